@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { byId, byIds, callsOf, fieldChange, typed, type ById } from '@/domain/records/calls';
+import type { Declaration } from '@/domain/records/declaration';
+import { idSchema } from '@/domain/records/schemas';
+import { appCall, noInput, type Call } from '@/domain/wire/call';
+import { bulkOutcome, enumOf, integerId, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
+import {
+  auditActions,
+  auditLogActions,
+  auditModes,
+  auditPhases,
+  auditStatuses,
+  logKinds,
+  matterTypes,
+  taskStates,
+} from './enums';
+import { auditFlow } from './flow';
+import { actor, runState } from './run';
+
+const opinion = z.string().trim().max(2000, '意见最多 2000 个字').optional();
+
+const routeStep = z.object({
+  index: z.int(),
+  desc: z.string(),
+  auditMode: enumOf(auditModes),
+  condition: z.string().nullable(),
+  state: z.enum(['Skipped', 'Upcoming', 'Current', 'Passed', 'Stopped']),
+  /** Who decided or is waiting; for a node not yet reached, who would be asked today. */
+  people: z.array(
+    z.object({
+      userId: z.int(),
+      name: z.string(),
+      taskId: z.string().nullable(),
+      state: enumOf(taskStates).nullable(),
+      eligible: z.boolean(),
+    }),
+  ),
+});
+export type RouteStep = z.output<typeof routeStep>;
+
+const routePreview = z.object({
+  flowId: z.string(),
+  flowDesc: z.string(),
+  nodes: z.array(routeStep),
+  /** Things to check that do not stop the submission, such as a likely duplicate. */
+  warnings: z.array(z.string()),
+});
+export type RoutePreview = z.output<typeof routePreview>;
+
+const auditStatus = z.object({
+  auditPhase: enumOf(auditPhases),
+  auditStatus: enumOf(auditStatuses).nullable(),
+  flowId: z.string().nullable(),
+  flowDesc: z.string().nullable(),
+  applicantName: z.string().nullable(),
+  nodes: z.array(routeStep),
+  /** The caller's open task. */
+  taskId: z.string().nullable(),
+  /** What the latest resubmission changed. */
+  changes: z.array(fieldChange),
+  warnings: z.array(z.string()),
+  seal: z.object({ hash: z.string(), problem: z.string().nullable() }).nullable(),
+  /** With `actor`, what the browser's copy of the machine needs to draw the buttons. */
+  run: runState,
+  actor,
+});
+export type AuditStatusReply = z.output<typeof auditStatus>;
+
+const logEntry = z.object({
+  action: enumOf(auditLogActions),
+  kind: enumOf(logKinds),
+  nodeDesc: z.string().nullable(),
+  userName: z.string(),
+  opinion: z.string().nullable(),
+  /** Where a Back went, who a task went to, or which fields were amended. */
+  detail: z.string().nullable(),
+  /** A Pass that a later Back, resubmission or withdrawal undid. */
+  isVoid: z.boolean(),
+  time: z.string(),
+  hash: z.string(),
+});
+export type LogEntry = z.output<typeof logEntry>;
+
+const decision = z.object({
+  action: enumOf(auditActions),
+  taskId: uuid.optional(),
+  opinion,
+  backToNode: z.int32().optional(),
+  allowResume: z.boolean().optional(),
+});
+export type Decision = z.output<typeof decision>;
+const reassignment = z.object({ userId: integerId, taskId: uuid.optional(), opinion });
+export type Reassignment = z.output<typeof reassignment>;
+
+function declareAuditCalls<D extends Declaration>(record: D) {
+  const call = appCall(record.service);
+  const id = idSchema(record.name);
+  const dto = callsOf(record).get.output;
+  const statusQuery = z.object({ audit: id.optional(), auditStatus: enumOf(auditStatuses).optional() });
+  const withOpinion = typed<ById<D> & { opinion?: string }>(z.object({ id, opinion }));
+  return {
+    createAuditQuery: call('POST', 'CreateAuditQuery', byId(record), routePreview),
+    startAudit: call('POST', 'StartAudit', byId(record), dto),
+    bulkStartAudit: call('POST', 'BulkStartAudit', byIds(record), bulkOutcome),
+    audit: call('POST', 'Audit', typed<ById<D> & Decision>(decision.extend({ id })), dto),
+    withdraw: call('POST', 'Withdraw', withOpinion, dto),
+    void: call('POST', 'Void', withOpinion, dto),
+    reassign: call('POST', 'Reassign', typed<ById<D> & Reassignment>(reassignment.extend({ id })), dto),
+    getLogs: call('GET', 'GetLogs', byId(record), listOf(logEntry)),
+    getStatus: call('GET', 'GetStatus', statusQuery, z.union([auditStatus, z.int()])),
+  } satisfies Record<string, Call>;
+}
+
+export type AuditCalls<D extends Declaration = Declaration> = ReturnType<typeof declareAuditCalls<D>>;
+const declared = new WeakMap<Declaration, unknown>();
+
+/** The audit set of an approvable record type. */
+export function auditCallsOf<D extends Declaration>(record: D): AuditCalls<D> {
+  if (!declared.has(record)) declared.set(record, declareAuditCalls(record));
+  return declared.get(record) as AuditCalls<D>;
+}
+
+const flowCall = appCall('AuditFlow');
+const flowDto = callsOf(auditFlow).get.output;
+
+export const flowCalls = {
+  getForEdit: flowCall('GET', 'GetForEdit', byId(auditFlow), flowDto),
+  active: flowCall('POST', 'Active', byId(auditFlow), flowDto),
+  canAudit: flowCall(
+    'POST',
+    'CanAudit',
+    z.object({ hostType: enumOf(matterTypes), hostId: z.string() }),
+    z.object({ canAudit: z.boolean(), taskId: z.string().nullable(), actions: z.array(z.string()) }),
+  ),
+};
+
+export const inboxes = { Waiting: '待我审批', Decided: '我已审批', Mine: '我发起的', Blocked: '待指派' } as const;
+export type Inbox = keyof typeof inboxes;
+
+const inboxItem = z.object({
+  /** The task's id, or in the boxes that list runs, the run's. */
+  id: z.string(),
+  hostType: enumOf(matterTypes),
+  hostId: z.string(),
+  code: z.string().nullable(),
+  title: z.string(),
+  summary: z.string(),
+  money: z.number().nullable(),
+  applicantName: z.string(),
+  nodeDesc: z.string().nullable(),
+  auditPhase: enumOf(auditPhases),
+  taskState: enumOf(taskStates).nullable(),
+  time: z.string(),
+});
+export type InboxItem = z.output<typeof inboxItem>;
+
+const inboxCall = appCall('AuditInbox');
+const { skipCount, maxResultCount } = paging(1000);
+
+export const inboxCalls = {
+  getAll: inboxCall(
+    'GET',
+    'GetAll',
+    z.object({
+      box: enumOf(inboxes).default('Waiting'),
+      hostType: enumOf(matterTypes).optional(),
+      auditPhase: enumOf(auditPhases).optional(),
+      keyword: z.string().optional(),
+      skipCount,
+      maxResultCount,
+    }),
+    pageOf(inboxItem),
+  ),
+  getCounts: inboxCall(
+    'GET',
+    'GetCounts',
+    noInput,
+    z.object({ waiting: z.int(), returned: z.int(), reviewing: z.int(), blocked: z.int() }),
+  ),
+  bulkPass: inboxCall('POST', 'BulkPass', z.object({ taskIds: z.array(uuid).min(1).max(1000), opinion }), bulkOutcome),
+};

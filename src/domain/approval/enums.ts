@@ -1,0 +1,87 @@
+export const auditPhases = {
+  Draft: '草稿',
+  Reviewing: '审批中',
+  Blocked: '待指派审批人',
+  Returned: '已退回',
+  Approved: '已通过',
+  Rejected: '已拒绝',
+  Voided: '已作废',
+} as const;
+export type AuditPhase = keyof typeof auditPhases;
+
+export const auditStatuses = { Pending: '审批中', Approved: '已通过', Rejected: '已拒绝' } as const;
+export type AuditStatus = keyof typeof auditStatuses;
+
+export const statusOfPhase = {
+  Draft: null,
+  Reviewing: 'Pending',
+  Blocked: 'Pending',
+  Returned: 'Pending',
+  Approved: 'Approved',
+  Rejected: 'Rejected',
+  Voided: 'Rejected',
+} as const satisfies Record<AuditPhase, AuditStatus | null>;
+
+export const auditModes = { AuditOne: '或签', AuditAll: '会签' } as const;
+export type AuditMode = keyof typeof auditModes;
+
+export const auditActions = { Pass: '同意', Reject: '拒绝', Back: '退回', Continue: '重新提交' } as const;
+export const auditLogActions = { Audit: '流转', Reject: '拒绝', Pass: '同意' } as const;
+export const subjectKinds = { User: '指定人员', Role: '角色' } as const;
+
+export const logKinds = {
+  StartAudit: '提交审批',
+  ...auditActions,
+  Withdraw: '撤回',
+  Void: '作废',
+  Reassign: '改派审批人',
+  ApproverLost: '审批人已无法审批',
+  ApproverRestored: '审批人已恢复',
+  Amend: '补充信息',
+  Delete: '删除',
+} as const;
+export type LogKind = keyof typeof logKinds;
+
+export const taskStates = {
+  Open: '待审批',
+  Pass: '已同意',
+  Reject: '已拒绝',
+  Back: '已退回',
+  Cancelled: '已取消',
+} as const;
+export type TaskState = keyof typeof taskStates;
+
+export const matterTypes = {
+  PartnerApply: '伙伴加入申请',
+  ExternalProjectIntention: '项目意向书',
+  DueDiligenceRecord: '尽职调查',
+  ExternalProject: '外部项目立项',
+  ExternalMonthlyPlan: '外部项目月计划',
+  ExternalMonthlySummarize: '外部项目月总结',
+  ExternalProjectAdjustment: '项目变更申请',
+  ProgressReport: '进展报告',
+  ProcessMonitoring: '过程监测',
+  SummaryReport: '总结报告',
+  CloseReport: '结项报告',
+  InternalProject: '内部项目立项',
+  InternalMonthlyPlan: '内部项目月计划',
+  InternalMonthlySummarize: '内部项目月总结',
+  InternalProjectSummaryReport: '内部项目总结',
+  InternalPersonalYearEndSummary: '个人年终总结',
+  Beneficiary: '受益人',
+  ServiceRecord: '服务记录',
+  ProjectBebeficiaryMapping: '项目受益人',
+  CapitalIncomeRecordFromDonation: '捐赠收入',
+  CapitalIncomeRecordFromOther: '其他收入',
+  PartnerCapitalApply: '用款申请',
+  CapitalExpenseRecord: '支出',
+  PartnerCapitalApplySettlement: '用款结算',
+  InventoryIn: '入库',
+  InventoryOut: '出库',
+  MatterAudit: '事项审批',
+  PrivateCarPublicSubsidy: '私车公用',
+  ItemBorrowing: '物品借用',
+  VehicleUsageApplication: '用车申请',
+  TravelApproval: '出差审批',
+} as const;
+export type MatterType = keyof typeof matterTypes;

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { defineRecord, fieldsOf, type Declaration } from '@/domain/records/declaration';
+import { f, isKeyField, type Field } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { readField } from '@/domain/records/read-field';
+import { enumOf, integerId } from '@/domain/wire/params';
+import { auditModes, matterTypes, subjectKinds } from './enums';
+
+export const conditionOps = { gte: '不低于', lt: '低于', eq: '等于' } as const;
+export const nodeScopes = { Foundation: '基金会', Applicant: '申请人所在机构' } as const;
+
+const subject = z.object({ kind: enumOf(subjectKinds), id: integerId });
+export type Subject = z.output<typeof subject>;
+
+const condition = z.object({
+  field: z.string(),
+  op: enumOf(conditionOps),
+  /** As it travels: yuan for a money field. */
+  value: z.union([z.number(), z.string(), z.boolean()], { error: '请填写条件的值' }),
+});
+export type Condition = z.output<typeof condition>;
+
+export const flowNode = z.object({
+  desc: z.string({ error: '请填写节点名称' }).trim().min(1, '请填写节点名称').max(50, '节点名称最多 50 个字'),
+  auditMode: enumOf(auditModes).default('AuditOne'),
+  subjects: z.array(subject, { error: '每个节点都要选择审批人' }).min(1, '每个节点都要选择审批人').max(100),
+  /** Tried one after another when the subjects yield nobody. */
+  fallback: z.array(subject).max(20).default([]),
+  condition: condition.optional(),
+  /** Whose members a role expands to. */
+  scope: enumOf(nodeScopes).default('Foundation'),
+});
+export type FlowNode = z.output<typeof flowNode>;
+
+export const auditFlow = defineRecord({
+  name: 'auditFlow',
+  label: '审批流程',
+  service: 'AuditFlow',
+  permission: 'Pages.AuditFlow',
+  tenantWide: true,
+  fields: {
+    desc: f.text('流程名称', { required: true, maxLength: 100 }),
+    hostType: f.choice('适用单据', matterTypes, { required: true }),
+    nodes: f.structured('审批节点', z.array(flowNode).max(20, '最多 20 个节点'), { required: true }),
+    isActive: f.boolean('使用中', { computed: true }),
+  },
+  title: 'desc',
+  filters: { desc: 'contains', hostType: 'equals', isActive: 'equals' },
+});
+
+/** Only key fields can steer a route, since a change to any other does not send a record round again. */
+export function conditionFields(record: Declaration): [string, Field][] {
+  return fieldsOf(record).filter(
+    ([, field]) =>
+      isKeyField(field) && !field.virtual && ['money', 'integer', 'choice', 'boolean'].includes(field.kind),
+  );
+}
+
+export const isQuantity = (field: Field): boolean => field.kind === 'money' || field.kind === 'integer';
+
+export function conditionError(record: Declaration, { field: name, op, value }: Condition): string | undefined {
+  const field = conditionFields(record).find(([candidate]) => candidate === name)?.[1];
+  if (!field) return `${record.label}没有可用作条件的字段“${name}”`;
+  if (op !== 'eq' && !isQuantity(field)) return `${field.label}不能比较大小`;
+  const reading = readField(field, value);
+  return reading.value === null ? '请填写条件的值' : reading.error;
+}
+
+/** Over a batch, a quantity is its total and any other field matches if one item does. */
+export function conditionHolds(record: Declaration, test: Condition, items: Record<string, unknown>[]): boolean {
+  const field = record.fields[test.field];
+  // A node whose field is gone stays on the route: skipping a review is the worse mistake.
+  if (!field) return true;
+  const { value } = readField(field, test.value);
+  if (!isQuantity(field)) return items.some((item) => item[test.field] === value);
+  const total = items.reduce((sum, item) => sum + Number(item[test.field] ?? 0), 0);
+  if (test.op === 'eq') return total === value;
+  return test.op === 'gte' ? total >= Number(value) : total < Number(value);
+}
+
+export function describeCondition(record: Declaration, { field: name, op, value }: Condition): string {
+  const field = record.fields[name];
+  if (!field) return '';
+  const read = readField(field, value).value;
+  const shown = field.kind === 'money' ? Number(read) / 100 : read;
+  return `${field.label}${conditionOps[op]} ${formatField(field, shown)}`;
+}

@@ -1,0 +1,28 @@
+import * as approval from '@/domain/approval/enums';
+import { importResults } from '@/domain/files/imports';
+import * as finance from '@/domain/finance/enums';
+import { organizationTypes } from '@/domain/identity/organization-unit';
+import { tenantAvailability } from '@/domain/identity/session';
+import { matterKinds } from '@/domain/office/matter';
+import type { Choices } from '@/domain/records/fields';
+
+/** The enums that the Enum service publishes, by type name. */
+export const enums: Readonly<Record<string, Choices>> = {
+  AuditAction: approval.auditActions,
+  AuditLogAction: approval.auditLogActions,
+  AuditMatterType: approval.matterTypes,
+  AuditMode: approval.auditModes,
+  AuditPhase: approval.auditPhases,
+  AuditStatus: approval.auditStatuses,
+  CapitalProperty: finance.capitalProperties,
+  CurrencyType: finance.currencies,
+  DonatorType: finance.donatorTypes,
+  ImportResult: importResults,
+  IncomeType: finance.paymentMethods,
+  MatterKind: matterKinds,
+  OrganizationType: organizationTypes,
+  PayType: finance.paymentMethods,
+  ReceiptStatus: finance.receiptStatuses,
+  SubjectKind: approval.subjectKinds,
+  TenantAvailabilityState: tenantAvailability,
+};

@@ -1,0 +1,62 @@
+import { STAFF } from '@/domain/identity/default-roles';
+import type { PageDefinition } from '@/domain/identity/permissions';
+
+const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
+const LEADERS = ['理事长', '秘书长'] as const;
+const ADMIN_ONLY = { Create: [], Edit: [], Delete: [] } as const;
+const OFFICE_FORM = {
+  roles: STAFF,
+  actions: { Create: STAFF, Edit: STAFF, Delete: STAFF, Export: LEADERS, Audit: LEADERS },
+};
+const BOOKKEEPERS = ['财务'] as const;
+
+/** Every page and permission. A tenant gets each once, and from then on edits its own copy. */
+export const menu: readonly PageDefinition[] = [
+  { name: 'Pages.Dashboard', label: '首页', icon: 'home', url: '/welcome', ...EVERYONE },
+  { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
+  {
+    name: 'Pages.Workbench',
+    label: '日常办公',
+    icon: 'briefcase',
+    children: [{ name: 'Pages.MatterAudit', label: '事项审批', url: '/workbench/matter-audit/index', ...OFFICE_FORM }],
+  },
+  {
+    name: 'Pages.Finance',
+    label: '财务管理',
+    icon: 'wallet',
+    children: [
+      {
+        name: 'Pages.DonationIncome',
+        label: '捐赠收入',
+        url: '/project/donationIncome',
+        roles: [...BOOKKEEPERS, ...LEADERS, '项目官员'],
+        actions: {
+          Create: BOOKKEEPERS,
+          Edit: BOOKKEEPERS,
+          Delete: BOOKKEEPERS,
+          Import: BOOKKEEPERS,
+          Export: [...BOOKKEEPERS, ...LEADERS],
+          Reveal: BOOKKEEPERS,
+          Audit: LEADERS,
+        },
+      },
+    ],
+  },
+  {
+    name: 'Pages.System',
+    label: '系统管理',
+    icon: 'settings',
+    children: [
+      { name: 'Pages.Users', label: '用户', url: '/ou/users', actions: { ...ADMIN_ONLY, ResetPassword: [] } },
+      { name: 'Pages.Roles', label: '角色', url: '/admin/roles', actions: { ...ADMIN_ONLY, GrantPermissions: [] } },
+      { name: 'Pages.AuditFlow', label: '审批流程', url: '/audit/flowDefinition/management', actions: ADMIN_ONLY },
+      {
+        name: 'Pages.PermissionDefinition',
+        label: '菜单与权限',
+        url: '/admin/permissionDefinition',
+        actions: ADMIN_ONLY,
+      },
+      { name: 'Pages.TenantSettings', label: '基金会设置', url: '/admin/settings' },
+    ],
+  },
+];

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { appCall, callUnder, noInput } from '@/domain/wire/call';
+import { unitInfo } from './organization-unit';
+
+export const tenantAvailability = { Available: '可用', InActive: '已停用', NotFound: '不存在' } as const;
+
+const credentials = z.object({
+  userNameOrEmailAddress: z.string({ error: '请输入账号' }).min(1, '请输入账号').max(200),
+  password: z.string({ error: '请输入密码' }).min(1, '请输入密码').max(200),
+});
+const token = z.object({ accessToken: z.string(), expireInSeconds: z.int(), userId: z.int() });
+
+const loginInformation = z.object({
+  application: z.object({ name: z.string(), version: z.string(), isDemo: z.boolean() }),
+  user: z
+    .object({
+      id: z.int(),
+      name: z.string(),
+      surname: z.string(),
+      fullName: z.string(),
+      userName: z.string(),
+      emailAddress: z.string().nullable(),
+      language: z.string().nullable(),
+      mustChangePassword: z.boolean(),
+    })
+    .nullable(),
+  tenant: z.object({ id: z.int(), tenancyName: z.string(), name: z.string() }).nullable(),
+  organizationUnit: unitInfo.nullable(),
+  organizationUnits: z.array(unitInfo),
+  roles: z.array(z.string()),
+  permissions: z.array(z.string()),
+});
+export type LoginInformation = z.output<typeof loginInformation>;
+
+const account = appCall('Account');
+const session = appCall('Session');
+
+export const sessionCalls = {
+  authenticate: callUnder('/api/TokenAuth')('POST', 'Authenticate', credentials, token),
+  login: account('POST', 'Login', credentials, token),
+  logout: account('POST', 'Logout', noInput, z.null()),
+  isTenantAvailable: account(
+    'POST',
+    'IsTenantAvailable',
+    z.object({ tenancyName: z.string({ error: '请输入租户标识' }) }),
+    z.object({ state: z.int().describe('1 Available, 2 InActive, 3 NotFound'), tenantId: z.int().nullable() }),
+  ),
+  getCurrentLoginInformations: session('GET', 'GetCurrentLoginInformations', noInput, loginInformation),
+  check: session('GET', 'Check', noInput, z.null()),
+  renameFoundation: appCall('TenantSettings')(
+    'PUT',
+    'UpdateName',
+    z.object({ name: z.string({ error: '请输入基金会名称' }).trim().min(1, '请输入基金会名称').max(100) }),
+    z.null(),
+  ),
+};
+
+export const DEFAULT_FOUNDATION_NAME = '我的基金会';
+export const SYSTEM_PERMISSION = 'Pages.TenantSettings';

@@ -1,0 +1,14 @@
+// What the browser's OpenID Connect client and the built-in provider must agree on.
+export const OIDC_PATH = '/oidc';
+export const CLIENT_ID = 'shanlu-web';
+export const SCOPES = ['openid', 'profile', 'roles', 'phone', 'default-api'];
+export const LOGIN_PATH = '/account/login';
+export const CALLBACK_PATH = '/callback';
+export const SILENT_RENEW_PATH = '/silent-renew';
+export const DEFAULT_TENANT_ID = 1;
+
+// Named here because the entry bundle calls them without loading the API client.
+export const SESSION_CHECK_PATH = '/api/services/app/Session/Check';
+export const LOGOUT_PATH = '/api/services/app/Account/Logout';
+
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(host);

@@ -1,0 +1,136 @@
+import type { AuditPhase, AuditStatus, MatterType } from '@/domain/approval/enums';
+import type { AttachmentInfo } from '@/domain/files/attachments';
+import type { DefaultRole } from '@/domain/identity/default-roles';
+import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
+
+/** `range` gives `xStart` and `xEnd` beside `x`; the object form names the two ends itself. */
+export type FilterKind = 'equals' | 'contains' | 'range' | { readonly from: string; readonly to: string };
+
+export interface Approval<Key extends string = string> {
+  matterType: MatterType;
+  /** The `JZ` of `JZ-2026-000123`. */
+  codePrefix: string;
+  /** The roles that review it, in order, until the foundation designs its own flow. */
+  defaultFlow: readonly DefaultRole[];
+  /** A request that someone makes for themselves: colleagues may not change or submit the draft. */
+  personal?: boolean;
+  /** Shown beside the record's title in the inbox. */
+  summary?: readonly Key[];
+}
+
+export interface SheetImport<Key extends string = string> {
+  /** The columns that a file must have. Two rows that agree in them are the same thing. */
+  needs: readonly [Key, ...Key[]];
+  /** Where a row has this value, it alone identifies the row. */
+  serial?: Key;
+}
+
+export interface Declaration<F extends Fields = Fields, Key extends string = keyof F & string> {
+  name: string;
+  label: string;
+  /** Its name in `/api/services/app/{service}/…`. */
+  service: string;
+  /** The page permission; `Create`, `Edit` and the other actions hang under it. */
+  permission: string;
+  fields: F;
+  /** Names the record in lists and pickers, which match its pinyin too. */
+  title: Key;
+  /** The money field that lists total. */
+  amount?: Key;
+  filters?: { readonly [K in Key]?: FilterKind };
+  /** Text fields that the keyword filter searches besides the title and the code. */
+  search?: readonly Key[];
+  /** Filters that match no one column; the type's rules give their SQL. */
+  customFilters?: Fields;
+  /** The order of a list that names none, as in `Sorting`. Newest first if left out. */
+  sorting?: `${Key} ${'asc' | 'desc'}`;
+  unique?: readonly (readonly Key[])[];
+  /** Belongs to the whole tenant, not to the organisation that made it. */
+  tenantWide?: boolean;
+  /** Any member of staff may search its titles, to pick one in a form. */
+  pickable?: boolean;
+  approval?: Approval<Key>;
+  import?: SheetImport<Key>;
+}
+
+export type ApprovableDeclaration = Declaration & { approval: Approval };
+export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
+
+/** Checks every field name that the declaration mentions, and keeps its exact type. */
+export function defineRecord<const F extends Fields, const D>(
+  declaration: D & Declaration<F, NoInfer<keyof F & string>> & KnownFilters<D, F>,
+): D & { fields: F } {
+  return declaration;
+}
+type KnownFilters<D, F> = D extends { filters: infer Filters }
+  ? { filters: Record<Exclude<keyof Filters, keyof F>, never> }
+  : unknown;
+
+export type FieldName<D extends Declaration> = keyof D['fields'] & string;
+
+/** Required fields of an approvable record stay nullable, for drafts. */
+export type IsNeverNull<D, F> = F extends { default: unknown }
+  ? true
+  : D extends { approval: object }
+    ? false
+    : F extends { required: true }
+      ? true
+      : false;
+
+/** A record's declared values. Money is fen on the server and yuan in replies. */
+export type Values<D extends Declaration> = string extends keyof D['fields']
+  ? Record<string, unknown>
+  : {
+      -readonly [K in keyof D['fields']]:
+        ValueOf<D['fields'][K]> | (IsNeverNull<D, D['fields'][K]> extends true ? never : null);
+    };
+
+export type Id<D extends Declaration> = string extends D['name'] ? RecordId : IdOf<D['name']>;
+
+export interface ApprovalColumns {
+  auditPhase: AuditPhase;
+  auditStatus: AuditStatus | null;
+  isApproved: boolean;
+}
+
+/** A record as the API returns it. */
+export type Dto<D extends Declaration = Declaration> = Values<D> & {
+  id: Id<D>;
+  code: string | null;
+  version: number;
+  creatorUserId: number | null;
+  creationTime: string;
+  lastModificationTime: string | null;
+  /** The titles of the records that it refers to, by field, `creatorUserId` included. */
+  titles: Record<string, string>;
+  /** Absent from lists. */
+  attachments?: AttachmentInfo[];
+} & (D extends { approval: object } ? ApprovalColumns : Partial<ApprovalColumns>);
+
+/** What a caller may send. Absent leaves a value alone, and null clears it. */
+export type Input<D extends Declaration = Declaration> = (string extends keyof D['fields']
+  ? Record<string, unknown>
+  : {
+      -readonly [K in keyof D['fields']]?:
+        ValueOf<D['fields'][K]> | (D['fields'][K] extends { kind: 'money' } ? string : never) | null;
+    }) & { attachmentIds?: string[] };
+
+export const fieldsOf = (record: Declaration): [string, Field][] => Object.entries(record.fields);
+
+/** The fields that templates, imports and exports have a column for. */
+export const sheetFields = (record: Declaration): [string, Field][] =>
+  fieldsOf(record).filter(([, field]) => !field.computed && !field.virtual && field.kind !== 'structured');
+
+export function fieldOf(record: Declaration, name: string): Field {
+  const field = record.fields[name];
+  if (!field) throw new Error(`${record.name} has no field ${name}`);
+  return field;
+}
+
+/** How attachments, history and approvals name the type. */
+export const hostTypeOf = (record: Declaration): string => record.approval?.matterType ?? record.service;
+
+export function titleOf(record: Declaration, values: Record<string, unknown>): string {
+  const title = values[record.title];
+  return typeof title === 'string' ? title : record.label;
+}

@@ -1,0 +1,12 @@
+import { z } from 'zod';
+import { appCall } from '@/domain/wire/call';
+
+const call = appCall('FormCache');
+const key = { formType: z.string().min(1).max(100), hostId: z.string().max(100).default('') };
+
+/** A person's half-typed forms, kept on the server so that they outlive a sign-out. */
+export const formCacheCalls = {
+  set: call('POST', 'SetCache', z.object({ ...key, data: z.unknown() }), z.null()),
+  get: call('GET', 'GetCache', z.object(key), z.object({ data: z.unknown(), time: z.string() }).nullable()),
+  delete: call('DELETE', 'DelCache', z.object(key), z.null()),
+};

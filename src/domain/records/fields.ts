@@ -1,0 +1,108 @@
+import type { z } from 'zod';
+import type { Reading } from '@/domain/values/reading';
+
+/** A declaration adds its name here when others refer to it, so references are checked without import cycles. */
+export interface RecordNames {}
+export type RecordName = keyof RecordNames;
+
+/** The wire contract gives these integer ids; every other record has a UUID. */
+export const INTEGER_KEYED = ['user', 'role', 'organizationUnit'] as const;
+export type IdOf<Name extends string> = Name extends (typeof INTEGER_KEYED)[number] ? number : string;
+export type RecordId = string | number;
+export const hasIntegerId = (name: string): boolean => INTEGER_KEYED.some((keyed) => keyed === name);
+
+/** An enum: the names that travel, each with its Chinese label. */
+export type Choices = Readonly<Record<string, string>>;
+
+interface Options {
+  /** On an approvable record this binds at submission, since a draft may be incomplete. */
+  required?: boolean;
+  /** A fact that arrives later: it may be set in any approval state. */
+  followUp?: boolean;
+  /** Changing it does not cost the approvals already given. */
+  incidental?: boolean;
+  /** Set by the server; ignored in requests and files. */
+  computed?: boolean;
+  /** Has no column: the type's rules store it and read it back. */
+  virtual?: boolean;
+  hint?: string;
+  /** Other headings that people give this column in their spreadsheets. */
+  aliases?: readonly string[];
+}
+
+interface TextOptions extends Options {
+  maxLength?: number;
+  multiline?: boolean;
+  /** Encrypted at rest, masked in replies, filtered by exact match. */
+  sensitive?: boolean;
+  /** An account or serial number: digits that a spreadsheet must not treat as a number. */
+  identifier?: boolean;
+  /** Taken at creation and never returned. */
+  secret?: boolean;
+  format?: (text: string) => Reading<string>;
+}
+type MoneyOptions = Options & { positive?: boolean };
+type NumberOptions = Options & { min?: number; default?: number };
+type DateOptions = Options & { default?: 'today' };
+type BooleanOptions = Options & { default?: boolean };
+type ChoiceOptions<Name extends string = string> = Options & {
+  default?: Name;
+  /** Other words that people use for a choice in their spreadsheets. */
+  synonyms?: Readonly<Record<string, Name>>;
+};
+
+type Of<Kind extends string, O> = O & { kind: Kind; label: string };
+
+export type Field =
+  | Of<'text', TextOptions>
+  | Of<'money', MoneyOptions>
+  | Of<'integer', NumberOptions>
+  | Of<'date', DateOptions>
+  | Of<'boolean', BooleanOptions>
+  | Of<'choice', ChoiceOptions & { choices: Choices }>
+  | Of<'ref', Options & { to: string }>
+  | Of<'structured', Options & { schema: z.ZodType }>;
+export type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
+export type Fields = Readonly<Record<string, Field>>;
+
+export type ValueOf<F> = F extends { kind: 'money' | 'integer' }
+  ? number
+  : F extends { kind: 'boolean' }
+    ? boolean
+    : F extends { choices: infer C }
+      ? keyof C & string
+      : F extends { to: infer Name extends string }
+        ? IdOf<Name>
+        : F extends { schema: infer Schema }
+          ? z.output<Schema>
+          : string;
+
+const field =
+  <Kind extends string, Allowed, Preset = unknown>(kind: Kind, preset?: Preset) =>
+  <const O extends Allowed>(label: string, options?: O) =>
+    ({ kind, label, ...preset, ...options }) as Of<Kind, NoInfer<O> & Preset>;
+
+/** The kinds of field that a record can declare. */
+export const f = {
+  text: field<'text', TextOptions>('text'),
+  longText: field<'text', TextOptions, { multiline: true }>('text', { multiline: true }),
+  money: field<'money', MoneyOptions>('money'),
+  integer: field<'integer', NumberOptions>('integer'),
+  date: field<'date', DateOptions>('date'),
+  boolean: field<'boolean', BooleanOptions, { default: boolean }>('boolean', { default: false }),
+  choice: <C extends Choices, const O extends ChoiceOptions<keyof C & string>>(
+    label: string,
+    choices: C,
+    options?: O,
+  ) => ({ kind: 'choice', label, choices, ...options }) as Of<'choice', NoInfer<O> & { choices: C }>,
+  ref: <Name extends RecordName, const O extends Options>(label: string, to: Name, options?: O) =>
+    ({ kind: 'ref', label, to, ...options }) as Of<'ref', NoInfer<O> & { to: Name }>,
+  /** A list or tree that is only ever read whole, such as a flow's nodes. */
+  structured: <Schema extends z.ZodType, const O extends Options>(label: string, schema: Schema, options?: O) =>
+    ({ kind: 'structured', label, schema, ...options }) as Of<'structured', NoInfer<O> & { schema: Schema }>,
+};
+
+export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;
+export const isSecret = (candidate: Field): boolean => candidate.kind === 'text' && candidate.secret === true;
+export const hasDefault = (candidate: Field): boolean => 'default' in candidate && candidate.default !== undefined;
+export const isKeyField = (candidate: Field): boolean => !candidate.followUp && !candidate.incidental;

@@ -1,0 +1,13 @@
+import { formatYuan } from '@/domain/values/money';
+import type { Field } from './fields';
+
+/** A value from a reply as a person reads it; empty when there is none. `title` is that of a referred record. */
+export function formatField(field: Field, value: unknown, title?: string): string {
+  if (field.kind === 'ref') return title ?? '';
+  if (Array.isArray(value))
+    return value.every((item) => typeof item === 'string') ? value.join('、') : `${value.length} 项`;
+  if (typeof value === 'boolean') return value ? '是' : '否';
+  if (typeof value === 'number') return field.kind === 'money' ? formatYuan(value) : String(value);
+  if (typeof value !== 'string') return '';
+  return field.kind === 'choice' ? (field.choices[value] ?? value) : value;
+}

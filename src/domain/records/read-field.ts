@@ -1,0 +1,98 @@
+import { chinaDate, readDate } from '@/domain/values/dates';
+import { readMoney } from '@/domain/values/money';
+import { foldWidth, type Reading } from '@/domain/values/reading';
+import { fieldsOf, type Declaration } from './declaration';
+import { hasDefault, hasIntegerId, type Field, type FieldOf } from './fields';
+
+export interface FieldError {
+  field: string;
+  message: string;
+}
+
+const INTEGER_LIMIT = 2 ** 31;
+export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const YES = ['true', '是', '1', 'y', 'yes', '√', '✓'];
+const NO = ['false', '否', '0', 'n', 'no', '×'];
+
+export const isBlank = (raw: unknown): boolean =>
+  raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '');
+
+export const maxLengthOf = (field: FieldOf<'text'>): number => field.maxLength ?? (field.multiline ? 10_000 : 200);
+
+function readText(field: FieldOf<'text'>, raw: string | number | boolean): Reading<string> {
+  if (typeof raw === 'number' && Math.abs(raw) >= 1e15)
+    return { error: '位数太多，作为数字已丢失末尾几位，请按文本填写' };
+  let text = String(raw);
+  if (field.identifier) text = foldWidth(text).replace(/\s/g, '');
+  else if (!field.secret) text = text.replace(/\r\n?/g, '\n').trim();
+  if (text.includes('\0')) return { error: '含有无法保存的字符' };
+  if (text.length > maxLengthOf(field)) return { error: `最多 ${maxLengthOf(field)} 个字，现有 ${text.length} 个` };
+  return field.format?.(text) ?? { value: text.toWellFormed() };
+}
+
+function readInteger(text: string, min = -INTEGER_LIMIT): Reading<number> {
+  if (!/^-?\d+$/.test(text)) return { error: '只能是整数' };
+  const value = Number(text);
+  if (value >= INTEGER_LIMIT) return { error: '超出范围' };
+  return value < min ? { error: `不能小于 ${min}` } : { value };
+}
+
+function readChoice(field: FieldOf<'choice'>, text: string): Reading<string> {
+  const match =
+    Object.entries(field.choices).find(
+      ([name, label]) => name.toLowerCase() === text || foldWidth(label) === text,
+    )?.[0] ?? Object.entries(field.synonyms ?? {}).find(([word]) => word.toLowerCase() === text)?.[1];
+  return match ? { value: match } : { error: `只能是${Object.values(field.choices).join('、')}` };
+}
+
+function readPresent(field: Field, raw: unknown): Reading<unknown> {
+  if (field.kind === 'structured') {
+    const parsed = field.schema.safeParse(raw);
+    return parsed.success ? { value: parsed.data } : { error: `有误：${parsed.error.issues[0]?.message}` };
+  }
+  if (typeof raw !== 'string' && typeof raw !== 'number' && typeof raw !== 'boolean') return { error: '的格式不正确' };
+  if (field.kind === 'text') return readText(field, raw);
+  const text = foldWidth(String(raw)).toLowerCase();
+  switch (field.kind) {
+    case 'money': {
+      const fen = readMoney(typeof raw === 'number' ? raw : text);
+      return field.positive && fen.value !== undefined && fen.value <= 0 ? { error: '必须大于 0' } : fen;
+    }
+    case 'integer':
+      return readInteger(text, field.min);
+    case 'date':
+      return readDate(String(raw));
+    case 'boolean':
+      return YES.includes(text) || NO.includes(text) ? { value: YES.includes(text) } : { error: '只能是“是”或“否”' };
+    case 'choice':
+      return readChoice(field, text);
+    case 'ref':
+      if (hasIntegerId(field.to)) return readInteger(text, 0);
+      return UUID.test(text) ? { value: text } : { error: '不是有效的记录' };
+  }
+}
+
+/** The one place where a raw value becomes a stored one, for requests, forms and spreadsheets alike. */
+export function readField(field: Field, raw: unknown): Reading<unknown> {
+  if (isBlank(raw)) return { value: null };
+  const reading = readPresent(field, raw);
+  return reading.error === undefined ? reading : { error: field.label + reading.error };
+}
+
+export function defaultOf(field: Field, now: Date): unknown {
+  if (!hasDefault(field) || !('default' in field)) return null;
+  return field.kind === 'date' ? chinaDate(now) : field.default;
+}
+
+/** What is still to fill in. A draft needs only the field that names it. */
+export function missingFields(
+  record: Declaration,
+  values: Record<string, unknown>,
+  stage: 'draft' | 'final',
+): FieldError[] {
+  const isEmpty = (value: unknown): boolean => isBlank(value) || (Array.isArray(value) && value.length === 0);
+  return fieldsOf(record)
+    .filter(([name, field]) => field.required && !field.computed && name in values && isEmpty(values[name]))
+    .filter(([name]) => stage === 'final' || !record.approval || name === record.title)
+    .map(([name, field]) => ({ field: name, message: `${field.label}不能为空` }));
+}

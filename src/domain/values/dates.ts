@@ -1,0 +1,56 @@
+import { foldWidth, type Reading } from './reading';
+
+// China has one offset and no summer time, so no time-zone database is needed.
+const CHINA_OFFSET_MS = 8 * 3_600_000;
+
+/** `YYYY-MM-DD HH:mm:ss` on a clock in China, wherever the code runs. */
+export function chinaTime(instant: Date | string): string {
+  return new Date(new Date(instant).getTime() + CHINA_OFFSET_MS).toISOString().slice(0, 19).replace('T', ' ');
+}
+
+export const chinaDate = (instant: Date | string): string => chinaTime(instant).slice(0, 10);
+
+export function calendarDate(year: number, month: number, day: number): Reading<string> {
+  if (year < 1900 || year > 2199) return { error: '的年份应在 1900 到 2199 之间' };
+  const date = new Date(Date.UTC(year, month - 1, day));
+  const exists = date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+  return exists ? { value: date.toISOString().slice(0, 10) } : { error: '不是存在的日期' };
+}
+
+const TIME = /(?:T|\s+|(?<=日))(?:[上下]午\s*)?\d{1,2}[:时点]\d{1,2}.*$/;
+const WEEKDAY = /\s*\(?(?:星期|周)[一二三四五六日天]\)?/;
+const YEAR_FIRST = /^(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?\.?$/;
+const COMPACT = /^(\d{4})(\d{2})(\d{2})(?:\d{6})?$/;
+const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/;
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
+const dateText = (input: string): string => foldWidth(input).replace(WEEKDAY, '').replace(TIME, '').trim();
+
+export type DayOrder = 'dayFirst' | 'monthFirst';
+
+/** The order that a date such as `31/01/2026` proves, if it proves one. */
+export function dayOrderOf(input: string): DayOrder | undefined {
+  const [, first, second] = YEAR_LAST.exec(dateText(input)) ?? [];
+  if (Number(first) > 12) return 'dayFirst';
+  return Number(second) > 12 ? 'monthFirst' : undefined;
+}
+
+/** Reads a calendar date as written. A time after it is dropped: a date never passes through a time zone. */
+export function readDate(input: string, columnOrder?: DayOrder): Reading<string> {
+  const text = dateText(input);
+  const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
+  if (yearFirst) return calendarDate(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3]));
+
+  const yearLast = YEAR_LAST.exec(text);
+  if (yearLast) {
+    const [first, second, year] = [Number(yearLast[1]), Number(yearLast[2]), Number(yearLast[3])];
+    const order = dayOrderOf(text) ?? columnOrder;
+    if (!order && first !== second) return { error: '分不清哪个是月、哪个是日，请写成“年-月-日”，如 2026-01-05' };
+    return order === 'dayFirst' ? calendarDate(year, second, first) : calendarDate(year, first, second);
+  }
+
+  const named = /^(?:(\d{1,2})[- ]([a-z]{3})[a-z]*|([a-z]{3})[a-z]*\.? (\d{1,2})),?[- ](\d{4})$/i.exec(text);
+  const month = MONTHS.indexOf((named?.[2] ?? named?.[3] ?? '').toLowerCase()) + 1;
+  if (named && month > 0) return calendarDate(Number(named[5]), month, Number(named[1] ?? named[4]));
+  return { error: '不是能识别的日期，请写成“年-月-日”，如 2026-01-05' };
+}

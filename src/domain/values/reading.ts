@@ -1,0 +1,10 @@
+/** The outcome of reading what a person typed: the value, or a Chinese sentence saying what is wrong. */
+export type Reading<T> = { value: T; error?: undefined } | { value?: undefined; error: string };
+
+/** Folds full-width characters and drops invisible ones, which input methods and web pages leave in numbers. */
+export function foldWidth(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, '')
+    .trim();
+}

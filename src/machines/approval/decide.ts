@@ -1,0 +1,64 @@
+import { transition } from 'xstate';
+import { auditPhases, logKinds, type AuditPhase } from '@/domain/approval/enums';
+import type { Actor, RunState } from '@/domain/approval/run';
+import { check, type ApprovalEvent, type Objection } from './checks';
+import { approvalMachine, type ApprovalEffect } from './machine';
+
+export interface Position {
+  phase: AuditPhase;
+  run: RunState;
+}
+export type Outcome = (Position & { effects: ApprovalEffect[]; objection?: undefined }) | { objection: Objection };
+
+const snapshotOf = ({ phase, run }: Position) => approvalMachine.resolveState({ value: phase, context: run });
+
+/** Whether the phase has any transition for the event, whoever sends it. */
+export function phaseAccepts(phase: AuditPhase, type: ApprovalEvent['type']): boolean {
+  return approvalMachine.states[phase]?.transitions.has(type) ?? false;
+}
+
+function objectionTo({ phase, run }: Position, event: ApprovalEvent): Objection {
+  const action = event.type === 'Update' ? '修改' : logKinds[event.type];
+  if (!phaseAccepts(phase, event.type))
+    return { kind: 'stale', reason: `这条记录的状态是“${auditPhases[phase]}”，不能${action}` };
+  // What the checks leave is the machine's own guards: `nobodyPassed` and `byApplicant`.
+  return (
+    check(run, event) ??
+    (event.type === 'Withdraw'
+      ? { kind: 'rule', reason: '已经有人同意，不能再撤回。如需修改，请让当前审批人退回' }
+      : { kind: 'right', reason: `只有申请人可以${action}` })
+  );
+}
+
+/** Runs one event through the machine, with no side effect: where it leads and what to do, or why not. */
+export function decide(position: Position, event: ApprovalEvent): Outcome {
+  const snapshot = snapshotOf(position);
+  // An event that no transition takes would otherwise return the same state in silence.
+  if (approvalMachine.getTransitionData(snapshot, event).length === 0)
+    return { objection: objectionTo(position, event) };
+  const [next, actions] = transition(approvalMachine, snapshot, event);
+  return { phase: next.value, run: next.context, effects: actions.map(({ type }) => type as ApprovalEffect) };
+}
+
+export type Command = Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored'>;
+
+/** What this person can do now, given sound input. These are the buttons. */
+export function possibleCommands(position: Position, by: Actor): Command[] {
+  const { openTasks } = position.run;
+  const decision = { by, taskNo: openTasks.find(({ userId }) => userId === by.userId)?.no ?? null, opinion: '…' };
+  const route = [{ index: 0, desc: '', mode: 'AuditOne' as const, reviewerIds: [0] }];
+  const trials: Extract<ApprovalEvent, { type: Command }>[] = [
+    { type: 'Pass', ...decision },
+    { type: 'Reject', ...decision },
+    { type: 'Back', ...decision },
+    { type: 'StartAudit', by, route },
+    { type: 'Continue', by, route, keyFieldsChanged: true },
+    { type: 'Withdraw', by },
+    { type: 'Void', by, opinion: '…' },
+    { type: 'Reassign', by, taskNo: openTasks[0]?.no, to: { userId: 0, eligible: true } },
+    { type: 'Update', by },
+    { type: 'Amend', by },
+    { type: 'Delete', by },
+  ];
+  return trials.filter((event) => !decide(position, event).objection).map(({ type }) => type);
+}

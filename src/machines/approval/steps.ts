@@ -1,0 +1,80 @@
+import type { OpenTask, RouteNode, RunState } from '@/domain/approval/run';
+import { currentNode, type EventOf } from './checks';
+
+// How each transition changes the run. The server stores the difference.
+
+export const NO_RUN: RunState = {
+  applicantId: null,
+  applicantHasLeft: false,
+  authorIds: [],
+  personal: false,
+  route: [],
+  nodeIndex: null,
+  visit: 0,
+  taskCount: 0,
+  openTasks: [],
+  passes: [],
+  allowResume: false,
+};
+
+/** A new visit with new tasks. Passes from this node on no longer stand. */
+function enter(run: RunState, node: RouteNode | undefined): RunState {
+  if (!node) throw new Error('The guard let through a step to a node that is not on the route');
+  return {
+    ...run,
+    nodeIndex: node.index,
+    visit: run.visit + 1,
+    taskCount: run.taskCount + node.reviewerIds.length,
+    openTasks: node.reviewerIds.map((userId, offset) => ({ no: run.taskCount + offset + 1, userId, eligible: true })),
+    passes: run.passes.filter(({ nodeIndex }) => nodeIndex < node.index),
+    allowResume: false,
+  };
+}
+
+export const nextNode = (run: RunState): RouteNode | undefined =>
+  run.route.find(({ index }) => index > (run.nodeIndex ?? -1));
+
+export function start(run: RunState, { by, route }: EventOf<'StartAudit'>): RunState {
+  const authorIds = [...new Set([...run.authorIds, by.userId])];
+  return enter({ ...NO_RUN, personal: run.personal, applicantId: by.userId, authorIds, route }, route[0]);
+}
+
+export function sign(run: RunState, { by, taskNo }: EventOf<'Pass'>): RunState {
+  return {
+    ...run,
+    openTasks: run.openTasks.filter(({ no }) => no !== taskNo),
+    passes: [...run.passes, { taskNo: taskNo ?? 0, nodeIndex: run.nodeIndex ?? 0, userId: by.userId }],
+  };
+}
+
+export const advance = (run: RunState): RunState => enter(run, nextNode(run));
+
+export const backToNode = (run: RunState, { toNode }: EventOf<'Back'>): RunState =>
+  enter(
+    run,
+    run.route.find(({ index }) => index === toNode),
+  );
+
+export function backToApplicant(run: RunState, { allowResume = false }: EventOf<'Back'>): RunState {
+  return {
+    ...run,
+    openTasks: [],
+    passes: run.passes.filter(({ nodeIndex }) => nodeIndex !== run.nodeIndex),
+    allowResume,
+  };
+}
+
+export const restart = (run: RunState, { route }: EventOf<'Continue'>): RunState =>
+  enter({ ...run, route, passes: [] }, route[0]);
+
+export const resume = (run: RunState): RunState => enter(run, currentNode(run));
+
+export function reassign(run: RunState, { taskNo, to }: EventOf<'Reassign'>): RunState {
+  const replaced = taskNo ?? run.openTasks.find((task) => !task.eligible)?.no;
+  const added = { no: run.taskCount + 1, userId: to.userId, eligible: true };
+  const kept = run.openTasks.filter(({ no, userId }) => no !== replaced && userId !== to.userId);
+  return { ...run, taskCount: added.no, openTasks: [...kept, added] };
+}
+
+export const withEligibility = (run: RunState, eligibleIds: number[]): OpenTask[] =>
+  run.openTasks.map((task) => ({ ...task, eligible: eligibleIds.includes(task.userId) }));
