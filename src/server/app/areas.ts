@@ -1,0 +1,17 @@
+import { enums } from '@/domain/catalog/enums';
+import { finance } from '@/server/finance/area';
+import { office } from '@/server/office/area';
+import { platform } from '@/server/platform/area';
+import type { RecordType } from '@/server/platform/context';
+import type { Route } from '@/server/platform/http/route';
+import { enumRoutes } from '@/server/platform/records/enums';
+import { recordRoutes } from '@/server/platform/records/routes';
+
+const areas = [platform, office, finance];
+
+export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
+
+const declared = [...recordTypes.flatMap(recordRoutes), ...enumRoutes(enums), ...areas.flatMap((area) => area.routes)];
+
+/** An area's own route comes later, so it replaces the standard call with the same path. */
+export const routes: Route[] = [...new Map(declared.map((route) => [route.call.path, route])).values()];

@@ -1,0 +1,43 @@
+import type { Runtime } from '@/server/platform/context';
+import { callerWithId } from '@/server/platform/identity/caller';
+import { createTenant, createUnit } from '@/server/platform/identity/tenants';
+import { userType } from '@/server/platform/identity/users';
+import { playFinance } from './finance';
+import { playOffice } from './office';
+import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
+import { Stage } from './stage';
+
+/** A made-up foundation, with one person in each role and some months of work behind it. */
+export async function createDemo(runtime: Runtime): Promise<void> {
+  const adminPassword = runtime.settings.adminPassword ?? DEMO_PASSWORD;
+  const { adminId } = await createTenant(runtime, {
+    tenancyName: 'Default',
+    name: '示例公益基金会（虚构）',
+    adminPassword,
+    isDemo: true,
+  });
+  const stage = new Stage(runtime);
+  async function join(who: DemoUser, userId: number): Promise<void> {
+    const caller = await callerWithId(runtime, userId);
+    if (caller) stage.cast.set(who, caller);
+  }
+
+  await join('admin', adminId);
+  stage.daysAgo(240);
+  const partnerUnitId = await stage.as('admin', (context) =>
+    createUnit(context, '示例社工服务中心（虚构）', 'Partner'),
+  );
+  for (const [userName, { role, ...names }] of Object.entries(demoPeople)) {
+    const organizationUnitIds = role === '伙伴' ? [partnerUnitId] : undefined;
+    const { id } = await stage.create('admin', userType, {
+      userName,
+      ...names,
+      password: DEMO_PASSWORD,
+      roleNames: [role],
+      organizationUnitIds,
+    });
+    await join(userName as DemoUser, Number(id));
+  }
+  await playFinance(stage);
+  await playOffice(stage);
+}

@@ -1,0 +1,62 @@
+import type { Decision } from '@/domain/approval/calls';
+import { callsOf } from '@/domain/records/calls';
+import type { Declaration, Dto, Input } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { openCase } from '@/server/platform/approval/case';
+import { audit, startAudit } from '@/server/platform/approval/commands';
+import type { Caller, Context, RecordType, Runtime } from '@/server/platform/context';
+import { actAs } from '@/server/platform/http/api';
+import { createRecord, type WriteInput } from '@/server/platform/records/write';
+import type { DemoUser } from './people';
+
+export interface Filed {
+  type: RecordType;
+  id: RecordId;
+}
+
+/** Plays the demo's people through the real services, on a clock that is set back. */
+export class Stage {
+  readonly cast = new Map<DemoUser, Caller>();
+  #time: Date;
+
+  constructor(private readonly runtime: Runtime) {
+    this.#time = runtime.now();
+  }
+
+  /** Sets the clock to the morning of an earlier day, and returns its date. */
+  daysAgo(days: number): string {
+    const date = new Date(this.runtime.now().getTime() - days * 86_400_000).toISOString().slice(0, 10);
+    this.#time = new Date(`${date}T09:00:00+08:00`);
+    return date;
+  }
+
+  as<Result>(who: DemoUser, work: (context: Context) => Promise<Result>): Promise<Result> {
+    const caller = this.cast.get(who);
+    if (!caller) throw new Error(`${who} is not in the demo yet`);
+    const time = (this.#time = new Date(this.#time.getTime() + 17 * 60_000));
+    return actAs({ ...this.runtime, now: () => time }, caller, work);
+  }
+
+  async create<D extends Declaration>(
+    who: DemoUser,
+    type: RecordType<D>,
+    input: Input<D>,
+  ): Promise<Filed & { dto: Dto }> {
+    const parsed: WriteInput = callsOf<Declaration>(type.record).create.input.parse(input);
+    const values = { ...parsed, ...(await type.rules.prepare?.(parsed)) };
+    const dto = await this.as(who, (context) => createRecord(context, type, values));
+    return { type, id: dto.id, dto };
+  }
+
+  submit(who: DemoUser, { type, id }: Filed): Promise<void> {
+    return this.as(who, async (context) => startAudit(context, await openCase(context, type, id)));
+  }
+
+  decide(who: DemoUser, { type, id }: Filed, action: Decision['action'], opinion?: string): Promise<void> {
+    return this.as(who, async (context) => {
+      const approval = await openCase(context, type, id);
+      const task = approval.tasks.find(({ userId, state }) => userId === context.caller.userId && state === 'Open');
+      await audit(context, approval, { action, taskId: task?.id, opinion });
+    });
+  }
+}

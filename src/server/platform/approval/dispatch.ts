@@ -1,0 +1,87 @@
+import { logKinds } from '@/domain/approval/enums';
+import { currentNode, type ApprovalEvent, type Objection } from '@/machines/approval/checks';
+import { decide, type Position } from '@/machines/approval/decide';
+import type { ApprovalEffect } from '@/machines/approval/machine';
+import type { Context } from '../context';
+import { announceChange } from '../records/history';
+import { errorsOf } from '../records/new-rows';
+import { conflict, forbidden, invalid, invalidField, type Refusal } from '../refusal';
+import type { Case } from './case';
+import { appendLog, linksOf } from './log';
+import { takeRevisions } from './revisions';
+import { openRun, retireRun, storePosition } from './store';
+import type { FlowVersion, Run } from './tables';
+
+/** An event that the machine accepted, and where it leads. */
+export interface Step extends Position {
+  event: ApprovalEvent;
+  effects: ApprovalEffect[];
+  /** For the log: where a Back went, who a task went to, which fields were amended. */
+  detail?: string;
+  /** The version that a new run pins. */
+  flow?: FlowVersion;
+}
+
+async function lastEvent(context: Context, { type, row }: Case): Promise<string> {
+  const last = (await linksOf(context, type.record, [String(row.id)])).findLast(({ log }) => log.kind !== 'Amend')?.log;
+  if (!last || last.kind === 'ApproverLost' || last.kind === 'ApproverRestored') return '';
+  return `。${last.userName}已${logKinds[last.kind]}`;
+}
+
+export async function refusalFor(context: Context, approval: Case, { kind, reason }: Objection): Promise<Refusal> {
+  if (kind === 'right') return forbidden(reason);
+  if (kind === 'input') return invalidField('opinion', reason);
+  if (kind === 'nobody') return conflict(reason, { label: '添加同事', url: '/ou/users/create' });
+  return conflict(kind === 'stale' ? reason + (await lastEvent(context, approval)) : reason);
+}
+
+/** Asks the machine, and changes nothing. */
+export async function judge(context: Context, approval: Case, event: ApprovalEvent): Promise<Step> {
+  const outcome = decide(approval.position, event);
+  if (outcome.objection) throw await refusalFor(context, approval, outcome.objection);
+  return { ...outcome, event };
+}
+
+export function refuseIfIncomplete({ type, rows }: Case): void {
+  const errors = rows.flatMap((row) => errorsOf(type, row, 'final'));
+  if (errors.length > 0) throw invalid(errors);
+}
+
+function writeLog(context: Context, { type, rows, tasks, position }: Case, run: Run, step: Step): Promise<void> {
+  const { event } = step;
+  if (event.type === 'Update') throw new Error('An update is kept in the history, not in the log');
+  const atNode = 'taskNo' in event || 'eligibleIds' in event || event.type === 'Reassign';
+  return appendLog(context, type.record, rows, {
+    runId: run.id,
+    taskId: tasks.find(({ no }) => 'taskNo' in event && no === event.taskNo)?.id ?? null,
+    kind: event.type,
+    nodeDesc: atNode ? (currentNode(position.run)?.desc ?? null) : null,
+    detail: step.detail ?? null,
+    phase: step.phase,
+    nodeIndex: step.run.nodeIndex,
+    opinion: 'opinion' in event ? event.opinion : undefined,
+  });
+}
+
+/** Stores a step and carries out its effects, in the caller's transaction. */
+export async function carryOut(context: Context, approval: Case, step: Step): Promise<void> {
+  const { type, row, rows } = approval;
+  const { event, effects } = step;
+  if (event.type === 'Delete') await retireRun(context, approval);
+  if (event.type === 'Update' || effects.length === 0) return;
+
+  if (effects.includes('admit')) {
+    refuseIfIncomplete(approval);
+    await type.rules.admit?.(context, rows);
+  }
+  const run =
+    effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
+  if (!run) throw new Error(`${event.type} has effects but no run`);
+  await storePosition(context, approval, run, event, step);
+  for (const effect of effects) {
+    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, event.type);
+    else if (effect === 'log') await writeLog(context, approval, run, step);
+    else if (effect !== 'admit' && effect !== 'openRun') await type.rules[effect]?.(context, rows);
+  }
+  await announceChange(context, type.record, 'actionCompleted', row);
+}

@@ -1,0 +1,115 @@
+import { and, asc, desc, eq } from 'drizzle-orm';
+import type { LogEntry } from '@/domain/approval/calls';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import type { Context, Row, TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { insertMany } from '../database/rows';
+import { canonicalJson } from '../records/serialise';
+import { randomToken, sha256 } from '../vault';
+import { latestRevisions } from './revisions';
+import { logs, opinions, revisions, tasks, type Log, type Revision } from './tables';
+
+export const opinionHash = (salt: string, text: string): string => sha256(canonicalJson([salt, text]));
+
+/** The columns are listed, in a fixed order, so that one added later leaves the old hashes as they are. */
+export function hashOf(log: Omit<Log, 'hash'>): string {
+  const where = [log.tenantId, log.hostType, log.hostId, log.no, log.runId, log.taskId];
+  const what = [log.action, log.kind, log.nodeDesc, log.userId, log.userName, log.detail, log.phase, log.nodeIndex];
+  return sha256(
+    canonicalJson([...where, ...what, log.time.toISOString(), log.opinionHash, log.revisionDigest, log.previousHash]),
+  );
+}
+
+async function storeOpinion({ tx }: Context, text: string | undefined): Promise<string | null> {
+  if (!text) return null;
+  const salt = randomToken(12);
+  const hash = opinionHash(salt, text);
+  await tx.insert(opinions).values({ hash, salt, text });
+  return hash;
+}
+
+type NewLog = Pick<Log, 'runId' | 'taskId' | 'kind' | 'nodeDesc' | 'detail' | 'phase' | 'nodeIndex'> & {
+  opinion?: string;
+};
+
+/** Adds one row to each record's chain, signing its latest revision. */
+export async function appendLog(
+  context: Context,
+  record: Declaration,
+  rows: Row[],
+  { opinion, ...event }: NewLog,
+): Promise<void> {
+  const { tx, tenantId, caller, now } = context;
+  const hostType = hostTypeOf(record);
+  const hostIds = rows.map(({ id }) => String(id));
+  const signed = await latestRevisions(context, record, rows);
+  const lastRows = await tx
+    .selectDistinctOn([logs.hostId], { hostId: logs.hostId, no: logs.no, hash: logs.hash })
+    .from(logs)
+    .where(and(eq(logs.hostType, hostType), isAnyOf(logs.hostId, hostIds)))
+    .orderBy(asc(logs.hostId), desc(logs.no));
+  const last = new Map(lastRows.map((log) => [log.hostId, log]));
+  const action: Log['action'] = event.kind === 'Pass' || event.kind === 'Reject' ? event.kind : 'Audit';
+  const common = {
+    ...event,
+    tenantId,
+    hostType,
+    action,
+    userId: caller.userId,
+    userName: caller.fullName,
+    time: now,
+    opinionHash: await storeOpinion(context, opinion),
+  };
+  const added = hostIds.map((hostId) => {
+    const previous = last.get(hostId);
+    const log = {
+      ...common,
+      hostId,
+      no: (previous?.no ?? 0) + 1,
+      revisionDigest: signed.get(hostId)?.digest ?? '',
+      previousHash: previous?.hash ?? null,
+    };
+    return { ...log, hash: hashOf(log) };
+  });
+  await insertMany(tx, logs, added);
+}
+
+export interface Link {
+  log: Log;
+  opinion: { salt: string; text: string } | null;
+  isVoid: boolean | null;
+}
+
+/** The chains of these records, oldest row first. */
+export function linksOf({ tx }: TenantContext, record: Declaration, hostIds: string[]): Promise<Link[]> {
+  return tx
+    .select({ log: logs, opinion: { salt: opinions.salt, text: opinions.text }, isVoid: tasks.isVoid })
+    .from(logs)
+    .leftJoin(opinions, eq(opinions.hash, logs.opinionHash))
+    .leftJoin(tasks, eq(tasks.id, logs.taskId))
+    .where(and(eq(logs.hostType, hostTypeOf(record)), isAnyOf(logs.hostId, hostIds)))
+    .orderBy(asc(logs.no));
+}
+
+export function revisionsOf({ tx }: TenantContext, record: Declaration, hostIds: string[]): Promise<Revision[]> {
+  return tx
+    .select()
+    .from(revisions)
+    .where(and(eq(revisions.hostType, hostTypeOf(record)), isAnyOf(revisions.hostId, hostIds)))
+    .orderBy(asc(revisions.no));
+}
+
+export function toLogEntry({ log, opinion, isVoid }: Link): LogEntry {
+  const { action, kind, nodeDesc, userName, detail, hash } = log;
+  return {
+    action,
+    kind,
+    nodeDesc,
+    userName,
+    opinion: opinion?.text ?? null,
+    detail,
+    isVoid: kind === 'Pass' && isVoid === true,
+    time: log.time.toISOString(),
+    hash,
+  };
+}

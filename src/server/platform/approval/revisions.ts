@@ -1,0 +1,133 @@
+import { and, asc, desc, eq } from 'drizzle-orm';
+import type { LogKind } from '@/domain/approval/enums';
+import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import { isKeyField } from '@/domain/records/fields';
+import type { Row, TenantContext } from '../context';
+import { isAnyOf, newId } from '../database/columns';
+import { insertMany } from '../database/rows';
+import { attachmentsOf, type Attachment } from '../files/attachments';
+import { ATTACHMENTS, canonicalJson, snapshotOf } from '../records/serialise';
+import { randomToken, sha256 } from '../vault';
+import { revisions, type Revision, type RevisionEntry } from './tables';
+
+// A revision is what a reviewer signs. docs/architecture.md gives the format; a change to it needs a new number.
+const FORMAT = 1;
+/** The fields that the type had when it was signed, so that one added later changes nothing. */
+const FIELD_LIST = '$fields';
+const FILE = 'file:';
+
+type Content = Record<string, unknown>;
+
+export const entryHash = (name: string, salt: string, value: unknown): string =>
+  sha256(canonicalJson([salt, name, value]));
+
+export function digestOf(entries: Record<string, RevisionEntry>): string {
+  return `${FORMAT}:${sha256(canonicalJson(Object.fromEntries(Object.entries(entries).map(([name, { hash }]) => [name, hash]))))}`;
+}
+
+function contentOf(record: Declaration, row: Row, files: Attachment[]): Content {
+  const own = files.filter(({ hostId }) => hostId === String(row.id));
+  return {
+    ...snapshotOf(record, row),
+    code: row.code,
+    ...Object.fromEntries(own.map((file) => [FILE + file.id, { name: file.fileName, sha256: file.sha256 }])),
+  };
+}
+
+function sealed(content: Content): Record<string, RevisionEntry> {
+  return Object.fromEntries(
+    Object.entries(content).map(([name, value]) => {
+      const salt = randomToken(12);
+      return [name, { hash: entryHash(name, salt, value), salt, value }];
+    }),
+  );
+}
+
+export async function latestRevisions(
+  { tx }: TenantContext,
+  record: Declaration,
+  rows: Row[],
+): Promise<Map<string, Revision>> {
+  const found = await tx
+    .selectDistinctOn([revisions.hostId])
+    .from(revisions)
+    .where(
+      and(
+        eq(revisions.hostType, hostTypeOf(record)),
+        isAnyOf(
+          revisions.hostId,
+          rows.map(({ id }) => String(id)),
+        ),
+      ),
+    )
+    .orderBy(asc(revisions.hostId), desc(revisions.no));
+  return new Map(found.map((revision) => [revision.hostId, revision]));
+}
+
+export async function takeRevisions(
+  context: TenantContext,
+  record: Declaration,
+  rows: Row[],
+  kind: LogKind,
+): Promise<void> {
+  const files = await attachmentsOf(
+    context,
+    record,
+    rows.map(({ id }) => id),
+  );
+  const latest = await latestRevisions(context, record, rows);
+  const taken = rows.map((row) => {
+    const hostId = String(row.id);
+    const entries = sealed({ ...contentOf(record, row, files), [FIELD_LIST]: Object.keys(record.fields) });
+    return {
+      id: newId(),
+      hostType: hostTypeOf(record),
+      hostId,
+      no: (latest.get(hostId)?.no ?? 0) + 1,
+      kind,
+      entries,
+      digest: digestOf(entries),
+    };
+  });
+  await insertMany(context.tx, revisions, taken);
+}
+
+/** The fields and files in which a record differs from a revision. An erased value differs from nothing. */
+export function differencesFrom({ entries }: Revision, record: Declaration, row: Row, files: Attachment[]): string[] {
+  const content = contentOf(record, row, files);
+  const signedFields = (entries[FIELD_LIST]?.value ?? []) as string[];
+  const fileNames = Object.keys({ ...entries, ...content }).filter((name) => name.startsWith(FILE));
+  return ['code', ...signedFields.filter((name) => name in record.fields), ...fileNames].filter((name) => {
+    const entry = entries[name];
+    return (!entry || entry.salt !== undefined) && canonicalJson(entry?.value) !== canonicalJson(content[name]);
+  });
+}
+
+/** Adding a file is no key change; removing one that was signed is. */
+export async function haveKeyFieldsChanged(context: TenantContext, record: Declaration, rows: Row[]): Promise<boolean> {
+  const files = await attachmentsOf(
+    context,
+    record,
+    rows.map(({ id }) => id),
+  );
+  const latest = await latestRevisions(context, record, rows);
+  const keyFields = fieldsOf(record).flatMap(([name, field]) => (isKeyField(field) ? [name] : []));
+  return rows.some((row) => {
+    const revision = latest.get(String(row.id));
+    return (
+      !revision ||
+      differencesFrom(revision, record, row, files).some((name) =>
+        name.startsWith(FILE) ? name in revision.entries : keyFields.includes(name),
+      )
+    );
+  });
+}
+
+/** A revision as a snapshot, to show what changed between two. */
+export function valuesOf({ entries }: Revision): Content {
+  const values = Object.entries(entries).map(([name, { value }]) => [name, value] as const);
+  const files = values
+    .filter(([name]) => name.startsWith(FILE))
+    .map(([, file]) => (file as { name: string } | undefined)?.name);
+  return { ...Object.fromEntries(values), [ATTACHMENTS]: files };
+}

@@ -1,0 +1,51 @@
+import { auditCallsOf } from '@/domain/approval/calls';
+import type { Dto } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import type { Context, RecordType } from '../context';
+import { only } from '../database/rows';
+import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '../http/route';
+import { matching } from '../records/filters';
+import { findRow, loadRows, present } from '../records/read';
+import { forbidden, invalidField } from '../refusal';
+import { openCase, readCase, type Case } from './case';
+import { audit, reassign, startAudit, voidRecord, withdraw } from './commands';
+import { linksOf, toLogEntry } from './log';
+import { previewRoute, statusOf } from './status';
+
+/** The audit set. Any signed-in person may ask: the row filter and the machine's guards decide. */
+export function auditRoutes(type: RecordType): Route[] {
+  const { record, table } = type;
+  const calls = auditCallsOf(record);
+
+  const command =
+    <Input>(act: (context: Context, approval: Case, input: Input) => Promise<void>) =>
+    async (context: Context, input: Input & { id: RecordId }): Promise<Dto> => {
+      await act(context, await openCase(context, type, input.id), input);
+      return present(context, type, only(await loadRows(context, type, [input.id])));
+    };
+
+  return [
+    route(calls.createAuditQuery, 'signedIn', async (context, { id }) =>
+      previewRoute(context, await readCase(context, type, id)),
+    ),
+    route(calls.startAudit, 'signedIn', command(startAudit)),
+    stagedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, transact }) =>
+      eachOnItsOwn(transact, input.ids, async (context, id) => startAudit(context, await openCase(context, type, id))),
+    ),
+    route(calls.audit, 'signedIn', command(audit)),
+    route(calls.withdraw, 'signedIn', command(withdraw)),
+    route(calls.void, 'signedIn', command(voidRecord)),
+    route(calls.reassign, 'signedIn', command(reassign)),
+    route(calls.getLogs, 'signedIn', async (context, { id }) => {
+      await findRow(context, type, id);
+      return { items: (await linksOf(context, record, [String(id)])).map(toLogEntry) };
+    }),
+    // Locked, so that the record and its log are read from the same side of a decision.
+    route(calls.getStatus, 'signedIn', async (context, { audit: id, auditStatus }) => {
+      if (id !== undefined) return statusOf(context, await openCase(context, type, id));
+      if (!context.caller.permissions.has(record.permission)) throw forbidden(`您没有查看${record.label}的权限`);
+      if (!auditStatus) throw invalidField('audit', '请用 audit 指定一条记录，或用 auditStatus 指定一种状态');
+      return context.tx.$count(table, matching(context, type, { auditStatus, createdByMe: true }));
+    }),
+  ];
+}

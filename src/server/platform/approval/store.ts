@@ -1,0 +1,168 @@
+import { and, eq } from 'drizzle-orm';
+import type { MatterType, TaskState } from '@/domain/approval/enums';
+import { fieldOf, hostTypeOf, titleOf } from '@/domain/records/declaration';
+import { formatField } from '@/domain/records/format-field';
+import { currentNode, type ApprovalEvent } from '@/machines/approval/checks';
+import type { Position } from '@/machines/approval/decide';
+import type { Context } from '../context';
+import { isAnyOf } from '../database/columns';
+import { insertMany, only } from '../database/rows';
+import { titlesOf, toWire } from '../records/serialise';
+import type { Case } from './case';
+import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
+
+// Stores the difference between where the machine was and where it is, in plain columns.
+
+type InboxColumns = Pick<Run, 'hostId' | 'code' | 'title' | 'summary' | 'money'>;
+
+export async function inboxColumns(context: Context, { type: { record }, row, rows }: Case): Promise<InboxColumns> {
+  const titles = only(await titlesOf(context, record, [row]));
+  const facts = (record.approval?.summary ?? []).map((name) => {
+    const field = fieldOf(record, name);
+    return formatField(field, toWire(context, field, row[name]), titles[name]);
+  });
+  const amounts = rows.flatMap((item) => item[record.amount ?? ''] ?? []).map(Number);
+  return {
+    hostId: String(row.id),
+    code: row.code,
+    title: titleOf(record, row) + (rows.length > 1 ? ` 等 ${rows.length} 条` : ''),
+    summary: facts.filter(Boolean).join(' · '),
+    money: amounts.length > 0 ? amounts.reduce((sum, amount) => sum + amount) : null,
+  };
+}
+
+function runColumns({
+  phase,
+  run,
+}: Position): Pick<Run, 'phase' | 'route' | 'nodeIndex' | 'nodeDesc' | 'visit' | 'allowResume'> {
+  const { nodeIndex, visit, allowResume } = run;
+  return {
+    phase,
+    route: run.route.map(({ index }) => index),
+    nodeIndex,
+    nodeDesc: currentNode(run)?.desc ?? null,
+    visit,
+    allowResume,
+  };
+}
+
+/** Takes the records out of their latest run, which stays as history. */
+export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<void> {
+  const hostIds = rows.map(({ id }) => String(id));
+  await tx
+    .update(runItems)
+    .set({ isLatest: false })
+    .where(and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds)));
+}
+
+export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {
+  const { tx, caller, now } = context;
+  const hostType = hostTypeOf(approval.type.record) as MatterType;
+  const applicant = {
+    applicantId: caller.userId,
+    applicantUnitId: approval.row.ownerUnitId ?? caller.unit.id,
+    authorIds: next.run.authorIds,
+  };
+  const values = {
+    flowVersionId: flow.id,
+    hostType,
+    startedAt: now,
+    ...applicant,
+    ...runColumns(next),
+    ...(await inboxColumns(context, approval)),
+  };
+  const run = only(await tx.insert(runs).values(values).returning());
+  await retireRun(context, approval);
+  await insertMany(
+    tx,
+    runItems,
+    approval.rows.map(({ id }) => ({ runId: run.id, hostType, hostId: String(id), isLatest: true })),
+  );
+  return run;
+}
+
+async function storeTasks(
+  { tx, now }: Context,
+  run: Run,
+  before: Task[],
+  event: ApprovalEvent,
+  { run: next }: Position,
+): Promise<void> {
+  const change = async (which: Task[], values: Partial<Task>): Promise<void> => {
+    if (which.length > 0)
+      await tx
+        .update(tasks)
+        .set(values)
+        .where(
+          isAnyOf(
+            tasks.id,
+            which.map(({ id }) => id),
+          ),
+        );
+  };
+  const closing = before.filter(({ no, state }) => state === 'Open' && !next.openTasks.some((open) => open.no === no));
+  if (event.type === 'Pass' || event.type === 'Reject' || event.type === 'Back') {
+    const state: TaskState = event.type;
+    await change(
+      closing.filter(({ no }) => no === event.taskNo),
+      { state, closedAt: now },
+    );
+    await change(
+      closing.filter(({ no }) => no !== event.taskNo),
+      { state: 'Cancelled', closedAt: now },
+    );
+  } else {
+    await change(closing, { state: 'Cancelled', closedAt: now });
+  }
+  await change(
+    before.filter(
+      ({ no, state, isVoid }) => state === 'Pass' && !isVoid && !next.passes.some(({ taskNo }) => taskNo === no),
+    ),
+    { isVoid: true },
+  );
+
+  const node = currentNode(next);
+  const opened = next.openTasks.filter(({ no }) => no > before.length);
+  if (!node || opened.length === 0) return;
+  const visit = { runId: run.id, visit: next.visit, nodeIndex: node.index, nodeDesc: node.desc, openedAt: now };
+  await tx
+    .insert(tasks)
+    .values(
+      opened.map(({ no, userId }) => ({
+        ...visit,
+        no,
+        userId,
+        state: 'Open' as const,
+        isAssigned: event.type === 'Reassign',
+      })),
+    );
+}
+
+export async function storePosition(
+  context: Context,
+  approval: Case,
+  run: Run,
+  event: ApprovalEvent,
+  next: Position,
+): Promise<void> {
+  const { tx } = context;
+  const { table } = approval.type;
+  const isNewRun = run !== approval.run;
+  const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
+  if (!isNewRun)
+    await tx
+      .update(runs)
+      .set({ ...runColumns(next), ...resubmitted })
+      .where(eq(runs.id, run.id));
+  await storeTasks(context, run, isNewRun ? [] : approval.tasks, event, next);
+  if (next.phase === approval.position.phase) return;
+  await tx
+    .update(table)
+    .set({ auditPhase: next.phase })
+    .where(
+      isAnyOf(
+        table.id,
+        approval.rows.map(({ id }) => id),
+      ),
+    );
+}

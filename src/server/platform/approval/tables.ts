@@ -1,0 +1,196 @@
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  boolean,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core';
+import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/approval/enums';
+import { auditFlow, type FlowNode } from '@/domain/approval/flow';
+import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { users } from '../identity/tables';
+import { recordTable } from '../records/record-table';
+
+export const auditFlows = recordTable(auditFlow, (t) => [
+  uniqueIndex('audit_flows_active_key')
+    .on(t.tenantId, t.hostType)
+    .where(sql`is_active`),
+]);
+
+/** A flow as it stood after each edit. Runs pin one of these. */
+export const flowVersions = pgTable(
+  'audit_flow_versions',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    flowId: uuid().notNull(),
+    desc: text().notNull(),
+    nodes: jsonb().$type<FlowNode[]>().notNull(),
+    no: integer().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.id] }),
+    uniqueIndex('audit_flow_versions_no_key').on(t.tenantId, t.flowId, t.no),
+    tenantKey('audit_flow_versions_flow', [t.tenantId, t.flowId], auditFlows).onDelete('cascade'),
+  ],
+);
+
+export const runs = pgTable(
+  'audit_runs',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    flowVersionId: uuid().notNull(),
+    hostType: text().$type<MatterType>().notNull(),
+    applicantId: integer().notNull(),
+    applicantUnitId: integer().notNull(),
+    authorIds: integer().array().notNull(),
+    phase: text().$type<AuditPhase>().notNull(),
+    /** The indexes of the flow's nodes that the current revision passes through. */
+    route: integer().array().notNull(),
+    nodeIndex: integer(),
+    nodeDesc: text(),
+    visit: integer().notNull(),
+    allowResume: boolean().notNull(),
+    // What the inbox lists, as of the last submission, so that it need not visit every type's table.
+    hostId: text().notNull(),
+    code: text(),
+    title: text().notNull(),
+    summary: text().notNull(),
+    money: bigint({ mode: 'number' }),
+    startedAt: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.id] }),
+    tenantKey('audit_runs_flow_version', [t.tenantId, t.flowVersionId], flowVersions),
+    tenantKey('audit_runs_applicant', [t.tenantId, t.applicantId], users),
+    index('audit_runs_applicant_idx').on(t.tenantId, t.applicantId, t.id),
+    index('audit_runs_phase_idx').on(t.tenantId, t.phase),
+  ],
+);
+
+/** A run covers one or more records of one type. */
+export const runItems = pgTable(
+  'audit_run_items',
+  {
+    tenantId: tenantColumn(),
+    runId: uuid().notNull(),
+    hostType: text().notNull(),
+    hostId: text().notNull(),
+    isLatest: boolean().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.runId, t.hostId] }),
+    tenantKey('audit_run_items_run', [t.tenantId, t.runId], runs),
+    index('audit_run_items_host_idx').on(t.tenantId, t.hostType, t.hostId),
+    uniqueIndex('audit_run_items_latest_key')
+      .on(t.tenantId, t.hostType, t.hostId)
+      .where(sql`is_latest`),
+  ],
+);
+
+export const tasks = pgTable(
+  'audit_tasks',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    runId: uuid().notNull(),
+    no: integer().notNull(),
+    visit: integer().notNull(),
+    nodeIndex: integer().notNull(),
+    nodeDesc: text().notNull(),
+    userId: integer().notNull(),
+    state: text().$type<TaskState>().notNull(),
+    /** Given by hand, so its holder need not be among the node's subjects. */
+    isAssigned: boolean().notNull(),
+    /** Kept up to date for the inbox. A decision works it out afresh. */
+    eligible: boolean().notNull().default(true),
+    isVoid: boolean().notNull().default(false),
+    openedAt: instant().notNull(),
+    closedAt: instant(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.id] }),
+    uniqueIndex('audit_tasks_no_key').on(t.tenantId, t.runId, t.no),
+    index('audit_tasks_inbox_idx').on(t.tenantId, t.userId, t.state, t.id),
+    tenantKey('audit_tasks_run', [t.tenantId, t.runId], runs),
+    tenantKey('audit_tasks_user', [t.tenantId, t.userId], users),
+  ],
+);
+
+/** Erasing a value with its salt leaves the hash, and so the chain, intact. */
+export interface RevisionEntry {
+  hash: string;
+  salt?: string;
+  value?: unknown;
+}
+
+export const revisions = pgTable(
+  'audit_revisions',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn().primaryKey(),
+    hostType: text().notNull(),
+    hostId: text().notNull(),
+    no: integer().notNull(),
+    kind: text().$type<LogKind>().notNull(),
+    entries: jsonb().$type<Record<string, RevisionEntry>>().notNull(),
+    digest: text().notNull(),
+  },
+  (t) => [tenantPolicy(t.tenantId), uniqueIndex('audit_revisions_no_key').on(t.tenantId, t.hostType, t.hostId, t.no)],
+);
+
+export const opinions = pgTable(
+  'audit_opinions',
+  { tenantId: tenantColumn(), hash: text().notNull(), salt: text().notNull(), text: text().notNull() },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ columns: [t.tenantId, t.hash] })],
+);
+
+/** One hash chain for each record. A trigger refuses UPDATE, DELETE and TRUNCATE. */
+export const logs = pgTable(
+  'audit_logs',
+  {
+    tenantId: tenantColumn(),
+    hostType: text().notNull(),
+    hostId: text().notNull(),
+    no: integer().notNull(),
+    runId: uuid().notNull(),
+    taskId: uuid(),
+    action: text().$type<'Pass' | 'Reject' | 'Audit'>().notNull(),
+    kind: text().$type<LogKind>().notNull(),
+    nodeDesc: text(),
+    userId: integer().notNull(),
+    userName: text().notNull(),
+    detail: text(),
+    /** Where the event left the run. */
+    phase: text().$type<AuditPhase>().notNull(),
+    nodeIndex: integer(),
+    time: instant().notNull(),
+    opinionHash: text(),
+    revisionDigest: text().notNull(),
+    previousHash: text(),
+    hash: text().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.hostType, t.hostId, t.no] }),
+    tenantKey('audit_logs_run', [t.tenantId, t.runId], runs),
+    tenantKey('audit_logs_user', [t.tenantId, t.userId], users),
+  ],
+);
+
+export type Run = typeof runs.$inferSelect;
+export type Task = typeof tasks.$inferSelect;
+export type FlowVersion = typeof flowVersions.$inferSelect;
+export type Revision = typeof revisions.$inferSelect;
+export type Log = typeof logs.$inferSelect;

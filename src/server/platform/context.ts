@@ -1,0 +1,127 @@
+import type { SQL } from 'drizzle-orm';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import type { UnitInfo } from '@/domain/identity/organization-unit';
+import type { BuiltInPermission } from '@/domain/identity/permissions';
+import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/domain/records/declaration';
+import type { ValueOf } from '@/domain/records/fields';
+import type { FieldError } from '@/domain/records/read-field';
+import type { Database, Tx } from './database/database';
+import type { FileStore } from './files/file-store';
+import type { Settings } from './settings';
+import type { Vault } from './vault';
+
+// The types that every part of the server shares. They refer to each other, so they stand in one file.
+
+/** What lives as long as the process. */
+export interface Runtime {
+  settings: Settings;
+  database: Database;
+  vault: Vault;
+  files: FileStore;
+  /** The clock; tests set it. */
+  now: () => Date;
+  recordTypes: readonly RecordType[];
+  permissions: readonly BuiltInPermission[];
+}
+
+/** Who is asking, as the database says at this moment. */
+export interface Caller {
+  tenantId: number;
+  userId: number;
+  fullName: string;
+  roleNames: string[];
+  permissions: ReadonlySet<string>;
+  unit: UnitInfo;
+  units: UnitInfo[];
+  isAdmin: boolean;
+  /** Acts for the foundation, not for a partner. */
+  isStaff: boolean;
+  /** Platform mode: the view across organisations. */
+  acrossUnits: boolean;
+  mustChangePassword: boolean;
+}
+
+/** One transaction in one tenant. */
+export interface TenantContext {
+  runtime: Runtime;
+  tx: Tx;
+  tenantId: number;
+  now: Date;
+}
+
+/** One transaction on behalf of one person. */
+export interface Context extends TenantContext {
+  caller: Caller;
+}
+
+export interface BaseColumns {
+  tenantId: number;
+  code: string | null;
+  version: number;
+  ownerUnitId: number | null;
+  creatorUserId: number | null;
+  creationTime: Date;
+  lastModificationTime: Date | null;
+  searchKey: string;
+}
+
+/** A record as stored: money in fen, sensitive fields encrypted. */
+export type Row<D extends Declaration = Declaration> = Values<D> &
+  BaseColumns & { id: Id<D> } & (D extends { approval: object } ? ApprovalColumns : Partial<ApprovalColumns>);
+
+export interface Change<D extends Declaration = Declaration> {
+  /** Absent on a create. */
+  before?: Row<D>;
+  /** The whole record as it will be. */
+  values: Values<D>;
+  changed: ReadonlySet<FieldName<D>>;
+}
+
+type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | void;
+
+/** A type's business rules, in the order in which the pipeline calls them. All are optional. */
+export interface Rules<D extends Declaration = Declaration> {
+  /** Slow work on the input, such as hashing a password, done before the transaction opens. */
+  prepare?: (input: Partial<Values<D>>) => Promise<Partial<Values<D>>>;
+  /** Computed values, and defaults that depend on the caller. Imports call it too. */
+  complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>) => Partial<Values<D>>;
+  /** Rules between the record's own fields. Imports call it too. */
+  validate?: (values: Values<D>) => FieldError[];
+  /** Rules that need the database. */
+  check?: Hook<Change<D>>;
+  afterWrite?: Hook<Change<D> & { id: Id<D> }>;
+  beforeDelete?: Hook<Row<D>>;
+
+  /** Reads the virtual fields: one entry for each row. */
+  expand?: (context: TenantContext, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;
+  filters?: { [K in keyof D['customFilters']]: (value: ValueOf<D['customFilters'][K]>) => SQL | undefined };
+  /** Narrows what a picker offers. */
+  pickable?: SQL;
+
+  /** What the applicant and the reviewers should check, though it does not stop the record. */
+  warn?: (context: Context, row: Row<D>) => Promise<string[]>;
+  /** On submission: check limits and hold what the records ask for. */
+  admit?: Hook<Row<D>[]>;
+  applyEffect?: Hook<Row<D>[]>;
+  /** On Void. Throws if something has been built on the records. */
+  undoEffect?: Hook<Row<D>[]>;
+  /** When a run ends without approval, or is voided: free what `admit` held. */
+  release?: Hook<Row<D>[]>;
+}
+
+export type RecordTable = PgTable & Record<keyof BaseColumns | 'id', PgColumn>;
+
+/** A declaration with its table and rules. The pipeline works on this erased form, never on a type by name. */
+export interface RecordType<D extends Declaration = Declaration> {
+  record: D;
+  table: RecordTable;
+  rules: Rules;
+}
+
+export function recordType<D extends Declaration>(
+  record: D,
+  table: RecordTable,
+  rules: NoInfer<Rules<D>> = {},
+): RecordType<D> {
+  return { record, table, rules: rules as unknown as Rules };
+}

@@ -1,0 +1,49 @@
+import { sql, type HasDefault, type NotNull, type SQL } from 'drizzle-orm';
+import {
+  foreignKey,
+  integer,
+  pgPolicy,
+  timestamp,
+  uuid,
+  type ForeignKeyBuilder,
+  type PgColumn,
+  type PgIntegerBuilderInitial,
+  type PgPolicy,
+  type PgTimestampBuilderInitial,
+  type PgUUIDBuilderInitial,
+} from 'drizzle-orm/pg-core';
+import { v7 as timeOrderedId } from 'uuid';
+
+const CURRENT_TENANT = sql`nullif(current_setting('app.tenant_id', true), '')::integer`;
+
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** Ids sort in the order of creation, which makes them a natural tie-break. */
+export const newId = (): string => timeOrderedId();
+
+export const tenantColumn = (): HasDefault<NotNull<PgIntegerBuilderInitial<''>>> =>
+  integer().notNull().default(CURRENT_TENANT);
+export const idColumn = (): HasDefault<NotNull<PgUUIDBuilderInitial<''>>> => uuid().notNull().$defaultFn(newId);
+export const instant = (): PgTimestampBuilderInitial<''> => timestamp({ withTimezone: true, precision: 3 });
+
+export function tenantPolicy(column: PgColumn): PgPolicy {
+  const own = sql`${sql.identifier(snakeCase(column.name))} = ${CURRENT_TENANT}`;
+  return pgPolicy('own_tenant', { using: own, withCheck: own });
+}
+
+/** Foreign keys ignore row-level security, so each one carries the tenant. */
+export function tenantKey(
+  name: string,
+  [tenantId, column]: [PgColumn, PgColumn],
+  target: { tenantId: PgColumn; id: PgColumn },
+): ForeignKeyBuilder {
+  return foreignKey({ name: `${name}_fk`, columns: [tenantId, column], foreignColumns: [target.tenantId, target.id] });
+}
+
+/** `column = any(values)` with one parameter, however many values there are. */
+export const isAnyOf = (column: PgColumn, values: readonly unknown[]): SQL =>
+  sql`${column} = any(${sql.param(values)})`;
+
+/** A case-insensitive "contains" in which the user's `%` and `_` are only text. */
+export const contains = (column: PgColumn, text: string): SQL =>
+  sql`${column} ilike ${`%${text.replace(/[\\%_]/g, '\\$&')}%`}`;

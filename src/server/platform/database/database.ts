@@ -1,0 +1,153 @@
+import { EventEmitter } from 'node:events';
+import { sql } from 'drizzle-orm';
+import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
+import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryConfig } from 'pg';
+import type { Settings } from '../settings';
+import { startEmbedded, type EmbeddedServer } from './embedded';
+
+export type Tx = NodePgDatabase;
+
+export const TENANT_ROLE = 'shanlu_tenant';
+export const CHANGES_CHANNEL = 'shanlu_changes';
+const DEADLOCK = '40P01';
+
+/** The SQLSTATE behind an error, through drizzle's wrapping. */
+export function sqlState(error: unknown): string | undefined {
+  if (error instanceof DatabaseError) return error.code;
+  return error instanceof Error ? sqlState(error.cause) : undefined;
+}
+
+/** From here to its end, the transaction has a role that sees one tenant's rows only. */
+export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
+  await tx.execute(
+    sql`select set_config('role', ${TENANT_ROLE}, true), set_config('app.tenant_id', ${String(tenantId)}, true)`,
+  );
+}
+
+/** Waits for a lock that lasts until the transaction ends. */
+export async function advisoryLock(
+  tx: Tx,
+  tenantId: number,
+  name: string,
+  mode: 'shared' | 'exclusive' = 'exclusive',
+): Promise<void> {
+  const take = sql.raw(mode === 'shared' ? 'pg_advisory_xact_lock_shared' : 'pg_advisory_xact_lock');
+  await tx.execute(sql`select ${take}(${tenantId}::int, hashtext(${name}))`);
+}
+
+/** PostgreSQL, embedded or not, behind one driver. */
+export class Database {
+  /** Emits `change` with the payload of each committed NOTIFY. */
+  readonly notifications = new EventEmitter<{ change: [string] }>().setMaxListeners(0);
+  readonly #pool: Pool;
+  #listener?: Client;
+  #closed = false;
+
+  private constructor(
+    private readonly url: string | undefined,
+    readonly embedded?: EmbeddedServer,
+  ) {
+    // Embedded, there is one connection: the time-out turns a query outside the open transaction into an error.
+    this.#pool = embedded
+      ? new Pool({
+          user: 'postgres',
+          ssl: false,
+          stream: embedded.connect,
+          max: 1,
+          idleTimeoutMillis: 0,
+          connectionTimeoutMillis: 120_000,
+          // The one session outlives its connections, and with it any transaction that they left open.
+          onConnect: (client) => client.on('notification', this.#relay).query(`rollback; listen ${CHANGES_CHANNEL}`),
+        })
+      : new Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 20_000 });
+    // The pool drops a broken connection and makes another; the query that met it reports the error.
+    this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  }
+
+  static async open({ databaseUrl, dataDir }: Pick<Settings, 'databaseUrl' | 'dataDir'>): Promise<Database> {
+    if (!databaseUrl) return new Database(undefined, await startEmbedded(dataDir));
+    const database = new Database(databaseUrl);
+    await database.#listen();
+    return database;
+  }
+
+  readonly #relay = ({ payload }: Notification): void => {
+    this.notifications.emit('change', payload ?? '');
+  };
+
+  async #listen(): Promise<void> {
+    const client = new Client({ connectionString: this.url, connectionTimeoutMillis: 20_000 });
+    client.on('notification', this.#relay).on('error', () => {});
+    await client.connect();
+    await client.query(`listen ${CHANGES_CHANNEL}`);
+    this.#listener = client.on('end', () => this.#listenAgain());
+  }
+
+  #listenAgain(): void {
+    setTimeout(() => {
+      if (!this.#closed) this.#listen().catch(() => this.#listenAgain());
+    }, 2000).unref();
+  }
+
+  async #attempt<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const client = await this.#pool.connect();
+    let isOpen = true;
+    let isBroken = false;
+    const guarded = {
+      query: (config: QueryConfig, values: unknown[]) => {
+        // The connection is back in the pool by then, outside the tenant's role.
+        if (!isOpen) throw new Error('A transaction was used after its end');
+        return client.query(config, values);
+      },
+    };
+    try {
+      await client.query('begin');
+      const result = await work(drizzle({ client: guarded as PoolClient, casing: 'snake_case' }));
+      isOpen = false;
+      const { command } = await client.query('commit');
+      if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
+      return result;
+    } catch (error) {
+      isOpen = false;
+      await client.query('rollback').catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      client.release(isBroken);
+    }
+  }
+
+  /** One transaction as the owner, which row-level security does not bind. The linter limits who may call it. */
+  async asSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#attempt(work);
+      } catch (error) {
+        if (sqlState(error) !== DEADLOCK || attempt === 3) throw error;
+      }
+    }
+  }
+
+  /** One transaction inside one tenant. It may run again after a deadlock, so `work` must touch nothing else. */
+  withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.asSystem(async (tx) => {
+      await enterTenant(tx, tenantId);
+      return work(tx);
+    });
+  }
+
+  async ping(): Promise<void> {
+    await this.#pool.query('select 1');
+  }
+
+  /** The embedded database has no autovacuum. */
+  async vacuum(): Promise<void> {
+    if (this.embedded) await this.#pool.query('vacuum analyze');
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#listener?.end();
+    await this.#pool.end();
+    await this.embedded?.stop();
+  }
+}

@@ -1,0 +1,70 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { download } from '@/domain/wire/call';
+import type { Caller, Context, Runtime } from '../context';
+import { authorize, identify, type Identity } from './authenticate';
+import { readInput } from './bind';
+import { onceFor } from './idempotency';
+import { openApiDocument } from './openapi';
+import { envelope, sendDownload } from './replies';
+import type { Download, Route, SignedInRequest } from './route';
+
+/** One transaction on behalf of one person. */
+export function actAs<Result>(
+  runtime: Runtime,
+  caller: Caller,
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const { tenantId } = caller;
+  return runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, caller, now: runtime.now() }));
+}
+
+function transactionsOf(
+  runtime: Runtime,
+  caller: Caller,
+  key: unknown,
+  request: unknown,
+): Pick<SignedInRequest<unknown>, 'transact' | 'once'> {
+  return {
+    transact: (work) => actAs(runtime, caller, work),
+    once: (work) =>
+      actAs(runtime, caller, (context) =>
+        typeof key === 'string' && key ? onceFor(context, key, request, work) : work(context),
+      ),
+  };
+}
+
+export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Route[]): void {
+  const identities = new WeakMap<FastifyRequest, Identity>();
+
+  for (const route of routes) {
+    const { call } = route;
+    server.route({
+      method: call.method,
+      url: call.path,
+      // Before the body is read, so that a stranger's upload costs nothing.
+      onRequest: async (request) => {
+        const identity = await identify(runtime, request, route.acceptsCookie);
+        authorize(route, identity.caller);
+        identities.set(request, identity);
+      },
+      handler: async (request, reply) => {
+        const identity = identities.get(request);
+        const input = readInput(call, request.url, request.body);
+        const key = call.method === 'GET' ? undefined : request.headers['idempotency-key'];
+        const transactions = identity?.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
+        const result = await route.handle({
+          ...identity,
+          ...transactions,
+          input,
+          runtime,
+          http: { request, reply },
+        } as never);
+        reply.header('cache-control', 'no-store');
+        return call.output === download ? sendDownload(reply, result as Download) : envelope(result);
+      },
+    });
+  }
+
+  let document: object | undefined;
+  server.get('/api/openapi.json', async () => (document ??= openApiDocument(routes)));
+}

@@ -1,0 +1,63 @@
+import { parse, serialize } from 'cookie';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import type { Caller, Runtime } from '../context';
+import { callerWithToken } from '../identity/caller';
+import { forbidden, Refusal } from '../refusal';
+import type { Route } from './route';
+
+const FILE_COOKIE = 'shanlu_session';
+
+export interface Identity {
+  tenantId: number;
+  caller: Caller | null;
+  token: string | null;
+}
+
+function header(request: FastifyRequest, name: string): string | undefined {
+  const value = request.headers[`abp-${name}`] ?? request.headers[`abp.${name}`];
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Headers are requests, never proof: the token decides the tenant, and the organisation must be the user's. */
+export async function identify(runtime: Runtime, request: FastifyRequest, acceptsCookie = false): Promise<Identity> {
+  const bearer = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  const cookie = acceptsCookie && !bearer ? parse(request.headers.cookie ?? '')[FILE_COOKIE] : undefined;
+  const [cookieToken, cookieUnit] = cookie?.split(':') ?? [];
+  const token = bearer ?? cookieToken ?? null;
+  const asked = {
+    unitId: header(request, 'organizationunitid') ?? cookieUnit,
+    acrossUnits: cookie !== undefined || /^(true|1)$/i.test(header(request, 'platformmode') ?? ''),
+  };
+  const caller = token ? await callerWithToken(runtime, token, asked) : null;
+  const askedTenant = header(request, 'tenantid') ?? String(DEFAULT_TENANT_ID);
+  return { caller, token, tenantId: caller?.tenantId ?? (/^\d{1,9}$/.test(askedTenant) ? Number(askedTenant) : 0) };
+}
+
+export function authorize(
+  { access, beforePasswordChange }: Pick<Route, 'access' | 'beforePasswordChange'>,
+  caller: Caller | null,
+): void {
+  if (access === 'anyone') return;
+  if (!caller) throw new Refusal(401, '登录信息已过期或尚未登录，请重新登录');
+  if (caller.mustChangePassword && !beforePasswordChange) throw forbidden('请先把一次性密码改成您自己的密码');
+  if (access === 'staff' && !caller.isStaff) throw forbidden();
+  if (typeof access === 'object' && !access.anyOf.some((name) => caller.permissions.has(name))) throw forbidden();
+}
+
+/** Lets the browser fetch images and downloads for this sign-in. Null takes the cookie away. */
+export function setFileCookie(
+  { settings }: Runtime,
+  reply: FastifyReply,
+  session: { token: string; unitId: number } | null,
+): void {
+  const secure = settings.publicUrl.startsWith('https:');
+  const options = {
+    httpOnly: true,
+    sameSite: 'strict',
+    path: '/api',
+    secure,
+    maxAge: session ? undefined : 0,
+  } as const;
+  reply.header('set-cookie', serialize(FILE_COOKIE, session ? `${session.token}:${session.unitId}` : '', options));
+}

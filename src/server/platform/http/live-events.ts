@@ -1,0 +1,70 @@
+import type { ServerResponse } from 'node:http';
+import { sql } from 'drizzle-orm';
+import type { FastifyInstance } from 'fastify';
+import { LIVE_EVENTS_PATH, type LiveChange } from '@/domain/wire/envelope';
+import type { Runtime, TenantContext } from '../context';
+import { CHANGES_CHANNEL } from '../database/database';
+import { authorize, identify } from './authenticate';
+
+const HEARTBEAT_MS = 25_000;
+
+interface Notice {
+  tenantId: number;
+  change?: LiveChange;
+  /** The organisation concerned, besides the foundation. */
+  unitId?: number | null;
+  /** Someone's sign-in was ended, so their stream should be too. */
+  signedOutUserId?: number;
+}
+
+/** Delivered on commit, to every server, and once however often a transaction repeats it. */
+export async function announce(
+  { tx, tenantId }: Pick<TenantContext, 'tx' | 'tenantId'>,
+  notice: Omit<Notice, 'tenantId'>,
+): Promise<void> {
+  await tx.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${JSON.stringify({ tenantId, ...notice })})`);
+}
+
+export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {
+  const streams = new Set<ServerResponse>();
+  server.addHook('preClose', async () => streams.forEach((stream) => stream.end()));
+
+  server.get(LIVE_EVENTS_PATH, async (request, reply) => {
+    const { caller } = await identify(runtime, request);
+    authorize({ access: 'signedIn' }, caller);
+    if (!caller || request.socket.destroyed) return;
+    const stream = reply.hijack().raw;
+    const write = (text: string): void => {
+      if (!stream.writableEnded) stream.write(`${text}\n\n`);
+    };
+    const endIfSignedOut = (): void => {
+      identify(runtime, request).then(
+        (identity) => (identity.caller ? write(': alive') : stream.end()),
+        () => stream.end(),
+      );
+    };
+    const relay = (payload: string): void => {
+      const { tenantId, unitId, change, signedOutUserId } = JSON.parse(payload) as Notice;
+      if (tenantId !== caller.tenantId) return;
+      if (signedOutUserId === caller.userId) endIfSignedOut();
+      if (change && (caller.isStaff || caller.units.some(({ id }) => id === unitId)))
+        write(`data: ${JSON.stringify(change)}`);
+    };
+
+    stream.writeHead(200, {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store',
+      'x-accel-buffering': 'no',
+      connection: 'close',
+    });
+    write(': open');
+    const heartbeat = setInterval(endIfSignedOut, HEARTBEAT_MS);
+    runtime.database.notifications.on('change', relay);
+    streams.add(stream);
+    stream.on('close', () => {
+      clearInterval(heartbeat);
+      runtime.database.notifications.off('change', relay);
+      streams.delete(stream);
+    });
+  });
+}

@@ -1,0 +1,103 @@
+import type { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
+import type { BulkOutcome } from '@/domain/wire/params';
+import type { Caller, Context, RecordType, Runtime } from '../context';
+import { Refusal } from '../refusal';
+
+/** A list of permissions lets in the holder of any one. There is no default: every route says who may call it. */
+export type Access = 'signedIn' | 'staff' | { anyOf: string[] };
+export const needs = (...anyOf: string[]): Access => ({ anyOf });
+
+export interface Download {
+  fileName: string;
+  contentType: string;
+  body: Readable;
+  size?: number;
+  inline?: boolean;
+}
+
+export type Transact = <Result>(work: (context: Context) => Promise<Result>) => Promise<Result>;
+
+export interface OpenRequest<Input> {
+  input: Input;
+  runtime: Runtime;
+  /** The token's tenant, or before sign-in the one that the header asks for. */
+  tenantId: number;
+  caller: Caller | null;
+  token: string | null;
+  http: { request: FastifyRequest; reply: FastifyReply };
+}
+
+export interface SignedInRequest<Input> extends OpenRequest<Input> {
+  caller: Caller;
+  transact: Transact;
+  /** The transaction whose result is the reply: a repeated `Idempotency-Key` gets the stored one instead. */
+  once: Transact;
+}
+
+export interface Route {
+  call: Call;
+  access: Access | 'anyone';
+  /** A browser fetches images and downloads without our headers, so these routes take the session cookie too. */
+  acceptsCookie?: boolean;
+  /** Open to someone who has yet to replace a one-time password. */
+  beforePasswordChange?: boolean;
+  handle: (request: never) => Promise<unknown>;
+}
+type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange'>;
+
+/** What an area gives to the assembly. */
+export interface Area {
+  recordTypes: RecordType[];
+  /** Its named commands and reports. One that has the path of a standard call replaces that call. */
+  routes: Route[];
+}
+
+type Reply<C extends Call> = Promise<[OutputOf<C>] extends [void] ? Download : OutputOf<C>>;
+
+/** A call that opens its own transactions, because it has slow work to do outside them. */
+export function stagedRoute<C extends Call>(
+  call: C,
+  access: Access,
+  handle: (request: SignedInRequest<ParsedInputOf<C>>) => Reply<C>,
+  options?: RouteOptions,
+): Route {
+  return { call, access, handle, ...options };
+}
+
+/** A call that is one transaction. */
+export function route<C extends Call>(
+  call: C,
+  access: Access,
+  handle: (context: Context, input: ParsedInputOf<C>) => Reply<C>,
+): Route {
+  return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)));
+}
+
+/** A call that needs no sign-in. */
+export function openRoute<C extends Call>(
+  call: C,
+  handle: (request: OpenRequest<ParsedInputOf<C>>) => Reply<C>,
+): Route {
+  return { call, access: 'anyone', handle };
+}
+
+/** Gives each item a transaction of its own, so that one refusal does not undo the rest. */
+export async function eachOnItsOwn<Key extends string | number>(
+  transact: Transact,
+  ids: Key[],
+  work: (context: Context, id: Key) => Promise<unknown>,
+): Promise<BulkOutcome> {
+  const items: BulkOutcome['items'] = [];
+  for (const id of new Set(ids)) {
+    try {
+      await transact((context) => work(context, id));
+      items.push({ id, error: null });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      items.push({ id, error: error.details });
+    }
+  }
+  return { items };
+}

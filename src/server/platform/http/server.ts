@@ -1,0 +1,105 @@
+import type { Writable } from 'node:stream';
+import compress from '@fastify/compress';
+import helmet from '@fastify/helmet';
+import multipart from '@fastify/multipart';
+import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
+import { MAX_FILE_BYTES, MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
+import type { Runtime } from '../context';
+import { sqlState } from '../database/database';
+import { randomToken } from '../vault';
+import { serveApi } from './api';
+import { serveLiveEvents } from './live-events';
+import { sendError } from './replies';
+import type { Route } from './route';
+import { serveWebApp } from './web-app';
+
+const BODY_LIMIT = 4 * 1024 * 1024;
+
+// Queries and error messages quote what people typed, so the log gets route patterns and stack frames only.
+const serializers = {
+  req: (request: FastifyRequest) => ({ method: request.method, url: request.routeOptions.url }),
+  err: (error: Error) => ({
+    type: error.name,
+    message: sqlState(error) ?? (error instanceof TypeError ? error.message : ''),
+    stack:
+      error.stack
+        ?.split('\n')
+        .filter((line) => line.startsWith('    at '))
+        .join('\n') ?? '',
+  }),
+};
+
+async function setSecurityHeaders(server: FastifyInstance, isSecure: boolean): Promise<void> {
+  const self = ["'self'"];
+  await server.register(helmet, {
+    enableCSPNonces: true,
+    // No upgrade-insecure-requests: it would block the assets of an office that runs on plain HTTP.
+    contentSecurityPolicy: {
+      useDefaults: false,
+      directives: {
+        defaultSrc: self,
+        scriptSrc: self,
+        styleSrc: self,
+        imgSrc: [...self, 'data:', 'blob:'],
+        objectSrc: ["'none'"],
+        baseUri: ["'none'"],
+        formAction: self,
+        frameAncestors: self,
+      },
+    },
+    strictTransportSecurity: isSecure && { includeSubDomains: false },
+    crossOriginOpenerPolicy: isSecure,
+    originAgentCluster: isSecure,
+  });
+}
+
+export async function createHttpServer(
+  runtime: Runtime,
+  routes: Route[],
+  logStream?: Writable,
+): Promise<FastifyInstance> {
+  const { settings } = runtime;
+  const server: FastifyInstance = Fastify({
+    ...(settings.tls && { https: settings.tls }),
+    logger: { level: settings.logLevel, serializers, stream: logStream, base: null },
+    logController: new LogController({ disableRequestLogging: true }),
+    genReqId: () => randomToken(6),
+    routerOptions: { caseSensitive: false },
+    trustProxy: settings.trustProxy,
+    bodyLimit: BODY_LIMIT,
+    frameworkErrors: sendError,
+  });
+  server.setErrorHandler(sendError);
+  server.addHook('onResponse', async (request, reply) => {
+    const entry = { req: request, status: reply.statusCode, ms: Math.round(reply.elapsedTime) };
+    request.log[request.method === 'GET' && reply.statusCode < 400 ? 'debug' : 'info'](entry, 'request');
+  });
+
+  // Some clients send the JSON content type with no body, on a DELETE for one.
+  const parseJson = server.getDefaultJsonParser('error', 'error');
+  server.removeContentTypeParser('application/json');
+  server.addContentTypeParser<string>(
+    ['application/json', 'application/json-patch+json'],
+    { parseAs: 'string' },
+    (request, body, done) => {
+      if (body.trim() === '') done(null, undefined);
+      else void parseJson(request, body, done);
+    },
+  );
+
+  await setSecurityHeaders(server, settings.publicUrl.startsWith('https:'));
+  await server.register(compress, { encodings: ['gzip'], globalDecompression: false });
+  await server.register(multipart, {
+    throwFileSizeLimit: false,
+    limits: { fileSize: MAX_FILE_BYTES, files: MAX_FILES_PER_UPLOAD + 1, fields: 20 },
+  });
+
+  server.get('/healthz', async () => {
+    await runtime.database.ping();
+    return { status: 'ready' };
+  });
+  serveApi(server, runtime, routes);
+  serveLiveEvents(server, runtime);
+  await serveWebApp(server, runtime);
+  return server;
+}

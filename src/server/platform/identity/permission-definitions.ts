@@ -1,0 +1,42 @@
+import { asc, sql } from 'drizzle-orm';
+import { permissionDefinition, permissionDefinitionCalls as calls } from '@/domain/identity/permission-definition';
+import { recordType } from '../context';
+import { needs, route, type Route } from '../http/route';
+import { listRecords } from '../records/read';
+import { refuseCycle } from '../records/references';
+import { conflict } from '../refusal';
+import { permissionDefinitions, roles } from './tables';
+
+export const permissionDefinitionType = recordType(permissionDefinition, permissionDefinitions, {
+  async check(context, { before, values, changed }) {
+    if (before && changed.has('name')) throw conflict('权限的标识创建后不能修改');
+    if (before && changed.has('parentId'))
+      await refuseCycle(context, permissionDefinitions, before.id, values.parentId);
+  },
+  async beforeDelete({ tx }, { name, displayName, isStatic }) {
+    if (isStatic) throw conflict(`“${displayName}”是内置的，不能删除。不需要时可以设为不在菜单中显示`);
+    await tx.update(roles).set({ grantedPermissions: sql`${roles.grantedPermissions} - ${name}::text` });
+  },
+});
+
+const canSeeDefinitions = needs(permissionDefinition.permission);
+
+export const permissionDefinitionRoutes: Route[] = [
+  route(calls.getAll, 'signedIn', async (context, query) => {
+    // A partner's menu needs only the entries that are meant for partners.
+    const scope = context.caller.isStaff
+      ? undefined
+      : sql`${permissionDefinitions.permissionDefinitionScopes} ? 'Partner'`;
+    return listRecords(context, permissionDefinitionType, query, scope);
+  }),
+  route(calls.getAllCreatedNames, canSeeDefinitions, async ({ tx }) => {
+    const rows = await tx
+      .select({ name: permissionDefinitions.name })
+      .from(permissionDefinitions)
+      .orderBy(asc(permissionDefinitions.name));
+    return rows.map(({ name }) => name);
+  }),
+  route(calls.getAllPermissionNames, canSeeDefinitions, async ({ runtime }) =>
+    runtime.permissions.map(({ name }) => name),
+  ),
+];

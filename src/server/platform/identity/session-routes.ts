@@ -1,0 +1,93 @@
+import { eq, sql } from 'drizzle-orm';
+import { sessionCalls, SYSTEM_PERMISSION, type LoginInformation } from '@/domain/identity/session';
+import type { InputOf, OutputOf } from '@/domain/wire/call';
+import { setFileCookie } from '../http/authenticate';
+import { announce } from '../http/live-events';
+import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
+import { version } from '../package';
+import { searchKeyOf } from '../records/search-key';
+import { endSession, issueToken, signIn, TOKEN_LIFETIME_SECONDS } from './sign-in';
+import { accounts, organizationUnits, tenants, users } from './tables';
+
+type Authenticate = typeof sessionCalls.authenticate;
+
+async function authenticate({
+  runtime,
+  tenantId,
+  input,
+  http,
+}: OpenRequest<InputOf<Authenticate>>): Promise<OutputOf<Authenticate>> {
+  const userId = await signIn(runtime, {
+    tenantId,
+    name: input.userNameOrEmailAddress,
+    password: input.password,
+    address: http.request.ip,
+  });
+  return { accessToken: await issueToken(runtime, tenantId, userId), expireInSeconds: TOKEN_LIFETIME_SECONDS, userId };
+}
+
+function loginInformation({ runtime, tenantId, caller, token, http }: OpenRequest<unknown>): Promise<LoginInformation> {
+  if (caller && token) setFileCookie(runtime, http.reply, { token, unitId: caller.unit.id });
+  return runtime.database.withTenant(tenantId, async (tx) => {
+    const [tenant] = await tx
+      .select({ id: tenants.id, tenancyName: tenants.tenancyName, name: tenants.name })
+      .from(tenants);
+    const { id, name, surname, fullName, userName, emailAddress } = users;
+    const { language, mustChangePassword } = accounts;
+    const [user] = await tx
+      .select({ id, name, surname, fullName, userName, emailAddress, language, mustChangePassword })
+      .from(users)
+      .innerJoin(accounts, eq(accounts.userId, users.id))
+      .where(eq(users.id, caller?.userId ?? 0));
+    return {
+      application: { name: '善录', version, isDemo: runtime.settings.demo },
+      user: user ?? null,
+      tenant: tenant ?? null,
+      organizationUnit: caller?.unit ?? null,
+      organizationUnits: caller?.units ?? [],
+      roles: caller?.roleNames ?? [],
+      permissions: [...(caller?.permissions ?? [])],
+    };
+  });
+}
+
+export const sessionRoutes: Route[] = [
+  openRoute(sessionCalls.authenticate, authenticate),
+  openRoute(sessionCalls.login, authenticate),
+  openRoute(sessionCalls.getCurrentLoginInformations, loginInformation),
+
+  openRoute(sessionCalls.isTenantAvailable, async ({ runtime, input }) => {
+    const [tenant] = await runtime.database.asSystem((tx) =>
+      tx
+        .select()
+        .from(tenants)
+        .where(sql`lower(${tenants.tenancyName}) = lower(${input.tenancyName})`),
+    );
+    if (!tenant) return { state: 3, tenantId: null };
+    return tenant.isActive ? { state: 1, tenantId: tenant.id } : { state: 2, tenantId: null };
+  }),
+
+  // Getting past the sign-in check is the whole answer.
+  stagedRoute(sessionCalls.check, 'signedIn', async () => null, { beforePasswordChange: true }),
+
+  stagedRoute(
+    sessionCalls.logout,
+    'signedIn',
+    async ({ runtime, transact, caller, token, http }) => {
+      await transact((context) => endSession(context, caller.userId, token ?? ''));
+      setFileCookie(runtime, http.reply, null);
+      return null;
+    },
+    { beforePasswordChange: true },
+  ),
+
+  route(sessionCalls.renameFoundation, needs(SYSTEM_PERMISSION), async (context, { name }) => {
+    await context.tx.update(tenants).set({ name }).where(eq(tenants.id, context.tenantId));
+    await context.tx
+      .update(organizationUnits)
+      .set({ displayName: name, searchKey: searchKeyOf(name) })
+      .where(eq(organizationUnits.id, context.caller.unit.id));
+    await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
+    return null;
+  }),
+];

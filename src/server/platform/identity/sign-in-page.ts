@@ -1,0 +1,72 @@
+export interface DemoAccount {
+  userName: string;
+  password: string;
+  label: string;
+}
+
+interface SignInPage {
+  foundation: string;
+  /** The password would cross the network unencrypted. */
+  isExposed: boolean;
+  demoAccounts: DemoAccount[];
+  userName?: string;
+  error?: string;
+}
+
+const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+// Plain HTML with no script, so the form is there as soon as the provider answers.
+const page = (title: string, body: string): string => `<!doctype html>
+<html lang="zh-CN">
+  <head>
+    <meta charset="utf-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <title>${title} - 善录</title>
+    <link rel="icon" href="/logo.svg" />
+    <link rel="stylesheet" href="/gate.css" />
+  </head>
+  <body>
+    <main class="gate">
+      <div class="gate-card">
+        <img src="/logo.svg" alt="" width="48" height="48" />
+        ${body}
+      </div>
+    </main>
+  </body>
+</html>`;
+
+const demoButton = ({ userName, password, label }: DemoAccount): string => `
+  <form method="post">
+    <input type="hidden" name="userName" value="${escape(userName)}" />
+    <input type="hidden" name="password" value="${escape(password)}" />
+    <button class="gate-quiet">${escape(label)}</button>
+  </form>`;
+
+export function signInPage({ foundation, isExposed, demoAccounts, userName = '', error }: SignInPage): string {
+  const warning =
+    '当前连接没有加密，密码和数据可能被同一网络中的其他人看到。请只在可信的办公网络中使用，并请管理员启用 HTTPS。';
+  const demo = `<section class="gate-demo">
+    <h2>演示账号（人物和数据均为虚构）</h2>
+    <div>${demoAccounts.map(demoButton).join('')}</div>
+  </section>`;
+  return page(
+    '登录',
+    `<h1>登录善录</h1>
+    <p>${escape(foundation)}</p>
+    ${isExposed ? `<p class="gate-warning" role="note">${warning}</p>` : ''}
+    ${error ? `<p class="gate-error" role="alert">${escape(error)}</p>` : ''}
+    <form method="post">
+      <label for="userName">账号或邮箱</label>
+      <input id="userName" name="userName" value="${escape(userName)}" autocomplete="username" autocapitalize="none"
+        spellcheck="false" maxlength="200" required ${userName ? '' : 'autofocus'} />
+      <label for="password">密码</label>
+      <input id="password" name="password" type="password" autocomplete="current-password" maxlength="200"
+        required ${userName ? 'autofocus' : ''} />
+      <button type="submit">登录</button>
+    </form>
+    ${demoAccounts.length > 0 ? demo : '<p class="gate-note">忘记密码时，请联系管理员重置。</p>'}`,
+  );
+}
+
+export const errorPage = (message: string): string =>
+  page('无法登录', `<h1>无法登录</h1><p>${escape(message)}</p><a class="gate-button" href="/">重新登录</a>`);

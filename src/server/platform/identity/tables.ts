@@ -1,0 +1,98 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { permissionDefinition } from '@/domain/identity/permission-definition';
+import { role } from '@/domain/identity/role';
+import { user } from '@/domain/identity/user';
+import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { recordTable } from '../records/record-table';
+
+/** Global, though a tenant may see and rename its own row. */
+export const tenants = pgTable(
+  'tenants',
+  {
+    id: integer().primaryKey(),
+    tenancyName: text().notNull(),
+    name: text().notNull(),
+    isActive: boolean().notNull().default(true),
+    isDemo: boolean().notNull().default(false),
+    creationTime: instant().notNull().defaultNow(),
+  },
+  (t) => [tenantPolicy(t.id), uniqueIndex('tenants_tenancy_name_key').on(sql`lower(tenancy_name)`)],
+);
+
+export const organizationUnits = recordTable(organizationUnit);
+export const roles = recordTable(role);
+export const permissionDefinitions = recordTable(permissionDefinition);
+export const users = recordTable(user, (t) => [
+  uniqueIndex('users_user_name_key').on(t.tenantId, sql`lower(user_name)`),
+  uniqueIndex('users_email_address_key').on(t.tenantId, sql`lower(email_address)`),
+]);
+
+/** What is a user's own business, kept out of the user record and so out of its replies and history. */
+export const accounts = pgTable(
+  'accounts',
+  {
+    tenantId: tenantColumn(),
+    userId: integer().primaryKey(),
+    passwordHash: text().notNull(),
+    mustChangePassword: boolean().notNull().default(false),
+    language: text(),
+  },
+  (t) => [tenantPolicy(t.tenantId), tenantKey('accounts_user', [t.tenantId, t.userId], users).onDelete('cascade')],
+);
+
+export const userRoles = pgTable(
+  'user_roles',
+  { tenantId: tenantColumn(), userId: integer().notNull(), roleId: integer().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.roleId] }),
+    tenantKey('user_roles_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    tenantKey('user_roles_role', [t.tenantId, t.roleId], roles),
+  ],
+);
+
+export const userUnits = pgTable(
+  'user_units',
+  { tenantId: tenantColumn(), userId: integer().notNull(), unitId: integer().notNull(), position: integer().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.unitId] }),
+    tenantKey('user_units_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    tenantKey('user_units_unit', [t.tenantId, t.unitId], organizationUnits),
+  ],
+);
+
+/** The identity provider's sessions, grants, codes and tokens. A tenant sees those of its own users, to end them. */
+export const signInState = pgTable(
+  'sign_in_state',
+  {
+    model: text().notNull(),
+    /** A token is its own id, so only the hash is stored. */
+    idHash: text().notNull(),
+    /** Encrypted. */
+    payload: text().notNull(),
+    tenantId: integer(),
+    userId: integer(),
+    sessionUid: text(),
+    grantId: text(),
+    expiresAt: instant().notNull(),
+    consumedAt: instant(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.model, t.idHash] }),
+    index('sign_in_state_user_idx').on(t.userId),
+    index('sign_in_state_session_idx').on(t.sessionUid),
+  ],
+);
+
+export const throttles = pgTable('throttles', {
+  key: text().primaryKey(),
+  attempts: integer().notNull(),
+  resetsAt: instant().notNull(),
+});
+
+/** Encrypted keys that every server of an installation must share. */
+export const secrets = pgTable('secrets', { name: text().primaryKey(), value: text().notNull() });

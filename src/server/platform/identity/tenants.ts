@@ -1,0 +1,134 @@
+import { asc, eq, max } from 'drizzle-orm';
+import { ADMIN_ROLE, defaultRoles } from '@/domain/identity/default-roles';
+import type { OrganizationType } from '@/domain/identity/organization-unit';
+import { addDefaultFlows } from '../approval/flows';
+import type { Runtime, TenantContext } from '../context';
+import { newId } from '../database/columns';
+import { advisoryLock, enterTenant } from '../database/database';
+import { only } from '../database/rows';
+import { searchKeyOf } from '../records/search-key';
+import { hashPassword } from './passwords';
+import {
+  accounts,
+  organizationUnits,
+  permissionDefinitions,
+  roles,
+  tenants,
+  userRoles,
+  users,
+  userUnits,
+} from './tables';
+
+export type Tenant = typeof tenants.$inferSelect;
+
+/** Adds the pages that this version has and the tenant lacks, and grants each to its default roles, once. */
+async function addMissingPermissions({ tx, runtime }: TenantContext): Promise<void> {
+  const ids = new Map((await tx.select().from(permissionDefinitions)).map(({ name, id }) => [name, id]));
+  const missing = runtime.permissions.filter(({ name }) => !ids.has(name));
+  if (missing.length === 0) return;
+  for (const { name } of missing) ids.set(name, newId());
+  await tx.insert(permissionDefinitions).values(
+    missing.map(({ name, displayName, icon, url, displayOrder, parentName, scopes, isAction }) => ({
+      id: ids.get(name),
+      name,
+      displayName,
+      icon,
+      url,
+      displayOrder,
+      parentId: ids.get(parentName ?? ''),
+      permissionDefinitionScopes: [...scopes],
+      isHiddenForMenu: isAction,
+      isStatic: true,
+      searchKey: searchKeyOf(displayName),
+    })),
+  );
+  for (const role of await tx.select().from(roles).where(eq(roles.isStatic, true))) {
+    const added = missing
+      .filter((permission) => permission.roles.some((name) => name === role.name))
+      .map(({ name }) => name);
+    await tx
+      .update(roles)
+      .set({ grantedPermissions: [...(role.grantedPermissions ?? []), ...added] })
+      .where(eq(roles.id, role.id));
+  }
+}
+
+async function addDefaults(context: TenantContext): Promise<void> {
+  await addMissingPermissions(context);
+  await addDefaultFlows(context);
+}
+
+export async function createUnit(
+  { tx }: TenantContext,
+  displayName: string,
+  organizationType: OrganizationType,
+): Promise<number> {
+  const unit = { displayName, organizationType, searchKey: searchKeyOf(displayName) };
+  return only(await tx.insert(organizationUnits).values(unit).returning()).id;
+}
+
+export interface NewTenant {
+  tenancyName: string;
+  name: string;
+  adminPassword: string;
+  mustChangePassword?: boolean;
+  isDemo?: boolean;
+}
+
+/** Sets a foundation up in one transaction: its organisation, roles, menu, flows and the user `admin`. */
+export async function createTenant(runtime: Runtime, input: NewTenant): Promise<{ tenantId: number; adminId: number }> {
+  const { adminPassword, mustChangePassword, ...tenant } = input;
+  const passwordHash = await hashPassword(adminPassword);
+  return runtime.database.asSystem(async (tx) => {
+    await advisoryLock(tx, 0, 'tenants');
+    // Not a sequence: the first tenant must be 1 even if an earlier attempt rolled back.
+    const tenantId = (only(await tx.select({ last: max(tenants.id) }).from(tenants)).last ?? 0) + 1;
+    await tx.insert(tenants).values({ id: tenantId, ...tenant });
+    await enterTenant(tx, tenantId);
+    const context = { runtime, tx, tenantId, now: runtime.now() };
+
+    const unitId = await createUnit(context, tenant.name, 'Foundation');
+    const roleRows = Object.entries(defaultRoles).map(([name, description]) => {
+      const displayName = name === ADMIN_ROLE ? '管理员' : name;
+      return { name, displayName, description, isStatic: true, searchKey: searchKeyOf(displayName) };
+    });
+    const adminRole = only(
+      (await tx.insert(roles).values(roleRows).returning()).filter(({ name }) => name === ADMIN_ROLE),
+    );
+    const admin = {
+      userName: 'admin',
+      surname: '系统',
+      name: '管理员',
+      fullName: '系统管理员',
+      searchKey: searchKeyOf('系统管理员'),
+    };
+    const userId = only(await tx.insert(users).values(admin).returning()).id;
+    await tx.insert(accounts).values({ userId, passwordHash, mustChangePassword });
+    await tx.insert(userRoles).values({ userId, roleId: adminRole.id });
+    await tx.insert(userUnits).values({ userId, unitId, position: 0 });
+    await addDefaults(context);
+    return { tenantId, adminId: userId };
+  });
+}
+
+export const allTenants = ({ database }: Runtime): Promise<Tenant[]> =>
+  database.asSystem((tx) => tx.select().from(tenants).orderBy(asc(tenants.id)));
+
+/** One transaction in a tenant, on nobody's behalf. */
+export function inTenant<Result>(
+  runtime: Runtime,
+  tenantId: number,
+  work: (context: TenantContext) => Promise<Result>,
+): Promise<Result> {
+  return runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, now: runtime.now() }));
+}
+
+/** After an upgrade, gives every tenant the new version's pages and default flows. */
+export async function updateTenants(runtime: Runtime): Promise<void> {
+  for (const { id } of await allTenants(runtime)) {
+    await inTenant(runtime, id, async (context) => {
+      await advisoryLock(context.tx, id, 'defaults');
+      await addDefaults(context);
+    });
+  }
+}

@@ -1,0 +1,92 @@
+import { and, asc, eq, type SQL } from 'drizzle-orm';
+import { auditFlow } from '@/domain/approval/flow';
+import { permissionTo } from '@/domain/identity/permissions';
+import { user, userCalls } from '@/domain/identity/user';
+
+import type { OutputOf } from '@/domain/wire/call';
+import type { Context } from '../context';
+import { needs, route, stagedRoute, type Route } from '../http/route';
+import { matchesKeyword } from '../records/filters';
+import { recordHistory } from '../records/history';
+import { findRow, listRecords } from '../records/read';
+import { invalidField } from '../refusal';
+import { hashPassword } from './passwords';
+import { accountLimit, confirmPassword, setPassword } from './sign-in';
+import { accounts, organizationUnits, roles, users } from './tables';
+import { forgive } from './throttle';
+import { hasRole, refuseIfAboveCaller, userType } from './users';
+
+/** Names only, for pickers: open to all staff, unlike the user records. */
+async function colleagues({ tx }: Context, where: SQL | undefined): Promise<OutputOf<typeof userCalls.getAllUsers>> {
+  const { id, userName, name, surname, fullName } = users;
+  const active = and(eq(users.isActive, true), where);
+  return {
+    items: await tx
+      .select({ id, userName, name, surname, fullName })
+      .from(users)
+      .where(active)
+      .orderBy(asc(users.searchKey)),
+  };
+}
+
+export const userRoutes: Route[] = [
+  route(userCalls.getRoles, needs(user.permission, auditFlow.permission), async ({ tx }) => {
+    const { id, name, displayName, description } = roles;
+    return { items: await tx.select({ id, name, displayName, description }).from(roles).orderBy(asc(roles.id)) };
+  }),
+
+  route(userCalls.getOrganizationUnits, needs(user.permission), async ({ tx }) => {
+    const { id, displayName, logoImageUrl, organizationType } = organizationUnits;
+    return {
+      items: await tx
+        .select({ id, displayName, logoImageUrl, organizationType })
+        .from(organizationUnits)
+        .orderBy(asc(id)),
+    };
+  }),
+
+  route(userCalls.getAllUsers, 'staff', (context, { keyword }) =>
+    colleagues(context, keyword ? matchesKeyword(userType, keyword) : undefined),
+  ),
+  route(userCalls.getUserListByRoleName, 'staff', (context, { roleName }) => colleagues(context, hasRole(roleName))),
+
+  route(userCalls.getOrganizationUnitUsers, needs(user.permission), async (context, query) => {
+    const organizationUnitId = query.organizationUnitId ?? context.caller.unit.id;
+    return listRecords(context, userType, { ...query, organizationUnitId });
+  }),
+
+  route(userCalls.changeLanguage, 'signedIn', async ({ tx, caller }, { languageName }) => {
+    await tx.update(accounts).set({ language: languageName }).where(eq(accounts.userId, caller.userId));
+    return null;
+  }),
+
+  stagedRoute(
+    userCalls.changePassword,
+    'signedIn',
+    async ({ runtime, caller, input, transact }) => {
+      await confirmPassword(runtime, caller, 'currentPassword', input.currentPassword);
+      if (input.newPassword === input.currentPassword) throw invalidField('newPassword', '新密码不能与当前密码相同');
+      const hash = await hashPassword(input.newPassword);
+      await transact((context) => setPassword(context, caller.userId, hash));
+      return true;
+    },
+    { beforePasswordChange: true },
+  ),
+
+  stagedRoute(
+    userCalls.resetPassword,
+    needs(permissionTo('ResetPassword', user)),
+    async ({ runtime, caller, input, transact }) => {
+      await confirmPassword(runtime, caller, 'adminPassword', input.adminPassword);
+      const hash = await hashPassword(input.newPassword);
+      await transact(async (context) => {
+        const target = await findRow(context, userType, input.userId);
+        await refuseIfAboveCaller(context, target.roleNames);
+        await setPassword(context, target.id, hash);
+        await recordHistory(context, user, 'ResetPassword', [{ id: target.id }]);
+      });
+      await forgive(runtime, accountLimit(caller.tenantId, input.userId).key, 'all');
+      return true;
+    },
+  ),
+];

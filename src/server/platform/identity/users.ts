@@ -1,0 +1,143 @@
+import { and, asc, eq, inArray, ne, sql, type SQL } from 'drizzle-orm';
+import { ADMIN_ROLE } from '@/domain/identity/default-roles';
+import { user } from '@/domain/identity/user';
+import type { Values } from '@/domain/records/declaration';
+import { foldWidth } from '@/domain/values/reading';
+import { refuseIfNamedInFlows } from '../approval/flows';
+import { lockStaffing, reviewOpenTasks } from '../approval/staffing';
+import { runs, tasks } from '../approval/tables';
+import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { conflict, forbidden, invalidField, taken } from '../refusal';
+import { hashPassword } from './passwords';
+import { endAllSessions } from './sign-in';
+import { accounts, organizationUnits, roles, userRoles, users, userUnits } from './tables';
+
+type User = Row<typeof user>;
+type Role = typeof roles.$inferSelect;
+
+export const hasRole = (roleName: string): SQL =>
+  sql`exists (select from ${userRoles} join ${roles} on ${roles.id} = ${userRoles.roleId}
+    where ${userRoles.userId} = ${users.id} and lower(${roles.name}) = lower(${roleName}))`;
+
+const belongsTo = (unit: SQL): SQL =>
+  sql`exists (select from ${userUnits} join ${organizationUnits} on ${organizationUnits.id} = ${userUnits.unitId}
+    where ${userUnits.userId} = ${users.id} and ${unit})`;
+
+async function rolesNamed({ tx }: Context, names: string[]): Promise<Role[]> {
+  const all = await tx.select().from(roles);
+  const found = names.map((name) => {
+    const role = all.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+    if (!role) throw invalidField('roleNames', `没有“${name}”这个角色`);
+    return role;
+  });
+  return [...new Set(found)];
+}
+
+/** Otherwise managing users would be a way to any permission: take the role, or take over someone who has it. */
+export async function refuseIfAboveCaller(context: Context, roleNames: string[] | null): Promise<void> {
+  const { caller } = context;
+  if (caller.isAdmin) return;
+  const above = (await rolesNamed(context, roleNames ?? [])).find(
+    ({ name, grantedPermissions }) =>
+      name === ADMIN_ROLE || grantedPermissions?.some((granted) => !caller.permissions.has(granted)),
+  );
+  if (above) throw forbidden(`角色“${above.displayName}”拥有您没有的权限，您不能分配它，也不能管理担任它的人`);
+}
+
+async function refuseIfLastAdmin({ tx }: Context, except?: number): Promise<void> {
+  const isStaff = belongsTo(eq(organizationUnits.organizationType, 'Foundation'));
+  const admins = await tx.$count(
+    users,
+    and(eq(users.isActive, true), hasRole(ADMIN_ROLE), isStaff, ne(users.id, except ?? 0)),
+  );
+  if (admins === 0) throw conflict('这是最后一位在用的管理员，不能删除、停用或取消其管理员角色。请先任命另一位管理员');
+}
+
+async function refuseIfNameIsTaken({ tx }: Context, { before, values }: Change<typeof user>): Promise<void> {
+  for (const field of ['userName', 'emailAddress'] as const) {
+    // Either one signs a person in, so neither may equal another person's name or address.
+    const isSame = sql`lower(${values[field]}) in (lower(${users.userName}), lower(${users.emailAddress}))`;
+    const [other] = await tx
+      .select()
+      .from(users)
+      .where(and(isSame, ne(users.id, before?.id ?? 0)));
+    if (other) throw taken(field, `${user.fields[field].label}“${values[field]}”已由${other.fullName}使用`);
+  }
+}
+
+async function storeMemberships(context: Context, userId: number, values: Values<typeof user>): Promise<void> {
+  const { tx } = context;
+  const roleRows = (await rolesNamed(context, values.roleNames ?? [])).map(({ id }) => ({ userId, roleId: id }));
+  await tx.delete(userRoles).where(eq(userRoles.userId, userId));
+  if (roleRows.length > 0) await tx.insert(userRoles).values(roleRows);
+
+  const unitIds = [...new Set(values.organizationUnitIds)];
+  if ((await tx.$count(organizationUnits, inArray(organizationUnits.id, unitIds))) < unitIds.length) {
+    throw invalidField('organizationUnitIds', '所选的机构不存在');
+  }
+  await tx.delete(userUnits).where(eq(userUnits.userId, userId));
+  await tx.insert(userUnits).values(unitIds.map((unitId, position) => ({ userId, unitId, position })));
+}
+
+async function readMemberships({ tx }: TenantContext, rows: User[]): Promise<Partial<Values<typeof user>>[]> {
+  const ids = rows.map(({ id }) => id);
+  const held = await tx
+    .select({ userId: userRoles.userId, name: roles.name })
+    .from(userRoles)
+    .innerJoin(roles, eq(roles.id, userRoles.roleId))
+    .where(isAnyOf(userRoles.userId, ids))
+    .orderBy(asc(roles.id));
+  const units = await tx
+    .select()
+    .from(userUnits)
+    .where(isAnyOf(userUnits.userId, ids))
+    .orderBy(asc(userUnits.position));
+  return ids.map((id) => ({
+    roleNames: held.filter(({ userId }) => userId === id).map(({ name }) => name),
+    organizationUnitIds: units.filter(({ userId }) => userId === id).map(({ unitId }) => unitId),
+  }));
+}
+
+async function refuseIfInApprovals({ tx }: Context, { id, fullName }: User): Promise<void> {
+  if ((await tx.$count(tasks, eq(tasks.userId, id))) + (await tx.$count(runs, eq(runs.applicantId, id))) > 0) {
+    throw conflict(`${fullName}参与过审批，审批记录需要保留，不能删除。可以改为停用`);
+  }
+}
+
+export const userType = recordType(user, users, {
+  prepare: async ({ password }) => (password ? { password: await hashPassword(password) } : {}),
+  complete: (caller, { before, values }) => ({
+    fullName: `${values.surname}${values.name}`,
+    userName: values.userName && foldWidth(values.userName),
+    organizationUnitIds: values.organizationUnitIds?.length
+      ? values.organizationUnitIds
+      : (before?.organizationUnitIds ?? [caller.unit.id]),
+  }),
+  async check(context, change) {
+    await lockStaffing(context);
+    await refuseIfAboveCaller(context, [...(change.before?.roleNames ?? []), ...(change.values.roleNames ?? [])]);
+    await refuseIfNameIsTaken(context, change);
+  },
+  async afterWrite(context, { id, before, values, changed }) {
+    if (!before) await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password });
+    await storeMemberships(context, id, values);
+    if (!before) return;
+    await refuseIfLastAdmin(context);
+    if (!values.isActive) await endAllSessions(context, id);
+    if (changed.has('isActive') || changed.has('roleNames') || changed.has('organizationUnitIds'))
+      await reviewOpenTasks(context, id);
+  },
+  async beforeDelete(context, row) {
+    await lockStaffing(context);
+    await refuseIfAboveCaller(context, row.roleNames);
+    await refuseIfLastAdmin(context, row.id);
+    if (row.id === context.caller.userId) throw conflict('不能删除自己的账号');
+    await refuseIfInApprovals(context, row);
+    await refuseIfNamedInFlows(context, { kind: 'User', id: row.id }, row.fullName);
+    await endAllSessions(context, row.id);
+  },
+  expand: readMemberships,
+  filters: { roleName: hasRole, organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)) },
+  pickable: eq(users.isActive, true),
+});

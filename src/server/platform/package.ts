@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
+
+/** A path inside the package. `dist/` mirrors `src/`, so this holds for both. */
+export const packagePath = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+
+export const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
+
+/** Starts the module `name` beside `from` in a worker thread, from the build or, in development, from source. */
+export function startWorker(name: string, from: string, options: WorkerOptions): Worker {
+  if (!from.endsWith('.ts')) return new Worker(new URL(`${name}.js`, from), options);
+  const source = JSON.stringify(new URL(`${name}.ts`, from).href);
+  return new Worker(`import('tsx/esm/api').then((tsx) => (tsx.register(), import(${source})))`, {
+    ...options,
+    eval: true,
+  });
+}

@@ -1,0 +1,73 @@
+import { and, asc, desc, eq, gte, lte, or, type SQL } from 'drizzle-orm';
+import type { Declaration } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
+import { filtersOf, type Filter } from '@/domain/records/filters';
+import type { Context, RecordType } from '../context';
+import { contains } from '../database/columns';
+import { invalidField } from '../refusal';
+import { columnOf, storedFields } from './record-table';
+import { inScope } from './scope';
+import { toStored } from './serialise';
+
+export type Query = Record<string, unknown>;
+
+export function matchesKeyword(
+  { record, table }: Pick<RecordType, 'record' | 'table'>,
+  keyword: string,
+): SQL | undefined {
+  const columns = [record.title, 'searchKey', 'code', ...(record.search ?? [])];
+  return or(...columns.map((name) => contains(columnOf(table, name), keyword)));
+}
+
+function conditionOf(
+  context: Context,
+  type: RecordType,
+  { param, field, column, test }: Filter,
+  value: unknown,
+): SQL | undefined {
+  if (param === 'keyword') return matchesKeyword(type, String(value));
+  if (param === 'createdByMe') return value ? eq(type.table.creatorUserId, context.caller.userId) : undefined;
+  if (!column)
+    return (type.rules.filters as Record<string, (value: unknown) => SQL | undefined> | undefined)?.[param]?.(value);
+  const target = columnOf(type.table, column);
+  if (isSensitive(field)) return eq(target, toStored(context, field, value));
+  if (test === 'contains') return contains(target, String(value));
+  return { equals: eq, from: gte, to: lte }[test](target, value);
+}
+
+/** The rows that a list shows. Its total and its export use this same condition. */
+export function matching(context: Context, type: RecordType, query: Query): SQL | undefined {
+  const given = filtersOf(type.record).filter(({ param }) => query[param] !== undefined && query[param] !== null);
+  return and(
+    inScope(context.caller, type),
+    ...given.map((filter) => conditionOf(context, type, filter, query[filter.param])),
+  );
+}
+
+function sortableColumns(record: Declaration): string[] {
+  const fields = storedFields(record).filter(([, field]) => field.kind !== 'structured' && !isSensitive(field));
+  const approval = record.approval ? ['auditPhase', 'auditStatus', 'isApproved'] : [];
+  return [
+    ...fields.map(([name]) => name),
+    'id',
+    'code',
+    'creationTime',
+    'lastModificationTime',
+    'creatorUserId',
+    ...approval,
+  ];
+}
+
+export function orderOf({ record, table }: RecordType, sorting: string | undefined): SQL[] {
+  const terms = (sorting?.trim() || record.sorting || 'id desc').split(',').map((term) => {
+    const [, asked = term, direction = 'asc'] = /^\s*(\w+)(?:\s+(asc|desc))?\s*$/i.exec(term) ?? [];
+    const name = sortableColumns(record).find((column) => column.toLowerCase() === asked.toLowerCase());
+    if (!name) throw invalidField('sorting', `${record.label}不能按“${asked.trim()}”排序`);
+    // No collation that both databases have sorts Chinese by pinyin.
+    return {
+      column: columnOf(table, name === record.title ? 'searchKey' : name),
+      order: direction.toLowerCase() === 'desc' ? desc : asc,
+    };
+  });
+  return [...terms.map(({ column, order }) => order(column)), (terms.at(-1)?.order ?? asc)(table.id)];
+}

@@ -1,0 +1,30 @@
+import { and, eq, type SQL } from 'drizzle-orm';
+import { formCacheCalls } from '@/domain/records/drafts';
+import type { Context } from '../context';
+import { route, type Route } from '../http/route';
+import { formCaches } from './tables';
+
+const own = ({ caller }: Context, key: { formType: string; hostId: string }): SQL | undefined =>
+  and(eq(formCaches.userId, caller.userId), eq(formCaches.formType, key.formType), eq(formCaches.hostId, key.hostId));
+
+export const formCacheRoutes: Route[] = [
+  route(formCacheCalls.set, 'signedIn', async ({ tx, caller, now, runtime }, { formType, hostId, data }) => {
+    const content = { data: runtime.vault.encryptJson(data), time: now };
+    await tx
+      .insert(formCaches)
+      .values({ userId: caller.userId, formType, hostId, ...content })
+      .onConflictDoUpdate({
+        target: [formCaches.tenantId, formCaches.userId, formCaches.formType, formCaches.hostId],
+        set: content,
+      });
+    return null;
+  }),
+  route(formCacheCalls.get, 'signedIn', async (context, key) => {
+    const [cache] = await context.tx.select().from(formCaches).where(own(context, key));
+    return cache ? { data: context.runtime.vault.decryptJson(cache.data), time: cache.time.toISOString() } : null;
+  }),
+  route(formCacheCalls.delete, 'signedIn', async (context, key) => {
+    await context.tx.delete(formCaches).where(own(context, key));
+    return null;
+  }),
+];

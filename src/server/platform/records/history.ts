@@ -1,0 +1,59 @@
+import { and, asc, eq } from 'drizzle-orm';
+import type { HistoryEntry, HistoryKind } from '@/domain/records/calls';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import type { LiveChange } from '@/domain/wire/envelope';
+import type { Context, Row } from '../context';
+import { newId } from '../database/columns';
+import { insertMany } from '../database/rows';
+import { announce } from '../http/live-events';
+import { describeChanges } from './serialise';
+import { history } from './tables';
+
+interface Entry {
+  id: RecordId;
+  before?: Record<string, unknown>;
+  after?: Record<string, unknown>;
+}
+
+export async function recordHistory(
+  { tx, caller, now }: Context,
+  record: Declaration,
+  kind: HistoryKind,
+  entries: Entry[],
+): Promise<void> {
+  const who = { hostType: hostTypeOf(record), kind, userId: caller.userId, userName: caller.fullName, time: now };
+  await insertMany(
+    tx,
+    history,
+    entries.map(({ id, before = {}, after = {} }) => ({ ...who, id: newId(), hostId: String(id), before, after })),
+  );
+}
+
+export async function historyOf(context: Context, record: Declaration, id: RecordId): Promise<HistoryEntry[]> {
+  const rows = await context.tx
+    .select()
+    .from(history)
+    .where(and(eq(history.hostType, hostTypeOf(record)), eq(history.hostId, String(id))))
+    .orderBy(asc(history.id));
+  const changes = await describeChanges(
+    context,
+    record,
+    rows.map(({ before, after }) => [before, after]),
+  );
+  return rows.map(({ kind, userName, time }, index) => ({
+    kind,
+    userName,
+    time: time.toISOString(),
+    changes: changes[index] ?? [],
+  }));
+}
+
+export function announceChange(
+  context: Context,
+  record: Declaration,
+  event: LiveChange['event'],
+  row: Pick<Row, 'ownerUnitId'>,
+): Promise<void> {
+  return announce(context, { change: { event, service: record.service }, unitId: row.ownerUnitId });
+}

@@ -1,0 +1,75 @@
+import { sql } from 'drizzle-orm';
+import { fieldsOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
+import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import { isMasked } from '@/domain/values/text';
+import type { Change, Context, RecordType, Row } from '../context';
+import { only } from '../database/rows';
+import { storedFields } from './record-table';
+import { searchKeyOf } from './search-key';
+import { changedFields, toStored } from './serialise';
+import { codeCounters } from './tables';
+
+// The steps of a write that need no query for each record, which imports share with Create and Update.
+
+type Values = Record<string, unknown>;
+
+/** Lays the input over the record as it is (or over the defaults), and lets the rules complete it. */
+export function planChange(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Change {
+  const values: Values = { ...before };
+  for (const [name, field] of fieldsOf(record)) {
+    const given = input[name];
+    // A client that sends back what it read sends the mask.
+    const isAbsent = given === undefined || (isSensitive(field) && typeof given === 'string' && isMasked(given));
+    if (!isAbsent) values[name] = toStored(context, field, given) ?? defaultOf(field, context.now);
+    else if (!before) values[name] = defaultOf(field, context.now);
+  }
+  Object.assign(values, rules.complete?.(context.caller, { before, values }));
+  return { before, values, changed: new Set(changedFields(record, before ?? {}, values).map(([name]) => name)) };
+}
+
+export function errorsOf({ record, rules }: RecordType, values: Values, stage: 'draft' | 'final'): FieldError[] {
+  const missing = missingFields(record, values, stage);
+  return missing.length > 0 ? missing : (rules.validate?.(values) ?? []);
+}
+
+export function columnValues(record: Declaration, values: Values): Values {
+  const stored = Object.fromEntries(storedFields(record).map(([name]) => [name, values[name]]));
+  return { ...stored, searchKey: searchKeyOf(titleOf(record, values)) };
+}
+
+/** Codes run without gaps within a year, since the counter rolls back with the transaction. */
+export async function nextCodes({ tx, now }: Context, record: Declaration, howMany: number): Promise<string[]> {
+  if (!record.approval) return [];
+  const prefix = `${record.approval.codePrefix}-${chinaDate(now).slice(0, 4)}`;
+  const { last } = only(
+    await tx
+      .insert(codeCounters)
+      .values({ prefix, last: howMany })
+      .onConflictDoUpdate({
+        target: [codeCounters.tenantId, codeCounters.prefix],
+        set: { last: sql`${codeCounters.last} + ${howMany}` },
+      })
+      .returning(),
+  );
+  return Array.from(
+    { length: howMany },
+    (_, index) => `${prefix}-${String(last - howMany + index + 1).padStart(6, '0')}`,
+  );
+}
+
+export function newRow(
+  { caller, now }: Context,
+  record: Declaration,
+  values: Values,
+  code: string | undefined,
+): Values {
+  return {
+    ...columnValues(record, values),
+    code: code ?? null,
+    ownerUnitId: record.tenantWide ? null : caller.unit.id,
+    creatorUserId: caller.userId,
+    creationTime: now,
+  };
+}

@@ -1,0 +1,202 @@
+import {
+  getTableColumns,
+  sql,
+  type $Type,
+  type BuildColumns,
+  type BuildExtraConfigColumns,
+  type HasDefault,
+  type NotNull,
+  type SQL,
+} from 'drizzle-orm';
+import {
+  bigint,
+  boolean,
+  check,
+  date,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+  type ExtraConfigColumn,
+  type PgColumn,
+  type PgColumnBuilder,
+  type PgColumnBuilderBase,
+  type PgTableExtraConfigValue,
+  type PgTableWithColumns,
+  type PgTextBuilderInitial,
+} from 'drizzle-orm/pg-core';
+import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@/domain/approval/enums';
+import { fieldsOf, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
+import { hasDefault, hasIntegerId, type Field, type ValueOf } from '@/domain/records/fields';
+import type { RecordTable } from '../context';
+import { idColumn, instant, snakeCase, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+
+const baseColumns = () => ({
+  tenantId: tenantColumn(),
+  code: text(),
+  version: integer().notNull().default(1),
+  /** The organisation whose scope it is in; null on a tenant-wide type. */
+  ownerUnitId: integer(),
+  creatorUserId: integer(),
+  creationTime: instant().notNull().defaultNow(),
+  lastModificationTime: instant(),
+  /** The title's pinyin and initials, to search and sort by. */
+  searchKey: text().notNull(),
+});
+
+const statusCases = Object.entries(statusOfPhase).flatMap(([phase, status]) =>
+  status ? [`when '${phase}' then '${status}'`] : [],
+);
+
+// The status and the flag are generated, so nothing can set them apart from the phase.
+const approvalColumns = () => ({
+  auditPhase: text().$type<AuditPhase>().notNull().default('Draft'),
+  auditStatus: text()
+    .$type<AuditStatus>()
+    .generatedAlwaysAs(sql.raw(`case audit_phase ${statusCases.join(' ')} end`)),
+  isApproved: boolean()
+    .notNull()
+    .generatedAlwaysAs(sql`audit_phase = 'Approved'`),
+});
+
+function columnFor(field: Field): PgColumnBuilderBase {
+  switch (field.kind) {
+    // An enum is text with a check, and money is bigint, because row-level security keeps indexes from the alternatives.
+    case 'text':
+    case 'choice':
+      return text();
+    case 'money':
+      return bigint({ mode: 'number' });
+    case 'integer':
+      return integer();
+    case 'date':
+      return date();
+    case 'boolean':
+      return boolean();
+    case 'ref':
+      return hasIntegerId(field.to) ? integer() : uuid();
+    case 'structured':
+      return jsonb();
+  }
+}
+
+function declaredColumn(record: Declaration, field: Field): PgColumnBuilderBase {
+  const column = columnFor(field) as PgColumnBuilder;
+  if (!hasDefault(field)) return field.required && !record.approval ? column.notNull() : column;
+  return 'default' in field && field.kind !== 'date' ? column.notNull().default(field.default) : column.notNull();
+}
+
+type Builder<Value> = $Type<PgTextBuilderInitial<'', [string, ...string[]]>, Value>;
+type FieldBuilder<D, F> =
+  IsNeverNull<D, F> extends false
+    ? Builder<ValueOf<F>>
+    : F extends { default: unknown; kind: Exclude<Field['kind'], 'date'> }
+      ? HasDefault<NotNull<Builder<ValueOf<F>>>>
+      : NotNull<Builder<ValueOf<F>>>;
+type Builders<D extends Declaration> = ReturnType<typeof baseColumns> & { id: HasDefault<NotNull<Builder<Id<D>>>> } & {
+  -readonly [K in keyof D['fields'] as D['fields'][K] extends { virtual: true } ? never : K]: FieldBuilder<
+    D,
+    D['fields'][K]
+  >;
+} & (D extends { approval: object } ? ReturnType<typeof approvalColumns> : unknown);
+type BuildersOf<D extends Declaration> = { [K in keyof Builders<D>]: Extract<Builders<D>[K], PgColumnBuilderBase> };
+type TableOf<D extends Declaration> = PgTableWithColumns<{
+  name: string;
+  schema: undefined;
+  dialect: 'pg';
+  columns: BuildColumns<string, BuildersOf<D>, 'pg'>;
+}>;
+
+export interface StoredType {
+  record: Declaration;
+  table: RecordTable;
+}
+const stored = new Map<string, StoredType>();
+
+export const storedTypes = (): StoredType[] => [...stored.values()];
+
+export function storedType(name: string): StoredType {
+  const found = stored.get(name);
+  if (!found) throw new Error(`No table was made for the record ${name}`);
+  return found;
+}
+
+export const storedFields = (record: Declaration): [string, Field][] =>
+  fieldsOf(record).filter(([, field]) => !field.virtual);
+
+export function columnOf(table: RecordTable, name: string): PgColumn {
+  const column = (getTableColumns(table) as Record<string, PgColumn>)[name];
+  if (!column) throw new Error(`The table has no column ${name}`);
+  return column;
+}
+
+/** The columns that hold another record's id, with the name of its type. */
+export function referencesOf(record: Declaration): [column: string, to: string][] {
+  const declared = storedFields(record).flatMap(([name, field]): [string, string][] =>
+    field.kind === 'ref' ? [[name, field.to]] : [],
+  );
+  return [...declared, ['creatorUserId', 'user']];
+}
+
+const oneOf = (name: string, values: string[]): SQL => sql.raw(`"${snakeCase(name)}" in ('${values.join("', '")}')`);
+
+function constraintsOf(
+  record: Declaration,
+  tableName: string,
+  columns: Record<string, ExtraConfigColumn>,
+): PgTableExtraConfigValue[] {
+  const column = (name: string): ExtraConfigColumn => columns[name] as ExtraConfigColumn;
+  const named = (...names: string[]): string => [tableName, ...names.map(snakeCase)].join('_');
+  const tenantId = column('tenantId');
+  const [sortField] = record.sorting?.split(' ') ?? [];
+
+  const choices = storedFields(record).flatMap(([name, field]) =>
+    field.kind === 'choice' ? [check(named(name), oneOf(name, Object.keys(field.choices)))] : [],
+  );
+  const keys = [...referencesOf(record), ['ownerUnitId', 'organizationUnit'] as const].map(([name, to]) =>
+    tenantKey(named(name), [tenantId, column(name)], storedType(to).table),
+  );
+  const uniques = (record.unique ?? []).map((names) => {
+    const unique = uniqueIndex(`${named(...names)}_key`).on(tenantId, ...names.map(column));
+    // A voided record frees its serial numbers for the one that corrects it.
+    return record.approval ? unique.where(sql`audit_phase <> 'Voided'`) : unique;
+  });
+  return [
+    primaryKey({ name: `${tableName}_pkey`, columns: [tenantId, column('id')] }),
+    tenantPolicy(tenantId),
+    ...choices,
+    ...keys,
+    ...uniques,
+    ...(sortField ? [index(`${named(sortField)}_idx`).on(tenantId, column(sortField), column('id'))] : []),
+    ...(record.approval
+      ? [
+          check(named('auditPhase'), oneOf('auditPhase', Object.keys(auditPhases))),
+          uniqueIndex(`${named('code')}_key`).on(tenantId, column('code')),
+        ]
+      : []),
+  ];
+}
+
+/** The table of a record type: its columns, checks, keys and row-level policy all follow from the declaration. */
+export function recordTable<D extends Declaration>(
+  record: D,
+  extra?: (columns: BuildExtraConfigColumns<string, BuildersOf<D>, 'pg'>) => PgTableExtraConfigValue[],
+): TableOf<D> {
+  const tableName = `${snakeCase(record.name).replace(/(?<![aeiou])y$/, 'ie')}s`;
+  const columns: Record<string, PgColumnBuilderBase> = {
+    id: hasIntegerId(record.name) ? integer().generatedByDefaultAsIdentity() : idColumn(),
+    ...baseColumns(),
+    ...Object.fromEntries(storedFields(record).map(([name, field]) => [name, declaredColumn(record, field)])),
+    ...(record.approval && approvalColumns()),
+  };
+  const table = pgTable(tableName, columns, (self) => [
+    ...constraintsOf(record, tableName, self),
+    ...(extra?.(self as never) ?? []),
+  ]);
+  stored.set(record.name, { record, table: table as unknown as RecordTable });
+  return table as unknown as TableOf<D>;
+}

@@ -1,0 +1,95 @@
+import { and, eq, ne, type SQL } from 'drizzle-orm';
+import { fieldOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { isSensitive, type RecordId } from '@/domain/records/fields';
+import type { Change, Context, RecordTable, RecordType, Row } from '../context';
+import { advisoryLock } from '../database/database';
+import { conflict, invalidField, taken } from '../refusal';
+import { columnOf, referencesOf, storedType, storedTypes } from './record-table';
+import { inScope } from './scope';
+
+// The database enforces keys and uniqueness. These checks come first, to name the record that is in the way.
+
+export const nameOf = (record: Declaration, row: Row): string => row.code ?? `“${titleOf(record, row)}”`;
+
+export async function refuseUnknownReferences(
+  { tx, caller }: Context,
+  { record }: RecordType,
+  { values, changed }: Change,
+): Promise<void> {
+  for (const [name, to] of referencesOf(record)) {
+    if (!changed.has(name) || values[name] === null) continue;
+    const target = storedType(to);
+    if ((await tx.$count(target.table, and(eq(target.table.id, values[name]), inScope(caller, target)))) === 0) {
+      throw invalidField(name, `所选的${fieldOf(record, name).label}不存在`);
+    }
+  }
+}
+
+/** Among which rows a unique value must be unique. */
+export const holdsItsKeys = ({ record, table }: RecordType): SQL | undefined =>
+  record.approval ? ne(columnOf(table, 'auditPhase'), 'Voided') : undefined;
+
+export function describeKey(record: Declaration, names: readonly string[], values: Record<string, unknown>): string {
+  const described = names.map((name) => {
+    const field = fieldOf(record, name);
+    return isSensitive(field) ? field.label : `${field.label}“${String(values[name])}”`;
+  });
+  return described.join('、');
+}
+
+export async function refuseDuplicates(
+  { tx }: Context,
+  type: RecordType,
+  { before, values, changed }: Change,
+): Promise<void> {
+  const { record, table } = type;
+  for (const names of record.unique ?? []) {
+    if (!names.some((name) => changed.has(name)) || names.some((name) => values[name] === null)) continue;
+    const same = names.map((name) => eq(columnOf(table, name), values[name]));
+    const [other] = await tx
+      .select()
+      .from(table)
+      .where(and(...same, holdsItsKeys(type), before && ne(table.id, before.id)));
+    if (other)
+      throw taken(
+        names.at(-1) ?? '',
+        `${describeKey(record, names, values)}已用于${record.label} ${nameOf(record, other as Row)}`,
+      );
+  }
+}
+
+export async function refuseIfReferredTo({ tx }: Context, { record }: RecordType, row: Row): Promise<void> {
+  const referrers: string[] = [];
+  for (const { record: other, table } of storedTypes()) {
+    for (const [column] of referencesOf(other).filter(([, to]) => to === record.name)) {
+      const where = eq(columnOf(table, column), row.id);
+      const examples = (await tx.select().from(table).where(where).limit(3)) as Row[];
+      if (examples.length === 0) continue;
+      const total = await tx.$count(table, where);
+      referrers.push(
+        `${other.label} ${examples.map((example) => nameOf(other, example)).join('、')}${total > 3 ? ` 等 ${total} 条` : ''}`,
+      );
+    }
+  }
+  if (referrers.length > 0)
+    throw conflict(`${nameOf(record, row)}不能删除，这些记录还在引用它：${[...new Set(referrers)].join('；')}`);
+}
+
+/** For a type whose rows form a tree by `parentId`. */
+export async function refuseCycle(
+  { tx, tenantId }: Context,
+  table: RecordTable,
+  id: RecordId,
+  parentId: RecordId | null,
+): Promise<void> {
+  // Two moves that are each harmless can close a loop together.
+  await advisoryLock(tx, tenantId, 'trees');
+  for (let ancestor: unknown = parentId; ancestor;) {
+    if (ancestor === id) throw invalidField('parentId', '上级不能是它自己或它的下级');
+    const [row] = await tx
+      .select({ parentId: columnOf(table, 'parentId') })
+      .from(table)
+      .where(eq(table.id, ancestor));
+    ancestor = row?.parentId;
+  }
+}

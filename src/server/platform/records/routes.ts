@@ -1,0 +1,58 @@
+import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
+import { callsOf } from '@/domain/records/calls';
+import { fieldsOf } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
+import { auditRoutes } from '../approval/routes';
+import type { RecordType } from '../context';
+import { eachOnItsOwn, needs, route, stagedRoute, type Access, type Route } from '../http/route';
+import { sheetRoutes } from '../sheets/routes';
+import { historyOf } from './history';
+import { findRow, getRecord, listRecords, lookUp, reveal, summarise } from './read';
+import { createRecord, deleteRecord, updateRecord, type WriteInput } from './write';
+
+/** Every standard call that the type's declaration implies. */
+export function recordRoutes(type: RecordType): Route[] {
+  const { record, rules } = type;
+  const calls = callsOf(record);
+  const toList = needs(record.permission);
+  const to = (action: PermissionAction): Access => needs(permissionTo(action, record));
+  // For one approvable record the row filter decides, since holding a task is enough.
+  const toRead = record.approval ? 'signedIn' : toList;
+  const prepared = async (input: WriteInput): Promise<WriteInput> => ({ ...input, ...(await rules.prepare?.(input)) });
+
+  const routes = [
+    route(calls.get, toRead, (context, { id }) => getRecord(context, type, id)),
+    route(calls.getAll, toList, (context, query) => listRecords(context, type, query)),
+    route(calls.getMyAll, toList, (context, query) => listRecords(context, type, { ...query, createdByMe: true })),
+    route(calls.getSummary, toList, (context, query) => summarise(context, type, query)),
+    route(calls.getHistory, toRead, async (context, { id }) => {
+      await findRow(context, type, id);
+      return { items: await historyOf(context, record, id) };
+    }),
+    stagedRoute(calls.create, to('Create'), async ({ input, once }) => {
+      const values = await prepared(input);
+      return once((context) => createRecord(context, type, values));
+    }),
+    stagedRoute(calls.update, to('Edit'), async ({ input, once }) => {
+      const values = await prepared(input);
+      return once((context) => updateRecord(context, type, input.id, input.version, values));
+    }),
+    route(calls.delete, to('Delete'), (context, { id }) => deleteRecord(context, type, id)),
+    stagedRoute(calls.bulkDelete, to('Delete'), ({ input, transact }) =>
+      eachOnItsOwn(transact, input.ids, (context, id) => deleteRecord(context, type, id)),
+    ),
+  ];
+  if (record.pickable)
+    routes.push(
+      route(calls.lookup, 'staff', async (context, query) => ({ items: await lookUp(context, type, query) })),
+    );
+  if (fieldsOf(record).some(([, field]) => isSensitive(field))) {
+    // Not replayed from an idempotency key: every look is logged.
+    routes.push(
+      stagedRoute(calls.reveal, to('Reveal'), ({ input, transact }) =>
+        transact((context) => reveal(context, type, input.id, input.field)),
+      ),
+    );
+  }
+  return record.approval ? [...routes, ...auditRoutes(type), ...sheetRoutes(type)] : routes;
+}

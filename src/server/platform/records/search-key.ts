@@ -1,0 +1,17 @@
+import { pinyin } from 'pinyin-pro';
+
+/** `张三` becomes `zhangsan zs`. It starts with the full reading, so it also sorts names as a Chinese list would. */
+export function searchKeyOf(title: string): string {
+  // A first character may read differently as a surname (曾, 单), so both readings are kept.
+  const readings = (['head', 'off'] as const).flatMap((surname) => {
+    const syllables = pinyin(title.slice(0, 40), {
+      toneType: 'none',
+      type: 'array',
+      nonZh: 'consecutive',
+      v: true,
+      surname,
+    });
+    return [syllables.join(''), syllables.map((syllable) => syllable[0]).join('')];
+  });
+  return [...new Set(readings)].join(' ').toLowerCase().toWellFormed();
+}

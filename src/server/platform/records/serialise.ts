@@ -1,0 +1,110 @@
+import type { FieldChange } from '@/domain/records/calls';
+import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { isSecret, isSensitive, type Field, type RecordId } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { toYuan } from '@/domain/values/money';
+import { mask } from '@/domain/values/text';
+import type { Row, TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { columnOf, referencesOf, storedType } from './record-table';
+
+// Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
+
+type Values = Record<string, unknown>;
+
+export function toStored({ runtime, tenantId }: TenantContext, field: Field, value: unknown): unknown {
+  return isSensitive(field) && typeof value === 'string' ? runtime.vault.encryptField(tenantId, value) : value;
+}
+
+export function toWire({ runtime }: TenantContext, field: Field, value: unknown): unknown {
+  if (isSensitive(field) && typeof value === 'string') return mask(runtime.vault.decrypt(value));
+  return field.kind === 'money' && typeof value === 'number' ? toYuan(value) : (value ?? null);
+}
+
+/** The record's own values that are set, for history and revisions. */
+export function snapshotOf(record: Declaration, values: Values): Values {
+  const kept = fieldsOf(record).filter(([name, field]) => !isSecret(field) && (values[name] ?? null) !== null);
+  return Object.fromEntries(kept.map(([name]) => [name, values[name]]));
+}
+
+/** For each of the rows, the titles of the records that it refers to. One query for each type referred to. */
+export async function titlesOf(
+  { tx }: TenantContext,
+  record: Declaration,
+  rows: Values[],
+): Promise<Record<string, string>[]> {
+  const references = referencesOf(record);
+  const titles = new Map<string, Map<unknown, string>>();
+  for (const typeName of new Set(references.map(([, to]) => to))) {
+    const columns = references.filter(([, to]) => to === typeName);
+    const ids = [...new Set(rows.flatMap((row) => columns.flatMap(([column]) => row[column] ?? [])))];
+    if (ids.length === 0) continue;
+    const { record: target, table } = storedType(typeName);
+    const found = await tx
+      .select({ id: table.id, title: columnOf(table, target.title) })
+      .from(table)
+      .where(isAnyOf(table.id, ids));
+    titles.set(typeName, new Map((found as { id: RecordId; title: string }[]).map(({ id, title }) => [id, title])));
+  }
+  return rows.map((row) =>
+    Object.fromEntries(
+      references.flatMap(([column, to]) => {
+        const title = titles.get(to)?.get(row[column]);
+        return title === undefined ? [] : [[column, title]];
+      }),
+    ),
+  );
+}
+
+export async function toDtos(context: TenantContext, record: Declaration, rows: Row[]): Promise<Dto[]> {
+  const titles = await titlesOf(context, record, rows);
+  const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
+  return rows.map((row, index) => ({
+    id: row.id,
+    code: row.code,
+    version: row.version,
+    ...Object.fromEntries(fields.map(([name, field]) => [name, toWire(context, field, row[name])])),
+    creatorUserId: row.creatorUserId,
+    creationTime: row.creationTime.toISOString(),
+    lastModificationTime: row.lastModificationTime?.toISOString() ?? null,
+    titles: titles[index] ?? {},
+    ...(record.approval && { auditPhase: row.auditPhase, auditStatus: row.auditStatus, isApproved: row.isApproved }),
+  }));
+}
+
+/** JSON with its keys in order, since `jsonb` does not keep them in the order written. */
+export function canonicalJson(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  return JSON.stringify(value, (_key, item: unknown) =>
+    typeof item === 'object' && item !== null && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).toSorted(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
+  );
+}
+
+export const changedFields = (record: Declaration, before: Values, after: Values): [string, Field][] =>
+  fieldsOf(record).filter(([name]) => canonicalJson(before[name]) !== canonicalJson(after[name]));
+
+/** A snapshot names its attachments under this key, as a list of file names. */
+export const ATTACHMENTS = 'attachments';
+const fileNames = (values: Values): string =>
+  Array.isArray(values[ATTACHMENTS]) ? values[ATTACHMENTS].join('、') : '';
+
+/** The differences within each pair of snapshots, as people read them. */
+export async function describeChanges(
+  context: TenantContext,
+  record: Declaration,
+  pairs: [Values, Values][],
+): Promise<FieldChange[][]> {
+  const titles = await titlesOf(context, record, pairs.flat());
+  return pairs.map(([before, after], index) => {
+    const changes = changedFields(record, before, after).map(([name, field]) => ({
+      field: name,
+      label: field.label,
+      from: formatField(field, toWire(context, field, before[name]), titles[index * 2]?.[name]),
+      to: formatField(field, toWire(context, field, after[name]), titles[index * 2 + 1]?.[name]),
+    }));
+    const files = { field: ATTACHMENTS, label: '附件', from: fileNames(before), to: fileNames(after) };
+    return files.from === files.to ? changes : [...changes, files];
+  });
+}

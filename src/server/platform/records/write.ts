@@ -1,0 +1,129 @@
+import { eq } from 'drizzle-orm';
+import { fieldOf, type Dto } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { openCase, type Case } from '../approval/case';
+import { carryOut, judge } from '../approval/dispatch';
+import type { Change, Context, RecordType, Row } from '../context';
+import { only } from '../database/rows';
+import { applyAttachments, NO_ATTACHMENTS, planAttachments, type AttachmentPlan } from '../files/attachments';
+import { conflict, invalid } from '../refusal';
+import { announceChange, recordHistory } from './history';
+import { columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
+import { findRow, loadRows, present } from './read';
+import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
+import { ATTACHMENTS, snapshotOf } from './serialise';
+
+// The one pipeline: authorise (the route did), validate, rules, write, history, events.
+
+export type WriteInput = Record<string, unknown> & { attachmentIds?: string[] };
+
+async function check(context: Context, type: RecordType, change: Change): Promise<void> {
+  const errors = errorsOf(type, change.values, 'draft');
+  if (errors.length > 0) throw invalid(errors);
+  await refuseUnknownReferences(context, type, change);
+  await refuseDuplicates(context, type, change);
+  await type.rules.check?.(context, change);
+}
+
+async function finishWrite(
+  context: Context,
+  type: RecordType,
+  id: RecordId,
+  change: Change,
+  files: AttachmentPlan,
+): Promise<Row> {
+  const { record, rules } = type;
+  await applyAttachments(context, record, id, files);
+  await rules.afterWrite?.(context, { ...change, id });
+
+  const hasFileChanges = files.added.length + files.removed.length > 0;
+  const changedPart = (values: Record<string, unknown>, fileNames: string[]): Record<string, unknown> => ({
+    ...snapshotOf(record, Object.fromEntries([...change.changed].map((name) => [name, values[name]]))),
+    ...(hasFileChanges && { [ATTACHMENTS]: fileNames }),
+  });
+  const entry = {
+    id,
+    before: changedPart(change.before ?? {}, files.namesBefore),
+    after: changedPart(change.values, files.namesAfter),
+  };
+  await recordHistory(context, record, change.before ? 'Update' : 'Create', [entry]);
+
+  const row = only(await loadRows(context, type, [id]));
+  await announceChange(context, record, change.before ? 'dataUpdated' : 'dataCreated', row);
+  return row;
+}
+
+export async function createRecord(context: Context, type: RecordType, input: WriteInput): Promise<Dto> {
+  const change = planChange(context, type, input);
+  await check(context, type, change);
+  const files = input.attachmentIds
+    ? await planAttachments(context, type.record, null, input.attachmentIds)
+    : NO_ATTACHMENTS;
+  const [code] = await nextCodes(context, type.record, 1);
+  const { id } = only(
+    await context.tx
+      .insert(type.table)
+      .values(newRow(context, type.record, change.values, code))
+      .returning({ id: type.table.id }),
+  );
+  return present(context, type, await finishWrite(context, type, id as RecordId, change, files));
+}
+
+async function lockForChange(context: Context, type: RecordType, id: RecordId): Promise<{ row: Row; approval?: Case }> {
+  if (!type.record.approval) return { row: await findRow(context, type, id, true) };
+  const approval = await openCase(context, type, id);
+  return { row: approval.row, approval };
+}
+
+/** `version` is the one that the client read; null where it makes no difference, as when adding a file. */
+export async function updateRecord(
+  context: Context,
+  type: RecordType,
+  id: RecordId,
+  version: number | null,
+  input: WriteInput,
+): Promise<Dto> {
+  const { record, table } = type;
+  const { row: before, approval } = await lockForChange(context, type, id);
+  const change = planChange(context, type, input, before);
+  const files = input.attachmentIds ? await planAttachments(context, record, id, input.attachmentIds) : NO_ATTACHMENTS;
+  const fields = [...change.changed].map((name) => fieldOf(record, name));
+  const hasChanges = fields.length + files.added.length + files.removed.length > 0;
+
+  // Follow-up fields and added files are allowed in states where nothing else may change.
+  const isAmendment = hasChanges && fields.every((field) => field.followUp) && files.removed.length === 0;
+  const step =
+    approval && (await judge(context, approval, { type: isAmendment ? 'Amend' : 'Update', by: approval.actor }));
+  if (version !== null && version !== before.version)
+    throw conflict('这条记录在您打开之后已被其他人修改，请核对最新内容后再保存');
+  if (!hasChanges) return present(context, type, before);
+
+  await check(context, type, change);
+  const stamp = { version: before.version + 1, lastModificationTime: context.now };
+  await context.tx
+    .update(table)
+    .set({ ...columnValues(record, change.values), ...stamp })
+    .where(eq(table.id, id));
+  const row = await finishWrite(context, type, id, change, files);
+  if (approval && step) {
+    const detail = [...fields.map(({ label }) => label), ...(files.added.length > 0 ? ['附件'] : [])].join('、');
+    await carryOut(context, { ...approval, row, rows: [row] }, { ...step, detail });
+  }
+  return present(context, type, row);
+}
+
+export async function deleteRecord(context: Context, type: RecordType, id: RecordId): Promise<null> {
+  const { record, table, rules } = type;
+  const { row, approval } = await lockForChange(context, type, id);
+  const step = approval && (await judge(context, approval, { type: 'Delete', by: approval.actor }));
+  await rules.beforeDelete?.(context, row);
+  await refuseIfReferredTo(context, type, row);
+  if (approval && step) {
+    await carryOut(context, { ...approval, rows: [row] }, step);
+    await applyAttachments(context, record, id, await planAttachments(context, record, id, []));
+  }
+  await context.tx.delete(table).where(eq(table.id, id));
+  await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
+  await announceChange(context, record, 'dataDeleted', row);
+  return null;
+}

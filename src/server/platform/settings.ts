@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isLoopback } from '@/domain/identity/sign-in';
+import { readPassword } from '@/domain/values/text';
+
+export interface Settings {
+  port: number;
+  host: string;
+  /** An origin, with no trailing slash. */
+  publicUrl: string;
+  dataDir: string;
+  databaseUrl?: string;
+  adminPassword?: string;
+  secretKey?: string;
+  tls?: { cert: Buffer; key: Buffer };
+  trustProxy: boolean;
+  logLevel: string;
+  demo: boolean;
+}
+
+/** Something the operator must put right. It is printed as one line, with no stack. */
+export class StartupError extends Error {}
+
+const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
+
+function refuse(name: string, problem: string): never {
+  throw new StartupError(`设置 ${name} 有误：${problem}`);
+}
+
+function readPem(name: string, path: string | undefined): Buffer {
+  if (!path) refuse(name, 'TLS_CERT 和 TLS_KEY 必须同时设置');
+  let pem: Buffer;
+  try {
+    pem = readFileSync(path);
+  } catch {
+    refuse(name, `无法读取文件 ${path}`);
+  }
+  return pem.includes('-----BEGIN') ? pem : refuse(name, `${path} 不是 PEM 格式的文件`);
+}
+
+function readOrigin(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
+    refuse('PUBLIC_URL', '应为不带路径的网址，如 http://office-pc:3000');
+  }
+  return url.origin;
+}
+
+export function readSettings(env: Record<string, string | undefined>, demo = false): Settings {
+  const get = (name: string): string | undefined => env[name]?.trim() || undefined;
+
+  const port = Number(get('PORT') ?? 3000);
+  if (!Number.isInteger(port) || port < 1 || port > 65_535) refuse('PORT', '应为 1 到 65535 之间的整数');
+  const host = get('HOST') ?? '127.0.0.1';
+  if (!isLoopback(host) && !get('PUBLIC_URL')) {
+    refuse('PUBLIC_URL', 'HOST 不是本机地址时必须设置，值为同事在浏览器中输入的网址，如 http://office-pc:3000');
+  }
+  const [cert, key] = [get('TLS_CERT'), get('TLS_KEY')];
+  const tls = cert || key ? { cert: readPem('TLS_CERT', cert), key: readPem('TLS_KEY', key) } : undefined;
+  const publicUrl = readOrigin(get('PUBLIC_URL') ?? `${tls ? 'https' : 'http'}://localhost:${port}`);
+  if (tls && !publicUrl.startsWith('https:')) refuse('PUBLIC_URL', '设置了 TLS 证书时应以 https:// 开头');
+
+  const databaseUrl = get('DATABASE_URL');
+  if (databaseUrl && !/^postgres(ql)?:\/\//.test(databaseUrl)) refuse('DATABASE_URL', '应以 postgres:// 开头');
+  const adminPassword = env.ADMIN_PASSWORD || undefined;
+  const weakness = adminPassword && readPassword(adminPassword).error;
+  if (weakness) refuse('ADMIN_PASSWORD', weakness);
+  const secretKey = get('SECRET_KEY');
+  if (secretKey && secretKey.length < 32) refuse('SECRET_KEY', '至少需要 32 个字符');
+  const logLevel = get('LOG_LEVEL') ?? 'info';
+  if (!LOG_LEVELS.includes(logLevel)) refuse('LOG_LEVEL', `应为 ${LOG_LEVELS.join('、')} 之一`);
+  const trustProxy = get('TRUST_PROXY') ?? 'false';
+  if (!['true', 'false'].includes(trustProxy)) refuse('TRUST_PROXY', '应为 true 或 false');
+
+  const dataDir = resolve(get('DATA_DIR') ?? (demo ? 'data-demo' : 'data'));
+  return {
+    port,
+    host,
+    publicUrl,
+    dataDir,
+    databaseUrl,
+    adminPassword,
+    secretKey,
+    tls,
+    trustProxy: trustProxy === 'true',
+    logLevel,
+    demo,
+  };
+}

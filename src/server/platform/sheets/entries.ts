@@ -1,0 +1,147 @@
+import { MAX_IMPORT_ROWS, type ImportResult } from '@/domain/files/imports';
+import { fieldOf, type Declaration } from '@/domain/records/declaration';
+import { isSensitive, type Field } from '@/domain/records/fields';
+import { formatYuan, toYuan } from '@/domain/values/money';
+import { foldWidth } from '@/domain/values/reading';
+import { invalidField } from '../refusal';
+import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
+import type { Layout } from './layout';
+import { cellReader, type CellReader } from './read-cell';
+
+/** One row of the table on its way to becoming a record. */
+export interface Entry {
+  rowNo: number;
+  cells: Cell[];
+  values: Record<string, unknown>;
+  result: ImportResult;
+  message: string;
+}
+
+interface Column {
+  index: number;
+  name: string;
+  field: Field;
+  read: CellReader;
+}
+
+const TOTAL = /^(本[页月年期])?(合计|总计|小计|共计|累计|总额|汇总|(grand|sub)?total|sum)/;
+const NOTE = /^(#|(注|备注|说明|制表人?|审核人?|填表人?|导出时间)\d?:)/;
+
+const squeezed = (cell: Cell | undefined): string => foldWidth(textOf(cell)).replace(/\s/g, '').toLowerCase();
+
+export function listRows(rowNos: number[]): string {
+  return `第 ${rowNos.slice(0, 5).join('、')} 行${rowNos.length > 5 ? `等 ${rowNos.length} 行` : ''}`;
+}
+
+function columnsOf(record: Declaration, { sheet, headerIndex, fields }: Layout): Column[] {
+  return fields.flatMap((name, index) => {
+    if (!name) return [];
+    const field = fieldOf(record, name);
+    // A reference is a name here; the import looks it up.
+    const readAs: Field = field.kind === 'ref' ? { kind: 'text', label: field.label } : field;
+    return [
+      {
+        index,
+        name,
+        field,
+        read: cellReader(
+          readAs,
+          sheet.rows.slice(headerIndex + 1).map((row) => row[index]),
+          sheet.is1904,
+        ),
+      },
+    ];
+  });
+}
+
+function readRow(record: Declaration, { sheet }: Layout, columns: Column[], rowIndex: number): Entry {
+  const cells = sheet.rows[rowIndex] ?? [];
+  const values: Entry['values'] = {};
+  const errors: string[] = [];
+  for (const { index, name, field, read } of columns) {
+    const { value, error } = read(cells[index]);
+    if (name === record.amount && sheet.merged.has(`${rowIndex}:${index}`))
+      errors.push(`${field.label}与上一行合并，只在上一行计入一次。请拆开单元格分别填写`);
+    else if (error === undefined) values[name] = value;
+    else errors.push(isSensitive(field) ? error : `${error}（填的是“${textOf(cells[index]).slice(0, 40)}”）`);
+  }
+  return {
+    rowNo: rowIndex + 1,
+    cells,
+    values,
+    result: errors.length > 0 ? 'DataConvertFailed' : 'Inserted',
+    message: errors.join('；'),
+  };
+}
+
+/** An unquoted `1,020.00` moves every later cell, and would otherwise be read as 1 yuan. */
+function failShiftedRows(entries: Entry[], width: number): void {
+  const allOverhang = entries.length > 1 && entries.every(({ cells }) => cells.length === entries[0]?.cells.length);
+  for (const entry of entries) {
+    const extra = entry.cells.slice(width);
+    const splitsANumber = entry.cells.some(
+      (cell, index) => /\d$/.test(textOf(cell)) && /^\d{3}(\.\d+)?$/.test(textOf(entry.cells[index + 1])),
+    );
+    if (extra.some((cell) => textOf(cell) !== '') || (extra.length > 0 && !allOverhang && splitsANumber)) {
+      Object.assign(entry, {
+        result: 'DataConvertFailed',
+        message: '这一行比表头多出了几列，可能是金额或文字中的逗号没有用引号括起来',
+      });
+    }
+  }
+}
+
+/** Reads the rows under the header, and leaves out what is no record: empty rows, totals, notes, repeated headers. */
+export function readEntries(record: Declaration, layout: Layout): { entries: Entry[]; warnings: string[] } {
+  const { sheet, headerIndex, headers } = layout;
+  const columns = columnsOf(record, layout);
+  const amount = record.amount ?? '';
+  const facts = columns
+    .filter(({ name, field }) => record.import?.needs.includes(name) && field.kind !== 'text')
+    .map(({ name }) => name);
+  const has = ({ values }: Entry, name: string): boolean => (values[name] ?? null) !== null;
+  const isDated = (entry: Entry): boolean => facts.some((name) => name !== amount && has(entry, name));
+  const isTotal = (entry: Entry): boolean => !isDated(entry) && entry.cells.some((cell) => TOTAL.test(squeezed(cell)));
+
+  const all = sheet.rows.flatMap((cells, rowIndex) => {
+    if (rowIndex <= headerIndex) return [];
+    const own = columns.filter(({ index }) => textOf(cells[index]) !== '' && !sheet.merged.has(`${rowIndex}:${index}`));
+    const isHeader = own.length > 1 && own.every(({ index }) => textOf(cells[index]) === headers[index]);
+    const isRule = cells.every((cell) => /^[-=:\s]*$/.test(textOf(cell)));
+    return (own.length === 0 && columns.length > 0) || isHeader || isRule
+      ? []
+      : [readRow(record, layout, columns, rowIndex)];
+  });
+  const looksLikeData = (entry: Entry): boolean =>
+    facts.some((name) => has(entry, name)) || (facts.length === 0 && entry.result === 'Inserted');
+  const lastRowNo = all.findLast((entry) => looksLikeData(entry) && !isTotal(entry))?.rowNo ?? Infinity;
+  const isNote = (entry: Entry): boolean => {
+    const filled = entry.cells.map(squeezed).filter(Boolean);
+    return !looksLikeData(entry) && (NOTE.test(filled[0] ?? '') || (entry.rowNo > lastRowNo && filled.length < 3));
+  };
+  const totals = all.filter(isTotal);
+  const notes = all.filter((entry) => !isTotal(entry) && isNote(entry));
+  const skipped = new Set([...totals, ...notes]);
+  const entries = all.filter((entry) => !skipped.has(entry));
+  if (entries.length > MAX_IMPORT_ROWS) throw invalidField('file', TOO_MANY_ROWS);
+
+  const sumOf = (some: Entry[]): number => some.reduce((sum, { values }) => sum + Number(values[amount] ?? 0), 0);
+  const last = entries.at(-1);
+  const isBareSum =
+    last &&
+    entries.length > 2 &&
+    last.cells.filter((cell) => textOf(cell) !== '').length === 1 &&
+    last.values[amount] === sumOf(entries.slice(0, -1));
+  if (isBareSum) entries.pop();
+  if (sheet.isDelimited) failShiftedRows(entries, headers.length);
+
+  const warnings = notes.length > 0 ? [`${listRows(notes.map(({ rowNo }) => rowNo))}看起来是说明文字，没有读入`] : [];
+  const printed = totals.at(-1);
+  const sum = sumOf(entries);
+  if (printed && has(printed, amount) && printed.values[amount] !== sum && sumOf(totals) !== sum) {
+    warnings.push(
+      `第 ${printed.rowNo} 行的合计是 ${formatYuan(toYuan(sumOf([printed])))}，各行相加却是 ${formatYuan(toYuan(sum))}，请核对`,
+    );
+  }
+  return { entries, warnings };
+}

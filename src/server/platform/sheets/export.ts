@@ -1,0 +1,80 @@
+import { auditPhases } from '@/domain/approval/enums';
+import { sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
+import type { Field, RecordId } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { chinaDate, chinaTime } from '@/domain/values/dates';
+import type { RecordType } from '../context';
+import { chunks } from '../database/rows';
+import type { Download, Transact } from '../http/route';
+import { matching, orderOf, type Query } from '../records/filters';
+import { loadRows } from '../records/read';
+import { toDtos } from '../records/serialise';
+import { workbookOf, type OutCell, type OutColumn } from './writer';
+
+const BATCH = 2000;
+
+function columnFor(field: Field, header = field.label): OutColumn {
+  if (field.kind === 'money' || field.kind === 'date' || field.kind === 'integer')
+    return { header, format: field.kind, width: 16 };
+  return { header, format: 'text', width: field.kind === 'text' ? 26 : 12 };
+}
+
+function choicesOf(field: Field): string[] | undefined {
+  if (field.kind === 'boolean') return ['是', '否'];
+  return field.kind === 'choice' ? Object.values(field.choices) : undefined;
+}
+
+export function templateOf(record: Declaration): Download {
+  const columns = sheetFields(record).map(([name, field]) => ({
+    ...columnFor(field, record.import?.needs.includes(name) ? `*${field.label}` : field.label),
+    choices: choicesOf(field),
+  }));
+  return workbookOf(`${record.label}导入模板`, record.label, columns, []);
+}
+
+function cellsOf(record: Declaration, dto: Dto): OutCell[] {
+  const values = sheetFields(record).map(([name, field]) => {
+    const value = dto[name];
+    return typeof value === 'number' && field.kind !== 'ref' ? value : formatField(field, value, dto.titles[name]);
+  });
+  return [
+    dto.code,
+    ...values,
+    auditPhases[dto.auditPhase ?? 'Draft'],
+    dto.titles.creatorUserId ?? '',
+    chinaTime(dto.creationTime),
+  ];
+}
+
+/** The rows that the filter matches when the export starts, read a batch at a time so that others can work meanwhile. */
+export async function exportRecords(
+  transact: Transact,
+  type: RecordType,
+  query: Query & { sorting?: string },
+): Promise<Download> {
+  const { record, table } = type;
+  const { ids, today } = await transact(async (context) => {
+    const rows = await context.tx
+      .select({ id: table.id })
+      .from(table)
+      .where(matching(context, type, query))
+      .orderBy(...orderOf(type, query.sorting));
+    return { ids: rows.map(({ id }) => id as RecordId), today: chinaDate(context.now) };
+  });
+  async function* batches(): AsyncGenerator<OutCell[][]> {
+    for (const batch of chunks(ids, BATCH)) {
+      const dtos = await transact(async (context) => toDtos(context, record, await loadRows(context, type, batch)));
+      const cells = new Map(dtos.map((dto) => [dto.id, cellsOf(record, dto)]));
+      yield batch.map((id) => cells.get(id)).filter((row) => row !== undefined);
+    }
+  }
+  const text = (header: string): OutColumn => ({ header, format: 'text', width: 20 });
+  const columns = [
+    text('编号'),
+    ...sheetFields(record).map(([, field]) => columnFor(field)),
+    text('审批状态'),
+    text('创建人'),
+    text('创建时间'),
+  ];
+  return workbookOf(`${record.label}-${today}`, record.label, columns, batches());
+}

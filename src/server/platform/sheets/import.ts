@@ -1,0 +1,182 @@
+import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
+import { fieldOf, hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { readField } from '@/domain/records/read-field';
+import { toYuan } from '@/domain/values/money';
+import { mask } from '@/domain/values/text';
+import type { Context, RecordType } from '../context';
+import { newId } from '../database/columns';
+import { advisoryLock } from '../database/database';
+import { insertMany } from '../database/rows';
+import type { Transact } from '../http/route';
+import { announceChange, recordHistory } from '../records/history';
+import { errorsOf, newRow, nextCodes, planChange } from '../records/new-rows';
+import { snapshotOf, titlesOf, toWire } from '../records/serialise';
+import { invalidField } from '../refusal';
+import { textOf, type Sheet } from './cells';
+import { readEntries, type Entry } from './entries';
+import { findLayout, missingFrom, type Layout } from './layout';
+import { markClashes, markExisting, pending, resolveReferences, settle } from './matching';
+import { importReports } from './tables';
+
+const SAMPLE_ROWS = 10;
+
+/** The values that the user set for every row that leaves them empty. */
+function readFill(record: Declaration, pairs: string[]): [string, unknown][] {
+  return pairs.map((pair) => {
+    const [, name = '', text] = /^(\w+):(.*)$/s.exec(pair) ?? [];
+    const field = sheetFields(record).find(([known]) => known === name)?.[1];
+    if (!field || field.kind === 'ref') throw invalidField('fill', `不能统一填写“${pair}”`);
+    const { value, error } = readField(field, text);
+    if (error !== undefined) throw invalidField('fill', error);
+    return [name, value];
+  });
+}
+
+function validate(context: Context, type: RecordType, entries: Entry[], fill: [string, unknown][]): void {
+  for (const entry of pending(entries)) {
+    for (const [name, value] of fill) entry.values[name] ??= value;
+    entry.values = planChange(context, type, entry.values).values;
+    const errors = errorsOf(type, entry.values, 'final');
+    if (errors.length > 0) settle(entry, 'ValidationError', errors.map(({ message }) => message).join('；'));
+  }
+}
+
+async function insert(context: Context, { record, table }: RecordType, entries: Entry[]): Promise<void> {
+  const codes = await nextCodes(context, record, entries.length);
+  const added = entries.map(({ values }) => ({ id: newId(), values }));
+  await insertMany(
+    context.tx,
+    table,
+    added.map(({ id, values }, index) => ({ id, ...newRow(context, record, values, codes[index]) })),
+  );
+  await recordHistory(
+    context,
+    record,
+    'Import',
+    added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
+  );
+  await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
+}
+
+/** Keeps the failed rows under their header, to download, correct and send again. */
+async function keepFailures(
+  { tx, caller, now, runtime }: Context,
+  record: Declaration,
+  { headers }: Layout,
+  failed: Entry[],
+): Promise<string> {
+  const id = newId();
+  if (failed.length === 0) return id;
+  const rows = failed.map(({ rowNo, message, cells }) => [String(rowNo), message, ...Array.from(cells, textOf)]);
+  const failedRows = runtime.vault.encryptJson([['原行号', '未能导入的原因', ...headers], ...rows]);
+  await tx
+    .insert(importReports)
+    .values({ id, userId: caller.userId, hostType: hostTypeOf(record), failedRows, time: now });
+  return id;
+}
+
+async function sampleOf(
+  context: Context,
+  record: Declaration,
+  layout: Layout,
+  entries: Entry[],
+): Promise<ImportReport['sample']> {
+  const rows = entries.filter(({ result }) => !isFailure(result)).slice(0, SAMPLE_ROWS);
+  const titles = await titlesOf(
+    context,
+    record,
+    rows.map(({ values }) => values),
+  );
+  const shown = sheetFields(record).filter(([name]) => layout.fields.includes(name));
+  return rows.map(({ rowNo, values }, index) => ({
+    rowNo,
+    values: Object.fromEntries(
+      shown.map(([name, field]) => [
+        name,
+        formatField(field, toWire(context, field, values[name]), titles[index]?.[name]),
+      ]),
+    ),
+  }));
+}
+
+function describeColumns(
+  record: Declaration,
+  { sheet, headerIndex, headers, fields }: Layout,
+): ImportReport['columns'] {
+  const firstRows = sheet.rows.slice(headerIndex + 1, headerIndex + 50);
+  return headers.map((header, index) => {
+    const field = fields[index] ?? null;
+    const example = (firstRows.map((row) => textOf(row[index])).find(Boolean) ?? '').slice(0, 40).toWellFormed();
+    return {
+      header,
+      field,
+      example: example && field && isSensitive(fieldOf(record, field)) ? mask(example) : example,
+    };
+  });
+}
+
+function refuseMissingColumns(record: Declaration, { headers }: Layout, missing: string[]): never {
+  const labels = missing.map((name) => `“${fieldOf(record, name).label}”`).join('、');
+  const seen = headers.filter(Boolean).slice(0, 12).join('、').slice(0, 200);
+  throw invalidField(
+    'file',
+    `表格中找不到${labels}列，或这个列名出现了不止一次。读到的表头是：${seen}。请修改表头，或在预览中指定对应的列`,
+  );
+}
+
+/** A preview and an import are the same work on the same file; only the import writes. */
+export function importSheets(
+  transact: Transact,
+  type: RecordType,
+  sheets: Sheet[],
+  options: ImportOptions,
+): Promise<ImportReport> {
+  const { record } = type;
+  const { layout, alike } = findLayout(record, sheets, options);
+  const fill = readFill(record, options.fill ?? []);
+  const missingFields = missingFrom(record, layout).filter((name) => !fill.some(([filled]) => filled === name));
+  if (missingFields.length > 0 && !options.preview) refuseMissingColumns(record, layout, missingFields);
+  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : readEntries(record, layout);
+  if (missingFields.length === 0 && read.entries.length === 0) throw invalidField('file', '表头下面没有可以导入的行');
+
+  return transact(async (context) => {
+    // Copied, since a transaction may run again.
+    const entries = read.entries.map((entry) => ({ ...entry, values: { ...entry.values } }));
+    // Two people sending the same file at once must not both find it new.
+    await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
+    const warnings = [...read.warnings, ...(await resolveReferences(context, type, pending(entries)))];
+    if (alike.length > 0)
+      warnings.push(
+        `工作表${alike.map((name) => `“${name}”`).join('、')}里也有同样的表格。这次只读取“${layout.sheet.name}”，其余的请另行导入`,
+      );
+    validate(context, type, entries, fill);
+    await markExisting(context, type, entries);
+    await markClashes(context, type, entries);
+
+    const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];
+    const imported = !options.preview && good.length > 0 && (failed.length === 0 || options.skipInvalid === true);
+    if (imported) await insert(context, type, good);
+    return {
+      reportName: await keepFailures(context, record, layout, failed),
+      imported,
+      totalCount: entries.length,
+      counts: Object.fromEntries(
+        Object.keys(importResults).map((name) => [name, entries.filter(({ result }) => result === name).length]),
+      ),
+      rows: entries
+        .filter(({ result }) => result !== 'Inserted')
+        .map(({ rowNo, result, message }) => ({ rowNo, result, message })),
+      totalMoney: record.amount
+        ? toYuan(good.reduce((sum, { values }) => sum + Number(values[record.amount ?? ''] ?? 0), 0))
+        : null,
+      sheet: layout.sheet.name,
+      sheets: sheets.map(({ name }) => name),
+      columns: describeColumns(record, layout),
+      missingFields,
+      sample: await sampleOf(context, record, layout, entries),
+      warnings,
+    };
+  });
+}

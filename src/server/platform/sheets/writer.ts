@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
+import excel from 'exceljs';
+import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
+import type { Download } from '../http/route';
+
+const FORMATS = { text: '@', money: '#,##0.00', integer: '0', date: 'yyyy-mm-dd' };
+const TEMPLATE_ROWS = 5000;
+
+export interface OutColumn {
+  header: string;
+  format: keyof typeof FORMATS;
+  width?: number;
+  /** Offered as a drop-down. */
+  choices?: string[];
+}
+export type OutCell = string | number | null;
+
+function valueOf(cell: OutCell, column: OutColumn | undefined): string | number | Date | null {
+  if (typeof cell !== 'string' || cell === '') return cell || (cell === 0 ? 0 : null);
+  if (column?.format === 'date') return new Date(`${cell}T00:00:00Z`);
+  // Spreadsheets read _x0041_ as the letter A unless its underscore is escaped.
+  return cell.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+}
+
+async function write(
+  body: PassThrough,
+  title: string,
+  columns: OutColumn[],
+  batches: AsyncIterable<OutCell[][]> | OutCell[][][],
+): Promise<void> {
+  const book = new excel.stream.xlsx.WorkbookWriter({ stream: body, useStyles: true });
+  const sheet = book.addWorksheet(title, { views: [{ state: 'frozen', ySplit: 1 }] });
+  sheet.columns = columns.map(({ header, format, width = 14 }) => ({
+    header,
+    width,
+    style: { numFmt: FORMATS[format] },
+  }));
+  sheet.getRow(1).font = { bold: true };
+  // The library's types leave out validation by range.
+  const { dataValidations } = sheet as unknown as {
+    dataValidations: { add: (range: string, rule: excel.DataValidation) => void };
+  };
+  for (const [index, { choices }] of columns.entries()) {
+    const { letter } = sheet.getColumn(index + 1);
+    if (choices)
+      dataValidations.add(`${letter}2:${letter}${TEMPLATE_ROWS}`, {
+        type: 'list',
+        allowBlank: true,
+        formulae: [`"${choices.join(',')}"`],
+      });
+  }
+  const closed = new AbortController();
+  body.once('close', () => closed.abort());
+  for await (const rows of batches) {
+    for (const row of rows) sheet.addRow(row.map((cell, index) => valueOf(cell, columns[index]))).commit();
+    closed.signal.throwIfAborted();
+    if (body.writableNeedDrain) await once(body, 'drain', { signal: closed.signal });
+  }
+  await book.commit();
+}
+
+/** An .xlsx download that is written while it is being sent. A string is always a text cell, never a formula. */
+export function workbookOf(
+  fileName: string,
+  title: string,
+  columns: OutColumn[],
+  batches: AsyncIterable<OutCell[][]> | OutCell[][][],
+): Download {
+  const body = new PassThrough();
+  write(body, title, columns, batches).catch((error: Error) => body.destroy(error));
+  return { fileName: `${fileName}.xlsx`, contentType: ATTACHMENT_TYPES.xlsx, body };
+}

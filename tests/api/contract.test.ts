@@ -1,0 +1,218 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { callsOf } from '@/domain/records/calls';
+import { hostTypeOf, isApprovable } from '@/domain/records/declaration';
+import { declaredFilters } from '@/domain/records/filters';
+import { recordTypes, routes } from '@/server/app/areas';
+import type { Client } from '../support/client';
+import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
+import { rowsOf, sampleOf } from '../support/samples';
+
+// What every declared type must do. A new type is tested here as soon as it is registered.
+
+let home: Foundation;
+let abroad: Foundation;
+let reviewer: Client;
+let partner: Client;
+let nobody: Client;
+let partnerUnitId: number;
+let homeUnitId: number;
+
+beforeAll(async () => {
+  [home, abroad] = [await newFoundation(), await newFoundation()];
+  partnerUnitId = await home.addPartnerUnit();
+  homeUnitId = (await home.admin.call('Session/GetCurrentLoginInformations')).organizationUnit.id;
+  reviewer = await home.hire('reviewer', ['秘书长']);
+  nobody = await home.hire('nobody', []);
+  // Even the Admin role must give a partner's user nothing of the foundation's.
+  partner = await home.hire('partner', ['伙伴', '财务', 'Admin'], { organizationUnitIds: [partnerUnitId] });
+});
+
+describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
+  const { service } = record;
+  const create = (more = {}) => home.admin.call(`${service}/Create`, { ...sampleOf(record, home), ...more });
+  const list = (query = {}) => home.admin.call(`${service}/GetAll`, { maxResultCount: 1000, ...query });
+  const idsIn = async (query: object) => (await list(query)).items.map(({ id }: any) => id);
+  const textField = record.fields[record.title]?.computed ? 'name' : record.title;
+
+  test('is created, read, changed and deleted, with its history', async () => {
+    const { password: _secret, ...input } = sampleOf(record, home);
+    const created = await create(input);
+    expect(created).toMatchObject({ ...input, version: 1, creatorUserId: home.admin.id });
+    expect(callsOf(record).get.output.safeParse(created).error).toBeUndefined();
+    expect(await home.admin.call(`${service}/Get`, { Id: created.id })).toEqual(created);
+
+    const text = `<b>'改";--%`;
+    const changed = await home.admin.call(`${service}/Update`, { ...created, [textField]: text });
+    expect(changed).toMatchObject({ [textField]: text, version: 2 });
+    await expect(home.admin.call(`${service}/Update`, { ...created, [textField]: '过时' })).rejects.toThrow(
+      /^409 .*已被其他人修改/,
+    );
+    const { items } = await home.admin.call(`${service}/GetHistory`, { id: created.id });
+    expect(items.map(({ kind }: any) => kind)).toEqual(['Create', 'Update']);
+    expect(items[1].changes).toContainEqual(
+      expect.objectContaining({ field: textField, from: created[textField], to: text }),
+    );
+
+    await home.admin.call(`${service}/Delete`, { id: created.id });
+    await expect(home.admin.call(`${service}/Get`, { id: created.id })).rejects.toThrow(/^404/);
+  });
+
+  test('names the field that is missing', async () => {
+    const label = record.fields[textField]?.label;
+    await expect(create({ [textField]: ' ' })).rejects.toMatchObject({
+      status: 400,
+      error: { validationErrors: [{ members: [textField], message: `${label}不能为空` }] },
+    });
+  });
+
+  test('each filter keeps what matches it and drops what does not', async () => {
+    const [input, otherInput] = [sampleOf(record, home), sampleOf(record, home)];
+    const [wanted, other] = [await create(input), await create(otherInput)];
+    for (const { param, column = '', test: kind } of declaredFilters(record)) {
+      const [value, otherValue] = [input[column] ?? wanted[column], otherInput[column] ?? other[column]];
+      if (value === null) continue;
+      const otherMatches = {
+        equals: otherValue === value,
+        contains: otherValue === value,
+        from: otherValue >= value,
+        to: otherValue <= value,
+      }[kind];
+      const ids = await idsIn({ [param]: value });
+      expect([param, ids.includes(wanted.id), ids.includes(other.id)]).toEqual([param, true, otherMatches]);
+    }
+    expect(await idsIn({ keyword: wanted[record.title] })).toEqual([wanted.id]);
+    expect(await idsIn({ keyword: '%_' })).toEqual([]);
+  });
+
+  test('pages and sorts', async () => {
+    await Promise.all([create(), create(), create()]);
+    const ascending = await idsIn({ sorting: 'creationTime' });
+    expect(await idsIn({ sorting: 'CreationTime DESC' })).toEqual(ascending.toReversed());
+    expect(await list({ sorting: 'creationTime', skipCount: 1, maxResultCount: 2 })).toMatchObject({
+      totalCount: ascending.length,
+      items: ascending.slice(1, 3).map((id: any) => ({ id })),
+    });
+    await expect(list({ sorting: 'id; drop table users' })).rejects.toThrow(/^400 .*不能按/);
+    expect(
+      (await reviewer.send(`${service}/GetMyAll`).then((response) => response.json())).result?.items ?? [],
+    ).toEqual([]);
+  });
+
+  test('a second tenant, a partner and a user without the permission get nothing of it, by any call or header', async () => {
+    const input = sampleOf(record, home);
+    const { id } = await create(input);
+    const own: any = { id, ids: [id], audit: id, hostId: id, ...(record.approval && { hostType: hostTypeOf(record) }) };
+    if (record.approval) {
+      const { items } = await home.admin.upload('Attachment/UploadAttachment', { '回单.txt': '附件内容' }, own);
+      await home.admin.call(`${service}/StartAudit`, { id });
+      own.fileId = items[0].id;
+      own.taskId = (await reviewer.call('AuditFlow/CanAudit', own)).taskId;
+    }
+    const before = await home.admin.call(`${service}/Get`, { id });
+    const attempt = {
+      ...own,
+      version: before.version,
+      taskIds: [own.taskId],
+      action: 'Pass',
+      opinion: '好',
+      userId: nobody.id,
+      field: 'donatorBankAccount',
+    };
+    const calls = routes
+      .map(({ call }) => call)
+      .filter(
+        ({ path }) =>
+          new RegExp(`/(${service}|Attachment|AuditInbox)/|CanAudit`).test(path) && !/Password|Language/.test(path),
+      );
+    // Names alone are open to all staff, for pickers, and so is the menu.
+    const isOpenToStaff = /Lookup|GetAllUsers|GetUserListByRoleName|PermissionDefinition\/GetAll$/;
+    const headerSets = [
+      {},
+      { ...PLATFORM, 'Abp-TenantId': String(home.tenantId) },
+      { 'Abp-OrganizationUnitId': String(homeUnitId), 'Abp.TenantId': String(home.tenantId) },
+    ];
+
+    for (const outsider of [abroad.admin, partner, nobody]) {
+      for (const headers of headerSets) {
+        for (const { path, method } of calls.filter((call) => outsider !== nobody || !isOpenToStaff.test(call.path))) {
+          const body = {
+            ...attempt,
+            ...(path.endsWith('/Download') && { id: own.fileId }),
+            ...(path.endsWith('/Update') && { [textField]: '篡改' }),
+          };
+          const response = await outsider.with(headers).send(path, body, undefined, method);
+          const isSheet = response.headers.get('content-type')?.includes('sheet');
+          const text = isSheet
+            ? JSON.stringify(rowsOf(Buffer.from(await response.arrayBuffer())))
+            : await response.text();
+          expect(response.status, path).toBeLessThan(500);
+          for (const secret of [before[record.title], '附件内容', '回单.txt']) expect(text, path).not.toContain(secret);
+          if (
+            /\/(Get|GetLogs|GetStatus|GetHistory|Update|Delete|Audit|Withdraw|Void|Reassign|Reveal|Active)$/.test(path)
+          )
+            expect(response.status, path).toBeOneOf([403, 404]);
+        }
+      }
+    }
+    expect(await home.admin.call(`${service}/Get`, { id })).toEqual(before);
+    for (const outsider of [partner, nobody])
+      await expect(outsider.call(`${service}/Create`, sampleOf(record, home))).rejects.toThrow(/^403/);
+  });
+
+  if (!isApprovable(record)) return;
+
+  test('is approved on its default flow, and is then locked and sealed', async () => {
+    const filed = await file(home.admin, service, {
+      ...sampleOf(record, home),
+      auditPhase: 'Approved',
+      isApproved: true,
+    });
+    expect(await filed.get()).toMatchObject({
+      auditPhase: 'Draft',
+      auditStatus: null,
+      isApproved: false,
+      code: expect.stringMatching(/^[A-Z]+-\d{4}-\d{6}$/),
+    });
+    expect((await filed.send(home.admin, 'CreateAuditQuery')).nodes[0].people).toMatchObject([{ name: '测reviewer' }]);
+    expect(await filed.submit()).toMatchObject({ auditPhase: 'Reviewing', auditStatus: 'Pending' });
+    for (const _node of record.approval.defaultFlow) await filed.decide(reviewer, 'Pass');
+    expect(await filed.get()).toMatchObject({ auditPhase: 'Approved', auditStatus: 'Approved', isApproved: true });
+    await expect(filed.update({ [textField]: '改' })).rejects.toThrow(/^409/);
+    await expect(filed.send(home.admin, 'Delete')).rejects.toThrow(/^409/);
+    expect((await filed.status()).seal).toEqual({ hash: (await filed.logs()).at(-1).hash, problem: null });
+    expect(await idsIn({ isApproved: true })).toEqual([filed.id]);
+    expect(await home.admin.call(`${service}/GetStatus`, { auditStatus: 'approved' })).toBe(1);
+  });
+
+  test('a draft may be incomplete, and a submission may not', async () => {
+    await expect(submitted(home.admin, service, { [textField]: '只有标题' })).rejects.toThrow(/^400 .*不能为空/);
+  });
+
+  test('exports what its filter matches', async () => {
+    const created = await create();
+    const [header, ...rows] = rowsOf(await home.admin.download(`${service}/Export`, { keyword: created.code }));
+    expect(rows).toHaveLength(1);
+    expect(rows[0]?.[header!.indexOf(record.fields[record.title]!.label)]).toBe(created[record.title]);
+  });
+
+  if (!record.import) return;
+
+  test('an export imports into another foundation, and adds nothing to its own', async () => {
+    const created = await create();
+    const exported = { 'export.xlsx': await home.admin.download(`${service}/Export`, { keyword: created.code }) };
+    expect(await home.admin.upload(`${service}/Import`, exported)).toMatchObject({
+      imported: false,
+      counts: { Exist: 1 },
+    });
+    const elsewhere = await newFoundation();
+    expect(await elsewhere.admin.upload(`${service}/Import`, exported)).toMatchObject({
+      imported: true,
+      counts: { Inserted: 1 },
+    });
+    const [copy] = (await elsewhere.admin.call(`${service}/GetAll`)).items;
+    const portable = Object.entries(record.fields).filter(
+      ([, field]) => field.kind !== 'ref' && !('sensitive' in field),
+    );
+    expect(copy).toMatchObject(Object.fromEntries(portable.map(([name]) => [name, created[name]])));
+  });
+});

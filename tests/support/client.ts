@@ -1,0 +1,71 @@
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    readonly error: any,
+  ) {
+    super(`${status} ${error?.details}`);
+  }
+}
+
+function methodOf(action: string) {
+  if (/^(Get|Download|Lookup|Check)/.test(action)) return 'GET';
+  if (action.startsWith('Update')) return 'PUT';
+  return /^Del/.test(action) ? 'DELETE' : 'POST';
+}
+
+/** Calls the API as a script would, knowing only the wire contract. */
+export class Client {
+  constructor(
+    readonly url: string,
+    readonly token?: string,
+    readonly id = 0,
+    readonly headers: Record<string, string> = {},
+  ) {}
+
+  with(headers: Record<string, string>) {
+    return new Client(this.url, this.token, this.id, { ...this.headers, ...headers });
+  }
+
+  /** `name` is `Service/Action`, or a whole path. */
+  send(name: string, input: any = {}, form?: FormData, method = methodOf(name.split('/').at(-1)!)) {
+    const address = new URL(name.startsWith('/') ? name : `/api/services/app/${name}`, this.url);
+    const inQuery = form !== undefined || method === 'GET' || method === 'DELETE';
+    for (const [key, value] of inQuery ? Object.entries<any>(input) : []) {
+      for (const item of [value].flat()) if (item !== undefined) address.searchParams.append(key, String(item));
+    }
+    const headers = {
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...(!inQuery && { 'content-type': 'application/json' }),
+      ...this.headers,
+    };
+    return fetch(address, { method, headers, body: inQuery ? form : JSON.stringify(input) });
+  }
+
+  async call(name: string, input?: any, form?: FormData): Promise<any> {
+    const response = await this.send(name, input, form);
+    const { result, error } = await response.json();
+    if (response.status !== 200) throw new Refused(response.status, error);
+    return result;
+  }
+
+  upload(name: string, files: Record<string, string | Uint8Array>, query = {}) {
+    const form = new FormData();
+    for (const [fileName, content] of Object.entries(files))
+      form.append('file', new Blob([content as BlobPart]), fileName);
+    return this.call(name, query, form);
+  }
+
+  async download(name: string, input?: any) {
+    const response = await this.send(name, input);
+    if (response.status !== 200) throw new Refused(response.status, (await response.json()).error);
+    return Buffer.from(await response.arrayBuffer());
+  }
+
+  async signIn(userName: string, password: string) {
+    const { accessToken, userId } = await this.call('/api/TokenAuth/Authenticate', {
+      userNameOrEmailAddress: userName,
+      password,
+    });
+    return new Client(this.url, accessToken, userId, this.headers);
+  }
+}

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import * as xlsx from '@e965/xlsx';
+import { fieldsOf, type Declaration } from '@/domain/records/declaration';
+import type { Field } from '@/domain/records/fields';
+
+export const fixturePath = (name: string) => new URL(`../fixtures/${name}`, import.meta.url).pathname;
+export const fixture = (name: string) => readFileSync(fixturePath(name));
+
+export function rowsOf(workbook: Buffer): any[][] {
+  const book = xlsx.read(workbook);
+  return xlsx.utils.sheet_to_json(book.Sheets[book.SheetNames[0]!]!, { header: 1, defval: null });
+}
+
+let serial = 1000;
+
+function valueOf(field: Field, no: number) {
+  if (field.kind === 'text') return field.format || field.sensitive ? undefined : `样例${no}`;
+  if (field.kind === 'money') return no + 0.25;
+  if (field.kind === 'integer') return no;
+  if (field.kind === 'date') return new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10);
+  if (field.kind === 'choice') return Object.keys(field.choices)[no % Object.keys(field.choices).length];
+  return undefined;
+}
+
+/** What cannot be guessed from a declaration. */
+const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
+  user: (no) => ({ userName: `user${no}`, password: 'a-long-password' }),
+  permissionDefinition: () => ({ permissionDefinitionScopes: ['Foundation'] }),
+  auditFlow: (_no, foundation) => ({ nodes: [{ desc: '复核', subjects: [foundation.role('财务')] }] }),
+  donation: (no) => ({ receiptStatus: no % 2 ? 'Waived' : 'NotIssued' }),
+};
+
+/** Valid input that differs from every earlier sample. */
+export function sampleOf(record: Declaration, foundation: unknown): Record<string, any> {
+  const no = ++serial;
+  const guessed = fieldsOf(record).flatMap(([name, field]) =>
+    field.computed || valueOf(field, no) === undefined ? [] : [[name, valueOf(field, no)]],
+  );
+  return { ...Object.fromEntries(guessed), ...PARTICULARS[record.name]?.(no, foundation) };
+}
