@@ -56,10 +56,20 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
 export type ApprovableDeclaration = Declaration & { approval: Approval };
 export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
 
+const declared = new Map<string, Declaration>();
+
+/** The type that a reference names. A declaration imports those that it refers to, so they are always here. */
+export function recordNamed(name: string): Declaration {
+  const record = declared.get(name);
+  if (!record) throw new Error(`No record is declared as ${name}`);
+  return record;
+}
+
 /** Checks every field name that the declaration mentions, and keeps its exact type. */
 export function defineRecord<const F extends Fields, const D>(
   declaration: D & Declaration<F, NoInfer<keyof F & string>> & KnownFilters<D, F>,
 ): D & { fields: F } {
+  declared.set(declaration.name, declaration);
   return declaration;
 }
 type KnownFilters<D, F> = D extends { filters: infer Filters }

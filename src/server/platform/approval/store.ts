@@ -125,17 +125,15 @@ async function storeTasks(
   const opened = next.openTasks.filter(({ no }) => no > before.length);
   if (!node || opened.length === 0) return;
   const visit = { runId: run.id, visit: next.visit, nodeIndex: node.index, nodeDesc: node.desc, openedAt: now };
-  await tx
-    .insert(tasks)
-    .values(
-      opened.map(({ no, userId }) => ({
-        ...visit,
-        no,
-        userId,
-        state: 'Open' as const,
-        isAssigned: event.type === 'Reassign',
-      })),
-    );
+  await tx.insert(tasks).values(
+    opened.map(({ no, userId }) => ({
+      ...visit,
+      no,
+      userId,
+      state: 'Open' as const,
+      isAssigned: event.type === 'Reassign',
+    })),
+  );
 }
 
 export async function storePosition(

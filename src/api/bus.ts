@@ -1,0 +1,13 @@
+import mitt from 'mitt';
+import type { LiveChange } from '@/domain/wire/envelope';
+import type { ApiError } from './errors';
+
+/** The data events carry the service concerned, whether the change was made here or by someone else. */
+export type BusEvents = Record<LiveChange['event'], string> & {
+  /** The live stream was down, so anything may have changed. */
+  reconnected: undefined;
+  requestFailed: ApiError;
+  tokenRefused: undefined;
+};
+
+export const bus = mitt<BusEvents>();

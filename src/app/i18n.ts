@@ -1,0 +1,37 @@
+import { createInstance } from 'i18next';
+import { languageOf, type Language } from '@/domain/identity/user';
+
+// The menu in English, Spanish and Japanese, by permission name. In Chinese, and for entries that a foundation adds,
+// it shows the entry's own name.
+const MENU: Record<string, [en: string, es: string, ja: string]> = {
+  'Pages.Dashboard': ['Home', 'Inicio', 'ホーム'],
+  'Pages.MyAudit': ['My approvals', 'Mis aprobaciones', '承認一覧'],
+  'Pages.Workbench': ['Office', 'Oficina', '日常業務'],
+  'Pages.MatterAudit': ['Requests', 'Solicitudes', '稟議'],
+  'Pages.Finance': ['Finance', 'Finanzas', '財務管理'],
+  'Pages.DonationIncome': ['Donations', 'Donaciones', '寄付収入'],
+  'Pages.System': ['Administration', 'Administración', 'システム管理'],
+  'Pages.Users': ['Users', 'Usuarios', 'ユーザー'],
+  'Pages.Roles': ['Roles', 'Roles', 'ロール'],
+  'Pages.AuditFlow': ['Approval flows', 'Flujos de aprobación', '承認フロー'],
+  'Pages.PermissionDefinition': ['Menu and permissions', 'Menú y permisos', 'メニューと権限'],
+  'Pages.TenantSettings': ['Foundation settings', 'Ajustes de la fundación', '財団の設定'],
+};
+
+const column = (index: number) => ({
+  translation: Object.fromEntries(Object.entries(MENU).map(([name, labels]) => [name, labels[index]])),
+});
+
+export const i18n = createInstance({
+  resources: { en: column(0), es: column(1), ja: column(2), zh: { translation: {} } },
+  lng: 'zh',
+  fallbackLng: false,
+  keySeparator: false,
+  nsSeparator: false,
+  interpolation: { escapeValue: false },
+});
+void i18n.init();
+
+/** The saved setting, then the browser's language, else English. */
+export const chooseLanguage = (...saved: (string | null | undefined)[]): Language =>
+  [...saved, navigator.language].map(languageOf).find(Boolean) ?? 'en';

@@ -1,0 +1,179 @@
+import { Box, Button, Flex, Grid, Kbd, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { ChevronLeft, CircleCheck, SearchX } from 'lucide-react';
+import { use, useEffect, useState, type ReactNode } from 'react';
+import { query } from '@/api/queries';
+import { inboxCalls, inboxes, type Inbox, type InboxItem } from '@/domain/approval/calls';
+import { auditPhases, type AuditPhase, type MatterType } from '@/domain/approval/enums';
+import { hostTypeOf } from '@/domain/records/declaration';
+import { RecordViews } from '@/ui/feature';
+import { Select } from '@/ui/inputs/controls';
+import { SearchInput } from '@/ui/inputs/search-input';
+import { Pager } from '@/ui/list/pager';
+import { TabStrip } from '@/ui/list/tab-strip';
+import { useUrlState, type UrlState } from '@/ui/list/use-list';
+import { Page, Panel } from '@/ui/page';
+import { useIsMobile } from '@/ui/preferences';
+import { Approvable } from '@/ui/record/approvable';
+import { readId } from '@/ui/record/use-record';
+import { useShortcuts } from '@/ui/shortcuts';
+import { Empty, Failed, Loading } from '@/ui/states';
+import { Queue } from './queue';
+
+const NOTHING: Record<Inbox, string> = {
+  Waiting: '没有等您审批的记录',
+  Decided: '您还没有审批过记录',
+  Mine: '您还没有提交过审批',
+  Blocked: '没有缺少审批人的记录',
+};
+
+function Filters({ box, state: { params, set } }: { box: Inbox; state: UrlState }): ReactNode {
+  const counts = useQuery(query(inboxCalls.getCounts, {})).data;
+  const types = Object.fromEntries(use(RecordViews).map(({ record }) => [hostTypeOf(record), record.label]));
+  const countOf: Partial<Record<string, number>> = { Waiting: counts?.waiting, Blocked: counts?.blocked };
+  const tabs = Object.entries(inboxes)
+    .filter(([value]) => value !== 'Blocked' || value === box || counts?.blocked)
+    .map(([value, label]) => ({ value, label, count: countOf[value] }));
+  return (
+    <>
+      <Box px={4} borderBottomWidth={1} borderColor="border.muted">
+        <TabStrip
+          label="审批分类"
+          tabs={tabs}
+          value={box}
+          onChange={(chosen) => set({ box: chosen, auditPhase: '', item: '' })}
+        />
+      </Box>
+      <Flex gap={2} px={4} py={3}>
+        <SearchInput
+          aria-label="搜索"
+          placeholder="名称、编号或申请人"
+          flex={1}
+          minW={0}
+          value={params.keyword ?? ''}
+          onSearch={(keyword) => set({ keyword, item: '' })}
+        />
+        <Select
+          aria-label="单据类型"
+          width="28"
+          blank="全部类型"
+          choices={types}
+          value={params.hostType ?? ''}
+          onChange={(hostType) => set({ hostType, item: '' })}
+        />
+        {box === 'Mine' && (
+          <Select
+            aria-label="状态"
+            width="28"
+            blank="全部状态"
+            choices={auditPhases}
+            value={params.auditPhase ?? ''}
+            onChange={(auditPhase) => set({ auditPhase, item: '' })}
+          />
+        )}
+      </Flex>
+    </>
+  );
+}
+
+function Opened({ item, onDecided }: { item: InboxItem; onDecided: () => void }): ReactNode {
+  const view = use(RecordViews).find(({ record }) => hostTypeOf(record) === item.hostType);
+  return view && <Approvable view={view} id={readId(view.record, item.hostId)} level="h2" onDecided={onDecided} />;
+}
+
+const HINT = (
+  <Text color="fg.muted" fontSize="xs" hideBelow="lg" css={{ '& kbd': { colorPalette: 'gray' } }}>
+    <Kbd>J</Kbd> <Kbd>K</Kbd> 上下切换，<Kbd>A</Kbd> 同意，<Kbd>B</Kbd> 退回，<Kbd>R</Kbd> 拒绝，<Kbd>Ctrl</Kbd>{' '}
+    <Kbd>Enter</Kbd> 确认
+  </Text>
+);
+
+/** The queue beside the record. On a phone the two take turns. */
+export function InboxPage(): ReactNode {
+  const state = useUrlState(50);
+  const { params, page, pageSize, set } = state;
+  const isMobile = useIsMobile();
+  const box = (Object.keys(inboxes) as Inbox[]).find((name) => name === params.box) ?? 'Waiting';
+  const filters = {
+    keyword: params.keyword,
+    hostType: params.hostType as MatterType | undefined,
+    auditPhase: params.auditPhase as AuditPhase | undefined,
+  };
+  const { data, error, refetch } = useQuery(
+    query(inboxCalls.getAll, { box, ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
+  );
+  // Gone from the queue at once, before the list has been read again.
+  const [decided, setDecided] = useState<string[]>([]);
+  const items = (data?.items ?? []).filter(({ id }) => box !== 'Waiting' || !decided.includes(id));
+
+  // What is open stays open if someone else decides it meanwhile, so that another record never slips under the buttons.
+  const [held, setHeld] = useState<InboxItem>();
+  const current = items.find(({ id }) => id === params.item) ?? (held?.id === params.item ? held : undefined);
+  if (current && current !== held) setHeld(current);
+  const open = (item: InboxItem | undefined): void => set({ page: params.page ?? '', item: item?.id ?? '' });
+  useEffect(() => (!isMobile && !current && items[0] ? open(items[0]) : undefined));
+
+  const index = current ? items.indexOf(current) : -1;
+  useShortcuts({ j: () => open(items[index + 1] ?? current), k: () => open(items[index - 1] ?? current) });
+  function onDecided(): void {
+    if (box !== 'Waiting' || !current) return;
+    setDecided([...decided, current.id]);
+    open(items[index + 1] ?? items[index - 1]);
+    scrollTo(0, 0);
+  }
+
+  const isFiltered = Object.values(filters).some(Boolean);
+  const nothing = isFiltered ? (
+    <Empty icon={SearchX} title="没有符合条件的记录" />
+  ) : (
+    <Empty icon={box === 'Waiting' ? CircleCheck : undefined} title={NOTHING[box]} />
+  );
+  const failure = error && <Failed error={error} retry={refetch} />;
+  return (
+    <Page
+      actions={
+        isMobile && current ? (
+          <Button variant="ghost" onClick={() => open(undefined)}>
+            <ChevronLeft />
+            返回列表
+          </Button>
+        ) : (
+          HINT
+        )
+      }
+    >
+      <Grid
+        templateColumns={{ base: 'minmax(0, 1fr)', lg: 'minmax(300px, 390px) minmax(420px, 1fr)' }}
+        gap={5}
+        alignItems="start"
+      >
+        <Panel
+          p={0}
+          display={isMobile && current ? 'none' : 'flex'}
+          flexDirection="column"
+          overflow="hidden"
+          position={{ lg: 'sticky' }}
+          top="72px"
+          maxH={{ lg: 'calc(100dvh - 150px)' }}
+        >
+          <Filters box={box} state={state} />
+          <Queue
+            box={box}
+            items={items}
+            current={current}
+            onOpen={open}
+            empty={failure ?? (data ? nothing : <Loading />)}
+          />
+          {data && (
+            <Pager
+              state={{ ...state, set: (changes) => set({ ...changes, item: '' }) }}
+              total={data.totalCount}
+              compact
+            />
+          )}
+        </Panel>
+        {current && <Opened key={current.id} item={current} onDecided={onDecided} />}
+      </Grid>
+    </Page>
+  );
+}

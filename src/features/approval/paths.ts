@@ -1,0 +1,7 @@
+export const INBOX_PATH = '/audit/myAudit';
+
+export const flowPaths = {
+  list: '/audit/flowDefinition/management',
+  create: '/audit/flowDefinition/create',
+  edit: '/audit/flowDefinition/edit/:id',
+};

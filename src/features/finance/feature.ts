@@ -1,0 +1,10 @@
+import { donation } from '@/domain/finance/donation';
+import { recordScreens, recordView, type Feature } from '@/ui/feature';
+import { donationPaths } from './paths';
+
+const donations = () => import('./donations');
+
+export const finance: Feature = {
+  screens: recordScreens(donation, donationPaths, donations),
+  views: [recordView(donation, donationPaths, async () => (await donations()).DonationFacts)],
+};

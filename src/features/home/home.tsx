@@ -1,0 +1,147 @@
+import { Box, Flex, Grid, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck, Plus } from 'lucide-react';
+import { use, type ReactNode } from 'react';
+import { Link } from 'react-router-dom';
+import { query } from '@/api/queries';
+import { inboxCalls, type Inbox } from '@/domain/approval/calls';
+import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
+import { ADMIN_ROLE } from '@/domain/identity/default-roles';
+import { permissionTo } from '@/domain/identity/permissions';
+import { chinaDate } from '@/domain/values/dates';
+import { RecordViews } from '@/ui/feature';
+import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
+import { InboxLine } from '@/ui/record/inbox-line';
+import { Empty, Loaded } from '@/ui/states';
+import { Money } from '@/ui/values';
+import { useMay, useViewer } from '@/ui/viewer';
+import { Checklist } from './checklist';
+
+const INBOX = '/audit/myAudit';
+const TODAY = new Intl.DateTimeFormat('zh-CN', { dateStyle: 'full', timeZone: 'Asia/Shanghai' });
+
+/** A number that opens its rows. */
+function Figure({
+  label,
+  to,
+  isUrgent,
+  children,
+}: {
+  label: string;
+  to: string;
+  isUrgent?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Panel
+      asChild
+      flex="1 1 auto"
+      minW="130px"
+      py={4}
+      focusVisibleRing="outside"
+      _hover={{ borderColor: 'brand.border' }}
+    >
+      <Link to={to}>
+        <Text color="fg.muted">{label}</Text>
+        <Text fontSize="2xl" fontWeight="semibold" minH="1.5em" color={isUrgent ? 'orange.fg' : undefined}>
+          {children}
+        </Text>
+      </Link>
+    </Panel>
+  );
+}
+
+function DonationsThisYear(): ReactNode {
+  const year = chinaDate(new Date()).slice(0, 4);
+  const filters = { auditPhase: 'Approved', incomeDateStart: `${year}-01-01`, incomeDateEnd: `${year}-12-31` } as const;
+  const { data: total } = useQuery(query(getDonationTotalMoney, filters));
+  return (
+    <Figure label="今年已通过的捐赠" to={`/project/donationIncome?${new URLSearchParams(filters).toString()}`}>
+      {total !== undefined && <Money yuan={total} />}
+    </Figure>
+  );
+}
+
+function Latest({ box, title, empty }: { box: Inbox; title: string; empty: ReactNode }): ReactNode {
+  const page = useQuery(query(inboxCalls.getAll, { box, maxResultCount: 5 }));
+  return (
+    <Panel
+      title={title}
+      actions={
+        <TextLink to={`${INBOX}?box=${box}`} aria-label={`全部${title}`}>
+          全部
+        </TextLink>
+      }
+    >
+      <Loaded query={page}>
+        {({ items }) =>
+          items.length === 0 ? (
+            empty
+          ) : (
+            <Box as="ul" mx={-2}>
+              {items.map((item) => (
+                <li key={item.id}>
+                  <Box
+                    asChild
+                    display="block"
+                    px={2}
+                    py={2.5}
+                    rounded="l2"
+                    focusVisibleRing="inside"
+                    _hover={{ bg: 'bg.subtle' }}
+                  >
+                    <Link to={`${INBOX}?box=${box}&item=${item.id}`}>
+                      <InboxLine item={item} box={box} />
+                    </Link>
+                  </Box>
+                </li>
+              ))}
+            </Box>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function Home(): ReactNode {
+  const { user, roles, permissions } = useViewer();
+  const seesDonations = useMay(donation)('List');
+  const counts = useQuery(query(inboxCalls.getCounts, {})).data;
+  const shortcuts = use(RecordViews)
+    .filter(({ record }) => permissions.includes(permissionTo('Create', record)))
+    .map(({ record, paths }) => (
+      <LinkButton key={record.name} quiet to={paths.create}>
+        <Plus />
+        {record.label}
+      </LinkButton>
+    ));
+  return (
+    <Page narrow title={`${user.fullName}，您好`} description={TODAY.format(new Date())} actions={shortcuts}>
+      {roles.includes(ADMIN_ROLE) && seesDonations && <Checklist />}
+      <Stack gap={4}>
+        <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
+          <Figure label="待我审批" to={`${INBOX}?box=Waiting`}>
+            {counts?.waiting}
+          </Figure>
+          <Figure label="退回给我的" to={`${INBOX}?box=Mine&auditPhase=Returned`} isUrgent={Boolean(counts?.returned)}>
+            {counts?.returned}
+          </Figure>
+          <Figure label="我发起的，审批中" to={`${INBOX}?box=Mine&auditPhase=Reviewing`}>
+            {counts?.reviewing}
+          </Figure>
+          {Boolean(counts?.blocked) && (
+            <Figure label="待指派审批人" to={`${INBOX}?box=Blocked`} isUrgent>
+              {counts?.blocked}
+            </Figure>
+          )}
+          {seesDonations && <DonationsThisYear />}
+        </Flex>
+        <Grid templateColumns={{ base: 'minmax(0, 1fr)', md: 'repeat(2, minmax(0, 1fr))' }} gap={4}>
+          <Latest box="Waiting" title="我的待办" empty={<Empty icon={CircleCheck} title="没有等您审批的记录" />} />
+          <Latest box="Mine" title="我发起的" empty={<Empty title="您还没有提交过审批" />} />
+        </Grid>
+      </Stack>
+    </Page>
+  );
+}

@@ -1,0 +1,30 @@
+import { permissionDefinition } from '@/domain/identity/permission-definition';
+import { role } from '@/domain/identity/role';
+import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { user } from '@/domain/identity/user';
+import { recordScreens, type Feature } from '@/ui/feature';
+import { userPaths } from './paths';
+
+export const identity: Feature = {
+  screens: [
+    ...recordScreens(user, userPaths, () => import('./users')),
+    {
+      path: '/admin/roles',
+      title: '角色',
+      permission: role.permission,
+      load: async () => (await import('./roles')).RolesPage,
+    },
+    {
+      path: '/admin/permissionDefinition',
+      title: '菜单与权限',
+      permission: permissionDefinition.permission,
+      load: async () => (await import('./definitions')).DefinitionsPage,
+    },
+    {
+      path: '/admin/settings',
+      title: '基金会设置',
+      permission: SYSTEM_PERMISSION,
+      load: async () => (await import('./settings')).SettingsPage,
+    },
+  ],
+};

@@ -1,0 +1,41 @@
+import { Button, Input, Stack } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { sessionCalls } from '@/domain/identity/session';
+import { Labelled } from '@/ui/inputs/controls';
+import { Page, Panel } from '@/ui/page';
+import { toastSuccess } from '@/ui/toaster';
+import { useViewer } from '@/ui/viewer';
+
+export function SettingsPage(): ReactNode {
+  const { tenant } = useViewer();
+  const [name, setName] = useState(tenant.name);
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => request(sessionCalls.renameFoundation, { name }, { quiet: true }),
+    onSuccess: () => toastSuccess('已保存'),
+  });
+  return (
+    <Page narrow>
+      <Panel title="基本信息">
+        <Stack
+          as="form"
+          gap={4}
+          align="start"
+          maxW="md"
+          onSubmit={(event) => {
+            event.preventDefault();
+            mutate();
+          }}
+        >
+          <Labelled label="基金会名称" hint="显示在菜单和登录页上" error={error?.message}>
+            <Input maxLength={100} value={name} onChange={({ target }) => setName(target.value)} />
+          </Labelled>
+          <Button type="submit" loading={isPending}>
+            保存
+          </Button>
+        </Stack>
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,76 @@
+import { createContext, lazy, type ComponentType } from 'react';
+import { loadChunk } from '@/api/chunks';
+import { permissionTo } from '@/domain/identity/permissions';
+import type { Declaration } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+
+export type Load = () => Promise<ComponentType>;
+
+export interface Screen {
+  path: string;
+  title: string;
+  load: Load;
+  permission?: string;
+  /** The path of the screen above it in the breadcrumbs. */
+  parent?: string;
+}
+
+/** Where a type's screens are. A path without `:id` takes `?id=`. */
+export interface RecordPaths {
+  list: string;
+  create: string;
+  edit: string;
+  detail: string;
+}
+
+export const pathTo = (path: string, id: RecordId): string =>
+  path.includes(':id') ? path.replace(':id', String(id)) : `${path}?id=${id}`;
+
+/** How to show an approvable record outside its own feature, as the inbox does. */
+export interface RecordView {
+  record: Declaration;
+  paths: RecordPaths;
+  Facts: ComponentType;
+}
+
+/** What a feature gives to the app. */
+export interface Feature {
+  screens: Screen[];
+  views?: RecordView[];
+}
+
+export const RecordViews = createContext<readonly RecordView[]>([]);
+
+export function recordView(record: Declaration, paths: RecordPaths, loadFacts: Load): RecordView {
+  return { record, paths, Facts: lazy(async () => ({ default: await loadChunk(loadFacts) })) };
+}
+
+/** The usual four screens of a type, from a module that exports `List`, `Form` and `Detail`. */
+export function recordScreens(
+  record: Declaration,
+  paths: RecordPaths,
+  load: () => Promise<Record<'List' | 'Form' | 'Detail', ComponentType>>,
+): Screen[] {
+  const { label, permission } = record;
+  const [parent, form] = [paths.list, async () => (await load()).Form];
+  // The server decides for one approvable record, since holding its task or having applied is enough.
+  const unlessApprovable = (name: string): string | undefined => (record.approval ? undefined : name);
+  return [
+    { path: paths.list, title: label, permission, load: async () => (await load()).List },
+    { path: paths.create, title: `新建${label}`, parent, permission: permissionTo('Create', record), load: form },
+    {
+      path: paths.edit,
+      title: `编辑${label}`,
+      parent,
+      permission: unlessApprovable(permissionTo('Edit', record)),
+      load: form,
+    },
+    {
+      path: paths.detail,
+      title: `${label}详情`,
+      parent,
+      permission: unlessApprovable(permission),
+      load: async () => (await load()).Detail,
+    },
+  ];
+}

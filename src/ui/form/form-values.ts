@@ -1,0 +1,56 @@
+import type { FieldErrors } from 'react-hook-form';
+import type { AttachmentInfo } from '@/domain/files/attachments';
+import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { isSecret, type Field } from '@/domain/records/fields';
+import { defaultOf, missingFields, readField } from '@/domain/records/read-field';
+
+/** A form holds what was typed, unread, so that nothing is lost while it is still wrong. */
+export type FormValues = Record<string, unknown>;
+export type Stage = 'draft' | 'final';
+
+export const ATTACHMENTS = 'attachments';
+export const attachmentsIn = (values: FormValues): AttachmentInfo[] => (values[ATTACHMENTS] ?? []) as AttachmentInfo[];
+
+const writableFields = (record: Declaration, isNew: boolean): [string, Field][] =>
+  fieldsOf(record).filter(([, field]) => !field.computed && (isNew || !isSecret(field)));
+
+function asTyped(field: Field, value: unknown): unknown {
+  if (field.kind === 'ref' || field.kind === 'boolean') return value ?? null;
+  if (field.kind === 'structured') return value ?? [];
+  return typeof value === 'number' ? value.toFixed(field.kind === 'money' ? 2 : 0) : (value ?? '');
+}
+
+export function formValuesOf(record: Declaration, dto: Dto | undefined, preset: FormValues = {}): FormValues {
+  const values = writableFields(record, !dto).map(([name, field]) => [
+    name,
+    asTyped(field, dto ? dto[name] : (preset[name] ?? defaultOf(field, new Date()))),
+  ]);
+  return { ...Object.fromEntries(values), ...(record.approval && { [ATTACHMENTS]: dto?.attachments ?? [] }) };
+}
+
+export function changesFrom(start: FormValues, values: FormValues): FormValues {
+  return Object.fromEntries(
+    Object.entries(values).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(start[name])),
+  );
+}
+
+/** The same reading as the server's, so the two cannot disagree. */
+export function errorsIn(record: Declaration, values: FormValues, stage: Stage): FieldErrors<FormValues> {
+  const unreadable = fieldsOf(record).flatMap(([name, field]) => {
+    const { error } = readField(field, values[name]);
+    return error === undefined ? [] : [{ field: name, message: error }];
+  });
+  return Object.fromEntries(
+    [...missingFields(record, values, stage), ...unreadable].map(({ field, message }) => [
+      field,
+      { type: 'read', message },
+    ]),
+  );
+}
+
+export function inputOf({ [ATTACHMENTS]: files, ...values }: FormValues): FormValues {
+  return {
+    ...values,
+    ...(files !== undefined && { attachmentIds: attachmentsIn({ [ATTACHMENTS]: files }).map(({ id }) => id) }),
+  };
+}

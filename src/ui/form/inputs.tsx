@@ -1,0 +1,123 @@
+import { Field, Link, SimpleGrid } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
+import { useController, useFormState as useErrors } from 'react-hook-form';
+import { fieldOf, type Declaration, type FieldName, type Values } from '@/domain/records/declaration';
+import { capitalAmount, readMoney } from '@/domain/values/money';
+import { AttachmentsInput } from '../inputs/attachments';
+import { Check, Labelled } from '../inputs/controls';
+import { FieldInput } from '../inputs/field-input';
+import { Panel } from '../page';
+import { Notice, RefusalNotice } from '../states';
+import { ATTACHMENTS, attachmentsIn } from './form-values';
+import { useFormState } from './use-record-form';
+
+export interface BoundField<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+  error?: string;
+}
+
+/** A structured field's value, for an editor of its own. */
+export function useField<D extends Declaration, Name extends FieldName<D>>(
+  _record: D,
+  name: Name,
+): BoundField<NonNullable<Values<D>[Name & keyof Values<D>]>> {
+  const { field, fieldState } = useController({ control: useFormState().form.control, name: name as string });
+  return { value: field.value as never, onChange: field.onChange, error: fieldState.error?.message };
+}
+
+export function DeclaredInput({ name }: { name: string }): ReactNode {
+  const { record, form, isAmending } = useFormState();
+  const {
+    field: { value, onChange, onBlur, ref },
+    fieldState,
+  } = useController({ control: form.control, name });
+  const field = fieldOf(record, name);
+  const disabled = isAmending && !field.followUp;
+  if (field.kind === 'boolean') {
+    return (
+      <Field.Root disabled={disabled} justifyContent="end" gap={0}>
+        <Check checked={value === true} onChange={onChange} minH={9}>
+          {field.label}
+        </Check>
+        {field.hint && <Field.HelperText>{field.hint}</Field.HelperText>}
+      </Field.Root>
+    );
+  }
+  const fen = field.kind === 'money' && typeof value === 'string' ? readMoney(value).value : undefined;
+  return (
+    <Labelled
+      label={field.label}
+      required={field.required}
+      disabled={disabled}
+      hint={fen === undefined ? field.hint : capitalAmount(fen)}
+      error={fieldState.error?.message}
+      gridColumn={field.kind === 'text' && field.multiline ? '1 / -1' : undefined}
+    >
+      <FieldInput field={field} value={value} onChange={onChange} onBlur={onBlur} ref={ref} />
+    </Labelled>
+  );
+}
+
+interface InputsProps<D extends Declaration> {
+  of: D;
+  names: FieldName<D>[];
+  /** With a title it is a section of a page; without, a bare grid for a dialog. */
+  title?: string;
+}
+
+export function Inputs<D extends Declaration>({ names, title }: InputsProps<D>): ReactNode {
+  const grid = (
+    <SimpleGrid columns={title ? { base: 1, sm: 2, xl: 3 } : { base: 1, sm: 2 }} columnGap={6} rowGap={4}>
+      {names.map((name) => (
+        <DeclaredInput key={name} name={name} />
+      ))}
+    </SimpleGrid>
+  );
+  return title ? <Panel title={title}>{grid}</Panel> : grid;
+}
+
+export function AttachmentsSection(): ReactNode {
+  const { form, dto, isAmending } = useFormState();
+  const { field } = useController({ control: form.control, name: ATTACHMENTS });
+  const files = attachmentsIn({ [ATTACHMENTS]: field.value });
+  return (
+    <Panel title="附件">
+      <AttachmentsInput
+        files={files}
+        canRemove={({ id }) => !isAmending || !dto?.attachments?.some((signed) => signed.id === id)}
+        onRemove={(file) => field.onChange(files.filter((other) => other !== file))}
+        onAdd={(added) => field.onChange([...attachmentsIn(form.getValues()), ...added])}
+      />
+    </Panel>
+  );
+}
+
+/** Why the last save did not happen. Each field's error is a link to that field. */
+export function FormProblems(): ReactNode {
+  const { record, form, error, conflict } = useFormState();
+  const { errors, submitCount } = useErrors({ control: form.control });
+  const listed = submitCount > 0 ? Object.entries(errors) : [];
+  if (conflict) {
+    const labels = conflict.map((name) => record.fields[name]?.label ?? '附件').join('、');
+    return (
+      <Notice status="error">
+        这条记录在您打开之后已被其他人修改{labels && `（${labels}）`}
+        。表单已换上最新内容，您改过的项目仍是您填的。请核对后再保存。
+      </Notice>
+    );
+  }
+  if (listed.length === 0) return <RefusalNotice error={error} />;
+  return (
+    <Notice status="error">
+      请先更正：
+      {listed.map(([name, problem]) => (
+        <Link key={name} asChild color="inherit" variant="underline" me={3} textAlign="start">
+          <button type="button" onClick={() => form.setFocus(name)}>
+            {problem?.message}
+          </button>
+        </Link>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,128 @@
+import { useMutation } from '@tanstack/react-query';
+import { createContext, use, useRef, useState } from 'react';
+import { useForm, type UseFormReturn } from 'react-hook-form';
+import { request } from '@/api/client';
+import { ApiError } from '@/api/errors';
+import { refreshService } from '@/api/queries';
+import { callsOf } from '@/domain/records/calls';
+import type { Declaration, Dto } from '@/domain/records/declaration';
+import { changesFrom, errorsIn, formValuesOf, inputOf, type FormValues, type Stage } from './form-values';
+
+export interface FormOptions {
+  record: Declaration;
+  /** The record as it was when the form opened. Later readings are ignored, so a refresh never overwrites typing. */
+  dto?: Dto;
+  /** Starting values of a new record. */
+  preset?: FormValues;
+  /** Autosaved typing, with the version that it was typed against. */
+  restored?: { changes: FormValues; version?: number };
+  /** Only follow-up fields and added files may change. */
+  isAmending?: boolean;
+  onSaved: (dto: Dto, stage: Stage) => Promise<void> | void;
+}
+
+export interface RecordForm extends Pick<FormOptions, 'record' | 'dto' | 'isAmending'> {
+  form: UseFormReturn<FormValues>;
+  version?: number;
+  /** What differs from the saved record. */
+  changes: () => FormValues;
+  discard: () => void;
+  save: (stage: Stage) => void;
+  isSaving: boolean;
+  error: Error | null;
+  /** The fields that someone else changed meanwhile, once a save has met that. */
+  conflict?: string[];
+}
+
+export const RecordFormContext = createContext<RecordForm | null>(null);
+
+export function useFormState(): RecordForm {
+  const state = use(RecordFormContext);
+  if (!state) throw new Error('An input was drawn outside a record form');
+  return state;
+}
+
+export function useRecordForm({ record, dto: opened, preset, restored, isAmending, onSaved }: FormOptions): RecordForm {
+  const calls = callsOf(record);
+  const [base, setBase] = useState(() => ({
+    dto: opened,
+    values: formValuesOf(record, opened, preset),
+    version: restored?.version ?? opened?.version,
+  }));
+  const [conflict, setConflict] = useState<string[]>();
+  const stage = useRef<Stage>('draft');
+  const form = useForm<FormValues>({
+    defaultValues: { ...base.values, ...restored?.changes },
+    mode: 'onTouched',
+    resolver: (values) =>
+      ({ values, errors: errorsIn(record, values, stage.current) }) as {
+        values: FormValues;
+        errors: Record<string, never>;
+      },
+  });
+  const changes = (): FormValues => changesFrom(base.values, form.getValues());
+
+  /** Lays this person's changes over the other's, for them to look at and save again. */
+  async function rebase(id: Dto['id']): Promise<void> {
+    const latest = await request(calls.get, { id });
+    if (latest.version === base.version) return;
+    const values = formValuesOf(record, latest);
+    form.reset({ ...values, ...changes() });
+    setConflict(Object.keys(changesFrom(base.values, values)));
+    setBase({ dto: latest, values, version: latest.version });
+  }
+
+  function write(): Promise<Dto> {
+    if (!base.dto) return request(calls.create, inputOf(form.getValues()));
+    return request(calls.update, { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 });
+  }
+
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: async () => {
+      setConflict(undefined);
+      const saved = await write();
+      const values = formValuesOf(record, saved);
+      setBase({ dto: saved, values, version: saved.version });
+      form.reset(values);
+      await refreshService(record.service);
+      await onSaved(saved, stage.current);
+    },
+    onError: async (failure) => {
+      if (!(failure instanceof ApiError)) return;
+      const atFields = (failure.wire?.validationErrors ?? []).filter(
+        ({ members: [name = ''] }) => name in record.fields,
+      );
+      for (const [
+        index,
+        {
+          members: [name = ''],
+          message,
+        },
+      ] of atFields.entries())
+        form.setError(name, { message }, { shouldFocus: index === 0 });
+      if (failure.status === 409 && atFields.length === 0 && base.dto) await rebase(base.dto.id).catch(() => {});
+    },
+  });
+
+  function save(wanted: Stage): void {
+    stage.current = wanted;
+    if (!isPending) void form.handleSubmit(() => mutate())();
+  }
+  function discard(): void {
+    form.reset(base.values);
+    setBase({ ...base, version: base.dto?.version });
+  }
+  return {
+    record,
+    dto: base.dto,
+    isAmending,
+    form,
+    version: base.version,
+    changes,
+    discard,
+    save,
+    isSaving: isPending,
+    error,
+    conflict,
+  };
+}

@@ -1,0 +1,122 @@
+import { Button, Link, Text } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { CircleCheck } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { upload, urlOf } from '@/api/client';
+import { fileTooLarge, MAX_FILE_BYTES } from '@/domain/files/attachments';
+import type { ImportOptions, ImportReport } from '@/domain/files/imports';
+import { callsOf } from '@/domain/records/calls';
+import { fieldOf, type Declaration } from '@/domain/records/declaration';
+import { Check } from '../inputs/controls';
+import { DropZone, ProgressLine } from '../inputs/drop-zone';
+import { Modal } from '../modal';
+import { QuietButton } from '../page';
+import { Empty, RefusalNotice } from '../states';
+import { FailedRowsLink, failuresIn, Preview } from './preview';
+
+interface Attempt {
+  file: File;
+  options: ImportOptions;
+}
+
+/** Choose a file, see what it would do, then import it. The file is sent again at each step; the server keeps nothing. */
+export function ImportWizard({ record, onClose }: { record: Declaration; onClose: () => void }): ReactNode {
+  const calls = callsOf(record);
+  const [shown, setShown] = useState<Attempt & { report: ImportReport }>();
+  const [skipInvalid, setSkipInvalid] = useState(false);
+  const [progress, setProgress] = useState(0);
+  const {
+    mutate: send,
+    isPending,
+    error,
+    reset,
+  } = useMutation({
+    mutationFn: async ({ file, options }: Attempt) => {
+      if (file.size > MAX_FILE_BYTES) throw new Error(fileTooLarge(file.name));
+      setProgress(0);
+      // A copy, so that saving the file again after the preview cannot change what is imported.
+      const copy = new File([await file.arrayBuffer()], file.name);
+      setShown({
+        file: copy,
+        options,
+        report: await upload(calls.import, options, [copy], { quiet: true, onProgress: setProgress }),
+      });
+    },
+  });
+  const title = `导入${record.label}`;
+
+  if (!shown) {
+    const needs = record.import?.needs.map((name) => fieldOf(record, name).label).join('、');
+    return (
+      <Modal title={title} size="lg" onClose={onClose}>
+        <Text>
+          直接用您现有的表格就可以，只要有{needs}这几列，顺序不限。也可以
+          <Link href={urlOf(calls.downloadTemplate, {})} download variant="underline">
+            下载模板
+          </Link>
+          填写。上传后会先预览，确认之前不会写入。
+        </Text>
+        <DropZone
+          label="选择表格"
+          hint="Excel 或 CSV，不超过 50 MB、20 万行"
+          progress={isPending ? progress : undefined}
+          onFiles={([file]) => file && send({ file, options: { preview: true } })}
+        />
+        <RefusalNotice error={error} />
+      </Modal>
+    );
+  }
+
+  const { file, options, report } = shown;
+  const [fresh, failed] = [report.counts.Inserted ?? 0, failuresIn(report)];
+  if (report.imported) {
+    return (
+      <Modal title={title} size="lg" onClose={onClose} footer={<Button onClick={onClose}>完成</Button>}>
+        <Empty
+          icon={CircleCheck}
+          title={`已导入 ${fresh} 条`}
+          hint={record.approval && '它们现在是草稿。在列表中勾选后，可以批量提交审批。'}
+        >
+          {failed > 0 && <FailedRowsLink record={record} report={report} />}
+        </Empty>
+      </Modal>
+    );
+  }
+
+  const startOver = (): void => {
+    setShown(undefined);
+    setSkipInvalid(false);
+    reset();
+  };
+  const footer = (
+    <>
+      {failed > 0 && fresh > 0 && (
+        <Check me="auto" checked={skipInvalid} onChange={setSkipInvalid}>
+          跳过有问题的 {failed} 行，导入其余的
+        </Check>
+      )}
+      <QuietButton disabled={isPending} onClick={startOver}>
+        换一个文件
+      </QuietButton>
+      <Button
+        disabled={isPending || fresh === 0 || (failed > 0 && !skipInvalid)}
+        onClick={() => send({ file, options: { ...options, preview: false, skipInvalid } })}
+      >
+        导入 {fresh} 条
+      </Button>
+    </>
+  );
+  return (
+    <Modal title={`${title}：${file.name}`} size="xl" onClose={onClose} footer={footer}>
+      <Preview
+        record={record}
+        report={report}
+        options={options}
+        disabled={isPending}
+        onChange={(changed) => send({ file, options: { ...changed, preview: true } })}
+      />
+      {isPending && <ProgressLine done={progress} />}
+      <RefusalNotice error={error} />
+    </Modal>
+  );
+}

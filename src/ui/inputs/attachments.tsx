@@ -1,0 +1,117 @@
+import { Box, Center, Flex, IconButton, Image, Link, SimpleGrid, Stack, Text } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { FileText, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { upload, urlOf } from '@/api/client';
+import {
+  allowedExtension,
+  ATTACHMENT_TYPES,
+  attachmentCalls,
+  fileTooLarge,
+  isViewableImage,
+  MAX_FILE_BYTES,
+  MAX_FILES_PER_UPLOAD,
+  TOO_MANY_FILES,
+  typeNotAllowed,
+  type AttachmentInfo,
+} from '@/domain/files/attachments';
+import { RefusalNotice } from '../states';
+import { DropZone } from './drop-zone';
+
+const sizeOf = (bytes: number): string =>
+  bytes < 1024 ** 2 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
+
+interface ListProps {
+  files: AttachmentInfo[];
+  canRemove?: (file: AttachmentInfo) => boolean;
+  onRemove?: (file: AttachmentInfo) => void;
+}
+
+/** Pictures and PDFs open in a new tab; other files download. */
+export function AttachmentList({ files, canRemove, onRemove }: ListProps): ReactNode {
+  return (
+    <SimpleGrid
+      as="ul"
+      gridTemplateColumns="repeat(auto-fill, minmax(min(220px, 100%), 1fr))"
+      gap={2}
+      _empty={{ display: 'none' }}
+    >
+      {files.map((file) => {
+        const url = urlOf(attachmentCalls.download, { id: file.id, inline: true });
+        return (
+          <Flex as="li" key={file.id} align="center" gap={3} p={2} borderWidth={1} rounded="l2" minW={0}>
+            <Center boxSize={11} flexShrink={0} bg="bg.muted" color="fg.muted" rounded="l1" overflow="hidden">
+              {isViewableImage(file.contentType) ? (
+                <Image src={url} alt="" boxSize="full" loading="lazy" />
+              ) : (
+                <FileText size={20} />
+              )}
+            </Center>
+            <Box flex={1} minW={0}>
+              <Link href={url} target="_blank" rel="noreferrer" display="block" truncate title={file.fileName}>
+                {file.fileName}
+              </Link>
+              <Text color="fg.muted" fontSize="xs">
+                {sizeOf(file.size)}
+              </Text>
+            </Box>
+            {canRemove?.(file) && (
+              <IconButton
+                variant="ghost"
+                colorPalette="gray"
+                size="xs"
+                aria-label={`移除 ${file.fileName}`}
+                onClick={() => onRemove?.(file)}
+              >
+                <X />
+              </IconButton>
+            )}
+          </Flex>
+        );
+      })}
+    </SimpleGrid>
+  );
+}
+
+/** The server checks again; this saves sending a file that it would refuse. */
+function refuseUnfit(files: File[]): void {
+  if (files.length > MAX_FILES_PER_UPLOAD) throw new Error(TOO_MANY_FILES);
+  for (const { name, size } of files) {
+    if (!allowedExtension(name)) throw new Error(typeNotAllowed(name));
+    if (size > MAX_FILE_BYTES) throw new Error(fileTooLarge(name));
+  }
+}
+
+export const UPLOADING = ['attachment upload'];
+const ACCEPT = Object.keys(ATTACHMENT_TYPES)
+  .map((extension) => `.${extension}`)
+  .join(',');
+
+export function AttachmentsInput({
+  onAdd,
+  ...list
+}: ListProps & { onAdd: (files: AttachmentInfo[]) => void }): ReactNode {
+  const [progress, setProgress] = useState(0);
+  const { mutate, isPending, error } = useMutation({
+    mutationKey: UPLOADING,
+    mutationFn: async (files: File[]) => {
+      refuseUnfit(files);
+      setProgress(0);
+      onAdd((await upload(attachmentCalls.uploadToTemp, {}, files, { quiet: true, onProgress: setProgress })).items);
+    },
+  });
+  return (
+    <Stack gap={3}>
+      <AttachmentList {...list} />
+      <DropZone
+        multiple
+        accept={ACCEPT}
+        label="添加附件"
+        hint="图片、PDF、Office 文档或压缩包，每个不超过 50 MB"
+        progress={isPending ? progress : undefined}
+        onFiles={mutate}
+      />
+      <RefusalNotice error={error} />
+    </Stack>
+  );
+}

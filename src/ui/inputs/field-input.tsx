@@ -1,0 +1,90 @@
+import { Button, Flex, Input, InputGroup, Textarea } from '@chakra-ui/react';
+import type { ReactNode, RefCallback } from 'react';
+import type { Field, RecordId } from '@/domain/records/fields';
+import { hasDefault } from '@/domain/records/fields';
+import { readMoney, toYuan } from '@/domain/values/money';
+import { isMasked } from '@/domain/values/text';
+import { Select } from './controls';
+import { RecordPicker } from './picker';
+
+export interface FieldInputProps {
+  field: Field;
+  /** As typed: text for everything but a reference. */
+  value: unknown;
+  onChange: (value: unknown) => void;
+  onBlur?: () => void;
+  ref?: RefCallback<HTMLElement>;
+}
+
+/** The control for one declared field, with no label. Amounts are text, since a number input drops `。` in silence. */
+export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputProps): ReactNode {
+  const text =
+    typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+  const typing = {
+    ref,
+    onBlur,
+    value: text,
+    autoComplete: 'off',
+    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
+  };
+  switch (field.kind) {
+    case 'text':
+      if (field.multiline) return <Textarea {...typing} rows={3} fieldSizing="content" minH={20} />;
+      if (field.secret) return <Input {...typing} type="password" autoComplete="new-password" />;
+      if (!field.sensitive || !isMasked(text)) return <Input {...typing} />;
+      return (
+        <Flex gap={2} width="full">
+          <Input {...typing} readOnly />
+          <Button variant="ghost" onClick={() => onChange('')}>
+            重填
+          </Button>
+        </Flex>
+      );
+    case 'money': {
+      const tidy = (): void => {
+        const { value: fen } = readMoney(text);
+        if (fen !== undefined) onChange(toYuan(fen).toFixed(2));
+        onBlur?.();
+      };
+      // A phone's decimal keypad has no minus sign.
+      return (
+        <InputGroup startElement="¥">
+          <Input
+            {...typing}
+            onBlur={tidy}
+            inputMode={field.positive ? 'decimal' : undefined}
+            fontVariantNumeric="tabular-nums"
+          />
+        </InputGroup>
+      );
+    }
+    case 'integer':
+      return <Input {...typing} inputMode="numeric" />;
+    case 'date':
+      return <Input {...typing} type="date" min="1900-01-01" max="2199-12-31" />;
+    case 'choice':
+      return (
+        <Select
+          ref={ref}
+          choices={field.choices}
+          value={text}
+          blank={hasDefault(field) && text ? undefined : '请选择'}
+          onChange={onChange}
+        />
+      );
+    case 'boolean':
+      return (
+        <Select
+          ref={ref}
+          choices={{ true: '是', false: '否' }}
+          value={text}
+          blank={text ? undefined : '请选择'}
+          onChange={onChange}
+        />
+      );
+    case 'ref':
+      return <RecordPicker to={field.to} value={(value ?? null) as RecordId | null} onChange={onChange} />;
+    case 'structured':
+      throw new Error(`${field.label} needs an editor of its own`);
+  }
+}

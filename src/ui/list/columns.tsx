@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { fieldOf, type Declaration, type Dto, type FieldName } from '@/domain/records/declaration';
+import { isSensitive, type Field } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { chinaTime } from '@/domain/values/dates';
+import { Money, PhaseBadge } from '../values';
+
+export interface Column<Item = Dto> {
+  id: string;
+  label: string;
+  width: number;
+  cell: (item: Item) => ReactNode;
+  sortable?: boolean;
+  alignEnd?: boolean;
+}
+
+const STANDARD = {
+  code: { label: '编号', width: 150, sortable: true, cell: ({ code }) => code },
+  auditPhase: { label: '状态', width: 110, cell: ({ auditPhase }) => auditPhase && <PhaseBadge phase={auditPhase} /> },
+  creatorUserId: { label: '创建人', width: 100, cell: ({ titles }) => titles.creatorUserId },
+  creationTime: { label: '创建时间', width: 170, sortable: true, cell: ({ creationTime }) => chinaTime(creationTime) },
+} satisfies Record<string, Omit<Column, 'id'>>;
+
+export type ColumnName<D extends Declaration> = FieldName<D> | keyof typeof STANDARD;
+
+const WIDTHS: Record<Field['kind'], number> = {
+  text: 190,
+  money: 140,
+  integer: 90,
+  date: 120,
+  boolean: 100,
+  choice: 110,
+  ref: 110,
+  structured: 200,
+};
+
+export function columnNamed(record: Declaration, id: string): Column {
+  if (Object.hasOwn(STANDARD, id)) return { id, ...STANDARD[id as keyof typeof STANDARD] };
+  const field = fieldOf(record, id);
+  return {
+    id,
+    label: field.label,
+    width: WIDTHS[field.kind],
+    sortable: !field.virtual && !isSensitive(field) && field.kind !== 'structured' && field.kind !== 'ref',
+    alignEnd: field.kind === 'money',
+    cell: ({ [id]: value, titles }) =>
+      field.kind === 'money' && typeof value === 'number' ? (
+        <Money yuan={value} />
+      ) : (
+        formatField(field, value, titles[id])
+      ),
+  };
+}

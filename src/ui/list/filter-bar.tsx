@@ -1,0 +1,108 @@
+import { Button, Flex, Grid, Span, Text } from '@chakra-ui/react';
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
+import { filtersOf, type Filter } from '@/domain/records/filters';
+import { Select } from '../inputs/controls';
+import { SearchInput } from '../inputs/search-input';
+import { useIsMobile } from '../preferences';
+import type { ListState } from './use-list';
+
+const FOLDED = 3;
+
+function FilterInput({
+  filter: { param, field },
+  list,
+  label,
+}: {
+  filter: Filter;
+  list: ListState;
+  label: string;
+}): ReactNode {
+  const props = { 'aria-label': label, value: list.params[param] ?? '' };
+  const change = (value: string): void => list.set({ [param]: value });
+  if (field.kind === 'choice') return <Select {...props} choices={field.choices} blank="不限" onChange={change} />;
+  if (field.kind === 'boolean')
+    return <Select {...props} choices={{ true: '是', false: '否' }} blank="不限" onChange={change} />;
+  const placeholder = param === 'keyword' ? '名称、拼音或编号' : undefined;
+  return (
+    <SearchInput
+      {...props}
+      minW={0}
+      type={field.kind === 'date' ? 'date' : 'text'}
+      placeholder={placeholder}
+      onSearch={change}
+    />
+  );
+}
+
+function FilterControl({ name, list }: { name: string; list: ListState }): ReactNode {
+  const own = filtersOf(list.record).filter(({ param, column }) => param === name || column === name);
+  const [from, to] = [own.find(({ test }) => test === 'from'), own.find(({ test }) => test === 'to')];
+  const id = useId();
+  const [filter] = own;
+  if (!filter) return null;
+  const { label } = filter.field;
+  return (
+    <Flex role="group" aria-describedby={id} align="center" gap={2} minW={0}>
+      <Span id={id} color="fg.muted" flexShrink={0} minW="4em" textAlign={{ md: 'end' }}>
+        {label}
+      </Span>
+      {from && to ? (
+        <>
+          <FilterInput filter={from} list={list} label={`${label}从`} />
+          <Span color="fg.muted">至</Span>
+          <FilterInput filter={to} list={list} label={`${label}至`} />
+        </>
+      ) : (
+        <FilterInput filter={filter} list={list} label={label} />
+      )}
+    </Flex>
+  );
+}
+
+/** One row of filters, which unfolds. It starts unfolded when a filter beyond that row is set. */
+export function FilterBar({ list, names }: { list: ListState; names: string[] }): ReactNode {
+  const folded = useIsMobile() ? 1 : FOLDED;
+  const hiddenInUse = filtersOf(list.record).filter(
+    ({ param, column }) => list.params[param] && names.slice(folded).includes(column ?? param),
+  ).length;
+  const [isUnfolded, setUnfolded] = useState(hiddenInUse > 0);
+  const [resets, setResets] = useState(0);
+  const reset = (): void => {
+    list.reset();
+    // New inputs, so that text that had not yet settled goes too.
+    setResets(resets + 1);
+  };
+  return (
+    <Flex role="search" direction={{ base: 'column', lg: 'row' }} gap={{ base: 1, lg: 4 }} align={{ lg: 'start' }}>
+      <Grid
+        key={resets}
+        flex={1}
+        minW={0}
+        templateColumns={{ base: 'minmax(0, 1fr)', lg: 'minmax(0, 1fr) minmax(0, 1.4fr) minmax(0, 1fr)' }}
+        columnGap={5}
+        rowGap={3}
+      >
+        {names.slice(0, isUnfolded ? undefined : folded).map((name) => (
+          <FilterControl key={name} name={name} list={list} />
+        ))}
+        {list.filterErrors.length > 0 && (
+          <Text role="alert" color="fg.error" gridColumn="1 / -1">
+            {list.filterErrors.join('；')}。这个条件没有生效。
+          </Text>
+        )}
+      </Grid>
+      <Flex justify="end">
+        <Button variant="ghost" colorPalette="gray" onClick={reset}>
+          重置
+        </Button>
+        {names.length > folded && (
+          <Button variant="ghost" px={2} aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+            {isUnfolded ? '收起' : `更多条件${hiddenInUse > 0 ? `（${hiddenInUse}）` : ''}`}
+            {isUnfolded ? <ChevronUp /> : <ChevronDown />}
+          </Button>
+        )}
+      </Flex>
+    </Flex>
+  );
+}

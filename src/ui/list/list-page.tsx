@@ -1,0 +1,244 @@
+import { Box, Flex, IconButton, Menu, Portal, Spacer, Text } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { Columns3, Download, Plus, SearchX, Upload } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { download } from '@/api/client';
+import { auditPhases } from '@/domain/approval/enums';
+import { callsOf } from '@/domain/records/calls';
+import type { Declaration, Dto } from '@/domain/records/declaration';
+import { pathTo, type RecordPaths } from '../feature';
+import { ImportWizard } from '../import/import-wizard';
+import { Select, toggled } from '../inputs/controls';
+import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
+import { useIsMobile, useRemembered } from '../preferences';
+import { Empty, Failed, Loading } from '../states';
+import { Money } from '../values';
+import { useMay } from '../viewer';
+import { columnNamed, type Column, type ColumnName } from './columns';
+import { Cards, DataTable } from './data-table';
+import { FilterBar } from './filter-bar';
+import { Pager } from './pager';
+import { nameOf, SelectionBar, useSelection } from './selection';
+import { TabStrip } from './tab-strip';
+import { useList, type ListState } from './use-list';
+
+interface ListPageProps<D extends Declaration> {
+  record: D;
+  paths: Pick<RecordPaths, 'create' | 'detail'>;
+  /** The first one links to the record. */
+  columns: (ColumnName<D> | Column<Dto<D>>)[];
+  /** Offered in the column menu, and off until someone turns them on. */
+  moreColumns?: ColumnName<D>[];
+  /** After the keyword, which every list has. */
+  filters?: (keyof D['filters'] & string)[];
+  description?: string;
+}
+
+const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
+
+function PhaseTabs({ list: { summary, params, set } }: { list: ListState }): ReactNode {
+  const counts = summary?.counts;
+  const all = {
+    value: '',
+    label: '全部',
+    count: counts && Object.values(counts).reduce((sum, count) => sum + count, 0),
+  };
+  const phases = Object.entries(auditPhases)
+    .map(([value, label]) => ({ value, label, count: counts && (counts[value] ?? 0) }))
+    .filter(({ value, count }) => !RARE_PHASES.includes(value) || count || value === params.auditPhase);
+  return (
+    <TabStrip
+      label="状态"
+      tabs={[all, ...phases]}
+      value={params.auditPhase ?? ''}
+      onChange={(auditPhase) => set({ auditPhase })}
+    />
+  );
+}
+
+function ColumnMenu({
+  columns,
+  hidden,
+  onChange,
+}: {
+  columns: Column[];
+  hidden: string[];
+  onChange: (hidden: string[]) => void;
+}): ReactNode {
+  return (
+    <Menu.Root closeOnSelect={false} lazyMount>
+      <Menu.Trigger asChild>
+        <IconButton variant="ghost" colorPalette="gray" aria-label="选择显示的列" hideBelow="lg">
+          <Columns3 />
+        </IconButton>
+      </Menu.Trigger>
+      <Portal>
+        <Menu.Positioner>
+          <Menu.Content>
+            {columns.map(({ id, label }) => (
+              <Menu.CheckboxItem
+                key={id}
+                value={id}
+                checked={!hidden.includes(id)}
+                onCheckedChange={(checked) => onChange(toggled(hidden, id, !checked))}
+              >
+                {label}
+                <Menu.ItemIndicator />
+              </Menu.CheckboxItem>
+            ))}
+          </Menu.Content>
+        </Menu.Positioner>
+      </Portal>
+    </Menu.Root>
+  );
+}
+
+function NoRows({ list, nextSteps }: { list: ListState; nextSteps: ReactNode }): ReactNode {
+  if (Object.keys(list.filters).length === 0) return <Empty title={`还没有${list.record.label}`}>{nextSteps}</Empty>;
+  return (
+    <Empty icon={SearchX} title="没有符合条件的记录">
+      <QuietButton onClick={list.reset}>清除筛选条件</QuietButton>
+    </Empty>
+  );
+}
+
+/** The stock list. A screen that needs its own layout can use `useList` and the parts beside this file. */
+export function ListPage<D extends Declaration>({
+  record,
+  paths,
+  columns: named,
+  moreColumns = [],
+  filters = [],
+  description,
+}: ListPageProps<D>): ReactNode {
+  const list = useList(record);
+  const selection = useSelection(list);
+  const may = useMay(record);
+  const isMobile = useIsMobile();
+  const [isImporting, setImporting] = useState(false);
+  const [hidden, setHidden] = useRemembered<string[]>(`hidden:${record.name}`, moreColumns);
+  const exporting = useMutation({
+    mutationFn: () => download(callsOf<Declaration>(record).export, { ...list.filters, sorting: list.sorting }),
+  });
+
+  const [first, ...others] = [...named, ...moreColumns].map((column) =>
+    typeof column === 'string' ? columnNamed(record, column) : (column as Column),
+  );
+  const linked = first
+    ? [
+        {
+          ...first,
+          cell: (item: Dto) => (
+            <TextLink to={pathTo(paths.detail, item.id)} display="inline" fontWeight="medium">
+              {first.cell(item)}
+            </TextLink>
+          ),
+        },
+      ]
+    : [];
+  const { data, error, isPlaceholderData, refetch } = list.rows;
+  const rows = {
+    columns: [...linked, ...others.filter(({ id }) => !hidden.includes(id))],
+    items: data?.items ?? [],
+    nameOf: (item: Dto) => nameOf(record, item),
+    selection: record.approval && (may('Create') || may('Edit') || may('Delete')) ? selection : undefined,
+  };
+
+  const importButton = record.import && may('Import') && (
+    <QuietButton onClick={() => setImporting(true)}>
+      <Upload />
+      导入
+    </QuietButton>
+  );
+  const exportButton = record.approval && may('Export') && (
+    <QuietButton loading={exporting.isPending} loadingText="正在导出" onClick={() => exporting.mutate()}>
+      <Download />
+      导出
+    </QuietButton>
+  );
+  const createButton = may('Create') && (
+    <LinkButton to={paths.create}>
+      <Plus />
+      新建
+    </LinkButton>
+  );
+
+  function body(): ReactNode {
+    if (error) return <Failed error={error} retry={refetch} />;
+    if (!data) return <Loading />;
+    if (data.totalCount === 0)
+      return (
+        <NoRows
+          list={list}
+          nextSteps={
+            may('Create') && (
+              <LinkButton quiet to={paths.create}>
+                添加第一条
+              </LinkButton>
+            )
+          }
+        />
+      );
+    return isMobile ? (
+      <Cards {...rows} />
+    ) : (
+      <DataTable {...rows} memoryKey={record.name} sorting={list.sorting} onSort={(sorting) => list.set({ sorting })} />
+    );
+  }
+
+  return (
+    <Page
+      description={description}
+      actions={
+        <>
+          {importButton}
+          {exportButton}
+          {createButton}
+        </>
+      }
+    >
+      <Panel py={{ base: 3, md: 4 }} px={4}>
+        <FilterBar list={list} names={['keyword', ...filters]} />
+      </Panel>
+      <Panel p={0} overflow="hidden">
+        <Flex
+          align="center"
+          columnGap={3}
+          px={4}
+          minH={12}
+          wrap="wrap"
+          borderBottomWidth={1}
+          borderColor="border.muted"
+          hideBelow={record.approval ? undefined : 'lg'}
+        >
+          {record.approval && <PhaseTabs list={list} />}
+          <Spacer hideBelow="lg" />
+          <Flex align="center" justify="space-between" gap={3} py={1.5} flexGrow={{ base: 1, lg: 0 }}>
+            {typeof list.summary?.totalMoney === 'number' && (
+              <Text role="status" aria-label="合计" color="fg.muted">
+                合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
+              </Text>
+            )}
+            {record.approval && (
+              <Select
+                aria-label="范围"
+                width="28"
+                choices={{ true: '我创建的' }}
+                blank="全部"
+                value={list.params.createdByMe ?? ''}
+                onChange={(createdByMe) => list.set({ createdByMe })}
+              />
+            )}
+            <ColumnMenu columns={others} hidden={hidden} onChange={setHidden} />
+          </Flex>
+        </Flex>
+        <Box aria-busy={isPlaceholderData} opacity={isPlaceholderData ? 0.6 : 1} transition="opacity 0.15s 0.1s">
+          {body()}
+        </Box>
+        {data && <Pager state={list} total={data.totalCount} />}
+      </Panel>
+      <SelectionBar list={list} selection={selection} />
+      {isImporting && <ImportWizard record={record} onClose={() => setImporting(false)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,98 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import { query } from '@/api/queries';
+import { callsOf, type ListSummary } from '@/domain/records/calls';
+import type { Declaration, Dto } from '@/domain/records/declaration';
+import { filtersOf } from '@/domain/records/filters';
+import { readField } from '@/domain/records/read-field';
+import type { Page } from '@/domain/wire/params';
+import { recallList, rememberList } from './list-memory';
+
+export const PAGE_SIZES = [10, 20, 50, 100];
+
+export interface UrlState {
+  params: Record<string, string>;
+  /** An empty value removes its parameter. Any change but of the page returns to the first. */
+  set: (changes: Record<string, string>) => void;
+  reset: () => void;
+  page: number;
+  pageSize: number;
+}
+
+/** State that lives in the address, and comes back when the screen is opened again without any. */
+export function useUrlState(defaultPageSize = 20): UrlState {
+  const { pathname, search: inAddress, key } = useLocation();
+  const navigate = useNavigate();
+  const [opened] = useState(() => ({ key, search: inAddress || recallList(pathname) }));
+  const search = key === opened.key ? opened.search : inAddress;
+  const go = (next: string): void =>
+    void navigate({ search: next }, { replace: true, preventScrollReset: true, flushSync: true });
+  useEffect(() => {
+    rememberList(pathname, search);
+    if (search !== inAddress) void navigate({ search }, { replace: true });
+  }, [pathname, search, inAddress, navigate]);
+
+  const params = Object.fromEntries(new URLSearchParams(search));
+  return {
+    params,
+    // From the address as it is now, since two inputs may settle before the next render.
+    set: (changes) =>
+      go(
+        String(
+          new URLSearchParams(
+            Object.entries({
+              ...Object.fromEntries(new URLSearchParams(location.search)),
+              page: '',
+              ...changes,
+            }).filter(([, value]) => value !== ''),
+          ),
+        ),
+      ),
+    reset: () => go(''),
+    page: Math.min(Math.max(Math.trunc(Number(params.page)) || 1, 1), 1e6),
+    pageSize: PAGE_SIZES.find((size) => size === Number(params.size)) ?? defaultPageSize,
+  };
+}
+
+export interface ListState extends UrlState {
+  record: Declaration;
+  /** What the list, its total and its export share. */
+  filters: Record<string, string>;
+  /** Filters that cannot be read are not sent; this says why. */
+  filterErrors: string[];
+  sorting?: string;
+  rows: UseQueryResult<Page<Dto>>;
+  summary?: ListSummary;
+}
+
+export function useList(record: Declaration): ListState {
+  const state = useUrlState();
+  const { params, page, pageSize } = state;
+  const given = filtersOf(record)
+    .filter(({ param }) => params[param])
+    .map(({ param, field }) => ({ param, error: readField(field, params[param]).error }));
+  const filters = Object.fromEntries(
+    given.flatMap(({ param, error }) => (error ? [] : [[param, params[param] ?? '']])),
+  );
+  const sorting = params.sorting;
+  const calls = callsOf(record);
+  const rows = useQuery({
+    ...query(calls.getAll, { ...filters, sorting, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
+    placeholderData: keepPreviousData,
+  });
+  const summary = useQuery({
+    ...query(calls.getSummary, filters, { quiet: true }),
+    placeholderData: keepPreviousData,
+    enabled: Boolean(record.approval ?? record.amount),
+  });
+  return {
+    ...state,
+    record,
+    filters,
+    filterErrors: given.flatMap(({ error }) => error ?? []),
+    sorting,
+    rows,
+    summary: summary.data,
+  };
+}

@@ -1,0 +1,35 @@
+import {
+  BookOpen,
+  Briefcase,
+  Building2,
+  ChartColumn,
+  FileText,
+  FolderKanban,
+  Globe,
+  HandHeart,
+  House,
+  Inbox,
+  Link,
+  Settings,
+  Users,
+  Wallet,
+  type LucideIcon,
+} from 'lucide-react';
+
+/** The icons that a menu entry can have, by the name that is stored. */
+export const menuIcons: Readonly<Record<string, { icon: LucideIcon; label: string }>> = {
+  home: { icon: House, label: '房子' },
+  inbox: { icon: Inbox, label: '收件箱' },
+  briefcase: { icon: Briefcase, label: '公文包' },
+  wallet: { icon: Wallet, label: '钱包' },
+  settings: { icon: Settings, label: '齿轮' },
+  folder: { icon: FolderKanban, label: '文件夹' },
+  file: { icon: FileText, label: '文件' },
+  users: { icon: Users, label: '人群' },
+  building: { icon: Building2, label: '楼房' },
+  heart: { icon: HandHeart, label: '爱心' },
+  chart: { icon: ChartColumn, label: '图表' },
+  book: { icon: BookOpen, label: '书本' },
+  globe: { icon: Globe, label: '地球' },
+  link: { icon: Link, label: '链接' },
+};

@@ -1,0 +1,168 @@
+import { Box, Flex, Grid, Heading, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { ShieldCheck } from 'lucide-react';
+import { Suspense, useMemo, type ReactNode } from 'react';
+import { query } from '@/api/queries';
+import { auditCallsOf, type AuditStatusReply, type LogEntry } from '@/domain/approval/calls';
+import { hostTypeOf, titleOf, type Dto } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { chinaTime } from '@/domain/values/dates';
+import type { RecordView } from '../feature';
+import { AttachmentList } from '../inputs/attachments';
+import { Panel, TextLink } from '../page';
+import { Loaded, Loading, Notice } from '../states';
+import { PhaseBadge } from '../values';
+import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
+import { WasBefore } from './facts';
+import { HistoryButton } from './history';
+import { statusQuery } from './status';
+import { Trail } from './trail';
+import { ShownRecord, useRecord } from './use-record';
+
+function Alerts({
+  status: { auditPhase, warnings, seal, changes },
+  log,
+}: {
+  status: AuditStatusReply;
+  log: LogEntry[];
+}): ReactNode {
+  const stop =
+    auditPhase === 'Returned' || auditPhase === 'Rejected'
+      ? log.findLast(({ kind }) => kind === 'Back' || kind === 'Reject')
+      : undefined;
+  return (
+    <>
+      {seal?.problem && <Notice status="error">核验未通过：{seal.problem}。请联系管理员。</Notice>}
+      {stop && (
+        <Notice status="warning">
+          {stop.userName}
+          {stop.kind === 'Back' ? '退回' : '拒绝'}了这条记录：{stop.opinion}
+        </Notice>
+      )}
+      {auditPhase === 'Blocked' && (
+        <Notice status="warning">当前节点缺少审批人，需要管理员或有监督权限的同事改派。</Notice>
+      )}
+      {auditPhase === 'Reviewing' && changes.length > 0 && (
+        <Notice status="info">重新提交时修改了：{changes.map(({ label }) => label).join('、')}</Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning} status="warning">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function Progress({
+  view,
+  dto,
+  status,
+  log,
+}: Omit<ApprovalActionsProps, 'onDecided'> & { log: LogEntry[] }): ReactNode {
+  const ahead =
+    status.auditPhase === 'Reviewing' || status.auditPhase === 'Blocked'
+      ? status.nodes.filter(({ state }) => state === 'Current' || state === 'Upcoming')
+      : [];
+  const routeLink = status.flowId && (
+    <TextLink to={`/audit/auditFlowDetail/${hostTypeOf(view.record)}/${dto.id}/${status.flowId}`} fontSize="xs" py={1}>
+      完整流程
+    </TextLink>
+  );
+  return (
+    <Panel title="审批进度" actions={routeLink}>
+      {log.length === 0 ? (
+        <Text color="fg.muted">还没有提交审批。</Text>
+      ) : (
+        <Trail label="审批进度" log={log} steps={ahead} />
+      )}
+      {status.seal && !status.seal.problem && status.auditPhase === 'Approved' && (
+        <Flex gap={2} mt={4} pt={3} borderTopWidth={1} borderColor="border.muted" color="fg.muted" fontSize="xs">
+          <Box color="green.fg">
+            <ShieldCheck size={16} />
+          </Box>
+          <Text title={status.seal.hash}>已核验，内容与审批时一致。封印 {status.seal.hash.slice(0, 16)}</Text>
+        </Flex>
+      )}
+    </Panel>
+  );
+}
+
+function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2' }): ReactNode {
+  const {
+    view: { record, Facts },
+    dto,
+    status,
+  } = props;
+  const log = useQuery(query(auditCallsOf(record).getLogs, { id: dto.id }, { quiet: true })).data?.items ?? [];
+  const shown = useMemo(
+    () => ({ dto, changes: status.auditPhase === 'Reviewing' ? status.changes : [] }),
+    [dto, status],
+  );
+  const filesChange = shown.changes.find(({ field }) => field === 'attachments');
+  return (
+    <Stack gap={4} containerType="inline-size">
+      <Box>
+        <Flex align="center" gap={3}>
+          <Heading as={level} size="xl" overflowWrap="anywhere">
+            {titleOf(record, dto)}
+          </Heading>
+          <PhaseBadge phase={status.auditPhase} />
+        </Flex>
+        <Flex align="center" justify="space-between" wrap="wrap" columnGap={3}>
+          <Text color="fg.muted">
+            {record.label} {dto.code} · {dto.titles.creatorUserId}创建于 {chinaTime(dto.creationTime)}
+          </Text>
+          <HistoryButton record={record} id={dto.id} />
+        </Flex>
+      </Box>
+      <Alerts status={status} log={log} />
+      <Grid
+        gap={4}
+        alignItems="start"
+        templateColumns="minmax(0, 1fr)"
+        css={{ '@container (min-width: 780px)': { gridTemplateColumns: 'minmax(0, 1fr) 290px' } }}
+      >
+        <Stack gap={4}>
+          <ShownRecord value={shown}>
+            <Suspense fallback={<Loading />}>
+              <Facts />
+            </Suspense>
+          </ShownRecord>
+          {(Boolean(dto.attachments?.length) || filesChange) && (
+            <Panel title="附件">
+              <AttachmentList files={dto.attachments ?? []} />
+              {filesChange && <WasBefore text={filesChange.from} />}
+            </Panel>
+          )}
+        </Stack>
+        <Progress {...props} log={log} />
+      </Grid>
+      <ApprovalActions {...props} />
+    </Stack>
+  );
+}
+
+interface ApprovableProps extends Pick<ApprovalActionsProps, 'onDecided'> {
+  view: RecordView;
+  id: RecordId;
+  level: 'h1' | 'h2';
+}
+
+/** An approvable record, on its own page or beside the inbox: facts, attachments, timeline and buttons. */
+export function Approvable({ id, ...props }: ApprovableProps): ReactNode {
+  const { record } = props.view;
+  const [reading, status] = [useRecord(record, id), useQuery(statusQuery(record, id))];
+  return (
+    <>
+      {props.level === 'h1' && (reading.isError || status.isError) && (
+        <Heading as="h1" size="xl">
+          {record.label}详情
+        </Heading>
+      )}
+      <Loaded query={reading}>
+        {(dto: Dto) => <Loaded query={status}>{(reply) => <Content {...props} dto={dto} status={reply} />}</Loaded>}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { Box, Button, Grid, Span, Text } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { request } from '@/api/client';
+import { callsOf } from '@/domain/records/calls';
+import { fieldOf, type Declaration, type FieldName } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { capitalAmount } from '@/domain/values/money';
+import { Panel } from '../page';
+import { Blank, Money } from '../values';
+import { useMay } from '../viewer';
+import { useShown } from './use-record';
+
+export function Fact({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <Box minW={0} gridColumn={wide ? '1 / -1' : undefined}>
+      <Text as="dt" color="fg.muted" fontSize="xs" mb={0.5}>
+        {label}
+      </Text>
+      <Box as="dd" overflowWrap="anywhere" whiteSpace="pre-wrap">
+        {children || <Blank />}
+      </Box>
+    </Box>
+  );
+}
+
+export function WasBefore({ text }: { text: string }): ReactNode {
+  return (
+    <Span
+      display="block"
+      width="fit-content"
+      mt={1}
+      px={1.5}
+      rounded="l1"
+      bg="orange.subtle"
+      color="orange.fg"
+      fontSize="xs"
+    >
+      已修改，原为：{text || '（空）'}
+    </Span>
+  );
+}
+
+function Masked({ record, name, text }: { record: Declaration; name: string; text: string }): ReactNode {
+  const { dto } = useShown(record);
+  const may = useMay(record);
+  const { data, mutate } = useMutation({
+    mutationFn: () => request(callsOf(record).reveal, { id: dto.id, field: name }),
+  });
+  return (
+    data ?? (
+      <>
+        {text}
+        {may('Reveal') && (
+          <Button variant="plain" size="2xs" title="查看会记入修改历史" onClick={() => mutate()}>
+            查看
+          </Button>
+        )}
+      </>
+    )
+  );
+}
+
+function DeclaredFact({ record, name }: { record: Declaration; name: string }): ReactNode {
+  const { dto, changes } = useShown(record);
+  const field = fieldOf(record, name);
+  const value = dto[name];
+  const text = formatField(field, value, dto.titles[name]);
+  const change = changes.find((candidate) => candidate.field === name);
+  let shown: ReactNode = text || <Blank />;
+  if (text && isSensitive(field)) shown = <Masked key={dto.version} record={record} name={name} text={text} />;
+  if (field.kind === 'money' && typeof value === 'number') {
+    shown = (
+      <>
+        <Money yuan={value} fontWeight="semibold" fontSize="md" />
+        <Span display="block" color="fg.muted" fontSize="xs">
+          {capitalAmount(Math.round(value * 100))}
+        </Span>
+      </>
+    );
+  }
+  return (
+    <Fact label={field.label} wide={field.kind === 'text' && field.multiline}>
+      {shown}
+      {change && <WasBefore text={change.from} />}
+    </Fact>
+  );
+}
+
+/** A titled group of fields, which a form and a record page can share. */
+export interface Section<D extends Declaration> {
+  of: D;
+  title: string;
+  names: FieldName<D>[];
+}
+
+interface FactsProps<D extends Declaration> extends Section<D> {
+  /** More facts, after the named ones. */
+  children?: ReactNode;
+}
+
+export function Facts<D extends Declaration>({ of: record, title, names, children }: FactsProps<D>): ReactNode {
+  return (
+    <Panel title={title}>
+      <Grid as="dl" templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))" columnGap={5} rowGap={4}>
+        {names.map((name) => (
+          <DeclaredFact key={name} record={record} name={name} />
+        ))}
+        {children}
+      </Grid>
+    </Panel>
+  );
+}

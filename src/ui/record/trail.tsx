@@ -1,0 +1,136 @@
+import { Badge, Box, Center, Flex, Span, Text } from '@chakra-ui/react';
+import {
+  Ban,
+  Check,
+  Clock,
+  CornerUpLeft,
+  Ellipsis,
+  Minus,
+  Pencil,
+  Send,
+  Trash2,
+  TriangleAlert,
+  UserRoundCog,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LogEntry, RouteStep } from '@/domain/approval/calls';
+import { auditModes, logKinds, taskStates, type LogKind } from '@/domain/approval/enums';
+import { chinaTime } from '@/domain/values/dates';
+
+type Mark = [icon: LucideIcon, colour: string];
+
+const LOG_MARKS: Record<LogKind, Mark> = {
+  StartAudit: [Send, 'brand'],
+  Continue: [Send, 'brand'],
+  Pass: [Check, 'green'],
+  Reject: [X, 'red'],
+  Back: [CornerUpLeft, 'orange'],
+  Withdraw: [CornerUpLeft, 'gray'],
+  Void: [Ban, 'gray'],
+  Reassign: [UserRoundCog, 'purple'],
+  ApproverLost: [TriangleAlert, 'purple'],
+  ApproverRestored: [UserRoundCog, 'purple'],
+  Amend: [Pencil, 'gray'],
+  Delete: [Trash2, 'gray'],
+};
+
+const STEP_MARKS: Record<RouteStep['state'], Mark> = {
+  Passed: [Check, 'green'],
+  Current: [Clock, 'blue'],
+  Stopped: [CornerUpLeft, 'orange'],
+  Upcoming: [Ellipsis, 'gray'],
+  Skipped: [Minus, 'gray'],
+};
+
+function Stop({ mark: [Icon, colour], children }: { mark: Mark; children: ReactNode }): ReactNode {
+  const line = { content: '""', position: 'absolute', top: 7, bottom: 1, insetStart: 3, borderStartWidth: 1 } as const;
+  return (
+    <Flex as="li" position="relative" gap={3} pb={5} _before={line} _last={{ pb: 0, _before: { display: 'none' } }}>
+      <Center
+        boxSize={6}
+        flexShrink={0}
+        rounded="full"
+        colorPalette={colour}
+        bg="colorPalette.subtle"
+        color="colorPalette.fg"
+      >
+        <Icon size={14} />
+      </Center>
+      <Box flex={1} minW={0} overflowWrap="anywhere" pt="1px">
+        {children}
+      </Box>
+    </Flex>
+  );
+}
+
+function Decided({
+  entry: { kind, userName, nodeDesc, opinion, detail, isVoid, time },
+}: {
+  entry: LogEntry;
+}): ReactNode {
+  const isAboutApprover = kind === 'ApproverLost' || kind === 'ApproverRestored';
+  return (
+    <Stop mark={isVoid ? [Check, 'gray'] : LOG_MARKS[kind]}>
+      <Text>
+        <Span fontWeight="medium">{isAboutApprover ? detail : userName}</Span> {logKinds[kind]}{' '}
+        {isVoid && (
+          <Badge colorPalette="gray" size="xs">
+            已失效
+          </Badge>
+        )}
+      </Text>
+      <Text color="fg.muted" fontSize="xs">
+        {[nodeDesc, chinaTime(time)].filter(Boolean).join(' · ')}
+      </Text>
+      {detail && (
+        <Text color="fg.muted" fontSize="xs">
+          {isAboutApprover ? `${userName}修改了其账号` : detail}
+        </Text>
+      )}
+      {opinion && (
+        <Text mt={1.5} px={3} py={2} bg="bg.subtle" rounded="l2" whiteSpace="pre-wrap">
+          {opinion}
+        </Text>
+      )}
+    </Stop>
+  );
+}
+
+function describePeople({ state, people, condition }: RouteStep): string {
+  if (state === 'Skipped') return `跳过（只在${condition}时需要）`;
+  const standing = ({ state: task, eligible }: RouteStep['people'][number]): string =>
+    task ? `（${eligible ? taskStates[task] : '已无法审批'}）` : '';
+  return people.map((person) => person.name + standing(person)).join('、') || '没有审批人';
+}
+
+function Node({ step }: { step: RouteStep }): ReactNode {
+  return (
+    <Stop mark={STEP_MARKS[step.state]}>
+      <Text fontWeight="medium" color={step.state === 'Skipped' ? 'fg.muted' : undefined}>
+        {step.desc}{' '}
+        {step.people.length > 1 && (
+          <Badge colorPalette="gray" size="xs">
+            {auditModes[step.auditMode]}
+          </Badge>
+        )}
+      </Text>
+      <Text color={step.state === 'Current' ? 'blue.fg' : 'fg.muted'}>{describePeople(step)}</Text>
+    </Stop>
+  );
+}
+
+/** What has happened, then the nodes that lie ahead. */
+export function Trail({ label, log = [], steps }: { label: string; log?: LogEntry[]; steps: RouteStep[] }): ReactNode {
+  return (
+    <Box as="ol" aria-label={label}>
+      {log.map((entry) => (
+        <Decided key={entry.hash} entry={entry} />
+      ))}
+      {steps.map((step) => (
+        <Node key={step.index} step={step} />
+      ))}
+    </Box>
+  );
+}

@@ -1,0 +1,54 @@
+import { createToaster, Portal, Stack, Toast, Toaster } from '@chakra-ui/react';
+import { useEffect, type ReactNode } from 'react';
+import { bus } from '@/api/bus';
+import type { ApiError } from '@/api/errors';
+import { VALIDATION_HEADING } from '@/domain/wire/envelope';
+
+const ERROR_MS = 5000;
+const toaster = createToaster({ placement: 'top', max: 4, offsets: '12px' });
+
+export const toastSuccess = (title: string): void => void toaster.create({ title, type: 'success', duration: 2500 });
+
+/** The text is its id, so several calls that fail for one reason show one toast. */
+export function toastError(title: string, description?: string): void {
+  toaster.create({
+    id: encodeURIComponent(title + description),
+    title,
+    description,
+    type: 'error',
+    duration: ERROR_MS,
+  });
+}
+
+function toastFailure({ message, wire }: ApiError): void {
+  if (wire?.validationErrors?.length)
+    toastError(VALIDATION_HEADING, wire.validationErrors.map((error) => error.message).join('\n'));
+  else toastError(message);
+}
+
+export function Toasts(): ReactNode {
+  useEffect(() => {
+    bus.on('requestFailed', toastFailure);
+    return () => bus.off('requestFailed', toastFailure);
+  }, []);
+  return (
+    <Portal>
+      <Toaster toaster={toaster} aria-label="提示" insetInline={{ mdDown: 4 }}>
+        {(toast) => (
+          <Toast.Root width={{ md: 'sm' }} bg={toast.type === 'error' ? 'red.700' : 'green.700'}>
+            <Toast.Indicator />
+            <Stack gap={1} flex={1} minW={0}>
+              <Toast.Title>{toast.title}</Toast.Title>
+              {toast.description && (
+                <Toast.Description whiteSpace="pre-line" opacity={1}>
+                  {toast.description}
+                </Toast.Description>
+              )}
+            </Stack>
+            <Toast.CloseTrigger aria-label="关闭提示" />
+          </Toast.Root>
+        )}
+      </Toaster>
+    </Portal>
+  );
+}
