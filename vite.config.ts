@@ -18,7 +18,7 @@ const serverBuild = {
   },
 };
 
-const webBuild = { outDir: 'dist/web', assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 };
+const webBuild = { outDir: 'dist/web', assetsInlineLimit: 0, chunkSizeWarningLimit: 1200 };
 const devServer = 'http://127.0.0.1:3001';
 
 export default defineConfig(({ isSsrBuild }) => ({

@@ -58,7 +58,7 @@ export function useRemembered<Value>(
   });
   const remember = (change: Value | ((old: Value) => Value)): void =>
     setValue((old) => {
-      const next = change instanceof Function ? change(old) : change;
+      const next = typeof change === 'function' ? (change as (old: Value) => Value)(old) : change;
       localStorage.setItem(PREFIX + key, JSON.stringify(next));
       return next;
     });

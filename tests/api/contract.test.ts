@@ -145,12 +145,10 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
           const text = isSheet
             ? JSON.stringify(rowsOf(Buffer.from(await response.arrayBuffer())))
             : await response.text();
-          expect(response.status, path).toBeLessThan(500);
+          const namesTheRecord =
+            /\/(Get|GetLogs|GetStatus|GetHistory|Update|Delete|Audit|Withdraw|Void|Reassign|Reveal|Active)$/.test(path);
+          expect(response.status, path).toBeOneOf(namesTheRecord ? [403, 404] : [200, 400, 403, 404, 409]);
           for (const secret of [before[record.title], '附件内容', '回单.txt']) expect(text, path).not.toContain(secret);
-          if (
-            /\/(Get|GetLogs|GetStatus|GetHistory|Update|Delete|Audit|Withdraw|Void|Reassign|Reveal|Active)$/.test(path)
-          )
-            expect(response.status, path).toBeOneOf([403, 404]);
         }
       }
     }
@@ -175,7 +173,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
     });
     expect((await filed.send(home.admin, 'CreateAuditQuery')).nodes[0].people).toMatchObject([{ name: '测reviewer' }]);
     expect(await filed.submit()).toMatchObject({ auditPhase: 'Reviewing', auditStatus: 'Pending' });
-    for (const _node of record.approval.defaultFlow) await filed.decide(reviewer, 'Pass');
+    for (let left = record.approval.defaultFlow.length; left > 0; left--) await filed.decide(reviewer, 'Pass');
     expect(await filed.get()).toMatchObject({ auditPhase: 'Approved', auditStatus: 'Approved', isApproved: true });
     await expect(filed.update({ [textField]: '改' })).rejects.toThrow(/^409/);
     await expect(filed.send(home.admin, 'Delete')).rejects.toThrow(/^409/);

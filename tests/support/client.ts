@@ -10,7 +10,7 @@ export class Refused extends Error {
 function methodOf(action: string) {
   if (/^(Get|Download|Lookup|Check)/.test(action)) return 'GET';
   if (action.startsWith('Update')) return 'PUT';
-  return /^Del/.test(action) ? 'DELETE' : 'POST';
+  return action.startsWith('Del') ? 'DELETE' : 'POST';
 }
 
 /** Calls the API as a script would, knowing only the wire contract. */

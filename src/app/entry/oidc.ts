@@ -55,6 +55,7 @@ function currentPage(): string {
 }
 
 async function finishSignIn(): Promise<User> {
+  await provideDigest();
   const user = await users.signinRedirectCallback();
   localStorage.removeItem(MUST_ASK);
   noteActivity();

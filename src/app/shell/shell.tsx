@@ -87,7 +87,8 @@ export function Shell({ screens }: { screens: Screen[] }): ReactNode {
       ) : (
         <Frame screens={screens} />
       )}
-      <ScrollRestoration />
+      {/* Every page that is loaded afresh has the key "default", and would open at another's scroll position. */}
+      <ScrollRestoration getKey={({ key, pathname }) => (key === 'default' ? pathname : key)} />
     </ViewerContext>
   );
 }

@@ -77,10 +77,17 @@ export type ValueOf<F> = F extends { kind: 'money' | 'integer' }
           ? z.output<Schema>
           : string;
 
-const field =
-  <Kind extends string, Allowed, Preset = unknown>(kind: Kind, preset?: Preset) =>
-  <const O extends Allowed>(label: string, options?: O) =>
-    ({ kind, label, ...preset, ...options }) as Of<Kind, NoInfer<O> & Preset>;
+type Maker<Kind extends string, Allowed, Preset> = <const O extends Allowed>(
+  label: string,
+  options?: O,
+) => Of<Kind, NoInfer<O> & Preset>;
+
+function field<Kind extends string, Allowed, Preset = unknown>(
+  kind: Kind,
+  preset?: Preset,
+): Maker<Kind, Allowed, Preset> {
+  return (label, options) => ({ kind, label, ...preset, ...options }) as never;
+}
 
 /** The kinds of field that a record can declare. */
 export const f = {
@@ -94,12 +101,18 @@ export const f = {
     label: string,
     choices: C,
     options?: O,
-  ) => ({ kind: 'choice', label, choices, ...options }) as Of<'choice', NoInfer<O> & { choices: C }>,
-  ref: <Name extends RecordName, const O extends Options>(label: string, to: Name, options?: O) =>
-    ({ kind: 'ref', label, to, ...options }) as Of<'ref', NoInfer<O> & { to: Name }>,
+  ): Of<'choice', NoInfer<O> & { choices: C }> => ({ kind: 'choice', label, choices, ...options }) as never,
+  ref: <Name extends RecordName, const O extends Options>(
+    label: string,
+    to: Name,
+    options?: O,
+  ): Of<'ref', NoInfer<O> & { to: Name }> => ({ kind: 'ref', label, to, ...options }) as never,
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
-  structured: <Schema extends z.ZodType, const O extends Options>(label: string, schema: Schema, options?: O) =>
-    ({ kind: 'structured', label, schema, ...options }) as Of<'structured', NoInfer<O> & { schema: Schema }>,
+  structured: <Schema extends z.ZodType, const O extends Options>(
+    label: string,
+    schema: Schema,
+    options?: O,
+  ): Of<'structured', NoInfer<O> & { schema: Schema }> => ({ kind: 'structured', label, schema, ...options }) as never,
 };
 
 export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;

@@ -1,7 +1,7 @@
 import { Box, Flex, Grid, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Plus } from 'lucide-react';
-import { use, type ReactNode } from 'react';
+import { use, useState, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { inboxCalls, type Inbox } from '@/domain/approval/calls';
@@ -52,7 +52,7 @@ function Figure({
 }
 
 function DonationsThisYear(): ReactNode {
-  const year = chinaDate(new Date()).slice(0, 4);
+  const [year] = useState(() => chinaDate(new Date()).slice(0, 4));
   const filters = { auditPhase: 'Approved', incomeDateStart: `${year}-01-01`, incomeDateEnd: `${year}-12-31` } as const;
   const { data: total } = useQuery(query(getDonationTotalMoney, filters));
   return (
@@ -117,7 +117,7 @@ export function Home(): ReactNode {
       </LinkButton>
     ));
   return (
-    <Page narrow title={`${user.fullName}，您好`} description={TODAY.format(new Date())} actions={shortcuts}>
+    <Page narrow title={`${user.fullName}，您好`} description={TODAY.format()} actions={shortcuts}>
       {roles.includes(ADMIN_ROLE) && seesDonations && <Checklist />}
       <Stack gap={4}>
         <Flex gap={{ base: 3, md: 4 }} wrap="wrap">

@@ -22,7 +22,7 @@ export function useField<D extends Declaration, Name extends FieldName<D>>(
   _record: D,
   name: Name,
 ): BoundField<NonNullable<Values<D>[Name & keyof Values<D>]>> {
-  const { field, fieldState } = useController({ control: useFormState().form.control, name: name as string });
+  const { field, fieldState } = useController({ control: useFormState().form.control, name });
   return { value: field.value as never, onChange: field.onChange, error: fieldState.error?.message };
 }
 

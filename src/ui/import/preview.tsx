@@ -5,7 +5,7 @@ import { importResults, isFailure, type ImportOptions, type ImportReport } from 
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
 import { Labelled, Select } from '../inputs/controls';
-import { SearchInput } from '../inputs/search-input';
+import { DateSearch, SearchInput } from '../inputs/search-input';
 import { Notice } from '../states';
 import { Money } from '../values';
 
@@ -153,12 +153,10 @@ function Mapping({ record, report, options, disabled, onChange }: PreviewProps):
                 value={fill[name] ?? field.default ?? ''}
                 onChange={(value) => setFill(name, value)}
               />
+            ) : field.kind === 'date' ? (
+              <DateSearch value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
             ) : (
-              <SearchInput
-                type={field.kind === 'date' ? 'date' : 'text'}
-                value={fill[name] ?? ''}
-                onSearch={(value) => setFill(name, value)}
-              />
+              <SearchInput value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
             )}
           </Labelled>
         ))}

@@ -2,9 +2,11 @@ import { Button, Flex, Input, InputGroup, Textarea } from '@chakra-ui/react';
 import type { ReactNode, RefCallback } from 'react';
 import type { Field, RecordId } from '@/domain/records/fields';
 import { hasDefault } from '@/domain/records/fields';
+import { readDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
 import { Select } from './controls';
+import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
 import { RecordPicker } from './picker';
 
 export interface FieldInputProps {
@@ -60,8 +62,17 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
     }
     case 'integer':
       return <Input {...typing} inputMode="numeric" />;
-    case 'date':
-      return <Input {...typing} type="date" min="1900-01-01" max="2199-12-31" />;
+    case 'date': {
+      const tidy = (): void => {
+        onChange(readDate(text).value ?? text);
+        onBlur?.();
+      };
+      return (
+        <WithCalendar text={text} onPick={onChange}>
+          <Input {...typing} onBlur={tidy} placeholder={DATE_PLACEHOLDER} />
+        </WithCalendar>
+      );
+    }
     case 'choice':
       return (
         <Select

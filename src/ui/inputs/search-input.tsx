@@ -1,5 +1,6 @@
 import { Input, type InputProps } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
+import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
 import { useSettled } from './use-settled';
 
 interface SearchInputProps extends Omit<InputProps, 'value' | 'onChange'> {
@@ -30,5 +31,13 @@ export function SearchInput({ value, onSearch, ...props }: SearchInputProps): Re
         onType(target.value);
       }}
     />
+  );
+}
+
+export function DateSearch(props: SearchInputProps): ReactNode {
+  return (
+    <WithCalendar text={props.value} onPick={props.onSearch}>
+      <SearchInput placeholder={DATE_PLACEHOLDER} {...props} />
+    </WithCalendar>
   );
 }

@@ -42,8 +42,8 @@ interface DataTableProps extends RowsProps {
   onSort: (sorting: string) => void;
 }
 
-const apply = <Value,>(updater: Updater<Value>, old: Value): Value =>
-  updater instanceof Function ? updater(old) : updater;
+const apply = <Value extends object>(updater: Updater<Value>, old: Value): Value =>
+  typeof updater === 'function' ? updater(old) : updater;
 
 export function DataTable({
   columns,

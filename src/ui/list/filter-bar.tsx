@@ -3,7 +3,7 @@ import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { filtersOf, type Filter } from '@/domain/records/filters';
 import { Select } from '../inputs/controls';
-import { SearchInput } from '../inputs/search-input';
+import { DateSearch, SearchInput } from '../inputs/search-input';
 import { useIsMobile } from '../preferences';
 import type { ListState } from './use-list';
 
@@ -23,12 +23,13 @@ function FilterInput({
   if (field.kind === 'choice') return <Select {...props} choices={field.choices} blank="不限" onChange={change} />;
   if (field.kind === 'boolean')
     return <Select {...props} choices={{ true: '是', false: '否' }} blank="不限" onChange={change} />;
+  if (field.kind === 'date') return <DateSearch {...props} onSearch={change} />;
   const placeholder = param === 'keyword' ? '名称、拼音或编号' : undefined;
   return (
     <SearchInput
       {...props}
       minW={0}
-      type={field.kind === 'date' ? 'date' : 'text'}
+
       placeholder={placeholder}
       onSearch={change}
     />

@@ -39,9 +39,9 @@ export function ApprovalActions({ view: { record, paths }, dto, status, onDecide
   const navigate = useNavigate();
   const { state, search } = useLocation() as { state: { submit?: boolean } | null; search: string };
   // The form's 提交审批 saves, and then comes here to show the route.
-  const [open, setOpen] = useState(() => {
+  const [open, setOpen] = useState<{ command: Asked; status: AuditStatusReply } | undefined>(() => {
     const command = state?.submit && (['StartAudit', 'Continue'] as const).find((name) => commands.includes(name));
-    return command ? { command: command as Asked, status } : undefined;
+    return command ? { command, status } : undefined;
   });
   useEffect(() => void (state?.submit && navigate({ search }, { replace: true })), [state, search, navigate]);
   const ask = (command: Asked) => (): void => setOpen(commands.includes(command) ? { command, status } : undefined);

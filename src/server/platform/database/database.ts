@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { sql } from 'drizzle-orm';
 import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
-import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryConfig } from 'pg';
+import { Client, DatabaseError, Pool, type Notification } from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 
@@ -57,6 +57,7 @@ export class Database {
           idleTimeoutMillis: 0,
           connectionTimeoutMillis: 120_000,
           // The one session outlives its connections, and with it any transaction that they left open.
+          // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
           onConnect: (client) => client.on('notification', this.#relay).query(`rollback; listen ${CHANGES_CHANNEL}`),
         })
       : new Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 20_000 });
@@ -93,16 +94,16 @@ export class Database {
     const client = await this.#pool.connect();
     let isOpen = true;
     let isBroken = false;
-    const guarded = {
-      query: (config: QueryConfig, values: unknown[]) => {
+    const guarded = new Proxy(client, {
+      get(target, key) {
         // The connection is back in the pool by then, outside the tenant's role.
         if (!isOpen) throw new Error('A transaction was used after its end');
-        return client.query(config, values);
+        return Reflect.get(target, key) as unknown;
       },
-    };
+    });
     try {
       await client.query('begin');
-      const result = await work(drizzle({ client: guarded as PoolClient, casing: 'snake_case' }));
+      const result = await work(drizzle({ client: guarded, casing: 'snake_case' }));
       isOpen = false;
       const { command } = await client.query('commit');
       if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');

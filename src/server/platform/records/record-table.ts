@@ -85,6 +85,7 @@ function columnFor(field: Field): PgColumnBuilderBase {
 }
 
 function declaredColumn(record: Declaration, field: Field): PgColumnBuilderBase {
+  // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- every builder is one, with its own value type
   const column = columnFor(field) as PgColumnBuilder;
   if (!hasDefault(field)) return field.required && !record.approval ? column.notNull() : column;
   return 'default' in field && field.kind !== 'date' ? column.notNull().default(field.default) : column.notNull();

@@ -1,0 +1,113 @@
+import { sql } from 'drizzle-orm';
+import { describe, expect, test } from 'vitest';
+import { DONATION, file, gift, newFoundation, PASSWORD, submitted } from '../support/foundation';
+import { logLines, runtime } from '../support/server';
+
+const foundation = await newFoundation();
+const { admin, tenantId } = foundation;
+const reviewer = await foundation.hire('reviewer', ['财务']);
+const asOwner = async (statement: string): Promise<any[]> =>
+  (await runtime.database.asSystem((tx) => tx.execute(statement))).rows;
+
+async function approved(more = {}) {
+  const record = await submitted(admin, DONATION, gift(more));
+  await record.decide(reviewer, 'Pass', { opinion: `已核对 ${record.id}` });
+  return record;
+}
+
+describe('row-level security', () => {
+  test('covers every table that has a tenant', async () => {
+    const open = await asOwner(`select relname from pg_class c join pg_attribute a on a.attrelid = c.oid
+      where relkind = 'r' and relnamespace = 'public'::regnamespace and attname = 'tenant_id' and not relrowsecurity`);
+    expect(open).toEqual([]);
+  });
+
+  test("hides another tenant's rows from a query with no condition, and refuses to write them", async () => {
+    const inTenant = (statement: string) => runtime.database.withTenant(tenantId, (tx) => tx.execute(statement));
+    expect((await inTenant('select distinct tenant_id from users')).rows).toEqual([{ tenant_id: tenantId }]);
+    await expect(inTenant(`insert into code_counters values (1, 'X', 1)`)).rejects.toMatchObject({
+      cause: { code: '42501' },
+    });
+    await expect(inTenant('select from secrets')).rejects.toMatchObject({ cause: { code: '42501' } });
+  });
+});
+
+test('a transaction cannot be used after its end, nor hide a failed statement', async () => {
+  let escaped: any;
+  await runtime.database.withTenant(tenantId, async (tx) => void (escaped = tx));
+  await expect(escaped.execute(sql`select 1`)).rejects.toMatchObject({
+    cause: { message: expect.stringContaining('after its end') },
+  });
+  await expect(runtime.database.withTenant(tenantId, (tx) => tx.execute('select 1/0').catch(() => {}))).rejects.toThrow(
+    'rolled back',
+  );
+});
+
+test.runIf(runtime.database.embedded)('a commit to the embedded database reaches the disk', async () => {
+  const before = runtime.database.embedded!.syncCount();
+  await file(admin, DONATION, gift());
+  expect(runtime.database.embedded!.syncCount()).toBeGreaterThan(before);
+});
+
+test('a sensitive value is in clear in no table, reply or log, and revealing it is logged', async () => {
+  const account = '6222020200112233445';
+  const input = gift({ donatorName: '隐私捐赠人', donatorBankAccount: account });
+  await admin.with({ 'Idempotency-Key': 'k' }).call('FormCache/SetCache', { formType: DONATION, data: input });
+  await admin.upload(`${DONATION}/Import`, { 'a.csv': `日期,捐赠人,金额,付款账号\n错,甲,1,${account}` });
+  const record = await approved(input);
+
+  expect((await admin.call(`${DONATION}/GetAll`, { donatorBankAccount: account })).items).toMatchObject([
+    { donatorBankAccount: '****3445' },
+  ]);
+  const reader = await foundation.hire('reader', ['项目官员']);
+  await expect(record.send(reader, 'Reveal', { field: 'donatorBankAccount' })).rejects.toThrow(/^403/);
+  expect(await record.send(reviewer, 'Reveal', { field: 'donatorBankAccount' })).toBe(account);
+  expect((await record.send(admin, 'GetHistory')).items.at(-1)).toMatchObject({
+    kind: 'Reveal',
+    userName: '测reviewer',
+  });
+
+  for (const { tablename } of await asOwner(`select tablename from pg_tables where schemaname = 'public'`)) {
+    expect(
+      await asOwner(`select from ${tablename} t where t::text ~ '${account}|${PASSWORD}|${admin.token}'`),
+      tablename,
+    ).toEqual([]);
+  }
+  expect(logLines.join()).toContain(`${DONATION}/Reveal`);
+  for (const secret of [account, PASSWORD, admin.token, '隐私捐赠人']) expect(logLines.join()).not.toContain(secret);
+});
+
+describe('the sealed log', () => {
+  test.each(['update audit_logs set user_name = user_name', 'delete from audit_logs', 'truncate audit_logs'])(
+    'refuses %s, even from the owner',
+    async (statement) => {
+      await approved();
+      await expect(asOwner(statement)).rejects.toMatchObject({
+        cause: { message: expect.stringContaining('only grows') },
+      });
+    },
+  );
+
+  test.each([
+    [`update donations set total_income_money = 1 where id = 'ID'`, '金额与审批时的内容不一致'],
+    [`update donations set audit_phase = 'Voided' where id = 'ID'`, '审批记录却表明是“已通过”'],
+    [`update audit_opinions set text = '不同意' where text like '%ID'`, '意见被改动过'],
+    [
+      `update audit_revisions set entries = jsonb_set(entries, '{donatorName,value}', '"李四"') where host_id = 'ID'`,
+      '所签的内容',
+    ],
+  ])('shows %s', async (statement, problem) => {
+    const record = await approved();
+    await asOwner(statement.replace('ID', record.id));
+    expect((await record.status()).seal.problem).toContain(problem);
+  });
+
+  test('holds when a value is erased with its salt', async () => {
+    const record = await approved();
+    await asOwner(
+      `update audit_revisions set entries = entries #- '{donatorName,value}' #- '{donatorName,salt}' where host_id = '${record.id}'`,
+    );
+    await asOwner(`update donations set donator_name = '已删除' where id = '${record.id}'`);
+    expect((await record.status()).seal.problem).toBeNull();
+  });
+});

@@ -1,0 +1,105 @@
+import { expect, test } from 'vitest';
+import { routes } from '@/server/app/areas';
+import { DONATION, file, gift, newFoundation } from '../support/foundation';
+import { url } from '../support/server';
+
+const { admin, visitor } = await newFoundation();
+const raw = (path: string, init: RequestInit = {}) =>
+  fetch(url + path, {
+    ...init,
+    headers: { authorization: `Bearer ${admin.token}`, 'content-type': 'application/json' },
+  });
+
+test('a success and a refusal share the envelope', async () => {
+  const wrapper = { targetUrl: null, __abp: true };
+  expect(await (await admin.send('Session/Check')).json()).toEqual({
+    ...wrapper,
+    result: null,
+    success: true,
+    error: null,
+    unAuthorizedRequest: false,
+  });
+  expect(await (await visitor.send('Session/Check')).json()).toMatchObject({
+    ...wrapper,
+    success: false,
+    error: { code: 401 },
+    unAuthorizedRequest: true,
+  });
+});
+
+test('every call that is not meant for strangers refuses them', async () => {
+  for (const { call } of routes.filter(({ access }) => access !== 'anyone')) {
+    expect((await visitor.send(call.path, {}, undefined, call.method)).status, call.path).toBe(401);
+  }
+});
+
+test('paths, keys and enum names match in any case, and an empty value is absent', async () => {
+  const { id } = await admin.call(`${DONATION}/Create`, {
+    DonatorName: '大小写',
+    IncomeType: 'cash',
+    TOTALINCOMEMONEY: '1.50',
+  });
+  const response = await raw(
+    `/API/services/app/${DONATION.toLowerCase()}/getall?INCOMETYPE=CASH&DonatorName=&maxresultcount=1`,
+  );
+  expect((await response.json()).result.items).toMatchObject([{ id, incomeType: 'Cash', totalIncomeMoney: 1.5 }]);
+});
+
+test.each(['ids=ID', 'ids[0]=ID', 'ids[]=ID'])('a list binds from %s', async (query) => {
+  const response = await raw(`/api/services/app/User/Lookup?${query.replace('ID', String(admin.id))}`);
+  expect((await response.json()).result.items).toEqual([{ id: admin.id, title: '系统管理员' }]);
+});
+
+test.each([
+  '{',
+  '[]',
+  '{"donatorName":{"a":1}}',
+  '{"donatorName":"a\\u0000"}',
+  '{"donatorName":"a","totalIncomeMoney":1e12}',
+])('the body %s is refused in Chinese', async (body) => {
+  const { error } = await (await raw(`/api/services/app/${DONATION}/Create`, { method: 'POST', body })).json();
+  expect(error).toMatchObject({ code: 400, details: expect.stringMatching(/\p{Script=Han}/u) });
+});
+
+test('a repeated key gets the first answer, and is refused with another body', async () => {
+  const once = admin.with({ 'Idempotency-Key': 'k1' });
+  const [first, second] = await Promise.all(
+    [1, 2].map(() => once.call(`${DONATION}/Create`, gift({ donatorName: '重试' }))),
+  );
+  expect(second).toEqual(first);
+  await expect(once.call(`${DONATION}/Create`, gift())).rejects.toThrow(/^409/);
+  expect((await admin.call(`${DONATION}/GetAll`, { donatorName: '重试' })).totalCount).toBe(1);
+});
+
+test('the OpenAPI document describes every call', async () => {
+  const { paths } = await (await fetch(`${url}/api/openapi.json`)).json();
+  expect(Object.keys(paths)).toEqual(routes.map(({ call }) => call.path));
+  const { schema } = paths[`/api/services/app/${DONATION}/Create`].post.requestBody.content['application/json'];
+  expect(schema.properties.incomeType.enum).toEqual(['Cash', 'Transfer', 'Material']);
+});
+
+test('pages come with a strict content security policy', async () => {
+  const policy = (await fetch(`${url}/welcome`)).headers.get('content-security-policy');
+  expect(policy).toContain("default-src 'self'");
+  expect(policy).not.toContain('unsafe');
+});
+
+test("a change reaches the live stream of its own tenant, naming only the record's type", async () => {
+  const other = await newFoundation();
+  const stream = (await raw('/api/events')).body!.pipeThrough(new TextDecoderStream()).getReader();
+  await stream.read();
+  await other.hire('elsewhere', []);
+  await file(admin, DONATION, gift());
+  expect((await stream.read()).value).toBe(`data: {"event":"dataCreated","service":"${DONATION}"}\n\n`);
+  await stream.cancel();
+});
+
+test("an autosaved form is its author's alone", async () => {
+  const foundation = await newFoundation();
+  const key = { formType: DONATION };
+  await foundation.admin.call('FormCache/SetCache', { ...key, data: { donatorName: '半截' } });
+  expect(await (await foundation.hire('other', ['财务'])).call('FormCache/GetCache', key)).toBeNull();
+  expect((await foundation.admin.call('FormCache/GetCache', key)).data).toEqual({ donatorName: '半截' });
+  await foundation.admin.call('FormCache/DelCache', key);
+  expect(await foundation.admin.call('FormCache/GetCache', key)).toBeNull();
+});

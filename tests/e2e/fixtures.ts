@@ -1,0 +1,103 @@
+import { cpSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { test as base, expect, type BrowserContextOptions, type Page } from '@playwright/test';
+import { Client } from '../support/client';
+import { startServer } from '../support/process';
+
+export { expect };
+export const DEMO_PASSWORD = 'shanlu-demo';
+export const PHONE = { viewport: { width: 390, height: 844 } };
+
+export const newFolder = () => mkdtempSync(join(process.env.E2E_SCRATCH!, 'data-'));
+
+/** A data folder like one that the global set-up made. In both, admin has the demo's password. */
+export function copyOf(template: 'demo' | 'empty') {
+  const folder = newFolder();
+  cpSync(join(process.env.E2E_SCRATCH!, template), folder, { recursive: true });
+  return folder;
+}
+
+export async function signIn(page: Page, userName: string, password = DEMO_PASSWORD) {
+  await page.getByLabel('账号或邮箱').fill(userName);
+  await page.getByLabel('密码').fill(password);
+  await page.getByRole('button', { name: '登录', exact: true }).click();
+}
+
+export const button = (scope: Pick<Page, 'getByRole'>, name: string | RegExp) =>
+  scope.getByRole('button', { name, exact: true });
+export const crumb = (page: Page, name: string) => page.getByRole('banner').getByRole('link', { name, exact: true });
+export const heading = (page: Page) => page.getByRole('heading', { level: 1 });
+
+/** Presses a button that opens a dialog, and confirms with the button of the same name. */
+export async function decide(page: Page, verb: string, opinion?: string) {
+  await button(page, verb).click();
+  await confirm(page, verb, opinion);
+}
+
+export async function confirm(page: Page, verb: string, opinion?: string) {
+  const dialog = page.getByRole('dialog');
+  if (opinion) await dialog.getByRole('textbox', { name: /^(原因|意见)/ }).fill(opinion);
+  await button(dialog, verb).click();
+  await expect(dialog).toBeHidden();
+}
+
+/** The page has loaded, meets WCAG 2.2 AA, and does not scroll sideways. */
+export async function expectFinished(page: Page) {
+  await expect(heading(page)).toBeVisible();
+  await expect(page.getByRole('status', { name: '正在加载' })).toHaveCount(0);
+  const { violations } = await new AxeBuilder({ page })
+    .withTags(['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'])
+    .analyze();
+  expect(
+    violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
+    page.url(),
+  ).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), page.url()).toBeLessThanOrEqual(
+    0,
+  );
+}
+
+interface Fixtures {
+  /** A browser of its own, signed in and on the page. An uncaught error in it fails the test. */
+  open: (userName: string, path?: string, options?: BrowserContextOptions) => Promise<Page>;
+  /** The API of the worker's demo. */
+  api: (userName: string) => Promise<Client>;
+  /** A server of the test's own, stopped when it ends. */
+  serve: typeof startServer;
+}
+
+export const test = base.extend<Fixtures, { demoUrl: string }>({
+  demoUrl: [
+    async ({ browserName: _browserName }, provide) => {
+      const server = await startServer({ DATA_DIR: copyOf('demo') }, '--demo');
+      await provide(server.url);
+      await server.stop();
+    },
+    { scope: 'worker' },
+  ],
+  baseURL: ({ demoUrl }, provide) => provide(demoUrl),
+  api: ({ demoUrl }, provide) => provide((userName) => new Client(demoUrl).signIn(userName, DEMO_PASSWORD)),
+
+  async open({ browser, baseURL }, provide) {
+    const [pages, errors]: [Page[], Error[]] = [[], []];
+    await provide(async (userName, path = '/', options = {}) => {
+      const context = await browser.newContext({ baseURL, ...options });
+      context.on('weberror', (error) => errors.push(error.error()));
+      const page = await context.newPage();
+      pages.push(page);
+      await page.goto(path);
+      await signIn(page, userName);
+      await expect(page.getByRole('banner')).toBeVisible();
+      return page;
+    });
+    for (const page of pages) await page.context().close();
+    expect(errors).toEqual([]);
+  },
+
+  async serve({ browserName: _browserName }, provide) {
+    const servers: Awaited<ReturnType<typeof startServer>>[] = [];
+    await provide(async (...args) => servers[servers.push(await startServer(...args)) - 1]!);
+    for (const server of servers) await server.stop();
+  },
+});

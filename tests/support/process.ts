@@ -1,0 +1,46 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { freePort } from './ports';
+
+type Env = Record<string, string>;
+
+const envWith = (env: Env) => ({ PATH: process.env.PATH, LOG_LEVEL: 'error', ...env });
+
+/** Runs the built command line to its end. */
+export function shanlu(args: string[], env: Env) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['bin/shanlu.js', ...args], {
+    env: envWith(env),
+    encoding: 'utf8',
+  });
+  return { status, output: stdout + stderr };
+}
+
+/** Starts the built server as an operator would, and waits until it says that it is up. `PORT` in a setting stands for its port. */
+export async function startServer(settings: Env, ...flags: string[]) {
+  const port = String(await freePort());
+  const env = {
+    PORT: port,
+    ...settings,
+    ...(settings.PUBLIC_URL && { PUBLIC_URL: settings.PUBLIC_URL.replace('PORT', port) }),
+  };
+  const child = spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { env: envWith(env) });
+  const exited = once(child, 'exit');
+  let output = '';
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => {
+        const address = /已启动：(\S+)\n/.exec((output += text))?.[1];
+        if (address) resolve(address);
+      });
+    }
+    exited.then(() => reject(new Error(output)), reject);
+  });
+  return {
+    url,
+    output: () => output,
+    async stop(signal: NodeJS.Signals = 'SIGTERM') {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}
