@@ -61,6 +61,17 @@ test('an unquoted thousands separator is an error, not one yuan', () => {
   ]);
 });
 
+test('an account saved with a number format is its digits, unless some were lost', () => {
+  const accounts = ['"6,222,001"', '6222001.0', '"32,250,198,863,600,000,000"'];
+  expect(
+    read(`日期,捐赠人,金额,收款账户\n${accounts.map((account) => `2026-01-05,张三,1,${account}`).join('\n')}`),
+  ).toMatchObject([
+    { values: { bankAccount: '6222001' } },
+    { values: { bankAccount: '6222001' } },
+    { message: expect.stringContaining('丢失了末尾几位') },
+  ]);
+});
+
 test('amounts in 万元 are refused', () => {
   expect(() => read('日期,捐赠人,金额（万元）\n2026-01-05,张三,1')).toThrow(
     expect.objectContaining({ details: expect.stringContaining('万元') }),

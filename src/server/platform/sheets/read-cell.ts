@@ -12,6 +12,8 @@ const LOST_DIGITS = '的位数太多，已被表格软件当成数字而丢失�
 const PLACEHOLDER = /^([-—–/]+|无|n\/?a|null|nan|none|\\n)$/i;
 const DECIMAL_COMMA = /^\D*\d+(?:[. '’]\d{3})*,\d{1,2}\D*$/;
 const DECIMAL_POINT = /\.\d{1,2}\D*$/;
+/** An identifier that was saved as a number: `6,222,001` or `6222001.0`. */
+const FORMATTED_NUMBER = /^(\d{1,3}(,\d{3})+(\.0+)?|\d+\.0+)$/;
 // Day numbers from 1982 to 2064: a date cell that has lost its format.
 const DAY_NUMBER = /^[3-5]\d{4}(\.\d+)?$/;
 
@@ -45,7 +47,11 @@ function textReader(field: Field, column: (Cell | undefined)[], is1904: boolean)
   if (field.kind === 'date') return dateReader(field, texts, is1904);
   if (field.kind === 'money') return moneyReader(field, texts);
   if (field.kind !== 'text' || !field.identifier) return (text) => readField(field, text);
-  return (text) => (/^\d([.,]\d+)?e\+\d+$/i.test(text) ? { error: field.label + LOST_DIGITS } : readField(field, text));
+  return (text) => {
+    const digits = FORMATTED_NUMBER.test(text) ? text.replace(/\.0+$|,/g, '') : undefined;
+    const hasLostDigits = /^\d([.,]\d+)?e\+\d+$/i.test(text) || /^\d{15}0+$/.test(digits ?? '');
+    return hasLostDigits ? { error: field.label + LOST_DIGITS } : readField(field, digits ?? text);
+  };
 }
 
 /** Reads the cells of one column. It sees them all first, since a column has one way of writing dates and amounts. */
