@@ -6,17 +6,12 @@ import {
   type permissionDefinition,
 } from '@/domain/identity/permission-definition';
 import type { Dto } from '@/domain/records/declaration';
+import { treeOf } from '@/domain/records/tree';
 
 export type Definition = Dto<typeof permissionDefinition>;
 export type PermissionNode = Definition & { children: PermissionNode[] };
 
-function treeOf({ items }: { items: Definition[] }): PermissionNode[] {
-  const childrenOf = (parentId: string | null): PermissionNode[] =>
-    items
-      .filter((item) => item.parentId === parentId)
-      .map((item) => Object.assign({ children: childrenOf(item.id) }, item));
-  return childrenOf(null);
-}
+const asTree = ({ items }: { items: Definition[] }): PermissionNode[] => treeOf(items);
 
 export const flatten = (nodes: PermissionNode[]): PermissionNode[] =>
   nodes.flatMap((node) => [node, ...flatten(node.children)]);
@@ -27,5 +22,5 @@ export function usePermissionTree(): UseQueryResult<PermissionNode[]> {
     sorting: 'displayOrder, id',
     maxResultCount: MAX_PERMISSION_DEFINITIONS,
   });
-  return useQuery({ queryKey: all.queryKey, queryFn: all.queryFn, select: treeOf });
+  return useQuery({ queryKey: all.queryKey, queryFn: all.queryFn, select: asTree });
 }

@@ -1,5 +1,5 @@
-import { Badge, Box, Button, Flex, Icon, IconButton, SimpleGrid, Span, Text } from '@chakra-ui/react';
-import { ChevronRight, Plus } from 'lucide-react';
+import { Badge, Box, Button, Icon, SimpleGrid, Span, Text } from '@chakra-ui/react';
+import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { organizationTypes, type OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionDefinition } from '@/domain/identity/permission-definition';
@@ -11,6 +11,7 @@ import { Page, Panel } from '@/ui/page';
 import { usePermissionTree, type PermissionNode } from '@/ui/permission-tree';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Loaded } from '@/ui/states';
+import { RowButton, Tree } from '@/ui/tree';
 import { useMay } from '@/ui/viewer';
 
 const ICONS = Object.fromEntries(Object.entries(menuIcons).map(([name, { label }]) => [name, label]));
@@ -44,78 +45,21 @@ function IconAndScopes(): ReactNode {
   );
 }
 
-function Branch({
-  node,
-  depth,
-  onEdit,
-}: {
-  node: PermissionNode;
-  depth: number;
-  onEdit: (node: PermissionNode) => void;
-}): ReactNode {
-  const may = useMay(permissionDefinition);
-  const [isOpen, setOpen] = useState(depth === 0);
-  const { displayName, url, children, isHiddenForMenu, isStatic } = node;
+function Marks({ node }: { node: PermissionNode }): ReactNode {
+  const { url, children, isHiddenForMenu, isStatic } = node;
   const icon = menuIcons[node.icon ?? '']?.icon;
   return (
-    <li>
-      <Flex
-        align="center"
-        gap={2}
-        minH={12}
-        pe={3}
-        ps={`${depth * 24 + 8}px`}
-        borderBottomWidth={1}
-        borderColor="border.muted"
-        _hover={{ bg: 'bg.subtle' }}
-      >
-        <IconButton
-          variant="ghost"
-          colorPalette="gray"
-          size="xs"
-          visibility={children.length > 0 ? undefined : 'hidden'}
-          aria-label={`展开${displayName}`}
-          aria-expanded={isOpen}
-          onClick={() => setOpen(!isOpen)}
-        >
-          <Icon as={ChevronRight} rotate={isOpen ? '90deg' : undefined} />
-        </IconButton>
-        {icon && <Icon as={icon} boxSize={4} color="fg.muted" />}
-        <Flex flex={1} minW={0} align="center" columnGap={2} wrap="wrap" py={1}>
-          <Span fontWeight={depth === 0 ? 'medium' : undefined}>{displayName}</Span>
-          {isHiddenForMenu && (
-            <Badge colorPalette="gray">{url === null && children.length === 0 ? '操作' : '已隐藏'}</Badge>
-          )}
-          {node.permissionDefinitionScopes.includes('Partner') && <Badge colorPalette="blue">伙伴可见</Badge>}
-          {!isStatic && <Badge colorPalette="purple">自定义</Badge>}
-        </Flex>
-        <Span color="fg.muted" fontSize="xs" hideBelow="md" truncate maxW="40%">
-          {url}
-        </Span>
-        {!isStatic && may('Delete') && (
-          <DeleteButton
-            record={permissionDefinition}
-            dto={node}
-            variant="ghost"
-            bg="none"
-            size="xs"
-            aria-label={`删除${displayName}`}
-          />
-        )}
-        {may('Edit') && (
-          <Button variant="ghost" size="xs" aria-label={`编辑${displayName}`} onClick={() => onEdit(node)}>
-            编辑
-          </Button>
-        )}
-      </Flex>
-      {isOpen && children.length > 0 && (
-        <ul>
-          {children.map((child) => (
-            <Branch key={child.id} node={child} depth={depth + 1} onEdit={onEdit} />
-          ))}
-        </ul>
+    <>
+      {icon && <Icon as={icon} boxSize={4} color="fg.muted" order={-1} />}
+      {isHiddenForMenu && (
+        <Badge colorPalette="gray">{url === null && children.length === 0 ? '操作' : '已隐藏'}</Badge>
       )}
-    </li>
+      {node.permissionDefinitionScopes.includes('Partner') && <Badge colorPalette="blue">伙伴可见</Badge>}
+      {!isStatic && <Badge colorPalette="purple">自定义</Badge>}
+      <Span color="fg.muted" fontSize="xs" hideBelow="md" truncate maxW="50%" ms="auto">
+        {url}
+      </Span>
+    </>
   );
 }
 
@@ -139,11 +83,28 @@ export function DefinitionsPage(): ReactNode {
       <Panel p={0} overflow="hidden">
         <Loaded query={usePermissionTree()}>
           {(nodes) => (
-            <ul>
-              {nodes.map((top) => (
-                <Branch key={top.id} node={top} depth={0} onEdit={(chosen) => setEditing({ node: chosen })} />
-              ))}
-            </ul>
+            <Tree
+              nodes={nodes}
+              nameOf={({ displayName }) => displayName}
+              describe={(row) => <Marks node={row} />}
+              actions={(row) => (
+                <>
+                  {!row.isStatic && may('Delete') && (
+                    <DeleteButton
+                      record={permissionDefinition}
+                      dto={row}
+                      variant="ghost"
+                      bg="none"
+                      size="xs"
+                      aria-label={`删除${row.displayName}`}
+                    />
+                  )}
+                  {may('Edit') && (
+                    <RowButton verb="编辑" of={row.displayName} onClick={() => setEditing({ node: row })} />
+                  )}
+                </>
+              )}
+            />
           )}
         </Loaded>
       </Panel>
