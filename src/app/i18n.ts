@@ -12,6 +12,8 @@ const MENU: Record<string, [en: string, es: string, ja: string]> = {
   'Pages.DonationIncome': ['Donations', 'Donaciones', '寄付収入'],
   'Pages.System': ['Administration', 'Administración', 'システム管理'],
   'Pages.Users': ['Users', 'Usuarios', 'ユーザー'],
+  'Pages.NotifyList': ['Notice templates', 'Plantillas de avisos', '通知テンプレート'],
+  'Pages.OutsideServices': ['Outside services', 'Servicios externos', '外部サービス'],
   'Pages.Roles': ['Roles', 'Roles', 'ロール'],
   'Pages.AuditFlow': ['Approval flows', 'Flujos de aprobación', '承認フロー'],
   'Pages.PermissionDefinition': ['Menu and permissions', 'Menú y permisos', 'メニューと権限'],

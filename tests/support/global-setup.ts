@@ -11,7 +11,7 @@ declare module 'vitest' {
   }
 }
 
-/** Migrates once. Each worker copies the embedded database, or shares the PostgreSQL one. */
+/** Migrates once. Each worker copies the database. */
 export default async function setUp(project: TestProject) {
   const scratch = mkdtempSync(join(tmpdir(), 'shanlu-test-'));
   const runtime = await openInstallation(

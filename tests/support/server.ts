@@ -1,6 +1,8 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
+import { randomBytes } from 'node:crypto';
+import { Client } from 'pg';
 import { inject } from 'vitest';
 import { openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
@@ -17,6 +19,18 @@ export function copyOfTemplate() {
   return dataDir;
 }
 
+/** A database of the worker's own, or another worker's server would run its jobs. */
+async function copyOfDatabase() {
+  if (!process.env.TEST_DATABASE_URL) return undefined;
+  const address = new URL(process.env.TEST_DATABASE_URL);
+  const name = `worker_${randomBytes(6).toString('hex')}`;
+  const client = new Client(new URL('/postgres', address).href);
+  await client.connect();
+  await client.query(`create database ${name} template ${address.pathname.slice(1)}`);
+  await client.end();
+  return new URL(`/${name}`, address).href;
+}
+
 async function start() {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -24,7 +38,7 @@ async function start() {
     PORT: String(port),
     PUBLIC_URL: url,
     DATA_DIR: copyOfTemplate(),
-    DATABASE_URL: process.env.TEST_DATABASE_URL,
+    DATABASE_URL: await copyOfDatabase(),
     LOG_LEVEL: 'debug',
   });
   const runtime = await openInstallation(settings, () => clock.time ?? new Date());

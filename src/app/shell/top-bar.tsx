@@ -4,6 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { isLoopback } from '@/domain/identity/sign-in';
 import { useViewer } from '@/ui/viewer';
+import { NoticeBell } from './bell';
 import { DisplayMenu, UserMenu } from './user-menu';
 
 export interface Crumb {
@@ -69,6 +70,7 @@ export function TopBar({ crumbs, onToggleMenu }: { crumbs: Crumb[]; onToggleMenu
           演示数据，均为虚构
         </Badge>
       )}
+      <NoticeBell />
       <DisplayMenu />
       <UserMenu />
     </Flex>

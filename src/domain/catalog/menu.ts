@@ -56,6 +56,8 @@ export const menu: readonly PageDefinition[] = [
         url: '/admin/permissionDefinition',
         actions: ADMIN_ONLY,
       },
+      { name: 'Pages.NotifyList', label: '通知模板', url: '/notify/list', actions: ADMIN_ONLY },
+      { name: 'Pages.OutsideServices', label: '外部服务', url: '/admin/services' },
       { name: 'Pages.TenantSettings', label: '基金会设置', url: '/admin/settings' },
     ],
   },

@@ -49,10 +49,13 @@ function inputSchema(field: Field): z.ZodType {
 
 type Shape = Record<string, z.ZodType>;
 
+export const fieldsShape = (fields: Record<string, Field>): Shape =>
+  Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, inputSchema(field)]));
+
 export function inputShape(record: Declaration, call: 'create' | 'update'): Shape {
   const writable = fieldsOf(record).filter(([, field]) => !field.computed && (call === 'create' || !isSecret(field)));
   return {
-    ...Object.fromEntries(writable.map(([name, field]) => [name, inputSchema(field)])),
+    ...fieldsShape(Object.fromEntries(writable)),
     ...(record.approval && { attachmentIds: z.array(uuid).max(1000).optional() }),
   };
 }

@@ -7,6 +7,8 @@ export const mask = (text: string): string => MASK + (text.length > 8 ? text.sli
 
 export const isMasked = (text: string): boolean => text.startsWith(MASK);
 
+export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
 export function readMobile(text: string): Reading<string> {
   return /^1[3-9]\d{9}$/.test(text) ? { value: text } : { error: '有误，请输入正确的11位手机号码' };
 }

@@ -4,12 +4,15 @@ import { office } from '@/server/office/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
 import type { Route } from '@/server/platform/http/route';
+import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 
 const areas = [platform, office, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
+
+export const jobs: Job[] = areas.flatMap((area) => area.jobs ?? []);
 
 const declared = [...recordTypes.flatMap(recordRoutes), ...enumRoutes(enums), ...areas.flatMap((area) => area.routes)];
 

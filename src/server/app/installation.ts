@@ -9,9 +9,10 @@ import { diskStore } from '@/server/platform/files/file-store';
 import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { signingKey } from '@/server/platform/identity/signing-key';
 import { allTenants, createTenant, updateTenants } from '@/server/platform/identity/tenants';
+import { createQueue, prepareQueues } from '@/server/platform/jobs/queue';
 import { StartupError, type Settings } from '@/server/platform/settings';
 import { Vault } from '@/server/platform/vault';
-import { recordTypes } from './areas';
+import { jobs, recordTypes } from './areas';
 import { createDemo } from './demo/demo';
 
 async function openDatabase(settings: Settings): Promise<Database> {
@@ -41,12 +42,14 @@ export async function openInstallation(settings: Settings, now = (): Date => new
       now,
       recordTypes,
       vault: Vault.open(settings),
+      queue: createQueue(database),
       files: diskStore(settings.dataDir),
       permissions: flattenPages(menu),
     };
     await migrate(database);
     // Before anything is written with the wrong secret.
     await signingKey(runtime);
+    await prepareQueues(runtime, jobs);
     await updateTenants(runtime);
     return runtime;
   } catch (error) {

@@ -3,8 +3,9 @@ import type { Runtime } from '@/server/platform/context';
 import { tidyUp } from '@/server/platform/housekeeping';
 import { createHttpServer } from '@/server/platform/http/server';
 import { serveIdentityProvider } from '@/server/platform/identity/oidc-routes';
+import { startJobs } from '@/server/platform/jobs/queue';
 import { StartupError } from '@/server/platform/settings';
-import { routes } from './areas';
+import { jobs, routes } from './areas';
 import { demoAccounts } from './demo/people';
 
 const TIDY_INTERVAL_MS = 3_600_000;
@@ -31,8 +32,9 @@ export async function serve(runtime: Runtime, logStream?: Writable): Promise<() 
     void tidyUp(runtime).catch((error: unknown) => server.log.error({ err: error }, 'housekeeping failed'));
   // Soon after the start too, since an office computer may never stay on for an hour.
   const timers = [setTimeout(tidy, 300_000), setInterval(tidy, TIDY_INTERVAL_MS)];
+  const stopJobs = startJobs(runtime, jobs, server.log);
   return async () => {
     timers.forEach(clearTimeout);
-    await server.close();
+    await Promise.all([server.close(), stopJobs()]);
   };
 }

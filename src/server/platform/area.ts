@@ -7,10 +7,13 @@ import { roleRoutes, roleType } from './identity/roles';
 import { sessionRoutes } from './identity/session-routes';
 import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
+import { mailJob } from './notices/mail';
+import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { formCacheRoutes } from './records/form-cache';
 
 export const platform: Area = {
-  recordTypes: [userType, roleType, permissionDefinitionType, flowType],
+  jobs: [mailJob],
+  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, flowType],
   routes: [
     ...sessionRoutes,
     ...userRoutes,
@@ -20,5 +23,6 @@ export const platform: Area = {
     ...inboxRoutes,
     ...attachmentRoutes,
     ...formCacheRoutes,
+    ...noticeRoutes,
   ],
 };

@@ -1,5 +1,6 @@
 import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import type PgBoss from 'pg-boss';
 import type { UnitInfo } from '@/domain/identity/organization-unit';
 import type { BuiltInPermission } from '@/domain/identity/permissions';
 import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/domain/records/declaration';
@@ -17,6 +18,7 @@ export interface Runtime {
   settings: Settings;
   database: Database;
   vault: Vault;
+  queue: PgBoss;
   files: FileStore;
   /** The clock; tests set it. */
   now: () => Date;

@@ -14,7 +14,7 @@ export const attachmentsIn = (values: FormValues): AttachmentInfo[] => (values[A
 const writableFields = (record: Declaration, isNew: boolean): [string, Field][] =>
   fieldsOf(record).filter(([, field]) => !field.computed && (isNew || !isSecret(field)));
 
-function asTyped(field: Field, value: unknown): unknown {
+export function asTyped(field: Field, value: unknown): unknown {
   if (field.kind === 'ref' || field.kind === 'boolean') return value ?? null;
   if (field.kind === 'structured') return value ?? [];
   return typeof value === 'number' ? value.toFixed(field.kind === 'money' ? 2 : 0) : (value ?? '');

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { sql } from 'drizzle-orm';
 import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
-import { Client, DatabaseError, Pool, type Notification } from 'pg';
+import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryResult } from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 
@@ -23,6 +23,9 @@ export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
     sql`select set_config('role', ${TENANT_ROLE}, true), set_config('app.tenant_id', ${String(tenantId)}, true)`,
   );
 }
+
+/** The connection under a transaction, for a library that writes its own SQL. */
+export const driverOf = (tx: Tx): PoolClient => (tx as Tx & { $client: PoolClient }).$client;
 
 /** Waits for a lock that lasts until the transaction ends. */
 export async function advisoryLock(
@@ -133,6 +136,29 @@ export class Database {
     return this.asSystem(async (tx) => {
       await enterTenant(tx, tenantId);
       return work(tx);
+    });
+  }
+
+  /** For the job queue, whose statements bring their own transactions. */
+  async runBatch(text: string, values?: unknown[]): Promise<QueryResult> {
+    const client = await this.#pool.connect();
+    let isBroken = false;
+    try {
+      return await client.query(text, values);
+    } catch (error) {
+      await client.query('rollback').catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      client.release(isBroken);
+    }
+  }
+
+  /** A tenant's transaction may add a job, and can read none. */
+  letTenantsEnqueue(): Promise<void> {
+    return this.asSystem(async (tx) => {
+      await advisoryLock(tx, 0, 'migrate');
+      for (const right of ['usage on schema pgboss', 'select on pgboss.queue', 'insert, select (id) on pgboss.job'])
+        await tx.execute(`grant ${right} to ${TENANT_ROLE}`);
     });
   }
 

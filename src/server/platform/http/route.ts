@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import type { BulkOutcome } from '@/domain/wire/params';
 import type { Caller, Context, RecordType, Runtime } from '../context';
+import type { Job } from '../jobs/job';
 import { Refusal } from '../refusal';
 
 /** A list of permissions lets in the holder of any one. There is no default: every route says who may call it. */
@@ -52,6 +53,7 @@ export interface Area {
   recordTypes: RecordType[];
   /** Its named commands and reports. One that has the path of a standard call replaces that call. */
   routes: Route[];
+  jobs?: Job[];
 }
 
 type Reply<C extends Call> = Promise<[OutputOf<C>] extends [void] ? Download : OutputOf<C>>;

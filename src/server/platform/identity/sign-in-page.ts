@@ -1,3 +1,5 @@
+import { escapeHtml } from '@/domain/values/text';
+
 export interface DemoAccount {
   userName: string;
   password: string;
@@ -12,8 +14,6 @@ interface SignInPage {
   userName?: string;
   error?: string;
 }
-
-const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 // Plain HTML with no script, so the form is there as soon as the provider answers.
 const page = (title: string, body: string): string => `<!doctype html>
@@ -37,9 +37,9 @@ const page = (title: string, body: string): string => `<!doctype html>
 
 const demoButton = ({ userName, password, label }: DemoAccount): string => `
   <form method="post">
-    <input type="hidden" name="userName" value="${escape(userName)}" />
-    <input type="hidden" name="password" value="${escape(password)}" />
-    <button class="gate-quiet">${escape(label)}</button>
+    <input type="hidden" name="userName" value="${escapeHtml(userName)}" />
+    <input type="hidden" name="password" value="${escapeHtml(password)}" />
+    <button class="gate-quiet">${escapeHtml(label)}</button>
   </form>`;
 
 export function signInPage({ foundation, isExposed, demoAccounts, userName = '', error }: SignInPage): string {
@@ -52,12 +52,12 @@ export function signInPage({ foundation, isExposed, demoAccounts, userName = '',
   return page(
     '登录',
     `<h1>登录善录</h1>
-    <p>${escape(foundation)}</p>
+    <p>${escapeHtml(foundation)}</p>
     ${isExposed ? `<p class="gate-warning" role="note">${warning}</p>` : ''}
-    ${error ? `<p class="gate-error" role="alert">${escape(error)}</p>` : ''}
+    ${error ? `<p class="gate-error" role="alert">${escapeHtml(error)}</p>` : ''}
     <form method="post">
       <label for="userName">账号或邮箱</label>
-      <input id="userName" name="userName" value="${escape(userName)}" autocomplete="username" autocapitalize="none"
+      <input id="userName" name="userName" value="${escapeHtml(userName)}" autocomplete="username" autocapitalize="none"
         spellcheck="false" maxlength="200" required ${userName ? '' : 'autofocus'} />
       <label for="password">密码</label>
       <input id="password" name="password" type="password" autocomplete="current-password" maxlength="200"
@@ -69,4 +69,4 @@ export function signInPage({ foundation, isExposed, demoAccounts, userName = '',
 }
 
 export const errorPage = (message: string): string =>
-  page('无法登录', `<h1>无法登录</h1><p>${escape(message)}</p><a class="gate-button" href="/">重新登录</a>`);
+  page('无法登录', `<h1>无法登录</h1><p>${escapeHtml(message)}</p><a class="gate-button" href="/">重新登录</a>`);

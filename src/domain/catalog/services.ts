@@ -1,0 +1,5 @@
+import type { SettingsGroup } from '../services/settings';
+import { smtp } from '../services/smtp';
+
+/** What the page of outside services shows, in order. */
+export const outsideServices: readonly SettingsGroup[] = [smtp];

@@ -1,0 +1,107 @@
+/** The words that stand for a value in a template, written `{申请人}`. */
+export const placeholders = {
+  type: '单据类型',
+  title: '名称',
+  code: '编号',
+  applicant: '申请人',
+  node: '节点',
+  /** Who caused the notice. */
+  actor: '操作人',
+  opinion: '意见',
+  foundation: '基金会',
+  organization: '机构',
+  inviteCode: '邀请码',
+  date: '日期',
+} as const;
+export type Placeholder = keyof typeof placeholders;
+
+interface NoticeKind {
+  label: string;
+  offers: readonly Placeholder[];
+  /** What is sent until the tenant writes a template of its own. */
+  title: string;
+  content: string;
+}
+
+const RECORD = ['type', 'title', 'code', 'applicant'] as const;
+const AT_NODE = [...RECORD, 'node'] as const;
+const DECISION = [...RECORD, 'actor', 'opinion'] as const;
+const NAMED = '{单据类型}“{名称}”（{编号}）';
+
+export const noticeKinds = {
+  TaskAssigned: {
+    label: '新的审批任务',
+    offers: AT_NODE,
+    title: '请审批：{名称}',
+    content: `{申请人}提交的${NAMED}已到“{节点}”，等您审批。`,
+  },
+  Urged: {
+    label: '催办',
+    offers: [...AT_NODE, 'actor'],
+    title: '催办：{名称}',
+    content: `{操作人}请您尽快审批${NAMED}。`,
+  },
+  TaskOverdue: {
+    label: '审批超时',
+    offers: AT_NODE,
+    title: '已超时：{名称}',
+    content: `${NAMED}在“{节点}”已超过审批时限，请尽快处理。`,
+  },
+  Returned: {
+    label: '申请被退回',
+    offers: DECISION,
+    title: '已退回：{名称}',
+    content: `{操作人}退回了您的${NAMED}：{意见}`,
+  },
+  Rejected: {
+    label: '申请被拒绝',
+    offers: DECISION,
+    title: '已拒绝：{名称}',
+    content: `{操作人}拒绝了您的${NAMED}：{意见}`,
+  },
+  Approved: { label: '申请已通过', offers: DECISION, title: '已通过：{名称}', content: `您的${NAMED}已通过审批。` },
+  CopiedTo: { label: '抄送', offers: RECORD, title: '抄送：{名称}', content: `{申请人}的${NAMED}抄送给您，请知悉。` },
+  Blocked: {
+    label: '缺少审批人',
+    offers: AT_NODE,
+    title: '待指派审批人：{名称}',
+    content: `${NAMED}在“{节点}”缺少审批人，请改派。`,
+  },
+  ItemOverdue: {
+    label: '借用逾期',
+    offers: ['title', 'code', 'date'],
+    title: '请归还：{名称}',
+    content: '您借用的“{名称}”（{编号}）应于 {日期} 归还，现已逾期。',
+  },
+  PartnerInvite: {
+    label: '伙伴邀请',
+    offers: ['foundation', 'organization', 'inviteCode', 'date', 'opinion'],
+    title: '{基金会}邀请您成为合作伙伴',
+    content: '{机构}：\n{基金会}邀请贵机构申请成为合作伙伴。邀请码是 {邀请码}，{日期} 之前有效。\n{意见}',
+  },
+} as const satisfies Record<string, NoticeKind>;
+
+export type NoticeKindName = keyof typeof noticeKinds;
+export type NoticeValues<Kind extends NoticeKindName> = Record<(typeof noticeKinds)[Kind]['offers'][number], string>;
+
+export const noticeKindLabels = Object.fromEntries(
+  Object.entries(noticeKinds).map(([name, { label }]) => [name, label]),
+) as Record<NoticeKindName, string>;
+
+const MARK = /[{｛]([^{}｛｝\n]{1,20})[}｝]/g;
+
+const offeredBy = (kind: NoticeKindName, word: string): Placeholder | undefined =>
+  noticeKinds[kind].offers.find((name) => placeholders[name] === word.trim());
+
+export const unknownPlaceholders = (kind: NoticeKindName, template: string): string[] =>
+  [...template.matchAll(MARK)].filter(([, word = '']) => !offeredBy(kind, word)).map(([mark]) => mark);
+
+/** In one pass, so that a brace in a value is only text. */
+export function fillIn(kind: NoticeKindName, template: string, values: Partial<Record<Placeholder, string>>): string {
+  return template
+    .replace(MARK, (mark, word: string) => {
+      const name = offeredBy(kind, word);
+      return name ? (values[name] ?? '') : mark;
+    })
+    .trim();
+}

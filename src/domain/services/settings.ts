@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { typed } from '../records/calls';
+import type { Fields, ValueOf } from '../records/fields';
+import { fieldsShape } from '../records/schemas';
+import { appCall, noInput, type Call } from '../wire/call';
+
+export const SERVICES_PERMISSION = 'Pages.OutsideServices';
+
+/** A group of values that each tenant sets for itself, such as its account with an outside service. */
+export interface SettingsGroup<F extends Fields = Fields> {
+  /** Its name in `/api/services/app/{service}/…`. */
+  service: string;
+  label: string;
+  description: string;
+  permission: string;
+  /** A `secret` field is never returned, and stays as it is when left empty. */
+  fields: F;
+  /** Where the secrets are sent. Whoever changes one of these must know the secrets too. */
+  addresses?: readonly string[];
+}
+
+export function defineSettings<const F extends Fields>(
+  group: SettingsGroup<F> & { addresses?: readonly (keyof F)[] },
+): SettingsGroup<F> {
+  return group;
+}
+
+export type SettingsValues<F extends Fields> = {
+  -readonly [K in keyof F]: ValueOf<F[K]> | (F[K] extends { required: true } | { default: unknown } ? never : null);
+};
+
+const stored = z.object({
+  /** Null until it is set up. */
+  values: z.record(z.string(), z.unknown()).nullable(),
+  /** The secret fields that have a value. */
+  secrets: z.array(z.string()),
+  canTest: z.boolean(),
+});
+export type StoredSettings = z.output<typeof stored>;
+
+type Given = z.ZodType<Record<string, unknown>, Record<string, unknown>>;
+
+interface SettingsCalls {
+  get: Call<typeof noInput, typeof stored>;
+  update: Call<Given, typeof stored>;
+  delete: Call<typeof noInput, typeof stored>;
+  /** Tries the saved settings. A failure is a refusal that names the cause. */
+  test: Call<typeof noInput, z.ZodNull>;
+}
+
+export function settingsCalls({ service, fields }: SettingsGroup): SettingsCalls {
+  const call = appCall(service);
+  return {
+    get: call('GET', 'GetSettings', noInput, stored),
+    update: call('PUT', 'UpdateSettings', typed(z.object(fieldsShape(fields))), stored),
+    delete: call('DELETE', 'DeleteSettings', noInput, stored),
+    test: call('POST', 'TestConnection', noInput, z.null()),
+  };
+}

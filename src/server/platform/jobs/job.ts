@@ -1,0 +1,63 @@
+import type { QueryResult } from 'pg';
+import type { Runtime, TenantContext } from '../context';
+import { driverOf } from '../database/database';
+
+export interface JobRun {
+  runtime: Runtime;
+  tenantId: number;
+  /** A job opens its own transactions, so that it can wait for the outside world between them. */
+  transact: <Result>(work: (context: TenantContext) => Promise<Result>) => Promise<Result>;
+}
+
+export interface Job<Data = never> {
+  name: string;
+  /** If it throws it is tried again, so it must be safe to repeat. */
+  run: (job: JobRun, data: Data) => Promise<unknown>;
+  /** The wait doubles each time, from a quarter of a minute. */
+  retries: number;
+  everyMinutes?: number;
+}
+
+export function defineJob<Data>(name: string, run: Job<Data>['run'], { retries = 3 } = {}): Job<Data> {
+  return { name, run, retries };
+}
+
+/** Runs for each active tenant once in every period, on whichever server gets to it first. */
+export function recurringJob(name: string, everyMinutes: number, run: (job: JobRun) => Promise<unknown>): Job<null> {
+  return { name, run, retries: 0, everyMinutes };
+}
+
+export interface Payload {
+  tenantId: number;
+  /** Encrypted, since the queue is shared by all tenants. */
+  data: string;
+}
+
+export function jobRun(runtime: Runtime, tenantId: number): JobRun {
+  return {
+    runtime,
+    tenantId,
+    transact: (work) =>
+      runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, now: runtime.now() })),
+  };
+}
+
+/** Queues a job in the caller's transaction: it runs if, and only if, that commits. Returns its id. */
+export async function enqueue<Data>(
+  { runtime, tx, tenantId }: TenantContext,
+  job: Job<Data>,
+  data: NoInfer<Data>,
+): Promise<string> {
+  const payload: Payload = { tenantId, data: runtime.vault.encryptJson(data) };
+  const db = {
+    executeSql: (text: string, values: unknown[]): Promise<QueryResult> => driverOf(tx).query(text, values),
+  };
+  const id = await runtime.queue.send(job.name, payload, {
+    db,
+    retryLimit: job.retries,
+    retryDelay: 15,
+    retryBackoff: true,
+  });
+  if (!id) throw new Error(`No area lists the job ${job.name}`);
+  return id;
+}

@@ -1,0 +1,66 @@
+import { and, desc, eq } from 'drizzle-orm';
+import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/domain/notices/kinds';
+import { smtp } from '@/domain/services/smtp';
+import type { TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { announce } from '../http/live-events';
+import { users } from '../identity/tables';
+import { enqueue } from '../jobs/job';
+import { settingsOf } from '../services/settings';
+import { mailJob } from './mail';
+import { notices, noticeTemplates } from './tables';
+
+interface Message<Kind extends NoticeKindName> {
+  values: NoticeValues<Kind>;
+  /** A path in the app. */
+  link: string;
+}
+
+async function compose<Kind extends NoticeKindName>(
+  { tx }: TenantContext,
+  kind: Kind,
+  values: NoticeValues<Kind>,
+): Promise<{ title: string; content: string }> {
+  const [own] = await tx
+    .select()
+    .from(noticeTemplates)
+    .where(eq(noticeTemplates.notifyTemplateType, kind))
+    .orderBy(desc(noticeTemplates.id))
+    .limit(1);
+  const { title, content } = own ?? noticeKinds[kind];
+  return { title: fillIn(kind, title, values).replace(/\s+/g, ' '), content: fillIn(kind, content, values) };
+}
+
+/** Tells people in the app, and by e-mail where that is set up. Both commit with the caller's transaction. */
+export async function notify<Kind extends NoticeKindName>(
+  context: TenantContext,
+  kind: Kind,
+  { userIds, values, link }: Message<Kind> & { userIds: number[] },
+): Promise<void> {
+  const { tx, now } = context;
+  const people = await tx
+    .select({ id: users.id, to: users.emailAddress })
+    .from(users)
+    .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true)));
+  if (people.length === 0) return;
+
+  const text = { ...(await compose(context, kind, values)), link };
+  await tx.insert(notices).values(people.map(({ id }) => ({ ...text, userId: id, kind, time: now })));
+  const sendsMail = people.some(({ to }) => to) && (await settingsOf(context, smtp)) !== null;
+  for (const { id, to } of people) {
+    await announce(context, { change: { event: 'dataCreated', service: 'Notice' }, onlyUserId: id });
+    if (sendsMail && to) await enqueue(context, mailJob, { ...text, to });
+  }
+}
+
+/** For someone without an account. False if e-mail is not set up. */
+export async function mailTo<Kind extends NoticeKindName>(
+  context: TenantContext,
+  kind: Kind,
+  to: string,
+  { values, link }: Message<Kind>,
+): Promise<boolean> {
+  if (!(await settingsOf(context, smtp))) return false;
+  await enqueue(context, mailJob, { ...(await compose(context, kind, values)), link, to });
+  return true;
+}

@@ -1,0 +1,30 @@
+import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { NoticeKindName } from '@/domain/notices/kinds';
+import { noticeTemplate } from '@/domain/notices/notice';
+import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { users } from '../identity/tables';
+import { recordTable } from '../records/record-table';
+
+export const noticeTemplates = recordTable(noticeTemplate);
+
+export const notices = pgTable(
+  'notices',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    userId: integer().notNull(),
+    kind: text().$type<NoticeKindName>().notNull(),
+    title: text().notNull(),
+    content: text().notNull(),
+    /** A path in the app. */
+    link: text().notNull(),
+    time: instant().notNull(),
+    readAt: instant(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.id] }),
+    tenantKey('notices_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    index('notices_user_idx').on(t.tenantId, t.userId, t.id),
+  ],
+);

@@ -1,0 +1,102 @@
+import { eq } from 'drizzle-orm';
+import { isSecret, type Fields } from '@/domain/records/fields';
+import { defaultOf } from '@/domain/records/read-field';
+import {
+  SERVICES_PERMISSION,
+  settingsCalls,
+  type SettingsGroup,
+  type SettingsValues,
+  type StoredSettings,
+} from '@/domain/services/settings';
+import type { Runtime, TenantContext } from '../context';
+import { needs, route, stagedRoute, type Route } from '../http/route';
+import { toWire } from '../records/serialise';
+import { conflict, invalid } from '../refusal';
+import { tenantSettings } from './tables';
+
+type Values = Record<string, unknown>;
+
+/** Null until the tenant has set the group up. */
+export async function settingsOf<F extends Fields>(
+  { tx, runtime, now }: TenantContext,
+  group: SettingsGroup<F>,
+): Promise<SettingsValues<F> | null> {
+  const [row] = await tx.select().from(tenantSettings).where(eq(tenantSettings.name, group.service));
+  if (!row) return null;
+  const stored = runtime.vault.decryptJson(row.content) as Values;
+  const values = Object.entries(group.fields).map(([name, field]) => [name, stored[name] ?? defaultOf(field, now)]);
+  return Object.fromEntries(values) as SettingsValues<F>;
+}
+
+/** For a button that needs the service: the refusal says what to set. */
+export async function requireSettings<F extends Fields>(
+  context: TenantContext,
+  group: SettingsGroup<F>,
+): Promise<SettingsValues<F>> {
+  const values = await settingsOf(context, group);
+  if (values) return values;
+  const help = group.permission === SERVICES_PERMISSION ? { label: '去设置', url: '/admin/services' } : undefined;
+  throw conflict(`还没有设置${group.label}，请管理员先设置`, help);
+}
+
+export async function saveSettings(context: TenantContext, group: SettingsGroup, input: Values): Promise<void> {
+  const before: Values = (await settingsOf(context, group)) ?? {};
+  const fields = Object.entries(group.fields);
+  const values = Object.fromEntries(
+    fields.map(([name, field]) => {
+      const keeps = input[name] === undefined || (isSecret(field) && input[name] === null);
+      return [name, (keeps ? before[name] : input[name]) ?? defaultOf(field, context.now)];
+    }),
+  );
+
+  const hasMoved = group.addresses?.some((name) => values[name] !== before[name]);
+  const errors = fields.flatMap(([name, field]) => {
+    if (field.required && values[name] === null) return [{ field: name, message: `${field.label}不能为空` }];
+    const isCarriedOver = isSecret(field) && before[name] && !input[name];
+    return hasMoved && isCarriedOver ? [{ field: name, message: `连接地址改了，请重新填写${field.label}` }] : [];
+  });
+  if (errors.length > 0) throw invalid(errors);
+
+  const content = context.runtime.vault.encryptJson(values);
+  await context.tx
+    .insert(tenantSettings)
+    .values({ name: group.service, content })
+    .onConflictDoUpdate({ target: [tenantSettings.tenantId, tenantSettings.name], set: { content } });
+}
+
+/** A group's calls. `test` runs outside any transaction, and throws a refusal that names the cause. */
+export function settingsRoutes<F extends Fields>(
+  group: SettingsGroup<F>,
+  test?: (values: SettingsValues<F>, runtime: Runtime) => Promise<unknown>,
+): Route[] {
+  const calls = settingsCalls(group);
+  const access = needs(group.permission);
+  const fields = Object.entries(group.fields);
+
+  async function read(context: TenantContext): Promise<StoredSettings> {
+    const values: Values | null = await settingsOf(context, group);
+    const shown = fields.filter(([, field]) => !isSecret(field));
+    return {
+      values: values && Object.fromEntries(shown.map(([name, field]) => [name, toWire(context, field, values[name])])),
+      secrets: fields.filter(([name, field]) => isSecret(field) && values?.[name]).map(([name]) => name),
+      canTest: test !== undefined,
+    };
+  }
+
+  const routes = [
+    route(calls.get, access, read),
+    route(calls.update, access, (context, input) => saveSettings(context, group, input).then(() => read(context))),
+    route(calls.delete, access, async (context) => {
+      await context.tx.delete(tenantSettings).where(eq(tenantSettings.name, group.service));
+      return read(context);
+    }),
+  ];
+  if (!test) return routes;
+  return [
+    ...routes,
+    stagedRoute(calls.test, access, async ({ transact, runtime }) => {
+      await test(await transact((context) => requireSettings(context, group)), runtime);
+      return null;
+    }),
+  ];
+}

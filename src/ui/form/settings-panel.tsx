@@ -1,0 +1,96 @@
+import { Badge, Button, Flex, Stack, Text } from '@chakra-ui/react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { query, refreshService } from '@/api/queries';
+import { settingsCalls, type SettingsGroup, type StoredSettings } from '@/domain/services/settings';
+import { Confirm } from '../modal';
+import { Panel, QuietButton } from '../page';
+import { Loaded, Notice, RefusalNotice } from '../states';
+import { useLooseFields } from './loose-fields';
+
+const QUIET = { quiet: true };
+
+function Editor({
+  group,
+  stored,
+  onCleared,
+}: {
+  group: SettingsGroup;
+  stored: StoredSettings;
+  onCleared: () => void;
+}): ReactNode {
+  const calls = settingsCalls(group);
+  const [isClearing, setClearing] = useState(false);
+  const fields = Object.entries(group.fields).map(([name, field]) =>
+    stored.secrets.includes(name)
+      ? ([name, { ...field, required: false, hint: '已保存，不修改请留空' }] as const)
+      : ([name, field] as const),
+  );
+  const { values, inputs, isReady, blame } = useLooseFields(Object.fromEntries(fields), stored.values);
+  const { mutate, isPending, isSuccess, variables, error } = useMutation({
+    mutationFn: async (action: 'save' | 'test') => {
+      await request(calls.update, values, QUIET).catch(blame);
+      if (action === 'test') await request(calls.test, {}, QUIET);
+    },
+  });
+
+  async function clear(): Promise<void> {
+    await request(calls.delete, {}, QUIET);
+    await refreshService(group.service);
+    onCleared();
+  }
+
+  return (
+    <Stack gap={4}>
+      <Text color="fg.muted">{group.description}</Text>
+      {inputs}
+      {isSuccess && <Notice status="success">{variables === 'test' ? '已保存，连接正常。' : '已保存。'}</Notice>}
+      <RefusalNotice error={error} />
+      <Flex gap={2}>
+        <Button disabled={isPending} onClick={() => isReady() && mutate('save')}>
+          保存
+        </Button>
+        {stored.canTest && (
+          <QuietButton loading={isPending && variables === 'test'} onClick={() => isReady() && mutate('test')}>
+            测试连接
+          </QuietButton>
+        )}
+        {stored.values && (
+          <QuietButton ms="auto" color="fg.error" onClick={() => setClearing(true)}>
+            清除设置
+          </QuietButton>
+        )}
+      </Flex>
+      {isClearing && (
+        <Confirm
+          title={`清除${group.label}的设置`}
+          label="清除"
+          size="sm"
+          danger
+          action={clear}
+          onClose={() => setClearing(false)}
+        >
+          <Text>用到它的功能会停用，直到重新设置。</Text>
+        </Confirm>
+      )}
+    </Stack>
+  );
+}
+
+export function SettingsPanel({ group }: { group: SettingsGroup }): ReactNode {
+  const stored = useQuery(query(settingsCalls(group).get, {}));
+  const [clearings, setClearings] = useState(0);
+  const isSet = Boolean(stored.data?.values);
+  return (
+    <Panel
+      title={group.label}
+      aria-label={group.label}
+      actions={stored.data && <Badge colorPalette={isSet ? 'green' : 'gray'}>{isSet ? '已设置' : '未设置'}</Badge>}
+    >
+      <Loaded query={stored}>
+        {(data) => <Editor key={clearings} group={group} stored={data} onCleared={() => setClearings(clearings + 1)} />}
+      </Loaded>
+    </Panel>
+  );
+}
