@@ -17,6 +17,9 @@ const MENU: Record<string, [en: string, es: string, ja: string]> = {
   'Pages.Roles': ['Roles', 'Roles', 'ロール'],
   'Pages.AuditFlow': ['Approval flows', 'Flujos de aprobación', '承認フロー'],
   'Pages.PermissionDefinition': ['Menu and permissions', 'Menú y permisos', 'メニューと権限'],
+  'Pages.DataDictionaries': ['Dictionaries', 'Diccionarios', 'データ辞書'],
+  'Pages.Divisions': ['Divisions', 'Divisiones administrativas', '行政区画'],
+  'Pages.Tenants': ['Tenants', 'Fundaciones', 'テナント'],
   'Pages.TenantSettings': ['Foundation settings', 'Ajustes de la fundación', '財団の設定'],
 };
 

@@ -7,13 +7,14 @@ import { finance } from '@/features/finance/feature';
 import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
+import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
 import { office } from '@/features/office/feature';
 import type { Screen } from '@/ui/feature';
 import { Crashed, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 
-const features = [home, notices, services, approval, office, finance, identity];
+const features = [home, notices, services, approval, office, finance, identity, reference];
 
 const screens = features.flatMap((feature) => feature.screens);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);

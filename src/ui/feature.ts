@@ -21,6 +21,8 @@ export interface RecordPaths {
   create: string;
   edit: string;
   detail: string;
+  /** With `:reportName`. Left out, an import shows its result in its dialog. */
+  importResult?: string;
 }
 
 export const pathTo = (path: string, id: RecordId): string =>
@@ -37,6 +39,8 @@ export interface RecordView {
 export interface Feature {
   screens: Screen[];
   views?: RecordView[];
+  /** Pages for people who are not signed in. `PUBLIC_PATHS` must list them, for the entry bundle. */
+  publicScreens?: Screen[];
 }
 
 export const RecordViews = createContext<readonly RecordView[]>([]);

@@ -3,7 +3,7 @@ import { useCallback, useState, useSyncExternalStore } from 'react';
 const PREFIX = 'shanlu.';
 const YEAR_SECONDS = 365 * 86_400;
 
-export type Preference = 'sidebar' | 'language' | 'size' | 'theme' | 'organizationUnitId';
+export type Preference = 'sidebar' | 'language' | 'size' | 'theme' | 'organizationUnitId' | 'tenantId';
 
 const listeners = new Set<() => void>();
 

@@ -126,6 +126,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
       );
     // Names alone are open to all staff, for pickers, and so is the menu.
     const isOpenToStaff = /Lookup|GetAllUsers|GetUserListByRoleName|PermissionDefinition\/GetAll$/;
+    const isOpenToAll = /DataDictionary\/Get(Tree|AllRoot|ListByParentId)$/;
     const headerSets = [
       {},
       { ...PLATFORM, 'Abp-TenantId': String(home.tenantId) },
@@ -135,6 +136,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
     for (const outsider of [abroad.admin, partner, nobody]) {
       for (const headers of headerSets) {
         for (const { path, method } of calls.filter((call) => outsider !== nobody || !isOpenToStaff.test(call.path))) {
+          if (outsider !== abroad.admin && isOpenToAll.test(path)) continue;
           const body = {
             ...attempt,
             ...(path.endsWith('/Download') && { id: own.fileId }),

@@ -65,6 +65,12 @@ export async function newFoundation() {
     },
   };
 }
+/** Tenant 1's first user, who manages the other tenants. */
+export async function hostAdmin() {
+  await inTenant(runtime, 1, ({ tx }) => tx.execute('update accounts set must_change_password = false'));
+  return new Client(url, await issueToken(runtime, 1, 1), 1);
+}
+
 export type Foundation = Awaited<ReturnType<typeof newFoundation>>;
 
 const node =

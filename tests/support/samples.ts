@@ -14,6 +14,8 @@ export function rowsOf(workbook: Buffer): any[][] {
 let serial = 1000;
 
 function valueOf(field: Field, no: number) {
+  if (field.internal) return undefined;
+  if (field.kind === 'text' && field.region) return no % 2 ? '江苏省苏州市姑苏区' : '北京市东城区';
   if (field.kind === 'text') return field.format || field.sensitive ? undefined : `样例${no}`;
   if (field.kind === 'money') return no + 0.25;
   if (field.kind === 'integer') return no;
@@ -24,6 +26,7 @@ function valueOf(field: Field, no: number) {
 
 /** What cannot be guessed from a declaration. */
 const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
+  dataDictionary: () => ({ isParent: true }),
   user: (no) => ({ userName: `user${no}`, password: 'a-long-password' }),
   permissionDefinition: () => ({ permissionDefinitionScopes: ['Foundation'] }),
   auditFlow: (_no, foundation) => ({ nodes: [{ desc: '复核', subjects: [foundation.role('财务')] }] }),

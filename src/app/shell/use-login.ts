@@ -3,6 +3,7 @@ import { bus } from '@/api/bus';
 import { credentials, request } from '@/api/client';
 import { ApiError } from '@/api/errors';
 import { sessionCalls, type LoginInformation } from '@/domain/identity/session';
+import { setPreference } from '@/ui/preferences';
 import type { Viewer } from '@/ui/viewer';
 import { rememberedUnitId, rememberUnit } from './session';
 
@@ -26,6 +27,7 @@ async function fetchViewer(): Promise<Viewer> {
     throw new ApiError(401, '登录信息已过期');
   }
   credentials.tenantId = tenant.id;
+  setPreference('tenantId', String(tenant.id));
   rememberUnit(organizationUnit.id);
   return { user, tenant, organizationUnit, ...rest };
 }

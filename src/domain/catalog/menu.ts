@@ -1,5 +1,6 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
+import { referencePages } from './organisations';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
 const LEADERS = ['理事长', '秘书长'] as const;
@@ -58,6 +59,7 @@ export const menu: readonly PageDefinition[] = [
       },
       { name: 'Pages.NotifyList', label: '通知模板', url: '/notify/list', actions: ADMIN_ONLY },
       { name: 'Pages.OutsideServices', label: '外部服务', url: '/admin/services' },
+      ...referencePages,
       { name: 'Pages.TenantSettings', label: '基金会设置', url: '/admin/settings' },
     ],
   },

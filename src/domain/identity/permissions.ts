@@ -1,6 +1,7 @@
 import type { Declaration } from '@/domain/records/declaration';
 import type { DefaultRole } from './default-roles';
 import type { OrganizationType } from './organization-unit';
+import { DEFAULT_TENANT_ID } from './sign-in';
 
 export const permissionActions = {
   Create: '新建',
@@ -12,6 +13,12 @@ export const permissionActions = {
   Reveal: '查看敏感信息',
   GrantPermissions: '分配权限',
   ResetPassword: '重置密码',
+  CreateNode: '新建字典',
+  EditNode: '编辑字典',
+  DeleteNode: '删除字典',
+  CreateValue: '新建选项',
+  EditValue: '编辑选项',
+  DeleteValue: '删除选项',
 } as const;
 export type PermissionAction = keyof typeof permissionActions;
 
@@ -26,6 +33,8 @@ export interface PageDefinition {
   url?: string;
   /** Foundation alone if left out. The server holds to this whatever a tenant does to its menu. */
   scopes?: readonly OrganizationType[];
+  /** Exists only in tenant 1, which runs the installation. */
+  hostOnly?: boolean;
   roles?: readonly DefaultRole[];
   actions?: { readonly [Action in PermissionAction]?: readonly DefaultRole[] };
   children?: readonly PageDefinition[];
@@ -40,6 +49,7 @@ export interface BuiltInPermission {
   displayOrder: number;
   scopes: readonly OrganizationType[];
   isAction: boolean;
+  hostOnly: boolean;
   roles: readonly DefaultRole[];
 }
 
@@ -57,6 +67,7 @@ export function flattenPages(pages: readonly PageDefinition[], parentName: strin
       displayOrder: (order + 1) * 10,
       scopes,
       isAction: true,
+      hostOnly: page.hostOnly ?? false,
       roles,
     }));
     const self = {
@@ -68,8 +79,12 @@ export function flattenPages(pages: readonly PageDefinition[], parentName: strin
       displayOrder: (index + 1) * 10,
       scopes,
       isAction: false,
+      hostOnly: page.hostOnly ?? false,
       roles: [...new Set([...(page.roles ?? []), ...below.flatMap(({ roles }) => roles)])],
     };
     return [self, ...actions, ...below];
   });
 }
+
+export const permissionsOfTenant = (all: readonly BuiltInPermission[], tenantId: number): BuiltInPermission[] =>
+  all.filter(({ hostOnly }) => !hostOnly || tenantId === DEFAULT_TENANT_ID);

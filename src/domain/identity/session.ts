@@ -24,7 +24,9 @@ const loginInformation = z.object({
       mustChangePassword: z.boolean(),
     })
     .nullable(),
-  tenant: z.object({ id: z.int(), tenancyName: z.string(), name: z.string() }).nullable(),
+  tenant: z
+    .object({ id: z.int(), tenancyName: z.string(), name: z.string(), allowsRegistration: z.boolean() })
+    .nullable(),
   organizationUnit: unitInfo.nullable(),
   organizationUnits: z.array(unitInfo),
   roles: z.array(z.string()),

@@ -6,6 +6,8 @@ export const LOGIN_PATH = '/account/login';
 export const CALLBACK_PATH = '/callback';
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;
+/** The foundation that this browser last used, which the sign-in page offers first. */
+export const TENANT_COOKIE = 'shanlu.tenantId';
 
 // Named here because the entry bundle calls them without loading the API client.
 export const SESSION_CHECK_PATH = '/api/services/app/Session/Check';

@@ -75,6 +75,7 @@ function declareCalls<D extends Declaration>(record: D) {
     reveal: call('POST', 'Reveal', z.object({ id, field: z.string() }), z.string().nullable()),
     import: file('POST', 'Import', importOptions, importReport),
     downloadTemplate: call('GET', 'DownloadTemplate', z.object({}), download),
+    getImportResult: call('GET', 'GetImportResult', z.object({ reportName: z.string() }), importReport),
     downloadFailedRows: call('GET', 'DownloadFailedRows', z.object({ reportName: z.string() }), download),
     export: call(
       'POST',

@@ -47,6 +47,10 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   unique?: readonly (readonly Key[])[];
   /** Belongs to the whole tenant, not to the organisation that made it. */
   tenantWide?: boolean;
+  /** Names the partner that a record is addressed or assigned to, which may read it but not change it. */
+  addressedTo?: Key | 'id';
+  /** Has an Export call, as every approvable type does. */
+  exportable?: boolean;
   /** Any member of staff may search its titles, to pick one in a form. */
   pickable?: boolean;
   approval?: Approval<Key>;
@@ -55,6 +59,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
 
 export type ApprovableDeclaration = Declaration & { approval: Approval };
 export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
+
+export const isExportable = (record: Declaration): boolean => isApprovable(record) || record.exportable === true;
 
 const declared = new Map<string, Declaration>();
 
@@ -129,7 +135,9 @@ export const fieldsOf = (record: Declaration): [string, Field][] => Object.entri
 
 /** The fields that templates, imports and exports have a column for. */
 export const sheetFields = (record: Declaration): [string, Field][] =>
-  fieldsOf(record).filter(([, field]) => !field.computed && !field.virtual && field.kind !== 'structured');
+  fieldsOf(record).filter(
+    ([, field]) => !field.computed && !field.virtual && !field.internal && field.kind !== 'structured',
+  );
 
 export function fieldOf(record: Declaration, name: string): Field {
   const field = record.fields[name];

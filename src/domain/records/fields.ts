@@ -6,7 +6,7 @@ export interface RecordNames {}
 export type RecordName = keyof RecordNames;
 
 /** The wire contract gives these integer ids; every other record has a UUID. */
-export const INTEGER_KEYED = ['user', 'role', 'organizationUnit'] as const;
+export const INTEGER_KEYED = ['user', 'role', 'organizationUnit', 'tenant'] as const;
 export type IdOf<Name extends string> = Name extends (typeof INTEGER_KEYED)[number] ? number : string;
 export type RecordId = string | number;
 export const hasIntegerId = (name: string): boolean => INTEGER_KEYED.some((keyed) => keyed === name);
@@ -25,6 +25,8 @@ interface Options {
   computed?: boolean;
   /** Has no column: the type's rules store it and read it back. */
   virtual?: boolean;
+  /** A code that only programs read: it has no column in spreadsheets and no line in the history. */
+  internal?: boolean;
   hint?: string;
   /** Other headings that people give this column in their spreadsheets. */
   aliases?: readonly string[];
@@ -39,10 +41,16 @@ interface TextOptions extends Options {
   identifier?: boolean;
   /** Taken at creation and never returned. */
   secret?: boolean;
+  /** The name of a place, kept in step with the codes that `regionFields` puts beside it. */
+  region?: boolean;
   format?: (text: string) => Reading<string>;
 }
 type MoneyOptions = Options & { positive?: boolean };
 type NumberOptions = Options & { min?: number; default?: number };
+type RefOptions = Options & {
+  /** For a reference to a dictionary value: the key of the dictionary that it comes from. */
+  dictionary?: string;
+};
 type DateOptions = Options & { default?: 'today' };
 type BooleanOptions = Options & { default?: boolean };
 type ChoiceOptions<Name extends string = string> = Options & {
@@ -60,7 +68,7 @@ export type Field =
   | Of<'date', DateOptions>
   | Of<'boolean', BooleanOptions>
   | Of<'choice', ChoiceOptions & { choices: Choices }>
-  | Of<'ref', Options & { to: string }>
+  | Of<'ref', RefOptions & { to: string }>
   | Of<'structured', Options & { schema: z.ZodType }>;
 export type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
 export type Fields = Readonly<Record<string, Field>>;
@@ -102,7 +110,7 @@ export const f = {
     choices: C,
     options?: O,
   ): Of<'choice', NoInfer<O> & { choices: C }> => ({ kind: 'choice', label, choices, ...options }) as never,
-  ref: <Name extends RecordName, const O extends Options>(
+  ref: <Name extends RecordName, const O extends RefOptions>(
     label: string,
     to: Name,
     options?: O,

@@ -1,13 +1,15 @@
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { tenant } from '@/domain/identity/tenant';
 import { user } from '@/domain/identity/user';
 import { recordScreens, type Feature } from '@/ui/feature';
-import { userPaths } from './paths';
+import { tenantPaths, userPaths } from './paths';
 
 export const identity: Feature = {
   screens: [
     ...recordScreens(user, userPaths, () => import('./users')),
+    ...recordScreens(tenant, tenantPaths, () => import('./tenants')),
     {
       path: '/admin/roles',
       title: '角色',

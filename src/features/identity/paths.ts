@@ -6,3 +6,10 @@ export const userPaths: RecordPaths = {
   edit: '/ou/users/edit/:id',
   detail: '/ou/users/detail/:id',
 };
+
+export const tenantPaths: RecordPaths = {
+  list: '/admin/tenants',
+  create: '/admin/tenants/create',
+  edit: '/admin/tenants/edit/:id',
+  detail: '/admin/tenants/detail/:id',
+};

@@ -3,19 +3,27 @@ import { inboxRoutes } from './approval/inbox';
 import { attachmentRoutes } from './files/routes';
 import type { Area } from './http/route';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
+import { registrationRoutes } from './identity/registration';
 import { roleRoutes, roleType } from './identity/roles';
 import { sessionRoutes } from './identity/session-routes';
+import { tenantRoutes } from './identity/tenant-routes';
 import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { formCacheRoutes } from './records/form-cache';
+import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
+import { divisionRoutes } from './reference/division-routes';
 
 export const platform: Area = {
   jobs: [mailJob],
-  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, flowType],
+  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, dictionaryType, flowType],
   routes: [
     ...sessionRoutes,
+    ...tenantRoutes,
+    ...registrationRoutes,
+    ...dictionaryRoutes,
+    ...divisionRoutes,
     ...userRoutes,
     ...roleRoutes,
     ...permissionDefinitionRoutes,

@@ -38,6 +38,8 @@ export interface Caller {
   isAdmin: boolean;
   /** Acts for the foundation, not for a partner. */
   isStaff: boolean;
+  /** Their organisation has yet to be admitted, so they hold no permission. */
+  isApplicant: boolean;
   /** Platform mode: the view across organisations. */
   acrossUnits: boolean;
   mustChangePassword: boolean;
@@ -85,6 +87,8 @@ type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | voi
 export interface Rules<D extends Declaration = Declaration> {
   /** Slow work on the input, such as hashing a password, done before the transaction opens. */
   prepare?: (input: Partial<Values<D>>) => Promise<Partial<Values<D>>>;
+  /** Completes a request's input from the database, before anything is checked. */
+  resolve?: (context: Context, input: Record<string, unknown>, before?: Row<D>) => Promise<Record<string, unknown>>;
   /** Computed values, and defaults that depend on the caller. Imports call it too. */
   complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>) => Partial<Values<D>>;
   /** Rules between the record's own fields. Imports call it too. */
@@ -92,11 +96,15 @@ export interface Rules<D extends Declaration = Declaration> {
   /** Rules that need the database. */
   check?: Hook<Change<D>>;
   afterWrite?: Hook<Change<D> & { id: Id<D> }>;
+  /** An import writes in bulk and calls neither `check` nor `afterWrite`, but this. */
+  afterImport?: Hook<Id<D>[]>;
   beforeDelete?: Hook<Row<D>>;
 
   /** Reads the virtual fields: one entry for each row. */
   expand?: (context: TenantContext, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;
   filters?: { [K in keyof D['customFilters']]: (value: ValueOf<D['customFilters'][K]>) => SQL | undefined };
+  /** Narrows lists, totals and exports beyond their filters. */
+  listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
   /** Narrows what a picker offers. */
   pickable?: SQL;
 

@@ -9,6 +9,7 @@ import { FieldInput } from '../inputs/field-input';
 import { Panel } from '../page';
 import { Notice, RefusalNotice } from '../states';
 import { ATTACHMENTS, attachmentsIn } from './form-values';
+import { RegionInput } from './region-input';
 import { useFormState } from './use-record-form';
 
 export interface BoundField<Value> {
@@ -34,6 +35,15 @@ export function DeclaredInput({ name }: { name: string }): ReactNode {
   } = useController({ control: form.control, name });
   const field = fieldOf(record, name);
   const disabled = isAmending && !field.followUp;
+  if (field.kind === 'text' && field.region)
+    return (
+      <RegionInput
+        label={field.label}
+        required={field.required}
+        disabled={disabled}
+        error={fieldState.error?.message}
+      />
+    );
   if (field.kind === 'boolean') {
     return (
       <Field.Root disabled={disabled} justifyContent="end" gap={0}>

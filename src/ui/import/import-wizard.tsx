@@ -1,6 +1,7 @@
 import { Button, Link, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
+import { Navigate } from 'react-router-dom';
 import { useState, type ReactNode } from 'react';
 import { upload, urlOf } from '@/api/client';
 import { fileTooLarge, MAX_FILE_BYTES } from '@/domain/files/attachments';
@@ -20,7 +21,15 @@ interface Attempt {
 }
 
 /** Choose a file, see what it would do, then import it. The file is sent again at each step; the server keeps nothing. */
-export function ImportWizard({ record, onClose }: { record: Declaration; onClose: () => void }): ReactNode {
+export function ImportWizard({
+  record,
+  resultPath,
+  onClose,
+}: {
+  record: Declaration;
+  resultPath?: string;
+  onClose: () => void;
+}): ReactNode {
   const calls = callsOf(record);
   const [shown, setShown] = useState<Attempt & { report: ImportReport }>();
   const [skipInvalid, setSkipInvalid] = useState(false);
@@ -69,6 +78,7 @@ export function ImportWizard({ record, onClose }: { record: Declaration; onClose
 
   const { file, options, report } = shown;
   const [fresh, failed] = [report.counts.Inserted ?? 0, failuresIn(report)];
+  if (report.imported && resultPath) return <Navigate to={resultPath.replace(':reportName', report.reportName)} />;
   if (report.imported) {
     return (
       <Modal title={title} size="lg" onClose={onClose} footer={<Button onClick={onClose}>完成</Button>}>

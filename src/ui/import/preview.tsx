@@ -29,7 +29,15 @@ export function FailedRowsLink({ record, report: { reportName } }: Pick<PreviewP
   );
 }
 
-function Grid({ label, headers, rows }: { label: string; headers: string[]; rows: (string | number)[][] }): ReactNode {
+export function RowsGrid({
+  label,
+  headers,
+  rows,
+}: {
+  label: string;
+  headers: string[];
+  rows: (string | number)[][];
+}): ReactNode {
   return (
     <Table.ScrollArea borderWidth={1} rounded="l2" maxH={64} tabIndex={0}>
       <Table.Root size="sm" stickyHeader aria-label={label}>
@@ -60,7 +68,7 @@ function Grid({ label, headers, rows }: { label: string; headers: string[]; rows
   );
 }
 
-function Counts({ report }: { report: ImportReport }): ReactNode {
+export function Counts({ report, label: name = '预览结果' }: { report: ImportReport; label?: string }): ReactNode {
   const failed = failuresIn(report);
   const figures: [string, ReactNode, string?][] = [
     ['读到', `${report.totalCount} 行`],
@@ -72,7 +80,7 @@ function Counts({ report }: { report: ImportReport }): ReactNode {
   return (
     <Flex
       role="status"
-      aria-label="预览结果"
+      aria-label={name}
       wrap="wrap"
       columnGap={10}
       rowGap={2}
@@ -200,7 +208,7 @@ export function Preview(props: PreviewProps): ReactNode {
             <Text fontWeight="medium">有问题的行{failures.length > MOST_ROWS && `（前 ${MOST_ROWS} 行）`}</Text>
             <FailedRowsLink record={record} report={report} />
           </Flex>
-          <Grid
+          <RowsGrid
             label="有问题的行"
             headers={['行', '结果', '原因']}
             rows={failures
@@ -215,7 +223,7 @@ export function Preview(props: PreviewProps): ReactNode {
             请核对读到的内容
             {report.totalCount - failures.length > report.sample.length && `（前 ${report.sample.length} 行）`}
           </Text>
-          <Grid
+          <RowsGrid
             label="读到的内容"
             headers={['行', ...sampled.map(labelOf)]}
             rows={report.sample.map(({ rowNo, values }) => [rowNo, ...sampled.map((name) => values[name] ?? '')])}

@@ -7,6 +7,7 @@ import { readMoney, toYuan } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
 import { Select } from './controls';
 import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
+import { DictionarySelect } from './dictionary-select';
 import { RecordPicker } from './picker';
 
 export interface FieldInputProps {
@@ -94,6 +95,8 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
         />
       );
     case 'ref':
+      if (field.dictionary)
+        return <DictionarySelect ref={ref} dictionary={field.dictionary} value={text} onChange={onChange} />;
       return <RecordPicker to={field.to} value={(value ?? null) as RecordId | null} onChange={onChange} />;
     case 'structured':
       throw new Error(`${field.label} needs an editor of its own`);

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { download } from '@/api/client';
 import { auditPhases } from '@/domain/approval/enums';
 import { callsOf } from '@/domain/records/calls';
-import type { Declaration, Dto } from '@/domain/records/declaration';
+import { isExportable, type Declaration, type Dto } from '@/domain/records/declaration';
 import { pathTo, type RecordPaths } from '../feature';
 import { ImportWizard } from '../import/import-wizard';
 import { Select, toggled } from '../inputs/controls';
@@ -24,7 +24,7 @@ import { useList, type ListState } from './use-list';
 
 interface ListPageProps<D extends Declaration> {
   record: D;
-  paths: Pick<RecordPaths, 'create' | 'detail'>;
+  paths: Pick<RecordPaths, 'create' | 'detail' | 'importResult'>;
   /** The first one links to the record. */
   columns: (ColumnName<D> | Column<Dto<D>>)[];
   /** Offered in the column menu, and off until someone turns them on. */
@@ -150,7 +150,7 @@ export function ListPage<D extends Declaration>({
       导入
     </QuietButton>
   );
-  const exportButton = record.approval && may('Export') && (
+  const exportButton = isExportable(record) && may('Export') && (
     <QuietButton loading={exporting.isPending} loadingText="正在导出" onClick={() => exporting.mutate()}>
       <Download />
       导出
@@ -238,7 +238,9 @@ export function ListPage<D extends Declaration>({
         {data && <Pager state={list} total={data.totalCount} />}
       </Panel>
       <SelectionBar list={list} selection={selection} />
-      {isImporting && <ImportWizard record={record} onClose={() => setImporting(false)} />}
+      {isImporting && (
+        <ImportWizard record={record} resultPath={paths.importResult} onClose={() => setImporting(false)} />
+      )}
     </Page>
   );
 }

@@ -21,6 +21,7 @@ const GRANT_TENANT_TABLES = `do $$ declare name regclass; begin
   for name in select oid from pg_class where relrowsecurity and relnamespace = 'public'::regnamespace loop
     execute format('grant select, insert, update, delete on %s to ${TENANT_ROLE}', name);
   end loop;
+  grant usage on all sequences in schema public to ${TENANT_ROLE};
 end $$`;
 
 async function ensureTenantRole(tx: Tx): Promise<void> {

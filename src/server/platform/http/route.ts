@@ -44,6 +44,8 @@ export interface Route {
   acceptsCookie?: boolean;
   /** Open to someone who has yet to replace a one-time password. */
   beforePasswordChange?: boolean;
+  /** Open to someone whose organisation is still applying to join, who may call nothing else. */
+  openToApplicants?: boolean;
   handle: (request: never) => Promise<unknown>;
 }
 type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange'>;
@@ -84,6 +86,12 @@ export function openRoute<C extends Call>(
 ): Route {
   return { call, access: 'anyone', handle };
 }
+
+/** The same call under a second name. */
+export const answeringAt = (original: Route, path: string): Route => ({
+  ...original,
+  call: { ...original.call, path },
+});
 
 /** Gives each item a transaction of its own, so that one refusal does not undo the rest. */
 export async function eachOnItsOwn<Key extends string | number>(

@@ -1,6 +1,7 @@
 import { sql, type SQL } from 'drizzle-orm';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
-import type { UnitInfo } from '@/domain/identity/organization-unit';
+import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
+import { permissionsOfTenant } from '@/domain/identity/permissions';
 import type { Caller, Runtime } from '../context';
 import { forbidden } from '../refusal';
 import { sha256 } from '../vault';
@@ -12,13 +13,13 @@ interface Asked {
 
 type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePassword'> & {
   roles: { name: string; granted: string[] | null }[] | null;
-  units: UnitInfo[] | null;
+  units: (UnitInfo & { status: UnitStatus })[] | null;
   foundation: UnitInfo;
   customPermissions: { name: string; scopes: string[] }[] | null;
 };
 
 const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
-  'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type)`;
+  'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type, 'status', o.status)`;
 
 // One statement, since every request runs it.
 const findUser = (userId: SQL): SQL => sql`
@@ -43,13 +44,22 @@ async function loadCaller(runtime: Runtime, userId: SQL, asked: Asked): Promise<
   const { roles, units: memberships, foundation, customPermissions, ...person } = rows[0];
   const roleNames = (roles ?? []).map(({ name }) => name);
   const hasAdminRole = roleNames.includes(ADMIN_ROLE);
-  const units = memberships ?? (hasAdminRole ? [foundation] : []);
+  const usable = memberships?.filter(({ status }) => status !== 'Suspended');
+  if (usable?.length === 0) return null;
+  const units = usable ?? (hasAdminRole ? [foundation] : []);
   const unit = asked.unitId === undefined ? units[0] : units.find(({ id }) => String(id) === asked.unitId);
   if (!unit) throw forbidden(units.length > 0 ? '您不是这个机构的成员' : '您还不属于任何机构，请联系管理员');
 
   // Whatever a role grants, a permission counts only in the kind of organisation that it is meant for.
   const granted = new Set((roles ?? []).flatMap((role) => role.granted ?? []));
-  const permissions = [...runtime.permissions, ...(customPermissions ?? [])]
+  // A tenant's own permission never stands in for a built-in one that the tenant was not given.
+  const ownPermissions = (customPermissions ?? []).filter(
+    (own) => !runtime.permissions.some(({ name }) => name === own.name),
+  );
+  const isApplicant = usable?.some(({ id, status }) => id === unit.id && status !== 'Active') ?? false;
+  const permissions = (
+    isApplicant ? [] : [...permissionsOfTenant(runtime.permissions, person.tenantId), ...ownPermissions]
+  )
     .filter(({ name, scopes }) => scopes.includes(unit.organizationType) && (hasAdminRole || granted.has(name)))
     .map(({ name }) => name);
   const isStaff = unit.organizationType === 'Foundation';
@@ -61,11 +71,12 @@ async function loadCaller(runtime: Runtime, userId: SQL, asked: Asked): Promise<
     units,
     isAdmin: hasAdminRole && isStaff,
     isStaff,
+    isApplicant,
     acrossUnits: isStaff && asked.acrossUnits,
   };
 }
 
-/** Null when the token is unknown, expired or ended, or its user or tenant is no longer active. */
+/** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */
 export function callerWithToken(runtime: Runtime, token: string, asked: Asked): Promise<Caller | null> {
   const holder = sql`select user_id from sign_in_state
     where model = 'AccessToken' and id_hash = ${sha256(token)} and expires_at > now()`;

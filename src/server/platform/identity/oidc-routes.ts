@@ -1,13 +1,16 @@
+import { parse } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { errors } from 'oidc-provider';
-import { DEFAULT_TENANT_ID, isLoopback, OIDC_PATH } from '@/domain/identity/sign-in';
+import { DEFAULT_TENANT_ID, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
 import { accountIdOf } from './oidc-adapter';
 import { createProvider, SIGN_IN_PATH } from './oidc-provider';
 import { signIn } from './sign-in';
 import { signInPage, type DemoAccount } from './sign-in-page';
-import { tenants } from './tables';
+import { allTenants } from './tenants';
+
+const tenantIdIn = (text?: string | null): number => (/^\d{1,9}$/.test(text ?? '') ? Number(text) : DEFAULT_TENANT_ID);
 
 /** Mounts the built-in OpenID Connect provider and its sign-in form. */
 export async function serveIdentityProvider(
@@ -18,16 +21,20 @@ export async function serveIdentityProvider(
   const provider = await createProvider(runtime);
   const handle = provider.callback();
   const publicUrl = new URL(runtime.settings.publicUrl);
-  const tenantId = DEFAULT_TENANT_ID;
+
   provider.on('server_error', (_context, error) => server.log.error({ err: error }, 'identity provider failed'));
 
-  async function showForm(reply: FastifyReply, attempt?: { userName: string; error: string }): Promise<FastifyReply> {
-    const [tenant] = await runtime.database.withTenant(tenantId, (tx) => tx.select().from(tenants));
+  async function showForm(
+    reply: FastifyReply,
+    attempt?: { tenantId: number; userName: string; error: string },
+  ): Promise<FastifyReply> {
+    const foundations = (await allTenants(runtime)).filter(({ isActive }) => isActive);
+    const tenantId = tenantIdIn(parse(reply.request.headers.cookie ?? '')[TENANT_COOKIE]);
     const isExposed = publicUrl.protocol === 'http:' && !isLoopback(publicUrl.hostname);
     return reply
       .header('cache-control', 'no-store')
       .type('text/html; charset=utf-8')
-      .send(signInPage({ foundation: tenant?.name ?? '', isExposed, demoAccounts, ...attempt }));
+      .send(signInPage({ foundations, tenantId, isExposed, demoAccounts, ...attempt }));
   }
 
   /** A form left open too long, or reached by Back, starts over from the app. */
@@ -59,13 +66,14 @@ export async function serveIdentityProvider(
       form.get(`${SIGN_IN_PATH}/:uid`, (_request, reply) => showForm(reply));
       form.post<{ Body?: URLSearchParams }>(`${SIGN_IN_PATH}/:uid`, async (request, reply) => {
         const [userName, password] = [request.body?.get('userName') ?? '', request.body?.get('password') ?? ''];
+        const tenantId = tenantIdIn(request.body?.get('tenantId'));
         try {
           const userId = await signIn(runtime, { tenantId, name: userName, password, address: request.ip });
           const login = { accountId: accountIdOf(tenantId, userId) };
           return await reply.redirect(await provider.interactionResult(request.raw, reply.raw, { login }), 303);
         } catch (error) {
           if (!(error instanceof Refusal)) throw error;
-          return showForm(reply.status(error.status), { userName, error: error.message });
+          return showForm(reply.status(error.status), { tenantId, userName, error: error.message });
         }
       });
     });

@@ -1,5 +1,6 @@
 import { asc, sql } from 'drizzle-orm';
 import { permissionDefinition, permissionDefinitionCalls as calls } from '@/domain/identity/permission-definition';
+import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { recordType } from '../context';
 import { needs, route, type Route } from '../http/route';
 import { listRecords } from '../records/read';
@@ -36,7 +37,7 @@ export const permissionDefinitionRoutes: Route[] = [
       .orderBy(asc(permissionDefinitions.name));
     return rows.map(({ name }) => name);
   }),
-  route(calls.getAllPermissionNames, canSeeDefinitions, async ({ runtime }) =>
-    runtime.permissions.map(({ name }) => name),
+  route(calls.getAllPermissionNames, canSeeDefinitions, async ({ runtime, tenantId }) =>
+    permissionsOfTenant(runtime.permissions, tenantId).map(({ name }) => name),
   ),
 ];

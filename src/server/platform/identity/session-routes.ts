@@ -2,12 +2,11 @@ import { eq, sql } from 'drizzle-orm';
 import { sessionCalls, SYSTEM_PERMISSION, type LoginInformation } from '@/domain/identity/session';
 import type { InputOf, OutputOf } from '@/domain/wire/call';
 import { setFileCookie } from '../http/authenticate';
-import { announce } from '../http/live-events';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
-import { searchKeyOf } from '../records/search-key';
 import { endSession, issueToken, signIn, TOKEN_LIFETIME_SECONDS } from './sign-in';
-import { accounts, organizationUnits, tenants, users } from './tables';
+import { accounts, tenants, users } from './tables';
+import { renameFoundation } from './tenants';
 
 type Authenticate = typeof sessionCalls.authenticate;
 
@@ -30,7 +29,12 @@ function loginInformation({ runtime, tenantId, caller, token, http }: OpenReques
   if (caller && token) setFileCookie(runtime, http.reply, { token, unitId: caller.unit.id });
   return runtime.database.withTenant(tenantId, async (tx) => {
     const [tenant] = await tx
-      .select({ id: tenants.id, tenancyName: tenants.tenancyName, name: tenants.name })
+      .select({
+        id: tenants.id,
+        tenancyName: tenants.tenancyName,
+        name: tenants.name,
+        allowsRegistration: tenants.allowsRegistration,
+      })
       .from(tenants);
     const { id, name, surname, fullName, userName, emailAddress } = users;
     const { language, mustChangePassword } = accounts;
@@ -63,7 +67,7 @@ export const sessionRoutes: Route[] = [
         .from(tenants)
         .where(sql`lower(${tenants.tenancyName}) = lower(${input.tenancyName})`),
     );
-    if (!tenant) return { state: 3, tenantId: null };
+    if (!tenant || tenant.deletedAt) return { state: 3, tenantId: null };
     return tenant.isActive ? { state: 1, tenantId: tenant.id } : { state: 2, tenantId: null };
   }),
 
@@ -82,12 +86,7 @@ export const sessionRoutes: Route[] = [
   ),
 
   route(sessionCalls.renameFoundation, needs(SYSTEM_PERMISSION), async (context, { name }) => {
-    await context.tx.update(tenants).set({ name }).where(eq(tenants.id, context.tenantId));
-    await context.tx
-      .update(organizationUnits)
-      .set({ displayName: name, searchKey: searchKeyOf(name) })
-      .where(eq(organizationUnits.id, context.caller.unit.id));
-    await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
+    await renameFoundation(context, name);
     return null;
   }),
 ];

@@ -1,3 +1,4 @@
+import { REGISTER_PATH } from '@/domain/identity/registration';
 import { escapeHtml } from '@/domain/values/text';
 
 export interface DemoAccount {
@@ -7,7 +8,9 @@ export interface DemoAccount {
 }
 
 interface SignInPage {
-  foundation: string;
+  /** The active tenants. With several, the person picks one. */
+  foundations: { id: number; name: string; allowsRegistration: boolean }[];
+  tenantId: number;
   /** The password would cross the network unencrypted. */
   isExposed: boolean;
   demoAccounts: DemoAccount[];
@@ -42,7 +45,28 @@ const demoButton = ({ userName, password, label }: DemoAccount): string => `
     <button class="gate-quiet">${escapeHtml(label)}</button>
   </form>`;
 
-export function signInPage({ foundation, isExposed, demoAccounts, userName = '', error }: SignInPage): string {
+function foundationPicker({ foundations, tenantId }: Pick<SignInPage, 'foundations' | 'tenantId'>): string {
+  const options = foundations.map(
+    ({ id, name }) => `<option value="${id}"${id === tenantId ? ' selected' : ''}>${escapeHtml(name)}</option>`,
+  );
+  return `<label for="tenantId">基金会</label><select id="tenantId" name="tenantId">${options.join('')}</select>`;
+}
+
+export function signInPage({
+  foundations,
+  tenantId,
+  isExposed,
+  demoAccounts,
+  userName = '',
+  error,
+}: SignInPage): string {
+  const hasSeveral = foundations.length > 1;
+  const registering = foundations
+    .filter(({ allowsRegistration }) => allowsRegistration)
+    .map(
+      ({ id, name }) =>
+        `<p class="gate-note"><a href="${REGISTER_PATH}?tenantId=${id}">注册${hasSeveral ? `${escapeHtml(name)}的` : ''}账号</a></p>`,
+    );
   const warning =
     '当前连接没有加密，密码和数据可能被同一网络中的其他人看到。请只在可信的办公网络中使用，并请管理员启用 HTTPS。';
   const demo = `<section class="gate-demo">
@@ -52,10 +76,11 @@ export function signInPage({ foundation, isExposed, demoAccounts, userName = '',
   return page(
     '登录',
     `<h1>登录善录</h1>
-    <p>${escapeHtml(foundation)}</p>
+    ${hasSeveral ? '' : `<p>${escapeHtml(foundations[0]?.name ?? '')}</p>`}
     ${isExposed ? `<p class="gate-warning" role="note">${warning}</p>` : ''}
     ${error ? `<p class="gate-error" role="alert">${escapeHtml(error)}</p>` : ''}
     <form method="post">
+      ${hasSeveral ? foundationPicker({ foundations, tenantId }) : ''}
       <label for="userName">账号或邮箱</label>
       <input id="userName" name="userName" value="${escapeHtml(userName)}" autocomplete="username" autocapitalize="none"
         spellcheck="false" maxlength="200" required ${userName ? '' : 'autofocus'} />
@@ -64,6 +89,7 @@ export function signInPage({ foundation, isExposed, demoAccounts, userName = '',
         required ${userName ? 'autofocus' : ''} />
       <button type="submit">登录</button>
     </form>
+    ${registering.join('')}
     ${demoAccounts.length > 0 ? demo : '<p class="gate-note">忘记密码时，请联系管理员重置。</p>'}`,
   );
 }

@@ -5,7 +5,7 @@ import { announce } from '../http/live-events';
 import { invalidField, Refusal } from '../refusal';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
-import { accounts, signInState, tenants, users } from './tables';
+import { accounts, organizationUnits, signInState, tenants, users, userUnits } from './tables';
 import { countAttempt, forgive, type Limit } from './throttle';
 
 export const TOKEN_LIFETIME_SECONDS = 8 * 3600;
@@ -45,7 +45,25 @@ export async function signIn(runtime: Runtime, { tenantId, password, address, ..
   await forgive(runtime, byAddress.key, 'one');
   await forgive(runtime, byAccount.key, 'all');
   if (!found.isActive || !found.tenantIsActive) throw new Refusal(401, '这个账号已停用，请联系管理员');
+  await refuseUnlessAdmitted(runtime, tenantId, found.id);
   return found.id;
+}
+
+async function refuseUnlessAdmitted({ database }: Runtime, tenantId: number, userId: number): Promise<void> {
+  const units = await database.withTenant(tenantId, (tx) =>
+    tx
+      .select({ status: organizationUnits.status })
+      .from(userUnits)
+      .innerJoin(organizationUnits, eq(organizationUnits.id, userUnits.unitId))
+      .where(eq(userUnits.userId, userId)),
+  );
+  if (units.every(({ status }) => status !== 'Active') && units[0])
+    throw new Refusal(
+      401,
+      units[0].status === 'Suspended'
+        ? '贵机构的账号已暂停使用，请联系基金会'
+        : '贵机构的加入申请还没有通过。请打开申请链接查看进度',
+    );
 }
 
 /** Asks a signed-in person for their password again, under the same throttle as a sign-in. */
@@ -66,18 +84,26 @@ export async function confirmPassword(
 
 /** A token for a script. It is stored like the provider's own, so one look-up serves both and both end together. */
 export async function issueToken(runtime: Runtime, tenantId: number, userId: number): Promise<string> {
-  const token = randomToken();
-  await runtime.database.withTenant(tenantId, (tx) =>
-    tx.insert(signInState).values({
-      model: 'AccessToken',
-      idHash: sha256(token),
-      payload: runtime.vault.encryptJson(null),
-      tenantId,
-      userId,
-      sessionUid: randomToken(),
-      expiresAt: new Date(Date.now() + TOKEN_LIFETIME_SECONDS * 1000),
-    }),
+  return runtime.database.withTenant(tenantId, (tx) =>
+    storeToken({ runtime, tx, tenantId }, userId, TOKEN_LIFETIME_SECONDS),
   );
+}
+
+export async function storeToken(
+  { runtime, tx, tenantId }: Omit<TenantContext, 'now'>,
+  userId: number,
+  seconds: number,
+): Promise<string> {
+  const token = randomToken();
+  await tx.insert(signInState).values({
+    model: 'AccessToken',
+    idHash: sha256(token),
+    payload: runtime.vault.encryptJson(null),
+    tenantId,
+    userId,
+    sessionUid: randomToken(),
+    expiresAt: new Date(Date.now() + seconds * 1000),
+  });
   return token;
 }
 

@@ -6,6 +6,7 @@ import { role } from '@/domain/identity/role';
 import { user } from '@/domain/identity/user';
 import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { recordTable } from '../records/record-table';
+import '../reference/tables';
 
 /** Global, though a tenant may see and rename its own row. */
 export const tenants = pgTable(
@@ -16,6 +17,9 @@ export const tenants = pgTable(
     name: text().notNull(),
     isActive: boolean().notNull().default(true),
     isDemo: boolean().notNull().default(false),
+    allowsRegistration: boolean().notNull().default(false),
+    version: integer().notNull().default(1),
+    deletedAt: instant(),
     creationTime: instant().notNull().defaultNow(),
   },
   (t) => [tenantPolicy(t.id), uniqueIndex('tenants_tenancy_name_key').on(sql`lower(tenancy_name)`)],

@@ -1,30 +1,25 @@
-import { asc, eq, max } from 'drizzle-orm';
+import { asc, eq, max, sql } from 'drizzle-orm';
 import { ADMIN_ROLE, defaultRoles } from '@/domain/identity/default-roles';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
+import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { addDefaultFlows } from '../approval/flows';
 import type { Runtime, TenantContext } from '../context';
 import { newId } from '../database/columns';
 import { advisoryLock, enterTenant } from '../database/database';
 import { only } from '../database/rows';
+import { announce } from '../http/live-events';
 import { searchKeyOf } from '../records/search-key';
+import { addDefaultDictionaries } from '../reference/dictionary-values';
+import { insertUser } from './new-user';
 import { hashPassword } from './passwords';
-import {
-  accounts,
-  organizationUnits,
-  permissionDefinitions,
-  roles,
-  tenants,
-  userRoles,
-  users,
-  userUnits,
-} from './tables';
+import { organizationUnits, permissionDefinitions, roles, tenants, userRoles } from './tables';
 
 export type Tenant = typeof tenants.$inferSelect;
 
 /** Adds the pages that this version has and the tenant lacks, and grants each to its default roles, once. */
-async function addMissingPermissions({ tx, runtime }: TenantContext): Promise<void> {
+async function addMissingPermissions({ tx, runtime, tenantId }: TenantContext): Promise<void> {
   const ids = new Map((await tx.select().from(permissionDefinitions)).map(({ name, id }) => [name, id]));
-  const missing = runtime.permissions.filter(({ name }) => !ids.has(name));
+  const missing = permissionsOfTenant(runtime.permissions, tenantId).filter(({ name }) => !ids.has(name));
   if (missing.length === 0) return;
   for (const { name } of missing) ids.set(name, newId());
   await tx.insert(permissionDefinitions).values(
@@ -56,6 +51,7 @@ async function addMissingPermissions({ tx, runtime }: TenantContext): Promise<vo
 async function addDefaults(context: TenantContext): Promise<void> {
   await addMissingPermissions(context);
   await addDefaultFlows(context);
+  await addDefaultDictionaries(context);
 }
 
 export async function createUnit(
@@ -67,7 +63,20 @@ export async function createUnit(
   return only(await tx.insert(organizationUnits).values(unit).returning()).id;
 }
 
+/** A foundation's name is also that of its own organisation, the first that it had. */
+export async function renameFoundation(context: TenantContext, name: string): Promise<void> {
+  const { tx, tenantId } = context;
+  await tx.update(tenants).set({ name }).where(eq(tenants.id, tenantId));
+  await tx
+    .update(organizationUnits)
+    .set({ displayName: name, searchKey: searchKeyOf(name) })
+    .where(eq(organizationUnits.id, sql`(select min(id) from ${organizationUnits})`));
+  await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
+}
+
 export interface NewTenant {
+  adminEmailAddress?: string | null;
+  isActive?: boolean;
   tenancyName: string;
   name: string;
   adminPassword: string;
@@ -75,9 +84,9 @@ export interface NewTenant {
   isDemo?: boolean;
 }
 
-/** Sets a foundation up in one transaction: its organisation, roles, menu, flows and the user `admin`. */
+/** Sets a foundation up in one transaction: its organisation, roles, menu, flows, dictionaries and the user `admin`. */
 export async function createTenant(runtime: Runtime, input: NewTenant): Promise<{ tenantId: number; adminId: number }> {
-  const { adminPassword, mustChangePassword, ...tenant } = input;
+  const { adminPassword, adminEmailAddress, mustChangePassword, ...tenant } = input;
   const passwordHash = await hashPassword(adminPassword);
   return runtime.database.asSystem(async (tx) => {
     await advisoryLock(tx, 0, 'tenants');
@@ -95,17 +104,10 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
     const adminRole = only(
       (await tx.insert(roles).values(roleRows).returning()).filter(({ name }) => name === ADMIN_ROLE),
     );
-    const admin = {
-      userName: 'admin',
-      surname: '系统',
-      name: '管理员',
-      fullName: '系统管理员',
-      searchKey: searchKeyOf('系统管理员'),
-    };
-    const userId = only(await tx.insert(users).values(admin).returning()).id;
-    await tx.insert(accounts).values({ userId, passwordHash, mustChangePassword });
+    const admin = { userName: 'admin', surname: '系统', name: '管理员', emailAddress: adminEmailAddress };
+    const userId = await insertUser(context, admin, { passwordHash, mustChangePassword }, unitId);
     await tx.insert(userRoles).values({ userId, roleId: adminRole.id });
-    await tx.insert(userUnits).values({ userId, unitId, position: 0 });
+
     await addDefaults(context);
     return { tenantId, adminId: userId };
   });

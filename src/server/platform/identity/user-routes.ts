@@ -1,4 +1,4 @@
-import { and, asc, eq, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, type SQL } from 'drizzle-orm';
 import { auditFlow } from '@/domain/approval/flow';
 import { permissionTo } from '@/domain/identity/permissions';
 import { user, userCalls } from '@/domain/identity/user';
@@ -14,12 +14,12 @@ import { hashPassword } from './passwords';
 import { accountLimit, confirmPassword, setPassword } from './sign-in';
 import { accounts, organizationUnits, roles, users } from './tables';
 import { forgive } from './throttle';
-import { hasRole, refuseIfAboveCaller, userType } from './users';
+import { hasRole, isAdmitted, refuseIfAboveCaller, userType } from './users';
 
 /** Names only, for pickers: open to all staff, unlike the user records. */
 async function colleagues({ tx }: Context, where: SQL | undefined): Promise<OutputOf<typeof userCalls.getAllUsers>> {
   const { id, userName, name, surname, fullName } = users;
-  const active = and(eq(users.isActive, true), where);
+  const active = and(eq(users.isActive, true), isAdmitted, where);
   return {
     items: await tx
       .select({ id, userName, name, surname, fullName })
@@ -41,6 +41,7 @@ export const userRoutes: Route[] = [
       items: await tx
         .select({ id, displayName, logoImageUrl, organizationType })
         .from(organizationUnits)
+        .where(inArray(organizationUnits.status, ['Active', 'Suspended']))
         .orderBy(asc(id)),
     };
   }),

@@ -6,9 +6,10 @@ import { foldWidth } from '@/domain/values/reading';
 import { refuseIfNamedInFlows } from '../approval/flows';
 import { lockStaffing, reviewOpenTasks } from '../approval/staffing';
 import { runs, tasks } from '../approval/tables';
-import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
+import { recordType, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { conflict, forbidden, invalidField, taken } from '../refusal';
+import { conflict, forbidden, invalidField } from '../refusal';
+import { refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
 import { endAllSessions } from './sign-in';
 import { accounts, organizationUnits, roles, userRoles, users, userUnits } from './tables';
@@ -38,9 +39,14 @@ async function rolesNamed({ tx }: Context, names: string[]): Promise<Role[]> {
 export async function refuseIfAboveCaller(context: Context, roleNames: string[] | null): Promise<void> {
   const { caller } = context;
   if (caller.isAdmin) return;
+  // Staff can never hold what is meant for partners alone, and gain nothing by handing it out.
+  const partnersOnly = new Set(
+    context.runtime.permissions.flatMap(({ name, scopes }) => (scopes.includes('Foundation') ? [] : [name])),
+  );
   const above = (await rolesNamed(context, roleNames ?? [])).find(
     ({ name, grantedPermissions }) =>
-      name === ADMIN_ROLE || grantedPermissions?.some((granted) => !caller.permissions.has(granted)),
+      name === ADMIN_ROLE ||
+      grantedPermissions?.some((granted) => !caller.permissions.has(granted) && !partnersOnly.has(granted)),
   );
   if (above) throw forbidden(`角色“${above.displayName}”拥有您没有的权限，您不能分配它，也不能管理担任它的人`);
 }
@@ -54,17 +60,8 @@ async function refuseIfLastAdmin({ tx }: Context, except?: number): Promise<void
   if (admins === 0) throw conflict('这是最后一位在用的管理员，不能删除、停用或取消其管理员角色。请先任命另一位管理员');
 }
 
-async function refuseIfNameIsTaken({ tx }: Context, { before, values }: Change<typeof user>): Promise<void> {
-  for (const field of ['userName', 'emailAddress'] as const) {
-    // Either one signs a person in, so neither may equal another person's name or address.
-    const isSame = sql`lower(${values[field]}) in (lower(${users.userName}), lower(${users.emailAddress}))`;
-    const [other] = await tx
-      .select()
-      .from(users)
-      .where(and(isSame, ne(users.id, before?.id ?? 0)));
-    if (other) throw taken(field, `${user.fields[field].label}“${values[field]}”已由${other.fullName}使用`);
-  }
-}
+/** An applicant is a user, for the approval log's sake, but no colleague until their organisation is admitted. */
+export const isAdmitted = sql`not ${belongsTo(inArray(organizationUnits.status, ['Applying', 'Refused']))}`;
 
 async function storeMemberships(context: Context, userId: number, values: Values<typeof user>): Promise<void> {
   const { tx } = context;
@@ -73,8 +70,12 @@ async function storeMemberships(context: Context, userId: number, values: Values
   if (roleRows.length > 0) await tx.insert(userRoles).values(roleRows);
 
   const unitIds = [...new Set(values.organizationUnitIds)];
-  if ((await tx.$count(organizationUnits, inArray(organizationUnits.id, unitIds))) < unitIds.length) {
-    throw invalidField('organizationUnitIds', '所选的机构不存在');
+  const isJoinable = and(
+    inArray(organizationUnits.id, unitIds),
+    inArray(organizationUnits.status, ['Active', 'Suspended']),
+  );
+  if ((await tx.$count(organizationUnits, isJoinable)) < unitIds.length) {
+    throw invalidField('organizationUnitIds', '所选的机构不存在，或其加入申请还没有通过');
   }
   await tx.delete(userUnits).where(eq(userUnits.userId, userId));
   await tx.insert(userUnits).values(unitIds.map((unitId, position) => ({ userId, unitId, position })));
@@ -117,7 +118,7 @@ export const userType = recordType(user, users, {
   async check(context, change) {
     await lockStaffing(context);
     await refuseIfAboveCaller(context, [...(change.before?.roleNames ?? []), ...(change.values.roleNames ?? [])]);
-    await refuseIfNameIsTaken(context, change);
+    await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
   async afterWrite(context, { id, before, values, changed }) {
     if (!before) await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password });
@@ -139,5 +140,6 @@ export const userType = recordType(user, users, {
   },
   expand: readMemberships,
   filters: { roleName: hasRole, organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)) },
-  pickable: eq(users.isActive, true),
+  listed: () => isAdmitted,
+  pickable: and(eq(users.isActive, true), isAdmitted),
 });

@@ -40,6 +40,7 @@ export function matching(context: Context, type: RecordType, query: Query): SQL 
   const given = filtersOf(type.record).filter(({ param }) => query[param] !== undefined && query[param] !== null);
   return and(
     inScope(context.caller, type),
+    type.rules.listed?.(context.caller, query),
     ...given.map((filter) => conditionOf(context, type, filter, query[filter.param])),
   );
 }

@@ -49,11 +49,13 @@ export async function historyOf(context: Context, record: Declaration, id: Recor
   }));
 }
 
-export function announceChange(
+export async function announceChange(
   context: Context,
   record: Declaration,
   event: LiveChange['event'],
   row: Pick<Row, 'ownerUnitId'>,
 ): Promise<void> {
-  return announce(context, { change: { event, service: record.service }, unitId: row.ownerUnitId });
+  const addressee = (row as Row)[record.addressedTo ?? 'ownerUnitId'] as number | null | undefined;
+  for (const unitId of new Set([row.ownerUnitId, addressee]))
+    await announce(context, { change: { event, service: record.service }, unitId });
 }

@@ -1,8 +1,9 @@
 import { and, eq, ne, type SQL } from 'drizzle-orm';
 import { fieldOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
-import type { Change, Context, RecordTable, RecordType, Row } from '../context';
+import type { Caller, Change, Context, RecordTable, RecordType, Row } from '../context';
 import { advisoryLock } from '../database/database';
+import { isChoosable } from '../reference/dictionary-values';
 import { conflict, invalidField, taken } from '../refusal';
 import { columnOf, referencesOf, storedType, storedTypes } from './record-table';
 import { inScope } from './scope';
@@ -10,6 +11,13 @@ import { inScope } from './scope';
 // The database enforces keys and uniqueness. These checks come first, to name the record that is in the way.
 
 export const nameOf = (record: Declaration, row: Row): string => row.code ?? `“${titleOf(record, row)}”`;
+
+/** A refusal must not tell a partner the name of another organisation's record. */
+export function nameFor({ isStaff, unit }: Caller, record: Declaration, row: Row): string {
+  return isStaff || row.ownerUnitId === unit.id
+    ? `${record.label} ${nameOf(record, row)}`
+    : `另一条${record.label}记录`;
+}
 
 export async function refuseUnknownReferences(
   { tx, caller }: Context,
@@ -19,7 +27,12 @@ export async function refuseUnknownReferences(
   for (const [name, to] of referencesOf(record)) {
     if (!changed.has(name) || values[name] === null) continue;
     const target = storedType(to);
-    if ((await tx.$count(target.table, and(eq(target.table.id, values[name]), inScope(caller, target)))) === 0) {
+    if (
+      (await tx.$count(
+        target.table,
+        and(eq(target.table.id, values[name]), inScope(caller, target), isChoosable(fieldOf(record, name))),
+      )) === 0
+    ) {
       throw invalidField(name, `所选的${fieldOf(record, name).label}不存在`);
     }
   }
@@ -38,7 +51,7 @@ export function describeKey(record: Declaration, names: readonly string[], value
 }
 
 export async function refuseDuplicates(
-  { tx }: Context,
+  { tx, caller }: Context,
   type: RecordType,
   { before, values, changed }: Change,
 ): Promise<void> {
@@ -53,12 +66,13 @@ export async function refuseDuplicates(
     if (other)
       throw taken(
         names.at(-1) ?? '',
-        `${describeKey(record, names, values)}已用于${record.label} ${nameOf(record, other as Row)}`,
+        `${describeKey(record, names, values)}已用于${nameFor(caller, record, other as Row)}`,
       );
   }
 }
 
-export async function refuseIfReferredTo({ tx }: Context, { record }: RecordType, row: Row): Promise<void> {
+/** The records that refer to a row, in words. */
+export async function referrersOf({ tx, caller }: Context, { record }: RecordType, row: Row): Promise<string[]> {
   const referrers: string[] = [];
   for (const { record: other, table } of storedTypes()) {
     for (const [column] of referencesOf(other).filter(([, to]) => to === record.name)) {
@@ -67,12 +81,19 @@ export async function refuseIfReferredTo({ tx }: Context, { record }: RecordType
       if (examples.length === 0) continue;
       const total = await tx.$count(table, where);
       referrers.push(
-        `${other.label} ${examples.map((example) => nameOf(other, example)).join('、')}${total > 3 ? ` 等 ${total} 条` : ''}`,
+        !caller.isStaff
+          ? other.label
+          : `${other.label} ${examples.map((example) => nameOf(other, example)).join('、')}${total > 3 ? ` 等 ${total} 条` : ''}`,
       );
     }
   }
+  return referrers;
+}
+
+export async function refuseIfReferredTo(context: Context, type: RecordType, row: Row): Promise<void> {
+  const referrers = await referrersOf(context, type, row);
   if (referrers.length > 0)
-    throw conflict(`${nameOf(record, row)}不能删除，这些记录还在引用它：${[...new Set(referrers)].join('；')}`);
+    throw conflict(`${nameOf(type.record, row)}不能删除，这些记录还在引用它：${[...new Set(referrers)].join('；')}`);
 }
 
 /** For a type whose rows form a tree by `parentId`. */

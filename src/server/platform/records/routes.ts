@@ -54,5 +54,5 @@ export function recordRoutes(type: RecordType): Route[] {
       ),
     );
   }
-  return record.approval ? [...routes, ...auditRoutes(type), ...sheetRoutes(type)] : routes;
+  return [...routes, ...(record.approval ? auditRoutes(type) : []), ...sheetRoutes(type)];
 }

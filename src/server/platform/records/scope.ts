@@ -4,15 +4,33 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { UUID } from '@/domain/records/read-field';
 import { runItems, tasks } from '../approval/tables';
-import type { Caller, RecordType, Runtime } from '../context';
-import { invalidField, notFound } from '../refusal';
+import type { Caller, Context, RecordType, Row, Runtime } from '../context';
+import { forbidden, invalidField, notFound } from '../refusal';
+import { columnOf } from './record-table';
 
 export const may = (caller: Caller, action: PermissionAction, record: Declaration): boolean =>
   caller.permissions.has(permissionTo(action, record));
 
 /** The one organisation filter, behind Get, lists, totals, exports and attachments alike. */
 export function inScope(caller: Caller, { record, table }: Pick<RecordType, 'record' | 'table'>): SQL | undefined {
-  return record.tenantWide || caller.acrossUnits ? undefined : eq(table.ownerUnitId, caller.unit.id);
+  const { tenantWide, addressedTo } = record;
+  if (caller.acrossUnits || (tenantWide && (caller.isStaff || !addressedTo))) return undefined;
+  const holders = [table.ownerUnitId, ...(addressedTo ? [columnOf(table, addressedTo)] : [])];
+  return or(...holders.map((column) => eq(column, caller.unit.id)));
+}
+
+/** A partner may read what is addressed to it, and what is tenant-wide, but changes only what it made. */
+export function refuseUnlessOwn({ caller }: Context, record: Declaration, row: Row): void {
+  const isOwn = row.ownerUnitId === caller.unit.id || (record.addressedTo === 'id' && row.id === caller.unit.id);
+  if (!caller.isStaff && !isOwn) throw forbidden(`这条${record.label}不是贵机构创建的，只能查看`);
+}
+
+/** For a named command that has checked its own right, and now works on a type whose page the caller lacks. The scope still holds. */
+export function permitted(context: Context, ...permissions: string[]): Context {
+  return {
+    ...context,
+    caller: { ...context.caller, permissions: new Set([...context.caller.permissions, ...permissions]) },
+  };
 }
 
 /** Whoever holds or has held a task on a record may read it, with or without the type's permission. */

@@ -98,12 +98,14 @@ export async function describeChanges(
 ): Promise<FieldChange[][]> {
   const titles = await titlesOf(context, record, pairs.flat());
   return pairs.map(([before, after], index) => {
-    const changes = changedFields(record, before, after).map(([name, field]) => ({
-      field: name,
-      label: field.label,
-      from: formatField(field, toWire(context, field, before[name]), titles[index * 2]?.[name]),
-      to: formatField(field, toWire(context, field, after[name]), titles[index * 2 + 1]?.[name]),
-    }));
+    const changes = changedFields(record, before, after)
+      .filter(([, field]) => !field.internal)
+      .map(([name, field]) => ({
+        field: name,
+        label: field.label,
+        from: formatField(field, toWire(context, field, before[name]), titles[index * 2]?.[name]),
+        to: formatField(field, toWire(context, field, after[name]), titles[index * 2 + 1]?.[name]),
+      }));
     const files = { field: ATTACHMENTS, label: '附件', from: fileNames(before), to: fileNames(after) };
     return files.from === files.to ? changes : [...changes, files];
   });

@@ -6,16 +6,28 @@ import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
 import { only } from '../database/rows';
 import { applyAttachments, NO_ATTACHMENTS, planAttachments, type AttachmentPlan } from '../files/attachments';
+import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
 import { columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
 import { findRow, loadRows, present } from './read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
+import { refuseUnlessOwn } from './scope';
 import { ATTACHMENTS, snapshotOf } from './serialise';
 
 // The one pipeline: authorise (the route did), validate, rules, write, history, events.
 
 export type WriteInput = Record<string, unknown> & { attachmentIds?: string[] };
+
+async function resolve(
+  context: Context,
+  { record, rules }: RecordType,
+  input: WriteInput,
+  before?: Row,
+): Promise<WriteInput> {
+  const placed = await withRegion(context, record, input, before);
+  return (await rules.resolve?.(context, placed, before)) ?? placed;
+}
 
 async function check(context: Context, type: RecordType, change: Change): Promise<void> {
   const errors = errorsOf(type, change.values, 'draft');
@@ -53,7 +65,8 @@ async function finishWrite(
   return row;
 }
 
-export async function createRecord(context: Context, type: RecordType, input: WriteInput): Promise<Dto> {
+export async function createRecord(context: Context, type: RecordType, given: WriteInput): Promise<Dto> {
+  const input = await resolve(context, type, given);
   const change = planChange(context, type, input);
   await check(context, type, change);
   const files = input.attachmentIds
@@ -70,7 +83,11 @@ export async function createRecord(context: Context, type: RecordType, input: Wr
 }
 
 async function lockForChange(context: Context, type: RecordType, id: RecordId): Promise<{ row: Row; approval?: Case }> {
-  if (!type.record.approval) return { row: await findRow(context, type, id, true) };
+  if (!type.record.approval) {
+    const row = await findRow(context, type, id, true);
+    refuseUnlessOwn(context, type.record, row);
+    return { row };
+  }
   const approval = await openCase(context, type, id);
   return { row: approval.row, approval };
 }
@@ -81,10 +98,11 @@ export async function updateRecord(
   type: RecordType,
   id: RecordId,
   version: number | null,
-  input: WriteInput,
+  given: WriteInput,
 ): Promise<Dto> {
   const { record, table } = type;
   const { row: before, approval } = await lockForChange(context, type, id);
+  const input = await resolve(context, type, given, before);
   const change = planChange(context, type, input, before);
   const files = input.attachmentIds ? await planAttachments(context, record, id, input.attachmentIds) : NO_ATTACHMENTS;
   const fields = [...change.changed].map((name) => fieldOf(record, name));

@@ -117,6 +117,8 @@ export function readEntries(record: Declaration, layout: Layout): { entries: Ent
   const lastRowNo = all.findLast((entry) => looksLikeData(entry) && !isTotal(entry))?.rowNo ?? Infinity;
   const isNote = (entry: Entry): boolean => {
     const filled = entry.cells.map(squeezed).filter(Boolean);
+    // In a table of names alone, only its wording tells a note from a row.
+    if (facts.length === 0) return NOTE.test(filled[0] ?? '');
     return !looksLikeData(entry) && (NOTE.test(filled[0] ?? '') || (entry.rowNo > lastRowNo && filled.length < 3));
   };
   const totals = all.filter(isTotal);

@@ -38,9 +38,7 @@ function cellsOf(record: Declaration, dto: Dto): OutCell[] {
     return typeof value === 'number' && field.kind !== 'ref' ? value : formatField(field, value, dto.titles[name]);
   });
   return [
-    dto.code,
-    ...values,
-    auditPhases[dto.auditPhase ?? 'Draft'],
+    ...(dto.auditPhase ? [dto.code, ...values, auditPhases[dto.auditPhase]] : values),
     dto.titles.creatorUserId ?? '',
     chinaTime(dto.creationTime),
   ];
@@ -69,10 +67,9 @@ export async function exportRecords(
     }
   }
   const text = (header: string): OutColumn => ({ header, format: 'text', width: 20 });
+  const own = sheetFields(record).map(([, field]) => columnFor(field));
   const columns = [
-    text('编号'),
-    ...sheetFields(record).map(([, field]) => columnFor(field)),
-    text('审批状态'),
+    ...(record.approval ? [text('编号'), ...own, text('审批状态')] : own),
     text('创建人'),
     text('创建时间'),
   ];

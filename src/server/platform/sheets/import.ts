@@ -1,11 +1,12 @@
 import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
 import { fieldOf, hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
-import { isSensitive } from '@/domain/records/fields';
+import { hasIntegerId, isSensitive, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
 import type { Context, RecordType } from '../context';
+import { getTableName, sql } from 'drizzle-orm';
 import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { insertMany } from '../database/rows';
@@ -17,7 +18,7 @@ import { invalidField } from '../refusal';
 import { textOf, type Sheet } from './cells';
 import { readEntries, type Entry } from './entries';
 import { findLayout, missingFrom, type Layout } from './layout';
-import { markClashes, markExisting, pending, resolveReferences, settle } from './matching';
+import { markClashes, markExisting, pending, resolveReferences, resolveRegions, settle } from './matching';
 import { importReports } from './tables';
 
 const SAMPLE_ROWS = 10;
@@ -43,9 +44,23 @@ function validate(context: Context, type: RecordType, entries: Entry[], fill: [s
   }
 }
 
-async function insert(context: Context, { record, table }: RecordType, entries: Entry[]): Promise<void> {
+/** Rows are inserted in bulk, so they need their ids first. */
+async function newIds(
+  { tx }: Context,
+  { record, table }: Pick<RecordType, 'record' | 'table'>,
+  howMany: number,
+): Promise<RecordId[]> {
+  if (!hasIntegerId(record.name)) return Array.from({ length: howMany }, newId);
+  const { rows } = await tx.execute<{ id: number }>(
+    sql`select nextval(pg_get_serial_sequence(${getTableName(table)}, 'id'))::int as id from generate_series(1, ${howMany}::int)`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+async function insert(context: Context, { record, table, rules }: RecordType, entries: Entry[]): Promise<void> {
   const codes = await nextCodes(context, record, entries.length);
-  const added = entries.map(({ values }) => ({ id: newId(), values }));
+  const ids = await newIds(context, { record, table }, entries.length);
+  const added = ids.map((id, index) => ({ id, values: entries[index]?.values ?? {} }));
   await insertMany(
     context.tx,
     table,
@@ -57,24 +72,32 @@ async function insert(context: Context, { record, table }: RecordType, entries: 
     'Import',
     added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
   );
+  await rules.afterImport?.(context, ids);
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
 }
 
-/** Keeps the failed rows under their header, to download, correct and send again. */
-async function keepFailures(
+/** Keeps the failed rows under their header, to download, correct and send again, and the result for its page. */
+async function keepReport(
   { tx, caller, now, runtime }: Context,
   record: Declaration,
   { headers }: Layout,
   failed: Entry[],
-): Promise<string> {
-  const id = newId();
-  if (failed.length === 0) return id;
+  result: ImportReport | null,
+  id: string,
+): Promise<void> {
+  if (failed.length === 0 && !result) return;
   const rows = failed.map(({ rowNo, message, cells }) => [String(rowNo), message, ...Array.from(cells, textOf)]);
   const failedRows = runtime.vault.encryptJson([['原行号', '未能导入的原因', ...headers], ...rows]);
   await tx
     .insert(importReports)
-    .values({ id, userId: caller.userId, hostType: hostTypeOf(record), failedRows, time: now });
-  return id;
+    .values({
+      id,
+      userId: caller.userId,
+      hostType: hostTypeOf(record),
+      failedRows,
+      result: result && runtime.vault.encryptJson(result),
+      time: now,
+    });
 }
 
 async function sampleOf(
@@ -151,6 +174,7 @@ export function importSheets(
       warnings.push(
         `工作表${alike.map((name) => `“${name}”`).join('、')}里也有同样的表格。这次只读取“${layout.sheet.name}”，其余的请另行导入`,
       );
+    await resolveRegions(context, record, pending(entries), fill);
     validate(context, type, entries, fill);
     await markExisting(context, type, entries);
     await markClashes(context, type, entries);
@@ -158,8 +182,8 @@ export function importSheets(
     const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];
     const imported = !options.preview && good.length > 0 && (failed.length === 0 || options.skipInvalid === true);
     if (imported) await insert(context, type, good);
-    return {
-      reportName: await keepFailures(context, record, layout, failed),
+    const report = {
+      reportName: newId(),
       imported,
       totalCount: entries.length,
       counts: Object.fromEntries(
@@ -178,5 +202,7 @@ export function importSheets(
       sample: await sampleOf(context, record, layout, entries),
       warnings,
     };
+    await keepReport(context, record, layout, failed, options.preview ? null : report, report.reportName);
+    return report;
   });
 }

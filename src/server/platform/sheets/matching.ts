@@ -1,11 +1,16 @@
 import { and } from 'drizzle-orm';
 import type { ImportResult } from '@/domain/files/imports';
-import { sheetFields } from '@/domain/records/declaration';
-import type { Context, RecordType } from '../context';
+import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
+import { hasRegion, type Region } from '@/domain/reference/division';
+import type { Reading } from '@/domain/values/reading';
+import type { Context, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { columnOf, storedType } from '../records/record-table';
-import { describeKey, holdsItsKeys } from '../records/references';
+import { describeKey, holdsItsKeys, nameFor } from '../records/references';
 import { inScope } from '../records/scope';
+import { isChoosable } from '../reference/dictionary-values';
+import { Divisions } from '../reference/divisions';
+import { regionValues } from '../reference/regions';
 import { listRows, type Entry } from './entries';
 
 // Compares a file's rows with what the database already has, in a few queries however many rows there are.
@@ -36,7 +41,7 @@ export async function resolveReferences(
     const found = await tx
       .select({ id: target.table.id, title })
       .from(target.table)
-      .where(and(isAnyOf(title, names), inScope(caller, target)));
+      .where(and(isAnyOf(title, names), inScope(caller, target), isChoosable(field)));
     const ids = new Map<unknown, unknown>();
     for (const row of found) ids.set(row.title, ids.has(row.title) ? null : row.id);
 
@@ -50,6 +55,26 @@ export async function resolveReferences(
   return warnings;
 }
 
+/** Turns the names of places into their codes. */
+export async function resolveRegions(
+  context: Context,
+  record: Declaration,
+  entries: Entry[],
+  fill: [string, unknown][],
+): Promise<void> {
+  if (!hasRegion(record)) return;
+  const divisions = await Divisions.of(context);
+  const readings = new Map<string, Reading<Region>>();
+  for (const entry of entries) {
+    const name = entry.values.regionName ?? fill.find(([field]) => field === 'regionName')?.[1];
+    if (typeof name !== 'string') continue;
+    const reading = readings.get(name) ?? divisions.readName(name);
+    readings.set(name, reading);
+    if (reading.error === undefined) Object.assign(entry.values, regionValues(reading.value));
+    else settle(entry, 'NotFound', fieldOf(record, 'regionName').label + reading.error);
+  }
+}
+
 /** The stored rows that share a value of `by` with an entry, with the columns named. */
 function storedLike(
   { tx }: Context,
@@ -60,7 +85,9 @@ function storedLike(
 ): Promise<Values[]> {
   const { table } = type;
   const values = [...new Set(entries.flatMap((entry) => entry.values[by] ?? []))];
-  const columns = Object.fromEntries(['code', ...names].map((name) => [name, columnOf(table, name)]));
+  const columns = Object.fromEntries(
+    ['code', 'ownerUnitId', type.record.title, ...names].map((name) => [name, columnOf(table, name)]),
+  );
   return tx
     .select(columns)
     .from(table)
@@ -72,6 +99,7 @@ function storedLike(
 export async function markExisting(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
   if (!type.record.import) return;
   const { needs, serial = '' } = type.record.import;
+  const known = (stored: Values): string => `已登记为${nameFor(context.caller, type.record, stored as Row)}`;
   const rows = pending(entries);
   const bySerial = new Map<unknown, Entry>(
     rows.flatMap((entry) => (entry.values[serial] ? [[entry.values[serial], entry] as const] : [])).toReversed(),
@@ -80,12 +108,12 @@ export async function markExisting(context: Context, type: RecordType, entries: 
   for (const stored of await storedLike(context, type, needs[0], rows, serial ? [...needs, serial] : needs)) {
     const key = keyOf(needs, stored);
     const owner = bySerial.get(stored[serial]);
-    if (owner && keyOf(needs, owner.values) === key) settle(owner, 'Exist', `已登记为 ${String(stored.code)}`);
+    if (owner && keyOf(needs, owner.values) === key) settle(owner, 'Exist', known(stored));
     else if (unclaimed.get(key)?.push(stored) === undefined) unclaimed.set(key, [stored]);
   }
   for (const entry of rows.filter(({ values }) => !values[serial])) {
     const stored = unclaimed.get(keyOf(needs, entry.values))?.shift();
-    if (stored) settle(entry, 'Exist', `已登记为 ${String(stored.code)}`);
+    if (stored) settle(entry, 'Exist', known(stored));
   }
 }
 
@@ -94,7 +122,7 @@ export async function markClashes(context: Context, type: RecordType, entries: E
   for (const names of record.unique ?? []) {
     const keyed = pending(entries).filter(({ values }) => names.every((name) => values[name] !== null));
     const stored = keyed.length > 0 ? await storedLike(context, type, names.at(-1) ?? '', keyed, names) : [];
-    const holders = new Map(stored.map((row) => [keyOf(names, row), `${record.label} ${String(row.code)}`]));
+    const holders = new Map(stored.map((row) => [keyOf(names, row), nameFor(context.caller, record, row as Row)]));
     for (const entry of keyed) {
       const holder = holders.get(keyOf(names, entry.values));
       if (holder) settle(entry, 'Error', `${describeKey(record, names, entry.values)}已用于${holder}`);

@@ -1,10 +1,12 @@
 import { and, eq } from 'drizzle-orm';
+import type { ImportReport } from '@/domain/files/imports';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
+import { hostTypeOf, isExportable, type Declaration } from '@/domain/records/declaration';
 import { UUID } from '@/domain/records/read-field';
-import type { RecordType } from '../context';
+import type { Context, RecordType } from '../context';
 import { receiveFile } from '../files/uploads';
-import { needs, stagedRoute, type Route } from '../http/route';
+import { needs, route, stagedRoute, type Route } from '../http/route';
 import { Refusal } from '../refusal';
 import { exportRecords, templateOf } from './export';
 import { importSheets } from './import';
@@ -12,17 +14,39 @@ import { readFile } from './reader';
 import { importReports } from './tables';
 import { workbookOf } from './writer';
 
+/** An import's result is for the person who sent the file, and is kept for a day. */
+async function findReport(
+  { tx, caller }: Context,
+  record: Declaration,
+  reportName: string,
+): Promise<typeof importReports.$inferSelect> {
+  const isOwn = and(
+    eq(importReports.id, reportName),
+    eq(importReports.userId, caller.userId),
+    eq(importReports.hostType, hostTypeOf(record)),
+  );
+  const [report] = UUID.test(reportName) ? await tx.select().from(importReports).where(isOwn) : [];
+  if (!report) throw new Refusal(404, '找不到这份导入结果。结果只保留一天，并且只有导入的人可以查看');
+  return report;
+}
+
 export function sheetRoutes(type: RecordType): Route[] {
   const { record } = type;
   const calls = callsOf(record);
   const exporting = stagedRoute(calls.export, needs(permissionTo('Export', record)), ({ transact, input }) =>
     exportRecords(transact, type, input),
   );
-  if (!record.import) return [exporting];
+  const routes = isExportable(record) ? [exporting] : [];
+  if (!record.import) return routes;
 
   const toImport = needs(permissionTo('Import', record));
   return [
-    exporting,
+    ...routes,
+    route(calls.getImportResult, toImport, async (context, { reportName }) => {
+      const { result } = await findReport(context, record, reportName);
+      if (result === null) throw new Refusal(404, '这只是一次预览，没有导入结果');
+      return context.runtime.vault.decryptJson(result) as ImportReport;
+    }),
     stagedRoute(calls.import, toImport, async ({ transact, input, http }) =>
       importSheets(transact, type, await readFile(await receiveFile(http.request)), input),
     ),
@@ -30,12 +54,8 @@ export function sheetRoutes(type: RecordType): Route[] {
     stagedRoute(
       calls.downloadFailedRows,
       toImport,
-      async ({ transact, input: { reportName }, caller, runtime }) => {
-        const isOwn = and(eq(importReports.id, reportName), eq(importReports.userId, caller.userId));
-        const [report] = UUID.test(reportName)
-          ? await transact(({ tx }) => tx.select().from(importReports).where(isOwn))
-          : [];
-        if (!report) throw new Refusal(404, '这份导入结果已经过期，或其中没有出错的行。请重新上传文件');
+      async ({ transact, input: { reportName }, runtime }) => {
+        const report = await transact((context) => findReport(context, record, reportName));
         const [headers = [], ...rows] = runtime.vault.decryptJson(report.failedRows) as string[][];
         const columns = headers.map((header, index) => ({
           header,

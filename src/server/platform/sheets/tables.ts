@@ -10,6 +10,8 @@ export const importReports = pgTable(
     hostType: text().notNull(),
     /** The rows that failed, with their header. Encrypted, since they are raw cells. */
     failedRows: text().notNull(),
+    /** The reply as it was sent, encrypted, for the result page. Null for a preview. */
+    result: text(),
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId)],

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { callsOf } from '../records/calls';
+import { defineRecord } from '../records/declaration';
+import { appCall } from '../wire/call';
+import { user } from './user';
+
+export const REGISTER_PATH = '/account/register';
+
+const { userName, surname, name, emailAddress, password } = user.fields;
+
+/** What a colleague says about themselves when they ask for an account. It is stored as a user. */
+export const registration = defineRecord({
+  name: 'registration',
+  label: '注册',
+  service: 'Account',
+  permission: user.permission,
+  fields: { surname, name, userName, emailAddress, password: { ...password, label: '密码' } },
+  title: 'userName',
+});
+
+export const registrationCalls = {
+  register: appCall('Account')(
+    'POST',
+    'Register',
+    callsOf(registration).create.input,
+    z.object({ canLogin: z.boolean() }),
+  ),
+  allow: appCall('TenantSettings')(
+    'PUT',
+    'UpdateRegistration',
+    z.object({ allowsRegistration: z.boolean() }),
+    z.null(),
+  ),
+};

@@ -1,0 +1,44 @@
+import { and, ne, sql } from 'drizzle-orm';
+import { user } from '@/domain/identity/user';
+import type { Caller, TenantContext } from '../context';
+import { only } from '../database/rows';
+import { searchKeyOf } from '../records/search-key';
+import { taken } from '../refusal';
+import { accounts, users, userUnits } from './tables';
+
+type Person = Pick<typeof users.$inferInsert, 'userName' | 'surname' | 'name' | 'emailAddress' | 'isActive'>;
+
+/** A user whom nobody signed in has created: a tenant's first admin, an applicant, someone who registers. */
+export async function insertUser(
+  { tx, now }: TenantContext,
+  person: Person,
+  account: { passwordHash: string; mustChangePassword?: boolean },
+  unitId: number,
+): Promise<number> {
+  const fullName = person.surname + person.name;
+  const row = { ...person, fullName, searchKey: searchKeyOf(fullName), creationTime: now };
+  const userId = only(await tx.insert(users).values(row).returning()).id;
+  await tx.insert(accounts).values({ userId, ...account });
+  await tx.insert(userUnits).values({ userId, unitId, position: 0 });
+  return userId;
+}
+
+/** Either one signs a person in, so neither may equal another person's name or address. Only staff learn whose it is. */
+export async function refuseIfNameIsTaken(
+  { tx, caller }: TenantContext & { caller?: Caller },
+  person: Pick<Person, 'userName' | 'emailAddress'>,
+  ownId = 0,
+): Promise<void> {
+  for (const field of ['userName', 'emailAddress'] as const) {
+    const isSame = sql`lower(${person[field] ?? null}) in (lower(${users.userName}), lower(${users.emailAddress}))`;
+    const [other] = await tx
+      .select()
+      .from(users)
+      .where(and(isSame, ne(users.id, ownId)));
+    if (other)
+      throw taken(
+        field,
+        `${user.fields[field].label}“${person[field]}”已由${caller?.isStaff ? other.fullName : '别人'}使用`,
+      );
+  }
+}

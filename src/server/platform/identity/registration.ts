@@ -1,0 +1,55 @@
+import { asc, eq } from 'drizzle-orm';
+import { registration, registrationCalls } from '@/domain/identity/registration';
+import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { missingFields } from '@/domain/records/read-field';
+import { foldWidth } from '@/domain/values/reading';
+import { announce } from '../http/live-events';
+import { needs, openRoute, route, type Route } from '../http/route';
+import { forbidden, invalid, Refusal } from '../refusal';
+import { insertUser, refuseIfNameIsTaken } from './new-user';
+import { hashPassword } from './passwords';
+import { organizationUnits, tenants } from './tables';
+import { inTenant } from './tenants';
+import { countAttempt } from './throttle';
+
+const closed = (): Refusal => forbidden('这家基金会没有开放注册，请联系管理员开通账号');
+
+export const registrationRoutes: Route[] = [
+  route(registrationCalls.allow, needs(SYSTEM_PERMISSION), async (context, { allowsRegistration }) => {
+    await context.tx.update(tenants).set({ allowsRegistration }).where(eq(tenants.id, context.tenantId));
+    await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
+    return null;
+  }),
+
+  // A member of the foundation can see its staff, so the account waits for an administrator to switch it on.
+  openRoute(registrationCalls.register, async ({ runtime, tenantId, input, http }) => {
+    const [own] = await inTenant(runtime, tenantId, ({ tx }) => tx.select().from(tenants));
+    if (!own?.isActive || !own.allowsRegistration) throw closed();
+    const errors = missingFields(
+      registration,
+      { surname: null, name: null, userName: null, password: null, ...input },
+      'final',
+    );
+    if (errors.length > 0) throw invalid(errors);
+    await countAttempt(runtime, { key: `register:${tenantId}:${http.request.ip}`, attempts: 20, minutes: 60 });
+    const passwordHash = await hashPassword(String(input.password));
+    await inTenant(runtime, tenantId, async (context) => {
+      const [home] = await context.tx
+        .select()
+        .from(organizationUnits)
+        .where(eq(organizationUnits.organizationType, 'Foundation'))
+        .orderBy(asc(organizationUnits.id));
+      if (!home) throw closed();
+      const person = {
+        surname: String(input.surname),
+        name: String(input.name),
+        userName: foldWidth(String(input.userName)),
+        emailAddress: input.emailAddress ?? null,
+      };
+      await refuseIfNameIsTaken(context, person);
+      await insertUser(context, { ...person, isActive: false }, { passwordHash }, home.id);
+      await announce(context, { change: { event: 'dataCreated', service: 'User' } });
+    });
+    return { canLogin: false };
+  }),
+];

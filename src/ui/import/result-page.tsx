@@ -1,0 +1,57 @@
+import { Stack } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router-dom';
+import { query } from '@/api/queries';
+import { importResults } from '@/domain/files/imports';
+import { callsOf } from '@/domain/records/calls';
+import type { Declaration } from '@/domain/records/declaration';
+import type { RecordPaths } from '../feature';
+import { LinkButton, Page, Panel } from '../page';
+import { Loaded, Notice } from '../states';
+import { Counts, FailedRowsLink, failuresIn, RowsGrid } from './preview';
+
+const MOST_ROWS = 1000;
+
+/** What an import did with each row. */
+export function ImportResultPage({ record, paths }: { record: Declaration; paths: RecordPaths }): ReactNode {
+  const { reportName = '' } = useParams();
+  const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
+  return (
+    <Page narrow actions={<LinkButton to={paths.list}>查看{record.label}列表</LinkButton>}>
+      <Loaded query={result}>
+        {(report) => (
+          <>
+            <Panel>
+              <Stack gap={4}>
+                <Notice status={report.imported ? 'success' : 'warning'}>
+                  {report.imported ? `已导入 ${report.counts.Inserted} 条。` : '这次没有导入任何记录。'}
+                </Notice>
+                <Counts report={report} label="导入结果" />
+                {report.warnings.map((warning) => (
+                  <Notice key={warning} status="warning">
+                    {warning}
+                  </Notice>
+                ))}
+              </Stack>
+            </Panel>
+            {report.rows.length > 0 && (
+              <Panel
+                title={`没有导入的行${report.rows.length > MOST_ROWS ? `（前 ${MOST_ROWS} 行）` : ''}`}
+                actions={failuresIn(report) > 0 && <FailedRowsLink record={record} report={report} />}
+              >
+                <RowsGrid
+                  label="没有导入的行"
+                  headers={['行', '结果', '原因']}
+                  rows={report.rows
+                    .slice(0, MOST_ROWS)
+                    .map((row) => [row.rowNo, importResults[row.result], row.message])}
+                />
+              </Panel>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
