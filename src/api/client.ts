@@ -65,6 +65,8 @@ const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-'
 export interface RequestOptions {
   quiet?: boolean;
   signal?: AbortSignal;
+  /** In milliseconds, for a call that waits for an outside service. 0 is none. */
+  timeout?: number;
 }
 
 function configOf(call: Call, input: unknown): AxiosRequestConfig {

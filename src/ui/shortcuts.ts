@@ -5,7 +5,8 @@ export function useShortcuts(shortcuts: Record<string, () => void>): void {
   useEffect(() => {
     function onKey(event: KeyboardEvent): void {
       const isTyping =
-        event.target instanceof Element && event.target.matches('input:not([type=checkbox]), textarea, select');
+        event.target instanceof Element &&
+        event.target.matches('input:not([type=checkbox]), textarea, select, [contenteditable]');
       const isCovered = document.querySelector(':is([role=dialog], [role=menu])[data-state=open]') !== null;
       const run = shortcuts[event.key];
       if (!run || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;

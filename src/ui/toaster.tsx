@@ -10,13 +10,13 @@ const toaster = createToaster({ placement: 'top', max: 4, offsets: '12px' });
 export const toastSuccess = (title: string): void => void toaster.create({ title, type: 'success', duration: 2500 });
 
 /** The text is its id, so several calls that fail for one reason show one toast. */
-export function toastError(title: string, description?: string): void {
+export function toastError(title: string, description?: string, duration = ERROR_MS): void {
   toaster.create({
     id: encodeURIComponent(title + description),
     title,
     description,
     type: 'error',
-    duration: ERROR_MS,
+    duration,
   });
 }
 

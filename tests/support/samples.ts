@@ -17,6 +17,7 @@ function valueOf(field: Field, no: number) {
   if (field.internal) return undefined;
   if (field.kind === 'text' && field.region) return no % 2 ? '江苏省苏州市姑苏区' : '北京市东城区';
   if (field.kind === 'text') return field.format || field.sensitive ? undefined : `样例${no}`;
+  if (field.kind === 'richText') return `<p>样例<strong>${no}</strong></p>`;
   if (field.kind === 'money') return no + 0.25;
   if (field.kind === 'integer') return no;
   if (field.kind === 'date') return new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10);

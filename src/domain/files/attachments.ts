@@ -45,6 +45,12 @@ export const TOO_MANY_FILES = `一次最多上传 ${MAX_FILES_PER_UPLOAD} 个文
 
 export const isViewableImage = (contentType: string): boolean => /^image\/(jpeg|png|gif|webp)$/.test(contentType);
 
+export const IMAGE_EXTENSIONS = ['jpg', 'jpeg', 'png', 'gif', 'webp'];
+export const notAnImage = (fileName: string): string => `文件类型不允许：“${fileName}”不是 JPG、PNG、GIF 或 WebP 图片`;
+
+export const pictureSize = z.enum(['small', 'large']);
+export type PictureSize = z.output<typeof pictureSize>;
+
 export const attachmentInfo = z.object({
   id: z.string(),
   fileName: z.string(),
@@ -61,5 +67,20 @@ export const attachmentCalls = {
   getAttachments: call('GET', 'GetAttachments', host, listOf(attachmentInfo)),
   uploadAttachment: upload('POST', 'UploadAttachment', host.partial(), listOf(attachmentInfo)),
   uploadToTemp: upload('POST', 'UploadToTemp', z.object({}), listOf(attachmentInfo)),
-  download: call('GET', 'Download', z.object({ id: uuid, inline: z.boolean().optional() }), download),
+  download: call(
+    'GET',
+    'Download',
+    z.object({ id: uuid, inline: z.boolean().optional(), size: pictureSize.optional() }),
+    download,
+  ),
 };
+
+const FILE_URL = `${attachmentCalls.download.path}?id=`;
+
+/** Where a signed-in browser gets a file. Without a size, this is how rich text names it. */
+export const fileUrl = (id: string, size?: PictureSize): string => FILE_URL + id + (size ? `&size=${size}` : '');
+
+export function fileIdAt(address: string): string | undefined {
+  const id = address.slice(FILE_URL.length);
+  return address.startsWith(FILE_URL) && /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id) ? id : undefined;
+}

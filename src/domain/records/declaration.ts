@@ -53,6 +53,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   exportable?: boolean;
   /** Any member of staff may search its titles, to pick one in a form. */
   pickable?: boolean;
+  /** Has a list of attachments, as every approvable record does. */
+  attachments?: boolean;
   approval?: Approval<Key>;
   import?: SheetImport<Key>;
 }
@@ -61,6 +63,7 @@ export type ApprovableDeclaration = Declaration & { approval: Approval };
 export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
 
 export const isExportable = (record: Declaration): boolean => isApprovable(record) || record.exportable === true;
+export const takesAttachments = (record: Declaration): boolean => record.attachments ?? isApprovable(record);
 
 const declared = new Map<string, Declaration>();
 
@@ -136,7 +139,8 @@ export const fieldsOf = (record: Declaration): [string, Field][] => Object.entri
 /** The fields that templates, imports and exports have a column for. */
 export const sheetFields = (record: Declaration): [string, Field][] =>
   fieldsOf(record).filter(
-    ([, field]) => !field.computed && !field.virtual && !field.internal && field.kind !== 'structured',
+    ([, field]) =>
+      !field.computed && !field.virtual && !field.internal && !['structured', 'image'].includes(field.kind),
   );
 
 export function fieldOf(record: Declaration, name: string): Field {

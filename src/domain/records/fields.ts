@@ -45,6 +45,10 @@ interface TextOptions extends Options {
   region?: boolean;
   format?: (text: string) => Reading<string>;
 }
+type ImageOptions = Options & {
+  /** Everyone who is signed in to the tenant may see the picture, as with a logo, whoever may read the record. */
+  shared?: boolean;
+};
 type MoneyOptions = Options & { positive?: boolean };
 type NumberOptions = Options & { min?: number; default?: number };
 type RefOptions = Options & {
@@ -63,6 +67,8 @@ type Of<Kind extends string, O> = O & { kind: Kind; label: string };
 
 export type Field =
   | Of<'text', TextOptions>
+  | Of<'richText', Options>
+  | Of<'image', ImageOptions>
   | Of<'money', MoneyOptions>
   | Of<'integer', NumberOptions>
   | Of<'date', DateOptions>
@@ -101,6 +107,10 @@ function field<Kind extends string, Allowed, Preset = unknown>(
 export const f = {
   text: field<'text', TextOptions>('text'),
   longText: field<'text', TextOptions, { multiline: true }>('text', { multiline: true }),
+  /** HTML within the whitelist. Its pictures and files are the record's, and follow its access. */
+  richText: field<'richText', Options>('richText'),
+  /** The id of one uploaded picture, which follows the record's access. `fileUrl` gives its address. */
+  image: field<'image', ImageOptions>('image'),
   money: field<'money', MoneyOptions>('money'),
   integer: field<'integer', NumberOptions>('integer'),
   date: field<'date', DateOptions>('date'),
@@ -124,6 +134,10 @@ export const f = {
 };
 
 export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;
+export const holdsFiles = ({ kind }: Field): boolean => kind === 'richText' || kind === 'image';
+/** It takes a whole row of a form or a record page. */
+export const isWide = (candidate: Field): boolean =>
+  holdsFiles(candidate) || (candidate.kind === 'text' && candidate.multiline === true);
 export const isSecret = (candidate: Field): boolean => candidate.kind === 'text' && candidate.secret === true;
 export const hasDefault = (candidate: Field): boolean => 'default' in candidate && candidate.default !== undefined;
 export const isKeyField = (candidate: Field): boolean => !candidate.followUp && !candidate.incidental;

@@ -1,3 +1,4 @@
+import { plainTextOf } from '@/domain/rich-text/stored';
 import { formatYuan } from '@/domain/values/money';
 import type { Field } from './fields';
 
@@ -9,5 +10,7 @@ export function formatField(field: Field, value: unknown, title?: string): strin
   if (typeof value === 'boolean') return value ? '是' : '否';
   if (typeof value === 'number') return field.kind === 'money' ? formatYuan(value) : String(value);
   if (typeof value !== 'string') return '';
+  if (field.kind === 'richText') return plainTextOf(value);
+  if (field.kind === 'image') return '[图片]';
   return field.kind === 'choice' ? (field.choices[value] ?? value) : value;
 }

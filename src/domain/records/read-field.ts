@@ -1,3 +1,4 @@
+import { MAX_RICH_TEXT_LENGTH } from '@/domain/rich-text/stored';
 import { chinaDate, readDate } from '@/domain/values/dates';
 import { readMoney } from '@/domain/values/money';
 import { foldWidth, type Reading } from '@/domain/values/reading';
@@ -52,6 +53,8 @@ function readPresent(field: Field, raw: unknown): Reading<unknown> {
   }
   if (typeof raw !== 'string' && typeof raw !== 'number' && typeof raw !== 'boolean') return { error: '的格式不正确' };
   if (field.kind === 'text') return readText(field, raw);
+  if (field.kind === 'richText')
+    return String(raw).length > MAX_RICH_TEXT_LENGTH ? { error: '太长了，请分成几篇' } : { value: String(raw) };
   const text = foldWidth(String(raw)).toLowerCase();
   switch (field.kind) {
     case 'money': {
@@ -66,6 +69,8 @@ function readPresent(field: Field, raw: unknown): Reading<unknown> {
       return YES.includes(text) || NO.includes(text) ? { value: YES.includes(text) } : { error: '只能是“是”或“否”' };
     case 'choice':
       return readChoice(field, text);
+    case 'image':
+      return UUID.test(text) ? { value: text } : { error: '应是已上传的图片' };
     case 'ref':
       if (hasIntegerId(field.to)) return readInteger(text, 0);
       return UUID.test(text) ? { value: text } : { error: '不是有效的记录' };

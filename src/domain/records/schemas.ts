@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { auditPhases, auditStatuses } from '@/domain/approval/enums';
 import { attachmentInfo } from '@/domain/files/attachments';
 import { enumOf, integerId, uuid } from '@/domain/wire/params';
-import { fieldsOf, type Declaration } from './declaration';
+import { fieldsOf, takesAttachments, type Declaration } from './declaration';
 import { hasIntegerId, isSecret, type Field } from './fields';
 import { filtersOf } from './filters';
 import { maxLengthOf, readField } from './read-field';
@@ -15,6 +15,10 @@ function wireSchema(field: Field): z.ZodType {
   switch (field.kind) {
     case 'text':
       return z.string().max(maxLengthOf(field));
+    case 'richText':
+      return z.string().meta({ contentMediaType: 'text/html' });
+    case 'image':
+      return uuid;
     case 'money':
       return z.number();
     case 'integer':
@@ -56,7 +60,7 @@ export function inputShape(record: Declaration, call: 'create' | 'update'): Shap
   const writable = fieldsOf(record).filter(([, field]) => !field.computed && (call === 'create' || !isSecret(field)));
   return {
     ...fieldsShape(Object.fromEntries(writable)),
-    ...(record.approval && { attachmentIds: z.array(uuid).max(1000).optional() }),
+    ...(takesAttachments(record) && { attachmentIds: z.array(uuid).max(1000).optional() }),
   };
 }
 
@@ -79,7 +83,7 @@ export function dtoSchema(record: Declaration): z.ZodType {
       auditPhase: enumOf(auditPhases),
       auditStatus: enumOf(auditStatuses).nullable(),
       isApproved: z.boolean(),
-      attachments: z.array(attachmentInfo).optional(),
     }),
+    ...(takesAttachments(record) && { attachments: z.array(attachmentInfo).optional() }),
   });
 }

@@ -27,6 +27,11 @@ export function readLink(text: string): Reading<string> {
   return { error: '应以 /、http://、https://、mailto: 或 tel: 开头' };
 }
 
+export function readWebAddress(text: string): Reading<string> {
+  const isValid = /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
+  return isValid ? { value: text } : { error: '应是以 http:// 或 https:// 开头的网址' };
+}
+
 export function readPassword(text: string): Reading<string> {
   return text.length >= 8 ? { value: text } : { error: '至少需要 8 位' };
 }

@@ -1,5 +1,6 @@
 import { flowRoutes, flowType } from './approval/flows';
 import { inboxRoutes } from './approval/inbox';
+import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
 import type { Area } from './http/route';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
@@ -16,8 +17,8 @@ import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
 import { divisionRoutes } from './reference/division-routes';
 
 export const platform: Area = {
-  jobs: [mailJob],
   recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, dictionaryType, flowType],
+  jobs: [clearUploadsJob, mailJob],
   routes: [
     ...sessionRoutes,
     ...tenantRoutes,

@@ -19,6 +19,7 @@ export interface Runtime {
   database: Database;
   vault: Vault;
   queue: PgBoss;
+  /** The disk. A tenant may keep its files elsewhere: ask `currentStore` or `locate`. */
   files: FileStore;
   /** The clock; tests set it. */
   now: () => Date;

@@ -1,6 +1,5 @@
-import { and, isNull, lt } from 'drizzle-orm';
+import { lt } from 'drizzle-orm';
 import type { Runtime } from './context';
-import { attachments } from './files/tables';
 import { idempotencyKeys } from './http/tables';
 import { signInState, throttles } from './identity/tables';
 import { formCaches } from './records/tables';
@@ -8,22 +7,17 @@ import { importReports } from './sheets/tables';
 
 const DAY_MS = 86_400_000;
 /** An autosaved form names its uploads, so the two are kept equally long. */
-const DRAFT_DAYS = 30;
+export const DRAFT_DAYS = 30;
 
 /** Removes what has expired. It is safe for several servers to run at once. */
-export async function tidyUp({ database, files, now }: Runtime): Promise<void> {
+export async function tidyUp({ database, now }: Runtime): Promise<void> {
   const daysAgo = (days: number): Date => new Date(now().getTime() - days * DAY_MS);
-  const abandoned = await database.asSystem(async (tx) => {
+  await database.asSystem(async (tx) => {
     await tx.delete(signInState).where(lt(signInState.expiresAt, new Date()));
     await tx.delete(throttles).where(lt(throttles.resetsAt, now()));
     await tx.delete(idempotencyKeys).where(lt(idempotencyKeys.time, daysAgo(1)));
     await tx.delete(importReports).where(lt(importReports.time, daysAgo(1)));
     await tx.delete(formCaches).where(lt(formCaches.time, daysAgo(DRAFT_DAYS)));
-    return tx
-      .delete(attachments)
-      .where(and(isNull(attachments.hostId), lt(attachments.uploadedAt, daysAgo(DRAFT_DAYS))))
-      .returning();
   });
-  for (const file of abandoned) await files.remove(file);
   await database.vacuum();
 }

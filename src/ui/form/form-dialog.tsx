@@ -1,6 +1,8 @@
 import { Button } from '@chakra-ui/react';
+import { useIsMutating } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Dto } from '@/domain/records/declaration';
+import { UPLOADING } from '../inputs/attachments';
 import { Modal } from '../modal';
 import { QuietButton } from '../page';
 import { toastSuccess } from '../toaster';
@@ -22,10 +24,11 @@ export function FormDialog({ title, onClose, children, ...options }: FormDialogP
       onClose(saved);
     },
   });
+  const isUploading = useIsMutating({ mutationKey: UPLOADING }) > 0;
   const footer = (
     <>
       <QuietButton onClick={() => onClose()}>取消</QuietButton>
-      <Button type="submit" loading={state.isSaving}>
+      <Button type="submit" loading={state.isSaving} disabled={isUploading}>
         保存
       </Button>
     </>

@@ -5,7 +5,7 @@ import { useNavigate } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
 import { auditPhases } from '@/domain/approval/enums';
 import { callsOf } from '@/domain/records/calls';
-import type { Declaration, Dto } from '@/domain/records/declaration';
+import { takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import { formCacheCalls } from '@/domain/records/drafts';
 import { pathTo, type RecordPaths } from '../feature';
 import { UPLOADING } from '../inputs/attachments';
@@ -78,7 +78,7 @@ function Editor({
           </Notice>
         )}
         {children}
-        {record.approval && <AttachmentsSection />}
+        {takesAttachments(record) && <AttachmentsSection />}
         <ActionBar>
           <Stack flexBasis="full" _empty={{ display: 'none' }}>
             <FormProblems />

@@ -1,6 +1,6 @@
 import type { FieldErrors } from 'react-hook-form';
 import type { AttachmentInfo } from '@/domain/files/attachments';
-import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { fieldsOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import { isSecret, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, readField } from '@/domain/records/read-field';
 
@@ -25,7 +25,7 @@ export function formValuesOf(record: Declaration, dto: Dto | undefined, preset: 
     name,
     asTyped(field, dto ? dto[name] : (preset[name] ?? defaultOf(field, new Date()))),
   ]);
-  return { ...Object.fromEntries(values), ...(record.approval && { [ATTACHMENTS]: dto?.attachments ?? [] }) };
+  return { ...Object.fromEntries(values), ...(takesAttachments(record) && { [ATTACHMENTS]: dto?.attachments ?? [] }) };
 }
 
 export function changesFrom(start: FormValues, values: FormValues): FormValues {

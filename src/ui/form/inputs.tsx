@@ -2,6 +2,7 @@ import { Field, Link, SimpleGrid } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { useController, useFormState as useErrors } from 'react-hook-form';
 import { fieldOf, type Declaration, type FieldName, type Values } from '@/domain/records/declaration';
+import { isWide } from '@/domain/records/fields';
 import { capitalAmount, readMoney } from '@/domain/values/money';
 import { AttachmentsInput } from '../inputs/attachments';
 import { Check, Labelled } from '../inputs/controls';
@@ -62,7 +63,7 @@ export function DeclaredInput({ name }: { name: string }): ReactNode {
       disabled={disabled}
       hint={fen === undefined ? field.hint : capitalAmount(fen)}
       error={fieldState.error?.message}
-      gridColumn={field.kind === 'text' && field.multiline ? '1 / -1' : undefined}
+      gridColumn={isWide(field) ? '1 / -1' : undefined}
     >
       <FieldInput field={field} value={value} onChange={onChange} onBlur={onBlur} ref={ref} />
     </Labelled>

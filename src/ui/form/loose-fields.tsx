@@ -1,7 +1,7 @@
 import { SimpleGrid } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { ApiError } from '@/api/errors';
-import type { Fields } from '@/domain/records/fields';
+import { isWide, type Fields } from '@/domain/records/fields';
 import { defaultOf, isBlank, readField } from '@/domain/records/read-field';
 import { Labelled } from '../inputs/controls';
 import { FieldInput } from '../inputs/field-input';
@@ -58,7 +58,7 @@ export function useLooseFields(fields: Fields, start: FormValues | null): LooseF
           required={field.required}
           hint={field.hint}
           error={errors[name]}
-          gridColumn={field.kind === 'text' && field.multiline ? '1 / -1' : undefined}
+          gridColumn={isWide(field) ? '1 / -1' : undefined}
         >
           <FieldInput
             field={field}

@@ -8,9 +8,11 @@ import {
   ATTACHMENT_TYPES,
   attachmentCalls,
   fileTooLarge,
+  fileUrl,
   isViewableImage,
   MAX_FILE_BYTES,
   MAX_FILES_PER_UPLOAD,
+  notAnImage,
   TOO_MANY_FILES,
   typeNotAllowed,
   type AttachmentInfo,
@@ -42,7 +44,7 @@ export function AttachmentList({ files, canRemove, onRemove }: ListProps): React
           <Flex as="li" key={file.id} align="center" gap={3} p={2} borderWidth={1} rounded="l2" minW={0}>
             <Center boxSize={11} flexShrink={0} bg="bg.muted" color="fg.muted" rounded="l1" overflow="hidden">
               {isViewableImage(file.contentType) ? (
-                <Image src={url} alt="" boxSize="full" loading="lazy" />
+                <Image src={fileUrl(file.id, 'small')} alt="" boxSize="full" loading="lazy" />
               ) : (
                 <FileText size={20} />
               )}
@@ -73,19 +75,28 @@ export function AttachmentList({ files, canRemove, onRemove }: ListProps): React
   );
 }
 
+export const extensionOf = (fileName: string): string => allowedExtension(fileName) ?? '';
+export const acceptOf = (extensions: string[]): string => extensions.map((extension) => `.${extension}`).join();
+
 /** The server checks again; this saves sending a file that it would refuse. */
-function refuseUnfit(files: File[]): void {
-  if (files.length > MAX_FILES_PER_UPLOAD) throw new Error(TOO_MANY_FILES);
+export function refuseUnfit(
+  files: File[],
+  {
+    extensions = Object.keys(ATTACHMENT_TYPES),
+    maxFiles = MAX_FILES_PER_UPLOAD,
+    maxFileBytes = MAX_FILE_BYTES,
+  }: { extensions?: string[]; maxFiles?: number; maxFileBytes?: number } = {},
+): void {
+  if (files.length > maxFiles) throw new Error(TOO_MANY_FILES);
   for (const { name, size } of files) {
-    if (!allowedExtension(name)) throw new Error(typeNotAllowed(name));
-    if (size > MAX_FILE_BYTES) throw new Error(fileTooLarge(name));
+    if (!extensions.includes(extensionOf(name)))
+      throw new Error(extensions.includes('pdf') ? typeNotAllowed(name) : notAnImage(name));
+    if (size > maxFileBytes) throw new Error(fileTooLarge(name));
   }
 }
 
 export const UPLOADING = ['attachment upload'];
-const ACCEPT = Object.keys(ATTACHMENT_TYPES)
-  .map((extension) => `.${extension}`)
-  .join(',');
+const ACCEPT = acceptOf(Object.keys(ATTACHMENT_TYPES));
 
 export function AttachmentsInput({
   onAdd,

@@ -6,8 +6,10 @@ import { readDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
 import { Select } from './controls';
+import { RichTextInput } from '../rich-text/rich-text';
 import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
 import { DictionarySelect } from './dictionary-select';
+import { ImageInput } from './image-input';
 import { RecordPicker } from './picker';
 
 export interface FieldInputProps {
@@ -43,6 +45,10 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
           </Button>
         </Flex>
       );
+    case 'richText':
+      return <RichTextInput label={field.label} value={text} onChange={onChange} onBlur={onBlur} inputRef={ref} />;
+    case 'image':
+      return <ImageInput label={field.label} value={text} onChange={onChange} />;
     case 'money': {
       const tidy = (): void => {
         const { value: fen } = readMoney(text);

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { fieldOf, type Declaration, type Dto, type FieldName } from '@/domain/records/declaration';
-import { isSensitive, type Field } from '@/domain/records/fields';
+import { holdsFiles, isSensitive, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { chinaTime } from '@/domain/values/dates';
+import { Thumbnail } from '../inputs/image-input';
 import { Money, PhaseBadge } from '../values';
 
 export interface Column<Item = Dto> {
@@ -25,6 +26,8 @@ export type ColumnName<D extends Declaration> = FieldName<D> | keyof typeof STAN
 
 const WIDTHS: Record<Field['kind'], number> = {
   text: 190,
+  richText: 260,
+  image: 110,
   money: 140,
   integer: 90,
   date: 120,
@@ -41,11 +44,18 @@ export function columnNamed(record: Declaration, id: string): Column {
     id,
     label: field.label,
     width: WIDTHS[field.kind],
-    sortable: !field.virtual && !isSensitive(field) && field.kind !== 'structured' && field.kind !== 'ref',
+    sortable:
+      !field.virtual &&
+      !isSensitive(field) &&
+      field.kind !== 'structured' &&
+      field.kind !== 'ref' &&
+      !holdsFiles(field),
     alignEnd: field.kind === 'money',
     cell: ({ [id]: value, titles }) =>
       field.kind === 'money' && typeof value === 'number' ? (
         <Money yuan={value} />
+      ) : field.kind === 'image' && typeof value === 'string' ? (
+        <Thumbnail fileId={value} alt={field.label} height={9} />
       ) : (
         formatField(field, value, titles[id])
       ),

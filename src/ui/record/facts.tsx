@@ -4,10 +4,12 @@ import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, type Declaration, type FieldName } from '@/domain/records/declaration';
-import { isSensitive } from '@/domain/records/fields';
+import { isSensitive, isWide } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { capitalAmount } from '@/domain/values/money';
+import { Thumbnail } from '../inputs/image-input';
 import { Panel } from '../page';
+import { RichText } from '../rich-text/rich-text';
 import { Blank, Money } from '../values';
 import { useMay } from '../viewer';
 import { useShown } from './use-record';
@@ -70,6 +72,8 @@ function DeclaredFact({ record, name }: { record: Declaration; name: string }): 
   const change = changes.find((candidate) => candidate.field === name);
   let shown: ReactNode = text || <Blank />;
   if (text && isSensitive(field)) shown = <Masked key={dto.version} record={record} name={name} text={text} />;
+  if (field.kind === 'richText' && typeof value === 'string') shown = <RichText html={value} />;
+  if (field.kind === 'image' && typeof value === 'string') shown = <Thumbnail fileId={value} alt={field.label} />;
   if (field.kind === 'money' && typeof value === 'number') {
     shown = (
       <>
@@ -81,7 +85,7 @@ function DeclaredFact({ record, name }: { record: Declaration; name: string }): 
     );
   }
   return (
-    <Fact label={field.label} wide={field.kind === 'text' && field.multiline}>
+    <Fact label={field.label} wide={isWide(field)}>
       {shown}
       {change && <WasBefore text={change.from} />}
     </Fact>

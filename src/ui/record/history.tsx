@@ -35,7 +35,7 @@ function Entries({ record, id }: HistoryProps): ReactNode {
                 </Span>
               </Text>
               {changes.map(({ field, label, from, to }) => (
-                <Text key={field} color="fg.muted">
+                <Text key={field} color="fg.muted" maxH={40} overflowY="auto">
                   {label}：{kind === 'Update' && `${from || '（空）'} → `}
                   <Span color="fg">{to || '（空）'}</Span>
                 </Text>

@@ -3,7 +3,8 @@ import { use, useMemo, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { pathTo, RecordViews, type RecordPaths } from '../feature';
-import { ActionBar, LinkButton, Page } from '../page';
+import { AttachmentList } from '../inputs/attachments';
+import { ActionBar, LinkButton, Page, Panel } from '../page';
 import { Loaded } from '../states';
 import { useMay } from '../viewer';
 import { Approvable } from './approvable';
@@ -38,6 +39,11 @@ function Content({ record, paths, actions, children, dto }: RecordPageProps & { 
   return (
     <ShownRecord value={shown}>
       {children}
+      {Boolean(dto.attachments?.length) && (
+        <Panel title="附件">
+          <AttachmentList files={dto.attachments ?? []} />
+        </Panel>
+      )}
       <ActionBar>
         {may('Delete') && (
           <DeleteButton record={record} dto={dto} me="auto" onDeleted={() => navigate(paths.list, { replace: true })} />

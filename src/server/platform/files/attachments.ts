@@ -16,6 +16,7 @@ export const toAttachmentInfo = ({ id, fileName, size, contentType }: Attachment
   contentType,
 });
 
+/** Every file of the records, those inside their fields too. */
 export function attachmentsOf({ tx }: TenantContext, record: Declaration, ids: RecordId[]): Promise<Attachment[]> {
   return tx
     .select()
@@ -28,6 +29,22 @@ export function attachmentsOf({ tx }: TenantContext, record: Declaration, ids: R
       ),
     )
     .orderBy(asc(attachments.id));
+}
+
+export async function listedAttachments(
+  context: TenantContext,
+  record: Declaration,
+  id: RecordId,
+): Promise<Attachment[]> {
+  return (await attachmentsOf(context, record, [id])).filter(({ field }) => field === null);
+}
+
+export async function removeAttachments({ tx, now }: Context, record: Declaration, id: RecordId): Promise<void> {
+  const isOwn = and(eq(attachments.hostType, hostTypeOf(record)), eq(attachments.hostId, String(id)));
+  await tx
+    .update(attachments)
+    .set({ removedAt: now })
+    .where(and(isOwn, isNull(attachments.removedAt)));
 }
 
 export interface AttachmentPlan {
@@ -45,7 +62,7 @@ export async function planAttachments(
   id: RecordId | null,
   wanted: string[],
 ): Promise<AttachmentPlan> {
-  const current = id === null ? [] : await attachmentsOf(context, record, [id]);
+  const current = id === null ? [] : await listedAttachments(context, record, id);
   const added = [...new Set(wanted)].filter((fileId) => !current.some((file) => file.id === fileId));
   const uploads = await context.tx
     .select()

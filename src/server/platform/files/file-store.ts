@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, open, rm } from 'node:fs/promises';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -7,23 +8,39 @@ import { pipeline } from 'node:stream/promises';
 export interface FileKey {
   tenantId: number;
   id: string;
+  /** Names a smaller copy of a picture. */
+  variant?: string;
 }
 
+export type Content = AsyncIterable<Buffer> | Iterable<Buffer>;
+
 export interface FileStore {
-  write: (key: FileKey, content: AsyncIterable<Buffer>) => Promise<void>;
+  /** What an attachment remembers of where it is; null for the disk. */
+  bucketId: string | null;
+  /** Whole or not at all. */
+  write: (key: FileKey, content: Content) => Promise<void>;
   /** Null if the file is gone. */
   read: (key: FileKey) => Promise<Readable | null>;
   remove: (key: FileKey) => Promise<void>;
 }
 
 /** Files are named by id alone, so nothing that a user typed becomes part of a path. */
+export const nameOfKey = ({ id, variant }: FileKey): string => (variant ? `${id}.${variant}` : id);
+
 export function diskStore(dataDir: string): FileStore {
-  const pathOf = ({ tenantId, id }: FileKey): string =>
-    join(dataDir, 'attachments', String(tenantId), id.slice(-2), id);
+  const pathOf = (key: FileKey): string =>
+    join(dataDir, 'attachments', String(key.tenantId), key.id.slice(-2), nameOfKey(key));
   return {
+    bucketId: null,
     async write(key, content) {
-      await mkdir(dirname(pathOf(key)), { recursive: true });
-      await pipeline(content, createWriteStream(pathOf(key), { mode: 0o600, flush: true }));
+      const partial = `${pathOf(key)}.${randomUUID()}.part`;
+      await mkdir(dirname(partial), { recursive: true });
+      try {
+        await pipeline(content, createWriteStream(partial, { mode: 0o600, flush: true }));
+        await rename(partial, pathOf(key));
+      } finally {
+        await rm(partial, { force: true });
+      }
     },
     async read(key) {
       const file = await open(pathOf(key)).catch((error: NodeJS.ErrnoException) => {

@@ -1,8 +1,13 @@
 import type { Extension } from '@/domain/files/attachments';
 
 // Patterns over a file's first bytes, in hex.
+const PICTURES = { jpg: /^ffd8ff/, png: /^89504e47/, gif: /^47494638/, webp: /^52494646.{8}57454250/ };
 // Chat apps save one kind of picture under another's extension, so any picture passes for any other.
-const IMAGE = /^(ffd8ff|89504e47|47494638|52494646.{8}57454250)/;
+const IMAGE = new RegExp(
+  Object.values(PICTURES)
+    .map(({ source }) => source)
+    .join('|'),
+);
 const ISO_MEDIA = /^.{8}66747970/;
 const ZIP = /^504b(0304|0506)/;
 // An Office file with a password is an OLE container, whatever its extension.
@@ -33,6 +38,10 @@ const SIGNATURES: Record<Extension, RegExp> = {
   rar: /^526172211a07/,
   '7z': /^377abcaf271c/,
 };
+
+/** What kind of picture the bytes are, whatever the file is called. */
+export const pictureExtension = (bytes: Buffer): string | undefined =>
+  Object.entries(PICTURES).find(([, signature]) => signature.test(bytes.toString('hex', 0, 12)))?.[0];
 
 export const HEAD_BYTES = 64;
 

@@ -1,5 +1,17 @@
-import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { idColumn, instant, tenantColumn, tenantPolicy } from '../database/columns';
+
+/** Every bucket that has been written to. */
+export const buckets = pgTable(
+  'buckets',
+  {
+    tenantId: tenantColumn(),
+    id: text().notNull(),
+    /** Encrypted, as they were at the latest upload. */
+    settings: text().notNull(),
+  },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ columns: [t.tenantId, t.id] })],
+);
 
 export const attachments = pgTable(
   'attachments',
@@ -9,6 +21,12 @@ export const attachments = pgTable(
     /** Null while the file is temporary, when only its uploader may see it. */
     hostType: text(),
     hostId: text(),
+    /** The host's image or rich-text field that names it; null in the host's list of attachments. */
+    field: text(),
+    /** Null on the disk. */
+    bucketId: text(),
+    /** Set on a copy: the id that its bytes are stored under. */
+    blobId: uuid(),
     fileName: text().notNull(),
     size: integer().notNull(),
     contentType: text().notNull(),

@@ -5,23 +5,28 @@ import {
   allowedExtension,
   ATTACHMENT_TYPES,
   fileTooLarge,
+  MAX_FILE_BYTES,
   MAX_FILES_PER_UPLOAD,
   TOO_MANY_FILES,
   typeNotAllowed,
   type AttachmentInfo,
 } from '@/domain/files/attachments';
+import type { Context } from '../context';
 import { newId } from '../database/columns';
+import type { Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
-import type { FileKey, FileStore } from './file-store';
+import type { Content, FileStore } from './file-store';
 import { HEAD_BYTES, looksLike } from './file-types';
+import { currentStore } from './stores';
+import { attachments } from './tables';
 
-export type Upload = AttachmentInfo & { sha256: string };
+export type Upload = AttachmentInfo & { sha256: string; bucketId: string | null };
 
 const noFile = (): Refusal => invalidField('file', '请选择要上传的文件');
 
 // Control and direction marks can disguise an extension.
-const nameOf = ({ filename }: MultipartFile): string =>
-  (filename || '')
+const plainName = (given: string): string =>
+  (given || '')
     .replace(/[\p{Cc}\p{Bidi_Control}]/gu, '')
     .slice(-200)
     .toWellFormed();
@@ -40,62 +45,97 @@ function discardRest({ raw }: FastifyRequest): void {
   raw.unpipe().resume();
 }
 
-async function store(files: FileStore, key: FileKey, part: MultipartFile): Promise<Upload> {
-  const fileName = nameOf(part);
+/** Checks a file as it passes to the store. One that is refused never arrives there. */
+async function save({ store, tenantId }: Destination, givenName: string, content: Content): Promise<Upload> {
+  const fileName = plainName(givenName);
   const extension = allowedExtension(fileName);
   if (!extension) throw invalidField('file', typeNotAllowed(fileName));
   const hash = createHash('sha256');
   let head = Buffer.alloc(0);
   let size = 0;
-  async function* measured(): AsyncGenerator<Buffer> {
-    for await (const chunk of part.file as AsyncIterable<Buffer>) {
+  const checked = async function* (): AsyncGenerator<Buffer> {
+    for await (const chunk of content) {
       if (head.length < HEAD_BYTES) head = Buffer.concat([head, chunk]).subarray(0, HEAD_BYTES);
       size += chunk.length;
+      if (size > MAX_FILE_BYTES) throw new Refusal(413, fileTooLarge(fileName));
       hash.update(chunk);
       yield chunk;
     }
-  }
-  await files.write(key, measured());
-  if (part.file.truncated) throw new Refusal(413, fileTooLarge(fileName));
-  if (size === 0) throw invalidField('file', `“${fileName}”是空文件`);
-  if (!looksLike(extension, head))
-    throw invalidField('file', `文件类型不允许：“${fileName}”的内容不是 ${extension} 文件`);
-  return { id: key.id, fileName, size, contentType: ATTACHMENT_TYPES[extension], sha256: hash.digest('hex') };
+    if (size === 0) throw invalidField('file', `“${fileName}”是空文件`);
+    if (!looksLike(extension, head))
+      throw invalidField('file', `文件类型不允许：“${fileName}”的内容不是 ${extension} 文件`);
+  };
+  const id = newId();
+  await store.write({ tenantId, id }, checked());
+  const contentType = ATTACHMENT_TYPES[extension];
+  return { id, fileName, size, contentType, sha256: hash.digest('hex'), bucketId: store.bucketId };
 }
 
-/** Streams a request's files to the store and hands them to `keep`. If anything fails, none of them stays. */
+interface Destination {
+  store: FileStore;
+  tenantId: number;
+}
+
+const destinationOf = (transact: Transact): Promise<Destination> =>
+  transact(async (context) => ({ store: await currentStore(context), tenantId: context.tenantId }));
+
+export async function keepAsTemporary({ tx, caller, now }: Context, uploads: Upload[]): Promise<void> {
+  await tx
+    .insert(attachments)
+    .values(uploads.map((upload) => ({ ...upload, uploaderId: caller.userId, uploadedAt: now })));
+}
+
+/** Keeps bytes that did not come in the request as the caller's temporary upload. */
+export async function saveTemporary(transact: Transact, fileName: string, content: Content): Promise<Upload> {
+  const upload = await save(await destinationOf(transact), fileName, content);
+  await transact((context) => keepAsTemporary(context, [upload]));
+  return upload;
+}
+
+async function* contentOf({ file, filename }: MultipartFile): AsyncGenerator<Buffer> {
+  yield* file as AsyncIterable<Buffer>;
+  if (file.truncated) throw new Refusal(413, fileTooLarge(plainName(filename)));
+}
+
+/**
+ * Streams a request's files to the store and hands them to `keep`. If anything fails, none of them stays.
+ * `alter` may refuse a file, or give other content in its place.
+ */
 export async function receiveUploads<Result>(
   request: FastifyRequest,
-  files: FileStore,
-  tenantId: number,
+  transact: Transact,
   keep: (uploads: Upload[], fields: Map<string, string>) => Promise<Result>,
+  alter = async (_fileName: string, content: AsyncIterable<Buffer>): Promise<Content> => content,
 ): Promise<Result> {
   if (!request.isMultipart()) throw noFile();
-  const keys: FileKey[] = [];
+  const destination = await destinationOf(transact);
   const uploads: Upload[] = [];
   const fields = new Map<string, string>();
+
   async function receive(): Promise<void> {
     for await (const part of request.parts()) {
-      if (part.type === 'field') {
-        fields.set(part.fieldname.toLowerCase(), String(part.value));
-        continue;
-      }
-      if (keys.length === MAX_FILES_PER_UPLOAD) throw new Refusal(413, TOO_MANY_FILES);
-      const key = { tenantId, id: newId() };
-      keys.push(key);
-      uploads.push(await store(files, key, part));
+      if (part.type === 'field') fields.set(part.fieldname.toLowerCase(), String(part.value));
+      else if (uploads.length === MAX_FILES_PER_UPLOAD) throw new Refusal(413, TOO_MANY_FILES);
+      else uploads.push(await save(destination, part.filename, await alter(plainName(part.filename), contentOf(part))));
     }
   }
+
   try {
     await receive().catch((error: unknown) => Promise.reject(asUploadError(error)));
     if (uploads.length === 0) throw noFile();
     return await keep(uploads, fields);
   } catch (error) {
     discardRest(request);
-    await Promise.all(keys.map(files.remove));
+    const { store, tenantId } = destination;
+    await Promise.allSettled(uploads.map(({ id }) => store.remove({ tenantId, id })));
     throw error;
   }
 }
+
+export const receiveTemporary = (request: FastifyRequest, transact: Transact): Promise<Upload[]> =>
+  receiveUploads(request, transact, (uploads) =>
+    transact((context) => keepAsTemporary(context, uploads)).then(() => uploads),
+  );
 
 /** The one file of a request, in memory. */
 export async function receiveFile(request: FastifyRequest): Promise<Buffer> {
@@ -103,7 +143,7 @@ export async function receiveFile(request: FastifyRequest): Promise<Buffer> {
     const part = request.isMultipart() ? await request.file() : undefined;
     if (!part) throw noFile();
     const bytes = await part.toBuffer();
-    if (part.file.truncated) throw new Refusal(413, fileTooLarge(nameOf(part)));
+    if (part.file.truncated) throw new Refusal(413, fileTooLarge(plainName(part.filename)));
     return bytes;
   } catch (error) {
     discardRest(request);

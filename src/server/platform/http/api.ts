@@ -59,7 +59,7 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
           runtime,
           http: { request, reply },
         } as never);
-        reply.header('cache-control', 'no-store');
+        if (!reply.hasHeader('cache-control')) reply.header('cache-control', 'no-store');
         return call.output === download ? sendDownload(reply, result as Download) : envelope(result);
       },
     });

@@ -1,11 +1,13 @@
 import { sql } from 'drizzle-orm';
 import { fieldsOf, titleOf, type Declaration } from '@/domain/records/declaration';
-import { isSensitive } from '@/domain/records/fields';
+import { isSensitive, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
+import { cleanHtml } from '@/domain/rich-text/clean';
 import { chinaDate } from '@/domain/values/dates';
 import { isMasked } from '@/domain/values/text';
 import type { Change, Context, RecordType, Row } from '../context';
 import { only } from '../database/rows';
+import { invalidField } from '../refusal';
 import { storedFields } from './record-table';
 import { searchKeyOf } from './search-key';
 import { changedFields, toStored } from './serialise';
@@ -15,6 +17,14 @@ import { codeCounters } from './tables';
 
 type Values = Record<string, unknown>;
 
+/** Here and not in `readField`, so that the browser loads an HTML parser only where there is rich text. */
+function cleaned(name: string, field: Field, value: unknown): unknown {
+  if (field.kind !== 'richText' || typeof value !== 'string') return value;
+  const { value: html, error } = cleanHtml(value);
+  if (error !== undefined) throw invalidField(name, field.label + error);
+  return html || null;
+}
+
 /** Lays the input over the record as it is (or over the defaults), and lets the rules complete it. */
 export function planChange(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Change {
   const values: Values = { ...before };
@@ -22,7 +32,8 @@ export function planChange(context: Context, { record, rules }: RecordType, inpu
     const given = input[name];
     // A client that sends back what it read sends the mask.
     const isAbsent = given === undefined || (isSensitive(field) && typeof given === 'string' && isMasked(given));
-    if (!isAbsent) values[name] = toStored(context, field, given) ?? defaultOf(field, context.now);
+    if (!isAbsent)
+      values[name] = toStored(context, field, cleaned(name, field, given)) ?? defaultOf(field, context.now);
     else if (!before) values[name] = defaultOf(field, context.now);
   }
   Object.assign(values, rules.complete?.(context.caller, { before, values }));

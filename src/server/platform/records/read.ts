@@ -1,13 +1,13 @@
 import { and, asc, count, eq, sql, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
-import type { Declaration, Dto } from '@/domain/records/declaration';
+import { takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import type { Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { only } from '../database/rows';
-import { attachmentsOf, toAttachmentInfo } from '../files/attachments';
+import { listedAttachments, toAttachmentInfo } from '../files/attachments';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { matchesKeyword, matching, orderOf, type Query } from './filters';
 import { recordHistory } from './history';
@@ -58,7 +58,8 @@ export async function present<D extends Declaration>(
   row: Row,
 ): Promise<Dto<D>> {
   const dto = only(await toDtos(context, record, [row]));
-  if (record.approval) dto.attachments = (await attachmentsOf(context, record, [row.id])).map(toAttachmentInfo);
+  if (takesAttachments(record))
+    dto.attachments = (await listedAttachments(context, record, row.id)).map(toAttachmentInfo);
   return dto as Dto<D>;
 }
 

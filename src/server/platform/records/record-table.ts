@@ -67,6 +67,7 @@ function columnFor(field: Field): PgColumnBuilderBase {
   switch (field.kind) {
     // An enum is text with a check, and money is bigint, because row-level security keeps indexes from the alternatives.
     case 'text':
+    case 'richText':
     case 'choice':
       return text();
     case 'money':
@@ -79,6 +80,8 @@ function columnFor(field: Field): PgColumnBuilderBase {
       return boolean();
     case 'ref':
       return hasIntegerId(field.to) ? integer() : uuid();
+    case 'image':
+      return uuid();
     case 'structured':
       return jsonb();
   }

@@ -5,8 +5,15 @@ import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
 import { only } from '../database/rows';
-import { applyAttachments, NO_ATTACHMENTS, planAttachments, type AttachmentPlan } from '../files/attachments';
 import { withRegion } from '../reference/regions';
+import {
+  applyAttachments,
+  NO_ATTACHMENTS,
+  planAttachments,
+  removeAttachments,
+  type AttachmentPlan,
+} from '../files/attachments';
+import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
 import { columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
@@ -43,9 +50,11 @@ async function finishWrite(
   id: RecordId,
   change: Change,
   files: AttachmentPlan,
+  embedded: EmbeddedPlan,
 ): Promise<Row> {
   const { record, rules } = type;
   await applyAttachments(context, record, id, files);
+  await applyEmbedded(context, record, id, embedded);
   await rules.afterWrite?.(context, { ...change, id });
 
   const hasFileChanges = files.added.length + files.removed.length > 0;
@@ -72,6 +81,7 @@ export async function createRecord(context: Context, type: RecordType, given: Wr
   const files = input.attachmentIds
     ? await planAttachments(context, type.record, null, input.attachmentIds)
     : NO_ATTACHMENTS;
+  const embedded = await planEmbedded(context, type.record, change);
   const [code] = await nextCodes(context, type.record, 1);
   const { id } = only(
     await context.tx
@@ -79,7 +89,7 @@ export async function createRecord(context: Context, type: RecordType, given: Wr
       .values(newRow(context, type.record, change.values, code))
       .returning({ id: type.table.id }),
   );
-  return present(context, type, await finishWrite(context, type, id as RecordId, change, files));
+  return present(context, type, await finishWrite(context, type, id as RecordId, change, files, embedded));
 }
 
 async function lockForChange(context: Context, type: RecordType, id: RecordId): Promise<{ row: Row; approval?: Case }> {
@@ -117,12 +127,13 @@ export async function updateRecord(
   if (!hasChanges) return present(context, type, before);
 
   await check(context, type, change);
+  const embedded = await planEmbedded(context, record, change);
   const stamp = { version: before.version + 1, lastModificationTime: context.now };
   await context.tx
     .update(table)
     .set({ ...columnValues(record, change.values), ...stamp })
     .where(eq(table.id, id));
-  const row = await finishWrite(context, type, id, change, files);
+  const row = await finishWrite(context, type, id, change, files, embedded);
   if (approval && step) {
     const detail = [...fields.map(({ label }) => label), ...(files.added.length > 0 ? ['附件'] : [])].join('、');
     await carryOut(context, { ...approval, row, rows: [row] }, { ...step, detail });
@@ -136,10 +147,8 @@ export async function deleteRecord(context: Context, type: RecordType, id: Recor
   const step = approval && (await judge(context, approval, { type: 'Delete', by: approval.actor }));
   await rules.beforeDelete?.(context, row);
   await refuseIfReferredTo(context, type, row);
-  if (approval && step) {
-    await carryOut(context, { ...approval, rows: [row] }, step);
-    await applyAttachments(context, record, id, await planAttachments(context, record, id, []));
-  }
+  if (approval && step) await carryOut(context, { ...approval, rows: [row] }, step);
+  await removeAttachments(context, record, id);
   await context.tx.delete(table).where(eq(table.id, id));
   await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
   await announceChange(context, record, 'dataDeleted', row);

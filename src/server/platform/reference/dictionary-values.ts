@@ -54,16 +54,14 @@ export async function addDefaultDictionaries(context: TenantContext): Promise<vo
     if (known.some((entry) => entry.key === key)) return [];
     return [
       { key, parentKey: null, displayName: label, displayOrder: (order + 1) * 10, isParent: true, isStatic: true },
-      ...values
-        .split(/\s+/)
-        .map((displayName, index) => ({
-          key: `${key}.${index + 1}`,
-          parentKey: key,
-          displayName,
-          displayOrder: (index + 1) * 10,
-          isParent: false,
-          isStatic: false,
-        })),
+      ...values.split(/\s+/).map((displayName, index) => ({
+        key: `${key}.${index + 1}`,
+        parentKey: key,
+        displayName,
+        displayOrder: (index + 1) * 10,
+        isParent: false,
+        isStatic: false,
+      })),
     ];
   });
   if (seeds.length > 0) await addDictionaryEntries(context, seeds);

@@ -88,16 +88,14 @@ async function keepReport(
   if (failed.length === 0 && !result) return;
   const rows = failed.map(({ rowNo, message, cells }) => [String(rowNo), message, ...Array.from(cells, textOf)]);
   const failedRows = runtime.vault.encryptJson([['原行号', '未能导入的原因', ...headers], ...rows]);
-  await tx
-    .insert(importReports)
-    .values({
-      id,
-      userId: caller.userId,
-      hostType: hostTypeOf(record),
-      failedRows,
-      result: result && runtime.vault.encryptJson(result),
-      time: now,
-    });
+  await tx.insert(importReports).values({
+    id,
+    userId: caller.userId,
+    hostType: hostTypeOf(record),
+    failedRows,
+    result: result && runtime.vault.encryptJson(result),
+    time: now,
+  });
 }
 
 async function sampleOf(

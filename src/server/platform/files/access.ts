@@ -1,0 +1,28 @@
+import { eq } from 'drizzle-orm';
+import type { Context, RecordType, Row } from '../context';
+import { findRow } from '../records/read';
+import { idFromText, typeNamed } from '../records/scope';
+import { notFound } from '../refusal';
+import type { Attachment } from './attachments';
+import { attachments } from './tables';
+
+/** Access to a file is access to the record that it is attached to. */
+export async function findHost(
+  context: Context,
+  hostType: string,
+  hostId: string,
+  lock = false,
+): Promise<{ type: RecordType; row: Row }> {
+  const type = typeNamed(context.runtime, hostType);
+  return { type, row: await findRow(context, type, idFromText(type.record, hostId), lock) };
+}
+
+/** A file that the caller may read. */
+export async function findAttachment(context: Context, id: string): Promise<Attachment> {
+  const [file] = await context.tx.select().from(attachments).where(eq(attachments.id, id));
+  if (!file || file.removedAt || (!file.hostId && file.uploaderId !== context.caller.userId)) throw notFound('附件');
+  if (!file.hostType || !file.hostId) return file;
+  const field = typeNamed(context.runtime, file.hostType).record.fields[file.field ?? ''];
+  if (field?.kind !== 'image' || !field.shared) await findHost(context, file.hostType, file.hostId);
+  return file;
+}

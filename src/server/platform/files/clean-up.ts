@@ -1,0 +1,54 @@
+import { and, eq, isNull, lt, or } from 'drizzle-orm';
+import { hostTypeOf } from '@/domain/records/declaration';
+import { objectStorage } from '@/domain/services/storage';
+import type { TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { DRAFT_DAYS } from '../housekeeping';
+import { recurringJob, type JobRun } from '../jobs/job';
+import { settingsOf } from '../services/settings';
+import { Bucket } from './bucket';
+import { incomingPrefix } from './direct-upload';
+import { PICTURE_SIZES } from './pictures';
+import { locate, type StoredFile } from './stores';
+import { attachments } from './tables';
+
+const DAY_MS = 86_400_000;
+
+/** Forgets one file that nobody will want again. An approvable record keeps its removed files, for its revisions. */
+async function forgetOne(context: TenantContext): Promise<{ orphan?: StoredFile } | undefined> {
+  const { tx, now, runtime } = context;
+  const longAgo = new Date(now.getTime() - DRAFT_DAYS * DAY_MS);
+  const plainHosts = runtime.recordTypes.flatMap(({ record }) => (record.approval ? [] : [hostTypeOf(record)]));
+  const isAbandoned = and(isNull(attachments.hostId), lt(attachments.uploadedAt, longAgo));
+  const isRemoved = and(isAnyOf(attachments.hostType, plainHosts), lt(attachments.removedAt, longAgo));
+  const [file] = await tx.select().from(attachments).where(or(isAbandoned, isRemoved)).limit(1).for('update');
+  if (!file) return undefined;
+  await tx.delete(attachments).where(eq(attachments.id, file.id));
+  const stored = await locate(context, file);
+  const sharers = await tx.$count(
+    attachments,
+    or(eq(attachments.id, stored.key.id), eq(attachments.blobId, stored.key.id)),
+  );
+  return { orphan: sharers === 0 ? stored : undefined };
+}
+
+/** Objects that were sent with a token and never claimed. */
+async function clearIncoming({ transact, tenantId, runtime }: JobRun): Promise<void> {
+  const settings = await transact((context) => settingsOf(context, objectStorage));
+  if (!settings) return;
+  const bucket = new Bucket(settings);
+  for (const { name, time } of await bucket.list(incomingPrefix(tenantId))) {
+    if (runtime.now().getTime() - time.getTime() > DAY_MS)
+      await bucket.delete(name.split('/').map(encodeURIComponent).join('/'));
+  }
+}
+
+// One at a time, so that a store that is down costs one stray object and not a batch.
+export const clearUploadsJob = recurringJob('clear-uploads', 6 * 60, async (job) => {
+  for (let forgotten; (forgotten = await job.transact(forgetOne));) {
+    const { orphan } = forgotten;
+    if (orphan)
+      for (const variant of [undefined, ...PICTURE_SIZES]) await orphan.store.remove({ ...orphan.key, variant });
+  }
+  await clearIncoming(job);
+});

@@ -1,0 +1,30 @@
+import type { SystemStyleObject } from '@chakra-ui/react';
+
+/** One look for the editor and the viewer. Authors choose colours for a white page, so it is white in both themes. */
+export const prose: SystemStyleObject = {
+  bg: '#fff',
+  color: '#1d2733',
+  colorScheme: 'light',
+  fontSize: '16px',
+  lineHeight: 1.8,
+  overflowWrap: 'anywhere',
+  '& :is(p, ul, ol, blockquote, table, hr)': { marginBlock: '0.6em' },
+  '& :is(h1, h2, h3, h4, h5)': { fontWeight: 600, lineHeight: 1.4, marginBlock: '1em 0.5em' },
+  '& h1': { fontSize: '1.6em' },
+  '& h2': { fontSize: '1.35em' },
+  '& h3': { fontSize: '1.15em' },
+  '& > :is(p, h1, h2, h3, h4):first-of-type': { marginTop: 0 },
+  '& :is(ul, ol)': { paddingInlineStart: '1.8em' },
+  '& ul': { listStyle: 'disc' },
+  '& ol': { listStyle: 'decimal' },
+  '& li :is(ul, ol), & :is(td, th) p': { marginBlock: 0 },
+  '& blockquote': { borderInlineStart: '3px solid #8cc1be', paddingInlineStart: '1em', color: '#566170' },
+  '& a': { color: '#146163', textDecoration: 'underline' },
+  '& img': { display: 'inline-block', maxWidth: '100%', verticalAlign: 'bottom' },
+  '& hr': { borderTop: '1px solid #c8d0d9' },
+  '& table': { borderCollapse: 'collapse', width: '100%' },
+  '& :is(td, th)': { border: '1px solid #c8d0d9', padding: '0.3em 0.6em', minWidth: '4em', verticalAlign: 'top' },
+  '& th': { bg: '#f3f5f7', fontWeight: 600, textAlign: 'start' },
+  '& strong': { fontWeight: 700 },
+  '& :is(em, .italic)': { fontStyle: 'italic' },
+};

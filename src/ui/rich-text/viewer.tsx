@@ -1,0 +1,36 @@
+import { Box } from '@chakra-ui/react';
+import { createElement, useMemo, type ReactNode } from 'react';
+import { readHtml } from '@/domain/rich-text/read-html';
+import { isVoid, tagsOf, type Tag } from '@/domain/rich-text/write-html';
+import { prose } from './prose';
+
+const camelCase = (name: string): string => name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+
+function draw(node: Tag | string, key: number): ReactNode {
+  if (typeof node === 'string') return node;
+  const { colspan: colSpan, rowspan: rowSpan, ...attributes } = node.attributes;
+  const style = Object.fromEntries(Object.entries(node.css).map(([name, value]) => [camelCase(name), value]));
+  const link = node.name === 'a' && { target: '_blank', rel: 'noreferrer' };
+  // The page has its own first heading.
+  const name = node.name === 'h1' ? 'h2' : node.name;
+  const size = node.name === 'h1' && { fontSize: '1.6em' };
+  const props = { ...attributes, ...link, colSpan, rowSpan, style: { ...style, ...size }, key };
+  const element = createElement(name, props, isVoid(node) ? undefined : node.children.map(draw));
+  return node.name === 'table' ? (
+    <Box key={key} overflowX="auto" tabIndex={0}>
+      {element}
+    </Box>
+  ) : (
+    element
+  );
+}
+
+/** Applies the whitelist again and builds elements from what passes, so no HTML ever reaches the page as such. */
+export function Viewer({ html }: { html: string }): ReactNode {
+  const content = useMemo(() => tagsOf(readHtml(html).value ?? []).map(draw), [html]);
+  return (
+    <Box css={prose} whiteSpace="normal" rounded="l2" _dark={{ p: 4 }}>
+      {content}
+    </Box>
+  );
+}
