@@ -1,6 +1,6 @@
 import { assert, date, integer, property } from 'fast-check';
 import { expect, test } from 'vitest';
-import { chinaDate, readDate } from '@/domain/values/dates';
+import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
 import { capitalAmount, formatYuan, readMoney, toYuan } from '@/domain/values/money';
 
 const SEEDED = { seed: 2026, numRuns: 500 };
@@ -70,6 +70,20 @@ test('any date is read in each usual spelling', () => {
 test('a date that does not exist, or could be two, is refused', () => {
   expect(readDate('2026-02-30').error).toBe('不是存在的日期');
   expect(readDate('03/04/2026').error).toMatch('分不清');
+});
+
+test.each([
+  '2026/1/5 9:30',
+  '2026年1月5日 9点30分',
+  '２０２６-01-05 09：30',
+  '2026-01-05T01:30:00Z',
+  '2026-01-05T09:30:00+08:00',
+])('%s is half past nine in China', (typed) => {
+  expect(readInstant(typed)).toEqual({ value: '2026-01-05T09:30:00+08:00' });
+});
+
+test.each(['2026-01-05', '2026-01-05 25:00', '2026-02-30 09:00'])('%s is no instant', (typed) => {
+  expect(readInstant(typed).error).toBeDefined();
 });
 
 test('the day changes at midnight in China', () => {

@@ -52,11 +52,11 @@ export const auditFlow = defineRecord({
 export function conditionFields(record: Declaration): [string, Field][] {
   return fieldsOf(record).filter(
     ([, field]) =>
-      isKeyField(field) && !field.virtual && ['money', 'integer', 'choice', 'boolean'].includes(field.kind),
+      isKeyField(field) && !field.virtual && ['money', 'integer', 'decimal', 'choice', 'boolean'].includes(field.kind),
   );
 }
 
-export const isQuantity = (field: Field): boolean => field.kind === 'money' || field.kind === 'integer';
+export const isQuantity = (field: Field): boolean => ['money', 'integer', 'decimal'].includes(field.kind);
 
 export function conditionError(record: Declaration, { field: name, op, value }: Condition): string | undefined {
   const field = conditionFields(record).find(([candidate]) => candidate === name)?.[1];

@@ -8,6 +8,7 @@ export const permissionActions = {
   Edit: '编辑',
   Delete: '删除',
   Audit: '监督审批（改派、作废）',
+  Process: '通过后办理',
   Import: '导入',
   Export: '导出',
   Reveal: '查看敏感信息',

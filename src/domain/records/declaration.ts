@@ -126,12 +126,19 @@ export type Dto<D extends Declaration = Declaration> = Values<D> & {
   attachments?: AttachmentInfo[];
 } & (D extends { approval: object } ? ApprovalColumns : Partial<ApprovalColumns>);
 
+type Looser<F> = F extends { kind: 'money' }
+  ? string
+  : F extends { lines: object }
+    ? ValueOf<F> extends (infer Line)[]
+      ? Partial<Line>[]
+      : never
+    : never;
+
 /** What a caller may send. Absent leaves a value alone, and null clears it. */
 export type Input<D extends Declaration = Declaration> = (string extends keyof D['fields']
   ? Record<string, unknown>
   : {
-      -readonly [K in keyof D['fields']]?:
-        ValueOf<D['fields'][K]> | (D['fields'][K] extends { kind: 'money' } ? string : never) | null;
+      -readonly [K in keyof D['fields']]?: ValueOf<D['fields'][K]> | Looser<D['fields'][K]> | null;
     }) & { attachmentIds?: string[] };
 
 export const fieldsOf = (record: Declaration): [string, Field][] => Object.entries(record.fields);
@@ -142,6 +149,20 @@ export const sheetFields = (record: Declaration): [string, Field][] =>
     ([, field]) =>
       !field.computed && !field.virtual && !field.internal && !['structured', 'image'].includes(field.kind),
   );
+
+/** An export also shows what cannot be imported: computed values, lines and lists of references. */
+export const exportFields = (record: Declaration): [string, Field][] =>
+  fieldsOf(record).filter(([, field]) => (field.kind === 'structured' ? (field.lines ?? field.refs) : !field.virtual));
+
+/** The fields that hold line items, each with the declaration of its lines. */
+export const linesOf = (record: Declaration): [string, Declaration][] =>
+  fieldsOf(record).flatMap(([name, field]): [string, Declaration][] =>
+    field.kind === 'structured' && field.lines ? [[name, field.lines]] : [],
+  );
+
+/** A line's own fields, without the two that place it. */
+export const lineFields = (lines: Declaration): [string, Field][] =>
+  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position');
 
 export function fieldOf(record: Declaration, name: string): Field {
   const field = record.fields[name];

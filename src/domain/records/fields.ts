@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import type { Lines } from './lines';
 import type { Reading } from '@/domain/values/reading';
 
 /** A declaration adds its name here when others refer to it, so references are checked without import cycles. */
@@ -71,15 +72,17 @@ export type Field =
   | Of<'image', ImageOptions>
   | Of<'money', MoneyOptions>
   | Of<'integer', NumberOptions>
+  | Of<'decimal', NumberOptions>
   | Of<'date', DateOptions>
+  | Of<'instant', Options>
   | Of<'boolean', BooleanOptions>
   | Of<'choice', ChoiceOptions & { choices: Choices }>
   | Of<'ref', RefOptions & { to: string }>
-  | Of<'structured', Options & { schema: z.ZodType }>;
+  | Of<'structured', Options & { schema: z.ZodType; lines?: Lines; refs?: string }>;
 export type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
 export type Fields = Readonly<Record<string, Field>>;
 
-export type ValueOf<F> = F extends { kind: 'money' | 'integer' }
+export type ValueOf<F> = F extends { kind: 'money' | 'integer' | 'decimal' }
   ? number
   : F extends { kind: 'boolean' }
     ? boolean
@@ -113,7 +116,11 @@ export const f = {
   image: field<'image', ImageOptions>('image'),
   money: field<'money', MoneyOptions>('money'),
   integer: field<'integer', NumberOptions>('integer'),
+  /** A measure with up to two decimals, such as a distance. */
+  decimal: field<'decimal', NumberOptions>('decimal'),
   date: field<'date', DateOptions>('date'),
+  /** A date with its time, typed and shown as a clock in China has it. */
+  instant: field<'instant', Options>('instant'),
   boolean: field<'boolean', BooleanOptions, { default: boolean }>('boolean', { default: false }),
   choice: <C extends Choices, const O extends ChoiceOptions<keyof C & string>>(
     label: string,
@@ -125,6 +132,19 @@ export const f = {
     to: Name,
     options?: O,
   ): Of<'ref', NoInfer<O> & { to: Name }> => ({ kind: 'ref', label, to, ...options }) as never,
+  /** Several records of one type. */
+  refs: <Name extends RecordName, const O extends Options>(
+    label: string,
+    to: Name,
+    options?: O,
+  ): Of<'structured', NoInfer<O> & { schema: z.ZodType<IdOf<Name>[]>; refs: Name }> =>
+    ({
+      kind: 'structured',
+      label,
+      refs: to,
+      schema: z.array(hasIntegerId(to) ? z.int32() : z.guid()).max(200),
+      ...options,
+    }) as never,
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
   structured: <Schema extends z.ZodType, const O extends Options>(
     label: string,

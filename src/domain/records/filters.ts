@@ -21,6 +21,7 @@ const approvalFilters = {
 
 /** A filter is read like its field, without the limits that only a stored value must meet. */
 function asFilter(field: Field): Field {
+  if (field.kind === 'instant') return f.date(field.label);
   if (field.kind === 'text') return { ...field, format: undefined };
   return field.kind === 'money' ? { ...field, positive: false } : field;
 }

@@ -1,10 +1,22 @@
 import { plainTextOf } from '@/domain/rich-text/stored';
 import { formatYuan } from '@/domain/values/money';
+import { chinaTime } from '../values/dates';
+import { lineFields } from './declaration';
 import type { Field } from './fields';
 
 /** A value from a reply as a person reads it; empty when there is none. `title` is that of a referred record. */
 export function formatField(field: Field, value: unknown, title?: string): string {
-  if (field.kind === 'ref') return title ?? '';
+  if (field.kind === 'ref' || (field.kind === 'structured' && field.refs)) return title ?? '';
+  if (field.kind === 'structured' && field.lines && Array.isArray(value)) {
+    const cells = lineFields(field.lines);
+    const describe = (line: Record<string, unknown>): string =>
+      cells
+        .map(([name, cell]) => formatField(cell, line[name]))
+        .filter(Boolean)
+        .join(' ');
+    return value.map(describe).join('；');
+  }
+  if (field.kind === 'instant' && typeof value === 'string' && value) return chinaTime(value).slice(0, 16);
   if (Array.isArray(value))
     return value.every((item) => typeof item === 'string') ? value.join('、') : `${value.length} 项`;
   if (typeof value === 'boolean') return value ? '是' : '否';

@@ -1,8 +1,8 @@
 import { MAX_RICH_TEXT_LENGTH } from '@/domain/rich-text/stored';
-import { chinaDate, readDate } from '@/domain/values/dates';
+import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
 import { readMoney } from '@/domain/values/money';
 import { foldWidth, type Reading } from '@/domain/values/reading';
-import { fieldsOf, type Declaration } from './declaration';
+import { fieldOf, fieldsOf, lineFields, type FieldName, type Declaration } from './declaration';
 import { hasDefault, hasIntegerId, type Field, type FieldOf } from './fields';
 
 export interface FieldError {
@@ -46,7 +46,34 @@ function readChoice(field: FieldOf<'choice'>, text: string): Reading<string> {
   return match ? { value: match } : { error: `只能是${Object.values(field.choices).join('、')}` };
 }
 
+function readDecimal(text: string, min = -Infinity): Reading<number> {
+  const { value: hundredths, error } = /^[-+\d.。,]+$/.test(text) ? readMoney(text) : { error: '只能是数字和小数点' };
+  if (hundredths === undefined) return { error: error.startsWith('超出') ? '超出范围' : error };
+  return hundredths / 100 < min ? { error: `不能小于 ${min}` } : { value: hundredths / 100 };
+}
+
+const MAX_LINES = 500;
+
+/** Lines that are wholly empty are dropped. */
+function readLines(lines: Declaration, raw: unknown): Reading<unknown> {
+  if (!Array.isArray(raw) || raw.some((line) => typeof line !== 'object' || line === null))
+    return { error: '的格式不正确' };
+  if (raw.length > MAX_LINES) return { error: `最多 ${MAX_LINES} 行` };
+  const fields = lineFields(lines).filter(([, field]) => !field.computed);
+  const read: Record<string, unknown>[] = [];
+  for (const [index, typed] of (raw as Record<string, unknown>[]).entries()) {
+    if (fields.every(([name]) => isBlank(typed[name]))) continue;
+    const cells = fields.map(([name, field]) => [name, readField(field, typed[name])] as const);
+    const line = Object.fromEntries(cells.map(([name, { value }]) => [name, value]));
+    const error = cells.find(([, cell]) => cell.error)?.[1].error ?? missingFields(lines, line, 'final')[0]?.message;
+    if (error) return { error: `第 ${index + 1} 行：${error}` };
+    read.push({ ...line, id: typed.id });
+  }
+  return { value: read };
+}
+
 function readPresent(field: Field, raw: unknown): Reading<unknown> {
+  if (field.kind === 'structured' && field.lines) return readLines(field.lines, raw);
   if (field.kind === 'structured') {
     const parsed = field.schema.safeParse(raw);
     return parsed.success ? { value: parsed.data } : { error: `有误：${parsed.error.issues[0]?.message}` };
@@ -63,6 +90,10 @@ function readPresent(field: Field, raw: unknown): Reading<unknown> {
     }
     case 'integer':
       return readInteger(text, field.min);
+    case 'decimal':
+      return readDecimal(text, field.min);
+    case 'instant':
+      return readInstant(String(raw));
     case 'date':
       return readDate(String(raw));
     case 'boolean':
@@ -100,4 +131,17 @@ export function missingFields(
     .filter(([name, field]) => field.required && !field.computed && name in values && isEmpty(values[name]))
     .filter(([name]) => stage === 'final' || !record.approval || name === record.title)
     .map(([name, field]) => ({ field: name, message: `${field.label}不能为空` }));
+}
+
+/** The error of a period or a range that ends before it starts. */
+export function outOfOrder<D extends Declaration>(
+  record: D,
+  values: Record<string, unknown>,
+  start: FieldName<D>,
+  end: FieldName<D>,
+): FieldError[] {
+  const [from, to] = [values[start], values[end]] as (string | number | null)[];
+  if (isBlank(from) || isBlank(to) || (to ?? '') >= (from ?? '')) return [];
+  const [first, last] = [fieldOf(record, start), fieldOf(record, end)];
+  return [{ field: end, message: `${last.label}不能${typeof to === 'number' ? '小于' : '早于'}${first.label}` }];
 }

@@ -11,7 +11,7 @@ export const idSchema = (name: string): z.ZodType<string | number, string | numb
   hasIntegerId(name) ? integerId : uuid;
 
 /** The value as it travels. */
-function wireSchema(field: Field): z.ZodType {
+export function wireSchema(field: Field): z.ZodType {
   switch (field.kind) {
     case 'text':
       return z.string().max(maxLengthOf(field));
@@ -20,11 +20,14 @@ function wireSchema(field: Field): z.ZodType {
     case 'image':
       return uuid;
     case 'money':
+    case 'decimal':
       return z.number();
     case 'integer':
       return z.int();
     case 'date':
       return z.string().meta({ format: 'date' });
+    case 'instant':
+      return z.string().meta({ format: 'date-time' });
     case 'boolean':
       return z.boolean();
     case 'choice':

@@ -54,3 +54,19 @@ export function readDate(input: string, columnOrder?: DayOrder): Reading<string>
   if (named && month > 0) return calendarDate(Number(named[5]), month, Number(named[1] ?? named[4]));
   return { error: '不是能识别的日期，请写成“年-月-日”，如 2026-01-05' };
 }
+
+/** ISO 8601 with China's offset: one spelling for each instant, so that two compare as text. */
+export const chinaIso = (instant: Date | string): string => `${chinaTime(instant).replace(' ', 'T')}+08:00`;
+
+const CLOCK =
+  /(?:T|\s|日)\s*([01]?\d|2[0-3])[:时点]([0-5]\d)(?:分|:([0-5]\d)(?:\.\d+)?)?\s*(Z|[+-](?:0\d|1[0-4]):[0-5]\d)?$/;
+
+/** A date with its time, which is China's unless it has an offset. */
+export function readInstant(input: string): Reading<string> {
+  const [, hour, minute, second = '00', offset = '+08:00'] = CLOCK.exec(foldWidth(input)) ?? [];
+  if (!hour) return { error: '请写明日期和时间，如 2026-01-05 09:30' };
+  const date = readDate(input);
+  return date.value === undefined
+    ? date
+    : { value: chinaIso(`${date.value}T${hour.padStart(2, '0')}:${minute}:${second}${offset}`) };
+}

@@ -1,7 +1,7 @@
 import { foldWidth, type Reading } from './reading';
 
 // Money is whole fen everywhere but on the wire and on screen, where it is yuan.
-const FEN_LIMIT = 1e14;
+export const FEN_LIMIT = 1e14;
 const NOT_A_NUMBER = '只能是数字和小数点';
 const THIRD_DECIMAL = '最多两位小数';
 const TOO_LARGE = '超出范围，须小于一万亿元';

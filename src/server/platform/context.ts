@@ -92,6 +92,8 @@ export interface Rules<D extends Declaration = Declaration> {
   resolve?: (context: Context, input: Record<string, unknown>, before?: Row<D>) => Promise<Record<string, unknown>>;
   /** Computed values, and defaults that depend on the caller. Imports call it too. */
   complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>) => Partial<Values<D>>;
+  /** Computed values that come from other records. */
+  derive?: (context: Context, change: Change<D>) => Promise<Partial<Values<D>>>;
   /** Rules between the record's own fields. Imports call it too. */
   validate?: (values: Values<D>) => FieldError[];
   /** Rules that need the database. */
@@ -103,7 +105,9 @@ export interface Rules<D extends Declaration = Declaration> {
 
   /** Reads the virtual fields: one entry for each row. */
   expand?: (context: TenantContext, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;
-  filters?: { [K in keyof D['customFilters']]: (value: ValueOf<D['customFilters'][K]>) => SQL | undefined };
+  filters?: {
+    [K in keyof D['customFilters']]: (value: ValueOf<D['customFilters'][K]>, context: Context) => SQL | undefined;
+  };
   /** Narrows lists, totals and exports beyond their filters. */
   listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
   /** Narrows what a picker offers. */

@@ -1,6 +1,7 @@
 import type { FieldErrors } from 'react-hook-form';
 import type { AttachmentInfo } from '@/domain/files/attachments';
-import { fieldsOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
+import { fieldOf, fieldsOf, lineFields, linesOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
+import { formatField } from '@/domain/records/format-field';
 import { isSecret, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, readField } from '@/domain/records/read-field';
 
@@ -14,7 +15,20 @@ export const attachmentsIn = (values: FormValues): AttachmentInfo[] => (values[A
 const writableFields = (record: Declaration, isNew: boolean): [string, Field][] =>
   fieldsOf(record).filter(([, field]) => !field.computed && (isNew || !isSecret(field)));
 
+const typedLine = (lines: Declaration, line: FormValues): FormValues =>
+  Object.fromEntries([
+    ['id', line.id],
+    ...lineFields(lines).map(([name, field]) => [name, asTyped(field, line[name])]),
+  ]) as FormValues;
+
+export const blankLine = (lines: Declaration): FormValues => typedLine(lines, {});
+
 export function asTyped(field: Field, value: unknown): unknown {
+  if (field.kind === 'structured' && field.lines) {
+    const { lines } = field;
+    return value ? (value as FormValues[]).map((line) => typedLine(lines, line)) : [blankLine(lines)];
+  }
+  if (field.kind === 'instant' || field.kind === 'decimal') return formatField(field, value);
   if (field.kind === 'ref' || field.kind === 'boolean') return value ?? null;
   if (field.kind === 'structured') return value ?? [];
   return typeof value === 'number' ? value.toFixed(field.kind === 'money' ? 2 : 0) : (value ?? '');
@@ -36,15 +50,19 @@ export function changesFrom(start: FormValues, values: FormValues): FormValues {
 
 /** The same reading as the server's, so the two cannot disagree. */
 export function errorsIn(record: Declaration, values: FormValues, stage: Stage): FieldErrors<FormValues> {
+  // Empty lines do not count as filled in.
+  const lines = linesOf(record).map(([name]) => [
+    name,
+    readField(fieldOf(record, name), values[name]).value ?? values[name],
+  ]);
   const unreadable = fieldsOf(record).flatMap(([name, field]) => {
     const { error } = readField(field, values[name]);
     return error === undefined ? [] : [{ field: name, message: error }];
   });
   return Object.fromEntries(
-    [...missingFields(record, values, stage), ...unreadable].map(({ field, message }) => [
-      field,
-      { type: 'read', message },
-    ]),
+    [...missingFields(record, { ...values, ...Object.fromEntries(lines) }, stage), ...unreadable].map(
+      ({ field, message }) => [field, { type: 'read', message }],
+    ),
   );
 }
 

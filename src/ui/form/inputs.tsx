@@ -9,7 +9,8 @@ import { Check, Labelled } from '../inputs/controls';
 import { FieldInput } from '../inputs/field-input';
 import { Panel } from '../page';
 import { Notice, RefusalNotice } from '../states';
-import { ATTACHMENTS, attachmentsIn } from './form-values';
+import { LinesInput } from '../inputs/lines-input';
+import { ATTACHMENTS, attachmentsIn, type FormValues } from './form-values';
 import { RegionInput } from './region-input';
 import { useFormState } from './use-record-form';
 
@@ -86,6 +87,30 @@ export function Inputs<D extends Declaration>({ names, title }: InputsProps<D>):
     </SimpleGrid>
   );
   return title ? <Panel title={title}>{grid}</Panel> : grid;
+}
+
+/** A section for a record's line items. */
+export function LinesSection<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
+  const { form, isAmending } = useFormState();
+  const {
+    field: { value, onChange, ref },
+    fieldState: { error },
+  } = useController({ control: form.control, name });
+  const field = fieldOf(record, name);
+  if (field.kind !== 'structured' || !field.lines) throw new Error(`${name} holds no lines`);
+  return (
+    <Panel title={field.label}>
+      <div ref={ref} tabIndex={-1}>
+        <LinesInput
+          lines={field.lines}
+          value={value as FormValues[]}
+          onChange={onChange}
+          disabled={isAmending}
+          showsMissing={error !== undefined}
+        />
+      </div>
+    </Panel>
+  );
 }
 
 export function AttachmentsSection(): ReactNode {

@@ -78,9 +78,17 @@ function Editor({
   );
 }
 
+export function SettingsEditor({ group }: { group: SettingsGroup }): ReactNode {
+  const [clearings, setClearings] = useState(0);
+  return (
+    <Loaded query={useQuery(query(settingsCalls(group).get, {}))}>
+      {(data) => <Editor key={clearings} group={group} stored={data} onCleared={() => setClearings(clearings + 1)} />}
+    </Loaded>
+  );
+}
+
 export function SettingsPanel({ group }: { group: SettingsGroup }): ReactNode {
   const stored = useQuery(query(settingsCalls(group).get, {}));
-  const [clearings, setClearings] = useState(0);
   const isSet = Boolean(stored.data?.values);
   return (
     <Panel
@@ -88,9 +96,7 @@ export function SettingsPanel({ group }: { group: SettingsGroup }): ReactNode {
       aria-label={group.label}
       actions={stored.data && <Badge colorPalette={isSet ? 'green' : 'gray'}>{isSet ? '已设置' : '未设置'}</Badge>}
     >
-      <Loaded query={stored}>
-        {(data) => <Editor key={clearings} group={group} stored={data} onCleared={() => setClearings(clearings + 1)} />}
-      </Loaded>
+      <SettingsEditor group={group} />
     </Panel>
   );
 }

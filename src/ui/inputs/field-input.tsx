@@ -11,6 +11,7 @@ import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
 import { DictionarySelect } from './dictionary-select';
 import { ImageInput } from './image-input';
 import { RecordPicker } from './picker';
+import { RefsPicker } from './refs-picker';
 
 export interface FieldInputProps {
   field: Field;
@@ -69,6 +70,14 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
     }
     case 'integer':
       return <Input {...typing} inputMode="numeric" />;
+    case 'decimal':
+      return <Input {...typing} inputMode="decimal" />;
+    case 'instant':
+      return (
+        <WithCalendar text={text} withTime onPick={onChange}>
+          <Input {...typing} placeholder={`${DATE_PLACEHOLDER} 时:分`} />
+        </WithCalendar>
+      );
     case 'date': {
       const tidy = (): void => {
         onChange(readDate(text).value ?? text);
@@ -105,6 +114,7 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
         return <DictionarySelect ref={ref} dictionary={field.dictionary} value={text} onChange={onChange} />;
       return <RecordPicker to={field.to} value={(value ?? null) as RecordId | null} onChange={onChange} />;
     case 'structured':
+      if (field.refs) return <RefsPicker to={field.refs} value={value as RecordId[]} onChange={onChange} />;
       throw new Error(`${field.label} needs an editor of its own`);
   }
 }

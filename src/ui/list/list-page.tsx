@@ -30,8 +30,10 @@ interface ListPageProps<D extends Declaration> {
   /** Offered in the column menu, and off until someone turns them on. */
   moreColumns?: ColumnName<D>[];
   /** After the keyword, which every list has. */
-  filters?: (keyof D['filters'] & string)[];
+  filters?: ((keyof D['filters'] | keyof D['customFilters']) & string)[];
   description?: string;
+  /** More buttons, before the stock ones. */
+  actions?: ReactNode;
 }
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
@@ -110,6 +112,7 @@ export function ListPage<D extends Declaration>({
   moreColumns = [],
   filters = [],
   description,
+  actions,
 }: ListPageProps<D>): ReactNode {
   const list = useList(record);
   const selection = useSelection(list);
@@ -191,6 +194,7 @@ export function ListPage<D extends Declaration>({
       description={description}
       actions={
         <>
+          {actions}
           {importButton}
           {exportButton}
           {createButton}

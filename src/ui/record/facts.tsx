@@ -102,11 +102,18 @@ export interface Section<D extends Declaration> {
 interface FactsProps<D extends Declaration> extends Section<D> {
   /** More facts, after the named ones. */
   children?: ReactNode;
+  actions?: ReactNode;
 }
 
-export function Facts<D extends Declaration>({ of: record, title, names, children }: FactsProps<D>): ReactNode {
+export function Facts<D extends Declaration>({
+  of: record,
+  title,
+  names,
+  children,
+  actions,
+}: FactsProps<D>): ReactNode {
   return (
-    <Panel title={title}>
+    <Panel title={title} actions={actions}>
       <Grid as="dl" templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))" columnGap={5} rowGap={4}>
         {names.map((name) => (
           <DeclaredFact key={name} record={record} name={name} />

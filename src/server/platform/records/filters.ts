@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gte, lte, or, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, gte, lte, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
@@ -28,11 +28,15 @@ function conditionOf(
   if (param === 'keyword') return matchesKeyword(type, String(value));
   if (param === 'createdByMe') return value ? eq(type.table.creatorUserId, context.caller.userId) : undefined;
   if (!column)
-    return (type.rules.filters as Record<string, (value: unknown) => SQL | undefined> | undefined)?.[param]?.(value);
+    return (type.rules.filters as Record<string, (value: unknown, context: Context) => SQL | undefined> | undefined)?.[
+      param
+    ]?.(value, context);
   const target = columnOf(type.table, column);
   if (isSensitive(field)) return eq(target, toStored(context, field, value));
   if (test === 'contains') return contains(target, String(value));
-  return { equals: eq, from: gte, to: lte }[test](target, value);
+  const isInstant = type.record.fields[column]?.kind === 'instant';
+  const compared: SQLWrapper = isInstant ? sql`(${target} at time zone interval '8 hours')::date` : target;
+  return { equals: eq, from: gte, to: lte }[test](compared, value);
 }
 
 /** The rows that a list shows. Its total and its export use this same condition. */

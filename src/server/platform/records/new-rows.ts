@@ -1,11 +1,12 @@
 import { sql } from 'drizzle-orm';
-import { fieldsOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
 import { cleanHtml } from '@/domain/rich-text/clean';
 import { chinaDate } from '@/domain/values/dates';
 import { isMasked } from '@/domain/values/text';
 import type { Change, Context, RecordType, Row } from '../context';
+import { newId } from '../database/columns';
 import { only } from '../database/rows';
 import { invalidField } from '../refusal';
 import { storedFields } from './record-table';
@@ -25,6 +26,24 @@ function cleaned(name: string, field: Field, value: unknown): unknown {
   return html || null;
 }
 
+/** A line keeps its id only if it is one of this record's, and only once. */
+function placeLines(context: Context, lines: Declaration, given: unknown, before: unknown): Values[] {
+  const old = new Map(((before ?? []) as Values[]).map((line) => [line.id, line]));
+  return ((given ?? []) as Values[]).map((line) => {
+    const was = old.get(line.id);
+    old.delete(line.id);
+    const cells = lineFields(lines).map(([name, field]) => [
+      name,
+      (field.computed ? was?.[name] : line[name]) ?? defaultOf(field, context.now),
+    ]);
+    return Object.assign(Object.fromEntries(cells) as Values, { id: was?.id ?? newId() });
+  });
+}
+
+export function changeOf(record: Declaration, before: Row | undefined, values: Values): Change {
+  return { before, values, changed: new Set(changedFields(record, before ?? {}, values).map(([name]) => name)) };
+}
+
 /** Lays the input over the record as it is (or over the defaults), and lets the rules complete it. */
 export function planChange(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Change {
   const values: Values = { ...before };
@@ -36,8 +55,8 @@ export function planChange(context: Context, { record, rules }: RecordType, inpu
       values[name] = toStored(context, field, cleaned(name, field, given)) ?? defaultOf(field, context.now);
     else if (!before) values[name] = defaultOf(field, context.now);
   }
-  Object.assign(values, rules.complete?.(context.caller, { before, values }));
-  return { before, values, changed: new Set(changedFields(record, before ?? {}, values).map(([name]) => name)) };
+  for (const [name, lines] of linesOf(record)) values[name] = placeLines(context, lines, values[name], before?.[name]);
+  return changeOf(record, before, Object.assign(values, rules.complete?.(context.caller, { before, values })));
 }
 
 export function errorsOf({ record, rules }: RecordType, values: Values, stage: 'draft' | 'final'): FieldError[] {

@@ -11,13 +11,18 @@ import { listedAttachments, toAttachmentInfo } from '../files/attachments';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { matchesKeyword, matching, orderOf, type Query } from './filters';
 import { recordHistory } from './history';
+import { withLines } from './lines';
 import { columnOf } from './record-table';
 import { inScope, isReadable } from './scope';
 import { toDtos } from './serialise';
 
 /** Adds the virtual fields to rows fresh from the table. */
-export async function expandRows(context: TenantContext, { rules }: RecordType, selected: unknown[]): Promise<Row[]> {
-  const rows = selected as Row[];
+export async function expandRows(
+  context: TenantContext,
+  { record, rules }: RecordType,
+  selected: unknown[],
+): Promise<Row[]> {
+  const rows = await withLines(context, record, selected as Row[]);
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
   return virtual ? rows.map((row, index) => ({ ...row, ...virtual[index] })) : rows;
 }

@@ -16,6 +16,8 @@ import {
   index,
   integer,
   jsonb,
+  customType,
+  numeric,
   pgTable,
   primaryKey,
   text,
@@ -32,6 +34,7 @@ import {
 import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@/domain/approval/enums';
 import { fieldsOf, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
 import { hasDefault, hasIntegerId, type Field, type ValueOf } from '@/domain/records/fields';
+import { chinaIso } from '@/domain/values/dates';
 import type { RecordTable } from '../context';
 import { idColumn, instant, snakeCase, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 
@@ -63,6 +66,11 @@ const approvalColumns = () => ({
     .generatedAlwaysAs(sql`audit_phase = 'Approved'`),
 });
 
+const chinaInstant = customType<{ data: string; driverData: string }>({
+  dataType: () => 'timestamp with time zone',
+  fromDriver: chinaIso,
+});
+
 function columnFor(field: Field): PgColumnBuilderBase {
   switch (field.kind) {
     // An enum is text with a check, and money is bigint, because row-level security keeps indexes from the alternatives.
@@ -76,6 +84,10 @@ function columnFor(field: Field): PgColumnBuilderBase {
       return integer();
     case 'date':
       return date();
+    case 'decimal':
+      return numeric({ precision: 14, scale: 2, mode: 'number' });
+    case 'instant':
+      return chinaInstant();
     case 'boolean':
       return boolean();
     case 'ref':
@@ -146,6 +158,12 @@ export function referencesOf(record: Declaration): [column: string, to: string][
   return [...declared, ['creatorUserId', 'user']];
 }
 
+/** The same for the columns that hold a list of ids. */
+export const referenceListsOf = (record: Declaration): [column: string, to: string][] =>
+  storedFields(record).flatMap(([name, field]): [string, string][] =>
+    field.kind === 'structured' && field.refs ? [[name, field.refs]] : [],
+  );
+
 const oneOf = (name: string, values: string[]): SQL => sql.raw(`"${snakeCase(name)}" in ('${values.join("', '")}')`);
 
 function constraintsOf(
@@ -175,6 +193,7 @@ function constraintsOf(
     ...choices,
     ...keys,
     ...uniques,
+    ...('lineAmount' in record ? [index(`${named('parentId')}_idx`).on(tenantId, column('parentId'))] : []),
     ...(sortField ? [index(`${named(sortField)}_idx`).on(tenantId, column(sortField), column('id'))] : []),
     ...(record.approval
       ? [

@@ -1,11 +1,13 @@
-import { and, eq, ne, type SQL } from 'drizzle-orm';
+import { and, eq, ne, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { fieldOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Caller, Change, Context, RecordTable, RecordType, Row } from '../context';
+import { isAnyOf } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { isChoosable } from '../reference/dictionary-values';
 import { conflict, invalidField, taken } from '../refusal';
-import { columnOf, referencesOf, storedType, storedTypes } from './record-table';
+import { columnOf, referenceListsOf, referencesOf, storedType, storedTypes } from './record-table';
 import { inScope } from './scope';
 
 // The database enforces keys and uniqueness. These checks come first, to name the record that is in the way.
@@ -21,18 +23,15 @@ export function nameFor({ isStaff, unit }: Caller, record: Declaration, row: Row
 
 export async function refuseUnknownReferences(
   { tx, caller }: Context,
-  { record }: RecordType,
+  { record }: Pick<RecordType, 'record'>,
   { values, changed }: Change,
 ): Promise<void> {
-  for (const [name, to] of referencesOf(record)) {
+  for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
     if (!changed.has(name) || values[name] === null) continue;
     const target = storedType(to);
-    if (
-      (await tx.$count(
-        target.table,
-        and(eq(target.table.id, values[name]), inScope(caller, target), isChoosable(fieldOf(record, name))),
-      )) === 0
-    ) {
+    const ids = [...new Set([values[name]].flat())];
+    const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(fieldOf(record, name)));
+    if ((await tx.$count(target.table, isOffered)) < ids.length) {
       throw invalidField(name, `所选的${fieldOf(record, name).label}不存在`);
     }
   }
@@ -72,11 +71,16 @@ export async function refuseDuplicates(
 }
 
 /** The records that refer to a row, in words. */
-export async function referrersOf({ tx, caller }: Context, { record }: RecordType, row: Row): Promise<string[]> {
+export async function referrersOf({ tx, caller }: Context, { record }: Pick<RecordType, 'record'>, row: Row): Promise<string[]> {
   const referrers: string[] = [];
   for (const { record: other, table } of storedTypes()) {
-    for (const [column] of referencesOf(other).filter(([, to]) => to === record.name)) {
-      const where = eq(columnOf(table, column), row.id);
+    const toThis = (references: [string, string][]): PgColumn[] =>
+      references.flatMap(([name, to]) => (to === record.name ? [columnOf(table, name)] : []));
+    const conditions = [
+      ...toThis(referencesOf(other)).map((column) => eq(column, row.id)),
+      ...toThis(referenceListsOf(other)).map((column) => sql`${column} @> ${JSON.stringify([row.id])}::jsonb`),
+    ];
+    for (const where of conditions) {
       const examples = (await tx.select().from(table).where(where).limit(3)) as Row[];
       if (examples.length === 0) continue;
       const total = await tx.$count(table, where);
@@ -90,7 +94,7 @@ export async function referrersOf({ tx, caller }: Context, { record }: RecordTyp
   return referrers;
 }
 
-export async function refuseIfReferredTo(context: Context, type: RecordType, row: Row): Promise<void> {
+export async function refuseIfReferredTo(context: Context, type: Pick<RecordType, 'record'>, row: Row): Promise<void> {
   const referrers = await referrersOf(context, type, row);
   if (referrers.length > 0)
     throw conflict(`${nameOf(type.record, row)}不能删除，这些记录还在引用它：${[...new Set(referrers)].join('；')}`);

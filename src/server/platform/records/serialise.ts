@@ -1,12 +1,12 @@
 import type { FieldChange } from '@/domain/records/calls';
-import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { fieldsOf, lineFields, linesOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { isSecret, isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { columnOf, referencesOf, storedType } from './record-table';
+import { columnOf, referenceListsOf, referencesOf, storedType } from './record-table';
 
 // Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
 
@@ -16,7 +16,15 @@ export function toStored({ runtime, tenantId }: TenantContext, field: Field, val
   return isSensitive(field) && typeof value === 'string' ? runtime.vault.encryptField(tenantId, value) : value;
 }
 
-export function toWire({ runtime }: TenantContext, field: Field, value: unknown): unknown {
+export function toWire(context: TenantContext, field: Field, value: unknown): unknown {
+  const { runtime } = context;
+  if (field.kind === 'structured' && field.lines && Array.isArray(value)) {
+    const cells = lineFields(field.lines);
+    return value.map((line: Values) => ({
+      id: line.id,
+      ...Object.fromEntries(cells.map(([name, cell]) => [name, toWire(context, cell, line[name])])),
+    }));
+  }
   if (isSensitive(field) && typeof value === 'string') return mask(runtime.vault.decrypt(value));
   return field.kind === 'money' && typeof value === 'number' ? toYuan(value) : (value ?? null);
 }
@@ -24,7 +32,14 @@ export function toWire({ runtime }: TenantContext, field: Field, value: unknown)
 /** The record's own values that are set, for history and revisions. */
 export function snapshotOf(record: Declaration, values: Values): Values {
   const kept = fieldsOf(record).filter(([name, field]) => !isSecret(field) && (values[name] ?? null) !== null);
-  return Object.fromEntries(kept.map(([name]) => [name, values[name]]));
+  const snapshot = Object.fromEntries(kept.map(([name]) => [name, values[name]]));
+  // The same within lines, so that a column added to them later changes no signed record.
+  for (const [name, lines] of linesOf(record).filter(([key]) => key in snapshot)) {
+    snapshot[name] = (snapshot[name] as Values[]).map((line) =>
+      Object.assign(snapshotOf(lines, line), { id: line.id }),
+    );
+  }
+  return snapshot;
 }
 
 /** For each of the rows, the titles of the records that it refers to. One query for each type referred to. */
@@ -33,7 +48,7 @@ export async function titlesOf(
   record: Declaration,
   rows: Values[],
 ): Promise<Record<string, string>[]> {
-  const references = referencesOf(record);
+  const references = [...referencesOf(record), ...referenceListsOf(record)];
   const titles = new Map<string, Map<unknown, string>>();
   for (const typeName of new Set(references.map(([, to]) => to))) {
     const columns = references.filter(([, to]) => to === typeName);
@@ -49,8 +64,8 @@ export async function titlesOf(
   return rows.map((row) =>
     Object.fromEntries(
       references.flatMap(([column, to]) => {
-        const title = titles.get(to)?.get(row[column]);
-        return title === undefined ? [] : [[column, title]];
+        const found = [row[column]].flat().flatMap((id) => titles.get(to)?.get(id) ?? []);
+        return found.length > 0 ? [[column, found.join('、')]] : [];
       }),
     ),
   );

@@ -16,7 +16,8 @@ import {
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
-import { columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
+import { deleteLines, storeLines } from './lines';
+import { changeOf, columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
 import { findRow, loadRows, present } from './read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
 import { refuseUnlessOwn } from './scope';
@@ -34,6 +35,12 @@ async function resolve(
 ): Promise<WriteInput> {
   const placed = await withRegion(context, record, input, before);
   return (await rules.resolve?.(context, placed, before)) ?? placed;
+}
+
+async function plan(context: Context, type: RecordType, input: WriteInput, before?: Row): Promise<Change> {
+  const change = planChange(context, type, input, before);
+  const derived = await type.rules.derive?.(context, change);
+  return derived ? changeOf(type.record, before, { ...change.values, ...derived }) : change;
 }
 
 async function check(context: Context, type: RecordType, change: Change): Promise<void> {
@@ -55,6 +62,7 @@ async function finishWrite(
   const { record, rules } = type;
   await applyAttachments(context, record, id, files);
   await applyEmbedded(context, record, id, embedded);
+  await storeLines(context, record, id, change);
   await rules.afterWrite?.(context, { ...change, id });
 
   const hasFileChanges = files.added.length + files.removed.length > 0;
@@ -76,7 +84,7 @@ async function finishWrite(
 
 export async function createRecord(context: Context, type: RecordType, given: WriteInput): Promise<Dto> {
   const input = await resolve(context, type, given);
-  const change = planChange(context, type, input);
+  const change = await plan(context, type, input);
   await check(context, type, change);
   const files = input.attachmentIds
     ? await planAttachments(context, type.record, null, input.attachmentIds)
@@ -109,11 +117,13 @@ export async function updateRecord(
   id: RecordId,
   version: number | null,
   given: WriteInput,
+  /** A named command has checked a permission of its own, which stands in for the right to edit. */
+  { isCommand = false } = {},
 ): Promise<Dto> {
   const { record, table } = type;
   const { row: before, approval } = await lockForChange(context, type, id);
   const input = await resolve(context, type, given, before);
-  const change = planChange(context, type, input, before);
+  const change = await plan(context, type, input, before);
   const files = input.attachmentIds ? await planAttachments(context, record, id, input.attachmentIds) : NO_ATTACHMENTS;
   const fields = [...change.changed].map((name) => fieldOf(record, name));
   const hasChanges = fields.length + files.added.length + files.removed.length > 0;
@@ -121,7 +131,11 @@ export async function updateRecord(
   // Follow-up fields and added files are allowed in states where nothing else may change.
   const isAmendment = hasChanges && fields.every((field) => field.followUp) && files.removed.length === 0;
   const step =
-    approval && (await judge(context, approval, { type: isAmendment ? 'Amend' : 'Update', by: approval.actor }));
+    approval &&
+    (await judge(context, approval, {
+      type: isAmendment || isCommand ? 'Amend' : 'Update',
+      by: { ...approval.actor, ...(isCommand && { canEdit: true, canOversee: true }) },
+    }));
   if (version !== null && version !== before.version)
     throw conflict('这条记录在您打开之后已被其他人修改，请核对最新内容后再保存');
   if (!hasChanges) return present(context, type, before);
@@ -146,6 +160,7 @@ export async function deleteRecord(context: Context, type: RecordType, id: Recor
   const { row, approval } = await lockForChange(context, type, id);
   const step = approval && (await judge(context, approval, { type: 'Delete', by: approval.actor }));
   await rules.beforeDelete?.(context, row);
+  await deleteLines(context, record, row);
   await refuseIfReferredTo(context, type, row);
   if (approval && step) await carryOut(context, { ...approval, rows: [row] }, step);
   await removeAttachments(context, record, id);

@@ -1,5 +1,5 @@
 import { auditPhases } from '@/domain/approval/enums';
-import { sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
+import { exportFields, sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { Field, RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
@@ -16,6 +16,7 @@ const BATCH = 2000;
 function columnFor(field: Field, header = field.label): OutColumn {
   if (field.kind === 'money' || field.kind === 'date' || field.kind === 'integer')
     return { header, format: field.kind, width: 16 };
+  if (field.kind === 'decimal') return { header, format: 'money' };
   return { header, format: 'text', width: field.kind === 'text' ? 26 : 12 };
 }
 
@@ -33,7 +34,7 @@ export function templateOf(record: Declaration): Download {
 }
 
 function cellsOf(record: Declaration, dto: Dto): OutCell[] {
-  const values = sheetFields(record).map(([name, field]) => {
+  const values = exportFields(record).map(([name, field]) => {
     const value = dto[name];
     return typeof value === 'number' && field.kind !== 'ref' ? value : formatField(field, value, dto.titles[name]);
   });
@@ -67,7 +68,7 @@ export async function exportRecords(
     }
   }
   const text = (header: string): OutColumn => ({ header, format: 'text', width: 20 });
-  const own = sheetFields(record).map(([, field]) => columnFor(field));
+  const own = exportFields(record).map(([, field]) => columnFor(field));
   const columns = [
     ...(record.approval ? [text('编号'), ...own, text('审批状态')] : own),
     text('创建人'),

@@ -1,0 +1,88 @@
+import { asc } from 'drizzle-orm';
+import { lineFields, linesOf, type Declaration } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import type { Change, Context, Row, TenantContext } from '../context';
+import { isAnyOf } from '../database/columns';
+import { columnValues } from './new-rows';
+import { columnOf, storedType } from './record-table';
+import { refuseIfReferredTo, refuseUnknownReferences } from './references';
+
+type Line = Record<string, unknown> & { id: string };
+
+const linesIn = (value: unknown): Line[] => (value ?? []) as Line[];
+
+/** Puts each row's lines on it, with one query for each kind of line. */
+export async function withLines({ tx }: TenantContext, record: Declaration, rows: Row[]): Promise<Row[]> {
+  for (const [name, lines] of rows.length > 0 ? linesOf(record) : []) {
+    const { table } = storedType(lines.name);
+    const parentId = columnOf(table, 'parentId');
+    const columns = Object.fromEntries(
+      ['id', ...lineFields(lines).map(([key]) => key)].map((key) => [key, columnOf(table, key)]),
+    );
+    const found = await tx
+      .select({ parentId, line: columns })
+      .from(table)
+      .where(
+        isAnyOf(
+          parentId,
+          rows.map(({ id }) => id),
+        ),
+      )
+      .orderBy(asc(columnOf(table, 'position')));
+    const byParent = new Map<unknown, unknown[]>(rows.map(({ id }) => [id, []]));
+    for (const { parentId: id, line } of found) byParent.get(id)?.push(line);
+    for (const row of rows) row[name] = byParent.get(row.id);
+  }
+  return rows;
+}
+
+async function removeLines(context: Context, lines: Declaration, removed: Line[]): Promise<void> {
+  const type = storedType(lines.name);
+  for (const line of removed) await refuseIfReferredTo(context, type, line as Row);
+  if (removed.length > 0)
+    await context.tx.delete(type.table).where(
+      isAnyOf(
+        type.table.id,
+        removed.map(({ id }) => id),
+      ),
+    );
+}
+
+export async function storeLines(
+  context: Context,
+  record: Declaration,
+  parentId: RecordId,
+  { before, values, changed }: Change,
+): Promise<void> {
+  for (const [name, lines] of linesOf(record).filter(([key]) => changed.has(key))) {
+    const type = storedType(lines.name);
+    const [old, wanted] = [linesIn(before?.[name]), linesIn(values[name])];
+    await removeLines(
+      context,
+      lines,
+      old.filter(({ id }) => !wanted.some((line) => line.id === id)),
+    );
+
+    for (const [position, line] of wanted.entries()) {
+      const was = old.find(({ id }) => id === line.id);
+      await refuseUnknownReferences(context, type, {
+        values: line,
+        changed: new Set(Object.keys(line).filter((key) => line[key] !== was?.[key])),
+      });
+      const set = columnValues(lines, { ...line, parentId, position });
+      await context.tx
+        .insert(type.table)
+        .values({
+          ...set,
+          id: line.id,
+          ownerUnitId: before?.ownerUnitId ?? context.caller.unit.id,
+          creationTime: context.now,
+        })
+        .onConflictDoUpdate({ target: [type.table.tenantId, type.table.id], set });
+    }
+  }
+}
+
+export async function deleteLines(context: Context, record: Declaration, row: Row): Promise<void> {
+  for (const [name, lines] of linesOf(record)) await removeLines(context, lines, linesIn(row[name]));
+}

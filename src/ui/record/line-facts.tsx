@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { fieldOf, lineFields, type Declaration, type FieldName } from '@/domain/records/declaration';
+import { formatField } from '@/domain/records/format-field';
+import { PlainTable } from '../list/plain-table';
+import { Panel } from '../page';
+import { WasBefore } from './facts';
+import { useShown } from './use-record';
+
+type Line = Record<string, unknown> & { id: string };
+
+/** A record's line items, without the columns that no line fills. */
+export function LineFacts<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
+  const { dto, changes } = useShown<Declaration>(record);
+  const field = fieldOf(record, name);
+  const items = dto[name] as Line[];
+  const change = changes.find((candidate) => candidate.field === name);
+  const columns = (field.kind === 'structured' && field.lines ? lineFields(field.lines) : [])
+    .map(([key, cell]) => ({
+      label: cell.label,
+      alignEnd: ['money', 'integer', 'decimal'].includes(cell.kind),
+      cell: (line: Line) => formatField(cell, line[key]),
+    }))
+    .filter(({ cell }) => items.some((line) => cell(line) !== ''));
+  return (
+    <Panel title={field.label}>
+      {items.length > 0 ? <PlainTable label={field.label} columns={columns} items={items} /> : '还没有填写。'}
+      {change && <WasBefore text={change.from} />}
+    </Panel>
+  );
+}
