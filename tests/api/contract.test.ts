@@ -5,7 +5,7 @@ import { declaredFilters } from '@/domain/records/filters';
 import { recordTypes, routes } from '@/server/app/areas';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
-import { rowsOf, sampleOf } from '../support/samples';
+import { completeSampleOf, rowsOf, sampleOf } from '../support/samples';
 
 // What every declared type must do. A new type is tested here as soon as it is registered.
 
@@ -29,13 +29,16 @@ beforeAll(async () => {
 
 describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
   const { service } = record;
-  const create = (more = {}) => home.admin.call(`${service}/Create`, { ...sampleOf(record, home), ...more });
+  const sample = () => completeSampleOf(record, home, reviewer);
+  const create = async (more = {}) => home.admin.call(`${service}/Create`, { ...(await sample()), ...more });
   const list = (query = {}) => home.admin.call(`${service}/GetAll`, { maxResultCount: 1000, ...query });
   const idsIn = async (query: object) => (await list(query)).items.map(({ id }: any) => id);
-  const textField = record.fields[record.title]?.computed ? 'name' : record.title;
+  const textField = [record.title, 'name', 'remark'].find(
+    (name) => record.fields[name] && !record.fields[name].computed,
+  )!;
 
   test('is created, read, changed and deleted, with its history', async () => {
-    const { password: _secret, ...input } = sampleOf(record, home);
+    const { password: _secret, ...input } = await sample();
     const created = await create(input);
     expect(created).toMatchObject({ ...input, version: 1, creatorUserId: home.admin.id });
     expect(callsOf(record).get.output.safeParse(created).error).toBeUndefined();
@@ -58,15 +61,18 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
   });
 
   test('names the field that is missing', async () => {
-    const label = record.fields[textField]?.label;
-    await expect(create({ [textField]: ' ' })).rejects.toMatchObject({
+    const [name, { label }] = Object.entries(record.fields).find(
+      ([, field]) => field.required && !field.computed && !('default' in field),
+    )!;
+    const submit = ({ id }: any) => record.approval && home.admin.call(`${service}/StartAudit`, { id });
+    await expect(create({ [name]: null }).then(submit)).rejects.toMatchObject({
       status: 400,
-      error: { validationErrors: [{ members: [textField], message: `${label}不能为空` }] },
+      error: { validationErrors: [{ members: [name], message: `${label}不能为空` }] },
     });
   });
 
   test('each filter keeps what matches it and drops what does not', async () => {
-    const [input, otherInput] = [sampleOf(record, home), sampleOf(record, home)];
+    const [input, otherInput] = [await sample(), await sample()];
     const [wanted, other] = [await create(input), await create(otherInput)];
     for (const { param, column = '', test: kind } of declaredFilters(record)) {
       const [value, otherValue] = [input[column] ?? wanted[column], otherInput[column] ?? other[column]];
@@ -99,7 +105,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
   });
 
   test('a second tenant, a partner and a user without the permission get nothing of it, by any call or header', async () => {
-    const input = sampleOf(record, home);
+    const input = await sample();
     const { id } = await create(input);
     const own: any = { id, ids: [id], audit: id, hostId: id, ...(record.approval && { hostType: hostTypeOf(record) }) };
     if (record.approval) {
@@ -163,7 +169,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
 
   test('is approved on its default flow, and is then locked and sealed', async () => {
     const filed = await file(home.admin, service, {
-      ...sampleOf(record, home),
+      ...(await sample()),
       auditPhase: 'Approved',
       isApproved: true,
     });

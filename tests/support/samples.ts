@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import * as xlsx from '@e965/xlsx';
+import { inventoryIn } from '@/domain/office/inventory';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 
@@ -18,7 +19,8 @@ function valueOf(field: Field, no: number) {
   if (field.kind === 'text' && field.region) return no % 2 ? '江苏省苏州市姑苏区' : '北京市东城区';
   if (field.kind === 'text') return field.format || field.sensitive ? undefined : `样例${no}`;
   if (field.kind === 'richText') return `<p>样例<strong>${no}</strong></p>`;
-  if (field.kind === 'money') return no + 0.25;
+  if (field.kind === 'money' || field.kind === 'decimal') return no + 0.25;
+  if (field.kind === 'instant') return `${new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10)}T07:30:00+08:00`;
   if (field.kind === 'integer') return no;
   if (field.kind === 'date') return new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10);
   if (field.kind === 'choice') return Object.keys(field.choices)[no % Object.keys(field.choices).length];
@@ -31,6 +33,12 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
   user: (no) => ({ userName: `user${no}`, password: 'a-long-password' }),
   permissionDefinition: () => ({ permissionDefinitionScopes: ['Foundation'] }),
   auditFlow: (_no, foundation) => ({ nodes: [{ desc: '复核', subjects: [foundation.role('财务')] }] }),
+  travel: (_no, { admin }) => ({ travelers: [admin.id] }),
+  carSubsidy: (no) => ({ plateNo: `苏E0${no}` }),
+  inventoryIn: (no, { admin }) => ({
+    keeperUserId: admin.id,
+    items: [{ goods: `书包${no}`, quantity: 10, unitPrice: 80.5 }],
+  }),
   donation: (no) => ({ receiptStatus: no % 2 ? 'Waived' : 'NotIssued' }),
 };
 
@@ -41,4 +49,25 @@ export function sampleOf(record: Declaration, foundation: unknown): Record<strin
     field.computed || valueOf(field, no) === undefined ? [] : [[name, valueOf(field, no)]],
   );
   return { ...Object.fromEntries(guessed), ...PARTICULARS[record.name]?.(no, foundation) };
+}
+
+/** What must exist before a sample can be submitted. The reviewer is a 秘书长. */
+const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<object>> = {
+  async inventoryOut(foundation, reviewer) {
+    const { admin } = foundation;
+    const { id, items } = await admin.call('InventoryInForm/Create', sampleOf(inventoryIn, foundation));
+    await admin.call('InventoryInForm/StartAudit', { id });
+    const { taskId } = await reviewer.call('InventoryInForm/GetStatus', { audit: id });
+    await reviewer.call('InventoryInForm/Audit', { id, taskId, action: 'Pass' });
+    return { items: [{ inventoryInItemId: items[0].id, quantity: 1 }] };
+  },
+};
+
+export async function completeSampleOf(
+  record: Declaration,
+  foundation: unknown,
+  reviewer: unknown,
+): Promise<Record<string, any>> {
+  const needed = await PREREQUISITES[record.name]?.(foundation, reviewer);
+  return { ...sampleOf(record, foundation), ...needed };
 }

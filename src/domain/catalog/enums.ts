@@ -3,6 +3,10 @@ import { importResults } from '@/domain/files/imports';
 import * as finance from '@/domain/finance/enums';
 import { organizationTypes } from '@/domain/identity/organization-unit';
 import { tenantAvailability } from '@/domain/identity/session';
+import { itemConditions } from '@/domain/office/borrowing';
+import { inventoryPurposes, inventorySources } from '@/domain/office/inventory';
+import { transports } from '@/domain/office/travel';
+import { noticeKindLabels } from '@/domain/notices/kinds';
 import { matterKinds } from '@/domain/office/matter';
 import type { Choices } from '@/domain/records/fields';
 
@@ -19,7 +23,12 @@ export const enums: Readonly<Record<string, Choices>> = {
   DonatorType: finance.donatorTypes,
   ImportResult: importResults,
   IncomeType: finance.paymentMethods,
+  InventoryPurpose: inventoryPurposes,
+  InventorySource: inventorySources,
+  ItemCondition: itemConditions,
   MatterKind: matterKinds,
+  NotifyTemplateType: noticeKindLabels,
+  Transport: transports,
   OrganizationType: organizationTypes,
   PayType: finance.paymentMethods,
   ReceiptStatus: finance.receiptStatuses,

@@ -1,26 +1,18 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { referencePages } from './organisations';
+import { officePages } from './office';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
 const LEADERS = ['理事长', '秘书长'] as const;
 const ADMIN_ONLY = { Create: [], Edit: [], Delete: [] } as const;
-const OFFICE_FORM = {
-  roles: STAFF,
-  actions: { Create: STAFF, Edit: STAFF, Delete: STAFF, Export: LEADERS, Audit: LEADERS },
-};
 const BOOKKEEPERS = ['财务'] as const;
 
 /** Every page and permission. A tenant gets each once, and from then on edits its own copy. */
 export const menu: readonly PageDefinition[] = [
   { name: 'Pages.Dashboard', label: '首页', icon: 'home', url: '/welcome', ...EVERYONE },
   { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
-  {
-    name: 'Pages.Workbench',
-    label: '日常办公',
-    icon: 'briefcase',
-    children: [{ name: 'Pages.MatterAudit', label: '事项审批', url: '/workbench/matter-audit/index', ...OFFICE_FORM }],
-  },
+  officePages,
   {
     name: 'Pages.Finance',
     label: '财务管理',

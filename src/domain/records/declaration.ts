@@ -152,7 +152,11 @@ export const sheetFields = (record: Declaration): [string, Field][] =>
 
 /** An export also shows what cannot be imported: computed values, lines and lists of references. */
 export const exportFields = (record: Declaration): [string, Field][] =>
-  fieldsOf(record).filter(([, field]) => (field.kind === 'structured' ? (field.lines ?? field.refs) : !field.virtual));
+  fieldsOf(record).filter(([, field]) =>
+    field.kind === 'structured'
+      ? (field.lines ?? field.refs)
+      : !field.virtual && !field.internal && field.kind !== 'image',
+  );
 
 /** The fields that hold line items, each with the declaration of its lines. */
 export const linesOf = (record: Declaration): [string, Declaration][] =>

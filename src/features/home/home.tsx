@@ -110,6 +110,7 @@ export function Home(): ReactNode {
   const counts = useQuery(query(inboxCalls.getCounts, {})).data;
   const shortcuts = use(RecordViews)
     .filter(({ record }) => permissions.includes(permissionTo('Create', record)))
+    .slice(0, 3)
     .map(({ record, paths }) => (
       <LinkButton key={record.name} quiet to={paths.create}>
         <Plus />

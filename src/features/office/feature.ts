@@ -1,10 +1,40 @@
+import type { ComponentType } from 'react';
+import { borrowing } from '@/domain/office/borrowing';
+import { carSubsidy, vehicleUsage } from '@/domain/office/cars';
+import { inventoryIn, inventoryOut, STOCK_PERMISSION } from '@/domain/office/inventory';
 import { matter } from '@/domain/office/matter';
-import { recordScreens, recordView, type Feature } from '@/ui/feature';
-import { matterPaths } from './paths';
+import { travel } from '@/domain/office/travel';
+import type { Declaration } from '@/domain/records/declaration';
+import { recordScreens, recordView, type Feature, type RecordPaths } from '@/ui/feature';
+import * as paths from './paths';
 
-const matters = () => import('./matters');
+type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
+
+const FORMS: [Declaration, RecordPaths, () => Promise<Screens>][] = [
+  [matter, paths.matterPaths, () => import('./matters')],
+  [travel, paths.travelPaths, () => import('./travels')],
+  [vehicleUsage, paths.vehiclePaths, () => import('./vehicles')],
+  [carSubsidy, paths.subsidyPaths, () => import('./subsidies')],
+  [borrowing, paths.borrowingPaths, () => import('./borrowings')],
+  [inventoryIn, paths.inventoryInPaths, () => import('./inventory-in')],
+  [inventoryOut, paths.inventoryOutPaths, () => import('./inventory-out')],
+];
 
 export const office: Feature = {
-  screens: recordScreens(matter, matterPaths, matters),
-  views: [recordView(matter, matterPaths, async () => (await matters()).MatterFacts)],
+  screens: [
+    {
+      path: '/workbench/index',
+      title: '工作台',
+      permission: 'Pages.WorkbenchHome',
+      load: async () => (await import('./workbench')).Workbench,
+    },
+    {
+      path: paths.STOCK_PATH,
+      title: '库存',
+      permission: STOCK_PERMISSION,
+      load: async () => (await import('./stock')).StockPage,
+    },
+    ...FORMS.flatMap((form) => recordScreens(...form)),
+  ],
+  views: FORMS.map(([record, at, load]) => recordView(record, at, async () => (await load()).RecordFacts)),
 };

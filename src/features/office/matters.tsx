@@ -28,7 +28,7 @@ export function Form(): ReactNode {
   );
 }
 
-export const MatterFacts = (): ReactNode => (
+export const RecordFacts = (): ReactNode => (
   <Facts of={matter} title="申请事项" names={['matter', 'matterType', 'date', 'content', 'money', 'remark']} />
 );
 

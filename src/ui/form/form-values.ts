@@ -1,6 +1,14 @@
 import type { FieldErrors } from 'react-hook-form';
 import type { AttachmentInfo } from '@/domain/files/attachments';
-import { fieldOf, fieldsOf, lineFields, linesOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
+import {
+  fieldOf,
+  fieldsOf,
+  lineFields,
+  linesOf,
+  takesAttachments,
+  type Declaration,
+  type Dto,
+} from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
 import { isSecret, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, readField } from '@/domain/records/read-field';

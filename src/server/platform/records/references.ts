@@ -71,7 +71,11 @@ export async function refuseDuplicates(
 }
 
 /** The records that refer to a row, in words. */
-export async function referrersOf({ tx, caller }: Context, { record }: Pick<RecordType, 'record'>, row: Row): Promise<string[]> {
+export async function referrersOf(
+  { tx, caller }: Context,
+  { record }: Pick<RecordType, 'record'>,
+  row: Row,
+): Promise<string[]> {
   const referrers: string[] = [];
   for (const { record: other, table } of storedTypes()) {
     const toThis = (references: [string, string][]): PgColumn[] =>

@@ -1,0 +1,71 @@
+import { Badge } from '@chakra-ui/react';
+import { useState, type ReactNode } from 'react';
+import { borrowing, takeBack } from '@/domain/office/borrowing';
+import type { Dto } from '@/domain/records/declaration';
+import { chinaDate } from '@/domain/values/dates';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { Fact, Facts, type Section } from '@/ui/record/facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
+import { borrowingPaths } from './paths';
+import { ProcessPanel } from './process-panel';
+
+const LOAN: Section<typeof borrowing> = {
+  of: borrowing,
+  title: '借用',
+  names: ['description', 'quantity', 'borrowDate', 'expectedReturnDate', 'reason', 'remark'],
+};
+
+export function Standing({ loan: { returnDate, expectedReturnDate } }: { loan: Dto<typeof borrowing> }): ReactNode {
+  const [today] = useState(() => chinaDate(new Date()));
+  if (returnDate) return <Badge colorPalette="gray">已归还</Badge>;
+  const daysLate = (Date.parse(today) - Date.parse(expectedReturnDate ?? today)) / 86_400_000;
+  return daysLate > 0 ? (
+    <Badge colorPalette="red">逾期 {daysLate} 天</Badge>
+  ) : (
+    <Badge colorPalette="blue">借用中</Badge>
+  );
+}
+
+const STANDING = {
+  id: 'standing',
+  label: '归还',
+  width: 120,
+  cell: (loan: Dto<typeof borrowing>) => loan.isApproved && <Standing loan={loan} />,
+};
+
+export const List = (): ReactNode => (
+  <ListPage
+    record={borrowing}
+    paths={borrowingPaths}
+    columns={['description', 'auditPhase', STANDING, 'quantity', 'expectedReturnDate', 'creatorUserId', 'code']}
+    moreColumns={['borrowDate', 'returnDate', 'condition']}
+    filters={['borrowDate', 'isOverdue']}
+  />
+);
+
+export const Form = (): ReactNode => (
+  <FormPage record={borrowing} paths={borrowingPaths}>
+    <Inputs {...LOAN} />
+  </FormPage>
+);
+
+export function RecordFacts(): ReactNode {
+  const { dto } = useShown(borrowing);
+  return (
+    <>
+      <Facts {...LOAN}>
+        {dto.isApproved && (
+          <Fact label="现在">
+            <Standing loan={dto} />
+          </Fact>
+        )}
+      </Facts>
+      <ProcessPanel process={takeBack} title="归还" names={['returnDate', 'condition']} />
+    </>
+  );
+}
+
+export const Detail = (): ReactNode => <ApprovablePage record={borrowing} />;

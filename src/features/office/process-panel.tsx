@@ -1,0 +1,73 @@
+import { Button, Text } from '@chakra-ui/react';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import type { Process } from '@/domain/office/process';
+import type { Declaration, Dto, FieldName } from '@/domain/records/declaration';
+import { useLooseFields } from '@/ui/form/loose-fields';
+import { Confirm } from '@/ui/modal';
+import { Panel, QuietButton } from '@/ui/page';
+import { Facts } from '@/ui/record/facts';
+import { useShown } from '@/ui/record/use-record';
+import { toastSuccess } from '@/ui/toaster';
+import { useMay } from '@/ui/viewer';
+
+function ProcessDialog({
+  process: { verb, fields, call },
+  dto,
+  onClose,
+}: {
+  process: Process;
+  dto: Dto;
+  onClose: () => void;
+}): ReactNode {
+  const { values, inputs, isReady, blame } = useLooseFields(fields, dto);
+  async function save(): Promise<void> {
+    await request(call, { ...values, id: dto.id }, { quiet: true }).catch(blame);
+    toastSuccess(`已${verb}`);
+  }
+  return (
+    <Confirm title={verb} label="保存" isReady={isReady} action={save} onClose={onClose}>
+      {inputs}
+    </Confirm>
+  );
+}
+
+interface ProcessPanelProps<D extends Declaration> {
+  process: Process<D>;
+  title: string;
+  /** The first of them says whether the step has been taken. */
+  names: [FieldName<D>, ...FieldName<D>[]];
+}
+
+/** What happened after the approval, with the button that records it. */
+export function ProcessPanel<D extends Declaration>({ process, title, names }: ProcessPanelProps<D>): ReactNode {
+  const { record, verb } = process;
+  const { dto } = useShown<Declaration>(record);
+  const mayProcess = useMay(record)('Process') && dto.isApproved;
+  const [isOpen, setOpen] = useState(false);
+  const open = (): void => setOpen(true);
+  return (
+    <>
+      {dto[names[0]] !== null && (
+        <Facts
+          of={record}
+          title={title}
+          names={names}
+          actions={
+            mayProcess && (
+              <QuietButton size="xs" onClick={open}>
+                修改
+              </QuietButton>
+            )
+          }
+        />
+      )}
+      {dto[names[0]] === null && dto.isApproved && (
+        <Panel title={title} actions={mayProcess && <Button onClick={open}>{verb}</Button>}>
+          <Text color="fg.muted">审批已通过，还没有{verb}。</Text>
+        </Panel>
+      )}
+      {isOpen && <ProcessDialog process={process} dto={dto} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from 'react';
+import { carSubsidy, reckonSubsidy, subsidyRate } from '@/domain/office/cars';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { SettingsEditor } from '@/ui/form/settings-panel';
+import { ListPage } from '@/ui/list/list-page';
+import { Modal } from '@/ui/modal';
+import { QuietButton } from '@/ui/page';
+import { Facts, type Section } from '@/ui/record/facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useMay } from '@/ui/viewer';
+import { subsidyPaths } from './paths';
+import { ProcessPanel } from './process-panel';
+
+const TRIP: Section<typeof carSubsidy> = {
+  of: carSubsidy,
+  title: '行程',
+  names: ['route', 'date', 'plateNo', 'reason', 'remark'],
+};
+
+function RateButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      {useMay(carSubsidy)('Process') && <QuietButton onClick={() => setOpen(true)}>补贴标准</QuietButton>}
+      {isOpen && (
+        <Modal title={subsidyRate.label} onClose={() => setOpen(false)}>
+          <SettingsEditor group={subsidyRate} />
+        </Modal>
+      )}
+    </>
+  );
+}
+
+export const List = (): ReactNode => (
+  <ListPage
+    record={carSubsidy}
+    paths={subsidyPaths}
+    actions={<RateButton />}
+    columns={['route', 'auditPhase', 'date', 'mileage', 'subsidyMoney', 'creatorUserId', 'code']}
+    moreColumns={['plateNo', 'tollMoney', 'reason']}
+    filters={['date']}
+  />
+);
+
+export const Form = (): ReactNode => (
+  <FormPage record={carSubsidy} paths={subsidyPaths} description="补贴在审批通过后按实际里程核算。">
+    <Inputs {...TRIP} />
+  </FormPage>
+);
+
+export const RecordFacts = (): ReactNode => (
+  <>
+    <Facts {...TRIP} />
+    <ProcessPanel process={reckonSubsidy} title="补贴" names={['mileage', 'rate', 'tollMoney', 'subsidyMoney']} />
+  </>
+);
+
+export const Detail = (): ReactNode => <ApprovablePage record={carSubsidy} />;

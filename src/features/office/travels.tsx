@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { travel } from '@/domain/office/travel';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { Facts, type Section } from '@/ui/record/facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useViewer } from '@/ui/viewer';
+import { travelPaths } from './paths';
+
+const TRIP: Section<typeof travel> = {
+  of: travel,
+  title: '行程',
+  names: ['destination', 'travelTime', 'returnTime', 'travelers', 'transport', 'estimatedMoney', 'reason', 'remark'],
+};
+
+export const List = (): ReactNode => (
+  <ListPage
+    record={travel}
+    paths={travelPaths}
+    columns={['destination', 'auditPhase', 'travelers', 'travelTime', 'returnTime', 'estimatedMoney', 'code']}
+    moreColumns={['reason', 'transport', 'creatorUserId']}
+    filters={['travelTime', 'travelers']}
+  />
+);
+
+export function Form(): ReactNode {
+  return (
+    <FormPage record={travel} paths={travelPaths} preset={{ travelers: [useViewer().user.id] }}>
+      <Inputs {...TRIP} />
+    </FormPage>
+  );
+}
+
+export const RecordFacts = (): ReactNode => <Facts {...TRIP} />;
+export const Detail = (): ReactNode => <ApprovablePage record={travel} />;

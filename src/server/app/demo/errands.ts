@@ -1,0 +1,88 @@
+import { subsidyRate } from '@/domain/office/cars';
+import { borrowingType } from '@/server/office/borrowings';
+import { carAssigner, carSubsidyType, subsidyReckoner, vehicleUsageType } from '@/server/office/cars';
+import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
+import { travelType } from '@/server/office/travels';
+import { saveSettings } from '@/server/platform/services/settings';
+import type { DemoUser } from './people';
+import type { Filed, Stage } from './stage';
+
+async function approve(
+  stage: Stage,
+  who: DemoUser,
+  filed: Filed,
+  reviewers: DemoUser[] = ['secretary'],
+): Promise<void> {
+  await stage.submit(who, filed);
+  for (const reviewer of reviewers) await stage.decide(reviewer, filed, 'Pass');
+}
+
+const idsOf = (stage: Stage, ...people: DemoUser[]): number[] =>
+  people.flatMap((who) => stage.cast.get(who)?.userId ?? []);
+
+export async function playErrands(stage: Stage): Promise<void> {
+  const [travelTime, returnTime] = [stage.daysAgo(40), stage.daysAgo(37)];
+  stage.daysAgo(45);
+  const trip = {
+    destination: '示例县',
+    travelers: idsOf(stage, 'officer', 'editor'),
+    travelTime,
+    returnTime,
+    estimatedMoney: 3200,
+    reason: '走访三所项目学校。',
+  };
+  await approve(stage, 'officer', await stage.create('officer', travelType, { ...trip, transport: 'Train' }));
+
+  const expectedReturnDate = stage.daysAgo(6);
+  const loan = {
+    description: '单反相机',
+    borrowDate: stage.daysAgo(30),
+    expectedReturnDate,
+    reason: '拍摄年度报告用的照片。',
+  };
+  await approve(stage, 'editor', await stage.create('editor', borrowingType, loan));
+
+  const day = stage.daysAgo(15);
+  const car = await stage.create('staff', vehicleUsageType, {
+    destination: '示例小学',
+    startTime: `${day} 13:30`,
+    endTime: `${day} 18:00`,
+    reason: '运送书包。',
+  });
+  await approve(stage, 'staff', car);
+  await stage.as('secretary', (context) => carAssigner.run(context, car.id, { plateNo: '苏E00000', driver: '赵一帆' }));
+
+  const drive = await stage.create('officer', carSubsidyType, {
+    route: '办公室至示例社区往返',
+    date: stage.daysAgo(11),
+    plateNo: '苏E00001',
+    reason: '入户探访。',
+  });
+  await approve(stage, 'officer', drive, ['finance', 'secretary']);
+  await stage.as('finance', async (context) => {
+    await saveSettings(context, subsidyRate, { rate: 120 });
+    await subsidyReckoner.run(context, drive.id, { mileage: 46.5, tollMoney: 1500 });
+  });
+}
+
+export async function playStock(stage: Stage): Promise<void> {
+  const items = [
+    { goods: '书包', brand: '示例牌', unit: '个', quantity: 300, unitPrice: 42 },
+    { goods: '文具套装', spec: '小学用', unit: '套', quantity: 120, unitPrice: 18.5 },
+  ];
+  const received = await stage.create('staff', inventoryInType, {
+    date: stage.daysAgo(53),
+    source: 'Donation',
+    keeperUserId: idsOf(stage, 'staff')[0],
+    items,
+  });
+  await approve(stage, 'staff', received);
+
+  const [bags] = received.dto.items as { id: string }[];
+  const issue = {
+    date: stage.daysAgo(15),
+    recipient: '示例小学',
+    items: [{ inventoryInItemId: bags?.id, quantity: 180 }],
+  };
+  await approve(stage, 'staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute' }));
+}

@@ -1,0 +1,46 @@
+import { and, eq, isNull, lt, not, sql, type SQL } from 'drizzle-orm';
+import { borrowing, takeBack } from '@/domain/office/borrowing';
+import { outOfOrder } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import { recordType } from '@/server/platform/context';
+import type { Route } from '@/server/platform/http/route';
+import { recurringJob } from '@/server/platform/jobs/job';
+import { notify } from '@/server/platform/notices/notify';
+import { notices } from '@/server/platform/notices/tables';
+import { invalidField } from '@/server/platform/refusal';
+import { processor } from './process';
+import { borrowings } from './tables';
+
+const isOverdue = (now: Date): SQL =>
+  sql`(${and(eq(borrowings.isApproved, true), isNull(borrowings.returnDate), lt(borrowings.expectedReturnDate, chinaDate(now)))})`;
+
+export const borrowingType = recordType(borrowing, borrowings, {
+  validate: (values) => [
+    ...outOfOrder(borrowing, values, 'borrowDate', 'expectedReturnDate'),
+    ...outOfOrder(borrowing, values, 'borrowDate', 'returnDate'),
+  ],
+  filters: { isOverdue: (wanted, { now }) => (wanted ? isOverdue(now) : not(isOverdue(now))) },
+});
+
+const LINK = '/workbench/itemBorrowing/detail/';
+
+/** Each borrower is told once. */
+export const remindBorrowers = recurringJob('remind-borrowers', 60, ({ transact }) =>
+  transact(async (context) => {
+    const wasTold = sql`exists (select from ${notices} where ${notices.userId} = ${borrowings.creatorUserId} and ${notices.kind} = 'ItemOverdue' and ${notices.link} = ${LINK} || ${borrowings.id})`;
+    for (const row of await context.tx
+      .select()
+      .from(borrowings)
+      .where(and(isOverdue(context.now), not(wasTold)))) {
+      const values = { title: row.description ?? '', code: row.code ?? '', date: row.expectedReturnDate ?? '' };
+      await notify(context, 'ItemOverdue', { userIds: [row.creatorUserId ?? 0], values, link: LINK + row.id });
+    }
+  }),
+);
+
+export const borrowingRoutes: Route[] = [
+  processor(borrowingType, takeBack, async ({ now }, { returnDate }) => {
+    if (returnDate && returnDate > chinaDate(now)) throw invalidField('returnDate', '归还日期不能晚于今天');
+    return {};
+  }).route,
+];

@@ -1,0 +1,130 @@
+import { and, eq, inArray } from 'drizzle-orm';
+import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
+import type { Values } from '@/domain/records/declaration';
+import type { FieldError } from '@/domain/records/read-field';
+import { FEN_LIMIT } from '@/domain/values/money';
+import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
+import { conflict, invalidField } from '@/server/platform/refusal';
+import { RESERVING, stockOf } from './stock';
+import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
+
+type Out = Values<typeof inventoryOut>;
+
+const lockStock = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'stock');
+const listed = (names: (string | null)[]): string | null => [...new Set(names.filter(Boolean))].join('、') || null;
+
+function summaryOf(
+  items: { goods: string | null; brand: string | null }[],
+  amounts: number[],
+): { goods: string; brand: string | null; totalMoney: number } {
+  return {
+    goods: listed(items.map(({ goods }) => goods)) ?? '未填物品',
+    brand: listed(items.map(({ brand }) => brand)),
+    totalMoney: amounts.reduce((sum, amount) => sum + amount, 0),
+  };
+}
+
+function checkPrices({ items, totalMoney }: Values<typeof inventoryIn>): FieldError[] {
+  const index = (items ?? []).findIndex(({ unitPrice }) => (unitPrice ?? 0) < 0);
+  if (index >= 0) return [{ field: 'items', message: `物品第 ${index + 1} 行：单价不能是负数` }];
+  return (totalMoney ?? 0) >= FEN_LIMIT ? [{ field: 'items', message: '合计金额超出范围，请核对数量和单价' }] : [];
+}
+
+async function refuseIfDrawnOn(context: Context, rows: Row<typeof inventoryIn>[]): Promise<void> {
+  await lockStock(context);
+  const batchIds = rows.flatMap(({ items }) => items ?? []).map(({ id }) => id);
+  const drawing = await context.tx
+    .selectDistinct({ code: inventoryOuts.code })
+    .from(inventoryOutItems)
+    .innerJoin(inventoryOuts, eq(inventoryOuts.id, inventoryOutItems.parentId))
+    .where(
+      and(
+        isAnyOf(inventoryOutItems.inventoryInItemId, batchIds),
+        inArray(inventoryOuts.auditPhase, [...RESERVING, 'Approved']),
+      ),
+    )
+    .limit(5);
+  if (drawing.length > 0)
+    throw conflict(`出库单 ${listed(drawing.map(({ code }) => code))} 用到了这批物品，请先撤回或作废它们`);
+}
+
+export const inventoryInType = recordType(inventoryIn, inventoryIns, {
+  complete: (_caller, { values: { items } }) =>
+    summaryOf(
+      items ?? [],
+      (items ?? []).map(({ quantity, unitPrice }) => quantity * (unitPrice ?? 0)),
+    ),
+  validate: checkPrices,
+  undoEffect: refuseIfDrawnOn,
+});
+
+const batchIdsOf = (outs: Out[]): string[] =>
+  outs.flatMap(({ items }) => items ?? []).map(({ inventoryInItemId }) => inventoryInItemId);
+
+/** Each line takes its name and its cost from its batch. */
+async function priceLines(context: Context, { values, changed }: Change<typeof inventoryOut>): Promise<Partial<Out>> {
+  if (!changed.has('items')) return {};
+  const stock = await stockOf(context, { ids: batchIdsOf([values]) });
+  const items = (values.items ?? []).map((line, index) => {
+    const batch = stock.find(({ id }) => id === line.inventoryInItemId);
+    if (!batch) throw invalidField('items', `物品第 ${index + 1} 行：库存里没有这个批次，它可能已作废`);
+    if (line.quantity > batch.received)
+      throw invalidField(
+        'items',
+        `物品第 ${index + 1} 行：这批${batch.goods}一共只有 ${batch.received}${batch.unit ?? ''}`,
+      );
+    return {
+      ...line,
+      goods: batch.goods,
+      brand: batch.brand,
+      unit: batch.unit,
+      batchCode: batch.code,
+      money: line.quantity * batch.unitPrice,
+    };
+  });
+  return {
+    items,
+    ...summaryOf(
+      items,
+      items.map(({ money }) => money),
+    ),
+  };
+}
+
+/** A batch arrives once and then only falls, so it is never negative on any date if none leaves early and the total fits. */
+async function refuseShortage(context: Context, outs: (Out & { id: string })[]): Promise<void> {
+  await lockStock(context);
+  const stock = await stockOf(context, { ids: batchIdsOf(outs), except: outs.map(({ id }) => id) });
+  const asked = new Map<string, number>();
+  for (const { date, items } of outs) {
+    for (const { inventoryInItemId, goods, quantity } of items ?? []) {
+      const batch = stock.find(({ id }) => id === inventoryInItemId);
+      if (!batch) throw conflict(`库存里已没有这批${goods}，它的入库单可能已作废`);
+      if (date < batch.date) throw conflict(`这批${goods}是 ${batch.date} 入库的，出库日期不能更早`);
+      const total = (asked.get(batch.id) ?? 0) + quantity;
+      const held = batch.reserved > 0 ? `（另有 ${batch.reserved} 已被审批中的出库单占用）` : '';
+      if (total > batch.balance - batch.reserved)
+        throw conflict(
+          `库存不足：${batch.code} 的${goods}可用 ${batch.balance - batch.reserved}${held}，这次要出 ${total}`,
+        );
+      asked.set(batch.id, total);
+    }
+  }
+}
+
+export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
+  derive: priceLines,
+  // A returned record still holds its stock, so an edit may not take more than there is.
+  check: (context, { before, values }) =>
+    before?.auditPhase === 'Returned' ? refuseShortage(context, [{ ...values, id: before.id }]) : undefined,
+  admit: refuseShortage,
+  applyEffect: refuseShortage,
+  async warn(context, row) {
+    const stock = row.purpose === 'WriteOff' ? [] : await stockOf(context, { ids: batchIdsOf([row]) });
+    return stock
+      .filter(({ expiryDate }) => expiryDate && expiryDate < row.date)
+      .map(({ goods, expiryDate }) => `这批${goods}的保质期只到 ${expiryDate}，出库时已过期`);
+  },
+});

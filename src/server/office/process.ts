@@ -1,0 +1,37 @@
+import { permissionTo } from '@/domain/identity/permissions';
+import type { Process } from '@/domain/office/process';
+import type { Declaration, Dto, Values } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { openCase } from '@/server/platform/approval/case';
+import type { Context, RecordType, Row } from '@/server/platform/context';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { updateRecord } from '@/server/platform/records/write';
+import { conflict, invalid } from '@/server/platform/refusal';
+
+export interface Processor {
+  /** The change is logged and sealed like any other follow-up. */
+  run: (context: Context, id: RecordId, given: Record<string, unknown>) => Promise<Dto>;
+  route: Route;
+}
+
+/** `complete` sees the record as it would be, checks it, and may add what follows from it. */
+export function processor<D extends Declaration>(
+  type: RecordType<D>,
+  { record, verb, fields, call }: Process<D>,
+  complete?: (context: Context, row: Row<D>) => Promise<Partial<Values<D>>>,
+): Processor {
+  const run: Processor['run'] = async (context, id, given) => {
+    const { row } = await openCase(context, type, id);
+    if (!row.isApproved) throw conflict(`${row.code} 不是已通过的记录，不能${verb}`);
+    const values = { ...row, ...given };
+    const missing = Object.entries(fields).filter(([name, field]) => field.required && values[name] === null);
+    if (missing.length > 0)
+      throw invalid(missing.map(([field, { label }]) => ({ field, message: `${label}不能为空` })));
+    const input = { ...given, ...(await complete?.(context, values as unknown as Row<D>)) };
+    return updateRecord(context, type, row.id, null, input, { isCommand: true });
+  };
+  return {
+    run,
+    route: route(call, needs(permissionTo('Process', record)), (context, { id, ...given }) => run(context, id, given)),
+  };
+}
