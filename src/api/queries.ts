@@ -15,14 +15,15 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Query options for a call. Its key starts with the service, which is what the bus names. */
+/** Query options for a call. Its key starts with the service, which is what the bus names; `alsoOn` names others that change its answer. */
 export function query<C extends Call>(
   call: C,
   input: InputOf<C>,
-  { quiet = false } = {},
+  { quiet = false, alsoOn = [] as readonly string[] } = {},
 ): UseQueryOptions<OutputOf<C>> {
   return {
     queryKey: [serviceOf(call.path), call.path, input],
+    meta: { alsoOn },
     queryFn: ({ signal }) => request(call, input, { signal, quiet }),
   };
 }
@@ -38,7 +39,8 @@ export function refreshOnEvents(): void {
     changed.clear();
     const isEverything = services.some((service) => service === '*' || SEEN_EVERYWHERE.includes(service));
     void queryClient.invalidateQueries({
-      predicate: ({ queryKey }) => isEverything || services.includes(String(queryKey[0])),
+      predicate: ({ queryKey, meta }) =>
+        isEverything || [queryKey[0], meta?.alsoOn].flat().some((name) => services.includes(String(name))),
     });
   }
   function note(service: string): void {

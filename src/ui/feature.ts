@@ -13,6 +13,8 @@ export interface Screen {
   permission?: string;
   /** The path of the screen above it in the breadcrumbs. */
   parent?: string;
+  /** On a record's own page, its type: this is where a search result leads. */
+  shows?: Declaration;
 }
 
 /** Where a type's screens are. A path without `:id` takes `?id=`. */
@@ -72,6 +74,7 @@ export function recordScreens(
     {
       path: paths.detail,
       title: `${label}详情`,
+      shows: record,
       parent,
       permission: unlessApprovable(permission),
       load: async () => (await load()).Detail,

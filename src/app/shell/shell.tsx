@@ -58,6 +58,7 @@ function Frame({ screens }: { screens: Screen[] }): ReactNode {
       )}
       <Box flex={1} minW={0}>
         <TopBar
+          screens={screens}
           crumbs={crumbsOf(screen, may(parent) ? parent : undefined, trail)}
           onToggleMenu={() => (isMobile ? setDrawerVisit(key) : setPreference('sidebar', isRail ? 'open' : 'closed'))}
         />

@@ -4,7 +4,9 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { isLoopback } from '@/domain/identity/sign-in';
 import { useViewer } from '@/ui/viewer';
+import type { Screen } from '@/ui/feature';
 import { NoticeBell } from './bell';
+import { SearchButton } from './search-button';
 import { DisplayMenu, UserMenu } from './user-menu';
 
 export interface Crumb {
@@ -14,7 +16,15 @@ export interface Crumb {
 
 const isExposed = location.protocol === 'http:' && !isLoopback(location.hostname);
 
-export function TopBar({ crumbs, onToggleMenu }: { crumbs: Crumb[]; onToggleMenu: () => void }): ReactNode {
+export function TopBar({
+  crumbs,
+  screens,
+  onToggleMenu,
+}: {
+  crumbs: Crumb[];
+  screens: Screen[];
+  onToggleMenu: () => void;
+}): ReactNode {
   const { application } = useViewer();
   return (
     <Flex
@@ -70,6 +80,7 @@ export function TopBar({ crumbs, onToggleMenu }: { crumbs: Crumb[]; onToggleMenu
           演示数据，均为虚构
         </Badge>
       )}
+      <SearchButton screens={screens} />
       <NoticeBell />
       <DisplayMenu />
       <UserMenu />

@@ -101,7 +101,7 @@ export function UserMenu(): ReactNode {
       <Avatar.Root size="2xs" variant="solid" colorPalette="brand" aria-hidden>
         <Avatar.Fallback>{Array.from(user.fullName)[0]}</Avatar.Fallback>
       </Avatar.Root>
-      <Span truncate maxW={24}>
+      <Span truncate maxW={24} smDown={{ srOnly: true }}>
         {user.fullName}
       </Span>
       <ChevronDown />

@@ -57,7 +57,11 @@ export function StockPage(): ReactNode {
   const date = params.date ? readDate(params.date) : undefined;
   const includeEmpty = params.includeEmpty === 'true';
   const stock = useQuery({
-    ...query(getStock, { keyword: params.keyword, date: date?.value, includeEmpty }),
+    ...query(
+      getStock,
+      { keyword: params.keyword, date: date?.value, includeEmpty },
+      { alsoOn: [inventoryOut.service] },
+    ),
     placeholderData: keepPreviousData,
   });
   const mayIssue = useMay(inventoryOut)('Create');

@@ -62,8 +62,7 @@ function FormCard({ form: [record, at, Icon, about] }: { form: Form }): ReactNod
           </LinkButton>
         )}
       </Flex>
-      <Flex gap={4} mt={3} minH={6} align="center" fontSize="xs">
-        {unfinished.length === 0 && <Span color="fg.muted">我没有未办完的</Span>}
+      <Flex gap={4} mt={2} ps="52px" fontSize="xs" _empty={{ display: 'none' }}>
         {unfinished.map(([phase, label]) => (
           <TextLink
             key={phase}

@@ -13,6 +13,7 @@ import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { formCacheRoutes } from './records/form-cache';
+import { searchRoute } from './records/search';
 import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
 import { divisionRoutes } from './reference/division-routes';
 
@@ -32,6 +33,7 @@ export const platform: Area = {
     ...inboxRoutes,
     ...attachmentRoutes,
     ...formCacheRoutes,
+    searchRoute,
     ...noticeRoutes,
   ],
 };

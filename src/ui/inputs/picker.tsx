@@ -54,7 +54,13 @@ export function Picker({
       onValueChange={({ value }) => onPick(options.find((option) => option.value === value[0]) ?? null)}
     >
       <Combobox.Control>
-        <Combobox.Input placeholder={placeholder} aria-label={label} {...composition} />
+        <Combobox.Input
+          pe={chosen ? 16 : 9}
+          textOverflow="ellipsis"
+          placeholder={placeholder}
+          aria-label={label}
+          {...composition}
+        />
         <Combobox.IndicatorGroup>
           <Combobox.ClearTrigger
             minW={6}
