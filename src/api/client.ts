@@ -119,6 +119,10 @@ export async function upload<C extends Call>(
 export async function download<C extends Call>(call: C, input: InputOf<C>): Promise<void> {
   const { data, headers } = await http.request<Blob>({ ...configOf(call, input), responseType: 'blob', timeout: 0 });
   const fileName = decodeURIComponent(/filename\*=UTF-8''(.*)/.exec(String(headers['content-disposition']))?.[1] ?? '');
+  saveFile(data, fileName);
+}
+
+export function saveFile(data: Blob, fileName: string): void {
   const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(data), download: fileName });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -23,6 +23,8 @@ const MENU: Record<string, [en: string, es: string, ja: string]> = {
   'Pages.NotifyList': ['Notice templates', 'Plantillas de avisos', '通知テンプレート'],
   'Pages.OutsideServices': ['Outside services', 'Servicios externos', '外部サービス'],
   'Pages.Roles': ['Roles', 'Roles', 'ロール'],
+  'Pages.Departments': ['Departments', 'Departamentos', '部署'],
+  'Pages.AuditNodePreDefine': ['Predefined steps', 'Pasos predefinidos', '定義済みステップ'],
   'Pages.AuditFlow': ['Approval flows', 'Flujos de aprobación', '承認フロー'],
   'Pages.PermissionDefinition': ['Menu and permissions', 'Menú y permisos', 'メニューと権限'],
   'Pages.DataDictionaries': ['Dictionaries', 'Diccionarios', 'データ辞書'],

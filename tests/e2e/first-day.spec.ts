@@ -47,12 +47,12 @@ async function designFlow(page: Page) {
   await page.getByRole('link', { name: '新建' }).click();
   await page.getByLabel('流程名称').fill('两级审批');
   await page.getByLabel('适用单据').selectOption('捐赠收入');
-  await button(page, '添加节点').last().click();
   for (const [index, [desc, typed, option]] of [
     ['财务复核', 'cw', '角色：财务'],
     ['秘书长签字', 'lj', '林静'],
   ].entries()) {
-    const node = page.getByRole('group', { name: `节点 ${index + 1}` });
+    if (index > 0) await button(page, '添加节点').last().click();
+    const node = page.getByRole('group', { name: '节点设置' });
     await node.getByLabel('节点名称').fill(desc!);
     await node.getByRole('combobox', { name: '审批人' }).fill(typed!);
     await page.getByRole('option', { name: option }).click();

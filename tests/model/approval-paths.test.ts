@@ -1,32 +1,39 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { allTransitions, coveringPaths, DRAFT } from './model';
-import { expectedIn, newWorld } from './world';
+import { matter } from '@/domain/office/matter';
+import { approvalMachine } from '@/machines/approval/machine';
+import { newFoundation } from '../support/foundation';
+import { stepOf } from './approval/model';
+import { rulesOf } from './approval/rules';
+import { STANDARD } from './approval/scenario';
+import { newWorld } from './approval/world';
+import { nameOf, transitionsIn } from './statechart';
 
-const paths = coveringPaths();
-const world = await newWorld();
+// The committed paths, not fresh ones: the server runs the same machine, so fresh paths would agree with a broken guard.
+const paths = readFileSync('tests/model/approval/paths.jsonl', 'utf8')
+  .trim()
+  .split('\n\n')
+  .map((path) => path.split('\n').map((line) => stepOf(STANDARD, ...(JSON.parse(line) as [any, any]))));
+
+const foundation = await newFoundation();
+const office = { admin: foundation.admin, signIn: ({ id }: any) => foundation.clientOf(id), sample: () => ({ matter: '事项', content: '说明' }) };
+const world = await newWorld(office, STANDARD, matter);
 
 test('the paths take every transition of the approval machine', () => {
-  expect(new Set(paths.flatMap(({ taken }) => taken))).toEqual(new Set(allTransitions));
+  const { start, apply } = rulesOf(STANDARD);
+  const taken = paths.flatMap((path) => {
+    let state = start;
+    return path.flatMap(({ move }) => {
+      const outcome = apply(state, move);
+      if (!outcome.refused) state = outcome.next;
+      return outcome.taken;
+    });
+  });
+  expect(transitionsIn(approvalMachine).map(nameOf).filter((name) => !taken.includes(name))).toEqual([]);
 });
 
-test.each(paths.map((path) => [path.events.map(({ type }) => type).join(' → '), path] as const))(
-  '%s',
-  async (_name, path) => {
-    const { record, send, settle, observe } = await world.newRecord();
-    let [from, isDeleted] = [DRAFT, false];
-    const step = async ({ event, state }: any) => {
-      await send(event, from);
-      await settle(state);
-      [from, isDeleted] = [state, event.type === 'Delete'];
-    };
-    await path.test({
-      events: Object.fromEntries(path.events.map(({ type }) => [type, step])),
-      states: {
-        '*': async (state) => {
-          const found = isDeleted ? await record.get().catch(({ status }) => status) : await observe();
-          expect(found).toEqual(isDeleted ? 404 : expectedIn(state));
-        },
-      },
-    });
-  },
-);
+test.each(paths.map((path, index) => [index + 1, path] as const))('path %i', async (_no, path) => {
+  const record = await world.newRecord();
+  for (const [index, { action, move, result }] of path.entries()) expect(await record.play(move), `step ${index + 1}: ${action}`).toEqual(result);
+  expect(await record.observe()).toEqual(path.findLast(({ result }) => !('refused' in result))!.result);
+});

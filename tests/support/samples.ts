@@ -32,6 +32,7 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
   dataDictionary: () => ({ isParent: true }),
   user: (no) => ({ userName: `user${no}`, password: 'a-long-password' }),
   permissionDefinition: () => ({ permissionDefinitionScopes: ['Foundation'] }),
+  nodePreset: (_no, foundation) => ({ subjects: [foundation.role('财务')], deadlineHours: 24 }),
   auditFlow: (_no, foundation) => ({ nodes: [{ desc: '复核', subjects: [foundation.role('财务')] }] }),
   travel: (_no, { admin }) => ({ travelers: [admin.id] }),
   carSubsidy: (no) => ({ plateNo: `苏E0${no}` }),

@@ -7,6 +7,7 @@ import { useViewer } from '@/ui/viewer';
 import type { Screen } from '@/ui/feature';
 import { NoticeBell } from './bell';
 import { SearchButton } from './search-button';
+import { InboxCount } from './inbox-count';
 import { DisplayMenu, UserMenu } from './user-menu';
 
 export interface Crumb {
@@ -82,6 +83,7 @@ export function TopBar({
       )}
       <SearchButton screens={screens} />
       <NoticeBell />
+      <InboxCount />
       <DisplayMenu />
       <UserMenu />
     </Flex>

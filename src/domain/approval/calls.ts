@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attachmentInfo } from '@/domain/files/attachments';
 import { byId, byIds, callsOf, fieldChange, typed, type ById } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
 import { idSchema } from '@/domain/records/schemas';
@@ -14,10 +15,11 @@ import {
   matterTypes,
   taskStates,
 } from './enums';
-import { auditFlow } from './flow';
+import { auditFlow, flowNode, nodePreset, subjectList } from './flow';
 import { actor, runState } from './run';
 
-const opinion = z.string().trim().max(2000, '意见最多 2000 个字').optional();
+export const opinionText = z.string().trim().max(2000, '意见最多 2000 个字').optional();
+const opinion = opinionText;
 
 const routeStep = z.object({
   index: z.int(),
@@ -33,6 +35,10 @@ const routeStep = z.object({
       taskId: z.string().nullable(),
       state: enumOf(taskStates).nullable(),
       eligible: z.boolean(),
+      isExtra: z.boolean(),
+      /** The person who is out of the office. */
+      onBehalfOf: z.string().nullable(),
+      dueTime: z.string().nullable(),
     }),
   ),
 });
@@ -52,7 +58,10 @@ const auditStatus = z.object({
   auditStatus: enumOf(auditStatuses).nullable(),
   flowId: z.string().nullable(),
   flowDesc: z.string().nullable(),
+  flowVersion: z.int().nullable(),
   applicantName: z.string().nullable(),
+  /** Who has had a copy. */
+  copyNames: z.array(z.string()),
   nodes: z.array(routeStep),
   /** The caller's open task. */
   taskId: z.string().nullable(),
@@ -72,6 +81,7 @@ const logEntry = z.object({
   nodeDesc: z.string().nullable(),
   userName: z.string(),
   opinion: z.string().nullable(),
+  attachments: z.array(attachmentInfo),
   /** Where a Back went, who a task went to, or which fields were amended. */
   detail: z.string().nullable(),
   /** A Pass that a later Back, resubmission or withdrawal undid. */
@@ -85,6 +95,8 @@ const decision = z.object({
   action: enumOf(auditActions),
   taskId: uuid.optional(),
   opinion,
+  /** Temporary uploads that go with the opinion. */
+  attachmentIds: z.array(uuid).max(20, '一条意见最多带 20 个附件').optional(),
   backToNode: z.int32().optional(),
   allowResume: z.boolean().optional(),
 });
@@ -98,6 +110,12 @@ function declareAuditCalls<D extends Declaration>(record: D) {
   const dto = callsOf(record).get.output;
   const statusQuery = z.object({ audit: id.optional(), auditStatus: enumOf(auditStatuses).optional() });
   const withOpinion = typed<ById<D> & { opinion?: string }>(z.object({ id, opinion }));
+  const passingOn = typed<ById<D> & Reassignment & { taskId: string }>(reassignment.extend({ id, taskId: uuid }));
+  const urging = typed<ById<D> & { opinion?: string; visit?: number }>(
+    z.object({ id, opinion, visit: z.int32().optional() }),
+  );
+  const userIds = z.array(integerId).min(1, '请选择抄送给谁').max(50, '一次最多抄送 50 人');
+  const copying = typed<ById<D> & { opinion?: string; userIds: number[] }>(z.object({ id, opinion, userIds }));
   return {
     createAuditQuery: call('POST', 'CreateAuditQuery', byId(record), routePreview),
     startAudit: call('POST', 'StartAudit', byId(record), dto),
@@ -106,6 +124,10 @@ function declareAuditCalls<D extends Declaration>(record: D) {
     withdraw: call('POST', 'Withdraw', withOpinion, dto),
     void: call('POST', 'Void', withOpinion, dto),
     reassign: call('POST', 'Reassign', typed<ById<D> & Reassignment>(reassignment.extend({ id })), dto),
+    transfer: call('POST', 'Transfer', passingOn, dto),
+    addSigner: call('POST', 'AddSigner', passingOn, dto),
+    urge: call('POST', 'Urge', urging, dto),
+    copyTo: call('POST', 'CopyTo', copying, dto),
     getLogs: call('GET', 'GetLogs', byId(record), listOf(logEntry)),
     getStatus: call('GET', 'GetStatus', statusQuery, z.union([auditStatus, z.int()])),
   } satisfies Record<string, Call>;
@@ -123,7 +145,42 @@ export function auditCallsOf<D extends Declaration>(record: D): AuditCalls<D> {
 const flowCall = appCall('AuditFlow');
 const flowDto = callsOf(auditFlow).get.output;
 
+const flowVersion = z.object({
+  no: z.int(),
+  desc: z.string(),
+  nodes: z.array(flowNode),
+  copyTo: subjectList,
+  /** Null for a default flow. */
+  editorName: z.string().nullable(),
+  time: z.string(),
+  runCount: z.int(),
+});
+export type FlowVersionInfo = z.output<typeof flowVersion>;
+
+export const getNodePresetForEdit = appCall(nodePreset.service)(
+  'GET',
+  'GetForEdit',
+  byId(nodePreset),
+  callsOf(nodePreset).get.output,
+);
+
 export const flowCalls = {
+  getVersions: flowCall('GET', 'GetVersions', byId(auditFlow), listOf(flowVersion)),
+  /** What would stop a submission if the flow were in use today. None of it stops the activation. */
+  getWarnings: flowCall('GET', 'GetWarnings', byId(auditFlow), listOf(z.string())),
+  /** Who would review a sample record, on a flow that need not be saved. */
+  trialRun: flowCall(
+    'POST',
+    'TrialRun',
+    z.object({
+      hostType: enumOf(matterTypes),
+      nodes: z.array(flowNode).max(20),
+      copyTo: subjectList.default([]),
+      applicantId: integerId,
+      values: z.record(z.string(), z.unknown()).default({}),
+    }),
+    z.object({ nodes: z.array(routeStep), copyNames: z.array(z.string()), problem: z.string().nullable() }),
+  ),
   getForEdit: flowCall('GET', 'GetForEdit', byId(auditFlow), flowDto),
   active: flowCall('POST', 'Active', byId(auditFlow), flowDto),
   canAudit: flowCall(
@@ -134,7 +191,13 @@ export const flowCalls = {
   ),
 };
 
-export const inboxes = { Waiting: '待我审批', Decided: '我已审批', Mine: '我发起的', Blocked: '待指派' } as const;
+export const inboxes = {
+  Waiting: '待我审批',
+  Decided: '我已审批',
+  Mine: '我发起的',
+  Copied: '抄送我的',
+  Blocked: '待指派',
+} as const;
 export type Inbox = keyof typeof inboxes;
 
 const inboxItem = z.object({
@@ -150,6 +213,8 @@ const inboxItem = z.object({
   nodeDesc: z.string().nullable(),
   auditPhase: enumOf(auditPhases),
   taskState: enumOf(taskStates).nullable(),
+  isOverdue: z.boolean(),
+  wasUrged: z.boolean(),
   time: z.string(),
 });
 export type InboxItem = z.output<typeof inboxItem>;
@@ -158,6 +223,7 @@ const inboxCall = appCall('AuditInbox');
 const { skipCount, maxResultCount } = paging(1000);
 
 export const inboxCalls = {
+  getTask: inboxCall('GET', 'GetTask', z.object({ id: uuid }), inboxItem),
   getAll: inboxCall(
     'GET',
     'GetAll',

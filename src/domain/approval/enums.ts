@@ -27,7 +27,7 @@ export type AuditMode = keyof typeof auditModes;
 
 export const auditActions = { Pass: '同意', Reject: '拒绝', Back: '退回', Continue: '重新提交' } as const;
 export const auditLogActions = { Audit: '流转', Reject: '拒绝', Pass: '同意' } as const;
-export const subjectKinds = { User: '指定人员', Role: '角色' } as const;
+export const subjectKinds = { User: '指定人员', Role: '角色', DepartmentLeader: '申请人的部门负责人' } as const;
 
 export const logKinds = {
   StartAudit: '提交审批',
@@ -35,6 +35,10 @@ export const logKinds = {
   Withdraw: '撤回',
   Void: '作废',
   Reassign: '改派审批人',
+  Transfer: '转交',
+  AddSigner: '加签',
+  Urge: '催办',
+  CopyTo: '抄送',
   ApproverLost: '审批人已无法审批',
   ApproverRestored: '审批人已恢复',
   Amend: '补充信息',

@@ -4,13 +4,23 @@ import { f, isKeyField, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
 import { enumOf, integerId } from '@/domain/wire/params';
-import { auditModes, matterTypes, subjectKinds } from './enums';
+import { auditModes, matterTypes } from './enums';
 
 export const conditionOps = { gte: '不低于', lt: '低于', eq: '等于' } as const;
 export const nodeScopes = { Foundation: '基金会', Applicant: '申请人所在机构' } as const;
 
-const subject = z.object({ kind: enumOf(subjectKinds), id: integerId });
+const namedSubject = z.object({ kind: z.enum(['User', 'Role']), id: integerId });
+export type NamedSubject = z.output<typeof namedSubject>;
+
+const subject = z.discriminatedUnion('kind', [namedSubject, z.object({ kind: z.literal('DepartmentLeader') })], {
+  error: '审批人应是指定人员、角色或申请人的部门负责人',
+});
 export type Subject = z.output<typeof subject>;
+
+export const subjectList = z.array(subject).max(100, '最多选择 100 个人员或角色');
+
+const MAX_DEADLINE_HOURS = 720;
+export const DEADLINE_RULE = `审批时限应是 1 到 ${MAX_DEADLINE_HOURS} 之间的整数（小时）`;
 
 const condition = z.object({
   field: z.string(),
@@ -29,8 +39,23 @@ export const flowNode = z.object({
   condition: condition.optional(),
   /** Whose members a role expands to. */
   scope: enumOf(nodeScopes).default('Foundation'),
+  /** When to start reminding. A timer never decides. */
+  deadlineHours: z.int(DEADLINE_RULE).min(1, DEADLINE_RULE).max(MAX_DEADLINE_HOURS, DEADLINE_RULE).optional(),
 });
 export type FlowNode = z.output<typeof flowNode>;
+
+export const subjectsIn = (node: Pick<FlowNode, 'subjects' | 'fallback'>): Subject[] => [
+  ...node.subjects,
+  ...node.fallback,
+];
+
+export const includesSubject = (subjects: Subject[], wanted: NamedSubject): boolean =>
+  subjects.some((one) => one.kind === wanted.kind && one.id === wanted.id);
+
+export const subjectsInFlow = ({ nodes, copyTo }: { nodes: FlowNode[]; copyTo: Subject[] | null }): Subject[] => [
+  ...nodes.flatMap(subjectsIn),
+  ...(copyTo ?? []),
+];
 
 export const auditFlow = defineRecord({
   name: 'auditFlow',
@@ -42,10 +67,31 @@ export const auditFlow = defineRecord({
     desc: f.text('流程名称', { required: true, maxLength: 100 }),
     hostType: f.choice('适用单据', matterTypes, { required: true }),
     nodes: f.structured('审批节点', z.array(flowNode).max(20, '最多 20 个节点'), { required: true }),
+    copyTo: f.structured('通过后抄送', subjectList),
     isActive: f.boolean('使用中', { computed: true }),
   },
   title: 'desc',
   filters: { desc: 'contains', hostType: 'equals', isActive: 'equals' },
+});
+
+/** A node to reuse. The designer inserts a copy, so a later change to it alters no flow. */
+export const nodePreset = defineRecord({
+  name: 'nodePreset',
+  label: '预定义节点',
+  service: 'AuditNodePreDefine',
+  permission: 'Pages.AuditNodePreDefine',
+  tenantWide: true,
+  fields: {
+    desc: f.text('节点名称', { required: true, maxLength: 50 }),
+    auditMode: f.choice('有多人时', auditModes, { default: 'AuditOne' }),
+    subjects: f.structured('审批人', subjectList, { required: true }),
+    fallback: f.structured('后备人选', z.array(subject).max(20, '最多 20 个后备人选')),
+    scope: f.choice('角色成员来自', nodeScopes, { default: 'Foundation' }),
+    deadlineHours: f.integer('审批时限（小时）', { min: 1, hint: '超时后每天提醒一次，不会自动通过' }),
+  },
+  title: 'desc',
+  filters: { desc: 'contains' },
+  unique: [['desc']],
 });
 
 /** Only key fields can steer a route, since a change to any other does not send a record round again. */

@@ -12,7 +12,13 @@ const routeNode = z.object({
 });
 export type RouteNode = z.output<typeof routeNode>;
 
-const openTask = z.object({ no: z.int(), userId: z.int(), eligible: z.boolean() });
+const openTask = z.object({
+  no: z.int(),
+  userId: z.int(),
+  eligible: z.boolean(),
+  /** 加签: its holder must sign, whatever the node's mode. */
+  isExtra: z.boolean(),
+});
 export type OpenTask = z.output<typeof openTask>;
 
 /** The approval machine's context. The server rebuilds it from plain columns, and hands it to the browser too. */
@@ -33,6 +39,8 @@ export const runState = z.object({
   passes: z.array(z.object({ taskNo: z.int(), nodeIndex: z.int(), userId: z.int() })),
   /** 直达: whether the reviewer who sent it back lets it return straight to their node. */
   allowResume: z.boolean(),
+  /** Within the last hour, in this visit. */
+  wasUrged: z.boolean(),
 });
 export type RunState = z.output<typeof runState>;
 

@@ -2,6 +2,7 @@ import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { referencePages } from './organisations';
 import { officePages } from './office';
+import { approvalPages } from './approval';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
 const LEADERS = ['理事长', '秘书长'] as const;
@@ -42,7 +43,7 @@ export const menu: readonly PageDefinition[] = [
     children: [
       { name: 'Pages.Users', label: '用户', url: '/ou/users', actions: { ...ADMIN_ONLY, ResetPassword: [] } },
       { name: 'Pages.Roles', label: '角色', url: '/admin/roles', actions: { ...ADMIN_ONLY, GrantPermissions: [] } },
-      { name: 'Pages.AuditFlow', label: '审批流程', url: '/audit/flowDefinition/management', actions: ADMIN_ONLY },
+      ...approvalPages,
       {
         name: 'Pages.PermissionDefinition',
         label: '菜单与权限',

@@ -4,7 +4,7 @@ import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { readEmail, readMobile, readPassword } from '@/domain/values/text';
 import { appCall, noInput } from '@/domain/wire/call';
-import { integerId, listOf } from '@/domain/wire/params';
+import { integerId, listOf, uuid } from '@/domain/wire/params';
 import { unitInfo } from './organization-unit';
 
 declare module '@/domain/records/fields' {
@@ -42,11 +42,16 @@ export const user = defineRecord({
     }),
     roleNames: f.structured('角色', z.array(z.string()), { virtual: true }),
     organizationUnitIds: f.structured('机构', z.array(integerId), { virtual: true }),
+    departmentIds: f.structured('部门', z.array(uuid).max(20), { virtual: true }),
   },
   title: 'fullName',
   filters: { isActive: 'equals' },
   search: ['userName', 'emailAddress', 'phoneNumber'],
-  customFilters: { organizationUnitId: f.integer('机构'), roleName: f.text('角色') },
+  customFilters: {
+    organizationUnitId: f.integer('机构'),
+    roleName: f.text('角色'),
+    departmentId: f.ref('部门', 'department'),
+  },
 });
 
 export const languages = { zh: '简体中文', en: 'English', es: 'Español', ja: '日本語' } as const;

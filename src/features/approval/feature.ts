@@ -1,7 +1,9 @@
-import { auditFlow } from '@/domain/approval/flow';
+import { department } from '@/domain/approval/department';
+import { auditFlow, nodePreset } from '@/domain/approval/flow';
+import { INBOX_PATH, RECORD_PATH, SHEET_PATH } from '@/domain/approval/links';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { Feature } from '@/ui/feature';
-import { flowPaths, INBOX_PATH } from './paths';
+import { flowPaths } from './paths';
 
 const editor = { parent: flowPaths.list, load: async () => (await import('./flow-form')).FlowForm };
 
@@ -13,6 +15,30 @@ export const approval: Feature = {
       title: '审批流程详情',
       parent: INBOX_PATH,
       load: async () => (await import('./run-page')).RunPage,
+    },
+    {
+      path: RECORD_PATH,
+      title: '查看记录',
+      parent: INBOX_PATH,
+      load: async () => (await import('./hosted')).RecordLink,
+    },
+    {
+      path: SHEET_PATH,
+      title: '打印审批单',
+      parent: INBOX_PATH,
+      load: async () => (await import('./sheet')).SheetPage,
+    },
+    {
+      path: '/ou/departments',
+      title: '部门',
+      permission: department.permission,
+      load: async () => (await import('./departments')).DepartmentsPage,
+    },
+    {
+      path: '/audit/preDefinition',
+      title: '预定义节点',
+      permission: nodePreset.permission,
+      load: async () => (await import('./presets')).PresetsPage,
     },
     {
       path: flowPaths.list,

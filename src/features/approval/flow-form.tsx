@@ -1,8 +1,9 @@
-import { Badge, Box, SimpleGrid, Stack } from '@chakra-ui/react';
-import { Plus } from 'lucide-react';
-import { Fragment, use, type ReactNode } from 'react';
+import { Box, Flex, IconButton, SimpleGrid } from '@chakra-ui/react';
+import { ArrowDown, ArrowUp, Download, Layers, Play } from 'lucide-react';
+import { use, useState, type ReactNode } from 'react';
+import { saveFile } from '@/api/client';
 import { matterTypes, type MatterType } from '@/domain/approval/enums';
-import { auditFlow, type FlowNode } from '@/domain/approval/flow';
+import { auditFlow, subjectsInFlow, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { RecordViews } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -10,70 +11,160 @@ import { DeclaredInput, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { Labelled, Select } from '@/ui/inputs/controls';
 import { Panel, QuietButton } from '@/ui/page';
-import { NodeCard } from './node-card';
+import { useIsMobile } from '@/ui/preferences';
+import { FlowCanvas, moved, NEW_NODE } from './flow-canvas';
+import { FlowVersions } from './flow-versions';
+import { NodeEditor, nodeProblem } from './node-editor';
 import { flowPaths } from './paths';
-
-const NEW_NODE: FlowNode = { desc: '', auditMode: 'AuditOne', subjects: [], fallback: [], scope: 'Foundation' };
-
-const Connector = (): ReactNode => <Box height={4} borderStartWidth={2} borderColor="border.emphasized" />;
+import { SubjectsInput, useSubjectNames } from './subjects-input';
+import { TrialRun } from './trial-run';
 
 function Designer(): ReactNode {
-  const { dto } = useFormState();
+  const { dto, form } = useFormState();
   const hostType = useField(auditFlow, 'hostType');
+  const copyTo = useField(auditFlow, 'copyTo');
   const { value: nodes, onChange, error } = useField(auditFlow, 'nodes');
+  const [selected, setSelected] = useState(0);
+  const [open, setOpen] = useState<'trial' | 'versions'>();
+  const [wasTried, setWasTried] = useState(false);
+  const isMobile = useIsMobile();
+  const nameOf = useSubjectNames(subjectsInFlow({ nodes, copyTo: copyTo.value }));
   const records = use(RecordViews).map(({ record }) => record);
+  const record = records.find((candidate) => hostTypeOf(candidate) === hostType.value);
   const offered = Object.entries(matterTypes).filter(
-    ([name]) => name === hostType.value || records.some((record) => hostTypeOf(record) === name),
+    ([name]) => name === hostType.value || records.some((known) => hostTypeOf(known) === name),
   );
+  const showsErrors = wasTried || error !== undefined;
+
   function chooseType(name: string): void {
     hostType.onChange(name as MatterType);
     // A condition names a field of the type that it was written for.
     if (nodes.some(({ condition }) => condition)) onChange(nodes.map(({ condition: _dropped, ...node }) => node));
   }
-  const addAt = (index: number): ReactNode => (
-    <>
-      <Connector />
-      <QuietButton size="xs" rounded="full" onClick={() => onChange(nodes.toSpliced(index, 0, NEW_NODE))}>
-        <Plus />
-        添加节点
-      </QuietButton>
-      <Connector />
-    </>
+
+  function change(next: FlowNode[], index: number): void {
+    onChange(next);
+    setSelected(index);
+  }
+
+  /** Runs the action on a finished flow, or else opens the first node that needs work. */
+  const ifFinished = (act: () => void) => (): void => {
+    const index = nodes.findIndex((node) => nodeProblem(node, record));
+    if (index < 0) return act();
+    setWasTried(true);
+    setSelected(index);
+  };
+
+  function exportFlow(): void {
+    const desc = String(form.getValues('desc')) || '审批流程';
+    const named = (subject: Subject): object => ({ ...subject, name: nameOf(subject) });
+    const steps = nodes.map((node) => ({
+      ...node,
+      subjects: node.subjects.map(named),
+      fallback: node.fallback.map(named),
+    }));
+    const flow = { desc, hostType: hostType.value, nodes: steps, copyTo: copyTo.value.map(named) };
+    saveFile(new Blob([JSON.stringify(flow, null, 2)], { type: 'application/json' }), `${desc}.json`);
+  }
+
+  const node = nodes[selected];
+  const move = (label: string, icon: ReactNode, to: number): ReactNode => (
+    <IconButton
+      variant="ghost"
+      colorPalette="gray"
+      size="xs"
+      aria-label={label}
+      disabled={!nodes[to]}
+      onClick={() => change(moved(nodes, selected, to), to)}
+    >
+      {icon}
+    </IconButton>
   );
+  const editor = node && (
+    <Panel
+      role="group"
+      aria-label="节点设置"
+      title={`第 ${selected + 1} 个节点`}
+      width="full"
+      mt={{ base: 2, lg: 0 }}
+      actions={
+        <Flex>
+          {move('上移', <ArrowUp />, selected - 1)}
+          {move('下移', <ArrowDown />, selected + 1)}
+        </Flex>
+      }
+    >
+      <NodeEditor
+        node={node}
+        record={record}
+        showsErrors={showsErrors}
+        onChange={(changes) => onChange(nodes.with(selected, { ...node, ...changes }))}
+      />
+    </Panel>
+  );
+  const isReady = record !== undefined && nodes.length > 0;
+
   return (
     <>
       <Panel>
-        <SimpleGrid columns={{ base: 1, sm: 2 }} columnGap={6} rowGap={4}>
+        <SimpleGrid columns={{ base: 1, sm: 2, xl: 3 }} columnGap={6} rowGap={4}>
           <DeclaredInput name="desc" />
           <Labelled label="适用单据" required error={hostType.error} disabled={dto?.isActive === true}>
             <Select blank="请选择" choices={Object.fromEntries(offered)} value={hostType.value} onChange={chooseType} />
           </Labelled>
+          <Labelled label="通过后抄送" error={copyTo.error}>
+            <SubjectsInput value={copyTo.value} onChange={copyTo.onChange} />
+          </Labelled>
         </SimpleGrid>
       </Panel>
-      <Stack align="center" gap={0} width="full" maxW="720px" mx="auto" py={2}>
-        <Badge size="lg" rounded="full" colorPalette="gray" variant="surface" px={4}>
-          申请人提交
-        </Badge>
-        {nodes.map((node, index) => (
-          <Fragment key={index}>
-            {addAt(index)}
-            <NodeCard
-              node={node}
-              no={index + 1}
-              isLast={index === nodes.length - 1}
-              record={records.find((record) => hostTypeOf(record) === hostType.value)}
-              showsErrors={error !== undefined}
-              onChange={(changes) => onChange(nodes.with(index, { ...node, ...changes }))}
-              onMove={(by) => onChange(nodes.toSpliced(index, 1).toSpliced(index + by, 0, node))}
-              onRemove={() => onChange(nodes.toSpliced(index, 1))}
-            />
-          </Fragment>
-        ))}
-        {addAt(nodes.length)}
-        <Badge size="lg" rounded="full" colorPalette="green" variant="surface" px={4}>
-          审批通过
-        </Badge>
-      </Stack>
+      <Flex gap={2} wrap="wrap">
+        <QuietButton disabled={!isReady} onClick={ifFinished(() => setOpen('trial'))}>
+          <Play /> 试运行
+        </QuietButton>
+        {dto && (
+          <QuietButton onClick={() => setOpen('versions')}>
+            <Layers /> 版本
+          </QuietButton>
+        )}
+        <QuietButton disabled={!isReady} title="用来生成这个流程的测试步骤" onClick={ifFinished(exportFlow)}>
+          <Download /> 导出
+        </QuietButton>
+      </Flex>
+      <SimpleGrid columns={{ base: 1, lg: 2 }} gap={4} alignItems="start">
+        <FlowCanvas
+          nodes={nodes}
+          record={record}
+          nameOf={nameOf}
+          selected={selected}
+          showsErrors={showsErrors}
+          onSelect={setSelected}
+          onChange={change}
+          editor={isMobile && editor}
+        />
+        {!isMobile && (
+          <Box position="sticky" top="72px">
+            {editor}
+          </Box>
+        )}
+      </SimpleGrid>
+      {open === 'trial' && record && (
+        <TrialRun
+          record={record}
+          flow={{ hostType: hostType.value, nodes, copyTo: copyTo.value }}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
+      {open === 'versions' && dto && (
+        <FlowVersions
+          id={String(dto.id)}
+          record={record}
+          onLoad={(version) => {
+            change(version.nodes, 0);
+            copyTo.onChange(version.copyTo);
+          }}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -84,7 +175,7 @@ export function FlowForm(): ReactNode {
       record={auditFlow}
       paths={flowPaths}
       preset={{ nodes: [NEW_NODE] }}
-      description="新流程保存后还需要启用。修改不影响已经在审批中的记录。"
+      description="新流程保存后还需要启用。每次保存都是一个新版本，不影响已经在审批中的记录。"
     >
       <Designer />
     </FormPage>

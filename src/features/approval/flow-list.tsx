@@ -1,12 +1,12 @@
-import { Badge, Box, Flex, Text } from '@chakra-ui/react';
+import { Badge, Box, Flex, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { ChevronRight, Plus } from 'lucide-react';
-import { Fragment, use, useState, type ReactNode } from 'react';
+import { Plus } from 'lucide-react';
+import { use, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
-import { query } from '@/api/queries';
+import { ONCE, query } from '@/api/queries';
 import { flowCalls } from '@/domain/approval/calls';
 import { matterTypes } from '@/domain/approval/enums';
-import { auditFlow, describeCondition } from '@/domain/approval/flow';
+import { auditFlow } from '@/domain/approval/flow';
 import { callsOf } from '@/domain/records/calls';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import { pathTo, RecordViews } from '@/ui/feature';
@@ -14,13 +14,55 @@ import { Confirm } from '@/ui/modal';
 import { LinkButton, Page, Panel, QuietButton } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { HistoryButton } from '@/ui/record/history';
-import { Loaded } from '@/ui/states';
+import { Loaded, Notice } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
+import { FlowLine } from './flow-line';
 import { flowPaths } from './paths';
+
+function Activation({
+  flow: { id, desc, hostType },
+  onClose,
+}: {
+  flow: Dto<typeof auditFlow>;
+  onClose: () => void;
+}): ReactNode {
+  const warnings = useQuery({ ...query(flowCalls.getWarnings, { id }, { quiet: true }), ...ONCE });
+  return (
+    <Confirm
+      title={`启用“${desc}”`}
+      label={warnings.data?.items.length ? '仍然启用' : '启用'}
+      disabled={warnings.isPending}
+      action={() => request(flowCalls.active, { id }, { quiet: true })}
+      onClose={onClose}
+    >
+      <Text>此后提交的{matterTypes[hostType]}都按这个流程审批。已经在审批中的记录仍走原来的流程。</Text>
+      <Loaded query={warnings}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <Warnings items={items} />
+          ) : (
+            <Notice status="success">已检查：每位申请人在每个节点都有审批人。</Notice>
+          )
+        }
+      </Loaded>
+    </Confirm>
+  );
+}
+
+const Warnings = ({ items }: { items: string[] }): ReactNode =>
+  items.map((warning) => (
+    <Notice key={warning} status="warning">
+      {warning}。
+    </Notice>
+  ));
 
 function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
   const may = useMay(auditFlow);
   const [isActivating, setActivating] = useState(false);
+  // People come and go, and an edit to the flow in use takes effect with no activation.
+  const warnings =
+    useQuery({ ...query(flowCalls.getWarnings, { id: flow.id }, { quiet: true }), enabled: flow.isActive }).data
+      ?.items ?? [];
   const record = use(RecordViews).find((view) => hostTypeOf(view.record) === flow.hostType)?.record;
   return (
     <Flex
@@ -40,19 +82,7 @@ function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
             {flow.isActive ? '使用中' : '未启用'}
           </Badge>
         </Text>
-        <Flex align="center" gap={1.5} wrap="wrap" color="fg.muted">
-          提交
-          {flow.nodes.map(({ desc, auditMode, condition }, index) => (
-            <Fragment key={`${index}${desc}`}>
-              <ChevronRight size={14} />
-              <Text px={2} py={0.5} bg="bg.muted" color="fg" rounded="l1">
-                {desc}
-                {auditMode === 'AuditAll' && '（会签）'}
-                {condition && record && `（${describeCondition(record, condition)}）`}
-              </Text>
-            </Fragment>
-          ))}
-        </Flex>
+        <FlowLine nodes={flow.nodes} record={record} />
       </Box>
       <Flex gap={2}>
         <HistoryButton record={auditFlow} id={flow.id} />
@@ -68,16 +98,12 @@ function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
           </QuietButton>
         )}
       </Flex>
-      {isActivating && (
-        <Confirm
-          title={`启用“${flow.desc}”`}
-          label="启用"
-          action={() => request(flowCalls.active, { id: flow.id }, { quiet: true })}
-          onClose={() => setActivating(false)}
-        >
-          <Text>此后提交的{matterTypes[flow.hostType]}都按这个流程审批。已经在审批中的记录仍走原来的流程。</Text>
-        </Confirm>
+      {flow.isActive && (
+        <Stack flexBasis="full" gap={2} _empty={{ display: 'none' }}>
+          <Warnings items={warnings} />
+        </Stack>
       )}
+      {isActivating && <Activation flow={flow} onClose={() => setActivating(false)} />}
     </Flex>
   );
 }

@@ -12,18 +12,21 @@ import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
-import { Page, Panel } from '@/ui/page';
+import { Page, Panel, QuietButton } from '@/ui/page';
 import { useIsMobile } from '@/ui/preferences';
 import { Approvable } from '@/ui/record/approvable';
 import { readId } from '@/ui/record/use-record';
 import { useShortcuts } from '@/ui/shortcuts';
-import { Empty, Failed, Loading } from '@/ui/states';
+import { Empty, Failed, Loading, RefusalNotice } from '@/ui/states';
+import { AgentsDialog, AwayNotice } from './agents';
+import { HandOverDialog } from './hand-over';
 import { Queue } from './queue';
 
 const NOTHING: Record<Inbox, string> = {
   Waiting: '没有等您审批的记录',
   Decided: '您还没有审批过记录',
   Mine: '您还没有提交过审批',
+  Copied: '还没有抄送给您的记录',
   Blocked: '没有缺少审批人的记录',
 };
 
@@ -88,6 +91,24 @@ const HINT = (
   </Text>
 );
 
+function Arrangements(): ReactNode {
+  const [open, setOpen] = useState<'agents' | 'handOver'>();
+  const close = (): void => setOpen(undefined);
+  return (
+    <Flex align="center" gap={2}>
+      {HINT}
+      <QuietButton size="xs" ms={2} onClick={() => setOpen('agents')}>
+        休假代理
+      </QuietButton>
+      <QuietButton size="xs" onClick={() => setOpen('handOver')}>
+        交接待办
+      </QuietButton>
+      {open === 'agents' && <AgentsDialog onClose={close} />}
+      {open === 'handOver' && <HandOverDialog onClose={close} />}
+    </Flex>
+  );
+}
+
 /** The queue beside the record. On a phone the two take turns. */
 export function InboxPage(): ReactNode {
   const state = useUrlState(50);
@@ -108,10 +129,14 @@ export function InboxPage(): ReactNode {
 
   // What is open stays open if someone else decides it meanwhile, so that another record never slips under the buttons.
   const [held, setHeld] = useState<InboxItem>();
-  const current = items.find(({ id }) => id === params.item) ?? (held?.id === params.item ? held : undefined);
+  const listed = items.find(({ id }) => id === params.item) ?? (held?.id === params.item ? held : undefined);
+  // A link may name a task that is on another page of the queue, or is no longer in it.
+  const isLinked = box === 'Waiting' && Boolean(params.item) && !listed && data !== undefined;
+  const linked = useQuery({ ...query(inboxCalls.getTask, { id: params.item ?? '' }, { quiet: true }), enabled: isLinked });
+  const current = listed ?? (isLinked ? linked.data : undefined);
   if (current && current !== held) setHeld(current);
   const open = (item: InboxItem | undefined): void => set({ page: params.page ?? '', item: item?.id ?? '' });
-  useEffect(() => (!isMobile && !current && items[0] ? open(items[0]) : undefined));
+  useEffect(() => (!isMobile && !current && !isLinked && items[0] ? open(items[0]) : undefined));
 
   const index = current ? items.indexOf(current) : -1;
   useShortcuts({ j: () => open(items[index + 1] ?? current), k: () => open(items[index - 1] ?? current) });
@@ -138,10 +163,12 @@ export function InboxPage(): ReactNode {
             返回列表
           </Button>
         ) : (
-          HINT
+          <Arrangements />
         )
       }
     >
+      {!(isMobile && current) && <AwayNotice />}
+      {isLinked && <RefusalNotice error={linked.error} />}
       <Grid
         templateColumns={{ base: 'minmax(0, 1fr)', lg: 'minmax(300px, 390px) minmax(420px, 1fr)' }}
         gap={5}

@@ -1,5 +1,3 @@
-export const INBOX_PATH = '/audit/myAudit';
-
 export const flowPaths = {
   list: '/audit/flowDefinition/management',
   create: '/audit/flowDefinition/create',

@@ -1,22 +1,84 @@
-import { SimpleGrid, Text } from '@chakra-ui/react';
+import { SimpleGrid, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { use, type ReactNode } from 'react';
-import { useParams } from 'react-router-dom';
+import { Fragment, type ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { auditCallsOf } from '@/domain/approval/calls';
-import { hostTypeOf, titleOf } from '@/domain/records/declaration';
-import { pathTo, RecordViews, type RecordView } from '@/ui/feature';
+import { auditCallsOf, type AuditStatusReply, type RouteStep } from '@/domain/approval/calls';
+import { auditModes, auditPhases } from '@/domain/approval/enums';
+import { titleOf } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { pathTo, type RecordView } from '@/ui/feature';
 import { LinkButton, Page, Panel } from '@/ui/page';
+import { Seal } from '@/ui/record/seal';
 import { statusQuery } from '@/ui/record/status';
-import { Trail } from '@/ui/record/trail';
-import { readId, useRecord } from '@/ui/record/use-record';
-import { Empty, Loaded } from '@/ui/states';
+import { describePeople, Trail } from '@/ui/record/trail';
+import { useRecord } from '@/ui/record/use-record';
+import { Loaded } from '@/ui/states';
 import { PhaseBadge } from '@/ui/values';
+import { Arrow, Diagram, NodeBox, Terminal } from './diagram';
+import { Hosted } from './hosted';
+import { SealCheck } from './seal-check';
 
-function Run({ view: { record, paths }, hostId }: { view: RecordView; hostId?: string }): ReactNode {
-  const id = readId(record, hostId);
+const LOOKS: Record<RouteStep['state'], [label: string, colour: string]> = {
+  Passed: ['已通过', 'green'],
+  Current: ['当前节点', 'blue'],
+  Stopped: ['停在这里', 'orange'],
+  Upcoming: ['未到达', 'gray'],
+  Skipped: ['已跳过', 'gray'],
+};
+
+function RouteDiagram({
+  status: { nodes, auditPhase, applicantName, copyNames },
+}: {
+  status: AuditStatusReply;
+}): ReactNode {
+  return (
+    <Diagram>
+      <Terminal colour="brand">{applicantName}提交</Terminal>
+      {nodes.map((step) => {
+        const [label, colour] = LOOKS[step.state];
+        const isHere = step.state === 'Current' || step.state === 'Stopped';
+        return (
+          <Fragment key={step.index}>
+            <Arrow />
+            <NodeBox
+              role="group"
+              aria-label={step.desc}
+              aria-current={isHere ? 'step' : undefined}
+              title={step.desc}
+              colour={isHere && auditPhase === 'Rejected' ? 'red' : colour}
+              isMarked={isHere}
+              borderStyle={step.state === 'Skipped' ? 'dashed' : undefined}
+              tools={
+                <Span fontSize="xs" pe={1.5}>
+                  {isHere && auditPhase !== 'Reviewing' ? auditPhases[auditPhase] : label}
+                </Span>
+              }
+              tags={[
+                step.people.filter(({ isExtra }) => !isExtra).length > 1 && auditModes[step.auditMode],
+                step.state !== 'Skipped' && step.condition,
+              ]}
+            >
+              {describePeople(step)}
+            </NodeBox>
+          </Fragment>
+        );
+      })}
+      <Arrow />
+      <Terminal colour={auditPhase === 'Approved' ? 'green' : 'gray'}>
+        {auditPhase === 'Voided' ? '通过后作废' : '审批通过'}
+      </Terminal>
+      {copyNames.length > 0 && (
+        <Text mt={3} color="fg.muted" fontSize="xs">
+          已抄送：{copyNames.join('、')}
+        </Text>
+      )}
+    </Diagram>
+  );
+}
+
+function Run({ view: { record, paths }, id }: { view: RecordView; id: RecordId }): ReactNode {
   const dto = useRecord(record, id).data;
-  const status = useQuery(statusQuery(record, id));
+  const reading = useQuery(statusQuery(record, id));
   const log = useQuery(query(auditCallsOf(record).getLogs, { id }, { quiet: true })).data?.items ?? [];
   return (
     <Page
@@ -30,20 +92,27 @@ function Run({ view: { record, paths }, hostId }: { view: RecordView; hostId?: s
         )
       }
     >
-      <Loaded query={status}>
-        {({ flowDesc, nodes, auditPhase }) => (
+      <Loaded query={reading}>
+        {(status) => (
           <SimpleGrid columns={{ base: 1, md: 2 }} gap={4} alignItems="start">
-            <Panel title={flowDesc ?? '审批流程'} actions={<PhaseBadge phase={auditPhase} />}>
-              {nodes.length > 0 ? (
-                <Trail label="审批节点" steps={nodes} />
+            <Panel
+              title={status.flowDesc ? `${status.flowDesc}（第 ${status.flowVersion} 版）` : '审批流程'}
+              actions={<PhaseBadge phase={status.auditPhase} />}
+            >
+              {status.nodes.length > 0 ? (
+                <RouteDiagram status={status} />
               ) : (
                 <Text color="fg.muted">这条记录还没有提交审批。</Text>
               )}
             </Panel>
             {log.length > 0 && (
-              <Panel title="审批记录">
-                <Trail label="审批记录" log={log} steps={[]} />
-              </Panel>
+              <Stack gap={4}>
+                <Panel title="审批记录">
+                  <Trail label="审批记录" log={log} steps={[]} />
+                  <Seal status={status} />
+                </Panel>
+                <SealCheck log={log} status={status} />
+              </Stack>
             )}
           </SimpleGrid>
         )}
@@ -53,14 +122,4 @@ function Run({ view: { record, paths }, hostId }: { view: RecordView; hostId?: s
 }
 
 /** Every node of a record's flow, with where its run stands. The run itself says which flow that is. */
-export function RunPage(): ReactNode {
-  const { hostType = '', hostId } = useParams();
-  const view = use(RecordViews).find(({ record }) => hostTypeOf(record).toLowerCase() === hostType.toLowerCase());
-  return view ? (
-    <Run view={view} hostId={hostId} />
-  ) : (
-    <Page narrow>
-      <Empty title="系统中没有这类单据" />
-    </Page>
-  );
-}
+export const RunPage = (): ReactNode => <Hosted>{(view, id) => <Run view={view} id={id} />}</Hosted>;

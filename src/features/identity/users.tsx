@@ -5,6 +5,7 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { user, userCalls } from '@/domain/identity/user';
 import type { Dto } from '@/domain/records/declaration';
+import { DepartmentNames, UserDepartments } from '@/ui/department-inputs';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { PasswordDialog } from '@/ui/form/password-dialog';
@@ -124,6 +125,7 @@ export function Form(): ReactNode {
       <Inputs of={user} title="基本信息" names={['surname', 'name', 'phoneNumber', 'emailAddress']} />
       <Account />
       <Memberships />
+      <UserDepartments />
     </FormPage>
   );
 }
@@ -158,6 +160,9 @@ function UserFacts(): ReactNode {
     <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress']}>
       <Fact label="角色">{names.roles(dto)}</Fact>
       <Fact label="机构">{names.units(dto)}</Fact>
+      <Fact label="部门">
+        <DepartmentNames ids={dto.departmentIds} />
+      </Fact>
       <Fact label="状态">{standing(dto)}</Fact>
     </Facts>
   );

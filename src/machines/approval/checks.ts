@@ -2,6 +2,9 @@ import type { Actor, OpenTask, RouteNode, RunState } from '@/domain/approval/run
 
 type Decide = { by: Actor; taskNo: number | null; opinion?: string };
 
+/** Someone who is to get a task or a copy, and whether their account and organisation allow it. */
+export type Candidate = { userId: number; eligible: boolean };
+
 /** The facts that an event needs and the machine cannot look up (a route, who is eligible) travel with it. */
 export type ApprovalEvent =
   | { type: 'StartAudit'; by: Actor; route: RouteNode[] }
@@ -11,7 +14,12 @@ export type ApprovalEvent =
   | { type: 'Continue'; by: Actor; route: RouteNode[]; keyFieldsChanged: boolean; opinion?: string }
   | { type: 'Withdraw'; by: Actor; opinion?: string }
   | { type: 'Void'; by: Actor; opinion?: string }
-  | { type: 'Reassign'; by: Actor; taskNo?: number | null; to: { userId: number; eligible: boolean }; opinion?: string }
+  | { type: 'Reassign'; by: Actor; taskNo?: number | null; to: Candidate; opinion?: string }
+  | ({ type: 'Transfer'; to: Candidate } & Decide)
+  | ({ type: 'AddSigner'; to: Candidate } & Decide)
+  | { type: 'Urge'; by: Actor; visit: number; opinion?: string }
+  | { type: 'Deadline'; visit: number }
+  | { type: 'CopyTo'; by: Actor; to: Candidate[]; opinion?: string }
   | { type: 'ApproverLost'; eligibleIds: number[] }
   | { type: 'ApproverRestored'; eligibleIds: number[] }
   | { type: 'Update'; by: Actor }
@@ -39,11 +47,23 @@ export function backTargets(run: RunState): RouteNode[] {
   );
 }
 
-/** A countersign needs every one of its people; it never shrinks by itself. */
+/** A countersign needs every one of its people, and any node its added signers; neither shrinks by itself. */
 export function canProceed(run: RunState, tasks: OpenTask[]): boolean {
-  const eligible = tasks.filter((task) => task.eligible).length;
-  return eligible > 0 && (currentNode(run)?.mode === 'AuditOne' || eligible === tasks.length);
+  const optional = currentNode(run)?.mode === 'AuditOne' ? tasks.filter(({ isExtra }) => !isExtra) : [];
+  const hasOne = optional.some(({ eligible }) => eligible);
+  return tasks.length > 0 && tasks.every((task) => task.eligible || (hasOne && optional.includes(task)));
 }
+
+/** The tasks that a Pass leaves open. At an AuditOne node it answers for the node's own people, not for added signers. */
+export function leftAfterPass(run: RunState, taskNo: number | null): OpenTask[] {
+  const isOwn = run.openTasks.some(({ no, isExtra }) => no === taskNo && !isExtra);
+  const answersForAll = isOwn && currentNode(run)?.mode === 'AuditOne';
+  return run.openTasks.filter(({ no, isExtra }) => no !== taskNo && (isExtra || !answersForAll));
+}
+
+/** The task that a Reassign replaces: the one named, or else one whose holder is lost. */
+export const replacedTask = ({ openTasks }: RunState, taskNo?: number | null): OpenTask | undefined =>
+  openTasks.find(({ no, eligible }) => (taskNo === undefined ? !eligible : no === taskNo));
 
 const holdsTask = (run: RunState, { by, taskNo }: Decide): Objection | undefined => {
   const task = run.openTasks.find(({ no }) => no === taskNo);
@@ -71,13 +91,33 @@ function isStaffed(route: RouteNode[]): Objection | undefined {
   return unless(!empty, 'nobody', reason);
 }
 
+export const routeObjection = (route: RouteNode[]): Objection | undefined => hasNodes(route) ?? isStaffed(route);
+
+const isCurrent = (run: RunState, visit: number): Objection | undefined =>
+  unless(visit === run.visit, 'stale', '审批已经到了别的节点');
+
+/** One person has one say at a node. `lost` is a task that may go back, by hand, to the person who lost it. */
+function mayJoin(run: RunState, to: Candidate, verb: string, lost?: OpenTask): Objection | undefined {
+  const signed = run.passes.filter(({ nodeIndex }) => nodeIndex === run.nodeIndex);
+  return (
+    unless(!run.authorIds.includes(to.userId), 'rule', `不能${verb}给这条记录的创建人或申请人`) ??
+    unless(to.eligible, 'rule', '这个人已停用，或不属于可以审批的机构') ??
+    unless(
+      !run.openTasks.some((task) => task !== lost && task.userId === to.userId),
+      'rule',
+      '这个人已经是本节点的审批人',
+    ) ??
+    unless(!signed.some(({ userId }) => userId === to.userId), 'rule', '这个人已经在本节点同意过')
+  );
+}
+
 const mayChange = (run: RunState, by: Actor, allowed: boolean): Objection | undefined =>
   unless(allowed, 'right', '您没有这项操作的权限') ??
   unless(!run.personal || by.userId === run.applicantId || by.canOversee, 'right', '只有申请人可以处理自己的申请');
 
 /** The guards, each giving its reason for refusing. The server, CanAudit and the buttons all go through them. */
 export const checks = {
-  StartAudit: (run, { by, route }) => mayChange(run, by, by.canSubmit) ?? hasNodes(route) ?? isStaffed(route),
+  StartAudit: (run, { by, route }) => mayChange(run, by, by.canSubmit) ?? routeObjection(route),
   Pass: holdsTask,
   Reject: (run, event) => holdsTask(run, event) ?? givesReason(event.opinion, '拒绝'),
   Back: (run, event) =>
@@ -94,18 +134,29 @@ export const checks = {
   Void: (_run, { by, opinion }) =>
     unless(by.canOversee, 'right', '您没有作废这类记录的权限') ?? givesReason(opinion, '作废'),
   Reassign: (run, { by, taskNo, to }) => {
-    const task = run.openTasks.find(({ no }) => no === taskNo);
-    const signed = run.passes.filter(({ nodeIndex }) => nodeIndex === run.nodeIndex);
+    const task = replacedTask(run, taskNo);
     return (
       unless(by.canOversee, 'right', '您没有改派审批人的权限') ??
       unless(taskNo === undefined || task !== undefined, 'stale', '要改派的任务已经结束') ??
-      unless(task !== undefined || !canProceed(run, run.openTasks), 'input', '请选择要改派谁的任务') ??
-      unless(!run.authorIds.includes(to.userId), 'rule', '不能改派给这条记录的创建人或申请人') ??
-      unless(to.eligible, 'rule', '这个人已停用，或不属于可以审批的机构') ??
+      unless(taskNo !== undefined || !canProceed(run, run.openTasks), 'input', '请选择要改派谁的任务') ??
+      mayJoin(run, to, '改派', task?.eligible === false ? task : undefined)
+    );
+  },
+  Transfer: (run, event) => holdsTask(run, event) ?? mayJoin(run, event.to, '转交'),
+  AddSigner: (run, event) => holdsTask(run, event) ?? mayJoin(run, event.to, '加签'),
+  Urge: (run, { by, visit }) =>
+    unless(by.userId === run.applicantId || by.canOversee, 'right', '只有申请人可以催办') ??
+    isCurrent(run, visit) ??
+    unless(!run.wasUrged, 'rule', '刚刚催办过，一小时后可以再催'),
+  Deadline: (run, { visit }) => isCurrent(run, visit),
+  CopyTo: (run, { by, to }) => {
+    const isInvolved = [...run.openTasks, ...run.passes].some(({ userId }) => userId === by.userId);
+    return (
+      unless(isInvolved || by.userId === run.applicantId || by.canOversee, 'right', '只有申请人和审批人可以抄送') ??
       unless(
-        ![...run.openTasks.filter((other) => other.eligible), ...signed].some(({ userId }) => userId === to.userId),
+        to.every(({ eligible }) => eligible),
         'rule',
-        '这个人已经是本节点的审批人',
+        '抄送对象已停用，或不属于可以查看它的机构',
       )
     );
   },

@@ -18,7 +18,7 @@ export function phaseAccepts(phase: AuditPhase, type: ApprovalEvent['type']): bo
 }
 
 function objectionTo({ phase, run }: Position, event: ApprovalEvent): Objection {
-  const action = event.type === 'Update' ? '修改' : logKinds[event.type];
+  const action = { ...logKinds, Update: '修改', Deadline: '提醒' }[event.type];
   if (!phaseAccepts(phase, event.type))
     return { kind: 'stale', reason: `这条记录的状态是“${auditPhases[phase]}”，不能${action}` };
   // What the checks leave is the machine's own guards: `nobodyPassed` and `byApplicant`.
@@ -40,11 +40,12 @@ export function decide(position: Position, event: ApprovalEvent): Outcome {
   return { phase: next.value, run: next.context, effects: actions.map(({ type }) => type as ApprovalEffect) };
 }
 
-export type Command = Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored'>;
+export type Command = Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored' | 'Deadline'>;
 
 /** What this person can do now, given sound input. These are the buttons. */
 export function possibleCommands(position: Position, by: Actor): Command[] {
-  const { openTasks } = position.run;
+  const { openTasks, visit } = position.run;
+  const to = { userId: 0, eligible: true };
   const decision = { by, taskNo: openTasks.find(({ userId }) => userId === by.userId)?.no ?? null, opinion: '…' };
   const route = [{ index: 0, desc: '', mode: 'AuditOne' as const, reviewerIds: [0] }];
   const trials: Extract<ApprovalEvent, { type: Command }>[] = [
@@ -55,7 +56,11 @@ export function possibleCommands(position: Position, by: Actor): Command[] {
     { type: 'Continue', by, route, keyFieldsChanged: true },
     { type: 'Withdraw', by },
     { type: 'Void', by, opinion: '…' },
-    { type: 'Reassign', by, taskNo: openTasks[0]?.no, to: { userId: 0, eligible: true } },
+    { type: 'Reassign', by, taskNo: openTasks[0]?.no, to },
+    { type: 'Transfer', ...decision, to },
+    { type: 'AddSigner', ...decision, to },
+    { type: 'Urge', by, visit },
+    { type: 'CopyTo', by, to: [to] },
     { type: 'Update', by },
     { type: 'Amend', by },
     { type: 'Delete', by },

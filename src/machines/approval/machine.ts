@@ -1,6 +1,6 @@
 import { and, assign, not, setup } from 'xstate';
 import type { RunState } from '@/domain/approval/run';
-import { canProceed, check, currentNode, type ApprovalEvent, type EventOf } from './checks';
+import { canProceed, check, leftAfterPass, type ApprovalEvent, type EventOf } from './checks';
 import * as steps from './steps';
 
 type Args = { context: RunState; event: ApprovalEvent };
@@ -25,11 +25,19 @@ const effects = {
   undoEffect: () => {},
   release: () => {},
   log: () => {},
+  /** Open the record to the people whom the event or the flow names, and tell them. */
+  copy: () => {},
+  remind: () => {},
 };
 export type ApprovalEffect = keyof typeof effects;
 
 const editable = { guard: 'allowed' } as const;
 const amendSealed = { guard: 'allowed', actions: ['takeRevision', 'log'] } as const;
+const copyTo = { guard: 'allowed', actions: ['copy', 'log'] } as const;
+const passOn = {
+  Transfer: { guard: 'allowed', actions: ['transfer', 'log'] },
+  AddSigner: { guard: 'allowed', actions: ['addSigner', 'log'] },
+} as const;
 const withdraw = { target: 'Draft', actions: ['forgetPasses', 'cancelTasks', 'release', 'log'] } as const;
 const startAudit = { target: 'Reviewing', actions: ['admit', 'start', 'openRun', 'takeRevision', 'log'] } as const;
 
@@ -39,7 +47,7 @@ export const approvalMachine = setup({
   guards: {
     allowed: ({ context, event }) => check(context, event) === undefined,
     byApplicant: ({ context, event }) => 'by' in event && event.by.userId === context.applicantId,
-    completesNode: ({ context }) => currentNode(context)?.mode === 'AuditOne' || context.openTasks.length === 1,
+    completesNode: on('Pass', (run, { taskNo }) => leftAfterPass(run, taskNo).length === 0),
     atLastNode: ({ context }) => steps.nextNode(context) === undefined,
     toEarlierNode: on('Back', (_run, { toNode }) => toNode !== undefined),
     mayResume: on('Continue', (run, { keyFieldsChanged }) => run.allowResume && !keyFieldsChanged),
@@ -58,7 +66,10 @@ export const approvalMachine = setup({
     backToApplicant: assign(on('Back', steps.backToApplicant)),
     restart: assign(on('Continue', steps.restart)),
     resume: assign(({ context }) => steps.resume(context)),
-    reassign: assign(on('Reassign', steps.reassign)),
+    reassign: assign(on('Reassign', (run, event) => steps.reassign(run, event))),
+    transfer: assign(on('Transfer', (run, event) => steps.reassign(run, event))),
+    addSigner: assign(on('AddSigner', steps.addSigner)),
+    noteUrge: assign({ wasUrged: true }),
     noteEligibility: assign(({ context, event }) =>
       'eligibleIds' in event ? { openTasks: steps.withEligibility(context, event.eligibleIds) } : {},
     ),
@@ -93,7 +104,7 @@ export const approvalMachine = setup({
             description: 'last node',
             guard: 'allowed',
             target: 'Approved',
-            actions: ['sign', 'cancelTasks', 'applyEffect', 'log'],
+            actions: ['sign', 'applyEffect', 'copy', 'log'],
           },
         ],
         Reject: { guard: 'allowed', target: 'Rejected', actions: ['cancelTasks', 'release', 'log'] },
@@ -108,6 +119,10 @@ export const approvalMachine = setup({
         ],
         Withdraw: { description: 'nobody has passed', guard: and(['allowed', 'nobodyPassed']), ...withdraw },
         Reassign: { guard: 'allowed', actions: ['reassign', 'log'] },
+        ...passOn,
+        Urge: { guard: 'allowed', actions: ['noteUrge', 'remind', 'log'] },
+        Deadline: { guard: 'allowed', actions: 'remind' },
+        CopyTo: copyTo,
         ApproverLost: { guard: not('stillStaffed'), target: 'Blocked', actions: ['noteEligibility', 'log'] },
         Amend: amendSealed,
       },
@@ -118,6 +133,7 @@ export const approvalMachine = setup({
           { guard: and(['allowed', 'reassignFillsNode']), target: 'Reviewing', actions: ['reassign', 'log'] },
           { description: 'still short', guard: 'allowed', actions: ['reassign', 'log'] },
         ],
+        ...passOn,
         ApproverRestored: { guard: 'stillStaffed', target: 'Reviewing', actions: ['noteEligibility', 'log'] },
         Withdraw: { guard: 'allowed', ...withdraw },
         Amend: amendSealed,
@@ -146,6 +162,7 @@ export const approvalMachine = setup({
     },
     Approved: {
       on: {
+        CopyTo: copyTo,
         Void: { guard: 'allowed', target: 'Voided', actions: ['undoEffect', 'release', 'log'] },
         Amend: amendSealed,
       },

@@ -1,5 +1,5 @@
 import type { OpenTask, RouteNode, RunState } from '@/domain/approval/run';
-import { currentNode, type EventOf } from './checks';
+import { currentNode, leftAfterPass, replacedTask, type Candidate, type EventOf } from './checks';
 
 // How each transition changes the run. The server stores the difference.
 
@@ -15,6 +15,7 @@ export const NO_RUN: RunState = {
   openTasks: [],
   passes: [],
   allowResume: false,
+  wasUrged: false,
 };
 
 /** A new visit with new tasks. Passes from this node on no longer stand. */
@@ -25,7 +26,13 @@ function enter(run: RunState, node: RouteNode | undefined): RunState {
     nodeIndex: node.index,
     visit: run.visit + 1,
     taskCount: run.taskCount + node.reviewerIds.length,
-    openTasks: node.reviewerIds.map((userId, offset) => ({ no: run.taskCount + offset + 1, userId, eligible: true })),
+    openTasks: node.reviewerIds.map((userId, offset) => ({
+      no: run.taskCount + offset + 1,
+      userId,
+      eligible: true,
+      isExtra: false,
+    })),
+    wasUrged: false,
     passes: run.passes.filter(({ nodeIndex }) => nodeIndex < node.index),
     allowResume: false,
   };
@@ -42,7 +49,7 @@ export function start(run: RunState, { by, route }: EventOf<'StartAudit'>): RunS
 export function sign(run: RunState, { by, taskNo }: EventOf<'Pass'>): RunState {
   return {
     ...run,
-    openTasks: run.openTasks.filter(({ no }) => no !== taskNo),
+    openTasks: leftAfterPass(run, taskNo),
     passes: [...run.passes, { taskNo: taskNo ?? 0, nodeIndex: run.nodeIndex ?? 0, userId: by.userId }],
   };
 }
@@ -69,12 +76,17 @@ export const restart = (run: RunState, { route }: EventOf<'Continue'>): RunState
 
 export const resume = (run: RunState): RunState => enter(run, currentNode(run));
 
-export function reassign(run: RunState, { taskNo, to }: EventOf<'Reassign'>): RunState {
-  const replaced = taskNo ?? run.openTasks.find((task) => !task.eligible)?.no;
-  const added = { no: run.taskCount + 1, userId: to.userId, eligible: true };
-  const kept = run.openTasks.filter(({ no, userId }) => no !== replaced && userId !== to.userId);
-  return { ...run, taskCount: added.no, openTasks: [...kept, added] };
+function addTask(run: RunState, { userId }: Candidate, isExtra: boolean, replaced?: OpenTask): RunState {
+  const added = { no: run.taskCount + 1, userId, eligible: true, isExtra };
+  return { ...run, taskCount: added.no, openTasks: [...run.openTasks.filter((task) => task !== replaced), added] };
 }
+
+export function reassign(run: RunState, { taskNo, to }: { taskNo?: number | null; to: Candidate }): RunState {
+  const replaced = replacedTask(run, taskNo);
+  return addTask(run, to, replaced?.isExtra ?? false, replaced);
+}
+
+export const addSigner = (run: RunState, { to }: EventOf<'AddSigner'>): RunState => addTask(run, to, true);
 
 export const withEligibility = (run: RunState, eligibleIds: number[]): OpenTask[] =>
   run.openTasks.map((task) => ({ ...task, eligible: eligibleIds.includes(task.userId) }));

@@ -1,6 +1,7 @@
 import { enums } from '@/domain/catalog/enums';
 import { finance } from '@/server/finance/area';
 import { office } from '@/server/office/area';
+import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
 import type { Route } from '@/server/platform/http/route';
@@ -8,7 +9,7 @@ import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 
-const areas = [platform, office, finance];
+const areas = [platform, approvals, office, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

@@ -1,5 +1,3 @@
-import { flowRoutes, flowType } from './approval/flows';
-import { inboxRoutes } from './approval/inbox';
 import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
 import type { Area } from './http/route';
@@ -18,7 +16,7 @@ import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
 import { divisionRoutes } from './reference/division-routes';
 
 export const platform: Area = {
-  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, dictionaryType, flowType],
+  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, dictionaryType],
   jobs: [clearUploadsJob, mailJob],
   routes: [
     ...sessionRoutes,
@@ -29,8 +27,6 @@ export const platform: Area = {
     ...userRoutes,
     ...roleRoutes,
     ...permissionDefinitionRoutes,
-    ...flowRoutes,
-    ...inboxRoutes,
     ...attachmentRoutes,
     ...formCacheRoutes,
     searchRoute,

@@ -1,20 +1,22 @@
 import { Box, Flex, Grid, Heading, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { ShieldCheck } from 'lucide-react';
+import { Printer } from 'lucide-react';
 import { Suspense, useMemo, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditCallsOf, type AuditStatusReply, type LogEntry } from '@/domain/approval/calls';
+import { linkTo, SHEET_PATH } from '@/domain/approval/links';
 import { hostTypeOf, titleOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { chinaTime } from '@/domain/values/dates';
 import type { RecordView } from '../feature';
 import { AttachmentList } from '../inputs/attachments';
-import { Panel, TextLink } from '../page';
+import { LinkButton, Panel, TextLink } from '../page';
 import { Loaded, Loading, Notice } from '../states';
 import { PhaseBadge } from '../values';
 import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
 import { WasBefore } from './facts';
 import { HistoryButton } from './history';
+import { Seal } from './seal';
 import { statusQuery } from './status';
 import { Trail } from './trail';
 import { ShownRecord, useRecord } from './use-record';
@@ -76,14 +78,12 @@ function Progress({
       ) : (
         <Trail label="审批进度" log={log} steps={ahead} />
       )}
-      {status.seal && !status.seal.problem && status.auditPhase === 'Approved' && (
-        <Flex gap={2} mt={4} pt={3} borderTopWidth={1} borderColor="border.muted" color="fg.muted" fontSize="xs">
-          <Box color="green.fg">
-            <ShieldCheck size={16} />
-          </Box>
-          <Text title={status.seal.hash}>已核验，内容与审批时一致。封印 {status.seal.hash.slice(0, 16)}</Text>
-        </Flex>
+      {status.copyNames.length > 0 && (
+        <Text mt={4} color="fg.muted" fontSize="xs">
+          已抄送：{status.copyNames.join('、')}
+        </Text>
       )}
+      <Seal status={status} />
     </Panel>
   );
 }
@@ -113,7 +113,17 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
           <Text color="fg.muted">
             {record.label} {dto.code} · {dto.titles.creatorUserId}创建于 {chinaTime(dto.creationTime)}
           </Text>
-          <HistoryButton record={record} id={dto.id} />
+          <Flex>
+            <LinkButton
+              variant="ghost"
+              colorPalette="gray"
+              size="xs"
+              to={linkTo(SHEET_PATH, hostTypeOf(record), dto.id)}
+            >
+              <Printer /> 审批单
+            </LinkButton>
+            <HistoryButton record={record} id={dto.id} />
+          </Flex>
         </Flex>
       </Box>
       <Alerts status={status} log={log} />

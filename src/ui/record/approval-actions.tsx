@@ -1,4 +1,5 @@
-import { Button } from '@chakra-ui/react';
+import { Button, Menu, Portal } from '@chakra-ui/react';
+import { ChevronUp } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import type { AuditStatusReply } from '@/domain/approval/calls';
@@ -18,12 +19,44 @@ const BUTTONS: [Asked, 'main'?][] = [
   ['Void'],
   ['Reassign'],
   ['Withdraw'],
+  ['Urge'],
   ['Reject'],
   ['Back'],
   ['Pass', 'main'],
   ['StartAudit', 'main'],
   ['Continue', 'main'],
 ];
+
+const RARE: Asked[] = ['Transfer', 'AddSigner', 'CopyTo'];
+/** Beside the three decisions a phone has room for nothing else. */
+const DECISIONS: Asked[] = ['Reject', 'Back', 'Pass'];
+
+const labelOf = (command: Asked): string => (command === 'Reassign' ? '改派' : logKinds[command]);
+
+function More({ items }: { items: [label: string, act: () => void][] }): ReactNode {
+  return (
+    items.length > 0 && (
+      <Menu.Root lazyMount unmountOnExit positioning={{ placement: 'top-end' }}>
+        <Menu.Trigger asChild>
+          <QuietButton px={2.5}>
+            更多 <ChevronUp />
+          </QuietButton>
+        </Menu.Trigger>
+        <Portal>
+          <Menu.Positioner>
+            <Menu.Content>
+              {items.map(([label, act]) => (
+                <Menu.Item key={label} value={label} py={2.5} onSelect={act}>
+                  {label}
+                </Menu.Item>
+              ))}
+            </Menu.Content>
+          </Menu.Positioner>
+        </Portal>
+      </Menu.Root>
+    )
+  );
+}
 
 export interface ApprovalActionsProps {
   view: RecordView;
@@ -46,6 +79,15 @@ export function ApprovalActions({ view: { record, paths }, dto, status, onDecide
   useEffect(() => void (state?.submit && navigate({ search }, { replace: true })), [state, search, navigate]);
   const ask = (command: Asked) => (): void => setOpen(commands.includes(command) ? { command, status } : undefined);
   useShortcuts(onDecided ? { a: ask('Pass'), b: ask('Back'), r: ask('Reject') } : {});
+  const isDeciding = commands.includes('Pass');
+  const possible = BUTTONS.filter(([command]) => commands.includes(command));
+  const buttons = possible.filter(([command]) => !isDeciding || DECISIONS.includes(command));
+  const inMenu = [
+    ...RARE.filter((command) => commands.includes(command)),
+    ...possible.filter((entry) => !buttons.includes(entry)).map(([command]) => command),
+  ];
+  const editLabel = commands.includes('Update') ? '编辑' : commands.includes('Amend') && logKinds.Amend;
+  const editPath = pathTo(paths.edit, dto.id);
   const Dialog = open && decisionDialogs[open.command];
 
   return (
@@ -59,16 +101,22 @@ export function ApprovalActions({ view: { record, paths }, dto, status, onDecide
             onDeleted={() => (onDecided ? onDecided() : navigate(paths.list, { replace: true }))}
           />
         )}
-        {(commands.includes('Update') || commands.includes('Amend')) && (
-          <LinkButton quiet to={pathTo(paths.edit, dto.id)}>
-            {commands.includes('Update') ? '编辑' : logKinds.Amend}
+        <More
+          items={[
+            ...inMenu.map((command): [string, () => void] => [labelOf(command), ask(command)]),
+            ...(editLabel && isDeciding ? [[editLabel, () => void navigate(editPath)] as [string, () => void]] : []),
+          ]}
+        />
+        {editLabel && !isDeciding && (
+          <LinkButton quiet to={editPath}>
+            {editLabel}
           </LinkButton>
         )}
-        {BUTTONS.filter(([command]) => commands.includes(command)).map(([command, main]) => {
+        {buttons.map(([command, main]) => {
           const Look = main ? Button : QuietButton;
           return (
             <Look key={command} minW={main ? 24 : undefined} onClick={ask(command)}>
-              {command === 'Reassign' ? '改派' : logKinds[command]}
+              {labelOf(command)}
             </Look>
           );
         })}

@@ -1,4 +1,4 @@
-import { Flex, Span, Stack } from '@chakra-ui/react';
+import { Badge, Flex, Span, Stack } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import type { Inbox, InboxItem } from '@/domain/approval/calls';
 import { matterTypes, taskStates } from '@/domain/approval/enums';
@@ -18,6 +18,8 @@ export function InboxLine({ item, box }: { item: InboxItem; box: Inbox }): React
           {item.title}
         </Span>
         {box !== 'Waiting' && <PhaseBadge phase={item.auditPhase} />}
+        {item.isOverdue && <Badge colorPalette="red">已超时</Badge>}
+        {item.wasUrged && <Badge colorPalette="orange">被催办</Badge>}
         {item.money !== null && <Money yuan={item.money} ms="auto" fontWeight="medium" />}
       </Flex>
       <Flex as="span" justify="space-between" gap={3} color="fg.muted" fontSize="xs">

@@ -1,16 +1,20 @@
 import { Badge, Box, Center, Flex, Span, Text } from '@chakra-ui/react';
 import {
   Ban,
+  BellRing,
   Check,
   Clock,
+  Copy,
   CornerUpLeft,
   Ellipsis,
+  Forward,
   Minus,
   Pencil,
   Send,
   Trash2,
   TriangleAlert,
   UserRoundCog,
+  UserRoundPlus,
   X,
   type LucideIcon,
 } from 'lucide-react';
@@ -18,6 +22,7 @@ import type { ReactNode } from 'react';
 import type { LogEntry, RouteStep } from '@/domain/approval/calls';
 import { auditModes, logKinds, taskStates, type LogKind } from '@/domain/approval/enums';
 import { chinaTime } from '@/domain/values/dates';
+import { AttachmentList } from '../inputs/attachments';
 
 type Mark = [icon: LucideIcon, colour: string];
 
@@ -30,6 +35,10 @@ const LOG_MARKS: Record<LogKind, Mark> = {
   Withdraw: [CornerUpLeft, 'gray'],
   Void: [Ban, 'gray'],
   Reassign: [UserRoundCog, 'purple'],
+  Transfer: [Forward, 'purple'],
+  AddSigner: [UserRoundPlus, 'purple'],
+  Urge: [BellRing, 'orange'],
+  CopyTo: [Copy, 'gray'],
   ApproverLost: [TriangleAlert, 'purple'],
   ApproverRestored: [UserRoundCog, 'purple'],
   Amend: [Pencil, 'gray'],
@@ -66,7 +75,7 @@ function Stop({ mark: [Icon, colour], children }: { mark: Mark; children: ReactN
 }
 
 function Decided({
-  entry: { kind, userName, nodeDesc, opinion, detail, isVoid, time },
+  entry: { kind, userName, nodeDesc, opinion, attachments, detail, isVoid, time },
 }: {
   entry: LogEntry;
 }): ReactNode {
@@ -86,7 +95,7 @@ function Decided({
       </Text>
       {detail && (
         <Text color="fg.muted" fontSize="xs">
-          {isAboutApprover ? `${userName}修改了其账号` : detail}
+          {isAboutApprover ? `${userName}修改了账号或部门` : detail}
         </Text>
       )}
       {opinion && (
@@ -94,15 +103,30 @@ function Decided({
           {opinion}
         </Text>
       )}
+      {attachments.length > 0 && (
+        <Box mt={1.5}>
+          <AttachmentList files={attachments} />
+        </Box>
+      )}
     </Stop>
   );
 }
 
-function describePeople({ state, people, condition }: RouteStep): string {
+function describePerson({ name, state, eligible, isExtra, onBehalfOf, dueTime }: RouteStep['people'][number]): string {
+  const notes = [
+    isExtra && '加签',
+    onBehalfOf && `代${onBehalfOf}`,
+    state && (eligible ? taskStates[state] : '已无法审批'),
+    state === 'Open' &&
+      dueTime &&
+      (new Date(dueTime) < new Date() ? '已超时' : `${chinaTime(dueTime).slice(5, 16)} 前`),
+  ].filter(Boolean);
+  return notes.length > 0 ? `${name}（${notes.join('，')}）` : name;
+}
+
+export function describePeople({ state, people, condition }: RouteStep): string {
   if (state === 'Skipped') return `跳过（只在${condition}时需要）`;
-  const standing = ({ state: task, eligible }: RouteStep['people'][number]): string =>
-    task ? `（${eligible ? taskStates[task] : '已无法审批'}）` : '';
-  return people.map((person) => person.name + standing(person)).join('、') || '没有审批人';
+  return people.map(describePerson).join('、') || '没有审批人';
 }
 
 function Node({ step }: { step: RouteStep }): ReactNode {
@@ -110,7 +134,7 @@ function Node({ step }: { step: RouteStep }): ReactNode {
     <Stop mark={STEP_MARKS[step.state]}>
       <Text fontWeight="medium" color={step.state === 'Skipped' ? 'fg.muted' : undefined}>
         {step.desc}{' '}
-        {step.people.length > 1 && (
+        {step.people.filter(({ isExtra }) => !isExtra).length > 1 && (
           <Badge colorPalette="gray" size="xs">
             {auditModes[step.auditMode]}
           </Badge>

@@ -1,16 +1,16 @@
 import { and, asc, desc, eq } from 'drizzle-orm';
 import type { MatterType } from '@/domain/approval/enums';
-import { conditionHolds } from '@/domain/approval/flow';
+import { conditionHolds, type FlowNode } from '@/domain/approval/flow';
 import type { Actor, RouteNode, RunState } from '@/domain/approval/run';
-import { hostTypeOf } from '@/domain/records/declaration';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Caller, Context, RecordType, Row, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { findRow, loadRows } from '../records/read';
-import { idFromText, may } from '../records/scope';
-import { conflict } from '../refusal';
+import { idFromText, may, typeNamed } from '../records/scope';
+import { conflict, notFound } from '../refusal';
 import { isStillEligible, loadPeople, reviewersOf, type Origin, type People } from './people';
 import { auditFlows, flowVersions, runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
@@ -18,7 +18,7 @@ import { auditFlows, flowVersions, runItems, runs, tasks, type FlowVersion, type
 export const STAFFING = 'staffing';
 
 /** Everything that bears on one record's approval, as the database has it now. */
-export interface Case {
+export interface Standing {
   type: RecordType;
   row: Row;
   /** Every record that the run covers. */
@@ -29,27 +29,50 @@ export interface Case {
   tasks: Task[];
   people: People;
   position: Position;
+}
+
+/** The same, with the person who is asking. */
+export interface Case extends Standing {
   actor: Actor;
 }
 
-export const originOf = (run: Run): Origin => ({ authorIds: run.authorIds, unitId: run.applicantUnitId });
+export const originOf = (run: Run): Origin => ({
+  authorIds: run.authorIds,
+  unitId: run.applicantUnitId,
+  departmentIds: run.applicantDepartmentIds,
+});
 
-function routeNodes(flow: FlowVersion, people: People, origin: Origin): RouteNode[] {
-  return flow.nodes.map((node, index) => ({
+/** How long after a 催办 the next one must wait, unless the run has moved on. */
+const URGE_PAUSE_MS = 3_600_000;
+
+function routeNodes(nodes: FlowNode[], people: People, origin: Origin): RouteNode[] {
+  return nodes.map((node, index) => ({
     index,
     desc: node.desc,
     mode: node.auditMode,
-    reviewerIds: reviewersOf(node, people, origin),
+    reviewerIds: reviewersOf(node, people, origin).map(({ userId }) => userId),
   }));
 }
 
-function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People): Omit<RunState, 'personal'> {
+/** The nodes whose conditions these records meet, with who would be asked at each. */
+export function routeFor(
+  record: Declaration,
+  nodes: FlowNode[],
+  items: Record<string, unknown>[],
+  people: People,
+  origin: Origin,
+): RouteNode[] {
+  const applies = nodes.map(({ condition }) => !condition || conditionHolds(record, condition, items));
+  return routeNodes(nodes, people, origin).filter(({ index }) => applies[index]);
+}
+
+function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People, now: Date): Omit<RunState, 'personal'> {
   const origin = originOf(run);
   return {
     applicantId: run.applicantId,
     applicantHasLeft: !people.get(run.applicantId)?.isActive,
     authorIds: run.authorIds,
-    route: routeNodes(flow, people, origin).filter(({ index }) => run.route.includes(index)),
+    route: routeNodes(flow.nodes, people, origin).filter(({ index }) => run.route.includes(index)),
     nodeIndex: run.nodeIndex,
     visit: run.visit,
     taskCount: runTasks.length,
@@ -58,12 +81,14 @@ function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People):
       .map((task) => ({
         no: task.no,
         userId: task.userId,
+        isExtra: task.isExtra,
         eligible: isStillEligible(task, flow.nodes[task.nodeIndex], people, origin),
       })),
     passes: runTasks
       .filter(({ state, isVoid }) => state === 'Pass' && !isVoid)
       .map(({ no, nodeIndex, userId }) => ({ taskNo: no, nodeIndex, userId })),
     allowResume: run.allowResume,
+    wasUrged: run.urgedAt !== null && now.getTime() - run.urgedAt.getTime() < URGE_PAUSE_MS,
   };
 }
 
@@ -80,7 +105,7 @@ function actorOf(caller: Caller, { record }: RecordType, row: Row): Actor {
   };
 }
 
-async function rowsOfRun(context: Context, type: RecordType, run: Run, row: Row, lock: boolean): Promise<Row[]> {
+async function rowsOfRun(context: TenantContext, type: RecordType, run: Run, row: Row, lock: boolean): Promise<Row[]> {
   const items = await context.tx
     .select()
     .from(runItems)
@@ -95,10 +120,10 @@ async function rowsOfRun(context: Context, type: RecordType, run: Run, row: Row,
       );
 }
 
-export async function caseOf(context: Context, type: RecordType, row: Row, lock = false): Promise<Case> {
-  const { tx, caller } = context;
+export async function standingOf(context: TenantContext, type: RecordType, row: Row, lock = false): Promise<Standing> {
+  const { tx, now } = context;
   const people = await loadPeople(context);
-  const known = { type, row, people, actor: actorOf(caller, type, row) };
+  const known = { type, row, people };
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
   const [found] =
@@ -126,8 +151,12 @@ export async function caseOf(context: Context, type: RecordType, row: Row, lock 
     };
   }
   const runTasks = await tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no));
-  const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people), personal } };
+  const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
   return { ...known, ...found, rows: await rowsOfRun(context, type, found.run, row, lock), tasks: runTasks, position };
+}
+
+export async function caseOf(context: Context, type: RecordType, row: Row, lock = false): Promise<Case> {
+  return { ...(await standingOf(context, type, row, lock)), actor: actorOf(context.caller, type, row) };
 }
 
 export const readCase = async (context: Context, type: RecordType, id: RecordId): Promise<Case> =>
@@ -137,6 +166,17 @@ export const readCase = async (context: Context, type: RecordType, id: RecordId)
 export async function openCase(context: Context, type: RecordType, id: RecordId): Promise<Case> {
   await advisoryLock(context.tx, context.tenantId, STAFFING, 'shared');
   return caseOf(context, type, await findRow(context, type, id, true), true);
+}
+
+export async function openCaseOfTask(context: Context, taskId: string, holderId: number): Promise<Case> {
+  const [found] = await context.tx
+    .select({ hostType: runs.hostType, hostId: runs.hostId })
+    .from(tasks)
+    .innerJoin(runs, eq(runs.id, tasks.runId))
+    .where(and(eq(tasks.id, taskId), eq(tasks.userId, holderId)));
+  if (!found) throw notFound('审批');
+  const type = typeNamed(context.runtime, found.hostType);
+  return openCase(context, type, idFromText(type.record, found.hostId));
 }
 
 async function activeFlow({ tx }: TenantContext, { record }: RecordType): Promise<FlowVersion> {
@@ -156,22 +196,24 @@ async function activeFlow({ tx }: TenantContext, { record }: RecordType): Promis
 
 export interface Submission {
   flow: FlowVersion;
+  origin: Origin;
   route: RouteNode[];
 }
 
+/** What a run that the caller starts now would pin. */
+export function newOrigin({ caller }: Context, { row, people, position }: Case): Origin {
+  return {
+    authorIds: [...new Set([...position.run.authorIds, caller.userId])],
+    unitId: row.ownerUnitId ?? caller.unit.id,
+    departmentIds: people.get(caller.userId)?.departmentIds ?? [],
+  };
+}
+
 /** The route that the records would take now: a returned run stays on its own version, and a new one takes the active flow. */
-export async function planSubmission(
-  context: Context,
-  { type, row, rows, run, flow: pinned, people, position }: Case,
-): Promise<Submission> {
+export async function planSubmission(context: Context, approval: Case): Promise<Submission> {
+  const { type, rows, run, flow: pinned, people, position } = approval;
   const isReturned = run && pinned && position.phase === 'Returned';
   const flow = isReturned ? pinned : await activeFlow(context, type);
-  const origin = isReturned
-    ? originOf(run)
-    : {
-        authorIds: [...position.run.authorIds, context.caller.userId],
-        unitId: row.ownerUnitId ?? context.caller.unit.id,
-      };
-  const applies = flow.nodes.map(({ condition }) => !condition || conditionHolds(type.record, condition, rows));
-  return { flow, route: routeNodes(flow, people, origin).filter(({ index }) => applies[index]) };
+  const origin = isReturned ? originOf(run) : newOrigin(context, approval);
+  return { flow, origin, route: routeFor(type.record, flow.nodes, rows, people, origin) };
 }

@@ -1,10 +1,10 @@
 import type { Decision, Reassignment } from '@/domain/approval/calls';
-import type { ApprovalEvent } from '@/machines/approval/checks';
+import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
 import { originOf, planSubmission, type Case } from './case';
 import { carryOut, judge, type Step } from './dispatch';
-import { couldReview } from './people';
+import { couldRead, couldReview } from './people';
 import { haveKeyFieldsChanged } from './revisions';
 
 // Each command looks up the facts that its event needs. Whether it may happen is the machine's to say.
@@ -13,7 +13,7 @@ async function dispatch(
   context: Context,
   approval: Case,
   event: ApprovalEvent,
-  extra?: Pick<Step, 'detail' | 'flow'>,
+  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds'>,
 ): Promise<void> {
   await carryOut(context, approval, { ...(await judge(context, approval, event)), ...extra });
 }
@@ -25,24 +25,31 @@ export async function startAudit(context: Context, approval: Case): Promise<void
   await dispatch(context, approval, { type: 'StartAudit', by: approval.actor, route }, { flow });
 }
 
-async function resubmit(context: Context, approval: Case, opinion?: string): Promise<void> {
+async function resubmit(context: Context, approval: Case, { opinion, attachmentIds }: Decision): Promise<void> {
   const { route } = await planSubmission(context, approval);
   const keyFieldsChanged = await haveKeyFieldsChanged(context, approval.type.record, approval.rows);
-  await dispatch(context, approval, { type: 'Continue', by: approval.actor, route, keyFieldsChanged, opinion });
+  await dispatch(
+    context,
+    approval,
+    { type: 'Continue', by: approval.actor, route, keyFieldsChanged, opinion },
+    { attachmentIds },
+  );
 }
 
-export async function audit(
-  context: Context,
-  approval: Case,
-  { action, taskId, opinion, backToNode, allowResume }: Decision,
-): Promise<void> {
-  if (action === 'Continue') return resubmit(context, approval, opinion);
+export async function audit(context: Context, approval: Case, input: Decision): Promise<void> {
+  const { action, taskId, opinion, attachmentIds, backToNode, allowResume } = input;
+  if (action === 'Continue') return resubmit(context, approval, input);
   if (!taskId) throw invalidField('taskId', '请用 taskId 说明处理的是哪项审批任务');
   const decision = { by: approval.actor, taskNo: taskNoOf(approval, taskId), opinion };
-  if (action !== 'Back') return dispatch(context, approval, { type: action, ...decision });
+  if (action !== 'Back') return dispatch(context, approval, { type: action, ...decision }, { attachmentIds });
   const toApplicant = allowResume ? '申请人，未改关键内容可直达本节点' : '申请人';
   const detail = `退回至${backToNode === undefined ? toApplicant : `“${approval.flow?.nodes[backToNode]?.desc}”`}`;
-  return dispatch(context, approval, { type: 'Back', ...decision, toNode: backToNode, allowResume }, { detail });
+  return dispatch(
+    context,
+    approval,
+    { type: 'Back', ...decision, toNode: backToNode, allowResume },
+    { detail, attachmentIds },
+  );
 }
 
 export function withdraw(context: Context, approval: Case, { opinion }: { opinion?: string }): Promise<void> {
@@ -53,11 +60,63 @@ export function voidRecord(context: Context, approval: Case, { opinion }: { opin
   return dispatch(context, approval, { type: 'Void', by: approval.actor, opinion });
 }
 
+function reviewerFor({ people, run }: Case, userId: number): Candidate {
+  return { userId, eligible: run !== undefined && couldReview(people.get(userId), originOf(run)) };
+}
+
 export function reassign(context: Context, approval: Case, { userId, taskId, opinion }: Reassignment): Promise<void> {
-  const { people, run, tasks, actor } = approval;
-  const to = { userId, eligible: run !== undefined && couldReview(people.get(userId), originOf(run)) };
-  const from = people.get(tasks.find(({ id }) => id === taskId)?.userId ?? 0);
-  const detail = `${from ? `由${from.fullName}` : ''}改派给${people.get(userId)?.fullName}`;
+  const { people, tasks, actor } = approval;
+  const from = tasks.find(({ id }) => id === taskId);
+  const detail = `${from ? `由${people.nameOf(from.userId)}` : ''}改派给${people.nameOf(userId)}`;
   const taskNo = taskId === undefined ? undefined : taskNoOf(approval, taskId);
-  return dispatch(context, approval, { type: 'Reassign', by: actor, taskNo, to, opinion }, { detail });
+  return dispatch(
+    context,
+    approval,
+    { type: 'Reassign', by: actor, taskNo, to: reviewerFor(approval, userId), opinion },
+    { detail },
+  );
+}
+
+const passOn =
+  (type: 'Transfer' | 'AddSigner', verb: string) =>
+  (
+    context: Context,
+    approval: Case,
+    { userId, taskId, opinion }: Required<Pick<Reassignment, 'taskId'>> & Reassignment,
+  ): Promise<void> =>
+    dispatch(
+      context,
+      approval,
+      { type, by: approval.actor, taskNo: taskNoOf(approval, taskId), to: reviewerFor(approval, userId), opinion },
+      { detail: `${verb}${approval.people.nameOf(userId)}` },
+    );
+
+export const transfer = passOn('Transfer', '转交给');
+export const addSigner = passOn('AddSigner', '加签给');
+
+export function urge(
+  context: Context,
+  approval: Case,
+  { visit, opinion }: { visit?: number; opinion?: string },
+): Promise<void> {
+  return dispatch(context, approval, {
+    type: 'Urge',
+    by: approval.actor,
+    visit: visit ?? approval.position.run.visit,
+    opinion,
+  });
+}
+
+export function copyTo(
+  context: Context,
+  approval: Case,
+  { userIds, opinion }: { userIds: number[]; opinion?: string },
+): Promise<void> {
+  const { people, run, actor } = approval;
+  const to = [...new Set(userIds)].map((userId) => ({
+    userId,
+    eligible: run !== undefined && couldRead(people.get(userId), originOf(run)),
+  }));
+  const detail = `抄送给${to.map(({ userId }) => people.nameOf(userId)).join('、')}`;
+  return dispatch(context, approval, { type: 'CopyTo', by: actor, to, opinion }, { detail });
 }

@@ -1,4 +1,4 @@
-import { logKinds } from '@/domain/approval/enums';
+import { logKinds, type LogKind } from '@/domain/approval/enums';
 import { currentNode, type ApprovalEvent, type Objection } from '@/machines/approval/checks';
 import { decide, type Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
@@ -6,7 +6,8 @@ import type { Context } from '../context';
 import { announceChange } from '../records/history';
 import { errorsOf } from '../records/new-rows';
 import { conflict, forbidden, invalid, invalidField, type Refusal } from '../refusal';
-import type { Case } from './case';
+import { originOf, type Case } from './case';
+import { copiedAtApproval, storeCopies } from './copies';
 import { appendLog, linksOf } from './log';
 import { takeRevisions } from './revisions';
 import { openRun, retireRun, storePosition } from './store';
@@ -20,10 +21,17 @@ export interface Step extends Position {
   detail?: string;
   /** The version that a new run pins. */
   flow?: FlowVersion;
+  /** Uploads that go with the opinion. */
+  attachmentIds?: string[];
 }
 
+/** These move nothing, so they are never why an event came too late. */
+const ASIDES: LogKind[] = ['Amend', 'Urge', 'CopyTo', 'AddSigner'];
+
 async function lastEvent(context: Context, { type, row }: Case): Promise<string> {
-  const last = (await linksOf(context, type.record, [String(row.id)])).findLast(({ log }) => log.kind !== 'Amend')?.log;
+  const last = (await linksOf(context, type.record, [String(row.id)])).findLast(
+    ({ log }) => !ASIDES.includes(log.kind),
+  )?.log;
   if (!last || last.kind === 'ApproverLost' || last.kind === 'ApproverRestored') return '';
   return `。${last.userName}已${logKinds[last.kind]}`;
 }
@@ -47,16 +55,25 @@ export function refuseIfIncomplete({ type, rows }: Case): void {
   if (errors.length > 0) throw invalid(errors);
 }
 
-function writeLog(context: Context, { type, rows, tasks, position }: Case, run: Run, step: Step): Promise<void> {
+function writeLog(
+  context: Context,
+  { type, rows, tasks, people, position }: Case,
+  run: Run,
+  step: Step,
+): Promise<void> {
   const { event } = step;
-  if (event.type === 'Update') throw new Error('An update is kept in the history, not in the log');
+  if (event.type === 'Update' || event.type === 'Deadline') throw new Error(`The log has no row for ${event.type}`);
+  const task = tasks.find(({ no }) => 'taskNo' in event && no === event.taskNo);
+  const agency =
+    task?.onBehalfOfId && event.type !== 'Reassign' ? `代${people.nameOf(task.onBehalfOfId)}审批` : undefined;
   const atNode = 'taskNo' in event || 'eligibleIds' in event || event.type === 'Reassign';
   return appendLog(context, type.record, rows, {
     runId: run.id,
-    taskId: tasks.find(({ no }) => 'taskNo' in event && no === event.taskNo)?.id ?? null,
+    taskId: task?.id ?? null,
     kind: event.type,
     nodeDesc: atNode ? (currentNode(position.run)?.desc ?? null) : null,
-    detail: step.detail ?? null,
+    detail: [agency, step.detail].filter(Boolean).join('，') || null,
+    attachmentIds: step.attachmentIds,
     phase: step.phase,
     nodeIndex: step.run.nodeIndex,
     opinion: 'opinion' in event ? event.opinion : undefined,
@@ -65,6 +82,7 @@ function writeLog(context: Context, { type, rows, tasks, position }: Case, run: 
 
 /** Stores a step and carries out its effects, in the caller's transaction. */
 export async function carryOut(context: Context, approval: Case, step: Step): Promise<void> {
+  if (step.event.type === 'Deadline') throw new Error('A deadline has no caller, and is carried out by its job');
   const { type, row, rows } = approval;
   const { event, effects } = step;
   if (event.type === 'Delete') await retireRun(context, approval);
@@ -76,12 +94,22 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   }
   const run =
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
-  if (!run) throw new Error(`${event.type} has effects but no run`);
-  await storePosition(context, approval, run, event, step);
+  const flow = step.flow ?? approval.flow;
+  if (!run || !flow) throw new Error(`${event.type} has effects but no run`);
+  await storePosition(context, approval, run, flow, step);
   for (const effect of effects) {
-    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, event.type);
+    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, step.event.type as LogKind);
     else if (effect === 'log') await writeLog(context, approval, run, step);
-    else if (effect !== 'admit' && effect !== 'openRun') await type.rules[effect]?.(context, rows);
+    else if (effect === 'copy')
+      await storeCopies(
+        context,
+        run,
+        event.type === 'CopyTo'
+          ? event.to.map(({ userId }) => userId)
+          : copiedAtApproval(flow.copyTo, approval.people, originOf(run)),
+      );
+    else if (effect !== 'admit' && effect !== 'openRun' && effect !== 'remind')
+      await type.rules[effect]?.(context, rows);
   }
   await announceChange(context, type.record, 'actionCompleted', row);
 }

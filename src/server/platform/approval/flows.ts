@@ -1,38 +1,38 @@
-import { and, eq, ne } from 'drizzle-orm';
-import { flowCalls } from '@/domain/approval/calls';
+import { and, eq, ne, sql } from 'drizzle-orm';
+import { flowCalls, getNodePresetForEdit, type FlowVersionInfo } from '@/domain/approval/calls';
 import { auditActions, matterTypes } from '@/domain/approval/enums';
-import { auditFlow, conditionError, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { auditFlow, conditionError, nodePreset, subjectsIn, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { DEFAULT_FALLBACK, type DefaultRole } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
+import { callsOf } from '@/domain/records/calls';
 import { isApprovable, type Values } from '@/domain/records/declaration';
 import { possibleCommands } from '@/machines/approval/decide';
 import { recordType, type Context, type TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
 import { needs, route, type Route } from '../http/route';
-import { roles, users } from '../identity/tables';
+import { roles } from '../identity/tables';
 import { announceChange, recordHistory } from '../records/history';
-import { findRow, getRecord } from '../records/read';
+import { findRow, getRecord, listRecords } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
 import { searchKeyOf } from '../records/search-key';
 import { conflict, invalidField, Refusal } from '../refusal';
 import { readCase } from './case';
+import { knownSubjects, nodePresetType } from './subjects';
 import { auditFlows, flowVersions, runs } from './tables';
 
 type Flow = Values<typeof auditFlow>;
 
-const subjectsOf = (node: FlowNode): Subject[] => [...node.subjects, ...node.fallback];
-
-async function checkNodes({ tx, runtime }: Context, { hostType, nodes }: Flow): Promise<void> {
-  const record = runtime.recordTypes.find((type) => type.record.approval?.matterType === hostType)?.record;
-  const known = {
-    User: await tx.select({ id: users.id }).from(users),
-    Role: await tx.select({ id: roles.id }).from(roles),
-  };
+export async function checkFlow(
+  context: Context,
+  { hostType, nodes, copyTo }: Pick<Flow, 'hostType' | 'nodes' | 'copyTo'>,
+): Promise<void> {
+  const record = context.runtime.recordTypes.find((type) => type.record.approval?.matterType === hostType)?.record;
+  const areKnown = await knownSubjects(context);
+  if (!areKnown(copyTo ?? [])) throw invalidField('copyTo', '所选的抄送人或角色不存在');
   for (const node of nodes) {
     const refusal = (problem: string): Refusal => invalidField('nodes', `节点“${node.desc}”：${problem}`);
-    if (subjectsOf(node).some(({ kind, id }) => !known[kind].some((row) => row.id === id)))
-      throw refusal('所选的审批人或角色不存在');
+    if (!areKnown(subjectsIn(node))) throw refusal('所选的审批人或角色不存在');
     if (!node.condition) continue;
     const problem = record ? conditionError(record, node.condition) : `${matterTypes[hostType]}还不能设置条件`;
     if (problem) throw refusal(problem);
@@ -50,13 +50,31 @@ async function hasRuns({ tx }: Context, flowId: string): Promise<boolean> {
 }
 
 async function addVersion(
-  { tx }: TenantContext,
+  { tx, now }: TenantContext,
   flowId: string,
-  { desc, nodes }: Pick<Flow, 'desc' | 'nodes'>,
+  { desc, nodes, copyTo }: Pick<Flow, 'desc' | 'nodes' | 'copyTo'>,
+  editorName: string | null = null,
 ): Promise<void> {
-  await tx
-    .insert(flowVersions)
-    .values({ flowId, desc, nodes, no: (await tx.$count(flowVersions, eq(flowVersions.flowId, flowId))) + 1 });
+  const no = (await tx.$count(flowVersions, eq(flowVersions.flowId, flowId))) + 1;
+  await tx.insert(flowVersions).values({ flowId, no, desc, nodes, copyTo: copyTo ?? [], editorName, savedAt: now });
+}
+
+async function versionsOf({ tx }: Context, flowId: string): Promise<FlowVersionInfo[]> {
+  const rows = await tx
+    .select({ version: flowVersions, runCount: tx.$count(runs, sql`${runs.flowVersionId} = audit_flow_versions.id`) })
+    .from(flowVersions)
+    .where(eq(flowVersions.flowId, flowId));
+  return rows
+    .map(({ version: { no, desc, nodes, copyTo, editorName, savedAt }, runCount }) => ({
+      no,
+      desc,
+      nodes,
+      copyTo,
+      editorName,
+      time: savedAt.toISOString(),
+      runCount,
+    }))
+    .toSorted((a, b) => b.no - a.no);
 }
 
 export const flowType = recordType(auditFlow, auditFlows, {
@@ -64,22 +82,14 @@ export const flowType = recordType(auditFlow, auditFlows, {
     if (before && changed.has('hostType') && (before.isActive || (await hasRuns(context, before.id)))) {
       throw conflict('启用中或用过的流程不能改为适用于另一类单据，请新建一个流程');
     }
-    await checkNodes(context, values);
+    await checkFlow(context, values);
   },
-  afterWrite: (context, { id, values }) => addVersion(context, id, values),
+  afterWrite: (context, { id, values }) => addVersion(context, id, values, context.caller.fullName),
   async beforeDelete(context, { id, desc, isActive }) {
     if (isActive) throw conflict(`“${desc}”正在使用，不能删除。请先启用另一个流程`);
     if (await hasRuns(context, id)) throw conflict(`已有记录按“${desc}”审批过，它需要留作凭据，不能删除`);
   },
 });
-
-export async function refuseIfNamedInFlows({ tx }: Context, { kind, id }: Subject, name: string): Promise<void> {
-  const naming = (await tx.select().from(auditFlows)).filter(({ nodes }) =>
-    nodes.flatMap(subjectsOf).some((subject) => subject.kind === kind && subject.id === id),
-  );
-  if (naming.length > 0)
-    throw conflict(`“${name}”是审批流程${naming.map(({ desc }) => `“${desc}”`).join('、')}的审批人，不能删除`);
-}
 
 /** Gives each approvable type that has no flow its default one. */
 export async function addDefaultFlows(context: TenantContext): Promise<void> {
@@ -100,7 +110,7 @@ export async function addDefaultFlows(context: TenantContext): Promise<void> {
       fallback: DEFAULT_FALLBACK.filter((other) => other !== role).map(asSubject),
       scope: 'Foundation',
     }));
-    const flow = { desc: `${label}默认流程`, hostType: approval.matterType, nodes, isActive: true };
+    const flow = { desc: `${label}默认流程`, hostType: approval.matterType, nodes, copyTo: [], isActive: true };
     const { id } = only(
       await tx
         .insert(auditFlows)
@@ -129,6 +139,17 @@ async function activate(context: Context, id: string): Promise<void> {
 }
 
 export const flowRoutes: Route[] = [
+  // Whoever designs flows picks from the predefined nodes.
+  route(callsOf(nodePreset).getAll, needs(nodePreset.permission, auditFlow.permission), (context, query) =>
+    listRecords(context, nodePresetType, { ...query }),
+  ),
+  route(getNodePresetForEdit, needs(nodePreset.permission), (context, { id }) =>
+    getRecord(context, nodePresetType, id),
+  ),
+  route(flowCalls.getVersions, needs(auditFlow.permission), async (context, { id }) => {
+    await findRow(context, flowType, id);
+    return { items: await versionsOf(context, id) };
+  }),
   route(flowCalls.getForEdit, needs(auditFlow.permission), (context, { id }) => getRecord(context, flowType, id)),
   route(flowCalls.active, needs(permissionTo('Edit', auditFlow)), async (context, { id }) => {
     await activate(context, id);

@@ -2,23 +2,24 @@ import { and, asc, count, desc, eq, inArray, or, sql, type SQL } from 'drizzle-o
 import { inboxCalls, type Inbox, type InboxItem } from '@/domain/approval/calls';
 import { toYuan } from '@/domain/values/money';
 import type { ParsedInputOf } from '@/domain/wire/call';
-import { DEFAULT_PAGE_SIZE, type Page } from '@/domain/wire/params';
+import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '../context';
 import { contains } from '../database/columns';
 import { only } from '../database/rows';
 import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
 import { users } from '../identity/tables';
-import { idFromText, may, typeNamed } from '../records/scope';
-import { notFound } from '../refusal';
-import { openCase } from './case';
+import { may } from '../records/scope';
+import { Refusal } from '../refusal';
+import { openCaseOfTask } from './case';
 import { audit } from './commands';
-import { runItems, runs, tasks } from './tables';
+import { copies, runItems, runs, tasks } from './tables';
 
 type Query = ParsedInputOf<typeof inboxCalls.getAll>;
 
 const listsTasks = (box: Inbox): boolean => box === 'Waiting' || box === 'Decided';
 
-function isIn({ caller, runtime }: Context, box: Inbox): SQL | undefined {
+function isIn(context: Context, box: Inbox): SQL | undefined {
+  const { caller } = context;
   switch (box) {
     case 'Waiting':
       return and(
@@ -34,17 +35,22 @@ function isIn({ caller, runtime }: Context, box: Inbox): SQL | undefined {
         eq(runs.applicantId, caller.userId),
         sql`exists (select from ${runItems} where ${runItems.runId} = ${runs.id} and ${runItems.isLatest})`,
       );
-    case 'Blocked': {
-      const overseen = runtime.recordTypes.flatMap(({ record }) =>
-        record.approval && may(caller, 'Audit', record) ? [record.approval.matterType] : [],
-      );
-      return and(
-        eq(runs.phase, 'Blocked'),
-        inArray(runs.hostType, overseen),
-        caller.acrossUnits ? undefined : eq(runs.applicantUnitId, caller.unit.id),
-      );
-    }
+    case 'Copied':
+      return sql`exists (select from ${copies} where ${copies.runId} = ${runs.id} and ${copies.userId} = ${caller.userId})`;
+    case 'Blocked':
+      return and(eq(runs.phase, 'Blocked'), isOverseen(context));
   }
+}
+
+/** The runs of the types on which the caller has the Audit permission. */
+export function isOverseen({ caller, runtime }: Context): SQL | undefined {
+  const overseen = runtime.recordTypes.flatMap(({ record }) =>
+    record.approval && may(caller, 'Audit', record) ? [record.approval.matterType] : [],
+  );
+  return and(
+    inArray(runs.hostType, overseen),
+    caller.acrossUnits ? undefined : eq(runs.applicantUnitId, caller.unit.id),
+  );
 }
 
 function matches(context: Context, { box, hostType, auditPhase, keyword }: Query): SQL | undefined {
@@ -75,20 +81,21 @@ const ORDER = {
   Waiting: [asc(tasks.id)],
   Decided: [desc(tasks.closedAt), desc(tasks.id)],
   Mine: [desc(runs.id)],
+  Copied: [desc(runs.id)],
   Blocked: [asc(runs.id)],
 };
 
-async function list(context: Context, query: Query): Promise<Page<InboxItem>> {
+async function list(context: Context, query: Query, where = matches(context, query)): Promise<InboxItem[]> {
   const rows = await context.tx
     .select({ run: runs, task: tasks, applicantName: users.fullName })
     .from(runs)
     .innerJoin(users, eq(users.id, runs.applicantId))
     .leftJoin(tasks, taskOfRun(query.box))
-    .where(matches(context, query))
+    .where(where)
     .orderBy(...ORDER[query.box])
     .limit(query.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(query.skipCount ?? 0);
-  const items = rows.map(({ run, task, applicantName }) => ({
+  return rows.map(({ run, task, applicantName }) => ({
     id: task?.id ?? run.id,
     hostType: run.hostType,
     hostId: run.hostId,
@@ -100,28 +107,25 @@ async function list(context: Context, query: Query): Promise<Page<InboxItem>> {
     nodeDesc: task?.nodeDesc ?? run.nodeDesc,
     auditPhase: run.phase,
     taskState: task?.state ?? null,
+    isOverdue: task?.state === 'Open' && task.dueAt !== null && task.dueAt <= context.now,
+    wasUrged: task?.state === 'Open' && run.urgedAt !== null,
     time: (task?.closedAt ?? task?.openedAt ?? run.startedAt).toISOString(),
   }));
-  return { totalCount: await countOf(context, query), items };
 }
 
-async function passTask(context: Context, taskId: string, opinion?: string): Promise<void> {
-  const [found] = await context.tx
-    .select({ hostType: runs.hostType, hostId: runs.hostId })
-    .from(tasks)
-    .innerJoin(runs, eq(runs.id, tasks.runId))
-    .where(and(eq(tasks.id, taskId), eq(tasks.userId, context.caller.userId)));
-  if (!found) throw notFound('审批');
-  const type = typeNamed(context.runtime, found.hostType);
-  await audit(context, await openCase(context, type, idFromText(type.record, found.hostId)), {
-    action: 'Pass',
-    taskId,
-    opinion,
-  });
+/** One of the caller's tasks, whatever has become of it: a link in an e-mail may be days old. */
+async function itemOfTask(context: Context, id: string): Promise<InboxItem> {
+  const items = await list(context, { box: 'Waiting' }, and(eq(tasks.id, id), eq(tasks.userId, context.caller.userId)));
+  if (!items[0]) throw new Refusal(404, '找不到这项审批任务。它可能是发给另一个账号的');
+  return items[0];
 }
 
 export const inboxRoutes: Route[] = [
-  route(inboxCalls.getAll, 'signedIn', list),
+  route(inboxCalls.getTask, 'signedIn', (context, { id }) => itemOfTask(context, id)),
+  route(inboxCalls.getAll, 'signedIn', async (context, query) => ({
+    totalCount: await countOf(context, query),
+    items: await list(context, query),
+  })),
   route(inboxCalls.getCounts, 'signedIn', async (context) => ({
     waiting: await countOf(context, { box: 'Waiting' }),
     returned: await countOf(context, { box: 'Mine', auditPhase: 'Returned' }),
@@ -129,6 +133,12 @@ export const inboxRoutes: Route[] = [
     blocked: await countOf(context, { box: 'Blocked' }),
   })),
   stagedRoute(inboxCalls.bulkPass, 'signedIn', ({ input, transact }) =>
-    eachOnItsOwn(transact, input.taskIds, (context, id) => passTask(context, id, input.opinion)),
+    eachOnItsOwn(transact, input.taskIds, async (context, taskId) =>
+      audit(context, await openCaseOfTask(context, taskId, context.caller.userId), {
+        action: 'Pass',
+        taskId,
+        opinion: input.opinion,
+      }),
+    ),
   ),
 ];

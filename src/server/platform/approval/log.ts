@@ -3,13 +3,16 @@ import type { LogEntry } from '@/domain/approval/calls';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { insertMany } from '../database/rows';
+import { insertMany, only } from '../database/rows';
+import { applyAttachments, planAttachments, toAttachmentInfo, type Attachment } from '../files/attachments';
+import { attachments } from '../files/tables';
 import { canonicalJson } from '../records/serialise';
 import { randomToken, sha256 } from '../vault';
 import { latestRevisions } from './revisions';
 import { logs, opinions, revisions, tasks, type Log, type Revision } from './tables';
 
-export const opinionHash = (salt: string, text: string): string => sha256(canonicalJson([salt, text]));
+export const opinionHash = (salt: string, text: string, files: Attachment[]): string =>
+  sha256(canonicalJson([salt, text, ...files.map((file) => [file.id, file.fileName, file.sha256])]));
 
 /** The columns are listed, in a fixed order, so that one added later leaves the old hashes as they are. */
 export function hashOf(log: Omit<Log, 'hash'>): string {
@@ -20,16 +23,31 @@ export function hashOf(log: Omit<Log, 'hash'>): string {
   );
 }
 
-async function storeOpinion({ tx }: Context, text: string | undefined): Promise<string | null> {
-  if (!text) return null;
+/** An opinion's files belong to the record for access, and to the opinion for the seal. */
+async function storeOpinion(
+  context: Context,
+  record: Declaration,
+  row: Row,
+  text = '',
+  fileIds: string[] = [],
+): Promise<string | null> {
+  if (!text && fileIds.length === 0) return null;
+  const { tx } = context;
+  const plan = await planAttachments(context, record, null, fileIds);
+  await applyAttachments(context, record, row.id, plan);
+  const own = isAnyOf(attachments.id, plan.added);
+  const files =
+    plan.added.length > 0 ? await tx.select().from(attachments).where(own).orderBy(asc(attachments.id)) : [];
   const salt = randomToken(12);
-  const hash = opinionHash(salt, text);
+  const hash = opinionHash(salt, text, files);
   await tx.insert(opinions).values({ hash, salt, text });
+  if (files.length > 0) await tx.update(attachments).set({ opinionHash: hash }).where(own);
   return hash;
 }
 
 type NewLog = Pick<Log, 'runId' | 'taskId' | 'kind' | 'nodeDesc' | 'detail' | 'phase' | 'nodeIndex'> & {
   opinion?: string;
+  attachmentIds?: string[];
 };
 
 /** Adds one row to each record's chain, signing its latest revision. */
@@ -37,7 +55,7 @@ export async function appendLog(
   context: Context,
   record: Declaration,
   rows: Row[],
-  { opinion, ...event }: NewLog,
+  { opinion, attachmentIds, ...event }: NewLog,
 ): Promise<void> {
   const { tx, tenantId, caller, now } = context;
   const hostType = hostTypeOf(record);
@@ -58,7 +76,7 @@ export async function appendLog(
     userId: caller.userId,
     userName: caller.fullName,
     time: now,
-    opinionHash: await storeOpinion(context, opinion),
+    opinionHash: await storeOpinion(context, record, only(rows), opinion, attachmentIds),
   };
   const added = hostIds.map((hostId) => {
     const previous = last.get(hostId);
@@ -77,18 +95,26 @@ export async function appendLog(
 export interface Link {
   log: Log;
   opinion: { salt: string; text: string } | null;
+  files: Attachment[];
   isVoid: boolean | null;
 }
 
 /** The chains of these records, oldest row first. */
-export function linksOf({ tx }: TenantContext, record: Declaration, hostIds: string[]): Promise<Link[]> {
-  return tx
+export async function linksOf({ tx }: TenantContext, record: Declaration, hostIds: string[]): Promise<Link[]> {
+  const links = await tx
     .select({ log: logs, opinion: { salt: opinions.salt, text: opinions.text }, isVoid: tasks.isVoid })
     .from(logs)
     .leftJoin(opinions, eq(opinions.hash, logs.opinionHash))
     .leftJoin(tasks, eq(tasks.id, logs.taskId))
     .where(and(eq(logs.hostType, hostTypeOf(record)), isAnyOf(logs.hostId, hostIds)))
     .orderBy(asc(logs.no));
+  const hashes = links.flatMap(({ log }) => log.opinionHash ?? []);
+  const files = await tx
+    .select()
+    .from(attachments)
+    .where(isAnyOf(attachments.opinionHash, hashes))
+    .orderBy(asc(attachments.id));
+  return links.map((link) => ({ ...link, files: files.filter((file) => file.opinionHash === link.log.opinionHash) }));
 }
 
 export function revisionsOf({ tx }: TenantContext, record: Declaration, hostIds: string[]): Promise<Revision[]> {
@@ -99,14 +125,15 @@ export function revisionsOf({ tx }: TenantContext, record: Declaration, hostIds:
     .orderBy(asc(revisions.no));
 }
 
-export function toLogEntry({ log, opinion, isVoid }: Link): LogEntry {
+export function toLogEntry({ log, opinion, files, isVoid }: Link): LogEntry {
   const { action, kind, nodeDesc, userName, detail, hash } = log;
   return {
     action,
     kind,
     nodeDesc,
     userName,
-    opinion: opinion?.text ?? null,
+    opinion: opinion?.text || null,
+    attachments: files.map(toAttachmentInfo),
     detail,
     isVoid: kind === 'Pass' && isVoid === true,
     time: log.time.toISOString(),

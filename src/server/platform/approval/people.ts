@@ -1,6 +1,8 @@
 import { sql } from 'drizzle-orm';
 import type { FlowNode, Subject } from '@/domain/approval/flow';
+import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
+import { departments } from './tables';
 
 export type Person = {
   id: number;
@@ -9,49 +11,108 @@ export type Person = {
   isStaff: boolean;
   roleIds: number[];
   unitIds: number[];
+  departmentIds: string[];
+  /** Who stands in for them today. */
+  agentId: number | null;
 };
-export type People = ReadonlyMap<number, Person>;
+
+type Department = { id: string; parentId: string | null; leaderUserId: number | null };
+
+/** Everyone in the tenant, as they stand now. */
+export class People extends Map<number, Person> {
+  constructor(
+    persons: Person[],
+    private readonly tree: Department[],
+  ) {
+    super(persons.map((person) => [person.id, person]));
+  }
+
+  nameOf(id: number): string {
+    return this.get(id)?.fullName ?? '';
+  }
+
+  /** The leaders of a department and of those above it, nearest first. */
+  leadersOver(departmentId: string | null): number[] {
+    const found = this.tree.find(({ id }) => id === departmentId);
+    return found
+      ? [...(found.leaderUserId === null ? [] : [found.leaderUserId]), ...this.leadersOver(found.parentId)]
+      : [];
+  }
+}
 
 /** Whose record it is. */
 export interface Origin {
   authorIds: number[];
   unitId: number;
+  departmentIds: string[];
 }
 
-export async function loadPeople({ tx }: TenantContext): Promise<People> {
+export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
   const { rows } = await tx.execute<Person>(sql`
     select u.id, u.full_name as "fullName", u.is_active as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
       array(select unit_id from user_units where user_id = u.id) as "unitIds",
+      array(select department_id::text from user_departments where user_id = u.id) as "departmentIds",
+      (select agent_user_id from audit_agencies
+       where user_id = u.id and ${chinaDate(now)} between start_date and end_date limit 1) as "agentId",
       exists (select from user_units m join organization_units o on o.id = m.unit_id
-        where m.user_id = u.id and o.organization_type = 'Foundation') as "isStaff"
+              where m.user_id = u.id and o.organization_type = 'Foundation') as "isStaff"
     from users u order by u.id`);
-  return new Map(rows.map((person) => [person.id, person]));
+  const { id, parentId, leaderUserId } = departments;
+  return new People(rows, await tx.select({ id, parentId, leaderUserId }).from(departments));
 }
 
-/** A task opens the record to its holder, so a partner's people review their own organisation's records only. */
-export function couldReview(person: Person | undefined, { authorIds, unitId }: Origin): boolean {
-  return (
-    person !== undefined &&
-    person.isActive &&
-    !authorIds.includes(person.id) &&
-    (person.isStaff || person.unitIds.includes(unitId))
+/** A task or a copy opens the record to its holder, so a partner's people get their own organisation's records only. */
+export const couldRead = (person: Person | undefined, { unitId }: Origin): boolean =>
+  person !== undefined && person.isActive && (person.isStaff || person.unitIds.includes(unitId));
+
+export const couldReview = (person: Person | undefined, origin: Origin): boolean =>
+  person !== undefined && couldRead(person, origin) && !origin.authorIds.includes(person.id);
+
+type Scope = FlowNode['scope'];
+
+/** The people whom subjects name. A department whose leader cannot review turns to the one above it. */
+export function membersOf(subjects: Subject[], scope: Scope, people: People, origin: Origin): Person[] {
+  const leaders = origin.departmentIds.map((id) =>
+    people.leadersOver(id).find((userId) => couldReview(people.get(userId), origin)),
+  );
+  return [...people.values()].filter(
+    (person) => couldReview(person, origin) && isAmong(person, subjects, scope, origin, leaders),
   );
 }
 
-function isAmong(person: Person, subjects: Subject[], node: FlowNode, origin: Origin): boolean {
-  const isInScope = node.scope === 'Applicant' ? person.unitIds.includes(origin.unitId) : person.isStaff;
-  return subjects.some(({ kind, id }) =>
-    kind === 'User' ? id === person.id : isInScope && person.roleIds.includes(id),
-  );
+function isAmong(person: Person, subjects: Subject[], scope: Scope, origin: Origin, leaders: unknown[]): boolean {
+  const isInScope = scope === 'Applicant' ? person.unitIds.includes(origin.unitId) : person.isStaff;
+  return subjects.some((subject) => {
+    if (subject.kind === 'DepartmentLeader') return leaders.includes(person.id);
+    return subject.kind === 'User' ? subject.id === person.id : isInScope && person.roleIds.includes(subject.id);
+  });
+}
+
+/** Follows agents who are away themselves, and stops short of one who could not review or who leads back. */
+function standInFor(person: Person, people: People, origin: Origin, passed: Person[] = []): Person {
+  const agent = people.get(person.agentId ?? 0);
+  if (!agent || passed.includes(agent) || !couldReview(agent, origin)) return person;
+  return standInFor(agent, people, origin, [...passed, person]);
+}
+
+export interface Reviewer {
+  userId: number;
+  /** The person who is out of the office. */
+  onBehalfOfId: number | null;
 }
 
 /** Who would be asked if the node were entered now: its subjects, or else the first fallback that yields anyone. */
-export function reviewersOf(node: FlowNode, people: People, origin: Origin): number[] {
-  const candidates = [...people.values()].filter((person) => couldReview(person, origin));
+export function reviewersOf(node: FlowNode, people: People, origin: Origin): Reviewer[] {
   const choices = [node.subjects, ...node.fallback.map((subject) => [subject])];
-  const found = choices.map((subjects) => candidates.filter((person) => isAmong(person, subjects, node, origin)));
-  return found.find((reviewers) => reviewers.length > 0)?.map(({ id }) => id) ?? [];
+  const named =
+    choices.map((subjects) => membersOf(subjects, node.scope, people, origin)).find(({ length }) => length > 0) ?? [];
+  const reviewers = new Map<number, number | null>();
+  for (const person of named) {
+    const { id } = standInFor(person, people, origin);
+    if (id === person.id || !reviewers.has(id)) reviewers.set(id, id === person.id ? null : person.id);
+  }
+  return [...reviewers].map(([userId, onBehalfOfId]) => ({ userId, onBehalfOfId }));
 }
 
 export function isStillEligible(
@@ -62,5 +123,6 @@ export function isStillEligible(
 ): boolean {
   const person = people.get(task.userId);
   if (!person || !node || !couldReview(person, origin)) return false;
-  return task.isAssigned || isAmong(person, [...node.subjects, ...node.fallback], node, origin);
+  const leaders = origin.departmentIds.flatMap((id) => people.leadersOver(id));
+  return task.isAssigned || isAmong(person, [...node.subjects, ...node.fallback], node.scope, origin, leaders);
 }

@@ -92,14 +92,15 @@ export async function takeRevisions(
   await insertMany(context.tx, revisions, taken);
 }
 
-/** The fields and files in which a record differs from a revision. An erased value differs from nothing. */
+/** The fields and files in which a record differs from a revision. An erased value differs from nothing, but an amount is never erased. */
 export function differencesFrom({ entries }: Revision, record: Declaration, row: Row, files: Attachment[]): string[] {
   const content = contentOf(record, row, files);
-  const signedFields = (entries[FIELD_LIST]?.value ?? []) as string[];
+  const signedFields = (entries[FIELD_LIST]?.value ?? Object.keys(record.fields)) as string[];
   const fileNames = Object.keys({ ...entries, ...content }).filter((name) => name.startsWith(FILE));
   return ['code', ...signedFields.filter((name) => name in record.fields), ...fileNames].filter((name) => {
     const entry = entries[name];
-    return (!entry || entry.salt !== undefined) && canonicalJson(entry?.value) !== canonicalJson(content[name]);
+    const isErased = entry && entry.salt === undefined && record.fields[name]?.kind !== 'money';
+    return !isErased && canonicalJson(entry?.value) !== canonicalJson(content[name]);
   });
 }
 

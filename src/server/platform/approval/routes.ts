@@ -8,7 +8,7 @@ import { matching } from '../records/filters';
 import { findRow, loadRows, present } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
 import { openCase, readCase, type Case } from './case';
-import { audit, reassign, startAudit, voidRecord, withdraw } from './commands';
+import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
 import { linksOf, toLogEntry } from './log';
 import { previewRoute, statusOf } from './status';
 
@@ -36,6 +36,10 @@ export function auditRoutes(type: RecordType): Route[] {
     route(calls.withdraw, 'signedIn', command(withdraw)),
     route(calls.void, 'signedIn', command(voidRecord)),
     route(calls.reassign, 'signedIn', command(reassign)),
+    route(calls.transfer, 'signedIn', command(transfer)),
+    route(calls.addSigner, 'signedIn', command(addSigner)),
+    route(calls.urge, 'signedIn', command(urge)),
+    route(calls.copyTo, 'signedIn', command(copyTo)),
     route(calls.getLogs, 'signedIn', async (context, { id }) => {
       await findRow(context, type, id);
       return { items: (await linksOf(context, record, [String(id)])).map(toLogEntry) };

@@ -1,50 +1,79 @@
 import type { AuditStatusReply, RoutePreview, RouteStep } from '@/domain/approval/calls';
 import { statusOfPhase } from '@/domain/approval/enums';
-import { describeCondition } from '@/domain/approval/flow';
+import { describeCondition, type FlowNode } from '@/domain/approval/flow';
 import type { RouteNode } from '@/domain/approval/run';
 import type { FieldChange } from '@/domain/records/calls';
+import type { Declaration } from '@/domain/records/declaration';
 import { decide, phaseAccepts } from '@/machines/approval/decide';
 import type { Context } from '../context';
 import { describeChanges } from '../records/serialise';
-import { planSubmission, type Case } from './case';
+import { originOf, planSubmission, type Case } from './case';
+import { copyNamesOf } from './copies';
 import { refusalFor, refuseIfIncomplete } from './dispatch';
+import { People, reviewersOf, type Reviewer, type Origin } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
-import type { FlowVersion, Revision } from './tables';
+import type { Revision } from './tables';
 import { evidenceOf, sealProblem } from './verify';
 
-/** Every node of the flow as it looks before anyone has been asked. */
-function plannedSteps({ type, people }: Case, flow: FlowVersion, route: RouteNode[]): RouteStep[] {
-  return flow.nodes.map(({ desc, auditMode, condition }, index) => {
-    const reviewerIds = route.find((node) => node.index === index)?.reviewerIds;
+/** Every node of a flow as it looks before anyone has been asked. */
+export function plannedSteps(
+  record: Declaration,
+  nodes: FlowNode[],
+  route: RouteNode[],
+  people: People,
+  origin: Origin,
+): RouteStep[] {
+  return nodes.map((node, index) => {
+    const isOnRoute = route.some((step) => step.index === index);
     return {
       index,
-      desc,
-      auditMode,
-      condition: condition ? describeCondition(type.record, condition) : null,
-      state: reviewerIds ? 'Upcoming' : 'Skipped',
-      people: (reviewerIds ?? []).map((userId) => ({
-        userId,
-        name: people.get(userId)?.fullName ?? '',
+      desc: node.desc,
+      auditMode: node.auditMode,
+      condition: node.condition ? describeCondition(record, node.condition) : null,
+      state: isOnRoute ? 'Upcoming' : 'Skipped',
+      people: (isOnRoute ? reviewersOf(node, people, origin) : []).map((reviewer) => ({
+        ...named(reviewer, people),
         taskId: null,
         state: null,
         eligible: true,
+        isExtra: false,
+        dueTime: null,
       })),
     };
   });
 }
 
-function stepsOfRun(approval: Case, flow: FlowVersion): RouteStep[] {
+function named(
+  { userId, onBehalfOfId }: Reviewer,
+  people: People,
+): { userId: number; name: string; onBehalfOf: string | null } {
+  return {
+    userId,
+    name: people.nameOf(userId),
+    onBehalfOf: onBehalfOfId === null ? null : people.nameOf(onBehalfOfId),
+  };
+}
+
+function stepsOfRun(approval: Case): RouteStep[] {
+  if (!approval.run || !approval.flow) return [];
   const { phase, run } = approval.position;
-  return plannedSteps(approval, flow, run.route).map((step) => {
+  return plannedSteps(
+    approval.type.record,
+    approval.flow.nodes,
+    run.route,
+    approval.people,
+    originOf(approval.run),
+  ).map((step) => {
     if (step.state === 'Skipped' || step.index > (run.nodeIndex ?? 0)) return step;
     const atNode = approval.tasks.filter(({ nodeIndex }) => nodeIndex === step.index);
     const isHere = step.index === run.nodeIndex;
     const visit = isHere ? run.visit : atNode.at(-1)?.visit;
     const people = atNode
       .filter((task) => task.visit === visit && task.state !== 'Cancelled')
-      .map(({ id, no, userId, state }) => ({
-        userId,
-        name: approval.people.get(userId)?.fullName ?? '',
+      .map(({ id, no, state, isExtra, dueAt, ...task }) => ({
+        ...named(task, approval.people),
+        isExtra,
+        dueTime: dueAt?.toISOString() ?? null,
         taskId: id,
         state,
         eligible: run.openTasks.find((open) => open.no === no)?.eligible ?? true,
@@ -75,7 +104,9 @@ export async function statusOf(context: Context, approval: Case): Promise<AuditS
     flowId: flow?.flowId ?? null,
     flowDesc: flow?.desc ?? null,
     applicantName: approval.people.get(run?.applicantId ?? 0)?.fullName ?? null,
-    nodes: flow ? stepsOfRun(approval, flow) : [],
+    flowVersion: flow?.no ?? null,
+    copyNames: await copyNamesOf(context, run, approval.people),
+    nodes: stepsOfRun(approval),
     taskId: approval.tasks.find(({ userId, state }) => userId === actor.userId && state === 'Open')?.id ?? null,
     changes: await resubmissionChanges(context, approval, evidence.signed),
     warnings: position.phase === 'Approved' || position.phase === 'Voided' ? [] : await warningsOf(context, approval),
@@ -88,7 +119,7 @@ export async function statusOf(context: Context, approval: Case): Promise<AuditS
 /** Who would review the record if it were submitted now. It refuses for the same reasons as the submission would. */
 export async function previewRoute(context: Context, approval: Case): Promise<RoutePreview> {
   const { position, actor: by, type, rows } = approval;
-  const { flow, route } = await planSubmission(context, approval);
+  const { flow, origin, route } = await planSubmission(context, approval);
   const outcome = phaseAccepts(position.phase, 'Continue')
     ? decide(position, {
         type: 'Continue',
@@ -99,10 +130,10 @@ export async function previewRoute(context: Context, approval: Case): Promise<Ro
     : decide(position, { type: 'StartAudit', by, route });
   if (outcome.objection) throw await refusalFor(context, approval, outcome.objection);
   refuseIfIncomplete(approval);
-  const standing = stepsOfRun(approval, flow).filter(({ index }) =>
+  const standing = stepsOfRun(approval).filter(({ index }) =>
     outcome.run.passes.some(({ nodeIndex }) => nodeIndex === index),
   );
-  const nodes = plannedSteps(approval, flow, route).map(
+  const nodes = plannedSteps(type.record, flow.nodes, route, approval.people, origin).map(
     (step) => standing.find(({ index }) => index === step.index) ?? step,
   );
   return { flowId: flow.flowId, flowDesc: flow.desc, nodes, warnings: await warningsOf(context, approval) };

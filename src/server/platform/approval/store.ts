@@ -8,10 +8,13 @@ import type { Context } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
 import { titlesOf, toWire } from '../records/serialise';
-import type { Case } from './case';
+import { newOrigin, originOf, type Case } from './case';
+import { reviewersOf } from './people';
 import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
 // Stores the difference between where the machine was and where it is, in plain columns.
+
+type Stored = Position & { event: ApprovalEvent };
 
 type InboxColumns = Pick<Run, 'hostId' | 'code' | 'title' | 'summary' | 'money'>;
 
@@ -58,9 +61,11 @@ export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<
 export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {
   const { tx, caller, now } = context;
   const hostType = hostTypeOf(approval.type.record) as MatterType;
+  const { unitId, departmentIds } = newOrigin(context, approval);
   const applicant = {
     applicantId: caller.userId,
-    applicantUnitId: approval.row.ownerUnitId ?? caller.unit.id,
+    applicantUnitId: unitId,
+    applicantDepartmentIds: departmentIds,
     authorIds: next.run.authorIds,
   };
   const values = {
@@ -81,13 +86,7 @@ export async function openRun(context: Context, approval: Case, flow: FlowVersio
   return run;
 }
 
-async function storeTasks(
-  { tx, now }: Context,
-  run: Run,
-  before: Task[],
-  event: ApprovalEvent,
-  { run: next }: Position,
-): Promise<void> {
+async function closeTasks({ tx, now }: Context, before: Task[], { event, run: next }: Stored): Promise<void> {
   const change = async (which: Task[], values: Partial<Task>): Promise<void> => {
     if (which.length > 0)
       await tx
@@ -120,47 +119,70 @@ async function storeTasks(
     ),
     { isVoid: true },
   );
+}
 
-  const node = currentNode(next);
-  const opened = next.openTasks.filter(({ no }) => no > before.length);
-  if (!node || opened.length === 0) return;
-  const visit = { runId: run.id, visit: next.visit, nodeIndex: node.index, nodeDesc: node.desc, openedAt: now };
-  await tx.insert(tasks).values(
-    opened.map(({ no, userId }) => ({
+/** Returns the tasks that the step opens. */
+async function openTasks(
+  { tx, now }: Context,
+  { people }: Case,
+  run: Run,
+  flow: FlowVersion,
+  known: number,
+  { event, run: next }: Stored,
+): Promise<Task[]> {
+  const node = flow.nodes[next.nodeIndex ?? -1];
+  const opened = next.openTasks.filter(({ no }) => no > known);
+  if (!node || opened.length === 0) return [];
+  const isByHand = 'to' in event;
+  const reviewers = isByHand ? [] : reviewersOf(node, people, originOf(run));
+  const dueAt = node.deadlineHours ? new Date(now.getTime() + node.deadlineHours * 3_600_000) : null;
+  const visit = {
+    runId: run.id,
+    visit: next.visit,
+    nodeIndex: next.nodeIndex ?? 0,
+    nodeDesc: node.desc,
+    openedAt: now,
+    dueAt,
+    remindAt: dueAt,
+  };
+  const values = opened.map(({ no, userId, isExtra }) => {
+    const onBehalfOfId = reviewers.find((reviewer) => reviewer.userId === userId)?.onBehalfOfId ?? null;
+    return {
       ...visit,
       no,
       userId,
+      isExtra,
+      onBehalfOfId,
       state: 'Open' as const,
-      isAssigned: event.type === 'Reassign',
-    })),
-  );
+      isAssigned: isByHand || onBehalfOfId !== null,
+    };
+  });
+  return tx.insert(tasks).values(values).returning();
 }
 
+/** Returns the tasks that the step opens. */
 export async function storePosition(
   context: Context,
   approval: Case,
   run: Run,
-  event: ApprovalEvent,
-  next: Position,
-): Promise<void> {
-  const { tx } = context;
+  flow: FlowVersion,
+  next: Stored,
+): Promise<Task[]> {
+  const { tx, now } = context;
   const { table } = approval.type;
-  const isNewRun = run !== approval.run;
-  const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
-  if (!isNewRun)
+  const { event } = next;
+  if (run === approval.run) {
+    const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
+    const earlier = next.run.visit === run.visit ? run.urgedAt : null;
+    const urgedAt = event.type === 'Urge' ? now : earlier;
     await tx
       .update(runs)
-      .set({ ...runColumns(next), ...resubmitted })
+      .set({ ...runColumns(next), ...resubmitted, urgedAt })
       .where(eq(runs.id, run.id));
-  await storeTasks(context, run, isNewRun ? [] : approval.tasks, event, next);
-  if (next.phase === approval.position.phase) return;
-  await tx
-    .update(table)
-    .set({ auditPhase: next.phase })
-    .where(
-      isAnyOf(
-        table.id,
-        approval.rows.map(({ id }) => id),
-      ),
-    );
+    await closeTasks(context, approval.tasks, next);
+  }
+  const ids = approval.rows.map(({ id }) => id);
+  if (next.phase !== approval.position.phase)
+    await tx.update(table).set({ auditPhase: next.phase }).where(isAnyOf(table.id, ids));
+  return openTasks(context, approval, run, flow, run === approval.run ? approval.tasks.length : 0, next);
 }

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import {
   bigint,
   boolean,
+  date,
   index,
   integer,
   jsonb,
@@ -11,8 +12,9 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
+import { department } from '@/domain/approval/department';
 import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/approval/enums';
-import { auditFlow, type FlowNode } from '@/domain/approval/flow';
+import { auditFlow, nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { users } from '../identity/tables';
 import { recordTable } from '../records/record-table';
@@ -23,6 +25,47 @@ export const auditFlows = recordTable(auditFlow, (t) => [
     .where(sql`is_active`),
 ]);
 
+export const nodePresets = recordTable(nodePreset);
+
+export const departments = recordTable(department);
+
+export const userDepartments = pgTable(
+  'user_departments',
+  { tenantId: tenantColumn(), userId: integer().notNull(), departmentId: uuid().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.departmentId] }),
+    tenantKey('user_departments_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    tenantKey('user_departments_department', [t.tenantId, t.departmentId], departments).onDelete('cascade'),
+  ],
+);
+
+/** Between these dates, a person's new tasks go to their agent. */
+export const agencies = pgTable(
+  'audit_agencies',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn().primaryKey(),
+    userId: integer().notNull(),
+    agentUserId: integer().notNull(),
+    startDate: date().notNull(),
+    endDate: date().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    index('audit_agencies_user_idx').on(t.userId),
+    tenantKey('audit_agencies_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    tenantKey('audit_agencies_agent', [t.tenantId, t.agentUserId], users).onDelete('cascade'),
+  ],
+);
+
+/** A reviewer's saved opinions. */
+export const phrases = pgTable(
+  'audit_phrases',
+  { tenantId: tenantColumn(), userId: integer().primaryKey(), items: text().array().notNull() },
+  (t) => [tenantPolicy(t.tenantId), tenantKey('audit_phrases_user', [t.tenantId, t.userId], users).onDelete('cascade')],
+);
+
 /** A flow as it stood after each edit. Runs pin one of these. */
 export const flowVersions = pgTable(
   'audit_flow_versions',
@@ -32,6 +75,9 @@ export const flowVersions = pgTable(
     flowId: uuid().notNull(),
     desc: text().notNull(),
     nodes: jsonb().$type<FlowNode[]>().notNull(),
+    copyTo: jsonb().$type<Subject[]>().notNull().default([]),
+    editorName: text(),
+    savedAt: instant().notNull().defaultNow(),
     no: integer().notNull(),
   },
   (t) => [
@@ -51,6 +97,7 @@ export const runs = pgTable(
     hostType: text().$type<MatterType>().notNull(),
     applicantId: integer().notNull(),
     applicantUnitId: integer().notNull(),
+    applicantDepartmentIds: uuid().array().notNull().default([]),
     authorIds: integer().array().notNull(),
     phase: text().$type<AuditPhase>().notNull(),
     /** The indexes of the flow's nodes that the current revision passes through. */
@@ -59,6 +106,7 @@ export const runs = pgTable(
     nodeDesc: text(),
     visit: integer().notNull(),
     allowResume: boolean().notNull(),
+    urgedAt: instant(),
     // What the inbox lists, as of the last submission, so that it need not visit every type's table.
     hostId: text().notNull(),
     code: text(),
@@ -110,8 +158,12 @@ export const tasks = pgTable(
     nodeDesc: text().notNull(),
     userId: integer().notNull(),
     state: text().$type<TaskState>().notNull(),
-    /** Given by hand, so its holder need not be among the node's subjects. */
+    /** Given by hand or to an agent, so its holder need not be among the node's subjects. */
     isAssigned: boolean().notNull(),
+    isExtra: boolean().notNull().default(false),
+    onBehalfOfId: integer(),
+    dueAt: instant(),
+    remindAt: instant(),
     /** Kept up to date for the inbox. A decision works it out afresh. */
     eligible: boolean().notNull().default(true),
     isVoid: boolean().notNull().default(false),
@@ -125,6 +177,22 @@ export const tasks = pgTable(
     index('audit_tasks_inbox_idx').on(t.tenantId, t.userId, t.state, t.id),
     tenantKey('audit_tasks_run', [t.tenantId, t.runId], runs),
     tenantKey('audit_tasks_user', [t.tenantId, t.userId], users),
+    index('audit_tasks_remind_idx')
+      .on(t.tenantId, t.remindAt)
+      .where(sql`state = 'Open'`),
+  ],
+);
+
+/** 抄送: these people may read the run's records. */
+export const copies = pgTable(
+  'audit_copies',
+  { tenantId: tenantColumn(), runId: uuid().notNull(), userId: integer().notNull(), time: instant().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.runId] }),
+    index('audit_copies_run_idx').on(t.runId),
+    tenantKey('audit_copies_run', [t.tenantId, t.runId], runs),
+    tenantKey('audit_copies_user', [t.tenantId, t.userId], users).onDelete('cascade'),
   ],
 );
 

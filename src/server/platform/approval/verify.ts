@@ -21,12 +21,12 @@ function isIntact({ entries, digest }: Revision): boolean {
 }
 
 function chainProblem(links: Link[], signed: Revision[]): string | undefined {
-  for (const [index, { log, opinion }] of links.entries()) {
+  for (const [index, { log, opinion, files }] of links.entries()) {
     const row = `第 ${index + 1} 条审批记录`;
     if (log.no !== index + 1 || log.previousHash !== (links[index - 1]?.log.hash ?? null))
       return `${row}缺失或顺序不对`;
     if (log.hash !== hashOf(log)) return `${row}被改动过`;
-    if (opinion && opinionHash(opinion.salt, opinion.text) !== log.opinionHash) return `${row}的意见被改动过`;
+    if (opinion && opinionHash(opinion.salt, opinion.text, files) !== log.opinionHash) return `${row}的意见被改动过`;
     const revision = signed.find(({ digest }) => digest === log.revisionDigest);
     if (!revision || !isIntact(revision)) return `${row}所签的内容缺失或被改动过`;
   }

@@ -26,6 +26,7 @@ export function attachmentsOf({ tx }: TenantContext, record: Declaration, ids: R
         eq(attachments.hostType, hostTypeOf(record)),
         isAnyOf(attachments.hostId, ids.map(String)),
         isNull(attachments.removedAt),
+        isNull(attachments.opinionHash),
       ),
     )
     .orderBy(asc(attachments.id));

@@ -35,10 +35,13 @@ export const attachments = pgTable(
     uploadedAt: instant().notNull(),
     /** A removed file is kept, since a signed revision may name it. */
     removedAt: instant(),
+    /** Set on a file that came with a reviewer's opinion. It is no part of the record itself. */
+    opinionHash: text(),
   },
   (t) => [
     tenantPolicy(t.tenantId),
     primaryKey({ columns: [t.tenantId, t.id] }),
     index('attachments_host_idx').on(t.tenantId, t.hostType, t.hostId),
+    index('attachments_opinion_idx').on(t.opinionHash),
   ],
 );

@@ -3,7 +3,7 @@ import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import { role, roleCalls } from '@/domain/identity/role';
 import type { Values } from '@/domain/records/declaration';
-import { refuseIfNamedInFlows } from '../approval/flows';
+import { refuseIfNamedInFlows } from '../approval/subjects';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
 import { needs, route, type Route } from '../http/route';
 import { getRecord, listRecords } from '../records/read';

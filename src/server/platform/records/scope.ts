@@ -3,7 +3,7 @@ import { permissionTo, type PermissionAction } from '@/domain/identity/permissio
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { UUID } from '@/domain/records/read-field';
-import { runItems, tasks } from '../approval/tables';
+import { copies, runItems, tasks } from '../approval/tables';
 import type { Caller, Context, RecordType, Row, Runtime } from '../context';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { columnOf } from './record-table';
@@ -33,20 +33,15 @@ export function permitted(context: Context, ...permissions: string[]): Context {
   };
 }
 
-/** Whoever holds or has held a task on a record may read it, with or without the type's permission. */
+/** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
 export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
   const { record, table } = type;
   const byPermission = caller.permissions.has(record.permission) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
   if (!record.approval) return byPermission;
-  const task = and(
-    eq(runItems.hostType, hostTypeOf(record)),
-    sql`${runItems.hostId} = ${table.id}::text`,
-    eq(tasks.userId, caller.userId),
-  );
-  return or(
-    byPermission,
-    sql`exists (select from ${runItems} join ${tasks} on ${tasks.runId} = ${runItems.runId} where ${task})`,
-  );
+  const itsRuns = and(eq(runItems.hostType, hostTypeOf(record)), sql`${runItems.hostId} = ${table.id}::text`);
+  const through = (held: typeof tasks | typeof copies): SQL =>
+    sql`exists (select from ${runItems} join ${held} on ${held.runId} = ${runItems.runId} where ${and(itsRuns, eq(held.userId, caller.userId))})`;
+  return or(byPermission, through(tasks), through(copies));
 }
 
 /** The type that a request names by its matter type or its service. */

@@ -1,0 +1,12 @@
+import type { Area } from '../http/route';
+import { departmentType } from './departments';
+import { flowRoutes, flowType } from './flows';
+import { inboxRoutes } from './inbox';
+import { reviewerRoutes } from './reviewers';
+import { nodePresetType } from './subjects';
+import { trialRoutes } from './trial';
+
+export const approvals: Area = {
+  recordTypes: [flowType, nodePresetType, departmentType],
+  routes: [...flowRoutes, ...trialRoutes, ...inboxRoutes, ...reviewerRoutes],
+};

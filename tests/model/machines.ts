@@ -1,0 +1,49 @@
+import type { AnyStateMachine } from 'xstate';
+import { approvalMachine } from '@/machines/approval/machine';
+import { idleMachine } from '@/machines/session/idle';
+import { sessionMachine } from '@/machines/session/session';
+import { tokenExpiryMachine } from '@/machines/session/token-expiry';
+import { approvalPaths } from './approval/model';
+import { castOf, STANDARD } from './approval/scenario';
+import { chartPaths, mermaidOf } from './statechart';
+import type { Path } from './tour';
+
+export interface Entry {
+  title: string;
+  machine: AnyStateMachine;
+  /** What a tester needs before the first step. */
+  given: string;
+  /** Left out, the paths follow the chart's arrows. */
+  paths?: (isShortest: boolean) => Path[];
+}
+
+/** Every machine. A line here gives it a diagram in the docs and a name in `npm run paths`. */
+export const machines: Record<string, Entry> = {
+  approval: {
+    title: 'Approval',
+    machine: approvalMachine,
+    given: castOf(STANDARD),
+    paths: (isShortest) => approvalPaths(STANDARD, isShortest),
+  },
+  session: { title: 'Session', machine: sessionMachine, given: 'Each path starts by opening the app.' },
+  idle: { title: 'Idle logout', machine: idleMachine, given: 'Each path starts signed in.' },
+  'token-expiry': { title: 'Token expiry', machine: tokenExpiryMachine, given: 'Each path starts signed in.' },
+};
+
+export const pathsOf = ({ machine, paths }: Entry, isShortest = false) => paths?.(isShortest) ?? chartPaths(machine, isShortest);
+
+/** The files that are generated from the machines and committed, by path. */
+export const generated: Record<string, () => string> = {
+  'docs/statecharts.md': () =>
+    [
+      '# Statecharts',
+      'Generated from `src/machines` by `npm run paths -- --write`. [Testing](testing.md#paths-for-qa) shows how to turn them into test steps.',
+      ...Object.values(machines).map(({ title, machine }) => `## ${title}\n\n${['```mermaid', 'stateDiagram-v2', ...mermaidOf(machine.root), '```'].join('\n')}`),
+    ].join('\n\n') + '\n',
+
+  // A step to a line and a blank line between paths, so that a change of behaviour reads well as a diff.
+  'tests/model/approval/paths.jsonl': () =>
+    pathsOf(machines.approval!)
+      .map((path) => path.map(({ move, result }) => JSON.stringify([move, result])).join('\n'))
+      .join('\n\n') + '\n',
+};

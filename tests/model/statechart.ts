@@ -1,0 +1,59 @@
+import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { tour, type Path } from './tour';
+
+// What can be read from any machine's definition, without running it.
+
+const nodesOf = (parent: AnyStateNode): AnyStateNode[] => Object.values<AnyStateNode>(parent.states).flatMap((node) => [node, ...nodesOf(node)]);
+
+const ownTransitions = (node: AnyStateNode): AnyTransitionDefinition[] => [...[...node.transitions.values()].flat(), ...(node.always ?? [])];
+
+export const transitionsIn = (machine: AnyStateMachine) => nodesOf(machine.root).flatMap(ownTransitions);
+
+function labelOf({ eventType, description, source }: AnyTransitionDefinition) {
+  const [, kind, delayName] = /^xstate\.(after|done|error)\.([^.]+)/.exec(eventType) ?? [];
+  if (kind === 'after') {
+    const delay = source.machine.implementations.delays[delayName!];
+    return description ?? (typeof delay === 'number' ? `after ${delay / 1000} s` : 'time passes');
+  }
+  if (kind || !eventType) return description ?? kind ?? 'at once';
+  return description ? `${eventType} (${description})` : eventType;
+}
+
+export const nameOf = (transition: AnyTransitionDefinition) => `${transition.source.key}: ${labelOf(transition)}`;
+
+const targetOf = ({ target, source }: AnyTransitionDefinition): AnyStateNode => target?.[0] ?? source;
+
+/** Arrows between the same two states are drawn as one. */
+export function mermaidOf(parent: AnyStateNode, indent = '  '): string[] {
+  const children = Object.values<AnyStateNode>(parent.states);
+  const arrows = new Map<string, string[]>();
+  for (const transition of children.flatMap(ownTransitions)) {
+    const arrow = `${transition.source.key} --> ${targetOf(transition).key}`;
+    arrows.set(arrow, [...(arrows.get(arrow) ?? []), labelOf(transition)]);
+  }
+  return [
+    `[*] --> ${parent.initial.target[0]!.key}`,
+    ...children.flatMap((node) => (node.type === 'compound' ? [`state ${node.key} {`, ...mermaidOf(node), '}'] : [])),
+    ...[...arrows].map(([arrow, labels]) => `${arrow}: ${labels.join(labels.length > 2 ? '<br>' : ', ')}`),
+    ...children.flatMap(({ type, key }) => (type === 'final' ? [`${key} --> [*]`] : [])),
+  ].map((line) => indent + line);
+}
+
+const leafOf = (node: AnyStateNode): AnyStateNode => (node.type === 'compound' ? leafOf(node.initial.target[0]!) : node);
+
+/** Paths over every arrow of a chart. A guard becomes part of its step, as the condition that the tester arranges. */
+export function chartPaths(machine: AnyStateMachine, isShortest: boolean): Path[] {
+  const inherited = (node?: AnyStateNode): AnyTransitionDefinition[] => (node ? [...ownTransitions(node), ...inherited(node.parent)] : []);
+  const graph = new Map(
+    nodesOf(machine.root).map((node) => [
+      node.id,
+      inherited(node).map((transition) => {
+        const to = transition.target ? leafOf(targetOf(transition)) : node;
+        const state = to.path.join('.');
+        const step = { action: labelOf(transition), expected: `The state is ${state}`, move: nameOf(transition), result: state };
+        return { move: step, to: to.id, goals: [isShortest ? state : nameOf(transition)] };
+      }),
+    ]),
+  );
+  return tour(graph, leafOf(machine.root).id);
+}
