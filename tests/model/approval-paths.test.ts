@@ -16,7 +16,11 @@ const paths = readFileSync('tests/model/approval/paths.jsonl', 'utf8')
   .map((path) => path.split('\n').map((line) => stepOf(STANDARD, ...(JSON.parse(line) as [any, any]))));
 
 const foundation = await newFoundation();
-const office = { admin: foundation.admin, signIn: ({ id }: any) => foundation.clientOf(id), sample: () => ({ matter: '事项', content: '说明' }) };
+const office = {
+  admin: foundation.admin,
+  signIn: ({ id }: any) => foundation.clientOf(id),
+  sample: () => ({ matter: '事项', content: '说明' }),
+};
 const world = await newWorld(office, STANDARD, matter);
 
 test('the paths take every transition of the approval machine', () => {
@@ -29,11 +33,16 @@ test('the paths take every transition of the approval machine', () => {
       return outcome.taken;
     });
   });
-  expect(transitionsIn(approvalMachine).map(nameOf).filter((name) => !taken.includes(name))).toEqual([]);
+  expect(
+    transitionsIn(approvalMachine)
+      .map(nameOf)
+      .filter((name) => !taken.includes(name)),
+  ).toEqual([]);
 });
 
 test.each(paths.map((path, index) => [index + 1, path] as const))('path %i', async (_no, path) => {
   const record = await world.newRecord();
-  for (const [index, { action, move, result }] of path.entries()) expect(await record.play(move), `step ${index + 1}: ${action}`).toEqual(result);
+  for (const [index, { action, move, result }] of path.entries())
+    expect(await record.play(move), `step ${index + 1}: ${action}`).toEqual(result);
   expect(await record.observe()).toEqual(path.findLast(({ result }) => !('refused' in result))!.result);
 });

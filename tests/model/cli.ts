@@ -24,13 +24,30 @@ async function load(name: string, isShortest: boolean) {
   if (!name.endsWith('.json')) throw new Error(`There is no machine named ${name}.\n\n${USAGE}`);
   const { recordTypes } = await import('@/server/app/areas');
   const text = readFileSync(resolve(process.env.INIT_CWD ?? '.', name), 'utf8');
-  const scenario = scenarioOfExport(text, recordTypes.map(({ record }) => record));
-  return { machine: 'approval', title: scenario.title, given: castOf(scenario), scenario, paths: approvalPaths(scenario, isShortest) };
+  const scenario = scenarioOfExport(
+    text,
+    recordTypes.map(({ record }) => record),
+  );
+  return {
+    machine: 'approval',
+    title: scenario.title,
+    given: castOf(scenario),
+    scenario,
+    paths: approvalPaths(scenario, isShortest),
+  };
 }
 
 function markdownOf({ title, given, paths }: { title: string; given: string; paths: Path[] }) {
-  const numbered = (path: Path) => path.map(({ action, expected }, index) => `${index + 1}. ${action}\n${' '.repeat(String(index + 1).length + 2)}- Expect: ${expected}`);
-  return [`# ${title}: test paths`, given, ...paths.map((path, index) => `## Path ${index + 1}\n\n${numbered(path).join('\n')}`)].join('\n\n');
+  const numbered = (path: Path) =>
+    path.map(
+      ({ action, expected }, index) =>
+        `${index + 1}. ${action}\n${' '.repeat(String(index + 1).length + 2)}- Expect: ${expected}`,
+    );
+  return [
+    `# ${title}: test paths`,
+    given,
+    ...paths.map((path, index) => `## Path ${index + 1}\n\n${numbered(path).join('\n')}`),
+  ].join('\n\n');
 }
 
 function play(plan: object, isHeaded?: boolean) {
@@ -38,14 +55,26 @@ function play(plan: object, isHeaded?: boolean) {
   const env = { ...process.env, PATHS_FILE: join(folder, 'paths.json') };
   writeFileSync(env.PATHS_FILE, JSON.stringify(plan));
   const node = (...args: string[]) => spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;
-  const playwright = ['node_modules/@playwright/test/cli.js', 'test', 'paths.spec.ts', '--workers=1', ...(isHeaded ? ['--headed'] : [])];
+  const playwright = [
+    'node_modules/@playwright/test/cli.js',
+    'test',
+    'paths.spec.ts',
+    '--workers=1',
+    ...(isHeaded ? ['--headed'] : []),
+  ];
   process.exitCode = node('scripts/bootstrap.js', '--browser') || node(...playwright);
   rmSync(folder, { recursive: true });
 }
 
 async function main() {
   const flag = { type: 'boolean', default: false } as const;
-  const { values, positionals: [name] } = parseArgs({ allowPositionals: true, options: { shortest: flag, json: flag, run: flag, headed: flag, write: flag, help: flag } });
+  const {
+    values,
+    positionals: [name],
+  } = parseArgs({
+    allowPositionals: true,
+    options: { shortest: flag, json: flag, run: flag, headed: flag, write: flag, help: flag },
+  });
   if (values.write) return Object.entries(generated).forEach(([file, make]) => writeFileSync(file, make()));
   if (!name || values.help) return console.log(USAGE);
   const plan = await load(name, values.shortest);

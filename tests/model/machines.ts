@@ -30,7 +30,8 @@ export const machines: Record<string, Entry> = {
   'token-expiry': { title: 'Token expiry', machine: tokenExpiryMachine, given: 'Each path starts signed in.' },
 };
 
-export const pathsOf = ({ machine, paths }: Entry, isShortest = false) => paths?.(isShortest) ?? chartPaths(machine, isShortest);
+export const pathsOf = ({ machine, paths }: Entry, isShortest = false) =>
+  paths?.(isShortest) ?? chartPaths(machine, isShortest);
 
 /** The files that are generated from the machines and committed, by path. */
 export const generated: Record<string, () => string> = {
@@ -38,7 +39,10 @@ export const generated: Record<string, () => string> = {
     [
       '# Statecharts',
       'Generated from `src/machines` by `npm run paths -- --write`. [Testing](testing.md#paths-for-qa) shows how to turn them into test steps.',
-      ...Object.values(machines).map(({ title, machine }) => `## ${title}\n\n${['```mermaid', 'stateDiagram-v2', ...mermaidOf(machine.root), '```'].join('\n')}`),
+      ...Object.values(machines).map(
+        ({ title, machine }) =>
+          `## ${title}\n\n${['```mermaid', 'stateDiagram-v2', ...mermaidOf(machine.root), '```'].join('\n')}`,
+      ),
     ].join('\n\n') + '\n',
 
   // A step to a line and a blank line between paths, so that a change of behaviour reads well as a diff.

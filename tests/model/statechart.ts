@@ -3,9 +3,13 @@ import { tour, type Path } from './tour';
 
 // What can be read from any machine's definition, without running it.
 
-const nodesOf = (parent: AnyStateNode): AnyStateNode[] => Object.values<AnyStateNode>(parent.states).flatMap((node) => [node, ...nodesOf(node)]);
+const nodesOf = (parent: AnyStateNode): AnyStateNode[] =>
+  Object.values<AnyStateNode>(parent.states).flatMap((node) => [node, ...nodesOf(node)]);
 
-const ownTransitions = (node: AnyStateNode): AnyTransitionDefinition[] => [...[...node.transitions.values()].flat(), ...(node.always ?? [])];
+const ownTransitions = (node: AnyStateNode): AnyTransitionDefinition[] => [
+  ...[...node.transitions.values()].flat(),
+  ...(node.always ?? []),
+];
 
 export const transitionsIn = (machine: AnyStateMachine) => nodesOf(machine.root).flatMap(ownTransitions);
 
@@ -39,18 +43,25 @@ export function mermaidOf(parent: AnyStateNode, indent = '  '): string[] {
   ].map((line) => indent + line);
 }
 
-const leafOf = (node: AnyStateNode): AnyStateNode => (node.type === 'compound' ? leafOf(node.initial.target[0]!) : node);
+const leafOf = (node: AnyStateNode): AnyStateNode =>
+  node.type === 'compound' ? leafOf(node.initial.target[0]!) : node;
 
 /** Paths over every arrow of a chart. A guard becomes part of its step, as the condition that the tester arranges. */
 export function chartPaths(machine: AnyStateMachine, isShortest: boolean): Path[] {
-  const inherited = (node?: AnyStateNode): AnyTransitionDefinition[] => (node ? [...ownTransitions(node), ...inherited(node.parent)] : []);
+  const inherited = (node?: AnyStateNode): AnyTransitionDefinition[] =>
+    node ? [...ownTransitions(node), ...inherited(node.parent)] : [];
   const graph = new Map(
     nodesOf(machine.root).map((node) => [
       node.id,
       inherited(node).map((transition) => {
         const to = transition.target ? leafOf(targetOf(transition)) : node;
         const state = to.path.join('.');
-        const step = { action: labelOf(transition), expected: `The state is ${state}`, move: nameOf(transition), result: state };
+        const step = {
+          action: labelOf(transition),
+          expected: `The state is ${state}`,
+          move: nameOf(transition),
+          result: state,
+        };
         return { move: step, to: to.id, goals: [isShortest ? state : nameOf(transition)] };
       }),
     ]),

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
-import '@/domain/identity/user';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {

@@ -4,8 +4,9 @@ import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { readEmail, readMobile, readPassword } from '@/domain/values/text';
 import { appCall, noInput } from '@/domain/wire/call';
-import { integerId, listOf, uuid } from '@/domain/wire/params';
+import { integerId, listOf } from '@/domain/wire/params';
 import { unitInfo } from './organization-unit';
+import '@/domain/approval/department';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {
@@ -42,7 +43,7 @@ export const user = defineRecord({
     }),
     roleNames: f.structured('角色', z.array(z.string()), { virtual: true }),
     organizationUnitIds: f.structured('机构', z.array(integerId), { virtual: true }),
-    departmentIds: f.structured('部门', z.array(uuid).max(20), { virtual: true }),
+    departmentIds: f.refs('部门', 'department'),
   },
   title: 'fullName',
   filters: { isActive: 'equals' },

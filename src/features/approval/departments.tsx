@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Flex, Text } from '@chakra-ui/react';
+import { Badge, Button, Flex, Span } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -11,6 +11,7 @@ import { Inputs } from '@/ui/form/inputs';
 import { Page, Panel } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Empty, Loaded } from '@/ui/states';
+import { RowButton, Tree } from '@/ui/tree';
 import { useMay } from '@/ui/viewer';
 
 type Department = Dto<typeof department>;
@@ -20,73 +21,49 @@ interface Editing {
   parentId?: string;
 }
 
-interface BranchProps {
-  all: Department[];
-  parentId: string | null;
-  onEdit: (editing: Editing) => void;
-}
+type Branch = Department & { children: Branch[] };
 
-function Row({ dto, onEdit }: Pick<BranchProps, 'onEdit'> & { dto: Department }): ReactNode {
+const branchesOf = (all: Department[], parentId: string | null): Branch[] =>
+  all.filter((dto) => dto.parentId === parentId).map((dto) => ({ ...dto, children: branchesOf(all, dto.id) }));
+
+const describe = ({ titles, memberNames }: Department): ReactNode => (
+  <>
+    <Badge colorPalette={titles.leaderUserId ? 'brand' : 'gray'}>
+      {titles.leaderUserId ? `负责人 ${titles.leaderUserId}` : '未设负责人'}
+    </Badge>
+    <Span color="fg.muted" fontSize="xs" lineClamp={2}>
+      {memberNames?.length ? `${memberNames.length} 人：${memberNames.join('、')}` : '还没有成员'}
+    </Span>
+  </>
+);
+
+function Departments({ all, onEdit }: { all: Department[]; onEdit: (editing: Editing) => void }): ReactNode {
   const may = useMay(department);
-  const { id, displayName, titles } = dto;
-  const members = dto.memberNames ?? [];
   return (
-    <Flex align="center" columnGap={3} wrap="wrap" px={3} py={2.5} rounded="l2" _hover={{ bg: 'bg.subtle' }}>
-      <Box flex="1 1 180px" minW={0} overflowWrap="anywhere">
-        <Text fontWeight="medium">
-          {displayName}{' '}
-          <Badge colorPalette={titles.leaderUserId ? 'brand' : 'gray'} ms={1}>
-            {titles.leaderUserId ? `负责人 ${titles.leaderUserId}` : '未设负责人'}
-          </Badge>
-        </Text>
-        <Text color="fg.muted" fontSize="xs" mt={0.5} lineClamp={2}>
-          {members.length > 0 ? `${members.length} 人：${members.join('、')}` : '还没有成员'}
-        </Text>
-      </Box>
-      <Flex>
-        {may('Create') && (
-          <Button
-            variant="ghost"
-            size="xs"
-            aria-label={`为${displayName}添加下级`}
-            onClick={() => onEdit({ parentId: id })}
-          >
-            添加下级
-          </Button>
-        )}
-        {may('Edit') && (
-          <Button variant="ghost" size="xs" aria-label={`编辑${displayName}`} onClick={() => onEdit({ dto })}>
-            编辑
-          </Button>
-        )}
-        {may('Delete') && (
-          <DeleteButton
-            record={department}
-            dto={dto}
-            variant="ghost"
-            bg="none"
-            size="xs"
-            aria-label={`删除${displayName}`}
-          />
-        )}
-      </Flex>
-    </Flex>
-  );
-}
-
-function Branches({ all, parentId, onEdit }: BranchProps): ReactNode {
-  const own = all.filter((dto) => dto.parentId === parentId);
-  return (
-    own.length > 0 && (
-      <Box as="ul" {...(parentId && { ms: { base: 3, md: 6 }, ps: 1, borderStartWidth: 1 })}>
-        {own.map((dto) => (
-          <li key={dto.id}>
-            <Row dto={dto} onEdit={onEdit} />
-            <Branches all={all} parentId={dto.id} onEdit={onEdit} />
-          </li>
-        ))}
-      </Box>
-    )
+    <Tree
+      nodes={branchesOf(all, null)}
+      openDepth={Infinity}
+      nameOf={({ displayName }) => displayName}
+      describe={describe}
+      actions={(dto) => (
+        <Flex direction={{ base: 'column', md: 'row' }}>
+          {may('Create') && (
+            <RowButton verb="添加下级" of={dto.displayName} onClick={() => onEdit({ parentId: dto.id })} />
+          )}
+          {may('Edit') && <RowButton verb="编辑" of={dto.displayName} onClick={() => onEdit({ dto })} />}
+          {may('Delete') && (
+            <DeleteButton
+              record={department}
+              dto={dto}
+              variant="ghost"
+              bg="none"
+              size="xs"
+              aria-label={`删除${dto.displayName}`}
+            />
+          )}
+        </Flex>
+      )}
+    />
   );
 }
 
@@ -106,11 +83,11 @@ export function DepartmentsPage(): ReactNode {
         )
       }
     >
-      <Panel p={2}>
+      <Panel p={0} overflow="hidden">
         <Loaded query={departments}>
           {({ items }) =>
             items.length > 0 ? (
-              <Branches all={items} parentId={null} onEdit={setEditing} />
+              <Departments all={items} onEdit={setEditing} />
             ) : (
               <Empty title="还没有部门" hint="建立部门后，审批可以交给申请人的部门负责人。" />
             )

@@ -132,7 +132,10 @@ export function InboxPage(): ReactNode {
   const listed = items.find(({ id }) => id === params.item) ?? (held?.id === params.item ? held : undefined);
   // A link may name a task that is on another page of the queue, or is no longer in it.
   const isLinked = box === 'Waiting' && Boolean(params.item) && !listed && data !== undefined;
-  const linked = useQuery({ ...query(inboxCalls.getTask, { id: params.item ?? '' }, { quiet: true }), enabled: isLinked });
+  const linked = useQuery({
+    ...query(inboxCalls.getTask, { id: params.item ?? '' }, { quiet: true }),
+    enabled: isLinked,
+  });
   const current = listed ?? (isLinked ? linked.data : undefined);
   if (current && current !== held) setHeld(current);
   const open = (item: InboxItem | undefined): void => set({ page: params.page ?? '', item: item?.id ?? '' });

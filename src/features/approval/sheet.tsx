@@ -6,7 +6,7 @@ import { Fragment, useState, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditCallsOf, type AuditStatusReply, type LogEntry } from '@/domain/approval/calls';
 import { auditPhases, logKinds } from '@/domain/approval/enums';
-import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { fieldsOf, lineFields, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { chinaTime } from '@/domain/values/dates';
@@ -56,7 +56,7 @@ function cellsOf(record: Declaration, dto: Dto, { applicantName }: AuditStatusRe
   const fields = fieldsOf(record).flatMap(([name, field]): Cell[] => {
     const value = dto[name];
     const text = formatField(field, value, dto.titles[name]);
-    if (!text) return [];
+    if (!text || field.internal || (field.kind === 'structured' && field.lines)) return [];
     if (field.kind !== 'money') return [{ label: field.label, text, isWide: text.length > 24 || text.includes('\n') }];
     return [
       {
@@ -93,6 +93,41 @@ const Columns = ({ widths }: { widths: number[] }): ReactNode => (
     ))}
   </colgroup>
 );
+
+function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNode {
+  return fieldsOf(record).map(([name, field]) => {
+    if (field.kind !== 'structured' || !field.lines) return null;
+    const items = (dto[name] ?? []) as (Record<string, unknown> & { id: string })[];
+    const columns = lineFields(field.lines).filter(
+      ([key, cell]) => !cell.internal && items.some((line) => formatField(cell, line[key])),
+    );
+    return (
+      items.length > 0 && (
+        <Fragment key={name}>
+          <h3>{field.label}</h3>
+          <table aria-label={field.label}>
+            <thead>
+              <tr>
+                {columns.map(([key, { label }]) => (
+                  <th key={key}>{label}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((line) => (
+                <tr key={line.id}>
+                  {columns.map(([key, cell]) => (
+                    <td key={key}>{formatField(cell, line[key])}</td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Fragment>
+      )
+    );
+  });
+}
 
 function Decisions({ log }: { log: LogEntry[] }): ReactNode {
   return (
@@ -171,6 +206,7 @@ function Paper({
           ))}
         </tbody>
       </table>
+      <LineTables record={record} dto={dto} />
       {log.length > 0 && (
         <>
           <h3>审批记录{flowDesc && `（${flowDesc}，第 ${flowVersion} 版）`}</h3>

@@ -5,7 +5,6 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { user, userCalls } from '@/domain/identity/user';
 import type { Dto } from '@/domain/records/declaration';
-import { DepartmentNames, UserDepartments } from '@/ui/department-inputs';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { PasswordDialog } from '@/ui/form/password-dialog';
@@ -57,7 +56,7 @@ export function List(): ReactNode {
         { id: 'isActive', label: '状态', width: 90, cell: standing },
         'phoneNumber',
       ]}
-      moreColumns={['emailAddress', 'creationTime']}
+      moreColumns={['departmentIds', 'emailAddress', 'creationTime']}
       filters={['isActive']}
     />
   );
@@ -122,10 +121,9 @@ export function Form(): ReactNode {
       paths={userPaths}
       preset={{ roleNames: ['员工'], organizationUnitIds: [organizationUnit.id] }}
     >
-      <Inputs of={user} title="基本信息" names={['surname', 'name', 'phoneNumber', 'emailAddress']} />
+      <Inputs of={user} title="基本信息" names={['surname', 'name', 'phoneNumber', 'emailAddress', 'departmentIds']} />
       <Account />
       <Memberships />
-      <UserDepartments />
     </FormPage>
   );
 }
@@ -157,12 +155,9 @@ function UserFacts(): ReactNode {
   const { dto } = useShown(user);
   const names = useNames();
   return (
-    <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress']}>
+    <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress', 'departmentIds']}>
       <Fact label="角色">{names.roles(dto)}</Fact>
       <Fact label="机构">{names.units(dto)}</Fact>
-      <Fact label="部门">
-        <DepartmentNames ids={dto.departmentIds} />
-      </Fact>
       <Fact label="状态">{standing(dto)}</Fact>
     </Facts>
   );

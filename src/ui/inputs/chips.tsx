@@ -7,7 +7,7 @@ export function Chips({ chosen, onRemove }: { chosen: Option[]; onRemove: (index
   return (
     <Flex gap={1.5} wrap="wrap" _empty={{ display: 'none' }}>
       {chosen.map(({ value, label }, index) => (
-        <Tag.Root key={value} size="lg" variant="subtle" colorPalette="brand" minH={7} pe={0.5}>
+        <Tag.Root key={value} size="lg" variant="subtle" minH={7} pe={0.5}>
           <Tag.Label>{label}</Tag.Label>
           <Tag.CloseTrigger
             type="button"

@@ -1,8 +1,8 @@
-import { Flex, Tag } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { lookupQuery } from '@/api/lookup';
 import type { RecordId } from '@/domain/records/fields';
+import { Chips } from './chips';
 import { toggled } from './controls';
 import { RecordPicker } from './picker';
 
@@ -22,23 +22,10 @@ export function RefsPicker({ to, value, onChange }: RefsPickerProps): ReactNode 
   return (
     <>
       <RecordPicker to={to} value={null} onChange={(id) => id !== null && onChange(toggled(value, id, true))} />
-      <Flex gap={1.5} wrap="wrap" _empty={{ display: 'none' }}>
-        {value.map((id) => {
-          const title = named?.find((item) => item.id === id)?.title ?? '…';
-          return (
-            <Tag.Root key={id} size="lg" variant="subtle" minH={7} pe={0.5}>
-              <Tag.Label>{title}</Tag.Label>
-              <Tag.CloseTrigger
-                type="button"
-                aria-label={`移除 ${title}`}
-                boxSize={6}
-                cursor="pointer"
-                onClick={() => onChange(toggled(value, id, false))}
-              />
-            </Tag.Root>
-          );
-        })}
-      </Flex>
+      <Chips
+        chosen={value.map((id) => ({ value: String(id), label: named?.find((item) => item.id === id)?.title ?? '…' }))}
+        onRemove={(index) => onChange(value.toSpliced(index, 1))}
+      />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { createTestModel } from '@xstate/test';
+import { TestModel } from '@xstate/test';
 import { approvalMachine } from '@/machines/approval/machine';
 import { tour, type Edge, type Path } from '../tour';
 import { describeMove, describeResult, type Move, type Result } from './moves';
@@ -9,13 +9,14 @@ type Rules = ReturnType<typeof rulesOf>;
 
 /** Every state that the cast can reach, and the accepted moves between them. */
 function explore({ start, apply, movesFrom, keyOf }: Rules) {
-  const snapshotOf = (state: State) => approvalMachine.resolveState({ value: state.phase, context: { ...state.run, state } as never });
+  const snapshotOf = (state: State) =>
+    approvalMachine.resolveState({ value: state.phase, context: { ...state.run, state } as never });
   const stateOf = (snapshot: any): State => snapshot.context.state;
   // @xstate/test would run the effects as actions, so it gets the pure function.
   const pure = Object.create(approvalMachine, {
     transition: { value: (from: unknown, move: Move) => snapshotOf(apply(stateOf(from), move).next) },
   });
-  return createTestModel<any>(pure, {
+  return new TestModel<any, any, any>(pure, {
     fromState: snapshotOf(start),
     serializeState: (snapshot) => keyOf(stateOf(snapshot)),
     events: (snapshot) => movesFrom(stateOf(snapshot)).filter((move) => !apply(stateOf(snapshot), move).refused),
@@ -59,14 +60,18 @@ export function approvalPaths(scenario: Scenario, isShortest: boolean): Path[] {
   };
 
   function goalsOf(from: State, move: Move, to: State) {
-    if (!isShortest) return [...apply(from, move).taken.map((name) => `${name} / ${caseOf(from, move)}`), ...refusalsAt(to).keys()];
+    if (!isShortest)
+      return [...apply(from, move).taken.map((name) => `${name} / ${caseOf(from, move)}`), ...refusalsAt(to).keys()];
     if (!scenario.isWhole) return to.phase === 'Approved' ? [String(to.sample)] : [];
     return [to.phase, ...(move.by ? [move.type] : [])];
   }
 
   const graph = new Map<string, Edge<Move>[]>();
   for (const { from, move, to } of explore(rules))
-    graph.set(keyOf(from), [...(graph.get(keyOf(from)) ?? []), { move, to: keyOf(to), goals: goalsOf(from, move, to) }]);
+    graph.set(keyOf(from), [
+      ...(graph.get(keyOf(from)) ?? []),
+      { move, to: keyOf(to), goals: goalsOf(from, move, to) },
+    ]);
 
   const met = new Set<string>();
   return tour(graph, keyOf(start)).map((moves) => {

@@ -39,7 +39,10 @@ export function describeMove(move: Move, { nodes, samples }: Scenario, isRefused
   const { type, by, task, to, who = [], toNode, sample } = move;
   const names = who.join(' and ');
   if (type === 'Deadline') return "The node's deadline passes";
-  if (type === 'Leave') return who.some(leavesWithAccount) ? `An administrator deactivates ${names}` : `An administrator takes the reviewing role from ${names}`;
+  if (type === 'Leave')
+    return who.some(leavesWithAccount)
+      ? `An administrator deactivates ${names}`
+      : `An administrator takes the reviewing role from ${names}`;
   if (type === 'Return') return `An administrator restores ${names}`;
   const about = sample === undefined ? '' : samples[sample]!.about;
   const details = [

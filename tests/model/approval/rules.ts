@@ -31,12 +31,20 @@ export function rulesOf(scenario: Scenario) {
   const routeOf = (indexes: number[], absent: string[]) =>
     indexes.map((index) => {
       const node = scenario.nodes[index]!;
-      return { index, desc: node.desc, mode: node.auditMode, reviewerIds: node.people.filter((name) => !absent.includes(name)).map((name) => idOf(name)) };
+      return {
+        index,
+        desc: node.desc,
+        mode: node.auditMode,
+        reviewerIds: node.people.filter((name) => !absent.includes(name)).map((name) => idOf(name)),
+      };
     });
 
   function eventOf({ run, absent, sample }: State, move: Move) {
     const files = ['P', 'Q', 'O'].includes(move.by ?? '');
-    const to = { userId: idOf(move.to), eligible: move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)) };
+    const to = {
+      userId: idOf(move.to),
+      eligible: move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)),
+    };
     return {
       type: move.type,
       by: { userId: idOf(move.by), canSubmit: files, canEdit: files, canDelete: files, canOversee: move.by === 'O' },
@@ -55,7 +63,10 @@ export function rulesOf(scenario: Scenario) {
   function send(state: State, event: ApprovalEvent): { next: State; taken: string[]; refused?: string } {
     const outcome = decide(state, event);
     if (outcome.objection) return { next: state, taken: [], refused: outcome.objection.reason };
-    const own = approvalMachine.getTransitionData(approvalMachine.resolveState({ value: state.phase, context: state.run }), event)[0]!;
+    const own = approvalMachine.getTransitionData(
+      approvalMachine.resolveState({ value: state.phase, context: state.run }),
+      event,
+    )[0]!;
     const target = own.target?.[0] ?? own.source;
     const taken = [own, ...(outcome.phase === target.key ? [] : (target.always ?? []))].map(nameOf);
     return { next: { ...state, phase: outcome.phase, run: outcome.run, isDeleted: event.type === 'Delete' }, taken };
@@ -66,14 +77,20 @@ export function rulesOf(scenario: Scenario) {
     const run: RunState = {
       ...state.run,
       applicantHasLeft: absent.includes('P'),
-      route: routeOf(state.run.route.map(({ index }) => index), absent),
+      route: routeOf(
+        state.run.route.map(({ index }) => index),
+        absent,
+      ),
       openTasks: state.run.openTasks.map((task) => ({ ...task, eligible: !absent.includes(who(task)) })),
     };
     const next = { ...state, absent, run };
     const task = run.openTasks.find((open) => who(open) === name);
     if (!task) return { next, taken: [] };
     const type = isLeaving ? 'ApproverLost' : 'ApproverRestored';
-    const sent = send(next, { type, eligibleIds: run.openTasks.filter(({ eligible }) => eligible).map(({ userId }) => userId) });
+    const sent = send(next, {
+      type,
+      eligibleIds: run.openTasks.filter(({ eligible }) => eligible).map(({ userId }) => userId),
+    });
     return { next: sent.next, taken: sent.refused ? [`${state.phase}: ${type} changes nothing`] : sent.taken };
   }
 
@@ -100,12 +117,19 @@ export function rulesOf(scenario: Scenario) {
     if (!scenario.isWhole) {
       if (holder) return decisionsOf(holder, holder, run);
       if (phase === 'Returned') return [{ type: 'Continue', by: 'P' }];
-      return phase === 'Draft' ? scenario.samples.map((_sample, sample) => ({ type: 'StartAudit', by: 'P', sample })) : [];
+      return phase === 'Draft'
+        ? scenario.samples.map((_sample, sample) => ({ type: 'StartAudit', by: 'P', sample }))
+        : [];
     }
     const comeBack: Move[] = absent.length > 0 ? [{ type: 'Return', who: [absent[0]!] }] : [];
     // These restrictions keep the graph small and lose no transition.
     if (absent.includes('P')) return [{ type: 'Withdraw', by: 'O' }, ...comeBack];
-    if (run.wasUrged && phase === 'Reviewing') return [{ type: 'Urge', by: 'P' }, { type: 'Pass', by: holder, task: holder }, { type: 'Withdraw', by: 'P' }];
+    if (run.wasUrged && phase === 'Reviewing')
+      return [
+        { type: 'Urge', by: 'P' },
+        { type: 'Pass', by: holder, task: holder },
+        { type: 'Withdraw', by: 'P' },
+      ];
     const last = run.openTasks.findLast(({ eligible }) => eligible);
     const isNewToD = ![...run.openTasks, ...run.passes].some((task) => who(task) === 'D');
     const own = { by: last ? who(last) : 'A', task: last ? who(last) : 'closed' };
@@ -164,15 +188,27 @@ export function rulesOf(scenario: Scenario) {
   }
 
   const seenIn = ({ phase, run, isDeleted }: State): Seen =>
-    isDeleted ? { phase: 'Deleted', waiting: [], signed: [] } : { phase, waiting: run.openTasks.map(who), signed: run.passes.map(who) };
+    isDeleted
+      ? { phase: 'Deleted', waiting: [], signed: [] }
+      : { phase, waiting: run.openTasks.map(who), signed: run.passes.map(who).toSorted() };
 
   const resultOf = ({ next, refused }: ReturnType<typeof apply>): Result => (refused ? { refused } : seenIn(next));
 
   /** The counters grow without end. Leaving them out gives the model finitely many states. */
   const keyOf = (state: State) => {
     const { nodeIndex, allowResume, wasUrged, openTasks } = state.run;
-    const run = state.phase === 'Reviewing' || state.phase === 'Blocked' || state.phase === 'Returned' ? [nodeIndex, allowResume, wasUrged, seenIn(state)] : [];
-    return JSON.stringify([state.phase, state.isDeleted, run, openTasks.map(({ isExtra }) => isExtra), state.absent, state.sample]);
+    const run =
+      state.phase === 'Reviewing' || state.phase === 'Blocked' || state.phase === 'Returned'
+        ? [nodeIndex, allowResume, wasUrged, seenIn(state)]
+        : [];
+    return JSON.stringify([
+      state.phase,
+      state.isDeleted,
+      run,
+      openTasks.map(({ isExtra }) => isExtra),
+      state.absent,
+      state.sample,
+    ]);
   };
 
   return { start, apply, movesFrom, mistakesIn, caseOf, resultOf, keyOf };

@@ -25,12 +25,16 @@ export interface Scenario {
 }
 
 function scenarioOf(title: string, record: Declaration, nodes: Omit<Node, 'about'>[], isWhole: boolean): Scenario {
-  const describe = ([name, value]: [string, unknown]) => `${record.fields[name]!.label} ${formatField(record.fields[name]!, value)}`;
+  const describe = ([name, value]: [string, unknown]) =>
+    `${record.fields[name]!.label} ${formatField(record.fields[name]!, value)}`;
   return {
     title,
     record: { name: record.name, label: record.label, isPersonal: record.approval?.personal ?? false },
     nodes: nodes.map((node) => ({ ...node, about: node.condition ? describeCondition(record, node.condition) : '' })),
-    samples: samplesFor(record, nodes).map((sample) => ({ ...sample, about: Object.entries(sample.values).map(describe).join(', ') })),
+    samples: samplesFor(record, nodes).map((sample) => ({
+      ...sample,
+      about: Object.entries(sample.values).map(describe).join(', '),
+    })),
     isWhole,
   };
 }
@@ -70,13 +74,21 @@ export function scenarioOfExport(text: string, records: Declaration[]): Scenario
 
 export const reviewersOf = ({ nodes }: Scenario) => nodes.flatMap(({ people }) => people);
 
-export const peopleOf = (scenario: Scenario) => ['P', ...reviewersOf(scenario), ...(scenario.isWhole ? ['D', 'Q', 'O', 'X'] : [])];
+export const peopleOf = (scenario: Scenario) => [
+  'P',
+  ...reviewersOf(scenario),
+  ...(scenario.isWhole ? ['D', 'Q', 'O', 'X'] : []),
+];
 
 export function castOf({ record, nodes, isWhole }: Scenario) {
-  const others = '- Q may file the same type. O may too, and oversees it. D reviews nothing until given a task. X has been deactivated.';
+  const others =
+    '- Q may file the same type. O may too, and oversees it. D reviews nothing until given a task. X has been deactivated.';
   return [
     `Each path starts with a new, complete draft of a ${record.label} by P.\n`,
-    ...nodes.map(({ desc, auditMode, people, about }) => `- Node ${desc}: ${people.join(auditMode === 'AuditAll' ? ' and ' : ' or ')}${about && `, when ${about}`}.`),
+    ...nodes.map(
+      ({ desc, auditMode, people, about }) =>
+        `- Node ${desc}: ${people.join(auditMode === 'AuditAll' ? ' and ' : ' or ')}${about && `, when ${about}`}.`,
+    ),
     ...(isWhole ? [others] : []),
   ].join('\n');
 }

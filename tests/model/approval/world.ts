@@ -18,18 +18,30 @@ export interface Office {
 export async function newWorld({ admin, signIn, sample }: Office, scenario: Scenario, record: Declaration) {
   const { service, permission } = record;
   const addRole = (name: string, actions?: string[]) =>
-    admin.call('Role/Create', { name, displayName: name, grantedPermissions: actions && [permission, ...actions.map((action) => `${permission}.${action}`)] });
+    admin.call('Role/Create', {
+      name,
+      displayName: name,
+      grantedPermissions: actions && [permission, ...actions.map((action) => `${permission}.${action}`)],
+    });
   await addRole('reads', []);
   await addRole('files', ['Create', 'Edit', 'Delete']);
   await addRole('oversees', ['Audit']);
   const roleIds: Record<string, number> = {};
   for (const name of reviewersOf(scenario)) roleIds[name] = (await addRole(name)).id;
-  const rolesOf = (name: string) => ({ P: ['files'], Q: ['files'], O: ['files', 'oversees'] })[name] ?? ['reads', ...(roleIds[name] ? [name] : [])];
+  const rolesOf = (name: string) =>
+    ({ P: ['files'], Q: ['files'], O: ['files', 'oversees'] })[name] ?? ['reads', ...(roleIds[name] ? [name] : [])];
 
   const ids: Record<string, number> = {};
   const clients = new Map<string, Client>();
   for (const name of peopleOf(scenario)) {
-    const person = { userName: name, surname: '测', name, password: CAST_PASSWORD, roleNames: rolesOf(name), isActive: name !== 'X' };
+    const person = {
+      userName: name,
+      surname: '测',
+      name,
+      password: CAST_PASSWORD,
+      roleNames: rolesOf(name),
+      isActive: name !== 'X',
+    };
     ids[name] = (await admin.call('User/Create', person)).id;
   }
   const nameOf = ({ userId }: { userId: number }) => Object.keys(ids).find((name) => ids[name] === userId)!;
@@ -38,13 +50,19 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
     return clients.get(name)!;
   }
 
-  const nodes = scenario.nodes.map(({ people, ...node }) => ({ ...node, deadlineHours: 1, subjects: people.map((name) => ({ kind: 'Role', id: roleIds[name] })) }));
+  const nodes = scenario.nodes.map(({ people, ...node }) => ({
+    ...node,
+    deadlineHours: 1,
+    subjects: people.map((name) => ({ kind: 'Role', id: roleIds[name] })),
+  }));
   const flow = await admin.call('AuditFlow/Create', { desc: scenario.title, hostType: hostTypeOf(record), nodes });
   await admin.call('AuditFlow/Active', { id: flow.id });
 
   const absent = new Set<string>();
   async function setPresent(name: string, isPresent: boolean) {
-    const change = leavesWithAccount(name) ? { isActive: isPresent } : { roleNames: isPresent ? rolesOf(name) : ['reads'] };
+    const change = leavesWithAccount(name)
+      ? { isActive: isPresent }
+      : { roleNames: isPresent ? rolesOf(name) : ['reads'] };
     await admin.call('User/Update', { ...(await admin.call('User/Get', { id: ids[name] })), ...change });
     absent[isPresent ? 'delete' : 'add'](name);
     if (leavesWithAccount(name)) clients.delete(name);
@@ -55,15 +73,23 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
   /** A new draft, with everyone present. */
   async function newRecord() {
     for (const name of absent) await setPresent(name, true);
-    const { id } = await (await as('P')).call(`${service}/Create`, { ...(await sample()), ...scenario.samples[0]!.values });
+    const { id } = await (
+      await as('P')
+    ).call(`${service}/Create`, { ...(await sample()), ...scenario.samples[0]!.values });
     const status = () => admin.call(`${service}/GetStatus`, { audit: id });
     const edit = async (by: string, changes: object) =>
-      (await as(by)).call(`${service}/Update`, { id, version: (await admin.call(`${service}/Get`, { id })).version, ...changes });
+      (await as(by)).call(`${service}/Update`, {
+        id,
+        version: (await admin.call(`${service}/Get`, { id })).version,
+        ...changes,
+      });
 
     async function taskIdOf(holder?: string) {
       if (!holder) return undefined;
       const people = (await status()).nodes.flatMap((node: any) => node.people);
-      return people.find((person: any) => person.state === 'Open' && person.userId === ids[holder])?.taskId ?? randomUUID();
+      return (
+        people.find((person: any) => person.state === 'Open' && person.userId === ids[holder])?.taskId ?? randomUUID()
+      );
     }
 
     /** The changes that come before a submission. */
@@ -80,7 +106,8 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
       if (!by) return;
       if (type === 'Update') return edit(by, { remark: `改${++serial}` });
       const client = await as(by);
-      if (type === 'Amend') return client.upload('Attachment/UploadAttachment', { '补充.txt': '补充' }, { hostType: service, hostId: id });
+      if (type === 'Amend')
+        return client.upload('Attachment/UploadAttachment', { '补充.txt': '补充' }, { hostType: service, hostId: id });
       await prepare(move);
       const isDecision = ['Pass', 'Reject', 'Back', 'Continue'].includes(type);
       return client.call(`${service}/${isDecision ? 'Audit' : type}`, {
@@ -108,9 +135,10 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
       for (const name of [...reviewersOf(scenario), ...(scenario.isWhole && !absent.has('D') ? ['D'] : [])]) {
         const { items } = await (await as(name)).call('AuditInbox/GetAll', { maxResultCount: 1000 });
         const isAsked = auditPhase === 'Reviewing' && waiting.includes(name) && !absent.has(name);
-        if (items.filter(({ hostId }: any) => hostId === id).length !== Number(isAsked)) throw new Error(`${name}'s inbox disagrees with the run`);
+        if (items.filter(({ hostId }: any) => hostId === id).length !== Number(isAsked))
+          throw new Error(`${name}'s inbox disagrees with the run`);
       }
-      return { phase: auditPhase, waiting, signed: run.passes.map(nameOf) };
+      return { phase: auditPhase, waiting, signed: run.passes.map(nameOf).toSorted() };
     }
 
     async function play(move: Move): Promise<Result> {

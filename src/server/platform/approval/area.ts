@@ -1,4 +1,5 @@
 import type { Area } from '../http/route';
+import { deadlineJob } from './deadlines';
 import { departmentType } from './departments';
 import { flowRoutes, flowType } from './flows';
 import { inboxRoutes } from './inbox';
@@ -8,5 +9,6 @@ import { trialRoutes } from './trial';
 
 export const approvals: Area = {
   recordTypes: [flowType, nodePresetType, departmentType],
+  jobs: [deadlineJob],
   routes: [...flowRoutes, ...trialRoutes, ...inboxRoutes, ...reviewerRoutes],
 };

@@ -9,6 +9,7 @@ import { conflict, forbidden, invalid, invalidField, type Refusal } from '../ref
 import { originOf, type Case } from './case';
 import { copiedAtApproval, storeCopies } from './copies';
 import { appendLog, linksOf } from './log';
+import { tellPeople } from './notices';
 import { takeRevisions } from './revisions';
 import { openRun, retireRun, storePosition } from './store';
 import type { FlowVersion, Run } from './tables';
@@ -80,14 +81,18 @@ function writeLog(
   });
 }
 
+function addresseesOf({ people }: Case, run: Run, flow: FlowVersion, event: ApprovalEvent): number[] {
+  return event.type === 'CopyTo'
+    ? event.to.map(({ userId }) => userId)
+    : copiedAtApproval(flow.copyTo, people, originOf(run));
+}
+
 /** Stores a step and carries out its effects, in the caller's transaction. */
 export async function carryOut(context: Context, approval: Case, step: Step): Promise<void> {
-  if (step.event.type === 'Deadline') throw new Error('A deadline has no caller, and is carried out by its job');
   const { type, row, rows } = approval;
   const { event, effects } = step;
   if (event.type === 'Delete') await retireRun(context, approval);
-  if (event.type === 'Update' || effects.length === 0) return;
-
+  if (event.type === 'Update' || event.type === 'Deadline' || effects.length === 0) return;
   if (effects.includes('admit')) {
     refuseIfIncomplete(approval);
     await type.rules.admit?.(context, rows);
@@ -96,20 +101,16 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
   const flow = step.flow ?? approval.flow;
   if (!run || !flow) throw new Error(`${event.type} has effects but no run`);
-  await storePosition(context, approval, run, flow, step);
+  const opened = await storePosition(context, approval, run, flow, step);
   for (const effect of effects) {
-    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, step.event.type as LogKind);
+    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, event.type);
     else if (effect === 'log') await writeLog(context, approval, run, step);
-    else if (effect === 'copy')
-      await storeCopies(
-        context,
-        run,
-        event.type === 'CopyTo'
-          ? event.to.map(({ userId }) => userId)
-          : copiedAtApproval(flow.copyTo, approval.people, originOf(run)),
-      );
-    else if (effect !== 'admit' && effect !== 'openRun' && effect !== 'remind')
+    else if (effect === 'applyEffect' || effect === 'undoEffect' || effect === 'release')
       await type.rules[effect]?.(context, rows);
   }
+  const copiedIds = effects.includes('copy')
+    ? await storeCopies(context, run, addresseesOf(approval, run, flow, event))
+    : [];
+  await tellPeople(context, approval, run.id, { ...step, opened, copiedIds });
   await announceChange(context, type.record, 'actionCompleted', row);
 }

@@ -52,7 +52,7 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
     select u.id, u.full_name as "fullName", u.is_active as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
       array(select unit_id from user_units where user_id = u.id) as "unitIds",
-      array(select department_id::text from user_departments where user_id = u.id) as "departmentIds",
+      coalesce(u.department_ids, '[]') as "departmentIds",
       (select agent_user_id from audit_agencies
        where user_id = u.id and ${chinaDate(now)} between start_date and end_date limit 1) as "agentId",
       exists (select from user_units m join organization_units o on o.id = m.unit_id

@@ -29,17 +29,6 @@ export const nodePresets = recordTable(nodePreset);
 
 export const departments = recordTable(department);
 
-export const userDepartments = pgTable(
-  'user_departments',
-  { tenantId: tenantColumn(), userId: integer().notNull(), departmentId: uuid().notNull() },
-  (t) => [
-    tenantPolicy(t.tenantId),
-    primaryKey({ columns: [t.userId, t.departmentId] }),
-    tenantKey('user_departments_user', [t.tenantId, t.userId], users).onDelete('cascade'),
-    tenantKey('user_departments_department', [t.tenantId, t.departmentId], departments).onDelete('cascade'),
-  ],
-);
-
 /** Between these dates, a person's new tasks go to their agent. */
 export const agencies = pgTable(
   'audit_agencies',

@@ -3,9 +3,9 @@ import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
 import { foldWidth } from '@/domain/values/reading';
-import { isInDepartment, storeDepartments, withDepartments } from '../approval/departments';
-import { lockStaffing, reviewOpenTasks } from '../approval/staffing';
+import { isInDepartment } from '../approval/departments';
 import { refuseIfNamedInFlows } from '../approval/subjects';
+import { lockStaffing, reviewOpenTasks } from '../approval/staffing';
 import { runs, tasks } from '../approval/tables';
 import { recordType, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
@@ -124,7 +124,6 @@ export const userType = recordType(user, users, {
   async afterWrite(context, { id, before, values, changed }) {
     if (!before) await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password });
     await storeMemberships(context, id, values);
-    await storeDepartments(context, id, values.departmentIds);
     if (!before) return;
     await refuseIfLastAdmin(context);
     if (!values.isActive) await endAllSessions(context, id);
@@ -140,8 +139,12 @@ export const userType = recordType(user, users, {
     await refuseIfNamedInFlows(context, { kind: 'User', id: row.id }, row.fullName);
     await endAllSessions(context, row.id);
   },
-  expand: withDepartments(readMemberships),
-  filters: { roleName: hasRole, departmentId: isInDepartment, organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)) },
+  expand: readMemberships,
+  filters: {
+    roleName: hasRole,
+    departmentId: isInDepartment,
+    organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)),
+  },
   listed: () => isAdmitted,
   pickable: and(eq(users.isActive, true), isAdmitted),
 });
