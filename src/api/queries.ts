@@ -5,7 +5,7 @@ import { request, serviceOf } from './client';
 
 const BATCH_MS = 150;
 /** These decide names, rights and menus, which show on every screen. */
-const SEEN_EVERYWHERE = ['User', 'Role', 'PermissionDefinition', 'TenantSettings'];
+const SEEN_EVERYWHERE = ['User', 'Role', 'PermissionDefinition', 'TenantSettings', 'OrganizationUnit'];
 
 export const queryClient = new QueryClient({
   // With the default mode a dropped network would leave a save waiting in silence.

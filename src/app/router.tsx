@@ -1,29 +1,26 @@
 import { createBrowserRouter, replace, type RouteObject } from 'react-router-dom';
-import { loadChunk } from '@/api/chunks';
 import { LOGIN_PATH } from '@/domain/identity/sign-in';
 import { isAppPath } from '@/domain/values/text';
 import { approval } from '@/features/approval/feature';
 import { finance } from '@/features/finance/feature';
+import { forms } from '@/features/forms/feature';
 import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
+import { organisations } from '@/features/organisations/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
 import { office } from '@/features/office/feature';
-import type { Screen } from '@/ui/feature';
+import { routeOf } from './route-of';
 import { Crashed, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 
-const features = [home, notices, services, approval, office, finance, identity, reference];
+const features = [home, notices, services, approval, office, finance, organisations, forms, identity, reference];
 
 const screens = features.flatMap((feature) => feature.screens);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);
 
 const REDIRECTS = { '/': '/welcome', [LOGIN_PATH]: '/welcome', '/admin': '/admin/roles', '*': '/404' };
-
-function routeOf(screen: Screen): RouteObject {
-  return { path: screen.path, handle: screen, lazy: async () => ({ Component: await loadChunk(screen.load) }) };
-}
 
 const forwarding: RouteObject = {
   path: '/redirect/*',

@@ -61,7 +61,20 @@ export function recordScreens(
   const [parent, form] = [paths.list, async () => (await load()).Form];
   // The server decides for one approvable record, since holding its task or having applied is enough.
   const unlessApprovable = (name: string): string | undefined => (record.approval ? undefined : name);
+  const { importResult } = paths;
+  const resultPage: Load = async () => (await import('./import/result-page')).importResultPage(record, paths.list);
   return [
+    ...(importResult
+      ? [
+          {
+            path: importResult,
+            title: `${label}导入结果`,
+            parent,
+            permission: permissionTo('Import', record),
+            load: resultPage,
+          },
+        ]
+      : []),
     { path: paths.list, title: label, permission, load: async () => (await load()).List },
     { path: paths.create, title: `新建${label}`, parent, permission: permissionTo('Create', record), load: form },
     {

@@ -10,7 +10,7 @@ import {
   type ButtonProps,
   type LinkProps,
 } from '@chakra-ui/react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { Link as RouterLink, useMatches } from 'react-router-dom';
 import type { Screen } from './feature';
 
@@ -113,7 +113,7 @@ export function ActionBar({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** Any button but the one that the screen is for. */
-export const QuietButton = (props: ButtonProps): ReactNode => (
+export const QuietButton = (props: ComponentProps<typeof Button>): ReactNode => (
   <Button variant="outline" colorPalette="gray" bg="bg.panel" {...props} />
 );
 

@@ -16,6 +16,7 @@ export function useViewer(): Viewer {
 
 /** Which of a type's actions to offer. The server checks each again. */
 export function useMay(record: Declaration): (action: PermissionAction | 'List') => boolean {
-  const { permissions } = useViewer();
+  // On a public page there is no viewer, and so no permission.
+  const permissions = use(ViewerContext)?.permissions ?? [];
   return (action) => permissions.includes(action === 'List' ? record.permission : permissionTo(action, record));
 }

@@ -1,11 +1,13 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { callsOf } from '@/domain/records/calls';
 import { hostTypeOf, isApprovable } from '@/domain/records/declaration';
+import { isSensitive } from '@/domain/records/fields';
 import { declaredFilters } from '@/domain/records/filters';
 import { recordTypes, routes } from '@/server/app/areas';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
 import { completeSampleOf, rowsOf, sampleOf } from '../support/samples';
+import { runtime } from '../support/server';
 
 // What every declared type must do. A new type is tested here as soon as it is registered.
 
@@ -40,7 +42,8 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
   test('is created, read, changed and deleted, with its history', async () => {
     const { password: _secret, ...input } = await sample();
     const created = await create(input);
-    expect(created).toMatchObject({ ...input, version: 1, creatorUserId: home.admin.id });
+    const inClear = Object.entries(input).filter(([name]) => !isSensitive(record.fields[name]!));
+    expect(created).toMatchObject({ ...Object.fromEntries(inClear), version: 1, creatorUserId: home.admin.id });
     expect(callsOf(record).get.output.safeParse(created).error).toBeUndefined();
     expect(await home.admin.call(`${service}/Get`, { Id: created.id })).toEqual(created);
 
@@ -161,7 +164,10 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
       }
     }
     expect(await home.admin.call(`${service}/Get`, { id })).toEqual(before);
-    for (const outsider of [partner, nobody])
+    const partnersMake = runtime.permissions.some(
+      ({ name, scopes }) => name === record.permission && scopes.includes('Partner'),
+    );
+    for (const outsider of partnersMake ? [nobody] : [partner, nobody])
       await expect(outsider.call(`${service}/Create`, sampleOf(record, home))).rejects.toThrow(/^403/);
   });
 

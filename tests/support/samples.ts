@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as xlsx from '@e965/xlsx';
 import { inventoryIn } from '@/domain/office/inventory';
+import { customForm } from '@/domain/forms/custom-form';
+import { creditCodeCheck } from '@/domain/values/credit-code';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 
@@ -13,6 +15,14 @@ export function rowsOf(workbook: Buffer): any[][] {
 }
 
 let serial = 1000;
+
+/** Well formed, and in a range that no registry issues. */
+export function creditCode(no = ++serial) {
+  const body = `52000000MJ${String(no).padStart(7, '0')}`;
+  return body + creditCodeCheck(body);
+}
+
+const newPartner = async ({ addPartnerUnit }: any) => ({ organizationUnitId: await addPartnerUnit(`伙伴${++serial}`) });
 
 function valueOf(field: Field, no: number) {
   if (field.internal) return undefined;
@@ -29,6 +39,14 @@ function valueOf(field: Field, no: number) {
 
 /** What cannot be guessed from a declaration. */
 const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
+  organizationUnit: () => ({ organizationType: 'Partner' }),
+  partnerInvite: (no) => ({ organizationType: 'Partner', mobile: `1390000${no}`.slice(0, 11) }),
+  partnerApplication: (no) => ({
+    creditCode: creditCode(no),
+    mobilePhone: '13800000000',
+    contactMobilePhone: '13800000000',
+  }),
+  customForm: () => ({ formType: 'General', fields: [{ key: 'why', label: '理由', type: 'Text' }] }),
   dataDictionary: () => ({ isParent: true }),
   user: (no) => ({ userName: `user${no}`, password: 'a-long-password' }),
   permissionDefinition: () => ({ permissionDefinitionScopes: ['Foundation'] }),
@@ -54,6 +72,13 @@ export function sampleOf(record: Declaration, foundation: unknown): Record<strin
 
 /** What must exist before a sample can be submitted. The reviewer is a 秘书长. */
 const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<object>> = {
+  partnerApplication: newPartner,
+  bankChange: async (foundation) => ({ ...(await newPartner(foundation)), payeeBankAccount: '6222000011112222' }),
+  orgComment: async (foundation) => ({ ...(await newPartner(foundation)), score: 4 }),
+  async formAnswer(foundation) {
+    const { id } = await foundation.admin.call('CustomForm/Create', sampleOf(customForm, foundation));
+    return { answers: { formId: id, values: { why: `样例${++serial}` } } };
+  },
   async inventoryOut(foundation, reviewer) {
     const { admin } = foundation;
     const { id, items } = await admin.call('InventoryInForm/Create', sampleOf(inventoryIn, foundation));

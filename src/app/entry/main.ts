@@ -1,6 +1,6 @@
 import { createActor } from 'xstate';
 import { loadChunk } from '@/api/chunks';
-import { SILENT_RENEW_PATH } from '@/domain/identity/sign-in';
+import { PUBLIC_PATHS, SILENT_RENEW_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import { IDLE_LIMIT_MS } from '@/machines/session/idle';
 import { sessionMachine, type SessionActor } from '@/machines/session/session';
 import { watchActivity } from './activity';
@@ -11,9 +11,9 @@ import { isUserKey, sessionEffects, tokenOf, users } from './oidc';
 
 const reload = (): void => location.reload();
 
-async function loadApp(session: SessionActor): Promise<void> {
+async function load(mount: () => Promise<void>): Promise<void> {
   try {
-    (await loadChunk(() => import('../app'))).mountApp(session);
+    await loadChunk(mount);
     clearGate();
   } catch {
     showGate('页面加载失败', '网络不通，或系统刚刚更新。请重新加载。', { label: '重新加载', run: reload });
@@ -43,7 +43,7 @@ function startSession(): void {
       });
     } else if (snapshot.matches('signedIn') && !hasApp) {
       hasApp = true;
-      void loadApp(session);
+      void load(async () => (await import('../app')).mountApp(session));
       void followOtherTabs(session);
     }
   });
@@ -55,6 +55,11 @@ function startSession(): void {
 
 async function start(): Promise<void> {
   if (location.pathname === SILENT_RENEW_PATH && window !== parent) return users.signinSilentCallback();
+  if (PUBLIC_PATHS.includes(location.pathname))
+    return load(async () => (await import('../public-app')).mountPublicApp());
+  // A link in an e-mail says which foundation the sign-in page should offer.
+  const tenantId = /[?&]tenantId=(\d+)/.exec(location.search)?.[1];
+  if (tenantId) document.cookie = `${TENANT_COOKIE}=${tenantId}; path=/; samesite=strict`;
   if (location.pathname !== '/404' || tokenOf(await users.getUser())) return startSession();
   return showGate('页面不存在', '这个地址没有对应的页面。', { label: '返回首页', run: () => location.assign('/') });
 }

@@ -57,6 +57,7 @@ export type TaskState = keyof typeof taskStates;
 
 export const matterTypes = {
   PartnerApply: '伙伴加入申请',
+  PartnerBankChange: '伙伴账户变更',
   ExternalProjectIntention: '项目意向书',
   DueDiligenceRecord: '尽职调查',
   ExternalProject: '外部项目立项',

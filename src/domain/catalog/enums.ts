@@ -9,6 +9,9 @@ import { transports } from '@/domain/office/travel';
 import { noticeKindLabels } from '@/domain/notices/kinds';
 import { matterKinds } from '@/domain/office/matter';
 import type { Choices } from '@/domain/records/fields';
+import { formTypes } from '../forms/answers';
+import { optionSources } from '../forms/question';
+import { legalForms, unitStatuses } from '../identity/organization-unit';
 
 /** The enums that the Enum service publishes, by type name. */
 export const enums: Readonly<Record<string, Choices>> = {
@@ -29,6 +32,10 @@ export const enums: Readonly<Record<string, Choices>> = {
   MatterKind: matterKinds,
   NotifyTemplateType: noticeKindLabels,
   Transport: transports,
+  CustomFieldSource: optionSources,
+  CustomFormType: formTypes,
+  LegalForm: legalForms,
+  OrganizationStatus: unitStatuses,
   OrganizationType: organizationTypes,
   PayType: finance.paymentMethods,
   ReceiptStatus: finance.receiptStatuses,

@@ -1,6 +1,6 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
-import { referencePages } from './organisations';
+import { organisationPages, referencePages } from './organisations';
 import { officePages } from './office';
 import { approvalPages } from './approval';
 
@@ -14,6 +14,7 @@ export const menu: readonly PageDefinition[] = [
   { name: 'Pages.Dashboard', label: '首页', icon: 'home', url: '/welcome', ...EVERYONE },
   { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
   officePages,
+  ...organisationPages,
   {
     name: 'Pages.Finance',
     label: '财务管理',

@@ -4,8 +4,6 @@ import { defineRecord } from '../records/declaration';
 import { appCall } from '../wire/call';
 import { user } from './user';
 
-export const REGISTER_PATH = '/account/register';
-
 const { userName, surname, name, emailAddress, password } = user.fields;
 
 /** What a colleague says about themselves when they ask for an account. It is stored as a user. */

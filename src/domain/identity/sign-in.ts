@@ -4,6 +4,10 @@ export const CLIENT_ID = 'shanlu-web';
 export const SCOPES = ['openid', 'profile', 'roles', 'phone', 'default-api'];
 export const LOGIN_PATH = '/account/login';
 export const CALLBACK_PATH = '/callback';
+export const APPLY_PATH = '/apply';
+export const REGISTER_PATH = '/account/register';
+/** Pages for people who have no account yet. */
+export const PUBLIC_PATHS = [APPLY_PATH, REGISTER_PATH];
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;
 /** The foundation that this browser last used, which the sign-in page offers first. */

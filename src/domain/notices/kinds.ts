@@ -26,6 +26,7 @@ interface NoticeKind {
 const RECORD = ['type', 'title', 'code', 'applicant'] as const;
 const AT_NODE = [...RECORD, 'node'] as const;
 const DECISION = [...RECORD, 'actor', 'opinion'] as const;
+const APPLICATION = ['foundation', 'organization', 'opinion'] as const;
 const NAMED = '{单据类型}“{名称}”（{编号}）';
 
 export const noticeKinds = {
@@ -78,6 +79,30 @@ export const noticeKinds = {
     offers: ['foundation', 'organization', 'inviteCode', 'date', 'opinion'],
     title: '{基金会}邀请您成为合作伙伴',
     content: '{机构}：\n{基金会}邀请贵机构申请成为合作伙伴。邀请码是 {邀请码}，{日期} 之前有效。\n{意见}',
+  },
+  ApplicationReceived: {
+    label: '加入申请已收到',
+    offers: APPLICATION,
+    title: '{基金会}已收到贵机构的加入申请',
+    content: '{机构}：\n申请已提交，正在审核。请保留下面的链接，用它可以查看进度。',
+  },
+  ApplicationReturned: {
+    label: '加入申请需修改',
+    offers: APPLICATION,
+    title: '请修改向{基金会}提交的加入申请',
+    content: '{机构}：\n申请需要修改：{意见}\n请打开下面的链接，改好后重新提交。',
+  },
+  ApplicationRefused: {
+    label: '加入申请未通过',
+    offers: APPLICATION,
+    title: '向{基金会}提交的加入申请未通过',
+    content: '{机构}：\n申请未通过：{意见}\n如需再次申请，请打开下面的链接。',
+  },
+  PartnerAdmitted: {
+    label: '加入申请已通过',
+    offers: ['foundation', 'organization'],
+    title: '欢迎成为{基金会}的合作伙伴',
+    content: '{机构}：\n加入申请已通过，现在可以用申请时设置的账号和密码登录。',
   },
 } as const satisfies Record<string, NoticeKind>;
 

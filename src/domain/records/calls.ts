@@ -24,6 +24,7 @@ export const historyKinds = {
   Delete: '删除',
   Reveal: '查看敏感信息',
   ResetPassword: '重置密码',
+  ReissueLink: '重新生成申请链接',
 } as const;
 export type HistoryKind = keyof typeof historyKinds;
 const historyEntry = z.object({

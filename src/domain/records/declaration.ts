@@ -14,6 +14,8 @@ export interface Approval<Key extends string = string> {
   defaultFlow: readonly DefaultRole[];
   /** A request that someone makes for themselves: colleagues may not change or submit the draft. */
   personal?: boolean;
+  /** Its author may read it without the type's permission, as an outside applicant must. */
+  openToAuthor?: boolean;
   /** Shown beside the record's title in the inbox. */
   summary?: readonly Key[];
 }

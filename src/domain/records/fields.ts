@@ -56,6 +56,12 @@ type RefOptions = Options & {
   /** For a reference to a dictionary value: the key of the dictionary that it comes from. */
   dictionary?: string;
 };
+type StructuredOptions = Options & {
+  /** The value in words, for the history and the approval sheet. */
+  describe?: (value: unknown) => string;
+  /** Set by `answersField`: the kind of custom form whose answers it holds. */
+  answersTo?: string;
+};
 type DateOptions = Options & { default?: 'today' };
 type BooleanOptions = Options & { default?: boolean };
 type ChoiceOptions<Name extends string = string> = Options & {
@@ -78,7 +84,7 @@ export type Field =
   | Of<'boolean', BooleanOptions>
   | Of<'choice', ChoiceOptions & { choices: Choices }>
   | Of<'ref', RefOptions & { to: string }>
-  | Of<'structured', Options & { schema: z.ZodType; lines?: Lines; refs?: string }>;
+  | Of<'structured', StructuredOptions & { schema: z.ZodType; lines?: Lines; refs?: string }>;
 export type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
 export type Fields = Readonly<Record<string, Field>>;
 
@@ -146,7 +152,7 @@ export const f = {
       ...options,
     }) as never,
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
-  structured: <Schema extends z.ZodType, const O extends Options>(
+  structured: <Schema extends z.ZodType, const O extends StructuredOptions>(
     label: string,
     schema: Schema,
     options?: O,

@@ -7,6 +7,7 @@ import type { Field } from './fields';
 /** A value from a reply as a person reads it; empty when there is none. `title` is that of a referred record. */
 export function formatField(field: Field, value: unknown, title?: string): string {
   if (field.kind === 'ref' || (field.kind === 'structured' && field.refs)) return title ?? '';
+  if (field.kind === 'structured' && field.describe && value) return field.describe(value);
   if (field.kind === 'structured' && field.lines && Array.isArray(value)) {
     const cells = lineFields(field.lines);
     const describe = (line: Record<string, unknown>): string =>

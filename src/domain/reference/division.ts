@@ -83,7 +83,7 @@ export type Region = z.output<typeof region>;
 
 export const searchRegions = appCall('Region')(
   'GET',
-  'Search',
+  'GetByKeyword',
   z.object({ keyword: z.string().max(50) }),
   listOf(region),
 );

@@ -8,6 +8,7 @@ import { inboxCalls, type Inbox } from '@/domain/approval/calls';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
+import { PROFILE_PERMISSION } from '@/domain/organisations/unit-calls';
 import { chinaDate } from '@/domain/values/dates';
 import { RecordViews } from '@/ui/feature';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
@@ -16,6 +17,7 @@ import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
 import { useMay, useViewer } from '@/ui/viewer';
 import { Checklist } from './checklist';
+import { PartnerCard } from './partner-card';
 
 const INBOX = '/audit/myAudit';
 const TODAY = new Intl.DateTimeFormat('zh-CN', { dateStyle: 'full', timeZone: 'Asia/Shanghai' });
@@ -119,6 +121,7 @@ export function Home(): ReactNode {
     ));
   return (
     <Page narrow title={`${user.fullName}，您好`} description={TODAY.format()} actions={shortcuts}>
+      {permissions.includes(PROFILE_PERMISSION) && <PartnerCard />}
       {roles.includes(ADMIN_ROLE) && seesDonations && <Checklist />}
       <Stack gap={4}>
         <Flex gap={{ base: 3, md: 4 }} wrap="wrap">

@@ -1,12 +1,16 @@
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { REGISTER_PATH } from '@/domain/identity/sign-in';
 import { tenant } from '@/domain/identity/tenant';
 import { user } from '@/domain/identity/user';
 import { recordScreens, type Feature } from '@/ui/feature';
 import { tenantPaths, userPaths } from './paths';
 
 export const identity: Feature = {
+  publicScreens: [
+    { path: REGISTER_PATH, title: '注册账号', load: async () => (await import('./register')).RegisterPage },
+  ],
   screens: [
     ...recordScreens(user, userPaths, () => import('./users')),
     ...recordScreens(tenant, tenantPaths, () => import('./tenants')),

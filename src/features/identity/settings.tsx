@@ -1,12 +1,31 @@
-import { Button, Input, Stack } from '@chakra-ui/react';
+import { Button, Input, Stack, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
+import { registrationCalls } from '@/domain/identity/registration';
 import { sessionCalls } from '@/domain/identity/session';
-import { Labelled } from '@/ui/inputs/controls';
+import { Check, Labelled } from '@/ui/inputs/controls';
 import { Page, Panel } from '@/ui/page';
 import { toastSuccess } from '@/ui/toaster';
 import { useViewer } from '@/ui/viewer';
+
+function Registration(): ReactNode {
+  const { tenant } = useViewer();
+  const { mutate, variables, isError } = useMutation({
+    mutationFn: (allowsRegistration: boolean) => request(registrationCalls.allow, { allowsRegistration }),
+    onSuccess: () => toastSuccess('已保存'),
+  });
+  return (
+    <Panel title="注册">
+      <Check checked={(isError ? undefined : variables) ?? tenant.allowsRegistration} onChange={(isOn) => mutate(isOn)}>
+        允许同事在登录页自行注册
+      </Check>
+      <Text color="fg.muted" mt={1}>
+        新注册的账号处于停用状态，要在“用户”中启用并分配角色。
+      </Text>
+    </Panel>
+  );
+}
 
 export function SettingsPage(): ReactNode {
   const { tenant } = useViewer();
@@ -36,6 +55,7 @@ export function SettingsPage(): ReactNode {
           </Button>
         </Stack>
       </Panel>
+      <Registration />
     </Page>
   );
 }

@@ -1,6 +1,8 @@
 import { enums } from '@/domain/catalog/enums';
 import { finance } from '@/server/finance/area';
 import { office } from '@/server/office/area';
+import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
+import { organisations } from '@/server/organisations/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
@@ -9,7 +11,7 @@ import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 
-const areas = [platform, approvals, office, finance];
+const areas = [platform, organisations, approvals, office, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 
@@ -18,4 +20,8 @@ export const jobs: Job[] = areas.flatMap((area) => area.jobs ?? []);
 const declared = [...recordTypes.flatMap(recordRoutes), ...enumRoutes(enums), ...areas.flatMap((area) => area.routes)];
 
 /** An area's own route comes later, so it replaces the standard call with the same path. */
-export const routes: Route[] = [...new Map(declared.map((route) => [route.call.path, route])).values()];
+const answered = [...new Map(declared.map((route) => [route.call.path, route])).values()];
+
+export const routes: Route[] = answered.map((route) =>
+  OPEN_TO_APPLICANTS.includes(route.call) ? Object.assign(route, { openToApplicants: true }) : route,
+);

@@ -1,5 +1,6 @@
 import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
+import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
 import type { Area } from './http/route';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
 import { registrationRoutes } from './identity/registration';
@@ -16,7 +17,15 @@ import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
 import { divisionRoutes } from './reference/division-routes';
 
 export const platform: Area = {
-  recordTypes: [noticeTemplateType, userType, roleType, permissionDefinitionType, dictionaryType],
+  recordTypes: [
+    noticeTemplateType,
+    userType,
+    roleType,
+    permissionDefinitionType,
+    customFormType,
+    formAnswerType,
+    dictionaryType,
+  ],
   jobs: [clearUploadsJob, mailJob],
   routes: [
     ...sessionRoutes,
@@ -24,6 +33,7 @@ export const platform: Area = {
     ...registrationRoutes,
     ...dictionaryRoutes,
     ...divisionRoutes,
+    ...customFormRoutes,
     ...userRoutes,
     ...roleRoutes,
     ...permissionDefinitionRoutes,

@@ -91,7 +91,7 @@ export interface Rules<D extends Declaration = Declaration> {
   /** Completes a request's input from the database, before anything is checked. */
   resolve?: (context: Context, input: Record<string, unknown>, before?: Row<D>) => Promise<Record<string, unknown>>;
   /** Computed values, and defaults that depend on the caller. Imports call it too. */
-  complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>) => Partial<Values<D>>;
+  complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>, now: Date) => Partial<Values<D>>;
   /** Computed values that come from other records. */
   derive?: (context: Context, change: Change<D>) => Promise<Partial<Values<D>>>;
   /** Rules between the record's own fields. Imports call it too. */
@@ -122,6 +122,8 @@ export interface Rules<D extends Declaration = Declaration> {
   undoEffect?: Hook<Row<D>[]>;
   /** When a run ends without approval, or is voided: free what `admit` held. */
   release?: Hook<Row<D>[]>;
+  /** After any event of a run has been stored and its effects carried out. */
+  afterEvent?: Hook<{ rows: Row<D>[]; kind: string; opinion?: string }>;
 }
 
 export type RecordTable = PgTable & Record<keyof BaseColumns | 'id', PgColumn>;

@@ -23,6 +23,9 @@ interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
   /** With no `detail`, a save leads back to the list. */
   paths: Pick<RecordPaths, 'list'> & Partial<RecordPaths>;
   description?: string;
+  /** Keeps apart the autosaved typing of new records that start differently. */
+  draftKey?: string;
+  hidesAttachments?: boolean;
   children: ReactNode;
 }
 
@@ -31,6 +34,7 @@ type EditorProps = FormPageProps & Pick<FormOptions, 'dto' | 'isAmending'>;
 function Editor({
   paths,
   children,
+  hidesAttachments,
   cacheKey,
   ...options
 }: EditorProps & Pick<FormOptions, 'restored'> & { cacheKey: CacheKey }): ReactNode {
@@ -78,7 +82,7 @@ function Editor({
           </Notice>
         )}
         {children}
-        {takesAttachments(record) && <AttachmentsSection />}
+        {takesAttachments(record) && !hidesAttachments && <AttachmentsSection />}
         <ActionBar>
           <Stack flexBasis="full" _empty={{ display: 'none' }}>
             <FormProblems />
@@ -102,7 +106,7 @@ function Editor({
 }
 
 function WithAutosaved(props: EditorProps): ReactNode {
-  const cacheKey = { formType: props.record.service, hostId: String(props.dto?.id ?? '') };
+  const cacheKey = { formType: props.record.service, hostId: String(props.dto?.id ?? props.draftKey ?? '') };
   const cache = useQuery({ ...query(formCacheCalls.get, cacheKey), ...ONCE });
   return (
     <Loaded query={cache}>

@@ -1,5 +1,6 @@
 import type { FieldErrors } from 'react-hook-form';
 import type { AttachmentInfo } from '@/domain/files/attachments';
+import { answerErrors, isAnswers, type Answers } from '@/domain/forms/answers';
 import {
   fieldOf,
   fieldsOf,
@@ -37,7 +38,7 @@ export function asTyped(field: Field, value: unknown): unknown {
     return value ? (value as FormValues[]).map((line) => typedLine(lines, line)) : [blankLine(lines)];
   }
   if (field.kind === 'instant' || field.kind === 'decimal') return formatField(field, value);
-  if (field.kind === 'ref' || field.kind === 'boolean') return value ?? null;
+  if (field.kind === 'ref' || field.kind === 'boolean' || isAnswers(field)) return value ?? null;
   if (field.kind === 'structured') return value ?? [];
   return typeof value === 'number' ? value.toFixed(field.kind === 'money' ? 2 : 0) : (value ?? '');
 }
@@ -64,7 +65,8 @@ export function errorsIn(record: Declaration, values: FormValues, stage: Stage):
     readField(fieldOf(record, name), values[name]).value ?? values[name],
   ]);
   const unreadable = fieldsOf(record).flatMap(([name, field]) => {
-    const { error } = readField(field, values[name]);
+    const unfit = isAnswers(field) && values[name] ? answerErrors(values[name] as Answers, stage) : [];
+    const { error = unfit.map(({ message }) => message).join('；') || undefined } = readField(field, values[name]);
     return error === undefined ? [] : [{ field: name, message: error }];
   });
   return Object.fromEntries(

@@ -113,12 +113,12 @@ export function LinesSection<D extends Declaration>({ of: record, name }: { of: 
   );
 }
 
-export function AttachmentsSection(): ReactNode {
+export function AttachmentsSection({ title = '附件' }: { title?: string }): ReactNode {
   const { form, dto, isAmending } = useFormState();
   const { field } = useController({ control: form.control, name: ATTACHMENTS });
   const files = attachmentsIn({ [ATTACHMENTS]: field.value });
   return (
-    <Panel title="附件">
+    <Panel title={title}>
       <AttachmentsInput
         files={files}
         canRemove={({ id }) => !isAmending || !dto?.attachments?.some((signed) => signed.id === id)}

@@ -18,6 +18,8 @@ export interface FormOptions {
   restored?: { changes: FormValues; version?: number };
   /** Only follow-up fields and added files may change. */
   isAmending?: boolean;
+  /** Sends the whole form by a call of its own, in place of Create and Update. */
+  send?: (input: FormValues) => Promise<Dto>;
   onSaved: (dto: Dto, stage: Stage) => Promise<void> | void;
 }
 
@@ -27,7 +29,8 @@ export interface RecordForm extends Pick<FormOptions, 'record' | 'dto' | 'isAmen
   /** What differs from the saved record. */
   changes: () => FormValues;
   discard: () => void;
-  save: (stage: Stage) => void;
+  /** With `isRestReady` false it only shows its errors: something outside it is not ready. */
+  save: (stage: Stage, isRestReady?: boolean) => void;
   isSaving: boolean;
   error: Error | null;
   /** The fields that someone else changed meanwhile, once a save has met that. */
@@ -42,7 +45,15 @@ export function useFormState(): RecordForm {
   return state;
 }
 
-export function useRecordForm({ record, dto: opened, preset, restored, isAmending, onSaved }: FormOptions): RecordForm {
+export function useRecordForm({
+  record,
+  dto: opened,
+  preset,
+  restored,
+  isAmending,
+  send,
+  onSaved,
+}: FormOptions): RecordForm {
   const calls = callsOf(record);
   const [base, setBase] = useState(() => ({
     dto: opened,
@@ -73,6 +84,7 @@ export function useRecordForm({ record, dto: opened, preset, restored, isAmendin
   }
 
   function write(): Promise<Dto> {
+    if (send) return send(inputOf(form.getValues()));
     if (!base.dto) return request(calls.create, inputOf(form.getValues()));
     return request(calls.update, { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 });
   }
@@ -100,13 +112,14 @@ export function useRecordForm({ record, dto: opened, preset, restored, isAmendin
         },
       ] of atFields.entries())
         form.setError(name, { message }, { shouldFocus: index === 0 });
-      if (failure.status === 409 && atFields.length === 0 && base.dto) await rebase(base.dto.id).catch(() => {});
+      if (failure.status === 409 && atFields.length === 0 && base.dto && !send)
+        await rebase(base.dto.id).catch(() => {});
     },
   });
 
-  function save(wanted: Stage): void {
+  function save(wanted: Stage, isRestReady = true): void {
     stage.current = wanted;
-    if (!isPending) void form.handleSubmit(() => mutate())();
+    if (!isPending) void form.handleSubmit(() => isRestReady && mutate())();
   }
   function discard(): void {
     form.reset(base.values);

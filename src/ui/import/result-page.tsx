@@ -1,12 +1,11 @@
 import { Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { importResults } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
-import type { RecordPaths } from '../feature';
 import { LinkButton, Page, Panel } from '../page';
 import { Loaded, Notice } from '../states';
 import { Counts, FailedRowsLink, failuresIn, RowsGrid } from './preview';
@@ -14,11 +13,11 @@ import { Counts, FailedRowsLink, failuresIn, RowsGrid } from './preview';
 const MOST_ROWS = 1000;
 
 /** What an import did with each row. */
-export function ImportResultPage({ record, paths }: { record: Declaration; paths: RecordPaths }): ReactNode {
+function ImportResultPage({ record, listPath }: { record: Declaration; listPath: string }): ReactNode {
   const { reportName = '' } = useParams();
   const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
   return (
-    <Page narrow actions={<LinkButton to={paths.list}>查看{record.label}列表</LinkButton>}>
+    <Page narrow actions={<LinkButton to={listPath}>查看{record.label}列表</LinkButton>}>
       <Loaded query={result}>
         {(report) => (
           <>
@@ -55,3 +54,7 @@ export function ImportResultPage({ record, paths }: { record: Declaration; paths
     </Page>
   );
 }
+
+export const importResultPage =
+  (record: Declaration, listPath: string): ComponentType =>
+  () => <ImportResultPage record={record} listPath={listPath} />;

@@ -19,6 +19,7 @@ interface RegionPickerProps {
   required?: boolean;
   disabled?: boolean;
   error?: string;
+  hint?: string;
   value: Region | null;
   onChange: (value: Region | null) => void;
 }
@@ -93,10 +94,18 @@ export function RegionSearch({ value, onChange, ...look }: RegionSearchProps): R
 }
 
 /** A place at any of the four levels: found by name or pinyin, or chosen from the top down. */
-export function RegionPicker({ value, onChange, label, required, disabled, error }: RegionPickerProps): ReactNode {
+export function RegionPicker({
+  value,
+  onChange,
+  label,
+  required,
+  disabled,
+  error,
+  hint,
+}: RegionPickerProps): ReactNode {
   return (
     <Stack role="group" aria-label={`选择${label}`} gap={2} gridColumn="1 / -1">
-      <Labelled label={label} required={required} disabled={disabled} error={error}>
+      <Labelled label={label} required={required} disabled={disabled} error={error} hint={hint}>
         <RegionSearch placeholder="输入地名或拼音查找，或在下面逐级选择" value={value} onChange={onChange} />
       </Labelled>
       {!disabled && (

@@ -1,9 +1,10 @@
 import type { Runtime } from '@/server/platform/context';
 import { callerWithId } from '@/server/platform/identity/caller';
-import { createTenant, createUnit } from '@/server/platform/identity/tenants';
+import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
 import { playFinance } from './finance';
 import { playOffice } from './office';
+import { addDemoPartner, playPartners } from './partners';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
 import { Stage } from './stage';
 
@@ -24,9 +25,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
 
   await join('admin', adminId);
   stage.daysAgo(240);
-  const partnerUnitId = await stage.as('admin', (context) =>
-    createUnit(context, '示例社工服务中心（虚构）', 'Partner'),
-  );
+  const partnerUnitId = await addDemoPartner(stage);
   for (const [userName, { role, ...names }] of Object.entries(demoPeople)) {
     const organizationUnitIds = role === '伙伴' ? [partnerUnitId] : undefined;
     const { id } = await stage.create('admin', userType, {
@@ -38,6 +37,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
     });
     await join(userName as DemoUser, Number(id));
   }
+  await playPartners(stage, partnerUnitId);
   await playFinance(stage);
   await playOffice(stage);
 }

@@ -1,13 +1,19 @@
 import type { Decision } from '@/domain/approval/calls';
+import { applicantCalls, type ApplicantInput } from '@/domain/organisations/application';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto, Input } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { redeem, submitApplication } from '@/server/organisations/applicant';
 import { openCase } from '@/server/platform/approval/case';
 import { audit, startAudit } from '@/server/platform/approval/commands';
 import type { Caller, Context, RecordType, Runtime } from '@/server/platform/context';
+import { saveTemporary } from '@/server/platform/files/uploads';
 import { actAs } from '@/server/platform/http/api';
+import type { Transact } from '@/server/platform/http/route';
+import { callerWithToken } from '@/server/platform/identity/caller';
+import { hashPassword } from '@/server/platform/identity/passwords';
 import { createRecord, type WriteInput } from '@/server/platform/records/write';
-import type { DemoUser } from './people';
+import { DEMO_PASSWORD, type DemoUser } from './people';
 
 export interface Filed {
   type: RecordType;
@@ -46,6 +52,18 @@ export class Stage {
     const values = { ...parsed, ...(await type.rules.prepare?.(parsed)) };
     const dto = await this.as(who, (context) => createRecord(context, type, values));
     return { type, id: dto.id, dto };
+  }
+
+  /** Someone from outside takes up an invite, uploads a certificate and applies. */
+  async apply(inviteId: string, input: ApplicantInput): Promise<void> {
+    const passwordHash = await hashPassword(DEMO_PASSWORD);
+    const token = await this.as('admin', (context) => redeem(context, inviteId, passwordHash));
+    const caller = await callerWithToken(this.runtime, token, { acrossUnits: false });
+    if (!caller) throw new Error('The invite gave no token');
+    const transact: Transact = (work) => actAs({ ...this.runtime, now: () => this.#time }, caller, work);
+    const { id } = await saveTemporary(transact, '登记证书（虚构）.txt', [Buffer.from('虚构的示例文件')]);
+    const parsed = applicantCalls.apply.input.parse({ ...input, password: DEMO_PASSWORD, attachmentIds: [id] });
+    await transact((context) => submitApplication(context, parsed));
   }
 
   submit(who: DemoUser, { type, id }: Filed): Promise<void> {

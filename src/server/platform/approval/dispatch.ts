@@ -112,5 +112,10 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
     ? await storeCopies(context, run, addresseesOf(approval, run, flow, event))
     : [];
   await tellPeople(context, approval, run.id, { ...step, opened, copiedIds });
+  await type.rules.afterEvent?.(context, {
+    rows,
+    kind: event.type,
+    opinion: 'opinion' in event ? event.opinion : undefined,
+  });
   await announceChange(context, type.record, 'actionCompleted', row);
 }

@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import { fileUrl, isViewableImage } from '@/domain/files/attachments';
+import { filesAnswered, isAnswers, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { holdsFiles, type RecordId } from '@/domain/records/fields';
 import { fileIdsIn, withFileAddresses } from '@/domain/rich-text/stored';
@@ -49,9 +50,14 @@ export async function planEmbedded(context: Context, record: Declaration, change
   const plan: EmbeddedPlan = [];
   const adopted = new Set<string>();
   for (const [name, field] of fieldsOf(record)) {
-    if (!holdsFiles(field) || !change.changed.has(name)) continue;
+    if (!(holdsFiles(field) || isAnswers(field)) || !change.changed.has(name)) continue;
+    const answers = isAnswers(field) ? (change.values[name] as Answers | null) : null;
     const value = typeof change.values[name] === 'string' ? change.values[name] : '';
-    const wanted = field.kind === 'image' ? [value].filter(Boolean) : fileIdsIn(value);
+    const wanted = answers
+      ? [...new Set(filesAnswered(answers))]
+      : field.kind === 'image'
+        ? [value].filter(Boolean)
+        : fileIdsIn(value);
     if (wanted.length > MAX_FILES_IN_A_FIELD)
       throw invalidField(name, `${field.label}里最多放 ${MAX_FILES_IN_A_FIELD} 个图片和附件`);
 
@@ -69,6 +75,8 @@ export async function planEmbedded(context: Context, record: Declaration, change
     const idOf = (id: string): string => ids.get(id) ?? id;
     if (value)
       change.values[name] = field.kind === 'image' ? idOf(value) : withFileAddresses(value, (id) => fileUrl(idOf(id)));
+    if (answers)
+      change.values[name] = JSON.parse(JSON.stringify(answers).replace(/[\da-f]{8}-[\da-f-]{27}/g, idOf)) as Answers;
     const removed = own.filter((file) => !file.removedAt && !ids.has(file.id)).map((file) => file.id);
     plan.push({ field: name, added: [...ids.values()], removed });
   }

@@ -6,7 +6,10 @@ import { searchKeyOf } from '../records/search-key';
 import { taken } from '../refusal';
 import { accounts, users, userUnits } from './tables';
 
-type Person = Pick<typeof users.$inferInsert, 'userName' | 'surname' | 'name' | 'emailAddress' | 'isActive'>;
+type Person = Pick<
+  typeof users.$inferInsert,
+  'userName' | 'surname' | 'name' | 'emailAddress' | 'phoneNumber' | 'isActive' | 'creatorUserId'
+>;
 
 /** A user whom nobody signed in has created: a tenant's first admin, an applicant, someone who registers. */
 export async function insertUser(

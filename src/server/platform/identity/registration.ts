@@ -1,4 +1,4 @@
-import { asc, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { registration, registrationCalls } from '@/domain/identity/registration';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
 import { missingFields } from '@/domain/records/read-field';
@@ -8,8 +8,8 @@ import { needs, openRoute, route, type Route } from '../http/route';
 import { forbidden, invalid, Refusal } from '../refusal';
 import { insertUser, refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
-import { organizationUnits, tenants } from './tables';
-import { inTenant } from './tenants';
+import { tenants } from './tables';
+import { homeUnitId, inTenant } from './tenants';
 import { countAttempt } from './throttle';
 
 const closed = (): Refusal => forbidden('这家基金会没有开放注册，请联系管理员开通账号');
@@ -34,12 +34,6 @@ export const registrationRoutes: Route[] = [
     await countAttempt(runtime, { key: `register:${tenantId}:${http.request.ip}`, attempts: 20, minutes: 60 });
     const passwordHash = await hashPassword(String(input.password));
     await inTenant(runtime, tenantId, async (context) => {
-      const [home] = await context.tx
-        .select()
-        .from(organizationUnits)
-        .where(eq(organizationUnits.organizationType, 'Foundation'))
-        .orderBy(asc(organizationUnits.id));
-      if (!home) throw closed();
       const person = {
         surname: String(input.surname),
         name: String(input.name),
@@ -47,7 +41,7 @@ export const registrationRoutes: Route[] = [
         emailAddress: input.emailAddress ?? null,
       };
       await refuseIfNameIsTaken(context, person);
-      await insertUser(context, { ...person, isActive: false }, { passwordHash }, home.id);
+      await insertUser(context, { ...person, isActive: false }, { passwordHash }, await homeUnitId(context));
       await announce(context, { change: { event: 'dataCreated', service: 'User' } });
     });
     return { canLogin: false };

@@ -1,4 +1,4 @@
-import { REGISTER_PATH } from '@/domain/identity/registration';
+import { REGISTER_PATH } from '@/domain/identity/sign-in';
 import { escapeHtml } from '@/domain/values/text';
 
 export interface DemoAccount {

@@ -1,4 +1,4 @@
-import { asc, eq, max, sql } from 'drizzle-orm';
+import { asc, eq, max } from 'drizzle-orm';
 import { ADMIN_ROLE, defaultRoles } from '@/domain/identity/default-roles';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
@@ -63,14 +63,19 @@ export async function createUnit(
   return only(await tx.insert(organizationUnits).values(unit).returning()).id;
 }
 
-/** A foundation's name is also that of its own organisation, the first that it had. */
+/** The foundation's own organisation is the first that it had. */
+export async function homeUnitId({ tx }: TenantContext): Promise<number> {
+  return only(
+    await tx.select({ id: organizationUnits.id }).from(organizationUnits).orderBy(asc(organizationUnits.id)).limit(1),
+  ).id;
+}
 export async function renameFoundation(context: TenantContext, name: string): Promise<void> {
   const { tx, tenantId } = context;
   await tx.update(tenants).set({ name }).where(eq(tenants.id, tenantId));
   await tx
     .update(organizationUnits)
     .set({ displayName: name, searchKey: searchKeyOf(name) })
-    .where(eq(organizationUnits.id, sql`(select min(id) from ${organizationUnits})`));
+    .where(eq(organizationUnits.id, await homeUnitId(context)));
   await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
 }
 

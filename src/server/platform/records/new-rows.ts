@@ -1,4 +1,5 @@
 import { sql } from 'drizzle-orm';
+import { answerErrors, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
@@ -56,11 +57,19 @@ export function planChange(context: Context, { record, rules }: RecordType, inpu
     else if (!before) values[name] = defaultOf(field, context.now);
   }
   for (const [name, lines] of linesOf(record)) values[name] = placeLines(context, lines, values[name], before?.[name]);
-  return changeOf(record, before, Object.assign(values, rules.complete?.(context.caller, { before, values })));
+  return changeOf(
+    record,
+    before,
+    Object.assign(values, rules.complete?.(context.caller, { before, values }, context.now)),
+  );
 }
 
 export function errorsOf({ record, rules }: RecordType, values: Values, stage: 'draft' | 'final'): FieldError[] {
-  const missing = missingFields(record, values, stage);
+  const unanswered = values.answers ? answerErrors(values.answers as Answers, record.approval ? stage : 'final') : [];
+  const missing = [
+    ...missingFields(record, values, stage),
+    ...unanswered.map(({ message }) => ({ field: 'answers', message })),
+  ];
   return missing.length > 0 ? missing : (rules.validate?.(values) ?? []);
 }
 

@@ -5,6 +5,7 @@ import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
 import { only } from '../database/rows';
+import { withAnswers } from '../forms/answers';
 import { withRegion } from '../reference/regions';
 import {
   applyAttachments,
@@ -33,7 +34,7 @@ async function resolve(
   input: WriteInput,
   before?: Row,
 ): Promise<WriteInput> {
-  const placed = await withRegion(context, record, input, before);
+  const placed = await withAnswers(context, record, await withRegion(context, record, input, before), before);
   return (await rules.resolve?.(context, placed, before)) ?? placed;
 }
 

@@ -160,7 +160,7 @@ export class Divisions {
   /** Reads a place as people write it: 江苏省苏州市姑苏区, 江苏/苏州, or 姑苏区 where only one has that name. */
   readName(written: string): Reading<Region> {
     const text = written.replace(/[\s,，、/／>·-]/g, '');
-    for (const skips of [0, 1, 2]) {
+    for (const skips of [0, 2]) {
       const regions = new Map(
         this.#named(null, text, skips)
           .map((place) => this.regionOf(place))

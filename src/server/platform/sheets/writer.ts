@@ -4,7 +4,7 @@ import excel from 'exceljs';
 import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
 import type { Download } from '../http/route';
 
-const FORMATS = { text: '@', money: '#,##0.00', integer: '0', date: 'yyyy-mm-dd' };
+const FORMATS = { text: '@', money: '#,##0.00', integer: '0', decimal: 'General', date: 'yyyy-mm-dd' };
 const TEMPLATE_ROWS = 5000;
 
 export interface OutColumn {

@@ -1,0 +1,38 @@
+import { Box, Flex, Image } from '@chakra-ui/react';
+import { useEffect, type ReactNode } from 'react';
+import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
+import { identity } from '@/features/identity/feature';
+import { organisations } from '@/features/organisations/feature';
+import { useScreen } from '@/ui/page';
+import { mount } from './providers';
+import { routeOf } from './route-of';
+import { Crashed } from './shell/dead-ends';
+
+function Frame(): ReactNode {
+  const title = useScreen()?.title;
+  useEffect(() => void (document.title = `${title} - 善录`), [title]);
+  return (
+    <>
+      <Flex as="header" align="center" gap={2.5} height={14} px={4} bg="sidebar.bg" color="white" fontWeight="semibold">
+        <Image src="/logo.svg" alt="" boxSize="30px" /> 善录
+      </Flex>
+      <Box as="main" maxW="900px" mx="auto" p={{ base: 3, md: 6 }} pb={10}>
+        <Outlet />
+      </Box>
+    </>
+  );
+}
+
+/** The pages for people who have no account: no session, no menu. */
+export function mountPublicApp(): void {
+  const children = [organisations, identity].flatMap(({ publicScreens = [] }) => publicScreens).map(routeOf);
+  const router = createBrowserRouter([
+    {
+      element: <Frame />,
+      errorElement: <Crashed />,
+      hydrateFallbackElement: <div className="gate-progress" />,
+      children,
+    },
+  ]);
+  mount(<RouterProvider router={router} />);
+}

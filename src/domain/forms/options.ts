@@ -1,0 +1,12 @@
+import { enums } from '../catalog/enums';
+import type { Choices } from '../records/fields';
+import { sourceOf, type Question } from './question';
+
+/** The options that need no database: the question's own, or an enum's. */
+export function fixedOptions(asked: Question): Choices {
+  const { options = [], sourceName = '' } = asked;
+  if (sourceOf(asked) === 'Enum') return (Object.hasOwn(enums, sourceName) && enums[sourceName]) || {};
+  return sourceOf(asked) === 'CustomValues'
+    ? Object.fromEntries(options.filter(Boolean).map((text) => [text, text]))
+    : {};
+}

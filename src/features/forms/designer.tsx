@@ -1,0 +1,113 @@
+import { Box, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { Navigate } from 'react-router-dom';
+import { ONCE, query } from '@/api/queries';
+import { answerErrors, type Answers } from '@/domain/forms/answers';
+import { customForm, defaultQuestions, formCalls } from '@/domain/forms/custom-form';
+import type { Question } from '@/domain/forms/question';
+import { Questions } from '@/ui/answers/answers-section';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs, useField } from '@/ui/form/inputs';
+import { TabStrip } from '@/ui/list/tab-strip';
+import { Page, Panel, QuietButton } from '@/ui/page';
+import { useRecordId } from '@/ui/record/use-record';
+import { Empty, Loaded, Notice } from '@/ui/states';
+import { Canvas } from './canvas';
+import { formPaths } from './paths';
+
+const VIEWS = [
+  { value: 'design', label: '设计' },
+  { value: 'preview', label: '预览' },
+];
+
+/** The real inputs and the real checks, with nothing saved. */
+function Preview({ fields }: { fields: Question[] }): ReactNode {
+  const description = useField(customForm, 'description').value;
+  const [values, setValues] = useState<Answers['values']>({});
+  const [isChecked, setChecked] = useState(false);
+  const answers = { formId: '', fields, values };
+  if (fields.length === 0) return <Empty title="还没有问题" />;
+  return (
+    <Stack gap={4}>
+      {description && (
+        <Text color="fg.muted" whiteSpace="pre-line">
+          {description}
+        </Text>
+      )}
+      <Questions
+        answers={answers}
+        showsErrors={isChecked}
+        onAnswer={(key, value) => setValues((old) => ({ ...old, [key]: value }))}
+      />
+      {isChecked && answerErrors(answers, 'final').length === 0 && (
+        <Notice status="success">这样填写可以提交。预览中的内容不会保存。</Notice>
+      )}
+      <QuietButton alignSelf="start" onClick={() => setChecked(true)}>
+        试着提交
+      </QuietButton>
+    </Stack>
+  );
+}
+
+function Design({ isTypeFixed }: { isTypeFixed?: boolean }): ReactNode {
+  const { value: questions, onChange } = useField(customForm, 'fields');
+  const isGeneral = useField(customForm, 'formType').value === 'General';
+  const [view, setView] = useState('design');
+  return (
+    <>
+      <Panel title="表单">
+        <Inputs
+          of={customForm}
+          names={[
+            'name',
+            ...(isTypeFixed ? [] : (['formType'] as const)),
+            'description',
+            'isActive',
+            ...(isGeneral ? (['isOpenToPartners'] as const) : []),
+          ]}
+        />
+      </Panel>
+      <Panel p={0}>
+        <Box px={{ base: 4, md: 5 }} borderBottomWidth={1} borderColor="border.muted">
+          <TabStrip label="视图" tabs={VIEWS} value={view} onChange={setView} />
+        </Box>
+        <Box p={{ base: 4, md: 5 }}>
+          {view === 'design' ? <Canvas questions={questions} onChange={onChange} /> : <Preview fields={questions} />}
+        </Box>
+      </Panel>
+    </>
+  );
+}
+
+const VERSIONS = '修改问题后会生成新的版本，已有的填写结果仍按当时的问题显示。';
+
+export const DesignPage = (): ReactNode => (
+  <FormPage record={customForm} paths={{ list: formPaths.list }} description={VERSIONS}>
+    <Design />
+  </FormPage>
+);
+
+/** Opens the form that applicants are given now, or starts one from the usual questions. */
+export function ApplicationFormPage(): ReactNode {
+  const isChosen = useRecordId(customForm) !== undefined;
+  const current = useQuery({ ...query(formCalls.getCustomFormId, { hostType: 'PartnerApply' }), ...ONCE });
+  if (!isChosen && current.data) return <Navigate to={`?id=${current.data}`} replace />;
+  if (!isChosen && current.data === undefined)
+    return (
+      <Page narrow>
+        <Loaded query={current}>{() => null}</Loaded>
+      </Page>
+    );
+  return (
+    <FormPage
+      record={customForm}
+      paths={{ list: formPaths.list }}
+      draftKey="PartnerApply"
+      preset={{ name: '补充信息', formType: 'PartnerApply', fields: defaultQuestions.PartnerApply }}
+      description={`申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。${VERSIONS}`}
+    >
+      <Design isTypeFixed />
+    </FormPage>
+  );
+}

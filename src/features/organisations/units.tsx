@@ -1,0 +1,206 @@
+import { Badge, Flex, Image, Text } from '@chakra-ui/react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { request } from '@/api/client';
+import { organizationUnit, unitStatuses, type UnitStatus } from '@/domain/identity/organization-unit';
+import { permissionTo } from '@/domain/identity/permissions';
+import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { partnerApplication } from '@/domain/organisations/application';
+import { bankChange } from '@/domain/organisations/bank-change';
+import { orgComment } from '@/domain/organisations/comment';
+import { partnerInvite } from '@/domain/organisations/invite';
+import { MEMBERS_PERMISSION, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
+import { pathTo } from '@/ui/feature';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { useFormState } from '@/ui/form/use-record-form';
+import { AttachmentList } from '@/ui/inputs/attachments';
+import { ListPage } from '@/ui/list/list-page';
+import { Confirm } from '@/ui/modal';
+import { ActionBar, LinkButton, Page, Panel, QuietButton } from '@/ui/page';
+import { DeleteButton } from '@/ui/record/delete-button';
+import { Facts } from '@/ui/record/facts';
+import { HistoryButton } from '@/ui/record/history';
+import { ShownRecord, useRecord, useRecordId } from '@/ui/record/use-record';
+import { Loaded, Notice } from '@/ui/states';
+import { useMay, useViewer } from '@/ui/viewer';
+import { Comments } from './comments';
+import { Members } from './members';
+import { applicationPaths, bankChangePaths, invitePaths, profilePaths, unitPaths } from './paths';
+import { BANK, CONTACTS, PROFILE, REGISTRATION } from './sections';
+
+const COLOURS: Record<UnitStatus, string> = { Applying: 'blue', Refused: 'red', Active: 'green', Suspended: 'gray' };
+const standing = ({ status }: Unit): ReactNode => <Badge colorPalette={COLOURS[status]}>{unitStatuses[status]}</Badge>;
+
+export function List(): ReactNode {
+  const mayInvite = useMay(partnerInvite)('Create');
+  return (
+    <ListPage
+      record={organizationUnit}
+      paths={unitPaths}
+      actions={
+        mayInvite && (
+          <LinkButton quiet to={invitePaths.create}>
+            邀请伙伴
+          </LinkButton>
+        )
+      }
+      columns={[
+        'displayName',
+        { id: 'standing', label: '状态', width: 90, cell: standing },
+        'organizationType',
+        'regionName',
+        'contactName',
+        'contactMobilePhone',
+      ]}
+      moreColumns={[
+        'creditCode',
+        'legalForm',
+        'serviceFieldId',
+        'principalName',
+        'licenseExpiryDate',
+        'isRelatedParty',
+        'creationTime',
+      ]}
+      filters={[
+        'status',
+        'regionName',
+        'organizationType',
+        'legalForm',
+        'principalName',
+        'contactName',
+        'contactMobilePhone',
+      ]}
+    />
+  );
+}
+
+function BankInputs(): ReactNode {
+  return useFormState().dto?.organizationType !== 'Partner' && <Inputs of={organizationUnit} {...BANK} />;
+}
+
+export function Form(): ReactNode {
+  return (
+    <FormPage record={organizationUnit} paths={unitPaths}>
+      <Inputs of={organizationUnit} {...REGISTRATION} />
+      <Inputs of={organizationUnit} {...CONTACTS} />
+      <BankInputs />
+      <Inputs of={organizationUnit} title="其他" names={['logoId', 'isRelatedParty']} />
+    </FormPage>
+  );
+}
+
+export function ProfileForm(): ReactNode {
+  return (
+    <FormPage
+      record={organizationUnit}
+      paths={profilePaths}
+      hidesAttachments
+      description="名称、信用代码和登记类型有变化时，请联系基金会修改。"
+    >
+      <Inputs
+        of={organizationUnit}
+        title="登记信息"
+        names={['logoId', 'registrationAuthority', 'licenseExpiryDate', 'serviceFieldId', 'introduction']}
+      />
+      <Inputs of={organizationUnit} {...CONTACTS} />
+    </FormPage>
+  );
+}
+
+function SuspendButton({ unit: { id, displayName, status } }: { unit: Unit }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const isSuspended = status === 'Active';
+  const verb = isSuspended ? '暂停合作' : '恢复合作';
+  return (
+    <>
+      <QuietButton onClick={() => setAsking(true)}>{verb}</QuietButton>
+      {isAsking && (
+        <Confirm
+          title={`${verb}：${displayName}`}
+          label={verb}
+          size="sm"
+          danger={isSuspended}
+          onClose={() => setAsking(false)}
+          action={() => request(unitCalls.setSuspended, { id, isSuspended }, { quiet: true })}
+        >
+          <Text>
+            {isSuspended ? '对方的成员会立即退出，不能再登录。已有的记录都会保留。' : '对方的成员可以重新登录。'}
+          </Text>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Profile({ unit }: { unit: Unit }): ReactNode {
+  const { id, status, applicationId, attachments = [] } = unit;
+  const { permissions } = useViewer();
+  const [may, navigate] = [useMay(organizationUnit), useNavigate()];
+  const shown = useMemo(() => ({ dto: unit, changes: [] }), [unit]);
+  const isAdmitted = status === 'Active' || status === 'Suspended';
+  const isPartner = unit.organizationType === 'Partner' && isAdmitted;
+  const mayEdit = isPartner ? may('Edit') : isAdmitted && may('Edit') && permissions.includes(SYSTEM_PERMISSION);
+  return (
+    <ShownRecord value={shown}>
+      {isPartner && !unit.payeeBankAccount && <Notice status="warning">还没有登记收款账户。拨款之前需要登记。</Notice>}
+      {unit.refuseReason && <Notice status="warning">加入申请未通过：{unit.refuseReason}</Notice>}
+      {PROFILE.map((section) => (
+        <Facts key={section.title} of={organizationUnit} {...section} />
+      ))}
+      {attachments.length > 0 && (
+        <Panel title="附件">
+          <AttachmentList files={attachments} />
+        </Panel>
+      )}
+      {isAdmitted && permissions.includes(MEMBERS_PERMISSION) && <Members unit={unit} />}
+      {isPartner && permissions.includes(orgComment.permission) && <Comments unitId={id} />}
+      <ActionBar>
+        {isPartner && may('Delete') && (
+          <DeleteButton
+            record={organizationUnit}
+            dto={unit}
+            me="auto"
+            onDeleted={() => navigate(unitPaths.list, { replace: true })}
+          />
+        )}
+        {applicationId && permissions.includes(partnerApplication.permission) && (
+          <LinkButton quiet to={pathTo(applicationPaths.detail, applicationId)}>
+            加入申请
+          </LinkButton>
+        )}
+        {isPartner && may('Edit') && <SuspendButton unit={unit} />}
+        {isPartner && permissions.includes(permissionTo('Create', bankChange)) && (
+          <LinkButton quiet to={`${bankChangePaths.create}?organizationUnitId=${id}`}>
+            {unit.payeeBankAccount ? '变更账户' : '登记账户'}
+          </LinkButton>
+        )}
+        {mayEdit && <LinkButton to={pathTo(unitPaths.edit, id)}>编辑</LinkButton>}
+        {permissions.includes(`${PROFILE_PERMISSION}.Edit`) && (
+          <LinkButton to={pathTo(profilePaths.edit, id)}>编辑</LinkButton>
+        )}
+      </ActionBar>
+    </ShownRecord>
+  );
+}
+
+/** The organisation in the address, or else the viewer's own. */
+export function Detail(): ReactNode {
+  const ownId = useViewer().organizationUnit.id;
+  const id = useRecordId(organizationUnit) ?? ownId;
+  const reading = useRecord(organizationUnit, id);
+  const isStaffView = useMay(organizationUnit)('List');
+  const unit = reading.data;
+  const title = unit && (
+    <Flex as="span" align="center" gap={3} wrap="wrap">
+      {unit.logoImageUrl && <Image src={unit.logoImageUrl} alt="" boxSize={10} rounded="l2" objectFit="contain" />}
+      {unit.displayName} {standing(unit)}
+      {isStaffView && unit.isRelatedParty && <Badge colorPalette="orange">关联方</Badge>}
+    </Flex>
+  );
+  return (
+    <Page narrow title={title} actions={unit && isStaffView && <HistoryButton record={organizationUnit} id={id} />}>
+      <Loaded query={reading}>{(dto) => <Profile unit={dto} />}</Loaded>
+    </Page>
+  );
+}

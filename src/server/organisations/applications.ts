@@ -1,0 +1,162 @@
+import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
+import { organizationUnit, profileFields } from '@/domain/identity/organization-unit';
+import { partnerApplication } from '@/domain/organisations/application';
+import { applicationLink } from '@/domain/organisations/invite';
+import type { Values } from '@/domain/records/declaration';
+import { smtp } from '@/domain/services/smtp';
+import { chinaDate } from '@/domain/values/dates';
+import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { advisoryLock } from '@/server/platform/database/database';
+import { only } from '@/server/platform/database/rows';
+import { announce } from '@/server/platform/http/live-events';
+import { endAllSessions, storeToken } from '@/server/platform/identity/sign-in';
+import { organizationUnits, tenants, users, userUnits } from '@/server/platform/identity/tables';
+import { mailTo } from '@/server/platform/notices/notify';
+import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { settingsOf } from '@/server/platform/services/settings';
+import { givePartnerRole } from './members';
+import { partnerApplications, partnerInvites } from './tables';
+import { ADMITTED, findUnit, inClear, reviseUnit } from './units';
+
+type Filed = Row<typeof partnerApplication>;
+type Profile = Pick<Values<typeof organizationUnit>, keyof typeof profileFields>;
+
+const LINK_SECONDS = 90 * 86_400;
+
+/** A token for someone whose organisation is still applying. It ends when the application is approved. */
+export const applicantToken = (context: TenantContext, userId: number): Promise<string> =>
+  storeToken(context, userId, LINK_SECONDS);
+
+/** Until it is admitted, an organisation has exactly one member. */
+export async function applicantOf({ tx }: TenantContext, unitId: number): Promise<number | undefined> {
+  const [member] = await tx
+    .select({ id: userUnits.userId })
+    .from(userUnits)
+    .innerJoin(organizationUnits, eq(organizationUnits.id, userUnits.unitId))
+    .where(and(eq(userUnits.unitId, unitId), notInArray(organizationUnits.status, ADMITTED)));
+  return member?.id;
+}
+
+/** The fields that an application and a profile share, as a write takes them. */
+export function profileOf(context: TenantContext, row: Filed | Row<typeof organizationUnit>): Profile {
+  const shared = Object.fromEntries(Object.keys(profileFields).map((name) => [name, row[name as keyof Profile]]));
+  return { ...(shared as Profile), payeeBankAccount: inClear(context, row.payeeBankAccount) };
+}
+
+async function refuseIfCodeIsTaken(context: Context, { creditCode, organizationUnitId }: Filed): Promise<void> {
+  const { tx, tenantId, caller } = context;
+  await advisoryLock(tx, tenantId, 'credit codes');
+  const [code, ownId] = [creditCode ?? '', organizationUnitId ?? 0];
+  const isUnderWay = and(
+    eq(partnerApplications.creditCode, code),
+    ne(partnerApplications.organizationUnitId, ownId),
+    eq(partnerApplications.auditStatus, 'Pending'),
+  );
+  const [holder] = [
+    ...(await tx
+      .select({ name: organizationUnits.displayName })
+      .from(organizationUnits)
+      .where(and(eq(organizationUnits.creditCode, code), ne(organizationUnits.id, ownId)))),
+    ...(await tx.select({ name: partnerApplications.displayName }).from(partnerApplications).where(isUnderWay)),
+  ];
+  if (holder)
+    throw taken(
+      'creditCode',
+      caller.isStaff
+        ? `统一社会信用代码已用于“${holder.name}”`
+        : '这个统一社会信用代码已经登记过或正在申请，请联系基金会',
+    );
+}
+
+async function warn(context: Context, row: Filed): Promise<string[]> {
+  const { displayName, payeeName, licenseExpiryDate } = row;
+  const [invite] = await context.tx
+    .select()
+    .from(partnerInvites)
+    .where(eq(partnerInvites.organizationUnitId, row.organizationUnitId ?? 0));
+  return [
+    invite && invite.organizationName !== displayName && `邀请的是“${invite.organizationName}”，与申请中的名称不同`,
+    payeeName && payeeName !== displayName && `银行账户的户名“${payeeName}”与机构名称不同`,
+    licenseExpiryDate && licenseExpiryDate < chinaDate(context.now) && `登记证书已于 ${licenseExpiryDate} 到期`,
+  ].filter((warning): warning is string => Boolean(warning));
+}
+
+async function addressOf({ tx }: Context, row: Filed): Promise<string | null> {
+  const [invite] = await tx
+    .select()
+    .from(partnerInvites)
+    .where(eq(partnerInvites.organizationUnitId, row.organizationUnitId ?? 0));
+  return row.contactEmailAddress ?? row.emailAddress ?? invite?.emailAddress ?? null;
+}
+
+export async function foundationName({ tx }: TenantContext): Promise<string> {
+  return only(await tx.select().from(tenants)).name;
+}
+
+/** The organisation takes the approved profile, and its applicant becomes its first user. */
+async function admitPartner(context: Context, row: Filed): Promise<void> {
+  const { tx, tenantId } = context;
+  const unitId = row.organizationUnitId ?? 0;
+  const userId = await applicantOf(context, unitId);
+  await reviseUnit(context, unitId, { ...profileOf(context, row), ...(userId !== undefined && { status: 'Active' }) });
+  if (userId === undefined) return;
+  await endAllSessions(context, userId);
+  await givePartnerRole(context, userId);
+  const address = await addressOf(context, row);
+  // An address signs its owner in, so one that somebody already has is left off the account.
+  const isFree =
+    address !== null &&
+    (await tx.$count(users, sql`lower(${address}) in (lower(${users.userName}), lower(${users.emailAddress}))`)) === 0;
+  await tx
+    .update(users)
+    .set({ phoneNumber: row.contactMobilePhone, ...(isFree && { emailAddress: address }) })
+    .where(eq(users.id, userId));
+  await announce(context, { change: { event: 'dataCreated', service: 'User' } });
+  const values = { foundation: await foundationName(context), organization: row.displayName ?? '' };
+  if (address) await mailTo(context, 'PartnerAdmitted', address, { values, link: `/?tenantId=${tenantId}` });
+}
+
+/** An applicant cannot sign in, so what concerns them goes by e-mail, with a fresh link to their application. */
+async function followRun(context: Context, row: Filed, kind: string, opinion = ''): Promise<void> {
+  const unitId = row.organizationUnitId ?? 0;
+  const userId = await applicantOf(context, unitId);
+  if (userId === undefined) return;
+  if (kind === 'StartAudit' || kind === 'Reject')
+    await reviseUnit(context, unitId, {
+      status: kind === 'Reject' ? 'Refused' : 'Applying',
+      isApply: true,
+      displayName: row.displayName ?? undefined,
+    });
+  const notice = (
+    { StartAudit: 'ApplicationReceived', Reject: 'ApplicationRefused', Back: 'ApplicationReturned' } as const
+  )[kind as 'Back'] as 'ApplicationReturned' | undefined;
+  const address = await addressOf(context, row);
+  if (!notice || !address || !(await settingsOf(context, smtp))) return;
+  const values = { foundation: await foundationName(context), organization: row.displayName ?? '', opinion };
+  await mailTo(context, notice, address, { values, link: applicationLink(await applicantToken(context, userId)) });
+}
+
+export const applicationType = recordType(partnerApplication, partnerApplications, {
+  async check(context, { before, values, changed }) {
+    if (!changed.has('organizationUnitId')) return;
+    if (before?.organizationUnitId) throw conflict('申请所属的机构不能修改');
+    if (values.organizationUnitId === null) return;
+    const unit = await findUnit(context, values.organizationUnitId);
+    if (unit.organizationType !== 'Partner') throw invalidField('organizationUnitId', '只有伙伴机构需要申请加入');
+    if (context.caller.isStaff && !ADMITTED.includes(unit.status))
+      throw invalidField('organizationUnitId', '这家机构正在通过邀请自己申请');
+  },
+  warn,
+  async admit(context, rows) {
+    for (const row of rows) await refuseIfCodeIsTaken(context, row);
+  },
+  async applyEffect(context, rows) {
+    for (const row of rows) await admitPartner(context, row);
+  },
+  undoEffect() {
+    throw conflict('机构已经加入，申请不能作废。不再合作时，请在机构资料中暂停它');
+  },
+  async afterEvent(context, { rows, kind, opinion }) {
+    for (const row of rows) await followRun(context, row, kind, opinion);
+  },
+});

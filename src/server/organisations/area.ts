@@ -1,0 +1,15 @@
+import type { Area } from '@/server/platform/http/route';
+import { applicantRoutes } from './applicant';
+import { applicationType } from './applications';
+import { bankChangeType } from './bank-changes';
+import { commentRoutes, commentType } from './comments';
+import { echoJob, inviteRoutes, inviteType } from './invites';
+import { memberRoutes } from './members';
+import { unitAuditRoutes } from './unit-audit';
+import { unitRoutes, unitType } from './units';
+
+export const organisations: Area = {
+  recordTypes: [unitType, inviteType, applicationType, bankChangeType, commentType],
+  routes: [...unitRoutes, ...unitAuditRoutes, ...memberRoutes, ...inviteRoutes, ...applicantRoutes, ...commentRoutes],
+  jobs: [echoJob],
+};

@@ -1,0 +1,174 @@
+import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
+import type { DefaultRole } from '@/domain/identity/default-roles';
+import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
+import { user } from '@/domain/identity/user';
+import { memberCalls, MEMBERS_PERMISSION, newMember } from '@/domain/organisations/unit-calls';
+import { missingFields } from '@/domain/records/read-field';
+import { foldWidth } from '@/domain/values/reading';
+import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
+import { lockStaffing, reviewOpenTasks } from '@/server/platform/approval/staffing';
+import type { Context, TenantContext } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { announce } from '@/server/platform/http/live-events';
+import { needs, route, stagedRoute, type Access, type Route } from '@/server/platform/http/route';
+import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-user';
+import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
+import { accountLimit, endAllSessions, setPassword } from '@/server/platform/identity/sign-in';
+import { roles, userRoles, users, userUnits } from '@/server/platform/identity/tables';
+import { forgive } from '@/server/platform/identity/throttle';
+import { isAdmitted, userType } from '@/server/platform/identity/users';
+import { matchesKeyword } from '@/server/platform/records/filters';
+import { recordHistory } from '@/server/platform/records/history';
+import { findRow } from '@/server/platform/records/read';
+import { permitted } from '@/server/platform/records/scope';
+import { snapshotOf } from '@/server/platform/records/serialise';
+import { updateRecord } from '@/server/platform/records/write';
+import { conflict, forbidden, invalid, notFound } from '@/server/platform/refusal';
+import { ADMITTED, findUnit } from './units';
+
+const to = (action: PermissionAction): Access => needs(`${MEMBERS_PERMISSION}.${action}`);
+
+const isMemberOf = (unitId: number): SQL =>
+  sql`exists (select from ${userUnits} m where m.user_id = users.id and m.unit_id = ${unitId})`;
+const isOnlyIn = (unitId: number): SQL<boolean> =>
+  sql`not exists (select from ${userUnits} m where m.user_id = users.id and m.unit_id <> ${unitId})`;
+
+export async function givePartnerRole({ tx }: TenantContext, userId: number): Promise<void> {
+  const { id: roleId } = only(
+    await tx
+      .select()
+      .from(roles)
+      .where(eq(roles.name, '伙伴' satisfies DefaultRole)),
+  );
+  await tx.insert(userRoles).values({ userId, roleId }).onConflictDoNothing();
+}
+
+/** These calls manage partners' accounts only. The foundation's own are users, under the rules for users. */
+async function findPartner(context: Context, id = context.caller.unit.id): Promise<number> {
+  const { organizationType, status } = await findUnit(context, id);
+  if (organizationType !== 'Partner') throw conflict('基金会自己的账号请在“用户”中管理');
+  if (!ADMITTED.includes(status)) throw conflict('这家机构的加入申请还没有通过');
+  return id;
+}
+
+/** Someone who also works elsewhere is out of reach, or one organisation could take over an account that opens another. */
+async function findMember(context: Context, unitId: number, userId: number): Promise<typeof users.$inferSelect> {
+  await lockStaffing(context);
+  const [found] = await context.tx
+    .select({ person: users, isOnlyHere: isOnlyIn(unitId) })
+    .from(users)
+    .where(and(eq(users.id, userId), isMemberOf(unitId)));
+  if (!found) throw notFound('成员');
+  if (!found.isOnlyHere) throw forbidden(`${found.person.fullName}还属于其他机构，请基金会的管理员处理`);
+  if (userId === context.caller.userId) throw conflict('不能在这里修改自己的账号');
+  return found.person;
+}
+
+async function announceMembers(context: Context, unitId: number): Promise<void> {
+  await announce(context, { change: { event: 'dataUpdated', service: user.service }, unitId });
+}
+
+async function changeMemberships(context: Context, unitId: number, userIds: number[], isIn: boolean): Promise<null> {
+  await findUnit(context, unitId);
+  const managing = permitted(context, user.permission);
+  for (const id of new Set(userIds)) {
+    const { fullName, organizationUnitIds } = await findRow(managing, userType, id);
+    const held = organizationUnitIds ?? [];
+    const unitIds = isIn ? [...new Set([...held, unitId])] : held.filter((other) => other !== unitId);
+    if (unitIds.length === 0) throw conflict(`${fullName}只属于这家机构，不能移出。可以停用其账号`);
+    await updateRecord(managing, userType, id, null, { organizationUnitIds: unitIds });
+  }
+  await announceMembers(context, unitId);
+  return null;
+}
+
+const toManageUsers = needs(permissionTo('Edit', user));
+
+export const memberRoutes: Route[] = [
+  route(
+    memberCalls.getAll,
+    needs(MEMBERS_PERMISSION),
+    async (context, { organizationUnitId, keyword, skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE }) => {
+      const unit = await findUnit(context, organizationUnitId ?? context.caller.unit.id);
+      const where = and(isMemberOf(unit.id), isAdmitted, keyword ? matchesKeyword(userType, keyword) : undefined);
+      const { id, userName, fullName, emailAddress, phoneNumber, isActive } = users;
+      const items = await context.tx
+        .select({ id, userName, fullName, emailAddress, phoneNumber, isActive, isOnlyHere: isOnlyIn(unit.id) })
+        .from(users)
+        .where(where)
+        .orderBy(desc(isActive), asc(id))
+        .limit(maxResultCount)
+        .offset(skipCount);
+      return { totalCount: await context.tx.$count(users, where), items };
+    },
+  ),
+
+  stagedRoute(memberCalls.create, to('Create'), async ({ input: { organizationUnitId, ...input }, once }) => {
+    const person = {
+      surname: input.surname ?? '',
+      name: input.name ?? '',
+      userName: foldWidth(input.userName ?? ''),
+      emailAddress: input.emailAddress,
+      phoneNumber: input.phoneNumber,
+    };
+    const errors = missingFields(newMember, person, 'final');
+    if (errors.length > 0) throw invalid(errors);
+    const password = oneTimePassword();
+    const passwordHash = await hashPassword(password);
+    return once(async (context) => {
+      const unitId = await findPartner(context, organizationUnitId);
+      await refuseIfNameIsTaken(context, person);
+      const userId = await insertUser(
+        context,
+        { ...person, creatorUserId: context.caller.userId },
+        { passwordHash, mustChangePassword: true },
+        unitId,
+      );
+      await givePartnerRole(context, userId);
+      await recordHistory(context, user, 'Create', [{ id: userId, after: snapshotOf(user, person) }]);
+      await announceMembers(context, unitId);
+      return { userId, userName: person.userName, oneTimePassword: password };
+    });
+  }),
+
+  stagedRoute(
+    memberCalls.resetPassword,
+    to('ResetPassword'),
+    async ({ runtime, tenantId, input: { organizationUnitId, userId }, once }) => {
+      const password = oneTimePassword();
+      const passwordHash = await hashPassword(password);
+      const reply = await once(async (context) => {
+        const { userName } = await findMember(context, await findPartner(context, organizationUnitId), userId);
+        await setPassword(context, userId, passwordHash, true);
+        await recordHistory(context, user, 'ResetPassword', [{ id: userId }]);
+        return { userId, userName, oneTimePassword: password };
+      });
+      await forgive(runtime, accountLimit(tenantId, userId).key, 'all');
+      return reply;
+    },
+  ),
+
+  route(memberCalls.setActive, to('Edit'), async (context, { organizationUnitId, userId, isActive }) => {
+    const unitId = await findPartner(context, organizationUnitId);
+    const before = await findMember(context, unitId, userId);
+    if (before.isActive === isActive) return null;
+    await context.tx
+      .update(users)
+      .set({ isActive, version: before.version + 1, lastModificationTime: context.now })
+      .where(eq(users.id, userId));
+    await endAllSessions(context, userId);
+    await reviewOpenTasks(context, userId);
+    await recordHistory(context, user, 'Update', [
+      { id: userId, before: { isActive: !isActive }, after: { isActive } },
+    ]);
+    await announceMembers(context, unitId);
+    return null;
+  }),
+
+  route(memberCalls.add, toManageUsers, (context, { organizationUnitId, userIds }) =>
+    changeMemberships(context, organizationUnitId, userIds, true),
+  ),
+  route(memberCalls.remove, toManageUsers, (context, { organizationUnitId, userIds }) =>
+    changeMemberships(context, organizationUnitId, userIds, false),
+  ),
+];

@@ -1,0 +1,101 @@
+import { auditCallsOf, type Decision } from '@/domain/approval/calls';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { partnerApplication } from '@/domain/organisations/application';
+import { unitCalls, type Unit } from '@/domain/organisations/unit-calls';
+import type { RecordId } from '@/domain/records/fields';
+import { openCase, type Case } from '@/server/platform/approval/case';
+import { audit, startAudit } from '@/server/platform/approval/commands';
+import { linksOf, toLogEntry } from '@/server/platform/approval/log';
+import { previewRoute, statusOf } from '@/server/platform/approval/status';
+import type { Context, Row } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { matching } from '@/server/platform/records/filters';
+import { getRecord, listRecords } from '@/server/platform/records/read';
+import { may, permitted } from '@/server/platform/records/scope';
+import { createRecord } from '@/server/platform/records/write';
+import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
+import { applicationType, profileOf } from './applications';
+import { partnerApplications } from './tables';
+import { applicationsOf, findUnit, unitType } from './units';
+
+// To a client, an organisation is also its application. These calls take the organisation's id and act on its latest application.
+
+/** An application belongs to the applicant, so staff need the view across organisations to reach it. */
+const across = (context: Context): Context => ({
+  ...context,
+  caller: { ...context.caller, acrossUnits: context.caller.isStaff },
+});
+
+/** A partner that staff entered directly has no application, and can be put through the same review with one made from its profile. */
+async function fileFromProfile(context: Context, unit: Row<typeof organizationUnit>): Promise<RecordId> {
+  if (!may(context.caller, 'Create', partnerApplication)) throw forbidden();
+  return (await createRecord(context, applicationType, { ...profileOf(context, unit), organizationUnitId: unit.id }))
+    .id;
+}
+
+async function caseFor(context: Context, unitId: number, { mayFile = false } = {}): Promise<Case> {
+  const unit = await findUnit(context, unitId);
+  const id = unit.applicationId ?? (mayFile ? await fileFromProfile(context, unit) : undefined);
+  if (!id) throw new Refusal(404, '这家机构没有加入申请');
+  return openCase(context, applicationType, id);
+}
+
+async function withPhase(context: Context, units: Unit[]): Promise<Unit[]> {
+  const applications = await applicationsOf(
+    context,
+    units.map(({ id }) => id),
+  );
+  return units.map((unit) => {
+    const { auditPhase, auditStatus, isApproved } = applications.find(({ id }) => id === unit.applicationId) ?? {};
+    return Object.assign(unit, { auditPhase, auditStatus, isApproved });
+  });
+}
+
+function command<Input extends { id: number }>(
+  act: (context: Context, approval: Case, input: Input) => Promise<void>,
+  options?: { mayFile: boolean },
+) {
+  return async (context: Context, input: Input): Promise<Unit> => {
+    await act(across(context), await caseFor(across(context), input.id, options), input);
+    return only(
+      await withPhase(context, [await getRecord(permitted(context, organizationUnit.permission), unitType, input.id)]),
+    );
+  };
+}
+
+const deciding = (action: 'Pass' | 'Reject') =>
+  command<{ id: number; opinion?: string; refuseReason?: string }>((context, approval, { opinion, refuseReason }) => {
+    const task = approval.tasks.find(({ userId, state }) => userId === context.caller.userId && state === 'Open');
+    if (!task) throw conflict('这份申请现在没有等您审批');
+    return audit(context, approval, { action, taskId: task.id, opinion: opinion ?? refuseReason });
+  });
+
+const calls = auditCallsOf(organizationUnit);
+
+export const unitAuditRoutes: Route[] = [
+  route(calls.createAuditQuery, 'staff', async (context, { id }) =>
+    previewRoute(across(context), await caseFor(across(context), id, { mayFile: true })),
+  ),
+  route(calls.startAudit, 'staff', command(startAudit, { mayFile: true })),
+  route(calls.audit, 'staff', command<{ id: number } & Decision>(audit)),
+  route(unitCalls.approveApply, 'staff', deciding('Pass')),
+  route(unitCalls.refuseApply, 'staff', deciding('Reject')),
+  route(calls.getLogs, 'staff', async (context, { id }) => {
+    const { row } = await caseFor(across(context), id);
+    return { items: (await linksOf(context, partnerApplication, [String(row.id)])).map(toLogEntry) };
+  }),
+  route(calls.getStatus, 'staff', async (context, { audit: id, auditStatus }) => {
+    if (id !== undefined) return statusOf(across(context), await caseFor(across(context), Number(id)));
+    if (!context.caller.permissions.has(partnerApplication.permission)) throw forbidden();
+    if (!auditStatus) throw invalidField('audit', '请用 audit 指定一家机构，或用 auditStatus 指定一种状态');
+    return context.tx.$count(
+      partnerApplications,
+      matching(across(context), applicationType, { auditStatus, createdByMe: true }),
+    );
+  }),
+  route(unitCalls.getApplyList, needs(partnerApplication.permission), async (context, query) => {
+    const { totalCount, items } = await listRecords(context, unitType, { ...query, isApply: true });
+    return { totalCount, items: await withPhase(context, items) };
+  }),
+];

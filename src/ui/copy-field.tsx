@@ -1,0 +1,25 @@
+import { Flex, Input } from '@chakra-ui/react';
+import { Copy } from 'lucide-react';
+import { useRef, type ReactNode } from 'react';
+import { Labelled } from './inputs/controls';
+import { QuietButton } from './page';
+import { toastSuccess } from './toaster';
+
+/** Text to pass on, with a button. It copies by selection, since the clipboard API is withheld on plain HTTP. */
+export function CopyField({ label, text, hint }: { label: string; text: string; hint?: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  function copy(): void {
+    input.current?.select();
+    if (document.execCommand('copy')) toastSuccess('已复制');
+  }
+  return (
+    <Labelled label={label} hint={hint}>
+      <Flex gap={2} width="full">
+        <Input ref={input} readOnly value={text} bg="bg.subtle" onFocus={({ target }) => target.select()} />
+        <QuietButton aria-label={`复制${label}`} onClick={copy}>
+          <Copy /> 复制
+        </QuietButton>
+      </Flex>
+    </Labelled>
+  );
+}

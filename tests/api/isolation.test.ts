@@ -1,0 +1,299 @@
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
+import { recordTypes } from '@/server/app/areas';
+import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
+import type { Tx } from '@/server/platform/database/database';
+import { Refused, type Client } from '../support/client';
+import { newFoundation, PLATFORM, tasksOf } from '../support/foundation';
+import {
+  attempt,
+  isList,
+  listen,
+  namesARecord,
+  placeholderFor,
+  readOperations,
+  takesInteger,
+  type Operation,
+} from '../support/operations';
+import { applied, invite, redeem, UNIT } from '../support/partners';
+import { completeSampleOf, sampleOf } from '../support/samples';
+import { runtime } from '../support/server';
+
+// A foundation and one of its partners fill in a record of every type, all marked. Outsiders then make every call of the
+// OpenAPI document with those records' ids. A new type or call joins by being registered.
+
+const MARK = '机密';
+const PATIENCE = 300_000;
+/** What the foundation shares with its partners and applicants on purpose. */
+const SHARED_IN_TENANT = /\/DataDictionar(y|ies)\//;
+
+const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout'));
+const [home, abroad] = [await newFoundation(), await newFoundation()];
+const owner = home.admin.with(PLATFORM);
+const reviewer = await home.hire('reviewer', ['秘书长', '项目官员', '财务'], { name: MARK });
+const [partnerId, rivalId] = [await home.addPartnerUnit(`${MARK}伙伴`), await home.addPartnerUnit('另一家伙伴')];
+// With the Admin role each has every permission that a partner can have.
+const partner = await home.hire('partner', ['伙伴', 'Admin'], { name: MARK, organizationUnitIds: [partnerId] });
+const rival = await home.hire('rival', ['伙伴', 'Admin'], { organizationUnitIds: [rivalId] });
+const claims = { ...PLATFORM, 'Abp-TenantId': String(home.tenantId) };
+const outsiders = {
+  'another tenant': abroad.admin.with(claims),
+  'another partner': rival.with(claims),
+  'an applicant': (await redeem((await invite(home)).inviteCode)).with(claims),
+};
+type Outsider = keyof typeof outsiders;
+
+const asOwner = async (statement: string): Promise<any[]> =>
+  (await runtime.database.asSystem((tx) => tx.execute(statement))).rows;
+
+/** One of the insiders' things, with the ids that lead to it. */
+interface Target {
+  id: string | number;
+  record?: Declaration;
+  version?: number;
+  taskId?: string;
+  fileId?: string;
+}
+const targets: Target[] = [];
+
+async function plant(who: Client, record: Declaration, more = {}) {
+  const input = JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', MARK));
+  const { id } = await who.call(`${record.service}/Create`, { ...input, ...more });
+  const target: Target = { id, record };
+  if (takesAttachments(record)) {
+    const { items } = await who.upload(
+      'Attachment/UploadAttachment',
+      { [`${MARK}.txt`]: MARK },
+      { hostType: hostTypeOf(record), hostId: id },
+    );
+    target.fileId = items[0].id;
+    targets.push({ id: items[0].id });
+  }
+  // A draft too, since it is what could be changed or deleted.
+  if (record.approval) {
+    const another = JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', MARK));
+    targets.push({ record, version: 1, id: (await who.call(`${record.service}/Create`, { ...another, ...more })).id });
+    await who.call(`${record.service}/StartAudit`, { id });
+    [target.taskId] = await tasksOf(reviewer, id);
+  }
+  targets.push({ ...target, version: (await who.call(`${record.service}/Get`, { id })).version });
+}
+
+async function plantEverything() {
+  const { permissions } = await partner.call('Session/GetCurrentLoginInformations');
+  const own: Record<string, object> = { formAnswer: { answers: { formId: openForm.id, values: { why: MARK } } } };
+  for (const { record } of recordTypes) {
+    await plant(owner, record);
+    if (permissions.includes(`${record.permission}.Create`))
+      await plant(partner, record, { organizationUnitId: partnerId, ...own[record.name] });
+  }
+  const named = (name: string) => recordTypes.find(({ record }) => record.name === name)!.record;
+  const { application } = await applied(home, { displayName: `${MARK}申请` });
+  const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
+  await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
+  const [notice] = (await reviewer.call('Notice/GetAll')).items;
+  const [upload] = (await partner.upload('Attachment/UploadToTemp', { [`${MARK}.txt`]: MARK })).items;
+  targets.push(
+    { id: partnerId, record: named('organizationUnit'), version: 1 },
+    { id: application.organizationUnitId, record: named('organizationUnit'), version: 2 },
+    { id: application.id, record: named('partnerApplication'), version: 1 },
+    { id: partner.id, record: named('user'), version: 1 },
+    { id: openForm.id, record: named('formAnswer') },
+    { id: reportName, record: named('partnerInvite') },
+    ...[notice, upload, application.attachments[0]].map(({ id }) => ({ id })),
+  );
+}
+
+/** The inputs that aim one call at the insiders: at each record of its own service, or at everything if it has none. */
+function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {
+  const idParams = Object.keys(params).filter(namesARecord);
+  if (idParams.length === 0) return [];
+  const own = targets.filter(({ record }) => record?.service === service);
+  const oneOfEach = targets.filter(
+    ({ record }, index) => !record || targets.findLastIndex((other) => other.record === record) === index,
+  );
+  return (own.length > 0 ? own : oneOfEach).flatMap((target) => {
+    const { record, version, taskId, fileId } = target;
+    function idFor(name: string) {
+      const field = record?.fields[name];
+      const to = field?.kind === 'ref' ? field.to : undefined;
+      if (/^(organizationUnit|unit)Ids?$/.test(name)) return partnerId;
+      if (to) return targets.findLast((other) => other.record?.name === to)?.id;
+      if (/^taskIds?$/.test(name)) return taskId;
+      if (/^attachmentIds?$/.test(name)) return fileId;
+      return /userIds?$/i.test(name) ? partner.id : name === 'tenantId' ? home.tenantId : target.id;
+    }
+    const base = {
+      ...Object.fromEntries(required.map((name) => [name, placeholderFor(name, params[name])])),
+      ...(record && /\/(Create|Update)\w*$/.test(path) && sampleOf(record, home)),
+      ...(record && {
+        hostType: hostTypeOf(record),
+        field: Object.keys(record.fields).find((name) => 'sensitive' in record.fields[name]!),
+      }),
+      version,
+      opinion: '意见',
+    };
+    const fitting = idParams.flatMap((name) => {
+      const id = idFor(name);
+      return id === undefined || (takesInteger(params[name]) && typeof id !== 'number')
+        ? []
+        : [[name, isList(params[name]) ? [id] : id] as const];
+    });
+    // All at once, and then without the optional ones, any of which might get the call refused before it does harm.
+    const needed = fitting.filter(([name]) => required.includes(name));
+    const variants = needed.length > 0 && needed.length < fitting.length ? [fitting, needed] : [fitting];
+    return fitting.length > 0 ? variants.map((ids) => ({ ...base, ...Object.fromEntries(ids) })) : [];
+  });
+}
+
+const isReading = ({ method, path }: Operation) => method === 'GET' || /\/Export\w*$/.test(path);
+const readings = operations.filter((operation) => isReading(operation) && !operation.required.some(namesARecord));
+
+/** What every list, count, total, search and export says to one person. */
+async function viewOf(client: Client) {
+  const view: Record<string, string> = {};
+  for (const operation of readings) {
+    const input = Object.fromEntries(
+      operation.required.map((name) => [
+        name,
+        name === 'keyword' ? MARK : placeholderFor(name, operation.params[name]),
+      ]),
+    );
+    if (!operation.path.endsWith('ByCode')) view[operation.path] = (await attempt(client, operation, input)).text;
+  }
+  return view;
+}
+
+async function rowsOfHome() {
+  const tables = await asOwner(
+    `select table_name from information_schema.columns where table_schema = 'public' and column_name = 'tenant_id'`,
+  );
+  const all = tables.map(
+    ({ table_name: name }) => `select '${name} ' || t::text as row from ${name} t where tenant_id = ${home.tenantId}`,
+  );
+  return (await asOwner(all.join(' union all '))).map(({ row }) => row as string);
+}
+
+const openForm = await owner.call('CustomForm/Create', {
+  name: '公开的表单',
+  isOpenToPartners: true,
+  fields: [{ key: 'why', label: '理由', type: 'Text' }],
+});
+const views = {} as Record<Outsider, { before: Record<string, string>; after: Record<string, string> }>;
+const streams = { partner: await listen(partner), rival: await listen(rival), abroad: await listen(abroad.admin) };
+afterAll(() => Object.values(streams).forEach((stream) => stream.close()));
+
+beforeAll(async () => {
+  const entries = Object.entries(outsiders) as [Outsider, Client][];
+  for (const [name, client] of entries) views[name] = { before: await viewOf(client), after: {} };
+  await plantEverything();
+  for (const [name, client] of entries) views[name].after = await viewOf(client);
+}, PATIENCE);
+
+test('no live event about the insiders reaches an outsider', async () => {
+  // Events keep their order, so once each stream has its own, any that leaked has arrived.
+  await rival.call(`${UNIT}/Update`, { id: rivalId, version: 1, address: '自己的' });
+  await abroad.admin.call('TenantSettings/UpdateName', { name: '自己的' });
+  await vi.waitUntil(() => streams.rival.text.includes(UNIT) && streams.abroad.text.includes('TenantSettings'), {
+    timeout: 30_000,
+  });
+  expect(streams.partner.text).toContain('PartnerBankChange');
+  for (const { text } of [streams.rival, streams.abroad]) expect(text.match(/^data:/gm)).toHaveLength(1);
+  expect((await listen(outsiders['an applicant'])).status).toBe(403);
+});
+
+test('the same calls do reach the records for their owner', async () => {
+  for (const { record } of recordTypes) {
+    const get = operations.find(({ path }) => path.endsWith(`/${record.service}/Get`))!;
+    const replies = await Promise.all(inputsFor(get).map((input) => attempt(owner, get, input)));
+    expect(
+      replies.map(({ status }) => status),
+      record.name,
+    ).toContain(200);
+  }
+  const download = operations.find(({ path }) => path.endsWith('Attachment/Download'))!;
+  expect(
+    (
+      await attempt(
+        owner,
+        download,
+        inputsFor(download).findLast(({ id }) => id === targets.at(-1)!.id)!,
+      )
+    ).text,
+  ).toContain(MARK);
+});
+
+describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
+  const client = outsiders[name];
+  const isShared = (path: string) => name !== 'another tenant' && SHARED_IN_TENANT.test(path);
+
+  test('sees no list, count, total or export change when the insiders add records', () => {
+    const { before, after } = views[name];
+    expect(Object.keys(before).filter((path) => !isShared(path) && before[path] !== after[path])).toEqual([]);
+  });
+
+  test(
+    'reads and changes nothing of theirs, by any call with their real ids',
+    async () => {
+      const before = await rowsOfHome();
+      const faults: string[] = [];
+      for (const operation of operations) {
+        const { path, isOpen } = operation;
+        const isClosed = name === 'an applicant' && !isOpen && !OPEN_TO_APPLICANTS.some((call) => call.path === path);
+        for (const input of isClosed ? [{}] : [{}, ...inputsFor(operation)]) {
+          const { status, text } = await attempt(client, operation, input);
+          if (
+            status >= 500 ||
+            status === 401 ||
+            (isClosed && status !== 403) ||
+            (text.includes(MARK) && !isShared(path))
+          )
+            faults.push(`${path}: ${status} ${text.slice(0, 200)}`);
+          // Refused for want of a permission, before the input was read.
+          if (status === 403 && operation.needsPermission && Object.keys(input).length === 0) break;
+        }
+      }
+      expect(faults).toEqual([]);
+
+      const [had, has] = [new Set(before), new Set(await rowsOfHome())];
+      expect(before.filter((row) => !has.has(row) && !row.startsWith('code_counters'))).toEqual([]);
+      // Within the tenant an outsider may add rows of their own, but none that names an insider's record.
+      const ids = targets.flatMap(({ id }) => (typeof id === 'string' && id !== openForm.id ? [id] : []));
+      const isForeign = (row: string) =>
+        name === 'another tenant' || (!row.startsWith('form_caches') && ids.some((id) => row.includes(id)));
+      expect([...has].filter((row) => !had.has(row) && isForeign(row))).toEqual([]);
+    },
+    PATIENCE,
+  );
+
+  test("cannot name the insiders' organisation as their own", async () => {
+    await expect(client.with({ 'Abp-OrganizationUnitId': String(partnerId) }).call('Session/Check')).rejects.toThrow(
+      Refused,
+    );
+  });
+});
+
+describe('the schema', () => {
+  const GLOBAL = ['migrations', 'secrets', 'throttles'];
+  async function unguarded(tx: Tx) {
+    const { rows } =
+      await tx.execute(`select relname from pg_class c where relkind in ('r', 'p') and relnamespace = 'public'::regnamespace
+      and not (relrowsecurity and (select coalesce(bool_and(qual like '%app.tenant_id%' and with_check like '%app.tenant_id%'), false)
+        from pg_policies where schemaname = 'public' and tablename = c.relname)) order by relname`);
+    return rows.map(({ relname }) => relname).filter((table) => !GLOBAL.includes(table as string));
+  }
+
+  test('binds every table to its tenant, but for the few that are global', async () => {
+    expect(await runtime.database.asSystem(unguarded)).toEqual([]);
+  });
+
+  test('would show a table without row-level security, or with a policy that ignores the tenant', async () => {
+    const found = await runtime.database.asSystem(async (tx) => {
+      await tx.execute(
+        `savepoint trial; create table forgotten (tenant_id integer); create policy anyone on form_caches using (true) with check (true)`,
+      );
+      return unguarded(tx).finally(() => tx.execute('rollback to trial'));
+    });
+    expect(found).toEqual(['forgotten', 'form_caches']);
+  });
+});
