@@ -71,7 +71,8 @@ export interface RequestOptions {
 
 function configOf(call: Call, input: unknown): AxiosRequestConfig {
   const hasBody = !call.multipart && (call.method === 'POST' || call.method === 'PUT');
-  return { method: call.method, url: call.path, [hasBody ? 'data' : 'params']: input };
+  const url = call.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent((input as Record<string, string>)[name] ?? ''));
+  return { method: call.method, url, [hasBody ? 'data' : 'params']: input };
 }
 
 export async function request<C extends Call>(

@@ -2,6 +2,7 @@ import { createBrowserRouter, replace, type RouteObject } from 'react-router-dom
 import { LOGIN_PATH } from '@/domain/identity/sign-in';
 import { isAppPath } from '@/domain/values/text';
 import { approval } from '@/features/approval/feature';
+import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
 import { forms } from '@/features/forms/feature';
 import { home } from '@/features/home/feature';
@@ -15,7 +16,7 @@ import { routeOf } from './route-of';
 import { Crashed, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 
-const features = [home, notices, services, approval, office, finance, organisations, forms, identity, reference];
+const features = [home, notices, services, approval, office, finance, cms, organisations, forms, identity, reference];
 
 const screens = features.flatMap((feature) => feature.screens);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);

@@ -1,12 +1,19 @@
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { BUCKETS } from '../support/buckets';
 import { Client } from '../support/client';
 import { DONATION, file, gift, newFoundation } from '../support/foundation';
 import { url } from '../support/server';
 
-const foundation = await newFoundation();
-const { admin } = foundation;
-const colleague = await foundation.hire('colleague', ['财务']);
+describe.each([['the disk', undefined] as const, ...Object.entries(BUCKETS)])('on %s', (_name, newBucket) => {
+let admin: Client;
+let colleague: Client;
 const toTemp = (files: Record<string, string | Buffer>) => admin.upload('Attachment/UploadToTemp', files);
+
+beforeAll(async () => {
+  const foundation = await newFoundation();
+  [admin, colleague] = [foundation.admin, await foundation.hire('colleague', ['财务'])];
+  if (newBucket) await admin.call('ObjectStorage/UpdateSettings', (await newBucket()).settings);
+});
 
 test("a file is its uploader's until it is attached, and then follows the record", async () => {
   const { id } = (await toTemp({ '银行 回单(1).pdf': '%PDF-1.4' })).items[0];
@@ -44,4 +51,5 @@ test('an upload takes 100 files of up to 50 MB, and no more', async () => {
   await expect(toTemp(many(101))).rejects.toThrow(/^413 一次最多/);
   expect((await toTemp({ 'big.txt': Buffer.alloc(50 * 2 ** 20, 'a') })).items[0].size).toBe(50 * 2 ** 20);
   await expect(toTemp({ 'big.txt': Buffer.alloc(50 * 2 ** 20 + 1, 'a') })).rejects.toThrow(/^413 文件过大/);
+});
 });

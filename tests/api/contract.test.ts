@@ -6,8 +6,8 @@ import { declaredFilters } from '@/domain/records/filters';
 import { recordTypes, routes } from '@/server/app/areas';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
-import { completeSampleOf, rowsOf, sampleOf } from '../support/samples';
 import { runtime } from '../support/server';
+import { BEFORE_DELETE, completeSampleOf, rowsOf, sampleOf } from '../support/samples';
 
 // What every declared type must do. A new type is tested here as soon as it is registered.
 
@@ -29,7 +29,9 @@ beforeAll(async () => {
   partner = await home.hire('partner', ['伙伴', '财务', 'Admin'], { organizationUnitIds: [partnerUnitId] });
 });
 
-describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
+const standard = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
+
+describe.each(standard.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
   const { service } = record;
   const sample = () => completeSampleOf(record, home, reviewer);
   const create = async (more = {}) => home.admin.call(`${service}/Create`, { ...(await sample()), ...more });
@@ -59,6 +61,7 @@ describe.each(recordTypes.map(({ record }) => [record.name, record] as const))('
       expect.objectContaining({ field: textField, from: created[textField], to: text }),
     );
 
+    if (BEFORE_DELETE[record.name]) await home.admin.call(`${service}/${BEFORE_DELETE[record.name]}`, { id: created.id });
     await home.admin.call(`${service}/Delete`, { id: created.id });
     await expect(home.admin.call(`${service}/Get`, { id: created.id })).rejects.toThrow(/^404/);
   });

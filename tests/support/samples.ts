@@ -1,10 +1,14 @@
 import { readFileSync } from 'node:fs';
 import * as xlsx from '@e965/xlsx';
+import { album } from '@/domain/cms/album';
+import { category } from '@/domain/cms/category';
+import { anchor } from '@/domain/cms/site';
 import { inventoryIn } from '@/domain/office/inventory';
 import { customForm } from '@/domain/forms/custom-form';
 import { creditCodeCheck } from '@/domain/values/credit-code';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
+import { png } from './pictures';
 
 export const fixturePath = (name: string) => new URL(`../fixtures/${name}`, import.meta.url).pathname;
 export const fixture = (name: string) => readFileSync(fixturePath(name));
@@ -58,6 +62,9 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
     keeperUserId: admin.id,
     items: [{ goods: `书包${no}`, quantity: 10, unitPrice: 80.5 }],
   }),
+  cmsCategory: (no) => ({ code: `c${no}` }),
+  cmsAnchor: (no) => ({ name: `a${no}` }),
+  friendLink: (no) => ({ link: `https://example.org/${no}` }),
   donation: (no) => ({ receiptStatus: no % 2 ? 'Waived' : 'NotIssued' }),
 };
 
@@ -70,6 +77,12 @@ export function sampleOf(record: Declaration, foundation: unknown): Record<strin
   return { ...Object.fromEntries(guessed), ...PARTICULARS[record.name]?.(no, foundation) };
 }
 
+const made = async (record: Declaration, foundation: any) =>
+  (await foundation.admin.call(`${record.service}/Create`, sampleOf(record, foundation))).id;
+
+/** The call that a record needs before it may be deleted. */
+export const BEFORE_DELETE: Record<string, string> = { cmsContent: 'MoveToTrash' };
+
 /** What must exist before a sample can be submitted. The reviewer is a 秘书长. */
 const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<object>> = {
   partnerApplication: newPartner,
@@ -79,6 +92,12 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     const { id } = await foundation.admin.call('CustomForm/Create', sampleOf(customForm, foundation));
     return { answers: { formId: id, values: { why: `样例${++serial}` } } };
   },
+  cmsContent: async (foundation) => ({ categoryId: await made(category, foundation) }),
+  comment: async (foundation) => ({ hostType: 'Album', hostId: await made(album, foundation) }),
+  swiper: async (foundation) => ({
+    cmsAnchorId: await made(anchor, foundation),
+    image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
+  }),
   async inventoryOut(foundation, reviewer) {
     const { admin } = foundation;
     const { id, items } = await admin.call('InventoryInForm/Create', sampleOf(inventoryIn, foundation));

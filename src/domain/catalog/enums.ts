@@ -1,4 +1,6 @@
 import * as approval from '@/domain/approval/enums';
+import { contentKinds } from '@/domain/cms/category';
+import { contentStatuses } from '@/domain/cms/content';
 import { importResults } from '@/domain/files/imports';
 import * as finance from '@/domain/finance/enums';
 import { organizationTypes } from '@/domain/identity/organization-unit';
@@ -22,6 +24,8 @@ export const enums: Readonly<Record<string, Choices>> = {
   AuditPhase: approval.auditPhases,
   AuditStatus: approval.auditStatuses,
   CapitalProperty: finance.capitalProperties,
+  CmsContentKind: contentKinds,
+  CmsStatus: contentStatuses,
   CurrencyType: finance.currencies,
   DonatorType: finance.donatorTypes,
   ImportResult: importResults,

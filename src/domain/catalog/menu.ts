@@ -1,6 +1,7 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { organisationPages, referencePages } from './organisations';
+import { cmsPages } from './cms';
 import { officePages } from './office';
 import { approvalPages } from './approval';
 
@@ -37,6 +38,7 @@ export const menu: readonly PageDefinition[] = [
       },
     ],
   },
+  ...cmsPages,
   {
     name: 'Pages.System',
     label: '系统管理',

@@ -55,6 +55,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   exportable?: boolean;
   /** Any member of staff may search its titles, to pick one in a form. */
   pickable?: boolean;
+  /** It is reached only through the calls that its area declares. */
+  withoutStandardCalls?: boolean;
   /** Has a list of attachments, as every approvable record does. */
   attachments?: boolean;
   approval?: Approval<Key>;

@@ -29,6 +29,9 @@ type CallMaker = <In extends z.ZodType, Out extends z.ZodType>(
 export function callUnder(base: string, multipart = false): CallMaker {
   return (method, action, input, output) => ({ method, path: `${base}/${action}`, input, output, multipart });
 }
+/** The inputs that travel in the path, as `id` does in `articles/:id`. */
+export const pathParameters = ({ path }: Call): string[] => path.match(/(?<=:)\w+/g) ?? [];
+
 export const appCall = (service: string): CallMaker => callUnder(`/api/services/app/${service}`);
 export const fileCall = (service: string): CallMaker => callUnder(`/api/services/app/${service}`, true);
 

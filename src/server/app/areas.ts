@@ -1,4 +1,5 @@
 import { enums } from '@/domain/catalog/enums';
+import { cms } from '@/server/cms/area';
 import { finance } from '@/server/finance/area';
 import { office } from '@/server/office/area';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
@@ -11,7 +12,7 @@ import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 
-const areas = [platform, organisations, approvals, office, finance];
+const areas = [platform, organisations, approvals, office, cms, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

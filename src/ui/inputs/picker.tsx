@@ -90,11 +90,13 @@ export function Picker({
 interface RecordPickerProps {
   /** The name of the record type. */
   to: string;
+  /** For one that stands in no field. */
+  label?: string;
   value: RecordId | null;
   onChange: (id: RecordId | null) => void;
 }
 
-export function RecordPicker({ to, value, onChange }: RecordPickerProps): ReactNode {
+export function RecordPicker({ to, label, value, onChange }: RecordPickerProps): ReactNode {
   const [keyword, setKeyword] = useState('');
   const found = useQuery({ ...lookupQuery(to, { keyword }), placeholderData: keepPreviousData }).data?.items;
   const named = useQuery({ ...lookupQuery(to, { ids: value === null ? [] : [value] }), enabled: value !== null }).data
@@ -104,6 +106,7 @@ export function RecordPicker({ to, value, onChange }: RecordPickerProps): ReactN
   return (
     <Picker
       options={options}
+      label={label}
       chosen={value === null ? null : { value: String(value), label: title }}
       onSearch={setKeyword}
       onPick={(option) => onChange(found?.find(({ id }) => String(id) === option?.value)?.id ?? null)}

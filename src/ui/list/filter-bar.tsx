@@ -1,8 +1,11 @@
 import { Button, Flex, Grid, Span, Text } from '@chakra-ui/react';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
+import type { RecordId } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
+import { readField } from '@/domain/records/read-field';
 import { Select } from '../inputs/controls';
+import { RecordPicker } from '../inputs/picker';
 import { DateSearch, SearchInput } from '../inputs/search-input';
 import { useIsMobile } from '../preferences';
 import type { ListState } from './use-list';
@@ -24,6 +27,10 @@ function FilterInput({
   if (field.kind === 'boolean')
     return <Select {...props} choices={{ true: '是', false: '否' }} blank="不限" onChange={change} />;
   if (field.kind === 'date') return <DateSearch {...props} onSearch={change} />;
+  if (field.kind === 'ref') {
+    const id = (readField(field, props.value).value ?? null) as RecordId | null;
+    return <RecordPicker label={label} to={field.to} value={id} onChange={(picked) => change(String(picked ?? ''))} />;
+  }
   const placeholder = param === 'keyword' ? '名称、拼音或编号' : undefined;
   return (
     <SearchInput

@@ -18,13 +18,14 @@ import { columnNamed, type Column, type ColumnName } from './columns';
 import { Cards, DataTable } from './data-table';
 import { FilterBar } from './filter-bar';
 import { Pager } from './pager';
-import { nameOf, SelectionBar, useSelection } from './selection';
+import { nameOf, SelectionBar, useSelection, type Selection } from './selection';
 import { TabStrip } from './tab-strip';
 import { useList, type ListState } from './use-list';
 
 interface ListPageProps<D extends Declaration> {
   record: D;
-  paths: Pick<RecordPaths, 'create' | 'detail' | 'importResult'>;
+  /** With no `create`, it offers no new record. */
+  paths: Pick<RecordPaths, 'detail' | 'importResult'> & Partial<RecordPaths>;
   /** The first one links to the record. */
   columns: (ColumnName<D> | Column<Dto<D>>)[];
   /** Offered in the column menu, and off until someone turns them on. */
@@ -34,6 +35,13 @@ interface ListPageProps<D extends Declaration> {
   description?: string;
   /** More buttons, before the stock ones. */
   actions?: ReactNode;
+  /** Always applied, and not shown. */
+  fixedFilters?: Record<string, string>;
+  emptyTitle?: string;
+  /** For a type with statuses of its own. */
+  tabs?: (list: ListState) => ReactNode;
+  /** Makes rows selectable, and stands in place of the stock bulk actions. */
+  bulkActions?: (selection: Selection) => ReactNode;
 }
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
@@ -95,8 +103,8 @@ function ColumnMenu({
   );
 }
 
-function NoRows({ list, nextSteps }: { list: ListState; nextSteps: ReactNode }): ReactNode {
-  if (Object.keys(list.filters).length === 0) return <Empty title={`还没有${list.record.label}`}>{nextSteps}</Empty>;
+function NoRows({ list, title, nextSteps }: { list: ListState; title: string; nextSteps: ReactNode }): ReactNode {
+  if (Object.keys(list.filters).length === 0) return <Empty title={title}>{nextSteps}</Empty>;
   return (
     <Empty icon={SearchX} title="没有符合条件的记录">
       <QuietButton onClick={list.reset}>清除筛选条件</QuietButton>
@@ -113,8 +121,12 @@ export function ListPage<D extends Declaration>({
   filters = [],
   description,
   actions,
+  fixedFilters,
+  emptyTitle = `还没有${record.label}`,
+  tabs,
+  bulkActions,
 }: ListPageProps<D>): ReactNode {
-  const list = useList(record);
+  const list = useList(record, fixedFilters);
   const selection = useSelection(list);
   const may = useMay(record);
   const isMobile = useIsMobile();
@@ -144,7 +156,7 @@ export function ListPage<D extends Declaration>({
     columns: [...linked, ...others.filter(({ id }) => !hidden.includes(id))],
     items: data?.items ?? [],
     nameOf: (item: Dto) => nameOf(record, item),
-    selection: record.approval && (may('Create') || may('Edit') || may('Delete')) ? selection : undefined,
+    selection: bulkActions || (record.approval && (may('Create') || may('Edit') || may('Delete'))) ? selection : undefined,
   };
 
   const importButton = record.import && may('Import') && (
@@ -159,7 +171,7 @@ export function ListPage<D extends Declaration>({
       导出
     </QuietButton>
   );
-  const createButton = may('Create') && (
+  const createButton = paths.create && may('Create') && (
     <LinkButton to={paths.create}>
       <Plus />
       新建
@@ -173,8 +185,9 @@ export function ListPage<D extends Declaration>({
       return (
         <NoRows
           list={list}
+          title={emptyTitle}
           nextSteps={
-            may('Create') && (
+            paths.create && may('Create') && (
               <LinkButton quiet to={paths.create}>
                 添加第一条
               </LinkButton>
@@ -213,9 +226,10 @@ export function ListPage<D extends Declaration>({
           wrap="wrap"
           borderBottomWidth={1}
           borderColor="border.muted"
-          hideBelow={record.approval ? undefined : 'lg'}
+          hideBelow={record.approval || tabs ? undefined : 'lg'}
         >
           {record.approval && <PhaseTabs list={list} />}
+          {tabs?.(list)}
           <Spacer hideBelow="lg" />
           <Flex align="center" justify="space-between" gap={3} py={1.5} flexGrow={{ base: 1, lg: 0 }}>
             {typeof list.summary?.totalMoney === 'number' && (
@@ -241,7 +255,7 @@ export function ListPage<D extends Declaration>({
         </Box>
         {data && <Pager state={list} total={data.totalCount} />}
       </Panel>
-      <SelectionBar list={list} selection={selection} />
+      {bulkActions ? bulkActions(selection) : <SelectionBar list={list} selection={selection} />}
       {isImporting && (
         <ImportWizard record={record} resultPath={paths.importResult} onClose={() => setImporting(false)} />
       )}

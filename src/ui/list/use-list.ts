@@ -66,7 +66,7 @@ export interface ListState extends UrlState {
   summary?: ListSummary;
 }
 
-export function useList(record: Declaration): ListState {
+export function useList(record: Declaration, fixedFilters: Record<string, string> = {}): ListState {
   const state = useUrlState();
   const { params, page, pageSize } = state;
   const given = filtersOf(record)
@@ -78,11 +78,11 @@ export function useList(record: Declaration): ListState {
   const sorting = params.sorting;
   const calls = callsOf(record);
   const rows = useQuery({
-    ...query(calls.getAll, { ...filters, sorting, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
+    ...query(calls.getAll, { ...filters, ...fixedFilters, sorting, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
     placeholderData: keepPreviousData,
   });
   const summary = useQuery({
-    ...query(calls.getSummary, filters, { quiet: true }),
+    ...query(calls.getSummary, { ...filters, ...fixedFilters }, { quiet: true }),
     placeholderData: keepPreviousData,
     enabled: Boolean(record.approval ?? record.amount),
   });

@@ -2,6 +2,7 @@ import type { Runtime } from '@/server/platform/context';
 import { callerWithId } from '@/server/platform/identity/caller';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
+import { playCms } from './cms';
 import { playFinance } from './finance';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
@@ -40,4 +41,5 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playPartners(stage, partnerUnitId);
   await playFinance(stage);
   await playOffice(stage);
+  await playCms(stage);
 }

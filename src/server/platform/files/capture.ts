@@ -11,6 +11,13 @@ export const CAPTURE_TIMEOUT_MS = 60_000;
 const MAX_BYTES = 20 * 1024 * 1024;
 const MAX_REDIRECTS = 3;
 
+/** A failure that may be gone at the next try. */
+export class CaptureInterrupted extends Refusal {
+  constructor(message: string) {
+    super(409, message);
+  }
+}
+
 function allowedUrl(address: string, hosts: string[], base?: URL): URL {
   const url = URL.canParse(address, base?.href) ? new URL(address, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
@@ -32,7 +39,8 @@ async function download(address: string, hosts: string[]): Promise<Buffer> {
     const next = headers.get('location');
     if (status === 200 && body) return readAtMost(body);
     await body?.cancel();
-    if (!next) throw conflict(`图片转存失败：对方网站返回了 ${status}`);
+    const problem = `图片转存失败：对方网站返回了 ${status}`;
+    if (!next) throw status >= 500 || status === 429 ? new CaptureInterrupted(problem) : conflict(problem);
     url = allowedUrl(next, hosts, url);
   }
   throw conflict('图片转存失败：网址跳转的次数太多');
@@ -55,9 +63,11 @@ export async function capturePicture(transact: Transact, address: string): Promi
   const hosts = (settings?.hosts ?? WECHAT_IMAGE_HOSTS).toLowerCase().split(/\s+/);
   const bytes = await download(address, hosts).catch((error: Error) => {
     if (error instanceof Refusal) throw error;
-    throw conflict(/Timeout|Abort/.test(error.name) ? '图片转存超时，请稍后再试' : '图片转存失败：连接不上对方网站');
+    throw new CaptureInterrupted(/Timeout|Abort/.test(error.name) ? '图片转存超时，请稍后再试' : '图片转存失败：连接不上对方网站');
   });
   const extension = pictureExtension(bytes);
   if (!extension) throw conflict('图片转存失败：它不是 JPG、PNG、GIF 或 WebP 图片');
-  return saveTemporary(transact, `图片.${extension}`, [bytes]);
+  return saveTemporary(transact, `图片.${extension}`, [bytes]).catch((error: unknown) =>
+    Promise.reject(error instanceof Refusal ? new CaptureInterrupted(error.details) : error),
+  );
 }

@@ -49,7 +49,7 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
       },
       handler: async (request, reply) => {
         const identity = identities.get(request);
-        const input = readInput(call, request.url, request.body);
+        const input = readInput(call, request.url, request.body, request.params as object);
         const key = call.method === 'GET' ? undefined : request.headers['idempotency-key'];
         const transactions = identity?.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
         const result = await route.handle({

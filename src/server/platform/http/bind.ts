@@ -72,10 +72,10 @@ function describe(issue: z.core.$ZodRawIssue): string {
   return issue.code === 'too_small' ? `${name} 低于下限 ${issue.minimum}` : `${name} 的格式不正确`;
 }
 
-/** A call's validated input, from the query and the body together. */
-export function readInput(call: Call, url: string, body: unknown): unknown {
+/** A call's validated input, from the path, the query and the body together. */
+export function readInput(call: Call, url: string, body: unknown, inPath: object = {}): unknown {
   if (body !== undefined && body !== null && !isObject(body)) throw invalidField('', '请求内容应为一个 JSON 对象');
-  const bound = bind({ ...readQuery(url), ...body }, inputSchemaOf(call), '', 0);
+  const bound = bind({ ...readQuery(url), ...body, ...inPath }, inputSchemaOf(call), '', 0);
   const parsed = call.input.safeParse(bound, { error: describe });
   if (parsed.success) return parsed.data;
   throw invalid(parsed.error.issues.map(({ path, message }) => ({ field: String(path[0] ?? ''), message })));

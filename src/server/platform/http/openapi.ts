@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { download, type Call } from '@/domain/wire/call';
+import { download, pathParameters, type Call } from '@/domain/wire/call';
 import { version } from '../package';
 import { inputSchemaOf, type JsonSchema } from './bind';
 import type { Route } from './route';
@@ -31,12 +31,13 @@ const FILES = { type: 'object', properties: { file: { type: 'string', format: 'b
 
 function requestOf(call: Call): object {
   const schema = withoutDialect(inputSchemaOf(call));
-  if (!call.multipart && (call.method === 'POST' || call.method === 'PUT')) {
+  const inPath = pathParameters(call);
+  if (!call.multipart && inPath.length === 0 && (call.method === 'POST' || call.method === 'PUT')) {
     return { requestBody: { content: { 'application/json': { schema } } } };
   }
   const parameters = Object.entries(schema.properties ?? {}).map(([name, property]) => ({
     name,
-    in: 'query',
+    in: inPath.includes(name) ? 'path' : 'query',
     required: schema.required?.includes(name) ?? false,
     schema: property,
   }));
@@ -47,7 +48,8 @@ function requestOf(call: Call): object {
 }
 
 function operationOf({ call, access }: Route): object {
-  const [service, action] = call.path.split('/').slice(-2);
+  const [base = '', rest] = call.path.split('/:tenant/');
+  const [service, action] = rest ? ['Public', rest.replace(/\W+/g, '_')] : base.split('/').slice(-2);
   const content = call.output === download ? { 'application/octet-stream': {} } : enveloped(call.output, z.null());
   return {
     operationId: `${service}_${action}`,
@@ -65,7 +67,7 @@ export function openApiDocument(routes: Route[]): object {
     openapi: '3.1.0',
     info: { title: 'Shanlu', version },
     paths: Object.fromEntries(
-      routes.map((route) => [route.call.path, { [route.call.method.toLowerCase()]: operationOf(route) }]),
+      routes.map((route) => [route.call.path.replace(/:(\w+)/g, '{$1}'), { [route.call.method.toLowerCase()]: operationOf(route) }]),
     ),
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },

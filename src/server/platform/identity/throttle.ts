@@ -8,6 +8,8 @@ export interface Limit {
   key: string;
   attempts: number;
   minutes: number;
+  /** What to say instead of that too many attempts have failed. */
+  message?: string;
 }
 
 /** Counts an attempt before it is judged, so that guesses sent at once cannot outrun the count. */
@@ -27,7 +29,7 @@ export async function countAttempt({ database, vault, now }: Runtime, limit: Lim
   );
   if (state.attempts <= limit.attempts) return;
   const minutes = Math.ceil((state.resetsAt.getTime() - at.getTime()) / 60_000);
-  throw new Refusal(429, `失败的次数太多，请 ${minutes} 分钟后再试`);
+  throw new Refusal(429, limit.message ?? `失败的次数太多，请 ${minutes} 分钟后再试`);
 }
 
 /** Takes back a successful attempt, or with `all`, the failures before it too. */

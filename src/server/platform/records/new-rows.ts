@@ -105,8 +105,9 @@ export function newRow(
   code: string | undefined,
 ): Values {
   return {
-    ...columnValues(record, values),
+    // A type with no serial codes may declare a `code` of its own.
     code: code ?? null,
+    ...columnValues(record, values),
     ownerUnitId: record.tenantWide ? null : caller.unit.id,
     creatorUserId: caller.userId,
     creationTime: now,

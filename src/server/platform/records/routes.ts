@@ -13,6 +13,7 @@ import { createRecord, deleteRecord, updateRecord, type WriteInput } from './wri
 /** Every standard call that the type's declaration implies. */
 export function recordRoutes(type: RecordType): Route[] {
   const { record, rules } = type;
+  if (record.withoutStandardCalls) return [];
   const calls = callsOf(record);
   const toList = needs(record.permission);
   const to = (action: PermissionAction): Access => needs(permissionTo(action, record));

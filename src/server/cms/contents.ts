@@ -1,0 +1,109 @@
+import { and, eq, inArray, ne, sql, type SQL } from 'drizzle-orm';
+import {
+  content,
+  contentCalls,
+  contentCommands,
+  contentPermissions,
+  contentStatuses,
+  moveCalls,
+  type Article,
+  type ContentCommand,
+  type Move,
+  type visibilities,
+} from '@/domain/cms/content';
+import { callsOf } from '@/domain/records/calls';
+import { chinaIso } from '@/domain/values/dates';
+import { standingAfter, type Standing } from '@/machines/content/machine';
+import { recordType, type Change, type Context } from '@/server/platform/context';
+import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { findRow, getRecord } from '@/server/platform/records/read';
+import { may } from '@/server/platform/records/scope';
+import { deleteRecord, updateRecord } from '@/server/platform/records/write';
+import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { branchOf, VISIBLE_CATEGORIES } from './categories';
+import { removeComments } from './comments';
+import { categories, contents } from './tables';
+
+/** The machine decides. If it would take the event from someone with every permission, the fault is the caller's. */
+function judge({ caller }: Context, from: Standing, type: ContentCommand): Standing {
+  const next = standingAfter(from, { type, permissions: [...caller.permissions] });
+  if (next) return next;
+  const [state, verb] = [from.isSticky ? '已置顶' : contentStatuses[from.status], contentCommands[type]];
+  if (standingAfter(from, { type, permissions: Object.values(contentPermissions) }))
+    throw forbidden(from.status === 'Published' ? `${verb}已发布的文章还需要发布权限` : undefined);
+  throw conflict(`这篇文章的状态是“${state}”，不能${verb}${type === 'Delete' ? '，请先移入回收站' : ''}`);
+}
+
+function checkChange(context: Context, { before, changed }: Change<typeof content>): void {
+  // No request can set these two, so a change to them has been through the machine already.
+  if (before && !changed.has('status') && !changed.has('isSticky')) judge(context, before, 'Update');
+  if (changed.has('titleImage') && !may(context.caller, 'TitleImageUpdate', content))
+    throw forbidden('您没有设置题图的权限');
+}
+
+export const publishedIn = (year: number): SQL =>
+  sql`extract(year from ${contents.publishTime} at time zone interval '+08:00') = ${year}`;
+
+export const contentType = recordType(content, contents, {
+  complete: (_caller, { before, values }) =>
+    values.status === 'Published' ? { publishTime: values.publishTime ?? before?.publishTime } : {},
+  validate: (values) =>
+    values.status === 'Published' && !values.content ? [{ field: 'content', message: '发布的文章，正文不能为空' }] : [],
+  check: checkChange,
+  async beforeDelete(context, row) {
+    judge(context, row, 'Delete');
+    await removeComments(context, row.id);
+  },
+  listed: ({ unit }, { status, enableDataPermissionLimit }) =>
+    and(
+      status ? undefined : ne(contents.status, 'Deleted'),
+      enableDataPermissionLimit ? eq(contents.ownerUnitId, unit.id) : undefined,
+    ),
+  filters: {
+    categoryCode: (code) => inArray(contents.categoryId, branchOf(code)),
+    publishYear: publishedIn,
+    noContainsId: (id) => ne(contents.id, id),
+    // It needs the caller, so `listed` applies it.
+    enableDataPermissionLimit: () => undefined,
+    isShowContentCategory: (isShown) =>
+      isShown ? undefined : inArray(contents.categoryId, sql`(select id from ${categories} where kind <> 'Content')`),
+  },
+});
+
+export async function moveContent(context: Context, id: string, type: Move): Promise<Article> {
+  const row = await findRow(context, contentType, id, true);
+  const next = judge(context, row, type);
+  const publishTime = next.status === 'Published' ? (row.publishTime ?? chinaIso(context.now)) : undefined;
+  return (await updateRecord(context, contentType, id, null, { ...next, publishTime })) as Article;
+}
+
+async function visibilityOf({ tx, now }: Context, article: Article): Promise<keyof typeof visibilities> {
+  if (article.status !== 'Published') return 'Unpublished';
+  const isVisible = and(eq(categories.id, article.categoryId), inArray(categories.id, VISIBLE_CATEGORIES));
+  if ((await tx.$count(categories, isVisible)) === 0) return 'HiddenCategory';
+  return new Date(article.publishTime ?? 0) > now ? 'Scheduled' : 'Live';
+}
+
+export const contentRoutes: Route[] = [
+  ...(Object.keys(moveCalls) as Move[]).map((type) =>
+    route(moveCalls[type], needs(contentPermissions[type]), (context, { id }) => moveContent(context, id, type)),
+  ),
+
+  route(callsOf(content).delete, needs(contentPermissions.Delete), (context, { id }) =>
+    deleteRecord(context, contentType, id),
+  ),
+
+  route(contentCalls.getDetail, needs(content.permission), async (context, { id }) => {
+    const article = await getRecord(context, contentType, id);
+    return { ...article, visibility: await visibilityOf(context, article) };
+  }),
+
+  stagedRoute(contentCalls.batchChangeCategory, needs(contentPermissions.Update), async ({ transact, input }) => {
+    const { contentIds, categoryId } = input;
+    if ((await transact(({ tx }) => tx.$count(categories, eq(categories.id, categoryId)))) === 0)
+      throw invalidField('categoryId', '所选的栏目不存在');
+    return eachOnItsOwn(transact, contentIds, (context, id) =>
+      updateRecord(context, contentType, id, null, { categoryId }),
+    );
+  }),
+];
