@@ -1,5 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
 import { approvalMachine } from '@/machines/approval/machine';
+import { contentMachine } from '@/machines/content/machine';
 import { idleMachine } from '@/machines/session/idle';
 import { sessionMachine } from '@/machines/session/session';
 import { tokenExpiryMachine } from '@/machines/session/token-expiry';
@@ -24,6 +25,11 @@ export const machines: Record<string, Entry> = {
     machine: approvalMachine,
     given: castOf(STANDARD),
     paths: (isShortest) => approvalPaths(STANDARD, isShortest),
+  },
+  content: {
+    title: 'Website content',
+    machine: contentMachine,
+    given: 'Each path starts on the page of a new draft that has a body, signed in as a 网站编辑.',
   },
   session: { title: 'Session', machine: sessionMachine, given: 'Each path starts by opening the app.' },
   idle: { title: 'Idle logout', machine: idleMachine, given: 'Each path starts signed in.' },

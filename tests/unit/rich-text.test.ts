@@ -15,7 +15,7 @@ test("Word's HTML keeps its headings, colours, lists and tables", () => {
   expect(html).toBe(
     '<h2 style="text-align: center">走访记录</h2>' +
       '<p><span style="font-size: 16px">\u3000\u3000共走访</span>' +
-      '<strong><span style="color: #ff0000; background-color: #ffff00; font-size: 16px">12</span></strong>' +
+      '<strong><span style="color: #800000; background-color: #ffff00; font-size: 16px">12</span></strong>' +
       '<span style="font-size: 16px">户</span></p>' +
       '<ol><li>核对名单<ul><li>学校盖章</li></ul></li><li>发放书包</li></ol>' +
       '<table><tbody><tr><td colspan="2" style="background-color: #d9e2f3"><p>物资</p></td></tr>' +

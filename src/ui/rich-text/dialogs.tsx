@@ -1,4 +1,4 @@
-import { Input, SimpleGrid } from '@chakra-ui/react';
+import { Field, Input, SimpleGrid } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import type { EditorConfig } from '@/domain/rich-text/calls';
 import { foldWidth } from '@/domain/values/reading';
@@ -75,9 +75,9 @@ export function TableDialog({
         {input('rows', '行数')}
         {input('columns', '列数')}
       </SimpleGrid>
-      <Check checked={hasHeader} onChange={setHeader}>
+      <Field.Root><Check checked={hasHeader} onChange={setHeader}>
         第一行是表头
-      </Check>
+      </Check></Field.Root>
     </Confirm>
   );
 }

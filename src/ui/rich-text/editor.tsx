@@ -47,11 +47,7 @@ const THEME = {
 
 const PAPER: SystemStyleObject = {
   ...prose,
-  minH: 56,
-  maxH: '65vh',
-  overflowY: 'auto',
-  p: 4,
-  outline: 'none',
+  '& > [contenteditable]': { minH: 56, maxH: '65vh', overflowY: 'auto', px: 4, py: 2, outline: 'none' },
   '& .underline': { textDecoration: 'underline' },
   '& .struck': { textDecoration: 'line-through' },
   '& .both-lines': { textDecoration: 'underline line-through' },
@@ -129,7 +125,11 @@ function useValue({ value, onChange }: EditorProps): void {
 function Surface({ config, ...props }: EditorProps & { config: EditorConfig }): ReactNode {
   const field = useFieldContext();
   const uploads = useUploads(config, complainer(config));
+  const [editor] = useLexicalComposerContext();
+  const { inputRef } = props;
   useValue(props);
+  // Not as the element's ref: each new ref makes Lexical mount again, and lose the caret.
+  useEffect(() => void inputRef?.(editor.getRootElement()), [editor, inputRef]);
   return (
     <Flex
       direction="column"
@@ -141,9 +141,8 @@ function Surface({ config, ...props }: EditorProps & { config: EditorConfig }): 
       _focusWithin={{ borderColor: 'brand.focusRing' }}
     >
       <Toolbar config={config} uploads={uploads} />
-      <Box asChild css={PAPER} borderBlockWidth={1}>
+      <Box css={PAPER} borderTopWidth={1}>
         <ContentEditable
-          ref={props.inputRef}
           aria-label={props.label}
           aria-multiline
           aria-invalid={field?.invalid}

@@ -1,4 +1,4 @@
-import { Flex, Separator, Text } from '@chakra-ui/react';
+import { Field, Flex, Separator, Text } from '@chakra-ui/react';
 import { INSERT_HORIZONTAL_RULE_COMMAND } from '@lexical/extension';
 import { HistoryExtension } from '@lexical/history';
 import { $createLinkNode, $toggleLink } from '@lexical/link';
@@ -140,18 +140,18 @@ export function Toolbar({ config, uploads }: { config: EditorConfig; uploads: Up
 
   return (
     <>
-      <Flex role="group" aria-label="格式" align="center" wrap="wrap" gap={0.5} p={1.5} bg="bg.subtle">
+      <Flex role="group" aria-label="格式" align="center" wrap="wrap" gap={0.5} p={1.5} pb={0} bg="bg.subtle">
         <Tool label="撤销" icon={Undo2} disabled={!canUndo} onClick={() => editor.dispatchCommand(UNDO_COMMAND)} />
         <Tool label="重做" icon={Redo2} disabled={!canRedo} onClick={() => editor.dispatchCommand(REDO_COMMAND)} />
-        <Select aria-label="段落样式" width="24" choices={LINES} value={format.tag} onChange={setLine} />
-        <Select
+        {/* Each is a field of its own, or it would take the label and the id of the editor's. */}
+<Field.Root width="24"><Select aria-label="段落样式" choices={LINES} value={format.tag} onChange={setLine} /></Field.Root>
+        <Field.Root width="20"><Select
           aria-label="字号"
-          width="20"
           blank="字号"
           choices={Object.fromEntries(config.fontSizes.map((size) => [`${size}px`, String(size)]))}
           value={format.size}
           onChange={(size) => style('font-size', size || null)}
-        />
+        /></Field.Root>
         {MARKS.map(([mark, label, icon]) => (
           <Tool
             key={mark}
@@ -205,11 +205,11 @@ export function Toolbar({ config, uploads }: { config: EditorConfig; uploads: Up
         <Tool label="插入表格" icon={Table} disabled={format.table !== undefined} onClick={() => open('table')} />
         <Tool label="分隔线" icon={Minus} onClick={() => send(INSERT_HORIZONTAL_RULE_COMMAND, undefined)} />
       </Flex>
-      {/* Below the text, so that its coming and going moves nothing under the pointer. */}
-      <Flex order={1} align="center" wrap="wrap" gap={0.5} px={1.5} py={1} minH={10} bg="bg.subtle">
+      {/* Always there and one line high, so that the text never moves under the pointer. */}
+      <Flex align="center" gap={0.5} px={1.5} height={9} overflowX="auto" scrollbarWidth="none" bg="bg.subtle">
         {format.picture && <PictureTools picture={format.picture} />}
         {format.table && !format.picture && <TableTools table={format.table} limits={config.table} />}
-        <Text role="status" color="fg.muted" fontSize="xs" px={1.5}>
+        <Text role="status" color="fg.muted" fontSize="xs" px={1.5} truncate>
           {uploads.isBusy
             ? '正在上传…'
             : !format.table && !format.picture && '可以从 Word 或公众号粘贴，图片可以直接拖进来'}
