@@ -107,6 +107,10 @@ export async function publicArticle(context: TenantContext, id: string): Reply<'
   return { ...found.teaser, content: withFileAddresses(html, (fileId) => addressOf(context, fileId)) };
 }
 
+export async function refuseUnlessLive(context: TenantContext, id: string): Promise<void> {
+  if ((await context.tx.$count(contents, and(isLive(context), eq(contents.id, id)))) === 0) throw notFound(content.label);
+}
+
 /** Not an edit: it leaves no history, and no open form meets a conflict. */
 export async function addPraise(context: TenantContext, id: string): Reply<'praise'> {
   const praised = await context.tx

@@ -52,7 +52,7 @@ function reading<C extends Call>(
 /** A school or an office shares one address, so one article takes a few from it. */
 async function praise(request: OpenRequest<{ id: string }>): Promise<{ praiseCount: number }> {
   const { runtime, http, input } = request;
-  await inSite(request, async () => {});
+  await inSite(request, (context) => site.refuseUnlessLive(context, input.id));
   const limits = [
     { key: `praise:${http.request.ip}`, attempts: 30, minutes: 1 },
     { key: `praise:${http.request.ip}:${input.id}`, attempts: 5, minutes: 24 * 60 },
