@@ -24,7 +24,12 @@ await once(probe.close(), 'close');
 
 const folder = mkdtempSync(join(tmpdir(), 'shanlu-minio-'));
 const password = randomBytes(12).toString('hex');
-const settings = { MINIO_ROOT_USER: 'shanlu', MINIO_ROOT_PASSWORD: password, MINIO_UPDATE: 'off', MINIO_BROWSER: 'off' };
+const settings = {
+  MINIO_ROOT_USER: 'shanlu',
+  MINIO_ROOT_PASSWORD: password,
+  MINIO_UPDATE: 'off',
+  MINIO_BROWSER: 'off',
+};
 const server = spawn(program, ['server', '--quiet', '--address', address, join(folder, 'data')], {
   env: { PATH: process.env.PATH, HOME: folder, ...settings },
   stdio: ['ignore', 'ignore', 'inherit'],

@@ -71,7 +71,9 @@ export interface RequestOptions {
 
 function configOf(call: Call, input: unknown): AxiosRequestConfig {
   const hasBody = !call.multipart && (call.method === 'POST' || call.method === 'PUT');
-  const url = call.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent((input as Record<string, string>)[name] ?? ''));
+  const url = call.path.replace(/:(\w+)/g, (_, name: string) =>
+    encodeURIComponent((input as Record<string, string>)[name] ?? ''),
+  );
   return { method: call.method, url, [hasBody ? 'data' : 'params']: input };
 }
 

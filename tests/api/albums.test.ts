@@ -19,7 +19,9 @@ test('a photo is stored upright, without its location, and has a thumbnail', asy
   expect(decodeURIComponent(response.headers.get('content-disposition')!)).toContain("UTF-8''山路.jpg");
   const stored = await sharp(await response.arrayBuffer()).metadata();
   expect([stored.width, stored.height, stored.exif]).toEqual([1200, 2400, undefined]);
-  expect((await sharp(await editor.download('Attachment/Download', { id: file, size: 'small' })).metadata()).width).toBe(480);
+  expect(
+    (await sharp(await editor.download('Attachment/Download', { id: file, size: 'small' })).metadata()).width,
+  ).toBe(480);
   await expect(editor.call('Album/RenamePhoto', { id, name: ' ' })).rejects.toThrow(/^400 名称不能为空/);
 });
 
@@ -27,7 +29,9 @@ test('what is no picture is refused, with the rest of its request', async () => 
   const [albumId, good] = [await newAlbum('空'), await png()];
   await expect(add(albumId, { 'a.png': good, 'b.pdf': '%PDF-1.4' })).rejects.toThrow(/^400 .*“b.pdf”不是 JPG/);
   await expect(add(albumId, { 'c.png': good.subarray(0, 40) })).rejects.toThrow(/^400 “c.png”已损坏/);
-  await expect(add(albumId, { 'd.png': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>' })).rejects.toThrow(/^400/);
+  await expect(
+    add(albumId, { 'd.png': '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>' }),
+  ).rejects.toThrow(/^400/);
   expect((await editor.call('Album/GetAllPhotos', { albumId })).totalCount).toBe(0);
 });
 
@@ -42,7 +46,10 @@ test('the cover is the chosen photo while it stays, and else the first', async (
   for (const { id } of [b, c]) await editor.call('Album/SetAsCover', { id });
   expect(await state(home)).toEqual([c.id, 3]);
   await editor.call('Album/MoveToNewAlbum', { photoIds: [c.id], albumId: other });
-  expect([await state(home), await state(other)]).toEqual([[a.id, 2], [c.id, 1]]);
+  expect([await state(home), await state(other)]).toEqual([
+    [a.id, 2],
+    [c.id, 1],
+  ]);
 
   await expect(editor.call('Album/Delete', { id: other })).rejects.toThrow(/^409 “乙”里还有 1 张照片/);
   await editor.call('Album/DeletePhoto', { id: c.id });
@@ -61,7 +68,11 @@ test('staff only look, and partners and other tenants get nothing', async () => 
     for (const action of ['DeletePhoto', 'MoveToNewAlbum', 'SetAsCover', 'RenamePhoto', 'SetPhotoPublicity'])
       await expect(who.call(`Album/${action}`, input), action).rejects.toThrow(/^40[34]/);
     await expect(who.upload('Album/UploadPhoto', { 'a.png': await png() }, { albumId })).rejects.toThrow(/^40[34]/);
-    const reads = [who.send('Album/GetAllPhotos', { albumId }), who.send('Album/Download', { id }), who.send('Attachment/Download', { id: file })];
+    const reads = [
+      who.send('Album/GetAllPhotos', { albumId }),
+      who.send('Album/Download', { id }),
+      who.send('Attachment/Download', { id: file }),
+    ];
     expect((await Promise.all(reads)).map(({ ok }) => ok)).toEqual(Array(3).fill(who === staff));
   }
 });

@@ -43,7 +43,10 @@ test('a writer who may not publish cannot change the website', async () => {
   await expect(writer.call('CmsContent/Update', { ...draft, titleImage })).rejects.toThrow(/^403 .*题图/);
 
   const categoryId = await site.addCategory('moved');
-  const { items } = await writer.call('CmsContent/BatchChangeCategory', { contentIds: [draft.id, live.id], categoryId });
+  const { items } = await writer.call('CmsContent/BatchChangeCategory', {
+    contentIds: [draft.id, live.id],
+    categoryId,
+  });
   expect(items.map(({ error }: any) => error)).toEqual([null, expect.stringContaining('发布权限')]);
   expect(await titles({ categoryId })).toHaveLength(1);
   await expect(send('Delete', await send('MoveToTrash', draft, writer), writer)).rejects.toThrow(/^403/);
@@ -70,12 +73,22 @@ test('lists filter by branch, year, kind and organisation, and keep the trash ap
 
 test('categories keep an order and form no loop', async () => {
   const parentId = await site.addCategory('tree');
-  const [first, , last] = [await site.addCategory('a', { parentId }), await site.addCategory('b', { parentId }), await site.addCategory('c', { parentId })];
+  const [first, , last] = [
+    await site.addCategory('a', { parentId }),
+    await site.addCategory('b', { parentId }),
+    await site.addCategory('c', { parentId }),
+  ];
   await editor.call('CmsCategory/Move', { id: last, direction: 'Up' });
   await editor.call('CmsCategory/Move', { id: first, direction: 'Up' });
-  expect((await editor.call('CmsCategory/GetAll', { parentCode: 'tree' })).items.map(({ code }: any) => code)).toEqual(['a', 'c', 'b']);
+  expect((await editor.call('CmsCategory/GetAll', { parentCode: 'tree' })).items.map(({ code }: any) => code)).toEqual([
+    'a',
+    'c',
+    'b',
+  ]);
   expect(await editor.call('CmsCategory/GetMaxDisplayOrder', { parentId })).toBe(30);
-  await expect(editor.call('CmsCategory/Update', { id: parentId, version: 1, parentId: last })).rejects.toThrow(/^400 上级不能/);
+  await expect(editor.call('CmsCategory/Update', { id: parentId, version: 1, parentId: last })).rejects.toThrow(
+    /^400 上级不能/,
+  );
   await expect(editor.call('CmsCategory/Delete', { id: parentId })).rejects.toThrow(/^409 “栏目tree”不能删除/);
   await expect(site.addCategory('a')).rejects.toThrow(/^409 编码“a”已用于/);
 });
@@ -86,7 +99,9 @@ test('rich text is cleaned on the way in, is plain in the history, and is unchan
   expect(await editor.call('CmsContent/Update', article)).toEqual(article);
   const [created] = (await editor.call('CmsContent/GetHistory', { id: article.id })).items;
   expect(created.changes).toContainEqual({ field: 'content', label: '正文', from: '', to: '一 & 二' });
-  await expect(write({ content: `<table><tr>${'<td>格'.repeat(21)}</table>` })).rejects.toThrow(/^400 正文里的表格最多/);
+  await expect(write({ content: `<table><tr>${'<td>格'.repeat(21)}</table>` })).rejects.toThrow(
+    /^400 正文里的表格最多/,
+  );
 });
 
 test('pictures and files in a field follow its record, and cannot be borrowed from one that is closed', async () => {

@@ -61,7 +61,8 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       expect.objectContaining({ field: textField, from: created[textField], to: text }),
     );
 
-    if (BEFORE_DELETE[record.name]) await home.admin.call(`${service}/${BEFORE_DELETE[record.name]}`, { id: created.id });
+    if (BEFORE_DELETE[record.name])
+      await home.admin.call(`${service}/${BEFORE_DELETE[record.name]}`, { id: created.id });
     await home.admin.call(`${service}/Delete`, { id: created.id });
     await expect(home.admin.call(`${service}/Get`, { id: created.id })).rejects.toThrow(/^404/);
   });

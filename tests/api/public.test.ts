@@ -8,22 +8,34 @@ import { img, newWebsite } from '../support/website';
 
 const site = await newWebsite();
 const { editor, admin, get, read, publish, upload } = site;
-const statuses = async (...paths: string[]) => (await Promise.all(paths.map((path) => get(path)))).map(({ status }) => status);
-const listed = async (query = '') => (await read(`articles?maxResultCount=100&${query}`)).items.map(({ id }: any) => id);
+const statuses = async (...paths: string[]) =>
+  (await Promise.all(paths.map((path) => get(path)))).map(({ status }) => status);
+const listed = async (query = '') =>
+  (await read(`articles?maxResultCount=100&${query}`)).items.map(({ id }: any) => id);
 
 afterEach(() => void (clock.time = null));
 
 test('an article comes with its pictures and files, none of which says where it was taken', async () => {
   const [picture, report] = [await upload('a.jpg', await phonePhoto()), await upload('年报.pdf', '%PDF-1.4')];
-  const { id } = await publish({ content: `<p>开头${img(picture)}<a href="${fileUrl(report)}">年报</a></p>`, titleImage: await upload() });
+  const { id } = await publish({
+    content: `<p>开头${img(picture)}<a href="${fileUrl(report)}">年报</a></p>`,
+    titleImage: await upload(),
+  });
   const article = await read(`articles/${id}`);
-  expect(Object.keys(article).join()).toBe('id,title,summary,author,category,titleImage,publishTime,isSticky,praiseCount,content');
+  expect(Object.keys(article).join()).toBe(
+    'id,title,summary,author,category,titleImage,publishTime,isSticky,praiseCount,content',
+  );
   expect(article).toMatchObject({ summary: '开头年报', category: { code: 'news' } });
 
-  const [image, attachment] = await Promise.all(article.content.match(/http[^"]+/g).map((address: string) => fetch(address)));
+  const [image, attachment] = await Promise.all(
+    article.content.match(/http[^"]+/g).map((address: string) => fetch(address)),
+  );
   const { width, exif } = await sharp(await image.arrayBuffer()).metadata();
   expect([width, exif, image.headers.get('cross-origin-resource-policy')]).toEqual([1200, undefined, 'cross-origin']);
-  expect([await attachment.text(), attachment.headers.get('content-disposition')]).toEqual(['%PDF-1.4', expect.stringMatching(/^attachment/)]);
+  expect([await attachment.text(), attachment.headers.get('content-disposition')]).toEqual([
+    '%PDF-1.4',
+    expect.stringMatching(/^attachment/),
+  ]);
   expect((await fetch(article.titleImage.thumbnailUrl)).status).toBe(200);
 });
 
@@ -63,7 +75,11 @@ test("private files and other tenants' articles are out of reach", async () => {
 test('sticky articles come first, and one for later appears at its time', async () => {
   const categoryId = await site.addCategory('order');
   const at = (publishTime: string) => publish({ categoryId, publishTime });
-  const [old, recent, later] = [await at('2020-01-01 08:00'), await at('2021-01-01 08:00'), await at(tomorrow().toISOString())];
+  const [old, recent, later] = [
+    await at('2020-01-01 08:00'),
+    await at('2021-01-01 08:00'),
+    await at(tomorrow().toISOString()),
+  ];
   expect(await listed('categoryCode=order')).toEqual([recent.id, old.id]);
   await editor.call('CmsContent/StickyPost', old);
   clock.time = tomorrow();
@@ -73,8 +89,12 @@ test('sticky articles come first, and one for later appears at its time', async 
 
 test('replies may be cached for a minute by any site, and refusals not at all', async () => {
   const { headers } = await get('articles');
-  expect([headers.get('cache-control'), headers.get('access-control-allow-origin')]).toEqual(['public, max-age=60', '*']);
-  const again = async () => (await get('articles', { 'if-none-match': headers.get('etag'), 'cache-control': 'max-age=0' })).status;
+  expect([headers.get('cache-control'), headers.get('access-control-allow-origin')]).toEqual([
+    'public, max-age=60',
+    '*',
+  ]);
+  const again = async () =>
+    (await get('articles', { 'if-none-match': headers.get('etag'), 'cache-control': 'max-age=0' })).status;
   expect(await again()).toBe(304);
   await publish();
   expect(await again()).toBe(200);
@@ -92,15 +112,23 @@ test('praise counts, up to a limit for each visitor, and is no edit', async () =
 test('carousels and links come in their order, with their pictures', async () => {
   const { id: cmsAnchorId } = await editor.call('CmsAnchor/Create', { name: 'home', displayName: '首页' });
   for (const displayOrder of [2, 1])
-    await editor.call('Swiper/Create', { displayName: `图${displayOrder}`, cmsAnchorId, displayOrder, image: await upload() });
+    await editor.call('Swiper/Create', {
+      displayName: `图${displayOrder}`,
+      cmsAnchorId,
+      displayOrder,
+      image: await upload(),
+    });
   const { items } = await read('swipers/home');
   expect(items.map(({ displayName }: any) => displayName)).toEqual(['图1', '图2']);
   expect(await site.visitor.call('Swiper/GetSwiperListByAnchor', { anchorName: 'home' })).toEqual({ items });
   expect((await editor.call('Swiper/GetAll', { anchorName: 'other' })).totalCount).toBe(0);
 
-  await expect(editor.call('CmsFriendLink/Create', { name: '坏', link: 'javascript:x()' })).rejects.toThrow(/^400 网址应是/);
+  await expect(editor.call('CmsFriendLink/Create', { name: '坏', link: 'javascript:x()' })).rejects.toThrow(
+    /^400 网址应是/,
+  );
   await editor.call('CmsFriendLink/Create', { name: '伙伴', link: 'https://example.org', logo: await upload() });
-  for (const picture of [items[0].image, (await read('links')).items[0].logo]) expect((await fetch(picture.url)).status).toBe(200);
+  for (const picture of [items[0].image, (await read('links')).items[0].logo])
+    expect((await fetch(picture.url)).status).toBe(200);
 });
 
 test('a photo is public only with consent, in a public album', async () => {
@@ -113,6 +141,8 @@ test('a photo is public only with consent, in a public album', async () => {
 
   await editor.call('Album/Update', { ...album, isPublic: true });
   expect(await statuses(...ways)).toEqual([200, 200, 404]);
-  expect((await read('albums')).items).toMatchObject([{ photoCount: 1, cover: { url: expect.stringContaining(open.file) } }]);
+  expect((await read('albums')).items).toMatchObject([
+    { photoCount: 1, cover: { url: expect.stringContaining(open.file) } },
+  ]);
   expect((await read(ways[0]!)).items).toMatchObject([{ name: '已授权' }]);
 });

@@ -4,7 +4,7 @@ import { fileUrl } from '@/domain/files/attachments';
 import { bucketUrl } from '@/server/platform/files/bucket';
 import { clearUploadsJob } from '@/server/platform/files/clean-up';
 import { jobRun } from '@/server/platform/jobs/job';
-import { BUCKETS, ossStandIn } from '../support/buckets';
+import { BUCKETS, ossStandIn, REAL_BUCKETS } from '../support/buckets';
 import { DONATION, gift, newFoundation, submitted, type Foundation } from '../support/foundation';
 import { png } from '../support/pictures';
 import { clock, runtime } from '../support/server';
@@ -14,7 +14,7 @@ afterEach(() => void (clock.time = null));
 const withToken = ({ accessKeyId, accessKeySecret, securityToken, region }: any) =>
   new AwsClient({ accessKeyId, secretAccessKey: accessKeySecret, sessionToken: securityToken, region, service: 's3' });
 
-describe.each(Object.entries(BUCKETS))('on %s', (name, newBucket) => {
+describe.each(Object.entries(BUCKETS))('on %s', (_name, newBucket) => {
   let foundation: Foundation;
   let bucket: Awaited<ReturnType<typeof newBucket>>;
   const call = (action: string, input?: object) => foundation.admin.call(action, input);
@@ -47,7 +47,8 @@ describe.each(Object.entries(BUCKETS))('on %s', (name, newBucket) => {
 
   test("a file sent with a token is checked, claimed by its sender alone, and then out of the token's reach", async () => {
     const token = await call('Attachment/GetAliyunOssSTSToken');
-    const put = (key: string, body: string) => withToken(token).fetch(`${token.bucketUrl}/${key}`, { method: 'PUT', body });
+    const put = (key: string, body: string) =>
+      withToken(token).fetch(`${token.bucketUrl}/${key}`, { method: 'PUT', body });
     const key = `${token.prefix}receipt`;
     expect((await put(key, '%PDF-1.4')).status).toBe(200);
 
@@ -64,15 +65,6 @@ describe.each(Object.entries(BUCKETS))('on %s', (name, newBucket) => {
     expect(await holds(items[0].id)).toBe(true);
   });
 
-  // Only a real server enforces a policy.
-  if (name === 'MinIO') {
-    test('a token can neither read nor write outside its prefix', async () => {
-      const token = await call('Attachment/GetAliyunOssSTSToken');
-      const stored = `${token.bucketUrl}/shanlu/${foundation.tenantId}/files/${await toTemp('a.txt', '原样')}`;
-      for (const method of ['GET', 'PUT', 'DELETE']) expect((await withToken(token).fetch(stored, { method })).status).toBe(403);
-    });
-  }
-
   test('the clean-up takes what was abandoned or removed, and leaves what a record or a revision names', async () => {
     const [abandoned, signed] = [await toTemp('a.txt', '无主'), await toTemp('b.txt', '凭证')];
     await foundation.hire('secretary', ['秘书长']);
@@ -82,7 +74,11 @@ describe.each(Object.entries(BUCKETS))('on %s', (name, newBucket) => {
     const [removed, shared] = [await toTemp('a.png', await png()), await toTemp('b.png', await png())];
     const { id: categoryId } = await call('CmsCategory/Create', { displayName: '新闻', code: 'news' });
     const write = (...ids: string[]) =>
-      call('CmsContent/Create', { title: '文章', categoryId, content: ids.map((id) => `<img src="${fileUrl(id)}">`).join('') });
+      call('CmsContent/Create', {
+        title: '文章',
+        categoryId,
+        content: ids.map((id) => `<img src="${fileUrl(id)}">`).join(''),
+      });
     const [first, copy] = [await write(removed, shared), await write(shared)];
     await foundation.admin.download('Attachment/Download', { id: removed, size: 'small' });
     await call('CmsContent/Update', { ...first, content: '<p>没有图了</p>' });
@@ -98,6 +94,20 @@ describe.each(Object.entries(BUCKETS))('on %s', (name, newBucket) => {
   });
 });
 
+// Only a real server enforces a policy.
+test.each(Object.entries(REAL_BUCKETS))(
+  'on %s a token can neither read nor write outside its prefix',
+  async (_name, newBucket) => {
+    const { admin, tenantId } = await newFoundation();
+    await admin.call('ObjectStorage/UpdateSettings', (await newBucket()).settings);
+    const token = await admin.call('Attachment/GetAliyunOssSTSToken');
+    const { id } = (await admin.upload('Attachment/UploadToTemp', { 'a.txt': '原样' })).items[0];
+    const stored = `${token.bucketUrl}/shanlu/${tenantId}/files/${id}`;
+    for (const method of ['GET', 'PUT', 'DELETE'])
+      expect((await withToken(token).fetch(stored, { method })).status).toBe(403);
+  },
+);
+
 test('OSS is asked as it expects, and its STS for one prefix and a quarter of an hour', async () => {
   const [{ admin, tenantId }, { settings, oss, sts }] = [await newFoundation(), await ossStandIn()];
   await admin.call('ObjectStorage/UpdateSettings', settings);
@@ -106,12 +116,22 @@ test('OSS is asked as it expects, and its STS for one prefix and a quarter of an
 
   await admin.call('Attachment/GetAliyunOssSTSToken');
   const { Policy, ...asked } = Object.fromEntries(sts.heard[0]!.url.searchParams);
-  expect(asked).toEqual({ DurationSeconds: '900', RoleArn: settings.roleArn, RoleSessionName: `shanlu-${tenantId}-${admin.id}` });
+  expect(asked).toEqual({
+    DurationSeconds: '900',
+    RoleArn: settings.roleArn,
+    RoleSessionName: `shanlu-${tenantId}-${admin.id}`,
+  });
   expect(JSON.parse(Policy!).Statement).toEqual([
-    { Effect: 'Allow', Action: ['oss:PutObject'], Resource: [`acs:oss:*:*:shanlu-test/shanlu/${tenantId}/incoming/${admin.id}/*`] },
+    {
+      Effect: 'Allow',
+      Action: ['oss:PutObject'],
+      Resource: [`acs:oss:*:*:shanlu-test/shanlu/${tenantId}/incoming/${admin.id}/*`],
+    },
   ]);
   await admin.call('ObjectStorage/UpdateSettings', { roleArn: 'acs:ram::1:role/other' });
-  await expect(admin.call('ObjectStorage/TestConnection')).rejects.toThrow(/^409 没有取得直传凭证（EntityNotExist.Role）/);
+  await expect(admin.call('ObjectStorage/TestConnection')).rejects.toThrow(
+    /^409 没有取得直传凭证（EntityNotExist.Role）/,
+  );
 
   const plain = { ...settings, endpoint: 'https://oss.example.org', customDomain: null } as any;
   expect(bucketUrl(plain)).toBe('https://shanlu-test.oss.example.org');

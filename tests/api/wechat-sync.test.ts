@@ -10,9 +10,16 @@ const state = { tokens: 0, errcode: 0, isImageHostDown: true };
 
 const images = await standIn(({ url, headers }) => {
   if (headers.referer || url.pathname === '/gone') return new Response(null, { status: 404 });
-  return url.pathname === '/late' && state.isImageHostDown ? new Response(null, { status: 503 }) : new Response(picture);
+  return url.pathname === '/late' && state.isImageHostDown
+    ? new Response(null, { status: 503 })
+    : new Response(picture);
 });
-const item = (title: string, content = '<section><p>正文</p></section>', more = {}) => ({ title, author: '小编', content, ...more });
+const item = (title: string, content = '<section><p>正文</p></section>', more = {}) => ({
+  title,
+  author: '小编',
+  content,
+  ...more,
+});
 const lazy = (path: string) => `<p><img class="rich_pages" data-src="${images.url}${path}"></p>`;
 const posts = [
   [
@@ -27,15 +34,19 @@ const posts = [
 const wechat = await standIn(({ url, body }) => {
   const { secret, offset, count } = JSON.parse(String(body));
   if (url.pathname === '/cgi-bin/stable_token')
-    return Response.json(secret === 'right' ? { access_token: `T${++state.tokens}`, expires_in: 7200 } : { errcode: 40_125 });
+    return Response.json(
+      secret === 'right' ? { access_token: `T${++state.tokens}`, expires_in: 7200 } : { errcode: 40_125 },
+    );
   // The first token runs out between two pages.
   const isExpired = url.searchParams.get('access_token') === 'T1' && offset > 0;
-  if (state.errcode || isExpired || count > 20) return Response.json({ errcode: state.errcode || 42_001, errmsg: 'no' });
+  if (state.errcode || isExpired || count > 20)
+    return Response.json({ errcode: state.errcode || 42_001, errmsg: 'no' });
   return Response.json({ total_count: posts.length, item: posts.slice(offset, offset + count) });
 });
 
 const sync = (input = {}) => editor.call('CmsContent/SyncWechatNews', input);
-const setUp = (appSecret: string) => admin.call('WechatOfficialAccount/UpdateSettings', { appId: 'wx1', appSecret, apiBase: wechat.url });
+const setUp = (appSecret: string) =>
+  admin.call('WechatOfficialAccount/UpdateSettings', { appId: 'wx1', appSecret, apiBase: wechat.url });
 
 test('it says what is missing or wrong', async () => {
   await expect(sync()).rejects.toThrow(/^409 还没有设置微信公众号/);
@@ -53,7 +64,12 @@ test('every page becomes drafts with their pictures, once', async () => {
   expect(state.tokens).toBe(2);
 
   const [lead] = (await editor.call('CmsContent/GetAll', { title: '头条', categoryCode: 'wechat' })).items;
-  expect(lead).toMatchObject({ status: 'Draft', author: '小编', summary: '摘要', publishTime: '2025-01-01T08:00:00+08:00' });
+  expect(lead).toMatchObject({
+    status: 'Draft',
+    author: '小编',
+    summary: '摘要',
+    publishTime: '2025-01-01T08:00:00+08:00',
+  });
   expect(lead.content).toMatch(/^<p><img src="\/api[^>]+><\/p><p><a href="[^"]+\/gone">\[图片\]<\/a><\/p>$/);
   for (const id of [lead.titleImage, ...fileIdsIn(lead.content)])
     expect(await editor.download('Attachment/Download', { id })).toEqual(picture);

@@ -7,7 +7,11 @@ import { button, confirm, expect, test } from './fixtures';
 const SEEN: Record<string, { badges: string; buttons: string[]; isPublic?: boolean }> = {
   Draft: { badges: '草稿', buttons: ['编辑', '发布', '移入回收站'] },
   'Published.Ordinary': { badges: '已发布', buttons: ['编辑', '取消发布', '置顶', '移入回收站'], isPublic: true },
-  'Published.Sticky': { badges: '已发布已置顶', buttons: ['编辑', '取消发布', '取消置顶', '移入回收站'], isPublic: true },
+  'Published.Sticky': {
+    badges: '已发布已置顶',
+    buttons: ['编辑', '取消发布', '取消置顶', '移入回收站'],
+    isPublic: true,
+  },
   Deleted: { badges: '在回收站', buttons: ['恢复', '彻底删除'] },
 };
 

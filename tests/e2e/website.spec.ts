@@ -171,7 +171,9 @@ test('script in a field, a link or an uploaded file never runs', async ({ open, 
   await expect(page.getByText('网址应以 /、http://')).toBeVisible();
   await button(page.getByRole('dialog'), '取消').click();
   const svg = '<svg xmlns="http://www.w3.org/2000/svg" onload="ran=1"/>';
-  await page.getByLabel('上传题图').setInputFiles({ name: 'a.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(svg) });
+  await page
+    .getByLabel('上传题图')
+    .setInputFiles({ name: 'a.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(svg) });
   await expect(page.getByText('文件类型不允许：“a.svg”')).toBeVisible();
   await save(page);
 
@@ -225,7 +227,9 @@ test('an editor fills an album from a phone, and arranges it', async ({ open }) 
   await page.getByRole('textbox', { name: '名称' }).fill('运动会');
   await button(page, '保存').click();
   const files = { '跑步.jpg': await phonePhoto(), '坏的.png': Buffer.from('不是图片'), '跳远.png': await png() };
-  await page.getByLabel('上传照片').setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'image/png' })));
+  await page
+    .getByLabel('上传照片')
+    .setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'image/png' })));
   await expect(page.getByRole('alert').filter({ hasText: '“坏的.png”已损坏' })).toBeVisible();
   const gallery = page.getByRole('list', { name: '照片' });
   await expect.poll(loadedPictures(gallery)).toBe(2);

@@ -31,7 +31,12 @@ export async function ossStandIn() {
     return new Response(`<ListBucketResult>${listed.join('')}</ListBucketResult>`);
   }
   const oss = await standIn(answer);
-  const Credentials = { AccessKeyId: 'STS.id', AccessKeySecret: 's', SecurityToken: 't', Expiration: '2030-01-01T00:00:00Z' };
+  const Credentials = {
+    AccessKeyId: 'STS.id',
+    AccessKeySecret: 's',
+    SecurityToken: 't',
+    Expiration: '2030-01-01T00:00:00Z',
+  };
   const sts = await standIn(({ url }) =>
     url.searchParams.get('RoleArn')?.endsWith('/upload')
       ? Response.json({ Credentials })
@@ -60,14 +65,23 @@ async function minioBucket(address: URL) {
   if (!made.ok) throw new Error(await made.text());
   const roleArn = 'arn:aws:iam::1:role/upload';
   return {
-    settings: { provider: 'S3', endpoint: origin, region, bucket, accessKeyId, accessKeySecret: secretAccessKey, roleArn },
-    names: async () => (await (await client.fetch(`${origin}/${bucket}?list-type=2`)).text()).match(/(?<=<Key>)[^<]+/g) ?? [],
+    settings: {
+      provider: 'S3',
+      endpoint: origin,
+      region,
+      bucket,
+      accessKeyId,
+      accessKeySecret: secretAccessKey,
+      roleArn,
+    },
+    names: async () =>
+      (await (await client.fetch(`${origin}/${bucket}?list-type=2`)).text()).match(/(?<=<Key>)[^<]+/g) ?? [],
   };
 }
 
 const minio = process.env.TEST_S3_URL;
 
-export const BUCKETS = {
-  'an OSS stand-in': ossStandIn,
-  ...(minio && { MinIO: () => minioBucket(new URL(minio)) }),
-};
+type Buckets = Record<string, () => Promise<{ settings: Record<string, string>; names: () => Promise<string[]> }>>;
+
+export const REAL_BUCKETS: Buckets = minio ? { MinIO: () => minioBucket(new URL(minio)) } : {};
+export const BUCKETS: Buckets = { 'an OSS stand-in': ossStandIn, ...REAL_BUCKETS };

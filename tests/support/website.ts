@@ -12,7 +12,8 @@ export async function newWebsite() {
   const addCategory = async (code: string, more = {}) =>
     (await editor.call('CmsCategory/Create', { displayName: `栏目${code}`, code, ...more })).id as string;
   const categoryId = await addCategory('news');
-  const write = (more = {}) => editor.call('CmsContent/Create', { title: '文章', categoryId, content: '<p>正文</p>', ...more });
+  const write = (more = {}) =>
+    editor.call('CmsContent/Create', { title: '文章', categoryId, content: '<p>正文</p>', ...more });
   const base = `/api/public/${foundation.tenancyName}`;
   return {
     ...foundation,
@@ -25,7 +26,8 @@ export async function newWebsite() {
       (await who.upload('Attachment/UploadToTemp', { [name]: content ?? (await png()) })).items[0].id as string,
     /** As the website's visitor. */
     get: (path: string, headers = {}) => foundation.visitor.with(headers).send(`${base}/${path}`, {}, undefined, 'GET'),
-    read: async (path: string) => (await (await foundation.visitor.send(`${base}/${path}`, {}, undefined, 'GET')).json()).result,
+    read: async (path: string) =>
+      (await (await foundation.visitor.send(`${base}/${path}`, {}, undefined, 'GET')).json()).result,
     praise: (id: string) => foundation.visitor.call(`${base}/articles/${id}/praise`),
   };
 }

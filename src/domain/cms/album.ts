@@ -56,7 +56,9 @@ export type Photo = Dto<typeof photo>;
 const call = appCall(album.service);
 const dto = callsOf(photo).get.output;
 const ids = z.array(uuid).min(1, '请选择照片').max(1000);
-const renaming = typed<{ id: string; name: string }>(z.object({ id: uuid, ...fieldsShape({ name: photo.fields.name }) }));
+const renaming = typed<{ id: string; name: string }>(
+  z.object({ id: uuid, ...fieldsShape({ name: photo.fields.name }) }),
+);
 
 export const albumCalls = {
   getAllAlbums: call('GET', 'GetAllAlbums', callsOf(album).getAll.input, callsOf(album).getAll.output),

@@ -28,7 +28,9 @@ const publicCategory = z.object({
   kind: enumOf(contentKinds),
   parentCode: z.string().nullable(),
 });
-const slides = listOf(z.object({ id: z.string(), displayName: z.string(), link: z.string().nullable(), image: picture }));
+const slides = listOf(
+  z.object({ id: z.string(), displayName: z.string(), link: z.string().nullable(), image: picture }),
+);
 const link = z.object({ id: z.string(), name: z.string(), link: z.string(), logo: picture.nullable() });
 const publicAlbum = z.object({ id: z.string(), name: z.string(), photoCount: z.int(), cover: picture });
 const publicPhoto = z.object({ id: z.string(), name: z.string(), image: picture });

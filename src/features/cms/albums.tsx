@@ -30,9 +30,21 @@ export function AlbumDialog({ dto, onClose }: { dto?: Album; onClose: (saved?: D
 
 function Tile({ item: { id, name, coverFile, photoCount, isPublic } }: { item: Album }): ReactNode {
   return (
-    <LinkBox as="li" bg="bg.panel" borderWidth={1} borderColor="border.muted" rounded="l3" overflow="hidden" _hover={{ shadow: 'md' }}>
+    <LinkBox
+      as="li"
+      bg="bg.panel"
+      borderWidth={1}
+      borderColor="border.muted"
+      rounded="l3"
+      overflow="hidden"
+      _hover={{ shadow: 'md' }}
+    >
       <Center aspectRatio={4 / 3} bg="bg.muted" color="fg.subtle" overflow="hidden">
-        {coverFile ? <Image src={fileUrl(coverFile, 'small')} alt="" boxSize="full" loading="lazy" /> : <Images size={32} />}
+        {coverFile ? (
+          <Image src={fileUrl(coverFile, 'small')} alt="" boxSize="full" loading="lazy" />
+        ) : (
+          <Images size={32} />
+        )}
       </Center>
       <Box p={3}>
         <LinkOverlay asChild display="block" fontWeight="medium" truncate>
@@ -79,7 +91,9 @@ export function Albums(): ReactNode {
         )}
       </Loaded>
       {isCreating && (
-        <AlbumDialog onClose={(saved) => (saved ? void navigate(pathTo(albumPaths.detail, saved.id)) : setCreating(false))} />
+        <AlbumDialog
+          onClose={(saved) => (saved ? void navigate(pathTo(albumPaths.detail, saved.id)) : setCreating(false))}
+        />
       )}
     </Page>
   );

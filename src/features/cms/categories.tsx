@@ -59,7 +59,14 @@ function Actions({ row, siblings }: { row: Category; siblings: Category[] }): Re
       )}
       {may('Create') && <RowButton verb="加下级" of={displayName} onClick={() => void navigate(createUnder(id))} />}
       {may('Delete') && (
-        <DeleteButton record={category} dto={row} variant="ghost" bg="none" size="xs" aria-label={`删除${displayName}`} />
+        <DeleteButton
+          record={category}
+          dto={row}
+          variant="ghost"
+          bg="none"
+          size="xs"
+          aria-label={`删除${displayName}`}
+        />
       )}
     </>
   );
@@ -75,7 +82,11 @@ export function List(): ReactNode {
     </LinkButton>
   );
   return (
-    <Page narrow description="网站按这里的顺序显示栏目。隐藏一个栏目，它和下级栏目里的文章就都不再公开。" actions={create}>
+    <Page
+      narrow
+      description="网站按这里的顺序显示栏目。隐藏一个栏目，它和下级栏目里的文章就都不再公开。"
+      actions={create}
+    >
       <Panel p={0} overflow="hidden">
         <Loaded query={all}>
           {({ items }) =>
@@ -95,7 +106,9 @@ export function List(): ReactNode {
                     {isHidden && <Badge colorPalette="gray">已隐藏</Badge>}
                   </>
                 )}
-                actions={(row) => <Actions row={row} siblings={items.filter(({ parentId }) => parentId === row.parentId)} />}
+                actions={(row) => (
+                  <Actions row={row} siblings={items.filter(({ parentId }) => parentId === row.parentId)} />
+                )}
               />
             )
           }
@@ -107,7 +120,11 @@ export function List(): ReactNode {
 
 const CategoryForm = ({ preset }: { preset?: Partial<Category> }): ReactNode => (
   <FormPage record={category} paths={categoryPaths} preset={preset}>
-    <Inputs of={category} title="栏目" names={['displayName', 'code', 'parentId', 'kind', 'displayOrder', 'isHidden']} />
+    <Inputs
+      of={category}
+      title="栏目"
+      names={['displayName', 'code', 'parentId', 'kind', 'displayOrder', 'isHidden']}
+    />
   </FormPage>
 );
 

@@ -42,7 +42,13 @@ function Composer({ label, start = '', send, onClose }: ComposerProps): ReactNod
   });
   return (
     <Stack>
-      <Textarea aria-label={label} placeholder={label} rows={2} value={text} onChange={({ target }) => setText(target.value)} />
+      <Textarea
+        aria-label={label}
+        placeholder={label}
+        rows={2}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
       <RefusalNotice error={error} />
       <Flex gap={2} justify="end">
         {onClose && <QuietButton onClick={onClose}>取消</QuietButton>}
@@ -79,10 +85,17 @@ function Entry({ item, about }: { item: Comment; about?: ReactNode }): ReactNode
             修改
           </Button>
         )}
-        {may('Delete') && (isOwn || may('Moderate')) && <DeleteButton {...SMALL} bg="none" record={comment} dto={item} />}
+        {may('Delete') && (isOwn || may('Moderate')) && (
+          <DeleteButton {...SMALL} bg="none" record={comment} dto={item} />
+        )}
       </Flex>
       {writing === 'edit' ? (
-        <Composer label="修改评论" start={content} onClose={close} send={(text) => request(calls.update, { id, version, content: text }, QUIET)} />
+        <Composer
+          label="修改评论"
+          start={content}
+          onClose={close}
+          send={(text) => request(calls.update, { id, version, content: text }, QUIET)}
+        />
       ) : (
         <Text whiteSpace="pre-wrap" overflowWrap="anywhere">
           {content}
@@ -111,7 +124,10 @@ function repliesTo(parent: TreeNode<Comment>): ReactNode[] {
 
 export function Comments(host: { hostType: CommentHost; hostId: string }): ReactNode {
   const may = useMay(comment);
-  const all = useQuery({ ...query(calls.getAll, { ...host, sorting: 'id', maxResultCount: 1000 }, QUIET), enabled: may('List') });
+  const all = useQuery({
+    ...query(calls.getAll, { ...host, sorting: 'id', maxResultCount: 1000 }, QUIET),
+    enabled: may('List'),
+  });
   if (!may('List')) return null;
   return (
     <Panel title="同事的评论" aria-label="同事的评论">
@@ -127,7 +143,12 @@ export function Comments(host: { hostType: CommentHost; hostId: string }): React
           </Stack>
         )}
       </Loaded>
-      {may('Create') && <Composer label="写评论，只有同事能看到" send={(content) => request(calls.create, { ...host, content }, QUIET)} />}
+      {may('Create') && (
+        <Composer
+          label="写评论，只有同事能看到"
+          send={(content) => request(calls.create, { ...host, content }, QUIET)}
+        />
+      )}
     </Panel>
   );
 }
@@ -137,7 +158,11 @@ function HostLink({ item: { hostType, hostId, hostTitle, parentId } }: { item: C
     <Span color="fg.muted" overflowWrap="anywhere">
       {parentId ? '回复于' : '评论了'}
       {commentHosts[hostType]}{' '}
-      <TextLink variant="underline" display="inline" to={pathTo((hostType === 'Album' ? albumPaths : contentPaths).detail, hostId)}>
+      <TextLink
+        variant="underline"
+        display="inline"
+        to={pathTo((hostType === 'Album' ? albumPaths : contentPaths).detail, hostId)}
+      >
         {hostTitle}
       </TextLink>
     </Span>
@@ -155,7 +180,9 @@ export function CommentList(): ReactNode {
         <Loaded query={list.rows}>
           {({ items, totalCount }) => (
             <>
-              {totalCount === 0 && <Empty title={Object.keys(list.filters).length > 0 ? '没有符合条件的评论' : '还没有评论'} />}
+              {totalCount === 0 && (
+                <Empty title={Object.keys(list.filters).length > 0 ? '没有符合条件的评论' : '还没有评论'} />
+              )}
               <ul>
                 {(items as Comment[]).map((item) => (
                   <Box as="li" key={item.id} px={4} py={3} borderBottomWidth={1} borderColor="border.muted">

@@ -4,7 +4,15 @@ import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { refreshService } from '@/api/queries';
-import { content, contentCommands, contentStatuses, moveCalls, type Article, type ContentCommand, type Move } from '@/domain/cms/content';
+import {
+  content,
+  contentCommands,
+  contentStatuses,
+  moveCalls,
+  type Article,
+  type ContentCommand,
+  type Move,
+} from '@/domain/cms/content';
 import { callsOf } from '@/domain/records/calls';
 import { possibleCommands } from '@/machines/content/machine';
 import { pathTo } from '@/ui/feature';
@@ -70,7 +78,14 @@ export function ContentActions({ article, inRow = false }: { article: Article; i
         </Button>
       ))}
       {isErasing && (
-        <Confirm title={`彻底删除“${title}”`} label="彻底删除" size="sm" danger action={erase} onClose={() => setErasing(false)}>
+        <Confirm
+          title={`彻底删除“${title}”`}
+          label="彻底删除"
+          size="sm"
+          danger
+          action={erase}
+          onClose={() => setErasing(false)}
+        >
           <Text>文章连同它的图片、附件和评论都会删除，不能恢复。</Text>
         </Confirm>
       )}

@@ -5,7 +5,14 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { category } from '@/domain/cms/category';
-import { content, contentCalls, contentStatuses, visibilities, type Article, type ContentStatus } from '@/domain/cms/content';
+import {
+  content,
+  contentCalls,
+  contentStatuses,
+  visibilities,
+  type Article,
+  type ContentStatus,
+} from '@/domain/cms/content';
 import { fileUrl } from '@/domain/files/attachments';
 import { callsOf } from '@/domain/records/calls';
 import { FormPage } from '@/ui/form/form-page';
@@ -30,12 +37,20 @@ import { ContentActions, StatusBadges } from './content-actions';
 import { contentPaths } from './paths';
 import { WechatSyncButton } from './wechat-sync';
 
-function StatusTabs({ list: { filters, params, set } }: { list: ListState }): ReactNode {
-  const useCount = (status: ContentStatus): number | undefined =>
-    useQuery(query(callsOf(content).getAll, { ...filters, status, maxResultCount: 1 }, { quiet: true })).data?.totalCount;
-  const [drafts, published] = [useCount('Draft'), useCount('Published')];
+function useCount({ filters }: ListState, status: ContentStatus): number | undefined {
+  const first = query(callsOf(content).getAll, { ...filters, status, maxResultCount: 1 }, { quiet: true });
+  return useQuery(first).data?.totalCount;
+}
+
+function StatusTabs({ list }: { list: ListState }): ReactNode {
+  const { params, set } = list;
+  const [drafts, published] = [useCount(list, 'Draft'), useCount(list, 'Published')];
   const tabs = [
-    { value: '', label: '全部', count: drafts === undefined || published === undefined ? undefined : drafts + published },
+    {
+      value: '',
+      label: '全部',
+      count: drafts === undefined || published === undefined ? undefined : drafts + published,
+    },
     { value: 'Draft', label: contentStatuses.Draft, count: drafts },
     { value: 'Published', label: contentStatuses.Published, count: published },
   ];
@@ -62,7 +77,13 @@ function ChangeCategory({ selection }: { selection: Selection }): ReactNode {
         </ActionBar>
       )}
       {isOpen && (
-        <BulkDialog verb="移动" targets={selection.names} send={send} onDone={selection.remove} onClose={() => setOpen(false)}>
+        <BulkDialog
+          verb="移动"
+          targets={selection.names}
+          send={send}
+          onDone={selection.remove}
+          onClose={() => setOpen(false)}
+        >
           <Labelled label="移到栏目" required>
             <RecordPicker to={category.name} value={categoryId} onChange={(id) => setCategoryId(id as string | null)} />
           </Labelled>
@@ -72,7 +93,12 @@ function ChangeCategory({ selection }: { selection: Selection }): ReactNode {
   );
 }
 
-const STATUS: Column<Article> = { id: 'status', label: '状态', width: 135, cell: (article) => <StatusBadges article={article} /> };
+const STATUS: Column<Article> = {
+  id: 'status',
+  label: '状态',
+  width: 135,
+  cell: (article) => <StatusBadges article={article} />,
+};
 const actionsColumn = (width: number): Column<Article> => ({
   id: 'actions',
   label: '操作',
@@ -118,7 +144,11 @@ export const Trash = (): ReactNode => (
 export function Form(): ReactNode {
   const may = useMay(content);
   return (
-    <FormPage record={content} paths={contentPaths} description="新文章保存后是草稿，可以先预览再发布。已发布的文章，保存后网站随即更新。">
+    <FormPage
+      record={content}
+      paths={contentPaths}
+      description="新文章保存后是草稿，可以先预览再发布。已发布的文章，保存后网站随即更新。"
+    >
       <Panel>
         <Stack gap={4}>
           <Inputs of={content} names={['title', 'categoryId']} />

@@ -52,7 +52,12 @@ export const cms: Feature = {
       permission: album.permission,
       load: async () => (await import('./gallery')).Gallery,
     },
-    { path: paths.newsPaths.list, title: '基金会动态', permission: NEWS_PERMISSION, load: async () => (await news()).NewsList },
+    {
+      path: paths.newsPaths.list,
+      title: '基金会动态',
+      permission: NEWS_PERMISSION,
+      load: async () => (await news()).NewsList,
+    },
     {
       path: paths.newsPaths.detail,
       title: '动态详情',

@@ -40,7 +40,14 @@ function Tile({ photo: { name, file, allowPublicity }, isCover, onOpen, selectio
       rounded="l3"
       overflow="hidden"
     >
-      <chakra.button display="block" width="full" cursor="zoom-in" focusVisibleRing="inside" aria-label={`查看 ${name}`} onClick={onOpen}>
+      <chakra.button
+        display="block"
+        width="full"
+        cursor="zoom-in"
+        focusVisibleRing="inside"
+        aria-label={`查看 ${name}`}
+        onClick={onOpen}
+      >
         <Image src={fileUrl(file, 'small')} alt="" aspectRatio={4 / 3} width="full" bg="bg.muted" loading="lazy" />
       </chakra.button>
       <Flex position="absolute" top={2} left={2} gap={1} pointerEvents="none">
@@ -120,7 +127,14 @@ export function Gallery(): ReactNode {
   const dto = reading.data;
   const actions = dto && (
     <>
-      {may('Delete') && <DeleteButton record={album} dto={dto} aria-label="删除相册" onDeleted={() => navigate(albumPaths.list, { replace: true })} />}
+      {may('Delete') && (
+        <DeleteButton
+          record={album}
+          dto={dto}
+          aria-label="删除相册"
+          onDeleted={() => navigate(albumPaths.list, { replace: true })}
+        />
+      )}
       {may('Edit') && <QuietButton onClick={() => setEditing(true)}>编辑相册</QuietButton>}
     </>
   );

@@ -39,7 +39,14 @@ export function Lightbox({ photos, shown, onShow }: LightboxProps): ReactNode {
               <CloseButton colorPalette="gray" aria-label="关闭窗口" onClick={() => onShow()} />
             </Flex>
             <Center flex={1} minH={0} bg="#10151c" position="relative">
-              <Image key={shown.id} src={fileUrl(shown.file, 'large')} alt={shown.name} maxH="full" maxW="full" fit="contain" />
+              <Image
+                key={shown.id}
+                src={fileUrl(shown.file, 'large')}
+                alt={shown.name}
+                maxH="full"
+                maxW="full"
+                fit="contain"
+              />
               {photos.length > 1 &&
                 STEPS.map(({ by, label, icon: Icon, side }) => (
                   <IconButton

@@ -23,7 +23,13 @@ function Rename({ photos: [photo], onClose }: DialogProps): ReactNode {
   const { id = '', name = '' } = { ...photo };
   const [text, setText] = useState(name);
   return (
-    <Confirm title="重命名" label="保存" size="sm" action={() => request(albumCalls.renamePhoto, { id, name: text }, QUIET)} onClose={onClose}>
+    <Confirm
+      title="重命名"
+      label="保存"
+      size="sm"
+      action={() => request(albumCalls.renamePhoto, { id, name: text }, QUIET)}
+      onClose={onClose}
+    >
       <Labelled label="名称" required>
         <Input value={text} onChange={({ target }) => setText(target.value)} />
       </Labelled>
@@ -70,7 +76,8 @@ export function PhotoActions({ photos }: { photos: Photo[] }): ReactNode {
   });
   const single = photos.length === 1 ? photos[0] : undefined;
   const allowPublicity = photos.some((photo) => !photo.allowPublicity);
-  const mark = (): Promise<null> => request(albumCalls.setPublicity, { photoIds: photos.map(({ id }) => id), allowPublicity });
+  const mark = (): Promise<null> =>
+    request(albumCalls.setPublicity, { photoIds: photos.map(({ id }) => id), allowPublicity });
   const Dialog = open && DIALOGS[open];
   return (
     <>
@@ -83,7 +90,9 @@ export function PhotoActions({ photos }: { photos: Photo[] }): ReactNode {
         <>
           {single && <QuietButton onClick={() => setOpen('重命名')}>重命名</QuietButton>}
           {single && !single.isCover && (
-            <QuietButton onClick={() => mutate([() => request(albumCalls.setAsCover, { id: single.id }), '已设为封面'])}>
+            <QuietButton
+              onClick={() => mutate([() => request(albumCalls.setAsCover, { id: single.id }), '已设为封面'])}
+            >
               设为封面
             </QuietButton>
           )}

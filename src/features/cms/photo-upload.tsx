@@ -41,7 +41,11 @@ export function PhotoUpload({ albumId }: { albumId: string }): ReactNode {
         multiple
         accept={acceptOf(IMAGE_EXTENSIONS)}
         label="上传照片"
-        hint={isPending ? `正在上传第 ${index + 1} 张，共 ${total} 张：${name}` : '一次最多 100 张。照片里的拍摄位置会被去掉'}
+        hint={
+          isPending
+            ? `正在上传第 ${index + 1} 张，共 ${total} 张：${name}`
+            : '一次最多 100 张。照片里的拍摄位置会被去掉'
+        }
         progress={isPending ? (index + part) / total : undefined}
         onFiles={mutate}
       />

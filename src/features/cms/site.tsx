@@ -11,7 +11,11 @@ import { anchorPaths, friendLinkPaths, swiperPaths, type FormPaths } from './pat
 
 function RowDelete({ record, dto }: { record: Declaration; dto: Dto }): ReactNode {
   const label = `删除${titleOf(record, dto)}`;
-  return useMay(record)('Delete') && <DeleteButton {...{ record, dto }} variant="ghost" bg="none" size="xs" aria-label={label} />;
+  return (
+    useMay(record)('Delete') && (
+      <DeleteButton {...{ record, dto }} variant="ghost" bg="none" size="xs" aria-label={label} />
+    )
+  );
 }
 
 interface Layout<D extends Declaration> {
@@ -26,10 +30,15 @@ function screensOf<D extends Declaration>(
   paths: FormPaths,
   { columns, inputs, ...list }: Layout<D>,
 ): Record<'List' | 'Form', ComponentType> {
-  const actions: Column = { id: 'actions', label: '操作', width: 80, cell: (dto) => <RowDelete {...{ record, dto }} /> };
+  const actions: Column = {
+    id: 'actions',
+    label: '操作',
+    width: 80,
+    cell: (dto) => <RowDelete {...{ record, dto }} />,
+  };
   return {
     List: () => (
-      <ListPage {...list} record={record} paths={{ ...paths, detail: paths.edit }} columns={[...columns, actions as Column<Dto<D>>]} />
+      <ListPage {...list} record={record} paths={{ ...paths, detail: paths.edit }} columns={[...columns, actions]} />
     ),
     Form: () => (
       <FormPage record={record} paths={paths}>

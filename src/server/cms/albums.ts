@@ -29,7 +29,12 @@ interface Cover {
 export function coversOf({ tx }: TenantContext, albumIds: string[], among?: SQL): Promise<Cover[]> {
   const photoCount = sql`count(*) over (partition by ${photos.albumId})`.mapWith(Number);
   return tx
-    .selectDistinctOn([photos.albumId], { albumId: photos.albumId, coverPhotoId: photos.id, coverFile: photos.file, photoCount })
+    .selectDistinctOn([photos.albumId], {
+      albumId: photos.albumId,
+      coverPhotoId: photos.id,
+      coverFile: photos.file,
+      photoCount,
+    })
     .from(photos)
     .where(and(isAnyOf(photos.albumId, albumIds), among))
     .orderBy(asc(photos.albumId), desc(photos.isCover), asc(photos.id));
@@ -37,7 +42,10 @@ export function coversOf({ tx }: TenantContext, albumIds: string[], among?: SQL)
 
 export const albumType = recordType(album, albums, {
   async expand(context, rows) {
-    const covers = await coversOf(context, rows.map(({ id }) => id));
+    const covers = await coversOf(
+      context,
+      rows.map(({ id }) => id),
+    );
     return rows.map(({ id }) => covers.find(({ albumId }) => albumId === id) ?? { photoCount: 0 });
   },
   async beforeDelete(context, { id, name, photoCount }) {
@@ -82,7 +90,10 @@ async function asPhoto(fileName: string, content: AsyncIterable<Buffer>): Promis
 async function setAsCover(context: Context, id: string): Promise<Photo> {
   const { albumId } = await findRow(context, photoType, id);
   await findRow(context, albumType, albumId, true);
-  const [old] = await context.tx.select().from(photos).where(and(eq(photos.albumId, albumId), eq(photos.isCover, true)));
+  const [old] = await context.tx
+    .select()
+    .from(photos)
+    .where(and(eq(photos.albumId, albumId), eq(photos.isCover, true)));
   if (old && old.id !== id) await change(context, old.id, { isCover: false });
   return change(context, id, { isCover: true });
 }
@@ -112,7 +123,9 @@ export const albumRoutes: Route[] = [
   route(albumCalls.deletePhoto, needs(permissionTo('Delete', album)), (context, { id }) =>
     deleteRecord(context, photoType, id),
   ),
-  route(albumCalls.moveToNewAlbum, toEdit, (context, { photoIds, albumId }) => changeEach(context, photoIds, { albumId })),
+  route(albumCalls.moveToNewAlbum, toEdit, (context, { photoIds, albumId }) =>
+    changeEach(context, photoIds, { albumId }),
+  ),
   route(albumCalls.setPublicity, toEdit, (context, { photoIds, allowPublicity }) =>
     changeEach(context, photoIds, { allowPublicity }),
   ),

@@ -46,7 +46,10 @@ async function move(context: Context, id: string, direction: 'Up' | 'Down'): Pro
   const ids = siblings.map((sibling) => sibling.id);
   const place = Math.max(ids.indexOf(id) + (direction === 'Up' ? -1 : 1), 0);
   // All are numbered afresh, since several may share a number.
-  for (const [index, sibling] of ids.filter((other) => other !== id).toSpliced(place, 0, id).entries())
+  for (const [index, sibling] of ids
+    .filter((other) => other !== id)
+    .toSpliced(place, 0, id)
+    .entries())
     await updateRecord(context, categoryType, sibling, null, { displayOrder: (index + 1) * 10 });
   return null;
 }
@@ -61,7 +64,10 @@ export const categoryRoutes: Route[] = [
   route(categoryCalls.hide, toEdit, (context, { id }) => setHidden(context, id, true)),
   route(categoryCalls.move, toEdit, (context, { id, direction }) => move(context, id, direction)),
   route(categoryCalls.getMaxDisplayOrder, needs(category.permission), async ({ tx }, { parentId }) => {
-    const rows = await tx.select({ last: max(categories.displayOrder) }).from(categories).where(under(parentId));
+    const rows = await tx
+      .select({ last: max(categories.displayOrder) })
+      .from(categories)
+      .where(under(parentId));
     return only(rows).last ?? 0;
   }),
 ];

@@ -2,7 +2,14 @@ import { eq } from 'drizzle-orm';
 import { comment, replyToComment } from '@/domain/cms/comment';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { Dto } from '@/domain/records/declaration';
-import { recordType, type Change, type Context, type RecordType, type Row, type TenantContext } from '@/server/platform/context';
+import {
+  recordType,
+  type Change,
+  type Context,
+  type RecordType,
+  type Row,
+  type TenantContext,
+} from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { findHost } from '@/server/platform/files/access';
 import { needs, route, type Route } from '@/server/platform/http/route';

@@ -86,7 +86,10 @@ async function articlesWhere(
   });
 }
 
-export async function publicArticles(context: TenantContext, query: ParsedInputOf<Calls['articles']>): Reply<'articles'> {
+export async function publicArticles(
+  context: TenantContext,
+  query: ParsedInputOf<Calls['articles']>,
+): Reply<'articles'> {
   const { categoryCode, keyword, publishYear, noContainsId } = query;
   const where = and(
     isLive(context),
@@ -108,7 +111,8 @@ export async function publicArticle(context: TenantContext, id: string): Reply<'
 }
 
 export async function refuseUnlessLive(context: TenantContext, id: string): Promise<void> {
-  if ((await context.tx.$count(contents, and(isLive(context), eq(contents.id, id)))) === 0) throw notFound(content.label);
+  if ((await context.tx.$count(contents, and(isLive(context), eq(contents.id, id)))) === 0)
+    throw notFound(content.label);
 }
 
 /** Not an edit: it leaves no history, and no open form meets a conflict. */
@@ -128,12 +132,21 @@ export async function publicSwipers(context: TenantContext, anchorName: string):
     .from(swipers)
     .where(atAnchor(anchorName))
     .orderBy(asc(swipers.displayOrder), asc(swipers.id));
-  return { items: rows.map(({ id, displayName, link, image }) => ({ id, displayName, link, image: pictureOf(context, image) })) };
+  return {
+    items: rows.map(({ id, displayName, link, image }) => ({
+      id,
+      displayName,
+      link,
+      image: pictureOf(context, image),
+    })),
+  };
 }
 
 export async function publicLinks(context: TenantContext): Reply<'links'> {
   const rows = await context.tx.select().from(friendLinks).orderBy(asc(friendLinks.displayOrder), asc(friendLinks.id));
-  return { items: rows.map(({ id, name, link, logo }) => ({ id, name, link, logo: logo ? pictureOf(context, logo) : null })) };
+  return {
+    items: rows.map(({ id, name, link, logo }) => ({ id, name, link, logo: logo ? pictureOf(context, logo) : null })),
+  };
 }
 
 /** An album shows once it has a photo that may. */
@@ -147,7 +160,11 @@ export async function publicAlbums(context: TenantContext, page: Paging): Reply<
     .orderBy(desc(albums.id))
     .limit(page.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(page.skipCount ?? 0);
-  const covers = await coversOf(context, rows.map(({ id }) => id), IS_PUBLIC_PHOTO);
+  const covers = await coversOf(
+    context,
+    rows.map(({ id }) => id),
+    IS_PUBLIC_PHOTO,
+  );
   const items = rows.flatMap(({ id, name }) =>
     covers
       .filter(({ albumId }) => albumId === id)
@@ -179,7 +196,10 @@ export async function publicFile(context: TenantContext, id: string): Promise<St
     { record: swiper, table: swipers },
     { record: friendLink, table: friendLinks },
   ];
-  const [file] = await tx.select().from(attachments).where(and(eq(attachments.id, id), isNull(attachments.removedAt)));
+  const [file] = await tx
+    .select()
+    .from(attachments)
+    .where(and(eq(attachments.id, id), isNull(attachments.removedAt)));
   const host = hosts.find(({ record }) => hostTypeOf(record) === file?.hostType);
   if (!file?.field || !file.hostId || !host) throw notFound('文件');
   if ((await tx.$count(host.table, and(eq(host.table.id, file.hostId), host.isPublic))) === 0) throw notFound('文件');

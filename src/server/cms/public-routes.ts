@@ -25,7 +25,8 @@ async function inSite<Result>(request: Request, work: (context: TenantContext) =
   const name = ((input as { tenant?: string }).tenant ?? String(tenantId)).toLowerCase();
   const active = (await allTenants(runtime)).filter(({ isActive }) => isActive);
   const tenant =
-    active.find(({ id }) => String(id) === name) ?? active.find(({ tenancyName }) => tenancyName.toLowerCase() === name);
+    active.find(({ id }) => String(id) === name) ??
+    active.find(({ tenancyName }) => tenancyName.toLowerCase() === name);
   if (!tenant) throw new Refusal(404, '没有这个租户');
   return inTenant(runtime, tenant.id, work);
 }

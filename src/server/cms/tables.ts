@@ -19,7 +19,9 @@ export const friendLinks = recordTable(friendLink);
 export const albums = recordTable(album);
 export const photos = recordTable(photo, (t) => [
   index('photos_album_idx').on(t.tenantId, t.albumId, t.id),
-  uniqueIndex('photos_cover_key').on(t.tenantId, t.albumId).where(sql`is_cover`),
+  uniqueIndex('photos_cover_key')
+    .on(t.tenantId, t.albumId)
+    .where(sql`is_cover`),
 ]);
 export const comments = recordTable(comment, (t) => [index('comments_host_idx').on(t.tenantId, t.hostId)]);
 

@@ -29,7 +29,12 @@ export type NewsItem = z.output<typeof newsItem>;
 
 const post = z.object({
   article_id: z.string(),
-  update_time: z.number().min(0).max(2 ** 32).optional().catch(undefined),
+  update_time: z
+    .number()
+    .min(0)
+    .max(2 ** 32)
+    .optional()
+    .catch(undefined),
   content: z.object({ news_item: z.array(newsItem) }),
 });
 const page = z.object({ total_count: z.int(), item: z.array(post).default([]) });
@@ -70,7 +75,11 @@ export class WechatClient {
 
   async published(offset: number, count = PAGE_SIZE): Promise<z.output<typeof page>> {
     const ask = (token: string): Promise<unknown> =>
-      this.#send(`/cgi-bin/freepublish/batchget?access_token=${encodeURIComponent(token)}`, { offset, count, no_content: 0 });
+      this.#send(`/cgi-bin/freepublish/batchget?access_token=${encodeURIComponent(token)}`, {
+        offset,
+        count,
+        no_content: 0,
+      });
     const reply = await ask(this.#token ?? (await this.#newToken()));
     const isStale = STALE_TOKEN.includes(failure.safeParse(reply).data?.errcode ?? 0);
     return this.#read(isStale ? await ask(await this.#newToken()) : reply, page);

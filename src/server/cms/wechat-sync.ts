@@ -65,7 +65,11 @@ interface Incoming {
   time?: number;
 }
 
-async function takeIn(transact: Transact, { key, item, categoryId, time }: Incoming, report: SyncReport): Promise<void> {
+async function takeIn(
+  transact: Transact,
+  { key, item, categoryId, time }: Incoming,
+  report: SyncReport,
+): Promise<void> {
   const isThis = and(eq(wechatArticles.articleId, key.articleId), eq(wechatArticles.position, key.position));
   if ((await transact(({ tx }) => tx.$count(wechatArticles, isThis))) > 0) {
     report.existing++;
@@ -104,10 +108,12 @@ export const wechatRoutes: Route[] = [
       for (const { article_id: articleId, update_time: time, content: post } of posts) {
         for (const [position, item] of post.news_item.entries()) {
           if (item.is_deleted) continue;
-          await takeIn(transact, { key: { articleId, position }, item, categoryId, time }, report).catch((error: unknown) => {
-            if (!(error instanceof Refusal)) throw error;
-            report.failed.push({ title: item.title, reason: error.details });
-          });
+          await takeIn(transact, { key: { articleId, position }, item, categoryId, time }, report).catch(
+            (error: unknown) => {
+              if (!(error instanceof Refusal)) throw error;
+              report.failed.push({ title: item.title, reason: error.details });
+            },
+          );
         }
       }
       const next = offset + posts.length;

@@ -156,7 +156,8 @@ export function ListPage<D extends Declaration>({
     columns: [...linked, ...others.filter(({ id }) => !hidden.includes(id))],
     items: data?.items ?? [],
     nameOf: (item: Dto) => nameOf(record, item),
-    selection: bulkActions || (record.approval && (may('Create') || may('Edit') || may('Delete'))) ? selection : undefined,
+    selection:
+      bulkActions || (record.approval && (may('Create') || may('Edit') || may('Delete'))) ? selection : undefined,
   };
 
   const importButton = record.import && may('Import') && (
@@ -187,7 +188,8 @@ export function ListPage<D extends Declaration>({
           list={list}
           title={emptyTitle}
           nextSteps={
-            paths.create && may('Create') && (
+            paths.create &&
+            may('Create') && (
               <LinkButton quiet to={paths.create}>
                 添加第一条
               </LinkButton>

@@ -78,7 +78,13 @@ export function useList(record: Declaration, fixedFilters: Record<string, string
   const sorting = params.sorting;
   const calls = callsOf(record);
   const rows = useQuery({
-    ...query(calls.getAll, { ...filters, ...fixedFilters, sorting, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
+    ...query(calls.getAll, {
+      ...filters,
+      ...fixedFilters,
+      sorting,
+      skipCount: (page - 1) * pageSize,
+      maxResultCount: pageSize,
+    }),
     placeholderData: keepPreviousData,
   });
   const summary = useQuery({

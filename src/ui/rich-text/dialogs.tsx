@@ -75,9 +75,11 @@ export function TableDialog({
         {input('rows', '行数')}
         {input('columns', '列数')}
       </SimpleGrid>
-      <Field.Root><Check checked={hasHeader} onChange={setHeader}>
-        第一行是表头
-      </Check></Field.Root>
+      <Field.Root>
+        <Check checked={hasHeader} onChange={setHeader}>
+          第一行是表头
+        </Check>
+      </Field.Root>
     </Confirm>
   );
 }

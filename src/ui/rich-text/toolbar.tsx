@@ -144,14 +144,18 @@ export function Toolbar({ config, uploads }: { config: EditorConfig; uploads: Up
         <Tool label="撤销" icon={Undo2} disabled={!canUndo} onClick={() => editor.dispatchCommand(UNDO_COMMAND)} />
         <Tool label="重做" icon={Redo2} disabled={!canRedo} onClick={() => editor.dispatchCommand(REDO_COMMAND)} />
         {/* Each is a field of its own, or it would take the label and the id of the editor's. */}
-<Field.Root width="24"><Select aria-label="段落样式" choices={LINES} value={format.tag} onChange={setLine} /></Field.Root>
-        <Field.Root width="20"><Select
-          aria-label="字号"
-          blank="字号"
-          choices={Object.fromEntries(config.fontSizes.map((size) => [`${size}px`, String(size)]))}
-          value={format.size}
-          onChange={(size) => style('font-size', size || null)}
-        /></Field.Root>
+        <Field.Root width="24">
+          <Select aria-label="段落样式" choices={LINES} value={format.tag} onChange={setLine} />
+        </Field.Root>
+        <Field.Root width="20">
+          <Select
+            aria-label="字号"
+            blank="字号"
+            choices={Object.fromEntries(config.fontSizes.map((size) => [`${size}px`, String(size)]))}
+            value={format.size}
+            onChange={(size) => style('font-size', size || null)}
+          />
+        </Field.Root>
         {MARKS.map(([mark, label, icon]) => (
           <Tool
             key={mark}

@@ -21,7 +21,8 @@ async function landscape(stage: Stage, name: string, hue: number): Promise<Uploa
   return saveTemporary((work) => stage.as('editor', work), `${name}.jpg`, [bytes]);
 }
 
-const row = (tag: string, ...cells: string[]): string => `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+const row = (tag: string, ...cells: string[]): string =>
+  `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
 
 async function playArticles(stage: Stage): Promise<void> {
   const section = async (displayName: string, code: string, displayOrder: number, more = {}): Promise<string> =>
@@ -32,15 +33,26 @@ async function playArticles(stage: Stage): Promise<void> {
   const about = await section('关于我们', 'about', 30, { kind: 'Content' });
   await section('往年活动', 'archive', 40, { isHidden: true });
 
-  async function write(days: number, title: string, categoryId: string, content: string, hue?: number): Promise<string> {
+  async function write(
+    days: number,
+    title: string,
+    categoryId: string,
+    content: string,
+    hue?: number,
+  ): Promise<string> {
     stage.daysAgo(days);
     const titleImage = hue === undefined ? null : (await landscape(stage, title, hue)).id;
-    return String((await stage.create('editor', contentType, { title, categoryId, content, titleImage, author: '孙悦' })).id);
+    return String(
+      (await stage.create('editor', contentType, { title, categoryId, content, titleImage, author: '孙悦' })).id,
+    );
   }
   const move = (id: string, type: Parameters<typeof moveContent>[2]): Promise<unknown> =>
     stage.as('editor', (context) => moveContent(context, id, type));
 
-  await move(await write(90, '我们是谁', about, '<p>示例公益基金会是虚构的，这里的人物、项目和数字都只用于演示。</p>'), 'Publish');
+  await move(
+    await write(90, '我们是谁', about, '<p>示例公益基金会是虚构的，这里的人物、项目和数字都只用于演示。</p>'),
+    'Publish',
+  );
   const spending = `<table>${row('th', '项目', '受益人数', '支出（元）')}${row('td', '乡村助学', '120', '240,000.00')}${row('td', '图书角', '860', '64,500.00')}</table>`;
   await move(await write(40, '上半年收支情况', reports, `<p>以下数字已经财务复核。</p>${spending}`, 200), 'Publish');
   const picture = `<p style="text-align: center"><img src="${fileUrl((await landscape(stage, '山路', 95)).id)}" alt="通往学校的山路"></p>`;

@@ -63,7 +63,9 @@ export async function capturePicture(transact: Transact, address: string): Promi
   const hosts = (settings?.hosts ?? WECHAT_IMAGE_HOSTS).toLowerCase().split(/\s+/);
   const bytes = await download(address, hosts).catch((error: Error) => {
     if (error instanceof Refusal) throw error;
-    throw new CaptureInterrupted(/Timeout|Abort/.test(error.name) ? '图片转存超时，请稍后再试' : '图片转存失败：连接不上对方网站');
+    throw new CaptureInterrupted(
+      /Timeout|Abort/.test(error.name) ? '图片转存超时，请稍后再试' : '图片转存失败：连接不上对方网站',
+    );
   });
   const extension = pictureExtension(bytes);
   if (!extension) throw conflict('图片转存失败：它不是 JPG、PNG、GIF 或 WebP 图片');

@@ -67,7 +67,10 @@ export function openApiDocument(routes: Route[]): object {
     openapi: '3.1.0',
     info: { title: 'Shanlu', version },
     paths: Object.fromEntries(
-      routes.map((route) => [route.call.path.replace(/:(\w+)/g, '{$1}'), { [route.call.method.toLowerCase()]: operationOf(route) }]),
+      routes.map((route) => [
+        route.call.path.replace(/:(\w+)/g, '{$1}'),
+        { [route.call.method.toLowerCase()]: operationOf(route) },
+      ]),
     ),
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },

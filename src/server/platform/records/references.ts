@@ -12,7 +12,8 @@ import { inScope } from './scope';
 
 // The database enforces keys and uniqueness. These checks come first, to name the record that is in the way.
 
-export const nameOf = (record: Declaration, row: Row): string => (record.approval && row.code) ?? `“${titleOf(record, row)}”`;
+export const nameOf = (record: Declaration, row: Row): string =>
+  (record.approval && row.code) ?? `“${titleOf(record, row)}”`;
 
 /** A refusal must not tell a partner the name of another organisation's record. */
 export function nameFor({ isStaff, unit }: Caller, record: Declaration, row: Row): string {
