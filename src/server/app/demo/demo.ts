@@ -3,6 +3,7 @@ import { callerWithId } from '@/server/platform/identity/caller';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
 import { playCms } from './cms';
+import { playApprovalSetUp } from './approval';
 import { playFinance } from './finance';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
@@ -39,6 +40,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
     await join(userName as DemoUser, Number(id));
   }
   await playPartners(stage, partnerUnitId);
+  await playApprovalSetUp(stage);
   await playFinance(stage);
   await playOffice(stage);
   await playCms(stage);

@@ -1,0 +1,14 @@
+import type { Page } from '@playwright/test';
+import type { Scenario } from '../../model/approval/scenario';
+import type { Step } from '../../model/tour';
+
+interface Stage {
+  /** A new installation, whose admin has the demo's password. */
+  url: string;
+  /** A browser with nobody signed in. */
+  newPage: () => Promise<Page>;
+  scenario?: Scenario;
+}
+
+/** Sets the stage once. What it returns starts a path, and what that returns plays and checks one step. */
+export type Player = (stage: Stage) => Promise<() => Promise<(step: Step) => Promise<void>>>;
