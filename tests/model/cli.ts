@@ -8,7 +8,7 @@ import { castOf, scenarioOfExport } from './approval/scenario';
 import { generated, machines, pathsOf } from './machines';
 import type { Path } from './tour';
 
-const USAGE = `Usage: npm run paths -- <machine or flow.json> [--shortest] [--json] [--run [--headed]]
+const USAGE = `Usage: npm run paths -- <machine or flow.json>... [--shortest] [--json] [--run [--headed]]
        npm run paths -- --write
 
   machine     ${Object.keys(machines).join(', ')}
@@ -50,10 +50,10 @@ function markdownOf({ title, given, paths }: { title: string; given: string; pat
   ].join('\n\n');
 }
 
-function play(plan: object, isHeaded?: boolean) {
+function play(plans: object[], isHeaded?: boolean) {
   const folder = mkdtempSync(join(tmpdir(), 'shanlu-paths-'));
   const env = { ...process.env, PATHS_FILE: join(folder, 'paths.json') };
-  writeFileSync(env.PATHS_FILE, JSON.stringify(plan));
+  writeFileSync(env.PATHS_FILE, JSON.stringify(plans));
   const node = (...args: string[]) => spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;
   const playwright = [
     'node_modules/@playwright/test/cli.js',
@@ -68,18 +68,15 @@ function play(plan: object, isHeaded?: boolean) {
 
 async function main() {
   const flag = { type: 'boolean', default: false } as const;
-  const {
-    values,
-    positionals: [name],
-  } = parseArgs({
+  const { values, positionals: names } = parseArgs({
     allowPositionals: true,
     options: { shortest: flag, json: flag, run: flag, headed: flag, write: flag, help: flag },
   });
   if (values.write) return Object.entries(generated).forEach(([file, make]) => writeFileSync(file, make()));
-  if (!name || values.help) return console.log(USAGE);
-  const plan = await load(name, values.shortest);
-  if (values.run) return play(plan, values.headed);
-  console.log(values.json ? JSON.stringify(plan, null, 2) : markdownOf(plan));
+  if (names.length === 0 || values.help) return console.log(USAGE);
+  const plans = await Promise.all(names.map((name) => load(name, values.shortest)));
+  if (values.run) return play(plans, values.headed);
+  for (const plan of plans) console.log(values.json ? JSON.stringify(plan, null, 2) : markdownOf(plan));
 }
 
 await main().catch((error) => {

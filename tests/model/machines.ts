@@ -14,6 +14,8 @@ export interface Entry {
   machine: AnyStateMachine;
   /** What a tester needs before the first step. */
   given: string;
+  /** Transitions after which another is bound to come, for a reason that the chart does not show. */
+  leadsTo?: Record<string, string>;
   /** Left out, the paths follow the chart's arrows. */
   paths?: (isShortest: boolean) => Path[];
 }
@@ -31,13 +33,18 @@ export const machines: Record<string, Entry> = {
     machine: contentMachine,
     given: 'Each path starts on the page of a new draft that has a body, signed in as a 网站编辑.',
   },
-  session: { title: 'Session', machine: sessionMachine, given: 'Each path starts by opening the app.' },
+  session: {
+    title: 'Session',
+    machine: sessionMachine,
+    given: 'Each path starts by opening the app.',
+    leadsTo: { 'signedIn: Refused': 'signedIn: token due', 'checking: refused': 'signedIn: token due' },
+  },
   idle: { title: 'Idle logout', machine: idleMachine, given: 'Each path starts signed in.' },
   'token-expiry': { title: 'Token expiry', machine: tokenExpiryMachine, given: 'Each path starts signed in.' },
 };
 
-export const pathsOf = ({ machine, paths }: Entry, isShortest = false) =>
-  paths?.(isShortest) ?? chartPaths(machine, isShortest);
+export const pathsOf = ({ machine, paths, leadsTo }: Entry, isShortest = false) =>
+  paths?.(isShortest) ?? chartPaths(machine, isShortest, leadsTo);
 
 /** The files that are generated from the machines and committed, by path. */
 export const generated: Record<string, () => string> = {

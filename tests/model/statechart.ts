@@ -1,5 +1,5 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { tour, type Path } from './tour';
+import { tour, type Edge, type Path } from './tour';
 
 // What can be read from any machine's definition, without running it.
 
@@ -47,24 +47,23 @@ const leafOf = (node: AnyStateNode): AnyStateNode =>
   node.type === 'compound' ? leafOf(node.initial.target[0]!) : node;
 
 /** Paths over every arrow of a chart. A guard becomes part of its step, as the condition that the tester arranges. */
-export function chartPaths(machine: AnyStateMachine, isShortest: boolean): Path[] {
+export function chartPaths(
+  machine: AnyStateMachine,
+  isShortest: boolean,
+  leadsTo: Record<string, string> = {},
+): Path[] {
+  function edgeOf(node: AnyStateNode, transition: AnyTransitionDefinition): Edge<Path> {
+    const to = transition.target ? leafOf(targetOf(transition)) : node;
+    const [name, state] = [nameOf(transition), to.path.join('.')];
+    const step = { action: labelOf(transition), expected: `the state is ${state}`, move: name, result: state };
+    const bound = inherited(to).find((next) => nameOf(next) === leadsTo[name]);
+    const rest = bound ? edgeOf(to, bound) : { move: [], to: to.id, goals: [] };
+    return { move: [step, ...rest.move], to: rest.to, goals: [isShortest ? state : name, ...rest.goals] };
+  }
   const inherited = (node?: AnyStateNode): AnyTransitionDefinition[] =>
     node ? [...ownTransitions(node), ...inherited(node.parent)] : [];
   const graph = new Map(
-    nodesOf(machine.root).map((node) => [
-      node.id,
-      inherited(node).map((transition) => {
-        const to = transition.target ? leafOf(targetOf(transition)) : node;
-        const state = to.path.join('.');
-        const step = {
-          action: labelOf(transition),
-          expected: `The state is ${state}`,
-          move: nameOf(transition),
-          result: state,
-        };
-        return { move: step, to: to.id, goals: [isShortest ? state : nameOf(transition)] };
-      }),
-    ]),
+    nodesOf(machine.root).map((node) => [node.id, inherited(node).map((transition) => edgeOf(node, transition))]),
   );
-  return tour(graph, leafOf(machine.root).id);
+  return tour(graph, leafOf(machine.root).id).map((edges) => edges.flat());
 }

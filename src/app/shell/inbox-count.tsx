@@ -6,13 +6,14 @@ import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { inboxCalls } from '@/domain/approval/calls';
 import { INBOX_PATH } from '@/domain/approval/links';
+import { forgetList } from '@/ui/list/list-memory';
 
 /** How many tasks wait for this person. Live events keep it current. */
 export function InboxCount(): ReactNode {
   const waiting = useQuery(query(inboxCalls.getCounts, {}, { quiet: true })).data?.waiting ?? 0;
   return (
     <Button asChild variant="ghost" colorPalette="gray" px={2} gap={1}>
-      <Link to={INBOX_PATH} aria-label={`${waiting} 项待办`} title="待我审批">
+      <Link to={INBOX_PATH} onClick={() => forgetList(INBOX_PATH)} aria-label={`${waiting} 项待办`} title="待我审批">
         <Inbox />
         {waiting > 0 && (
           <Badge variant="solid" colorPalette="brand" size="xs" rounded="full" px={1.5}>

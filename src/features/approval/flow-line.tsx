@@ -14,7 +14,7 @@ export function FlowLine({ nodes, record }: { nodes: FlowNode[]; record?: Declar
           <ChevronRight size={14} />
           <Text px={2} py={0.5} bg="bg.muted" color="fg" rounded="l1">
             {desc}
-            {auditMode === 'AuditAll' && '（会签）'}
+            {auditMode === 'AuditAll' && !desc.includes('会签') && '（会签）'}
             {condition && record && `（${describeCondition(record, condition)}）`}
           </Text>
         </Fragment>

@@ -67,7 +67,8 @@ function Presets({ items, onEdit }: { items: Preset[]; onEdit: (preset: Preset) 
           tags={[
             auditModes[preset.auditMode],
             preset.deadlineHours !== null && `${preset.deadlineHours} 小时内`,
-            Boolean(preset.fallback?.length) && `后备：${preset.fallback?.map(nameOf).join('、')}`,
+            Boolean(preset.fallback?.length) &&
+              `后备：${preset.fallback?.map(nameOf).join('、').replaceAll('角色：', '')}`,
           ]}
         >
           {preset.subjects.map(nameOf).join('、')}

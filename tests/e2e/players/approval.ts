@@ -13,7 +13,8 @@ import type { Player } from './player';
 async function press(page: Page, name: string) {
   const bar = page.getByRole('group', { name: '操作' });
   await expect(bar).toBeVisible();
-  const direct = button(bar, name).or(bar.getByRole('link', { name, exact: true }));
+  // Where the whole record may change, files are added under 编辑.
+  const direct = button(bar, name).or(bar.getByRole('link', { name: name === '补充信息' ? /补充信息|编辑/ : name }));
   if ((await direct.count()) > 0) return direct.click();
   await button(bar, '更多').click();
   await page.getByRole('menuitem', { name }).click();

@@ -54,7 +54,7 @@ export function rulesOf(scenario: Scenario) {
       toNode: move.toNode,
       allowResume: move.allowResume,
       route: routeOf(scenario.samples[move.sample ?? sample]!.route, absent),
-      keyFieldsChanged: move.retitle === true,
+      keyFieldsChanged: move.retitle === true || (move.sample ?? sample) !== sample,
       visit: move.staleVisit ? 0 : run.visit,
     } as ApprovalEvent;
   }
@@ -180,7 +180,7 @@ export function rulesOf(scenario: Scenario) {
   /** Tells apart the cases of one transition that are worth a step each. */
   function caseOf({ run, sample }: State, move: Move) {
     if (!scenario.isWhole) return `sample ${move.sample ?? sample}, ${move.type === 'StartAudit' ? '' : run.nodeIndex}`;
-    if (move.type === 'Continue') return `${run.allowResume} ${move.retitle}`;
+    if (move.type === 'Continue') return `${run.nodeIndex} ${run.allowResume} ${move.retitle}`;
     if (move.type === 'Withdraw') return move.by;
     if (move.type !== 'Pass' && move.type !== 'Leave') return '';
     const extra = run.openTasks.find(({ isExtra }) => isExtra);
