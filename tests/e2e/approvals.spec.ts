@@ -16,7 +16,7 @@ test('an administrator designs a flow, tries it, and is warned before activating
   await page.getByLabel('适用单据').selectOption('事项审批');
   const editor = page.getByRole('group', { name: '节点设置' });
   await editor.getByLabel('节点名称').fill('理事长签字');
-  await pick(editor, '审批人', '理事长', '角色：理事长');
+  await pick(editor, '审批人', 'lsz', '角色：理事长');
   await editor.getByLabel('什么时候需要').selectOption('看金额');
   await editor.getByRole('textbox', { name: '金额' }).fill('5,000');
   await button(page, '添加节点').last().click();

@@ -96,8 +96,11 @@ export const approvalPlayer: Player = async ({ url, newPage, scenario = STANDARD
       await (move.type === 'Update' || move.type === 'Amend'
         ? editInForm(page, move)
         : fillInDialog(page, move, scenario));
+      await expect(page).not.toHaveURL(/\/edit/);
       if (result.phase === 'Deleted') await expect(heading(page)).toHaveText(record.label);
       else await expect(heading(page).locator('+ *')).toHaveText(auditPhases[result.phase as 'Draft']);
+      // An open page would read everything again at each later step.
+      await page.goto('about:blank');
       expect(await filed.observe()).toEqual(result);
     };
   };

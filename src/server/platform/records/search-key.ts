@@ -1,4 +1,7 @@
-import { pinyin } from 'pinyin-pro';
+import { customPinyin, pinyin } from 'pinyin-pro';
+
+// The library reads the 长 of these titles as cháng.
+customPinyin({ 理事长: 'lǐ shì zhǎng', 秘书长: 'mì shū zhǎng', 监事长: 'jiān shì zhǎng' });
 
 /** `张三` becomes `zhangsan zs`. It starts with the full reading, so it also sorts names as a Chinese list would. */
 export function searchKeyOf(title: string): string {
