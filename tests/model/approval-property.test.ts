@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { donationType } from '@/server/finance/donations';
 import { Refused, type Client } from '../support/client';

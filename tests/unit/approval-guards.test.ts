@@ -13,7 +13,10 @@ test('an applicant who has lost the permissions is offered neither Update nor De
 });
 
 test('a deadline of an earlier visit reminds nobody', () => {
-  const position = { phase: 'Reviewing' as const, run: { ...run, openTasks: [{ no: 1, userId: 2, eligible: true, isExtra: false }] } };
+  const position = {
+    phase: 'Reviewing' as const,
+    run: { ...run, openTasks: [{ no: 1, userId: 2, eligible: true, isExtra: false }] },
+  };
   expect(decide(position, { type: 'Deadline', visit: 2 })).toMatchObject({ phase: 'Reviewing', effects: ['remind'] });
   expect(decide(position, { type: 'Deadline', visit: 1 }).objection?.kind).toBe('stale');
 });
