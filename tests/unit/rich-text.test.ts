@@ -3,7 +3,7 @@ import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
 import { fileUrl } from '@/domain/files/attachments';
 import { cleanHtml } from '@/domain/rich-text/clean';
-import { fileIdsIn, plainTextOf } from '@/domain/rich-text/stored';
+import { fileIdsIn, htmlOfText, plainTextOf } from '@/domain/rich-text/stored';
 import { HOSTILE } from '../support/hostile';
 import { fixture } from '../support/samples';
 
@@ -50,6 +50,11 @@ test('a table may have 100 rows and 20 columns, and nesting has an end', () => {
   expect(cleanHtml(table(101, 1)).error).toContain('表格最多 100 行、20 列');
   expect(cleanHtml(table(1, 21)).error).toContain('表格最多');
   expect(cleanHtml('<b>'.repeat(300_000)).error).toContain('嵌套得太深');
+});
+
+test("a spreadsheet's text stays text", () => {
+  const text = '<b>一</b> & "二"\n三';
+  expect(plainTextOf(clean(htmlOfText(text)))).toBe(text);
 });
 
 test('only a picture or a link names a file', () => {

@@ -1,4 +1,5 @@
 import { fileIdAt } from '@/domain/files/attachments';
+import { escapeHtml } from '@/domain/values/text';
 
 // These read HTML that `writeHtml` made, whose one spelling needs no parser. Lists then load none.
 
@@ -17,6 +18,10 @@ export function plainTextOf(html: string): string {
     .replaceAll('&amp;', '&')
     .trim();
 }
+
+/** Text from a spreadsheet's cell, a paragraph to each line. */
+export const htmlOfText = (text: string): string =>
+  text.split(/\r?\n/).map((line) => `<p>${escapeHtml(line)}</p>`).join('');
 
 const ADDRESS = /(?<= (?:src|href)=")[^"]*/g;
 

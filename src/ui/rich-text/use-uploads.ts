@@ -46,6 +46,7 @@ export function useUploads(config: EditorConfig, complain: (message: string) => 
   // By source, so that undo and redo do not send a picture again.
   const [chosen] = useState(() => new Map<string, File>());
   const [arriving] = useState(() => new Map<string, Promise<AttachmentInfo | undefined>>());
+  const [awaited] = useState(() => new Set<string>());
   const [pending, setPending] = useState(0);
   const { mutate: run } = useMutation({
     mutationKey: UPLOADING,
@@ -71,6 +72,7 @@ export function useUploads(config: EditorConfig, complain: (message: string) => 
     };
     if (!arriving.has(src)) arriving.set(src, fetchPicture(src).catch(failed));
     const file = await arriving.get(src);
+    awaited.delete(src);
     if (!file) arriving.delete(src);
     function $replace(): void {
       for (const node of $nodesOfType(ImageNode).filter((image) => image.getPicture().src === src)) {
@@ -79,7 +81,9 @@ export function useUploads(config: EditorConfig, complain: (message: string) => 
         else node.remove();
       }
     }
-    editor.update($replace, { tag: [HISTORY_MERGE_TAG, ...(editor.isComposing() ? [SKIP_DOM_SELECTION_TAG] : [])] });
+    // The caret is left alone while someone composes, or has gone on to another field.
+    const isBusy = editor.isComposing() || document.activeElement !== editor.getRootElement();
+    editor.update($replace, { discrete: true, tag: [HISTORY_MERGE_TAG, ...(isBusy ? [SKIP_DOM_SELECTION_TAG] : [])] });
   }
 
   async function insertLinks(files: File[]): Promise<void> {
@@ -112,14 +116,16 @@ export function useUploads(config: EditorConfig, complain: (message: string) => 
   });
   const onPictures = useEffectEvent(() => {
     const sources = editor.read(() => $nodesOfType(ImageNode).map((node) => node.getPicture().src));
-    for (const src of new Set(sources)) if (!fileIdAt(src)) run(() => settle(src));
+    for (const src of sources) {
+      if (fileIdAt(src) || awaited.has(src)) continue;
+      awaited.add(src);
+      run(() => settle(src));
+    }
   });
   useEffect(() => editor.registerCommand(DRAG_DROP_PASTE, (files) => onFiles(files), COMMAND_PRIORITY_LOW), [editor]);
   useEffect(
     () =>
-      editor.registerMutationListener(ImageNode, (_nodes, { updateTags }) => {
-        if (!updateTags.has(HISTORY_MERGE_TAG)) onPictures();
-      }),
+      editor.registerMutationListener(ImageNode, () => onPictures()),
     [editor],
   );
 

@@ -1,5 +1,6 @@
 import type { Field } from '@/domain/records/fields';
 import { readField } from '@/domain/records/read-field';
+import { htmlOfText } from '@/domain/rich-text/stored';
 import { dayOrderOf, readDate } from '@/domain/values/dates';
 import { foldWidth, type Reading } from '@/domain/values/reading';
 import { isMasked } from '@/domain/values/text';
@@ -46,6 +47,7 @@ function textReader(field: Field, column: (Cell | undefined)[], is1904: boolean)
   const texts = column.flatMap((cell) => (typeof cell === 'string' ? [foldWidth(cell)] : []));
   if (field.kind === 'date') return dateReader(field, texts, is1904);
   if (field.kind === 'money') return moneyReader(field, texts);
+  if (field.kind === 'richText') return (text) => readField(field, htmlOfText(text));
   if (field.kind !== 'text' || !field.identifier) return (text) => readField(field, text);
   return (text) => {
     const digits = FORMATTED_NUMBER.test(text) ? text.replace(/\.0+$|,/g, '') : undefined;
@@ -57,7 +59,7 @@ function textReader(field: Field, column: (Cell | undefined)[], is1904: boolean)
 /** Reads the cells of one column. It sees them all first, since a column has one way of writing dates and amounts. */
 export function cellReader(field: Field, column: (Cell | undefined)[], is1904: boolean): CellReader {
   const readText = textReader(field, column, is1904);
-  const isFreeText = field.kind === 'text' && !field.identifier;
+  const isFreeText = field.kind === 'richText' || (field.kind === 'text' && !field.identifier);
   return (cell) => {
     if (typeof cell === 'object' && cell && 'error' in cell)
       return { error: `${field.label}的单元格是${cell.error}，请改正，或粘贴为数值` };
