@@ -25,6 +25,8 @@ function Branch<Node extends { id: string; children: Node[] }>({
       <Flex
         align="center"
         gap={2}
+        rowGap={0}
+        wrap="wrap"
         minH={12}
         pe={3}
         ps={`${depth * 24 + 8}px`}
@@ -43,13 +45,13 @@ function Branch<Node extends { id: string; children: Node[] }>({
         >
           <Icon as={ChevronRight} rotate={isOpen ? '90deg' : undefined} />
         </IconButton>
-        <Flex flex={1} minW={0} align="center" columnGap={2} wrap="wrap" py={1}>
+        <Flex flex="1 1 8em" minW={0} align="center" columnGap={2} wrap="wrap" py={1}>
           <Span fontWeight={depth === 0 ? 'medium' : undefined} overflowWrap="anywhere">
             {nameOf(node)}
           </Span>
           {describe?.(node)}
         </Flex>
-        <Flex align="center" justify="end" wrap="wrap">
+        <Flex align="center" justify="end" wrap="wrap" ms="auto">
           {actions?.(node)}
         </Flex>
       </Flex>

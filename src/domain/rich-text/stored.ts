@@ -21,7 +21,10 @@ export function plainTextOf(html: string): string {
 
 /** Text from a spreadsheet's cell, a paragraph to each line. */
 export const htmlOfText = (text: string): string =>
-  text.split(/\r?\n/).map((line) => `<p>${escapeHtml(line)}</p>`).join('');
+  text
+    .split(/\r?\n/)
+    .map((line) => `<p>${escapeHtml(line)}</p>`)
+    .join('');
 
 const ADDRESS = /(?<= (?:src|href)=")[^"]*/g;
 

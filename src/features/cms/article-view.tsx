@@ -27,7 +27,7 @@ export function ArticleView({ title, byline, time, imageUrl, isNarrow, children 
       borderColor="border.muted"
       rounded="l3"
     >
-      <Box maxW="760px" mx="auto">
+      <Box maxW="760px" mx="auto" css={{ '--paper-margin': '0' }}>
         <Heading as="h2" size="2xl" overflowWrap="anywhere">
           {title}
         </Heading>

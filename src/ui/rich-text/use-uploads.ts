@@ -123,11 +123,7 @@ export function useUploads(config: EditorConfig, complain: (message: string) => 
     }
   });
   useEffect(() => editor.registerCommand(DRAG_DROP_PASTE, (files) => onFiles(files), COMMAND_PRIORITY_LOW), [editor]);
-  useEffect(
-    () =>
-      editor.registerMutationListener(ImageNode, () => onPictures()),
-    [editor],
-  );
+  useEffect(() => editor.registerMutationListener(ImageNode, () => onPictures()), [editor]);
 
   return { insertFiles, isBusy: pending > 0 };
 }

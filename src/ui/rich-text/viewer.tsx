@@ -29,7 +29,7 @@ function draw(node: Tag | string, key: number): ReactNode {
 export function Viewer({ html }: { html: string }): ReactNode {
   const content = useMemo(() => tagsOf(readHtml(html).value ?? []).map(draw), [html]);
   return (
-    <Box css={prose} whiteSpace="normal" rounded="l2" _dark={{ p: 4 }}>
+    <Box css={prose} whiteSpace="normal" rounded="l2" _dark={{ p: 'var(--paper-margin, 1rem)' }}>
       {content}
     </Box>
   );

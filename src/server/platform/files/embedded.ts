@@ -28,7 +28,14 @@ async function adopt(context: Context, id: string): Promise<Attachment | undefin
 }
 
 async function copyOf({ tx }: Context, file: Attachment): Promise<Attachment> {
-  const copy = { ...file, id: newId(), blobId: file.blobId ?? file.id, hostType: null, hostId: null, opinionHash: null };
+  const copy = {
+    ...file,
+    id: newId(),
+    blobId: file.blobId ?? file.id,
+    hostType: null,
+    hostId: null,
+    opinionHash: null,
+  };
   await tx.insert(attachments).values(copy);
   return copy;
 }

@@ -33,10 +33,16 @@ export function templateOf(record: Declaration): Download {
   return workbookOf(`${record.label}导入模板`, record.label, columns, []);
 }
 
+/** Excel calls a workbook damaged if a cell has over 32,767 characters, as rich text may. */
+const fitted = (text: string): string =>
+  text.length > 32_767 ? `${text.slice(0, 32_700).toWellFormed()}……（其余内容请在系统中查看）` : text;
+
 function cellsOf(record: Declaration, dto: Dto): OutCell[] {
   const values = exportFields(record).map(([name, field]) => {
     const value = dto[name];
-    return typeof value === 'number' && field.kind !== 'ref' ? value : formatField(field, value, dto.titles[name]);
+    return typeof value === 'number' && field.kind !== 'ref'
+      ? value
+      : fitted(formatField(field, value, dto.titles[name]));
   });
   return [
     ...(dto.auditPhase ? [dto.code, ...values, auditPhases[dto.auditPhase]] : values),
