@@ -190,5 +190,5 @@ test("the application's form is required of applicants, shown to reviewers with 
       `update partner_applications set answers = jsonb_set(answers, '{values,staffCount}', '60') where id = '${id}'`,
     ),
   );
-  expect(await problem()).toContain('补充信息与审批时的内容不一致');
+  expect(await problem()).toContain('申请表的答案与审批时的内容不一致');
 });

@@ -25,7 +25,7 @@ export const partnerApplication = defineRecord({
     contactName: required(profileFields.contactName),
     contactMobilePhone: required(profileFields.contactMobilePhone),
     organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
-    answers: answersField('补充信息', 'PartnerApply'),
+    answers: answersField('申请表的答案', 'PartnerApply'),
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'displayName',

@@ -104,7 +104,7 @@ export function ApplicationFormPage(): ReactNode {
       record={customForm}
       paths={{ list: formPaths.list }}
       draftKey="PartnerApply"
-      preset={{ name: '补充信息', formType: 'PartnerApply', fields: defaultQuestions.PartnerApply }}
+      preset={{ name: '机构概况', formType: 'PartnerApply', fields: defaultQuestions.PartnerApply }}
       description={`申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。${VERSIONS}`}
     >
       <Design isTypeFixed />

@@ -111,7 +111,7 @@ function AnswerRows({
       )),
       ...columns.map(({ key, label }) => column(`answer-${key}`, label, 160, ({ texts }) => texts[key] ?? '')),
       column('creatorName', '填写人', 100, ({ creatorName }) => creatorName),
-      column('time', '填写时间', 170, ({ time }) => chinaTime(time)),
+      column('time', '填写时间', 180, ({ time }) => chinaTime(time)),
       column('formVersion', '表单版本', 100, ({ formVersion }) => `第 ${formVersion} 版`),
     ],
   };

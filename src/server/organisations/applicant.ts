@@ -103,7 +103,7 @@ export async function redeem(context: TenantContext, inviteId: string, passwordH
     const unitId = await createUnit(context, invite.organizationName, 'Partner');
     await tx
       .update(organizationUnits)
-      .set({ status: 'Applying', inviteCode: invite.inviteCode })
+      .set({ status: 'Applying' })
       .where(eq(organizationUnits.id, unitId));
     await tx.update(partnerInvites).set({ organizationUnitId: unitId }).where(eq(partnerInvites.id, inviteId));
     await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
@@ -214,7 +214,9 @@ export async function submitApplication(
     : createRecord(context, applicationType, values));
   await sendForReview(context, await openCase(context, applicationType, id));
   if (attachments.length === 0) throw invalidField('attachmentIds', '请上传登记证书的照片或扫描件');
-  await context.tx.update(partnerInvites).set({ hasUsed: true }).where(eq(partnerInvites.id, invite.id));
+  // Only now, since more people may read an organisation than an invite.
+  await context.tx.update(organizationUnits).set({ inviteCode: invite.inviteCode }).where(eq(organizationUnits.id, context.caller.unit.id));
+await context.tx.update(partnerInvites).set({ hasUsed: true }).where(eq(partnerInvites.id, invite.id));
   await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
   return getRecord(context, applicationType, id);
 }

@@ -61,7 +61,7 @@ export async function playPartners(stage: Stage, partnerUnitId: number): Promise
     content: '团队稳定，报告按时，票据整理还可以更细。',
   });
   const form = await stage.create('officer', customFormType, {
-    name: '补充信息',
+    name: '机构概况',
     formType: 'PartnerApply',
     fields: defaultQuestions.PartnerApply,
   });

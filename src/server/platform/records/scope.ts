@@ -38,12 +38,11 @@ export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
   const { record, table } = type;
   const byPermission = caller.permissions.has(record.permission) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
   if (!record.approval) return byPermission;
-  if (record.approval.openToAuthor && !caller.isStaff)
-    return and(inScope(caller, type), eq(table.creatorUserId, caller.userId));
+  const asAuthor = record.approval.openToAuthor ? and(inScope(caller, type), eq(table.creatorUserId, caller.userId)) : undefined;
   const itsRuns = and(eq(runItems.hostType, hostTypeOf(record)), sql`${runItems.hostId} = ${table.id}::text`);
   const through = (held: typeof tasks | typeof copies): SQL =>
     sql`exists (select from ${runItems} join ${held} on ${held.runId} = ${runItems.runId} where ${and(itsRuns, eq(held.userId, caller.userId))})`;
-  return or(byPermission, through(tasks), through(copies));
+  return or(byPermission, asAuthor, through(tasks), through(copies));
 }
 
 /** The type that a request names by its matter type or its service. */

@@ -25,6 +25,8 @@ interface Column {
 }
 
 const TOTAL = /^(本[页月年期])?(合计|总计|小计|共计|累计|总额|汇总|(grand|sub)?total|sum)/;
+/** With no date to vouch for a row, a name or an address that only starts like a total is no total. */
+const BARE_TOTAL = new RegExp(`${TOTAL.source}:?\\d*[家个人条]?$|^共\\d+[家个人条]$`);
 const NOTE = /^(#|(注|备注|说明|制表人?|审核人?|填表人?|导出时间)\d?:)/;
 
 const squeezed = (cell: Cell | undefined): string => foldWidth(textOf(cell)).replace(/\s/g, '').toLowerCase();
@@ -101,7 +103,7 @@ export function readEntries(record: Declaration, layout: Layout): { entries: Ent
     .map(({ name }) => name);
   const has = ({ values }: Entry, name: string): boolean => (values[name] ?? null) !== null;
   const isDated = (entry: Entry): boolean => facts.some((name) => name !== amount && has(entry, name));
-  const isTotal = (entry: Entry): boolean => !isDated(entry) && entry.cells.some((cell) => TOTAL.test(squeezed(cell)));
+  const isTotal = (entry: Entry): boolean => !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
 
   const all = sheet.rows.flatMap((cells, rowIndex) => {
     if (rowIndex <= headerIndex) return [];
@@ -118,7 +120,7 @@ export function readEntries(record: Declaration, layout: Layout): { entries: Ent
   const isNote = (entry: Entry): boolean => {
     const filled = entry.cells.map(squeezed).filter(Boolean);
     // In a table of names alone, only its wording tells a note from a row.
-    if (facts.length === 0) return NOTE.test(filled[0] ?? '');
+    if (facts.length === 0) return NOTE.test(filled[0] ?? '') || !/[\p{L}\p{N}]/u.test(filled.join(''));
     return !looksLikeData(entry) && (NOTE.test(filled[0] ?? '') || (entry.rowNo > lastRowNo && filled.length < 3));
   };
   const totals = all.filter(isTotal);
