@@ -16,6 +16,7 @@ import {
   type Operation,
 } from '../support/operations';
 import { applied, invite, redeem, UNIT } from '../support/partners';
+import { png } from '../support/pictures';
 import { completeSampleOf, sampleOf } from '../support/samples';
 import { runtime } from '../support/server';
 
@@ -23,11 +24,14 @@ import { runtime } from '../support/server';
 // OpenAPI document with those records' ids. A new type or call joins by being registered.
 
 const MARK = '机密';
-const PATIENCE = 300_000;
+/** What a foundation's website shows to anyone as soon as it exists. */
+const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListByAnchor/;
+const PATIENCE = 600_000;
 /** What the foundation shares with its partners and applicants on purpose. */
 const SHARED_IN_TENANT = /\/DataDictionar(y|ies)\//;
 
-const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout'));
+const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout') && !PUBLISHED.test(path));
+const standardTypes = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
 const [home, abroad] = [await newFoundation(), await newFoundation()];
 const owner = home.admin.with(PLATFORM);
 const reviewer = await home.hire('reviewer', ['秘书长', '项目官员', '财务'], { name: MARK });
@@ -82,13 +86,16 @@ async function plant(who: Client, record: Declaration, more = {}) {
 async function plantEverything() {
   const { permissions } = await partner.call('Session/GetCurrentLoginInformations');
   const own: Record<string, object> = { formAnswer: { answers: { formId: openForm.id, values: { why: MARK } } } };
-  for (const { record } of recordTypes) {
+  for (const { record } of standardTypes) {
     await plant(owner, record);
     if (permissions.includes(`${record.permission}.Create`))
       await plant(partner, record, { organizationUnitId: partnerId, ...own[record.name] });
   }
   const named = (name: string) => recordTypes.find(({ record }) => record.name === name)!.record;
   const { application } = await applied(home, { displayName: `${MARK}申请` });
+  const albumId = targets.find(({ record }) => record === named('album'))!.id;
+  const [photo] = (await owner.upload('Album/UploadPhoto', { [`${MARK}.png`]: await png() }, { albumId })).items;
+  targets.push({ id: photo.id, record: named('album') }, { id: photo.id }, { id: photo.file });
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;
@@ -103,6 +110,9 @@ async function plantEverything() {
     ...[notice, upload, application.attachments[0]].map(({ id }) => ({ id })),
   );
 }
+
+const valueFor = (name: string, schema: unknown) =>
+  ({ keyword: MARK, tenant: home.tenantId })[name] ?? placeholderFor(name, schema);
 
 /** The inputs that aim one call at the insiders: at each record of its own service, or at everything if it has none. */
 function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {
@@ -124,7 +134,7 @@ function inputsFor({ service, params, required, path }: Operation): Record<strin
       return /userIds?$/i.test(name) ? partner.id : name === 'tenantId' ? home.tenantId : target.id;
     }
     const base = {
-      ...Object.fromEntries(required.map((name) => [name, placeholderFor(name, params[name])])),
+      ...Object.fromEntries(required.map((name) => [name, valueFor(name, params[name])])),
       ...(record && /\/(Create|Update)\w*$/.test(path) && sampleOf(record, home)),
       ...(record && {
         hostType: hostTypeOf(record),
@@ -153,12 +163,7 @@ const readings = operations.filter((operation) => isReading(operation) && !opera
 async function viewOf(client: Client) {
   const view: Record<string, string> = {};
   for (const operation of readings) {
-    const input = Object.fromEntries(
-      operation.required.map((name) => [
-        name,
-        name === 'keyword' ? MARK : placeholderFor(name, operation.params[name]),
-      ]),
-    );
+    const input = Object.fromEntries(operation.required.map((name) => [name, valueFor(name, operation.params[name])]));
     if (!operation.path.endsWith('ByCode')) view[operation.path] = (await attempt(client, operation, input)).text;
   }
   return view;
@@ -203,7 +208,7 @@ test('no live event about the insiders reaches an outsider', async () => {
 });
 
 test('the same calls do reach the records for their owner', async () => {
-  for (const { record } of recordTypes) {
+  for (const { record } of standardTypes) {
     const get = operations.find(({ path }) => path.endsWith(`/${record.service}/Get`))!;
     const replies = await Promise.all(inputsFor(get).map((input) => attempt(owner, get, input)));
     expect(

@@ -173,7 +173,10 @@ test('imported invites get their own codes and their mail, and the result can be
 
 test('in a table of names, totals and rules are left out, and a row that only starts like a total is kept', async () => {
   const file = { 'a.csv': '机构,邮箱\n汇总互助社,summer@example.org\n***,\n合计：1家,\n共 1 家,' };
-  expect(await officer.upload('PartnerInvite/Import', file, { preview: true })).toMatchObject({ totalCount: 1, counts: { Inserted: 1 } });
+  expect(await officer.upload('PartnerInvite/Import', file, { preview: true })).toMatchObject({
+    totalCount: 1,
+    counts: { Inserted: 1 },
+  });
 });
 
 test('a partner that staff entered can be put through the same review', async () => {

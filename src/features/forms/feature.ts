@@ -17,6 +17,7 @@ export const forms: Feature = {
     {
       path: formPaths.edit,
       title: '设计表单',
+      shows: customForm,
       parent: formPaths.list,
       permission: customForm.permission,
       load: async () => (await designer()).DesignPage,
@@ -45,6 +46,7 @@ export const forms: Feature = {
     {
       path: answerPaths.detail,
       title: '答卷',
+      shows: formAnswer,
       parent: answerPaths.list,
       permission,
       load: async () => (await filling()).AnswerPage,

@@ -107,7 +107,7 @@ export function Members({
   function actions(member: Member): ReactNode {
     const { id: userId, fullName, isActive, isOnlyHere } = member;
     const isManaged = isOnlyHere && userId !== viewer.user.id;
-if (isManaged ? !may('ResetPassword') && !may('Edit') : isOnlyHere || !mayMove) return null;
+    if (isManaged ? !may('ResetPassword') && !may('Edit') : isOnlyHere || !mayMove) return null;
     return (
       <Flex justify="end" wrap="wrap">
         {isManaged && may('ResetPassword') && (

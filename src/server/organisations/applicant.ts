@@ -101,10 +101,7 @@ export async function redeem(context: TenantContext, inviteId: string, passwordH
   let userId = invite.organizationUnitId === null ? undefined : await applicantOf(context, invite.organizationUnitId);
   if (userId === undefined) {
     const unitId = await createUnit(context, invite.organizationName, 'Partner');
-    await tx
-      .update(organizationUnits)
-      .set({ status: 'Applying' })
-      .where(eq(organizationUnits.id, unitId));
+    await tx.update(organizationUnits).set({ status: 'Applying' }).where(eq(organizationUnits.id, unitId));
     await tx.update(partnerInvites).set({ organizationUnitId: unitId }).where(eq(partnerInvites.id, inviteId));
     await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
     userId = await insertUser(
@@ -215,8 +212,11 @@ export async function submitApplication(
   await sendForReview(context, await openCase(context, applicationType, id));
   if (attachments.length === 0) throw invalidField('attachmentIds', '请上传登记证书的照片或扫描件');
   // Only now, since more people may read an organisation than an invite.
-  await context.tx.update(organizationUnits).set({ inviteCode: invite.inviteCode }).where(eq(organizationUnits.id, context.caller.unit.id));
-await context.tx.update(partnerInvites).set({ hasUsed: true }).where(eq(partnerInvites.id, invite.id));
+  await context.tx
+    .update(organizationUnits)
+    .set({ inviteCode: invite.inviteCode })
+    .where(eq(organizationUnits.id, context.caller.unit.id));
+  await context.tx.update(partnerInvites).set({ hasUsed: true }).where(eq(partnerInvites.id, invite.id));
   await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
   return getRecord(context, applicationType, id);
 }

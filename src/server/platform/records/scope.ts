@@ -38,7 +38,9 @@ export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
   const { record, table } = type;
   const byPermission = caller.permissions.has(record.permission) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
   if (!record.approval) return byPermission;
-  const asAuthor = record.approval.openToAuthor ? and(inScope(caller, type), eq(table.creatorUserId, caller.userId)) : undefined;
+  const asAuthor = record.approval.openToAuthor
+    ? and(inScope(caller, type), eq(table.creatorUserId, caller.userId))
+    : undefined;
   const itsRuns = and(eq(runItems.hostType, hostTypeOf(record)), sql`${runItems.hostId} = ${table.id}::text`);
   const through = (held: typeof tasks | typeof copies): SQL =>
     sql`exists (select from ${runItems} join ${held} on ${held.runId} = ${runItems.runId} where ${and(itsRuns, eq(held.userId, caller.userId))})`;

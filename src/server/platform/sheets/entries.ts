@@ -103,7 +103,8 @@ export function readEntries(record: Declaration, layout: Layout): { entries: Ent
     .map(({ name }) => name);
   const has = ({ values }: Entry, name: string): boolean => (values[name] ?? null) !== null;
   const isDated = (entry: Entry): boolean => facts.some((name) => name !== amount && has(entry, name));
-  const isTotal = (entry: Entry): boolean => !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
+  const isTotal = (entry: Entry): boolean =>
+    !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
 
   const all = sheet.rows.flatMap((cells, rowIndex) => {
     if (rowIndex <= headerIndex) return [];
