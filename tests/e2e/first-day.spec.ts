@@ -58,7 +58,9 @@ async function designFlow(page: Page) {
     await page.getByRole('option', { name: option }).click();
   }
   await button(page, '保存').click();
-  await decide(page, '启用');
+  await button(page, '启用').click();
+  await expect(page.getByRole('dialog')).toContainText('本人能审批');
+  await confirm(page, '仍然启用');
 }
 
 test('a new foundation adds colleagues, imports its donations, has them approved and exports them', async ({

@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import type { BrowserContext } from '@playwright/test';
-import { approvalPaths } from '../model/approval/model';
-import { STANDARD, type Scenario } from '../model/approval/scenario';
+import type { Scenario } from '../model/approval/scenario';
+import { machines, pathsOf } from '../model/machines';
 import type { Path } from '../model/tour';
 import { copyOf, expect, test } from './fixtures';
 import { approvalPlayer } from './players/approval';
+import { contentPlayer } from './players/content';
 import type { Player } from './players/player';
 import { sessionPlayer } from './players/session';
 
 const players: Record<string, Player> = {
   approval: approvalPlayer,
+  content: contentPlayer,
   session: sessionPlayer,
   idle: sessionPlayer,
   'token-expiry': sessionPlayer,
@@ -19,7 +21,7 @@ const players: Record<string, Player> = {
 const { PATHS_FILE } = process.env;
 const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[] }[] = PATHS_FILE
   ? JSON.parse(readFileSync(PATHS_FILE, 'utf8'))
-  : [{ machine: 'approval', title: 'Approval', paths: approvalPaths(STANDARD, true) }];
+  : [{ machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) }];
 
 for (const { machine, title, scenario, paths } of plans) {
   test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, serve }) => {
