@@ -73,7 +73,10 @@ test('a repeated key gets the first answer, and is refused with another body', a
 
 test('the OpenAPI document describes every call', async () => {
   const { paths } = await (await fetch(`${url}/api/openapi.json`)).json();
-  expect(Object.keys(paths)).toEqual(routes.map(({ call }) => call.path));
+  expect(Object.keys(paths)).toEqual(routes.map(({ call }) => call.path.replace(/:(\w+)/g, '{$1}')));
+  expect(paths['/api/public/{tenant}/links'].get.parameters).toMatchObject([
+    { name: 'tenant', in: 'path', required: true },
+  ]);
   const { schema } = paths[`/api/services/app/${DONATION}/Create`].post.requestBody.content['application/json'];
   expect(schema.properties.incomeType.enum).toEqual(['Cash', 'Transfer', 'Material']);
 });
