@@ -11,12 +11,13 @@ import { notices } from '@/features/notices/feature';
 import { organisations } from '@/features/organisations/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
+import { projects } from '@/features/projects/feature';
 import { office } from '@/features/office/feature';
 import { routeOf } from './route-of';
 import { Crashed, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 
-const features = [home, notices, services, approval, office, finance, cms, organisations, forms, identity, reference];
+const features = [home, notices, services, approval, office, projects, finance, cms, organisations, forms, identity, reference];
 
 const screens = features.flatMap((feature) => feature.screens);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);

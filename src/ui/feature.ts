@@ -15,6 +15,8 @@ export interface Screen {
   parent?: string;
   /** On a record's own page, its type: this is where a search result leads. */
   shows?: Declaration;
+  /** Drawn without the menu and the top bar, for printing. */
+  bare?: boolean;
 }
 
 /** Where a type's screens are. A path without `:id` takes `?id=`. */

@@ -29,7 +29,7 @@ beforeAll(async () => {
   partner = await home.hire('partner', ['伙伴', '财务', 'Admin'], { organizationUnitIds: [partnerUnitId] });
 });
 
-const standard = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
+const standard = recordTypes.filter(({ record }) => !record.withoutStandardCalls && !record.readOnly);
 
 describe.each(standard.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
   const { service } = record;

@@ -28,7 +28,7 @@ const MARK = '机密';
 const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListByAnchor/;
 const PATIENCE = 600_000;
 /** What the foundation shares with its partners and applicants on purpose. */
-const SHARED_IN_TENANT = /\/DataDictionar(y|ies)\//;
+const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|ProjectSeries)\//;
 
 const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout') && !PUBLISHED.test(path));
 const standardTypes = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
@@ -86,7 +86,8 @@ async function plant(who: Client, record: Declaration, more = {}) {
 async function plantEverything() {
   const { permissions } = await partner.call('Session/GetCurrentLoginInformations');
   const own: Record<string, object> = { formAnswer: { answers: { formId: openForm.id, values: { why: MARK } } } };
-  for (const { record } of standardTypes) {
+  Object.assign(home, { partnerId, mark: MARK });
+  for (const { record } of standardTypes.filter((type) => !type.record.readOnly)) {
     await plant(owner, record);
     if (permissions.includes(`${record.permission}.Create`))
       await plant(partner, record, { organizationUnitId: partnerId, ...own[record.name] });
@@ -100,7 +101,12 @@ async function plantEverything() {
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;
   const [upload] = (await partner.upload('Attachment/UploadToTemp', { [`${MARK}.txt`]: MARK })).items;
+  const projects = await Promise.all(
+    ['External', 'Internal'].map(async (projectType) => (await owner.call('Project/GetAll', { projectType })).items[0]),
+  );
+  const { budget, duties } = await owner.call('Project/GetWorkspace', { projectId: projects[0].id });
   targets.push(
+    ...[budget[0], duties[0], ...projects.toReversed()].map(({ id }) => ({ id, record: named('project') })),
     { id: partnerId, record: named('organizationUnit'), version: 1 },
     { id: application.organizationUnitId, record: named('organizationUnit'), version: 2 },
     { id: application.id, record: named('partnerApplication'), version: 1 },

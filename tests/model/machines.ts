@@ -1,6 +1,7 @@
 import type { AnyStateMachine } from 'xstate';
 import { approvalMachine } from '@/machines/approval/machine';
 import { contentMachine } from '@/machines/content/machine';
+import { stageMachine } from '@/machines/project/stage';
 import { idleMachine } from '@/machines/session/idle';
 import { sessionMachine } from '@/machines/session/session';
 import { tokenExpiryMachine } from '@/machines/session/token-expiry';
@@ -33,6 +34,7 @@ export const machines: Record<string, Entry> = {
     machine: contentMachine,
     given: 'Each path starts on the page of a new draft that has a body, signed in as a 网站编辑.',
   },
+  project: { title: 'Project stage', machine: stageMachine, given: 'Each path starts with a project whose proposal has been approved.' },
   session: {
     title: 'Session',
     machine: sessionMachine,

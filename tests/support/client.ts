@@ -8,7 +8,7 @@ export class Refused extends Error {
 }
 
 function methodOf(action: string) {
-  if (/^(Get|Download|Lookup|Check)/.test(action)) return 'GET';
+  if (/^(Get|(Batch)?Download|Lookup|Check)/.test(action)) return 'GET';
   if (action.startsWith('Update')) return 'PUT';
   return action.startsWith('Del') ? 'DELETE' : 'POST';
 }

@@ -10,6 +10,8 @@ import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { png } from './pictures';
 
+import { projectSamples } from './project-samples';
+
 export const fixturePath = (name: string) => new URL(`../fixtures/${name}`, import.meta.url).pathname;
 export const fixture = (name: string) => readFileSync(fixturePath(name));
 
@@ -98,6 +100,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     cmsAnchorId: await made(anchor, foundation),
     image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
   }),
+  ...projectSamples,
   async inventoryOut(foundation, reviewer) {
     const { admin } = foundation;
     const { id, items } = await admin.call('InventoryInForm/Create', sampleOf(inventoryIn, foundation));

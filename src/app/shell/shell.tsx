@@ -38,6 +38,12 @@ function Frame({ screens }: { screens: Screen[] }): ReactNode {
   const language = chooseLanguage(user.language, usePreference('language'));
   useEffect(() => void i18n.changeLanguage(language), [language]);
 
+  if (screen?.bare)
+    return (
+      <Box as="main" p={{ base: 3, md: 6 }}>
+        <Outlet />
+      </Box>
+    );
   return (
     <Flex minH="100dvh">
       {isMobile ? (

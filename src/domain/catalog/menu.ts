@@ -3,6 +3,7 @@ import type { PageDefinition } from '@/domain/identity/permissions';
 import { organisationPages, referencePages } from './organisations';
 import { cmsPages } from './cms';
 import { officePages } from './office';
+import { projectPages } from './projects';
 import { approvalPages } from './approval';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
@@ -14,6 +15,7 @@ const BOOKKEEPERS = ['财务'] as const;
 export const menu: readonly PageDefinition[] = [
   { name: 'Pages.Dashboard', label: '首页', icon: 'home', url: '/welcome', ...EVERYONE },
   { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
+  ...projectPages,
   officePages,
   ...organisationPages,
   {

@@ -9,6 +9,15 @@ export const permissionActions = {
   Delete: '删除',
   Audit: '监督审批（改派、作废）',
   Process: '通过后办理',
+  Terminate: '终止项目',
+  Remind: '发送提醒',
+  SetContractNo: '填写合同编号',
+  PublishControl: '控制是否公开',
+  ChangeProjectType: '调整所属系列',
+  ChangeProjectReportSubmitDate: '调整报告期限',
+  OrganizationUnitMapping: '指定参与的伙伴',
+  UpdateBudgetItems: '调剂预算',
+  ImproveTheDueDiligenceReport: '补充调查',
   Import: '导入',
   Export: '导出',
   Reveal: '查看敏感信息',
@@ -38,6 +47,8 @@ export interface PageDefinition {
   url?: string;
   /** Foundation alone if left out. The server holds to this whatever a tenant does to its menu. */
   scopes?: readonly OrganizationType[];
+  /** Partners may read it, and its actions are the foundation's alone. */
+  staffActions?: boolean;
   /** Exists only in tenant 1, which runs the installation. */
   hostOnly?: boolean;
   roles?: readonly DefaultRole[];
@@ -70,7 +81,7 @@ export function flattenPages(pages: readonly PageDefinition[], parentName: strin
       icon: null,
       url: null,
       displayOrder: (order + 1) * 10,
-      scopes,
+      scopes: page.staffActions ? (['Foundation'] as const) : scopes,
       isAction: true,
       hostOnly: page.hostOnly ?? false,
       roles,

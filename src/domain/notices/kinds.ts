@@ -12,6 +12,7 @@ export const placeholders = {
   organization: '机构',
   inviteCode: '邀请码',
   date: '日期',
+  project: '项目',
 } as const;
 export type Placeholder = keyof typeof placeholders;
 
@@ -73,6 +74,36 @@ export const noticeKinds = {
     offers: ['title', 'code', 'date'],
     title: '请归还：{名称}',
     content: '您借用的“{名称}”（{编号}）应于 {日期} 归还，现已逾期。',
+  },
+  ProjectInvited: {
+    label: '项目邀请',
+    offers: ['title', 'date'],
+    title: '项目邀请：{名称}',
+    content: '基金会邀请贵机构申报“{名称}”，{日期} 截止。',
+  },
+  DiligenceNotice: {
+    label: '尽调通知',
+    offers: ['title', 'type', 'date'],
+    title: '{名称}',
+    content: '基金会将对贵机构开展{单据类型}，计划日期：{日期}。',
+  },
+  DutyDue: {
+    label: '报告到期',
+    offers: ['project', 'title', 'date'],
+    title: '请提交：{项目} {名称}',
+    content: '项目“{项目}”的{名称}应于 {日期} 前提交。',
+  },
+  Rectify: {
+    label: '整改要求',
+    offers: ['project', 'opinion', 'date'],
+    title: '整改要求：{项目}',
+    content: '{意见}\n整改期限：{日期}',
+  },
+  ProjectClosed: {
+    label: '项目结项',
+    offers: ['project', 'date'],
+    title: '已结项：{项目}',
+    content: '项目“{项目}”已于 {日期} 结项，可以查看结项报告。',
   },
   PartnerInvite: {
     label: '伙伴邀请',

@@ -51,6 +51,10 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   tenantWide?: boolean;
   /** Names the partner that a record is addressed or assigned to, which may read it but not change it. */
   addressedTo?: Key | 'id';
+  /** Besides its author, only reviewers and overseers see it. */
+  authorOnly?: boolean;
+  /** Only other records' approvals and named commands write it, so it has no Create, Update or Delete. */
+  readOnly?: boolean;
   /** Has an Export call, as every approvable type does. */
   exportable?: boolean;
   /** Any member of staff may search its titles, to pick one in a form. */
@@ -110,11 +114,11 @@ export type Values<D extends Declaration> = string extends keyof D['fields']
 
 export type Id<D extends Declaration> = string extends D['name'] ? RecordId : IdOf<D['name']>;
 
-export interface ApprovalColumns {
+export type ApprovalColumns = {
   auditPhase: AuditPhase;
   auditStatus: AuditStatus | null;
   isApproved: boolean;
-}
+};
 
 /** A record as the API returns it. */
 export type Dto<D extends Declaration = Declaration> = Values<D> & {

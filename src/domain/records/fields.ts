@@ -51,7 +51,7 @@ type ImageOptions = Options & {
   shared?: boolean;
 };
 type MoneyOptions = Options & { positive?: boolean };
-type NumberOptions = Options & { min?: number; default?: number };
+type NumberOptions = Options & { min?: number; max?: number; default?: number };
 type RefOptions = Options & {
   /** For a reference to a dictionary value: the key of the dictionary that it comes from. */
   dictionary?: string;

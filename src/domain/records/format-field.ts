@@ -9,7 +9,7 @@ export function formatField(field: Field, value: unknown, title?: string): strin
   if (field.kind === 'ref' || (field.kind === 'structured' && field.refs)) return title ?? '';
   if (field.kind === 'structured' && field.describe && value) return field.describe(value);
   if (field.kind === 'structured' && field.lines && Array.isArray(value)) {
-    const cells = lineFields(field.lines);
+    const cells = lineFields(field.lines).filter(([, cell]) => !cell.internal);
     const describe = (line: Record<string, unknown>): string =>
       cells
         .map(([name, cell]) => formatField(cell, line[name]))

@@ -31,10 +31,11 @@ function readText(field: FieldOf<'text'>, raw: string | number | boolean): Readi
   return field.format?.(text) ?? { value: text.toWellFormed() };
 }
 
-function readInteger(text: string, min = -INTEGER_LIMIT): Reading<number> {
+function readInteger(text: string, min = -INTEGER_LIMIT, max = INTEGER_LIMIT): Reading<number> {
   if (!/^-?\d+$/.test(text)) return { error: '只能是整数' };
   const value = Number(text);
   if (value >= INTEGER_LIMIT) return { error: '超出范围' };
+  if (value > max) return { error: `不能大于 ${max}` };
   return value < min ? { error: `不能小于 ${min}` } : { value };
 }
 
@@ -62,7 +63,7 @@ function readLines(lines: Declaration, raw: unknown): Reading<unknown> {
   const fields = lineFields(lines).filter(([, field]) => !field.computed);
   const read: Record<string, unknown>[] = [];
   for (const [index, typed] of (raw as Record<string, unknown>[]).entries()) {
-    if (fields.every(([name]) => isBlank(typed[name]))) continue;
+    if (fields.every(([name, field]) => field.internal || isBlank(typed[name]))) continue;
     const cells = fields.map(([name, field]) => [name, readField(field, typed[name])] as const);
     const line = Object.fromEntries(cells.map(([name, { value }]) => [name, value]));
     const error = cells.find(([, cell]) => cell.error)?.[1].error ?? missingFields(lines, line, 'final')[0]?.message;
@@ -89,7 +90,7 @@ function readPresent(field: Field, raw: unknown): Reading<unknown> {
       return field.positive && fen.value !== undefined && fen.value <= 0 ? { error: '必须大于 0' } : fen;
     }
     case 'integer':
-      return readInteger(text, field.min);
+      return readInteger(text, field.min, field.max);
     case 'decimal':
       return readDecimal(text, field.min);
     case 'instant':

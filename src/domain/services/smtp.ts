@@ -9,7 +9,7 @@ export const smtp = defineSettings({
   permission: SERVICES_PERMISSION,
   fields: {
     host: f.text('服务器', { required: true, identifier: true, hint: '如 smtp.example.org' }),
-    port: f.integer('端口', { required: true, min: 1, default: 465 }),
+    port: f.integer('端口', { required: true, min: 1, max: 65_535, default: 465 }),
     security: f.choice('加密方式', { Tls: 'SSL/TLS', StartTls: 'STARTTLS', None: '不加密' }, { default: 'Tls' }),
     from: f.text('发件地址', { required: true, format: readEmail }),
     userName: f.text('账号'),

@@ -70,3 +70,27 @@ export function readInstant(input: string): Reading<string> {
     ? date
     : { value: chinaIso(`${date.value}T${hour.padStart(2, '0')}:${minute}:${second}${offset}`) };
 }
+
+/** `YYYY-MM`, from a month as people write it or from any date in it. */
+export function readMonth(input: string): Reading<string> {
+  const [, year, month] = /^(\d{4})\s*[-/.年]?\s*(\d{1,2})\s*月?$/.exec(foldWidth(input)) ?? [];
+  const { value } = readDate(year ? `${year}-${month}-1` : input);
+  return value ? { value: value.slice(0, 7) } : { error: '不是能识别的月份，请写成“年-月”，如 2026-04' };
+}
+
+export const monthLabel = (month: string): string => `${month.slice(0, 4)}年${Number(month.slice(5, 7))}月`;
+
+export const addDays = (date: string, days: number): string =>
+  new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+export const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
+
+export const lastDayOf = (month: string): string =>
+  new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5, 7)), 0)).toISOString().slice(0, 10);
+
+/** Every month that the period touches. */
+export function monthsOf(start: string, end: string): string[] {
+  const months: string[] = [];
+  for (let day = start; day <= end; day = addDays(lastDayOf(day), 1)) months.push(day.slice(0, 7));
+  return months;
+}

@@ -30,6 +30,7 @@ const EXAMPLE: Record<Placeholder, string> = {
   organization: '示例社工服务中心',
   inviteCode: 'ABCD-EFGH',
   date: '2026-06-30',
+  project: '乡村图书角',
 };
 
 export function List(): ReactNode {

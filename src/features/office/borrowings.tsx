@@ -1,14 +1,15 @@
 import { Badge } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { borrowing, takeBack } from '@/domain/office/borrowing';
 import type { Dto } from '@/domain/records/declaration';
-import { chinaDate } from '@/domain/values/dates';
+import { daysBetween } from '@/domain/values/dates';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
+import { useToday } from '@/ui/today';
 import { borrowingPaths } from './paths';
 import { ProcessPanel } from './process-panel';
 
@@ -19,9 +20,9 @@ const LOAN: Section<typeof borrowing> = {
 };
 
 export function Standing({ loan: { returnDate, expectedReturnDate } }: { loan: Dto<typeof borrowing> }): ReactNode {
-  const [today] = useState(() => chinaDate(new Date()));
+  const today = useToday();
   if (returnDate) return <Badge colorPalette="gray">已归还</Badge>;
-  const daysLate = (Date.parse(today) - Date.parse(expectedReturnDate ?? today)) / 86_400_000;
+  const daysLate = daysBetween(expectedReturnDate ?? today, today);
   return daysLate > 0 ? (
     <Badge colorPalette="red">逾期 {daysLate} 天</Badge>
   ) : (

@@ -2,35 +2,12 @@ import { Button, Text } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import type { Process } from '@/domain/office/process';
-import type { Declaration, Dto, FieldName } from '@/domain/records/declaration';
-import { useLooseFields } from '@/ui/form/loose-fields';
-import { Confirm } from '@/ui/modal';
+import type { Declaration, FieldName } from '@/domain/records/declaration';
+import { CommandDialog } from '@/ui/form/command-dialog';
 import { Panel, QuietButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/record/use-record';
-import { toastSuccess } from '@/ui/toaster';
 import { useMay } from '@/ui/viewer';
-
-function ProcessDialog({
-  process: { verb, fields, call },
-  dto,
-  onClose,
-}: {
-  process: Process;
-  dto: Dto;
-  onClose: () => void;
-}): ReactNode {
-  const { values, inputs, isReady, blame } = useLooseFields(fields, dto);
-  async function save(): Promise<void> {
-    await request(call, { ...values, id: dto.id }, { quiet: true }).catch(blame);
-    toastSuccess(`已${verb}`);
-  }
-  return (
-    <Confirm title={verb} label="保存" isReady={isReady} action={save} onClose={onClose}>
-      {inputs}
-    </Confirm>
-  );
-}
 
 interface ProcessPanelProps<D extends Declaration> {
   process: Process<D>;
@@ -67,7 +44,15 @@ export function ProcessPanel<D extends Declaration>({ process, title, names }: P
           <Text color="fg.muted">审批已通过，还没有{verb}。</Text>
         </Panel>
       )}
-      {isOpen && <ProcessDialog process={process} dto={dto} onClose={() => setOpen(false)} />}
+      {isOpen && (
+        <CommandDialog
+          title={verb}
+          fields={process.fields}
+          start={dto}
+          send={(values) => request(process.call, { ...values, id: dto.id }, { quiet: true })}
+          onClose={() => setOpen(false)}
+        />
+      )}
     </>
   );
 }

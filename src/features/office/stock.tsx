@@ -1,10 +1,10 @@
 import { Flex, Span, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Package } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { getStock, inventoryOut, type Batch } from '@/domain/office/inventory';
-import { chinaDate, readDate } from '@/domain/values/dates';
+import { readDate } from '@/domain/values/dates';
 import { pathTo } from '@/ui/feature';
 import { Check } from '@/ui/inputs/controls';
 import { DateSearch, SearchInput } from '@/ui/inputs/search-input';
@@ -14,6 +14,7 @@ import { Page, Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
+import { useToday } from '@/ui/today';
 import { inventoryInPaths, inventoryOutPaths } from './paths';
 
 function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
@@ -53,7 +54,7 @@ function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
 
 export function StockPage(): ReactNode {
   const { params, set } = useUrlState();
-  const [today] = useState(() => chinaDate(new Date()));
+  const today = useToday();
   const date = params.date ? readDate(params.date) : undefined;
   const includeEmpty = params.includeEmpty === 'true';
   const stock = useQuery({

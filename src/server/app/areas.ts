@@ -9,10 +9,11 @@ import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
 import type { Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
+import { projects } from '@/server/projects/area';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 
-const areas = [platform, organisations, approvals, office, cms, finance];
+const areas = [platform, organisations, approvals, projects, office, cms, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

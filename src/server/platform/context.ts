@@ -59,7 +59,7 @@ export interface Context extends TenantContext {
   caller: Caller;
 }
 
-export interface BaseColumns {
+export type BaseColumns = {
   tenantId: number;
   code: string | null;
   version: number;
@@ -68,7 +68,7 @@ export interface BaseColumns {
   creationTime: Date;
   lastModificationTime: Date | null;
   searchKey: string;
-}
+};
 
 /** A record as stored: money in fen, sensitive fields encrypted. */
 export type Row<D extends Declaration = Declaration> = Values<D> &
@@ -102,6 +102,7 @@ export interface Rules<D extends Declaration = Declaration> {
   /** An import writes in bulk and calls neither `check` nor `afterWrite`, but this. */
   afterImport?: Hook<Id<D>[]>;
   beforeDelete?: Hook<Row<D>>;
+  afterDelete?: Hook<Row<D>>;
 
   /** Reads the virtual fields: one entry for each row. */
   expand?: (context: TenantContext, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;

@@ -1,7 +1,7 @@
 import { Button, Link, Stack, Text } from '@chakra-ui/react';
 import { useIsMutating, useQuery } from '@tanstack/react-query';
 import { useRef, useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router-dom';
+import { useNavigate, useParams, useSearchParams } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
 import { auditPhases } from '@/domain/approval/enums';
 import { callsOf } from '@/domain/records/calls';
@@ -23,9 +23,11 @@ interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
   /** With no `detail`, a save leads back to the list. */
   paths: Pick<RecordPaths, 'list'> & Partial<RecordPaths>;
   description?: string;
-  /** Keeps apart the autosaved typing of new records that start differently. */
+  /** Keeps apart the autosaved typing of new records that start differently. By default the address does. */
   draftKey?: string;
   hidesAttachments?: boolean;
+  /** Makes the form one step of several: its only button saves it and leads on. */
+  next?: { label: string; to: (saved: Dto) => string };
   children: ReactNode;
 }
 
@@ -36,23 +38,24 @@ function Editor({
   children,
   hidesAttachments,
   cacheKey,
+  next,
   ...options
 }: EditorProps & Pick<FormOptions, 'restored'> & { cacheKey: CacheKey }): ReactNode {
   const { record, dto, isAmending } = options;
   const navigate = useNavigate();
   const isSaved = useRef(false);
   const [showsRestored, setShowsRestored] = useState(options.restored !== undefined);
-  const canSubmit = record.approval !== undefined && !isAmending;
+  const canSubmit = record.approval !== undefined && !isAmending && !next;
   const pageOf = (id?: Dto['id']): string => (paths.detail && id !== undefined ? pathTo(paths.detail, id) : paths.list);
 
   const state = useRecordForm({
     ...options,
-    async onSaved({ id }, stage) {
+    async onSaved(saved, stage) {
       isSaved.current = true;
       await forget();
       const submit = canSubmit && stage === 'final';
       if (!submit) toastSuccess('已保存');
-      await navigate(pageOf(id), { replace: true, state: { submit } });
+      await navigate(next?.to(saved) ?? pageOf(saved.id), { replace: true, state: { submit } });
     },
   });
   const forget = useAutosave(state, cacheKey);
@@ -96,7 +99,7 @@ function Editor({
             </QuietButton>
           )}
           <Button disabled={isBusy} onClick={() => state.save(isAmending ? 'draft' : 'final')}>
-            {canSubmit ? (dto?.auditPhase === 'Returned' ? '重新提交' : '提交审批') : '保存'}
+            {canSubmit ? (dto?.auditPhase === 'Returned' ? '重新提交' : '提交审批') : (next?.label ?? '保存')}
           </Button>
         </ActionBar>
       </Stack>
@@ -106,7 +109,12 @@ function Editor({
 }
 
 function WithAutosaved(props: EditorProps): ReactNode {
-  const cacheKey = { formType: props.record.service, hostId: String(props.dto?.id ?? props.draftKey ?? '') };
+  // A new record that a link starts, for one project, must not get the typing of another.
+  const linked = [...Object.values(useParams()), ...useSearchParams()[0].values()].join();
+  const cacheKey = {
+    formType: props.record.service,
+    hostId: String(props.dto?.id ?? props.draftKey ?? linked.slice(0, 100)),
+  };
   const cache = useQuery({ ...query(formCacheCalls.get, cacheKey), ...ONCE });
   return (
     <Loaded query={cache}>

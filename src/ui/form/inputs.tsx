@@ -79,11 +79,20 @@ interface InputsProps<D extends Declaration> {
 }
 
 export function Inputs<D extends Declaration>({ names, title }: InputsProps<D>): ReactNode {
-  const grid = (
-    <SimpleGrid columns={title ? { base: 1, sm: 2, xl: 3 } : { base: 1, sm: 2 }} columnGap={6} rowGap={4}>
+  return (
+    <FieldGrid title={title}>
       {names.map((name) => (
         <DeclaredInput key={name} name={name} />
       ))}
+    </FieldGrid>
+  );
+}
+
+/** The layout of `Inputs`, for a section with controls of its own. */
+export function FieldGrid({ title, children }: { title?: string; children: ReactNode }): ReactNode {
+  const grid = (
+    <SimpleGrid columns={title ? { base: 1, sm: 2, xl: 3 } : { base: 1, sm: 2 }} columnGap={6} rowGap={4}>
+      {children}
     </SimpleGrid>
   );
   return title ? <Panel title={title}>{grid}</Panel> : grid;

@@ -30,7 +30,7 @@ interface LinesInputProps {
 
 /** An editable table with a running total. On a phone each line is a card. */
 export function LinesInput({ lines, value, onChange, disabled, showsMissing }: LinesInputProps): ReactNode {
-  const fields = lineFields(lines).filter(([, field]) => !field.computed);
+  const fields = lineFields(lines).filter(([, field]) => !field.computed && !field.internal);
   const columns = `${fields.map(([, field]) => `minmax(0, ${WIDTHS[field.kind] ?? '2fr'})`).join(' ')} 32px`;
   const read = (line: FormValues): FormValues =>
     Object.fromEntries(fields.map(([name, field]) => [name, readField(field, line[name]).value]));

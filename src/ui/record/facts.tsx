@@ -102,6 +102,8 @@ export interface Section<D extends Declaration> {
 interface FactsProps<D extends Declaration> extends Section<D> {
   /** More facts, after the named ones. */
   children?: ReactNode;
+  /** A fact before the named ones. */
+  lead?: ReactNode;
   actions?: ReactNode;
 }
 
@@ -110,11 +112,13 @@ export function Facts<D extends Declaration>({
   title,
   names,
   children,
+  lead,
   actions,
 }: FactsProps<D>): ReactNode {
   return (
     <Panel title={title} actions={actions}>
       <Grid as="dl" templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))" columnGap={5} rowGap={4}>
+        {lead}
         {names.map((name) => (
           <DeclaredFact key={name} record={record} name={name} />
         ))}

@@ -15,6 +15,7 @@ export function LineFacts<D extends Declaration>({ of: record, name }: { of: D; 
   const items = dto[name] as Line[];
   const change = changes.find((candidate) => candidate.field === name);
   const columns = (field.kind === 'structured' && field.lines ? lineFields(field.lines) : [])
+    .filter(([, cell]) => !cell.internal)
     .map(([key, cell]) => ({
       label: cell.label,
       alignEnd: ['money', 'integer', 'decimal'].includes(cell.kind),

@@ -8,6 +8,7 @@ import { playFinance } from './finance';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
+import { playProjects } from './projects';
 import { Stage } from './stage';
 
 /** A made-up foundation, with one person in each role and some months of work behind it. */
@@ -42,6 +43,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playPartners(stage, partnerUnitId);
   await playApprovalSetUp(stage);
   await playFinance(stage);
+  await playProjects(stage, partnerUnitId);
   await playOffice(stage);
   await playCms(stage);
 }

@@ -5,17 +5,7 @@ import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { travelType } from '@/server/office/travels';
 import { saveSettings } from '@/server/platform/services/settings';
 import type { DemoUser } from './people';
-import type { Filed, Stage } from './stage';
-
-async function approve(
-  stage: Stage,
-  who: DemoUser,
-  filed: Filed,
-  reviewers: DemoUser[] = ['secretary'],
-): Promise<void> {
-  await stage.submit(who, filed);
-  for (const reviewer of reviewers) await stage.decide(reviewer, filed, 'Pass');
-}
+import type { Stage } from './stage';
 
 const idsOf = (stage: Stage, ...people: DemoUser[]): number[] =>
   people.flatMap((who) => stage.cast.get(who)?.userId ?? []);
@@ -31,7 +21,7 @@ export async function playErrands(stage: Stage): Promise<void> {
     estimatedMoney: 3200,
     reason: '走访三所项目学校。',
   };
-  await approve(stage, 'officer', await stage.create('officer', travelType, { ...trip, transport: 'Train' }));
+  await stage.approve('officer', await stage.create('officer', travelType, { ...trip, transport: 'Train' }));
 
   const expectedReturnDate = stage.daysAgo(6);
   const loan = {
@@ -40,7 +30,7 @@ export async function playErrands(stage: Stage): Promise<void> {
     expectedReturnDate,
     reason: '拍摄年度报告用的照片。',
   };
-  await approve(stage, 'editor', await stage.create('editor', borrowingType, loan));
+  await stage.approve('editor', await stage.create('editor', borrowingType, loan));
 
   const day = stage.daysAgo(15);
   const car = await stage.create('staff', vehicleUsageType, {
@@ -49,7 +39,7 @@ export async function playErrands(stage: Stage): Promise<void> {
     endTime: `${day} 18:00`,
     reason: '运送书包。',
   });
-  await approve(stage, 'staff', car);
+  await stage.approve('staff', car);
   await stage.as('secretary', (context) => carAssigner.run(context, car.id, { plateNo: '苏E00000', driver: '赵一帆' }));
 
   const drive = await stage.create('officer', carSubsidyType, {
@@ -58,7 +48,7 @@ export async function playErrands(stage: Stage): Promise<void> {
     plateNo: '苏E00001',
     reason: '入户探访。',
   });
-  await approve(stage, 'officer', drive, ['finance', 'secretary']);
+  await stage.approve('officer', drive, ['finance', 'secretary']);
   await stage.as('finance', async (context) => {
     await saveSettings(context, subsidyRate, { rate: 120 });
     await subsidyReckoner.run(context, drive.id, { mileage: 46.5, tollMoney: 1500 });
@@ -76,7 +66,7 @@ export async function playStock(stage: Stage): Promise<void> {
     keeperUserId: idsOf(stage, 'staff')[0],
     items,
   });
-  await approve(stage, 'staff', received);
+  await stage.approve('staff', received);
 
   const [bags] = received.dto.items as { id: string }[];
   const issue = {
@@ -84,5 +74,5 @@ export async function playStock(stage: Stage): Promise<void> {
     recipient: '示例小学',
     items: [{ inventoryInItemId: bags?.id, quantity: 180 }],
   };
-  await approve(stage, 'staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute' }));
+  await stage.approve('staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute' }));
 }

@@ -70,6 +70,11 @@ export class Stage {
     return this.as(who, async (context) => startAudit(context, await openCase(context, type, id)));
   }
 
+  async approve(who: DemoUser, filed: Filed, reviewers: DemoUser[] = ['secretary']): Promise<void> {
+    await this.submit(who, filed);
+    for (const reviewer of reviewers) await this.decide(reviewer, filed, 'Pass');
+  }
+
   decide(who: DemoUser, { type, id }: Filed, action: Decision['action'], opinion?: string): Promise<void> {
     return this.as(who, async (context) => {
       const approval = await openCase(context, type, id);

@@ -30,6 +30,8 @@ export function recordRoutes(type: RecordType): Route[] {
       await findRow(context, type, id);
       return { items: await historyOf(context, record, id) };
     }),
+  ];
+  const writing = [
     stagedRoute(calls.create, to('Create'), async ({ input, once }) => {
       const values = await prepared(input);
       return once((context) => createRecord(context, type, values));
@@ -43,6 +45,7 @@ export function recordRoutes(type: RecordType): Route[] {
       eachOnItsOwn(transact, input.ids, (context, id) => deleteRecord(context, type, id)),
     ),
   ];
+  if (!record.readOnly) routes.push(...writing);
   if (record.pickable)
     routes.push(
       route(calls.lookup, 'staff', async (context, query) => ({ items: await lookUp(context, type, query) })),

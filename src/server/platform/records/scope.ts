@@ -14,6 +14,7 @@ export const may = (caller: Caller, action: PermissionAction, record: Declaratio
 /** The one organisation filter, behind Get, lists, totals, exports and attachments alike. */
 export function inScope(caller: Caller, { record, table }: Pick<RecordType, 'record' | 'table'>): SQL | undefined {
   const { tenantWide, addressedTo } = record;
+  if (record.authorOnly && !may(caller, 'Audit', record)) return eq(table.creatorUserId, caller.userId);
   if (caller.acrossUnits || (tenantWide && (caller.isStaff || !addressedTo))) return undefined;
   const holders = [table.ownerUnitId, ...(addressedTo ? [columnOf(table, addressedTo)] : [])];
   return or(...holders.map((column) => eq(column, caller.unit.id)));

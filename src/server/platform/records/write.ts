@@ -166,6 +166,7 @@ export async function deleteRecord(context: Context, type: RecordType, id: Recor
   if (approval && step) await carryOut(context, { ...approval, rows: [row] }, step);
   await removeAttachments(context, record, id);
   await context.tx.delete(table).where(eq(table.id, id));
+  await rules.afterDelete?.(context, row);
   await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
   await announceChange(context, record, 'dataDeleted', row);
   return null;

@@ -1,0 +1,116 @@
+import type { ReactNode } from 'react';
+import { closeReport, monitoring } from '@/domain/projects/reports';
+import { DeclaredInput, FieldGrid, Inputs } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { Facts, type Section } from '@/ui/record/facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
+import { FilingForm, ProjectInput } from './filing-form';
+import { ProjectFact, RemindButton, type Screens } from './parts';
+import { paths } from './paths';
+
+// What the foundation writes about a partner's project.
+
+const VISIT = ['monitoringType', 'date', 'members', 'riskLevel', 'findings', 'remark'] as const;
+const RECTIFICATION: Section<typeof monitoring> = {
+  of: monitoring,
+  title: '整改',
+  names: ['rectification', 'rectifyDueDate'],
+};
+const CLOSING = ['closeDate', 'completion', 'score', 'evaluation', 'surplusHandling', 'remark'] as const;
+
+function MonitoringFacts(): ReactNode {
+  const { isApproved, rectification, projectId } = useShown(monitoring).dto;
+  return (
+    <>
+      <Facts
+        of={monitoring}
+        title="监测"
+        names={[...VISIT]}
+        lead={<ProjectFact of={monitoring} projectType="External" />}
+      />
+      <Facts
+        {...RECTIFICATION}
+        actions={
+          isApproved &&
+          rectification &&
+          projectId && (
+            <RemindButton about={monitoring} projectId={projectId}>
+              发给伙伴
+            </RemindButton>
+          )
+        }
+      />
+    </>
+  );
+}
+
+export const monitorings: Screens = {
+  List: () => (
+    <ListPage
+      record={monitoring}
+      paths={paths.monitoring}
+      columns={['caption', 'auditPhase', 'monitoringType', 'date', 'riskLevel', 'code']}
+      moreColumns={['organizationUnitId', 'rectifyDueDate']}
+      filters={['projectId', 'monitoringType']}
+    />
+  ),
+  Form: () => (
+    <FilingForm record={monitoring} paths={paths.monitoring}>
+      <FieldGrid title="监测">
+        <ProjectInput filing="Monitoring" projectType="External" />
+        {['title', ...VISIT].map((name) => (
+          <DeclaredInput key={name} name={name} />
+        ))}
+      </FieldGrid>
+      <Inputs {...RECTIFICATION} />
+    </FilingForm>
+  ),
+  RecordFacts: MonitoringFacts,
+  Detail: () => <ApprovablePage record={monitoring} />,
+};
+
+function ClosingFacts(): ReactNode {
+  const { isApproved, projectId } = useShown(closeReport).dto;
+  const tell = isApproved && projectId && (
+    <RemindButton about={closeReport} projectId={projectId}>
+      通知伙伴
+    </RemindButton>
+  );
+  return (
+    <Facts
+      of={closeReport}
+      title="结项"
+      names={[...CLOSING]}
+      lead={<ProjectFact of={closeReport} projectType="External" />}
+      actions={tell}
+    />
+  );
+}
+
+export const closings: Screens = {
+  List: () => (
+    <ListPage
+      record={closeReport}
+      paths={paths.close}
+      columns={['caption', 'auditPhase', 'organizationUnitId', 'closeDate', 'completion', 'code']}
+      filters={['projectId', 'orgName']}
+    />
+  ),
+  Form: () => (
+    <FilingForm
+      record={closeReport}
+      paths={paths.close}
+      description="总结报告通过、没有审批中的记录之后才能结项。结项后项目只能查看。"
+    >
+      <FieldGrid title="结项">
+        <ProjectInput filing="Close" projectType="External" />
+        {CLOSING.map((name) => (
+          <DeclaredInput key={name} name={name} />
+        ))}
+      </FieldGrid>
+    </FilingForm>
+  ),
+  RecordFacts: ClosingFacts,
+  Detail: () => <ApprovablePage record={closeReport} />,
+};

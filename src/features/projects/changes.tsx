@@ -1,0 +1,129 @@
+import { Box, Grid, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { projectChange } from '@/domain/projects/change';
+import type { ProjectType } from '@/domain/projects/enums';
+import type { FieldChange } from '@/domain/records/calls';
+import type { Dto } from '@/domain/records/declaration';
+import { pathTo } from '@/ui/feature';
+import { DeclaredInput, FieldGrid } from '@/ui/form/inputs';
+import { useFormState } from '@/ui/form/use-record-form';
+import { ListPage } from '@/ui/list/list-page';
+import { LinkButton, Panel } from '@/ui/page';
+import { Facts } from '@/ui/record/facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { commandsIn, statusQuery } from '@/ui/record/status';
+import { useRecordId, useShown } from '@/ui/record/use-record';
+import { FilingForm, ProjectInput } from './filing-form';
+import { ProjectFact } from './parts';
+import { copyPaths, paths } from './paths';
+
+type Change = Dto<typeof projectChange>;
+
+const typeOf = ({ targetInternalProjectId }: Change): ProjectType =>
+  targetInternalProjectId ? 'Internal' : 'External';
+const copyPathOf = (change: Change): string =>
+  `${pathTo(copyPaths[typeOf(change)], change.targetInternalProjectId ?? change.targetExternalProjectId ?? '')}?change=${change.id}`;
+
+export const List = (): ReactNode => (
+  <ListPage
+    record={projectChange}
+    paths={paths.change}
+    columns={['displayName', 'auditPhase', 'sourceProjectId', 'changeTypes', 'changeDate', 'code']}
+    moreColumns={['organizationUnitId', 'creatorUserId']}
+    filters={['changeDate', 'projectName', 'orgName']}
+  />
+);
+
+function Fields(): ReactNode {
+  return (
+    <FieldGrid title="变更申请">
+      <ProjectInput name="sourceProjectId" filing="Change" disabled={useFormState().dto !== undefined} />
+      {['displayName', 'changeDate', 'reason', 'remark'].map((name) => (
+        <DeclaredInput key={name} name={name} />
+      ))}
+    </FieldGrid>
+  );
+}
+
+const TO_THE_COPY = { label: '下一步：修改项目内容', to: (dto: Dto) => copyPathOf(dto as Change) };
+
+export function Form(): ReactNode {
+  return (
+    <FilingForm
+      record={projectChange}
+      paths={paths.change}
+      next={useRecordId(projectChange) === undefined ? TO_THE_COPY : undefined}
+    >
+      <Fields />
+    </FilingForm>
+  );
+}
+
+/** Line items are joined by `；`. Those that the other side lacks stand out. */
+function Side({ text, other, colour }: { text: string; other: string; colour: 'red' | 'green' }): ReactNode {
+  const kept = other.split('；');
+  return (
+    <Stack gap={1} minW={0} overflowWrap="anywhere" whiteSpace="pre-wrap">
+      {(text || '（空）').split('；').map((part, index) => (
+        <Text
+          key={`${index}${part}`}
+          px={2}
+          py={1}
+          rounded="l1"
+          {...(!kept.includes(part) && { bg: `${colour}.subtle`, color: `${colour}.fg` })}
+        >
+          {part}
+        </Text>
+      ))}
+    </Stack>
+  );
+}
+
+function Comparison({ diff }: { diff: FieldChange[] }): ReactNode {
+  const row = { templateColumns: 'repeat(2, minmax(0, 1fr))', columnGap: 3 };
+  return (
+    <>
+      <Grid {...row} color="fg.muted" pb={2}>
+        <Text px={2}>变更前</Text>
+        <Text px={2}>变更后</Text>
+      </Grid>
+      {diff.map(({ field, label, from, to }) => (
+        <Box key={field} role="group" aria-label={label} py={2.5} borderTopWidth={1} borderColor="border.muted">
+          <Text fontWeight="medium" px={2} mb={1}>
+            {label}
+          </Text>
+          <Grid {...row}>
+            <Side text={from} other={to} colour="red" />
+            <Side text={to} other={from} colour="green" />
+          </Grid>
+        </Box>
+      ))}
+    </>
+  );
+}
+
+export function RecordFacts(): ReactNode {
+  const { dto } = useShown(projectChange);
+  const status = useQuery(statusQuery(projectChange, dto.id)).data;
+  const edit = status && commandsIn(status).includes('Update') && (
+    <LinkButton quiet size="xs" to={copyPathOf(dto)}>
+      修改项目内容
+    </LinkButton>
+  );
+  return (
+    <>
+      <Facts
+        of={projectChange}
+        title="变更申请"
+        names={['changeTypes', 'changeDate', 'reason', 'remark']}
+        lead={<ProjectFact of={projectChange} name="sourceProjectId" projectType={typeOf(dto)} />}
+      />
+      <Panel title="前后对比" actions={edit}>
+        {dto.diff?.length ? <Comparison diff={dto.diff} /> : <Text color="fg.muted">还没有改动项目的任何内容。</Text>}
+      </Panel>
+    </>
+  );
+}
+
+export const Detail = (): ReactNode => <ApprovablePage record={projectChange} />;

@@ -1,0 +1,67 @@
+import { Badge } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
+import { dutyStates, type DutyState, type ProjectType } from '@/domain/projects/enums';
+import { monthly } from '@/domain/projects/monthly';
+import type { Duty } from '@/domain/projects/project';
+import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
+import type { Declaration } from '@/domain/records/declaration';
+import { daysBetween } from '@/domain/values/dates';
+import type { RecordPaths } from '@/ui/feature';
+import { LinkButton } from '@/ui/page';
+import { useToday } from '@/ui/today';
+import { useMay } from '@/ui/viewer';
+import { paths, recapPaths } from './paths';
+
+const COLOURS: Record<DutyState, string> = {
+  NoTask: 'gray',
+  None: 'gray',
+  Ongoing: 'blue',
+  DelayComplete: 'orange',
+  Complete: 'green',
+};
+
+export function DutyBadge({ duty: { taskState, dueDate } }: { duty: Duty }): ReactNode {
+  const daysLate = daysBetween(dueDate, useToday());
+  return taskState === 'None' && daysLate > 0 ? (
+    <Badge colorPalette="red">逾期 {daysLate} 天</Badge>
+  ) : (
+    <Badge colorPalette={COLOURS[taskState]}>{dutyStates[taskState]}</Badge>
+  );
+}
+
+/** The kind of record that meets a duty, and how its form starts. */
+export function reportFor(
+  { kind, month, id }: Duty,
+  projectType: ProjectType,
+): { record: Declaration; at: RecordPaths; preset: string } {
+  if (kind === 'MonthlySummary')
+    return { record: monthly[projectType].recap, at: recapPaths[projectType], preset: `&date=${month}` };
+  if (kind === 'ProgressReport') return { record: progressReport, at: paths.progress, preset: `&phaseId=${id}` };
+  return projectType === 'External'
+    ? { record: summaryReport, at: paths.summary, preset: '' }
+    : { record: internalSummary, at: paths.internalSummary, preset: '&isFinal=true' };
+}
+
+export function FileButton({
+  duty,
+  projectType,
+  quiet,
+}: {
+  duty: Duty;
+  projectType: ProjectType;
+  quiet?: boolean;
+}): ReactNode {
+  const { record, at, preset } = reportFor(duty, projectType);
+  return (
+    useMay(record)('Create') && (
+      <LinkButton
+        quiet={quiet}
+        size={quiet ? 'xs' : undefined}
+        aria-label={`填写${duty.title}`}
+        to={`${at.create}?projectId=${duty.projectId}${preset}`}
+      >
+        填写
+      </LinkButton>
+    )
+  );
+}

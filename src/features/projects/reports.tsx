@@ -1,0 +1,157 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { query } from '@/api/queries';
+import { twinCalls } from '@/domain/projects/calls';
+import { dutyStates } from '@/domain/projects/enums';
+import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
+import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
+import { useFormState } from '@/ui/form/use-record-form';
+import { Labelled, Select } from '@/ui/inputs/controls';
+import { ListPage } from '@/ui/list/list-page';
+import { Facts } from '@/ui/record/facts';
+import { LineFacts } from '@/ui/record/line-facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useToday } from '@/ui/today';
+import { FilingForm, ProjectInput } from './filing-form';
+import { ProjectFact, type Screens } from './parts';
+import { paths } from './paths';
+
+const PERIOD = ['startDate', 'endDate'] as const;
+const COLUMNS = ['caption', 'auditPhase', 'organizationUnitId', ...PERIOD, 'code'] as const;
+
+const inputs = (...names: string[]): ReactNode => names.map((name) => <DeclaredInput key={name} name={name} />);
+
+function PhaseInput(): ReactNode {
+  const [projectId, { value, onChange, error }] = [
+    useField(progressReport, 'projectId').value,
+    useField(progressReport, 'phaseId'),
+  ];
+  const phases = useQuery({ ...query(twinCalls.External.getPhases, { projectId }), enabled: Boolean(projectId) }).data
+    ?.items;
+  const choices = (phases ?? [])
+    .filter(({ id, kind, taskState }) => kind === 'ProgressReport' && (taskState === 'None' || id === value))
+    .map(
+      ({ id, title, dueDate, taskState }) =>
+        [id, `${title}（${taskState === 'None' ? `${dueDate} 前` : dutyStates[taskState]}）`] as const,
+    );
+  return (
+    <Labelled
+      label="哪一期"
+      required
+      error={error}
+      disabled={useFormState().isAmending}
+      hint={phases && choices.length === 0 ? '这个项目没有待提交的进展报告' : undefined}
+    >
+      <Select blank="请选择" choices={Object.fromEntries(choices)} value={value ?? ''} onChange={onChange} />
+    </Labelled>
+  );
+}
+
+export const progress: Screens = {
+  List: () => (
+    <ListPage
+      record={progressReport}
+      paths={paths.progress}
+      columns={[...COLUMNS]}
+      filters={['projectId', 'orgName']}
+    />
+  ),
+  Form: () => (
+    <FilingForm record={progressReport} paths={paths.progress} sources={['projectId']}>
+      <FieldGrid title="报告">
+        <ProjectInput filing="Progress" projectType="External" />
+        <PhaseInput />
+        {inputs(...PERIOD, 'content')}
+      </FieldGrid>
+      <LinesSection of={progressReport} name="indicators" />
+      <Inputs of={progressReport} title="问题与计划" names={['problems', 'nextPlan', 'remark']} />
+    </FilingForm>
+  ),
+  RecordFacts: () => (
+    <>
+      <Facts
+        of={progressReport}
+        title="报告"
+        names={[...PERIOD, 'content', 'problems', 'nextPlan', 'remark']}
+        lead={<ProjectFact of={progressReport} projectType="External" />}
+      />
+      <LineFacts of={progressReport} name="indicators" />
+    </>
+  ),
+  Detail: () => <ApprovablePage record={progressReport} />,
+};
+
+export const summary: Screens = {
+  List: () => (
+    <ListPage record={summaryReport} paths={paths.summary} columns={[...COLUMNS]} filters={['projectId', 'orgName']} />
+  ),
+  Form: () => (
+    <FilingForm
+      record={summaryReport}
+      paths={paths.summary}
+      sources={['projectId']}
+      description="总结报告通过后，就不能再提交进展报告和变更申请。"
+    >
+      <FieldGrid title="报告">
+        <ProjectInput filing="Summary" projectType="External" />
+        {inputs(...PERIOD, 'content')}
+      </FieldGrid>
+      <LinesSection of={summaryReport} name="indicators" />
+      <Inputs of={summaryReport} title="自评" names={['selfAssessment', 'problems', 'remark']} />
+    </FilingForm>
+  ),
+  RecordFacts: () => (
+    <>
+      <Facts
+        of={summaryReport}
+        title="报告"
+        names={[...PERIOD, 'content', 'selfAssessment', 'problems', 'remark']}
+        lead={<ProjectFact of={summaryReport} projectType="External" />}
+      />
+      <LineFacts of={summaryReport} name="indicators" />
+    </>
+  ),
+  Detail: () => <ApprovablePage record={summaryReport} />,
+};
+
+function InternalForm(): ReactNode {
+  return (
+    <FilingForm
+      record={internalSummary}
+      paths={paths.internalSummary}
+      sources={['projectId']}
+      preset={{ year: useToday().slice(0, 4) }}
+    >
+      <FieldGrid title="报告">
+        <ProjectInput filing="Summary" projectType="Internal" />
+        {inputs('displayName', 'year', ...PERIOD, 'isFinal', 'content')}
+      </FieldGrid>
+      <LinesSection of={internalSummary} name="indicators" />
+      <Inputs of={internalSummary} title="自评" names={['selfAssessment', 'problems', 'remark']} />
+    </FilingForm>
+  );
+}
+
+export const internal: Screens = {
+  List: () => (
+    <ListPage
+      record={internalSummary}
+      paths={paths.internalSummary}
+      columns={['caption', 'auditPhase', 'year', 'isFinal', 'creatorUserId', 'code']}
+      filters={['projectId', 'year', 'userName']}
+    />
+  ),
+  Form: InternalForm,
+  RecordFacts: () => (
+    <>
+      <Facts
+        of={internalSummary}
+        title="报告"
+        names={['year', 'isFinal', ...PERIOD, 'content', 'selfAssessment', 'problems', 'remark']}
+        lead={<ProjectFact of={internalSummary} projectType="Internal" />}
+      />
+      <LineFacts of={internalSummary} name="indicators" />
+    </>
+  ),
+  Detail: () => <ApprovablePage record={internalSummary} />,
+};

@@ -1,0 +1,152 @@
+import { Button, Menu, Portal } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { ChevronDown } from 'lucide-react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { request } from '@/api/client';
+import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
+import { copyCalls, projectCalls } from '@/domain/projects/calls';
+import { projectChange } from '@/domain/projects/change';
+import type { Filing } from '@/domain/projects/enums';
+import { monthly } from '@/domain/projects/monthly';
+import { project as projectRecord, type Project } from '@/domain/projects/project';
+import { proposals } from '@/domain/projects/proposal';
+import { closeReport, internalSummary, monitoring, progressReport, summaryReport } from '@/domain/projects/reports';
+import type { Declaration } from '@/domain/records/declaration';
+import { f } from '@/domain/records/fields';
+import { isLive, mayFile } from '@/machines/project/stage';
+import { pathTo } from '@/ui/feature';
+import { CommandDialog } from '@/ui/form/command-dialog';
+import { QuietButton } from '@/ui/page';
+import { useViewer } from '@/ui/viewer';
+import { NEW_CHANGE_PATH, paths, planPaths, proposalPaths, recapPaths } from './paths';
+
+const QUIET = { quiet: true };
+
+function Dropdown({
+  label,
+  main,
+  items,
+}: {
+  label: string;
+  main?: boolean;
+  items: [label: string, run: () => unknown][];
+}): ReactNode {
+  const Look = main ? Button : QuietButton;
+  return (
+    items.length > 0 && (
+      <Menu.Root lazyMount unmountOnExit positioning={{ placement: 'bottom-end' }}>
+        <Menu.Trigger asChild>
+          <Look>
+            {label}
+            <ChevronDown />
+          </Look>
+        </Menu.Trigger>
+        <Portal>
+          <Menu.Positioner>
+            <Menu.Content>
+              {items.map(([text, run]) => (
+                <Menu.Item key={text} value={text} onSelect={() => void run()}>
+                  {text}
+                </Menu.Item>
+              ))}
+            </Menu.Content>
+          </Menu.Positioner>
+        </Portal>
+      </Menu.Root>
+    )
+  );
+}
+
+function filingsOn({ id, projectType }: Project): [Filing, Declaration, label: string, to: string][] {
+  const on = (path: string): string => `${path}?projectId=${id}`;
+  const isExternal = projectType === 'External';
+  return [
+    ['Monthly', monthly[projectType].plan, '月计划', on(planPaths[projectType].create)],
+    ['Monthly', monthly[projectType].recap, '月总结', on(recapPaths[projectType].create)],
+    ['Progress', progressReport, '进展报告', on(paths.progress.create)],
+    ['Monitoring', monitoring, '过程监测', `${paths.monitoring.create}/${id}`],
+    ['Change', projectChange, '变更申请', NEW_CHANGE_PATH.replace(':sourceProjectId', id)],
+    [
+      'Summary',
+      isExternal ? summaryReport : internalSummary,
+      '总结报告',
+      on((isExternal ? paths.summary : paths.internalSummary).create),
+    ],
+    ['Close', closeReport, '结项报告', on(paths.close.create)],
+  ];
+}
+
+type Command = Omit<ComponentProps<typeof CommandDialog>, 'onClose'> & { needs: PermissionAction; applies?: boolean };
+
+function commandsOn(project: Project): Command[] {
+  const { id: projectId, projectType } = project;
+  const { contractNo, projectSeriesId, assignedUnitIds } = projectRecord.fields;
+  return [
+    {
+      needs: 'SetContractNo',
+      title: '填写合同编号',
+      fields: { contractNo },
+      start: project,
+      send: (values) =>
+        request(projectCalls.setContractNo, { projectId, contractNo: String(values.contractNo) }, QUIET),
+    },
+    {
+      needs: 'ChangeProjectType',
+      title: '调整所属系列',
+      fields: { projectSeriesId },
+      start: project,
+      send: (values) =>
+        request(projectCalls.changeSeries, { projectId, projectSeriesId: String(values.projectSeriesId) }, QUIET),
+    },
+    {
+      needs: 'OrganizationUnitMapping',
+      applies: projectType === 'Internal' && isLive(project),
+      title: '指定参与的伙伴',
+      fields: { assignedUnitIds },
+      start: project,
+      send: (values) =>
+        request(
+          projectCalls.updateMapping,
+          { projectId, organizationUnitIds: values.assignedUnitIds as number[] },
+          QUIET,
+        ),
+    },
+    {
+      needs: 'Terminate',
+      applies: isLive(project),
+      title: '终止项目',
+      label: '终止',
+      danger: true,
+      note: '终止后不能再提交任何记录，还没到期的报告不再需要提交。终止不能撤销。',
+      fields: { reason: f.longText('原因', { required: true, maxLength: 2000 }) },
+      send: ({ reason }) => request(projectCalls.terminate, { projectId, reason: String(reason) }, QUIET),
+    },
+  ];
+}
+
+/** The stage machine says what may be filed. */
+export function ProjectActions({ project }: { project: Project }): ReactNode {
+  const { permissions } = useViewer();
+  const navigate = useNavigate();
+  const [open, setOpen] = useState<Command>();
+  const may = (action: PermissionAction, record: Declaration): boolean =>
+    permissions.includes(permissionTo(action, record));
+  const copy = useMutation({
+    mutationFn: () => request(copyCalls.copy, { projectId: project.id }),
+    onSuccess: ({ id }) => navigate(pathTo(proposalPaths.Internal.edit, id)),
+  });
+
+  const commands = commandsOn(project).filter(({ needs, applies = true }) => applies && may(needs, projectRecord));
+  const more = commands.map((command): [string, () => void] => [command.title, () => setOpen(command)]);
+  if (project.projectType === 'Internal' && may('Create', proposals.Internal.record))
+    more.unshift(['复制为新项目', () => copy.mutate()]);
+  const filings = filingsOn(project).filter(([filing, record]) => mayFile(project, filing) && may('Create', record));
+  return (
+    <>
+      <Dropdown label="管理" items={more} />
+      <Dropdown main label="提交" items={filings.map(([, , label, to]) => [label, () => navigate(to)])} />
+      {open && <CommandDialog {...open} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { Flex, Text } from '@chakra-ui/react';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { refreshService } from '@/api/queries';
+import { twinCalls, type Workspace } from '@/domain/projects/calls';
+import { budgetCategories } from '@/domain/projects/enums';
+import { project as projectRecord, type BudgetItem } from '@/domain/projects/project';
+import { f } from '@/domain/records/fields';
+import { formatYuan } from '@/domain/values/money';
+import { isLive } from '@/machines/project/stage';
+import { CommandDialog } from '@/ui/form/command-dialog';
+import type { FormValues } from '@/ui/form/form-values';
+import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { QuietButton } from '@/ui/page';
+import { Money } from '@/ui/values';
+import { useMay } from '@/ui/viewer';
+
+const columnsOf = (total: number): PlainColumn<BudgetItem>[] => [
+  { label: '预算项', cell: ({ itemName }) => itemName },
+  { label: '类别', cell: ({ expenseCategory }) => budgetCategories[expenseCategory] },
+  {
+    label: '说明',
+    cell: ({ quantity, unit, unitPrice, remark }) =>
+      [quantity && unitPrice && `${quantity}${unit ?? ''} × ${formatYuan(unitPrice)}`, remark]
+        .filter(Boolean)
+        .join('，'),
+  },
+  { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money} /> },
+  { label: '占比', alignEnd: true, cell: ({ money }) => `${((money / total) * 100).toFixed(1)}%` },
+];
+
+export function Budget({ project, budget }: Workspace): ReactNode {
+  const [isMoving, setMoving] = useState(false);
+  const mayMove = useMay(projectRecord)('UpdateBudgetItems') && isLive(project) && budget.length > 1;
+  const amounts = Object.fromEntries(
+    budget.map(({ id, itemName }) => [id, f.money(itemName, { required: true, positive: true })]),
+  );
+
+  async function move(values: FormValues): Promise<void> {
+    const items = budget.map(({ id }) => ({ id, money: String(values[id]) }));
+    await request(
+      twinCalls[project.projectType].updateBudget,
+      { projectId: project.id, reason: String(values.reason), items },
+      { quiet: true },
+    );
+    await refreshService(projectRecord.service);
+  }
+
+  return (
+    <>
+      <PlainTable label="预算" columns={columnsOf(project.totalMoney)} items={budget} />
+      <Flex align="center" justify="space-between" gap={3} mt={4}>
+        <Text color="fg.muted">
+          第 {project.budgetVersion} 版{project.budgetReason && `：${project.budgetReason}`}
+        </Text>
+        {mayMove && (
+          <QuietButton size="xs" onClick={() => setMoving(true)}>
+            在预算项之间调剂
+          </QuietButton>
+        )}
+      </Flex>
+      {isMoving && (
+        <CommandDialog
+          title="调剂预算"
+          note={`合计须仍为 ${formatYuan(project.totalMoney)}。要改变总额或增减预算项，请提交变更申请。`}
+          fields={{ ...amounts, reason: f.longText('原因', { required: true, maxLength: 2000 }) }}
+          start={Object.fromEntries(budget.map(({ id, money }) => [id, money]))}
+          send={move}
+          onClose={() => setMoving(false)}
+        />
+      )}
+    </>
+  );
+}

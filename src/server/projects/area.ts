@@ -1,0 +1,70 @@
+import { callsOf } from '@/domain/records/calls';
+import type { RecordType } from '@/server/platform/context';
+import { needs, route, type Area, type Route } from '@/server/platform/http/route';
+import { getRecord } from '@/server/platform/records/read';
+import { changeType } from './changes';
+import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence';
+import { intentionRoutes, intentionType, projectInviteType } from './intentions';
+import { monthlyTypes } from './monthly';
+import { projectRoutes } from './project-routes';
+import { projectType } from './projects';
+import { proposalTypes } from './proposals';
+import { reminderRoutes, remindOfDuties } from './reminders';
+import {
+  closeType,
+  internalSummaryType,
+  monitoringType,
+  progressType,
+  reportRoutes,
+  summaryType,
+  yearEndType,
+} from './reports';
+import { resultRoutes, resultType } from './results';
+import { seriesRoutes, seriesType } from './series';
+import { twinRoutes } from './twin-routes';
+
+/** Get already returns a record whole, so GetDetail is its second name. */
+function getDetail(type: RecordType): Route {
+  const { get } = callsOf(type.record);
+  const access = type.record.approval ? 'signedIn' : needs(type.record.permission);
+  return route({ ...get, path: `${get.path}Detail` }, access, (context, { id }) => getRecord(context, type, id));
+}
+
+const { External: external, Internal: internal } = monthlyTypes;
+const reports = [progressType, summaryType, monitoringType, closeType];
+
+export const projects: Area = {
+  recordTypes: [
+    projectType,
+    seriesType,
+    projectInviteType,
+    intentionType,
+    diligenceNoticeType,
+    diligenceType,
+    proposalTypes.External,
+    proposalTypes.Internal,
+    changeType,
+    external.plan,
+    external.recap,
+    internal.plan,
+    internal.recap,
+    ...reports,
+    internalSummaryType,
+    yearEndType,
+    resultType,
+  ],
+  routes: [
+    ...seriesRoutes,
+    ...intentionRoutes,
+    ...diligenceRoutes,
+    ...projectRoutes,
+    ...twinRoutes,
+    ...external.routes,
+    ...internal.routes,
+    ...reportRoutes,
+    ...reminderRoutes,
+    ...resultRoutes,
+    ...[intentionType, diligenceType, diligenceNoticeType, ...reports].map(getDetail),
+  ],
+  jobs: [remindOfDuties],
+};

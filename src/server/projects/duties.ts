@@ -1,0 +1,131 @@
+import { and, asc, eq, ne, type SQL } from 'drizzle-orm';
+import { dutyKinds, dutyStates, type DutyKind } from '@/domain/projects/enums';
+import { DEFAULT_DEADLINES, projectDeadlines, type duty } from '@/domain/projects/project';
+import type { ProposalRecord } from '@/domain/projects/proposal';
+import { addDays, chinaDate, lastDayOf, monthLabel, monthsOf } from '@/domain/values/dates';
+import type { Context, Row, TenantContext } from '@/server/platform/context';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { conflict } from '@/server/platform/refusal';
+import { settingsOf } from '@/server/platform/services/settings';
+import type { ProjectRow } from './projects';
+import { duties } from './tables';
+
+export type DutyRow = Row<typeof duty>;
+
+/** Where a proposal names no date for its summary report. */
+const SUMMARY_DAYS = 30;
+
+export const deadlinesOf = async (context: TenantContext): Promise<Record<keyof typeof DEFAULT_DEADLINES, number>> =>
+  (await settingsOf(context, projectDeadlines)) ?? DEFAULT_DEADLINES;
+
+export const dutiesOf = ({ tx }: TenantContext, projectId: string, narrower?: SQL): Promise<DutyRow[]> =>
+  tx
+    .select()
+    .from(duties)
+    .where(and(eq(duties.projectId, projectId), narrower))
+    .orderBy(asc(duties.dueDate), asc(duties.id));
+
+type Wanted = Pick<DutyRow, 'kind' | 'title' | 'month' | 'dueDate'> & { revisesId?: string | null };
+
+function dutiesIn(
+  { startDate, endDate }: ProjectRow,
+  phases: Row<ProposalRecord>['phases'],
+  summaryDay: number,
+): Wanted[] {
+  const dated = (phases ?? []).toSorted((a, b) => a.dueDate.localeCompare(b.dueDate));
+  const summaryDate = dated.find(({ stage }) => stage === 'SummaryReport')?.dueDate ?? addDays(endDate, SUMMARY_DAYS);
+  return [
+    ...monthsOf(startDate, endDate).map((month): Wanted => ({
+      kind: 'MonthlySummary',
+      title: `${monthLabel(month)}总结`,
+      month,
+      dueDate: addDays(lastDayOf(month), summaryDay),
+    })),
+    ...dated
+      .filter(({ stage }) => stage === 'ProgressReport')
+      .map(({ dueDate, revisesId }, index): Wanted => ({
+        kind: 'ProgressReport',
+        title: `第 ${index + 1} 期进展报告`,
+        month: null,
+        dueDate,
+        revisesId,
+      })),
+    { kind: 'SummaryReport', title: dutyKinds.SummaryReport, month: null, dueDate: summaryDate },
+  ];
+}
+
+/** Brings the duties into line with a version of the project. One that has been filed keeps its date. */
+export async function setDuties(
+  context: Context,
+  project: ProjectRow,
+  phases: Row<ProposalRecord>['phases'],
+): Promise<void> {
+  const { tx } = context;
+  const left = await dutiesOf(context, project.id);
+  for (const { revisesId, ...wanted } of dutiesIn(project, phases, (await deadlinesOf(context)).summaryDay)) {
+    const index = left.findIndex(
+      ({ id, kind, month }) =>
+        kind === wanted.kind && (kind === 'ProgressReport' ? id === revisesId : month === wanted.month),
+    );
+    const [existing] = index < 0 ? [] : left.splice(index, 1);
+    if (!existing)
+      await tx
+        .insert(duties)
+        .values({
+          ...wanted,
+          projectId: project.id,
+          organizationUnitId: project.organizationUnitId,
+          searchKey: searchKeyOf(wanted.title),
+        });
+    else
+      await tx
+        .update(duties)
+        .set(existing.reportId ? { title: wanted.title } : { ...wanted, taskState: 'None' })
+        .where(eq(duties.id, existing.id));
+  }
+  for (const { id } of left.filter(({ reportId }) => !reportId))
+    await tx.update(duties).set({ taskState: 'NoTask' }).where(eq(duties.id, id));
+}
+
+export async function findDuty(
+  context: Context,
+  projectId: string,
+  kind: DutyKind,
+  narrower?: SQL,
+): Promise<DutyRow | undefined> {
+  return (await dutiesOf(context, projectId, and(eq(duties.kind, kind), narrower)))[0];
+}
+
+export function refuseUnlessOpen(found: DutyRow | undefined, reportId: string | undefined): DutyRow {
+  if (!found) throw conflict('这个项目没有这一期报告');
+  if (found.taskState !== 'None' && found.reportId !== reportId)
+    throw conflict(`${found.title}的状态是“${dutyStates[found.taskState]}”，不能再提交`);
+  return found;
+}
+
+export async function freeDuty({ tx }: Context, reportId: string, except?: string): Promise<void> {
+  await tx
+    .update(duties)
+    .set({ taskState: 'None', reportId: null, submitDate: null })
+    .where(and(eq(duties.reportId, reportId), except ? ne(duties.id, except) : undefined));
+}
+
+/** A report that is returned and sent again keeps its first date, so a reviewer's questions never make it late. */
+export async function claimDuty(context: Context, found: DutyRow | undefined, reportId: string): Promise<void> {
+  const { id, submitDate } = refuseUnlessOpen(found, reportId);
+  await freeDuty(context, reportId, id);
+  await context.tx
+    .update(duties)
+    .set({ taskState: 'Ongoing', reportId, submitDate: submitDate ?? chinaDate(context.now) })
+    .where(eq(duties.id, id));
+}
+
+/** The due day itself is not late. */
+export async function meetDuty({ tx }: Context, reportId: string): Promise<void> {
+  for (const { id, submitDate, dueDate } of await tx.select().from(duties).where(eq(duties.reportId, reportId))) {
+    await tx
+      .update(duties)
+      .set({ taskState: submitDate && submitDate > dueDate ? 'DelayComplete' : 'Complete' })
+      .where(eq(duties.id, id));
+  }
+}

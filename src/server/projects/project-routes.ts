@@ -1,0 +1,157 @@
+import { and, asc, eq, inArray, isNull, lte, or } from 'drizzle-orm';
+import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
+import { projectCalls as calls } from '@/domain/projects/calls';
+import { projectTypes, stages, type ProjectType, type Stage } from '@/domain/projects/enums';
+import { duty, project, projectDeadlines, type Duty, type Project } from '@/domain/projects/project';
+import { callsOf } from '@/domain/records/calls';
+import { addDays, chinaDate } from '@/domain/values/dates';
+import { isStillDue, mayFile } from '@/machines/project/stage';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Access, type Route } from '@/server/platform/http/route';
+import { organizationUnits } from '@/server/platform/identity/tables';
+import { getRecord, listRecords, lookUp } from '@/server/platform/records/read';
+import { refuseUnknownReferences } from '@/server/platform/records/references';
+import { toDtos } from '@/server/platform/records/serialise';
+import { conflict, forbidden, invalidField, notFound } from '@/server/platform/refusal';
+import { settingsRoutes } from '@/server/platform/services/settings';
+
+import { refuseWhileChanging } from './comparison';
+import { refuseUnlessActivePartner } from './intentions';
+import { advance, changeProject, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
+
+import { duties, projects } from './tables';
+import { entriesOf } from './timeline';
+import { budgetDtos, dutyDtos } from './twin-routes';
+
+const toRead = needs(project.permission);
+const to = (action: PermissionAction): Access => needs(permissionTo(action, project));
+
+/** How far ahead "what is due" looks. */
+const HORIZON_DAYS = 45;
+
+const command =
+  <Input extends { projectId: string }>(act: (context: Context, row: ProjectRow, input: Input) => Promise<unknown>) =>
+  async (context: Context, input: Input): Promise<Project> => {
+    await act(context, await projectOf(context, input.projectId, true), input);
+    return getRecord(context, projectType, input.projectId);
+  };
+
+async function mappingsOf(
+  { tx }: Context,
+  { assignedUnitIds }: ProjectRow,
+): Promise<{ items: { id: number; displayName: string }[] }> {
+  const { id, displayName } = organizationUnits;
+  return {
+    items: await tx
+      .select({ id, displayName })
+      .from(organizationUnits)
+      .where(isAnyOf(id, assignedUnitIds ?? [])),
+  };
+}
+
+export const projectRoutes: Route[] = [
+  ...settingsRoutes(projectDeadlines),
+  route(calls.getWorkspace, toRead, async (context, { projectId }) => ({
+    project: await getRecord(context, projectType, projectId),
+    budget: await budgetDtos(context, projectId),
+    duties: await dutyDtos(context, projectId),
+    timeline: (await entriesOf(context, await projectOf(context, projectId))).map(({ type: _type, ...entry }) => entry),
+  })),
+  // Staff name projects on office forms without holding the project pages.
+  route(callsOf(project).lookup, 'signedIn', async (context, query) => {
+    if (!context.caller.isStaff && !context.caller.permissions.has(project.permission)) throw forbidden();
+    return { items: await lookUp(context, { ...projectType, rules: { pickable: isNull(projects.closeDate) } }, query) };
+  }),
+  route(calls.getOptions, toRead, async (context, { filing, ...query }) => {
+    const allowed = (Object.keys(projectTypes) as ProjectType[]).map((type) =>
+      and(
+        eq(projects.projectType, type),
+        inArray(
+          projects.stage,
+          (Object.keys(stages) as Stage[]).filter((stage) => mayFile({ stage, projectType: type }, filing)),
+        ),
+      ),
+    );
+    return { items: (await listRecords(context, projectType, { ...query, maxResultCount: 30 }, or(...allowed))).items };
+  }),
+  route(calls.getMyDuties, toRead, async (context) => {
+    const { tx, caller, now } = context;
+    const mine = caller.isStaff
+      ? eq(projects.managerUserId, caller.userId)
+      : eq(projects.organizationUnitId, caller.unit.id);
+    const rows = await tx
+      .select({ due: duties, of: projects })
+      .from(duties)
+      .innerJoin(projects, eq(projects.id, duties.projectId))
+      .where(and(mine, eq(duties.taskState, 'None'), lte(duties.dueDate, addDays(chinaDate(now), HORIZON_DAYS))))
+      .orderBy(asc(duties.dueDate));
+    const open = rows.filter(({ due, of }) => isStillDue(of, due));
+    const dtos = (await toDtos(
+      context,
+      duty,
+      open.map(({ due }) => due),
+    )) as Duty[];
+    return {
+      items: dtos.map((dto, index) => Object.assign(dto, { projectType: open[index]?.of.projectType ?? 'External' })),
+    };
+  }),
+
+  route(
+    calls.terminate,
+    to('Terminate'),
+    command(async (context, row, { reason }) => {
+      refuseUnlessLive(row);
+      await advance(context, row, 'Terminate', { terminationReason: reason, closeDate: chinaDate(context.now) });
+    }),
+  ),
+  route(
+    calls.changePublicShow,
+    to('PublishControl'),
+    command((context, row, { isPublicShow = !row.isPublicShow }) => changeProject(context, row, { isPublicShow })),
+  ),
+  route(
+    calls.setContractNo,
+    to('SetContractNo'),
+    command((context, row, { contractNo = null }) => changeProject(context, row, { contractNo })),
+  ),
+  route(
+    calls.changeSeries,
+    to('ChangeProjectType'),
+    command(async (context, row, { projectSeriesId }) => {
+      await refuseWhileChanging(context, row.id);
+      await refuseUnknownReferences(context, projectType, {
+        values: { projectSeriesId },
+        changed: new Set(['projectSeriesId']),
+      });
+      await changeProject(context, row, { projectSeriesId });
+    }),
+  ),
+  route(calls.moveDueDate, to('ChangeProjectReportSubmitDate'), async (context, { id, dueDate, reason }) => {
+    const read = async (): Promise<typeof duties.$inferSelect | undefined> =>
+      (await context.tx.select().from(duties).where(eq(duties.id, id)))[0];
+    const row = await projectOf(context, (await read())?.projectId ?? null, true);
+    const due = await read();
+    if (!due) throw notFound(duty.label);
+    refuseUnlessLive(row);
+    await refuseWhileChanging(context, row.id);
+    if (due.taskState !== 'None') throw conflict(`${due.title}已经提交或无需提交，不能再改日期`);
+    if (!dueDate || dueDate < row.startDate) throw invalidField('dueDate', '请填写一个不早于项目开始的日期');
+    await context.tx.update(duties).set({ dueDate, remindedDate: null }).where(eq(duties.id, id));
+    await changeProject(context, row, { movedDate: `${due.title}由 ${due.dueDate} 改为 ${dueDate}：${reason}` });
+    return null;
+  }),
+
+  route(calls.getMappings, toRead, async (context, { projectId }) =>
+    mappingsOf(context, await projectOf(context, projectId)),
+  ),
+  route(calls.updateMapping, to('OrganizationUnitMapping'), async (context, { projectId, organizationUnitIds }) => {
+    const row = await projectOf(context, projectId, true);
+    refuseUnlessLive(row);
+    if (row.projectType !== 'Internal') throw conflict('只有内部项目可以指定参与的伙伴');
+    const assignedUnitIds = [...new Set(organizationUnitIds)];
+    for (const id of assignedUnitIds)
+      if (!row.assignedUnitIds?.includes(id)) await refuseUnlessActivePartner(context, id);
+    return mappingsOf(context, await changeProject(context, row, { assignedUnitIds }));
+  }),
+];

@@ -1,0 +1,124 @@
+import { and, eq, gte, lte, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
+import { stages, type Filing } from '@/domain/projects/enums';
+import { project } from '@/domain/projects/project';
+import type { Values } from '@/domain/records/declaration';
+import { chinaDate } from '@/domain/values/dates';
+import { isLive, mayFile, stageAfter, whyNot, type StageEvent } from '@/machines/project/stage';
+import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { contains } from '@/server/platform/database/columns';
+import { organizationUnits, users, userUnits } from '@/server/platform/identity/tables';
+import { announceChange, recordHistory } from '@/server/platform/records/history';
+import { changeOf } from '@/server/platform/records/new-rows';
+import { refuseDuplicates } from '@/server/platform/records/references';
+import { inScope } from '@/server/platform/records/scope';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { conflict, notFound } from '@/server/platform/refusal';
+import { duties, projects } from './tables';
+
+export type ProjectRow = Row<typeof project>;
+
+export const projectNamed =
+  (column: PgColumn) =>
+  (name: string): SQL =>
+    sql`${column} in (select ${projects.id} from ${projects} where ${contains(projects.displayName, name)} or ${contains(projects.searchKey, name)})`;
+
+export const unitNamed =
+  (column: PgColumn) =>
+  (name: string): SQL =>
+    sql`${column} in (select ${organizationUnits.id} from ${organizationUnits} where ${contains(organizationUnits.displayName, name)} or ${contains(organizationUnits.searchKey, name)})`;
+
+/** A project that runs over several years shows in each of them. */
+export const runsIn = (year: number): SQL =>
+  sql`${year} between extract(year from ${projects.startDate}) and extract(year from ${projects.endDate})`;
+
+export const runsInMonth = (month: string): SQL | undefined =>
+  and(
+    lte(sql`to_char(${projects.startDate}, 'YYYY-MM')`, month),
+    gte(sql`to_char(${projects.endDate}, 'YYYY-MM')`, month),
+  );
+
+export const projectType = recordType(project, projects, {
+  filters: { orgName: unitNamed(projects.organizationUnitId), year: runsIn },
+});
+
+/** A project within the caller's scope. Whatever checks its stage or its duties locks it first. */
+export async function projectOf({ tx, caller }: Context, id: string | null, lock = false): Promise<ProjectRow> {
+  const query = tx
+    .select()
+    .from(projects)
+    .where(and(eq(projects.id, id ?? sql`null`), inScope(caller, projectType)));
+  const [row] = await (lock ? query.for('no key update') : query);
+  if (!row) throw notFound(project.label);
+  return row;
+}
+
+export function refuseUnlessFileable(row: ProjectRow, filing: Filing): void {
+  if (!mayFile(row, filing)) throw conflict(`项目“${row.displayName}”${whyNot(row, filing)}`);
+}
+
+export function refuseUnlessLive(row: ProjectRow): void {
+  if (!isLive(row)) throw conflict(`项目“${row.displayName}”${stages[row.stage]}，只能查看`);
+}
+
+export const announceProject = (context: Context, row: Pick<ProjectRow, 'organizationUnitId'>): Promise<void> =>
+  announceChange(context, project, 'dataUpdated', { ownerUnitId: row.organizationUnitId });
+
+/** The one way in which a project changes, so each change is in its history. */
+export async function changeProject(
+  context: Context,
+  before: ProjectRow,
+  changes: Partial<Values<typeof project>>,
+): Promise<ProjectRow> {
+  const after = { ...before, ...changes };
+  const change = changeOf(project, before, after);
+  await refuseDuplicates(context, projectType, change);
+  await announceProject(context, before);
+  if (change.changed.size === 0) return before;
+
+  const stamp = {
+    searchKey: searchKeyOf(after.displayName),
+    version: before.version + 1,
+    lastModificationTime: context.now,
+  };
+  await context.tx
+    .update(projects)
+    .set({ ...changes, ...stamp })
+    .where(eq(projects.id, before.id));
+  const part = (values: Record<string, unknown>): Record<string, unknown> =>
+    Object.fromEntries([...change.changed].map((name) => [name, values[name]]));
+  await recordHistory(context, project, 'Update', [{ id: before.id, before: part(before), after: part(after) }]);
+  return { ...after, ...stamp };
+}
+
+/** Runs an event through the stage machine. A project that ends keeps the duties that it missed, and drops those still to come. */
+export async function advance(
+  context: Context,
+  row: ProjectRow,
+  event: StageEvent,
+  more: Partial<Values<typeof project>> = {},
+): Promise<ProjectRow> {
+  const stage = stageAfter(row, event);
+  if (!stage) throw conflict(`项目“${row.displayName}”的阶段是“${stages[row.stage]}”，不能这样处理`);
+  const after = await changeProject(context, row, { ...more, stage });
+  const toCome = and(
+    eq(duties.projectId, row.id),
+    eq(duties.taskState, 'None'),
+    gte(duties.dueDate, chinaDate(context.now)),
+  );
+  if (!isLive(after)) await context.tx.update(duties).set({ taskState: 'NoTask' }).where(toCome);
+  return after;
+}
+
+export async function membersOf({ tx }: TenantContext, unitId: number): Promise<number[]> {
+  const rows = await tx
+    .select({ id: users.id })
+    .from(users)
+    .innerJoin(userUnits, eq(userUnits.userId, users.id))
+    .where(and(eq(userUnits.unitId, unitId), eq(users.isActive, true)));
+  return rows.map(({ id }) => id);
+}
+
+/** Who files a project's reports. */
+export const teamOf = async (context: TenantContext, row: ProjectRow): Promise<number[]> =>
+  row.projectType === 'External' ? membersOf(context, row.organizationUnitId) : [row.managerUserId];

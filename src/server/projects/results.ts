@@ -1,0 +1,54 @@
+import { and, eq, or, sql } from 'drizzle-orm';
+import { permissionTo } from '@/domain/identity/permissions';
+import { projectCalls } from '@/domain/projects/calls';
+import { project, projectResult } from '@/domain/projects/project';
+import type { OutputOf } from '@/domain/wire/call';
+import { recordType, type Context } from '@/server/platform/context';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { listRecords } from '@/server/platform/records/read';
+import { inScope } from '@/server/platform/records/scope';
+import { createRecord, updateRecord } from '@/server/platform/records/write';
+import { notFound } from '@/server/platform/refusal';
+import { projectOf, projectType } from './projects';
+import { projectResults, projects } from './tables';
+
+/** Results are written up after a project has closed, so no stage limits them. */
+export const resultType = recordType(projectResult, projectResults, {
+  derive: async (context, { values: { projectId } }) =>
+    projectId ? { caption: (await projectOf(context, projectId)).displayName } : {},
+});
+
+/** A partner that is assigned to an internal project may read this much of it. */
+async function basicsOf(context: Context, projectId: string): Promise<OutputOf<typeof projectCalls.getBasicDetail>> {
+  const { tx, caller } = context;
+  const scope = inScope(caller, projectType);
+  const { id, displayName, stage, startDate, endDate, isPublicShow } = projects;
+  const [row] = await tx
+    .select({ id, displayName, projectType: projects.projectType, stage, startDate, endDate, isPublicShow })
+    .from(projects)
+    .where(
+      and(
+        eq(id, projectId),
+        scope && or(scope, sql`${projects.assignedUnitIds} @> ${JSON.stringify([caller.unit.id])}::jsonb`),
+      ),
+    );
+  if (!row) throw notFound(project.label);
+  const [result = null] = caller.permissions.has(projectResult.permission)
+    ? (await listRecords(context, resultType, { projectId })).items
+    : [];
+  return { ...row, result };
+}
+
+export const resultRoutes: Route[] = [
+  route(projectCalls.getBasicDetail, needs(project.permission), (context, { projectId }) =>
+    basicsOf(context, projectId),
+  ),
+  route(projectCalls.updateBasicDetail, needs(permissionTo('Edit', projectResult)), async (context, input) => {
+    await projectOf(context, input.projectId, true);
+    const { result } = await basicsOf(context, input.projectId);
+    await (result
+      ? updateRecord(context, resultType, result.id, null, input)
+      : createRecord(context, resultType, input));
+    return basicsOf(context, input.projectId);
+  }),
+];

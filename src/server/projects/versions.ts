@@ -1,0 +1,160 @@
+import { asc, eq, ne } from 'drizzle-orm';
+import { budgetFields, budgetItem, project as projectRecord } from '@/domain/projects/project';
+import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
+import { formatYuan, toYuan } from '@/domain/values/money';
+import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { recordHistory } from '@/server/platform/records/history';
+import { loadRows } from '@/server/platform/records/read';
+import { refuseIfReferredTo } from '@/server/platform/records/references';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { dutiesOf, setDuties } from './duties';
+import { announceProject, changeProject, type ProjectRow } from './projects';
+import { budgetItems, duties, projects, proposalTables } from './tables';
+
+// Between a project and its proposals, each of which is one version of it.
+
+export type Version = Row<ProposalRecord>;
+export type BudgetRow = Row<typeof budgetItem>;
+
+export const budgetOf = ({ tx }: TenantContext, projectId: string): Promise<BudgetRow[]> =>
+  tx.select().from(budgetItems).where(eq(budgetItems.projectId, projectId)).orderBy(asc(budgetItems.position));
+
+export const describeBudget = (items: Pick<BudgetRow, 'itemName' | 'money'>[]): string =>
+  items.map(({ itemName, money }) => `${itemName} ${formatYuan(toYuan(money))}`).join('；');
+
+export async function loadVersion(
+  context: TenantContext,
+  { projectType }: Pick<ProjectRow, 'projectType'>,
+  id: string,
+  lock = false,
+): Promise<Version> {
+  return only(
+    await loadRows(context, recordType(proposals[projectType].record, proposalTables[projectType]), [id], lock),
+  ) as Version;
+}
+
+const budgetValues = (line: Record<string, unknown>): Pick<BudgetRow, keyof typeof budgetFields> =>
+  Object.fromEntries(Object.keys(budgetFields).map((name) => [name, line[name]])) as never;
+
+/** The current version, with what has been adjusted since it was approved: the budget, the report dates and the series. */
+export async function currentVersion(context: TenantContext, project: ProjectRow): Promise<Version> {
+  const reports = (await dutiesOf(context, project.id, ne(duties.taskState, 'NoTask'))).flatMap(
+    ({ id, kind, dueDate }) => (kind === 'MonthlySummary' ? [] : [{ id, revisesId: id, stage: kind, dueDate }]),
+  );
+  const budget = (await budgetOf(context, project.id)).map((item) =>
+    Object.assign(budgetValues(item), { id: item.id, revisesId: item.id }),
+  );
+  return {
+    ...(await loadVersion(context, project, project.proposalId)),
+    projectSeriesId: project.projectSeriesId,
+    budgetItems: budget,
+    phases: reports,
+  };
+}
+
+async function setBudget(
+  context: Context,
+  { id: projectId, organizationUnitId }: ProjectRow,
+  lines: Version['budgetItems'],
+): Promise<void> {
+  const { tx } = context;
+  const left = new Map((await budgetOf(context, projectId)).map((item) => [item.id, item]));
+  for (const [position, line] of (lines ?? []).entries()) {
+    const values = { ...budgetValues(line), position, searchKey: searchKeyOf(line.itemName) };
+    if (line.revisesId && left.delete(line.revisesId))
+      await tx.update(budgetItems).set(values).where(eq(budgetItems.id, line.revisesId));
+    else await tx.insert(budgetItems).values({ ...values, projectId, organizationUnitId });
+  }
+  for (const item of left.values()) {
+    await refuseIfReferredTo(context, { record: budgetItem }, item);
+    await tx.delete(budgetItems).where(eq(budgetItems.id, item.id));
+  }
+}
+
+type Taken = Pick<
+  ProjectRow,
+  | 'displayName'
+  | 'projectSeriesId'
+  | 'year'
+  | 'managerUserId'
+  | 'startDate'
+  | 'endDate'
+  | 'totalMoney'
+  | 'proposalId'
+  | 'budgetText'
+>;
+
+/** A version is complete by the time that it is approved. */
+function takenFrom({
+  id,
+  displayName,
+  projectSeriesId,
+  year,
+  managerUserId,
+  startDate,
+  endDate,
+  totalMoney,
+  budgetItems: lines,
+}: Version): Taken {
+  return {
+    displayName,
+    projectSeriesId,
+    year,
+    managerUserId,
+    startDate,
+    endDate,
+    totalMoney,
+    proposalId: id,
+    budgetText: describeBudget(lines ?? []),
+  } as Taken;
+}
+
+export async function foundProject(
+  context: Context,
+  projectType: ProjectRow['projectType'],
+  version: Version,
+): Promise<void> {
+  const taken = {
+    ...takenFrom(version),
+    projectType,
+    stage: 'ProjectApproval' as const,
+    organizationUnitId: version.organizationUnitId ?? 0,
+    originalMoney: version.totalMoney ?? 0,
+  };
+  const origin = {
+    id: version.id,
+    code: version.code,
+    creatorUserId: version.creatorUserId,
+    creationTime: context.now,
+    searchKey: version.searchKey,
+  };
+  const project = only(
+    await context.tx
+      .insert(projects)
+      .values({ ...taken, ...origin })
+      .returning(),
+  );
+  await setBudget(context, project, version.budgetItems);
+  await setDuties(context, project, version.phases);
+  await recordHistory(context, projectRecord, 'Create', [{ id: project.id, after: taken }]);
+  await announceProject(context, project);
+}
+
+export async function reviseProject(
+  context: Context,
+  before: ProjectRow,
+  version: Version,
+  reason: string | null,
+): Promise<void> {
+  const taken = takenFrom(version);
+  const rebudgeted = taken.budgetText !== before.budgetText && {
+    budgetVersion: before.budgetVersion + 1,
+    budgetReason: reason,
+  };
+  const project = await changeProject(context, before, { ...taken, ...rebudgeted });
+  await setBudget(context, project, version.budgetItems);
+  await setDuties(context, project, version.phases);
+  const table = proposalTables[project.projectType];
+  await context.tx.update(table).set({ adjustFlag: 'Complete' }).where(eq(table.id, version.id));
+}

@@ -1,0 +1,448 @@
+import * as xlsx from '@e965/xlsx';
+import { afterEach, describe, expect, test } from 'vitest';
+import { jobRun } from '@/server/platform/jobs/job';
+import { remindOfDuties } from '@/server/projects/reminders';
+import { file, newFoundation, PLATFORM, submitted } from '../support/foundation';
+import { approved, FILINGS, newProject, passAll, proposalOf, type Kind } from '../support/projects';
+import { clock, runtime } from '../support/server';
+
+const foundation = await newFoundation();
+const [unitId, otherUnitId] = [await foundation.addPartnerUnit('甲社工'), await foundation.addPartnerUnit('乙社工')];
+const hire = async (name: string, role: string, unit?: number) =>
+  (await foundation.hire(name, [role], unit ? { organizationUnitIds: [unit] } : {})).with(PLATFORM);
+const [officer, secretary, staff] = [
+  await hire('officer', '项目官员'),
+  await hire('secretary', '秘书长'),
+  await hire('staff', '员工'),
+];
+const [partner, rival] = [await hire('partner', '伙伴', unitId), await hire('rival', '伙伴', otherUnitId)];
+const projectSeriesId = (await officer.call('ProjectSeries/Create', { title: '教育' })).id;
+
+const cast = { author: partner, reviewers: [officer, secretary], projectSeriesId };
+const byStaff = { ...cast, author: staff };
+const byOfficer = { author: officer, reviewers: [secretary, secretary] };
+const CHANGE = 'ExternalProjectChangeApply';
+
+const on = (date: string) => void (clock.time = new Date(`${date}T23:30:00+08:00`));
+afterEach(() => void (clock.time = null));
+
+const workspace = (projectId: string, who = officer) => who.call('Project/GetWorkspace', { projectId });
+const dutyOf = async (projectId: string, title: string) =>
+  (await workspace(projectId)).duties.find((duty: any) => duty.title === title);
+const input = (name: keyof typeof FILINGS, projectId: string, more = {}, kind: Kind = 'External') => {
+  const [service, values] = FILINGS[name](kind);
+  return [service, { ...values, projectId, ...more }] as const;
+};
+
+describe('from invitation to proposal', () => {
+  const letter = {
+    startDate: '2026-04-01',
+    endDate: '2026-11-30',
+    applyMoney: 1000,
+    background: '背景',
+    goal: '目标',
+    targetGroup: '儿童',
+    contactName: '何',
+    contactMobilePhone: '13800000000',
+  };
+  const invite = () =>
+    officer.call('ProjectInvite/Create', {
+      displayName: '春季征集',
+      organizationUnitId: unitId,
+      projectSeriesId,
+      year: 2026,
+      deadline: '2026-03-10',
+      maxMoney: 1000,
+    });
+  const LETTER = 'ExternalProjectIntention';
+
+  test("a letter must be in time and within the cap, and another partner's invite is not there", async () => {
+    const projectInviteId = (await invite()).id;
+    expect((await partner.call('Notice/GetAll')).items[0].title).toBe('项目邀请：春季征集');
+    await expect(file(rival, LETTER, { ...letter, projectInviteId })).rejects.toThrow(/^404/);
+    on('2026-03-11');
+    await expect(submitted(partner, LETTER, { ...letter, projectInviteId })).rejects.toThrow(
+      /^409 .*已于 2026-03-10 截止/,
+    );
+    on('2026-03-10');
+    await expect(submitted(partner, LETTER, { ...letter, projectInviteId, applyMoney: 1000.01 })).rejects.toThrow(
+      /^400 .*资助上限 ¥1,000.00/,
+    );
+    const record = await file(partner, LETTER, { ...letter, projectInviteId, organizationUnitId: otherUnitId });
+    expect(await record.send(partner, 'StartAuditWithValidData')).toMatchObject({
+      auditPhase: 'Reviewing',
+      displayName: '春季征集',
+      organizationUnitId: unitId,
+    });
+  });
+
+  test('an approved letter allows one proposal, filled in from it', async () => {
+    const values = { ...letter, displayName: '图书角', projectSeriesId, year: 2026 };
+    await expect(
+      file(partner, 'ExternalProject', { intentionId: (await file(partner, LETTER, values)).id }),
+    ).rejects.toThrow(/^409 .*还没有通过/);
+    const intentionId = (await approved(cast, LETTER, values)).id;
+    const proposal = await file(partner, 'ExternalProject', { intentionId });
+    expect(await proposal.get()).toMatchObject({
+      displayName: '图书角',
+      goal: '目标',
+      totalMoney: 1000,
+      projectId: proposal.id,
+    });
+    await expect(file(partner, 'ExternalProject', { intentionId })).rejects.toThrow(/^409 .*已经有立项书/);
+
+    await proposal.update({ paymentPlan: [{ dueDate: '2026-04-01', money: 999 }] });
+    await expect(proposal.submit()).rejects.toThrow(/^400 拨款计划合计 ¥999.00/);
+    await proposal.update({ paymentPlan: [] });
+    await proposal.submit();
+    expect([(await proposal.status(officer)).warnings, (await proposal.status()).warnings]).toEqual([
+      ['这个机构还没有已通过的尽职调查'],
+      [],
+    ]);
+  });
+
+  test('a series has two levels', async () => {
+    const child = await officer.call('ProjectSeries/Create', { title: '阅读', parentId: projectSeriesId });
+    await expect(officer.call('ProjectSeries/Create', { title: '三级', parentId: child.id })).rejects.toThrow(
+      /^400 系列最多两级/,
+    );
+    expect(
+      (await partner.call('ProjectSeries/GetSubProjectSeriesList', { parentId: projectSeriesId })).items,
+    ).toMatchObject([{ id: child.id }]);
+  });
+});
+
+describe('duties', () => {
+  test('an approved proposal makes its due dates, and the due day itself is not late', async () => {
+    const projectId = await newProject(cast);
+    const { duties } = await workspace(projectId);
+    expect(duties).toHaveLength(8 + 2);
+    expect([duties[0], duties.at(-1)]).toMatchObject([
+      { title: '2026年4月总结', dueDate: '2026-05-05' },
+      { title: '总结报告', dueDate: '2026-12-30' },
+    ]);
+
+    on('2026-06-05');
+    const recap = await submitted(partner, ...input('recap', projectId));
+    await recap.decide(officer, 'Back');
+    on('2026-06-20');
+    await recap.resubmit();
+    await recap.decide(officer, 'Pass');
+    expect(await dutyOf(projectId, '2026年5月总结')).toMatchObject({ taskState: 'Complete', submitDate: '2026-06-05' });
+
+    on('2026-07-16');
+    const report = await submitted(partner, ...input('progress', projectId));
+    expect(await dutyOf(projectId, '第 1 期进展报告')).toMatchObject({ taskState: 'Ongoing' });
+    await report.decide(officer, 'Reject');
+    expect(await dutyOf(projectId, '第 1 期进展报告')).toMatchObject({ taskState: 'None', submitDate: null });
+    await approved(cast, ...input('progress', projectId));
+    expect(await dutyOf(projectId, '第 1 期进展报告')).toMatchObject({ taskState: 'DelayComplete' });
+  });
+
+  test('a month has one plan, even from two at once, and its summary starts from it', async () => {
+    const projectId = await newProject(cast);
+    const outcomes = await Promise.allSettled(
+      [1, 2].map(() => file(partner, ...input('plan', projectId, { date: '2026年5月' }))),
+    );
+    expect(outcomes.flatMap((outcome) => ('reason' in outcome ? outcome.reason.message : []))).toEqual([
+      expect.stringMatching(/^409 这个项目已经有2026年5月的计划/),
+    ]);
+    await expect(file(partner, ...input('plan', projectId, { date: '2026-12' }))).rejects.toThrow(
+      /^400 .*不在项目的起止日期/,
+    );
+    expect(await partner.call('ExternalMonthlyPlan/GetExternalProjectIdListByDate', { date: '2026-05-20' })).toContain(
+      projectId,
+    );
+
+    const recap = await file(partner, 'ExternalMonthlySummarize', { projectId, date: '2026-05' });
+    expect((await recap.get()).tasks).toMatchObject([{ content: '开班', planTaskId: expect.any(String) }]);
+    await expect(recap.submit()).rejects.toThrow('400 完成情况第 1 行：请选择完成度');
+  });
+
+  test('the partner is reminded before a date, weekly after it, and on request; only a permission moves it', async () => {
+    const projectId = await newProject(cast, 'External', {
+      displayName: '提醒我',
+      startDate: '2025-01-01',
+      endDate: '2025-01-31',
+      phases: [],
+    });
+    const reminders = async (date: string) => {
+      on(date);
+      await remindOfDuties.run(jobRun(runtime, foundation.tenantId), null);
+      return (await partner.call('Notice/GetAll', { maxResultCount: 1000 })).items.filter(
+        ({ title }: any) => title === '请提交：提醒我 2025年1月总结',
+      ).length;
+    };
+    expect([
+      await reminders('2025-02-01'),
+      await reminders('2025-02-02'),
+      await reminders('2025-02-08'),
+      await reminders('2025-02-09'),
+    ]).toEqual([0, 1, 1, 2]);
+    expect((await partner.call('Project/GetMyDuties')).items).toMatchObject([
+      { title: '2025年1月总结' },
+      { title: '总结报告' },
+    ]);
+    expect(await officer.call('ExternalProjectSummaryReport/SendNotify', { projectId })).toEqual({ recipientCount: 1 });
+    await expect(officer.call('ExternalProjectProgressReport/SendNotify', { projectId })).rejects.toThrow(
+      /^409 .*不需要提醒/,
+    );
+
+    const move = { id: (await dutyOf(projectId, '总结报告')).id, dueDate: '2025-04-01', reason: '春节' };
+    await expect(partner.call('Project/ChangeProjectReportSubmitDate', move)).rejects.toThrow(/^403/);
+    await officer.call('Project/ChangeProjectReportSubmitDate', move);
+    expect((await officer.call('Project/GetHistory', { id: projectId })).items.at(-1).changes[0].to).toBe(
+      '总结报告由 2025-03-02 改为 2025-04-01：春节',
+    );
+  });
+});
+
+describe('a change', () => {
+  async function drafted(projectId: string, who = partner, service = 'ExternalProject') {
+    const change = await file(who, CHANGE, { sourceProjectId: projectId, displayName: '追加', reason: '扩大' });
+    const { targetExternalProjectId, targetInternalProjectId } = await change.get();
+    const copy = () => who.call(`${service}/Get`, { id: targetExternalProjectId ?? targetInternalProjectId });
+    return {
+      change,
+      copy,
+      edit: async (changes: object) => who.call(`${service}/Update`, { ...(await copy()), ...changes }),
+    };
+  }
+
+  test('revises the project under its own id once approved, and not before', async () => {
+    const projectId = await newProject(cast, 'External', { displayName: '要变更的' });
+    const before = await workspace(projectId);
+    const { change, copy, edit } = await drafted(projectId);
+    await expect(change.submit()).rejects.toThrow(/^409 .*完全相同/);
+    await expect(drafted(projectId)).rejects.toThrow(/^409 .*同时只能有一个/);
+    await expect(partner.call('ExternalProject/StartAudit', await copy())).rejects.toThrow(/^409 .*请在变更申请中提交/);
+
+    const [activity, people] = (await copy()).budgetItems;
+    await edit({ endDate: '2026-12-15', budgetItems: [{ ...activity, money: 450_000 }, people] });
+    expect(await change.submit()).toMatchObject({
+      changeTypes: '周期、预算',
+      diff: [{ from: '2026-11-30', to: '2026-12-15' }, { label: '预算' }, { from: '¥600,000.00', to: '¥650,000.00' }],
+    });
+    await expect(edit({ goal: '偷改' })).rejects.toThrow(/^409 .*正在审批/);
+    expect((await workspace(projectId)).project.totalMoney).toBe(600_000);
+
+    await passAll(cast, CHANGE, change.id);
+    const after = await workspace(projectId);
+    expect(after.project).toMatchObject({
+      totalMoney: 650_000,
+      originalMoney: 600_000,
+      endDate: '2026-12-15',
+      budgetVersion: 2,
+    });
+    expect(after.budget).toMatchObject([{ id: before.budget[0].id, money: 450_000 }, { id: before.budget[1].id }]);
+    expect(after.duties).toHaveLength(before.duties.length + 1);
+    expect(await officer.call('ExternalProject/GetDetailByProjectId', { projectId })).toMatchObject({
+      adjustFlag: 'Complete',
+      projectId,
+    });
+    for (const service of ['Project', 'ExternalProject'])
+      expect((await officer.call(`${service}/GetAll`, { displayName: '要变更的' })).totalCount).toBe(1);
+    await expect(edit({ goal: '偷改' })).rejects.toThrow(/^409/);
+    expect((await change.status()).seal.problem).toBeNull();
+  });
+
+  test('leaves nothing when it is rejected and deleted, and cannot drop a report that was filed', async () => {
+    const projectId = await newProject(cast);
+    await approved(cast, ...input('progress', projectId));
+    const { change, copy, edit } = await drafted(projectId);
+    const { phases } = await copy();
+    await edit({ phases: [] });
+    await expect(change.submit()).rejects.toThrow(/^409 第 1 期进展报告已经提交/);
+    await edit({ phases, displayName: '新名字' });
+    await change.submit();
+    await change.decide(officer, 'Reject');
+    await change.send(partner, 'Delete');
+    await expect(copy()).rejects.toThrow(/^404/);
+    expect((await workspace(projectId)).project.displayName).toBe('课后陪伴');
+  });
+
+  test('shortens an internal project too, and its months go', async () => {
+    const projectId = await newProject(byStaff, 'Internal');
+    const { change, edit } = await drafted(projectId, staff, 'InternalProject');
+    await edit({ endDate: '2026-09-30' });
+    await change.submit();
+    await passAll(cast, CHANGE, change.id);
+    expect(await dutyOf(projectId, '2026年10月总结')).toMatchObject({ taskState: 'NoTask' });
+  });
+
+  test('is the only way to another total; money moves between lines with a reason', async () => {
+    const projectId = await newProject(cast);
+    const [a, b] = (await workspace(projectId)).budget;
+    const move = (items: object[]) =>
+      officer.call('ExternalProject/UpdateBudgetItem', { projectId, reason: '调剂', items });
+    await expect(move([{ id: a.id, money: 400_001 }])).rejects.toThrow(/^409 .*请提交变更申请/);
+    await move([
+      { id: a.id, money: 399_999.99 },
+      { id: b.id, money: 200_000.01 },
+    ]);
+    expect((await (await drafted(projectId)).copy()).budgetItems).toMatchObject([
+      { money: 399_999.99 },
+      { money: 200_000.01 },
+    ]);
+    expect((await workspace(projectId)).project).toMatchObject({ budgetVersion: 2, budgetReason: '调剂' });
+  });
+});
+
+describe('the end', () => {
+  test('closing needs an approved summary and nothing pending, and leaves the project read-only', async () => {
+    on('2026-12-10');
+    const projectId = await newProject(cast);
+    await expect(file(officer, ...input('close', projectId))).rejects.toThrow(/^409 .*总结报告还没有通过/);
+    const plan = await submitted(partner, ...input('plan', projectId));
+    await approved(cast, ...input('summary', projectId));
+    const closing = await file(officer, ...input('close', projectId));
+    await expect(closing.submit()).rejects.toThrow(/^409 项目还有没办完的记录，不能结项：外部项目月计划 WJ-/);
+    await plan.decide(officer, 'Pass');
+    await closing.submit();
+    await passAll(byOfficer, FILINGS.close()[0], closing.id);
+
+    expect((await workspace(projectId)).project).toMatchObject({
+      stage: 'Closed',
+      closeDate: '2026-12-10',
+      completion: 'AllComplete',
+    });
+    await expect(plan.send(secretary, 'Void', { opinion: '改' })).rejects.toThrow(/^409 .*已结项，只能查看/);
+    expect(await closing.send(partner, 'Get')).toMatchObject({ evaluation: '好' });
+    await expect(closing.send(partner, 'Withdraw')).rejects.toThrow(/^40[39]/);
+  });
+
+  test('termination keeps the duties that were missed, drops the rest, and stops what is under review', async () => {
+    on('2026-05-20');
+    const projectId = await newProject(cast);
+    const plan = await submitted(partner, ...input('plan', projectId));
+    await expect(secretary.call('Project/Terminate', { projectId, reason: ' ' })).rejects.toThrow('400 请填写原因');
+    await secretary.call('Project/Terminate', { projectId, reason: '场地' });
+    expect((await workspace(projectId)).duties.map(({ taskState }: any) => taskState)).toEqual([
+      'None',
+      ...Array(9).fill('NoTask'),
+    ]);
+    await expect(file(partner, ...input('summary', projectId))).rejects.toThrow(/^409 .*“已终止”，不能提交总结报告/);
+    await expect(plan.decide(officer, 'Pass')).rejects.toThrow(/^409 .*已终止/);
+  });
+
+  test('a proposal can be voided only while nothing is filed on it', async () => {
+    const [empty, used] = [await newProject(cast), await newProject(cast)];
+    await file(partner, ...input('plan', used));
+    await expect(secretary.call('ExternalProject/Void', { id: used, opinion: '误' })).rejects.toThrow(/^409 .*月计划/);
+    await secretary.call('ExternalProject/Void', { id: empty, opinion: '误' });
+    await expect(workspace(empty)).rejects.toThrow(/^404/);
+  });
+});
+
+describe('who sees what', () => {
+  test("a partner sees no monitoring and nothing of another's project, in the workspace or its files", async () => {
+    const projectId = await newProject(cast);
+    const attach = async (who: typeof partner, files: Record<string, string>) =>
+      (await who.upload('Attachment/UploadToTemp', files)).items.map(({ id }: any) => id);
+    await approved(
+      byOfficer,
+      ...input('monitoring', projectId, { attachmentIds: await attach(officer, { '内部.txt': '秘密' }) }),
+    );
+    const plan = await file(
+      partner,
+      ...input('plan', projectId, {
+        attachmentIds: [
+          ...(await attach(partner, { '课表.txt': '一' })),
+          ...(await attach(partner, { '课表.txt': '二' })),
+        ],
+      }),
+    );
+
+    expect(JSON.stringify(await workspace(projectId, partner))).not.toContain('走访');
+    const zipped = async (who: typeof partner, call: string, range: object) => {
+      const zip = xlsx.CFB.read(
+        await who.download(`ExternalProjectPhase/BatchDownloadProject${call}Attachment`, { projectId, ...range }),
+        { type: 'buffer' },
+      );
+      return zip.FileIndex.filter(({ name }: any) => name.endsWith('.txt')).map(
+        ({ name, content }: any) => `${Buffer.from(name, 'latin1').toString()}=${Buffer.from(content).toString()}`,
+      );
+    };
+    expect(await zipped(partner, 'Phases', { stage: 'ProgressReport' })).toEqual(['课表.txt=一', '课表（2）.txt=二']);
+    expect(await zipped(officer, 'Phases', {})).toHaveLength(3);
+    expect(await zipped(officer, 'Month', { year: 2026, month: 5 })).toHaveLength(2);
+
+    await officer.call('ExternalProjectProcessMonitoring/SendNotify', { projectId });
+    expect((await partner.call('Notice/GetAll')).items[0].content).toBe('补齐登记\n整改期限：未定');
+    for (const call of [
+      'Project/GetWorkspace',
+      'Project/GetProjectBasicDetail',
+      'ExternalProjectPhase/GetProjectAttachmentListByPhase',
+      'ExternalMonthlySummarize/GetPrefill',
+    ]) {
+      await expect(rival.call(call, { projectId, date: '2026-05' }), call).rejects.toThrow(/^404/);
+    }
+    await expect(file(rival, ...input('plan', projectId))).rejects.toThrow(/^404/);
+    await expect(plan.send(rival, 'Get')).rejects.toThrow(/^404/);
+  });
+
+  test("an assigned partner reads an internal project's basics, and no more", async () => {
+    const projectId = await newProject(byStaff, 'Internal');
+    await officer.call('Project/UpdateMapping', { projectId, organizationUnitIds: [unitId] });
+    expect((await officer.call('Project/GetProjectMappings', { projectId })).items).toEqual([
+      { id: unitId, displayName: '甲社工' },
+    ]);
+    expect(await partner.call('Project/GetProjectBasicDetail', { projectId })).toMatchObject({
+      displayName: '课后陪伴',
+    });
+    await expect(workspace(projectId, partner)).rejects.toThrow(/^404/);
+    await expect(rival.call('Project/GetProjectBasicDetail', { projectId })).rejects.toThrow(/^404/);
+    expect(await staff.call('InternalProject/Copy', { projectId })).toMatchObject({
+      displayName: '课后陪伴（副本）',
+      auditPhase: 'Draft',
+      totalMoney: 600_000,
+      startDate: null,
+    });
+  });
+
+  test('a year-end summary is one to a person, and hidden from colleagues', async () => {
+    const SERVICE = 'InternalPersonalYearEndSummary';
+    const own = await submitted(staff, SERVICE, { year: 2026, content: '<p>一年</p>' });
+    await expect(file(staff, SERVICE, { year: 2026 })).rejects.toThrow(/^409 .*每人每年一份/);
+    await expect(own.send(officer, 'Get')).rejects.toThrow(/^404/);
+    expect([
+      (await officer.call(`${SERVICE}/GetAll`)).totalCount,
+      (await secretary.call(`${SERVICE}/GetAll`)).totalCount,
+    ]).toEqual([0, 1]);
+  });
+
+  test('a diligence notice reaches the partner and shows when it was read; a supplement is sealed', async () => {
+    const { id } = await officer.call('NotifyRecord/Create', {
+      title: '下周走访',
+      notifyType: 'OrganizationInvestigation',
+      hostId: unitId,
+      content: '<p>请准备</p>',
+    });
+    await partner.call('NotifyRecord/MarkRead', { id });
+    expect(await officer.call('NotifyRecord/GetDetail', { id })).toMatchObject({
+      receivers: [partner.id],
+      sendStatus: 'Sent',
+      readTime: expect.any(String),
+    });
+
+    const SERVICE = 'ExternalDueDiligenceRecord';
+    const visit = {
+      organizationUnitId: otherUnitId,
+      startDate: '2026-03-01',
+      endDate: '2026-03-01',
+      place: '办公室',
+      members: '王',
+      orgInfo: '情况',
+      omnibusOpinion: '意见',
+      conclusion: 'Failed',
+    };
+    const record = await approved(byOfficer, SERVICE, visit);
+    expect(
+      (await officer.call(`${SERVICE}/ImproveTheDueDiligenceReport`, { id: record.id, content: '补充' })).supplement,
+    ).toMatch(/测officer：补充$/);
+    expect((await officer.call(`${SERVICE}/GetStatus`, { audit: record.id })).seal.problem).toBeNull();
+    expect((await (await submitted(rival, 'ExternalProject', proposalOf(cast))).status(officer)).warnings[0]).toContain(
+      '不建议合作',
+    );
+  });
+});
