@@ -20,6 +20,7 @@ import { Shell } from './shell/shell';
 const features = [home, notices, services, approval, office, projects, finance, cms, organisations, forms, identity, reference];
 
 const screens = features.flatMap((feature) => feature.screens);
+export const homePanels = features.flatMap((feature) => feature.homePanels ?? []);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);
 
 const REDIRECTS = { '/': '/welcome', [LOGIN_PATH]: '/welcome', '/admin': '/admin/roles', '*': '/404' };

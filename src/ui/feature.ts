@@ -43,9 +43,20 @@ export interface RecordView {
 export interface Feature {
   screens: Screen[];
   views?: RecordView[];
+  homePanels?: HomePanel[];
   /** Pages for people who are not signed in. `PUBLIC_PATHS` must list them, for the entry bundle. */
   publicScreens?: Screen[];
 }
+
+/** What a feature adds to the home page. */
+export interface HomePanel {
+  name: string;
+  Panel: ComponentType;
+}
+
+export const HomePanels = createContext<readonly HomePanel[]>([]);
+
+export const homePanel = (name: string, load: Load): HomePanel => ({ name, Panel: lazy(async () => ({ default: await loadChunk(load) })) });
 
 export const RecordViews = createContext<readonly RecordView[]>([]);
 

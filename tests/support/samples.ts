@@ -107,7 +107,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     await admin.call('InventoryInForm/StartAudit', { id });
     const { taskId } = await reviewer.call('InventoryInForm/GetStatus', { audit: id });
     await reviewer.call('InventoryInForm/Audit', { id, taskId, action: 'Pass' });
-    return { items: [{ inventoryInItemId: items[0].id, quantity: 1 }] };
+    return { purpose: 'OwnUse', items: [{ inventoryInItemId: items[0].id, quantity: 1 }] };
   },
 };
 

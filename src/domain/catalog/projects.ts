@@ -40,8 +40,8 @@ export const projectPages: readonly PageDefinition[] = [
           Remind: OFFICERS,
         },
       },
-      {
-        name: 'Pages.ProjectInvite',
+      { name: 'Pages.ExternalDashboard', label: '看板', url: '/externalDashboard', ...FOR_PARTNERS },
+      { name: 'Pages.ProjectInvite',
         label: '项目邀请',
         url: '/project/projectInvite/list',
         ...FOR_PARTNERS,
@@ -120,8 +120,8 @@ export const projectPages: readonly PageDefinition[] = [
         url: '/project/internalProjectPhases/list',
         roles: [...READERS, '员工'],
       },
-      {
-        name: 'Pages.InternalProjectProposal',
+      { name: 'Pages.InternalDashboard', label: '看板', url: '/internalDashboard', roles: READERS },
+      { name: 'Pages.InternalProjectProposal',
         label: '立项书',
         url: '/project/internalProjectProposal/list',
         ...filed(TEAM),
@@ -160,8 +160,8 @@ export const projectPages: readonly PageDefinition[] = [
         ...FOR_PARTNERS,
         actions: written(OFFICERS),
       },
-      {
-        name: 'Pages.ProjectResult',
+      { name: 'Pages.ProjectCustomForm', label: '项目表单', url: '/project/customForm', roles: OFFICERS },
+      { name: 'Pages.ProjectResult',
         label: '成果与公开信息',
         url: '/project/externalProjectInfo/list',
         roles: READERS,

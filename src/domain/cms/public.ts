@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stages } from '../projects/enums';
 import { pictureSize } from '@/domain/files/attachments';
 import { appCall, callUnder, download } from '@/domain/wire/call';
 import { enumOf, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
@@ -35,6 +36,18 @@ const link = z.object({ id: z.string(), name: z.string(), link: z.string(), logo
 const publicAlbum = z.object({ id: z.string(), name: z.string(), photoCount: z.int(), cover: picture });
 const publicPhoto = z.object({ id: z.string(), name: z.string(), image: picture });
 
+const publicProject = z.object({
+  id: z.string(),
+  displayName: z.string(),
+  seriesTitle: z.string().nullable(),
+  stage: enumOf(stages),
+  startDate: z.string(),
+  endDate: z.string(),
+  cover: picture.nullable(),
+  summary: z.string().describe('HTML'),
+  results: z.string().describe('HTML'),
+});
+
 const call = callUnder('/api/public/:tenant');
 const site = z.object({ tenant: z.string().describe("The tenant's name or id") });
 const one = site.extend({ id: uuid });
@@ -55,6 +68,8 @@ export const publicCalls = {
   links: call('GET', 'links', site, listOf(link)),
   albums: call('GET', 'albums', site.extend(page), pageOf(publicAlbum)),
   photos: call('GET', 'albums/:id/photos', one.extend(page), pageOf(publicPhoto)),
+  projects: call('GET', 'projects', site.extend(page), pageOf(publicProject)),
+  project: call('GET', 'projects/:id', one, publicProject),
   file: call('GET', 'files/:id', one.extend({ size: pictureSize.optional() }), download),
 };
 

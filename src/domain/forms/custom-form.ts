@@ -50,6 +50,7 @@ export const formAnswer = defineRecord({
 /** Where the designer starts. */
 export const defaultQuestions: Record<FormType, Question[]> = {
   General: [],
+  Project: [{ key: 'story', label: '本期的一个受益人故事', type: 'Text' }],
   PartnerApply: [
     { key: 'staffCount', label: '全职员工人数', type: 'Number', required: true },
     { key: 'lastYearIncome', label: '上年度收入', type: 'Money' },

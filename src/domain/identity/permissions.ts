@@ -12,7 +12,6 @@ export const permissionActions = {
   Terminate: '终止项目',
   Remind: '发送提醒',
   SetContractNo: '填写合同编号',
-  PublishControl: '控制是否公开',
   ChangeProjectType: '调整所属系列',
   ChangeProjectReportSubmitDate: '调整报告期限',
   OrganizationUnitMapping: '指定参与的伙伴',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import '../identity/user';
+import '../projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
@@ -88,6 +88,7 @@ export const inventoryOut = defineRecord({
     ...SUMMED_UP,
     date: f.date('出库日期', { required: true, default: 'today' }),
     purpose: f.choice('用途', inventoryPurposes, { required: true }),
+    projectId: f.ref('项目', 'project', { hint: '发放给受益人时必须选择' }),
     recipient: f.text('领用人', { required: true }),
     items: linesField('物品', inventoryOutItem, { required: true }),
     remark: f.longText('备注', { incidental: true }),

@@ -1,3 +1,4 @@
+import '../projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import '../identity/user';
@@ -22,13 +23,14 @@ export const travel = defineRecord({
     returnTime: f.date('返回日期', { required: true }),
     transport: f.choice('交通方式', transports),
     estimatedMoney: f.money('预算', { positive: true }),
+    projectId: f.ref('项目', 'project'),
     reason: f.longText('事由', { required: true }),
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'destination',
   amount: 'estimatedMoney',
   filters: { destination: 'contains', travelTime: { from: 'startDate', to: 'endDate' } },
-  customFilters: { travelers: f.text('出差人') },
+  customFilters: { travelers: f.text('出差人'), projectName: f.text('项目名称') },
   approval: {
     matterType: 'TravelApproval',
     codePrefix: 'CC',

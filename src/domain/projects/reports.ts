@@ -1,3 +1,4 @@
+import { answersField } from '../forms/answers';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
@@ -52,6 +53,7 @@ export const progressReport = defineRecord({
     phaseId: f.ref('哪一期', 'duty', { required: true }),
     indicators: linesField('指标完成', results.progress),
     nextPlan: f.longText('下一步计划'),
+    answers: answersField('项目附表', 'Project'),
     ...REMARK,
   },
   approval: {

@@ -1,16 +1,21 @@
 import { Box, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { Navigate } from 'react-router-dom';
+import { Navigate, useSearchParams } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
-import { answerErrors, type Answers } from '@/domain/forms/answers';
-import { customForm, defaultQuestions, formCalls } from '@/domain/forms/custom-form';
+import { answerErrors, type Answers, type FormType } from '@/domain/forms/answers';
+import { customForm, defaultQuestions } from '@/domain/forms/custom-form';
 import type { Question } from '@/domain/forms/question';
+import { project } from '@/domain/projects/project';
+import { callsOf } from '@/domain/records/calls';
+import type { RecordId } from '@/domain/records/fields';
 import { Questions } from '@/ui/answers/answers-section';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { TabStrip } from '@/ui/list/tab-strip';
-import { Page, Panel, QuietButton } from '@/ui/page';
+import { Labelled } from '@/ui/inputs/controls';
+import { RecordPicker } from '@/ui/inputs/picker';
+import { LinkButton, Page, Panel, QuietButton } from '@/ui/page';
 import { useRecordId } from '@/ui/record/use-record';
 import { Empty, Loaded, Notice } from '@/ui/states';
 import { Canvas } from './canvas';
@@ -88,26 +93,37 @@ export const DesignPage = (): ReactNode => (
   </FormPage>
 );
 
-/** Opens the form that applicants are given now, or starts one from the usual questions. */
-export function ApplicationFormPage(): ReactNode {
+/** Opens the form that a host has now, or starts one from the usual questions. */
+function HostForm({ formType, hostId, about }: { formType: FormType; hostId?: string; about: string }): ReactNode {
   const isChosen = useRecordId(customForm) !== undefined;
-  const current = useQuery({ ...query(formCalls.getCustomFormId, { hostType: 'PartnerApply' }), ...ONCE });
-  if (!isChosen && current.data) return <Navigate to={`?id=${current.data}`} replace />;
-  if (!isChosen && current.data === undefined)
-    return (
-      <Page narrow>
-        <Loaded query={current}>{() => null}</Loaded>
-      </Page>
-    );
+  const active = useQuery({ ...query(callsOf(customForm).getAll, { formType, isActive: true, maxResultCount: 1000 }), ...ONCE });
+  const current = active.data?.items.find((form) => form.hostId === (hostId ?? null));
+  if (!isChosen && current) return <Navigate to={`?id=${current.id}`} replace />;
+  if (!isChosen && !active.data) return <Page narrow><Loaded query={active}>{() => null}</Loaded></Page>;
   return (
-    <FormPage
-      record={customForm}
-      paths={{ list: formPaths.list }}
-      draftKey="PartnerApply"
-      preset={{ name: '机构概况', formType: 'PartnerApply', fields: defaultQuestions.PartnerApply }}
-      description={`申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。${VERSIONS}`}
-    >
+    <FormPage record={customForm} paths={{ list: formPaths.list }} draftKey={formType + (hostId ?? '')} preset={{ name: formType === 'PartnerApply' ? '机构概况' : '补充信息', formType, hostId, fields: defaultQuestions[formType] }} description={about + VERSIONS}>
       <Design isTypeFixed />
     </FormPage>
+  );
+}
+
+export const ApplicationFormPage = (): ReactNode => <HostForm formType="PartnerApply" about="申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。" />;
+
+export function ProjectFormPage(): ReactNode {
+  const [search] = useSearchParams();
+  const [chosen, choose] = useState<RecordId | null>(null);
+  const about = '伙伴在每份进展报告中填写这些问题。';
+  if (search.has('id') || search.has('projectId')) return <HostForm formType="Project" hostId={search.get('projectId') || undefined} about={about} />;
+  return (
+    <Page narrow description={`${about}项目有自己的表单时用自己的，否则用通用表单。`}>
+      <Panel>
+        <Stack gap={4} maxW="md" align="start">
+          <Labelled label="项目" hint="不选则设计所有项目的通用表单">
+            <RecordPicker to={project.name} value={chosen} onChange={choose} />
+          </Labelled>
+          <LinkButton to={`?projectId=${chosen ?? ''}`}>{chosen ? '设计这个项目的表单' : '设计通用表单'}</LinkButton>
+        </Stack>
+      </Panel>
+    </Page>
   );
 }

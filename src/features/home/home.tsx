@@ -1,7 +1,7 @@
 import { Box, Flex, Grid, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Plus } from 'lucide-react';
-import { use, useState, type ReactNode } from 'react';
+import { Suspense, use, useState, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { inboxCalls, type Inbox } from '@/domain/approval/calls';
@@ -10,7 +10,8 @@ import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import { PROFILE_PERMISSION } from '@/domain/organisations/unit-calls';
 import { chinaDate } from '@/domain/values/dates';
-import { RecordViews } from '@/ui/feature';
+import { HomePanels, RecordViews } from '@/ui/feature';
+import { Figure } from '@/ui/figure';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { InboxLine } from '@/ui/record/inbox-line';
 import { Empty, Loaded } from '@/ui/states';
@@ -21,37 +22,6 @@ import { PartnerCard } from './partner-card';
 
 const INBOX = '/audit/myAudit';
 const TODAY = new Intl.DateTimeFormat('zh-CN', { dateStyle: 'full', timeZone: 'Asia/Shanghai' });
-
-/** A number that opens its rows. */
-function Figure({
-  label,
-  to,
-  isUrgent,
-  children,
-}: {
-  label: string;
-  to: string;
-  isUrgent?: boolean;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <Panel
-      asChild
-      flex="1 1 auto"
-      minW="130px"
-      py={4}
-      focusVisibleRing="outside"
-      _hover={{ borderColor: 'brand.border' }}
-    >
-      <Link to={to}>
-        <Text color="fg.muted">{label}</Text>
-        <Text fontSize="2xl" fontWeight="semibold" minH="1.5em" color={isUrgent ? 'orange.fg' : undefined}>
-          {children}
-        </Text>
-      </Link>
-    </Panel>
-  );
-}
 
 function DonationsThisYear(): ReactNode {
   const [year] = useState(() => chinaDate(new Date()).slice(0, 4));
@@ -141,6 +111,7 @@ export function Home(): ReactNode {
           )}
           {seesDonations && <DonationsThisYear />}
         </Flex>
+        <Suspense>{use(HomePanels).map(({ name, Panel: Added }) => <Added key={name} />)}</Suspense>
         <Grid templateColumns={{ base: 'minmax(0, 1fr)', md: 'repeat(2, minmax(0, 1fr))' }} gap={4}>
           <Latest box="Waiting" title="我的待办" empty={<Empty icon={CircleCheck} title="没有等您审批的记录" />} />
           <Latest box="Mine" title="我发起的" empty={<Empty title="您还没有提交过审批" />} />

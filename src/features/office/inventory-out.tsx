@@ -28,7 +28,7 @@ export function Form(): ReactNode {
       preset={{ items: [{ inventoryInItemId: search.get('batch') }] }}
       description="提交后就占用库存。金额按入库单价计算；签收单请作为附件上传。"
     >
-      <Inputs of={inventoryOut} title="出库信息" names={['date', 'purpose', 'recipient', 'remark']} />
+      <Inputs of={inventoryOut} title="出库信息" names={['date', 'purpose', 'recipient', 'projectId', 'remark']} />
       <LinesSection of={inventoryOut} name="items" />
     </FormPage>
   );
@@ -36,7 +36,7 @@ export function Form(): ReactNode {
 
 export const RecordFacts = (): ReactNode => (
   <>
-    <Facts of={inventoryOut} title="出库信息" names={['totalMoney', 'date', 'purpose', 'recipient', 'remark']} />
+    <Facts of={inventoryOut} title="出库信息" names={['totalMoney', 'date', 'purpose', 'recipient', 'projectId', 'remark']} />
     <LineFacts of={inventoryOut} name="items" />
   </>
 );

@@ -23,13 +23,13 @@ export function Form(): ReactNode {
   return (
     <FormPage record={matter} paths={matterPaths}>
       <Inputs of={matter} title="申请事项" names={['matter', 'matterType', 'date', 'content']} />
-      <Inputs of={matter} title="费用与备注" names={['money', 'remark']} />
+      <Inputs of={matter} title="费用与备注" names={['money', 'projectId', 'remark']} />
     </FormPage>
   );
 }
 
 export const RecordFacts = (): ReactNode => (
-  <Facts of={matter} title="申请事项" names={['matter', 'matterType', 'date', 'content', 'money', 'remark']} />
+  <Facts of={matter} title="申请事项" names={['matter', 'matterType', 'date', 'content', 'money', 'projectId', 'remark']} />
 );
 
 export const Detail = (): ReactNode => <ApprovablePage record={matter} />;

@@ -15,7 +15,7 @@ import { ProcessPanel } from './process-panel';
 const TRIP: Section<typeof carSubsidy> = {
   of: carSubsidy,
   title: '行程',
-  names: ['route', 'date', 'plateNo', 'reason', 'remark'],
+  names: ['route', 'date', 'plateNo', 'projectId', 'reason', 'remark'],
 };
 
 function RateButton(): ReactNode {

@@ -11,7 +11,7 @@ import { travelPaths } from './paths';
 const TRIP: Section<typeof travel> = {
   of: travel,
   title: '行程',
-  names: ['destination', 'travelTime', 'returnTime', 'travelers', 'transport', 'estimatedMoney', 'reason', 'remark'],
+  names: ['destination', 'travelTime', 'returnTime', 'travelers', 'transport', 'estimatedMoney', 'projectId', 'reason', 'remark'],
 };
 
 export const List = (): ReactNode => (
@@ -20,7 +20,7 @@ export const List = (): ReactNode => (
     paths={travelPaths}
     columns={['destination', 'auditPhase', 'travelers', 'travelTime', 'returnTime', 'estimatedMoney', 'code']}
     moreColumns={['reason', 'transport', 'creatorUserId']}
-    filters={['travelTime', 'travelers']}
+    filters={['travelTime', 'travelers', 'projectName']}
   />
 );
 

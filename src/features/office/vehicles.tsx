@@ -11,7 +11,7 @@ import { ProcessPanel } from './process-panel';
 const TRIP: Section<typeof vehicleUsage> = {
   of: vehicleUsage,
   title: '用车安排',
-  names: ['destination', 'startTime', 'endTime', 'passengers', 'reason', 'remark'],
+  names: ['destination', 'startTime', 'endTime', 'passengers', 'projectId', 'reason', 'remark'],
 };
 
 export const List = (): ReactNode => (

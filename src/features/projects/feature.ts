@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { projectChange } from '@/domain/projects/change';
+import { dashboardPermission } from '@/domain/projects/dashboard';
 import { diligenceNotice, dueDiligence } from '@/domain/projects/diligence';
 import { projectTypes, type ProjectType } from '@/domain/projects/enums';
 import { intention, projectInvite } from '@/domain/projects/intention';
@@ -16,7 +17,7 @@ import {
 } from '@/domain/projects/reports';
 import { projectSeries } from '@/domain/projects/series';
 import type { Declaration } from '@/domain/records/declaration';
-import { recordScreens, recordView, type Feature, type RecordPaths, type Screen } from '@/ui/feature';
+import { homePanel, recordScreens, recordView, type Feature, type RecordPaths, type Screen } from '@/ui/feature';
 import {
   copyPaths,
   NEW_CHANGE_PATH,
@@ -91,8 +92,8 @@ const ofEachType = TYPES.flatMap((type): Screen[] => {
       parent: paths.result.list,
       load: async () => (await import('./project-list')).publicLists[type],
     },
-    {
-      path: copyPaths[type],
+    { path: `/${type.toLowerCase()}Dashboard`, title: `${projectTypes[type]}看板`, permission: dashboardPermission(type), load: async () => (await import('./dashboard')).dashboards[type] },
+    { path: copyPaths[type],
       title: '修改项目内容',
       parent: paths.change.list,
       load: async () => (await import('./proposals')).proposalScreens[type].CopyForm,
@@ -121,6 +122,7 @@ export const projects: Feature = {
     },
     { path: PRINT_PATH, title: '立项书', bare: true, load: async () => (await import('./proposals')).PrintedProposal },
   ],
+  homePanels: [homePanel('duties', async () => (await import('./my-duties')).MyDuties)],
   views: RECORDS.filter(([record]) => record.approval).map(([record, at, load]) =>
     recordView(record, at, async () => (await load()).RecordFacts),
   ),

@@ -14,7 +14,7 @@ import { useMay } from '@/ui/viewer';
 
 export type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
 
-const STAGE_COLOURS: Record<Stage, string> = {
+export const STAGE_COLOURS: Record<Stage, string> = {
   ProjectApproval: 'cyan',
   ProgressReport: 'blue',
   SummaryReport: 'purple',

@@ -1,7 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
+import type { Answers } from '@/domain/forms/answers';
+import { AnswerFacts } from '@/ui/answers/answer-facts';
+import { AnswersSection } from '@/ui/answers/answers-section';
 import { query } from '@/api/queries';
-import { twinCalls } from '@/domain/projects/calls';
+import { prefillOf, twinCalls } from '@/domain/projects/calls';
 import { dutyStates } from '@/domain/projects/enums';
 import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
 import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
@@ -47,6 +50,16 @@ function PhaseInput(): ReactNode {
   );
 }
 
+/** A draft may be older than its project's form, or have been moved to another project. */
+function ProjectForm(): ReactNode {
+  const { isAmending, dto } = useFormState();
+  const [projectId, { value, onChange }] = [useField(progressReport, 'projectId').value, useField(progressReport, 'answers')];
+  const isAsked = Boolean(dto && projectId) && !isAmending && (!value || projectId !== dto?.projectId);
+  const blank = useQuery({ ...query(prefillOf(progressReport), { projectId }, { quiet: true }), enabled: isAsked }).data?.answers as Answers | null | undefined;
+  useEffect(() => (isAsked && blank && blank.formId !== value?.formId ? onChange(blank) : undefined));
+  return <AnswersSection />;
+}
+
 export const progress: Screens = {
   List: () => (
     <ListPage
@@ -64,6 +77,7 @@ export const progress: Screens = {
         {inputs(...PERIOD, 'content')}
       </FieldGrid>
       <LinesSection of={progressReport} name="indicators" />
+<ProjectForm />
       <Inputs of={progressReport} title="问题与计划" names={['problems', 'nextPlan', 'remark']} />
     </FilingForm>
   ),
@@ -76,6 +90,7 @@ export const progress: Screens = {
         lead={<ProjectFact of={progressReport} projectType="External" />}
       />
       <LineFacts of={progressReport} name="indicators" />
+<AnswerFacts of={progressReport} />
     </>
   ),
   Detail: () => <ApprovablePage record={progressReport} />,

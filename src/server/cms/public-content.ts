@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, inArray, isNull, lte, ne, sql, type SQL } from 'drizzle-orm';
 import { photo } from '@/domain/cms/album';
 import { content } from '@/domain/cms/content';
-import type { publicCalls, PublicPicture, Teaser } from '@/domain/cms/public';
+import type { publicCalls, Teaser } from '@/domain/cms/public';
 import { friendLink, swiper } from '@/domain/cms/site';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { cleanHtml } from '@/domain/rich-text/clean';
@@ -18,6 +18,10 @@ import { coversOf } from './albums';
 import { branchOf, VISIBLE_CATEGORIES } from './categories';
 import { publishedIn } from './contents';
 import { atAnchor } from './site';
+import { projectResult } from '@/domain/projects/project';
+import { projectResults } from '@/server/projects/tables';
+import { addressOf, pictureOf } from './public-addresses';
+import { IS_PUBLIC_RESULT } from './public-projects';
 import { albums, categories, contents, friendLinks, photos, swipers } from './tables';
 
 type Calls = typeof publicCalls;
@@ -36,14 +40,6 @@ const IS_PUBLIC_PHOTO = and(
   eq(photos.allowPublicity, true),
   inArray(photos.albumId, sql`(select id from ${albums} where is_public)`),
 );
-
-const addressOf = ({ runtime, tenantId }: TenantContext, fileId: string): string =>
-  `${runtime.settings.publicUrl}/api/public/${tenantId}/files/${fileId}`;
-
-const pictureOf = (context: TenantContext, fileId: string): PublicPicture => ({
-  url: addressOf(context, fileId),
-  thumbnailUrl: `${addressOf(context, fileId)}?size=small`,
-});
 
 export async function publicCategories({ tx }: TenantContext): Reply<'categories'> {
   const rows = await tx
@@ -193,6 +189,7 @@ export async function publicFile(context: TenantContext, id: string): Promise<St
   const hosts = [
     { record: content, table: contents, isPublic: isLive(context) },
     { record: photo, table: photos, isPublic: IS_PUBLIC_PHOTO },
+    { record: projectResult, table: projectResults, isPublic: IS_PUBLIC_RESULT },
     { record: swiper, table: swipers },
     { record: friendLink, table: friendLinks },
   ];

@@ -12,6 +12,7 @@ import { countAttempt } from '@/server/platform/identity/throttle';
 import { Refusal } from '@/server/platform/refusal';
 import { sha256 } from '@/server/platform/vault';
 import * as site from './public-content';
+import { publicProject, publicProjects } from './public-projects';
 
 /** The longest that a cache may go on showing what has been taken down. */
 const CACHE_SECONDS = 60;
@@ -70,6 +71,8 @@ export const publicRoutes: Route[] = [
   reading(publicCalls.links, site.publicLinks),
   reading(publicCalls.albums, site.publicAlbums),
   reading(publicCalls.photos, (context, { id, ...page }) => site.publicPhotos(context, id, page)),
+  reading(publicCalls.projects, publicProjects),
+  reading(publicCalls.project, (context, { id }) => publicProject(context, id)),
   openRoute(publicCalls.praise, praise),
   openRoute(contentCalls.praise, praise),
 

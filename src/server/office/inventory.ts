@@ -7,6 +7,7 @@ import { recordType, type Change, type Context, type Row } from '@/server/platfo
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
 import { RESERVING, stockOf } from './stock';
 import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
@@ -119,7 +120,13 @@ export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
   // A returned record still holds its stock, so an edit may not take more than there is.
   check: (context, { before, values }) =>
     before?.auditPhase === 'Returned' ? refuseShortage(context, [{ ...values, id: before.id }]) : undefined,
-  admit: refuseShortage,
+  async admit(context, rows) {
+    for (const { purpose, projectId } of rows) {
+      if (purpose === 'Distribute' && !projectId) throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
+      if (projectId) refuseUnlessLive(await projectOf(context, projectId, true));
+    }
+    await refuseShortage(context, rows);
+  },
   applyEffect: refuseShortage,
   async warn(context, row) {
     const stock = row.purpose === 'WriteOff' ? [] : await stockOf(context, { ids: batchIdsOf([row]) });

@@ -3,6 +3,7 @@ import type { RecordType } from '@/server/platform/context';
 import { needs, route, type Area, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/read';
 import { changeType } from './changes';
+import { dashboardRoutes } from './dashboard';
 import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence';
 import { intentionRoutes, intentionType, projectInviteType } from './intentions';
 import { monthlyTypes } from './monthly';
@@ -64,6 +65,7 @@ export const projects: Area = {
     ...reportRoutes,
     ...reminderRoutes,
     ...resultRoutes,
+    ...dashboardRoutes,
     ...[intentionType, diligenceType, diligenceNoticeType, ...reports].map(getDetail),
   ],
   jobs: [remindOfDuties],

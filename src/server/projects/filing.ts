@@ -41,6 +41,8 @@ interface FilingRules<D extends Declaration> extends Pick<Rules<D>, 'validate' |
   check?: Step<D>;
   /** Asked when it is submitted, and again at the last approval. */
   admit?: Step<D>;
+  /** Asked when it is submitted only. */
+  submitted?: Step<D>;
   /** The duty that it meets; null for none. */
   duty?: Step<D, DutyRow | undefined | null>;
   approved?: Step<D>;
@@ -107,6 +109,7 @@ export function filedType<D extends Declaration>(
       refuseUnlessFileable(project, filing);
       await own.check?.(context, project, row);
       await own.admit?.(context, project, row);
+      await own.submitted?.(context, project, row);
       const duty = own.duty ? await own.duty(context, project, row) : null;
       await (duty === null ? freeDuty(context, row.id) : claimDuty(context, refuseUnlessOpen(duty, row.id), row.id));
     }),

@@ -9,6 +9,9 @@ import {
   summaryReport,
   yearEndSummary,
 } from '@/domain/projects/reports';
+import type { Values } from '@/domain/records/declaration';
+import { blankOf, formOfHost } from '@/server/platform/forms/answers';
+import { customForms } from '@/server/platform/forms/tables';
 import { outOfOrder } from '@/domain/records/read-field';
 import { addDays, chinaDate } from '@/domain/values/dates';
 import { recordType, type Context } from '@/server/platform/context';
@@ -69,6 +72,18 @@ const nextPeriod: Prefill = async (context, source) => {
   };
 };
 
+/** The form that the project asks with each progress report comes blank, for the browser to show. */
+const nextPeriodWithForm: Prefill = async (context, source) => {
+  const values = await nextPeriod(context, source);
+  const form = source.projectId ? await formOfHost(context, 'Project', source.projectId) : undefined;
+  return { ...values, answers: form ? { ...blankOf(form), values: {} } : null };
+};
+
+async function checkAnswers(context: Context, { id }: ProjectRow, { answers }: Values<typeof progressReport>): Promise<void> {
+  const [form] = answers ? await context.tx.select().from(customForms).where(eq(customForms.id, answers.formId)) : [];
+  if (form?.hostId && form.hostId !== id) throw invalidField('answers', '所填的表单不是这个项目的');
+}
+
 const phaseOf = (
   context: Context,
   { id }: ProjectRow,
@@ -84,6 +99,11 @@ export const progressType = filedType(progressReport, progressReports, {
   async check(context, project, values) {
     if (values.phaseId && !(await phaseOf(context, project, values)))
       throw invalidField('phaseId', '这个项目没有这一期进展报告');
+    await checkAnswers(context, project, values);
+  },
+  async submitted(context, { id }, { answers }) {
+    const form = await formOfHost(context, 'Project', id);
+    if (form && !answers) throw invalidField('answers', `这个项目的进展报告还要填写“${form.name}”，请编辑后再提交`);
   },
   duty: phaseOf,
   approved: (context, project) => advance(context, project, 'ProgressApproved'),
@@ -188,7 +208,7 @@ export const yearEndType = recordType(yearEndSummary, yearEndSummaries, {
 });
 
 export const reportRoutes: Route[] = [
-  prefillRoute(progressReport, nextPeriod),
+  prefillRoute(progressReport, nextPeriodWithForm),
   prefillRoute(summaryReport, wholeProject),
   prefillRoute(internalSummary, wholeProject),
   route(getSummaryByProject, needs(summaryReport.permission), async (context, { projectId }) => {

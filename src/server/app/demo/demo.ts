@@ -43,7 +43,6 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playPartners(stage, partnerUnitId);
   await playApprovalSetUp(stage);
   await playFinance(stage);
-  await playProjects(stage, partnerUnitId);
-  await playOffice(stage);
+  await playOffice(stage, await playProjects(stage, partnerUnitId));
   await playCms(stage);
 }

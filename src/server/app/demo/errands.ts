@@ -55,7 +55,7 @@ export async function playErrands(stage: Stage): Promise<void> {
   });
 }
 
-export async function playStock(stage: Stage): Promise<void> {
+export async function playStock(stage: Stage, projectId: string): Promise<void> {
   const items = [
     { goods: '书包', brand: '示例牌', unit: '个', quantity: 300, unitPrice: 42 },
     { goods: '文具套装', spec: '小学用', unit: '套', quantity: 120, unitPrice: 18.5 },
@@ -74,5 +74,5 @@ export async function playStock(stage: Stage): Promise<void> {
     recipient: '示例小学',
     items: [{ inventoryInItemId: bags?.id, quantity: 180 }],
   };
-  await stage.approve('staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute' }));
+  await stage.approve('staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute', projectId }));
 }

@@ -191,7 +191,8 @@ async function playWholeLife(director: Director, projectSeriesId: string, organi
   );
 }
 
-export async function playProjects(stage: Stage, partnerUnitId: number): Promise<void> {
+/** Returns the internal project, which the office's goods go to. */
+export async function playProjects(stage: Stage, partnerUnitId: number): Promise<string> {
   const director = new Director(stage);
   const { ago } = director;
   stage.daysAgo(238);
@@ -279,4 +280,5 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     goal: '资助 100 名学生。',
   });
   await director.recap('Internal', stipends, [70, 40]);
+  return stipends;
 }

@@ -13,7 +13,7 @@ import { workbookOf, type OutCell, type OutColumn } from './writer';
 
 const BATCH = 2000;
 
-function columnFor(field: Field, header = field.label): OutColumn {
+export function columnFor(field: Field, header = field.label): OutColumn {
   if (field.kind === 'money' || field.kind === 'date' || field.kind === 'integer')
     return { header, format: field.kind, width: 16 };
   if (field.kind === 'decimal') return { header, format: 'money' };

@@ -1,0 +1,75 @@
+import { Flex } from '@chakra-ui/react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { CircleCheck, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { download } from '@/api/client';
+import { query } from '@/api/queries';
+import { reportTables, tableCalls, type TableName } from '@/domain/projects/dashboard';
+import { dutyStates, type DutyState, type ProjectType, type Stage } from '@/domain/projects/enums';
+import { project, workspacePath } from '@/domain/projects/project';
+import type { Dto } from '@/domain/records/declaration';
+import type { Field } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { Select } from '@/ui/inputs/controls';
+import type { Column } from '@/ui/list/columns';
+import { Cards, DataTable } from '@/ui/list/data-table';
+import { Pager } from '@/ui/list/pager';
+import { TabStrip } from '@/ui/list/tab-strip';
+import type { UrlState } from '@/ui/list/use-list';
+import { Panel, QuietButton, TextLink } from '@/ui/page';
+import { useIsMobile } from '@/ui/preferences';
+import { Empty, Loaded } from '@/ui/states';
+import { StageBadge } from './parts';
+
+const WIDTHS: Record<string, number> = { projectName: 170, orgName: 190, nextDue: 230, months: 260, awaitingReview: 200, reason: 320, title: 160, elapsedPercent: 140, originalMoney: 130, totalMoney: 130 };
+const OUTCOMES = { Complete: dutyStates.Complete, DelayComplete: dutyStates.DelayComplete, None: dutyStates.None };
+
+function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
+  function cell(row: Dto): ReactNode {
+    const text = formatField(field, row[id]);
+    if (id === 'stage') return <StageBadge stage={row.stage as Stage} />;
+    return id === 'projectName' ? <TextLink display="inline" fontWeight="medium" to={workspacePath({ id: String(row.projectId), projectType: type })}>{text}</TextLink> : text;
+  }
+  return { id, label: field.label, width: WIDTHS[id] ?? 115, sortable: true, alignEnd: field.kind === 'money' || field.kind === 'integer', cell };
+}
+
+export function ReportTable({ type, year, state }: { type: ProjectType; year: number; state: UrlState }): ReactNode {
+  const { params, page, pageSize, set } = state;
+  const isMobile = useIsMobile();
+  const names = (Object.keys(reportTables) as TableName[]).filter((name) => type === 'External' || name !== 'progress');
+  const name = names.find((candidate) => candidate === params.table) ?? 'projects';
+  const calls = tableCalls(type, name);
+  const filters = { year, sorting: params.sorting, taskState: params.taskState as DutyState | undefined };
+  const rows = useQuery(query(calls.get, { ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }, { alsoOn: [project.service] }));
+  const exporting = useMutation({ mutationFn: () => download(calls.export, filters) });
+  const columns = Object.entries<Field>(reportTables[name].columns)
+    .filter(([id]) => type === 'External' || !['orgName', 'progressState'].includes(id))
+    .map((entry) => columnOf(type, entry));
+
+  return (
+    <Panel id="rows" p={0} overflow="hidden">
+      <Flex align="center" columnGap={3} px={4} wrap="wrap" borderBottomWidth={1} borderColor="border.muted">
+        <TabStrip label="明细" tabs={names.map((value) => ({ value, label: reportTables[value].label }))} value={name} onChange={(table) => set({ table, sorting: '', taskState: '' })} />
+        <Flex gap={2} ms="auto" py={1.5}>
+          {name === 'punctuality' && <Select aria-label="状态" width="28" blank="全部" choices={OUTCOMES} value={params.taskState ?? ''} onChange={(taskState) => set({ taskState })} />}
+          <QuietButton loading={exporting.isPending} onClick={() => exporting.mutate()}>
+            <Download />
+            导出
+          </QuietButton>
+        </Flex>
+      </Flex>
+      <Loaded query={rows}>
+        {({ items, totalCount }) => {
+          const shown = { columns, items: items as unknown as Dto[], nameOf: (row: Dto) => String(row.projectName) };
+          if (totalCount === 0) return <Empty icon={CircleCheck} title="没有这样的项目" />;
+          return (
+            <>
+              {isMobile ? <Cards {...shown} /> : <DataTable key={name} {...shown} memoryKey={`report:${name}`} sorting={params.sorting} onSort={(sorting) => set({ sorting })} />}
+              <Pager state={state} total={totalCount} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Panel>
+  );
+}

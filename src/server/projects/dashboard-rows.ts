@@ -1,0 +1,107 @@
+import { asc, desc } from 'drizzle-orm';
+import type { ReportRow, ReportScope, TableName } from '@/domain/projects/dashboard';
+import { completions, type DutyKind, type DutyState, type ProjectType } from '@/domain/projects/enums';
+import { project as projectRecord } from '@/domain/projects/project';
+import { chinaDate, daysBetween, monthLabel } from '@/domain/values/dates';
+import { toYuan } from '@/domain/values/money';
+import { isLive, isStillDue } from '@/machines/project/stage';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { matching } from '@/server/platform/records/filters';
+import { titlesOf } from '@/server/platform/records/serialise';
+import { deadlinesOf, type DutyRow } from './duties';
+import { projectType, type ProjectRow } from './projects';
+import { duties, projects } from './tables';
+
+export type Followed = ProjectRow & { duties: DutyRow[]; titles: Record<string, string> };
+
+export interface Portfolio {
+  projects: Followed[];
+  today: string;
+  closingDays: number;
+}
+
+/** Through the project list's own filter, so a figure and the list that it opens agree. */
+export async function portfolioOf(context: Context, type: ProjectType, { year, status, projectType: asked = type }: ReportScope): Promise<Portfolio> {
+  const { tx, now } = context;
+  const rows = asked === type ? await tx.select().from(projects).where(matching(context, projectType, { projectType: type, year, stage: status })).orderBy(desc(projects.id)) : [];
+  const titles = await titlesOf(context, projectRecord, rows);
+  const followed = new Map(rows.map((row, index) => [row.id, Object.assign(row, { duties: [] as DutyRow[], titles: titles[index] ?? {} })]));
+  for (const duty of await tx.select().from(duties).where(isAnyOf(duties.projectId, [...followed.keys()])).orderBy(asc(duties.dueDate))) followed.get(duty.projectId)?.duties.push(duty);
+  return { projects: [...followed.values()], today: chinaDate(now), closingDays: (await deadlinesOf(context)).closingDays };
+}
+
+const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
+  id: rowId,
+  projectId: id,
+  projectName: displayName,
+  orgName: titles.organizationUnitId ?? null,
+  managerName: titles.managerUserId ?? null,
+});
+
+const isOverdue = ({ taskState, dueDate }: DutyRow, today: string): boolean => (taskState === 'None' || taskState === 'Ongoing') && dueDate < today;
+const overdueOf = (project: Followed, kind: DutyKind, today: string): DutyRow[] => project.duties.filter((duty) => duty.kind === kind && isOverdue(duty, today));
+
+const WORST_FIRST: DutyState[] = ['None', 'Ongoing', 'DelayComplete', 'Complete'];
+
+/** The worst among those that are due or filed; before any is, whether there will be one. */
+function stateOf(project: Followed, kind: DutyKind, today: string): DutyState {
+  const own = project.duties.filter((duty) => duty.kind === kind && duty.taskState !== 'NoTask');
+  const known = own.filter(({ taskState, dueDate }) => taskState !== 'None' || dueDate < today);
+  return WORST_FIRST.find((state) => known.some(({ taskState }) => taskState === state)) ?? (own.length > 0 ? 'None' : 'NoTask');
+}
+
+function projectRow(project: Followed, today: string): ReportRow<'projects'> {
+  const { stage, startDate, endDate } = project;
+  const next = project.duties.find((duty) => isStillDue(project, duty));
+  const elapsed = (daysBetween(startDate, project.closeDate ?? today) + 1) / (daysBetween(startDate, endDate) + 1);
+  return {
+    ...about(project),
+    stage,
+    startDate,
+    endDate,
+    elapsedPercent: Math.round(Math.min(Math.max(elapsed, 0), 1) * 100),
+    originalMoney: toYuan(project.originalMoney),
+    totalMoney: toYuan(project.totalMoney),
+    nextDue: next ? `${next.dueDate} ${next.title}` : null,
+    monthlyState: stateOf(project, 'MonthlySummary', today),
+    progressState: stateOf(project, 'ProgressReport', today),
+    summaryState: stateOf(project, 'SummaryReport', today),
+  };
+}
+
+function monthlyRow(project: Followed, today: string): ReportRow<'monthly'>[] {
+  const late = overdueOf(project, 'MonthlySummary', today);
+  const monthsIn = (state: DutyState): string | null => late.flatMap(({ taskState, month }) => (taskState === state && month ? [monthLabel(month)] : [])).join('、') || null;
+  return late.length > 0 ? [{ ...about(project), monthCount: late.length, months: monthsIn('None'), awaitingReview: monthsIn('Ongoing') }] : [];
+}
+
+const lateReports = (kind: DutyKind) => ({ projects: all, today }: Portfolio): ReportRow<'progress'>[] =>
+  all.flatMap((project) =>
+    overdueOf(project, kind, today).map(({ id, title, dueDate, taskState, remindedDate }) => Object.assign(about(project, id), { title, dueDate, taskState, remindedDate, daysLate: daysBetween(dueDate, today) })),
+  );
+
+function whyNotNormal(project: Followed, { today, closingDays }: Portfolio): string | undefined {
+  if (project.terminationReason) return `已终止：${project.terminationReason}`;
+  if (project.completion === 'NotComplete') return `结项时${completions.NotComplete}`;
+  const daysOver = daysBetween(project.endDate, today);
+  return isLive(project) && daysOver > closingDays ? `结束 ${daysOver} 天仍未结项` : undefined;
+}
+
+export const rowsOf: { [Name in TableName]: (portfolio: Portfolio) => ReportRow<Name>[] } = {
+  projects: ({ projects: all, today }) => all.map((project) => projectRow(project, today)),
+  monthly: ({ projects: all, today }) => all.flatMap((project) => monthlyRow(project, today)),
+  progress: lateReports('ProgressReport'),
+  summary: lateReports('SummaryReport'),
+  closing: (portfolio) =>
+    portfolio.projects.flatMap((project) => {
+      const reason = whyNotNormal(project, portfolio);
+      return reason ? [{ ...about(project), stage: project.stage, endDate: project.endDate, reason }] : [];
+    }),
+  punctuality: ({ projects: all, today }) =>
+    all.flatMap((project) =>
+      project.duties
+        .filter(({ taskState, dueDate }) => taskState === 'Complete' || taskState === 'DelayComplete' || (taskState === 'None' && dueDate < today))
+        .map(({ id, title, dueDate, submitDate, taskState }) => Object.assign(about(project, id), { title, dueDate, submitDate, taskState })),
+    ),
+};
