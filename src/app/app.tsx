@@ -20,9 +20,11 @@ function App({ session }: { session: SessionActor }): ReactNode {
   useEffect(() => (token ? followLiveEvents(token) : undefined), [token]);
   return (
     <SessionContext value={session}>
-      <RecordViews value={recordViews}><HomePanels value={homePanels}>
-        {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
-      </HomePanels></RecordViews>
+      <RecordViews value={recordViews}>
+        <HomePanels value={homePanels}>
+          {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
+        </HomePanels>
+      </RecordViews>
     </SessionContext>
   );
 }

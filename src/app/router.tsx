@@ -17,7 +17,20 @@ import { routeOf } from './route-of';
 import { Crashed, NotFound } from './shell/dead-ends';
 import { Shell } from './shell/shell';
 
-const features = [home, notices, services, approval, office, projects, finance, cms, organisations, forms, identity, reference];
+const features = [
+  home,
+  notices,
+  services,
+  approval,
+  office,
+  projects,
+  finance,
+  cms,
+  organisations,
+  forms,
+  identity,
+  reference,
+];
 
 const screens = features.flatMap((feature) => feature.screens);
 export const homePanels = features.flatMap((feature) => feature.homePanels ?? []);

@@ -18,14 +18,29 @@ export function BarChart({ bars }: { bars: Bar[] }): ReactNode {
     <Box as="ul" mx={-2} maxH={64} overflowY="auto">
       {bars.map(({ label, value, text, colour, to }) => (
         <li key={to}>
-          <Box asChild display="block" px={2} py={1} rounded="l2" focusVisibleRing="inside" _hover={{ bg: 'bg.subtle' }}>
+          <Box
+            asChild
+            display="block"
+            px={2}
+            py={1}
+            rounded="l2"
+            focusVisibleRing="inside"
+            _hover={{ bg: 'bg.subtle' }}
+          >
             <Link to={to}>
               <Flex justify="space-between" gap={3}>
                 <Span truncate>{label}</Span>
-                <Span fontWeight="medium" flexShrink={0}>{text}</Span>
+                <Span fontWeight="medium" flexShrink={0}>
+                  {text}
+                </Span>
               </Flex>
               <Box height={1.5} mt={0.5} rounded="full" bg="bg.muted">
-                <Box height="full" rounded="full" bg={colour ? `${colour}.500` : 'brand.solid'} style={{ width: `${(value / most) * 100}%` }} />
+                <Box
+                  height="full"
+                  rounded="full"
+                  bg={colour ? `${colour}.500` : 'brand.solid'}
+                  style={{ width: `${(value / most) * 100}%` }}
+                />
               </Box>
             </Link>
           </Box>
@@ -36,19 +51,32 @@ export function BarChart({ bars }: { bars: Bar[] }): ReactNode {
 }
 
 /** Shares of a whole, around a figure. Its legend carries the numbers. */
-export function Ring({ parts, children }: { parts: { value: number; colour: string }[]; children: ReactNode }): ReactNode {
+export function Ring({
+  parts,
+  children,
+}: {
+  parts: { value: number; colour: string }[];
+  children: ReactNode;
+}): ReactNode {
   const sumOf = (some: typeof parts): number => some.reduce((sum, { value }) => sum + value, 0);
   const circle = { cx: 18, cy: 18, r: 15.5, fill: 'none', strokeWidth: 4 };
   return (
     <Center position="relative" boxSize={32} fontSize="2xl" fontWeight="semibold">
       <chakra.svg viewBox="0 0 36 36" position="absolute" inset={0} rotate="-90deg" color="bg.muted" aria-hidden>
         <circle {...circle} stroke="currentColor" />
-        {parts.map(({ value, colour }, index) =>
-          value > 0 && (
-            <chakra.g key={colour} color={`${colour}.500`}>
-              <circle {...circle} stroke="currentColor" pathLength={sumOf(parts)} strokeDasharray={`${value} ${sumOf(parts)}`} strokeDashoffset={-sumOf(parts.slice(0, index))} />
-            </chakra.g>
-          ),
+        {parts.map(
+          ({ value, colour }, index) =>
+            value > 0 && (
+              <chakra.g key={colour} color={`${colour}.500`}>
+                <circle
+                  {...circle}
+                  stroke="currentColor"
+                  pathLength={sumOf(parts)}
+                  strokeDasharray={`${value} ${sumOf(parts)}`}
+                  strokeDashoffset={-sumOf(parts.slice(0, index))}
+                />
+              </chakra.g>
+            ),
         )}
       </chakra.svg>
       {children}

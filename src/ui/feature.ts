@@ -56,7 +56,10 @@ export interface HomePanel {
 
 export const HomePanels = createContext<readonly HomePanel[]>([]);
 
-export const homePanel = (name: string, load: Load): HomePanel => ({ name, Panel: lazy(async () => ({ default: await loadChunk(load) })) });
+export const homePanel = (name: string, load: Load): HomePanel => ({
+  name,
+  Panel: lazy(async () => ({ default: await loadChunk(load) })),
+});
 
 export const RecordViews = createContext<readonly RecordView[]>([]);
 

@@ -140,6 +140,8 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     // Names alone are open to all staff, for pickers, and so is the menu.
     const isOpenToStaff = /Lookup|GetAllUsers|GetUserListByRoleName|PermissionDefinition\/GetAll$/;
     const isOpenToAll = /DataDictionary\/Get(Tree|AllRoot|ListByParentId)$/;
+    // A partner picks the series that its application belongs to.
+    const isOpenToPartners = /ProjectSeries\/(Get|Lookup)/;
     const headerSets = [
       {},
       { ...PLATFORM, 'Abp-TenantId': String(home.tenantId) },
@@ -150,6 +152,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       for (const headers of headerSets) {
         for (const { path, method } of calls.filter((call) => outsider !== nobody || !isOpenToStaff.test(call.path))) {
           if (outsider !== abroad.admin && isOpenToAll.test(path)) continue;
+          if (outsider === partner && isOpenToPartners.test(path)) continue;
           const body = {
             ...attempt,
             ...(path.endsWith('/Download') && { id: own.fileId }),

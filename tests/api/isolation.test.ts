@@ -120,7 +120,7 @@ async function plantEverything() {
 const valueFor = (name: string, schema: unknown) =>
   ({ keyword: MARK, tenant: home.tenantId })[name] ?? placeholderFor(name, schema);
 
-/** The inputs that aim one call at the insiders: at each record of its own service, or at everything if it has none. */
+/** The inputs that aim one call at the insiders: at the projects or at each record of its own service, or else at everything. */
 function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {
   const idParams = Object.keys(params).filter(namesARecord);
   if (idParams.length === 0) return [];
@@ -128,7 +128,9 @@ function inputsFor({ service, params, required, path }: Operation): Record<strin
   const oneOfEach = targets.filter(
     ({ record }, index) => !record || targets.findLastIndex((other) => other.record === record) === index,
   );
-  return (own.length > 0 ? own : oneOfEach).flatMap((target) => {
+  const isAboutProjects = idParams.every((name) => /projectId$/i.test(name));
+  const others = isAboutProjects ? targets.filter(({ record }) => record?.name === 'project') : oneOfEach;
+  return (own.length > 0 && !isAboutProjects ? own : others).flatMap((target) => {
     const { record, version, taskId, fileId } = target;
     function idFor(name: string) {
       const field = record?.fields[name];

@@ -177,7 +177,9 @@ describe('stock', () => {
     await expect(submitted(staff, OUT, issue('2026-01-05', 2, 1))).rejects.toThrow(/^409 库存不足/);
     await expect(submitted(staff, OUT, issue('2025-12-31', 1))).rejects.toThrow(/^409 .*不能更早/);
     expect(await stock()).toMatchObject([{ received: 10, issued: 8, balance: 2, balanceMoney: 160.2 }]);
-    await expect(submitted(staff, OUT, { ...issue('2026-01-10', 1), purpose: 'Distribute' })).rejects.toThrow(/^400 .*请选择项目/);
+    await expect(submitted(staff, OUT, { ...issue('2026-01-10', 1), purpose: 'Distribute' })).rejects.toThrow(
+      /^400 .*请选择项目/,
+    );
     expect(await stock({ date: '2026-01-09' })).toMatchObject([{ balance: 10 }]);
   });
 

@@ -34,7 +34,11 @@ export const machines: Record<string, Entry> = {
     machine: contentMachine,
     given: 'Each path starts on the page of a new draft that has a body, signed in as a 网站编辑.',
   },
-  project: { title: 'Project stage', machine: stageMachine, given: 'Each path starts with a project whose proposal has been approved.' },
+  project: {
+    title: 'Project stage',
+    machine: stageMachine,
+    given: 'Each path starts with a project whose proposal has been approved.',
+  },
   session: {
     title: 'Session',
     machine: sessionMachine,

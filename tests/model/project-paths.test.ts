@@ -81,9 +81,9 @@ async function play(kind: ProjectType) {
           'ExternalProjectChangeApply',
           { sourceProjectId: projectId, displayName: '变更' },
         ];
-        const created = await admin
-          .call(`${service}/Create`, draft)
-          .catch((error) => void expect(error.message).toMatch(/^40[09] .*(不能提交|不是外部项目)/));
+        const created = await admin.call(`${service}/Create`, draft).catch((error) => {
+          if (!/^40[09] .*(不能提交|不是外部项目)/.test(error.message)) throw error;
+        });
         if (created) fileable.push(await admin.call(`${service}/Delete`, { id: created.id }).then(() => type));
       }
       return { stage: (await admin.call('Project/Get', { id: projectId })).stage, fileable };
@@ -108,13 +108,15 @@ test.each(paths.map((entry) => [entry.kind, entry.moves.join(' → '), entry] as
   '%s: %s',
   async (kind, _name, { path, moves }) => {
     clock.time = new Date('2026-12-10T12:00:00+08:00');
-    const { move, observe } = await play(kind);
+    const player = await play(kind);
     let done = 0;
     await path.test({
-      events: Object.fromEntries(MOVES.map((type) => [type, () => move(type, moves[++done] === 'ProgressApproved')])),
+      events: Object.fromEntries(
+        MOVES.map((type) => [type, () => player.move(type, moves[++done] === 'ProgressApproved')]),
+      ),
       states: {
         '*': async (state) =>
-          expect(await observe()).toEqual({
+          expect(await player.observe()).toEqual({
             stage: state.value,
             fileable: PROBES.filter((type) => takenBy(state, type).length > 0),
           }),

@@ -40,7 +40,8 @@ const monthly = (kind: Kind, filing: 'plan' | 'recap') =>
 function proposal(kind: Kind) {
   return async (cast: Cast) => {
     const { budgetItems } = proposalOf(cast);
-    return { ...named(cast), budgetItems, ...(kind === 'Internal' && { organizationUnitId: undefined }) };
+    const { organizationUnitId, ...own } = named(cast);
+    return { ...own, budgetItems, ...(kind === 'External' && { organizationUnitId }) };
   };
 }
 

@@ -49,7 +49,7 @@ async function start() {
       done();
     },
   });
-  await serve(runtime, log);
+  await serve(runtime, { logStream: log, periodic: false });
   return { runtime, url };
 }
 

@@ -10,6 +10,7 @@ import { inventoryPurposes, inventorySources } from '@/domain/office/inventory';
 import { transports } from '@/domain/office/travel';
 import { noticeKindLabels } from '@/domain/notices/kinds';
 import { matterKinds } from '@/domain/office/matter';
+import * as projects from '@/domain/projects/enums';
 import type { Choices } from '@/domain/records/fields';
 import { formTypes } from '../forms/answers';
 import { optionSources } from '../forms/question';
@@ -17,6 +18,7 @@ import { legalForms, unitStatuses } from '../identity/organization-unit';
 
 /** The enums that the Enum service publishes, by type name. */
 export const enums: Readonly<Record<string, Choices>> = {
+  AdjustFlag: projects.adjustFlags,
   AuditAction: approval.auditActions,
   AuditLogAction: approval.auditLogActions,
   AuditMatterType: approval.matterTypes,
@@ -26,23 +28,32 @@ export const enums: Readonly<Record<string, Choices>> = {
   CapitalProperty: finance.capitalProperties,
   CmsContentKind: contentKinds,
   CmsStatus: contentStatuses,
+  Completion: projects.completions,
   CurrencyType: finance.currencies,
+  CustomFieldSource: optionSources,
+  CustomFormType: formTypes,
   DonatorType: finance.donatorTypes,
+  DueDiligenceConclusion: projects.conclusions,
+  DueDiligenceType: projects.diligenceKinds,
+  ExpenseCategory: projects.budgetCategories,
   ImportResult: importResults,
   IncomeType: finance.paymentMethods,
   InventoryPurpose: inventoryPurposes,
   InventorySource: inventorySources,
   ItemCondition: itemConditions,
-  MatterKind: matterKinds,
-  NotifyTemplateType: noticeKindLabels,
-  Transport: transports,
-  CustomFieldSource: optionSources,
-  CustomFormType: formTypes,
   LegalForm: legalForms,
+  MatterKind: matterKinds,
+  MonitoringType: projects.monitoringTypes,
+  NotifyTemplateType: noticeKindLabels,
   OrganizationStatus: unitStatuses,
   OrganizationType: organizationTypes,
   PayType: finance.paymentMethods,
+  ProjectStage: projects.stages,
+  ProjectType: projects.projectTypes,
   ReceiptStatus: finance.receiptStatuses,
+  RiskLevel: projects.riskLevels,
   SubjectKind: approval.subjectKinds,
+  TaskState: projects.dutyStates,
   TenantAvailabilityState: tenantAvailability,
+  Transport: transports,
 };

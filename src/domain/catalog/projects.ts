@@ -41,7 +41,8 @@ export const projectPages: readonly PageDefinition[] = [
         },
       },
       { name: 'Pages.ExternalDashboard', label: '看板', url: '/externalDashboard', ...FOR_PARTNERS },
-      { name: 'Pages.ProjectInvite',
+      {
+        name: 'Pages.ProjectInvite',
         label: '项目邀请',
         url: '/project/projectInvite/list',
         ...FOR_PARTNERS,
@@ -121,7 +122,8 @@ export const projectPages: readonly PageDefinition[] = [
         roles: [...READERS, '员工'],
       },
       { name: 'Pages.InternalDashboard', label: '看板', url: '/internalDashboard', roles: READERS },
-      { name: 'Pages.InternalProjectProposal',
+      {
+        name: 'Pages.InternalProjectProposal',
         label: '立项书',
         url: '/project/internalProjectProposal/list',
         ...filed(TEAM),
@@ -161,7 +163,8 @@ export const projectPages: readonly PageDefinition[] = [
         actions: written(OFFICERS),
       },
       { name: 'Pages.ProjectCustomForm', label: '项目表单', url: '/project/customForm', roles: OFFICERS },
-      { name: 'Pages.ProjectResult',
+      {
+        name: 'Pages.ProjectResult',
         label: '成果与公开信息',
         url: '/project/externalProjectInfo/list',
         roles: READERS,

@@ -9,7 +9,14 @@ import { dutyStates, projectTypes, stages, type ProjectType } from './enums';
 export const dashboardPermission = (type: ProjectType): string => `Pages.${type}Dashboard`;
 
 const PROJECT = { projectName: f.text('项目'), orgName: f.text('执行机构'), managerName: f.text('负责人') };
-const LATE_REPORT = { ...PROJECT, title: f.text('报告'), dueDate: f.date('应提交日'), daysLate: f.integer('逾期天数'), taskState: f.choice('状态', dutyStates), remindedDate: f.date('上次提醒') };
+const LATE_REPORT = {
+  ...PROJECT,
+  title: f.text('报告'),
+  dueDate: f.date('应提交日'),
+  daysLate: f.integer('逾期天数'),
+  taskState: f.choice('状态', dutyStates),
+  remindedDate: f.date('上次提醒'),
+};
 
 /** The tables under a dashboard. Their columns serve the reply, the screen and the export alike. */
 export const reportTables = {
@@ -33,15 +40,30 @@ export const reportTables = {
   monthly: {
     label: '月总结未完成',
     action: 'NotCompleteMonthlySummaryProjects',
-    columns: { ...PROJECT, monthCount: f.integer('月数'), months: f.text('未提交的月份'), awaitingReview: f.text('等待我们审批的月份') },
+    columns: {
+      ...PROJECT,
+      monthCount: f.integer('月数'),
+      months: f.text('未提交的月份'),
+      awaitingReview: f.text('等待我们审批的月份'),
+    },
   },
   progress: { label: '进展报告逾期', action: 'NotCompleteProgressReportProjects', columns: LATE_REPORT },
   summary: { label: '总结报告逾期', action: 'NotCompleteSummaryReportProjects', columns: LATE_REPORT },
-  closing: { label: '未正常结项', action: 'NotClosingNormallyProjects', columns: { ...PROJECT, stage: f.choice('阶段', stages), endDate: f.date('结束'), reason: f.text('原因') } },
+  closing: {
+    label: '未正常结项',
+    action: 'NotClosingNormallyProjects',
+    columns: { ...PROJECT, stage: f.choice('阶段', stages), endDate: f.date('结束'), reason: f.text('原因') },
+  },
   punctuality: {
     label: '报告提交情况',
     action: 'ReportPunctuality',
-    columns: { ...PROJECT, title: f.text('报告'), dueDate: f.date('应提交日'), submitDate: f.date('提交日'), taskState: f.choice('状态', dutyStates) },
+    columns: {
+      ...PROJECT,
+      title: f.text('报告'),
+      dueDate: f.date('应提交日'),
+      submitDate: f.date('提交日'),
+      taskState: f.choice('状态', dutyStates),
+    },
   },
 } as const satisfies Record<string, { label: string; action: string; columns: Fields }>;
 
@@ -49,7 +71,9 @@ export type TableName = keyof typeof reportTables;
 export const OVERDUE_LISTS = ['monthly', 'progress', 'summary', 'closing'] as const;
 
 type Cells<F> = { -readonly [K in keyof F]: ValueOf<F[K]> | null };
-export type ReportRow<Name extends TableName = TableName> = { id: string; projectId: string } & Cells<(typeof reportTables)[Name]['columns']>;
+export type ReportRow<Name extends TableName = TableName> = { id: string; projectId: string } & Cells<
+  (typeof reportTables)[Name]['columns']
+>;
 
 const scope = z.object({
   year: z.int32().optional().describe('Projects whose dates overlap it; all of them if left out'),
@@ -66,7 +90,9 @@ const macroscopic = z.object({
   partnerCount: z.int(),
   totalMoney: z.number(),
   byStage: z.array(z.object({ stage: enumOf(stages), count: z.int(), totalMoney: z.number() })),
-  bySeries: z.array(z.object({ projectSeriesId: z.string(), title: z.string(), count: z.int(), totalMoney: z.number() })),
+  bySeries: z.array(
+    z.object({ projectSeriesId: z.string(), title: z.string(), count: z.int(), totalMoney: z.number() }),
+  ),
   /** Of the reports whose outcome is known: approved, or past due and not filed. */
   reports: z.object({ Complete: z.int(), DelayComplete: z.int(), None: z.int() }),
   onTimeRate: z.number().nullable(),
@@ -74,14 +100,27 @@ const macroscopic = z.object({
 });
 export type Macroscopic = z.output<typeof macroscopic>;
 
-export const getMacroscopic = (type: ProjectType): Call<typeof scope, typeof macroscopic> => appCall(`${type}ProjectReport`)('GET', 'GetMacroscopic', scope, macroscopic);
+export const getMacroscopic = (type: ProjectType): Call<typeof scope, typeof macroscopic> =>
+  appCall(`${type}ProjectReport`)('GET', 'GetMacroscopic', scope, macroscopic);
 
 type AnyRow = { id: string; projectId: string } & Record<string, unknown>;
 
-export function tableCalls(type: ProjectType, name: TableName): { get: Call<typeof tableQuery, ReturnType<typeof pageOf<AnyRow>>>; export: Call<typeof tableQuery, typeof download> } {
+export function tableCalls(
+  type: ProjectType,
+  name: TableName,
+): {
+  get: Call<typeof tableQuery, ReturnType<typeof pageOf<AnyRow>>>;
+  export: Call<typeof tableQuery, typeof download>;
+} {
   const call = appCall(`${type}ProjectReport`);
   const { action, columns } = reportTables[name];
-  const cells = Object.entries<Fields[string]>(columns).map(([key, field]) => [key, wireSchema(field).nullable().describe(field.label)]);
+  const cells = Object.entries<Fields[string]>(columns).map(([key, field]) => [
+    key,
+    wireSchema(field).nullable().describe(field.label),
+  ]);
   const row = typed<AnyRow>(z.object({ id: z.string(), projectId: z.string(), ...Object.fromEntries(cells) }));
-  return { get: call('GET', `Get${action}`, tableQuery, pageOf(row)), export: call('POST', `Export${action}`, tableQuery, download) };
+  return {
+    get: call('GET', `Get${action}`, tableQuery, pageOf(row)),
+    export: call('POST', `Export${action}`, tableQuery, download),
+  };
 }

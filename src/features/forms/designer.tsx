@@ -96,24 +96,49 @@ export const DesignPage = (): ReactNode => (
 /** Opens the form that a host has now, or starts one from the usual questions. */
 function HostForm({ formType, hostId, about }: { formType: FormType; hostId?: string; about: string }): ReactNode {
   const isChosen = useRecordId(customForm) !== undefined;
-  const active = useQuery({ ...query(callsOf(customForm).getAll, { formType, isActive: true, maxResultCount: 1000 }), ...ONCE });
+  const active = useQuery({
+    ...query(callsOf(customForm).getAll, { formType, isActive: true, maxResultCount: 1000 }),
+    ...ONCE,
+  });
   const current = active.data?.items.find((form) => form.hostId === (hostId ?? null));
   if (!isChosen && current) return <Navigate to={`?id=${current.id}`} replace />;
-  if (!isChosen && !active.data) return <Page narrow><Loaded query={active}>{() => null}</Loaded></Page>;
+  if (!isChosen && !active.data)
+    return (
+      <Page narrow>
+        <Loaded query={active}>{() => null}</Loaded>
+      </Page>
+    );
   return (
-    <FormPage record={customForm} paths={{ list: formPaths.list }} draftKey={formType + (hostId ?? '')} preset={{ name: formType === 'PartnerApply' ? '机构概况' : '补充信息', formType, hostId, fields: defaultQuestions[formType] }} description={about + VERSIONS}>
+    <FormPage
+      record={customForm}
+      paths={{ list: formPaths.list }}
+      draftKey={formType + (hostId ?? '')}
+      preset={{
+        name: formType === 'PartnerApply' ? '机构概况' : '补充信息',
+        formType,
+        hostId,
+        fields: defaultQuestions[formType],
+      }}
+      description={about + VERSIONS}
+    >
       <Design isTypeFixed />
     </FormPage>
   );
 }
 
-export const ApplicationFormPage = (): ReactNode => <HostForm formType="PartnerApply" about="申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。" />;
+export const ApplicationFormPage = (): ReactNode => (
+  <HostForm
+    formType="PartnerApply"
+    about="申请表已经包含名称、登记信息、联系人、地址、账户和登记证书，这里添加其他问题。"
+  />
+);
 
 export function ProjectFormPage(): ReactNode {
   const [search] = useSearchParams();
   const [chosen, choose] = useState<RecordId | null>(null);
   const about = '伙伴在每份进展报告中填写这些问题。';
-  if (search.has('id') || search.has('projectId')) return <HostForm formType="Project" hostId={search.get('projectId') || undefined} about={about} />;
+  if (search.has('id') || search.has('projectId'))
+    return <HostForm formType="Project" hostId={search.get('projectId') || undefined} about={about} />;
   return (
     <Page narrow description={`${about}项目有自己的表单时用自己的，否则用通用表单。`}>
       <Panel>

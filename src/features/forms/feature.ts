@@ -28,7 +28,12 @@ export const forms: Feature = {
       permission: 'Pages.PartnerCustomForm',
       load: async () => (await designer()).ApplicationFormPage,
     },
-    { path: '/project/customForm', title: '项目表单', permission: 'Pages.ProjectCustomForm', load: async () => (await designer()).ProjectFormPage },
+    {
+      path: '/project/customForm',
+      title: '项目表单',
+      permission: 'Pages.ProjectCustomForm',
+      load: async () => (await designer()).ProjectFormPage,
+    },
     { path: answerPaths.list, title: '表单填写', permission, load: async () => (await filling()).FillableList },
     {
       path: answerPaths.create,

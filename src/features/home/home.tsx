@@ -1,4 +1,4 @@
-import { Box, Flex, Grid, Stack, Text } from '@chakra-ui/react';
+import { Box, Flex, Grid, Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Plus } from 'lucide-react';
 import { Suspense, use, useState, type ReactNode } from 'react';
@@ -111,7 +111,11 @@ export function Home(): ReactNode {
           )}
           {seesDonations && <DonationsThisYear />}
         </Flex>
-        <Suspense>{use(HomePanels).map(({ name, Panel: Added }) => <Added key={name} />)}</Suspense>
+        <Suspense>
+          {use(HomePanels).map(({ name, Panel: Added }) => (
+            <Added key={name} />
+          ))}
+        </Suspense>
         <Grid templateColumns={{ base: 'minmax(0, 1fr)', md: 'repeat(2, minmax(0, 1fr))' }} gap={4}>
           <Latest box="Waiting" title="我的待办" empty={<Empty icon={CircleCheck} title="没有等您审批的记录" />} />
           <Latest box="Mine" title="我发起的" empty={<Empty title="您还没有提交过审批" />} />

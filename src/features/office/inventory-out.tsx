@@ -36,7 +36,11 @@ export function Form(): ReactNode {
 
 export const RecordFacts = (): ReactNode => (
   <>
-    <Facts of={inventoryOut} title="出库信息" names={['totalMoney', 'date', 'purpose', 'recipient', 'projectId', 'remark']} />
+    <Facts
+      of={inventoryOut}
+      title="出库信息"
+      names={['totalMoney', 'date', 'purpose', 'recipient', 'projectId', 'remark']}
+    />
     <LineFacts of={inventoryOut} name="items" />
   </>
 );

@@ -29,7 +29,11 @@ export function Form(): ReactNode {
 }
 
 export const RecordFacts = (): ReactNode => (
-  <Facts of={matter} title="申请事项" names={['matter', 'matterType', 'date', 'content', 'money', 'projectId', 'remark']} />
+  <Facts
+    of={matter}
+    title="申请事项"
+    names={['matter', 'matterType', 'date', 'content', 'money', 'projectId', 'remark']}
+  />
 );
 
 export const Detail = (): ReactNode => <ApprovablePage record={matter} />;

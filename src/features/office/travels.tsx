@@ -11,7 +11,17 @@ import { travelPaths } from './paths';
 const TRIP: Section<typeof travel> = {
   of: travel,
   title: '行程',
-  names: ['destination', 'travelTime', 'returnTime', 'travelers', 'transport', 'estimatedMoney', 'projectId', 'reason', 'remark'],
+  names: [
+    'destination',
+    'travelTime',
+    'returnTime',
+    'travelers',
+    'transport',
+    'estimatedMoney',
+    'projectId',
+    'reason',
+    'remark',
+  ],
 };
 
 export const List = (): ReactNode => (

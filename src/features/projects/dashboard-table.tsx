@@ -21,16 +21,44 @@ import { useIsMobile } from '@/ui/preferences';
 import { Empty, Loaded } from '@/ui/states';
 import { StageBadge } from './parts';
 
-const WIDTHS: Record<string, number> = { projectName: 170, orgName: 190, nextDue: 230, months: 260, awaitingReview: 200, reason: 320, title: 160, elapsedPercent: 140, originalMoney: 130, totalMoney: 130 };
+const WIDTHS: Record<string, number> = {
+  projectName: 170,
+  orgName: 190,
+  nextDue: 230,
+  months: 260,
+  awaitingReview: 200,
+  reason: 320,
+  title: 160,
+  elapsedPercent: 140,
+  originalMoney: 130,
+  totalMoney: 130,
+};
 const OUTCOMES = { Complete: dutyStates.Complete, DelayComplete: dutyStates.DelayComplete, None: dutyStates.None };
 
 function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
   function cell(row: Dto): ReactNode {
     const text = formatField(field, row[id]);
     if (id === 'stage') return <StageBadge stage={row.stage as Stage} />;
-    return id === 'projectName' ? <TextLink display="inline" fontWeight="medium" to={workspacePath({ id: String(row.projectId), projectType: type })}>{text}</TextLink> : text;
+    return id === 'projectName' ? (
+      <TextLink
+        display="inline"
+        fontWeight="medium"
+        to={workspacePath({ id: String(row.projectId), projectType: type })}
+      >
+        {text}
+      </TextLink>
+    ) : (
+      text
+    );
   }
-  return { id, label: field.label, width: WIDTHS[id] ?? 115, sortable: true, alignEnd: field.kind === 'money' || field.kind === 'integer', cell };
+  return {
+    id,
+    label: field.label,
+    width: WIDTHS[id] ?? 115,
+    sortable: true,
+    alignEnd: field.kind === 'money' || field.kind === 'integer',
+    cell,
+  };
 }
 
 export function ReportTable({ type, year, state }: { type: ProjectType; year: number; state: UrlState }): ReactNode {
@@ -40,7 +68,13 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
   const name = names.find((candidate) => candidate === params.table) ?? 'projects';
   const calls = tableCalls(type, name);
   const filters = { year, sorting: params.sorting, taskState: params.taskState as DutyState | undefined };
-  const rows = useQuery(query(calls.get, { ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }, { alsoOn: [project.service] }));
+  const rows = useQuery(
+    query(
+      calls.get,
+      { ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize },
+      { alsoOn: [project.service] },
+    ),
+  );
   const exporting = useMutation({ mutationFn: () => download(calls.export, filters) });
   const columns = Object.entries<Field>(reportTables[name].columns)
     .filter(([id]) => type === 'External' || !['orgName', 'progressState'].includes(id))
@@ -49,9 +83,23 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
   return (
     <Panel id="rows" p={0} overflow="hidden">
       <Flex align="center" columnGap={3} px={4} wrap="wrap" borderBottomWidth={1} borderColor="border.muted">
-        <TabStrip label="明细" tabs={names.map((value) => ({ value, label: reportTables[value].label }))} value={name} onChange={(table) => set({ table, sorting: '', taskState: '' })} />
+        <TabStrip
+          label="明细"
+          tabs={names.map((value) => ({ value, label: reportTables[value].label }))}
+          value={name}
+          onChange={(table) => set({ table, sorting: '', taskState: '' })}
+        />
         <Flex gap={2} ms="auto" py={1.5}>
-          {name === 'punctuality' && <Select aria-label="状态" width="28" blank="全部" choices={OUTCOMES} value={params.taskState ?? ''} onChange={(taskState) => set({ taskState })} />}
+          {name === 'punctuality' && (
+            <Select
+              aria-label="状态"
+              width="28"
+              blank="全部"
+              choices={OUTCOMES}
+              value={params.taskState ?? ''}
+              onChange={(taskState) => set({ taskState })}
+            />
+          )}
           <QuietButton loading={exporting.isPending} onClick={() => exporting.mutate()}>
             <Download />
             导出
@@ -64,7 +112,17 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
           if (totalCount === 0) return <Empty icon={CircleCheck} title="没有这样的项目" />;
           return (
             <>
-              {isMobile ? <Cards {...shown} /> : <DataTable key={name} {...shown} memoryKey={`report:${name}`} sorting={params.sorting} onSort={(sorting) => set({ sorting })} />}
+              {isMobile ? (
+                <Cards {...shown} />
+              ) : (
+                <DataTable
+                  key={name}
+                  {...shown}
+                  memoryKey={`report:${name}`}
+                  sorting={params.sorting}
+                  onSort={(sorting) => set({ sorting })}
+                />
+              )}
               <Pager state={state} total={totalCount} />
             </>
           );

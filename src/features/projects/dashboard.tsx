@@ -3,7 +3,13 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { getMacroscopic, OVERDUE_LISTS, reportTables, type Macroscopic, type TableName } from '@/domain/projects/dashboard';
+import {
+  getMacroscopic,
+  OVERDUE_LISTS,
+  reportTables,
+  type Macroscopic,
+  type TableName,
+} from '@/domain/projects/dashboard';
 import { stages, type ProjectType } from '@/domain/projects/enums';
 import { project } from '@/domain/projects/project';
 import { BarChart, Ring } from '@/ui/charts';
@@ -28,32 +34,71 @@ const search = (params: Record<string, string>): string => new URLSearchParams(p
 
 function Overview({ type, year, figures }: { type: ProjectType; year: string; figures: Macroscopic }): ReactNode {
   const { reports, onTimeRate, overdue } = figures;
-  const toList = (filter: Record<string, string> = {}): string => `${projectLists[type]}?${search({ year, ...filter })}`;
-  const toTable = (table: TableName, filter: Record<string, string> = {}): string => `?${search({ year, table, ...filter })}#rows`;
+  const toList = (filter: Record<string, string> = {}): string =>
+    `${projectLists[type]}?${search({ year, ...filter })}`;
+  const toTable = (table: TableName, filter: Record<string, string> = {}): string =>
+    `?${search({ year, table, ...filter })}#rows`;
   return (
     <>
       <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
-        <Figure label="项目" to={toList()}>{figures.projectCount}</Figure>
-        <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>{figures.partnerCount}</Figure>
-        <Figure label="现行预算" to={toList()}><Money yuan={figures.totalMoney} /></Figure>
+        <Figure label="项目" to={toList()}>
+          {figures.projectCount}
+        </Figure>
+        <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>
+          {figures.partnerCount}
+        </Figure>
+        <Figure label="现行预算" to={toList()}>
+          <Money yuan={figures.totalMoney} />
+        </Figure>
         {OVERDUE_LISTS.filter((name) => type === 'External' || name !== 'progress').map((name) => (
-          <Figure key={name} label={reportTables[name].label} to={toTable(name)} isUrgent={overdue[name] > 0}>{overdue[name]}</Figure>
+          <Figure key={name} label={reportTables[name].label} to={toTable(name)} isUrgent={overdue[name] > 0}>
+            {overdue[name]}
+          </Figure>
         ))}
       </Flex>
       <SimpleGrid columns={{ base: 1, md: 2, xl: 3 }} gap={4}>
         <Panel title="各阶段的项目">
-          <BarChart bars={figures.byStage.filter(({ stage }) => type === 'External' || stage !== 'SummaryReport').map(({ stage, count }) => ({ label: stages[stage], value: count, text: `${count} 个`, colour: STAGE_COLOURS[stage], to: toList({ stage }) }))} />
+          <BarChart
+            bars={figures.byStage
+              .filter(({ stage }) => type === 'External' || stage !== 'SummaryReport')
+              .map(({ stage, count }) => ({
+                label: stages[stage],
+                value: count,
+                text: `${count} 个`,
+                colour: STAGE_COLOURS[stage],
+                to: toList({ stage }),
+              }))}
+          />
         </Panel>
         <Panel title="各系列的预算">
           {figures.bySeries.length === 0 && <Empty title="这一年没有项目" />}
-          <BarChart bars={figures.bySeries.map(({ projectSeriesId, title, count, totalMoney }) => ({ label: `${title}（${count}）`, value: totalMoney, text: <Money yuan={totalMoney} />, to: toList({ projectSeriesId }) }))} />
+          <BarChart
+            bars={figures.bySeries.map(({ projectSeriesId, title, count, totalMoney }) => ({
+              label: `${title}（${count}）`,
+              value: totalMoney,
+              text: <Money yuan={totalMoney} />,
+              to: toList({ projectSeriesId }),
+            }))}
+          />
         </Panel>
         <Panel title="报告按时率">
           <Grid templateColumns="auto minmax(0, 1fr)" gap={6} alignItems="center">
-            <Ring parts={OUTCOMES.map(([state, , colour]) => ({ value: reports[state], colour }))}>{onTimeRate === null ? '—' : `${Math.round(onTimeRate * 100)}%`}</Ring>
+            <Ring parts={OUTCOMES.map(([state, , colour]) => ({ value: reports[state], colour }))}>
+              {onTimeRate === null ? '—' : `${Math.round(onTimeRate * 100)}%`}
+            </Ring>
             <Stack gap={1}>
               {OUTCOMES.map(([taskState, label, colour]) => (
-                <Flex key={taskState} asChild align="center" gap={2} px={2} py={1.5} rounded="l2" focusVisibleRing="inside" _hover={{ bg: 'bg.subtle' }}>
+                <Flex
+                  key={taskState}
+                  asChild
+                  align="center"
+                  gap={2}
+                  px={2}
+                  py={1.5}
+                  rounded="l2"
+                  focusVisibleRing="inside"
+                  _hover={{ bg: 'bg.subtle' }}
+                >
                   <Link to={toTable('punctuality', { taskState })}>
                     <Box boxSize={2.5} rounded="full" bg={`${colour}.500`} />
                     <Span flex={1}>{label}</Span>
@@ -63,7 +108,9 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
               ))}
             </Stack>
           </Grid>
-          <Text color="fg.muted" fontSize="xs" mt={3}>含月总结；不含审批中和还没到期的。</Text>
+          <Text color="fg.muted" fontSize="xs" mt={3}>
+            含月总结；不含审批中和还没到期的。
+          </Text>
         </Panel>
       </SimpleGrid>
     </>
@@ -75,11 +122,23 @@ function Dashboard({ type }: { type: ProjectType }): ReactNode {
   const thisYear = Number(useToday().slice(0, 4));
   const year = /^\d{4}$/.test(state.params.year ?? '') ? Number(state.params.year) : thisYear;
   const years = [year, ...Array.from({ length: 12 }, (_, index) => thisYear + 1 - index)];
-  const figures = useQuery({ ...query(getMacroscopic(type), { year }, { alsoOn: [project.service] }), placeholderData: keepPreviousData });
+  const figures = useQuery({
+    ...query(getMacroscopic(type), { year }, { alsoOn: [project.service] }),
+    placeholderData: keepPreviousData,
+  });
   return (
     <Page
       description="起止日期与所选年度有交集的项目。点任何数字都能看到明细。"
-      actions={<Select aria-label="年度" width="28" bg="bg.panel" choices={Object.fromEntries(years.map((item) => [item, `${item} 年`]))} value={String(year)} onChange={(chosen) => state.set({ year: chosen })} />}
+      actions={
+        <Select
+          aria-label="年度"
+          width="28"
+          bg="bg.panel"
+          choices={Object.fromEntries(years.map((item) => [item, `${item} 年`]))}
+          value={String(year)}
+          onChange={(chosen) => state.set({ year: chosen })}
+        />
+      }
     >
       <Loaded query={figures}>{(data) => <Overview type={type} year={String(year)} figures={data} />}</Loaded>
       <ReportTable type={type} year={year} state={state} />
@@ -87,4 +146,7 @@ function Dashboard({ type }: { type: ProjectType }): ReactNode {
   );
 }
 
-export const dashboards = { External: (): ReactNode => <Dashboard type="External" />, Internal: (): ReactNode => <Dashboard type="Internal" /> };
+export const dashboards = {
+  External: (): ReactNode => <Dashboard type="External" />,
+  Internal: (): ReactNode => <Dashboard type="Internal" />,
+};

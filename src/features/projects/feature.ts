@@ -73,7 +73,7 @@ const ofEachType = TYPES.flatMap((type): Screen[] => {
   return [
     {
       path: projectLists[type],
-      title: projectTypes[type],
+      title: `${projectTypes[type]}一览`,
       permission,
       load: async () => (await import('./project-list')).lists[type],
     },
@@ -92,8 +92,14 @@ const ofEachType = TYPES.flatMap((type): Screen[] => {
       parent: paths.result.list,
       load: async () => (await import('./project-list')).publicLists[type],
     },
-    { path: `/${type.toLowerCase()}Dashboard`, title: `${projectTypes[type]}看板`, permission: dashboardPermission(type), load: async () => (await import('./dashboard')).dashboards[type] },
-    { path: copyPaths[type],
+    {
+      path: `/${type.toLowerCase()}Dashboard`,
+      title: `${projectTypes[type]}看板`,
+      permission: dashboardPermission(type),
+      load: async () => (await import('./dashboard')).dashboards[type],
+    },
+    {
+      path: copyPaths[type],
       title: '修改项目内容',
       parent: paths.change.list,
       load: async () => (await import('./proposals')).proposalScreens[type].CopyForm,

@@ -53,9 +53,13 @@ function PhaseInput(): ReactNode {
 /** A draft may be older than its project's form, or have been moved to another project. */
 function ProjectForm(): ReactNode {
   const { isAmending, dto } = useFormState();
-  const [projectId, { value, onChange }] = [useField(progressReport, 'projectId').value, useField(progressReport, 'answers')];
+  const [projectId, { value, onChange }] = [
+    useField(progressReport, 'projectId').value,
+    useField(progressReport, 'answers'),
+  ];
   const isAsked = Boolean(dto && projectId) && !isAmending && (!value || projectId !== dto?.projectId);
-  const blank = useQuery({ ...query(prefillOf(progressReport), { projectId }, { quiet: true }), enabled: isAsked }).data?.answers as Answers | null | undefined;
+  const blank = useQuery({ ...query(prefillOf(progressReport), { projectId }, { quiet: true }), enabled: isAsked }).data
+    ?.answers as Answers | null | undefined;
   useEffect(() => (isAsked && blank && blank.formId !== value?.formId ? onChange(blank) : undefined));
   return <AnswersSection />;
 }
@@ -77,7 +81,7 @@ export const progress: Screens = {
         {inputs(...PERIOD, 'content')}
       </FieldGrid>
       <LinesSection of={progressReport} name="indicators" />
-<ProjectForm />
+      <ProjectForm />
       <Inputs of={progressReport} title="问题与计划" names={['problems', 'nextPlan', 'remark']} />
     </FilingForm>
   ),
@@ -90,7 +94,7 @@ export const progress: Screens = {
         lead={<ProjectFact of={progressReport} projectType="External" />}
       />
       <LineFacts of={progressReport} name="indicators" />
-<AnswerFacts of={progressReport} />
+      <AnswerFacts of={progressReport} />
     </>
   ),
   Detail: () => <ApprovablePage record={progressReport} />,

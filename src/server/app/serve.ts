@@ -17,8 +17,17 @@ const LISTEN_PROBLEMS: Record<string, string> = {
   ENOTFOUND: '设置 HOST 有误：找不到这个主机名',
 };
 
+interface Options {
+  logStream?: Writable;
+  /** Off, housekeeping and recurring jobs never start by themselves: a test that moves the clock calls them. */
+  periodic?: boolean;
+}
+
 /** Serves the app, the API and the identity provider. Returns the way to stop. */
-export async function serve(runtime: Runtime, logStream?: Writable): Promise<() => Promise<void>> {
+export async function serve(
+  runtime: Runtime,
+  { logStream, periodic = true }: Options = {},
+): Promise<() => Promise<void>> {
   const { settings } = runtime;
   const server = await createHttpServer(runtime, routes, logStream);
   await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
@@ -31,8 +40,8 @@ export async function serve(runtime: Runtime, logStream?: Writable): Promise<() 
   const tidy = (): void =>
     void tidyUp(runtime).catch((error: unknown) => server.log.error({ err: error }, 'housekeeping failed'));
   // Soon after the start too, since an office computer may never stay on for an hour.
-  const timers = [setTimeout(tidy, 300_000), setInterval(tidy, TIDY_INTERVAL_MS)];
-  const stopJobs = startJobs(runtime, jobs, server.log);
+  const timers = periodic ? [setTimeout(tidy, 300_000), setInterval(tidy, TIDY_INTERVAL_MS)] : [];
+  const stopJobs = startJobs(runtime, jobs, server.log, periodic);
   return async () => {
     timers.forEach(clearTimeout);
     await Promise.all([server.close(), stopJobs()]);

@@ -8,4 +8,3 @@ export const pictureOf = (context: TenantContext, fileId: string): PublicPicture
   url: addressOf(context, fileId),
   thumbnailUrl: `${addressOf(context, fileId)}?size=small`,
 });
-

@@ -12,7 +12,10 @@ import { addressOf, pictureOf } from './public-addresses';
 type Shown = OutputOf<typeof publicCalls.project>;
 
 const IS_SHOWN = eq(projects.isPublicShow, true);
-export const IS_PUBLIC_RESULT: SQL = inArray(projectResults.projectId, sql`(select id from ${projects} where is_public_show)`);
+export const IS_PUBLIC_RESULT: SQL = inArray(
+  projectResults.projectId,
+  sql`(select id from ${projects} where is_public_show)`,
+);
 
 async function projectsWhere(context: TenantContext, where: SQL | undefined, page: Paging): Promise<Shown[]> {
   const rows = await context.tx
@@ -30,22 +33,31 @@ async function projectsWhere(context: TenantContext, where: SQL | undefined, pag
     .orderBy(desc(projects.startDate), desc(projects.id))
     .limit(page.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(page.skipCount ?? 0);
-  const html = (text: string | null): string => withFileAddresses(cleanHtml(text ?? '').value ?? '', (fileId) => addressOf(context, fileId));
-  return rows.map(({ project: { id, displayName, stage, startDate, endDate }, seriesTitle, cover, summary, results }) => ({
-    id,
-    displayName,
-    seriesTitle,
-    stage,
-    startDate,
-    endDate,
-    cover: cover ? pictureOf(context, cover) : null,
-    summary: html(summary),
-    results: html(results),
-  }));
+  const html = (text: string | null): string =>
+    withFileAddresses(cleanHtml(text ?? '').value ?? '', (fileId) => addressOf(context, fileId));
+  return rows.map(
+    ({ project: { id, displayName, stage, startDate, endDate }, seriesTitle, cover, summary, results }) => ({
+      id,
+      displayName,
+      seriesTitle,
+      stage,
+      startDate,
+      endDate,
+      cover: cover ? pictureOf(context, cover) : null,
+      summary: html(summary),
+      results: html(results),
+    }),
+  );
 }
 
-export async function publicProjects(context: TenantContext, page: Paging): Promise<{ totalCount: number; items: Shown[] }> {
-  return { totalCount: await context.tx.$count(projects, IS_SHOWN), items: await projectsWhere(context, undefined, page) };
+export async function publicProjects(
+  context: TenantContext,
+  page: Paging,
+): Promise<{ totalCount: number; items: Shown[] }> {
+  return {
+    totalCount: await context.tx.$count(projects, IS_SHOWN),
+    items: await projectsWhere(context, undefined, page),
+  };
 }
 
 export async function publicProject(context: TenantContext, id: string): Promise<Shown> {

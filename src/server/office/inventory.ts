@@ -122,7 +122,8 @@ export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
     before?.auditPhase === 'Returned' ? refuseShortage(context, [{ ...values, id: before.id }]) : undefined,
   async admit(context, rows) {
     for (const { purpose, projectId } of rows) {
-      if (purpose === 'Distribute' && !projectId) throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
+      if (purpose === 'Distribute' && !projectId)
+        throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
       if (projectId) refuseUnlessLive(await projectOf(context, projectId, true));
     }
     await refuseShortage(context, rows);

@@ -22,13 +22,35 @@ export interface Portfolio {
 }
 
 /** Through the project list's own filter, so a figure and the list that it opens agree. */
-export async function portfolioOf(context: Context, type: ProjectType, { year, status, projectType: asked = type }: ReportScope): Promise<Portfolio> {
+export async function portfolioOf(
+  context: Context,
+  type: ProjectType,
+  { year, status, projectType: asked = type }: ReportScope,
+): Promise<Portfolio> {
   const { tx, now } = context;
-  const rows = asked === type ? await tx.select().from(projects).where(matching(context, projectType, { projectType: type, year, stage: status })).orderBy(desc(projects.id)) : [];
+  const rows =
+    asked === type
+      ? await tx
+          .select()
+          .from(projects)
+          .where(matching(context, projectType, { projectType: type, year, stage: status }))
+          .orderBy(desc(projects.id))
+      : [];
   const titles = await titlesOf(context, projectRecord, rows);
-  const followed = new Map(rows.map((row, index) => [row.id, Object.assign(row, { duties: [] as DutyRow[], titles: titles[index] ?? {} })]));
-  for (const duty of await tx.select().from(duties).where(isAnyOf(duties.projectId, [...followed.keys()])).orderBy(asc(duties.dueDate))) followed.get(duty.projectId)?.duties.push(duty);
-  return { projects: [...followed.values()], today: chinaDate(now), closingDays: (await deadlinesOf(context)).closingDays };
+  const followed = new Map(
+    rows.map((row, index) => [row.id, Object.assign(row, { duties: [] as DutyRow[], titles: titles[index] ?? {} })]),
+  );
+  for (const duty of await tx
+    .select()
+    .from(duties)
+    .where(isAnyOf(duties.projectId, [...followed.keys()]))
+    .orderBy(asc(duties.dueDate)))
+    followed.get(duty.projectId)?.duties.push(duty);
+  return {
+    projects: [...followed.values()],
+    today: chinaDate(now),
+    closingDays: (await deadlinesOf(context)).closingDays,
+  };
 }
 
 const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
@@ -39,8 +61,10 @@ const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
   managerName: titles.managerUserId ?? null,
 });
 
-const isOverdue = ({ taskState, dueDate }: DutyRow, today: string): boolean => (taskState === 'None' || taskState === 'Ongoing') && dueDate < today;
-const overdueOf = (project: Followed, kind: DutyKind, today: string): DutyRow[] => project.duties.filter((duty) => duty.kind === kind && isOverdue(duty, today));
+const isOverdue = ({ taskState, dueDate }: DutyRow, today: string): boolean =>
+  (taskState === 'None' || taskState === 'Ongoing') && dueDate < today;
+const overdueOf = (project: Followed, kind: DutyKind, today: string): DutyRow[] =>
+  project.duties.filter((duty) => duty.kind === kind && isOverdue(duty, today));
 
 const WORST_FIRST: DutyState[] = ['None', 'Ongoing', 'DelayComplete', 'Complete'];
 
@@ -48,7 +72,10 @@ const WORST_FIRST: DutyState[] = ['None', 'Ongoing', 'DelayComplete', 'Complete'
 function stateOf(project: Followed, kind: DutyKind, today: string): DutyState {
   const own = project.duties.filter((duty) => duty.kind === kind && duty.taskState !== 'NoTask');
   const known = own.filter(({ taskState, dueDate }) => taskState !== 'None' || dueDate < today);
-  return WORST_FIRST.find((state) => known.some(({ taskState }) => taskState === state)) ?? (own.length > 0 ? 'None' : 'NoTask');
+  return (
+    WORST_FIRST.find((state) => known.some(({ taskState }) => taskState === state)) ??
+    (own.length > 0 ? 'None' : 'NoTask')
+  );
 }
 
 function projectRow(project: Followed, today: string): ReportRow<'projects'> {
@@ -72,14 +99,28 @@ function projectRow(project: Followed, today: string): ReportRow<'projects'> {
 
 function monthlyRow(project: Followed, today: string): ReportRow<'monthly'>[] {
   const late = overdueOf(project, 'MonthlySummary', today);
-  const monthsIn = (state: DutyState): string | null => late.flatMap(({ taskState, month }) => (taskState === state && month ? [monthLabel(month)] : [])).join('、') || null;
-  return late.length > 0 ? [{ ...about(project), monthCount: late.length, months: monthsIn('None'), awaitingReview: monthsIn('Ongoing') }] : [];
+  const monthsIn = (state: DutyState): string | null =>
+    late.flatMap(({ taskState, month }) => (taskState === state && month ? [monthLabel(month)] : [])).join('、') ||
+    null;
+  return late.length > 0
+    ? [{ ...about(project), monthCount: late.length, months: monthsIn('None'), awaitingReview: monthsIn('Ongoing') }]
+    : [];
 }
 
-const lateReports = (kind: DutyKind) => ({ projects: all, today }: Portfolio): ReportRow<'progress'>[] =>
-  all.flatMap((project) =>
-    overdueOf(project, kind, today).map(({ id, title, dueDate, taskState, remindedDate }) => Object.assign(about(project, id), { title, dueDate, taskState, remindedDate, daysLate: daysBetween(dueDate, today) })),
-  );
+const lateReports =
+  (kind: DutyKind) =>
+  ({ projects: all, today }: Portfolio): ReportRow<'progress'>[] =>
+    all.flatMap((project) =>
+      overdueOf(project, kind, today).map(({ id, title, dueDate, taskState, remindedDate }) =>
+        Object.assign(about(project, id), {
+          title,
+          dueDate,
+          taskState,
+          remindedDate,
+          daysLate: daysBetween(dueDate, today),
+        }),
+      ),
+    );
 
 function whyNotNormal(project: Followed, { today, closingDays }: Portfolio): string | undefined {
   if (project.terminationReason) return `已终止：${project.terminationReason}`;
@@ -101,7 +142,12 @@ export const rowsOf: { [Name in TableName]: (portfolio: Portfolio) => ReportRow<
   punctuality: ({ projects: all, today }) =>
     all.flatMap((project) =>
       project.duties
-        .filter(({ taskState, dueDate }) => taskState === 'Complete' || taskState === 'DelayComplete' || (taskState === 'None' && dueDate < today))
-        .map(({ id, title, dueDate, submitDate, taskState }) => Object.assign(about(project, id), { title, dueDate, submitDate, taskState })),
+        .filter(
+          ({ taskState, dueDate }) =>
+            taskState === 'Complete' || taskState === 'DelayComplete' || (taskState === 'None' && dueDate < today),
+        )
+        .map(({ id, title, dueDate, submitDate, taskState }) =>
+          Object.assign(about(project, id), { title, dueDate, submitDate, taskState }),
+        ),
     ),
 };

@@ -1,4 +1,12 @@
-import { dashboardPermission, getMacroscopic, reportTables, tableCalls, type Macroscopic, type TableName, type TableQuery } from '@/domain/projects/dashboard';
+import {
+  dashboardPermission,
+  getMacroscopic,
+  reportTables,
+  tableCalls,
+  type Macroscopic,
+  type TableName,
+  type TableQuery,
+} from '@/domain/projects/dashboard';
 import { projectTypes, stages, type DutyState, type ProjectType, type Stage } from '@/domain/projects/enums';
 import type { Fields } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
@@ -11,24 +19,45 @@ import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
 import { portfolioOf, rowsOf, type Followed, type Portfolio } from './dashboard-rows';
 
-const tally = (some: Followed[]): { count: number; totalMoney: number } => ({ count: some.length, totalMoney: toYuan(some.reduce((sum, { totalMoney }) => sum + totalMoney, 0)) });
+const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
+  count: some.length,
+  totalMoney: toYuan(some.reduce((sum, { totalMoney }) => sum + totalMoney, 0)),
+});
 
 function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
   const { projects } = portfolio;
   const known = rowsOf.punctuality(portfolio);
   const countOf = (state: DutyState): number => known.filter(({ taskState }) => taskState === state).length;
-  const series = [...new Map(projects.map(({ projectSeriesId, titles }) => [projectSeriesId, titles.projectSeriesId ?? '']))];
+  const series = [
+    ...new Map(projects.map(({ projectSeriesId, titles }) => [projectSeriesId, titles.projectSeriesId ?? ''])),
+  ];
   return {
     projectCount: projects.length,
-    partnerCount: new Set(projects.flatMap((project) => (type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? [])))).size,
+    partnerCount: new Set(
+      projects.flatMap((project) =>
+        type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? []),
+      ),
+    ).size,
     totalMoney: tally(projects).totalMoney,
-    byStage: (Object.keys(stages) as Stage[]).map((stage) => Object.assign(tally(projects.filter((project) => project.stage === stage)), { stage })),
+    byStage: (Object.keys(stages) as Stage[]).map((stage) =>
+      Object.assign(tally(projects.filter((project) => project.stage === stage)), { stage }),
+    ),
     bySeries: series
-      .map(([projectSeriesId, title]) => Object.assign(tally(projects.filter((project) => project.projectSeriesId === projectSeriesId)), { projectSeriesId, title }))
+      .map(([projectSeriesId, title]) =>
+        Object.assign(tally(projects.filter((project) => project.projectSeriesId === projectSeriesId)), {
+          projectSeriesId,
+          title,
+        }),
+      )
       .toSorted((a, b) => b.totalMoney - a.totalMoney),
     reports: { Complete: countOf('Complete'), DelayComplete: countOf('DelayComplete'), None: countOf('None') },
     onTimeRate: known.length > 0 ? countOf('Complete') / known.length : null,
-    overdue: { monthly: rowsOf.monthly(portfolio).length, progress: rowsOf.progress(portfolio).length, summary: rowsOf.summary(portfolio).length, closing: rowsOf.closing(portfolio).length },
+    overdue: {
+      monthly: rowsOf.monthly(portfolio).length,
+      progress: rowsOf.progress(portfolio).length,
+      summary: rowsOf.summary(portfolio).length,
+      closing: rowsOf.closing(portfolio).length,
+    },
   };
 }
 
@@ -37,13 +66,21 @@ type Row = { id: string; projectId: string } & Record<string, unknown>;
 const CHINESE = new Intl.Collator('zh-CN');
 
 function sorted(rows: Row[], columns: Fields, sorting = ''): Row[] {
-  return sorting.split(',').filter((term) => term.trim()).reduceRight((soFar, term) => {
-    const [, asked = term, direction = 'asc'] = /^\s*(\w+)(?:\s+(asc|desc))?\s*$/i.exec(term) ?? [];
-    const key = Object.keys(columns).find((name) => name.toLowerCase() === asked.toLowerCase());
-    if (!key) throw invalidField('sorting', `不能按“${asked.trim()}”排序`);
-    const compare = (a: unknown, b: unknown): number => (typeof a === 'string' && typeof b === 'string' ? CHINESE.compare(a, b) : a === null || b === null ? Number(b === null) - Number(a === null) : Number(a) - Number(b));
-    return soFar.toSorted((a, b) => compare(a[key], b[key]) * (direction.toLowerCase() === 'desc' ? -1 : 1));
-  }, rows);
+  return sorting
+    .split(',')
+    .filter((term) => term.trim())
+    .reduceRight((soFar, term) => {
+      const [, asked = term, direction = 'asc'] = /^\s*(\w+)(?:\s+(asc|desc))?\s*$/i.exec(term) ?? [];
+      const key = Object.keys(columns).find((name) => name.toLowerCase() === asked.toLowerCase());
+      if (!key) throw invalidField('sorting', `不能按“${asked.trim()}”排序`);
+      const compare = (a: unknown, b: unknown): number =>
+        typeof a === 'string' && typeof b === 'string'
+          ? CHINESE.compare(a, b)
+          : a === null || b === null
+            ? Number(b === null) - Number(a === null)
+            : Number(a) - Number(b);
+      return soFar.toSorted((a, b) => compare(a[key], b[key]) * (direction.toLowerCase() === 'desc' ? -1 : 1));
+    }, rows);
 }
 
 function tableRoutes(type: ProjectType, name: TableName): Route[] {
@@ -52,7 +89,11 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
 
   async function read(context: Context, query: TableQuery): Promise<Row[]> {
     const rows: Row[] = rowsOf[name](await portfolioOf(context, type, query));
-    return sorted(rows.filter((row) => !query.taskState || !('taskState' in row) || row.taskState === query.taskState), columns, query.sorting);
+    return sorted(
+      rows.filter((row) => !query.taskState || !('taskState' in row) || row.taskState === query.taskState),
+      columns,
+      query.sorting,
+    );
   }
 
   return [
@@ -62,13 +103,22 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
     }),
     stagedRoute(calls.export, access, async ({ transact, input }) => {
       const fields = Object.entries(columns);
-      const cells = (await transact((context) => read(context, input))).map((row) => fields.map(([key, field]) => (typeof row[key] === 'number' ? row[key] : formatField(field, row[key]))));
-      return workbookOf([projectTypes[type], label, input.year].filter(Boolean).join('-'), label, fields.map(([, field]) => columnFor(field)), [cells]);
+      const cells = (await transact((context) => read(context, input))).map((row) =>
+        fields.map(([key, field]) => (typeof row[key] === 'number' ? row[key] : formatField(field, row[key]))),
+      );
+      return workbookOf(
+        [projectTypes[type], label, input.year].filter(Boolean).join('-'),
+        label,
+        fields.map(([, field]) => columnFor(field)),
+        [cells],
+      );
     }),
   ];
 }
 
 export const dashboardRoutes: Route[] = (Object.keys(projectTypes) as ProjectType[]).flatMap((type) => [
-  route(getMacroscopic(type), needs(dashboardPermission(type)), async (context, query) => overview(type, await portfolioOf(context, type, query))),
+  route(getMacroscopic(type), needs(dashboardPermission(type)), async (context, query) =>
+    overview(type, await portfolioOf(context, type, query)),
+  ),
   ...(Object.keys(reportTables) as TableName[]).flatMap((name) => tableRoutes(type, name)),
 ]);

@@ -69,14 +69,12 @@ export async function setDuties(
     );
     const [existing] = index < 0 ? [] : left.splice(index, 1);
     if (!existing)
-      await tx
-        .insert(duties)
-        .values({
-          ...wanted,
-          projectId: project.id,
-          organizationUnitId: project.organizationUnitId,
-          searchKey: searchKeyOf(wanted.title),
-        });
+      await tx.insert(duties).values({
+        ...wanted,
+        projectId: project.id,
+        organizationUnitId: project.organizationUnitId,
+        searchKey: searchKeyOf(wanted.title),
+      });
     else
       await tx
         .update(duties)

@@ -79,7 +79,11 @@ const nextPeriodWithForm: Prefill = async (context, source) => {
   return { ...values, answers: form ? { ...blankOf(form), values: {} } : null };
 };
 
-async function checkAnswers(context: Context, { id }: ProjectRow, { answers }: Values<typeof progressReport>): Promise<void> {
+async function checkAnswers(
+  context: Context,
+  { id }: ProjectRow,
+  { answers }: Values<typeof progressReport>,
+): Promise<void> {
   const [form] = answers ? await context.tx.select().from(customForms).where(eq(customForms.id, answers.formId)) : [];
   if (form?.hostId && form.hostId !== id) throw invalidField('answers', '所填的表单不是这个项目的');
 }

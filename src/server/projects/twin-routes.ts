@@ -104,15 +104,13 @@ function routesOf(type: ProjectType): Route[] {
     { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, ...query }: FileQuery & Paging,
   ): Promise<Page<ProjectFile>> {
     const all = await filesOf(context, await ofThisType(context, query.projectId), query);
-    const items = all
-      .slice(skipCount, skipCount + maxResultCount)
-      .map(({ file, entry }) =>
-        Object.assign(toAttachmentInfo(file), {
-          about: `${entry.label} ${entry.code}`,
-          stage: entry.stage,
-          month: entry.month,
-        }),
-      );
+    const items = all.slice(skipCount, skipCount + maxResultCount).map(({ file, entry }) =>
+      Object.assign(toAttachmentInfo(file), {
+        about: `${entry.label} ${entry.code}`,
+        stage: entry.stage,
+        month: entry.month,
+      }),
+    );
     return { totalCount: all.length, items };
   }
 

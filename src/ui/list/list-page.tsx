@@ -133,7 +133,8 @@ export function ListPage<D extends Declaration>({
   const [isImporting, setImporting] = useState(false);
   const [hidden, setHidden] = useRemembered<string[]>(`hidden:${record.name}`, moreColumns);
   const exporting = useMutation({
-    mutationFn: () => download(callsOf<Declaration>(record).export, { ...list.filters, sorting: list.sorting }),
+    mutationFn: () =>
+      download(callsOf<Declaration>(record).export, { ...list.filters, ...fixedFilters, sorting: list.sorting }),
   });
 
   const [first, ...others] = [...named, ...moreColumns].map((column) =>

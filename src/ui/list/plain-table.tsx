@@ -16,7 +16,7 @@ interface PlainTableProps<Item> {
 /** Rows that need no sorting or selection: line items and reports. In a narrow place they become cards. */
 export function PlainTable<Item extends { id: unknown }>({ label, columns, items }: PlainTableProps<Item>): ReactNode {
   const [head, ...rest] = columns;
-  const WIDE = `@container (min-width: ${columns.length * 80}px)`;
+  const WIDE = `@container (min-width: ${columns.length * 100}px)`;
   return (
     <Box containerType="inline-size" overflowWrap="anywhere">
       <Table.Root

@@ -74,5 +74,8 @@ export async function playStock(stage: Stage, projectId: string): Promise<void> 
     recipient: '示例小学',
     items: [{ inventoryInItemId: bags?.id, quantity: 180 }],
   };
-  await stage.approve('staff', await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute', projectId }));
+  await stage.approve(
+    'staff',
+    await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute', projectId }),
+  );
 }

@@ -53,7 +53,12 @@ export async function enqueueRecurring(runtime: Runtime, jobs: readonly Job[]): 
 }
 
 /** Works through the queues until told to stop, which waits for the jobs under way. */
-export function startJobs(runtime: Runtime, jobs: readonly Job[], log: FastifyBaseLogger): () => Promise<void> {
+export function startJobs(
+  runtime: Runtime,
+  jobs: readonly Job[],
+  log: FastifyBaseLogger,
+  periodic: boolean,
+): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   const rest = (ms: number): Promise<void> => pause(ms, undefined, { signal }).catch(() => {});
@@ -73,7 +78,7 @@ export function startJobs(runtime: Runtime, jobs: readonly Job[], log: FastifyBa
     }
   }
 
-  const loops = [...jobs.map(work), tick()];
+  const loops = [...jobs.map(work), ...(periodic ? [tick()] : [])];
   return async () => {
     stopping.abort();
     await Promise.all(loops);
