@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { file, submitted } from '../support/foundation';
 import { approved, FILINGS, newProject, passAll } from '../support/projects';
 import { clock } from '../support/server';
-import { CHANGE, on, projectCast } from '../support/project-cast';
+import { CHANGE, input, on, projectCast } from '../support/project-cast';
 
 const { officer, secretary, staff, partner, cast, byStaff, byOfficer, workspace, dutyOf } = await projectCast();
 afterEach(() => void (clock.time = null));

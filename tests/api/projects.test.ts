@@ -5,7 +5,7 @@ import { remindOfDuties } from '@/server/projects/reminders';
 import { file, submitted } from '../support/foundation';
 import { approved, newProject, proposalOf } from '../support/projects';
 import { clock, runtime } from '../support/server';
-import { on, projectCast } from '../support/project-cast';
+import { input, on, projectCast } from '../support/project-cast';
 
 const {
   foundation,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import '@/domain/projects/project';
 import { typed, byId, callsOf } from '@/domain/records/calls';
 import { defineRecord, type Dto } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
@@ -23,6 +24,7 @@ export const album = defineRecord({
   pickable: true,
   fields: {
     name: f.text('名称', { required: true, maxLength: 100 }),
+    projectId: f.ref('项目', 'project'),
     isPublic: f.boolean('在网站上公开', { hint: '只有标为“已获授权”的照片会出现在网站上' }),
     /** The chosen cover, or else the first photo. */
     coverPhotoId: f.text('封面', DERIVED),
@@ -30,7 +32,7 @@ export const album = defineRecord({
     photoCount: f.integer('照片数', DERIVED),
   },
   title: 'name',
-  filters: { name: 'contains', isPublic: 'equals' },
+  filters: { name: 'contains', isPublic: 'equals', projectId: 'equals' },
 });
 
 export const photo = defineRecord({

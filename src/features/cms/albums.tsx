@@ -23,7 +23,7 @@ export const TILES = 'repeat(auto-fill, minmax(min(200px, 45%), 1fr))';
 export function AlbumDialog({ dto, onClose }: { dto?: Album; onClose: (saved?: Dto) => void }): ReactNode {
   return (
     <FormDialog title={dto ? '编辑相册' : '新建相册'} record={album} dto={dto} onClose={onClose}>
-      <Inputs of={album} names={['name', 'isPublic']} />
+      <Inputs of={album} names={['name', 'projectId', 'isPublic']} />
     </FormDialog>
   );
 }
@@ -73,7 +73,7 @@ export function Albums(): ReactNode {
   return (
     <Page actions={create}>
       <Panel py={{ base: 3, md: 4 }} px={4}>
-        <FilterBar list={list} names={['keyword', 'isPublic']} />
+        <FilterBar list={list} names={['keyword', 'projectId', 'isPublic']} />
       </Panel>
       <Loaded query={list.rows}>
         {({ items, totalCount }) => (

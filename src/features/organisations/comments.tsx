@@ -49,6 +49,7 @@ function CommentLine({ comment }: { comment: Comment }): ReactNode {
         <Span color="fg.muted" fontSize="xs">
           <FromNow time={creationTime} />
         </Span>
+        {titles.projectId && <Badge>{titles.projectId}</Badge>}
         {isHidden && <Badge colorPalette="gray">已隐藏</Badge>}
         <Spacer />
         {may('Edit') && <RowButton verb={isHidden ? '显示' : '隐藏'} of="这条评价" onClick={() => toggle.mutate()} />}
@@ -105,7 +106,7 @@ export function Comments({ unitId }: { unitId: number }): ReactNode {
           onClose={() => setWriting(false)}
         >
           <ScoreInput />
-          <Inputs of={orgComment} names={['content']} />
+          <Inputs of={orgComment} names={['projectId', 'content']} />
         </FormDialog>
       )}
     </Panel>
