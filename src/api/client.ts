@@ -77,12 +77,10 @@ function configOf(call: Call, input: unknown): AxiosRequestConfig {
   return { method: call.method, url, [hasBody ? 'data' : 'params']: input };
 }
 
-export async function request<C extends Call>(
-  call: C,
-  input: InputOf<C>,
-  options?: RequestOptions,
-): Promise<OutputOf<C>> {
-  const write = JSON.stringify([call.path, input]);
+const identityOf = (call: Call, input: unknown): string => JSON.stringify([call.path, input]);
+
+async function send<C extends Call>(call: C, input: InputOf<C>, options?: RequestOptions): Promise<OutputOf<C>> {
+  const write = identityOf(call, input);
   const key = call.method === 'GET' ? undefined : (unanswered.get(write) ?? newKey());
   unanswered.delete(write);
   try {
@@ -96,6 +94,26 @@ export async function request<C extends Call>(
     const { status = 0 } = error as Partial<ApiError>;
     if (key && (status === 0 || status >= 500)) unanswered.set(write, key);
     throw error;
+  }
+}
+
+/** The latest write, until it is answered. A double click can outrun the render that disables its button. */
+let underWay: { write: string; answer: Promise<unknown> } | undefined;
+
+export async function request<C extends Call>(
+  call: C,
+  input: InputOf<C>,
+  options?: RequestOptions,
+): Promise<OutputOf<C>> {
+  // A request that its caller may abort is not shared with another.
+  if (call.method === 'GET' || options?.signal) return send(call, input, options);
+  const write = identityOf(call, input);
+  if (underWay?.write !== write) underWay = { write, answer: send(call, input, options) };
+  const { answer } = underWay;
+  try {
+    return (await answer) as OutputOf<C>;
+  } finally {
+    if (underWay?.answer === answer) underWay = undefined;
   }
 }
 

@@ -29,6 +29,13 @@ async function startArticle(page: Page, title: string) {
   await bodyOf(page).click();
 }
 
+/** A double click whose second half comes before the page has drawn the first. */
+const clickTwice = (page: Page, name: string) =>
+  button(page, name).evaluate((element: HTMLElement) => {
+    element.click();
+    element.click();
+  });
+
 async function save(page: Page) {
   await button(page, '保存').click();
   await expect(heading(page)).toHaveText('文章预览');
@@ -67,13 +74,17 @@ test('an editor writes an article, publishes it to the website and takes it down
   await button(page, '下方加行').click();
   await expect(table.locator('tr')).toHaveCount(6);
   await expectFinished(page);
-  await save(page);
+  await clickTwice(page, '保存');
+  await expect(heading(page)).toHaveText('文章预览');
 
   const id = idIn(page);
+  const { title } = await editor.call('CmsContent/Get', { id });
+  expect((await editor.call('CmsContent/GetAll', { keyword: title })).totalCount).toBe(1);
   const fromWebsite = () => request.get(`/api/public/Default/articles/${id}`);
   expect((await fromWebsite()).status()).toBe(404);
-  await button(page, '发布').click();
+  await clickTwice(page, '发布');
   await expect(page.getByText('网站上可以看到这篇文章')).toBeVisible();
+  expect(await page.getByText('不能发布').count()).toBe(0);
   await expectFinished(page);
   const { content } = (await (await fromWebsite()).json()).result;
   for (const part of [

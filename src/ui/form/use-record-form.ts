@@ -89,7 +89,10 @@ export function useRecordForm({
     return request(calls.update, { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 });
   }
 
+  // `isPending` arrives a render later, which is too late for the second half of a double click.
+  const isWriting = useRef(false);
   const { mutate, isPending, error } = useMutation({
+    onSettled: () => void (isWriting.current = false),
     mutationFn: async () => {
       setConflict(undefined);
       const saved = await write();
@@ -118,8 +121,13 @@ export function useRecordForm({
   });
 
   function save(wanted: Stage, isRestReady = true): void {
+    if (isWriting.current) return;
     stage.current = wanted;
-    if (!isPending) void form.handleSubmit(() => isRestReady && mutate())();
+    void form.handleSubmit(() => {
+      if (!isRestReady || isWriting.current) return;
+      isWriting.current = true;
+      mutate();
+    })();
   }
   function discard(): void {
     form.reset(base.values);
