@@ -80,6 +80,20 @@ test('a reviewer takes over tasks, decides on a phone with a saved opinion and a
   await expect(leaving.getByText('已把 1 项待办交给测接')).toBeVisible();
 
   await page.getByRole('link', { name: '1 项待办' }).click();
+  // The back button, the page's own button and the top bar each lead from the record to the queue.
+  for (const leave of [
+    () => page.goBack(),
+    () => button(page, '返回列表').click(),
+    async () => {
+      await page.getByRole('link', { name: '审批单' }).click();
+      await expect(heading(page)).toHaveText('打印审批单');
+      await page.getByRole('link', { name: '1 项待办' }).click();
+    },
+  ]) {
+    await button(page, /^采购打印机/).click();
+    await expect(button(page, '同意')).toBeVisible();
+    await leave();
+  }
   await button(page, /^采购打印机/).click();
   await button(page, '同意').click();
   await button(page, '填入“已核对，同意”').click();

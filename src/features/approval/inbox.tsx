@@ -1,7 +1,8 @@
 import { Box, Button, Flex, Grid, Kbd, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronLeft, CircleCheck, SearchX } from 'lucide-react';
-import { use, useEffect, useState, type ReactNode } from 'react';
+import { use, useEffect, useRef, useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { inboxCalls, inboxes, type Inbox, type InboxItem } from '@/domain/approval/calls';
 import { auditPhases, type AuditPhase, type MatterType } from '@/domain/approval/enums';
@@ -111,9 +112,10 @@ function Arrangements(): ReactNode {
 
 /** The queue beside the record. On a phone the two take turns. */
 export function InboxPage(): ReactNode {
-  const state = useUrlState(50);
-  const { params, page, pageSize, set } = state;
   const isMobile = useIsMobile();
+  // On a phone a remembered record would hide the queue.
+  const state = useUrlState(50, isMobile ? 'item' : undefined);
+  const { params, page, pageSize, set } = state;
   const box = (Object.keys(inboxes) as Inbox[]).find((name) => name === params.box) ?? 'Waiting';
   const filters = {
     keyword: params.keyword,
@@ -138,7 +140,15 @@ export function InboxPage(): ReactNode {
   });
   const current = listed ?? (isLinked ? linked.data : undefined);
   if (current && current !== held) setHeld(current);
-  const open = (item: InboxItem | undefined): void => set({ page: params.page ?? '', item: item?.id ?? '' });
+  const navigate = useNavigate();
+  const isQueueBehind = useRef(false);
+  /** On a phone the record is a step of its own, so that the back button returns to the queue. */
+  function open(item: InboxItem | undefined): void {
+    if (isMobile && current && !item && isQueueBehind.current) return void navigate(-1);
+    const isNewStep = isMobile && !current && item !== undefined;
+    if (isNewStep) isQueueBehind.current = true;
+    set({ page: params.page ?? '', item: item?.id ?? '' }, { isNewStep });
+  }
   useEffect(() => (!isMobile && !current && !isLinked && items[0] ? open(items[0]) : undefined));
 
   const index = current ? items.indexOf(current) : -1;

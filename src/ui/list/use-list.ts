@@ -14,30 +14,40 @@ export const PAGE_SIZES = [10, 20, 50, 100];
 export interface UrlState {
   params: Record<string, string>;
   /** An empty value removes its parameter. Any change but of the page returns to the first. */
-  set: (changes: Record<string, string>) => void;
+  set: (changes: Record<string, string>, options?: { isNewStep?: boolean }) => void;
   reset: () => void;
   page: number;
   pageSize: number;
 }
 
-/** State that lives in the address, and comes back when the screen is opened again without any. */
-export function useUrlState(defaultPageSize = 20): UrlState {
+function without(search: string, name?: string): string {
+  const params = new URLSearchParams(search);
+  if (name === undefined || !params.has(name)) return search;
+  params.delete(name);
+  return String(params) && `?${params}`;
+}
+
+/**
+ * State that lives in the address, and comes back, but for the `forgotten` parameter, when the screen is opened again
+ * without any. The back button undoes only a change made with `isNewStep`.
+ */
+export function useUrlState(defaultPageSize = 20, forgotten?: string): UrlState {
   const { pathname, search: inAddress, key } = useLocation();
   const navigate = useNavigate();
   const [opened] = useState(() => ({ key, search: inAddress || recallList(pathname) }));
   const search = key === opened.key ? opened.search : inAddress;
-  const go = (next: string): void =>
-    void navigate({ search: next }, { replace: true, preventScrollReset: true, flushSync: true });
+  const go = (next: string, isNewStep = false): void =>
+    void navigate({ search: next }, { replace: !isNewStep, preventScrollReset: !isNewStep, flushSync: true });
   useEffect(() => {
-    rememberList(pathname, search);
+    rememberList(pathname, without(search, forgotten));
     if (search !== inAddress) void navigate({ search }, { replace: true });
-  }, [pathname, search, inAddress, navigate]);
+  }, [pathname, search, inAddress, forgotten, navigate]);
 
   const params = Object.fromEntries(new URLSearchParams(search));
   return {
     params,
     // From the address as it is now, since two inputs may settle before the next render.
-    set: (changes) =>
+    set: (changes, options) =>
       go(
         String(
           new URLSearchParams(
@@ -48,6 +58,7 @@ export function useUrlState(defaultPageSize = 20): UrlState {
             }).filter(([, value]) => value !== ''),
           ),
         ),
+        options?.isNewStep,
       ),
     reset: () => go(''),
     page: Math.min(Math.max(Math.trunc(Number(params.page)) || 1, 1), 1e6),
