@@ -67,6 +67,9 @@ test('an invite arrives by e-mail; its application is refused, corrected and app
     roles: ['伙伴'],
     organizationUnit: { id, displayName: input.displayName, organizationType: 'Partner' },
   });
+  // The refusal and the welcome were each said once, by the application's own letters.
+  expect((await partner.call('Notice/GetAll')).items).toEqual([]);
+  expect(mailbox.to(address).filter(({ subject }) => /已通过|欢迎/.test(subject!))).toHaveLength(1);
 });
 
 test('a returned application carries on in the same run', async () => {

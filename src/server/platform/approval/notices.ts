@@ -83,6 +83,8 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   if (!hasMoved) return;
   if (phase === 'Blocked')
     await notify(context, 'Blocked', { userIds: await overseersOf(context, approval), values, link });
+  // Someone who is applying to join hears the result from the application's own letters.
+  if (approval.people.get(run.applicantId)?.isApplying) return;
   if (phase === 'Returned' || phase === 'Rejected' || phase === 'Approved')
     await notify(context, phase, { userIds: [run.applicantId], values, link });
 }

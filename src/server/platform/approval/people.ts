@@ -9,6 +9,8 @@ export type Person = {
   fullName: string;
   isActive: boolean;
   isStaff: boolean;
+  /** Of an organisation that has not been admitted, and so unable to sign in. */
+  isApplying: boolean;
   roleIds: number[];
   unitIds: number[];
   departmentIds: string[];
@@ -56,7 +58,9 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
       (select agent_user_id from audit_agencies
        where user_id = u.id and ${chinaDate(now)} between start_date and end_date limit 1) as "agentId",
       exists (select from user_units m join organization_units o on o.id = m.unit_id
-              where m.user_id = u.id and o.organization_type = 'Foundation') as "isStaff"
+              where m.user_id = u.id and o.organization_type = 'Foundation') as "isStaff",
+      exists (select from user_units m join organization_units o on o.id = m.unit_id
+              where m.user_id = u.id and o.status in ('Applying', 'Refused')) as "isApplying"
     from users u order by u.id`);
   const { id, parentId, leaderUserId } = departments;
   return new People(rows, await tx.select({ id, parentId, leaderUserId }).from(departments));
