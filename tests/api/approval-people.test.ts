@@ -71,6 +71,9 @@ describe('the department leader', () => {
     const { leader, member, top, unit } = await tree();
     const { items } = await admin.call('User/GetAll', { departmentId: top.id, sorting: 'id' });
     expect(items).toMatchObject([{ id: leader.id, titles: { departmentIds: '项目部' } }, { id: member.id }]);
+    const other = await tree();
+    const inAny = async (...departments: string[]) => (await admin.call('User/GetAll', { departments })).totalCount;
+    expect([await inAny(unit.id), await inAny(top.id, unit.id), await inAny(unit.id, other.top.id)]).toEqual([2, 2, 4]);
     await expect(admin.call('Department/Update', { ...top, parentId: unit.id })).rejects.toThrow(
       '400 上级不能是它自己或它的下级',
     );

@@ -52,6 +52,7 @@ export const user = defineRecord({
     organizationUnitId: f.integer('机构'),
     roleName: f.text('角色'),
     departmentId: f.ref('部门', 'department'),
+    departments: f.refs('任一部门', 'department'),
   },
 });
 

@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, ne, sql, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
@@ -143,6 +143,7 @@ export const userType = recordType(user, users, {
   filters: {
     roleName: hasRole,
     departmentId: isInDepartment,
+    departments: (ids) => or(...ids.map(isInDepartment)),
     organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)),
   },
   listed: () => isAdmitted,
