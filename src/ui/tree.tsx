@@ -45,7 +45,7 @@ function Branch<Node extends { id: string; children: Node[] }>({
         >
           <Icon as={ChevronRight} rotate={isOpen ? '90deg' : undefined} />
         </IconButton>
-        <Flex flex="1 1 8em" minW={0} align="center" columnGap={2} wrap="wrap" py={1}>
+        <Flex flex="1 1 11em" minW={0} align="center" columnGap={2} wrap="wrap" py={1}>
           <Span fontWeight={depth === 0 ? 'medium' : undefined} overflowWrap="anywhere">
             {nameOf(node)}
           </Span>

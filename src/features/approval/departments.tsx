@@ -46,7 +46,7 @@ function Departments({ all, onEdit }: { all: Department[]; onEdit: (editing: Edi
       nameOf={({ displayName }) => displayName}
       describe={describe}
       actions={(dto) => (
-        <Flex direction={{ base: 'column', md: 'row' }}>
+        <Flex>
           {may('Create') && (
             <RowButton verb="添加下级" of={dto.displayName} onClick={() => onEdit({ parentId: dto.id })} />
           )}

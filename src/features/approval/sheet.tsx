@@ -31,15 +31,18 @@ const PRINTING = `
 const PAPER = {
   width: 'full',
   maxW: '210mm',
+  // A phone scrolls the sheet sideways rather than crush its columns.
+  minW: '160mm',
   mx: 'auto',
   p: { base: 4, md: '16mm' },
   bg: 'white',
   color: 'black',
   fontSize: '10pt',
   shadow: 'sm',
-  _print: { maxW: 'none', p: '1px', shadow: 'none' },
+  _print: { minW: 0, maxW: 'none', p: '1px', shadow: 'none' },
   '& table': { width: 'full', tableLayout: 'fixed', borderCollapse: 'collapse' },
   '& :is(th, td)': { border: '1px solid #444', px: 2, py: 1.5, overflowWrap: 'anywhere', whiteSpace: 'pre-wrap' },
+  '& table[data-lines]': { tableLayout: 'auto', '& :is(th, [data-figure])': { whiteSpace: 'nowrap' } },
   '& th': { fontWeight: 'medium', bg: '#f3f3f3', textAlign: 'start' },
   '& tr': { breakInside: 'avoid' },
   '& h3': { mt: 5, mb: 1.5, fontWeight: 'semibold', breakAfter: 'avoid' },
@@ -94,6 +97,8 @@ const Columns = ({ widths }: { widths: number[] }): ReactNode => (
   </colgroup>
 );
 
+const FIGURES = new Set(['money', 'integer', 'decimal', 'date']);
+
 function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNode {
   return fieldsOf(record).map(([name, field]) => {
     if (field.kind !== 'structured' || !field.lines) return null;
@@ -105,7 +110,7 @@ function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNo
       items.length > 0 && (
         <Fragment key={name}>
           <h3>{field.label}</h3>
-          <table aria-label={field.label}>
+          <table aria-label={field.label} data-lines>
             <thead>
               <tr>
                 {columns.map(([key, { label }]) => (
@@ -117,7 +122,9 @@ function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNo
               {items.map((line) => (
                 <tr key={line.id}>
                   {columns.map(([key, cell]) => (
-                    <td key={key}>{formatField(cell, line[key])}</td>
+                    <td key={key} data-figure={FIGURES.has(cell.kind) || undefined}>
+                      {formatField(cell, line[key])}
+                    </td>
                   ))}
                 </tr>
               ))}
@@ -132,7 +139,7 @@ function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNo
 function Decisions({ log }: { log: LogEntry[] }): ReactNode {
   return (
     <table aria-label="审批记录">
-      <Columns widths={[18, 13, 14, 39, 16]} />
+      <Columns widths={[18, 13, 14, 38, 17]} />
       <thead>
         <tr>
           {['环节', '经办人', '结果', '意见', '时间'].map((label) => (
@@ -257,7 +264,17 @@ function Sheet({ view: { record, paths }, id }: { view: RecordView; id: RecordId
           <Loaded query={status}>
             {(reply) => (
               <Loaded query={log}>
-                {({ items }) => <Paper record={record} dto={dto} status={reply} log={items} />}
+                {({ items }) => (
+                  <Box
+                    role="region"
+                    aria-label="审批单"
+                    tabIndex={0}
+                    mdDown={{ overflowX: 'auto' }}
+                    _print={{ overflow: 'visible !important' }}
+                  >
+                    <Paper record={record} dto={dto} status={reply} log={items} />
+                  </Box>
+                )}
               </Loaded>
             )}
           </Loaded>

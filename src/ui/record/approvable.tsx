@@ -71,13 +71,11 @@ function Progress({
       完整流程
     </TextLink>
   );
+  // A record that has a flow has a log too, which may still be on its way.
+  const nothing = status.flowId ? <Loading /> : <Text color="fg.muted">还没有提交审批。</Text>;
   return (
     <Panel title="审批进度" actions={routeLink}>
-      {log.length === 0 ? (
-        <Text color="fg.muted">还没有提交审批。</Text>
-      ) : (
-        <Trail label="审批进度" log={log} steps={ahead} />
-      )}
+      {log.length === 0 ? nothing : <Trail label="审批进度" log={log} steps={ahead} />}
       {status.copyNames.length > 0 && (
         <Text mt={4} color="fg.muted" fontSize="xs">
           已抄送：{status.copyNames.join('、')}

@@ -24,6 +24,7 @@ export const prose: SystemStyleObject = {
   '& hr': { borderTop: '1px solid #c8d0d9' },
   '& table': { borderCollapse: 'collapse', width: '100%' },
   '& :is(td, th)': { border: '1px solid #c8d0d9', padding: '0.3em 0.6em', minWidth: '4em', verticalAlign: 'top' },
+  '& tr': { height: '2.4em' },
   '& th': { bg: '#f3f5f7', fontWeight: 600, textAlign: 'start' },
   '& strong': { fontWeight: 700 },
   '& :is(em, .italic)': { fontStyle: 'italic' },
