@@ -39,7 +39,7 @@ export function FillableList(): ReactNode {
                     borderBottomWidth={1}
                     borderColor="border.muted"
                   >
-                    <Box flex="1 1 200px" minW={0}>
+                    <Box flex="1 1 280px" minW={0}>
                       <Text fontWeight="medium">{formName}</Text>
                       <Text color="fg.muted" lineClamp={2}>
                         {description}
