@@ -29,7 +29,13 @@ beforeAll(async () => {
   partner = await home.hire('partner', ['伙伴', '财务', 'Admin'], { organizationUnitIds: [partnerUnitId] });
 });
 
-const standard = recordTypes.filter(({ record }) => !record.withoutStandardCalls && !record.readOnly);
+// All types take minutes, so they run on PostgreSQL (`npm run test:full`) or with ALL_TYPES=1.
+// Otherwise one of each shape stands for them.
+const TYPICAL = ['user', 'organizationUnit', 'matter', 'donation', 'inventoryIn', 'cmsContent', 'externalProposal'];
+const isFull = Boolean(process.env.TEST_DATABASE_URL ?? process.env.ALL_TYPES);
+const standard = recordTypes.filter(
+  ({ record }) => !record.withoutStandardCalls && !record.readOnly && (isFull || TYPICAL.includes(record.name)),
+);
 
 describe.each(standard.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
   const { service } = record;
