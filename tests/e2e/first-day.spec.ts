@@ -32,7 +32,7 @@ async function importAll(page: Page, name: string) {
 }
 
 async function addColleague(page: Page, userName: string, [surname, name]: string, role: string) {
-  await page.getByRole('link', { name: '新建' }).click();
+  await page.getByRole('link', { name: '新建', exact: true }).click();
   for (const [label, text] of Object.entries({ 姓: surname!, 名: name!, 账号: userName, 初始密码: DEMO_PASSWORD })) {
     await page.getByLabel(new RegExp(`^${label}`)).fill(text);
   }
@@ -44,7 +44,7 @@ async function addColleague(page: Page, userName: string, [surname, name]: strin
 
 async function designFlow(page: Page) {
   await page.getByRole('link', { name: '审批流程' }).click();
-  await page.getByRole('link', { name: '新建' }).click();
+  await page.getByRole('link', { name: '新建', exact: true }).click();
   await page.getByLabel('流程名称').fill('两级审批');
   await page.getByLabel('适用单据').selectOption('捐赠收入');
   for (const [index, [desc, typed, option]] of [

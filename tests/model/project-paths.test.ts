@@ -61,7 +61,8 @@ async function play(kind: ProjectType) {
   return {
     /** `isOvertaken`: the next move is a progress report, which must be under review before this summary passes. */
     async move(type: StageEvent, isOvertaken: boolean) {
-      const [service, report] = kind === 'External' ? of('progress', { startDate: '2026-04-01' }) : of('summary', { isFinal: false });
+      const [service, report] =
+        kind === 'External' ? of('progress', { startDate: '2026-04-01' }) : of('summary', { isFinal: false });
       if (type === 'SummaryApproved' && isOvertaken)
         await admin.call(`${service}/StartAudit`, {
           id: (waiting = (await admin.call(`${service}/Create`, report)).id),
