@@ -44,6 +44,8 @@ async function addColleague(page: Page, userName: string, [surname, name]: strin
 
 async function designFlow(page: Page) {
   await page.getByRole('link', { name: '审批流程' }).click();
+  // The last page stays until the next has loaded, and it has a 新建 too.
+  await expect(heading(page)).toHaveText('审批流程');
   await page.getByRole('link', { name: '新建', exact: true }).click();
   await page.getByLabel('流程名称').fill('两级审批');
   await page.getByLabel('适用单据').selectOption('捐赠收入');
