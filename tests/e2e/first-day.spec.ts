@@ -109,7 +109,7 @@ test('a new foundation adds colleagues, imports its donations, has them approved
 
   await admin.getByRole('link', { name: '爱心人士' }).click();
   await expect(admin.getByText('陈芸退回了这条记录：回单上是 1,300.50 元')).toBeVisible();
-  await admin.getByRole('link', { name: '编辑' }).click();
+  await admin.getByRole('link', { name: '编辑', exact: true }).click();
   await admin.getByLabel('金额').fill('1300.5');
   await decide(admin, '重新提交');
 

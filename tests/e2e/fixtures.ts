@@ -61,21 +61,31 @@ export async function expectFinished(page: Page) {
 interface Fixtures {
   /** A browser of its own, signed in and on the page. An uncaught error in it fails the test. */
   open: (userName: string, path?: string, options?: BrowserContextOptions) => Promise<Page>;
-  /** The API of the worker's demo. */
+  demoUrl: string;
+  /** The API of the file's demo. */
   api: (userName: string) => Promise<Client>;
   /** A server of the test's own, stopped when it ends. */
   serve: typeof startServer;
 }
 
-export const test = base.extend<Fixtures, { demoUrl: string }>({
-  demoUrl: [
+type Server = Awaited<ReturnType<typeof startServer>>;
+
+export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<string> }>({
+  // Each file starts from a fresh demo, so no test depends on which files its worker happened to run before.
+  demoFor: [
     async ({ browserName: _browserName }, provide) => {
-      const server = await startServer({ DATA_DIR: copyOf('demo') }, '--demo');
-      await provide(server.url);
-      await server.stop();
+      let current: { file: string; server: Server } | undefined;
+      await provide(async (file) => {
+        if (current?.file === file) return current.server.url;
+        await current?.server.stop('SIGKILL');
+        current = { file, server: await startServer({ DATA_DIR: copyOf('demo') }, '--demo') };
+        return current.server.url;
+      });
+      await current?.server.stop('SIGKILL');
     },
     { scope: 'worker' },
   ],
+  demoUrl: async ({ demoFor }, provide, { file }) => provide(await demoFor(file)),
   baseURL: ({ demoUrl }, provide) => provide(demoUrl),
   api: ({ demoUrl }, provide) => provide((userName) => new Client(demoUrl).signIn(userName, DEMO_PASSWORD)),
 
@@ -96,7 +106,7 @@ export const test = base.extend<Fixtures, { demoUrl: string }>({
   },
 
   async serve({ browserName: _browserName }, provide) {
-    const servers: Awaited<ReturnType<typeof startServer>>[] = [];
+    const servers: Server[] = [];
     await provide(async (...args) => servers[servers.push(await startServer(...args)) - 1]!);
     for (const server of servers) await server.stop();
   },

@@ -144,7 +144,7 @@ test('someone in two organisations switches, and the menu, logo and data follow'
   await page.getByRole('main').getByRole('link', { name: '机构资料' }).click();
   await expect(heading(page)).toContainText('兼职的伙伴');
   await expect(menu).not.toContainText('伙伴邀请');
-  await page.getByRole('link', { name: '编辑' }).click();
+  await page.getByRole('link', { name: '编辑', exact: true }).click();
   await page.locator('input[type=file]').setInputFiles({
     name: '标志.png',
     mimeType: 'image/png',

@@ -30,7 +30,7 @@ test('amounts typed with a Chinese keyboard survive saving twice', async ({ open
     for (const remark of ['一', '二']) {
       await page.getByLabel('备注').fill(remark);
       await button(page, '保存草稿').click();
-      await page.getByRole('link', { name: '编辑' }).click();
+      await page.getByRole('link', { name: '编辑', exact: true }).click();
       await expect(page.getByLabel('金额')).toHaveValue(stored);
     }
   }
