@@ -3,6 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
 import { identity } from '@/features/identity/feature';
 import { organisations } from '@/features/organisations/feature';
+import { people } from '@/features/people/feature';
 import { useScreen } from '@/ui/page';
 import { mount } from './providers';
 import { routeOf } from './route-of';
@@ -25,7 +26,7 @@ function Frame(): ReactNode {
 
 /** The pages for people who have no account: no session, no menu. */
 export function mountPublicApp(): void {
-  const children = [organisations, identity].flatMap(({ publicScreens = [] }) => publicScreens).map(routeOf);
+  const children = [organisations, identity, people].flatMap(({ publicScreens = [] }) => publicScreens).map(routeOf);
   const router = createBrowserRouter([
     {
       element: <Frame />,

@@ -9,6 +9,7 @@ import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
 import { organisations } from '@/features/organisations/feature';
+import { people } from '@/features/people/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
 import { projects } from '@/features/projects/feature';
@@ -24,6 +25,7 @@ const features = [
   approval,
   office,
   projects,
+  people,
   finance,
   cms,
   organisations,

@@ -14,6 +14,8 @@ export function useViewer(): Viewer {
   return viewer;
 }
 
+export const useIsStaff = (): boolean => useViewer().organizationUnit.organizationType === 'Foundation';
+
 /** Which of a type's actions to offer. The server checks each again. */
 export function useMay(record: Declaration): (action: PermissionAction | 'List') => boolean {
   // On a public page there is no viewer, and so no permission.

@@ -146,8 +146,8 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     // Names alone are open to all staff, for pickers, and so is the menu.
     const isOpenToStaff = /Lookup|GetAllUsers|GetUserListByRoleName|PermissionDefinition\/GetAll$/;
     const isOpenToAll = /DataDictionary\/Get(Tree|AllRoot|ListByParentId)$/;
-    // A partner picks the series that its application belongs to.
-    const isOpenToPartners = /ProjectSeries\/(Get|Lookup)/;
+    // A partner picks the series that its application belongs to, and reads about trainings.
+    const isOpenToPartners = /(ProjectSeries|Train)\/(Get|Lookup)/;
     const headerSets = [
       {},
       { ...PLATFORM, 'Abp-TenantId': String(home.tenantId) },

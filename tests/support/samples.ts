@@ -3,13 +3,13 @@ import * as xlsx from '@e965/xlsx';
 import { album } from '@/domain/cms/album';
 import { category } from '@/domain/cms/category';
 import { anchor } from '@/domain/cms/site';
-import { inventoryIn } from '@/domain/office/inventory';
 import { customForm } from '@/domain/forms/custom-form';
-import { creditCodeCheck } from '@/domain/values/credit-code';
+import { inventoryIn } from '@/domain/office/inventory';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
+import { creditCodeCheck } from '@/domain/values/credit-code';
+import { peopleParticulars, peopleSamples } from './people-samples';
 import { png } from './pictures';
-
 import { projectSamples } from './project-samples';
 
 export const fixturePath = (name: string) => new URL(`../fixtures/${name}`, import.meta.url).pathname;
@@ -64,6 +64,7 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
     keeperUserId: admin.id,
     items: [{ goods: `书包${no}`, quantity: 10, unitPrice: 80.5 }],
   }),
+  ...peopleParticulars,
   cmsCategory: (no) => ({ code: `c${no}` }),
   cmsAnchor: (no) => ({ name: `a${no}` }),
   friendLink: (no) => ({ link: `https://example.org/${no}` }),
@@ -101,6 +102,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
   }),
   ...projectSamples,
+  ...peopleSamples,
   async inventoryOut(foundation, reviewer) {
     const { admin } = foundation;
     const { id, items } = await admin.call('InventoryInForm/Create', sampleOf(inventoryIn, foundation));

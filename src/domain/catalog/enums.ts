@@ -5,16 +5,17 @@ import { importResults } from '@/domain/files/imports';
 import * as finance from '@/domain/finance/enums';
 import { organizationTypes } from '@/domain/identity/organization-unit';
 import { tenantAvailability } from '@/domain/identity/session';
+import { noticeKindLabels } from '@/domain/notices/kinds';
 import { itemConditions } from '@/domain/office/borrowing';
 import { inventoryPurposes, inventorySources } from '@/domain/office/inventory';
-import { transports } from '@/domain/office/travel';
-import { noticeKindLabels } from '@/domain/notices/kinds';
 import { matterKinds } from '@/domain/office/matter';
+import { transports } from '@/domain/office/travel';
 import * as projects from '@/domain/projects/enums';
 import type { Choices } from '@/domain/records/fields';
 import { formTypes } from '../forms/answers';
 import { optionSources } from '../forms/question';
 import { legalForms, unitStatuses } from '../identity/organization-unit';
+import { peopleEnums } from '../people/enums';
 
 /** The enums that the Enum service publishes, by type name. */
 export const enums: Readonly<Record<string, Choices>> = {
@@ -56,4 +57,5 @@ export const enums: Readonly<Record<string, Choices>> = {
   TaskState: projects.dutyStates,
   TenantAvailabilityState: tenantAvailability,
   Transport: transports,
+  ...peopleEnums,
 };

@@ -1,10 +1,11 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
-import { organisationPages, referencePages } from './organisations';
+import { approvalPages } from './approval';
 import { cmsPages } from './cms';
 import { officePages } from './office';
+import { organisationPages, referencePages } from './organisations';
+import { peoplePages } from './people';
 import { projectPages } from './projects';
-import { approvalPages } from './approval';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
 const LEADERS = ['理事长', '秘书长'] as const;
@@ -16,6 +17,7 @@ export const menu: readonly PageDefinition[] = [
   { name: 'Pages.Dashboard', label: '首页', icon: 'home', url: '/welcome', ...EVERYONE },
   { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
   ...projectPages,
+  ...peoplePages,
   officePages,
   ...organisationPages,
   {

@@ -6,8 +6,9 @@ export const LOGIN_PATH = '/account/login';
 export const CALLBACK_PATH = '/callback';
 export const APPLY_PATH = '/apply';
 export const REGISTER_PATH = '/account/register';
+export const VOLUNTEER_PATH = '/volunteer/apply';
 /** Pages for people who have no account yet. */
-export const PUBLIC_PATHS = [APPLY_PATH, REGISTER_PATH];
+export const PUBLIC_PATHS = [APPLY_PATH, REGISTER_PATH, VOLUNTEER_PATH];
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;
 /** The foundation that this browser last used, which the sign-in page offers first. */

@@ -4,16 +4,17 @@ import { finance } from '@/server/finance/area';
 import { office } from '@/server/office/area';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
 import { organisations } from '@/server/organisations/area';
+import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
 import type { Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
-import { projects } from '@/server/projects/area';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
+import { projects } from '@/server/projects/area';
 
-const areas = [platform, organisations, approvals, projects, office, cms, finance];
+const areas = [platform, organisations, approvals, projects, office, people, cms, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

@@ -4,4 +4,10 @@ const keyOf = (path: string): string => `shanlu.list:${path}`;
 
 export const rememberList = (path: string, search: string): void => sessionStorage.setItem(keyOf(path), search);
 export const recallList = (path: string): string => sessionStorage.getItem(keyOf(path)) ?? '';
-export const forgetList = (path: string): void => sessionStorage.removeItem(keyOf(path));
+
+/** The menu opens a list afresh, unless the list has asked for this. */
+export const keepList = (path: string): void => sessionStorage.setItem(`${keyOf(path)}:kept`, 'true');
+
+export function forgetList(path: string): void {
+  if (!sessionStorage.getItem(`${keyOf(path)}:kept`)) sessionStorage.removeItem(keyOf(path));
+}

@@ -1,7 +1,8 @@
 import { Box, Flex, IconButton, Menu, Portal, Spacer, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { Columns3, Download, Plus, SearchX, Upload } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useLocation } from 'react-router-dom';
 import { download } from '@/api/client';
 import { auditPhases } from '@/domain/approval/enums';
 import { callsOf } from '@/domain/records/calls';
@@ -17,6 +18,7 @@ import { useMay } from '../viewer';
 import { columnNamed, type Column, type ColumnName } from './columns';
 import { Cards, DataTable } from './data-table';
 import { FilterBar } from './filter-bar';
+import { keepList } from './list-memory';
 import { Pager } from './pager';
 import { nameOf, SelectionBar, useSelection, type Selection } from './selection';
 import { TabStrip } from './tab-strip';
@@ -38,6 +40,8 @@ interface ListPageProps<D extends Declaration> {
   /** Always applied, and not shown. */
   fixedFilters?: Record<string, string>;
   emptyTitle?: string;
+  /** Its filters, sort and page come back even when it is opened from the menu. */
+  keepsState?: boolean;
   /** For a type with statuses of its own. */
   tabs?: (list: ListState) => ReactNode;
   /** Makes rows selectable, and stands in place of the stock bulk actions. */
@@ -123,10 +127,13 @@ export function ListPage<D extends Declaration>({
   actions,
   fixedFilters,
   emptyTitle = `还没有${record.label}`,
+  keepsState,
   tabs,
   bulkActions,
 }: ListPageProps<D>): ReactNode {
   const list = useList(record, fixedFilters);
+  const { pathname } = useLocation();
+  useEffect(() => (keepsState ? keepList(pathname) : undefined), [keepsState, pathname]);
   const selection = useSelection(list);
   const may = useMay(record);
   const isMobile = useIsMobile();

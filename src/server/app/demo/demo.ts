@@ -2,14 +2,15 @@ import type { Runtime } from '@/server/platform/context';
 import { callerWithId } from '@/server/platform/identity/caller';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
-import { playCms } from './cms';
 import { playApprovalSetUp } from './approval';
+import { playCms } from './cms';
 import { playFinance } from './finance';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
 import { playProjects } from './projects';
 import { Stage } from './stage';
+import { playVolunteers } from './volunteers';
 
 /** A made-up foundation, with one person in each role and some months of work behind it. */
 export async function createDemo(runtime: Runtime): Promise<void> {
@@ -44,5 +45,6 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playApprovalSetUp(stage);
   await playFinance(stage);
   await playOffice(stage, await playProjects(stage, partnerUnitId));
+  await playVolunteers(stage);
   await playCms(stage);
 }

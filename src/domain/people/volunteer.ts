@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { byId, callsOf, typed } from '../records/calls';
+import { defineRecord, type Dto, type Input } from '../records/declaration';
+import { f } from '../records/fields';
+import { fieldsShape } from '../records/schemas';
+import { readMobile } from '../values/text';
+import { appCall, download, noInput } from '../wire/call';
+import { enumOf, integerId, listOf, uuid } from '../wire/params';
+import { sexes, volunteerStatuses, type VolunteerStatus } from './enums';
+
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    volunteer: true;
+  }
+}
+
+/** What volunteers say about themselves. */
+export const signUpFields = {
+  name: f.text('姓名', { required: true, maxLength: 50 }),
+  phoneNumber: f.text('手机', { required: true, identifier: true, format: readMobile }),
+  sex: f.choice('性别', sexes),
+  birthDate: f.date('出生日期'),
+  skills: f.text('特长'),
+  emergencyContact: f.text('紧急联系人', { hint: '姓名和电话' }),
+};
+
+export const volunteer = defineRecord({
+  name: 'volunteer',
+  label: '志愿者',
+  service: 'Volunteer',
+  permission: 'Pages.Volunteer',
+  addressedTo: 'organizationUnitId',
+  pickable: true,
+  exportable: true,
+  fields: {
+    ...signUpFields,
+    organizationUnitId: f.ref('机构', 'organizationUnit', { hint: '不选则为本机构' }),
+    insuredUntil: f.date('保险到期'),
+    status: f.choice('状态', volunteerStatuses, { computed: true, default: 'Pending' }),
+    opinion: f.longText('审核意见', { computed: true }),
+    serviceHours: f.decimal('服务时长（小时）', { computed: true, default: 0 }),
+    remark: f.longText('备注'),
+  },
+  title: 'name',
+  search: ['phoneNumber', 'skills'],
+  filters: { name: 'contains', phoneNumber: 'contains', organizationUnitId: 'equals', status: 'equals' },
+  unique: [['phoneNumber']],
+});
+export type Volunteer = Dto<typeof volunteer>;
+
+export const shiftFields = {
+  date: f.date('服务日期', { required: true, default: 'today' }),
+  hours: f.decimal('时长（小时）', { required: true, min: 0.01 }),
+  content: f.text('服务内容', { required: true }),
+};
+
+/** One spell of service. A volunteer's hours are the sum of these. */
+export const volunteerShift = defineRecord({
+  name: 'volunteerShift',
+  label: '志愿服务记录',
+  service: volunteer.service,
+  permission: volunteer.permission,
+  fields: {
+    volunteerId: f.ref('志愿者', 'volunteer', { required: true }),
+    ...shiftFields,
+    /** The id of the record that gave the hours; null when they were entered by hand. */
+    sourceId: f.text('来源', { internal: true }),
+  },
+  title: 'content',
+  unique: [['volunteerId', 'sourceId']],
+});
+
+/** The review has no flow. The server allows these moves, and the screens draw their buttons from them. */
+export const volunteerMoves = {
+  Pass: { label: '通过', from: ['Pending', 'Rejected', 'Left'], to: 'Approved' },
+  Reject: { label: '不通过', from: ['Pending'], to: 'Rejected' },
+  Leave: { label: '登记退出', from: ['Approved'], to: 'Left' },
+} as const satisfies Record<string, { label: string; from: VolunteerStatus[]; to: VolunteerStatus }>;
+export type VolunteerMove = keyof typeof volunteerMoves;
+
+export const movesFrom = (status: VolunteerStatus): VolunteerMove[] =>
+  (Object.keys(volunteerMoves) as VolunteerMove[]).filter((move) =>
+    volunteerMoves[move].from.some((from) => from === status),
+  );
+
+const call = appCall(volunteer.service);
+const dto = callsOf(volunteer).get.output;
+const shift = z.object({
+  id: z.string(),
+  date: z.string(),
+  hours: z.number(),
+  content: z.string(),
+  sourceId: z.string().nullable(),
+});
+export type Shift = z.output<typeof shift>;
+const ofUnit = z.object({ id: integerId.optional().describe("The organisation; the caller's if left out") });
+const shareCode = z.string().max(100);
+
+export const volunteerCalls = {
+  audit: call(
+    'POST',
+    'Audit',
+    z.object({
+      id: uuid,
+      action: z.enum(['Pass', 'Reject', 'Leave']),
+      opinion: z.string().trim().max(1000).optional(),
+    }),
+    dto,
+  ),
+  getCurrentUserStatus: call(
+    'GET',
+    'GetCurrentUserVolunteerStatus',
+    noInput,
+    z.object({ id: z.string().nullable(), status: enumOf(volunteerStatuses).nullable(), serviceHours: z.number() }),
+  ),
+  getShifts: call('GET', 'GetShifts', byId(volunteer), listOf(shift)),
+  addShift: call(
+    'POST',
+    'AddShift',
+    typed<{ id: string } & Input<typeof volunteerShift>>(z.object({ id: uuid, ...fieldsShape(shiftFields) })),
+    z.null(),
+  ),
+  deleteShift: call('DELETE', 'DeleteShift', z.object({ id: uuid, shiftId: uuid }), z.null()),
+  getShareLink: call('GET', 'GetShareLink', ofUnit, z.string()),
+  getShareCodeImage: appCall('OrganizationUnit')('GET', 'GetVolunteerApplyShareCodeImage', ofUnit, download),
+  /** A POST, so that the code stays out of addresses. */
+  openForm: call('POST', 'OpenSignUpForm', z.object({ shareCode }), z.object({ organizationName: z.string() })),
+  signUp: call(
+    'POST',
+    'SignUp',
+    typed<{ shareCode: string; hasConsented: boolean } & Input<typeof volunteer>>(
+      z.object({ shareCode, hasConsented: z.boolean(), ...fieldsShape(signUpFields) }),
+    ),
+    z.null(),
+  ),
+};

@@ -1,0 +1,243 @@
+import { Badge, Button, Flex, Image, Link, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { Printer, QrCode } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { request, urlOf } from '@/api/client';
+import { query } from '@/api/queries';
+import { volunteerStatuses, type VolunteerStatus } from '@/domain/people/enums';
+import {
+  movesFrom,
+  shiftFields,
+  volunteer,
+  volunteerCalls,
+  volunteerMoves,
+  type Shift,
+  type Volunteer,
+  type VolunteerMove,
+} from '@/domain/people/volunteer';
+import { f } from '@/domain/records/fields';
+import { CopyField } from '@/ui/copy-field';
+import { pathTo } from '@/ui/feature';
+import { CommandDialog } from '@/ui/form/command-dialog';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { TabStrip } from '@/ui/list/tab-strip';
+import type { ListState } from '@/ui/list/use-list';
+import { Confirm, Modal } from '@/ui/modal';
+import { LinkButton, Panel, QuietButton } from '@/ui/page';
+import { Fact, Facts, type Section } from '@/ui/record/facts';
+import { RecordPage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
+import { Loaded, Notice } from '@/ui/states';
+import { useToday } from '@/ui/today';
+import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
+import { CERTIFICATE_PATH, volunteerPaths } from './paths';
+
+const PERSON: Section<typeof volunteer> = {
+  of: volunteer,
+  title: '基本信息',
+  names: ['name', 'phoneNumber', 'sex', 'birthDate', 'skills', 'emergencyContact', 'insuredUntil', 'remark'],
+};
+
+const COLOURS: Record<VolunteerStatus, string> = { Pending: 'blue', Approved: 'green', Rejected: 'red', Left: 'gray' };
+const standing = ({ status }: Volunteer): ReactNode => (
+  <Badge colorPalette={COLOURS[status]}>{volunteerStatuses[status]}</Badge>
+);
+
+const TABS = Object.entries({ '': '全部', ...volunteerStatuses }).map(([value, label]) => ({ value, label }));
+
+function ShareDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { organizationUnit } = useViewer();
+  const unit = { id: organizationUnit.id };
+  const link = useQuery(query(volunteerCalls.getShareLink, unit));
+  const image = urlOf(volunteerCalls.getShareCodeImage, unit);
+  return (
+    <Modal title="志愿者报名二维码" size="sm" onClose={onClose}>
+      <Stack align="center">
+        <Image src={image} alt={`${organizationUnit.displayName}的志愿者报名二维码`} boxSize={56} />
+        <Link href={image} download variant="underline">
+          下载图片
+        </Link>
+      </Stack>
+      <Loaded query={link}>
+        {(text) => (
+          <CopyField label="报名链接" text={text} hint="用手机扫码就能填写，不需要账号。报名后出现在“待审核”里。" />
+        )}
+      </Loaded>
+    </Modal>
+  );
+}
+
+function Review({ person: { id, name, status }, size }: { person: Volunteer; size?: 'xs' }): ReactNode {
+  const [action, setAction] = useState<VolunteerMove>();
+  if (!useMay(volunteer)('Audit')) return null;
+  return (
+    <Flex gap={2}>
+      {movesFrom(status).map((move) => (
+        <QuietButton key={move} size={size} onClick={() => setAction(move)}>
+          {volunteerMoves[move].label}
+        </QuietButton>
+      ))}
+      {action && (
+        <CommandDialog
+          title={`${volunteerMoves[action].label}：${name}`}
+          label="确认"
+          fields={{ opinion: f.longText('意见', { maxLength: 1000 }) }}
+          send={({ opinion }) =>
+            request(volunteerCalls.audit, { id, action, opinion: String(opinion) }, { quiet: true })
+          }
+          onClose={() => setAction(undefined)}
+        />
+      )}
+    </Flex>
+  );
+}
+
+const REVIEW = {
+  id: 'review',
+  label: '审核',
+  width: 160,
+  cell: (person: Volunteer) => person.status === 'Pending' && <Review person={person} size="xs" />,
+};
+
+const statusTabs = ({ params, set }: ListState): ReactNode => (
+  <TabStrip label="状态" tabs={TABS} value={params.status ?? ''} onChange={(status) => set({ status })} />
+);
+
+export function List(): ReactNode {
+  const [isSharing, setSharing] = useState(false);
+  const isStaff = useIsStaff();
+  return (
+    <>
+      <ListPage
+        record={volunteer}
+        paths={volunteerPaths}
+        actions={
+          <QuietButton onClick={() => setSharing(true)}>
+            <QrCode /> 报名二维码
+          </QuietButton>
+        }
+        tabs={statusTabs}
+        columns={[
+          'name',
+          { id: 'standing', label: '状态', width: 90, cell: standing },
+          'phoneNumber',
+          'serviceHours',
+          'skills',
+          'organizationUnitId',
+          REVIEW,
+        ]}
+        moreColumns={['sex', 'insuredUntil', 'creationTime']}
+        filters={isStaff ? ['organizationUnitId', 'phoneNumber'] : ['phoneNumber']}
+      />
+      {isSharing && <ShareDialog onClose={() => setSharing(false)} />}
+    </>
+  );
+}
+
+export function Form(): ReactNode {
+  const isStaff = useIsStaff();
+  return (
+    <FormPage record={volunteer} paths={volunteerPaths}>
+      <Inputs {...PERSON} />
+      {isStaff && <Inputs of={volunteer} title="归属" names={['organizationUnitId']} />}
+    </FormPage>
+  );
+}
+
+function Shifts({ person: { id, status, serviceHours } }: { person: Volunteer }): ReactNode {
+  const shifts = useQuery(query(volunteerCalls.getShifts, { id }));
+  const mayEdit = useMay(volunteer)('Edit');
+  const [isAdding, setAdding] = useState(false);
+  const [doomed, setDoomed] = useState<Shift>();
+  const removal = (shift: Shift): ReactNode =>
+    mayEdit && !shift.sourceId ? (
+      <QuietButton size="xs" onClick={() => setDoomed(shift)}>
+        删除
+      </QuietButton>
+    ) : null;
+  const columns: PlainColumn<Shift>[] = [
+    { label: '服务内容', cell: ({ content }) => content },
+    { label: '日期', cell: ({ date }) => date },
+    { label: '小时', cell: ({ hours }) => hours, alignEnd: true },
+    { label: '操作', cell: removal, alignEnd: true },
+  ];
+  return (
+    <Panel
+      title={`服务时长：${serviceHours} 小时`}
+      actions={mayEdit && status === 'Approved' && <Button onClick={() => setAdding(true)}>记录时长</Button>}
+    >
+      <Loaded query={shifts}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <PlainTable label="志愿服务记录" columns={columns} items={items} />
+          ) : (
+            <Text color="fg.muted">还没有服务记录。</Text>
+          )
+        }
+      </Loaded>
+      {isAdding && (
+        <CommandDialog
+          title="记录时长"
+          fields={shiftFields}
+          send={(values) => request(volunteerCalls.addShift, { ...values, id }, { quiet: true })}
+          onClose={() => setAdding(false)}
+        />
+      )}
+      {doomed && (
+        <Confirm
+          title="删除这段时长"
+          label="删除"
+          size="sm"
+          danger
+          action={() => request(volunteerCalls.deleteShift, { id, shiftId: doomed.id }, { quiet: true })}
+          onClose={() => setDoomed(undefined)}
+        >
+          <Text>
+            {doomed.date} {doomed.content}，{doomed.hours} 小时。
+          </Text>
+        </Confirm>
+      )}
+    </Panel>
+  );
+}
+
+function VolunteerFacts(): ReactNode {
+  const { dto } = useShown(volunteer);
+  const today = useToday();
+  return (
+    <>
+      {dto.status === 'Approved' && dto.insuredUntil && dto.insuredUntil < today && (
+        <Notice status="warning">保险已于 {dto.insuredUntil} 到期，安排服务前请先续保。</Notice>
+      )}
+      <Facts
+        {...PERSON}
+        names={[...PERSON.names, 'organizationUnitId', 'opinion']}
+        lead={<Fact label="状态">{standing(dto)}</Fact>}
+      />
+      <Shifts person={dto} />
+    </>
+  );
+}
+
+function Actions(): ReactNode {
+  const { dto } = useShown(volunteer);
+  return (
+    <>
+      <Review person={dto} />
+      {dto.serviceHours > 0 && (
+        <LinkButton quiet to={pathTo(CERTIFICATE_PATH, dto.id)}>
+          <Printer /> 服务证明
+        </LinkButton>
+      )}
+    </>
+  );
+}
+
+export const Detail = (): ReactNode => (
+  <RecordPage record={volunteer} paths={volunteerPaths} actions={<Actions />}>
+    <VolunteerFacts />
+  </RecordPage>
+);

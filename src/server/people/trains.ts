@@ -1,0 +1,123 @@
+import { and, count, eq, ne, sql } from 'drizzle-orm';
+import { permissionTo } from '@/domain/identity/permissions';
+import { signUpStatuses } from '@/domain/people/enums';
+import { train, trainCalls, trainRecord, whyClosed } from '@/domain/people/train';
+import { outOfOrder } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
+import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { setComputed } from '@/server/platform/records/computed';
+import { announceChange } from '@/server/platform/records/history';
+import { findRow, getRecord, listRecords, loadRows } from '@/server/platform/records/read';
+import { may } from '@/server/platform/records/scope';
+import { conflict, forbidden, invalidField, taken } from '@/server/platform/refusal';
+import { trainRecords, trains } from './tables';
+
+type SignUp = Row<typeof trainRecord>;
+
+const holdsAPlace = ne(trainRecords.status, 'Cancel');
+
+export const trainType = recordType(train, trains, {
+  validate: (values) => [
+    ...outOfOrder(train, values, 'startTime', 'endTime'),
+    ...outOfOrder(train, values, 'signUpDeadline', 'endTime'),
+  ],
+  check(_context, { values: { capacity, signUpCount } }) {
+    if (capacity !== null && capacity < (signUpCount ?? 0))
+      throw invalidField('capacity', `已有 ${signUpCount} 人报名，名额不能比这少`);
+  },
+  async expand({ tx }, rows) {
+    const counts = await tx
+      .select({ trainId: trainRecords.trainId, total: count() })
+      .from(trainRecords)
+      .where(
+        and(
+          isAnyOf(
+            trainRecords.trainId,
+            rows.map(({ id }) => id),
+          ),
+          holdsAPlace,
+        ),
+      )
+      .groupBy(trainRecords.trainId);
+    const byTrain = new Map(counts.map(({ trainId, total }) => [trainId, total]));
+    return rows.map(({ id }) => ({ signUpCount: byTrain.get(id) ?? 0 }));
+  },
+});
+
+/** Places are counted after the lock is had, so of two who want the last one, the second sees it gone. */
+const lockTrain = async (context: Context, id: string): Promise<Row<typeof train>> =>
+  only(await loadRows(context, trainType, [id], true)) as Row<typeof train>;
+
+const isOrganiser = ({ caller }: Context): boolean => may(caller, 'Edit', train);
+
+/** All staff may sign up, so only organisers may touch a colleague's place. */
+function refuseUnlessOpenTo(context: Context, row: SignUp): void {
+  const { caller } = context;
+  if (isOrganiser(context)) return;
+  if (caller.isStaff && row.creatorUserId !== caller.userId)
+    throw forbidden('只有报名的人和培训的组织者可以改动这条报名');
+  if (row.status === 'Finished') throw conflict(`${row.name}已经参加了这次培训，记录不能改动`);
+}
+
+const announcePlaces = (context: Context, { ownerUnitId }: Pick<SignUp, 'ownerUnitId'>): Promise<void> =>
+  announceChange(context, train, 'dataUpdated', { ownerUnitId });
+
+export const trainRecordType = recordType(trainRecord, trainRecords, {
+  complete: (caller, { before }) => ({ organizationUnitId: before?.organizationUnitId ?? caller.unit.id }),
+  async check(context, { before, values: { trainId, phone, status } }) {
+    if (before) refuseUnlessOpenTo(context, before);
+    if (before && before.trainId !== trainId) throw invalidField('trainId', '不能换成另一场培训，请取消后重新报名');
+    const course = await lockTrain(context, trainId);
+    const isTwin = and(
+      eq(trainRecords.trainId, trainId),
+      eq(trainRecords.phone, phone),
+      holdsAPlace,
+      before && ne(trainRecords.id, before.id),
+    );
+    if (status !== 'Cancel' && (await context.tx.$count(trainRecords, isTwin)) > 0)
+      throw taken('phone', '这个手机号已经报名了这次培训');
+    const reason = before ? undefined : whyClosed(course, context.now, isOrganiser(context));
+    if (reason) throw conflict(`“${course.title}”${reason}`);
+  },
+  afterWrite: (context) => announcePlaces(context, { ownerUnitId: context.caller.unit.id }),
+  beforeDelete: refuseUnlessOpenTo,
+  afterDelete: announcePlaces,
+  filters: {
+    title: (title) =>
+      sql`${trainRecords.trainId} in (select ${trains.id} from ${trains} where ${contains(trains.title, title)})`,
+  },
+});
+
+export const trainRoutes: Route[] = [
+  route(trainCalls.cancel, needs(permissionTo('Edit', trainRecord)), async (context, { id }) => {
+    const row = await findRow(context, trainRecordType, id, true);
+    refuseUnlessOpenTo(context, row);
+    if (row.status !== 'SignedUp') throw conflict(`${row.name}的报名${signUpStatuses[row.status]}，不能取消`);
+    await setComputed(context, trainRecordType, row, { status: 'Cancel' });
+    await announcePlaces(context, row);
+    return getRecord(context, trainRecordType, id);
+  }),
+  stagedRoute(
+    trainCalls.setAttendance,
+    needs(permissionTo('Edit', train)),
+    ({ transact, input: { ids, hasAttended } }) =>
+      eachOnItsOwn(transact, ids, async (context, id) => {
+        const row = await findRow(context, trainRecordType, id, true);
+        if (row.status === 'Cancel') throw conflict('这条报名已取消');
+        const { startTime } = await findRow(context, trainType, row.trainId);
+        if (hasAttended && chinaDate(startTime) > chinaDate(context.now))
+          throw conflict('培训还没有开始，当天才能登记出勤');
+        await setComputed(context, trainRecordType, row, { status: hasAttended ? 'Finished' : 'SignedUp' });
+      }),
+  ),
+  route(trainCalls.getDetailByPortal, needs(trainRecord.permission), async (context, { trainId, id }) => {
+    if (!id && !trainId) throw invalidField('trainId', '请用 trainId 指定培训，或用 id 指定一条报名');
+    const [record = null] = id
+      ? [await getRecord(context, trainRecordType, id)]
+      : (await listRecords(context, trainRecordType, { trainId, createdByMe: true })).items;
+    return { train: await getRecord(context, trainType, record?.trainId ?? trainId ?? ''), record };
+  }),
+];

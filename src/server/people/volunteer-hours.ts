@@ -1,0 +1,102 @@
+import { and, asc, eq, sql, type SQL } from 'drizzle-orm';
+import { permissionTo } from '@/domain/identity/permissions';
+import { volunteerStatuses } from '@/domain/people/enums';
+import { volunteer, volunteerCalls, volunteerShift } from '@/domain/people/volunteer';
+import { missingFields } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import type { Context } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { setComputed } from '@/server/platform/records/computed';
+import { findRow, loadRows } from '@/server/platform/records/read';
+import { conflict, invalid, invalidField, notFound } from '@/server/platform/refusal';
+import { volunteerShifts } from './tables';
+import { volunteerType, type VolunteerRow } from './volunteers';
+
+const HOURS_IN_A_DAY = 24;
+
+export interface ServiceHours {
+  volunteerId: string;
+  date: string;
+  hours: number;
+  content: string;
+  /** The id of the record that gives the hours. Given again for the same volunteer, it replaces its earlier hours. */
+  sourceId?: string;
+}
+
+const lockVolunteer = async (context: Context, id: string): Promise<VolunteerRow> =>
+  only(await loadRows(context, volunteerType, [id], true)) as VolunteerRow;
+
+async function hoursWhere({ tx }: Context, where: SQL | undefined): Promise<number> {
+  const hours = sql`coalesce(sum(${volunteerShifts.hours}), 0)`.mapWith(Number);
+  return only(await tx.select({ hours }).from(volunteerShifts).where(where)).hours;
+}
+
+async function retotal(context: Context, row: VolunteerRow): Promise<void> {
+  await setComputed(context, volunteerType, row, {
+    serviceHours: await hoursWhere(context, eq(volunteerShifts.volunteerId, row.id)),
+  });
+}
+
+/** Adds hours to a registered volunteer's record. The caller has checked its own right to. */
+export async function addServiceHours(context: Context, shift: ServiceHours): Promise<void> {
+  const { tx, caller, now } = context;
+  const row = await lockVolunteer(context, shift.volunteerId);
+  if (row.status !== 'Approved')
+    throw conflict(`${row.name}的状态是“${volunteerStatuses[row.status]}”，只有在册的志愿者可以记录时长`);
+  await tx
+    .insert(volunteerShifts)
+    .values({ ...shift, searchKey: '', ownerUnitId: row.ownerUnitId, creatorUserId: caller.userId, creationTime: now })
+    .onConflictDoUpdate({
+      target: [volunteerShifts.tenantId, volunteerShifts.volunteerId, volunteerShifts.sourceId],
+      set: shift,
+    });
+  await retotal(context, row);
+}
+
+/** Takes back the hours that one record gave a volunteer. */
+export async function removeServiceHours(context: Context, volunteerId: string, sourceId: string): Promise<void> {
+  const row = await lockVolunteer(context, volunteerId);
+  await context.tx
+    .delete(volunteerShifts)
+    .where(and(eq(volunteerShifts.volunteerId, volunteerId), eq(volunteerShifts.sourceId, sourceId)));
+  await retotal(context, row);
+}
+
+const toEdit = needs(permissionTo('Edit', volunteer));
+
+export const hoursRoutes: Route[] = [
+  route(volunteerCalls.getShifts, needs(volunteer.permission), async (context, input) => {
+    await findRow(context, volunteerType, input.id);
+    const { id, date, hours, content, sourceId, volunteerId } = volunteerShifts;
+    return {
+      items: await context.tx
+        .select({ id, date, hours, content, sourceId })
+        .from(volunteerShifts)
+        .where(eq(volunteerId, input.id))
+        .orderBy(asc(date), asc(id)),
+    };
+  }),
+  route(volunteerCalls.addShift, toEdit, async (context, { id, date: given, hours, content }) => {
+    await findRow(context, volunteerType, id, true);
+    if (!hours || !content) throw invalid(missingFields(volunteerShift, { hours, content }, 'final'));
+    const date = given ?? chinaDate(context.now);
+    if (date > chinaDate(context.now)) throw invalidField('date', '服务日期不能晚于今天');
+    const earlier = await hoursWhere(context, and(eq(volunteerShifts.volunteerId, id), eq(volunteerShifts.date, date)));
+    if (earlier + hours > HOURS_IN_A_DAY)
+      throw invalidField('hours', `一天最多 24 小时，${date} 已记录 ${earlier} 小时`);
+    await addServiceHours(context, { volunteerId: id, date, hours, content });
+    return null;
+  }),
+  route(volunteerCalls.deleteShift, toEdit, async (context, { id, shiftId }) => {
+    const row = await findRow(context, volunteerType, id, true);
+    const [shift] = await context.tx
+      .delete(volunteerShifts)
+      .where(and(eq(volunteerShifts.id, shiftId), eq(volunteerShifts.volunteerId, id)))
+      .returning();
+    if (!shift) throw notFound('志愿服务');
+    if (shift.sourceId) throw conflict('这段时长来自活动，请在那项活动里修改');
+    await retotal(context, row);
+    return null;
+  }),
+];

@@ -1,0 +1,91 @@
+import { timingSafeEqual } from 'node:crypto';
+import { and, eq } from 'drizzle-orm';
+import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
+import { volunteer, volunteerCalls } from '@/domain/people/volunteer';
+import { missingFields } from '@/domain/records/read-field';
+import type { Context, Runtime, TenantContext } from '@/server/platform/context';
+import { qrCodeOf } from '@/server/platform/files/qr-code';
+import { announce } from '@/server/platform/http/live-events';
+import { needs, openRoute, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { organizationUnits, tenants } from '@/server/platform/identity/tables';
+import { inTenant } from '@/server/platform/identity/tenants';
+import { countAttempt } from '@/server/platform/identity/throttle';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
+import { sha256 } from '@/server/platform/vault';
+import { volunteers } from './tables';
+import { futureBirthDate } from './volunteers';
+
+// The form behind an organisation's QR code. The code names the tenant and the organisation, and is signed.
+
+const SIGN_UPS = { attempts: 200, minutes: 60, message: '这个网络上报名的次数太多，请稍后再试' };
+
+const shareCodeOf = ({ vault }: Runtime, tenantId: number, unitId: number): string =>
+  `${tenantId}.${unitId}.${vault.keyedHash(`volunteer:${tenantId}:${unitId}`).slice(0, 20)}`;
+
+async function shareLink(context: Context, unitId = context.caller.unit.id): Promise<string> {
+  const { tx, caller, runtime, tenantId } = context;
+  const isOpen = and(eq(organizationUnits.id, unitId), eq(organizationUnits.status, 'Active'));
+  if ((!caller.isStaff && unitId !== caller.unit.id) || (await tx.$count(organizationUnits, isOpen)) === 0)
+    throw notFound('机构');
+  return `${runtime.settings.publicUrl}${VOLUNTEER_PATH}#${shareCodeOf(runtime, tenantId, unitId)}`;
+}
+
+function inUnitOf<Result>(
+  runtime: Runtime,
+  shareCode: string,
+  work: (context: TenantContext, unit: { id: number; displayName: string }) => Promise<Result>,
+): Promise<Result> {
+  const gone = new Refusal(404, '这个报名链接无效或已停用，请向机构索取新的二维码');
+  const [tenantId = 0, unitId = 0] = shareCode.split('.').map(Number);
+  const [given, signed] = [shareCode, shareCodeOf(runtime, tenantId, unitId)].map(sha256);
+  if (!timingSafeEqual(Buffer.from(given ?? ''), Buffer.from(signed ?? ''))) throw gone;
+  return inTenant(runtime, tenantId, async (context) => {
+    const [own] = await context.tx.select().from(tenants);
+    const [unit] = await context.tx.select().from(organizationUnits).where(eq(organizationUnits.id, unitId));
+    if (!own?.isActive || unit?.status !== 'Active') throw gone;
+    return work(context, unit);
+  });
+}
+
+const toShare = needs(volunteer.permission);
+
+export const signUpRoutes: Route[] = [
+  route(volunteerCalls.getShareLink, toShare, (context, { id }) => shareLink(context, id)),
+  stagedRoute(
+    volunteerCalls.getShareCodeImage,
+    toShare,
+    async ({ transact, input }) =>
+      qrCodeOf(await transact((context) => shareLink(context, input.id)), '志愿者报名二维码'),
+    { acceptsCookie: true },
+  ),
+  openRoute(volunteerCalls.openForm, async ({ runtime, input }) =>
+    inUnitOf(runtime, input.shareCode, async (_context, unit) => ({ organizationName: unit.displayName })),
+  ),
+  openRoute(volunteerCalls.signUp, async ({ runtime, input: { shareCode, hasConsented, ...person }, http }) => {
+    const { name, phoneNumber, sex, birthDate, skills, emergencyContact } = person;
+    const errors = [
+      ...missingFields(volunteer, { name, phoneNumber }, 'final'),
+      ...futureBirthDate(birthDate, runtime.now()),
+      ...(hasConsented ? [] : [{ field: 'hasConsented', message: '请先同意机构保存您的报名信息' }]),
+    ];
+    if (!name || !phoneNumber || errors.length > 0) throw invalid(errors);
+    await countAttempt(runtime, { key: `volunteer:${http.request.ip}`, ...SIGN_UPS });
+    return inUnitOf(runtime, shareCode, async (context, { id: unitId }) => {
+      const placed = {
+        organizationUnitId: unitId,
+        ownerUnitId: unitId,
+        searchKey: searchKeyOf(name),
+        creationTime: context.now,
+      };
+      const added = await context.tx
+        .insert(volunteers)
+        .values({ name, phoneNumber, sex, birthDate, skills, emergencyContact, ...placed })
+        .onConflictDoNothing()
+        .returning({ id: volunteers.id });
+      if (added.length === 0) throw taken('phoneNumber', '这个手机号已经报过名，如需修改请联系机构');
+      await announce(context, { change: { event: 'dataCreated', service: volunteer.service }, unitId });
+      return null;
+    });
+  }),
+];
