@@ -44,7 +44,7 @@ const routeStep = z.object({
 });
 export type RouteStep = z.output<typeof routeStep>;
 
-const routePreview = z.object({
+export const routePreview = z.object({
   flowId: z.string(),
   flowDesc: z.string(),
   nodes: z.array(routeStep),
@@ -69,6 +69,8 @@ const auditStatus = z.object({
   changes: z.array(fieldChange),
   warnings: z.array(z.string()),
   seal: z.object({ hash: z.string(), problem: z.string().nullable() }).nullable(),
+  /** How many records are approved together with this one, itself included. */
+  batchSize: z.int(),
   /** With `actor`, what the browser's copy of the machine needs to draw the buttons. */
   run: runState,
   actor,
@@ -110,6 +112,9 @@ function declareAuditCalls<D extends Declaration>(record: D) {
   const dto = callsOf(record).get.output;
   const statusQuery = z.object({ audit: id.optional(), auditStatus: enumOf(auditStatuses).optional() });
   const withOpinion = typed<ById<D> & { opinion?: string }>(z.object({ id, opinion }));
+  const voiding = typed<ById<D> & { opinion?: string; wholeBatch?: boolean }>(
+    z.object({ id, opinion, wholeBatch: z.boolean().optional() }),
+  );
   const passingOn = typed<ById<D> & Reassignment & { taskId: string }>(reassignment.extend({ id, taskId: uuid }));
   const urging = typed<ById<D> & { opinion?: string; visit?: number }>(
     z.object({ id, opinion, visit: z.int32().optional() }),
@@ -122,7 +127,7 @@ function declareAuditCalls<D extends Declaration>(record: D) {
     bulkStartAudit: call('POST', 'BulkStartAudit', byIds(record), bulkOutcome),
     audit: call('POST', 'Audit', typed<ById<D> & Decision>(decision.extend({ id })), dto),
     withdraw: call('POST', 'Withdraw', withOpinion, dto),
-    void: call('POST', 'Void', withOpinion, dto),
+    void: call('POST', 'Void', voiding, dto),
     reassign: call('POST', 'Reassign', typed<ById<D> & Reassignment>(reassignment.extend({ id })), dto),
     transfer: call('POST', 'Transfer', passingOn, dto),
     addSigner: call('POST', 'AddSigner', passingOn, dto),

@@ -16,6 +16,8 @@ export interface Approval<Key extends string = string> {
   personal?: boolean;
   /** Its author may read it without the type's permission, as an outside applicant must. */
   openToAuthor?: boolean;
+  /** Many records may go through one approval. A type with `import` allows it unless this is false. */
+  batch?: boolean;
   /** Shown beside the record's title in the inbox. */
   summary?: readonly Key[];
 }
@@ -71,6 +73,9 @@ export type ApprovableDeclaration = Declaration & { approval: Approval };
 export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
 
 export const isExportable = (record: Declaration): boolean => isApprovable(record) || record.exportable === true;
+export const takesBatches = ({ approval, import: imports }: Declaration): boolean =>
+  approval !== undefined && (approval.batch ?? imports !== undefined);
+
 export const takesAttachments = (record: Declaration): boolean => record.attachments ?? isApprovable(record);
 
 const declared = new Map<string, Declaration>();

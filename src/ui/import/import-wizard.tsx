@@ -7,11 +7,12 @@ import { upload, urlOf } from '@/api/client';
 import { fileTooLarge, MAX_FILE_BYTES } from '@/domain/files/attachments';
 import type { ImportOptions, ImportReport } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
-import { fieldOf, type Declaration } from '@/domain/records/declaration';
+import { fieldOf, takesBatches, type Declaration } from '@/domain/records/declaration';
 import { Check } from '../inputs/controls';
 import { DropZone, ProgressLine } from '../inputs/drop-zone';
 import { Modal } from '../modal';
 import { QuietButton } from '../page';
+import { SubmitImport } from '../record/submit-batch';
 import { Empty, RefusalNotice } from '../states';
 import { FailedRowsLink, failuresIn, Preview } from './preview';
 
@@ -85,8 +86,9 @@ export function ImportWizard({
         <Empty
           icon={CircleCheck}
           title={`已导入 ${fresh} 条`}
-          hint={record.approval && '它们现在是草稿。在列表中勾选后，可以批量提交审批。'}
+          hint={record.approval && '它们现在是草稿，可以现在提交审批，也可以核对后在列表中勾选提交。'}
         >
+          {takesBatches(record) && <SubmitImport record={record} reportName={report.reportName} onDone={onClose} />}
           {failed > 0 && <FailedRowsLink record={record} report={report} />}
         </Empty>
       </Modal>

@@ -1,12 +1,13 @@
 import { Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
-import { useParams } from 'react-router-dom';
+import { useNavigate, useParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { importResults } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
-import type { Declaration } from '@/domain/records/declaration';
+import { takesBatches, type Declaration } from '@/domain/records/declaration';
 import { LinkButton, Page, Panel } from '../page';
+import { SubmitImport } from '../record/submit-batch';
 import { Loaded, Notice } from '../states';
 import { Counts, FailedRowsLink, failuresIn, RowsGrid } from './preview';
 
@@ -16,8 +17,18 @@ const MOST_ROWS = 1000;
 function ImportResultPage({ record, listPath }: { record: Declaration; listPath: string }): ReactNode {
   const { reportName = '' } = useParams();
   const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
+  const navigate = useNavigate();
+  const maySubmit = takesBatches(record) && result.data?.imported === true;
+  const actions = (
+    <>
+      <LinkButton quiet={maySubmit} to={listPath}>
+        查看{record.label}列表
+      </LinkButton>
+      {maySubmit && <SubmitImport record={record} reportName={reportName} onDone={() => void navigate(listPath)} />}
+    </>
+  );
   return (
-    <Page narrow actions={<LinkButton to={listPath}>查看{record.label}列表</LinkButton>}>
+    <Page narrow actions={actions}>
       <Loaded query={result}>
         {(report) => (
           <>

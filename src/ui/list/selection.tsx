@@ -4,8 +4,9 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { auditCallsOf } from '@/domain/approval/calls';
 import { callsOf } from '@/domain/records/calls';
-import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { takesBatches, titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { ActionBar, QuietButton } from '../page';
+import { SubmitBatch } from '../record/submit-batch';
 import { useMay } from '../viewer';
 import { BulkDialog } from './bulk-dialog';
 import type { ListState } from './use-list';
@@ -47,7 +48,10 @@ export function useSelection({ record, rows, filters }: ListState): Selection {
 export function SelectionBar({ list, selection }: { list: ListState; selection: Selection }): ReactNode {
   const { record, filters, sorting } = list;
   const may = useMay(record);
-  const [action, setAction] = useState<'submit' | 'delete'>();
+  const [action, setAction] = useState<'submit' | 'batch' | 'delete'>();
+  const maySubmit = may('Create') || may('Edit');
+  // More rows than can be ticked go by the filter that found them.
+  const isWholeList = selection.ids.length === MOST && (list.rows.data?.totalCount ?? 0) > MOST;
   const total = list.rows.data?.totalCount ?? 0;
   const selectAll = useMutation({
     mutationFn: () => request(callsOf(record).getAll, { ...filters, sorting, maxResultCount: MOST }),
@@ -77,8 +81,21 @@ export function SelectionBar({ list, selection }: { list: ListState; selection: 
               批量删除
             </QuietButton>
           )}
-          {(may('Create') || may('Edit')) && <Button onClick={() => setAction('submit')}>批量提交</Button>}
+          {maySubmit && takesBatches(record) && selection.ids.length > 1 && (
+            <QuietButton onClick={() => setAction('batch')}>
+              {isWholeList ? '全部草稿合为一次审批' : '合为一次审批'}
+            </QuietButton>
+          )}
+          {maySubmit && <Button onClick={() => setAction('submit')}>批量提交</Button>}
         </ActionBar>
+      )}
+      {action === 'batch' && (
+        <SubmitBatch
+          record={record}
+          which={isWholeList ? { filter: filters } : { ids: selection.ids }}
+          onDone={() => selection.onChange([])}
+          onClose={dialog.onClose}
+        />
       )}
       {action === 'submit' && (
         <BulkDialog {...dialog} verb="提交" send={(ids) => request(auditCallsOf(record).bulkStartAudit, { ids })}>

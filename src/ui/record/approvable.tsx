@@ -14,6 +14,7 @@ import { LinkButton, Panel, TextLink } from '../page';
 import { Loaded, Loading, Notice } from '../states';
 import { PhaseBadge } from '../values';
 import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
+import { BatchPanel } from './batch-panel';
 import { WasBefore } from './facts';
 import { HistoryButton } from './history';
 import { Seal } from './seal';
@@ -97,6 +98,9 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
     () => ({ dto, changes: status.auditPhase === 'Reviewing' ? status.changes : [] }),
     [dto, status],
   );
+  const isBatch = status.batchSize > 1;
+  // The inbox shows a batch as its rows. A record's own page is about that record.
+  const isBatchOnly = isBatch && level === 'h2';
   const filesChange = shown.changes.find(({ field }) => field === 'attachments');
   return (
     <Stack gap={4} containerType="inline-size">
@@ -104,6 +108,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         <Flex align="center" gap={3}>
           <Heading as={level} size="xl" overflowWrap="anywhere">
             {titleOf(record, dto)}
+            {isBatchOnly && ` 等 ${status.batchSize} 条`}
           </Heading>
           <PhaseBadge phase={status.auditPhase} />
         </Flex>
@@ -125,6 +130,9 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         </Flex>
       </Box>
       <Alerts status={status} log={log} />
+      {isBatch && status.auditStatus === 'Pending' && (
+        <Notice status="info">这 {status.batchSize} 条记录合为一次审批：同意、退回、拒绝和撤回都对整批生效。</Notice>
+      )}
       <Grid
         gap={4}
         alignItems="start"
@@ -132,11 +140,14 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         css={{ '@container (min-width: 780px)': { gridTemplateColumns: 'minmax(0, 1fr) 290px' } }}
       >
         <Stack gap={4}>
-          <ShownRecord value={shown}>
-            <Suspense fallback={<Loading />}>
-              <Facts />
-            </Suspense>
-          </ShownRecord>
+          {!isBatchOnly && (
+            <ShownRecord value={shown}>
+              <Suspense fallback={<Loading />}>
+                <Facts />
+              </Suspense>
+            </ShownRecord>
+          )}
+          {isBatch && <BatchPanel view={props.view} id={dto.id} />}
           {(Boolean(dto.attachments?.length) || filesChange) && (
             <Panel title="附件">
               <AttachmentList files={dto.attachments ?? []} />

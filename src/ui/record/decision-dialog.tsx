@@ -32,14 +32,16 @@ interface DecisionDialogProps extends DecisionProps {
   opinion?: 'optional' | 'required';
   /** A reviewer's decision, which has saved opinions and may carry files. */
   takesFiles?: boolean;
+  /** It acts on this record alone, even in a batch. */
+  isForOne?: boolean;
   danger?: boolean;
   disabled?: boolean;
   send: (said: Said) => Promise<unknown>;
   children?: ReactNode;
 }
 
-/** The dialog shows a refusal itself. */
-export const QUIET = { quiet: true };
+/** The dialog shows a refusal itself, and waits for as long as a large batch may take. */
+export const QUIET = { quiet: true, timeout: 180_000 };
 
 export function DecisionDialog({
   record,
@@ -47,6 +49,8 @@ export function DecisionDialog({
   verb,
   opinion: wanted,
   takesFiles,
+  isForOne,
+  status: { batchSize },
   send,
   onClose,
   onDone,
@@ -73,7 +77,7 @@ export function DecisionDialog({
 
   return (
     <Confirm
-      title={`${verb}：${titleOf(record, dto)}`}
+      title={`${verb}：${titleOf(record, dto)}${batchSize > 1 && !isForOne ? ` 等 ${batchSize} 条` : ''}`}
       label={verb}
       danger={look.danger}
       disabled={look.disabled || isUploading}

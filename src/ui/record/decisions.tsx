@@ -101,6 +101,7 @@ function Submit(props: DecisionProps): ReactNode {
       verb={isAgain ? logKinds.Continue : logKinds.StartAudit}
       opinion={isAgain ? 'optional' : undefined}
       disabled={!route}
+      isForOne={!isAgain}
       send={send}
     >
       {route?.warnings.map((warning) => (
@@ -129,15 +130,23 @@ function Withdraw(props: DecisionProps): ReactNode {
 }
 
 function Void(props: DecisionProps): ReactNode {
+  const [wholeBatch, setWholeBatch] = useState(false);
+  const { batchSize } = props.status;
   return (
     <DecisionDialog
       {...props}
       verb={logKinds.Void}
       opinion="required"
       danger
-      send={({ opinion }) => request(auditCallsOf(props.record).void, { id: props.dto.id, opinion }, QUIET)}
+      isForOne={!wholeBatch}
+      send={({ opinion }) => request(auditCallsOf(props.record).void, { id: props.dto.id, opinion, wholeBatch }, QUIET)}
     >
       <Text color="fg.muted">作废后它不再算作已通过，记录和审批过程仍会保留。作废不能撤销。</Text>
+      {batchSize > 1 && (
+        <Check checked={wholeBatch} onChange={setWholeBatch}>
+          作废同一批的全部 {batchSize} 条
+        </Check>
+      )}
     </DecisionDialog>
   );
 }

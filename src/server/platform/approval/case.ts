@@ -1,14 +1,15 @@
-import { and, asc, desc, eq } from 'drizzle-orm';
+import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
 import type { MatterType } from '@/domain/approval/enums';
 import { conditionHolds, type FlowNode } from '@/domain/approval/flow';
 import type { Actor, RouteNode, RunState } from '@/domain/approval/run';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
-import type { RecordId } from '@/domain/records/fields';
+import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Caller, Context, RecordType, Row, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
-import { findRow, loadRows } from '../records/read';
+import { expandRows, findRow } from '../records/read';
+import { columnOf } from '../records/record-table';
 import { idFromText, may, typeNamed } from '../records/scope';
 import { conflict, notFound } from '../refusal';
 import { isStillEligible, loadPeople, reviewersOf, type Origin, type People } from './people';
@@ -21,8 +22,10 @@ export const STAFFING = 'staffing';
 export interface Standing {
   type: RecordType;
   row: Row;
-  /** Every record that the run covers. */
+  /** The records that an event acts on: this one, until `wholeRun` adds the rest of its batch. */
   rows: Row[];
+  /** How many records move together with this one, itself included. */
+  runSize: number;
   /** The latest run, unless it was withdrawn. */
   run?: Run;
   flow?: FlowVersion;
@@ -105,25 +108,34 @@ function actorOf(caller: Caller, { record }: RecordType, row: Row): Actor {
   };
 }
 
-async function rowsOfRun(context: TenantContext, type: RecordType, run: Run, row: Row, lock: boolean): Promise<Row[]> {
-  const items = await context.tx
-    .select()
-    .from(runItems)
-    .where(and(eq(runItems.runId, run.id), eq(runItems.isLatest, true)));
-  return items.length === 1
-    ? [row]
-    : loadRows(
-        context,
-        type,
-        items.map(({ hostId }) => idFromText(type.record, hostId)),
-        lock,
-      );
+/** The records that a run covers. */
+export function isInRun({ record, table }: RecordType, runId: string): SQL {
+  const idType = sql.raw(hasIntegerId(record.name) ? 'integer' : 'uuid');
+  // An array, since just after an import the planner has no statistics and would run a join's inner side for each row.
+  return sql`${table.id} = any(array(select host_id::${idType} from ${runItems} where run_id = ${runId} and is_latest))`;
 }
 
-export async function standingOf(context: TenantContext, type: RecordType, row: Row, lock = false): Promise<Standing> {
+/** A record that was voided alone has left its batch behind. */
+const movesWith = (type: RecordType, run: Run, row: Row): SQL | undefined =>
+  and(isInRun(type, run.id), eq(columnOf(type.table, 'auditPhase'), row.auditPhase));
+
+/** The same case with every record of its batch, locked, for an event that moves them all. */
+export async function wholeRun(context: TenantContext, approval: Case): Promise<Case> {
+  const { type, run, row, rows, runSize } = approval;
+  if (!run || rows.length >= runSize) return approval;
+  const found = await context.tx
+    .select()
+    .from(type.table)
+    .where(movesWith(type, run, row))
+    .orderBy(asc(type.table.id))
+    .for('no key update');
+  return { ...approval, rows: await expandRows(context, type, found) };
+}
+
+export async function standingOf(context: TenantContext, type: RecordType, row: Row): Promise<Standing> {
   const { tx, now } = context;
   const people = await loadPeople(context);
-  const known = { type, row, people };
+  const known = { type, row, rows: [row], people };
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
   const [found] =
@@ -145,18 +157,19 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
     const authorIds = row.creatorUserId === null ? [] : [row.creatorUserId];
     return {
       ...known,
-      rows: [row],
+      runSize: 1,
       tasks: [],
       position: { phase, run: { ...NO_RUN, personal, applicantId: row.creatorUserId, authorIds } },
     };
   }
   const runTasks = await tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no));
   const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
-  return { ...known, ...found, rows: await rowsOfRun(context, type, found.run, row, lock), tasks: runTasks, position };
+  const runSize = await tx.$count(type.table, movesWith(type, found.run, row));
+  return { ...known, ...found, runSize, tasks: runTasks, position };
 }
 
-export async function caseOf(context: Context, type: RecordType, row: Row, lock = false): Promise<Case> {
-  return { ...(await standingOf(context, type, row, lock)), actor: actorOf(context.caller, type, row) };
+export async function caseOf(context: Context, type: RecordType, row: Row): Promise<Case> {
+  return { ...(await standingOf(context, type, row)), actor: actorOf(context.caller, type, row) };
 }
 
 export const readCase = async (context: Context, type: RecordType, id: RecordId): Promise<Case> =>
@@ -165,7 +178,7 @@ export const readCase = async (context: Context, type: RecordType, id: RecordId)
 /** Locks the record, so that events on it happen one at a time. */
 export async function openCase(context: Context, type: RecordType, id: RecordId): Promise<Case> {
   await advisoryLock(context.tx, context.tenantId, STAFFING, 'shared');
-  return caseOf(context, type, await findRow(context, type, id, true), true);
+  return caseOf(context, type, await findRow(context, type, id, true));
 }
 
 export async function openCaseOfTask(context: Context, taskId: string, holderId: number): Promise<Case> {

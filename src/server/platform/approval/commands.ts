@@ -2,7 +2,7 @@ import type { Decision, Reassignment } from '@/domain/approval/calls';
 import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
-import { originOf, planSubmission, type Case } from './case';
+import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { carryOut, judge, type Step } from './dispatch';
 import { couldRead, couldReview } from './people';
 import { haveKeyFieldsChanged } from './revisions';
@@ -15,7 +15,10 @@ async function dispatch(
   event: ApprovalEvent,
   extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds'>,
 ): Promise<void> {
-  await carryOut(context, approval, { ...(await judge(context, approval, event)), ...extra });
+  const step = { ...(await judge(context, approval, event)), ...extra };
+  // These two act on the records that they are given; every other event moves a whole batch.
+  const isForGiven = event.type === 'StartAudit' || event.type === 'Void';
+  await carryOut(context, isForGiven ? approval : await wholeRun(context, approval), step);
 }
 
 const taskNoOf = ({ tasks }: Case, taskId: string): number | null => tasks.find(({ id }) => id === taskId)?.no ?? null;
@@ -25,7 +28,8 @@ export async function startAudit(context: Context, approval: Case): Promise<void
   await dispatch(context, approval, { type: 'StartAudit', by: approval.actor, route }, { flow });
 }
 
-async function resubmit(context: Context, approval: Case, { opinion, attachmentIds }: Decision): Promise<void> {
+async function resubmit(context: Context, opened: Case, { opinion, attachmentIds }: Decision): Promise<void> {
+  const approval = await wholeRun(context, opened);
   const { route } = await planSubmission(context, approval);
   const keyFieldsChanged = await haveKeyFieldsChanged(context, approval.type.record, approval.rows);
   await dispatch(
@@ -56,8 +60,13 @@ export function withdraw(context: Context, approval: Case, { opinion }: { opinio
   return dispatch(context, approval, { type: 'Withdraw', by: approval.actor, opinion });
 }
 
-export function voidRecord(context: Context, approval: Case, { opinion }: { opinion?: string }): Promise<void> {
-  return dispatch(context, approval, { type: 'Void', by: approval.actor, opinion });
+export async function voidRecord(
+  context: Context,
+  approval: Case,
+  { opinion, wholeBatch }: { opinion?: string; wholeBatch?: boolean },
+): Promise<void> {
+  const target = wholeBatch ? await wholeRun(context, approval) : approval;
+  return dispatch(context, target, { type: 'Void', by: approval.actor, opinion });
 }
 
 function reviewerFor({ people, run }: Case, userId: number): Candidate {

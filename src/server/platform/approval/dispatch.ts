@@ -1,8 +1,10 @@
 import { logKinds, type LogKind } from '@/domain/approval/enums';
+import type { Declaration } from '@/domain/records/declaration';
+import { formatYuan, toYuan } from '@/domain/values/money';
 import { currentNode, type ApprovalEvent, type Objection } from '@/machines/approval/checks';
 import { decide, type Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
-import type { Context } from '../context';
+import type { Context, Row } from '../context';
 import { announceChange } from '../records/history';
 import { errorsOf } from '../records/new-rows';
 import { conflict, forbidden, invalid, invalidField, type Refusal } from '../refusal';
@@ -29,6 +31,8 @@ export interface Step extends Position {
 /** These move nothing, so they are never why an event came too late. */
 const ASIDES: LogKind[] = ['Amend', 'Urge', 'CopyTo', 'AddSigner'];
 
+const MOST_ERRORS = 30;
+
 async function lastEvent(context: Context, { type, row }: Case): Promise<string> {
   const last = (await linksOf(context, type.record, [String(row.id)])).findLast(
     ({ log }) => !ASIDES.includes(log.kind),
@@ -52,8 +56,19 @@ export async function judge(context: Context, approval: Case, event: ApprovalEve
 }
 
 export function refuseIfIncomplete({ type, rows }: Case): void {
-  const errors = rows.flatMap((row) => errorsOf(type, row, 'final'));
-  if (errors.length > 0) throw invalid(errors);
+  const errors = rows.flatMap((row) =>
+    errorsOf(type, row, 'final').map(({ field, message }) => ({
+      field,
+      message: rows.length > 1 ? `${row.code}：${message}` : message,
+    })),
+  );
+  if (errors.length > 0) throw invalid(errors.slice(0, MOST_ERRORS));
+}
+
+function describeBatch({ amount }: Declaration, rows: Row[]): string | undefined {
+  if (rows.length < 2) return undefined;
+  const total = amount && rows.reduce((sum, row) => sum + Number(row[amount] ?? 0), 0);
+  return `整批 ${rows.length} 条${typeof total === 'number' ? `，合计 ${formatYuan(toYuan(total))}` : ''}`;
 }
 
 function writeLog(
@@ -73,7 +88,7 @@ function writeLog(
     taskId: task?.id ?? null,
     kind: event.type,
     nodeDesc: atNode ? (currentNode(position.run)?.desc ?? null) : null,
-    detail: [agency, step.detail].filter(Boolean).join('，') || null,
+    detail: [agency, step.detail, describeBatch(type.record, rows)].filter(Boolean).join('，') || null,
     attachmentIds: step.attachmentIds,
     phase: step.phase,
     nodeIndex: step.run.nodeIndex,

@@ -8,7 +8,6 @@ import { applyAttachments, planAttachments, toAttachmentInfo, type Attachment } 
 import { attachments } from '../files/tables';
 import { canonicalJson } from '../records/serialise';
 import { randomToken, sha256 } from '../vault';
-import { latestRevisions } from './revisions';
 import { logs, opinions, revisions, tasks, type Log, type Revision } from './tables';
 
 export const opinionHash = (salt: string, text: string, files: Attachment[]): string =>
@@ -18,10 +17,18 @@ export const opinionHash = (salt: string, text: string, files: Attachment[]): st
 export function hashOf(log: Omit<Log, 'hash'>): string {
   const where = [log.tenantId, log.hostType, log.hostId, log.no, log.runId, log.taskId];
   const what = [log.action, log.kind, log.nodeDesc, log.userId, log.userName, log.detail, log.phase, log.nodeIndex];
-  return sha256(
-    canonicalJson([...where, ...what, log.time.toISOString(), log.opinionHash, log.revisionDigest, log.previousHash]),
-  );
+  const signed = [log.opinionHash, log.revisionDigest, log.previousHash, ...(log.batchDigest ? [log.batchDigest] : [])];
+  return sha256(canonicalJson([...where, ...what, log.time.toISOString(), ...signed]));
 }
+
+/** Binds each log row of a batch to all the others' records: none can be changed, added or taken out unseen. */
+export const batchDigestOf = (signed: { hostId: string; revisionDigest: string }[]): string =>
+  sha256(
+    signed
+      .map(({ hostId, revisionDigest }) => `${hostId} ${revisionDigest}`)
+      .toSorted()
+      .join('\n'),
+  );
 
 /** An opinion's files belong to the record for access, and to the opinion for the seal. */
 async function storeOpinion(
@@ -60,7 +67,12 @@ export async function appendLog(
   const { tx, tenantId, caller, now } = context;
   const hostType = hostTypeOf(record);
   const hostIds = rows.map(({ id }) => String(id));
-  const signed = await latestRevisions(context, record, rows);
+  const digests = await tx
+    .selectDistinctOn([revisions.hostId], { hostId: revisions.hostId, revisionDigest: revisions.digest })
+    .from(revisions)
+    .where(and(eq(revisions.hostType, hostType), isAnyOf(revisions.hostId, hostIds)))
+    .orderBy(asc(revisions.hostId), desc(revisions.no));
+  const signed = new Map(digests.map(({ hostId, revisionDigest }) => [hostId, revisionDigest]));
   const lastRows = await tx
     .selectDistinctOn([logs.hostId], { hostId: logs.hostId, no: logs.no, hash: logs.hash })
     .from(logs)
@@ -76,6 +88,7 @@ export async function appendLog(
     userId: caller.userId,
     userName: caller.fullName,
     time: now,
+    batchDigest: rows.length > 1 ? batchDigestOf(digests) : null,
     opinionHash: await storeOpinion(context, record, only(rows), opinion, attachmentIds),
   };
   const added = hostIds.map((hostId) => {
@@ -84,7 +97,7 @@ export async function appendLog(
       ...common,
       hostId,
       no: (previous?.no ?? 0) + 1,
-      revisionDigest: signed.get(hostId)?.digest ?? '',
+      revisionDigest: signed.get(hostId) ?? '',
       previousHash: previous?.hash ?? null,
     };
     return { ...log, hash: hashOf(log) };

@@ -7,6 +7,7 @@ import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '../http/rou
 import { matching } from '../records/filters';
 import { findRow, loadRows, present } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
+import { batchRoutes } from './batches';
 import { openCase, readCase, type Case } from './case';
 import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
 import { linksOf, toLogEntry } from './log';
@@ -32,6 +33,7 @@ export function auditRoutes(type: RecordType): Route[] {
     stagedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, transact }) =>
       eachOnItsOwn(transact, input.ids, async (context, id) => startAudit(context, await openCase(context, type, id))),
     ),
+    ...batchRoutes(type),
     route(calls.audit, 'signedIn', command(audit)),
     route(calls.withdraw, 'signedIn', command(withdraw)),
     route(calls.void, 'signedIn', command(voidRecord)),

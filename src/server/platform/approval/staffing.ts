@@ -6,7 +6,7 @@ import { only } from '../database/rows';
 import { announceChange } from '../records/history';
 import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
-import { caseOf, STAFFING } from './case';
+import { caseOf, STAFFING, wholeRun } from './case';
 import { carryOut } from './dispatch';
 import { runs, tasks } from './tables';
 
@@ -25,7 +25,7 @@ export async function reviewOpenTasks(context: Context, userId: number): Promise
   for (const { id, hostType, hostId } of waiting) {
     const type = typeNamed(runtime, hostType);
     const row = only(await loadRows(context, type, [idFromText(type.record, hostId)], true));
-    const approval = await caseOf(context, type, row, true);
+    const approval = await wholeRun(context, await caseOf(context, type, row));
     const eligibleIds = approval.position.run.openTasks.filter(({ eligible }) => eligible).map((task) => task.userId);
     const eligible = eligibleIds.includes(userId);
     await tx.update(tasks).set({ eligible }).where(eq(tasks.id, id));

@@ -7,13 +7,13 @@ import type { Declaration } from '@/domain/records/declaration';
 import { decide, phaseAccepts } from '@/machines/approval/decide';
 import type { Context } from '../context';
 import { describeChanges } from '../records/serialise';
-import { originOf, planSubmission, type Case } from './case';
+import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
 import { refusalFor, refuseIfIncomplete } from './dispatch';
 import { People, reviewersOf, type Reviewer, type Origin } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
 import type { Revision } from './tables';
-import { evidenceOf, sealProblem } from './verify';
+import { batchHolds, BROKEN_BATCH, evidenceOf, sealProblem } from './verify';
 
 /** Every node of a flow as it looks before anyone has been asked. */
 export function plannedSteps(
@@ -97,7 +97,9 @@ export async function statusOf(context: Context, approval: Case): Promise<AuditS
   const { type, row, run, flow, position, actor } = approval;
   const evidence = await evidenceOf(context, type.record, [row.id]);
   const hash = evidence.links.at(-1)?.log.hash;
-  const problem = sealProblem(type.record, row, evidence) ?? null;
+  const batchDigest = evidence.links.findLast(({ log }) => log.batchDigest)?.log.batchDigest;
+  const isBroken = batchDigest && !(await batchHolds(context, batchDigest));
+  const problem = sealProblem(type.record, row, evidence) ?? (isBroken ? BROKEN_BATCH : null);
   return {
     auditPhase: position.phase,
     auditStatus: statusOfPhase[position.phase],
@@ -111,13 +113,15 @@ export async function statusOf(context: Context, approval: Case): Promise<AuditS
     changes: await resubmissionChanges(context, approval, evidence.signed),
     warnings: position.phase === 'Approved' || position.phase === 'Voided' ? [] : await warningsOf(context, approval),
     seal: hash || problem ? { hash: hash ?? '', problem } : null,
+    batchSize: approval.runSize,
     run: position.run,
     actor,
   };
 }
 
 /** Who would review the record if it were submitted now. It refuses for the same reasons as the submission would. */
-export async function previewRoute(context: Context, approval: Case): Promise<RoutePreview> {
+export async function previewRoute(context: Context, opened: Case): Promise<RoutePreview> {
+  const approval = opened.position.phase === 'Returned' ? await wholeRun(context, opened) : opened;
   const { position, actor: by, type, rows } = approval;
   const { flow, origin, route } = await planSubmission(context, approval);
   const outcome = phaseAccepts(position.phase, 'Continue')

@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import type { MatterType, TaskState } from '@/domain/approval/enums';
 import { fieldOf, hostTypeOf, titleOf } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
@@ -20,7 +20,8 @@ type InboxColumns = Pick<Run, 'hostId' | 'code' | 'title' | 'summary' | 'money'>
 
 export async function inboxColumns(context: Context, { type: { record }, row, rows }: Case): Promise<InboxColumns> {
   const titles = only(await titlesOf(context, record, [row]));
-  const facts = (record.approval?.summary ?? []).map((name) => {
+  const isShared = (name: string): boolean => rows.every((other) => other === row || other[name] === row[name]);
+  const facts = (record.approval?.summary ?? []).filter(isShared).map((name) => {
     const field = fieldOf(record, name);
     return formatField(field, toWire(context, field, row[name]), titles[name]);
   });
@@ -52,10 +53,23 @@ function runColumns({
 /** Takes the records out of their latest run, which stays as history. */
 export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<void> {
   const hostIds = rows.map(({ id }) => String(id));
+  const isTheirs = and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds));
   await tx
     .update(runItems)
     .set({ isLatest: false })
-    .where(and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds)));
+    .where(isTheirs);
+  // A batch is opened through one of its records, which must be one that it still has.
+  const remaining = sql`from ${runItems} where run_id = audit_runs.id and is_latest`;
+  await tx
+    .update(runs)
+    .set({ hostId: sql`(select min(host_id) ${remaining})` })
+    .where(
+      and(
+        sql`${runs.id} = any(array(select distinct run_id from ${runItems} where ${isTheirs}))`,
+        isAnyOf(runs.hostId, hostIds),
+        sql`exists (select ${remaining})`,
+      ),
+    );
 }
 
 export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {
@@ -171,7 +185,8 @@ export async function storePosition(
   const { tx, now } = context;
   const { table } = approval.type;
   const { event } = next;
-  if (run === approval.run) {
+  // What happens to one record of a batch leaves the run as it is.
+  if (run === approval.run && event.type !== 'Amend' && approval.rows.length >= approval.runSize) {
     const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
     const earlier = next.run.visit === run.visit ? run.urgedAt : null;
     const urgedAt = event.type === 'Urge' ? now : earlier;

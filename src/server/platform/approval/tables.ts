@@ -235,12 +235,17 @@ export const logs = pgTable(
     time: instant().notNull(),
     opinionHash: text(),
     revisionDigest: text().notNull(),
+    /** Set where the event covered several records. */
+    batchDigest: text(),
     previousHash: text(),
     hash: text().notNull(),
   },
   (t) => [
     tenantPolicy(t.tenantId),
     primaryKey({ columns: [t.tenantId, t.hostType, t.hostId, t.no] }),
+    index('audit_logs_batch_idx')
+      .on(t.tenantId, t.batchDigest)
+      .where(sql`batch_digest is not null`),
     tenantKey('audit_logs_run', [t.tenantId, t.runId], runs),
     tenantKey('audit_logs_user', [t.tenantId, t.userId], users),
   ],

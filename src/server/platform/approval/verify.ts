@@ -1,13 +1,13 @@
-import { and, asc, eq, gt, sql } from 'drizzle-orm';
+import { and, asc, eq, gt, isNotNull, sql } from 'drizzle-orm';
 import { auditPhases, type AuditPhase } from '@/domain/approval/enums';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { RecordType, Row, TenantContext } from '../context';
 import { attachmentsOf, type Attachment } from '../files/attachments';
 import { expandRows } from '../records/read';
-import { hashOf, linksOf, opinionHash, revisionsOf, type Link } from './log';
+import { batchDigestOf, hashOf, linksOf, opinionHash, revisionsOf, type Link } from './log';
 import { differencesFrom, digestOf, entryHash } from './revisions';
-import { logs, type Revision } from './tables';
+import { logs, runs, type Revision } from './tables';
 
 /** In these phases a record is what its latest revision says. */
 const LOCKED: AuditPhase[] = ['Reviewing', 'Blocked', 'Approved', 'Voided'];
@@ -82,6 +82,28 @@ async function vanished({ tx }: TenantContext, { record, table }: RecordType): P
     .map(({ hostId }) => `${record.label} ${hostId}：有审批记录，记录本身却不见了`);
 }
 
+export const BROKEN_BATCH = '同一批审批的记录被改动过，或有增减';
+
+export async function batchHolds({ tx }: TenantContext, digest: string): Promise<boolean> {
+  const signed = await tx
+    .selectDistinct({ hostId: logs.hostId, revisionDigest: logs.revisionDigest })
+    .from(logs)
+    .where(eq(logs.batchDigest, digest));
+  return batchDigestOf(signed) === digest;
+}
+
+async function brokenBatches(context: TenantContext, { record }: RecordType): Promise<string[]> {
+  const batches = await context.tx
+    .selectDistinct({ digest: logs.batchDigest, code: runs.code })
+    .from(logs)
+    .innerJoin(runs, eq(runs.id, logs.runId))
+    .where(and(eq(logs.hostType, hostTypeOf(record)), isNotNull(logs.batchDigest)));
+  const problems: string[] = [];
+  for (const { digest, code } of batches)
+    if (!(await batchHolds(context, digest ?? ''))) problems.push(`${record.label} ${code}：${BROKEN_BATCH}`);
+  return problems;
+}
+
 export interface Verdict {
   checked: number;
   problems: string[];
@@ -93,7 +115,11 @@ export async function verifySeals(
   transact: <Result>(work: (context: TenantContext) => Promise<Result>) => Promise<Result>,
 ): Promise<Verdict> {
   const { record, table } = type;
-  const verdict: Verdict = { checked: 0, problems: await transact((context) => vanished(context, type)) };
+  const problems = await transact(async (context) => [
+    ...(await vanished(context, type)),
+    ...(await brokenBatches(context, type)),
+  ]);
+  const verdict: Verdict = { checked: 0, problems };
   let rows: Row[] = [];
   do {
     const after = rows.at(-1)?.id;

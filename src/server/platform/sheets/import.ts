@@ -57,7 +57,7 @@ async function newIds(
   return rows.map(({ id }) => id);
 }
 
-async function insert(context: Context, { record, table, rules }: RecordType, entries: Entry[]): Promise<void> {
+async function insert(context: Context, { record, table, rules }: RecordType, entries: Entry[]): Promise<RecordId[]> {
   const codes = await nextCodes(context, record, entries.length);
   const ids = await newIds(context, { record, table }, entries.length);
   const added = ids.map((id, index) => ({ id, values: entries[index]?.values ?? {} }));
@@ -74,6 +74,7 @@ async function insert(context: Context, { record, table, rules }: RecordType, en
   );
   await rules.afterImport?.(context, ids);
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
+  return ids;
 }
 
 /** Keeps the failed rows under their header, to download, correct and send again, and the result for its page. */
@@ -83,7 +84,7 @@ async function keepReport(
   { headers }: Layout,
   failed: Entry[],
   result: ImportReport | null,
-  id: string,
+  { id, recordIds }: { id: string; recordIds: string[] },
 ): Promise<void> {
   if (failed.length === 0 && !result) return;
   const rows = failed.map(({ rowNo, message, cells }) => [String(rowNo), message, ...Array.from(cells, textOf)]);
@@ -94,6 +95,7 @@ async function keepReport(
     hostType: hostTypeOf(record),
     failedRows,
     result: result && runtime.vault.encryptJson(result),
+    recordIds,
     time: now,
   });
 }
@@ -179,7 +181,7 @@ export function importSheets(
 
     const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];
     const imported = !options.preview && good.length > 0 && (failed.length === 0 || options.skipInvalid === true);
-    if (imported) await insert(context, type, good);
+    const recordIds = imported ? (await insert(context, type, good)).map(String) : [];
     const report = {
       reportName: newId(),
       imported,
@@ -200,7 +202,10 @@ export function importSheets(
       sample: await sampleOf(context, record, layout, entries),
       warnings,
     };
-    await keepReport(context, record, layout, failed, options.preview ? null : report, report.reportName);
+    await keepReport(context, record, layout, failed, options.preview ? null : report, {
+      id: report.reportName,
+      recordIds,
+    });
     return report;
   });
 }

@@ -1,34 +1,16 @@
-import { and, eq } from 'drizzle-orm';
 import type { ImportReport } from '@/domain/files/imports';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
-import { hostTypeOf, isExportable, type Declaration } from '@/domain/records/declaration';
-import { UUID } from '@/domain/records/read-field';
-import type { Context, RecordType } from '../context';
+import { isExportable } from '@/domain/records/declaration';
+import type { RecordType } from '../context';
 import { receiveFile } from '../files/uploads';
 import { needs, route, stagedRoute, type Route } from '../http/route';
 import { Refusal } from '../refusal';
 import { exportRecords, templateOf } from './export';
 import { importSheets } from './import';
 import { readFile } from './reader';
-import { importReports } from './tables';
+import { findReport } from './reports';
 import { workbookOf } from './writer';
-
-/** An import's result is for the person who sent the file, and is kept for a day. */
-async function findReport(
-  { tx, caller }: Context,
-  record: Declaration,
-  reportName: string,
-): Promise<typeof importReports.$inferSelect> {
-  const isOwn = and(
-    eq(importReports.id, reportName),
-    eq(importReports.userId, caller.userId),
-    eq(importReports.hostType, hostTypeOf(record)),
-  );
-  const [report] = UUID.test(reportName) ? await tx.select().from(importReports).where(isOwn) : [];
-  if (!report) throw new Refusal(404, '找不到这份导入结果。结果只保留一天，并且只有导入的人可以查看');
-  return report;
-}
 
 export function sheetRoutes(type: RecordType): Route[] {
   const { record } = type;

@@ -12,6 +12,8 @@ export const importReports = pgTable(
     failedRows: text().notNull(),
     /** The reply as it was sent, encrypted, for the result page. Null for a preview. */
     result: text(),
+    /** What the import added, so that it can be submitted whole. */
+    recordIds: text().array(),
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId)],

@@ -1,0 +1,22 @@
+import { and, eq } from 'drizzle-orm';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import { UUID } from '@/domain/records/read-field';
+import type { Context } from '../context';
+import { Refusal } from '../refusal';
+import { importReports } from './tables';
+
+/** An import's result is for the person who sent the file, and is kept for a day. */
+export async function findReport(
+  { tx, caller }: Context,
+  record: Declaration,
+  reportName: string,
+): Promise<typeof importReports.$inferSelect> {
+  const isOwn = and(
+    eq(importReports.id, reportName),
+    eq(importReports.userId, caller.userId),
+    eq(importReports.hostType, hostTypeOf(record)),
+  );
+  const [report] = UUID.test(reportName) ? await tx.select().from(importReports).where(isOwn) : [];
+  if (!report) throw new Refusal(404, '找不到这份导入结果。结果只保留一天，并且只有导入的人可以查看');
+  return report;
+}
