@@ -17,7 +17,12 @@ async function setUp(size = 3) {
   const ids: string[] = items.map(({ id }: any) => id);
   const status = (id: string, who = reviewer) => who.call(`${DONATION}/GetStatus`, { audit: id });
   return {
-    home, clerk, reviewer, reportName, ids, status,
+    home,
+    clerk,
+    reviewer,
+    reportName,
+    ids,
+    status,
     submit: (choice: object = { reportName }) => clerk.call(`${DONATION}/StartBatchAudit`, choice),
     counts: async () => (await clerk.call(`${DONATION}/GetSummary`)).counts,
     decide: async (action: string, id = ids[0]!) =>

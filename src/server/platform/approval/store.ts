@@ -54,10 +54,7 @@ function runColumns({
 export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<void> {
   const hostIds = rows.map(({ id }) => String(id));
   const isTheirs = and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds));
-  await tx
-    .update(runItems)
-    .set({ isLatest: false })
-    .where(isTheirs);
+  await tx.update(runItems).set({ isLatest: false }).where(isTheirs);
   // A batch is opened through one of its records, which must be one that it still has.
   const remaining = sql`from ${runItems} where run_id = audit_runs.id and is_latest`;
   await tx
