@@ -4,8 +4,8 @@ import { foldWidth } from '@/domain/values/reading';
 import { invalidField } from '../refusal';
 import { textOf, type Cell, type Sheet } from './cells';
 
-const HEADER_SEARCH_ROWS = 100;
-const OTHER_UNIT = /[十百千万亿]+元?|美元|港[元币]|欧元|日元|英镑|usd|hkd|eur/;
+export const HEADER_SEARCH_ROWS = 100;
+export const OTHER_UNIT = /[十百千万亿]+元?|美元|港[元币]|欧元|日元|英镑|usd|hkd|eur/;
 
 /** Where the table is in the file, and which field each of its columns holds. */
 export interface Layout {
