@@ -5,6 +5,7 @@ import { approval } from '@/features/approval/feature';
 import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
 import { forms } from '@/features/forms/feature';
+import { help } from '@/features/help/feature';
 import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
@@ -30,6 +31,7 @@ const features = [
   cms,
   organisations,
   forms,
+  help,
   identity,
   reference,
 ];

@@ -29,6 +29,13 @@ export interface RecordPaths {
   importResult?: string;
 }
 
+export const pathsUnder = (base: string): RecordPaths => ({
+  list: `${base}/list`,
+  create: `${base}/create`,
+  edit: `${base}/edit/:id`,
+  detail: `${base}/detail/:id`,
+});
+
 export const pathTo = (path: string, id: RecordId): string =>
   path.includes(':id') ? path.replace(':id', String(id)) : `${path}?id=${id}`;
 

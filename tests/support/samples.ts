@@ -4,6 +4,7 @@ import { album } from '@/domain/cms/album';
 import { category } from '@/domain/cms/category';
 import { anchor } from '@/domain/cms/site';
 import { customForm } from '@/domain/forms/custom-form';
+import { questionTopic } from '@/domain/help/question';
 import { inventoryIn } from '@/domain/office/inventory';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
@@ -101,6 +102,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     cmsAnchorId: await made(anchor, foundation),
     image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
   }),
+  question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
   ...projectSamples,
   ...peopleSamples,
   async inventoryOut(foundation, reviewer) {

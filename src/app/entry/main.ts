@@ -5,7 +5,7 @@ import { IDLE_LIMIT_MS } from '@/machines/session/idle';
 import { sessionMachine, type SessionActor } from '@/machines/session/session';
 import { watchActivity } from './activity';
 import { clearGate, showGate } from './gate';
-import { isUserKey, sessionEffects, tokenOf, users } from './oidc';
+import { isUserKey, refusal, sessionEffects, tokenOf, users } from './oidc';
 
 // All that loads before sign-in. The rest of the app follows once there is a token.
 
@@ -37,7 +37,7 @@ function startSession(): void {
   let hasApp = false;
   session.subscribe((snapshot) => {
     if (snapshot.matches('failed')) {
-      showGate('无法登录', '连接不上服务器，或这次登录已经失效。', {
+      showGate('无法登录', refusal.message ?? '连接不上服务器，或这次登录已经失效。', {
         label: '重新登录',
         run: () => session.send({ type: 'Retry' }),
       });

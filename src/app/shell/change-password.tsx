@@ -2,13 +2,20 @@ import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { userCalls } from '@/domain/identity/user';
 import { PasswordDialog } from '@/ui/form/password-dialog';
+import { Modal } from '@/ui/modal';
 import { toastSuccess } from '@/ui/toaster';
 import { useViewer } from '@/ui/viewer';
 import { useSignOut } from './session';
 
 export function ChangePassword({ onClose }: { onClose: () => void }): ReactNode {
-  const { user } = useViewer();
+  const { user, application } = useViewer();
   const signOut = useSignOut();
+  if (application.hasIdentityServer)
+    return (
+      <Modal title="修改密码" size="sm" onClose={onClose}>
+        您通过单位统一的身份服务器登录，请到那里修改密码。
+      </Modal>
+    );
   return (
     <PasswordDialog
       title="修改密码"

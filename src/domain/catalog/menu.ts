@@ -2,6 +2,7 @@ import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { approvalPages } from './approval';
 import { cmsPages } from './cms';
+import { helpPages } from './help';
 import { officePages } from './office';
 import { organisationPages, referencePages } from './organisations';
 import { peoplePages } from './people';
@@ -43,6 +44,7 @@ export const menu: readonly PageDefinition[] = [
     ],
   },
   ...cmsPages,
+  helpPages,
   {
     name: 'Pages.System',
     label: '系统管理',

@@ -8,10 +8,11 @@ const credentials = z.object({
   userNameOrEmailAddress: z.string({ error: '请输入账号' }).min(1, '请输入账号').max(200),
   password: z.string({ error: '请输入密码' }).min(1, '请输入密码').max(200),
 });
-const token = z.object({ accessToken: z.string(), expireInSeconds: z.int(), userId: z.int() });
+export const issuedToken = z.object({ accessToken: z.string(), expireInSeconds: z.int(), userId: z.int() });
+export type IssuedToken = z.output<typeof issuedToken>;
 
 const loginInformation = z.object({
-  application: z.object({ name: z.string(), version: z.string(), isDemo: z.boolean() }),
+  application: z.object({ name: z.string(), version: z.string(), isDemo: z.boolean(), hasIdentityServer: z.boolean() }),
   user: z
     .object({
       id: z.int(),
@@ -38,8 +39,8 @@ const account = appCall('Account');
 const session = appCall('Session');
 
 export const sessionCalls = {
-  authenticate: callUnder('/api/TokenAuth')('POST', 'Authenticate', credentials, token),
-  login: account('POST', 'Login', credentials, token),
+  authenticate: callUnder('/api/TokenAuth')('POST', 'Authenticate', credentials, issuedToken),
+  login: account('POST', 'Login', credentials, issuedToken),
   logout: account('POST', 'Logout', noInput, z.null()),
   isTenantAvailable: account(
     'POST',

@@ -16,6 +16,16 @@ export const TENANT_COOKIE = 'shanlu.tenantId';
 
 // Named here because the entry bundle calls them without loading the API client.
 export const SESSION_CHECK_PATH = '/api/services/app/Session/Check';
+export const EXTERNAL_SIGN_IN_PATH = '/api/TokenAuth/ExternalAuthenticate';
 export const LOGOUT_PATH = '/api/services/app/Account/Logout';
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(host);
+
+/** The page's `meta` element that describes an external identity server, as JSON of `ProviderSettings`. */
+export const IDENTITY_SERVER_META = 'identity-server';
+
+export interface ProviderSettings {
+  issuer: string;
+  clientId: string;
+  scope: string;
+}

@@ -14,7 +14,7 @@ import { Empty, Loaded } from '@/ui/states';
 import { FromNow } from '@/ui/values';
 
 function Line({
-  notice: { title, content, link, time, isRead },
+  notice: { title, content, link, time, isRead, smsProblem },
   onOpen,
 }: {
   notice: Notice;
@@ -32,6 +32,11 @@ function Line({
             <Text color="fg.muted" whiteSpace="pre-line">
               {content}
             </Text>
+            {smsProblem && (
+              <Text color="orange.fg" fontSize="xs">
+                短信可能没有送达：{smsProblem}
+              </Text>
+            )}
           </Box>
           <Span color="fg.muted" fontSize="xs" flexShrink={0}>
             <FromNow time={time} />

@@ -1,9 +1,6 @@
-import type { RecordPaths } from '@/ui/feature';
+import { pathsUnder, type RecordPaths } from '@/ui/feature';
 
-function under(name: string): RecordPaths {
-  const base = `/project/${name}`;
-  return { list: `${base}/list`, create: `${base}/create`, edit: `${base}/edit/:id`, detail: `${base}/detail/:id` };
-}
+const under = (name: string): RecordPaths => pathsUnder(`/project/${name}`);
 
 function suffixed(name: string): RecordPaths {
   const base = `/project/${name}`;

@@ -1,6 +1,7 @@
 import { enums } from '@/domain/catalog/enums';
 import { cms } from '@/server/cms/area';
 import { finance } from '@/server/finance/area';
+import { help } from '@/server/help/area';
 import { office } from '@/server/office/area';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
 import { organisations } from '@/server/organisations/area';
@@ -14,7 +15,7 @@ import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 import { projects } from '@/server/projects/area';
 
-const areas = [platform, organisations, approvals, projects, office, people, cms, finance];
+const areas = [platform, organisations, approvals, projects, office, people, cms, help, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

@@ -30,7 +30,8 @@ export async function serve(
 ): Promise<() => Promise<void>> {
   const { settings } = runtime;
   const server = await createHttpServer(runtime, routes, logStream);
-  await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
+  if (!settings.identityServer)
+    await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
   try {
     await server.listen({ port: settings.port, host: settings.host });
   } catch (error) {

@@ -19,7 +19,7 @@ import { requireSettings, settingsRoutes } from '@/server/platform/services/sett
 import { categoryType } from './categories';
 import { contentType } from './contents';
 import { categories, wechatArticles } from './tables';
-import { WechatClient, type NewsItem } from './wechat-client';
+import { postsOf, type NewsItem } from './wechat-posts';
 
 const DEFAULT_CATEGORY = { code: 'wechat', displayName: '公众号文章' };
 
@@ -96,14 +96,14 @@ async function takeIn(
 }
 
 export const wechatRoutes: Route[] = [
-  ...settingsRoutes(officialAccount, (account) => new WechatClient(account).published(0, 1)),
+  ...settingsRoutes(officialAccount, (account) => postsOf(account)(0, 1)),
 
   stagedRoute(contentCalls.syncWechatNews, needs(permissionTo('Create', content)), async ({ transact, input }) => {
-    const client = new WechatClient(await transact((context) => requireSettings(context, officialAccount)));
+    const published = postsOf(await transact((context) => requireSettings(context, officialAccount)));
     const report: SyncReport = { added: 0, existing: 0, missedImages: 0, failed: [], nextOffset: null, totalCount: 0 };
     do {
       const offset = report.nextOffset ?? input.offset ?? 0;
-      const { item: posts, total_count: totalCount } = await client.published(offset);
+      const { item: posts, total_count: totalCount } = await published(offset);
       const categoryId = await transact((context) => targetCategory(context, input.categoryId));
       for (const { article_id: articleId, update_time: time, content: post } of posts) {
         for (const [position, item] of post.news_item.entries()) {

@@ -2,6 +2,7 @@ import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
 import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
 import type { Area } from './http/route';
+import { externalSignInRoutes } from './identity/external-sign-in';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
 import { registrationRoutes } from './identity/registration';
 import { roleRoutes, roleType } from './identity/roles';
@@ -11,10 +12,13 @@ import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
+import { smsJob, smsRoutes } from './notices/sms';
 import { formCacheRoutes } from './records/form-cache';
 import { searchRoute } from './records/search';
 import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
 import { divisionRoutes } from './reference/division-routes';
+import { miniProgramRoutes } from './services/mini-program';
+import { placeRoutes } from './services/places';
 
 export const platform: Area = {
   recordTypes: [
@@ -26,9 +30,10 @@ export const platform: Area = {
     formAnswerType,
     dictionaryType,
   ],
-  jobs: [clearUploadsJob, mailJob],
+  jobs: [clearUploadsJob, mailJob, smsJob],
   routes: [
     ...sessionRoutes,
+    ...externalSignInRoutes,
     ...tenantRoutes,
     ...registrationRoutes,
     ...dictionaryRoutes,
@@ -41,5 +46,8 @@ export const platform: Area = {
     ...formCacheRoutes,
     searchRoute,
     ...noticeRoutes,
+    ...smsRoutes,
+    ...miniProgramRoutes,
+    ...placeRoutes,
   ],
 };

@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isLoopback } from '@/domain/identity/sign-in';
+import { isLoopback, SCOPES, type ProviderSettings } from '@/domain/identity/sign-in';
 import { readPassword } from '@/domain/values/text';
+
+export interface IdentityServer extends ProviderSettings {
+  /** The claim that equals a user's name, or with `email` their address, at their first sign-in. */
+  userClaim: string;
+  /** The claim that holds a tenant's name. Without one, everybody belongs to the first tenant. */
+  tenantClaim?: string;
+}
 
 export interface Settings {
   port: number;
@@ -13,6 +20,8 @@ export interface Settings {
   adminPassword?: string;
   secretKey?: string;
   tls?: { cert: Buffer; key: Buffer };
+  /** In place of the built-in provider. */
+  identityServer?: IdentityServer;
   trustProxy: boolean;
   logLevel: string;
   demo: boolean;
@@ -44,6 +53,20 @@ function readOrigin(text: string): string {
     refuse('PUBLIC_URL', '应为不带路径的网址，如 http://office-pc:3000');
   }
   return url.origin;
+}
+
+function readIdentityServer(get: (name: string) => string | undefined): IdentityServer | undefined {
+  const [issuer, clientId] = [get('OIDC_ISSUER'), get('OIDC_CLIENT_ID')];
+  if (!issuer && !clientId) return undefined;
+  if (!issuer || !clientId)
+    refuse(issuer ? 'OIDC_CLIENT_ID' : 'OIDC_ISSUER', 'OIDC_ISSUER 和 OIDC_CLIENT_ID 必须同时设置');
+  const url = URL.canParse(issuer) ? new URL(issuer) : undefined;
+  if (url?.protocol !== 'https:' && !(url?.protocol === 'http:' && isLoopback(url.hostname)))
+    refuse('OIDC_ISSUER', '应为以 https:// 开头的网址');
+  const scope = get('OIDC_SCOPES') ?? SCOPES.join(' ');
+  if (!scope.split(' ').includes('openid')) refuse('OIDC_SCOPES', '应以空格分隔，并包含 openid');
+  const userClaim = get('OIDC_USER_CLAIM') ?? 'preferred_username';
+  return { issuer, clientId, scope, userClaim, tenantClaim: get('OIDC_TENANT_CLAIM') };
 }
 
 export function readSettings(env: Record<string, string | undefined>, demo = false): Settings {
@@ -82,6 +105,7 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
     adminPassword,
     secretKey,
     tls,
+    identityServer: readIdentityServer(get),
     trustProxy: trustProxy === 'true',
     logLevel,
     demo,

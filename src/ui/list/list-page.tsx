@@ -24,7 +24,7 @@ import { nameOf, SelectionBar, useSelection, type Selection } from './selection'
 import { TabStrip } from './tab-strip';
 import { useList, type ListState } from './use-list';
 
-interface ListPageProps<D extends Declaration> {
+export interface ListPageProps<D extends Declaration> {
   record: D;
   /** With no `create`, it offers no new record. */
   paths: Pick<RecordPaths, 'detail' | 'importResult'> & Partial<RecordPaths>;

@@ -5,6 +5,7 @@ import { userType } from '@/server/platform/identity/users';
 import { playApprovalSetUp } from './approval';
 import { playCms } from './cms';
 import { playFinance } from './finance';
+import { playHelp } from './help';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
@@ -47,4 +48,5 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playOffice(stage, await playProjects(stage, partnerUnitId));
   await playVolunteers(stage);
   await playCms(stage);
+  await playHelp(stage);
 }

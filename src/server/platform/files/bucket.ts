@@ -7,6 +7,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import type { SettingsValues } from '@/domain/services/settings';
 import type { objectStorage } from '@/domain/services/storage';
 import { conflict } from '../refusal';
+import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { sha256 } from '../vault';
 import { nameOfKey, type FileKey, type FileStore } from './file-store';
 
@@ -15,8 +16,8 @@ import { nameOfKey, type FileKey, type FileStore } from './file-store';
 
 export type BucketSettings = SettingsValues<typeof objectStorage.fields>;
 
-const ANSWER_MS = 20_000;
-const UPLOAD_MS = 300_000;
+/** An upload gets longer by its size, as if the line carried 150 kB a second. */
+const BYTES_PER_MS = 150;
 
 const PROBLEMS: Record<string, string> = {
   InvalidAccessKeyId: '不认识这个访问密钥 ID',
@@ -50,7 +51,7 @@ export class Bucket {
     const { accessKeyId, accessKeySecret: secretAccessKey, region } = this.settings;
     const client = new AwsClient({ accessKeyId, secretAccessKey, region, service: 's3', retries: 2 });
     const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), body ? UPLOAD_MS : ANSWER_MS);
+    const timer = setTimeout(() => patience.abort(), SERVICE_TIMEOUT_MS + (body?.length ?? 0) / BYTES_PER_MS);
     const headers = body && { 'content-md5': createHash('md5').update(body).digest('base64') };
     const options = { method, headers, body: body as BodyInit, redirect: 'error', signal: patience.signal } as const;
     const response = await client

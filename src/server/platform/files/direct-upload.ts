@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type * as AliyunCore from '@alicloud/openapi-core';
+import { buffer } from 'node:stream/consumers';
 import type * as AliyunSts from '@alicloud/sts20150401';
 import { AwsClient } from 'aws4fetch';
 import { directUploadCalls, type UploadToken } from '@/domain/files/direct-upload';
@@ -8,13 +7,14 @@ import type { Caller } from '../context';
 import { newId } from '../database/columns';
 import { stagedRoute, type Route, type Transact } from '../http/route';
 import { conflict, invalidField } from '../refusal';
+import { aliyunConfig, requireSdk } from '../services/aliyun';
+import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { requireSettings, settingsRoutes } from '../services/settings';
 import { toAttachmentInfo } from './attachments';
 import { Bucket, bucketUrl, xmlTexts, type BucketSettings } from './bucket';
 import { receiveTemporary, saveTemporary, type Upload } from './uploads';
 
 const TOKEN_SECONDS = 900;
-const STS_TIMEOUT_MS = 8000;
 
 export const incomingPrefix = (tenantId: number): string => `shanlu/${tenantId}/incoming/`;
 const prefixOf = ({ tenantId, userId }: Caller): string => `${incomingPrefix(tenantId)}${userId}/`;
@@ -25,19 +25,15 @@ type AssumeRole = (settings: BucketSettings, sessionName: string, prefix: string
 // Without a policy, a token would have all of the role's rights. With these it can only write under one prefix.
 
 const assumeAliyunRole: AssumeRole = async (settings, roleSessionName, prefix) => {
-  // Loaded when first needed, and with `require`, since tools disagree about a CommonJS module's default export.
-  const require = createRequire(import.meta.url);
-  const sdk = require('@alicloud/sts20150401') as typeof AliyunSts;
-  const { Config } = (require('@alicloud/openapi-core') as typeof AliyunCore).$OpenApiUtil;
-  const { host: endpoint, protocol } = new URL(settings.stsEndpoint ?? 'https://sts.aliyuncs.com');
-  const { accessKeyId, accessKeySecret, bucket } = settings;
-  const timeouts = { connectTimeout: STS_TIMEOUT_MS, readTimeout: STS_TIMEOUT_MS };
-  const config = { accessKeyId, accessKeySecret, endpoint, protocol: protocol.slice(0, -1), ...timeouts };
+  const sdk = requireSdk('@alicloud/sts20150401') as typeof AliyunSts;
+  const config = aliyunConfig(settings, settings.stsEndpoint ?? 'https://sts.aliyuncs.com');
   const policy = JSON.stringify({
     Version: '1',
-    Statement: [{ Effect: 'Allow', Action: ['oss:PutObject'], Resource: [`acs:oss:*:*:${bucket}/${prefix}*`] }],
+    Statement: [
+      { Effect: 'Allow', Action: ['oss:PutObject'], Resource: [`acs:oss:*:*:${settings.bucket}/${prefix}*`] },
+    ],
   });
-  const { body } = await new sdk.default(new Config(config)).assumeRole(
+  const { body } = await new sdk.default(config).assumeRole(
     new sdk.AssumeRoleRequest({ roleArn: settings.roleArn, roleSessionName, durationSeconds: TOKEN_SECONDS, policy }),
   );
   const keys = body?.credentials;
@@ -65,7 +61,7 @@ const assumeS3Role: AssumeRole = async (settings, sessionName, prefix) => {
     headers: { 'content-type': 'application/x-www-form-urlencoded' },
     body: String(new URLSearchParams({ ...form, DurationSeconds: String(TOKEN_SECONDS), Policy })),
     redirect: 'error',
-    signal: AbortSignal.timeout(STS_TIMEOUT_MS),
+    signal: AbortSignal.timeout(SERVICE_TIMEOUT_MS),
   });
   const xml = await response.text();
   const text = (tag: string): string | undefined => xmlTexts(xml, tag)[0];
@@ -110,10 +106,10 @@ async function testBucket(settings: BucketSettings): Promise<void> {
   const bucket = new Bucket(settings);
   const probe = `shanlu/probe-${newId()}`;
   await bucket.put(probe, Buffer.from('ok'));
-  const readBack = await bucket.get(probe);
-  readBack?.destroy();
+  const stored = await bucket.get(probe);
+  const readBack = stored && String(await buffer(stored));
   await bucket.delete(probe);
-  if (!readBack) throw conflict('对象存储没有保存测试文件，请检查服务地址');
+  if (readBack !== 'ok') throw conflict('对象存储没有保存测试文件，请检查服务地址');
   if (settings.roleArn) await uploadKeys(settings, 'shanlu-test', probe);
 }
 

@@ -6,6 +6,7 @@ import Fastify, { LogController, type FastifyInstance, type FastifyRequest } fro
 import { MAX_FILE_BYTES, MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
 import type { Runtime } from '../context';
 import { sqlState } from '../database/database';
+import type { Settings } from '../settings';
 import { randomToken } from '../vault';
 import { serveApi } from './api';
 import { serveLiveEvents } from './live-events';
@@ -29,7 +30,8 @@ const serializers = {
   }),
 };
 
-async function setSecurityHeaders(server: FastifyInstance, isSecure: boolean): Promise<void> {
+async function setSecurityHeaders(server: FastifyInstance, { publicUrl, identityServer }: Settings): Promise<void> {
+  const isSecure = publicUrl.startsWith('https:');
   const self = ["'self'"];
   await server.register(helmet, {
     enableCSPNonces: true,
@@ -38,6 +40,7 @@ async function setSecurityHeaders(server: FastifyInstance, isSecure: boolean): P
       useDefaults: false,
       directives: {
         defaultSrc: self,
+        connectSrc: [...self, ...(identityServer ? [new URL(identityServer.issuer).origin] : [])],
         scriptSrc: self,
         styleSrc: self,
         imgSrc: [...self, 'data:', 'blob:'],
@@ -87,7 +90,7 @@ export async function createHttpServer(
     },
   );
 
-  await setSecurityHeaders(server, settings.publicUrl.startsWith('https:'));
+  await setSecurityHeaders(server, settings);
   await server.register(compress, { encodings: ['gzip'], globalDecompression: false });
   await server.register(multipart, {
     throwFileSizeLimit: false,

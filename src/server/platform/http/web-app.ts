@@ -2,11 +2,20 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
+import { IDENTITY_SERVER_META } from '@/domain/identity/sign-in';
+import { escapeHtml } from '@/domain/values/text';
 import type { Runtime } from '../context';
 import { packagePath } from '../package';
 import { Refusal } from '../refusal';
+import type { Settings } from '../settings';
 
 const WEB_ROOT = packagePath('dist/web');
+
+function identityMeta({ identityServer }: Settings): string {
+  if (!identityServer) return '';
+  const described = JSON.stringify(identityServer, ['issuer', 'clientId', 'scope']);
+  return `<meta name="${IDENTITY_SERVER_META}" content="${escapeHtml(described)}" />`;
+}
 
 /** Serves the built app, and its one page for every path that is not a file or a call. */
 export async function serveWebApp(server: FastifyInstance, { settings }: Runtime): Promise<void> {
@@ -34,6 +43,10 @@ export async function serveWebApp(server: FastifyInstance, { settings }: Runtime
     return reply
       .header('cache-control', 'no-store')
       .type('text/html; charset=utf-8')
-      .send(page.replaceAll('__CSP_NONCE__', reply.cspNonce.style));
+      .send(
+        page
+          .replaceAll('__CSP_NONCE__', reply.cspNonce.style)
+          .replace('</head>', (end) => identityMeta(settings) + end),
+      );
   });
 }

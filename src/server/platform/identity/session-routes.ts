@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from '@/domain/wire/call';
 import { setFileCookie } from '../http/authenticate';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
-import { endSession, issueToken, signIn, TOKEN_LIFETIME_SECONDS } from './sign-in';
+import { endSession, grantToken, signIn } from './sign-in';
 import { accounts, tenants, users } from './tables';
 import { renameFoundation } from './tenants';
 
@@ -22,7 +22,7 @@ async function authenticate({
     password: input.password,
     address: http.request.ip,
   });
-  return { accessToken: await issueToken(runtime, tenantId, userId), expireInSeconds: TOKEN_LIFETIME_SECONDS, userId };
+  return grantToken(runtime, tenantId, userId);
 }
 
 function loginInformation({ runtime, tenantId, caller, token, http }: OpenRequest<unknown>): Promise<LoginInformation> {
@@ -44,7 +44,12 @@ function loginInformation({ runtime, tenantId, caller, token, http }: OpenReques
       .innerJoin(accounts, eq(accounts.userId, users.id))
       .where(eq(users.id, caller?.userId ?? 0));
     return {
-      application: { name: '善录', version, isDemo: runtime.settings.demo },
+      application: {
+        name: '善录',
+        version,
+        isDemo: runtime.settings.demo,
+        hasIdentityServer: runtime.settings.identityServer !== undefined,
+      },
       user: user ?? null,
       tenant: tenant ?? null,
       organizationUnit: caller?.unit ?? null,

@@ -1,11 +1,12 @@
 import { and, desc, eq, or, sql } from 'drizzle-orm';
+import type { IssuedToken } from '@/domain/identity/session';
 import { foldWidth } from '@/domain/values/reading';
 import type { Caller, Runtime, TenantContext } from '../context';
 import { announce } from '../http/live-events';
 import { invalidField, Refusal } from '../refusal';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
-import { accounts, organizationUnits, signInState, tenants, users, userUnits } from './tables';
+import { accounts, externalLogins, organizationUnits, signInState, tenants, users, userUnits } from './tables';
 import { countAttempt, forgive, type Limit } from './throttle';
 
 export const TOKEN_LIFETIME_SECONDS = 8 * 3600;
@@ -16,7 +17,7 @@ export const accountLimit = (tenantId: number, account: number | string): Limit 
   minutes: 5,
 });
 // Wide, since a whole office may share one address.
-const addressLimit = (address: string): Limit => ({ key: `address:${address}`, attempts: 100, minutes: 15 });
+export const addressLimit = (address: string): Limit => ({ key: `address:${address}`, attempts: 100, minutes: 15 });
 
 interface Attempt {
   tenantId: number;
@@ -27,14 +28,14 @@ interface Attempt {
 
 /** The id of the user whom these credentials prove. */
 export async function signIn(runtime: Runtime, { tenantId, password, address, ...attempt }: Attempt): Promise<number> {
+  if (runtime.settings.identityServer) throw new Refusal(401, '本系统通过统一的身份服务器登录，不接受密码');
   const name = foldWidth(attempt.name).replaceAll('\0', '').toLowerCase();
   const isUserName = sql`lower(${users.userName}) = ${name}`;
   const [found] = await runtime.database.withTenant(tenantId, (tx) =>
     tx
-      .select({ id: users.id, isActive: users.isActive, hash: accounts.passwordHash, tenantIsActive: tenants.isActive })
+      .select({ id: users.id, hash: accounts.passwordHash })
       .from(users)
       .innerJoin(accounts, eq(accounts.userId, users.id))
-      .innerJoin(tenants, eq(tenants.id, users.tenantId))
       .where(or(isUserName, sql`lower(${users.emailAddress}) = ${name}`))
       .orderBy(desc(isUserName)),
   );
@@ -44,12 +45,20 @@ export async function signIn(runtime: Runtime, { tenantId, password, address, ..
   if (!(await isPassword(password, found?.hash)) || !found) throw new Refusal(401, '账号或密码不正确');
   await forgive(runtime, byAddress.key, 'one');
   await forgive(runtime, byAccount.key, 'all');
-  if (!found.isActive || !found.tenantIsActive) throw new Refusal(401, '这个账号已停用，请联系管理员');
-  await refuseUnlessAdmitted(runtime, tenantId, found.id);
+  await refuseUnlessInUse(runtime, tenantId, found.id);
   return found.id;
 }
 
-async function refuseUnlessAdmitted({ database }: Runtime, tenantId: number, userId: number): Promise<void> {
+/** However someone proved who they are, their account, foundation and organisation must be in use. */
+export async function refuseUnlessInUse({ database }: Runtime, tenantId: number, userId: number): Promise<void> {
+  const inUse = await database.withTenant(tenantId, (tx) =>
+    tx
+      .select({ id: users.id })
+      .from(users)
+      .innerJoin(tenants, eq(tenants.id, users.tenantId))
+      .where(and(eq(users.id, userId), eq(users.isActive, true), eq(tenants.isActive, true))),
+  );
+  if (inUse.length === 0) throw new Refusal(401, '这个账号已停用，请联系管理员');
   const units = await database.withTenant(tenantId, (tx) =>
     tx
       .select({ status: organizationUnits.status })
@@ -87,6 +96,10 @@ export async function issueToken(runtime: Runtime, tenantId: number, userId: num
   return runtime.database.withTenant(tenantId, (tx) =>
     storeToken({ runtime, tx, tenantId }, userId, TOKEN_LIFETIME_SECONDS),
   );
+}
+
+export async function grantToken(runtime: Runtime, tenantId: number, userId: number): Promise<IssuedToken> {
+  return { accessToken: await issueToken(runtime, tenantId, userId), expireInSeconds: TOKEN_LIFETIME_SECONDS, userId };
 }
 
 export async function storeToken(
@@ -131,5 +144,7 @@ export async function setPassword(
   mustChangePassword = false,
 ): Promise<void> {
   await context.tx.update(accounts).set({ passwordHash, mustChangePassword }).where(eq(accounts.userId, userId));
+  // Whoever knew the old password may have linked their own WeChat with it.
+  await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
   await endAllSessions(context, userId);
 }

@@ -46,6 +46,18 @@ export const accounts = pgTable(
   (t) => [tenantPolicy(t.tenantId), tenantKey('accounts_user', [t.tenantId, t.userId], users).onDelete('cascade')],
 );
 
+/** Who a user is to an identity server or a mini-program. */
+export const externalLogins = pgTable(
+  'external_logins',
+  { tenantId: tenantColumn(), userId: integer().notNull(), issuer: text().notNull(), subject: text().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.issuer] }),
+    uniqueIndex('external_logins_subject_key').on(t.tenantId, t.issuer, t.subject),
+    tenantKey('external_logins_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+  ],
+);
+
 export const userRoles = pgTable(
   'user_roles',
   { tenantId: tenantColumn(), userId: integer().notNull(), roleId: integer().notNull() },

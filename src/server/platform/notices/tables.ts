@@ -20,6 +20,9 @@ export const notices = pgTable(
     link: text().notNull(),
     time: instant().notNull(),
     readAt: instant(),
+    /** When its text message was handed to the carrier, and why that may not have arrived. */
+    textedAt: instant(),
+    smsProblem: text(),
   },
   (t) => [
     tenantPolicy(t.tenantId),

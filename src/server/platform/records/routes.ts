@@ -60,3 +60,10 @@ export function recordRoutes(type: RecordType): Route[] {
   }
   return [...routes, ...(record.approval ? auditRoutes(type) : []), ...sheetRoutes(type)];
 }
+
+/** ASP.NET Boilerplate's second name for Get, which its edit dialogs call. */
+export function getForEditRoute(type: RecordType): Route {
+  const { get } = callsOf(type.record);
+  const call = { ...get, path: `${get.path}ForEdit` };
+  return route(call, needs(permissionTo('Edit', type.record)), (context, { id }) => getRecord(context, type, id));
+}

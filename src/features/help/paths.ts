@@ -1,0 +1,4 @@
+import { pathsUnder } from '@/ui/feature';
+
+export const questionPaths = pathsUnder('/help/questions');
+export const topicPaths = pathsUnder('/help/topics');

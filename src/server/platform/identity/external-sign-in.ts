@@ -1,0 +1,134 @@
+import { and, eq, sql } from 'drizzle-orm';
+import type { JWTPayload } from 'jose';
+import { externalSignInCalls as calls, IDENTITY_SERVER, MINI_PROGRAM } from '@/domain/identity/external-sign-in';
+import type { IssuedToken } from '@/domain/identity/session';
+import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import { miniProgram } from '@/domain/services/mini-program';
+import type { ParsedInputOf } from '@/domain/wire/call';
+import type { Runtime, TenantContext } from '../context';
+import { openRoute, type OpenRequest, type Route } from '../http/route';
+import { conflict, Refusal } from '../refusal';
+import { requireSettings, settingsOf } from '../services/settings';
+import { WechatClient } from '../services/wechat';
+import type { IdentityServer } from '../settings';
+import { sha256 } from '../vault';
+import { CLOCK_TOLERANCE_SECONDS, MAX_TOKEN_AGE_SECONDS, verifiedClaims } from './identity-server';
+import { addressLimit, grantToken, refuseUnlessInUse, signIn } from './sign-in';
+import { accounts, externalLogins, signInState, users } from './tables';
+import { allTenants, inTenant } from './tenants';
+import { countAttempt, forgive } from './throttle';
+
+type Login = { issuer: string; subject: string };
+type Who = { tenantId: number; userId: number };
+
+async function linkedUser({ tx }: TenantContext, { issuer, subject }: Login): Promise<number | undefined> {
+  const isThis = and(eq(externalLogins.issuer, issuer), eq(externalLogins.subject, subject));
+  return (await tx.select().from(externalLogins).where(isThis))[0]?.userId;
+}
+
+/** The identity server names the foundation. Were it the caller's choice, one `admin` would be every foundation's. */
+async function tenantOf(runtime: Runtime, { tenantClaim }: IdentityServer, claims: JWTPayload): Promise<number> {
+  if (!tenantClaim) return DEFAULT_TENANT_ID;
+  const name = claims[tenantClaim];
+  const tenant = (await allTenants(runtime)).find(
+    ({ tenancyName }) => typeof name === 'string' && tenancyName.toLowerCase() === name.toLowerCase(),
+  );
+  if (!tenant) throw new Refusal(401, '身份服务器没有说明您属于哪家基金会，请联系管理员');
+  return tenant.id;
+}
+
+/** A name counts once, to make the link. After that only the subject does, so taking over a name gains nothing. */
+async function linkByName({ tx }: TenantContext, claim: string, claims: JWTPayload, login: Login): Promise<number> {
+  const [name, isEmail] = [claims[claim], claim === 'email'];
+  if (typeof name !== 'string') throw new Refusal(401, `身份服务器没有提供 ${claim}，请管理员检查它的设置`);
+  if (isEmail && claims.email_verified !== true) throw new Refusal(401, '请先在身份服务器上验证您的邮箱');
+  const column = isEmail ? users.emailAddress : users.userName;
+  const [user] = await tx
+    .select()
+    .from(users)
+    .where(sql`lower(${column}) = lower(${name})`);
+  if (!user) throw new Refusal(401, `善录里还没有“${name}”这个用户，请管理员先添加`);
+  const made = await tx
+    .insert(externalLogins)
+    .values({ ...login, userId: user.id })
+    .onConflictDoNothing()
+    .returning();
+  if (made.length === 0) throw new Refusal(401, `“${name}”已关联身份服务器上的另一个账号，请联系管理员`);
+  // They will never type the one-time password that they would be asked to replace.
+  await tx.update(accounts).set({ mustChangePassword: false }).where(eq(accounts.userId, user.id));
+  return user.id;
+}
+
+/** Otherwise a token left in a browser's history would sign in again after a logout. */
+async function spend({ tx, tenantId, runtime }: TenantContext, idToken: string): Promise<void> {
+  const expiresAt = new Date(Date.now() + (MAX_TOKEN_AGE_SECONDS + 2 * CLOCK_TOLERANCE_SECONDS) * 1000);
+  // Without the signature, which has more than one spelling.
+  const idHash = sha256(idToken.slice(0, idToken.lastIndexOf('.')));
+  const mark = { model: 'SpentIdToken', idHash, payload: runtime.vault.encryptJson(null), tenantId, expiresAt };
+  const made = await tx.insert(signInState).values(mark).onConflictDoNothing().returning();
+  if (made.length === 0) throw new Refusal(401, '登录凭证已经用过，请重新登录');
+}
+
+async function byIdentityServer(runtime: Runtime, idToken: string, accessToken?: string): Promise<Who> {
+  const server = runtime.settings.identityServer;
+  if (!server) throw conflict('还没有设置外部身份服务器，请运维人员设置 OIDC_ISSUER 和 OIDC_CLIENT_ID');
+  const claims = await verifiedClaims(server, idToken, accessToken);
+  const login = { issuer: server.issuer, subject: claims.sub };
+  const tenantId = await tenantOf(runtime, server, claims);
+  return inTenant(runtime, tenantId, async (context) => {
+    await spend(context, idToken);
+    const userId = (await linkedUser(context, login)) ?? (await linkByName(context, server.userClaim, claims, login));
+    return { tenantId, userId };
+  });
+}
+
+/** A WeChat user is linked by giving an account's password once, or by asking while signed in to it. */
+async function byMiniProgram(
+  { runtime, tenantId, caller, http }: OpenRequest<unknown>,
+  { code, userNameOrEmailAddress: name, password = '' }: ParsedInputOf<typeof calls.authenticateApplet>,
+): Promise<Who> {
+  const account = await inTenant(runtime, tenantId, (context) => requireSettings(context, miniProgram));
+  const proven = name ? await signIn(runtime, { tenantId, name, password, address: http.request.ip }) : caller?.userId;
+  const login = { issuer: `wechat:${account.appId}`, subject: await new WechatClient(account).openIdOf(code) };
+  return inTenant(runtime, tenantId, async (context) => {
+    const linked = await linkedUser(context, login);
+    const userId = proven ?? linked;
+    if (userId === undefined) throw new Refusal(401, '这个微信还没有绑定账号，请输入账号和密码');
+    if (linked !== undefined && linked !== userId)
+      throw conflict('这个微信已绑定另一个账号。那个账号修改密码后即可解除');
+    await context.tx
+      .insert(externalLogins)
+      .values({ ...login, userId })
+      .onConflictDoUpdate({ target: [externalLogins.userId, externalLogins.issuer], set: login });
+    return { tenantId, userId };
+  });
+}
+
+async function admit({ runtime, http }: OpenRequest<unknown>, identify: () => Promise<Who>): Promise<IssuedToken> {
+  const limit = addressLimit(http.request.ip);
+  await countAttempt(runtime, limit);
+  const { tenantId, userId } = await identify();
+  await forgive(runtime, limit.key, 'one');
+  await refuseUnlessInUse(runtime, tenantId, userId);
+  return grantToken(runtime, tenantId, userId);
+}
+
+export const externalSignInRoutes: Route[] = [
+  openRoute(calls.getProviders, async ({ runtime, tenantId }) => {
+    const server = runtime.settings.identityServer;
+    const applet = await inTenant(runtime, tenantId, (context) => settingsOf(context, miniProgram));
+    return [
+      ...(server ? [{ name: IDENTITY_SERVER, clientId: server.clientId, authority: server.issuer }] : []),
+      ...(applet ? [{ name: MINI_PROGRAM, clientId: applet.appId, authority: null }] : []),
+    ];
+  }),
+  openRoute(calls.authenticate, (request) => {
+    const { authProvider, providerAccessCode: code, providerAccessToken } = request.input;
+    return admit(request, () =>
+      authProvider === MINI_PROGRAM
+        ? byMiniProgram(request, { code })
+        : byIdentityServer(request.runtime, code, providerAccessToken),
+    );
+  }),
+  openRoute(calls.authenticateApplet, (request) => admit(request, () => byMiniProgram(request, request.input))),
+];

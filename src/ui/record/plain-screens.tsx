@@ -1,0 +1,30 @@
+import type { ComponentType } from 'react';
+import type { Declaration } from '@/domain/records/declaration';
+import type { RecordPaths } from '../feature';
+import { FormPage } from '../form/form-page';
+import { Inputs } from '../form/inputs';
+import { ListPage, type ListPageProps } from '../list/list-page';
+import { Facts, type Section } from './facts';
+import { RecordPage } from './record-page';
+
+/** The three screens of a type that is one section of fields and needs no approval. */
+export function plainScreens<D extends Declaration>(
+  section: Section<D>,
+  list: Omit<ListPageProps<D>, 'record'> & { paths: RecordPaths },
+): Record<'List' | 'Form' | 'Detail', ComponentType> {
+  const { of: record } = section;
+  const typed = section.names.filter((name) => !record.fields[name]?.computed);
+  return {
+    List: () => <ListPage record={record} {...list} />,
+    Form: () => (
+      <FormPage record={record} paths={{ list: list.paths.list }}>
+        <Inputs {...section} names={typed} />
+      </FormPage>
+    ),
+    Detail: () => (
+      <RecordPage record={record} paths={list.paths}>
+        <Facts {...section} />
+      </RecordPage>
+    ),
+  };
+}
