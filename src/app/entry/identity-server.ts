@@ -1,4 +1,10 @@
-import { InMemoryWebStorage, UserManager, WebStorageStateStore, type User, type UserManagerSettings } from 'oidc-client-ts';
+import {
+  InMemoryWebStorage,
+  UserManager,
+  WebStorageStateStore,
+  type User,
+  type UserManagerSettings,
+} from 'oidc-client-ts';
 import type { IssuedToken } from '@/domain/identity/session';
 import { EXTERNAL_SIGN_IN_PATH, IDENTITY_SERVER_META, type ProviderSettings } from '@/domain/identity/sign-in';
 import type { Envelope } from '@/domain/wire/envelope';

@@ -85,7 +85,9 @@ async function signOutOfIdentityServer(idToken: string): Promise<boolean> {
 
 async function finishSignIn(): Promise<User> {
   await provideDigest();
-  const user = await (identityServer ? exchangeSignIn(users, settings).catch(noteRefusal) : users.signinRedirectCallback());
+  const user = await (identityServer
+    ? exchangeSignIn(users, settings).catch(noteRefusal)
+    : users.signinRedirectCallback());
   localStorage.removeItem(MUST_ASK);
   noteActivity();
   history.replaceState(null, '', typeof user.state === 'string' && isAppPath(user.state) ? user.state : '/');
