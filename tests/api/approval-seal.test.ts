@@ -34,7 +34,7 @@ test("an opinion's file is open to the record's readers, and is no part of the r
 
 const pastTheTrigger = (statement: string) =>
   `alter table audit_logs disable trigger user; ${statement}; alter table audit_logs enable trigger user`;
-const AMOUNT = `update donations set total_income_money = 1 where id = 'ID'`;
+const AMOUNT = `alter table donations disable trigger user; update donations set total_income_money = 1 where id = 'ID'; alter table donations enable trigger user`;
 const erase = (name: string) =>
   `update audit_revisions set entries = entries #- '{${name},value}' #- '{${name},salt}' where host_id = 'ID'`;
 
@@ -56,15 +56,22 @@ const TAMPERING = [
 
 test('verify fails and names each record that was changed in the database, and no other', async () => {
   await approved();
-  const expected: string[] = [];
+  const [expected, inTheBooks]: [string[], string[]] = [[], []];
   for (const [statement, problem] of TAMPERING) {
     const record = await approved();
     await runtime.database.asSystem(async (tx) => {
       for (const part of statement.replaceAll('ID', record.id).split('; ')) await tx.execute(part);
     });
     expected.push(`${foundation.tenancyName} 捐赠收入 ${(await record.get()).code}：${problem}`);
+    if (statement.includes(AMOUNT))
+      inTheBooks.push(
+        `${foundation.tenancyName} 捐赠收入 ${(await record.get()).code}：应记 ¥0.01，明细账里却是 ¥1,000.00`,
+      );
     expect((await record.status()).seal.problem).toBe(problem);
   }
   const { ok, lines } = await runTask(runtime, { name: 'verify' });
-  expect([ok, lines.filter((line) => line.startsWith(foundation.tenancyName))]).toEqual([false, expected]);
+  expect([ok, lines.filter((line) => line.startsWith(foundation.tenancyName))]).toEqual([
+    false,
+    [...expected, ...inTheBooks],
+  ]);
 });

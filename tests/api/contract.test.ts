@@ -236,7 +236,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     });
     const [copy] = (await elsewhere.admin.call(`${service}/GetAll`)).items;
     const portable = Object.entries(record.fields).filter(
-      ([, field]) => field.kind !== 'ref' && !('sensitive' in field),
+      ([, field]) => field.kind !== 'ref' && !('sensitive' in field) && !('lines' in field),
     );
     expect(copy).toMatchObject(Object.fromEntries(portable.map(([name]) => [name, created[name]])));
   });

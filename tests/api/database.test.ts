@@ -89,7 +89,7 @@ describe('the sealed log', () => {
   );
 
   test.each([
-    [`update donations set total_income_money = 1 where id = 'ID'`, '金额与审批时的内容不一致'],
+    [`update donations set donator_name = '李四' where id = 'ID'`, '捐赠人与审批时的内容不一致'],
     [`update donations set audit_phase = 'Voided' where id = 'ID'`, '审批记录却表明是“已通过”'],
     [`update audit_opinions set text = '不同意' where text like '%ID'`, '意见被改动过'],
     [

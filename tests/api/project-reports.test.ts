@@ -28,7 +28,7 @@ const project = (displayName: string, startDate: string, endDate: string, money:
     startDate,
     endDate,
     phases: [],
-    budgetItems: [{ itemName: '活动', expenseCategory: 'Activity', money }],
+    budgetItems: [{ itemName: '活动', expenseCategory: 'ActivityCost', money }],
     ...more,
   });
 const report = async (name: string, query = {}, who = admin) =>
@@ -50,7 +50,7 @@ beforeAll(async () => {
   await submitted(admin, ...filing('recap', running, { date: '2026-06' }));
   const copy = await admin.call('ExternalProject/CopyCreate', {
     projectId: running,
-    budgetItems: [{ itemName: '活动', expenseCategory: 'Activity', money: 150.1 }],
+    budgetItems: [{ itemName: '活动', expenseCategory: 'ActivityCost', money: 150.1 }],
   });
   await approved(cast, 'ExternalProjectChangeApply', {
     sourceProjectId: running,

@@ -132,14 +132,14 @@ test('an auditor learns which records were changed in the database', async () =>
   const database = new PGlite(join(DATA_DIR, 'database'));
   const { rows } = await database.query<any>(`select id, code from donations where is_approved order by code limit 2`);
   await database.exec(`
-    update donations set total_income_money = 1 where id = '${rows[0].id}';
+    update donations set donator_name = '别人' where id = '${rows[0].id}';
     alter table audit_logs disable trigger user;
     update audit_logs set user_name = '别人' where host_id = '${rows[1].id}' and no = 2`);
   await database.close();
   expect(shanlu(['verify'], { DATA_DIR })).toEqual({
     status: 1,
     output: expect.stringMatching(
-      `${rows[0].code}：金额与审批时的内容不一致\n.*${rows[1].code}：第 2 条审批记录被改动过\n.*发现 2 处问题`,
+      `${rows[0].code}：捐赠人与审批时的内容不一致\n.*${rows[1].code}：第 2 条审批记录被改动过\n.*发现 2 处问题`,
     ),
   });
 });

@@ -1,6 +1,7 @@
 import type { AnyStateMachine } from 'xstate';
 import { approvalMachine } from '@/machines/approval/machine';
 import { contentMachine } from '@/machines/content/machine';
+import { expenseChangeMachine } from '@/machines/expense-change/machine';
 import { stageMachine } from '@/machines/project/stage';
 import { idleMachine } from '@/machines/session/idle';
 import { sessionMachine } from '@/machines/session/session';
@@ -33,6 +34,11 @@ export const machines: Record<string, Entry> = {
     title: 'Website content',
     machine: contentMachine,
     given: 'Each path starts on the page of a new draft that has a body, signed in as a 网站编辑.',
+  },
+  'expense-change': {
+    title: 'Expense change',
+    machine: expenseChangeMachine,
+    given: 'Each path starts on the page of a paid expense, signed in as 财务, with a 秘书长 to review.',
   },
   project: {
     title: 'Project stage',

@@ -5,7 +5,7 @@ import { approved, FILINGS, newProject, PROPOSAL, proposalOf, type Cast, type Ki
 const casts = new WeakMap<object, Promise<Cast>>();
 let serial = 0;
 
-function castOf(foundation: any, reviewer: any) {
+export function castOf(foundation: any, reviewer: any) {
   const make = async () => ({
     author: foundation.admin,
     reviewers: [reviewer, reviewer],

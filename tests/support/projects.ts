@@ -36,8 +36,8 @@ export const proposalOf = ({ projectSeriesId, organizationUnitId }: Cast, more =
   background: '背景',
   goal: '目标',
   budgetItems: [
-    { itemName: '活动', expenseCategory: 'Activity', money: 400_000 },
-    { itemName: '人员', expenseCategory: 'Staff', money: 200_000 },
+    { itemName: '活动', expenseCategory: 'ActivityCost', money: 400_000 },
+    { itemName: '人员', expenseCategory: 'PersonnelSalary', money: 200_000 },
   ],
   ...more,
 });

@@ -10,6 +10,7 @@ import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { creditCodeCheck } from '@/domain/values/credit-code';
 import { peopleParticulars, peopleSamples } from './people-samples';
+import { financeParticulars, financeSamples } from './finance-samples';
 import { png } from './pictures';
 import { projectSamples } from './project-samples';
 
@@ -69,7 +70,7 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
   cmsCategory: (no) => ({ code: `c${no}` }),
   cmsAnchor: (no) => ({ name: `a${no}` }),
   friendLink: (no) => ({ link: `https://example.org/${no}` }),
-  donation: (no) => ({ receiptStatus: no % 2 ? 'Waived' : 'NotIssued' }),
+  ...financeParticulars,
 };
 
 /** Valid input that differs from every earlier sample. */
@@ -104,6 +105,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
   }),
   question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
   ...projectSamples,
+  ...financeSamples,
   ...peopleSamples,
   async inventoryOut(foundation, reviewer) {
     const { admin } = foundation;

@@ -3,15 +3,14 @@ import type { PageDefinition } from '@/domain/identity/permissions';
 import { approvalPages } from './approval';
 import { cmsPages } from './cms';
 import { helpPages } from './help';
+import { financePages } from './finance';
 import { officePages } from './office';
 import { organisationPages, referencePages } from './organisations';
 import { peoplePages } from './people';
 import { projectPages } from './projects';
 
 const EVERYONE = { scopes: ['Foundation', 'Partner'], roles: [...STAFF, '伙伴'] } as const;
-const LEADERS = ['理事长', '秘书长'] as const;
 const ADMIN_ONLY = { Create: [], Edit: [], Delete: [] } as const;
-const BOOKKEEPERS = ['财务'] as const;
 
 /** Every page and permission. A tenant gets each once, and from then on edits its own copy. */
 export const menu: readonly PageDefinition[] = [
@@ -21,28 +20,7 @@ export const menu: readonly PageDefinition[] = [
   ...peoplePages,
   officePages,
   ...organisationPages,
-  {
-    name: 'Pages.Finance',
-    label: '财务管理',
-    icon: 'wallet',
-    children: [
-      {
-        name: 'Pages.DonationIncome',
-        label: '捐赠收入',
-        url: '/project/donationIncome',
-        roles: [...BOOKKEEPERS, ...LEADERS, '项目官员'],
-        actions: {
-          Create: BOOKKEEPERS,
-          Edit: BOOKKEEPERS,
-          Delete: BOOKKEEPERS,
-          Import: BOOKKEEPERS,
-          Export: [...BOOKKEEPERS, ...LEADERS],
-          Reveal: BOOKKEEPERS,
-          Audit: LEADERS,
-        },
-      },
-    ],
-  },
+  financePages,
   ...cmsPages,
   helpPages,
   {

@@ -3,8 +3,32 @@ import '@/domain/identity/user';
 import { byFilters } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
+import { defineLines, linesField } from '@/domain/records/lines';
 import { appCall } from '@/domain/wire/call';
 import { capitalProperties, currencies, donatorTypes, paymentMethods, receiptStatuses } from './enums';
+
+import { fund } from './fund';
+
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    donation: true;
+  }
+}
+
+export const donatedGoods = defineLines({
+  name: 'donatedGoodsLine',
+  label: '捐赠物资',
+  of: 'donation',
+  fields: {
+    goods: f.text('品名', { required: true, maxLength: 50 }),
+    quantity: f.integer('数量', { required: true, min: 1 }),
+    unit: f.text('单位', { maxLength: 10 }),
+    unitPrice: f.money('单价', { required: true, positive: true }),
+    valuationBasis: f.text('计价依据'),
+  },
+  title: 'goods',
+  amount: ({ quantity, unitPrice }) => Number(quantity ?? 0) * Number(unitPrice ?? 0),
+});
 
 export const donation = defineRecord({
   name: 'donation',
@@ -78,6 +102,11 @@ export const donation = defineRecord({
       synonyms: { 限定: 'Finite', 是: 'Finite', 非限定: 'NonFinite', 否: 'NonFinite' },
     }),
     currencyType: f.choice('币种', currencies, { default: 'RMB', synonyms: { CNY: 'RMB' } }),
+    fundId: f.ref('限定用途', fund.name, {
+      hint: '限定性收入不选，则记入一般限定性资金',
+      aliases: ['用途', '资金', '专项基金'],
+    }),
+    goods: linesField('物资', donatedGoods),
     usableFromDate: f.date('可用起始日'),
     agreementNo: f.text('协议号', { identifier: true, maxLength: 64, aliases: ['协议编号'] }),
     donatorType: f.choice('捐赠人类型', donatorTypes, { synonyms: { 企业: 'Organization', 机构: 'Organization' } }),
@@ -108,6 +137,7 @@ export const donation = defineRecord({
     bankAccount: 'contains',
     donatorBankAccount: 'equals',
     currencyType: 'equals',
+    fundId: 'equals',
   },
   sorting: 'incomeDate desc',
   unique: [['bankSerialNo'], ['receiptCode', 'receiptNo']],

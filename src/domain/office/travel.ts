@@ -3,6 +3,12 @@ import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import '../identity/user';
 
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    travel: true;
+  }
+}
+
 export const transports = {
   Train: '火车',
   Plane: '飞机',
@@ -16,6 +22,7 @@ export const travel = defineRecord({
   label: '出差审批',
   service: 'TravelApprovalForm',
   permission: 'Pages.TravelApproval',
+  pickable: true,
   fields: {
     destination: f.text('目的地', { required: true }),
     travelers: f.refs('出差人', 'user', { required: true }),

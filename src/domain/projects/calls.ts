@@ -41,6 +41,8 @@ export type TimelineEntry = z.output<typeof entry>;
 const workspace = z.object({
   project: dtoOf(project),
   budget: z.array(dtoOf(budgetItem)),
+  /** `unsettled` has been paid against applications and not yet accounted for. */
+  money: z.object({ settled: z.number(), unsettled: z.number() }),
   duties: z.array(dtoOf(duty)),
   timeline: z.array(entry),
 });
@@ -103,6 +105,7 @@ export const projectCalls = {
     ),
     dtoOf(project),
   ),
+  setFund: call('POST', 'SetFund', ofProject.extend({ fundId: uuid.nullish() }), dtoOf(project)),
   moveDueDate: call(
     'POST',
     'ChangeProjectReportSubmitDate',

@@ -38,10 +38,11 @@ export const filings = {
 export type Filing = keyof typeof filings;
 
 export const budgetCategories = {
-  Activity: '活动费用',
+  ActivityCost: '活动费用',
   Grant: '资助款物',
-  Staff: '人员费用',
-  Management: '管理费用',
+  PersonnelSalary: '人员费用',
+  AdministrativeCost: '管理费用',
+  AdvertiseCost: '宣传费用',
   Other: '其他',
 } as const;
 export const monitoringTypes = {

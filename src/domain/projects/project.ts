@@ -1,3 +1,4 @@
+import { fund } from '../finance/fund';
 import '../identity/user';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
@@ -45,6 +46,7 @@ export const project = defineRecord({
     /** The current version, in the table of its kind. */
     proposalId: f.text('立项书', { required: true, internal: true }),
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64 }),
+    fundId: f.ref('资金来源', fund.name, { hint: '不选则用非限定性资金' }),
     isPublicShow: f.boolean('在网站公开'),
     assignedUnitIds: f.refs('参与的伙伴', 'organizationUnit'),
     closeDate: f.date('结束于'),
@@ -89,12 +91,23 @@ const OF_PROJECT = {
   organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
 };
 
+const IN_USE = { computed: true, virtual: true, unsigned: true } as const;
+
 /** A line of the budget as it stands. Its id lasts through every version. */
 export const budgetItem = defineRecord({
   ...PART,
   name: 'budgetItem',
   label: '预算项',
-  fields: { ...OF_PROJECT, ...budgetFields, position: f.integer('序号', { required: true }) },
+  fields: {
+    ...OF_PROJECT,
+    ...budgetFields,
+    position: f.integer('序号', { required: true }),
+    /** Net of refunds. */
+    paidMoney: f.money('已付', IN_USE),
+    /** Under review, or approved and not yet paid. */
+    committedMoney: f.money('占用', IN_USE),
+    availableMoney: f.money('可用', IN_USE),
+  },
   title: 'itemName',
 });
 export type BudgetItem = Dto<typeof budgetItem>;

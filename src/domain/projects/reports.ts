@@ -32,6 +32,7 @@ const REPORT = {
   endDate: f.date('报告期结束', { required: true }),
   content: f.richText('进展', { required: true }),
   problems: f.longText('遇到的问题'),
+  budgetUse: f.longText('提交时的预算执行', { computed: true, incidental: true }),
 };
 const SELF_ASSESSMENT = { selfAssessment: f.longText('自评', { required: true }) };
 const PERIOD = { startDate: f.date('不早于'), endDate: f.date('不晚于') };
@@ -146,6 +147,10 @@ export const closeReport = defineRecord({
     completion: f.choice('完成度', completions, { required: true }),
     score: f.integer('评分', { min: 0, max: 100, hint: '0 到 100' }),
     evaluation: f.longText('评估意见', { required: true }),
+    paidMoney: f.money('已拨', { computed: true }),
+    settledMoney: f.money('已结算', { computed: true }),
+    refundMoney: f.money('已退', { computed: true }),
+    releasedMoney: f.money('未用的预算', { computed: true }),
     surplusHandling: f.longText('结余处理'),
     ...REMARK,
   },

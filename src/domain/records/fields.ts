@@ -24,6 +24,8 @@ interface Options {
   incidental?: boolean;
   /** Set by the server; ignored in requests and files. */
   computed?: boolean;
+  /** Follows from other records, as a balance does, so it is in neither the seal nor the history. */
+  unsigned?: boolean;
   /** Has no column: the type's rules store it and read it back. */
   virtual?: boolean;
   /** A code that only programs read: it has no column in spreadsheets and no line in the history. */

@@ -82,3 +82,8 @@ export function capitalAmount(fen: number): string {
     rest > 0 ? `${CAPITAL_DIGITS[rest]}分` : '',
   ].join('');
 }
+
+export const formatFen = (fen: number): string => formatYuan(toYuan(fen));
+
+export const sumOf = (lines: readonly { money: number | null }[] | null | undefined): number =>
+  (lines ?? []).reduce((sum, { money }) => sum + (money ?? 0), 0);

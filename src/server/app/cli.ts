@@ -14,7 +14,7 @@ const USAGE = `善录 ${version}
 用法：shanlu <命令> [--demo]
 
   start                                  启动服务
-  verify                                 核验每条记录的审批链和内容
+  verify                                 核验每条记录的审批链和内容，以及账目是否平衡
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
 
   --demo  使用虚构的演示数据，它与正式数据分开存放

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { verifyBooks } from '@/server/finance/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import type { Runtime } from '@/server/platform/context';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
@@ -29,8 +30,9 @@ async function verify(runtime: Runtime): Promise<TaskResult> {
       checked += verdict.checked;
       for (const problem of verdict.problems) problems.push(`${tenant.name} ${problem}`);
     }
+    for (const problem of await inTenant(runtime, tenant.id, verifyBooks)) problems.push(`${tenant.name} ${problem}`);
   }
-  const outcome = problems.length === 0 ? '全部与审批时一致' : `发现 ${problems.length} 处问题`;
+  const outcome = problems.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${problems.length} 处问题`;
   return { ok: problems.length === 0, lines: [...problems, `核验了 ${checked} 条记录，${outcome}。`] };
 }
 

@@ -1,4 +1,48 @@
 import type { Area } from '@/server/platform/http/route';
+import { accountRoutes, accountType, transferType } from './accounts';
+import { applicationRoutes, applicationType } from './applications';
+import { closingRoutes } from './closing';
 import { donationRoutes, donationType } from './donations';
+import { entryRoutes } from './entry-list';
+import { expenseChangeRoutes, expenseChangeType } from './expense-changes';
+import { expenseType } from './expenses';
+import { fundType } from './funds';
+import { fillHooks } from './hooks';
+import { otherIncomeRoutes, otherIncomeType } from './income';
+import { overviewRoute, pastYearType, ratioRuleType } from './overview';
+import { paymentRoutes } from './payments';
+import { refundType } from './refunds';
+import { reportRoutes } from './reports';
+import { settlementRoutes, settlementType } from './settlements';
 
-export const finance: Area = { recordTypes: [donationType], routes: donationRoutes };
+fillHooks();
+
+export const finance: Area = {
+  recordTypes: [
+    accountType,
+    fundType,
+    donationType,
+    otherIncomeType,
+    transferType,
+    applicationType,
+    expenseType,
+    settlementType,
+    refundType,
+    expenseChangeType,
+    ratioRuleType,
+    pastYearType,
+  ],
+  routes: [
+    ...accountRoutes,
+    ...donationRoutes,
+    ...otherIncomeRoutes,
+    ...applicationRoutes,
+    ...paymentRoutes,
+    ...settlementRoutes,
+    ...expenseChangeRoutes,
+    ...entryRoutes,
+    ...closingRoutes,
+    overviewRoute,
+    ...reportRoutes,
+  ],
+};

@@ -1,10 +1,17 @@
 import { and, eq, ne, notInArray } from 'drizzle-orm';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
+import { callsOf } from '@/domain/records/calls';
+import type { Values } from '@/domain/records/declaration';
+import type { FieldError } from '@/domain/records/read-field';
+import { formatFen } from '@/domain/values/money';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { totalOf } from '@/server/platform/records/read';
+import { lookUp, totalOf } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
+import { warnOfNewAccount } from './accounts';
+import { draftDonatedGoods, dropDonatedGoods } from './goods';
+import { admitIncome, bookIncome, fundErrors, unbookIncome } from './income';
 import { donations } from './tables';
 
 type Donation = Row<typeof donation>;
@@ -31,7 +38,15 @@ async function warnOfTwins(
     : [];
 }
 
-function refuseIfReceiptIssued(_context: Context, rows: Donation[]): void {
+function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
+  if (!goods?.length || totalIncomeMoney === null) return [];
+  if (incomeType !== 'Material') return [{ field: 'goods', message: '收入方式是“物资”时才填写物资' }];
+  const worth = goods.reduce((sum, { quantity, unitPrice }) => sum + quantity * unitPrice, 0);
+  const message = `物资合计 ${formatFen(worth)}，与金额 ${formatFen(totalIncomeMoney)} 不一致`;
+  return worth === totalIncomeMoney ? [] : [{ field: 'goods', message }];
+}
+
+function refuseIfReceiptIssued(rows: Donation[]): void {
   const issued = rows.find(({ receiptStatus }) => receiptStatus === 'Issued');
   if (issued) throw conflict(`${issued.code} 已开具捐赠票据。请先收回票据，把票据状态改为“作废”，再作废这笔捐赠`);
 }
@@ -40,10 +55,33 @@ export const donationType = recordType(donation, donations, {
   complete: (caller, { before, values }) => ({
     handlerUserId: values.handlerUserId ?? before?.creatorUserId ?? caller.userId,
   }),
-  warn: warnOfTwins,
-  undoEffect: refuseIfReceiptIssued,
+  validate: (values) => [...fundErrors(values), ...goodsErrors(values)],
+  pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
+  warn: async (context, row) => [
+    ...(await warnOfTwins(context, row)),
+    ...(await warnOfNewAccount(context, row.bankAccount)),
+    ...(row.incomeType === 'Material' && !row.goods?.length ? ['没有填写物资的品名、数量和计价依据'] : []),
+  ],
+  admit: admitIncome,
+  async applyEffect(context, rows) {
+    await bookIncome(context, donation, rows, ({ donatorName, remark }) => ({
+      kind: 'Donation',
+      counterparty: donatorName,
+      summary: remark,
+    }));
+    await draftDonatedGoods(context, rows);
+  },
+  async undoEffect(context, rows) {
+    refuseIfReceiptIssued(rows);
+    await dropDonatedGoods(context, rows);
+    await unbookIncome(context, rows);
+  },
 });
 
 export const donationRoutes: Route[] = [
+  // Gifts of goods, for whoever books them into stock.
+  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, { ids, keyword }) => ({
+    items: await lookUp(context, donationType, { keyword, ids, onlyPickable: true }),
+  })),
   route(getDonationTotalMoney, needs(donation.permission), (context, query) => totalOf(context, donationType, query)),
 ];

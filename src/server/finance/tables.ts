@@ -1,4 +1,107 @@
-import { donation } from '@/domain/finance/donation';
+import { sql } from 'drizzle-orm';
+import { bigint, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
+import { bankAccount, transfer } from '@/domain/finance/account';
+import { donatedGoods, donation } from '@/domain/finance/donation';
+import type { EntryKind, ExpenseType, Place } from '@/domain/finance/enums';
+import { expense, expenseItem } from '@/domain/finance/expense';
+import { expenseChange, expenseChangeItem } from '@/domain/finance/expense-change';
+import { fund } from '@/domain/finance/fund';
+import { capitalApply, capitalApplyItem, settlement, settlementDetail } from '@/domain/finance/grants';
+import { otherIncome } from '@/domain/finance/other-income';
+import { pastYear, ratioRule, ratioTier } from '@/domain/finance/ratios';
+import { refund, refundItem } from '@/domain/finance/refund';
+import type { budgetCategories } from '@/domain/projects/enums';
+import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { recordTable } from '@/server/platform/records/record-table';
 
-export const donations = recordTable(donation);
+export const bankAccounts = recordTable(bankAccount);
+export const funds = recordTable(fund);
+export const transfers = recordTable(transfer);
+export const donations = recordTable(donation, (t) => [
+  index('donations_usable_from_idx')
+    .on(t.tenantId, t.usableFromDate)
+    .where(sql`usable_from_date is not null`),
+]);
+export const donatedGoodsLines = recordTable(donatedGoods);
+export const otherIncomes = recordTable(otherIncome);
+export const capitalApplies = recordTable(capitalApply, (t) => [index().on(t.tenantId, t.projectId)]);
+export const capitalApplyItems = recordTable(capitalApplyItem);
+export const settlements = recordTable(settlement, (t) => [index().on(t.tenantId, t.projectId)]);
+export const settlementDetails = recordTable(settlementDetail);
+export const expenses = recordTable(expense, (t) => [
+  index().on(t.tenantId, t.projectId),
+  index().on(t.tenantId, t.partnerCapitalApplyId),
+]);
+export const expenseItems = recordTable(expenseItem);
+export const expenseChanges = recordTable(expenseChange, (t) => [index().on(t.tenantId, t.recordId)]);
+export const expenseChangeItems = recordTable(expenseChangeItem);
+export const refunds = recordTable(refund, (t) => [index().on(t.tenantId, t.expenseRecordId)]);
+export const refundItems = recordTable(refundItem);
+export const ratioRules = recordTable(ratioRule);
+export const ratioTiers = recordTable(ratioTier);
+export const pastYears = recordTable(pastYear);
+
+/** The ledger. A trigger lets it only grow, and only in months that are open. Write to it through `post`. */
+export const entries = pgTable(
+  'ledger_entries',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    date: date().notNull(),
+    kind: text().$type<EntryKind>().notNull(),
+    place: text().$type<Place>().notNull(),
+    /** Positive where it adds to the foundation's assets. */
+    money: bigint({ mode: 'number' }).notNull(),
+    accountId: uuid(),
+    /** Null on the two halves of a transfer, and on notes of the past. */
+    fundId: uuid(),
+    /** For goods that await stock: the donation or the expense that brought them. */
+    goodsSourceId: uuid(),
+    projectId: uuid(),
+    budgetItemId: uuid(),
+    expenseType: text().$type<ExpenseType>(),
+    expenseCategory: text().$type<keyof typeof budgetCategories>(),
+    /** The record that it books. */
+    service: text().notNull(),
+    sourceId: uuid().notNull(),
+    code: text(),
+    counterparty: text(),
+    summary: text(),
+    serialNo: text(),
+    reversesId: uuid(),
+    postedAt: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'ledger_entries_pkey', columns: [t.tenantId, t.id] }),
+    tenantKey('ledger_entries_account', [t.tenantId, t.accountId], bankAccounts),
+    tenantKey('ledger_entries_fund', [t.tenantId, t.fundId], funds),
+    check('ledger_entries_place', sql`(place = 'Account') = (account_id is not null)`),
+    index('ledger_entries_date_idx').on(t.tenantId, t.date, t.id),
+    index('ledger_entries_source_idx').on(t.tenantId, t.sourceId),
+    index('ledger_entries_project_idx')
+      .on(t.tenantId, t.projectId)
+      .where(sql`project_id is not null`),
+    index('ledger_entries_goods_idx')
+      .on(t.tenantId, t.fundId)
+      .where(sql`place in ('Awaiting', 'Stock')`),
+    uniqueIndex('ledger_entries_reverses_key')
+      .on(t.tenantId, t.reversesId)
+      .where(sql`reverses_id is not null`),
+  ],
+);
+
+/** Each closing and reopening. The newest says through which month the books are closed. */
+export const closings = pgTable(
+  'ledger_closings',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn().primaryKey(),
+    no: bigint({ mode: 'number' }).generatedAlwaysAsIdentity(),
+    month: text(),
+    reason: text(),
+    userName: text().notNull(),
+    time: instant().notNull(),
+  },
+  (t) => [tenantPolicy(t.tenantId), index('ledger_closings_no_idx').on(t.tenantId, t.no)],
+);

@@ -8,6 +8,7 @@ import { advisoryLock } from '@/server/platform/database/database';
 import type { Route } from '@/server/platform/http/route';
 import { forbidden, invalidField, taken } from '@/server/platform/refusal';
 import { requireSettings, settingsRoutes } from '@/server/platform/services/settings';
+import { draftSubsidy, dropSubsidy } from './money-hooks';
 import { processor } from './process';
 import { carSubsidies, vehicleUsages } from './tables';
 
@@ -43,7 +44,11 @@ async function refuseDoubleBooking(
   throw taken('plateNo', `${plateNo} 在 ${period} 已派给 ${other.code}，请换一辆车`);
 }
 
-export const carSubsidyType = recordType(carSubsidy, carSubsidies);
+export const carSubsidyType = recordType(carSubsidy, carSubsidies, {
+  afterWrite: (context, { before, values, changed }) =>
+    before && changed.has('subsidyMoney') ? draftSubsidy(context, { ...before, ...values }) : undefined,
+  undoEffect: dropSubsidy,
+});
 
 /** The distance is only known after the approval, so whoever enters it is deciding an amount. */
 async function reckon(context: Context, row: Row<typeof carSubsidy>): Promise<{ rate: number; subsidyMoney: number }> {

@@ -8,6 +8,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
+import { bookGoodsIn, bookGoodsOut, checkGoodsSource, unbookGoods } from './money-hooks';
 import { RESERVING, stockOf } from './stock';
 import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
@@ -31,6 +32,13 @@ function checkPrices({ items, totalMoney }: Values<typeof inventoryIn>): FieldEr
   const index = (items ?? []).findIndex(({ unitPrice }) => (unitPrice ?? 0) < 0);
   if (index >= 0) return [{ field: 'items', message: `物品第 ${index + 1} 行：单价不能是负数` }];
   return (totalMoney ?? 0) >= FEN_LIMIT ? [{ field: 'items', message: '合计金额超出范围，请核对数量和单价' }] : [];
+}
+
+function checkSource({ source, donationId, expenseRecordId }: Values<typeof inventoryIn>): FieldError[] {
+  if (donationId && source !== 'Donation') return [{ field: 'donationId', message: '来源是“捐赠”时才能关联捐赠' }];
+  return expenseRecordId && source !== 'Purchase'
+    ? [{ field: 'expenseRecordId', message: '来源是“采购”时才能关联支出' }]
+    : [];
 }
 
 async function refuseIfDrawnOn(context: Context, rows: Row<typeof inventoryIn>[]): Promise<void> {
@@ -57,8 +65,17 @@ export const inventoryInType = recordType(inventoryIn, inventoryIns, {
       items ?? [],
       (items ?? []).map(({ quantity, unitPrice }) => quantity * (unitPrice ?? 0)),
     ),
-  validate: checkPrices,
-  undoEffect: refuseIfDrawnOn,
+  validate: (values) => [...checkPrices(values), ...checkSource(values)],
+  warn: async (_context, { source, donationId, expenseRecordId, totalMoney }) =>
+    source !== 'Return' && !donationId && !expenseRecordId && totalMoney
+      ? ['没有关联捐赠或采购支出，这些物品将记为原有的资产，不计入收入']
+      : [],
+  admit: checkGoodsSource,
+  applyEffect: bookGoodsIn,
+  async undoEffect(context, rows) {
+    await refuseIfDrawnOn(context, rows);
+    await unbookGoods(context, rows);
+  },
 });
 
 const batchIdsOf = (outs: Out[]): string[] =>
@@ -128,7 +145,11 @@ export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
     }
     await refuseShortage(context, rows);
   },
-  applyEffect: refuseShortage,
+  async applyEffect(context, rows) {
+    await refuseShortage(context, rows);
+    await bookGoodsOut(context, rows);
+  },
+  undoEffect: unbookGoods,
   async warn(context, row) {
     const stock = row.purpose === 'WriteOff' ? [] : await stockOf(context, { ids: batchIdsOf([row]) });
     return stock

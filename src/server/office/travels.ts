@@ -9,6 +9,7 @@ import { travels } from './tables';
 
 export const travelType = recordType(travel, travels, {
   validate: (values) => outOfOrder(travel, values, 'travelTime', 'returnTime'),
+  pickable: sql`${travels.isApproved}`,
   filters: {
     projectName: projectNamed(travels.projectId),
     travelers: (name) =>

@@ -86,6 +86,8 @@ type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | voi
 
 /** A type's business rules, in the order in which the pipeline calls them. All are optional. */
 export interface Rules<D extends Declaration = Declaration> {
+  /** Gives a tenant the built-in records that it lacks, when it is created and after an upgrade. */
+  addDefaults?: (context: TenantContext) => Promise<void>;
   /** Slow work on the input, such as hashing a password, done before the transaction opens. */
   prepare?: (input: Partial<Values<D>>) => Promise<Partial<Values<D>>>;
   /** Completes a request's input from the database, before anything is checked. */

@@ -8,6 +8,7 @@ import { permitted } from '@/server/platform/records/scope';
 import { canonicalJson } from '@/server/platform/records/serialise';
 import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { conflict, invalid, invalidField } from '@/server/platform/refusal';
+import { refuseBelowUse } from './budget';
 import { changeNaming, changesOf, compare, OPEN, type ChangeRow } from './comparison';
 import { dutiesOf } from './duties';
 import { isRevised } from './filing';
@@ -81,6 +82,9 @@ async function checkCopy(context: Context, project: ProjectRow, copy: Version): 
   const errors = errorsOf(proposalTypes[project.projectType], copy, 'final');
   if (errors.length > 0) throw invalid(errors.map(({ message }) => ({ field: 'diff', message: `新版本的${message}` })));
   await checkVersion(context, project.projectType, copy);
+  // Of two lines that revise one item, the first keeps it.
+  const amounts = (copy.budgetItems ?? []).map(({ revisesId, money }) => [revisesId, money] as const).toReversed();
+  await refuseBelowUse(context, project.id, new Map(amounts));
   for (const { id, kind, title, month, dueDate } of await dutiesOf(context, project.id, isNotNull(duties.reportId))) {
     const isKept = month
       ? month >= (copy.startDate ?? '').slice(0, 7) && month <= (copy.endDate ?? '')

@@ -10,10 +10,11 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { matching } from '@/server/platform/records/filters';
 import { titlesOf } from '@/server/platform/records/serialise';
 import { deadlinesOf, type DutyRow } from './duties';
+import { moneyOfProjects, NO_MONEY, type ProjectMoney } from './money-hooks';
 import { projectType, type ProjectRow } from './projects';
 import { duties, projects } from './tables';
 
-export type Followed = ProjectRow & { duties: DutyRow[]; titles: Record<string, string> };
+export type Followed = ProjectRow & { money: ProjectMoney; duties: DutyRow[]; titles: Record<string, string> };
 
 export interface Portfolio {
   projects: Followed[];
@@ -37,8 +38,16 @@ export async function portfolioOf(
           .orderBy(desc(projects.id))
       : [];
   const titles = await titlesOf(context, projectRecord, rows);
+  const money = await moneyOfProjects(context, { ids: rows.map(({ id }) => id), year });
   const followed = new Map(
-    rows.map((row, index) => [row.id, Object.assign(row, { duties: [] as DutyRow[], titles: titles[index] ?? {} })]),
+    rows.map((row, index) => [
+      row.id,
+      Object.assign(row, {
+        money: money.get(row.id) ?? NO_MONEY,
+        duties: [] as DutyRow[],
+        titles: titles[index] ?? {},
+      }),
+    ]),
   );
   for (const duty of await tx
     .select()
@@ -79,7 +88,7 @@ function stateOf(project: Followed, kind: DutyKind, today: string): DutyState {
 }
 
 function projectRow(project: Followed, today: string): ReportRow<'projects'> {
-  const { stage, startDate, endDate } = project;
+  const { stage, startDate, endDate, money } = project;
   const next = project.duties.find((duty) => isStillDue(project, duty));
   const elapsed = (daysBetween(startDate, project.closeDate ?? today) + 1) / (daysBetween(startDate, endDate) + 1);
   return {
@@ -90,6 +99,13 @@ function projectRow(project: Followed, today: string): ReportRow<'projects'> {
     elapsedPercent: Math.round(Math.min(Math.max(elapsed, 0), 1) * 100),
     originalMoney: toYuan(project.originalMoney),
     totalMoney: toYuan(project.totalMoney),
+    spentPercent: Math.round((money.paid / project.totalMoney) * 100),
+    paidMoney: toYuan(money.paid),
+    paidInYearMoney: toYuan(money.paidInYear),
+    settledMoney: toYuan(money.settled),
+    unsettledMoney: toYuan(money.unsettled),
+    // What a project that has ended did not use is released.
+    availableMoney: toYuan(isLive(project) ? project.totalMoney - money.paid - money.committed : 0),
     nextDue: next ? `${next.dueDate} ${next.title}` : null,
     monthlyState: stateOf(project, 'MonthlySummary', today),
     progressState: stateOf(project, 'ProgressReport', today),

@@ -26,6 +26,8 @@ const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
 
 function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
   const { projects } = portfolio;
+  const yuanOf = (name: keyof Followed['money']): number =>
+    toYuan(projects.reduce((sum, { money }) => sum + money[name], 0));
   const known = rowsOf.punctuality(portfolio);
   const countOf = (state: DutyState): number => known.filter(({ taskState }) => taskState === state).length;
   const series = [
@@ -39,6 +41,11 @@ function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
       ),
     ).size,
     totalMoney: tally(projects).totalMoney,
+    paidMoney: yuanOf('paid'),
+    paidInYearMoney: yuanOf('paidInYear'),
+    settledMoney: yuanOf('settled'),
+    unsettledMoney: yuanOf('unsettled'),
+    executionRate: projects.length > 0 ? yuanOf('paid') / tally(projects).totalMoney : null,
     byStage: (Object.keys(stages) as Stage[]).map((stage) =>
       Object.assign(tally(projects.filter((project) => project.stage === stage)), { stage }),
     ),

@@ -1,5 +1,6 @@
 import { projectTypes, type Filing, type ProjectType } from '@/domain/projects/enums';
 import { fieldOf, type Declaration, type Values } from '@/domain/records/declaration';
+import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import {
   recordType,
   type Change,
@@ -43,6 +44,8 @@ interface FilingRules<D extends Declaration> extends Pick<Rules<D>, 'validate' |
   admit?: Step<D>;
   /** Asked when it is submitted only. */
   submitted?: Step<D>;
+  /** The figures that it keeps as they are when it is submitted. */
+  figures?: Step<D, Partial<Values<D>>>;
   /** The duty that it meets; null for none. */
   duty?: Step<D, DutyRow | undefined | null>;
   approved?: Step<D>;
@@ -110,6 +113,8 @@ export function filedType<D extends Declaration>(
       await own.check?.(context, project, row);
       await own.admit?.(context, project, row);
       await own.submitted?.(context, project, row);
+      if (own.figures)
+        await fixOnSubmit<Pick<Row, 'id'>>(context, table, row, await own.figures(context, project, row));
       const duty = own.duty ? await own.duty(context, project, row) : null;
       await (duty === null ? freeDuty(context, row.id) : claimDuty(context, refuseUnlessOpen(duty, row.id), row.id));
     }),

@@ -2,11 +2,12 @@ import { and, eq, ne } from 'drizzle-orm';
 import type { Context } from '@/server/platform/context';
 import { columnOf, referencesOf, storedTypes } from '@/server/platform/records/record-table';
 import { conflict } from '@/server/platform/refusal';
+import { refuseOpenMoney } from './money-hooks';
 import type { ProjectRow } from './projects';
 
 /** Any approvable record that names the project, in whatever area. */
 export async function refuseIfAnythingPending(
-  { tx }: Context,
+  context: Context,
   project: ProjectRow,
   exceptId: string | undefined,
 ): Promise<void> {
@@ -18,9 +19,10 @@ export async function refuseIfAnythingPending(
         eq(columnOf(table, 'auditStatus'), 'Pending'),
         exceptId ? ne(table.id, exceptId) : undefined,
       );
-      for (const { code } of await tx.select({ code: table.code }).from(table).where(where).limit(5))
+      for (const { code } of await context.tx.select({ code: table.code }).from(table).where(where).limit(5))
         pending.push(`${record.label} ${String(code)}`);
     }
   }
   if (pending.length > 0) throw conflict(`项目还有没办完的记录，不能结项：${pending.join('、')}`);
+  await refuseOpenMoney(context, project);
 }

@@ -6,6 +6,7 @@ import { duty, project, projectDeadlines, type Duty, type Project } from '@/doma
 import { callsOf } from '@/domain/records/calls';
 import { addDays, chinaDate } from '@/domain/values/dates';
 import { isStillDue, mayFile } from '@/machines/project/stage';
+import { toYuan } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Access, type Route } from '@/server/platform/http/route';
@@ -22,7 +23,9 @@ import { advance, changeProject, projectOf, projectType, refuseUnlessLive, type 
 
 import { duties, projects } from './tables';
 import { entriesOf } from './timeline';
-import { budgetDtos, dutyDtos } from './twin-routes';
+import { budgetDtos } from './budget';
+import { cancelUnpaid, moneyOfProject } from './money-hooks';
+import { dutyDtos } from './twin-routes';
 
 const toRead = needs(project.permission);
 const to = (action: PermissionAction): Access => needs(permissionTo(action, project));
@@ -55,6 +58,10 @@ export const projectRoutes: Route[] = [
   route(calls.getWorkspace, toRead, async (context, { projectId }) => ({
     project: await getRecord(context, projectType, projectId),
     budget: await budgetDtos(context, projectId),
+    money: await moneyOfProject(context, projectId).then(({ settled, unsettled }) => ({
+      settled: toYuan(settled),
+      unsettled: toYuan(unsettled),
+    })),
     duties: await dutyDtos(context, projectId),
     timeline: (await entriesOf(context, await projectOf(context, projectId))).map(({ type: _type, ...entry }) => entry),
   })),
@@ -103,6 +110,7 @@ export const projectRoutes: Route[] = [
     command(async (context, row, { reason }) => {
       refuseUnlessLive(row);
       await advance(context, row, 'Terminate', { terminationReason: reason, closeDate: chinaDate(context.now) });
+      await cancelUnpaid(context, row);
     }),
   ),
   route(
@@ -114,6 +122,15 @@ export const projectRoutes: Route[] = [
     calls.setContractNo,
     to('SetContractNo'),
     command((context, row, { contractNo = null }) => changeProject(context, row, { contractNo })),
+  ),
+  route(
+    calls.setFund,
+    to('SetContractNo'),
+    command(async (context, row, { fundId = null }) => {
+      refuseUnlessLive(row);
+      await refuseUnknownReferences(context, projectType, { values: { fundId }, changed: new Set(['fundId']) });
+      await changeProject(context, row, { fundId });
+    }),
   ),
   route(
     calls.changeSeries,

@@ -6,7 +6,7 @@ import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Values } from '@/domain/records/declaration';
 import { outOfOrder, type FieldError } from '@/domain/records/read-field';
 import { monthsOf } from '@/domain/values/dates';
-import { FEN_LIMIT, formatYuan, toYuan } from '@/domain/values/money';
+import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
 import { recordType, type Caller, type Change, type Context, type RecordType } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { findRow } from '@/server/platform/records/read';
@@ -31,14 +31,12 @@ import { budgetOf, foundProject, loadVersion, type Version } from './versions';
 type Proposal = Values<ProposalRecord>;
 
 const MAX_MONTHS = 120;
-const sumOf = (lines: { money: number }[] | null): number => (lines ?? []).reduce((sum, { money }) => sum + money, 0);
-const yuan = (fen: number): string => formatYuan(toYuan(fen));
 
 export const fromIntention: Prefill = async (context, { intentionId }) => {
   if (!intentionId) return {};
   const { displayName, organizationUnitId, projectSeriesId, year, startDate, endDate, background, goal, applyMoney } =
     await findRow(context, intentionType, intentionId);
-  const budget = applyMoney ? [{ itemName: '项目活动', expenseCategory: 'Activity', money: applyMoney }] : [];
+  const budget = applyMoney ? [{ itemName: '项目活动', expenseCategory: 'ActivityCost', money: applyMoney }] : [];
   return {
     intentionId,
     displayName,
@@ -89,7 +87,7 @@ export async function checkVersion(
   if (paymentPlan?.length && sumOf(paymentPlan) !== totalMoney)
     throw invalidField(
       'paymentPlan',
-      `拨款计划合计 ${yuan(sumOf(paymentPlan))}，与总预算 ${yuan(totalMoney ?? 0)} 不一致`,
+      `拨款计划合计 ${formatFen(sumOf(paymentPlan))}，与总预算 ${formatFen(totalMoney ?? 0)} 不一致`,
     );
   const dates = phases ?? [];
   if (dates.filter(({ stage }) => stage === 'SummaryReport').length > 1)

@@ -23,6 +23,8 @@ import { getRecord, listRecords } from '@/server/platform/records/read';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { dutiesOf, findDuty } from './duties';
 import { filedType } from './filing';
+import { describeUse } from './budget';
+import { moneyOfProject } from './money-hooks';
 import { refuseIfAnythingPending } from './pending';
 import { prefillRoute, type Prefill } from './prefill';
 import { advance, projectNamed, projectOf, type ProjectRow } from './projects';
@@ -94,10 +96,15 @@ const phaseOf = (
   { phaseId }: { phaseId: string | null },
 ): ReturnType<typeof findDuty> => findDuty(context, id, 'ProgressReport', eq(duties.id, phaseId ?? sql`null`));
 
+const budgetUse = async (context: Context, { id }: ProjectRow): Promise<{ budgetUse: string }> => ({
+  budgetUse: await describeUse(context, id),
+});
+
 export const progressType = filedType(progressReport, progressReports, {
   projectType: 'External',
   filing: 'Progress',
   prefill: nextPeriod,
+  figures: budgetUse,
   caption: async (context, project, values) => (await phaseOf(context, project, values))?.title ?? progressReport.label,
   validate: (values) => outOfOrder(progressReport, values, 'startDate', 'endDate'),
   async check(context, project, values) {
@@ -118,6 +125,7 @@ export const summaryType = filedType(summaryReport, summaryReports, {
   projectType: 'External',
   filing: 'Summary',
   prefill: wholeProject,
+  figures: budgetUse,
   caption: async () => summaryReport.label,
   derive: async (context, { id }) => ({ phaseId: (await findDuty(context, id, 'SummaryReport'))?.id ?? null }),
   validate: (values) => outOfOrder(summaryReport, values, 'startDate', 'endDate'),
@@ -140,6 +148,7 @@ export const internalSummaryType = filedType(internalSummary, internalSummaries,
   projectType: 'Internal',
   filing: 'Summary',
   prefill: wholeProject,
+  figures: budgetUse,
   caption: async (_context, _project, { displayName }) => displayName ?? '总结',
   validate: (values) => outOfOrder(internalSummary, values, 'startDate', 'endDate'),
   admit: async (context, project, { id, isFinal }) => isFinal && refuseIfAnythingPending(context, project, id),
@@ -166,6 +175,16 @@ export const closeType = filedType(closeReport, closeReports, {
   projectType: 'External',
   filing: 'Close',
   caption: async () => closeReport.label,
+  async figures(context, { id, totalMoney }, { surplusHandling }) {
+    const { paid, refunded, settled } = await moneyOfProject(context, id);
+    if (refunded > 0 && !surplusHandling) throw invalidField('surplusHandling', '项目有退回的结余，请说明如何处理');
+    return {
+      paidMoney: paid + refunded,
+      settledMoney: settled,
+      refundMoney: refunded,
+      releasedMoney: totalMoney - paid,
+    };
+  },
   async admit(context, project, { id, closeDate }) {
     if (closeDate < project.startDate || closeDate > chinaDate(context.now))
       throw invalidField('closeDate', '结项日期不能早于项目开始，也不能晚于今天');

@@ -3,7 +3,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { copyCalls, twinCalls, type FileQuery, type ProjectFile } from '@/domain/projects/calls';
 import { projectChange } from '@/domain/projects/change';
 import { stages, type DutyState, type ProjectType } from '@/domain/projects/enums';
-import { budgetItem, duty, project, type BudgetItem, type Duty, type Project } from '@/domain/projects/project';
+import { duty, project, type Duty, type Project } from '@/domain/projects/project';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Dto } from '@/domain/records/declaration';
 import { monthLabel, monthsOf } from '@/domain/values/dates';
@@ -27,6 +27,7 @@ import { toDtos } from '@/server/platform/records/serialise';
 import { createRecord } from '@/server/platform/records/write';
 import { conflict, invalidField, notFound } from '@/server/platform/refusal';
 import { copyForChange, valuesToCopy } from './changes';
+import { budgetDtos, refuseBelowUse } from './budget';
 import { changesOf, OPEN, refuseWhileChanging } from './comparison';
 import { dutiesOf } from './duties';
 import { liveIn } from './monthly';
@@ -39,8 +40,6 @@ import { budgetOf, describeBudget } from './versions';
 
 const toRead = needs(project.permission);
 
-export const budgetDtos = async (context: Context, id: string): Promise<BudgetItem[]> =>
-  (await toDtos(context, budgetItem, await budgetOf(context, id))) as BudgetItem[];
 export const dutyDtos = async (context: Context, id: string, narrower?: SQL): Promise<Duty[]> =>
   (await toDtos(context, duty, await dutiesOf(context, id, narrower))) as Duty[];
 
@@ -71,6 +70,7 @@ async function moveBudget(
       `调整后合计 ${formatYuan(toYuan(total))}，须仍等于总预算 ${formatYuan(toYuan(row.totalMoney))}。要改变总额，请提交变更申请`,
     );
   const budgetText = describeBudget(budget);
+  await refuseBelowUse(context, row.id, new Map(budget.map(({ id, money }) => [id, money])));
   if (budgetText !== row.budgetText)
     await changeProject(context, row, { budgetText, budgetReason: reason, budgetVersion: row.budgetVersion + 1 });
 }

@@ -15,7 +15,7 @@ import { budgetItems, duties, projects, proposalTables } from './tables';
 // Between a project and its proposals, each of which is one version of it.
 
 export type Version = Row<ProposalRecord>;
-export type BudgetRow = Row<typeof budgetItem>;
+export type BudgetRow = typeof budgetItems.$inferSelect;
 
 export const budgetOf = ({ tx }: TenantContext, projectId: string): Promise<BudgetRow[]> =>
   tx.select().from(budgetItems).where(eq(budgetItems.projectId, projectId)).orderBy(asc(budgetItems.position));

@@ -62,8 +62,8 @@ class Director {
       endDate: this.ago(end),
       background: '示例县的孩子们课后缺少陪伴和学习资源（虚构）。',
       budgetItems: [
-        { itemName: '课程与物料', expenseCategory: 'Activity' as const, money: budget[0] },
-        { itemName: '社工薪酬', expenseCategory: 'Staff' as const, money: budget[1] },
+        { itemName: '课程与物料', expenseCategory: 'ActivityCost' as const, money: budget[0] },
+        { itemName: '社工薪酬', expenseCategory: 'PersonnelSalary' as const, money: budget[1] },
       ],
       indicators: [{ name: '服务儿童', target: 300, unit: '人' }],
       phases: progressDue === undefined ? [] : [{ stage: 'ProgressReport' as const, dueDate: this.ago(progressDue) }],

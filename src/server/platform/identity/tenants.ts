@@ -52,6 +52,7 @@ async function addDefaults(context: TenantContext): Promise<void> {
   await addMissingPermissions(context);
   await addDefaultFlows(context);
   await addDefaultDictionaries(context);
+  for (const { rules } of context.runtime.recordTypes) await rules.addDefaults?.(context);
 }
 
 export async function createUnit(

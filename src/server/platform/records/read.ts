@@ -125,11 +125,11 @@ export async function summarise(context: Context, type: RecordType, query: Query
 export async function lookUp(
   { tx, caller }: Context,
   type: RecordType,
-  { keyword, ids }: { keyword?: string; ids?: RecordId[] },
+  { keyword, ids, onlyPickable }: { keyword?: string; ids?: RecordId[]; onlyPickable?: boolean },
 ): Promise<{ id: RecordId; title: string }[]> {
   const { table, record, rules } = type;
   const wanted = ids
-    ? isAnyOf(table.id, ids)
+    ? and(isAnyOf(table.id, ids), onlyPickable ? rules.pickable : undefined)
     : and(rules.pickable, keyword ? matchesKeyword(type, keyword) : undefined);
   const rows = await tx
     .select({ id: table.id, title: columnOf(table, record.title) })

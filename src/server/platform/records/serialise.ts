@@ -31,7 +31,9 @@ export function toWire(context: TenantContext, field: Field, value: unknown): un
 
 /** The record's own values that are set, for history and revisions. */
 export function snapshotOf(record: Declaration, values: Values): Values {
-  const kept = fieldsOf(record).filter(([name, field]) => !isSecret(field) && (values[name] ?? null) !== null);
+  const kept = fieldsOf(record).filter(
+    ([name, field]) => !isSecret(field) && !field.unsigned && (values[name] ?? null) !== null,
+  );
   const snapshot = Object.fromEntries(kept.map(([name]) => [name, values[name]]));
   // The same within lines, so that a column added to them later changes no signed record.
   for (const [name, lines] of linesOf(record).filter(([key]) => key in snapshot)) {

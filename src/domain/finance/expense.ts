@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import { travel } from '../office/travel';
+import { budgetCategories } from '../projects/enums';
+import { REMARK } from '../projects/filing';
+import { budgetItem, project } from '../projects/project';
+import { callsOf, typed } from '../records/calls';
+import { defineRecord } from '../records/declaration';
+import { f } from '../records/fields';
+import { defineLines, linesField } from '../records/lines';
+import { fieldsShape } from '../records/schemas';
+import { appCall } from '../wire/call';
+import { bulkOutcome, listOf, uuid } from '../wire/params';
+import { ACCOUNT_NO } from './account';
+import { lineMoney, MONEY, PAYEE_ACCOUNT } from './budget-lines';
+import { donation } from './donation';
+import { expenseTypes, payeeKinds } from './enums';
+import { capitalApply } from './grants';
+
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    expense: true;
+  }
+}
+
+export const expenseItemFields = {
+  budgetItemId: f.ref('预算项', 'budgetItem'),
+  itemName: f.text('预算项', { computed: true }),
+  expenseCategory: f.choice('类别', budgetCategories),
+  summary: f.text('摘要'),
+  ...MONEY,
+};
+
+export const expenseItem = defineLines({
+  name: 'expenseItem',
+  label: '支出明细',
+  of: 'expense',
+  fields: expenseItemFields,
+  title: 'summary',
+  amount: lineMoney,
+});
+
+const AT_PAYMENT = { computed: true, followUp: true } as const;
+
+export const expense = defineRecord({
+  name: 'expense',
+  label: '支出',
+  service: 'CapitalExpenseRecordAppservice',
+  permission: 'Pages.ExpenseRecord',
+  addressedTo: 'organizationUnitId',
+  fields: {
+    payeeName: f.text('收款方', { required: true, aliases: ['户名', '收款人', '收款单位', '对方户名', '收款户名'] }),
+    dueDate: f.date('应付日期', { default: 'today', aliases: ['日期', '付款日期', '支出日期', '支付日期'] }),
+    /** The sum of the lines. A spreadsheet has no lines, so there it makes the only one, with the two fields below. */
+    totalMoney: f.money('金额', { positive: true, aliases: ['支出金额', '付款金额', '合计金额'] }),
+    summary: f.text('摘要', { aliases: ['用途', '事由', '内容'] }),
+    budgetItemName: f.text('预算项', { maxLength: 2000, aliases: ['预算科目'] }),
+    expenseType: f.choice('费用类别', expenseTypes, { required: true, aliases: ['费用类型', '支出类别', '科目'] }),
+    projectId: f.ref('项目', project.name, { aliases: ['项目名称'] }),
+    contractNo: f.text('合同编号', { identifier: true, maxLength: 64, aliases: ['合同号'] }),
+    payeeKind: f.choice('收款方类型', payeeKinds, { required: true, default: 'Other' }),
+    partnerCapitalApplyId: f.ref('用款申请', capitalApply.name),
+    /** On a top-up, the settlement that found the shortfall. */
+    settlementId: f.ref('补付的结算', 'settlement', { computed: true }),
+    travelId: f.ref('出差申请', travel.name),
+    payeeBankName: f.text('开户行', { aliases: ['收款开户行', '开户银行'] }),
+    payeeBankAccount: f.text('收款账号', { ...PAYEE_ACCOUNT, aliases: ['对方账号'] }),
+    payType: { ...donation.fields.incomeType, label: '付款方式', aliases: ['方式', '支付方式'] },
+    bankAccount: f.text('付款账户', { ...ACCOUNT_NO, followUp: true, aliases: ['付款账号'] }),
+    fundId: f.ref('资金来源', 'fund', { hint: '不选则用项目的资金来源，或非限定性资金', aliases: ['资金'] }),
+    isForStock: f.boolean('采购入库的物资', { hint: '付款时不计支出，出库时才计' }),
+    items: linesField('明细', expenseItem),
+    invoiceNo: f.text('发票号', { identifier: true, maxLength: 200, aliases: ['发票号码'] }),
+    payDate: f.date('实际付款日', AT_PAYMENT),
+    bankSerialNo: { ...donation.fields.bankSerialNo, followUp: true },
+    voucherNo: f.text('凭证号', { followUp: true, identifier: true, maxLength: 64 }),
+    /** Set on payment, from when the partner may read it. */
+    organizationUnitId: f.ref('收款机构', 'organizationUnit', AT_PAYMENT),
+    sourceFormId: f.text('来源单据', { computed: true, internal: true }),
+    sourceName: f.text('来源单据', { computed: true }),
+    ...REMARK,
+  },
+  title: 'payeeName',
+  amount: 'totalMoney',
+  search: ['summary', 'invoiceNo'],
+  filters: {
+    payeeName: 'contains',
+    payeeBankAccount: 'equals',
+    payType: 'equals',
+    contractNo: 'contains',
+    payDate: { from: 'startDate', to: 'endDate' },
+    expenseType: 'equals',
+    projectId: 'equals',
+    fundId: 'equals',
+    partnerCapitalApplyId: 'equals',
+  },
+  customFilters: { projectName: f.text('项目名称'), isPaid: f.boolean('已付款') },
+  approval: {
+    matterType: 'CapitalExpenseRecord',
+    codePrefix: 'ZC',
+    defaultFlow: ['秘书长'],
+    summary: ['expenseType', 'projectId', 'summary'],
+  },
+  import: { needs: ['dueDate', 'payeeName', 'totalMoney'], serial: 'bankSerialNo' },
+});
+
+export const paymentFields = {
+  payDate: f.date('付款日期', { required: true, default: 'today' }),
+  bankAccount: expense.fields.bankAccount,
+  bankSerialNo: expense.fields.bankSerialNo,
+  voucherNo: expense.fields.voucherNo,
+};
+export type Payment = Partial<Record<keyof typeof paymentFields, string | null>>;
+
+const call = appCall(expense.service);
+const dto = callsOf(expense).get.output;
+const budget = z.array(callsOf(budgetItem).get.output);
+
+export const expenseCalls = {
+  savePayDate: call(
+    'POST',
+    'SavePayDate',
+    typed<Payment & { id: string }>(z.object({ id: uuid, ...fieldsShape(paymentFields) })),
+    dto,
+  ),
+  /** With no `payDate`, each is paid on its own `dueDate`. */
+  bulkSavePayDate: call(
+    'POST',
+    'BulkSavePayDate',
+    typed<Pick<Payment, 'payDate' | 'bankAccount'> & { ids: string[] }>(
+      z.object({
+        ids: z.array(uuid).min(1).max(1000),
+        ...fieldsShape({ payDate: paymentFields.payDate, bankAccount: paymentFields.bankAccount }),
+      }),
+    ),
+    bulkOutcome,
+  ),
+  getContract: call(
+    'GET',
+    'GetContractNoInformation',
+    z.object({ contractNo: z.string({ error: '请填写合同编号' }).max(64) }),
+    z.object({ project: callsOf(project).get.output, budget, applications: z.array(callsOf(capitalApply).get.output) }),
+  ),
+  /** `exceptId` leaves out what one record holds or has paid, for the form that edits it. */
+  getBudget: call(
+    'GET',
+    'GetInternalBudgetItemAndUseRecord',
+    z.object({ projectId: uuid, exceptId: uuid.optional() }),
+    z.intersection(listOf(callsOf(budgetItem).get.output), z.object({ records: z.array(dto) })),
+  ),
+};

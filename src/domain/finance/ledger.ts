@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { typed } from '../records/calls';
+import { f, type ValueOf } from '../records/fields';
+import { fieldsShape } from '../records/schemas';
+import { readMonth } from '../values/dates';
+import { appCall, download, noInput } from '../wire/call';
+import { enumOf, listOf, pageOf, paging, type Paging } from '../wire/params';
+import { bankAccount } from './account';
+import { entryKinds, expenseTypes, places } from './enums';
+import { fund } from './fund';
+
+export const BOOKS = { permission: 'Pages.FinanceManage' } as const;
+
+/** The sets of entries that the reports' figures sum. */
+export const entryGroups = {
+  Income: '收入',
+  Spending: '费用',
+  Paid: '项目已付',
+  Refunds: '退款',
+  In: '账户收入',
+  Out: '账户支出',
+} as const;
+
+export const entryFilters = {
+  startDate: f.date('自'),
+  endDate: f.date('至'),
+  group: f.choice('范围', entryGroups),
+  kind: f.choice('类型', entryKinds),
+  expenseType: f.choice('费用类别', expenseTypes),
+  place: f.choice('存放', places),
+  accountId: f.ref('账户', bankAccount.name),
+  fundId: f.ref('资金', fund.name),
+  projectId: f.ref('项目', 'project'),
+  keyword: f.text('关键词'),
+};
+export type EntryQuery = { [Name in keyof typeof entryFilters]?: ValueOf<(typeof entryFilters)[Name]> | null };
+
+const text = z.string().nullable();
+const entry = z.object({
+  id: z.string(),
+  date: z.string(),
+  kind: enumOf(entryKinds),
+  place: enumOf(places),
+  /** Positive where it adds to the foundation's assets. */
+  money: z.number(),
+  service: z.string(),
+  sourceId: z.string(),
+  code: text,
+  counterparty: text,
+  summary: text,
+  serialNo: text,
+  expenseType: enumOf(expenseTypes).nullable(),
+  accountName: text,
+  fundName: text,
+  projectName: text,
+  /** The entry that this one reverses. */
+  reversesId: text,
+});
+export type LedgerEntry = z.output<typeof entry>;
+
+export const entryPage = z.intersection(pageOf(entry), z.object({ totalMoney: z.number() }));
+export type EntryPage = z.output<typeof entryPage>;
+
+export const closingFields = {
+  month: f.text('结账至', { required: true, format: readMonth, hint: '如 2026-03。这个月及以前的账都会锁定' }),
+  reason: f.longText('原因', { maxLength: 2000 }),
+};
+const closing = z.object({ id: z.string(), month: text, reason: text, userName: z.string(), time: z.string() });
+
+const call = appCall('Ledger');
+const { skipCount, maxResultCount } = paging(1000);
+
+export const ledgerCalls = {
+  getAll: call(
+    'GET',
+    'GetAll',
+    typed<EntryQuery & Paging>(z.object({ ...fieldsShape(entryFilters), skipCount, maxResultCount })),
+    entryPage,
+  ),
+  /** For the accountant. */
+  export: call('POST', 'Export', typed<EntryQuery>(z.object(fieldsShape(entryFilters))), download),
+  /** Newest first, so the first says through which month the books are closed. */
+  getClosings: call('GET', 'GetClosings', noInput, listOf(closing)),
+  /** An earlier month than the present one, or none, reopens the books and needs a reason. */
+  close: call(
+    'POST',
+    'CloseThrough',
+    typed<{ month?: string | null; reason?: string | null }>(z.object(fieldsShape(closingFields))),
+    z.null(),
+  ),
+};

@@ -1,0 +1,129 @@
+import { and, asc, eq, ne } from 'drizzle-orm';
+import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT } from '@/domain/finance/account';
+import { chinaDate } from '@/domain/values/dates';
+import { formatFen } from '@/domain/values/money';
+import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { route, type Route } from '@/server/platform/http/route';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { createRecord } from '@/server/platform/records/write';
+import { conflict } from '@/server/platform/refusal';
+import { loadFunds, rebookOpening } from './funds';
+import { lockBooks, post, refuseIfClosed, reverse, sourceOf } from './ledger';
+import { bankAccounts, entries, transfers } from './tables';
+
+export type AccountRow = Row<typeof bankAccount>;
+
+const BUILT_IN = [
+  { name: '库存现金', accountNo: CASH_ACCOUNT, kind: 'Cash' },
+  { name: '未指定账户', accountNo: UNNAMED_ACCOUNT, kind: 'Bank' },
+] as const;
+const isBuiltIn = ({ accountNo }: AccountRow): boolean => BUILT_IN.some((row) => row.accountNo === accountNo);
+
+export const accountsInUse = ({ tx }: TenantContext): Promise<AccountRow[]> =>
+  tx
+    .select()
+    .from(bankAccounts)
+    .where(and(eq(bankAccounts.isActive, true), ne(bankAccounts.accountNo, UNNAMED_ACCOUNT)))
+    .orderBy(asc(bankAccounts.kind), asc(bankAccounts.id));
+
+const hasEntries = async ({ tx }: Context, id: string): Promise<boolean> =>
+  (await tx.select().from(entries).where(eq(entries.accountId, id)).limit(1)).length > 0;
+
+export const accountType = recordType(bankAccount, bankAccounts, {
+  async addDefaults({ tx, now }) {
+    const start = { balance: 0, openingDate: chinaDate(now) };
+    await tx
+      .insert(bankAccounts)
+      .values(BUILT_IN.map((row) => ({ ...row, ...start, searchKey: searchKeyOf(row.name) })))
+      .onConflictDoNothing();
+  },
+  complete: (_caller, { values }) => ({ balance: values.balance ?? 0 }),
+  async check(context, { before, changed }) {
+    if (before && changed.has('accountNo') && (isBuiltIn(before) || (await hasEntries(context, before.id))))
+      throw conflict('单据按账号找到账户，所以系统自带的或记过账的账户不能改账号');
+  },
+  async afterWrite(context, change) {
+    const { id, values, changed } = change;
+    if (!changed.has('openingBalance') && !changed.has('openingDate')) return;
+    await rebookOpening(context, change, [
+      {
+        ...sourceOf(bankAccount, { id, code: null }),
+        date: values.openingDate,
+        kind: 'Opening',
+        place: 'Account',
+        accountId: id,
+        fundId: (await loadFunds(context)).unrestricted.id,
+        money: values.openingBalance ?? 0,
+        summary: `${values.name}的期初余额`,
+      },
+    ]);
+  },
+  async beforeDelete(context, row) {
+    if (isBuiltIn(row)) throw conflict(`“${row.name}”是系统自带的，不能删除`);
+    if (await hasEntries(context, row.id)) throw conflict(`“${row.name}”已经记过账，不能删除。不再使用可以取消“在用”`);
+  },
+  pickable: eq(bankAccounts.isActive, true),
+});
+
+export const numberFor = (accountNo: string | null, method: string | null): string =>
+  accountNo ?? (method === 'Cash' ? CASH_ACCOUNT : UNNAMED_ACCOUNT);
+
+export async function accountWithNumber({ tx }: TenantContext, accountNo: string): Promise<AccountRow | undefined> {
+  return (await tx.select().from(bankAccounts).where(eq(bankAccounts.accountNo, accountNo)))[0];
+}
+
+/** Ids by number. Money that has arrived is a fact, so an account that nobody has entered yet is opened for it. */
+export async function receivingAccounts(context: Context, numbers: string[]): Promise<Map<string, string>> {
+  await lockBooks(context);
+  const ids = new Map<string, string>();
+  for (const accountNo of new Set(numbers)) {
+    const account =
+      (await accountWithNumber(context, accountNo)) ??
+      (await createRecord(context, accountType, { name: `尾号 ${accountNo.slice(-4)} 的账户`, accountNo }));
+    ids.set(accountNo, String(account.id));
+  }
+  return ids;
+}
+
+export async function warnOfNewAccount(context: Context, accountNo: string | null): Promise<string[]> {
+  return accountNo && !(await accountWithNumber(context, accountNo))
+    ? [`还没有账号为 ${accountNo} 的账户，通过后会自动新建。请确认账号没有写错`]
+    : [];
+}
+
+export const transferType = recordType(transfer, transfers, {
+  validate: ({ fromAccountId, toAccountId }) =>
+    fromAccountId && fromAccountId === toAccountId
+      ? [{ field: 'toAccountId', message: '转入和转出不能是同一个账户' }]
+      : [],
+  async warn({ tx }, { fromAccountId, money, isApproved }) {
+    if (!fromAccountId || isApproved) return [];
+    const { name, balance } = only(await tx.select().from(bankAccounts).where(eq(bankAccounts.id, fromAccountId)));
+    return (money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : [];
+  },
+  admit: (context, rows) =>
+    refuseIfClosed(
+      context,
+      rows.map(({ date }) => date),
+    ),
+  applyEffect: (context, rows) =>
+    post(
+      context,
+      rows.flatMap((row) => {
+        const { date, summary } = row;
+        const half = { ...sourceOf(transfer, row), date, summary, kind: 'Transfer', place: 'Account' } as const;
+        return [
+          { ...half, accountId: row.fromAccountId, money: -(row.money ?? 0) },
+          { ...half, accountId: row.toAccountId, money: row.money ?? 0 },
+        ];
+      }),
+    ),
+  undoEffect: async (context, rows) => { await reverse(context, rows); },
+});
+
+export const accountRoutes: Route[] = [
+  route(getAccountOptions, 'staff', async (context) => ({
+    items: (await accountsInUse(context)).map(({ name, accountNo }) => ({ name, accountNo })),
+  })),
+];

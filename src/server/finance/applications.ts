@@ -1,0 +1,218 @@
+import { and, eq, inArray, lt, ne, not } from 'drizzle-orm';
+import { expense, expenseCalls } from '@/domain/finance/expense';
+import type { settlementStatuses } from '@/domain/finance/enums';
+import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
+import { project as projectRecord } from '@/domain/projects/project';
+import { callsOf } from '@/domain/records/calls';
+import type { Dto, Values } from '@/domain/records/declaration';
+import { chinaDate } from '@/domain/values/dates';
+import { formatYuan, sumOf } from '@/domain/values/money';
+import { foldWidth } from '@/domain/values/reading';
+import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
+import { recordType, type Change, type Context } from '@/server/platform/context';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { getRecord, listRecords } from '@/server/platform/records/read';
+import { inScope, may, permitted } from '@/server/platform/records/scope';
+import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { budgetDtos } from '@/server/projects/budget';
+import { dutiesOf } from '@/server/projects/duties';
+import { isRevised } from '@/server/projects/filing';
+import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
+import { duties, projects } from '@/server/projects/tables';
+import { advancesOf, type Advance, type ApplicationRow } from './advances';
+import { LIVE, namedLines, refuseOverBudget, usageOfLines } from './budget';
+import { dropDrafts } from './drafts';
+import { payeeOf, totalErrors } from './expense-values';
+import { draftExpense, expenseType } from './expenses';
+import { capitalApplies, expenses, settlements } from './tables';
+
+type Application = Values<typeof capitalApply>;
+
+const NO_PAYEE = { payeeName: null, payeeBankName: null, payeeBankAccount: null };
+
+async function derive(context: Context, change: Change<typeof capitalApply>): Promise<Partial<Application>> {
+  const { values } = change;
+  if (!isRevised(capitalApply, change)) return {};
+  if (!values.projectId) throw invalidField('projectId', '项目不能为空');
+  const project = await projectOf(context, values.projectId);
+  const isInternal = project.projectType === 'Internal';
+  if (isInternal && !context.caller.isStaff) throw forbidden('内部项目的用款申请由基金会的同事填写');
+  const isAssigned = isInternal && project.assignedUnitIds?.includes(values.organizationUnitId ?? 0);
+  const organizationUnitId = isAssigned ? values.organizationUnitId : project.organizationUnitId;
+  if (isInternal && (values.organizationUnitId ?? organizationUnitId) !== organizationUnitId)
+    throw invalidField('organizationUnitId', '用款机构须是参与这个项目的伙伴');
+  return {
+    ...((await payeeOf(context, organizationUnitId)) ?? NO_PAYEE),
+    isInternal,
+    organizationUnitId,
+    items: await namedLines(context, project.id, 'items', values.items),
+  };
+}
+
+function statusOf({ paid, unpaid, settlement: filed }: Advance): keyof typeof settlementStatuses {
+  if (filed) return filed.isApproved ? 'Settled' : 'Settling';
+  return paid > 0 && unpaid === 0 ? 'Unsettled' : 'Unpaid';
+}
+
+/** Why the next instalment should wait. */
+async function reasonsToWait(context: Context, row: ApplicationRow): Promise<string[]> {
+  const { id, projectId, organizationUnitId } = row;
+  const unsettled = await context.tx
+    .select({ code: capitalApplies.code, isSettled: settlements.isApproved })
+    .from(capitalApplies)
+    .leftJoin(
+      settlements,
+      and(eq(settlements.partnerCapitalApplyId, capitalApplies.id), eq(settlements.isApproved, true)),
+    )
+    .where(
+      and(
+        eq(capitalApplies.projectId, projectId ?? id),
+        eq(capitalApplies.organizationUnitId, organizationUnitId ?? 0),
+        inArray(capitalApplies.auditPhase, LIVE),
+        ne(capitalApplies.id, id),
+      ),
+    );
+  const late = await dutiesOf(
+    context,
+    projectId ?? id,
+    and(ne(duties.kind, 'MonthlySummary'), eq(duties.taskState, 'None'), lt(duties.dueDate, chinaDate(context.now))),
+  );
+  return [
+    ...unsettled.flatMap(({ code, isSettled }) => (isSettled ? [] : [`用款申请 ${String(code)} 还没有结算`])),
+    ...late.map(({ title }) => `${title}已逾期`),
+  ];
+}
+
+async function refuseOverLimit(context: Context, id: string, { projectId, items }: Application): Promise<void> {
+  const project = await projectOf(context, projectId, true);
+  refuseUnlessLive(project);
+  await refuseOverBudget(context, project.id, items ?? [], [id]);
+}
+
+export const applicationType = recordType(capitalApply, capitalApplies, {
+  complete: (_caller, { values }) => ({ totalMoney: sumOf(values.items) }),
+  derive,
+  validate: ({ totalMoney }) => totalErrors('items', totalMoney),
+  async check(context, { before, values, changed }) {
+    const { caller } = context;
+    // The leave was given for this project and these amounts.
+    const needsLeave = (['overrideReason', 'projectId', 'items'] as const).some((name) => changed.has(name));
+    if (values.overrideReason && needsLeave && !(caller.isStaff && may(caller, 'Override', capitalApply)))
+      throw forbidden('特批理由只能由有特批权限的同事填写；特批之后要改项目或金额，请先清空它');
+    if (before?.auditPhase === 'Returned') await refuseOverLimit(context, before.id, values);
+  },
+  async expand(context, rows) {
+    const advances = await advancesOf(
+      context,
+      rows.flatMap(({ projectId, isApproved }) => (isApproved && projectId ? [projectId] : [])),
+    );
+    return rows.map((row) => {
+      const advance = advances.find(({ id }) => id === row.id);
+      return { paidMoney: advance?.paid ?? null, settlementStatus: advance ? statusOf(advance) : null };
+    });
+  },
+  filters: {
+    projectName: projectNamed(capitalApplies.projectId),
+    orgName: unitNamed(capitalApplies.organizationUnitId),
+  },
+  async warn(context, row) {
+    if (row.auditPhase === 'Approved' || row.auditPhase === 'Voided') return [];
+    const noAccount = row.payeeName && !row.payeeBankAccount ? ['用款机构还没有登记银行账户，登记之后才能拨款'] : [];
+    return [...(await reasonsToWait(context, row)), ...noAccount];
+  },
+  async admit(context, rows) {
+    if (rows.length > 1) throw conflict('用款申请须逐条提交');
+    for (const row of rows) {
+      await refuseOverLimit(context, row.id, row);
+      const reasons = row.overrideReason ? [] : await reasonsToWait(context, row);
+      if (reasons.length > 0)
+        throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
+      const earlier = (await advancesOf(context, [row.projectId ?? ''])).length;
+      const payee = await payeeOf(context, row.organizationUnitId);
+      await fixOnSubmit(context, capitalApplies, row, { ...payee, installmentNo: row.installmentNo ?? earlier + 1 });
+    }
+  },
+  async applyEffect(context, rows) {
+    for (const row of rows) {
+      await refuseOverLimit(context, row.id, row);
+      const { titles } = await getRecord(context, applicationType, row.id);
+      await draftExpense(
+        context,
+        { ...row, record: capitalApply },
+        {
+          partnerCapitalApplyId: row.id,
+          payeeName: row.payeeName ?? titles.creatorUserId,
+          expenseType: 'BusinessActivityCost',
+          summary: row.displayName,
+          items: row.items?.map(({ budgetItemId, money }) => ({ budgetItemId, money })),
+        },
+      );
+    }
+  },
+  async undoEffect(context, rows) {
+    for (const { id, projectId } of rows) {
+      await projectOf(context, projectId, true);
+      await dropDrafts(context, expenseType, id, 'partnerCapitalApplyId');
+    }
+  },
+});
+
+async function applicationsThat(
+  context: Context,
+  query: Record<string, unknown>,
+  wanted: (dto: Dto<typeof capitalApply>) => boolean,
+): Promise<Dto<typeof capitalApply>[]> {
+  const settled = context.tx
+    .select({ id: settlements.partnerCapitalApplyId })
+    .from(settlements)
+    .where(eq(settlements.isApproved, true));
+  const open = not(inArray(capitalApplies.id, settled));
+  const page = await listRecords(context, applicationType, { ...query, isApproved: true, maxResultCount: 1000 }, open);
+  return page.items.filter(wanted);
+}
+
+export const applicationRoutes: Route[] = [
+  route(getUnsettled, needs(capitalApply.permission, settlement.permission), async (context, query) => ({
+    items: await applicationsThat(context, query, ({ settlementStatus }) => settlementStatus !== 'Settling'),
+  })),
+  route(callsOf(capitalApply).lookup, needs(capitalApply.permission), async (context, { ids, keyword }) => {
+    const found = ids
+      ? (await listRecords(context, applicationType, { maxResultCount: 30 }, isAnyOf(capitalApplies.id, ids))).items
+      : (await applicationsThat(context, { keyword }, () => true)).slice(0, 30);
+    return {
+      items: found.map(({ id, displayName, titles, totalMoney }) => ({
+        id,
+        title: `${titles.projectId} ${displayName} ${formatYuan(totalMoney ?? 0)}`,
+      })),
+    };
+  }),
+  route(expenseCalls.getContract, needs(expense.permission), async (context, input) => {
+    const contractNo = foldWidth(input.contractNo).replace(/\s/g, '');
+    const [found] = await context.tx
+      .select()
+      .from(projects)
+      .where(and(eq(projects.contractNo, contractNo), inScope(context.caller, projectType)));
+    if (!found) throw new Refusal(404, '没有这个合同编号的项目');
+    return {
+      project: await getRecord(permitted(context, projectRecord.permission), projectType, found.id),
+      budget: await budgetDtos(context, found.id),
+      applications: await applicationsThat(context, { projectId: found.id }, () => true),
+    };
+  }),
+  route(expenseCalls.getBudget, needs(expense.permission, capitalApply.permission), async (context, input) => {
+    const { caller } = context;
+    const { id, organizationUnitId } = await projectOf(context, input.projectId);
+    if (!caller.isStaff && organizationUnitId !== caller.unit.id) throw forbidden('只能查看贵机构执行的项目的预算');
+    const uses = await usageOfLines(context, [id], input.exceptId ? [input.exceptId] : []);
+    const records = caller.permissions.has(expense.permission)
+      ? await listRecords(
+          context,
+          expenseType,
+          { projectId: id, maxResultCount: 1000 },
+          inArray(expenses.auditPhase, LIVE),
+        )
+      : undefined;
+    return { items: await budgetDtos(context, id, uses), records: records?.items ?? [] };
+  }),
+];

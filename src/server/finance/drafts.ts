@@ -1,0 +1,39 @@
+import { and, eq, ne } from 'drizzle-orm';
+import type { Declaration } from '@/domain/records/declaration';
+import { draftRecord, overseeing } from '@/server/platform/approval/on-behalf';
+import type { Context, RecordType, Row } from '@/server/platform/context';
+import { columnOf } from '@/server/platform/records/record-table';
+import { deleteRecord, type WriteInput } from '@/server/platform/records/write';
+import { conflict } from '@/server/platform/refusal';
+
+export interface Source {
+  record: Declaration;
+  id: string;
+  code: string | null;
+}
+
+/** Deletes the drafts that a record made, and refuses if one has gone further. */
+export async function dropDrafts(
+  context: Context,
+  type: RecordType,
+  id: string,
+  column = 'sourceFormId',
+): Promise<void> {
+  const { table, record } = type;
+  const made = and(eq(columnOf(table, column), id), ne(columnOf(table, 'auditPhase'), 'Voided'));
+  for (const row of (await context.tx.select().from(table).where(made)) as Row[]) {
+    if (row.auditPhase !== 'Draft' && row.auditPhase !== 'Rejected')
+      throw conflict(`由它而来的${record.label} ${row.code} 已经提交，请先撤回或作废那一条`);
+    if (row.auditPhase === 'Draft') await deleteRecord(await overseeing(context, type), type, row.id);
+  }
+}
+
+/** A source has one live draft of a type: a second replaces the first. */
+export async function draftFrom(context: Context, type: RecordType, source: Source, input: WriteInput): Promise<void> {
+  await dropDrafts(context, type, source.id);
+  await draftRecord(context, type, {
+    ...input,
+    sourceFormId: source.id,
+    sourceName: `${source.record.label} ${source.code}`,
+  });
+}

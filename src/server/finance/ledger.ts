@@ -1,0 +1,139 @@
+import { and, desc, eq, isNull, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { bankAccount } from '@/domain/finance/account';
+import { fund } from '@/domain/finance/fund';
+import type { Declaration } from '@/domain/records/declaration';
+import { chinaDate, monthLabel } from '@/domain/values/dates';
+import { formatFen } from '@/domain/values/money';
+import type { Context, TenantContext } from '@/server/platform/context';
+import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
+import { insertMany, only } from '@/server/platform/database/rows';
+import { announceChange } from '@/server/platform/records/history';
+import { conflict } from '@/server/platform/refusal';
+import { bankAccounts, closings, entries, funds } from './tables';
+
+export type Entry = typeof entries.$inferSelect;
+export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt'>;
+
+const BLANK = {
+  accountId: null,
+  fundId: null,
+  goodsSourceId: null,
+  projectId: null,
+  budgetItemId: null,
+  expenseType: null,
+  expenseCategory: null,
+  code: null,
+  counterparty: null,
+  summary: null,
+  serialNo: null,
+  reversesId: null,
+};
+
+/** Whatever checks or moves a balance takes this first, after the project's row if it locks one. */
+export const lockBooks = ({ tx, tenantId }: TenantContext): Promise<void> => advisoryLock(tx, tenantId, 'books');
+
+export const total = (column: SQLWrapper = entries.money, filter: SQL = sql`true`): SQL<number> =>
+  sql`coalesce(sum(${column}) filter (where ${filter}), 0)`.mapWith(Number);
+
+export const sumOfEntries = async ({ tx }: TenantContext, where: SQL | undefined): Promise<number> =>
+  only(await tx.select({ money: total() }).from(entries).where(where)).money;
+
+export const sourceOf = (
+  { service }: Declaration,
+  { id, code }: { id: string; code: string | null },
+): Pick<NewEntry, 'service' | 'sourceId' | 'code'> => ({ service, sourceId: id, code });
+
+/** The last month that is closed, or an empty text. */
+export async function closedThrough({ tx }: TenantContext): Promise<string> {
+  const [last] = await tx.select().from(closings).orderBy(desc(closings.no)).limit(1);
+  return last?.month ?? '';
+}
+
+export async function refuseIfClosed(context: TenantContext, dates: (string | null)[]): Promise<void> {
+  const last = await closedThrough(context);
+  const closed = dates.find((date) => date !== null && date.slice(0, 7) <= last);
+  if (closed) throw conflict(`账已结至${monthLabel(last)}，不能再记入 ${closed}。请改用之后的日期，或先反结账`);
+}
+
+/** The day on which to book a correction: the original one while its month is open, and otherwise today. */
+export async function openDayFor(context: TenantContext): Promise<(date: string) => string> {
+  const last = await closedThrough(context);
+  return (date) => (date.slice(0, 7) > last ? date : chinaDate(context.now));
+}
+
+async function addToBalances(
+  { tx }: TenantContext,
+  table: typeof bankAccounts | typeof funds,
+  amounts: [id: string | null | undefined, money: number][],
+): Promise<void> {
+  const sums = new Map<string, number>();
+  for (const [id, money] of amounts) if (id) sums.set(id, (sums.get(id) ?? 0) + money);
+  for (const [id, money] of sums)
+    await tx
+      .update(table)
+      .set({ balance: sql`coalesce(${table.balance}, 0) + ${money}` })
+      .where(eq(table.id, id));
+}
+
+export const awaitingFrom = (context: TenantContext, sourceId: string): Promise<number> =>
+  sumOfEntries(context, and(eq(entries.place, 'Awaiting'), eq(entries.goodsSourceId, sourceId)));
+
+/** The one way into the ledger, and so the one way in which a balance changes. */
+export async function post(context: Context, given: NewEntry[]): Promise<void> {
+  const added = given.filter(({ money }) => money !== 0);
+  if (added.length === 0) return;
+  await lockBooks(context);
+  await refuseIfClosed(
+    context,
+    added.map(({ date }) => date),
+  );
+  await insertMany(
+    context.tx,
+    entries,
+    added.map((entry) => ({ ...BLANK, ...entry, id: newId(), postedAt: context.now })),
+  );
+  await addToBalances(
+    context,
+    bankAccounts,
+    added.map(({ accountId, money }) => [accountId, money]),
+  );
+  await addToBalances(
+    context,
+    funds,
+    added.map(({ fundId, money }) => [fundId, money]),
+  );
+  for (const { goodsSourceId, money, code } of added) {
+    const left = goodsSourceId && money < 0 ? await awaitingFrom(context, goodsSourceId) : 0;
+    if (left < 0) throw conflict(`${code} 会使已入库的物资比来源单据多出 ${formatFen(-left)}，请先作废相应的入库单`);
+  }
+  for (const record of [bankAccount, fund]) await announceChange(context, record, 'dataUpdated', { ownerUnitId: null });
+}
+
+/** The entries of these records that count: neither reversals nor reversed. */
+export async function standingEntries({ tx }: TenantContext, sourceIds: string[]): Promise<Entry[]> {
+  const isReversed = sql`exists (select from ${entries} r where r.reverses_id = ledger_entries.id)`;
+  return tx
+    .select()
+    .from(entries)
+    .where(and(isAnyOf(entries.sourceId, sourceIds), isNull(entries.reversesId), sql`not ${isReversed}`))
+    .orderBy(entries.id);
+}
+
+/** The entries that undo what these records have booked, each linked to the one that it undoes. */
+export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
+  await lockBooks(context);
+  const dayFor = await openDayFor(context);
+  return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, id, ...entry }) =>
+    Object.assign(entry, { date: dayFor(entry.date), money: -entry.money, reversesId: id }),
+  );
+}
+
+export async function reverse(context: Context, rows: { id: string }[]): Promise<NewEntry[]> {
+  const reversals = await reversalsOf(
+    context,
+    rows.map(({ id }) => id),
+  );
+  await post(context, reversals);
+  return reversals;
+}

@@ -1,0 +1,130 @@
+import { sql } from 'drizzle-orm';
+import { CASH_ACCOUNT } from '@/domain/finance/account';
+import { expense, expenseCalls, type Payment } from '@/domain/finance/expense';
+import { permissionTo } from '@/domain/identity/permissions';
+import { callsOf } from '@/domain/records/calls';
+import type { Dto } from '@/domain/records/declaration';
+import { chinaDate } from '@/domain/values/dates';
+import { formatFen, sumOf } from '@/domain/values/money';
+import { openCase } from '@/server/platform/approval/case';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { announceChange } from '@/server/platform/records/history';
+import { lookUp } from '@/server/platform/records/read';
+import { updateRecord } from '@/server/platform/records/write';
+import { conflict, invalidField } from '@/server/platform/refusal';
+import { capitalApply } from '@/domain/finance/grants';
+import { announceProject } from '@/server/projects/projects';
+import { accountsInUse, accountWithNumber, type AccountRow } from './accounts';
+import { applicationWithId } from './advances';
+import { lockFor, refuseOutOfTerm, type Spending } from './expense-limits';
+import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { loadFunds, refuseOverdrawn } from './funds';
+import { draftPurchase } from './goods';
+import { post, sourceOf, type NewEntry } from './ledger';
+import { expenses } from './tables';
+
+/** Cash leaves the cash box, and a foundation with one bank account need not name it. */
+export async function payingAccount(context: Context, accountNo: string | null, payType: string): Promise<AccountRow> {
+  const number = accountNo ?? (payType === 'Cash' ? CASH_ACCOUNT : null);
+  if (number) {
+    const account = await accountWithNumber(context, number);
+    if (!account) throw invalidField('bankAccount', `没有账号为 ${number} 的账户，请先在“账户”中登记`);
+    return account;
+  }
+  const [first, second] = (await accountsInUse(context)).filter(({ kind }) => kind === 'Bank');
+  if (!first || second) throw invalidField('bankAccount', '请选择付款账户');
+  return first;
+}
+
+/** Goods that are bought for stock become a cost when they are issued, so paying only turns money into goods. */
+export function entriesOfPayment(row: Spending & { code: string | null }, accountId: string, date: string): NewEntry[] {
+  const { projectId, fundId, isForStock } = row;
+  const common = { ...sourceOf(expense, row), date, fundId, counterparty: row.payeeName, serialNo: row.bankSerialNo };
+  const paid = (row.items ?? []).map(({ budgetItemId, expenseCategory, summary, itemName, money }): NewEntry => ({
+    ...common,
+    kind: isForStock ? 'Purchase' : 'Expense',
+    place: 'Account',
+    accountId,
+    projectId,
+    budgetItemId,
+    expenseType: row.expenseType,
+    expenseCategory,
+    summary: summary ?? itemName ?? row.summary,
+    money: -money,
+  }));
+  const goods = { kind: 'Stocking', place: 'Awaiting', goodsSourceId: row.id, summary: row.summary } as const;
+  return isForStock ? [...paid, { ...common, ...goods, money: sumOf(row.items) }] : paid;
+}
+
+export function refuseFuture({ now }: Context, field: string, date: string): void {
+  if (date > chinaDate(now)) throw invalidField(field, `${date} 还没有到，请填写实际发生的日期`);
+}
+
+export async function pay(context: Context, id: string, given: Payment): Promise<Dto<typeof expense>> {
+  const row = (await openCase(context, expenseType, id)).row as ExpenseRow;
+  if (!row.isApproved) throw conflict(`${row.code} 不是已通过的支出，不能付款`);
+  if (row.payDate) throw conflict(`${row.code} 已于 ${row.payDate} 付款，不能再付一次`);
+  const payDate = given.payDate ?? row.dueDate;
+  refuseFuture(context, 'payDate', payDate);
+  const projects = await lockFor(context, [row]);
+  await refuseWhileChanging(context, id);
+  refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
+  const account = await payingAccount(context, given.bankAccount ?? row.bankAccount, row.payType);
+  const application = await applicationWithId(context, row.partnerCapitalApplyId);
+  const payment = {
+    payDate,
+    bankAccount: account.accountNo,
+    bankSerialNo: given.bankSerialNo ?? row.bankSerialNo,
+    voucherNo: given.voucherNo ?? row.voucherNo,
+    organizationUnitId: application?.organizationUnitId ?? null,
+  };
+  const dto = await updateRecord(context, expenseType, id, null, payment, { isCommand: true });
+  const posted = entriesOfPayment({ ...row, ...payment }, account.id, payDate);
+  await post(context, posted);
+  await refuseOverdrawn(context, posted);
+  if (row.isForStock) await draftPurchase(context, { ...row, payDate });
+  if (application) await announceChange(context, capitalApply, 'dataUpdated', application);
+  for (const project of projects.values()) await announceProject(context, project);
+  return dto as Dto<typeof expense>;
+}
+
+const toPay = needs(permissionTo('Pay', expense));
+
+export const paymentRoutes: Route[] = [
+  route(expenseCalls.savePayDate, toPay, (context, { id, ...payment }) => {
+    if (!payment.payDate) throw invalidField('payDate', '付款日期不能为空');
+    return pay(context, id, payment);
+  }),
+  stagedRoute(expenseCalls.bulkSavePayDate, toPay, ({ transact, input: { ids, ...payment } }) =>
+    eachOnItsOwn(transact, ids, (context, id) => pay(context, id, payment)),
+  ),
+  // Whoever books goods in may pick a purchase, without the right to read other expenses.
+  route(callsOf(expense).lookup, 'staff', async (context, query) => {
+    const mayRead = context.caller.permissions.has(expense.permission);
+    const offered = mayRead
+      ? expenseType.rules.pickable
+      : sql`${expenseType.rules.pickable} and ${expenses.isForStock}`;
+    const found = await lookUp(
+      context,
+      { ...expenseType, rules: { pickable: offered } },
+      { ...query, onlyPickable: !mayRead },
+    );
+    const rows = await context.tx
+      .select()
+      .from(expenses)
+      .where(
+        isAnyOf(
+          expenses.id,
+          found.map(({ id }) => id),
+        ),
+      );
+    return {
+      items: rows.map(({ id, code, payeeName, totalMoney }) => ({
+        id,
+        title: `${code} ${payeeName} ${formatFen(totalMoney ?? 0)}`,
+      })),
+    };
+  }),
+];

@@ -1,0 +1,220 @@
+import { and, eq, gte, inArray, lte, ne } from 'drizzle-orm';
+import { getSettlementBasis, settlement } from '@/domain/finance/grants';
+import type { Values } from '@/domain/records/declaration';
+import { outOfOrder } from '@/domain/records/read-field';
+import { formatFen, sumOf, toYuan } from '@/domain/values/money';
+import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { findRow, loadRows } from '@/server/platform/records/read';
+import { permitted } from '@/server/platform/records/scope';
+import { conflict, invalidField } from '@/server/platform/refusal';
+import { isRevised } from '@/server/projects/filing';
+import { announceProject, projectNamed, projectOf, unitNamed } from '@/server/projects/projects';
+import { budgetOf } from '@/server/projects/versions';
+import { chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
+import { applicationType } from './applications';
+import { LIVE, namedLines, refuseOverdrawnBudget, sumByItem, type Line } from './budget';
+import { draftFrom, dropDrafts } from './drafts';
+import { totalErrors } from './expense-values';
+import { draftExpense, dropDraftedExpenses, expenseType, type ExpenseRow } from './expenses';
+import { refundableIn, refundType } from './refunds';
+import { expenses, settlementDetails, settlements } from './tables';
+
+type Settlement = Values<typeof settlement>;
+type SettlementRow = Row<typeof settlement>;
+
+async function applicationOf(context: Context, id: string | null): Promise<ApplicationRow> {
+  if (!id) throw invalidField('partnerCapitalApplyId', '用款申请不能为空');
+  const row = await findRow(permitted(context, applicationType.record.permission), applicationType, id);
+  if (!row.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${row.code} 还没有通过`);
+  return row;
+}
+
+interface Basis {
+  own?: Advance;
+  /** The same recipient's instalments that are already settled. */
+  before: Advance[];
+  others: Advance[];
+  paidMoney: number;
+  carriedInMoney: number;
+}
+
+async function basisOf(
+  context: Context,
+  application: Pick<ApplicationRow, 'id' | 'projectId' | 'organizationUnitId' | 'isInternal'>,
+): Promise<Basis> {
+  const { advances, earlier } = await chainOf(context, application);
+  const own = advances.find(({ id }) => id === application.id);
+  const others = advances.filter((advance) => advance !== own);
+  const before = others.filter((advance) => advance.settlement?.isApproved);
+  return {
+    own,
+    before,
+    others,
+    paidMoney: own ? own.paid - own.refunded : 0,
+    carriedInMoney: earlier + heldIn(before),
+  };
+}
+
+function figuresOf(
+  { paidMoney, carriedInMoney }: Basis,
+  { details }: Settlement,
+): Partial<Settlement> & { balanceMoney: number } {
+  const spentMoney = sumOf(details);
+  return { paidMoney, carriedInMoney, spentMoney, balanceMoney: paidMoney + carriedInMoney - spentMoney };
+}
+
+function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promise<Line[]> {
+  return tx
+    .select({ budgetItemId: settlementDetails.budgetItemId, money: settlementDetails.money })
+    .from(settlementDetails)
+    .innerJoin(settlements, eq(settlements.id, settlementDetails.parentId))
+    .where(
+      and(eq(settlements.projectId, projectId ?? id), inArray(settlements.auditPhase, LIVE), ne(settlements.id, id)),
+    );
+}
+
+function refuseOutOfTurn({ own, before, others, carriedInMoney }: Basis, id: string): void {
+  if (own?.settlement && own.settlement.id !== id) throw conflict(`这笔用款已经有结算 ${own.settlement.code}`);
+  if (!own?.paid || own.unpaid > 0) throw conflict('这笔用款还没有拨完，拨款之后才能结算');
+  const open = others.find((advance) => advance.settlement && !advance.settlement.isApproved);
+  if (open) throw conflict(`结算 ${open.settlement?.code} 还在审批，它的结余会影响这一期，请等它结束`);
+  const last = before.at(-1)?.settlement;
+  if (last && last.balanceHandling !== 'CarryOver' && carriedInMoney !== 0)
+    throw conflict(
+      `上一期结算 ${last.code} 还有 ${formatFen(Math.abs(carriedInMoney))} 没有${carriedInMoney > 0 ? '退回' : '补付'}`,
+    );
+}
+
+async function check(context: Context, row: SettlementRow): Promise<Partial<Settlement>> {
+  const project = await projectOf(context, row.projectId, true);
+  if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，只能查看`);
+  const basis = await basisOf(context, { ...row, id: row.partnerCapitalApplyId ?? '' });
+  refuseOutOfTurn(basis, row.id);
+  const spent = sumByItem([...(await spentOnLines(context, row)), ...(row.details ?? [])]);
+  for (const { id, itemName, money } of await budgetOf(context, project.id))
+    if ((spent.get(id) ?? 0) > money)
+      throw conflict(
+        `“${itemName}”累计实支 ${formatFen(spent.get(id) ?? 0)}，超过了预算 ${formatFen(money)}。请先调整预算`,
+      );
+  const figures = figuresOf(basis, row);
+  const { balanceMoney } = figures;
+  if (balanceMoney > 0 && row.balanceHandling !== 'Refund' && row.balanceHandling !== 'CarryOver')
+    throw invalidField('balanceHandling', `结余 ${formatFen(balanceMoney)}，请选择退回或结转`);
+  if (balanceMoney < 0 && row.balanceHandling !== 'TopUp')
+    throw invalidField('balanceHandling', `实支比可用的钱多 ${formatFen(-balanceMoney)}，请选择补付`);
+  await announceProject(context, project);
+  return { ...figures, sequence: basis.before.length + 1 };
+}
+
+/** Takes `amount` from the lines in turn. */
+function share(lines: Map<string | null, number>, amount: number): Line[] {
+  let left = amount;
+  return [...lines].flatMap(([budgetItemId, room]) => {
+    const money = Math.min(Math.max(room, 0), left);
+    left -= money;
+    return money > 0 ? [{ budgetItemId, money }] : [];
+  });
+}
+
+const negated = (lines: Line[]): Line[] => lines.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }));
+
+/** Drafts the refund or the top-up, on the lines where the money was left over or fell short. */
+async function draftBalance(context: Context, row: SettlementRow): Promise<void> {
+  const { advances } = await chainOf(context, row);
+  const ids = advances.filter((advance) => advance.settlement?.isApproved).map(({ id }) => id);
+  const paid = await context.tx
+    .select({ id: expenses.id })
+    .from(expenses)
+    .where(and(isAnyOf(expenses.partnerCapitalApplyId, ids), eq(expenses.isApproved, true)));
+  const payments = (await loadRows(
+    context,
+    expenseType,
+    paid.map(({ id }) => id),
+  )) as ExpenseRow[];
+  const refundable = new Map<ExpenseRow, Line[]>();
+  for (const payment of payments) refundable.set(payment, await refundableIn(context, payment));
+  const spent = [...(await spentOnLines(context, row)), ...(row.details ?? [])];
+  const surplus = [...[...refundable.values()].flat(), ...negated(spent)];
+  const [source, balance, last] = [{ ...row, record: settlement }, row.balanceMoney ?? 0, payments.at(-1)];
+  if (balance < 0)
+    return draftExpense(context, source, {
+      partnerCapitalApplyId: row.partnerCapitalApplyId,
+      settlementId: row.id,
+      payeeName: last?.payeeName,
+      expenseType: 'BusinessActivityCost',
+      summary: '按结算补付',
+      items: share(sumByItem(negated(surplus)), -balance),
+    });
+  const [left, own] = [sumByItem(surplus), sumByItem((last && refundable.get(last)) ?? [])];
+  const items = share(new Map([...own].map(([id, money]) => [id, Math.min(money, left.get(id) ?? 0)])), balance);
+  if (items.length > 0) await draftFrom(context, refundType, source, { expenseRecordId: last?.id, items });
+  return undefined;
+}
+
+export const settlementType = recordType(settlement, settlements, {
+  async derive(context, change) {
+    if (!isRevised(settlement, change)) return {};
+    const { values } = change;
+    const application = await applicationOf(context, values.partnerCapitalApplyId);
+    const { projectId, isInternal, organizationUnitId } = application;
+    return {
+      projectId,
+      isInternal,
+      organizationUnitId,
+      details: await namedLines(context, projectId, 'details', values.details),
+      ...figuresOf(await basisOf(context, application), values),
+    };
+  },
+  validate: (values) => [
+    ...outOfOrder(settlement, values, 'startDate', 'endDate'),
+    ...totalErrors('details', values.spentMoney),
+  ],
+  check(_context, { before, changed }) {
+    if (before?.auditPhase === 'Returned' && changed.has('partnerCapitalApplyId'))
+      throw invalidField('partnerCapitalApplyId', '要改为另一笔用款，请先撤回');
+  },
+  filters: {
+    projectName: projectNamed(settlements.projectId),
+    orgName: unitNamed(settlements.organizationUnitId),
+    startDate: (date) => gte(settlements.endDate, date),
+    endDate: (date) => lte(settlements.startDate, date),
+  },
+  async admit(context, rows) {
+    if (rows.length > 1) throw conflict('用款结算须逐条提交');
+    for (const row of rows) await fixOnSubmit(context, settlements, row, await check(context, row));
+  },
+  async applyEffect(context, rows) {
+    for (const row of rows) {
+      if ((await check(context, row)).balanceMoney !== row.balanceMoney)
+        throw conflict('提交之后拨款或退款有了变化，结余已经不同。请退回申请人重新提交');
+      if (row.balanceMoney !== 0 && row.balanceHandling !== 'CarryOver') await draftBalance(context, row);
+    }
+  },
+  async undoEffect(context, rows) {
+    for (const row of rows) {
+      const project = await projectOf(context, row.projectId, true);
+      if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，它的结算不能作废`);
+      const { advances } = await chainOf(context, row);
+      const later = advances.filter((advance) => advance.settlement)[(row.sequence ?? 1) - 1]?.settlement;
+      if (later) throw conflict(`后一期的结算 ${later.code} 用到了它的结余，请先撤回或作废那一条`);
+      await dropDraftedExpenses(context, [row]);
+      await dropDrafts(context, refundType, row.id);
+      await refuseOverdrawnBudget(context, project.id);
+    }
+  },
+});
+
+export const settlementRoutes: Route[] = [
+  route(getSettlementBasis, needs(settlement.permission), async (context, { partnerCapitalApplyId }) => {
+    const application = await applicationOf(context, partnerCapitalApplyId);
+    const { paidMoney, carriedInMoney } = await basisOf(context, application);
+    return {
+      projectId: application.projectId ?? '',
+      paidMoney: toYuan(paidMoney),
+      carriedInMoney: toYuan(carriedInMoney),
+    };
+  }),
+];

@@ -1,0 +1,13 @@
+import type { carSubsidy } from '@/domain/office/cars';
+import type { inventoryIn, inventoryOut } from '@/domain/office/inventory';
+import type { Row } from '@/server/platform/context';
+import { defineHook } from '@/server/platform/hook';
+
+// What the office forms ask of the books.
+
+export const checkGoodsSource = defineHook<Row<typeof inventoryIn>[]>();
+export const bookGoodsIn = defineHook<Row<typeof inventoryIn>[]>();
+export const bookGoodsOut = defineHook<Row<typeof inventoryOut>[]>();
+export const unbookGoods = defineHook<{ id: string }[]>();
+export const draftSubsidy = defineHook<Row<typeof carSubsidy>>();
+export const dropSubsidy = defineHook<{ id: string }[]>();

@@ -1,0 +1,96 @@
+import { castOf } from './project-samples';
+import { approved, newProject, passAll } from './projects';
+
+export const APPLY = 'PartnerCapitalApply';
+export const SETTLEMENT = 'PartnerCapitalApplySettlement';
+export const EXPENSE = 'CapitalExpenseRecordAppservice';
+export const REFUND = 'ExpenseRefund';
+
+const oneOf = (no: number, ...values: string[]) => values[no % values.length];
+
+export const financeParticulars: Record<string, (no: number) => object> = {
+  donation: (no) => ({ receiptStatus: oneOf(no, 'Waived', 'NotIssued') }),
+  otherIncome: (no) => ({ incomeType: oneOf(no, 'Cash', 'Transfer') }),
+  bankAccount: () => ({ openingBalance: 0 }),
+  fund: () => ({ openingBalance: 0 }),
+  capitalApply: () => ({ overrideReason: null }),
+  expense: () => ({ expenseType: 'ManagementCost', payeeKind: 'Other', payType: 'Cash' }),
+  refund: () => ({ bankAccount: null }),
+  expenseChange: () => ({ expenseType: 'ManagementCost', payType: 'Cash', payDate: null }),
+  pastYear: (no) => ({ year: 1900 + (no % 299) }),
+  ratioRule: (no) => ({
+    year: 1900 + (no % 299),
+    publicSpendingPercent: 70,
+    publicManagementPercent: 10,
+    tiers: [{ fromMoney: 0, spendingPercent: 8, managementPercent: 20 }],
+  }),
+};
+
+let serial = 0;
+const funded = new WeakMap<object, Promise<unknown>>();
+const newAccount = ({ author }: any, openingBalance = 0) =>
+  author.call('BankAccount/Create', {
+    name: `账户${++serial}号`,
+    accountNo: `A${serial}`,
+    openingBalance,
+    openingDate: '2020-01-01',
+  });
+
+async function withMoney(foundation: any, reviewer: any) {
+  const cast = await castOf(foundation, reviewer);
+  if (!funded.has(foundation)) funded.set(foundation, newAccount(cast, 1e9));
+  await funded.get(foundation);
+  return { ...cast, author: cast.author.with({ 'Abp-PlatformMode': 'true' }) };
+}
+
+/** A project that is running now, so that no report is overdue. */
+async function application(cast: any) {
+  const today = new Date().toISOString().slice(0, 10);
+  const projectId = await newProject(cast, 'External', {
+    displayName: `${cast.mark}用款项目${++serial}号`,
+    startDate: today,
+    endDate: today,
+    phases: [],
+  });
+  const [line] = (await cast.author.call('Project/GetWorkspace', { projectId })).budget;
+  return { projectId, items: [{ budgetItemId: line.id, money: 100 }] };
+}
+
+const cost = (cast: any) =>
+  approved(cast, EXPENSE, {
+    payeeName: `${cast.mark}商店${++serial}号`,
+    expenseType: 'ManagementCost',
+    payType: 'Cash',
+    totalMoney: 100,
+  });
+const pay = ({ author }: any, id: string) => author.call(`${EXPENSE}/SavePayDate`, { id, payDate: '2020-01-01' });
+
+const SAMPLES: Record<string, (cast: any) => Promise<object>> = {
+  transfer: async (cast) => ({ fromAccountId: (await newAccount(cast)).id, toAccountId: (await newAccount(cast)).id }),
+  capitalApply: application,
+  expense: async () => ({}),
+  async settlement(cast) {
+    const { author } = cast;
+    const { projectId, items } = await application(cast);
+    const { id } = await approved(cast, APPLY, { displayName: `${cast.mark}用款`, purpose: '活动', projectId, items });
+    const [draft] = (await author.call(`${EXPENSE}/GetAll`, { partnerCapitalApplyId: id })).items;
+    await author.call(`${EXPENSE}/Update`, { ...draft, payType: 'Cash' });
+    await author.call(`${EXPENSE}/StartAudit`, { id: draft.id });
+    await passAll(cast, EXPENSE, draft.id);
+    await pay(cast, draft.id);
+    return { partnerCapitalApplyId: id, details: items };
+  },
+  async refund(cast) {
+    const { id } = await cost(cast);
+    await pay(cast, id);
+    return { expenseRecordId: id, items: [{ money: 10 }], date: `2020-02-${10 + (serial % 18)}` };
+  },
+  expenseChange: async (cast) => ({ recordId: (await cost(cast)).id }),
+};
+
+export const financeSamples = Object.fromEntries(
+  Object.entries(SAMPLES).map(([name, sample]) => [
+    name,
+    async (foundation: any, reviewer: any) => sample(await withMoney(foundation, reviewer)),
+  ]),
+);
