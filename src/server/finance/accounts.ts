@@ -119,7 +119,9 @@ export const transferType = recordType(transfer, transfers, {
         ];
       }),
     ),
-  undoEffect: async (context, rows) => { await reverse(context, rows); },
+  undoEffect: async (context, rows) => {
+    await reverse(context, rows);
+  },
 });
 
 export const accountRoutes: Route[] = [

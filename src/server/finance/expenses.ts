@@ -96,7 +96,9 @@ export const expenseType = recordType(expense, expenses, {
     const funds = await checkAll(context, rows);
     for (const row of rows) await fixOnSubmit(context, expenses, row, { fundId: funds.get(row.id) });
   },
-  applyEffect: async (context, rows) => { await checkAll(context, rows); },
+  applyEffect: async (context, rows) => {
+    await checkAll(context, rows);
+  },
   async undoEffect(context, rows) {
     for (const project of (await lockFor(context, rows)).values())
       if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，它的支出不能作废`);

@@ -46,7 +46,9 @@ export function fillHooks(): void {
   checkGoodsSource.fill(checkSources);
   bookGoodsIn.fill(postGoodsIn);
   bookGoodsOut.fill(postGoodsOut);
-  unbookGoods.fill(async (context, rows) => { await reverse(context, rows); });
+  unbookGoods.fill(async (context, rows) => {
+    await reverse(context, rows);
+  });
   draftSubsidy.fill(draftForSubsidy);
   dropSubsidy.fill(dropDraftedExpenses);
 }
