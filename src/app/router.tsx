@@ -1,6 +1,7 @@
 import { createBrowserRouter, replace, type RouteObject } from 'react-router-dom';
 import { LOGIN_PATH } from '@/domain/identity/sign-in';
 import { isAppPath } from '@/domain/values/text';
+import { activities } from '@/features/activities/feature';
 import { approval } from '@/features/approval/feature';
 import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
@@ -32,6 +33,7 @@ const features = [
   organisations,
   forms,
   help,
+  activities,
   identity,
   reference,
 ];

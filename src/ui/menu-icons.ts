@@ -2,6 +2,7 @@ import {
   BookOpen,
   Briefcase,
   Building2,
+  CalendarDays,
   ChartColumn,
   FileText,
   FolderKanban,
@@ -30,6 +31,7 @@ export const menuIcons: Readonly<Record<string, { icon: LucideIcon; label: strin
   heart: { icon: HandHeart, label: '爱心' },
   chart: { icon: ChartColumn, label: '图表' },
   book: { icon: BookOpen, label: '书本' },
+  calendar: { icon: CalendarDays, label: '日历' },
   globe: { icon: Globe, label: '地球' },
   link: { icon: Link, label: '链接' },
 };

@@ -28,7 +28,7 @@ const MARK = '机密';
 const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListByAnchor/;
 const PATIENCE = 600_000;
 /** What the foundation shares with its partners and applicants on purpose. */
-const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|HelpCentre|ProjectSeries|Train)\//;
+const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|HelpCentre|ProjectSeries|Train)\/|GetStores/;
 
 const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout') && !PUBLISHED.test(path));
 const standardTypes = recordTypes.filter(({ record }) => !record.withoutStandardCalls);

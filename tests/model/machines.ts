@@ -1,4 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
+import { activityMachine } from '@/machines/activity/machine';
 import { approvalMachine } from '@/machines/approval/machine';
 import { contentMachine } from '@/machines/content/machine';
 import { expenseChangeMachine } from '@/machines/expense-change/machine';
@@ -44,6 +45,11 @@ export const machines: Record<string, Entry> = {
     title: 'Project stage',
     machine: stageMachine,
     given: 'Each path starts with a project whose proposal has been approved.',
+  },
+  activity: {
+    title: 'Activity',
+    machine: activityMachine,
+    given: 'Each path starts with an approved activity that is under way.',
   },
   session: {
     title: 'Session',

@@ -41,8 +41,8 @@ export class Client {
     return fetch(address, { method, headers, body: inQuery ? form : JSON.stringify(input) });
   }
 
-  async call(name: string, input?: any, form?: FormData): Promise<any> {
-    const response = await this.send(name, input, form);
+  async call(name: string, input?: any, form?: FormData, method?: string): Promise<any> {
+    const response = await this.send(name, input, form, method);
     const { result, error } = await response.json();
     if (response.status !== 200) throw new Refused(response.status, error);
     return result;

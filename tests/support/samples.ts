@@ -9,6 +9,7 @@ import { inventoryIn } from '@/domain/office/inventory';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { creditCodeCheck } from '@/domain/values/credit-code';
+import { activitySamples } from './activity-samples';
 import { peopleParticulars, peopleSamples } from './people-samples';
 import { financeParticulars, financeSamples } from './finance-samples';
 import { png } from './pictures';
@@ -104,6 +105,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
   }),
   question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
+  ...activitySamples,
   ...projectSamples,
   ...financeSamples,
   ...peopleSamples,

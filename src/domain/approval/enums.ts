@@ -91,5 +91,6 @@ export const matterTypes = {
   ItemBorrowing: '物品借用',
   VehicleUsageApplication: '用车申请',
   TravelApproval: '出差审批',
+  Activity: '活动',
 } as const;
 export type MatterType = keyof typeof matterTypes;

@@ -12,6 +12,8 @@ import { matterKinds } from '@/domain/office/matter';
 import { transports } from '@/domain/office/travel';
 import * as projects from '@/domain/projects/enums';
 import type { Choices } from '@/domain/records/fields';
+import { activityStatuses } from '../activities/activity';
+import { signUpStatuses } from '../activities/sign-up';
 import { formTypes } from '../forms/answers';
 import { optionSources } from '../forms/question';
 import { legalForms, unitStatuses } from '../identity/organization-unit';
@@ -19,6 +21,8 @@ import { peopleEnums } from '../people/enums';
 
 /** The enums that the Enum service publishes, by type name. */
 export const enums: Readonly<Record<string, Choices>> = {
+  ActivityApplyStatus: signUpStatuses,
+  ActivityStatus: activityStatuses,
   AdjustFlag: projects.adjustFlags,
   AuditAction: approval.auditActions,
   AuditLogAction: approval.auditLogActions,

@@ -1,5 +1,6 @@
 import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
+import { activityPages } from './activities';
 import { approvalPages } from './approval';
 import { cmsPages } from './cms';
 import { helpPages } from './help';
@@ -18,6 +19,7 @@ export const menu: readonly PageDefinition[] = [
   { name: 'Pages.MyAudit', label: '我的审批', icon: 'inbox', url: '/audit/myAudit', ...EVERYONE },
   ...projectPages,
   ...peoplePages,
+  activityPages,
   officePages,
   ...organisationPages,
   financePages,

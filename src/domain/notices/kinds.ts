@@ -75,6 +75,12 @@ export const noticeKinds = {
     title: '请归还：{名称}',
     content: '您借用的“{名称}”（{编号}）应于 {日期} 归还，现已逾期。',
   },
+  ActivityCancelled: {
+    label: '活动取消',
+    offers: ['title', 'date'],
+    title: '活动取消：{名称}',
+    content: '您报名的“{名称}”（{日期}）已取消。',
+  },
   ProjectInvited: {
     label: '项目邀请',
     offers: ['title', 'date'],

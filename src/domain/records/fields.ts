@@ -46,6 +46,8 @@ interface TextOptions extends Options {
   secret?: boolean;
   /** The name of a place, kept in step with the codes that `regionFields` puts beside it. */
   region?: boolean;
+  /** An address, for which the map suggests places. Picking one fills the record's `location` too, if it has one. */
+  place?: boolean;
   format?: (text: string) => Reading<string>;
 }
 type ImageOptions = Options & {

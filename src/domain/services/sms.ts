@@ -29,4 +29,5 @@ export const PRESSING_NOTICES: readonly NoticeKindName[] = [
   'ItemOverdue',
   'DutyDue',
   'Rectify',
+  'ActivityCancelled',
 ];

@@ -4,6 +4,7 @@ import { Printer, QrCode } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { request, urlOf } from '@/api/client';
 import { query } from '@/api/queries';
+import { getPointBalance, pointLog } from '@/domain/activities/points';
 import { volunteerStatuses, type VolunteerStatus } from '@/domain/people/enums';
 import {
   movesFrom,
@@ -204,7 +205,12 @@ function Shifts({ person: { id, status, serviceHours } }: { person: Volunteer })
   );
 }
 
+function Points({ volunteerId }: { volunteerId: string }): ReactNode {
+  return <Fact label="积分">{useQuery(query(getPointBalance, { volunteerId })).data?.toString()}</Fact>;
+}
+
 function VolunteerFacts(): ReactNode {
+  const mayReadPoints = useMay(pointLog)('List');
   const { dto } = useShown(volunteer);
   const today = useToday();
   return (
@@ -216,7 +222,9 @@ function VolunteerFacts(): ReactNode {
         {...PERSON}
         names={[...PERSON.names, 'organizationUnitId', 'opinion']}
         lead={<Fact label="状态">{standing(dto)}</Fact>}
-      />
+      >
+        {mayReadPoints && <Points volunteerId={dto.id} />}
+      </Facts>
       <Shifts person={dto} />
     </>
   );

@@ -1,4 +1,5 @@
 import { enums } from '@/domain/catalog/enums';
+import { activities } from '@/server/activities/area';
 import { cms } from '@/server/cms/area';
 import { finance } from '@/server/finance/area';
 import { help } from '@/server/help/area';
@@ -15,7 +16,7 @@ import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 import { projects } from '@/server/projects/area';
 
-const areas = [platform, organisations, approvals, projects, office, people, cms, help, finance];
+const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

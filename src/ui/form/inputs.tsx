@@ -11,6 +11,7 @@ import { Panel } from '../page';
 import { Notice, RefusalNotice } from '../states';
 import { LinesInput } from '../inputs/lines-input';
 import { ATTACHMENTS, attachmentsIn, type FormValues } from './form-values';
+import { PlaceInput } from './place-input';
 import { RegionInput } from './region-input';
 import { useFormState } from './use-record-form';
 
@@ -66,7 +67,11 @@ export function DeclaredInput({ name }: { name: string }): ReactNode {
       error={fieldState.error?.message}
       gridColumn={isWide(field) ? '1 / -1' : undefined}
     >
-      <FieldInput field={field} value={value} onChange={onChange} onBlur={onBlur} ref={ref} />
+      {field.kind === 'text' && field.place ? (
+        <PlaceInput value={typeof value === 'string' ? value : ''} onChange={onChange} onBlur={onBlur} ref={ref} />
+      ) : (
+        <FieldInput field={field} value={value} onChange={onChange} onBlur={onBlur} ref={ref} />
+      )}
     </Labelled>
   );
 }

@@ -2,6 +2,7 @@ import type { Runtime } from '@/server/platform/context';
 import { callerWithId } from '@/server/platform/identity/caller';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
+import { playActivities } from './activities';
 import { playApprovalSetUp } from './approval';
 import { playCms } from './cms';
 import { playFinance } from './finance';
@@ -49,4 +50,5 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playVolunteers(stage);
   await playCms(stage);
   await playHelp(stage);
+  await playActivities(stage);
 }

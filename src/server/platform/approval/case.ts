@@ -97,8 +97,8 @@ function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People, 
 
 /** Holding a task opens a record from another organisation, but gives none of these rights over it. */
 function actorOf(caller: Caller, { record }: RecordType, row: Row): Actor {
-  const isInScope =
-    caller.permissions.has(record.permission) && (caller.acrossUnits || row.ownerUnitId === caller.unit.id);
+  const isOwn = record.tenantWide ? caller.isStaff : row.ownerUnitId === caller.unit.id;
+  const isInScope = caller.permissions.has(record.permission) && (caller.acrossUnits || isOwn);
   return {
     userId: caller.userId,
     canSubmit: isInScope && (may(caller, 'Create', record) || may(caller, 'Edit', record)),

@@ -1,0 +1,26 @@
+import { activity, CHECK_IN_PATH } from '@/domain/activities/activity';
+import { pointLog } from '@/domain/activities/points';
+import { BOARD_PERMISSION, signUp } from '@/domain/activities/sign-up';
+import { store } from '@/domain/activities/store';
+import { recordScreens, recordView, type Feature } from '@/ui/feature';
+import { activityPaths, BOARD_PATH, pointPaths, signUpPaths, storePaths } from './paths';
+
+const permission = BOARD_PERMISSION;
+
+export const activities: Feature = {
+  screens: [
+    { path: BOARD_PATH, title: '参加活动', permission, load: async () => (await import('./board')).Board },
+    {
+      path: CHECK_IN_PATH,
+      title: '活动签到',
+      permission,
+      parent: BOARD_PATH,
+      load: async () => (await import('./check-in')).CheckIn,
+    },
+    ...recordScreens(activity, activityPaths, () => import('./activities')),
+    ...recordScreens(signUp, signUpPaths, () => import('./sign-ups')),
+    ...recordScreens(pointLog, pointPaths, () => import('./points')),
+    ...recordScreens(store, storePaths, () => import('./stores')),
+  ],
+  views: [recordView(activity, activityPaths, async () => (await import('./activities')).RecordFacts)],
+};

@@ -1,0 +1,94 @@
+import { and, asc, eq, ne } from 'drizzle-orm';
+import {
+  activity,
+  activityCalls,
+  activityStatuses,
+  CHECK_IN_PATH,
+  type ActivityStatus,
+} from '@/domain/activities/activity';
+import { permissionTo } from '@/domain/identity/permissions';
+import { outOfOrder } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import { movesOf } from '@/machines/activity/machine';
+import { openCase } from '@/server/platform/approval/case';
+import { audit } from '@/server/platform/approval/commands';
+import { recordType, type Context } from '@/server/platform/context';
+import { qrCodeOf } from '@/server/platform/files/qr-code';
+import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { notify } from '@/server/platform/notices/notify';
+import { findRow, getRecord } from '@/server/platform/records/read';
+import { updateRecord } from '@/server/platform/records/write';
+import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { checkInCodeOf } from './check-in-code';
+import { credit, holdsAPlace, placesTaken, refuseUnlessPossible, type ActivityRow } from './roster';
+import { activities, signUps } from './tables';
+
+export const activityType = recordType(activity, activities, {
+  validate: (values) => outOfOrder(activity, values, 'startTime', 'endTime'),
+  async check(context, { before, values: { capacity } }) {
+    const taken = before ? await placesTaken(context, before.id) : 0;
+    if (capacity !== null && capacity < taken) throw invalidField('capacity', `已有 ${taken} 人报名，名额不能比这更少`);
+  },
+  async undoEffect(context, rows) {
+    for (const { id, status } of rows)
+      if (status !== 'Cancelled' && (await placesTaken(context, id)) > 0)
+        throw conflict('名单上已经有人，不能作废。请改用“取消活动”');
+  },
+  pickable: and(eq(activities.isApproved, true), ne(activities.status, 'Cancelled')),
+  filters: { status: (status) => and(eq(activities.isApproved, true), eq(activities.status, status)) },
+});
+
+export async function changeStatus(context: Context, id: string, status: ActivityStatus): Promise<void> {
+  const before = (await openCase(context, activityType, id)).row as ActivityRow;
+  const { move } = movesOf(before.status).find(({ to }) => to === status) ?? {};
+  if (!move) throw conflict(`活动不能从“${activityStatuses[before.status]}”变为“${activityStatuses[status]}”`);
+  refuseUnlessPossible(before, move);
+  if (move === 'Finish' && context.now < new Date(before.startTime ?? 0)) throw conflict('活动还没有开始，不能结束');
+  await updateRecord(context, activityType, id, null, { status }, { isCommand: true });
+
+  // In one order, so that two activities that finish together lock their volunteers alike.
+  const roster = await context.tx
+    .select()
+    .from(signUps)
+    .where(and(eq(signUps.activityId, id), holdsAPlace))
+    .orderBy(asc(signUps.volunteerId));
+  for (const entry of roster) await credit(context, { ...before, status }, entry);
+  if (move !== 'Cancel') return;
+  await notify(context, 'ActivityCancelled', {
+    userIds: roster.flatMap(({ userId }) => userId ?? []),
+    values: { title: before.title ?? '', date: chinaDate(before.startTime ?? context.now) },
+    link: '/activities/board',
+  });
+}
+
+async function checkInCode(context: Context, id: string): Promise<string> {
+  refuseUnlessPossible(await findRow(context, activityType, id), 'CheckIn');
+  return checkInCodeOf(context, id);
+}
+
+const toRun = needs(permissionTo('Process', activity));
+
+export const activityRoutes: Route[] = [
+  // Audit, for a client that knows nothing of tasks.
+  route(activityCalls.approve, 'signedIn', async (context, { id, isApproved, opinion }) => {
+    const approval = await openCase(context, activityType, id);
+    const task = approval.tasks.find(({ userId, state }) => userId === context.caller.userId && state === 'Open');
+    if (!task) throw forbidden('这项活动现在不在等您审批');
+    await audit(context, approval, { action: isApproved ? 'Pass' : 'Reject', taskId: task.id, opinion });
+    return getRecord(context, activityType, id);
+  }),
+  route(activityCalls.changeStatus, toRun, async (context, { id, status }) => {
+    await changeStatus(context, id, status);
+    return getRecord(context, activityType, id);
+  }),
+  route(activityCalls.getCheckInCode, toRun, (context, { id }) => checkInCode(context, id)),
+  stagedRoute(
+    activityCalls.getQr,
+    toRun,
+    async ({ transact, input, runtime, tenantId }) => {
+      const code = await transact((context) => checkInCode(context, input.id));
+      return qrCodeOf(`${runtime.settings.publicUrl}${CHECK_IN_PATH}?code=${code}&tenantId=${tenantId}`, '签到码');
+    },
+    { acceptsCookie: true },
+  ),
+];

@@ -1,0 +1,14 @@
+import type { Area } from '@/server/platform/http/route';
+import { getForEditRoute } from '@/server/platform/records/routes';
+import { activityRoutes, activityType } from './activities';
+import { boardRoutes } from './board';
+import { balanceRoute, pointLogType } from './points';
+import { signUpType } from './sign-ups';
+import { clientRoutes, storeType } from './stores';
+
+const recordTypes = [activityType, signUpType, pointLogType, storeType];
+
+export const activities: Area = {
+  recordTypes,
+  routes: [...activityRoutes, ...boardRoutes, balanceRoute, ...clientRoutes, ...recordTypes.map(getForEditRoute)],
+};

@@ -1,0 +1,129 @@
+import { and, asc, count, desc, eq, gte, type SQL } from 'drizzle-orm';
+import { BOARD_PERMISSION, boardCalls, type Offer, type SignUpStatus } from '@/domain/activities/sign-up';
+import { chinaDate, chinaIso } from '@/domain/values/dates';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { setComputed } from '@/server/platform/records/computed';
+import { createRecord } from '@/server/platform/records/write';
+import { conflict } from '@/server/platform/refusal';
+import { activityIdIn } from './check-in-code';
+import { identify, isAbout, type Person } from './person';
+import { balanceOf } from './points';
+import { holdsAPlace, lockActivity, refuseIfFull, refuseUnlessPossible, type ActivityRow } from './roster';
+import { signUpType } from './sign-ups';
+import { activities, pointLogs, signUps } from './tables';
+
+const HOUR_MS = 3_600_000;
+const EARLY_CHECK_IN_MS = 2 * HOUR_MS;
+const SHOWN_AFTERWARDS_MS = 30 * 24 * HOUR_MS;
+
+const me = (context: Context): Promise<Person> =>
+  identify(context, { userId: context.caller.userId, volunteerId: null });
+
+const offeredTo = ({ caller }: Context): SQL | undefined =>
+  and(eq(activities.isApproved, true), caller.isStaff ? undefined : eq(activities.isOpenToPartners, true));
+
+const isOver = ({ now }: Context, { endTime }: ActivityRow): boolean => now > new Date(endTime ?? 0);
+
+async function offers(context: Context): Promise<Offer[]> {
+  const { tx, now } = context;
+  const isRecent = gte(activities.endTime, chinaIso(new Date(now.getTime() - SHOWN_AFTERWARDS_MS)));
+  const rows = await tx
+    .select()
+    .from(activities)
+    .where(and(offeredTo(context), isRecent))
+    .orderBy(asc(activities.startTime));
+  const onThese = and(
+    isAnyOf(
+      signUps.activityId,
+      rows.map(({ id }) => id),
+    ),
+    holdsAPlace,
+  );
+  const taken = await tx
+    .select({ id: signUps.activityId, places: count() })
+    .from(signUps)
+    .where(onThese)
+    .groupBy(signUps.activityId);
+  const mine = await tx
+    .select()
+    .from(signUps)
+    .where(and(onThese, isAbout(signUps, await me(context))));
+  return rows.map((row) => ({
+    id: row.id,
+    title: row.title ?? '',
+    startTime: row.startTime ?? '',
+    endTime: row.endTime ?? '',
+    place: row.place,
+    content: row.content,
+    points: row.points,
+    status: row.status,
+    placesLeft: row.capacity && row.capacity - (taken.find(({ id }) => id === row.id)?.places ?? 0),
+    isOver: isOver(context, row),
+    myStatus: mine.find(({ activityId }) => activityId === row.id)?.status ?? null,
+  }));
+}
+
+/** Moves the caller's own entry on a locked activity's roster. Asking twice changes nothing. */
+async function setOwnStatus(context: Context, row: ActivityRow, status: SignUpStatus): Promise<null> {
+  const isMine = and(eq(signUps.activityId, row.id), isAbout(signUps, await me(context)));
+  const [entry] = await context.tx.select().from(signUps).where(isMine);
+  const was = entry?.status ?? 'Cancelled';
+  if (was === status) return null;
+  if (was === 'CheckedIn') throw conflict('您已经签到了');
+  // Someone who turns up without a place may take one, while they are still on offer.
+  if (was === 'Cancelled') {
+    refuseUnlessPossible(row, 'SignUp');
+    await refuseIfFull(context, row);
+  }
+  const checkInTime = status === 'CheckedIn' ? chinaIso(context.now) : null;
+  if (entry) await setComputed(context, signUpType, entry, { status, checkInTime });
+  else await createRecord(context, signUpType, { activityId: row.id, userId: context.caller.userId, status });
+  return null;
+}
+
+export async function signUpSelf(context: Context, { id }: { id: string }): Promise<null> {
+  const row = await lockActivity(context, id, offeredTo(context));
+  if (isOver(context, row)) throw conflict(`“${row.title}”已经过了结束时间`);
+  return setOwnStatus(context, row, 'SignedUp');
+}
+
+const toTakePart = needs(BOARD_PERMISSION);
+
+export const boardRoutes: Route[] = [
+  route(boardCalls.getAll, toTakePart, async (context) => ({ items: await offers(context) })),
+  route(boardCalls.signUp, toTakePart, signUpSelf),
+  route(boardCalls.withdraw, toTakePart, async (context, { id }) => {
+    const row = await lockActivity(context, id, offeredTo(context));
+    refuseUnlessPossible(row, 'Withdraw');
+    return setOwnStatus(context, row, 'Cancelled');
+  }),
+  route(boardCalls.checkIn, toTakePart, async (context, { code }) => {
+    const row = await lockActivity(context, activityIdIn(context, code), offeredTo(context));
+    refuseUnlessPossible(row, 'CheckIn');
+    if (context.now.getTime() < Date.parse(row.startTime ?? '') - EARLY_CHECK_IN_MS)
+      throw conflict('活动开始前 2 小时才可以签到');
+    if (isOver(context, row)) throw conflict('活动已过结束时间，请找组织者补签');
+    await setOwnStatus(context, row, 'CheckedIn');
+    return { title: row.title ?? '' };
+  }),
+  route(boardCalls.getMyPoints, toTakePart, async (context) => {
+    const person = await me(context);
+    const latest = await context.tx
+      .select()
+      .from(pointLogs)
+      .where(isAbout(pointLogs, person))
+      .orderBy(desc(pointLogs.id))
+      .limit(10);
+    return {
+      balance: await balanceOf(context, person),
+      items: latest.map(({ id, points, reason, creationTime }) => ({
+        id,
+        points,
+        reason,
+        date: chinaDate(creationTime),
+      })),
+    };
+  }),
+];

@@ -1,0 +1,48 @@
+import { sql } from 'drizzle-orm';
+import { getPointBalance, pointLog } from '@/domain/activities/points';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { advisoryLock } from '@/server/platform/database/database';
+import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { conflict } from '@/server/platform/refusal';
+import { identify, isAbout, needsAPerson, personOf, type Person } from './person';
+import { pointLogs } from './tables';
+
+export async function balanceOf({ tx }: Context, person: Person): Promise<number> {
+  const balance = sql`coalesce(sum(${pointLogs.points}), 0)`.mapWith(Number);
+  return only(await tx.select({ balance }).from(pointLogs).where(isAbout(pointLogs, person))).balance;
+}
+
+async function refuseIfOverdrawn(context: Context, person: Person, change: number): Promise<void> {
+  if (change >= 0) return;
+  await advisoryLock(context.tx, context.tenantId, 'points');
+  const balance = await balanceOf(context, person);
+  if (balance + change < 0) throw conflict(`积分不够：现有 ${balance} 分，不能再减 ${-change} 分`);
+}
+
+function refuseIfEarned(row?: Row<typeof pointLog>): void {
+  if (row?.signUpId) throw conflict('这笔积分来自活动，请在那项活动的名单里修改');
+}
+
+export const pointLogType = recordType(pointLog, pointLogs, {
+  derive: (context, { before, values }) => personOf(context, values, before),
+  validate: (values) => [
+    ...needsAPerson(values),
+    ...(values.points === 0 ? [{ field: 'points', message: '分值不能是 0' }] : []),
+  ],
+  check(context, { before, values }) {
+    refuseIfEarned(before);
+    return refuseIfOverdrawn(context, values, values.points - (before?.points ?? 0));
+  },
+  beforeDelete(context, row) {
+    refuseIfEarned(row);
+    return refuseIfOverdrawn(context, row, -row.points);
+  },
+});
+
+export const balanceRoute: Route = route(
+  getPointBalance,
+  needs(pointLog.permission),
+  async (context, { userId = null, volunteerId = null }) =>
+    balanceOf(context, await identify(context, { userId, volunteerId })),
+);

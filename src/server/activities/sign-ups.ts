@@ -1,0 +1,34 @@
+import { and, eq } from 'drizzle-orm';
+import { daysOf } from '@/domain/activities/activity';
+import { signUp } from '@/domain/activities/sign-up';
+import { chinaIso } from '@/domain/values/dates';
+import { recordType } from '@/server/platform/context';
+import { invalidField, taken } from '@/server/platform/refusal';
+import { isAbout, needsAPerson, personOf } from './person';
+import { credit, lockActivity, refuseIfFull, refuseUnlessPossible } from './roster';
+import { signUps } from './tables';
+
+export const signUpType = recordType(signUp, signUps, {
+  complete: (_caller, { values: { status, checkInTime } }, now) => ({
+    checkInTime: status === 'CheckedIn' ? (checkInTime ?? chinaIso(now)) : null,
+  }),
+  derive: (context, { before, values }) => personOf(context, values, before),
+  validate: needsAPerson,
+  async check(context, { before, values, changed }) {
+    if (before && changed.has('activityId')) throw invalidField('activityId', '不能改到另一项活动，请删除后重新添加');
+    const row = await lockActivity(context, values.activityId);
+    refuseUnlessPossible(row, 'Enrol');
+    const longest = 24 * daysOf(row);
+    if ((values.hours ?? 0) > longest) throw invalidField('hours', `这项活动的时长不会超过 ${longest} 小时`);
+    if (
+      !before &&
+      (await context.tx.$count(signUps, and(eq(signUps.activityId, row.id), isAbout(signUps, values)))) > 0
+    )
+      throw taken('volunteerId', `${values.name}已经在名单上了`);
+    if (values.status !== 'Cancelled' && (!before || before.status === 'Cancelled')) await refuseIfFull(context, row);
+  },
+  afterWrite: async (context, { id, values }) =>
+    credit(context, await lockActivity(context, values.activityId), { ...values, id }),
+  beforeDelete: async (context, row) =>
+    credit(context, await lockActivity(context, row.activityId), { ...row, status: 'Cancelled' }),
+});

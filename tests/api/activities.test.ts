@@ -1,0 +1,159 @@
+import { afterAll, beforeEach, expect, test } from 'vitest';
+import { machines, pathsOf } from '../model/machines';
+import { newVolunteer, OUTING } from '../support/activity-samples';
+import type { Client } from '../support/client';
+import { newFoundation, PLATFORM, submitted } from '../support/foundation';
+import { png } from '../support/pictures';
+import { approved } from '../support/projects';
+import { clock } from '../support/server';
+
+const foundation = await newFoundation();
+const officer = (await foundation.hire('officer', ['项目官员'])).with(PLATFORM);
+const secretary = await foundation.hire('secretary', ['秘书长']);
+const staff = await foundation.hire('staff', ['员工'], { phoneNumber: '13600000001' });
+const partner = await foundation.hire('partner', ['伙伴'], {
+  organizationUnitIds: [await foundation.addPartnerUnit()],
+});
+
+const at = (time: string) => void (clock.time = new Date(`2026-05-01T${time}+08:00`));
+beforeEach(() => at('09:30'));
+afterAll(() => void (clock.time = null));
+
+const open = async (more = {}): Promise<string> =>
+  (await approved({ author: officer, reviewers: [secretary] }, 'Activity', { ...OUTING, ...more })).id;
+const change = (id: string, status: string) => officer.call('Activity/ChangeStatus', { id, status }, undefined, 'GET');
+const join = (who: Client, id: string) => who.call('ActivityBoard/SignUp', { id });
+const checkIn = (who: Client, code: string) => who.call('ActivityBoard/CheckIn', { code }, undefined, 'POST');
+const codeOf = (id: string) => officer.call('Activity/GetCheckInCode', { id });
+
+test('nobody signs up before approval, and only the reviewer approves', async () => {
+  const filed = await submitted(officer, 'Activity', OUTING);
+  await expect(join(staff, filed.id)).rejects.toThrow(/^404/);
+  await expect(officer.call('ActivityApply/Create', { activityId: filed.id, userId: staff.id })).rejects.toThrow(
+    /^409 .*还没有通过审批/,
+  );
+  await expect(change(filed.id, 'Closed')).rejects.toThrow(/^409 .*还没有通过审批/);
+  await expect(filed.send(officer, 'ApproveActivity')).rejects.toThrow(/^403/);
+  expect(await filed.send(secretary, 'ApproveActivity')).toMatchObject({ isApproved: true, status: 'Open' });
+
+  await join(staff, filed.id);
+  await expect(join(partner, filed.id)).rejects.toThrow(/^404/);
+  await expect(filed.send(secretary, 'Void', { opinion: '不办了' })).rejects.toThrow(/^409 .*取消活动/);
+  await change(filed.id, 'Cancelled');
+  expect((await staff.call('Notice/GetAll')).items[0].title).toBe('活动取消：图书分拣');
+  expect((await filed.status()).seal.problem).toBeNull();
+});
+
+test('of two who reach for the last place one gets it, and withdrawing frees it', async () => {
+  const id = await open({ capacity: 2, isOpenToPartners: true });
+  await join(secretary, id);
+  const people = [staff, partner];
+  const outcomes = await Promise.all(people.map((who) => join(who, id).then(() => 'in', String)));
+  expect(outcomes.toSorted()).toEqual(['Error: 409 “图书分拣”的 2 个名额已满', 'in']);
+  const [winner, loser] = outcomes[0] === 'in' ? people : people.toReversed();
+  const shrunk = { ...(await officer.call('Activity/Get', { id })), capacity: 1 };
+  await expect(officer.call('Activity/Update', shrunk)).rejects.toThrow(/^400 已有 2 人报名/);
+
+  await winner!.call('ActivityBoard/Withdraw', { id });
+  await join(loser!, id);
+  await expect(join(winner!, id)).rejects.toThrow(/名额已满/);
+  expect((await loser!.call('ActivityBoard/GetAll')).items).toContainEqual(
+    expect.objectContaining({ id, placesLeft: 0, myStatus: 'SignedUp' }),
+  );
+});
+
+test('the code checks in only on the day, and cannot be made from the id', async () => {
+  const id = await open();
+  const code = await codeOf(id);
+  expect(code).toMatch(/^[\w-]{32}$/);
+  expect(String((await officer.download('Activity/GetQr', { id })).subarray(1, 4))).toBe('PNG');
+  await expect(staff.download('Activity/GetQr', { id })).rejects.toThrow(/^403/);
+  await expect(checkIn(staff, code.slice(0, 22) + (await codeOf(await open())).slice(22))).rejects.toThrow(
+    /^404 这个签到码无效/,
+  );
+  at('06:59');
+  await expect(checkIn(staff, code)).rejects.toThrow(/^409 .*前 2 小时/);
+  await expect(change(id, 'Finished')).rejects.toThrow(/^409 活动还没有开始/);
+  at('12:31');
+  await expect(checkIn(staff, code)).rejects.toThrow(/^409 .*补签/);
+});
+
+test("hours and points reach the volunteer's record once, and follow a corrected roster", async () => {
+  const [own, walkIn, absent] = [
+    await newVolunteer(foundation, { phoneNumber: '13600000001' }),
+    await newVolunteer(foundation),
+    await newVolunteer(foundation),
+  ];
+  const id = await open({ points: 20 });
+  const code = await codeOf(id);
+  await Promise.all([checkIn(staff, code), checkIn(staff, code)]);
+  const enrol = (volunteerId: string, more = {}) =>
+    officer.call('ActivityApply/Create', { activityId: id, volunteerId, ...more });
+  await expect(enrol(own)).rejects.toThrow(/^409 .*已经在名单上/);
+  await expect(enrol(walkIn, { hours: 25 })).rejects.toThrow(/^400 .*24 小时/);
+  const [short, late] = [await enrol(walkIn, { status: 'CheckedIn', hours: 1 }), await enrol(absent)];
+  const standing = () =>
+    Promise.all(
+      [own, walkIn, absent].map(async (volunteerId) => {
+        const { serviceHours } = await foundation.admin.call('Volunteer/Get', { id: volunteerId });
+        return `${serviceHours}h ${await officer.call('UserPointLog/GetBalance', { volunteerId })}`;
+      }),
+    );
+  expect(await standing()).toEqual(['0h 0', '0h 0', '0h 0']);
+
+  await change(id, 'Finished');
+  await expect(change(id, 'Finished')).rejects.toThrow(/^409/);
+  expect(await standing()).toEqual(['3.5h 20', '1h 20', '0h 0']);
+  expect(await staff.call('ActivityBoard/GetMyPoints')).toMatchObject({
+    balance: 20,
+    items: [{ reason: '参加“图书分拣”' }],
+  });
+
+  await officer.call('ActivityApply/Update', { ...late, status: 'CheckedIn' });
+  await officer.call('ActivityApply/Update', { ...short, hours: 2 });
+  expect(await standing()).toEqual(['3.5h 20', '2h 20', '3.5h 20']);
+  await officer.call('ActivityApply/Delete', { id: short.id });
+  expect(await standing()).toEqual(['3.5h 20', '0h 0', '3.5h 20']);
+
+  const [earned] = (await officer.call('UserPointLog/GetAll', { volunteerId: own })).items;
+  await expect(officer.call('UserPointLog/Update', { ...earned, points: 99 })).rejects.toThrow(/^409 这笔积分来自活动/);
+  const spend = (points: number) => officer.call('UserPointLog/Create', { userId: staff.id, points, reason: '兑换' });
+  await spend(-15);
+  await expect(spend(-6)).rejects.toThrow('409 积分不够：现有 5 分，不能再减 6 分');
+});
+
+test('the generated paths of the machine hold on the server', async () => {
+  const MOVES: Record<string, string> = { Close: 'Closed', Reopen: 'Open', Finish: 'Finished', Cancel: 'Cancelled' };
+  for (const path of pathsOf(machines.activity!)) {
+    const id = await open();
+    const code = await codeOf(id);
+    await join(secretary, id);
+    const others: Record<string, () => Promise<unknown>> = {
+      SignUp: () => join(staff, id),
+      Withdraw: () => staff.call('ActivityBoard/Withdraw', { id }),
+      CheckIn: () => checkIn(secretary, code),
+      Enrol: async () =>
+        officer.call('ActivityApply/Create', { activityId: id, volunteerId: await newVolunteer(foundation) }),
+    };
+    for (const { action, result } of path) {
+      await (others[action]?.() ?? change(id, MOVES[action]!));
+      expect((await officer.call('Activity/Get', { id })).status).toBe(result);
+      const refusal = await join(officer, id).then(() => officer.call('ActivityBoard/Withdraw', { id }), String);
+      expect(refusal ?? 'taken').toMatch(result === 'Open' ? 'taken' : /409 .*不能报名/);
+    }
+  }
+});
+
+test('a client gets the service points, and uploads a file that only its sender can open', async () => {
+  const store = { name: '驿站', address: '示例路 1 号' };
+  await expect(officer.call('Store/Create', { ...store, location: '31.32,120.62' })).rejects.toThrow(/^400 坐标应写成/);
+  await officer.call('Store/Create', { ...store, location: '１２０.６２， 31.32' });
+  expect((await partner.call('Client/GetStores', { keyword: 'yz' })).items).toMatchObject([
+    { ...store, longitude: 120.62, latitude: 31.32 },
+  ]);
+
+  const picture = await png();
+  const [file] = (await partner.upload('Client/Upload', { 'a.png': picture }, { id: 2 })).items;
+  expect(Buffer.from(await (await partner.send(file.url, {}, undefined, 'GET')).arrayBuffer())).toEqual(picture);
+  await expect(staff.download('Attachment/Download', { id: file.id })).rejects.toThrow(/^40[34]/);
+});
