@@ -94,3 +94,14 @@ test('a picker finds a colleague by pinyin and by initials', async () => {
   for (const keyword of ['zs', 'zhangs', '张'])
     expect((await admin.call('User/Lookup', { keyword })).items).toEqual([{ id, title: '张三' }]);
 });
+
+test('users and permissions can be listed by the kind of organisation', async () => {
+  const { admin, hire, addPartnerUnit } = await newFoundation();
+  await hire('guest', ['伙伴'], { organizationUnitIds: [await addPartnerUnit()] });
+  const listed = async (service: string, key: string, query: object) =>
+    (await admin.call(`${service}/GetAll`, { maxResultCount: 1000, ...query })).items.map((item: any) => item[key]);
+  expect(await listed('User', 'userName', { Mode: 'Partner' })).toEqual(['guest']);
+  expect(await listed('User', 'userName', { Mode: 'foundation' })).toEqual(['admin']);
+  const forPartners = { permissionDefinitionScopes: 'Partner', url: '/help' };
+  expect(await listed('PermissionDefinition', 'name', forPartners)).toEqual(['Pages.HelpCentre']);
+});

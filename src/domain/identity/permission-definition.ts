@@ -35,7 +35,8 @@ export const permissionDefinition = defineRecord({
     isStatic: f.boolean('内置', { computed: true }),
   },
   title: 'displayName',
-  filters: { name: 'contains', displayName: 'contains', parentId: 'equals', isHiddenForMenu: 'equals' },
+  filters: { name: 'contains', displayName: 'contains', icon: 'equals', url: 'contains', parentId: 'equals', displayOrder: 'equals', isHiddenForMenu: 'equals' },
+  customFilters: { permissionDefinitionScopes: f.structured('任一适用机构', z.array(enumOf(organizationTypes))) },
   sorting: 'displayOrder asc',
   unique: [['name']],
 });

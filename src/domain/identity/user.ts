@@ -5,7 +5,7 @@ import { f } from '@/domain/records/fields';
 import { readEmail, readMobile, readPassword } from '@/domain/values/text';
 import { appCall, noInput } from '@/domain/wire/call';
 import { integerId, listOf } from '@/domain/wire/params';
-import { unitInfo } from './organization-unit';
+import { organizationTypes, unitInfo } from './organization-unit';
 import '@/domain/approval/department';
 
 declare module '@/domain/records/fields' {
@@ -50,6 +50,7 @@ export const user = defineRecord({
   search: ['userName', 'emailAddress', 'phoneNumber'],
   customFilters: {
     organizationUnitId: f.integer('机构'),
+    mode: f.choice('所属', organizationTypes),
     roleName: f.text('角色'),
     departmentId: f.ref('部门', 'department'),
     departments: f.refs('任一部门', 'department'),

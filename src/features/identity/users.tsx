@@ -57,7 +57,7 @@ export function List(): ReactNode {
         'phoneNumber',
       ]}
       moreColumns={['departmentIds', 'emailAddress', 'creationTime']}
-      filters={['departmentId', 'isActive']}
+      filters={['mode', 'departmentId', 'isActive']}
     />
   );
 }

@@ -31,7 +31,7 @@ export const List = (): ReactNode => (
     paths={paths.change}
     columns={['displayName', 'auditPhase', 'sourceProjectId', 'changeTypes', 'changeDate', 'code']}
     moreColumns={['organizationUnitId', 'creatorUserId']}
-    filters={['changeDate', 'projectName', 'orgName']}
+    filters={['changeDate', 'changeTypes', 'projectName', 'orgName']}
   />
 );
 

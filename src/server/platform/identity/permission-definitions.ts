@@ -1,4 +1,4 @@
-import { asc, sql } from 'drizzle-orm';
+import { asc, or, sql, type SQL } from 'drizzle-orm';
 import { permissionDefinition, permissionDefinitionCalls as calls } from '@/domain/identity/permission-definition';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { recordType } from '../context';
@@ -7,6 +7,8 @@ import { listRecords } from '../records/read';
 import { refuseCycle } from '../records/references';
 import { conflict } from '../refusal';
 import { permissionDefinitions, roles } from './tables';
+
+const isMeantFor = (scope: string): SQL => sql`${permissionDefinitions.permissionDefinitionScopes} ? ${scope}`;
 
 export const permissionDefinitionType = recordType(permissionDefinition, permissionDefinitions, {
   async check(context, { before, values, changed }) {
@@ -18,6 +20,7 @@ export const permissionDefinitionType = recordType(permissionDefinition, permiss
     if (isStatic) throw conflict(`“${displayName}”是内置的，不能删除。不需要时可以设为不在菜单中显示`);
     await tx.update(roles).set({ grantedPermissions: sql`${roles.grantedPermissions} - ${name}::text` });
   },
+  filters: { permissionDefinitionScopes: (scopes) => or(...scopes.map(isMeantFor)) },
 });
 
 const canSeeDefinitions = needs(permissionDefinition.permission);
@@ -27,7 +30,7 @@ export const permissionDefinitionRoutes: Route[] = [
     // A partner's menu needs only the entries that are meant for partners.
     const scope = context.caller.isStaff
       ? undefined
-      : sql`${permissionDefinitions.permissionDefinitionScopes} ? 'Partner'`;
+      : isMeantFor('Partner');
     return listRecords(context, permissionDefinitionType, query, scope);
   }),
   route(calls.getAllCreatedNames, canSeeDefinitions, async ({ tx }) => {

@@ -142,6 +142,7 @@ export const userType = recordType(user, users, {
   expand: readMemberships,
   filters: {
     roleName: hasRole,
+    mode: (type) => belongsTo(eq(organizationUnits.organizationType, type)),
     departmentId: isInDepartment,
     departments: (ids) => or(...ids.map(isInDepartment)),
     organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)),
