@@ -11,6 +11,7 @@ import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
 import { organisations } from '@/features/organisations/feature';
+import { payroll } from '@/features/payroll/feature';
 import { people } from '@/features/people/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
@@ -34,6 +35,7 @@ const features = [
   forms,
   help,
   activities,
+  payroll,
   identity,
   reference,
 ];

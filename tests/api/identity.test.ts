@@ -96,10 +96,10 @@ test('a picker finds a colleague by pinyin and by initials', async () => {
 });
 
 test('users and permissions can be listed by the kind of organisation', async () => {
-  const { admin, hire, addPartnerUnit } = await newFoundation();
-  await hire('guest', ['伙伴'], { organizationUnitIds: [await addPartnerUnit()] });
+  const own = await newFoundation();
+  await own.hire('guest', ['伙伴'], { organizationUnitIds: [await own.addPartnerUnit()] });
   const listed = async (service: string, key: string, query: object) =>
-    (await admin.call(`${service}/GetAll`, { maxResultCount: 1000, ...query })).items.map((item: any) => item[key]);
+    (await own.admin.call(`${service}/GetAll`, { maxResultCount: 1000, ...query })).items.map((item: any) => item[key]);
   expect(await listed('User', 'userName', { Mode: 'Partner' })).toEqual(['guest']);
   expect(await listed('User', 'userName', { Mode: 'foundation' })).toEqual(['admin']);
   const forPartners = { permissionDefinitionScopes: 'Partner', url: '/help' };

@@ -10,6 +10,7 @@ import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { creditCodeCheck } from '@/domain/values/credit-code';
 import { activitySamples } from './activity-samples';
+import { payrollSamples } from './payroll-samples';
 import { peopleParticulars, peopleSamples } from './people-samples';
 import { financeParticulars, financeSamples } from './finance-samples';
 import { png } from './pictures';
@@ -106,6 +107,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
   }),
   question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
   ...activitySamples,
+  ...payrollSamples,
   ...projectSamples,
   ...financeSamples,
   ...peopleSamples,

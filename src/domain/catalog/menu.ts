@@ -7,6 +7,7 @@ import { helpPages } from './help';
 import { financePages } from './finance';
 import { officePages } from './office';
 import { organisationPages, referencePages } from './organisations';
+import { payrollPages } from './payroll';
 import { peoplePages } from './people';
 import { projectPages } from './projects';
 
@@ -23,6 +24,7 @@ export const menu: readonly PageDefinition[] = [
   officePages,
   ...organisationPages,
   financePages,
+  payrollPages,
   ...cmsPages,
   helpPages,
   {

@@ -32,7 +32,12 @@ export const projectChange = defineRecord({
     ...REMARK,
   },
   title: 'displayName',
-  filters: { displayName: 'contains', sourceProjectId: 'equals', changeTypes: 'contains', changeDate: { from: 'startDate', to: 'endDate' } },
+  filters: {
+    displayName: 'contains',
+    sourceProjectId: 'equals',
+    changeTypes: 'contains',
+    changeDate: { from: 'startDate', to: 'endDate' },
+  },
   customFilters: BY_NAMES,
   approval: {
     matterType: 'ExternalProjectAdjustment',

@@ -6,6 +6,7 @@ import { help } from '@/server/help/area';
 import { office } from '@/server/office/area';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
 import { organisations } from '@/server/organisations/area';
+import { payroll } from '@/server/payroll/area';
 import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
@@ -16,7 +17,7 @@ import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
 import { projects } from '@/server/projects/area';
 
-const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance];
+const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance, payroll];
 
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 

@@ -1,4 +1,4 @@
-import type { ComponentType } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordPaths } from '../feature';
 import { FormPage } from '../form/form-page';
@@ -11,6 +11,7 @@ import { RecordPage } from './record-page';
 export function plainScreens<D extends Declaration>(
   section: Section<D>,
   list: Omit<ListPageProps<D>, 'record'> & { paths: RecordPaths },
+  afterFacts?: ReactNode,
 ): Record<'List' | 'Form' | 'Detail', ComponentType> {
   const { of: record } = section;
   const typed = section.names.filter((name) => !record.fields[name]?.computed);
@@ -24,6 +25,7 @@ export function plainScreens<D extends Declaration>(
     Detail: () => (
       <RecordPage record={record} paths={list.paths}>
         <Facts {...section} />
+        {afterFacts}
       </RecordPage>
     ),
   };

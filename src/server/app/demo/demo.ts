@@ -9,6 +9,7 @@ import { playFinance } from './finance';
 import { playHelp } from './help';
 import { playOffice } from './office';
 import { addDemoPartner, playPartners } from './partners';
+import { playPayroll } from './payroll';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
 import { playProjects } from './projects';
 import { Stage } from './stage';
@@ -46,9 +47,11 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playPartners(stage, partnerUnitId);
   await playApprovalSetUp(stage);
   await playFinance(stage);
-  await playOffice(stage, await playProjects(stage, partnerUnitId));
+  const projectId = await playProjects(stage, partnerUnitId);
+  await playOffice(stage, projectId);
   await playVolunteers(stage);
   await playCms(stage);
+  await playPayroll(stage, projectId, partnerUnitId);
   await playHelp(stage);
   await playActivities(stage);
 }

@@ -28,9 +28,7 @@ const canSeeDefinitions = needs(permissionDefinition.permission);
 export const permissionDefinitionRoutes: Route[] = [
   route(calls.getAll, 'signedIn', async (context, query) => {
     // A partner's menu needs only the entries that are meant for partners.
-    const scope = context.caller.isStaff
-      ? undefined
-      : isMeantFor('Partner');
+    const scope = context.caller.isStaff ? undefined : isMeantFor('Partner');
     return listRecords(context, permissionDefinitionType, query, scope);
   }),
   route(calls.getAllCreatedNames, canSeeDefinitions, async ({ tx }) => {

@@ -1,0 +1,56 @@
+import { expenseTypes } from '../finance/enums';
+import '../identity/user';
+import '../projects/project';
+import { defineRecord } from '../records/declaration';
+import { f } from '../records/fields';
+import { DRAFTED } from './drafted';
+
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    paymentCategory: true;
+  }
+}
+
+export const paymentCategory = defineRecord({
+  name: 'paymentCategory',
+  label: '支付类别',
+  service: 'PaymentCategory',
+  permission: 'Pages.PaymentCategory',
+  tenantWide: true,
+  pickable: true,
+  fields: {
+    name: f.text('名称', { required: true, maxLength: 30 }),
+    expenseType: f.choice('费用类别', expenseTypes, {
+      default: 'ManagementCost',
+      hint: '选了项目的报销总是记为业务活动成本',
+    }),
+  },
+  title: 'name',
+  filters: { name: 'contains', expenseType: 'equals' },
+  unique: [['name']],
+});
+
+export const reimbursement = defineRecord({
+  name: 'reimbursement',
+  label: '报销',
+  service: 'Reimbursement',
+  permission: 'Pages.Reimbursement',
+  authorOnly: true,
+  attachments: true,
+  exportable: true,
+  fields: {
+    summary: f.text('摘要', { required: true }),
+    paymentCategoryId: f.ref('类别', 'paymentCategory', { required: true, hint: '没有合适的类别时，请财务添加' }),
+    money: f.money('金额', { required: true, positive: true }),
+    date: f.date('发生日期', { required: true, default: 'today' }),
+    userId: f.ref('报销人', 'user', { hint: '不选则为本人' }),
+    projectId: f.ref('项目', 'project'),
+    invoiceNo: f.text('发票号', { identifier: true }),
+    remark: f.longText('备注'),
+    ...DRAFTED,
+  },
+  title: 'summary',
+  amount: 'money',
+  search: ['invoiceNo'],
+  filters: { date: { from: 'startDate', to: 'endDate' }, paymentCategoryId: 'equals', userId: 'equals' },
+});

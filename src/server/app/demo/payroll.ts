@@ -1,0 +1,53 @@
+import { addDays } from '@/domain/values/dates';
+import { payAssignmentType, socialAssignmentType } from '@/server/payroll/assignments';
+import { compile } from '@/server/payroll/income-statistics';
+import { copyInto, partnerPayrollType, payrollType } from '@/server/payroll/payrolls';
+import { paymentCategoryType, reimbursementType } from '@/server/payroll/reimbursements';
+import { requisitionType } from '@/server/payroll/requisitions';
+import type { Stage } from './stage';
+
+const PAY = { secretary: 11_000, officer: 8500, staff: 6500 } as const;
+
+export async function playPayroll(stage: Stage, projectId: string, organizationUnitId: number): Promise<void> {
+  const thisMonth = stage.daysAgo(3).slice(0, 7);
+  const month = addDays(`${thisMonth}-01`, -1).slice(0, 7);
+  for (const [who, grossMoney] of Object.entries(PAY)) {
+    const userId = stage.cast.get(who as keyof typeof PAY)?.userId;
+    const sums = { grossMoney, deductionMoney: (grossMoney * 18) / 100, socialSecurityMoney: (grossMoney * 31) / 100 };
+    await stage.create('finance', payrollType, { month, userId, ...sums });
+    const items = [{ projectId, weight: 1 }, { weight: 2 }];
+    for (const type of who === 'officer' ? [payAssignmentType, socialAssignmentType] : [])
+      await stage.create('finance', type, { month, userId, items });
+  }
+  await stage.create('finance', requisitionType, { month });
+  await stage.as('finance', (context) => copyInto(context, thisMonth));
+  await stage.create('finance', partnerPayrollType, {
+    month,
+    organizationUnitId,
+    grossMoney: 9000,
+    deductionMoney: 1620,
+    remark: '两名驻点社工',
+  });
+  for (const days of [90, 60, 30]) {
+    const compiled = addDays(`${thisMonth}-15`, -days).slice(0, 7);
+    await stage.as('finance', (context) => compile(context, compiled));
+  }
+
+  const travel = await stage.create('finance', paymentCategoryType, { name: '市内交通' });
+  const supplies = await stage.create('finance', paymentCategoryType, { name: '办公用品' });
+  await stage.create('finance', paymentCategoryType, { name: '活动物料', expenseType: 'BusinessActivityCost' });
+  const date = stage.daysAgo(2);
+  await stage.create('staff', reimbursementType, {
+    summary: '打印纸和墨盒',
+    paymentCategoryId: String(supplies.id),
+    money: 386.5,
+    date,
+  });
+  await stage.create('officer', reimbursementType, {
+    summary: '探访打车',
+    paymentCategoryId: String(travel.id),
+    money: 92,
+    date,
+    projectId,
+  });
+}

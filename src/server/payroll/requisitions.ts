@@ -1,0 +1,93 @@
+import { asc, eq } from 'drizzle-orm';
+import { requisition } from '@/domain/payroll/payroll';
+import { monthLabel } from '@/domain/values/dates';
+import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
+import { dropDraftedExpenses, expenseType } from '@/server/finance/expenses';
+import { draftRecord } from '@/server/platform/approval/on-behalf';
+import { recordType, type Context } from '@/server/platform/context';
+import { invalidField } from '@/server/platform/refusal';
+import { budgetOf } from '@/server/projects/versions';
+import { ASSIGNABLE, assignmentOf } from './assignments';
+import { withExpenses } from './drafted';
+import { lockPayroll } from './months';
+import { payrolls, requisitions } from './tables';
+
+interface Cost {
+  /** Null for what no project bears, which is a management cost. */
+  projectId: string | null;
+  summary: string;
+  money: number;
+}
+
+/** A month's pay added up by project. No name comes out of here, since more people read expenses than pay. */
+async function costsOf(context: Context, month: string): Promise<Cost[]> {
+  const costs: Cost[] = [];
+  for (const pay of await context.tx
+    .select()
+    .from(payrolls)
+    .where(eq(payrolls.month, month))
+    .orderBy(asc(payrolls.id))) {
+    for (const part of ASSIGNABLE) {
+      const shares = (await assignmentOf(context, part, pay.id))?.items ?? [
+        { projectId: null, money: pay[part.source] },
+      ];
+      for (const { projectId, money } of shares) {
+        const same = costs.find((cost) => cost.projectId === projectId && cost.summary === part.summary);
+        if (same) same.money += money ?? 0;
+        else if (money) costs.push({ projectId, summary: part.summary, money });
+      }
+    }
+  }
+  return costs;
+}
+
+/** An expense belongs to one project, so there is one for each. */
+async function draftExpenses(context: Context, id: string, month: string, costs: Cost[]): Promise<void> {
+  await dropDraftedExpenses(context, [{ id }]);
+  for (const projectId of new Set(costs.map((cost) => cost.projectId))) {
+    const budget = projectId ? await budgetOf(context, projectId) : [];
+    const line = {
+      budgetItemId: budget.find(({ expenseCategory }) => expenseCategory === 'PersonnelSalary')?.id,
+      expenseCategory: 'PersonnelSalary',
+    };
+    await draftRecord(context, expenseType, {
+      payeeName: '本机构员工',
+      payeeKind: 'Self',
+      expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
+      projectId,
+      summary: `${monthLabel(month)}工资与社保`,
+      items: costs.flatMap((cost) =>
+        cost.projectId === projectId ? [{ ...line, summary: cost.summary, money: cost.money }] : [],
+      ),
+      sourceFormId: id,
+      sourceName: `${requisition.label} ${monthLabel(month)}`,
+    });
+  }
+}
+
+export const requisitionType = recordType(requisition, requisitions, {
+  async derive(context, { before, values: { month, totalMoney } }) {
+    if (!month) return {};
+    if (before && before.month !== month) throw invalidField('month', '不能改到另一个月，请删除后重新申请');
+    await lockPayroll(context);
+    const due = sumOf(await costsOf(context, month));
+    if (due >= FEN_LIMIT) throw invalidField('totalMoney', '当月工资的合计超出范围，须小于一万亿元');
+    if (!due && !totalMoney)
+      throw invalidField('totalMoney', `${monthLabel(month)}还没有登记工资。请先登记，或直接填写金额`);
+    if (due && totalMoney && totalMoney !== due)
+      throw invalidField('totalMoney', `金额应等于当月应发与单位社保之和 ${formatFen(due)}`);
+    return { caption: `${monthLabel(month)}工资`, totalMoney: due || totalMoney };
+  },
+  async afterWrite(context, { id, changed, values: { month, totalMoney } }) {
+    if (!changed.has('totalMoney')) return;
+    const costs = await costsOf(context, month);
+    await draftExpenses(
+      context,
+      id,
+      month,
+      costs.length > 0 ? costs : [{ projectId: null, summary: '工资', money: totalMoney ?? 0 }],
+    );
+  },
+  beforeDelete: (context, row) => dropDraftedExpenses(context, [row]),
+  expand: withExpenses,
+});
