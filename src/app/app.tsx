@@ -6,9 +6,9 @@ import { credentials } from '@/api/client';
 import { followLiveEvents } from '@/api/live';
 import { refreshOnEvents } from '@/api/queries';
 import type { SessionActor } from '@/machines/session/session';
-import { HomePanels, RecordViews } from '@/ui/feature';
+import { HomePanels, ProjectTabs, RecordViews } from '@/ui/feature';
 import { mount } from './providers';
-import { homePanels, recordViews, router } from './router';
+import { homePanels, projectTabs, recordViews, router } from './router';
 import { SessionContext } from './shell/session';
 
 /** The screens exist only while the session machine says signed in, so nothing stays on view after a sign-out. */
@@ -22,7 +22,9 @@ function App({ session }: { session: SessionActor }): ReactNode {
     <SessionContext value={session}>
       <RecordViews value={recordViews}>
         <HomePanels value={homePanels}>
-          {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
+          <ProjectTabs value={projectTabs}>
+            {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
+          </ProjectTabs>
         </HomePanels>
       </RecordViews>
     </SessionContext>

@@ -42,6 +42,7 @@ const features = [
 
 const screens = features.flatMap((feature) => feature.screens);
 export const homePanels = features.flatMap((feature) => feature.homePanels ?? []);
+export const projectTabs = features.flatMap((feature) => feature.projectTabs ?? []);
 export const recordViews = features.flatMap((feature) => feature.views ?? []);
 
 const REDIRECTS = { '/': '/welcome', [LOGIN_PATH]: '/welcome', '/admin': '/admin/roles', '*': '/404' };

@@ -51,6 +51,7 @@ export interface Feature {
   screens: Screen[];
   views?: RecordView[];
   homePanels?: HomePanel[];
+  projectTabs?: ProjectTab[];
   /** Pages for people who are not signed in. `PUBLIC_PATHS` must list them, for the entry bundle. */
   publicScreens?: Screen[];
 }
@@ -67,6 +68,31 @@ export const homePanel = (name: string, load: Load): HomePanel => ({
   name,
   Panel: lazy(async () => ({ default: await loadChunk(load) })),
 });
+
+export interface ProjectTabProps {
+  projectId: string;
+  /** Neither closed nor terminated. */
+  isLive: boolean;
+}
+
+/** What a feature adds to a project's workspace, for those who hold the permission. */
+export interface ProjectTab {
+  name: string;
+  label: string;
+  permission: string;
+  Tab: ComponentType<ProjectTabProps>;
+}
+
+export const ProjectTabs = createContext<readonly ProjectTab[]>([]);
+
+export function projectTab(
+  name: string,
+  label: string,
+  permission: string,
+  load: () => Promise<ProjectTab['Tab']>,
+): ProjectTab {
+  return { name, label, permission, Tab: lazy(async () => ({ default: await loadChunk(load) })) };
+}
 
 export const RecordViews = createContext<readonly RecordView[]>([]);
 

@@ -61,6 +61,7 @@ interface Target {
 const targets: Target[] = [];
 
 async function plant(who: Client, record: Declaration, more = {}) {
+  Object.assign(home, { author: who });
   const input = JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', MARK));
   const { id } = await who.call(`${record.service}/Create`, { ...input, ...more });
   const target: Target = { id, record };
@@ -97,6 +98,11 @@ async function plantEverything() {
   const albumId = targets.find(({ record }) => record === named('album'))!.id;
   const [photo] = (await owner.upload('Album/UploadPhoto', { [`${MARK}.png`]: await png() }, { albumId })).items;
   targets.push({ id: photo.id, record: named('album') }, { id: photo.id }, { id: photo.file });
+  await owner.call('Beneficiary/Reveal', {
+    id: targets.find(({ record }) => record === named('beneficiary'))!.id,
+    field: 'idCardNo',
+  });
+  targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;

@@ -3,13 +3,53 @@ import type { PageDefinition } from '../identity/permissions';
 
 const BOTH = ['Foundation', 'Partner'] as const;
 const OFFICERS = ['项目官员', '秘书长'] as const;
+const LEADERS = ['理事长', '秘书长'] as const;
 const TEAM = [...OFFICERS, '员工'] as const;
 const FIELD_WORKERS = [...TEAM, '伙伴'] as const;
 const EVERYONE = [...STAFF, '伙伴'] as const;
 
 const written = (authors: readonly DefaultRole[]) => ({ Create: authors, Edit: authors, Delete: authors });
 
+const BENEFICIARY_PAGE = { scopes: BOTH, roles: [...FIELD_WORKERS, '理事长', '财务'] } as const;
+const BENEFICIARY_ACTIONS = { ...written(FIELD_WORKERS), Export: OFFICERS, OpenFile: OFFICERS, Audit: LEADERS };
+
 export const peoplePages: readonly PageDefinition[] = [
+  {
+    name: 'Pages.Beneficiaries',
+    label: '受益人',
+    icon: 'users',
+    scopes: BOTH,
+    children: [
+      {
+        name: 'Pages.Beneficiary',
+        label: '受益人档案',
+        url: '/project/internalProjectBeneficiary/list',
+        ...BENEFICIARY_PAGE,
+        actions: { ...BENEFICIARY_ACTIONS, Reveal: [...OFFICERS, '财务'], Erase: ['秘书长'] },
+      },
+      {
+        name: 'Pages.ProjectBeneficiary',
+        label: '项目受益人',
+        url: '/project/internalProjectProposalBeneficiary/list',
+        ...BENEFICIARY_PAGE,
+        actions: { ...BENEFICIARY_ACTIONS, Import: FIELD_WORKERS, OrganizationUnitMapping: OFFICERS },
+      },
+      {
+        name: 'Pages.ServiceRecord',
+        label: '服务记录',
+        url: '/project/internalProjectBeneficiaryServiceRecord/list',
+        ...BENEFICIARY_PAGE,
+        actions: { ...BENEFICIARY_ACTIONS, Export: [...OFFICERS, '财务', '伙伴'], OpenFile: [...OFFICERS, '财务'] },
+      },
+      {
+        name: 'Pages.AccessLog',
+        label: '敏感信息访问记录',
+        url: '/admin/accessLog',
+        roles: LEADERS,
+        actions: { Export: LEADERS },
+      },
+    ],
+  },
   {
     name: 'Pages.Volunteering',
     label: '志愿者与培训',

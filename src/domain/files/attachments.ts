@@ -56,6 +56,8 @@ export const attachmentInfo = z.object({
   fileName: z.string(),
   size: z.int(),
   contentType: z.string(),
+  /** On a file that holds personal data: whether the caller may open it, which is logged. */
+  guard: z.enum(['Logged', 'Closed']).optional(),
 });
 export type AttachmentInfo = z.output<typeof attachmentInfo>;
 

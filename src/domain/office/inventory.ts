@@ -11,6 +11,7 @@ import { listOf } from '../wire/params';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {
+    inventoryOut: true;
     inventoryInItem: true;
   }
 }
@@ -84,6 +85,7 @@ export const inventoryOutItem = defineLines({
 
 export const inventoryOut = defineRecord({
   name: 'inventoryOut',
+  pickable: true,
   label: '出库',
   service: 'InventoryOutForm',
   permission: 'Pages.InventoryOut',

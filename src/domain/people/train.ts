@@ -57,6 +57,7 @@ export const trainRecord = defineRecord({
   label: '培训报名',
   service: 'TrainRecord',
   permission: 'Pages.TrainRecord',
+  holdsPersonalData: true,
   exportable: true,
   fields: {
     trainId: f.ref('培训', 'train', { required: true }),

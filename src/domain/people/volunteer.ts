@@ -30,6 +30,7 @@ export const volunteer = defineRecord({
   service: 'Volunteer',
   permission: 'Pages.Volunteer',
   addressedTo: 'organizationUnitId',
+  holdsPersonalData: true,
   pickable: true,
   exportable: true,
   fields: {

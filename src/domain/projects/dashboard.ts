@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { typed } from '../records/calls';
 import { f, type Fields, type ValueOf } from '../records/fields';
+import { wireSchema } from '../records/schemas';
 import { appCall, download, type Call } from '../wire/call';
 import { enumOf, pageOf, paging } from '../wire/params';
-import { typed } from '../records/calls';
-import { wireSchema } from '../records/schemas';
 import { dutyStates, projectTypes, stages, type ProjectType } from './enums';
+import { reach, reachFields } from './reach';
 
 export const dashboardPermission = (type: ProjectType): string => `Pages.${type}Dashboard`;
 
@@ -37,6 +38,7 @@ export const reportTables = {
       settledMoney: f.money('已结算'),
       unsettledMoney: f.money('未结算'),
       availableMoney: f.money('可用'),
+      ...reachFields,
       nextDue: f.text('下一项'),
       monthlyState: f.choice('月总结', dutyStates),
       progressState: f.choice('进展报告', dutyStates),
@@ -94,6 +96,7 @@ export type TableQuery = z.output<typeof tableQuery>;
 const macroscopic = z.object({
   projectCount: z.int(),
   partnerCount: z.int(),
+  ...reach.shape,
   totalMoney: z.number(),
   /** Net of refunds, in all years. */
   paidMoney: z.number(),

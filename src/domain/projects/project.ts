@@ -5,6 +5,7 @@ import { f } from '../records/fields';
 import { defineSettings } from '../services/settings';
 import { budgetCategories, completions, dutyKinds, dutyStates, projectTypes, stages, type ProjectType } from './enums';
 import { ORG_NAME, YEAR } from './intention';
+import { reachFields } from './reach';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {
@@ -146,6 +147,7 @@ export const projectResult = defineRecord({
     publicSummary: f.richText('公开简介'),
     resultContent: f.richText('成果'),
     remark: f.longText('备注', { hint: '不会公开' }),
+    ...reachFields,
   },
   title: 'caption',
   filters: { projectId: 'equals' },

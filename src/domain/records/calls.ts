@@ -23,6 +23,7 @@ export const historyKinds = {
   Update: '修改',
   Delete: '删除',
   Reveal: '查看敏感信息',
+  Erase: '抹除个人信息',
   ResetPassword: '重置密码',
   ReissueLink: '重新生成申请链接',
 } as const;

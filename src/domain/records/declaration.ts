@@ -27,6 +27,8 @@ export interface SheetImport<Key extends string = string> {
   needs: readonly [Key, ...Key[]];
   /** Where a row has this value, it alone identifies the row. */
   serial?: Key;
+  /** What the preview offers to set for all rows. By default, the required fields. */
+  fills?: readonly Key[];
 }
 
 export interface Declaration<F extends Fields = Fields, Key extends string = keyof F & string> {
@@ -65,6 +67,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   withoutStandardCalls?: boolean;
   /** Has a list of attachments, as every approvable record does. */
   attachments?: boolean;
+  /** Its exports are logged, its files need `OpenFile` and are logged, and deleting one erases its copies. */
+  holdsPersonalData?: boolean;
   approval?: Approval<Key>;
   import?: SheetImport<Key>;
 }
@@ -193,4 +197,13 @@ export const hostTypeOf = (record: Declaration): string => record.approval?.matt
 export function titleOf(record: Declaration, values: Record<string, unknown>): string {
   const title = values[record.title];
   return typeof title === 'string' ? title : record.label;
+}
+
+/** The same type as one form or one sheet sees it, with some fields' options changed. It has no table of its own. */
+export function variantOf<D extends Declaration>(
+  record: D,
+  changes: { [K in FieldName<D>]?: Pick<Partial<Field>, 'label' | 'required' | 'internal' | 'computed'> },
+): D {
+  const fields = fieldsOf(record).map(([name, field]) => [name, { ...field, ...changes[name] }]);
+  return { ...record, fields: Object.fromEntries(fields) as Fields };
 }

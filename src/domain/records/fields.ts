@@ -30,6 +30,8 @@ interface Options {
   virtual?: boolean;
   /** A code that only programs read: it has no column in spreadsheets and no line in the history. */
   internal?: boolean;
+  /** Follows from other records, as a balance does, so it is in neither the seal nor the history. */
+  unsigned?: boolean;
   hint?: string;
   /** Other headings that people give this column in their spreadsheets. */
   aliases?: readonly string[];
@@ -40,6 +42,8 @@ interface TextOptions extends Options {
   multiline?: boolean;
   /** Encrypted at rest, masked in replies, filtered by exact match. */
   sensitive?: boolean;
+  /** Its mask keeps no last digits, since the record's other fields would give away the rest. */
+  masksWhole?: boolean;
   /** An account or serial number: digits that a spreadsheet must not treat as a number. */
   identifier?: boolean;
   /** Taken at creation and never returned. */

@@ -12,7 +12,7 @@ export interface FieldError {
 
 const INTEGER_LIMIT = 2 ** 31;
 export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const YES = ['true', '是', '1', 'y', 'yes', '√', '✓'];
+const YES = ['true', '是', '有', '1', 'y', 'yes', '√', '✓'];
 const NO = ['false', '否', '0', 'n', 'no', '×'];
 
 export const isBlank = (raw: unknown): boolean =>

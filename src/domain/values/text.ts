@@ -3,7 +3,8 @@ import type { Reading } from './reading';
 const MASK = '****';
 
 /** What a reply shows of a sensitive value. */
-export const mask = (text: string): string => MASK + (text.length > 8 ? text.slice(-4) : '');
+export const mask = (text: string, isWhole = false): string =>
+  MASK + (isWhole ? MASK : text.length > 8 ? text.slice(-4) : '');
 
 export const isMasked = (text: string): boolean => text.startsWith(MASK);
 

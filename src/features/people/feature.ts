@@ -1,13 +1,16 @@
 import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
+import { enrolment } from '@/domain/people/enrolment';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer } from '@/domain/people/volunteer';
-import { recordScreens, type Feature } from '@/ui/feature';
+import { projectTab, recordScreens, type Feature } from '@/ui/feature';
+import { beneficiaryScreens, beneficiaryViews } from './beneficiary-screens';
 import { CERTIFICATE_PATH, ROSTER_PATH, signUpPaths, trainPaths, volunteerPaths } from './paths';
 
 const signUps = () => import('./sign-ups');
 
 export const people: Feature = {
   screens: [
+    ...beneficiaryScreens,
     ...recordScreens(volunteer, volunteerPaths, () => import('./volunteers')),
     {
       path: CERTIFICATE_PATH,
@@ -38,6 +41,10 @@ export const people: Feature = {
       permission: trainRecord.permission,
       load: async () => (await signUps()).Detail,
     },
+  ],
+  views: beneficiaryViews,
+  projectTabs: [
+    projectTab('people', '受益人', enrolment.permission, async () => (await import('./project-tab')).ProjectPeople),
   ],
   publicScreens: [
     {

@@ -12,6 +12,7 @@ import {
 } from '@/domain/projects/dashboard';
 import { stages, type ProjectType } from '@/domain/projects/enums';
 import { project } from '@/domain/projects/project';
+import { reachFields } from '@/domain/projects/reach';
 import { BarChart, Ring } from '@/ui/charts';
 import { Figure } from '@/ui/figure';
 import { Select } from '@/ui/inputs/controls';
@@ -50,6 +51,11 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
         <Figure label="现行预算" to={toList()}>
           <Money yuan={figures.totalMoney} />
         </Figure>
+        {(Object.keys(reachFields) as (keyof typeof reachFields)[]).map((name) => (
+          <Figure key={name} label={reachFields[name].label} to={toTable('projects', { sorting: `${name} desc` })}>
+            {figures[name]}
+          </Figure>
+        ))}
         {OVERDUE_LISTS.filter((name) => type === 'External' || name !== 'progress').map((name) => (
           <Figure key={name} label={reportTables[name].label} to={toTable(name)} isUrgent={overdue[name] > 0}>
             {overdue[name]}

@@ -37,7 +37,7 @@ export const List = (): ReactNode => (
     record={projectResult}
     paths={paths.result}
     actions={PUBLISHING}
-    columns={['caption', 'publicSummary', 'creatorUserId', 'creationTime']}
+    columns={['caption', 'beneficiaryCount', 'serviceCount', 'publicSummary', 'creatorUserId', 'creationTime']}
   />
 );
 
@@ -51,7 +51,9 @@ export const Form = (): ReactNode => (
   </FilingForm>
 );
 
-export const RecordFacts = (): ReactNode => <Facts {...RESULT} />;
+export const RecordFacts = (): ReactNode => (
+  <Facts {...RESULT} names={['beneficiaryCount', 'schoolCount', 'serviceCount', ...RESULT.names]} />
+);
 
 export const Detail = (): ReactNode => (
   <RecordPage record={projectResult} paths={paths.result}>

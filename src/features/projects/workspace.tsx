@@ -1,23 +1,23 @@
 import { Box, Circle, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
-import { use, type ReactNode } from 'react';
+import { Suspense, use, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { projectCalls, type Workspace } from '@/domain/projects/calls';
 import { stages, type Stage } from '@/domain/projects/enums';
 import { project as projectRecord, projectResult, type Project } from '@/domain/projects/project';
 import { closeReport } from '@/domain/projects/reports';
 import { isLive, isStillDue, mayFile } from '@/machines/project/stage';
-import { pathTo, RecordViews } from '@/ui/feature';
+import { pathTo, ProjectTabs, RecordViews } from '@/ui/feature';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
 import { HistoryButton } from '@/ui/record/history';
 import { useRecordId } from '@/ui/record/use-record';
-import { Loaded, Notice } from '@/ui/states';
+import { Loaded, Loading, Notice } from '@/ui/states';
 import { Money } from '@/ui/values';
-import { useMay } from '@/ui/viewer';
+import { useMay, useViewer } from '@/ui/viewer';
 import { DutyBadge, FileButton } from './duty-parts';
 import { paths, proposalPaths, resultPath } from './paths';
 import { PublicSwitch } from './project-list';
@@ -166,6 +166,9 @@ function Content(workspace: Workspace): ReactNode {
   const { params, set } = useUrlState();
   const tab = (Object.keys(TABS) as (keyof typeof TABS)[]).find((name) => name === params.tab) ?? 'duties';
   const [, Tab] = TABS[tab];
+  const { permissions } = useViewer();
+  const slots = use(ProjectTabs).filter(({ permission }) => permissions.includes(permission));
+  const slot = slots.find(({ name }) => name === params.tab);
   return (
     <>
       <Panel>
@@ -179,13 +182,22 @@ function Content(workspace: Workspace): ReactNode {
           <Box px={5} borderBottomWidth={1} borderColor="border.muted">
             <TabStrip
               label="项目内容"
-              tabs={Object.entries(TABS).map(([value, [label]]) => ({ value, label }))}
-              value={tab}
+              tabs={[
+                ...Object.entries(TABS).map(([value, [label]]) => ({ value, label })),
+                ...slots.map(({ name, label }) => ({ value: name, label })),
+              ]}
+              value={slot?.name ?? tab}
               onChange={(chosen) => set({ tab: chosen })}
             />
           </Box>
           <Box p={{ base: 4, md: 5 }}>
-            <Tab {...workspace} />
+            <Suspense fallback={<Loading />}>
+              {slot ? (
+                <slot.Tab projectId={workspace.project.id} isLive={isLive(workspace.project)} />
+              ) : (
+                <Tab {...workspace} />
+              )}
+            </Suspense>
           </Box>
         </Panel>
         <About project={workspace.project} />

@@ -1,10 +1,25 @@
 import type { Area } from '@/server/platform/http/route';
+import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
+import { enrolmentImportRoutes } from './enrolment-import';
+import { enrolmentRoutes, enrolmentType } from './enrolments';
+import { eraseRoute } from './erasure';
+import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
 import { hoursRoutes } from './volunteer-hours';
 import { signUpRoutes } from './volunteer-sign-up';
 import { volunteerRoutes, volunteerType } from './volunteers';
 
 export const people: Area = {
-  recordTypes: [volunteerType, trainType, trainRecordType],
-  routes: [...volunteerRoutes, ...hoursRoutes, ...signUpRoutes, ...trainRoutes],
+  recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],
+  routes: [
+    ...beneficiaryRoutes,
+    eraseRoute,
+    ...enrolmentRoutes,
+    ...enrolmentImportRoutes,
+    ...serviceRecordRoutes,
+    ...volunteerRoutes,
+    ...hoursRoutes,
+    ...signUpRoutes,
+    ...trainRoutes,
+  ],
 };

@@ -1,9 +1,22 @@
 import { sql } from 'drizzle-orm';
-import { uniqueIndex } from 'drizzle-orm/pg-core';
+import { index, uniqueIndex } from 'drizzle-orm/pg-core';
+import { beneficiary } from '@/domain/people/beneficiary';
+import { enrolment } from '@/domain/people/enrolment';
+import { serviceRecord } from '@/domain/people/service-record';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { recordTable } from '@/server/platform/records/record-table';
 
+export const beneficiaries = recordTable(beneficiary);
+export const enrolments = recordTable(enrolment, (t) => [
+  index('enrolments_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
+  index('enrolments_unit_idx').on(t.tenantId, t.organizationUnitId),
+]);
+export const serviceRecords = recordTable(serviceRecord, (t) => [
+  index('service_records_project_idx').on(t.tenantId, t.projectId),
+  index('service_records_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
+  index('service_records_enrolment_idx').on(t.tenantId, t.enrolmentId),
+]);
 export const volunteers = recordTable(volunteer);
 export const volunteerShifts = recordTable(volunteerShift);
 export const trains = recordTable(train);

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { and, eq } from 'drizzle-orm';
 import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
+import { futureDates } from '@/domain/people/person-rules';
 import { volunteer, volunteerCalls } from '@/domain/people/volunteer';
 import { missingFields } from '@/domain/records/read-field';
 import type { Context, Runtime, TenantContext } from '@/server/platform/context';
@@ -14,7 +15,6 @@ import { searchKeyOf } from '@/server/platform/records/search-key';
 import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
 import { sha256 } from '@/server/platform/vault';
 import { volunteers } from './tables';
-import { futureBirthDate } from './volunteers';
 
 // The form behind an organisation's QR code. The code names the tenant and the organisation, and is signed.
 
@@ -66,7 +66,7 @@ export const signUpRoutes: Route[] = [
     const { name, phoneNumber, sex, birthDate, skills, emergencyContact } = person;
     const errors = [
       ...missingFields(volunteer, { name, phoneNumber }, 'final'),
-      ...futureBirthDate(birthDate, runtime.now()),
+      ...futureDates(volunteer, person, ['birthDate'], runtime.now()),
       ...(hasConsented ? [] : [{ field: 'hasConsented', message: '请先同意机构保存您的报名信息' }]),
     ];
     if (!name || !phoneNumber || errors.length > 0) throw invalid(errors);

@@ -1,9 +1,8 @@
 import { and, eq, inArray } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { volunteerStatuses } from '@/domain/people/enums';
+import { futureDates } from '@/domain/people/person-rules';
 import { movesFrom, volunteer, volunteerCalls, volunteerMoves, type Volunteer } from '@/domain/people/volunteer';
-import type { FieldError } from '@/domain/records/read-field';
-import { chinaDate } from '@/domain/values/dates';
 import type { InputOf } from '@/domain/wire/call';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
@@ -11,22 +10,15 @@ import { users } from '@/server/platform/identity/tables';
 import { setComputed } from '@/server/platform/records/computed';
 import { findRow, getRecord } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
-import { conflict, invalid } from '@/server/platform/refusal';
+import { conflict } from '@/server/platform/refusal';
+import { refuseAny } from './scope';
 import { volunteers } from './tables';
 
 export type VolunteerRow = Row<typeof volunteer>;
 
-export const futureBirthDate = (birthDate: unknown, now: Date): FieldError[] =>
-  typeof birthDate === 'string' && birthDate > chinaDate(now)
-    ? [{ field: 'birthDate', message: '出生日期不能晚于今天' }]
-    : [];
-
 export const volunteerType = recordType(volunteer, volunteers, {
   complete: (caller, { values }) => ({ organizationUnitId: values.organizationUnitId ?? caller.unit.id }),
-  check({ now }, { values }) {
-    const errors = futureBirthDate(values.birthDate, now);
-    if (errors.length > 0) throw invalid(errors);
-  },
+  check: ({ now }, { values }) => refuseAny(futureDates(volunteer, values, ['birthDate'], now)),
   pickable: eq(volunteers.status, 'Approved'),
 });
 

@@ -13,6 +13,7 @@ import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { smsJob, smsRoutes } from './notices/sms';
+import { accessLogType } from './privacy/access-log';
 import { formCacheRoutes } from './records/form-cache';
 import { searchRoute } from './records/search';
 import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
@@ -29,6 +30,7 @@ export const platform: Area = {
     customFormType,
     formAnswerType,
     dictionaryType,
+    accessLogType,
   ],
   jobs: [clearUploadsJob, mailJob, smsJob],
   routes: [

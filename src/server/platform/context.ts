@@ -97,7 +97,7 @@ export interface Rules<D extends Declaration = Declaration> {
   /** Computed values that come from other records. */
   derive?: (context: Context, change: Change<D>) => Promise<Partial<Values<D>>>;
   /** Rules between the record's own fields. Imports call it too. */
-  validate?: (values: Values<D>) => FieldError[];
+  validate?: (values: Values<D>, stage: 'draft' | 'final') => FieldError[];
   /** Rules that need the database. */
   check?: Hook<Change<D>>;
   afterWrite?: Hook<Change<D> & { id: Id<D> }>;
@@ -113,6 +113,10 @@ export interface Rules<D extends Declaration = Declaration> {
   };
   /** Narrows lists, totals and exports beyond their filters. */
   listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
+  /** Other organisations' rows that this one may read, though not change. */
+  sharedWith?: (unitId: number) => SQL;
+  /** References whose reach is not the caller's scope, so the type's own rules check them. */
+  ownReferences?: readonly string[];
   /** Narrows what a picker offers. */
   pickable?: SQL;
 

@@ -12,6 +12,7 @@ import { titlesOf } from '@/server/platform/records/serialise';
 import { deadlinesOf, type DutyRow } from './duties';
 import { moneyOfProjects, NO_MONEY, type ProjectMoney } from './money-hooks';
 import { projectType, type ProjectRow } from './projects';
+import { reachOf } from './reach';
 import { duties, projects } from './tables';
 
 export type Followed = ProjectRow & { money: ProjectMoney; duties: DutyRow[]; titles: Record<string, string> };
@@ -20,6 +21,7 @@ export interface Portfolio {
   projects: Followed[];
   today: string;
   closingDays: number;
+  reach: Awaited<ReturnType<typeof reachOf>>;
 }
 
 /** Through the project list's own filter, so a figure and the list that it opens agree. */
@@ -57,6 +59,7 @@ export async function portfolioOf(
     followed.get(duty.projectId)?.duties.push(duty);
   return {
     projects: [...followed.values()],
+    reach: await reachOf(context, [...followed.keys()]),
     today: chinaDate(now),
     closingDays: (await deadlinesOf(context)).closingDays,
   };
@@ -87,7 +90,7 @@ function stateOf(project: Followed, kind: DutyKind, today: string): DutyState {
   );
 }
 
-function projectRow(project: Followed, today: string): ReportRow<'projects'> {
+function projectRow(project: Followed, { today, reach }: Portfolio): ReportRow<'projects'> {
   const { stage, startDate, endDate, money } = project;
   const next = project.duties.find((duty) => isStillDue(project, duty));
   const elapsed = (daysBetween(startDate, project.closeDate ?? today) + 1) / (daysBetween(startDate, endDate) + 1);
@@ -106,6 +109,7 @@ function projectRow(project: Followed, today: string): ReportRow<'projects'> {
     unsettledMoney: toYuan(money.unsettled),
     // What a project that has ended did not use is released.
     availableMoney: toYuan(isLive(project) ? project.totalMoney - money.paid - money.committed : 0),
+    ...reach.of(project.id),
     nextDue: next ? `${next.dueDate} ${next.title}` : null,
     monthlyState: stateOf(project, 'MonthlySummary', today),
     progressState: stateOf(project, 'ProgressReport', today),
@@ -146,7 +150,7 @@ function whyNotNormal(project: Followed, { today, closingDays }: Portfolio): str
 }
 
 export const rowsOf: { [Name in TableName]: (portfolio: Portfolio) => ReportRow<Name>[] } = {
-  projects: ({ projects: all, today }) => all.map((project) => projectRow(project, today)),
+  projects: (portfolio) => portfolio.projects.map((project) => projectRow(project, portfolio)),
   monthly: ({ projects: all, today }) => all.flatMap((project) => monthlyRow(project, today)),
   progress: lateReports('ProgressReport'),
   summary: lateReports('SummaryReport'),

@@ -35,6 +35,7 @@ function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
   ];
   return {
     projectCount: projects.length,
+    ...portfolio.reach.total,
     partnerCount: new Set(
       projects.flatMap((project) =>
         type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? []),

@@ -10,10 +10,18 @@ import { inScope } from '@/server/platform/records/scope';
 import { createRecord, updateRecord } from '@/server/platform/records/write';
 import { notFound } from '@/server/platform/refusal';
 import { projectOf, projectType } from './projects';
+import { reachOf } from './reach';
 import { projectResults, projects } from './tables';
 
 /** Results are written up after a project has closed, so no stage limits them. */
 export const resultType = recordType(projectResult, projectResults, {
+  async expand(context, rows) {
+    const { of } = await reachOf(
+      context,
+      rows.map(({ projectId }) => projectId),
+    );
+    return rows.map(({ projectId }) => of(projectId));
+  },
   derive: async (context, { values: { projectId } }) =>
     projectId ? { caption: (await projectOf(context, projectId)).displayName } : {},
 });

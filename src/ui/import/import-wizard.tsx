@@ -25,10 +25,13 @@ interface Attempt {
 export function ImportWizard({
   record,
   resultPath,
+  into,
   onClose,
 }: {
   record: Declaration;
   resultPath?: string;
+  /** Sent with the file: what the rows are imported into. */
+  into?: Record<string, string>;
   onClose: () => void;
 }): ReactNode {
   const calls = callsOf(record);
@@ -49,7 +52,7 @@ export function ImportWizard({
       setShown({
         file: copy,
         options,
-        report: await upload(calls.import, options, [copy], { quiet: true, onProgress: setProgress }),
+        report: await upload(calls.import, { ...options, ...into }, [copy], { quiet: true, onProgress: setProgress }),
       });
     },
   });

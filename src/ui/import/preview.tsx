@@ -111,8 +111,7 @@ function Mapping({ record, report, options, disabled, onChange }: PreviewProps):
     .map(({ header }) => header || '无表头的列');
   const unmapped = sheetFields(record).filter(
     ([name, field]) =>
-      field.required &&
-      field.kind !== 'ref' &&
+      (record.import?.fills?.includes(name) ?? (field.required && field.kind !== 'ref')) &&
       name !== record.amount &&
       !report.columns.some((column) => column.field === name),
   );
@@ -126,7 +125,14 @@ function Mapping({ record, report, options, disabled, onChange }: PreviewProps):
       fill: Object.entries({ ...fill, [name]: value }).flatMap((pair) => (pair[1] ? [pair.join(':')] : [])),
     });
   return (
-    <details open={report.missingFields.length > 0 || options.mapping !== undefined || options.fill !== undefined}>
+    <details
+      open={
+        report.missingFields.length > 0 ||
+        (record.import?.fills !== undefined && unmapped.length > 0) ||
+        options.mapping !== undefined ||
+        options.fill !== undefined
+      }
+    >
       <chakra.summary cursor="pointer" color="brand.fg" py={1}>
         调整列的对应关系{unused.length > 0 && `（不会导入：${unused.join('、')}）`}
       </chakra.summary>

@@ -1,6 +1,6 @@
 import { Box, Center, Flex, IconButton, Image, Link, SimpleGrid, Stack, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import { FileText, X } from 'lucide-react';
+import { FileText, Lock, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { upload, urlOf } from '@/api/client';
 import {
@@ -23,6 +23,8 @@ import { DropZone } from './drop-zone';
 const sizeOf = (bytes: number): string =>
   bytes < 1024 ** 2 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 
+const GUARDS = { Logged: '打开会留下记录', Closed: '您没有打开的权限' };
+
 interface ListProps {
   files: AttachmentInfo[];
   canRemove?: (file: AttachmentInfo) => boolean;
@@ -43,18 +45,25 @@ export function AttachmentList({ files, canRemove, onRemove }: ListProps): React
         return (
           <Flex as="li" key={file.id} align="center" gap={3} p={2} borderWidth={1} rounded="l2" minW={0}>
             <Center boxSize={11} flexShrink={0} bg="bg.muted" color="fg.muted" rounded="l1" overflow="hidden">
-              {isViewableImage(file.contentType) ? (
+              {file.guard ? (
+                <Lock size={20} />
+              ) : isViewableImage(file.contentType) ? (
                 <Image src={fileUrl(file.id, 'small')} alt="" boxSize="full" loading="lazy" />
               ) : (
                 <FileText size={20} />
               )}
             </Center>
             <Box flex={1} minW={0}>
-              <Link href={url} target="_blank" rel="noreferrer" display="block" truncate title={file.fileName}>
-                {file.fileName}
-              </Link>
+              {file.guard === 'Closed' ? (
+                <Text truncate>{file.fileName}</Text>
+              ) : (
+                <Link href={url} target="_blank" rel="noreferrer" display="block" truncate title={file.fileName}>
+                  {file.fileName}
+                </Link>
+              )}
               <Text color="fg.muted" fontSize="xs">
                 {sizeOf(file.size)}
+                {file.guard && ` · ${GUARDS[file.guard]}`}
               </Text>
             </Box>
             {canRemove?.(file) && (

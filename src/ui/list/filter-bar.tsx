@@ -1,16 +1,52 @@
 import { Button, Flex, Grid, Span, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
+import { query } from '@/api/queries';
 import type { RecordId } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
 import { readField } from '@/domain/records/read-field';
+import { divisionCalls, LEVELS, REGION_CODES } from '@/domain/reference/division';
 import { Select } from '../inputs/controls';
+import { useDictionary } from '../inputs/dictionary-select';
 import { RecordPicker } from '../inputs/picker';
+import { RegionSearch } from '../inputs/region-picker';
 import { DateSearch, SearchInput } from '../inputs/search-input';
 import { useIsMobile } from '../preferences';
 import type { ListState } from './use-list';
 
 const FOLDED = 3;
+
+function DictionaryFilter({
+  dictionary,
+  ...props
+}: {
+  dictionary: string;
+  value: string;
+  onChange: (id: string) => void;
+}): ReactNode {
+  return <Select {...props} choices={useDictionary(dictionary, [props.value])} blank="不限" />;
+}
+
+/** One search box for a place at any level. It sets the four codes. */
+function RegionFilter({ list: { params, set } }: { list: ListState }): ReactNode {
+  const depth = REGION_CODES.findLastIndex((name) => params[name]);
+  const id = params[REGION_CODES[depth] ?? ''] ?? '';
+  const { data } = useQuery({
+    ...query(divisionCalls[LEVELS[depth] ?? 'province'].get, { id }, { quiet: true }),
+    enabled: id !== '',
+  });
+  return (
+    <RegionSearch
+      label="地区"
+      placeholder="省、市、区县或乡镇"
+      value={id ? { codes: REGION_CODES.flatMap((name) => params[name] ?? []), name: data?.fullName ?? id } : null}
+      onChange={(place) =>
+        set(Object.fromEntries(REGION_CODES.map((name, index) => [name, place?.codes[index] ?? ''])))
+      }
+    />
+  );
+}
 
 function FilterInput({
   filter: { param, field },
@@ -23,10 +59,13 @@ function FilterInput({
 }): ReactNode {
   const props = { 'aria-label': label, value: list.params[param] ?? '' };
   const change = (value: string): void => list.set({ [param]: value });
+  if (param === 'provinceId') return <RegionFilter list={list} />;
   if (field.kind === 'choice') return <Select {...props} choices={field.choices} blank="不限" onChange={change} />;
   if (field.kind === 'boolean')
     return <Select {...props} choices={{ true: '是', false: '否' }} blank="不限" onChange={change} />;
   if (field.kind === 'date') return <DateSearch {...props} onSearch={change} />;
+  if (field.kind === 'ref' && field.dictionary)
+    return <DictionaryFilter {...props} dictionary={field.dictionary} onChange={change} />;
   if (field.kind === 'ref') {
     const id = (readField(field, props.value).value ?? null) as RecordId | null;
     return <RecordPicker label={label} to={field.to} value={id} onChange={(picked) => change(String(picked ?? ''))} />;
@@ -49,7 +88,7 @@ function FilterControl({ name, list }: { name: string; list: ListState }): React
   const id = useId();
   const [filter] = own;
   if (!filter) return null;
-  const { label } = filter.field;
+  const label = name === 'provinceId' ? '地区' : filter.field.label;
   return (
     <Flex role="group" aria-describedby={id} align="center" gap={2} minW={0}>
       <Span id={id} color="fg.muted" flexShrink={0} minW="4em" textAlign={{ md: 'end' }}>

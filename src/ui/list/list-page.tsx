@@ -26,8 +26,8 @@ import { useList, type ListState } from './use-list';
 
 export interface ListPageProps<D extends Declaration> {
   record: D;
-  /** With no `create`, it offers no new record. */
-  paths: Pick<RecordPaths, 'detail' | 'importResult'> & Partial<RecordPaths>;
+  /** With no `create`, it offers no new record, and with no `detail`, no link. */
+  paths: Partial<RecordPaths>;
   /** The first one links to the record. */
   columns: (ColumnName<D> | Column<Dto<D>>)[];
   /** Offered in the column menu, and off until someone turns them on. */
@@ -46,6 +46,8 @@ export interface ListPageProps<D extends Declaration> {
   tabs?: (list: ListState) => ReactNode;
   /** Makes rows selectable, and stands in place of the stock bulk actions. */
   bulkActions?: (selection: Selection) => ReactNode;
+  /** Beside the stock bulk actions. */
+  moreBulkActions?: (selection: Selection) => ReactNode;
 }
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
@@ -130,6 +132,7 @@ export function ListPage<D extends Declaration>({
   keepsState,
   tabs,
   bulkActions,
+  moreBulkActions,
 }: ListPageProps<D>): ReactNode {
   const list = useList(record, fixedFilters);
   const { pathname } = useLocation();
@@ -151,11 +154,14 @@ export function ListPage<D extends Declaration>({
     ? [
         {
           ...first,
-          cell: (item: Dto) => (
-            <TextLink to={pathTo(paths.detail, item.id)} display="inline" fontWeight="medium">
-              {first.cell(item)}
-            </TextLink>
-          ),
+          cell: (item: Dto) =>
+            paths.detail === undefined ? (
+              first.cell(item)
+            ) : (
+              <TextLink to={pathTo(paths.detail, item.id)} display="inline" fontWeight="medium">
+                {first.cell(item)}
+              </TextLink>
+            ),
         },
       ]
     : [];
@@ -265,7 +271,13 @@ export function ListPage<D extends Declaration>({
         </Box>
         {data && <Pager state={list} total={data.totalCount} />}
       </Panel>
-      {bulkActions ? bulkActions(selection) : <SelectionBar list={list} selection={selection} />}
+      {bulkActions ? (
+        bulkActions(selection)
+      ) : (
+        <SelectionBar list={list} selection={selection}>
+          {moreBulkActions?.(selection)}
+        </SelectionBar>
+      )}
       {isImporting && (
         <ImportWizard record={record} resultPath={paths.importResult} onClose={() => setImporting(false)} />
       )}

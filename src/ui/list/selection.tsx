@@ -45,7 +45,15 @@ export function useSelection({ record, rows, filters }: ListState): Selection {
   };
 }
 
-export function SelectionBar({ list, selection }: { list: ListState; selection: Selection }): ReactNode {
+export function SelectionBar({
+  list,
+  selection,
+  children,
+}: {
+  list: ListState;
+  selection: Selection;
+  children?: ReactNode;
+}): ReactNode {
   const { record, filters, sorting } = list;
   const may = useMay(record);
   const [action, setAction] = useState<'submit' | 'batch' | 'delete'>();
@@ -76,6 +84,7 @@ export function SelectionBar({ list, selection }: { list: ListState; selection: 
             取消选择
           </Button>
           <Spacer />
+          {children}
           {may('Delete') && (
             <QuietButton color="fg.error" onClick={() => setAction('delete')}>
               批量删除

@@ -55,7 +55,7 @@ function Masked({ record, name, text }: { record: Declaration; name: string; tex
       <>
         {text}
         {may('Reveal') && (
-          <Button variant="plain" size="2xs" title="查看会记入修改历史" onClick={() => mutate()}>
+          <Button variant="plain" size="2xs" title="查看会留下记录" onClick={() => mutate()}>
             查看
           </Button>
         )}

@@ -4,6 +4,7 @@ import { createTenant } from '@/server/platform/identity/tenants';
 import { userType } from '@/server/platform/identity/users';
 import { playActivities } from './activities';
 import { playApprovalSetUp } from './approval';
+import { playBeneficiaries } from './beneficiaries';
 import { playCms } from './cms';
 import { playFinance } from './finance';
 import { playHelp } from './help';
@@ -49,6 +50,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playFinance(stage);
   const projectId = await playProjects(stage, partnerUnitId);
   await playOffice(stage, projectId);
+  await playBeneficiaries(stage, projectId, partnerUnitId);
   await playVolunteers(stage);
   await playCms(stage);
   await playPayroll(stage, projectId, partnerUnitId);

@@ -132,3 +132,11 @@ export function valuesOf({ entries }: Revision): Content {
     .map(([, file]) => (file as { name: string } | undefined)?.name);
   return { ...Object.fromEntries(values), [ATTACHMENTS]: files };
 }
+
+/** Without these fields' values and any file's name. The hashes stay, and so does the digest. */
+export function withoutValues(entries: Record<string, RevisionEntry>, fields: string[]): Record<string, RevisionEntry> {
+  const isErased = (name: string): boolean => fields.includes(name) || name.startsWith(FILE);
+  return Object.fromEntries(
+    Object.entries(entries).map(([name, entry]) => [name, isErased(name) ? { hash: entry.hash } : entry]),
+  );
+}

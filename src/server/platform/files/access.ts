@@ -1,8 +1,11 @@
 import { eq } from 'drizzle-orm';
+import { allowedExtension } from '@/domain/files/attachments';
+import { chinaDate } from '@/domain/values/dates';
 import type { Context, RecordType, Row } from '../context';
+import { logAccess } from '../privacy/access-log';
 import { findRow } from '../records/read';
-import { idFromText, typeNamed } from '../records/scope';
-import { notFound } from '../refusal';
+import { guardOf, idFromText, typeNamed } from '../records/scope';
+import { forbidden, notFound } from '../refusal';
 import type { Attachment } from './attachments';
 import { attachments } from './tables';
 
@@ -23,6 +26,18 @@ export async function findAttachment(context: Context, id: string): Promise<Atta
   if (!file || file.removedAt || (!file.hostId && file.uploaderId !== context.caller.userId)) throw notFound('附件');
   if (!file.hostType || !file.hostId) return file;
   const field = typeNamed(context.runtime, file.hostType).record.fields[file.field ?? ''];
-  if (field?.kind !== 'image' || !field.shared) await findHost(context, file.hostType, file.hostId);
+  if (field?.kind === 'image' && field.shared) return file;
+  const { type, row } = await findHost(context, file.hostType, file.hostId);
+  const { guard } = guardOf(context.caller, type.record, file);
+  if (guard === 'Closed') throw forbidden(`您没有打开${type.record.label}附件的权限`);
+  // Not by its name, which is often the person's.
+  if (guard)
+    await logAccess(
+      context,
+      'OpenFile',
+      type.record,
+      row,
+      `${chinaDate(file.uploadedAt)} 上传的 ${allowedExtension(file.fileName)} 文件`,
+    );
   return file;
 }

@@ -11,6 +11,7 @@ import {
   typeNotAllowed,
   type AttachmentInfo,
 } from '@/domain/files/attachments';
+import { withoutIdNumbers } from '@/domain/values/resident-id';
 import type { Context } from '../context';
 import { newId } from '../database/columns';
 import type { Transact } from '../http/route';
@@ -24,9 +25,9 @@ export type Upload = AttachmentInfo & { sha256: string; bucketId: string | null 
 
 const noFile = (): Refusal => invalidField('file', '请选择要上传的文件');
 
-// Control and direction marks can disguise an extension.
+// Control and direction marks can disguise an extension. Scans are often named after the ID number on them.
 const plainName = (given: string): string =>
-  (given || '')
+  withoutIdNumbers(given || '')
     .replace(/[\p{Cc}\p{Bidi_Control}]/gu, '')
     .slice(-200)
     .toWellFormed();

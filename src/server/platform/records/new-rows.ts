@@ -70,7 +70,7 @@ export function errorsOf({ record, rules }: RecordType, values: Values, stage: '
     ...missingFields(record, values, stage),
     ...unanswered.map(({ message }) => ({ field: 'answers', message })),
   ];
-  return missing.length > 0 ? missing : (rules.validate?.(values) ?? []);
+  return missing.length > 0 ? missing : (rules.validate?.(values, stage) ?? []);
 }
 
 export function columnValues(record: Declaration, values: Values): Values {

@@ -8,12 +8,13 @@ import type { Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { only } from '../database/rows';
 import { listedAttachments, toAttachmentInfo } from '../files/attachments';
+import { logAccess } from '../privacy/access-log';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { matchesKeyword, matching, orderOf, type Query } from './filters';
 import { recordHistory } from './history';
 import { withLines } from './lines';
 import { columnOf } from './record-table';
-import { inScope, isReadable } from './scope';
+import { guardOf, inScope, isReadable } from './scope';
 import { toDtos } from './serialise';
 
 /** Adds the virtual fields to rows fresh from the table. */
@@ -64,7 +65,9 @@ export async function present<D extends Declaration>(
 ): Promise<Dto<D>> {
   const dto = only(await toDtos(context, record, [row]));
   if (takesAttachments(record))
-    dto.attachments = (await listedAttachments(context, record, row.id)).map(toAttachmentInfo);
+    dto.attachments = (await listedAttachments(context, record, row.id)).map((file) =>
+      Object.assign(toAttachmentInfo(file), guardOf(context.caller, record, file)),
+    );
   return dto as Dto<D>;
 }
 
@@ -148,5 +151,6 @@ export async function reveal(context: Context, type: RecordType, id: RecordId, n
   const value = row[name];
   if (typeof value !== 'string') return null;
   await recordHistory(context, type.record, 'Reveal', [{ id, after: { [name]: value } }]);
+  await logAccess(context, 'Reveal', type.record, row, field.label);
   return context.runtime.vault.decrypt(value);
 }

@@ -24,11 +24,11 @@ export function nameFor({ isStaff, unit }: Caller, record: Declaration, row: Row
 
 export async function refuseUnknownReferences(
   { tx, caller }: Context,
-  { record }: Pick<RecordType, 'record'>,
+  { record, rules }: Pick<RecordType, 'record'> & Partial<RecordType>,
   { values, changed }: Change,
 ): Promise<void> {
   for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
-    if (!changed.has(name) || values[name] === null) continue;
+    if (!changed.has(name) || values[name] === null || rules?.ownReferences?.includes(name)) continue;
     const target = storedType(to);
     const ids = [...new Set([values[name]].flat())];
     const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(fieldOf(record, name)));

@@ -12,12 +12,25 @@ export const may = (caller: Caller, action: PermissionAction, record: Declaratio
   caller.permissions.has(permissionTo(action, record));
 
 /** The one organisation filter, behind Get, lists, totals, exports and attachments alike. */
-export function inScope(caller: Caller, { record, table }: Pick<RecordType, 'record' | 'table'>): SQL | undefined {
+export function inScope(
+  caller: Caller,
+  { record, table, rules }: Pick<RecordType, 'record' | 'table'> & Partial<RecordType>,
+): SQL | undefined {
   const { tenantWide, addressedTo } = record;
   if (record.authorOnly && !may(caller, 'Audit', record)) return eq(table.creatorUserId, caller.userId);
   if (caller.acrossUnits || (tenantWide && (caller.isStaff || !addressedTo))) return undefined;
   const holders = [table.ownerUnitId, ...(addressedTo ? [columnOf(table, addressedTo)] : [])];
-  return or(...holders.map((column) => eq(column, caller.unit.id)));
+  return or(...holders.map((column) => eq(column, caller.unit.id)), rules?.sharedWith?.(caller.unit.id));
+}
+
+/** Whoever uploaded a file that holds personal data has seen it. Anyone else needs the permission. */
+export function guardOf(
+  caller: Caller,
+  record: Declaration,
+  { uploaderId }: { uploaderId: number },
+): { guard?: 'Logged' | 'Closed' } {
+  if (!record.holdsPersonalData) return {};
+  return { guard: uploaderId === caller.userId || may(caller, 'OpenFile', record) ? 'Logged' : 'Closed' };
 }
 
 /** A partner may read what is addressed to it, and what is tenant-wide, but changes only what it made. */

@@ -25,7 +25,8 @@ export function toWire(context: TenantContext, field: Field, value: unknown): un
       ...Object.fromEntries(cells.map(([name, cell]) => [name, toWire(context, cell, line[name])])),
     }));
   }
-  if (isSensitive(field) && typeof value === 'string') return mask(runtime.vault.decrypt(value));
+  if (field.kind === 'text' && field.sensitive && typeof value === 'string')
+    return mask(runtime.vault.decrypt(value), field.masksWhole);
   return field.kind === 'money' && typeof value === 'number' ? toYuan(value) : (value ?? null);
 }
 

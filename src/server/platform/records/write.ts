@@ -5,8 +5,6 @@ import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
 import { only } from '../database/rows';
-import { withAnswers } from '../forms/answers';
-import { withRegion } from '../reference/regions';
 import {
   applyAttachments,
   NO_ATTACHMENTS,
@@ -15,6 +13,9 @@ import {
   type AttachmentPlan,
 } from '../files/attachments';
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
+import { withAnswers } from '../forms/answers';
+import { eraseDeleted } from '../privacy/erase';
+import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
 import { deleteLines, storeLines } from './lines';
@@ -168,6 +169,7 @@ export async function deleteRecord(context: Context, type: RecordType, id: Recor
   await context.tx.delete(table).where(eq(table.id, id));
   await rules.afterDelete?.(context, row);
   await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
+  if (record.holdsPersonalData) await eraseDeleted(context, record, row);
   await announceChange(context, record, 'dataDeleted', row);
   return null;
 }

@@ -3,6 +3,7 @@ import { fieldOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field } from '@/domain/records/fields';
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
+import { withoutIdNumbers } from '@/domain/values/resident-id';
 import { invalidField } from '../refusal';
 import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
 import type { Layout } from './layout';
@@ -65,7 +66,10 @@ function readRow(record: Declaration, { sheet }: Layout, columns: Column[], rowI
     if (name === record.amount && sheet.merged.has(`${rowIndex}:${index}`))
       errors.push(`${field.label}与上一行合并，只在上一行计入一次。请拆开单元格分别填写`);
     else if (error === undefined) values[name] = value;
-    else errors.push(isSensitive(field) ? error : `${error}（填的是“${textOf(cells[index]).slice(0, 40)}”）`);
+    else
+      errors.push(
+        isSensitive(field) ? error : `${error}（填的是“${withoutIdNumbers(textOf(cells[index])).slice(0, 40)}”）`,
+      );
   }
   return {
     rowNo: rowIndex + 1,

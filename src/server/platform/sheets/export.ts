@@ -6,6 +6,7 @@ import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
 import { chunks } from '../database/rows';
 import type { Download, Transact } from '../http/route';
+import { logAccess } from '../privacy/access-log';
 import { matching, orderOf, type Query } from '../records/filters';
 import { loadRows } from '../records/read';
 import { toDtos } from '../records/serialise';
@@ -64,6 +65,8 @@ export async function exportRecords(
       .from(table)
       .where(matching(context, type, query))
       .orderBy(...orderOf(type, query.sorting));
+    if (record.holdsPersonalData && rows.length > 0)
+      await logAccess(context, 'Export', record, null, `${rows.length} 条`);
     return { ids: rows.map(({ id }) => id as RecordId), today: chinaDate(context.now) };
   });
   async function* batches(): AsyncGenerator<OutCell[][]> {

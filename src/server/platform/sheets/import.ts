@@ -1,19 +1,18 @@
 import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
 import { fieldOf, hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
-import { hasIntegerId, isSensitive, type RecordId } from '@/domain/records/fields';
+import { f, isSensitive, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
 import { toYuan } from '@/domain/values/money';
+import { withoutIdNumbers } from '@/domain/values/resident-id';
 import { mask } from '@/domain/values/text';
 import type { Context, RecordType } from '../context';
-import { getTableName, sql } from 'drizzle-orm';
 import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
-import { insertMany } from '../database/rows';
 import type { Transact } from '../http/route';
-import { announceChange, recordHistory } from '../records/history';
-import { errorsOf, newRow, nextCodes, planChange } from '../records/new-rows';
-import { snapshotOf, titlesOf, toWire } from '../records/serialise';
+import { insertRecords } from '../records/bulk-insert';
+import { errorsOf, planChange } from '../records/new-rows';
+import { titlesOf, toWire } from '../records/serialise';
 import { invalidField } from '../refusal';
 import { textOf, type Sheet } from './cells';
 import { readEntries, type Entry } from './entries';
@@ -28,54 +27,45 @@ function readFill(record: Declaration, pairs: string[]): [string, unknown][] {
   return pairs.map((pair) => {
     const [, name = '', text] = /^(\w+):(.*)$/s.exec(pair) ?? [];
     const field = sheetFields(record).find(([known]) => known === name)?.[1];
-    if (!field || field.kind === 'ref') throw invalidField('fill', `不能统一填写“${pair}”`);
-    const { value, error } = readField(field, text);
+    if (!field) throw invalidField('fill', `不能统一填写“${pair}”`);
+    const { value, error } = readField(field.kind === 'ref' ? f.text(field.label) : field, text);
     if (error !== undefined) throw invalidField('fill', error);
     return [name, value];
   });
 }
 
-function validate(context: Context, type: RecordType, entries: Entry[], fill: [string, unknown][]): void {
+function validate(context: Context, type: RecordType, entries: Entry[]): void {
   for (const entry of pending(entries)) {
-    for (const [name, value] of fill) entry.values[name] ??= value;
     entry.values = planChange(context, type, entry.values).values;
     const errors = errorsOf(type, entry.values, 'final');
     if (errors.length > 0) settle(entry, 'ValidationError', errors.map(({ message }) => message).join('；'));
   }
 }
 
-/** Rows are inserted in bulk, so they need their ids first. */
-async function newIds(
-  { tx }: Context,
-  { record, table }: Pick<RecordType, 'record' | 'table'>,
-  howMany: number,
-): Promise<RecordId[]> {
-  if (!hasIntegerId(record.name)) return Array.from({ length: howMany }, newId);
-  const { rows } = await tx.execute<{ id: number }>(
-    sql`select nextval(pg_get_serial_sequence(${getTableName(table)}, 'id'))::int as id from generate_series(1, ${howMany}::int)`,
-  );
-  return rows.map(({ id }) => id);
+/** For a list whose rows are more than one record each. */
+export interface ImportSteps {
+  /** Sees the rows as they were read: references are names, and sensitive values are in clear. Returns warnings. */
+  read?: (context: Context, entries: Entry[]) => Promise<string[]>;
+  /** Settles the rows that are stored already or repeat another. Returns warnings. */
+  match: (context: Context, entries: Entry[]) => Promise<string[]>;
+  /** Returns the ids of the records that are then submitted as a batch. */
+  write: (context: Context, entries: Entry[]) => Promise<RecordId[]>;
 }
 
-async function insert(context: Context, { record, table, rules }: RecordType, entries: Entry[]): Promise<RecordId[]> {
-  const codes = await nextCodes(context, record, entries.length);
-  const ids = await newIds(context, { record, table }, entries.length);
-  const added = ids.map((id, index) => ({ id, values: entries[index]?.values ?? {} }));
-  await insertMany(
-    context.tx,
-    table,
-    added.map(({ id, values }, index) => ({ id, ...newRow(context, record, values, codes[index]) })),
-  );
-  await recordHistory(
-    context,
-    record,
-    'Import',
-    added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
-  );
-  await rules.afterImport?.(context, ids);
-  await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
-  return ids;
-}
+const stockSteps = (type: RecordType): ImportSteps => ({
+  async match(context, entries) {
+    await markExisting(context, type, entries);
+    await markClashes(context, type, entries);
+    return [];
+  },
+  write: (context, entries) =>
+    insertRecords(
+      context,
+      type,
+      entries.map(({ values }) => values),
+      'Import',
+    ),
+});
 
 /** Keeps the failed rows under their header, to download, correct and send again, and the result for its page. */
 async function keepReport(
@@ -131,9 +121,11 @@ function describeColumns(
   const firstRows = sheet.rows.slice(headerIndex + 1, headerIndex + 50);
   return headers.map((header, index) => {
     const field = fields[index] ?? null;
-    const example = (firstRows.map((row) => textOf(row[index])).find(Boolean) ?? '').slice(0, 40).toWellFormed();
+    const example = withoutIdNumbers(firstRows.map((row) => textOf(row[index])).find(Boolean) ?? '')
+      .slice(0, 40)
+      .toWellFormed();
     return {
-      header,
+      header: withoutIdNumbers(header),
       field,
       example: example && field && isSensitive(fieldOf(record, field)) ? mask(example) : example,
     };
@@ -142,7 +134,7 @@ function describeColumns(
 
 function refuseMissingColumns(record: Declaration, { headers }: Layout, missing: string[]): never {
   const labels = missing.map((name) => `“${fieldOf(record, name).label}”`).join('、');
-  const seen = headers.filter(Boolean).slice(0, 12).join('、').slice(0, 200);
+  const seen = withoutIdNumbers(headers.filter(Boolean).slice(0, 12).join('、')).slice(0, 200);
   throw invalidField(
     'file',
     `表格中找不到${labels}列，或这个列名出现了不止一次。读到的表头是：${seen}。请修改表头，或在预览中指定对应的列`,
@@ -155,6 +147,7 @@ export function importSheets(
   type: RecordType,
   sheets: Sheet[],
   options: ImportOptions,
+  steps = stockSteps(type),
 ): Promise<ImportReport> {
   const { record } = type;
   const { layout, alike } = findLayout(record, sheets, options);
@@ -169,19 +162,23 @@ export function importSheets(
     const entries = read.entries.map((entry) => ({ ...entry, values: { ...entry.values } }));
     // Two people sending the same file at once must not both find it new.
     await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
-    const warnings = [...read.warnings, ...(await resolveReferences(context, type, pending(entries)))];
+    for (const { values } of entries) for (const [name, value] of fill) values[name] ??= value;
+    const warnings = [
+      ...read.warnings,
+      ...((await steps.read?.(context, entries)) ?? []),
+      ...(await resolveReferences(context, type, pending(entries))),
+    ];
     if (alike.length > 0)
       warnings.push(
         `工作表${alike.map((name) => `“${name}”`).join('、')}里也有同样的表格。这次只读取“${layout.sheet.name}”，其余的请另行导入`,
       );
-    await resolveRegions(context, record, pending(entries), fill);
-    validate(context, type, entries, fill);
-    await markExisting(context, type, entries);
-    await markClashes(context, type, entries);
+    await resolveRegions(context, record, pending(entries));
+    validate(context, type, entries);
+    warnings.push(...(await steps.match(context, entries)));
 
     const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];
     const imported = !options.preview && good.length > 0 && (failed.length === 0 || options.skipInvalid === true);
-    const recordIds = imported ? (await insert(context, type, good)).map(String) : [];
+    const recordIds = imported ? (await steps.write(context, good)).map(String) : [];
     const report = {
       reportName: newId(),
       imported,

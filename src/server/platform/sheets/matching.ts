@@ -56,17 +56,12 @@ export async function resolveReferences(
 }
 
 /** Turns the names of places into their codes. */
-export async function resolveRegions(
-  context: Context,
-  record: Declaration,
-  entries: Entry[],
-  fill: [string, unknown][],
-): Promise<void> {
+export async function resolveRegions(context: Context, record: Declaration, entries: Entry[]): Promise<void> {
   if (!hasRegion(record)) return;
   const divisions = await Divisions.of(context);
   const readings = new Map<string, Reading<Region>>();
   for (const entry of entries) {
-    const name = entry.values.regionName ?? fill.find(([field]) => field === 'regionName')?.[1];
+    const name = entry.values.regionName;
     if (typeof name !== 'string') continue;
     const reading = readings.get(name) ?? divisions.readName(name);
     readings.set(name, reading);

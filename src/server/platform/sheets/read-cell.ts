@@ -8,7 +8,8 @@ import { dateOfSerial, textOf, type Cell } from './cells';
 
 export type CellReader = (cell: Cell | undefined) => Reading<unknown>;
 
-const LOST_DIGITS = '的位数太多，已被表格软件当成数字而丢失了末尾几位。请把这一列设为“文本”格式，再重新填写完整的号码';
+export const LOST_DIGITS =
+  '的位数太多，已被表格软件当成数字而丢失了末尾几位。请把这一列设为“文本”格式，再重新填写完整的号码';
 /** What people and databases put in a cell to say that it is empty. */
 const PLACEHOLDER = /^([-—–/]+|无|n\/?a|null|nan|none|\\n)$/i;
 const DECIMAL_COMMA = /^\D*\d+(?:[. '’]\d{3})*,\d{1,2}\D*$/;

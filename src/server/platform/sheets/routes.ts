@@ -18,12 +18,14 @@ export function sheetRoutes(type: RecordType): Route[] {
   const exporting = stagedRoute(calls.export, needs(permissionTo('Export', record)), ({ transact, input }) =>
     exportRecords(transact, type, input),
   );
-  const routes = isExportable(record) ? [exporting] : [];
-  if (!record.import) return routes;
+  return [...(isExportable(record) ? [exporting] : []), ...(record.import ? importRoutes(type) : [])];
+}
 
+export function importRoutes(type: RecordType): Route[] {
+  const { record } = type;
+  const calls = callsOf(record);
   const toImport = needs(permissionTo('Import', record));
   return [
-    ...routes,
     route(calls.getImportResult, toImport, async (context, { reportName }) => {
       const { result } = await findReport(context, record, reportName);
       if (result === null) throw new Refusal(404, '这只是一次预览，没有导入结果');

@@ -1,0 +1,82 @@
+import { eq, sql } from 'drizzle-orm';
+import { permissionTo } from '@/domain/identity/permissions';
+import { beneficiary, beneficiaryCalls, ERASED_NAME, type BeneficiaryField } from '@/domain/people/beneficiary';
+import { enrolment } from '@/domain/people/enrolment';
+import { serviceRecord } from '@/domain/people/service-record';
+import { hostTypeOf } from '@/domain/records/declaration';
+import { defaultOf } from '@/domain/records/read-field';
+import { chinaDate } from '@/domain/values/dates';
+import type { Context } from '@/server/platform/context';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { logAccess } from '@/server/platform/privacy/access-log';
+import { eraseCopies } from '@/server/platform/privacy/erase';
+import { announceChange, recordHistory } from '@/server/platform/records/history';
+import { findRow } from '@/server/platform/records/read';
+import { storedFields } from '@/server/platform/records/record-table';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { importReports } from '@/server/platform/sheets/tables';
+import { beneficiaryType, copyName, type BeneficiaryRow } from './beneficiaries';
+import { beneficiaries, enrolments, serviceRecords } from './tables';
+
+const KEPT: BeneficiaryField[] = ['beneficiaryType', 'erasedDate'];
+
+/** Dates, amounts, kinds and counts stay on these, so that totals do. Their free text may describe the person. */
+const DEPENDANTS = [
+  { record: enrolment, table: enrolments, blanks: { reason: null, remark: null } },
+  { record: serviceRecord, table: serviceRecords, blanks: { content: null, remark: null } },
+] as const;
+
+async function erase(context: Context, person: BeneficiaryRow): Promise<void> {
+  const { tx, now } = context;
+  const names = { name: person.realName ?? '', newName: ERASED_NAME };
+  const personal = storedFields(beneficiary).filter(([name]) => !KEPT.some((kept) => kept === name));
+  await tx
+    .update(beneficiaries)
+    .set({
+      ...Object.fromEntries(personal.map(([name, field]) => [name, defaultOf(field, now)])),
+      realName: ERASED_NAME,
+      idType: 'None',
+      searchKey: searchKeyOf(ERASED_NAME),
+      erasedDate: chinaDate(now),
+      version: person.version + 1,
+      lastModificationTime: now,
+    })
+    .where(eq(beneficiaries.id, person.id));
+  await eraseCopies(context, {
+    record: beneficiary,
+    ids: [person.id],
+    fields: personal.map(([name]) => name),
+    ...names,
+  });
+  await copyName(context, person.id, ERASED_NAME);
+
+  for (const { record, table, blanks } of DEPENDANTS) {
+    const rows = await tx
+      .update(table)
+      .set({ ...blanks, version: sql`${table.version} + 1` })
+      .where(eq(table.beneficiaryId, person.id))
+      .returning({ id: table.id });
+    await eraseCopies(context, { record, ids: rows.map(({ id }) => id), fields: Object.keys(blanks), ...names });
+    await announceChange(context, record, 'dataUpdated', person);
+  }
+  // They hold rows of spreadsheets, encrypted whole, so there is no telling which name the person.
+  await tx.delete(importReports).where(eq(importReports.hostType, hostTypeOf(enrolment)));
+}
+
+export const eraseRoute: Route = route(
+  beneficiaryCalls.erase,
+  needs(permissionTo('Erase', beneficiary)),
+  async (context, { id, code }) => {
+    const person = await findRow(context, beneficiaryType, id, true);
+    if (!context.caller.isStaff) throw forbidden('抹除由基金会办理，请把当事人的要求转告基金会');
+    if (person.beneficiaryType === 'School') throw conflict('学校不是个人，不能抹除');
+    if (person.erasedDate) throw conflict(`个人信息已于 ${person.erasedDate} 抹除`);
+    if (code.toUpperCase() !== person.code) throw invalidField('code', '编号不符。请输入这位受益人的编号以确认');
+    await erase(context, person);
+    await recordHistory(context, beneficiary, 'Erase', [{ id }]);
+    await logAccess(context, 'Erase', beneficiary, person, '档案、修改历史、审批快照和附件');
+    await announceChange(context, beneficiary, 'dataUpdated', person);
+    return null;
+  },
+);

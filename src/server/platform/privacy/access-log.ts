@@ -1,0 +1,36 @@
+import { accessLog, type AccessKind } from '@/domain/records/access-log';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { chinaIso } from '@/domain/values/dates';
+import { recordType, type Context } from '../context';
+import { announce } from '../http/live-events';
+import { searchKeyOf } from '../records/search-key';
+import { accessLogs } from './tables';
+
+export const accessLogType = recordType(accessLog, accessLogs);
+
+/** Written in the transaction that gives the access, so there is none without its row. */
+export async function logAccess(
+  context: Context,
+  kind: AccessKind,
+  record: Declaration,
+  host: { id: RecordId; code: string | null } | null,
+  detail: string,
+): Promise<void> {
+  const { tx, caller, now } = context;
+  await tx.insert(accessLogs).values({
+    kind,
+    detail,
+    userName: caller.fullName,
+    unitName: caller.unit.displayName,
+    searchKey: searchKeyOf(caller.fullName),
+    creatorUserId: caller.userId,
+    creationTime: now,
+    time: chinaIso(now),
+    hostType: hostTypeOf(record),
+    hostLabel: record.label,
+    hostId: host && String(host.id),
+    hostCode: host?.code,
+  });
+  await announce(context, { change: { event: 'dataCreated', service: accessLog.service }, unitId: null });
+}

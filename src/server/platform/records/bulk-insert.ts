@@ -1,0 +1,48 @@
+import { getTableName, sql } from 'drizzle-orm';
+import { hasIntegerId, type RecordId } from '@/domain/records/fields';
+import type { Context, RecordType } from '../context';
+import { newId } from '../database/columns';
+import { insertMany } from '../database/rows';
+import { announceChange, recordHistory } from './history';
+import { newRow, nextCodes } from './new-rows';
+import { snapshotOf } from './serialise';
+
+/** Rows are inserted in bulk, so they need their ids first. */
+async function newIds(
+  { tx }: Context,
+  { record, table }: Pick<RecordType, 'record' | 'table'>,
+  howMany: number,
+): Promise<RecordId[]> {
+  if (!hasIntegerId(record.name)) return Array.from({ length: howMany }, newId);
+  const { rows } = await tx.execute<{ id: number }>(
+    sql`select nextval(pg_get_serial_sequence(${getTableName(table)}, 'id'))::int as id from generate_series(1, ${howMany}::int)`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Writes many new records at once. Their values are in stored form, and have been checked. */
+export async function insertRecords(
+  context: Context,
+  { record, table, rules }: RecordType,
+  rows: Record<string, unknown>[],
+  kind: 'Create' | 'Import',
+): Promise<RecordId[]> {
+  if (rows.length === 0) return [];
+  const codes = await nextCodes(context, record, rows.length);
+  const ids = await newIds(context, { record, table }, rows.length);
+  const added = ids.map((id, index) => ({ id, values: rows[index] ?? {} }));
+  await insertMany(
+    context.tx,
+    table,
+    added.map(({ id, values }, index) => ({ id, ...newRow(context, record, values, codes[index]) })),
+  );
+  await recordHistory(
+    context,
+    record,
+    kind,
+    added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
+  );
+  await rules.afterImport?.(context, ids);
+  await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
+  return ids;
+}
