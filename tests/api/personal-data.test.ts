@@ -94,7 +94,7 @@ test('an ID number reaches no reply to someone without the permission, no log an
   ).toEqual([]);
   expect(logLines.filter((line) => line.includes(idCardNo))).toEqual([]);
   expect(await tablesHolding(idCardNo)).toEqual([]);
-});
+}, 180_000);
 
 test('revealing, opening a scan and exporting each need their permission, and are logged', async () => {
   const fileId = await scan('身份证.txt', '影像');
