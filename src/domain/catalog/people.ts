@@ -16,7 +16,7 @@ const BENEFICIARY_ACTIONS = { ...written(FIELD_WORKERS), Export: OFFICERS, OpenF
 export const peoplePages: readonly PageDefinition[] = [
   {
     name: 'Pages.Beneficiaries',
-    label: '受益人',
+    label: '受益人与服务',
     icon: 'users',
     scopes: BOTH,
     children: [

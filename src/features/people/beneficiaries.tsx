@@ -59,8 +59,9 @@ export function List(): ReactNode {
         record={beneficiary}
         paths={beneficiaryPaths}
         actions={actions}
-        columns={['realName', 'auditPhase', 'beneficiaryType', 'sex', 'age', 'regionName', SCHOOL_COLUMN, 'code']}
+        columns={['realName', 'auditPhase', 'sex', 'age', 'regionName', SCHOOL_COLUMN, 'code']}
         moreColumns={[
+          'beneficiaryType',
           'nation',
           'grade',
           'guardianName',

@@ -19,7 +19,7 @@ import { Fact, Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/record/use-record';
 import { Notice } from '@/ui/states';
 import { Money, PhaseBadge } from '@/ui/values';
-import { useMay } from '@/ui/viewer';
+import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
 import { enrolmentPaths, servePath, servicePaths } from './paths';
 import { BANK, CONSENT, FAMILY, HOME, IDENTITY, SCHOOL, SCHOOL_CONTACT } from './sections';
 
@@ -161,7 +161,7 @@ function Erasure({ person: { id, code, realName } }: { person: Beneficiary }): R
         </QuietButton>
       }
     >
-      <Text color="fg.muted">抹除后只留下编号、服务的日期和金额。项目的人数、合计和审批签章不受影响。</Text>
+      <Text color="fg.muted">抹除后只留下编号、服务的日期和金额。项目的人数、合计和审批的封印不受影响。</Text>
       {isOpen && (
         <CommandDialog
           danger
@@ -180,6 +180,8 @@ function Erasure({ person: { id, code, realName } }: { person: Beneficiary }): R
 export function Profile(): ReactNode {
   const { dto: person } = useShown(beneficiary);
   const [may, mayEnrol, mayServe] = [useMay(beneficiary), useMay(enrolment), useMay(serviceRecord)];
+  const [isStaff, { user }] = [useIsStaff(), useViewer()];
+  const isOwn = isStaff || person.creatorUserId === user.id;
   const beneficiaryId = person.id;
   const enrolments = useQuery({
     ...query(callsOf(enrolment).getAll, { beneficiaryId, maxResultCount: MOST_AT_ONCE }),
@@ -189,7 +191,7 @@ export function Profile(): ReactNode {
     .data?.items;
   const { erasedDate, beneficiaryType } = person;
   const sections = beneficiaryType === 'School' ? [SCHOOL, SCHOOL_CONTACT] : [IDENTITY, CONSENT, HOME, FAMILY];
-  const joining = mayEnrol('Create') && !erasedDate && (
+  const joining = mayEnrol('Create') && isOwn && !erasedDate && (
     <LinkButton quiet size="xs" to={`${enrolmentPaths.addExisting}?beneficiaryId=${beneficiaryId}`}>
       加入项目
     </LinkButton>
