@@ -153,6 +153,8 @@ describe('enrolment and service', () => {
     await expect(create([ready.id], { organizationUnitId: otherUnitId })).rejects.toThrow(
       /^400 .*没有分配给所选的机构/,
     );
+    const rent = await foundation.admin.call('CapitalExpenseRecordAppservice/Create', { payeeName: '房东' });
+    await expect(create([ready.id], { expenseRecordId: rent.id })).rejects.toThrow(/^400 请选择这个项目已通过的支出/);
     const place = await staff.call(`${MAPPING}/Get`, { id: ready.mappingId });
     expect(place.isCreateServiceRecord).toBe(false);
     await staff.call(`${MAPPING}/Update`, { ...place, exitDate: '2020-06-01' });

@@ -1,13 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import type { Beneficiary } from '@/domain/people/beneficiary';
 import { beneficiaryType } from '@/server/people/beneficiaries';
 import { enrolmentType } from '@/server/people/enrolments';
 import { serviceRecordType } from '@/server/people/service-records';
 import { verifySeals } from '@/server/platform/approval/verify';
-import type { Access } from '@/server/platform/http/route';
 import { inTenant } from '@/server/platform/identity/tenants';
-import type { Query } from '@/server/platform/records/filters';
-import { Notice } from '@/ui/states';
 import { child, enrolled, idNumber, MAPPING, pass, SERVICE, serviceTypeOf } from '../support/children';
 import { file, PLATFORM } from '../support/foundation';
 import { attempt, readOperations } from '../support/operations';
@@ -24,7 +20,7 @@ const scan = async (name: string, content: string) =>
 /** The tables of this foundation in which any row holds the text. */
 async function tablesHolding(text: string) {
   return runtime.database.asSystem(async (tx) => {
-    const { rows: tables } = await tx.execute(
+    const { rows: tables } = await tx.execute<{ table_name: string }>(
       `select table_name from information_schema.columns where table_schema = 'public' and column_name = 'tenant_id'`,
     );
     const all = tables.map(

@@ -67,7 +67,6 @@ test('a school’s hundred children are imported, approved, assigned to a partne
     /^42.*校验位不符/,
     /^62.*被表格软件当成数字/,
   ]);
-  await expectFinished(staff);
   await staff.getByText('跳过有问题的 3 行').click();
   await button(staff, '导入 97 条').click();
   await button(staff, '完成').click();

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { importOptions, importReport } from '../files/imports';
+import { project } from '../projects/project';
 import { reach } from '../projects/reach';
 import { typed } from '../records/calls';
 import { defineRecord, variantOf, type Declaration, type Dto, type Input } from '../records/declaration';
@@ -35,7 +36,7 @@ export const enrolment = defineRecord({
   permission: 'Pages.ProjectBeneficiary',
   holdsPersonalData: true,
   fields: {
-    projectId: f.ref('项目', 'project', { required: true }),
+    projectId: f.ref('项目', project.name, { required: true }),
     beneficiaryId: f.ref('受益人', 'beneficiary', { required: true, internal: true }),
     beneficiaryName: BENEFICIARY_NAME,
     beneficiaryType: f.choice('类别', beneficiaryKinds, { computed: true }),

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { expense } from '../finance/expense';
+import { inventoryOut } from '../office/inventory';
 import { callsOf, typed } from '../records/calls';
 import { defineRecord, type Dto, type Input } from '../records/declaration';
 import { f } from '../records/fields';
@@ -18,7 +20,8 @@ export const serviceFields = {
   unit: f.text('单位', { maxLength: 10 }),
   money: f.money('资助金额', { positive: true, hint: '每一位得到的金额。只作记录，不另计支出' }),
   personCount: f.integer('受益人次', { min: 1, max: 1_000_000 }),
-  inventoryOutId: f.ref('出库单', 'inventoryOut', { followUp: true }),
+  expenseRecordId: f.ref('支出', expense.name, { followUp: true }),
+  inventoryOutId: f.ref('出库单', inventoryOut.name, { followUp: true }),
   remark: f.longText('备注', { incidental: true }),
 };
 

@@ -30,8 +30,6 @@ interface Options {
   virtual?: boolean;
   /** A code that only programs read: it has no column in spreadsheets and no line in the history. */
   internal?: boolean;
-  /** Follows from other records, as a balance does, so it is in neither the seal nor the history. */
-  unsigned?: boolean;
   hint?: string;
   /** Other headings that people give this column in their spreadsheets. */
   aliases?: readonly string[];

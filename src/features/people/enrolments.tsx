@@ -2,7 +2,6 @@ import { useState, type ReactNode } from 'react';
 import { Navigate, useLocation, useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { organizationUnit } from '@/domain/identity/organization-unit';
-import type { Beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, enrolmentCalls, type Enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import type { Dto } from '@/domain/records/declaration';

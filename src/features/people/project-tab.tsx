@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditPhases } from '@/domain/approval/enums';
-import { beneficiary, type Beneficiary } from '@/domain/people/beneficiary';
+import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, enrolmentCalls } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { callsOf } from '@/domain/records/calls';

@@ -4,7 +4,6 @@ import { useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
-import type { Beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, MOST_AT_ONCE } from '@/domain/people/enrolment';
 import { sexes, type BeneficiaryKind } from '@/domain/people/enums';
 import { serviceCalls, serviceRecord } from '@/domain/people/service-record';
@@ -49,7 +48,7 @@ export function ServiceInputs({ kind }: { kind: BeneficiaryKind }): ReactNode {
           'remark',
         ]}
       />
-      {isStaff && <Inputs of={serviceRecord} title="钱和物资的来源" names={['inventoryOutId']} />}
+      {isStaff && <Inputs of={serviceRecord} title="钱和物资的来源" names={['expenseRecordId', 'inventoryOutId']} />}
     </>
   );
 }

@@ -84,7 +84,9 @@ export const SchoolForm = (): ReactNode => (
 
 export function ServiceFacts(): ReactNode {
   const { dto } = useShown(serviceRecord);
-  const given = (['money', 'quantity', 'unit', 'inventoryOutId'] as const).filter((name) => dto[name] !== null);
+  const given = (['money', 'quantity', 'unit', 'expenseRecordId', 'inventoryOutId'] as const).filter(
+    (name) => dto[name] !== null,
+  );
   return (
     <Facts
       of={serviceRecord}

@@ -6,7 +6,9 @@ import { serviceCalls, serviceRecord } from '@/domain/people/service-record';
 import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import type { InputOf } from '@/domain/wire/call';
-import { recordType, type Context, type Row } from '@/server/platform/context';
+import { expenses } from '@/server/finance/tables';
+import { inventoryOuts } from '@/server/office/tables';
+import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf, newId } from '@/server/platform/database/columns';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { attachmentsOf } from '@/server/platform/files/attachments';
@@ -79,6 +81,22 @@ function placed({ caller }: Context, place: EnrolmentRow, given: Partial<Service
   };
 }
 
+const SOURCES = [
+  ['expenseRecordId', expenses],
+  ['inventoryOutId', inventoryOuts],
+] as const;
+
+/** A service only points at the payment or the goods behind it, which the books have counted already. */
+async function refuseForeignSources({ tx }: Context, { values, changed }: Change<typeof serviceRecord>): Promise<void> {
+  for (const [name, table] of SOURCES) {
+    const id = values[name];
+    if (!id || !(changed.has(name) || changed.has('projectId'))) continue;
+    const isOfProject = and(eq(table.id, id), eq(table.projectId, values.projectId ?? ''), table.isApproved);
+    if ((await tx.$count(table, isOfProject)) === 0)
+      throw invalidField(name, `请选择这个项目已通过的${serviceRecord.fields[name].label}`);
+  }
+}
+
 async function warnOf({ tx, caller }: Context, row: Row<typeof serviceRecord>): Promise<string[]> {
   const { id, enrolmentId, serviceDate, serviceType } = serviceRecords;
   if (!row.enrolmentId || !row.serviceType) return [];
@@ -122,7 +140,10 @@ export const serviceRecordType = recordType(serviceRecord, serviceRecords, {
       ? [{ field: 'personCount', message: '受益人次不能为空' }]
       : []),
   ],
-  check: ({ now }, { values }) => refuseAny(futureDates(serviceRecord, values, ['serviceDate'], now)),
+  async check(context, change) {
+    refuseAny(futureDates(serviceRecord, change.values, ['serviceDate'], context.now));
+    await refuseForeignSources(context, change);
+  },
   filters: {
     projectName: projectNamed(serviceRecords.projectId),
     // The school itself, or its pupils.
