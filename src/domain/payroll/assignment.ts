@@ -6,6 +6,7 @@ import { month, MONTHLY, NOTES } from './payroll';
 
 const shareFields = {
   projectId: f.ref('项目', 'project'),
+  projectName: f.text('计入', { computed: true }),
   weight: f.decimal('比例或工时', { min: 0.01 }),
   /** Worked out by the server on a line that has a weight. */
   money: f.money('金额'),
@@ -17,7 +18,7 @@ function defineAssignment(name: 'payrollAssignment' | 'socialSecurityAssignment'
     label: `${label}明细`,
     of: name,
     fields: shareFields,
-    title: 'projectId',
+    title: 'projectName',
   });
   const record = defineRecord({
     ...MONTHLY,

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
-import { lookupQuery } from '@/api/lookup';
 import { query } from '@/api/queries';
 import { payAssignment, socialAssignment, type Assignment } from '@/domain/payroll/assignment';
 import { payroll } from '@/domain/payroll/payroll';
@@ -13,13 +12,10 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs, LinesSection } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
-import { PlainTable } from '@/ui/list/plain-table';
-import { Panel } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
+import { LineFacts } from '@/ui/record/line-facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
 import { Notice } from '@/ui/states';
-import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 import { paths } from './paths';
 
@@ -40,28 +36,6 @@ function SumToSplit({ source }: { source: Source }): ReactNode {
       {sum && `要分摊的${label}是 ${formatYuan(sum)}。`}
       每行填比例或金额：填了比例的行在保存时分掉其余的钱，精确到分。不选项目的行计入管理费用。
     </Notice>
-  );
-}
-
-function Shares({ record }: { record: Assignment }): ReactNode {
-  const items = useShown(record).dto.items ?? [];
-  const ids = items.flatMap(({ projectId }) => projectId ?? []);
-  const projects = useQuery({ ...lookupQuery('project', { ids }), enabled: ids.length > 0 }).data?.items;
-  return (
-    <Panel title="分摊">
-      <PlainTable
-        label="分摊"
-        items={items}
-        columns={[
-          {
-            label: '项目',
-            cell: ({ projectId }) => (projectId ? projects?.find(({ id }) => id === projectId)?.title : '管理费用'),
-          },
-          { label: '比例或工时', alignEnd: true, cell: ({ weight }) => weight },
-          { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money ?? 0} /> },
-        ]}
-      />
-    </Panel>
   );
 }
 
@@ -90,7 +64,7 @@ function screensOf(
     Detail: () => (
       <RecordPage record={record} paths={at}>
         <Facts of={record} title={record.label} names={['totalMoney', 'month', 'userId', 'remark']} />
-        <Shares record={record} />
+        <LineFacts of={record} name="items" />
       </RecordPage>
     ),
   };

@@ -11,7 +11,7 @@ export const staffScreens = plainScreens(
     paths: paths.payroll,
     columns: ['caption', ...PAY, 'socialSecurityMoney'],
     filters: ['month', 'userId'],
-    description: '每人每月一条，合计的是应发。提交工资申请之后才会计入支出。',
+    description: '每人每月一条，合计的是应发。支出由工资申请生成。',
     actions: (
       <MonthButton
         record={payroll}

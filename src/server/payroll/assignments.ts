@@ -1,4 +1,5 @@
 import { and, eq, ne } from 'drizzle-orm';
+import { expenseTypes } from '@/domain/finance/enums';
 import { payAssignment, socialAssignment, type Assignment } from '@/domain/payroll/assignment';
 import { payroll } from '@/domain/payroll/payroll';
 import type { Values } from '@/domain/records/declaration';
@@ -6,8 +7,10 @@ import { apportion } from '@/domain/values/apportion';
 import { monthLabel } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { recordType, type Context, type RecordType, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { loadRows } from '@/server/platform/records/read';
 import { invalidField, taken } from '@/server/platform/refusal';
+import { projects } from '@/server/projects/tables';
 import { lockPayroll, refuseIfRequisitioned } from './months';
 import { payAssignments, payrolls, socialAssignments } from './tables';
 
@@ -30,6 +33,13 @@ function split(total: number, name: string, shares: Shares): Shares {
   return shares.map((share, index) => (share.weight === null ? share : { ...share, money: parts[index] ?? 0 }));
 }
 
+async function withProjectNames({ tx }: Context, shares: Shares): Promise<Shares> {
+  const ids = shares.flatMap(({ projectId }) => projectId ?? []);
+  const found = await tx.select().from(projects).where(isAnyOf(projects.id, ids));
+  const names = new Map(found.map(({ id, displayName }) => [id, displayName]));
+  return shares.map((share) => ({ ...share, projectName: names.get(share.projectId ?? '') ?? expenseTypes.ManagementCost }));
+}
+
 function assignmentType(record: Assignment, table: typeof payAssignments, source: Source): RecordType<Assignment> {
   const { label } = payroll.fields[source];
   return recordType(record, table, {
@@ -42,7 +52,8 @@ function assignmentType(record: Assignment, table: typeof payAssignments, source
         .where(and(eq(payrolls.month, month), eq(payrolls.userId, userId)));
       const totalMoney = pay?.[source];
       if (!totalMoney) throw invalidField('month', `这位员工${monthLabel(month)}的工资里没有${label}，无法分摊`);
-      return { payrollId: pay.id, caption: pay.caption, totalMoney, items: split(totalMoney, label, items) };
+      const shares = await withProjectNames(context, split(totalMoney, label, items));
+      return { payrollId: pay.id, caption: pay.caption, totalMoney, items: shares };
     },
     async check(context, { before, values }) {
       await refuseIfRequisitioned(context, before?.month, values.month);
