@@ -57,7 +57,9 @@ test('an assignment adds up to its source to the fen, and keeps doing so', async
   await expect(assign('2025-02', [{ money: 10_001 }, { money: -1 }])).rejects.toThrow(/^400 第 2 行/);
   const split = await assign('2025-02', thirds);
   expect(amounts(split)).toEqual([3333.34, 3333.33, 3333.33]);
-  expect(String(rowsOf(await finance.download('PayrollAssign/Export')))).toMatch(/课后陪伴 1 ¥3,333.34；乡村阅读.*管理费用/);
+  expect(String(rowsOf(await finance.download('PayrollAssign/Export')))).toMatch(
+    /课后陪伴 1 ¥3,333.34；乡村阅读.*管理费用/,
+  );
   await expect(assign('2025-02', thirds)).rejects.toThrow(/^409 .*已有工资分摊/);
   await assign('2025-02', [{ projectId: first, money: 1000 }, { money: 2000 }], 'SocialSecurityAssign');
 

@@ -37,7 +37,10 @@ async function withProjectNames({ tx }: Context, shares: Shares): Promise<Shares
   const ids = shares.flatMap(({ projectId }) => projectId ?? []);
   const found = await tx.select().from(projects).where(isAnyOf(projects.id, ids));
   const names = new Map(found.map(({ id, displayName }) => [id, displayName]));
-  return shares.map((share) => ({ ...share, projectName: names.get(share.projectId ?? '') ?? expenseTypes.ManagementCost }));
+  return shares.map((share) => ({
+    ...share,
+    projectName: names.get(share.projectId ?? '') ?? expenseTypes.ManagementCost,
+  }));
 }
 
 function assignmentType(record: Assignment, table: typeof payAssignments, source: Source): RecordType<Assignment> {
