@@ -4,12 +4,14 @@ import type { Scenario } from '../model/approval/scenario';
 import { machines, pathsOf } from '../model/machines';
 import type { Path } from '../model/tour';
 import { copyOf, expect, test } from './fixtures';
+import { activityPlayer } from './players/activity';
 import { approvalPlayer } from './players/approval';
 import { contentPlayer } from './players/content';
 import type { Player } from './players/player';
 import { sessionPlayer } from './players/session';
 
 const players: Record<string, Player> = {
+  activity: activityPlayer,
   approval: approvalPlayer,
   content: contentPlayer,
   session: sessionPlayer,
