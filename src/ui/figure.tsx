@@ -1,4 +1,4 @@
-import { Text } from '@chakra-ui/react';
+import { Box, Flex, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { Panel } from './page';
@@ -31,5 +31,37 @@ export function Figure({
         </Text>
       </Link>
     </Panel>
+  );
+}
+
+type Labelled = [label: string, figure: ReactNode, colour?: string];
+
+/** A few figures in a row, above the rows that they sum up. */
+export function FigureStrip({ label, figures }: { label: string; figures: (Labelled | false)[] }): ReactNode {
+  return (
+    <Flex
+      role="status"
+      aria-label={label}
+      wrap="wrap"
+      columnGap={10}
+      rowGap={2}
+      bg="bg.subtle"
+      rounded="l2"
+      px={4}
+      py={3}
+    >
+      {figures
+        .filter((figure) => figure !== false)
+        .map(([name, figure, color]) => (
+          <Box key={name}>
+            <Text color="fg.muted" fontSize="xs">
+              {name}
+            </Text>
+            <Text fontSize="lg" fontWeight="semibold" color={color}>
+              {figure}
+            </Text>
+          </Box>
+        ))}
+    </Flex>
   );
 }

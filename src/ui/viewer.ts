@@ -17,7 +17,7 @@ export function useViewer(): Viewer {
 export const useIsStaff = (): boolean => useViewer().organizationUnit.organizationType === 'Foundation';
 
 /** Which of a type's actions to offer. The server checks each again. */
-export function useMay(record: Declaration): (action: PermissionAction | 'List') => boolean {
+export function useMay(record: Pick<Declaration, 'permission'>): (action: PermissionAction | 'List') => boolean {
   // On a public page there is no viewer, and so no permission.
   const permissions = use(ViewerContext)?.permissions ?? [];
   return (action) => permissions.includes(action === 'List' ? record.permission : permissionTo(action, record));

@@ -227,8 +227,8 @@ test('bulk submit and bulk pass judge each record by itself', async () => {
 test('an issued receipt is a logged follow-up, and stands in the way of voiding', async () => {
   const record = await run([oneOf(A)], { bankSerialNo: 'S-1' });
   await record.decide(A, 'Pass');
-  await record.update({ receiptStatus: 'Issued' });
-  expect((await record.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '票据状态' });
+  await record.update({ receiptStatus: 'Issued', receiptNo: '0001' });
+  expect((await record.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '票据状态、票据号码' });
   await expect(record.send(foundation.admin, 'Void', { opinion: '登记有误' })).rejects.toThrow(/^409 .*已开具捐赠票据/);
   await expect(file(P, DONATION, gift({ bankSerialNo: 'S-1' }))).rejects.toThrow(/^409 流水号“S-1”已用于/);
   await record.update({ receiptStatus: 'Voided' });

@@ -15,6 +15,7 @@ import {
   takesInteger,
   type Operation,
 } from '../support/operations';
+import { plantBooks } from '../support/cutover';
 import { applied, invite, redeem, UNIT } from '../support/partners';
 import { png } from '../support/pictures';
 import { completeSampleOf, sampleOf } from '../support/samples';
@@ -103,6 +104,7 @@ async function plantEverything() {
     field: 'idCardNo',
   });
   targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
+  targets.push(...(await plantBooks(owner, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;

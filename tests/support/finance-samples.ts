@@ -9,7 +9,7 @@ export const REFUND = 'ExpenseRefund';
 const oneOf = (no: number, ...values: string[]) => values[no % values.length];
 
 export const financeParticulars: Record<string, (no: number) => object> = {
-  donation: (no) => ({ receiptStatus: oneOf(no, 'Waived', 'NotIssued') }),
+  donation: (no) => ({ receiptStatus: oneOf(no, 'Waived', 'Issued') }),
   otherIncome: (no) => ({ incomeType: oneOf(no, 'Cash', 'Transfer') }),
   bankAccount: () => ({ openingBalance: 0 }),
   fund: () => ({ openingBalance: 0 }),

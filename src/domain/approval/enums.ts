@@ -84,6 +84,7 @@ export const matterTypes = {
   ExpenseChange: '支出变更',
   ExpenseRefund: '退款',
   BankTransfer: '内部转账',
+  FinanceReportDataImport: '财务数据导入',
   InventoryIn: '入库',
   InventoryOut: '出库',
   MatterAudit: '事项审批',

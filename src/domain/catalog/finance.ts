@@ -36,6 +36,13 @@ export const financePages: PageDefinition = {
       actions: { ...BOOKED.actions, Import: BOOKKEEPERS, Reveal: BOOKKEEPERS },
     },
     {
+      name: 'Pages.Donor',
+      label: '捐赠人',
+      url: '/finance/donor/list',
+      roles: READERS,
+      actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Reveal: BOOKKEEPERS },
+    },
+    {
       name: 'Pages.OtherIncome',
       label: '其他收入',
       url: '/project/otherIncome/list',
@@ -81,6 +88,13 @@ export const financePages: PageDefinition = {
     },
     { name: 'Pages.ExpenseRefund', label: '退款', url: '/finance/refund/list', ...BOOKED },
     { name: 'Pages.BankTransfer', label: '内部转账', url: '/finance/transfer/list', ...BOOKED },
+    {
+      name: 'Pages.BankReconciliation',
+      label: '银行对账',
+      url: '/finance/bankReconciliation',
+      roles: READERS,
+      actions: { Import: BOOKKEEPERS, Edit: BOOKKEEPERS },
+    },
     { name: 'Pages.BankAccount', label: '账户', url: '/finance/account/list', ...KEPT },
     { name: 'Pages.Fund', label: '资金', url: '/finance/fund/list', ...KEPT },
     {
@@ -91,5 +105,12 @@ export const financePages: PageDefinition = {
       actions: { Create: [], Edit: [], Delete: [] },
     },
     { name: 'Pages.PastYear', label: '以前年度数据', url: '/finance/pastYear/list', roles: READERS, actions: WRITTEN },
+    {
+      name: 'Pages.FinanceReportDataImport',
+      label: '财务数据导入',
+      url: '/finance/dataImport',
+      roles: READERS,
+      actions: { Import: BOOKKEEPERS, Create: BOOKKEEPERS, Delete: BOOKKEEPERS, Export: READERS, Audit: LEADERS },
+    },
   ],
 };

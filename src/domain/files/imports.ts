@@ -20,6 +20,7 @@ export const isFailure = (result: ImportResult): boolean => !['Inserted', 'Updat
 export const importOptions = z.object({
   preview: z.boolean().optional(),
   skipInvalid: z.boolean().optional(),
+  createUnknown: z.boolean().optional().describe('Makes the records that a preview lists as `unknown`'),
   sheet: z.string().optional().describe('The sheet to read, where a workbook has several'),
   mapping: z.array(z.string()).optional().describe('`column:field` pairs, columns from 0; `column:` ignores one'),
   fill: z.array(z.string()).optional().describe('`field:value` pairs, for rows that leave the field empty'),
@@ -41,6 +42,8 @@ export const importReport = z.object({
   missingFields: z.array(z.string()),
   /** The first rows as they were understood, by field, for a person to check against the file. */
   sample: z.array(z.object({ rowNo: z.int(), values: z.record(z.string(), z.string()) })),
+  /** What the file names that does not exist, and that the import can make: accounts and funds. */
+  unknown: z.array(z.object({ label: z.string(), name: z.string() })),
   warnings: z.array(z.string()),
 });
 export type ImportReport = z.output<typeof importReport>;

@@ -5,8 +5,8 @@ import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { defineLines, linesField } from '@/domain/records/lines';
 import { appCall } from '@/domain/wire/call';
+import { donor } from './donor';
 import { capitalProperties, currencies, donatorTypes, paymentMethods, receiptStatuses } from './enums';
-
 import { fund } from './fund';
 
 declare module '@/domain/records/fields' {
@@ -109,6 +109,8 @@ export const donation = defineRecord({
     goods: linesField('物资', donatedGoods),
     usableFromDate: f.date('可用起始日'),
     agreementNo: f.text('协议号', { identifier: true, maxLength: 64, aliases: ['协议编号'] }),
+    /** Not signed, since merging two donors moves it. */
+    donatorId: f.ref('捐赠人档案', donor.name, { followUp: true, unsigned: true, hint: '不选则在通过后按名称归档' }),
     donatorType: f.choice('捐赠人类型', donatorTypes, { synonyms: { 企业: 'Organization', 机构: 'Organization' } }),
     donatorBankAccount: f.text('付款账号', {
       sensitive: true,
@@ -122,6 +124,7 @@ export const donation = defineRecord({
     receiptCode: f.text('票据代码', { followUp: true, identifier: true, maxLength: 32 }),
     receiptNo: f.text('票据号码', { followUp: true, identifier: true, maxLength: 32, aliases: ['票据号'] }),
     receiptDate: f.date('开票日期', { followUp: true, aliases: ['开票日'] }),
+    voidedReceipts: f.text('作废的票据', { computed: true, virtual: true, unsigned: true }),
     handlerUserId: f.ref('经办人', 'user', { hint: '不选则为登记人' }),
     remark: f.longText('备注', { incidental: true, aliases: ['说明', '附言', '留言'] }),
   },
@@ -138,7 +141,9 @@ export const donation = defineRecord({
     donatorBankAccount: 'equals',
     currencyType: 'equals',
     fundId: 'equals',
+    donatorId: 'equals',
   },
+  search: ['receiptNo', 'bankSerialNo'],
   sorting: 'incomeDate desc',
   unique: [['bankSerialNo'], ['receiptCode', 'receiptNo']],
   approval: {

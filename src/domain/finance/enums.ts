@@ -54,6 +54,7 @@ export const entryKinds = {
   Issue: '物资出库',
   PaidEarlier: '启用前已付',
   HeldEarlier: '启用前未结算',
+  SettledEarlier: '启用前已结算',
 } as const;
 export type EntryKind = keyof typeof entryKinds;
 

@@ -21,6 +21,7 @@ export const permissionActions = {
   OrganizationUnitMapping: '指定伙伴机构',
   UpdateBudgetItems: '调剂预算',
   ImproveTheDueDiligenceReport: '补充调查',
+  Merge: '合并',
   Import: '导入',
   Export: '导出',
   Reveal: '查看敏感信息',

@@ -16,7 +16,7 @@ declare module '@/domain/records/fields' {
   }
 }
 
-export const inventorySources = { Donation: '捐赠', Purchase: '采购', Return: '退回' } as const;
+export const inventorySources = { Donation: '捐赠', Purchase: '采购', Return: '退回', Opening: '期初' } as const;
 export const inventoryPurposes = { Distribute: '发放', OwnUse: '自用', WriteOff: '报损' } as const;
 
 /** From the lines, for lists and their filters. */

@@ -50,6 +50,8 @@ export const project = defineRecord({
     fundId: f.ref('资金来源', fund.name, { hint: '不选则用非限定性资金' }),
     isPublicShow: f.boolean('在网站公开'),
     assignedUnitIds: f.refs('参与的伙伴', 'organizationUnit'),
+    /** Of a project that began before the system did: nothing that was due earlier is asked for. */
+    cutoverDate: f.date('启用日期', { internal: true }),
     closeDate: f.date('结束于'),
     completion: f.choice('完成度', completions),
     terminationReason: f.longText('终止原因'),

@@ -22,6 +22,7 @@ export const historyKinds = {
   Import: '导入',
   Update: '修改',
   Delete: '删除',
+  Merge: '合并',
   Reveal: '查看敏感信息',
   Erase: '抹除个人信息',
   ResetPassword: '重置密码',

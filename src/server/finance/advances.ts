@@ -57,12 +57,16 @@ export async function advancesOf({ tx }: TenantContext, projectIds: string[]): P
   return rows.map((row) => Object.assign(row, { settlement: row.settlement ?? undefined }));
 }
 
-/** By project: what its partner still had to account for when the books began. */
-export async function heldEarlier({ tx }: TenantContext, projectIds: string[]): Promise<Map<unknown, number>> {
+/** By project: what its partner still had to account for, or had accounted for, when the books began. */
+export async function heldEarlier(
+  { tx }: TenantContext,
+  projectIds: string[],
+  kind: 'HeldEarlier' | 'SettledEarlier' = 'HeldEarlier',
+): Promise<Map<unknown, number>> {
   const rows = await tx
     .select({ projectId: entries.projectId, money: total() })
     .from(entries)
-    .where(and(isAnyOf(entries.projectId, projectIds), eq(entries.kind, 'HeldEarlier')))
+    .where(and(isAnyOf(entries.projectId, projectIds), eq(entries.kind, kind)))
     .groupBy(entries.projectId);
   return new Map(rows.map(({ projectId, money }) => [projectId, money]));
 }

@@ -1,8 +1,11 @@
 import type { Area } from '@/server/platform/http/route';
 import { accountRoutes, accountType, transferType } from './accounts';
 import { applicationRoutes, applicationType } from './applications';
+import { bankReportRoutes } from './bank-reports';
 import { closingRoutes } from './closing';
+import { cutoverRoutes, financeImportType } from './cutover-imports';
 import { donationRoutes, donationType } from './donations';
+import { donorRoutes, donorType } from './donors';
 import { entryRoutes } from './entry-list';
 import { expenseChangeRoutes, expenseChangeType } from './expense-changes';
 import { expenseType } from './expenses';
@@ -14,6 +17,7 @@ import { paymentRoutes } from './payments';
 import { refundType } from './refunds';
 import { reportRoutes } from './reports';
 import { settlementRoutes, settlementType } from './settlements';
+import { statementRoutes } from './reconciliation-routes';
 
 fillHooks();
 
@@ -31,6 +35,8 @@ export const finance: Area = {
     expenseChangeType,
     ratioRuleType,
     pastYearType,
+    donorType,
+    financeImportType,
   ],
   routes: [
     ...accountRoutes,
@@ -44,5 +50,9 @@ export const finance: Area = {
     ...closingRoutes,
     overviewRoute,
     ...reportRoutes,
+    ...donorRoutes,
+    ...bankReportRoutes,
+    ...statementRoutes,
+    ...cutoverRoutes,
   ],
 };

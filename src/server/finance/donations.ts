@@ -10,8 +10,18 @@ import { lookUp, totalOf } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
 import { warnOfNewAccount } from './accounts';
+import { registerDonors } from './donors';
 import { draftDonatedGoods, dropDonatedGoods } from './goods';
 import { admitIncome, bookIncome, fundErrors, unbookIncome } from './income';
+import { namedInIncome } from './named-in-import';
+import {
+  checkReceipt,
+  completeReceipt,
+  noteVoidedReceipt,
+  receiptErrors,
+  refuseUsedReceipts,
+  voidedReceiptsOf,
+} from './receipts';
 import { donations } from './tables';
 
 type Donation = Row<typeof donation>;
@@ -48,21 +58,29 @@ function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof dona
 
 function refuseIfReceiptIssued(rows: Donation[]): void {
   const issued = rows.find(({ receiptStatus }) => receiptStatus === 'Issued');
-  if (issued) throw conflict(`${issued.code} 已开具捐赠票据。请先收回票据，把票据状态改为“作废”，再作废这笔捐赠`);
+  if (issued) throw conflict(`${issued.code} 已开具捐赠票据。请先收回并作废票据，再作废这笔捐赠`);
 }
 
 export const donationType = recordType(donation, donations, {
   complete: (caller, { before, values }) => ({
     handlerUserId: values.handlerUserId ?? before?.creatorUserId ?? caller.userId,
+    ...completeReceipt({ before, values }),
   }),
-  validate: (values) => [...fundErrors(values), ...goodsErrors(values)],
+  validate: (values) => [...fundErrors(values), ...goodsErrors(values), ...receiptErrors(values)],
+  namedInImport: namedInIncome,
+  check: checkReceipt,
+  afterWrite: noteVoidedReceipt,
+  expand: voidedReceiptsOf,
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
     ...(await warnOfNewAccount(context, row.bankAccount)),
     ...(row.incomeType === 'Material' && !row.goods?.length ? ['没有填写物资的品名、数量和计价依据'] : []),
   ],
-  admit: admitIncome,
+  async admit(context, rows) {
+    await admitIncome(context, rows);
+    await refuseUsedReceipts(context, rows);
+  },
   async applyEffect(context, rows) {
     await bookIncome(context, donation, rows, ({ donatorName, remark }) => ({
       kind: 'Donation',
@@ -70,6 +88,7 @@ export const donationType = recordType(donation, donations, {
       summary: remark,
     }));
     await draftDonatedGoods(context, rows);
+    await registerDonors(context, rows);
   },
   async undoEffect(context, rows) {
     refuseIfReceiptIssued(rows);

@@ -44,7 +44,7 @@ export function entriesMatching({ startDate, endDate, group, keyword, ...equal }
     keyword ? or(...texts.map((column) => contains(column, keyword))) : undefined,
     ...columns.map((name) => (equal[name] ? sql`${entries[name]} = ${equal[name]}` : undefined)),
     // Notes of the past are no money of the foundation's, and show only where they are asked for.
-    (group ?? equal.kind) ? undefined : not(inArray(entries.kind, ['PaidEarlier', 'HeldEarlier'])),
+    (group ?? equal.kind) ? undefined : not(inArray(entries.kind, ['PaidEarlier', 'HeldEarlier', 'SettledEarlier'])),
   );
 }
 

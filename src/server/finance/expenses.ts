@@ -16,6 +16,7 @@ import { draftFrom, dropDrafts, type Source } from './drafts';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
 import { completeExpense, deriveExpense, expenseErrors, linesOnBudget } from './expense-values';
 import { reverse } from './ledger';
+import { accountsAndFundsIn } from './named-in-import';
 import { expenseChanges, expenses, refunds } from './tables';
 
 export type ExpenseRow = Row<typeof expense>;
@@ -80,6 +81,7 @@ export const expenseType = recordType(expense, expenses, {
     // A returned expense still holds its budget, so an edit may not take more than there is.
     if (before?.auditPhase === 'Returned') await refuseOverspending(context, [{ ...values, id: before.id }]);
   },
+  namedInImport: accountsAndFundsIn,
   async afterImport(context, ids) {
     for (const row of (await loadRows(context, expenseType, ids)) as ExpenseRow[]) {
       const items = await linesOnBudget(context, { ...row, ...completeExpense(row) });

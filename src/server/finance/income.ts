@@ -9,6 +9,7 @@ import { invalidField } from '@/server/platform/refusal';
 import { numberFor, receivingAccounts, warnOfNewAccount } from './accounts';
 import { loadFunds, refuseOverdrawn, type Funds } from './funds';
 import { post, refuseIfClosed, reverse, sourceOf, type NewEntry } from './ledger';
+import { namedInIncome } from './named-in-import';
 import { otherIncomes } from './tables';
 
 // What donations and other income share, and other income's own rules.
@@ -82,6 +83,7 @@ export const otherIncomeType = recordType(otherIncome, otherIncomes, {
       ? [{ field: 'incomeType', message: '收到物资请登记为捐赠收入' }]
       : fundErrors(values),
   warn: (context, { bankAccount }) => warnOfNewAccount(context, bankAccount),
+  namedInImport: namedInIncome,
   admit: admitIncome,
   applyEffect: (context, rows) =>
     bookIncome(context, otherIncome, rows, ({ payerName, summary }) => ({

@@ -35,6 +35,8 @@ export async function moneyOf(
   for (const { projectId, committed } of (await usageOfLines(context, ids)).values())
     of(projectId).committed += committed;
   for (const [projectId, held] of await heldEarlier(context, ids)) of(projectId).unsettled += held;
+  for (const [projectId, settled] of await heldEarlier(context, ids, 'SettledEarlier'))
+    of(projectId).settled += settled;
   for (const advance of await advancesOf(context, ids)) {
     of(advance.projectId).settled += settledIn([advance]);
     of(advance.projectId).unsettled += heldIn([advance]);

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { bigint, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { bankAccount, transfer } from '@/domain/finance/account';
 import { donatedGoods, donation } from '@/domain/finance/donation';
+import { donor } from '@/domain/finance/donor';
 import type { EntryKind, ExpenseType, Place } from '@/domain/finance/enums';
 import { expense, expenseItem } from '@/domain/finance/expense';
 import { expenseChange, expenseChangeItem } from '@/domain/finance/expense-change';
@@ -16,8 +17,10 @@ import { recordTable } from '@/server/platform/records/record-table';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
+export const donors = recordTable(donor);
 export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
+  index('donations_donor_idx').on(t.tenantId, t.donatorId),
   index('donations_usable_from_idx')
     .on(t.tenantId, t.usableFromDate)
     .where(sql`usable_from_date is not null`),
@@ -104,4 +107,22 @@ export const closings = pgTable(
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId), index('ledger_closings_no_idx').on(t.tenantId, t.no)],
+);
+
+/** A voided receipt's number stays here after its donation has been given another. */
+export const voidedReceipts = pgTable(
+  'voided_receipts',
+  {
+    tenantId: tenantColumn(),
+    /** Empty for a receipt that has none. */
+    receiptCode: text().notNull(),
+    receiptNo: text().notNull(),
+    donationId: uuid().notNull(),
+    time: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'voided_receipts_pkey', columns: [t.tenantId, t.receiptNo, t.receiptCode] }),
+    index('voided_receipts_donation_idx').on(t.tenantId, t.donationId),
+  ],
 );

@@ -67,7 +67,7 @@ export const inventoryInType = recordType(inventoryIn, inventoryIns, {
     ),
   validate: (values) => [...checkPrices(values), ...checkSource(values)],
   warn: async (_context, { source, donationId, expenseRecordId, totalMoney }) =>
-    source !== 'Return' && !donationId && !expenseRecordId && totalMoney
+    source !== 'Return' && source !== 'Opening' && !donationId && !expenseRecordId && totalMoney
       ? ['没有关联捐赠或采购支出，这些物品将记为原有的资产，不计入收入']
       : [],
   admit: checkGoodsSource,

@@ -82,6 +82,13 @@ export interface Change<D extends Declaration = Declaration> {
   changed: ReadonlySet<FieldName<D>>;
 }
 
+/** A record that a file names and that does not exist, with the input that would make it. */
+export interface Unknown {
+  type: RecordType;
+  name: string;
+  input: Record<string, unknown>;
+}
+
 type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | void;
 
 /** A type's business rules, in the order in which the pipeline calls them. All are optional. */
@@ -101,6 +108,8 @@ export interface Rules<D extends Declaration = Declaration> {
   /** Rules that need the database. */
   check?: Hook<Change<D>>;
   afterWrite?: Hook<Change<D> & { id: Id<D> }>;
+  /** Sees an import's rows while references are still names, and may tidy them. Returns what they name that could be made. */
+  namedInImport?: (context: Context, rows: Record<string, unknown>[]) => Promise<Unknown[]>;
   /** An import writes in bulk and calls neither `check` nor `afterWrite`, but this. */
   afterImport?: Hook<Id<D>[]>;
   beforeDelete?: Hook<Row<D>>;

@@ -68,6 +68,8 @@ export async function setDuties(
         kind === wanted.kind && (kind === 'ProgressReport' ? id === revisesId : month === wanted.month),
     );
     const [existing] = index < 0 ? [] : left.splice(index, 1);
+    // The summary report is asked for however late, since no project closes without one.
+    if (wanted.kind !== 'SummaryReport' && wanted.dueDate < (project.cutoverDate ?? '')) continue;
     if (!existing)
       await tx.insert(duties).values({
         ...wanted,

@@ -1,11 +1,9 @@
 import { Button, Link, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import { Navigate } from 'react-router-dom';
 import { useState, type ReactNode } from 'react';
-import { upload, urlOf } from '@/api/client';
-import { fileTooLarge, MAX_FILE_BYTES } from '@/domain/files/attachments';
-import type { ImportOptions, ImportReport } from '@/domain/files/imports';
+import { urlOf } from '@/api/client';
+import type { ImportOptions } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, takesBatches, type Declaration } from '@/domain/records/declaration';
 import { Check } from '../inputs/controls';
@@ -15,13 +13,9 @@ import { QuietButton } from '../page';
 import { SubmitImport } from '../record/submit-batch';
 import { Empty, RefusalNotice } from '../states';
 import { FailedRowsLink, failuresIn, Preview } from './preview';
+import { useFileTrial } from './use-file-trial';
 
-interface Attempt {
-  file: File;
-  options: ImportOptions;
-}
-
-/** Choose a file, see what it would do, then import it. The file is sent again at each step; the server keeps nothing. */
+/** Choose a file, see what it would do, then import it. */
 export function ImportWizard({
   record,
   resultPath,
@@ -35,27 +29,9 @@ export function ImportWizard({
   onClose: () => void;
 }): ReactNode {
   const calls = callsOf(record);
-  const [shown, setShown] = useState<Attempt & { report: ImportReport }>();
+  const { shown, isPending, progress, error, ...trial } = useFileTrial(calls.import);
   const [skipInvalid, setSkipInvalid] = useState(false);
-  const [progress, setProgress] = useState(0);
-  const {
-    mutate: send,
-    isPending,
-    error,
-    reset,
-  } = useMutation({
-    mutationFn: async ({ file, options }: Attempt) => {
-      if (file.size > MAX_FILE_BYTES) throw new Error(fileTooLarge(file.name));
-      setProgress(0);
-      // A copy, so that saving the file again after the preview cannot change what is imported.
-      const copy = new File([await file.arrayBuffer()], file.name);
-      setShown({
-        file: copy,
-        options,
-        report: await upload(calls.import, { ...options, ...into }, [copy], { quiet: true, onProgress: setProgress }),
-      });
-    },
-  });
+  const send = (file: File, options: ImportOptions): void => trial.send(file, { ...options, ...into });
   const title = `导入${record.label}`;
 
   if (!shown) {
@@ -73,7 +49,7 @@ export function ImportWizard({
           label="选择表格"
           hint="Excel 或 CSV，不超过 50 MB、20 万行"
           progress={isPending ? progress : undefined}
-          onFiles={([file]) => file && send({ file, options: { preview: true } })}
+          onFiles={([file]) => file && send(file, { preview: true })}
         />
         <RefusalNotice error={error} />
       </Modal>
@@ -99,9 +75,8 @@ export function ImportWizard({
   }
 
   const startOver = (): void => {
-    setShown(undefined);
     setSkipInvalid(false);
-    reset();
+    trial.startOver();
   };
   const footer = (
     <>
@@ -115,7 +90,7 @@ export function ImportWizard({
       </QuietButton>
       <Button
         disabled={isPending || fresh === 0 || (failed > 0 && !skipInvalid)}
-        onClick={() => send({ file, options: { ...options, preview: false, skipInvalid } })}
+        onClick={() => send(file, { ...options, preview: false, skipInvalid })}
       >
         导入 {fresh} 条
       </Button>
@@ -128,7 +103,7 @@ export function ImportWizard({
         report={report}
         options={options}
         disabled={isPending}
-        onChange={(changed) => send({ file, options: { ...changed, preview: true } })}
+        onChange={(changed) => send(file, { ...changed, preview: true })}
       />
       {isPending && <ProgressLine done={progress} />}
       <RefusalNotice error={error} />

@@ -4,7 +4,8 @@ import { urlOf } from '@/api/client';
 import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
-import { Labelled, Select } from '../inputs/controls';
+import { FigureStrip } from '../figure';
+import { Check, Labelled, Select } from '../inputs/controls';
 import { DateSearch, SearchInput } from '../inputs/search-input';
 import { Notice } from '../states';
 import { Money } from '../values';
@@ -70,36 +71,31 @@ export function RowsGrid({
 
 export function Counts({ report, label: name = '预览结果' }: { report: ImportReport; label?: string }): ReactNode {
   const failed = failuresIn(report);
-  const figures: [string, ReactNode, string?][] = [
-    ['读到', `${report.totalCount} 行`],
-    ['新增', `${report.counts.Inserted} 行`],
-    ['已存在', `${report.counts.Exist} 行`],
-    ['有问题', `${failed} 行`, failed > 0 ? 'fg.error' : undefined],
-  ];
-  if (report.totalMoney !== null) figures.push(['新增金额', <Money key="money" yuan={report.totalMoney} />]);
   return (
-    <Flex
-      role="status"
-      aria-label={name}
-      wrap="wrap"
-      columnGap={10}
-      rowGap={2}
-      bg="bg.subtle"
-      rounded="l2"
-      px={4}
-      py={3}
-    >
-      {figures.map(([label, figure, color]) => (
-        <Box key={label}>
-          <Text color="fg.muted" fontSize="xs">
-            {label}
-          </Text>
-          <Text fontSize="lg" fontWeight="semibold" color={color}>
-            {figure}
-          </Text>
-        </Box>
-      ))}
-    </Flex>
+    <FigureStrip
+      label={name}
+      figures={[
+        ['读到', `${report.totalCount} 行`],
+        ['新增', `${report.counts.Inserted} 行`],
+        ['已存在', `${report.counts.Exist} 行`],
+        ['有问题', `${failed} 行`, failed > 0 ? 'fg.error' : undefined],
+        report.totalMoney !== null && ['新增金额', <Money key="money" yuan={report.totalMoney} />],
+      ]}
+    />
+  );
+}
+
+function UnknownOffer({ report: { unknown }, options, disabled, onChange }: PreviewProps): ReactNode {
+  return (
+    unknown.length > 0 && (
+      <Check
+        checked={options.createUnknown ?? false}
+        disabled={disabled}
+        onChange={(createUnknown) => onChange({ ...options, createUnknown })}
+      >
+        导入时一并新建：{unknown.map(({ label, name }) => `${label}“${name}”`).join('、')}
+      </Check>
+    )
   );
 }
 
@@ -208,6 +204,7 @@ export function Preview(props: PreviewProps): ReactNode {
           {warning}
         </Notice>
       ))}
+      <UnknownOffer {...props} />
       {failures.length > 0 && (
         <Box>
           <Flex justify="space-between" mb={2}>

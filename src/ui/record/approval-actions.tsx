@@ -86,7 +86,8 @@ export function ApprovalActions({ view: { record, paths }, dto, status, onDecide
     ...RARE.filter((command) => commands.includes(command)),
     ...possible.filter((entry) => !buttons.includes(entry)).map(([command]) => command),
   ];
-  const editLabel = commands.includes('Update') ? '编辑' : commands.includes('Amend') && logKinds.Amend;
+  const editLabel =
+    !record.readOnly && (commands.includes('Update') ? '编辑' : commands.includes('Amend') && logKinds.Amend);
   const editPath = pathTo(paths.edit, dto.id);
   const Dialog = open && decisionDialogs[open.command];
 

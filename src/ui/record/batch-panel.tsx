@@ -1,21 +1,21 @@
 import { Box, Flex, Span, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { batchCallsOf } from '@/domain/approval/batches';
 import { titleOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { pathTo, type RecordView } from '../feature';
+import { FigureStrip } from '../figure';
 import { Select } from '../inputs/controls';
 import { SearchInput } from '../inputs/search-input';
 import { columnNamed } from '../list/columns';
 import { Pager } from '../list/pager';
 import { PlainTable, type PlainColumn } from '../list/plain-table';
+import { useLocalState } from '../list/use-local-state';
 import { Panel, TextLink } from '../page';
 import { Loaded } from '../states';
 import { Money } from '../values';
-
-const PAGE_SIZE = 20;
 
 function columnsOf({ record, paths }: RecordView, warnings: Record<string, string[]>): PlainColumn<Dto>[] {
   const head = (item: Dto): ReactNode => (
@@ -41,38 +41,26 @@ function columnsOf({ record, paths }: RecordView, warnings: Record<string, strin
 /** The records that are approved together with this one. */
 export function BatchPanel({ view, id }: { view: RecordView; id: RecordId }): ReactNode {
   const { record } = view;
-  const [params, setParams] = useState<Record<string, string>>({});
-  const set = (changes: Record<string, string>): void => setParams({ ...params, page: '1', ...changes });
+  const state = useLocalState();
+  const { params, set, page, pageSize } = state;
   const { keyword = '', sorting = '' } = params;
-  const page = Number(params.page ?? 1);
-  const paging = { skipCount: (page - 1) * PAGE_SIZE, maxResultCount: PAGE_SIZE };
+  const paging = { skipCount: (page - 1) * pageSize, maxResultCount: pageSize };
   const batch = useQuery({
     ...query(batchCallsOf(record).get, { id, keyword, sorting: sorting || undefined, ...paging }, { quiet: true }),
     placeholderData: keepPreviousData,
   });
   return (
-    <Panel title="这一批的记录" pb={1}>
+    <Panel title="这一批的记录" pb={{ base: 1, md: 1 }}>
       <Loaded query={batch}>
         {({ totalCount, totalMoney, matchCount, items, warnings }) => (
           <>
-            <Flex role="status" aria-label="整批合计" gap={10} bg="bg.subtle" rounded="l2" px={4} py={3}>
-              <Box>
-                <Text color="fg.muted" fontSize="xs">
-                  条数
-                </Text>
-                <Text fontSize="lg" fontWeight="semibold">
-                  {totalCount.toLocaleString('zh-CN')}
-                </Text>
-              </Box>
-              {totalMoney !== null && (
-                <Box>
-                  <Text color="fg.muted" fontSize="xs">
-                    合计
-                  </Text>
-                  <Money yuan={totalMoney} fontSize="lg" fontWeight="semibold" />
-                </Box>
-              )}
-            </Flex>
+            <FigureStrip
+              label="整批合计"
+              figures={[
+                ['条数', totalCount.toLocaleString('zh-CN')],
+                totalMoney !== null && ['合计', <Money key="total" yuan={totalMoney} />],
+              ]}
+            />
             <Flex gap={2} my={3}>
               <SearchInput
                 aria-label="在这一批中查找"
@@ -101,11 +89,7 @@ export function BatchPanel({ view, id }: { view: RecordView; id: RecordId }): Re
               </Text>
             )}
             <Box mx={-4}>
-              <Pager
-                state={{ params, set, reset: () => setParams({}), page, pageSize: PAGE_SIZE }}
-                total={matchCount}
-                compact
-              />
+              <Pager state={state} total={matchCount} compact />
             </Box>
           </>
         )}

@@ -164,7 +164,8 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   }
   const runTasks = await tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no));
   const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
-  const runSize = await tx.$count(type.table, movesWith(type, found.run, row));
+  const isOwnRun = found.run.hostType === hostTypeOf(type.record);
+  const runSize = isOwnRun ? await tx.$count(type.table, movesWith(type, found.run, row)) : 1;
   return { ...known, ...found, runSize, tasks: runTasks, position };
 }
 

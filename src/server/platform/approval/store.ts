@@ -182,8 +182,9 @@ export async function storePosition(
   const { tx, now } = context;
   const { table } = approval.type;
   const { event } = next;
-  // What happens to one record of a batch leaves the run as it is.
-  if (run === approval.run && event.type !== 'Amend' && approval.rows.length >= approval.runSize) {
+  // What happens to one record of a batch, or to one that another's run covered, leaves the run as it is.
+  const isWholeRun = approval.rows.length >= approval.runSize && run.hostType === hostTypeOf(approval.type.record);
+  if (run === approval.run && event.type !== 'Amend' && isWholeRun) {
     const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
     const earlier = next.run.visit === run.visit ? run.urgedAt : null;
     const urgedAt = event.type === 'Urge' ? now : earlier;

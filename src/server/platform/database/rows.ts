@@ -32,3 +32,11 @@ export async function insertMany<Table extends PgTable>(
     );
   }
 }
+
+/** Finds out what some work would do, and leaves no trace of it. */
+export async function rolledBack<Result>(tx: Tx, work: () => Promise<Result>): Promise<Result> {
+  await tx.execute(sql`savepoint trial`);
+  const result = await work();
+  await tx.execute(sql`rollback to savepoint trial`);
+  return result;
+}

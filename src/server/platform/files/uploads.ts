@@ -139,15 +139,17 @@ export const receiveTemporary = (request: FastifyRequest, transact: Transact): P
   );
 
 /** The one file of a request, in memory. */
-export async function receiveFile(request: FastifyRequest): Promise<Buffer> {
+export async function receiveNamedFile(request: FastifyRequest): Promise<{ fileName: string; bytes: Buffer }> {
   try {
     const part = request.isMultipart() ? await request.file() : undefined;
     if (!part) throw noFile();
     const bytes = await part.toBuffer();
     if (part.file.truncated) throw new Refusal(413, fileTooLarge(plainName(part.filename)));
-    return bytes;
+    return { fileName: plainName(part.filename), bytes };
   } catch (error) {
     discardRest(request);
     throw asUploadError(error);
   }
 }
+
+export const receiveFile = async (request: FastifyRequest): Promise<Buffer> => (await receiveNamedFile(request)).bytes;

@@ -26,13 +26,14 @@ function choicesOf(field: Field): string[] | undefined {
   return field.kind === 'choice' ? Object.values(field.choices) : undefined;
 }
 
-export function templateOf(record: Declaration): Download {
-  const columns = sheetFields(record).map(([name, field]) => ({
+export const templateColumns = (record: Declaration): OutColumn[] =>
+  sheetFields(record).map(([name, field]) => ({
     ...columnFor(field, record.import?.needs.includes(name) ? `*${field.label}` : field.label),
     choices: choicesOf(field),
   }));
-  return workbookOf(`${record.label}导入模板`, record.label, columns, []);
-}
+
+export const templateOf = (record: Declaration): Download =>
+  workbookOf(`${record.label}导入模板`, record.label, templateColumns(record), []);
 
 /** Excel calls a workbook damaged if a cell has over 32,767 characters, as rich text may. */
 const fitted = (text: string): string =>

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
 import { fieldOf, hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
 import { f, isSensitive, type RecordId } from '@/domain/records/fields';
@@ -19,6 +20,7 @@ import { readEntries, type Entry } from './entries';
 import { findLayout, missingFrom, type Layout } from './layout';
 import { markClashes, markExisting, pending, resolveReferences, resolveRegions, settle } from './matching';
 import { importReports } from './tables';
+import { offerUnknown } from './unknown';
 
 const SAMPLE_ROWS = 10;
 
@@ -163,6 +165,8 @@ export function importSheets(
     // Two people sending the same file at once must not both find it new.
     await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
     for (const { values } of entries) for (const [name, value] of fill) values[name] ??= value;
+    if (options.createUnknown) await context.tx.execute(sql`savepoint before_unknown`);
+    const unknown = await offerUnknown(context, type, pending(entries), options.createUnknown);
     const warnings = [
       ...read.warnings,
       ...((await steps.read?.(context, entries)) ?? []),
@@ -197,8 +201,10 @@ export function importSheets(
       columns: describeColumns(record, layout),
       missingFields,
       sample: await sampleOf(context, record, layout, entries),
+      unknown,
       warnings,
     };
+    if (options.createUnknown && !imported) await context.tx.execute(sql`rollback to savepoint before_unknown`);
     await keepReport(context, record, layout, failed, options.preview ? null : report, {
       id: report.reportName,
       recordIds,

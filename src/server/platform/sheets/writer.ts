@@ -23,13 +23,18 @@ function valueOf(cell: OutCell, column: OutColumn | undefined): string | number 
   return cell.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
 }
 
-async function write(
+export interface OutSheet {
+  title: string;
+  columns: OutColumn[];
+  batches: AsyncIterable<OutCell[][]> | OutCell[][][];
+}
+
+async function writeSheet(
+  book: excel.Workbook,
   body: PassThrough,
-  title: string,
-  columns: OutColumn[],
-  batches: AsyncIterable<OutCell[][]> | OutCell[][][],
+  closed: AbortSignal,
+  { title, columns, batches }: OutSheet,
 ): Promise<void> {
-  const book = new excel.stream.xlsx.WorkbookWriter({ stream: body, useStyles: true });
   const sheet = book.addWorksheet(title, { views: [{ state: 'frozen', ySplit: 1 }] });
   sheet.columns = columns.map(({ header, format, width = 14 }) => ({
     header,
@@ -50,24 +55,32 @@ async function write(
         formulae: [`"${choices.join(',')}"`],
       });
   }
-  const closed = new AbortController();
-  body.once('close', () => closed.abort());
   for await (const rows of batches) {
     for (const row of rows) sheet.addRow(row.map((cell, index) => valueOf(cell, columns[index]))).commit();
-    closed.signal.throwIfAborted();
-    if (body.writableNeedDrain) await once(body, 'drain', { signal: closed.signal });
+    closed.throwIfAborted();
+    if (body.writableNeedDrain) await once(body, 'drain', { signal: closed });
   }
+  sheet.commit();
+}
+
+async function write(body: PassThrough, sheets: OutSheet[]): Promise<void> {
+  const book = new excel.stream.xlsx.WorkbookWriter({ stream: body, useStyles: true });
+  const closed = new AbortController();
+  body.once('close', () => closed.abort());
+  for (const sheet of sheets) await writeSheet(book, body, closed.signal, sheet);
   await book.commit();
 }
 
 /** An .xlsx download that is written while it is being sent. A string is always a text cell, never a formula. */
-export function workbookOf(
+export function workbookOfSheets(fileName: string, sheets: OutSheet[]): Download {
+  const body = new PassThrough();
+  write(body, sheets).catch((error: Error) => body.destroy(error));
+  return { fileName: `${fileName}.xlsx`, contentType: ATTACHMENT_TYPES.xlsx, body };
+}
+
+export const workbookOf = (
   fileName: string,
   title: string,
   columns: OutColumn[],
-  batches: AsyncIterable<OutCell[][]> | OutCell[][][],
-): Download {
-  const body = new PassThrough();
-  write(body, title, columns, batches).catch((error: Error) => body.destroy(error));
-  return { fileName: `${fileName}.xlsx`, contentType: ATTACHMENT_TYPES.xlsx, body };
-}
+  batches: OutSheet['batches'],
+): Download => workbookOfSheets(fileName, [{ title, columns, batches }]);

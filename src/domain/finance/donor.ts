@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { callsOf } from '@/domain/records/calls';
+import { defineRecord } from '@/domain/records/declaration';
+import { f } from '@/domain/records/fields';
+import { readCreditCode } from '@/domain/values/credit-code';
+import { appCall } from '@/domain/wire/call';
+import { uuid } from '@/domain/wire/params';
+import { donatorTypes } from './enums';
+
+declare module '@/domain/records/fields' {
+  interface RecordNames {
+    donor: true;
+  }
+}
+
+const FROM_GIFTS = { computed: true, virtual: true, unsigned: true } as const;
+
+/** An approved donation finds its donor by name, or makes one. */
+export const donor = defineRecord({
+  name: 'donor',
+  label: '捐赠人',
+  service: 'Donor',
+  permission: 'Pages.Donor',
+  tenantWide: true,
+  pickable: true,
+  exportable: true,
+  fields: {
+    name: f.text('名称', { required: true }),
+    type: f.choice('类型', donatorTypes),
+    creditCode: f.text('统一社会信用代码', { identifier: true, maxLength: 18, format: readCreditCode }),
+    contact: f.text('联系方式', { sensitive: true }),
+    isRelatedParty: f.boolean('关联方'),
+    isAnonymous: f.boolean('不公开姓名'),
+    otherNames: f.longText('其他名称', { hint: '每行一个。以这些名称到账的捐赠也记在这里' }),
+    remark: f.longText('备注'),
+    giftCount: f.integer('捐赠次数', FROM_GIFTS),
+    totalMoney: f.money('累计捐赠', FROM_GIFTS),
+    lastDate: f.date('最近捐赠', FROM_GIFTS),
+  },
+  title: 'name',
+  search: ['otherNames', 'creditCode'],
+  filters: { name: 'contains', type: 'equals', isRelatedParty: 'equals' },
+  sorting: 'name asc',
+  unique: [['creditCode']],
+});
+
+/** Moves the gifts of `sourceIds` to `id`, which keeps their names, and deletes them. */
+export const mergeDonors = appCall(donor.service)(
+  'POST',
+  'Merge',
+  z.object({ id: uuid, sourceIds: z.array(uuid).min(1, '请选择要并入的捐赠人').max(100, '一次最多合并 100 个') }),
+  callsOf(donor).get.output,
+);

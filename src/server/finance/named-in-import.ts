@@ -1,0 +1,49 @@
+import { bankAccount } from '@/domain/finance/account';
+import type { Context, Unknown } from '@/server/platform/context';
+import { accountType } from './accounts';
+import { fundType } from './funds';
+import { bankAccounts, funds } from './tables';
+
+type Cells = Record<string, unknown>;
+
+const namedIn = (rows: Cells[], field: string): string[] => [
+  ...new Set(rows.flatMap(({ [field]: name }) => (typeof name === 'string' ? [name] : []))),
+];
+
+/** The accounts and funds that a file names and the books lack. An account that is named by its name gets its number. */
+export async function accountsAndFundsIn({ tx }: Context, rows: Cells[]): Promise<Unknown[]> {
+  const [accounts, known] = [await tx.select().from(bankAccounts), await tx.select().from(funds)];
+  const numbers = new Map<unknown, string>([
+    ...accounts.map(({ name, accountNo }) => [name.replace(/\s/g, ''), accountNo] as const),
+    ...accounts.map(({ accountNo }) => [accountNo, accountNo] as const),
+  ]);
+  for (const row of rows) row.bankAccount = numbers.get(row.bankAccount) ?? row.bankAccount;
+  const accountFor = (accountNo: string): Unknown => ({
+    type: accountType,
+    name: accountNo,
+    input: {
+      accountNo,
+      name: /\d{4}$/.test(accountNo) ? `尾号 ${accountNo.slice(-4)} 的${bankAccount.label}` : accountNo,
+    },
+  });
+  return [
+    ...namedIn(rows, 'bankAccount')
+      .filter((accountNo) => !numbers.has(accountNo))
+      .map(accountFor),
+    ...namedIn(rows, 'fundId')
+      .filter((name) => !known.some((fund) => fund.name === name))
+      .map((name) => ({ type: fundType, name, input: { name } })),
+  ];
+}
+
+/** Income that names a fund is restricted, unless its row says otherwise. The unrestricted fund needs no naming. */
+export async function namedInIncome(context: Context, rows: Cells[]): Promise<Unknown[]> {
+  const known = await context.tx.select().from(funds);
+  const unrestricted = known.find(({ kind }) => kind === 'Unrestricted')?.name;
+  for (const row of rows) {
+    if (row.fundId === unrestricted || /^(无|不限(定|用途)?|非限定性?|[-—/]+)$/.test(String(row.fundId)))
+      row.fundId = null;
+    if (known.some(({ name }) => name === row.fundId)) row.capitalProperty ??= 'Finite';
+  }
+  return accountsAndFundsIn(context, rows);
+}

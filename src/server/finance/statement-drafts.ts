@@ -1,0 +1,118 @@
+import { and, ne, or } from 'drizzle-orm';
+import { donation } from '@/domain/finance/donation';
+import { formatFen } from '@/domain/values/money';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
+import { planChange } from '@/server/platform/records/new-rows';
+import { conflict } from '@/server/platform/refusal';
+import { insertRecords } from '@/server/platform/records/bulk-insert';
+import { donationType } from './donations';
+import { donations } from './tables';
+import { groupBy, plainName, suggesting } from './statements/pairing';
+import { addMatches, unmatchedRecords, type NewMatch, type Sides } from './reconciliation-sides';
+import type { Line } from './statements/tables';
+
+const NAMELESS = '爱心人士';
+const NO_GIFT = /利息|结息|退款|退回|退汇|冲正|提现|充值|手续费|理财|赎回/;
+
+type Twin = Pick<
+  typeof donations.$inferSelect,
+  'id' | 'code' | 'incomeDate' | 'donatorName' | 'totalIncomeMoney' | 'bankSerialNo' | 'bankAccount' | 'auditPhase'
+>;
+
+const donorOf = ({ counterparty }: Line): string => plainName(counterparty) || NAMELESS;
+const describe = (line: Line): string => `${line.date} ${donorOf(line)} ${formatFen(line.money)}`;
+
+function donationsLike({ tx }: Context, lines: Line[]): Promise<Twin[]> {
+  const { id, code, incomeDate, donatorName, totalIncomeMoney, bankSerialNo, bankAccount, auditPhase } = donations;
+  const isAlike = or(
+    isAnyOf(incomeDate, [...new Set(lines.map(({ date }) => date))]),
+    isAnyOf(
+      bankSerialNo,
+      lines.flatMap(({ serialNo }) => serialNo ?? []),
+    ),
+  );
+  return tx
+    .select({ id, code, incomeDate, donatorName, totalIncomeMoney, bankSerialNo, bankAccount, auditPhase })
+    .from(donations)
+    .where(and(isAlike, ne(auditPhase, 'Voided')))
+    .orderBy(id);
+}
+
+/** Hands out each donation that is already entered and that no line has, once. */
+function claiming(sides: Sides, stored: Twin[]): (line: Line) => Twin | undefined {
+  const drafted = new Set([...sides.draftOf.values()].map(({ id }) => id));
+  const free = stored.filter(
+    ({ id, auditPhase }) => !sides.matchOf.has(id) && !drafted.has(id) && auditPhase !== 'Rejected',
+  );
+  const bySerial = groupBy(free, (twin) => `${twin.bankSerialNo} ${twin.totalIncomeMoney}`);
+  const byFacts = groupBy(free, (twin) => `${twin.incomeDate} ${twin.donatorName} ${twin.totalIncomeMoney}`);
+  const claimed = new Set<Twin>();
+  return (line) => {
+    const twin = [
+      ...((line.serialNo ? bySerial.get(`${line.serialNo} ${line.money}`) : undefined) ?? []),
+      ...(byFacts.get(`${line.date} ${donorOf(line)} ${line.money}`) ?? []),
+    ].find((one) => !claimed.has(one));
+    if (twin) claimed.add(twin);
+    return twin;
+  };
+}
+
+/** When a person chose no lines, those that may be something else are left for them to look at. */
+function doubtAbout(sides: Sides): (line: Line) => string | undefined {
+  const suggest = suggesting(unmatchedRecords(sides));
+  return (line) => {
+    const record = suggest(line);
+    if (record) return `可能就是 ${record.code}`;
+    return NO_GIFT.test(line.summary) ? `摘要是“${line.summary}”，不像捐赠` : undefined;
+  };
+}
+
+/** Each line is tied to its donation at once, and the match starts to count when the donation is approved. */
+export async function draftDonations(
+  context: Context,
+  sides: Sides,
+  lines: Line[],
+  isChosen: boolean,
+): Promise<{ ids: string[]; skipped: string[] }> {
+  const { accountNo } = sides.account;
+  const unfit = lines.find(({ id, money }) => money < 0 || sides.matchOf.has(id) || sides.draftOf.has(id));
+  if (unfit) throw conflict(`${describe(unfit)} ${unfit.money < 0 ? '是支出，不能生成捐赠' : '已经匹配或生成过草稿'}`);
+  await advisoryLock(context.tx, context.tenantId, `import ${donation.name}`);
+  const stored = await donationsLike(context, lines);
+  const [claim, doubt] = [claiming(sides, stored), doubtAbout(sides)];
+  const serials = new Set(stored.map(({ bankSerialNo }) => bankSerialNo));
+  const [fresh, ties, skipped]: [Line[], NewMatch[], string[]] = [[], [], []];
+
+  for (const line of lines) {
+    const twin = claim(line);
+    const reason = twin
+      ? `已登记为 ${twin.code}${twin.bankAccount === accountNo ? '' : '，但它的收款账户不是这个账户'}`
+      : !isChosen && doubt(line);
+    if (twin && twin.auditPhase !== 'Approved')
+      ties.push({ kind: 'Drafted', lineIds: [line.id], sourceIds: [twin.id] });
+    if (reason) skipped.push(`${describe(line)}：${reason}`);
+    else fresh.push(line);
+  }
+  const values = fresh.map((line) => {
+    // A wallet repeats its order numbers, and a donation's must be unique.
+    const bankSerialNo = serials.has(line.serialNo) ? null : line.serialNo;
+    serials.add(line.serialNo);
+    const gift = {
+      incomeDate: line.date,
+      donatorName: donorOf(line),
+      totalIncomeMoney: line.money,
+      remark: line.summary || null,
+    };
+    return planChange(context, donationType, { ...gift, bankAccount: accountNo, bankSerialNo }).values;
+  });
+  const ids = (await insertRecords(context, donationType, values, 'Import')).map(String);
+  const made = fresh.map(({ id }, index): NewMatch => ({
+    kind: 'Drafted',
+    lineIds: [id],
+    sourceIds: ids.slice(index, index + 1),
+  }));
+  await addMatches(context, sides, [...ties, ...made]);
+  return { ids, skipped };
+}

@@ -1,0 +1,146 @@
+import * as xlsx from '@e965/xlsx';
+import { expect, test } from 'vitest';
+import { recordTypes } from '@/server/app/areas';
+import { verifyBooks } from '@/server/finance/verify';
+import { verifySeals } from '@/server/platform/approval/verify';
+import { inTenant } from '@/server/platform/identity/tenants';
+import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
+import { EXPENSE } from '../support/finance-samples';
+import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
+import { passAll } from '../support/projects';
+import { runtime } from '../support/server';
+
+async function movingIn() {
+  const home = await newFoundation();
+  const finance = (await home.hire('finance', ['财务'])).with(PLATFORM);
+  const secretary = (await home.hire('secretary', ['秘书长'])).with(PLATFORM);
+  const send = (sheets: Sheets | Buffer, options = {}) =>
+    finance.upload(
+      `${CUTOVER}/Import`,
+      { '旧账.xlsx': Buffer.isBuffer(sheets) ? sheets : workbookOf(sheets) },
+      { cutoverDate: '2026-06-30', ...options },
+    );
+  async function approve(id: string) {
+    await finance.call(`${CUTOVER}/StartAudit`, { id });
+    await passAll({ reviewers: [secretary] }, CUTOVER, id);
+  }
+  async function problems() {
+    const transact = (work: any): Promise<any> => inTenant(runtime, home.tenantId, work);
+    const found: string[] = await transact(verifyBooks);
+    const made = ['donation', 'otherIncome', 'expense', 'inventoryIn', 'externalProposal', 'financeImport'];
+    for (const type of recordTypes.filter(({ record }) => made.includes(record.name)))
+      found.push(...(await verifySeals(type, transact)).problems);
+    return found;
+  }
+  return {
+    home,
+    finance,
+    secretary,
+    send,
+    approve,
+    problems,
+    overview: () => finance.call('Ledger/GetOverview', { year: 2026 }),
+  };
+}
+
+test('one workbook and one approval bring in the books, and sending it again adds nothing', async () => {
+  const { home, finance, secretary, send, approve, overview, problems } = await movingIn();
+  expect(await send(midYear(), { preview: true })).toMatchObject({
+    imported: false,
+    rows: [],
+    problems: [],
+    totalCount: 14,
+    openings: [{ opening: 899_000 }, { opening: 1000 }, { name: '助学基金', opening: 200_000 }],
+  });
+  const { id } = await send(midYear());
+  expect(await send(midYear())).toMatchObject({ imported: false, id });
+  expect((await overview()).netAssets.total).toBe(0);
+  expect((await secretary.call(`${CUTOVER}/GetRows`, { id, sheet: 'projects' })).items[1].values).toMatchObject({
+    displayName: '乡村阅读',
+    money: '¥50,000.00',
+  });
+
+  await approve(id);
+  expect(await overview()).toMatchObject({
+    donations: 120_200,
+    income: 120_500,
+    charitable: 60_000,
+    spending: 70_000,
+    bank: { opening: 900_000, closing: 950_500 },
+    stock: 4000,
+    netAssets: { restricted: 240_000, total: 954_500 },
+    ratios: { base: 904_000 },
+  });
+  const { items: gifts } = await finance.call(`${DONATION}/GetAll`, { isApproved: true });
+  expect(gifts.map(({ code }: any) => code.slice(-1))).toEqual(['3', '2', '1']);
+  expect((await finance.call(`${DONATION}/GetLogs`, { id: gifts[0].id })).items).toMatchObject([
+    { kind: 'Pass', userName: '测secretary', detail: expect.stringMatching(/^随财务数据导入 QY-/) },
+  ]);
+  expect((await finance.call(`${EXPENSE}/GetAll`, { isPaid: true })).totalCount).toBe(2);
+
+  const [project] = (await secretary.call('Project/GetAll', { projectType: 'External' })).items;
+  const { budget, duties, money } = await secretary.call('Project/GetWorkspace', { projectId: project.id });
+  expect(project).toMatchObject({
+    contractNo: 'HT-1',
+    titles: { fundId: '助学基金', organizationUnitId: '示例社工中心' },
+  });
+  expect(budget).toMatchObject([{ paidMoney: 150_000, availableMoney: 50_000 }, { paidMoney: 10_000 }]);
+  expect(money).toMatchObject({ settled: 100_000, unsettled: 60_000 });
+  expect(duties[0]).toMatchObject({ month: '2026-06' });
+  expect(await problems()).toEqual([]);
+
+  expect(await send(midYear())).toMatchObject({ imported: false, id: null, counts: { Exist: 14 } });
+  await expect(secretary.call(`${CUTOVER}/Void`, { id, opinion: '导错了' })).rejects.toThrow(/^409 .*不能整个作废/);
+  await secretary.call(`${DONATION}/Void`, { id: gifts[0].id, opinion: '重复' });
+  expect((await finance.call('AuditInbox/GetAll', { box: 'Mine' })).items).toMatchObject([{ auditPhase: 'Approved' }]);
+  expect((await home.admin.call(`${CUTOVER}/GetStatus`, { audit: id })).seal.problem).toBeNull();
+  expect((await send(midYear(), { cutoverDate: '2026-07-31' })).problems).toEqual([
+    expect.stringContaining('已经按 2026-06-30 启用'),
+  ]);
+});
+
+const faulty = await movingIn();
+
+test.each<[string, number, number, unknown, string]>([
+  ['本年捐赠', 2, 0, '2026-07-01', '日期应在 2026-01-01 到 2026-06-30 之间'],
+  ['本年捐赠', 1, 4, '没有的基金', '资金“没有的基金”'],
+  ['本年捐赠', 2, 3, '物资', '不收物资'],
+  ['本年支出', 1, 5, '交通', '预算项应是图书、人员之一'],
+  ['本年支出', 2, 2, 1.234, '最多两位小数'],
+  ['在执行项目', 1, 9, 50_000, '合计 ¥60,000.00 还少'],
+  ['在执行项目', 2, 9, 50_001, '超过了预算'],
+  ['在执行项目', 2, 4, '2027-01-01', '结束日期与这个项目的第一行'],
+  ['限定性资金', 1, 1, 30_000, '年初余额是 -¥10,000.00'],
+  ['限定性资金', 1, 1, 2_000_000, '超过了账户里还没有归属的钱'],
+  ['以前年度', 1, 0, 2026, '须早于'],
+])('%s row %i column %i as %s is named, and nothing is kept', async (sheet, row, column, value, cause) => {
+  const sheets = midYear();
+  sheets[sheet]![row]![column] = value;
+  const report = await faulty.send(sheets);
+  expect(report).toMatchObject({ imported: false, id: null });
+  expect(report.rows[0]).toMatchObject({ rowNo: row + 1, message: expect.stringContaining(cause) });
+  expect((await faulty.finance.call('Fund/GetAll')).totalCount).toBe(2);
+});
+
+test('what was entered after the upload stops the approval, and none of the workbook is booked', async () => {
+  const { finance, send, approve, overview } = await movingIn();
+  const { id } = await send(midYear());
+  await finance.call(`${DONATION}/Create`, gift());
+  await expect(approve(id)).rejects.toThrow(/^409 .*1 条没有通过审批的捐赠收入/);
+  expect((await overview()).netAssets.total).toBe(0);
+  await finance.call(`${CUTOVER}/Withdraw`, { id });
+  await finance.call(`${CUTOVER}/Delete`, { id });
+  expect((await finance.call(`${CUTOVER}/GetAll`)).totalCount).toBe(0);
+});
+
+test('the template imports once a sheet is filled in, and needs a date that has come', async () => {
+  const { finance, send } = faulty;
+  const template = await finance.download(`${CUTOVER}/DownloadTemplate`);
+  await expect(send(template)).rejects.toThrow(/^400 .*没有可以导入的行/);
+  const book = xlsx.read(template);
+  xlsx.utils.sheet_add_aoa(book.Sheets['账户']!, [['基本户', null, null, '1', 5]], { origin: 'A2' });
+  const filled = xlsx.write(book, { type: 'buffer' });
+  expect(await send(filled, { preview: true })).toMatchObject({ totalCount: 1, openings: [{ opening: 5 }] });
+  await expect(send(filled, { cutoverDate: undefined })).rejects.toThrow(/^400 启用日期不能为空/);
+  await expect(send(filled, { cutoverDate: '2199-01-01' })).rejects.toThrow(/^400 .*还没有到/);
+});
