@@ -66,7 +66,7 @@ describe('trainings', () => {
       const first = await join(staff, id);
       const outcomes = await Promise.allSettled([join(partner, id), join(rival, id)]);
       expect(outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason.message] : []))).toEqual([
-        '409 “儿童保护”名额已满',
+        '409 这场培训名额已满',
       ]);
       expect((await partner.call('Train/Get', { id })).signUpCount).toBe(2);
       await staff.call('TrainRecord/Cancel', { id: first.id });

@@ -80,7 +80,7 @@ export const trainRecordType = recordType(trainRecord, trainRecords, {
     if (status !== 'Cancel' && (await context.tx.$count(trainRecords, isTwin)) > 0)
       throw taken('phone', '这个手机号已经报名了这次培训');
     const reason = before ? undefined : whyClosed(course, context.now, isOrganiser(context));
-    if (reason) throw conflict(`“${course.title}”${reason}`);
+    if (reason) throw conflict(`这场培训${reason}`);
   },
   afterWrite: (context) => announcePlaces(context, { ownerUnitId: context.caller.unit.id }),
   beforeDelete: refuseUnlessOpenTo,
