@@ -34,6 +34,8 @@ describe('a list reads the same', () => {
     'an HTML table': table,
     'with a title, a total and a signature': (rows) =>
       workbook([['某某小学受助学生名单'], [], ...rows, ['合计', '2人'], ['填表人：龙老师']]),
+    'with a broken formula for its serial numbers': (rows) =>
+      csv(rows.map((row, index) => (index ? row.with(0, '#REF!') : row))),
     'with its columns reversed': (rows) => csv(rows.map((row) => row.toReversed())),
     'with numbers kept as text by a formula': (rows) => csv(withIds(rows, (id) => `"=""${id}"""`)),
     'with numbers kept as text by a tab': (rows) => csv(withIds(rows, (id) => `${id}\t`)),
@@ -95,6 +97,14 @@ test('a number whose last digits became zeros is caught, even where its check di
   expect((await preview(fileOf(damaged))).counts.DataConvertFailed).toBe(40);
   expect((await preview(fileOf([lucky, '9.90101E+17']))).counts.DataConvertFailed).toBe(2);
   expect((await preview(fileOf([lucky]))).warnings).toEqual([expect.stringContaining('第 2 行的证件号以 000 结尾')]);
+});
+
+test('so is a card number', async () => {
+  const file = csv([
+    [...ROSTER_HEADER, '银行卡号'],
+    [...rosterRows(1)[0]!, '6222000011112220000'],
+  ]);
+  expect(outcomes(await preview(file))).toEqual([expect.stringContaining('银行账号的位数太多')]);
 });
 
 test('consent is never presumed, and a sex that contradicts the number is an error', async () => {

@@ -122,6 +122,21 @@ test('revealing, opening a scan and exporting each need their permission, and ar
   await expect(officer.call('AccessLog/GetAll')).rejects.toThrow(/^403/);
 });
 
+test("a project's files, which are zipped with no log, leave out those about people", async () => {
+  const { id } = await enrolled(staff, officer, projectId);
+  const attachmentIds = [await scan('签收单.txt', '签收')];
+  await staff.call(`${SERVICE}/Create`, { projectId, beneficiaryId: id, serviceDate: '2020-06-01', attachmentIds });
+  await staff.upload(
+    'Attachment/UploadAttachment',
+    { '方案.txt': '方案' },
+    { hostType: 'InternalProject', hostId: projectId },
+  );
+  const zip = String(
+    await officer.download('InternalProjectPhase/BatchDownloadProjectPhasesAttachment', { projectId }),
+  );
+  expect([zip.includes('方案.txt'), zip.includes('签收单.txt')]).toEqual([true, false]);
+});
+
 test('erasure leaves nothing of the person, and leaves totals and seals as they were', async () => {
   const MARK = '独此一人';
   const person = child({
@@ -162,6 +177,7 @@ test('erasure leaves nothing of the person, and leaves totals and seals as they 
   });
   await staff.call(`${SERVICE}/Update`, { id: services.ids[0], version: 1, remark: `${MARK}母代领` });
   await staff.call(`${SERVICE}/StartBatchAudit`, services);
+  await expect(secretary.call('Beneficiary/Erase', await filed.get())).rejects.toThrow(/^409 FW-.*还在审批中/);
   await pass(officer, SERVICE, services.ids[0]);
   const dropped = await staff.call(`${SERVICE}/Create`, { ...stipend, beneficiaryId: id, content: MARK });
   await staff.call(`${SERVICE}/Delete`, { id: dropped.id });

@@ -14,6 +14,7 @@ const wide = (record: Declaration, name: string): Column => ({ ...columnNamed(re
 export const SCHOOL_COLUMN = wide(beneficiary, 'schoolId');
 export const PROJECT_COLUMN = wide(enrolment, 'projectId');
 export const UNIT_COLUMN = wide(enrolment, 'organizationUnitId');
+export const ORGANISATION_COLUMN = { ...UNIT_COLUMN, label: '机构' };
 export const NAME_COLUMN = { ...columnNamed(enrolment, 'beneficiaryName'), label: '受益人', width: 140 };
 
 export const BeneficiaryFact = ({

@@ -15,6 +15,7 @@ import { readId, ShownRecord, useRecord, useRecordId } from '@/ui/record/use-rec
 import { Loaded } from '@/ui/states';
 import { toastError } from '@/ui/toaster';
 import { useMay } from '@/ui/viewer';
+import { ORGANISATION_COLUMN } from './columns';
 import { signUpPaths, trainPaths } from './paths';
 
 const COLOURS: Record<SignUpStatus, string> = { SignedUp: 'blue', Finished: 'green', Cancel: 'gray' };
@@ -112,7 +113,7 @@ export const List = (): ReactNode => (
     record={trainRecord}
     paths={signUpPaths}
     description="到“培训”里选一场报名。"
-    columns={['name', STANDING, TRAIN, 'phone', 'organizationUnitId', ACTIONS]}
+    columns={['name', STANDING, TRAIN, 'phone', ORGANISATION_COLUMN, ACTIONS]}
     moreColumns={['remark', 'creationTime']}
     filters={['title', 'status']}
   />
@@ -129,7 +130,7 @@ export function Roster(): ReactNode {
       fixedFilters={{ trainId: String(id) }}
       actions={course && <SignUpButton course={course} />}
       emptyTitle="还没有人报名"
-      columns={['name', STANDING, 'phone', 'organizationUnitId', 'remark', ACTIONS]}
+      columns={['name', STANDING, 'phone', ORGANISATION_COLUMN, 'remark', ACTIONS]}
       filters={['status']}
     />
   );

@@ -34,6 +34,7 @@ import { useShown } from '@/ui/record/use-record';
 import { Loaded, Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
+import { ORGANISATION_COLUMN } from './columns';
 import { CERTIFICATE_PATH, volunteerPaths } from './paths';
 
 const PERSON: Section<typeof volunteer> = {
@@ -127,7 +128,7 @@ export function List(): ReactNode {
           'phoneNumber',
           'serviceHours',
           'skills',
-          'organizationUnitId',
+          ORGANISATION_COLUMN,
           REVIEW,
         ]}
         moreColumns={['sex', 'insuredUntil', 'creationTime']}
@@ -220,7 +221,7 @@ function VolunteerFacts(): ReactNode {
       )}
       <Facts
         {...PERSON}
-        names={[...PERSON.names, 'organizationUnitId', 'opinion']}
+        names={['organizationUnitId', ...PERSON.names.slice(1), ...(dto.opinion ? (['opinion'] as const) : [])]}
         lead={<Fact label="状态">{standing(dto)}</Fact>}
       >
         {mayReadPoints && <Points volunteerId={dto.id} />}

@@ -59,6 +59,8 @@ function readPerson(entry: Entry, now: Date): void {
   // The date attests that consent was given. By whom follows from the age, unless the list says.
   if (person.consentDate) person.consentBy ??= neededGuardian(person) ? person.guardianName : person.realName;
   const faults = [...errors, ...futureDates(beneficiary, person, ['birthDate', 'consentDate'], now)];
+  if (/^\d{15}0{3,}$/.test(person.payeeBankAccount ?? ''))
+    faults.push({ field: 'payeeBankAccount', message: `银行账号${LOST_DIGITS}` });
   if (faults.length > 0) settle(entry, 'ValidationError', faults.map(({ message }) => message).join('；'));
 }
 

@@ -1,4 +1,4 @@
-import { eq, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary, beneficiaryCalls, ERASED_NAME, type BeneficiaryField } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
@@ -64,6 +64,19 @@ async function erase(context: Context, person: BeneficiaryRow): Promise<void> {
   await tx.delete(importReports).where(eq(importReports.hostType, hostTypeOf(enrolment)));
 }
 
+/** A reviewer cannot judge a blank record, and one in a batch that is sent back could never be submitted again. */
+async function refuseIfUnderReview({ tx }: Context, person: BeneficiaryRow): Promise<void> {
+  const codes = person.auditStatus === 'Pending' ? [person.code] : [];
+  for (const { table } of DEPENDANTS) {
+    const rows = await tx
+      .select({ code: table.code })
+      .from(table)
+      .where(and(eq(table.beneficiaryId, person.id), eq(table.auditStatus, 'Pending')));
+    codes.push(...rows.map(({ code }) => code));
+  }
+  if (codes.length > 0) throw conflict(`${codes.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
+}
+
 export const eraseRoute: Route = route(
   beneficiaryCalls.erase,
   needs(permissionTo('Erase', beneficiary)),
@@ -73,6 +86,7 @@ export const eraseRoute: Route = route(
     if (person.beneficiaryType === 'School') throw conflict('学校不是个人，不能抹除');
     if (person.erasedDate) throw conflict(`个人信息已于 ${person.erasedDate} 抹除`);
     if (code.toUpperCase() !== person.code) throw invalidField('code', '编号不符。请输入这位受益人的编号以确认');
+    await refuseIfUnderReview(context, person);
     await erase(context, person);
     await recordHistory(context, beneficiary, 'Erase', [{ id }]);
     await logAccess(context, 'Erase', beneficiary, person, '档案、修改历史、审批快照和附件');

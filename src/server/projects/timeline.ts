@@ -38,7 +38,8 @@ type Entry = TimelineEntry & { type: RecordType };
 /** Every approvable record that names the project and that the caller may list, in whatever area. Newest first. */
 export async function entriesOf({ tx, caller, runtime }: Context, project: ProjectRow): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for (const type of runtime.recordTypes) {
+  // Records about people have lists of their own, and their files may leave only one at a time, logged.
+  for (const type of runtime.recordTypes.filter(({ record }) => !record.holdsPersonalData)) {
     const { record, table } = type;
     const where = record.approval && caller.permissions.has(record.permission) ? belongsTo(type, project) : undefined;
     for (const row of where

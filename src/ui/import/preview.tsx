@@ -99,12 +99,8 @@ function UnknownOffer({ report: { unknown }, options, disabled, onChange }: Prev
   );
 }
 
-/** Which column is which field, and values for the required fields that have no column. */
-function Mapping({ record, report, options, disabled, onChange }: PreviewProps): ReactNode {
-  const fields = Object.fromEntries(sheetFields(record).map(([name, { label }]) => [name, label]));
-  const unused = report.columns
-    .filter(({ field, example }) => !field && example)
-    .map(({ header }) => header || '无表头的列');
+/** Values for all rows, for the fields that have no column. */
+function Fills({ record, report, options, onChange }: PreviewProps): ReactNode {
   const unmapped = sheetFields(record).filter(
     ([name, field]) =>
       (record.import?.fills?.includes(name) ?? (field.required && field.kind !== 'ref')) &&
@@ -120,13 +116,37 @@ function Mapping({ record, report, options, disabled, onChange }: PreviewProps):
       ...options,
       fill: Object.entries({ ...fill, [name]: value }).flatMap((pair) => (pair[1] ? [pair.join(':')] : [])),
     });
+  return unmapped.map(([name, field]) => (
+    <Labelled key={name} label={`统一填写${field.label}`} hint="表格里没有这一列">
+      {field.kind === 'choice' ? (
+        <Select
+          choices={field.choices}
+          blank={field.default ? undefined : '请选择'}
+          value={fill[name] ?? field.default ?? ''}
+          onChange={(value) => setFill(name, value)}
+        />
+      ) : field.kind === 'date' ? (
+        <DateSearch value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
+      ) : (
+        <SearchInput value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
+      )}
+    </Labelled>
+  ));
+}
+
+/** Which column is which field. */
+function Mapping(props: PreviewProps): ReactNode {
+  const { record, report, options, disabled, onChange } = props;
+  const fields = Object.fromEntries(sheetFields(record).map(([name, { label }]) => [name, label]));
+  const unused = report.columns
+    .filter(({ field, example }) => !field && example)
+    .map(({ header }) => header || '无表头的列');
   return (
     <details
       open={
         report.missingFields.length > 0 ||
-        (record.import?.fills !== undefined && unmapped.length > 0) ||
         options.mapping !== undefined ||
-        options.fill !== undefined
+        (options.fill !== undefined && !record.import?.fills)
       }
     >
       <chakra.summary cursor="pointer" color="brand.fg" py={1}>
@@ -154,22 +174,7 @@ function Mapping({ record, report, options, disabled, onChange }: PreviewProps):
             </Labelled>
           ) : null,
         )}
-        {unmapped.map(([name, field]) => (
-          <Labelled key={name} label={`统一填写${field.label}`} hint="表格里没有这一列">
-            {field.kind === 'choice' ? (
-              <Select
-                choices={field.choices}
-                blank={field.default ? undefined : '请选择'}
-                value={fill[name] ?? field.default ?? ''}
-                onChange={(value) => setFill(name, value)}
-              />
-            ) : field.kind === 'date' ? (
-              <DateSearch value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
-            ) : (
-              <SearchInput value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
-            )}
-          </Labelled>
-        ))}
+        {!record.import?.fills && <Fills {...props} />}
       </SimpleGrid>
     </details>
   );
@@ -190,6 +195,11 @@ export function Preview(props: PreviewProps): ReactNode {
             onChange={(sheet) => onChange({ sheet })}
           />
         </Labelled>
+      )}
+      {record.import?.fills && (
+        <SimpleGrid columns={{ base: 2, md: 4 }} gap={3} _empty={{ display: 'none' }}>
+          <Fills {...props} />
+        </SimpleGrid>
       )}
       {report.missingFields.length > 0 ? (
         <Notice status="warning">没有认出哪一列是{report.missingFields.map(labelOf).join('、')}，请在下面指定。</Notice>

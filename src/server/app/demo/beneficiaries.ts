@@ -3,6 +3,8 @@ import { serviceCalls } from '@/domain/people/service-record';
 import { addDays, daysBetween } from '@/domain/values/dates';
 import { residentIdCheck } from '@/domain/values/resident-id';
 import type { InputOf } from '@/domain/wire/call';
+import { expenses } from '@/server/finance/tables';
+import { inventoryOuts } from '@/server/office/tables';
 import { beneficiaryType } from '@/server/people/beneficiaries';
 import { importEnrolments } from '@/server/people/enrolment-import';
 import { addExisting, assign, enrolmentType } from '@/server/people/enrolments';
@@ -26,6 +28,7 @@ const GIVEN_NAMES = ['小禾', '小川', '朵朵', '远山', '春芽', '青松',
 const SCHOOL = '示例乡中心小学（虚构）';
 const REGION = '贵州省黔东南苗族侗族自治州雷山县';
 const ASSIGNED = 30;
+const STIPEND = 3500;
 
 function roster(year: number): Sheet {
   const children = Array.from({ length: 100 }, (_, no) => {
@@ -106,18 +109,35 @@ export async function playBeneficiaries(stage: Stage, projectId: string, partner
     });
     await approveBatch(stage, who, serviceRecordType, made.ids, reviewer);
   }
+  const sources = await stage.as('staff', async ({ tx }) => ({
+    payments: await tx
+      .select()
+      .from(expenses)
+      .where(
+        and(
+          eq(expenses.projectId, projectId),
+          eq(expenses.totalMoney, STIPEND * 100 * ids.length),
+          expenses.isApproved,
+        ),
+      ),
+    issues: await tx
+      .select()
+      .from(inventoryOuts)
+      .where(and(eq(inventoryOuts.projectId, projectId), inventoryOuts.isApproved)),
+  }));
   await serve(
     'staff',
-    45,
+    36,
     '资金资助',
-    { beneficiaryIds: ids, content: '发放本学年的助学金。', money: 3500 },
+    { expenseRecordId: sources.payments[0]?.id, beneficiaryIds: ids, content: '发放本学年的助学金。', money: STIPEND },
     'officer',
   );
   await serve(
     'staff',
-    50,
+    37,
     '物资发放',
     {
+      inventoryOutId: sources.issues[0]?.id,
       beneficiaryIds: [String(school.id)],
       content: '向全校学生发放书包。',
       quantity: 600,

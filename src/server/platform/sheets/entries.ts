@@ -28,7 +28,8 @@ interface Column {
 const TOTAL = /^(本[页月年期])?(合计|总计|小计|共计|累计|总额|汇总|(grand|sub)?total|sum)/;
 /** With no date to vouch for a row, a name or an address that only starts like a total is no total. */
 const BARE_TOTAL = new RegExp(`${TOTAL.source}:?\\d*[家个人条]?$|^共\\d+[家个人条]$`);
-const NOTE = /^(#|(注|备注|说明|制表人?|审核人?|填表人?|导出时间)\d?:)/;
+/** `#N/A` and `#1` in a column of serial numbers start no note. */
+const NOTE = /^(#(?!n\/a$|[a-z/0]+[!?]$|\d+$)|(注|备注|说明|制表人?|审核人?|填表人?|导出时间)\d?:)/;
 
 const squeezed = (cell: Cell | undefined): string => foldWidth(textOf(cell)).replace(/\s/g, '').toLowerCase();
 
