@@ -140,9 +140,12 @@ test('an ID number that is typed in is left in no browser storage, log or file',
   const [planted, name] = [idNumber(8765), '独一份'];
   const page = await open('officer', `${PEOPLE}/create`, { baseURL: server.url });
   await page.getByRole('textbox', { name: '姓名', exact: true }).fill(name);
+  const autosaved = page.waitForResponse(
+    (reply) => reply.url().endsWith('/SetCache') && reply.request().postData()!.includes(planted),
+  );
   await page.getByLabel('证件号').fill(planted);
   await expect(page.getByRole('textbox', { name: '出生日期' })).toHaveValue('2015-03-12');
-  await page.waitForResponse(/SetCache/);
+  await autosaved;
   await button(page, '保存草稿').click();
   await expect(heading(page)).toHaveText(name);
   await expect(page.getByText(planted)).toBeHidden();
