@@ -1,7 +1,7 @@
 import { createContext, lazy, type ComponentType } from 'react';
 import { loadChunk } from '@/api/chunks';
 import { permissionTo } from '@/domain/identity/permissions';
-import type { Declaration } from '@/domain/records/declaration';
+import type { Declaration, Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 
 export type Load = () => Promise<ComponentType>;
@@ -44,6 +44,8 @@ export interface RecordView {
   record: Declaration;
   paths: RecordPaths;
   Facts: ComponentType;
+  /** For a type with a machine of its own beside the approval's: whether that one still lets it be edited and submitted. */
+  isSubmittable?: (dto: Dto) => boolean;
 }
 
 /** What a feature gives to the app. */

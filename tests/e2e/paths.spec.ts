@@ -7,6 +7,7 @@ import { copyOf, expect, test } from './fixtures';
 import { activityPlayer } from './players/activity';
 import { approvalPlayer } from './players/approval';
 import { contentPlayer } from './players/content';
+import { expenseChangePlayer } from './players/expense-change';
 import type { Player } from './players/player';
 import { sessionPlayer } from './players/session';
 
@@ -14,6 +15,7 @@ const players: Record<string, Player> = {
   activity: activityPlayer,
   approval: approvalPlayer,
   content: contentPlayer,
+  'expense-change': expenseChangePlayer,
   session: sessionPlayer,
   idle: sessionPlayer,
   'token-expiry': sessionPlayer,
@@ -23,7 +25,10 @@ const players: Record<string, Player> = {
 const { PATHS_FILE } = process.env;
 const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[] }[] = PATHS_FILE
   ? JSON.parse(readFileSync(PATHS_FILE, 'utf8'))
-  : [{ machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) }];
+  : [
+      { machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) },
+      { machine: 'expense-change', title: 'Expense change', paths: pathsOf(machines['expense-change']!) },
+    ];
 
 for (const { machine, title, scenario, paths } of plans) {
   test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, serve }) => {

@@ -140,11 +140,11 @@ export const expenseCalls = {
     z.object({ contractNo: z.string({ error: '请填写合同编号' }).max(64) }),
     z.object({ project: callsOf(project).get.output, budget, applications: z.array(callsOf(capitalApply).get.output) }),
   ),
-  /** `exceptId` leaves out what one record holds or has paid, for the form that edits it. */
+  /** `exceptIds` leaves out what those records hold or have paid, for a form that replaces it. */
   getBudget: call(
     'GET',
     'GetInternalBudgetItemAndUseRecord',
-    z.object({ projectId: uuid, exceptId: uuid.optional() }),
+    z.object({ projectId: uuid, exceptIds: z.array(uuid).max(10).optional() }),
     z.intersection(listOf(callsOf(budgetItem).get.output), z.object({ records: z.array(dto) })),
   ),
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { typed } from '../records/calls';
+import type { Declaration } from '../records/declaration';
 import { f, type ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { readMonth } from '../values/dates';
@@ -22,8 +23,8 @@ export const entryGroups = {
 } as const;
 
 export const entryFilters = {
-  startDate: f.date('自'),
-  endDate: f.date('至'),
+  startDate: f.date('开始日期'),
+  endDate: f.date('结束日期'),
   group: f.choice('范围', entryGroups),
   kind: f.choice('类型', entryKinds),
   expenseType: f.choice('费用类别', expenseTypes),
@@ -33,6 +34,18 @@ export const entryFilters = {
   projectId: f.ref('项目', 'project'),
   keyword: f.text('关键词'),
 };
+
+/** The ledger is no record, but its list is filtered like one's. */
+export const ledger: Declaration = {
+  name: 'ledger',
+  label: '明细账',
+  service: 'Ledger',
+  ...BOOKS,
+  fields: {},
+  title: '',
+  customFilters: entryFilters,
+};
+
 export type EntryQuery = { [Name in keyof typeof entryFilters]?: ValueOf<(typeof entryFilters)[Name]> | null };
 
 const text = z.string().nullable();

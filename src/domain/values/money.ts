@@ -87,3 +87,7 @@ export const formatFen = (fen: number): string => formatYuan(toYuan(fen));
 
 export const sumOf = (lines: readonly { money: number | null }[] | null | undefined): number =>
   (lines ?? []).reduce((sum, { money }) => sum + (money ?? 0), 0);
+
+/** A share as a percentage. One with a zero denominator is null, and shows as a dash. */
+export const formatRatio = (ratio: number | null, decimals = 2): string =>
+  ratio === null ? '—' : `${(ratio * 100).toFixed(decimals)}%`;

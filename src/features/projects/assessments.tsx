@@ -81,7 +81,7 @@ function ClosingFacts(): ReactNode {
     <Facts
       of={closeReport}
       title="结项"
-      names={[...CLOSING]}
+      names={['paidMoney', 'settledMoney', 'refundMoney', 'releasedMoney', ...CLOSING]}
       lead={<ProjectFact of={closeReport} projectType="External" />}
       actions={tell}
     />

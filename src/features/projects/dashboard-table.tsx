@@ -30,8 +30,7 @@ const WIDTHS: Record<string, number> = {
   reason: 320,
   title: 160,
   elapsedPercent: 140,
-  originalMoney: 130,
-  totalMoney: 130,
+  spentPercent: 130,
 };
 const OUTCOMES = { Complete: dutyStates.Complete, DelayComplete: dutyStates.DelayComplete, None: dutyStates.None };
 
@@ -54,7 +53,7 @@ function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
   return {
     id,
     label: field.label,
-    width: WIDTHS[id] ?? 115,
+    width: WIDTHS[id] ?? (field.kind === 'money' ? 130 : 115),
     sortable: true,
     alignEnd: field.kind === 'money' || field.kind === 'integer',
     cell,

@@ -13,13 +13,13 @@ import {
 import { stages, type ProjectType } from '@/domain/projects/enums';
 import { project } from '@/domain/projects/project';
 import { reachFields } from '@/domain/projects/reach';
+import { formatRatio } from '@/domain/values/money';
 import { BarChart, Ring } from '@/ui/charts';
 import { Figure } from '@/ui/figure';
-import { Select } from '@/ui/inputs/controls';
+import { useYear, YearSelect } from '@/ui/inputs/year-select';
 import { useUrlState } from '@/ui/list/use-list';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
-import { useToday } from '@/ui/today';
 import { Money } from '@/ui/values';
 import { ReportTable } from './dashboard-table';
 import { STAGE_COLOURS } from './parts';
@@ -48,14 +48,30 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
         <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>
           {figures.partnerCount}
         </Figure>
-        <Figure label="现行预算" to={toList()}>
-          <Money yuan={figures.totalMoney} />
-        </Figure>
         {(Object.keys(reachFields) as (keyof typeof reachFields)[]).map((name) => (
           <Figure key={name} label={reachFields[name].label} to={toTable('projects', { sorting: `${name} desc` })}>
             {figures[name]}
           </Figure>
         ))}
+      </Flex>
+      <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
+        <Figure label="现行预算" to={toList()}>
+          <Money yuan={figures.totalMoney} />
+        </Figure>
+        <Figure label="累计净付" to={toTable('projects', { sorting: 'paidMoney desc' })}>
+          <Money yuan={figures.paidMoney} />
+        </Figure>
+        <Figure label="执行率" to={toTable('projects', { sorting: 'spentPercent asc' })}>
+          {formatRatio(figures.executionRate, 1)}
+        </Figure>
+        <Figure label="已结算" to={toTable('projects', { sorting: 'settledMoney desc' })}>
+          <Money yuan={figures.settledMoney} />
+        </Figure>
+        <Figure label="未结算" to={toTable('projects', { sorting: 'unsettledMoney desc' })}>
+          <Money yuan={figures.unsettledMoney} />
+        </Figure>
+      </Flex>
+      <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
         {OVERDUE_LISTS.filter((name) => type === 'External' || name !== 'progress').map((name) => (
           <Figure key={name} label={reportTables[name].label} to={toTable(name)} isUrgent={overdue[name] > 0}>
             {overdue[name]}
@@ -90,7 +106,7 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
         <Panel title="报告按时率">
           <Grid templateColumns="auto minmax(0, 1fr)" gap={6} alignItems="center">
             <Ring parts={OUTCOMES.map(([state, , colour]) => ({ value: reports[state], colour }))}>
-              {onTimeRate === null ? '—' : `${Math.round(onTimeRate * 100)}%`}
+              {formatRatio(onTimeRate, 0)}
             </Ring>
             <Stack gap={1}>
               {OUTCOMES.map(([taskState, label, colour]) => (
@@ -125,27 +141,13 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
 
 function Dashboard({ type }: { type: ProjectType }): ReactNode {
   const state = useUrlState();
-  const thisYear = Number(useToday().slice(0, 4));
-  const year = /^\d{4}$/.test(state.params.year ?? '') ? Number(state.params.year) : thisYear;
-  const years = [year, ...Array.from({ length: 12 }, (_, index) => thisYear + 1 - index)];
+  const year = useYear(state);
   const figures = useQuery({
     ...query(getMacroscopic(type), { year }, { alsoOn: [project.service] }),
     placeholderData: keepPreviousData,
   });
   return (
-    <Page
-      description="起止日期与所选年度有交集的项目。点任何数字都能看到明细。"
-      actions={
-        <Select
-          aria-label="年度"
-          width="28"
-          bg="bg.panel"
-          choices={Object.fromEntries(years.map((item) => [item, `${item} 年`]))}
-          value={String(year)}
-          onChange={(chosen) => state.set({ year: chosen })}
-        />
-      }
-    >
+    <Page description="起止日期与所选年度有交集的项目。点任何数字都能看到明细。" actions={<YearSelect state={state} />}>
       <Loaded query={figures}>{(data) => <Overview type={type} year={String(year)} figures={data} />}</Loaded>
       <ReportTable type={type} year={year} state={state} />
     </Page>

@@ -90,7 +90,7 @@ export const progress: Screens = {
       <Facts
         of={progressReport}
         title="报告"
-        names={[...PERIOD, 'content', 'problems', 'nextPlan', 'remark']}
+        names={[...PERIOD, 'content', 'budgetUse', 'problems', 'nextPlan', 'remark']}
         lead={<ProjectFact of={progressReport} projectType="External" />}
       />
       <LineFacts of={progressReport} name="indicators" />
@@ -124,7 +124,7 @@ export const summary: Screens = {
       <Facts
         of={summaryReport}
         title="报告"
-        names={[...PERIOD, 'content', 'selfAssessment', 'problems', 'remark']}
+        names={[...PERIOD, 'content', 'budgetUse', 'selfAssessment', 'problems', 'remark']}
         lead={<ProjectFact of={summaryReport} projectType="External" />}
       />
       <LineFacts of={summaryReport} name="indicators" />
@@ -166,7 +166,7 @@ export const internal: Screens = {
       <Facts
         of={internalSummary}
         title="报告"
-        names={['year', 'isFinal', ...PERIOD, 'content', 'selfAssessment', 'problems', 'remark']}
+        names={['year', 'isFinal', ...PERIOD, 'content', 'budgetUse', 'selfAssessment', 'problems', 'remark']}
         lead={<ProjectFact of={internalSummary} projectType="Internal" />}
       />
       <LineFacts of={internalSummary} name="indicators" />

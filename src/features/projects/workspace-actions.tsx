@@ -1,9 +1,11 @@
 import { Button, Menu, Portal } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown } from 'lucide-react';
-import { useState, type ComponentProps, type ReactNode } from 'react';
+import { use, useState, type ComponentProps, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
+import { expense } from '@/domain/finance/expense';
+import { capitalApply } from '@/domain/finance/grants';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { copyCalls, projectCalls } from '@/domain/projects/calls';
 import { projectChange } from '@/domain/projects/change';
@@ -15,7 +17,7 @@ import { closeReport, internalSummary, monitoring, progressReport, summaryReport
 import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { isLive, mayFile } from '@/machines/project/stage';
-import { pathTo } from '@/ui/feature';
+import { pathTo, RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { QuietButton } from '@/ui/page';
 import { useViewer } from '@/ui/viewer';
@@ -92,6 +94,15 @@ function commandsOn(project: Project): Command[] {
         request(projectCalls.setContractNo, { projectId, contractNo: String(values.contractNo) }, QUIET),
     },
     {
+      needs: 'SetContractNo',
+      applies: isLive(project),
+      title: '指定资金来源',
+      note: '此后提交的支出默认从这笔资金里付。',
+      fields: { fundId: projectRecord.fields.fundId },
+      start: project,
+      send: ({ fundId }) => request(projectCalls.setFund, { projectId, fundId: fundId as string | null }, QUIET),
+    },
+    {
       needs: 'ChangeProjectType',
       title: '调整所属系列',
       fields: { projectSeriesId },
@@ -141,7 +152,12 @@ export function ProjectActions({ project }: { project: Project }): ReactNode {
   const more = commands.map((command): [string, () => void] => [command.title, () => setOpen(command)]);
   if (project.projectType === 'Internal' && may('Create', proposals.Internal.record))
     more.unshift(['复制为新项目', () => copy.mutate()]);
-  const filings = filingsOn(project).filter(([filing, record]) => mayFile(project, filing) && may('Create', record));
+  const spending = use(RecordViews)
+    .filter(({ record }) => isLive(project) && [capitalApply.name, expense.name].some((name) => name === record.name))
+    .map(({ record, paths: { create } }) => [null, record, record.label, `${create}?projectId=${project.id}`] as const);
+  const filings = [...filingsOn(project).filter(([filing]) => mayFile(project, filing)), ...spending].filter(
+    ([, record]) => may('Create', record),
+  );
   return (
     <>
       <Dropdown label="管理" items={more} />

@@ -15,7 +15,13 @@ import { QuietButton } from '@/ui/page';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 
-const columnsOf = (total: number): PlainColumn<BudgetItem>[] => [
+const amount = (label: string, name: keyof BudgetItem & `${string}oney`): PlainColumn<BudgetItem> => ({
+  label,
+  alignEnd: true,
+  cell: (item) => <Money yuan={item[name] ?? 0} />,
+});
+
+const columnsOf = (isRunning: boolean): PlainColumn<BudgetItem>[] => [
   { label: '预算项', cell: ({ itemName }) => itemName },
   { label: '类别', cell: ({ expenseCategory }) => budgetCategories[expenseCategory] },
   {
@@ -25,11 +31,13 @@ const columnsOf = (total: number): PlainColumn<BudgetItem>[] => [
         .filter(Boolean)
         .join('，'),
   },
-  { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money} /> },
-  { label: '占比', alignEnd: true, cell: ({ money }) => `${((money / total) * 100).toFixed(1)}%` },
+  amount('预算', 'money'),
+  amount('已付', 'paidMoney'),
+  ...(isRunning ? [amount('占用', 'committedMoney')] : []),
+  amount(isRunning ? '可用' : '已释放', 'availableMoney'),
 ];
 
-export function Budget({ project, budget }: Workspace): ReactNode {
+export function Budget({ project, budget, money }: Workspace): ReactNode {
   const [isMoving, setMoving] = useState(false);
   const mayMove = useMay(projectRecord)('UpdateBudgetItems') && isLive(project) && budget.length > 1;
   const amounts = Object.fromEntries(
@@ -48,7 +56,13 @@ export function Budget({ project, budget }: Workspace): ReactNode {
 
   return (
     <>
-      <PlainTable label="预算" columns={columnsOf(project.totalMoney)} items={budget} />
+      <PlainTable label="预算" columns={columnsOf(isLive(project))} items={budget} />
+      {(money.settled !== 0 || money.unsettled !== 0) && (
+        <Text mt={4}>
+          拨款中已结算 <Money yuan={money.settled} />
+          ，未结算 <Money yuan={money.unsettled} />
+        </Text>
+      )}
       <Flex align="center" justify="space-between" gap={3} mt={4}>
         <Text color="fg.muted">
           第 {project.budgetVersion} 版{project.budgetReason && `：${project.budgetReason}`}
@@ -64,7 +78,7 @@ export function Budget({ project, budget }: Workspace): ReactNode {
           title="调剂预算"
           note={`合计须仍为 ${formatYuan(project.totalMoney)}。要改变总额或增减预算项，请提交变更申请。`}
           fields={{ ...amounts, reason: f.longText('原因', { required: true, maxLength: 2000 }) }}
-          start={Object.fromEntries(budget.map(({ id, money }) => [id, money]))}
+          start={Object.fromEntries(budget.map((item) => [item.id, item.money]))}
           send={move}
           onClose={() => setMoving(false)}
         />

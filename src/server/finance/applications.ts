@@ -204,7 +204,7 @@ export const applicationRoutes: Route[] = [
     const { caller } = context;
     const { id, organizationUnitId } = await projectOf(context, input.projectId);
     if (!caller.isStaff && organizationUnitId !== caller.unit.id) throw forbidden('只能查看贵机构执行的项目的预算');
-    const uses = await usageOfLines(context, [id], input.exceptId ? [input.exceptId] : []);
+    const uses = await usageOfLines(context, [id], input.exceptIds);
     const records = caller.permissions.has(expense.permission)
       ? await listRecords(
           context,

@@ -9,7 +9,7 @@ import { Check, Labelled } from '../inputs/controls';
 import { FieldInput } from '../inputs/field-input';
 import { Panel } from '../page';
 import { Notice, RefusalNotice } from '../states';
-import { LinesInput } from '../inputs/lines-input';
+import { LinesInput, type LinesInputProps } from '../inputs/lines-input';
 import { ATTACHMENTS, attachmentsIn, type FormValues } from './form-values';
 import { PlaceInput } from './place-input';
 import { RegionInput } from './region-input';
@@ -83,12 +83,14 @@ interface InputsProps<D extends Declaration> {
   title?: string;
 }
 
-export function Inputs<D extends Declaration>({ names, title }: InputsProps<D>): ReactNode {
+/** For a `FieldGrid` that has controls of its own as well. */
+export const DeclaredInputs = <D extends Declaration>({ names }: Omit<InputsProps<D>, 'title'>): ReactNode =>
+  names.map((name) => <DeclaredInput key={name} name={name} />);
+
+export function Inputs<D extends Declaration>({ title, ...fields }: InputsProps<D>): ReactNode {
   return (
     <FieldGrid title={title}>
-      {names.map((name) => (
-        <DeclaredInput key={name} name={name} />
-      ))}
+      <DeclaredInputs {...fields} />
     </FieldGrid>
   );
 }
@@ -103,8 +105,20 @@ export function FieldGrid({ title, children }: { title?: string; children: React
   return title ? <Panel title={title}>{grid}</Panel> : grid;
 }
 
+interface LinesSectionProps<D extends Declaration> extends Pick<LinesInputProps, 'cells'> {
+  of: D;
+  name: FieldName<D>;
+  /** Below the lines. */
+  children?: ReactNode;
+}
+
 /** A section for a record's line items. */
-export function LinesSection<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
+export function LinesSection<D extends Declaration>({
+  of: record,
+  name,
+  cells,
+  children,
+}: LinesSectionProps<D>): ReactNode {
   const { form, isAmending } = useFormState();
   const {
     field: { value, onChange, ref },
@@ -121,8 +135,10 @@ export function LinesSection<D extends Declaration>({ of: record, name }: { of: 
           onChange={onChange}
           disabled={isAmending}
           showsMissing={error !== undefined}
+          cells={cells}
         />
       </div>
+      {children}
     </Panel>
   );
 }

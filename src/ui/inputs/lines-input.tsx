@@ -19,7 +19,9 @@ const WIDTHS: Partial<Record<Field['kind'], string>> = {
   date: '2.4fr',
 };
 
-interface LinesInputProps {
+export interface LinesInputProps {
+  /** By field: another field to draw it as, or null to leave it out. */
+  cells?: Record<string, Field | null>;
   lines: Lines;
   value: FormValues[];
   onChange: (value: FormValues[]) => void;
@@ -29,8 +31,10 @@ interface LinesInputProps {
 }
 
 /** An editable table with a running total. On a phone each line is a card. */
-export function LinesInput({ lines, value, onChange, disabled, showsMissing }: LinesInputProps): ReactNode {
-  const fields = lineFields(lines).filter(([, field]) => !field.computed && !field.internal);
+export function LinesInput({ lines, value, onChange, disabled, showsMissing, cells = {} }: LinesInputProps): ReactNode {
+  const fields = lineFields(lines)
+    .filter(([name, field]) => !field.computed && !field.internal && cells[name] !== null)
+    .map(([name, field]) => [name, cells[name] ?? field] as const);
   const columns = `${fields.map(([, field]) => `minmax(0, ${WIDTHS[field.kind] ?? '2fr'})`).join(' ')} 32px`;
   const read = (line: FormValues): FormValues =>
     Object.fromEntries(fields.map(([name, field]) => [name, readField(field, line[name]).value]));

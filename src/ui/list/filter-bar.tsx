@@ -13,7 +13,7 @@ import { RecordPicker } from '../inputs/picker';
 import { RegionSearch } from '../inputs/region-picker';
 import { DateSearch, SearchInput } from '../inputs/search-input';
 import { useIsMobile } from '../preferences';
-import type { ListState } from './use-list';
+import type { Filtering } from './use-list';
 
 const FOLDED = 3;
 
@@ -29,7 +29,7 @@ function DictionaryFilter({
 }
 
 /** One search box for a place at any level. It sets the four codes. */
-function RegionFilter({ list: { params, set } }: { list: ListState }): ReactNode {
+function RegionFilter({ list: { params, set } }: { list: Filtering }): ReactNode {
   const depth = REGION_CODES.findLastIndex((name) => params[name]);
   const id = params[REGION_CODES[depth] ?? ''] ?? '';
   const { data } = useQuery({
@@ -54,7 +54,7 @@ function FilterInput({
   label,
 }: {
   filter: Filter;
-  list: ListState;
+  list: Filtering;
   label: string;
 }): ReactNode {
   const props = { 'aria-label': label, value: list.params[param] ?? '' };
@@ -82,7 +82,7 @@ function FilterInput({
   );
 }
 
-function FilterControl({ name, list }: { name: string; list: ListState }): ReactNode {
+function FilterControl({ name, list }: { name: string; list: Filtering }): ReactNode {
   const own = filtersOf(list.record).filter(({ param, column }) => param === name || column === name);
   const [from, to] = [own.find(({ test }) => test === 'from'), own.find(({ test }) => test === 'to')];
   const id = useId();
@@ -108,7 +108,7 @@ function FilterControl({ name, list }: { name: string; list: ListState }): React
 }
 
 /** One row of filters, which unfolds. It starts unfolded when a filter beyond that row is set. */
-export function FilterBar({ list, names }: { list: ListState; names: string[] }): ReactNode {
+export function FilterBar({ list, names }: { list: Filtering; names: string[] }): ReactNode {
   const folded = useIsMobile() ? 1 : FOLDED;
   const hiddenInUse = filtersOf(list.record).filter(
     ({ param, column }) => list.params[param] && names.slice(folded).includes(column ?? param),

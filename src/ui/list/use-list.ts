@@ -66,26 +66,36 @@ export function useUrlState(defaultPageSize = 20, forgotten?: string): UrlState 
   };
 }
 
-export interface ListState extends UrlState {
+export interface Filtering extends UrlState {
   record: Declaration;
   /** What the list, its total and its export share. */
   filters: Record<string, string>;
   /** Filters that cannot be read are not sent; this says why. */
   filterErrors: string[];
+}
+
+export interface ListState extends Filtering {
   sorting?: string;
   rows: UseQueryResult<Page<Dto>>;
   summary?: ListSummary;
 }
 
-export function useList(record: Declaration, fixedFilters: Record<string, string> = {}): ListState {
+/** A type's filters, as the address has them. */
+export function useFilters(record: Declaration): Filtering {
   const state = useUrlState();
-  const { params, page, pageSize } = state;
+  const { params } = state;
   const given = filtersOf(record)
     .filter(({ param }) => params[param])
     .map(({ param, field }) => ({ param, error: readField(field, params[param]).error }));
   const filters = Object.fromEntries(
     given.flatMap(({ param, error }) => (error ? [] : [[param, params[param] ?? '']])),
   );
+  return { ...state, record, filters, filterErrors: given.flatMap(({ error }) => error ?? []) };
+}
+
+export function useList(record: Declaration, fixedFilters: Record<string, string> = {}): ListState {
+  const state = useFilters(record);
+  const { params, page, pageSize, filters } = state;
   const sorting = params.sorting;
   const calls = callsOf(record);
   const rows = useQuery({
@@ -105,9 +115,6 @@ export function useList(record: Declaration, fixedFilters: Record<string, string
   });
   return {
     ...state,
-    record,
-    filters,
-    filterErrors: given.flatMap(({ error }) => error ?? []),
     sorting,
     rows,
     summary: summary.data,

@@ -114,7 +114,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         </Flex>
         <Flex align="center" justify="space-between" wrap="wrap" columnGap={3}>
           <Text color="fg.muted">
-            {record.label} {dto.code} · {dto.titles.creatorUserId}创建于 {chinaTime(dto.creationTime)}
+            {record.label} {dto.code} · {dto.titles.creatorUserId ?? '系统'}创建于 {chinaTime(dto.creationTime)}
           </Text>
           <Flex>
             <LinkButton

@@ -67,8 +67,12 @@ export interface ApprovalActionsProps {
 }
 
 /** The events that the machine accepts from this person, as buttons. */
-export function ApprovalActions({ view: { record, paths }, dto, status, onDecided }: ApprovalActionsProps): ReactNode {
-  const commands = commandsIn(status);
+export function ApprovalActions({ view, dto, status, onDecided }: ApprovalActionsProps): ReactNode {
+  const { record, paths, isSubmittable } = view;
+  const isOver = isSubmittable?.(dto) === false;
+  const commands = commandsIn(status).filter(
+    (command) => !isOver || (command !== 'StartAudit' && command !== 'Update'),
+  );
   const navigate = useNavigate();
   const { state, search } = useLocation() as { state: { submit?: boolean } | null; search: string };
   // The form's 提交审批 saves, and then comes here to show the route.

@@ -32,7 +32,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   }
 
   await join('admin', adminId);
-  stage.daysAgo(240);
+  stage.on(`${stage.workedYear}-01-01`);
   const partnerUnitId = await addDemoPartner(stage);
   for (const [userName, { role, ...names }] of Object.entries(demoPeople)) {
     const organizationUnitIds = role === '伙伴' ? [partnerUnitId] : undefined;
@@ -49,7 +49,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playApprovalSetUp(stage);
   await playFinance(stage);
   const projectId = await playProjects(stage, partnerUnitId);
-  await playOffice(stage, projectId);
+  await playOffice(stage);
   await playBeneficiaries(stage, projectId, partnerUnitId);
   await playVolunteers(stage);
   await playCms(stage);

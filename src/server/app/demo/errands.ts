@@ -1,7 +1,6 @@
 import { subsidyRate } from '@/domain/office/cars';
 import { borrowingType } from '@/server/office/borrowings';
 import { carAssigner, carSubsidyType, subsidyReckoner, vehicleUsageType } from '@/server/office/cars';
-import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { travelType } from '@/server/office/travels';
 import { saveSettings } from '@/server/platform/services/settings';
 import type { DemoUser } from './people';
@@ -53,29 +52,4 @@ export async function playErrands(stage: Stage): Promise<void> {
     await saveSettings(context, subsidyRate, { rate: 120 });
     await subsidyReckoner.run(context, drive.id, { mileage: 46.5, tollMoney: 1500 });
   });
-}
-
-export async function playStock(stage: Stage, projectId: string): Promise<void> {
-  const items = [
-    { goods: '书包', brand: '示例牌', unit: '个', quantity: 300, unitPrice: 42 },
-    { goods: '文具套装', spec: '小学用', unit: '套', quantity: 120, unitPrice: 18.5 },
-  ];
-  const received = await stage.create('staff', inventoryInType, {
-    date: stage.daysAgo(53),
-    source: 'Donation',
-    keeperUserId: idsOf(stage, 'staff')[0],
-    items,
-  });
-  await stage.approve('staff', received);
-
-  const [bags] = received.dto.items as { id: string }[];
-  const issue = {
-    date: stage.daysAgo(15),
-    recipient: '示例小学',
-    items: [{ inventoryInItemId: bags?.id, quantity: 180 }],
-  };
-  await stage.approve(
-    'staff',
-    await stage.create('staff', inventoryOutType, { ...issue, purpose: 'Distribute', projectId }),
-  );
 }

@@ -1,10 +1,9 @@
 import { matterType } from '@/server/office/matters';
-import { playErrands, playStock } from './errands';
+import { playErrands } from './errands';
 import type { Stage } from './stage';
 
-export async function playOffice(stage: Stage, projectId: string): Promise<void> {
+export async function playOffice(stage: Stage): Promise<void> {
   await playErrands(stage);
-  await playStock(stage, projectId);
   stage.daysAgo(20);
   const seal = await stage.create('officer', matterType, {
     matter: '资助协议用印',

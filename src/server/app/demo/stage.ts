@@ -32,8 +32,17 @@ export class Stage {
   /** Sets the clock to the morning of an earlier day, and returns its date. */
   daysAgo(days: number): string {
     const date = new Date(this.runtime.now().getTime() - days * 86_400_000).toISOString().slice(0, 10);
+    return this.on(date);
+  }
+
+  on(date: string): string {
     this.#time = new Date(`${date}T09:00:00+08:00`);
     return date;
+  }
+
+  /** The latest year whose story, which ends in mid-December, is over. */
+  get workedYear(): number {
+    return new Date(this.runtime.now().getTime() + 11 * 86_400_000).getUTCFullYear() - 1;
   }
 
   as<Result>(who: DemoUser, work: (context: Context) => Promise<Result>): Promise<Result> {

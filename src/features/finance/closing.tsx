@@ -1,0 +1,58 @@
+import { Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import { Lock } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { query } from '@/api/queries';
+import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
+import { addDays, chinaTime, monthLabel } from '@/domain/values/dates';
+import { useLooseFields } from '@/ui/form/loose-fields';
+import { PlainTable } from '@/ui/list/plain-table';
+import { Confirm } from '@/ui/modal';
+import { QuietButton } from '@/ui/page';
+import { useToday } from '@/ui/today';
+import { useMay } from '@/ui/viewer';
+import { ON_POSTING } from './ledger';
+
+const useClosings = () => useQuery(query(ledgerCalls.getClosings, {}, ON_POSTING)).data?.items ?? [];
+
+function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const closings = useClosings();
+  const lastMonth = addDays(`${useToday().slice(0, 7)}-01`, -1).slice(0, 7);
+  const fields = { ...closingFields, month: { ...closingFields.month, required: false } };
+  const { values, inputs, isReady, blame } = useLooseFields(fields, { month: lastMonth });
+  const action = (): Promise<unknown> => request(ledgerCalls.close, values, { quiet: true }).catch(blame);
+  return (
+    <Confirm title="结账" label="确定" size="lg" isReady={isReady} action={action} onClose={onClose}>
+      <Text color="fg.muted">
+        结账后，这些月份不能再记账，更正一律记在当天。填更早的月份或留空就是反结账，需要写明原因。
+      </Text>
+      {inputs}
+      {closings.length > 0 && (
+        <PlainTable
+          label="结账记录"
+          items={closings.slice(0, 12)}
+          columns={[
+            { label: '结账至', cell: ({ month }) => (month ? monthLabel(month) : '全部反结账') },
+            { label: '经手', cell: ({ userName, time }) => `${userName} ${chinaTime(time).slice(0, 16)}` },
+            { label: '原因', cell: ({ reason }) => reason },
+          ]}
+        />
+      )}
+    </Confirm>
+  );
+}
+
+export function ClosingButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const month = useClosings()[0]?.month;
+  const may = useMay(ledger);
+  return (
+    <>
+      <QuietButton disabled={!may('CloseBooks') && !may('ReopenBooks')} onClick={() => setOpen(true)}>
+        <Lock /> {month ? `已结账至${monthLabel(month)}` : '结账'}
+      </QuietButton>
+      {isOpen && <ClosingDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}

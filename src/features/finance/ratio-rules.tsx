@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { DEFAULT_THRESHOLDS, pastYear, ratioRule } from '@/domain/finance/ratios';
+import { toYuan } from '@/domain/values/money';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs, LinesSection } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { Facts, type Section } from '@/ui/record/facts';
+import { LineFacts } from '@/ui/record/line-facts';
+import { RecordPage } from '@/ui/record/record-page';
+import { pastYearPaths, ratioRulePaths } from './spending-paths';
+
+const RULE: Section<typeof ratioRule> = {
+  of: ratioRule,
+  title: '标准',
+  names: [
+    'year',
+    'name',
+    'canRaisePublicly',
+    'publicSpendingPercent',
+    'publicManagementPercent',
+    'exemptBelow',
+    'usesAverage',
+  ],
+};
+const START = {
+  ...DEFAULT_THRESHOLDS,
+  exemptBelow: toYuan(DEFAULT_THRESHOLDS.exemptBelow),
+  tiers: DEFAULT_THRESHOLDS.tiers.map((tier) => Object.assign({}, tier, { fromMoney: toYuan(tier.fromMoney) })),
+};
+
+export const rules = {
+  List: (): ReactNode => (
+    <ListPage
+      record={ratioRule}
+      paths={ratioRulePaths}
+      description="每条标准从起始年度起一直适用，直到下一条。有公开募捐资格，或法规修订时，请新建一条。"
+      emptyTitle={`现在按非公募基金会和${DEFAULT_THRESHOLDS.name}计算`}
+      columns={['name', 'year', 'canRaisePublicly', 'usesAverage']}
+    />
+  ),
+  Form: (): ReactNode => (
+    <FormPage record={ratioRule} paths={ratioRulePaths} preset={START} description="预填的数值请对照现行法规核实。">
+      <Inputs {...RULE} />
+      <LinesSection of={ratioRule} name="tiers" />
+    </FormPage>
+  ),
+  Detail: (): ReactNode => (
+    <RecordPage record={ratioRule} paths={ratioRulePaths}>
+      <Facts {...RULE} />
+      <LineFacts of={ratioRule} name="tiers" />
+    </RecordPage>
+  ),
+};
+
+const YEAR: Section<typeof pastYear> = {
+  of: pastYear,
+  title: '年度数据',
+  names: ['year', 'income', 'netAssets', 'name'],
+};
+
+export const pastYears = {
+  List: (): ReactNode => (
+    <ListPage
+      record={pastYear}
+      paths={pastYearPaths}
+      description="启用之前的年度没有明细账，法定比例的基数取自这里。"
+      columns={['year', 'income', 'netAssets', 'name']}
+    />
+  ),
+  Form: (): ReactNode => (
+    <FormPage record={pastYear} paths={pastYearPaths}>
+      <Inputs {...YEAR} />
+    </FormPage>
+  ),
+  Detail: (): ReactNode => (
+    <RecordPage record={pastYear} paths={pastYearPaths}>
+      <Facts {...YEAR} />
+    </RecordPage>
+  ),
+};

@@ -1,0 +1,33 @@
+import { Flex } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { query } from '@/api/queries';
+import { callsOf } from '@/domain/records/calls';
+import type { Declaration } from '@/domain/records/declaration';
+import { Fact } from '@/ui/record/facts';
+import { RecordLink } from '@/ui/record/linked';
+import { Money, PhaseBadge } from '@/ui/values';
+import { useMay } from '@/ui/viewer';
+
+/** The records of another type that name the one on show, as one of its facts. */
+export function Related({ record, filter }: { record: Declaration; filter: Record<string, string> }): ReactNode {
+  const items = useQuery({
+    ...query(callsOf(record).getAll, { ...filter, maxResultCount: 100 }, { quiet: true }),
+    enabled: useMay(record)('List'),
+  }).data?.items;
+  return (
+    Boolean(items?.length) && (
+      <Fact wide label={record.label}>
+        {items?.map((item) => (
+          <Flex key={item.id} gap={3} align="center" py={1}>
+            <RecordLink service={record.service} id={String(item.id)}>
+              {item.code}
+            </RecordLink>
+            <Money yuan={Number(item[record.amount ?? ''])} />
+            <PhaseBadge phase={item.auditPhase ?? 'Draft'} />
+          </Flex>
+        ))}
+      </Fact>
+    )
+  );
+}

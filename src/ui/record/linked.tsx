@@ -1,0 +1,36 @@
+import { use, type ReactNode } from 'react';
+import { fieldOf, recordNamed, type Declaration, type FieldName } from '@/domain/records/declaration';
+import { pathTo, RecordViews } from '../feature';
+import { TextLink } from '../page';
+import { useViewer } from '../viewer';
+import { Fact } from './facts';
+import { useShown } from './use-record';
+
+/** A link to an approvable record of any feature, for those who may list its type, and plain text for others. */
+export function RecordLink({ service, id, children }: { service: string; id: string; children: ReactNode }): ReactNode {
+  const view = use(RecordViews).find(({ record }) => record.service === service);
+  const { permissions } = useViewer();
+  return view && permissions.includes(view.record.permission) ? (
+    <TextLink display="inline" to={pathTo(view.paths.detail, id)}>
+      {children}
+    </TextLink>
+  ) : (
+    children
+  );
+}
+
+/** A reference as a link, and nothing where it is empty. */
+export function LinkedFact<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
+  const { dto } = useShown<Declaration>(record);
+  const [field, id] = [fieldOf(record, name), dto[name]];
+  return (
+    field.kind === 'ref' &&
+    typeof id === 'string' && (
+      <Fact label={field.label}>
+        <RecordLink service={recordNamed(field.to).service} id={id}>
+          {dto.titles[name]}
+        </RecordLink>
+      </Fact>
+    )
+  );
+}
