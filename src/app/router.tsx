@@ -5,6 +5,7 @@ import { activities } from '@/features/activities/feature';
 import { approval } from '@/features/approval/feature';
 import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
+import { income } from '@/features/finance/income-feature';
 import { forms } from '@/features/forms/feature';
 import { help } from '@/features/help/feature';
 import { home } from '@/features/home/feature';
@@ -30,6 +31,7 @@ const features = [
   projects,
   people,
   finance,
+  income,
   cms,
   organisations,
   forms,

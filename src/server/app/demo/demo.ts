@@ -13,6 +13,7 @@ import { addDemoPartner, playPartners } from './partners';
 import { playPayroll } from './payroll';
 import { DEMO_PASSWORD, demoPeople, type DemoUser } from './people';
 import { playProjects } from './projects';
+import { playReconciliation } from './reconciliation';
 import { Stage } from './stage';
 import { playVolunteers } from './volunteers';
 
@@ -56,4 +57,5 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playPayroll(stage, projectId, partnerUnitId);
   await playHelp(stage);
   await playActivities(stage);
+  await playReconciliation(stage);
 }
