@@ -18,7 +18,7 @@ export type ApprovalEvent =
   | ({ type: 'Transfer'; to: Candidate } & Decide)
   | ({ type: 'AddSigner'; to: Candidate } & Decide)
   | { type: 'Urge'; by: Actor; visit: number; opinion?: string }
-  | { type: 'Deadline'; visit: number }
+  | { type: 'Deadline' }
   | { type: 'CopyTo'; by: Actor; to: Candidate[]; opinion?: string }
   | { type: 'ApproverLost'; eligibleIds: number[] }
   | { type: 'ApproverRestored'; eligibleIds: number[] }
@@ -148,7 +148,7 @@ export const checks = {
     unless(by.userId === run.applicantId || by.canOversee, 'right', '只有申请人可以催办') ??
     isCurrent(run, visit) ??
     unless(!run.wasUrged, 'rule', '刚刚催办过，一小时后可以再催'),
-  Deadline: (run, { visit }) => isCurrent(run, visit),
+  Deadline: () => undefined,
   CopyTo: (run, { by, to }) => {
     const isInvolved = [...run.openTasks, ...run.passes].some(({ userId }) => userId === by.userId);
     return (

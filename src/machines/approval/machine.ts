@@ -121,7 +121,7 @@ export const approvalMachine = setup({
         Reassign: { guard: 'allowed', actions: ['reassign', 'log'] },
         ...passOn,
         Urge: { guard: 'allowed', actions: ['noteUrge', 'remind', 'log'] },
-        Deadline: { guard: 'allowed', actions: 'remind' },
+        Deadline: { actions: 'remind' },
         CopyTo: copyTo,
         ApproverLost: { guard: not('stillStaffed'), target: 'Blocked', actions: ['noteEligibility', 'log'] },
         Amend: amendSealed,
@@ -144,7 +144,7 @@ export const approvalMachine = setup({
         Continue: [
           {
             description: 'straight back',
-            guard: and(['byApplicant', 'allowed', 'mayResume']),
+            guard: and(['byApplicant', 'mayResume']),
             target: 'Reviewing',
             actions: ['admit', 'resume', 'takeRevision', 'log'],
           },

@@ -19,6 +19,8 @@ export interface Move {
   sample?: number;
   noReason?: true;
   staleVisit?: true;
+  /** With the right to file the type taken away for the moment. */
+  revoked?: true;
 }
 
 /** What a tester can see of a record. */
@@ -55,6 +57,7 @@ export function describeMove(move: Move, { nodes, samples }: Scenario, isRefused
     type === 'Back' && (toNode === undefined ? 'to the applicant' : `to ${nodes[toNode]!.desc}`),
     move.allowResume && 'with 直达',
     move.noReason && 'giving no reason',
+    move.revoked && 'while an administrator has taken away the permission',
     move.staleVisit && 'from a page opened at an earlier node',
   ];
   return [`${by} ${isRefused ? 'tries' : 'does'} ${buttonOf(type)}`, ...details.filter(Boolean)].join(', ');

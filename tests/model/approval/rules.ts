@@ -40,7 +40,7 @@ export function rulesOf(scenario: Scenario) {
     });
 
   function eventOf({ run, absent, sample }: State, move: Move) {
-    const files = ['P', 'Q', 'O'].includes(move.by ?? '');
+    const files = ['P', 'Q', 'O'].includes(move.by ?? '') && !move.revoked;
     const to = {
       userId: idOf(move.to),
       eligible: move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)),
@@ -168,6 +168,7 @@ export function rulesOf(scenario: Scenario) {
     const changes: Partial<Move>[] = [
       ...strangers.filter((name) => !absent.includes(name)).map((by) => ({ by })),
       { noReason: true },
+      ...(move.type === 'Update' || move.type === 'Delete' ? [{ revoked: true as const }] : []),
       ...(move.task ? [{ task: 'closed' }] : []),
       ...(move.to ? ['P', 'X', ...atNode].map((to) => ({ to })) : []),
       ...(move.toNode === undefined ? [] : [{ toNode: run.nodeIndex! }]),

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import { possibleCommands, type Command } from '@/machines/approval/decide';
 import { Refused, type Client } from '../../support/client';
 import { leavesWithAccount, type Move, type Result, type Seen } from './moves';
 import { peopleOf, reviewersOf, type Scenario } from './scenario';
@@ -141,7 +142,21 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
       return { phase: auditPhase, waiting, signed: run.passes.map(nameOf).toSorted() };
     }
 
+    /** The route would refuse the call in any case, so what shows the machine's guard is the page's buttons. */
+    async function playRevoked(move: Move) {
+      const setRoles = async (roleNames: string[]) =>
+        admin.call('User/Update', { ...(await admin.call('User/Get', { id: ids[move.by!] })), roleNames });
+      await setRoles(['reads']);
+      const { auditPhase, run, actor } = await (await as(move.by!)).call(`${service}/GetStatus`, { audit: id });
+      const result = await play({ ...move, revoked: undefined });
+      await setRoles(rolesOf(move.by!));
+      if (possibleCommands({ phase: auditPhase, run }, actor).includes(move.type as Command))
+        throw new Error(`${move.type} is offered without its permission`);
+      return result;
+    }
+
     async function play(move: Move): Promise<Result> {
+      if (move.revoked) return playRevoked(move);
       try {
         await send(move);
       } catch (error) {

@@ -13,17 +13,17 @@ const REMIND_AGAIN_MS = 86_400_000;
 const isDue = (now: Date): SQL | undefined =>
   and(eq(tasks.state, 'Open'), eq(tasks.eligible, true), lte(tasks.remindAt, now));
 
-/** The run may have moved on since it was found, so the machine is asked under the record's lock. */
+/** The run may have moved on since it was found, so it is read again under the record's lock, and only tasks still due count. */
 async function remind(
   context: TenantContext,
-  { hostType, hostId, visit }: Pick<Run, 'hostType' | 'hostId' | 'visit'>,
+  { hostType, hostId }: Pick<Run, 'hostType' | 'hostId'>,
 ): Promise<void> {
   const { tx, now, runtime } = context;
   const type = typeNamed(runtime, hostType);
   const [row] = await loadRows(context, type, [idFromText(type.record, hostId)], true);
   if (!row) return;
   const { position, run, people } = await standingOf(context, type, row);
-  const outcome = decide(position, { type: 'Deadline', visit });
+  const outcome = decide(position, { type: 'Deadline' });
   if (!run || outcome.objection || !outcome.effects.includes('remind')) return;
   const overdue = await tx
     .update(tasks)
@@ -37,7 +37,7 @@ async function remind(
 export const deadlineJob = recurringJob('approval-deadlines', 10, async ({ transact }) => {
   const due = await transact(({ tx, now }) =>
     tx
-      .selectDistinct({ hostType: runs.hostType, hostId: runs.hostId, visit: tasks.visit })
+      .selectDistinct({ hostType: runs.hostType, hostId: runs.hostId })
       .from(tasks)
       .innerJoin(runs, eq(runs.id, tasks.runId))
       .where(and(isDue(now), eq(runs.phase, 'Reviewing'))),

@@ -1,0 +1,152 @@
+import fc from 'fast-check';
+import { afterAll, expect, test } from 'vitest';
+import { booksCast } from '../support/books';
+import { Refused } from '../support/client';
+import { EXPENSE, REFUND } from '../support/finance-samples';
+import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
+import { rowsOf } from '../support/samples';
+import { clock } from '../support/server';
+import { BUDGET, MoneyModel, type Outlay } from './money-model';
+
+// Random money moves, beside a model that shares no code with the server. Each must be accepted or refused by both.
+
+on('2026-08-15');
+const books = await booksCast();
+const { finance, secretary, staff, approve } = books;
+afterAll(() => void (clock.time = null));
+
+const KINDS = ['give', 'ungive', 'spend', 'apply', 'instalment', 'pay', 'change', 'refund', 'unrefund', 'void', 'issue', 'unissue'] as const;
+const move = fc.record({
+  kind: fc.constantFrom(...KINDS, 'spend', 'pay', 'pay', 'refund', 'change', 'unrefund'),
+  pick: fc.nat(20),
+  line: fc.nat(1),
+  fen: fc.oneof(fc.integer({ min: 1, max: 9000 }), fc.integer({ min: 9000, max: 70_000 })),
+});
+type Move = typeof move extends fc.Arbitrary<infer Value> ? Value : never;
+
+/** Played first, so that each kind of move is made whatever the seed. */
+const EVERY_KIND = (
+  ['give', 'ungive', 'spend', 'pay', 'pay', 'refund', 'void', 'unrefund', 'change', 'void', 'apply', 'instalment', 'issue', 'issue', 'unissue'] as const
+).map((kind, index): Move => ({ kind, pick: 5, line: 0, fen: 5000 - index }));
+
+let serial = 0;
+const voiding = (service: string, id: string) => secretary.call(`${service}/Void`, { id, opinion: '冲销' });
+
+async function newRound() {
+  const fund = await finance.call('Fund/Create', { name: `专项${++serial}` });
+  const projectId = await books.project(BUDGET.map((fen) => fen / 100));
+  await finance.call('Project/SetFund', { projectId, fundId: fund.id });
+  const restricted = { capitalProperty: 'Finite', fundId: fund.id };
+  const goods = [{ goods: `书包${serial}号`, quantity: 10, unitPrice: 8 }];
+  await books.give({ ...restricted, incomeType: 'Material', totalIncomeMoney: 80, goods });
+  const batchId = (await books.takeUp('InventoryInForm')).items[0].id;
+  const lineIds = (await books.budgetOf(projectId)).map(({ id }) => id);
+  const model = new MoneyModel();
+
+  /** The model's verdict, and the call that the server must judge the same way. Undefined where there is nothing to act on. */
+  function plan({ kind, pick, line, fen }: Move): [boolean, () => Promise<unknown>] | undefined {
+    const one = <Item>(items: Item[]) => items[pick % items.length];
+    const items = (on: number) => [{ budgetItemId: lineIds[on], money: fen / 100 }];
+    const [outlay, gift, application] = [one(model.outlays), one(model.gifts), one(model.applications)];
+    const paid = one(model.outlays.filter(({ isPaid }) => isPaid));
+    const spend = (draft: Outlay, more = {}): [boolean, () => Promise<unknown>] => [
+      model.fits(draft),
+      async () => {
+        const { id } = await approve(finance, EXPENSE, await books.spending(projectId, [], { items: items(draft.line), ...more }));
+        model.outlays.push({ ...draft, id });
+      },
+    ];
+    const fresh = { id: '', line, fen, isPaid: false, refunds: [] };
+    if (kind === 'give')
+      return [true, async () => model.gifts.push({ fen, id: (await books.give({ ...restricted, totalIncomeMoney: fen / 100 })).id })];
+    if (kind === 'ungive' && gift)
+      return [model.free() >= gift.fen, () => voiding('CapitalIncomeRecordFromDonation', gift.id).then(() => model.drop(gift))];
+    if (kind === 'spend') return spend(fresh);
+    if (kind === 'apply')
+      return [
+        fen <= model.available(line),
+        async () => {
+          const input = await books.application(projectId, [], { items: items(line), overrideReason: '特批' });
+          const record = await books.submit(secretary, ...input);
+          await passAll({ reviewers: [books.officer, books.foundation.admin] }, input[0], record.id);
+          model.applications.push({ id: record.id, line, fen });
+        },
+      ];
+    if (kind === 'instalment' && application)
+      return spend({ ...fresh, line: application.line, application }, { partnerCapitalApplyId: application.id });
+    if (kind === 'pay' && outlay) return [!outlay.isPaid, () => books.pay(outlay).then(() => (outlay.isPaid = true))];
+    if (kind === 'change' && outlay)
+      return [
+        model.mayChange(outlay, fen),
+        async () => {
+          const { id } = await finance.call(`${EXPENSE}/ChangeApply`, { recordId: outlay.id, reason: '更正', items: items(outlay.line) });
+          await passAll({ reviewers: [secretary] }, 'ExpenseChange', id);
+          outlay.fen = fen;
+        },
+      ];
+    if (kind === 'refund' && paid)
+      return [
+        fen <= model.net(paid),
+        async () => paid.refunds.push({ fen, id: (await approve(finance, REFUND, { expenseRecordId: paid.id, items: items(paid.line) })).id }),
+      ];
+    const refunded = one(model.outlays.filter(({ refunds }) => refunds.length > 0));
+    if (kind === 'unrefund' && refunded) {
+      const last = refunded.refunds.at(-1)!;
+      return [last.fen <= Math.min(model.free(), model.available(refunded.line)), () => voiding(REFUND, last.id).then(() => refunded.refunds.pop())];
+    }
+    if (kind === 'void' && outlay) return [outlay.refunds.length === 0, () => voiding(EXPENSE, outlay.id).then(() => model.drop(outlay))];
+    const quantity = (pick % 7) + 1;
+    if (kind === 'issue')
+      return [
+        quantity <= model.stock(),
+        async () => {
+          const input = { purpose: 'Distribute', projectId, recipient: '学校', items: [{ inventoryInItemId: batchId, quantity }] };
+          model.issues.push({ fen: quantity * 800, id: (await approve(staff, 'InventoryOutForm', input)).id });
+        },
+      ];
+    const issue = one(model.issues);
+    return kind === 'unissue' && issue ? [true, () => voiding('InventoryOutForm', issue.id).then(() => model.drop(issue))] : undefined;
+  }
+
+  async function play(step: Move) {
+    const [isAllowed, act] = plan(step) ?? [];
+    if (!act) return;
+    const refusal = await act().then(
+      () => undefined,
+      (error) => (error instanceof Refused && error.status === 409 ? error.message : Promise.reject(error)),
+    );
+    expect(refusal === undefined, `${JSON.stringify(step)} ${refusal}`).toBe(isAllowed);
+    const available = (await books.budgetOf(projectId)).map(({ availableMoney }) => Math.round(availableMoney * 100));
+    const { balance } = await finance.call('Fund/Get', { id: fund.id });
+    expect([available, Math.round(balance * 100)]).toEqual([[model.available(0), model.available(1)], model.balance()]);
+    expect(Math.min(...available, model.free(), model.stock())).toBeGreaterThanOrEqual(0);
+  }
+
+  async function compareReports() {
+    const filter = { projectId, isApproved: true, isPaid: true };
+    const [header, ...rows] = rowsOf(await finance.download(`${EXPENSE}/Export`, filter));
+    const [report] = (await finance.call(`${EXPENSE}/GetProjectReportList`, { projectId })).items;
+    const totals = [
+      (await finance.call(`${EXPENSE}/GetSummary`, filter)).totalMoney,
+      rows.reduce((sum, row) => sum + row[header!.indexOf('金额')], 0),
+      report.paidMoney,
+    ];
+    expect(totals.map((yuan) => Math.round(yuan * 100))).toEqual(totals.map(() => model.paid()));
+    const [batch] = (await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true })).items;
+    expect([batch.balance, await books.problems()]).toEqual([model.stock(), []]);
+  }
+
+  await play({ kind: 'give', pick: 0, line: 0, fen: 90_000 });
+  return { play, compareReports };
+}
+
+test('no budget, fund or stock goes negative, and list, report and export agree', { timeout: 1_800_000 }, async () => {
+  const [seed, numRuns] = [Number(process.env.PROPERTY_SEED ?? 2026), Number(process.env.PROPERTY_RUNS ?? 4)];
+  const property = fc.asyncProperty(fc.array(move, { minLength: 40, maxLength: 40 }), async (moves) => {
+    const round = await newRound();
+    for (const step of moves) await round.play(step);
+    await round.compareReports();
+  });
+  await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
+});
