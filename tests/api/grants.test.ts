@@ -74,6 +74,13 @@ describe('an application', () => {
     ).rejects.toThrow(/^400 .*不属于所选的项目/);
   });
 
+  test('warns its reviewers, and not the partner, of a fund that is short', async () => {
+    const projectId = await books.project([1000], 'External');
+    await finance.call('Project/SetFund', { projectId, fundId: (await finance.call('Fund/Create', { name: '空的' })).id });
+    const applied = await submit(partner, ...(await application(projectId, [1])));
+    expect([(await applied.status(officer)).warnings, (await applied.status()).warnings]).toEqual([['“空的”现在不够支付这笔用款'], []]);
+  });
+
   test('sets the floor of its budget line, for a move and for a change', async () => {
     const { id } = await granted([600]);
     const items = (await budgetOf(id)).map((line, index) => ({ id: line.id, money: [599, 1401][index] }));

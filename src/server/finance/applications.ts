@@ -25,6 +25,7 @@ import { LIVE, namedLines, refuseOverBudget, usageOfLines } from './budget';
 import { dropDrafts } from './drafts';
 import { payeeOf, totalErrors } from './expense-values';
 import { draftExpense, expenseType } from './expenses';
+import { freeIn, loadFunds } from './funds';
 import { capitalApplies, expenses, settlements } from './tables';
 
 type Application = Values<typeof capitalApply>;
@@ -84,6 +85,14 @@ async function reasonsToWait(context: Context, row: ApplicationRow): Promise<str
   ];
 }
 
+/** A fund is held by expenses alone, so its reviewers are told before the application becomes one. */
+async function warnOfShortFund(context: Context, { projectId, totalMoney }: ApplicationRow): Promise<string[]> {
+  if (!context.caller.isStaff) return [];
+  const [{ fundId }, { unrestricted, withId }] = [await projectOf(context, projectId), await loadFunds(context)];
+  const fund = fundId ? withId(fundId) : unrestricted;
+  return (totalMoney ?? 0) > (await freeIn(context, fund)) ? [`“${fund.name}”现在不够支付这笔用款`] : [];
+}
+
 async function refuseOverLimit(context: Context, id: string, { projectId, items }: Application): Promise<void> {
   const project = await projectOf(context, projectId, true);
   refuseUnlessLive(project);
@@ -119,7 +128,7 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
   async warn(context, row) {
     if (row.auditPhase === 'Approved' || row.auditPhase === 'Voided') return [];
     const noAccount = row.payeeName && !row.payeeBankAccount ? ['用款机构还没有登记银行账户，登记之后才能拨款'] : [];
-    return [...(await reasonsToWait(context, row)), ...noAccount];
+    return [...(await reasonsToWait(context, row)), ...noAccount, ...(await warnOfShortFund(context, row))];
   },
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款申请须逐条提交');
