@@ -76,9 +76,15 @@ describe('an application', () => {
 
   test('warns its reviewers, and not the partner, of a fund that is short', async () => {
     const projectId = await books.project([1000], 'External');
-    await finance.call('Project/SetFund', { projectId, fundId: (await finance.call('Fund/Create', { name: '空的' })).id });
+    await finance.call('Project/SetFund', {
+      projectId,
+      fundId: (await finance.call('Fund/Create', { name: '空的' })).id,
+    });
     const applied = await submit(partner, ...(await application(projectId, [1])));
-    expect([(await applied.status(officer)).warnings, (await applied.status()).warnings]).toEqual([['“空的”现在不够支付这笔用款'], []]);
+    expect([(await applied.status(officer)).warnings, (await applied.status()).warnings]).toEqual([
+      ['“空的”现在不够支付这笔用款'],
+      [],
+    ]);
   });
 
   test('sets the floor of its budget line, for a move and for a change', async () => {
@@ -188,8 +194,21 @@ describe('a change to an expense', () => {
     const { id, applied, paid } = await granted([500]);
     await approve(partner, ...(await settlement(id, applied, [500], 'Even')));
     await expect(applyFor(paid.id, { items: await books.linesOf(id, [400]) })).rejects.toThrow(/^409 .*已计入结算/);
-    await pass(await applyFor(paid.id, { invoiceNo: '002' }));
-    expect(await finance.call(`${EXPENSE}/Get`, { id: paid.id })).toMatchObject({ invoiceNo: '002', totalMoney: 500 });
+    const account = {
+      organizationUnitId: books.unitId,
+      payeeName: '甲社工',
+      payeeBankName: '另一家银行',
+      payeeBankAccount: '6222888800003333',
+    };
+    await approve(partner, 'PartnerBankChange', { ...account, reason: '换银行' });
+    const change = await applyFor(paid.id, { invoiceNo: '002' });
+    expect(change.diff).toMatchObject([{ field: 'invoiceNo' }]);
+    await pass(change);
+    expect(await finance.call(`${EXPENSE}/Get`, { id: paid.id })).toMatchObject({
+      invoiceNo: '002',
+      totalMoney: 500,
+      payeeBankAccount: paid.payeeBankAccount,
+    });
   });
 
   test('in a closed month is booked today', async () => {

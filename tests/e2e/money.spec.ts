@@ -7,7 +7,20 @@ const ACROSS = { 'Abp-PlatformMode': 'true' };
 test("the demo's year is on the overview, and a figure opens its entries", async ({ open, api }) => {
   const [{ date }] = (await (await api('finance')).call('Ledger/GetAll', { kind: 'Opening' })).items;
   const page = await open('finance', `/finance/financeManage?year=${date.slice(0, 4)}`);
-  for (const yuan of ['2,580', '2,610', '1,033', '1,255', '2,545', '1,222', '11,323', '32', '2,047', '9,308', '11,355', '635'])
+  for (const yuan of [
+    '2,580',
+    '2,610',
+    '1,033',
+    '1,255',
+    '2,545',
+    '1,222',
+    '11,323',
+    '32',
+    '2,047',
+    '9,308',
+    '11,355',
+    '635',
+  ])
     await expect(page.getByRole('main')).toContainText(`¥${yuan},000.00`);
   await expect(page.getByRole('group', { name: '慈善活动支出' })).toContainText('10.33%已达标');
   await expect(page.getByRole('group', { name: '管理费用' })).toContainText('16.73%已超标');

@@ -15,7 +15,8 @@ export interface Outlay extends Amount {
   application?: Application;
 }
 
-const sum = <Item extends Amount>(items: Item[], of = (item: Item) => item.fen) => items.reduce((total, item) => total + of(item), 0);
+const sum = <Item extends Amount>(items: Item[], of = (item: Item) => item.fen) =>
+  items.reduce((total, item) => total + of(item), 0);
 
 export class MoneyModel {
   gifts: Amount[] = [];
@@ -27,8 +28,10 @@ export class MoneyModel {
   stock = () => 10 - sum(this.issues) / 800;
   paid = () => sum(this.outlays, ({ fen, isPaid }) => (isPaid ? fen : 0));
   free = () => sum(this.gifts) - sum(this.outlays, this.net);
-  balance = () => sum(this.gifts) + this.stock() * 800 - sum(this.outlays, (outlay) => (outlay.isPaid ? this.net(outlay) : 0));
-  leftOn = (application: Application) => application.fen - sum(this.outlays.filter((outlay) => outlay.application === application));
+  balance = () =>
+    sum(this.gifts) + this.stock() * 800 - sum(this.outlays, (outlay) => (outlay.isPaid ? this.net(outlay) : 0));
+  leftOn = (application: Application) =>
+    application.fen - sum(this.outlays.filter((outlay) => outlay.application === application));
 
   available(line: number) {
     const on = <Item extends { line: number }>(items: Item[]) => items.filter((item) => item.line === line);
@@ -39,9 +42,11 @@ export class MoneyModel {
   fits = ({ application, line, fen }: Outlay, more = fen) =>
     more <= Math.min(this.free(), application ? this.leftOn(application) : this.available(line));
 
-  mayChange = (outlay: Outlay, fen: number) => fen !== outlay.fen && fen >= sum(outlay.refunds) && this.fits(outlay, fen - outlay.fen);
+  mayChange = (outlay: Outlay, fen: number) =>
+    fen !== outlay.fen && fen >= sum(outlay.refunds) && this.fits(outlay, fen - outlay.fen);
 
   drop(item: Amount) {
-    for (const name of ['gifts', 'issues', 'outlays'] as const) this[name] = this[name].filter((other) => other !== item) as never;
+    for (const name of ['gifts', 'issues', 'outlays'] as const)
+      this[name] = this[name].filter((other) => other !== item) as never;
   }
 }

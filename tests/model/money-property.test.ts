@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { booksCast } from '../support/books';
 import { Refused } from '../support/client';
@@ -16,7 +16,20 @@ const books = await booksCast();
 const { finance, secretary, staff, approve } = books;
 afterAll(() => void (clock.time = null));
 
-const KINDS = ['give', 'ungive', 'spend', 'apply', 'instalment', 'pay', 'change', 'refund', 'unrefund', 'void', 'issue', 'unissue'] as const;
+const KINDS = [
+  'give',
+  'ungive',
+  'spend',
+  'apply',
+  'instalment',
+  'pay',
+  'change',
+  'refund',
+  'unrefund',
+  'void',
+  'issue',
+  'unissue',
+] as const;
 const move = fc.record({
   kind: fc.constantFrom(...KINDS, 'spend', 'pay', 'pay', 'refund', 'change', 'unrefund'),
   pick: fc.nat(20),
@@ -27,7 +40,23 @@ type Move = typeof move extends fc.Arbitrary<infer Value> ? Value : never;
 
 /** Played first, so that each kind of move is made whatever the seed. */
 const EVERY_KIND = (
-  ['give', 'ungive', 'spend', 'pay', 'pay', 'refund', 'void', 'unrefund', 'change', 'void', 'apply', 'instalment', 'issue', 'issue', 'unissue'] as const
+  [
+    'give',
+    'ungive',
+    'spend',
+    'pay',
+    'pay',
+    'refund',
+    'void',
+    'unrefund',
+    'change',
+    'void',
+    'apply',
+    'instalment',
+    'issue',
+    'issue',
+    'unissue',
+  ] as const
 ).map((kind, index): Move => ({ kind, pick: 5, line: 0, fen: 5000 - index }));
 
 let serial = 0;
@@ -47,21 +76,32 @@ async function newRound() {
   /** The model's verdict, and the call that the server must judge the same way. Undefined where there is nothing to act on. */
   function plan({ kind, pick, line, fen }: Move): [boolean, () => Promise<unknown>] | undefined {
     const one = <Item>(items: Item[]) => items[pick % items.length];
-    const items = (on: number) => [{ budgetItemId: lineIds[on], money: fen / 100 }];
+    const items = (index: number) => [{ budgetItemId: lineIds[index], money: fen / 100 }];
     const [outlay, gift, application] = [one(model.outlays), one(model.gifts), one(model.applications)];
     const paid = one(model.outlays.filter(({ isPaid }) => isPaid));
     const spend = (draft: Outlay, more = {}): [boolean, () => Promise<unknown>] => [
       model.fits(draft),
       async () => {
-        const { id } = await approve(finance, EXPENSE, await books.spending(projectId, [], { items: items(draft.line), ...more }));
+        const { id } = await approve(
+          finance,
+          EXPENSE,
+          await books.spending(projectId, [], { items: items(draft.line), ...more }),
+        );
         model.outlays.push({ ...draft, id });
       },
     ];
     const fresh = { id: '', line, fen, isPaid: false, refunds: [] };
     if (kind === 'give')
-      return [true, async () => model.gifts.push({ fen, id: (await books.give({ ...restricted, totalIncomeMoney: fen / 100 })).id })];
+      return [
+        true,
+        async () =>
+          model.gifts.push({ fen, id: (await books.give({ ...restricted, totalIncomeMoney: fen / 100 })).id }),
+      ];
     if (kind === 'ungive' && gift)
-      return [model.free() >= gift.fen, () => voiding('CapitalIncomeRecordFromDonation', gift.id).then(() => model.drop(gift))];
+      return [
+        model.free() >= gift.fen,
+        () => voiding('CapitalIncomeRecordFromDonation', gift.id).then(() => model.drop(gift)),
+      ];
     if (kind === 'spend') return spend(fresh);
     if (kind === 'apply')
       return [
@@ -80,7 +120,11 @@ async function newRound() {
       return [
         model.mayChange(outlay, fen),
         async () => {
-          const { id } = await finance.call(`${EXPENSE}/ChangeApply`, { recordId: outlay.id, reason: '更正', items: items(outlay.line) });
+          const { id } = await finance.call(`${EXPENSE}/ChangeApply`, {
+            recordId: outlay.id,
+            reason: '更正',
+            items: items(outlay.line),
+          });
           await passAll({ reviewers: [secretary] }, 'ExpenseChange', id);
           outlay.fen = fen;
         },
@@ -88,25 +132,40 @@ async function newRound() {
     if (kind === 'refund' && paid)
       return [
         fen <= model.net(paid),
-        async () => paid.refunds.push({ fen, id: (await approve(finance, REFUND, { expenseRecordId: paid.id, items: items(paid.line) })).id }),
+        async () =>
+          paid.refunds.push({
+            fen,
+            id: (await approve(finance, REFUND, { expenseRecordId: paid.id, items: items(paid.line) })).id,
+          }),
       ];
     const refunded = one(model.outlays.filter(({ refunds }) => refunds.length > 0));
     if (kind === 'unrefund' && refunded) {
       const last = refunded.refunds.at(-1)!;
-      return [last.fen <= Math.min(model.free(), model.available(refunded.line)), () => voiding(REFUND, last.id).then(() => refunded.refunds.pop())];
+      return [
+        last.fen <= Math.min(model.free(), model.available(refunded.line)),
+        () => voiding(REFUND, last.id).then(() => refunded.refunds.pop()),
+      ];
     }
-    if (kind === 'void' && outlay) return [outlay.refunds.length === 0, () => voiding(EXPENSE, outlay.id).then(() => model.drop(outlay))];
+    if (kind === 'void' && outlay)
+      return [outlay.refunds.length === 0, () => voiding(EXPENSE, outlay.id).then(() => model.drop(outlay))];
     const quantity = (pick % 7) + 1;
     if (kind === 'issue')
       return [
         quantity <= model.stock(),
         async () => {
-          const input = { purpose: 'Distribute', projectId, recipient: '学校', items: [{ inventoryInItemId: batchId, quantity }] };
+          const input = {
+            purpose: 'Distribute',
+            projectId,
+            recipient: '学校',
+            items: [{ inventoryInItemId: batchId, quantity }],
+          };
           model.issues.push({ fen: quantity * 800, id: (await approve(staff, 'InventoryOutForm', input)).id });
         },
       ];
     const issue = one(model.issues);
-    return kind === 'unissue' && issue ? [true, () => voiding('InventoryOutForm', issue.id).then(() => model.drop(issue))] : undefined;
+    return kind === 'unissue' && issue
+      ? [true, () => voiding('InventoryOutForm', issue.id).then(() => model.drop(issue))]
+      : undefined;
   }
 
   async function play(step: Move) {
@@ -133,8 +192,9 @@ async function newRound() {
       report.paidMoney,
     ];
     expect(totals.map((yuan) => Math.round(yuan * 100))).toEqual(totals.map(() => model.paid()));
-    const [batch] = (await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true })).items;
-    expect([batch.balance, await books.problems()]).toEqual([model.stock(), []]);
+    const [batch] = (await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true }))
+      .items;
+    expect(batch.balance).toBe(model.stock());
   }
 
   await play({ kind: 'give', pick: 0, line: 0, fen: 90_000 });
@@ -147,6 +207,7 @@ test('no budget, fund or stock goes negative, and list, report and export agree'
     const round = await newRound();
     for (const step of moves) await round.play(step);
     await round.compareReports();
+    expect(await books.problems()).toEqual([]);
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
 });

@@ -59,7 +59,7 @@ async function project(context: Context, original: ExpenseRow, change: Change): 
   const asked = Object.fromEntries(NAMES.map((name) => [name, change[name]]));
   const moved = change.projectId !== original.projectId && { contractNo: null };
   const given = { ...original, ...asked, ...moved, totalMoney: sumOf(change.items) };
-  const after = { ...given, ...(await deriveExpense(context, given)) };
+  const after = { ...given, ...(await deriveExpense(context, given, original)) };
   const diff = only(await describeChanges(context, expense, [[changeablePart(original), changeablePart(after)]]));
   const computed = Object.fromEntries(NAMES.map((name) => [name, after[name]]));
   return [

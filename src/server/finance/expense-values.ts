@@ -63,12 +63,15 @@ export async function linesOnBudget(
   }));
 }
 
-export async function deriveExpense(context: Context, given: Expense): Promise<Expense> {
+export async function deriveExpense(context: Context, given: Expense, before?: Expense): Promise<Expense> {
   const values = { ...given };
   const application = await applicationWithId(context, values.partnerCapitalApplyId);
   if (application) {
     if (!application.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${application.code} 还没有通过`);
-    const payee = await payeeOf(context, application.organizationUnitId);
+    // A partner's later change of account does not alter where an instalment went.
+    const payee = before?.payDate
+      ? { payeeName: before.payeeName, payeeBankName: before.payeeBankName, payeeBankAccount: before.payeeBankAccount }
+      : await payeeOf(context, application.organizationUnitId);
     Object.assign(values, payee, { projectId: application.projectId, payeeKind: 'Apply' });
   }
   if (values.projectId) values.contractNo ??= (await projectOf(context, values.projectId)).contractNo;

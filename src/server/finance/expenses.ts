@@ -73,7 +73,8 @@ async function checkAll(context: Context, rows: ExpenseRow[]): Promise<Map<strin
 
 export const expenseType = recordType(expense, expenses, {
   complete: (_caller, { values }) => completeExpense(values),
-  derive: async (context, change) => (isRevised(expense, change) ? deriveExpense(context, change.values) : {}),
+  derive: async (context, change) =>
+    isRevised(expense, change) ? deriveExpense(context, change.values, change.before) : {},
   validate: expenseErrors,
   async check(context, { before, values, changed }) {
     if (before?.payDate && changed.has('bankAccount')) throw conflict('已经付款，要改付款账户请申请变更');

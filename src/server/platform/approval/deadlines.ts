@@ -14,10 +14,7 @@ const isDue = (now: Date): SQL | undefined =>
   and(eq(tasks.state, 'Open'), eq(tasks.eligible, true), lte(tasks.remindAt, now));
 
 /** The run may have moved on since it was found, so it is read again under the record's lock, and only tasks still due count. */
-async function remind(
-  context: TenantContext,
-  { hostType, hostId }: Pick<Run, 'hostType' | 'hostId'>,
-): Promise<void> {
+async function remind(context: TenantContext, { hostType, hostId }: Pick<Run, 'hostType' | 'hostId'>): Promise<void> {
   const { tx, now, runtime } = context;
   const type = typeNamed(runtime, hostType);
   const [row] = await loadRows(context, type, [idFromText(type.record, hostId)], true);
