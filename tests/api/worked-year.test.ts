@@ -50,7 +50,10 @@ test('a year played through the API gives every figure to the fen', { timeout: 2
   on('2026-06-15');
   const [line] = await books.linesOf(i1, [3500]);
   const stipends = Array.from({ length: 100 }, (_, no) => ({ ...line, summary: `学生${no + 1}` }));
-  await pay(await approve(finance, EXPENSE, await books.spending(i1, [], { items: stipends })), '2026-06-15');
+  await pay(
+    await approve(finance, EXPENSE, await books.spending(i1, [], { items: stipends, remark: '含寒假' })),
+    '2026-06-15',
+  );
   await approve(staff, 'InventoryOutForm', {
     purpose: 'Distribute',
     projectId: i1,
@@ -164,6 +167,25 @@ test('a year played through the API gives every figure to the fen', { timeout: 2
     totalCount: 101,
     totalMoney: -398_000,
   });
+  const countIn = async (action: string, query: object) =>
+    (await finance.call(`${EXPENSE}/${action}`, query)).totalCount;
+  const details = [
+    { itemName: '人员' },
+    { summary: '书包' },
+    { minAmount: 48_000, maxAmount: 100_000 },
+    { projectType: 'External' },
+    { remark: '寒假' },
+  ];
+  expect(await Promise.all(details.map((query) => countIn('GetProjectRepprtDetailList', query)))).toEqual([
+    3, 1, 3, 6, 100,
+  ]);
+  const kinds = [
+    { projectType: 'Internal' },
+    { projectSeriesId: books.projectSeriesId },
+    { projectSeriesId: e1 },
+    { projectName: 'zxj' },
+  ];
+  expect(await Promise.all(kinds.map((query) => countIn('GetProjectReportList', query)))).toEqual([1, 2, 0, 1]);
   const external = await finance.call(`${EXPENSE}/GetExpenseRecordDetailByYear`, { year: 2026, isInternal: false });
   expect([external.totalMoney, external.months[3].byCategory]).toEqual([
     650_000,

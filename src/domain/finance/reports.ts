@@ -1,11 +1,16 @@
 import { z } from 'zod';
 import { budgetCategories, projectTypes } from '../projects/enums';
+import { projectSeries } from '../projects/series';
+import { typed } from '../records/calls';
+import type { Declaration } from '../records/declaration';
+import { f, type ValueOf } from '../records/fields';
+import { fieldsShape } from '../records/schemas';
 import { appCall, download } from '../wire/call';
-import { enumOf, pageOf, paging, uuid } from '../wire/params';
+import { enumOf, pageOf, paging, uuid, type Paging } from '../wire/params';
 import { expenseTypes, fundKinds } from './enums';
 import { expense } from './expense';
 import { fund } from './fund';
-import { entryPage } from './ledger';
+import { entryPage, ledger } from './ledger';
 
 const year = z.int().min(1900, '年度应在 1900 到 2199 之间').max(2199, '年度应在 1900 到 2199 之间').optional();
 const money = z.number();
@@ -85,30 +90,42 @@ const statement = z.object({
 export type FundStatement = z.output<typeof statement>;
 
 const call = appCall(expense.service);
-const ofProjects = z.object({
-  year,
-  isInternal: z.boolean().optional(),
-  projectName: z.string().max(200).optional(),
-  projectId: uuid.optional(),
-});
-export type ProjectReportQuery = z.output<typeof ofProjects>;
+const projectFilters = {
+  projectName: f.text('项目名称'),
+  projectSeriesId: f.ref('系列', projectSeries.name),
+  projectType: f.choice('类别', projectTypes),
+};
+const detailFilters = {
+  summary: f.text('摘要'),
+  itemName: f.text('预算项'),
+  remark: f.text('备注'),
+  minAmount: f.money('金额不低于'),
+  maxAmount: f.money('金额不高于'),
+};
+export const projectReport: Declaration = { ...ledger, customFilters: { ...projectFilters, ...detailFilters } };
+
+type Given<Filters> = { [Name in keyof Filters]?: ValueOf<Filters[Name]> | null };
+const scope = z.object({ year, isInternal: z.boolean().optional(), projectId: uuid.optional() });
+export type ProjectReportQuery = z.output<typeof scope> & Given<typeof projectFilters>;
+export type DetailQuery = ProjectReportQuery & Given<typeof detailFilters>;
+const ofProjects = scope.extend(fieldsShape(projectFilters));
 
 export const reportCalls = {
   getOverview: appCall('Ledger')('GET', 'GetOverview', z.object({ year }), overview),
   getProjects: call(
     'GET',
     'GetProjectReportList',
-    ofProjects.extend({ skipCount, maxResultCount }),
+    typed<ProjectReportQuery & Paging>(ofProjects.extend({ skipCount, maxResultCount })),
     pageOf(projectRow),
   ),
-  exportProjects: call('POST', 'ExportProjectReport', ofProjects, download),
+  exportProjects: call('POST', 'ExportProjectReport', typed<ProjectReportQuery>(ofProjects), download),
   getProjectDetails: call(
     'GET',
     'GetProjectRepprtDetailList',
-    z.object({ projectId: uuid, year, skipCount, maxResultCount }),
+    typed<DetailQuery & Paging>(ofProjects.extend({ ...fieldsShape(detailFilters), skipCount, maxResultCount })),
     entryPage,
   ),
-  getByYear: call('GET', 'GetExpenseRecordDetailByYear', ofProjects.pick({ year: true, isInternal: true }), byYear),
+  getByYear: call('GET', 'GetExpenseRecordDetailByYear', scope.pick({ year: true, isInternal: true }), byYear),
   /** It names no donor and no payee, so that it can be handed to any of the fund's donors. */
   getStatement: appCall(fund.service)('GET', 'GetStatement', z.object({ id: uuid, year }), statement),
 };

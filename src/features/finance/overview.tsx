@@ -5,7 +5,7 @@ import { query } from '@/api/queries';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
-import { reportCalls, type Overview } from '@/domain/finance/reports';
+import { projectReport, reportCalls, type Overview } from '@/domain/finance/reports';
 import { budgetCategories } from '@/domain/projects/enums';
 import { lastDayOf, monthLabel } from '@/domain/values/dates';
 import { BarChart } from '@/ui/charts';
@@ -13,7 +13,7 @@ import { pathTo } from '@/ui/feature';
 import { Figure } from '@/ui/figure';
 import { useYear, YearSelect } from '@/ui/inputs/year-select';
 import { PlainTable } from '@/ui/list/plain-table';
-import { useUrlState } from '@/ui/list/use-list';
+import { useFilters } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
@@ -179,7 +179,7 @@ function ByMonth({ year }: { year: number }): ReactNode {
 }
 
 export function OverviewPage(): ReactNode {
-  const state = useUrlState(10);
+  const state = useFilters(projectReport);
   const year = useYear(state);
   const alsoOn = [...ON_POSTING.alsoOn, expense.service, ratioRule.service, pastYear.service];
   const figures = useQuery({

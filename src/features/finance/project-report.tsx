@@ -4,13 +4,14 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
 import { download } from '@/api/client';
 import { query } from '@/api/queries';
-import { reportCalls, type ProjectReportRow } from '@/domain/finance/reports';
+import { projectReport, reportCalls, type ProjectReportRow } from '@/domain/finance/reports';
 import { project, workspacePath } from '@/domain/projects/project';
 import { pathTo } from '@/ui/feature';
 import { useYear, YearSelect } from '@/ui/inputs/year-select';
+import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import { useUrlState, type UrlState } from '@/ui/list/use-list';
+import { useFilters, type Filtering, type UrlState } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
 import { readId } from '@/ui/record/use-record';
@@ -33,9 +34,9 @@ const pageOf = ({ page, pageSize }: UrlState): { skipCount: number; maxResultCou
   maxResultCount: pageSize,
 });
 
-export function ProjectTotals({ state, year }: { state: UrlState; year: number }): ReactNode {
+export function ProjectTotals({ state, year }: { state: Filtering; year: number }): ReactNode {
   const rows = useQuery({
-    ...query(reportCalls.getProjects, { year, ...pageOf(state) }, ON_POSTING),
+    ...query(reportCalls.getProjects, { ...state.filters, year, ...pageOf(state) }, ON_POSTING),
     placeholderData: keepPreviousData,
   });
   const columns: PlainColumn<ProjectReportRow>[] = [
@@ -60,14 +61,17 @@ export function ProjectTotals({ state, year }: { state: UrlState; year: number }
         <Heading as="h2" size="md">
           项目收支
         </Heading>
-        <ExportButton save={() => download(reportCalls.exportProjects, { year })} />
+        <ExportButton save={() => download(reportCalls.exportProjects, { ...state.filters, year })} />
       </Flex>
+      <Box px={{ base: 4, md: 5 }} pb={3}>
+        <FilterBar list={state} names={['projectName', 'projectSeriesId', 'projectType']} />
+      </Box>
       <Loaded query={rows}>
         {({ items, totalCount }) => (
           <>
             <Box px={{ base: 4, md: 5 }}>
               {totalCount === 0 ? (
-                <Empty title="这一年没有项目" />
+                <Empty title="没有符合条件的项目" />
               ) : (
                 <PlainTable label="项目收支" columns={columns} items={items} />
               )}
@@ -81,11 +85,15 @@ export function ProjectTotals({ state, year }: { state: UrlState; year: number }
 }
 
 export function ProjectDetails(): ReactNode {
-  const state = useUrlState();
+  const state = useFilters(projectReport);
   const scope = { projectId: String(readId(project, useParams().id)), year: useYear(state) };
   const row = useQuery(query(reportCalls.getProjects, scope, ON_POSTING)).data?.items[0];
   const entries = useQuery({
-    ...query(reportCalls.getProjectDetails, { ...scope, ...pageOf(state) }, { ...ON_POSTING, quiet: true }),
+    ...query(
+      reportCalls.getProjectDetails,
+      { ...state.filters, ...scope, ...pageOf(state) },
+      { ...ON_POSTING, quiet: true },
+    ),
     placeholderData: keepPreviousData,
   });
   return (
@@ -115,6 +123,9 @@ export function ProjectDetails(): ReactNode {
           </Grid>
         </Panel>
       )}
+      <Panel py={{ base: 3, md: 4 }} px={4}>
+        <FilterBar list={state} names={['summary', 'itemName', 'remark', 'minAmount', 'maxAmount']} />
+      </Panel>
       <EntryTable page={entries} state={state} />
     </Page>
   );

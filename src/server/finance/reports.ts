@@ -4,6 +4,7 @@ import { fund } from '@/domain/finance/fund';
 import { BOOKS } from '@/domain/finance/ledger';
 import {
   reportCalls,
+  type DetailQuery,
   type ExpensesByYear,
   type FundStatement,
   type ProjectReportQuery,
@@ -13,7 +14,9 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { monthsOf } from '@/domain/values/dates';
 import { sumOf, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
+import { inventoryOuts } from '@/server/office/tables';
 import type { Context } from '@/server/platform/context';
+import { contains } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
@@ -24,18 +27,56 @@ import { GROUPS, listEntries } from './entry-list';
 import { fundType } from './funds';
 import { total } from './ledger';
 import { beforeYear, inYear, thisYear } from './overview';
-import { entries, funds } from './tables';
+import { entries, expenses, funds, refunds } from './tables';
 
 const ISSUED = eq(entries.kind, 'Issue');
 const during = (year?: number): SQL => (year ? inYear(year) : sql`true`);
 const ofKind = (isInternal?: boolean): SQL | undefined =>
   isInternal === undefined ? undefined : eq(projects.projectType, isInternal ? 'Internal' : 'External');
 
+function projectsMatching({
+  isInternal,
+  projectType,
+  projectName,
+  projectSeriesId,
+  projectId,
+}: ProjectReportQuery): SQL | undefined {
+  return and(
+    ofKind(isInternal),
+    projectType ? eq(projects.projectType, projectType) : undefined,
+    projectName ? projectNamed(projects.id)(projectName) : undefined,
+    projectSeriesId ? eq(projects.projectSeriesId, projectSeriesId) : undefined,
+    projectId ? eq(projects.id, projectId) : undefined,
+  );
+}
+
+/** The entries that the project rows sum. An amount is compared without its sign. */
+function detailsMatching({ tx }: Context, query: DetailQuery): SQL | undefined {
+  const { year, summary, itemName, remark, minAmount, maxAmount } = query;
+  const remarked = (text: string): SQL[] =>
+    [expenses, refunds, inventoryOuts].map((table) =>
+      inArray(entries.sourceId, tx.select({ id: table.id }).from(table).where(contains(table.remark, text))),
+    );
+  return and(
+    inArray(entries.projectId, tx.select({ id: projects.id }).from(projects).where(projectsMatching(query))),
+    during(year),
+    or(GROUPS.Paid, GROUPS.Refunds, ISSUED),
+    summary ? contains(entries.summary, summary) : undefined,
+    itemName
+      ? inArray(
+          entries.budgetItemId,
+          tx.select({ id: budgetItems.id }).from(budgetItems).where(contains(budgetItems.itemName, itemName)),
+        )
+      : undefined,
+    remark ? or(...remarked(remark)) : undefined,
+    typeof minAmount === 'number' ? sql`abs(${entries.money}) >= ${minAmount}` : undefined,
+    typeof maxAmount === 'number' ? sql`abs(${entries.money}) <= ${maxAmount}` : undefined,
+  );
+}
+
 /** A year's projects are those that ran in it, and any other whose money moved in it. */
-async function projectRows(
-  { tx }: Context,
-  { year, isInternal, projectName, projectId }: ProjectReportQuery,
-): Promise<ProjectReportRow[]> {
+async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<ProjectReportRow[]> {
+  const { year, projectId } = query;
   const earmarked = await tx
     .select({ fundId: entries.fundId, money: total() })
     .from(entries)
@@ -59,13 +100,7 @@ async function projectRows(
     .from(projects)
     .leftJoin(funds, eq(funds.id, projects.fundId))
     .leftJoin(entries, eq(entries.projectId, projects.id))
-    .where(
-      and(
-        ofKind(isInternal),
-        projectName ? projectNamed(projects.id)(projectName) : undefined,
-        projectId ? eq(projects.id, projectId) : undefined,
-      ),
-    )
+    .where(projectsMatching(query))
     .groupBy(projects.tenantId, projects.id, funds.name)
     .having(year && !projectId ? or(runsIn(year), sql`bool_or(${inYear(year)})`) : undefined)
     .orderBy(desc(projects.totalMoney), projects.id);
@@ -190,13 +225,9 @@ export const reportRoutes: Route[] = [
       [rows.map((row) => [row.projectName, row.fundName, ...names.map((name) => row[name])])],
     );
   }),
-  route(reportCalls.getProjectDetails, toRead, async (context, { projectId, year, ...paging }) => {
-    const { id } = await projectOf(context, projectId);
-    return listEntries(
-      context,
-      and(eq(entries.projectId, id), during(year), or(GROUPS.Paid, GROUPS.Refunds, ISSUED)),
-      paging,
-    );
+  route(reportCalls.getProjectDetails, toRead, async (context, query) => {
+    if (query.projectId) await projectOf(context, query.projectId);
+    return listEntries(context, detailsMatching(context, query), query);
   }),
   route(reportCalls.getByYear, toRead, (context, { year, isInternal }) =>
     expensesByYear(context, year ?? thisYear(context), isInternal),
