@@ -36,6 +36,11 @@ test('a merge moves the gifts, keeps their seals, and catches later gifts under 
   expect((await moved.status()).seal.problem).toBeNull();
 });
 
+test('a person and an organisation are not merged', async () => {
+  const [a, b] = await Promise.all(['Person', 'Organization'].map((type) => finance.call('Donor/Create', { name: '丙', type })));
+  await expect(finance.call('Donor/Merge', { id: a.id, sourceIds: [b.id] })).rejects.toThrow(/^409 个人和单位/);
+});
+
 test('two organisations with different credit codes are not merged', async () => {
   const [a, b] = await Promise.all(
     ['甲', '乙'].map((name) => finance.call('Donor/Create', { name, creditCode: creditCode() })),

@@ -3,6 +3,7 @@ import { ACCOUNT, booksCast } from '../support/books';
 import { EXPENSE, REFUND } from '../support/finance-samples';
 import { DONATION, gift } from '../support/foundation';
 import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
 import { clock, runtime } from '../support/server';
 
 on('2026-08-15');
@@ -144,6 +145,9 @@ describe('an expense', () => {
     for (const mileage of [10, 20]) await subsidy.send(finance, 'Process', { mileage });
     const drafts = () => finance.call(`${EXPENSE}/GetAll`, { payeeName: '测staff' });
     expect((await drafts()).items).toMatchObject([{ totalMoney: 24, payeeKind: 'Self', creatorUserId: null }]);
+    const [claim] = (await drafts()).items;
+    await expect(finance.call(`${EXPENSE}/Update`, { ...claim, items: [{ money: 240 }] })).rejects.toThrow(/^400 .*¥24.00/);
+    await expect(finance.call(`${EXPENSE}/Delete`, { id: claim.id })).rejects.toThrow(/^409 .*来自私车公用/);
     await subsidy.send(secretary, 'Void', voiding);
     expect((await drafts()).items).toEqual([]);
   });
@@ -214,7 +218,7 @@ describe('corrections', () => {
     const refunding = (money: number) => approve(finance, REFUND, { expenseRecordId: record.id, items: [{ money }] });
     await refunding(60);
     await expect(refunding(40.01)).rejects.toThrow(/^409 .*最多还能退 ¥40.00/);
-    expect(await books.overview(2027)).toMatchObject({ income: 0, spending: 0, priorRefunds: 60, bank: { in: 60 } });
+    expect(await books.overview(2027)).toMatchObject({ income: 0, spending: 0, priorYears: 60, bank: { in: 60 } });
     await expect(record.send(secretary, 'Void', voiding)).rejects.toThrow(/^409 .*有退款/);
   });
 
@@ -247,6 +251,36 @@ describe('corrections', () => {
     await expect(close(secretary, { month: null })).rejects.toThrow(/^400 .*原因/);
     await close(secretary, { month: null, reason: '补记' });
     await pay(unpaid, '2026-02-28');
+  });
+
+  test("a correction of a closed year moves the balances, and not this year's income or spending", async () => {
+    const other = await booksCast();
+    const [received, spent] = [await other.give(), await other.approve(other.finance, EXPENSE, cost(300))];
+    await other.pay(spent);
+    on('2027-01-10');
+    await other.finance.call('Ledger/CloseThrough', { month: '2026-12' });
+    const { id } = await other.finance.call(`${EXPENSE}/ChangeApply`, { recordId: spent.id, reason: '更正', items: [{ money: 200 }] });
+    await passAll({ reviewers: [other.secretary] }, 'ExpenseChange', id);
+    await received.send(other.secretary, 'Void', voiding);
+    expect(await other.overview(2026)).toMatchObject({ donations: 1000, spending: 300 });
+    expect(await other.overview(2027)).toMatchObject({ donations: 0, income: 0, spending: 0, priorYears: -900, bank: { closing: 9_999_800 } });
+    expect(await other.problems()).toEqual([]);
+  });
+
+  test('nothing is booked before an opening balance, which already holds it', async () => {
+    const early = gift({ bankAccount: ACCOUNT, incomeDate: '2025-12-31' });
+    await expect(submit(finance, DONATION, early)).rejects.toThrow(/^409 .*期初日期是 2026-01-01/);
+    await expect(pay(await approve(finance, EXPENSE, cost(1)), '2025-12-31')).rejects.toThrow(/^409 .*期初日期/);
+    const account = await finance.call('BankAccount/Get', { id: books.account.id });
+    await expect(finance.call('BankAccount/Update', { ...account, openingDate: '2026-08-01' })).rejects.toThrow(/^400 .*已经记过账/);
+  });
+
+  test('reviewers are warned of a future date, a serial in use, too large a return and an empty cash box', async () => {
+    const warningsOf = async (service: string, input: object) => (await (await draft(finance, service, input)).status()).warnings.join();
+    await draft(finance, 'CapitalIncomeRecordFromOther', { summary: '利息', bankSerialNo: 'SN1' });
+    const odd = gift({ donatorName: '生人', incomeDate: '2062-01-01', bankSerialNo: 'SN1', totalIncomeMoney: -5 });
+    expect(await warningsOf(DONATION, odd)).toMatch(/流水号与 QS.*还没有到.*一共只有 ¥0.00/);
+    expect(await warningsOf(EXPENSE, cost(5, { payType: 'Cash' }))).toContain('“库存现金”的账面余额只有');
   });
 
   test.each([

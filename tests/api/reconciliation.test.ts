@@ -164,6 +164,13 @@ test('unmatched receipts become drafts once, and count as matched when those are
   expect(await problems()).toEqual([]);
 });
 
+test('a gift that is still under review is not drafted again from a line of the next day', async () => {
+  const { ask, upload, submit, finance, account } = await reconciling();
+  await submit(finance, DONATION, { incomeDate: '2026-04-01', donatorName: '书店', totalIncomeMoney: 3000, bankAccount: account.accountNo });
+  await upload('交易时间,收入金额,对方户名\n2026-04-02,3000,书店');
+  expect(await ask('DraftDonations')).toEqual({ ids: [], skipped: [expect.stringContaining('已登记为 JZ')] });
+});
+
 test('a column mapping is remembered for its account, and a bad row stops the import', async () => {
   const { upload, finance } = await reconciling();
   await expect(upload('哪天,进账\n2026-04-01,5')).rejects.toThrow(/^400 .*没有认出哪一列是日期和金额/);

@@ -120,7 +120,9 @@ test('an invited organisation applies on a phone, is refused, applies again, and
   await button(phone, '展开或收起菜单').click();
   const menu = phone.getByRole('navigation', { name: '主菜单' });
   await expect(menu).toContainText('机构成员');
-  await expect(menu).not.toContainText(/伙伴邀请|财务管理|系统管理/);
+  await expect(menu).not.toContainText(/伙伴邀请|系统管理/);
+  await button(menu, '财务管理').click();
+  await expect(button(menu, '财务管理').locator('..').getByRole('link')).toHaveText(['用款申请', '用款结算', '支出']);
   await phone.context().close();
 });
 

@@ -92,6 +92,7 @@ export const expense = defineRecord({
     projectId: 'equals',
     fundId: 'equals',
     partnerCapitalApplyId: 'equals',
+    settlementId: 'equals',
   },
   customFilters: { projectName: f.text('项目名称'), isPaid: f.boolean('已付款') },
   approval: {

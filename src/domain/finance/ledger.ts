@@ -16,6 +16,7 @@ export const BOOKS = { permission: 'Pages.FinanceManage' } as const;
 export const entryGroups = {
   Income: '收入',
   Spending: '费用',
+  Prior: '以前年度的退款和更正',
   Paid: '项目已付',
   Refunds: '退款',
   In: '账户收入',

@@ -23,7 +23,8 @@ const overview = z.object({
   charitable: money,
   spending: money,
   byType: z.array(z.object({ expenseType: enumOf(expenseTypes), money })),
-  priorRefunds: money,
+  /** Refunds and corrections of earlier years, which are in neither income nor spending. */
+  priorYears: money,
   bank: z.object({ opening: money, in: money, out: money, closing: money }),
   stock: money,
   awaiting: money,

@@ -67,7 +67,8 @@ function MergeBar({ selection: { ids, names, onChange } }: { selection: Selectio
             <Select choices={names} value={keptId} onChange={setKeptId} />
           </Labelled>
           <Text color="fg.muted">
-            其余的捐赠都归到它名下，其余的名称记为它的“其他名称”。捐赠记录上的姓名和票据不变。合并不能撤销。
+            {ids.flatMap((id) => (id === keptId ? [] : `“${names[id]}”`)).join('、')}
+            的捐赠都会归到它名下，这些名称记为它的“其他名称”。捐赠记录上的姓名和票据不变。合并不能撤销。
           </Text>
         </Confirm>
       )}

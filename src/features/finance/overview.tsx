@@ -53,7 +53,7 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
   const toCosts = (expenseType: ExpenseType): string => ledgerLink({ ...during, group: 'Spending', expenseType });
   const costs = figures.byType.filter(({ money }) => money !== 0);
   const headline: [string, number, string][] = [
-    ['捐赠收入', figures.donations, ledgerLink({ ...during, kind: 'Donation' })],
+    ['捐赠收入', figures.donations, ledgerLink({ ...during, group: 'Income', kind: 'Donation' })],
     ['总收入', figures.income, ledgerLink({ ...during, group: 'Income' })],
     ['总支出', figures.spending, ledgerLink({ ...during, group: 'Spending' })],
     ['净资产', netAssets.total, ledgerLink(atEnd)],
@@ -126,11 +126,11 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
               to: toCosts(expenseType),
             }))}
           />
-          {figures.priorRefunds !== 0 && (
+          {figures.priorYears !== 0 && (
             <Line
-              label="另有以前年度的退款"
-              yuan={figures.priorRefunds}
-              to={ledgerLink({ ...during, kind: 'PriorRefund' })}
+              label="另有以前年度的退款和更正"
+              yuan={figures.priorYears}
+              to={ledgerLink({ ...during, group: 'Prior' })}
             />
           )}
         </Panel>

@@ -33,7 +33,7 @@ export const rules = {
     <ListPage
       record={ratioRule}
       paths={ratioRulePaths}
-      description="每条标准从起始年度起一直适用，直到下一条。有公开募捐资格，或法规修订时，请新建一条。"
+      description="每条标准从起始年度起一直适用，直到下一条。有公开募捐资格，或法规修订时，请管理员新建一条。"
       emptyTitle={`现在按非公募基金会和${DEFAULT_THRESHOLDS.name}计算`}
       columns={['name', 'year', 'canRaisePublicly', 'usesAverage']}
     />

@@ -2,7 +2,9 @@ import { Grid, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { expense } from '@/domain/finance/expense';
 import { getSettlementBasis, settlement } from '@/domain/finance/grants';
+import { refund } from '@/domain/finance/refund';
 import { toYuan } from '@/domain/values/money';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
@@ -12,9 +14,11 @@ import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { ApprovablePage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
 import { Money } from '@/ui/values';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useKind, useLinked } from './grant-parts';
+import { Related } from './related';
 import { settlementPaths } from './spending-paths';
 
 export const List = (): ReactNode => (
@@ -77,6 +81,11 @@ export const Form = (): ReactNode => (
   </FormPage>
 );
 
+function Outcome(): ReactNode {
+ const { id } = useShown(settlement).dto;
+ return (<><Related record={refund} filter={{ sourceFormId: id }} /><Related record={expense} filter={{ settlementId: id }} /></>);
+}
+
 export const RecordFacts = (): ReactNode => (
   <>
     <Facts
@@ -93,9 +102,8 @@ export const RecordFacts = (): ReactNode => (
     <Facts
       of={settlement}
       title="结余"
-      names={['paidMoney', 'carriedInMoney', 'spentMoney', 'balanceMoney', 'balanceHandling']}
-    />
-    <LineFacts of={settlement} name="details" />
+      names={['paidMoney', 'carriedInMoney', 'spentMoney', 'balanceMoney', 'balanceHandling']}><Outcome /></Facts>
+<LineFacts of={settlement} name="details" />
   </>
 );
 

@@ -1,4 +1,4 @@
-import { and, asc, eq, ne } from 'drizzle-orm';
+import { and, asc, eq, lt, ne } from 'drizzle-orm';
 import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
@@ -7,9 +7,9 @@ import { only } from '@/server/platform/database/rows';
 import { route, type Route } from '@/server/platform/http/route';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { createRecord } from '@/server/platform/records/write';
-import { conflict } from '@/server/platform/refusal';
+import { conflict, invalidField } from '@/server/platform/refusal';
 import { loadFunds, rebookOpening } from './funds';
-import { lockBooks, post, refuseIfClosed, reverse, sourceOf } from './ledger';
+import { lockBooks, post, refuseIfClosed, reverse, sourceOf, sumOfEntries } from './ledger';
 import { bankAccounts, entries, transfers } from './tables';
 
 export type AccountRow = Row<typeof bankAccount>;
@@ -46,6 +46,9 @@ export const accountType = recordType(bankAccount, bankAccounts, {
   async afterWrite(context, change) {
     const { id, values, changed } = change;
     if (!changed.has('openingBalance') && !changed.has('openingDate')) return;
+    const earlier = and(eq(entries.accountId, id), ne(entries.kind, 'Opening'), lt(entries.date, values.openingDate));
+    if (values.openingBalance && (await sumOfEntries(context, earlier)) !== 0)
+      throw invalidField('openingDate', '这一天之前已经记过账，期初日期不能晚于第一笔账');
     await rebookOpening(context, change, [
       {
         ...sourceOf(bankAccount, { id, code: null }),
@@ -92,15 +95,21 @@ export async function warnOfNewAccount(context: Context, accountNo: string | nul
     : [];
 }
 
+export const warnOfShortfall = ({ name, balance }: Pick<AccountRow, 'name' | 'balance'>, money: number | null): string[] =>
+  (money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : [];
+
+export const warnOfFuture = (now: Date, date: string | null): string[] =>
+  date && date > chinaDate(now) ? [`${date} 还没有到，通过后却会立即计入余额。请核对日期`] : [];
+
 export const transferType = recordType(transfer, transfers, {
   validate: ({ fromAccountId, toAccountId }) =>
     fromAccountId && fromAccountId === toAccountId
       ? [{ field: 'toAccountId', message: '转入和转出不能是同一个账户' }]
       : [],
-  async warn({ tx }, { fromAccountId, money, isApproved }) {
+  async warn({ tx, now }, { fromAccountId, money, date, isApproved }) {
     if (!fromAccountId || isApproved) return [];
     const { name, balance } = only(await tx.select().from(bankAccounts).where(eq(bankAccounts.id, fromAccountId)));
-    return (money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : [];
+    return [...warnOfShortfall({ name, balance }, money), ...warnOfFuture(now, date)];
   },
   admit: (context, rows) =>
     refuseIfClosed(

@@ -6,7 +6,7 @@ import { project as projectRecord } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto, Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
-import { formatYuan, sumOf } from '@/domain/values/money';
+import { formatFen, formatYuan, sumOf } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Change, type Context } from '@/server/platform/context';
@@ -20,7 +20,7 @@ import { dutiesOf } from '@/server/projects/duties';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
 import { duties, projects } from '@/server/projects/tables';
-import { advancesOf, type Advance, type ApplicationRow } from './advances';
+import { advancesOf, chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
 import { LIVE, namedLines, refuseOverBudget, usageOfLines } from './budget';
 import { dropDrafts } from './drafts';
 import { payeeOf, totalErrors } from './expense-values';
@@ -79,7 +79,10 @@ async function reasonsToWait(context: Context, row: ApplicationRow): Promise<str
     projectId ?? id,
     and(ne(duties.kind, 'MonthlySummary'), eq(duties.taskState, 'None'), lt(duties.dueDate, chinaDate(context.now))),
   );
+  const { advances, earlier } = await chainOf(context, row);
+  const owed = -earlier - heldIn(advances.filter((advance) => advance.settlement?.isApproved));
   return [
+    ...(owed > 0 ? [`上一期还有 ${formatFen(owed)} 没有补付`] : []),
     ...unsettled.flatMap(({ code, isSettled }) => (isSettled ? [] : [`用款申请 ${String(code)} 还没有结算`])),
     ...late.map(({ title }) => `${title}已逾期`),
   ];

@@ -1,5 +1,6 @@
 import { and, eq, ne, notInArray } from 'drizzle-orm';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
+import { capitalProperties } from '@/domain/finance/enums';
 import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
@@ -9,10 +10,9 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { lookUp, totalOf } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
-import { warnOfNewAccount } from './accounts';
 import { registerDonors } from './donors';
 import { draftDonatedGoods, dropDonatedGoods } from './goods';
-import { admitIncome, bookIncome, fundErrors, unbookIncome } from './income';
+import { admitIncome, bookIncome, fundErrors, unbookIncome, warnOfIncome } from './income';
 import { namedInIncome } from './named-in-import';
 import {
   checkReceipt,
@@ -22,6 +22,7 @@ import {
   refuseUsedReceipts,
   voidedReceiptsOf,
 } from './receipts';
+import { total } from './ledger';
 import { donations } from './tables';
 
 type Donation = Row<typeof donation>;
@@ -46,6 +47,17 @@ async function warnOfTwins(
   return twins.length > 0
     ? [`与 ${twins.map(({ code }) => code).join('、')} 的到账日期、捐赠人和金额都相同，请确认不是重复登记`]
     : [];
+}
+
+/** The gift that it corrects may be older than the books, so this only warns. */
+async function warnOfExcessReturn({ tx }: Context, { id, donatorName, totalIncomeMoney, capitalProperty }: Donation): Promise<string[]> {
+  if (!donatorName || !totalIncomeMoney || totalIncomeMoney > 0) return [];
+  const [given] = await tx
+    .select({ money: total(donations.totalIncomeMoney) })
+    .from(donations)
+    .where(and(eq(donations.donatorName, donatorName), eq(donations.capitalProperty, capitalProperty), eq(donations.isApproved, true), ne(donations.id, id)));
+  const money = given?.money ?? 0;
+  return money + totalIncomeMoney < 0 ? [`这位捐赠人的${capitalProperties[capitalProperty]}捐赠一共只有 ${formatFen(money)}，冲正的却更多`] : [];
 }
 
 function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
@@ -74,7 +86,8 @@ export const donationType = recordType(donation, donations, {
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
-    ...(await warnOfNewAccount(context, row.bankAccount)),
+    ...(await warnOfIncome(context, row)),
+    ...(await warnOfExcessReturn(context, row)),
     ...(row.incomeType === 'Material' && !row.goods?.length ? ['没有填写物资的品名、数量和计价依据'] : []),
   ],
   async admit(context, rows) {

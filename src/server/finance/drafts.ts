@@ -20,20 +20,21 @@ export async function dropDrafts(
   column = 'sourceFormId',
 ): Promise<void> {
   const { table, record } = type;
+  const unguarded = { ...type, rules: { ...type.rules, beforeDelete: undefined } };
   const made = and(eq(columnOf(table, column), id), ne(columnOf(table, 'auditPhase'), 'Voided'));
   for (const row of (await context.tx.select().from(table).where(made)) as Row[]) {
     if (row.auditPhase !== 'Draft' && row.auditPhase !== 'Rejected')
       throw conflict(`由它而来的${record.label} ${row.code} 已经提交，请先撤回或作废那一条`);
-    if (row.auditPhase === 'Draft') await deleteRecord(await overseeing(context, type), type, row.id);
+    if (row.auditPhase === 'Draft') await deleteRecord(await overseeing(context, type), unguarded, row.id);
   }
 }
 
-/** A source has one live draft of a type: a second replaces the first. */
+export async function addDraft(context: Context, type: RecordType, source: Source, input: WriteInput): Promise<void> {
+  await draftRecord(context, type, { ...input, sourceFormId: source.id, sourceName: `${source.record.label} ${source.code}` });
+}
+
+/** In place of the drafts that the source has made so far. */
 export async function draftFrom(context: Context, type: RecordType, source: Source, input: WriteInput): Promise<void> {
   await dropDrafts(context, type, source.id);
-  await draftRecord(context, type, {
-    ...input,
-    sourceFormId: source.id,
-    sourceName: `${source.record.label} ${source.code}`,
-  });
+  await addDraft(context, type, source, input);
 }

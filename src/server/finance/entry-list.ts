@@ -26,8 +26,9 @@ const inAccount = eq(entries.place, 'Account');
 
 /** Every report sums one of these, and so does the list that its figure opens. */
 export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
-  Income: inArray(entries.kind, ['Donation', 'OtherIncome']),
-  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund']), isNotNull(entries.expenseType))})`,
+  Income: sql`(${and(inArray(entries.kind, ['Donation', 'OtherIncome']), not(entries.isPriorYear))})`,
+  Prior: sql`(${or(eq(entries.kind, 'PriorRefund'), entries.isPriorYear)})`,
+  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund']), isNotNull(entries.expenseType), not(entries.isPriorYear))})`,
   Paid: inArray(entries.kind, PAYING),
   Refunds: inArray(entries.kind, REFUNDING),
   In: sql`(${and(inAccount, inArray(entries.kind, ['Donation', 'OtherIncome', ...REFUNDING]))})`,

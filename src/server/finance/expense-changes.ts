@@ -25,7 +25,7 @@ import { sumByItem } from './budget';
 import { lockFor, refuseIncomplete, refuseOverspending } from './expense-limits';
 import { deriveExpense, expenseErrors } from './expense-values';
 import { expenseType, openChangeOf, refuseWhileChanging, settlementOver, type ExpenseRow } from './expenses';
-import { openDayFor, post, refuseIfClosed, reversalsOf } from './ledger';
+import { post, redating, refuseIfClosed, reversalsOf } from './ledger';
 import { entriesOfPayment, payingAccount, refuseFuture } from './payments';
 import { refundedFrom } from './refunds';
 import { expenseChanges } from './tables';
@@ -81,7 +81,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
   const original = await originalOf(context, row.recordId, true);
   const [after, computed] = await project(context, original, row);
   for (const touched of (await lockFor(context, [original, after])).values()) {
-    refuseUnlessLive(touched);
+    if (touched.stage === 'Closed') refuseUnlessLive(touched);
     await announceProject(context, touched);
   }
   await refuseWhileChanging(context, original.id, row.id);
@@ -127,8 +127,8 @@ async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   const unguarded = { ...expenseType, rules: { ...expenseType.rules, check: undefined } };
   await updateRecord(acting, unguarded, id, null, values, { isCommand: true });
   if (!payDate || !account) return;
-  const day = (await openDayFor(acting))(payDate);
-  await post(acting, [...(await reversalsOf(acting, [id])), ...entriesOfPayment(after, account.id, day)]);
+  const rebooked = entriesOfPayment(after, account.id, payDate).map(await redating(acting));
+  await post(acting, [...(await reversalsOf(acting, [id])), ...rebooked]);
 }
 
 /** What reaching each phase of the approval means to the change. */

@@ -1,5 +1,4 @@
 import { and, eq, inArray, ne, sql } from 'drizzle-orm';
-import { chinaDate } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -150,10 +149,10 @@ export async function refuseOverspending(
 
   for (const row of rows) {
     const project = projects.get(row.projectId);
-    // A settlement stays possible after a termination, and so does what it finds owing.
-    if (project && !(row.settlementId && project.stage === 'Termination')) refuseUnlessLive(project);
+    // A settlement stays possible after a termination, and so do what it finds owing and a correction that moves no money.
+    if (project && !((row.settlementId !== null || keepsBudget) && project.stage === 'Termination')) refuseUnlessLive(project);
     refuseOtherPurpose(fundOf(row), project);
-    refuseOutOfTerm(fundOf(row), row.payDate ?? chinaDate(context.now));
+    refuseOutOfTerm(fundOf(row), row.payDate ?? row.dueDate);
     await refuseSecondClaim(context, row);
     await refuseOverTopUp(context, row);
   }

@@ -10,7 +10,7 @@ import { organizationUnits } from '@/server/platform/identity/tables';
 import { invalidField } from '@/server/platform/refusal';
 import { projectOf } from '@/server/projects/projects';
 import { budgetOf } from '@/server/projects/versions';
-import { applicationWithId } from './advances';
+import { applicationWithId, chainOf } from './advances';
 import { withBudgetItems } from './budget';
 
 // What an expense works out for itself, from its own fields and from the records that it names.
@@ -72,6 +72,10 @@ export async function deriveExpense(context: Context, given: Expense, before?: E
     const payee = before?.payDate
       ? { payeeName: before.payeeName, payeeBankName: before.payeeBankName, payeeBankAccount: before.payeeBankAccount }
       : await payeeOf(context, application.organizationUnitId);
+    // Once an application is settled, all that can still be paid on it is its top-up.
+    const { advances } = await chainOf(context, application);
+    const filed = advances.find(({ id }) => id === application.id)?.settlement;
+    if (!before?.payDate && filed?.isApproved && filed.balanceHandling === 'TopUp') values.settlementId = filed.id;
     Object.assign(values, payee, { projectId: application.projectId, payeeKind: 'Apply' });
   }
   if (values.projectId) values.contractNo ??= (await projectOf(context, values.projectId)).contractNo;

@@ -1,5 +1,6 @@
 import { and, eq, inArray, isNotNull, isNull, ne } from 'drizzle-orm';
 import { expense } from '@/domain/finance/expense';
+import { formatFen } from '@/domain/values/money';
 import { isOpenChange } from '@/machines/expense-change/machine';
 import { inventoryInType } from '@/server/office/inventory';
 import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
@@ -7,9 +8,10 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { storeLines } from '@/server/platform/records/lines';
 import { loadRows } from '@/server/platform/records/read';
 import type { WriteInput } from '@/server/platform/records/write';
-import { conflict } from '@/server/platform/refusal';
+import { conflict, invalidField } from '@/server/platform/refusal';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
+import { accountWithNumber, numberFor, warnOfShortfall } from './accounts';
 import { applicationWithId, chainOf } from './advances';
 import { LIVE } from './budget';
 import { draftFrom, dropDrafts, type Source } from './drafts';
@@ -63,6 +65,15 @@ async function warnOfInvoice({ tx, caller }: Context, { id, invoiceNo }: Expense
   return others.length > 0 ? [`发票号与 ${others.map(({ code }) => code).join('、')} 相同，请确认不是重复报销`] : [];
 }
 
+/** An instalment may be paid in part, but a claim or a payroll is paid as it stands. */
+const paysAForm = ({ sourceFormId, partnerCapitalApplyId }: ExpenseRow): boolean => sourceFormId !== null && partnerCapitalApplyId === null;
+
+async function warnOfAccount(context: Context, { payDate, bankAccount, payType, totalMoney, auditStatus }: ExpenseRow): Promise<string[]> {
+  if (payDate || auditStatus === 'Rejected' || !context.caller.isStaff || (!bankAccount && payType !== 'Cash')) return [];
+  const account = await accountWithNumber(context, numberFor(bankAccount, payType));
+  return account ? warnOfShortfall(account, totalMoney) : [];
+}
+
 async function checkAll(context: Context, rows: ExpenseRow[]): Promise<Map<string, string>> {
   for (const row of rows) {
     refuseIncomplete(row);
@@ -78,11 +89,16 @@ export const expenseType = recordType(expense, expenses, {
   validate: expenseErrors,
   async check(context, { before, values, changed }) {
     if (before?.payDate && changed.has('bankAccount')) throw conflict('已经付款，要改付款账户请申请变更');
+    if (before && paysAForm(before) && changed.has('totalMoney'))
+      throw invalidField('items', `合计须与${before.sourceName}一致，为 ${formatFen(before.totalMoney ?? 0)}。金额不对请修改那张单据`);
     if (before?.settlementId && changed.has('partnerCapitalApplyId')) throw conflict('补付的支出不能改到别的用款申请');
     // A returned expense still holds its budget, so an edit may not take more than there is.
     if (before?.auditPhase === 'Returned') await refuseOverspending(context, [{ ...values, id: before.id }]);
   },
   namedInImport: accountsAndFundsIn,
+  beforeDelete(_context, row) {
+    if (paysAForm(row) && row.auditPhase === 'Draft') throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
+  },
   async afterImport(context, ids) {
     for (const row of (await loadRows(context, expenseType, ids)) as ExpenseRow[]) {
       const items = await linesOnBudget(context, { ...row, ...completeExpense(row) });
@@ -94,7 +110,7 @@ export const expenseType = recordType(expense, expenses, {
     isPaid: (wanted) => (wanted ? isNotNull : isNull)(expenses.payDate),
   },
   pickable: and(eq(expenses.isApproved, true), isNotNull(expenses.payDate)),
-  warn: warnOfInvoice,
+  warn: async (context, row) => [...(await warnOfInvoice(context, row)), ...(await warnOfAccount(context, row))],
   async admit(context, rows) {
     const funds = await checkAll(context, rows);
     for (const row of rows) await fixOnSubmit(context, expenses, row, { fundId: funds.get(row.id) });

@@ -1,3 +1,4 @@
+import { and, eq, ne } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import { getOtherTotalMoney, otherIncome } from '@/domain/finance/other-income';
 import type { Declaration } from '@/domain/records/declaration';
@@ -6,11 +7,11 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/read';
 import { invalidField } from '@/server/platform/refusal';
-import { numberFor, receivingAccounts, warnOfNewAccount } from './accounts';
+import { numberFor, receivingAccounts, warnOfFuture, warnOfNewAccount } from './accounts';
 import { loadFunds, refuseOverdrawn, type Funds } from './funds';
-import { post, refuseIfClosed, reverse, sourceOf, type NewEntry } from './ledger';
+import { post, refuseBeforeOpening, refuseIfClosed, reverse, sourceOf, type NewEntry } from './ledger';
 import { namedInIncome } from './named-in-import';
-import { otherIncomes } from './tables';
+import { donations, otherIncomes } from './tables';
 
 // What donations and other income share, and other income's own rules.
 
@@ -39,10 +40,22 @@ function fundOf({ unrestricted, general, withId }: Funds, { capitalProperty, fun
 export async function admitIncome(context: Context, rows: Income[]): Promise<void> {
   const funds = await loadFunds(context);
   for (const row of rows) fundOf(funds, row);
+  await refuseBeforeOpening(context, rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })));
   await refuseIfClosed(
     context,
     rows.map(({ incomeDate }) => incomeDate),
   );
+}
+
+export async function warnOfIncome(context: Context, { id, incomeDate, bankAccount, bankSerialNo }: Income): Promise<string[]> {
+  const sameSerial = (table: typeof donations | typeof otherIncomes): Promise<{ code: string | null }[]> =>
+    context.tx.select({ code: table.code }).from(table).where(and(eq(table.bankSerialNo, bankSerialNo ?? ''), ne(table.id, id), ne(table.auditPhase, 'Voided')));
+  const others = bankSerialNo ? [...(await sameSerial(donations)), ...(await sameSerial(otherIncomes))] : [];
+  return [
+    ...others.map(({ code }) => `流水号与 ${code} 相同，请确认不是重复登记`),
+    ...warnOfFuture(context.now, incomeDate),
+    ...(await warnOfNewAccount(context, bankAccount)),
+  ];
 }
 
 /** Goods never touch the bank: they wait for their entry into stock. */
@@ -82,7 +95,7 @@ export const otherIncomeType = recordType(otherIncome, otherIncomes, {
     values.incomeType === 'Material'
       ? [{ field: 'incomeType', message: '收到物资请登记为捐赠收入' }]
       : fundErrors(values),
-  warn: (context, { bankAccount }) => warnOfNewAccount(context, bankAccount),
+  warn: warnOfIncome,
   namedInImport: namedInIncome,
   admit: admitIncome,
   applyEffect: (context, rows) =>

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, desc, eq, isNull, ne, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { fund } from '@/domain/finance/fund';
 import type { Declaration } from '@/domain/records/declaration';
@@ -28,6 +28,7 @@ const BLANK = {
   summary: null,
   serialNo: null,
   reversesId: null,
+  isPriorYear: false,
 };
 
 /** Whatever checks or moves a balance takes this first, after the project's row if it locks one. */
@@ -56,10 +57,22 @@ export async function refuseIfClosed(context: TenantContext, dates: (string | nu
   if (closed) throw conflict(`账已结至${monthLabel(last)}，不能再记入 ${closed}。请改用之后的日期，或先反结账`);
 }
 
-/** The day on which to book a correction: the original one while its month is open, and otherwise today. */
-export async function openDayFor(context: TenantContext): Promise<(date: string) => string> {
-  const last = await closedThrough(context);
-  return (date) => (date.slice(0, 7) > last ? date : chinaDate(context.now));
+/** Dates a correction: on the original day while its month is open, and otherwise today. */
+export async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
+  const [last, today] = [await closedThrough(context), chinaDate(context.now)];
+  return (entry) =>
+    entry.date.slice(0, 7) > last
+      ? entry
+      : { ...entry, date: today, isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4) };
+}
+
+/** What happened before an account's opening date is already in its opening balance. */
+export async function refuseBeforeOpening({ tx }: TenantContext, moves: { date: string; account?: string | null }[]): Promise<void> {
+  for (const { id, accountNo, name, openingDate } of await tx.select().from(bankAccounts).where(ne(bankAccounts.openingBalance, 0))) {
+    const early = moves.find(({ date, account }) => (account === id || account === accountNo) && date < openingDate);
+    if (early)
+      throw conflict(`“${name}”的期初日期是 ${openingDate}，${early.date} 的收支已含在期初余额里。要补记，请先把期初改到更早的一天`);
+  }
 }
 
 async function addToBalances(
@@ -88,6 +101,8 @@ export async function post(context: Context, given: NewEntry[]): Promise<void> {
     context,
     added.map(({ date }) => date),
   );
+  await refuseBeforeOpening(
+ context, added.flatMap(({ date, accountId, reversesId }) => (reversesId ? [] : [{ date, account: accountId }])));
   await insertMany(
     context.tx,
     entries,
@@ -123,9 +138,9 @@ export async function standingEntries({ tx }: TenantContext, sourceIds: string[]
 /** The entries that undo what these records have booked, each linked to the one that it undoes. */
 export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
   await lockBooks(context);
-  const dayFor = await openDayFor(context);
+  const redate = await redating(context);
   return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, id, ...entry }) =>
-    Object.assign(entry, { date: dayFor(entry.date), money: -entry.money, reversesId: id }),
+    redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
   );
 }
 

@@ -78,9 +78,9 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
   const sums = only(
     await tx
       .select({
-        donations: sumWhere(during, eq(entries.kind, 'Donation')),
+        donations: sumWhere(during, GROUPS.Income, eq(entries.kind, 'Donation')),
         income: sumWhere(during, GROUPS.Income),
-        priorRefunds: sumWhere(during, eq(entries.kind, 'PriorRefund')),
+        priorYears: sumWhere(during, GROUPS.Prior),
         bankIn: sumWhere(during, GROUPS.In),
         bankOut: sumWhere(during, GROUPS.Out),
         closing: sumWhere(inAccount),
@@ -127,7 +127,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       expenseType,
       money: toYuan(costOf(expenseType)),
     })),
-    priorRefunds: toYuan(sums.priorRefunds),
+    priorYears: toYuan(sums.priorYears),
     bank: {
       opening: toYuan(sums.closing - sums.bankIn - sums.bankOut),
       in: toYuan(sums.bankIn),

@@ -72,6 +72,7 @@ export async function pay(context: Context, id: string, given: Payment): Promise
   await refuseWhileChanging(context, id);
   refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
   const account = await payingAccount(context, given.bankAccount ?? row.bankAccount, row.payType);
+  if (!account.isActive) throw invalidField('bankAccount', `“${account.name}”已经不再使用，请选择别的账户`);
   const application = await applicationWithId(context, row.partnerCapitalApplyId);
   const payment = {
     payDate,

@@ -44,9 +44,9 @@ export async function moneyOf(
   return money;
 }
 
-const unpaidOf = ({ tx }: Context, projectId: string): Promise<{ id: string; code: string | null }[]> =>
+const unpaidOf = ({ tx }: Context, projectId: string): Promise<{ id: string; code: string | null; settlementId: string | null }[]> =>
   tx
-    .select({ id: expenses.id, code: expenses.code })
+    .select({ id: expenses.id, code: expenses.code, settlementId: expenses.settlementId })
     .from(expenses)
     .where(and(eq(expenses.projectId, projectId), inArray(expenses.auditPhase, LIVE), isNull(expenses.payDate)));
 
@@ -63,10 +63,11 @@ export async function refuseToClose(context: Context, { id }: ProjectRow): Promi
   if (open.length > 0) throw conflict(`${open.join('；')}，不能结项`);
 }
 
-/** An application that was paid in part stays, to be settled. */
+/** An application that was paid in part stays, to be settled, and a top-up is owed for work already done. */
 export async function callOffUnpaid(context: Context, { id }: ProjectRow): Promise<void> {
   const REASON = '项目已终止';
   for (const unpaid of await unpaidOf(context, id)) {
+    if (unpaid.settlementId) continue;
     const change = await openChangeOf(context, unpaid.id);
     if (change) await callOff(context, expenseChangeType, change.id, REASON);
     await callOff(context, expenseType, unpaid.id, REASON);

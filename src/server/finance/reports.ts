@@ -141,7 +141,7 @@ async function statementOf(context: Context, id: string, year?: number): Promise
   const { name, purpose } = await findRow(context, fundType, id);
   const own = and(eq(entries.fundId, id), year ? lte(entries.date, `${year}-12-31`) : undefined);
   const isEarlier = year ? beforeYear(year) : eq(entries.kind, 'Opening');
-  const isGift = and(eq(entries.kind, 'Donation'), during(year));
+  const isGift = and(eq(entries.kind, 'Donation'), GROUPS.Income, during(year));
   const sums = only(
     await tx
       .select({

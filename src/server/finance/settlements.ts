@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, lte, ne } from 'drizzle-orm';
+import { and, eq, gte, inArray, isNull, lte, ne } from 'drizzle-orm';
 import { getSettlementBasis, settlement } from '@/domain/finance/grants';
 import type { Values } from '@/domain/records/declaration';
 import { outOfOrder } from '@/domain/records/read-field';
@@ -16,11 +16,11 @@ import { budgetOf } from '@/server/projects/versions';
 import { chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
 import { applicationType } from './applications';
 import { LIVE, namedLines, refuseOverdrawnBudget, sumByItem, type Line } from './budget';
-import { draftFrom, dropDrafts } from './drafts';
+import { addDraft, dropDrafts } from './drafts';
 import { totalErrors } from './expense-values';
 import { draftExpense, dropDraftedExpenses, expenseType, type ExpenseRow } from './expenses';
 import { refundableIn, refundType } from './refunds';
-import { expenses, settlementDetails, settlements } from './tables';
+import { expenseItems, expenses, refundItems, refunds, settlementDetails, settlements } from './tables';
 
 type Settlement = Values<typeof settlement>;
 type SettlementRow = Row<typeof settlement>;
@@ -66,6 +66,8 @@ function figuresOf(
   return { paidMoney, carriedInMoney, spentMoney, balanceMoney: paidMoney + carriedInMoney - spentMoney };
 }
 
+const negated = (lines: Line[]): Line[] => lines.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }));
+
 function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promise<Line[]> {
   return tx
     .select({ budgetItemId: settlementDetails.budgetItemId, money: settlementDetails.money })
@@ -74,6 +76,15 @@ function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promis
     .where(
       and(eq(settlements.projectId, projectId ?? id), inArray(settlements.auditPhase, LIVE), ne(settlements.id, id)),
     );
+}
+
+/** What the foundation itself has paid or promised on each line, less what came back. */
+async function spentDirectly({ tx }: Context, projectId: string): Promise<Line[]> {
+  const isDirect = and(eq(expenses.projectId, projectId), isNull(expenses.partnerCapitalApplyId), inArray(expenses.auditPhase, LIVE));
+  const paid = await tx.select({ budgetItemId: expenseItems.budgetItemId, money: expenseItems.money }).from(expenseItems).innerJoin(expenses, eq(expenses.id, expenseItems.parentId)).where(isDirect);
+  const refunded = await tx.select({ budgetItemId: refundItems.budgetItemId, money: refundItems.money }).from(refundItems)
+    .innerJoin(refunds, eq(refunds.id, refundItems.parentId)).innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId)).where(and(isDirect, eq(refunds.isApproved, true)));
+  return [...paid, ...negated(refunded)];
 }
 
 function refuseOutOfTurn({ own, before, others, carriedInMoney }: Basis, id: string): void {
@@ -93,7 +104,7 @@ async function check(context: Context, row: SettlementRow): Promise<Partial<Sett
   if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，只能查看`);
   const basis = await basisOf(context, { ...row, id: row.partnerCapitalApplyId ?? '' });
   refuseOutOfTurn(basis, row.id);
-  const spent = sumByItem([...(await spentOnLines(context, row)), ...(row.details ?? [])]);
+  const spent = sumByItem([...(await spentOnLines(context, row)), ...(await spentDirectly(context, project.id)), ...(row.details ?? [])]);
   for (const { id, itemName, money } of await budgetOf(context, project.id))
     if ((spent.get(id) ?? 0) > money)
       throw conflict(
@@ -119,9 +130,7 @@ function share(lines: Map<string | null, number>, amount: number): Line[] {
   });
 }
 
-const negated = (lines: Line[]): Line[] => lines.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }));
-
-/** Drafts the refund or the top-up, on the lines where the money was left over or fell short. */
+/** Drafts the refunds or the top-up, on the lines where the money was left over or fell short. */
 async function draftBalance(context: Context, row: SettlementRow): Promise<void> {
   const { advances } = await chainOf(context, row);
   const ids = advances.filter((advance) => advance.settlement?.isApproved).map(({ id }) => id);
@@ -148,9 +157,16 @@ async function draftBalance(context: Context, row: SettlementRow): Promise<void>
       summary: '按结算补付',
       items: share(sumByItem(negated(surplus)), -balance),
     });
-  const [left, own] = [sumByItem(surplus), sumByItem((last && refundable.get(last)) ?? [])];
-  const items = share(new Map([...own].map(([id, money]) => [id, Math.min(money, left.get(id) ?? 0)])), balance);
-  if (items.length > 0) await draftFrom(context, refundType, source, { expenseRecordId: last?.id, items });
+  const left = sumByItem(surplus);
+  let owed = balance;
+  // What was carried over goes back to the earlier payment that it came from.
+  for (const [{ id }, lines] of [...refundable].toReversed()) {
+    const room = [...sumByItem(lines)].map(([itemId, money]) => [itemId, Math.min(money, left.get(itemId) ?? 0)] as const);
+    const items = share(new Map(room), owed);
+    for (const { budgetItemId, money } of items) left.set(budgetItemId, (left.get(budgetItemId) ?? 0) - money);
+    owed -= sumOf(items);
+    if (items.length > 0) await addDraft(context, refundType, source, { expenseRecordId: id, items });
+  }
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import { and, ne, or } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
+import { addDays } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -24,10 +25,13 @@ type Twin = Pick<
 const donorOf = ({ counterparty }: Line): string => plainName(counterparty) || NAMELESS;
 const describe = (line: Line): string => `${line.date} ${donorOf(line)} ${formatFen(line.money)}`;
 
+/** Nearest first. A gift is often entered a day or two before the bank shows it. */
+const daysAround = (date: string): string[] => [0, -1, 1, -2, 2, -3, 3].map((days) => addDays(date, days));
+
 function donationsLike({ tx }: Context, lines: Line[]): Promise<Twin[]> {
   const { id, code, incomeDate, donatorName, totalIncomeMoney, bankSerialNo, bankAccount, auditPhase } = donations;
   const isAlike = or(
-    isAnyOf(incomeDate, [...new Set(lines.map(({ date }) => date))]),
+    isAnyOf(incomeDate, [...new Set(lines.flatMap(({ date }) => daysAround(date)))]),
     isAnyOf(
       bankSerialNo,
       lines.flatMap(({ serialNo }) => serialNo ?? []),
@@ -52,7 +56,7 @@ function claiming(sides: Sides, stored: Twin[]): (line: Line) => Twin | undefine
   return (line) => {
     const twin = [
       ...((line.serialNo ? bySerial.get(`${line.serialNo} ${line.money}`) : undefined) ?? []),
-      ...(byFacts.get(`${line.date} ${donorOf(line)} ${line.money}`) ?? []),
+      ...daysAround(line.date).flatMap((date) => byFacts.get(`${date} ${donorOf(line)} ${line.money}`) ?? []),
     ].find((one) => !claimed.has(one));
     if (twin) claimed.add(twin);
     return twin;

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { bigint, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
+import { bigint, boolean, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { bankAccount, transfer } from '@/domain/finance/account';
 import { donatedGoods, donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
@@ -72,6 +72,8 @@ export const entries = pgTable(
     summary: text(),
     serialNo: text(),
     reversesId: uuid(),
+    /** Corrects a year that is closed, so it moves balances but is no income or spending of its own year. */
+    isPriorYear: boolean().notNull().default(false),
     postedAt: instant().notNull(),
   },
   (t) => [
