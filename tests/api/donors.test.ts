@@ -37,7 +37,9 @@ test('a merge moves the gifts, keeps their seals, and catches later gifts under 
 });
 
 test('a person and an organisation are not merged', async () => {
-  const [a, b] = await Promise.all(['Person', 'Organization'].map((type) => finance.call('Donor/Create', { name: '丙', type })));
+  const [a, b] = await Promise.all(
+    ['Person', 'Organization'].map((type) => finance.call('Donor/Create', { name: '丙', type })),
+  );
   await expect(finance.call('Donor/Merge', { id: a.id, sourceIds: [b.id] })).rejects.toThrow(/^409 个人和单位/);
 });
 

@@ -134,10 +134,16 @@ describe('a settlement', () => {
   test('keeps its top-up owed through a deleted draft, the next application and a termination', async () => {
     const { id, applied } = await granted([500]);
     await approve(partner, ...(await settlement(id, applied, [700], 'TopUp')));
-    await expect(submit(partner, ...(await application(id, [500])))).rejects.toThrow(/^409 上一期还有 ¥200.00 没有补付/);
+    await expect(submit(partner, ...(await application(id, [500])))).rejects.toThrow(
+      /^409 上一期还有 ¥200.00 没有补付/,
+    );
     const [drafted] = (await finance.call(`${EXPENSE}/GetAll`, { projectId: id, auditPhase: 'Draft' })).items;
     await finance.call(`${EXPENSE}/Delete`, { id: drafted.id });
-    const topUp = await approve(finance, EXPENSE, await books.spending(id, [200], { partnerCapitalApplyId: applied.id }));
+    const topUp = await approve(
+      finance,
+      EXPENSE,
+      await books.spending(id, [200], { partnerCapitalApplyId: applied.id }),
+    );
     await secretary.call('Project/Terminate', { projectId: id, reason: '终止' });
     await pay(topUp);
     expect((await books.workspace(id)).money).toEqual({ settled: 700, unsettled: 0 });
@@ -149,9 +155,13 @@ describe('a settlement', () => {
     await approve(finance, EXPENSE, await books.spending(id, [200]));
     const next = await approve(partner, ...(await application(id, [0, 100])));
     await pay(await takeUp(EXPENSE));
-    await expect(submit(partner, ...(await settlement(id, next, [501], 'Refund')))).rejects.toThrow(/^409 .*累计实支 ¥1,001.00/);
+    await expect(submit(partner, ...(await settlement(id, next, [501], 'Refund')))).rejects.toThrow(
+      /^409 .*累计实支 ¥1,001.00/,
+    );
     const settled = await approve(partner, ...(await settlement(id, next, [0, 100], 'Refund')));
-    expect((await finance.call(`${REFUND}/GetAll`, { sourceFormId: settled.id })).items).toMatchObject([{ expenseRecordId: paid.id, totalMoney: 500 }]);
+    expect((await finance.call(`${REFUND}/GetAll`, { sourceFormId: settled.id })).items).toMatchObject([
+      { expenseRecordId: paid.id, totalMoney: 500 },
+    ]);
   });
 
   test('is still possible after a termination, which cancels what is unpaid', async () => {

@@ -146,7 +146,9 @@ describe('an expense', () => {
     const drafts = () => finance.call(`${EXPENSE}/GetAll`, { payeeName: '测staff' });
     expect((await drafts()).items).toMatchObject([{ totalMoney: 24, payeeKind: 'Self', creatorUserId: null }]);
     const [claim] = (await drafts()).items;
-    await expect(finance.call(`${EXPENSE}/Update`, { ...claim, items: [{ money: 240 }] })).rejects.toThrow(/^400 .*¥24.00/);
+    await expect(finance.call(`${EXPENSE}/Update`, { ...claim, items: [{ money: 240 }] })).rejects.toThrow(
+      /^400 .*¥24.00/,
+    );
     await expect(finance.call(`${EXPENSE}/Delete`, { id: claim.id })).rejects.toThrow(/^409 .*来自私车公用/);
     await subsidy.send(secretary, 'Void', voiding);
     expect((await drafts()).items).toEqual([]);
@@ -259,11 +261,21 @@ describe('corrections', () => {
     await other.pay(spent);
     on('2027-01-10');
     await other.finance.call('Ledger/CloseThrough', { month: '2026-12' });
-    const { id } = await other.finance.call(`${EXPENSE}/ChangeApply`, { recordId: spent.id, reason: '更正', items: [{ money: 200 }] });
+    const { id } = await other.finance.call(`${EXPENSE}/ChangeApply`, {
+      recordId: spent.id,
+      reason: '更正',
+      items: [{ money: 200 }],
+    });
     await passAll({ reviewers: [other.secretary] }, 'ExpenseChange', id);
     await received.send(other.secretary, 'Void', voiding);
     expect(await other.overview(2026)).toMatchObject({ donations: 1000, spending: 300 });
-    expect(await other.overview(2027)).toMatchObject({ donations: 0, income: 0, spending: 0, priorYears: -900, bank: { closing: 9_999_800 } });
+    expect(await other.overview(2027)).toMatchObject({
+      donations: 0,
+      income: 0,
+      spending: 0,
+      priorYears: -900,
+      bank: { closing: 9_999_800 },
+    });
     expect(await other.problems()).toEqual([]);
   });
 
@@ -272,11 +284,14 @@ describe('corrections', () => {
     await expect(submit(finance, DONATION, early)).rejects.toThrow(/^409 .*期初日期是 2026-01-01/);
     await expect(pay(await approve(finance, EXPENSE, cost(1)), '2025-12-31')).rejects.toThrow(/^409 .*期初日期/);
     const account = await finance.call('BankAccount/Get', { id: books.account.id });
-    await expect(finance.call('BankAccount/Update', { ...account, openingDate: '2026-08-01' })).rejects.toThrow(/^400 .*已经记过账/);
+    await expect(finance.call('BankAccount/Update', { ...account, openingDate: '2026-08-01' })).rejects.toThrow(
+      /^400 .*已经记过账/,
+    );
   });
 
   test('reviewers are warned of a future date, a serial in use, too large a return and an empty cash box', async () => {
-    const warningsOf = async (service: string, input: object) => (await (await draft(finance, service, input)).status()).warnings.join();
+    const warningsOf = async (service: string, input: object) =>
+      (await (await draft(finance, service, input)).status()).warnings.join();
     await draft(finance, 'CapitalIncomeRecordFromOther', { summary: '利息', bankSerialNo: 'SN1' });
     const odd = gift({ donatorName: '生人', incomeDate: '2062-01-01', bankSerialNo: 'SN1', totalIncomeMoney: -5 });
     expect(await warningsOf(DONATION, odd)).toMatch(/流水号与 QS.*还没有到.*一共只有 ¥0.00/);

@@ -166,7 +166,12 @@ test('unmatched receipts become drafts once, and count as matched when those are
 
 test('a gift that is still under review is not drafted again from a line of the next day', async () => {
   const { ask, upload, submit, finance, account } = await reconciling();
-  await submit(finance, DONATION, { incomeDate: '2026-04-01', donatorName: '书店', totalIncomeMoney: 3000, bankAccount: account.accountNo });
+  await submit(finance, DONATION, {
+    incomeDate: '2026-04-01',
+    donatorName: '书店',
+    totalIncomeMoney: 3000,
+    bankAccount: account.accountNo,
+  });
   await upload('交易时间,收入金额,对方户名\n2026-04-02,3000,书店');
   expect(await ask('DraftDonations')).toEqual({ ids: [], skipped: [expect.stringContaining('已登记为 JZ')] });
 });

@@ -38,6 +38,11 @@ export const refund = defineRecord({
   },
   title: 'caption',
   amount: 'totalMoney',
-  filters: { date: { from: 'startDate', to: 'endDate' }, expenseRecordId: 'equals', sourceFormId: 'equals', projectId: 'equals' },
+  filters: {
+    date: { from: 'startDate', to: 'endDate' },
+    expenseRecordId: 'equals',
+    sourceFormId: 'equals',
+    projectId: 'equals',
+  },
   approval: { matterType: 'ExpenseRefund', codePrefix: 'TK', defaultFlow: ['秘书长'], summary: ['date', 'projectId'] },
 });

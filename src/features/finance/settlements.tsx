@@ -82,8 +82,13 @@ export const Form = (): ReactNode => (
 );
 
 function Outcome(): ReactNode {
- const { id } = useShown(settlement).dto;
- return (<><Related record={refund} filter={{ sourceFormId: id }} /><Related record={expense} filter={{ settlementId: id }} /></>);
+  const { id } = useShown(settlement).dto;
+  return (
+    <>
+      <Related record={refund} filter={{ sourceFormId: id }} />
+      <Related record={expense} filter={{ settlementId: id }} />
+    </>
+  );
 }
 
 export const RecordFacts = (): ReactNode => (
@@ -102,8 +107,11 @@ export const RecordFacts = (): ReactNode => (
     <Facts
       of={settlement}
       title="结余"
-      names={['paidMoney', 'carriedInMoney', 'spentMoney', 'balanceMoney', 'balanceHandling']}><Outcome /></Facts>
-<LineFacts of={settlement} name="details" />
+      names={['paidMoney', 'carriedInMoney', 'spentMoney', 'balanceMoney', 'balanceHandling']}
+    >
+      <Outcome />
+    </Facts>
+    <LineFacts of={settlement} name="details" />
   </>
 );
 

@@ -95,8 +95,10 @@ export async function warnOfNewAccount(context: Context, accountNo: string | nul
     : [];
 }
 
-export const warnOfShortfall = ({ name, balance }: Pick<AccountRow, 'name' | 'balance'>, money: number | null): string[] =>
-  (money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : [];
+export const warnOfShortfall = (
+  { name, balance }: Pick<AccountRow, 'name' | 'balance'>,
+  money: number | null,
+): string[] => ((money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : []);
 
 export const warnOfFuture = (now: Date, date: string | null): string[] =>
   date && date > chinaDate(now) ? [`${date} 还没有到，通过后却会立即计入余额。请核对日期`] : [];

@@ -50,14 +50,26 @@ async function warnOfTwins(
 }
 
 /** The gift that it corrects may be older than the books, so this only warns. */
-async function warnOfExcessReturn({ tx }: Context, { id, donatorName, totalIncomeMoney, capitalProperty }: Donation): Promise<string[]> {
+async function warnOfExcessReturn(
+  { tx }: Context,
+  { id, donatorName, totalIncomeMoney, capitalProperty }: Donation,
+): Promise<string[]> {
   if (!donatorName || !totalIncomeMoney || totalIncomeMoney > 0) return [];
   const [given] = await tx
     .select({ money: total(donations.totalIncomeMoney) })
     .from(donations)
-    .where(and(eq(donations.donatorName, donatorName), eq(donations.capitalProperty, capitalProperty), eq(donations.isApproved, true), ne(donations.id, id)));
+    .where(
+      and(
+        eq(donations.donatorName, donatorName),
+        eq(donations.capitalProperty, capitalProperty),
+        eq(donations.isApproved, true),
+        ne(donations.id, id),
+      ),
+    );
   const money = given?.money ?? 0;
-  return money + totalIncomeMoney < 0 ? [`这位捐赠人的${capitalProperties[capitalProperty]}捐赠一共只有 ${formatFen(money)}，冲正的却更多`] : [];
+  return money + totalIncomeMoney < 0
+    ? [`这位捐赠人的${capitalProperties[capitalProperty]}捐赠一共只有 ${formatFen(money)}，冲正的却更多`]
+    : [];
 }
 
 function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof donation>): FieldError[] {

@@ -97,7 +97,8 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
   const codes = [...new Set(all.flatMap(({ creditCode }) => creditCode ?? []))];
   if (codes.length > 1) throw conflict(`统一社会信用代码不同（${codes.join('、')}），不是同一个捐赠人`);
 
-  if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1) throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
+  if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1)
+    throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
   await context.tx.update(donations).set({ donatorId: id }).where(isAnyOf(donations.donatorId, sourceIds));
   for (const source of sources) await deleteRecord(context, donorType, source.id);
   await announceChange(context, donation, 'dataUpdated', { ownerUnitId: null });

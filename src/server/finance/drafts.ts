@@ -30,7 +30,11 @@ export async function dropDrafts(
 }
 
 export async function addDraft(context: Context, type: RecordType, source: Source, input: WriteInput): Promise<void> {
-  await draftRecord(context, type, { ...input, sourceFormId: source.id, sourceName: `${source.record.label} ${source.code}` });
+  await draftRecord(context, type, {
+    ...input,
+    sourceFormId: source.id,
+    sourceName: `${source.record.label} ${source.code}`,
+  });
 }
 
 /** In place of the drafts that the source has made so far. */

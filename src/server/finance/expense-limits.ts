@@ -150,7 +150,8 @@ export async function refuseOverspending(
   for (const row of rows) {
     const project = projects.get(row.projectId);
     // A settlement stays possible after a termination, and so do what it finds owing and a correction that moves no money.
-    if (project && !((row.settlementId !== null || keepsBudget) && project.stage === 'Termination')) refuseUnlessLive(project);
+    if (project && !((row.settlementId !== null || keepsBudget) && project.stage === 'Termination'))
+      refuseUnlessLive(project);
     refuseOtherPurpose(fundOf(row), project);
     refuseOutOfTerm(fundOf(row), row.payDate ?? row.dueDate);
     await refuseSecondClaim(context, row);

@@ -66,10 +66,15 @@ async function warnOfInvoice({ tx, caller }: Context, { id, invoiceNo }: Expense
 }
 
 /** An instalment may be paid in part, but a claim or a payroll is paid as it stands. */
-const paysAForm = ({ sourceFormId, partnerCapitalApplyId }: ExpenseRow): boolean => sourceFormId !== null && partnerCapitalApplyId === null;
+const paysAForm = ({ sourceFormId, partnerCapitalApplyId }: ExpenseRow): boolean =>
+  sourceFormId !== null && partnerCapitalApplyId === null;
 
-async function warnOfAccount(context: Context, { payDate, bankAccount, payType, totalMoney, auditStatus }: ExpenseRow): Promise<string[]> {
-  if (payDate || auditStatus === 'Rejected' || !context.caller.isStaff || (!bankAccount && payType !== 'Cash')) return [];
+async function warnOfAccount(
+  context: Context,
+  { payDate, bankAccount, payType, totalMoney, auditStatus }: ExpenseRow,
+): Promise<string[]> {
+  if (payDate || auditStatus === 'Rejected' || !context.caller.isStaff || (!bankAccount && payType !== 'Cash'))
+    return [];
   const account = await accountWithNumber(context, numberFor(bankAccount, payType));
   return account ? warnOfShortfall(account, totalMoney) : [];
 }
@@ -90,14 +95,18 @@ export const expenseType = recordType(expense, expenses, {
   async check(context, { before, values, changed }) {
     if (before?.payDate && changed.has('bankAccount')) throw conflict('已经付款，要改付款账户请申请变更');
     if (before && paysAForm(before) && changed.has('totalMoney'))
-      throw invalidField('items', `合计须与${before.sourceName}一致，为 ${formatFen(before.totalMoney ?? 0)}。金额不对请修改那张单据`);
+      throw invalidField(
+        'items',
+        `合计须与${before.sourceName}一致，为 ${formatFen(before.totalMoney ?? 0)}。金额不对请修改那张单据`,
+      );
     if (before?.settlementId && changed.has('partnerCapitalApplyId')) throw conflict('补付的支出不能改到别的用款申请');
     // A returned expense still holds its budget, so an edit may not take more than there is.
     if (before?.auditPhase === 'Returned') await refuseOverspending(context, [{ ...values, id: before.id }]);
   },
   namedInImport: accountsAndFundsIn,
   beforeDelete(_context, row) {
-    if (paysAForm(row) && row.auditPhase === 'Draft') throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
+    if (paysAForm(row) && row.auditPhase === 'Draft')
+      throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
   },
   async afterImport(context, ids) {
     for (const row of (await loadRows(context, expenseType, ids)) as ExpenseRow[]) {

@@ -40,16 +40,25 @@ function fundOf({ unrestricted, general, withId }: Funds, { capitalProperty, fun
 export async function admitIncome(context: Context, rows: Income[]): Promise<void> {
   const funds = await loadFunds(context);
   for (const row of rows) fundOf(funds, row);
-  await refuseBeforeOpening(context, rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })));
+  await refuseBeforeOpening(
+    context,
+    rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })),
+  );
   await refuseIfClosed(
     context,
     rows.map(({ incomeDate }) => incomeDate),
   );
 }
 
-export async function warnOfIncome(context: Context, { id, incomeDate, bankAccount, bankSerialNo }: Income): Promise<string[]> {
+export async function warnOfIncome(
+  context: Context,
+  { id, incomeDate, bankAccount, bankSerialNo }: Income,
+): Promise<string[]> {
   const sameSerial = (table: typeof donations | typeof otherIncomes): Promise<{ code: string | null }[]> =>
-    context.tx.select({ code: table.code }).from(table).where(and(eq(table.bankSerialNo, bankSerialNo ?? ''), ne(table.id, id), ne(table.auditPhase, 'Voided')));
+    context.tx
+      .select({ code: table.code })
+      .from(table)
+      .where(and(eq(table.bankSerialNo, bankSerialNo ?? ''), ne(table.id, id), ne(table.auditPhase, 'Voided')));
   const others = bankSerialNo ? [...(await sameSerial(donations)), ...(await sameSerial(otherIncomes))] : [];
   return [
     ...others.map(({ code }) => `流水号与 ${code} 相同，请确认不是重复登记`),

@@ -63,15 +63,27 @@ export async function redating(context: TenantContext): Promise<(entry: NewEntry
   return (entry) =>
     entry.date.slice(0, 7) > last
       ? entry
-      : { ...entry, date: today, isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4) };
+      : {
+          ...entry,
+          date: today,
+          isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4),
+        };
 }
 
 /** What happened before an account's opening date is already in its opening balance. */
-export async function refuseBeforeOpening({ tx }: TenantContext, moves: { date: string; account?: string | null }[]): Promise<void> {
-  for (const { id, accountNo, name, openingDate } of await tx.select().from(bankAccounts).where(ne(bankAccounts.openingBalance, 0))) {
+export async function refuseBeforeOpening(
+  { tx }: TenantContext,
+  moves: { date: string; account?: string | null }[],
+): Promise<void> {
+  for (const { id, accountNo, name, openingDate } of await tx
+    .select()
+    .from(bankAccounts)
+    .where(ne(bankAccounts.openingBalance, 0))) {
     const early = moves.find(({ date, account }) => (account === id || account === accountNo) && date < openingDate);
     if (early)
-      throw conflict(`“${name}”的期初日期是 ${openingDate}，${early.date} 的收支已含在期初余额里。要补记，请先把期初改到更早的一天`);
+      throw conflict(
+        `“${name}”的期初日期是 ${openingDate}，${early.date} 的收支已含在期初余额里。要补记，请先把期初改到更早的一天`,
+      );
   }
 }
 
@@ -102,7 +114,9 @@ export async function post(context: Context, given: NewEntry[]): Promise<void> {
     added.map(({ date }) => date),
   );
   await refuseBeforeOpening(
- context, added.flatMap(({ date, accountId, reversesId }) => (reversesId ? [] : [{ date, account: accountId }])));
+    context,
+    added.flatMap(({ date, accountId, reversesId }) => (reversesId ? [] : [{ date, account: accountId }])),
+  );
   await insertMany(
     context.tx,
     entries,

@@ -44,7 +44,10 @@ export async function moneyOf(
   return money;
 }
 
-const unpaidOf = ({ tx }: Context, projectId: string): Promise<{ id: string; code: string | null; settlementId: string | null }[]> =>
+const unpaidOf = (
+  { tx }: Context,
+  projectId: string,
+): Promise<{ id: string; code: string | null; settlementId: string | null }[]> =>
   tx
     .select({ id: expenses.id, code: expenses.code, settlementId: expenses.settlementId })
     .from(expenses)

@@ -80,10 +80,22 @@ function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promis
 
 /** What the foundation itself has paid or promised on each line, less what came back. */
 async function spentDirectly({ tx }: Context, projectId: string): Promise<Line[]> {
-  const isDirect = and(eq(expenses.projectId, projectId), isNull(expenses.partnerCapitalApplyId), inArray(expenses.auditPhase, LIVE));
-  const paid = await tx.select({ budgetItemId: expenseItems.budgetItemId, money: expenseItems.money }).from(expenseItems).innerJoin(expenses, eq(expenses.id, expenseItems.parentId)).where(isDirect);
-  const refunded = await tx.select({ budgetItemId: refundItems.budgetItemId, money: refundItems.money }).from(refundItems)
-    .innerJoin(refunds, eq(refunds.id, refundItems.parentId)).innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId)).where(and(isDirect, eq(refunds.isApproved, true)));
+  const isDirect = and(
+    eq(expenses.projectId, projectId),
+    isNull(expenses.partnerCapitalApplyId),
+    inArray(expenses.auditPhase, LIVE),
+  );
+  const paid = await tx
+    .select({ budgetItemId: expenseItems.budgetItemId, money: expenseItems.money })
+    .from(expenseItems)
+    .innerJoin(expenses, eq(expenses.id, expenseItems.parentId))
+    .where(isDirect);
+  const refunded = await tx
+    .select({ budgetItemId: refundItems.budgetItemId, money: refundItems.money })
+    .from(refundItems)
+    .innerJoin(refunds, eq(refunds.id, refundItems.parentId))
+    .innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
+    .where(and(isDirect, eq(refunds.isApproved, true)));
   return [...paid, ...negated(refunded)];
 }
 
@@ -104,7 +116,11 @@ async function check(context: Context, row: SettlementRow): Promise<Partial<Sett
   if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，只能查看`);
   const basis = await basisOf(context, { ...row, id: row.partnerCapitalApplyId ?? '' });
   refuseOutOfTurn(basis, row.id);
-  const spent = sumByItem([...(await spentOnLines(context, row)), ...(await spentDirectly(context, project.id)), ...(row.details ?? [])]);
+  const spent = sumByItem([
+    ...(await spentOnLines(context, row)),
+    ...(await spentDirectly(context, project.id)),
+    ...(row.details ?? []),
+  ]);
   for (const { id, itemName, money } of await budgetOf(context, project.id))
     if ((spent.get(id) ?? 0) > money)
       throw conflict(
@@ -161,7 +177,9 @@ async function draftBalance(context: Context, row: SettlementRow): Promise<void>
   let owed = balance;
   // What was carried over goes back to the earlier payment that it came from.
   for (const [{ id }, lines] of [...refundable].toReversed()) {
-    const room = [...sumByItem(lines)].map(([itemId, money]) => [itemId, Math.min(money, left.get(itemId) ?? 0)] as const);
+    const room = [...sumByItem(lines)].map(
+      ([itemId, money]) => [itemId, Math.min(money, left.get(itemId) ?? 0)] as const,
+    );
     const items = share(new Map(room), owed);
     for (const { budgetItemId, money } of items) left.set(budgetItemId, (left.get(budgetItemId) ?? 0) - money);
     owed -= sumOf(items);

@@ -1,0 +1,1 @@
+ALTER TABLE "ledger_entries" ADD COLUMN "is_prior_year" boolean DEFAULT false NOT NULL;
