@@ -135,6 +135,17 @@ describe('an expense', () => {
     expect(await budgetOf(projectId)).toMatchObject([{ paidMoney: 0 }, { paidMoney: 150 }]);
   });
 
+  test('is not imported from a row with no amount or no date', async () => {
+    const sheet = '日期,收款方,金额,费用类别\n2026-05-06,甲,,管理费用\n,乙,5,管理费用\n2026-05-06,丙,5,管理费用';
+    expect(await finance.upload(`${EXPENSE}/Import`, { 'a.csv': sheet })).toMatchObject({
+      imported: false,
+      rows: [
+        { rowNo: 2, message: '金额不能为空' },
+        { rowNo: 3, message: '应付日期不能为空' },
+      ],
+    });
+  });
+
   test('is drafted once by a subsidy, however often that is worked out', async () => {
     const subsidy = await approve(staff, 'PrivateCarPublicSubsidyForm', {
       route: '往返',

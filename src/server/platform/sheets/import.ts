@@ -37,9 +37,17 @@ function readFill(record: Declaration, pairs: string[]): [string, unknown][] {
 }
 
 function validate(context: Context, type: RecordType, entries: Entry[]): void {
+  // A form may leave these to a default or to its lines, but a row has only its cell.
+  const facts = sheetFields(type.record).filter(
+    ([name, { kind, required }]) => type.record.import?.needs.includes(name) && !required && kind !== 'text',
+  );
   for (const entry of pending(entries)) {
+    const blanks = facts.filter(([name]) => (entry.values[name] ?? null) === null);
     entry.values = planChange(context, type, entry.values).values;
-    const errors = errorsOf(type, entry.values, 'final');
+    const errors = [
+      ...blanks.map(([field, { label }]) => ({ field, message: `${label}不能为空` })),
+      ...errorsOf(type, entry.values, 'final'),
+    ];
     if (errors.length > 0) settle(entry, 'ValidationError', errors.map(({ message }) => message).join('；'));
   }
 }
