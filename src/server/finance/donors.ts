@@ -72,6 +72,8 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
     ([name, { donatorType: type, isAnonymous }]) => planChange(context, donorType, { name, type, isAnonymous }).values,
   );
   const made = values.length > 0 ? await insertRecords(context, donorType, values, 'Create') : [];
+  // The reviewer set this off but entered none of them, so they are nobody's own records.
+  await context.tx.update(donors).set({ creatorUserId: null }).where(isAnyOf(donors.id, made));
   for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));
   const links = JSON.stringify(Object.fromEntries([...giftByName.keys()].map((name) => [name, ids.get(name)])));
   await context.tx
