@@ -116,6 +116,7 @@ const MENU: Record<string, [en: string, es: string, ja: string]> = {
   'Pages.PartnerCustomForm': ['Application form', 'Formulario de ingreso', '加入申請書'],
   'Pages.FormAnswer': ['Fill in a form', 'Rellenar formularios', 'フォーム入力'],
   'Pages.Divisions': ['Divisions', 'Divisiones administrativas', '行政区画'],
+  'Pages.Upkeep': ['Backups', 'Copias de seguridad', 'バックアップ'],
   'Pages.Tenants': ['Tenants', 'Fundaciones', 'テナント'],
   'Pages.TenantSettings': ['Foundation settings', 'Ajustes de la fundación', '財団の設定'],
 };

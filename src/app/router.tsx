@@ -16,6 +16,7 @@ import { payroll } from '@/features/payroll/feature';
 import { people } from '@/features/people/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
+import { upkeep } from '@/features/upkeep/feature';
 import { projects } from '@/features/projects/feature';
 import { office } from '@/features/office/feature';
 import { routeOf } from './route-of';
@@ -26,6 +27,7 @@ const features = [
   home,
   notices,
   services,
+  upkeep,
   approval,
   office,
   projects,

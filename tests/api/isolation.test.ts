@@ -295,7 +295,7 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
 });
 
 describe('the schema', () => {
-  const GLOBAL = ['migrations', 'secrets', 'throttles'];
+  const GLOBAL = ['migrations', 'secrets', 'throttles', 'upkeep_runs'];
   async function unguarded(tx: Tx) {
     const { rows } =
       await tx.execute(`select relname from pg_class c where relkind in ('r', 'p') and relnamespace = 'public'::regnamespace

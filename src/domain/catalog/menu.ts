@@ -44,6 +44,7 @@ export const menu: readonly PageDefinition[] = [
       { name: 'Pages.NotifyList', label: '通知模板', url: '/notify/list', actions: ADMIN_ONLY },
       { name: 'Pages.OutsideServices', label: '外部服务', url: '/admin/services' },
       ...referencePages,
+      { name: 'Pages.Upkeep', label: '备份与核验', url: '/admin/backups' },
       { name: 'Pages.TenantSettings', label: '基金会设置', url: '/admin/settings' },
     ],
   },

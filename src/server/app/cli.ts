@@ -1,12 +1,13 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { chinaTime } from '@/domain/values/dates';
+import { restore } from '@/server/platform/backup/restore';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
 import { readSettings, StartupError, type Settings } from '@/server/platform/settings';
 import { acceptTasks, askRunningServer } from './control';
-import { openInstallation, setUpIfNew } from './installation';
+import { openDatabase, openExisting, openInstallation, setUpIfNew, upgrade } from './installation';
 import { runTask, type Task, type TaskResult } from './tasks';
 
 const USAGE = `善录 ${version}
@@ -14,7 +15,10 @@ const USAGE = `善录 ${version}
 用法：shanlu <命令> [--demo]
 
   start                                  启动服务
+  backup 文件                            把数据、附件和密钥备份成一个文件，服务运行时也可以
+  restore 文件                           把备份恢复到一个空的数据目录或数据库
   verify                                 核验每条记录的审批链和内容，以及账目是否平衡
+  move-files                             把磁盘上的附件移到各租户设置的对象存储
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
 
   --demo  使用虚构的演示数据，它与正式数据分开存放
@@ -39,23 +43,47 @@ async function start(settings: Settings): Promise<void> {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
     say('', `善录${settings.demo ? '（演示）' : ''}已启动：${settings.publicUrl}`, '');
     await stopped;
-    stopTasks?.();
-    await stopServing();
+    await Promise.all([stopTasks?.(), stopServing()]);
   } finally {
     await runtime.database.close();
   }
 }
 
 async function perform(settings: Settings, task: Task): Promise<TaskResult> {
-  if (!settings.databaseUrl && !existsSync(join(settings.dataDir, 'database')))
-    throw new StartupError(`${settings.dataDir} 里还没有数据。请检查 DATA_DIR`);
   try {
-    const runtime = await openInstallation(settings);
-    return await runTask(runtime, task).finally(() => runtime.database.close());
+    const runtime = await openExisting(settings);
+    try {
+      // A backup takes the data as it is, so that it can be the one before an upgrade.
+      return await runTask(task.name === 'backup' ? runtime : await upgrade(runtime), task);
+    } finally {
+      await runtime.database.close();
+    }
   } catch (error) {
     if (error instanceof FolderInUse) return askRunningServer(settings.dataDir, task);
     throw error;
   }
+}
+
+async function restoreFrom(settings: Settings, path: string): Promise<void> {
+  const { time, version: madeBy, tables, files, faultyFiles, isDemo } = await restore(path, settings, openDatabase);
+  const runtime = await openExisting(settings);
+  await upgrade(runtime, { isBackedUp: true }).finally(() => runtime.database.close());
+  const rows = tables.reduce((sum, table) => sum + table.rows, 0);
+  say(`已恢复 ${chinaTime(time)} 的备份（善录 ${madeBy}）：${rows} 行数据、${files} 个附件。`);
+  if (faultyFiles > 0) say(`注意：备份时已有 ${faultyFiles} 个附件缺失或被改动过。`);
+  say(`接下来可以运行 shanlu verify 核验，再用 shanlu start${isDemo ? ' --demo' : ''} 启动。`);
+}
+
+function pathAfter(command: string, file?: string): string {
+  if (!file) throw new StartupError(`请给出备份文件的路径，如 shanlu ${command} 善录备份.zip`);
+  return resolve(file);
+}
+
+function taskOf(name: string, argument?: string, tenancyName?: string): Task {
+  if (name === 'verify' || name === 'move-files') return { name };
+  if (name === 'backup') return { name, path: pathAfter(name, argument) };
+  if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };
+  throw new StartupError(`没有“${name}”这个命令\n\n${USAGE}`);
 }
 
 function readArguments(): { words: string[]; demo?: boolean; tenant?: string; help?: boolean; version?: boolean } {
@@ -73,16 +101,15 @@ function readArguments(): { words: string[]; demo?: boolean; tenant?: string; he
 
 async function main(): Promise<void> {
   const {
-    words: [command, userName = 'admin'],
+    words: [command, argument],
     ...flags
   } = readArguments();
   if (flags.version) return say(version);
   if (flags.help || !command) return say(USAGE);
   const settings = readSettings(process.env, flags.demo);
   if (command === 'start') return start(settings);
-  if (command !== 'verify' && command !== 'reset-password')
-    throw new StartupError(`没有“${command}”这个命令\n\n${USAGE}`);
-  const { ok, lines } = await perform(settings, { name: command, userName, tenancyName: flags.tenant });
+  if (command === 'restore') return restoreFrom(settings, pathAfter(command, argument));
+  const { ok, lines } = await perform(settings, taskOf(command, argument, flags.tenant));
   process.exitCode = ok ? 0 : 1;
   return say(...lines);
 }

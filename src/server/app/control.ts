@@ -14,24 +14,31 @@ import { runTask, task, type Task, type TaskResult } from './tasks';
 
 const tokenFile = (dataDir: string): string => join(dataDir, 'control.json');
 
-export async function acceptTasks(runtime: Runtime): Promise<() => void> {
+/** Returns the way to stop, which cuts short a task that is under way. */
+export async function acceptTasks(runtime: Runtime): Promise<() => Promise<void>> {
   const token = randomToken();
+  const stopping = new AbortController();
   async function answer(incoming: IncomingMessage): Promise<TaskResult> {
     if (sha256(incoming.headers.authorization ?? '') !== sha256(token)) return { ok: false, lines: ['口令不正确'] };
-    return runTask(runtime, task.parse(await json(incoming)));
+    return runTask(runtime, task.parse(await json(incoming)), stopping.signal);
+  }
+  function explain(error: unknown): string {
+    if (stopping.signal.aborted) return '服务正在停止，命令没有做完。请再运行一次';
+    return error instanceof StartupError ? error.message : String(error);
   }
   const server = createServer((incoming, response) => {
     void answer(incoming)
-      .catch((error: unknown) => ({ ok: false, lines: [String(error)] }))
+      .catch((error: unknown) => ({ ok: false, lines: [explain(error)] }))
       .then((result) => response.setHeader('connection', 'close').end(JSON.stringify(result)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const path = tokenFile(runtime.settings.dataDir);
   rmSync(path, { force: true });
   writeFileSync(path, JSON.stringify({ port: (server.address() as AddressInfo).port, token }), { mode: 0o600 });
-  return () => {
+  return async () => {
     rmSync(path, { force: true });
-    server.close();
+    stopping.abort();
+    await once(server.close(), 'close');
   };
 }
 

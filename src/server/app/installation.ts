@@ -1,10 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { menu } from '@/domain/catalog/menu';
 import { flattenPages } from '@/domain/identity/permissions';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
+import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import type { Runtime } from '@/server/platform/context';
 import { Database } from '@/server/platform/database/database';
-import { migrate } from '@/server/platform/database/migrate';
+import { knownMigrations, levelOf, migrate } from '@/server/platform/database/migrate';
 import { diskStore } from '@/server/platform/files/file-store';
 import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { signingKey } from '@/server/platform/identity/signing-key';
@@ -14,8 +16,9 @@ import { StartupError, type Settings } from '@/server/platform/settings';
 import { Vault } from '@/server/platform/vault';
 import { jobs, recordTypes } from './areas';
 import { createDemo } from './demo/demo';
+import { reportOn } from './upkeep';
 
-async function openDatabase(settings: Settings): Promise<Database> {
+export async function openDatabase(settings: Settings): Promise<Database> {
   try {
     mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -32,34 +35,82 @@ async function openDatabase(settings: Settings): Promise<Database> {
   }
 }
 
-/** Opens the data, brought up to this version. */
-export async function openInstallation(settings: Settings, now = (): Date => new Date()): Promise<Runtime> {
+const realTime = (): Date => new Date();
+
+/** Closes the database again unless `prepare` succeeds. */
+async function open(settings: Settings, prepare: (database: Database) => Promise<Runtime>): Promise<Runtime> {
   const database = await openDatabase(settings);
   try {
-    const runtime = {
-      settings,
-      database,
-      now,
-      recordTypes,
-      vault: Vault.open(settings),
-      queue: createQueue(database),
-      files: diskStore(settings.dataDir),
-      permissions: flattenPages(menu),
-    };
-    await migrate(database);
-    // Before anything is written with the wrong secret.
-    await signingKey(runtime);
-    await prepareQueues(runtime, jobs);
-    await updateTenants(runtime);
-    return runtime;
+    return await prepare(database);
   } catch (error) {
     await database.close();
     throw error;
   }
 }
 
+const runtimeOn = (database: Database, settings: Settings, now = realTime): Runtime => ({
+  settings,
+  database,
+  now,
+  recordTypes,
+  vault: Vault.open(settings),
+  queue: createQueue(database),
+  files: diskStore(settings.dataDir),
+  permissions: flattenPages(menu),
+});
+
+/** Nobody else looks after the embedded database, so it is not upgraded without a backup. */
+async function backUpBeforeUpgrade(runtime: Runtime): Promise<void> {
+  const level = await levelOf(runtime.database);
+  if (!runtime.database.embedded || level === 0 || level === knownMigrations()) return;
+  await signingKey(runtime);
+  console.log('正在备份，随后升级数据…');
+  try {
+    console.log(reportOn(await backUpAutomatically(runtime, 'upgrade')).summary);
+  } catch (error) {
+    if (!(error instanceof StartupError)) throw error;
+    throw new StartupError(`${error.message}。数据没有升级；解决之后，或把 BACKUP_DIR 设到别处，再启动一次`);
+  }
+}
+
+/** Brings the data up to this version. Servers that start together take turns. */
+export async function upgrade(runtime: Runtime, { isBackedUp = false } = {}): Promise<Runtime> {
+  if (!isBackedUp) await backUpBeforeUpgrade(runtime);
+  await runtime.database.alone('start', async () => {
+    await migrate(runtime.database);
+    // Before anything is written with the wrong secret.
+    await signingKey(runtime);
+    await prepareQueues(runtime, jobs);
+    await updateTenants(runtime);
+  });
+  return runtime;
+}
+
+/** Opens the data, new or old, brought up to this version. */
+export const openInstallation = (settings: Settings, now = realTime): Promise<Runtime> =>
+  open(settings, (database) => upgrade(runtimeOn(database, settings, now)));
+
+/** Opens data that exists, at the version that it has. Where there is none it makes nothing, so a restore can follow. */
+export async function openExisting(settings: Settings): Promise<Runtime> {
+  const nothingThere = new StartupError(
+    settings.databaseUrl
+      ? 'DATABASE_URL 指向的数据库里还没有数据'
+      : `${settings.dataDir} 里还没有数据。请检查 DATA_DIR`,
+  );
+  if (!settings.databaseUrl && !existsSync(join(settings.dataDir, 'database'))) throw nothingThere;
+  return open(settings, async (database) => {
+    if ((await levelOf(database)) === 0) throw nothingThere;
+    const runtime = runtimeOn(database, settings);
+    await signingKey(runtime);
+    return runtime;
+  });
+}
+
 /** On a first start, makes the first foundation. Returns the one-time password, if one was made. */
-export async function setUpIfNew(runtime: Runtime): Promise<string | undefined> {
+export const setUpIfNew = (runtime: Runtime): Promise<string | undefined> =>
+  runtime.database.alone('start', () => setUp(runtime));
+
+async function setUp(runtime: Runtime): Promise<string | undefined> {
   const { demo, adminPassword, dataDir, databaseUrl } = runtime.settings;
   const [first] = await allTenants(runtime);
   if (first && first.isDemo !== demo) {

@@ -1,13 +1,18 @@
+import { setMaxListeners } from 'node:events';
 import type { Writable } from 'node:stream';
 import type { Runtime } from '@/server/platform/context';
 import { tidyUp } from '@/server/platform/housekeeping';
+import { drainable } from '@/server/platform/http/drain';
 import { createHttpServer } from '@/server/platform/http/server';
 import { serveIdentityProvider } from '@/server/platform/identity/oidc-routes';
-import { startJobs } from '@/server/platform/jobs/queue';
+import { tendQueues, workOnJobs } from '@/server/platform/jobs/queue';
+import { repeatUntil } from '@/server/platform/jobs/timing';
 import { StartupError } from '@/server/platform/settings';
 import { jobs, routes } from './areas';
 import { demoAccounts } from './demo/people';
+import { doDailyUpkeep } from './upkeep';
 
+const TICK_MS = 300_000;
 const TIDY_INTERVAL_MS = 3_600_000;
 
 const LISTEN_PROBLEMS: Record<string, string> = {
@@ -19,7 +24,7 @@ const LISTEN_PROBLEMS: Record<string, string> = {
 
 interface Options {
   logStream?: Writable;
-  /** Off, housekeeping and recurring jobs never start by themselves: a test that moves the clock calls them. */
+  /** Off, housekeeping, backups and recurring jobs never start by themselves: a test that moves the clock calls them. */
   periodic?: boolean;
 }
 
@@ -30,6 +35,7 @@ export async function serve(
 ): Promise<() => Promise<void>> {
   const { settings } = runtime;
   const server = await createHttpServer(runtime, routes, logStream);
+  const drain = drainable(server);
   if (!settings.identityServer)
     await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
   try {
@@ -38,13 +44,23 @@ export async function serve(
     const problem = LISTEN_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
     throw problem ? new StartupError(`${problem}（${settings.host}:${settings.port}）`) : error;
   }
-  const tidy = (): void =>
-    void tidyUp(runtime).catch((error: unknown) => server.log.error({ err: error }, 'housekeeping failed'));
-  // Soon after the start too, since an office computer may never stay on for an hour.
-  const timers = periodic ? [setTimeout(tidy, 300_000), setInterval(tidy, TIDY_INTERVAL_MS)] : [];
-  const stopJobs = startJobs(runtime, jobs, server.log, periodic);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  setMaxListeners(0, signal);
+  const repeat = (name: string, everyMs: number, work: () => Promise<void>): Promise<void> =>
+    repeatUntil(signal, everyMs, () =>
+      work().catch((error: unknown) => server.log[signal.aborted ? 'info' : 'error']({ err: error }, `${name} failed`)),
+    );
+  const chores = periodic
+    ? [
+        repeat('housekeeping', TIDY_INTERVAL_MS, () => tidyUp(runtime)),
+        repeat('the daily backup or verification', TICK_MS, () => doDailyUpkeep(runtime, signal)),
+        repeat('the job schedule', TICK_MS, () => tendQueues(runtime, jobs)),
+      ]
+    : [];
+  const working = workOnJobs(runtime, jobs, server.log, signal);
   return async () => {
-    timers.forEach(clearTimeout);
-    await Promise.all([server.close(), stopJobs()]);
+    stopping.abort();
+    await Promise.all([drain(), working, ...chores]);
   };
 }

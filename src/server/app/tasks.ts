@@ -1,17 +1,23 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { verifyBooks } from '@/server/finance/verify';
-import { verifySeals } from '@/server/platform/approval/verify';
+import { backUp } from '@/server/platform/backup/back-up';
+import { runNow, type Report } from '@/server/platform/backup/runs';
 import type { Runtime } from '@/server/platform/context';
+import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
+import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { accountLimit, setPassword } from '@/server/platform/identity/sign-in';
 import { users } from '@/server/platform/identity/tables';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { forgive } from '@/server/platform/identity/throttle';
+import { Refusal } from '@/server/platform/refusal';
+import { reportOn, verify } from './upkeep';
 
 /** What the command line can do to an installation, whether or not its server is running. */
 export const task = z.discriminatedUnion('name', [
   z.object({ name: z.literal('verify') }),
+  z.object({ name: z.literal('backup'), path: z.string() }),
+  z.object({ name: z.literal('move-files') }),
   z.object({ name: z.literal('reset-password'), userName: z.string(), tenancyName: z.string().optional() }),
 ]);
 export type Task = z.output<typeof task>;
@@ -21,19 +27,35 @@ export interface TaskResult {
   lines: string[];
 }
 
-async function verify(runtime: Runtime): Promise<TaskResult> {
-  const problems: string[] = [];
-  let checked = 0;
-  for (const tenant of await allTenants(runtime)) {
-    for (const type of runtime.recordTypes.filter(({ record }) => record.approval)) {
-      const verdict = await verifySeals(type, (work) => inTenant(runtime, tenant.id, work));
-      checked += verdict.checked;
-      for (const problem of verdict.problems) problems.push(`${tenant.name} ${problem}`);
+async function resultOf(runtime: Runtime, { summary, findings }: Report): Promise<TaskResult> {
+  const names = new Map(findings.length > 0 ? (await allTenants(runtime)).map(({ id, name }) => [id, name]) : []);
+  const problems = findings.map(({ tenantId, text }) => `${names.get(tenantId)} ${text}`);
+  return { ok: problems.length === 0, lines: [...problems, summary] };
+}
+
+async function backUpTo(runtime: Runtime, path: string, signal?: AbortSignal): Promise<TaskResult> {
+  const work = (): Promise<Report> => backUp(runtime, path, signal).then(reportOn);
+  // Data that awaits its upgrade may have no table to note the run in.
+  const isCurrent = (await levelOf(runtime.database)) === knownMigrations();
+  const { ok, lines } = await resultOf(runtime, await (isCurrent ? runNow(runtime, 'Backup', work) : work()));
+  return { ok, lines: [...lines, '它含有全部租户的数据和密钥，请妥善保管。'] };
+}
+
+async function moveFiles(runtime: Runtime, signal?: AbortSignal): Promise<TaskResult> {
+  const result: TaskResult = { ok: true, lines: [] };
+  for (const { id, name } of await allTenants(runtime)) {
+    try {
+      const { moved, missing = 0 } = (await moveToBucket(runtime, id, signal)) ?? {};
+      const done = moved === undefined ? '没有设置对象存储，附件留在磁盘上' : `已把 ${moved} 个附件移到对象存储`;
+      result.lines.push(`${name}：${done}${missing > 0 ? `，另有 ${missing} 个不在这台服务器的磁盘上` : ''}`);
+      result.ok &&= missing === 0;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      result.lines.push(`${name}：${error.message}`);
+      result.ok = false;
     }
-    for (const problem of await inTenant(runtime, tenant.id, verifyBooks)) problems.push(`${tenant.name} ${problem}`);
   }
-  const outcome = problems.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${problems.length} 处问题`;
-  return { ok: problems.length === 0, lines: [...problems, `核验了 ${checked} 条记录，${outcome}。`] };
+  return result;
 }
 
 async function resetPassword(runtime: Runtime, userName: string, tenancyName?: string): Promise<TaskResult> {
@@ -56,6 +78,15 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
   return { ok: true, lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。'] };
 }
 
-export function runTask(runtime: Runtime, asked: Task): Promise<TaskResult> {
-  return asked.name === 'verify' ? verify(runtime) : resetPassword(runtime, asked.userName, asked.tenancyName);
+export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSignal): Promise<TaskResult> {
+  switch (asked.name) {
+    case 'verify':
+      return resultOf(runtime, await runNow(runtime, 'Verify', () => verify(runtime, signal)));
+    case 'backup':
+      return backUpTo(runtime, asked.path, signal);
+    case 'move-files':
+      return moveFiles(runtime, signal);
+    case 'reset-password':
+      return resetPassword(runtime, asked.userName, asked.tenancyName);
+  }
 }

@@ -1,3 +1,4 @@
+import { upkeepRoute } from './backup/runs';
 import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
 import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
@@ -47,6 +48,7 @@ export const platform: Area = {
     ...attachmentRoutes,
     ...formCacheRoutes,
     searchRoute,
+    upkeepRoute,
     ...noticeRoutes,
     ...smsRoutes,
     ...miniProgramRoutes,

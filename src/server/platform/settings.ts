@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isLoopback, SCOPES, type ProviderSettings } from '@/domain/identity/sign-in';
 import { readPassword } from '@/domain/values/text';
 
@@ -16,6 +16,9 @@ export interface Settings {
   /** An origin, with no trailing slash. */
   publicUrl: string;
   dataDir: string;
+  backupDir: string;
+  /** How many daily backups are kept. With 0, none is made. */
+  backupKeep: number;
   databaseUrl?: string;
   adminPassword?: string;
   secretKey?: string;
@@ -96,11 +99,15 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
   if (!['true', 'false'].includes(trustProxy)) refuse('TRUST_PROXY', '应为 true 或 false');
 
   const dataDir = resolve(get('DATA_DIR') ?? (demo ? 'data-demo' : 'data'));
+  const backupKeep = get('BACKUP_KEEP') ?? '7';
+  if (!/^\d{1,4}$/.test(backupKeep)) refuse('BACKUP_KEEP', '应为保留的每日备份份数，0 表示不做每日备份');
   return {
     port,
     host,
     publicUrl,
     dataDir,
+    backupDir: resolve(get('BACKUP_DIR') ?? join(dataDir, 'backups')),
+    backupKeep: Number(backupKeep),
     databaseUrl,
     adminPassword,
     secretKey,

@@ -10,20 +10,22 @@ const FORMAT = 'v1.';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+export const keyFileOf = ({ dataDir }: Settings): string => join(dataDir, 'secret.key');
+
 export class Vault {
   readonly #cipherKey: Buffer;
   readonly #hashKey: Buffer;
 
-  constructor(secret: string) {
+  constructor(readonly secret: string) {
     const derive = (purpose: string): Buffer => Buffer.from(hkdfSync('sha256', secret, 'shanlu', purpose, 32));
     this.#cipherKey = derive('encrypt');
     this.#hashKey = derive('hash');
   }
 
   /** The key from the settings, or from a key file that the first start makes. */
-  static open({ secretKey, dataDir }: Settings): Vault {
-    if (secretKey) return new Vault(secretKey);
-    const path = join(dataDir, 'secret.key');
+  static open(settings: Settings): Vault {
+    if (settings.secretKey) return new Vault(settings.secretKey);
+    const path = keyFileOf(settings);
     if (!existsSync(path)) writeFileSync(path, randomToken(), { mode: 0o600, flag: 'wx', flush: true });
     return new Vault(readFileSync(path, 'utf8').trim());
   }

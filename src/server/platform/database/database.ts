@@ -4,12 +4,15 @@ import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
 import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryResult } from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
+import { DatabaseAway } from './outage';
 
 export type Tx = NodePgDatabase;
 
 export const TENANT_ROLE = 'shanlu_tenant';
 export const CHANGES_CHANNEL = 'shanlu_changes';
 const DEADLOCK = '40P01';
+/** Without the probes, a connection to a machine that lost its power would be waited on for ever. */
+const OVER_THE_NETWORK = { connectionTimeoutMillis: 20_000, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
 
 /** The SQLSTATE behind an error, through drizzle's wrapping. */
 export function sqlState(error: unknown): string | undefined {
@@ -40,8 +43,8 @@ export async function advisoryLock(
 
 /** PostgreSQL, embedded or not, behind one driver. */
 export class Database {
-  /** Emits `change` with the payload of each committed NOTIFY. */
-  readonly notifications = new EventEmitter<{ change: [string] }>().setMaxListeners(0);
+  /** Emits `change` with the payload of each committed NOTIFY, and `gap` when some may have been missed. */
+  readonly notifications = new EventEmitter<{ change: [string]; gap: [] }>().setMaxListeners(0);
   readonly #pool: Pool;
   #listener?: Client;
   #closed = false;
@@ -63,7 +66,7 @@ export class Database {
           // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
           onConnect: (client) => client.on('notification', this.#relay).query(`rollback; listen ${CHANGES_CHANNEL}`),
         })
-      : new Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 20_000 });
+      : new Pool({ connectionString: url, max: 10, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.
     this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
@@ -80,11 +83,13 @@ export class Database {
   };
 
   async #listen(): Promise<void> {
-    const client = new Client({ connectionString: this.url, connectionTimeoutMillis: 20_000 });
+    const client = new Client({ connectionString: this.url, ...OVER_THE_NETWORK });
     client.on('notification', this.#relay).on('error', () => {});
     await client.connect();
     await client.query(`listen ${CHANGES_CHANNEL}`);
     this.#listener = client.on('end', () => this.#listenAgain());
+    if (this.#closed) await client.end();
+    else this.notifications.emit('gap');
   }
 
   #listenAgain(): void {
@@ -93,8 +98,12 @@ export class Database {
     }, 2000).unref();
   }
 
+  #connect(): Promise<PoolClient> {
+    return this.#pool.connect().catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
+  }
+
   async #attempt<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const client = await this.#pool.connect();
+    const client = await this.#connect();
     let isOpen = true;
     let isBroken = false;
     const guarded = new Proxy(client, {
@@ -114,7 +123,7 @@ export class Database {
     } catch (error) {
       isOpen = false;
       await client.query('rollback').catch(() => (isBroken = true));
-      throw error;
+      throw isBroken ? new DatabaseAway(error) : error;
     } finally {
       client.release(isBroken);
     }
@@ -139,15 +148,21 @@ export class Database {
     });
   }
 
+  /** Keeps other servers out of work of the same name, which opens its own transactions. */
+  alone<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    if (this.embedded) return work();
+    return this.#attempt((tx) => advisoryLock(tx, 0, name).then(work));
+  }
+
   /** For the job queue, whose statements bring their own transactions. */
   async runBatch(text: string, values?: unknown[]): Promise<QueryResult> {
-    const client = await this.#pool.connect();
+    const client = await this.#connect();
     let isBroken = false;
     try {
       return await client.query(text, values);
     } catch (error) {
       await client.query('rollback').catch(() => (isBroken = true));
-      throw error;
+      throw isBroken ? new DatabaseAway(error) : error;
     } finally {
       client.release(isBroken);
     }
@@ -163,7 +178,7 @@ export class Database {
   }
 
   async ping(): Promise<void> {
-    await this.#pool.query('select 1');
+    await this.runBatch('select 1');
   }
 
   /** The embedded database has no autovacuum. */

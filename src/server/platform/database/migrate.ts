@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { readMigrationFiles, type MigrationMeta } from 'drizzle-orm/migrator';
 import { packagePath } from '../package';
 import { StartupError } from '../settings';
 import { advisoryLock, sqlState, TENANT_ROLE, type Database, type Tx } from './database';
@@ -35,21 +35,40 @@ async function ensureTenantRole(tx: Tx): Promise<void> {
   }
 }
 
-/** Applies the pending migrations, all or none, while other servers wait. */
-export async function migrate(database: Database): Promise<void> {
-  const migrations = readMigrationFiles({ migrationsFolder: packagePath('migrations') });
-  await database.asSystem(async (tx) => {
-    await advisoryLock(tx, 0, 'migrate');
-    await ensureTenantRole(tx);
-    await tx.execute(
-      'create table if not exists migrations (no integer primary key, applied_at timestamptz not null default now())',
-    );
-    const { rows: applied } = await tx.execute('select no from migrations');
-    if (applied.length > migrations.length) throw new StartupError('这份数据来自更新版本的善录，请先升级程序');
-    for (const [no, migration] of [...migrations.entries()].slice(applied.length)) {
-      for (const statement of migration.sql) await tx.execute(statement);
-      await tx.execute(sql`insert into migrations (no) values (${no})`);
-    }
-    if (applied.length < migrations.length) await tx.execute(GRANT_TENANT_TABLES);
-  });
+let files: MigrationMeta[] | undefined;
+const migrationFiles = (): MigrationMeta[] =>
+  (files ??= readMigrationFiles({ migrationsFolder: packagePath('migrations') }));
+
+export const knownMigrations = (): number => migrationFiles().length;
+
+/** How many migrations the data has had. Data from a newer version is refused. */
+export async function appliedMigrations(tx: Tx): Promise<number> {
+  const { rows } = await tx.execute(`select from pg_tables where schemaname = 'public' and tablename = 'migrations'`);
+  const applied = rows.length > 0 ? (await tx.execute('select from migrations')).rows.length : 0;
+  if (applied > knownMigrations()) throw new StartupError('这份数据来自更新版本的善录，请先升级程序');
+  return applied;
 }
+
+export const levelOf = (database: Database): Promise<number> => database.asSystem(appliedMigrations);
+
+/** Applies the pending migrations among the first `level`, while other servers wait. */
+export async function applyMigrations(tx: Tx, level: number): Promise<void> {
+  await advisoryLock(tx, 0, 'migrate');
+  await ensureTenantRole(tx);
+  const applied = await appliedMigrations(tx);
+  if (applied >= level) return;
+  await tx.execute(
+    'create table if not exists migrations (no integer primary key, applied_at timestamptz not null default now())',
+  );
+  // Waits for a backup that is under way.
+  await tx.execute('lock table migrations in exclusive mode');
+  for (const [no, migration] of [...migrationFiles().entries()].slice(applied, level)) {
+    for (const statement of migration.sql) await tx.execute(statement);
+    await tx.execute(sql`insert into migrations (no) values (${no})`);
+  }
+  await tx.execute(GRANT_TENANT_TABLES);
+}
+
+/** Brings the schema up to this version, all the way or not at all. */
+export const migrate = (database: Database): Promise<void> =>
+  database.asSystem((tx) => applyMigrations(tx, knownMigrations()));

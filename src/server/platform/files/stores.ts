@@ -23,7 +23,7 @@ export async function currentStore(context: TenantContext): Promise<FileStore> {
   return bucketStore(settings);
 }
 
-async function storeOf(context: TenantContext, bucketId: string | null): Promise<FileStore> {
+export async function storeOf(context: TenantContext, bucketId: string | null): Promise<FileStore> {
   if (bucketId === null) return context.runtime.files;
   const settings = await settingsOf(context, objectStorage);
   if (settings && bucketIdOf(settings) === bucketId) return bucketStore(settings);

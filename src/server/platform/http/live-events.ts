@@ -29,7 +29,14 @@ export async function announce(
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {
   const streams = new Set<ServerResponse>();
-  server.addHook('preClose', async () => streams.forEach((stream) => stream.end()));
+  // A browser whose stream ends connects again, to any server, and reloads what it shows.
+  const endAll = (): void => streams.forEach((stream) => stream.end());
+  runtime.database.notifications.on('gap', endAll);
+  let isClosing = false;
+  server.addHook('preClose', async () => {
+    isClosing = true;
+    endAll();
+  });
 
   server.get(LIVE_EVENTS_PATH, async (request, reply) => {
     const { caller } = await identify(runtime, request);
@@ -62,6 +69,7 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
       connection: 'close',
     });
     write(': open');
+    if (isClosing) return void stream.end();
     const heartbeat = setInterval(endIfSignedOut, HEARTBEAT_MS);
     runtime.database.notifications.on('change', relay);
     streams.add(stream);

@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Envelope, WireError } from '@/domain/wire/envelope';
 import { sqlState } from '../database/database';
+import { DATABASE_AWAY, isDatabaseAway } from '../database/outage';
 import { conflict, Refusal } from '../refusal';
 import type { Download } from './route';
 
@@ -37,6 +38,7 @@ const DATABASE_REFUSALS: Record<string, string> = {
 
 function asRefusal(error: FastifyError): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (isDatabaseAway(error)) return new Refusal(503, DATABASE_AWAY);
   const fromDatabase = DATABASE_REFUSALS[sqlState(error) ?? ''];
   if (fromDatabase) return conflict(fromDatabase);
   if (error.statusCode === 413) return new Refusal(413, '请求内容过大');
@@ -47,6 +49,7 @@ function asRefusal(error: FastifyError): Refusal | undefined {
 export function sendError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = asRefusal(error);
   if (!refusal) request.log.error({ err: error }, 'request failed');
+  else if (refusal.status === 503) request.log.warn({ err: error }, 'the database cannot be reached');
   const code = refusal?.status ?? 500;
   const message = refusal?.message ?? `服务器出错了，这次操作没有完成。请把编号 ${request.id} 告诉管理员`;
   const validationErrors =

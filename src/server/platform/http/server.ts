@@ -71,6 +71,8 @@ export async function createHttpServer(
     trustProxy: settings.trustProxy,
     bodyLimit: BODY_LIMIT,
     frameworkErrors: sendError,
+    // A request that arrives on an open connection during a shutdown is answered like any other.
+    return503OnClosing: false,
   });
   server.setErrorHandler(sendError);
   server.addHook('onResponse', async (request, reply) => {

@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { Provider, type Account, type Grant, type KoaContextWithOIDC } from 'oidc-provider';
 import { CALLBACK_PATH, CLIENT_ID, OIDC_PATH, SCOPES, SILENT_RENEW_PATH } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
+import { DATABASE_AWAY, isDatabaseAway } from '../database/outage';
 import { callerWithId } from './caller';
 import { databaseAdapter, readAccountId } from './oidc-adapter';
 import { TOKEN_LIFETIME_SECONDS } from './sign-in';
@@ -69,9 +70,11 @@ export async function createProvider(runtime: Runtime): Promise<Provider> {
     interactions: { url: (_context, { uid }) => `${SIGN_IN_PATH}/${uid}` },
     findAccount: (_context, accountId) => findAccount(runtime, accountId),
     loadExistingGrant: grantEverything,
-    renderError: (context) => {
+    renderError: (context, _reply, error) => {
+      const isAway = isDatabaseAway(error);
+      if (isAway) context.status = 503;
       context.type = 'html';
-      context.body = errorPage('这次登录已经失效或地址有误，请重新登录。');
+      context.body = errorPage(isAway ? DATABASE_AWAY : '这次登录已经失效或地址有误，请重新登录。');
     },
     ttl: {
       AccessToken: TOKEN_LIFETIME_SECONDS,

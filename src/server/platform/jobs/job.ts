@@ -1,6 +1,6 @@
-import type { QueryResult } from 'pg';
+import type PgBoss from 'pg-boss';
 import type { Runtime, TenantContext } from '../context';
-import { driverOf } from '../database/database';
+import { driverOf, type Tx } from '../database/database';
 
 export interface JobRun {
   runtime: Runtime;
@@ -42,6 +42,13 @@ export function jobRun(runtime: Runtime, tenantId: number): JobRun {
   };
 }
 
+export const sendOptions = (tx: Tx, retryLimit: number): PgBoss.SendOptions => ({
+  db: { executeSql: (text, values) => driverOf(tx).query(text, values) },
+  retryLimit,
+  retryDelay: 15,
+  retryBackoff: true,
+});
+
 /** Queues a job in the caller's transaction: it runs if, and only if, that commits. Returns its id. */
 export async function enqueue<Data>(
   { runtime, tx, tenantId }: TenantContext,
@@ -49,15 +56,7 @@ export async function enqueue<Data>(
   data: NoInfer<Data>,
 ): Promise<string> {
   const payload: Payload = { tenantId, data: runtime.vault.encryptJson(data) };
-  const db = {
-    executeSql: (text: string, values: unknown[]): Promise<QueryResult> => driverOf(tx).query(text, values),
-  };
-  const id = await runtime.queue.send(job.name, payload, {
-    db,
-    retryLimit: job.retries,
-    retryDelay: 15,
-    retryBackoff: true,
-  });
+  const id = await runtime.queue.send(job.name, payload, sendOptions(tx, job.retries));
   if (!id) throw new Error(`No area lists the job ${job.name}`);
   return id;
 }

@@ -1,14 +1,15 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import PgBoss from 'pg-boss';
 import type { Runtime } from '../context';
+import type { Database, Tx } from '../database/database';
+import { isDatabaseAway } from '../database/outage';
 import { allTenants } from '../identity/tenants';
-import { jobRun, type Job, type Payload } from './job';
+import { jobRun, sendOptions, type Job, type Payload } from './job';
+import { rest } from './timing';
 
 const POLL_MS = 1000;
-const TICK_MS = 300_000;
 
-export function createQueue(database: Runtime['database']): PgBoss {
+export function createQueue(database: Database): PgBoss {
   // Our own loops fetch and maintain: pg-boss's workers leave rejections unhandled when the database goes away.
   return new PgBoss({
     db: { executeSql: (text, values) => database.runBatch(text, values) },
@@ -24,18 +25,27 @@ export async function prepareQueues({ queue, database }: Runtime, jobs: readonly
   await database.letTenantsEnqueue();
 }
 
-async function runNext(runtime: Runtime, job: Job, log: FastifyBaseLogger): Promise<boolean> {
+async function runNext(runtime: Runtime, job: Job, log: FastifyBaseLogger, signal: AbortSignal): Promise<boolean> {
   const { queue, vault } = runtime;
   const [taken] = await queue.fetch<Payload>(job.name);
   if (!taken) return false;
+  let outcome: 'complete' | 'fail' = 'complete';
   try {
     await job.run(jobRun(runtime, taken.data.tenantId), vault.decryptJson(taken.data.data) as never);
-    await queue.complete(job.name, taken.id);
   } catch (error) {
     log.warn({ err: error, job: job.name }, 'job failed');
-    await queue.fail(job.name, taken.id);
+    outcome = 'fail';
   }
-  return true;
+  // If the database went away meanwhile, wait for it: a job that is left active would be run a second time.
+  for (;;) {
+    try {
+      await queue[outcome](job.name, taken.id);
+      return true;
+    } catch (error) {
+      if (!isDatabaseAway(error) || signal.aborted) throw error;
+      await rest(POLL_MS, signal);
+    }
+  }
 }
 
 /** The queue takes one job for a tenant and period, however many servers offer it. */
@@ -52,35 +62,42 @@ export async function enqueueRecurring(runtime: Runtime, jobs: readonly Job[]): 
   }
 }
 
-/** Works through the queues until told to stop, which waits for the jobs under way. */
-export function startJobs(
+/** Hands back the jobs of a server that died, and queues the recurring ones that are due. */
+export async function tendQueues(runtime: Runtime, jobs: readonly Job[]): Promise<void> {
+  await runtime.queue.maintain();
+  await enqueueRecurring(runtime, jobs);
+}
+
+/** Works through the queues until the signal, and then finishes the jobs under way. */
+export async function workOnJobs(
   runtime: Runtime,
   jobs: readonly Job[],
   log: FastifyBaseLogger,
-  periodic: boolean,
-): () => Promise<void> {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const rest = (ms: number): Promise<void> => pause(ms, undefined, { signal }).catch(() => {});
+  signal: AbortSignal,
+): Promise<void> {
   const report = (error: unknown): void => log.error({ err: error }, 'the job queue failed');
-
   async function work(job: Job): Promise<void> {
-    while (!signal.aborted) if (!(await runNext(runtime, job, log).catch(report))) await rest(POLL_MS);
+    while (!signal.aborted) if (!(await runNext(runtime, job, log, signal).catch(report))) await rest(POLL_MS, signal);
   }
+  await Promise.all(jobs.map(work));
+}
 
-  async function tick(): Promise<void> {
-    for (await rest(TICK_MS); !signal.aborted; await rest(TICK_MS)) {
-      // Maintenance also hands back the jobs of a server that died.
-      await runtime.queue
-        .maintain()
-        .then(() => enqueueRecurring(runtime, jobs))
-        .catch(report);
-    }
-  }
+export type SavedJob = { name: string; data: Payload; retryLimit: number };
 
-  const loops = [...jobs.map(work), ...(periodic ? [tick()] : [])];
-  return async () => {
-    stopping.abort();
-    await Promise.all(loops);
+/** What a backup keeps of the queue. Recurring jobs come back by themselves. */
+export async function unfinishedJobs(tx: Tx): Promise<SavedJob[]> {
+  const { rows } = await tx.execute<SavedJob>(
+    `select name, data, retry_limit as "retryLimit" from pgboss.job
+    where state < 'completed' and singleton_on is null order by created_on`,
+  );
+  return rows;
+}
+
+/** Makes the queues that saved jobs need, and returns the way to put them back inside a transaction. */
+export async function prepareRequeue(database: Database, saved: SavedJob[]): Promise<(tx: Tx) => Promise<void>> {
+  const queue = await createQueue(database).start();
+  for (const name of new Set(saved.map((job) => job.name))) await queue.createQueue(name);
+  return async (tx) => {
+    for (const { name, data, retryLimit } of saved) await queue.send(name, data, sendOptions(tx, retryLimit));
   };
 }

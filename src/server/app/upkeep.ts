@@ -1,0 +1,43 @@
+import { verifyBooks } from '@/server/finance/verify';
+import { verifySeals } from '@/server/platform/approval/verify';
+import { backUpAutomatically } from '@/server/platform/backup/automatic';
+import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
+import { runIfDue, type Report } from '@/server/platform/backup/runs';
+import type { Finding } from '@/server/platform/backup/tables';
+import type { Runtime, TenantContext } from '@/server/platform/context';
+import { allTenants, inTenant } from '@/server/platform/identity/tenants';
+
+export async function verify(runtime: Runtime, signal?: AbortSignal): Promise<Report> {
+  const findings: Finding[] = [];
+  let checked = 0;
+  for (const { id: tenantId } of await allTenants(runtime)) {
+    function transact<Result>(work: (context: TenantContext) => Promise<Result>): Promise<Result> {
+      signal?.throwIfAborted();
+      return inTenant(runtime, tenantId, work);
+    }
+    for (const type of runtime.recordTypes.filter(({ record }) => record.approval)) {
+      const verdict = await verifySeals(type, transact);
+      checked += verdict.checked;
+      for (const text of verdict.problems) findings.push({ tenantId, text });
+    }
+    for (const text of await transact(verifyBooks)) findings.push({ tenantId, text });
+  }
+  const outcome = findings.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${findings.length} 处问题`;
+  return { summary: `核验了 ${checked} 条记录，${outcome}。`, findings };
+}
+
+export function reportOn(backup: Backup): Report {
+  const { findings } = backup;
+  const caveat = findings.length > 0 ? `其中 ${findings.length} 个附件有问题，其余内容完整。` : '';
+  return { summary: describeBackup(backup) + caveat, findings };
+}
+
+/** The day's backup and verification, unless a server has done them. One's failure does not hold up the other. */
+export async function doDailyUpkeep(runtime: Runtime, signal?: AbortSignal): Promise<void> {
+  try {
+    if (runtime.settings.backupKeep > 0)
+      await runIfDue(runtime, 'Backup', () => backUpAutomatically(runtime, 'daily', signal).then(reportOn));
+  } finally {
+    if (!signal?.aborted) await runIfDue(runtime, 'Verify', () => verify(runtime, signal));
+  }
+}

@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Runtime } from '../context';
+import { appliedMigrations } from '../database/migrate';
+import { unfinishedJobs } from '../jobs/queue';
+import { version } from '../package';
+import { StartupError } from '../settings';
+import { randomToken } from '../vault';
+import { ArchiveReader, ArchiveWriter } from './archive';
+import { dumpFiles, listFiles } from './files';
+import { FORMAT, JOBS_ENTRY, KEY_ENTRY, MANIFEST, readManifest, type Manifest } from './manifest';
+import { dumpRows } from './rows';
+import type { Finding } from './tables';
+
+const DISK_PROBLEMS: Record<string, string> = {
+  ENOSPC: '磁盘已满',
+  EDQUOT: '磁盘配额已用完',
+  EACCES: '运行善录的用户无权写入这个目录',
+  EPERM: '运行善录的用户无权写入这个目录',
+  EROFS: '这个磁盘是只读的',
+  ENOENT: '无法创建这个目录',
+  ENOTDIR: '路径中有一段不是目录',
+  EEXIST: '路径中有一段不是目录',
+};
+
+export interface Backup {
+  path: string;
+  size: number;
+  rows: number;
+  files: number;
+  /** Attachments that are missing or altered. The rest of the archive is sound. */
+  findings: Finding[];
+}
+
+async function fill(
+  runtime: Runtime,
+  archive: ArchiveWriter,
+  signal?: AbortSignal,
+): Promise<Omit<Backup, 'path' | 'size'>> {
+  const time = runtime.now().toISOString();
+  const { files, jobs, ...described } = await runtime.database.asSystem(async (tx) => {
+    // One snapshot for all tables. It is taken after the lock, so never halfway through an upgrade.
+    await tx.execute('set transaction isolation level repeatable read; lock table migrations in share mode');
+    return {
+      migrations: await appliedMigrations(tx),
+      isDemo: (await tx.execute('select from tenants where is_demo')).rows.length > 0,
+      ...(await dumpRows(tx, archive, signal)),
+      files: await listFiles(tx),
+      jobs: await unfinishedJobs(tx),
+    };
+  });
+  // Stored bytes never change, so they can be read after the snapshot, with the database free again.
+  const findings = await dumpFiles(runtime, files, archive, signal);
+  const manifest: Manifest = { format: FORMAT, version, time, faultyFiles: findings.length, ...described };
+  await archive.add(JOBS_ENTRY, JSON.stringify(jobs));
+  await archive.add(KEY_ENTRY, runtime.vault.secret);
+  await archive.add(MANIFEST, JSON.stringify(manifest));
+  await archive.finish();
+  return { rows: manifest.tables.reduce((sum, { rows }) => sum + rows, 0), files: files.length, findings };
+}
+
+/** Until its folder is synced, a power cut can undo a rename. Windows cannot sync one, and has no need to. */
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path).catch(() => {});
+  await folder?.sync().catch(() => {});
+  await folder?.close();
+}
+
+/** Writes one archive of all tenants. It gets its name only once it has been read back whole. */
+export async function backUp(runtime: Runtime, path: string, signal?: AbortSignal): Promise<Backup> {
+  if (existsSync(path)) throw new StartupError(`${path} 已经存在。备份不会覆盖任何文件，请换一个文件名`);
+  const partial = `${path}.${randomToken(6)}.part`;
+  let archive: ArchiveWriter | undefined;
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    archive = new ArchiveWriter(partial);
+    const contents = await fill(runtime, archive, signal);
+    await ArchiveReader.checked(partial, readManifest);
+    await rename(partial, path);
+    await syncFolder(dirname(path));
+    return { path, size: (await stat(path)).size, ...contents };
+  } catch (error) {
+    await archive?.abandon();
+    await rm(partial, { force: true }).catch(() => {});
+    const problem = DISK_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
+    throw problem ? new StartupError(`无法写入备份 ${path}：${problem}`, { cause: error }) : error;
+  }
+}
+
+export function describeBackup({ path, size, rows, files }: Backup): string {
+  return `已备份到 ${path}：${rows} 行数据、${files} 个附件，共 ${(size / 2 ** 20).toFixed(1)} MB。`;
+}

@@ -1,0 +1,85 @@
+import { buffer } from 'node:stream/consumers';
+import type { Runtime } from '../context';
+import type { Tx } from '../database/database';
+import type { FileStore } from '../files/file-store';
+import { storeOf } from '../files/stores';
+import { inTenant } from '../identity/tenants';
+import { Refusal } from '../refusal';
+import { sha256 } from '../vault';
+import type { ArchiveReader, ArchiveWriter } from './archive';
+import { FILE_ENTRY, fileEntry } from './manifest';
+import type { Finding } from './tables';
+
+export type ListedFile = { tenantId: number; id: string; bucketId: string | null; hash: string; fileName: string };
+
+/**
+ * The bytes behind the attachments, once each. An erased one has no hash, and stays out.
+ * Plain SQL, since the backup before an upgrade meets an older schema.
+ */
+export async function listFiles(tx: Tx): Promise<ListedFile[]> {
+  const { rows } = await tx.execute<ListedFile>(
+    `select distinct on (1, 2) tenant_id as "tenantId", coalesce(blob_id, id) as id, bucket_id as "bucketId",
+      sha256 as hash, file_name as "fileName"
+    from attachments where sha256 <> '' order by 1, 2`,
+  );
+  return rows;
+}
+
+/** One lost file or one tenant's broken bucket must not cost everyone their backup, so each is only reported. */
+export async function dumpFiles(
+  runtime: Runtime,
+  files: ListedFile[],
+  archive: ArchiveWriter,
+  signal?: AbortSignal,
+): Promise<Finding[]> {
+  const stores = new Map<string, FileStore>();
+  // A bucket that is down would otherwise be waited for once for each of its files.
+  const outages = new Map<string, unknown>();
+  async function read({ tenantId, bucketId, id }: ListedFile): Promise<Buffer | null> {
+    const place = `${tenantId} ${bucketId}`;
+    if (outages.has(place)) throw outages.get(place);
+    const store = stores.get(place) ?? (await inTenant(runtime, tenantId, (context) => storeOf(context, bucketId)));
+    stores.set(place, store);
+    const body = await store.read({ tenantId, id }).catch((error: unknown) => {
+      if (bucketId) outages.set(place, error);
+      throw error;
+    });
+    return body && buffer(body);
+  }
+
+  const faults: [ListedFile, string][] = [];
+  for (const file of files) {
+    signal?.throwIfAborted();
+    const bytes = await read(file).catch((error: NodeJS.ErrnoException) =>
+      error instanceof Refusal ? error.message : (error.code ?? error.name),
+    );
+    if (bytes === null) faults.push([file, '的文件已不在存储中']);
+    else if (typeof bytes === 'string') faults.push([file, `没能读取：${bytes}`]);
+    else {
+      if (sha256(bytes) !== file.hash) faults.push([file, '与上传时的内容不一致']);
+      // Lightly: attachments are mostly compressed already.
+      await archive.add(fileEntry(file.tenantId, file.id), bytes, 1);
+    }
+  }
+  if (faults.length === 0) return [];
+  // The clean-up may have taken a file since the snapshot.
+  const stillWanted = new Set((await runtime.database.asSystem(listFiles)).map(({ id }) => id));
+  return faults
+    .filter(([{ id }]) => stillWanted.has(id))
+    .map(([{ tenantId, id, fileName }, fault]) => ({ tenantId, text: `附件“${fileName}”（${id}）${fault}` }));
+}
+
+/** Everything goes to the disk: a restored copy must never write to, or clean up, the bucket of the original. */
+export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore): Promise<number> {
+  const keys = archive.names.flatMap((name) => {
+    const [, tenantId, id] = FILE_ENTRY.exec(name) ?? [];
+    return id ? [{ tenantId: Number(tenantId), id }] : [];
+  });
+  for (const key of keys) await disk.write(key, [await archive.read(fileEntry(key.tenantId, key.id))]);
+  // A file that its bucket would not give up is still looked for there.
+  await tx.execute(
+    `update attachments set bucket_id = null where bucket_id is not null
+      and (sha256 = '' or coalesce(blob_id, id) in (select unnest('{${keys.map(({ id }) => id).join()}}'::uuid[])))`,
+  );
+  return keys.length;
+}

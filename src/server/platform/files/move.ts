@@ -1,0 +1,38 @@
+import { and, eq, isNull, ne, or, sql } from 'drizzle-orm';
+import type { Runtime } from '../context';
+import { inTenant } from '../identity/tenants';
+import { PICTURE_SIZES } from './pictures';
+import { currentStore } from './stores';
+import { attachments } from './tables';
+
+/** Moves a tenant's files from the disk to its bucket, each on its own, so it can be stopped and run again. */
+export async function moveToBucket(
+  runtime: Runtime,
+  tenantId: number,
+  signal?: AbortSignal,
+): Promise<{ moved: number; missing: number } | undefined> {
+  const store = await inTenant(runtime, tenantId, currentStore);
+  if (!store.bucketId) return undefined;
+  const files = await inTenant(runtime, tenantId, ({ tx }) =>
+    tx
+      .selectDistinct({ id: sql<string>`coalesce(${attachments.blobId}, ${attachments.id})` })
+      .from(attachments)
+      .where(and(isNull(attachments.bucketId), ne(attachments.sha256, ''))),
+  );
+  let moved = 0;
+  for (const { id } of files) {
+    signal?.throwIfAborted();
+    const body = await runtime.files.read({ tenantId, id });
+    if (!body) continue;
+    await store.write({ tenantId, id }, body);
+    await inTenant(runtime, tenantId, ({ tx }) =>
+      tx
+        .update(attachments)
+        .set({ bucketId: store.bucketId })
+        .where(or(eq(attachments.id, id), eq(attachments.blobId, id))),
+    );
+    for (const variant of [undefined, ...PICTURE_SIZES]) await runtime.files.remove({ tenantId, id, variant });
+    moved++;
+  }
+  return { moved, missing: files.length - moved };
+}
