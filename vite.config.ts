@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
+import { bundleBudget } from './scripts/bundle-budget.js';
 
 const serverBuild = {
   outDir: 'dist',
@@ -18,11 +19,25 @@ const serverBuild = {
   },
 };
 
-const webBuild = { outDir: 'dist/web', assetsInlineLimit: 0, chunkSizeWarningLimit: 1200 };
+// Left to itself the bundler makes a file of whatever two screens share, and a hundred small files compress badly.
+const groups = [
+  { name: 'entry', tags: ['$initial' as const] },
+  { name: 'shell', test: /app.app\.tsx/ },
+  { name: 'record-kit', test: /ui.(record.(approvable|inbox-line)|list.(bulk-dialog|tab-strip))\.tsx/ },
+  { name: 'page-kit', test: /ui.(list.list-page|form.form-page|record.record-page)\.tsx/ },
+];
+
+const webBuild = {
+  outDir: 'dist/web',
+  assetsInlineLimit: 0,
+  chunkSizeWarningLimit: 1200,
+  // Or Chakra's whole default theme would stay, though nothing uses it.
+  rolldownOptions: { treeshake: { manualPureFunctions: ['defineConfig'] }, output: { codeSplitting: { groups } } },
+};
 const devServer = 'http://127.0.0.1:3001';
 
 export default defineConfig(({ isSsrBuild }) => ({
-  plugins: [react()],
+  plugins: [react(), !isSsrBuild && bundleBudget()],
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
   html: { cspNonce: '__CSP_NONCE__' },
   build: isSsrBuild ? serverBuild : webBuild,

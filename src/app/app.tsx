@@ -8,7 +8,8 @@ import { refreshOnEvents } from '@/api/queries';
 import type { SessionActor } from '@/machines/session/session';
 import { HomePanels, ProjectTabs, RecordViews } from '@/ui/feature';
 import { mount } from './providers';
-import { homePanels, projectTabs, recordViews, router } from './router';
+import { homePanels, projectTabs, recordViews } from './features';
+import { router } from './router';
 import { SessionContext } from './shell/session';
 
 /** The screens exist only while the session machine says signed in, so nothing stays on view after a sign-out. */

@@ -1,5 +1,4 @@
 import { createInstance } from 'i18next';
-import { languageOf, type Language } from '@/domain/identity/user';
 
 // The menu in English, Spanish and Japanese, by permission name. In Chinese, and for entries that a foundation adds,
 // it shows the entry's own name.
@@ -126,15 +125,10 @@ const column = (index: number) => ({
 });
 
 export const i18n = createInstance({
-  resources: { en: column(0), es: column(1), ja: column(2), zh: { translation: {} } },
-  lng: 'zh',
+  resources: { en: column(0), es: column(1), ja: column(2) },
   fallbackLng: false,
   keySeparator: false,
   nsSeparator: false,
   interpolation: { escapeValue: false },
 });
 void i18n.init();
-
-/** The saved setting, then the browser's language, else English. */
-export const chooseLanguage = (...saved: (string | null | undefined)[]): Language =>
-  [...saved, navigator.language].map(languageOf).find(Boolean) ?? 'en';

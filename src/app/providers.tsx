@@ -4,12 +4,10 @@ import { CacheProvider } from '@emotion/react';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode, useLayoutEffect, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { I18nextProvider } from 'react-i18next';
 import { queryClient } from '@/api/queries';
 import { useMedia, usePreference } from '@/ui/preferences';
 import { system } from '@/ui/theme';
 import { Toasts } from '@/ui/toaster';
-import { i18n } from './i18n';
 
 function useAppearance(): void {
   const [theme, size] = [usePreference('theme') ?? 'system', usePreference('size') ?? 'medium'];
@@ -41,11 +39,9 @@ export function mount(app: ReactNode): void {
     <StrictMode>
       <CacheProvider value={styles}>
         <ChakraProvider value={system}>
-          <I18nextProvider i18n={i18n}>
-            <QueryClientProvider client={queryClient}>
-              <Themed>{app}</Themed>
-            </QueryClientProvider>
-          </I18nextProvider>
+          <QueryClientProvider client={queryClient}>
+            <Themed>{app}</Themed>
+          </QueryClientProvider>
         </ChakraProvider>
       </CacheProvider>
     </StrictMode>,

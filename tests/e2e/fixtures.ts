@@ -9,6 +9,8 @@ export { expect };
 export const DEMO_PASSWORD = 'shanlu-demo';
 export const PHONE = { viewport: { width: 390, height: 844 } };
 
+export const WCAG = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
+
 export const newFolder = () => mkdtempSync(join(process.env.E2E_SCRATCH!, 'data-'));
 
 /** A data folder like one that the global set-up made. In both, admin has the demo's password. */
@@ -46,9 +48,7 @@ export async function confirm(page: Page, verb: string, opinion?: string) {
 export async function expectFinished(page: Page) {
   await expect(heading(page)).toBeVisible();
   await expect(page.getByRole('status', { name: '正在加载' })).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page })
-    .withTags(['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'])
-    .analyze();
+  const { violations } = await new AxeBuilder({ page }).withTags(WCAG).analyze();
   expect(
     violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
     page.url(),

@@ -1,6 +1,6 @@
-import { useTranslation } from 'react-i18next';
 import { usePermissionTree, type PermissionNode } from '@/ui/permission-tree';
 import { useViewer } from '@/ui/viewer';
+import { useMenuLabel } from './language';
 
 export interface MenuEntry {
   name: string;
@@ -13,7 +13,7 @@ export interface MenuEntry {
 /** The entries that the viewer holds, that are not hidden, and that are meant for their kind of organisation. */
 export function useMenu(): MenuEntry[] {
   const { permissions, organizationUnit } = useViewer();
-  const { i18n } = useTranslation();
+  const labelOf = useMenuLabel();
   const entriesOf = (nodes: PermissionNode[]): MenuEntry[] =>
     nodes
       .filter(
@@ -26,7 +26,7 @@ export function useMenu(): MenuEntry[] {
         name,
         icon,
         url,
-        label: i18n.exists(name) ? i18n.t(name) : displayName,
+        label: labelOf(name, displayName),
         children: entriesOf(children),
       }))
       .filter(({ url, children }) => url !== null || children.length > 0);

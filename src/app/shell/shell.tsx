@@ -6,7 +6,6 @@ import { useScreen } from '@/ui/page';
 import { setPreference, useIsMobile, usePreference } from '@/ui/preferences';
 import { Failed } from '@/ui/states';
 import { useViewer, ViewerContext } from '@/ui/viewer';
-import { chooseLanguage, i18n } from '../i18n';
 import { ChangePassword } from './change-password';
 import { Forbidden } from './dead-ends';
 import { trailTo, useMenu, type MenuEntry } from './menu';
@@ -24,7 +23,7 @@ function crumbsOf(screen: Screen | undefined, parent: Screen | undefined, trail:
 }
 
 function Frame({ screens }: { screens: Screen[] }): ReactNode {
-  const { permissions, user } = useViewer();
+  const { permissions } = useViewer();
   const may = (target?: Screen): boolean => !target?.permission || permissions.includes(target.permission);
   const screen = useScreen();
   const parent = screens.find(({ path }) => path === screen?.parent);
@@ -35,8 +34,6 @@ function Frame({ screens }: { screens: Screen[] }): ReactNode {
   const isRail = usePreference('sidebar') === 'closed';
   // Tied to the visit in which it was opened, so going anywhere closes it.
   const [drawerVisit, setDrawerVisit] = useState<string>();
-  const language = chooseLanguage(user.language, usePreference('language'));
-  useEffect(() => void i18n.changeLanguage(language), [language]);
 
   if (screen?.bare)
     return (

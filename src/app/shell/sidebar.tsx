@@ -1,13 +1,13 @@
 import { Box, chakra, Flex, Icon, Image, Span, Text } from '@chakra-ui/react';
 import { ChevronDown, Circle, ExternalLink } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
 import { isExternalLink } from '@/domain/values/text';
 import { forgetList } from '@/ui/list/list-memory';
 import { menuIcons } from '@/ui/menu-icons';
 import { useViewer } from '@/ui/viewer';
 import type { MenuEntry } from './menu';
+import { useLanguage } from './language';
 
 const Row = chakra('button', {
   base: {
@@ -104,7 +104,7 @@ function Branch({ entries, trail, depth, isRail, onExpand }: BranchProps): React
 
 export function Sidebar(props: Omit<BranchProps, 'depth'>): ReactNode {
   const { organizationUnit, tenant } = useViewer();
-  const { i18n } = useTranslation();
+  const language = useLanguage();
   return (
     <Flex as="nav" aria-label="主菜单" direction="column" height="full" bg="sidebar.bg" color="sidebar.fg">
       <Flex align="center" gap={2.5} minH={14} px="14px" mb={2}>
@@ -115,7 +115,7 @@ export function Sidebar(props: Omit<BranchProps, 'depth'>): ReactNode {
           </Text>
         )}
       </Flex>
-      <Box flex={1} overflowY="auto" overflowX="hidden" lang={i18n.language}>
+      <Box flex={1} overflowY="auto" overflowX="hidden" lang={language}>
         <Branch {...props} depth={0} />
       </Box>
     </Flex>

@@ -1,7 +1,6 @@
 import { Avatar, Button, Menu, Portal, Span } from '@chakra-ui/react';
 import { ChevronDown, House, KeyRound, Languages, LogOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { languages, userCalls } from '@/domain/identity/user';
@@ -10,6 +9,7 @@ import { setPreference, usePreference } from '@/ui/preferences';
 import { useViewer } from '@/ui/viewer';
 import { ChangePassword } from './change-password';
 import { rememberUnit, useSignOut } from './session';
+import { useLanguage } from './language';
 
 function Dropdown({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -63,7 +63,7 @@ function switchUnit(unitId: string): void {
 }
 
 export function DisplayMenu(): ReactNode {
-  const { i18n } = useTranslation();
+  const language = useLanguage();
   const [theme, size] = [usePreference('theme') ?? 'system', usePreference('size') ?? 'medium'];
   return (
     <Dropdown
@@ -73,7 +73,7 @@ export function DisplayMenu(): ReactNode {
         </Button>
       }
     >
-      <Options label="菜单语言" choices={languages} value={i18n.language} onChange={saveLanguage} />
+      <Options label="菜单语言" choices={languages} value={language} onChange={saveLanguage} />
       <Options
         label="外观"
         choices={{ system: '跟随系统', light: '浅色', dark: '深色' }}

@@ -19,7 +19,7 @@ interface LinesOptions<Name extends string, F extends Fields> {
   /** A line is saved whole or not at all, so `required` binds in a draft too. */
   fields: F;
   title: keyof F & string;
-  /** What a line adds to the running total, in fen. */
+  /** What a line adds to the running total, in fen, from its numbers alone. */
   amount?: (line: Partial<Record<keyof F, unknown>>) => number;
 }
 

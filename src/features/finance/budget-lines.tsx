@@ -1,6 +1,6 @@
 import { Box, Flex, Span, Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { expenseCalls } from '@/domain/finance/expense';
 import { capitalApply } from '@/domain/finance/grants';
@@ -18,7 +18,7 @@ const fen = (yuan: number | null): number => Math.round((yuan ?? 0) * 100);
 export const typedTotal = (lines: FormValues[]): number =>
   lines.reduce((sum, { money }) => sum + (readMoney(String(money)).value ?? 0), 0);
 
-function Room({ item, typed }: { item: BudgetItem; typed: number }): ReactNode {
+const Room = memo(function Room({ item, typed }: { item: BudgetItem; typed: number }) {
   const [whole, left] = [fen(item.money), fen(item.availableMoney) - typed];
   const share = (part: number): { width: string } => ({ width: `${(part / whole) * 100}%` });
   return (
@@ -42,7 +42,7 @@ function Room({ item, typed }: { item: BudgetItem; typed: number }): ReactNode {
       </Flex>
     </Box>
   );
-}
+});
 
 interface BudgetLinesProps {
   name: string;
@@ -60,13 +60,15 @@ export function BudgetLines({ name, projectId, replacing }: BudgetLinesProps): R
     ...query(expenseCalls.getBudget, input, { quiet: true, alsoOn: [project.service, capitalApply.service] }),
     enabled: Boolean(projectId),
   }).data?.items;
-  const choices = Object.fromEntries((budget ?? []).map(({ id, itemName }) => [id, itemName]));
   // A line that still names an item of a project that was cleared keeps its column, to be cleared in turn.
   const isOnBudget = Boolean(projectId) || lines.some(({ budgetItemId }) => budgetItemId);
-  const cells = {
-    budgetItemId: isOnBudget ? f.choice('预算项', choices, { required: Boolean(projectId) }) : null,
-    ...(isOnBudget && { expenseCategory: null }),
-  };
+  const cells = useMemo(() => {
+    const choices = Object.fromEntries((budget ?? []).map(({ id, itemName }) => [id, itemName]));
+    return {
+      budgetItemId: isOnBudget ? f.choice('预算项', choices, { required: Boolean(projectId) }) : null,
+      ...(isOnBudget && { expenseCategory: null }),
+    };
+  }, [budget, isOnBudget, projectId]);
   return (
     <LinesSection of={record} name={name} cells={cells}>
       {budget && replacing && (

@@ -14,12 +14,11 @@ import type { OutputOf } from '@/domain/wire/call';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import type { Column } from '@/ui/list/columns';
-import { Cards, DataTable } from '@/ui/list/data-table';
+import { Rows } from '@/ui/list/rows';
 import { ListPage } from '@/ui/list/list-page';
 import { Pager } from '@/ui/list/pager';
 import { useUrlState } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '@/ui/page';
-import { useIsMobile } from '@/ui/preferences';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { readId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
@@ -115,7 +114,7 @@ function AnswerRows({
       column('formVersion', '表单版本', 100, ({ formVersion }) => `第 ${formVersion} 版`),
     ],
   };
-  return useIsMobile() ? <Cards {...rows} /> : <DataTable {...rows} memoryKey="answers" onSort={() => {}} />;
+  return <Rows {...rows} memoryKey="answers" onSort={() => {}} />;
 }
 
 export function Results(): ReactNode {

@@ -12,12 +12,11 @@ import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { Select } from '@/ui/inputs/controls';
 import type { Column } from '@/ui/list/columns';
-import { Cards, DataTable } from '@/ui/list/data-table';
+import { Rows } from '@/ui/list/rows';
 import { Pager } from '@/ui/list/pager';
 import { TabStrip } from '@/ui/list/tab-strip';
 import type { UrlState } from '@/ui/list/use-list';
 import { Panel, QuietButton, TextLink } from '@/ui/page';
-import { useIsMobile } from '@/ui/preferences';
 import { Empty, Loaded } from '@/ui/states';
 import { StageBadge } from './parts';
 
@@ -62,7 +61,6 @@ function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
 
 export function ReportTable({ type, year, state }: { type: ProjectType; year: number; state: UrlState }): ReactNode {
   const { params, page, pageSize, set } = state;
-  const isMobile = useIsMobile();
   const names = (Object.keys(reportTables) as TableName[]).filter((name) => type === 'External' || name !== 'progress');
   const name = names.find((candidate) => candidate === params.table) ?? 'projects';
   const calls = tableCalls(type, name);
@@ -111,17 +109,13 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
           if (totalCount === 0) return <Empty icon={CircleCheck} title="没有这样的项目" />;
           return (
             <>
-              {isMobile ? (
-                <Cards {...shown} />
-              ) : (
-                <DataTable
-                  key={name}
-                  {...shown}
-                  memoryKey={`report:${name}`}
-                  sorting={params.sorting}
-                  onSort={(sorting) => set({ sorting })}
-                />
-              )}
+              <Rows
+                key={name}
+                {...shown}
+                memoryKey={`report:${name}`}
+                sorting={params.sorting}
+                onSort={(sorting) => set({ sorting })}
+              />
               <Pager state={state} total={totalCount} />
             </>
           );

@@ -1,6 +1,6 @@
 import { Box, Flex, Grid, IconButton, Span, Text } from '@chakra-ui/react';
 import { Plus, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, useCallback, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { lineFields } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import type { Lines } from '@/domain/records/lines';
@@ -19,8 +19,17 @@ const WIDTHS: Partial<Record<Field['kind'], string>> = {
   date: '2.4fr',
 };
 
+// Painting hundreds of lines that are out of sight would slow each keystroke, so they are skipped a block at a time.
+// That clips what overflows, so the block in use is let off.
+const BLOCK = 10;
+const PAINTED_IN_VIEW = {
+  contentVisibility: 'auto',
+  containIntrinsicBlockSize: { base: 'auto 3000px', md: 'auto 440px' },
+  _focusWithin: { contentVisibility: 'visible' },
+};
+
 export interface LinesInputProps {
-  /** By field: another field to draw it as, or null to leave it out. */
+  /** By field: another field to draw it as, or null to leave it out. A new object redraws every line. */
   cells?: Record<string, Field | null>;
   lines: Lines;
   value: FormValues[];
@@ -30,61 +39,120 @@ export interface LinesInputProps {
   showsMissing: boolean;
 }
 
-/** An editable table with a running total. On a phone each line is a card. */
-export function LinesInput({ lines, value, onChange, disabled, showsMissing, cells = {} }: LinesInputProps): ReactNode {
-  const fields = lineFields(lines)
-    .filter(([name, field]) => !field.computed && !field.internal && cells[name] !== null)
-    .map(([name, field]) => [name, cells[name] ?? field] as const);
+interface CellProps extends Pick<LinesInputProps, 'disabled' | 'showsMissing'> {
+  index: number;
+  name: string;
+  field: Field;
+  typed: unknown;
+  onType: (index: number, name: string, typed: unknown) => void;
+}
+
+const Cell = memo(function Cell({ index, name, field, typed, onType, disabled, showsMissing }: CellProps) {
+  const { value, error } = readField(field, typed);
+  return (
+    <Labelled
+      label={field.label}
+      required={field.required}
+      disabled={disabled}
+      invalid={showsMissing && (error !== undefined || (field.required === true && value === null))}
+      gridColumn={field.kind === 'ref' ? { base: '1 / -1', md: 'auto' } : undefined}
+      css={index > 0 ? { '& > label': { md: { srOnly: true } } } : undefined}
+    >
+      <FieldInput field={field} value={typed} onChange={(next) => onType(index, name, next)} />
+    </Labelled>
+  );
+});
+
+interface LineProps extends Omit<CellProps, 'name' | 'field' | 'typed'> {
+  fields: (readonly [string, Field])[];
+  line: FormValues;
+  onRemove: (index: number) => void;
+}
+
+const isShallowEqual = (one: FormValues, other: FormValues): boolean =>
+  Object.keys({ ...one, ...other }).every((key) => one[key] === other[key]);
+
+// The form hands out a copy of every line on each keystroke, so lines are compared by what they hold.
+const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: LineProps): boolean =>
+  isShallowEqual(line, next) && isShallowEqual(rest, nextRest);
+
+const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) {
+  const { index, disabled } = cell;
   const columns = `${fields.map(([, field]) => `minmax(0, ${WIDTHS[field.kind] ?? '2fr'})`).join(' ')} 32px`;
+  return (
+    <Grid
+      role="group"
+      aria-label={`第 ${index + 1} 行`}
+      templateColumns={{ base: 'repeat(2, minmax(0, 1fr))', md: columns }}
+      gap={2}
+      alignItems="end"
+      pb={{ base: 3, md: 0 }}
+      mb={{ base: 3, md: 2 }}
+      borderBottomWidth={{ base: 1, md: 0 }}
+    >
+      {fields.map(([name, field]) => (
+        <Cell key={name} {...cell} name={name} field={field} typed={line[name]} />
+      ))}
+      <IconButton
+        variant="ghost"
+        colorPalette="gray"
+        justifySelf="end"
+        aria-label={`删除第 ${index + 1} 行`}
+        disabled={disabled}
+        onClick={() => onRemove(index)}
+      >
+        <Trash2 />
+      </IconButton>
+    </Grid>
+  );
+}, isSameLine);
+
+/** What a line adds to the total. It remembers, since a keystroke changes one line and reading them all is slow. */
+function amountReader(lines: Lines): (line: FormValues) => number {
+  const figures = lineFields(lines).filter(([, { kind }]) => ['money', 'integer', 'decimal'].includes(kind));
+  const known = new Map<string, number>();
   const read = (line: FormValues): FormValues =>
-    Object.fromEntries(fields.map(([name, field]) => [name, readField(field, line[name]).value]));
-  const total = lines.lineAmount && value.reduce((sum, line) => sum + (lines.lineAmount?.(read(line)) ?? 0), 0);
+    Object.fromEntries(figures.map(([name, field]) => [name, readField(field, line[name]).value]));
+  return (line) => {
+    const key = figures.map(([name]) => line[name]).join('\n');
+    const amount = known.get(key) ?? lines.lineAmount?.(read(line)) ?? 0;
+    known.set(key, amount);
+    return amount;
+  };
+}
+
+/** An editable table with a running total. On a phone each line is a card. A keystroke redraws only its own cell. */
+export function LinesInput({ lines, value, onChange, disabled, showsMissing, cells }: LinesInputProps): ReactNode {
+  const fields = useMemo(
+    () =>
+      lineFields(lines)
+        .filter(([name, field]) => !field.computed && !field.internal && cells?.[name] !== null)
+        .map(([name, field]) => [name, cells?.[name] ?? field] as const),
+    [lines, cells],
+  );
+  const latest = useRef({ value, onChange });
+  useLayoutEffect(() => void (latest.current = { value, onChange }));
+  const onType = useCallback((index: number, name: string, typed: unknown) => {
+    const now = latest.current;
+    if (now.value[index]?.[name] !== typed) now.onChange(now.value.with(index, { ...now.value[index], [name]: typed }));
+  }, []);
+  const onRemove = useCallback(
+    (index: number) => latest.current.onChange(latest.current.value.toSpliced(index, 1)),
+    [],
+  );
+  const shared = { fields, disabled, showsMissing, onType, onRemove };
+
+  const amountOf = useMemo(() => amountReader(lines), [lines]);
+  const total = lines.lineAmount && value.reduce((sum, line) => sum + amountOf(line), 0);
 
   return (
     <Box>
-      {value.map((line, index) => (
-        <Grid
-          key={index}
-          role="group"
-          aria-label={`第 ${index + 1} 行`}
-          templateColumns={{ base: 'repeat(2, minmax(0, 1fr))', md: columns }}
-          gap={2}
-          alignItems="end"
-          pb={{ base: 3, md: 0 }}
-          mb={{ base: 3, md: 2 }}
-          borderBottomWidth={{ base: 1, md: 0 }}
-        >
-          {fields.map(([name, field]) => {
-            const { value: cell, error } = readField(field, line[name]);
-            return (
-              <Labelled
-                key={name}
-                label={field.label}
-                required={field.required}
-                disabled={disabled}
-                invalid={showsMissing && (error !== undefined || (field.required === true && cell === null))}
-                gridColumn={field.kind === 'ref' ? { base: '1 / -1', md: 'auto' } : undefined}
-                css={index > 0 ? { '& > label': { md: { srOnly: true } } } : undefined}
-              >
-                <FieldInput
-                  field={field}
-                  value={line[name]}
-                  onChange={(typed) => onChange(value.with(index, { ...line, [name]: typed }))}
-                />
-              </Labelled>
-            );
-          })}
-          <IconButton
-            variant="ghost"
-            colorPalette="gray"
-            justifySelf="end"
-            aria-label={`删除第 ${index + 1} 行`}
-            disabled={disabled}
-            onClick={() => onChange(value.toSpliced(index, 1))}
-          >
-            <Trash2 />
-          </IconButton>
-        </Grid>
+      {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
+        <Box key={first} css={first > 0 ? PAINTED_IN_VIEW : undefined}>
+          {value.slice(first, first + BLOCK).map((line, offset) => (
+            <Line key={offset} {...shared} index={first + offset} line={line} />
+          ))}
+        </Box>
       ))}
       <Flex align="center" justify="space-between" gap={3} wrap="wrap" mt={3}>
         <QuietButton size="xs" disabled={disabled} onClick={() => onChange([...value, blankLine(lines)])}>

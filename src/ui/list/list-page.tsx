@@ -11,15 +11,15 @@ import { pathTo, type RecordPaths } from '../feature';
 import { ImportWizard } from '../import/import-wizard';
 import { Select, toggled } from '../inputs/controls';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
-import { useIsMobile, useRemembered } from '../preferences';
+import { useRemembered } from '../preferences';
 import { Empty, Failed, Loading } from '../states';
 import { Money } from '../values';
 import { useMay } from '../viewer';
 import { columnNamed, type Column, type ColumnName } from './columns';
-import { Cards, DataTable } from './data-table';
 import { FilterBar } from './filter-bar';
 import { keepList } from './list-memory';
 import { Pager } from './pager';
+import { Rows } from './rows';
 import { nameOf, SelectionBar, useSelection, type Selection } from './selection';
 import { TabStrip } from './tab-strip';
 import { useList, type ListState } from './use-list';
@@ -139,7 +139,6 @@ export function ListPage<D extends Declaration>({
   useEffect(() => (keepsState ? keepList(pathname) : undefined), [keepsState, pathname]);
   const selection = useSelection(list);
   const may = useMay(record);
-  const isMobile = useIsMobile();
   const [isImporting, setImporting] = useState(false);
   const [hidden, setHidden] = useRemembered<string[]>(`hidden:${record.name}`, moreColumns);
   const exporting = useMutation({
@@ -211,10 +210,8 @@ export function ListPage<D extends Declaration>({
           }
         />
       );
-    return isMobile ? (
-      <Cards {...rows} />
-    ) : (
-      <DataTable {...rows} memoryKey={record.name} sorting={list.sorting} onSort={(sorting) => list.set({ sorting })} />
+    return (
+      <Rows {...rows} memoryKey={record.name} sorting={list.sorting} onSort={(sorting) => list.set({ sorting })} />
     );
   }
 

@@ -1,0 +1,52 @@
+import { defineConfig } from '@chakra-ui/react';
+import * as chakra from '@chakra-ui/react/theme';
+
+/** Chakra's default theme with only the recipes of the components that we use. The others would slow every first visit. */
+export const baseTheme = defineConfig({
+  preflight: true,
+  cssVarsPrefix: chakra.cssVarsPrefix,
+  cssVarsRoot: chakra.cssVarsRoot,
+  globalCss: chakra.globalCss,
+  theme: {
+    breakpoints: chakra.breakpoints,
+    keyframes: chakra.keyframes,
+    tokens: chakra.tokens,
+    semanticTokens: chakra.semanticTokens,
+    textStyles: chakra.textStyles,
+    layerStyles: chakra.layerStyles,
+    animationStyles: chakra.animationStyles,
+    recipes: {
+      badge: chakra.badgeRecipe,
+      button: chakra.buttonRecipe,
+      checkmark: chakra.checkmarkRecipe,
+      heading: chakra.headingRecipe,
+      icon: chakra.iconRecipe,
+      input: chakra.inputRecipe,
+      kbd: chakra.kbdRecipe,
+      link: chakra.linkRecipe,
+      separator: chakra.separatorRecipe,
+      skeleton: chakra.skeletonRecipe,
+      spinner: chakra.spinnerRecipe,
+      textarea: chakra.textareaRecipe,
+    },
+    slotRecipes: {
+      accordion: chakra.accordionSlotRecipe,
+      alert: chakra.alertSlotRecipe,
+      avatar: chakra.avatarSlotRecipe,
+      breadcrumb: chakra.breadcrumbSlotRecipe,
+      checkbox: chakra.checkboxSlotRecipe,
+      combobox: chakra.comboboxSlotRecipe,
+      dialog: chakra.dialogSlotRecipe,
+      drawer: chakra.drawerSlotRecipe,
+      field: chakra.fieldSlotRecipe,
+      fieldset: chakra.fieldsetSlotRecipe,
+      list: chakra.listSlotRecipe,
+      menu: chakra.menuSlotRecipe,
+      nativeSelect: chakra.nativeSelectSlotRecipe,
+      progress: chakra.progressSlotRecipe,
+      table: chakra.tableSlotRecipe,
+      tag: chakra.tagSlotRecipe,
+      toast: chakra.toastSlotRecipe,
+    },
+  },
+});
