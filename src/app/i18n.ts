@@ -34,6 +34,7 @@ const MENU: Record<string, [en: string, es: string, ja: string]> = {
   'Pages.Beneficiary': ['People and schools', 'Personas y escuelas', '受益者台帳'],
   'Pages.ProjectBeneficiary': ['Enrolments', 'Inscripciones en proyectos', '事業の受益者'],
   'Pages.ServiceRecord': ['Service records', 'Registros de servicio', '支援記録'],
+  'Pages.SecurityLog': ['Security log', 'Registro de seguridad', 'セキュリティログ'],
   'Pages.AccessLog': ['Access log', 'Registro de accesos', '閲覧ログ'],
   'Pages.Volunteering': ['Volunteers and training', 'Voluntariado y formación', 'ボランティアと研修'],
   'Pages.Volunteer': ['Volunteers', 'Voluntarios', 'ボランティア'],

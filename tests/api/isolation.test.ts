@@ -104,6 +104,7 @@ async function plantEverything() {
     field: 'idCardNo',
   });
   targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
+  targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
   targets.push(...(await plantBooks(owner, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });

@@ -12,6 +12,7 @@ import { trailTo, useMenu, type MenuEntry } from './menu';
 import { useSignOut } from './session';
 import { Sidebar } from './sidebar';
 import { TopBar, type Crumb } from './top-bar';
+import { TwoStepGate } from './two-step-gate';
 import { useLogin } from './use-login';
 
 const HOME: Crumb = { label: '首页', to: '/dashboard' };
@@ -89,7 +90,7 @@ export function Shell({ screens }: { screens: Screen[] }): ReactNode {
           <ChangePassword onClose={signOut} />
         </div>
       ) : (
-        <Frame screens={screens} />
+        <TwoStepGate><Frame screens={screens} /></TwoStepGate>
       )}
       {/* Every page that is loaded afresh has the key "default", and would open at another's scroll position. */}
       <ScrollRestoration getKey={({ key, pathname }) => (key === 'default' ? pathname : key)} />

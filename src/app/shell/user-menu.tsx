@@ -1,6 +1,6 @@
 import { Avatar, Button, Menu, Portal, Span } from '@chakra-ui/react';
-import { ChevronDown, House, KeyRound, Languages, LogOut } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { ChevronDown, House, KeyRound, Languages, LogOut, ShieldCheck } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { languages, userCalls } from '@/domain/identity/user';
@@ -10,6 +10,8 @@ import { useViewer } from '@/ui/viewer';
 import { ChangePassword } from './change-password';
 import { rememberUnit, useSignOut } from './session';
 import { useLanguage } from './language';
+
+const TwoStep = lazy(async () => ({ default: (await import('./two-step')).TwoStep }));
 
 function Dropdown({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -92,7 +94,7 @@ export function DisplayMenu(): ReactNode {
 
 export function UserMenu(): ReactNode {
   const { user, organizationUnit, organizationUnits } = useViewer();
-  const [isChangingPassword, setChangingPassword] = useState(false);
+  const [dialog, setDialog] = useState<'password' | 'twoStep'>();
   const navigate = useNavigate();
   const signOut = useSignOut();
   const units = Object.fromEntries(organizationUnits.map(({ id, displayName }) => [id, displayName]));
@@ -114,9 +116,12 @@ export function UserMenu(): ReactNode {
           <House size={16} />
           返回首页
         </Menu.Item>
-        <Menu.Item value="password" onSelect={() => setChangingPassword(true)}>
+        <Menu.Item value="password" onSelect={() => setDialog('password')}>
           <KeyRound size={16} />
           修改密码
+        </Menu.Item>
+        <Menu.Item value="twoStep" onSelect={() => setDialog('twoStep')}>
+          <ShieldCheck size={16} /> 两步验证
         </Menu.Item>
         {organizationUnits.length > 1 && (
           <Options label="切换机构" choices={units} value={String(organizationUnit.id)} onChange={switchUnit} />
@@ -127,7 +132,8 @@ export function UserMenu(): ReactNode {
           退出登录
         </Menu.Item>
       </Dropdown>
-      {isChangingPassword && <ChangePassword onClose={() => setChangingPassword(false)} />}
+      {dialog === 'password' && <ChangePassword onClose={() => setDialog(undefined)} />}
+      <Suspense>{dialog === 'twoStep' && <TwoStep onClose={() => setDialog(undefined)} />}</Suspense>
     </>
   );
 }

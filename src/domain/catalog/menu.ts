@@ -46,6 +46,7 @@ export const menu: readonly PageDefinition[] = [
       ...referencePages,
       { name: 'Pages.Upkeep', label: '备份与核验', url: '/admin/backups' },
       { name: 'Pages.TenantSettings', label: '基金会设置', url: '/admin/settings' },
+      { name: 'Pages.SecurityLog', label: '登录与权限日志', url: '/admin/securityLog', actions: { Export: [] } },
     ],
   },
 ];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { callUnder, noInput } from '../wire/call';
-import { issuedToken } from './session';
+import { issuedToken, secondStep } from './session';
 
 export const IDENTITY_SERVER = 'OpenIdConnect';
 export const MINI_PROGRAM = 'WeChatApplet';
@@ -32,6 +32,7 @@ export const externalSignInCalls = {
       code: z.string().min(1).max(200).describe('From `wx.login`'),
       userNameOrEmailAddress: z.string().max(200).optional().describe('With the password, the first time'),
       password: z.string().max(200).optional(),
+      twoFactorVerificationCode: secondStep,
     }),
     issuedToken,
   ),

@@ -4,9 +4,16 @@ import { unitInfo } from './organization-unit';
 
 export const tenantAvailability = { Available: '可用', InActive: '已停用', NotFound: '不存在' } as const;
 
+export const secondStep = z
+  .string()
+  .max(64)
+  .optional()
+  .describe("With two-step sign-in: the authenticator's code, or a recovery code");
+
 const credentials = z.object({
   userNameOrEmailAddress: z.string({ error: '请输入账号' }).min(1, '请输入账号').max(200),
   password: z.string({ error: '请输入密码' }).min(1, '请输入密码').max(200),
+  twoFactorVerificationCode: secondStep,
 });
 export const issuedToken = z.object({ accessToken: z.string(), expireInSeconds: z.int(), userId: z.int() });
 export type IssuedToken = z.output<typeof issuedToken>;
@@ -23,6 +30,7 @@ const loginInformation = z.object({
       emailAddress: z.string().nullable(),
       language: z.string().nullable(),
       mustChangePassword: z.boolean(),
+      mustSetUpTwoStep: z.boolean(),
     })
     .nullable(),
   tenant: z

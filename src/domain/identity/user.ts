@@ -43,6 +43,7 @@ export const user = defineRecord({
     }),
     roleNames: f.structured('角色', z.array(z.string()), { virtual: true }),
     organizationUnitIds: f.structured('机构', z.array(integerId), { virtual: true }),
+    hasTwoStep: f.boolean('两步验证', { computed: true, virtual: true }),
     departmentIds: f.refs('部门', 'department'),
   },
   title: 'fullName',

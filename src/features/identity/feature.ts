@@ -1,5 +1,6 @@
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
+import { securityLog } from '@/domain/identity/security-log';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
 import { REGISTER_PATH } from '@/domain/identity/sign-in';
 import { tenant } from '@/domain/identity/tenant';
@@ -25,6 +26,12 @@ export const identity: Feature = {
       title: '菜单与权限',
       permission: permissionDefinition.permission,
       load: async () => (await import('./definitions')).DefinitionsPage,
+    },
+    {
+      path: '/admin/securityLog',
+      title: securityLog.label,
+      permission: securityLog.permission,
+      load: async () => (await import('./security-log')).SecurityLogPage,
     },
     {
       path: '/admin/settings',

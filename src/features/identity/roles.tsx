@@ -43,7 +43,7 @@ function RoleEditor({ dto }: { dto: Role }): ReactNode {
       <Stack gap={4} minW={0}>
         <Panel title={dto.displayName} actions={<HistoryButton record={role} id={dto.id} />}>
           {may('Edit') ? (
-            <Inputs of={role} names={['displayName', 'description']} />
+            <Inputs of={role} names={['displayName', 'description', 'requiresTwoStep']} />
           ) : (
             <Text color="fg.muted">{dto.description}</Text>
           )}

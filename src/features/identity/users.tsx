@@ -18,6 +18,7 @@ import { useShown } from '@/ui/record/use-record';
 import { toastSuccess } from '@/ui/toaster';
 import { useMay, useViewer } from '@/ui/viewer';
 import { userPaths } from './paths';
+import { ResetTwoStep } from './reset-two-step';
 
 const useRoles = () => useQuery(query(userCalls.getRoles, {})).data?.items ?? [];
 const useUnits = () => useQuery(query(userCalls.getOrganizationUnits, {})).data?.items ?? [];
@@ -56,7 +57,7 @@ export function List(): ReactNode {
         { id: 'isActive', label: '状态', width: 90, cell: standing },
         'phoneNumber',
       ]}
-      moreColumns={['departmentIds', 'emailAddress', 'creationTime']}
+      moreColumns={['hasTwoStep', 'departmentIds', 'emailAddress', 'creationTime']}
       filters={['mode', 'departmentId', 'isActive']}
     />
   );
@@ -159,6 +160,7 @@ function UserFacts(): ReactNode {
       <Fact label="角色">{names.roles(dto)}</Fact>
       <Fact label="机构">{names.units(dto)}</Fact>
       <Fact label="状态">{standing(dto)}</Fact>
+      <Fact label="两步验证">{dto.hasTwoStep ? '已开启' : '未开启'}</Fact>
     </Facts>
   );
 }
@@ -166,7 +168,7 @@ function UserFacts(): ReactNode {
 export function Detail(): ReactNode {
   const may = useMay(user);
   return (
-    <RecordPage record={user} paths={userPaths} actions={may('ResetPassword') && <ResetPassword />}>
+    <RecordPage record={user} paths={userPaths} actions={may('ResetPassword') && <><ResetTwoStep /><ResetPassword /></>}>
       <UserFacts />
     </RecordPage>
   );

@@ -6,10 +6,12 @@ import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
-import { accountLimit, setPassword } from '@/server/platform/identity/sign-in';
+import { recoverAccount } from '@/server/platform/identity/recovery';
+import { accountLimit } from '@/server/platform/identity/sign-in';
 import { users } from '@/server/platform/identity/tables';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { forgive } from '@/server/platform/identity/throttle';
+import { codeLimit } from '@/server/platform/identity/two-step';
 import { Refusal } from '@/server/platform/refusal';
 import { reportOn, verify } from './upkeep';
 
@@ -70,12 +72,12 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
       .select()
       .from(users)
       .where(sql`lower(${users.userName}) = lower(${userName})`);
-    if (found) await setPassword(context, found.id, hash, true);
+    if (found) await recoverAccount(context, found.id, hash);
     return found;
   });
   if (!user) return { ok: false, lines: [`${tenant.name}没有“${userName}”这个账号`] };
-  await forgive(runtime, accountLimit(tenant.id, user.id).key, 'all');
-  return { ok: true, lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。'] };
+  for (const limit of [accountLimit, codeLimit]) await forgive(runtime, limit(tenant.id, user.id).key, 'all');
+  return { ok: true, lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。两步验证如已开启，也需要重新设置。'] };
 }
 
 export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSignal): Promise<TaskResult> {

@@ -13,6 +13,7 @@ import { announce } from '@/server/platform/http/live-events';
 import { needs, route, stagedRoute, type Access, type Route } from '@/server/platform/http/route';
 import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-user';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
+import { logAboutUser } from '@/server/platform/identity/security-log';
 import { accountLimit, endAllSessions, setPassword } from '@/server/platform/identity/sign-in';
 import { roles, userRoles, users, userUnits } from '@/server/platform/identity/tables';
 import { forgive } from '@/server/platform/identity/throttle';
@@ -33,7 +34,8 @@ const isMemberOf = (unitId: number): SQL =>
 const isOnlyIn = (unitId: number): SQL<boolean> =>
   sql`not exists (select from ${userUnits} m where m.user_id = users.id and m.unit_id <> ${unitId})`;
 
-export async function givePartnerRole({ tx }: TenantContext, userId: number): Promise<void> {
+export async function givePartnerRole(context: TenantContext, userId: number): Promise<void> {
+  const { tx } = context;
   const { id: roleId } = only(
     await tx
       .select()
@@ -41,6 +43,7 @@ export async function givePartnerRole({ tx }: TenantContext, userId: number): Pr
       .where(eq(roles.name, '伙伴' satisfies DefaultRole)),
   );
   await tx.insert(userRoles).values({ userId, roleId }).onConflictDoNothing();
+  await logAboutUser(context, 'User', userId, '开通伙伴机构的账号；增加角色：伙伴');
 }
 
 /** These calls manage partners' accounts only. The foundation's own are users, under the rules for users. */
@@ -158,6 +161,7 @@ export const memberRoutes: Route[] = [
       .where(eq(users.id, userId));
     await endAllSessions(context, userId);
     await reviewOpenTasks(context, userId);
+    await logAboutUser(context, 'User', userId, isActive ? '启用' : '停用');
     await recordHistory(context, user, 'Update', [
       { id: userId, before: { isActive: !isActive }, after: { isActive } },
     ]);

@@ -7,8 +7,10 @@ import { externalSignInRoutes } from './identity/external-sign-in';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
 import { registrationRoutes } from './identity/registration';
 import { roleRoutes, roleType } from './identity/roles';
+import { securityLogType } from './identity/security-log';
 import { sessionRoutes } from './identity/session-routes';
 import { tenantRoutes } from './identity/tenant-routes';
+import { twoStepRoutes } from './identity/two-step-routes';
 import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
@@ -32,6 +34,7 @@ export const platform: Area = {
     formAnswerType,
     dictionaryType,
     accessLogType,
+    securityLogType,
   ],
   jobs: [clearUploadsJob, mailJob, smsJob],
   routes: [
@@ -43,6 +46,7 @@ export const platform: Area = {
     ...divisionRoutes,
     ...customFormRoutes,
     ...userRoutes,
+    ...twoStepRoutes,
     ...roleRoutes,
     ...permissionDefinitionRoutes,
     ...attachmentRoutes,

@@ -44,6 +44,8 @@ export interface Caller {
   /** Platform mode: the view across organisations. */
   acrossUnits: boolean;
   mustChangePassword: boolean;
+  /** A role of theirs requires two-step sign-in, and they have not set it up. */
+  mustSetUpTwoStep: boolean;
 }
 
 /** One transaction in one tenant. */

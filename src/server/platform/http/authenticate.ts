@@ -38,13 +38,16 @@ export function authorize(
   {
     access,
     beforePasswordChange,
+    beforeTwoStep,
     openToApplicants,
-  }: Pick<Route, 'access' | 'beforePasswordChange' | 'openToApplicants'>,
+  }: Pick<Route, 'access' | 'beforePasswordChange' | 'beforeTwoStep' | 'openToApplicants'>,
   caller: Caller | null,
 ): void {
   if (access === 'anyone') return;
   if (!caller) throw new Refusal(401, '登录信息已过期或尚未登录，请重新登录');
   if (caller.mustChangePassword && !beforePasswordChange) throw forbidden('请先把一次性密码改成您自己的密码');
+  if (caller.mustSetUpTwoStep && !beforePasswordChange && !beforeTwoStep)
+    throw forbidden('您担任的角色必须使用两步验证，请先在网页上登录并开启');
   if (caller.isApplicant && !openToApplicants) throw forbidden('加入申请通过之前，只能填写和查看自己的申请');
   if (access === 'staff' && !caller.isStaff) throw forbidden();
   if (typeof access === 'object' && !access.anyOf.some((name) => caller.permissions.has(name))) throw forbidden();

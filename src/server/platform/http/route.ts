@@ -44,11 +44,13 @@ export interface Route {
   acceptsCookie?: boolean;
   /** Open to someone who has yet to replace a one-time password. */
   beforePasswordChange?: boolean;
+  /** Open to someone who has yet to set up the two-step sign-in that a role requires, as the routes above are. */
+  beforeTwoStep?: boolean;
   /** Open to someone whose organisation is still applying to join, who may call nothing else. */
   openToApplicants?: boolean;
   handle: (request: never) => Promise<unknown>;
 }
-type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange'>;
+type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep'>;
 
 /** What an area gives to the assembly. */
 export interface Area {

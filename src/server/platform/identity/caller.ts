@@ -11,7 +11,7 @@ interface Asked {
   acrossUnits: boolean;
 }
 
-type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePassword'> & {
+type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePassword' | 'mustSetUpTwoStep'> & {
   roles: { name: string; granted: string[] | null }[] | null;
   units: (UnitInfo & { status: UnitStatus })[] | null;
   foundation: UnitInfo;
@@ -25,6 +25,8 @@ const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
 const findUser = (userId: SQL): SQL => sql`
   select u.tenant_id as "tenantId", u.id as "userId", u.full_name as "fullName",
     a.must_change_password as "mustChangePassword",
+    a.two_step_secret is null and exists (select from user_roles ur join roles r on (r.tenant_id, r.id) = (ur.tenant_id, ur.role_id)
+      where ur.user_id = u.id and r.requires_two_step) as "mustSetUpTwoStep",
     (select json_agg(json_build_object('name', r.name, 'granted', r.granted_permissions) order by r.id)
       from user_roles ur join roles r on (r.tenant_id, r.id) = (ur.tenant_id, ur.role_id)
       where ur.user_id = u.id) as roles,
@@ -65,6 +67,8 @@ async function loadCaller(runtime: Runtime, userId: SQL, asked: Asked): Promise<
   const isStaff = unit.organizationType === 'Foundation';
   return {
     ...person,
+    // An external identity server has a second step of its own.
+    mustSetUpTwoStep: person.mustSetUpTwoStep && !runtime.settings.identityServer,
     roleNames,
     permissions: new Set(permissions),
     unit,

@@ -12,13 +12,15 @@ import { requireSettings, settingsOf } from '../services/settings';
 import { WechatClient } from '../services/wechat';
 import type { IdentityServer } from '../settings';
 import { sha256 } from '../vault';
+import { failed, letIn, proveCredentials, type Door } from './credentials';
 import { CLOCK_TOLERANCE_SECONDS, MAX_TOKEN_AGE_SECONDS, verifiedClaims } from './identity-server';
-import { addressLimit, grantToken, refuseUnlessInUse, signIn } from './sign-in';
+import { addressLimit, grantToken } from './sign-in';
 import { accounts, externalLogins, signInState, users } from './tables';
 import { allTenants, inTenant } from './tenants';
 import { countAttempt, forgive } from './throttle';
 
 type Login = { issuer: string; subject: string };
+type AppletInput = ParsedInputOf<typeof calls.authenticateApplet>;
 type Who = { tenantId: number; userId: number };
 
 async function linkedUser({ tx }: TenantContext, { issuer, subject }: Login): Promise<number | undefined> {
@@ -83,12 +85,11 @@ async function byIdentityServer(runtime: Runtime, idToken: string, accessToken?:
 }
 
 /** A WeChat user is linked by giving an account's password once, or by asking while signed in to it. */
-async function byMiniProgram(
-  { runtime, tenantId, caller, http }: OpenRequest<unknown>,
-  { code, userNameOrEmailAddress: name, password = '' }: ParsedInputOf<typeof calls.authenticateApplet>,
-): Promise<Who> {
+async function byMiniProgram(request: OpenRequest<unknown>, input: AppletInput): Promise<Who> {
+  const { runtime, tenantId, caller } = request;
+  const { code, userNameOrEmailAddress: name, password = '', twoFactorVerificationCode: secondStep } = input;
   const account = await inTenant(runtime, tenantId, (context) => requireSettings(context, miniProgram));
-  const proven = name ? await signIn(runtime, { tenantId, name, password, address: http.request.ip }) : caller?.userId;
+  const proven = name ? await proveCredentials(doorOf(request, '微信小程序'), name, password, secondStep) : caller?.userId;
   const login = { issuer: `wechat:${account.appId}`, subject: await new WechatClient(account).openIdOf(code) };
   return inTenant(runtime, tenantId, async (context) => {
     const linked = await linkedUser(context, login);
@@ -104,13 +105,33 @@ async function byMiniProgram(
   });
 }
 
-async function admit({ runtime, http }: OpenRequest<unknown>, identify: () => Promise<Who>): Promise<IssuedToken> {
-  const limit = addressLimit(http.request.ip);
+const doorOf = ({ runtime, tenantId, http }: OpenRequest<unknown>, way: Door['way']): Door => ({
+  runtime,
+  tenantId,
+  address: http.request.ip,
+  way,
+});
+
+async function admit(door: Door, identify: () => Promise<Who>): Promise<IssuedToken> {
+  const { runtime, address } = door;
+  const limit = addressLimit(address);
   await countAttempt(runtime, limit);
   const { tenantId, userId } = await identify();
   await forgive(runtime, limit.key, 'one');
-  await refuseUnlessInUse(runtime, tenantId, userId);
+  await letIn({ ...door, tenantId }, userId);
   return grantToken(runtime, tenantId, userId);
+}
+
+const admitByMiniProgram = (request: OpenRequest<unknown>, input: AppletInput): Promise<IssuedToken> =>
+  admit(doorOf(request, '微信小程序'), () => byMiniProgram(request, input));
+
+function admitByIdentityServer(request: OpenRequest<unknown>, idToken: string, accessToken?: string): Promise<IssuedToken> {
+  const door = doorOf(request, '身份服务器');
+  return admit(door, () =>
+    byIdentityServer(door.runtime, idToken, accessToken).catch(async (error: unknown) => {
+      throw error instanceof Refusal && error.status === 401 ? await failed(door, undefined, error) : error;
+    }),
+  );
 }
 
 export const externalSignInRoutes: Route[] = [
@@ -124,11 +145,10 @@ export const externalSignInRoutes: Route[] = [
   }),
   openRoute(calls.authenticate, (request) => {
     const { authProvider, providerAccessCode: code, providerAccessToken } = request.input;
-    return admit(request, () =>
-      authProvider === MINI_PROGRAM
-        ? byMiniProgram(request, { code })
-        : byIdentityServer(request.runtime, code, providerAccessToken),
-    );
+    return authProvider === MINI_PROGRAM
+      ? admitByMiniProgram(request, { code })
+      : admitByIdentityServer(request, code, providerAccessToken);
   }),
-  openRoute(calls.authenticateApplet, (request) => admit(request, () => byMiniProgram(request, request.input))),
+
+  openRoute(calls.authenticateApplet, (request) => admitByMiniProgram(request, request.input)),
 ];

@@ -4,11 +4,16 @@ import { errors } from 'oidc-provider';
 import { DEFAULT_TENANT_ID, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
-import { accountIdOf } from './oidc-adapter';
+import { letIn, proveCode, provePassword, type Door } from './credentials';
+import { accountIdOf, databaseAdapter, readAccountId } from './oidc-adapter';
 import { createProvider, SIGN_IN_PATH } from './oidc-provider';
-import { signIn } from './sign-in';
-import { signInPage, type DemoAccount } from './sign-in-page';
+import { codePage, signInPage, type DemoAccount } from './sign-in-page';
 import { allTenants } from './tenants';
+
+const SECONDS_FOR_CODE = 600;
+
+const sendPage = (reply: FastifyReply, html: string): FastifyReply =>
+  reply.header('cache-control', 'no-store').type('text/html; charset=utf-8').send(html);
 
 const tenantIdIn = (text?: string | null): number => (/^\d{1,9}$/.test(text ?? '') ? Number(text) : DEFAULT_TENANT_ID);
 
@@ -26,15 +31,56 @@ export async function serveIdentityProvider(
 
   async function showForm(
     reply: FastifyReply,
-    attempt?: { tenantId: number; userName: string; error: string },
+    attempt?: { tenantId?: number; userName?: string; error: string },
   ): Promise<FastifyReply> {
     const foundations = (await allTenants(runtime)).filter(({ isActive }) => isActive);
     const tenantId = tenantIdIn(parse(reply.request.headers.cookie ?? '')[TENANT_COOKIE]);
     const isExposed = publicUrl.protocol === 'http:' && !isLoopback(publicUrl.hostname);
-    return reply
-      .header('cache-control', 'no-store')
-      .type('text/html; charset=utf-8')
-      .send(signInPage({ foundations, tenantId, isExposed, demoAccounts, ...attempt }));
+    return sendPage(reply, signInPage({ foundations, tenantId, isExposed, demoAccounts, ...attempt }));
+  }
+
+  // Kept with the sessions, so whatever ends those, such as a new password, ends a sign-in between its two steps.
+  const halfway = databaseAdapter(runtime, 'PasswordProved');
+  const uidOf = async ({ request, raw }: FastifyReply): Promise<string> =>
+    (await provider.interactionDetails(request.raw, raw)).uid;
+  const doorOf = ({ request }: FastifyReply, tenantId: number): Door => ({
+    runtime,
+    tenantId,
+    address: request.ip,
+    way: '登录页',
+  });
+
+  async function finish(reply: FastifyReply, tenantId: number, userId: number): Promise<FastifyReply> {
+    await letIn(doorOf(reply, tenantId), userId);
+    const login = { accountId: accountIdOf(tenantId, userId) };
+    return reply.redirect(await provider.interactionResult(reply.request.raw, reply.raw, { login }), 303);
+  }
+
+  async function takePassword(reply: FastifyReply, typed: URLSearchParams): Promise<FastifyReply> {
+    const [tenantId, userName] = [tenantIdIn(typed.get('tenantId')), typed.get('userName') ?? ''];
+    try {
+      const { userId, needsCode } = await provePassword(doorOf(reply, tenantId), userName, typed.get('password') ?? '');
+      if (!needsCode) return await finish(reply, tenantId, userId);
+      await halfway.upsert(await uidOf(reply), { accountId: accountIdOf(tenantId, userId) }, SECONDS_FOR_CODE);
+      return await sendPage(reply, codePage());
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return showForm(reply.status(error.status), { tenantId, userName, error: error.message });
+    }
+  }
+
+  async function takeCode(reply: FastifyReply, typed: URLSearchParams): Promise<FastifyReply> {
+    const uid = await uidOf(reply);
+    const { tenantId, userId } = readAccountId(((await halfway.find(uid)) || undefined)?.accountId);
+    if (!tenantId || !userId) return showForm(reply.status(401), { error: '等待的时间太长，请重新输入密码' });
+    try {
+      await proveCode(doorOf(reply, tenantId), userId, typed.get('code') ?? '');
+      await halfway.destroy(uid);
+      return await finish(reply, tenantId, userId);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return sendPage(reply.status(error.status), codePage(error.message));
+    }
   }
 
   /** A form left open too long, or reached by Back, starts over from the app. */
@@ -64,17 +110,9 @@ export async function serveIdentityProvider(
       );
       form.addHook('preHandler', requireInteraction);
       form.get(`${SIGN_IN_PATH}/:uid`, (_request, reply) => showForm(reply));
-      form.post<{ Body?: URLSearchParams }>(`${SIGN_IN_PATH}/:uid`, async (request, reply) => {
-        const [userName, password] = [request.body?.get('userName') ?? '', request.body?.get('password') ?? ''];
-        const tenantId = tenantIdIn(request.body?.get('tenantId'));
-        try {
-          const userId = await signIn(runtime, { tenantId, name: userName, password, address: request.ip });
-          const login = { accountId: accountIdOf(tenantId, userId) };
-          return await reply.redirect(await provider.interactionResult(request.raw, reply.raw, { login }), 303);
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          return showForm(reply.status(error.status), { tenantId, userName, error: error.message });
-        }
+      form.post<{ Body?: URLSearchParams }>(`${SIGN_IN_PATH}/:uid`, (request, reply) => {
+        const typed = request.body ?? new URLSearchParams();
+        return (typed.has('code') ? takeCode : takePassword)(reply, typed);
       });
     });
 

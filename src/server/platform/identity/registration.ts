@@ -8,6 +8,7 @@ import { needs, openRoute, route, type Route } from '../http/route';
 import { forbidden, invalid, Refusal } from '../refusal';
 import { insertUser, refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
+import { logAboutUser } from './security-log';
 import { tenants } from './tables';
 import { homeUnitId, inTenant } from './tenants';
 import { countAttempt } from './throttle';
@@ -41,7 +42,8 @@ export const registrationRoutes: Route[] = [
         emailAddress: input.emailAddress ?? null,
       };
       await refuseIfNameIsTaken(context, person);
-      await insertUser(context, { ...person, isActive: false }, { passwordHash }, await homeUnitId(context));
+      const id = await insertUser(context, { ...person, isActive: false }, { passwordHash }, await homeUnitId(context));
+      await logAboutUser(context, 'User', id, '自行注册，等待启用', http.request.ip);
       await announce(context, { change: { event: 'dataCreated', service: 'User' } });
     });
     return { canLogin: false };

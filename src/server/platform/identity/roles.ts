@@ -8,6 +8,8 @@ import { recordType, type Change, type Context, type Row, type TenantContext } f
 import { needs, route, type Route } from '../http/route';
 import { getRecord, listRecords } from '../records/read';
 import { conflict, forbidden, invalidField, taken } from '../refusal';
+import { logRoleChange } from './permission-log';
+import { logSecurity } from './security-log';
 import { permissionDefinitions, roles, userRoles, users } from './tables';
 
 function allPermissions({ tx }: TenantContext): Promise<{ name: string; displayName: string }[]> {
@@ -51,7 +53,11 @@ export const roleType = recordType(role, roles, {
     const sameName = and(sql`lower(${roles.name}) = lower(${values.name})`, ne(roles.id, before?.id ?? 0));
     if ((await context.tx.$count(roles, sameName)) > 0) throw taken('name', `已经有标识为“${values.name}”的角色`);
     await checkGrants(context, change);
+    if (before && changed.has('requiresTwoStep') && !context.caller.isAdmin)
+      throw forbidden('只有管理员可以决定哪些角色必须使用两步验证');
   },
+
+  afterWrite: logRoleChange,
   async beforeDelete(context, { id, displayName, isStatic }) {
     if (isStatic) throw conflict(`“${displayName}”是内置角色，不能删除`);
     const members = await context.tx
@@ -63,6 +69,7 @@ export const roleType = recordType(role, roles, {
     if (members.length > 0)
       throw conflict(`${members.map(({ name }) => name).join('、')}还在担任“${displayName}”，不能删除`);
     await refuseIfNamedInFlows(context, { kind: 'Role', id }, displayName);
+    await logSecurity(context, 'Role', { subject: displayName, detail: '删除角色' });
   },
   expand,
   filters: { permission: (name) => sql`(${roles.name} = ${ADMIN_ROLE} or ${roles.grantedPermissions} ? ${name})` },

@@ -4,7 +4,8 @@ import type { InputOf, OutputOf } from '@/domain/wire/call';
 import { setFileCookie } from '../http/authenticate';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
-import { endSession, grantToken, signIn } from './sign-in';
+import { letIn, proveCredentials, type Door } from './credentials';
+import { endSession, grantToken } from './sign-in';
 import { accounts, tenants, users } from './tables';
 import { renameFoundation } from './tenants';
 
@@ -16,12 +17,10 @@ async function authenticate({
   input,
   http,
 }: OpenRequest<InputOf<Authenticate>>): Promise<OutputOf<Authenticate>> {
-  const userId = await signIn(runtime, {
-    tenantId,
-    name: input.userNameOrEmailAddress,
-    password: input.password,
-    address: http.request.ip,
-  });
+  const door: Door = { runtime, tenantId, address: http.request.ip, way: '接口' };
+  const { userNameOrEmailAddress, password, twoFactorVerificationCode } = input;
+  const userId = await proveCredentials(door, userNameOrEmailAddress, password, twoFactorVerificationCode);
+  await letIn(door, userId);
   return grantToken(runtime, tenantId, userId);
 }
 
@@ -50,7 +49,7 @@ function loginInformation({ runtime, tenantId, caller, token, http }: OpenReques
         isDemo: runtime.settings.demo,
         hasIdentityServer: runtime.settings.identityServer !== undefined,
       },
-      user: user ?? null,
+      user: user && caller ? { ...user, mustSetUpTwoStep: caller.mustSetUpTwoStep } : null,
       tenant: tenant ?? null,
       organizationUnit: caller?.unit ?? null,
       organizationUnits: caller?.units ?? [],

@@ -94,5 +94,19 @@ export function signInPage({
   );
 }
 
+export const codePage = (error?: string): string =>
+  page(
+    '两步验证',
+    `<h1>两步验证</h1>
+    <p>请输入手机验证器显示的 6 位数字。手机不在身边时，可以输入一个恢复码。</p>
+    ${error ? `<p class="gate-error" role="alert">${escapeHtml(error)}</p>` : ''}
+    <form method="post">
+      <label for="code">验证码</label>
+      <input id="code" name="code" autocomplete="one-time-code" autocapitalize="none" spellcheck="false" maxlength="64" required autofocus />
+      <button type="submit">登录</button>
+    </form>
+    <p class="gate-note">两样都没有时，请联系管理员重置。<a href="">换一个账号</a></p>`,
+  );
+
 export const errorPage = (message: string): string =>
   page('无法登录', `<h1>无法登录</h1><p>${escapeHtml(message)}</p><a class="gate-button" href="/">重新登录</a>`);

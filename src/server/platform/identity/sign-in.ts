@@ -1,11 +1,11 @@
-import { and, desc, eq, or, sql } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import type { IssuedToken } from '@/domain/identity/session';
-import { foldWidth } from '@/domain/values/reading';
 import type { Caller, Runtime, TenantContext } from '../context';
 import { announce } from '../http/live-events';
 import { invalidField, Refusal } from '../refusal';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
+import { logAboutUser } from './security-log';
 import { accounts, externalLogins, organizationUnits, signInState, tenants, users, userUnits } from './tables';
 import { countAttempt, forgive, type Limit } from './throttle';
 
@@ -18,36 +18,6 @@ export const accountLimit = (tenantId: number, account: number | string): Limit 
 });
 // Wide, since a whole office may share one address.
 export const addressLimit = (address: string): Limit => ({ key: `address:${address}`, attempts: 100, minutes: 15 });
-
-interface Attempt {
-  tenantId: number;
-  name: string;
-  password: string;
-  address: string;
-}
-
-/** The id of the user whom these credentials prove. */
-export async function signIn(runtime: Runtime, { tenantId, password, address, ...attempt }: Attempt): Promise<number> {
-  if (runtime.settings.identityServer) throw new Refusal(401, '本系统通过统一的身份服务器登录，不接受密码');
-  const name = foldWidth(attempt.name).replaceAll('\0', '').toLowerCase();
-  const isUserName = sql`lower(${users.userName}) = ${name}`;
-  const [found] = await runtime.database.withTenant(tenantId, (tx) =>
-    tx
-      .select({ id: users.id, hash: accounts.passwordHash })
-      .from(users)
-      .innerJoin(accounts, eq(accounts.userId, users.id))
-      .where(or(isUserName, sql`lower(${users.emailAddress}) = ${name}`))
-      .orderBy(desc(isUserName)),
-  );
-  const [byAddress, byAccount] = [addressLimit(address), accountLimit(tenantId, found?.id ?? name)];
-  await countAttempt(runtime, byAddress);
-  await countAttempt(runtime, byAccount);
-  if (!(await isPassword(password, found?.hash)) || !found) throw new Refusal(401, '账号或密码不正确');
-  await forgive(runtime, byAddress.key, 'one');
-  await forgive(runtime, byAccount.key, 'all');
-  await refuseUnlessInUse(runtime, tenantId, found.id);
-  return found.id;
-}
 
 /** However someone proved who they are, their account, foundation and organisation must be in use. */
 export async function refuseUnlessInUse({ database }: Runtime, tenantId: number, userId: number): Promise<void> {
@@ -122,13 +92,23 @@ export async function storeToken(
 
 type InTenant = Pick<TenantContext, 'tx' | 'tenantId'>;
 
-/** Ends the sign-in that a token belongs to: the provider's session and every token that it gave out. */
-export async function endSession(context: InTenant, userId: number, token: string): Promise<void> {
-  const [state] = await context.tx
+async function sessionOf({ tx }: InTenant, token: string): Promise<string> {
+  const [state] = await tx
     .select()
     .from(signInState)
     .where(and(eq(signInState.model, 'AccessToken'), eq(signInState.idHash, sha256(token))));
-  if (state?.sessionUid) await context.tx.delete(signInState).where(eq(signInState.sessionUid, state.sessionUid));
+  return state?.sessionUid ?? '';
+}
+
+/** Ends the sign-in that a token belongs to: the provider's session and every token that it gave out. */
+export async function endSession(context: InTenant, userId: number, token: string): Promise<void> {
+  await context.tx.delete(signInState).where(eq(signInState.sessionUid, await sessionOf(context, token)));
+  await announce(context, { signedOutUserId: userId });
+}
+
+export async function endOtherSessions(context: InTenant, userId: number, token: string): Promise<void> {
+  const isOther = ne(signInState.sessionUid, await sessionOf(context, token));
+  await context.tx.delete(signInState).where(and(eq(signInState.userId, userId), isOther));
   await announce(context, { signedOutUserId: userId });
 }
 
@@ -138,7 +118,7 @@ export async function endAllSessions(context: InTenant, userId: number): Promise
 }
 
 export async function setPassword(
-  context: InTenant,
+  context: TenantContext & { caller?: Caller },
   userId: number,
   passwordHash: string,
   mustChangePassword = false,
@@ -147,4 +127,6 @@ export async function setPassword(
   // Whoever knew the old password may have linked their own WeChat with it.
   await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
   await endAllSessions(context, userId);
+  const byOthers = context.caller ? '由管理员重置' : '在服务器上用命令重置';
+  await logAboutUser(context, 'Password', userId, context.caller?.userId === userId ? '本人修改' : byOthers);
 }

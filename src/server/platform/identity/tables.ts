@@ -3,6 +3,7 @@ import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
+import { securityLog } from '@/domain/identity/security-log';
 import { user } from '@/domain/identity/user';
 import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { recordTable } from '../records/record-table';
@@ -26,6 +27,7 @@ export const tenants = pgTable(
 );
 
 export const organizationUnits = recordTable(organizationUnit);
+export const securityLogs = recordTable(securityLog);
 export const roles = recordTable(role);
 export const permissionDefinitions = recordTable(permissionDefinition);
 export const users = recordTable(user, (t) => [
@@ -42,6 +44,13 @@ export const accounts = pgTable(
     passwordHash: text().notNull(),
     mustChangePassword: boolean().notNull().default(false),
     language: text(),
+    /** Encrypted. Two-step sign-in is on while there is one. */
+    twoStepSecret: text(),
+    /** Encrypted. Shown as a QR code, and not yet confirmed by a code. */
+    offeredSecret: text(),
+    /** The half minute of the last code that was accepted. Only a later one is. */
+    lastCodeStep: integer().notNull().default(0),
+    recoveryCodeHashes: text().array().notNull().default([]),
   },
   (t) => [tenantPolicy(t.tenantId), tenantKey('accounts_user', [t.tenantId, t.userId], users).onDelete('cascade')],
 );

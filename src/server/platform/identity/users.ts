@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNotNull, ne, or, sql, type SQL } from 'drizzle-orm';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
@@ -12,6 +12,8 @@ import { isAnyOf } from '../database/columns';
 import { conflict, forbidden, invalidField } from '../refusal';
 import { refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
+import { logUserChange } from './permission-log';
+import { logAboutUser } from './security-log';
 import { endAllSessions } from './sign-in';
 import { accounts, organizationUnits, roles, userRoles, users, userUnits } from './tables';
 
@@ -95,7 +97,12 @@ async function readMemberships({ tx }: TenantContext, rows: User[]): Promise<Par
     .from(userUnits)
     .where(isAnyOf(userUnits.userId, ids))
     .orderBy(asc(userUnits.position));
+  const withTwoStep = await tx
+    .select({ userId: accounts.userId })
+    .from(accounts)
+    .where(and(isAnyOf(accounts.userId, ids), isNotNull(accounts.twoStepSecret)));
   return ids.map((id) => ({
+    hasTwoStep: withTwoStep.some(({ userId }) => userId === id),
     roleNames: held.filter(({ userId }) => userId === id).map(({ name }) => name),
     organizationUnitIds: units.filter(({ userId }) => userId === id).map(({ unitId }) => unitId),
   }));
@@ -124,6 +131,7 @@ export const userType = recordType(user, users, {
   async afterWrite(context, { id, before, values, changed }) {
     if (!before) await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password });
     await storeMemberships(context, id, values);
+    await logUserChange(context, { id, before, values, changed });
     if (!before) return;
     await refuseIfLastAdmin(context);
     if (!values.isActive) await endAllSessions(context, id);
@@ -138,6 +146,7 @@ export const userType = recordType(user, users, {
     await refuseIfInApprovals(context, row);
     await refuseIfNamedInFlows(context, { kind: 'User', id: row.id }, row.fullName);
     await endAllSessions(context, row.id);
+    await logAboutUser(context, 'User', row.id, '删除账号');
   },
   expand: readMemberships,
   filters: {
