@@ -30,7 +30,11 @@ test('sign-ins and failures are logged with their address, and never with what a
 test('changes to roles and accounts are logged with who made them, and outlive both', async () => {
   const foundation = await newFoundation();
   const { admin } = foundation;
-  const role = await admin.call('Role/Create', { name: 'hr', displayName: '人事', grantedPermissions: ['Pages.Roles'] });
+  const role = await admin.call('Role/Create', {
+    name: 'hr',
+    displayName: '人事',
+    grantedPermissions: ['Pages.Roles'],
+  });
   await admin.call('Role/Update', { ...role, grantedPermissions: ['Pages.Users.Delete'], requiresTwoStep: true });
   const who = await foundation.hire('bo', ['员工']);
   await expect(who.call('SecurityLog/GetAll')).rejects.toThrow(/^403/);

@@ -38,7 +38,9 @@ test('it is switched on by the password and a first code, which ends the other s
 
   const { secret, uri } = await who.call('TwoStep/Begin', { password });
   expect(decodeURIComponent(uri)).toContain(`otpauth://totp/善录:an 测试基金会?issuer=善录&secret=${secret}`);
-  await expect(who.call('TwoStep/Enable', { code: codeAt(secret, clock.time!, 5) })).rejects.toThrow('400 验证码不正确');
+  await expect(who.call('TwoStep/Enable', { code: codeAt(secret, clock.time!, 5) })).rejects.toThrow(
+    '400 验证码不正确',
+  );
   expect((await signIn('an')).userId).toBe(who.id);
 
   const first = codeAt(secret, clock.time!);
@@ -146,7 +148,11 @@ test('an administrator resets it for someone, and a new password alone does not'
 test('the command line lets a locked-out last administrator back in', async () => {
   const other = await newFoundation();
   await switchOn(other.admin);
-  const { lines } = await runTask(runtime, { name: 'reset-password', userName: 'admin', tenancyName: other.tenancyName });
+  const { lines } = await runTask(runtime, {
+    name: 'reset-password',
+    userName: 'admin',
+    tenancyName: other.tenancyName,
+  });
   const back = await other.visitor.signIn('admin', /密码：(\S+)/.exec(lines[0]!)![1]!);
   expect(back.id).toBe(other.admin.id);
 });

@@ -90,7 +90,9 @@ export function Shell({ screens }: { screens: Screen[] }): ReactNode {
           <ChangePassword onClose={signOut} />
         </div>
       ) : (
-        <TwoStepGate><Frame screens={screens} /></TwoStepGate>
+        <TwoStepGate>
+          <Frame screens={screens} />
+        </TwoStepGate>
       )}
       {/* Every page that is loaded afresh has the key "default", and would open at another's scroll position. */}
       <ScrollRestoration getKey={({ key, pathname }) => (key === 'default' ? pathname : key)} />

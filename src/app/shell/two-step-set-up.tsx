@@ -17,13 +17,23 @@ interface Typed {
 
 export const PasswordInput = ({ value, onChange }: Typed): ReactNode => (
   <Labelled label="您的密码" required>
-    <Input type="password" autoComplete="current-password" value={value} onChange={({ target }) => onChange(target.value)} />
+    <Input
+      type="password"
+      autoComplete="current-password"
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
   </Labelled>
 );
 
 export const CodeInput = ({ value, onChange, hint }: Typed & { hint: string }): ReactNode => (
   <Labelled label="验证码" hint={hint} required>
-    <Input autoComplete="one-time-code" maxLength={64} value={value} onChange={({ target }) => onChange(target.value)} />
+    <Input
+      autoComplete="one-time-code"
+      maxLength={64}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
   </Labelled>
 );
 

@@ -77,5 +77,9 @@ export function TwoStep({ onClose }: { onClose: () => void }): ReactNode {
       </Modal>
     );
   if (!status) return null;
-  return status.isOn ? <Manage status={status} onClose={onClose} /> : <TwoStepSetUp onCancel={onClose} onDone={onClose} />;
+  return status.isOn ? (
+    <Manage status={status} onClose={onClose} />
+  ) : (
+    <TwoStepSetUp onCancel={onClose} onDone={onClose} />
+  );
 }

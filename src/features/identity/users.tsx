@@ -168,7 +168,18 @@ function UserFacts(): ReactNode {
 export function Detail(): ReactNode {
   const may = useMay(user);
   return (
-    <RecordPage record={user} paths={userPaths} actions={may('ResetPassword') && <><ResetTwoStep /><ResetPassword /></>}>
+    <RecordPage
+      record={user}
+      paths={userPaths}
+      actions={
+        may('ResetPassword') && (
+          <>
+            <ResetTwoStep />
+            <ResetPassword />
+          </>
+        )
+      }
+    >
       <UserFacts />
     </RecordPage>
   );

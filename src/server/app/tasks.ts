@@ -77,7 +77,10 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
   });
   if (!user) return { ok: false, lines: [`${tenant.name}没有“${userName}”这个账号`] };
   for (const limit of [accountLimit, codeLimit]) await forgive(runtime, limit(tenant.id, user.id).key, 'all');
-  return { ok: true, lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。两步验证如已开启，也需要重新设置。'] };
+  return {
+    ok: true,
+    lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。两步验证如已开启，也需要重新设置。'],
+  };
 }
 
 export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSignal): Promise<TaskResult> {

@@ -89,7 +89,9 @@ async function byMiniProgram(request: OpenRequest<unknown>, input: AppletInput):
   const { runtime, tenantId, caller } = request;
   const { code, userNameOrEmailAddress: name, password = '', twoFactorVerificationCode: secondStep } = input;
   const account = await inTenant(runtime, tenantId, (context) => requireSettings(context, miniProgram));
-  const proven = name ? await proveCredentials(doorOf(request, '微信小程序'), name, password, secondStep) : caller?.userId;
+  const proven = name
+    ? await proveCredentials(doorOf(request, '微信小程序'), name, password, secondStep)
+    : caller?.userId;
   const login = { issuer: `wechat:${account.appId}`, subject: await new WechatClient(account).openIdOf(code) };
   return inTenant(runtime, tenantId, async (context) => {
     const linked = await linkedUser(context, login);
@@ -125,7 +127,11 @@ async function admit(door: Door, identify: () => Promise<Who>): Promise<IssuedTo
 const admitByMiniProgram = (request: OpenRequest<unknown>, input: AppletInput): Promise<IssuedToken> =>
   admit(doorOf(request, '微信小程序'), () => byMiniProgram(request, input));
 
-function admitByIdentityServer(request: OpenRequest<unknown>, idToken: string, accessToken?: string): Promise<IssuedToken> {
+function admitByIdentityServer(
+  request: OpenRequest<unknown>,
+  idToken: string,
+  accessToken?: string,
+): Promise<IssuedToken> {
   const door = doorOf(request, '身份服务器');
   return admit(door, () =>
     byIdentityServer(door.runtime, idToken, accessToken).catch(async (error: unknown) => {

@@ -16,9 +16,12 @@ export async function logUserChange(
       .filter(({ name }) => names?.some((held) => held.toLowerCase() === name.toLowerCase()))
       .map(({ displayName }) => displayName);
   const unitsIn = async (ids?: number[] | null): Promise<string[]> =>
-    (await tx.select().from(organizationUnits).where(isAnyOf(organizationUnits.id, ids ?? []))).map(
-      ({ displayName }) => displayName,
-    );
+    (
+      await tx
+        .select()
+        .from(organizationUnits)
+        .where(isAnyOf(organizationUnits.id, ids ?? []))
+    ).map(({ displayName }) => displayName);
   const lines = [
     ...(before ? [] : ['新建账号']),
     ...(before && changed.has('userName') ? [`原账号名：${before.userName}`] : []),
@@ -43,7 +46,11 @@ export async function logRoleChange(context: Context, { before, values, changed 
     ...((before?.requiresTwoStep ?? false) === values.requiresTwoStep
       ? []
       : [values.requiresTwoStep ? '要求两步验证' : '不再要求两步验证']),
-    ...differences('权限', before?.grantedPermissions?.map(labelOf) ?? [], values.grantedPermissions?.map(labelOf) ?? []),
+    ...differences(
+      '权限',
+      before?.grantedPermissions?.map(labelOf) ?? [],
+      values.grantedPermissions?.map(labelOf) ?? [],
+    ),
   ];
   if (lines.length > 0) await logSecurity(context, 'Role', { subject: values.displayName, detail: lines.join('；') });
 }

@@ -47,7 +47,11 @@ async function uriOf({ tx, caller }: Context, secret: string): Promise<string> {
       .innerJoin(tenants, eq(tenants.id, users.tenantId))
       .where(eq(users.id, caller.userId)),
   );
-  return new TOTP({ issuer: '善录', label: `${userName} ${foundation.slice(0, 30).toWellFormed()}`, secret }).toString();
+  return new TOTP({
+    issuer: '善录',
+    label: `${userName} ${foundation.slice(0, 30).toWellFormed()}`,
+    secret,
+  }).toString();
 }
 
 /** A change to the second step takes both steps again, since a browser may have been left signed in. */
