@@ -37,6 +37,7 @@ export async function startServer(settings: Env, ...flags: string[]) {
   });
   return {
     url,
+    pid: child.pid,
     output: () => output,
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal);

@@ -2,6 +2,7 @@ import type { AuditPhase, AuditStatus, MatterType } from '@/domain/approval/enum
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import type { DefaultRole } from '@/domain/identity/default-roles';
 import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
+import { memoised } from '../values/memoised';
 
 /** `range` gives `xStart` and `xEnd` beside `x`; the object form names the two ends itself. */
 export type FilterKind = 'equals' | 'contains' | 'range' | { readonly from: string; readonly to: string };
@@ -158,32 +159,32 @@ export type Input<D extends Declaration = Declaration> = (string extends keyof D
       -readonly [K in keyof D['fields']]?: ValueOf<D['fields'][K]> | Looser<D['fields'][K]> | null;
     }) & { attachmentIds?: string[] };
 
-export const fieldsOf = (record: Declaration): [string, Field][] => Object.entries(record.fields);
+export const fieldsOf = memoised((record: Declaration): [string, Field][] => Object.entries(record.fields));
 
 /** The fields that templates, imports and exports have a column for. */
-export const sheetFields = (record: Declaration): [string, Field][] =>
+export const sheetFields = memoised((record: Declaration): [string, Field][] =>
   fieldsOf(record).filter(
     ([, field]) =>
       !field.computed && !field.virtual && !field.internal && !['structured', 'image'].includes(field.kind),
-  );
+  ));
 
 /** An export also shows what cannot be imported: computed values, lines and lists of references. */
-export const exportFields = (record: Declaration): [string, Field][] =>
+export const exportFields = memoised((record: Declaration): [string, Field][] =>
   fieldsOf(record).filter(([, field]) =>
     field.kind === 'structured'
       ? (field.lines ?? field.refs)
       : !field.virtual && !field.internal && field.kind !== 'image',
-  );
+  ));
 
 /** The fields that hold line items, each with the declaration of its lines. */
-export const linesOf = (record: Declaration): [string, Declaration][] =>
+export const linesOf = memoised((record: Declaration): [string, Declaration][] =>
   fieldsOf(record).flatMap(([name, field]): [string, Declaration][] =>
     field.kind === 'structured' && field.lines ? [[name, field.lines]] : [],
-  );
+  ));
 
 /** A line's own fields, without the two that place it. */
-export const lineFields = (lines: Declaration): [string, Field][] =>
-  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position');
+export const lineFields = memoised((lines: Declaration): [string, Field][] =>
+  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position'));
 
 export function fieldOf(record: Declaration, name: string): Field {
   const field = record.fields[name];

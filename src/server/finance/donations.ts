@@ -7,7 +7,8 @@ import type { FieldError } from '@/domain/records/read-field';
 import { formatFen } from '@/domain/values/money';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { lookUp, totalOf } from '@/server/platform/records/read';
+import { totalOf } from '@/server/platform/records/list';
+import { lookUp } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
 import { registerDonors } from './donors';
@@ -95,6 +96,7 @@ export const donationType = recordType(donation, donations, {
   check: checkReceipt,
   afterWrite: noteVoidedReceipt,
   expand: voidedReceiptsOf,
+  pairSearch: 'donations_with_pairs',
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),

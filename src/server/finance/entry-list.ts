@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gte, inArray, isNotNull, lte, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, isNotNull, not, or, sql, type SQL } from 'drizzle-orm';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
 import {
   BOOKS,
@@ -14,12 +14,12 @@ import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
-import { chunks, only } from '@/server/platform/database/rows';
+import { tally, within, type Period } from '@/server/platform/database/rollup';
+import { chunks } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
 import { PAYING, REFUNDING } from './budget';
-import { total } from './ledger';
 import { bankAccounts, entries, funds } from './tables';
 
 const inAccount = eq(entries.place, 'Account');
@@ -39,8 +39,7 @@ export function entriesMatching({ startDate, endDate, group, keyword, ...equal }
   const columns = ['kind', 'expenseType', 'place', 'accountId', 'fundId', 'projectId'] as const;
   const texts = [entries.code, entries.counterparty, entries.summary, entries.serialNo];
   return and(
-    startDate ? gte(entries.date, startDate) : undefined,
-    endDate ? lte(entries.date, endDate) : undefined,
+    within(entries.date, { from: startDate, to: endDate }),
     group ? GROUPS[group] : undefined,
     keyword ? or(...texts.map((column) => contains(column, keyword))) : undefined,
     ...columns.map((name) => (equal[name] ? sql`${entries[name]} = ${equal[name]}` : undefined)),
@@ -64,16 +63,14 @@ function toWire({ entry, ...names }: Awaited<ReturnType<typeof selectEntries>>[n
   return { id, date, kind, place, money: toYuan(entry.money), ...told, ...names };
 }
 
-export async function listEntries(context: Context, where: SQL | undefined, paging: Paging): Promise<EntryPage> {
+export async function listEntries(context: Context, where: SQL | undefined, paging: Paging, period: Period = {}): Promise<EntryPage> {
   const rows = await selectEntries(context)
-    .where(where)
+    .where(and(where, within(entries.date, period)))
     .orderBy(desc(entries.date), desc(entries.id))
     .limit(paging.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(paging.skipCount ?? 0);
-  const { totalCount, money } = only(
-    await context.tx.select({ totalCount: count(), money: total() }).from(entries).where(where),
-  );
-  return { totalCount, totalMoney: toYuan(money), items: rows.map(toWire) };
+  const { count, sum } = await tally(context.tx, entries, { where, period, sum: entries.money });
+  return { totalCount: count, totalMoney: toYuan(sum), items: rows.map(toWire) };
 }
 
 const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
@@ -125,8 +122,8 @@ async function exportEntries(transact: Transact, query: EntryQuery): Promise<Dow
 }
 
 export const entryRoutes: Route[] = [
-  route(ledgerCalls.getAll, needs(BOOKS.permission), (context, query) =>
-    listEntries(context, entriesMatching(query), query),
+  route(ledgerCalls.getAll, needs(BOOKS.permission), (context, { startDate, endDate, ...query }) =>
+    listEntries(context, entriesMatching(query), query, { from: startDate, to: endDate }),
   ),
   stagedRoute(ledgerCalls.export, needs(permissionTo('Export', BOOKS)), ({ transact, input }) =>
     exportEntries(transact, input),

@@ -14,7 +14,9 @@ import { callOff, fixOnSubmit, overseeing } from '@/server/platform/approval/on-
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { findRow, getRecord, listRecords } from '@/server/platform/records/read';
+import { getRecord } from '@/server/platform/records/get';
+import { listRecords } from '@/server/platform/records/list';
+import { findRow } from '@/server/platform/records/read';
 import { may, permitted } from '@/server/platform/records/scope';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { createRecord, updateRecord } from '@/server/platform/records/write';

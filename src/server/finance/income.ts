@@ -5,7 +5,7 @@ import type { Declaration } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { totalOf } from '@/server/platform/records/read';
+import { totalOf } from '@/server/platform/records/list';
 import { invalidField } from '@/server/platform/refusal';
 import { numberFor, receivingAccounts, warnOfFuture, warnOfNewAccount } from './accounts';
 import { loadFunds, refuseOverdrawn, type Funds } from './funds';

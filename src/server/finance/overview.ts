@@ -13,6 +13,7 @@ import { reportCalls, type Overview } from '@/domain/finance/reports';
 import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { recordType, type Context, type TenantContext } from '@/server/platform/context';
+import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { GROUPS } from './entry-list';
@@ -59,7 +60,7 @@ async function yearsBefore({ tx }: TenantContext, year: number): Promise<YearFig
       only(
         await tx
           .select({ income: sumWhere(GROUPS.Income, inYear(past)), netAssets: total() })
-          .from(entries)
+          .from(rolledUp(entries, { to: `${past + 1}-01-01` }))
           .where(and(beforeYear(past + 1), sql`${entries.fundId} is not null`)),
       );
     if (known.length > 0 && figures.income === 0 && figures.netAssets === 0) break;
@@ -87,12 +88,12 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
         stock: sumWhere(eq(entries.place, 'Stock')),
         awaiting: sumWhere(eq(entries.place, 'Awaiting')),
       })
-      .from(entries)
+      .from(rolledUp(entries))
       .where(upToItsEnd),
   );
   const costs = await tx
     .select({ expenseType: entries.expenseType, money: total() })
-    .from(entries)
+    .from(rolledUp(entries))
     .where(and(during, GROUPS.Spending))
     .groupBy(entries.expenseType);
   const costOf = (wanted?: ExpenseType): number =>
@@ -100,7 +101,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
   const balances = await tx
     .select({ id: funds.id, name: funds.name, kind: funds.kind, money: total() })
     .from(funds)
-    .leftJoin(entries, and(eq(entries.fundId, funds.id), upToItsEnd))
+    .leftJoin(rolledUp(entries), and(eq(entries.fundId, funds.id), upToItsEnd))
     .groupBy(funds.id, funds.name, funds.kind)
     .orderBy(desc(total()), funds.id);
   const assetsOf = (some: typeof balances): number => toYuan(some.reduce((sum, { money }) => sum + money, 0));

@@ -70,16 +70,12 @@ export async function noteVoidedReceipt(
 }
 
 export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
-  const voided = await tx
-    .select()
-    .from(voidedReceipts)
-    .where(
-      isAnyOf(
-        voidedReceipts.donationId,
-        rows.map(({ id }) => id),
-      ),
-    )
-    .orderBy(asc(voidedReceipts.time));
+  // A gift that was never edited has had no other receipt than the one that it shows.
+  const ids = rows.flatMap(({ id, version, receiptStatus }) => (version > 1 || receiptStatus === 'Voided' ? [id] : []));
+  const voided =
+    ids.length === 0
+      ? []
+      : await tx.select().from(voidedReceipts).where(isAnyOf(voidedReceipts.donationId, ids)).orderBy(asc(voidedReceipts.time));
   return rows.map(({ id }) => ({
     voidedReceipts:
       voided

@@ -17,6 +17,7 @@ import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { inventoryOuts } from '@/server/office/tables';
 import type { Context } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
+import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
@@ -79,7 +80,7 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
   const { year, projectId } = query;
   const earmarked = await tx
     .select({ fundId: entries.fundId, money: total() })
-    .from(entries)
+    .from(rolledUp(entries))
     .innerJoin(funds, eq(funds.id, entries.fundId))
     .where(and(GROUPS.Income, during(year), ne(funds.kind, 'Unrestricted')))
     .groupBy(entries.fundId);

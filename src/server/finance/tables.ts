@@ -13,18 +13,32 @@ import { pastYear, ratioRule, ratioTier } from '@/domain/finance/ratios';
 import { refund, refundItem } from '@/domain/finance/refund';
 import type { budgetCategories } from '@/domain/projects/enums';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
+import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/records/record-table';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
-export const donors = recordTable(donor);
+export const donors = recordTable(donor, (t) => [
+  index('donors_merged_idx')
+    .on(t.tenantId)
+    .where(sql`other_names is not null`),
+]);
+export const donorsRollup = rollupOf(donors, { by: ['type'] });
 export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
   index('donations_donor_idx').on(t.tenantId, t.donatorId),
+  index('donations_receipt_no_idx')
+    .on(t.tenantId, t.receiptNo)
+    .where(sql`receipt_no is not null`),
   index('donations_usable_from_idx')
     .on(t.tenantId, t.usableFromDate)
     .where(sql`usable_from_date is not null`),
 ]);
+export const donationsRollup = rollupOf(donations, {
+  by: ['ownerUnitId', 'auditPhase', 'incomeType'],
+  month: 'incomeDate',
+  sum: 'totalIncomeMoney',
+});
 export const donatedGoodsLines = recordTable(donatedGoods);
 export const otherIncomes = recordTable(otherIncome);
 export const capitalApplies = recordTable(capitalApply, (t) => [index().on(t.tenantId, t.projectId)]);
@@ -95,6 +109,12 @@ export const entries = pgTable(
       .where(sql`reverses_id is not null`),
   ],
 );
+
+export const entriesRollup = rollupOf(entries, {
+  by: ['kind', 'place', 'accountId', 'fundId', 'expenseType', 'isPriorYear'],
+  month: 'date',
+  sum: 'money',
+});
 
 /** Each closing and reopening. The newest says through which month the books are closed. */
 export const closings = pgTable(

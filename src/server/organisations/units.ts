@@ -16,7 +16,8 @@ import { answeringAt, needs, route, type Route } from '@/server/platform/http/ro
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { organizationUnits, users, userUnits } from '@/server/platform/identity/tables';
 import { homeUnitId, renameFoundation } from '@/server/platform/identity/tenants';
-import { findRow, getRecord } from '@/server/platform/records/read';
+import { getRecord } from '@/server/platform/records/get';
+import { findRow } from '@/server/platform/records/read';
 import { recordRoutes } from '@/server/platform/records/routes';
 import { permitted } from '@/server/platform/records/scope';
 import { updateRecord } from '@/server/platform/records/write';

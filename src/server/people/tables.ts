@@ -5,6 +5,7 @@ import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
+import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/records/record-table';
 
 export const beneficiaries = recordTable(beneficiary);
@@ -12,6 +13,8 @@ export const enrolments = recordTable(enrolment, (t) => [
   index('enrolments_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
   index('enrolments_unit_idx').on(t.tenantId, t.organizationUnitId),
 ]);
+export const beneficiariesRollup = rollupOf(beneficiaries, { by: ['auditPhase', 'beneficiaryType'] });
+export const enrolmentsRollup = rollupOf(enrolments, { by: ['auditPhase', 'beneficiaryType'] });
 export const serviceRecords = recordTable(serviceRecord, (t) => [
   index('service_records_project_idx').on(t.tenantId, t.projectId),
   index('service_records_beneficiary_idx').on(t.tenantId, t.beneficiaryId),

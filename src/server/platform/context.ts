@@ -128,6 +128,8 @@ export interface Rules<D extends Declaration = Declaration> {
   sharedWith?: (unitId: number) => SQL;
   /** References whose reach is not the caller's scope, so the type's own rules check them. */
   ownReferences?: readonly string[];
+  /** The database function that finds the rows with a text's pairs of Chinese characters, for a type too large to scan. */
+  pairSearch?: string;
   /** Narrows what a picker offers. */
   pickable?: SQL;
 

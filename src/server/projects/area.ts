@@ -1,7 +1,7 @@
 import { callsOf } from '@/domain/records/calls';
 import type { RecordType } from '@/server/platform/context';
 import { needs, route, type Area, type Route } from '@/server/platform/http/route';
-import { getRecord } from '@/server/platform/records/read';
+import { getRecord } from '@/server/platform/records/get';
 import { changeType } from './changes';
 import { dashboardRoutes } from './dashboard';
 import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence';

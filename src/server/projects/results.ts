@@ -5,7 +5,7 @@ import { project, projectResult } from '@/domain/projects/project';
 import type { OutputOf } from '@/domain/wire/call';
 import { recordType, type Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { listRecords } from '@/server/platform/records/read';
+import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
 import { createRecord, updateRecord } from '@/server/platform/records/write';
 import { notFound } from '@/server/platform/refusal';

@@ -21,7 +21,8 @@ import {
   type Route,
   type SignedInRequest,
 } from '@/server/platform/http/route';
-import { getRecord, listRecords } from '@/server/platform/records/read';
+import { getRecord } from '@/server/platform/records/get';
+import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
 import { toDtos } from '@/server/platform/records/serialise';
 import { createRecord } from '@/server/platform/records/write';

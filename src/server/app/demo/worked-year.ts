@@ -4,7 +4,7 @@ import { expenseType } from '@/server/finance/expenses';
 import { refundType } from '@/server/finance/refunds';
 import { settlementType } from '@/server/finance/settlements';
 import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
-import { getRecord } from '@/server/platform/records/read';
+import { getRecord } from '@/server/platform/records/get';
 import { updateRecord } from '@/server/platform/records/write';
 import { changeType } from '@/server/projects/changes';
 import { diligenceType } from '@/server/projects/diligence';

@@ -5,6 +5,7 @@ import type { ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '../context';
 import { contains } from '../database/columns';
+import { tally } from '../database/rollup';
 import { only } from '../database/rows';
 import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
 import { users } from '../identity/tables';
@@ -12,29 +13,27 @@ import { may } from '../records/scope';
 import { Refusal } from '../refusal';
 import { openCaseOfTask } from './case';
 import { audit } from './commands';
-import { copies, runItems, runs, tasks } from './tables';
+import { copies, runs, tasks } from './tables';
 
 type Query = ParsedInputOf<typeof inboxCalls.getAll>;
 
 const listsTasks = (box: Inbox): boolean => box === 'Waiting' || box === 'Decided';
 
+const isOpenTaskOf = ({ caller }: Context): SQL | undefined =>
+  and(eq(tasks.userId, caller.userId), eq(tasks.state, 'Open'), eq(tasks.eligible, true));
+
+/** A run with open tasks is under review, unless it is one of these few. */
+const BLOCKED_RUNS = sql`array(select id from ${runs} where phase = 'Blocked')`;
+
 function isIn(context: Context, box: Inbox): SQL | undefined {
   const { caller } = context;
   switch (box) {
     case 'Waiting':
-      return and(
-        eq(tasks.userId, caller.userId),
-        eq(tasks.state, 'Open'),
-        eq(tasks.eligible, true),
-        eq(runs.phase, 'Reviewing'),
-      );
+      return and(isOpenTaskOf(context), sql`${tasks.runId} <> all(${BLOCKED_RUNS})`);
     case 'Decided':
       return and(eq(tasks.userId, caller.userId), inArray(tasks.state, ['Pass', 'Reject', 'Back']));
     case 'Mine':
-      return and(
-        eq(runs.applicantId, caller.userId),
-        sql`exists (select from ${runItems} where ${runItems.runId} = ${runs.id} and ${runItems.isLatest})`,
-      );
+      return and(eq(runs.applicantId, caller.userId), eq(runs.isRetired, false));
     case 'Copied':
       return sql`exists (select from ${copies} where ${copies.runId} = ${runs.id} and ${copies.userId} = ${caller.userId})`;
     case 'Blocked':
@@ -67,6 +66,16 @@ function matches(context: Context, { box, hostType, auditPhase, keyword }: Query
 const taskOfRun = (box: Inbox): SQL => (listsTasks(box) ? eq(tasks.runId, runs.id) : sql`false`);
 
 async function countOf(context: Context, query: Query): Promise<number> {
+  const { box, keyword, hostType, auditPhase } = query;
+  const countIn = async (table: typeof runs | typeof tasks, where: SQL | undefined): Promise<number> =>
+    (await tally(context.tx, table, { where })).count;
+  // One table, and so perhaps its rollup, is enough unless a filter is on the other.
+  if (!keyword && !listsTasks(box)) return countIn(runs, matches(context, query));
+  if (!keyword && !hostType && !auditPhase) {
+    if (box === 'Decided') return countIn(tasks, isIn(context, box));
+    const isHeldUp = and(isOpenTaskOf(context), sql`${tasks.runId} = any(${BLOCKED_RUNS})`);
+    return (await countIn(tasks, isOpenTaskOf(context))) - (await countIn(tasks, isHeldUp));
+  }
   const rows = await context.tx
     .select({ total: count() })
     .from(runs)

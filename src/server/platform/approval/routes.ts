@@ -2,10 +2,10 @@ import { auditCallsOf } from '@/domain/approval/calls';
 import type { Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
-import { only } from '../database/rows';
 import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '../http/route';
 import { matching } from '../records/filters';
-import { findRow, loadRows, present } from '../records/read';
+import { present } from '../records/get';
+import { findRow } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
 import { batchRoutes } from './batches';
 import { openCase, readCase, type Case } from './case';
@@ -22,7 +22,7 @@ export function auditRoutes(type: RecordType): Route[] {
     <Input>(act: (context: Context, approval: Case, input: Input) => Promise<void>) =>
     async (context: Context, input: Input & { id: RecordId }): Promise<Dto> => {
       await act(context, await openCase(context, type, input.id), input);
-      return present(context, type, only(await loadRows(context, type, [input.id])));
+      return present(context, type, input.id);
     };
 
   return [

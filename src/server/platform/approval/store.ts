@@ -54,19 +54,17 @@ function runColumns({
 export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<void> {
   const hostIds = rows.map(({ id }) => String(id));
   const isTheirs = and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds));
-  await tx.update(runItems).set({ isLatest: false }).where(isTheirs);
+  const left = await tx.update(runItems).set({ isLatest: false }).where(and(isTheirs, runItems.isLatest)).returning({ runId: runItems.runId });
+  if (left.length === 0) return;
   // A batch is opened through one of its records, which must be one that it still has.
   const remaining = sql`from ${runItems} where run_id = audit_runs.id and is_latest`;
   await tx
     .update(runs)
-    .set({ hostId: sql`(select min(host_id) ${remaining})` })
-    .where(
-      and(
-        sql`${runs.id} = any(array(select distinct run_id from ${runItems} where ${isTheirs}))`,
-        isAnyOf(runs.hostId, hostIds),
-        sql`exists (select ${remaining})`,
-      ),
-    );
+    .set({
+      hostId: sql`case when ${isAnyOf(runs.hostId, hostIds)} then coalesce((select min(host_id) ${remaining}), ${runs.hostId}) else ${runs.hostId} end`,
+      isRetired: sql`not exists (select ${remaining})`,
+    })
+    .where(isAnyOf(runs.id, [...new Set(left.map(({ runId }) => runId))]));
 }
 
 export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {

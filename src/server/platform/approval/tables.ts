@@ -16,6 +16,7 @@ import { department } from '@/domain/approval/department';
 import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/approval/enums';
 import { auditFlow, nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { rollupOf } from '../database/rollup';
 import { users } from '../identity/tables';
 import { recordTable } from '../records/record-table';
 
@@ -96,6 +97,8 @@ export const runs = pgTable(
     visit: integer().notNull(),
     allowResume: boolean().notNull(),
     urgedAt: instant(),
+    /** Each of its records has been deleted or has a later run. */
+    isRetired: boolean().notNull().default(false),
     // What the inbox lists, as of the last submission, so that it need not visit every type's table.
     hostId: text().notNull(),
     code: text(),
@@ -113,6 +116,8 @@ export const runs = pgTable(
     index('audit_runs_phase_idx').on(t.tenantId, t.phase),
   ],
 );
+
+export const runsRollup = rollupOf(runs, { by: ['applicantId', 'phase', 'isRetired'] });
 
 /** A run covers one or more records of one type. */
 export const runItems = pgTable(
@@ -164,6 +169,9 @@ export const tasks = pgTable(
     primaryKey({ columns: [t.tenantId, t.id] }),
     uniqueIndex('audit_tasks_no_key').on(t.tenantId, t.runId, t.no),
     index('audit_tasks_inbox_idx').on(t.tenantId, t.userId, t.state, t.id),
+    index('audit_tasks_decided_idx')
+      .on(t.tenantId, t.userId, t.closedAt, t.id)
+      .where(sql`state in ('Pass', 'Reject', 'Back')`),
     tenantKey('audit_tasks_run', [t.tenantId, t.runId], runs),
     tenantKey('audit_tasks_user', [t.tenantId, t.userId], users),
     index('audit_tasks_remind_idx')
@@ -171,6 +179,8 @@ export const tasks = pgTable(
       .where(sql`state = 'Open'`),
   ],
 );
+
+export const tasksRollup = rollupOf(tasks, { by: ['userId', 'state', 'eligible'] });
 
 /** 抄送: these people may read the run's records. */
 export const copies = pgTable(

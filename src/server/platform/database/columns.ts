@@ -1,4 +1,4 @@
-import { sql, type HasDefault, type NotNull, type SQL } from 'drizzle-orm';
+import { sql, type HasDefault, type NotNull, type Placeholder, type SQL } from 'drizzle-orm';
 import {
   foreignKey,
   integer,
@@ -41,8 +41,8 @@ export function tenantKey(
 }
 
 /** `column = any(values)` with one parameter, however many values there are. */
-export const isAnyOf = (column: PgColumn, values: readonly unknown[]): SQL =>
-  sql`${column} = any(${sql.param(values)})`;
+export const isAnyOf = (column: PgColumn, values: readonly unknown[] | Placeholder): SQL =>
+  sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;
 
 /** A case-insensitive "contains" in which the user's `%` and `_` are only text. */
 export const contains = (column: PgColumn, text: string): SQL =>

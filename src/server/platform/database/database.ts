@@ -1,12 +1,16 @@
 import { EventEmitter } from 'node:events';
 import { sql } from 'drizzle-orm';
-import { drizzle, type NodePgDatabase } from 'drizzle-orm/node-postgres';
-import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryResult } from 'pg';
+import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
+import { PgDialect, type PgTable } from 'drizzle-orm/pg-core';
+import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryConfig, type QueryResult } from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 import { DatabaseAway } from './outage';
 
-export type Tx = NodePgDatabase;
+export type Tx = NodePgDatabase & { $client: PoolClient };
+
+/** One for all transactions, since it remembers the SQL name of each column. */
+export const dialect = new PgDialect({ casing: 'snake_case' });
 
 export const TENANT_ROLE = 'shanlu_tenant';
 export const CHANGES_CHANNEL = 'shanlu_changes';
@@ -20,15 +24,17 @@ export function sqlState(error: unknown): string | undefined {
   return error instanceof Error ? sqlState(error.cause) : undefined;
 }
 
-/** From here to its end, the transaction has a role that sees one tenant's rows only. */
-export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
-  await tx.execute(
-    sql`select set_config('role', ${TENANT_ROLE}, true), set_config('app.tenant_id', ${String(tenantId)}, true)`,
-  );
-}
+// SET takes no parameters, and this way it travels with BEGIN.
+const asTenant = (tenantId: number): string =>
+  `set local role ${TENANT_ROLE}; set local app.tenant_id = ${BigInt(tenantId)}`;
 
 /** The connection under a transaction, for a library that writes its own SQL. */
-export const driverOf = (tx: Tx): PoolClient => (tx as Tx & { $client: PoolClient }).$client;
+export const driverOf = (tx: Tx): PoolClient => tx.$client;
+
+/** From here to its end, the transaction has a role that sees one tenant's rows only. */
+export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
+  await driverOf(tx).query(asTenant(tenantId));
+}
 
 /** Waits for a lock that lasts until the transaction ends. */
 export async function advisoryLock(
@@ -62,9 +68,9 @@ export class Database {
           max: 1,
           idleTimeoutMillis: 0,
           connectionTimeoutMillis: 120_000,
-          // The one session outlives its connections, and with it any transaction that they left open.
+          // The one session outlives its connections, and with it their open transaction and prepared statements.
           // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
-          onConnect: (client) => client.on('notification', this.#relay).query(`rollback; listen ${CHANGES_CHANNEL}`),
+          onConnect: (client) => client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
         })
       : new Pool({ connectionString: url, max: 10, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.
@@ -102,7 +108,7 @@ export class Database {
     return this.#pool.connect().catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
   }
 
-  async #attempt<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #attempt<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const client = await this.#connect();
     let isOpen = true;
     let isBroken = false;
@@ -114,8 +120,9 @@ export class Database {
       },
     });
     try {
-      await client.query('begin');
-      const result = await work(drizzle({ client: guarded, casing: 'snake_case' }));
+      await client.query(begin);
+      const session = new NodePgSession<Record<string, never>, Record<string, never>>(guarded, dialect, undefined);
+      const result = await work(Object.assign(new NodePgDatabase(dialect, session, undefined), { $client: guarded }));
       isOpen = false;
       const { command } = await client.query('commit');
       if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
@@ -129,33 +136,39 @@ export class Database {
     }
   }
 
-  /** One transaction as the owner, which row-level security does not bind. The linter limits who may call it. */
-  async asSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #transaction<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#attempt(work);
+        return await this.#attempt(begin, work);
       } catch (error) {
         if (sqlState(error) !== DEADLOCK || attempt === 3) throw error;
       }
     }
   }
 
+  /** One transaction as the owner, which row-level security does not bind. The linter limits who may call it. */
+  asSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#transaction('begin', work);
+  }
+
+  /** The same for one prepared statement, which needs no transaction around it. */
+  async readAsSystem<Item>({ name, text }: { name: string; text: string }, values: unknown[]): Promise<Item[]> {
+    return (await this.runBatch({ name, text }, values)).rows as Item[];
+  }
+
   /** One transaction inside one tenant. It may run again after a deadlock, so `work` must touch nothing else. */
   withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.asSystem(async (tx) => {
-      await enterTenant(tx, tenantId);
-      return work(tx);
-    });
+    return this.#transaction(`begin; ${asTenant(tenantId)}`, work);
   }
 
   /** Keeps other servers out of work of the same name, which opens its own transactions. */
   alone<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     if (this.embedded) return work();
-    return this.#attempt((tx) => advisoryLock(tx, 0, name).then(work));
+    return this.#attempt('begin', (tx) => advisoryLock(tx, 0, name).then(work));
   }
 
   /** For the job queue, whose statements bring their own transactions. */
-  async runBatch(text: string, values?: unknown[]): Promise<QueryResult> {
+  async runBatch(text: string | QueryConfig, values?: unknown[]): Promise<QueryResult> {
     const client = await this.#connect();
     let isBroken = false;
     try {
@@ -184,6 +197,11 @@ export class Database {
   /** The embedded database has no autovacuum. */
   async vacuum(): Promise<void> {
     if (this.embedded) await this.#pool.query('vacuum analyze');
+  }
+
+  /** After a bulk load, for the same reason: plans made for the table as it was would be slow. */
+  async analyse(table: PgTable): Promise<void> {
+    if (this.embedded) await this.asSystem((tx) => tx.execute(sql`analyze ${table}`));
   }
 
   async close(): Promise<void> {

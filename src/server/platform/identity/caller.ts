@@ -3,6 +3,7 @@ import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import type { Caller, Runtime } from '../context';
+import { statementOf, type Statement } from '../database/prepared';
 import { forbidden } from '../refusal';
 import { sha256 } from '../vault';
 
@@ -21,8 +22,8 @@ type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePasswo
 const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
   'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type, 'status', o.status)`;
 
-// One statement, since every request runs it.
-const findUser = (userId: SQL): SQL => sql`
+// One prepared statement, since every request runs it.
+const findUser = (userId: SQL): Statement => statementOf(sql`
   select u.tenant_id as "tenantId", u.id as "userId", u.full_name as "fullName",
     a.must_change_password as "mustChangePassword",
     a.two_step_secret is null and exists (select from user_roles ur join roles r on (r.tenant_id, r.id) = (ur.tenant_id, ur.role_id)
@@ -38,10 +39,15 @@ const findUser = (userId: SQL): SQL => sql`
     (select json_agg(json_build_object('name', p.name, 'scopes', p.permission_definition_scopes))
       from permission_definitions p where p.tenant_id = u.tenant_id and not p.is_static) as "customPermissions"
   from accounts a join users u on (u.tenant_id, u.id) = (a.tenant_id, a.user_id) join tenants t on t.id = u.tenant_id
-  where a.user_id = (${userId}) and u.is_active and t.is_active`;
+  where a.user_id = (${userId}) and u.is_active and t.is_active`);
 
-async function loadCaller(runtime: Runtime, userId: SQL, asked: Asked): Promise<Caller | null> {
-  const { rows } = await runtime.database.asSystem((tx) => tx.execute<Found>(findUser(userId)));
+const BY_TOKEN = findUser(
+  sql`select user_id from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`,
+);
+const BY_ID = findUser(sql`$1`);
+
+async function loadCaller(runtime: Runtime, statement: Statement, key: string | number, asked: Asked): Promise<Caller | null> {
+  const rows = await runtime.database.readAsSystem<Found>(statement, [key]);
   if (!rows[0]) return null;
   const { roles, units: memberships, foundation, customPermissions, ...person } = rows[0];
   const roleNames = (roles ?? []).map(({ name }) => name);
@@ -82,10 +88,8 @@ async function loadCaller(runtime: Runtime, userId: SQL, asked: Asked): Promise<
 
 /** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */
 export function callerWithToken(runtime: Runtime, token: string, asked: Asked): Promise<Caller | null> {
-  const holder = sql`select user_id from sign_in_state
-    where model = 'AccessToken' and id_hash = ${sha256(token)} and expires_at > now()`;
-  return loadCaller(runtime, holder, asked);
+  return loadCaller(runtime, BY_TOKEN, sha256(token), asked);
 }
 
 export const callerWithId = (runtime: Runtime, userId: number): Promise<Caller | null> =>
-  loadCaller(runtime, sql`${userId}`, { acrossUnits: true });
+  loadCaller(runtime, BY_ID, userId, { acrossUnits: true });

@@ -3,7 +3,7 @@ import { permissionDefinition, permissionDefinitionCalls as calls } from '@/doma
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { recordType } from '../context';
 import { needs, route, type Route } from '../http/route';
-import { listRecords } from '../records/read';
+import { listRecords } from '../records/list';
 import { refuseCycle } from '../records/references';
 import { conflict } from '../refusal';
 import { permissionDefinitions, roles } from './tables';

@@ -29,7 +29,11 @@ export const tenants = pgTable(
 export const organizationUnits = recordTable(organizationUnit);
 export const securityLogs = recordTable(securityLog);
 export const roles = recordTable(role);
-export const permissionDefinitions = recordTable(permissionDefinition);
+export const permissionDefinitions = recordTable(permissionDefinition, (t) => [
+  index('permission_definitions_own_idx')
+    .on(t.tenantId)
+    .where(sql`not is_static`),
+]);
 export const users = recordTable(user, (t) => [
   uniqueIndex('users_user_name_key').on(t.tenantId, sql`lower(user_name)`),
   uniqueIndex('users_email_address_key').on(t.tenantId, sql`lower(email_address)`),

@@ -1,8 +1,10 @@
-import { asc } from 'drizzle-orm';
+import { asc, sql } from 'drizzle-orm';
 import { lineFields, linesOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { memoised } from '@/domain/values/memoised';
 import type { Change, Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { preparedSelect } from '../database/prepared';
 import { columnValues } from './new-rows';
 import { columnOf, storedType } from './record-table';
 import { refuseIfReferredTo, refuseUnknownReferences } from './references';
@@ -11,26 +13,23 @@ type Line = Record<string, unknown> & { id: string };
 
 const linesIn = (value: unknown): Line[] => (value ?? []) as Line[];
 
+const selectLines = memoised((lines: Declaration) => {
+  const { table } = storedType(lines.name);
+  const keys = ['parentId', 'id', ...lineFields(lines).map(([key]) => key)];
+  return preparedSelect<Line>(Object.fromEntries(keys.map((key) => [key, columnOf(table, key)])), (query) =>
+    query
+      .from(table)
+      .where(isAnyOf(columnOf(table, 'parentId'), sql.placeholder('ids')))
+      .orderBy(asc(columnOf(table, 'position'))),
+  );
+});
+
 /** Puts each row's lines on it, with one query for each kind of line. */
 export async function withLines({ tx }: TenantContext, record: Declaration, rows: Row[]): Promise<Row[]> {
+  const ids = rows.map(({ id }) => id);
   for (const [name, lines] of rows.length > 0 ? linesOf(record) : []) {
-    const { table } = storedType(lines.name);
-    const parentId = columnOf(table, 'parentId');
-    const columns = Object.fromEntries(
-      ['id', ...lineFields(lines).map(([key]) => key)].map((key) => [key, columnOf(table, key)]),
-    );
-    const found = await tx
-      .select({ parentId, line: columns })
-      .from(table)
-      .where(
-        isAnyOf(
-          parentId,
-          rows.map(({ id }) => id),
-        ),
-      )
-      .orderBy(asc(columnOf(table, 'position')));
-    const byParent = new Map<unknown, unknown[]>(rows.map(({ id }) => [id, []]));
-    for (const { parentId: id, line } of found) byParent.get(id)?.push(line);
+    const byParent = new Map<unknown, unknown[]>(ids.map((id) => [id, []]));
+    for (const { parentId, ...line } of await selectLines(lines)(tx, { ids })) byParent.get(parentId)?.push(line);
     for (const row of rows) row[name] = byParent.get(row.id);
   }
   return rows;

@@ -1,31 +1,24 @@
-import { and, asc, count, eq, sql, type SQL } from 'drizzle-orm';
-import type { ListSummary } from '@/domain/records/calls';
-import { takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
+import { and, asc, eq } from 'drizzle-orm';
+import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
-import { toYuan } from '@/domain/values/money';
-import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import type { Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { only } from '../database/rows';
-import { listedAttachments, toAttachmentInfo } from '../files/attachments';
 import { logAccess } from '../privacy/access-log';
 import { forbidden, invalidField, notFound } from '../refusal';
-import { matchesKeyword, matching, orderOf, type Query } from './filters';
+import { matchesKeyword } from './filters';
 import { recordHistory } from './history';
 import { withLines } from './lines';
 import { columnOf } from './record-table';
-import { guardOf, inScope, isReadable } from './scope';
-import { toDtos } from './serialise';
+import { inScope, isReadable } from './scope';
 
-/** Adds the virtual fields to rows fresh from the table. */
-export async function expandRows(
-  context: TenantContext,
-  { record, rules }: RecordType,
-  selected: unknown[],
-): Promise<Row[]> {
-  const rows = await withLines(context, record, selected as Row[]);
+export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
   return virtual ? rows.map((row, index) => ({ ...row, ...virtual[index] })) : rows;
+}
+
+/** Adds the lines and the virtual fields to rows fresh from the table. */
+export async function expandRows(context: TenantContext, type: RecordType, selected: unknown[]): Promise<Row[]> {
+  return withVirtual(context, type, await withLines(context, type.record, selected as Row[]));
 }
 
 /** Rows by id, whoever may read them: for work that has already been authorised. */
@@ -56,72 +49,6 @@ export async function findRow<D extends Declaration>(
   throw caller.permissions.has(type.record.permission)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);
-}
-
-export async function present<D extends Declaration>(
-  context: Context,
-  { record }: RecordType<D>,
-  row: Row,
-): Promise<Dto<D>> {
-  const dto = only(await toDtos(context, record, [row]));
-  if (takesAttachments(record))
-    dto.attachments = (await listedAttachments(context, record, row.id)).map((file) =>
-      Object.assign(toAttachmentInfo(file), guardOf(context.caller, record, file)),
-    );
-  return dto as Dto<D>;
-}
-
-export async function getRecord<D extends Declaration>(
-  context: Context,
-  type: RecordType<D>,
-  id: RecordId,
-): Promise<Dto<D>> {
-  return present(context, type, await findRow<Declaration>(context, type, id));
-}
-
-export async function listRecords<D extends Declaration>(
-  context: Context,
-  type: RecordType<D>,
-  query: Query & Paging,
-  narrower?: SQL,
-): Promise<Page<Dto<D>>> {
-  const where = and(matching(context, type, query), narrower);
-  const rows = await context.tx
-    .select()
-    .from(type.table)
-    .where(where)
-    .orderBy(...orderOf(type, query.sorting))
-    .limit(query.maxResultCount ?? DEFAULT_PAGE_SIZE)
-    .offset(query.skipCount ?? 0);
-  const items = await toDtos(context, type.record, await expandRows(context, type, rows));
-  return { totalCount: await context.tx.$count(type.table, where), items: items as Dto<D>[] };
-}
-
-/** In yuan, over every row that the filter matches. */
-export async function totalOf(context: Context, type: RecordType, query: Query): Promise<number> {
-  const total = sql`coalesce(sum(${columnOf(type.table, type.record.amount ?? '')}), 0)`.mapWith(Number);
-  return toYuan(
-    only(
-      await context.tx
-        .select({ total })
-        .from(type.table)
-        .where(matching(context, type, query)),
-    ).total,
-  );
-}
-
-async function countByPhase(context: Context, type: RecordType, query: Query): Promise<Record<string, number>> {
-  const phase = columnOf(type.table, 'auditPhase');
-  const where = matching(context, type, { ...query, auditPhase: undefined });
-  const rows = await context.tx.select({ phase, total: count() }).from(type.table).where(where).groupBy(phase);
-  return Object.fromEntries(rows.map((row) => [row.phase, row.total]));
-}
-
-export async function summarise(context: Context, type: RecordType, query: Query): Promise<ListSummary> {
-  return {
-    totalMoney: type.record.amount ? await totalOf(context, type, query) : null,
-    counts: type.record.approval ? await countByPhase(context, type, query) : {},
-  };
 }
 
 /** What a picker offers for a keyword, or the titles of ids that are already chosen. */

@@ -35,6 +35,7 @@ import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@
 import { fieldsOf, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
 import { hasDefault, hasIntegerId, type Field, type ValueOf } from '@/domain/records/fields';
 import { chinaIso } from '@/domain/values/dates';
+import { memoised } from '@/domain/values/memoised';
 import type { RecordTable } from '../context';
 import { idColumn, instant, snakeCase, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 
@@ -141,8 +142,8 @@ export function storedType(name: string): StoredType {
   return found;
 }
 
-export const storedFields = (record: Declaration): [string, Field][] =>
-  fieldsOf(record).filter(([, field]) => !field.virtual);
+export const storedFields = memoised((record: Declaration): [string, Field][] =>
+  fieldsOf(record).filter(([, field]) => !field.virtual));
 
 export function columnOf(table: RecordTable, name: string): PgColumn {
   const column = (getTableColumns(table) as Record<string, PgColumn>)[name];

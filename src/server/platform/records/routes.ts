@@ -7,7 +7,9 @@ import type { RecordType } from '../context';
 import { eachOnItsOwn, needs, route, stagedRoute, type Access, type Route } from '../http/route';
 import { sheetRoutes } from '../sheets/routes';
 import { historyOf } from './history';
-import { findRow, getRecord, listRecords, lookUp, reveal, summarise } from './read';
+import { getRecord } from './get';
+import { listRecords, summarise } from './list';
+import { findRow, lookUp, reveal } from './read';
 import { createRecord, deleteRecord, updateRecord, type WriteInput } from './write';
 
 /** Every standard call that the type's declaration implies. */

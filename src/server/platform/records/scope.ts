@@ -47,6 +47,10 @@ export function permitted(context: Context, ...permissions: string[]): Context {
   };
 }
 
+/** Whether no row of the tenant is out of the caller's reach. */
+export const readsAll = (caller: Caller, type: RecordType): boolean =>
+  caller.permissions.has(type.record.permission) && inScope(caller, type) === undefined;
+
 /** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
 export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
   const { record, table } = type;

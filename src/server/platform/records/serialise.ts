@@ -1,12 +1,15 @@
+import { sql } from 'drizzle-orm';
 import type { FieldChange } from '@/domain/records/calls';
 import { fieldsOf, lineFields, linesOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { isSecret, isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
+import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { columnOf, referenceListsOf, referencesOf, storedType } from './record-table';
+import { preparedSelect } from '../database/prepared';
+import { columnOf, referenceListsOf, referencesOf, storedType, type StoredType } from './record-table';
 
 // Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
 
@@ -45,6 +48,12 @@ export function snapshotOf(record: Declaration, values: Values): Values {
   return snapshot;
 }
 
+const selectTitles = memoised(({ record, table }: StoredType) =>
+  preparedSelect<{ id: RecordId; title: string }>({ id: table.id, title: columnOf(table, record.title) }, (query) =>
+    query.from(table).where(isAnyOf(table.id, sql.placeholder('ids'))),
+  ),
+);
+
 /** For each of the rows, the titles of the records that it refers to. One query for each type referred to. */
 export async function titlesOf(
   { tx }: TenantContext,
@@ -57,12 +66,8 @@ export async function titlesOf(
     const columns = references.filter(([, to]) => to === typeName);
     const ids = [...new Set(rows.flatMap((row) => columns.flatMap(([column]) => row[column] ?? [])))];
     if (ids.length === 0) continue;
-    const { record: target, table } = storedType(typeName);
-    const found = await tx
-      .select({ id: table.id, title: columnOf(table, target.title) })
-      .from(table)
-      .where(isAnyOf(table.id, ids));
-    titles.set(typeName, new Map((found as { id: RecordId; title: string }[]).map(({ id, title }) => [id, title])));
+    const found = await selectTitles(storedType(typeName))(tx, { ids });
+    titles.set(typeName, new Map(found.map(({ id, title }) => [id, title])));
   }
   return rows.map((row) =>
     Object.fromEntries(
@@ -74,8 +79,8 @@ export async function titlesOf(
   );
 }
 
-export async function toDtos(context: TenantContext, record: Declaration, rows: Row[]): Promise<Dto[]> {
-  const titles = await titlesOf(context, record, rows);
+export async function toDtos(context: TenantContext, record: Declaration, rows: Row[], knownTitles?: Dto['titles'][]): Promise<Dto[]> {
+  const titles = knownTitles ?? (await titlesOf(context, record, rows));
   const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
   return rows.map((row, index) => ({
     id: row.id,

@@ -20,7 +20,8 @@ import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
 import { deleteLines, storeLines } from './lines';
 import { changeOf, columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
-import { findRow, loadRows, present } from './read';
+import { present } from './get';
+import { findRow, loadRows } from './read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
 import { refuseUnlessOwn } from './scope';
 import { ATTACHMENTS, snapshotOf } from './serialise';
@@ -60,7 +61,7 @@ async function finishWrite(
   change: Change,
   files: AttachmentPlan,
   embedded: EmbeddedPlan,
-): Promise<Row> {
+): Promise<void> {
   const { record, rules } = type;
   await applyAttachments(context, record, id, files);
   await applyEmbedded(context, record, id, embedded);
@@ -78,10 +79,6 @@ async function finishWrite(
     after: changedPart(change.values, files.namesAfter),
   };
   await recordHistory(context, record, change.before ? 'Update' : 'Create', [entry]);
-
-  const row = only(await loadRows(context, type, [id]));
-  await announceChange(context, record, change.before ? 'dataUpdated' : 'dataCreated', row);
-  return row;
 }
 
 export async function createRecord(context: Context, type: RecordType, given: WriteInput): Promise<Dto> {
@@ -93,13 +90,16 @@ export async function createRecord(context: Context, type: RecordType, given: Wr
     : NO_ATTACHMENTS;
   const embedded = await planEmbedded(context, type.record, change);
   const [code] = await nextCodes(context, type.record, 1);
-  const { id } = only(
+  const added = only(
     await context.tx
       .insert(type.table)
       .values(newRow(context, type.record, change.values, code))
-      .returning({ id: type.table.id }),
-  );
-  return present(context, type, await finishWrite(context, type, id as RecordId, change, files, embedded));
+      .returning({ id: type.table.id, ownerUnitId: type.table.ownerUnitId }),
+  ) as Pick<Row, 'id' | 'ownerUnitId'>;
+  await finishWrite(context, type, added.id, change, files, embedded);
+  const dto = await present(context, type, added.id);
+  await announceChange(context, type.record, 'dataCreated', { ...dto, ...added });
+  return dto;
 }
 
 async function lockForChange(context: Context, type: RecordType, id: RecordId): Promise<{ row: Row; approval?: Case }> {
@@ -140,7 +140,7 @@ export async function updateRecord(
     }));
   if (version !== null && version !== before.version)
     throw conflict('这条记录在您打开之后已被其他人修改，请核对最新内容后再保存');
-  if (!hasChanges) return present(context, type, before);
+  if (!hasChanges) return present(context, type, id);
 
   await check(context, type, change);
   const embedded = await planEmbedded(context, record, change);
@@ -149,12 +149,14 @@ export async function updateRecord(
     .update(table)
     .set({ ...columnValues(record, change.values), ...stamp })
     .where(eq(table.id, id));
-  const row = await finishWrite(context, type, id, change, files, embedded);
+  await finishWrite(context, type, id, change, files, embedded);
+  const row = only(await loadRows(context, type, [id]));
+  await announceChange(context, record, 'dataUpdated', row);
   if (approval && step) {
     const detail = [...fields.map(({ label }) => label), ...(files.added.length > 0 ? ['附件'] : [])].join('、');
     await carryOut(context, { ...approval, row, rows: [row] }, { ...step, detail });
   }
-  return present(context, type, row);
+  return present(context, type, id);
 }
 
 export async function deleteRecord(context: Context, type: RecordType, id: RecordId): Promise<null> {

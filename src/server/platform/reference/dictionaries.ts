@@ -12,7 +12,9 @@ import {
 import { recordType, type Change, type Context, type Row } from '../context';
 import { answeringAt, eachOnItsOwn, needs, route, stagedRoute, type Access, type Route } from '../http/route';
 import { allTenants, inTenant } from '../identity/tenants';
-import { findRow, getRecord, listRecords } from '../records/read';
+import { getRecord } from '../records/get';
+import { listRecords } from '../records/list';
+import { findRow } from '../records/read';
 import { referrersOf, refuseCycle } from '../records/references';
 import { may, permitted } from '../records/scope';
 import { toDtos } from '../records/serialise';

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import type { SQLWrapper } from 'drizzle-orm';
+import { QueryBuilder, type PgSelectBuilder, type SelectedFieldsFlat } from 'drizzle-orm/pg-core';
+import { dialect, type Tx } from './database';
+
+// A prepared statement is built once, and planned once on each connection.
+// Prepare only look-ups by key: any other plan should depend on its values.
+
+export interface Statement {
+  name: string;
+  text: string;
+  params: unknown[];
+}
+
+export function statementOf(query: SQLWrapper): Statement {
+  const { sql: text, params } = dialect.sqlToQuery(query.getSQL());
+  return { name: createHash('sha1').update(text).digest('base64url'), text, params };
+}
+
+/** Takes the values of the statement's `sql.placeholder`s. */
+export type PreparedSelect<Item> = (tx: Tx, values: Record<string, unknown>) => Promise<Item[]>;
+
+export function preparedSelect<Item>(
+  fields: SelectedFieldsFlat,
+  complete: (query: PgSelectBuilder<SelectedFieldsFlat, 'qb'>) => SQLWrapper,
+): PreparedSelect<Item> {
+  const { name, text, params } = statementOf(complete(new QueryBuilder(dialect).select(fields)));
+  const ordered = Object.entries(fields).map(([key, field]) => ({ path: [key], field }));
+  return (tx, values) =>
+    tx._.session.prepareQuery({ sql: text, params }, ordered, name, true).execute(values) as Promise<Item[]>;
+}

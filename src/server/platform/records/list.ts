@@ -1,0 +1,83 @@
+import { and, sql, type SQL } from 'drizzle-orm';
+import type { ListSummary } from '@/domain/records/calls';
+import type { Declaration, Dto } from '@/domain/records/declaration';
+import { filtersOf } from '@/domain/records/filters';
+import { toYuan } from '@/domain/values/money';
+import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
+import type { Context, RecordType } from '../context';
+import { isAnyOf } from '../database/columns';
+import { monthColumnOf, tallies, tally, type Period } from '../database/rollup';
+import { matching, orderOf, type Query } from './filters';
+import { expandRows } from './read';
+import { columnOf } from './record-table';
+import { toDtos } from './serialise';
+
+/** Beyond this many, fetching candidates one by one is slower than reading the table. */
+const MOST_CANDIDATES = 20_000;
+const HAN_PAIR = /[\u4e00-\u9fff]{2}/;
+
+/** Narrows a search for Chinese text to the rows that the type's index offers. The filter still decides. */
+export async function candidatesFor({ tx }: Context, { record, table, rules }: RecordType, query: Query): Promise<SQL | undefined> {
+  const words = [query.keyword, query[record.title]].filter((text) => typeof text === 'string').join(' ');
+  if (!rules.pairSearch || !HAN_PAIR.test(words)) return undefined;
+  const { rows } = await tx.execute<{ id: string }>(
+    sql`select id from ${sql.identifier(rules.pairSearch)}(${words}, ${MOST_CANDIDATES}) id`,
+  );
+  const ids = rows.map(({ id }) => id);
+  return ids.length < MOST_CANDIDATES ? isAnyOf(table.id, ids) : undefined;
+}
+
+/** A list's condition, with the range of the date that its type is rolled up by set apart. */
+function counted(context: Context, type: RecordType, query: Query, narrower?: SQL): { where: SQL | undefined; period: Period } {
+  const [month, rest] = [monthColumnOf(type.table), { ...query }];
+  const period: Period = {};
+  for (const { param, column, test } of month ? filtersOf(type.record) : []) {
+    if (column !== month || (test !== 'from' && test !== 'to')) continue;
+    period[test] = rest[param] as string | undefined;
+    rest[param] = undefined;
+  }
+  return { where: and(matching(context, type, rest), narrower), period };
+}
+
+export async function listRecords<D extends Declaration>(
+  context: Context,
+  type: RecordType<D>,
+  query: Query & Paging,
+  narrower?: SQL,
+): Promise<Page<Dto<D>>> {
+  const { tx } = context;
+  const { table, record } = type;
+  const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
+  const narrowed = and(narrower, await candidatesFor(context, type, query));
+  const rows = await tx
+    .select()
+    .from(table)
+    .where(and(matching(context, type, query), narrowed))
+    .orderBy(...orderOf(type, query.sorting))
+    .limit(maxResultCount)
+    .offset(skipCount);
+  const isWhole = skipCount === 0 && rows.length < maxResultCount;
+  return {
+    totalCount: isWhole ? rows.length : (await tally(tx, table, counted(context, type, query, narrowed))).count,
+    items: (await toDtos(context, record, await expandRows(context, type, rows))) as Dto<D>[],
+  };
+}
+
+/** In yuan, over every row that the filter matches. */
+export async function totalOf(context: Context, type: RecordType, query: Query): Promise<number> {
+  const rows = counted(context, type, query, await candidatesFor(context, type, query));
+  return toYuan((await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum);
+}
+
+async function countByPhase(context: Context, type: RecordType, query: Query): Promise<Record<string, number>> {
+  const rows = counted(context, type, { ...query, auditPhase: undefined }, await candidatesFor(context, type, query));
+  const phases = await tallies(context.tx, type.table, { ...rows, groupBy: columnOf(type.table, 'auditPhase') });
+  return Object.fromEntries(phases.flatMap(({ key, count }) => (count > 0 ? [[String(key), count]] : [])));
+}
+
+export async function summarise(context: Context, type: RecordType, query: Query): Promise<ListSummary> {
+  return {
+    totalMoney: type.record.amount ? await totalOf(context, type, query) : null,
+    counts: type.record.approval ? await countByPhase(context, type, query) : {},
+  };
+}
