@@ -72,6 +72,6 @@ test('verify fails and names each record that was changed in the database, and n
   const { ok, lines } = await runTask(runtime, { name: 'verify' });
   expect([ok, lines.filter((line) => line.startsWith(foundation.tenancyName))]).toEqual([
     false,
-    [...expected, ...inTheBooks],
+    [...expected, ...inTheBooks, expect.stringContaining('汇总表 donations_rollup 有 1 处与明细不符')],
   ]);
 });

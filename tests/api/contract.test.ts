@@ -1,9 +1,12 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { callsOf } from '@/domain/records/calls';
 import { hostTypeOf, isApprovable } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { declaredFilters } from '@/domain/records/filters';
 import { recordTypes, routes } from '@/server/app/areas';
+import { actAs } from '@/server/platform/http/api';
+import { callerWithId } from '@/server/platform/identity/caller';
+import { listRecords } from '@/server/platform/records/list';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
 import { runtime } from '../support/server';
@@ -103,7 +106,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     expect(await idsIn({ keyword: '%_' })).toEqual([]);
   });
 
-  test('pages and sorts', async () => {
+  test('pages and sorts, with no query for each row', async () => {
     await Promise.all([create(), create(), create()]);
     const ascending = await idsIn({ sorting: 'creationTime' });
     expect(await idsIn({ sorting: 'CreationTime DESC' })).toEqual(ascending.toReversed());
@@ -115,6 +118,17 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     expect(
       (await reviewer.send(`${service}/GetMyAll`).then((response) => response.json())).result?.items ?? [],
     ).toEqual([]);
+
+    const caller = (await callerWithId(runtime, home.admin.id))!;
+    const type = recordTypes.find((known) => known.record === record)!;
+    const queriesFor = (rows: number) =>
+      actAs(runtime, caller, async (context) => {
+        const queries = vi.spyOn(context.tx._.session, 'prepareQuery');
+        const { items } = await listRecords(context, type, { maxResultCount: rows, sorting: 'creationTime desc' });
+        expect(items).toHaveLength(rows);
+        return queries.mock.calls.length;
+      });
+    expect(await queriesFor(3)).toBe(await queriesFor(1));
   });
 
   test('a second tenant, a partner and a user without the permission get nothing of it, by any call or header', async () => {

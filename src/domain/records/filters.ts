@@ -1,6 +1,7 @@
 import { auditPhases, auditStatuses } from '@/domain/approval/enums';
 import { fieldOf, type Declaration } from './declaration';
 import { f, type Field, type ValueOf } from './fields';
+import { memoised } from '../values/memoised';
 
 /** One query parameter of a type's lists. */
 export interface Filter {
@@ -39,7 +40,7 @@ export function declaredFilters(record: Declaration): Filter[] {
   });
 }
 
-export function filtersOf(record: Declaration): Filter[] {
+export const filtersOf = memoised((record: Declaration): Filter[] => {
   const own = Object.entries({ keyword, createdByMe, ...record.customFilters });
   const columns = Object.entries(record.approval ? approvalFilters : {});
   return [
@@ -47,7 +48,7 @@ export function filtersOf(record: Declaration): Filter[] {
     ...own.map(([param, field]): Filter => ({ param, field, test: 'equals' })),
     ...columns.map(([param, field]): Filter => ({ param, field, column: param, test: 'equals' })),
   ];
-}
+});
 
 type ParamsOf<Name extends string, Kind> = Kind extends 'range'
   ? Name | `${Name}Start` | `${Name}End`

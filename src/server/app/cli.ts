@@ -19,6 +19,7 @@ const USAGE = `善录 ${version}
   restore 文件                           把备份恢复到一个空的数据目录或数据库
   verify                                 核验每条记录的审批链和内容，以及账目是否平衡
   move-files                             把磁盘上的附件移到各租户设置的对象存储
+  rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
 
   --demo  使用虚构的演示数据，它与正式数据分开存放
@@ -80,7 +81,7 @@ function pathAfter(command: string, file?: string): string {
 }
 
 function taskOf(name: string, argument?: string, tenancyName?: string): Task {
-  if (name === 'verify' || name === 'move-files') return { name };
+  if (name === 'verify' || name === 'move-files' || name === 'rebuild-totals') return { name };
   if (name === 'backup') return { name, path: pathAfter(name, argument) };
   if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };
   throw new StartupError(`没有“${name}”这个命令\n\n${USAGE}`);

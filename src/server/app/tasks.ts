@@ -4,6 +4,7 @@ import { backUp } from '@/server/platform/backup/back-up';
 import { runNow, type Report } from '@/server/platform/backup/runs';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
+import { rebuildRollups } from '@/server/platform/database/rollup';
 import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { recoverAccount } from '@/server/platform/identity/recovery';
@@ -20,6 +21,7 @@ export const task = z.discriminatedUnion('name', [
   z.object({ name: z.literal('verify') }),
   z.object({ name: z.literal('backup'), path: z.string() }),
   z.object({ name: z.literal('move-files') }),
+  z.object({ name: z.literal('rebuild-totals') }),
   z.object({ name: z.literal('reset-password'), userName: z.string(), tenancyName: z.string().optional() }),
 ]);
 export type Task = z.output<typeof task>;
@@ -91,6 +93,9 @@ export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSigna
       return backUpTo(runtime, asked.path, signal);
     case 'move-files':
       return moveFiles(runtime, signal);
+    case 'rebuild-totals':
+      await rebuildRollups(runtime.database);
+      return { ok: true, lines: ['已按明细重新算出各汇总表。'] };
     case 'reset-password':
       return resetPassword(runtime, asked.userName, asked.tenancyName);
   }

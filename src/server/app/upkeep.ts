@@ -5,6 +5,7 @@ import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
 import type { Finding } from '@/server/platform/backup/tables';
 import type { Runtime, TenantContext } from '@/server/platform/context';
+import { verifyRollups } from '@/server/platform/database/rollup';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 
 export async function verify(runtime: Runtime, signal?: AbortSignal): Promise<Report> {
@@ -20,7 +21,8 @@ export async function verify(runtime: Runtime, signal?: AbortSignal): Promise<Re
       checked += verdict.checked;
       for (const text of verdict.problems) findings.push({ tenantId, text });
     }
-    for (const text of await transact(verifyBooks)) findings.push({ tenantId, text });
+    for (const check of [verifyBooks, verifyRollups])
+      for (const text of await transact(check)) findings.push({ tenantId, text });
   }
   const outcome = findings.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${findings.length} 处问题`;
   return { summary: `核验了 ${checked} 条记录，${outcome}。`, findings };

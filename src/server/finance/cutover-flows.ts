@@ -3,7 +3,7 @@ import type { expense } from '@/domain/finance/expense';
 import type { RecordId } from '@/domain/records/fields';
 import type { RecordType, Row } from '@/server/platform/context';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
-import { errorsOf, planChange } from '@/server/platform/records/new-rows';
+import { errorsOf, planValues } from '@/server/platform/records/new-rows';
 import { conflict, invalid } from '@/server/platform/refusal';
 import type { Entry } from '@/server/platform/sheets/entries';
 import { markClashes, markExisting, pending } from '@/server/platform/sheets/matching';
@@ -57,7 +57,7 @@ async function insertNew<Item extends Entry>(
 ): Promise<RecordId[]> {
   const planned: [Entry, Item][] = [];
   await forEachRow(rows, (row) => {
-    const { values } = planChange(context, type, inputOf(row));
+    const values = planValues(context, type, inputOf(row));
     const errors = errorsOf(type, values, 'final');
     if (errors.length > 0) throw invalid(errors);
     planned.push([{ ...row, values }, row]);

@@ -159,7 +159,7 @@ export const cutoverRoutes: Route[] = [
   stagedRoute(cutoverCalls.import, toImport, async ({ transact, input: { cutoverDate, preview }, http, runtime }) => {
     const { fileName, bytes } = await receiveNamedFile(http.request);
     if (!cutoverDate) throw invalidField('cutoverDate', '启用日期不能为空');
-    const read = readWorkbook(await readFile(bytes), runtime.now());
+    const read = await readWorkbook(await readFile(bytes), runtime.now());
     return transact(async (context) => {
       refuseFuture(context, 'cutoverDate', cutoverDate);
       await lockBooks(context);

@@ -10,7 +10,7 @@ import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
-import { planChange } from '@/server/platform/records/new-rows';
+import { planValues } from '@/server/platform/records/new-rows';
 import { findRow, lookUp } from '@/server/platform/records/read';
 import { deleteRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
@@ -69,7 +69,7 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
   const ids = await donorsNamed(context, [...giftByName.keys()]);
   const unknown = [...giftByName].filter(([name]) => !ids.has(name));
   const values = unknown.map(
-    ([name, { donatorType: type, isAnonymous }]) => planChange(context, donorType, { name, type, isAnonymous }).values,
+    ([name, { donatorType: type, isAnonymous }]) => planValues(context, donorType, { name, type, isAnonymous }),
   );
   const made = values.length > 0 ? await insertRecords(context, donorType, values, 'Create') : [];
   // The reviewer set this off but entered none of them, so they are nobody's own records.

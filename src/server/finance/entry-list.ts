@@ -15,7 +15,7 @@ import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { tally, within, type Period } from '@/server/platform/database/rollup';
-import { chunks } from '@/server/platform/database/rows';
+import { idBatches } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
@@ -92,19 +92,12 @@ const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
 async function exportEntries(transact: Transact, query: EntryQuery): Promise<Download> {
   const order = [asc(entries.date), asc(entries.id)];
   const { found, today } = await transact(async ({ tx, now }) => ({
-    found: await tx
-      .select({ id: entries.id })
-      .from(entries)
-      .where(entriesMatching(query))
-      .orderBy(...order),
+    found: await idBatches(tx, entries, entriesMatching(query), order),
     today: chinaDate(now),
   }));
   async function* batches(): AsyncGenerator<OutCell[][]> {
-    for (const batch of chunks(found, 2000)) {
-      const where = isAnyOf(
-        entries.id,
-        batch.map(({ id }) => id),
-      );
+    for (const ids of found.batches) {
+      const where = isAnyOf(entries.id, ids);
       const rows = await transact(async (context) =>
         selectEntries(context)
           .where(where)

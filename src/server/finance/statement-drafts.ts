@@ -5,7 +5,7 @@ import { formatFen } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
-import { planChange } from '@/server/platform/records/new-rows';
+import { planValues } from '@/server/platform/records/new-rows';
 import { conflict } from '@/server/platform/refusal';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { donationType } from './donations';
@@ -109,7 +109,7 @@ export async function draftDonations(
       totalIncomeMoney: line.money,
       remark: line.summary || null,
     };
-    return planChange(context, donationType, { ...gift, bankAccount: accountNo, bankSerialNo }).values;
+    return planValues(context, donationType, { ...gift, bankAccount: accountNo, bankSerialNo });
   });
   const ids = (await insertRecords(context, donationType, values, 'Import')).map(String);
   const made = fresh.map(({ id }, index): NewMatch => ({

@@ -73,12 +73,12 @@ function carryProjectsDown(entries: Entry[]): void {
   }
 }
 
-function readSheet(name: SheetName, sheet: Sheet, now: Date): { entries: Entry[]; warnings: string[] } {
+async function readSheet(name: SheetName, sheet: Sheet, now: Date): Promise<{ entries: Entry[]; warnings: string[] }> {
   const record: Declaration = cutoverSheets[name];
   const { layout } = findLayout(record, [sheet], {});
   const missing = missingFrom(record, layout).map((key) => `“${fieldOf(record, key).label}”`);
   if (missing.length > 0) throw invalidField('file', `找不到${missing.join('、')}列。请按模板写表头`);
-  const { entries, warnings } = readEntries(record, layout);
+  const { entries, warnings } = await readEntries(record, layout);
   const body = sheet.rows.slice(layout.headerIndex + 1);
   const unused = layout.headers.filter(
     (header, index) => header && !layout.fields[index] && body.some((row) => textOf(row[index])),
@@ -93,7 +93,7 @@ function readSheet(name: SheetName, sheet: Sheet, now: Date): { entries: Entry[]
 }
 
 /** Each sheet is known by its name. One that is left out or empty has no rows. */
-export function readWorkbook(sheets: Sheet[], now: Date): { workbook: Workbook; warnings: string[] } {
+export async function readWorkbook(sheets: Sheet[], now: Date): Promise<{ workbook: Workbook; warnings: string[] }> {
   const workbook = Object.fromEntries(sheetNames.map((name): [SheetName, Entry[]] => [name, []]));
   const warnings: string[] = [];
   for (const sheet of sheets.filter(
@@ -103,7 +103,7 @@ export function readWorkbook(sheets: Sheet[], now: Date): { workbook: Workbook; 
     if (name && workbook[name]?.length)
       throw invalidField('file', `有两张工作表都是“${cutoverSheets[name].label}”，请合为一张`);
     try {
-      const read = name ? readSheet(name, sheet, now) : { entries: [], warnings: ['不是模板里的工作表，没有读取'] };
+      const read = name ? await readSheet(name, sheet, now) : { entries: [], warnings: ['不是模板里的工作表，没有读取'] };
       if (name) workbook[name] = read.entries;
       warnings.push(...read.warnings.map((warning) => `工作表“${sheet.name}”：${warning}`));
     } catch (error) {

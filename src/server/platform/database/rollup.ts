@@ -17,7 +17,7 @@ import {
 import { bigint, customType, index, integer, pgTable, type PgColumn, type PgTable } from 'drizzle-orm/pg-core';
 import { addDays, lastDayOf } from '@/domain/values/dates';
 import { snakeCase, tenantColumn, tenantPolicy } from './columns';
-import type { Tx } from './database';
+import type { Database, Tx } from './database';
 import { only } from './rows';
 
 // A rollup holds a large table's row count, and a sum, for each combination of a few columns.
@@ -161,9 +161,9 @@ export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
 }
 
 /** Works every rollup out anew, for all tenants. Writers wait meanwhile. */
-export async function rebuildRollups(tx: Tx): Promise<void> {
-  for (const { source, month, sum } of rollups.values())
-    await tx.execute(
-      sql`call keep_rollup(${getTableName(source)}, ${month ? snakeCase(month) : null}, ${sum ? snakeCase(sum) : null})`,
-    );
+export async function rebuildRollups(database: Database): Promise<void> {
+  for (const { source, month, sum } of rollups.values()) {
+    const [date, amount] = [month, sum].map((name) => (name ? snakeCase(name) : null));
+    await database.asSystem((tx) => tx.execute(sql`call keep_rollup(${getTableName(source)}, ${date}, ${amount})`));
+  }
 }

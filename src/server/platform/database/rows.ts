@@ -1,7 +1,8 @@
-import { sql } from 'drizzle-orm';
-import type { PgTable } from 'drizzle-orm/pg-core';
+import { getTableColumns, getTableName, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { snakeCase } from './columns';
-import type { Tx } from './database';
+import { driverOf, type Tx } from './database';
+import { statementOf, type Statement } from './prepared';
 
 /** The row that a statement is bound to return. */
 export function only<Item>(rows: Item[]): Item {
@@ -14,23 +15,50 @@ export function* chunks<Item>(items: readonly Item[], size: number): Generator<I
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
+const inserts = new Map<string, Statement>();
+
+function insertOf(table: PgTable, keys: string[]): Statement {
+  const columns = sql.join(
+    keys.map((key) => sql.identifier(snakeCase(key))),
+    sql`, `,
+  );
+  const given = sql.join(
+    keys.map((key) => sql`${sql.identifier(key)} ${sql.raw(getTableColumns(table)[key]?.getSQLType() ?? '')}`),
+    sql`, `,
+  );
+  return statementOf(sql`insert into ${table} (${columns}) select * from json_to_recordset($1) as given (${given})`);
+}
+
 /** Inserts rows with the same keys as one JSON parameter a chunk, which is far cheaper than a parameter a value. */
 export async function insertMany<Table extends PgTable>(
   tx: Tx,
   table: Table,
   rows: Table['$inferInsert'][],
 ): Promise<void> {
-  const keys = Object.keys(rows[0] ?? {}).map((key) => [key, snakeCase(key)] as const);
-  const columns = sql.join(
-    keys.map(([, name]) => sql.identifier(name)),
-    sql`, `,
-  );
-  for (const chunk of chunks<Record<string, unknown>>(rows, 2000)) {
-    const json = JSON.stringify(chunk.map((row) => Object.fromEntries(keys.map(([key, name]) => [name, row[key]]))));
-    await tx.execute(
-      sql`insert into ${table} (${columns}) select ${columns} from json_populate_recordset(null::${table}, ${json})`,
-    );
+  const keys = Object.keys(rows[0] ?? {});
+  const shape = `${getTableName(table)} ${keys.join()}`;
+  for (const chunk of chunks(rows, 2000)) {
+    const insert = inserts.get(shape) ?? insertOf(table, keys);
+    inserts.set(shape, insert);
+    await driverOf(tx).query(insert, [JSON.stringify(chunk)]);
   }
+}
+
+/** The ids of the rows that match, in order, for an export. A batch stays one text until its turn, which keeps a million small. */
+export async function idBatches(
+  tx: Tx,
+  table: PgTable & { id: PgColumn },
+  where: SQL | undefined,
+  order: SQL[],
+): Promise<{ total: number; batches: Iterable<string[]> }> {
+  const { rows } = await tx.execute<{ ids: string; size: number }>(sql`
+    select string_agg(id::text, ' ' order by place) as ids, count(*)::int as size
+    from (select ${table.id}, row_number() over (order by ${sql.join(order, sql`, `)}) as place from ${table} where ${where ?? sql`true`}) found
+    group by place / 1000 order by place / 1000`);
+  function* batches(): Generator<string[]> {
+    for (const { ids } of rows) yield ids.split(' ');
+  }
+  return { total: rows.reduce((sum, { size }) => sum + size, 0), batches: batches() };
 }
 
 /** Finds out what some work would do, and leaves no trace of it. */

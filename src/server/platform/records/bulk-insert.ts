@@ -2,13 +2,13 @@ import { getTableName, sql } from 'drizzle-orm';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
 import { newId } from '../database/columns';
-import { insertMany } from '../database/rows';
+import { chunks, insertMany } from '../database/rows';
 import { announceChange, recordHistory } from './history';
 import { newRow, nextCodes } from './new-rows';
 import { snapshotOf } from './serialise';
 
-/** Rows are inserted in bulk, so they need their ids first. */
-async function newIds(
+/** `insertMany` returns nothing, so rows need their ids first. */
+export async function newIds(
   { tx }: Context,
   { record, table }: Pick<RecordType, 'record' | 'table'>,
   howMany: number,
@@ -30,18 +30,12 @@ export async function insertRecords(
   if (rows.length === 0) return [];
   const codes = await nextCodes(context, record, rows.length);
   const ids = await newIds(context, { record, table }, rows.length);
-  const added = ids.map((id, index) => ({ id, values: rows[index] ?? {} }));
-  await insertMany(
-    context.tx,
-    table,
-    added.map(({ id, values }, index) => ({ id, ...newRow(context, record, values, codes[index]) })),
-  );
-  await recordHistory(
-    context,
-    record,
-    kind,
-    added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
-  );
+  // A part at a time, so that a large import neither holds all its rows twice nor keeps the server from others.
+  for (const part of chunks([...ids.entries()], 1000)) {
+    const added = part.map(([index, id]) => ({ id, code: codes[index], values: rows[index] ?? {} }));
+    await insertMany(context.tx, table, added.map(({ id, code, values }) => newRow(context, record, id, values, code)));
+    await recordHistory(context, record, kind, added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })));
+  }
   await rules.afterImport?.(context, ids);
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
   return ids;

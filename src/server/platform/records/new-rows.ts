@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { answerErrors, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
-import { isSensitive, type Field } from '@/domain/records/fields';
+import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
 import { cleanHtml } from '@/domain/rich-text/clean';
 import { chinaDate } from '@/domain/values/dates';
@@ -46,7 +46,7 @@ export function changeOf(record: Declaration, before: Row | undefined, values: V
 }
 
 /** Lays the input over the record as it is (or over the defaults), and lets the rules complete it. */
-export function planChange(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Change {
+export function planValues(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Values {
   const values: Values = { ...before };
   for (const [name, field] of fieldsOf(record)) {
     const given = input[name];
@@ -57,11 +57,7 @@ export function planChange(context: Context, { record, rules }: RecordType, inpu
     else if (!before) values[name] = defaultOf(field, context.now);
   }
   for (const [name, lines] of linesOf(record)) values[name] = placeLines(context, lines, values[name], before?.[name]);
-  return changeOf(
-    record,
-    before,
-    Object.assign(values, rules.complete?.(context.caller, { before, values }, context.now)),
-  );
+  return Object.assign(values, rules.complete?.(context.caller, { before, values }, context.now));
 }
 
 export function errorsOf({ record, rules }: RecordType, values: Values, stage: 'draft' | 'final'): FieldError[] {
@@ -74,8 +70,9 @@ export function errorsOf({ record, rules }: RecordType, values: Values, stage: '
 }
 
 export function columnValues(record: Declaration, values: Values): Values {
-  const stored = Object.fromEntries(storedFields(record).map(([name]) => [name, values[name]]));
-  return { ...stored, searchKey: searchKeyOf(titleOf(record, values)) };
+  const stored: Values = { searchKey: searchKeyOf(titleOf(record, values)) };
+  for (const [name] of storedFields(record)) stored[name] = values[name];
+  return stored;
 }
 
 /** Codes run without gaps within a year, since the counter rolls back with the transaction. */
@@ -101,15 +98,17 @@ export async function nextCodes({ tx, now }: Context, record: Declaration, howMa
 export function newRow(
   { caller, now }: Context,
   record: Declaration,
+  id: RecordId,
   values: Values,
   code: string | undefined,
-): Values {
-  return {
+): Values & Pick<Row, 'id' | 'ownerUnitId'> {
+  const row = columnValues(record, values);
+  return Object.assign(row, {
+    id,
     // A type with no serial codes may declare a `code` of its own.
-    code: code ?? null,
-    ...columnValues(record, values),
+    code: row.code ?? code ?? null,
     ownerUnitId: record.tenantWide ? null : caller.unit.id,
     creatorUserId: caller.userId,
     creationTime: now,
-  };
+  });
 }

@@ -152,12 +152,12 @@ export function columnOf(table: RecordTable, name: string): PgColumn {
 }
 
 /** The columns that hold another record's id, with the name of its type. */
-export function referencesOf(record: Declaration): [column: string, to: string][] {
+export const referencesOf = memoised((record: Declaration): [column: string, to: string][] => {
   const declared = storedFields(record).flatMap(([name, field]): [string, string][] =>
     field.kind === 'ref' ? [[name, field.to]] : [],
   );
   return [...declared, ['creatorUserId', 'user']];
-}
+});
 
 /** The same for the columns that hold a list of ids. */
 export const referenceListsOf = (record: Declaration): [column: string, to: string][] =>

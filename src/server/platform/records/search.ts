@@ -1,10 +1,11 @@
-import { desc, or } from 'drizzle-orm';
+import { and, desc, or } from 'drizzle-orm';
 import { search, type Hit } from '@/domain/records/search';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
 import { route, type Route } from '../http/route';
 import { permissionDefinitions } from '../identity/tables';
 import { matching } from './filters';
+import { candidatesFor } from './list';
 import { columnOf } from './record-table';
 
 const PER_TYPE = 4;
@@ -15,7 +16,7 @@ async function hitsIn(context: Context, type: RecordType, keyword: string): Prom
   const rows = await context.tx
     .select({ id: table.id, title: columnOf(table, record.title), code: table.code })
     .from(table)
-    .where(matching(context, type, { keyword }))
+    .where(and(matching(context, type, { keyword }), await candidatesFor(context, type, { keyword })))
     .orderBy(desc(table.id))
     .limit(PER_TYPE);
   return rows.map((row) => Object.assign(row, { service: record.service }) as Hit);

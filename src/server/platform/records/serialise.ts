@@ -35,10 +35,9 @@ export function toWire(context: TenantContext, field: Field, value: unknown): un
 
 /** The record's own values that are set, for history and revisions. */
 export function snapshotOf(record: Declaration, values: Values): Values {
-  const kept = fieldsOf(record).filter(
-    ([name, field]) => !isSecret(field) && !field.unsigned && (values[name] ?? null) !== null,
-  );
-  const snapshot = Object.fromEntries(kept.map(([name]) => [name, values[name]]));
+  const snapshot: Values = {};
+  for (const [name, field] of fieldsOf(record))
+    if ((values[name] ?? null) !== null && !isSecret(field) && !field.unsigned) snapshot[name] = values[name];
   // The same within lines, so that a column added to them later changes no signed record.
   for (const [name, lines] of linesOf(record).filter(([key]) => key in snapshot)) {
     snapshot[name] = (snapshot[name] as Values[]).map((line) =>
@@ -69,30 +68,30 @@ export async function titlesOf(
     const found = await selectTitles(storedType(typeName))(tx, { ids });
     titles.set(typeName, new Map(found.map(({ id, title }) => [id, title])));
   }
-  return rows.map((row) =>
-    Object.fromEntries(
-      references.flatMap(([column, to]) => {
-        const found = [row[column]].flat().flatMap((id) => titles.get(to)?.get(id) ?? []);
-        return found.length > 0 ? [[column, found.join('、')]] : [];
-      }),
-    ),
-  );
+  return rows.map((row) => {
+    const own: Record<string, string> = {};
+    for (const [column, to] of references) {
+      const [value, known] = [row[column], titles.get(to)];
+      const found = Array.isArray(value) ? value.flatMap((id) => known?.get(id) ?? []).join('、') : known?.get(value);
+      if (found) own[column] = found;
+    }
+    return own;
+  });
 }
 
 export async function toDtos(context: TenantContext, record: Declaration, rows: Row[], knownTitles?: Dto['titles'][]): Promise<Dto[]> {
   const titles = knownTitles ?? (await titlesOf(context, record, rows));
   const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
-  return rows.map((row, index) => ({
-    id: row.id,
-    code: row.code,
-    version: row.version,
-    ...Object.fromEntries(fields.map(([name, field]) => [name, toWire(context, field, row[name])])),
-    creatorUserId: row.creatorUserId,
-    creationTime: row.creationTime.toISOString(),
-    lastModificationTime: row.lastModificationTime?.toISOString() ?? null,
-    titles: titles[index] ?? {},
-    ...(record.approval && { auditPhase: row.auditPhase, auditStatus: row.auditStatus, isApproved: row.isApproved }),
-  }));
+  return rows.map((row, index) => {
+    const dto = { id: row.id, code: row.code, version: row.version } as Dto;
+    for (const [name, field] of fields) dto[name] = toWire(context, field, row[name]);
+    dto.creatorUserId = row.creatorUserId;
+    dto.creationTime = row.creationTime.toISOString();
+    dto.lastModificationTime = row.lastModificationTime?.toISOString() ?? null;
+    dto.titles = titles[index] ?? {};
+    const { auditPhase, auditStatus, isApproved } = row;
+    return record.approval ? Object.assign(dto, { auditPhase, auditStatus, isApproved }) : dto;
+  });
 }
 
 /** JSON with its keys in order, since `jsonb` does not keep them in the order written. */

@@ -4,7 +4,7 @@ import type { RecordId } from '@/domain/records/fields';
 import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
-import { only } from '../database/rows';
+import { insertMany, only } from '../database/rows';
 import {
   applyAttachments,
   NO_ATTACHMENTS,
@@ -19,12 +19,13 @@ import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
 import { announceChange, recordHistory } from './history';
 import { deleteLines, storeLines } from './lines';
-import { changeOf, columnValues, errorsOf, newRow, nextCodes, planChange } from './new-rows';
+import { changeOf, columnValues, errorsOf, newRow, nextCodes, planValues } from './new-rows';
 import { present } from './get';
 import { findRow, loadRows } from './read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
 import { refuseUnlessOwn } from './scope';
 import { ATTACHMENTS, snapshotOf } from './serialise';
+import { newIds } from './bulk-insert';
 
 // The one pipeline: authorise (the route did), validate, rules, write, history, events.
 
@@ -41,7 +42,7 @@ async function resolve(
 }
 
 async function plan(context: Context, type: RecordType, input: WriteInput, before?: Row): Promise<Change> {
-  const change = planChange(context, type, input, before);
+  const change = changeOf(type.record, before, planValues(context, type, input, before));
   const derived = await type.rules.derive?.(context, change);
   return derived ? changeOf(type.record, before, { ...change.values, ...derived }) : change;
 }
@@ -90,15 +91,11 @@ export async function createRecord(context: Context, type: RecordType, given: Wr
     : NO_ATTACHMENTS;
   const embedded = await planEmbedded(context, type.record, change);
   const [code] = await nextCodes(context, type.record, 1);
-  const added = only(
-    await context.tx
-      .insert(type.table)
-      .values(newRow(context, type.record, change.values, code))
-      .returning({ id: type.table.id, ownerUnitId: type.table.ownerUnitId }),
-  ) as Pick<Row, 'id' | 'ownerUnitId'>;
+  const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, code);
+  await insertMany(context.tx, type.table, [added]);
   await finishWrite(context, type, added.id, change, files, embedded);
   const dto = await present(context, type, added.id);
-  await announceChange(context, type.record, 'dataCreated', { ...dto, ...added });
+  await announceChange(context, type.record, 'dataCreated', { ...dto, ownerUnitId: added.ownerUnitId });
   return dto;
 }
 

@@ -7,6 +7,7 @@ import { withoutIdNumbers } from '@/domain/values/resident-id';
 import { invalidField } from '../refusal';
 import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
 import type { Layout } from './layout';
+import { eachPaced } from './paced';
 import { cellReader, type CellReader } from './read-cell';
 
 /** One row of the table on its way to becoming a record. */
@@ -99,7 +100,7 @@ function failShiftedRows(entries: Entry[], width: number): void {
 }
 
 /** Reads the rows under the header, and leaves out what is no record: empty rows, totals, notes, repeated headers. */
-export function readEntries(record: Declaration, layout: Layout): { entries: Entry[]; warnings: string[] } {
+export async function readEntries(record: Declaration, layout: Layout): Promise<{ entries: Entry[]; warnings: string[] }> {
   const { sheet, headerIndex, headers } = layout;
   const columns = columnsOf(record, layout);
   const amount = record.amount ?? '';
@@ -111,14 +112,13 @@ export function readEntries(record: Declaration, layout: Layout): { entries: Ent
   const isTotal = (entry: Entry): boolean =>
     !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
 
-  const all = sheet.rows.flatMap((cells, rowIndex) => {
-    if (rowIndex <= headerIndex) return [];
+  const all: Entry[] = [];
+  await eachPaced(sheet.rows, (cells, rowIndex) => {
+    if (rowIndex <= headerIndex) return;
     const own = columns.filter(({ index }) => textOf(cells[index]) !== '' && !sheet.merged.has(`${rowIndex}:${index}`));
     const isHeader = own.length > 1 && own.every(({ index }) => textOf(cells[index]) === headers[index]);
     const isRule = cells.every((cell) => /^[-=:\s]*$/.test(textOf(cell)));
-    return (own.length === 0 && columns.length > 0) || isHeader || isRule
-      ? []
-      : [readRow(record, layout, columns, rowIndex)];
+    if ((own.length > 0 || columns.length === 0) && !isHeader && !isRule) all.push(readRow(record, layout, columns, rowIndex));
   });
   const looksLikeData = (entry: Entry): boolean =>
     facts.some((name) => has(entry, name)) || (facts.length === 0 && entry.result === 'Inserted');

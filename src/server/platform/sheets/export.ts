@@ -1,18 +1,18 @@
+import { and } from 'drizzle-orm';
 import { auditPhases } from '@/domain/approval/enums';
 import { exportFields, sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
-import type { Field, RecordId } from '@/domain/records/fields';
+import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
-import { chunks } from '../database/rows';
+import { idBatches } from '../database/rows';
 import type { Download, Transact } from '../http/route';
 import { logAccess } from '../privacy/access-log';
 import { matching, orderOf, type Query } from '../records/filters';
+import { candidatesFor } from '../records/list';
 import { loadRows } from '../records/read';
 import { toDtos } from '../records/serialise';
 import { workbookOf, type OutCell, type OutColumn } from './writer';
-
-const BATCH = 2000;
 
 export function columnFor(field: Field, header = field.label): OutColumn {
   if (field.kind === 'money' || field.kind === 'date' || field.kind === 'integer')
@@ -61,22 +61,20 @@ export async function exportRecords(
 ): Promise<Download> {
   const { record, table } = type;
   const { ids, today } = await transact(async (context) => {
-    const rows = await context.tx
-      .select({ id: table.id })
-      .from(table)
-      .where(matching(context, type, query))
-      .orderBy(...orderOf(type, query.sorting));
-    if (record.holdsPersonalData && rows.length > 0)
-      await logAccess(context, 'Export', record, null, `${rows.length} 条`);
-    return { ids: rows.map(({ id }) => id as RecordId), today: chinaDate(context.now) };
+    const where = and(matching(context, type, query), await candidatesFor(context, type, query));
+    const { total, batches } = await idBatches(context.tx, table, where, orderOf(type, query.sorting));
+    if (record.holdsPersonalData && total > 0) await logAccess(context, 'Export', record, null, `${total} 条`);
+    return { ids: batches, today: chinaDate(context.now) };
   });
-  async function* batches(): AsyncGenerator<OutCell[][]> {
-    for (const batch of chunks(ids, BATCH)) {
+
+  async function* cellBatches(): AsyncGenerator<OutCell[][]> {
+    for (const batch of ids) {
       const dtos = await transact(async (context) => toDtos(context, record, await loadRows(context, type, batch)));
-      const cells = new Map(dtos.map((dto) => [dto.id, cellsOf(record, dto)]));
+      const cells = new Map(dtos.map((dto) => [String(dto.id), cellsOf(record, dto)]));
       yield batch.map((id) => cells.get(id)).filter((row) => row !== undefined);
     }
   }
+
   const text = (header: string): OutColumn => ({ header, format: 'text', width: 20 });
   const own = exportFields(record).map(([, field]) => columnFor(field));
   const columns = [
@@ -84,5 +82,5 @@ export async function exportRecords(
     text('创建人'),
     text('创建时间'),
   ];
-  return workbookOf(`${record.label}-${today}`, record.label, columns, batches());
+  return workbookOf(`${record.label}-${today}`, record.label, columns, cellBatches());
 }

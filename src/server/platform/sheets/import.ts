@@ -12,13 +12,14 @@ import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import type { Transact } from '../http/route';
 import { insertRecords } from '../records/bulk-insert';
-import { errorsOf, planChange } from '../records/new-rows';
+import { errorsOf, planValues } from '../records/new-rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { invalidField } from '../refusal';
 import { textOf, type Sheet } from './cells';
 import { readEntries, type Entry } from './entries';
 import { findLayout, missingFrom, type Layout } from './layout';
 import { markClashes, markExisting, pending, resolveReferences, resolveRegions, settle } from './matching';
+import { eachPaced } from './paced';
 import { importReports } from './tables';
 import { offerUnknown } from './unknown';
 
@@ -36,20 +37,20 @@ function readFill(record: Declaration, pairs: string[]): [string, unknown][] {
   });
 }
 
-function validate(context: Context, type: RecordType, entries: Entry[]): void {
+function validate(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
   // A form may leave these to a default or to its lines, but a row has only its cell.
   const facts = sheetFields(type.record).filter(
     ([name, { kind, required }]) => type.record.import?.needs.includes(name) && !required && kind !== 'text',
   );
-  for (const entry of pending(entries)) {
+  return eachPaced(pending(entries), (entry) => {
     const blanks = facts.filter(([name]) => (entry.values[name] ?? null) === null);
-    entry.values = planChange(context, type, entry.values).values;
+    entry.values = planValues(context, type, entry.values);
     const errors = [
       ...blanks.map(([field, { label }]) => ({ field, message: `${label}不能为空` })),
       ...errorsOf(type, entry.values, 'final'),
     ];
     if (errors.length > 0) settle(entry, 'ValidationError', errors.map(({ message }) => message).join('；'));
-  }
+  });
 }
 
 /** For a list whose rows are more than one record each. */
@@ -152,7 +153,7 @@ function refuseMissingColumns(record: Declaration, { headers }: Layout, missing:
 }
 
 /** A preview and an import are the same work on the same file; only the import writes. */
-export function importSheets(
+export async function importSheets(
   transact: Transact,
   type: RecordType,
   sheets: Sheet[],
@@ -164,7 +165,7 @@ export function importSheets(
   const fill = readFill(record, options.fill ?? []);
   const missingFields = missingFrom(record, layout).filter((name) => !fill.some(([filled]) => filled === name));
   if (missingFields.length > 0 && !options.preview) refuseMissingColumns(record, layout, missingFields);
-  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : readEntries(record, layout);
+  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : await readEntries(record, layout);
   if (missingFields.length === 0 && read.entries.length === 0) throw invalidField('file', '表头下面没有可以导入的行');
 
   return transact(async (context) => {
@@ -185,7 +186,7 @@ export function importSheets(
         `工作表${alike.map((name) => `“${name}”`).join('、')}里也有同样的表格。这次只读取“${layout.sheet.name}”，其余的请另行导入`,
       );
     await resolveRegions(context, record, pending(entries));
-    validate(context, type, entries);
+    await validate(context, type, entries);
     warnings.push(...(await steps.match(context, entries)));
 
     const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { PassThrough } from 'node:stream';
+import { PassThrough, type Writable } from 'node:stream';
 import excel from 'exceljs';
 import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
 import type { Download } from '../http/route';
@@ -29,9 +29,15 @@ export interface OutSheet {
   batches: AsyncIterable<OutCell[][]> | OutCell[][][];
 }
 
+/** The library takes rows faster than it zips them, and would queue a whole export in memory. */
+async function compressed(sheet: excel.Worksheet, closed: AbortSignal): Promise<void> {
+  closed.throwIfAborted();
+  const [zipper] = (sheet as unknown as { stream: { pipes: Writable[] } }).stream.pipes;
+  if (zipper && !zipper.write('')) await once(zipper, 'drain', { signal: closed });
+}
+
 async function writeSheet(
   book: excel.Workbook,
-  body: PassThrough,
   closed: AbortSignal,
   { title, columns, batches }: OutSheet,
 ): Promise<void> {
@@ -55,10 +61,15 @@ async function writeSheet(
         formulae: [`"${choices.join(',')}"`],
       });
   }
+  // The library works a style out anew for each cell unless they share the very object.
+  const styles = sheet.columns.map(({ style }) => ({ ...style }));
   for await (const rows of batches) {
-    for (const row of rows) sheet.addRow(row.map((cell, index) => valueOf(cell, columns[index]))).commit();
-    closed.throwIfAborted();
-    if (body.writableNeedDrain) await once(body, 'drain', { signal: closed });
+    for (const cells of rows) {
+      const row = sheet.addRow(cells.map((cell, index) => valueOf(cell, columns[index])));
+      for (const [index, style] of styles.entries()) row.getCell(index + 1).style = style;
+      row.commit();
+    }
+    await compressed(sheet, closed);
   }
   sheet.commit();
 }
@@ -67,7 +78,7 @@ async function write(body: PassThrough, sheets: OutSheet[]): Promise<void> {
   const book = new excel.stream.xlsx.WorkbookWriter({ stream: body, useStyles: true });
   const closed = new AbortController();
   body.once('close', () => closed.abort());
-  for (const sheet of sheets) await writeSheet(book, body, closed.signal, sheet);
+  for (const sheet of sheets) await writeSheet(book, closed.signal, sheet);
   await book.commit();
 }
 

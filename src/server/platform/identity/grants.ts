@@ -1,0 +1,38 @@
+import type { UnitInfo } from '@/domain/identity/organization-unit';
+import { permissionsOfTenant } from '@/domain/identity/permissions';
+import { memoised } from '@/domain/values/memoised';
+import type { Runtime } from '../context';
+
+interface Holder {
+  tenantId: number;
+  hasAdminRole: boolean;
+  /** Of the organisation that they act for. */
+  kind: UnitInfo['organizationType'];
+}
+
+type Grants = [ofRoles: (string[] | null)[] | null, tenantsOwn: { name: string; scopes: string[] }[] | null];
+
+function workOut({ permissions: builtIn }: Runtime, { tenantId, hasAdminRole, kind }: Holder, grants: string): Set<string> {
+  const [ofRoles, tenantsOwn] = JSON.parse(grants) as Grants;
+  const granted = new Set(ofRoles?.flatMap((names) => names ?? []));
+  // A tenant's own permission never stands in for a built-in one that the tenant was not given.
+  const own = (tenantsOwn ?? []).filter((permission) => !builtIn.some(({ name }) => name === permission.name));
+  // Whatever a role grants, a permission counts only in the kind of organisation that it is meant for.
+  const held = [...permissionsOfTenant(builtIn, tenantId), ...own].filter(
+    ({ name, scopes }) => scopes.includes(kind) && (hasAdminRole || granted.has(name)),
+  );
+  return new Set(held.map(({ name }) => name));
+}
+
+const MOST_KEPT = 500;
+const keptFor = memoised((_builtIn: Runtime['permissions']) => new Map<string, ReadonlySet<string>>());
+
+/** `grants` is JSON fresh from the database. The result is kept under all that it follows from, so it cannot go stale. */
+export function permissionsFrom(runtime: Runtime, holder: Holder, grants: string): ReadonlySet<string> {
+  const kept = keptFor(runtime.permissions);
+  const key = JSON.stringify(holder) + grants;
+  const permissions = kept.get(key) ?? workOut(runtime, holder, grants);
+  if (kept.size >= MOST_KEPT) kept.clear();
+  kept.set(key, permissions);
+  return permissions;
+}

@@ -1,0 +1,109 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { addDays } from '@/domain/values/dates';
+import { runTask } from '@/server/app/tasks';
+import { verifyRollups } from '@/server/platform/database/rollup';
+import { inTenant } from '@/server/platform/identity/tenants';
+import { booksCast } from '../support/books';
+import { DONATION, file, gift, newFoundation, PLATFORM } from '../support/foundation';
+import { runtime } from '../support/server';
+
+// Rollups and the index of character pairs must never change an answer.
+
+const { foundation, finance, secretary, give, submit } = await booksCast();
+const problems = () => inTenant(runtime, foundation.tenantId, verifyRollups);
+const everything = async (name: string): Promise<any[]> => (await finance.call(name, { maxResultCount: 1000 })).items;
+const fenOf = (rows: any[], field: string) => rows.reduce((sum, row) => sum + Math.round(row[field] * 100), 0);
+
+describe('rollups', () => {
+  test('give the count and total of the rows themselves, for any period and after every kind of write', async () => {
+    const days = ['2026-01-31', '2026-02-01', '2026-02-14', '2026-02-28', '2026-03-01', '2026-03-31', '2026-04-02'];
+    for (const [n, incomeDate] of days.entries())
+      await give({ incomeDate, totalIncomeMoney: n + 0.01, incomeType: n % 2 ? 'Cash' : 'Transfer' });
+    await finance.upload(`${DONATION}/Import`, {
+      'a.csv': ['日期,捐赠人,金额', ...days.map((day, n) => `${day},导入${n},${n + 10}`)].join('\n'),
+    });
+    await (await give({ incomeDate: '2026-02-02' })).send(secretary, 'Void', { opinion: '重复' });
+    await (await submit(finance, DONATION, gift())).decide(secretary, 'Reject');
+    await (await file(finance, DONATION, gift())).update({ incomeDate: '2026-01-15', totalIncomeMoney: 3 });
+    await (await file(finance, DONATION, gift())).send(finance, 'Delete');
+    await file(finance, DONATION, { donatorName: '没有日期和金额的草稿' });
+
+    const [gifts, entries] = [await everything(`${DONATION}/GetAll`), await everything('Ledger/GetAll')];
+    const near = fc.tuple(fc.constantFrom(...days), fc.integer({ min: -1, max: 1 })).map(([day, n]) => addDays(day, n));
+    const perhaps = <Value>(value: fc.Arbitrary<Value>) => fc.option(value, { nil: undefined, freq: 3 });
+    await fc.assert(
+      fc.asyncProperty(perhaps(near), perhaps(near), perhaps(fc.constant('Cash')), async (from, to, incomeType) => {
+        const isWithin = (date: string | null) => (!from || date! >= from) && (!to || date! <= to);
+        const wanted = gifts.filter((row) => isWithin(row.incomeDate) && row.incomeType === (incomeType ?? row.incomeType));
+        const filter = { incomeDateStart: from, incomeDateEnd: to, incomeType, maxResultCount: 1 };
+        const counts: Record<string, number> = {};
+        for (const { auditPhase } of wanted) counts[auditPhase] = (counts[auditPhase] ?? 0) + 1;
+        expect((await finance.call(`${DONATION}/GetAll`, filter)).totalCount).toBe(wanted.length);
+        expect(await finance.call(`${DONATION}/GetSummary`, filter)).toEqual({
+          totalMoney: fenOf(wanted, 'totalIncomeMoney') / 100,
+          counts,
+        });
+        const booked = entries.filter(({ date }) => isWithin(date));
+        expect(await finance.call('Ledger/GetAll', { startDate: from, endDate: to })).toMatchObject({
+          totalCount: booked.length,
+          totalMoney: fenOf(booked, 'money') / 100,
+        });
+      }),
+      { seed: 10, numRuns: 40 },
+    );
+    expect(await problems()).toEqual([]);
+  });
+
+  test('stay exact, and short, under writers at once', async () => {
+    const sameMonth = { incomeDateStart: '2026-08-01', incomeDateEnd: '2026-08-31' };
+    const add = () => file(finance, DONATION, gift({ incomeDate: '2026-08-08', totalIncomeMoney: 1 }));
+    const records = await Promise.all(Array.from({ length: 12 }, add));
+    await Promise.all(records.map((record) => record.update({ totalIncomeMoney: 2 })));
+    await add();
+    expect(await finance.call(`${DONATION}/GetSummary`, sameMonth)).toEqual({ totalMoney: 25, counts: { Draft: 13 } });
+    const { rows } = await runtime.database.withTenant(foundation.tenantId, (tx) =>
+      tx.execute(`select row_count::int from donations_rollup where income_date = '2026-08-01'`),
+    );
+    expect(rows).toEqual([{ row_count: 13 }]);
+  });
+
+  test('are checked by verify, and can be rebuilt', async () => {
+    await give();
+    const count = async () => (await finance.call(`${DONATION}/GetAll`, { maxResultCount: 1 })).totalCount;
+    const before = await count();
+    await runtime.database.withTenant(foundation.tenantId, (tx) =>
+      tx.execute('update donations_rollup set row_count = row_count + 1'),
+    );
+    expect(await problems()).toEqual([expect.stringMatching(/donations_rollup 有 \d+ 处与明细不符/)]);
+    await runTask(runtime, { name: 'rebuild-totals' });
+    expect([await problems(), await count()]).toEqual([[], before]);
+  });
+});
+
+test("a search for Chinese text finds what contains it, and nothing of another tenant's", async () => {
+  const [home, abroad] = [await newFoundation(), await newFoundation()];
+  const names = ['欧阳明月', '明月光', '月明', '阳明 月', '明月Moon基金', '𠮷明月', '月光明月光'];
+  for (const donatorName of names) await file(home.admin, DONATION, gift({ donatorName }));
+  await file(home.admin, DONATION, gift({ donatorName: '甲', bankSerialNo: '现金收据1' }));
+  await (await file(home.admin, DONATION, gift({ donatorName: '旧名字' }))).update({ donatorName: '新名字' });
+  await file(abroad.admin, DONATION, gift({ donatorName: '明月' }));
+  const found = async (filter: object) => {
+    const { items, totalCount } = await home.admin.with(PLATFORM).call(`${DONATION}/GetAll`, filter);
+    expect(totalCount).toBe(items.length);
+    return items.map(({ donatorName }: any) => donatorName).toSorted();
+  };
+
+  for (const text of ['明月', '阳明月', '光明月光', '明月光明', '明月moon', '𠮷明', '月', '明 月'])
+    for (const param of ['donatorName', 'keyword'])
+      expect(await found({ [param]: text }), text).toEqual(
+        names.filter((name) => name.toLowerCase().includes(text)).toSorted(),
+      );
+  expect(await found({ keyword: '收据' })).toEqual(['甲']);
+  expect([await found({ keyword: '旧名' }), await found({ keyword: '新名' })]).toEqual([[], ['新名字']]);
+
+  const { rows } = await runtime.database.withTenant(abroad.tenantId, (tx) =>
+    tx.execute(`select donations_with_pairs('明月', 100)`),
+  );
+  expect(rows).toHaveLength(1);
+});
