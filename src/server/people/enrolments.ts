@@ -24,7 +24,7 @@ import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalidField, taken } from '@/server/platform/refusal';
 import { refuseUnlessActivePartner } from '@/server/projects/intentions';
 import { changeProject, projectNamed, projectOf, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
-import { reachOf } from '@/server/projects/reach';
+import { totalReachOf } from '@/server/projects/reach';
 import { projects } from '@/server/projects/tables';
 import { ageConditions, ageOf, beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
 import { assignedTo, listNames, reachableProject, refuseAny, stands, takesPart, withinReach } from './scope';
@@ -275,7 +275,7 @@ export const enrolmentRoutes: Route[] = [
   route(
     enrolmentCalls.getReach,
     needs(enrolment.permission),
-    async (context, { projectId }) => (await reachOf(context, [(await projectOf(context, projectId)).id])).total,
+    async (context, { projectId }) => totalReachOf(context, [(await projectOf(context, projectId)).id]),
   ),
   route(enrolmentCalls.addExisting, needs(permissionTo('Create', enrolment)), addExisting),
   stagedRoute(enrolmentCalls.assign, needs(permissionTo('OrganizationUnitMapping', enrolment)), ({ transact, input }) =>

@@ -2,6 +2,7 @@ import { asc, desc } from 'drizzle-orm';
 import type { ReportRow, ReportScope, TableName } from '@/domain/projects/dashboard';
 import { completions, type DutyKind, type DutyState, type ProjectType } from '@/domain/projects/enums';
 import { project as projectRecord } from '@/domain/projects/project';
+import type { Reach } from '@/domain/projects/reach';
 import { chinaDate, daysBetween, monthLabel } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { isLive, isStillDue } from '@/machines/project/stage';
@@ -15,13 +16,16 @@ import { projectType, type ProjectRow } from './projects';
 import { reachOf } from './reach';
 import { duties, projects } from './tables';
 
-export type Followed = ProjectRow & { money: ProjectMoney; duties: DutyRow[]; titles: Record<string, string> };
+// A year has thousands of duties, and reading a whole row costs several times as much.
+const DUTY_FIELDS = ['id', 'projectId', 'kind', 'title', 'month', 'dueDate', 'taskState', 'submitDate', 'remindedDate'] as const;
+type Due = Pick<DutyRow, (typeof DUTY_FIELDS)[number]>;
+
+export type Followed = ProjectRow & { money: ProjectMoney; duties: Due[]; titles: Record<string, string> };
 
 export interface Portfolio {
   projects: Followed[];
   today: string;
   closingDays: number;
-  reach: Awaited<ReturnType<typeof reachOf>>;
 }
 
 /** Through the project list's own filter, so a figure and the list that it opens agree. */
@@ -46,20 +50,19 @@ export async function portfolioOf(
       row.id,
       Object.assign(row, {
         money: money.get(row.id) ?? NO_MONEY,
-        duties: [] as DutyRow[],
+        duties: [] as Due[],
         titles: titles[index] ?? {},
       }),
     ]),
   );
-  for (const duty of await tx
-    .select()
+  const all = await tx
+    .select(Object.fromEntries(DUTY_FIELDS.map((name) => [name, duties[name]])))
     .from(duties)
     .where(isAnyOf(duties.projectId, [...followed.keys()]))
-    .orderBy(asc(duties.dueDate)))
-    followed.get(duty.projectId)?.duties.push(duty);
+    .orderBy(asc(duties.dueDate));
+  for (const duty of all as Due[]) followed.get(duty.projectId)?.duties.push(duty);
   return {
     projects: [...followed.values()],
-    reach: await reachOf(context, [...followed.keys()]),
     today: chinaDate(now),
     closingDays: (await deadlinesOf(context)).closingDays,
   };
@@ -73,9 +76,9 @@ const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
   managerName: titles.managerUserId ?? null,
 });
 
-const isOverdue = ({ taskState, dueDate }: DutyRow, today: string): boolean =>
+const isOverdue = ({ taskState, dueDate }: Due, today: string): boolean =>
   (taskState === 'None' || taskState === 'Ongoing') && dueDate < today;
-const overdueOf = (project: Followed, kind: DutyKind, today: string): DutyRow[] =>
+const overdueOf = (project: Followed, kind: DutyKind, today: string): Due[] =>
   project.duties.filter((duty) => duty.kind === kind && isOverdue(duty, today));
 
 const WORST_FIRST: DutyState[] = ['None', 'Ongoing', 'DelayComplete', 'Complete'];
@@ -90,7 +93,7 @@ function stateOf(project: Followed, kind: DutyKind, today: string): DutyState {
   );
 }
 
-function projectRow(project: Followed, { today, reach }: Portfolio): ReportRow<'projects'> {
+function projectRow(project: Followed, { today }: Portfolio, reach: Reach): ReportRow<'projects'> {
   const { stage, startDate, endDate, money } = project;
   const next = project.duties.find((duty) => isStillDue(project, duty));
   const elapsed = (daysBetween(startDate, project.closeDate ?? today) + 1) / (daysBetween(startDate, endDate) + 1);
@@ -109,7 +112,7 @@ function projectRow(project: Followed, { today, reach }: Portfolio): ReportRow<'
     unsettledMoney: toYuan(money.unsettled),
     // What a project that has ended did not use is released.
     availableMoney: toYuan(isLive(project) ? project.totalMoney - money.paid - money.committed : 0),
-    ...reach.of(project.id),
+    ...reach,
     nextDue: next ? `${next.dueDate} ${next.title}` : null,
     monthlyState: stateOf(project, 'MonthlySummary', today),
     progressState: stateOf(project, 'ProgressReport', today),
@@ -149,8 +152,12 @@ function whyNotNormal(project: Followed, { today, closingDays }: Portfolio): str
   return isLive(project) && daysOver > closingDays ? `结束 ${daysOver} 天仍未结项` : undefined;
 }
 
-export const rowsOf: { [Name in TableName]: (portfolio: Portfolio) => ReportRow<Name>[] } = {
-  projects: (portfolio) => portfolio.projects.map((project) => projectRow(project, portfolio)),
+export async function projectRows(context: Context, portfolio: Portfolio): Promise<ReportRow<'projects'>[]> {
+  const reach = await reachOf(context, portfolio.projects.map(({ id }) => id));
+  return portfolio.projects.map((project) => projectRow(project, portfolio, reach(project.id)));
+}
+
+export const rowsOf: { [Name in Exclude<TableName, 'projects'>]: (portfolio: Portfolio) => ReportRow<Name>[] } = {
   monthly: ({ projects: all, today }) => all.flatMap((project) => monthlyRow(project, today)),
   progress: lateReports('ProgressReport'),
   summary: lateReports('SummaryReport'),

@@ -17,14 +17,15 @@ import { needs, route, stagedRoute, type Route } from '@/server/platform/http/ro
 import { invalidField } from '@/server/platform/refusal';
 import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
-import { portfolioOf, rowsOf, type Followed, type Portfolio } from './dashboard-rows';
+import { portfolioOf, projectRows, rowsOf, type Followed, type Portfolio } from './dashboard-rows';
+import { totalReachOf } from './reach';
 
 const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
   count: some.length,
   totalMoney: toYuan(some.reduce((sum, { totalMoney }) => sum + totalMoney, 0)),
 });
 
-function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
+async function overview(context: Context, type: ProjectType, portfolio: Portfolio): Promise<Macroscopic> {
   const { projects } = portfolio;
   const yuanOf = (name: keyof Followed['money']): number =>
     toYuan(projects.reduce((sum, { money }) => sum + money[name], 0));
@@ -35,7 +36,7 @@ function overview(type: ProjectType, portfolio: Portfolio): Macroscopic {
   ];
   return {
     projectCount: projects.length,
-    ...portfolio.reach.total,
+    ...(await totalReachOf(context, projects.map(({ id }) => id))),
     partnerCount: new Set(
       projects.flatMap((project) =>
         type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? []),
@@ -96,7 +97,8 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
   const { label, columns }: { label: string; columns: Fields } = reportTables[name];
 
   async function read(context: Context, query: TableQuery): Promise<Row[]> {
-    const rows: Row[] = rowsOf[name](await portfolioOf(context, type, query));
+    const portfolio = await portfolioOf(context, type, query);
+    const rows: Row[] = name === 'projects' ? await projectRows(context, portfolio) : rowsOf[name](portfolio);
     return sorted(
       rows.filter((row) => !query.taskState || !('taskState' in row) || row.taskState === query.taskState),
       columns,
@@ -126,7 +128,7 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
 
 export const dashboardRoutes: Route[] = (Object.keys(projectTypes) as ProjectType[]).flatMap((type) => [
   route(getMacroscopic(type), needs(dashboardPermission(type)), async (context, query) =>
-    overview(type, await portfolioOf(context, type, query)),
+    overview(context, type, await portfolioOf(context, type, query)),
   ),
   ...(Object.keys(reportTables) as TableName[]).flatMap((name) => tableRoutes(type, name)),
 ]);

@@ -1,42 +1,61 @@
-import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { and, eq, not, notExists, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import type { BeneficiaryKind } from '@/domain/people/enums';
 import type { Reach } from '@/domain/projects/reach';
 import { beneficiaries, enrolments, serviceRecords } from '@/server/people/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
 
 const NOBODY: Reach = { beneficiaryCount: 0, schoolCount: 0, serviceCount: 0 };
 
-const distinctOf = (kind: BeneficiaryKind): SQL<number> =>
-  sql`count(distinct ${enrolments.beneficiaryId}) filter (where ${enrolments.beneficiaryType} = ${kind})`.mapWith(
-    Number,
-  );
+function countsBy(type: SQLWrapper): Record<'beneficiaryCount' | 'schoolCount', SQL<number>> {
+  const countOf = (kind: BeneficiaryKind): SQL<number> => sql`count(*) filter (where ${eq(type, kind)})`.mapWith(Number);
+  return { beneficiaryCount: countOf('Beneficiary'), schoolCount: countOf('School') };
+}
 
-/** For each project, and for all together, where someone who is in two of them counts once. */
-export async function reachOf(
-  { tx }: TenantContext,
-  projectIds: string[],
-): Promise<{ total: Reach; of: (projectId: string) => Reach }> {
-  const enrolled = await tx
-    .select({
-      projectId: enrolments.projectId,
-      beneficiaryCount: distinctOf('Beneficiary'),
-      schoolCount: distinctOf('School'),
-    })
+/** Few people's records are not approved, so leaving those out is far cheaper than a join to the rest. */
+function enrolledIn({ tx }: TenantContext, projectIds: string[]): SQL | undefined {
+  const unapproved = tx.select({ id: beneficiaries.id }).from(beneficiaries).where(and(eq(beneficiaries.id, enrolments.beneficiaryId), not(beneficiaries.isApproved)));
+  return and(
+    isAnyOf(enrolments.projectId, projectIds),
+    enrolments.isApproved,
+    notExists(unapproved),
+  );
+}
+
+const serviceCount = sql`coalesce(sum(${serviceRecords.personCount}), 0)`.mapWith(Number);
+const servedIn = (projectIds: string[]): SQL | undefined =>
+  and(isAnyOf(serviceRecords.projectId, projectIds), serviceRecords.isApproved);
+
+/** Of each project. A key keeps anyone from being enrolled in one twice. */
+export async function reachOf(context: TenantContext, projectIds: string[]): Promise<(projectId: string) => Reach> {
+  const enrolled = await context.tx
+    .select({ projectId: enrolments.projectId, ...countsBy(enrolments.beneficiaryType) })
     .from(enrolments)
-    .innerJoin(beneficiaries, eq(beneficiaries.id, enrolments.beneficiaryId))
-    .where(and(isAnyOf(enrolments.projectId, projectIds), enrolments.isApproved, beneficiaries.isApproved))
-    .groupBy(sql`rollup (${enrolments.projectId})`);
-  const served = await tx
-    .select({
-      projectId: serviceRecords.projectId,
-      serviceCount: sql`coalesce(sum(${serviceRecords.personCount}), 0)`.mapWith(Number),
-    })
+    .where(enrolledIn(context, projectIds))
+    .groupBy(enrolments.projectId);
+  const served = await context.tx
+    .select({ projectId: serviceRecords.projectId, serviceCount })
     .from(serviceRecords)
-    .where(and(isAnyOf(serviceRecords.projectId, projectIds), serviceRecords.isApproved))
-    .groupBy(sql`rollup (${serviceRecords.projectId})`);
+    .where(servedIn(projectIds))
+    .groupBy(serviceRecords.projectId);
+
   const found = new Map<string | null, Reach>();
   for (const { projectId, ...counts } of [...enrolled, ...served])
     found.set(projectId, { ...(found.get(projectId) ?? NOBODY), ...counts });
-  return { total: found.get(null) ?? NOBODY, of: (projectId) => found.get(projectId) ?? NOBODY };
+  return (projectId) => found.get(projectId) ?? NOBODY;
+}
+
+/** Of the projects together, where someone who is in two of them counts once. */
+export async function totalReachOf(context: TenantContext, projectIds: string[]): Promise<Reach> {
+  const { tx } = context;
+  const people = tx
+    .selectDistinct({ id: enrolments.beneficiaryId, type: enrolments.beneficiaryType })
+    .from(enrolments)
+    .where(enrolledIn(context, projectIds))
+    .as('people');
+  return {
+    ...only(await tx.select(countsBy(people.type)).from(people)),
+    ...only(await tx.select({ serviceCount }).from(serviceRecords).where(servedIn(projectIds))),
+  };
 }

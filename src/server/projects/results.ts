@@ -16,7 +16,7 @@ import { projectResults, projects } from './tables';
 /** Results are written up after a project has closed, so no stage limits them. */
 export const resultType = recordType(projectResult, projectResults, {
   async expand(context, rows) {
-    const { of } = await reachOf(
+    const of = await reachOf(
       context,
       rows.map(({ projectId }) => projectId),
     );
