@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addDays } from '@/domain/values/dates';
 import { runTask } from '@/server/app/tasks';
@@ -35,7 +35,9 @@ describe('rollups', () => {
     await fc.assert(
       fc.asyncProperty(perhaps(near), perhaps(near), perhaps(fc.constant('Cash')), async (from, to, incomeType) => {
         const isWithin = (date: string | null) => (!from || date! >= from) && (!to || date! <= to);
-        const wanted = gifts.filter((row) => isWithin(row.incomeDate) && row.incomeType === (incomeType ?? row.incomeType));
+        const wanted = gifts.filter(
+          (row) => isWithin(row.incomeDate) && row.incomeType === (incomeType ?? row.incomeType),
+        );
         const filter = { incomeDateStart: from, incomeDateEnd: to, incomeType, maxResultCount: 1 };
         const counts: Record<string, number> = {};
         for (const { auditPhase } of wanted) counts[auditPhase] = (counts[auditPhase] ?? 0) + 1;

@@ -166,7 +166,8 @@ export const sheetFields = memoised((record: Declaration): [string, Field][] =>
   fieldsOf(record).filter(
     ([, field]) =>
       !field.computed && !field.virtual && !field.internal && !['structured', 'image'].includes(field.kind),
-  ));
+  ),
+);
 
 /** An export also shows what cannot be imported: computed values, lines and lists of references. */
 export const exportFields = memoised((record: Declaration): [string, Field][] =>
@@ -174,17 +175,20 @@ export const exportFields = memoised((record: Declaration): [string, Field][] =>
     field.kind === 'structured'
       ? (field.lines ?? field.refs)
       : !field.virtual && !field.internal && field.kind !== 'image',
-  ));
+  ),
+);
 
 /** The fields that hold line items, each with the declaration of its lines. */
 export const linesOf = memoised((record: Declaration): [string, Declaration][] =>
   fieldsOf(record).flatMap(([name, field]): [string, Declaration][] =>
     field.kind === 'structured' && field.lines ? [[name, field.lines]] : [],
-  ));
+  ),
+);
 
 /** A line's own fields, without the two that place it. */
 export const lineFields = memoised((lines: Declaration): [string, Field][] =>
-  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position'));
+  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position'),
+);
 
 export function fieldOf(record: Declaration, name: string): Field {
   const field = record.fields[name];

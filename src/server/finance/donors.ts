@@ -68,8 +68,8 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
   const giftByName = new Map(unlinked.map((gift) => [gift.donatorName ?? '', gift]));
   const ids = await donorsNamed(context, [...giftByName.keys()]);
   const unknown = [...giftByName].filter(([name]) => !ids.has(name));
-  const values = unknown.map(
-    ([name, { donatorType: type, isAnonymous }]) => planValues(context, donorType, { name, type, isAnonymous }),
+  const values = unknown.map(([name, { donatorType: type, isAnonymous }]) =>
+    planValues(context, donorType, { name, type, isAnonymous }),
   );
   const made = values.length > 0 ? await insertRecords(context, donorType, values, 'Create') : [];
   // The reviewer set this off but entered none of them, so they are nobody's own records.

@@ -63,7 +63,12 @@ function toWire({ entry, ...names }: Awaited<ReturnType<typeof selectEntries>>[n
   return { id, date, kind, place, money: toYuan(entry.money), ...told, ...names };
 }
 
-export async function listEntries(context: Context, where: SQL | undefined, paging: Paging, period: Period = {}): Promise<EntryPage> {
+export async function listEntries(
+  context: Context,
+  where: SQL | undefined,
+  paging: Paging,
+  period: Period = {},
+): Promise<EntryPage> {
   const rows = await selectEntries(context)
     .where(and(where, within(entries.date, period)))
     .orderBy(desc(entries.date), desc(entries.id))

@@ -75,7 +75,11 @@ export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof d
   const voided =
     ids.length === 0
       ? []
-      : await tx.select().from(voidedReceipts).where(isAnyOf(voidedReceipts.donationId, ids)).orderBy(asc(voidedReceipts.time));
+      : await tx
+          .select()
+          .from(voidedReceipts)
+          .where(isAnyOf(voidedReceipts.donationId, ids))
+          .orderBy(asc(voidedReceipts.time));
   return rows.map(({ id }) => ({
     voidedReceipts:
       voided

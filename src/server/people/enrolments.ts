@@ -272,10 +272,8 @@ export const enrolmentRoutes: Route[] = [
         .orderBy(desc(id)),
     };
   }),
-  route(
-    enrolmentCalls.getReach,
-    needs(enrolment.permission),
-    async (context, { projectId }) => totalReachOf(context, [(await projectOf(context, projectId)).id]),
+  route(enrolmentCalls.getReach, needs(enrolment.permission), async (context, { projectId }) =>
+    totalReachOf(context, [(await projectOf(context, projectId)).id]),
   ),
   route(enrolmentCalls.addExisting, needs(permissionTo('Create', enrolment)), addExisting),
   stagedRoute(enrolmentCalls.assign, needs(permissionTo('OrganizationUnitMapping', enrolment)), ({ transact, input }) =>

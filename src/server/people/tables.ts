@@ -9,11 +9,15 @@ import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/records/record-table';
 
 export const beneficiaries = recordTable(beneficiary, (t) => [
- index('beneficiaries_unapproved_idx').on(t.tenantId, t.id).where(sql`not is_approved`),
+  index('beneficiaries_unapproved_idx')
+    .on(t.tenantId, t.id)
+    .where(sql`not is_approved`),
 ]);
 export const enrolments = recordTable(enrolment, (t) => [
   index('enrolments_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
-  index('enrolments_reach_idx').on(t.tenantId, t.projectId, t.beneficiaryId, t.beneficiaryType).where(sql`is_approved`),
+  index('enrolments_reach_idx')
+    .on(t.tenantId, t.projectId, t.beneficiaryId, t.beneficiaryType)
+    .where(sql`is_approved`),
   index('enrolments_unit_idx').on(t.tenantId, t.organizationUnitId),
 ]);
 export const beneficiariesRollup = rollupOf(beneficiaries, { by: ['auditPhase', 'beneficiaryType'] });

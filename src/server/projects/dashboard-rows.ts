@@ -17,7 +17,17 @@ import { reachOf } from './reach';
 import { duties, projects } from './tables';
 
 // A year has thousands of duties, and reading a whole row costs several times as much.
-const DUTY_FIELDS = ['id', 'projectId', 'kind', 'title', 'month', 'dueDate', 'taskState', 'submitDate', 'remindedDate'] as const;
+const DUTY_FIELDS = [
+  'id',
+  'projectId',
+  'kind',
+  'title',
+  'month',
+  'dueDate',
+  'taskState',
+  'submitDate',
+  'remindedDate',
+] as const;
 type Due = Pick<DutyRow, (typeof DUTY_FIELDS)[number]>;
 
 export type Followed = ProjectRow & { money: ProjectMoney; duties: Due[]; titles: Record<string, string> };
@@ -153,7 +163,10 @@ function whyNotNormal(project: Followed, { today, closingDays }: Portfolio): str
 }
 
 export async function projectRows(context: Context, portfolio: Portfolio): Promise<ReportRow<'projects'>[]> {
-  const reach = await reachOf(context, portfolio.projects.map(({ id }) => id));
+  const reach = await reachOf(
+    context,
+    portfolio.projects.map(({ id }) => id),
+  );
   return portfolio.projects.map((project) => projectRow(project, portfolio, reach(project.id)));
 }
 

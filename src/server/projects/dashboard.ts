@@ -36,7 +36,10 @@ async function overview(context: Context, type: ProjectType, portfolio: Portfoli
   ];
   return {
     projectCount: projects.length,
-    ...(await totalReachOf(context, projects.map(({ id }) => id))),
+    ...(await totalReachOf(
+      context,
+      projects.map(({ id }) => id),
+    )),
     partnerCount: new Set(
       projects.flatMap((project) =>
         type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? []),

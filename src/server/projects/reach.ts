@@ -9,18 +9,18 @@ import { only } from '@/server/platform/database/rows';
 const NOBODY: Reach = { beneficiaryCount: 0, schoolCount: 0, serviceCount: 0 };
 
 function countsBy(type: SQLWrapper): Record<'beneficiaryCount' | 'schoolCount', SQL<number>> {
-  const countOf = (kind: BeneficiaryKind): SQL<number> => sql`count(*) filter (where ${eq(type, kind)})`.mapWith(Number);
+  const countOf = (kind: BeneficiaryKind): SQL<number> =>
+    sql`count(*) filter (where ${eq(type, kind)})`.mapWith(Number);
   return { beneficiaryCount: countOf('Beneficiary'), schoolCount: countOf('School') };
 }
 
 /** Few people's records are not approved, so leaving those out is far cheaper than a join to the rest. */
 function enrolledIn({ tx }: TenantContext, projectIds: string[]): SQL | undefined {
-  const unapproved = tx.select({ id: beneficiaries.id }).from(beneficiaries).where(and(eq(beneficiaries.id, enrolments.beneficiaryId), not(beneficiaries.isApproved)));
-  return and(
-    isAnyOf(enrolments.projectId, projectIds),
-    enrolments.isApproved,
-    notExists(unapproved),
-  );
+  const unapproved = tx
+    .select({ id: beneficiaries.id })
+    .from(beneficiaries)
+    .where(and(eq(beneficiaries.id, enrolments.beneficiaryId), not(beneficiaries.isApproved)));
+  return and(isAnyOf(enrolments.projectId, projectIds), enrolments.isApproved, notExists(unapproved));
 }
 
 const serviceCount = sql`coalesce(sum(${serviceRecords.personCount}), 0)`.mapWith(Number);

@@ -103,7 +103,9 @@ export async function readWorkbook(sheets: Sheet[], now: Date): Promise<{ workbo
     if (name && workbook[name]?.length)
       throw invalidField('file', `有两张工作表都是“${cutoverSheets[name].label}”，请合为一张`);
     try {
-      const read = name ? await readSheet(name, sheet, now) : { entries: [], warnings: ['不是模板里的工作表，没有读取'] };
+      const read = name
+        ? await readSheet(name, sheet, now)
+        : { entries: [], warnings: ['不是模板里的工作表，没有读取'] };
       if (name) workbook[name] = read.entries;
       warnings.push(...read.warnings.map((warning) => `工作表“${sheet.name}”：${warning}`));
     } catch (error) {

@@ -54,7 +54,11 @@ function runColumns({
 export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<void> {
   const hostIds = rows.map(({ id }) => String(id));
   const isTheirs = and(eq(runItems.hostType, hostTypeOf(type.record)), isAnyOf(runItems.hostId, hostIds));
-  const left = await tx.update(runItems).set({ isLatest: false }).where(and(isTheirs, runItems.isLatest)).returning({ runId: runItems.runId });
+  const left = await tx
+    .update(runItems)
+    .set({ isLatest: false })
+    .where(and(isTheirs, runItems.isLatest))
+    .returning({ runId: runItems.runId });
   if (left.length === 0) return;
   // A batch is opened through one of its records, which must be one that it still has.
   const remaining = sql`from ${runItems} where run_id = audit_runs.id and is_latest`;

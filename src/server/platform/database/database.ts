@@ -2,7 +2,15 @@ import { EventEmitter } from 'node:events';
 import { sql } from 'drizzle-orm';
 import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
 import { PgDialect, type PgTable } from 'drizzle-orm/pg-core';
-import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryConfig, type QueryResult } from 'pg';
+import {
+  Client,
+  DatabaseError,
+  Pool,
+  type Notification,
+  type PoolClient,
+  type QueryConfig,
+  type QueryResult,
+} from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 import { DatabaseAway } from './outage';
@@ -70,7 +78,8 @@ export class Database {
           connectionTimeoutMillis: 120_000,
           // The one session outlives its connections, and with it their open transaction and prepared statements.
           // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
-          onConnect: (client) => client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
+          onConnect: (client) =>
+            client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
         })
       : new Pool({ connectionString: url, max: 10, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.

@@ -42,7 +42,10 @@ const listOf = (parts: (string | undefined)[]): SQL => sql.raw(parts.filter(Bool
 const quoted = (name?: string): string | undefined => name && `"${snakeCase(name)}"`;
 
 /** Its columns have the names of the source's, so one condition fits both. */
-export function rollupOf<Source extends PgTable>(source: Source, kept: Kept<keyof Source['_']['columns'] & string>): PgTable {
+export function rollupOf<Source extends PgTable>(
+  source: Source,
+  kept: Kept<keyof Source['_']['columns'] & string>,
+): PgTable {
   const name = `${getTableName(source)}_rollup`;
   const like = (key: string) => customType({ dataType: () => columnsOf(source)[key]?.getSQLType() ?? '' })();
   const copied = [...kept.by, kept.month, kept.sum].flatMap((key) => (key ? [[key, like(key)] as const] : []));
@@ -98,7 +101,8 @@ export function rolledUp<Source extends PgTable>(source: Source, period: Period 
       first && first !== from ? lt(date, first) : undefined,
       to && end && end <= to ? gte(date, end) : undefined,
     );
-    if (isLeftOver) query.append(sql` union all select ${columns}, 1 from ${source} where ${and(within(date, period), isLeftOver)}`);
+    if (isLeftOver)
+      query.append(sql` union all select ${columns}, 1 from ${source} where ${and(within(date, period), isLeftOver)}`);
   }
   return new Subquery(query, {}, getTableName(source)) as unknown as Source;
 }
@@ -117,7 +121,11 @@ interface Counted {
 }
 
 /** Exact figures for each value of `groupBy`: from the rollup if it has every column named, and otherwise from the rows. */
-export function tallies(tx: Tx, source: PgTable, { where, period = {}, sum, groupBy }: Counted): Promise<(Tally & { key: unknown })[]> {
+export function tallies(
+  tx: Tx,
+  source: PgTable,
+  { where, period = {}, sum, groupBy }: Counted,
+): Promise<(Tally & { key: unknown })[]> {
   const [rollup, columns] = [rollups.get(source), columnsOf(source)];
   const isKept =
     rollup &&
@@ -155,7 +163,9 @@ export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
       ) sides group by ${listOf(['tenant_id', ...keys, quoted(month)])}
       having sum(row_count) <> 0 or sum(amount) <> 0`);
     if (rows.length > 0)
-      problems.push(`汇总表 ${getTableName(table)} 有 ${rows.length} 处与明细不符，列表的条数或合计会有误。请运行 shanlu rebuild-totals`);
+      problems.push(
+        `汇总表 ${getTableName(table)} 有 ${rows.length} 处与明细不符，列表的条数或合计会有误。请运行 shanlu rebuild-totals`,
+      );
   }
   return problems;
 }

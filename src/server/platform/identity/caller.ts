@@ -24,7 +24,8 @@ const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
   'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type, 'status', o.status)`;
 
 // One prepared statement, since every request runs it.
-const findUser = (userId: SQL): Statement => statementOf(sql`
+const findUser = (userId: SQL): Statement =>
+  statementOf(sql`
   select u.tenant_id as "tenantId", u.id as "userId", u.full_name as "fullName",
     a.must_change_password as "mustChangePassword",
     a.two_step_secret is null and held.requires_two_step as "mustSetUpTwoStep",
@@ -48,7 +49,12 @@ const BY_TOKEN = findUser(
 );
 const BY_ID = findUser(sql`$1`);
 
-async function loadCaller(runtime: Runtime, statement: Statement, key: string | number, asked: Asked): Promise<Caller | null> {
+async function loadCaller(
+  runtime: Runtime,
+  statement: Statement,
+  key: string | number,
+  asked: Asked,
+): Promise<Caller | null> {
   const rows = await runtime.database.readAsSystem<Found>(statement, [key]);
   if (!rows[0]) return null;
   const { grants, roleNames, units: memberships, foundation, ...person } = rows[0];

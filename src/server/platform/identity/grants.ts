@@ -12,7 +12,11 @@ interface Holder {
 
 type Grants = [ofRoles: (string[] | null)[] | null, tenantsOwn: { name: string; scopes: string[] }[] | null];
 
-function workOut({ permissions: builtIn }: Runtime, { tenantId, hasAdminRole, kind }: Holder, grants: string): Set<string> {
+function workOut(
+  { permissions: builtIn }: Runtime,
+  { tenantId, hasAdminRole, kind }: Holder,
+  grants: string,
+): Set<string> {
   const [ofRoles, tenantsOwn] = JSON.parse(grants) as Grants;
   const granted = new Set(ofRoles?.flatMap((names) => names ?? []));
   // A tenant's own permission never stands in for a built-in one that the tenant was not given.

@@ -33,8 +33,17 @@ export async function insertRecords(
   // A part at a time, so that a large import neither holds all its rows twice nor keeps the server from others.
   for (const part of chunks([...ids.entries()], 1000)) {
     const added = part.map(([index, id]) => ({ id, code: codes[index], values: rows[index] ?? {} }));
-    await insertMany(context.tx, table, added.map(({ id, code, values }) => newRow(context, record, id, values, code)));
-    await recordHistory(context, record, kind, added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })));
+    await insertMany(
+      context.tx,
+      table,
+      added.map(({ id, code, values }) => newRow(context, record, id, values, code)),
+    );
+    await recordHistory(
+      context,
+      record,
+      kind,
+      added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
+    );
   }
   await rules.afterImport?.(context, ids);
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });

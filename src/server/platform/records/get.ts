@@ -62,11 +62,19 @@ async function loadDto(context: Context, type: RecordType, id: RecordId): Promis
 }
 
 /** The reply of a call that has already found the record for its caller. */
-export async function present<D extends Declaration>(context: Context, type: RecordType<D>, id: RecordId): Promise<Dto<D>> {
+export async function present<D extends Declaration>(
+  context: Context,
+  type: RecordType<D>,
+  id: RecordId,
+): Promise<Dto<D>> {
   return only([await loadDto(context, type, id)]) as Dto<D>;
 }
 
-export async function getRecord<D extends Declaration>(context: Context, type: RecordType<D>, id: RecordId): Promise<Dto<D>> {
+export async function getRecord<D extends Declaration>(
+  context: Context,
+  type: RecordType<D>,
+  id: RecordId,
+): Promise<Dto<D>> {
   const dto = readsAll(context.caller, type) ? await loadDto(context, type, id) : undefined;
   return (dto as Dto<D> | undefined) ?? present(context, type, (await findRow<Declaration>(context, type, id)).id);
 }

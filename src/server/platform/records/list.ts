@@ -17,7 +17,11 @@ const MOST_CANDIDATES = 20_000;
 const HAN_PAIR = /[\u4e00-\u9fff]{2}/;
 
 /** Narrows a search for Chinese text to the rows that the type's index offers. The filter still decides. */
-export async function candidatesFor({ tx }: Context, { record, table, rules }: RecordType, query: Query): Promise<SQL | undefined> {
+export async function candidatesFor(
+  { tx }: Context,
+  { record, table, rules }: RecordType,
+  query: Query,
+): Promise<SQL | undefined> {
   const words = [query.keyword, query[record.title]].filter((text) => typeof text === 'string').join(' ');
   if (!rules.pairSearch || !HAN_PAIR.test(words)) return undefined;
   const { rows } = await tx.execute<{ id: string }>(
@@ -28,7 +32,12 @@ export async function candidatesFor({ tx }: Context, { record, table, rules }: R
 }
 
 /** A list's condition, with the range of the date that its type is rolled up by set apart. */
-function counted(context: Context, type: RecordType, query: Query, narrower?: SQL): { where: SQL | undefined; period: Period } {
+function counted(
+  context: Context,
+  type: RecordType,
+  query: Query,
+  narrower?: SQL,
+): { where: SQL | undefined; period: Period } {
   const [month, rest] = [monthColumnOf(type.table), { ...query }];
   const period: Period = {};
   for (const { param, column, test } of month ? filtersOf(type.record) : []) {
@@ -66,7 +75,9 @@ export async function listRecords<D extends Declaration>(
 /** In yuan, over every row that the filter matches. */
 export async function totalOf(context: Context, type: RecordType, query: Query): Promise<number> {
   const rows = counted(context, type, query, await candidatesFor(context, type, query));
-  return toYuan((await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum);
+  return toYuan(
+    (await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum,
+  );
 }
 
 async function countByPhase(context: Context, type: RecordType, query: Query): Promise<Record<string, number>> {

@@ -143,7 +143,8 @@ export function storedType(name: string): StoredType {
 }
 
 export const storedFields = memoised((record: Declaration): [string, Field][] =>
-  fieldsOf(record).filter(([, field]) => !field.virtual));
+  fieldsOf(record).filter(([, field]) => !field.virtual),
+);
 
 export function columnOf(table: RecordTable, name: string): PgColumn {
   const column = (getTableColumns(table) as Record<string, PgColumn>)[name];

@@ -79,7 +79,12 @@ export async function titlesOf(
   });
 }
 
-export async function toDtos(context: TenantContext, record: Declaration, rows: Row[], knownTitles?: Dto['titles'][]): Promise<Dto[]> {
+export async function toDtos(
+  context: TenantContext,
+  record: Declaration,
+  rows: Row[],
+  knownTitles?: Dto['titles'][],
+): Promise<Dto[]> {
   const titles = knownTitles ?? (await titlesOf(context, record, rows));
   const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
   return rows.map((row, index) => {

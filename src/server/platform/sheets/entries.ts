@@ -100,7 +100,10 @@ function failShiftedRows(entries: Entry[], width: number): void {
 }
 
 /** Reads the rows under the header, and leaves out what is no record: empty rows, totals, notes, repeated headers. */
-export async function readEntries(record: Declaration, layout: Layout): Promise<{ entries: Entry[]; warnings: string[] }> {
+export async function readEntries(
+  record: Declaration,
+  layout: Layout,
+): Promise<{ entries: Entry[]; warnings: string[] }> {
   const { sheet, headerIndex, headers } = layout;
   const columns = columnsOf(record, layout);
   const amount = record.amount ?? '';
@@ -118,7 +121,8 @@ export async function readEntries(record: Declaration, layout: Layout): Promise<
     const own = columns.filter(({ index }) => textOf(cells[index]) !== '' && !sheet.merged.has(`${rowIndex}:${index}`));
     const isHeader = own.length > 1 && own.every(({ index }) => textOf(cells[index]) === headers[index]);
     const isRule = cells.every((cell) => /^[-=:\s]*$/.test(textOf(cell)));
-    if ((own.length > 0 || columns.length === 0) && !isHeader && !isRule) all.push(readRow(record, layout, columns, rowIndex));
+    if ((own.length > 0 || columns.length === 0) && !isHeader && !isRule)
+      all.push(readRow(record, layout, columns, rowIndex));
   });
   const looksLikeData = (entry: Entry): boolean =>
     facts.some((name) => has(entry, name)) || (facts.length === 0 && entry.result === 'Inserted');

@@ -1,0 +1,42 @@
+import { rmSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { copyForBaseline, measureCalls } from './calls';
+import { measureEmbedded } from './embedded';
+import { measureGrowth } from './growth';
+import { measureLoad } from './load';
+import { printHead } from './measure';
+import { measureSheetGrowth, measureSheets } from './sheets';
+import { makeSite, query, workFolder } from './site';
+
+// Prints the tables of docs/performance.md. The parts that add many rows come last.
+
+const large = () => makeSite('postgres', 1_000_000);
+
+const PARTS: Record<string, () => Promise<void>> = {
+  growth: async () => measureGrowth([await makeSite('postgres', 100_000), await large()]),
+  async baseline() {
+    const site = await large();
+    await copyForBaseline(site);
+    printHead('Work, median at one connection', 'Shanlu', 'Baseline', 'Ratio', 'Target');
+    await measureCalls(site);
+    await measureSheets(site);
+  },
+  sheets: async () => measureSheetGrowth(await large()),
+  load: async () => measureLoad(await large()),
+  embedded: measureEmbedded,
+};
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!asked.every((name) => name in PARTS)) {
+  console.error(`Usage: npm run bench -- [${Object.keys(PARTS).join('] [')}]`);
+  process.exit(2);
+}
+
+const { rows } = await query(process.env.TEST_DATABASE_URL!, 'show server_version');
+const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB`;
+console.log(`${machine}; Node ${process.versions.node}; PostgreSQL ${rows[0].server_version}`);
+try {
+  for (const name of asked) await PARTS[name]!();
+} finally {
+  if (!process.env.BENCH_DIR) rmSync(workFolder, { recursive: true, force: true });
+}
