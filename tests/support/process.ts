@@ -1,5 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { promisify } from 'node:util';
 import { freePort } from './ports';
 
 type Env = Record<string, string>;
@@ -13,6 +14,11 @@ export function shanlu(args: string[], env: Env) {
     encoding: 'utf8',
   });
   return { status, output: stdout + stderr };
+}
+
+/** The same, while the test goes on. It rejects if the command fails. */
+export async function shanluAside(args: string[], env: Env) {
+  return (await promisify(execFile)(process.execPath, ['bin/shanlu.js', ...args], { env: envWith(env) })).stdout;
 }
 
 /** Starts the built server as an operator would, and waits until it says that it is up. `PORT` in a setting stands for its port. */
@@ -41,7 +47,8 @@ export async function startServer(settings: Env, ...flags: string[]) {
     output: () => output,
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal);
-      await exited;
+      const [status] = await exited;
+      return status;
     },
   };
 }

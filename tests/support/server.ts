@@ -1,13 +1,12 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
-import { randomBytes } from 'node:crypto';
-import { Client } from 'pg';
 import { inject } from 'vitest';
 import { openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { readSettings } from '@/server/platform/settings';
 import { freePort } from './ports';
+import { newDatabase } from './postgres';
 
 /** Set `time` to move the server's clock; null is the real one. */
 export const clock: { time: Date | null } = { time: null };
@@ -20,16 +19,7 @@ export function copyOfTemplate() {
 }
 
 /** A database of the worker's own, or another worker's server would run its jobs. */
-async function copyOfDatabase() {
-  if (!process.env.TEST_DATABASE_URL) return undefined;
-  const address = new URL(process.env.TEST_DATABASE_URL);
-  const name = `worker_${randomBytes(6).toString('hex')}`;
-  const client = new Client(new URL('/postgres', address).href);
-  await client.connect();
-  await client.query(`create database ${name} template ${address.pathname.slice(1)}`);
-  await client.end();
-  return new URL(`/${name}`, address).href;
-}
+export const copyOfDatabase = () => newDatabase(process.env.TEST_DATABASE_URL?.split('/').at(-1));
 
 async function start() {
   const port = await freePort();

@@ -1,0 +1,162 @@
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { openInstallation } from '@/server/app/installation';
+import { serve } from '@/server/app/serve';
+import { runTask } from '@/server/app/tasks';
+import { doDailyUpkeep } from '@/server/app/upkeep';
+import { createTenant } from '@/server/platform/identity/tenants';
+import { readSettings } from '@/server/platform/settings';
+import { readArchive } from '../support/archives';
+import { ossStandIn } from '../support/buckets';
+import { Client } from '../support/client';
+import { PASSWORD } from '../support/foundation';
+import { freePort } from '../support/ports';
+import { copyOfDatabase, copyOfTemplate } from '../support/server';
+
+// A backup takes in every tenant, so this file has an installation of its own. Its tests are one story, in order.
+const port = String(await freePort());
+const settings = readSettings({
+  PORT: port,
+  PUBLIC_URL: `http://127.0.0.1:${port}`,
+  DATA_DIR: copyOfTemplate(),
+  DATABASE_URL: await copyOfDatabase(),
+  BACKUP_KEEP: '2',
+  LOG_LEVEL: 'error',
+});
+let now = new Date('2026-05-01T09:00+08:00');
+const runtime = await openInstallation(settings, () => now);
+const stop = await serve(runtime, { periodic: false });
+afterAll(() => stop().then(() => runtime.database.close()));
+
+const visitorOf = (tenantId: number) => new Client(settings.publicUrl).with({ 'Abp-TenantId': String(tenantId) });
+async function newAdmin(name: string) {
+  const { tenantId } = await createTenant(runtime, { tenancyName: `t${name}`, name, adminPassword: PASSWORD });
+  return visitorOf(tenantId).signIn('admin', PASSWORD);
+}
+const [second, third] = [await newAdmin('乙'), await newAdmin('丙')];
+await runtime.database.runBatch(
+  'update accounts set must_change_password = false, password_hash = (select password_hash from accounts where tenant_id = 2)',
+);
+const host = await visitorOf(1).signIn('admin', PASSWORD);
+
+const statusFor = (admin: Client) => admin.call('Upkeep/GetStatus');
+const kept = () => readdirSync(settings.backupDir).toSorted();
+const iso = (time: string) => new Date(`${time}+08:00`).toISOString();
+const upload = async (admin: Client, name: string, text: string): Promise<string> =>
+  (await admin.upload('Attachment/UploadToTemp', { [name]: text })).items[0].id;
+function dailyAt(time: string) {
+  now = new Date(iso(time));
+  return doDailyUpkeep(runtime);
+}
+
+test('each day has one backup and one verification, however often and by whomever they are looked for', async () => {
+  expect(await statusFor(host)).toMatchObject({ lastBackup: null, lastVerify: null, keep: 2, runs: [] });
+  await Promise.all([doDailyUpkeep(runtime), doDailyUpkeep(runtime)]);
+  await dailyAt('2026-05-02T01:59');
+  expect(kept()).toEqual(['daily-20260501-090000.zip']);
+  expect(statSync(join(settings.backupDir, kept()[0]!)).mode & 0o077).toBe(0);
+  const { runs, ...status } = await statusFor(host);
+  expect(runs.map(({ kind, outcome }: any) => `${kind} ${outcome}`).toSorted()).toEqual([
+    'Backup Succeeded',
+    'Verify Succeeded',
+  ]);
+  expect(status).toMatchObject({ lastBackup: iso('2026-05-01T09:00'), lastVerify: iso('2026-05-01T09:00') });
+});
+
+test('the newest are kept, and no file of anyone else is removed', async () => {
+  writeFileSync(join(settings.backupDir, 'daily-mine.zip'), '');
+  await dailyAt('2026-05-02T02:00');
+  await dailyAt('2026-05-03T02:00');
+  expect(kept()).toEqual(['daily-20260502-020000.zip', 'daily-20260503-020000.zip', 'daily-mine.zip']);
+  rmSync(join(settings.backupDir, 'daily-mine.zip'));
+});
+
+test('a failure is shown, costs no earlier backup, and is tried again after an hour', async () => {
+  now = new Date(iso('2026-05-04T02:00'));
+  const backupDir = join(settings.dataDir, 'secret.key', 'x');
+  await expect(doDailyUpkeep({ ...runtime, settings: { ...settings, backupDir } })).rejects.toThrow('无法写入备份');
+  const failed = { kind: 'Backup', outcome: 'Failed' };
+  expect(await statusFor(host)).toMatchObject({
+    lastBackup: iso('2026-05-03T02:00'),
+    lastVerify: iso('2026-05-04T02:00'),
+    runs: expect.arrayContaining([expect.objectContaining({ ...failed, summary: expect.stringContaining('不是目录') })]),
+  });
+  expect((await statusFor(second)).runs).toContainEqual(expect.objectContaining({ ...failed, summary: null }));
+  await dailyAt('2026-05-04T02:59');
+  expect(kept()).toEqual(['daily-20260502-020000.zip', 'daily-20260503-020000.zip']);
+  await dailyAt('2026-05-04T03:00');
+  expect(kept()).toEqual(['daily-20260503-020000.zip', 'daily-20260504-030000.zip']);
+});
+
+test('a backup holds the key and the files of disks and buckets, and replaces no file', async () => {
+  const onDisk = await upload(second, '磁盘.txt', '在磁盘上');
+  const bucket = await ossStandIn();
+  await third.call('ObjectStorage/UpdateSettings', bucket.settings);
+  const inBucket = await upload(third, '桶.txt', '在存储桶里');
+  const path = join(settings.dataDir, 'by hand', '备份.zip');
+  expect(await runTask(runtime, { name: 'backup', path })).toMatchObject({ ok: true });
+  const { entries } = await readArchive(path);
+  expect([`attachments/2/${onDisk}`, `attachments/3/${inBucket}`, 'secret.key'].map((name) => String(entries.get(name)))).toEqual(
+    ['在磁盘上', '在存储桶里', runtime.vault.secret],
+  );
+  await expect(runTask(runtime, { name: 'backup', path })).rejects.toThrow('已经存在');
+
+  await second.call('ObjectStorage/UpdateSettings', bucket.settings);
+  expect((await runTask(runtime, { name: 'move-files' })).lines).toContain('乙：已把 1 个附件移到对象存储');
+  expect(await runtime.files.read({ tenantId: 2, id: onDisk })).toBeNull();
+  expect(String(await second.download('Attachment/Download', { id: onDisk }))).toBe('在磁盘上');
+  await second.call('ObjectStorage/DeleteSettings');
+});
+
+test('a lost or altered file is told to its own tenant alone, and its backups push out no whole one', async () => {
+  const [lost, altered] = [await upload(second, '丢失.txt', '甲'), await upload(second, '改动.txt', '乙')];
+  await runtime.files.remove({ tenantId: 2, id: lost });
+  await runtime.files.write({ tenantId: 2, id: altered }, [Buffer.from('丙')]);
+  for (const day of [5, 6, 7]) await dailyAt(`2026-05-0${day}T02:00`);
+  expect(kept()).toEqual([
+    'daily-20260503-020000.zip',
+    'daily-20260504-030000.zip',
+    'daily-20260506-020000-incomplete.zip',
+    'daily-20260507-020000-incomplete.zip',
+  ]);
+  const [own, other, overall] = [await statusFor(second), await statusFor(third), await statusFor(host)];
+  const latest = ({ runs }: any) => runs.find(({ kind }: any) => kind === 'Backup');
+  expect(latest(own).problems).toEqual([
+    `附件“丢失.txt”（${lost}）的文件已不在存储中`,
+    `附件“改动.txt”（${altered}）与上传时的内容不一致`,
+  ]);
+  expect([own, other, overall].map((status) => [status.lastBackup, latest(status).outcome, status.folder])).toEqual([
+    [iso('2026-05-04T03:00'), 'Problems', null],
+    [iso('2026-05-07T02:00'), 'Succeeded', null],
+    [iso('2026-05-04T03:00'), 'Problems', settings.backupDir],
+  ]);
+  expect(JSON.stringify([other, overall])).not.toContain('丢失');
+});
+
+test("one tenant's bucket that refuses does not cost the others their backup", async () => {
+  await third.call('ObjectStorage/UpdateSettings', { accessKeyId: 'wrong' });
+  const path = join(settings.dataDir, 'without a bucket.zip');
+  const { ok, lines } = await runTask(runtime, { name: 'backup', path });
+  expect([ok, lines]).toEqual([false, expect.arrayContaining([expect.stringMatching(/^丙 附件“桶.txt”.*不认识这个访问密钥/)])]);
+  expect((await readArchive(path)).rowsOf('tenants')).toHaveLength(3);
+});
+
+test('a backup that is cut short leaves nothing behind', async () => {
+  const folder = join(settings.dataDir, 'cut short');
+  mkdirSync(folder);
+  await expect(runTask(runtime, { name: 'backup', path: join(folder, 'a.zip') }, AbortSignal.abort())).rejects.toThrow(
+    'aborted',
+  );
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('with BACKUP_KEEP=0 only the verification is daily, and only administrators see either', async () => {
+  const before = kept();
+  now = new Date(iso('2026-05-08T02:00'));
+  await doDailyUpkeep({ ...runtime, settings: { ...settings, backupKeep: 0 } });
+  expect([kept(), (await statusFor(host)).lastVerify]).toEqual([before, iso('2026-05-08T02:00')]);
+  const user = { userName: 'finance', surname: '测', name: '试', password: PASSWORD, isActive: true };
+  await host.call('User/Create', { ...user, roleNames: ['财务'] });
+  await expect(statusFor(await visitorOf(1).signIn('finance', PASSWORD))).rejects.toThrow(/^403/);
+});

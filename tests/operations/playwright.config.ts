@@ -1,0 +1,11 @@
+import { defineConfig } from '@playwright/test';
+import browserTests from '../../playwright.config';
+
+// These need PostgreSQL and MinIO: `npm run test:operations`.
+export default defineConfig({
+  ...browserTests,
+  testDir: '.',
+  globalSetup: '../e2e/global-setup.ts',
+  outputDir: '../../test-results',
+  timeout: 400_000,
+});
