@@ -5,12 +5,13 @@ import { openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
 import { doDailyUpkeep } from '@/server/app/upkeep';
+import { ArchiveWriter } from '@/server/platform/backup/archive';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { readSettings } from '@/server/platform/settings';
 import { readArchive } from '../support/archives';
 import { ossStandIn } from '../support/buckets';
 import { Client } from '../support/client';
-import { PASSWORD } from '../support/foundation';
+import { DONATION, gift, PASSWORD, submitted } from '../support/foundation';
 import { freePort } from '../support/ports';
 import { copyOfDatabase, copyOfTemplate } from '../support/server';
 
@@ -40,8 +41,14 @@ await runtime.database.runBatch(
 );
 const host = await visitorOf(1).signIn('admin', PASSWORD);
 
+const FINANCE = { userName: 'finance', surname: '测', name: '试', password: PASSWORD, isActive: true };
 const statusFor = (admin: Client) => admin.call('Upkeep/GetStatus');
-const kept = () => readdirSync(settings.backupDir).toSorted();
+/** Without the installation's mark. */
+const kept = () =>
+  readdirSync(settings.backupDir)
+    .map((name) => name.replace(/(?<=-\d{8}-\d{6})-[0-9a-f]{6}/, ''))
+    .toSorted();
+const alarmsOf = async (admin: Client) => (await admin.call('Notice/GetAll')).items.map(({ title }: any) => title);
 const iso = (time: string) => new Date(`${time}+08:00`).toISOString();
 const upload = async (admin: Client, name: string, text: string): Promise<string> =>
   (await admin.upload('Attachment/UploadToTemp', { [name]: text })).items[0].id;
@@ -55,7 +62,7 @@ test('each day has one backup and one verification, however often and by whomeve
   await Promise.all([doDailyUpkeep(runtime), doDailyUpkeep(runtime)]);
   await dailyAt('2026-05-02T01:59');
   expect(kept()).toEqual(['daily-20260501-090000.zip']);
-  expect(statSync(join(settings.backupDir, kept()[0]!)).mode & 0o077).toBe(0);
+  expect(statSync(join(settings.backupDir, readdirSync(settings.backupDir)[0]!)).mode & 0o077).toBe(0);
   const { runs, ...status } = await statusFor(host);
   expect(runs.map(({ kind, outcome }: any) => `${kind} ${outcome}`).toSorted()).toEqual([
     'Backup Succeeded',
@@ -64,29 +71,36 @@ test('each day has one backup and one verification, however often and by whomeve
   expect(status).toMatchObject({ lastBackup: iso('2026-05-01T09:00'), lastVerify: iso('2026-05-01T09:00') });
 });
 
-test('the newest are kept, and no file of anyone else is removed', async () => {
-  writeFileSync(join(settings.backupDir, 'daily-mine.zip'), '');
+test('the newest are kept, and those of another installation are left alone', async () => {
+  const foreign = join(settings.backupDir, 'daily-20250101-020000-000000.zip');
+  writeFileSync(foreign, '');
   await dailyAt('2026-05-02T02:00');
   await dailyAt('2026-05-03T02:00');
-  expect(kept()).toEqual(['daily-20260502-020000.zip', 'daily-20260503-020000.zip', 'daily-mine.zip']);
-  rmSync(join(settings.backupDir, 'daily-mine.zip'));
+  expect(kept()).toEqual(['daily-20250101-020000.zip', 'daily-20260502-020000.zip', 'daily-20260503-020000.zip']);
+  rmSync(foreign);
 });
 
-test('a failure is shown, costs no earlier backup, and is tried again after an hour', async () => {
+test('a failure is shown and told once, costs no earlier backup, and is tried again after an hour', async () => {
   now = new Date(iso('2026-05-04T02:00'));
   const backupDir = join(settings.dataDir, 'secret.key', 'x');
-  await expect(doDailyUpkeep({ ...runtime, settings: { ...settings, backupDir } })).rejects.toThrow('无法写入备份');
+  const withoutDisk = { ...runtime, settings: { ...settings, backupDir } };
+  await expect(doDailyUpkeep(withoutDisk)).rejects.toThrow('无法写入备份');
   const failed = { kind: 'Backup', outcome: 'Failed' };
   expect(await statusFor(host)).toMatchObject({
     lastBackup: iso('2026-05-03T02:00'),
     lastVerify: iso('2026-05-04T02:00'),
-    runs: expect.arrayContaining([expect.objectContaining({ ...failed, summary: expect.stringContaining('不是目录') })]),
+    runs: expect.arrayContaining([
+      expect.objectContaining({ ...failed, summary: expect.stringContaining('不是目录') }),
+    ]),
   });
   expect((await statusFor(second)).runs).toContainEqual(expect.objectContaining({ ...failed, summary: null }));
-  await dailyAt('2026-05-04T02:59');
+  now = new Date(iso('2026-05-04T03:00'));
+  await expect(doDailyUpkeep(withoutDisk)).rejects.toThrow('无法写入备份');
+  expect([await alarmsOf(host), await alarmsOf(second)]).toEqual([['每日备份有异常'], []]);
+  await dailyAt('2026-05-04T03:59');
   expect(kept()).toEqual(['daily-20260502-020000.zip', 'daily-20260503-020000.zip']);
-  await dailyAt('2026-05-04T03:00');
-  expect(kept()).toEqual(['daily-20260503-020000.zip', 'daily-20260504-030000.zip']);
+  await dailyAt('2026-05-04T04:00');
+  expect(kept()).toEqual(['daily-20260503-020000.zip', 'daily-20260504-040000.zip']);
 });
 
 test('a backup holds the key and the files of disks and buckets, and replaces no file', async () => {
@@ -97,9 +111,9 @@ test('a backup holds the key and the files of disks and buckets, and replaces no
   const path = join(settings.dataDir, 'by hand', '备份.zip');
   expect(await runTask(runtime, { name: 'backup', path })).toMatchObject({ ok: true });
   const { entries } = await readArchive(path);
-  expect([`attachments/2/${onDisk}`, `attachments/3/${inBucket}`, 'secret.key'].map((name) => String(entries.get(name)))).toEqual(
-    ['在磁盘上', '在存储桶里', runtime.vault.secret],
-  );
+  expect(
+    [`attachments/2/${onDisk}`, `attachments/3/${inBucket}`, 'secret.key'].map((name) => String(entries.get(name))),
+  ).toEqual(['在磁盘上', '在存储桶里', runtime.vault.secret]);
   await expect(runTask(runtime, { name: 'backup', path })).rejects.toThrow('已经存在');
 
   await second.call('ObjectStorage/UpdateSettings', bucket.settings);
@@ -116,7 +130,7 @@ test('a lost or altered file is told to its own tenant alone, and its backups pu
   for (const day of [5, 6, 7]) await dailyAt(`2026-05-0${day}T02:00`);
   expect(kept()).toEqual([
     'daily-20260503-020000.zip',
-    'daily-20260504-030000.zip',
+    'daily-20260504-040000.zip',
     'daily-20260506-020000-incomplete.zip',
     'daily-20260507-020000-incomplete.zip',
   ]);
@@ -127,18 +141,22 @@ test('a lost or altered file is told to its own tenant alone, and its backups pu
     `附件“改动.txt”（${altered}）与上传时的内容不一致`,
   ]);
   expect([own, other, overall].map((status) => [status.lastBackup, latest(status).outcome, status.folder])).toEqual([
-    [iso('2026-05-04T03:00'), 'Problems', null],
+    [iso('2026-05-04T04:00'), 'Problems', null],
     [iso('2026-05-07T02:00'), 'Succeeded', null],
-    [iso('2026-05-04T03:00'), 'Problems', settings.backupDir],
+    [iso('2026-05-04T04:00'), 'Problems', settings.backupDir],
   ]);
   expect(JSON.stringify([other, overall])).not.toContain('丢失');
+  expect([(await alarmsOf(second)).length, await alarmsOf(third)]).toEqual([3, []]);
 });
 
 test("one tenant's bucket that refuses does not cost the others their backup", async () => {
   await third.call('ObjectStorage/UpdateSettings', { accessKeyId: 'wrong' });
   const path = join(settings.dataDir, 'without a bucket.zip');
   const { ok, lines } = await runTask(runtime, { name: 'backup', path });
-  expect([ok, lines]).toEqual([false, expect.arrayContaining([expect.stringMatching(/^丙 附件“桶.txt”.*不认识这个访问密钥/)])]);
+  expect([ok, lines]).toEqual([
+    false,
+    expect.arrayContaining([expect.stringMatching(/^丙 附件“桶.txt”.*不认识这个访问密钥/)]),
+  ]);
   expect((await readArchive(path)).rowsOf('tenants')).toHaveLength(3);
 });
 
@@ -151,12 +169,29 @@ test('a backup that is cut short leaves nothing behind', async () => {
   expect(readdirSync(folder)).toEqual([]);
 });
 
+test('an archive stops short of the room that it must leave on the disk', async () => {
+  const archive = new ArchiveWriter(join(settings.dataDir, 'too large.zip'), Number.MAX_SAFE_INTEGER);
+  await expect(archive.add('a', '内容')).rejects.toMatchObject({ code: 'ENOSPC' });
+  await archive.abandon();
+});
+
+test('the daily verification tells a tenant of a record that was changed behind its back', async () => {
+  await third.call('User/Create', { ...FINANCE, roleNames: ['财务'] });
+  const record = await submitted(third, DONATION, gift());
+  await runtime.database.runBatch(`update donations set donator_name = '李四' where id = '${record.id}'`);
+  await dailyAt('2026-05-08T02:00');
+  const { lastVerify, runs } = await statusFor(third);
+  expect([lastVerify, runs.find(({ kind }: any) => kind === 'Verify').problems]).toEqual([
+    iso('2026-05-07T02:00'),
+    [expect.stringContaining('捐赠人与审批时的内容不一致')],
+  ]);
+  expect(await alarmsOf(third)).toContain('每日核验有异常');
+});
+
 test('with BACKUP_KEEP=0 only the verification is daily, and only administrators see either', async () => {
   const before = kept();
-  now = new Date(iso('2026-05-08T02:00'));
+  now = new Date(iso('2026-05-09T02:00'));
   await doDailyUpkeep({ ...runtime, settings: { ...settings, backupKeep: 0 } });
-  expect([kept(), (await statusFor(host)).lastVerify]).toEqual([before, iso('2026-05-08T02:00')]);
-  const user = { userName: 'finance', surname: '测', name: '试', password: PASSWORD, isActive: true };
-  await host.call('User/Create', { ...user, roleNames: ['财务'] });
-  await expect(statusFor(await visitorOf(1).signIn('finance', PASSWORD))).rejects.toThrow(/^403/);
+  expect([kept(), (await statusFor(second)).lastVerify]).toEqual([before, iso('2026-05-09T02:00')]);
+  await expect(statusFor(await visitorOf(3).signIn('finance', PASSWORD))).rejects.toThrow(/^403/);
 });

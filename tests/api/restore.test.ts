@@ -65,7 +65,7 @@ test.skipIf(process.env.TEST_DATABASE_URL)('the embedded database is upgraded on
   await database.close();
   await expect(openInstallation(settings)).rejects.toThrow('这份数据来自更新版本的善录');
 
-  expect(readdirSync(settings.backupDir)).toEqual([expect.stringMatching(/^upgrade-\d{8}-\d{6}\.zip$/)]);
+  expect(readdirSync(settings.backupDir)).toEqual([expect.stringMatching(/^upgrade-\d{8}-\d{6}-\w{6}\.zip$/)]);
   const [kept, original] = [
     await readArchive(join(settings.backupDir, readdirSync(settings.backupDir)[0]!)),
     await readArchive(join(FOLDER, OLDEST)),
@@ -77,7 +77,7 @@ describe('an archive that cannot be restored', async () => {
   const bytes = readFileSync(join(FOLDER, OLDEST));
   const { entries, manifest } = await readArchive(join(FOLDER, OLDEST));
   const attachment = [...entries.keys()].find((name) => name.startsWith('attachments/'))!;
-  const asBytes = (content: Buffer | string) => (path: string) => writeFileSync(path, content);
+  const asBytes = (content: Buffer | string) => async (path: string) => writeFileSync(path, content);
   const edited = (edit: (copy: Archive['entries']) => unknown, resum = false) => {
     const copy = new Map(entries);
     edit(copy);
@@ -88,7 +88,7 @@ describe('an archive that cannot be restored', async () => {
   const inTheMiddle = bytes.length >> 1;
 
   test.each([
-    ['is not there', () => {}, /找不到备份文件/],
+    ['is not there', async () => {}, /找不到备份文件/],
     ['is empty', asBytes(''), /已损坏/],
     ['was cut short', asBytes(bytes.subarray(0, -100)), /已损坏/],
     ['has a bad sector', asBytes(Buffer.from(bytes).fill(0, inTheMiddle, inTheMiddle + 512)), /已损坏/],

@@ -13,7 +13,11 @@ import { at, DONATION, expectVerified, gift, holdLock, onPostgres, pass, staffAt
 
 const TRAP = '中途断电';
 const ROWS = 2500;
-const ledger = ['日期,捐赠人,金额', ...Array.from({ length: ROWS - 1 }, (_, no) => `2026-03-02,导入${no},1`), `2026-03-02,${TRAP},1`];
+const ledger = [
+  '日期,捐赠人,金额',
+  ...Array.from({ length: ROWS - 1 }, (_, no) => `2026-03-02,导入${no},1`),
+  `2026-03-02,${TRAP},1`,
+];
 
 const traps = (stall: string) => `
   create function stall() returns trigger language plpgsql security definer as $$ begin ${stall}; return new; end $$;

@@ -7,5 +7,5 @@ export default defineConfig({
   testDir: '.',
   globalSetup: '../e2e/global-setup.ts',
   outputDir: '../../test-results',
-  timeout: 400_000,
+  timeout: 600_000,
 });

@@ -27,11 +27,17 @@ const contentsOf = ({ manifest, entries, rowsOf }: Archive) => ({
     const lines = rowsOf(name).map((row) => JSON.stringify(row));
     return [name, rows, hashOf(lines.toSorted().join())];
   }),
-  files: [...entries].filter(([name]) => /^(attachments|secret)/.test(name)).map(([name, bytes]) => [name, hashOf(bytes)]),
+  files: [...entries]
+    .filter(([name]) => /^(attachments|secret)/.test(name))
+    .map(([name, bytes]) => [name, hashOf(bytes)]),
 });
 
 test('the demo goes from the embedded database to PostgreSQL and back, unchanged', async ({ serve, open }) => {
-  const [first, middle, last] = [{ DATA_DIR: copyOf('demo') }, await onPostgres(), { DATA_DIR: join(newFolder(), 'new') }];
+  const [first, middle, last] = [
+    { DATA_DIR: copyOf('demo') },
+    await onPostgres(),
+    { DATA_DIR: join(newFolder(), 'new') },
+  ];
   const { url } = await serve(first, '--demo');
   const original = await backUp(first);
   const year = Math.min(...original.rowsOf('donations').map((row) => Number.parseInt(row.income_date!)));
@@ -73,7 +79,10 @@ test('a backup made amid writes is of one moment, and brings along bucket files,
   await admin.call('Smtp/UpdateSettings', mailbox.settings);
   const [file] = (await admin.upload('Attachment/UploadToTemp', { '回单.txt': '在存储桶里' })).items;
   const account = '6222000011112222';
-  const { id } = await admin.call(`${DONATION}/Create`, gift('之前', { attachmentIds: [file.id], donatorBankAccount: account }));
+  const { id } = await admin.call(
+    `${DONATION}/Create`,
+    gift('之前', { attachmentIds: [file.id], donatorBankAccount: account }),
+  );
   mailbox.isDown = true;
   await submit(admin, '待审');
 
@@ -98,7 +107,8 @@ test('a backup made amid writes is of one moment, and brings along bucket files,
   await expect.poll(() => mailbox.to('reviewer@example.org')).toHaveLength(1);
   await new Client(url).signIn('reviewer', DEMO_PASSWORD);
 
-  const inBuckets = async () => (await queryAt(copy.DATABASE_URL, 'select from attachments where bucket_id is not null')).length;
+  const inBuckets = async () =>
+    (await queryAt(copy.DATABASE_URL, 'select from attachments where bucket_id is not null')).length;
   const read = async () => String(await restored.download('Attachment/Download', { id: file.id }));
   expect([await inBuckets(), await read()]).toEqual([0, '在存储桶里']);
   const another = await REAL_BUCKETS.MinIO!();

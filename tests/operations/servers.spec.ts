@@ -7,12 +7,28 @@ import { startMailbox } from '../support/mailbox';
 import { freePort } from '../support/ports';
 import { queryAt } from '../support/postgres';
 import { shanlu } from '../support/process';
-import { at, DONATION, expectVerified, gift, holdLock, lineTo, onPostgres, pass, staffAt, startProxy, submit } from './support';
+import {
+  at,
+  DONATION,
+  expectVerified,
+  gift,
+  holdLock,
+  lineTo,
+  onPostgres,
+  pass,
+  staffAt,
+  startProxy,
+  submit,
+} from './support';
 
 const LIST = '/project/donationIncome';
 const SECRET_KEY = 'a made-up key of thirty-two characters';
 const rowOf = (page: Page, name: string) => page.getByRole('row').filter({ hasText: name });
-const isUp = (url: string) => fetch(`${url}/healthz`).then(({ ok }) => ok, () => false);
+const isUp = (url: string) =>
+  fetch(`${url}/healthz`).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 const unfinishedJobs = (url: string) => queryAt(url, `select name, state from pgboss.job where state <> 'completed'`);
 
 test('two servers behind a proxy are one installation, and either may stop', async ({ serve, open }) => {
@@ -37,9 +53,12 @@ test('two servers behind a proxy are one installation, and either may stop', asy
     const [{ id }] = (await at(a, admin).upload('Attachment/UploadToTemp', { '回单.txt': '内容' })).items;
     expect(String(await at(b, admin).download('Attachment/Download', { id }))).toBe('内容');
     const repeated = admin.with({ 'Idempotency-Key': 'twice' });
-    const [one, other] = await Promise.all([a, b].map((url) => at(url, repeated).call(`${DONATION}/Create`, gift('重发'))));
+    const [one, other] = await Promise.all(
+      [a, b].map((url) => at(url, repeated).call(`${DONATION}/Create`, gift('重发'))),
+    );
     expect(other.id).toBe(one.id);
-    for (const url of [a, b, a, b, a]) await expect(new Client(url).signIn('nobody', 'wrong-password')).rejects.toThrow(/^40/);
+    for (const url of [a, b, a, b, a])
+      await expect(new Client(url).signIn('nobody', 'wrong-password')).rejects.toThrow(/^40/);
     await expect(new Client(b).signIn('nobody', 'wrong-password')).rejects.toThrow(/^429/);
   });
 
@@ -104,7 +123,11 @@ test('a server that loses its database says so, and recovers by itself', async (
   const line = await lineTo(env.DATABASE_URL);
   const [{ url }, other] = await Promise.all([serve({ ...env, DATABASE_URL: line.url }), serve(env)]);
   const { admin, reviewer } = await staffAt(url);
-  const [cutOff, missed, later] = [await submit(admin, '中断'), await submit(admin, '错过'), await submit(admin, '之后')];
+  const [cutOff, missed, later] = [
+    await submit(admin, '中断'),
+    await submit(admin, '错过'),
+    await submit(admin, '之后'),
+  ];
   const page = await open('admin', LIST, { baseURL: url });
   await expect(rowOf(page, '错过')).toContainText('审批中');
 

@@ -141,6 +141,12 @@ export const noticeKinds = {
     title: '欢迎成为{基金会}的合作伙伴',
     content: '{机构}：\n加入申请已通过，现在可以用申请时设置的账号和密码登录。',
   },
+  UpkeepTrouble: {
+    label: '备份或核验异常',
+    offers: ['title', 'date'],
+    title: '每日{名称}有异常',
+    content: '{日期} 的每日{名称}没有完成，或发现了问题。请到“备份与核验”查看原因。',
+  },
 } as const satisfies Record<string, NoticeKind>;
 
 export type NoticeKindName = keyof typeof noticeKinds;

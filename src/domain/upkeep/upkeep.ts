@@ -8,6 +8,8 @@ export const UPKEEP_PATH = '/admin/backups';
 /** On a clock in China. A computer that is off at that hour catches up once it is on. */
 export const DAILY_HOUR = 2;
 
+export const upkeepKinds = { Backup: '备份', Verify: '核验' } as const;
+
 const upkeepRun = z.object({
   id: z.string(),
   kind: z.enum(['Backup', 'Verify']),

@@ -3,7 +3,14 @@ import { useQuery } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { DAILY_HOUR, getUpkeep, type UpkeepKind, type UpkeepOutcome, type UpkeepRun } from '@/domain/upkeep/upkeep';
+import {
+  DAILY_HOUR,
+  getUpkeep,
+  upkeepKinds,
+  type UpkeepKind,
+  type UpkeepOutcome,
+  type UpkeepRun,
+} from '@/domain/upkeep/upkeep';
 import { chinaTime } from '@/domain/values/dates';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Page, Panel } from '@/ui/page';
@@ -12,7 +19,6 @@ import { FromNow } from '@/ui/values';
 
 /** A weekend with the office computer off is no cause for alarm. */
 const STALE_DAYS = 4;
-const KINDS: Record<UpkeepKind, string> = { Backup: '备份', Verify: '核验' };
 const OUTCOMES: Record<UpkeepOutcome, [label: string, colour: string]> = {
   Running: ['进行中', 'blue'],
   Succeeded: ['成功', 'green'],
@@ -25,7 +31,7 @@ const unbroken = (text: string): ReactNode => <Text whiteSpace="nowrap">{text}</
 
 const columns: PlainColumn<UpkeepRun>[] = [
   { label: '时间', cell: ({ time }) => unbroken(toMinute(time)) },
-  { label: '事项', cell: ({ kind, isDaily }) => unbroken(`${isDaily ? '每日' : '手动'}${KINDS[kind]}`) },
+  { label: '事项', cell: ({ kind, isDaily }) => unbroken(`${isDaily ? '每日' : '手动'}${upkeepKinds[kind]}`) },
   {
     label: '结果',
     cell: ({ outcome }) => <Badge colorPalette={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Badge>,
@@ -37,7 +43,7 @@ const summaryColumn: PlainColumn<UpkeepRun> = {
 };
 
 function Trouble({ run: { kind, outcome, summary, problems, time } }: { run: UpkeepRun }): ReactNode {
-  const which = `${toMinute(time)} 的${KINDS[kind]}`;
+  const which = `${toMinute(time)} 的${upkeepKinds[kind]}`;
   if (outcome === 'Failed')
     return (
       <Notice status="error">
@@ -68,7 +74,7 @@ interface LastProps {
 function LastSuccess({ kind, time, runs, now, children }: LastProps): ReactNode {
   const latest = runs.find((run) => run.kind === kind && run.outcome !== 'Running');
   const isStale = time !== null && now - Date.parse(time) > STALE_DAYS * 86_400_000;
-  const title = `最近一次成功的${KINDS[kind]}`;
+  const title = `最近一次成功的${upkeepKinds[kind]}`;
   return (
     <Panel title={title} aria-label={title}>
       <Stack gap={3}>
@@ -81,7 +87,7 @@ function LastSuccess({ kind, time, runs, now, children }: LastProps): ReactNode 
         {latest && latest.outcome !== 'Succeeded' && <Trouble run={latest} />}
         {isStale && (
           <Notice status="warning">
-            已经超过 {STALE_DAYS} 天没有成功{KINDS[kind]}了。
+            已经超过 {STALE_DAYS} 天没有成功{upkeepKinds[kind]}了。
           </Notice>
         )}
         {children}

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chinaTime } from '@/domain/values/dates';
 import { restore } from '@/server/platform/backup/restore';
+import type { Runtime } from '@/server/platform/context';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
 import { readSettings, StartupError, type Settings } from '@/server/platform/settings';
@@ -50,12 +51,21 @@ async function start(settings: Settings): Promise<void> {
   }
 }
 
+/** Ctrl+C then leaves no half-written file, and no run that seems to be under way. */
+async function runUntilInterrupted(runtime: Runtime, task: Task): Promise<TaskResult> {
+  const interrupted = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupted.abort());
+  return runTask(runtime, task, interrupted.signal).catch((error: unknown) => {
+    throw interrupted.signal.aborted ? new StartupError('已中止') : error;
+  });
+}
+
 async function perform(settings: Settings, task: Task): Promise<TaskResult> {
   try {
     const runtime = await openExisting(settings);
     try {
       // A backup takes the data as it is, so that it can be the one before an upgrade.
-      return await runTask(task.name === 'backup' ? runtime : await upgrade(runtime), task);
+      return await runUntilInterrupted(task.name === 'backup' ? runtime : await upgrade(runtime), task);
     } finally {
       await runtime.database.close();
     }

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -18,7 +20,11 @@ export class ArchiveWriter {
   readonly #abandoned = new AbortController();
   readonly #written: Promise<void>;
 
-  constructor(path: string) {
+  /** It stops, as if the disk were full, rather than leave less than `reserve` bytes free. */
+  constructor(
+    private readonly path: string,
+    private readonly reserve: number,
+  ) {
     const file = createWriteStream(path, { flags: 'wx', mode: 0o600, flush: true });
     this.#written = pipeline(this.#zip.outputStream, file, { signal: this.#abandoned.signal });
     // The next call reports it.
@@ -27,6 +33,10 @@ export class ArchiveWriter {
 
   /** Waits for the entry's turn at the disk, so that memory holds two entries at most. */
   async add(name: string, content: Buffer | string, compressionLevel = 6): Promise<void> {
+    if (this.reserve > 0) {
+      const { bavail, bsize } = await statfs(dirname(this.path));
+      if (bavail * bsize < this.reserve) throw Object.assign(new Error('The disk is nearly full'), { code: 'ENOSPC' });
+    }
     this.#sums.push(`${sha256(content)}  ${name}\n`);
     const source = new PassThrough().end(content);
     this.#zip.addReadStream(source, name, { compressionLevel, mode: 0o100600 });

@@ -13,8 +13,11 @@ import { FORMAT, JOBS_ENTRY, KEY_ENTRY, MANIFEST, readManifest, type Manifest } 
 import { dumpRows } from './rows';
 import type { Finding } from './tables';
 
+/** A backup that filled the data's own disk would stop the server. */
+const ROOM_FOR_DATA = 256 * 2 ** 20;
+
 const DISK_PROBLEMS: Record<string, string> = {
-  ENOSPC: '磁盘已满',
+  ENOSPC: '磁盘空间不够',
   EDQUOT: '磁盘配额已用完',
   EACCES: '运行善录的用户无权写入这个目录',
   EPERM: '运行善录的用户无权写入这个目录',
@@ -74,7 +77,8 @@ export async function backUp(runtime: Runtime, path: string, signal?: AbortSigna
   let archive: ArchiveWriter | undefined;
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    archive = new ArchiveWriter(partial);
+    const isBesideData = (await stat(dirname(path))).dev === (await stat(runtime.settings.dataDir)).dev;
+    archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0);
     const contents = await fill(runtime, archive, signal);
     await ArchiveReader.checked(partial, readManifest);
     await rename(partial, path);

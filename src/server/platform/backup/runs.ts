@@ -16,6 +16,7 @@ import { announce } from '../http/live-events';
 import { needs, stagedRoute } from '../http/route';
 import { allTenants } from '../identity/tenants';
 import { StartupError } from '../settings';
+import { raiseAlarm } from './alarm';
 import { upkeepRuns, type Finding } from './tables';
 
 const HOUR_MS = 3_600_000;
@@ -23,6 +24,7 @@ const HOUR_MS = 3_600_000;
 const GIVEN_UP_MS = 6 * HOUR_MS;
 const FINDINGS_KEPT = 50;
 const RUNS_SHOWN = 20;
+const CUT_SHORT = '中途被停止';
 
 type StoredRun = typeof upkeepRuns.$inferSelect;
 
@@ -38,9 +40,7 @@ const begin = async (tx: Tx, kind: UpkeepKind, isDaily: boolean, startedAt: Date
 function causeOf(error: unknown): string {
   if (error instanceof StartupError) return error.message;
   const { name, code } = error as NodeJS.ErrnoException;
-  return name === 'AbortError'
-    ? '服务停止，没有做完'
-    : `意外的错误（${sqlState(error) ?? code ?? name}），详见服务器日志`;
+  return name === 'AbortError' ? CUT_SHORT : `意外的错误（${sqlState(error) ?? code ?? name}），详见服务器日志`;
 }
 
 function firstOfEachTenant(findings: Finding[]): Finding[] {
@@ -83,14 +83,23 @@ export async function runIfDue(runtime: Runtime, kind: UpkeepKind, work: () => P
   const holdsOff = ({ outcome, startedAt }: StoredRun): boolean =>
     now.getTime() - startedAt.getTime() <
     { Running: GIVEN_UP_MS, Failed: HOUR_MS, Succeeded: Infinity, Problems: Infinity }[outcome];
-  const run = await runtime.database.asSystem(async (tx) => {
+  const claim = await runtime.database.asSystem(async (tx) => {
     await advisoryLock(tx, 0, 'upkeep');
     const isOfToday = and(eq(upkeepRuns.kind, kind), eq(upkeepRuns.isDaily, true), gte(upkeepRuns.startedAt, dueSince));
-    return (await tx.select().from(upkeepRuns).where(isOfToday)).some(holdsOff)
-      ? undefined
-      : begin(tx, kind, true, now);
+    const earlier = await tx.select().from(upkeepRuns).where(isOfToday);
+    if (earlier.some(holdsOff)) return undefined;
+    return {
+      run: await begin(tx, kind, true, now),
+      isRetry: earlier.some(({ outcome, summary }) => outcome === 'Failed' && summary !== CUT_SHORT),
+    };
   });
-  if (run) await carryOut(runtime, run, work);
+  if (!claim) return;
+  const { findings } = await carryOut(runtime, claim.run, work).catch(async (error: Error) => {
+    // Once a day, and not because the computer was shut down.
+    if (!claim.isRetry && error.name !== 'AbortError') await raiseAlarm(runtime, kind);
+    throw error;
+  });
+  if (findings.length > 0) await raiseAlarm(runtime, kind, findings);
 }
 
 /** A tenant sees its own findings. The first, which runs the installation, also sees that others have some. */

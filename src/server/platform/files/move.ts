@@ -25,12 +25,12 @@ export async function moveToBucket(
     const body = await runtime.files.read({ tenantId, id });
     if (!body) continue;
     await store.write({ tenantId, id }, body);
-    await inTenant(runtime, tenantId, ({ tx }) =>
-      tx
-        .update(attachments)
-        .set({ bucketId: store.bucketId })
-        .where(or(eq(attachments.id, id), eq(attachments.blobId, id))),
-    );
+    await inTenant(runtime, tenantId, async ({ tx }) => {
+      const sharesBytes = or(eq(attachments.id, id), eq(attachments.blobId, id));
+      // Waits for a copy that is being made, so that the update sees it.
+      await tx.select({ id: attachments.id }).from(attachments).where(sharesBytes).for('update');
+      await tx.update(attachments).set({ bucketId: store.bucketId }).where(sharesBytes);
+    });
     for (const variant of [undefined, ...PICTURE_SIZES]) await runtime.files.remove({ tenantId, id, variant });
     moved++;
   }

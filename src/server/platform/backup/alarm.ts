@@ -1,0 +1,25 @@
+import { eq } from 'drizzle-orm';
+import { ADMIN_ROLE } from '@/domain/identity/default-roles';
+import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import { UPKEEP_PATH, upkeepKinds, type UpkeepKind } from '@/domain/upkeep/upkeep';
+import { chinaDate } from '@/domain/values/dates';
+import type { Runtime } from '../context';
+import { roles, userRoles } from '../identity/tables';
+import { inTenant } from '../identity/tenants';
+import { notify } from '../notices/notify';
+import type { Finding } from './tables';
+
+/** Tells the administrators who run the installation, and those of each tenant that has a finding. */
+export async function raiseAlarm(runtime: Runtime, kind: UpkeepKind, findings: Finding[] = []): Promise<void> {
+  for (const tenantId of new Set([DEFAULT_TENANT_ID, ...findings.map((finding) => finding.tenantId)])) {
+    await inTenant(runtime, tenantId, async (context) => {
+      const admins = await context.tx
+        .select({ id: userRoles.userId })
+        .from(userRoles)
+        .innerJoin(roles, eq(roles.id, userRoles.roleId))
+        .where(eq(roles.name, ADMIN_ROLE));
+      const values = { title: upkeepKinds[kind], date: chinaDate(context.now) };
+      await notify(context, 'UpkeepTrouble', { userIds: admins.map(({ id }) => id), values, link: UPKEEP_PATH });
+    });
+  }
+}
