@@ -12,6 +12,7 @@ test.each([
   [{ DATABASE_URL: 'mysql://db' }, 'DATABASE_URL'],
   [{ ADMIN_PASSWORD: '123' }, 'ADMIN_PASSWORD'],
   [{ SECRET_KEY: 'short' }, 'SECRET_KEY'],
+  [{ RATE_LIMIT: 'off' }, 'RATE_LIMIT'],
   [{ TLS_CERT: 'missing.pem', TLS_KEY: 'missing.pem' }, 'TLS_CERT'],
 ])('the setting %o stops the start, naming %s', (env, name) => {
   expect(() => readSettings(env)).toThrow(`设置 ${name} 有误`);

@@ -26,6 +26,8 @@ export interface Settings {
   /** In place of the built-in provider. */
   identityServer?: IdentityServer;
   trustProxy: boolean;
+  /** Requests a minute for one user, or before sign-in for one address. 0 is no limit. */
+  rateLimit: number;
   logLevel: string;
   demo: boolean;
 }
@@ -95,6 +97,8 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
   if (secretKey && secretKey.length < 32) refuse('SECRET_KEY', '至少需要 32 个字符');
   const logLevel = get('LOG_LEVEL') ?? 'info';
   if (!LOG_LEVELS.includes(logLevel)) refuse('LOG_LEVEL', `应为 ${LOG_LEVELS.join('、')} 之一`);
+  const rateLimit = Number(get('RATE_LIMIT') ?? 30_000);
+  if (!Number.isInteger(rateLimit) || rateLimit < 0) refuse('RATE_LIMIT', '应为每分钟的请求次数，0 表示不限制');
   const trustProxy = get('TRUST_PROXY') ?? 'false';
   if (!['true', 'false'].includes(trustProxy)) refuse('TRUST_PROXY', '应为 true 或 false');
 
@@ -114,6 +118,7 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
     tls,
     identityServer: readIdentityServer(get),
     trustProxy: trustProxy === 'true',
+    rateLimit,
     logLevel,
     demo,
   };

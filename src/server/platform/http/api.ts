@@ -4,9 +4,12 @@ import type { Caller, Context, Runtime } from '../context';
 import { authorize, identify, type Identity } from './authenticate';
 import { readInput } from './bind';
 import { onceFor } from './idempotency';
+import type { CountRequest } from './limits';
 import { openApiDocument } from './openapi';
 import { envelope, sendDownload } from './replies';
 import type { Download, Route, SignedInRequest } from './route';
+
+export const OPENAPI_PATH = '/api/openapi.json';
 
 /** One transaction on behalf of one person. */
 export function actAs<Result>(
@@ -33,7 +36,7 @@ function transactionsOf(
   };
 }
 
-export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Route[]): void {
+export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Route[], count: CountRequest): void {
   const identities = new WeakMap<FastifyRequest, Identity>();
 
   for (const route of routes) {
@@ -42,8 +45,9 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
       method: call.method,
       url: call.path,
       // Before the body is read, so that a stranger's upload costs nothing.
-      onRequest: async (request) => {
+      onRequest: async (request, reply) => {
         const identity = await identify(runtime, request, route.acceptsCookie);
+        await count(reply, identity.caller);
         authorize(route, identity.caller);
         identities.set(request, identity);
       },
@@ -66,5 +70,5 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
   }
 
   let document: object | undefined;
-  server.get('/api/openapi.json', async () => (document ??= openApiDocument(routes)));
+  server.get(OPENAPI_PATH, async () => (document ??= openApiDocument(routes)));
 }

@@ -5,7 +5,7 @@ import { invalid, invalidField } from '../refusal';
 // Clients of ASP.NET expect its model binder: names in any case, numbers and lists from text, null as absent.
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
-const MAX_DEPTH = 32;
+const MAX_PROBLEMS = 100;
 
 const schemas = new WeakMap<Call, JsonSchema>();
 
@@ -30,7 +30,7 @@ function bindText(text: string, schema: JsonSchema, path: string): unknown {
   return schema.format === 'uuid' ? lower : text.toWellFormed();
 }
 
-function bindObject(value: Record<string, unknown>, schema: JsonSchema, path: string, depth: number): unknown {
+function bindObject(value: Record<string, unknown>, schema: JsonSchema, path: string): unknown {
   const given = new Map(Object.entries(value).map(([key, item]) => [key.toLowerCase(), item]));
   const properties = schema.properties ?? Object.fromEntries(Object.keys(value).map((key) => [key, {}]));
   return Object.fromEntries(
@@ -38,17 +38,16 @@ function bindObject(value: Record<string, unknown>, schema: JsonSchema, path: st
       const item = schema.properties ? given.get(name.toLowerCase()) : value[name];
       const { type } = asSchema(property);
       const isAbsent = item === undefined || (item === null && type !== undefined && ![type].flat().includes('null'));
-      return isAbsent ? [] : [[name, bind(item, asSchema(property), path ? `${path}.${name}` : name, depth + 1)]];
+      return isAbsent ? [] : [[name, bind(item, asSchema(property), path ? `${path}.${name}` : name)]];
     }),
   );
 }
 
-function bind(value: unknown, schema: JsonSchema, path: string, depth: number): unknown {
-  if (depth > MAX_DEPTH) throw invalidField(path, `请求内容的嵌套超过了 ${MAX_DEPTH} 层`);
+function bind(value: unknown, schema: JsonSchema, path: string): unknown {
   if (Array.isArray(value) || (value !== null && typesOf(schema).includes('array'))) {
-    return (Array.isArray(value) ? value : [value]).map((item) => bind(item, asSchema(schema.items), path, depth + 1));
+    return (Array.isArray(value) ? value : [value]).map((item) => bind(item, asSchema(schema.items), path));
   }
-  if (isObject(value)) return bindObject(value, schema, path, depth);
+  if (isObject(value)) return bindObject(value, schema, path);
   // An id may be a number where records of any type are meant.
   if (typeof value === 'number' && schema.type === 'string') return String(value);
   return typeof value === 'string' ? bindText(value, schema, path) : value;
@@ -75,8 +74,9 @@ function describe(issue: z.core.$ZodRawIssue): string {
 /** A call's validated input, from the path, the query and the body together. */
 export function readInput(call: Call, url: string, body: unknown, inPath: object = {}): unknown {
   if (body !== undefined && body !== null && !isObject(body)) throw invalidField('', '请求内容应为一个 JSON 对象');
-  const bound = bind({ ...readQuery(url), ...body, ...inPath }, inputSchemaOf(call), '', 0);
+  const bound = bind({ ...readQuery(url), ...body, ...inPath }, inputSchemaOf(call), '');
   const parsed = call.input.safeParse(bound, { error: describe });
   if (parsed.success) return parsed.data;
-  throw invalid(parsed.error.issues.map(({ path, message }) => ({ field: String(path[0] ?? ''), message })));
+  const issues = parsed.error.issues.slice(0, MAX_PROBLEMS);
+  throw invalid(issues.map(({ path, message }) => ({ field: String(path[0] ?? ''), message })));
 }

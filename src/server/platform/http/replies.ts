@@ -41,6 +41,7 @@ function asRefusal(error: FastifyError): Refusal | undefined {
   if (isDatabaseAway(error)) return new Refusal(503, DATABASE_AWAY);
   const fromDatabase = DATABASE_REFUSALS[sqlState(error) ?? ''];
   if (fromDatabase) return conflict(fromDatabase);
+  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return new Refusal(413, '请求内容过大：不能超过 4 MB，请分几次提交');
   if (error.statusCode === 413) return new Refusal(413, '请求内容过大');
   if (error.statusCode === 415) return new Refusal(400, '请求内容应为 JSON（Content-Type: application/json）');
   return error.statusCode && error.statusCode < 500 ? new Refusal(400, '请求的格式不正确，无法读取') : undefined;

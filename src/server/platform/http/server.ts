@@ -4,17 +4,22 @@ import helmet from '@fastify/helmet';
 import multipart from '@fastify/multipart';
 import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { MAX_FILE_BYTES, MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
+import { OIDC_PATH } from '@/domain/identity/sign-in';
+import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
 import type { Runtime } from '../context';
 import { sqlState } from '../database/database';
 import type { Settings } from '../settings';
 import { randomToken } from '../vault';
-import { serveApi } from './api';
+import { OPENAPI_PATH, serveApi } from './api';
+import { refusalOfShape, refuseUnreadable, requestCounter } from './limits';
 import { serveLiveEvents } from './live-events';
 import { sendError } from './replies';
 import type { Route } from './route';
 import { serveWebApp } from './web-app';
 
 const BODY_LIMIT = 4 * 1024 * 1024;
+/** The routes outside `serveApi` that cost more than a file does. */
+const COUNTED_BY_ADDRESS = [OIDC_PATH, LIVE_EVENTS_PATH, OPENAPI_PATH];
 
 // Queries and error messages quote what people typed, so the log gets route patterns and stack frames only.
 const serializers = {
@@ -71,6 +76,7 @@ export async function createHttpServer(
     trustProxy: settings.trustProxy,
     bodyLimit: BODY_LIMIT,
     frameworkErrors: sendError,
+    clientErrorHandler: refuseUnreadable,
     // A request that arrives on an open connection during a shutdown is answered like any other.
     return503OnClosing: false,
   });
@@ -87,7 +93,9 @@ export async function createHttpServer(
     ['application/json', 'application/json-patch+json'],
     { parseAs: 'string' },
     (request, body, done) => {
-      if (body.trim() === '') done(null, undefined);
+      const refusal = refusalOfShape(body);
+      if (refusal) done(refusal);
+      else if (body.trim() === '') done(null, undefined);
       else void parseJson(request, body, done);
     },
   );
@@ -99,11 +107,16 @@ export async function createHttpServer(
     limits: { fileSize: MAX_FILE_BYTES, files: MAX_FILES_PER_UPLOAD + 1, fields: 20 },
   });
 
+  const count = await requestCounter(server, settings.rateLimit);
+  server.addHook('onRequest', async ({ routeOptions: { url } }, reply) => {
+    if (COUNTED_BY_ADDRESS.some((path) => url?.startsWith(path))) await count(reply);
+  });
+
   server.get('/healthz', async () => {
     await runtime.database.ping();
     return { status: 'ready' };
   });
-  serveApi(server, runtime, routes);
+  serveApi(server, runtime, routes, count);
   serveLiveEvents(server, runtime);
   await serveWebApp(server, runtime);
   return server;
