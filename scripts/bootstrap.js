@@ -22,7 +22,7 @@ function fingerprint(paths) {
 function whenChanged(inputs, stampFile, notice, step) {
   const stamp = fingerprint(inputs);
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
-  console.log(notice);
+  console.error(notice);
   if (!step()) process.exit(1);
   writeFileSync(stampFile, stamp);
 }
@@ -39,9 +39,18 @@ async function ensureBrowser() {
   process.exit(1);
 }
 
-whenChanged(['package-lock.json'], 'node_modules/.installed', '正在安装依赖…', () =>
-  succeeds('npm ci --include=dev --no-audit --no-fund'),
-);
+// npm runs `prepare` before it packs, also for an install from a git URL, and then the package needs its build.
+// It runs it after every install in this folder too, the one below included, and then there is nothing to do.
+const isPreparing = process.argv.includes('--prepare');
+const isInstallingHere =
+  !['pack', 'publish'].includes(process.env.npm_command) && process.env.INIT_CWD === process.cwd();
+if (isPreparing && isInstallingHere) process.exit(0);
+
+// In its clone of a git URL, npm has just installed them itself.
+if (!isPreparing || !existsSync('node_modules/vite'))
+  whenChanged(['package-lock.json'], 'node_modules/.installed', '正在安装依赖…', () =>
+    succeeds('npm ci --include=dev --no-audit --no-fund'),
+  );
 whenChanged(['src', 'public', 'index.html', 'vite.config.ts', 'package-lock.json'], 'dist/.built', '正在构建…', () => {
   rmSync('dist', { recursive: true, force: true });
   return succeeds('npm run --silent build');

@@ -1,4 +1,4 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { freePort } from './ports';
@@ -29,7 +29,10 @@ export async function startServer(settings: Env, ...flags: string[]) {
     ...settings,
     ...(settings.PUBLIC_URL && { PUBLIC_URL: settings.PUBLIC_URL.replace('PORT', port) }),
   };
-  const child = spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { env: envWith(env) });
+  return untilStarted(spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { env: envWith(env) }));
+}
+
+export async function untilStarted(child: ChildProcessWithoutNullStreams) {
   const exited = once(child, 'exit');
   let output = '';
   const url = await new Promise<string>((resolve, reject) => {
