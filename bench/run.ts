@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { measureBrowser } from './browser';
 import { copyForBaseline, measureCalls } from './calls';
 import { measureEmbedded } from './embedded';
 import { measureGrowth } from './growth';
 import { measureLoad } from './load';
-import { printHead } from './measure';
+import { figure, printHead, printRow, time, verdict } from './measure';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, workFolder } from './site';
 
@@ -24,6 +25,19 @@ const PARTS: Record<string, () => Promise<void>> = {
   sheets: async () => measureSheetGrowth(await large()),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
+  async browser() {
+    const { signInBytes, inboxBytes, slowestInputMs, medianInputMs, inputCount } = await measureBrowser();
+    printHead('In the browser', 'Measured', 'Target');
+    const printSize = (name: string, bytes: number, most: number) =>
+      printRow(name, `${figure(bytes / 1000)} kB`, verdict(`${most} kB`, bytes <= most * 1000));
+    printSize('Gzipped JavaScript before the sign-in form', signInBytes, 100);
+    printSize('Gzipped JavaScript up to the inbox', inboxBytes, 480);
+    printRow(
+      'Typing in 200 budget lines, CPU slowed 4 times',
+      `slowest of ${inputCount} keys ${time(slowestInputMs)}, median ${time(medianInputMs)}`,
+      verdict('none over 100 ms', slowestInputMs <= 100),
+    );
+  },
 };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

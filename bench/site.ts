@@ -39,7 +39,7 @@ export async function makeSite(kind: 'postgres' | 'embedded', donations: number)
 
 /** The built server in a process of its own, with the demo's people signed in. None of them is an administrator. */
 export async function serve({ env }: Site) {
-  const server = await startServer({ ...env }, '--demo');
+  const server = await startServer({ ...env, BACKUP_KEEP: '0' }, '--demo');
   const signIn = (userName: string) => new Client(server.url).signIn(userName, 'shanlu-demo');
   return {
     ...server,
