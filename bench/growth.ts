@@ -37,11 +37,19 @@ export const WORKS = {
   'Donations: counts and total above the list': reading('finance', `${DONATIONS}/GetSummary`),
 } satisfies Record<string, Work>;
 
+/** These read every row that might match. They have no target, and are here to show what that costs. */
+export const SCANS = {
+  'Search by serial number': reading('finance', `${DONATIONS}/GetAll`, (n) => ({
+    keyword: `S${String(n * 2).padStart(12, '0')}`,
+  })),
+  'Search for the name on one gift in twenty': reading('finance', `${DONATIONS}/GetAll`, () => ({ keyword: '爱心' })),
+} satisfies Record<string, Work>;
+
 const LISTS_THAT_GROW = ['donation', 'donor', 'beneficiary', 'enrolment', 'project'];
 
-function printGrowth(work: string, [small, large]: number[]) {
+function printGrowth(work: string, [small, large]: number[], hasTarget = true) {
   const ratio = large! / small!;
-  printRow(work, time(small!), time(large!), `${figure(ratio)} times`, verdict('at most 2 times', ratio <= 2));
+  printRow(work, time(small!), time(large!), `${figure(ratio)} times`, hasTarget ? verdict('at most 2 times', ratio <= 2) : 'none');
 }
 
 async function measureLists(servers: Served[]) {
@@ -73,6 +81,7 @@ export async function measureGrowth(sites: [small: Site, large: Site]) {
       for (const [name, work] of Object.entries<Work>(WORKS))
         printGrowth(name, await race([small, large].map(work), 100));
       await measureLists([small, large]);
+      for (const [name, work] of Object.entries(SCANS)) printGrowth(name, await race([small, large].map(work), 6), false);
     }),
   );
 }

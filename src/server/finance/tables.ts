@@ -19,6 +19,7 @@ import { recordTable } from '@/server/platform/records/record-table';
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
 export const donors = recordTable(donor, (t) => [
+  index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
   index('donors_merged_idx')
     .on(t.tenantId)
     .where(sql`other_names is not null`),
