@@ -49,7 +49,13 @@ const LISTS_THAT_GROW = ['donation', 'donor', 'beneficiary', 'enrolment', 'proje
 
 function printGrowth(work: string, [small, large]: number[], hasTarget = true) {
   const ratio = large! / small!;
-  printRow(work, time(small!), time(large!), `${figure(ratio)} times`, hasTarget ? verdict('at most 2 times', ratio <= 2) : 'none');
+  printRow(
+    work,
+    time(small!),
+    time(large!),
+    `${figure(ratio)} times`,
+    hasTarget ? verdict('at most 2 times', ratio <= 2) : 'none',
+  );
 }
 
 async function measureLists(servers: Served[]) {
@@ -81,7 +87,8 @@ export async function measureGrowth(sites: [small: Site, large: Site]) {
       for (const [name, work] of Object.entries<Work>(WORKS))
         printGrowth(name, await race([small, large].map(work), 100));
       await measureLists([small, large]);
-      for (const [name, work] of Object.entries(SCANS)) printGrowth(name, await race([small, large].map(work), 6), false);
+      for (const [name, work] of Object.entries(SCANS))
+        printGrowth(name, await race([small, large].map(work), 6), false);
     }),
   );
 }

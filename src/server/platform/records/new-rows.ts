@@ -47,7 +47,9 @@ export function changeOf(record: Declaration, before: Row | undefined, values: V
 }
 
 /** An object that gains its keys one by one takes seven times the memory of a copy of this, which tells in a large import. */
-const blankOf = memoised((record: Declaration): Values => Object.fromEntries(fieldsOf(record).map(([name]) => [name, null])));
+const blankOf = memoised((record: Declaration): Values =>
+  Object.fromEntries(fieldsOf(record).map(([name]) => [name, null])),
+);
 
 /** Lays the input over the record as it is (or over the defaults), and lets the rules complete it. */
 export function planValues(context: Context, { record, rules }: RecordType, input: Values, before?: Row): Values {

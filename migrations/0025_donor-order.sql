@@ -1,0 +1,1 @@
+CREATE INDEX "donors_search_key_idx" ON "donors" USING btree ("tenant_id","search_key","id");
