@@ -2,12 +2,26 @@ import { ChakraProvider } from '@chakra-ui/react';
 import createCache from '@emotion/cache';
 import { CacheProvider } from '@emotion/react';
 import { QueryClientProvider } from '@tanstack/react-query';
-import { StrictMode, useLayoutEffect, type ReactNode } from 'react';
+import { StrictMode, useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from '@/api/queries';
 import { useMedia, usePreference } from '@/ui/preferences';
 import { system } from '@/ui/theme';
 import { Toasts } from '@/ui/toaster';
+
+/** Paper is white, whatever the screen is. */
+function usePrintInLight(): void {
+  useEffect(() => {
+    const [root, stop] = [document.documentElement, new AbortController()];
+    function lighten(): void {
+      const onScreen = root.className;
+      root.className = 'light';
+      addEventListener('afterprint', () => (root.className = onScreen), { once: true });
+    }
+    addEventListener('beforeprint', lighten, { signal: stop.signal });
+    return () => stop.abort();
+  }, []);
+}
 
 function useAppearance(): void {
   const [theme, size] = [usePreference('theme') ?? 'system', usePreference('size') ?? 'medium'];
@@ -20,6 +34,7 @@ function useAppearance(): void {
 
 function Themed({ children }: { children: ReactNode }): ReactNode {
   useAppearance();
+  usePrintInLight();
   return (
     <>
       {children}

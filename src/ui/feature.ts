@@ -46,6 +46,8 @@ export interface RecordView {
   Facts: ComponentType;
   /** For a type with a machine of its own beside the approval's: whether that one still lets it be edited and submitted. */
   isSubmittable?: (dto: Dto) => boolean;
+  /** What the timeline calls the amendment that first fills a field, where that is a step of its own, such as paying. */
+  step?: { field: string; verb: string };
 }
 
 /** What a feature gives to the app. */

@@ -52,6 +52,12 @@ test('two organisations with different credit codes are not merged', async () =>
   );
 });
 
+test('a receipt is not dated before its gift', async () => {
+  const given = await give({ incomeDate: '2026-03-10' });
+  await expect(given.update({ receiptDate: '2026-03-09' })).rejects.toThrow(/^400 .*不能早于到账日期 2026-03-10/);
+  expect(await given.update({ receiptDate: '2026-03-10' })).toMatchObject({ receiptDate: '2026-03-10' });
+});
+
 test('a receipt number is used once, with or without a code, even after it is voided', async () => {
   const [first, second] = [await give(), await give({ totalIncomeMoney: 2 })];
   await expect(first.update({ receiptStatus: 'Issued' })).rejects.toThrow(/^400 .*须填写票据号码/);

@@ -25,6 +25,13 @@ test.for([
   });
 });
 
+test('someone who cannot open the settings is not sent there', async () => {
+  const clerk = await foundation.hire('clerk', ['财务']);
+  const refusal = await clerk.call('Client/GetPlaceSuggestion', { query: '公园' }).catch(({ error }) => error);
+  expect(refusal.details).toContain('请管理员先设置');
+  expect(refusal.help).toBeFalsy();
+});
+
 test('Baidu suggests places in Suzhou, under either name for its list', async () => {
   const garden = { name: '拙政园', address: '东北街178号', location: { lat: 31.32, lng: 120.63 } };
   const baidu = await standIn(({ url: { searchParams } }) => {

@@ -78,7 +78,7 @@ export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<s
       await provide(async (file) => {
         if (current?.file === file) return current.server.url;
         await current?.server.stop('SIGKILL');
-        current = { file, server: await startServer({ DATA_DIR: copyOf('demo') }, '--demo') };
+        current = { file, server: await startServer({ DATA_DIR: copyOf('demo'), BACKUP_KEEP: '0' }, '--demo') };
         return current.server.url;
       });
       await current?.server.stop('SIGKILL');

@@ -25,6 +25,14 @@ const Row = chakra('button', {
   },
 });
 
+/** Scrolls the menu, and nothing else, to the current page's entry. */
+function reveal(link: HTMLElement | null): void {
+  const menu = link?.closest('nav > div');
+  if (!link || !menu) return;
+  const [row, frame] = [link.getBoundingClientRect(), menu.getBoundingClientRect()];
+  if (row.top < frame.top || row.bottom > frame.bottom) menu.scrollTop += row.top - frame.top - frame.height / 2;
+}
+
 interface BranchProps {
   entries: MenuEntry[];
   /** From this level down to the current page. */
@@ -80,7 +88,7 @@ function Branch({ entries, trail, depth, isRail, onExpand }: BranchProps): React
                     {!isRail && <ExternalLink size={14} />}
                   </a>
                 ) : (
-                  <Link to={url} onClick={() => forgetList(url)}>
+                  <Link ref={name === current ? reveal : undefined} to={url} onClick={() => forgetList(url)}>
                     {face}
                   </Link>
                 )}

@@ -8,14 +8,18 @@ import { prefixOf } from './proposal';
 
 const MONTHLY = {
   ...FILED,
-  date: f.text('月份', { required: true, format: readMonth }),
+  date: f.text('月份', { required: true, format: readMonth, hint: '如 2026-04' }),
   displayName: f.text('标题', { hint: '不填则用项目和月份' }),
 };
 const LISTED = {
   addressedTo: 'organizationUnitId',
   title: 'caption',
   filters: { projectId: 'equals' },
-  customFilters: { ...BY_NAMES, date: f.text('月份', { format: readMonth }), displayName: f.text('标题') },
+  customFilters: {
+    ...BY_NAMES,
+    date: f.text('月份', { format: readMonth, hint: '如 2026-04' }),
+    displayName: f.text('标题'),
+  },
 } as const;
 
 function declare(type: ProjectType) {

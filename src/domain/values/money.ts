@@ -91,3 +91,7 @@ export const sumOf = (lines: readonly { money: number | null }[] | null | undefi
 /** A share as a percentage. One with a zero denominator is null, and shows as a dash. */
 export const formatRatio = (ratio: number | null, decimals = 2): string =>
   ratio === null ? '—' : `${(ratio * 100).toFixed(decimals)}%`;
+
+/** Adds in fen, so that the sum is exact. */
+export const sumOfYuan = (amounts: number[]): number =>
+  toYuan(amounts.reduce((fen, yuan) => fen + Math.round(yuan * 100), 0));

@@ -76,7 +76,8 @@ function RouteDiagram({
   );
 }
 
-function Run({ view: { record, paths }, id }: { view: RecordView; id: RecordId }): ReactNode {
+function Run({ view, id }: { view: RecordView; id: RecordId }): ReactNode {
+  const { record, paths } = view;
   const dto = useRecord(record, id).data;
   const reading = useQuery(statusQuery(record, id));
   const log = useQuery(query(auditCallsOf(record).getLogs, { id }, { quiet: true })).data?.items ?? [];
@@ -108,7 +109,7 @@ function Run({ view: { record, paths }, id }: { view: RecordView; id: RecordId }
             {log.length > 0 && (
               <Stack gap={4}>
                 <Panel title="审批记录">
-                  <Trail label="审批记录" log={log} steps={[]} />
+                  <Trail label="审批记录" log={log} steps={[]} view={view} />
                   <Seal status={status} />
                 </Panel>
                 <SealCheck log={log} status={status} />

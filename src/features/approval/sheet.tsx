@@ -5,8 +5,8 @@ import { Printer } from 'lucide-react';
 import { Fragment, useState, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditCallsOf, type AuditStatusReply, type LogEntry } from '@/domain/approval/calls';
-import { auditPhases, logKinds } from '@/domain/approval/enums';
-import { fieldsOf, lineFields, type Declaration, type Dto } from '@/domain/records/declaration';
+import { auditPhases } from '@/domain/approval/enums';
+import { fieldsOf, lineFields, linesOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { chinaTime } from '@/domain/values/dates';
@@ -18,6 +18,7 @@ import { useRecord } from '@/ui/record/use-record';
 import { Loaded } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
 import { Hosted } from './hosted';
+import { verbsOf } from '@/ui/record/log-verbs';
 
 // Paper is white in either theme, and only the sheet goes onto it.
 const PRINTING = `
@@ -60,6 +61,8 @@ function cellsOf(record: Declaration, dto: Dto, { applicantName }: AuditStatusRe
     const value = dto[name];
     const text = formatField(field, value, dto.titles[name]);
     if (!text || field.internal || (field.kind === 'structured' && field.lines)) return [];
+    // A title that is made from the lines would only repeat them.
+    if (name === record.title && field.computed && linesOf(record).length > 0) return [];
     if (field.kind !== 'money') return [{ label: field.label, text, isWide: text.length > 24 || text.includes('\n') }];
     return [
       {
@@ -136,7 +139,8 @@ function LineTables({ record, dto }: { record: Declaration; dto: Dto }): ReactNo
   });
 }
 
-function Decisions({ log }: { log: LogEntry[] }): ReactNode {
+function Decisions({ log, view }: { log: LogEntry[]; view: RecordView }): ReactNode {
+  const verbs = verbsOf(log, view);
   return (
     <table aria-label="审批记录">
       <Columns widths={[18, 13, 14, 38, 17]} />
@@ -148,11 +152,11 @@ function Decisions({ log }: { log: LogEntry[] }): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {log.map(({ hash, nodeDesc, userName, kind, isVoid, detail, opinion, attachments, time }) => (
+        {log.map(({ hash, nodeDesc, userName, isVoid, detail, opinion, attachments, time }, index) => (
           <tr key={hash}>
             <td>{nodeDesc ?? '—'}</td>
             <td>{userName}</td>
-            <td>{logKinds[kind] + (isVoid ? '（已失效）' : '')}</td>
+            <td>{`${verbs[index]}${isVoid ? '（已失效）' : ''}`}</td>
             <td>
               {[detail, opinion, ...attachments.map(({ fileName }) => `附件：${fileName}`)].filter(Boolean).join('\n')}
             </td>
@@ -165,16 +169,17 @@ function Decisions({ log }: { log: LogEntry[] }): ReactNode {
 }
 
 function Paper({
-  record,
+  view,
   dto,
   status,
   log,
 }: {
-  record: Declaration;
+  view: RecordView;
   dto: Dto;
   status: AuditStatusReply;
   log: LogEntry[];
 }): ReactNode {
+  const { record } = view;
   const { tenant, user } = useViewer();
   const { auditPhase, seal, flowDesc, flowVersion, copyNames } = status;
   const [printedAt] = useState(() => chinaTime(new Date()));
@@ -217,7 +222,7 @@ function Paper({
       {log.length > 0 && (
         <>
           <h3>审批记录{flowDesc && `（${flowDesc}，第 ${flowVersion} 版）`}</h3>
-          <Decisions log={log} />
+          <Decisions log={log} view={view} />
         </>
       )}
       <Stack gap={1} mt={3} fontSize="9pt" breakInside="avoid">
@@ -238,7 +243,8 @@ function Paper({
   );
 }
 
-function Sheet({ view: { record, paths }, id }: { view: RecordView; id: RecordId }): ReactNode {
+function Sheet({ view, id }: { view: RecordView; id: RecordId }): ReactNode {
+  const { record, paths } = view;
   const reading = useRecord(record, id);
   const status = useQuery(statusQuery(record, id));
   const log = useQuery(query(auditCallsOf(record).getLogs, { id }, { quiet: true }));
@@ -272,7 +278,7 @@ function Sheet({ view: { record, paths }, id }: { view: RecordView; id: RecordId
                     mdDown={{ overflowX: 'auto' }}
                     _print={{ overflow: 'visible !important' }}
                   >
-                    <Paper record={record} dto={dto} status={reply} log={items} />
+                    <Paper view={view} dto={dto} status={reply} log={items} />
                   </Box>
                 )}
               </Loaded>

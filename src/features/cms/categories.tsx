@@ -57,7 +57,7 @@ function Actions({ row, siblings }: { row: Category; siblings: Category[] }): Re
           <RowButton verb="编辑" of={displayName} onClick={() => void navigate(pathTo(categoryPaths.edit, id))} />
         </>
       )}
-      {may('Create') && <RowButton verb="加下级" of={displayName} onClick={() => void navigate(createUnder(id))} />}
+      {may('Create') && <RowButton verb="添加下级" of={displayName} onClick={() => void navigate(createUnder(id))} />}
       {may('Delete') && (
         <DeleteButton
           record={category}

@@ -68,7 +68,7 @@ export function NewsPage(): ReactNode {
             time={article.publishTime}
             imageUrl={article.titleImage?.url}
           >
-            <RichText html={article.content} />
+            <RichText html={article.content} filesAt={`/api/public/${tenant}/files/`} />
           </ArticleView>
         )}
       </Loaded>

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
-import { addDays, chinaTime, monthLabel } from '@/domain/values/dates';
+import { addDays, chinaTime, monthLabel, readMonth } from '@/domain/values/dates';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { PlainTable } from '@/ui/list/plain-table';
 import { Confirm } from '@/ui/modal';
@@ -13,6 +13,7 @@ import { QuietButton } from '@/ui/page';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
 import { ON_POSTING } from './ledger';
+import { Unfinished } from './unfinished';
 
 const useClosings = () => useQuery(query(ledgerCalls.getClosings, {}, ON_POSTING)).data?.items ?? [];
 
@@ -28,6 +29,7 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
         结账后，这些月份不能再记账，更正一律记在当天。填更早的月份或留空就是反结账，需要写明原因。
       </Text>
       {inputs}
+      <Unfinished month={readMonth(String(values.month)).value} />
       {closings.length > 0 && (
         <PlainTable
           label="结账记录"

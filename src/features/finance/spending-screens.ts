@@ -75,7 +75,10 @@ const screens: Screen[] = [
 ];
 
 const views: RecordView[] = [
-  ...FORMS.map(([record, at, load]) => recordView(record, at, async () => (await load()).RecordFacts)),
+  ...FORMS.map(([record, at, load]) => ({
+    ...recordView(record, at, async () => (await load()).RecordFacts),
+    step: record === expense ? { field: 'payDate', verb: '登记付款' } : undefined,
+  })),
   {
     ...recordView(expenseChange, paths.changePaths, async () => (await changes()).RecordFacts),
     isSubmittable: ({ status }) => changeAfter(status as ChangeStatus, 'Apply') !== undefined,

@@ -1,11 +1,11 @@
 import type { ComponentType } from 'react';
-import { borrowing } from '@/domain/office/borrowing';
-import { carSubsidy, vehicleUsage } from '@/domain/office/cars';
+import { borrowing, takeBack } from '@/domain/office/borrowing';
+import { assignCar, carSubsidy, reckonSubsidy, vehicleUsage } from '@/domain/office/cars';
 import { inventoryIn, inventoryOut, STOCK_PERMISSION } from '@/domain/office/inventory';
 import { matter } from '@/domain/office/matter';
 import { travel } from '@/domain/office/travel';
 import type { Declaration } from '@/domain/records/declaration';
-import { recordScreens, recordView, type Feature, type RecordPaths } from '@/ui/feature';
+import { recordScreens, recordView, type Feature, type RecordPaths, type RecordView } from '@/ui/feature';
 import * as paths from './paths';
 
 type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
@@ -19,6 +19,11 @@ const FORMS: [Declaration, RecordPaths, () => Promise<Screens>][] = [
   [inventoryIn, paths.inventoryInPaths, () => import('./inventory-in')],
   [inventoryOut, paths.inventoryOutPaths, () => import('./inventory-out')],
 ];
+
+function stepOf(record: Declaration): RecordView['step'] {
+  const process = [assignCar, reckonSubsidy, takeBack].find((candidate) => candidate.record === record);
+  return process && { field: Object.keys(process.fields)[0] ?? '', verb: process.verb };
+}
 
 export const office: Feature = {
   screens: [
@@ -36,5 +41,8 @@ export const office: Feature = {
     },
     ...FORMS.flatMap((form) => recordScreens(...form)),
   ],
-  views: FORMS.map(([record, at, load]) => recordView(record, at, async () => (await load()).RecordFacts)),
+  views: FORMS.map(([record, at, load]) => ({
+    ...recordView(record, at, async () => (await load()).RecordFacts),
+    step: stepOf(record),
+  })),
 };

@@ -7,6 +7,7 @@ import { CommandDialog } from '@/ui/form/command-dialog';
 import { Panel, QuietButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/record/use-record';
+import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
 
 interface ProcessPanelProps<D extends Declaration> {
@@ -22,6 +23,7 @@ export function ProcessPanel<D extends Declaration>({ process, title, names }: P
   const { dto } = useShown<Declaration>(record);
   const mayProcess = useMay(record)('Process') && dto.isApproved;
   const [isOpen, setOpen] = useState(false);
+  const [today, isDated] = [useToday(), process.fields[names[0]]?.kind === 'date'];
   const open = (): void => setOpen(true);
   return (
     <>
@@ -48,7 +50,7 @@ export function ProcessPanel<D extends Declaration>({ process, title, names }: P
         <CommandDialog
           title={verb}
           fields={process.fields}
-          start={dto}
+          start={isDated ? { ...dto, [names[0]]: dto[names[0]] ?? today } : dto}
           send={(values) => request(process.call, { ...values, id: dto.id }, { quiet: true })}
           onClose={() => setOpen(false)}
         />

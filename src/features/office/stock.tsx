@@ -16,6 +16,7 @@ import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 import { useToday } from '@/ui/today';
 import { inventoryInPaths, inventoryOutPaths } from './paths';
+import { sumOfYuan } from '@/domain/values/money';
 
 function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
   const columns: PlainColumn<Batch>[] = [
@@ -91,7 +92,7 @@ export function StockPage(): ReactNode {
             <Text role="status" aria-label="合计" color="fg.muted" ms="auto">
               合计{' '}
               <Money
-                yuan={stock.data.items.reduce((fen, { balanceMoney }) => fen + Math.round(balanceMoney * 100), 0) / 100}
+                yuan={sumOfYuan(stock.data.items.map(({ balanceMoney }) => balanceMoney))}
                 color="fg"
                 fontWeight="semibold"
                 fontSize="md"

@@ -130,8 +130,8 @@ function OwnPage({ token }: { token: string }): ReactNode {
     return (
       <Panel>
         <Empty
-          title="这个申请链接已经不再使用"
-          hint="如果申请已经通过，请用申请时设置的账号登录。如果还没有提交，请重新打开邀请链接。其他情况请联系基金会。"
+          title="申请通过后，请直接登录"
+          hint="这个链接只在申请期间有效。如果申请已经通过，请用申请时设置的账号登录；如果还没有提交，请重新打开邀请链接。拿不准时请联系基金会。"
         >
           <Button asChild>
             <a href="/">去登录</a>

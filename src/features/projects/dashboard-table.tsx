@@ -31,6 +31,9 @@ const WIDTHS: Record<string, number> = {
   elapsedPercent: 140,
   spentPercent: 130,
 };
+/** On screen the money comes first, so that it is seen without scrolling. The export keeps the declared order. */
+const LEADING = ['projectName', 'stage', 'totalMoney', 'paidMoney', 'availableMoney', 'spentPercent', 'elapsedPercent'];
+const placeOf = (id: string): number => (LEADING.includes(id) ? LEADING.indexOf(id) : LEADING.length);
 const OUTCOMES = { Complete: dutyStates.Complete, DelayComplete: dutyStates.DelayComplete, None: dutyStates.None };
 
 function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
@@ -75,6 +78,7 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
   const exporting = useMutation({ mutationFn: () => download(calls.export, filters) });
   const columns = Object.entries<Field>(reportTables[name].columns)
     .filter(([id]) => type === 'External' || !['orgName', 'progressState'].includes(id))
+    .toSorted(([one], [other]) => (name === 'projects' ? placeOf(one) - placeOf(other) : 0))
     .map((entry) => columnOf(type, entry));
 
   return (

@@ -45,9 +45,11 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
         <Figure label="项目" to={toList()}>
           {figures.projectCount}
         </Figure>
-        <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>
-          {figures.partnerCount}
-        </Figure>
+        {type === 'External' && (
+          <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>
+            {figures.partnerCount}
+          </Figure>
+        )}
         {(Object.keys(reachFields) as (keyof typeof reachFields)[]).map((name) => (
           <Figure key={name} label={reachFields[name].label} to={toTable('projects', { sorting: `${name} desc` })}>
             {figures[name]}

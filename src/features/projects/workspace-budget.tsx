@@ -6,7 +6,7 @@ import { twinCalls, type Workspace } from '@/domain/projects/calls';
 import { budgetCategories } from '@/domain/projects/enums';
 import { project as projectRecord, type BudgetItem } from '@/domain/projects/project';
 import { f } from '@/domain/records/fields';
-import { formatYuan } from '@/domain/values/money';
+import { formatYuan, sumOfYuan } from '@/domain/values/money';
 import { isLive } from '@/machines/project/stage';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import type { FormValues } from '@/ui/form/form-values';
@@ -15,13 +15,18 @@ import { QuietButton } from '@/ui/page';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 
-const amount = (label: string, name: keyof BudgetItem & `${string}oney`): PlainColumn<BudgetItem> => ({
+const amount = (
+  items: BudgetItem[],
+  label: string,
+  name: keyof BudgetItem & `${string}oney`,
+): PlainColumn<BudgetItem> => ({
   label,
   alignEnd: true,
   cell: (item) => <Money yuan={item[name] ?? 0} />,
+  total: <Money yuan={sumOfYuan(items.map((item) => item[name] ?? 0))} />,
 });
 
-const columnsOf = (isRunning: boolean): PlainColumn<BudgetItem>[] => [
+const columnsOf = (items: BudgetItem[], isRunning: boolean): PlainColumn<BudgetItem>[] => [
   { label: '预算项', cell: ({ itemName }) => itemName },
   { label: '类别', cell: ({ expenseCategory }) => budgetCategories[expenseCategory] },
   {
@@ -31,10 +36,10 @@ const columnsOf = (isRunning: boolean): PlainColumn<BudgetItem>[] => [
         .filter(Boolean)
         .join('，'),
   },
-  amount('预算', 'money'),
-  amount('已付', 'paidMoney'),
-  ...(isRunning ? [amount('占用', 'committedMoney')] : []),
-  amount(isRunning ? '可用' : '已释放', 'availableMoney'),
+  amount(items, '预算', 'money'),
+  amount(items, '已付', 'paidMoney'),
+  ...(isRunning ? [amount(items, '占用', 'committedMoney')] : []),
+  amount(items, isRunning ? '可用' : '已释放', 'availableMoney'),
 ];
 
 export function Budget({ project, budget, money }: Workspace): ReactNode {
@@ -56,7 +61,7 @@ export function Budget({ project, budget, money }: Workspace): ReactNode {
 
   return (
     <>
-      <PlainTable label="预算" columns={columnsOf(isLive(project))} items={budget} />
+      <PlainTable label="预算" columns={columnsOf(budget, isLive(project))} items={budget} />
       {(money.settled !== 0 || money.unsettled !== 0) && (
         <Text mt={4}>
           拨款中已结算 <Money yuan={money.settled} />

@@ -15,8 +15,12 @@ type Numbered = Pick<Gift, 'receiptCode' | 'receiptNo'>;
 
 const numberOf = ({ receiptCode, receiptNo }: Numbered): string => [receiptCode, receiptNo].filter(Boolean).join('-');
 
-export const receiptErrors = ({ receiptStatus, receiptNo }: Gift): FieldError[] =>
-  receiptStatus === 'Issued' && !receiptNo ? [{ field: 'receiptNo', message: '已开票的捐赠须填写票据号码' }] : [];
+export function receiptErrors({ receiptStatus, receiptNo, receiptDate, incomeDate }: Gift): FieldError[] {
+  if (receiptStatus === 'Issued' && !receiptNo) return [{ field: 'receiptNo', message: '已开票的捐赠须填写票据号码' }];
+  return receiptDate && incomeDate && receiptDate < incomeDate
+    ? [{ field: 'receiptDate', message: `开票日期不能早于到账日期 ${incomeDate}` }]
+    : [];
+}
 
 /** A number that has just been entered says that the receipt was issued. */
 export function completeReceipt({ before, values }: Omit<Change<typeof donation>, 'changed'>): Partial<Gift> {

@@ -12,7 +12,7 @@ export interface LooseForm {
   inputs: ReactNode;
   /** Shows what is wrong, and says whether nothing is. */
   isReady: () => boolean;
-  /** Puts the server's errors at their fields, and passes the error on. */
+  /** Puts the server's errors at their fields, and passes on what is left to say. */
   blame: (error: unknown) => never;
 }
 
@@ -41,7 +41,8 @@ export function useLooseFields(fields: Fields, start: FormValues | null): LooseF
   function blame(error: unknown): never {
     const found = error instanceof ApiError ? (error.wire?.validationErrors ?? []) : [];
     setErrors(Object.fromEntries(found.map(({ members: [name = ''], message }) => [name, message])));
-    throw error;
+    const isAllShown = found.length > 0 && found.every(({ members: [name = ''] }) => name in fields);
+    throw isAllShown ? new Error('请先更正标出的项目') : error;
   }
 
   const inputs = (

@@ -83,10 +83,15 @@ export function useRecordForm({
     setBase({ dto: latest, values, version: latest.version });
   }
 
+  // Quietly, since the form itself shows a refusal.
   function write(): Promise<Dto> {
     if (send) return send(inputOf(form.getValues()));
-    if (!base.dto) return request(calls.create, inputOf(form.getValues()));
-    return request(calls.update, { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 });
+    if (!base.dto) return request(calls.create, inputOf(form.getValues()), { quiet: true });
+    return request(
+      calls.update,
+      { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 },
+      { quiet: true },
+    );
   }
 
   // `isPending` arrives a render later, which is too late for the second half of a double click.

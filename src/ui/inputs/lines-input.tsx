@@ -97,6 +97,7 @@ const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) 
         variant="ghost"
         colorPalette="gray"
         justifySelf="end"
+        gridColumn={{ base: 2, md: 'auto' }}
         aria-label={`删除第 ${index + 1} 行`}
         disabled={disabled}
         onClick={() => onRemove(index)}

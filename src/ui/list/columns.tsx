@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { fieldOf, type Declaration, type Dto, type FieldName } from '@/domain/records/declaration';
 import { holdsFiles, isSensitive, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
-import { chinaTime } from '@/domain/values/dates';
+import { chinaTime, readMonth } from '@/domain/values/dates';
 import { Thumbnail } from '../inputs/image-input';
 import { Money, PhaseBadge } from '../values';
 
@@ -39,13 +39,19 @@ const WIDTHS: Record<Field['kind'], number> = {
   structured: 200,
 };
 
+/** A person's name and a dictionary's value are short, and the names of other records are not. */
+function widthOf(field: Field): number {
+  if (field.kind === 'ref' && field.to !== 'user' && !field.dictionary) return 160;
+  return field.kind === 'text' && field.format === readMonth ? 100 : WIDTHS[field.kind];
+}
+
 export function columnNamed(record: Declaration, id: string): Column {
   if (Object.hasOwn(STANDARD, id)) return { id, ...STANDARD[id as keyof typeof STANDARD] };
   const field = fieldOf(record, id);
   return {
     id,
     label: field.label,
-    width: WIDTHS[field.kind],
+    width: Math.max(widthOf(field), field.label.length * 14 + 46),
     sortable:
       !field.virtual &&
       !isSensitive(field) &&

@@ -48,6 +48,9 @@ function RegionFilter({ list: { params, set } }: { list: Filtering }): ReactNode
   );
 }
 
+/** A hint that gives an example helps someone who filters as much as someone who fills in. */
+const exampleOf = ({ hint }: Filter['field']): string | undefined => (hint?.startsWith('如') ? hint : undefined);
+
 function FilterInput({
   filter: { param, field },
   list,
@@ -70,7 +73,7 @@ function FilterInput({
     const id = (readField(field, props.value).value ?? null) as RecordId | null;
     return <RecordPicker label={label} to={field.to} value={id} onChange={(picked) => change(String(picked ?? ''))} />;
   }
-  const placeholder = param === 'keyword' ? '名称、拼音或编号' : undefined;
+  const placeholder = param === 'keyword' ? '名称、拼音或编号' : exampleOf(field);
   return (
     <SearchInput
       {...props}

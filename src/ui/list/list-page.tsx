@@ -48,6 +48,8 @@ export interface ListPageProps<D extends Declaration> {
   bulkActions?: (selection: Selection) => ReactNode;
   /** Beside the stock bulk actions. */
   moreBulkActions?: (selection: Selection) => ReactNode;
+  /** Below the list. */
+  children?: ReactNode;
 }
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
@@ -133,6 +135,7 @@ export function ListPage<D extends Declaration>({
   tabs,
   bulkActions,
   moreBulkActions,
+  children,
 }: ListPageProps<D>): ReactNode {
   const list = useList(record, fixedFilters);
   const { pathname } = useLocation();
@@ -192,6 +195,9 @@ export function ListPage<D extends Declaration>({
     </LinkButton>
   );
 
+  const columnMenu = <ColumnMenu columns={others} hidden={hidden} onChange={setHidden} />;
+  const hasToolbar = Boolean(record.approval ?? tabs ?? record.amount);
+
   function body(): ReactNode {
     if (error) return <Failed error={error} retry={refetch} />;
     if (!data) return <Loading />;
@@ -220,6 +226,7 @@ export function ListPage<D extends Declaration>({
       description={description}
       actions={
         <>
+          {!hasToolbar && columnMenu}
           {actions}
           {importButton}
           {exportButton}
@@ -231,43 +238,45 @@ export function ListPage<D extends Declaration>({
         <FilterBar list={list} names={['keyword', ...filters]} />
       </Panel>
       <Panel p={0} overflow="hidden">
-        <Flex
-          align="center"
-          columnGap={3}
-          px={4}
-          minH={12}
-          wrap="wrap"
-          borderBottomWidth={1}
-          borderColor="border.muted"
-          hideBelow={record.approval || tabs ? undefined : 'lg'}
-        >
-          {record.approval && <PhaseTabs list={list} />}
-          {tabs?.(list)}
-          <Spacer hideBelow="lg" />
-          <Flex align="center" justify="space-between" gap={3} py={1.5} flexGrow={{ base: 1, lg: 0 }}>
-            {typeof list.summary?.totalMoney === 'number' && (
-              <Text role="status" aria-label="合计" color="fg.muted">
-                合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
-              </Text>
-            )}
-            {record.approval && (
-              <Select
-                aria-label="范围"
-                width="28"
-                choices={{ true: '我创建的' }}
-                blank="全部"
-                value={list.params.createdByMe ?? ''}
-                onChange={(createdByMe) => list.set({ createdByMe })}
-              />
-            )}
-            <ColumnMenu columns={others} hidden={hidden} onChange={setHidden} />
+        {hasToolbar && (
+          <Flex
+            align="center"
+            columnGap={3}
+            px={4}
+            minH={12}
+            wrap="wrap"
+            borderBottomWidth={1}
+            borderColor="border.muted"
+          >
+            {record.approval && <PhaseTabs list={list} />}
+            {tabs?.(list)}
+            <Spacer hideBelow="lg" />
+            <Flex align="center" justify="space-between" gap={3} py={1.5} flexGrow={{ base: 1, lg: 0 }}>
+              {typeof list.summary?.totalMoney === 'number' && (
+                <Text role="status" aria-label="合计" color="fg.muted">
+                  合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
+                </Text>
+              )}
+              {record.approval && (
+                <Select
+                  aria-label="范围"
+                  width="28"
+                  choices={{ true: '我创建的' }}
+                  blank="全部"
+                  value={list.params.createdByMe ?? ''}
+                  onChange={(createdByMe) => list.set({ createdByMe })}
+                />
+              )}
+              {columnMenu}
+            </Flex>
           </Flex>
-        </Flex>
+        )}
         <Box aria-busy={isPlaceholderData} opacity={isPlaceholderData ? 0.6 : 1} transition="opacity 0.15s 0.1s">
           {body()}
         </Box>
         {data && <Pager state={list} total={data.totalCount} />}
       </Panel>
+      {children}
       {bulkActions ? (
         bulkActions(selection)
       ) : (

@@ -5,6 +5,8 @@ export interface PlainColumn<Item> {
   label: string;
   cell: (item: Item) => ReactNode;
   alignEnd?: boolean;
+  /** What it adds up to. If any column has one, a row of totals ends the table. */
+  total?: ReactNode;
 }
 
 interface PlainTableProps<Item> {
@@ -13,9 +15,30 @@ interface PlainTableProps<Item> {
   items: Item[];
 }
 
+function Card({ title, facts }: { title: ReactNode; facts: [label: string, value: ReactNode][] }): ReactNode {
+  return (
+    <Box as="li" py={2.5} borderTopWidth={1} borderColor="border.muted">
+      <Text fontWeight="medium">{title}</Text>
+      <Flex wrap="wrap" columnGap={4}>
+        {facts
+          .filter(([, value]) => value !== '' && value !== null)
+          .map(([label, value]) => (
+            <Flex key={label} gap={1.5} align="center">
+              <Text color="fg.muted" flexShrink={0}>
+                {label}
+              </Text>
+              {value}
+            </Flex>
+          ))}
+      </Flex>
+    </Box>
+  );
+}
+
 /** Rows that need no sorting or selection: line items and reports. In a narrow place they become cards. */
 export function PlainTable<Item extends { id: unknown }>({ label, columns, items }: PlainTableProps<Item>): ReactNode {
   const [head, ...rest] = columns;
+  const totalled = rest.filter(({ total }) => total !== undefined);
   const WIDE = `@container (min-width: ${columns.length * 100}px)`;
   return (
     <Box containerType="inline-size" overflowWrap="anywhere">
@@ -45,23 +68,27 @@ export function PlainTable<Item extends { id: unknown }>({ label, columns, items
             </Table.Row>
           ))}
         </Table.Body>
+        {totalled.length > 0 && (
+          <Table.Footer>
+            <Table.Row bg="bg.subtle" fontWeight="semibold">
+              {columns.map((column) => (
+                <Table.Cell key={column.label} textAlign={column.alignEnd ? 'end' : 'start'}>
+                  {column === head ? '合计' : column.total}
+                </Table.Cell>
+              ))}
+            </Table.Row>
+          </Table.Footer>
+        )}
       </Table.Root>
       <Box as="ul" aria-label={label} css={{ [WIDE]: { display: 'none' } }}>
         {items.map((item) => (
-          <Box as="li" key={String(item.id)} py={2.5} borderTopWidth={1} borderColor="border.muted">
-            <Text fontWeight="medium">{head?.cell(item)}</Text>
-            <Flex wrap="wrap" columnGap={4}>
-              {rest
-                .filter(({ cell }) => cell(item) !== '' && cell(item) !== null)
-                .map((column) => (
-                  <Flex key={column.label} gap={1.5} align="center">
-                    <Text color="fg.muted">{column.label}</Text>
-                    {column.cell(item)}
-                  </Flex>
-                ))}
-            </Flex>
-          </Box>
+          <Card
+            key={String(item.id)}
+            title={head?.cell(item)}
+            facts={rest.map((column) => [column.label, column.cell(item)])}
+          />
         ))}
+        {totalled.length > 0 && <Card title="合计" facts={totalled.map((column) => [column.label, column.total])} />}
       </Box>
     </Box>
   );

@@ -1,4 +1,4 @@
-import { Box, Flex, Grid, Heading, Stack, Text } from '@chakra-ui/react';
+import { Box, Flex, Grid, Heading, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Printer } from 'lucide-react';
 import { Suspense, useMemo, type ReactNode } from 'react';
@@ -76,7 +76,7 @@ function Progress({
   const nothing = status.flowId ? <Loading /> : <Text color="fg.muted">还没有提交审批。</Text>;
   return (
     <Panel title="审批进度" actions={routeLink}>
-      {log.length === 0 ? nothing : <Trail label="审批进度" log={log} steps={ahead} />}
+      {log.length === 0 ? nothing : <Trail label="审批进度" log={log} steps={ahead} view={view} />}
       {status.copyNames.length > 0 && (
         <Text mt={4} color="fg.muted" fontSize="xs">
           已抄送：{status.copyNames.join('、')}
@@ -114,7 +114,8 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         </Flex>
         <Flex align="center" justify="space-between" wrap="wrap" columnGap={3}>
           <Text color="fg.muted">
-            {record.label} {dto.code} · {dto.titles.creatorUserId ?? '系统'}创建于 {chinaTime(dto.creationTime)}
+            {record.label} {dto.code} · {dto.titles.creatorUserId ?? '系统'}创建于{' '}
+            <Span whiteSpace="nowrap">{chinaTime(dto.creationTime)}</Span>
           </Text>
           <Flex>
             <LinkButton

@@ -107,6 +107,7 @@ export function DecisionDialog({
       {takesFiles && (
         <SavedOpinions
           typed={opinion}
+          isAgainst={wanted === 'required'}
           onPick={(phrase) => setOpinion(opinion.trim() ? `${opinion.trim()}；${phrase}` : phrase)}
         />
       )}

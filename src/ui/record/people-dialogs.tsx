@@ -1,5 +1,5 @@
 import { Text } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { auditCallsOf } from '@/domain/approval/calls';
 import { logKinds } from '@/domain/approval/enums';
@@ -43,6 +43,12 @@ function PassOn({
   ...props
 }: DecisionProps & { call: 'transfer' | 'addSigner'; verb: string; hint: string }): ReactNode {
   const [to, setTo] = useState<Option | null>(null);
+  const { run } = props.status;
+  // Those whom the server would refuse: the authors, and whoever is or was asked at this node.
+  const except = useMemo(() => {
+    const signed = run.passes.filter(({ nodeIndex }) => nodeIndex === run.nodeIndex);
+    return [...run.authorIds, ...[...run.openTasks, ...signed].map(({ userId }) => userId)];
+  }, [run]);
   const send = ({ opinion }: Said): Promise<unknown> =>
     request(
       auditCallsOf(props.record)[call],
@@ -52,7 +58,7 @@ function PassOn({
   return (
     <DecisionDialog {...props} verb={verb} opinion="optional" disabled={!to} send={send}>
       <Labelled label={`${verb}给`} required hint={hint}>
-        <ColleaguePicker chosen={to} onPick={setTo} />
+        <ColleaguePicker chosen={to} except={except} onPick={setTo} />
       </Labelled>
     </DecisionDialog>
   );

@@ -20,9 +20,11 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LogEntry, RouteStep } from '@/domain/approval/calls';
-import { auditModes, logKinds, taskStates, type LogKind } from '@/domain/approval/enums';
+import { auditModes, taskStates, type LogKind } from '@/domain/approval/enums';
 import { chinaTime } from '@/domain/values/dates';
 import { AttachmentList } from '../inputs/attachments';
+import type { RecordView } from '../feature';
+import { verbsOf } from './log-verbs';
 
 type Mark = [icon: LucideIcon, colour: string];
 
@@ -76,14 +78,16 @@ function Stop({ mark: [Icon, colour], children }: { mark: Mark; children: ReactN
 
 function Decided({
   entry: { kind, userName, nodeDesc, opinion, attachments, detail, isVoid, time },
+  verb,
 }: {
   entry: LogEntry;
+  verb?: string;
 }): ReactNode {
   const isAboutApprover = kind === 'ApproverLost' || kind === 'ApproverRestored';
   return (
     <Stop mark={isVoid ? [Check, 'gray'] : LOG_MARKS[kind]}>
       <Text>
-        <Span fontWeight="medium">{isAboutApprover ? detail : userName}</Span> {logKinds[kind]}{' '}
+        <Span fontWeight="medium">{isAboutApprover ? detail : userName}</Span> {verb}{' '}
         {isVoid && (
           <Badge colorPalette="gray" size="xs">
             已失效
@@ -146,11 +150,22 @@ function Node({ step }: { step: RouteStep }): ReactNode {
 }
 
 /** What has happened, then the nodes that lie ahead. */
-export function Trail({ label, log = [], steps }: { label: string; log?: LogEntry[]; steps: RouteStep[] }): ReactNode {
+export function Trail({
+  label,
+  log = [],
+  steps,
+  view,
+}: {
+  label: string;
+  log?: LogEntry[];
+  steps: RouteStep[];
+  view?: RecordView;
+}): ReactNode {
+  const verbs = verbsOf(log, view);
   return (
     <Box as="ol" aria-label={label}>
-      {log.map((entry) => (
-        <Decided key={entry.hash} entry={entry} />
+      {log.map((entry, index) => (
+        <Decided key={entry.hash} entry={entry} verb={verbs[index]} />
       ))}
       {steps.map((step) => (
         <Node key={step.index} step={step} />

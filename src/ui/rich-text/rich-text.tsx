@@ -2,6 +2,7 @@ import { Skeleton } from '@chakra-ui/react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { loadChunk } from '@/api/chunks';
 import type { EditorProps } from './editor';
+import type { ViewerProps } from './viewer';
 
 const Viewer = lazy(async () => ({ default: (await loadChunk(() => import('./viewer'))).Viewer }));
 const Editor = lazy(async () => ({ default: (await loadChunk(() => import('./editor'))).Editor }));
@@ -10,9 +11,9 @@ const waiting = (height: number): ReactNode => (
   <Skeleton role="status" aria-label="正在加载" width="full" height={height} />
 );
 
-export const RichText = ({ html }: { html: string }): ReactNode => (
+export const RichText = (props: ViewerProps): ReactNode => (
   <Suspense fallback={waiting(12)}>
-    <Viewer html={html} />
+    <Viewer {...props} />
   </Suspense>
 );
 

@@ -8,7 +8,7 @@ import {
   type SettingsValues,
   type StoredSettings,
 } from '@/domain/services/settings';
-import type { Runtime, TenantContext } from '../context';
+import type { Context, Runtime, TenantContext } from '../context';
 import { needs, route, stagedRoute, type Route } from '../http/route';
 import { toWire } from '../records/serialise';
 import { conflict, invalid } from '../refusal';
@@ -30,12 +30,14 @@ export async function settingsOf<F extends Fields>(
 
 /** For a button that needs the service: the refusal says what to set. */
 export async function requireSettings<F extends Fields>(
-  context: TenantContext,
+  context: TenantContext & Partial<Context>,
   group: SettingsGroup<F>,
 ): Promise<SettingsValues<F>> {
   const values = await settingsOf(context, group);
   if (values) return values;
-  const help = group.permission === SERVICES_PERMISSION ? { label: '去设置', url: '/admin/services' } : undefined;
+  const maySet =
+    group.permission === SERVICES_PERMISSION && context.caller?.permissions.has(SERVICES_PERMISSION) !== false;
+  const help = maySet ? { label: '去设置', url: '/admin/services' } : undefined;
   throw conflict(`还没有设置${group.label}，请管理员先设置`, help);
 }
 
