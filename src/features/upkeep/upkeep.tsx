@@ -101,7 +101,7 @@ function BackupPlan({ keep, folder }: { keep: number; folder: string | null }): 
   if (!folder) return <Text color="fg.muted">备份含数据和附件，保留最近 {keep} 份，由维护服务器的同事保管。</Text>;
   return (
     <Text color="fg.muted" overflowWrap="anywhere">
-      最近 {keep} 份保存在服务器的 <Code display="inline">{folder}</Code>
+      最近 {keep} 份每日备份保存在服务器的 <Code display="inline">{folder}</Code>
       ，请定期复制到这台电脑以外的地方。备份含有全部租户的数据和密钥，所以不能从网页下载。
     </Text>
   );
