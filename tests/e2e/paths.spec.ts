@@ -27,6 +27,7 @@ const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[
   ? JSON.parse(readFileSync(PATHS_FILE, 'utf8'))
   : [
       { machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) },
+      { machine: 'content', title: 'Website content', paths: pathsOf(machines.content!) },
       { machine: 'expense-change', title: 'Expense change', paths: pathsOf(machines['expense-change']!) },
     ];
 

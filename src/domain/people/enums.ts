@@ -1,5 +1,4 @@
 export const sexes = { Male: '男', Female: '女' } as const;
-export type Sex = keyof typeof sexes;
 
 export const volunteerStatuses = { Pending: '待审核', Approved: '在册', Rejected: '未通过', Left: '已退出' } as const;
 export type VolunteerStatus = keyof typeof volunteerStatuses;

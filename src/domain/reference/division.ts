@@ -91,21 +91,15 @@ export const searchRegions = appCall('Region')(
 export const REGION_CODES = ['provinceId', 'cityId', 'areaId', 'townId'] as const;
 
 const code = (level: Level) => f.text(`${levelLabels[level]}代码`, { internal: true, identifier: true, maxLength: 9 });
-const regionName = { region: true, aliases: ['地区', '所在地', '省市区', '省市县', '行政区划'] } as const;
 
 /** Spread into a declaration. Callers send the codes or the name; the pipeline works out the other. */
 export const regionFields = {
-  regionName: f.text('所在地区', regionName),
+  regionName: f.text('所在地区', { region: true, aliases: ['地区', '所在地', '省市区', '省市县', '行政区划'] }),
   provinceId: code('province'),
   cityId: code('city'),
   areaId: code('area'),
   townId: code('town'),
   address: f.text('详细地址', { aliases: ['地址', '办公地址', '通讯地址'] }),
-};
-
-export const requiredRegionFields = {
-  ...regionFields,
-  regionName: f.text('所在地区', { ...regionName, required: true }),
 };
 
 export const hasRegion = ({ fields }: Declaration): boolean =>
