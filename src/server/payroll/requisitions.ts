@@ -2,8 +2,8 @@ import { asc, eq } from 'drizzle-orm';
 import { requisition } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
+import { addDraft } from '@/server/finance/drafts';
 import { dropDraftedExpenses, expenseType } from '@/server/finance/expenses';
-import { draftRecord } from '@/server/platform/approval/on-behalf';
 import { recordType, type Context } from '@/server/platform/context';
 import { invalidField } from '@/server/platform/refusal';
 import { budgetOf } from '@/server/projects/versions';
@@ -43,14 +43,15 @@ async function costsOf(context: Context, month: string): Promise<Cost[]> {
 
 /** An expense belongs to one project, so there is one for each. */
 async function draftExpenses(context: Context, id: string, month: string, costs: Cost[]): Promise<void> {
-  await dropDraftedExpenses(context, [{ id }]);
+  const source = { record: requisition, id, code: monthLabel(month) };
+  await dropDraftedExpenses(context, [source]);
   for (const projectId of new Set(costs.map((cost) => cost.projectId))) {
     const budget = projectId ? await budgetOf(context, projectId) : [];
     const line = {
       budgetItemId: budget.find(({ expenseCategory }) => expenseCategory === 'PersonnelSalary')?.id,
       expenseCategory: 'PersonnelSalary',
     };
-    await draftRecord(context, expenseType, {
+    await addDraft(context, expenseType, source, {
       payeeName: '本机构员工',
       payeeKind: 'Self',
       expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
@@ -59,8 +60,6 @@ async function draftExpenses(context: Context, id: string, month: string, costs:
       items: costs.flatMap((cost) =>
         cost.projectId === projectId ? [{ ...line, summary: cost.summary, money: cost.money }] : [],
       ),
-      sourceFormId: id,
-      sourceName: `${requisition.label} ${monthLabel(month)}`,
     });
   }
 }
