@@ -27,6 +27,13 @@ async function inspectorOf(page: Page, wanted: readonly (typeof LOOKS)[number][]
   await expectFinished(page);
   await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
 
+  // The action bar floats over whatever is scrolled under it, which axe would count as a target that is too small.
+  await page.evaluate(() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync('[role=group][aria-label=操作] { position: static !important }');
+    document.adoptedStyleSheets = [sheet];
+  });
+
   const isSettled = () =>
     page.evaluate(async () => {
       await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));

@@ -77,7 +77,7 @@ interface LabelledProps extends FieldRootProps {
 export function Labelled({ label, hint, error, children, ...props }: LabelledProps): ReactNode {
   return (
     <Field.Root invalid={error !== undefined} minW={0} {...props}>
-      <Field.Label>
+      <Field.Label _disabled={{ opacity: 1, color: 'fg.muted' }}>
         {label}
         <Field.RequiredIndicator />
       </Field.Label>
