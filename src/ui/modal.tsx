@@ -6,7 +6,8 @@ import { RefusalNotice } from './states';
 
 interface ModalProps {
   title: string;
-  onClose: () => void;
+  /** Without it, only the footer's buttons lead on. */
+  onClose?: () => void;
   /** Makes it a form, so that Enter does what the main button does. */
   onSubmit?: () => void;
   footer?: ReactNode;
@@ -39,9 +40,9 @@ export function Modal({ title, onClose, onSubmit, footer, size = 'md', children 
               </Dialog.Body>
               {footer && <Dialog.Footer flexWrap="wrap">{footer}</Dialog.Footer>}
             </form>
-            <Dialog.CloseTrigger asChild>
+{onClose && (<Dialog.CloseTrigger asChild>
               <CloseButton size="sm" colorPalette="gray" aria-label="关闭窗口" />
-            </Dialog.CloseTrigger>
+            </Dialog.CloseTrigger>)}
           </Dialog.Content>
         </Dialog.Positioner>
       </Portal>
@@ -49,7 +50,8 @@ export function Modal({ title, onClose, onSubmit, footer, size = 'md', children 
   );
 }
 
-interface ConfirmProps extends Pick<ModalProps, 'title' | 'onClose' | 'size' | 'children'> {
+interface ConfirmProps extends Pick<ModalProps, 'title' | 'size' | 'children'> {
+  onClose: () => void;
   label: string;
   cancelLabel?: string;
   danger?: boolean;

@@ -82,7 +82,7 @@ test('the newest are kept, and those of another installation are left alone', as
 
 test('a failure is shown and told once, costs no earlier backup, and is tried again after an hour', async () => {
   now = new Date(iso('2026-05-04T02:00'));
-  const backupDir = join(settings.dataDir, 'secret.key', 'x');
+  const backupDir = join(settings.dataDir, 'unplugged disk', 'shanlu');
   const withoutDisk = { ...runtime, settings: { ...settings, backupDir } };
   await expect(doDailyUpkeep(withoutDisk)).rejects.toThrow('无法写入备份');
   const failed = { kind: 'Backup', outcome: 'Failed' };
@@ -90,7 +90,7 @@ test('a failure is shown and told once, costs no earlier backup, and is tried ag
     lastBackup: iso('2026-05-03T02:00'),
     lastVerify: iso('2026-05-04T02:00'),
     runs: expect.arrayContaining([
-      expect.objectContaining({ ...failed, summary: expect.stringContaining('不是目录') }),
+      expect.objectContaining({ ...failed, summary: expect.stringContaining('备份盘是否已经接上') }),
     ]),
   });
   expect((await statusFor(second)).runs).toContainEqual(expect.objectContaining({ ...failed, summary: null }));
@@ -114,7 +114,9 @@ test('a backup holds the key and the files of disks and buckets, and replaces no
   expect(
     [`attachments/2/${onDisk}`, `attachments/3/${inBucket}`, 'secret.key'].map((name) => String(entries.get(name))),
   ).toEqual(['在磁盘上', '在存储桶里', runtime.vault.secret]);
+  const { runs } = await statusFor(host);
   await expect(runTask(runtime, { name: 'backup', path })).rejects.toThrow('已经存在');
+  expect((await statusFor(host)).runs).toEqual(runs);
 
   await second.call('ObjectStorage/UpdateSettings', bucket.settings);
   expect((await runTask(runtime, { name: 'move-files' })).lines).toContain('乙：已把 1 个附件移到对象存储');

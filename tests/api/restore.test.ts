@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openDatabase, openExisting, openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
@@ -102,6 +102,12 @@ describe('an archive that cannot be restored', async () => {
     await make(path);
     await expect(restore(path, readSettings({ DATA_DIR: dataDir }), openDatabase)).rejects.toThrow(message);
     expect(existsSync(dataDir)).toBe(false);
+  });
+
+  test("is refused if it is the demo's and would land in the folder for real data", async () => {
+    const open = vi.fn<typeof openDatabase>();
+    await expect(restore(join(FOLDER, OLDEST), readSettings({}), open)).rejects.toThrow('请加上 --demo');
+    expect(open).not.toHaveBeenCalled();
   });
 
   test('leaves the target empty if its key is another, or its rows do not load', SLOW, async () => {

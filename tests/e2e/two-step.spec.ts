@@ -32,6 +32,9 @@ test('an administrator requires two-step sign-in, is led through it, and signs i
   const secret = await dialog.getByRole('textbox', { name: '密钥' }).inputValue();
   const first = codeAt(secret, new Date());
   await sendCode(first, '开启');
+  await expect(dialog.getByRole('button', { name: '我已保存' })).toBeVisible();
+  // They are shown only once, so a stray key must not close them.
+  await dialog.press('Escape');
   const listed = dialog.getByRole('list', { name: '恢复码' }).getByRole('listitem');
   await expect(listed).toHaveCount(10);
   const recoveryCodes = await listed.allInnerTexts();

@@ -52,7 +52,7 @@ export function RecoveryCodes({ codes, onDone }: { codes: string[]; onDone: () =
     </>
   );
   return (
-    <Modal title="保存恢复码" size="sm" footer={footer} onClose={onDone}>
+    <Modal title="保存恢复码" size="sm" footer={footer}>
       <Text color="fg.muted">
         手机丢失或不在身边时，用恢复码代替验证码，每个只能用一次。它们只显示这一次，请下载或抄下来，与手机分开存放。
       </Text>
@@ -101,7 +101,7 @@ export function TwoStepSetUp({ isRequired, onCancel, onEnabling, onDone }: SetUp
           用手机上的验证器扫描二维码。Microsoft Authenticator、Google Authenticator 或微信小程序“腾讯身份验证器”都可以。
         </Text>
         <Image src={offer.qrCode} alt="供验证器扫描的二维码" boxSize="216px" alignSelf="center" rounded="l2" />
-        <CopyField label="密钥" text={offer.secret} hint="无法扫描时，把它填进验证器" />
+        <CopyField label="密钥" text={offer.secret} hint="无法扫描时，把它填进验证器。刷新页面后它会作废，需要重新添加" />
         <CodeInput value={code} onChange={setCode} hint="验证器显示的 6 位数字" />
       </Confirm>
     );

@@ -82,7 +82,8 @@ async function restoreFrom(settings: Settings, path: string): Promise<void> {
   const rows = tables.reduce((sum, table) => sum + table.rows, 0);
   say(`已恢复 ${chinaTime(time)} 的备份（善录 ${madeBy}）：${rows} 行数据、${files} 个附件。`);
   if (faultyFiles > 0) say(`注意：备份时已有 ${faultyFiles} 个附件缺失或被改动过。`);
-  say(`接下来可以运行 shanlu verify 核验，再用 shanlu start${isDemo ? ' --demo' : ''} 启动。`);
+  const flag = isDemo ? ' --demo' : '';
+  say(`接下来可以运行 shanlu verify${flag} 核验，再用 shanlu start${flag} 启动。`);
 }
 
 function pathAfter(command: string, file?: string): string {

@@ -95,7 +95,7 @@ export async function openExisting(settings: Settings): Promise<Runtime> {
   const nothingThere = new StartupError(
     settings.databaseUrl
       ? 'DATABASE_URL 指向的数据库里还没有数据'
-      : `${settings.dataDir} 里还没有数据。请检查 DATA_DIR`,
+      : `${settings.dataDir} 里还没有数据。请检查 DATA_DIR；演示数据要加上 --demo`,
   );
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, 'database'))) throw nothingThere;
   return open(settings, async (database) => {

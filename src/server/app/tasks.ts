@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { backUp } from '@/server/platform/backup/back-up';
+import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
 import { runNow, type Report } from '@/server/platform/backup/runs';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
@@ -38,6 +38,8 @@ async function resultOf(runtime: Runtime, { summary, findings }: Report): Promis
 }
 
 async function backUpTo(runtime: Runtime, path: string, signal?: AbortSignal): Promise<TaskResult> {
+  // Before the run is noted, since a name that is taken is no failed backup.
+  refuseToOverwrite(path);
   const work = (): Promise<Report> => backUp(runtime, path, signal).then(reportOn);
   // Data that awaits its upgrade may have no table to note the run in.
   const isCurrent = (await levelOf(runtime.database)) === knownMigrations();

@@ -74,6 +74,8 @@ function readIdentityServer(get: (name: string) => string | undefined): Identity
   return { issuer, clientId, scope, userClaim, tenantClaim: get('OIDC_TENANT_CLAIM') };
 }
 
+export const defaultDataDir = (demo: boolean): string => resolve(demo ? 'data-demo' : 'data');
+
 export function readSettings(env: Record<string, string | undefined>, demo = false): Settings {
   const get = (name: string): string | undefined => env[name]?.trim() || undefined;
 
@@ -102,7 +104,7 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
   const trustProxy = get('TRUST_PROXY') ?? 'false';
   if (!['true', 'false'].includes(trustProxy)) refuse('TRUST_PROXY', '应为 true 或 false');
 
-  const dataDir = resolve(get('DATA_DIR') ?? (demo ? 'data-demo' : 'data'));
+  const dataDir = resolve(get('DATA_DIR') ?? defaultDataDir(demo));
   const backupKeep = get('BACKUP_KEEP') ?? '7';
   if (!/^\d{1,4}$/.test(backupKeep)) refuse('BACKUP_KEEP', '应为保留的每日备份份数，0 表示不做每日备份');
   return {

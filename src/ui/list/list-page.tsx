@@ -54,6 +54,10 @@ export interface ListPageProps<D extends Declaration> {
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
 
+/** The total is of every row listed, which misleads where a record was voided and entered again. */
+const includesDropped = ({ summary, params }: ListState): boolean =>
+  !params.auditPhase && Boolean(summary?.counts.Rejected ?? summary?.counts.Voided);
+
 function PhaseTabs({ list: { summary, params, set } }: { list: ListState }): ReactNode {
   const counts = summary?.counts;
   const all = {
@@ -255,6 +259,7 @@ export function ListPage<D extends Declaration>({
               {typeof list.summary?.totalMoney === 'number' && (
                 <Text role="status" aria-label="合计" color="fg.muted">
                   合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
+{includesDropped(list) && '（含已拒绝或作废的）'}
                 </Text>
               )}
               {record.approval && (

@@ -22,7 +22,7 @@ const DISK_PROBLEMS: Record<string, string> = {
   EACCES: '运行善录的用户无权写入这个目录',
   EPERM: '运行善录的用户无权写入这个目录',
   EROFS: '这个磁盘是只读的',
-  ENOENT: '无法创建这个目录',
+  ENOENT: '它的上级目录不存在，请检查路径，以及备份盘是否已经接上',
   ENOTDIR: '路径中有一段不是目录',
   EEXIST: '路径中有一段不是目录',
 };
@@ -70,13 +70,18 @@ async function syncFolder(path: string): Promise<void> {
   await folder?.close();
 }
 
+export function refuseToOverwrite(path: string): void {
+  if (existsSync(path)) throw new StartupError(`${path} 已经存在。备份不会覆盖任何文件，请换一个文件名`);
+}
+
 /** Writes one archive of all tenants. It gets its name only once it has been read back whole. */
 export async function backUp(runtime: Runtime, path: string, signal?: AbortSignal): Promise<Backup> {
-  if (existsSync(path)) throw new StartupError(`${path} 已经存在。备份不会覆盖任何文件，请换一个文件名`);
+  refuseToOverwrite(path);
   const partial = `${path}.${randomToken(6)}.part`;
   let archive: ArchiveWriter | undefined;
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    // Its own folder only: a missing one above it may be a disk that is unplugged.
+    if (!existsSync(dirname(path))) await mkdir(dirname(path), { mode: 0o700 });
     const isBesideData = (await stat(dirname(path))).dev === (await stat(runtime.settings.dataDir)).dev;
     archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0);
     const contents = await fill(runtime, archive, signal);

@@ -3,7 +3,7 @@ import { advisoryLock, type Database, type Tx } from '../database/database';
 import { applyMigrations } from '../database/migrate';
 import { diskStore } from '../files/file-store';
 import { prepareRequeue, type SavedJob } from '../jobs/queue';
-import { StartupError, type Settings } from '../settings';
+import { defaultDataDir, StartupError, type Settings } from '../settings';
 import { keyFileOf } from '../vault';
 import { ArchiveReader } from './archive';
 import { loadFiles } from './files';
@@ -39,6 +39,8 @@ export function restore(
 ): Promise<Manifest & { files: number }> {
   return ArchiveReader.checked(path, async (archive) => {
     const manifest = await readManifest(archive);
+    if (settings.dataDir === defaultDataDir(!manifest.isDemo))
+      throw new StartupError(manifest.isDemo ? '这是演示数据的备份，请加上 --demo' : '这是正式数据的备份，请去掉 --demo');
     const secret = String(await archive.read(KEY_ENTRY));
     const jobs = JSON.parse(String(await archive.read(JOBS_ENTRY))) as SavedJob[];
     const database = await openDatabase(settings);
