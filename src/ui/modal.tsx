@@ -40,9 +40,11 @@ export function Modal({ title, onClose, onSubmit, footer, size = 'md', children 
               </Dialog.Body>
               {footer && <Dialog.Footer flexWrap="wrap">{footer}</Dialog.Footer>}
             </form>
-{onClose && (<Dialog.CloseTrigger asChild>
-              <CloseButton size="sm" colorPalette="gray" aria-label="关闭窗口" />
-            </Dialog.CloseTrigger>)}
+            {onClose && (
+              <Dialog.CloseTrigger asChild>
+                <CloseButton size="sm" colorPalette="gray" aria-label="关闭窗口" />
+              </Dialog.CloseTrigger>
+            )}
           </Dialog.Content>
         </Dialog.Positioner>
       </Portal>

@@ -101,7 +101,11 @@ export function TwoStepSetUp({ isRequired, onCancel, onEnabling, onDone }: SetUp
           用手机上的验证器扫描二维码。Microsoft Authenticator、Google Authenticator 或微信小程序“腾讯身份验证器”都可以。
         </Text>
         <Image src={offer.qrCode} alt="供验证器扫描的二维码" boxSize="216px" alignSelf="center" rounded="l2" />
-        <CopyField label="密钥" text={offer.secret} hint="无法扫描时，把它填进验证器。刷新页面后它会作废，需要重新添加" />
+        <CopyField
+          label="密钥"
+          text={offer.secret}
+          hint="无法扫描时，把它填进验证器。刷新页面后它会作废，需要重新添加"
+        />
         <CodeInput value={code} onChange={setCode} hint="验证器显示的 6 位数字" />
       </Confirm>
     );

@@ -259,7 +259,7 @@ export function ListPage<D extends Declaration>({
               {typeof list.summary?.totalMoney === 'number' && (
                 <Text role="status" aria-label="合计" color="fg.muted">
                   合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
-{includesDropped(list) && '（含已拒绝或作废的）'}
+                  {includesDropped(list) && '（含已拒绝或作废的）'}
                 </Text>
               )}
               {record.approval && (

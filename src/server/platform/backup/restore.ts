@@ -40,7 +40,9 @@ export function restore(
   return ArchiveReader.checked(path, async (archive) => {
     const manifest = await readManifest(archive);
     if (settings.dataDir === defaultDataDir(!manifest.isDemo))
-      throw new StartupError(manifest.isDemo ? '这是演示数据的备份，请加上 --demo' : '这是正式数据的备份，请去掉 --demo');
+      throw new StartupError(
+        manifest.isDemo ? '这是演示数据的备份，请加上 --demo' : '这是正式数据的备份，请去掉 --demo',
+      );
     const secret = String(await archive.read(KEY_ENTRY));
     const jobs = JSON.parse(String(await archive.read(JOBS_ENTRY))) as SavedJob[];
     const database = await openDatabase(settings);

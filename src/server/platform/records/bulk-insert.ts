@@ -31,20 +31,17 @@ export async function insertRecords(
   const codes = await nextCodes(context, record, rows.length);
   const ids = await newIds(context, { record, table }, rows.length);
   // A part at a time, so that a large import neither holds all its rows twice nor keeps the server from others.
+  // Each is made ready while the database stores the one before.
+  let storing = async (): Promise<void> => {};
   for (const part of chunks([...ids.entries()], 1000)) {
-    const added = part.map(([index, id]) => ({ id, code: codes[index], values: rows[index] ?? {} }));
-    await insertMany(
-      context.tx,
-      table,
-      added.map(({ id, code, values }) => newRow(context, record, id, values, code)),
-    );
-    await recordHistory(
-      context,
-      record,
-      kind,
-      added.map(({ id, values }) => ({ id, after: snapshotOf(record, values) })),
-    );
+    const prepare = async (): Promise<typeof storing> => {
+      const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index]));
+      const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));
+      return () => insertMany(context.tx, table, added).then(() => recordHistory(context, record, kind, entries));
+    };
+    [, storing] = await Promise.all([storing(), prepare()]);
   }
+  await storing();
   await rules.afterImport?.(context, ids);
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
   return ids;
