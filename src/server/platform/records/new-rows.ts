@@ -9,6 +9,8 @@ import { isMasked } from '@/domain/values/text';
 import { memoised } from '@/domain/values/memoised';
 import type { Change, Context, RecordType, Row } from '../context';
 import { newId } from '../database/columns';
+import { driverOf } from '../database/database';
+import { statementOf } from '../database/prepared';
 import { only } from '../database/rows';
 import { invalidField } from '../refusal';
 import { storedFields } from './record-table';
@@ -81,20 +83,15 @@ export function columnValues(record: Declaration, values: Values): Values {
   return stored;
 }
 
+const COUNT_ON = statementOf(sql`
+  insert into ${codeCounters} (prefix, last) values ($1, $2)
+  on conflict (tenant_id, prefix) do update set last = ${codeCounters.last} + $2 returning last`);
+
 /** Codes run without gaps within a year, since the counter rolls back with the transaction. */
 export async function nextCodes({ tx, now }: Context, record: Declaration, howMany: number): Promise<string[]> {
   if (!record.approval) return [];
   const prefix = `${record.approval.codePrefix}-${chinaDate(now).slice(0, 4)}`;
-  const { last } = only(
-    await tx
-      .insert(codeCounters)
-      .values({ prefix, last: howMany })
-      .onConflictDoUpdate({
-        target: [codeCounters.tenantId, codeCounters.prefix],
-        set: { last: sql`${codeCounters.last} + ${howMany}` },
-      })
-      .returning(),
-  );
+  const { last } = only((await driverOf(tx).query<{ last: number }>(COUNT_ON, [prefix, howMany])).rows);
   return Array.from(
     { length: howMany },
     (_, index) => `${prefix}-${String(last - howMany + index + 1).padStart(6, '0')}`,

@@ -2,10 +2,12 @@ import { and, eq, ne, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { fieldOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
+import { memoised } from '@/domain/values/memoised';
 import type { Caller, Change, Context, RecordTable, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { isChoosable } from '../reference/dictionary-values';
+import { preparedSelect } from '../database/prepared';
 import { conflict, invalidField, taken } from '../refusal';
 import { columnOf, referenceListsOf, referencesOf, storedType, storedTypes } from './record-table';
 import { inScope } from './scope';
@@ -29,6 +31,8 @@ export async function refuseUnknownReferences(
 ): Promise<void> {
   for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
     if (!changed.has(name) || values[name] === null || rules?.ownReferences?.includes(name)) continue;
+    // The caller was found a moment ago.
+    if (to === 'user' && values[name] === caller.userId && caller.isStaff && !isChoosable(fieldOf(record, name))) continue;
     const target = storedType(to);
     const ids = [...new Set([values[name]].flat())];
     const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(fieldOf(record, name)));
@@ -50,6 +54,18 @@ export function describeKey(record: Declaration, names: readonly string[], value
   return described.join('、');
 }
 
+const holderOfKey = memoised((type: RecordType) =>
+  memoised((names: readonly string[]) => {
+    const { table } = type;
+    const same = names.map((name) => eq(columnOf(table, name), sql.placeholder(name)));
+    const isOther = sql`${table.id} is distinct from ${sql.placeholder('id')}`;
+    return preparedSelect<Pick<Row, 'id'>>({ id: table.id }, (query) =>
+      // Spelt out, since a prepared plan can use the partial index only if it sees the value.
+      query.from(table).where(and(...same, holdsItsKeys(type)?.inlineParams(), isOther)),
+    );
+  }),
+);
+
 export async function refuseDuplicates(
   { tx, caller }: Context,
   type: RecordType,
@@ -58,11 +74,8 @@ export async function refuseDuplicates(
   const { record, table } = type;
   for (const names of record.unique ?? []) {
     if (!names.some((name) => changed.has(name)) || names.some((name) => values[name] === null)) continue;
-    const same = names.map((name) => eq(columnOf(table, name), values[name]));
-    const [other] = await tx
-      .select()
-      .from(table)
-      .where(and(...same, holdsItsKeys(type), before && ne(table.id, before.id)));
+    const [found] = await holderOfKey(type)(names)(tx, { ...values, id: before?.id ?? null });
+    const [other] = found ? await tx.select().from(table).where(eq(table.id, found.id)) : [];
     if (other)
       throw taken(
         names.at(-1) ?? '',

@@ -1,4 +1,4 @@
-import { and } from 'drizzle-orm';
+import { and, or, type SQL } from 'drizzle-orm';
 import type { ImportResult } from '@/domain/files/imports';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
 import { hasRegion, type Region } from '@/domain/reference/division';
@@ -70,23 +70,22 @@ export async function resolveRegions(context: Context, record: Declaration, entr
   }
 }
 
-/** The stored rows that share a value of `by` with an entry, with the columns named. */
-function storedLike(
-  { tx }: Context,
-  type: RecordType,
-  by: string,
-  entries: Entry[],
-  names: readonly string[],
-): Promise<Values[]> {
-  const { table } = type;
+function sharing({ table }: RecordType, by: string, entries: Entry[]): SQL | undefined {
   const values = [...new Set(entries.flatMap((entry) => entry.values[by] ?? []))];
+  return values.length > 0 ? isAnyOf(columnOf(table, by), values) : undefined;
+}
+
+/** The stored rows that meet the condition, with the columns named. None if there is no condition. */
+async function storedLike({ tx }: Context, type: RecordType, where: SQL | undefined, names: readonly string[]): Promise<Values[]> {
+  if (!where) return [];
+  const { table } = type;
   const columns = Object.fromEntries(
     ['code', 'ownerUnitId', type.record.title, ...names].map((name) => [name, columnOf(table, name)]),
   );
   return tx
     .select(columns)
     .from(table)
-    .where(and(isAnyOf(columnOf(table, by), values), holdsItsKeys(type)))
+    .where(and(where, holdsItsKeys(type)))
     .orderBy(table.id);
 }
 
@@ -100,13 +99,15 @@ export async function markExisting(context: Context, type: RecordType, entries: 
     rows.flatMap((entry) => (entry.values[serial] ? [[entry.values[serial], entry] as const] : [])).toReversed(),
   );
   const unclaimed = new Map<string, Values[]>();
-  for (const stored of await storedLike(context, type, needs[0], rows, serial ? [...needs, serial] : needs)) {
+  const unnumbered = rows.filter(({ values }) => !values[serial]);
+  const mayBeSame = or(sharing(type, serial, rows), sharing(type, needs[0], unnumbered));
+  for (const stored of await storedLike(context, type, mayBeSame, serial ? [...needs, serial] : needs)) {
     const key = keyOf(needs, stored);
     const owner = bySerial.get(stored[serial]);
     if (owner && keyOf(needs, owner.values) === key) settle(owner, 'Exist', known(stored));
     else if (unclaimed.get(key)?.push(stored) === undefined) unclaimed.set(key, [stored]);
   }
-  for (const entry of rows.filter(({ values }) => !values[serial])) {
+  for (const entry of unnumbered) {
     const stored = unclaimed.get(keyOf(needs, entry.values))?.shift();
     if (stored) settle(entry, 'Exist', known(stored));
   }
@@ -116,7 +117,7 @@ export async function markClashes(context: Context, type: RecordType, entries: E
   const { record } = type;
   for (const names of record.unique ?? []) {
     const keyed = pending(entries).filter(({ values }) => names.every((name) => values[name] !== null));
-    const stored = keyed.length > 0 ? await storedLike(context, type, names.at(-1) ?? '', keyed, names) : [];
+    const stored = await storedLike(context, type, sharing(type, names.at(-1) ?? '', keyed), names);
     const holders = new Map(stored.map((row) => [keyOf(names, row), nameFor(context.caller, record, row as Row)]));
     for (const entry of keyed) {
       const holder = holders.get(keyOf(names, entry.values));
