@@ -32,7 +32,8 @@ export async function refuseUnknownReferences(
   for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
     if (!changed.has(name) || values[name] === null || rules?.ownReferences?.includes(name)) continue;
     // The caller was found a moment ago.
-    if (to === 'user' && values[name] === caller.userId && caller.isStaff && !isChoosable(fieldOf(record, name))) continue;
+    if (to === 'user' && values[name] === caller.userId && caller.isStaff && !isChoosable(fieldOf(record, name)))
+      continue;
     const target = storedType(to);
     const ids = [...new Set([values[name]].flat())];
     const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(fieldOf(record, name)));

@@ -76,7 +76,12 @@ function sharing({ table }: RecordType, by: string, entries: Entry[]): SQL | und
 }
 
 /** The stored rows that meet the condition, with the columns named. None if there is no condition. */
-async function storedLike({ tx }: Context, type: RecordType, where: SQL | undefined, names: readonly string[]): Promise<Values[]> {
+async function storedLike(
+  { tx }: Context,
+  type: RecordType,
+  where: SQL | undefined,
+  names: readonly string[],
+): Promise<Values[]> {
   if (!where) return [];
   const { table } = type;
   const columns = Object.fromEntries(
