@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import type { Writable } from 'node:stream';
 import type { Runtime } from '@/server/platform/context';
 import { tidyUp } from '@/server/platform/housekeeping';
@@ -6,7 +7,7 @@ import { drainable } from '@/server/platform/http/drain';
 import { createHttpServer } from '@/server/platform/http/server';
 import { serveIdentityProvider } from '@/server/platform/identity/oidc-routes';
 import { tendQueues, workOnJobs } from '@/server/platform/jobs/queue';
-import { repeatUntil } from '@/server/platform/jobs/timing';
+import { lull, repeatUntil, rest } from '@/server/platform/jobs/timing';
 import { StartupError } from '@/server/platform/settings';
 import { jobs, routes } from './areas';
 import { demoAccounts } from './demo/people';
@@ -36,6 +37,10 @@ export async function serve(
   const { settings } = runtime;
   const server = await createHttpServer(runtime, routes, logStream);
   const drain = drainable(server);
+  let lastAsked = 0;
+  server.server.on('request', ({ url }: IncomingMessage) => {
+    if (url !== '/healthz') lastAsked = Date.now();
+  });
   if (!settings.identityServer)
     await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
   try {
@@ -51,10 +56,27 @@ export async function serve(
     repeatUntil(signal, everyMs, () =>
       work().catch((error: unknown) => server.log[signal.aborted ? 'info' : 'error']({ err: error }, `${name} failed`)),
     );
+  // On the embedded database everyone waits for heavy work, so it waits for them.
+  const inALull = (work: () => Promise<void>) => async (): Promise<void> => {
+    if (runtime.database.embedded)
+      await lull(
+        () => lastAsked,
+        (ms) => rest(ms, signal),
+      );
+    if (!signal.aborted) await work();
+  };
   const chores = periodic
     ? [
-        repeat('housekeeping', TIDY_INTERVAL_MS, () => tidyUp(runtime)),
-        repeat('the daily backup or verification', TICK_MS, () => doDailyUpkeep(runtime, signal)),
+        repeat(
+          'housekeeping',
+          TIDY_INTERVAL_MS,
+          inALull(() => tidyUp(runtime)),
+        ),
+        repeat(
+          'the daily backup or verification',
+          TICK_MS,
+          inALull(() => doDailyUpkeep(runtime, signal)),
+        ),
         repeat('the job schedule', TICK_MS, () => tendQueues(runtime, jobs)),
       ]
     : [];

@@ -10,3 +10,12 @@ export const rest = (ms: number, signal: AbortSignal): Promise<void> =>
 export async function repeatUntil(signal: AbortSignal, everyMs: number, work: () => Promise<void>): Promise<void> {
   for (await rest(FIRST_RUN_MS, signal); !signal.aborted; await rest(everyMs, signal)) await work();
 }
+
+const LULL_MS = 30_000;
+const LONGEST_DELAY_MS = 1_800_000;
+
+/** Waits until nobody has asked for anything for a while. It gives up in the end, since the work must be done. */
+export async function lull(lastAsked: () => number, wait: (ms: number) => Promise<void>): Promise<void> {
+  for (let waited = 0; waited < LONGEST_DELAY_MS && Date.now() - lastAsked() < LULL_MS; waited += LULL_MS)
+    await wait(LULL_MS);
+}
