@@ -19,6 +19,7 @@ export const baseTheme = defineConfig({
       badge: chakra.badgeRecipe,
       button: chakra.buttonRecipe,
       checkmark: chakra.checkmarkRecipe,
+      code: chakra.codeRecipe,
       heading: chakra.headingRecipe,
       icon: chakra.iconRecipe,
       input: chakra.inputRecipe,

@@ -6,10 +6,10 @@ import { findLayout } from '@/server/platform/sheets/layout';
 import { readSheets } from '@/server/platform/sheets/workbook';
 import { fixture } from '../support/samples';
 
-const read = (file: Buffer | string) =>
-  readEntries(donation, findLayout(donation, readSheets(Buffer.from(file)), {}).layout).entries;
-const facts = (file: Buffer | string) =>
-  read(file).map(({ values: v }) => [v.incomeDate, v.donatorName, v.totalIncomeMoney, v.bankAccount, v.remark]);
+const read = async (file: Buffer | string) =>
+  (await readEntries(donation, findLayout(donation, readSheets(Buffer.from(file)), {}).layout)).entries;
+const facts = async (file: Buffer | string) =>
+  (await read(file)).map(({ values: v }) => [v.incomeDate, v.donatorName, v.totalIncomeMoney, v.bankAccount, v.remark]);
 
 const ACCOUNT = '32250198863600001234';
 const GIFTS = [
@@ -28,43 +28,43 @@ afterEach(() => void vi.unstubAllEnvs());
 describe.each(['UTC', 'Asia/Shanghai', 'America/Los_Angeles'])('in %s', (zone) => {
   test.each(['donations-clean.csv', 'donations-as-saved.csv', 'donations-1904.xlsx'])(
     '%s holds the eight gifts',
-    (name) => {
+    async (name) => {
       vi.stubEnv('TZ', zone);
-      expect(facts(fixture(name))).toEqual(GIFTS);
+      expect(await facts(fixture(name))).toEqual(GIFTS);
     },
   );
 
-  test.each(['biff8', 'html', 'ods'] as const)('so does the same table saved as %s', (bookType) => {
+  test.each(['biff8', 'html', 'ods'] as const)('so does the same table saved as %s', async (bookType) => {
     vi.stubEnv('TZ', zone);
     const book = xlsx.read(fixture('donations-clean.csv').toString(), { type: 'string', raw: true });
-    expect(facts(xlsx.write(book, { type: 'buffer', bookType }))).toEqual(GIFTS);
+    expect(await facts(xlsx.write(book, { type: 'buffer', bookType }))).toEqual(GIFTS);
   });
 });
 
-test('so does Unicode text, which is UTF-16 with tabs', () => {
+test('so does Unicode text, which is UTF-16 with tabs', async () => {
   const { Sheets } = xlsx.read(fixture('donations-clean.csv').toString(), { type: 'string', raw: true });
-  expect(facts(Buffer.from(`\ufeff${xlsx.utils.sheet_to_csv(Sheets.Sheet1!, { FS: '\t' })}`, 'utf16le'))).toEqual(
+  expect(await facts(Buffer.from(`\ufeff${xlsx.utils.sheet_to_csv(Sheets.Sheet1!, { FS: '\t' })}`, 'utf16le'))).toEqual(
     GIFTS,
   );
 });
 
-test('a stray quote stays in its cell', () => {
+test('a stray quote stays in its cell', async () => {
   expect(
-    read('日期;捐款人;金额\r2026-01-05;"张三;1\r2026-01-06;李"四;2').map(({ values }) => values.donatorName),
+    (await read('日期;捐款人;金额\r2026-01-05;"张三;1\r2026-01-06;李"四;2')).map(({ values }) => values.donatorName),
   ).toEqual(['"张三', '李"四']);
 });
 
-test('an unquoted thousands separator is an error, not one yuan', () => {
-  expect(read('日期,捐赠人,金额\n2026-01-05,张三,1,020.00\n2026-01-06,李四,5')).toMatchObject([
+test('an unquoted thousands separator is an error, not one yuan', async () => {
+  expect(await read('日期,捐赠人,金额\n2026-01-05,张三,1,020.00\n2026-01-06,李四,5')).toMatchObject([
     { result: 'DataConvertFailed' },
     { result: 'Inserted' },
   ]);
 });
 
-test('an account saved with a number format is its digits, unless some were lost', () => {
+test('an account saved with a number format is its digits, unless some were lost', async () => {
   const accounts = ['"6,222,001"', '6222001.0', '"32,250,198,863,600,000,000"'];
   expect(
-    read(`日期,捐赠人,金额,收款账户\n${accounts.map((account) => `2026-01-05,张三,1,${account}`).join('\n')}`),
+    await read(`日期,捐赠人,金额,收款账户\n${accounts.map((account) => `2026-01-05,张三,1,${account}`).join('\n')}`),
   ).toMatchObject([
     { values: { bankAccount: '6222001' } },
     { values: { bankAccount: '6222001' } },
@@ -72,20 +72,20 @@ test('an account saved with a number format is its digits, unless some were lost
   ]);
 });
 
-test('amounts in 万元 are refused', () => {
-  expect(() => read('日期,捐赠人,金额（万元）\n2026-01-05,张三,1')).toThrow(
+test('amounts in 万元 are refused', async () => {
+  await expect(await read('日期,捐赠人,金额（万元）\n2026-01-05,张三,1')).rejects.toThrow(
     expect.objectContaining({ details: expect.stringContaining('万元') }),
   );
 });
 
-test('a merged amount counts once', () => {
+test('a merged amount counts once', async () => {
   const sheet = xlsx.utils.aoa_to_sheet([
     ['日期', '捐赠人', '金额'],
     ['2026-01-05', '张三', 100],
     ['2026-01-05', '李四'],
   ]);
   sheet['!merges'] = [xlsx.utils.decode_range('C2:C3')];
-  const entries = read(xlsx.write(xlsx.utils.book_new(sheet), { type: 'buffer' }));
+  const entries = await read(xlsx.write(xlsx.utils.book_new(sheet), { type: 'buffer' }));
   expect(entries.map(({ values }) => values.totalIncomeMoney)).toEqual([10_000, undefined]);
 });
 
@@ -94,6 +94,6 @@ test.each([
   ['%PDF-1.7', '不是表格'],
   [fixture('donations-1904.xlsx').subarray(0, 900), '已经损坏'],
   [`日期,捐赠人,金额\n${'2026-01-05,张三,1\n'.repeat(202_000)}`, '200,000 行'],
-])('a file that cannot be read says why (%#)', (file, cause) => {
-  expect(() => read(file)).toThrow(cause);
+])('a file that cannot be read says why (%#)', async (file, cause) => {
+  await expect(read(file)).rejects.toThrow(cause);
 });
