@@ -9,11 +9,11 @@ import type { SessionActor } from '@/machines/session/session';
 import { HomePanels, ProjectTabs, RecordViews } from '@/ui/feature';
 import { mount } from './providers';
 import { homePanels, projectTabs, recordViews } from './features';
-import { router } from './router';
+import { startRouter, type Router } from './router';
 import { SessionContext } from './shell/session';
 
 /** The screens exist only while the session machine says signed in, so nothing stays on view after a sign-out. */
-function App({ session }: { session: SessionActor }): ReactNode {
+function App({ session, router }: { session: SessionActor; router: Router }): ReactNode {
   const token = useSelector(session, (snapshot) =>
     snapshot.matches('signedIn') ? snapshot.context.token?.accessToken : undefined,
   );
@@ -39,5 +39,5 @@ export function mountApp(session: SessionActor): void {
   bus.on('tokenRefused', () => session.send({ type: 'Refused' }));
   refreshOnEvents();
 
-  mount(<App session={session} />);
+  mount(<App session={session} router={startRouter()} />);
 }

@@ -15,21 +15,25 @@ const forwarding: RouteObject = {
     replace(isAppPath(`/${params['*']}`) ? `/${params['*']}${new URL(request.url).search}` : '/404'),
 };
 
-export const router = createBrowserRouter([
-  {
-    element: <Shell screens={screens} />,
-    errorElement: <Crashed />,
-    hydrateFallbackElement: <div className="gate-progress" />,
-    children: [
-      {
-        errorElement: <Crashed />,
-        children: [
-          ...screens.map(routeOf),
-          ...Object.entries(REDIRECTS).map(([path, to]) => ({ path, element: null, loader: () => replace(to) })),
-          forwarding,
-          { path: '/404', handle: { title: '页面不存在' }, Component: NotFound },
-        ],
-      },
-    ],
-  },
-]);
+export type Router = ReturnType<typeof createBrowserRouter>;
+
+/** A router starts navigating as it is made, and the public pages load this file too. */
+export const startRouter = (): Router =>
+  createBrowserRouter([
+    {
+      element: <Shell screens={screens} />,
+      errorElement: <Crashed />,
+      hydrateFallbackElement: <div className="gate-progress" />,
+      children: [
+        {
+          errorElement: <Crashed />,
+          children: [
+            ...screens.map(routeOf),
+            ...Object.entries(REDIRECTS).map(([path, to]) => ({ path, element: null, loader: () => replace(to) })),
+            forwarding,
+            { path: '/404', handle: { title: '页面不存在' }, Component: NotFound },
+          ],
+        },
+      ],
+    },
+  ]);

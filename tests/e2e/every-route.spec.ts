@@ -135,6 +135,7 @@ test('the public pages are accessible', async ({ page }) => {
     for (const path of [...publicPaths, '/404', '/']) {
       await page.goto(path);
       await expect(heading(page)).toBeVisible();
+      await expect(heading(page), path).not.toHaveText('页面出错了');
       await expectFinished(page);
     }
   }

@@ -73,7 +73,7 @@ test('an account saved with a number format is its digits, unless some were lost
 });
 
 test('amounts in 万元 are refused', async () => {
-  await expect(await read('日期,捐赠人,金额（万元）\n2026-01-05,张三,1')).rejects.toThrow(
+  await expect(read('日期,捐赠人,金额（万元）\n2026-01-05,张三,1')).rejects.toThrow(
     expect.objectContaining({ details: expect.stringContaining('万元') }),
   );
 });
