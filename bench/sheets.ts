@@ -13,7 +13,7 @@ import { call, figure, printAgainst, printHead, printRow, race, time, timed, ver
 import { FIRST_YEAR } from './seed';
 import { withServer, workFolder, type Served, type Site } from './site';
 
-const { gift, id } = inputsFor(100_000);
+const { gift } = inputsFor(100_000);
 const nowhere = () => new Writable({ write: (_chunk, _encoding, done) => done() });
 
 /** Rows that no earlier file had, over the twelve months of the year after the seeded ones. */
@@ -25,7 +25,7 @@ function giftsToImport(howMany: number) {
   });
 }
 
-export function importing({ finance }: Served, howMany: number) {
+function importing({ finance }: Served, howMany: number) {
   const lines = giftsToImport(howMany).map((row) => Object.values(row).join(','));
   const csv = ['到账日期,捐赠人,金额,流水号', ...lines].join('\n');
   return async () =>
@@ -48,7 +48,7 @@ const years = (howMany: number) => ({
   incomeDateEnd: `${FIRST_YEAR + howMany - 1}-12-31`,
 });
 
-export async function exportYears({ finance }: Served, howMany: number) {
+async function exportYears({ finance }: Served, howMany: number) {
   const response = await finance.send(`${DONATIONS}/Export`, years(howMany));
   equal(response.status, 200);
   await pipeline(response.body as any, nowhere());
@@ -82,6 +82,7 @@ export const measureSheets = (site: Site) =>
 /** On a new server, so that its peak memory is this work's. Meanwhile someone opens a record ten times a second. */
 const alongside = (site: Site, prepare: (server: Served) => () => Promise<unknown>) =>
   withServer(site, async (server) => {
+    const { id } = inputsFor(site.donations);
     const work = timed(prepare(server));
     let longestWait = 0;
     for (let n = 0; !(await Promise.race([work, sleep(100)])); n++)

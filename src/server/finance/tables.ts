@@ -28,6 +28,10 @@ export const donorsRollup = rollupOf(donors, { by: ['type'] });
 export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
   index('donations_donor_idx').on(t.tenantId, t.donatorId),
+  // A donor's totals come from this alone, which matters for the one who stands for all the anonymous.
+  index('donations_donor_totals_idx')
+    .on(t.tenantId, t.donatorId, t.incomeDate, t.totalIncomeMoney)
+    .where(sql`is_approved`),
   index('donations_receipt_no_idx')
     .on(t.tenantId, t.receiptNo)
     .where(sql`receipt_no is not null`),
