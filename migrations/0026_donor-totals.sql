@@ -1,0 +1,1 @@
+CREATE INDEX "donations_donor_totals_idx" ON "donations" USING btree ("tenant_id","donator_id","income_date","total_income_money") WHERE is_approved;
