@@ -5,7 +5,9 @@ import { copyForBaseline, measureCalls } from './calls';
 import { measureEmbedded } from './embedded';
 import { measureGrowth } from './growth';
 import { measureLoad } from './load';
+import { measureMatching } from './matching';
 import { figure, printHead, printRow, time, verdict } from './measure';
+import { measurePadding } from './padding';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, workFolder } from './site';
 
@@ -23,6 +25,8 @@ const PARTS: Record<string, () => Promise<void>> = {
     await measureSheets(site);
   },
   sheets: async () => measureSheetGrowth(await large()),
+  padding: measurePadding,
+  matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
   async browser() {

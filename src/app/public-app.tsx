@@ -1,6 +1,7 @@
 import { Box, Flex, Image } from '@chakra-ui/react';
 import { useEffect, type ReactNode } from 'react';
 import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
+import { activities } from '@/features/activities/feature';
 import { identity } from '@/features/identity/feature';
 import { organisations } from '@/features/organisations/feature';
 import { people } from '@/features/people/feature';
@@ -14,7 +15,17 @@ function Frame(): ReactNode {
   useEffect(() => void (document.title = `${title} - 善录`), [title]);
   return (
     <>
-      <Flex as="header" align="center" gap={2.5} height={14} px={4} bg="sidebar.bg" color="white" fontWeight="semibold">
+      <Flex
+        as="header"
+        _print={{ display: 'none' }}
+        align="center"
+        gap={2.5}
+        height={14}
+        px={4}
+        bg="sidebar.bg"
+        color="white"
+        fontWeight="semibold"
+      >
         <Image src="/logo.svg" alt="" boxSize="30px" /> 善录
       </Flex>
       <Box as="main" maxW="900px" mx="auto" p={{ base: 3, md: 6 }} pb={10}>
@@ -26,7 +37,9 @@ function Frame(): ReactNode {
 
 /** The pages for people who have no account: no session, no menu. */
 export function mountPublicApp(): void {
-  const children = [organisations, identity, people].flatMap(({ publicScreens = [] }) => publicScreens).map(routeOf);
+  const children = [organisations, identity, people, activities]
+    .flatMap(({ publicScreens = [] }) => publicScreens)
+    .map(routeOf);
   const router = createBrowserRouter([
     {
       element: <Frame />,

@@ -1,6 +1,6 @@
 import { Button, CloseButton, Dialog, Portal, Stack, type DialogRootProps } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { QuietButton } from './page';
 import { RefusalNotice } from './states';
 
@@ -15,16 +15,27 @@ interface ModalProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is drawn. A stray click outside does not close it, since it may hold typing. */
+/** Open for as long as it is drawn. A stray click outside does not close it, and nor does Esc once it holds typing. */
 export function Modal({ title, onClose, onSubmit, footer, size = 'md', children }: ModalProps): ReactNode {
+  const [holdsTyping, setHoldsTyping] = useState(false);
   return (
-    <Dialog.Root open onOpenChange={onClose} size={size} closeOnInteractOutside={!footer}>
+    <Dialog.Root
+      open
+      onOpenChange={onClose}
+      size={size}
+      closeOnInteractOutside={!footer}
+      onEscapeKeyDown={(event) => footer && holdsTyping && event.preventDefault()}
+    >
       <Portal>
         <Dialog.Backdrop />
         <Dialog.Positioner px={3}>
           <Dialog.Content minW={0} my={{ base: 6, md: 16 }}>
             <form
               noValidate
+              onInput={({ target }) =>
+                (target as Element).matches('textarea, input:not([type=checkbox], [type=radio], [type=file])') &&
+                setHoldsTyping(true)
+              }
               onSubmit={(event) => {
                 event.preventDefault();
                 // React would carry the event through the portal to a form around the dialog.

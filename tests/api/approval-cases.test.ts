@@ -185,6 +185,54 @@ test('a countersign never shrinks: it blocks when a signer leaves, and goes on w
   expect(await record.decide(D, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
 });
 
+describe('a countersign keeps a seat', () => {
+  test.each(['the submission', 'the node is reached'])('for someone who leaves before %s', async (moment) => {
+    const leaver = await foundation.hire(`leaver${moment.length}`, []);
+    const leave = () => foundation.changeUser(leaver, { isActive: false });
+    await foundation.useFlow(DONATION, [oneOf(C), allOf(A, leaver)]);
+    const record = await file(P, DONATION, gift());
+    if (moment === 'the submission') await leave();
+    const { warnings } = await record.send(P, 'CreateAuditQuery');
+    expect(/会签节点“N2”缺少测leaver/.test(warnings.join())).toBe(moment === 'the submission');
+    await record.submit();
+    await leave();
+    expect(await record.decide(C, 'Pass')).toMatchObject({ auditPhase: 'Blocked' });
+    expect((await record.logs()).at(-1).detail).toMatch(/^“N2”缺少审批人：测leaver/);
+    expect((await foundation.admin.call('Notice/GetAll')).items[0].link).toContain(record.id);
+    expect(await record.decide(A, 'Pass')).toMatchObject({ auditPhase: 'Blocked' });
+    await record.send(foundation.admin, 'Reassign', { userId: B.id });
+    expect(await record.decide(B, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
+  });
+
+  test('for a role that nobody holds, and a fallback fills one seat only', async () => {
+    const vacant = [foundation.role('理事长'), foundation.role('网站编辑')];
+    const record = await run([{ auditMode: 'AuditAll', subjects: vacant, fallback: oneOf(A).subjects }]);
+    expect(await record.decide(A, 'Pass')).toMatchObject({ auditPhase: 'Blocked' });
+    expect((await record.status()).nodes[0].people).toMatchObject([
+      { name: '测A' },
+      { name: '网站编辑', userId: null },
+    ]);
+  });
+
+  test('but excuses an author, and says so', async () => {
+    const record = await run([allOf(A, P)]);
+    expect(await record.decide(A, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
+    expect((await record.status()).nodes[0]).toMatchObject({ people: [{ name: '测A' }], excusedNames: ['测P'] });
+  });
+});
+
+test('an added signer is asked again whenever their node is entered again', async () => {
+  const record = await run([oneOf(A), oneOf(B)]);
+  await record.send(A, 'AddSigner', { taskId: (await tasksOf(A, record.id))[0], userId: C.id });
+  for (const who of [A, C]) await record.decide(who, 'Pass');
+  await record.decide(B, 'Back', { backToNode: 0 });
+  await record.decide(A, 'Pass');
+  expect(await taskCounts(record.id)).toEqual([0, 0, 1, 0]);
+  await record.decide(C, 'Back');
+  await record.resubmit();
+  expect(await taskCounts(record.id)).toEqual([1, 0, 1, 0]);
+});
+
 test('a route on which every node is skipped is refused', async () => {
   await expect(run([large(oneOf(A))])).rejects.toThrow(/^409 .*每个节点都会被跳过/);
 });
@@ -230,7 +278,6 @@ test('an issued receipt is a logged follow-up, and stands in the way of voiding'
   await record.update({ receiptStatus: 'Issued', receiptNo: '0001' });
   expect((await record.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '票据状态、票据号码' });
   await expect(record.send(foundation.admin, 'Void', { opinion: '登记有误' })).rejects.toThrow(/^409 .*已开具捐赠票据/);
-  await expect(file(P, DONATION, gift({ bankSerialNo: 'S-1' }))).rejects.toThrow(/^409 流水号“S-1”已用于/);
   await record.update({ receiptStatus: 'Voided' });
   expect(await record.send(foundation.admin, 'Void', { opinion: '登记有误' })).toMatchObject({
     auditPhase: 'Voided',

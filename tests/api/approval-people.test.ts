@@ -128,6 +128,34 @@ describe('an out-of-office agent', () => {
     expect(await holders(await run([oneOf(A)]))).toEqual([C.id]);
   });
 
+  test('who has left is no longer shown, and makes room for another', async () => {
+    const [A, B, C] = [await hire(), await hire(), await hire()];
+    await away(A, B);
+    await foundation.changeUser(B, { isActive: false });
+    expect((await A.call('Reviewer/GetAgents')).items).toEqual([]);
+    await away(A, C);
+    expect(await holders(await run([oneOf(A)]))).toEqual([C.id]);
+  });
+
+  test.each(['the other signer', 'one third person'])('fills one seat of a countersign, when it is %s', async (who) => {
+    const [A, B, C, D] = [await hire(), await hire(), await hire(), await hire()];
+    const agent = who === 'the other signer' ? B : C;
+    for (const person of [A, B].filter((signer) => signer !== agent)) await away(person, agent);
+    const record = await run([allOf(A, B)]);
+    expect(await record.decide(agent, 'Pass')).toMatchObject({ auditPhase: 'Blocked' });
+    expect((await record.status()).nodes[0].people).toMatchObject([
+      { userId: agent.id, state: 'Pass' },
+      { userId: null, name: expect.stringContaining(await nameOf(agent === B ? A : B)), eligible: false },
+    ]);
+    expect((await noticesOf(admin))[0]).toMatchObject({
+      title: '待指派审批人：张三',
+      link: expect.stringContaining(record.id),
+    });
+    await expect(record.send(admin, 'Reassign', { userId: agent.id })).rejects.toThrow(/^409 .*同意过/);
+    await record.send(admin, 'Reassign', { userId: D.id });
+    expect(await record.decide(D, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
+  });
+
   test('must be a colleague, on dates that make sense', async () => {
     const [A, B] = [await hire(), await hire()];
     const outsider = await hire(['伙伴'], { organizationUnitIds: [await foundation.addPartnerUnit()] });
@@ -158,7 +186,7 @@ test("a leaver's tasks go to someone else in one step, each judged by itself", a
   );
 
   const { items } = await admin.call('Reviewer/HandOver', handing);
-  expect(items.map(({ error }: any) => error)).toEqual([null, null, '不能改派给这条记录的创建人或申请人']);
+  expect(items.map(({ error }: any) => error)).toEqual([null, null, '不能改派给这条记录的创建人、修改人或申请人']);
   expect([await first.phase(), await holders(second), await heirsOwn.phase()]).toEqual([
     'Reviewing',
     [admin.id, heir.id],
@@ -216,7 +244,7 @@ describe('notices', () => {
     await expect(B.call('AuditInbox/GetTask', { id: taskId })).rejects.toThrow(/^404/);
   });
 
-  test('tell the overseers of a blocked run, and its reviewers when it goes on', async () => {
+  test('tell the overseers of a blocked run, and whoever is given the seat', async () => {
     const [A, leaver, D, overseer] = [await hire(), await hire(), await hire(), await hire(['理事长'])];
     const record = await run([allOf(A, leaver)]);
     await foundation.changeUser(leaver, { isActive: false });
@@ -226,7 +254,18 @@ describe('notices', () => {
         link: expect.stringContaining(record.id),
       });
     await record.send(overseer, 'Reassign', { userId: D.id });
-    expect([await titlesOf(A), await titlesOf(D)]).toEqual([['请审批', '请审批'], ['请审批']]);
+    expect([await titlesOf(A), await titlesOf(D)]).toEqual([['请审批'], ['请审批']]);
+  });
+
+  test('tell the applicant of a void, and why', async () => {
+    const A = await hire();
+    const record = await run([oneOf(A)]);
+    await record.decide(A, 'Pass');
+    await record.send(admin, 'Void', { opinion: '登记有误' });
+    expect((await noticesOf(P))[0]).toMatchObject({
+      title: '已作废：张三',
+      content: expect.stringContaining('登记有误'),
+    });
   });
 
   test('an Urge reaches those who have yet to sign, at most once an hour', async () => {

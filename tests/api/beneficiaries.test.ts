@@ -150,6 +150,7 @@ describe('enrolment and service', () => {
     const create = (ids: string[], more = {}) => staff.call(`${SERVICE}/CreateMany`, service(projectId, ids, more));
     await expect(create([ready.id, waiting.id])).rejects.toThrow(`409 ${waiting.realName}的档案或入选还没有通过审批`);
     await expect(create([ready.id], { serviceDate: '2020-12-01' })).rejects.toThrow(/^400 .*起止日期内/);
+    await expect(create([ready.id], { serviceDate: '2020-04-01' })).rejects.toThrow(/^409 .*还没有加入项目/);
     await expect(create([ready.id], { organizationUnitId: otherUnitId })).rejects.toThrow(
       /^400 .*没有分配给所选的机构/,
     );
@@ -162,6 +163,14 @@ describe('enrolment and service', () => {
     expect((await staff.call(`${SERVICE}/GetAll`, { projectId })).totalCount).toBe(0);
 
     await served(staff, service(projectId, [ready.id]));
+    const rejoin = async (joinDate: string) =>
+      staff.call(`${MAPPING}/Update`, {
+        ...(await staff.call(`${MAPPING}/Get`, { id: place.id })),
+        joinDate,
+        exitDate: null,
+      });
+    await expect(rejoin('2020-06-02')).rejects.toThrow(/^400 2020-06-01 已有服务记录/);
+    await expect(rejoin('2020-04-01')).resolves.toMatchObject({ joinDate: '2020-04-01' });
     expect((await staff.call(`${MAPPING}/GetAll`, { projectId, IsCreateServiceRecord: true })).items).toMatchObject([
       { id: ready.mappingId, isCreateServiceRecord: true },
     ]);
@@ -176,9 +185,11 @@ describe('enrolment and service', () => {
   test('results and dashboards count people, schools and services apart', async () => {
     const year = { startDate: '2017-01-01', endDate: '2017-12-31', year: 2017 };
     const [first, second] = [await newProject(byStaff, 'Internal', year), await newProject(byStaff, 'Internal', year)];
-    const [a, b] = [await enrolled(staff, officer, first), await enrolled(staff, officer, first)];
-    const hall = await enrolled(staff, officer, first, school('山坳小学'));
-    const again = await submitted(staff, MAPPING, { projectId: second, beneficiaryId: a.id });
+    const joinDate = '2017-02-01';
+    const join = (who?: object) => enrolled(staff, officer, first, who, joinDate);
+    const [a, b] = [await join(), await join()];
+    const hall = await join(school('山坳小学'));
+    const again = await submitted(staff, MAPPING, { projectId: second, beneficiaryId: a.id, joinDate });
     await again.decide(officer, 'Pass');
     const day = { serviceDate: '2017-06-01' };
     const [receipt] = (await staff.upload('Attachment/UploadToTemp', { '签收单.txt': '已签收' })).items;

@@ -9,6 +9,7 @@ import { callerWithId } from '@/server/platform/identity/caller';
 import { listRecords } from '@/server/platform/records/list';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
+import { registerOf, spoiltSamplesOf } from '../support/spoilt';
 import { runtime } from '../support/server';
 import { BEFORE_DELETE, completeSampleOf, rowsOf, sampleOf } from '../support/samples';
 
@@ -18,6 +19,7 @@ let home: Foundation;
 let abroad: Foundation;
 let reviewer: Client;
 let partner: Client;
+let colleague: Client;
 let nobody: Client;
 let partnerUnitId: number;
 let homeUnitId: number;
@@ -27,6 +29,11 @@ beforeAll(async () => {
   partnerUnitId = await home.addPartnerUnit();
   homeUnitId = (await home.admin.call('Session/GetCurrentLoginInformations')).organizationUnit.id;
   reviewer = await home.hire('reviewer', ['秘书长']);
+  // Leave to skip a wait is given on someone else's draft, so that one permission opens some.
+  const { permissions } = await home.admin.call('Session/GetCurrentLoginInformations');
+  const grantedPermissions = permissions.filter((name: string) => !name.endsWith('.Override'));
+  await home.admin.call('Role/Create', { name: '同事', displayName: '同事', grantedPermissions });
+  colleague = await home.hire('colleague', ['同事']);
   nobody = await home.hire('nobody', []);
   // Even the Admin role must give a partner's user nothing of the foundation's.
   partner = await home.hire('partner', ['伙伴', '财务', 'Admin'], { organizationUnitIds: [partnerUnitId] });
@@ -39,6 +46,24 @@ const isFull = Boolean(process.env.TEST_DATABASE_URL ?? process.env.ALL_TYPES);
 const standard = recordTypes.filter(
   ({ record }) => !record.withoutStandardCalls && !record.readOnly && (isFull || TYPICAL.includes(record.name)),
 );
+
+// Shared work: finance's queue, and the register of beneficiaries. Every other draft is its author's.
+const SHARED = new Set([
+  'donation',
+  'otherIncome',
+  'expense',
+  'expenseChange',
+  'refund',
+  'transfer',
+  'financeImport',
+  'beneficiary',
+  'enrolment',
+]);
+
+test('only shared work is declared with shared drafts', () => {
+  const declared = recordTypes.filter(({ record }) => record.approval?.drafts === 'shared');
+  expect(new Set(declared.map(({ record }) => record.name))).toEqual(SHARED);
+});
 
 describe.each(standard.map(({ record }) => [record.name, record] as const))('%s', (_name, record) => {
   const { service } = record;
@@ -223,6 +248,32 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     expect(await home.admin.call(`${service}/GetStatus`, { auditStatus: 'approved' })).toBe(1);
   });
 
+  test('a draft is open to a colleague with every permission only if it is shared work', async () => {
+    const draft = await create();
+    const { id, code } = draft;
+    const other = colleague.with(PLATFORM);
+    const shown = [
+      (await other.call(`${service}/GetAll`, { keyword: code })).totalCount,
+      (await other.call(`${service}/GetSummary`, { keyword: code })).counts.Draft ?? 0,
+      rowsOf(await other.download(`${service}/Export`, { keyword: code })).length - 1,
+    ];
+    const attempt = { ...draft, audit: id, [textField]: '同事改的' };
+    const isShared = SHARED.has(record.name);
+    const statuses = [];
+    for (const call of [
+      'Get',
+      'GetHistory',
+      'GetLogs',
+      'GetStatus',
+      'Update',
+      isShared ? 'Get' : 'StartAudit',
+      'Delete',
+    ])
+      statuses.push((await other.send(`${service}/${call}`, call === 'Update' ? attempt : { id, audit: id })).status);
+    expect(shown).toEqual(shown.map(() => Number(isShared)));
+    expect(statuses).toEqual(statuses.map(() => (isShared ? 200 : 404)));
+  });
+
   test('a draft may be incomplete, and a submission may not', async () => {
     await expect(submitted(home.admin, service, { [textField]: '只有标题' })).rejects.toThrow(/^400 .*不能为空/);
   });
@@ -255,3 +306,28 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
     expect(copy).toMatchObject(Object.fromEntries(portable.map(([name]) => [name, created[name]])));
   });
 });
+
+describe.each(standard.flatMap(({ record }) => (record.import ? [[record.name, record] as const] : [])))(
+  'a file of %s',
+  (_name, record) => {
+    const { service } = record;
+    const sample = () => completeSampleOf(record, home, reviewer);
+
+    test('Import refuses what Create refuses', async () => {
+      const clerk = await home.hire(`clerk-${record.name}`, ['财务', '项目官员']);
+      const attempts = await spoiltSamplesOf(record, sample, (input) => clerk.call(`${service}/Create`, input));
+      const preview = (some: typeof attempts) =>
+        clerk.upload(`${service}/Import`, { 'a.csv': registerOf(record, some) }, { preview: true });
+      for (const attempt of attempts.filter(({ status }) => status === 403))
+        await expect(preview([attempt])).rejects.toThrow(/^403/);
+
+      const others = attempts.filter(({ status }) => status !== 403);
+      const { rows, totalCount } = await preview(others);
+      const leftOut = new Set(rows.map(({ rowNo }: any) => others[rowNo - 2]));
+      expect(totalCount).toBe(others.length);
+      expect(others.filter(({ status }) => status !== 200).length).toBeGreaterThan(5);
+      expect(others.filter((attempt) => attempt.status !== 200 && !leftOut.has(attempt))).toEqual([]);
+      expect(leftOut.has(others[0])).toBe(false);
+    });
+  },
+);

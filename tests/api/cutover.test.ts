@@ -1,13 +1,14 @@
 import * as xlsx from '@e965/xlsx';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { verifyBooks } from '@/server/finance/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import { inTenant } from '@/server/platform/identity/tenants';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
-import { EXPENSE } from '../support/finance-samples';
+import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
-import { passAll } from '../support/projects';
+import { input } from '../support/project-cast';
+import { approved, passAll } from '../support/projects';
 import { runtime } from '../support/server';
 
 async function movingIn() {
@@ -104,6 +105,7 @@ const faulty = await movingIn();
 test.each<[string, number, number, unknown, string]>([
   ['本年捐赠', 2, 0, '2026-07-01', '日期应在 2026-01-01 到 2026-06-30 之间'],
   ['本年捐赠', 1, 4, '没有的基金', '资金“没有的基金”'],
+  ['本年捐赠', 2, 2, -500, '请填写“原捐赠日期”'],
   ['本年捐赠', 2, 3, '物资', '不收物资'],
   ['本年支出', 1, 5, '交通', '预算项应是图书、人员之一'],
   ['本年支出', 2, 2, 1.234, '最多两位小数'],
@@ -143,4 +145,83 @@ test('the template imports once a sheet is filled in, and needs a date that has 
   expect(await send(filled, { preview: true })).toMatchObject({ totalCount: 1, openings: [{ opening: 5 }] });
   await expect(send(filled, { cutoverDate: undefined })).rejects.toThrow(/^400 启用日期不能为空/);
   await expect(send(filled, { cutoverDate: '2199-01-01' })).rejects.toThrow(/^400 .*还没有到/);
+});
+
+describe('after the cut-over', async () => {
+  const { home, finance, secretary, send, approve, overview, problems } = await movingIn();
+  await approve((await send(midYear())).id);
+  const officer = (await home.hire('officer', ['项目官员'])).with(PLATFORM);
+  const byFinance = { author: finance, reviewers: [secretary] };
+  const byAdmin = { author: home.admin.with(PLATFORM), reviewers: [officer, finance, secretary] };
+  const [{ id: projectId }] = (await finance.call('Project/GetAll')).items;
+  const workspace = () => finance.call('Project/GetWorkspace', { projectId });
+  const [books, staff] = (await workspace()).budget.map(({ id }: any) => id);
+  const balances = async () => {
+    const { bank, funds } = await overview();
+    return [bank.closing, ...funds.map(({ money }: any) => money)];
+  };
+
+  test('a record of an earlier day counts in its year, and moves no balance or payment that was stated', async () => {
+    const [before, { income }] = [await balances(), await overview()];
+    const forgotten = await approved(byFinance, DONATION, gift({ incomeDate: '2026-05-05', totalIncomeMoney: 700 }));
+    const paid = await approved(byFinance, EXPENSE, {
+      payeeName: '示例社工中心',
+      payeeBankAccount: '1',
+      expenseType: 'BusinessActivityCost',
+      projectId,
+      items: [{ budgetItemId: books, money: 300 }],
+    });
+    await finance.call(`${EXPENSE}/SavePayDate`, { id: paid.id, payDate: '2026-06-30' });
+    expect(await balances()).toEqual(before);
+    expect((await overview()).income).toBe(income + 700);
+    expect((await workspace()).budget[0].paidMoney).toBe(150_000);
+
+    // A correction in a later month, and the void of a row of the workbook, leave them as they are too.
+    await finance.call('Ledger/CloseThrough', { month: '2026-06' });
+    const [listed] = (await finance.call(`${DONATION}/GetAll`, { donatorName: '张三', totalIncomeMoney: 20_000 }))
+      .items;
+    for (const [service, { id }] of [
+      [DONATION, forgotten],
+      [DONATION, listed],
+      [EXPENSE, paid],
+    ])
+      await secretary.call(`${service}/Void`, { id, opinion: '记重了' });
+    expect(await balances()).toEqual(before);
+    expect((await overview()).income).toBe(income - 20_000);
+
+    await approved(byFinance, DONATION, gift({ incomeDate: '2026-07-01', totalIncomeMoney: 5 }));
+    expect((await balances())[0]).toBe(before[0] + 5);
+    expect(await problems()).toEqual([]);
+  });
+
+  test('what a partner held is settled and refunded, and its project closes', async () => {
+    const back = (money: number) => approved(byFinance, REFUND, { projectId, items: [{ budgetItemId: books, money }] });
+    const settle = (amounts: number[], balanceHandling: string) =>
+      approved(byAdmin, SETTLEMENT, {
+        displayName: '启用前的拨款',
+        projectId,
+        startDate: '2026-01-01',
+        endDate: '2026-09-30',
+        details: [books, staff].map((budgetItemId, index) => ({ budgetItemId, money: amounts[index] })),
+        balanceHandling,
+      });
+    await expect(back(60_000.01)).rejects.toThrow('没有花完的只有 ¥60,000.00');
+    await back(1000);
+    await expect(settle([59_000, 1], 'TopUp')).rejects.toThrow(/^400 实支比手上的钱多 ¥1.00/);
+    expect(await settle([20_000, 1000], 'CarryOver')).toMatchObject({ carriedInMoney: 59_000, balanceMoney: 38_000 });
+    await settle([30_000, 3000], 'Refund');
+
+    const [draft] = (await finance.call(`${REFUND}/GetAll`, { auditPhase: 'Draft', sorting: 'id desc' })).items;
+    expect(draft).toMatchObject({ totalMoney: 5000, expenseRecordId: expect.any(String) });
+    await finance.call(`${REFUND}/StartAudit`, { id: draft.id });
+    await passAll(byFinance, REFUND, draft.id);
+    expect(await workspace()).toMatchObject({
+      money: { settled: 154_000, unsettled: 0 },
+      budget: [{ paidMoney: 140_000 }, { paidMoney: 14_000 }],
+    });
+    await approved(byAdmin, ...input('summary', projectId));
+    await approved(byAdmin, ...input('close', projectId, { surplusHandling: '已退回' }));
+    expect((await workspace()).project.stage).toBe('Closed');
+    expect(await problems()).toEqual([]);
+  });
 });

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { describe, expect, test } from 'vitest';
+import type { Tx } from '@/server/platform/database/database';
 import { DONATION, file, gift, newFoundation, PASSWORD, submitted } from '../support/foundation';
 import { logLines, runtime } from '../support/server';
 
@@ -109,5 +110,30 @@ describe('the sealed log', () => {
     );
     await asOwner(`update donations set donator_name = '已删除' where id = '${record.id}'`);
     expect((await record.status()).seal.problem).toBeNull();
+  });
+});
+
+describe('the schema', () => {
+  const GLOBAL = ['migrations', 'secrets', 'throttles', 'upkeep_runs'];
+  async function unguarded(tx: Tx) {
+    const { rows } =
+      await tx.execute(`select relname from pg_class c where relkind in ('r', 'p') and relnamespace = 'public'::regnamespace
+      and not (relrowsecurity and (select coalesce(bool_and(qual like '%app.tenant_id%' and with_check like '%app.tenant_id%'), false)
+        from pg_policies where schemaname = 'public' and tablename = c.relname)) order by relname`);
+    return rows.map(({ relname }) => relname).filter((table) => !GLOBAL.includes(table as string));
+  }
+
+  test('binds every table to its tenant, but for the few that are global', async () => {
+    expect(await runtime.database.asSystem(unguarded)).toEqual([]);
+  });
+
+  test('would show a table without row-level security, or with a policy that ignores the tenant', async () => {
+    const found = await runtime.database.asSystem(async (tx) => {
+      await tx.execute(
+        `savepoint trial; create table forgotten (tenant_id integer); create policy anyone on form_caches using (true) with check (true)`,
+      );
+      return unguarded(tx).finally(() => tx.execute('rollback to trial'));
+    });
+    expect(found).toEqual(['forgotten', 'form_caches']);
   });
 });

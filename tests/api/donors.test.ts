@@ -84,9 +84,14 @@ test("an import's preview offers the accounts and funds that it names, and makes
   const fundCount = async () => (await finance.call('Fund/GetAll', { name: '助老' })).totalCount;
   expect(await send({ preview: true })).toMatchObject({
     unknown: offered,
-    warnings: [expect.stringContaining('助老基金')],
+    counts: { Inserted: 1 },
+    rows: expect.arrayContaining([expect.objectContaining({ rowNo: 2, message: expect.stringContaining('助老基金') })]),
   });
-  expect(await send({ preview: true, createUnknown: true })).toMatchObject({ unknown: offered, warnings: [] });
+  expect(await send({ preview: true, createUnknown: true })).toMatchObject({
+    unknown: offered,
+    warnings: [],
+    counts: { Inserted: 2 },
+  });
   expect(await fundCount()).toBe(0);
 
   await send({ createUnknown: true });

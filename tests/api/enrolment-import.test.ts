@@ -162,3 +162,18 @@ test('the template imports once it is filled in, a child with no papers too', as
     { reason: '孤儿', sex: 'Female' },
   ]);
 });
+
+test('everyday words for a guardian are understood, and each unknown one is named', async () => {
+  const relations = ['爷爷', '奶奶', '外婆', '父子', '邻居', '老师'];
+  const rows = rosterRows(6, '称呼').map((row, index) => [...row, relations[index]]);
+  const { sample, warnings } = await preview(csv([[...ROSTER_HEADER, '与学生的关系'], ...rows]));
+  expect(sample.map(({ values }: any) => values.guardianRelation)).toEqual([
+    '祖父母',
+    '祖父母',
+    '外祖父母',
+    '父亲',
+    '',
+    '',
+  ]);
+  expect(warnings.join()).toMatch(/第 6 行：监护人关系“邻居”.*第 7 行：监护人关系“老师”/);
+});

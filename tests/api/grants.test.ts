@@ -134,7 +134,8 @@ describe('a settlement', () => {
   test('keeps its top-up owed through a deleted draft, the next application and a termination', async () => {
     const { id, applied } = await granted([500]);
     await approve(partner, ...(await settlement(id, applied, [700], 'TopUp')));
-    await expect(submit(partner, ...(await application(id, [500])))).rejects.toThrow(
+    expect(await budgetOf(id)).toMatchObject([{ paidMoney: 500, committedMoney: 200 }, { committedMoney: 0 }]);
+    await expect(submit(partner, ...(await application(id, [300])))).rejects.toThrow(
       /^409 上一期还有 ¥200.00 没有补付/,
     );
     const [drafted] = (await finance.call(`${EXPENSE}/GetAll`, { projectId: id, auditPhase: 'Draft' })).items;

@@ -38,6 +38,9 @@ test('logout ends that sign-in alone', async () => {
 test('a password change, a reset and deactivation each end access at once', async () => {
   const changer = await foundation.hire('changer', []);
   const newPassword = 'another-password';
+  const hasGivenPassword = async (who: typeof admin) =>
+    (await who.call('Session/GetCurrentLoginInformations')).user.hasGivenPassword;
+  expect(await hasGivenPassword(changer)).toBe(true);
   await expect(changer.call('User/ChangePassword', { currentPassword: 'wrong', newPassword })).rejects.toThrow(
     /^400 .*当前密码不正确/,
   );
@@ -45,10 +48,12 @@ test('a password change, a reset and deactivation each end access at once', asyn
   await expect(changer.call('Session/Check')).rejects.toThrow(/^401/);
 
   const again = await visitor.signIn('changer', newPassword);
+  expect(await hasGivenPassword(again)).toBe(false);
   await admin.call('User/ResetPassword', { adminPassword: PASSWORD, userId: again.id, newPassword: PASSWORD });
   await expect(again.call('Session/Check')).rejects.toThrow(/^401/);
 
   const third = await visitor.signIn('changer', PASSWORD);
+  expect(await hasGivenPassword(third)).toBe(true);
   await foundation.changeUser(third, { isActive: false });
   await expect(third.call('Session/Check')).rejects.toThrow(/^401/);
   await expect(visitor.signIn('changer', PASSWORD)).rejects.toThrow(/^401 .*已停用/);

@@ -1,14 +1,17 @@
 import * as xlsx from '@e965/xlsx';
-import { expect, test } from 'vitest';
-import { DONATION, newFoundation } from '../support/foundation';
+import { describe, expect, test } from 'vitest';
+import { pass } from '../support/children';
+import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
 import { fixture, rowsOf } from '../support/samples';
 
 const SAMPLES = ['donations-clean.csv', 'donations-as-saved.csv', 'donations-1904.xlsx'];
 
 async function importer() {
-  const { admin } = await newFoundation();
+  const foundation = await newFoundation();
+  const { admin } = foundation;
   return {
     admin,
+    foundation,
     send: (content: Buffer | string, options = {}) =>
       admin.upload(`${DONATION}/Import`, { '台账.csv': content }, options),
     total: () => admin.call(`${DONATION}/GetDonationTotalMoney`),
@@ -86,4 +89,100 @@ test('the template imports once it is filled in', async () => {
   xlsx.utils.sheet_add_aoa(book.Sheets['捐赠收入']!, [['2026-05-01', '张三', 12.5]], { origin: 'A2' });
   await send(xlsx.write(book, { type: 'buffer' }));
   expect(await total()).toBe(12.5);
+});
+
+describe('with two accounts and two funds', async () => {
+  const { send, admin, foundation } = await importer();
+  const finance = await foundation.hire('finance', ['财务']);
+  for (const accountNo of ['990000001001', '990000001002'])
+    await admin.call('BankAccount/Create', { name: `账户${accountNo}`, accountNo });
+  for (const name of ['山区助学', '社区助老']) await admin.call('Fund/Create', { name });
+  /** Several registers with the same columns, as one file. */
+  const register = (...names: string[]) =>
+    names
+      .map((name, index) =>
+        fixture(`registers/${name}.csv`)
+          .toString()
+          .replace(index ? /^.*\n/ : '', ''),
+      )
+      .join('');
+  const stored = async (month: string, field: string) =>
+    (
+      await admin.call(`${DONATION}/GetAll`, {
+        incomeDateStart: `${month}-01`,
+        incomeDateEnd: `${month}-28`,
+        sorting: 'code',
+      })
+    ).items.map((item: any) => `${item.totalIncomeMoney} ${item.titles[field] ?? item[field]}`);
+
+  test('the same gift into another account is another gift', async () => {
+    await send(register('two-accounts-a'));
+    await send(register('two-accounts-b'));
+    expect((await send(register('two-accounts-b', 'two-accounts-a'))).counts.Exist).toBe(2);
+    expect(await stored('2024-01', 'bankAccount')).toEqual(['500 990000001001', '500 990000001002']);
+  });
+
+  test('serials that are filled in later complete their gifts', async () => {
+    await send(register('serials-blank'));
+    const [{ id }] = (await admin.call(`${DONATION}/GetAll`, { donatorName: '柏知遥' })).items;
+    await admin.call(`${DONATION}/StartAudit`, { id });
+    await pass(finance, DONATION, id);
+    expect(await send(register('serials-filled'))).toMatchObject({ imported: true, counts: { Updated: 2 } });
+    expect(await stored('2024-02', 'bankSerialNo')).toEqual(['300 LS240205001', '120 LS240206001']);
+  });
+
+  test.each([
+    ['serial-in-two-accounts', '2024-03', 'bankAccount', ['800 990000001001', '60 990000001002']],
+    ['serial-split', '2024-04', 'fundId', ['6000 山区助学', '4000 社区助老']],
+  ])('a serial is shared in %s', async (name, month, field, gifts) => {
+    await send(register(name));
+    expect((await send(register(name))).counts.Exist).toBe(2);
+    expect(await stored(month, field)).toEqual(gifts);
+  });
+
+  test('the account and the fund can be set for the whole file, though not for cash', async () => {
+    const file =
+      '日期,捐赠人,金额,方式,限定用途\n2024-05-01,张三,1,转账,\n2024-05-01,张三,2,现金,社区助老\n2024-05-01,张三,3,,没有的';
+    const report = await send(file, { fill: ['bankAccount:990000001002', 'fundId:山区助学'], skipInvalid: true });
+    expect(report.rows).toMatchObject([{ rowNo: 4, result: 'NotFound' }]);
+    expect(Object.keys(report.fillChoices.bankAccount)).toEqual(['990000001001', '990000001002']);
+    expect(await stored('2024-05', 'bankAccount')).toEqual(['1 990000001002', '2 null']);
+    expect(await stored('2024-05', 'fundId')).toEqual(['1 山区助学', '2 社区助老']);
+  });
+
+  test('a project officer cannot import a foundation', async () => {
+    const officer = await foundation.hire('officer', ['项目官员']);
+    await expect(officer.upload('OrganizationUnit/Import', { 'a.csv': register('organisations') })).rejects.toThrow(
+      /^403 第 2 行.*只有管理员/,
+    );
+  });
+});
+
+test('with one bank account, a transfer that names none went into it', async () => {
+  const { send, admin, foundation } = await importer();
+  await foundation.hire('finance', ['财务']);
+  await admin.call('BankAccount/Create', { name: '基本户', accountNo: '990000001001' });
+  await send('日期,捐赠人,金额,方式\n2024-05-01,张三,1,转账\n2024-05-01,张三,2,现金');
+  await submitted(admin, DONATION, gift());
+  const { items } = await admin.call(`${DONATION}/GetAll`, { sorting: 'code' });
+  expect(items.map(({ bankAccount }: any) => bankAccount)).toEqual(['990000001001', null, '990000001001']);
+});
+
+test('impossible rows are kept as drafts, named, and left out of the batch', async () => {
+  const { send, admin, foundation } = await importer();
+  await foundation.hire('finance', ['财务']);
+  const rows = ['2024-05-01,张三,100,', '2062-03-01,李四,50,', '2024-05-02,李四,-50,', '2024-05-03,王五,80,物资'];
+  const { counts, heldBack, warnings, reportName } = await send(['日期,捐赠人,金额,方式', ...rows].join('\n'));
+  expect(counts.Inserted).toBe(4);
+  expect(heldBack).toEqual(
+    ['2062-03-01', '不能退还', '物资'].map((cause, index) => ({
+      rowNo: index + 3,
+      message: expect.stringContaining(cause),
+    })),
+  );
+  expect(warnings).toEqual([expect.stringContaining('第 3、4、5 行只能存为草稿')]);
+  expect(await admin.call(`${DONATION}/StartBatchAudit`, { reportName })).toMatchObject({
+    totalCount: 1,
+    totalMoney: 100,
+  });
 });

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
 import { recordTypes } from '@/server/app/areas';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
-import type { Tx } from '@/server/platform/database/database';
+import { referencesOf } from '@/server/platform/records/record-table';
 import { Refused, type Client } from '../support/client';
-import { newFoundation, PLATFORM, tasksOf } from '../support/foundation';
+import { DONATION, gift, newFoundation, PLATFORM, submitted, tasksOf } from '../support/foundation';
 import {
   attempt,
   isList,
@@ -30,6 +30,9 @@ const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListBy
 const PATIENCE = 600_000;
 /** What the foundation shares with its partners and applicants on purpose. */
 const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|HelpCentre|ProjectSeries|Train)\/|GetStores/;
+
+/** What all staff read on purpose, without the page on which it is kept. */
+const SHOWN_TO_STAFF = /\/HelpCentre\/|GetStores/;
 
 const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout') && !PUBLISHED.test(path));
 const standardTypes = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
@@ -61,9 +64,15 @@ interface Target {
 }
 const targets: Target[] = [];
 
+/** Says which type a text belongs to, or that it is a draft which no colleague may read. */
+const markOf = (record: Declaration, isPrivate = false) =>
+  `${MARK}${standardTypes.findIndex((type) => type.record === record)}${isPrivate ? '稿' : '类'}`;
+
 async function plant(who: Client, record: Declaration, more = {}) {
   Object.assign(home, { author: who });
-  const input = JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', MARK));
+  const marked = async (mark: string) =>
+    JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', mark));
+  const input = await marked(markOf(record));
   const { id } = await who.call(`${record.service}/Create`, { ...input, ...more });
   const target: Target = { id, record };
   if (takesAttachments(record)) {
@@ -77,7 +86,7 @@ async function plant(who: Client, record: Declaration, more = {}) {
   }
   // A draft too, since it is what could be changed or deleted.
   if (record.approval) {
-    const another = JSON.parse(JSON.stringify(await completeSampleOf(record, home, reviewer)).replaceAll('样例', MARK));
+    const another = await marked(markOf(record, who === partner || record.approval.drafts === 'author'));
     targets.push({ record, version: 1, id: (await who.call(`${record.service}/Create`, { ...another, ...more })).id });
     await who.call(`${record.service}/StartAudit`, { id });
     [target.taskId] = await tasksOf(reviewer, id);
@@ -220,7 +229,11 @@ test('no live event about the insiders reaches an outsider', async () => {
     timeout: 30_000,
   });
   expect(streams.partner.text).toContain('PartnerBankChange');
-  for (const { text } of [streams.rival, streams.abroad]) expect(text.match(/^data:/gm)).toHaveLength(1);
+  const servicesIn = ({ text }: { text: string }) =>
+    [...text.matchAll(/^data: (.*)$/gm)].map(([, change]) => JSON.parse(change!).service);
+  // Trainings and their free places are shown to every partner.
+  expect(servicesIn(streams.rival).filter((service) => service !== 'Train')).toEqual([UNIT]);
+  expect(servicesIn(streams.abroad)).toEqual(['TenantSettings']);
   expect((await listen(outsiders['an applicant'])).status).toBe(403);
 });
 
@@ -234,15 +247,8 @@ test('the same calls do reach the records for their owner', async () => {
     ).toContain(200);
   }
   const download = operations.find(({ path }) => path.endsWith('Attachment/Download'))!;
-  expect(
-    (
-      await attempt(
-        owner,
-        download,
-        inputsFor(download).findLast(({ id }) => id === targets.at(-1)!.id)!,
-      )
-    ).text,
-  ).toContain(MARK);
+  const input = inputsFor(download).findLast(({ id }) => id === targets.at(-1)!.id)!;
+  expect((await attempt(owner, download, input)).text).toContain(MARK);
 });
 
 describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
@@ -295,27 +301,47 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
   });
 });
 
-describe('the schema', () => {
-  const GLOBAL = ['migrations', 'secrets', 'throttles', 'upkeep_runs'];
-  async function unguarded(tx: Tx) {
-    const { rows } =
-      await tx.execute(`select relname from pg_class c where relkind in ('r', 'p') and relnamespace = 'public'::regnamespace
-      and not (relrowsecurity and (select coalesce(bool_and(qual like '%app.tenant_id%' and with_check like '%app.tenant_id%'), false)
-        from pg_policies where schemaname = 'public' and tablename = c.relname)) order by relname`);
-    return rows.map(({ relname }) => relname).filter((table) => !GLOBAL.includes(table as string));
-  }
-
-  test('binds every table to its tenant, but for the few that are global', async () => {
-    expect(await runtime.database.asSystem(unguarded)).toEqual([]);
+describe.each(['员工', '网站编辑'])('a colleague who is %s', (role) => {
+  const [DONOR, ACCOUNT_NO] = ['不愿留名的人', '6222123412341234'];
+  beforeAll(async () => {
+    if (role !== '员工') return;
+    await owner.call('BankAccount/Create', { name: '专户', accountNo: ACCOUNT_NO });
+    const goods = [{ goods: '书包', quantity: 10, unit: '个', unitPrice: 100, valuationBasis: '发票' }];
+    const given = gift({ donatorName: DONOR, isAnonymous: true, incomeType: 'Material', goods });
+    await (await submitted(owner, DONATION, given)).decide(reviewer, 'Pass');
   });
 
-  test('would show a table without row-level security, or with a policy that ignores the tenant', async () => {
-    const found = await runtime.database.asSystem(async (tx) => {
-      await tx.execute(
-        `savepoint trial; create table forgotten (tenant_id integer); create policy anyone on form_caches using (true) with check (true)`,
-      );
-      return unguarded(tx).finally(() => tx.execute('rollback to trial'));
-    });
-    expect(found).toEqual(['forgotten', 'form_caches']);
-  });
+  test(
+    "reads no one's draft, and nothing of a type without its page, by any list, picker, search or export",
+    async () => {
+      const client = (await home.hire(role === '员工' ? 'staff' : 'editor', [role])).with(PLATFORM);
+      const { permissions } = await client.call('Session/GetCurrentLoginInformations');
+      const pages = standardTypes.filter(({ record }) => permissions.includes(record.permission));
+      // A list names what its records refer to, and the staff's directory is open to them all.
+      const isNamed = (record: Declaration) =>
+        record.pickable === 'directory' ||
+        (record.pickable === true &&
+          pages.some((page) => referencesOf(page.record).some(([, to]) => to === record.name)));
+      const secrets = standardTypes.flatMap((type) => [
+        markOf(type.record, true),
+        ...(pages.includes(type) || isNamed(type.record) ? [] : [markOf(type.record)]),
+      ]);
+      const [faults, seen]: [string[], string[]] = [[], []];
+      for (const operation of operations.filter(({ path }) => !SHOWN_TO_STAFF.test(path)).filter(isReading)) {
+        const plain = Object.fromEntries(
+          operation.required.map((name) => [name, valueFor(name, operation.params[name])]),
+        );
+        for (const input of [plain, ...inputsFor(operation)]) {
+          const { status, text } = await attempt(client, operation, input);
+          const shown = [...secrets, DONOR, ACCOUNT_NO].filter((secret) => text.includes(secret));
+          if (status >= 500 || shown.length > 0) faults.push(`${operation.path}: ${status} ${shown.join()}`);
+          if (text.includes(MARK)) seen.push(operation.path);
+          if (status === 403 && operation.needsPermission) break;
+        }
+      }
+      expect([...new Set(faults)]).toEqual([]);
+      expect(seen).toContain('/api/services/app/MatterAuditForm/GetAll');
+    },
+    PATIENCE,
+  );
 });

@@ -43,7 +43,11 @@ describe('rollups', () => {
         for (const { auditPhase } of wanted) counts[auditPhase] = (counts[auditPhase] ?? 0) + 1;
         expect((await finance.call(`${DONATION}/GetAll`, filter)).totalCount).toBe(wanted.length);
         expect(await finance.call(`${DONATION}/GetSummary`, filter)).toEqual({
-          totalMoney: fenOf(wanted, 'totalIncomeMoney') / 100,
+          totalMoney:
+            fenOf(
+              wanted.filter(({ auditStatus }) => auditStatus !== 'Rejected'),
+              'totalIncomeMoney',
+            ) / 100,
           counts,
         });
         const booked = entries.filter(({ date }) => isWithin(date));

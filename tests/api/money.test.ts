@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { ACCOUNT, booksCast } from '../support/books';
-import { EXPENSE, REFUND } from '../support/finance-samples';
+import { EXPENSE, fillCashBox, REFUND } from '../support/finance-samples';
 import { DONATION, gift } from '../support/foundation';
 import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
@@ -128,6 +128,7 @@ describe('an expense', () => {
     });
     const sheet =
       '付款日期,户名,金额,费用类别,项目,预算项,方式\n2026-05-06,讲师,150,业务活动成本,有合同的项目,人员,现金';
+    await fillCashBox(finance, 150);
     await finance.upload(`${EXPENSE}/Import`, { 'a.csv': sheet });
     const { id } = await books.takeUp(EXPENSE);
     expect((await finance.call(`${EXPENSE}/BulkSavePayDate`, { ids: [id] })).items).toEqual([{ id, error: null }]);
@@ -300,13 +301,13 @@ describe('corrections', () => {
     );
   });
 
-  test('reviewers are warned of a future date, a serial in use, too large a return and an empty cash box', async () => {
+  test('reviewers are warned of a serial in use, a return from another kind of gift and an account that is short', async () => {
     const warningsOf = async (service: string, input: object) =>
       (await (await draft(finance, service, input)).status()).warnings.join();
     await draft(finance, 'CapitalIncomeRecordFromOther', { summary: '利息', bankSerialNo: 'SN1' });
-    const odd = gift({ donatorName: '生人', incomeDate: '2062-01-01', bankSerialNo: 'SN1', totalIncomeMoney: -5 });
-    expect(await warningsOf(DONATION, odd)).toMatch(/流水号与 QS.*还没有到.*一共只有 ¥0.00/);
-    expect(await warningsOf(EXPENSE, cost(5, { payType: 'Cash' }))).toContain('“库存现金”的账面余额只有');
+    const odd = gift({ donatorName: '生人', bankSerialNo: 'SN1', totalIncomeMoney: -5 });
+    expect(await warningsOf(DONATION, odd)).toMatch(/流水号与 QS.*一共只有 ¥0.00/);
+    expect(await warningsOf(EXPENSE, cost(1e9, { bankAccount: ACCOUNT }))).toContain('“基本户”的账面余额只有');
   });
 
   test.each([

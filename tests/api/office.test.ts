@@ -3,6 +3,7 @@ import { remindBorrowers } from '@/server/office/borrowings';
 import { jobRun } from '@/server/platform/jobs/job';
 import { file, newFoundation, submitted } from '../support/foundation';
 import { rowsOf } from '../support/samples';
+import { passAll } from '../support/projects';
 import { runtime } from '../support/server';
 
 const foundation = await newFoundation();
@@ -79,6 +80,23 @@ describe('a car', () => {
       (await approved(SERVICE, trip('12:00', '13:00'))).send(finance, 'Process', car),
     ).resolves.toMatchObject(car);
   });
+
+  test('nor is its driver, and the applicant is told of the car once', async () => {
+    const [first, second] = [
+      await approved(SERVICE, trip('15:00', '17:00')),
+      await approved(SERVICE, trip('16:00', '18:00')),
+    ];
+    await first.send(finance, 'Process', car);
+    await first.send(finance, 'Process', { startMileage: 100 });
+    await expect(second.send(finance, 'Process', { plateNo: '苏E54321', driver: '老 王' })).rejects.toThrow(
+      /^409 .*请换一位司机/,
+    );
+    await second.send(finance, 'Process', { plateNo: '苏E54321', driver: '老李' });
+    const { items } = await staff.call('Notice/GetAll', { maxResultCount: 100 });
+    expect(items.filter(({ title, link }: any) => title === '已派车：学校' && link.endsWith(first.id))).toMatchObject([
+      { content: expect.stringContaining('苏E12345，司机老王') },
+    ]);
+  });
 });
 
 test('a subsidy is distance times the rate of its day, plus tolls', async () => {
@@ -97,6 +115,19 @@ test('a subsidy is distance times the rate of its day, plus tolls', async () => 
   const own = await submitted(finance, SERVICE, drive);
   for (const _ of [1, 2]) await own.decide(secretary, 'Pass');
   await expect(own.send(finance, 'Process', { mileage: 999 })).rejects.toThrow(/^403 不能核算自己/);
+});
+
+test("a leaver's subsidy is paid to them, and not to the colleague who took it over", async () => {
+  const SERVICE = 'PrivateCarPublicSubsidyForm';
+  const driver = await foundation.hire('driver', ['员工']);
+  const { id } = await driver.call(`${SERVICE}/Create`, { route: '往返', plateNo: '苏ED12345', reason: '探访' });
+  await foundation.changeUser(driver, { isActive: false });
+  await foundation.admin.call(`${SERVICE}/HandOver`, { id, userId: staff.id });
+  await staff.call(`${SERVICE}/StartAudit`, { id });
+  await passAll({ reviewers: [finance, secretary] }, SERVICE, id);
+  await finance.call(`${SERVICE}/Process`, { id, mileage: 10 });
+  const { items } = await finance.call('CapitalExpenseRecordAppservice/GetAll', { sorting: 'id desc' });
+  expect(items[0]).toMatchObject({ payeeName: '测driver', totalMoney: 20 });
 });
 
 test('an overdue item is listed, and its borrower told once, until it is back', async () => {
@@ -119,6 +150,25 @@ test('an overdue item is listed, and its borrower told once, until it is back', 
   );
   await record.send(finance, 'Process', { returnDate: '2020-02-01', condition: 'Intact' });
   expect(await overdue()).toEqual([]);
+});
+
+test("a loan's return is recorded by someone else, and a wrong one can be cleared", async () => {
+  const SERVICE = 'ItemBorrowingForm';
+  const loan = await submitted(finance, SERVICE, {
+    description: '投影仪',
+    reason: '培训',
+    borrowDate: '2020-01-01',
+    expectedReturnDate: '2199-01-01',
+  });
+  await loan.decide(secretary, 'Pass');
+  const back = { returnDate: '2020-02-01', condition: 'Intact' };
+  await expect(loan.send(finance, 'Process', back)).rejects.toThrow(/^403 不能登记自己/);
+  await expect(loan.send(secretary, 'ClearReturn')).rejects.toThrow(/^409/);
+  await loan.send(secretary, 'Process', back);
+  for (const who of [staff, finance]) await expect(loan.send(who, 'ClearReturn')).rejects.toThrow(/^403/);
+  expect(await loan.send(secretary, 'ClearReturn')).toMatchObject({ returnDate: null, condition: null });
+  expect((await loan.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '归还日期、状况' });
+  expect((await loan.status()).seal.problem).toBeNull();
 });
 
 describe('stock', () => {
@@ -146,6 +196,14 @@ describe('stock', () => {
     };
   }
 
+  test("today's stock leaves out what is dated ahead, and holds what is to leave later", async () => {
+    const [here, coming] = [await batchOf('雨伞'), await batchOf('台灯', { date: '2099-01-01' })];
+    await approved(OUT, here.issue('2099-01-02', 3));
+    expect(await coming.stock()).toEqual([]);
+    expect(await here.stock()).toMatchObject([{ issued: 0, reserved: 3, balance: 10 }]);
+    expect(await here.stock({ date: '2099-01-02' })).toMatchObject([{ issued: 3, reserved: 0, balance: 7 }]);
+  });
+
   test('lines keep their ids and order, are checked by row, and are sealed with their record', async () => {
     const record = await file(staff, IN, receipt('铅笔'));
     const [pencil] = (await record.get()).items;
@@ -158,11 +216,10 @@ describe('stock', () => {
     });
     expect(changed).toMatchObject({ goods: '橡皮、铅笔', totalMoney: 802, items: [{ goods: '橡皮' }, pencil] });
     expect(changed.items[0].id).not.toBe(stranger.id);
-    expect(rowsOf(await secretary.download(`${IN}/Export`, { keyword: changed.code }))[1]).toContain(
+    expect(rowsOf(await secretary.download(`${IN}/Export`, { keyword: (await record.submit()).code }))[1]).toContain(
       '橡皮 2 ¥0.50；铅笔 10 ¥80.10',
     );
 
-    await record.submit();
     await runtime.database.runBatch('update inventory_in_items set quantity = 99 where id = $1', [pencil.id]);
     expect((await record.status()).seal.problem).toBe('物品与审批时的内容不一致');
   });

@@ -51,7 +51,16 @@ test('a bank account changes only when its change is approved, whoever asks', as
 
 test('a partner reads what is addressed to it, and cannot change it', async () => {
   const { id, member } = await newPartner();
-  const filed = await file(officer, 'PartnerBankChange', { organizationUnitId: id, payeeName: '代为申请' });
+  const filed = await file(officer, 'PartnerBankChange', {
+    organizationUnitId: id,
+    payeeName: '代为申请',
+    payeeBankName: '某银行',
+    payeeBankAccount: '6222000011112222',
+    reason: '换账户',
+  });
+  expect((await member.call('PartnerBankChange/GetAll')).items).toEqual([]);
+  await filed.submit();
+  await filed.decide(admin, 'Reject');
   expect((await member.call('PartnerBankChange/GetAll')).items).toMatchObject([{ id: filed.id }]);
   await expect(filed.update({ payeeName: '改' }, member)).rejects.toThrow(/^403/);
   await expect(filed.send(member, 'Delete')).rejects.toThrow(/^403/);

@@ -14,7 +14,11 @@ const [first, second] = [
   await newProject(cast, 'Internal'),
   await newProject(cast, 'Internal', { displayName: '乡村阅读' }),
 ];
-await approved({ author: finance, reviewers: [secretary] }, DONATION, gift({ incomeDate: '2024-01-05' }));
+await approved(
+  { author: finance, reviewers: [secretary] },
+  DONATION,
+  gift({ incomeDate: '2024-01-05', incomeType: 'Cash' }),
+);
 
 const pay = (month: string, { id }: { id: number }, more = {}) =>
   finance.call('PayrollOfSelf/Create', { month, userId: id, grossMoney: 10_000, ...more });

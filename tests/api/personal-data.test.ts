@@ -10,6 +10,7 @@ import { attempt, readOperations } from '../support/operations';
 import { projectCast } from '../support/project-cast';
 import { newProject } from '../support/projects';
 import { logLines, runtime } from '../support/server';
+import { tablesOfTenantHolding } from '../support/tables';
 
 const { foundation, unitId, officer, secretary, staff, partner, byStaff } = await projectCast();
 const projectId = await newProject(byStaff, 'Internal', { startDate: '2020-04-01', endDate: '2020-11-30', year: 2020 });
@@ -17,19 +18,7 @@ const serviceType = await serviceTypeOf(staff);
 const scan = async (name: string, content: string) =>
   (await staff.upload('Attachment/UploadToTemp', { [name]: content })).items[0].id;
 
-/** The tables of this foundation in which any row holds the text. */
-async function tablesHolding(text: string) {
-  return runtime.database.asSystem(async (tx) => {
-    const { rows: tables } = await tx.execute<{ table_name: string }>(
-      `select table_name from information_schema.columns where table_schema = 'public' and column_name = 'tenant_id'`,
-    );
-    const all = tables.map(
-      ({ table_name: name }) =>
-        `select '${name}' as name from ${name} t where tenant_id = ${foundation.tenantId} and t::text like '%${text}%'`,
-    );
-    return (await tx.execute(all.join(' union '))).rows.map(({ name }) => name);
-  });
-}
+const tablesHolding = (text: string) => tablesOfTenantHolding(foundation.tenantId, text);
 
 test('an ID number reaches no reply to someone without the permission, no log and no table', async () => {
   const idCardNo = idNumber(4321);
@@ -159,7 +148,12 @@ test('erasure leaves nothing of the person, and leaves totals and seals as they 
   await filed.decide(officer, 'Pass');
   const classmate = await staff.call('Beneficiary/Create', child());
   const beneficiaryIds = [id, classmate.id];
-  const places = await staff.call(`${MAPPING}/AddExisting`, { projectId, beneficiaryIds, reason: '困难' });
+  const places = await staff.call(`${MAPPING}/AddExisting`, {
+    projectId,
+    beneficiaryIds,
+    reason: '困难',
+    joinDate: '2020-04-02',
+  });
   await staff.call(`${MAPPING}/StartBatchAudit`, places);
   await pass(officer, 'Beneficiary', classmate.id);
   const { taskId } = await officer.call(`${MAPPING}/GetStatus`, { audit: places.ids[0] });

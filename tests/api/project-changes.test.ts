@@ -31,7 +31,14 @@ describe('a change', () => {
     await edit({ endDate: '2026-12-15', budgetItems: [{ ...activity, money: 450_000 }, people] });
     expect(await change.submit()).toMatchObject({
       changeTypes: '周期、预算',
-      diff: [{ from: '2026-11-30', to: '2026-12-15' }, { label: '预算' }, { from: '¥600,000.00', to: '¥650,000.00' }],
+      diff: [
+        { from: '2026-11-30', to: '2026-12-15' },
+        { label: '预算' },
+        { from: '¥600,000.00', to: '¥650,000.00' },
+        { label: '报告日期' },
+        { label: '总结报告的应提交日', from: '2026-12-30', to: '2027-01-14' },
+        { to: '2026年4月至2026年12月' },
+      ],
     });
     await expect(edit({ goal: '偷改' })).rejects.toThrow(/^409 .*正在审批/);
     expect((await workspace(projectId)).project.totalMoney).toBe(600_000);
@@ -45,9 +52,12 @@ describe('a change', () => {
       budgetVersion: 2,
     });
     expect(after.budget).toMatchObject([{ id: before.budget[0].id, money: 450_000 }, { id: before.budget[1].id }]);
+    expect(after.duties.at(-1)).toMatchObject({ title: '总结报告', dueDate: '2027-01-14' });
+    expect(await officer.call('ExternalProject/Get', { id: projectId })).toMatchObject({ isSuperseded: true });
     expect(after.duties).toHaveLength(before.duties.length + 1);
     expect(await officer.call('ExternalProject/GetDetailByProjectId', { projectId })).toMatchObject({
       adjustFlag: 'Complete',
+      isSuperseded: false,
       projectId,
     });
     for (const service of ['Project', 'ExternalProject'])
@@ -69,6 +79,40 @@ describe('a change', () => {
     await change.send(partner, 'Delete');
     await expect(copy()).rejects.toThrow(/^404/);
     expect((await workspace(projectId)).project.displayName).toBe('课后陪伴');
+  });
+
+  test("keeps the dates that an officer moved, and files its new version's attachments", async () => {
+    const projectId = await newProject(cast);
+    const moved = { '2026年5月总结': '2026-06-20', '第 1 期进展报告': '2026-07-31', 总结报告: '2027-03-01' };
+    for (const [title, dueDate] of Object.entries(moved))
+      await officer.call('Project/ChangeProjectReportSubmitDate', {
+        id: (await dutyOf(projectId, title)).id,
+        dueDate,
+        reason: '汛期',
+      });
+    const { change, edit } = await drafted(projectId);
+    const [upload] = (await partner.upload('Attachment/UploadToTemp', { '补充协议.txt': '虚构' })).items;
+    await edit({ endDate: '2026-12-15', attachmentIds: [upload.id] });
+    expect((await change.submit()).diff.at(-1)).toMatchObject({ label: '新版本的附件', to: '补充协议.txt' });
+    await passAll(cast, CHANGE, change.id);
+    for (const [title, dueDate] of Object.entries(moved))
+      expect(await dutyOf(projectId, title)).toMatchObject({ dueDate });
+    expect(
+      (await officer.call('ExternalProjectPhase/GetProjectAttachmentListByPhase', { projectId })).items,
+    ).toMatchObject([{ fileName: '补充协议.txt' }]);
+  });
+
+  test('is finished before a summary can pass', async () => {
+    const projectId = await newProject(cast);
+    const summary = await submitted(partner, ...input('summary', projectId));
+    const { change, edit } = await drafted(projectId);
+    await edit({ goal: '新目标' });
+    await change.submit();
+    const pass = () => passAll(cast, FILINGS.summary()[0], summary.id);
+    await expect(pass()).rejects.toThrow(/^409 变更申请 BG-.*还没有办完/);
+    await passAll(cast, CHANGE, change.id);
+    await pass();
+    expect((await workspace(projectId)).project.stage).toBe('SummaryReport');
   });
 
   test('shortens an internal project too, and its months go', async () => {
@@ -119,6 +163,32 @@ describe('the end', () => {
     await expect(plan.send(secretary, 'Void', { opinion: '改' })).rejects.toThrow(/^409 .*已结项，只能查看/);
     expect(await closing.send(partner, 'Get')).toMatchObject({ evaluation: '好' });
     await expect(closing.send(partner, 'Withdraw')).rejects.toThrow(/^40[39]/);
+  });
+
+  test('a closed project is chased no more, and can be reopened with a reason', async () => {
+    on('2026-08-10');
+    const projectId = await newProject(byStaff, 'Internal');
+    const isChased = async () =>
+      (await officer.call('InternalProjectReport/GetNotCompleteMonthlySummaryProjects', { year: 2026 })).items.some(
+        (row: any) => row.projectId === projectId,
+      );
+    await expect(submitted(staff, ...input('recap', projectId, { date: '2026-09' }, 'Internal'))).rejects.toThrow(
+      /^400 2026年9月还没有到/,
+    );
+    const [service, values] = input('summary', projectId, {}, 'Internal');
+    const { id } = await approved(byStaff, service, values);
+    expect(await isChased()).toBe(false);
+
+    await expect(officer.call('Project/Reopen', { projectId, reason: '误' })).rejects.toThrow(/^403/);
+    await expect(secretary.call('Project/Reopen', { projectId, reason: '' })).rejects.toThrow('400 请填写原因');
+    expect(await secretary.call('Project/Reopen', { projectId, reason: '误勾了结项' })).toMatchObject({
+      stage: 'ProgressReport',
+      closeDate: null,
+    });
+    expect(JSON.stringify(await secretary.call('Project/GetHistory', { id: projectId }))).toContain('误勾了结项');
+    expect(await staff.call(`${service}/Get`, { id })).toMatchObject({ auditPhase: 'Voided' });
+    expect((await workspace(projectId)).duties.map(({ taskState }: any) => taskState)).toEqual(Array(9).fill('None'));
+    expect(await isChased()).toBe(true);
   });
 
   test('termination keeps the duties that were missed, drops the rest, and stops what is under review', async () => {

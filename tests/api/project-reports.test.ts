@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { newFoundation, PLATFORM, submitted } from '../support/foundation';
-import { approved, FILINGS, newProject } from '../support/projects';
+import { approved, FILINGS, newProject, passAll } from '../support/projects';
 import { rowsOf } from '../support/samples';
 import { clock } from '../support/server';
 
@@ -186,7 +186,15 @@ test("a project's own form is asked with its progress reports, and sealed with t
   });
   await expect(answered()).rejects.toThrow(/^400 .*附表/);
   await expect(answered({ formId: other.id, values: { schools: 1 } })).rejects.toThrow(/^400 .*不是这个项目的/);
-  expect((await (await answered({ formId: own.id, values: { schools: 6 } })).get()).answers.texts).toEqual({
-    schools: '6',
-  });
+  const sent = await answered({ formId: own.id, values: { schools: 6 } });
+  expect((await sent.get()).answers.texts).toEqual({ schools: '6' });
+
+  const results = async () =>
+    (await admin.call('CustomFormAnswer/GetByForm', { id: own.id })).items.map(({ texts }: any) => texts);
+  expect(await results()).toEqual([]);
+  await passAll(cast, FILINGS.progress()[0], sent.id);
+  expect(await results()).toEqual([{ schools: '6' }]);
+  expect((await admin.call('Project/GetOptions', { filing: 'Progress' })).items.map(({ id }: any) => id)).toEqual([
+    running,
+  ]);
 });

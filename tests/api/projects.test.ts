@@ -3,9 +3,9 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { jobRun } from '@/server/platform/jobs/job';
 import { remindOfDuties } from '@/server/projects/reminders';
 import { file, submitted } from '../support/foundation';
-import { approved, newProject, proposalOf } from '../support/projects';
+import { approved, newProject, passAll, proposalOf } from '../support/projects';
 import { clock, runtime } from '../support/server';
-import { input, on, projectCast } from '../support/project-cast';
+import { CHANGE, input, on, projectCast } from '../support/project-cast';
 
 const {
   foundation,
@@ -36,7 +36,7 @@ describe('from invitation to proposal', () => {
     contactName: '何',
     contactMobilePhone: '13800000000',
   };
-  const invite = () =>
+  const invite = (more = {}) =>
     officer.call('ProjectInvite/Create', {
       displayName: '春季征集',
       organizationUnitId: unitId,
@@ -44,6 +44,7 @@ describe('from invitation to proposal', () => {
       year: 2026,
       deadline: '2026-03-10',
       maxMoney: 1000,
+      ...more,
     });
   const LETTER = 'ExternalProjectIntention';
 
@@ -65,6 +66,48 @@ describe('from invitation to proposal', () => {
       displayName: '春季征集',
       organizationUnitId: unitId,
     });
+  });
+
+  test('the cap binds all letters and their proposals together, and an answered invitation keeps its addressee', async () => {
+    on('2026-03-01');
+    const sent = await invite();
+    const asking = (applyMoney: number) => ({ ...letter, projectInviteId: sent.id, applyMoney });
+    const { id: intentionId } = await approved(cast, LETTER, asking(600));
+    await expect(submitted(partner, LETTER, asking(400.01))).rejects.toThrow(/^400 .*其他申请已有 ¥600.00/);
+    await submitted(partner, LETTER, asking(300));
+    const budget = (money: number) => ({ budgetItems: [{ itemName: '活动', expenseCategory: 'ActivityCost', money }] });
+    const proposal = await file(partner, 'ExternalProject', { intentionId, ...budget(700.01) });
+    await expect(proposal.submit()).rejects.toThrow(/^400 总预算超过了.*资助上限/);
+    await proposal.update(budget(700));
+    await proposal.submit();
+    await expect(submitted(partner, LETTER, asking(1))).rejects.toThrow(/^400 .*已有 ¥1,000.00/);
+    const edit = (more: object) => officer.call('ProjectInvite/Update', { ...sent, ...more });
+    await expect(edit({ organizationUnitId: otherUnitId })).rejects.toThrow(/^409 .*已经回应了这份邀请/);
+    await expect(edit({ maxMoney: 999 })).rejects.toThrow(/^400 .*不能比这更低/);
+
+    await passAll(cast, 'ExternalProject', proposal.id);
+    const change = await file(partner, CHANGE, { sourceProjectId: proposal.id, displayName: '追加', reason: '追加' });
+    const copy = await partner.call('ExternalProject/Get', { id: (await change.get()).targetExternalProjectId });
+    await partner.call('ExternalProject/Update', { ...copy, budgetItems: [{ ...copy.budgetItems[0], money: 900 }] });
+    await change.submit();
+    expect((await change.status(officer)).warnings).toEqual([expect.stringContaining('¥1,200.00，超过了它的上限')]);
+    await passAll(cast, CHANGE, change.id);
+    await expect(submitted(partner, LETTER, asking(1))).rejects.toThrow(/^400 .*已有 ¥1,200.00/);
+  });
+
+  test('an internal invitation stays in the foundation, and its cap binds the proposal', async () => {
+    on('2026-03-01');
+    await expect(invite({ isInternal: true })).rejects.toThrow(/^400 内部项目的邀请只能发给基金会/);
+    const { organizationUnitId } = await staff.call('InternalProject/Create', proposalOf(byStaff));
+    const { id: projectInviteId } = await invite({ isInternal: true, organizationUnitId });
+    await expect(submitted(staff, 'InternalProject', proposalOf(byStaff, { projectInviteId }))).rejects.toThrow(
+      /^400 总预算超过了/,
+    );
+  });
+
+  test("a diligence notice is offered only its organisation's members", async () => {
+    const { items } = await officer.call('NotifyRecord/GetReceivers', { organizationUnitId: unitId });
+    expect(items).toMatchObject([{ id: partner.id }]);
   });
 
   test('an approved letter allows one proposal, filled in from it', async () => {
@@ -218,6 +261,8 @@ describe('who sees what', () => {
       );
     };
     expect(await zipped(partner, 'Phases', { stage: 'ProgressReport' })).toEqual(['课表.txt=一', '课表（2）.txt=二']);
+    expect(await zipped(officer, 'Phases', {})).toEqual(['内部.txt=秘密']);
+    await plan.submit();
     expect(await zipped(officer, 'Phases', {})).toHaveLength(3);
     expect(await zipped(officer, 'Month', { year: 2026, month: 5 })).toHaveLength(2);
 

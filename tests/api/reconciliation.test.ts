@@ -3,42 +3,12 @@ import { booksCast } from '../support/books';
 import { EXPENSE, REFUND } from '../support/finance-samples';
 import { DONATION, gift } from '../support/foundation';
 import { passAll } from '../support/projects';
+import { BANK, csv, openAccount } from '../support/reconciling';
 import { fixture } from '../support/samples';
 
 const STATEMENT = fixture('statements/cmb-corporate.xlsx');
-const csv = (...rows: string[]) => ['日期,收入,支出,余额,对方户名,摘要', ...rows].join('\n');
-const BANK = 'BankReconciliation';
 const books = await booksCast();
-let accounts = 0;
-
-/** An account of its own that opened with 5,000, as the statements among the fixtures do. */
-async function reconciling() {
-  const { finance } = books;
-  const bankAccount = `R${++accounts}`;
-  const account = await finance.call('BankAccount/Create', {
-    name: bankAccount,
-    accountNo: bankAccount,
-    openingBalance: 5000,
-    openingDate: '2026-01-01',
-  });
-  const accountId = account.id;
-  const ask = (action: string, more = {}) => finance.call(`${BANK}/${action}`, { accountId, ...more });
-  return {
-    ...books,
-    account,
-    ask,
-    give: (more = {}) => books.give({ bankAccount, ...more }),
-    upload: (content: Buffer | string, options = {}) =>
-      finance.upload(`${BANK}/ImportStatement`, { '对账单.csv': content }, { accountId, ...options }),
-    open: async (side: string, more = {}): Promise<any[]> =>
-      (await ask('GetOpenItems', { side, maxResultCount: 1000, ...more })).items,
-    paid: async (totalMoney: number, payDate: string, more = {}) => {
-      const record = await books.approve(finance, EXPENSE, books.cost(totalMoney, { bankAccount, ...more }));
-      await books.pay(record, payDate);
-      return record;
-    },
-  };
-}
+const reconciling = () => openAccount(books);
 
 const NONE = { count: 0, money: 0 };
 
@@ -85,9 +55,12 @@ test('files may overlap, equal rows are both kept, and deleting a file frees wha
   const [again] = await Promise.all([1, 2].map(() => upload(csv(...twice, '2026-04-02,7,,,李四,'))));
   expect(again.existCount).toBeGreaterThanOrEqual(2);
   const { items } = await ask('GetStatements');
-  expect(items).toMatchObject([{ lineCount: 1, fileName: '对账单.csv' }, { lineCount: 2 }]);
+  expect(items).toMatchObject([{ lineCount: 3, fileName: '对账单.csv' }, { lineCount: 2 }]);
   await finance.call(`${BANK}/DeleteStatement`, { id: items[1].id });
-  expect(await open('Statement')).toMatchObject([{ money: 7 }]);
+  expect(await open('Statement')).toMatchObject([{ money: 5 }, { money: 7 }]);
+  expect((await ask('GetMatches')).totalCount).toBe(1);
+  await finance.call(`${BANK}/DeleteStatement`, { id: items[0].id });
+  expect(await open('Statement')).toEqual([]);
   expect((await ask('GetMatches')).totalCount).toBe(0);
 });
 
@@ -178,12 +151,12 @@ test('a gift that is still under review is not drafted again from a line of the 
 
 test('a column mapping is remembered for its account, and a bad row stops the import', async () => {
   const { upload, finance } = await reconciling();
-  await expect(upload('哪天,进账\n2026-04-01,5')).rejects.toThrow(/^400 .*没有认出哪一列是日期和金额/);
-  await upload('哪天,进账\n2026-04-01,5', { mapping: ['0:date', '1:income'] });
-  expect(await upload('进账,哪天\n6,2026-04-02')).toMatchObject({ imported: true, totals: { in: 6 } });
-  await expect(upload('进账,哪天\n6,2026-04-03\n7,2026-04-31')).rejects.toThrow(/^400 第 3 行：日期不是存在的日期/);
+  await expect(upload('哪天,多少\n2026-04-01,5')).rejects.toThrow(/^400 .*没有认出哪一列是日期和金额/);
+  await upload('哪天,多少\n2026-04-01,5', { mapping: ['0:date', '1:income'] });
+  expect(await upload('多少,哪天\n6,2026-04-02')).toMatchObject({ imported: true, totals: { in: 6 } });
+  await expect(upload('多少,哪天\n6,2026-04-03\n7,2026-04-31')).rejects.toThrow(/^400 第 3 行：日期不是存在的日期/);
   const { id: accountId } = await finance.call('BankAccount/Create', { name: '另一个', accountNo: '2' });
-  expect(await upload('哪天,进账\n2026-04-01,5', { accountId, preview: true })).toMatchObject({
+  expect(await upload('哪天,多少\n2026-04-01,5', { accountId, preview: true })).toMatchObject({
     missingColumns: ['date', 'amount'],
   });
 });
@@ -201,7 +174,12 @@ test('the two reports leave out goods, cash and what is unpaid or voided, and ru
   const { give, paid, approve, submit, cost, finance, secretary, account } = await reconciling();
   const other = await finance.call('BankAccount/Create', { name: '一般户', accountNo: '3' });
   await give();
-  await give({ incomeType: 'Material', totalIncomeMoney: 7, bankAccount: null });
+  await give({
+    incomeType: 'Material',
+    goods: [{ goods: '笔', quantity: 1, unitPrice: 7 }],
+    totalIncomeMoney: 7,
+    bankAccount: null,
+  });
   await give({ incomeType: 'Cash', totalIncomeMoney: 9, bankAccount: null });
   await submit(finance, DONATION, gift({ totalIncomeMoney: 11, bankAccount: account.accountNo }));
   await (await give({ totalIncomeMoney: 13 })).send(secretary, 'Void', { opinion: '重复' });

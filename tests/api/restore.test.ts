@@ -7,7 +7,7 @@ import { runTask } from '@/server/app/tasks';
 import { restore } from '@/server/platform/backup/restore';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { readSettings, type Settings } from '@/server/platform/settings';
-import { compareWithDemo, readArchive, writeArchive, type Archive } from '../support/archives';
+import { compareWithDemo, passEverything, readArchive, writeArchive, type Archive } from '../support/archives';
 import { freePort } from '../support/ports';
 import { newDatabase } from '../support/postgres';
 
@@ -46,6 +46,14 @@ test.each(readdirSync(FOLDER))('%s restores, upgrades and verifies, and its peop
   });
   const { held, served, admin } = await compareWithDemo(settings.publicUrl, archive);
   expect(served).toEqual(held);
+  // The runs that were under way finish, and their chains go on from the stored seals.
+  expect(archive.rowsOf('audit_runs').filter(({ phase }) => phase === 'Reviewing').length).toBeGreaterThan(0);
+  expect(await passEverything(settings.publicUrl)).toEqual([]);
+  const unfinished = await runtime.database.asSystem((tx) =>
+    tx.execute(`select code from audit_runs where phase in ('Reviewing', 'Blocked')`),
+  );
+  expect(unfinished.rows).toEqual([]);
+  expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
   // The sequences go on from where they were, and the triggers are on again.
   const role = await admin.call('Role/Create', { name: '恢复之后', displayName: '恢复之后' });
   expect(role.id).toBeGreaterThan(Math.max(...archive.rowsOf('roles').map(({ id }) => Number(id))));

@@ -6,7 +6,7 @@ test('search finds menus and records by Chinese, pinyin, initials and code, as f
   const { admin } = foundation;
   const staff = await foundation.hire('staff', ['员工']);
   const donation = await admin.call(`${DONATION}/Create`, gift({ donatorName: '捐赠达人' }));
-  await admin.call(`${MATTER}/Create`, { matter: '捐赠协议用印' });
+  await staff.call(`${MATTER}/Create`, { matter: '捐赠协议用印' });
   const servicesFor = async (who: typeof admin, keyword: string) =>
     (await who.call('Search/GetAll', { keyword })).records.map(({ service }: any) => service);
 

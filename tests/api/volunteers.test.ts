@@ -44,6 +44,7 @@ describe('volunteers', () => {
       status: 'Approved',
       serviceHours: 2.6,
     });
+    await expect(partner.call('Volunteer/AddShift', shift)).rejects.toThrow(/^403 不能给自己/);
     const [first] = (await partner.call('Volunteer/GetShifts', { id })).items;
     await partner.call('Volunteer/DeleteShift', { id, shiftId: first.id });
     expect((await partner.call('Volunteer/Get', { id })).serviceHours).toBe(0.1);

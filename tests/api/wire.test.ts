@@ -97,6 +97,20 @@ test("a change reaches the live stream of its own tenant, naming only the record
   await stream.cancel();
 });
 
+test("a change to a training reaches every organisation's stream", async () => {
+  const foundation = await newFoundation();
+  const partner = await foundation.hire('partner', ['伙伴'], {
+    organizationUnitIds: [await foundation.addPartnerUnit()],
+  });
+  const events = await fetch(`${url}/api/events`, { headers: { authorization: `Bearer ${partner.token}` } });
+  const stream = events.body!.pipeThrough(new TextDecoderStream()).getReader();
+  await stream.read();
+  const course = { title: '培训', place: '会议室', startTime: '2099-01-01 09:00', endTime: '2099-01-01 12:00' };
+  await foundation.admin.call('Train/Create', course);
+  expect((await stream.read()).value).toContain('"service":"Train"');
+  await stream.cancel();
+});
+
 test("an autosaved form is its author's alone", async () => {
   const foundation = await newFoundation();
   const key = { formType: DONATION };

@@ -19,6 +19,10 @@ test('an administrator designs a flow, tries it, and is warned before activating
   await pick(editor, '审批人', 'lsz', '角色：理事长');
   await editor.getByLabel('什么时候需要').selectOption('看金额');
   await editor.getByRole('textbox', { name: '金额' }).fill('5,000');
+  // A condition outlives a change of type, marked where the new type cannot meet it.
+  await page.getByLabel('适用单据').selectOption('捐赠收入');
+  await expect(editor).toContainText('原来的条件不适用于捐赠收入');
+  await page.getByLabel('适用单据').selectOption('事项审批');
   await button(page, '添加节点').last().click();
   await page.getByRole('menuitem', { name: '部门负责人' }).click();
 
@@ -142,4 +146,26 @@ test('an auditor learns which records were changed in the database', async () =>
       `${rows[0].code}：捐赠人与审批时的内容不一致\n.*${rows[1].code}：第 2 条审批记录被改动过\n.*发现 2 处问题`,
     ),
   });
+});
+
+test("an overseer finds a leaver's returned request on a phone, and hands it over", async ({ open, api }) => {
+  const admin = await api('admin');
+  const person = { userName: 'leaver', surname: '测', name: '离', password: 'shanlu-demo', roleNames: ['员工'] };
+  const user = await admin.call('User/Create', person);
+  const [leaver, secretary] = [await api('leaver'), await api('secretary')];
+  const { id } = await leaver.call('MatterAuditForm/Create', { matter: '未了之事', content: '说明' });
+  await leaver.call('MatterAuditForm/StartAudit', { id });
+  const { taskId } = await secretary.call('MatterAuditForm/GetStatus', { audit: id });
+  await secretary.call('MatterAuditForm/Audit', { id, taskId, action: 'Back', opinion: '请补充' });
+  await admin.call('User/Update', { ...(await admin.call('User/Get', { id: user.id })), isActive: false });
+
+  const page = await open('secretary', '/audit/myAudit', PHONE);
+  await expect(button(page, /^待指派/)).toBeInViewport({ ratio: 1 });
+  await button(page, /^待指派/).click();
+  await button(page, /^未了之事/).click();
+  await expect(page.getByText('申请人已停用')).toBeVisible();
+  await button(page.getByRole('group', { name: '操作' }), '交接').click();
+  await pick(page, '交给', 'zyf', '赵一帆');
+  await confirm(page, '交接');
+  await expect(page.getByRole('list', { name: '审批进度' })).toContainText('由测离交给赵一帆');
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
+import { Client } from '../support/client';
 import { fixturePath, rowsOf } from '../support/samples';
 import {
   button,
@@ -16,6 +17,7 @@ import {
 } from './fixtures';
 
 const DONATIONS = '/project/donationIncome';
+const SERVICE = 'CapitalIncomeRecordFromDonation';
 const TOTAL = '1,022,018.24';
 
 async function preview(page: Page, path: string) {
@@ -26,6 +28,7 @@ async function preview(page: Page, path: string) {
 
 async function importAll(page: Page, name: string) {
   await expect(await preview(page, fixturePath(name))).toContainText(TOTAL);
+  await expect(page.getByText(/行只能存为草稿.*不能退还/)).toBeVisible();
   await button(page, '导入 8 条').click();
   await button(page, '完成').click();
   await expect(page.getByRole('status', { name: '合计' })).toContainText(TOTAL);
@@ -83,6 +86,11 @@ test('a new foundation adds colleagues, imports its donations, has them approved
   await admin.getByRole('link', { name: '去导入' }).click();
   await importAll(admin, 'donations-as-saved.csv');
 
+  await test.step('the return of more than 张三 gave here is of a gift older than the books', async () => {
+    const api = await new Client(server.url).signIn('admin', DEMO_PASSWORD);
+    const [back] = (await api.call(`${SERVICE}/GetAll`, { totalIncomeMoneyEnd: -1 })).items;
+    await api.call(`${SERVICE}/Update`, { ...back, earlierGiftDate: '2025-12-01' });
+  });
   await test.step('alone, admin is told to add a colleague', async () => {
     await admin.getByRole('link', { name: '爱心人士' }).click();
     await button(admin, '提交审批').click();

@@ -20,7 +20,13 @@ export function copyOf(template: 'demo' | 'empty') {
   return folder;
 }
 
-export async function signIn(page: Page, userName: string, password = DEMO_PASSWORD) {
+/** Unless `isAsked`, someone whose password an administrator set has put off changing it. */
+export async function signIn(page: Page, userName: string, password = DEMO_PASSWORD, { isAsked = false } = {}) {
+  if (!isAsked)
+    await page.context().addInitScript(() => {
+      // The accessibility check opens a blank page, which has no storage.
+      if (location.host) sessionStorage.setItem('shanlu.passwordPostponed', 'true');
+    });
   await page.getByLabel('账号或邮箱').fill(userName);
   await page.getByLabel('密码').fill(password);
   await page.getByRole('button', { name: '登录', exact: true }).click();

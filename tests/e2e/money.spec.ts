@@ -1,5 +1,5 @@
-import { APPLY, EXPENSE } from '../support/finance-samples';
-import { newProject, passAll } from '../support/projects';
+import { APPLY, EXPENSE, REFUND } from '../support/finance-samples';
+import { approved, newProject, passAll } from '../support/projects';
 import { button, confirm, decide, expect, expectFinished, heading, PHONE, test } from './fixtures';
 
 const ACROSS = { 'Abp-PlatformMode': 'true' };
@@ -68,6 +68,22 @@ test('a partner asks for an instalment, is paid, and settles it on a phone', asy
   await passAll({ reviewers }, EXPENSE, draft.id);
   await button(finance, '登记付款').click();
   await confirm(finance, '登记');
+
+  await test.step('the transfer comes back, and is paid again from the application', async () => {
+    await approved({ author: keeper!, reviewers: [secretary!] }, REFUND, {
+      expenseRecordId: draft.id,
+      items: draft.items,
+    });
+    await finance.goto(`/project/partnerCapitalApply/detail/${id}`);
+    await finance.getByRole('link', { name: '新建支出' }).click();
+    await expect(finance.getByRole('group', { name: '第 1 行' }).getByLabel('金额')).toHaveValue(/^1,?000/);
+    await finance.getByLabel('付款账户').selectOption('基本户（8888）');
+    await decide(finance, '提交审批');
+    await passAll({ reviewers }, EXPENSE, finance.url().split('/').at(-1)!);
+    await button(finance, '登记付款').click();
+    await confirm(finance, '登记');
+    await partner.reload();
+  });
 
   await partner.getByRole('link', { name: '填写结算' }).click();
   await expect(heading(partner)).toHaveText('新建用款结算');

@@ -55,7 +55,9 @@ test('a school’s hundred children are imported, approved, assigned to a partne
   });
   await officerApi.call('Project/UpdateMapping', { projectId, organizationUnitIds: [otherUnit.id] });
 
-  const rows = rosterRows(100, '山坳娃');
+  // A hundred numbers with one birthday would count as a hundred guesses at one child's.
+  const birthday = (index: number) => `20150${1 + (index % 9)}${10 + (index % 17)}`;
+  const rows = rosterRows(100, '山坳娃').map((row, index) => row.with(2, idNumber(undefined, birthday(index))));
   const spoilt = structuredClone(rows);
   spoilt[19]![2] = rows[4]![2]!;
   spoilt[39]![2] = withWrongCheck(String(rows[39]![2]));
@@ -191,7 +193,8 @@ test('a volunteer signs up on a phone through the QR code’s link, and gets a c
   await expectFinished(visitor);
   await button(visitor, '提交报名').click();
   await expect(visitor.getByText('报名已提交')).toBeVisible();
-  await visitor.context().close();
+  await visitor.getByRole('link', { name: '打开我的个人页面' }).click();
+  await expect(visitor.getByText('报名还在审核')).toBeVisible();
 
   await partner.getByRole('link', { name: '路小满' }).click();
   await expect(heading(partner)).toHaveText('路小满');
@@ -203,4 +206,10 @@ test('a volunteer signs up on a phone through the QR code’s link, and gets a c
   await confirm(partner, '保存');
   await partner.getByRole('link', { name: '服务证明' }).click();
   await expect(partner.getByText(/兹证明 路小满 .*累计 2.5 小时/)).toBeVisible();
+
+  await visitor.reload();
+  await visitor.getByRole('link', { name: '服务证明' }).click();
+  await expect(visitor.getByText(/兹证明 路小满 .*累计 2.5 小时/)).toBeVisible();
+  await expectFinished(visitor);
+  await visitor.context().close();
 });

@@ -191,3 +191,9 @@ test('a proposal half typed is there after an idle logout', async ({ page }) => 
   await expect(textbox(page, '项目名称')).toHaveValue('写到一半');
   await expect(section(page, '预算').getByLabel('金额')).toHaveValue(/^12,?345/);
 });
+
+test("a link's values show as the form will send them", async ({ open }) => {
+  const page = await open('staff', '/project/internalProjectSummaryReports/create?isFinal=true&year=abc');
+  await expect(page.getByRole('checkbox', { name: /结项/ })).toBeChecked();
+  await expect(page.getByRole('textbox', { name: '年度' })).toHaveValue('');
+});

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { button, copyOf, expect, expectFinished, heading, newFolder, signIn, test } from './fixtures';
+import { Client } from '../support/client';
+import { button, copyOf, DEMO_PASSWORD, expect, expectFinished, heading, newFolder, signIn, test } from './fixtures';
 
 test('at most 100 kB of JavaScript loads before the sign-in form', async ({ page, request }) => {
   const scripts: string[] = [];
@@ -27,6 +28,59 @@ test('after an idle logout, signing in returns to the form with its typing', asy
   await page.clock.fastForward('02:00:30');
   await signIn(page, 'chair');
   await expect(page.getByRole('textbox', { name: '事项' })).toHaveValue('写到一半');
+});
+
+test('typing that the server never got, and a reason in a dialog, outlast the session and Esc', async ({
+  page,
+  api,
+}) => {
+  const staff = await api('staff');
+  const { id } = await staff.call('MatterAuditForm/Create', { matter: '待退回', content: '内容' });
+  await staff.call('MatterAuditForm/StartAudit', { id });
+  await page.clock.install();
+  await page.route('**/FormCache/SetCache', (route) => route.abort());
+  const signInAgain = async () => {
+    await page.clock.fastForward('02:00:30');
+    await page.clock.setSystemTime(new Date());
+    await signIn(page, 'secretary');
+  };
+  await page.goto('/workbench/matter-audit/create');
+  await signIn(page, 'secretary');
+  await page.getByRole('textbox', { name: '事项' }).fill('最后几个字');
+  await signInAgain();
+  await expect(page.getByRole('textbox', { name: '事项' })).toHaveValue('最后几个字');
+
+  await page.goto(`/workbench/matter-audit/detail/${id}`);
+  await button(page, '退回').click();
+  const reason = page.getByRole('textbox', { name: /^原因/ });
+  await reason.fill('请补上预算');
+  await reason.press('Escape');
+  await reason.press('End');
+  await signInAgain();
+  await button(page, '退回').click();
+  await expect(reason).toHaveValue('请补上预算');
+});
+
+test('a password that an administrator set is asked about, and so is a user with no role', async ({
+  page,
+  open,
+  serve,
+}) => {
+  const { url } = await serve({ DATA_DIR: copyOf('empty') });
+  const admin = await new Client(url).signIn('admin', DEMO_PASSWORD);
+  const { id } = await admin.call('User/Create', {
+    userName: 'new',
+    surname: '新',
+    name: '人',
+    password: DEMO_PASSWORD,
+  });
+  await expect((await open('admin', `${url}/ou/users/detail/${id}`)).getByText('没有任何角色')).toBeVisible();
+
+  await page.goto(url);
+  await signIn(page, 'new', DEMO_PASSWORD, { isAsked: true });
+  await expect(page.getByRole('dialog')).toContainText('管理员设置的');
+  await button(page, '下次再说').click();
+  await expect(heading(page)).toHaveText('新人，您好');
 });
 
 test('a session that the server has ended says so, and asks for the password', async ({ open, api }) => {

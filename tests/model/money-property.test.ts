@@ -7,6 +7,7 @@ import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
 import { rowsOf } from '../support/samples';
 import { clock } from '../support/server';
+import { newHistory, type Step } from './money-history';
 import { BUDGET, MoneyModel, type Outlay } from './money-model';
 
 // Random money moves, beside a model that shares no code with the server. Each must be accepted or refused by both.
@@ -15,6 +16,8 @@ on('2026-08-15');
 const books = await booksCast();
 const { finance, secretary, staff, approve } = books;
 afterAll(() => void (clock.time = null));
+
+const [seed, numRuns] = [Number(process.env.PROPERTY_SEED ?? 2026), Number(process.env.PROPERTY_RUNS ?? 4)];
 
 const KINDS = [
   'give',
@@ -202,7 +205,6 @@ async function newRound() {
 }
 
 test('no budget, fund or stock goes negative, and list, report and export agree', { timeout: 1_800_000 }, async () => {
-  const [seed, numRuns] = [Number(process.env.PROPERTY_SEED ?? 2026), Number(process.env.PROPERTY_RUNS ?? 4)];
   const property = fc.asyncProperty(fc.array(move, { minLength: 40, maxLength: 40 }), async (moves) => {
     const round = await newRound();
     for (const step of moves) await round.play(step);
@@ -210,4 +212,35 @@ test('no budget, fund or stock goes negative, and list, report and export agree'
     expect(await books.problems()).toEqual([]);
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
+});
+
+/** Played first, so that each kind of move is made whatever the seed. The others that it tries are refused. */
+const EVERY_STEP =
+  `give claim:300 reject editClaim:280 pay payRejected change:290 change:270 payroll pay pay apply:900 pay
+  statement match unmatch statement close ungive void:1 unmatch dropStatement statement dropStatement bounce unrefund
+  bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle`
+    .split(/\s+/)
+    .map((word): Step => {
+      const [kind = '', figure = '0'] = word.split(':');
+      return Number(figure) < 10 ? { kind, pick: Number(figure), yuan: 700 } : { kind, pick: 0, yuan: Number(figure) };
+    });
+const STEP_KINDS = [...new Set(EVERY_STEP.map(({ kind }) => kind))];
+
+test('a closed month never changes, and no source is paid more than its amount', { timeout: 1_800_000 }, async () => {
+  const step = fc.record({
+    kind: fc.constantFrom(...STEP_KINDS, 'pay', 'pay', 'pay', 'claim', 'apply', 'settle', 'close'),
+    pick: fc.nat(20),
+    yuan: fc.constantFrom(100, 280, 300, 700),
+  });
+  const made = new Set<string>();
+  const property = fc.asyncProperty(fc.array(step, { minLength: 45, maxLength: 45 }), async (steps) => {
+    const history = await newHistory();
+    for (const [index, one] of steps.entries()) {
+      if (await history.play(one)) made.add(one.kind);
+      if (index % 3 === 0 || index === steps.length - 1) await history.checkClosedMonths();
+    }
+    expect(await history.problems()).toEqual([]);
+  });
+  await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
+  expect(STEP_KINDS.filter((kind) => !made.has(kind) && kind !== 'payRejected')).toEqual([]);
 });

@@ -20,7 +20,14 @@ const cast = {
 };
 afterAll(() => void (clock.time = null));
 
-const MOVES: StageEvent[] = ['ProgressApproved', 'SummaryApproved', 'SummaryVoided', 'CloseApproved', 'Terminate'];
+const MOVES: StageEvent[] = [
+  'ProgressApproved',
+  'SummaryApproved',
+  'SummaryVoided',
+  'CloseApproved',
+  'Terminate',
+  'Reopen',
+];
 const PROBES: StageEvent[] = [
   'FileMonthly',
   'FileProgress',
@@ -73,6 +80,7 @@ async function play(kind: ProjectType) {
       if (type === 'SummaryVoided')
         await secretary.call(`${of('summary')[0]}/Void`, { id: summaryId, opinion: '重写' });
       if (type === 'CloseApproved') await approved(cast, ...of('close'));
+      if (type === 'Reopen') await secretary.call('Project/Reopen', { projectId, reason: '误结项' });
       if (type === 'Terminate') await secretary.call('Project/Terminate', { projectId, reason: '终止' });
     },
     async observe() {

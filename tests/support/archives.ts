@@ -71,3 +71,23 @@ export async function compareWithDemo(url: string, { rowsOf }: Archive) {
   };
   return { held, served, admin };
 }
+
+/** Has the holders of the open tasks pass them, until none is left. Returns the reasons of any refusals. */
+export async function passEverything(url: string): Promise<string[]> {
+  const people = [];
+  for (const userName of DEMO_USERS) people.push(await new Client(url).signIn(userName, 'shanlu-demo'));
+  const refusals = new Map<string, string>();
+  for (let passed = 1; passed > 0;) {
+    passed = 0;
+    for (const person of people) {
+      const { items } = await person.call('AuditInbox/GetAll', { maxResultCount: 1000 });
+      const taskIds = items.map(({ id }: any) => id).filter((id: string) => !refusals.has(id));
+      const outcomes = taskIds.length > 0 ? (await person.call('AuditInbox/BulkPass', { taskIds })).items : [];
+      for (const { id, error } of outcomes) {
+        if (error === null) passed++;
+        else refusals.set(id, error);
+      }
+    }
+  }
+  return [...refusals.values()];
+}

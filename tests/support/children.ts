@@ -50,12 +50,18 @@ export const MAPPING = 'ProjectBeneficiaryMapping';
 export const SERVICE = 'BeneficiaryServiceRecord';
 
 /** A new person, enrolled, with both records approved. */
-export async function enrolled(author: Client, reviewer: Client, projectId: string, person: object = child()) {
+export async function enrolled(
+  author: Client,
+  reviewer: Client,
+  projectId: string,
+  person: object = child(),
+  joinDate = '2020-04-02',
+) {
   const { id, code } = await author.call('Beneficiary/Create', person);
   const { id: mappingId } = await author.call(`${MAPPING}/Create`, {
     projectId,
     beneficiaryId: id,
-    joinDate: '2020-04-02',
+    joinDate,
   });
   await author.call(`${MAPPING}/StartAudit`, { id: mappingId });
   await pass(reviewer, 'Beneficiary', id);

@@ -8,9 +8,18 @@ export const REFUND = 'ExpenseRefund';
 
 const oneOf = (no: number, ...values: string[]) => values[no % values.length];
 
+const pastDay = (no: number) => new Date(Date.UTC(2020, 0, 1 + (no % 2000))).toISOString().slice(0, 10);
+const received = (no: number) => ({ incomeType: oneOf(no, 'Cash', 'Transfer'), incomeDate: pastDay(no) });
+
 export const financeParticulars: Record<string, (no: number) => object> = {
-  donation: (no) => ({ receiptStatus: oneOf(no, 'Waived', 'Issued') }),
-  otherIncome: (no) => ({ incomeType: oneOf(no, 'Cash', 'Transfer') }),
+  donation: (no) => ({
+    ...received(no),
+    receiptStatus: oneOf(no, 'Waived', 'Issued'),
+    receiptDate: pastDay(no),
+    earlierGiftDate: null,
+  }),
+  otherIncome: received,
+  transfer: (no) => ({ date: pastDay(no) }),
   bankAccount: () => ({ openingBalance: 0 }),
   fund: () => ({ openingBalance: 0 }),
   capitalApply: () => ({ overrideReason: null }),
@@ -28,17 +37,20 @@ export const financeParticulars: Record<string, (no: number) => object> = {
 
 let serial = 0;
 const funded = new WeakMap<object, Promise<unknown>>();
-const newAccount = ({ author }: any, openingBalance = 0) =>
+export async function fillCashBox(finance: any, openingBalance: number, openingDate = '2020-01-01') {
+  const [box] = (await finance.call('BankAccount/GetAll', { kind: 'Cash' })).items;
+  return finance.call('BankAccount/Update', { ...box, openingBalance, openingDate });
+}
+const newAccount = ({ author }: any) =>
   author.call('BankAccount/Create', {
     name: `账户${++serial}号`,
     accountNo: `A${serial}`,
-    openingBalance,
     openingDate: '2020-01-01',
   });
 
 async function withMoney(foundation: any, reviewer: any) {
   const cast = await castOf(foundation, reviewer);
-  if (!funded.has(foundation)) funded.set(foundation, newAccount(cast, 1e9));
+  if (!funded.has(foundation)) funded.set(foundation, fillCashBox(cast.author, 1e9));
   await funded.get(foundation);
   return { ...cast, author: cast.author.with({ 'Abp-PlatformMode': 'true' }) };
 }

@@ -45,7 +45,7 @@ function proposal(kind: Kind) {
   };
 }
 
-const SAMPLES: Record<string, (cast: Cast) => Promise<object>> = {
+const SAMPLES: Record<string, (cast: Cast, filer?: Cast['author']) => Promise<object>> = {
   projectInvite: async (cast) => named(cast),
   intention: async (cast) => ({ ...named(cast), contactMobilePhone: '13800000000' }),
   dueDiligence: async ({ organizationUnitId }) => ({ organizationUnitId }),
@@ -62,9 +62,9 @@ const SAMPLES: Record<string, (cast: Cast) => Promise<object>> = {
   internalSummary: onProject('Internal', () => ({ year: 2000 + (serial % 100) })),
   projectResult: onProject('Internal'),
   yearEndSummary: async () => ({ year: 1900 + (++serial % 300) }),
-  async projectChange(cast) {
+  async projectChange(cast, filer = cast.author) {
     const sourceProjectId = await projectFor(cast, 'External');
-    const copy = await cast.author.call(`${PROPOSAL.External}/CopyCreate`, {
+    const copy = await filer.call(`${PROPOSAL.External}/CopyCreate`, {
       projectId: sourceProjectId,
       goal: '新目标',
     });
@@ -80,6 +80,6 @@ const SAMPLES: Record<string, (cast: Cast) => Promise<object>> = {
 export const projectSamples = Object.fromEntries(
   Object.entries(SAMPLES).map(([name, sample]) => [
     name,
-    async (foundation: any, reviewer: any) => sample(await castOf(foundation, reviewer)),
+    async (foundation: any, reviewer: any) => sample(await castOf(foundation, reviewer), foundation.author),
   ]),
 );

@@ -24,3 +24,8 @@ test.each([
 ])('%s', (_name, lines, records, pairs) => {
   expect(pairUp(side(lines), side(records)).map(({ lineId, sourceId }) => `${lineId}-${sourceId}`)).toEqual(pairs);
 });
+
+test('a pair that a person refused is passed over for the next', () => {
+  const pairs = pairUp(side(['01 5 甲 S1']), side(['01 5 甲 S1', '01 5 甲']), (_line, record) => record === '0');
+  expect(pairs).toMatchObject([{ lineId: '0', sourceId: '1' }]);
+});

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readStatement } from '@/server/finance/statements/read';
+import { recognise } from '@/server/finance/statements/sameness';
 import { readSheets } from '@/server/platform/sheets/workbook';
 import { fixture, fixturePath } from '../support/samples';
 
@@ -82,4 +83,100 @@ test('unknown headings are mapped once, and the choices read the next file in an
   const { choices, lines } = read(file, { mapping: ['0:date', '1:income', '2:outgo'] });
   expect(lines.map(({ money }) => money)).toEqual([500, -200]);
   expect(moneyIn('某银行\n出,进,哪天\n3,,2026-02-01', { remembered: choices })).toEqual([-300]);
+});
+
+const THREE = [50_000, -8000, 30_000];
+const three = (header: string, cells: string[], balances = ['1500', '1420', '1720']) =>
+  [`日期,${header},余额`, ...cells.map((cell, index) => `2026-01-0${index + 1},${cell},${balances[index]}`)].join('\n');
+
+test.each([
+  '收入 支出',
+  '收款 付款',
+  '贷记 借记',
+  '存 取',
+  '进 出',
+  '汇入 汇出',
+  'C D',
+  'Credit Debit',
+  '+ -',
+  '贷(C) 借(D)',
+  '1-收入 2-支出',
+])('the directions %s are read with no balance to go by', (words) => {
+  const [into, out] = words.split(' ');
+  expect(moneyIn(three('方向,金额', [`${into},500`, `${out},80`, `${into},300`], ['', '', '']))).toEqual(THREE);
+});
+
+test.each([
+  ['a cash book, where 借 is in', '借贷,金额', ['借,500', '贷,80', '借,300']],
+  ["a cash book's two columns", '借方,贷方', ['500,', ',80', '300,']],
+  ['a minus for money in', '金额', ['-500', '80', '-300']],
+  ['codes', '借贷标志,金额', ['1,500', '0,80', '1,300']],
+  ['marks after the amounts', '金额', ['500.00 CR', '80.00 DR', '300.00CR']],
+  ['directions under another heading', '业务,金额', ['跨行转入,500', '网银转出,80', '跨行转入,300']],
+  ['a direction and a sign together', '收支,金额', ['收入,+500', '支出,-80', '收入,+300']],
+])('%s reads the right way round, newest first too', (_name, header, cells) => {
+  const [head, ...rows] = three(header, cells).split('\n');
+  for (const order of [rows, rows.toReversed()]) {
+    expect(read([head, ...order].join('\n')).problems).toEqual([]);
+    expect(moneyIn([head, ...order].join('\n'))).toEqual(THREE);
+  }
+});
+
+test('bare amounts take their direction from the balance, and the first from a balance that is known', () => {
+  const file = three('金额', ['500', '80', '300']);
+  expect(read(file).problems).toEqual([{ rowNo: 2, message: expect.stringContaining('分不清是收入还是支出') }]);
+  expect(moneyIn(file, { balances: new Set([100_000]) })).toEqual(THREE);
+  expect(moneyIn(file.replace('\n', '\n期初余额,,2000\n'))).toEqual([-50_000, -8000, 30_000]);
+});
+
+test('a row that the balance contradicts is named, and a payment among bare amounts is not income', () => {
+  expect(read(three('收支,金额', ['收入,500', '收入,80', '收入,300'])).problems).toEqual([
+    { rowNo: 3, message: '收支方向与余额不符：写的是收入，余额却减少了 ¥80.00' },
+  ]);
+  expect(read('日期,类型,金额\n2026-01-01,捐款,5\n2026-01-02,转出,2').problems).toMatchObject([{ rowNo: 2 }]);
+});
+
+test('equal gifts listed newest first within each day are all income', () => {
+  const file = '日期,金额,余额\n2026-01-01,5,110\n2026-01-01,5,105\n2026-01-02,5,120\n2026-01-02,5,115';
+  expect(read(file)).toMatchObject({ warnings: [], problems: [], totals: { In: 2000, Out: 0 } });
+  expect(moneyIn('日期,金额,余额\n2026-01-01,5,115\n2026-01-01,5,110\n2026-01-01,5,105')).toEqual([500, 500, 500]);
+});
+
+const linesOf = (rows: string): any[] =>
+  read(['日期,收入,余额,流水号,对方户名', ...rows.split(';').map((row) => `2026-04-0${row}`)].join('\n')).lines;
+
+test.each([
+  ['another serial', '1,5,,S1,', '1,5,,S2,', 0],
+  ['another balance', '1,5,105,,', '1,5,110,,', 0],
+  ['another minute', '1 09:00,5,,,', '1 10:00,5,,,', 0],
+  ['another name', '1,5,,,甲', '1,5,,,乙', 0],
+  ['a masked name', '1,5,,,张三', '1,5,,,*三', 1],
+  ['another series of serials, with the same balance', '1,5,105,S1,', '1,5,105,20260401S1,', 1],
+  ['the day of booking, with the same serial and balance', '1,5,105,S1,', '2,5,105,S1,', 1],
+  ['three bare rows for two', '1,5,,,甲;1,5,,,乙', '1,5,,,;1,5,,,;1,5,,,', 2],
+  ['a bare row beside a named one', '1,5,,,甲;1,5,,,乙', '1,5,,,;1,5,,,甲', 2],
+])('lines that are known again under %s', (_name, stored, given, count) => {
+  expect(recognise(linesOf(given), linesOf(stored)).size).toBe(count);
+});
+
+test.each([
+  '到帐日期,进账金额,出账金额,当前余额,交易对手名称,交易参考号',
+  '业务日期,贷记发生额,借记发生额,账面余额,对方账户户名,核心流水号',
+  '交易日期,发生额,,余额,对方,流水号\n,收入,支出,,户名,',
+])('the headings %j are known by their words', (header) => {
+  expect(read([header, '2026-01-01,5,0,105,`甲,S1', '2026-01-02,0,2,103,乙,S2'].join('\n')).lines).toMatchObject([
+    { money: 500, balance: 10_500, counterparty: '甲', serialNo: 'S1' },
+    { money: -200 },
+  ]);
+});
+
+test('a status, a currency or a column of payments is never passed over', () => {
+  expect(moneyIn('日期,收入,处理结果\n2026-01-01,5,成功\n2026-01-02,7,失败')).toEqual([500]);
+  const causes = (file: string) =>
+    read(file)
+      .problems.map(({ message }) => message)
+      .join();
+  expect(causes('日期,收入,币别\n2026-01-01,5,港币')).toContain('港币');
+  expect(causes('日期,收入,花掉\n2026-01-01,5,0\n2026-01-02,0,2')).toContain('哪一列是支出金额');
+  expect(causes('日期,收入,摘要\n2026-01-01,1,020.00,')).toContain('多出了几列');
 });

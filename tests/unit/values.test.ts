@@ -1,5 +1,7 @@
 import { assert, date, integer, property } from 'fast-check';
 import { expect, test } from 'vitest';
+import { fieldFor } from '@/domain/forms/question';
+import { readField } from '@/domain/records/read-field';
 import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
 import { capitalAmount, formatYuan, readMoney, toYuan } from '@/domain/values/money';
 
@@ -88,4 +90,16 @@ test.each(['2026-01-05', '2026-01-05 25:00', '2026-02-30 09:00'])('%s is no inst
 
 test('the day changes at midnight in China', () => {
   expect(['2026-12-31T15:59:59Z', '2026-12-31T16:00:00Z'].map(chinaDate)).toEqual(['2026-12-31', '2027-01-01']);
+});
+
+test.each([
+  ['全职员工人数', true],
+  ['受益人次（含家长）', true],
+  ['志愿者（人）', true],
+  ['较去年增减人数', false],
+  ['最低气温', false],
+])("a form's question %s refuses a negative number: %s", (label, isCount) => {
+  expect(readField(fieldFor({ type: 'Number', label }), -3)).toEqual(
+    isCount ? { error: `${label}不能小于 0` } : { value: -3 },
+  );
 });

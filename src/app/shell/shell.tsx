@@ -6,10 +6,9 @@ import { useScreen } from '@/ui/page';
 import { setPreference, useIsMobile, usePreference } from '@/ui/preferences';
 import { Failed } from '@/ui/states';
 import { useViewer, ViewerContext } from '@/ui/viewer';
-import { ChangePassword } from './change-password';
+import { PasswordGate } from './change-password';
 import { Forbidden } from './dead-ends';
 import { trailTo, useMenu, type MenuEntry } from './menu';
-import { useSignOut } from './session';
 import { Sidebar } from './sidebar';
 import { TopBar, type Crumb } from './top-bar';
 import { TwoStepGate } from './two-step-gate';
@@ -78,22 +77,17 @@ export function Shell({ screens }: { screens: Screen[] }): ReactNode {
   const { data: viewer, error, refetch } = useLogin();
   const title = useScreen()?.title;
   const isNavigating = useNavigation().state !== 'idle';
-  const signOut = useSignOut();
   useEffect(() => void (document.title = title ? `${title} - 善录` : '善录'), [title]);
 
   if (!viewer) return error ? <Failed error={error} retry={refetch} /> : <div className="gate-progress" />;
   return (
     <ViewerContext value={viewer}>
       {isNavigating && <div className="gate-progress" role="progressbar" aria-label="正在打开页面" />}
-      {viewer.user.mustChangePassword ? (
-        <div className="gate">
-          <ChangePassword onClose={signOut} />
-        </div>
-      ) : (
+      <PasswordGate>
         <TwoStepGate>
           <Frame screens={screens} />
         </TwoStepGate>
-      )}
+      </PasswordGate>
       {/* Every page that is loaded afresh has the key "default", and would open at another's scroll position. */}
       <ScrollRestoration getKey={({ key, pathname }) => (key === 'default' ? pathname : key)} />
     </ViewerContext>

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { byId, callsOf } from '../records/calls';
+import { byId, callsOf, typed } from '../records/calls';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
+import { fieldsShape } from '../records/schemas';
 import { chinaDate, daysBetween } from '../values/dates';
 import { appCall, download } from '../wire/call';
 import { enumOf, uuid } from '../wire/params';
@@ -40,25 +41,38 @@ export const activity = defineRecord({
     content: f.longText('介绍'),
     /** Counts only once the activity is approved. */
     status: f.choice('进展', activityStatuses, { computed: true, followUp: true, default: 'Open' }),
+    finishTime: f.instant('实际结束时间', { computed: true, followUp: true }),
   },
   title: 'title',
   search: ['place'],
   filters: { title: 'contains', startTime: { from: 'startDate', to: 'endDate' } },
   customFilters: { status: f.choice('进展', activityStatuses) },
-  approval: { matterType: 'Activity', codePrefix: 'HD', defaultFlow: ['秘书长'], summary: ['startTime', 'place'] },
+  approval: {
+    matterType: 'Activity',
+    codePrefix: 'HD',
+    drafts: 'author',
+    defaultFlow: ['秘书长'],
+    summary: ['startTime', 'place'],
+  },
 });
 export type Activity = Dto<typeof activity>;
 
-type Period = Pick<Activity, 'startTime' | 'endTime'>;
+type Period = Pick<Activity, 'startTime' | 'endTime' | 'finishTime'>;
 
-export const daysOf = ({ startTime, endTime }: Period): number =>
-  startTime && endTime ? daysBetween(chinaDate(startTime), chinaDate(endTime)) + 1 : 1;
+/** One that was finished early lasted only until then. */
+const endOf = ({ endTime, finishTime }: Period): Date =>
+  new Date(Math.min(Date.parse(endTime ?? ''), Date.parse(finishTime ?? endTime ?? '')));
+
+export const daysOf = (period: Period): number =>
+  period.startTime && period.endTime ? daysBetween(chinaDate(period.startTime), chinaDate(endOf(period))) + 1 : 1;
 
 /** What someone who checked in is given, unless an organiser says otherwise: its length, but at most 8 hours a day. */
 export function usualHours(period: Period): number {
-  const hundredths = Math.round((Date.parse(period.endTime ?? '') - Date.parse(period.startTime ?? '')) / 36_000);
+  const hundredths = Math.round((endOf(period).getTime() - Date.parse(period.startTime ?? '')) / 36_000);
   return Math.min(hundredths / 100, 8 * daysOf(period));
 }
+
+export const periodFields = { startTime: activity.fields.startTime, endTime: activity.fields.endTime };
 
 const call = appCall(activity.service);
 const dto = callsOf(activity).get.output;
@@ -72,6 +86,15 @@ export const activityCalls = {
   ),
   /** A GET, as its clients expect. */
   changeStatus: call('GET', 'ChangeStatus', z.object({ id: uuid, status: enumOf(activityStatuses) }), dto),
+  /** Moves an approved activity that nobody has checked in to, without making it longer. */
+  reschedule: call(
+    'POST',
+    'Reschedule',
+    typed<{ id: string; startTime?: string | null; endTime?: string | null }>(
+      z.object({ id: uuid, ...fieldsShape(periodFields) }),
+    ),
+    dto,
+  ),
   getQr: call('GET', 'GetQr', byId(activity), download),
   getCheckInCode: call(
     'GET',

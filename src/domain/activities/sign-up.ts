@@ -1,11 +1,8 @@
-import { z } from 'zod';
 import '../identity/user';
 import '../people/volunteer';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
-import { appCall, noInput } from '../wire/call';
-import { enumOf, listOf, uuid } from '../wire/params';
-import { activityStatuses } from './activity';
+import './activity';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {
@@ -35,7 +32,7 @@ export const signUp = defineRecord({
     ...personFields,
     status: f.choice('状态', signUpStatuses, { default: 'SignedUp' }),
     checkInTime: f.instant('签到时间', { computed: true }),
-    hours: f.decimal('时长（小时）', { min: 0, hint: '不填则按活动的起止时间，每天最多 8 小时' }),
+    hours: f.decimal('时长（小时）', { min: 0, hint: '不填则在结束时按活动实际的长度记入，每天最多 8 小时' }),
     remark: f.longText('备注'),
   },
   title: 'name',
@@ -44,38 +41,3 @@ export const signUp = defineRecord({
 export type SignUp = Dto<typeof signUp>;
 
 export const BOARD_PERMISSION = 'Pages.ActivityBoard';
-
-const offer = z.object({
-  id: z.string(),
-  title: z.string(),
-  startTime: z.string(),
-  endTime: z.string(),
-  place: z.string().nullable(),
-  content: z.string().nullable(),
-  points: z.int(),
-  status: enumOf(activityStatuses),
-  placesLeft: z.int().nullable(),
-  isOver: z.boolean(),
-  myStatus: enumOf(signUpStatuses).nullable(),
-});
-export type Offer = z.output<typeof offer>;
-
-const call = appCall('ActivityBoard');
-const id = z.object({ id: uuid });
-
-/** What people do for themselves. */
-export const boardCalls = {
-  getAll: call('GET', 'GetAll', noInput, listOf(offer)),
-  signUp: call('POST', 'SignUp', id, z.null()),
-  withdraw: call('POST', 'Withdraw', id, z.null()),
-  checkIn: call('POST', 'CheckIn', z.object({ code: z.string().max(100) }), z.object({ title: z.string() })),
-  getMyPoints: call(
-    'GET',
-    'GetMyPoints',
-    noInput,
-    z.object({
-      balance: z.int(),
-      items: z.array(z.object({ id: z.string(), points: z.int(), reason: z.string(), date: z.string() })),
-    }),
-  ),
-};

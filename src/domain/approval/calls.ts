@@ -27,10 +27,13 @@ const routeStep = z.object({
   auditMode: enumOf(auditModes),
   condition: z.string().nullable(),
   state: z.enum(['Skipped', 'Upcoming', 'Current', 'Passed', 'Stopped']),
+  /** The authors whom a countersign names, and who therefore do not sign. */
+  excusedNames: z.array(z.string()),
   /** Who decided or is waiting; for a node not yet reached, who would be asked today. */
   people: z.array(
     z.object({
-      userId: z.int(),
+      /** Null for a countersign's empty seat. */
+      userId: z.int().nullable(),
       name: z.string(),
       taskId: z.string().nullable(),
       state: enumOf(taskStates).nullable(),
@@ -116,6 +119,7 @@ function declareAuditCalls<D extends Declaration>(record: D) {
     z.object({ id, opinion, wholeBatch: z.boolean().optional() }),
   );
   const passingOn = typed<ById<D> & Reassignment & { taskId: string }>(reassignment.extend({ id, taskId: uuid }));
+  const handing = typed<ById<D> & Omit<Reassignment, 'taskId'>>(z.object({ id, userId: integerId, opinion }));
   const urging = typed<ById<D> & { opinion?: string; visit?: number }>(
     z.object({ id, opinion, visit: z.int32().optional() }),
   );
@@ -131,6 +135,8 @@ function declareAuditCalls<D extends Declaration>(record: D) {
     reassign: call('POST', 'Reassign', typed<ById<D> & Reassignment>(reassignment.extend({ id })), dto),
     transfer: call('POST', 'Transfer', passingOn, dto),
     addSigner: call('POST', 'AddSigner', passingOn, dto),
+    /** Gives a leaver's draft, or their returned or rejected request, to a colleague. */
+    handOver: call('POST', 'HandOver', handing, dto),
     urge: call('POST', 'Urge', urging, dto),
     copyTo: call('POST', 'CopyTo', copying, dto),
     getLogs: call('GET', 'GetLogs', byId(record), listOf(logEntry)),
@@ -198,10 +204,10 @@ export const flowCalls = {
 
 export const inboxes = {
   Waiting: '待我审批',
+  Blocked: '待指派',
   Decided: '我已审批',
   Mine: '我发起的',
   Copied: '抄送我的',
-  Blocked: '待指派',
 } as const;
 export type Inbox = keyof typeof inboxes;
 

@@ -14,7 +14,7 @@ export const department = defineRecord({
   service: 'Department',
   permission: 'Pages.Departments',
   tenantWide: true,
-  pickable: true,
+  pickable: 'directory',
   fields: {
     displayName: f.text('名称', { required: true, maxLength: 50 }),
     parentId: f.ref('上级部门', 'department'),

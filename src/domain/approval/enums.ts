@@ -37,6 +37,7 @@ export const logKinds = {
   Reassign: '改派审批人',
   Transfer: '转交',
   AddSigner: '加签',
+  HandOver: '交接',
   Urge: '催办',
   CopyTo: '抄送',
   ApproverLost: '审批人已无法审批',

@@ -20,6 +20,8 @@ const taskHolder = z.object({
   name: z.string(),
   isActive: z.boolean(),
   tasks: z.array(z.object({ id: z.string(), title: z.string() })),
+  /** A leaver's drafts, and their returned and rejected requests. */
+  requests: z.array(z.object({ id: z.string(), hostType: z.string(), title: z.string() })),
   /** Active flows that name them, and so would still ask for them after a handover. */
   flows: z.array(z.string()),
 });

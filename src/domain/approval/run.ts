@@ -2,6 +2,10 @@ import { z } from 'zod';
 import { enumOf } from '@/domain/wire/params';
 import { auditModes } from './enums';
 
+/** A signature that a countersign needs and nobody can give. A leaver's seat keeps their id, in case they return. */
+const emptySeat = z.object({ userId: z.int().nullable(), name: z.string() });
+export type EmptySeat = z.output<typeof emptySeat>;
+
 const routeNode = z.object({
   /** Its index in the flow, which counts the nodes that this record skips. */
   index: z.int(),
@@ -9,12 +13,16 @@ const routeNode = z.object({
   mode: enumOf(auditModes),
   /** Who would get a task if the node were entered now. */
   reviewerIds: z.array(z.int()),
+  emptySeats: z.array(emptySeat),
 });
 export type RouteNode = z.output<typeof routeNode>;
 
 const openTask = z.object({
   no: z.int(),
-  userId: z.int(),
+  /** Null for an empty seat, which only a Reassign can fill. */
+  userId: z.int().nullable(),
+  /** Whose the seat was to be, if it was empty from the start. */
+  seatName: z.string().optional(),
   eligible: z.boolean(),
   /** 加签: its holder must sign, whatever the node's mode. */
   isExtra: z.boolean(),
@@ -26,7 +34,7 @@ export const runState = z.object({
   /** Who submitted it; before that, who created it. */
   applicantId: z.int().nullable(),
   applicantHasLeft: z.boolean(),
-  /** Its creators and its submitter, who may never review it. */
+  /** Its creators, editors and submitters, who may never review it. */
   authorIds: z.array(z.int()),
   personal: z.boolean(),
   route: z.array(routeNode),
@@ -37,6 +45,8 @@ export const runState = z.object({
   openTasks: z.array(openTask),
   /** The Passes that still stand. */
   passes: z.array(z.object({ taskNo: z.int(), nodeIndex: z.int(), userId: z.int() })),
+  /** 加签 lasts for the run: these people are asked again whenever their node is entered again. */
+  addedSigners: z.array(z.object({ nodeIndex: z.int(), userId: z.int(), eligible: z.boolean() })),
   /** 直达: whether the reviewer who sent it back lets it return straight to their node. */
   allowResume: z.boolean(),
   /** Within the last hour, in this visit. */

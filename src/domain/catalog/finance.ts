@@ -40,7 +40,7 @@ export const financePages: PageDefinition = {
       label: '捐赠人',
       url: '/finance/donor/list',
       roles: READERS,
-      actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Reveal: BOOKKEEPERS },
+      actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Reveal: BOOKKEEPERS, Erase: ['秘书长'] },
     },
     {
       name: 'Pages.OtherIncome',

@@ -62,7 +62,7 @@ export const peoplePages: readonly PageDefinition[] = [
         url: '/volunteer/list',
         scopes: BOTH,
         roles: [...FIELD_WORKERS, '理事长'],
-        actions: { ...written(FIELD_WORKERS), Audit: [...OFFICERS, '伙伴'], Export: OFFICERS },
+        actions: { ...written(FIELD_WORKERS), Audit: [...OFFICERS, '伙伴'], Export: OFFICERS, Erase: ['秘书长'] },
       },
       {
         name: 'Pages.Train',

@@ -44,6 +44,10 @@ export const importReport = z.object({
   sample: z.array(z.object({ rowNo: z.int(), values: z.record(z.string(), z.string()) })),
   /** What the file names that does not exist, and that the import can make: accounts and funds. */
   unknown: z.array(z.object({ label: z.string(), name: z.string() })),
+  /** The rows that are kept as drafts but cannot be submitted as they are. Absent from older results. */
+  heldBack: z.array(z.object({ rowNo: z.int(), message: z.string() })).optional(),
+  /** By field, what `fill` may set for the whole file, such as its account: each value with its label. */
+  fillChoices: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   warnings: z.array(z.string()),
 });
 export type ImportReport = z.output<typeof importReport>;

@@ -71,6 +71,7 @@ export const transfer = defineRecord({
   approval: {
     matterType: 'BankTransfer',
     codePrefix: 'ZZ',
+    drafts: 'shared',
     defaultFlow: ['秘书长'],
     summary: ['date', 'fromAccountId', 'toAccountId'],
   },

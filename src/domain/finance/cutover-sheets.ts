@@ -16,14 +16,25 @@ interface SheetOptions<Key> {
   names: string[];
   needs: [Key, ...Key[]];
   amount?: Key;
+  flow?: 'In' | 'Out';
 }
 
 function sheet<const F extends Fields>(
   label: string,
   fields: F,
-  { names, needs, amount }: SheetOptions<keyof F & string>,
+  { names, needs, amount, flow }: SheetOptions<keyof F & string>,
 ): Declaration<F> & { fields: F; names: string[] } {
-  return { name: label, label, names, service: '', permission: '', fields, title: needs[0], amount, import: { needs } };
+  return {
+    name: label,
+    label,
+    names,
+    service: '',
+    permission: '',
+    fields,
+    title: needs[0],
+    amount,
+    import: { needs, flow },
+  };
 }
 
 const REQUIRED = { required: true } as const;
@@ -114,12 +125,14 @@ export const cutoverSheets = {
       isAnonymous,
       receiptCode,
       receiptNo,
+      earlierGiftDate: donation.fields.earlierGiftDate,
       remark: donation.fields.remark,
     },
     {
       names: ['捐赠', '捐赠收入'],
       needs: ['incomeDate', 'donatorName', 'totalIncomeMoney'],
       amount: 'totalIncomeMoney',
+      flow: 'In',
     },
   ),
   otherIncome: sheet(
@@ -135,12 +148,17 @@ export const cutoverSheets = {
       bankSerialNo,
       fundName,
     },
-    { names: ['其他收入'], needs: ['incomeDate', 'summary', 'totalIncomeMoney'], amount: 'totalIncomeMoney' },
+    {
+      names: ['其他收入'],
+      needs: ['incomeDate', 'summary', 'totalIncomeMoney'],
+      amount: 'totalIncomeMoney',
+      flow: 'In',
+    },
   ),
   expenses: sheet(
     '本年支出',
     {
-      payDate: f.date('付款日期', { ...REQUIRED, aliases: ['日期', '支出日期', '支付日期'] }),
+      payDate: f.date('付款日期', { ...REQUIRED, aliases: expense.fields.dueDate.aliases }),
       payeeName: expense.fields.payeeName,
       totalMoney: { ...expense.fields.totalMoney, ...REQUIRED },
       expenseType: expense.fields.expenseType,
@@ -153,7 +171,7 @@ export const cutoverSheets = {
       bankSerialNo,
       voucherNo: expense.fields.voucherNo,
     },
-    { names: ['支出'], needs: ['payDate', 'payeeName', 'totalMoney'], amount: 'totalMoney' },
+    { names: ['支出'], needs: ['payDate', 'payeeName', 'totalMoney'], amount: 'totalMoney', flow: 'Out' },
   ),
 };
 
@@ -172,7 +190,10 @@ export const CUTOVER_NOTES: [sheet: string, note: string][] = [
   ['库存', '每批物资一行。'],
   ['以前年度', '最近三年的收入和年末净资产，用来计算法定比例。'],
   ['在执行项目', '每个预算项一行，项目本身的信息只需写在它的第一行。“累计已付”包括今年付的，不填就按“本年支出”计算。'],
-  ['本年捐赠', '不含物资捐赠。限定性捐赠请写上资金的名称。只有一个银行账户时可以不填收款账户。'],
+  [
+    '本年捐赠',
+    '不含物资捐赠。限定性捐赠请写上资金的名称。退还往年的捐赠填负数，并写上原捐赠日期。只有一个银行账户时可以不填收款账户。',
+  ],
   ['本年其他收入', '利息、投资收益、政府补助等。'],
   ['本年支出', '只填已经付了的。属于在执行项目的，写上项目和预算项；已经结束的项目，两样都不填。'],
 ];

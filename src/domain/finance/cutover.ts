@@ -43,6 +43,7 @@ export const financeImport = defineRecord({
   approval: {
     matterType: 'FinanceReportDataImport',
     codePrefix: 'QY',
+    drafts: 'shared',
     defaultFlow: ['秘书长'],
     summary: ['cutoverDate'],
   },

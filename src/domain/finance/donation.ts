@@ -2,7 +2,7 @@ import { z } from 'zod';
 import '@/domain/identity/user';
 import { byFilters } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
-import { f } from '@/domain/records/fields';
+import { f, words } from '@/domain/records/fields';
 import { defineLines, linesField } from '@/domain/records/lines';
 import { appCall } from '@/domain/wire/call';
 import { donor } from './donor';
@@ -30,6 +30,18 @@ export const donatedGoods = defineLines({
   amount: ({ quantity, unitPrice }) => Number(quantity ?? 0) * Number(unitPrice ?? 0),
 });
 
+const ARRIVAL = '到账 入账 记账 收款 收到 收入 捐赠 汇款 转账 支付 付款 缴款 交易 发生 接收 完成 成功';
+export const AMOUNT_HEADS = '金额 额 款额 总额 合计 总计';
+export const ACCOUNT_HEADS = '账户 账号 卡号';
+export const NAME_HEADS = '人 方 者 姓名 名称 户名 单位 企业 机构 个人 人士 昵称 全称';
+/** What every import of income shares. */
+export const INCOME_IMPORT = {
+  serial: 'bankSerialNo',
+  apart: ['bankAccount', 'incomeType', 'fundId'],
+  exact: ['fundId'],
+  flow: 'In',
+} as const;
+
 export const donation = defineRecord({
   name: 'donation',
   label: '捐赠收入',
@@ -38,45 +50,33 @@ export const donation = defineRecord({
   fields: {
     incomeDate: f.date('到账日期', {
       required: true,
-      aliases: [
-        '到账日',
-        '日期',
-        '捐赠日期',
-        '捐款日期',
-        '收款日期',
-        '入账日期',
-        '交易日期',
-        '到账时间',
-        '捐赠时间',
-        '捐款时间',
-        '交易时间',
-      ],
+      aliases: ['到账日', '日期', words(ARRIVAL, '日期 日'), words(ARRIVAL, '时间'), '时间', 'date'],
     }),
     donatorName: f.text('捐赠人', {
       required: true,
       aliases: [
-        '捐赠方',
-        '捐款人',
-        '捐赠者',
-        '捐款方',
-        '捐赠人姓名',
-        '捐赠人名称',
-        '捐赠方名称',
-        '捐赠单位',
-        '捐款单位',
-        '捐赠单位/个人',
+        words('捐赠 爱心 汇款 付款 缴款 交款 来款 转账 支付 对方 交易', NAME_HEADS),
         '姓名',
+        '姓名/单位',
+        '单位/姓名',
+        '单位/个人',
+        'donor',
       ],
     }),
     totalIncomeMoney: f.money('金额', {
       required: true,
-      hint: '冲正请填负数',
-      aliases: ['捐赠金额', '捐款金额', '到账金额', '收入金额', '捐款额', '捐赠额', '总金额'],
+      hint: '退还请填负数',
+      aliases: [
+        words(`${ARRIVAL} 实收 实付 订单 善款 现金 物资 总 合计`, AMOUNT_HEADS),
+        '金额合计',
+        '金额总计',
+        'amount',
+      ],
     }),
     incomeType: f.choice('收入方式', paymentMethods, {
       required: true,
       default: 'Transfer',
-      aliases: ['方式', '捐赠方式', '捐款方式', '收款方式', '支付方式'],
+      aliases: ['方式', words('捐赠 收款 支付 到账', '方式')],
       synonyms: {
         银行转账: 'Transfer',
         转帐: 'Transfer',
@@ -89,12 +89,13 @@ export const donation = defineRecord({
     bankAccount: f.text('收款账户', {
       identifier: true,
       maxLength: 64,
-      aliases: ['收款账号', '银行账户', '银行账号', '账户', '账号'],
+      aliases: [words('收款 入账 到账 转入 收入 本方 我方', ACCOUNT_HEADS), '银行账户', '银行账号', '账户', '账号'],
     }),
     bankSerialNo: f.text('流水号', {
+      followUp: true,
       identifier: true,
       maxLength: 64,
-      aliases: ['银行流水号', '交易流水号', '交易单号'],
+      aliases: [words('流水 交易 支付 转账 账务 微信 支付宝', '流水号 流水 单号 订单号 交易号')],
     }),
     capitalProperty: f.choice('限定性', capitalProperties, {
       default: 'NonFinite',
@@ -104,9 +105,10 @@ export const donation = defineRecord({
     currencyType: f.choice('币种', currencies, { default: 'RMB', synonyms: { CNY: 'RMB' } }),
     fundId: f.ref('限定用途', fund.name, {
       hint: '限定性收入不选，则记入一般限定性资金',
-      aliases: ['用途', '资金', '专项基金'],
+      aliases: [words('限定 指定 定向', '用途'), '用途', '资金', '专项基金'],
     }),
     goods: linesField('物资', donatedGoods),
+    earlierGiftDate: f.date('原捐赠日期', { hint: '退还的捐赠早于本系统的账目时才填写' }),
     usableFromDate: f.date('可用起始日'),
     agreementNo: f.text('协议号', { identifier: true, maxLength: 64, aliases: ['协议编号'] }),
     /** Not signed, since merging two donors moves it. */
@@ -116,7 +118,7 @@ export const donation = defineRecord({
       sensitive: true,
       identifier: true,
       maxLength: 64,
-      aliases: ['对方账号', '捐赠人账号'],
+      aliases: [words('对方 捐赠 付款 汇款', ACCOUNT_HEADS)],
     }),
     isOverseas: f.boolean('境外捐赠', { aliases: ['境外', '是否境外'] }),
     isAnonymous: f.boolean('不公开姓名', { aliases: ['匿名', '是否匿名'] }),
@@ -124,6 +126,7 @@ export const donation = defineRecord({
     receiptCode: f.text('票据代码', { followUp: true, identifier: true, maxLength: 32 }),
     receiptNo: f.text('票据号码', { followUp: true, identifier: true, maxLength: 32, aliases: ['票据号'] }),
     receiptDate: f.date('开票日期', { followUp: true, aliases: ['开票日'] }),
+    receiptMoney: f.money('票据金额', { followUp: true, positive: true, hint: '部分退还之后才填写，不填则为全额' }),
     voidedReceipts: f.text('作废的票据', { computed: true, virtual: true, unsigned: true }),
     handlerUserId: f.ref('经办人', 'user', { hint: '不选则为登记人' }),
     remark: f.longText('备注', { incidental: true, aliases: ['说明', '附言', '留言'] }),
@@ -145,14 +148,15 @@ export const donation = defineRecord({
   },
   search: ['receiptNo', 'bankSerialNo'],
   sorting: 'incomeDate desc',
-  unique: [['bankSerialNo'], ['receiptCode', 'receiptNo']],
+  unique: [['receiptCode', 'receiptNo']],
   approval: {
     matterType: 'CapitalIncomeRecordFromDonation',
     codePrefix: 'JZ',
+    drafts: 'shared',
     defaultFlow: ['财务'],
     summary: ['incomeDate', 'incomeType', 'capitalProperty'],
   },
-  import: { needs: ['incomeDate', 'donatorName', 'totalIncomeMoney'], serial: 'bankSerialNo' },
+  import: { needs: ['incomeDate', 'donatorName', 'totalIncomeMoney'], ...INCOME_IMPORT },
 });
 
 export const getDonationTotalMoney = appCall(donation.service)(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { callsOf } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
+import { erasureByName, erasureReply } from '@/domain/records/erasure';
 import { f } from '@/domain/records/fields';
 import { readCreditCode } from '@/domain/values/credit-code';
 import { appCall } from '@/domain/wire/call';
@@ -51,3 +52,5 @@ export const mergeDonors = appCall(donor.service)(
   z.object({ id: uuid, sourceIds: z.array(uuid).min(1, '请选择要并入的捐赠人').max(100, '一次最多合并 100 个') }),
   callsOf(donor).get.output,
 );
+
+export const eraseDonor = appCall(donor.service)('POST', 'Erase', erasureByName, erasureReply);

@@ -49,6 +49,7 @@ export const entryKinds = {
   Purchase: '采购物资',
   Refund: '退款',
   PriorRefund: '以前年度退款',
+  Resettled: '结算调整',
   Transfer: '内部转账',
   Stocking: '物资入库',
   Issue: '物资出库',
@@ -58,6 +59,6 @@ export const entryKinds = {
 } as const;
 export type EntryKind = keyof typeof entryKinds;
 
-/** Where an entry's amount lies. `Book` moves no asset: a fund's share of the opening balances, or a note of the past. */
+/** Where an entry's amount lies. `Book` moves no asset: a fund's opening share, a note of the past, or a move between budget lines. */
 export const places = { Account: '账户', Awaiting: '待入库物资', Stock: '库存', Book: '账面' } as const;
 export type Place = keyof typeof places;

@@ -57,7 +57,13 @@ export const expenseChange = defineRecord({
   title: 'caption',
   amount: 'totalMoney',
   filters: { recordId: 'equals', payDate: 'equals', status: 'equals' },
-  approval: { matterType: 'ExpenseChange', codePrefix: 'ZG', defaultFlow: ['秘书长'], summary: ['reason'] },
+  approval: {
+    matterType: 'ExpenseChange',
+    codePrefix: 'ZG',
+    drafts: 'shared',
+    defaultFlow: ['秘书长'],
+    summary: ['reason'],
+  },
 });
 
 const call = appCall(expense.service);

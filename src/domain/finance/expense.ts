@@ -5,14 +5,14 @@ import { REMARK } from '../projects/filing';
 import { budgetItem, project } from '../projects/project';
 import { callsOf, typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
-import { f } from '../records/fields';
+import { f, words } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
 import { fieldsShape } from '../records/schemas';
 import { appCall } from '../wire/call';
 import { bulkOutcome, listOf, uuid } from '../wire/params';
 import { ACCOUNT_NO } from './account';
 import { lineMoney, MONEY, PAYEE_ACCOUNT } from './budget-lines';
-import { donation } from './donation';
+import { ACCOUNT_HEADS, AMOUNT_HEADS, donation, NAME_HEADS } from './donation';
 import { expenseTypes, payeeKinds } from './enums';
 import { capitalApply } from './grants';
 
@@ -39,6 +39,7 @@ export const expenseItem = defineLines({
   amount: lineMoney,
 });
 
+const PAYING = '应付 付款 支出 支付 出账 转账 汇款 报销 记账 交易 发生';
 const AT_PAYMENT = { computed: true, followUp: true } as const;
 
 export const expense = defineRecord({
@@ -48,10 +49,16 @@ export const expense = defineRecord({
   permission: 'Pages.ExpenseRecord',
   addressedTo: 'organizationUnitId',
   fields: {
-    payeeName: f.text('收款方', { required: true, aliases: ['户名', '收款人', '收款单位', '对方户名', '收款户名'] }),
-    dueDate: f.date('应付日期', { default: 'today', aliases: ['日期', '付款日期', '支出日期', '支付日期'] }),
+    payeeName: f.text('收款方', { required: true, aliases: ['户名', words('收款 领款 对方 交易', NAME_HEADS)] }),
+    dueDate: f.date('应付日期', {
+      default: 'today',
+      aliases: ['日期', words(PAYING, '日期 日'), words(PAYING, '时间')],
+    }),
     /** The sum of the lines. A spreadsheet has no lines, so there it makes the only one, with the two fields below. */
-    totalMoney: f.money('金额', { positive: true, aliases: ['支出金额', '付款金额', '合计金额'] }),
+    totalMoney: f.money('金额', {
+      positive: true,
+      aliases: [words(`${PAYING} 实付 费用 现金 总 合计`, AMOUNT_HEADS), '金额合计', '金额总计'],
+    }),
     summary: f.text('摘要', { aliases: ['用途', '事由', '内容'] }),
     budgetItemName: f.text('预算项', { maxLength: 2000, aliases: ['预算科目'] }),
     expenseType: f.choice('费用类别', expenseTypes, { required: true, aliases: ['费用类型', '支出类别', '科目'] }),
@@ -63,20 +70,27 @@ export const expense = defineRecord({
     settlementId: f.ref('补付的结算', 'settlement', { computed: true }),
     travelId: f.ref('出差申请', travel.name),
     payeeBankName: f.text('开户行', { aliases: ['收款开户行', '开户银行'] }),
-    payeeBankAccount: f.text('收款账号', { ...PAYEE_ACCOUNT, aliases: ['对方账号'] }),
+    payeeBankAccount: f.text('收款账号', { ...PAYEE_ACCOUNT, aliases: [words('收款 对方', ACCOUNT_HEADS)] }),
     payType: { ...donation.fields.incomeType, label: '付款方式', aliases: ['方式', '支付方式'] },
-    bankAccount: f.text('付款账户', { ...ACCOUNT_NO, followUp: true, aliases: ['付款账号'] }),
+    bankAccount: f.text('付款账户', {
+      ...ACCOUNT_NO,
+      followUp: true,
+      aliases: [words('付款 支付 转出 本方 我方', ACCOUNT_HEADS)],
+    }),
     fundId: f.ref('资金来源', 'fund', { hint: '不选则用项目的资金来源，或非限定性资金', aliases: ['资金'] }),
     isForStock: f.boolean('采购入库的物资', { hint: '付款时不计支出，出库时才计' }),
     items: linesField('明细', expenseItem),
     invoiceNo: f.text('发票号', { identifier: true, maxLength: 200, aliases: ['发票号码'] }),
     payDate: f.date('实际付款日', AT_PAYMENT),
-    bankSerialNo: { ...donation.fields.bankSerialNo, followUp: true },
+    bankSerialNo: donation.fields.bankSerialNo,
     voucherNo: f.text('凭证号', { followUp: true, identifier: true, maxLength: 64 }),
     /** Set on payment, from when the partner may read it. */
     organizationUnitId: f.ref('收款机构', 'organizationUnit', AT_PAYMENT),
     sourceFormId: f.text('来源单据', { computed: true, internal: true }),
+    /** Which of its source form's expenses it is, where there are several. */
+    sourcePart: f.text('来源单据的部分', { computed: true, internal: true, unsigned: true }),
     sourceName: f.text('来源单据', { computed: true }),
+    openChangeCode: f.text('办理中的变更', { computed: true, virtual: true, unsigned: true, internal: true }),
     ...REMARK,
   },
   title: 'payeeName',
@@ -87,6 +101,7 @@ export const expense = defineRecord({
     payeeBankAccount: 'equals',
     payType: 'equals',
     contractNo: 'contains',
+    dueDate: { from: 'dueDateStart', to: 'dueDateEnd' },
     payDate: { from: 'startDate', to: 'endDate' },
     expenseType: 'equals',
     projectId: 'equals',
@@ -98,10 +113,17 @@ export const expense = defineRecord({
   approval: {
     matterType: 'CapitalExpenseRecord',
     codePrefix: 'ZC',
+    drafts: 'shared',
     defaultFlow: ['秘书长'],
     summary: ['expenseType', 'projectId', 'summary'],
   },
-  import: { needs: ['dueDate', 'payeeName', 'totalMoney'], serial: 'bankSerialNo' },
+  import: {
+    needs: ['dueDate', 'payeeName', 'totalMoney'],
+    serial: 'bankSerialNo',
+    apart: ['bankAccount', 'payType', 'fundId', 'projectId'],
+    exact: ['fundId', 'projectId', 'partnerCapitalApplyId', 'travelId'],
+    flow: 'Out',
+  },
 });
 
 export const paymentFields = {
@@ -135,6 +157,8 @@ export const expenseCalls = {
     ),
     bulkOutcome,
   ),
+  /** Drafts the parts of a claim, a payroll or a subsidy whose expenses were rejected, voided or refunded. Returns how many. */
+  draftAgain: call('POST', 'DraftAgain', z.object({ sourceFormId: uuid }), z.number()),
   getContract: call(
     'GET',
     'GetContractNoInformation',

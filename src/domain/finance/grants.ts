@@ -48,7 +48,7 @@ export const capitalApply = defineRecord({
     payeeName: f.text('户名', { computed: true }),
     payeeBankName: f.text('开户行', { computed: true }),
     payeeBankAccount: f.text('账号', { computed: true, ...PAYEE_ACCOUNT }),
-    overrideReason: f.longText('特批理由', { hint: '上一期未结算或有报告逾期时，填写后才能提交' }),
+    overrideReason: f.longText('特批理由', { incidental: true, hint: '上一期未结算或有报告逾期时，填写后才能提交' }),
     paidMoney: f.money('已拨', FOLLOWING),
     settlementStatus: f.choice('结算状态', settlementStatuses, FOLLOWING),
     ...REMARK,
@@ -65,6 +65,7 @@ export const capitalApply = defineRecord({
   approval: {
     matterType: 'PartnerCapitalApply',
     codePrefix: 'YK',
+    drafts: 'author',
     defaultFlow: ['项目官员', '秘书长'],
     summary: ['projectId', 'organizationUnitId'],
   },
@@ -94,8 +95,9 @@ export const settlement = defineRecord({
   addressedTo: 'organizationUnitId',
   fields: {
     displayName: f.text('标题', { required: true }),
-    partnerCapitalApplyId: f.ref('用款申请', 'capitalApply', { required: true }),
-    projectId: f.ref('项目', 'project', { computed: true }),
+    partnerCapitalApplyId: f.ref('用款申请', 'capitalApply'),
+    /** That of the application. Given with none, it settles what the partner held at the cut-over or has carried over. */
+    projectId: f.ref('项目', 'project'),
     isInternal: f.boolean('内部项目', { computed: true }),
     organizationUnitId: f.ref('用款机构', 'organizationUnit', { computed: true }),
     startDate: f.date('期间开始', { required: true }),
@@ -117,6 +119,7 @@ export const settlement = defineRecord({
   approval: {
     matterType: 'PartnerCapitalApplySettlement',
     codePrefix: 'JS',
+    drafts: 'author',
     defaultFlow: ['项目官员', '财务'],
     summary: ['projectId', 'balanceHandling'],
   },
@@ -129,10 +132,10 @@ export const getUnsettled = appCall(capitalApply.service)(
   listOf(callsOf(capitalApply).get.output),
 );
 
-/** What a settlement of this application has to account for. */
+/** What a settlement of this application, or of the project with none, has to account for. */
 export const getSettlementBasis = appCall(settlement.service)(
   'GET',
   'GetBasis',
-  z.object({ partnerCapitalApplyId: uuid }),
+  z.object({ partnerCapitalApplyId: uuid.optional(), projectId: uuid.optional() }),
   z.object({ projectId: z.string(), paidMoney: z.number(), carriedInMoney: z.number() }),
 );

@@ -6,9 +6,8 @@ import { appCall, fileCall } from '@/domain/wire/call';
 import { enumOf, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
 import { expenseTypes } from './enums';
 import { entryPage } from './ledger';
+import { RECONCILIATION } from './reconciliation-page';
 import { statementColumns } from './statement-columns';
-
-export const RECONCILIATION = { service: 'BankReconciliation', permission: 'Pages.BankReconciliation' } as const;
 
 export const matchKinds = {
   Serial: '流水号相同',
@@ -78,7 +77,7 @@ const item = z.object({
 export type ReconciledItem = z.output<typeof item>;
 
 const openItem = item.extend({
-  /** It is matched, to something dated after the day asked about. */
+  /** It is matched, to something dated after the day asked about or after that day's month was closed. */
   clearsLater: z.boolean(),
   /** A donation that was drafted from this line and is not yet approved. */
   draft: z.object({ id: z.string(), code: text }).nullable(),
@@ -89,7 +88,9 @@ export type OpenItem = z.output<typeof openItem>;
 
 const reconciliation = z.object({
   date: z.string(),
-  /** The period that the imported statements cover. */
+  /** The day is in a closed month, so its figures no longer change. */
+  isClosed: z.boolean(),
+  /** The period that the imported statements cover, up to the end of the day's month. */
   period: z.object({ startDate: z.string(), endDate: z.string() }).nullable(),
   statementBalance: money.nullable(),
   receiptsInTransit: figure,
@@ -113,6 +114,8 @@ export type Reconciliation = z.output<typeof reconciliation>;
 
 const statementReport = z.object({
   imported: z.boolean(),
+  /** A file of this name, with these lines, is there already. */
+  isRepeat: z.boolean(),
   rowCount: z.int(),
   newCount: z.int(),
   existCount: z.int(),
@@ -146,6 +149,8 @@ const statementInfo = z.object({
   startDate: z.string(),
   endDate: z.string(),
   lineCount: z.int(),
+  /** It counts in a closed month, and cannot be deleted. */
+  isFrozen: z.boolean(),
   userName: z.string(),
   time: z.string(),
 });
@@ -154,6 +159,8 @@ export type StatementInfo = z.output<typeof statementInfo>;
 const match = z.object({
   id: z.string(),
   kind: enumOf(matchKinds),
+  /** It counts in a closed month, and cannot be cancelled. */
+  isFrozen: z.boolean(),
   userName: z.string(),
   /** The first fifty of each side. */
   lines: z.array(item),
@@ -188,7 +195,7 @@ export const reconciliationCalls = {
     z.object({}),
     listOf(z.object({ id: z.string(), name: z.string(), accountNo: z.string(), hasStatement: z.boolean() })),
   ),
-  /** `date` is the last day of the statements if left out. `statementBalance` is for those that print none. */
+  /** `date` is the last day of the statements if left out, or the first open day if later work counts from there. `statementBalance` is for those that print none. */
   get: call(
     'GET',
     'GetReconciliation',

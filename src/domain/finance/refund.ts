@@ -25,10 +25,11 @@ export const refund = defineRecord({
   permission: 'Pages.ExpenseRefund',
   fields: {
     caption: f.text('名称', { computed: true, maxLength: 500 }),
-    expenseRecordId: f.ref('原支出', expense.name, { required: true }),
-    projectId: f.ref('项目', 'project', { computed: true }),
+    expenseRecordId: f.ref('原支出', expense.name),
+    /** That of the expense. It is given only for money that was paid before the books began, which has none. */
+    projectId: f.ref('项目', 'project'),
     date: f.date('到账日期', { required: true, default: 'today' }),
-    bankAccount: f.text('收款账户', { ...ACCOUNT_NO, hint: '不选则为原来的付款账户' }),
+    bankAccount: f.text('收款账户', { ...ACCOUNT_NO, hint: '有原支出时可以不选，即退回它的付款账户' }),
     bankSerialNo: f.text('流水号', ACCOUNT_NO),
     items: linesField('退款明细', refundItem, { required: true }),
     totalMoney: f.money('金额', { computed: true }),
@@ -44,5 +45,11 @@ export const refund = defineRecord({
     sourceFormId: 'equals',
     projectId: 'equals',
   },
-  approval: { matterType: 'ExpenseRefund', codePrefix: 'TK', defaultFlow: ['秘书长'], summary: ['date', 'projectId'] },
+  approval: {
+    matterType: 'ExpenseRefund',
+    codePrefix: 'TK',
+    drafts: 'shared',
+    defaultFlow: ['秘书长'],
+    summary: ['date', 'projectId'],
+  },
 });

@@ -59,10 +59,14 @@ export const hasOptions = ({ type }: Question): boolean => type === 'Choice' || 
 export const sourceOf = (asked: Question): OptionSource | undefined =>
   hasOptions(asked) ? (asked.source ?? 'CustomValues') : undefined;
 
+/** A question that asks how many. Other numbers, such as a change or a temperature, may be negative. */
+const COUNT =
+  /(?<!增减.*|变[化动].*|净.*)(人次|名额|数量|[人户个次天家所场份件生工者员总]数|多少.|[（(][人户个次名位][)）])([（(].*[)）])?[:：?？]?$/;
+
 /** The kit's field behind a plain question, which reads and draws it like any other. */
 export function fieldFor({ type, label: name, required }: Pick<Question, 'type' | 'label' | 'required'>): Field {
   const options = { required };
-  if (type === 'Number') return f.decimal(name, options);
+  if (type === 'Number') return f.decimal(name, { required, min: COUNT.test(name) ? 0 : undefined });
   if (type === 'Money') return f.money(name, options);
   if (type === 'Date') return f.date(name, options);
   if (type === 'RichText') return f.richText(name, options);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineRecord } from '@/domain/records/declaration';
-import { f } from '@/domain/records/fields';
+import { f, words } from '@/domain/records/fields';
 import { enumOf } from '@/domain/wire/params';
 import { dictionaryField } from '../reference/dictionary';
 import { regionFields } from '../reference/division';
@@ -28,6 +28,12 @@ export const legalForms = {
   Other: '其他',
 } as const;
 
+export const ORGANISATION_HEADINGS = [
+  words('机构 单位 组织 伙伴 合作 社会 受邀', '名称 全称 名'),
+  '机构',
+  '名称',
+  words('伙伴 合作 受邀', '机构 单位 伙伴'),
+];
 const mobile = { identifier: true, format: readMobile } as const;
 
 /** Where grants are paid. Once an organisation exists, only an approved change alters these. */
@@ -44,7 +50,7 @@ export const bankFields = {
 
 /** What an organisation says about itself, in its application and then in its profile. */
 export const profileFields = {
-  displayName: f.text('名称', { required: true, aliases: ['机构名称', '机构', '单位名称', '组织名称', '伙伴名称'] }),
+  displayName: f.text('名称', { required: true, aliases: ORGANISATION_HEADINGS }),
   creditCode: f.text('统一社会信用代码', {
     identifier: true,
     format: readCreditCode,
@@ -75,7 +81,7 @@ export const organizationUnit = defineRecord({
   permission: 'Pages.Organization',
   tenantWide: true,
   addressedTo: 'id',
-  pickable: true,
+  pickable: 'directory',
   exportable: true,
   attachments: true,
   fields: {

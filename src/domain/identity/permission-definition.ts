@@ -22,7 +22,7 @@ export const permissionDefinition = defineRecord({
   service: 'PermissionDefinition',
   permission: 'Pages.PermissionDefinition',
   tenantWide: true,
-  pickable: true,
+  pickable: 'directory',
   fields: {
     name: f.text('标识', { required: true, maxLength: 128, hint: '程序用它来检查权限，创建后不能修改' }),
     displayName: f.text('名称', { required: true, maxLength: 50 }),

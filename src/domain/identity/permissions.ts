@@ -13,7 +13,7 @@ export const permissionActions = {
   Override: '特批',
   CloseBooks: '结账',
   ReopenBooks: '反结账',
-  Terminate: '终止项目',
+  Terminate: '终止和重开项目',
   Remind: '发送提醒',
   SetContractNo: '填写合同编号和资金来源',
   ChangeProjectType: '调整所属系列',

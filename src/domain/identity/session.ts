@@ -30,6 +30,7 @@ const loginInformation = z.object({
       emailAddress: z.string().nullable(),
       language: z.string().nullable(),
       mustChangePassword: z.boolean(),
+      hasGivenPassword: z.boolean().describe('An administrator set it, and the user has yet to choose their own'),
       mustSetUpTwoStep: z.boolean(),
     })
     .nullable(),

@@ -7,8 +7,18 @@ export const CALLBACK_PATH = '/callback';
 export const APPLY_PATH = '/apply';
 export const REGISTER_PATH = '/account/register';
 export const VOLUNTEER_PATH = '/volunteer/apply';
+export const PASS_PATH = '/volunteer/me';
+export const OWN_CERTIFICATE_PATH = '/volunteer/me/certificate';
+export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
 /** Pages for people who have no account yet. */
-export const PUBLIC_PATHS = [APPLY_PATH, REGISTER_PATH, VOLUNTEER_PATH];
+export const PUBLIC_PATHS = [
+  APPLY_PATH,
+  REGISTER_PATH,
+  VOLUNTEER_PATH,
+  PASS_PATH,
+  OWN_CERTIFICATE_PATH,
+  OPEN_CHECK_IN_PATH,
+];
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;
 /** The foundation that this browser last used, which the sign-in page offers first. */

@@ -20,7 +20,7 @@ export const user = defineRecord({
   service: 'User',
   permission: 'Pages.Users',
   tenantWide: true,
-  pickable: true,
+  pickable: 'directory',
   fields: {
     userName: f.text('账号', {
       required: true,

@@ -13,6 +13,8 @@ export const placeholders = {
   inviteCode: '邀请码',
   date: '日期',
   project: '项目',
+  car: '车牌',
+  driver: '司机',
 } as const;
 export type Placeholder = keyof typeof placeholders;
 
@@ -62,12 +64,36 @@ export const noticeKinds = {
     content: `{操作人}拒绝了您的${NAMED}：{意见}`,
   },
   Approved: { label: '申请已通过', offers: DECISION, title: '已通过：{名称}', content: `您的${NAMED}已通过审批。` },
+  Voided: {
+    label: '记录被作废',
+    offers: DECISION,
+    title: '已作废：{名称}',
+    content: `{操作人}作废了您的${NAMED}：{意见}`,
+  },
+  ApplicantLeft: {
+    label: '申请人已停用',
+    offers: RECORD,
+    title: '待交接：{名称}',
+    content: `${NAMED}已退回，但申请人{申请人}已停用。请把它交接给同事，或者撤回。`,
+  },
+  HandedOver: {
+    label: '申请被交接',
+    offers: DECISION,
+    title: '交给您办理：{名称}',
+    content: `{操作人}把{申请人}的${NAMED}交给您继续办理。`,
+  },
   CopiedTo: { label: '抄送', offers: RECORD, title: '抄送：{名称}', content: `{申请人}的${NAMED}抄送给您，请知悉。` },
   Blocked: {
     label: '缺少审批人',
     offers: AT_NODE,
     title: '待指派审批人：{名称}',
     content: `${NAMED}在“{节点}”缺少审批人，请改派。`,
+  },
+  CarAssigned: {
+    label: '已派车',
+    offers: ['title', 'code', 'date', 'car', 'driver'],
+    title: '已派车：{名称}',
+    content: '您 {日期} 去“{名称}”的用车申请（{编号}）已派车：{车牌}，司机{司机}。',
   },
   ItemOverdue: {
     label: '借用逾期',
@@ -80,6 +106,12 @@ export const noticeKinds = {
     offers: ['title', 'date'],
     title: '活动取消：{名称}',
     content: '您报名的“{名称}”（{日期}）已取消。',
+  },
+  ActivityMoved: {
+    label: '活动改期',
+    offers: ['title', 'date'],
+    title: '活动改期：{名称}',
+    content: '您报名的“{名称}”改在 {日期} 开始。不能参加的，请取消报名。',
   },
   ProjectInvited: {
     label: '项目邀请',

@@ -1,5 +1,7 @@
-import { defineRecord } from '../records/declaration';
+import { byId, callsOf } from '../records/calls';
+import { defineRecord, type Declaration } from '../records/declaration';
 import { f } from '../records/fields';
+import { appCall } from '../wire/call';
 import { defineProcess, PROCESSED } from './process';
 
 export const itemConditions = { Intact: '完好', Damaged: '损坏', Lost: '丢失' } as const;
@@ -25,10 +27,22 @@ export const borrowing = defineRecord({
   approval: {
     matterType: 'ItemBorrowing',
     codePrefix: 'JY',
+    drafts: 'author',
     defaultFlow: ['秘书长'],
     personal: true,
     summary: ['borrowDate'],
   },
 });
 
-export const takeBack = defineProcess(borrowing, '登记归还', { required: ['returnDate', 'condition'] });
+export const takeBack = defineProcess(borrowing, '登记归还', {
+  required: ['returnDate', 'condition'],
+  notOwn: '不能登记自己借用的物品的归还',
+});
+
+/** For a return that was recorded by mistake. */
+export const clearReturn = appCall(borrowing.service)(
+  'POST',
+  'ClearReturn',
+  byId(borrowing),
+  callsOf<Declaration>(borrowing).get.output,
+);

@@ -39,6 +39,7 @@ export const vehicleUsage = defineRecord({
   approval: {
     matterType: 'VehicleUsageApplication',
     codePrefix: 'YC',
+    drafts: 'author',
     defaultFlow: ['秘书长'],
     personal: true,
     summary: ['startTime'],
@@ -74,13 +75,19 @@ export const carSubsidy = defineRecord({
   approval: {
     matterType: 'PrivateCarPublicSubsidy',
     codePrefix: 'SC',
+    drafts: 'author',
     defaultFlow: ['财务', '秘书长'],
     personal: true,
     summary: ['date', 'plateNo'],
   },
 });
 
-export const reckonSubsidy = defineProcess(carSubsidy, '核算补贴', { required: ['mileage'], optional: ['tollMoney'] });
+/** The distance is only known after the approval, so whoever enters it is deciding an amount. */
+export const reckonSubsidy = defineProcess(carSubsidy, '核算补贴', {
+  required: ['mileage'],
+  optional: ['tollMoney'],
+  notOwn: '不能核算自己的补贴',
+});
 
 export const subsidyRate = defineSettings({
   service: 'SubsidyRate',

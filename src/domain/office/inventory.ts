@@ -54,8 +54,8 @@ export const inventoryIn = defineRecord({
     ...SUMMED_UP,
     date: f.date('入库日期', { required: true, default: 'today' }),
     source: f.choice('来源', inventorySources, { required: true }),
-    donationId: f.ref('来自捐赠', donation.name),
-    expenseRecordId: f.ref('来自采购支出', expense.name),
+    donationId: f.ref('来自捐赠', donation.name, { byCode: true }),
+    expenseRecordId: f.ref('来自采购支出', expense.name, { byCode: true }),
     keeperUserId: f.ref('保管人', 'user', { required: true }),
     isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，之后不需要出库' }),
     items: linesField('物品', inventoryInItem, { required: true }),
@@ -64,7 +64,13 @@ export const inventoryIn = defineRecord({
   title: 'goods',
   amount: 'totalMoney',
   filters: { ...FILTERS, isJoinInventoryManage: 'equals', source: 'equals' },
-  approval: { matterType: 'InventoryIn', codePrefix: 'RK', defaultFlow: ['秘书长'], summary: ['date', 'source'] },
+  approval: {
+    matterType: 'InventoryIn',
+    codePrefix: 'RK',
+    drafts: 'author',
+    defaultFlow: ['秘书长'],
+    summary: ['date', 'source'],
+  },
 });
 
 export const inventoryOutItem = defineLines({
@@ -105,6 +111,7 @@ export const inventoryOut = defineRecord({
   approval: {
     matterType: 'InventoryOut',
     codePrefix: 'CK',
+    drafts: 'author',
     defaultFlow: ['秘书长'],
     summary: ['date', 'purpose', 'recipient'],
   },

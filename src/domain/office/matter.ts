@@ -24,6 +24,7 @@ export const matter = defineRecord({
   approval: {
     matterType: 'MatterAudit',
     codePrefix: 'SX',
+    drafts: 'author',
     defaultFlow: ['秘书长'],
     personal: true,
     summary: ['date', 'matterType'],

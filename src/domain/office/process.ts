@@ -12,6 +12,8 @@ export interface Process<D extends Declaration = Declaration> {
   record: D;
   verb: string;
   fields: Fields;
+  /** The refusal, where the applicant may not take the step. */
+  notOwn?: string;
   call: Call<z.ZodType<Given, Given>, z.ZodType<Dto, Dto>>;
 }
 
@@ -20,7 +22,7 @@ export const PROCESSED = { computed: true, followUp: true } as const;
 export function defineProcess<D extends Declaration>(
   record: D,
   verb: string,
-  names: { required: FieldName<D>[]; optional?: FieldName<D>[] },
+  names: { required: FieldName<D>[]; optional?: FieldName<D>[]; notOwn?: string },
 ): Process<D> {
   const fields = Object.fromEntries(
     [...names.required, ...(names.optional ?? [])].map((name) => [
@@ -33,6 +35,7 @@ export function defineProcess<D extends Declaration>(
     record,
     verb,
     fields,
+    notOwn: names.notOwn,
     call: appCall(record.service)('POST', 'Process', input, callsOf<Declaration>(record).get.output),
   };
 }

@@ -41,6 +41,7 @@ export const travel = defineRecord({
   approval: {
     matterType: 'TravelApproval',
     codePrefix: 'CC',
+    drafts: 'author',
     defaultFlow: ['秘书长'],
     personal: true,
     summary: ['travelTime', 'travelers'],

@@ -34,6 +34,7 @@ export const partnerApplication = defineRecord({
   approval: {
     matterType: 'PartnerApply',
     codePrefix: 'HB',
+    drafts: 'author',
     defaultFlow: ['项目官员', '秘书长'],
     summary: ['legalForm', 'regionName'],
     openToAuthor: true,

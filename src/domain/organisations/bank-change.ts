@@ -26,6 +26,7 @@ export const bankChange = defineRecord({
   approval: {
     matterType: 'PartnerBankChange',
     codePrefix: 'ZH',
+    drafts: 'author',
     defaultFlow: ['项目官员', '财务'],
     summary: ['organizationUnitId', 'payeeBankName'],
   },

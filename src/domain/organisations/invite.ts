@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { organizationTypes } from '../identity/organization-unit';
+import { ORGANISATION_HEADINGS, organizationTypes } from '../identity/organization-unit';
 import { APPLY_PATH } from '../identity/sign-in';
 import { byId } from '../records/calls';
 import { defineRecord } from '../records/declaration';
-import { f } from '../records/fields';
+import { f, words } from '../records/fields';
 import { chinaDate } from '../values/dates';
 import { readEmail, readMobile } from '../values/text';
 import { appCall, noInput } from '../wire/call';
@@ -19,18 +19,18 @@ export const partnerInvite = defineRecord({
   fields: {
     organizationName: f.text('机构名称', {
       required: true,
-      aliases: ['机构', '名称', '单位名称', '组织名称', '伙伴名称'],
+      aliases: ORGANISATION_HEADINGS,
     }),
     organizationType: f.choice('类型', organizationTypes, { required: true, default: 'Partner' }),
     emailAddress: f.text('邮箱', {
       format: readEmail,
       hint: '邮箱和手机至少填一个。设置了邮件服务时会自动发出邀请',
-      aliases: ['电子邮箱', '联系邮箱', '邮件', 'email'],
+      aliases: [words('电子 联系 机构 负责', '邮箱 邮件 邮箱地址'), '邮件', 'email', 'e-mail'],
     }),
     mobile: f.text('手机', {
       identifier: true,
       format: readMobile,
-      aliases: ['手机号', '手机号码', '联系电话', '电话', '联系手机'],
+      aliases: [words('手机 联系 负责', '手机 手机号 电话 电话号'), '电话'],
     }),
     expiryDate: f.date('有效期至', { hint: `不填则为 ${INVITE_DAYS} 天`, aliases: ['有效期', '截止日期'] }),
     content: f.longText('邀请的话', { maxLength: 2000, aliases: ['内容', '邀请内容', '留言'] }),

@@ -7,6 +7,7 @@ export const progresses = {
   Waiting: '待财务提交',
   Reviewing: '审批中',
   Approved: '待付款',
+  PartlyPaid: '部分付款',
   Paid: '已付款',
   Stopped: '未获支付',
 } as const;
@@ -19,6 +20,7 @@ const draftedExpense = z.object({
   totalMoney: z.number().describe('Yuan'),
   auditPhase: enumOf(auditPhases),
   payDate: z.string().nullable(),
+  isRefunded: z.boolean().describe('All of it has come back'),
 });
 export type DraftedExpense = z.output<typeof draftedExpense>;
 
@@ -27,19 +29,26 @@ const READ = { computed: true, virtual: true } as const;
 /** The fields of a request whose expenses are approved and paid in its place. */
 export const DRAFTED = {
   progress: f.choice('进展', progresses, READ),
+  paidMoney: f.money('已付', READ),
+  /** Its expenses that pay it, or are on the way to, add up to less than it asks. */
+  hasUnpaidPart: f.boolean('有未获支付的部分', { ...READ, internal: true }),
   expenses: f.structured('支出', z.array(draftedExpense), { ...READ, internal: true }),
 };
 
-function progressOfOne({ auditPhase, payDate }: DraftedExpense): Progress {
+function progressOfOne({ auditPhase, payDate }: Pick<DraftedExpense, 'auditPhase' | 'payDate'>): Progress {
   if (auditPhase === 'Approved') return payDate ? 'Paid' : 'Approved';
-  if (auditPhase === 'Rejected' || auditPhase === 'Voided') return 'Stopped';
   return auditPhase === 'Draft' ? 'Waiting' : 'Reviewing';
 }
 
-/** That of the expense which is furthest behind. */
-export function progressOf(expenses: DraftedExpense[]): Progress {
-  const each = new Set(expenses.map(progressOfOne));
-  return (
-    (['Waiting', 'Reviewing', 'Approved', 'Stopped', 'Paid'] as const).find((stage) => each.has(stage)) ?? 'Stopped'
-  );
+/** That of the standing expense which is furthest behind. With all of those paid, it depends on how much that was. */
+export function progressOf(
+  standing: Pick<DraftedExpense, 'auditPhase' | 'payDate'>[],
+  paid: number,
+  due: number,
+): Progress {
+  const each = new Set(standing.map(progressOfOne));
+  const behind = (['Waiting', 'Reviewing', 'Approved'] as const).find((stage) => each.has(stage));
+  if (behind) return behind;
+  if (paid <= 0) return 'Stopped';
+  return paid < due ? 'PartlyPaid' : 'Paid';
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { bankFields } from '../identity/organization-unit';
 import { defineRecord, variantOf, type Dto, type FieldName } from '../records/declaration';
-import { f } from '../records/fields';
+import { erasureReply } from '../records/erasure';
+import { f, words } from '../records/fields';
 import { dictionaryField } from '../reference/dictionary';
 import { regionFields } from '../reference/division';
 import { readCreditCode } from '../values/credit-code';
@@ -29,8 +30,21 @@ function readPhone(text: string): Reading<string> {
 
 // People move, change school and take back their consent to publicity, long after they were approved.
 const LATER = { followUp: true } as const;
+const CHILD = '学生 儿童 孩子 受益 受助 资助';
 const PHONE = { ...LATER, identifier: true, format: readPhone } as const;
 const { regionName, provinceId, cityId, areaId, townId, address } = regionFields;
+
+const RELATIONS = Object.fromEntries(
+  Object.entries({
+    父亲: '爸爸 爸 父 父子 父女 继父 养父',
+    母亲: '妈妈 妈 母 母子 母女 继母 养母',
+    祖父母: '爷爷 奶奶 祖父 祖母 祖孙 爷孙 奶孙 爷爷奶奶',
+    外祖父母: '外公 外婆 姥爷 姥姥 外祖父 外祖母 外祖孙 外公外婆',
+    兄姐: '哥哥 姐姐 兄 姐 兄长 兄弟 兄妹 姐弟 姐妹',
+    其他亲属: '叔叔 伯伯 伯父 伯母 大伯 婶婶 姑姑 姑妈 姑父 舅舅 舅妈 姨妈 姨父 小姨 叔侄 姑侄 舅甥 亲戚 亲属',
+    福利机构: '福利院 儿童福利院',
+  }).flatMap(([relation, said]) => said.split(' ').map((word) => [word, relation])),
+);
 
 /** The filters that the lists of beneficiaries and of enrolments share. */
 export const ageFilters = {
@@ -45,24 +59,13 @@ export const beneficiary = defineRecord({
   service: 'Beneficiary',
   permission: 'Pages.Beneficiary',
   holdsPersonalData: true,
-  pickable: true,
+  pickable: 'own',
   fields: {
     realName: f.text('姓名', {
       required: true,
       maxLength: 100,
       format: readName,
-      aliases: [
-        '学生姓名',
-        '儿童姓名',
-        '受益人',
-        '受益人姓名',
-        '受助人',
-        '受助人姓名',
-        '受助学生',
-        '受助学生姓名',
-        '学生',
-        '名字',
-      ],
+      aliases: [words(CHILD, '姓名 名字 人 学生 儿童 对象'), '名字'],
     }),
     beneficiaryType: f.choice('类别', beneficiaryKinds, { default: 'Beneficiary' }),
     idType: f.choice('证件类型', idTypes, {
@@ -75,19 +78,7 @@ export const beneficiary = defineRecord({
       masksWhole: true,
       identifier: true,
       maxLength: 32,
-      aliases: [
-        '学生身份证号',
-        '学生身份证号码',
-        '身份证号',
-        '身份证号码',
-        '证件号码',
-        '身份证件号',
-        '身份证件号码',
-        '公民身份号码',
-        '居民身份证号',
-        '居民身份证号码',
-        '身份证',
-      ],
+      aliases: [words(`${CHILD} 本人 身份 证件 居民 公民`, '身份证号 证件号 身份号 身份证')],
     }),
     sex: f.choice('性别', sexes, {
       synonyms: { 男性: 'Male', 女性: 'Female', 男生: 'Male', 女生: 'Female', M: 'Male', F: 'Female' },
@@ -121,22 +112,13 @@ export const beneficiary = defineRecord({
     }),
     guardianRelation: {
       ...dictionaryField('监护人关系', 'GuardianRelation', LATER),
-      aliases: ['与学生关系', '与本人关系', '关系'],
+      aliases: [words(`与 监护 家长 本人 ${CHILD}`, '关系'), '关系'],
+      synonyms: RELATIONS,
     },
     guardianPhone: f.text('监护人电话', {
       ...PHONE,
       hint: '未满 14 周岁必填',
-      aliases: [
-        '监护人手机',
-        '监护人联系电话',
-        '家长电话',
-        '家长联系电话',
-        '家长手机',
-        '联系电话',
-        '联系方式',
-        '电话',
-        '手机号',
-      ],
+      aliases: [words('监护 家长 联系', '电话 手机 手机号 电话号 联系方式'), '电话', '手机号'],
     }),
     consentBy: f.text('同意人', {
       ...LATER,
@@ -177,6 +159,7 @@ export const beneficiary = defineRecord({
   approval: {
     matterType: 'Beneficiary',
     codePrefix: 'SY',
+    drafts: 'shared',
     defaultFlow: ['项目官员'],
     summary: ['sex', 'regionName', 'grade'],
     batch: true,
@@ -215,8 +198,6 @@ export const beneficiaryForms = {
   }),
 };
 
-export const ERASED_NAME = '已匿名';
-
 const call = appCall(beneficiary.service);
 const brief = z.object({ id: z.string(), code: z.string().nullable(), realName: z.string() });
 const option = brief.extend({
@@ -248,6 +229,6 @@ export const beneficiaryCalls = {
     'POST',
     'Erase',
     z.object({ id: uuid, code: z.string().trim().describe("The record's code, typed as confirmation") }),
-    z.null(),
+    erasureReply,
   ),
 };

@@ -24,7 +24,7 @@ const LOOKED_UP = { computed: true, virtual: true, unsigned: true } as const;
 export const BENEFICIARY_NAME = f.text('受益人姓名', { computed: true, unsigned: true });
 
 export const joiningFields = {
-  joinDate: f.date('加入日期', { hint: '不填则为今天' }),
+  joinDate: f.date('加入日期', { followUp: true, hint: '不填则为今天；项目已到期的，为项目开始日' }),
   reason: f.longText('入选理由'),
 };
 
@@ -76,6 +76,7 @@ export const enrolment = defineRecord({
   approval: {
     matterType: 'ProjectBebeficiaryMapping',
     codePrefix: 'RX',
+    drafts: 'shared',
     defaultFlow: ['项目官员'],
     summary: ['projectId', 'joinDate'],
     batch: true,

@@ -20,8 +20,8 @@ export const serviceFields = {
   unit: f.text('单位', { maxLength: 10 }),
   money: f.money('资助金额', { positive: true, hint: '每一位得到的金额。只作记录，不另计支出' }),
   personCount: f.integer('受益人次', { min: 1, max: 1_000_000 }),
-  expenseRecordId: f.ref('支出', expense.name, { followUp: true }),
-  inventoryOutId: f.ref('出库单', inventoryOut.name, { followUp: true }),
+  expenseRecordId: f.ref('支出', expense.name, { followUp: true, byCode: true }),
+  inventoryOutId: f.ref('出库单', inventoryOut.name, { followUp: true, byCode: true }),
   remark: f.longText('备注', { incidental: true }),
 };
 
@@ -57,6 +57,7 @@ export const serviceRecord = defineRecord({
   approval: {
     matterType: 'ServiceRecord',
     codePrefix: 'FW',
+    drafts: 'author',
     defaultFlow: ['项目官员'],
     summary: ['projectId', 'serviceDate', 'serviceType'],
     batch: true,

@@ -1,11 +1,6 @@
-import { z } from 'zod';
-import { byId, callsOf, typed } from '../records/calls';
-import { defineRecord, type Dto, type Input } from '../records/declaration';
+import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
-import { fieldsShape } from '../records/schemas';
 import { readMobile } from '../values/text';
-import { appCall, download, noInput } from '../wire/call';
-import { enumOf, integerId, listOf, uuid } from '../wire/params';
 import { sexes, volunteerStatuses, type VolunteerStatus } from './enums';
 
 declare module '@/domain/records/fields' {
@@ -31,7 +26,7 @@ export const volunteer = defineRecord({
   permission: 'Pages.Volunteer',
   addressedTo: 'organizationUnitId',
   holdsPersonalData: true,
-  pickable: true,
+  pickable: 'own',
   exportable: true,
   fields: {
     ...signUpFields,
@@ -40,6 +35,8 @@ export const volunteer = defineRecord({
     status: f.choice('状态', volunteerStatuses, { computed: true, default: 'Pending' }),
     opinion: f.longText('审核意见', { computed: true }),
     serviceHours: f.decimal('服务时长（小时）', { computed: true, default: 0 }),
+    /** How often their personal link has been replaced. */
+    passNo: f.integer('个人链接的版次', { computed: true, internal: true, default: 0 }),
     remark: f.longText('备注'),
   },
   title: 'name',
@@ -83,55 +80,3 @@ export const movesFrom = (status: VolunteerStatus): VolunteerMove[] =>
   (Object.keys(volunteerMoves) as VolunteerMove[]).filter((move) =>
     volunteerMoves[move].from.some((from) => from === status),
   );
-
-const call = appCall(volunteer.service);
-const dto = callsOf(volunteer).get.output;
-const shift = z.object({
-  id: z.string(),
-  date: z.string(),
-  hours: z.number(),
-  content: z.string(),
-  sourceId: z.string().nullable(),
-});
-export type Shift = z.output<typeof shift>;
-const ofUnit = z.object({ id: integerId.optional().describe("The organisation; the caller's if left out") });
-const shareCode = z.string().max(100);
-
-export const volunteerCalls = {
-  audit: call(
-    'POST',
-    'Audit',
-    z.object({
-      id: uuid,
-      action: z.enum(['Pass', 'Reject', 'Leave']),
-      opinion: z.string().trim().max(1000).optional(),
-    }),
-    dto,
-  ),
-  getCurrentUserStatus: call(
-    'GET',
-    'GetCurrentUserVolunteerStatus',
-    noInput,
-    z.object({ id: z.string().nullable(), status: enumOf(volunteerStatuses).nullable(), serviceHours: z.number() }),
-  ),
-  getShifts: call('GET', 'GetShifts', byId(volunteer), listOf(shift)),
-  addShift: call(
-    'POST',
-    'AddShift',
-    typed<{ id: string } & Input<typeof volunteerShift>>(z.object({ id: uuid, ...fieldsShape(shiftFields) })),
-    z.null(),
-  ),
-  deleteShift: call('DELETE', 'DeleteShift', z.object({ id: uuid, shiftId: uuid }), z.null()),
-  getShareLink: call('GET', 'GetShareLink', ofUnit, z.string()),
-  getShareCodeImage: appCall('OrganizationUnit')('GET', 'GetVolunteerApplyShareCodeImage', ofUnit, download),
-  /** A POST, so that the code stays out of addresses. */
-  openForm: call('POST', 'OpenSignUpForm', z.object({ shareCode }), z.object({ organizationName: z.string() })),
-  signUp: call(
-    'POST',
-    'SignUp',
-    typed<{ shareCode: string; hasConsented: boolean } & Input<typeof volunteer>>(
-      z.object({ shareCode, hasConsented: z.boolean(), ...fieldsShape(signUpFields) }),
-    ),
-    z.null(),
-  ),
-};

@@ -116,6 +116,8 @@ export const projectCalls = {
     z.null(),
   ),
   terminate: call('POST', 'Terminate', ofProject.extend({ reason }), dtoOf(project)),
+  /** Voids the report that closed it. */
+  reopen: call('POST', 'Reopen', ofProject.extend({ reason }), dtoOf(project)),
   getMappings: call('GET', 'GetProjectMappings', ofProject, mappings),
   updateMapping: call(
     'PUT',
@@ -229,6 +231,12 @@ export const diligenceCalls = {
     dtoOf(dueDiligence),
   ),
   markRead: appCall(diligenceNotice.service)('POST', 'MarkRead', byId(diligenceNotice), z.null()),
+  getReceivers: appCall(diligenceNotice.service)(
+    'GET',
+    'GetReceivers',
+    z.object({ organizationUnitId: integerId }),
+    listOf(z.object({ id: z.int(), fullName: z.string() })),
+  ),
   getAddressee: appCall(diligenceNotice.service)(
     'GET',
     'GetNotifyProjectAndUnitInformation',

@@ -42,6 +42,7 @@ export const projectChange = defineRecord({
   approval: {
     matterType: 'ExternalProjectAdjustment',
     codePrefix: 'BG',
+    drafts: 'author',
     defaultFlow: ['项目官员', '秘书长'],
     summary: ['sourceProjectId', 'changeTypes'],
   },

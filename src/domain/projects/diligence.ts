@@ -57,7 +57,13 @@ export const dueDiligence = defineRecord({
     organizationUnitName: BY_NAMES.orgName,
     visitObjectJson: f.text('访谈对象'),
   },
-  approval: { matterType: 'DueDiligenceRecord', codePrefix: 'JD', defaultFlow: BY_OFFICER, summary: ['conclusion'] },
+  approval: {
+    matterType: 'DueDiligenceRecord',
+    codePrefix: 'JD',
+    drafts: 'author',
+    defaultFlow: BY_OFFICER,
+    summary: ['conclusion'],
+  },
 });
 
 /** Tells a partner of a coming assessment or investigation. It is sent when it is saved. */

@@ -68,6 +68,7 @@ export const intention = defineRecord({
   approval: {
     matterType: 'ExternalProjectIntention',
     codePrefix: 'YX',
+    drafts: 'author',
     defaultFlow: ['项目官员'],
     summary: ['organizationUnitId', 'projectSeriesId'],
   },

@@ -61,6 +61,7 @@ function declare(type: ProjectType) {
     approval: {
       matterType: `${type}MonthlyPlan` as const,
       codePrefix: `${letter}J`,
+      drafts: 'author',
       defaultFlow: BY_OFFICER,
       summary: ['organizationUnitId'],
     },
@@ -81,6 +82,7 @@ function declare(type: ProjectType) {
     approval: {
       matterType: `${type}MonthlySummarize` as const,
       codePrefix: `${letter}Z`,
+      drafts: 'author',
       defaultFlow: BY_OFFICER,
       summary: ['organizationUnitId'],
     },

@@ -27,7 +27,7 @@ export const project = defineRecord({
   tenantWide: true,
   addressedTo: 'organizationUnitId',
   readOnly: true,
-  pickable: true,
+  pickable: 'directory',
   exportable: true,
   fields: {
     displayName: f.text('名称', { required: true }),
@@ -55,6 +55,7 @@ export const project = defineRecord({
     closeDate: f.date('结束于'),
     completion: f.choice('完成度', completions),
     terminationReason: f.longText('终止原因'),
+    reopenReason: f.longText('重开原因'),
     movedDate: f.text('调整的提交日期'),
   },
   title: 'displayName',
@@ -161,7 +162,7 @@ export const DEFAULT_DEADLINES = { summaryDay: 5, closingDays: 90 } as const;
 export const projectDeadlines = defineSettings({
   service: 'ProjectDeadlines',
   label: '项目的期限',
-  description: '月总结的期限用于此后立项或变更的项目。',
+  description: '月总结的期限用于此后新排出的月份。',
   permission: `${project.permission}.ChangeProjectReportSubmitDate`,
   fields: {
     summaryDay: f.integer('月总结在月底后几天内提交', { min: 1, max: 60, default: DEFAULT_DEADLINES.summaryDay }),

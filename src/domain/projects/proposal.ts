@@ -72,6 +72,8 @@ function declare(type: ProjectType) {
       displayName: f.text('项目名称', { required: true }),
       organizationUnitId: f.ref('执行机构', 'organizationUnit', { required: true }),
       intentionId: f.ref('意向书', 'intention'),
+      /** Of an internal project, which answers its invitation with no letter of intent. */
+      projectInviteId: f.ref('项目邀请', 'projectInvite', { internal: true }),
       projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
       year: YEAR,
       managerUserId: f.ref('负责人', 'user', { required: true }),
@@ -90,6 +92,7 @@ function declare(type: ProjectType) {
       remark: f.longText('备注', { incidental: true }),
       adjustFlag: f.choice('版本', adjustFlags, { computed: true, internal: true, default: 'None' }),
       sourceProjectId: f.ref('原项目', 'project', { computed: true, internal: true }),
+      isSuperseded: f.boolean('已被变更取代', { computed: true, internal: true, virtual: true, unsigned: true }),
       /** Known before the approval: a first version lends the project its own id. */
       projectId: f.text('项目', { computed: true, internal: true, virtual: true }),
     },
@@ -108,6 +111,7 @@ function declare(type: ProjectType) {
     approval: {
       matterType: `${type}Project` as const,
       codePrefix: type === 'External' ? 'WX' : 'NX',
+      drafts: 'author',
       defaultFlow: ['项目官员', '秘书长'],
       summary: ['organizationUnitId', 'projectSeriesId'],
     },

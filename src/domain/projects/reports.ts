@@ -60,6 +60,7 @@ export const progressReport = defineRecord({
   approval: {
     matterType: 'ProgressReport',
     codePrefix: 'JB',
+    drafts: 'author',
     defaultFlow: BY_OFFICER,
     summary: ['organizationUnitId'],
   },
@@ -78,7 +79,13 @@ export const summaryReport = defineRecord({
     ...SELF_ASSESSMENT,
     ...REMARK,
   },
-  approval: { matterType: 'SummaryReport', codePrefix: 'ZB', defaultFlow: BY_OFFICER, summary: ['organizationUnitId'] },
+  approval: {
+    matterType: 'SummaryReport',
+    codePrefix: 'ZB',
+    drafts: 'author',
+    defaultFlow: BY_OFFICER,
+    summary: ['organizationUnitId'],
+  },
 });
 
 export const internalSummary = defineRecord({
@@ -101,6 +108,7 @@ export const internalSummary = defineRecord({
   approval: {
     matterType: 'InternalProjectSummaryReport',
     codePrefix: 'NB',
+    drafts: 'author',
     defaultFlow: BY_OFFICER,
     summary: ['projectId'],
   },
@@ -130,6 +138,7 @@ export const monitoring = defineRecord({
   approval: {
     matterType: 'ProcessMonitoring',
     codePrefix: 'JC',
+    drafts: 'author',
     defaultFlow: BY_OFFICER,
     summary: ['monitoringType', 'date'],
   },
@@ -157,6 +166,7 @@ export const closeReport = defineRecord({
   approval: {
     matterType: 'CloseReport',
     codePrefix: 'JX',
+    drafts: 'author',
     defaultFlow: ['项目官员', '秘书长'],
     summary: ['organizationUnitId', 'completion'],
   },
@@ -178,5 +188,11 @@ export const yearEndSummary = defineRecord({
   },
   title: 'caption',
   filters: { year: 'equals', userName: 'contains' },
-  approval: { matterType: 'InternalPersonalYearEndSummary', codePrefix: 'GZ', defaultFlow: ['秘书长'], personal: true },
+  approval: {
+    matterType: 'InternalPersonalYearEndSummary',
+    codePrefix: 'GZ',
+    drafts: 'author',
+    defaultFlow: ['秘书长'],
+    personal: true,
+  },
 });

@@ -23,6 +23,7 @@ export const historyKinds = {
   Update: '修改',
   Delete: '删除',
   Merge: '合并',
+  HandOver: '交接',
   Reveal: '查看敏感信息',
   Erase: '抹除个人信息',
   ResetPassword: '重置密码',

@@ -13,7 +13,12 @@ export interface Approval<Key extends string = string> {
   codePrefix: string;
   /** The roles that review it, in order, until the foundation designs its own flow. */
   defaultFlow: readonly DefaultRole[];
-  /** A request that someone makes for themselves: colleagues may not change or submit the draft. */
+  /**
+   * Who sees and edits a draft of the foundation's: its author, or every colleague with the permission.
+   * A partner's drafts are its members' and no one else's, and one that the system made is nobody's own.
+   */
+  drafts: 'author' | 'shared';
+  /** A request that someone makes for themselves: colleagues may not add to it once it is submitted. */
   personal?: boolean;
   /** Its author may read it without the type's permission, as an outside applicant must. */
   openToAuthor?: boolean;
@@ -26,8 +31,14 @@ export interface Approval<Key extends string = string> {
 export interface SheetImport<Key extends string = string> {
   /** The columns that a file must have. Two rows that agree in them are the same thing. */
   needs: readonly [Key, ...Key[]];
-  /** Where a row has this value, it alone identifies the row. */
+  /** Where a row and a record both have this value, it tells whether they are the same. */
   serial?: Key;
+  /** Two rows that differ in one of these are different things, though a blank fits any. The account comes first. */
+  apart?: readonly Key[];
+  /** References that decide where money goes: a name that matches nothing fails its row, instead of being left out. */
+  exact?: readonly Key[];
+  /** Which way the money moves. A row whose other columns say that it did not move so is not imported. */
+  flow?: 'In' | 'Out';
   /** What the preview offers to set for all rows. By default, the required fields. */
   fills?: readonly Key[];
 }
@@ -62,8 +73,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   readOnly?: boolean;
   /** Has an Export call, as every approvable type does. */
   exportable?: boolean;
-  /** Any member of staff may search its titles, to pick one in a form. */
-  pickable?: boolean;
+  /** Staff may search its titles to pick one: those with its page or a page that names it; `own`, its page alone; `directory`, all. */
+  pickable?: true | 'own' | 'directory';
   /** It is reached only through the calls that its area declares. */
   withoutStandardCalls?: boolean;
   /** Has a list of attachments, as every approvable record does. */

@@ -15,6 +15,13 @@ export const hasIntegerId = (name: string): boolean => INTEGER_KEYED.some((keyed
 /** An enum: the names that travel, each with its Chinese label. */
 export type Choices = Readonly<Record<string, string>>;
 
+/** Any heading made of these words alone, with a qualifier in it and a head at its end: 到账 and 日期. The best come first. */
+export interface HeadingWords {
+  qualifiers: string;
+  heads: string;
+}
+export const words = (qualifiers: string, heads: string): HeadingWords => ({ qualifiers, heads });
+
 interface Options {
   /** On an approvable record this binds at submission, since a draft may be incomplete. */
   required?: boolean;
@@ -31,8 +38,8 @@ interface Options {
   /** A code that only programs read: it has no column in spreadsheets and no line in the history. */
   internal?: boolean;
   hint?: string;
-  /** Other headings that people give this column in their spreadsheets. */
-  aliases?: readonly string[];
+  /** Other headings that people give this column in their spreadsheets, the best first. */
+  aliases?: readonly (string | HeadingWords)[];
 }
 
 interface TextOptions extends Options {
@@ -59,8 +66,12 @@ type ImageOptions = Options & {
 type MoneyOptions = Options & { positive?: boolean };
 type NumberOptions = Options & { min?: number; max?: number; default?: number };
 type RefOptions = Options & {
+  /** Shown by its code, since its title names a person whom this record's readers may not see. */
+  byCode?: boolean;
   /** For a reference to a dictionary value: the key of the dictionary that it comes from. */
   dictionary?: string;
+  /** Everyday words in people's spreadsheets, each with the name that it means. */
+  synonyms?: Readonly<Record<string, string>>;
 };
 type StructuredOptions = Options & {
   /** The value in words, for the history and the approval sheet. */

@@ -18,7 +18,7 @@ export const dataDictionary = defineRecord({
   service: 'DataDictionary',
   permission: 'Pages.DataDictionaries',
   tenantWide: true,
-  pickable: true,
+  pickable: 'directory',
   fields: {
     displayName: f.text('名称', { required: true, maxLength: 100 }),
     key: f.text('键', { maxLength: 100, hint: '接口调用时使用，不填则自动生成，保存后不能修改' }),

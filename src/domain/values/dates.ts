@@ -35,8 +35,7 @@ export function dayOrderOf(input: string): DayOrder | undefined {
   return Number(second) > 12 ? 'monthFirst' : undefined;
 }
 
-/** Reads a calendar date as written. A time after it is dropped: a date never passes through a time zone. */
-export function readDate(input: string, columnOrder?: DayOrder): Reading<string> {
+function dateAsWritten(input: string, columnOrder?: DayOrder): Reading<string> {
   const text = dateText(input);
   const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
   if (yearFirst) return calendarDate(Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3]));
@@ -55,6 +54,22 @@ export function readDate(input: string, columnOrder?: DayOrder): Reading<string>
   return { error: '不是能识别的日期，请写成“年-月-日”，如 2026-01-05' };
 }
 
+const ZONED_TIME =
+  /([上下]午)?\s*(\d{1,2}):(\d{2})(?::\d{2}(?:[.,]\d+)?)?\s*([ap]m)?\s*\(?([a-z]{1,5})?\s*(?:([-+])(\d{1,2}):?(\d{2})?)?\)?(?:\s*[([].*[)\]])?$/i;
+
+/** Reads a calendar date. A time with no zone keeps its day, and one with a zone takes its day in Beijing. */
+export function readDate(input: string, columnOrder?: DayOrder): Reading<string> {
+  const date = dateAsWritten(input, columnOrder);
+  const time = TIME.exec(foldWidth(input))?.[0] ?? '';
+  const [, noon, hour, minute, meridiem, zone = '', sign, hours = 0, minutes = 0] = ZONED_TIME.exec(time) ?? [];
+  if (date.value === undefined || (!sign && /^(cst|bjt|hkt)?$/i.test(zone))) return date;
+  if (!sign && !/^(z|utc|gmt)$/i.test(zone)) return { error: `的时区“${zone}”无法识别，请换算成北京时间` };
+  const half = (noon ?? meridiem)?.toLowerCase();
+  const clock = half ? (Number(hour) % 12) + (half === 'pm' || half === '下午' ? 12 : 0) : Number(hour);
+  const offset = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+  return { value: chinaDate(new Date(Date.parse(date.value) + (clock * 60 + Number(minute) - offset) * 60_000)) };
+}
+
 /** ISO 8601 with China's offset: one spelling for each instant, so that two compare as text. */
 export const chinaIso = (instant: Date | string): string => `${chinaTime(instant).replace(' ', 'T')}+08:00`;
 
@@ -65,7 +80,7 @@ const CLOCK =
 export function readInstant(input: string): Reading<string> {
   const [, hour, minute, second = '00', offset = '+08:00'] = CLOCK.exec(foldWidth(input)) ?? [];
   if (!hour) return { error: '请写明日期和时间，如 2026-01-05 09:30' };
-  const date = readDate(input);
+  const date = dateAsWritten(input);
   return date.value === undefined
     ? date
     : { value: chinaIso(`${date.value}T${hour.padStart(2, '0')}:${minute}:${second}${offset}`) };
@@ -87,6 +102,8 @@ export const daysBetween = (from: string, to: string): number => (Date.parse(to)
 
 export const lastDayOf = (month: string): string =>
   new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5, 7)), 0)).toISOString().slice(0, 10);
+
+export const monthAfter = (month: string): string => addDays(lastDayOf(month), 1).slice(0, 7);
 
 /** Every month that the period touches. */
 export function monthsOf(start: string, end: string): string[] {

@@ -1,4 +1,5 @@
 import { foldWidth, type Reading } from './reading';
+import { otherUnitIn } from './units';
 
 // Money is whole fen everywhere but on the wire and on screen, where it is yuan.
 export const FEN_LIMIT = 1e14;
@@ -32,7 +33,10 @@ export function readMoney(input: string | number): Reading<number> {
     .trim();
   if (/^[-+]?\d(\.\d+)?e[-+]?\d+$/i.test(text)) return { error: '是科学计数法，可能已丢失位数，请写出完整的数字' };
   const match = /^([-+]?)(\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.(\d*))?$/.exec(text);
-  if (!match || !/\d/.test(text)) return { error: NOT_A_NUMBER };
+  if (!match || !/\d/.test(text)) {
+    const unit = /\d/.test(text) && otherUnitIn(input);
+    return { error: unit ? `以“${unit}”为单位，请换算成人民币元` : NOT_A_NUMBER };
+  }
   const [, sign, whole = '', decimals = ''] = match;
   const digits = whole.replace(/\D/g, '') || '0';
   if (/[1-9]/.test(decimals.slice(2))) {

@@ -3,8 +3,10 @@ export type Reading<T> = { value: T; error?: undefined } | { value?: undefined; 
 
 /** Folds full-width characters and drops invisible ones, which input methods and web pages leave in numbers. */
 export function foldWidth(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.trim();
+  // A raised or circled digit is a footnote's mark, and must not turn into a digit.
   return text
-    .normalize('NFKC')
+    .replace(/[^\p{No}]+/gu, (part) => part.normalize('NFKC'))
     .replace(/[\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, '')
     .trim();
 }

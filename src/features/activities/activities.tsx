@@ -62,7 +62,14 @@ export function RecordFacts(): ReactNode {
         of={activity}
         title="活动"
         lead={status}
-        names={['startTime', 'endTime', 'place', ...TERMS.names, 'content']}
+        names={[
+          'startTime',
+          'endTime',
+          ...(dto.finishTime ? (['finishTime'] as const) : []),
+          'place',
+          ...TERMS.names,
+          'content',
+        ]}
       >
         {dto.isApproved && may('Process') && <Running activity={dto} />}
       </Facts>

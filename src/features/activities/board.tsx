@@ -1,66 +1,20 @@
-import { Box, Button, Flex, Grid, Heading, Span, Stack, Text } from '@chakra-ui/react';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { Box, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
 import { CalendarDays } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query, refreshService } from '@/api/queries';
 import { activity } from '@/domain/activities/activity';
 import { pointLog } from '@/domain/activities/points';
-import { boardCalls, signUp, type Offer } from '@/domain/activities/sign-up';
+import { signUp } from '@/domain/activities/sign-up';
+import { boardCalls } from '@/domain/activities/board';
 import { clientCalls, store } from '@/domain/activities/store';
-import { chinaDate, chinaTime } from '@/domain/values/dates';
-import { statusAfter } from '@/machines/activity/machine';
-import { Page, Panel, QuietButton } from '@/ui/page';
+import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
-import { StatusBadge } from './badges';
+import { OfferCard } from './offer-card';
 
-function periodOf({ startTime, endTime }: Offer): string {
-  const isOneDay = chinaDate(startTime) === chinaDate(endTime);
-  return `${chinaTime(startTime).slice(0, 16)} 至 ${chinaTime(endTime).slice(isOneDay ? 11 : 0, 16)}`;
-}
-
-function Card({ offer }: { offer: Offer }): ReactNode {
-  const { id, title, status, myStatus, placesLeft, points, isOver } = offer;
-  const { mutate, isPending } = useMutation({
-    mutationFn: (action: 'signUp' | 'withdraw') => request(boardCalls[action], { id }),
-    onSettled: () => refreshService('ActivityBoard'),
-  });
-  const canSignUp = !isOver && myStatus === null && statusAfter(status, 'SignUp');
-  const canWithdraw = !isOver && myStatus === 'SignedUp' && statusAfter(status, 'Withdraw');
-  const terms = [points > 0 && `${points} 积分`, canSignUp && placesLeft && `还有 ${placesLeft} 个名额`].filter(
-    Boolean,
-  );
-  return (
-    <Panel aria-label={title}>
-      <Flex gap={2} align="center" wrap="wrap">
-        <Heading as="h2" size="md" overflowWrap="anywhere">
-          {title}
-        </Heading>
-        <StatusBadge status={isOver && status === 'Open' ? 'Closed' : status} />
-        {myStatus && <StatusBadge status={myStatus} />}
-      </Flex>
-      <Text color="fg.muted" mt={1} overflowWrap="anywhere">
-        {[periodOf(offer), offer.place].filter(Boolean).join(' · ')}
-      </Text>
-      <Text mt={2} whiteSpace="pre-wrap" overflowWrap="anywhere">
-        {offer.content}
-      </Text>
-      <Flex mt={3} gap={3} align="center" justify="space-between">
-        <Text color="fg.muted">{terms.join(' · ')}</Text>
-        {canSignUp && (
-          <Button loading={isPending} disabled={placesLeft === 0} onClick={() => mutate('signUp')}>
-            {placesLeft === 0 ? '名额已满' : '报名'}
-          </Button>
-        )}
-        {canWithdraw && (
-          <QuietButton loading={isPending} onClick={() => mutate('withdraw')}>
-            取消报名
-          </QuietButton>
-        )}
-      </Flex>
-    </Panel>
-  );
-}
+const act = (action: 'signUp' | 'withdraw', id: string): Promise<unknown> =>
+  request(boardCalls[action], { id }).finally(() => void refreshService('ActivityBoard'));
 
 function MyPoints(): ReactNode {
   return (
@@ -119,7 +73,7 @@ export function Board(): ReactNode {
                 ? nothing
                 : items
                     .toSorted((a, b) => Number(a.isOver) - Number(b.isOver))
-                    .map((offer) => <Card key={offer.id} offer={offer} />)
+                    .map((offer) => <OfferCard key={offer.id} offer={offer} act={act} />)
             }
           </Loaded>
         </Stack>

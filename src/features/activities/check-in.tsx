@@ -4,7 +4,7 @@ import { CircleCheck, QrCode } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
-import { boardCalls } from '@/domain/activities/sign-up';
+import { boardCalls } from '@/domain/activities/board';
 import { LinkButton, Page, Panel } from '@/ui/page';
 import { Empty, RefusalNotice } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';

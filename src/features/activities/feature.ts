@@ -2,6 +2,7 @@ import { activity, CHECK_IN_PATH } from '@/domain/activities/activity';
 import { pointLog } from '@/domain/activities/points';
 import { BOARD_PERMISSION, signUp } from '@/domain/activities/sign-up';
 import { store } from '@/domain/activities/store';
+import { OPEN_CHECK_IN_PATH, PASS_PATH } from '@/domain/identity/sign-in';
 import { recordScreens, recordView, type Feature } from '@/ui/feature';
 import { activityPaths, BOARD_PATH, pointPaths, signUpPaths, storePaths } from './paths';
 
@@ -21,6 +22,10 @@ export const activities: Feature = {
     ...recordScreens(signUp, signUpPaths, () => import('./sign-ups')),
     ...recordScreens(pointLog, pointPaths, () => import('./points')),
     ...recordScreens(store, storePaths, () => import('./stores')),
+  ],
+  publicScreens: [
+    { path: PASS_PATH, title: '我的志愿服务', load: async () => (await import('./visitors')).PassPage },
+    { path: OPEN_CHECK_IN_PATH, title: '活动签到', load: async () => (await import('./visitors')).OpenCheckIn },
   ],
   views: [recordView(activity, activityPaths, async () => (await import('./activities')).RecordFacts)],
 };

@@ -51,7 +51,7 @@ export function Roster({ activity }: { activity: Activity }): ReactNode {
     { label: '状态', cell: ({ status }) => <StatusBadge status={status} /> },
     {
       label: '时长',
-      cell: ({ status, hours }) => (status === 'CheckedIn' ? `${hours ?? usualHours(activity)} 小时` : ''),
+      cell: ({ status, hours }) => (status === 'CheckedIn' ? `${hours ?? `预计 ${usualHours(activity)}`} 小时` : ''),
     },
     ...(isOpen && may('Edit') ? [{ label: '操作', alignEnd: true, cell: buttons }] : []),
   ];

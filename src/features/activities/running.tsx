@@ -4,9 +4,10 @@ import { QrCode } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { download, request, urlOf } from '@/api/client';
 import { refreshService } from '@/api/queries';
-import { activity as record, activityCalls, type Activity } from '@/domain/activities/activity';
+import { activity as record, activityCalls, periodFields, type Activity } from '@/domain/activities/activity';
 import { getMiniProgramCode } from '@/domain/services/mini-program';
 import { activityMoves, movesOf, statusAfter, type ActivityMove } from '@/machines/activity/machine';
+import { CommandDialog } from '@/ui/form/command-dialog';
 import { Confirm, Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
@@ -14,7 +15,8 @@ import { Fact } from '@/ui/record/facts';
 const CONSEQUENCES: Record<ActivityMove, string> = {
   Close: '此后不能自行报名。已报名的人仍可签到，组织者仍可添加名单。',
   Reopen: '大家又可以自行报名了。',
-  Finish: '已签到的人会得到积分，其中的志愿者还会记上服务时长。此后更正名单，积分和时长会跟着变。',
+  Finish:
+    '已签到的人会得到积分，其中的志愿者还会记上服务时长；提前结束的，时长只算到现在。此后更正名单，积分和时长会跟着变。',
   Cancel: '已报名的用户会收到通知，没有账号的志愿者请另行告知。取消后不能恢复。',
 };
 
@@ -38,14 +40,14 @@ function CheckInCode({ activity: { id, title }, onClose }: { activity: Activity;
   return (
     <Modal title={`签到码：${title}`} size="sm" footer={footer} onClose={onClose}>
       <Image src={urlOf(activityCalls.getQr, { id })} alt="签到二维码" boxSize={64} mx="auto" />
-      <Text color="fg.muted">请在现场出示。从开始前 2 小时到结束，用手机扫码并登录即可签到。</Text>
+      <Text color="fg.muted">请在现场出示。从开始前 2 小时到结束，用手机扫码即可签到，志愿者不需要账号。</Text>
     </Modal>
   );
 }
 
 /** One button for each move that the machine accepts. */
 export function Running({ activity }: { activity: Activity }): ReactNode {
-  const [open, setOpen] = useState<ActivityMove | 'code'>();
+  const [open, setOpen] = useState<ActivityMove | 'code' | 'date'>();
   const moves = movesOf(activity.status);
   const chosen = moves.find(({ move }) => move === open);
   const close = (): void => setOpen(undefined);
@@ -59,6 +61,7 @@ export function Running({ activity }: { activity: Activity }): ReactNode {
             签到码
           </Button>
         )}
+        <QuietButton onClick={() => setOpen('date')}>改期</QuietButton>
         {moves.map(({ move }) => (
           <QuietButton key={move} color={move === 'Cancel' ? 'fg.error' : undefined} onClick={() => setOpen(move)}>
             {activityMoves[move]}
@@ -66,6 +69,16 @@ export function Running({ activity }: { activity: Activity }): ReactNode {
         ))}
       </Flex>
       {open === 'code' && <CheckInCode activity={activity} onClose={close} />}
+      {open === 'date' && (
+        <CommandDialog
+          title={`改期：${activity.title}`}
+          note="已报名的用户会收到通知，没有账号的志愿者请另行告知。"
+          fields={periodFields}
+          start={activity}
+          send={(values) => request(activityCalls.reschedule, { ...values, id: activity.id }, { quiet: true })}
+          onClose={close}
+        />
+      )}
       {chosen && (
         <Confirm
           title={`${activityMoves[chosen.move]}：${activity.title}`}

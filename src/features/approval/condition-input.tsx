@@ -16,14 +16,18 @@ export function ConditionInput({
 }): ReactNode {
   const fields = Object.fromEntries(conditionFields(record));
   const field = condition && fields[condition.field];
+  const choices = Object.fromEntries(Object.entries(fields).map(([name, { label }]) => [name, `看${label}`]));
   const choose = (name: string): void =>
     onChange(fields[name] && { field: name, op: isQuantity(fields[name]) ? 'gte' : 'eq', value: '' });
   return (
     <SimpleGrid columns={{ base: 1, sm: 3 }} gap={3}>
-      <Labelled label="什么时候需要">
+      <Labelled
+        label="什么时候需要"
+        error={condition && !field ? `原来的条件不适用于${record.label}，请重新选择` : undefined}
+      >
         <Select
           blank="总是需要"
-          choices={Object.fromEntries(Object.entries(fields).map(([name, { label }]) => [name, `看${label}`]))}
+          choices={{ ...(condition && !field && { [condition.field]: '原来的条件' }), ...choices }}
           value={condition?.field ?? ''}
           onChange={choose}
         />

@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, Download, Layers, Play } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
 import { saveFile } from '@/api/client';
 import { matterTypes, type MatterType } from '@/domain/approval/enums';
-import { auditFlow, subjectsInFlow, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { auditFlow, conditionError, subjectsInFlow, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { RecordViews } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -38,8 +38,12 @@ function Designer(): ReactNode {
 
   function chooseType(name: string): void {
     hostType.onChange(name as MatterType);
-    // A condition names a field of the type that it was written for.
-    if (nodes.some(({ condition }) => condition)) onChange(nodes.map(({ condition: _dropped, ...node }) => node));
+    // A condition that the new type cannot meet stays, marked, until the designer decides what becomes of it.
+    const chosen = records.find((candidate) => hostTypeOf(candidate) === name);
+    const index = nodes.findIndex(({ condition }) => chosen && condition && conditionError(chosen, condition));
+    if (index < 0) return;
+    setWasTried(true);
+    setSelected(index);
   }
 
   function change(next: FlowNode[], index: number): void {

@@ -12,6 +12,9 @@ import { ColleaguePicker } from '@/ui/record/colleague-picker';
 import { Empty, Loaded, Notice, RefusalNotice } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
 
+const itemsOf = (holder?: TaskHolder): { id: string; title: string }[] =>
+  holder ? [...holder.tasks, ...holder.requests] : [];
+
 function HandOver({ holders, onClose }: { holders: TaskHolder[]; onClose: () => void }): ReactNode {
   const { user } = useViewer();
   const first =
@@ -35,7 +38,7 @@ function HandOver({ holders, onClose }: { holders: TaskHolder[]; onClose: () => 
         </Notice>
         {refused.map(({ id, error: reason }) => (
           <Text key={id}>
-            {from?.tasks.find((task) => task.id === id)?.title}：<Span color="fg.error">{reason}</Span>
+            {itemsOf(from).find((item) => item.id === id)?.title}：<Span color="fg.error">{reason}</Span>
           </Text>
         ))}
       </Modal>
@@ -45,19 +48,21 @@ function HandOver({ holders, onClose }: { holders: TaskHolder[]; onClose: () => 
     <>
       <QuietButton onClick={onClose}>取消</QuietButton>
       <Button type="submit" disabled={!to} loading={isPending}>
-        交接 {from?.tasks.length} 项
+        交接 {itemsOf(from).length} 项
       </Button>
     </>
   );
   return (
     <Modal title="交接待办" footer={footer} onClose={onClose} onSubmit={() => to && !isPending && mutate()}>
-      <Text color="fg.muted">把一个人的全部待办交给另一位同事，用于离职、调岗或长假。每一项都会留下记录。</Text>
+      <Text color="fg.muted">
+        把一个人的全部待办交给另一位同事，用于离职、调岗或长假。已停用的人留下的草稿和被退回、被拒绝的申请也一并交接。每一项都会留下记录。
+      </Text>
       <Labelled label="谁的待办">
         <Select
           choices={Object.fromEntries(
-            holders.map(({ userId, name, isActive, tasks }) => [
+            holders.map(({ userId, name, isActive, tasks, requests }) => [
               userId,
-              `${name}（${isActive ? '' : '已停用，'}${tasks.length} 项）`,
+              `${name}（${isActive ? '' : '已停用，'}${tasks.length + requests.length} 项）`,
             ]),
           )}
           value={String(fromUserId)}

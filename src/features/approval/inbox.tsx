@@ -28,8 +28,11 @@ const NOTHING: Record<Inbox, string> = {
   Decided: '您还没有审批过记录',
   Mine: '您还没有提交过审批',
   Copied: '还没有抄送给您的记录',
-  Blocked: '没有缺少审批人的记录',
+  Blocked: '没有缺少审批人或申请人的记录',
 };
+
+/** Five tabs fit the queue's width only if they stand closer. */
+const CROWDED = { px: 3, '& [role=group]': { gap: 1.5, justifyContent: 'space-between' } };
 
 function Filters({ box, state: { params, set } }: { box: Inbox; state: UrlState }): ReactNode {
   const counts = useQuery(query(inboxCalls.getCounts, {})).data;
@@ -40,7 +43,7 @@ function Filters({ box, state: { params, set } }: { box: Inbox; state: UrlState 
     .map(([value, label]) => ({ value, label, count: countOf[value] }));
   return (
     <>
-      <Box px={4} borderBottomWidth={1} borderColor="border.muted">
+      <Box px={4} borderBottomWidth={1} borderColor="border.muted" css={tabs.length > 4 ? CROWDED : undefined}>
         <TabStrip
           label="审批分类"
           tabs={tabs}

@@ -2,6 +2,7 @@ import { Box, Button, chakra, Flex, Text, Textarea } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { inboxCalls, type Inbox, type InboxItem } from '@/domain/approval/calls';
+import { useKeptText } from '@/ui/form/kept-typing';
 import { Check, Labelled, toggled } from '@/ui/inputs/controls';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
 import { InboxLine } from '@/ui/record/inbox-line';
@@ -10,7 +11,7 @@ import { Money } from '@/ui/values';
 function BulkPass({ items: chosen, onClose }: { items: InboxItem[]; onClose: () => void }): ReactNode {
   // As they were when the dialog opened: the queue shrinks while they are passed.
   const [items] = useState(chosen);
-  const [opinion, setOpinion] = useState('');
+  const [opinion, setOpinion, forget] = useKeptText('bulk pass');
   const totalFen = items.reduce((sum, { money }) => sum + Math.round((money ?? 0) * 100), 0);
   const targets = Object.fromEntries(items.map(({ id, code, title }) => [id, `${code} ${title}`]));
   return (
@@ -18,8 +19,8 @@ function BulkPass({ items: chosen, onClose }: { items: InboxItem[]; onClose: () 
       verb="同意"
       targets={targets}
       send={(taskIds) => request(inboxCalls.bulkPass, { taskIds, opinion })}
-      onDone={() => {}}
-      onClose={onClose}
+      onDone={forget}
+      onClose={() => (forget(), onClose())}
     >
       <Text>
         金额合计 <Money yuan={totalFen / 100} fontWeight="semibold" />

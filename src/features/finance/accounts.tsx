@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { bankAccount, UNNAMED_ACCOUNT } from '@/domain/finance/account';
-import { RECONCILIATION } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';

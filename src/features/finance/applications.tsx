@@ -19,7 +19,7 @@ import { useMay } from '@/ui/viewer';
 import { BudgetLines } from './budget-lines';
 import { ProjectFact, useIsStaff, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
-import { applicationPaths, settlementPaths } from './spending-paths';
+import { applicationPaths, expensePaths, settlementPaths } from './spending-paths';
 
 export const List = (): ReactNode => (
   <ListPage
@@ -88,6 +88,7 @@ export const Form = (): ReactNode => (
 export function RecordFacts(): ReactNode {
   const { dto } = useShown(capitalApply);
   const maySettle = useMay(settlement)('Create') && dto.settlementStatus === 'Unsettled';
+  const mayPay = useMay(expense)('Create') && dto.settlementStatus === 'Unpaid';
   return (
     <>
       <Facts
@@ -112,9 +113,18 @@ export function RecordFacts(): ReactNode {
           title="拨款与结算"
           names={['settlementStatus', 'paidMoney']}
           actions={
-            maySettle && (
+            (maySettle && (
               <LinkButton to={`${settlementPaths.create}?partnerCapitalApplyId=${dto.id}`}>填写结算</LinkButton>
-            )
+            )) ||
+            (mayPay && (
+              <LinkButton
+                quiet
+                size="xs"
+                to={`${expensePaths.create}?payeeKind=Apply&projectId=${dto.projectId}&partnerCapitalApplyId=${dto.id}`}
+              >
+                新建支出
+              </LinkButton>
+            ))
           }
         >
           <Related record={expense} filter={{ partnerCapitalApplyId: dto.id }} />

@@ -84,6 +84,7 @@ function Causes({
 function Verdict(props: Pick<SheetProps, 'account' | 'figures'>): ReactNode {
   const { difference, receiptsInTransit, paymentsInTransit, unbookedCredits, unbookedDebits } = props.figures;
   const open = receiptsInTransit.count + paymentsInTransit.count + unbookedCredits.count + unbookedDebits.count;
+  if (!props.figures.period) return null;
   if (difference === null)
     return <Notice status="info">这个账户的对账单上没有余额。填写当天的余额，就能算出差额。</Notice>;
   if (difference === 0 && open === 0) return <Notice status="success">差额 ¥0.00。对账单与账面逐笔相符。</Notice>;

@@ -4,6 +4,7 @@ import { request } from '@/api/client';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { callsOf } from '@/domain/records/calls';
+import { readMoney } from '@/domain/values/money';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
@@ -32,11 +33,12 @@ const RECEIPT: Section<typeof donation> = {
   title: '捐赠票据',
   names: ['receiptStatus', 'receiptCode', 'receiptNo', 'receiptDate'],
 };
-const { receiptCode, receiptNo, receiptDate } = donation.fields;
+const { receiptCode, receiptNo, receiptDate, receiptMoney } = donation.fields;
 const ISSUING = {
   receiptCode,
   receiptNo: { ...receiptNo, required: true },
   receiptDate: { ...receiptDate, default: 'today' },
+  receiptMoney,
 } as const;
 
 export function List(): ReactNode {
@@ -83,6 +85,8 @@ export function List(): ReactNode {
 /** Goods never touch an account. Lines that are filled in stay in view, so that they can be taken out. */
 function Received(): ReactNode {
   const isGoods = useField(donation, 'incomeType').value === 'Material';
+  const [money, earlier] = [useField(donation, 'totalIncomeMoney').value, useField(donation, 'earlierGiftDate').value];
+  const isReturn = (readMoney(money).value ?? 0) < 0 || Boolean(earlier);
   const hasGoods = useField(donation, 'goods').value.some(
     ({ goods, quantity, unitPrice }) => goods || quantity || unitPrice,
   );
@@ -92,6 +96,7 @@ function Received(): ReactNode {
         {RECEIVED.map((name) => (
           <DeclaredInput key={name} name={name} />
         ))}
+        {isReturn && <DeclaredInput name="earlierGiftDate" />}
         {!isGoods && <AccountSelect />}
         {!isGoods && <DeclaredInput name="bankSerialNo" />}
       </FieldGrid>
@@ -120,13 +125,14 @@ function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);
   const [asked, setAsked] = useState<'issue' | 'void'>();
   const mayEdit = useMay(donation)('Edit');
-  const { id, version, receiptStatus, isApproved } = dto;
+  const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
   const amend = (changes: object): Promise<unknown> =>
     request(callsOf(donation).update, { id, version, ...changes }, { quiet: true });
   const close = (): void => setAsked(undefined);
   return (
     mayEdit &&
-    isApproved && (
+    isApproved &&
+    (receiptStatus === 'Issued' || (totalIncomeMoney ?? 0) > 0) && (
       <Flex>
         <QuietButton size="xs" onClick={() => setAsked(receiptStatus === 'Issued' ? 'void' : 'issue')}>
           {{ Issued: '作废票据', Voided: '重新开票', NotIssued: '登记票据', Waived: '登记票据' }[receiptStatus]}
@@ -158,7 +164,9 @@ function ReceiptButtons(): ReactNode {
 }
 
 export function DonationFacts(): ReactNode {
-  const { incomeType, goods, donatorId, voidedReceipts } = useShown(donation).dto;
+  const { dto } = useShown(donation);
+  const { incomeType, goods, donatorId } = dto;
+  const ifFilled = <Name extends keyof typeof dto>(...names: Name[]): Name[] => names.filter((name) => dto[name]);
   const donorLink = useMay(donor)('List') && donatorId && (
     <LinkButton quiet size="xs" to={pathTo(donorPaths.detail, donatorId)}>
       全部捐赠
@@ -169,14 +177,18 @@ export function DonationFacts(): ReactNode {
       <Facts
         of={donation}
         title="到账信息"
-        names={incomeType === 'Material' ? [...RECEIVED] : [...RECEIVED, 'bankAccount', 'bankSerialNo']}
+        names={
+          incomeType === 'Material'
+            ? [...RECEIVED]
+            : [...RECEIVED, ...ifFilled('earlierGiftDate'), 'bankAccount', 'bankSerialNo']
+        }
       />
       {Boolean(goods?.length) && <LineFacts of={donation} name="goods" />}
       <Facts of={donation} title="用途与约定" names={['capitalProperty', 'fundId', ...TERMS]} />
       <Facts {...DONOR} actions={donorLink} />
       <Facts
         {...RECEIPT}
-        names={voidedReceipts ? [...RECEIPT.names, 'voidedReceipts'] : RECEIPT.names}
+        names={[...RECEIPT.names, ...ifFilled('receiptMoney', 'voidedReceipts')]}
         actions={<ReceiptButtons />}
       />
     </>

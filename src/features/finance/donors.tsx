@@ -4,9 +4,10 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
-import { donor, mergeDonors } from '@/domain/finance/donor';
+import { donor, eraseDonor, mergeDonors } from '@/domain/finance/donor';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
@@ -19,6 +20,7 @@ import type { Selection } from '@/ui/list/selection';
 import { useLocalState } from '@/ui/list/use-local-state';
 import { Confirm } from '@/ui/modal';
 import { ActionBar, Panel, TextLink } from '@/ui/page';
+import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
@@ -132,12 +134,27 @@ function Gifts(): ReactNode {
   );
 }
 
+function Erasure(): ReactNode {
+  const { id, name, type, creditCode } = useShown(donor).dto;
+  return (
+    <ErasurePanel
+      name={name}
+      proof={{ label: '姓名', text: name }}
+      isOffered={useMay(donor)('Erase') && type !== 'Organization' && !creditCode && name !== ERASED_NAME}
+      send={(typed) => request(eraseDonor, { id, name: typed }, { quiet: true })}
+    >
+      抹除后，档案、捐赠记录和明细账里不再有姓名、账号和留言。日期、金额、票据号码和附件仍然保留。
+    </ErasurePanel>
+  );
+}
+
 export function Detail(): ReactNode {
   const mayReadGifts = useMay(donation)('List');
   return (
     <RecordPage record={donor} paths={donorPaths}>
       <Facts {...DONOR} names={['totalMoney', 'giftCount', 'lastDate', ...DONOR.names.slice(1)]} />
       {mayReadGifts && <Gifts />}
+      <Erasure />
     </RecordPage>
   );
 }

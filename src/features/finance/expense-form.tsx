@@ -1,6 +1,6 @@
 import { Flex, Input } from '@chakra-ui/react';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { expense, expenseCalls } from '@/domain/finance/expense';
@@ -69,6 +69,11 @@ function ApplicationInput(): ReactNode {
         form.setValue(name, typed);
     },
   });
+  // A link from the application's page names it as a pick would.
+  const linked = useLinked().partnerCapitalApplyId;
+  useEffect(() => {
+    if (linked && !form.getValues('payeeName')) mutate(linked);
+  }, [linked, form, mutate]);
   function pick(id: string | number | null): void {
     onChange(id as string);
     form.setValue('payeeKind', id ? 'Apply' : 'Other');

@@ -14,11 +14,13 @@ import type { Column } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import type { Selection } from '@/ui/list/selection';
 import { LinkButton, Panel, QuietButton } from '@/ui/page';
+import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
+import { Notice } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
 import { useAccountChoices } from './account-choice';
 import { useIsStaff } from './grant-parts';
@@ -34,7 +36,12 @@ const PAID: Column<Expense> = {
   label: '付款日',
   width: 120,
   sortable: true,
-  cell: ({ payDate, isApproved }) => payDate ?? (isApproved && <Badge colorPalette="orange">待付款</Badge>),
+  cell: ({ payDate, isApproved, openChangeCode }) =>
+    openChangeCode ? (
+      <Badge colorPalette="blue">变更中</Badge>
+    ) : (
+      (payDate ?? (isApproved && <Badge colorPalette="orange">待付款</Badge>))
+    ),
 };
 
 const useAccountField = (): Field => f.choice('付款账户', useAccountChoices(), { hint: '只有一个银行账户时可以不选' });
@@ -68,6 +75,7 @@ export function List(): ReactNode {
         moreColumns={['fundId', 'payType', 'contractNo', 'invoiceNo', 'voucherNo', 'dueDate', 'creatorUserId']}
         filters={[
           'payDate',
+          'dueDate',
           'isPaid',
           'projectName',
           'expenseType',
@@ -110,12 +118,12 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
           变更记录
         </LinkButton>
       )}
-      {mayChange('Create') && (
+      {mayChange('Create') && !dto.openChangeCode && (
         <LinkButton {...small} to={changePathOf(dto.id)}>
           申请变更
         </LinkButton>
       )}
-      {mayRefund && dto.payDate && (
+      {mayRefund && dto.payDate && !dto.openChangeCode && (
         <LinkButton {...small} to={`${refundPaths.create}?expenseRecordId=${dto.id}`}>
           登记退款
         </LinkButton>
@@ -138,7 +146,7 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
       <Panel title="付款" actions={corrections}>
         <Flex align="center" justify="space-between" gap={3}>
           <Text color="fg.muted">审批已通过，还没有付款。</Text>
-          {mayPay && <Button onClick={() => setOpen(true)}>登记付款</Button>}
+          {mayPay && !dto.openChangeCode && <Button onClick={() => setOpen(true)}>登记付款</Button>}
         </Flex>
         {isOpen && <PaymentDialog dto={dto} onClose={() => setOpen(false)} />}
       </Panel>
@@ -148,12 +156,21 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
 
 export function RecordFacts(): ReactNode {
   const { dto } = useShown(expense);
+  const mayDraftAgain = useMay(expense)('Create') && dto.auditPhase === 'Voided' && !dto.partnerCapitalApplyId;
   return (
     <>
+      {dto.openChangeCode && (
+        <Notice status="info">
+          这笔支出的变更 {dto.openChangeCode} 还在办理。通过之前仍按下面的内容计算，不能付款、退款或作废。
+        </Notice>
+      )}
       <Facts
         of={expense}
         title="用途"
         names={['totalMoney', 'summary', 'expenseType', 'projectId', 'fundId', 'contractNo']}
+        actions={
+          mayDraftAgain && dto.sourceFormId && <DraftAgainButton shownOn={expense} sourceFormId={dto.sourceFormId} />
+        }
       >
         <LinkedFact of={expense} name="partnerCapitalApplyId" />
         <LinkedFact of={expense} name="travelId" />

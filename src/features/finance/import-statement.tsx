@@ -4,6 +4,7 @@ import { reconciliationCalls, type StatementOptions, type StatementReport } from
 import { statementColumns } from '@/domain/finance/statement-columns';
 import { formatYuan } from '@/domain/values/money';
 import { FigureStrip } from '@/ui/figure';
+import { ColumnChoice } from '@/ui/import/column-choice';
 import { RowsGrid } from '@/ui/import/preview';
 import { useFileTrial } from '@/ui/import/use-file-trial';
 import { Labelled, Select } from '@/ui/inputs/controls';
@@ -21,7 +22,8 @@ interface PreviewProps {
   onChange: (options: StatementOptions) => void;
 }
 
-function Mapping({ report: { columns, missingColumns }, options, disabled, onChange }: PreviewProps): ReactNode {
+function Mapping(props: PreviewProps): ReactNode {
+  const [{ columns, missingColumns }, { options }] = [props.report, props];
   return (
     <details open={missingColumns.length > 0 || options.mapping !== undefined}>
       <chakra.summary cursor="pointer" color="brand.fg" py={1}>
@@ -31,25 +33,14 @@ function Mapping({ report: { columns, missingColumns }, options, disabled, onCha
         {columns.map(
           ({ header, example, column }, index) =>
             header && (
-              <Labelled
+              <ColumnChoice
+                {...props}
                 key={`${index}${header}`}
-                label={header}
-                hint={
-                  <Text as="span" lineClamp={1}>
-                    {example || '（空）'}
-                  </Text>
-                }
-                disabled={disabled}
-              >
-                <Select
-                  choices={statementColumns}
-                  blank="不读取"
-                  value={column ?? ''}
-                  onChange={(name) =>
-                    onChange({ ...options, mapping: [...(options.mapping ?? []), `${index}:${name}`] })
-                  }
-                />
-              </Labelled>
+                column={{ index, name: header, example }}
+                takenFor={column}
+                choices={statementColumns}
+                blank="不读取"
+              />
             ),
         )}
       </SimpleGrid>
@@ -162,10 +153,12 @@ export function ImportStatement({
         换一个文件
       </QuietButton>
       <Button
-        disabled={isPending || report.newCount === 0 || report.problems.length > 0}
+        disabled={isPending || report.isRepeat || report.rowCount === 0 || report.problems.length > 0}
         onClick={() => send(file, { ...options, preview: false })}
       >
-        导入 {report.newCount} 笔
+        {report.newCount === 0 && report.existCount > 0 && !report.isRepeat
+          ? '没有新流水，仍然保存'
+          : `导入 ${report.newCount} 笔`}
       </Button>
     </>
   );

@@ -3,7 +3,7 @@ import { financeImport } from '@/domain/finance/cutover';
 import { donor } from '@/domain/finance/donor';
 import { fund } from '@/domain/finance/fund';
 import { otherIncome } from '@/domain/finance/other-income';
-import { RECONCILIATION } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { recordScreens, recordView, type Feature } from '@/ui/feature';
 import * as paths from './income-paths';
 

@@ -33,7 +33,7 @@ interface OpenItemsProps extends Pick<OpenQuery, 'accountId' | 'date' | 'side'> 
 
 function Note({ item, onConfirm }: { item: OpenItem; onConfirm?: () => void }): ReactNode {
   const { clearsLater, draft, suggestion } = item;
-  if (clearsLater) return <Badge colorPalette="gray">已匹配，对方在对账日期之后入账</Badge>;
+  if (clearsLater) return <Badge colorPalette="gray">已匹配，在对账日期之后结清</Badge>;
   if (!draft && !suggestion) return null;
   return (
     <Flex

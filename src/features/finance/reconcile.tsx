@@ -5,7 +5,8 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
-import { RECONCILIATION, reconciliationCalls, type OpenItem } from '@/domain/finance/reconciliation';
+import { reconciliationCalls, type OpenItem } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { readDate } from '@/domain/values/dates';
 import { formatYuan, readMoney } from '@/domain/values/money';
 import { DateSearch } from '@/ui/inputs/search-input';
@@ -106,7 +107,7 @@ export function Reconcile({
     <Loaded query={reading}>
       {(figures) => {
         const { period, unassignedMoney, unbookedCredits } = figures;
-        if (!period) {
+        if (!period && !account.hasStatement) {
           return (
             <Panel>
               <Empty
@@ -148,7 +149,10 @@ export function Reconcile({
                 }}
               />
               <Text color="fg.muted" fontSize="xs" mt={2}>
-                对账单从 {period.startDate} 到 {period.endDate}，已匹配 {figures.matchCount} 笔。
+                {period
+                  ? `对账单从 ${period.startDate} 到 ${period.endDate}，已匹配 ${figures.matchCount} 笔。`
+                  : '到这个月为止还没有对账单。'}
+                {figures.isClosed && '这个月已结账，调节表不再改变；之后的匹配和更正，请看以后的日期。'}
                 {unassignedMoney !== 0 && `另有 ${formatYuan(unassignedMoney)} 的收入没有填写账户，不在这里。`}
               </Text>
             </Panel>

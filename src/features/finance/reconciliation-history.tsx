@@ -1,15 +1,15 @@
-import { Badge, Box, Button, Flex, Grid, Stack, Text } from '@chakra-ui/react';
+import { Badge, Box, Button, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import {
   matchKinds,
-  RECONCILIATION,
   reconciliationCalls,
   type ReconciledItem,
   type StatementInfo,
 } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { chinaTime } from '@/domain/values/dates';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
@@ -39,6 +39,12 @@ function Side({ label, items, count }: { label: string; items: ReconciledItem[];
   );
 }
 
+const Frozen = (): ReactNode => (
+  <Span color="fg.muted" fontSize="xs" px={2.5}>
+    已结账
+  </Span>
+);
+
 export function Matches({ account }: { account: Account }): ReactNode {
   const state = useLocalState();
   const { params, set, page, pageSize } = state;
@@ -54,7 +60,7 @@ export function Matches({ account }: { account: Account }): ReactNode {
   const mayUndo = useMay(RECONCILIATION)('Edit');
   const undo = useMutation({
     mutationFn: (id: string) => request(reconciliationCalls.unmatch, { id }),
-    onSuccess: () => toastSuccess('已取消匹配'),
+    onSuccess: () => toastSuccess('已取消匹配，这一对不会再被自动匹配'),
   });
   return (
     <Panel pb={{ base: 1, md: 1 }}>
@@ -71,7 +77,7 @@ export function Matches({ account }: { account: Account }): ReactNode {
           <>
             {totalCount === 0 && <Empty title={params.keyword ? '没有符合条件的' : '还没有匹配的流水'} />}
             <Box as="ul" aria-label="已匹配">
-              {items.map(({ id, kind, userName, lines, records, lineCount, recordCount }) => (
+              {items.map(({ id, kind, isFrozen, userName, lines, records, lineCount, recordCount }) => (
                 <Grid
                   as="li"
                   key={id}
@@ -88,7 +94,8 @@ export function Matches({ account }: { account: Account }): ReactNode {
                     <Badge colorPalette={kind === 'Hand' ? 'purple' : 'gray'} title={userName}>
                       {matchKinds[kind]}
                     </Badge>
-                    {mayUndo && (
+                    {isFrozen && <Frozen />}
+                    {mayUndo && !isFrozen && (
                       <Button variant="ghost" size="xs" onClick={() => undo.mutate(id)}>
                         取消匹配
                       </Button>
@@ -110,7 +117,7 @@ export function Matches({ account }: { account: Account }): ReactNode {
 const COLUMNS: PlainColumn<StatementInfo>[] = [
   { label: '文件', cell: ({ fileName }) => fileName },
   { label: '期间', cell: ({ startDate, endDate }) => `${startDate} 至 ${endDate}` },
-  { label: '新增流水', alignEnd: true, cell: ({ lineCount }) => `${lineCount} 笔` },
+  { label: '流水', alignEnd: true, cell: ({ lineCount }) => `${lineCount} 笔` },
   { label: '导入人', cell: ({ userName }) => userName },
   { label: '导入时间', cell: ({ time }) => chinaTime(time).slice(0, 16) },
 ];
@@ -118,11 +125,14 @@ const COLUMNS: PlainColumn<StatementInfo>[] = [
 export function Statements({ account }: { account: Account }): ReactNode {
   const found = useQuery(query(reconciliationCalls.getStatements, { accountId: account.id }));
   const [doomed, setDoomed] = useState<StatementInfo>();
-  const remove = (statement: StatementInfo): ReactNode => (
-    <Button variant="ghost" size="xs" color="fg.error" onClick={() => setDoomed(statement)}>
-      删除
-    </Button>
-  );
+  const remove = (statement: StatementInfo): ReactNode =>
+    statement.isFrozen ? (
+      <Frozen />
+    ) : (
+      <Button variant="ghost" size="xs" color="fg.error" onClick={() => setDoomed(statement)}>
+        删除
+      </Button>
+    );
   const columns = useMay(RECONCILIATION)('Import')
     ? [...COLUMNS, { label: '操作', alignEnd: true, cell: remove }]
     : COLUMNS;
@@ -146,7 +156,8 @@ export function Statements({ account }: { account: Account }): ReactNode {
           onClose={() => setDoomed(undefined)}
         >
           <Text>
-            它的 {doomed.lineCount} 笔流水和这些流水的匹配都会删除。账面的记录，包括由它生成的捐赠，不受影响。
+            它有 {doomed.lineCount}{' '}
+            笔流水。别的对账单里也有的会保留，其余的连同匹配一起删除。账面的记录，包括由它生成的捐赠，不受影响。
           </Text>
         </Confirm>
       )}

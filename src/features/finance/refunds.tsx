@@ -27,20 +27,28 @@ export const List = (): ReactNode => (
   />
 );
 
-function Lines(): ReactNode {
-  const id = useField(refund, 'expenseRecordId').value;
+function Fields(): ReactNode {
+  const [id, projectId] = [useField(refund, 'expenseRecordId').value, useField(refund, 'projectId').value];
   const paid = useQuery({ ...query(callsOf(expense).get, { id }, { quiet: true }), enabled: Boolean(id) }).data;
-  return <BudgetLines name="items" projectId={paid?.projectId} />;
+  const isEarlier = Boolean(projectId) && !id;
+  return (
+    <>
+      <FieldGrid title={isEarlier ? '退回启用前的付款' : '退款'}>
+        <DeclaredInputs
+          of={refund}
+          names={isEarlier ? ['projectId', 'expenseRecordId', 'date'] : ['expenseRecordId', 'date']}
+        />
+        <AccountSelect />
+        <DeclaredInputs of={refund} names={['bankSerialNo', 'remark']} />
+      </FieldGrid>
+      <BudgetLines name="items" projectId={id ? paid?.projectId : projectId} />
+    </>
+  );
 }
 
 export const Form = (): ReactNode => (
   <FormPage record={refund} paths={refundPaths} preset={useLinked()} description="钱到账之后再提交。">
-    <FieldGrid title="退款">
-      <DeclaredInputs of={refund} names={['expenseRecordId', 'date']} />
-      <AccountSelect />
-      <DeclaredInputs of={refund} names={['bankSerialNo', 'remark']} />
-    </FieldGrid>
-    <Lines />
+    <Fields />
   </FormPage>
 );
 

@@ -44,10 +44,11 @@ export const List = (): ReactNode => (
 
 function Spending(): ReactNode {
   const partnerCapitalApplyId = useField(settlement, 'partnerCapitalApplyId').value;
+  const projectId = useField(settlement, 'projectId').value;
   const spent = typedTotal(useField(settlement, 'details').value);
   const basis = useQuery({
-    ...query(getSettlementBasis, { partnerCapitalApplyId }),
-    enabled: Boolean(partnerCapitalApplyId),
+    ...query(getSettlementBasis, partnerCapitalApplyId ? { partnerCapitalApplyId } : { projectId }),
+    enabled: Boolean(partnerCapitalApplyId || projectId),
   }).data;
   if (!basis) return <Text color="fg.muted">选择用款申请后，填写这笔钱花在了哪里。</Text>;
   const balance = Math.round((basis.paidMoney + basis.carriedInMoney) * 100) - spent;
@@ -74,9 +75,24 @@ function Spending(): ReactNode {
   );
 }
 
+function Subject(): ReactNode {
+  const [projectId, applicationId] = [
+    useField(settlement, 'projectId').value,
+    useField(settlement, 'partnerCapitalApplyId').value,
+  ];
+  const isEarlier = Boolean(projectId) && !applicationId;
+  return (
+    <Inputs
+      of={settlement}
+      title={isEarlier ? '结算启用前的拨款' : '结算'}
+      names={[isEarlier ? 'projectId' : 'partnerCapitalApplyId', 'displayName', 'startDate', 'endDate']}
+    />
+  );
+}
+
 export const Form = (): ReactNode => (
   <FormPage record={settlement} paths={settlementPaths} preset={useLinked()} description="发票和凭证请作为附件上传。">
-    <Inputs of={settlement} title="结算" names={['partnerCapitalApplyId', 'displayName', 'startDate', 'endDate']} />
+    <Subject />
     <Spending />
   </FormPage>
 );

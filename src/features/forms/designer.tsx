@@ -2,6 +2,7 @@ import { Box, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Navigate, useSearchParams } from 'react-router-dom';
+import { lookupQuery } from '@/api/lookup';
 import { ONCE, query } from '@/api/queries';
 import { answerErrors, type Answers, type FormType } from '@/domain/forms/answers';
 import { customForm, defaultQuestions } from '@/domain/forms/custom-form';
@@ -100,9 +101,11 @@ function HostForm({ formType, hostId, about }: { formType: FormType; hostId?: st
     ...query(callsOf(customForm).getAll, { formType, isActive: true, maxResultCount: 1000 }),
     ...ONCE,
   });
+  const named = useQuery({ ...lookupQuery(project.name, { ids: [hostId ?? ''] }), enabled: Boolean(hostId) });
+  const projectName = hostId ? (named.data?.items[0]?.title ?? '') : '通用';
   const current = active.data?.items.find((form) => form.hostId === (hostId ?? null));
   if (!isChosen && current) return <Navigate to={`?id=${current.id}`} replace />;
-  if (!isChosen && !active.data)
+  if (!isChosen && (!active.data || named.isLoading))
     return (
       <Page narrow>
         <Loaded query={active}>{() => null}</Loaded>
@@ -114,7 +117,7 @@ function HostForm({ formType, hostId, about }: { formType: FormType; hostId?: st
       paths={{ list: formPaths.list }}
       draftKey={formType + (hostId ?? '')}
       preset={{
-        name: formType === 'PartnerApply' ? '机构概况' : '补充信息',
+        name: formType === 'PartnerApply' ? '机构概况' : `${projectName.slice(0, 40).toWellFormed()}进展附表`,
         formType,
         hostId,
         fields: defaultQuestions[formType],

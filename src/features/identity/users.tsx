@@ -15,6 +15,7 @@ import { Panel, QuietButton } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
+import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import { useMay, useViewer } from '@/ui/viewer';
 import { userPaths } from './paths';
@@ -39,6 +40,8 @@ function useNames(): Record<'roles' | 'units', (person: Dto<typeof user>) => str
   };
 }
 
+const NO_ROLE = <Notice status="warning">没有任何角色。这个人可以登录，但除了指派给本人的审批，什么也看不到。</Notice>;
+
 const standing = ({ isActive }: Dto<typeof user>): ReactNode => (
   <Badge colorPalette={isActive ? 'green' : 'gray'}>{isActive ? '在用' : '已停用'}</Badge>
 );
@@ -52,7 +55,13 @@ export function List(): ReactNode {
       columns={[
         'fullName',
         'userName',
-        { id: 'roles', label: '角色', width: 180, cell: names.roles },
+        {
+          id: 'roles',
+          label: '角色',
+          width: 180,
+          cell: (person: Dto<typeof user>) =>
+            person.roleNames?.length ? names.roles(person) : <Badge colorPalette="orange">没有角色</Badge>,
+        },
         { id: 'units', label: '机构', width: 220, cell: names.units },
         { id: 'isActive', label: '状态', width: 90, cell: standing },
         'phoneNumber',
@@ -85,6 +94,7 @@ function Memberships(): ReactNode {
           ))}
         </SimpleGrid>
       </Panel>
+      {held.value.length === 0 && NO_ROLE}
       {units.length > 1 && (
         <Panel title="所属机构">
           <SimpleGrid columns={{ base: 1, sm: 2, xl: 3 }} gap={3}>
@@ -156,12 +166,15 @@ function UserFacts(): ReactNode {
   const { dto } = useShown(user);
   const names = useNames();
   return (
-    <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress', 'departmentIds']}>
-      <Fact label="角色">{names.roles(dto)}</Fact>
-      <Fact label="机构">{names.units(dto)}</Fact>
-      <Fact label="状态">{standing(dto)}</Fact>
-      <Fact label="两步验证">{dto.hasTwoStep ? '已开启' : '未开启'}</Fact>
-    </Facts>
+    <>
+      {!dto.roleNames?.length && NO_ROLE}
+      <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress', 'departmentIds']}>
+        <Fact label="角色">{names.roles(dto)}</Fact>
+        <Fact label="机构">{names.units(dto)}</Fact>
+        <Fact label="状态">{standing(dto)}</Fact>
+        <Fact label="两步验证">{dto.hasTwoStep ? '已开启' : '未开启'}</Fact>
+      </Facts>
+    </>
   );
 }
 

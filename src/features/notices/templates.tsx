@@ -30,6 +30,8 @@ const EXAMPLE: Record<Placeholder, string> = {
   organization: '示例社工服务中心',
   inviteCode: 'ABCD-EFGH',
   date: '2026-06-30',
+  car: '苏E00000',
+  driver: '示例司机',
   project: '乡村图书角',
 };
 

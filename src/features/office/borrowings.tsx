@@ -1,11 +1,14 @@
-import { Badge } from '@chakra-ui/react';
-import type { ReactNode } from 'react';
-import { borrowing, takeBack } from '@/domain/office/borrowing';
+import { Badge, Text } from '@chakra-ui/react';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { borrowing, clearReturn, takeBack } from '@/domain/office/borrowing';
 import type { Dto } from '@/domain/records/declaration';
 import { daysBetween } from '@/domain/values/dates';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
+import { Confirm } from '@/ui/modal';
+import { QuietButton } from '@/ui/page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
@@ -53,6 +56,29 @@ export const Form = (): ReactNode => (
   </FormPage>
 );
 
+function ClearReturn({ id }: { id: string }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <QuietButton size="xs" onClick={() => setOpen(true)}>
+        撤销归还
+      </QuietButton>
+      {isOpen && (
+        <Confirm
+          title="撤销归还"
+          label="撤销归还"
+          size="sm"
+          danger
+          action={() => request(clearReturn, { id }, { quiet: true })}
+          onClose={() => setOpen(false)}
+        >
+          <Text>物品会重新算作借出。这次撤销会记入审批记录。</Text>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
 export function RecordFacts(): ReactNode {
   const { dto } = useShown(borrowing);
   return (
@@ -64,7 +90,12 @@ export function RecordFacts(): ReactNode {
           </Fact>
         )}
       </Facts>
-      <ProcessPanel process={takeBack} title="归还" names={['returnDate', 'condition']} />
+      <ProcessPanel
+        process={takeBack}
+        title="归还"
+        names={['returnDate', 'condition']}
+        actions={<ClearReturn id={dto.id} />}
+      />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Text } from '@chakra-ui/react';
+import { Button, Flex, Text } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import type { Process } from '@/domain/office/process';
@@ -8,20 +8,28 @@ import { Panel, QuietButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/record/use-record';
 import { useToday } from '@/ui/today';
-import { useMay } from '@/ui/viewer';
+import { useMay, useViewer } from '@/ui/viewer';
 
 interface ProcessPanelProps<D extends Declaration> {
   process: Process<D>;
   title: string;
   /** The first of them says whether the step has been taken. */
   names: [FieldName<D>, ...FieldName<D>[]];
+  /** More that may be done once it has been. */
+  actions?: ReactNode;
 }
 
 /** What happened after the approval, with the button that records it. */
-export function ProcessPanel<D extends Declaration>({ process, title, names }: ProcessPanelProps<D>): ReactNode {
+export function ProcessPanel<D extends Declaration>({
+  process,
+  title,
+  names,
+  actions,
+}: ProcessPanelProps<D>): ReactNode {
   const { record, verb } = process;
   const { dto } = useShown<Declaration>(record);
-  const mayProcess = useMay(record)('Process') && dto.isApproved;
+  const isBarred = useViewer().user.id === dto.creatorUserId && process.notOwn !== undefined;
+  const mayProcess = useMay(record)('Process') && dto.isApproved && !isBarred;
   const [isOpen, setOpen] = useState(false);
   const [today, isDated] = [useToday(), process.fields[names[0]]?.kind === 'date'];
   const open = (): void => setOpen(true);
@@ -34,16 +42,21 @@ export function ProcessPanel<D extends Declaration>({ process, title, names }: P
           names={names}
           actions={
             mayProcess && (
-              <QuietButton size="xs" onClick={open}>
-                修改
-              </QuietButton>
+              <Flex gap={2}>
+                {actions}
+                <QuietButton size="xs" onClick={open}>
+                  修改
+                </QuietButton>
+              </Flex>
             )
           }
         />
       )}
       {dto[names[0]] === null && dto.isApproved && (
         <Panel title={title} actions={mayProcess && <Button onClick={open}>{verb}</Button>}>
-          <Text color="fg.muted">审批已通过，还没有{verb}。</Text>
+          <Text color="fg.muted">
+            审批已通过，还没有{verb}。{isBarred && '这一步由另一位同事办理。'}
+          </Text>
         </Panel>
       )}
       {isOpen && (

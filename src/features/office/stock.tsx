@@ -69,7 +69,7 @@ export function StockPage(): ReactNode {
   const mayIssue = useMay(inventoryOut)('Create');
 
   return (
-    <Page description="按入库批次统计。“占用”是还在审批中的出库。">
+    <Page description="按入库批次统计。“占用”是还在审批中，或还没到出库日期的出库。">
       <Panel>
         <Flex role="search" gap={3} wrap="wrap" align="center" mb={4}>
           <SearchInput

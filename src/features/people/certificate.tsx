@@ -1,15 +1,18 @@
 import { Button, Flex, Heading, Stack, Text } from '@chakra-ui/react';
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { query } from '@/api/queries';
-import { volunteer, volunteerCalls, type Shift, type Volunteer } from '@/domain/people/volunteer';
+import { useLocation } from 'react-router-dom';
+import { ONCE, query } from '@/api/queries';
+import { PASS_PATH } from '@/domain/identity/sign-in';
+import { volunteer } from '@/domain/people/volunteer';
+import { volunteerCalls, type Certificate, type Shift } from '@/domain/people/volunteer-calls';
+import { chinaDate } from '@/domain/values/dates';
 import { pathTo } from '@/ui/feature';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { LinkButton } from '@/ui/page';
-import { readId, useRecord, useRecordId } from '@/ui/record/use-record';
+import { readId, useRecordId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
-import { useToday } from '@/ui/today';
 import { volunteerPaths } from './paths';
 
 const COLUMNS: PlainColumn<Shift>[] = [
@@ -18,59 +21,70 @@ const COLUMNS: PlainColumn<Shift>[] = [
   { label: '时长（小时）', cell: ({ hours }) => hours, alignEnd: true },
 ];
 
-function Statement({ person: { id, name, titles, serviceHours } }: { person: Volunteer }): ReactNode {
-  const shifts = useQuery(query(volunteerCalls.getShifts, { id }));
-  const today = useToday();
+function Sheet({ name, issuer, hours, shifts, today }: Certificate & { today: string }): ReactNode {
   return (
-    <Loaded query={shifts}>
-      {({ items }) =>
-        items.length === 0 ? (
-          <Empty title="还没有服务记录，不能出具证明" />
-        ) : (
-          <>
-            <Text fontSize="lg" lineHeight="2" textIndent="2em">
-              兹证明 <strong>{name}</strong> 于 {items[0]?.date} 至 {items.at(-1)?.date} 参加{titles.organizationUnitId}
-              的志愿服务 {items.length} 次，累计 <strong>{serviceHours}</strong> 小时。
-            </Text>
-            <PlainTable label="志愿服务记录" columns={COLUMNS} items={items} />
-            <Stack align="end" pt={12} fontSize="md" breakInside="avoid">
-              <Text>{titles.organizationUnitId}（盖章）</Text>
-              <Text>{today}</Text>
-            </Stack>
-          </>
-        )
-      }
-    </Loaded>
+    <Stack
+      className="light"
+      gap={8}
+      p={{ base: 5, md: 14 }}
+      bg="white"
+      color="black"
+      border="6px double"
+      borderColor="red.700"
+      _notLast={{ breakAfter: 'page' }}
+    >
+      <Heading as="h2" size={{ base: '2xl', md: '3xl' }} textAlign="center" letterSpacing="widest">
+        志愿服务记录证明
+      </Heading>
+      <Text fontSize="lg" lineHeight="2" textIndent="2em">
+        兹证明 <strong>{name}</strong> 于 {shifts[0]?.date} 至 {shifts.at(-1)?.date} 参加{issuer}
+        的志愿服务 {shifts.length} 次，累计 <strong>{hours}</strong> 小时。
+      </Text>
+      <PlainTable label="志愿服务记录" columns={COLUMNS} items={shifts} />
+      <Stack align="end" pt={12} fontSize="md" breakInside="avoid">
+        <Text>{issuer}（盖章）</Text>
+        <Text>{today}</Text>
+      </Stack>
+    </Stack>
   );
 }
 
-export function CertificatePage(): ReactNode {
-  const id = useRecordId(volunteer) ?? readId(volunteer);
-  const person = useRecord(volunteer, id);
+function Certificates({ back, found }: { back: string; found: UseQueryResult<{ items: Certificate[] }> }): ReactNode {
   return (
     <Stack maxW="210mm" mx="auto" p={3} gap={3}>
+      <Heading as="h1" srOnly>
+        服务证明
+      </Heading>
       <Flex justify="space-between" _print={{ display: 'none' }}>
-        <LinkButton quiet to={pathTo(volunteerPaths.detail, id)}>
+        <LinkButton quiet to={back}>
           返回
         </LinkButton>
         <Button onClick={() => window.print()}>
           <Printer /> 打印
         </Button>
       </Flex>
-      <Stack
-        className="light"
-        gap={8}
-        p={{ base: 5, md: 14 }}
-        bg="white"
-        color="black"
-        border="6px double"
-        borderColor="red.700"
-      >
-        <Heading as="h1" size="3xl" textAlign="center" letterSpacing="widest">
-          志愿服务记录证明
-        </Heading>
-        <Loaded query={person}>{(dto) => <Statement person={dto} />}</Loaded>
-      </Stack>
+      <Loaded query={found}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty title="还没有服务记录，不能出具证明" />
+          ) : (
+            items.map((item) => <Sheet key={item.issuer} {...item} today={chinaDate(new Date(found.dataUpdatedAt))} />)
+          )
+        }
+      </Loaded>
     </Stack>
   );
+}
+
+export function CertificatePage(): ReactNode {
+  const id = String(useRecordId(volunteer) ?? readId(volunteer));
+  const found = useQuery(query(volunteerCalls.getCertificates, { id }, { quiet: true }));
+  return <Certificates back={pathTo(volunteerPaths.detail, id)} found={found} />;
+}
+
+/** Opened from a volunteer's personal link. */
+export function OwnCertificatePage(): ReactNode {
+  const pass = useLocation().hash.slice(1, 101);
+  const found = useQuery({ ...query(volunteerCalls.openCertificates, { pass }, { quiet: true }), ...ONCE });
+  return <Certificates back={`${PASS_PATH}#${pass}`} found={found} />;
 }

@@ -1,4 +1,4 @@
-import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
+import { OWN_CERTIFICATE_PATH, VOLUNTEER_PATH } from '@/domain/identity/sign-in';
 import { enrolment } from '@/domain/people/enrolment';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer } from '@/domain/people/volunteer';
@@ -51,6 +51,11 @@ export const people: Feature = {
       path: VOLUNTEER_PATH,
       title: '志愿者报名',
       load: async () => (await import('./volunteer-form')).VolunteerFormPage,
+    },
+    {
+      path: OWN_CERTIFICATE_PATH,
+      title: '服务证明',
+      load: async () => (await import('./certificate')).OwnCertificatePage,
     },
   ],
 };

@@ -1,7 +1,7 @@
 import { Badge, Box, Circle, Flex, SimpleGrid, Spacer, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { School, UserRound } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { beneficiary, beneficiaryCalls, type Beneficiary } from '@/domain/people/beneficiary';
@@ -10,14 +10,14 @@ import { schoolTypes, sexes } from '@/domain/people/enums';
 import { AGE_OF_CONSENT } from '@/domain/people/person-rules';
 import { serviceCalls, serviceRecord, type ServiceRecord } from '@/domain/people/service-record';
 import { callsOf } from '@/domain/records/calls';
-import { f } from '@/domain/records/fields';
 import { toYuan } from '@/domain/values/money';
 import { pathTo } from '@/ui/feature';
-import { CommandDialog } from '@/ui/form/command-dialog';
-import { LinkButton, Panel, QuietButton, TextLink } from '@/ui/page';
+import { LinkButton, Panel, TextLink } from '@/ui/page';
+import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Fact, Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/record/use-record';
 import { Notice } from '@/ui/states';
+import { useToday } from '@/ui/today';
 import { Money, PhaseBadge } from '@/ui/values';
 import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
 import { enrolmentPaths, servePath, servicePaths } from './paths';
@@ -96,7 +96,9 @@ function Summary({
 /** One project, with the services given in it, latest first. */
 function Involvement({ place, services }: { place: Enrolment; services: ServiceRecord[] }): ReactNode {
   const { id, titles, auditPhase, joinDate, exitDate, isApproved } = place;
-  const mayServe = useMay(serviceRecord)('Create') && isApproved && !exitDate;
+  const today = useToday();
+  const { erasedDate } = useShown(beneficiary).dto;
+  const mayServe = useMay(serviceRecord)('Create') && !erasedDate && isApproved && (exitDate ?? today) >= today;
   return (
     <Box as="li">
       <Flex align="center" gap={2} wrap="wrap">
@@ -150,33 +152,6 @@ function Involvement({ place, services }: { place: Enrolment; services: ServiceR
   );
 }
 
-function Erasure({ person: { id, code, realName } }: { person: Beneficiary }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <Panel
-      title="应当事人要求删除信息"
-      actions={
-        <QuietButton color="fg.error" onClick={() => setOpen(true)}>
-          抹除个人信息
-        </QuietButton>
-      }
-    >
-      <Text color="fg.muted">抹除后只留下编号、服务的日期和金额。项目的人数、合计和审批的封印不受影响。</Text>
-      {isOpen && (
-        <CommandDialog
-          danger
-          title={`抹除${realName}的个人信息`}
-          label="抹除"
-          note={`档案、修改历史、审批快照、审批意见和附件中的个人信息都会被清除，不能恢复。请输入编号 ${code} 以确认。`}
-          fields={{ code: f.text('编号', { required: true }) }}
-          send={(typed) => request(beneficiaryCalls.erase, { id, code: String(typed.code) }, { quiet: true })}
-          onClose={() => setOpen(false)}
-        />
-      )}
-    </Panel>
-  );
-}
-
 export function Profile(): ReactNode {
   const { dto: person } = useShown(beneficiary);
   const [may, mayEnrol, mayServe] = [useMay(beneficiary), useMay(enrolment), useMay(serviceRecord)];
@@ -218,7 +193,14 @@ export function Profile(): ReactNode {
         [...sections, ...(BANK.names.some((name) => person[name]) ? [BANK] : [])].map((section) => (
           <Facts key={section.title} {...section} names={section.names.filter((name) => name !== 'realName')} />
         ))}
-      {may('Erase') && !erasedDate && beneficiaryType !== 'School' && <Erasure person={person} />}
+      <ErasurePanel
+        name={person.realName ?? ''}
+        proof={{ label: '编号', text: person.code ?? '' }}
+        isOffered={may('Erase') && !erasedDate && beneficiaryType !== 'School'}
+        send={(code) => request(beneficiaryCalls.erase, { id: beneficiaryId, code }, { quiet: true })}
+      >
+        抹除后只留下编号、服务的日期和金额。付给本人的支出也会隐去收款方。项目的人数、合计和审批的封印不受影响。
+      </ErasurePanel>
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Button, Stack } from '@chakra-ui/react';
 import { keepPreviousData, useIsMutating, useQuery } from '@tanstack/react-query';
 import { useRef, useState, type ReactNode } from 'react';
+import { useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
@@ -9,6 +10,7 @@ import { sexes, type BeneficiaryKind } from '@/domain/people/enums';
 import { serviceCalls, serviceRecord } from '@/domain/people/service-record';
 import { callsOf } from '@/domain/records/calls';
 import { variantOf } from '@/domain/records/declaration';
+import { readDate } from '@/domain/values/dates';
 import type { Stage } from '@/ui/form/form-values';
 import { AttachmentsSection, FormProblems, Inputs } from '@/ui/form/inputs';
 import { LeaveGuard } from '@/ui/form/leave-guard';
@@ -18,6 +20,7 @@ import { ActionBar, LinkButton, Page, Panel, QuietButton } from '@/ui/page';
 import { SubmitBatch } from '@/ui/record/submit-batch';
 import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
+import { useToday } from '@/ui/today';
 import { useIsStaff } from '@/ui/viewer';
 import { Checklist, ProjectSelect, useChoice } from './choosers';
 import { servicePaths } from './paths';
@@ -72,13 +75,6 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
     enabled: projectId !== '',
     placeholderData: keepPreviousData,
   });
-  const candidates = found.data?.items
-    .filter(({ exitDate, beneficiaryId }) => !exitDate || keyword !== '' || chosen.includes(beneficiaryId ?? ''))
-    .map(({ beneficiaryId, beneficiaryName, sex, age, exitDate }) => ({
-      id: beneficiaryId ?? '',
-      name: beneficiaryName ?? '',
-      note: [sex && sexes[sex], age !== null && `${age} 岁`, exitDate && `${exitDate} 退出`].filter(Boolean).join(' '),
-    }));
   const leave = (): void => void navigate(`${servicePaths.list}?projectId=${projectId}`, { replace: true });
 
   const state = useRecordForm({
@@ -97,6 +93,29 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
       return leave();
     },
   });
+  const today = useToday();
+  const typedDate = useWatch({ control: state.form.control, name: 'serviceDate' }) as string | null;
+  const day = readDate(typedDate ?? '').value ?? today;
+  // Those who were not in the project on that day show only when searched for, so 全选 leaves them out.
+  const candidates = found.data?.items
+    .filter(
+      ({ joinDate, exitDate, beneficiaryId }) =>
+        ((joinDate ?? day) <= day && (exitDate ?? day) >= day) ||
+        keyword !== '' ||
+        chosen.includes(beneficiaryId ?? ''),
+    )
+    .map(({ beneficiaryId, beneficiaryName, sex, age, joinDate, exitDate }) => ({
+      id: beneficiaryId ?? '',
+      name: beneficiaryName ?? '',
+      note: [
+        sex && sexes[sex],
+        age !== null && `${age} 岁`,
+        (joinDate ?? day) > day && `${joinDate} 加入`,
+        exitDate && `${exitDate} 退出`,
+      ]
+        .filter(Boolean)
+        .join(' '),
+    }));
   function save(stage: Stage): void {
     setTried(true);
     state.save(stage, projectId !== '' && chosen.length > 0);
@@ -119,7 +138,7 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
                 onChange={setChosen}
                 keyword={keyword}
                 onSearch={setKeyword}
-                emptyHint="这个项目里还没有可以服务的对象。档案和入选都通过审批后，才会出现在这里。"
+                emptyHint="在服务日期这一天，项目里还没有可以服务的对象。档案和入选都通过审批后，才会出现在这里。"
               />
             )}
           </Stack>

@@ -7,6 +7,7 @@ import { train, trainCalls, trainRecord, whyClosed, type Train, type TrainRecord
 import { pathTo } from '@/ui/feature';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs } from '@/ui/form/inputs';
+import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import { Confirm } from '@/ui/modal';
 import { Page, QuietButton, TextLink } from '@/ui/page';
@@ -92,6 +93,10 @@ function RowActions({ signUp }: { signUp: TrainRecord }): ReactNode {
   );
 }
 
+// Narrower than the stock columns, so that the buttons at the row's end fit a laptop's screen.
+const NAME = { ...columnNamed(trainRecord, 'name'), width: 110 };
+const PHONE = { ...columnNamed(trainRecord, 'phone'), width: 130 };
+const REMARK = { ...columnNamed(trainRecord, 'remark'), width: 160 };
 const STANDING = { id: 'standing', label: '状态', width: 90, cell: standing };
 const ACTIONS = {
   id: 'actions',
@@ -102,7 +107,7 @@ const ACTIONS = {
 const TRAIN = {
   id: 'train',
   label: '培训',
-  width: 240,
+  width: 180,
   cell: ({ trainId, titles }: TrainRecord) => (
     <TextLink to={pathTo(trainPaths.detail, trainId)}>{titles.trainId}</TextLink>
   ),
@@ -113,7 +118,7 @@ export const List = (): ReactNode => (
     record={trainRecord}
     paths={signUpPaths}
     description="到“培训”里选一场报名。"
-    columns={['name', STANDING, TRAIN, 'phone', ORGANISATION_COLUMN, ACTIONS]}
+    columns={[NAME, STANDING, TRAIN, PHONE, ORGANISATION_COLUMN, ACTIONS]}
     moreColumns={['remark', 'creationTime']}
     filters={['title', 'status']}
   />
@@ -130,7 +135,7 @@ export function Roster(): ReactNode {
       fixedFilters={{ trainId: String(id) }}
       actions={course && <SignUpButton course={course} />}
       emptyTitle="还没有人报名"
-      columns={['name', STANDING, 'phone', ORGANISATION_COLUMN, 'remark', ACTIONS]}
+      columns={[NAME, STANDING, PHONE, ORGANISATION_COLUMN, REMARK, ACTIONS]}
       filters={['status']}
     />
   );

@@ -5,7 +5,8 @@ import { useState, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
-import { signUpFields, volunteerCalls } from '@/domain/people/volunteer';
+import { signUpFields } from '@/domain/people/volunteer';
+import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { Check } from '@/ui/inputs/controls';
 import { Page, Panel } from '@/ui/page';
@@ -14,11 +15,22 @@ import { Empty, Loaded, RefusalNotice } from '@/ui/states';
 function SignUp({ shareCode, organizationName }: { shareCode: string; organizationName: string }): ReactNode {
   const { values, inputs, isReady, blame } = useLooseFields(signUpFields, null);
   const [hasConsented, setConsented] = useState(false);
-  const { mutate, isPending, isSuccess, error } = useMutation({
+  const { mutate, isPending, data, error } = useMutation({
     mutationFn: () =>
       request(volunteerCalls.signUp, { ...values, shareCode, hasConsented }, { quiet: true }).catch(blame),
   });
-  if (isSuccess) return <Empty icon={CircleCheck} title="报名已提交" hint={`${organizationName}审核后会与您联系。`} />;
+  if (data)
+    return (
+      <Empty
+        icon={CircleCheck}
+        title="报名已提交"
+        hint={`${organizationName}审核通过后，您可以在个人页面报名活动、取得服务证明。请打开并收藏它。`}
+      >
+        <Button asChild>
+          <a href={data.passLink}>打开我的个人页面</a>
+        </Button>
+      </Empty>
+    );
   return (
     <Stack gap={4}>
       {inputs}

@@ -1,8 +1,8 @@
-import { Badge, Button, Flex, Image, Link, Stack, Text } from '@chakra-ui/react';
+import { Badge, Button, Flex, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Printer, QrCode } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { request, urlOf } from '@/api/client';
+import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { getPointBalance, pointLog } from '@/domain/activities/points';
 import { volunteerStatuses, type VolunteerStatus } from '@/domain/people/enums';
@@ -10,14 +10,13 @@ import {
   movesFrom,
   shiftFields,
   volunteer,
-  volunteerCalls,
   volunteerMoves,
-  type Shift,
   type Volunteer,
   type VolunteerMove,
 } from '@/domain/people/volunteer';
+import { volunteerCalls, type Shift } from '@/domain/people/volunteer-calls';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { f } from '@/domain/records/fields';
-import { CopyField } from '@/ui/copy-field';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
@@ -26,16 +25,18 @@ import { ListPage } from '@/ui/list/list-page';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { TabStrip } from '@/ui/list/tab-strip';
 import type { ListState } from '@/ui/list/use-list';
-import { Confirm, Modal } from '@/ui/modal';
+import { Confirm } from '@/ui/modal';
 import { LinkButton, Panel, QuietButton } from '@/ui/page';
+import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/record/use-record';
 import { Loaded, Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
-import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
+import { useIsStaff, useMay } from '@/ui/viewer';
 import { ORGANISATION_COLUMN } from './columns';
 import { CERTIFICATE_PATH, volunteerPaths } from './paths';
+import { PassDialog, ShareDialog } from './volunteer-links';
 
 const PERSON: Section<typeof volunteer> = {
   of: volunteer,
@@ -49,28 +50,6 @@ const standing = ({ status }: Volunteer): ReactNode => (
 );
 
 const TABS = Object.entries({ '': '全部', ...volunteerStatuses }).map(([value, label]) => ({ value, label }));
-
-function ShareDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { organizationUnit } = useViewer();
-  const unit = { id: organizationUnit.id };
-  const link = useQuery(query(volunteerCalls.getShareLink, unit));
-  const image = urlOf(volunteerCalls.getShareCodeImage, unit);
-  return (
-    <Modal title="志愿者报名二维码" size="sm" onClose={onClose}>
-      <Stack align="center">
-        <Image src={image} alt={`${organizationUnit.displayName}的志愿者报名二维码`} boxSize={56} />
-        <Link href={image} download variant="underline">
-          下载图片
-        </Link>
-      </Stack>
-      <Loaded query={link}>
-        {(text) => (
-          <CopyField label="报名链接" text={text} hint="用手机扫码就能填写，不需要账号。报名后出现在“待审核”里。" />
-        )}
-      </Loaded>
-    </Modal>
-  );
-}
 
 function Review({ person: { id, name, status }, size }: { person: Volunteer; size?: 'xs' }): ReactNode {
   const [action, setAction] = useState<VolunteerMove>();
@@ -231,11 +210,29 @@ function VolunteerFacts(): ReactNode {
   );
 }
 
+function Erasure(): ReactNode {
+  const { id, name } = useShown(volunteer).dto;
+  const isStaff = useIsStaff();
+  return (
+    <ErasurePanel
+      name={name}
+      proof={{ label: '姓名', text: name }}
+      isOffered={useMay(volunteer)('Erase') && isStaff && name !== ERASED_NAME}
+      send={(typed) => request(volunteerCalls.erase, { id, name: typed }, { quiet: true })}
+    >
+      抹除后只留下服务的日期、时长和积分，不能再出具证明。
+    </ErasurePanel>
+  );
+}
+
 function Actions(): ReactNode {
   const { dto } = useShown(volunteer);
+  const [showsPass, setShowsPass] = useState(false);
   return (
     <>
       <Review person={dto} />
+      {useMay(volunteer)('Edit') && <QuietButton onClick={() => setShowsPass(true)}>个人链接</QuietButton>}
+      {showsPass && <PassDialog person={dto} onClose={() => setShowsPass(false)} />}
       {dto.serviceHours > 0 && (
         <LinkButton quiet to={pathTo(CERTIFICATE_PATH, dto.id)}>
           <Printer /> 服务证明
@@ -248,5 +245,6 @@ function Actions(): ReactNode {
 export const Detail = (): ReactNode => (
   <RecordPage record={volunteer} paths={volunteerPaths} actions={<Actions />}>
     <VolunteerFacts />
+    <Erasure />
   </RecordPage>
 );

@@ -17,13 +17,15 @@ import { useRecordId, useShown } from '@/ui/record/use-record';
 import { FilingForm, ProjectInput } from './filing-form';
 import { ProjectFact } from './parts';
 import { copyPaths, paths } from './paths';
+import { VersionFiles } from './version-files';
 
 type Change = Dto<typeof projectChange>;
 
 const typeOf = ({ targetInternalProjectId }: Change): ProjectType =>
   targetInternalProjectId ? 'Internal' : 'External';
+const copyIdOf = (change: Change): string => change.targetInternalProjectId ?? change.targetExternalProjectId ?? '';
 const copyPathOf = (change: Change): string =>
-  `${pathTo(copyPaths[typeOf(change)], change.targetInternalProjectId ?? change.targetExternalProjectId ?? '')}?change=${change.id}`;
+  `${pathTo(copyPaths[typeOf(change)], copyIdOf(change))}?change=${change.id}`;
 
 export const List = (): ReactNode => (
   <ListPage
@@ -79,6 +81,7 @@ export function RecordFacts(): ReactNode {
       <Panel title="前后对比" actions={edit}>
         {dto.diff?.length ? <Comparison diff={dto.diff} /> : <Text color="fg.muted">还没有改动项目的任何内容。</Text>}
       </Panel>
+      <VersionFiles type={typeOf(dto)} id={copyIdOf(dto)} title="新版本的附件" />
     </>
   );
 }

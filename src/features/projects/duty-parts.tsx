@@ -20,9 +20,10 @@ const COLOURS: Record<DutyState, string> = {
   Complete: 'green',
 };
 
-export function DutyBadge({ duty: { taskState, dueDate } }: { duty: Duty }): ReactNode {
+/** `isPast`: the project has moved on, so what it missed grows no later. */
+export function DutyBadge({ duty: { taskState, dueDate }, isPast }: { duty: Duty; isPast?: boolean }): ReactNode {
   const daysLate = daysBetween(dueDate, useToday());
-  return taskState === 'None' && daysLate > 0 ? (
+  return taskState === 'None' && daysLate > 0 && !isPast ? (
     <Badge colorPalette="red">逾期 {daysLate} 天</Badge>
   ) : (
     <Badge colorPalette={COLOURS[taskState]}>{dutyStates[taskState]}</Badge>

@@ -61,7 +61,12 @@ function Answer(): ReactNode {
   const { id, isInternal, deadline, displayName, projectSeriesId, year } = useShown(projectInvite).dto;
   const isOpen = deadline >= useToday();
   if (!useMay(isInternal ? proposals.Internal.record : intention)('Create') || !isOpen) return null;
-  const proposal = new URLSearchParams({ displayName, projectSeriesId, year: String(year) }).toString();
+  const proposal = new URLSearchParams({
+    projectInviteId: id,
+    displayName,
+    projectSeriesId,
+    year: String(year),
+  }).toString();
   return (
     <LinkButton
       to={

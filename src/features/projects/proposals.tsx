@@ -1,4 +1,4 @@
-import { Button, Stack } from '@chakra-ui/react';
+import { Badge, Button, Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Printer } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
@@ -7,12 +7,14 @@ import { query } from '@/api/queries';
 import { auditCallsOf } from '@/domain/approval/calls';
 import { auditPhases } from '@/domain/approval/enums';
 import type { ProjectType } from '@/domain/projects/enums';
+import { projectInvite } from '@/domain/projects/intention';
 import { project, workspacePath } from '@/domain/projects/project';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Dto, FieldName } from '@/domain/records/declaration';
+import { formatYuan } from '@/domain/values/money';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
-import { Inputs, LinesSection } from '@/ui/form/inputs';
+import { Inputs, LinesSection, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { LinkButton, Page, Panel } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
@@ -20,12 +22,13 @@ import { LineFacts } from '@/ui/record/line-facts';
 import { ApprovablePage } from '@/ui/record/record-page';
 import { Trail } from '@/ui/record/trail';
 import { readId, ShownRecord, useRecord, useRecordId, useShown } from '@/ui/record/use-record';
-import { Loaded } from '@/ui/states';
+import { Loaded, Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { useMay, useViewer } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
 import type { Screens } from './parts';
 import { paths, PRINT_PATH, proposalPaths } from './paths';
+import { VersionFiles } from './version-files';
 
 type Name = FieldName<ProposalRecord>;
 
@@ -36,13 +39,21 @@ const LINES: Record<ProjectType, Name[]> = {
   Internal: ['budgetItems', 'indicators'],
 };
 
+function Invited({ id }: { id: string }): ReactNode {
+  const { data } = useRecord(projectInvite, id);
+  const cap = data?.maxMoney ? `，资助上限 ${formatYuan(data.maxMoney)}` : '';
+  return <Notice status="info">这份立项书回应邀请{data && `“${data.displayName}”${cap}`}。</Notice>;
+}
+
 function Sections({ type, isCopy }: { type: ProjectType; isCopy?: boolean }): ReactNode {
   const { record } = proposals[type];
   const isStaff = useViewer().organizationUnit.organizationType === 'Foundation';
   const origin: Name[] =
     type === 'Internal' || isCopy ? [] : isStaff ? ['intentionId', 'organizationUnitId'] : ['intentionId'];
+  const inviteId = useField(record, 'projectInviteId').value;
   return (
     <>
+      {inviteId && !isCopy && <Invited id={inviteId} />}
       <Inputs
         of={record}
         title="基本信息"
@@ -61,6 +72,7 @@ function ProposalFacts({ type, actions }: { type: ProjectType; actions?: ReactNo
   const { dto } = useShown(record);
   return (
     <>
+      {dto.isSuperseded && <Notice status="warning">这是变更之前的版本，已不再执行。现行的立项书在项目页上。</Notice>}
       <Facts
         of={record}
         title="基本信息"
@@ -96,6 +108,13 @@ function Links({ type }: { type: ProjectType }): ReactNode {
   );
 }
 
+const VERSION = {
+  id: 'version',
+  label: '版本',
+  width: 90,
+  cell: ({ isSuperseded }: Dto<ProposalRecord>) => isSuperseded && <Badge colorPalette="orange">已变更</Badge>,
+};
+
 const shown = (dto: Dto<ProposalRecord>): { dto: Dto; changes: [] } => ({ dto, changes: [] });
 
 function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
@@ -110,6 +129,7 @@ function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
         columns={[
           'displayName',
           'auditPhase',
+          VERSION,
           type === 'External' ? 'organizationUnitId' : 'managerUserId',
           'totalMoney',
           'projectSeriesId',
@@ -167,6 +187,7 @@ function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
           <ShownRecord value={shown(data)}>
             <RecordFacts />
           </ShownRecord>
+          <VersionFiles type={type} id={data.id} title="附件" />
         </Page>
       );
     },

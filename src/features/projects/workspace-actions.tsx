@@ -7,7 +7,7 @@ import { request } from '@/api/client';
 import { expense } from '@/domain/finance/expense';
 import { capitalApply } from '@/domain/finance/grants';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
-import { copyCalls, projectCalls } from '@/domain/projects/calls';
+import { copyCalls, projectCalls, type Workspace } from '@/domain/projects/calls';
 import { projectChange } from '@/domain/projects/change';
 import type { Filing } from '@/domain/projects/enums';
 import { monthly } from '@/domain/projects/monthly';
@@ -16,7 +16,7 @@ import { proposals } from '@/domain/projects/proposal';
 import { closeReport, internalSummary, monitoring, progressReport, summaryReport } from '@/domain/projects/reports';
 import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
-import { isLive, mayFile } from '@/machines/project/stage';
+import { isLive, isStillDue, mayFile, stageAfter } from '@/machines/project/stage';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { QuietButton } from '@/ui/page';
@@ -125,6 +125,15 @@ function commandsOn(project: Project): Command[] {
     },
     {
       needs: 'Terminate',
+      applies: stageAfter(project, 'Reopen') !== undefined,
+      title: '重开项目',
+      label: '重开',
+      note: '用于误结项的项目。结项所依据的报告会作废，以后要重新提交；原因记入项目的修改记录。',
+      fields: { reason: f.longText('原因', { required: true, maxLength: 2000 }) },
+      send: ({ reason }) => request(projectCalls.reopen, { projectId, reason: String(reason) }, QUIET),
+    },
+    {
+      needs: 'Terminate',
       applies: isLive(project),
       title: '终止项目',
       label: '终止',
@@ -137,7 +146,7 @@ function commandsOn(project: Project): Command[] {
 }
 
 /** The stage machine says what may be filed. */
-export function ProjectActions({ project }: { project: Project }): ReactNode {
+export function ProjectActions({ project, duties }: Workspace): ReactNode {
   const { permissions } = useViewer();
   const navigate = useNavigate();
   const [open, setOpen] = useState<Command>();
@@ -155,8 +164,10 @@ export function ProjectActions({ project }: { project: Project }): ReactNode {
   const spending = use(RecordViews)
     .filter(({ record }) => isLive(project) && [capitalApply.name, expense.name].some((name) => name === record.name))
     .map(({ record, paths: { create } }) => [null, record, record.label, `${create}?projectId=${project.id}`] as const);
-  const filings = [...filingsOn(project).filter(([filing]) => mayFile(project, filing)), ...spending].filter(
-    ([, record]) => may('Create', record),
+  const owesProgress = duties.some((duty) => duty.kind === 'ProgressReport' && isStillDue(project, duty));
+  const isOffered = (filing: Filing): boolean => mayFile(project, filing) && (filing !== 'Progress' || owesProgress);
+  const filings = [...filingsOn(project).filter(([filing]) => isOffered(filing)), ...spending].filter(([, record]) =>
+    may('Create', record),
   );
   return (
     <>

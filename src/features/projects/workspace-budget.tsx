@@ -1,17 +1,21 @@
 import { Flex, Text } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import { use, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { refreshService } from '@/api/queries';
+import { settlement } from '@/domain/finance/grants';
+import { refund } from '@/domain/finance/refund';
 import { twinCalls, type Workspace } from '@/domain/projects/calls';
 import { budgetCategories } from '@/domain/projects/enums';
 import { project as projectRecord, type BudgetItem } from '@/domain/projects/project';
+import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { formatYuan, sumOfYuan } from '@/domain/values/money';
 import { isLive } from '@/machines/project/stage';
+import { RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import type { FormValues } from '@/ui/form/form-values';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import { QuietButton } from '@/ui/page';
+import { LinkButton, QuietButton } from '@/ui/page';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 
@@ -42,6 +46,25 @@ const columnsOf = (items: BudgetItem[], isRunning: boolean): PlainColumn<BudgetI
   amount(items, isRunning ? '可用' : '已释放', 'availableMoney'),
 ];
 
+function CreateLink({
+  record,
+  projectId,
+  children,
+}: {
+  record: Declaration;
+  projectId: string;
+  children: string;
+}): ReactNode {
+  const to = use(RecordViews).find((view) => view.record === record)?.paths.create;
+  return (
+    useMay(record)('Create') && (
+      <LinkButton quiet size="xs" to={`${to}?projectId=${projectId}`}>
+        {children}
+      </LinkButton>
+    )
+  );
+}
+
 export function Budget({ project, budget, money }: Workspace): ReactNode {
   const [isMoving, setMoving] = useState(false);
   const mayMove = useMay(projectRecord)('UpdateBudgetItems') && isLive(project) && budget.length > 1;
@@ -67,6 +90,16 @@ export function Budget({ project, budget, money }: Workspace): ReactNode {
           拨款中已结算 <Money yuan={money.settled} />
           ，未结算 <Money yuan={money.unsettled} />
         </Text>
+      )}
+      {project.cutoverDate && money.unsettled > 0 && (
+        <Flex gap={2} mt={2} wrap="wrap">
+          <CreateLink record={settlement} projectId={project.id}>
+            结算启用前的拨款
+          </CreateLink>
+          <CreateLink record={refund} projectId={project.id}>
+            退回启用前的拨款
+          </CreateLink>
+        </Flex>
       )}
       <Flex align="center" justify="space-between" gap={3} mt={4}>
         <Text color="fg.muted">

@@ -46,7 +46,7 @@ export function Duties({ project, duties }: Workspace): ReactNode {
     ) : (
       duty.title
     );
-  const badge = (duty: Duty): ReactNode => <DutyBadge duty={duty} />;
+  const badge = (duty: Duty): ReactNode => <DutyBadge duty={duty} isPast={!open.includes(duty)} />;
   const columns: PlainColumn<Duty>[] = [
     { label: '报告', cell: linked },
     { label: '应提交日', cell: ({ dueDate }) => dueDate },

@@ -218,7 +218,7 @@ export function WorkspacePage(): ReactNode {
       narrow
       title={project?.displayName}
       description={project && `${project.code} · ${project.titles.organizationUnitId}`}
-      actions={project && <ProjectActions project={project} />}
+      actions={workspace.data && <ProjectActions {...workspace.data} />}
     >
       <Loaded query={workspace}>{(data) => <Content {...data} />}</Loaded>
     </Page>

@@ -17,6 +17,7 @@ export type ApprovalEvent =
   | { type: 'Reassign'; by: Actor; taskNo?: number | null; to: Candidate; opinion?: string }
   | ({ type: 'Transfer'; to: Candidate } & Decide)
   | ({ type: 'AddSigner'; to: Candidate } & Decide)
+  | { type: 'HandOver'; by: Actor; to: Candidate; opinion?: string }
   | { type: 'Urge'; by: Actor; visit: number; opinion?: string }
   | { type: 'Deadline' }
   | { type: 'CopyTo'; by: Actor; to: Candidate[]; opinion?: string }
@@ -68,7 +69,7 @@ export const replacedTask = ({ openTasks }: RunState, taskNo?: number | null): O
 const holdsTask = (run: RunState, { by, taskNo }: Decide): Objection | undefined => {
   const task = run.openTasks.find(({ no }) => no === taskNo);
   return (
-    unless(!run.authorIds.includes(by.userId), 'right', '不能审批自己创建或提交的记录') ??
+    unless(!run.authorIds.includes(by.userId), 'right', '不能审批自己创建、修改或提交的记录') ??
     unless(task !== undefined, 'stale', '这项审批任务已经结束') ??
     unless(task?.userId === by.userId, 'right', '这项审批任务不是您的') ??
     unless(task?.eligible === true, 'right', '您已不在这个节点的审批人范围内')
@@ -100,7 +101,7 @@ const isCurrent = (run: RunState, visit: number): Objection | undefined =>
 function mayJoin(run: RunState, to: Candidate, verb: string, lost?: OpenTask): Objection | undefined {
   const signed = run.passes.filter(({ nodeIndex }) => nodeIndex === run.nodeIndex);
   return (
-    unless(!run.authorIds.includes(to.userId), 'rule', `不能${verb}给这条记录的创建人或申请人`) ??
+    unless(!run.authorIds.includes(to.userId), 'rule', `不能${verb}给这条记录的创建人、修改人或申请人`) ??
     unless(to.eligible, 'rule', '这个人已停用，或不属于可以审批的机构') ??
     unless(
       !run.openTasks.some((task) => task !== lost && task.userId === to.userId),
@@ -110,6 +111,14 @@ function mayJoin(run: RunState, to: Candidate, verb: string, lost?: OpenTask): O
     unless(!signed.some(({ userId }) => userId === to.userId), 'rule', '这个人已经在本节点同意过')
   );
 }
+
+/** Nobody chooses their own reviewers. */
+const isImpartial = (run: RunState, by: Actor, verb: string): Objection | undefined =>
+  unless(
+    !run.authorIds.includes(by.userId),
+    'right',
+    `不能${verb}自己创建、修改或提交的记录，请另一位有监督权限的同事处理`,
+  );
 
 const mayChange = (run: RunState, by: Actor, allowed: boolean): Objection | undefined =>
   unless(allowed, 'right', '您没有这项操作的权限') ??
@@ -137,6 +146,7 @@ export const checks = {
     const task = replacedTask(run, taskNo);
     return (
       unless(by.canOversee, 'right', '您没有改派审批人的权限') ??
+      isImpartial(run, by, '改派') ??
       unless(taskNo === undefined || task !== undefined, 'stale', '要改派的任务已经结束') ??
       unless(taskNo !== undefined || !canProceed(run, run.openTasks), 'input', '请选择要改派谁的任务') ??
       mayJoin(run, to, '改派', task?.eligible === false ? task : undefined)
@@ -144,6 +154,17 @@ export const checks = {
   },
   Transfer: (run, event) => holdsTask(run, event) ?? mayJoin(run, event.to, '转交'),
   AddSigner: (run, event) => holdsTask(run, event) ?? mayJoin(run, event.to, '加签'),
+  // The heir becomes an author, so a hand-over changes who may review.
+  HandOver: (run, { by, to }) =>
+    unless(by.canOversee, 'right', '您没有交接这类记录的权限') ??
+    unless(run.applicantHasLeft, 'rule', '只有申请人已停用的记录才能交接') ??
+    isImpartial(run, by, '交接') ??
+    unless(to.eligible, 'rule', '这个人已停用、不在申请人的机构，或没有办理这类记录的权限') ??
+    unless(
+      !run.passes.some(({ userId }) => userId === to.userId),
+      'rule',
+      '这个人已经同意过这条记录，不能再做它的申请人',
+    ),
   Urge: (run, { by, visit }) =>
     unless(by.userId === run.applicantId || by.canOversee, 'right', '只有申请人可以催办') ??
     isCurrent(run, visit) ??

@@ -47,7 +47,7 @@ export function possibleCommands(position: Position, by: Actor): Command[] {
   const { openTasks, visit } = position.run;
   const to = { userId: 0, eligible: true };
   const decision = { by, taskNo: openTasks.find(({ userId }) => userId === by.userId)?.no ?? null, opinion: '…' };
-  const route = [{ index: 0, desc: '', mode: 'AuditOne' as const, reviewerIds: [0] }];
+  const route = [{ index: 0, desc: '', mode: 'AuditOne' as const, reviewerIds: [0], emptySeats: [] }];
   const trials: Extract<ApprovalEvent, { type: Command }>[] = [
     { type: 'Pass', ...decision },
     { type: 'Reject', ...decision },
@@ -59,6 +59,7 @@ export function possibleCommands(position: Position, by: Actor): Command[] {
     { type: 'Reassign', by, taskNo: openTasks[0]?.no, to },
     { type: 'Transfer', ...decision, to },
     { type: 'AddSigner', ...decision, to },
+    { type: 'HandOver', by, to },
     { type: 'Urge', by, visit },
     { type: 'CopyTo', by, to: [to] },
     { type: 'Update', by },

@@ -31,6 +31,9 @@ const effects = {
 };
 export type ApprovalEffect = keyof typeof effects;
 
+/** The events that can enter a node. */
+const ENTERING = new Set<ApprovalEvent['type']>(['StartAudit', 'Pass', 'Back', 'Continue']);
+
 const editable = { guard: 'allowed' } as const;
 const amendSealed = { guard: 'allowed', actions: ['takeRevision', 'log'] } as const;
 const copyTo = { guard: 'allowed', actions: ['copy', 'log'] } as const;
@@ -38,6 +41,14 @@ const passOn = {
   Transfer: { guard: 'allowed', actions: ['transfer', 'log'] },
   AddSigner: { guard: 'allowed', actions: ['addSigner', 'log'] },
 } as const;
+const reject = { guard: 'allowed', target: 'Rejected', actions: ['cancelTasks', 'release', 'log'] } as const;
+const backToApplicant = {
+  description: 'to the applicant',
+  guard: 'allowed',
+  target: 'Returned',
+  actions: ['backToApplicant', 'log'],
+} as const;
+const handOver = { guard: 'allowed', actions: ['handOver', 'log'] } as const;
 const withdraw = { target: 'Draft', actions: ['forgetPasses', 'cancelTasks', 'release', 'log'] } as const;
 const startAudit = { target: 'Reviewing', actions: ['admit', 'start', 'openRun', 'takeRevision', 'log'] } as const;
 
@@ -52,7 +63,7 @@ export const approvalMachine = setup({
     toEarlierNode: on('Back', (_run, { toNode }) => toNode !== undefined),
     mayResume: on('Continue', (run, { keyFieldsChanged }) => run.allowResume && !keyFieldsChanged),
     nobodyPassed: ({ context }) => context.passes.length === 0,
-    nodeIsEmpty: ({ context }) => context.openTasks.length === 0,
+    nodeIsShort: ({ context, event }) => ENTERING.has(event.type) && !canProceed(context, context.openTasks),
     stillStaffed: ({ context, event }) =>
       'eligibleIds' in event && canProceed(context, steps.withEligibility(context, event.eligibleIds)),
     reassignFillsNode: on('Reassign', (run, event) => canProceed(run, steps.reassign(run, event).openTasks)),
@@ -69,6 +80,7 @@ export const approvalMachine = setup({
     reassign: assign(on('Reassign', (run, event) => steps.reassign(run, event))),
     transfer: assign(on('Transfer', (run, event) => steps.reassign(run, event))),
     addSigner: assign(on('AddSigner', steps.addSigner)),
+    handOver: assign(on('HandOver', steps.handOver)),
     noteUrge: assign({ wasUrged: true }),
     noteEligibility: assign(({ context, event }) =>
       'eligibleIds' in event ? { openTasks: steps.withEligibility(context, event.eligibleIds) } : {},
@@ -84,14 +96,15 @@ export const approvalMachine = setup({
     Draft: {
       on: {
         StartAudit: { guard: 'allowed', ...startAudit },
+        HandOver: editable,
         Update: editable,
         Amend: editable,
         Delete: editable,
       },
     },
     Reviewing: {
-      // A node never passes by itself.
-      always: { guard: 'nodeIsEmpty', target: 'Blocked', description: 'nobody to ask' },
+      // A node never passes by itself, nor a countersign with a seat empty.
+      always: { guard: 'nodeIsShort', target: 'Blocked', description: 'a signer is missing' },
       on: {
         Pass: [
           {
@@ -107,15 +120,10 @@ export const approvalMachine = setup({
             actions: ['sign', 'applyEffect', 'copy', 'log'],
           },
         ],
-        Reject: { guard: 'allowed', target: 'Rejected', actions: ['cancelTasks', 'release', 'log'] },
+        Reject: reject,
         Back: [
           { description: 'to a node', guard: and(['allowed', 'toEarlierNode']), actions: ['backToNode', 'log'] },
-          {
-            description: 'to the applicant',
-            guard: 'allowed',
-            target: 'Returned',
-            actions: ['backToApplicant', 'log'],
-          },
+          backToApplicant,
         ],
         Withdraw: { description: 'nobody has passed', guard: and(['allowed', 'nobodyPassed']), ...withdraw },
         Reassign: { guard: 'allowed', actions: ['reassign', 'log'] },
@@ -129,6 +137,18 @@ export const approvalMachine = setup({
     },
     Blocked: {
       on: {
+        // Those who are left keep their say. The missing signature still holds the node.
+        Pass: { guard: 'allowed', actions: ['sign', 'log'] },
+        Reject: reject,
+        Back: [
+          {
+            description: 'to a node',
+            guard: and(['allowed', 'toEarlierNode']),
+            target: 'Reviewing',
+            actions: ['backToNode', 'log'],
+          },
+          backToApplicant,
+        ],
         Reassign: [
           { guard: and(['allowed', 'reassignFillsNode']), target: 'Reviewing', actions: ['reassign', 'log'] },
           { description: 'still short', guard: 'allowed', actions: ['reassign', 'log'] },
@@ -156,6 +176,7 @@ export const approvalMachine = setup({
           },
         ],
         Withdraw: { guard: 'allowed', ...withdraw },
+        HandOver: handOver,
         Update: { guard: and(['byApplicant', 'allowed']) },
         Amend: editable,
       },
@@ -171,6 +192,7 @@ export const approvalMachine = setup({
       on: {
         StartAudit: { guard: and(['byApplicant', 'allowed']), ...startAudit },
         Update: { guard: and(['byApplicant', 'allowed']) },
+        HandOver: handOver,
         Delete: { guard: and(['byApplicant', 'allowed']), actions: 'log' },
         Amend: editable,
       },

@@ -14,24 +14,38 @@ export const NO_RUN: RunState = {
   taskCount: 0,
   openTasks: [],
   passes: [],
+  addedSigners: [],
   allowResume: false,
   wasUrged: false,
 };
 
+/** The node's own seats, filled or empty, and then those of the signers who were added at it. */
+function seatsAt(run: RunState, node: RouteNode): Omit<OpenTask, 'no'>[] {
+  const added = run.addedSigners.filter(
+    ({ nodeIndex, userId }) => nodeIndex === node.index && !run.authorIds.includes(userId),
+  );
+  const isAdded = (id: number | null): boolean => added.some(({ userId }) => userId === id);
+  const own = [
+    ...node.reviewerIds.map((userId) => ({ userId, eligible: true, isExtra: isAdded(userId) })),
+    ...node.emptySeats.map(({ userId, name }) => ({ userId, seatName: name, eligible: false, isExtra: false })),
+  ];
+  // Added signers never answer for the node itself.
+  if (own.length === 0 && added.length > 0)
+    own.push({ userId: null, seatName: node.desc, eligible: false, isExtra: false });
+  const others = added.filter(({ userId }) => !own.some((seat) => seat.userId === userId));
+  return [...own, ...others.map(({ userId, eligible }) => ({ userId, eligible, isExtra: true }))];
+}
+
 /** A new visit with new tasks. Passes from this node on no longer stand. */
 function enter(run: RunState, node: RouteNode | undefined): RunState {
   if (!node) throw new Error('The guard let through a step to a node that is not on the route');
+  const seats = seatsAt(run, node);
   return {
     ...run,
     nodeIndex: node.index,
     visit: run.visit + 1,
-    taskCount: run.taskCount + node.reviewerIds.length,
-    openTasks: node.reviewerIds.map((userId, offset) => ({
-      no: run.taskCount + offset + 1,
-      userId,
-      eligible: true,
-      isExtra: false,
-    })),
+    taskCount: run.taskCount + seats.length,
+    openTasks: seats.map((seat, offset) => Object.assign(seat, { no: run.taskCount + offset + 1 })),
     wasUrged: false,
     passes: run.passes.filter(({ nodeIndex }) => nodeIndex < node.index),
     allowResume: false,
@@ -78,7 +92,16 @@ export const resume = (run: RunState): RunState => enter(run, currentNode(run));
 
 function addTask(run: RunState, { userId }: Candidate, isExtra: boolean, replaced?: OpenTask): RunState {
   const added = { no: run.taskCount + 1, userId, eligible: true, isExtra };
-  return { ...run, taskCount: added.no, openTasks: [...run.openTasks.filter((task) => task !== replaced), added] };
+  const nodeIndex = run.nodeIndex ?? 0;
+  const kept = run.addedSigners.filter(
+    (signer) => signer.nodeIndex !== nodeIndex || (signer.userId !== replaced?.userId && signer.userId !== userId),
+  );
+  return {
+    ...run,
+    taskCount: added.no,
+    openTasks: [...run.openTasks.filter((task) => task !== replaced), added],
+    addedSigners: isExtra ? [...kept, { nodeIndex, userId, eligible: true }] : kept,
+  };
 }
 
 export function reassign(run: RunState, { taskNo, to }: { taskNo?: number | null; to: Candidate }): RunState {
@@ -88,5 +111,12 @@ export function reassign(run: RunState, { taskNo, to }: { taskNo?: number | null
 
 export const addSigner = (run: RunState, { to }: EventOf<'AddSigner'>): RunState => addTask(run, to, true);
 
+export const handOver = (run: RunState, { to }: EventOf<'HandOver'>): RunState => ({
+  ...run,
+  applicantId: to.userId,
+  applicantHasLeft: false,
+  authorIds: [...new Set([...run.authorIds, to.userId])],
+});
+
 export const withEligibility = (run: RunState, eligibleIds: number[]): OpenTask[] =>
-  run.openTasks.map((task) => ({ ...task, eligible: eligibleIds.includes(task.userId) }));
+  run.openTasks.map((task) => ({ ...task, eligible: eligibleIds.some((id) => id === task.userId) }));

@@ -10,7 +10,7 @@ import {
 } from '@/domain/projects/enums';
 
 export type StageEvent =
-  `File${Filing}` | 'ProgressApproved' | 'SummaryApproved' | 'SummaryVoided' | 'CloseApproved' | 'Terminate';
+  `File${Filing}` | 'ProgressApproved' | 'SummaryApproved' | 'SummaryVoided' | 'CloseApproved' | 'Terminate' | 'Reopen';
 
 const external = { guard: 'isExternal', description: 'external' } as const;
 
@@ -28,7 +28,7 @@ const running = {
   Terminate: 'Termination',
 } as const;
 
-/** A project's stage. Only approvals and Terminate move it; the `File…` events ask what may be filed now. */
+/** A project's stage. Only approvals, Terminate and Reopen move it; the `File…` events ask what may be filed now. */
 export const stageMachine = setup({
   types: { context: {} as { projectType: ProjectType }, events: {} as { type: StageEvent } },
   guards: { isExternal: ({ context }) => context.projectType === 'External' },
@@ -51,7 +51,14 @@ export const stageMachine = setup({
         Terminate: 'Termination',
       },
     },
-    Closed: {},
+    Closed: {
+      on: {
+        Reopen: [
+          { ...external, target: 'SummaryReport' },
+          { description: 'internal', target: 'ProgressReport' },
+        ],
+      },
+    },
     Termination: {},
   },
 });

@@ -3,12 +3,13 @@ import {
   activity,
   activityCalls,
   activityStatuses,
-  CHECK_IN_PATH,
+  usualHours,
   type ActivityStatus,
 } from '@/domain/activities/activity';
 import { permissionTo } from '@/domain/identity/permissions';
-import { outOfOrder } from '@/domain/records/read-field';
-import { chinaDate } from '@/domain/values/dates';
+import { OPEN_CHECK_IN_PATH } from '@/domain/identity/sign-in';
+import { missingFields, outOfOrder } from '@/domain/records/read-field';
+import { chinaDate, chinaIso, chinaTime } from '@/domain/values/dates';
 import { movesOf } from '@/machines/activity/machine';
 import { openCase } from '@/server/platform/approval/case';
 import { audit } from '@/server/platform/approval/commands';
@@ -19,7 +20,7 @@ import { notify } from '@/server/platform/notices/notify';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { updateRecord } from '@/server/platform/records/write';
-import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { conflict, forbidden, invalid, invalidField } from '@/server/platform/refusal';
 import { checkInCodeOf } from './check-in-code';
 import { credit, holdsAPlace, placesTaken, refuseUnlessPossible, type ActivityRow } from './roster';
 import { activities, signUps } from './tables';
@@ -45,7 +46,8 @@ export async function changeStatus(context: Context, id: string, status: Activit
   if (!move) throw conflict(`活动不能从“${activityStatuses[before.status]}”变为“${activityStatuses[status]}”`);
   refuseUnlessPossible(before, move);
   if (move === 'Finish' && context.now < new Date(before.startTime ?? 0)) throw conflict('活动还没有开始，不能结束');
-  await updateRecord(context, activityType, id, null, { status }, { isCommand: true });
+  const ended = { status, finishTime: move === 'Finish' ? chinaIso(context.now) : null };
+  await updateRecord(context, activityType, id, null, ended, { isCommand: true });
 
   // In one order, so that two activities that finish together lock their volunteers alike.
   const roster = await context.tx
@@ -53,11 +55,37 @@ export async function changeStatus(context: Context, id: string, status: Activit
     .from(signUps)
     .where(and(eq(signUps.activityId, id), holdsAPlace))
     .orderBy(asc(signUps.volunteerId));
-  for (const entry of roster) await credit(context, { ...before, status }, entry);
+  for (const entry of roster) await credit(context, { ...before, ...ended }, entry);
   if (move !== 'Cancel') return;
   await notify(context, 'ActivityCancelled', {
     userIds: roster.flatMap(({ userId }) => userId ?? []),
     values: { title: before.title ?? '', date: chinaDate(before.startTime ?? context.now) },
+    link: '/activities/board',
+  });
+}
+
+async function reschedule(
+  context: Context,
+  id: string,
+  period: Pick<ActivityRow, 'startTime' | 'endTime'>,
+): Promise<void> {
+  const before = (await openCase(context, activityType, id)).row as ActivityRow;
+  if (!before.isApproved || movesOf(before.status).length === 0)
+    throw conflict('只有已通过、还没有结束或取消的活动可以改期');
+  if (!period.startTime || !period.endTime) throw invalid(missingFields(activity, period, 'final'));
+  if (new Date(period.endTime) < context.now) throw invalidField('endTime', '不能改到已经过去的时间');
+  const roster = await context.tx
+    .select()
+    .from(signUps)
+    .where(and(eq(signUps.activityId, id), holdsAPlace));
+  if (roster.some(({ status }) => status === 'CheckedIn')) throw conflict('已经有人签到，不能再改期');
+  // Its length is what its reviewers approved as everyone's hours.
+  if (usualHours({ ...before, ...period }) > usualHours(before))
+    throw invalidField('endTime', `改期后不能比通过审批的 ${usualHours(before)} 小时更长。要加长，请另建活动`);
+  await updateRecord(context, activityType, id, null, period, { isCommand: true });
+  await notify(context, 'ActivityMoved', {
+    userIds: roster.flatMap(({ userId }) => userId ?? []),
+    values: { title: before.title ?? '', date: chinaTime(period.startTime).slice(0, 16) },
     link: '/activities/board',
   });
 }
@@ -82,13 +110,17 @@ export const activityRoutes: Route[] = [
     await changeStatus(context, id, status);
     return getRecord(context, activityType, id);
   }),
+  route(activityCalls.reschedule, toRun, async (context, { id, startTime = null, endTime = null }) => {
+    await reschedule(context, id, { startTime, endTime });
+    return getRecord(context, activityType, id);
+  }),
   route(activityCalls.getCheckInCode, toRun, (context, { id }) => checkInCode(context, id)),
   stagedRoute(
     activityCalls.getQr,
     toRun,
     async ({ transact, input, runtime, tenantId }) => {
       const code = await transact((context) => checkInCode(context, input.id));
-      return qrCodeOf(`${runtime.settings.publicUrl}${CHECK_IN_PATH}?code=${code}&tenantId=${tenantId}`, '签到码');
+      return qrCodeOf(`${runtime.settings.publicUrl}${OPEN_CHECK_IN_PATH}#${tenantId}.${code}`, '签到码');
     },
     { acceptsCookie: true },
   ),

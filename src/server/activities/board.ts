@@ -1,7 +1,8 @@
 import { and, asc, count, desc, eq, gte, type SQL } from 'drizzle-orm';
-import { BOARD_PERMISSION, boardCalls, type Offer, type SignUpStatus } from '@/domain/activities/sign-up';
+import { BOARD_PERMISSION, type SignUpStatus } from '@/domain/activities/sign-up';
+import { boardCalls, type Offer } from '@/domain/activities/board';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
-import type { Context } from '@/server/platform/context';
+import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { setComputed } from '@/server/platform/records/computed';
@@ -21,19 +22,16 @@ const SHOWN_AFTERWARDS_MS = 30 * 24 * HOUR_MS;
 const me = (context: Context): Promise<Person> =>
   identify(context, { userId: context.caller.userId, volunteerId: null });
 
-const offeredTo = ({ caller }: Context): SQL | undefined =>
-  and(eq(activities.isApproved, true), caller.isStaff ? undefined : eq(activities.isOpenToPartners, true));
+export const openTo = (isOfFoundation: boolean): SQL | undefined =>
+  and(eq(activities.isApproved, true), isOfFoundation ? undefined : eq(activities.isOpenToPartners, true));
+const offeredTo = ({ caller }: Context): SQL | undefined => openTo(caller.isStaff);
 
-const isOver = ({ now }: Context, { endTime }: ActivityRow): boolean => now > new Date(endTime ?? 0);
+const isOver = ({ now }: TenantContext, { endTime }: ActivityRow): boolean => now > new Date(endTime ?? 0);
 
-async function offers(context: Context): Promise<Offer[]> {
+export async function offers(context: TenantContext, person: Person, offered: SQL | undefined): Promise<Offer[]> {
   const { tx, now } = context;
   const isRecent = gte(activities.endTime, chinaIso(new Date(now.getTime() - SHOWN_AFTERWARDS_MS)));
-  const rows = await tx
-    .select()
-    .from(activities)
-    .where(and(offeredTo(context), isRecent))
-    .orderBy(asc(activities.startTime));
+  const rows = await tx.select().from(activities).where(and(offered, isRecent)).orderBy(asc(activities.startTime));
   const onThese = and(
     isAnyOf(
       signUps.activityId,
@@ -49,7 +47,7 @@ async function offers(context: Context): Promise<Offer[]> {
   const mine = await tx
     .select()
     .from(signUps)
-    .where(and(onThese, isAbout(signUps, await me(context))));
+    .where(and(onThese, isAbout(signUps, person)));
   return rows.map((row) => ({
     id: row.id,
     title: row.title ?? '',
@@ -65,46 +63,68 @@ async function offers(context: Context): Promise<Offer[]> {
   }));
 }
 
-/** Moves the caller's own entry on a locked activity's roster. Asking twice changes nothing. */
-async function setOwnStatus(context: Context, row: ActivityRow, status: SignUpStatus): Promise<null> {
-  const isMine = and(eq(signUps.activityId, row.id), isAbout(signUps, await me(context)));
-  const [entry] = await context.tx.select().from(signUps).where(isMine);
+function refuseUnlessOwnMove(context: TenantContext, row: ActivityRow, status: SignUpStatus): void {
+  if (status === 'Cancelled') refuseUnlessPossible(row, 'Withdraw');
+  if (status === 'SignedUp' && isOver(context, row)) throw conflict(`“${row.title}”已经过了结束时间`);
+  if (status !== 'CheckedIn') return;
+  refuseUnlessPossible(row, 'CheckIn');
+  if (context.now.getTime() < Date.parse(row.startTime ?? '') - EARLY_CHECK_IN_MS)
+    throw conflict('活动开始前 2 小时才可以签到');
+  if (isOver(context, row)) throw conflict('活动已过结束时间，请找组织者补签');
+}
+
+/** Checks a person's own move on a locked activity's roster. Undefined if it changes nothing, as when asked twice. */
+export async function planOwnMove(
+  context: TenantContext,
+  row: ActivityRow,
+  person: Person,
+  status: SignUpStatus,
+): Promise<{ entry?: typeof signUps.$inferSelect; checkInTime: string | null } | undefined> {
+  refuseUnlessOwnMove(context, row, status);
+  const [entry] = await context.tx
+    .select()
+    .from(signUps)
+    .where(and(eq(signUps.activityId, row.id), isAbout(signUps, person)));
   const was = entry?.status ?? 'Cancelled';
-  if (was === status) return null;
+  if (was === status) return undefined;
   if (was === 'CheckedIn') throw conflict('您已经签到了');
   // Someone who turns up without a place may take one, while they are still on offer.
   if (was === 'Cancelled') {
     refuseUnlessPossible(row, 'SignUp');
     await refuseIfFull(context, row);
   }
-  const checkInTime = status === 'CheckedIn' ? chinaIso(context.now) : null;
-  if (entry) await setComputed(context, signUpType, entry, { status, checkInTime });
-  else await createRecord(context, signUpType, { activityId: row.id, userId: context.caller.userId, status });
+  return { entry, checkInTime: status === 'CheckedIn' ? chinaIso(context.now) : null };
+}
+
+async function setOwnStatus(context: Context, row: ActivityRow, status: SignUpStatus): Promise<null> {
+  const move = await planOwnMove(context, row, await me(context), status);
+  if (move?.entry) await setComputed(context, signUpType, move.entry, { status, checkInTime: move.checkInTime });
+  else if (move) {
+    // The move has been checked, and the organisers' rule against checking oneself in is not for someone with the code.
+    const type = { ...signUpType, rules: { ...signUpType.rules, check: undefined } };
+    await createRecord(context, type, { activityId: row.id, userId: context.caller.userId, status });
+  }
   return null;
 }
 
 export async function signUpSelf(context: Context, { id }: { id: string }): Promise<null> {
   const row = await lockActivity(context, id, offeredTo(context));
-  if (isOver(context, row)) throw conflict(`“${row.title}”已经过了结束时间`);
   return setOwnStatus(context, row, 'SignedUp');
 }
 
 const toTakePart = needs(BOARD_PERMISSION);
 
 export const boardRoutes: Route[] = [
-  route(boardCalls.getAll, toTakePart, async (context) => ({ items: await offers(context) })),
+  route(boardCalls.getAll, toTakePart, async (context) => ({
+    items: await offers(context, await me(context), offeredTo(context)),
+  })),
   route(boardCalls.signUp, toTakePart, signUpSelf),
   route(boardCalls.withdraw, toTakePart, async (context, { id }) => {
     const row = await lockActivity(context, id, offeredTo(context));
-    refuseUnlessPossible(row, 'Withdraw');
     return setOwnStatus(context, row, 'Cancelled');
   }),
   route(boardCalls.checkIn, toTakePart, async (context, { code }) => {
     const row = await lockActivity(context, activityIdIn(context, code), offeredTo(context));
-    refuseUnlessPossible(row, 'CheckIn');
-    if (context.now.getTime() < Date.parse(row.startTime ?? '') - EARLY_CHECK_IN_MS)
-      throw conflict('活动开始前 2 小时才可以签到');
-    if (isOver(context, row)) throw conflict('活动已过结束时间，请找组织者补签');
     await setOwnStatus(context, row, 'CheckedIn');
     return { title: row.title ?? '' };
   }),

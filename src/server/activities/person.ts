@@ -2,8 +2,8 @@ import { and, eq, or, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { FieldError } from '@/domain/records/read-field';
 import { volunteers } from '@/server/people/tables';
-import { volunteerType } from '@/server/people/volunteers';
-import type { Context } from '@/server/platform/context';
+import { volunteerOfCaller, volunteerType } from '@/server/people/volunteers';
+import type { Context, TenantContext } from '@/server/platform/context';
 import { users } from '@/server/platform/identity/tables';
 import { inScope } from '@/server/platform/records/scope';
 import { invalidField } from '@/server/platform/refusal';
@@ -16,23 +16,34 @@ export interface Person {
 export const needsAPerson = ({ userId, volunteerId }: Person): FieldError[] =>
   userId === null && volunteerId === null ? [{ field: 'volunteerId', message: '请选择一位志愿者或用户' }] : [];
 
-/** A user is the volunteer who has the same mobile number. */
-export async function identify({ tx, caller }: Context, given: Person): Promise<Person & { name: string | null }> {
+/** The user who has a volunteer's number, unless several share it. */
+export async function userWith({ tx }: TenantContext, phoneNumber: string): Promise<number | null> {
+  const found = await tx.select({ id: users.id }).from(users).where(eq(users.phoneNumber, phoneNumber)).limit(2);
+  return found.length === 1 ? (found[0]?.id ?? null) : null;
+}
+
+/** A user is the volunteer who has the same mobile number, whichever organisation they signed up with. */
+export async function identify(context: Context, given: Person): Promise<Person & { name: string | null }> {
+  const { tx, caller } = context;
   const [user] = given.userId === null ? [] : await tx.select().from(users).where(eq(users.id, given.userId));
   const isThem = given.volunteerId
-    ? eq(volunteers.id, given.volunteerId)
+    ? and(eq(volunteers.id, given.volunteerId), inScope(caller, volunteerType))
     : eq(volunteers.phoneNumber, user?.phoneNumber ?? '');
-  const [volunteer] = await tx
-    .select()
-    .from(volunteers)
-    .where(and(isThem, inScope(caller, volunteerType)));
+  const [volunteer] = await tx.select().from(volunteers).where(isThem);
+  if (given.volunteerId && !volunteer) throw invalidField('volunteerId', '所选的志愿者不存在');
   if (user && volunteer && user.phoneNumber !== volunteer.phoneNumber)
     throw invalidField('userId', '所选的志愿者和用户手机号不同，不是同一个人，请只选一个');
   return {
-    userId: given.userId,
-    volunteerId: volunteer?.id ?? given.volunteerId,
+    userId: given.userId ?? (volunteer ? await userWith(context, volunteer.phoneNumber) : null),
+    volunteerId: volunteer?.id ?? null,
     name: volunteer?.name ?? user?.fullName ?? null,
   };
+}
+
+export async function isCaller(context: Context, { userId, volunteerId }: Person): Promise<boolean> {
+  return (
+    userId === context.caller.userId || (volunteerId !== null && (await volunteerOfCaller(context))?.id === volunteerId)
+  );
 }
 
 /** For a record's `derive`: whom it is about is settled when it is made. */

@@ -4,8 +4,8 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { conflict } from '@/server/platform/refusal';
-import { identify, isAbout, needsAPerson, personOf, type Person } from './person';
+import { conflict, forbidden } from '@/server/platform/refusal';
+import { identify, isAbout, isCaller, needsAPerson, personOf, type Person } from './person';
 import { pointLogs } from './tables';
 
 export async function balanceOf({ tx }: Context, person: Person): Promise<number> {
@@ -20,22 +20,29 @@ async function refuseIfOverdrawn(context: Context, person: Person, change: numbe
   if (balance + change < 0) throw conflict(`积分不够：现有 ${balance} 分，不能再减 ${-change} 分`);
 }
 
+async function refuseOwnGain(context: Context, person: Person, change: number): Promise<void> {
+  if (change > 0 && (await isCaller(context, person))) throw forbidden('不能给自己加积分，请交给另一位同事');
+}
+
 function refuseIfEarned(row?: Row<typeof pointLog>): void {
   if (row?.signUpId) throw conflict('这笔积分来自活动，请在那项活动的名单里修改');
 }
 
 export const pointLogType = recordType(pointLog, pointLogs, {
   derive: (context, { before, values }) => personOf(context, values, before),
+  ownReferences: ['volunteerId'],
   validate: (values) => [
     ...needsAPerson(values),
     ...(values.points === 0 ? [{ field: 'points', message: '分值不能是 0' }] : []),
   ],
-  check(context, { before, values }) {
+  async check(context, { before, values }) {
     refuseIfEarned(before);
+    if (!values.signUpId) await refuseOwnGain(context, values, values.points - (before?.points ?? 0));
     return refuseIfOverdrawn(context, values, values.points - (before?.points ?? 0));
   },
-  beforeDelete(context, row) {
+  async beforeDelete(context, row) {
     refuseIfEarned(row);
+    await refuseOwnGain(context, row, -row.points);
     return refuseIfOverdrawn(context, row, -row.points);
   },
 });

@@ -1,4 +1,4 @@
-import { and, eq, ne, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNull, ne, or, type SQL } from 'drizzle-orm';
 import { activity, activityStatuses, usualHours } from '@/domain/activities/activity';
 import { pointLog } from '@/domain/activities/points';
 import type { signUp } from '@/domain/activities/sign-up';
@@ -6,8 +6,10 @@ import { chinaDate } from '@/domain/values/dates';
 import { activityMoves, rosterEvents, statusAfter, type ActivityEvent } from '@/machines/activity/machine';
 import { volunteers } from '@/server/people/tables';
 import { addServiceHours, removeServiceHours } from '@/server/people/volunteer-hours';
-import type { Context, Row } from '@/server/platform/context';
+import type { VolunteerRow } from '@/server/people/volunteers';
+import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { announce } from '@/server/platform/http/live-events';
+import { users } from '@/server/platform/identity/tables';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, notFound } from '@/server/platform/refusal';
 import { activities, pointLogs, signUps } from './tables';
@@ -16,7 +18,7 @@ export type ActivityRow = Row<typeof activity>;
 type Entry = Pick<Row<typeof signUp>, 'id' | 'userId' | 'volunteerId' | 'name' | 'status' | 'hours'>;
 
 /** Whoever changes a roster holds this lock, so two people cannot both take the last place. */
-export async function lockActivity({ tx }: Context, id: string, among?: SQL): Promise<ActivityRow> {
+export async function lockActivity({ tx }: TenantContext, id: string, among?: SQL): Promise<ActivityRow> {
   const [row] = await tx
     .select()
     .from(activities)
@@ -34,29 +36,56 @@ export function refuseUnlessPossible({ title, status, isApproved }: ActivityRow,
 
 export const holdsAPlace = ne(signUps.status, 'Cancelled');
 
-export const placesTaken = ({ tx }: Context, activityId: string): Promise<number> =>
+export const placesTaken = ({ tx }: TenantContext, activityId: string): Promise<number> =>
   tx.$count(signUps, and(eq(signUps.activityId, activityId), holdsAPlace));
 
-export async function refuseIfFull(context: Context, { id, title, capacity }: ActivityRow): Promise<void> {
+export async function refuseIfFull(context: TenantContext, { id, title, capacity }: ActivityRow): Promise<void> {
   if (capacity !== null && (await placesTaken(context, id)) >= capacity)
     throw conflict(`“${title}”的 ${capacity} 个名额已满`);
 }
 
 async function creditHours(context: Context, row: ActivityRow, volunteerId: string, hours: number): Promise<void> {
   if (hours === 0) return removeServiceHours(context, volunteerId, row.id);
-  const isRegistered = and(eq(volunteers.id, volunteerId), eq(volunteers.status, 'Approved'));
+  const isRegistered = and(eq(volunteers.id, volunteerId), inArray(volunteers.status, ['Approved', 'Left']));
   if ((await context.tx.$count(volunteers, isRegistered)) === 0) return;
   const date = chinaDate(row.startTime ?? context.now);
   await addServiceHours(context, { volunteerId, date, hours, content: row.title ?? '', sourceId: row.id });
 }
 
+/** Whoever joined as a user before they were a volunteer is linked now, unless the roster has that volunteer too. */
+async function linkVolunteer(
+  { tx }: Context,
+  activityId: string,
+  entry: Entry,
+): Promise<{ volunteerId: string | null; isDouble: boolean }> {
+  if (entry.volunteerId || entry.userId === null) return { volunteerId: entry.volunteerId, isDouble: false };
+  const number = tx.select({ phoneNumber: users.phoneNumber }).from(users).where(eq(users.id, entry.userId));
+  const [own] = await tx.select({ id: volunteers.id }).from(volunteers).where(inArray(volunteers.phoneNumber, number));
+  if (!own) return { volunteerId: null, isDouble: false };
+  const [twin] = await tx
+    .select()
+    .from(signUps)
+    .where(and(eq(signUps.activityId, activityId), eq(signUps.volunteerId, own.id)));
+  if (!twin) await tx.update(signUps).set({ volunteerId: own.id }).where(eq(signUps.id, entry.id));
+  const isDouble = twin?.status === 'CheckedIn';
+  return { volunteerId: isDouble ? null : own.id, isDouble };
+}
+
 /** Makes one person's hours and points agree with the roster of a finished activity. It is safe to repeat. */
 export async function credit(context: Context, row: ActivityRow, entry: Entry): Promise<void> {
   const { tx, caller, now } = context;
-  const { id: signUpId, userId, volunteerId, name } = entry;
+  const { id: signUpId, userId, name } = entry;
   if (row.status !== 'Finished') return;
-  const came = entry.status === 'CheckedIn';
-  if (volunteerId) await creditHours(context, row, volunteerId, came ? (entry.hours ?? usualHours(row)) : 0);
+  const { volunteerId, isDouble } = await linkVolunteer(context, row.id, entry);
+  const came = entry.status === 'CheckedIn' && !isDouble;
+  const hours = came ? (entry.hours ?? usualHours(row)) : 0;
+  // Written down, so that the roster, its export and the certificate show one figure.
+  if (came)
+    await tx
+      .update(signUps)
+      .set({ hours })
+      .where(and(eq(signUps.id, signUpId), isNull(signUps.hours)));
+  if (volunteerId) await creditHours(context, row, volunteerId, hours);
   if (came && row.points > 0) {
     const reason = `参加“${row.title}”`;
     const made = { searchKey: searchKeyOf(reason), creatorUserId: caller.userId, creationTime: now };
@@ -64,6 +93,20 @@ export async function credit(context: Context, row: ActivityRow, entry: Entry): 
       .insert(pointLogs)
       .values({ signUpId, userId, volunteerId, name, reason, points: row.points, ...made })
       .onConflictDoNothing();
+    await tx.update(pointLogs).set({ volunteerId }).where(eq(pointLogs.signUpId, signUpId));
   } else await tx.delete(pointLogs).where(eq(pointLogs.signUpId, signUpId));
   await announce(context, { change: { event: 'dataUpdated', service: pointLog.service } });
+}
+
+/** For someone who is registered after activities that they came to have ended. */
+export async function creditEarlier(context: Context, { id, phoneNumber }: VolunteerRow): Promise<void> {
+  const { tx } = context;
+  const asUser = tx.select({ id: users.id }).from(users).where(eq(users.phoneNumber, phoneNumber));
+  const isTheirs = or(eq(signUps.volunteerId, id), and(isNull(signUps.volunteerId), inArray(signUps.userId, asUser)));
+  const attended = await tx
+    .select({ row: activities, entry: signUps })
+    .from(signUps)
+    .innerJoin(activities, eq(activities.id, signUps.activityId))
+    .where(and(isTheirs, eq(signUps.status, 'CheckedIn'), eq(activities.status, 'Finished')));
+  for (const { row, entry } of attended) await credit(context, row, entry);
 }

@@ -2,22 +2,32 @@ import { and, eq } from 'drizzle-orm';
 import { daysOf } from '@/domain/activities/activity';
 import { signUp } from '@/domain/activities/sign-up';
 import { chinaIso } from '@/domain/values/dates';
-import { recordType } from '@/server/platform/context';
-import { invalidField, taken } from '@/server/platform/refusal';
-import { isAbout, needsAPerson, personOf } from './person';
+import { recordType, type Change, type Context } from '@/server/platform/context';
+import { forbidden, invalidField, taken } from '@/server/platform/refusal';
+import { isAbout, isCaller, needsAPerson, personOf } from './person';
 import { credit, lockActivity, refuseIfFull, refuseUnlessPossible } from './roster';
 import { signUps } from './tables';
+
+async function refuseOwnHours(context: Context, { values, changed }: Change<typeof signUp>): Promise<void> {
+  const gives =
+    (changed.has('status') && values.status === 'CheckedIn') || (changed.has('hours') && values.hours !== null);
+  if (gives && (await isCaller(context, values)))
+    throw forbidden('不能给自己代签到或填写时长。请扫签到码，或请其他组织者办理');
+}
 
 export const signUpType = recordType(signUp, signUps, {
   complete: (_caller, { values: { status, checkInTime } }, now) => ({
     checkInTime: status === 'CheckedIn' ? (checkInTime ?? chinaIso(now)) : null,
   }),
   derive: (context, { before, values }) => personOf(context, values, before),
+  ownReferences: ['volunteerId'],
   validate: needsAPerson,
-  async check(context, { before, values, changed }) {
+  async check(context, change) {
+    const { before, values, changed } = change;
     if (before && changed.has('activityId')) throw invalidField('activityId', '不能改到另一项活动，请删除后重新添加');
     const row = await lockActivity(context, values.activityId);
     refuseUnlessPossible(row, 'Enrol');
+    await refuseOwnHours(context, change);
     const longest = 24 * daysOf(row);
     if ((values.hours ?? 0) > longest) throw invalidField('hours', `这项活动的时长不会超过 ${longest} 小时`);
     if (

@@ -1,4 +1,4 @@
-import { and, asc, eq, lt, ne } from 'drizzle-orm';
+import { and, asc, eq, lt, ne, sql } from 'drizzle-orm';
 import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
@@ -7,9 +7,21 @@ import { only } from '@/server/platform/database/rows';
 import { route, type Route } from '@/server/platform/http/route';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { createRecord } from '@/server/platform/records/write';
+import { mayPick } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { cashObjectionsAhead } from './cash';
+import { warnOfCutover } from './cutover-stated';
 import { loadFunds, rebookOpening } from './funds';
-import { lockBooks, post, refuseIfClosed, reverse, sourceOf, sumOfEntries } from './ledger';
+import {
+  closedThrough,
+  futureObjection,
+  lockBooks,
+  post,
+  refuseIfClosed,
+  reverse,
+  sourceOf,
+  sumOfEntries,
+} from './ledger';
 import { bankAccounts, entries, transfers } from './tables';
 
 export type AccountRow = Row<typeof bankAccount>;
@@ -42,6 +54,13 @@ export const accountType = recordType(bankAccount, bankAccounts, {
   async check(context, { before, changed }) {
     if (before && changed.has('accountNo') && (isBuiltIn(before) || (await hasEntries(context, before.id))))
       throw conflict('单据按账号找到账户，所以系统自带的或记过账的账户不能改账号');
+    if (!before || !changed.has('kind')) return;
+    // The bank reports leave cash out.
+    const closed = and(
+      eq(entries.accountId, before.id),
+      sql`to_char(${entries.date}, 'YYYY-MM') <= ${await closedThrough(context)}`,
+    );
+    if ((await context.tx.$count(entries, closed)) > 0) throw conflict('这个账户在已结账的月份里有账，不能改类型');
   },
   async afterWrite(context, change) {
     const { id, values, changed } = change;
@@ -69,8 +88,23 @@ export const accountType = recordType(bankAccount, bankAccounts, {
   pickable: eq(bankAccounts.isActive, true),
 });
 
+/** What a blank account on a transfer means, while the foundation has just one at a bank. */
+export async function soleBankAccount(context: TenantContext): Promise<AccountRow | undefined> {
+  const [first, second] = (await accountsInUse(context)).filter(({ kind }) => kind === 'Bank');
+  return second ? undefined : first;
+}
+
 export const numberFor = (accountNo: string | null, method: string | null): string =>
   accountNo ?? (method === 'Cash' ? CASH_ACCOUNT : UNNAMED_ACCOUNT);
+
+/** As `numberFor`, for records that are not yet submitted or paid, whose blank may mean the one bank account. */
+export async function accountNumbers(context: TenantContext): Promise<typeof numberFor> {
+  const sole = (await soleBankAccount(context))?.accountNo ?? null;
+  return (accountNo, method) => numberFor(accountNo ?? (method === 'Transfer' ? sole : null), method);
+}
+
+export const disusedObjection = (account?: Pick<AccountRow, 'name' | 'isActive'>): string | undefined =>
+  account && !account.isActive ? `“${account.name}”已经不再使用，请选择别的账户` : undefined;
 
 export async function accountWithNumber({ tx }: TenantContext, accountNo: string): Promise<AccountRow | undefined> {
   return (await tx.select().from(bankAccounts).where(eq(bankAccounts.accountNo, accountNo)))[0];
@@ -100,18 +134,31 @@ export const warnOfShortfall = (
   money: number | null,
 ): string[] => ((money ?? 0) > (balance ?? 0) ? [`“${name}”的账面余额只有 ${formatFen(balance ?? 0)}`] : []);
 
-export const warnOfFuture = (now: Date, date: string | null): string[] =>
-  date && date > chinaDate(now) ? [`${date} 还没有到，通过后却会立即计入余额。请核对日期`] : [];
-
 export const transferType = recordType(transfer, transfers, {
   validate: ({ fromAccountId, toAccountId }) =>
     fromAccountId && fromAccountId === toAccountId
       ? [{ field: 'toAccountId', message: '转入和转出不能是同一个账户' }]
       : [],
-  async warn({ tx, now }, { fromAccountId, money, date, isApproved }) {
-    if (!fromAccountId || isApproved) return [];
-    const { name, balance } = only(await tx.select().from(bankAccounts).where(eq(bankAccounts.id, fromAccountId)));
-    return [...warnOfShortfall({ name, balance }, money), ...warnOfFuture(now, date)];
+  async warn(context, { fromAccountId, money, date }) {
+    if (!fromAccountId) return [];
+    const from = only(await context.tx.select().from(bankAccounts).where(eq(bankAccounts.id, fromAccountId)));
+    return [...warnOfShortfall(from, money), ...(await warnOfCutover(context, date))];
+  },
+  lock: lockBooks,
+  async objections(context, rows) {
+    const accounts = await context.tx.select().from(bankAccounts);
+    const halves = rows.map(({ fromAccountId, toAccountId, date, money }) => [
+      { account: fromAccountId, date, money: -(money ?? 0) },
+      { account: toAccountId, date, money: money ?? 0 },
+    ]);
+    const short = await cashObjectionsAhead(context, halves);
+    // What is left in an account that is no longer in use may still be moved out of it.
+    return rows.map(
+      ({ date, toAccountId }, index) =>
+        futureObjection(context, date) ??
+        disusedObjection(accounts.find(({ id }) => id === toAccountId)) ??
+        short[index],
+    );
   },
   admit: (context, rows) =>
     refuseIfClosed(
@@ -136,7 +183,10 @@ export const transferType = recordType(transfer, transfers, {
 });
 
 export const accountRoutes: Route[] = [
-  route(getAccountOptions, 'staff', async (context) => ({
-    items: (await accountsInUse(context)).map(({ name, accountNo }) => ({ name, accountNo })),
-  })),
+  // For those whose own pages show the numbers.
+  route(getAccountOptions, 'staff', async (context) => {
+    const pages = context.runtime.recordTypes.filter(({ record }) => context.caller.permissions.has(record.permission));
+    const mayList = mayPick(context, bankAccount) || pages.some(({ record }) => 'bankAccount' in record.fields);
+    return { items: (mayList ? await accountsInUse(context) : []).map(({ name, accountNo }) => ({ name, accountNo })) };
+  }),
 ];

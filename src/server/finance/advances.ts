@@ -1,14 +1,14 @@
-import { and, eq, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, sql, type SQL } from 'drizzle-orm';
 import type { capitalApply } from '@/domain/finance/grants';
 import type { Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { LIVE } from './budget';
+import { isRefundedInFull, LIVE } from './budget';
 import { total } from './ledger';
 import { capitalApplies, entries, expenses, refunds, settlements } from './tables';
 
 export type ApplicationRow = Row<typeof capitalApply>;
 
-/** An approved application, and what has become of its money. */
+/** An approved application and what has become of its money, or a settlement with none, which has been paid nothing. */
 export interface Advance {
   id: string;
   code: string | null;
@@ -16,21 +16,34 @@ export interface Advance {
   organizationUnitId: number | null;
   paid: number;
   refunded: number;
+  /** The part of `paid` that came back whole, and may be paid again. */
+  bounced: number;
   /** Its expenses that are under review or approved and not yet paid. */
   unpaid: number;
   /** Its settlement that is under review or approved. */
-  settlement?: Pick<typeof settlements.$inferSelect, 'id' | 'code' | 'isApproved' | 'spentMoney' | 'balanceHandling'>;
+  settlement?: Pick<
+    typeof settlements.$inferSelect,
+    'id' | 'code' | 'isApproved' | 'spentMoney' | 'balanceHandling' | 'sequence'
+  >;
 }
+
+export const isApplication = ({ id, settlement }: Advance): boolean => id !== settlement?.id;
 
 /** In the order of their settling, with the unsettled ones last. */
 export async function advancesOf({ tx }: TenantContext, projectIds: string[]): Promise<Advance[]> {
   const { id, code, projectId, organizationUnitId } = capitalApplies;
   const ofIt = eq(expenses.partnerCapitalApplyId, id);
-  const expensesThat = (isPaid: boolean) =>
+  const expensesThat = (condition: SQL) =>
     sql`(select coalesce(sum(${expenses.totalMoney}), 0) from ${expenses}
-      where ${and(ofIt, inArray(expenses.auditPhase, LIVE), (isPaid ? isNotNull : isNull)(expenses.payDate))})`.mapWith(
-      Number,
-    );
+      where ${and(ofIt, inArray(expenses.auditPhase, LIVE), condition)})`.mapWith(Number);
+  const settlement = {
+    id: settlements.id,
+    code: settlements.code,
+    isApproved: settlements.isApproved,
+    spentMoney: settlements.spentMoney,
+    balanceHandling: settlements.balanceHandling,
+    sequence: settlements.sequence,
+  };
   const refunded = sql`(select coalesce(sum(${refunds.totalMoney}), 0) from ${refunds}
     join ${expenses} on ${expenses.id} = ${refunds.expenseRecordId} where ${and(ofIt, eq(refunds.isApproved, true))})`;
   const rows = await tx
@@ -39,25 +52,39 @@ export async function advancesOf({ tx }: TenantContext, projectIds: string[]): P
       code,
       projectId,
       organizationUnitId,
-      paid: expensesThat(true),
-      unpaid: expensesThat(false),
+      paid: expensesThat(isNotNull(expenses.payDate)),
+      unpaid: expensesThat(isNull(expenses.payDate)),
+      bounced: expensesThat(isRefundedInFull),
       refunded: refunded.mapWith(Number),
-      settlement: {
-        id: settlements.id,
-        code: settlements.code,
-        isApproved: settlements.isApproved,
-        spentMoney: settlements.spentMoney,
-        balanceHandling: settlements.balanceHandling,
-      },
+      settlement,
     })
     .from(capitalApplies)
     .leftJoin(settlements, and(eq(settlements.partnerCapitalApplyId, id), inArray(settlements.auditPhase, LIVE)))
     .where(and(isAnyOf(projectId, projectIds), eq(capitalApplies.isApproved, true)))
-    .orderBy(settlements.sequence, id);
-  return rows.map((row) => Object.assign(row, { settlement: row.settlement ?? undefined }));
+    .orderBy(id);
+  const alone = await tx
+    .select({
+      id: settlements.id,
+      projectId: settlements.projectId,
+      organizationUnitId: settlements.organizationUnitId,
+      settlement,
+    })
+    .from(settlements)
+    .where(
+      and(
+        isAnyOf(settlements.projectId, projectIds),
+        isNull(settlements.partnerCapitalApplyId),
+        inArray(settlements.auditPhase, LIVE),
+      ),
+    );
+  const placeOf = (advance: Advance): number => advance.settlement?.sequence ?? Number.MAX_SAFE_INTEGER;
+  return [
+    ...rows.map((row): Advance => Object.assign(row, { settlement: row.settlement ?? undefined })),
+    ...alone.map((row): Advance => Object.assign(row, { code: null, paid: 0, unpaid: 0, bounced: 0, refunded: 0 })),
+  ].toSorted((one, other) => placeOf(one) - placeOf(other));
 }
 
-/** By project: what its partner still had to account for, or had accounted for, when the books began. */
+/** By project: what its partner held when the books began and has not given back, or had accounted for by then. */
 export async function heldEarlier(
   { tx }: TenantContext,
   projectIds: string[],

@@ -1,4 +1,4 @@
-import { and, eq, inArray, lt, ne, not } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, lt, ne, not, sql } from 'drizzle-orm';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import type { settlementStatuses } from '@/domain/finance/enums';
 import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
@@ -8,6 +8,7 @@ import type { Dto, Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen, formatYuan, sumOf } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
+import { isStillDue } from '@/machines/project/stage';
 import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
@@ -21,8 +22,8 @@ import { dutiesOf } from '@/server/projects/duties';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
 import { duties, projects } from '@/server/projects/tables';
-import { advancesOf, chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
-import { LIVE, namedLines, refuseOverBudget, usageOfLines } from './budget';
+import { advancesOf, chainOf, heldIn, isApplication, type Advance, type ApplicationRow } from './advances';
+import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } from './budget';
 import { dropDrafts } from './drafts';
 import { payeeOf, totalErrors } from './expense-values';
 import { draftExpense, expenseType } from './expenses';
@@ -52,9 +53,9 @@ async function derive(context: Context, change: Change<typeof capitalApply>): Pr
   };
 }
 
-function statusOf({ paid, unpaid, settlement: filed }: Advance): keyof typeof settlementStatuses {
+function statusOf({ paid, bounced, unpaid, settlement: filed }: Advance): keyof typeof settlementStatuses {
   if (filed) return filed.isApproved ? 'Settled' : 'Settling';
-  return paid > 0 && unpaid === 0 ? 'Unsettled' : 'Unpaid';
+  return paid > bounced && unpaid === 0 ? 'Unsettled' : 'Unpaid';
 }
 
 /** Why the next instalment should wait. */
@@ -78,14 +79,15 @@ async function reasonsToWait(context: Context, row: ApplicationRow): Promise<str
   const late = await dutiesOf(
     context,
     projectId ?? id,
-    and(ne(duties.kind, 'MonthlySummary'), eq(duties.taskState, 'None'), lt(duties.dueDate, chinaDate(context.now))),
+    and(ne(duties.kind, 'MonthlySummary'), lt(duties.dueDate, chinaDate(context.now))),
   );
+  const project = await projectOf(context, projectId);
   const { advances, earlier } = await chainOf(context, row);
   const owed = -earlier - heldIn(advances.filter((advance) => advance.settlement?.isApproved));
   return [
     ...(owed > 0 ? [`上一期还有 ${formatFen(owed)} 没有补付`] : []),
     ...unsettled.flatMap(({ code, isSettled }) => (isSettled ? [] : [`用款申请 ${String(code)} 还没有结算`])),
-    ...late.map(({ title }) => `${title}已逾期`),
+    ...late.filter((duty) => isStillDue(project, duty)).map(({ title }) => `${title}已逾期`),
   ];
 }
 
@@ -103,7 +105,15 @@ async function refuseOverLimit(context: Context, id: string, { projectId, items 
   await refuseOverBudget(context, project.id, items ?? [], [id]);
 }
 
+/** Its project has another application, or a report that is due, so it may have to wait. */
+const MAY_NEED_LEAVE = sql`coalesce(${capitalApplies.projectId} in (
+  select project_id from capital_applies where audit_status in ('Pending', 'Approved')
+  union select project_id from duties where kind <> 'MonthlySummary' and task_state = 'None' and due_date <= current_date
+), false)`;
+
 export const applicationType = recordType(capitalApply, capitalApplies, {
+  // Leave is given on the draft, so those who can give it reach the drafts that may need it.
+  openDrafts: (caller) => (caller.isStaff && may(caller, 'Override', capitalApply) ? MAY_NEED_LEAVE : undefined),
   complete: (_caller, { values }) => ({ totalMoney: sumOf(values.items) }),
   derive,
   validate: ({ totalMoney }) => totalErrors('items', totalMoney),
@@ -122,7 +132,10 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
     );
     return rows.map((row) => {
       const advance = advances.find(({ id }) => id === row.id);
-      return { paidMoney: advance?.paid ?? null, settlementStatus: advance ? statusOf(advance) : null };
+      return {
+        paidMoney: advance ? advance.paid - advance.bounced : null,
+        settlementStatus: advance ? statusOf(advance) : null,
+      };
     });
   },
   filters: {
@@ -141,7 +154,7 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
       const reasons = row.overrideReason ? [] : await reasonsToWait(context, row);
       if (reasons.length > 0)
         throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
-      const earlier = (await advancesOf(context, [row.projectId ?? ''])).length;
+      const earlier = (await advancesOf(context, [row.projectId ?? ''])).filter(isApplication).length;
       const payee = await payeeOf(context, row.organizationUnitId);
       await fixOnSubmit(context, capitalApplies, row, { ...payee, installmentNo: row.installmentNo ?? earlier + 1 });
     }
@@ -166,7 +179,10 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
   async undoEffect(context, rows) {
     for (const { id, projectId } of rows) {
       await projectOf(context, projectId, true);
-      await dropDrafts(context, expenseType, id, 'partnerCapitalApplyId');
+      const isFiled = and(eq(settlements.partnerCapitalApplyId, id), inArray(settlements.auditPhase, LIVE));
+      const [filed] = await context.tx.select().from(settlements).where(isFiled);
+      if (filed) throw conflict(`这笔用款已有结算 ${filed.code}，请先撤回或作废结算`);
+      await dropDrafts(context, expenseType, id, 'partnerCapitalApplyId', not(isRefundedInFull));
     }
   },
 });
@@ -179,7 +195,7 @@ async function applicationsThat(
   const settled = context.tx
     .select({ id: settlements.partnerCapitalApplyId })
     .from(settlements)
-    .where(eq(settlements.isApproved, true));
+    .where(and(eq(settlements.isApproved, true), isNotNull(settlements.partnerCapitalApplyId)));
   const open = not(inArray(capitalApplies.id, settled));
   const page = await listRecords(context, applicationType, { ...query, isApproved: true, maxResultCount: 1000 }, open);
   return page.items.filter(wanted);

@@ -7,8 +7,10 @@ import { cutoverRoutes, financeImportType } from './cutover-imports';
 import { donationRoutes, donationType } from './donations';
 import { donorRoutes, donorType } from './donors';
 import { entryRoutes } from './entry-list';
+import { eraseDonorRoute } from './erasure';
 import { expenseChangeRoutes, expenseChangeType } from './expense-changes';
 import { expenseType } from './expenses';
+import { draftAgainRoute } from './form-expenses';
 import { fundType } from './funds';
 import { fillHooks } from './hooks';
 import { otherIncomeRoutes, otherIncomeType } from './income';
@@ -44,6 +46,7 @@ export const finance: Area = {
     ...otherIncomeRoutes,
     ...applicationRoutes,
     ...paymentRoutes,
+    draftAgainRoute,
     ...settlementRoutes,
     ...expenseChangeRoutes,
     ...entryRoutes,
@@ -51,6 +54,7 @@ export const finance: Area = {
     overviewRoute,
     ...reportRoutes,
     ...donorRoutes,
+    eraseDonorRoute,
     ...bankReportRoutes,
     ...statementRoutes,
     ...cutoverRoutes,

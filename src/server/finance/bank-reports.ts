@@ -2,11 +2,11 @@ import { and, asc, count, eq, inArray, isNull, lte, ne, or, sql, type SQL } from
 import {
   expenseColumns,
   incomeColumns,
-  RECONCILIATION,
   reconciliationCalls,
   type BankReport,
   type BankReportQuery,
 } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { sumOf, toYuan } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, isNull, not, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, not, sql, type SQL } from 'drizzle-orm';
 import type { EntryKind } from '@/domain/finance/enums';
 import { formatFen } from '@/domain/values/money';
 import type { Context, TenantContext } from '@/server/platform/context';
@@ -7,17 +7,28 @@ import { conflict, invalidField } from '@/server/platform/refusal';
 import type { LineUsage } from '@/server/projects/money-hooks';
 import { budgetOf, type BudgetRow } from '@/server/projects/versions';
 import { total } from './ledger';
+import { owedOnLines } from './settled-lines';
 import { RESERVING } from '@/server/office/stock';
-import { capitalApplies, capitalApplyItems, entries, expenseItems, expenses, settlements } from './tables';
+import { capitalApplies, capitalApplyItems, entries, expenseItems, expenses, refunds, settlements } from './tables';
 
 export const PAYING: EntryKind[] = ['Expense', 'Purchase', 'PaidEarlier'];
 export const REFUNDING: EntryKind[] = ['Refund', 'PriorRefund'];
 export const LIVE = [...RESERVING, 'Approved' as const];
 
+/** For a query on expenses. Null where nothing has come back. */
+export const refundedMoney: SQL<number | null> = sql`(select sum(back.total_money)
+  from ${refunds} back where back.expense_record_id = expenses.id and back.is_approved)`;
+
+/** Of an expense whose money has all come back, as when a transfer bounces. It has then paid nothing of its source. */
+export const isRefundedInFull: SQL<boolean> = sql`coalesce(expenses.total_money <= ${refundedMoney}, false)`;
+
 export interface Line {
   budgetItemId: string | null;
   money: number;
 }
+
+export const negated = (lines: Line[]): Line[] =>
+  lines.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }));
 
 export function sumByItem(lines: Line[]): Map<string | null, number> {
   const sums = new Map<string | null, number>();
@@ -37,7 +48,7 @@ export async function applicationHolds(
   const { budgetItemId } = capitalApplyItems;
   const isSettled = sql`exists (select from ${settlements} where ${settlements.partnerCapitalApplyId} = ${id} and ${settlements.isApproved})`;
   const takenOver = sql`(select coalesce(sum(${expenseItems.money}), 0) from ${expenseItems} join ${expenses} on ${expenses.id} = ${expenseItems.parentId}
-    where ${and(eq(expenses.partnerCapitalApplyId, id), eq(expenseItems.budgetItemId, budgetItemId), inArray(expenses.auditPhase, LIVE), not(isAnyOf(expenses.id, exceptIds)))})`;
+    where ${and(eq(expenses.partnerCapitalApplyId, id), eq(expenseItems.budgetItemId, budgetItemId), inArray(expenses.auditPhase, LIVE), not(isRefundedInFull), not(isAnyOf(expenses.id, exceptIds)))})`;
   return tx
     .select({
       id,
@@ -71,7 +82,7 @@ export async function usageOfLines(
     .where(
       and(
         isAnyOf(entries.projectId, projectIds),
-        inArray(entries.kind, [...PAYING, ...REFUNDING]),
+        inArray(entries.kind, [...PAYING, ...REFUNDING, 'Resettled']),
         not(isAnyOf(entries.sourceId, exceptIds)),
       ),
     )
@@ -90,6 +101,8 @@ export async function usageOfLines(
         isNotNull(expenseItems.budgetItemId),
         inArray(expenses.auditPhase, LIVE),
         isNull(expenses.payDate),
+        // A top-up is held from its settlement on, on the lines that were overspent.
+        isNull(expenses.settlementId),
         not(isAnyOf(expenses.id, exceptIds)),
       ),
     )
@@ -104,6 +117,7 @@ export async function usageOfLines(
   }
   add(paid, 'paid', -1);
   add([...unpaid, ...(await applicationHolds(context, projectIds, exceptIds))], 'committed', 1);
+  add(await owedOnLines(context, projectIds), 'committed', 1);
   return uses;
 }
 

@@ -5,8 +5,10 @@ import type { RecordType, Row } from '@/server/platform/context';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { errorsOf, planValues } from '@/server/platform/records/new-rows';
 import { conflict, invalid } from '@/server/platform/refusal';
+import { checkRows, objectionsTo } from '@/server/platform/sheets/checks';
 import type { Entry } from '@/server/platform/sheets/entries';
-import { markClashes, markExisting, pending } from '@/server/platform/sheets/matching';
+import { markExisting } from '@/server/platform/sheets/known';
+import { markClashes, pending, settle } from '@/server/platform/sheets/matching';
 import { budgetItems, projects } from '@/server/projects/tables';
 import { accountsInUse, type AccountRow } from './accounts';
 import { refuseOverdrawnBudget } from './budget';
@@ -65,6 +67,9 @@ async function insertNew<Item extends Entry>(
   const entries = planned.map(([entry]) => entry);
   await markExisting(context, type, entries);
   await markClashes(context, type, entries);
+  await checkRows(context, type, entries);
+  // The balances are worked back from every row, so none can stay behind as a draft.
+  for (const [entry, reason] of await objectionsTo(context, type, pending(entries))) settle(entry, 'Error', reason);
   for (const [{ result, message }, row] of planned) Object.assign(row, { result, message });
   const fresh = pending(entries).map(({ values }) => values);
   return fresh.length > 0 ? insertRecords(context, type, fresh, 'Import') : [];

@@ -14,7 +14,7 @@ import { seriesType } from '@/server/projects/series';
 import { duties, projects, series } from '@/server/projects/tables';
 import { budgetOf } from '@/server/projects/versions';
 import { post, sourceOf, sumOfEntries, type NewEntry } from './ledger';
-import { groupBy } from './statements/pairing';
+import { groupBy } from './statements/queues';
 import { entries, funds } from './tables';
 import { forEachRow, unknown, type Job } from './cutover/job';
 import type { SheetRow } from './cutover/workbook';
@@ -107,9 +107,10 @@ export async function noteThePast({ context, yearStart, source }: Job, made: Map
           date: addDays(yearStart, -1),
           place: 'Book',
           projectId,
+          budgetItemId,
           summary: itemName,
         } as const;
-        notes.push({ ...note, kind: 'PaidEarlier', budgetItemId, expenseCategory, money: thisYear - paid });
+        notes.push({ ...note, kind: 'PaidEarlier', expenseCategory, money: thisYear - paid });
         if (projectType === 'External')
           notes.push(
             { ...note, kind: 'HeldEarlier', money: paid - settled },

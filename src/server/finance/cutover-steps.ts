@@ -19,6 +19,7 @@ import { bringInStock, bringInYears, openAccountsAndFunds, setOpenings } from '.
 import { bringInFlows } from './cutover-flows';
 import { failedRows, type Job } from './cutover/job';
 import { bringInProjects, noteThePast } from './cutover-projects';
+import { cuttingOver } from './cutover-stated';
 import { financeImports } from './cutover/tables';
 
 export type Outcome = Pick<CutoverReport, 'problems' | 'warnings' | 'openings'>;
@@ -74,7 +75,7 @@ export async function bringIn(
   given: Pick<Job, 'workbook' | 'cutoverDate' | 'importerId' | 'source'>,
   seal: (type: RecordType, rows: Row[]) => Promise<void>,
 ): Promise<Outcome> {
-  let context = caller;
+  let context = cuttingOver(caller);
   for (const type of WRITTEN_ONE_BY_ONE) context = await overseeing(context, type);
   await lockBooks(context);
   async function approve<D extends Declaration>(type: RecordType<D>, ids: RecordId[]): Promise<Row<D>[]> {

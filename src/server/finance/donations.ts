@@ -1,6 +1,5 @@
-import { and, eq, ne, notInArray } from 'drizzle-orm';
+import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
-import { capitalProperties } from '@/domain/finance/enums';
 import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
@@ -13,8 +12,16 @@ import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
 import { registerDonors } from './donors';
 import { draftDonatedGoods, dropDonatedGoods } from './goods';
-import { admitIncome, bookIncome, fundErrors, unbookIncome, warnOfIncome } from './income';
-import { namedInIncome } from './named-in-import';
+import {
+  admitIncome,
+  bookIncome,
+  checkSerial,
+  fundErrors,
+  incomeObjections,
+  unbookIncome,
+  warnOfIncome,
+} from './income';
+import { accountAndFundFills, namedInIncome } from './named-in-import';
 import {
   checkReceipt,
   completeReceipt,
@@ -23,7 +30,8 @@ import {
   refuseUsedReceipts,
   voidedReceiptsOf,
 } from './receipts';
-import { total } from './ledger';
+import { futureObjection, lockBooks } from './ledger';
+import { refuseIfReturned, returnObjections, warnOfReturn } from './returns';
 import { donations } from './tables';
 
 type Donation = Row<typeof donation>;
@@ -50,28 +58,15 @@ async function warnOfTwins(
     : [];
 }
 
-/** The gift that it corrects may be older than the books, so this only warns. */
-async function warnOfExcessReturn(
-  { tx }: Context,
-  { id, donatorName, totalIncomeMoney, capitalProperty }: Donation,
-): Promise<string[]> {
-  if (!donatorName || !totalIncomeMoney || totalIncomeMoney > 0) return [];
-  const [given] = await tx
-    .select({ money: total(donations.totalIncomeMoney) })
-    .from(donations)
-    .where(
-      and(
-        eq(donations.donatorName, donatorName),
-        eq(donations.capitalProperty, capitalProperty),
-        eq(donations.isApproved, true),
-        ne(donations.id, id),
-      ),
-    );
-  const money = given?.money ?? 0;
-  return money + totalIncomeMoney < 0
-    ? [`这位捐赠人的${capitalProperties[capitalProperty]}捐赠一共只有 ${formatFen(money)}，冲正的却更多`]
-    : [];
+function returnErrors({ earlierGiftDate, incomeDate, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
+  if (!earlierGiftDate) return [];
+  const field = 'earlierGiftDate';
+  if ((totalIncomeMoney ?? 0) > 0) return [{ field, message: '只有退还（金额为负数）才填写原捐赠日期' }];
+  return incomeDate && earlierGiftDate > incomeDate ? [{ field, message: '原捐赠日期不能晚于退还的日期' }] : [];
 }
+
+const goodsObjection = ({ incomeType, goods }: Values<typeof donation>): string | undefined =>
+  incomeType === 'Material' && !goods?.length ? '物资捐赠须填写物资的品名、数量和单价' : undefined;
 
 function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
   if (!goods?.length || totalIncomeMoney === null) return [];
@@ -91,9 +86,18 @@ export const donationType = recordType(donation, donations, {
     handlerUserId: values.handlerUserId ?? before?.creatorUserId ?? caller.userId,
     ...completeReceipt({ before, values }),
   }),
-  validate: (values) => [...fundErrors(values), ...goodsErrors(values), ...receiptErrors(values)],
+  validate: (values) => [
+    ...fundErrors(values),
+    ...goodsErrors(values),
+    ...returnErrors(values),
+    ...receiptErrors(values),
+  ],
   namedInImport: namedInIncome,
-  check: checkReceipt,
+  importFills: accountAndFundFills,
+  async check(context, change) {
+    await checkSerial(context, change, change.values.donatorName);
+    await checkReceipt(context, change);
+  },
   afterWrite: noteVoidedReceipt,
   expand: voidedReceiptsOf,
   pairSearch: 'donations_with_pairs',
@@ -101,9 +105,17 @@ export const donationType = recordType(donation, donations, {
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
     ...(await warnOfIncome(context, row)),
-    ...(await warnOfExcessReturn(context, row)),
-    ...(row.incomeType === 'Material' && !row.goods?.length ? ['没有填写物资的品名、数量和计价依据'] : []),
+    ...(await warnOfReturn(context, row)),
   ],
+  lock: lockBooks,
+  async objections(context, rows) {
+    const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);
+    const own = rows.map(
+      (row, index) => shared[index] ?? goodsObjection(row) ?? futureObjection(context, row.receiptDate),
+    );
+    const returns = await returnObjections(context, rows, (index) => own[index] === undefined);
+    return own.map((objection, index) => returns[index] ?? objection);
+  },
   async admit(context, rows) {
     await admitIncome(context, rows);
     await refuseUsedReceipts(context, rows);
@@ -121,13 +133,16 @@ export const donationType = recordType(donation, donations, {
     refuseIfReceiptIssued(rows);
     await dropDonatedGoods(context, rows);
     await unbookIncome(context, rows);
+    await refuseIfReturned(context, rows);
   },
 });
 
 export const donationRoutes: Route[] = [
   // Gifts of goods, for whoever books them into stock.
-  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, { ids, keyword }) => ({
-    items: await lookUp(context, donationType, { keyword, ids, onlyPickable: true }),
-  })),
+  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, { ids, keyword }) => {
+    const mayRead = context.caller.permissions.has(donation.permission);
+    const shown = mayRead ? undefined : sql`concat(${donations.code}, ' ', ${donations.incomeDate})`;
+    return { items: await lookUp(context, donationType, { keyword, ids, onlyPickable: true }, shown) };
+  }),
   route(getDonationTotalMoney, needs(donation.permission), (context, query) => totalOf(context, donationType, query)),
 ];

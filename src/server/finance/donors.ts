@@ -1,4 +1,4 @@
-import { and, asc, count, eq, isNotNull, max, or, sql } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, or, sql } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
 import { donor, mergeDonors } from '@/domain/finance/donor';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -8,6 +8,7 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { planValues } from '@/server/platform/records/new-rows';
@@ -25,13 +26,16 @@ const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[] =>
   (otherNames ?? '').split('\n').flatMap((name) => name.trim() || []);
 
 export const donorType = recordType(donor, donors, {
+  check: (_context, { before }) => refuseIfErased(before),
   async expand({ tx }, rows) {
     const sums = await tx
       .select({
         id: donations.donatorId,
-        giftCount: count(),
+        giftCount: total(sql`1`, sql`${donations.totalIncomeMoney} > 0`),
         totalMoney: total(donations.totalIncomeMoney),
-        lastDate: max(donations.incomeDate),
+        lastDate: sql<
+          string | null
+        >`(max(${donations.incomeDate}) filter (where ${donations.totalIncomeMoney} > 0))::text`,
       })
       .from(donations)
       .where(
@@ -50,7 +54,7 @@ export const donorType = recordType(donor, donors, {
 });
 
 /** Of namesakes the oldest is meant, and a donor's own name comes before another's former one. */
-async function donorsNamed({ tx }: Context, names: string[]): Promise<Map<string, string>> {
+export async function donorsNamed({ tx }: Context, names: string[]): Promise<Map<string, string>> {
   const found = await tx
     .select({ id: donors.id, name: donors.name, otherNames: donors.otherNames })
     .from(donors)
@@ -96,6 +100,7 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
   const sources: Donor[] = [];
   for (const sourceId of new Set(sourceIds)) sources.push(await findRow(context, donorType, sourceId, true));
   const all = [kept, ...sources];
+  for (const one of all) refuseIfErased(one);
   const codes = [...new Set(all.flatMap(({ creditCode }) => creditCode ?? []))];
   if (codes.length > 1) throw conflict(`统一社会信用代码不同（${codes.join('、')}），不是同一个捐赠人`);
 

@@ -1,4 +1,4 @@
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, ne, type SQL } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { draftRecord, overseeing } from '@/server/platform/approval/on-behalf';
 import type { Context, RecordType, Row } from '@/server/platform/context';
@@ -18,10 +18,11 @@ export async function dropDrafts(
   type: RecordType,
   id: string,
   column = 'sourceFormId',
+  narrower?: SQL,
 ): Promise<void> {
   const { table, record } = type;
   const unguarded = { ...type, rules: { ...type.rules, beforeDelete: undefined } };
-  const made = and(eq(columnOf(table, column), id), ne(columnOf(table, 'auditPhase'), 'Voided'));
+  const made = and(eq(columnOf(table, column), id), ne(columnOf(table, 'auditPhase'), 'Voided'), narrower);
   for (const row of (await context.tx.select().from(table).where(made)) as Row[]) {
     if (row.auditPhase !== 'Draft' && row.auditPhase !== 'Rejected')
       throw conflict(`由它而来的${record.label} ${row.code} 已经提交，请先撤回或作废那一条`);

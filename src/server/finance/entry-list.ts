@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, inArray, isNotNull, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, isNotNull, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
 import {
   BOOKS,
@@ -20,6 +20,7 @@ import { needs, route, stagedRoute, type Download, type Route, type Transact } f
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
 import { PAYING, REFUNDING } from './budget';
+import { COUNTERPARTY, SERIAL_NO, serialContains } from './entry-facts';
 import { bankAccounts, entries, funds } from './tables';
 
 const inAccount = eq(entries.place, 'Account');
@@ -27,8 +28,8 @@ const inAccount = eq(entries.place, 'Account');
 /** Every report sums one of these, and so does the list that its figure opens. */
 export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
   Income: sql`(${and(inArray(entries.kind, ['Donation', 'OtherIncome']), not(entries.isPriorYear))})`,
-  Prior: sql`(${or(eq(entries.kind, 'PriorRefund'), entries.isPriorYear)})`,
-  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund']), isNotNull(entries.expenseType), not(entries.isPriorYear))})`,
+  Prior: sql`(${or(eq(entries.kind, 'PriorRefund'), and(entries.isPriorYear, ne(entries.kind, 'HeldEarlier')))})`,
+  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund', 'Resettled']), isNotNull(entries.expenseType), not(entries.isPriorYear))})`,
   Paid: inArray(entries.kind, PAYING),
   Refunds: inArray(entries.kind, REFUNDING),
   In: sql`(${and(inAccount, inArray(entries.kind, ['Donation', 'OtherIncome', ...REFUNDING]))})`,
@@ -37,11 +38,11 @@ export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
 
 export function entriesMatching({ startDate, endDate, group, keyword, ...equal }: EntryQuery): SQL | undefined {
   const columns = ['kind', 'expenseType', 'place', 'accountId', 'fundId', 'projectId'] as const;
-  const texts = [entries.code, entries.counterparty, entries.summary, entries.serialNo];
+  const texts = [entries.code, entries.counterparty, entries.summary];
   return and(
     within(entries.date, { from: startDate, to: endDate }),
     group ? GROUPS[group] : undefined,
-    keyword ? or(...texts.map((column) => contains(column, keyword))) : undefined,
+    keyword ? or(...texts.map((column) => contains(column, keyword)), serialContains(keyword)) : undefined,
     ...columns.map((name) => (equal[name] ? sql`${entries[name]} = ${equal[name]}` : undefined)),
     // Notes of the past are no money of the foundation's, and show only where they are asked for.
     (group ?? equal.kind) ? undefined : not(inArray(entries.kind, ['PaidEarlier', 'HeldEarlier', 'SettledEarlier'])),
@@ -50,16 +51,22 @@ export function entriesMatching({ startDate, endDate, group, keyword, ...equal }
 
 const selectEntries = ({ tx }: Context) =>
   tx
-    .select({ entry: entries, accountName: bankAccounts.name, fundName: funds.name, projectName: projects.displayName })
+    .select({
+      entry: entries,
+      counterparty: COUNTERPARTY,
+      serialNo: SERIAL_NO,
+      accountName: bankAccounts.name,
+      fundName: funds.name,
+      projectName: projects.displayName,
+    })
     .from(entries)
     .leftJoin(bankAccounts, eq(bankAccounts.id, entries.accountId))
     .leftJoin(funds, eq(funds.id, entries.fundId))
     .leftJoin(projects, eq(projects.id, entries.projectId));
 
 function toWire({ entry, ...names }: Awaited<ReturnType<typeof selectEntries>>[number]): LedgerEntry {
-  const { id, date, kind, place, service, sourceId, code, counterparty, summary, serialNo, expenseType, reversesId } =
-    entry;
-  const told = { service, sourceId, code, counterparty, summary, serialNo, expenseType, reversesId };
+  const { id, date, kind, place, service, sourceId, code, summary, expenseType, reversesId } = entry;
+  const told = { service, sourceId, code, summary, expenseType, reversesId };
   return { id, date, kind, place, money: toYuan(entry.money), ...told, ...names };
 }
 

@@ -23,13 +23,24 @@ import { createRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalid, invalidField } from '@/server/platform/refusal';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, refuseUnlessLive } from '@/server/projects/projects';
+import { refuseRepeat } from './bank-lines';
 import { sumByItem } from './budget';
+import { cashObjectionsAhead } from './cash';
 import { lockFor, refuseIncomplete, refuseOverspending } from './expense-limits';
 import { deriveExpense, expenseErrors } from './expense-values';
-import { expenseType, openChangeOf, refuseWhileChanging, settlementOver, type ExpenseRow } from './expenses';
+import {
+  bankLineOf,
+  expenseType,
+  openChangeOf,
+  refuseWhileChanging,
+  settlementOver,
+  type ExpenseRow,
+} from './expenses';
 import { post, redating, refuseIfClosed, reversalsOf } from './ledger';
 import { entriesOfPayment, payingAccount, refuseFuture } from './payments';
 import { refundedFrom } from './refunds';
+import { followSettlements } from './settled-lines';
+import { refuseOverSource } from './source-forms';
 import { expenseChanges } from './tables';
 
 type ChangeRow = Row<typeof expenseChange>;
@@ -75,6 +86,11 @@ async function refuseBelowRefunds(context: Context, original: ExpenseRow, after:
   if (refunded.size === 0) return;
   if ((['projectId', 'fundId', 'expenseType', 'payDate'] as const).some((name) => original[name] !== after[name]))
     throw conflict('这笔支出已有退款，不能再改项目、资金来源、费用类别或付款日');
+  if (
+    after.totalMoney !== original.totalMoney &&
+    sumOf(await refundedFrom(context, original.id)) === original.totalMoney
+  )
+    throw conflict('这笔支出已经全部退回，金额不能再改');
   for (const [id, money] of refunded)
     if ((amounts.get(id) ?? 0) < money) throw conflict(`变更后的金额不能低于已退回的 ${formatFen(money)}`);
 }
@@ -94,7 +110,9 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
     ...expenseErrors(after),
   ];
   if (errors.length > 0) throw invalid(errors);
-  refuseIncomplete(after);
+  await refuseIncomplete(context, after);
+  if ((after.totalMoney ?? 0) > (original.totalMoney ?? 0)) await refuseOverSource(context, after, { mayBeLess: true });
+  await refuseRepeat(context, bankLineOf(after));
   if (Boolean(after.payDate) !== Boolean(original.payDate))
     throw invalidField(
       'payDate',
@@ -103,7 +121,14 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
   if (after.payDate) {
     refuseFuture(context, 'payDate', after.payDate);
     if (after.payDate !== original.payDate) await refuseIfClosed(context, [original.payDate, after.payDate]);
-    await payingAccount(context, after.bankAccount, after.payType);
+    const { accountNo } = await payingAccount(context, after.bankAccount, after.payType);
+    const [short] = await cashObjectionsAhead(context, [
+      [
+        { account: original.bankAccount, date: after.payDate, money: original.totalMoney ?? 0 },
+        { account: accountNo, date: after.payDate, money: -(after.totalMoney ?? 0) },
+      ],
+    ]);
+    if (short) throw conflict(short);
   }
   await refuseBelowRefunds(context, original, after);
   const settled = await settlementOver(context, original);
@@ -131,6 +156,7 @@ async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   if (!payDate || !account) return;
   const rebooked = entriesOfPayment(after, account.id, payDate).map(await redating(acting));
   await post(acting, [...(await reversalsOf(acting, [id])), ...rebooked]);
+  if (after.partnerCapitalApplyId) await followSettlements(acting, after.projectId);
 }
 
 /** What reaching each phase of the approval means to the change. */

@@ -1,4 +1,4 @@
-import { and, eq, inArray, ne, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, ne, not, sql } from 'drizzle-orm';
 import { formatFen, sumOf } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -7,10 +7,11 @@ import { conflict, invalidField } from '@/server/platform/refusal';
 import { projectOf, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { travels } from '@/server/office/tables';
 import { applicationWithId } from './advances';
-import { applicationHolds, LIVE, refuseOverBudget, sumByItem } from './budget';
+import { applicationHolds, isRefundedInFull, LIVE, refuseOverBudget, sumByItem } from './budget';
 import { payeeOf, type Expense } from './expense-values';
 import { freeIn, loadFunds, type FundRow } from './funds';
 import { lockBooks, sumOfEntries, total } from './ledger';
+import { formWithId, refuseOverSource } from './source-forms';
 import { entries, expenses, settlements } from './tables';
 
 // The limits that an expense must keep, whether it is being submitted, approved, or changed.
@@ -20,7 +21,7 @@ export type Spending = Expense & { id: string };
 const itemsOf = (rows: Spending[]): NonNullable<Expense['items']> => rows.flatMap(({ items }) => items ?? []);
 const distinct = (ids: (string | null)[]): string[] => [...new Set(ids.flatMap((id) => id ?? []))].toSorted();
 
-export function refuseIncomplete(row: Spending): void {
+export async function refuseIncomplete(context: Context, row: Spending): Promise<void> {
   const { items, projectId, expenseType, payeeKind, partnerCapitalApplyId, payType, payeeBankAccount } = row;
   if (!items?.length) throw invalidField('items', '明细不能为空');
   if (expenseType === 'BusinessActivityCost' && !projectId)
@@ -28,7 +29,8 @@ export function refuseIncomplete(row: Spending): void {
   if (payeeKind === 'Apply' && !partnerCapitalApplyId) throw invalidField('partnerCapitalApplyId', '用款申请不能为空');
   if (projectId && items.some(({ budgetItemId }) => !budgetItemId))
     throw invalidField('items', '项目的支出，每行明细都须选择预算项');
-  if (payType === 'Transfer' && !payeeBankAccount)
+  if (payType !== 'Transfer' || payeeBankAccount) return;
+  if (!row.sourceFormId || !(await formWithId(context, row.sourceFormId))?.paysMany)
     throw invalidField(
       'payeeBankAccount',
       partnerCapitalApplyId ? '收款方还没有登记银行账户，请先登记，再重新保存这笔支出' : '转账须填写收款账号',
@@ -50,7 +52,14 @@ async function refuseSecondClaim({ tx }: Context, { id, travelId }: Spending): P
   const [other] = await tx
     .select()
     .from(expenses)
-    .where(and(eq(expenses.travelId, travelId), ne(expenses.id, id), inArray(expenses.auditPhase, LIVE)));
+    .where(
+      and(
+        eq(expenses.travelId, travelId),
+        ne(expenses.id, id),
+        inArray(expenses.auditPhase, LIVE),
+        not(isRefundedInFull),
+      ),
+    );
   if (other) throw conflict(`出差申请 ${trip.code} 已经由 ${other.code} 报销`);
 }
 
@@ -74,7 +83,12 @@ async function refuseOverTopUp({ tx }: Context, { id, settlementId, items }: Spe
   const { code, balanceMoney, isApproved } = only(
     await tx.select().from(settlements).where(eq(settlements.id, settlementId)),
   );
-  const others = and(eq(expenses.settlementId, settlementId), ne(expenses.id, id), inArray(expenses.auditPhase, LIVE));
+  const others = and(
+    eq(expenses.settlementId, settlementId),
+    ne(expenses.id, id),
+    inArray(expenses.auditPhase, LIVE),
+    not(isRefundedInFull),
+  );
   const { money } = only(
     await tx
       .select({ money: total(expenses.totalMoney) })
@@ -103,7 +117,7 @@ function refuseOtherPurpose(fund: FundRow, project: ProjectRow | undefined): voi
   );
 }
 
-/** An instalment takes over its application's hold. Anything else draws on what is left of the budget. */
+/** An instalment takes over its application's hold, and a top-up its settlement's. Anything else draws on what is left of the budget. */
 async function refuseOverBudgets(context: Context, rows: Spending[]): Promise<void> {
   const instalments = rows.filter((row) => row.partnerCapitalApplyId && !row.settlementId);
   for (const id of distinct(instalments.map((row) => row.partnerCapitalApplyId))) {
@@ -116,7 +130,7 @@ async function refuseOverBudgets(context: Context, rows: Spending[]): Promise<vo
     );
   }
   for (const id of distinct(rows.map((row) => row.projectId))) {
-    const direct = rows.filter((row) => row.projectId === id && !instalments.includes(row));
+    const direct = rows.filter((row) => row.projectId === id && !row.partnerCapitalApplyId);
     await refuseOverBudget(
       context,
       id,
@@ -124,6 +138,24 @@ async function refuseOverBudgets(context: Context, rows: Spending[]): Promise<vo
       direct.map((row) => row.id),
     );
   }
+}
+
+/** When a refund is voided, its expense has paid its source again, which another may have done meanwhile. */
+export async function refusePaidTwice(context: Context, row: Spending): Promise<void> {
+  await refuseOverSource(context, row, { mayBeLess: true });
+  await refuseSecondClaim(context, row);
+  await refuseOverTopUp(context, row);
+  const application = await applicationWithId(context, row.settlementId ? null : row.partnerCapitalApplyId);
+  if (!application) return;
+  const isInstalment = and(eq(expenses.partnerCapitalApplyId, application.id), isNull(expenses.settlementId));
+  const { money } = only(
+    await context.tx
+      .select({ money: total(expenses.totalMoney) })
+      .from(expenses)
+      .where(and(isInstalment, inArray(expenses.auditPhase, LIVE), not(isRefundedInFull))),
+  );
+  if (!application.isApproved || money > (application.totalMoney ?? 0))
+    throw conflict(`用款申请 ${application.code} 已经作废或重新拨付，这样会多付`);
 }
 
 /** Locks the projects and then the books. */

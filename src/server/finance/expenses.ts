@@ -1,10 +1,12 @@
-import { and, eq, inArray, isNotNull, isNull, ne } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, ne, not, or } from 'drizzle-orm';
 import { expense } from '@/domain/finance/expense';
+import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { isOpenChange } from '@/machines/expense-change/machine';
 import { inventoryInType } from '@/server/office/inventory';
 import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { storeLines } from '@/server/platform/records/lines';
 import { loadRows } from '@/server/platform/records/read';
 import type { WriteInput } from '@/server/platform/records/write';
@@ -13,12 +15,17 @@ import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
 import { accountWithNumber, numberFor, warnOfShortfall } from './accounts';
 import { applicationWithId, chainOf } from './advances';
-import { LIVE } from './budget';
+import { refuseRepeat, repeatObjections, type BankLine } from './bank-lines';
+import { isRefundedInFull, LIVE } from './budget';
+import { cashObjections } from './cash';
+import { cutoverDateOf, warnOfCutover } from './cutover-stated';
 import { draftFrom, dropDrafts, type Source } from './drafts';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
-import { completeExpense, deriveExpense, expenseErrors, linesOnBudget } from './expense-values';
-import { reverse } from './ledger';
-import { accountsAndFundsIn } from './named-in-import';
+import { completeExpense, deriveExpense, expenseErrors, linesOnBudget, type Expense } from './expense-values';
+import { lockBooks, reverse } from './ledger';
+import { accountAndFundFills, accountsAndFundsIn } from './named-in-import';
+import { followSettlements } from './settled-lines';
+import { formWithId, isOnlyPayer, paysAForm, refuseIfReplaced, refuseOverSource } from './source-forms';
 import { expenseChanges, expenses, refunds } from './tables';
 
 export type ExpenseRow = Row<typeof expense>;
@@ -55,19 +62,26 @@ async function refuseIfBuiltOn(context: Context, row: ExpenseRow): Promise<void>
   if (settled) throw conflict(`这笔拨款已计入结算 ${settled}，请先撤回或作废结算`);
 }
 
+/** Electronic invoices have 20 digits, so numbers that were typed with only spaces between them come apart too. */
+const invoicesIn = (text: string | null): string[] =>
+  (text ?? '')
+    .toUpperCase()
+    .split(/[^\dA-Z-]+/)
+    .flatMap((part) => (/^(\d{20})+$/.test(part) ? (part.match(/\d{20}/g) ?? []) : part || []));
+
 async function warnOfInvoice({ tx, caller }: Context, { id, invoiceNo }: ExpenseRow): Promise<string[]> {
-  if (!invoiceNo || !caller.isStaff) return [];
-  const others = await tx
-    .select({ code: expenses.code })
+  const own = invoicesIn(invoiceNo);
+  if (own.length === 0 || !caller.isStaff) return [];
+  const alike = or(...own.map((number) => contains(expenses.invoiceNo, number)));
+  const found = await tx
+    .select({ code: expenses.code, invoiceNo: expenses.invoiceNo })
     .from(expenses)
-    .where(and(eq(expenses.invoiceNo, invoiceNo), ne(expenses.id, id), inArray(expenses.auditPhase, LIVE)))
-    .limit(3);
+    .where(and(alike, ne(expenses.id, id), inArray(expenses.auditPhase, LIVE), not(isRefundedInFull)));
+  const others = found
+    .filter((other) => invoicesIn(other.invoiceNo).some((number) => own.includes(number)))
+    .slice(0, 3);
   return others.length > 0 ? [`发票号与 ${others.map(({ code }) => code).join('、')} 相同，请确认不是重复报销`] : [];
 }
-
-/** An instalment may be paid in part, but a claim or a payroll is paid as it stands. */
-const paysAForm = ({ sourceFormId, partnerCapitalApplyId }: ExpenseRow): boolean =>
-  sourceFormId !== null && partnerCapitalApplyId === null;
 
 async function warnOfAccount(
   context: Context,
@@ -79,10 +93,42 @@ async function warnOfAccount(
   return account ? warnOfShortfall(account, totalMoney) : [];
 }
 
+export const bankLineOf = (row: Expense & { id?: string; code?: string | null }): BankLine => ({
+  ...row,
+  serialNo: row.bankSerialNo,
+  accountNo: row.bankAccount,
+  method: row.payType,
+  money: -(row.totalMoney ?? 0),
+  counterparty: row.payeeName,
+});
+
+/** An expense is paid later, on a day that is not known yet, so the cash is asked for today. */
+async function objections(context: Context, rows: (Expense & { id?: string })[]): Promise<(string | undefined)[]> {
+  const [today, cutoverDate] = [chinaDate(context.now), await cutoverDateOf(context)];
+  const moves = rows.map(({ bankAccount, payType, totalMoney, dueDate }) =>
+    dueDate <= cutoverDate
+      ? []
+      : [{ account: numberFor(bankAccount, payType), date: today, money: -(totalMoney ?? 0) }],
+  );
+  const [short, repeated] = [
+    await cashObjections(context, moves),
+    await repeatObjections(context, rows.map(bankLineOf)),
+  ];
+  return rows.map((_row, index) => repeated[index] ?? short[index]);
+}
+
+async function refuseOtherTotal(context: Context, before: ExpenseRow, totalMoney: number | null): Promise<void> {
+  const form = paysAForm(before) ? await formWithId(context, before.sourceFormId ?? '') : undefined;
+  const due = form?.parts.find(({ key }) => key === (before.sourcePart ?? ''))?.money ?? before.totalMoney ?? 0;
+  if (paysAForm(before) && totalMoney !== due)
+    throw invalidField('items', `合计须与${before.sourceName}一致，为 ${formatFen(due)}。金额不对请修改那张单据`);
+}
+
 async function checkAll(context: Context, rows: ExpenseRow[]): Promise<Map<string, string>> {
   for (const row of rows) {
-    refuseIncomplete(row);
+    await refuseIncomplete(context, row);
     await refuseOtherPayee(context, row);
+    await refuseOverSource(context, row);
   }
   return refuseOverspending(context, rows);
 }
@@ -94,18 +140,19 @@ export const expenseType = recordType(expense, expenses, {
   validate: expenseErrors,
   async check(context, { before, values, changed }) {
     if (before?.payDate && changed.has('bankAccount')) throw conflict('已经付款，要改付款账户请申请变更');
-    if (before && paysAForm(before) && changed.has('totalMoney'))
-      throw invalidField(
-        'items',
-        `合计须与${before.sourceName}一致，为 ${formatFen(before.totalMoney ?? 0)}。金额不对请修改那张单据`,
-      );
+    if (before && changed.has('totalMoney')) await refuseOtherTotal(context, before, values.totalMoney);
+    if (before?.payDate && changed.has('bankSerialNo')) {
+      await lockBooks(context);
+      await refuseRepeat(context, bankLineOf({ ...values, id: before.id }));
+    }
     if (before?.settlementId && changed.has('partnerCapitalApplyId')) throw conflict('补付的支出不能改到别的用款申请');
     // A returned expense still holds its budget, so an edit may not take more than there is.
     if (before?.auditPhase === 'Returned') await refuseOverspending(context, [{ ...values, id: before.id }]);
   },
   namedInImport: accountsAndFundsIn,
-  beforeDelete(_context, row) {
-    if (paysAForm(row) && row.auditPhase === 'Draft')
+  importFills: accountAndFundFills,
+  async beforeDelete(context, row) {
+    if (row.auditPhase === 'Draft' && (await isOnlyPayer(context, row)))
       throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
   },
   async afterImport(context, ids) {
@@ -114,13 +161,31 @@ export const expenseType = recordType(expense, expenses, {
       await storeLines(context, expense, row.id, { before: row, values: { items }, changed: new Set(['items']) });
     }
   },
+  async expand({ tx }, rows) {
+    const ids = rows.flatMap(({ id, isApproved }) => (isApproved ? [id] : []));
+    const changes =
+      ids.length > 0 ? await tx.select().from(expenseChanges).where(isAnyOf(expenseChanges.recordId, ids)) : [];
+    const open = new Map(
+      changes.flatMap(({ recordId, status, code }) => (isOpenChange(status) ? [[recordId, code]] : [])),
+    );
+    return rows.map(({ id }) => ({ openChangeCode: open.get(id) ?? null }));
+  },
   filters: {
     projectName: projectNamed(expenses.projectId),
     isPaid: (wanted) => (wanted ? isNotNull : isNull)(expenses.payDate),
   },
   pickable: and(eq(expenses.isApproved, true), isNotNull(expenses.payDate)),
-  warn: async (context, row) => [...(await warnOfInvoice(context, row)), ...(await warnOfAccount(context, row))],
+  warn: async (context, row) => [
+    ...(await warnOfInvoice(context, row)),
+    ...(await warnOfAccount(context, row)),
+    ...(await warnOfCutover(context, row.dueDate)),
+  ],
+  async lock(context, rows) {
+    await lockFor(context, rows);
+  },
+  objections,
   async admit(context, rows) {
+    for (const row of rows) await refuseIfReplaced(context, row);
     const funds = await checkAll(context, rows);
     for (const row of rows) await fixOnSubmit(context, expenses, row, { fundId: funds.get(row.id) });
   },
@@ -135,6 +200,7 @@ export const expenseType = recordType(expense, expenses, {
       await dropDrafts(context, inventoryInType, row.id, 'expenseRecordId');
     }
     await reverse(context, rows);
+    for (const { projectId, settlementId } of rows) if (settlementId) await followSettlements(context, projectId);
   },
 });
 

@@ -35,14 +35,14 @@ const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
 };
 
 export async function draftDonatedGoods(context: Context, rows: Row<typeof donation>[]): Promise<void> {
-  for (const { id, incomeType, incomeDate, goods, totalIncomeMoney, handlerUserId } of rows) {
+  for (const { id, incomeType, incomeDate, goods, handlerUserId } of rows) {
     if (incomeType !== 'Material') continue;
     await draftRecord(context, inventoryInType, {
       date: incomeDate,
       source: 'Donation',
       donationId: id,
       keeperUserId: handlerUserId,
-      items: goods?.length ? goods : [{ goods: '捐赠物资', quantity: 1, unit: '批', unitPrice: totalIncomeMoney }],
+      items: goods,
     });
   }
 }

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import { carSubsidy } from '@/domain/office/cars';
 import {
   bookGoodsIn,
@@ -8,36 +8,71 @@ import {
   dropSubsidy,
   unbookGoods,
 } from '@/server/office/money-hooks';
-import type { Context, Row } from '@/server/platform/context';
+import { carSubsidies } from '@/server/office/tables';
+import { leaverOf } from '@/server/platform/approval/hand-over';
+import { overseeing } from '@/server/platform/approval/on-behalf';
+import type { Context } from '@/server/platform/context';
+import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { users } from '@/server/platform/identity/tables';
+import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
+import { updateRecord } from '@/server/platform/records/write';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
 import { usageOfLines } from './budget';
-import { draftExpense, dropDraftedExpenses } from './expenses';
+import { countBankLines, redactBooks } from './erasure';
+import { payeeOf } from './expense-values';
+import { dropDraftedExpenses, expenseType } from './expenses';
+import { followForm } from './form-expenses';
 import { checkSources, postGoodsIn, postGoodsOut } from './goods';
 import { reverse } from './ledger';
 import { callOffUnpaid, moneyOf, refuseToClose } from './project-money';
+import { sourceForm } from './source-forms';
+import { capitalApplies, expenses } from './tables';
 
-async function draftForSubsidy(context: Context, row: Row<typeof carSubsidy>): Promise<void> {
-  if (!row.subsidyMoney) return dropDraftedExpenses(context, [row]);
-  const [driver] = await context.tx
-    .select()
-    .from(users)
-    .where(eq(users.id, row.creatorUserId ?? 0));
-  return draftExpense(
-    context,
-    { ...row, record: carSubsidy },
-    {
-      payeeName: driver?.fullName,
+sourceForm({
+  record: carSubsidy,
+  async owedBy(context, id) {
+    const driverId = (await leaverOf(context, carSubsidy, id)) ?? carSubsidies.creatorUserId;
+    const [row] = await context.tx
+      .select({
+        code: carSubsidies.code,
+        projectId: carSubsidies.projectId,
+        money: carSubsidies.subsidyMoney,
+        payeeName: users.fullName,
+      })
+      .from(carSubsidies)
+      .leftJoin(users, eq(users.id, driverId))
+      .where(and(eq(carSubsidies.id, id), eq(carSubsidies.isApproved, true)));
+    if (!row?.money) return undefined;
+    const { code, projectId, money } = row;
+    const input = {
+      payeeName: row.payeeName,
       payeeKind: 'Self',
-      expenseType: row.projectId ? 'BusinessActivityCost' : 'ManagementCost',
-      projectId: row.projectId,
+      expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
+      projectId,
       summary: '私车公用补贴',
-      totalMoney: row.subsidyMoney,
-    },
-  );
+      totalMoney: money,
+    };
+    return { code, parts: [{ key: '', money, input }] };
+  },
+});
+
+/** An expense that is approved and not yet paid goes to the account that is approved now. Its log shows the change. */
+async function readdressUnpaid(context: Context, unitId: number): Promise<void> {
+  const unpaid = await context.tx
+    .select({ id: expenses.id })
+    .from(expenses)
+    .innerJoin(capitalApplies, eq(capitalApplies.id, expenses.partnerCapitalApplyId))
+    .where(and(eq(capitalApplies.organizationUnitId, unitId), eq(expenses.isApproved, true), isNull(expenses.payDate)))
+    .orderBy(expenses.id);
+  const [acting, payee] = [await overseeing(context, expenseType), await payeeOf(context, unitId)];
+  const values = {
+    ...payee,
+    payeeBankAccount: payee?.payeeBankAccount && context.runtime.vault.decrypt(payee.payeeBankAccount),
+  };
+  for (const { id } of unpaid) await updateRecord(acting, expenseType, id, null, values, { isCommand: true });
 }
 
-/** Answers what projects and the office ask of the books. */
+/** Answers what projects, organisations and the office ask of the books. */
 export function fillHooks(): void {
   usageOfBudget.fill((context, id) => usageOfLines(context, [id]));
   moneyOfProjects.fill(moneyOf);
@@ -49,6 +84,11 @@ export function fillHooks(): void {
   unbookGoods.fill(async (context, rows) => {
     await reverse(context, rows);
   });
-  draftSubsidy.fill(draftForSubsidy);
+  draftSubsidy.fill((context, row) =>
+    row.subsidyMoney ? followForm(context, row.id, []) : dropDraftedExpenses(context, [row]),
+  );
+  followAccountChange.fill(readdressUnpaid);
+  eraseFromBooks.fill(redactBooks);
+  mentionsInBooks.fill(countBankLines);
   dropSubsidy.fill(dropDraftedExpenses);
 }

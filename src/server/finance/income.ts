@@ -4,14 +4,29 @@ import { getOtherTotalMoney, otherIncome } from '@/domain/finance/other-income';
 import type { Declaration } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
 import { invalidField } from '@/server/platform/refusal';
-import { numberFor, receivingAccounts, warnOfFuture, warnOfNewAccount } from './accounts';
+import { disusedObjection, numberFor, receivingAccounts, soleBankAccount, warnOfNewAccount } from './accounts';
+import { refuseRepeat, repeatObjections, type BankLine } from './bank-lines';
+import { LIVE } from './budget';
+import { cashObjectionsAhead } from './cash';
+import { warnOfCutover } from './cutover-stated';
 import { loadFunds, refuseOverdrawn, type Funds } from './funds';
-import { post, refuseBeforeOpening, refuseIfClosed, reverse, sourceOf, type NewEntry } from './ledger';
-import { namedInIncome } from './named-in-import';
-import { donations, otherIncomes } from './tables';
+import {
+  closedObjection,
+  closedThrough,
+  futureObjection,
+  lockBooks,
+  post,
+  refuseBeforeOpening,
+  reverse,
+  sourceOf,
+  type NewEntry,
+} from './ledger';
+import { accountAndFundFills, namedInIncome } from './named-in-import';
+import { bankAccounts, donations, otherIncomes } from './tables';
 
 // What donations and other income share, and other income's own rules.
 
@@ -37,22 +52,85 @@ function fundOf({ unrestricted, general, withId }: Funds, { capitalProperty, fun
   return (fundId ? withId(fundId) : general).id;
 }
 
+/** Written on the record, so that its reviewers see it and a second account opened later changes nothing. */
+async function nameSoleAccount(context: Context, rows: Income[]): Promise<void> {
+  const blank = rows.filter(({ bankAccount, incomeType }) => !bankAccount && incomeType === 'Transfer');
+  const sole = blank.length > 0 ? await soleBankAccount(context) : undefined;
+  if (!sole) return;
+  const ids = blank.map(({ id }) => id);
+  for (const table of [donations, otherIncomes])
+    await context.tx.update(table).set({ bankAccount: sole.accountNo }).where(isAnyOf(table.id, ids));
+  for (const row of blank) row.bankAccount = sole.accountNo;
+}
+
 export async function admitIncome(context: Context, rows: Income[]): Promise<void> {
+  await nameSoleAccount(context, rows);
   const funds = await loadFunds(context);
   for (const row of rows) fundOf(funds, row);
   await refuseBeforeOpening(
     context,
     rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })),
   );
-  await refuseIfClosed(
+}
+
+type Received = Omit<Income, 'id' | 'code'> & { id?: string; code?: string | null };
+
+const lineOf = (row: Received, counterparty: string | null): BankLine => ({
+  id: row.id,
+  code: row.code,
+  serialNo: row.bankSerialNo,
+  accountNo: row.bankAccount,
+  method: row.incomeType,
+  money: row.totalIncomeMoney,
+  counterparty,
+  fundId: row.fundId,
+  isRestricted: row.capitalProperty === 'Finite',
+});
+
+export async function incomeObjections<Item extends Received>(
+  context: Context,
+  rows: Item[],
+  payerOf: (row: Item) => string | null,
+): Promise<(string | undefined)[]> {
+  const accounts = new Map((await context.tx.select().from(bankAccounts)).map((row) => [row.accountNo, row]));
+  const accountOf = ({ bankAccount, incomeType }: Item): string =>
+    incomeType === 'Material' ? '' : numberFor(bankAccount, incomeType);
+  const moves = rows.map((row) => [
+    { account: accountOf(row), date: row.incomeDate ?? '', money: row.totalIncomeMoney ?? 0 },
+  ]);
+  const [short, closed] = [await cashObjectionsAhead(context, moves), await closedThrough(context)];
+  const repeated = await repeatObjections(
     context,
-    rows.map(({ incomeDate }) => incomeDate),
+    rows.map((row) => lineOf(row, payerOf(row))),
   );
+  return rows.map(
+    (row, index) =>
+      futureObjection(context, row.incomeDate) ??
+      closedObjection(closed, row.incomeDate) ??
+      disusedObjection(accounts.get(accountOf(row))) ??
+      repeated[index] ??
+      short[index],
+  );
+}
+
+/** For a serial that is written on a record after its submission. */
+export async function checkSerial(
+  context: Context,
+  {
+    before,
+    values,
+    changed,
+  }: { before?: Pick<Row, 'auditPhase'> & { id: string }; values: Received; changed: ReadonlySet<string> },
+  payer: string | null,
+): Promise<void> {
+  if (!before || !changed.has('bankSerialNo') || !LIVE.some((phase) => phase === before.auditPhase)) return;
+  await lockBooks(context);
+  await refuseRepeat(context, lineOf({ ...values, id: before.id }, payer));
 }
 
 export async function warnOfIncome(
   context: Context,
-  { id, incomeDate, bankAccount, bankSerialNo }: Income,
+  { id, incomeDate, incomeType, bankAccount, bankSerialNo }: Income,
 ): Promise<string[]> {
   const sameSerial = (table: typeof donations | typeof otherIncomes): Promise<{ code: string | null }[]> =>
     context.tx
@@ -62,7 +140,7 @@ export async function warnOfIncome(
   const others = bankSerialNo ? [...(await sameSerial(donations)), ...(await sameSerial(otherIncomes))] : [];
   return [
     ...others.map(({ code }) => `流水号与 ${code} 相同，请确认不是重复登记`),
-    ...warnOfFuture(context.now, incomeDate),
+    ...(await warnOfCutover(context, incomeType === 'Material' ? null : incomeDate)),
     ...(await warnOfNewAccount(context, bankAccount)),
   ];
 }
@@ -104,8 +182,12 @@ export const otherIncomeType = recordType(otherIncome, otherIncomes, {
     values.incomeType === 'Material'
       ? [{ field: 'incomeType', message: '收到物资请登记为捐赠收入' }]
       : fundErrors(values),
+  check: (context, change) => checkSerial(context, change, change.values.payerName),
   warn: warnOfIncome,
+  lock: lockBooks,
+  objections: (context, rows) => incomeObjections(context, rows, ({ payerName }) => payerName),
   namedInImport: namedInIncome,
+  importFills: accountAndFundFills,
   admit: admitIncome,
   applyEffect: (context, rows) =>
     bookIncome(context, otherIncome, rows, ({ payerName, summary }) => ({

@@ -10,10 +10,12 @@ import { advisoryLock } from '@/server/platform/database/database';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
-import { bankAccounts, closings, entries, funds } from './tables';
+import { cashObjections } from './cash';
+import { withOffsets } from './cutover-offsets';
+import { isCuttingOver } from './cutover-stated';
+import { bankAccounts, closings, entries, funds, type Entry, type NewEntry } from './tables';
 
-export type Entry = typeof entries.$inferSelect;
-export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt'>;
+export type { Entry, NewEntry };
 
 const BLANK = {
   accountId: null,
@@ -29,6 +31,7 @@ const BLANK = {
   serialNo: null,
   reversesId: null,
   isPriorYear: false,
+  isOffset: false,
 };
 
 /** Whatever checks or moves a balance takes this first, after the project's row if it locks one. */
@@ -51,10 +54,17 @@ export async function closedThrough({ tx }: TenantContext): Promise<string> {
   return last?.month ?? '';
 }
 
+export const closedObjection = (last: string, date: string | null): string | undefined =>
+  date && date.slice(0, 7) <= last
+    ? `账已结至${monthLabel(last)}，不能再记入 ${date}。请改用之后的日期，或先反结账`
+    : undefined;
+
 export async function refuseIfClosed(context: TenantContext, dates: (string | null)[]): Promise<void> {
   const last = await closedThrough(context);
-  const closed = dates.find((date) => date !== null && date.slice(0, 7) <= last);
-  if (closed) throw conflict(`账已结至${monthLabel(last)}，不能再记入 ${closed}。请改用之后的日期，或先反结账`);
+  for (const date of dates) {
+    const objection = closedObjection(last, date);
+    if (objection) throw conflict(objection);
+  }
 }
 
 /** Dates a correction: on the original day while its month is open, and otherwise today. */
@@ -66,6 +76,7 @@ export async function redating(context: TenantContext): Promise<(entry: NewEntry
       : {
           ...entry,
           date: today,
+          happenedOn: entry.date,
           isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4),
         };
 }
@@ -104,23 +115,41 @@ async function addToBalances(
 export const awaitingFrom = (context: TenantContext, sourceId: string): Promise<number> =>
   sumOfEntries(context, and(eq(entries.place, 'Awaiting'), eq(entries.goodsSourceId, sourceId)));
 
-/** The one way into the ledger, and so the one way in which a balance changes. */
-export async function post(context: Context, given: NewEntry[]): Promise<void> {
-  const added = given.filter(({ money }) => money !== 0);
-  if (added.length === 0) return;
-  await lockBooks(context);
+export const futureObjection = ({ now }: TenantContext, date: string | null): string | undefined =>
+  date && date > chinaDate(now) ? `${date} 还没有到，请填写实际发生的日期` : undefined;
+
+/** The entries with whatever the cut-over adds to them. Refuses what no account can have done. */
+async function vetted(context: TenantContext, given: NewEntry[]): Promise<NewEntry[]> {
   await refuseIfClosed(
     context,
-    added.map(({ date }) => date),
+    given.map(({ date }) => date),
   );
-  await refuseBeforeOpening(
-    context,
-    added.flatMap(({ date, accountId, reversesId }) => (reversesId ? [] : [{ date, account: accountId }])),
+  const fresh = given.flatMap(({ date, accountId, reversesId }) =>
+    accountId && !reversesId ? [{ date, account: accountId }] : [],
   );
+  const ahead = fresh.map(({ date }) => futureObjection(context, date)).find(Boolean);
+  if (ahead) throw conflict(ahead);
+  await refuseBeforeOpening(context, fresh);
+  if (isCuttingOver(context)) return given;
+  const added = await withOffsets(context, given, await closedThrough(context));
+  const moves = added.map(({ accountId, date, money }) => ({ account: accountId, date, money }));
+  const [short] = await cashObjections(context, [moves]);
+  if (short) throw conflict(short);
+  return added;
+}
+
+/** The one way into the ledger, and so the one way in which a balance changes. */
+export async function post(context: TenantContext, given: NewEntry[]): Promise<void> {
+  const moving = given.filter(({ money }) => money !== 0);
+  if (moving.length === 0) return;
+  await lockBooks(context);
+  const added = await vetted(context, moving);
   await insertMany(
     context.tx,
     entries,
-    added.map((entry) => ({ ...BLANK, ...entry, id: newId(), postedAt: context.now })),
+    added.map(({ happenedOn: _day, ...entry }) =>
+      Object.assign({ ...BLANK, id: newId(), postedAt: context.now }, entry),
+    ),
   );
   await addToBalances(
     context,

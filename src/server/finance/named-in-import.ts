@@ -1,6 +1,6 @@
 import { bankAccount } from '@/domain/finance/account';
-import type { Context, Unknown } from '@/server/platform/context';
-import { accountType } from './accounts';
+import type { Context, FillOffer, Unknown } from '@/server/platform/context';
+import { accountsInUse, accountType, soleBankAccount } from './accounts';
 import { fundType } from './funds';
 import { bankAccounts, funds } from './tables';
 
@@ -9,6 +9,24 @@ type Cells = Record<string, unknown>;
 const namedIn = (rows: Cells[], field: string): string[] => [
   ...new Set(rows.flatMap(({ [field]: name }) => (typeof name === 'string' ? [name] : []))),
 ];
+
+const isTransfer = ({ incomeType, payType }: Cells): boolean => (incomeType ?? payType ?? 'Transfer') === 'Transfer';
+
+/** Cash and goods pass through no bank, and a row that says it is unrestricted has no fund. */
+export async function accountAndFundFills(context: Context): Promise<Record<string, FillOffer>> {
+  const accounts = (await accountsInUse(context)).filter(({ kind }) => kind !== 'Cash');
+  const known = await context.tx.select({ name: funds.name }).from(funds).orderBy(funds.id);
+  return {
+    bankAccount: {
+      choices: Object.fromEntries(accounts.map(({ accountNo, name }) => [accountNo, name])),
+      suits: isTransfer,
+    },
+    fundId: {
+      choices: Object.fromEntries(known.map(({ name }) => [name, name])),
+      suits: ({ capitalProperty }) => capitalProperty !== 'NonFinite',
+    },
+  };
+}
 
 /** The accounts and funds that a file names and the books lack. An account that is named by its name gets its number. */
 export async function accountsAndFundsIn({ tx }: Context, rows: Cells[]): Promise<Unknown[]> {
@@ -40,7 +58,9 @@ export async function accountsAndFundsIn({ tx }: Context, rows: Cells[]): Promis
 export async function namedInIncome(context: Context, rows: Cells[]): Promise<Unknown[]> {
   const known = await context.tx.select().from(funds);
   const unrestricted = known.find(({ kind }) => kind === 'Unrestricted')?.name;
+  const sole = await soleBankAccount(context);
   for (const row of rows) {
+    if (sole && isTransfer(row)) row.bankAccount ??= sole.accountNo;
     if (row.fundId === unrestricted || /^(无|不限(定|用途)?|非限定性?|[-—/]+)$/.test(String(row.fundId)))
       row.fundId = null;
     if (known.some(({ name }) => name === row.fundId)) row.capitalProperty ??= 'Finite';

@@ -4,7 +4,6 @@ import { expense, expenseCalls, type Payment } from '@/domain/finance/expense';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
-import { chinaDate } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { openCase } from '@/server/platform/approval/case';
 import type { Context } from '@/server/platform/context';
@@ -16,26 +15,34 @@ import { updateRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { capitalApply } from '@/domain/finance/grants';
 import { announceProject } from '@/server/projects/projects';
-import { accountsInUse, accountWithNumber, type AccountRow } from './accounts';
+import { accountWithNumber, disusedObjection, soleBankAccount, type AccountRow } from './accounts';
 import { applicationWithId } from './advances';
-import { lockFor, refuseOutOfTerm, type Spending } from './expense-limits';
-import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { refuseRepeat } from './bank-lines';
+import { lockFor, refuseOtherPayee, refuseOutOfTerm, type Spending } from './expense-limits';
+import { bankLineOf, expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
 import { loadFunds, refuseOverdrawn } from './funds';
 import { draftPurchase } from './goods';
-import { post, sourceOf, type NewEntry } from './ledger';
+import { futureObjection, post, sourceOf, type NewEntry } from './ledger';
+import { followSettlements } from './settled-lines';
+import { refuseOverSource } from './source-forms';
 import { expenses } from './tables';
 
 /** Cash leaves the cash box, and a foundation with one bank account need not name it. */
-export async function payingAccount(context: Context, accountNo: string | null, payType: string): Promise<AccountRow> {
+export async function payingAccount(
+  context: Context,
+  accountNo: string | null,
+  payType: string,
+  label = '付款账户',
+): Promise<AccountRow> {
   const number = accountNo ?? (payType === 'Cash' ? CASH_ACCOUNT : null);
   if (number) {
     const account = await accountWithNumber(context, number);
     if (!account) throw invalidField('bankAccount', `没有账号为 ${number} 的账户，请先在“账户”中登记`);
     return account;
   }
-  const [first, second] = (await accountsInUse(context)).filter(({ kind }) => kind === 'Bank');
-  if (!first || second) throw invalidField('bankAccount', '请选择付款账户');
-  return first;
+  const sole = await soleBankAccount(context);
+  if (!sole) throw invalidField('bankAccount', `请选择${label}`);
+  return sole;
 }
 
 /** Goods that are bought for stock become a cost when they are issued, so paying only turns money into goods. */
@@ -58,8 +65,9 @@ export function entriesOfPayment(row: Spending & { code: string | null }, accoun
   return isForStock ? [...paid, { ...common, ...goods, money: sumOf(row.items) }] : paid;
 }
 
-export function refuseFuture({ now }: Context, field: string, date: string): void {
-  if (date > chinaDate(now)) throw invalidField(field, `${date} 还没有到，请填写实际发生的日期`);
+export function refuseFuture(context: Context, field: string, date: string): void {
+  const objection = futureObjection(context, date);
+  if (objection) throw invalidField(field, objection);
 }
 
 export async function pay(context: Context, id: string, given: Payment): Promise<Dto<typeof expense>> {
@@ -70,9 +78,12 @@ export async function pay(context: Context, id: string, given: Payment): Promise
   refuseFuture(context, 'payDate', payDate);
   const projects = await lockFor(context, [row]);
   await refuseWhileChanging(context, id);
+  await refuseOtherPayee(context, row);
+  await refuseOverSource(context, row, { mayBeLess: true });
   refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
   const account = await payingAccount(context, given.bankAccount ?? row.bankAccount, row.payType);
-  if (!account.isActive) throw invalidField('bankAccount', `“${account.name}”已经不再使用，请选择别的账户`);
+  const disused = disusedObjection(account);
+  if (disused) throw invalidField('bankAccount', disused);
   const application = await applicationWithId(context, row.partnerCapitalApplyId);
   const payment = {
     payDate,
@@ -81,10 +92,12 @@ export async function pay(context: Context, id: string, given: Payment): Promise
     voucherNo: given.voucherNo ?? row.voucherNo,
     organizationUnitId: application?.organizationUnitId ?? null,
   };
+  await refuseRepeat(context, bankLineOf({ ...row, ...payment }));
   const dto = await updateRecord(context, expenseType, id, null, payment, { isCommand: true });
   const posted = entriesOfPayment({ ...row, ...payment }, account.id, payDate);
   await post(context, posted);
   await refuseOverdrawn(context, posted);
+  if (row.settlementId) await followSettlements(context, row.projectId);
   if (row.isForStock) await draftPurchase(context, { ...row, payDate });
   if (application) await announceChange(context, capitalApply, 'dataUpdated', application);
   for (const project of projects.values()) await announceProject(context, project);
@@ -103,15 +116,15 @@ export const paymentRoutes: Route[] = [
   ),
   // Whoever books goods in may pick a purchase, without the right to read other expenses.
   route(callsOf(expense).lookup, 'staff', async (context, query) => {
-    const mayRead = context.caller.permissions.has(expense.permission);
-    const offered = mayRead
-      ? expenseType.rules.pickable
-      : sql`${expenseType.rules.pickable} and ${expenses.isForStock}`;
-    const found = await lookUp(
-      context,
-      { ...expenseType, rules: { pickable: offered } },
-      { ...query, onlyPickable: !mayRead },
-    );
+    if (!context.caller.permissions.has(expense.permission)) {
+      const purchases = {
+        ...expenseType,
+        rules: { pickable: sql`${expenseType.rules.pickable} and ${expenses.isForStock}` },
+      };
+      const shown = sql`concat(${expenses.code}, ' ', ${expenses.payDate})`;
+      return { items: await lookUp(context, purchases, { ...query, onlyPickable: true }, shown) };
+    }
+    const found = await lookUp(context, expenseType, query);
     const rows = await context.tx
       .select()
       .from(expenses)

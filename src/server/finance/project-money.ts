@@ -53,16 +53,20 @@ const unpaidOf = (
     .from(expenses)
     .where(and(eq(expenses.projectId, projectId), inArray(expenses.auditPhase, LIVE), isNull(expenses.payDate)));
 
-export async function refuseToClose(context: Context, { id }: ProjectRow): Promise<void> {
+export async function refuseToClose(context: Context, { id, cutoverDate }: ProjectRow): Promise<void> {
   const { unsettled } = (await moneyOf(context, { ids: [id] })).get(id) ?? NO_MONEY;
   const open = [
     ...(await unpaidOf(context, id)).map(({ code }) => `支出 ${code} 还没有付款`),
     ...(await advancesOf(context, [id])).flatMap(({ code, settlement }) =>
-      settlement?.isApproved ? [] : [`用款申请 ${code} 还没有结算`],
+      settlement?.isApproved ? [] : [code ? `用款申请 ${code} 还没有结算` : `结算 ${settlement?.code} 还在审批`],
     ),
   ];
   if (open.length === 0 && unsettled !== 0)
-    open.push(unsettled > 0 ? `结余 ${formatFen(unsettled)} 还没有退回` : `还有 ${formatFen(-unsettled)} 没有补付`);
+    open.push(
+      unsettled > 0
+        ? `结余 ${formatFen(unsettled)} 还没有${cutoverDate ? '结算或' : ''}退回`
+        : `还有 ${formatFen(-unsettled)} 没有补付`,
+    );
   if (open.length > 0) throw conflict(`${open.join('；')}，不能结项`);
 }
 
@@ -75,7 +79,11 @@ export async function callOffUnpaid(context: Context, { id }: ProjectRow): Promi
     if (change) await callOff(context, expenseChangeType, change.id, REASON);
     await callOff(context, expenseType, unpaid.id, REASON);
   }
-  const paid = new Set((await advancesOf(context, [id])).flatMap((advance) => (advance.paid > 0 ? [advance.id] : [])));
+  const paid = new Set(
+    (await advancesOf(context, [id])).flatMap((advance) =>
+      advance.paid > advance.bounced || advance.settlement ? [advance.id] : [],
+    ),
+  );
   const live = await context.tx
     .select({ id: capitalApplies.id })
     .from(capitalApplies)

@@ -5,7 +5,9 @@ import type { FieldError } from '@/domain/records/read-field';
 import type { Change, Context, Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
-import { conflict, taken } from '@/server/platform/refusal';
+import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { futureObjection } from './ledger';
+import { refuseReceiptOverNet } from './returns';
 import { donations, voidedReceipts } from './tables';
 
 // The official 捐赠票据 is printed elsewhere. Its number is recorded here, and once voided it is never used again.
@@ -15,7 +17,10 @@ type Numbered = Pick<Gift, 'receiptCode' | 'receiptNo'>;
 
 const numberOf = ({ receiptCode, receiptNo }: Numbered): string => [receiptCode, receiptNo].filter(Boolean).join('-');
 
-export function receiptErrors({ receiptStatus, receiptNo, receiptDate, incomeDate }: Gift): FieldError[] {
+export function receiptErrors(gift: Gift): FieldError[] {
+  const { receiptStatus, receiptNo, receiptDate, receiptMoney, incomeDate, totalIncomeMoney } = gift;
+  if (receiptMoney && receiptMoney > (totalIncomeMoney ?? receiptMoney))
+    return [{ field: 'receiptMoney', message: '票据金额不能大于捐赠的金额' }];
   if (receiptStatus === 'Issued' && !receiptNo) return [{ field: 'receiptNo', message: '已开票的捐赠须填写票据号码' }];
   return receiptDate && incomeDate && receiptDate < incomeDate
     ? [{ field: 'receiptDate', message: `开票日期不能早于到账日期 ${incomeDate}` }]
@@ -52,12 +57,19 @@ export async function checkReceipt(
   context: Context,
   { before, values, changed }: Change<typeof donation>,
 ): Promise<void> {
-  if (!(['receiptStatus', 'receiptCode', 'receiptNo'] as const).some((name) => changed.has(name))) return;
+  const ahead = changed.has('receiptDate') && futureObjection(context, values.receiptDate);
+  if (ahead) throw invalidField('receiptDate', `开票日期 ${ahead}`);
+  const isIssued = values.receiptStatus === 'Issued';
+  if (!(['receiptStatus', 'receiptCode', 'receiptNo', 'receiptMoney'] as const).some((name) => changed.has(name)))
+    return;
   const isFixed = before?.isApproved && before.receiptStatus === 'Issued' && before.receiptNo;
   if (isFixed && (numberOf(values) !== numberOf(before) || !['Issued', 'Voided'].includes(values.receiptStatus)))
     throw conflict(`票据 ${numberOf(before)} 已经开出。要换号或撤销，请先作废这张票据`);
-  if (before?.auditPhase === 'Voided' && values.receiptStatus === 'Issued')
-    throw conflict('这笔捐赠已作废，不能再开票');
+  if (isFixed && isIssued && changed.has('receiptMoney'))
+    throw conflict(`票据 ${numberOf(before)} 已经开出。要改金额，请先作废这张票据`);
+  if (before?.auditPhase === 'Voided' && isIssued) throw conflict('这笔捐赠已作废，不能再开票');
+  if (isIssued && (values.totalIncomeMoney ?? 0) < 0) throw conflict('这是一笔退还，不能开具捐赠票据');
+  if (isIssued && before?.isApproved) await refuseReceiptOverNet(context, { ...values, id: before.id });
   await refuseUsedReceipts(context, [{ ...values, id: before?.id }]);
 }
 

@@ -1,72 +1,104 @@
 import type { Reconciliation } from '@/domain/finance/reconciliation';
 import { sumOf, toYuan } from '@/domain/values/money';
-import type { Booked, Sides } from './reconciliation-sides';
-import type { Line, Match } from './statements/tables';
+import { byRecord, type Booked, type Holding, type KnownLine, type Sides } from './reconciliation-sides';
+import type { Line } from './statements/tables';
 
 /** Where the statement and the books stand at the end of one day. */
 export interface Position {
   date: string;
   startDate?: string;
+  endDate?: string;
   /** The lines from `startDate` to `date`. */
   lines: Line[];
-  openLines: Line[];
+  openLines: KnownLine[];
   /** Each with what it had booked by then. */
   openRecords: Booked[];
+  matchCount: number;
   bookBalance: number;
   /** What the books held before anything that the statements can show. */
   bookOpening: number;
 }
 
 /** A statement that reaches back before the books began has nothing there to be matched to. */
-function startOf({ lines, booked, openings }: Sides): string | undefined {
-  const [first] = lines;
-  const opening = openings.at(-1)?.date ?? '';
-  const booksBegin = booked.some(({ date }) => date < opening) ? '' : opening;
+function startOf({ parts, openings }: Sides, [first]: KnownLine[], month: string): string | undefined {
+  const opening = openings.findLast(({ date }) => date.slice(0, 7) <= month)?.date ?? '';
+  const booksBegin = parts.some(({ date }) => date < opening) ? '' : opening;
   return first && (first.date > booksBegin ? first.date : booksBegin);
 }
 
+/** Reads only what the day's month knows of, and so gives the same answer for as long as that month is closed. */
 export function positionOf(sides: Sides, date: string): Position {
-  const { booked, openings, matchOf } = sides;
-  const startDate = startOf(sides);
-  const isCovered = ({ id }: { id: string }, day: string): boolean =>
-    day <= date && startDate !== undefined && (day >= startDate || matchOf.has(id));
-  const lines = sides.lines.filter((line) => isCovered(line, line.date));
-  // A record from before the first statement is taken to have cleared, unless a line answers it.
-  const records = booked
-    .map((record) =>
-      Object.assign({}, record, { money: sumOf(record.days.filter((day) => isCovered(record, day.date))) }),
-    )
+  const { parts, openings, matchOf } = sides;
+  const month = date.slice(0, 7);
+  const known = sides.lines.filter((line) => line.month <= month);
+  const startDate = startOf(sides, known, month);
+  // What is older than the first statement is taken to have cleared, unless a match answers it.
+  const isAnswered = (key: string): boolean => matchOf.has(key) && (matchOf.get(key)?.knownFrom ?? '') <= month;
+  const isCovered = (key: string, day: string): boolean =>
+    day <= date && startDate !== undefined && (day >= startDate || isAnswered(key));
+  const lines = known.filter((line) => isCovered(line.id, line.date));
+  const covered = parts
+    .map((part) => Object.assign({}, part, { money: sumOf(part.days.filter((day) => isCovered(part.key, day.date))) }))
     .filter(({ money }) => money !== 0);
 
   // A match whose other side comes later is still open on this day.
-  const gaps = new Map<Match | undefined, number>();
-  for (const [items, sign] of [
-    [lines, 1],
-    [records, -1],
-  ] as const)
-    for (const { id, money } of items) gaps.set(matchOf.get(id), (gaps.get(matchOf.get(id)) ?? 0) + sign * money);
-  const isOpen = ({ id }: { id: string }): boolean => !matchOf.has(id) || gaps.get(matchOf.get(id)) !== 0;
+  const gaps = new Map<Holding | undefined, number>();
+  const count = (key: string, money: number): unknown =>
+    gaps.set(matchOf.get(key), (gaps.get(matchOf.get(key)) ?? 0) + money);
+  for (const { id, money } of lines) count(id, money);
+  for (const { key, money } of covered) count(key, -money);
+  const cleared = new Set(sides.matches.filter((match) => match.month <= month && gaps.get(match) === 0));
+  const isOpen = (key: string): boolean => {
+    const match = matchOf.get(key);
+    return !match || !cleared.has(match);
+  };
 
-  const bookBalance = sumOf([...openings, ...booked.flatMap(({ days }) => days)].filter((day) => day.date <= date));
+  const bookBalance = sumOf([...openings, ...parts.flatMap(({ days }) => days)].filter((day) => day.date <= date));
   return {
     date,
     startDate,
+    endDate: known.at(-1)?.date,
     lines,
-    openLines: lines.filter(isOpen),
-    openRecords: records.filter(isOpen),
+    openLines: lines.filter(({ id }) => isOpen(id)),
+    openRecords: byRecord(covered.filter(({ key }) => isOpen(key))),
+    matchCount: cleared.size,
     bookBalance,
-    bookOpening: bookBalance - sumOf(records),
+    bookOpening: bookBalance - sumOf(covered),
   };
 }
 
+/** The first day that the statements can answer for, whenever they were imported. */
+export const firstDayOf = (sides: Sides): string => startOf(sides, sides.lines, '9999') ?? '';
+
+/** The last day of the statements, or the first open day if lines or matches came after the closing. */
+export function latestDayOf({ lines, matches }: Sides): string | undefined {
+  const month = [...lines, ...matches].reduce((last, { knownFrom }) => (knownFrom > last ? knownFrom : last), '');
+  const last = lines.at(-1)?.date;
+  return last && last.slice(0, 7) < month ? `${month}-01` : last;
+}
+
+/** A day's lines may come from several files, so their own balances say which was first and which last. */
+function endsOfDay(lines: Line[], day: string | undefined): { opening?: number; closing?: number } {
+  const counts = new Map<number, number>();
+  for (const { money, balance } of lines.filter(({ date }) => date === day)) {
+    if (balance === null) return {};
+    counts.set(balance, (counts.get(balance) ?? 0) + 1);
+    counts.set(balance - money, (counts.get(balance - money) ?? 0) - 1);
+  }
+  const ends = [...counts].filter(([, count]) => count !== 0).toSorted(([, a], [, b]) => a - b);
+  return ends.length === 2 ? { opening: ends[0]?.[0], closing: ends[1]?.[0] } : {};
+}
+
+const hasBalance = ({ balance }: Line): boolean => balance !== null;
+
 /** The bank's balance before the first line and after the last, each from the nearest line that prints one. */
 function printedBalances(lines: Line[]): { opening: number; closing: number } | undefined {
-  const hasBalance = ({ balance }: Line): boolean => balance !== null;
   const [first, last] = [lines.findIndex(hasBalance), lines.findLastIndex(hasBalance)];
   if (first < 0) return undefined;
   return {
-    opening: (lines[first]?.balance ?? 0) - sumOf(lines.slice(0, first + 1)),
-    closing: (lines[last]?.balance ?? 0) + sumOf(lines.slice(last + 1)),
+    opening:
+      endsOfDay(lines, lines[0]?.date).opening ?? (lines[first]?.balance ?? 0) - sumOf(lines.slice(0, first + 1)),
+    closing: endsOfDay(lines, lines.at(-1)?.date).closing ?? (lines[last]?.balance ?? 0) + sumOf(lines.slice(last + 1)),
   };
 }
 
@@ -82,14 +114,14 @@ export function reconcile(
   position: Position,
   typedBalance?: number,
 ): Omit<Reconciliation, 'unassignedMoney'> {
-  const { date, startDate, lines, openLines, openRecords, bookBalance, bookOpening } = position;
+  const { date, startDate, endDate, lines, openLines, openRecords, bookBalance, bookOpening } = position;
   const printed = printedBalances(lines);
   const statementBalance = typedBalance ?? printed?.closing;
   const adjustedStatement = statementBalance === undefined ? undefined : statementBalance + sumOf(openRecords);
   const adjustedBooks = bookBalance + sumOf(openLines);
-  const endDate = sides.lines.at(-1)?.date;
   return {
     date,
+    isClosed: date.slice(0, 7) <= sides.closings.through,
     period: startDate && endDate ? { startDate, endDate } : null,
     statementBalance: yuan(statementBalance),
     receiptsInTransit: figureOf(openRecords, 1),
@@ -103,6 +135,6 @@ export function reconcile(
     bookOpening: toYuan(bookOpening),
     openingGap: yuan(printed && printed.opening - bookOpening),
     missingLines: yuan(printed && (statementBalance ?? 0) - printed.opening - sumOf(lines)),
-    matchCount: sides.matches.length,
+    matchCount: position.matchCount,
   };
 }

@@ -1,44 +1,84 @@
-import { and, asc, eq, inArray, ne, sql } from 'drizzle-orm';
+import { and, asc, eq, inArray, ne, sql, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
-import { RECONCILIATION, type MatchKind } from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { sumOf } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
-import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { announce } from '@/server/platform/http/live-events';
-import { insertMany } from '@/server/platform/database/rows';
 import { notFound } from '@/server/platform/refusal';
 import type { AccountRow } from './accounts';
+import { COUNTERPARTY, SERIAL_NO } from './entry-facts';
 import { total } from './ledger';
+import { loadClosings, monthOf, type Closings } from './reconciliation-closings';
 import { bankAccounts, donations, entries } from './tables';
-import { groupBy, pairUp, type Movement } from './statements/pairing';
+import type { Movement } from './statements/pairing';
+import { groupBy } from './statements/queues';
+import { moving } from './statements/refunds';
 import { matches, statementLines, type Line, type Match } from './statements/tables';
 
-/** All that one record has booked on the account, which the bank sees as one movement. */
-export interface Booked extends Movement {
+interface Day {
+  date: string;
+  money: number;
+}
+
+interface Source extends Movement {
   service: string;
   code: string | null;
   summary: string | null;
-  /** Its entries by day. A reversal after a closed month is on a later one. */
-  days: { date: string; money: number }[];
 }
+
+/** What one record booked on the account in one month. A correction after a closing is a part of its own. */
+export interface Part extends Source {
+  /** The record's id for its first part, and `id/month` for a later one. */
+  key: string;
+  days: Day[];
+}
+
+/** Parts of one record together, which the bank sees as one movement. */
+export interface Booked extends Source {
+  partKeys: string[];
+}
+
+interface Counted {
+  /** The first month that knows of it. */
+  knownFrom: string;
+  /** The first month in which it counts: the one that knows of it, and has reached all its dates. */
+  month: string;
+}
+export type KnownLine = Line & Counted;
+export type Holding = Match & Counted;
 
 /** The two sides of one account, and what joins them. */
 export interface Sides {
   account: AccountRow;
-  /** Oldest first. */
-  lines: Line[];
-  booked: Booked[];
-  openings: { date: string; money: number }[];
+  closings: Closings;
+  /** Those that moved money, oldest first. */
+  lines: KnownLine[];
+  parts: Part[];
+  openings: Day[];
   /** Those that add up. */
-  matches: Match[];
+  matches: Holding[];
   /** Those that do not: a record was voided or changed, or is not yet approved. */
   lapsed: Match[];
-  /** By the id of a line or a record. */
-  matchOf: Map<string, Match>;
+  undone: Match[];
+  /** By the id of a line or the key of a part. */
+  matchOf: Map<string, Holding>;
   /** By the id of a line. */
   draftOf: Map<string, { id: string; code: string | null }>;
 }
+
+export const partKeysOf = ({ sourceIds, corrections }: Match): string[] => [...sourceIds, ...corrections];
+
+/** Leaves out a record whose parts cancel. */
+export const byRecord = (parts: Part[]): Booked[] =>
+  [...groupBy(parts, ({ id }) => id).values()]
+    .flatMap((own) =>
+      own
+        .slice(0, 1)
+        .map((first) => Object.assign({}, first, { money: sumOf(own), partKeys: own.map(({ key }) => key) })),
+    )
+    .filter(({ money }) => money !== 0);
 
 export async function accountOf({ tx }: Context, id: string): Promise<AccountRow> {
   const [account] = await tx.select().from(bankAccounts).where(eq(bankAccounts.id, id));
@@ -52,10 +92,9 @@ export async function lockAccount(context: Context, id: string): Promise<void> {
   await announce(context, { change: { event: 'dataUpdated', service: RECONCILIATION.service }, unitId: null });
 }
 
-async function bookedOn({ tx }: Context, accountId: string): Promise<Booked[]> {
-  const latest = (
-    column: typeof entries.code | typeof entries.counterparty | typeof entries.summary | typeof entries.serialNo,
-  ) => sql<string | null>`(array_agg(${column} order by ${entries.id} desc))[1]`;
+const latest = (column: SQLWrapper) => sql<string | null>`(array_agg(${column} order by ${entries.id} desc))[1]`;
+
+async function partsOn({ tx }: Context, accountId: string): Promise<Part[]> {
   const rows = await tx
     .select({
       id: entries.sourceId,
@@ -63,18 +102,42 @@ async function bookedOn({ tx }: Context, accountId: string): Promise<Booked[]> {
       date: entries.date,
       money: total(),
       code: latest(entries.code),
-      counterparty: latest(entries.counterparty),
+      counterparty: latest(COUNTERPARTY),
       summary: latest(entries.summary),
-      serialNo: latest(entries.serialNo),
+      serialNo: latest(SERIAL_NO),
+      lastEntry: latest(sql`${entries.id}::text`),
     })
     .from(entries)
     .where(and(eq(entries.accountId, accountId), ne(entries.kind, 'Opening')))
     .groupBy(entries.sourceId, entries.service, entries.date)
     .orderBy(asc(entries.date), asc(entries.sourceId));
+  // A change rebooks a record under its new name, perhaps on a day on which its entries cancel.
+  const newest = rows.toSorted((a, b) => ((a.lastEntry ?? '') < (b.lastEntry ?? '') ? -1 : 1));
+  const names = new Map(newest.map(({ id, counterparty }) => [id, counterparty]));
   const moved = rows.filter(({ money }) => money !== 0);
-  return [...groupBy(moved, ({ id }) => id).values()].flatMap((days) =>
-    days.slice(0, 1).map((first) => Object.assign({}, first, { money: sumOf(days), days })),
+  const seen = new Set<string>();
+  return [...groupBy(moved, ({ id, date }) => `${id}/${date.slice(0, 7)}`)].flatMap(([key, days]) =>
+    days.slice(0, 1).map((first) => {
+      const own = { key: seen.has(first.id) ? key : first.id, counterparty: names.get(first.id) ?? null };
+      seen.add(first.id);
+      return Object.assign({}, first, own, { money: sumOf(days), days });
+    }),
   );
+}
+
+/** All that the account's files hold, closed trades too. */
+export async function storedLines(
+  { tx }: Context,
+  accountId: string,
+  closings: Closings,
+): Promise<(Line & { knownFrom: string })[]> {
+  const { date, time, id } = statementLines;
+  const lines = await tx
+    .select()
+    .from(statementLines)
+    .where(eq(statementLines.accountId, accountId))
+    .orderBy(date, time, id);
+  return lines.map((line) => Object.assign(line, { knownFrom: closings.knownFrom(line) }));
 }
 
 async function draftsIn({ tx }: Context, lapsed: Match[]): Promise<Sides['draftOf']> {
@@ -100,79 +163,51 @@ async function draftsIn({ tx }: Context, lapsed: Match[]): Promise<Sides['draftO
   );
 }
 
+function judge(
+  all: Match[],
+  lines: KnownLine[],
+  parts: Part[],
+  closings: Closings,
+): Pick<Sides, 'matches' | 'lapsed' | 'undone'> {
+  const items = new Map<string, { money: number; month: string }>([
+    ...lines.map(({ id, money, month }) => [id, { money, month }] as const),
+    ...parts.map(({ key, money, date }) => [key, { money: -money, month: date.slice(0, 7) }] as const),
+  ]);
+  const judged: ReturnType<typeof judge> = { matches: [], lapsed: [], undone: [] };
+  for (const match of all) {
+    const own = [...match.lineIds, ...partKeysOf(match)].map((key) => items.get(key) ?? { money: NaN, month: '' });
+    const knownFrom = closings.knownFrom(match);
+    const month = own.reduce((last, item) => monthOf(item.month, last), knownFrom);
+    if (match.isUndone) judged.undone.push(match);
+    else if (sumOf(own) === 0) judged.matches.push(Object.assign(match, { knownFrom, month }));
+    else judged.lapsed.push(match);
+  }
+  return judged;
+}
+
 export async function loadSides(context: Context, accountId: string): Promise<Sides> {
   const { tx } = context;
   const account = await accountOf(context, accountId);
-  const { date, time, id } = statementLines;
-  const lines = await tx
-    .select()
-    .from(statementLines)
-    .where(eq(statementLines.accountId, accountId))
-    .orderBy(date, time, id);
-  const booked = await bookedOn(context, accountId);
+  const closings = await loadClosings(context);
+  const lines = moving(await storedLines(context, accountId, closings)).map((line) =>
+    Object.assign(line, { month: monthOf(line.date, line.knownFrom) }),
+  );
+  const parts = await partsOn(context, accountId);
   const openings = await tx
     .select({ date: entries.date, money: entries.money })
     .from(entries)
-    .where(and(eq(entries.accountId, accountId), eq(entries.kind, 'Opening')));
+    .where(and(eq(entries.accountId, accountId), eq(entries.kind, 'Opening')))
+    .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
-
-  const amounts = new Map([...lines, ...booked].map((item) => [item.id, item.money]));
-  const sum = (ids: string[]): number => ids.reduce((fen, one) => fen + (amounts.get(one) ?? NaN), 0);
-  const addsUp = ({ lineIds, sourceIds }: Match): boolean => sum(lineIds) === sum(sourceIds);
-  const [holding, lapsed] = [all.filter(addsUp), all.filter((match) => !addsUp(match))];
+  const judged = judge(all, lines, parts, closings);
   const matchOf = new Map(
-    holding.flatMap((match) => [...match.lineIds, ...match.sourceIds].map((one) => [one, match])),
+    judged.matches.flatMap((match) => [...match.lineIds, ...partKeysOf(match)].map((key) => [key, match])),
   );
-  return {
-    account,
-    lines,
-    booked,
-    openings,
-    matches: holding,
-    lapsed,
-    matchOf,
-    draftOf: await draftsIn(context, lapsed),
-  };
+  const draftOf = await draftsIn(context, judged.lapsed);
+  return { account, closings, lines, parts, openings, ...judged, matchOf, draftOf };
 }
 
-export interface NewMatch {
-  kind: MatchKind;
-  lineIds: string[];
-  sourceIds: string[];
-}
-
-/** A lapsed match that held any of the same lines or records goes, so that it can never come back to life beside these. */
-export async function addMatches({ tx, caller, now }: Context, sides: Sides, added: NewMatch[]): Promise<void> {
-  const taken = new Set(added.flatMap(({ lineIds, sourceIds }) => [...lineIds, ...sourceIds]));
-  const replaced = sides.lapsed.filter(({ lineIds, sourceIds }) =>
-    [...lineIds, ...sourceIds].some((id) => taken.has(id)),
-  );
-  await tx.delete(matches).where(
-    isAnyOf(
-      matches.id,
-      replaced.map(({ id }) => id),
-    ),
-  );
-  const made = { accountId: sides.account.id, userName: caller.fullName, time: now };
-  await insertMany(
-    tx,
-    matches,
-    added.map((match) => ({ ...match, ...made, id: newId() })),
-  );
-}
-
-export const unmatchedRecords = ({ booked, matchOf }: Sides): Booked[] =>
-  booked.filter(({ id, money }) => money !== 0 && !matchOf.has(id));
-
-/** Returns how many lines it matched. */
-export async function autoMatch(context: Context, accountId: string): Promise<number> {
-  const sides = await loadSides(context, accountId);
-  const free = sides.lines.filter(({ id }) => !sides.matchOf.has(id) && !sides.draftOf.has(id));
-  const pairs = pairUp(free, unmatchedRecords(sides));
-  await addMatches(
-    context,
-    sides,
-    pairs.map(({ kind, lineId, sourceId }) => ({ kind, lineIds: [lineId], sourceIds: [sourceId] })),
-  );
-  return pairs.length;
+export async function lockedSides(context: Context, accountId: string): Promise<Sides> {
+  await lockAccount(context, accountId);
+  return loadSides(context, accountId);
 }

@@ -1,5 +1,6 @@
-import { and, eq, inArray, not } from 'drizzle-orm';
+import { and, eq, inArray, not, or } from 'drizzle-orm';
 import { refund } from '@/domain/finance/refund';
+import type { Values } from '@/domain/records/declaration';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -8,16 +9,21 @@ import { findRow, loadRows } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { isRevised } from '@/server/projects/filing';
-import { announceProject } from '@/server/projects/projects';
+import { announceProject, projectOf, type ProjectRow } from '@/server/projects/projects';
+import { projects } from '@/server/projects/tables';
+import { disusedObjection } from './accounts';
 import { applicationWithId, chainOf, heldIn } from './advances';
+import { refuseRepeat } from './bank-lines';
 import { LIVE, namedLines, refuseOverdrawnBudget, sumByItem, type Line } from './budget';
-import { lockFor } from './expense-limits';
+import { IS_HELD_MONEY, isHeldMoney, paidEarlierOnLines, recipientName } from './earlier-money';
+import { lockFor, refusePaidTwice } from './expense-limits';
 import { totalErrors } from './expense-values';
 import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
-import { refuseOverdrawn } from './funds';
+import { loadFunds, refuseOverdrawn } from './funds';
 import { post, refuseIfClosed, reverse, sourceOf, total, type NewEntry } from './ledger';
 import { payingAccount, refuseFuture } from './payments';
 import { RESERVING } from '@/server/office/stock';
+import { followSettlements } from './settled-lines';
 import { expenses, refundItems, refunds } from './tables';
 
 type RefundRow = Row<typeof refund>;
@@ -42,116 +48,182 @@ export async function refundableIn(context: Context, paid: ExpenseRow, exceptIds
   return [...(paid.items ?? []), ...refunded.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }))];
 }
 
+/** The payment that a refund undoes. Money from before the cut-over's year has no expense of its own. */
+type Origin = Pick<
+  ExpenseRow,
+  | 'payeeName'
+  | 'payDate'
+  | 'payType'
+  | 'bankAccount'
+  | 'fundId'
+  | 'expenseType'
+  | 'isForStock'
+  | 'items'
+  | 'partnerCapitalApplyId'
+> & { id: string; code: string | null; refundable: Line[] };
+
+async function expenseOf(context: Context, { expenseRecordId }: RefundRow): Promise<ExpenseRow | undefined> {
+  return expenseRecordId ? (only(await loadRows(context, expenseType, [expenseRecordId])) as ExpenseRow) : undefined;
+}
+
+async function originOf(context: Context, row: RefundRow, project: ProjectRow | undefined): Promise<Origin> {
+  const paid = await expenseOf(context, row);
+  if (paid) {
+    if (!paid.isApproved || !paid.payDate) throw conflict(`${paid.code} 不是已付款的支出，不能退款`);
+    if (paid.projectId !== row.projectId) throw conflict(`${paid.code} 已改记到别的项目，请重新填写退款`);
+    await refuseWhileChanging(context, paid.id);
+    if (row.date < paid.payDate) throw invalidField('date', `退款不能早于付款日 ${paid.payDate}`);
+    return { ...paid, refundable: await refundableIn(context, paid, [row.id]) };
+  }
+  if (!project?.cutoverDate) throw invalidField('expenseRecordId', '原支出不能为空');
+  if (row.date <= project.cutoverDate)
+    throw invalidField('date', `启用日期 ${project.cutoverDate} 之前退回的钱，已经含在启用时的数字里`);
+  return {
+    id: project.id,
+    code: '启用前的付款',
+    payeeName: await recipientName(context, project),
+    payDate: null,
+    payType: 'Transfer',
+    bankAccount: null,
+    fundId: project.fundId ?? (await loadFunds(context)).unrestricted.id,
+    // The payment is in no report of these books, so its refund lowers no cost there.
+    expenseType: null,
+    isForStock: false,
+    items: null,
+    partnerCapitalApplyId: null,
+    refundable: await paidEarlierOnLines(context, project.id, { phases: LIVE, exceptId: row.id }),
+  };
+}
+
 /** What a settlement has shown to be spent cannot come back. */
-async function refuseOverUnspent(context: Context, paid: ExpenseRow, row: RefundRow): Promise<void> {
-  const application = await applicationWithId(context, paid.partnerCapitalApplyId);
-  if (!application) return;
-  const { advances, earlier } = await chainOf(context, application);
+async function refuseOverUnspent(context: Context, row: RefundRow, origin: Origin, holder?: ProjectRow): Promise<void> {
+  const application = await applicationWithId(context, origin.partnerCapitalApplyId);
+  const recipient = application ?? (holder && { ...holder, projectId: holder.id, isInternal: false });
+  if (!recipient) return;
+  const { advances, earlier } = await chainOf(context, recipient);
   const open = advances.find(({ settlement }) => settlement && !settlement.isApproved);
   if (open) throw conflict(`结算 ${open.settlement?.code} 还在审批，请等它结束再登记退款`);
   // An instalment that is settled has only its balance to give back, and one that is not has only its own money.
-  const isSettled = advances.some(({ id, settlement }) => id === application.id && settlement);
-  const counted = advances.filter(({ id, settlement }) => (isSettled ? settlement : id === application.id));
+  const isOfBalance = !application || advances.some(({ id, settlement }) => id === application.id && settlement);
+  const counted = advances.filter(({ id, settlement }) => (isOfBalance ? settlement : id === application?.id));
+  const ofCounted = isAnyOf(
+    expenses.partnerCapitalApplyId,
+    counted.map(({ id }) => id),
+  );
   const { pending } = only(
     await context.tx
       .select({ pending: total(refunds.totalMoney) })
       .from(refunds)
-      .innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
+      .innerJoin(projects, eq(projects.id, refunds.projectId))
+      .leftJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
       .where(
         and(
-          isAnyOf(
-            expenses.partnerCapitalApplyId,
-            counted.map(({ id }) => id),
-          ),
+          eq(projects.id, row.projectId ?? row.id),
+          isOfBalance ? or(ofCounted, IS_HELD_MONEY) : ofCounted,
           inArray(refunds.auditPhase, RESERVING),
           not(eq(refunds.id, row.id)),
         ),
       ),
   );
-  // At the last approval this refund is already among those that were received.
-  const unspent = (isSettled ? earlier : 0) + heldIn(counted) - pending + (row.isApproved ? sumOf(row.items) : 0);
+  // At the last approval an instalment's refund is already among those that were received.
+  const own = row.isApproved && application ? sumOf(row.items) : 0;
+  const unspent = (isOfBalance ? earlier : 0) + heldIn(counted) - pending + own;
   if (sumOf(row.items) > unspent)
     throw conflict(`这笔用款没有花完的只有 ${formatFen(Math.max(unspent, 0))}，不能退得更多`);
 }
 
-async function check(context: Context, row: RefundRow): Promise<ExpenseRow> {
-  for (const project of (await lockFor(context, [row])).values()) await announceProject(context, project);
-  const paid = only(await loadRows(context, expenseType, [row.expenseRecordId ?? ''])) as ExpenseRow;
-  if (!paid.isApproved || !paid.payDate) throw conflict(`${paid.code} 不是已付款的支出，不能退款`);
-  if (paid.projectId !== row.projectId) throw conflict(`${paid.code} 已改记到别的项目，请重新填写退款`);
-  await refuseWhileChanging(context, paid.id);
-  if (row.date < paid.payDate) throw invalidField('date', `退款不能早于付款日 ${paid.payDate}`);
+/** Checks a refund, and returns the entries that would book it. */
+async function checked(context: Context, row: RefundRow): Promise<NewEntry[]> {
+  const project = (await lockFor(context, [row])).get(row.projectId);
+  if (project) await announceProject(context, project);
+  const origin = await originOf(context, row, project);
   refuseFuture(context, 'date', row.date);
   await refuseIfClosed(context, [row.date]);
-  const left = sumByItem(await refundableIn(context, paid, [row.id]));
+  const left = sumByItem(origin.refundable);
   for (const [itemId, money] of sumByItem(row.items ?? [])) {
     const name = row.items?.find(({ budgetItemId }) => budgetItemId === itemId)?.itemName;
     if (money > (left.get(itemId) ?? 0))
-      throw conflict(`${paid.code} ${name ? `的“${name}”` : ''}最多还能退 ${formatFen(left.get(itemId) ?? 0)}`);
+      throw conflict(`${origin.code} ${name ? `的“${name}”` : ''}最多还能退 ${formatFen(left.get(itemId) ?? 0)}`);
   }
-  await refuseOverUnspent(context, paid, row);
-  return paid;
+  const holder =
+    project && isHeldMoney(project, origin) && row.date > (project.cutoverDate ?? '') ? project : undefined;
+  await refuseOverUnspent(context, row, origin, holder);
+  const account = await payingAccount(context, row.bankAccount ?? origin.bankAccount, origin.payType, '收款账户');
+  const disused = disusedObjection(account);
+  if (disused) throw invalidField('bankAccount', disused);
+  const line = { accountNo: account.accountNo, method: null, counterparty: origin.payeeName, fundId: origin.fundId };
+  await refuseRepeat(context, { ...row, ...line, serialNo: row.bankSerialNo, money: row.totalMoney });
+  return entriesOf(row, origin, account.id, holder !== undefined);
 }
 
-async function entriesOf(context: Context, row: RefundRow, paid: ExpenseRow): Promise<NewEntry[]> {
-  const account = await payingAccount(context, row.bankAccount ?? paid.bankAccount, paid.payType);
-  const { fundId, projectId, isForStock } = paid;
-  const common = {
-    ...sourceOf(refund, row),
-    date: row.date,
-    fundId,
-    counterparty: paid.payeeName,
-    serialNo: row.bankSerialNo,
-  };
-  const received = (row.items ?? []).map(({ budgetItemId, itemName, money }): NewEntry => ({
-    ...common,
-    kind: row.date.slice(0, 4) === paid.payDate?.slice(0, 4) ? 'Refund' : 'PriorRefund',
-    place: 'Account',
-    accountId: account.id,
-    projectId,
-    budgetItemId,
-    // A purchase for stock was no cost, so its refund lowers none.
-    expenseType: isForStock ? null : paid.expenseType,
-    expenseCategory: paid.items?.find((item) => item.budgetItemId === budgetItemId)?.expenseCategory ?? null,
-    summary: `${paid.code} 退回${itemName ?? ''}`,
-    money,
-  }));
+function entriesOf(row: RefundRow, paid: Origin, accountId: string, wasHeld: boolean): NewEntry[] {
+  const [{ fundId, isForStock }, { date, projectId }] = [paid, row];
+  const source = { ...sourceOf(refund, row), date };
+  const common = { ...source, fundId, counterparty: paid.payeeName, serialNo: row.bankSerialNo };
+  const posted = (row.items ?? []).flatMap(({ budgetItemId, itemName, money }): NewEntry[] => {
+    const line = { projectId, budgetItemId, summary: `${paid.code} 退回${itemName ?? ''}` };
+    const received: NewEntry = {
+      ...common,
+      ...line,
+      kind: date.slice(0, 4) === paid.payDate?.slice(0, 4) ? 'Refund' : 'PriorRefund',
+      place: 'Account',
+      accountId,
+      // A purchase for stock was no cost, so its refund lowers none.
+      expenseType: isForStock ? null : paid.expenseType,
+      expenseCategory: paid.items?.find((item) => item.budgetItemId === budgetItemId)?.expenseCategory ?? null,
+      money,
+    };
+    return wasHeld ? [received, { ...source, ...line, kind: 'HeldEarlier', place: 'Book', money: -money }] : [received];
+  });
   const goods = { kind: 'Stocking', place: 'Awaiting', goodsSourceId: paid.id, summary: `${paid.code} 退货` } as const;
-  return isForStock ? [...received, { ...common, ...goods, money: -sumOf(row.items) }] : received;
+  return isForStock ? [...posted, { ...common, ...goods, money: -sumOf(row.items) }] : posted;
+}
+
+async function describe(
+  context: Context,
+  { expenseRecordId, projectId }: Values<typeof refund>,
+): Promise<Pick<RefundRow, 'caption' | 'projectId'>> {
+  if (expenseRecordId) {
+    const paid = await findRow(permitted(context, expenseType.record.permission), expenseType, expenseRecordId);
+    return { caption: `${paid.payeeName}退回 ${paid.code}`, projectId: paid.projectId };
+  }
+  const project = projectId ? await projectOf(context, projectId) : undefined;
+  if (!project?.cutoverDate) throw invalidField('expenseRecordId', '原支出不能为空');
+  return { caption: `${await recipientName(context, project)}退回启用前的付款`, projectId };
 }
 
 export const refundType = recordType(refund, refunds, {
   async derive(context, change) {
     if (!isRevised(refund, change)) return {};
-    const { expenseRecordId, items } = change.values;
-    if (!expenseRecordId) throw invalidField('expenseRecordId', '原支出不能为空');
-    const { code, payeeName, projectId } = await findRow(
-      permitted(context, expenseType.record.permission),
-      expenseType,
-      expenseRecordId,
-    );
+    const [{ items }, described] = [change.values, await describe(context, change.values)];
     return {
-      caption: `${payeeName}退回 ${code}`,
-      projectId,
-      items: await namedLines(context, projectId, 'items', items),
+      ...described,
+      items: await namedLines(context, described.projectId, 'items', items),
       totalMoney: sumOf(items),
     };
   },
   validate: ({ totalMoney }) => totalErrors('items', totalMoney),
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('退款须逐条提交');
-    for (const row of rows) await entriesOf(context, row, await check(context, row));
+    for (const row of rows) await checked(context, row);
   },
   async applyEffect(context, rows) {
-    for (const row of rows)
-      await post(context, await entriesOf(context, row, await check(context, { ...row, isApproved: true })));
+    for (const row of rows) {
+      await post(context, await checked(context, { ...row, isApproved: true }));
+      await followSettlements(context, row.projectId);
+    }
   },
   async undoEffect(context, rows) {
-    const projects = [...(await lockFor(context, rows)).values()];
+    const touched = [...(await lockFor(context, rows)).values()];
     await refuseOverdrawn(context, await reverse(context, rows));
-    for (const { id, stage, displayName } of projects) {
+    for (const { id, stage, displayName } of touched) {
       if (stage === 'Closed') throw conflict(`项目“${displayName}”已结项，它的退款不能作废`);
+      await followSettlements(context, id);
       await refuseOverdrawnBudget(context, id);
+    }
+    for (const row of rows) {
+      const paid = await expenseOf(context, row);
+      if (paid) await refusePaidTwice(context, paid);
     }
   },
 });

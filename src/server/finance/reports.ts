@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import { expenseTypes } from '@/domain/finance/enums';
 import { fund } from '@/domain/finance/fund';
 import { BOOKS } from '@/domain/finance/ledger';
@@ -31,6 +31,8 @@ import { beforeYear, inYear, thisYear } from './overview';
 import { entries, expenses, funds, refunds } from './tables';
 
 const ISSUED = eq(entries.kind, 'Issue');
+/** Over all years, a correction of an earlier one is part of the spending. */
+const EVER_SPENT = and(ne(entries.kind, 'Purchase'), isNotNull(entries.expenseType));
 const during = (year?: number): SQL => (year ? inYear(year) : sql`true`);
 const ofKind = (isInternal?: boolean): SQL | undefined =>
   isInternal === undefined ? undefined : eq(projects.projectType, isInternal ? 'Internal' : 'External');
@@ -61,7 +63,7 @@ function detailsMatching({ tx }: Context, query: DetailQuery): SQL | undefined {
   return and(
     inArray(entries.projectId, tx.select({ id: projects.id }).from(projects).where(projectsMatching(query))),
     during(year),
-    or(GROUPS.Paid, GROUPS.Refunds, ISSUED),
+    or(GROUPS.Paid, GROUPS.Refunds, ISSUED, eq(entries.kind, 'Resettled')),
     summary ? contains(entries.summary, summary) : undefined,
     itemName
       ? inArray(
@@ -166,7 +168,7 @@ async function statementOf(context: Context, id: string, year?: number): Promise
     .from(entries)
     .leftJoin(projects, eq(projects.id, entries.projectId))
     .leftJoin(budgetItems, eq(budgetItems.id, entries.budgetItemId))
-    .where(and(own, GROUPS.Spending, during(year)))
+    .where(and(own, year ? and(GROUPS.Spending, inYear(year)) : EVER_SPENT))
     .groupBy(sql`1, 2, 3, 4`)
     .orderBy(sql`1, 5 desc`);
   return {

@@ -5,9 +5,8 @@ import { outOfOrder } from '@/domain/records/read-field';
 import { formatFen, sumOf, toYuan } from '@/domain/values/money';
 import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Context, type Row } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { findRow, loadRows } from '@/server/platform/records/read';
+import { findRow } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { isRevised } from '@/server/projects/filing';
@@ -15,21 +14,34 @@ import { announceProject, projectNamed, projectOf, unitNamed } from '@/server/pr
 import { budgetOf } from '@/server/projects/versions';
 import { chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
 import { applicationType } from './applications';
-import { LIVE, namedLines, refuseOverdrawnBudget, sumByItem, type Line } from './budget';
-import { addDraft, dropDrafts } from './drafts';
+import { LIVE, namedLines, negated, refuseOverdrawnBudget, sumByItem, type Line } from './budget';
+import { dropDrafts } from './drafts';
+import { heldOnLines, paidEarlierOnLines } from './earlier-money';
 import { totalErrors } from './expense-values';
-import { draftExpense, dropDraftedExpenses, expenseType, type ExpenseRow } from './expenses';
-import { refundableIn, refundType } from './refunds';
+import { dropDraftedExpenses } from './expenses';
+import { refundType } from './refunds';
+import { followAllSettlements, followSettlements } from './settled-lines';
+import { draftBalance } from './settlement-balance';
 import { expenseItems, expenses, refundItems, refunds, settlementDetails, settlements } from './tables';
 
 type Settlement = Values<typeof settlement>;
 type SettlementRow = Row<typeof settlement>;
 
-async function applicationOf(context: Context, id: string | null): Promise<ApplicationRow> {
-  if (!id) throw invalidField('partnerCapitalApplyId', '用款申请不能为空');
-  const row = await findRow(permitted(context, applicationType.record.permission), applicationType, id);
-  if (!row.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${row.code} 还没有通过`);
-  return row;
+type Recipient = Pick<ApplicationRow, 'projectId' | 'organizationUnitId' | 'isInternal'>;
+
+/** Whose money it settles: its application's, or with none, the partner's who runs the project. */
+async function recipientOf(
+  context: Context,
+  { partnerCapitalApplyId: id, projectId }: { partnerCapitalApplyId?: string | null; projectId?: string | null },
+): Promise<Recipient> {
+  if (id) {
+    const row = await findRow(permitted(context, applicationType.record.permission), applicationType, id);
+    if (!row.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${row.code} 还没有通过`);
+    return row;
+  }
+  const project = projectId ? await projectOf(context, projectId) : undefined;
+  if (project?.projectType !== 'External') throw invalidField('partnerCapitalApplyId', '用款申请不能为空');
+  return { projectId: project.id, organizationUnitId: project.organizationUnitId, isInternal: false };
 }
 
 interface Basis {
@@ -41,12 +53,10 @@ interface Basis {
   carriedInMoney: number;
 }
 
-async function basisOf(
-  context: Context,
-  application: Pick<ApplicationRow, 'id' | 'projectId' | 'organizationUnitId' | 'isInternal'>,
-): Promise<Basis> {
-  const { advances, earlier } = await chainOf(context, application);
-  const own = advances.find(({ id }) => id === application.id);
+/** `ownId` is that of the application, or of a settlement that has none. */
+async function basisOf(context: Context, recipient: Recipient, ownId?: string | null): Promise<Basis> {
+  const { advances, earlier } = await chainOf(context, recipient);
+  const own = advances.find(({ id }) => id === ownId);
   const others = advances.filter((advance) => advance !== own);
   const before = others.filter((advance) => advance.settlement?.isApproved);
   return {
@@ -66,8 +76,6 @@ function figuresOf(
   return { paidMoney, carriedInMoney, spentMoney, balanceMoney: paidMoney + carriedInMoney - spentMoney };
 }
 
-const negated = (lines: Line[]): Line[] => lines.map(({ budgetItemId, money }) => ({ budgetItemId, money: -money }));
-
 function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promise<Line[]> {
   return tx
     .select({ budgetItemId: settlementDetails.budgetItemId, money: settlementDetails.money })
@@ -78,8 +86,9 @@ function spentOnLines({ tx }: Context, { id, projectId }: SettlementRow): Promis
     );
 }
 
-/** What the foundation itself has paid or promised on each line, less what came back. */
-async function spentDirectly({ tx }: Context, projectId: string): Promise<Line[]> {
+/** What has been paid or promised on each line and needs no settlement, less what came back. */
+async function spentDirectly(context: Context, projectId: string): Promise<Line[]> {
+  const { tx } = context;
   const isDirect = and(
     eq(expenses.projectId, projectId),
     isNull(expenses.partnerCapitalApplyId),
@@ -96,12 +105,21 @@ async function spentDirectly({ tx }: Context, projectId: string): Promise<Line[]
     .innerJoin(refunds, eq(refunds.id, refundItems.parentId))
     .innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
     .where(and(isDirect, eq(refunds.isApproved, true)));
-  return [...paid, ...negated(refunded)];
+  const earlier = [
+    ...(await paidEarlierOnLines(context, projectId)),
+    ...negated(await heldOnLines(context, projectId)),
+  ];
+  return [...paid, ...negated(refunded), ...earlier];
 }
 
-function refuseOutOfTurn({ own, before, others, carriedInMoney }: Basis, id: string): void {
+function refuseOutOfTurn(
+  { own, before, others, carriedInMoney }: Basis,
+  { id, partnerCapitalApplyId }: SettlementRow,
+): void {
   if (own?.settlement && own.settlement.id !== id) throw conflict(`这笔用款已经有结算 ${own.settlement.code}`);
-  if (!own?.paid || own.unpaid > 0) throw conflict('这笔用款还没有拨完，拨款之后才能结算');
+  if (partnerCapitalApplyId && (!own?.paid || own.unpaid > 0)) throw conflict('这笔用款还没有拨完，拨款之后才能结算');
+  if (!partnerCapitalApplyId && carriedInMoney <= 0)
+    throw conflict('这个项目没有启用前的拨款或结转的钱要结算，请选择用款申请');
   const open = others.find((advance) => advance.settlement && !advance.settlement.isApproved);
   if (open) throw conflict(`结算 ${open.settlement?.code} 还在审批，它的结余会影响这一期，请等它结束`);
   const last = before.at(-1)?.settlement;
@@ -114,8 +132,8 @@ function refuseOutOfTurn({ own, before, others, carriedInMoney }: Basis, id: str
 async function check(context: Context, row: SettlementRow): Promise<Partial<Settlement>> {
   const project = await projectOf(context, row.projectId, true);
   if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，只能查看`);
-  const basis = await basisOf(context, { ...row, id: row.partnerCapitalApplyId ?? '' });
-  refuseOutOfTurn(basis, row.id);
+  const basis = await basisOf(context, row, row.partnerCapitalApplyId ?? row.id);
+  refuseOutOfTurn(basis, row);
   const spent = sumByItem([
     ...(await spentOnLines(context, row)),
     ...(await spentDirectly(context, project.id)),
@@ -130,76 +148,30 @@ async function check(context: Context, row: SettlementRow): Promise<Partial<Sett
   const { balanceMoney } = figures;
   if (balanceMoney > 0 && row.balanceHandling !== 'Refund' && row.balanceHandling !== 'CarryOver')
     throw invalidField('balanceHandling', `结余 ${formatFen(balanceMoney)}，请选择退回或结转`);
+  if (balanceMoney < 0 && !row.partnerCapitalApplyId)
+    throw invalidField(
+      'details',
+      `实支比手上的钱多 ${formatFen(-balanceMoney)}。多出的部分请申请下一期用款，在那一期结算`,
+    );
   if (balanceMoney < 0 && row.balanceHandling !== 'TopUp')
     throw invalidField('balanceHandling', `实支比可用的钱多 ${formatFen(-balanceMoney)}，请选择补付`);
   await announceProject(context, project);
   return { ...figures, sequence: basis.before.length + 1 };
 }
 
-/** Takes `amount` from the lines in turn. */
-function share(lines: Map<string | null, number>, amount: number): Line[] {
-  let left = amount;
-  return [...lines].flatMap(([budgetItemId, room]) => {
-    const money = Math.min(Math.max(room, 0), left);
-    left -= money;
-    return money > 0 ? [{ budgetItemId, money }] : [];
-  });
-}
-
-/** Drafts the refunds or the top-up, on the lines where the money was left over or fell short. */
-async function draftBalance(context: Context, row: SettlementRow): Promise<void> {
-  const { advances } = await chainOf(context, row);
-  const ids = advances.filter((advance) => advance.settlement?.isApproved).map(({ id }) => id);
-  const paid = await context.tx
-    .select({ id: expenses.id })
-    .from(expenses)
-    .where(and(isAnyOf(expenses.partnerCapitalApplyId, ids), eq(expenses.isApproved, true)));
-  const payments = (await loadRows(
-    context,
-    expenseType,
-    paid.map(({ id }) => id),
-  )) as ExpenseRow[];
-  const refundable = new Map<ExpenseRow, Line[]>();
-  for (const payment of payments) refundable.set(payment, await refundableIn(context, payment));
-  const spent = [...(await spentOnLines(context, row)), ...(row.details ?? [])];
-  const surplus = [...[...refundable.values()].flat(), ...negated(spent)];
-  const [source, balance, last] = [{ ...row, record: settlement }, row.balanceMoney ?? 0, payments.at(-1)];
-  if (balance < 0)
-    return draftExpense(context, source, {
-      partnerCapitalApplyId: row.partnerCapitalApplyId,
-      settlementId: row.id,
-      payeeName: last?.payeeName,
-      expenseType: 'BusinessActivityCost',
-      summary: '按结算补付',
-      items: share(sumByItem(negated(surplus)), -balance),
-    });
-  const left = sumByItem(surplus);
-  let owed = balance;
-  // What was carried over goes back to the earlier payment that it came from.
-  for (const [{ id }, lines] of [...refundable].toReversed()) {
-    const room = [...sumByItem(lines)].map(
-      ([itemId, money]) => [itemId, Math.min(money, left.get(itemId) ?? 0)] as const,
-    );
-    const items = share(new Map(room), owed);
-    for (const { budgetItemId, money } of items) left.set(budgetItemId, (left.get(budgetItemId) ?? 0) - money);
-    owed -= sumOf(items);
-    if (items.length > 0) await addDraft(context, refundType, source, { expenseRecordId: id, items });
-  }
-  return undefined;
-}
-
 export const settlementType = recordType(settlement, settlements, {
+  addDefaults: followAllSettlements,
   async derive(context, change) {
     if (!isRevised(settlement, change)) return {};
     const { values } = change;
-    const application = await applicationOf(context, values.partnerCapitalApplyId);
-    const { projectId, isInternal, organizationUnitId } = application;
+    const recipient = await recipientOf(context, values);
+    const { projectId, isInternal, organizationUnitId } = recipient;
     return {
       projectId,
       isInternal,
       organizationUnitId,
       details: await namedLines(context, projectId, 'details', values.details),
-      ...figuresOf(await basisOf(context, application), values),
+      ...figuresOf(await basisOf(context, recipient, values.partnerCapitalApplyId ?? change.before?.id), values),
     };
   },
   validate: (values) => [
@@ -207,7 +179,7 @@ export const settlementType = recordType(settlement, settlements, {
     ...totalErrors('details', values.spentMoney),
   ],
   check(_context, { before, changed }) {
-    if (before?.auditPhase === 'Returned' && changed.has('partnerCapitalApplyId'))
+    if (before?.auditPhase === 'Returned' && (changed.has('partnerCapitalApplyId') || changed.has('projectId')))
       throw invalidField('partnerCapitalApplyId', '要改为另一笔用款，请先撤回');
   },
   filters: {
@@ -225,6 +197,7 @@ export const settlementType = recordType(settlement, settlements, {
       if ((await check(context, row)).balanceMoney !== row.balanceMoney)
         throw conflict('提交之后拨款或退款有了变化，结余已经不同。请退回申请人重新提交');
       if (row.balanceMoney !== 0 && row.balanceHandling !== 'CarryOver') await draftBalance(context, row);
+      await followSettlements(context, row.projectId);
     }
   },
   async undoEffect(context, rows) {
@@ -236,17 +209,18 @@ export const settlementType = recordType(settlement, settlements, {
       if (later) throw conflict(`后一期的结算 ${later.code} 用到了它的结余，请先撤回或作废那一条`);
       await dropDraftedExpenses(context, [row]);
       await dropDrafts(context, refundType, row.id);
+      await followSettlements(context, project.id);
       await refuseOverdrawnBudget(context, project.id);
     }
   },
 });
 
 export const settlementRoutes: Route[] = [
-  route(getSettlementBasis, needs(settlement.permission), async (context, { partnerCapitalApplyId }) => {
-    const application = await applicationOf(context, partnerCapitalApplyId);
-    const { paidMoney, carriedInMoney } = await basisOf(context, application);
+  route(getSettlementBasis, needs(settlement.permission), async (context, input) => {
+    const recipient = await recipientOf(context, input);
+    const { paidMoney, carriedInMoney } = await basisOf(context, recipient, input.partnerCapitalApplyId);
     return {
-      projectId: application.projectId ?? '',
+      projectId: recipient.projectId ?? '',
       paidMoney: toYuan(paidMoney),
       carriedInMoney: toYuan(carriedInMoney),
     };

@@ -10,8 +10,10 @@ import { conflict } from '@/server/platform/refusal';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { donationType } from './donations';
 import { donations } from './tables';
-import { groupBy, plainName, suggesting } from './statements/pairing';
-import { addMatches, unmatchedRecords, type NewMatch, type Sides } from './reconciliation-sides';
+import { plainName, suggesting } from './statements/pairing';
+import { Queues } from './statements/queues';
+import { addMatches, unmatchedRecords, type NewMatch } from './reconciliation-matches';
+import type { Sides } from './reconciliation-sides';
 import type { Line } from './statements/tables';
 
 const NAMELESS = '爱心人士';
@@ -31,7 +33,7 @@ const daysAround = (date: string): string[] => [0, -1, 1, -2, 2, -3, 3].map((day
 function donationsLike({ tx }: Context, lines: Line[]): Promise<Twin[]> {
   const { id, code, incomeDate, donatorName, totalIncomeMoney, bankSerialNo, bankAccount, auditPhase } = donations;
   const isAlike = or(
-    isAnyOf(incomeDate, [...new Set(lines.flatMap(({ date }) => daysAround(date)))]),
+    isAnyOf(incomeDate, [...new Set([...new Set(lines.map(({ date }) => date))].flatMap(daysAround))]),
     isAnyOf(
       bankSerialNo,
       lines.flatMap(({ serialNo }) => serialNo ?? []),
@@ -47,18 +49,22 @@ function donationsLike({ tx }: Context, lines: Line[]): Promise<Twin[]> {
 /** Hands out each donation that is already entered and that no line has, once. */
 function claiming(sides: Sides, stored: Twin[]): (line: Line) => Twin | undefined {
   const drafted = new Set([...sides.draftOf.values()].map(({ id }) => id));
-  const free = stored.filter(
-    ({ id, auditPhase }) => !sides.matchOf.has(id) && !drafted.has(id) && auditPhase !== 'Rejected',
-  );
-  const bySerial = groupBy(free, (twin) => `${twin.bankSerialNo} ${twin.totalIncomeMoney}`);
-  const byFacts = groupBy(free, (twin) => `${twin.incomeDate} ${twin.donatorName} ${twin.totalIncomeMoney}`);
-  const claimed = new Set<Twin>();
+  // Nameless gifts of one amount come into every account, so one elsewhere says nothing of this line.
+  const isElsewhere = ({ donatorName, bankAccount }: Twin): boolean =>
+    donatorName === NAMELESS && bankAccount !== null && bankAccount !== sides.account.accountNo;
+  const free = stored
+    .filter((twin) => !isElsewhere(twin))
+    .filter(({ id, auditPhase }) => !sides.matchOf.has(id) && !drafted.has(id) && auditPhase !== 'Rejected');
+  const twins = new Queues(free, ({ bankSerialNo, incomeDate, donatorName, totalIncomeMoney }) => [
+    `${totalIncomeMoney} #${bankSerialNo}`,
+    `${totalIncomeMoney} ${incomeDate} ${donatorName}`,
+  ]);
   return (line) => {
-    const twin = [
-      ...((line.serialNo ? bySerial.get(`${line.serialNo} ${line.money}`) : undefined) ?? []),
-      ...daysAround(line.date).flatMap((date) => byFacts.get(`${date} ${donorOf(line)} ${line.money}`) ?? []),
-    ].find((one) => !claimed.has(one));
-    if (twin) claimed.add(twin);
+    const [twin] = twins.first([
+      ...(line.serialNo ? [`${line.money} #${line.serialNo}`] : []),
+      ...daysAround(line.date).map((date) => `${line.money} ${date} ${donorOf(line)}`),
+    ]);
+    if (twin) twins.remove(twin);
     return twin;
   };
 }
@@ -94,8 +100,7 @@ export async function draftDonations(
     const reason = twin
       ? `已登记为 ${twin.code}${twin.bankAccount === accountNo ? '' : '，但它的收款账户不是这个账户'}`
       : !isChosen && doubt(line);
-    if (twin && twin.auditPhase !== 'Approved')
-      ties.push({ kind: 'Drafted', lineIds: [line.id], sourceIds: [twin.id] });
+    if (twin && twin.auditPhase !== 'Approved') ties.push({ kind: 'Drafted', lineIds: [line.id], partKeys: [twin.id] });
     if (reason) skipped.push(`${describe(line)}：${reason}`);
     else fresh.push(line);
   }
@@ -115,7 +120,7 @@ export async function draftDonations(
   const made = fresh.map(({ id }, index): NewMatch => ({
     kind: 'Drafted',
     lineIds: [id],
-    sourceIds: ids.slice(index, index + 1),
+    partKeys: ids.slice(index, index + 1),
   }));
   await addMatches(context, sides, [...ties, ...made]);
   return { ids, skipped };

@@ -1,56 +1,23 @@
-import { and, between, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { StatementOptions, StatementReport } from '@/domain/finance/reconciliation';
-import { statementColumns, type StatementColumn } from '@/domain/finance/statement-columns';
-import { chinaDate } from '@/domain/values/dates';
+import { statementColumns, type HeadingChoices, type StatementColumn } from '@/domain/finance/statement-columns';
+import { chinaDate, monthLabel } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
-import { newId } from '@/server/platform/database/columns';
-import { insertMany, only } from '@/server/platform/database/rows';
 import type { Transact } from '@/server/platform/http/route';
 import { invalid, invalidField } from '@/server/platform/refusal';
 import { textOf, type Sheet } from '@/server/platform/sheets/cells';
 import type { AccountRow } from './accounts';
-import { groupBy } from './statements/pairing';
-import { readStatement, type Statement, type StatementLine } from './statements/read';
-import { accountOf, autoMatch, lockAccount } from './reconciliation-sides';
-import { statementLayouts, statementLines, statements } from './statements/tables';
+import { autoMatch } from './reconciliation-matches';
+import { accountOf, loadSides, lockAccount } from './reconciliation-sides';
+import { planStatement, storeStatement, type StatementPlan } from './statement-files';
+import { readStatement, type Statement } from './statements/read';
+import { statementLayouts, statementLines } from './statements/tables';
 
 const SAMPLE_LINES = 8;
 const MOST_PROBLEMS = 100;
 
-/** The time tells two equal rows apart only where nothing surer does, since a file saved again may lose it. */
-const keyOf = ({ date, time, money, balance, serialNo, counterparty }: Omit<StatementLine, 'rowNo'>): string =>
-  JSON.stringify([date, money, serialNo ?? balance ?? [counterparty, time.slice(0, 5)]]);
-
-/** Equal rows are counted, so that files may overlap and two equal gifts are both kept. */
-async function newLines({ tx }: Context, accountId: string, lines: StatementLine[]): Promise<StatementLine[]> {
-  const [first, last] = [lines[0], lines.at(-1)];
-  if (!first || !last) return [];
-  const stored = await tx
-    .select()
-    .from(statementLines)
-    .where(and(eq(statementLines.accountId, accountId), between(statementLines.date, first.date, last.date)));
-  const unclaimed = groupBy(stored, keyOf);
-  return lines.filter((line) => unclaimed.get(keyOf(line))?.pop() === undefined);
-}
-
-async function store(context: Context, accountId: string, fileName: string, lines: StatementLine[]): Promise<void> {
-  const { tx, caller, now } = context;
-  const period = { startDate: only(lines).date, endDate: only(lines.slice(-1)).date, lineCount: lines.length };
-  const { id: statementId } = only(
-    await tx
-      .insert(statements)
-      .values({ accountId, fileName, ...period, userName: caller.fullName, time: now })
-      .returning(),
-  );
-  await insertMany(
-    tx,
-    statementLines,
-    lines.map(({ rowNo: _rowNo, ...line }) => Object.assign(line, { id: newId(), statementId, accountId })),
-  );
-}
-
-function refuseUnreadable({ missing, layout, problems, lines }: Statement): void {
+function refuseUnreadable({ missing, layout, problems, lines, closedTrades }: Statement): void {
   const seen = layout.headers.filter(Boolean).slice(0, 12).join('、').slice(0, 200);
   const names = missing.map((column) => (column === 'date' ? statementColumns.date : '金额')).join('和');
   if (missing.length > 0)
@@ -60,7 +27,7 @@ function refuseUnreadable({ missing, layout, problems, lines }: Statement): void
     throw invalid(
       problems.slice(0, 10).map(({ rowNo, message }) => ({ field: 'file', message: `第 ${rowNo} 行：${message}` })),
     );
-  if (lines.length === 0) throw invalidField('file', '表头下面没有资金进出的流水');
+  if (lines.length + closedTrades.length === 0) throw invalidField('file', '表头下面没有资金进出的流水');
 }
 
 function warningsFor({ now }: Context, account: AccountRow, { accountEnding, warnings, lines }: Statement): string[] {
@@ -71,6 +38,29 @@ function warningsFor({ now }: Context, account: AccountRow, { accountEnding, war
     ...(last > chinaDate(now) ? [`文件里有 ${last} 的流水，这一天还没有到`] : []),
     ...warnings,
   ];
+}
+
+function lateWarnings({ fresh, closings: { through } }: StatementPlan): string[] {
+  const late = fresh.filter(({ date, role }) => role !== 'Closed' && date.slice(0, 7) <= through).length;
+  return late > 0
+    ? [
+        `账已结至${monthLabel(through)}。有 ${late} 笔新流水在已结账的月份，它们从下一个月起参与对账，已结账月份的余额调节表不变`,
+      ]
+    : [];
+}
+
+/** What the account's earlier files tell the reader. */
+async function knownOf(
+  context: Context,
+  accountId: string,
+): Promise<{ remembered?: HeadingChoices; balances: Set<number> }> {
+  const { tx } = context;
+  const { openingBalance } = await accountOf(context, accountId);
+  const [layout] = await tx.select().from(statementLayouts).where(eq(statementLayouts.accountId, accountId));
+  const { money, balance } = statementLines;
+  const lines = await tx.select({ money, balance }).from(statementLines).where(eq(statementLines.accountId, accountId));
+  const printed = lines.flatMap((line) => (line.balance === null ? [] : [line.balance, line.balance - line.money]));
+  return { remembered: layout?.choices, balances: new Set([openingBalance ?? 0, ...printed]) };
 }
 
 function describeColumns({ layout: { sheet, headerIndex, headers, at } }: Statement): StatementReport['columns'] {
@@ -88,20 +78,19 @@ export async function importStatement(
   { fileName, sheets }: { fileName: string; sheets: Sheet[] },
   { accountId, preview, ...options }: StatementOptions,
 ): Promise<StatementReport> {
-  const [known] = await transact(async (context) => {
-    await accountOf(context, accountId);
-    return context.tx.select().from(statementLayouts).where(eq(statementLayouts.accountId, accountId));
+  const statement = readStatement(sheets, {
+    ...options,
+    ...(await transact((context) => knownOf(context, accountId))),
   });
-  const statement = readStatement(sheets, { ...options, remembered: known?.choices });
   const { lines, totals, choices } = statement;
   if (!preview) refuseUnreadable(statement);
 
   return transact(async (context) => {
     const account = await accountOf(context, accountId);
     if (!preview) await lockAccount(context, accountId);
-    const fresh = await newLines(context, accountId, lines);
-    const imported = !preview && fresh.length > 0;
-    if (imported) await store(context, accountId, fileName, fresh);
+    const plan = await planStatement(context, accountId, fileName, statement);
+    const imported = !preview && !plan.isRepeat;
+    if (imported) await storeStatement(context, plan);
     if (!preview && options.mapping?.length)
       await context.tx
         .insert(statementLayouts)
@@ -111,9 +100,10 @@ export async function importStatement(
     return {
       imported,
       rowCount: statement.rowCount,
-      newCount: fresh.length,
-      existCount: lines.length - fresh.length,
-      matchedCount: imported ? await autoMatch(context, accountId) : 0,
+      isRepeat: plan.isRepeat,
+      newCount: plan.newCount,
+      existCount: plan.existCount,
+      matchedCount: imported ? await autoMatch(context, await loadSides(context, accountId)) : 0,
       totals: { in: toYuan(totals.In), out: toYuan(totals.Out), neutral: toYuan(totals.Neutral) },
       closingBalance: closing === null ? null : toYuan(closing),
       sample: lines.slice(0, SAMPLE_LINES).map(({ date, money, counterparty, summary, serialNo }, index) => ({
@@ -127,7 +117,7 @@ export async function importStatement(
         code: null,
       })),
       problems: statement.problems.slice(0, MOST_PROBLEMS),
-      warnings: warningsFor(context, account, statement),
+      warnings: [...lateWarnings(plan), ...warningsFor(context, account, statement)],
       sheet: statement.layout.sheet.name,
       sheets: sheets.map(({ name }) => name),
       columns: describeColumns(statement),

@@ -32,6 +32,12 @@ export const donations = recordTable(donation, (t) => [
   index('donations_donor_totals_idx')
     .on(t.tenantId, t.donatorId, t.incomeDate, t.totalIncomeMoney)
     .where(sql`is_approved`),
+  index('donations_bank_serial_no_idx')
+    .on(t.tenantId, t.bankSerialNo)
+    .where(sql`bank_serial_no is not null`),
+  index('donations_returns_idx')
+    .on(t.tenantId, t.donatorId)
+    .where(sql`total_income_money < 0`),
   index('donations_receipt_no_idx')
     .on(t.tenantId, t.receiptNo)
     .where(sql`receipt_no is not null`),
@@ -45,7 +51,11 @@ export const donationsRollup = rollupOf(donations, {
   sum: 'totalIncomeMoney',
 });
 export const donatedGoodsLines = recordTable(donatedGoods);
-export const otherIncomes = recordTable(otherIncome);
+export const otherIncomes = recordTable(otherIncome, (t) => [
+  index('other_incomes_bank_serial_no_idx')
+    .on(t.tenantId, t.bankSerialNo)
+    .where(sql`bank_serial_no is not null`),
+]);
 export const capitalApplies = recordTable(capitalApply, (t) => [index().on(t.tenantId, t.projectId)]);
 export const capitalApplyItems = recordTable(capitalApplyItem);
 export const settlements = recordTable(settlement, (t) => [index().on(t.tenantId, t.projectId)]);
@@ -53,6 +63,8 @@ export const settlementDetails = recordTable(settlementDetail);
 export const expenses = recordTable(expense, (t) => [
   index().on(t.tenantId, t.projectId),
   index().on(t.tenantId, t.partnerCapitalApplyId),
+  index().on(t.tenantId, t.sourceFormId),
+  index().on(t.tenantId, t.bankSerialNo),
 ]);
 export const expenseItems = recordTable(expenseItem);
 export const expenseChanges = recordTable(expenseChange, (t) => [index().on(t.tenantId, t.recordId)]);
@@ -93,6 +105,8 @@ export const entries = pgTable(
     reversesId: uuid(),
     /** Corrects a year that is closed, so it moves balances but is no income or spending of its own year. */
     isPriorYear: boolean().notNull().default(false),
+    /** Of a day before the cut-over, so another entry takes it out of the opening balance. */
+    isOffset: boolean().notNull().default(false),
     postedAt: instant().notNull(),
   },
   (t) => [
@@ -114,6 +128,12 @@ export const entries = pgTable(
       .where(sql`reverses_id is not null`),
   ],
 );
+
+export type Entry = typeof entries.$inferSelect;
+export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt'> & {
+  /** Of a correction that a closed month has moved to today: the day that it corrects. */
+  happenedOn?: string;
+};
 
 export const entriesRollup = rollupOf(entries, {
   by: ['kind', 'place', 'accountId', 'fundId', 'expenseType', 'isPriorYear'],

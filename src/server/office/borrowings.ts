@@ -1,13 +1,16 @@
 import { and, eq, isNull, lt, not, sql, type SQL } from 'drizzle-orm';
-import { borrowing, takeBack } from '@/domain/office/borrowing';
+import { permissionTo } from '@/domain/identity/permissions';
+import { borrowing, clearReturn, takeBack } from '@/domain/office/borrowing';
 import { outOfOrder } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
+import { openCase } from '@/server/platform/approval/case';
 import { recordType } from '@/server/platform/context';
-import type { Route } from '@/server/platform/http/route';
+import { needs, route, type Route } from '@/server/platform/http/route';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
 import { notices } from '@/server/platform/notices/tables';
-import { invalidField } from '@/server/platform/refusal';
+import { updateRecord } from '@/server/platform/records/write';
+import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { processor } from './process';
 import { borrowings } from './tables';
 
@@ -43,4 +46,10 @@ export const borrowingRoutes: Route[] = [
     if (returnDate && returnDate > chinaDate(now)) throw invalidField('returnDate', '归还日期不能晚于今天');
     return {};
   }).route,
+  route(clearReturn, needs(permissionTo('Process', borrowing)), async (context, { id }) => {
+    const { row } = await openCase(context, borrowingType, id);
+    if (!row.isApproved || row.returnDate === null) throw conflict(`${row.code} 没有可以撤销的归还`);
+    if (row.creatorUserId === context.caller.userId) throw forbidden('不能撤销自己借用的归还，请交给另一位同事');
+    return updateRecord(context, borrowingType, id, null, { returnDate: null, condition: null }, { isCommand: true });
+  }),
 ];

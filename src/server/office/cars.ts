@@ -1,12 +1,14 @@
-import { and, eq, gt, lt, ne } from 'drizzle-orm';
+import { and, gt, lt, ne } from 'drizzle-orm';
 import { assignCar, carSubsidy, reckonSubsidy, subsidyRate, vehicleUsage } from '@/domain/office/cars';
 import { formatField } from '@/domain/records/format-field';
 import { outOfOrder } from '@/domain/records/read-field';
 import { FEN_LIMIT } from '@/domain/values/money';
+import { foldWidth } from '@/domain/values/reading';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import type { Route } from '@/server/platform/http/route';
-import { forbidden, invalidField, taken } from '@/server/platform/refusal';
+import { notify } from '@/server/platform/notices/notify';
+import { invalidField, taken } from '@/server/platform/refusal';
 import { requireSettings, settingsRoutes } from '@/server/platform/services/settings';
 import { draftSubsidy, dropSubsidy } from './money-hooks';
 import { processor } from './process';
@@ -19,29 +21,46 @@ export const vehicleUsageType = recordType(vehicleUsage, vehicleUsages, {
   ],
 });
 
+type Trip = Row<typeof vehicleUsage>;
+
+const timeOf = (instant: string | null): string => formatField(vehicleUsage.fields.startTime, instant);
+const driverOf = ({ driver }: Pick<Trip, 'driver'>): string => foldWidth(driver ?? '').replace(/\s/g, '');
+
 /** One trip may start as another ends. */
-async function refuseDoubleBooking(
-  { tx, tenantId }: Context,
-  { id, plateNo, startTime, endTime }: Row<typeof vehicleUsage>,
-): Promise<object> {
+async function refuseDoubleBooking({ tx, tenantId }: Context, trip: Trip): Promise<void> {
   await advisoryLock(tx, tenantId, 'cars');
-  const overlaps = and(lt(vehicleUsages.startTime, endTime ?? ''), gt(vehicleUsages.endTime, startTime ?? ''));
-  const [other] = await tx
+  const { id, isApproved, startTime, endTime } = vehicleUsages;
+  const others = await tx
     .select()
     .from(vehicleUsages)
-    .where(
-      and(
-        eq(vehicleUsages.plateNo, plateNo ?? ''),
-        eq(vehicleUsages.isApproved, true),
-        ne(vehicleUsages.id, id),
-        overlaps,
-      ),
-    );
-  if (!other) return {};
-  const period = [other.startTime, other.endTime]
-    .map((time) => formatField(vehicleUsage.fields.startTime, time))
-    .join(' 至 ');
-  throw taken('plateNo', `${plateNo} 在 ${period} 已派给 ${other.code}，请换一辆车`);
+    .where(and(isApproved, ne(id, trip.id), lt(startTime, trip.endTime ?? ''), gt(endTime, trip.startTime ?? '')));
+  const busy = (other: (typeof others)[number]): string =>
+    `在 ${timeOf(other.startTime)} 至 ${timeOf(other.endTime)} 已派给 ${other.code}`;
+  const withCar = others.find(({ plateNo }) => plateNo === trip.plateNo);
+  if (withCar) throw taken('plateNo', `${trip.plateNo} ${busy(withCar)}，请换一辆车`);
+  // “自驾” and the like name nobody.
+  const withDriver = others.find((other) => driverOf(other) === driverOf(trip));
+  if (withDriver && !/^(自驾|本人|申请人|待定|无)$/.test(driverOf(trip)))
+    throw taken('driver', `${trip.driver}${busy(withDriver)}，请换一位司机`);
+}
+
+async function assign(context: Context, trip: Trip, before: Trip): Promise<object> {
+  const { id, code, destination, startTime, plateNo, driver, creatorUserId } = trip;
+  // The mileage is added afterwards, and is no news.
+  if (plateNo === before.plateNo && driver === before.driver) return {};
+  await refuseDoubleBooking(context, trip);
+  await notify(context, 'CarAssigned', {
+    userIds: creatorUserId === context.caller.userId ? [] : [creatorUserId ?? 0],
+    values: {
+      title: destination ?? '',
+      code: code ?? '',
+      date: timeOf(startTime),
+      car: plateNo ?? '',
+      driver: driver ?? '',
+    },
+    link: `/workbench/vehicleUsageApplication/detail/${id}`,
+  });
+  return {};
 }
 
 export const carSubsidyType = recordType(carSubsidy, carSubsidies, {
@@ -50,9 +69,7 @@ export const carSubsidyType = recordType(carSubsidy, carSubsidies, {
   undoEffect: dropSubsidy,
 });
 
-/** The distance is only known after the approval, so whoever enters it is deciding an amount. */
 async function reckon(context: Context, row: Row<typeof carSubsidy>): Promise<{ rate: number; subsidyMoney: number }> {
-  if (row.creatorUserId === context.caller.userId) throw forbidden('不能核算自己的补贴，请交给另一位同事');
   const tolls = row.tollMoney ?? 0;
   if (tolls < 0) throw invalidField('tollMoney', '过路停车费不能是负数');
   const rate = row.rate ?? (await requireSettings(context, subsidyRate)).rate;
@@ -61,7 +78,7 @@ async function reckon(context: Context, row: Row<typeof carSubsidy>): Promise<{ 
   return { rate, subsidyMoney };
 }
 
-export const carAssigner = processor(vehicleUsageType, assignCar, refuseDoubleBooking);
+export const carAssigner = processor(vehicleUsageType, assignCar, assign);
 export const subsidyReckoner = processor(carSubsidyType, reckonSubsidy, reckon);
 
 export const carRoutes: Route[] = [carAssigner.route, subsidyReckoner.route, ...settingsRoutes(subsidyRate)];

@@ -6,7 +6,7 @@ import { openCase } from '@/server/platform/approval/case';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { updateRecord } from '@/server/platform/records/write';
-import { conflict, invalid } from '@/server/platform/refusal';
+import { conflict, forbidden, invalid } from '@/server/platform/refusal';
 
 export interface Processor {
   /** The change is logged and sealed like any other follow-up. */
@@ -17,17 +17,18 @@ export interface Processor {
 /** `complete` sees the record as it would be, checks it, and may add what follows from it. */
 export function processor<D extends Declaration>(
   type: RecordType<D>,
-  { record, verb, fields, call }: Process<D>,
-  complete?: (context: Context, row: Row<D>) => Promise<Partial<Values<D>>>,
+  { record, verb, fields, call, notOwn }: Process<D>,
+  complete?: (context: Context, row: Row<D>, before: Row<D>) => Promise<Partial<Values<D>>>,
 ): Processor {
   const run: Processor['run'] = async (context, id, given) => {
     const { row } = await openCase(context, type, id);
     if (!row.isApproved) throw conflict(`${row.code} 不是已通过的记录，不能${verb}`);
+    if (notOwn && row.creatorUserId === context.caller.userId) throw forbidden(`${notOwn}，请交给另一位同事`);
     const values = { ...row, ...given };
     const missing = Object.entries(fields).filter(([name, field]) => field.required && values[name] === null);
     if (missing.length > 0)
       throw invalid(missing.map(([field, { label }]) => ({ field, message: `${label}不能为空` })));
-    const input = { ...given, ...(await complete?.(context, values as unknown as Row<D>)) };
+    const input = { ...given, ...(await complete?.(context, values as unknown as Row<D>, row as Row<D>)) };
     return updateRecord(context, type, row.id, null, input, { isCommand: true });
   };
   return {

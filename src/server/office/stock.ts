@@ -9,6 +9,7 @@ import {
   type Batch,
 } from '@/domain/office/inventory';
 import { callsOf } from '@/domain/records/calls';
+import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
@@ -25,6 +26,8 @@ interface StockQuery {
   keyword?: string | null;
   /** As it stood at the end of this day. */
   date?: string | null;
+  /** Counts all that has not left by that day as reserved, since it cannot be issued again. */
+  holdsLater?: boolean;
   /** Outgoing records to leave out, since they are the ones being checked. */
   except?: string[];
 }
@@ -33,12 +36,12 @@ export type StockedBatch = Batch & { unitPrice: number };
 
 export async function stockOf(
   { tx, caller }: Context,
-  { ids, keyword, date, except = [] }: StockQuery,
+  { ids, keyword, date, holdsLater, except = [] }: StockQuery,
 ): Promise<StockedBatch[]> {
-  const takenBy = (phases: AuditPhase[]): SQL<number> => {
+  const takenBy = (phases: AuditPhase[], until = date): SQL<number> => {
     const which = and(
       inArray(inventoryOuts.auditPhase, phases),
-      date ? lte(inventoryOuts.date, date) : undefined,
+      until ? lte(inventoryOuts.date, until) : undefined,
       sql`not ${isAnyOf(inventoryOuts.id, except)}`,
     );
     return sql`(select coalesce(sum(${inventoryOutItems.quantity}), 0) from ${inventoryOutItems} join ${inventoryOuts} on ${inventoryOuts.id} = ${inventoryOutItems.parentId}
@@ -50,7 +53,7 @@ export async function stockOf(
       code: inventoryIns.code,
       date: inventoryIns.date,
       issued: takenBy(['Approved']),
-      reserved: takenBy(RESERVING),
+      taken: takenBy(['Approved', ...RESERVING], holdsLater ? null : date),
     })
     .from(batches)
     .innerJoin(inventoryIns, eq(inventoryIns.id, batches.parentId))
@@ -78,7 +81,7 @@ export async function stockOf(
       code,
       date: receivedOn,
       issued,
-      reserved,
+      taken,
     }) => ({
       id,
       inventoryInId: parentId,
@@ -92,7 +95,7 @@ export async function stockOf(
       unitPrice: unitPrice ?? 0,
       received: quantity,
       issued,
-      reserved,
+      reserved: taken - issued,
       balance: quantity - issued,
       balanceMoney: toYuan((quantity - issued) * (unitPrice ?? 0)),
     }),
@@ -103,8 +106,8 @@ const titleOf = ({ goods, brand, spec, date, balance, reserved, unit }: Batch): 
   `${[goods, brand, spec].filter(Boolean).join(' ')}（${date} 入库，可用 ${balance - reserved}${unit ?? ''}）`;
 
 export const stockRoutes: Route[] = [
-  route(getStock, needs(STOCK_PERMISSION), async (context, { includeEmpty, ...query }) => ({
-    items: (await stockOf(context, query))
+  route(getStock, needs(STOCK_PERMISSION), async (context, { includeEmpty, date, ...query }) => ({
+    items: (await stockOf(context, { ...query, date: date ?? chinaDate(context.now), holdsLater: !date }))
       .filter(({ balance }) => includeEmpty || balance > 0)
       .map(({ unitPrice: _fen, ...batch }) => batch),
   })),

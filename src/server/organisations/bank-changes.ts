@@ -2,6 +2,7 @@ import { and, eq, ne } from 'drizzle-orm';
 import { bankChange } from '@/domain/organisations/bank-change';
 import { phaseAccepts } from '@/machines/approval/decide';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { organizationUnits } from '@/server/platform/identity/tables';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { bankChanges } from './tables';
@@ -50,12 +51,14 @@ export const bankChangeType = recordType(bankChange, bankChanges, {
     for (const row of rows) await admit(context, row);
   },
   async applyEffect(context, rows) {
-    for (const { organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows)
+    for (const { organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows) {
       await reviseUnit(context, organizationUnitId ?? 0, {
         payeeName,
         payeeBankName,
         payeeBankAccount: inClear(context, payeeBankAccount),
       });
+      await followAccountChange(context, organizationUnitId ?? 0);
+    }
   },
   undoEffect() {
     throw conflict('账户已经变更，不能作废。要改回去，请再申请一次变更');

@@ -6,7 +6,7 @@ import { memberCalls, MEMBERS_PERMISSION, newMember } from '@/domain/organisatio
 import { missingFields } from '@/domain/records/read-field';
 import { foldWidth } from '@/domain/values/reading';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
-import { lockStaffing, reviewOpenTasks } from '@/server/platform/approval/staffing';
+import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '@/server/platform/approval/staffing';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
@@ -161,6 +161,7 @@ export const memberRoutes: Route[] = [
       .where(eq(users.id, userId));
     await endAllSessions(context, userId);
     await reviewOpenTasks(context, userId);
+    if (!isActive) await reportReturnedRequests(context, userId);
     await logAboutUser(context, 'User', userId, isActive ? '启用' : '停用');
     await recordHistory(context, user, 'Update', [
       { id: userId, before: { isActive: !isActive }, after: { isActive } },

@@ -1,60 +1,79 @@
-import { and, eq } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
+import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
-import { draftExpense, dropDraftedExpenses } from '@/server/finance/expenses';
-import { expenses } from '@/server/finance/tables';
-import { recordType } from '@/server/platform/context';
+import { dropDraftedExpenses } from '@/server/finance/expenses';
+import { followFiles, followForm } from '@/server/finance/form-expenses';
+import { sourceForm, type Owed } from '@/server/finance/source-forms';
+import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { users } from '@/server/platform/identity/tables';
 import { may } from '@/server/platform/records/scope';
+import type { WriteInput } from '@/server/platform/records/write';
 import { invalidField } from '@/server/platform/refusal';
 import { withExpenses } from './drafted';
 import { paymentCategories, reimbursements } from './tables';
 
 export const paymentCategoryType = recordType(paymentCategory, paymentCategories);
 
+async function owedFor({ tx }: Context, claim: Values<typeof reimbursement>): Promise<Owed & { input: WriteInput }> {
+  const { summary, projectId, invoiceNo, date, money, userId, paymentCategoryId } = claim;
+  const category = only(await tx.select().from(paymentCategories).where(eq(paymentCategories.id, paymentCategoryId)));
+  const { fullName } = only(
+    await tx
+      .select()
+      .from(users)
+      .where(eq(users.id, userId ?? 0)),
+  );
+  const input = {
+    payeeName: fullName,
+    payeeKind: 'Self',
+    expenseType: projectId ? 'BusinessActivityCost' : category.expenseType,
+    projectId,
+    summary,
+    invoiceNo,
+    totalMoney: money,
+  };
+  return { code: `${fullName} ${date} ${category.name}`, authorId: userId, input, parts: [{ key: '', money, input }] };
+}
+
+sourceForm({
+  record: reimbursement,
+  sharesFiles: true,
+  async owedBy(context, id) {
+    const [claim] = await context.tx.select().from(reimbursements).where(eq(reimbursements.id, id));
+    return claim && owedFor(context, claim as Row<typeof reimbursement>);
+  },
+});
+
 export const reimbursementType = recordType(reimbursement, reimbursements, {
   complete: (caller, { values }) => ({ userId: values.userId ?? caller.userId }),
-  check({ caller, now }, { values, changed }) {
+  async check({ tx, caller, now }, { values, changed }) {
     if (changed.has('userId') && values.userId !== caller.userId && !may(caller, 'Audit', reimbursement))
       throw invalidField('userId', '只能为自己报销');
     if (values.date > chinaDate(now)) throw invalidField('date', '发生日期不能晚于今天');
-  },
-  async afterWrite(context, { id, values, changed }) {
-    if ([...changed].every((name) => name === 'remark')) return;
-    const { tx } = context;
-    const { summary, projectId, invoiceNo, date, money } = values;
+    if (values.projectId || !(changed.has('projectId') || changed.has('paymentCategoryId'))) return;
     const category = only(
       await tx.select().from(paymentCategories).where(eq(paymentCategories.id, values.paymentCategoryId)),
     );
-    if (category.expenseType === 'BusinessActivityCost' && !projectId)
+    if (category.expenseType === 'BusinessActivityCost')
       throw invalidField('projectId', `“${category.name}”是项目的费用，请选择项目`);
-    const { fullName } = only(
-      await tx
-        .select()
-        .from(users)
-        .where(eq(users.id, values.userId ?? 0)),
-    );
-    await draftExpense(
-      context,
-      { record: reimbursement, id, code: `${fullName} ${date} ${category.name}` },
-      {
-        payeeName: fullName,
-        payeeKind: 'Self',
-        expenseType: projectId ? 'BusinessActivityCost' : category.expenseType,
-        projectId,
-        summary,
-        invoiceNo,
-        totalMoney: money,
-      },
-    );
-    // An author reviews nothing of their own, so nobody approves their own claim.
-    await tx
-      .update(expenses)
-      .set({ creatorUserId: values.userId })
-      .where(and(eq(expenses.sourceFormId, id), eq(expenses.auditPhase, 'Draft')));
+  },
+  async afterWrite(context, { id, before, values, changed, files }) {
+    if ([...changed].some((name) => name !== 'remark')) {
+      const [was, is] = [await owedFor(context, before ?? values), await owedFor(context, values)];
+      await followForm(
+        context,
+        id,
+        Object.keys(is.input).filter((name) => is.input[name] !== was.input[name]),
+      );
+    }
+    await followFiles(context, id, files);
   },
   beforeDelete: (context, row) => dropDraftedExpenses(context, [row]),
-  // A rejected expense stays on record, and the one drafted after it takes its place.
-  expand: (context, rows) => withExpenses(context, rows, (all) => all.slice(-1)),
+  expand: (context, rows) =>
+    withExpenses(
+      context,
+      rows.map(({ id, money }) => ({ id, due: money })),
+    ),
 });

@@ -2,8 +2,9 @@ import { asc, eq } from 'drizzle-orm';
 import { requisition } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
-import { addDraft } from '@/server/finance/drafts';
-import { dropDraftedExpenses, expenseType } from '@/server/finance/expenses';
+import { dropDraftedExpenses } from '@/server/finance/expenses';
+import { followForm } from '@/server/finance/form-expenses';
+import { sourceForm, type Part } from '@/server/finance/source-forms';
 import { recordType, type Context } from '@/server/platform/context';
 import { invalidField } from '@/server/platform/refusal';
 import { budgetOf } from '@/server/projects/versions';
@@ -41,28 +42,41 @@ async function costsOf(context: Context, month: string): Promise<Cost[]> {
   return costs;
 }
 
-/** An expense belongs to one project, so there is one for each. */
-async function draftExpenses(context: Context, id: string, month: string, costs: Cost[]): Promise<void> {
-  const source = { record: requisition, id, code: monthLabel(month) };
-  await dropDraftedExpenses(context, [source]);
-  for (const projectId of new Set(costs.map((cost) => cost.projectId))) {
-    const budget = projectId ? await budgetOf(context, projectId) : [];
-    const line = {
-      budgetItemId: budget.find(({ expenseCategory }) => expenseCategory === 'PersonnelSalary')?.id,
-      expenseCategory: 'PersonnelSalary',
-    };
-    await addDraft(context, expenseType, source, {
-      payeeName: '本机构员工',
-      payeeKind: 'Self',
-      expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
-      projectId,
-      summary: `${monthLabel(month)}工资与社保`,
-      items: costs.flatMap((cost) =>
-        cost.projectId === projectId ? [{ ...line, summary: cost.summary, money: cost.money }] : [],
-      ),
-    });
-  }
+/** An expense belongs to one project, so there is a part for each. */
+async function partOf(context: Context, month: string, projectId: string | null, costs: Cost[]): Promise<Part> {
+  const budget = projectId ? await budgetOf(context, projectId) : [];
+  const line = {
+    budgetItemId: budget.find(({ expenseCategory }) => expenseCategory === 'PersonnelSalary')?.id,
+    expenseCategory: 'PersonnelSalary',
+  };
+  const items = costs.flatMap(({ summary, money, ...cost }) =>
+    cost.projectId === projectId ? [{ ...line, summary, money }] : [],
+  );
+  const input = {
+    payeeName: '本机构员工',
+    payeeKind: 'Self',
+    expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
+    projectId,
+    summary: `${monthLabel(month)}工资与社保`,
+    items,
+  };
+  return { key: projectId ?? '', money: sumOf(items), input };
 }
+
+sourceForm({
+  record: requisition,
+  paysMany: true,
+  async owedBy(context, id) {
+    const [row] = await context.tx.select().from(requisitions).where(eq(requisitions.id, id));
+    if (!row) return undefined;
+    const entered = await costsOf(context, row.month);
+    const costs = entered.length > 0 ? entered : [{ projectId: null, summary: '工资', money: row.totalMoney ?? 0 }];
+    const parts: Part[] = [];
+    for (const projectId of new Set(costs.map((cost) => cost.projectId)))
+      parts.push(await partOf(context, row.month, projectId, costs));
+    return { code: monthLabel(row.month), parts };
+  },
+});
 
 export const requisitionType = recordType(requisition, requisitions, {
   async derive(context, { before, values: { month, totalMoney } }) {
@@ -77,16 +91,11 @@ export const requisitionType = recordType(requisition, requisitions, {
       throw invalidField('totalMoney', `金额应等于当月应发与单位社保之和 ${formatFen(due)}`);
     return { caption: `${monthLabel(month)}工资`, totalMoney: due || totalMoney };
   },
-  async afterWrite(context, { id, changed, values: { month, totalMoney } }) {
-    if (!changed.has('totalMoney')) return;
-    const costs = await costsOf(context, month);
-    await draftExpenses(
-      context,
-      id,
-      month,
-      costs.length > 0 ? costs : [{ projectId: null, summary: '工资', money: totalMoney ?? 0 }],
-    );
-  },
+  afterWrite: (context, { id, changed }) => (changed.has('totalMoney') ? followForm(context, id, []) : undefined),
   beforeDelete: (context, row) => dropDraftedExpenses(context, [row]),
-  expand: withExpenses,
+  expand: (context, rows) =>
+    withExpenses(
+      context,
+      rows.map(({ id, totalMoney }) => ({ id, due: totalMoney ?? 0 })),
+    ),
 });

@@ -5,7 +5,9 @@ import { enrolmentRoutes, enrolmentType } from './enrolments';
 import { eraseRoute } from './erasure';
 import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
+import { eraseVolunteerRoute } from './volunteer-erasure';
 import { hoursRoutes } from './volunteer-hours';
+import { passRoutes } from './volunteer-pass';
 import { signUpRoutes } from './volunteer-sign-up';
 import { volunteerRoutes, volunteerType } from './volunteers';
 
@@ -18,8 +20,10 @@ export const people: Area = {
     ...enrolmentImportRoutes,
     ...serviceRecordRoutes,
     ...volunteerRoutes,
+    eraseVolunteerRoute,
     ...hoursRoutes,
     ...signUpRoutes,
+    ...passRoutes,
     ...trainRoutes,
   ],
 };

@@ -12,20 +12,19 @@ import { isMasked } from '@/domain/values/text';
 import { recordType, type Caller, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
-import { countAttempt } from '@/server/platform/identity/throttle';
 import { matching } from '@/server/platform/records/filters';
 import { lookUp } from '@/server/platform/records/read';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { erasedAmong, needsNewConsent } from './erased';
+import { countProbes, mayReadNumbers } from './id-probes';
 import { assignedTo, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 export type BeneficiaryRow = Row<typeof beneficiary>;
 type Given = Partial<Values<typeof beneficiary>>;
-
-const CHECKS = { attempts: 300, minutes: 60, message: '查询证件号的次数太多，请稍后再试' };
 
 const yearsAgo = (years: number, now: Date): SQL => sql`${chinaDate(now)}::date - make_interval(years => ${years})`;
 
@@ -70,6 +69,9 @@ export async function copyName({ tx }: Context, beneficiaryId: string, name: str
 export const beneficiaryType = recordType(beneficiary, beneficiaries, {
   sharedWith: (unitId) =>
     sql`${beneficiaries.id} in (select ${enrolments.beneficiaryId} from ${enrolments} where ${assignedTo(unitId)} and coalesce(${enrolments.exitDate} >= current_date, true))`,
+  async throttle(runtime, caller, { idCardNo }) {
+    if (idCardNo && !isMasked(idCardNo) && !mayReadNumbers(caller)) await countProbes(runtime, caller);
+  },
   async resolve(context, input: Given, before) {
     if (before?.erasedDate) throw conflict('这位受益人的个人信息已经抹除，记录不能再修改');
     if (before && (input.beneficiaryType ?? before.beneficiaryType) !== before.beneficiaryType)
@@ -88,6 +90,10 @@ export const beneficiaryType = recordType(beneficiary, beneficiaries, {
     refuseAny(futureDates(beneficiary, values, ['birthDate', 'consentDate'], context.now));
     // A follow-up must not take away the consent or the guardian that the approval rested on.
     if (before && !isOpenToChange(before)) refuseAny(incomplete(values));
+    if ((['idCardNo', 'realName', 'birthDate', 'consentDate'] as const).some((name) => changed.has(name))) {
+      const since = (await erasedAmong(context, [values]))(values);
+      if (since && (values.consentDate ?? '') < since) throw invalidField('consentDate', needsNewConsent(since));
+    }
     if (changed.has('schoolId') && values.schoolId) await refuseUnlessSchool(context, values.schoolId);
   },
   async afterWrite(context, { id, before, values, changed }) {
@@ -145,8 +151,7 @@ export const beneficiaryRoutes: Route[] = [
     beneficiaryCalls.checkExist,
     needs(permissionTo('Create', beneficiary), permissionTo('Edit', beneficiary)),
     async ({ runtime, caller, input, transact }) => {
-      // The limit slows down anyone guessing the few digits of a number that its holder's birth date and home leave open.
-      await countAttempt(runtime, { key: `id-check:${caller.userId}`, ...CHECKS });
+      await countProbes(runtime, caller);
       return transact(async ({ tx, tenantId }) => {
         const { id, code, realName, idCardNo } = beneficiaries;
         const isSame = eq(idCardNo, runtime.vault.encryptField(tenantId, normalIdNumber(input.idCardNo)));

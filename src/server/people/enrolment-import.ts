@@ -13,7 +13,7 @@ import { needs, stagedRoute, type Route, type Transact } from '@/server/platform
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { may } from '@/server/platform/records/scope';
-import { forbidden } from '@/server/platform/refusal';
+import { forbidden, Refusal } from '@/server/platform/refusal';
 import type { Sheet } from '@/server/platform/sheets/cells';
 import { listRows, type Entry } from '@/server/platform/sheets/entries';
 import { importSheets } from '@/server/platform/sheets/import';
@@ -24,6 +24,8 @@ import { importRoutes } from '@/server/platform/sheets/routes';
 import { refuseUnlessLive } from '@/server/projects/projects';
 import { beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
 import { alreadyIn, enrolAll } from './enrolments';
+import { erasedAmong, needsNewConsent } from './erased';
+import { countProbes, guessesIn, mayReadNumbers, TOO_MANY_PROBES } from './id-probes';
 import { reachableProject } from './scope';
 import { beneficiaries } from './tables';
 
@@ -133,10 +135,26 @@ async function matchPeople(context: Context, projectId: string, entries: Entry[]
   return reused.length > 0 ? [`${listRows(reused)}已有档案，只把他们加入项目，不会用表格的内容改动档案`] : [];
 }
 
+/** A date that was filled in for the whole list is no new consent of theirs. */
+async function refuseErased(context: Context, entries: Entry[], isDateFilledIn: boolean): Promise<void> {
+  const strangers = pending(entries).filter(({ values }) => !values.knownId);
+  const sinceFor = await erasedAmong(
+    context,
+    strangers.map(({ values }) => values),
+  );
+  for (const entry of strangers) {
+    const person: Person = entry.values;
+    const since = sinceFor(person);
+    if (since && (isDateFilledIn || (person.consentDate ?? '') < since))
+      settle(entry, 'Error', `${needsNewConsent(since)}。请删去这一行，或在表格中写明新的同意日期`);
+  }
+}
+
 export function importEnrolments(
   transact: Transact,
   sheets: Sheet[],
   { projectId, ...options }: ImportOptions & { projectId: string },
+  seeNumbers?: (numbers: string[]) => void,
 ): Promise<ImportReport> {
   return importSheets(transact, sheetType, sheets, options, {
     async read(context, entries) {
@@ -144,9 +162,14 @@ export function importEnrolments(
       refuseUnlessLive(await reachableProject(context, projectId));
       const warnings = catchLostDigits(entries);
       for (const entry of pending(entries)) readPerson(entry, context.now);
+      seeNumbers?.(pending(entries).flatMap(({ values }) => (values as Person).idCardNo ?? []));
       return warnings;
     },
-    match: (context, entries) => matchPeople(context, projectId, entries),
+    async match(context, entries) {
+      const warnings = await matchPeople(context, projectId, entries);
+      await refuseErased(context, entries, options.fill?.some((pair) => pair.startsWith('consentDate:')) ?? false);
+      return warnings;
+    },
     async write(context, entries) {
       const strangers = entries.map(({ values }) => values).filter(({ knownId }) => !knownId);
       const ids = await insertRecords(context, beneficiaryType, strangers, 'Import');
@@ -159,7 +182,18 @@ export function importEnrolments(
 
 export const enrolmentImportRoutes: Route[] = [
   ...importRoutes(sheetType),
-  stagedRoute(enrolmentCalls.import, needs(permissionTo('Import', enrolment)), async ({ transact, input, http }) =>
-    importEnrolments(transact, await readFile(await receiveFile(http.request)), input),
-  ),
+  stagedRoute(enrolmentCalls.import, needs(permissionTo('Import', enrolment)), async (request) => {
+    const { runtime, caller, transact, input, http } = request;
+    const sheets = await readFile(await receiveFile(http.request));
+    if (mayReadNumbers(caller)) return importEnrolments(transact, sheets, input);
+    // The limit is counted outside the transaction: one guess before it, and the rest once the list has been read.
+    const left = await countProbes(runtime, caller);
+    let further = 0;
+    const report = await importEnrolments(transact, sheets, input, (numbers) => {
+      further = guessesIn(numbers) - 1;
+      if (further > left) throw new Refusal(429, TOO_MANY_PROBES);
+    });
+    if (further > 0) await countProbes(runtime, caller, further);
+    return report;
+  }),
 ];

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNotNull, isNull, ne, not, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, isNull, lt, ne, not, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary } from '@/domain/people/beneficiary';
@@ -22,7 +22,7 @@ import { findRow, loadRows } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalidField, taken } from '@/server/platform/refusal';
-import { refuseUnlessActivePartner } from '@/server/projects/intentions';
+import { refuseUnlessActivePartner } from '@/server/projects/invites';
 import { changeProject, projectNamed, projectOf, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { totalReachOf } from '@/server/projects/reach';
 import { projects } from '@/server/projects/tables';
@@ -81,7 +81,8 @@ function placed(
     beneficiaryName: person.realName,
     beneficiaryType: person.beneficiaryType,
     organizationUnitId: given.organizationUnitId ?? (caller.isStaff ? runner : caller.unit.id),
-    joinDate: given.joinDate ?? chinaDate(now),
+    // Joining after the project's end, nobody could ever be served.
+    joinDate: given.joinDate ?? (chinaDate(now) > project.endDate ? project.startDate : chinaDate(now)),
     reason: given.reason ?? null,
   };
 }
@@ -138,6 +139,13 @@ const whether =
 const wasServed = sql`exists (select from ${serviceRecords} where ${and(eq(serviceRecords.enrolmentId, enrolments.id), stands(serviceRecords))})`;
 export const isServable = sql`(${enrolments.isApproved} and ${ofPerson(and(beneficiaries.isApproved, isNull(beneficiaries.erasedDate)))})`;
 
+async function refuseServicesBefore({ tx }: Context, id: string, joinDate: string): Promise<void> {
+  const { enrolmentId, serviceDate } = serviceRecords;
+  const isEarlier = and(eq(enrolmentId, id), lt(serviceDate, joinDate), stands(serviceRecords));
+  const [first] = await tx.select({ serviceDate }).from(serviceRecords).where(isEarlier).orderBy(serviceDate).limit(1);
+  if (first) throw invalidField('joinDate', `${first.serviceDate} 已有服务记录，加入日期不能晚于这一天`);
+}
+
 export const enrolmentType = recordType(enrolment, enrolments, {
   sharedWith: assignedTo,
   ownReferences: ['projectId', 'beneficiaryId'],
@@ -153,7 +161,8 @@ export const enrolmentType = recordType(enrolment, enrolments, {
     ...strayIdNumbers(enrolment, values),
     ...outOfOrder(enrolment, values, 'joinDate', 'exitDate'),
   ],
-  async check(context, { before, values: { projectId, organizationUnitId }, changed }) {
+  async check(context, { before, values: { projectId, organizationUnitId, joinDate }, changed }) {
+    if (before && joinDate && changed.has('joinDate')) await refuseServicesBefore(context, before.id, joinDate);
     const project = await reachableProject(context, projectId);
     refuseUnlessLive(project);
     if (!changed.has('organizationUnitId')) return;

@@ -1,22 +1,25 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { beneficiary, beneficiaryCalls, ERASED_NAME, type BeneficiaryField } from '@/domain/people/beneficiary';
+import { beneficiary, beneficiaryCalls, type BeneficiaryField } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { hostTypeOf } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { defaultOf } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { logAccess } from '@/server/platform/privacy/access-log';
 import { eraseCopies } from '@/server/platform/privacy/erase';
-import { announceChange, recordHistory } from '@/server/platform/records/history';
+import { finishErasure } from '@/server/platform/privacy/finish';
+import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { storedFields } from '@/server/platform/records/record-table';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { importReports } from '@/server/platform/sheets/tables';
 import { beneficiaryType, copyName, type BeneficiaryRow } from './beneficiaries';
+import { eraseElsewhere } from './erase-elsewhere';
+import { markErased } from './erased';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 const KEPT: BeneficiaryField[] = ['beneficiaryType', 'erasedDate'];
@@ -87,10 +90,9 @@ export const eraseRoute: Route = route(
     if (person.erasedDate) throw conflict(`个人信息已于 ${person.erasedDate} 抹除`);
     if (code.toUpperCase() !== person.code) throw invalidField('code', '编号不符。请输入这位受益人的编号以确认');
     await refuseIfUnderReview(context, person);
+    const names = await eraseElsewhere(context, person);
+    await markErased(context, person);
     await erase(context, person);
-    await recordHistory(context, beneficiary, 'Erase', [{ id }]);
-    await logAccess(context, 'Erase', beneficiary, person, '档案、修改历史、审批快照和附件');
-    await announceChange(context, beneficiary, 'dataUpdated', person);
-    return null;
+    return finishErasure(context, beneficiary, person, names);
   },
 );

@@ -62,6 +62,10 @@ async function enrolmentsFor(
     if (names.length > 0) throw conflict(`${listNames(names)}${why}`);
   };
   refuse('的档案或入选还没有通过审批，不能记录服务', ({ isReady }) => !isReady);
+  refuse(
+    '在服务日期还没有加入项目。加入日期不对的话，请先在项目受益人里更正',
+    ({ row }) => (row.joinDate ?? '') > date,
+  );
   refuse('在服务日期之前已退出项目', ({ row }) => row.exitDate !== null && row.exitDate < date);
   refuse('没有分配给贵机构', ({ row }) => !caller.isStaff && row.organizationUnitId !== caller.unit.id);
   return found.map(({ row }) => row as EnrolmentRow);

@@ -1,11 +1,13 @@
 import { sql } from 'drizzle-orm';
-import { index, uniqueIndex } from 'drizzle-orm/pg-core';
+import { index, integer, pgTable, primaryKey, uniqueIndex } from 'drizzle-orm/pg-core';
 import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
+import { tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
+import { organizationUnits } from '@/server/platform/identity/tables';
 import { recordTable } from '@/server/platform/records/record-table';
 
 export const beneficiaries = recordTable(beneficiary, (t) => [
@@ -20,8 +22,8 @@ export const enrolments = recordTable(enrolment, (t) => [
     .where(sql`is_approved`),
   index('enrolments_unit_idx').on(t.tenantId, t.organizationUnitId),
 ]);
-export const beneficiariesRollup = rollupOf(beneficiaries, { by: ['auditPhase', 'beneficiaryType'] });
-export const enrolmentsRollup = rollupOf(enrolments, { by: ['auditPhase', 'beneficiaryType'] });
+export const beneficiariesRollup = rollupOf(beneficiaries, { by: ['auditPhase', 'beneficiaryType', 'ownerUnitId'] });
+export const enrolmentsRollup = rollupOf(enrolments, { by: ['auditPhase', 'beneficiaryType', 'ownerUnitId'] });
 export const serviceRecords = recordTable(serviceRecord, (t) => [
   index('service_records_project_idx').on(t.tenantId, t.projectId),
   index('service_records_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
@@ -29,6 +31,16 @@ export const serviceRecords = recordTable(serviceRecord, (t) => [
 ]);
 export const volunteers = recordTable(volunteer);
 export const volunteerShifts = recordTable(volunteerShift);
+/** How often an organisation has replaced its sign-up code. One that never has is not here. */
+export const shareCodes = pgTable(
+  'volunteer_share_codes',
+  { tenantId: tenantColumn(), unitId: integer().notNull(), no: integer().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'volunteer_share_codes_pkey', columns: [t.tenantId, t.unitId] }),
+    tenantKey('volunteer_share_codes_unit', [t.tenantId, t.unitId], organizationUnits).onDelete('cascade'),
+  ],
+);
 export const trains = recordTable(train);
 export const trainRecords = recordTable(trainRecord, (t) => [
   uniqueIndex('train_records_phone_key')

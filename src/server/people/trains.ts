@@ -7,9 +7,9 @@ import { chinaDate } from '@/domain/values/dates';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
+import { announce } from '@/server/platform/http/live-events';
 import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { setComputed } from '@/server/platform/records/computed';
-import { announceChange } from '@/server/platform/records/history';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { findRow, loadRows } from '@/server/platform/records/read';
@@ -21,6 +21,10 @@ type SignUp = Row<typeof trainRecord>;
 
 const holdsAPlace = ne(trainRecords.status, 'Cancel');
 
+/** Every organisation sees a training and its places, whoever changed them. */
+const announceToAll = (context: Context): Promise<void> =>
+  announce(context, { change: { event: 'dataUpdated', service: train.service }, toAllUnits: true });
+
 export const trainType = recordType(train, trains, {
   validate: (values) => [
     ...outOfOrder(train, values, 'startTime', 'endTime'),
@@ -30,6 +34,8 @@ export const trainType = recordType(train, trains, {
     if (capacity !== null && capacity < (signUpCount ?? 0))
       throw invalidField('capacity', `已有 ${signUpCount} 人报名，名额不能比这少`);
   },
+  afterWrite: announceToAll,
+  afterDelete: announceToAll,
   async expand({ tx }, rows) {
     const counts = await tx
       .select({ trainId: trainRecords.trainId, total: count() })
@@ -64,9 +70,6 @@ function refuseUnlessOpenTo(context: Context, row: SignUp): void {
   if (row.status === 'Finished') throw conflict(`${row.name}已经参加了这次培训，记录不能改动`);
 }
 
-const announcePlaces = (context: Context, { ownerUnitId }: Pick<SignUp, 'ownerUnitId'>): Promise<void> =>
-  announceChange(context, train, 'dataUpdated', { ownerUnitId });
-
 export const trainRecordType = recordType(trainRecord, trainRecords, {
   complete: (caller, { before }) => ({ organizationUnitId: before?.organizationUnitId ?? caller.unit.id }),
   async check(context, { before, values: { trainId, phone, status } }) {
@@ -84,9 +87,9 @@ export const trainRecordType = recordType(trainRecord, trainRecords, {
     const reason = before ? undefined : whyClosed(course, context.now, isOrganiser(context));
     if (reason) throw conflict(`这场培训${reason}`);
   },
-  afterWrite: (context) => announcePlaces(context, { ownerUnitId: context.caller.unit.id }),
+  afterWrite: announceToAll,
   beforeDelete: refuseUnlessOpenTo,
-  afterDelete: announcePlaces,
+  afterDelete: announceToAll,
   filters: {
     title: (title) =>
       sql`${trainRecords.trainId} in (select ${trains.id} from ${trains} where ${contains(trains.title, title)})`,
@@ -99,7 +102,7 @@ export const trainRoutes: Route[] = [
     refuseUnlessOpenTo(context, row);
     if (row.status !== 'SignedUp') throw conflict(`${row.name}的报名${signUpStatuses[row.status]}，不能取消`);
     await setComputed(context, trainRecordType, row, { status: 'Cancel' });
-    await announcePlaces(context, row);
+    await announceToAll(context);
     return getRecord(context, trainRecordType, id);
   }),
   stagedRoute(

@@ -1,17 +1,21 @@
 import { and, asc, eq, sql, type SQL } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { volunteerStatuses } from '@/domain/people/enums';
-import { volunteer, volunteerCalls, volunteerShift } from '@/domain/people/volunteer';
+import { volunteer, volunteerShift } from '@/domain/people/volunteer';
+import { volunteerCalls, type Certificate, type Shift } from '@/domain/people/volunteer-calls';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { missingFields } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
-import type { Context } from '@/server/platform/context';
+import type { Context, TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { organizationUnits } from '@/server/platform/identity/tables';
+import { homeUnitId } from '@/server/platform/identity/tenants';
 import { setComputed } from '@/server/platform/records/computed';
 import { findRow, loadRows } from '@/server/platform/records/read';
-import { conflict, invalid, invalidField, notFound } from '@/server/platform/refusal';
+import { conflict, forbidden, invalid, invalidField, notFound } from '@/server/platform/refusal';
 import { volunteerShifts } from './tables';
-import { volunteerType, type VolunteerRow } from './volunteers';
+import { volunteerOfCaller, volunteerType, type VolunteerRow } from './volunteers';
 
 const HOURS_IN_A_DAY = 24;
 
@@ -38,15 +42,13 @@ async function retotal(context: Context, row: VolunteerRow): Promise<void> {
   });
 }
 
-/** Adds hours to a registered volunteer's record. The caller has checked its own right to. */
+/** Adds hours in the name of the caller's organisation. The caller has checked its own right to. */
 export async function addServiceHours(context: Context, shift: ServiceHours): Promise<void> {
   const { tx, caller, now } = context;
   const row = await lockVolunteer(context, shift.volunteerId);
-  if (row.status !== 'Approved')
-    throw conflict(`${row.name}的状态是“${volunteerStatuses[row.status]}”，只有在册的志愿者可以记录时长`);
   await tx
     .insert(volunteerShifts)
-    .values({ ...shift, searchKey: '', ownerUnitId: row.ownerUnitId, creatorUserId: caller.userId, creationTime: now })
+    .values({ ...shift, searchKey: '', ownerUnitId: caller.unit.id, creatorUserId: caller.userId, creationTime: now })
     .onConflictDoUpdate({
       target: [volunteerShifts.tenantId, volunteerShifts.volunteerId, volunteerShifts.sourceId],
       set: shift,
@@ -63,6 +65,24 @@ export async function removeServiceHours(context: Context, volunteerId: string, 
   await retotal(context, row);
 }
 
+/** One for each organisation that vouches for some of the hours. Activities are the foundation's. */
+export async function certificatesOf(context: TenantContext, row: VolunteerRow): Promise<Certificate[]> {
+  if (row.name === ERASED_NAME) return [];
+  const { id, date, hours, content, sourceId, volunteerId, ownerUnitId } = volunteerShifts;
+  const issuerId = sql`coalesce(case when ${sourceId} is null then ${ownerUnitId} end, ${await homeUnitId(context)})`;
+  const found = await context.tx
+    .select({ issuer: organizationUnits.displayName, shift: { id, date, hours, content, sourceId } })
+    .from(volunteerShifts)
+    .innerJoin(organizationUnits, eq(organizationUnits.id, issuerId))
+    .where(eq(volunteerId, row.id))
+    .orderBy(asc(date), asc(id));
+  return [...new Set(found.map(({ issuer }) => issuer))].map((issuer) => {
+    const shifts: Shift[] = found.filter((one) => one.issuer === issuer).map(({ shift }) => shift);
+    const hundredths = shifts.reduce((sum, shift) => sum + Math.round(shift.hours * 100), 0);
+    return { name: row.name, issuer, hours: hundredths / 100, shifts };
+  });
+}
+
 const toEdit = needs(permissionTo('Edit', volunteer));
 
 export const hoursRoutes: Route[] = [
@@ -77,8 +97,14 @@ export const hoursRoutes: Route[] = [
         .orderBy(asc(date), asc(id)),
     };
   }),
+  route(volunteerCalls.getCertificates, needs(volunteer.permission), async (context, { id }) => ({
+    items: await certificatesOf(context, await findRow(context, volunteerType, id)),
+  })),
   route(volunteerCalls.addShift, toEdit, async (context, { id, date: given, hours, content }) => {
-    await findRow(context, volunteerType, id, true);
+    const { name, status } = await findRow(context, volunteerType, id, true);
+    if (status !== 'Approved')
+      throw conflict(`${name}的状态是“${volunteerStatuses[status]}”，只有在册的志愿者可以记录时长`);
+    if ((await volunteerOfCaller(context))?.id === id) throw forbidden('不能给自己记录时长，请其他同事记录');
     if (!hours || !content) throw invalid(missingFields(volunteerShift, { hours, content }, 'final'));
     const date = given ?? chinaDate(context.now);
     if (date > chinaDate(context.now)) throw invalidField('date', '服务日期不能晚于今天');

@@ -1,35 +1,40 @@
-import { timingSafeEqual } from 'node:crypto';
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
+import { permissionTo } from '@/domain/identity/permissions';
 import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
 import { futureDates } from '@/domain/people/person-rules';
-import { volunteer, volunteerCalls } from '@/domain/people/volunteer';
+import { volunteer } from '@/domain/people/volunteer';
+import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import { missingFields } from '@/domain/records/read-field';
 import type { Context, Runtime, TenantContext } from '@/server/platform/context';
 import { qrCodeOf } from '@/server/platform/files/qr-code';
 import { announce } from '@/server/platform/http/live-events';
 import { needs, openRoute, route, stagedRoute, type Route } from '@/server/platform/http/route';
-import { organizationUnits, tenants } from '@/server/platform/identity/tables';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { organizationUnits } from '@/server/platform/identity/tables';
 import { countAttempt } from '@/server/platform/identity/throttle';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
-import { sha256 } from '@/server/platform/vault';
-import { volunteers } from './tables';
+import { shareCodes, volunteers } from './tables';
+import { asVisitor, isSameCode, passLinkOf } from './volunteer-pass';
 
 // The form behind an organisation's QR code. The code names the tenant and the organisation, and is signed.
 
 const SIGN_UPS = { attempts: 200, minutes: 60, message: '这个网络上报名的次数太多，请稍后再试' };
 
-const shareCodeOf = ({ vault }: Runtime, tenantId: number, unitId: number): string =>
-  `${tenantId}.${unitId}.${vault.keyedHash(`volunteer:${tenantId}:${unitId}`).slice(0, 20)}`;
+async function shareCodeOf({ runtime, tx, tenantId }: TenantContext, unitId: number): Promise<string> {
+  const [replaced] = await tx.select().from(shareCodes).where(eq(shareCodes.unitId, unitId));
+  const signed = ['volunteer', tenantId, unitId, ...(replaced ? [replaced.no] : [])].join(':');
+  return `${tenantId}.${unitId}.${runtime.vault.keyedHash(signed).slice(0, 20)}`;
+}
 
-async function shareLink(context: Context, unitId = context.caller.unit.id): Promise<string> {
-  const { tx, caller, runtime, tenantId } = context;
+async function sharingUnit({ tx, caller }: Context, unitId = caller.unit.id): Promise<number> {
   const isOpen = and(eq(organizationUnits.id, unitId), eq(organizationUnits.status, 'Active'));
   if ((!caller.isStaff && unitId !== caller.unit.id) || (await tx.$count(organizationUnits, isOpen)) === 0)
     throw notFound('机构');
-  return `${runtime.settings.publicUrl}${VOLUNTEER_PATH}#${shareCodeOf(runtime, tenantId, unitId)}`;
+  return unitId;
 }
+
+const shareLink = async (context: Context, unitId?: number): Promise<string> =>
+  `${context.runtime.settings.publicUrl}${VOLUNTEER_PATH}#${await shareCodeOf(context, await sharingUnit(context, unitId))}`;
 
 function inUnitOf<Result>(
   runtime: Runtime,
@@ -37,13 +42,10 @@ function inUnitOf<Result>(
   work: (context: TenantContext, unit: { id: number; displayName: string }) => Promise<Result>,
 ): Promise<Result> {
   const gone = new Refusal(404, '这个报名链接无效或已停用，请向机构索取新的二维码');
-  const [tenantId = 0, unitId = 0] = shareCode.split('.').map(Number);
-  const [given, signed] = [shareCode, shareCodeOf(runtime, tenantId, unitId)].map(sha256);
-  if (!timingSafeEqual(Buffer.from(given ?? ''), Buffer.from(signed ?? ''))) throw gone;
-  return inTenant(runtime, tenantId, async (context) => {
-    const [own] = await context.tx.select().from(tenants);
+  const [, tenantId = 0, unitId = 0] = (/^(\d{1,9})\.(\d{1,9})\./.exec(shareCode) ?? []).map(Number);
+  return asVisitor(runtime, tenantId, gone, async (context) => {
     const [unit] = await context.tx.select().from(organizationUnits).where(eq(organizationUnits.id, unitId));
-    if (!own?.isActive || unit?.status !== 'Active') throw gone;
+    if (unit?.status !== 'Active' || !isSameCode(shareCode, await shareCodeOf(context, unitId))) throw gone;
     return work(context, unit);
   });
 }
@@ -52,6 +54,13 @@ const toShare = needs(volunteer.permission);
 
 export const signUpRoutes: Route[] = [
   route(volunteerCalls.getShareLink, toShare, (context, { id }) => shareLink(context, id)),
+  route(volunteerCalls.replaceShareLink, needs(permissionTo('Audit', volunteer)), async (context, { id }) => {
+    await context.tx
+      .insert(shareCodes)
+      .values({ unitId: await sharingUnit(context, id), no: 1 })
+      .onConflictDoUpdate({ target: [shareCodes.tenantId, shareCodes.unitId], set: { no: sql`${shareCodes.no} + 1` } });
+    return shareLink(context, id);
+  }),
   stagedRoute(
     volunteerCalls.getShareCodeImage,
     toShare,
@@ -78,14 +87,14 @@ export const signUpRoutes: Route[] = [
         searchKey: searchKeyOf(name),
         creationTime: context.now,
       };
-      const added = await context.tx
+      const [added] = await context.tx
         .insert(volunteers)
         .values({ name, phoneNumber, sex, birthDate, skills, emergencyContact, ...placed })
         .onConflictDoNothing()
-        .returning({ id: volunteers.id });
-      if (added.length === 0) throw taken('phoneNumber', '这个手机号已经报过名，如需修改请联系机构');
+        .returning();
+      if (!added) throw taken('phoneNumber', '这个手机号已经报过名，如需修改请联系机构');
       await announce(context, { change: { event: 'dataCreated', service: volunteer.service }, unitId });
-      return null;
+      return { passLink: passLinkOf(context, added) };
     });
   }),
 ];

@@ -1,35 +1,47 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { eq, inArray } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { volunteerStatuses } from '@/domain/people/enums';
 import { futureDates } from '@/domain/people/person-rules';
-import { movesFrom, volunteer, volunteerCalls, volunteerMoves, type Volunteer } from '@/domain/people/volunteer';
+import { movesFrom, volunteer, volunteerMoves, type Volunteer } from '@/domain/people/volunteer';
+import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import type { InputOf } from '@/domain/wire/call';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { defineHook, type AreaHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { users } from '@/server/platform/identity/tables';
+import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { setComputed } from '@/server/platform/records/computed';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
-import { inScope } from '@/server/platform/records/scope';
-import { conflict } from '@/server/platform/refusal';
+import { conflict, forbidden } from '@/server/platform/refusal';
 import { refuseAny } from './scope';
 import { volunteers } from './tables';
 
 export type VolunteerRow = Row<typeof volunteer>;
 
+/** Gives a registered volunteer the hours of the activities that they have already been to. */
+export const creditEarlierService: AreaHook<VolunteerRow> = defineHook();
+
 export const volunteerType = recordType(volunteer, volunteers, {
   complete: (caller, { values }) => ({ organizationUnitId: values.organizationUnitId ?? caller.unit.id }),
-  check: ({ now }, { values }) => refuseAny(futureDates(volunteer, values, ['birthDate'], now)),
+  async check(context, { before, values, changed }) {
+    refuseIfErased(before);
+    refuseAny(futureDates(volunteer, values, ['birthDate'], context.now));
+    // The number is what keeps people from giving themselves hours.
+    if (before && changed.has('phoneNumber') && (await volunteerOfCaller(context))?.id === before.id)
+      throw forbidden('不能修改自己志愿者档案上的手机号，请其他同事修改');
+  },
+  async afterWrite(context, { before, values, changed }) {
+    if (before?.status === 'Approved' && changed.has('phoneNumber'))
+      await creditEarlierService(context, { ...before, ...values });
+  },
   pickable: eq(volunteers.status, 'Approved'),
 });
 
-/** The volunteer in the caller's scope who has the caller's own mobile number. */
+/** The volunteer who has the caller's own mobile number, whichever organisation they signed up with. */
 export async function volunteerOfCaller({ tx, caller }: Context): Promise<VolunteerRow | undefined> {
   const ownNumber = tx.select({ phoneNumber: users.phoneNumber }).from(users).where(eq(users.id, caller.userId));
-  const [row] = await tx
-    .select()
-    .from(volunteers)
-    .where(and(inArray(volunteers.phoneNumber, ownNumber), inScope(caller, volunteerType)));
+  const [row] = await tx.select().from(volunteers).where(inArray(volunteers.phoneNumber, ownNumber));
   return row;
 }
 
@@ -38,10 +50,14 @@ export async function reviewVolunteer(
   { id, action, opinion }: InputOf<typeof volunteerCalls.audit>,
 ): Promise<Volunteer> {
   const row = await findRow(context, volunteerType, id, true);
+  refuseIfErased(row);
   const { label, to } = volunteerMoves[action];
   if (!movesFrom(row.status).includes(action))
     throw conflict(`${row.name}的状态是“${volunteerStatuses[row.status]}”，不能${label}`);
+  if (to === 'Approved' && (await volunteerOfCaller(context))?.id === id)
+    throw forbidden('不能审核自己的志愿者报名，请其他同事审核');
   await setComputed(context, volunteerType, row, { status: to, opinion: opinion || null });
+  if (to === 'Approved') await creditEarlierService(context, { ...row, status: to });
   return getRecord(context, volunteerType, id);
 }
 

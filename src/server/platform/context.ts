@@ -91,12 +91,20 @@ export interface Unknown {
   input: Record<string, unknown>;
 }
 
+/** What an import's preview offers to set for the whole file, and the rows that take it. */
+export interface FillOffer {
+  choices: Record<string, string>;
+  suits: (row: Record<string, unknown>) => boolean;
+}
+
 type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | void;
 
 /** A type's business rules, in the order in which the pipeline calls them. All are optional. */
 export interface Rules<D extends Declaration = Declaration> {
   /** Gives a tenant the built-in records that it lacks, when it is created and after an upgrade. */
   addDefaults?: (context: TenantContext) => Promise<void>;
+  /** Counts a Create or an Update against a limit, outside its transaction so that a refusal counts too. */
+  throttle?: (runtime: Runtime, caller: Caller, input: Partial<Values<D>>) => Promise<void>;
   /** Slow work on the input, such as hashing a password, done before the transaction opens. */
   prepare?: (input: Partial<Values<D>>) => Promise<Partial<Values<D>>>;
   /** Completes a request's input from the database, before anything is checked. */
@@ -107,12 +115,13 @@ export interface Rules<D extends Declaration = Declaration> {
   derive?: (context: Context, change: Change<D>) => Promise<Partial<Values<D>>>;
   /** Rules between the record's own fields. Imports call it too. */
   validate?: (values: Values<D>, stage: 'draft' | 'final') => FieldError[];
-  /** Rules that need the database. */
+  /** Rules that need the database. Imports call it too, for each row, after `derive`. */
   check?: Hook<Change<D>>;
-  afterWrite?: Hook<Change<D> & { id: Id<D> }>;
+  afterWrite?: Hook<Change<D> & { id: Id<D>; files: { added: string[]; removed: string[] } }>;
   /** Sees an import's rows while references are still names, and may tidy them. Returns what they name that could be made. */
   namedInImport?: (context: Context, rows: Record<string, unknown>[]) => Promise<Unknown[]>;
-  /** An import writes in bulk and calls neither `check` nor `afterWrite`, but this. */
+  importFills?: (context: Context) => Promise<Record<string, FillOffer>>;
+  /** An import writes in bulk, and calls this in place of `afterWrite`. */
   afterImport?: Hook<Id<D>[]>;
   beforeDelete?: Hook<Row<D>>;
   afterDelete?: Hook<Row<D>>;
@@ -126,6 +135,10 @@ export interface Rules<D extends Declaration = Declaration> {
   listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
   /** Other organisations' rows that this one may read, though not change. */
   sharedWith?: (unitId: number) => SQL;
+  /** Others' drafts that the caller has a part in, such as one that belongs to a record that they may read. */
+  openDrafts?: (caller: Caller) => SQL | undefined;
+  /** The authors of the other records whose content these put before the reviewers. */
+  coAuthors?: (context: TenantContext, rows: Row<D>[]) => Promise<number[]>;
   /** References whose reach is not the caller's scope, so the type's own rules check them. */
   ownReferences?: readonly string[];
   /** The database function that finds the rows with a text's pairs of Chinese characters, for a type too large to scan. */
@@ -135,6 +148,13 @@ export interface Rules<D extends Declaration = Declaration> {
 
   /** What the applicant and the reviewers should check, though it does not stop the record. */
   warn?: (context: Context, row: Row<D>) => Promise<string[]>;
+  /**
+   * For each row, what makes it impossible when they are taken together. A draft may stand so, and an import says why;
+   * submission and the last approval refuse it. Rows that are not stored yet have no id.
+   */
+  objections?: (context: Context, rows: (Values<D> & { id?: Id<D> })[]) => Promise<(string | undefined)[]>;
+  /** Takes the locks under which `objections` stay true until the commit. */
+  lock?: Hook<Row<D>[]>;
   /** On submission: check limits and hold what the records ask for. */
   admit?: Hook<Row<D>[]>;
   applyEffect?: Hook<Row<D>[]>;

@@ -1,16 +1,19 @@
-import { eq, isNotNull } from 'drizzle-orm';
+import { eq, isNotNull, sql } from 'drizzle-orm';
 import { projectChange } from '@/domain/projects/change';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import { fieldsOf, type Dto, type Values } from '@/domain/records/declaration';
+import { authorsOf } from '@/server/platform/approval/authors';
 import { recordType, type Context } from '@/server/platform/context';
 import { errorsOf } from '@/server/platform/records/new-rows';
+import { loadRows } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { canonicalJson } from '@/server/platform/records/serialise';
 import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { conflict, invalid, invalidField } from '@/server/platform/refusal';
 import { refuseBelowUse } from './budget';
-import { changeNaming, changesOf, compare, OPEN, type ChangeRow } from './comparison';
+import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow } from './comparison';
 import { dutiesOf } from './duties';
+import { warnOfCap } from './invites';
 import { isRevised } from './filing';
 import {
   projectNamed,
@@ -50,6 +53,7 @@ export async function copyForChange(
   const fixed = {
     organizationUnitId: current.organizationUnitId,
     intentionId: current.intentionId,
+    projectInviteId: current.projectInviteId,
     ...(!context.caller.isStaff && { managerUserId: current.managerUserId }),
   };
   const input = { ...current, ...changes, ...fixed, adjustFlag: 'Adjust', sourceProjectId: project.id };
@@ -114,7 +118,7 @@ async function apply(context: Context, row: ChangeRow): Promise<void> {
   await checkCopy(context, project, copy);
   // A renamed person or series is no change to the project.
   const targets = ({ diff }: Pick<Application, 'diff'>): string =>
-    canonicalJson(diff?.filter(({ field }) => !field.endsWith('Id')));
+    canonicalJson(diff?.filter(({ field }) => !field.endsWith('Id') && !(field in CONSEQUENCES)));
   if (targets(await compare(context, project, copy)) !== targets(row))
     throw conflict('项目在提交之后有了变化，前后对比已经过时。请退回申请人重新提交');
   await reviseProject(context, project, copy, row.reason);
@@ -150,13 +154,29 @@ export const changeType = recordType(projectChange, projectChanges, {
     const type = proposalTypes[project.projectType];
     await deleteRecord(
       permitted(context, type.record.permission, `${type.record.permission}.Delete`),
-      type,
+      { ...type, rules: { ...type.rules, openDrafts: () => sql`true` } },
       row[targetField(project)] ?? '',
     );
   },
   filters: {
     projectName: projectNamed(projectChanges.sourceProjectId),
     orgName: unitNamed(projectChanges.organizationUnitId),
+  },
+  async warn(context, row) {
+    const [type, id] = row.targetExternalProjectId
+      ? [proposalTypes.External, row.targetExternalProjectId]
+      : [proposalTypes.Internal, row.targetInternalProjectId];
+    const [copy] = id ? await loadRows(context, type, [id]) : [];
+    return copy ? warnOfCap(context, copy as Version) : [];
+  },
+  async coAuthors(context, rows) {
+    const authors = [];
+    for (const type of ['External', 'Internal'] as const) {
+      const ids = rows.flatMap((row) => row[`target${type}ProjectId`] ?? []);
+      const copies = ids.length > 0 ? await loadRows(context, proposalTypes[type], ids) : [];
+      if (copies.length > 0) authors.push(...(await authorsOf(context, proposalTypes[type], copies)));
+    }
+    return authors;
   },
   async admit(context, rows) {
     for (const row of rows) await admit(context, row);

@@ -3,9 +3,12 @@ import type { AuditPhase } from '@/domain/approval/enums';
 import type { projectChange } from '@/domain/projects/change';
 import { proposals } from '@/domain/projects/proposal';
 import { fieldOf, type Values } from '@/domain/records/declaration';
+import { monthLabel } from '@/domain/values/dates';
 import type { Context, Row } from '@/server/platform/context';
+import { listedAttachments } from '@/server/platform/files/attachments';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { conflict } from '@/server/platform/refusal';
+import { summaryDateOf } from './duties';
 import type { ProjectRow } from './projects';
 import { projectChanges } from './tables';
 import { currentVersion, type Version } from './versions';
@@ -22,13 +25,36 @@ const TYPES: Record<string, string> = {
   endDate: '周期',
   year: '周期',
   phases: '周期',
+  summaryDate: '周期',
+  months: '周期',
   managerUserId: '人员',
 };
 
+/** What follows from the new version, and is no field of it. */
+export const CONSEQUENCES = {
+  summaryDate: '总结报告的应提交日',
+  months: '应交月总结的月份',
+  attachments: '新版本的附件',
+};
+
+function dueUnder({ startDate, endDate, phases }: Version): { summaryDate: string; months: string } {
+  if (!startDate || !endDate) return { summaryDate: '', months: '' };
+  return { summaryDate: summaryDateOf(endDate, phases), months: `${monthLabel(startDate)}至${monthLabel(endDate)}` };
+}
+
 export async function compare(context: Context, project: ProjectRow, copy: Version): Promise<Comparison> {
   const { record } = proposals[project.projectType];
-  const [changes = []] = await describeChanges(context, record, [[await currentVersion(context, project), copy]]);
+  const current = await currentVersion(context, project);
+  const [changes = []] = await describeChanges(context, record, [[current, copy]]);
   const diff = changes.filter(({ field, from, to }) => from !== to && !fieldOf(record, field).internal);
+  const files = (await listedAttachments(context, record, copy.id)).map(({ fileName }) => fileName);
+  const [before, after] = [
+    { ...dueUnder(current), attachments: '' },
+    { ...dueUnder(copy), attachments: files.join('；') },
+  ];
+  for (const field of Object.keys(CONSEQUENCES) as (keyof typeof CONSEQUENCES)[])
+    if (before[field] !== after[field])
+      diff.push({ field, label: CONSEQUENCES[field], from: before[field], to: after[field] });
   return { diff, changeTypes: [...new Set(diff.map(({ field }) => TYPES[field] ?? '内容'))].join('、') || null };
 }
 
@@ -48,6 +74,12 @@ export const changesOf = ({ tx }: Context, projectId: string, phases: AuditPhase
     .select()
     .from(projectChanges)
     .where(and(eq(projectChanges.sourceProjectId, projectId), inArray(projectChanges.auditPhase, phases)));
+
+/** Once the summary has passed the project takes no change, so one that was still being decided could never end. */
+export async function refuseIfChangePending(context: Context, projectId: string): Promise<void> {
+  const [pending] = await changesOf(context, projectId, [...UNDER_REVIEW, 'Returned']);
+  if (pending) throw conflict(`变更申请 ${pending.code} 还没有办完，请先办完或撤回它，再办理总结报告`);
+}
 
 /** A change is written against the project as it stands, and would undo an adjustment made meanwhile. */
 export async function refuseWhileChanging(context: Context, projectId: string): Promise<void> {

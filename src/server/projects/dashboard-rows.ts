@@ -86,10 +86,11 @@ const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
   managerName: titles.managerUserId ?? null,
 });
 
-const isOverdue = ({ taskState, dueDate }: Due, today: string): boolean =>
-  (taskState === 'None' || taskState === 'Ongoing') && dueDate < today;
+/** What a project missed and can no longer file counts against its punctuality, and is no longer chased. */
+const isOverdue = (project: Followed, duty: Due, today: string): boolean =>
+  duty.dueDate < today && (isStillDue(project, duty) || (duty.taskState === 'Ongoing' && isLive(project)));
 const overdueOf = (project: Followed, kind: DutyKind, today: string): Due[] =>
-  project.duties.filter((duty) => duty.kind === kind && isOverdue(duty, today));
+  project.duties.filter((duty) => duty.kind === kind && isOverdue(project, duty, today));
 
 const WORST_FIRST: DutyState[] = ['None', 'Ongoing', 'DelayComplete', 'Complete'];
 

@@ -8,9 +8,9 @@ import { UUID, outOfOrder } from '@/domain/records/read-field';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
 import { openCase } from '@/server/platform/approval/case';
 import { recordType, type Context, type Row } from '@/server/platform/context';
-import { contains } from '@/server/platform/database/columns';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { organizationUnits } from '@/server/platform/identity/tables';
+import { organizationUnits, users } from '@/server/platform/identity/tables';
 import { notify } from '@/server/platform/notices/notify';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
@@ -119,6 +119,15 @@ export const diligenceRoutes: Route[] = [
     await announceChange(context, diligenceNotice, 'dataUpdated', row);
     return null;
   }),
+  route(
+    diligenceCalls.getReceivers,
+    needs(permissionTo('Create', diligenceNotice), permissionTo('Edit', diligenceNotice)),
+    async (context, { organizationUnitId }) => {
+      const { id, fullName } = users;
+      const members = await membersOf(context, organizationUnitId);
+      return { items: await context.tx.select({ id, fullName }).from(users).where(isAnyOf(id, members)).orderBy(id) };
+    },
+  ),
   route(diligenceCalls.getAddressee, needs(permissionTo('Create', diligenceNotice)), async (context, { projectId }) => {
     const { displayName, organizationUnitId } = await projectOf(context, projectId);
     return {

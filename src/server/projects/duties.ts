@@ -2,7 +2,7 @@ import { and, asc, eq, ne, type SQL } from 'drizzle-orm';
 import { dutyKinds, dutyStates, type DutyKind } from '@/domain/projects/enums';
 import { DEFAULT_DEADLINES, projectDeadlines, type duty } from '@/domain/projects/project';
 import type { ProposalRecord } from '@/domain/projects/proposal';
-import { addDays, chinaDate, lastDayOf, monthLabel, monthsOf } from '@/domain/values/dates';
+import { addDays, chinaDate, daysBetween, lastDayOf, monthLabel, monthsOf } from '@/domain/values/dates';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict } from '@/server/platform/refusal';
@@ -14,6 +14,17 @@ export type DutyRow = Row<typeof duty>;
 
 /** Where a proposal names no date for its summary report. */
 const SUMMARY_DAYS = 30;
+
+export const summaryDateOf = (endDate: string, phases: Row<ProposalRecord>['phases']): string =>
+  phases?.find(({ stage }) => stage === 'SummaryReport')?.dueDate ?? addDays(endDate, SUMMARY_DAYS);
+
+/** The usual date follows the project's end either way. An agreed one moves only as far as an extension needs. */
+export function summaryDateAfter(dueDate: string, oldEnd: string, newEnd: string): string {
+  const [usual, shifted] = [addDays(newEnd, SUMMARY_DAYS), addDays(dueDate, daysBetween(oldEnd, newEnd))];
+  if (shifted === usual) return usual;
+  if (newEnd <= oldEnd || dueDate >= usual) return dueDate;
+  return shifted < usual ? shifted : usual;
+}
 
 export const deadlinesOf = async (context: TenantContext): Promise<Record<keyof typeof DEFAULT_DEADLINES, number>> =>
   (await settingsOf(context, projectDeadlines)) ?? DEFAULT_DEADLINES;
@@ -33,7 +44,6 @@ function dutiesIn(
   summaryDay: number,
 ): Wanted[] {
   const dated = (phases ?? []).toSorted((a, b) => a.dueDate.localeCompare(b.dueDate));
-  const summaryDate = dated.find(({ stage }) => stage === 'SummaryReport')?.dueDate ?? addDays(endDate, SUMMARY_DAYS);
   return [
     ...monthsOf(startDate, endDate).map((month): Wanted => ({
       kind: 'MonthlySummary',
@@ -50,11 +60,11 @@ function dutiesIn(
         dueDate,
         revisesId,
       })),
-    { kind: 'SummaryReport', title: dutyKinds.SummaryReport, month: null, dueDate: summaryDate },
+    { kind: 'SummaryReport', title: dutyKinds.SummaryReport, month: null, dueDate: summaryDateOf(endDate, phases) },
   ];
 }
 
-/** Brings the duties into line with a version of the project. One that has been filed keeps its date. */
+/** Brings the duties into line with a version of the project. One that has been filed keeps its date, as does a month. */
 export async function setDuties(
   context: Context,
   project: ProjectRow,
@@ -77,11 +87,14 @@ export async function setDuties(
         organizationUnitId: project.organizationUnitId,
         searchKey: searchKeyOf(wanted.title),
       });
-    else
+    else {
+      const dueDate = wanted.month ? existing.dueDate : wanted.dueDate;
+      const open = { dueDate, taskState: 'None' as const, ...(dueDate !== existing.dueDate && { remindedDate: null }) };
       await tx
         .update(duties)
-        .set(existing.reportId ? { title: wanted.title } : { ...wanted, taskState: 'None' })
+        .set({ title: wanted.title, ...(!existing.reportId && open) })
         .where(eq(duties.id, existing.id));
+    }
   }
   for (const { id } of left.filter(({ reportId }) => !reportId))
     await tx.update(duties).set({ taskState: 'NoTask' }).where(eq(duties.id, id));

@@ -2,7 +2,7 @@ import { and, eq, ne, notInArray, sql, type SQL } from 'drizzle-orm';
 import { twinCalls } from '@/domain/projects/calls';
 import type { ProjectType } from '@/domain/projects/enums';
 import { monthly, type PlanRecord, type RecapRecord } from '@/domain/projects/monthly';
-import { monthLabel, monthsOf, readMonth } from '@/domain/values/dates';
+import { chinaDate, monthLabel, monthsOf, readMonth } from '@/domain/values/dates';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
@@ -74,6 +74,10 @@ function declare(type: ProjectType): { plan: RecordType<PlanRecord>; recap: Reco
     ...rulesFor(type, recaps, '总结'),
     prefill: fromPlan,
     duty: (context, project, { date }) => findDuty(context, project.id, 'MonthlySummary', eq(duties.month, date ?? '')),
+    async submitted({ now }, _project, { date }) {
+      if (date && date > chinaDate(now).slice(0, 7))
+        throw invalidField('date', `${monthLabel(date)}还没有到，不能提交它的总结`);
+    },
     async admit(_context, _project, { tasks }) {
       for (const [index, { completion, reason }] of (tasks ?? []).entries()) {
         if (!completion) throw invalidField('tasks', `完成情况第 ${index + 1} 行：请选择完成度`);

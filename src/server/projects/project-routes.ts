@@ -20,9 +20,9 @@ import { conflict, forbidden, invalidField, notFound } from '@/server/platform/r
 import { settingsRoutes } from '@/server/platform/services/settings';
 
 import { refuseWhileChanging } from './comparison';
-import { refuseUnlessActivePartner } from './intentions';
+import { refuseUnlessActivePartner } from './invites';
 import { advance, changeProject, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
-
+import { reopenProject } from './reopening';
 import { duties, projects } from './tables';
 import { entriesOf } from './timeline';
 import { budgetDtos } from './budget';
@@ -65,7 +65,9 @@ export const projectRoutes: Route[] = [
       unsettled: toYuan(unsettled),
     })),
     duties: await dutyDtos(context, projectId),
-    timeline: (await entriesOf(context, await projectOf(context, projectId))).map(({ type: _type, ...entry }) => entry),
+    timeline: (await entriesOf(context, await projectOf(context, projectId))).map(
+      ({ type: _type, copyId: _copy, ...entry }) => entry,
+    ),
   })),
   // Staff name projects on office forms without holding the project pages.
   route(callsOf(project).lookup, 'signedIn', async (context, query) => {
@@ -82,7 +84,12 @@ export const projectRoutes: Route[] = [
         ),
       ),
     );
-    return { items: (await listRecords(context, projectType, { ...query, maxResultCount: 30 }, or(...allowed))).items };
+    const owing = context.tx
+      .select({ id: duties.projectId })
+      .from(duties)
+      .where(and(eq(duties.kind, 'ProgressReport'), eq(duties.taskState, 'None')));
+    const offered = and(or(...allowed), filing === 'Progress' ? inArray(projects.id, owing) : undefined);
+    return { items: (await listRecords(context, projectType, { ...query, maxResultCount: 30 }, offered)).items };
   }),
   route(calls.getMyDuties, toRead, async (context) => {
     const { tx, caller, now } = context;
@@ -114,6 +121,11 @@ export const projectRoutes: Route[] = [
       await advance(context, row, 'Terminate', { terminationReason: reason, closeDate: chinaDate(context.now) });
       await cancelUnpaid(context, row);
     }),
+  ),
+  route(
+    calls.reopen,
+    to('Terminate'),
+    command((context, row, { reason }) => reopenProject(context, row, reason)),
   ),
   route(
     calls.changePublicShow,

@@ -1,4 +1,5 @@
 import { and, eq, isNotNull, isNull, ne, sql } from 'drizzle-orm';
+import { projectChange } from '@/domain/projects/change';
 import { intention } from '@/domain/projects/intention';
 import type { ProjectType } from '@/domain/projects/enums';
 import { budgetItem, project as projectRecord } from '@/domain/projects/project';
@@ -11,9 +12,11 @@ import { recordType, type Caller, type Change, type Context, type RecordType } f
 import { advisoryLock } from '@/server/platform/database/database';
 import { findRow } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
+import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { changeNaming, compare, UNDER_REVIEW } from './comparison';
-import { intentionType, refuseUnlessActivePartner } from './intentions';
+import { intentionType } from './intentions';
+import { checkProposalAgainstInvite, refuseUnlessActivePartner } from './invites';
 import { fillingIn, type Prefill } from './prefill';
 import { announceProject, projectOf, refuseUnlessLive, unitNamed } from './projects';
 import {
@@ -26,7 +29,7 @@ import {
   projects,
   proposalTables,
 } from './tables';
-import { budgetOf, foundProject, loadVersion, type Version } from './versions';
+import { budgetOf, followEnd, foundProject, loadVersion, placeVersions, type Version } from './versions';
 
 type Proposal = Values<ProposalRecord>;
 
@@ -65,6 +68,7 @@ function complete(
     organizationUnitId: kept ?? unit,
     managerUserId: manager ?? before?.creatorUserId ?? caller.userId,
     intentionId: type === 'Internal' ? null : (before?.sourceProjectId ? before : values).intentionId,
+    projectInviteId: type === 'External' ? null : (before?.sourceProjectId ? before : values).projectInviteId,
     totalMoney: sumOf(values.budgetItems),
   };
 }
@@ -184,12 +188,19 @@ function declare(type: ProjectType): RecordType<ProposalRecord> {
   return recordType(record, table, {
     resolve: type === 'External' ? fillingIn(fromIntention) : undefined,
     complete: (caller, change) => complete(type, caller, change),
+    derive: followEnd,
     validate: (values) => validate(record, values),
     check,
     afterWrite: refreshComparison,
     beforeDelete: refuseIfCopyIsFixed,
-    expand: async (_context, rows) => rows.map(({ id, sourceProjectId }) => ({ projectId: sourceProjectId ?? id })),
+    expand: placeVersions,
     listed: () => isNull(table.sourceProjectId),
+    // A change's copy stays a draft for good, and goes with its change application.
+    openDrafts: (caller) => {
+      const isReadable = inScope(caller, { record: projectChange, table: projectChanges });
+      const copies = sql`select ${projectChanges[`target${type}ProjectId`]} from ${projectChanges} where ${isReadable}`;
+      return sql`coalesce(${table.id} in (${copies}), false)`;
+    },
     filters: {
       orgName: unitNamed(table.organizationUnitId),
       projectId: (id) => eq(projectId, id),
@@ -207,6 +218,7 @@ function declare(type: ProjectType): RecordType<ProposalRecord> {
       for (const row of rows) {
         if (row.sourceProjectId) throw conflict('这是项目变更的新版本，请在变更申请中提交');
         await checkVersion(context, type, row);
+        await checkProposalAgainstInvite(context, row);
       }
     },
     async applyEffect(context, rows) {

@@ -22,6 +22,7 @@ import { users } from '@/server/platform/identity/tables';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { refuseIfChangePending } from './comparison';
 import { dutiesOf, findDuty } from './duties';
 import { filedType } from './filing';
 import { describeUse } from './budget';
@@ -130,6 +131,7 @@ export const summaryType = filedType(summaryReport, summaryReports, {
   caption: async () => summaryReport.label,
   derive: async (context, { id }) => ({ phaseId: (await findDuty(context, id, 'SummaryReport'))?.id ?? null }),
   validate: (values) => outOfOrder(summaryReport, values, 'startDate', 'endDate'),
+  admit: (context, { id }) => refuseIfChangePending(context, id),
   duty: (context, { id }) => findDuty(context, id, 'SummaryReport'),
   async approved(context, project) {
     await advance(context, project, 'SummaryApproved');

@@ -1,6 +1,7 @@
 import { and, eq, or, sql, type SQL } from 'drizzle-orm';
 import type { FileQuery, TimelineEntry } from '@/domain/projects/calls';
 import type { Stage } from '@/domain/projects/enums';
+import { proposals } from '@/domain/projects/proposal';
 import { titleOf } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context, RecordType, Row } from '@/server/platform/context';
@@ -33,7 +34,8 @@ function belongsTo({ record, table }: RecordType, { id }: ProjectRow): SQL | und
   );
 }
 
-type Entry = TimelineEntry & { type: RecordType };
+/** `copyId` is a change application's new version, whose files are filed with it. */
+type Entry = TimelineEntry & { type: RecordType; copyId?: unknown };
 
 /** Every approvable record that names the project and that the caller may list, in whatever area. Newest first. */
 export async function entriesOf({ tx, caller, runtime }: Context, project: ProjectRow): Promise<Entry[]> {
@@ -57,6 +59,7 @@ export async function entriesOf({ tx, caller, runtime }: Context, project: Proje
       };
       entries.push({
         type,
+        copyId: row.targetExternalProjectId ?? row.targetInternalProjectId,
         service: record.service,
         id: String(row.id),
         label: record.label,
@@ -93,5 +96,10 @@ export async function filesOf(
         entries.map(({ id }) => id),
       )),
     );
-  return entries.flatMap((entry) => files.filter(({ hostId }) => hostId === entry.id).map((file) => ({ file, entry })));
+  const { record } = proposals[project.projectType];
+  const copyIds = entries.flatMap(({ copyId }) => (typeof copyId === 'string' ? [copyId] : []));
+  if (context.caller.permissions.has(record.permission)) files.push(...(await attachmentsOf(context, record, copyIds)));
+  return entries.flatMap((entry) =>
+    files.filter(({ hostId }) => hostId === entry.id || hostId === entry.copyId).map((file) => ({ file, entry })),
+  );
 }

@@ -203,6 +203,7 @@ export const twinRoutes: Route[] = [
     if (row.projectType !== 'Internal') throw conflict('只有内部项目可以复制');
     const undated = {
       displayName: `${row.displayName.slice(0, 190)}（副本）`,
+      projectInviteId: null,
       year: null,
       startDate: null,
       endDate: null,

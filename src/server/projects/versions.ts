@@ -1,15 +1,17 @@
 import { asc, eq, ne } from 'drizzle-orm';
 import { budgetFields, budgetItem, project as projectRecord } from '@/domain/projects/project';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
+import type { Values } from '@/domain/records/declaration';
 import { formatYuan, toYuan } from '@/domain/values/money';
-import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { recordHistory } from '@/server/platform/records/history';
 import { loadRows } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
 import { searchKeyOf } from '@/server/platform/records/search-key';
-import { dutiesOf, setDuties } from './duties';
-import { announceProject, changeProject, type ProjectRow } from './projects';
+import { dutiesOf, findDuty, setDuties, summaryDateAfter } from './duties';
+import { announceProject, changeProject, projectOf, type ProjectRow } from './projects';
 import { budgetItems, duties, projects, proposalTables } from './tables';
 
 // Between a project and its proposals, each of which is one version of it.
@@ -50,6 +52,41 @@ export async function currentVersion(context: TenantContext, project: ProjectRow
     projectSeriesId: project.projectSeriesId,
     budgetItems: budget,
     phases: reports,
+  };
+}
+
+/** Each version's project, and whether a later version has taken its place. */
+export async function placeVersions(
+  { tx }: TenantContext,
+  versions: Version[],
+): Promise<Partial<Values<ProposalRecord>>[]> {
+  const ids = versions.map(({ id, sourceProjectId }) => sourceProjectId ?? id);
+  const found = await tx.select({ proposalId: projects.proposalId }).from(projects).where(isAnyOf(projects.id, ids));
+  const current = new Set(found.map(({ proposalId }) => proposalId));
+  return versions.map(({ id, sourceProjectId, isApproved, adjustFlag }) => ({
+    projectId: sourceProjectId ?? id,
+    isSuperseded: (isApproved || adjustFlag === 'Complete') && !current.has(id),
+  }));
+}
+
+/** In a change's copy the summary's date follows the project's end, until someone gives it a date of its own. */
+export async function followEnd(
+  context: Context,
+  { before, values }: Change<ProposalRecord>,
+): Promise<Partial<Values<ProposalRecord>>> {
+  const { sourceProjectId, endDate, phases } = values;
+  if (!sourceProjectId || !endDate || endDate === before?.endDate) return {};
+  const project = await projectOf(context, sourceProjectId);
+  const duty = await findDuty(context, project.id, 'SummaryReport', eq(duties.taskState, 'None'));
+  if (!duty || !phases) return {};
+  const under = (end: string): string => summaryDateAfter(duty.dueDate, project.endDate, end);
+  const untouched = under(before?.endDate ?? project.endDate);
+  return {
+    phases: phases.map((line) =>
+      line.stage === 'SummaryReport' && line.dueDate === untouched
+        ? Object.assign({}, line, { dueDate: under(endDate) })
+        : line,
+    ),
   };
 }
 

@@ -1,9 +1,10 @@
 import { Text } from '@chakra-ui/react';
-import type { ReactNode } from 'react';
-import type { Fields } from '@/domain/records/fields';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { isSecret, isSensitive, type Fields } from '@/domain/records/fields';
 import { Confirm } from '../modal';
 import { toastSuccess } from '../toaster';
 import type { FormValues } from './form-values';
+import { useKept } from './kept-typing';
 import { useLooseFields } from './loose-fields';
 
 interface CommandDialogProps {
@@ -29,10 +30,34 @@ export function CommandDialog({
   send,
   onClose,
 }: CommandDialogProps): ReactNode {
-  const { values, inputs, isReady, blame } = useLooseFields(fields, start ?? null);
+  const kept = useKept<FormValues>(`${location.pathname} ${title}`);
+  const { values, inputs, isReady, blame } = useLooseFields(fields, { ...start, ...kept.read() });
+  const isClosed = useRef(false);
+  // Only the reasons: the same dialog may next be opened for another row, whose amounts and dates are its own.
+  useEffect(() => {
+    const reasons = Object.entries(fields).filter(
+      ([name, field]) =>
+        field.kind === 'text' &&
+        (field.multiline ?? /原因|理由|说明/.test(field.label)) &&
+        !isSensitive(field) &&
+        !isSecret(field) &&
+        values[name] &&
+        !start?.[name],
+    );
+    kept.write(
+      reasons.length > 0 && !isClosed.current
+        ? Object.fromEntries(reasons.map(([name]) => [name, values[name]]))
+        : undefined,
+    );
+  });
+  function close(): void {
+    isClosed.current = true;
+    kept.write();
+    onClose();
+  }
   const action = (): Promise<void> => send(values).then(() => toastSuccess(`已${label}`), blame);
   return (
-    <Confirm title={title} label={label} danger={danger} isReady={isReady} action={action} onClose={onClose}>
+    <Confirm title={title} label={label} danger={danger} isReady={isReady} action={action} onClose={close}>
       {note && <Text color="fg.muted">{note}</Text>}
       {inputs}
     </Confirm>

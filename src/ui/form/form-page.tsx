@@ -16,7 +16,7 @@ import { Empty, Loaded, Notice } from '../states';
 import { toastSuccess } from '../toaster';
 import { AttachmentsSection, FormProblems } from './inputs';
 import { LeaveGuard } from './leave-guard';
-import { useAutosave, type CacheKey } from './use-autosave';
+import { useAutosave, useRestoring, type CacheKey } from './use-autosave';
 import { RecordFormContext, useRecordForm, type FormOptions } from './use-record-form';
 
 interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
@@ -115,10 +115,11 @@ function WithAutosaved(props: EditorProps): ReactNode {
     formType: props.record.service,
     hostId: String(props.dto?.id ?? props.draftKey ?? linked.slice(0, 100)),
   };
+  const restore = useRestoring(cacheKey);
   const cache = useQuery({ ...query(formCacheCalls.get, cacheKey), ...ONCE });
   return (
     <Loaded query={cache}>
-      {(saved) => <Editor {...props} cacheKey={cacheKey} restored={saved?.data as FormOptions['restored']} />}
+      {(saved) => <Editor {...props} cacheKey={cacheKey} restored={restore(saved?.data as FormOptions['restored'])} />}
     </Loaded>
   );
 }

@@ -43,10 +43,18 @@ export function asTyped(field: Field, value: unknown): unknown {
   return typeof value === 'number' ? value.toFixed(field.kind === 'money' ? 2 : 0) : (value ?? '');
 }
 
+/** A value from an address is text. Read as the server would read it, it shows as what will be sent. */
+function readPreset(field: Field, value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const reading = readField(field, value);
+  if (reading.error !== undefined) return undefined;
+  return field.kind === 'money' ? value : reading.value;
+}
+
 export function formValuesOf(record: Declaration, dto: Dto | undefined, preset: FormValues = {}): FormValues {
   const values = writableFields(record, !dto).map(([name, field]) => [
     name,
-    asTyped(field, dto ? dto[name] : (preset[name] ?? defaultOf(field, new Date()))),
+    asTyped(field, dto ? dto[name] : (readPreset(field, preset[name]) ?? defaultOf(field, new Date()))),
   ]);
   return { ...Object.fromEntries(values), ...(takesAttachments(record) && { [ATTACHMENTS]: dto?.attachments ?? [] }) };
 }

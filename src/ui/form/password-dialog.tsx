@@ -9,11 +9,12 @@ interface PasswordDialogProps {
   note: string;
   /** What to call the password that proves who is asking. */
   ownLabel: string;
+  cancelLabel?: string;
   save: (own: string, next: string) => Promise<void>;
   onClose: () => void;
 }
 
-export function PasswordDialog({ title, note, ownLabel, save, onClose }: PasswordDialogProps): ReactNode {
+export function PasswordDialog({ title, note, ownLabel, cancelLabel, save, onClose }: PasswordDialogProps): ReactNode {
   const [typed, setTyped] = useState({ own: '', next: '', again: '' });
   const [wasSent, setWasSent] = useState(false);
   const weakness = readPassword(typed.next).error;
@@ -40,6 +41,7 @@ export function PasswordDialog({ title, note, ownLabel, save, onClose }: Passwor
     <Confirm
       title={title}
       label="确定"
+      cancelLabel={cancelLabel}
       size="sm"
       onClose={onClose}
       isReady={isReady}

@@ -1,58 +1,94 @@
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { request } from '@/api/client';
-import { isSecret } from '@/domain/records/fields';
 import { formCacheCalls } from '@/domain/records/drafts';
-import type { RecordForm } from './use-record-form';
+import { isSecret, isSensitive } from '@/domain/records/fields';
+import { changesFrom, type FormValues } from './form-values';
+import { useKept, type Kept } from './kept-typing';
+import type { FormOptions, RecordForm } from './use-record-form';
 
-// Shorter than the second between the warning that a token expires and the redirect.
-const PAUSE_MS = 700;
+const EVERY_MS = 700;
 
 export interface CacheKey {
   formType: string;
   hostId: string;
 }
 
+type Typing = NonNullable<FormOptions['restored']>;
+
+/** What was typed after the last autosave that the server took. */
+const useUnsent = ({ formType, hostId }: CacheKey): Kept<Typing> => useKept(`${formType} ${hostId}`);
+
+/** Returns the function that lays this tab's unsent typing over what the server has. */
+export function useRestoring(key: CacheKey): (saved?: Typing) => Typing | undefined {
+  const unsent = useUnsent(key).read();
+  return (saved) => (unsent ? { ...unsent, changes: { ...saved?.changes, ...unsent.changes } } : saved);
+}
+
 /** Keeps unsaved typing on the server. Returns the way to forget it, for a save or a deliberate leave. */
 export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<void> {
-  const latest = useRef({ state, key, timer: 0, sent: Promise.resolve() });
-  useEffect(() => void Object.assign(latest.current, { state, key }));
+  const unsent = useUnsent(key);
+  const [opened] = useState(() => structuredClone(state.form.getValues()));
+  const latest = useRef({ state, key, unsent, timer: 0, sent: Promise.resolve(), taken: opened, isForgotten: false });
+  useEffect(() => void Object.assign(latest.current, { state, key, unsent }));
+
+  const without = (values: FormValues, isLeftOut: typeof isSecret): FormValues => {
+    const { fields } = latest.current.state.record;
+    return Object.fromEntries(Object.entries(values).filter(([name]) => !fields[name] || !isLeftOut(fields[name])));
+  };
 
   // In order, so that a slow autosave cannot land after the delete that follows a save.
   function send(work: () => Promise<unknown>): Promise<void> {
     clearTimeout(latest.current.timer);
+    latest.current.timer = 0;
     const ignore = (): void => {};
     latest.current.sent = latest.current.sent.then(work).then(ignore, ignore);
     return latest.current.sent;
   }
-  const forget = (): Promise<void> => send(() => request(formCacheCalls.delete, latest.current.key, { quiet: true }));
-
-  function store(): Promise<void> {
-    const { record, changes, version } = latest.current.state;
-    const kept = Object.entries(changes()).filter(([name]) => !record.fields[name] || !isSecret(record.fields[name]));
-    if (kept.length === 0) return forget();
-    return send(() =>
-      request(
-        formCacheCalls.set,
-        { ...latest.current.key, data: { changes: Object.fromEntries(kept), version } },
-        { quiet: true },
-      ),
-    );
+  const remove = (): Promise<unknown> => request(formCacheCalls.delete, latest.current.key, { quiet: true });
+  function forget(): Promise<void> {
+    latest.current.isForgotten = true;
+    latest.current.unsent.write();
+    return send(remove);
   }
 
-  const storeLatest = useRef(store);
+  function keepUnsent(): void {
+    const {
+      state: { version },
+      taken,
+      isForgotten,
+    } = latest.current;
+    const changes = without(
+      changesFrom(taken, latest.current.state.changes()),
+      (field) => isSecret(field) || isSensitive(field),
+    );
+    latest.current.unsent.write(isForgotten || Object.keys(changes).length === 0 ? undefined : { changes, version });
+  }
+
+  function store(): Promise<void> {
+    const { form, version } = latest.current.state;
+    const [values, changes] = [structuredClone(form.getValues()), without(latest.current.state.changes(), isSecret)];
+    return send(async () => {
+      if (Object.keys(changes).length === 0) await remove();
+      else await request(formCacheCalls.set, { ...latest.current.key, data: { changes, version } }, { quiet: true });
+      latest.current.taken = values;
+      keepUnsent();
+    });
+  }
+
+  const onTyping = useRef(() => {
+    latest.current.isForgotten = false;
+    keepUnsent();
+    // Not put off by more typing, which may never pause.
+    latest.current.timer ||= window.setTimeout(() => void store(), EVERY_MS);
+  });
   const { subscribe } = state.form;
   useEffect(() => {
     const timers = latest.current;
-    const unsubscribe = subscribe({
-      formState: { values: true },
-      callback: () => {
-        clearTimeout(timers.timer);
-        timers.timer = window.setTimeout(() => void storeLatest.current(), PAUSE_MS);
-      },
-    });
+    const unsubscribe = subscribe({ formState: { values: true }, callback: () => onTyping.current() });
     return () => {
       unsubscribe();
       clearTimeout(timers.timer);
+      timers.timer = 0;
     };
   }, [subscribe]);
   return forget;

@@ -11,8 +11,8 @@ import { DropZone, ProgressLine } from '../inputs/drop-zone';
 import { Modal } from '../modal';
 import { QuietButton } from '../page';
 import { SubmitImport } from '../record/submit-batch';
-import { Empty, RefusalNotice } from '../states';
-import { FailedRowsLink, failuresIn, Preview } from './preview';
+import { Empty, Notice, RefusalNotice } from '../states';
+import { FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, Preview } from './preview';
 import { useFileTrial } from './use-file-trial';
 
 /** Choose a file, see what it would do, then import it. */
@@ -57,19 +57,23 @@ export function ImportWizard({
   }
 
   const { file, options, report } = shown;
-  const [fresh, failed] = [report.counts.Inserted ?? 0, failuresIn(report)];
+  const [fresh, failed] = [(report.counts.Inserted ?? 0) + (report.counts.Updated ?? 0), failuresIn(report)];
   if (report.imported && resultPath) return <Navigate to={resultPath.replace(':reportName', report.reportName)} />;
   if (report.imported) {
     return (
       <Modal title={title} size="lg" onClose={onClose} footer={<Button onClick={onClose}>完成</Button>}>
         <Empty
           icon={CircleCheck}
-          title={`已导入 ${fresh} 条`}
+          title={`已${importedIn(report)}`}
           hint={record.approval && '它们现在是草稿，可以现在提交审批，也可以核对后在列表中勾选提交。'}
         >
-          {takesBatches(record) && <SubmitImport record={record} reportName={report.reportName} onDone={onClose} />}
+          {takesBatches(record) && hasSubmittable(report) && (
+            <SubmitImport record={record} reportName={report.reportName} onDone={onClose} />
+          )}
           {failed > 0 && <FailedRowsLink record={record} report={report} />}
         </Empty>
+        {Boolean(report.heldBack?.length) && <Notice status="warning">{report.warnings.at(-1)}</Notice>}
+        <HeldBack report={report} />
       </Modal>
     );
   }
@@ -92,7 +96,7 @@ export function ImportWizard({
         disabled={isPending || fresh === 0 || (failed > 0 && !skipInvalid)}
         onClick={() => send(file, { ...options, preview: false, skipInvalid })}
       >
-        导入 {fresh} 条
+        {importedIn(report)}
       </Button>
     </>
   );

@@ -1,26 +1,25 @@
-import { Box, chakra, Flex, Link, SimpleGrid, Table, Text } from '@chakra-ui/react';
+import { Box, Flex, Link, Table, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { urlOf } from '@/api/client';
-import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
+import { importResults, isFailure, type ImportReport } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
-import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
+import { fieldOf } from '@/domain/records/declaration';
 import { FigureStrip } from '../figure';
 import { Check, Labelled, Select } from '../inputs/controls';
-import { DateSearch, SearchInput } from '../inputs/search-input';
 import { Notice } from '../states';
 import { Money } from '../values';
+import { FileFills, Mapping, type PreviewProps } from './columns';
 
 const MOST_ROWS = 100;
 
-export const failuresIn = ({ rows }: ImportReport): number => rows.filter(({ result }) => isFailure(result)).length;
+export const importedIn = ({ counts: { Inserted, Updated } }: ImportReport): string =>
+  `导入 ${Inserted} 条${Updated ? `，补全 ${Updated} 条` : ''}`;
 
-interface PreviewProps {
-  record: Declaration;
-  report: ImportReport;
-  options: ImportOptions;
-  disabled: boolean;
-  onChange: (options: ImportOptions) => void;
-}
+/** Whether the import left any draft that a batch can take. */
+export const hasSubmittable = ({ imported, counts, heldBack = [] }: ImportReport): boolean =>
+  imported && (counts.Inserted ?? 0) > heldBack.length;
+
+export const failuresIn = ({ rows }: ImportReport): number => rows.filter(({ result }) => isFailure(result)).length;
 
 export function FailedRowsLink({ record, report: { reportName } }: Pick<PreviewProps, 'record' | 'report'>): ReactNode {
   return (
@@ -55,8 +54,8 @@ export function RowsGrid({
               {cells.map((cell, index) => (
                 <Table.Cell
                   key={headers[index]}
-                  whiteSpace={String(cell).length > 24 ? 'normal' : undefined}
-                  minW={String(cell).length > 24 ? 56 : undefined}
+                  whiteSpace={String(cell).length > 20 ? 'normal' : undefined}
+                  minW={String(cell).length > 20 ? 44 : undefined}
                 >
                   {cell}
                 </Table.Cell>
@@ -77,11 +76,30 @@ export function Counts({ report, label: name = '预览结果' }: { report: Impor
       figures={[
         ['读到', `${report.totalCount} 行`],
         ['新增', `${report.counts.Inserted} 行`],
+        Boolean(report.counts.Updated) && ['补全', `${report.counts.Updated} 行`],
         ['已存在', `${report.counts.Exist} 行`],
         ['有问题', `${failed} 行`, failed > 0 ? 'fg.error' : undefined],
         report.totalMoney !== null && ['新增金额', <Money key="money" yuan={report.totalMoney} />],
       ]}
     />
+  );
+}
+
+/** The warning names the first; this lists them all. */
+export function HeldBack({ report: { heldBack = [] } }: { report: ImportReport }): ReactNode {
+  return (
+    heldBack.length > 1 && (
+      <Box>
+        <Text fontWeight="medium" mb={2}>
+          只能存为草稿的行
+        </Text>
+        <RowsGrid
+          label="只能存为草稿的行"
+          headers={['行', '不能提交的原因']}
+          rows={heldBack.slice(0, MOST_ROWS).map(({ rowNo, message }) => [rowNo, message])}
+        />
+      </Box>
+    )
   );
 }
 
@@ -96,87 +114,6 @@ function UnknownOffer({ report: { unknown }, options, disabled, onChange }: Prev
         导入时一并新建：{unknown.map(({ label, name }) => `${label}“${name}”`).join('、')}
       </Check>
     )
-  );
-}
-
-/** Values for all rows, for the fields that have no column. */
-function Fills({ record, report, options, onChange }: PreviewProps): ReactNode {
-  const unmapped = sheetFields(record).filter(
-    ([name, field]) =>
-      (record.import?.fills?.includes(name) ?? (field.required && field.kind !== 'ref')) &&
-      name !== record.amount &&
-      !report.columns.some((column) => column.field === name),
-  );
-  const fill = Object.fromEntries((options.fill ?? []).map((pair) => pair.split(/:(.*)/s, 2))) as Record<
-    string,
-    string
-  >;
-  const setFill = (name: string, value: string): void =>
-    onChange({
-      ...options,
-      fill: Object.entries({ ...fill, [name]: value }).flatMap((pair) => (pair[1] ? [pair.join(':')] : [])),
-    });
-  return unmapped.map(([name, field]) => (
-    <Labelled key={name} label={`统一填写${field.label}`} hint="表格里没有这一列">
-      {field.kind === 'choice' ? (
-        <Select
-          choices={field.choices}
-          blank={field.default ? undefined : '请选择'}
-          value={fill[name] ?? field.default ?? ''}
-          onChange={(value) => setFill(name, value)}
-        />
-      ) : field.kind === 'date' ? (
-        <DateSearch value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
-      ) : (
-        <SearchInput value={fill[name] ?? ''} onSearch={(value) => setFill(name, value)} />
-      )}
-    </Labelled>
-  ));
-}
-
-/** Which column is which field. */
-function Mapping(props: PreviewProps): ReactNode {
-  const { record, report, options, disabled, onChange } = props;
-  const fields = Object.fromEntries(sheetFields(record).map(([name, { label }]) => [name, label]));
-  const unused = report.columns
-    .filter(({ field, example }) => !field && example)
-    .map(({ header }) => header || '无表头的列');
-  return (
-    <details
-      open={
-        report.missingFields.length > 0 ||
-        options.mapping !== undefined ||
-        (options.fill !== undefined && !record.import?.fills)
-      }
-    >
-      <chakra.summary cursor="pointer" color="brand.fg" py={1}>
-        调整列的对应关系{unused.length > 0 && `（不会导入：${unused.join('、')}）`}
-      </chakra.summary>
-      <SimpleGrid columns={{ base: 2, md: 4 }} gap={3} mt={2}>
-        {report.columns.map(({ header, example, field }, index) =>
-          header || example ? (
-            <Labelled
-              key={`${index}${header}`}
-              label={header || `第 ${index + 1} 列`}
-              hint={
-                <Text as="span" lineClamp={1}>
-                  {example || '（空）'}
-                </Text>
-              }
-              disabled={disabled}
-            >
-              <Select
-                choices={fields}
-                blank="不导入"
-                value={field ?? ''}
-                onChange={(name) => onChange({ ...options, mapping: [...(options.mapping ?? []), `${index}:${name}`] })}
-              />
-            </Labelled>
-          ) : null,
-        )}
-        {!record.import?.fills && <Fills {...props} />}
-      </SimpleGrid>
-    </details>
   );
 }
 
@@ -196,16 +133,13 @@ export function Preview(props: PreviewProps): ReactNode {
           />
         </Labelled>
       )}
-      {record.import?.fills && (
-        <SimpleGrid columns={{ base: 2, md: 4 }} gap={3} _empty={{ display: 'none' }}>
-          <Fills {...props} />
-        </SimpleGrid>
-      )}
+      <FileFills {...props} />
       {report.missingFields.length > 0 ? (
         <Notice status="warning">没有认出哪一列是{report.missingFields.map(labelOf).join('、')}，请在下面指定。</Notice>
       ) : (
         <Counts report={report} />
       )}
+      <Mapping {...props} />
       {report.totalCount > 0 && report.counts.Exist === report.totalCount && (
         <Notice status="info">这些记录都已经导入过，不会重复添加。</Notice>
       )}
@@ -230,6 +164,7 @@ export function Preview(props: PreviewProps): ReactNode {
           />
         </Box>
       )}
+      <HeldBack report={report} />
       {report.sample.length > 0 && (
         <Box>
           <Text fontWeight="medium" mb={2}>
@@ -243,7 +178,6 @@ export function Preview(props: PreviewProps): ReactNode {
           />
         </Box>
       )}
-      <Mapping {...props} />
     </>
   );
 }

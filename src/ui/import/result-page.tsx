@@ -9,7 +9,7 @@ import { takesBatches, type Declaration } from '@/domain/records/declaration';
 import { LinkButton, Page, Panel } from '../page';
 import { SubmitImport } from '../record/submit-batch';
 import { Loaded, Notice } from '../states';
-import { Counts, FailedRowsLink, failuresIn, RowsGrid } from './preview';
+import { Counts, FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, RowsGrid } from './preview';
 
 const MOST_ROWS = 1000;
 
@@ -18,7 +18,7 @@ function ImportResultPage({ record, listPath }: { record: Declaration; listPath:
   const { reportName = '' } = useParams();
   const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
   const navigate = useNavigate();
-  const maySubmit = takesBatches(record) && result.data?.imported === true;
+  const maySubmit = takesBatches(record) && result.data !== undefined && hasSubmittable(result.data);
   const actions = (
     <>
       <LinkButton quiet={maySubmit} to={listPath}>
@@ -35,7 +35,7 @@ function ImportResultPage({ record, listPath }: { record: Declaration; listPath:
             <Panel>
               <Stack gap={4}>
                 <Notice status={report.imported ? 'success' : 'warning'}>
-                  {report.imported ? `已导入 ${report.counts.Inserted} 条。` : '这次没有导入任何记录。'}
+                  {report.imported ? `已${importedIn(report)}。` : '这次没有导入任何记录。'}
                 </Notice>
                 <Counts report={report} label="导入结果" />
                 {report.warnings.map((warning) => (
@@ -43,6 +43,7 @@ function ImportResultPage({ record, listPath }: { record: Declaration; listPath:
                     {warning}
                   </Notice>
                 ))}
+                <HeldBack report={report} />
               </Stack>
             </Panel>
             {report.rows.length > 0 && (

@@ -1,14 +1,14 @@
 import { Box, Flex, IconButton, Menu, Portal, Spacer, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { Columns3, Download, Plus, SearchX, Upload } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
+import { loadChunk } from '@/api/chunks';
 import { download } from '@/api/client';
 import { auditPhases } from '@/domain/approval/enums';
 import { callsOf } from '@/domain/records/calls';
 import { isExportable, type Declaration, type Dto } from '@/domain/records/declaration';
 import { pathTo, type RecordPaths } from '../feature';
-import { ImportWizard } from '../import/import-wizard';
 import { Select, toggled } from '../inputs/controls';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
 import { useRemembered } from '../preferences';
@@ -23,6 +23,10 @@ import { Rows } from './rows';
 import { nameOf, SelectionBar, useSelection, type Selection } from './selection';
 import { TabStrip } from './tab-strip';
 import { useList, type ListState } from './use-list';
+
+const ImportWizard = lazy(async () => ({
+  default: (await loadChunk(() => import('../import/import-wizard'))).ImportWizard,
+}));
 
 export interface ListPageProps<D extends Declaration> {
   record: D;
@@ -54,8 +58,8 @@ export interface ListPageProps<D extends Declaration> {
 
 const RARE_PHASES = ['Blocked', 'Rejected', 'Voided'];
 
-/** The total is of every row listed, which misleads where a record was voided and entered again. */
-const includesDropped = ({ summary, params }: ListState): boolean =>
+/** Rejected and voided rows are listed, but are in no total. */
+const listsDropped = ({ summary, params }: ListState): boolean =>
   !params.auditPhase && Boolean(summary?.counts.Rejected ?? summary?.counts.Voided);
 
 function PhaseTabs({ list: { summary, params, set } }: { list: ListState }): ReactNode {
@@ -259,7 +263,7 @@ export function ListPage<D extends Declaration>({
               {typeof list.summary?.totalMoney === 'number' && (
                 <Text role="status" aria-label="合计" color="fg.muted">
                   合计 <Money yuan={list.summary.totalMoney} color="fg" fontWeight="semibold" fontSize="md" />
-                  {includesDropped(list) && '（含已拒绝或作废的）'}
+                  {listsDropped(list) && '（不含已拒绝或作废的）'}
                 </Text>
               )}
               {record.approval && (
@@ -290,7 +294,9 @@ export function ListPage<D extends Declaration>({
         </SelectionBar>
       )}
       {isImporting && (
-        <ImportWizard record={record} resultPath={paths.importResult} onClose={() => setImporting(false)} />
+        <Suspense>
+          <ImportWizard record={record} resultPath={paths.importResult} onClose={() => setImporting(false)} />
+        </Suspense>
       )}
     </Page>
   );

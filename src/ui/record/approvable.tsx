@@ -23,7 +23,7 @@ import { Trail } from './trail';
 import { ShownRecord, useRecord } from './use-record';
 
 function Alerts({
-  status: { auditPhase, warnings, seal, changes },
+  status: { auditPhase, warnings, seal, changes, run },
   log,
 }: {
   status: AuditStatusReply;
@@ -43,7 +43,10 @@ function Alerts({
         </Notice>
       )}
       {auditPhase === 'Blocked' && (
-        <Notice status="warning">当前节点缺少审批人，需要管理员或有监督权限的同事改派。</Notice>
+        <Notice status="warning">当前节点缺少审批人，需要管理员或有监督权限的同事改派。其余审批人可以照常审批。</Notice>
+      )}
+      {auditPhase === 'Returned' && run.applicantHasLeft && (
+        <Notice status="warning">申请人已停用，需要有监督权限的同事把它交接给别人，或者撤回。</Notice>
       )}
       {auditPhase === 'Reviewing' && changes.length > 0 && (
         <Notice status="info">重新提交时修改了：{changes.map(({ label }) => label).join('、')}</Notice>

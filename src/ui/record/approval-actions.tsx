@@ -19,6 +19,7 @@ const BUTTONS: [Asked, 'main'?][] = [
   ['Void'],
   ['Reassign'],
   ['Withdraw'],
+  ['HandOver'],
   ['Urge'],
   ['Reject'],
   ['Back'],
@@ -93,19 +94,15 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
   const editLabel =
     !record.readOnly && (commands.includes('Update') ? '编辑' : commands.includes('Amend') && logKinds.Amend);
   const editPath = pathTo(paths.edit, dto.id);
+  const leave = (): void => void (onDecided ? onDecided() : navigate(paths.list, { replace: true }));
+  // A draft that has been handed over is its heir's alone.
+  const onDone = open?.command === 'HandOver' && open.status.auditPhase === 'Draft' ? leave : onDecided;
   const Dialog = open && decisionDialogs[open.command];
 
   return (
     <>
       <ActionBar>
-        {commands.includes('Delete') && (
-          <DeleteButton
-            record={record}
-            dto={dto}
-            me="auto"
-            onDeleted={() => (onDecided ? onDecided() : navigate(paths.list, { replace: true }))}
-          />
-        )}
+        {commands.includes('Delete') && <DeleteButton record={record} dto={dto} me="auto" onDeleted={leave} />}
         <More
           items={[
             ...inMenu.map((command): [string, () => void] => [labelOf(command), ask(command)]),
@@ -127,7 +124,7 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
         })}
       </ActionBar>
       {Dialog && (
-        <Dialog record={record} dto={dto} status={open.status} onClose={() => setOpen(undefined)} onDone={onDecided} />
+        <Dialog record={record} dto={dto} status={open.status} onClose={() => setOpen(undefined)} onDone={onDone} />
       )}
     </>
   );

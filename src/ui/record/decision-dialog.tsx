@@ -6,6 +6,7 @@ import { refreshService } from '@/api/queries';
 import type { AuditStatusReply } from '@/domain/approval/calls';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { useKeptText } from '../form/kept-typing';
 import { AttachmentsInput, UPLOADING } from '../inputs/attachments';
 import { Labelled } from '../inputs/controls';
 import { Confirm } from '../modal';
@@ -57,7 +58,7 @@ export function DecisionDialog({
   children,
   ...look
 }: DecisionDialogProps): ReactNode {
-  const [opinion, setOpinion] = useState('');
+  const [opinion, setOpinion, forget] = useKeptText(`${record.service} ${dto.id} ${verb}`);
   const [files, setFiles] = useState<AttachmentInfo[]>();
   const [wasSent, setWasSent] = useState(false);
   const isUploading = useIsMutating({ mutationKey: UPLOADING }) > 0;
@@ -65,6 +66,7 @@ export function DecisionDialog({
 
   async function act(): Promise<void> {
     await send({ opinion, attachmentIds: (files ?? []).map(({ id }) => id) });
+    forget();
     toastSuccess(`已${verb}`);
     onDone?.();
     await refreshService(record.service);
@@ -83,7 +85,7 @@ export function DecisionDialog({
       disabled={look.disabled || isUploading}
       isReady={isReady}
       action={act}
-      onClose={onClose}
+      onClose={() => (forget(), onClose())}
     >
       {children}
       {wanted && (

@@ -9,7 +9,7 @@ import { backTargets } from '@/machines/approval/checks';
 import { Check, Labelled, Select } from '../inputs/controls';
 import { Loading, Notice, RefusalNotice } from '../states';
 import { DecisionDialog, QUIET, type DecisionProps, type Said } from './decision-dialog';
-import { AddSigner, CopyTo, Reassign, Transfer, Urge } from './people-dialogs';
+import { AddSigner, CopyTo, HandOver, Reassign, Transfer, Urge } from './people-dialogs';
 import { Trail } from './trail';
 
 function decide(
@@ -161,6 +161,7 @@ export const decisionDialogs = {
   Withdraw,
   Void,
   Reassign,
+  HandOver,
   Transfer,
   AddSigner,
   Urge,

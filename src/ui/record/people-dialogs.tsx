@@ -36,6 +36,19 @@ export function Reassign(props: DecisionProps): ReactNode {
   );
 }
 
+export function HandOver(props: DecisionProps): ReactNode {
+  const [userId, setUserId] = useState<RecordId | null>(null);
+  const send = ({ opinion }: Said): Promise<unknown> =>
+    request(auditCallsOf(props.record).handOver, { id: props.dto.id, userId: Number(userId), opinion }, QUIET);
+  return (
+    <DecisionDialog {...props} verb={logKinds.HandOver} opinion="optional" disabled={userId === null} send={send}>
+      <Labelled label="交给" required hint="对方成为申请人，可以修改和提交，但不能再审批这条记录">
+        <RecordPicker to="user" value={userId} onChange={setUserId} />
+      </Labelled>
+    </DecisionDialog>
+  );
+}
+
 function PassOn({
   call,
   verb,
@@ -47,7 +60,7 @@ function PassOn({
   // Those whom the server would refuse: the authors, and whoever is or was asked at this node.
   const except = useMemo(() => {
     const signed = run.passes.filter(({ nodeIndex }) => nodeIndex === run.nodeIndex);
-    return [...run.authorIds, ...[...run.openTasks, ...signed].map(({ userId }) => userId)];
+    return [...run.authorIds, ...[...run.openTasks, ...signed].flatMap(({ userId }) => userId ?? [])];
   }, [run]);
   const send = ({ opinion }: Said): Promise<unknown> =>
     request(

@@ -39,6 +39,7 @@ const LOG_MARKS: Record<LogKind, Mark> = {
   Reassign: [UserRoundCog, 'purple'],
   Transfer: [Forward, 'purple'],
   AddSigner: [UserRoundPlus, 'purple'],
+  HandOver: [UserRoundCog, 'purple'],
   Urge: [BellRing, 'orange'],
   CopyTo: [Copy, 'gray'],
   ApproverLost: [TriangleAlert, 'purple'],
@@ -116,21 +117,32 @@ function Decided({
   );
 }
 
-function describePerson({ name, state, eligible, isExtra, onBehalfOf, dueTime }: RouteStep['people'][number]): string {
+function describePerson({
+  userId,
+  name,
+  state,
+  eligible,
+  isExtra,
+  onBehalfOf,
+  dueTime,
+}: RouteStep['people'][number]): string {
+  if (userId === null) return `${name}：空缺`;
   const notes = [
     isExtra && '加签',
     onBehalfOf && `代${onBehalfOf}`,
-    state && (eligible ? taskStates[state] : '已无法审批'),
+    eligible ? state && taskStates[state] : '已无法审批',
     state === 'Open' &&
+      eligible &&
       dueTime &&
       (new Date(dueTime) < new Date() ? '已超时' : `${chinaTime(dueTime).slice(5, 16)} 前`),
   ].filter(Boolean);
   return notes.length > 0 ? `${name}（${notes.join('，')}）` : name;
 }
 
-export function describePeople({ state, people, condition }: RouteStep): string {
+export function describePeople({ state, people, excusedNames, condition }: RouteStep): string {
   if (state === 'Skipped') return `跳过（只在${condition}时需要）`;
-  return people.map(describePerson).join('、') || '没有审批人';
+  const excused = excusedNames.map((name) => `${name}（经办人，回避）`);
+  return [people.map(describePerson).join('、') || '没有审批人', ...excused].join('、');
 }
 
 function Node({ step }: { step: RouteStep }): ReactNode {

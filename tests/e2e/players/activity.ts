@@ -8,8 +8,8 @@ import type { Player } from './player';
 
 // Written out, so that the screen is held to more than the machine that draws it.
 const BUTTONS: Record<string, string[]> = {
-  Open: ['签到码', '截止报名', '结束活动', '取消活动'],
-  Closed: ['签到码', '重新开放报名', '结束活动', '取消活动'],
+  Open: ['签到码', '改期', '截止报名', '结束活动', '取消活动'],
+  Closed: ['签到码', '改期', '重新开放报名', '结束活动', '取消活动'],
 };
 
 /** The organiser works in the browser. What other people do goes through the API, and must show on the roster. */

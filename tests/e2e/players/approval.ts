@@ -97,10 +97,12 @@ export const approvalPlayer: Player = async ({ url, newPage, scenario = STANDARD
         ? editInForm(page, move)
         : fillInDialog(page, move, scenario));
       await expect(page).not.toHaveURL(/\/edit/);
-      if (result.phase === 'Deleted') await expect(heading(page)).toHaveText(record.label);
+      const isOutOfSight = result.phase === 'Deleted' || (move.type === 'HandOver' && result.phase === 'Draft');
+      if (isOutOfSight) await expect(heading(page)).toHaveText(record.label);
       else await expect(heading(page).locator('+ *')).toHaveText(auditPhases[result.phase as 'Draft']);
       // An open page would read everything again at each later step.
       await page.goto('about:blank');
+      filed.note(move);
       expect(await filed.observe()).toEqual(result);
     };
   };

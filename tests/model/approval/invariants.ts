@@ -8,6 +8,10 @@ export interface Stored {
   tasks: any[];
   logs: any[];
   revisions: any[];
+  /** The history's rows of changes. */
+  edits: any[];
+  users: any[];
+  creatorId: number;
   effects: number;
 }
 
@@ -15,10 +19,11 @@ const PENDING = ['Reviewing', 'Blocked', 'Returned'];
 
 /** Where each kind of log row may take a record. */
 const LEGAL: Record<string, string[]> = {
-  StartAudit: ['Draft Reviewing', 'Rejected Reviewing'],
-  Pass: ['Reviewing Reviewing', 'Reviewing Approved', 'Reviewing Blocked'],
-  Reject: ['Reviewing Rejected'],
-  Back: ['Reviewing Returned', 'Reviewing Reviewing', 'Reviewing Blocked'],
+  StartAudit: ['Draft Reviewing', 'Rejected Reviewing', 'Draft Blocked', 'Rejected Blocked'],
+  Pass: ['Reviewing Reviewing', 'Reviewing Approved', 'Reviewing Blocked', 'Blocked Blocked'],
+  Reject: ['Reviewing Rejected', 'Blocked Rejected'],
+  Back: ['Reviewing', 'Blocked'].flatMap((from) => PENDING.map((to) => `${from} ${to}`)),
+  HandOver: ['Returned Returned', 'Rejected Rejected'],
   Continue: ['Returned Reviewing', 'Returned Blocked'],
   Withdraw: PENDING.map((phase) => `${phase} Draft`),
   Void: ['Approved Voided'],
@@ -39,7 +44,7 @@ function replay(stored: Stored) {
   let state = { phase: 'Draft', node: null as number | null, passes: [] as { node: number; log: any }[] };
   for (const [index, log] of stored.logs.entries()) {
     expect(LEGAL[log.kind], `row ${log.no}, ${log.kind}`).toContain(`${state.phase} ${log.phase}`);
-    const previous = stored.logs[index - 1];
+    const previous = stored.logs.slice(0, index).findLast(({ kind }) => kind === 'Back');
     const resumes =
       log.kind === 'Continue' &&
       previous.detail.includes('直达') &&
@@ -51,6 +56,28 @@ function replay(stored: Stored) {
     state = { phase: log.phase, node: log.node_index, passes };
   }
   return state;
+}
+
+/** Who had created, submitted, taken over or changed the amount of the record by the time of a log row. */
+function authorsAt({ logs, edits, creatorId }: Stored, log: any) {
+  const submissions = logs.filter(({ no, kind }) => no <= log.no && ['StartAudit', 'Continue'].includes(kind));
+  const editors = edits.filter(
+    ({ after, time }) => 'totalIncomeMoney' in after && new Date(time) < new Date(submissions.at(-1).time),
+  );
+  return [creatorId, ...[...submissions, ...editors].map(({ user_id }) => user_id)];
+}
+
+/** From the flow alone: each person whom a countersign names has a seat, unless they are an author. */
+function seatsIn({ auditMode, subjects }: any, run: any) {
+  const named = new Set<number>(subjects.flatMap(({ kind, id }: any) => (kind === 'User' ? [id] : [])));
+  return auditMode === 'AuditAll' ? [...named].filter((id) => !run.author_ids.includes(id)).length : 0;
+}
+
+function expectImpartial(stored: Stored) {
+  for (const log of stored.logs.filter(({ kind }) => ['Pass', 'Reassign', 'Transfer', 'AddSigner'].includes(kind)))
+    expect(authorsAt(stored, log), `no author passes a record or moves its task (${log.kind})`).not.toContain(
+      log.user_id,
+    );
 }
 
 export function expectInvariants(stored: Stored, nodes: any[]) {
@@ -69,7 +96,8 @@ export function expectInvariants(stored: Stored, nodes: any[]) {
       open.filter((task) => task.visit !== visit),
       'a task of an earlier visit',
     ).toEqual([]);
-    expect(new Set(open.map(({ user_id }) => user_id)).size, 'one task a person').toBe(open.length);
+    const holders = open.flatMap(({ user_id }) => user_id ?? []);
+    expect(new Set(holders).size, 'one task a person').toBe(holders.length);
   }
 
   expect(
@@ -77,7 +105,7 @@ export function expectInvariants(stored: Stored, nodes: any[]) {
     'at most one open run',
   ).toEqual([]);
   for (const task of tasks) {
-    const authors = [record.creator_user_id, runs.find(({ id }) => id === task.run_id).applicant_id];
+    const authors = [stored.creatorId, ...(task.state === 'Open' ? [record.creator_user_id, run.applicant_id] : [])];
     expect(authors, 'nobody reviews their own record').not.toContain(task.user_id);
     const decisions = logs.filter(
       ({ task_id, kind }) => task_id === task.id && ['Pass', 'Reject', 'Back'].includes(kind),
@@ -88,6 +116,8 @@ export function expectInvariants(stored: Stored, nodes: any[]) {
       'a task is decided once, by its holder',
     ).toEqual(isDecided ? [[task.state, task.user_id]] : []);
   }
+
+  expectImpartial(stored);
 
   const wasApproved = record.audit_phase === 'Approved' || record.audit_phase === 'Voided';
   expect(effects, 'the effect happens once').toBe(Number(wasApproved));
@@ -100,6 +130,15 @@ export function expectInvariants(stored: Stored, nodes: any[]) {
     run?.node_index ?? null,
   ]);
   expect(new Set(passes.map(({ log }) => log.task_id))).toEqual(new Set(standing.map(({ id }) => id)));
+
+  if (phase === 'Reviewing' || phase === 'Blocked') {
+    const held = tasks.filter(
+      (task) => task.run_id === run.id && task.visit === run.visit && task.state !== 'Cancelled',
+    );
+    expect(held.length, 'a countersign under way has kept its seats').toBeGreaterThanOrEqual(
+      seatsIn(nodes[node!], run),
+    );
+  }
 
   if (!wasApproved) return;
   const fen = Number(record.total_income_money);
@@ -115,5 +154,9 @@ export function expectInvariants(stored: Stored, nodes: any[]) {
     ).length;
     const own = auditMode === 'AuditAll' ? asked.filter(({ is_assigned }) => !is_assigned).length : Number(isOnRoute);
     expect(signed.length, 'a countersign never shrinks, and added signers sign').toBeGreaterThanOrEqual(own + added);
+    const seats = isOnRoute ? seatsIn(nodes[index], run) : 0;
+    const signers = new Set(signed.map(({ log }) => log.user_id));
+    expect(signers.size, 'nobody signs a node twice').toBe(signed.length);
+    expect(signers.size, 'a countersign has as many different signers as seats').toBeGreaterThanOrEqual(seats);
   }
 }

@@ -34,6 +34,9 @@ export type Result = Seen | { refused: string };
 
 export const buttonOf = (type: Move['type']) => ({ ...logKinds, Reassign: '改派', Update: '编辑' })[type as 'Pass'];
 
+/** Stands for the holder of a countersign's seat that nobody fills. */
+export const EMPTY_SEAT = '(empty seat)';
+
 /** P and D hold no reviewing role, so they are lost only with their account. */
 export const leavesWithAccount = (name: string) => name === 'P' || name === 'D';
 

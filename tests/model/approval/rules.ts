@@ -4,7 +4,7 @@ import { decide, type Position } from '@/machines/approval/decide';
 import { approvalMachine } from '@/machines/approval/machine';
 import { NO_RUN } from '@/machines/approval/steps';
 import { nameOf } from '../statechart';
-import { leavesWithAccount, type Move, type Result, type Seen } from './moves';
+import { EMPTY_SEAT, leavesWithAccount, type Move, type Result, type Seen } from './moves';
 import { peopleOf, type Scenario } from './scenario';
 
 /** The machine's position, with the facts that the server would look up for it. */
@@ -12,13 +12,14 @@ export interface State extends Position {
   absent: string[];
   sample: number;
   isDeleted: boolean;
+  isHandedOver?: boolean;
 }
 
 /** What the cast can do in a scenario, and what the machine makes of it. */
 export function rulesOf(scenario: Scenario) {
   const people = peopleOf(scenario);
   const idOf = (name = '') => people.indexOf(name) + 1;
-  const who = ({ userId }: { userId: number }) => people[userId - 1]!;
+  const who = ({ userId }: { userId: number | null }) => (userId === null ? EMPTY_SEAT : people[userId - 1]!);
 
   const start: State = {
     phase: 'Draft',
@@ -36,14 +37,19 @@ export function rulesOf(scenario: Scenario) {
         desc: node.desc,
         mode: node.auditMode,
         reviewerIds: node.people.filter((name) => !absent.includes(name)).map((name) => idOf(name)),
+        // Each reviewer is the only member of a role, which stands empty without them.
+        emptySeats: node.people
+          .filter((name) => node.auditMode === 'AuditAll' && absent.includes(name))
+          .map((name) => ({ userId: null, name })),
       };
     });
 
   function eventOf({ run, absent, sample }: State, move: Move) {
     const files = ['P', 'Q', 'O'].includes(move.by ?? '') && !move.revoked;
+    const mayTakeOver = move.type !== 'HandOver' || ['P', 'Q', 'O'].includes(move.to!);
     const to = {
       userId: idOf(move.to),
-      eligible: move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)),
+      eligible: mayTakeOver && move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)),
     };
     return {
       type: move.type,
@@ -69,7 +75,16 @@ export function rulesOf(scenario: Scenario) {
     )[0]!;
     const target = own.target?.[0] ?? own.source;
     const taken = [own, ...(outcome.phase === target.key ? [] : (target.always ?? []))].map(nameOf);
-    return { next: { ...state, phase: outcome.phase, run: outcome.run, isDeleted: event.type === 'Delete' }, taken };
+    return {
+      next: {
+        ...state,
+        phase: outcome.phase,
+        run: outcome.run,
+        isDeleted: event.type === 'Delete',
+        isHandedOver: event.type === 'HandOver',
+      },
+      taken,
+    };
   }
 
   function changeStaff(state: State, name: string, isLeaving: boolean) {
@@ -81,7 +96,11 @@ export function rulesOf(scenario: Scenario) {
         state.run.route.map(({ index }) => index),
         absent,
       ),
-      openTasks: state.run.openTasks.map((task) => ({ ...task, eligible: !absent.includes(who(task)) })),
+      openTasks: state.run.openTasks.map((task) => ({
+        ...task,
+        eligible: task.userId !== null && !absent.includes(who(task)),
+      })),
+      addedSigners: state.run.addedSigners.map((signer) => ({ ...signer, eligible: !absent.includes(who(signer)) })),
     };
     const next = { ...state, absent, run };
     const task = run.openTasks.find((open) => who(open) === name);
@@ -89,7 +108,7 @@ export function rulesOf(scenario: Scenario) {
     const type = isLeaving ? 'ApproverLost' : 'ApproverRestored';
     const sent = send(next, {
       type,
-      eligibleIds: run.openTasks.filter(({ eligible }) => eligible).map(({ userId }) => userId),
+      eligibleIds: run.openTasks.filter(({ eligible }) => eligible).map(({ userId }) => userId!),
     });
     return { next: sent.next, taken: sent.refused ? [`${state.phase}: ${type} changes nothing`] : sent.taken };
   }
@@ -111,9 +130,10 @@ export function rulesOf(scenario: Scenario) {
   }
 
   /** Everything that the right person might try next, whether or not the machine will take it. */
-  function movesFrom({ phase, run, absent, isDeleted }: State): Move[] {
-    if (isDeleted) return [];
-    const holder = run.openTasks[0] && who(run.openTasks[0]);
+  function movesFrom({ phase, run, absent, isDeleted, isHandedOver }: State): Move[] {
+    // A path ends at a hand-over, since the rest of the cast's moves are P's.
+    if (isDeleted || isHandedOver) return [];
+    const holder = run.openTasks.filter(({ userId }) => userId !== null).map(who)[0];
     if (!scenario.isWhole) {
       if (holder) return decisionsOf(holder, holder, run);
       if (phase === 'Returned') return [{ type: 'Continue', by: 'P' }];
@@ -123,7 +143,8 @@ export function rulesOf(scenario: Scenario) {
     }
     const comeBack: Move[] = absent.length > 0 ? [{ type: 'Return', who: [absent[0]!] }] : [];
     // These restrictions keep the graph small and lose no transition.
-    if (absent.includes('P')) return [{ type: 'Withdraw', by: 'O' }, ...comeBack];
+    if (absent.includes('P'))
+      return [{ type: 'Withdraw', by: 'O' }, { type: 'HandOver', by: 'O', to: 'Q' }, ...comeBack];
     if (run.wasUrged && phase === 'Reviewing')
       return [
         { type: 'Urge', by: 'P' },
@@ -131,7 +152,7 @@ export function rulesOf(scenario: Scenario) {
         { type: 'Withdraw', by: 'P' },
       ];
     const last = run.openTasks.findLast(({ eligible }) => eligible);
-    const isNewToD = ![...run.openTasks, ...run.passes].some((task) => who(task) === 'D');
+    const isNewToD = ![...run.openTasks, ...run.passes, ...run.addedSigners].some((task) => who(task) === 'D');
     const own = { by: last ? who(last) : 'A', task: last ? who(last) : 'closed' };
     const toD: Move[] = [
       { type: 'AddSigner', ...own, to: 'D' },
@@ -141,7 +162,7 @@ export function rulesOf(scenario: Scenario) {
     ];
     const leavers = [['A'], ['A', 'B'], ['C'], ['C', 'E'], ['P'], ...(isNewToD ? [] : [['D']])];
     const first = holder && !(absent.includes(holder) && leavesWithAccount(holder)) ? holder : undefined;
-    return [
+    const moves: Move[] = [
       { type: 'StartAudit', by: 'P', sample: 0 },
       { type: 'Continue', by: 'P' },
       { type: 'Urge', by: 'P' },
@@ -157,16 +178,18 @@ export function rulesOf(scenario: Scenario) {
       ...(absent.length === 0 ? leavers.map((names) => ({ type: 'Leave', who: names }) as const) : comeBack),
       { type: 'Delete', by: 'P' },
     ];
+    // To anyone else a draft does not exist, so the machine is not asked.
+    return phase === 'Draft' ? moves.filter(({ by = 'P' }) => by === 'P') : moves;
   }
 
   /** The ways of getting an accepted move wrong, one thing at a time. */
-  function mistakesIn(move: Move, { run, absent }: State): Move[] {
+  function mistakesIn(move: Move, { phase, run, absent }: State): Move[] {
     if (!scenario.isWhole || !move.by) return [];
     // A call that needs a permission of its own refuses D before the machine is asked.
     const strangers = ['P', 'Q', 'O', ...(move.type === 'Update' || move.type === 'Delete' ? [] : ['D'])];
-    const atNode = [...run.openTasks, ...run.passes].map(who);
+    const atNode = [...run.openTasks, ...run.passes].map(who).filter((name) => name !== EMPTY_SEAT);
     const changes: Partial<Move>[] = [
-      ...strangers.filter((name) => !absent.includes(name)).map((by) => ({ by })),
+      ...strangers.filter((name) => !absent.includes(name) && phase !== 'Draft').map((by) => ({ by })),
       { noReason: true },
       ...(move.type === 'Update' || move.type === 'Delete' ? [{ revoked: true as const }] : []),
       ...(move.task ? [{ task: 'closed' }] : []),
@@ -197,14 +220,15 @@ export function rulesOf(scenario: Scenario) {
 
   /** The counters grow without end. Leaving them out gives the model finitely many states. */
   const keyOf = (state: State) => {
-    const { nodeIndex, allowResume, wasUrged, openTasks } = state.run;
+    const { nodeIndex, allowResume, wasUrged, openTasks, addedSigners } = state.run;
     const run =
       state.phase === 'Reviewing' || state.phase === 'Blocked' || state.phase === 'Returned'
-        ? [nodeIndex, allowResume, wasUrged, seenIn(state)]
+        ? [nodeIndex, allowResume, wasUrged, seenIn(state), addedSigners.map((signer) => signer.nodeIndex)]
         : [];
     return JSON.stringify([
       state.phase,
       state.isDeleted,
+      state.isHandedOver ?? false,
       run,
       openTasks.map(({ isExtra }) => isExtra),
       state.absent,

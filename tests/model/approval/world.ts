@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { possibleCommands, type Command } from '@/machines/approval/decide';
 import { Refused, type Client } from '../../support/client';
-import { leavesWithAccount, type Move, type Result, type Seen } from './moves';
+import { EMPTY_SEAT, leavesWithAccount, type Move, type Result, type Seen } from './moves';
 import { peopleOf, reviewersOf, type Scenario } from './scenario';
 
 export const CAST_PASSWORD = 'cast-password-1';
@@ -45,7 +45,8 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
     };
     ids[name] = (await admin.call('User/Create', person)).id;
   }
-  const nameOf = ({ userId }: { userId: number }) => Object.keys(ids).find((name) => ids[name] === userId)!;
+  const nameOf = ({ userId }: { userId: number | null }) =>
+    Object.keys(ids).find((name) => ids[name] === userId) ?? EMPTY_SEAT;
   async function as(name: string) {
     if (!clients.has(name)) clients.set(name, await signIn({ id: ids[name]!, userName: name }));
     return clients.get(name)!;
@@ -77,11 +78,15 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
     const { id } = await (
       await as('P')
     ).call(`${service}/Create`, { ...(await sample()), ...scenario.samples[0]!.values });
-    const status = () => admin.call(`${service}/GetStatus`, { audit: id });
+    // A draft is shown only to its author, and to an overseer once the author has left.
+    let author = 'P';
+    const reader = async () => (absent.has(author) ? admin : as(author));
+    const status = async () => (await reader()).call(`${service}/GetStatus`, { audit: id });
+    const get = async () => (await reader()).call(`${service}/Get`, { id });
     const edit = async (by: string, changes: object) =>
       (await as(by)).call(`${service}/Update`, {
         id,
-        version: (await admin.call(`${service}/Get`, { id })).version,
+        version: (await get()).version,
         ...changes,
       });
 
@@ -97,7 +102,7 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
     async function prepare({ retitle, sample: index }: Move) {
       if (retitle) await edit('P', { [record.title]: `改${++serial}` });
       const values = Object.entries(scenario.samples[index ?? -1]?.values ?? {});
-      const stored = values.length > 0 && (await admin.call(`${service}/Get`, { id }));
+      const stored = values.length > 0 && (await get());
       if (values.some(([name, value]) => stored[name] !== value)) await edit('P', Object.fromEntries(values));
     }
 
@@ -135,7 +140,7 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
       const waiting: string[] = run.openTasks.map(nameOf);
       for (const name of [...reviewersOf(scenario), ...(scenario.isWhole && !absent.has('D') ? ['D'] : [])]) {
         const { items } = await (await as(name)).call('AuditInbox/GetAll', { maxResultCount: 1000 });
-        const isAsked = auditPhase === 'Reviewing' && waiting.includes(name) && !absent.has(name);
+        const isAsked = waiting.includes(name) && !absent.has(name);
         if (items.filter(({ hostId }: any) => hostId === id).length !== Number(isAsked))
           throw new Error(`${name}'s inbox disagrees with the run`);
       }
@@ -155,6 +160,11 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
       return result;
     }
 
+    /** For a move that was accepted. */
+    function note({ type, to }: Move) {
+      if (type === 'HandOver') author = to!;
+    }
+
     async function play(move: Move): Promise<Result> {
       if (move.revoked) return playRevoked(move);
       try {
@@ -165,10 +175,11 @@ export async function newWorld({ admin, signIn, sample }: Office, scenario: Scen
         // The server adds who got there first.
         return { refused: error.error.details.replace(/。测\w+已.*$/, '') };
       }
+      note(move);
       return observe();
     }
 
-    return { id: id as string, prepare, play, observe };
+    return { id: id as string, prepare, play, note, observe };
   }
 
   return { newRecord, as };

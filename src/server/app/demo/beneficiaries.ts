@@ -80,7 +80,7 @@ export async function playBeneficiaries(stage: Stage, projectId: string, partner
     studentCount: 420,
   });
   await stage.approve('staff', school, ['officer']);
-  const fill = [`regionName:${REGION}`, `consentDate:${joinDate}`, `schoolId:${SCHOOL}`];
+  const fill = [`regionName:${REGION}`, `consentDate:${joinDate}`, `joinDate:${joinDate}`, `schoolId:${SCHOOL}`];
   await importEnrolments((work) => stage.as('staff', work), [roster(Number(joinDate.slice(0, 4)))], {
     projectId,
     fill,
@@ -89,7 +89,7 @@ export async function playBeneficiaries(stage: Stage, projectId: string, partner
     listRecords(context, enrolmentType, { projectId, sorting: 'id', maxResultCount: 100 }),
   );
   const schoolPlace = await stage.as('staff', (context) =>
-    addExisting(context, { projectId, beneficiaryIds: [String(school.id)] }),
+    addExisting(context, { projectId, beneficiaryIds: [String(school.id)], joinDate }),
   );
   await approveBatch(stage, 'staff', enrolmentType, [...children.map(({ id }) => id), ...schoolPlace.ids], 'officer');
   const ids = children.flatMap(({ beneficiaryId }) => beneficiaryId ?? []);

@@ -12,7 +12,11 @@ import type { Stage } from './stage';
 /** A made-up statement of the main account: what the books have, and a few lines for the finance officer to deal with. */
 export async function playReconciliation(stage: Stage): Promise<void> {
   stage.daysAgo(1);
-  const { account, booked, openings } = await stage.as('finance', async (context) => {
+  const {
+    account,
+    parts: booked,
+    openings,
+  } = await stage.as('finance', async (context) => {
     const { id } = only(await context.tx.select().from(bankAccounts).orderBy(desc(bankAccounts.balance)));
     return loadSides(context, id);
   });

@@ -1,8 +1,9 @@
 import { formatYuan, readMoney, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { textOf, type Cell } from '@/server/platform/sheets/cells';
+import type { Direction } from './direction';
 import { squeeze, type StatementLayout } from './layout';
-import { TOTAL, type Direction, type PrintedRow } from './rows';
+import { TOTAL, type PrintedRow } from './rows';
 
 // A file that disagrees with itself is shown to do so, and is not refused: people trim statements before they send them.
 
@@ -76,10 +77,11 @@ function breaksIn(lines: Balanced[]): { rowNo: number; gap: number }[] {
 /** Oldest first. Banks list either way; within one day only the running balance tells which. */
 export function inOrder<Line extends Balanced>(lines: Line[]): Line[] {
   const stamp = (line?: Line): string => `${line?.date} ${line?.time}`;
-  const reversed = lines.toReversed();
-  const byBalance = breaksIn(lines).length - breaksIn(reversed).length;
+  const byDate = (order: Line[]): Line[] => order.toSorted((a, b) => a.date.localeCompare(b.date));
+  const [asPrinted, reversed] = [byDate(lines), byDate(lines.toReversed())];
+  const byBalance = breaksIn(asPrinted).length - breaksIn(reversed).length;
   const isNewestFirst = byBalance === 0 ? stamp(lines[0]) > stamp(lines.at(-1)) : byBalance > 0;
-  return (isNewestFirst ? reversed : lines).toSorted((a, b) => a.date.localeCompare(b.date));
+  return isNewestFirst ? reversed : asPrinted;
 }
 
 export function balanceWarnings(lines: Balanced[]): string[] {

@@ -1,6 +1,6 @@
 import type { MatchKind } from '@/domain/finance/reconciliation';
-import { addDays, daysBetween } from '@/domain/values/dates';
 import { foldWidth } from '@/domain/values/reading';
+import { groupBy, Queues } from './queues';
 
 // A wrong match hides a missing record, so whatever could be read two ways is left to a person.
 
@@ -26,109 +26,126 @@ const NOBODY = /财付通|支付宝|微信|银联|备付金|爱心人士|匿名|
 /** Without the address that a wallet puts after a name. */
 export const plainName = (name: string | null): string => (name ?? '').replace(/\s*\([^()]*[@*\d][^()]*\)$/, '').trim();
 
-function nameOf({ counterparty }: Movement): string {
-  const name = foldWidth(plainName(counterparty)).replace(/\s/g, '');
-  return NOBODY.test(name) ? '' : name;
+export const foldedName = (name: string | null): string => foldWidth(plainName(name)).replace(/\s/g, '');
+
+/** Whether a person has said that this line is not this record. */
+export type IsRefused = (lineId: string, sourceId: string) => boolean;
+
+type Named = Movement & { name: string; day: number };
+
+function named({ id, date, money, serialNo, counterparty }: Movement): Named {
+  const name = foldedName(counterparty);
+  const day = Date.parse(date) / 86_400_000;
+  return { id, date, money, serialNo, counterparty, name: NOBODY.test(name) ? '' : name, day };
 }
 
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (groups.get(keyOf(item))?.push(item) === undefined) groups.set(keyOf(item), [item]);
-  return groups;
+/** Nearest first. */
+const daysNear = (day: number, most: number): number[] =>
+  Array.from({ length: most * 2 + 1 }, (_, index) => day + Math.ceil(index / 2) * (index % 2 === 0 ? 1 : -1));
+
+/** For each name, the others that it contains or that contain it, as a firm's short name is part of its full one. */
+function relatedNames(items: Named[]): Map<string, Set<string>> {
+  const related = new Map(items.map(({ name }) => [name, new Set([name])]));
+  related.delete('');
+  const lengths = [...new Set([...related.keys()].map(({ length }) => length))];
+  for (const [name, own] of related)
+    for (const length of lengths)
+      for (let start = 0; start + length <= name.length; start++) {
+        const part = name.slice(start, start + length);
+        if (related.get(part)?.add(name)) own.add(part);
+      }
+  return related;
 }
 
-type Named = Movement & { name: string };
+const ANY = '\0';
+const keysOf = ({ money, day, name, serialNo }: Named): string[] =>
+  [name, ANY].flatMap((who) => [serialNo ?? '', ANY].map((serial) => `${money} ${day} ${who} ${serial}`));
 
-const namesAgree = (a: Named, b: Named): boolean => a.name.includes(b.name) || b.name.includes(a.name);
-const serialsAgree = (a: Named, b: Named): boolean => !a.serialNo || !b.serialNo || a.serialNo === b.serialNo;
-const couldBe = (a: Named, b: Named): boolean => serialsAgree(a, b) && namesAgree(a, b);
-
-const named = (items: Movement[]): Named[] =>
-  items.map(({ id, date, money, serialNo, counterparty }) => {
-    const movement = { id, date, money, serialNo, counterparty };
-    return Object.assign(movement, { name: nameOf(movement) });
-  });
-
-/** Finds the items of the same amount within some days. */
-function nearby<Item extends Movement>(items: Iterable<Item>, days: number): (to: Movement) => Item[] {
-  const byDay = groupBy(items, ({ money, date }) => `${money} ${date}`);
-  return ({ money, date }) =>
-    Array.from(
-      { length: days * 2 + 1 },
-      (_, index) => byDay.get(`${money} ${addDays(date, index - days)}`) ?? [],
-    ).flat();
+/** The keys of what an item could be: the same amount, one of these names, and a serial that agrees or is missing. */
+function keysLike({ money, day, serialNo }: Named, days: number, names: string[]): string[] {
+  const serials = serialNo ? [serialNo, ''] : [ANY];
+  return daysNear(day, days).flatMap((near) =>
+    names.flatMap((who) => serials.map((serial) => `${money} ${near} ${who} ${serial}`)),
+  );
 }
 
-/** By serial, then by amount and date. */
-export function pairUp(statement: Movement[], books: Movement[]): Pair[] {
-  const [lines, records] = [new Set(named(statement)), new Set(named(books))];
+/** By serial, then by amount and date. Each step looks its candidates up, so equal amounts cost no more than others. */
+export function pairUp(statement: Movement[], books: Movement[], isRefused: IsRefused = () => false): Pair[] {
+  const [lines, records] = [new Set(statement.map(named)), new Set(books.map(named))];
   const pairs: Pair[] = [];
-  function take(kind: MatchKind, line: Named, record: Named): void {
+  function take(kind: MatchKind, line: Named, record: Named, from: Queues<Named>): void {
     pairs.push({ kind, lineId: line.id, sourceId: record.id });
     lines.delete(line);
     records.delete(record);
+    from.remove(record);
   }
-  /** Within a key the items are alike, so they pair off in order. An empty key pairs nothing. */
-  function pairOff(
-    kind: MatchKind,
-    keyOf: (item: Named) => string,
-    isClear: (own: Named[], other: Named[]) => boolean,
-  ): void {
-    const recordsByKey = groupBy(records, keyOf);
-    for (const [key, own] of groupBy(lines, keyOf)) {
-      const other = recordsByKey.get(key) ?? [];
-      if (!key || !isClear(own, other)) continue;
-      for (const line of own) {
-        const record = other.find((one) => records.has(one) && (kind === 'Serial' || couldBe(line, one)));
-        if (record) take(kind, line, record);
-      }
+  /** The lines, in groups that are alike and in which it is clear that they pair off in order. */
+  function clearLines(keyOf: (item: Named) => string, isClear: (own: number, other: number) => boolean): Named[] {
+    const others = groupBy(records, keyOf);
+    return [...groupBy(lines, keyOf)].flatMap(([key, own]) =>
+      key && others.has(key) && isClear(own.length, others.get(key)?.length ?? 0) ? own : [],
+    );
+  }
+  function pairOff(kind: MatchKind, clear: Named[], free: Queues<Named>, keysFor: (line: Named) => string[]): void {
+    for (const line of clear) {
+      const [record] = free.first(keysFor(line), 1, ({ id }) => !isRefused(line.id, id));
+      if (record) take(kind, line, record, free);
     }
   }
 
+  const onItsDay = ({ serialNo, money, day }: Named): string => (serialNo ? `${serialNo} ${money} ${day}` : '');
+  const onAnyDay = ({ serialNo, money }: Named): string => (serialNo ? `${serialNo} ${money}` : '');
+  const bySerial = new Queues(records, (record) => [onItsDay(record), onAnyDay(record)]);
   pairOff(
     'Serial',
-    ({ serialNo, money, date }) => (serialNo ? `${serialNo} ${money} ${date}` : ''),
-    () => true,
+    clearLines(onItsDay, () => true),
+    bySerial,
+    (line) => [onItsDay(line)],
   );
   pairOff(
     'Serial',
-    ({ serialNo, money }) => (serialNo ? `${serialNo} ${money}` : ''),
-    (own) => own.length === 1,
-  );
-  pairOff(
-    'AmountDate',
-    ({ name, money, date }) => name && `${name} ${money} ${date}`,
-    () => true,
-  );
-  pairOff(
-    'AmountDate',
-    ({ money, date }) => `${money} ${date}`,
-    (own, other) => own.length === other.length,
+    clearLines(onAnyDay, (own) => own === 1),
+    bySerial,
+    (line) => [onAnyDay(line)],
   );
 
-  const [recordsNear, linesNear] = [nearby(records, CLEARING_DAYS), nearby(lines, CLEARING_DAYS)];
-  const loneOf = (item: Named, near: Named[]): Named | undefined => {
-    const first = near.find((other) => couldBe(item, other));
-    return near.some((other) => other !== first && couldBe(item, other)) ? undefined : first;
-  };
+  const [free, related] = [new Queues(records, keysOf), relatedNames([...lines, ...records])];
+  const like = (item: Named, days: number): string[] =>
+    keysLike(item, days, item.name ? [...(related.get(item.name) ?? []), ''] : [ANY]);
+  const ofOneName = clearLines(
+    ({ name, money, day }) => name && `${name} ${money} ${day}`,
+    () => true,
+  );
+  pairOff('AmountDate', ofOneName, free, (line) => keysLike(line, 0, [line.name]));
+  const asManyEachSide = clearLines(
+    ({ money, day }) => `${money} ${day}`,
+    (own, other) => own === other,
+  );
+  pairOff('AmountDate', asManyEachSide, free, (line) => like(line, 0));
+
+  const waiting = new Queues(lines, keysOf);
   for (const line of lines) {
-    const record = loneOf(line, recordsNear(line));
-    if (record && loneOf(record, linesNear(record)) === line) take('AmountDate', line, record);
+    const [record, rival] = free.first(like(line, CLEARING_DAYS), 2);
+    if (!record || rival || isRefused(line.id, record.id)) continue;
+    if (waiting.first(like(record, CLEARING_DAYS), 2).length === 1) take('AmountDate', line, record, free);
   }
   return pairs;
 }
 
 /** For a line: the record of the same amount that is nearest in name and date. */
-export function suggesting<Item extends Movement>(books: Item[]): (line: Movement) => Item | undefined {
-  const near = nearby(books, SUGGESTION_DAYS);
-  const names = new Map(books.map((record) => [record, nameOf(record)]));
+export function suggesting<Item extends Movement>(
+  books: Item[],
+  isRefused: IsRefused = () => false,
+): (line: Movement) => Item | undefined {
+  const records = new Queues(books, (record) => {
+    const { money, day, name } = named(record);
+    return [name, ANY].map((who) => `${money} ${day} ${who}`);
+  });
   return (line) => {
-    const name = nameOf(line);
-    const distance = (record: Item): number =>
-      Math.abs(daysBetween(line.date, record.date)) + (name && names.get(record) === name ? 0 : 100);
-    return near(line).reduce<Item | undefined>(
-      (best, next) => (!best || distance(next) < distance(best) ? next : best),
-      undefined,
+    const { money, day, name } = named(line);
+    const keys = (name ? [name, ANY] : [ANY]).flatMap((who) =>
+      daysNear(day, SUGGESTION_DAYS).map((near) => `${money} ${near} ${who}`),
     );
+    return records.first(keys, 1, ({ id }) => !isRefused(line.id, id))[0];
   };
 }

@@ -3,13 +3,15 @@ import type { Sheet } from '@/server/platform/sheets/cells';
 import { listRows } from '@/server/platform/sheets/entries';
 import { balanceWarnings, inOrder, totalsWarnings, type Totals } from './checks';
 import { findStatement, missingFrom, squeeze, withMapping, type StatementLayout } from './layout';
+import { feeLines } from './fees';
+import { moving, type LineRole } from './refunds';
 import { readRows, type PrintedRow, type PrintedRows, type RowProblem } from './rows';
 
 /** A movement of the account's money, in fen; out is negative. */
 export type StatementLine = Pick<
   PrintedRow,
-  'rowNo' | 'date' | 'time' | 'balance' | 'serialNo' | 'counterparty' | 'summary'
-> & { money: number };
+  'rowNo' | 'date' | 'time' | 'balance' | 'serialNo' | 'counterparty' | 'summary' | 'fee'
+> & { money: number; role: LineRole | null };
 
 export interface Statement {
   layout: StatementLayout;
@@ -20,48 +22,30 @@ export interface Statement {
   totals: Totals;
   /** Oldest first. */
   lines: StatementLine[];
+  /** They moved no money, unless a refund in another file answers them. */
+  closedTrades: StatementLine[];
   problems: RowProblem[];
   warnings: string[];
   /** The end of the account number above the table, if there is one. */
   accountEnding?: string;
 }
 
-const CLOSED = /关闭|失败|撤销|未支付|等待付款|revoked|closed/i;
-const isRefund = ({ direction, status, kind }: PrintedRow): boolean =>
-  direction === 'Neutral' && /退款/.test(status + kind) && !CLOSED.test(status);
+const CLOSED =
+  /关闭|失败|撤销|取消|作废|拒绝|[不未]成功|[未待](支付|付款|到账|入账)|revoked|closed|fail|cancel|notpay|payerror/i;
 
 /** A wallet calls a refund, a withdrawal and a top-up neutral, though each changes what it holds. */
-function moneyOf(row: PrintedRow, refunded: Set<string>): number {
-  const { direction, amount, status, kind, serialNo } = row;
-  if (CLOSED.test(status) && !(direction === 'Out' && refunded.has(serialNo ?? ''))) return 0;
-  if (direction !== 'Neutral') return direction === 'In' ? amount : -amount;
-  if (isRefund(row) || kind.endsWith('充值')) return amount;
-  return kind.endsWith('提现') ? -amount : 0;
+function lineOf({ direction, amount, status, kind, ...facts }: PrintedRow): StatementLine {
+  const line = (money: number, role: LineRole | null = null): StatementLine => ({ ...facts, money, role });
+  const signed = { In: amount, Out: -amount, Neutral: 0 }[direction];
+  if (CLOSED.test(status)) return line(facts.serialNo ? signed : 0, 'Closed');
+  if (direction !== 'Neutral') return line(signed);
+  if (/退款/.test(status + kind)) return line(amount, 'Refund');
+  return line(kind.endsWith('充值') ? amount : kind.endsWith('提现') ? -amount : 0);
 }
 
-/** A merchant's bill takes a fee from each payment. The books have them as one expense, so a day's are one line. */
-function feeLines(rows: PrintedRow[]): StatementLine[] {
-  const byDay = new Map<string, StatementLine>();
-  for (const { rowNo, date, fee } of rows.filter((row) => row.fee !== 0)) {
-    const money = (byDay.get(date)?.money ?? 0) - fee;
-    byDay.set(date, {
-      rowNo,
-      date,
-      money,
-      time: '',
-      balance: null,
-      serialNo: null,
-      counterparty: '',
-      summary: '当日手续费',
-    });
-  }
-  return [...byDay.values()].filter(({ money }) => money !== 0);
-}
-
-function readingWarnings({ rows, unread, hasDirection }: PrintedRows, still: StatementLine[]): string[] {
-  const isOneWay = !hasDirection && rows.length > 0 && rows.every(({ direction }) => direction === 'In');
+function readingWarnings({ unread, warnings }: PrintedRows, still: StatementLine[]): string[] {
   return [
-    ...(isOneWay ? ['文件里看不出收支方向，各行都按收入读入。如果其中有支出，请指定“收支方向”列'] : []),
+    ...warnings,
     ...Object.entries(unread).map(
       ([column, rowNos]) => `${listRows(rowNos)}的${statementColumns[column as StatementColumn]}无法读取，按未填写处理`,
     ),
@@ -78,33 +62,41 @@ function accountEndingOf({ sheet, headerIndex }: StatementLayout): string | unde
     .find(Boolean);
 }
 
-/** One reader for every bank and wallet. `remembered` and `mapping` correct the headings that it does not know. */
+interface ReadOptions {
+  sheet?: string;
+  /** This and `remembered` correct the headings that the reader does not know. */
+  mapping?: string[];
+  remembered?: HeadingChoices;
+  /** Those that the account is known to have had, which tell the direction of a first row that prints none. */
+  balances?: Set<number>;
+}
+
+/** One reader for every bank and wallet. */
 export function readStatement(
   sheets: Sheet[],
-  { sheet, mapping = [], remembered = {} }: { sheet?: string; mapping?: string[]; remembered?: HeadingChoices } = {},
+  { sheet, mapping = [], remembered = {}, balances = new Set() }: ReadOptions = {},
 ): Statement {
   const choices = withMapping(findStatement(sheets, remembered, sheet).layout, remembered, mapping);
   const { layout, alike } = findStatement(sheets, choices, sheet);
   const missing = missingFrom(layout.at);
-  const read = missing.length > 0 ? { rows: [], problems: [], unread: {}, hasDirection: true } : readRows(layout);
+  const read = missing.length > 0 ? { rows: [], problems: [], unread: {}, warnings: [] } : readRows(layout, balances);
   const { rows, problems }: PrintedRows = read;
 
   const totals: Totals = { In: 0, Out: 0, Neutral: 0 };
   for (const { direction, amount } of rows) totals[direction] += amount;
-  // A refund's number is its payment's, with or without a suffix.
-  const refunded = new Set(rows.filter(isRefund).flatMap(({ serialNo }) => serialNo?.split(/[_*]/)[0] ?? []));
-  const all = rows.map((row): StatementLine => {
-    const { rowNo, date, time, balance, serialNo, counterparty, summary } = row;
-    return { rowNo, date, time, balance, serialNo, counterparty, summary, money: moneyOf(row, refunded) };
-  });
-  const lines = inOrder(all.filter(({ money }) => money !== 0));
+  const all = rows.map(lineOf);
+  const withMoney = all.filter(({ money }) => money !== 0);
+  const lines = inOrder(moving(withMoney));
+  const moved = new Set(lines.map(({ rowNo }) => rowNo));
   const isWhole = missing.length === 0 && problems.length === 0;
+  const hidden = rows.map(({ rowNo }) => rowNo).filter((rowNo) => layout.sheet.hiddenRows?.has(rowNo - 1));
   const warnings = [
+    ...(hidden.length > 0 ? [`${listRows(hidden)}在表格里被隐藏或筛选掉了。它们也是这个账户的流水，已一并读入`] : []),
     ...(alike.length > 0 ? [`工作表“${alike.join('”、“')}”里也有流水。这次只读取“${layout.sheet.name}”`] : []),
     ...(isWhole ? [...totalsWarnings(layout, rows, totals), ...balanceWarnings(lines)] : []),
     ...readingWarnings(
       read,
-      all.filter(({ money }) => money === 0),
+      all.filter(({ rowNo }) => !moved.has(rowNo)),
     ),
   ];
   return {
@@ -113,7 +105,8 @@ export function readStatement(
     missing,
     rowCount: rows.length,
     totals,
-    lines: [...lines, ...feeLines(rows)].toSorted((a, b) => a.date.localeCompare(b.date)),
+    lines: [...lines, ...feeLines(lines)].toSorted((a, b) => a.date.localeCompare(b.date)),
+    closedTrades: withMoney.filter(({ rowNo }) => !moved.has(rowNo)),
     problems,
     warnings,
     accountEnding: accountEndingOf(layout),

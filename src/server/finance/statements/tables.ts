@@ -1,10 +1,14 @@
-import { bigint, date, index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { bigint, boolean, date, index, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import type { MatchKind } from '@/domain/finance/reconciliation';
 import type { HeadingChoices } from '@/domain/finance/statement-columns';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { bankAccounts } from '@/server/finance/tables';
+import type { LineRole } from './refunds';
 
-/** One imported file. It has the lines that no earlier file had. */
+/** The newest closing when the row was made. The months that were closed then do not see the row. */
+const closingNo = () => bigint({ mode: 'number' });
+
+/** One imported file. */
 export const statements = pgTable(
   'bank_statements',
   {
@@ -14,7 +18,9 @@ export const statements = pgTable(
     fileName: text().notNull(),
     startDate: date().notNull(),
     endDate: date().notNull(),
-    lineCount: integer().notNull(),
+    /** Every line that it holds, those that other files hold too. */
+    lineIds: uuid().array().notNull().default([]),
+    closingNo: closingNo(),
     userName: text().notNull(),
     time: instant().notNull(),
   },
@@ -30,7 +36,6 @@ export const statementLines = pgTable(
   {
     tenantId: tenantColumn(),
     id: idColumn().primaryKey(),
-    statementId: uuid().notNull(),
     accountId: uuid().notNull(),
     date: date().notNull(),
     time: text().notNull(),
@@ -40,10 +45,12 @@ export const statementLines = pgTable(
     serialNo: text(),
     counterparty: text().notNull(),
     summary: text().notNull(),
+    role: text().$type<LineRole>(),
+    closingNo: closingNo(),
   },
   (t) => [
     tenantPolicy(t.tenantId),
-    tenantKey('bank_statement_lines_statement', [t.tenantId, t.statementId], statements).onDelete('cascade'),
+    tenantKey('bank_statement_lines_account', [t.tenantId, t.accountId], bankAccounts).onDelete('cascade'),
     index('bank_statement_lines_account_idx').on(t.tenantId, t.accountId, t.date),
   ],
 );
@@ -59,6 +66,11 @@ export const matches = pgTable(
     lineIds: uuid().array().notNull(),
     /** Records, not entries, so that a match outlives a change that rebooks the same amount. */
     sourceIds: uuid().array().notNull(),
+    /** What records booked in a month after their first, each as `id/month`. */
+    corrections: text().array().notNull().default([]),
+    /** Cancelled by a person. It is kept so that the pair is not matched again unasked. */
+    isUndone: boolean().notNull().default(false),
+    closingNo: closingNo(),
     userName: text().notNull(),
     time: instant().notNull(),
   },

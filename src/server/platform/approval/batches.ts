@@ -1,4 +1,4 @@
-import { and, asc, count, eq, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, ne, or, sql, type SQL } from 'drizzle-orm';
 import { batchCallsOf, MAX_BATCH, type BatchCalls, type BatchChoice } from '@/domain/approval/batches';
 import { auditPhases } from '@/domain/approval/enums';
 import { hostTypeOf, takesBatches } from '@/domain/records/declaration';
@@ -14,10 +14,11 @@ import { needs, route, type Route } from '../http/route';
 import { matchesKeyword, matching, orderOf } from '../records/filters';
 import { expandRows } from '../records/read';
 import { columnOf } from '../records/record-table';
-import { inScope } from '../records/scope';
+import { inScope, isOwnDraft } from '../records/scope';
 import { toDtos } from '../records/serialise';
 import { conflict, forbidden, invalidField, notFound } from '../refusal';
 import { findReport } from '../sheets/reports';
+import { authorsOf } from './authors';
 import { caseOf, isInRun, readCase, STAFFING, type Case } from './case';
 import { startAudit } from './commands';
 import { previewRoute } from './status';
@@ -27,8 +28,9 @@ async function isChosen(context: Context, type: RecordType, choice: BatchChoice)
   const { ids, reportName, filter } = choice;
   if ([ids, reportName, filter].filter((way) => way !== undefined).length !== 1)
     throw invalidField('ids', '请用 ids、reportName 或 filter 中的一个来指定这一批记录');
-  const drafts = matching(context, type, { ...filter, auditPhase: 'Draft' });
-  if (ids) return and(isAnyOf(type.table.id, ids), inScope(context.caller, type));
+  const drafts = and(matching(context, type, { ...filter, auditPhase: 'Draft' }), isOwnDraft(context.caller, type));
+  const isOwn = or(ne(columnOf(type.table, 'auditPhase'), 'Draft'), isOwnDraft(context.caller, type));
+  if (ids) return and(isAnyOf(type.table.id, ids), inScope(context.caller, type), isOwn);
   if (reportName === undefined) return drafts;
   const { recordIds } = await findReport(context, type.record, reportName);
   return and(isAnyOf(type.table.id, recordIds ?? []), drafts);
@@ -49,17 +51,15 @@ async function chosenRows(context: Context, type: RecordType, choice: BatchChoic
   return expandRows(context, type, found);
 }
 
-/** Whoever made or submitted any of the records may not review the batch. */
-async function authorsOf({ tx, caller }: Context, { record }: RecordType, rows: Row[]): Promise<number[]> {
+async function refuseOthersRejected({ tx, caller }: Context, { record }: RecordType, rows: Row[]): Promise<void> {
   const rejected = rows.filter(({ auditPhase }) => auditPhase === 'Rejected').map(({ id }) => String(id));
   const earlier = await tx
-    .selectDistinct({ applicantId: runs.applicantId, authorIds: runs.authorIds })
+    .selectDistinct({ applicantId: runs.applicantId })
     .from(runItems)
     .innerJoin(runs, eq(runs.id, runItems.runId))
     .where(and(eq(runItems.hostType, hostTypeOf(record)), isAnyOf(runItems.hostId, rejected), runItems.isLatest));
   if (earlier.some(({ applicantId }) => applicantId !== caller.userId))
     throw forbidden('被拒绝的记录只有原申请人可以重新提交');
-  return [...new Set([...rows.flatMap((row) => row.creatorUserId ?? []), ...earlier.flatMap((run) => run.authorIds)])];
 }
 
 /** Locks the chosen records and makes one case of them, ready for `startAudit`. */
@@ -76,6 +76,7 @@ export async function openBatch(context: Context, type: RecordType, choice: Batc
   const { personal } = opened.position.run;
   if (personal && rows.some(({ creatorUserId }) => creatorUserId !== context.caller.userId))
     throw forbidden('只有申请人可以处理自己的申请');
+  await refuseOthersRejected(context, type, rows);
   const run = {
     ...NO_RUN,
     personal,

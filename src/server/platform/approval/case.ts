@@ -10,9 +10,11 @@ import type { Caller, Context, RecordType, Row, TenantContext } from '../context
 import { advisoryLock } from '../database/database';
 import { expandRows, findRow } from '../records/read';
 import { columnOf } from '../records/record-table';
-import { idFromText, may, typeNamed } from '../records/scope';
+import { idFromText, isOwnDraft, may, typeNamed } from '../records/scope';
 import { conflict, notFound } from '../refusal';
-import { isStillEligible, loadPeople, reviewersOf, type Origin, type People } from './people';
+import { authorsOf } from './authors';
+import { couldReview, isStillEligible, loadPeople, type Origin, type People } from './people';
+import { seatsOf } from './seats';
 import { auditFlows, flowVersions, runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
 /** Approvals share this lock and changes to users take it alone, so no task is given to someone who is just leaving. */
@@ -49,12 +51,11 @@ export const originOf = (run: Run): Origin => ({
 const URGE_PAUSE_MS = 3_600_000;
 
 function routeNodes(nodes: FlowNode[], people: People, origin: Origin): RouteNode[] {
-  return nodes.map((node, index) => ({
-    index,
-    desc: node.desc,
-    mode: node.auditMode,
-    reviewerIds: reviewersOf(node, people, origin).map(({ userId }) => userId),
-  }));
+  return nodes.map((node, index) => {
+    const { reviewers, empty } = seatsOf(node, people, origin);
+    const reviewerIds = reviewers.map(({ userId }) => userId);
+    return { index, desc: node.desc, mode: node.auditMode, reviewerIds, emptySeats: empty };
+  });
 }
 
 /** The nodes whose conditions these records meet, with who would be asked at each. */
@@ -84,12 +85,18 @@ function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People, 
       .map((task) => ({
         no: task.no,
         userId: task.userId,
+        seatName: task.seatName ?? undefined,
         isExtra: task.isExtra,
         eligible: isStillEligible(task, flow.nodes[task.nodeIndex], people, origin),
       })),
     passes: runTasks
       .filter(({ state, isVoid }) => state === 'Pass' && !isVoid)
-      .map(({ no, nodeIndex, userId }) => ({ taskNo: no, nodeIndex, userId })),
+      .map(({ no, nodeIndex, userId }) => ({ taskNo: no, nodeIndex, userId: userId ?? 0 })),
+    addedSigners: run.addedSigners.map(({ nodeIndex, userId }) => ({
+      nodeIndex,
+      userId,
+      eligible: couldReview(people.get(userId), origin),
+    })),
     allowResume: run.allowResume,
     wasUrged: run.urgedAt !== null && now.getTime() - run.urgedAt.getTime() < URGE_PAUSE_MS,
   };
@@ -153,15 +160,21 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
               eq(runItems.isLatest, true),
             ),
           );
+  const authorIds = phase === 'Approved' || phase === 'Voided' ? [] : await authorsOf(context, type, [row]);
   if (!found) {
-    const authorIds = row.creatorUserId === null ? [] : [row.creatorUserId];
+    const applicant = {
+      applicantId: row.creatorUserId,
+      applicantHasLeft: people.get(row.creatorUserId ?? 0)?.isActive === false,
+    };
     return {
       ...known,
       runSize: 1,
       tasks: [],
-      position: { phase, run: { ...NO_RUN, personal, applicantId: row.creatorUserId, authorIds } },
+      position: { phase, run: { ...NO_RUN, personal, ...applicant, authorIds } },
     };
   }
+  // The run pinned the authors of its whole batch; the record's history may know of more.
+  found.run.authorIds = [...new Set([...found.run.authorIds, ...authorIds])];
   const runTasks = await tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no));
   const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
   const isOwnRun = found.run.hostType === hostTypeOf(type.record);
@@ -170,7 +183,17 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
 }
 
 export async function caseOf(context: Context, type: RecordType, row: Row): Promise<Case> {
-  return { ...(await standingOf(context, type, row)), actor: actorOf(context.caller, type, row) };
+  const { caller, tx } = context;
+  // Someone who reviewed a record before it was withdrawn still reads it, but the draft is not theirs.
+  const isOthersDraft =
+    row.auditPhase === 'Draft' &&
+    row.creatorUserId !== caller.userId &&
+    (await tx.$count(type.table, and(eq(type.table.id, row.id), isOwnDraft(caller, type)))) === 0;
+  const actor = {
+    ...actorOf(caller, type, row),
+    ...(isOthersDraft && { canSubmit: false, canEdit: false, canDelete: false }),
+  };
+  return { ...(await standingOf(context, type, row)), actor };
 }
 
 export const readCase = async (context: Context, type: RecordType, id: RecordId): Promise<Case> =>

@@ -9,7 +9,7 @@ import { haveKeyFieldsChanged } from './revisions';
 
 // Each command looks up the facts that its event needs. Whether it may happen is the machine's to say.
 
-async function dispatch(
+export async function dispatch(
   context: Context,
   approval: Case,
   event: ApprovalEvent,
@@ -76,7 +76,7 @@ function reviewerFor({ people, run }: Case, userId: number): Candidate {
 export function reassign(context: Context, approval: Case, { userId, taskId, opinion }: Reassignment): Promise<void> {
   const { people, tasks, actor } = approval;
   const from = tasks.find(({ id }) => id === taskId);
-  const detail = `${from ? `由${people.nameOf(from.userId)}` : ''}改派给${people.nameOf(userId)}`;
+  const detail = `${from ? `由${from.seatName ?? people.nameOf(from.userId ?? 0)}` : ''}改派给${people.nameOf(userId)}`;
   const taskNo = taskId === undefined ? undefined : taskNoOf(approval, taskId);
   return dispatch(
     context,

@@ -29,9 +29,10 @@ export interface Step extends Position {
 }
 
 /** These move nothing, so they are never why an event came too late. */
-const ASIDES: LogKind[] = ['Amend', 'Urge', 'CopyTo', 'AddSigner'];
+const ASIDES: LogKind[] = ['Amend', 'Urge', 'CopyTo', 'AddSigner', 'HandOver'];
 
 const MOST_ERRORS = 30;
+const MOST_OBJECTIONS = 5;
 
 async function lastEvent(context: Context, { type, row }: Case): Promise<string> {
   const last = (await linksOf(context, type.record, [String(row.id)])).findLast(
@@ -65,30 +66,43 @@ export function refuseIfIncomplete({ type, rows }: Case): void {
   if (errors.length > 0) throw invalid(errors.slice(0, MOST_ERRORS));
 }
 
+export async function refuseIfImpossible(context: Context, { type, rows }: Case): Promise<void> {
+  const objections = (await type.rules.objections?.(context, rows)) ?? [];
+  const messages = objections.flatMap((objection, index) =>
+    objection ? [rows.length > 1 ? `${rows[index]?.code}：${objection}` : objection] : [],
+  );
+  const more = messages.length > MOST_OBJECTIONS ? `。另有 ${messages.length - MOST_OBJECTIONS} 条` : '';
+  if (messages.length > 0) throw conflict(messages.slice(0, MOST_OBJECTIONS).join('；') + more);
+}
+
 function describeBatch({ amount }: Declaration, rows: Row[]): string | undefined {
   if (rows.length < 2) return undefined;
   const total = amount && rows.reduce((sum, row) => sum + Number(row[amount] ?? 0), 0);
   return `整批 ${rows.length} 条${typeof total === 'number' ? `，合计 ${formatYuan(toYuan(total))}` : ''}`;
 }
 
-function writeLog(
-  context: Context,
-  { type, rows, tasks, people, position }: Case,
-  run: Run,
-  step: Step,
-): Promise<void> {
+/** Whom a node lacks as it is entered. */
+function describeShortage({ position }: Case, { phase, run, event }: Step): string | undefined {
+  if (phase !== 'Blocked' || (run.visit === position.run.visit && event.type !== 'StartAudit')) return undefined;
+  const names = run.openTasks.flatMap(({ seatName }) => seatName ?? []);
+  return `“${currentNode(run)?.desc}”缺少审批人${names.length > 0 ? `：${names.join('、')}` : ''}`;
+}
+
+function writeLog(context: Context, approval: Case, run: Run, step: Step): Promise<void> {
+  const { type, rows, tasks, people, position } = approval;
   const { event } = step;
   if (event.type === 'Update' || event.type === 'Deadline') throw new Error(`The log has no row for ${event.type}`);
   const task = tasks.find(({ no }) => 'taskNo' in event && no === event.taskNo);
   const agency =
     task?.onBehalfOfId && event.type !== 'Reassign' ? `代${people.nameOf(task.onBehalfOfId)}审批` : undefined;
   const atNode = 'taskNo' in event || 'eligibleIds' in event || event.type === 'Reassign';
+  const details = [agency, step.detail, describeBatch(type.record, rows), describeShortage(approval, step)];
   return appendLog(context, type.record, rows, {
     runId: run.id,
     taskId: task?.id ?? null,
     kind: event.type,
     nodeDesc: atNode ? (currentNode(position.run)?.desc ?? null) : null,
-    detail: [agency, step.detail, describeBatch(type.record, rows)].filter(Boolean).join('，') || null,
+    detail: details.filter(Boolean).join('，') || null,
     attachmentIds: step.attachmentIds,
     phase: step.phase,
     nodeIndex: step.run.nodeIndex,
@@ -108,10 +122,12 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   const { event, effects } = step;
   if (event.type === 'Delete') await retireRun(context, approval);
   if (event.type === 'Update' || event.type === 'Deadline' || effects.length === 0) return;
-  if (effects.includes('admit')) {
-    refuseIfIncomplete(approval);
-    await type.rules.admit?.(context, rows);
+  if (effects.includes('admit')) refuseIfIncomplete(approval);
+  if (effects.includes('admit') || effects.includes('applyEffect')) {
+    await type.rules.lock?.(context, rows);
+    await refuseIfImpossible(context, approval);
   }
+  if (effects.includes('admit')) await type.rules.admit?.(context, rows);
   const run =
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
   const flow = step.flow ?? approval.flow;

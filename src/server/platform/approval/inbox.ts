@@ -9,7 +9,7 @@ import { tally } from '../database/rollup';
 import { only } from '../database/rows';
 import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
 import { users } from '../identity/tables';
-import { may } from '../records/scope';
+import { hasLeft, may } from '../records/scope';
 import { Refusal } from '../refusal';
 import { openCaseOfTask } from './case';
 import { audit } from './commands';
@@ -22,14 +22,14 @@ const listsTasks = (box: Inbox): boolean => box === 'Waiting' || box === 'Decide
 const isOpenTaskOf = ({ caller }: Context): SQL | undefined =>
   and(eq(tasks.userId, caller.userId), eq(tasks.state, 'Open'), eq(tasks.eligible, true));
 
-/** A run with open tasks is under review, unless it is one of these few. */
-const BLOCKED_RUNS = sql`array(select id from ${runs} where phase = 'Blocked')`;
+/** It lacks a reviewer, or the applicant who was to correct it. */
+const NEEDS_SOMEONE = or(eq(runs.phase, 'Blocked'), and(eq(runs.phase, 'Returned'), hasLeft(runs.applicantId)));
 
 function isIn(context: Context, box: Inbox): SQL | undefined {
   const { caller } = context;
   switch (box) {
     case 'Waiting':
-      return and(isOpenTaskOf(context), sql`${tasks.runId} <> all(${BLOCKED_RUNS})`);
+      return isOpenTaskOf(context);
     case 'Decided':
       return and(eq(tasks.userId, caller.userId), inArray(tasks.state, ['Pass', 'Reject', 'Back']));
     case 'Mine':
@@ -37,7 +37,7 @@ function isIn(context: Context, box: Inbox): SQL | undefined {
     case 'Copied':
       return sql`exists (select from ${copies} where ${copies.runId} = ${runs.id} and ${copies.userId} = ${caller.userId})`;
     case 'Blocked':
-      return and(eq(runs.phase, 'Blocked'), isOverseen(context));
+      return and(NEEDS_SOMEONE, isOverseen(context));
   }
 }
 
@@ -71,11 +71,7 @@ async function countOf(context: Context, query: Query): Promise<number> {
     (await tally(context.tx, table, { where })).count;
   // One table, and so perhaps its rollup, is enough unless a filter is on the other.
   if (!keyword && !listsTasks(box)) return countIn(runs, matches(context, query));
-  if (!keyword && !hostType && !auditPhase) {
-    if (box === 'Decided') return countIn(tasks, isIn(context, box));
-    const isHeldUp = and(isOpenTaskOf(context), sql`${tasks.runId} = any(${BLOCKED_RUNS})`);
-    return (await countIn(tasks, isOpenTaskOf(context))) - (await countIn(tasks, isHeldUp));
-  }
+  if (!keyword && !hostType && !auditPhase) return countIn(tasks, isIn(context, box));
   const rows = await context.tx
     .select({ total: count() })
     .from(runs)

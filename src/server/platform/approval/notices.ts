@@ -1,18 +1,18 @@
 import { eq } from 'drizzle-orm';
 import { matterTypes } from '@/domain/approval/enums';
 import { linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { NoticeValues } from '@/domain/notices/kinds';
+import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
 import type { Context, TenantContext } from '../context';
 import { only } from '../database/rows';
-import { roles } from '../identity/tables';
 import { notify } from '../notices/notify';
+import { typeNamed } from '../records/scope';
 import type { Case } from './case';
-import { People } from './people';
+import { holdersOf, type People } from './people';
 import { runs, type Run, type Task } from './tables';
 
 // Every notice of the engine. Each is written in its event's transaction, and links to a task or to the record.
@@ -40,22 +40,47 @@ async function tellHolders(
   values: NoticeValues<'Urged'>,
 ): Promise<void> {
   for (const { id, userId } of held)
-    await notify<typeof kind>(context, kind, { userIds: [userId], values, link: taskLink(id) });
+    await notify<typeof kind>(context, kind, { userIds: userId === null ? [] : [userId], values, link: taskLink(id) });
 }
 
 export async function tellOverdue(context: TenantContext, run: Run, people: People, overdue: Task[]): Promise<void> {
   await tellHolders(context, 'TaskOverdue', overdue, { ...valuesOf(run, people), actor: '' });
 }
 
-/** The staff who can reassign a task on the type. */
-async function overseersOf({ tx }: Context, { type, people }: Case): Promise<number[]> {
-  const right = permissionTo('Audit', type.record);
-  const allowed = (await tx.select().from(roles)).filter(
-    ({ name, grantedPermissions }) => name === ADMIN_ROLE || grantedPermissions?.includes(right),
-  );
-  return [...people.values()]
-    .filter(({ isStaff, roleIds }) => isStaff && allowed.some(({ id }) => roleIds.includes(id)))
-    .map(({ id }) => id);
+/** The staff who can move the run on. An author cannot, and is told only if there is nobody else. */
+async function overseersOf(context: TenantContext, record: Declaration, run: Run, people: People): Promise<number[]> {
+  const holders = await holdersOf(context, people, permissionTo('Audit', record));
+  const all = holders.filter(({ isStaff }) => isStaff).map(({ id }) => id);
+  const impartial = all.filter((id) => !run.authorIds.includes(id));
+  return impartial.length > 0 ? impartial : all;
+}
+
+export async function tellOverseers(
+  context: TenantContext,
+  kind: 'Blocked' | 'ApplicantLeft',
+  run: Run,
+  people: People,
+): Promise<void> {
+  const userIds = await overseersOf(context, typeNamed(context.runtime, run.hostType).record, run, people);
+  const link = linkTo(RECORD_PATH, run.hostType, run.hostId);
+  await notify<typeof kind>(context, kind, { userIds, values: valuesOf(run, people), link });
+}
+
+/** A void concerns the records that it names, which may be one of a batch, or covered by another record's run. */
+async function tellOfVoid(
+  context: Context,
+  { type, row, rows }: Case,
+  run: Run,
+  values: NoticeValues<'Voided'>,
+): Promise<void> {
+  if (run.applicantId === context.caller.userId) return;
+  const { record } = type;
+  const title = titleOf(record, row) + (rows.length > 1 ? ` 等 ${rows.length} 条` : '');
+  await notify(context, 'Voided', {
+    userIds: [run.applicantId],
+    values: { ...values, type: record.label, title, code: row.code ?? '' },
+    link: linkTo(RECORD_PATH, hostTypeOf(record), String(row.id)),
+  });
 }
 
 export interface News extends Position {
@@ -73,16 +98,19 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   const link = linkTo(RECORD_PATH, run.hostType, run.hostId);
   const hasMoved = phase !== approval.position.phase;
 
-  // Nobody can decide while a run is blocked, so its holders hear when it goes on.
   const waiting = [...approval.tasks, ...opened].filter(
     (task) => task.runId === runId && news.run.openTasks.some(({ no, eligible }) => eligible && no === task.no),
   );
-  if (phase === 'Reviewing') await tellHolders(context, 'TaskAssigned', hasMoved ? waiting : opened, values);
+  const asked = event.type === 'ApproverRestored' ? waiting : waiting.filter((task) => opened.includes(task));
+  await tellHolders(context, 'TaskAssigned', asked, values);
   if (news.effects.includes('remind')) await tellHolders(context, 'Urged', waiting, values);
   if (copiedIds.length > 0) await notify(context, 'CopiedTo', { userIds: copiedIds, values, link });
+  if (phase === 'Blocked' && (hasMoved || news.run.visit !== approval.position.run.visit))
+    await tellOverseers(context, 'Blocked', run, approval.people);
   if (!hasMoved) return;
-  if (phase === 'Blocked')
-    await notify(context, 'Blocked', { userIds: await overseersOf(context, approval), values, link });
+  if (phase === 'Returned' && news.run.applicantHasLeft)
+    await tellOverseers(context, 'ApplicantLeft', run, approval.people);
+  if (phase === 'Voided') await tellOfVoid(context, approval, run, values);
   // Someone who is applying to join hears the result from the application's own letters.
   if (approval.people.get(run.applicantId)?.isApplying) return;
   if (phase === 'Returned' || phase === 'Rejected' || phase === 'Approved')

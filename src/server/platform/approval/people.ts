@@ -1,7 +1,9 @@
 import { sql } from 'drizzle-orm';
 import type { FlowNode, Subject } from '@/domain/approval/flow';
+import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
+import { roles } from '../identity/tables';
 import { departments } from './tables';
 
 export type Person = {
@@ -25,12 +27,17 @@ export class People extends Map<number, Person> {
   constructor(
     persons: Person[],
     private readonly tree: Department[],
+    private readonly roleNames: Map<number, string>,
   ) {
     super(persons.map((person) => [person.id, person]));
   }
 
   nameOf(id: number): string {
     return this.get(id)?.fullName ?? '';
+  }
+
+  nameOfRole(id: number): string {
+    return this.roleNames.get(id) ?? '';
   }
 
   /** The leaders of a department and of those above it, nearest first. */
@@ -63,7 +70,20 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
               where m.user_id = u.id and o.status in ('Applying', 'Refused')) as "isApplying"
     from users u order by u.id`);
   const { id, parentId, leaderUserId } = departments;
-  return new People(rows, await tx.select({ id, parentId, leaderUserId }).from(departments));
+  const tree = await tx.select({ id, parentId, leaderUserId }).from(departments);
+  const named = await tx.select({ id: roles.id, name: roles.displayName }).from(roles);
+  return new People(rows, tree, new Map(named.map((role) => [role.id, role.name])));
+}
+
+/** The active people whose roles grant any of these permissions. */
+export async function holdersOf({ tx }: TenantContext, people: People, ...rights: string[]): Promise<Person[]> {
+  const granting = (await tx.select().from(roles)).filter(
+    ({ name, grantedPermissions }) =>
+      name === ADMIN_ROLE || grantedPermissions?.some((right) => rights.includes(right)),
+  );
+  return [...people.values()].filter(
+    ({ isActive, roleIds }) => isActive && granting.some(({ id }) => roleIds.includes(id)),
+  );
 }
 
 /** A task or a copy opens the record to its holder, so a partner's people get their own organisation's records only. */
@@ -93,39 +113,13 @@ function isAmong(person: Person, subjects: Subject[], scope: Scope, origin: Orig
   });
 }
 
-/** Follows agents who are away themselves, and stops short of one who could not review or who leads back. */
-function standInFor(person: Person, people: People, origin: Origin, passed: Person[] = []): Person {
-  const agent = people.get(person.agentId ?? 0);
-  if (!agent || passed.includes(agent) || !couldReview(agent, origin)) return person;
-  return standInFor(agent, people, origin, [...passed, person]);
-}
-
-export interface Reviewer {
-  userId: number;
-  /** The person who is out of the office. */
-  onBehalfOfId: number | null;
-}
-
-/** Who would be asked if the node were entered now: its subjects, or else the first fallback that yields anyone. */
-export function reviewersOf(node: FlowNode, people: People, origin: Origin): Reviewer[] {
-  const choices = [node.subjects, ...node.fallback.map((subject) => [subject])];
-  const named =
-    choices.map((subjects) => membersOf(subjects, node.scope, people, origin)).find(({ length }) => length > 0) ?? [];
-  const reviewers = new Map<number, number | null>();
-  for (const person of named) {
-    const { id } = standInFor(person, people, origin);
-    if (id === person.id || !reviewers.has(id)) reviewers.set(id, id === person.id ? null : person.id);
-  }
-  return [...reviewers].map(([userId, onBehalfOfId]) => ({ userId, onBehalfOfId }));
-}
-
 export function isStillEligible(
-  task: { userId: number; isAssigned: boolean },
+  task: { userId: number | null; isAssigned: boolean },
   node: FlowNode | undefined,
   people: People,
   origin: Origin,
 ): boolean {
-  const person = people.get(task.userId);
+  const person = people.get(task.userId ?? 0);
   if (!person || !node || !couldReview(person, origin)) return false;
   const leaders = origin.departmentIds.flatMap((id) => people.leadersOver(id));
   return task.isAssigned || isAmong(person, [...node.subjects, ...node.fallback], node.scope, origin, leaders);

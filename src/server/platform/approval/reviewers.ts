@@ -9,9 +9,11 @@ import { contains } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
 import { users, userUnits } from '../identity/tables';
+import { hasLeft, idFromText, typeNamed } from '../records/scope';
 import { conflict, invalidField, notFound } from '../refusal';
-import { openCaseOfTask } from './case';
+import { openCase, openCaseOfTask } from './case';
 import { reassign, transfer } from './commands';
+import { handOver, leaversRequests } from './hand-over';
 import { isOverseen } from './inbox';
 import { loadPeople } from './people';
 import { agencies, auditFlows, phrases, runs, tasks } from './tables';
@@ -31,6 +33,7 @@ async function createAgent(context: Context, input: ParsedInputOf<typeof reviewe
     throw invalidField('agentUserId', '代理人应是本机构的另一位在用的同事');
 
   await advisoryLock(tx, tenantId, `agents of ${caller.userId}`);
+  await tx.delete(agencies).where(and(eq(agencies.userId, caller.userId), hasLeft(agencies.agentUserId)));
   const [other] = await tx
     .select()
     .from(agencies)
@@ -49,6 +52,7 @@ async function taskHolders(context: Context): Promise<TaskHolder[]> {
     .where(and(eq(tasks.state, 'Open'), or(eq(tasks.userId, caller.userId), isOverseen(context))))
     .orderBy(asc(tasks.id));
   const flows = await tx.select().from(auditFlows).where(eq(auditFlows.isActive, true));
+  const requests = await leaversRequests(context);
   return [...(await loadPeople(context)).values()]
     .map(({ id, fullName, isActive }) => ({
       userId: id,
@@ -57,11 +61,14 @@ async function taskHolders(context: Context): Promise<TaskHolder[]> {
       tasks: open
         .filter(({ userId }) => userId === id)
         .map((task) => ({ id: task.id, title: `${task.code} ${task.title}` })),
+      requests: requests
+        .filter(({ userId }) => userId === id)
+        .map((request) => ({ id: request.id, hostType: request.hostType, title: request.title })),
       flows: flows
         .filter((flow) => includesSubject(subjectsInFlow(flow), { kind: 'User', id }))
         .map(({ desc }) => desc),
     }))
-    .filter((holder) => holder.tasks.length > 0);
+    .filter((holder) => holder.tasks.length + holder.requests.length > 0);
 }
 
 export const reviewerRoutes: Route[] = [
@@ -85,7 +92,7 @@ export const reviewerRoutes: Route[] = [
       .select({ id: agencies.id, agentName: users.fullName, startDate: agencies.startDate, endDate: agencies.endDate })
       .from(agencies)
       .innerJoin(users, eq(users.id, agencies.agentUserId))
-      .where(and(eq(agencies.userId, caller.userId), gte(agencies.endDate, chinaDate(now))))
+      .where(and(eq(agencies.userId, caller.userId), gte(agencies.endDate, chinaDate(now)), eq(users.isActive, true)))
       .orderBy(asc(agencies.startDate)),
   })),
   route(reviewerCalls.createAgent, 'signedIn', createAgent),
@@ -106,12 +113,24 @@ export const reviewerRoutes: Route[] = [
       const holder = (await transact(taskHolders)).find(({ userId }) => userId === fromUserId);
       if (!holder) throw conflict('这个人没有您可以交接的待办');
       const hand = fromUserId === caller.userId ? transfer : reassign;
-      return eachOnItsOwn(
+      const ofTasks = await eachOnItsOwn(
         transact,
         holder.tasks.map(({ id }) => id),
         async (context, taskId) =>
           hand(context, await openCaseOfTask(context, taskId, fromUserId), { userId: toUserId, taskId, opinion }),
       );
+      const ofRequests = await eachOnItsOwn(
+        transact,
+        holder.requests.map(({ id }) => id),
+        async (context, id) => {
+          const type = typeNamed(context.runtime, holder.requests.find((request) => request.id === id)?.hostType ?? '');
+          await handOver(context, await openCase(context, type, idFromText(type.record, id)), {
+            userId: toUserId,
+            opinion,
+          });
+        },
+      );
+      return { items: [...ofTasks.items, ...ofRequests.items] };
     },
   ),
 

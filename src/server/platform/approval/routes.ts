@@ -1,5 +1,6 @@
+import { and, eq } from 'drizzle-orm';
 import { auditCallsOf } from '@/domain/approval/calls';
-import type { Dto } from '@/domain/records/declaration';
+import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
 import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '../http/route';
@@ -7,11 +8,14 @@ import { matching } from '../records/filters';
 import { present } from '../records/get';
 import { findRow } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
+import { aboutOthers } from './batch-secrets';
 import { batchRoutes } from './batches';
 import { openCase, readCase, type Case } from './case';
 import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
+import { handOver } from './hand-over';
 import { linksOf, toLogEntry } from './log';
 import { previewRoute, statusOf } from './status';
+import { logs } from './tables';
 
 /** The audit set. Any signed-in person may ask: the row filter and the machine's guards decide. */
 export function auditRoutes(type: RecordType): Route[] {
@@ -40,11 +44,19 @@ export function auditRoutes(type: RecordType): Route[] {
     route(calls.reassign, 'signedIn', command(reassign)),
     route(calls.transfer, 'signedIn', command(transfer)),
     route(calls.addSigner, 'signedIn', command(addSigner)),
+    route(calls.handOver, 'signedIn', command(handOver)),
     route(calls.urge, 'signedIn', command(urge)),
     route(calls.copyTo, 'signedIn', command(copyTo)),
     route(calls.getLogs, 'signedIn', async (context, { id }) => {
       await findRow(context, type, id);
-      return { items: (await linksOf(context, record, [String(id)])).map(toLogEntry) };
+      const hidden = await aboutOthers(
+        context,
+        and(eq(logs.hostType, hostTypeOf(record)), eq(logs.hostId, String(id))),
+      );
+      const items = (await linksOf(context, record, [String(id)])).map(toLogEntry);
+      for (const item of items.filter(({ hash }) => hidden.has(hash)))
+        Object.assign(item, { opinion: null, attachments: [], detail: null });
+      return { items };
     }),
     // Locked, so that the record and its log are read from the same side of a decision.
     route(calls.getStatus, 'signedIn', async (context, { audit: id, auditStatus }) => {

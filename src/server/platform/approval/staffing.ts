@@ -8,6 +8,8 @@ import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
 import { caseOf, STAFFING, wholeRun } from './case';
 import { carryOut } from './dispatch';
+import { tellOverseers } from './notices';
+import { loadPeople } from './people';
 import { runs, tasks } from './tables';
 
 /** Waits for the approvals under way, and holds back new ones until the transaction ends. */
@@ -26,7 +28,7 @@ export async function reviewOpenTasks(context: Context, userId: number): Promise
     const type = typeNamed(runtime, hostType);
     const row = only(await loadRows(context, type, [idFromText(type.record, hostId)], true));
     const approval = await wholeRun(context, await caseOf(context, type, row));
-    const eligibleIds = approval.position.run.openTasks.filter(({ eligible }) => eligible).map((task) => task.userId);
+    const eligibleIds = approval.position.run.openTasks.flatMap((task) => (task.eligible ? (task.userId ?? []) : []));
     const eligible = eligibleIds.includes(userId);
     await tx.update(tasks).set({ eligible }).where(eq(tasks.id, id));
     await announceChange(context, type.record, 'actionCompleted', row);
@@ -36,4 +38,13 @@ export async function reviewOpenTasks(context: Context, userId: number): Promise
     if (!outcome.objection)
       await carryOut(context, approval, { ...outcome, event, detail: approval.people.get(userId)?.fullName });
   }
+}
+
+/** After a person is deactivated, tells the overseers of each request that was waiting for their correction. */
+export async function reportReturnedRequests(context: Context, userId: number): Promise<void> {
+  const returned = await context.tx
+    .select()
+    .from(runs)
+    .where(and(eq(runs.applicantId, userId), eq(runs.phase, 'Returned')));
+  for (const run of returned) await tellOverseers(context, 'ApplicantLeft', run, await loadPeople(context));
 }

@@ -9,10 +9,11 @@ import type { Context } from '../context';
 import { describeChanges } from '../records/serialise';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
-import { refusalFor, refuseIfIncomplete } from './dispatch';
-import { People, reviewersOf, type Reviewer, type Origin } from './people';
+import { refusalFor, refuseIfImpossible, refuseIfIncomplete } from './dispatch';
+import type { Origin, People } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
-import type { Revision } from './tables';
+import { seatsOf } from './seats';
+import type { Revision, Task } from './tables';
 import { batchHolds, BROKEN_BATCH, evidenceOf, sealProblem } from './verify';
 
 /** Every node of a flow as it looks before anyone has been asked. */
@@ -25,34 +26,43 @@ export function plannedSteps(
 ): RouteStep[] {
   return nodes.map((node, index) => {
     const isOnRoute = route.some((step) => step.index === index);
+    const { reviewers, empty, excused } = seatsOf(node, people, origin);
+    const unasked = { taskId: null, state: null, isExtra: false, dueTime: null };
+    const seats = [
+      ...reviewers.map((reviewer) => Object.assign(named(reviewer, people), unasked, { eligible: true })),
+      ...empty.map(({ userId, name }) => ({ userId, name, onBehalfOf: null, eligible: false, ...unasked })),
+    ];
     return {
       index,
       desc: node.desc,
       auditMode: node.auditMode,
       condition: node.condition ? describeCondition(record, node.condition) : null,
       state: isOnRoute ? 'Upcoming' : 'Skipped',
-      people: (isOnRoute ? reviewersOf(node, people, origin) : []).map((reviewer) => ({
-        ...named(reviewer, people),
-        taskId: null,
-        state: null,
-        eligible: true,
-        isExtra: false,
-        dueTime: null,
-      })),
+      people: isOnRoute ? seats : [],
+      excusedNames: isOnRoute ? excused.map(({ fullName }) => fullName) : [],
     };
   });
 }
 
 function named(
-  { userId, onBehalfOfId }: Reviewer,
+  { userId, onBehalfOfId, seatName }: Pick<Task, 'userId' | 'onBehalfOfId'> & Partial<Task>,
   people: People,
-): { userId: number; name: string; onBehalfOf: string | null } {
+): { userId: number | null; name: string; onBehalfOf: string | null } {
   return {
     userId,
-    name: people.nameOf(userId),
+    name: userId === null ? (seatName ?? '') : people.nameOf(userId),
     onBehalfOf: onBehalfOfId === null ? null : people.nameOf(onBehalfOfId),
   };
 }
+
+/** What the applicant should know of a countersign that will wait for an overseer. */
+const shortagesOn = (route: RouteNode[]): string[] =>
+  route
+    .filter(({ emptySeats }) => emptySeats.length > 0)
+    .map(
+      ({ desc, emptySeats }) =>
+        `会签节点“${desc}”缺少${emptySeats.map(({ name }) => name).join('、')}，到时要等管理员改派`,
+    );
 
 function stepsOfRun(approval: Case): RouteStep[] {
   if (!approval.run || !approval.flow) return [];
@@ -134,11 +144,17 @@ export async function previewRoute(context: Context, opened: Case): Promise<Rout
     : decide(position, { type: 'StartAudit', by, route });
   if (outcome.objection) throw await refusalFor(context, approval, outcome.objection);
   refuseIfIncomplete(approval);
+  await refuseIfImpossible(context, approval);
   const standing = stepsOfRun(approval).filter(({ index }) =>
     outcome.run.passes.some(({ nodeIndex }) => nodeIndex === index),
   );
   const nodes = plannedSteps(type.record, flow.nodes, route, approval.people, origin).map(
     (step) => standing.find(({ index }) => index === step.index) ?? step,
   );
-  return { flowId: flow.flowId, flowDesc: flow.desc, nodes, warnings: await warningsOf(context, approval) };
+  return {
+    flowId: flow.flowId,
+    flowDesc: flow.desc,
+    nodes,
+    warnings: [...shortagesOn(route), ...(await warningsOf(context, approval))],
+  };
 }

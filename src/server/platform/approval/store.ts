@@ -9,7 +9,7 @@ import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { newOrigin, originOf, type Case } from './case';
-import { reviewersOf } from './people';
+import { seatsOf } from './seats';
 import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
 // Stores the difference between where the machine was and where it is, in plain columns.
@@ -35,11 +35,13 @@ export async function inboxColumns(context: Context, { type: { record }, row, ro
   };
 }
 
-function runColumns({
-  phase,
-  run,
-}: Position): Pick<Run, 'phase' | 'route' | 'nodeIndex' | 'nodeDesc' | 'visit' | 'allowResume'> {
-  const { nodeIndex, visit, allowResume } = run;
+type RunColumns = Pick<
+  Run,
+  'phase' | 'route' | 'nodeIndex' | 'nodeDesc' | 'visit' | 'allowResume' | 'authorIds' | 'addedSigners'
+>;
+
+function runColumns({ phase, run }: Position): RunColumns {
+  const { nodeIndex, visit, allowResume, authorIds } = run;
   return {
     phase,
     route: run.route.map(({ index }) => index),
@@ -47,6 +49,8 @@ function runColumns({
     nodeDesc: currentNode(run)?.desc ?? null,
     visit,
     allowResume,
+    authorIds,
+    addedSigners: run.addedSigners.map((signer) => ({ nodeIndex: signer.nodeIndex, userId: signer.userId })),
   };
 }
 
@@ -79,7 +83,6 @@ export async function openRun(context: Context, approval: Case, flow: FlowVersio
     applicantId: caller.userId,
     applicantUnitId: unitId,
     applicantDepartmentIds: departmentIds,
-    authorIds: next.run.authorIds,
   };
   const values = {
     flowVersionId: flow.id,
@@ -147,7 +150,7 @@ async function openTasks(
   const opened = next.openTasks.filter(({ no }) => no > known);
   if (!node || opened.length === 0) return [];
   const isByHand = 'to' in event;
-  const reviewers = isByHand ? [] : reviewersOf(node, people, originOf(run));
+  const reviewers = isByHand ? [] : seatsOf(node, people, originOf(run)).reviewers;
   const dueAt = node.deadlineHours ? new Date(now.getTime() + node.deadlineHours * 3_600_000) : null;
   const visit = {
     runId: run.id,
@@ -158,16 +161,18 @@ async function openTasks(
     dueAt,
     remindAt: dueAt,
   };
-  const values = opened.map(({ no, userId, isExtra }) => {
+  const values = opened.map(({ no, userId, seatName, eligible, isExtra }) => {
     const onBehalfOfId = reviewers.find((reviewer) => reviewer.userId === userId)?.onBehalfOfId ?? null;
     return {
       ...visit,
       no,
       userId,
+      seatName,
+      eligible,
       isExtra,
       onBehalfOfId,
       state: 'Open' as const,
-      isAssigned: isByHand || onBehalfOfId !== null,
+      isAssigned: isByHand || isExtra || onBehalfOfId !== null,
     };
   });
   return tx.insert(tasks).values(values).returning();
@@ -192,7 +197,12 @@ export async function storePosition(
     const urgedAt = event.type === 'Urge' ? now : earlier;
     await tx
       .update(runs)
-      .set({ ...runColumns(next), ...resubmitted, urgedAt })
+      .set({
+        ...runColumns(next),
+        ...resubmitted,
+        urgedAt,
+        ...(event.type === 'HandOver' && { applicantId: event.to.userId }),
+      })
       .where(eq(runs.id, run.id));
     await closeTasks(context, approval.tasks, next);
   }

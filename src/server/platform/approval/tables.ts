@@ -96,6 +96,7 @@ export const runs = pgTable(
     nodeDesc: text(),
     visit: integer().notNull(),
     allowResume: boolean().notNull(),
+    addedSigners: jsonb().$type<{ nodeIndex: number; userId: number }[]>().notNull().default([]),
     urgedAt: instant(),
     /** Each of its records has been deleted or has a later run. */
     isRetired: boolean().notNull().default(false),
@@ -150,7 +151,9 @@ export const tasks = pgTable(
     visit: integer().notNull(),
     nodeIndex: integer().notNull(),
     nodeDesc: text().notNull(),
-    userId: integer().notNull(),
+    /** Null for a countersign's empty seat, which `seatName` then describes. */
+    userId: integer(),
+    seatName: text(),
     state: text().$type<TaskState>().notNull(),
     /** Given by hand or to an agent, so its holder need not be among the node's subjects. */
     isAssigned: boolean().notNull(),

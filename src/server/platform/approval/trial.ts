@@ -1,7 +1,6 @@
 import { flowCalls } from '@/domain/approval/calls';
 import { auditFlow, conditionFields, subjectsIn, type FlowNode } from '@/domain/approval/flow';
 import { samplesFor } from '@/domain/approval/samples';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { defaultOf, readField } from '@/domain/records/read-field';
@@ -9,14 +8,14 @@ import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { routeObjection } from '@/machines/approval/checks';
 import type { Context, Row } from '../context';
 import { needs, route, type Route } from '../http/route';
-import { roles } from '../identity/tables';
 import { findRow } from '../records/read';
 import { typeNamed } from '../records/scope';
 import { invalidField } from '../refusal';
 import { routeFor } from './case';
 import { copiedAtApproval } from './copies';
 import { checkFlow, flowType } from './flows';
-import { loadPeople, People, reviewersOf, type Origin, type Person } from './people';
+import { holdersOf, loadPeople, People, type Origin, type Person } from './people';
+import { seatsOf } from './seats';
 import { plannedSteps } from './status';
 
 // A flow is tried and checked with the same code that will route its records.
@@ -49,17 +48,10 @@ export async function tryFlow(
 }
 
 /** The active people who may submit a record of the type. */
-async function applicantsOf({ tx, runtime }: Context, record: Declaration, people: People): Promise<Person[]> {
-  const rights = [permissionTo('Create', record), permissionTo('Edit', record)];
-  const allowed = (await tx.select().from(roles)).filter(
-    ({ name, grantedPermissions }) =>
-      name === ADMIN_ROLE || grantedPermissions?.some((right) => rights.includes(right)),
-  );
-  const scopes = runtime.permissions.find(({ name }) => name === record.permission)?.scopes ?? [];
-  return [...people.values()].filter(
-    ({ isActive, isStaff, roleIds }) =>
-      isActive && scopes.includes(isStaff ? 'Foundation' : 'Partner') && allowed.some(({ id }) => roleIds.includes(id)),
-  );
+export async function applicantsOf(context: Context, record: Declaration, people: People): Promise<Person[]> {
+  const holders = await holdersOf(context, people, permissionTo('Create', record), permissionTo('Edit', record));
+  const scopes = context.runtime.permissions.find(({ name }) => name === record.permission)?.scopes ?? [];
+  return holders.filter(({ isStaff }) => scopes.includes(isStaff ? 'Foundation' : 'Partner'));
 }
 
 const listed = (persons: Person[]): string =>
@@ -69,9 +61,9 @@ const listed = (persons: Person[]): string =>
     .join('、') + (persons.length > 5 ? `等 ${persons.length} 人` : '');
 
 function nodeWarnings(node: FlowNode, applicants: Person[], people: People): string[] {
-  const stuck = applicants.filter((person) => reviewersOf(node, people, originOfPerson(person)).length === 0);
+  const stuck = applicants.filter((person) => seatsOf(node, people, originOfPerson(person)).reviewers.length === 0);
   const alone = stuck.filter(
-    (person) => reviewersOf(node, people, { ...originOfPerson(person), authorIds: [] }).length > 0,
+    (person) => seatsOf(node, people, { ...originOfPerson(person), authorIds: [] }).reviewers.length > 0,
   );
   const unserved = stuck.filter((person) => !alone.includes(person));
   const gone = subjectsIn(node).flatMap((subject) => {

@@ -1,6 +1,8 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { allowedExtension } from '@/domain/files/attachments';
 import { chinaDate } from '@/domain/values/dates';
+import { aboutOthers } from '../approval/batch-secrets';
+import { logs } from '../approval/tables';
 import type { Context, RecordType, Row } from '../context';
 import { logAccess } from '../privacy/access-log';
 import { findRow } from '../records/read';
@@ -28,6 +30,12 @@ export async function findAttachment(context: Context, id: string): Promise<Atta
   const field = typeNamed(context.runtime, file.hostType).record.fields[file.field ?? ''];
   if (field?.kind === 'image' && field.shared) return file;
   const { type, row } = await findHost(context, file.hostType, file.hostId);
+  const isItsOpinion = and(
+    eq(logs.hostType, file.hostType),
+    eq(logs.hostId, file.hostId),
+    eq(logs.opinionHash, file.opinionHash ?? ''),
+  );
+  if (file.opinionHash && (await aboutOthers(context, isItsOpinion)).size > 0) throw notFound('附件');
   const { guard } = guardOf(context.caller, type.record, file);
   if (guard === 'Closed') throw forbidden(`您没有打开${type.record.label}附件的权限`);
   // Not by its name, which is often the person's.

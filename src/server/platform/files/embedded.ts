@@ -27,7 +27,8 @@ async function adopt(context: Context, id: string): Promise<Attachment | undefin
   return file.hostId ? copyOf(context, file) : file;
 }
 
-async function copyOf({ tx }: Context, file: Attachment): Promise<Attachment> {
+/** A temporary file that shares the other's bytes. */
+export async function copyOf({ tx }: Context, file: Attachment): Promise<Attachment> {
   const copy = {
     ...file,
     id: newId(),

@@ -59,6 +59,8 @@ async function answered(
   const where = and(
     matching(context, type, {}),
     isAnswerTo(type, id),
+    // A project's figures are added up, and only approved reports count. An application is read in order to decide it.
+    form.formType === 'Project' ? eq(columnOf(table, 'isApproved'), true) : undefined,
     keyword ? or(matchesKeyword(type, keyword), isInTexts) : undefined,
   );
   const versions = await tx

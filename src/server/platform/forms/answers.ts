@@ -16,6 +16,7 @@ import { isAnyOf } from '../database/columns';
 import { findAttachment } from '../files/access';
 import { toAttachmentInfo } from '../files/attachments';
 import { lookUp } from '../records/read';
+import { mayPick } from '../records/scope';
 import { canonicalJson } from '../records/serialise';
 import { isOfferedBy } from '../reference/dictionary-values';
 import { Divisions } from '../reference/divisions';
@@ -66,7 +67,7 @@ async function labelsOf(context: Context, asked: Question, chosen: string[]): Pr
   }
   if (sourceOf(asked) !== 'Api') return new Map(Object.entries(fixedOptions(asked)));
   const type = context.runtime.recordTypes.find(({ record }) => record.name === sourceName && record.pickable);
-  if (!type || !context.caller.isStaff) return new Map();
+  if (!type || !mayPick(context, type.record)) return new Map();
   const ids = chosen.flatMap((id): RecordId[] =>
     hasIntegerId(sourceName) ? (/^\d{1,9}$/.test(id) ? [Number(id)] : []) : UUID.test(id) ? [id] : [],
   );

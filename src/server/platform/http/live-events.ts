@@ -13,6 +13,8 @@ interface Notice {
   change?: LiveChange;
   /** The organisation concerned, besides the foundation. */
   unitId?: number | null;
+  /** Every organisation reads it. */
+  toAllUnits?: boolean;
   /** The one person concerned, where it is nobody else's business. */
   onlyUserId?: number;
   /** Someone's sign-in was ended, so their stream should be too. */
@@ -53,12 +55,12 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
       );
     };
     const relay = (payload: string): void => {
-      const { tenantId, unitId, change, signedOutUserId, onlyUserId } = JSON.parse(payload) as Notice;
+      const { tenantId, unitId, toAllUnits, change, signedOutUserId, onlyUserId } = JSON.parse(payload) as Notice;
       if (tenantId !== caller.tenantId) return;
       if (signedOutUserId === caller.userId) endIfSignedOut();
       const isConcerned = onlyUserId
         ? onlyUserId === caller.userId
-        : caller.isStaff || caller.units.some(({ id }) => id === unitId);
+        : toAllUnits || caller.isStaff || caller.units.some(({ id }) => id === unitId);
       if (change && isConcerned) write(`data: ${JSON.stringify(change)}`);
     };
 

@@ -15,7 +15,7 @@ type Person = Pick<
 export async function insertUser(
   { tx, now }: TenantContext,
   person: Person,
-  account: { passwordHash: string; mustChangePassword?: boolean },
+  account: { passwordHash: string; mustChangePassword?: boolean; hasGivenPassword?: boolean },
   unitId: number,
 ): Promise<number> {
   const fullName = person.surname + person.name;

@@ -36,9 +36,9 @@ function loginInformation({ runtime, tenantId, caller, token, http }: OpenReques
       })
       .from(tenants);
     const { id, name, surname, fullName, userName, emailAddress } = users;
-    const { language, mustChangePassword } = accounts;
+    const { language, mustChangePassword, hasGivenPassword } = accounts;
     const [user] = await tx
-      .select({ id, name, surname, fullName, userName, emailAddress, language, mustChangePassword })
+      .select({ id, name, surname, fullName, userName, emailAddress, language, mustChangePassword, hasGivenPassword })
       .from(users)
       .innerJoin(accounts, eq(accounts.userId, users.id))
       .where(eq(users.id, caller?.userId ?? 0));

@@ -123,10 +123,14 @@ export async function setPassword(
   passwordHash: string,
   mustChangePassword = false,
 ): Promise<void> {
-  await context.tx.update(accounts).set({ passwordHash, mustChangePassword }).where(eq(accounts.userId, userId));
+  const hasGivenPassword = context.caller?.userId !== userId;
+  await context.tx
+    .update(accounts)
+    .set({ passwordHash, mustChangePassword, hasGivenPassword })
+    .where(eq(accounts.userId, userId));
   // Whoever knew the old password may have linked their own WeChat with it.
   await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
   await endAllSessions(context, userId);
   const byOthers = context.caller ? '由管理员重置' : '在服务器上用命令重置';
-  await logAboutUser(context, 'Password', userId, context.caller?.userId === userId ? '本人修改' : byOthers);
+  await logAboutUser(context, 'Password', userId, hasGivenPassword ? byOthers : '本人修改');
 }

@@ -47,6 +47,8 @@ export const accounts = pgTable(
     userId: integer().primaryKey(),
     passwordHash: text().notNull(),
     mustChangePassword: boolean().notNull().default(false),
+    /** An administrator chose the password. The browser asks for another, but programs that use it keep working. */
+    hasGivenPassword: boolean().notNull().default(false),
     language: text(),
     /** Encrypted. Two-step sign-in is on while there is one. */
     twoStepSecret: text(),

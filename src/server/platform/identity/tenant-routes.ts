@@ -119,6 +119,7 @@ export const tenantRoutes: Route[] = [
       name: String(values.name),
       tenancyName: String(values.tenancyName),
       adminPassword: String(values.adminPassword),
+      hasGivenPassword: true,
       adminEmailAddress: input.adminEmailAddress,
       isActive: input.isActive ?? true,
     });

@@ -87,12 +87,13 @@ export interface NewTenant {
   name: string;
   adminPassword: string;
   mustChangePassword?: boolean;
+  hasGivenPassword?: boolean;
   isDemo?: boolean;
 }
 
 /** Sets a foundation up in one transaction: its organisation, roles, menu, flows, dictionaries and the user `admin`. */
 export async function createTenant(runtime: Runtime, input: NewTenant): Promise<{ tenantId: number; adminId: number }> {
-  const { adminPassword, adminEmailAddress, mustChangePassword, ...tenant } = input;
+  const { adminPassword, adminEmailAddress, mustChangePassword, hasGivenPassword, ...tenant } = input;
   const passwordHash = await hashPassword(adminPassword);
   return runtime.database.asSystem(async (tx) => {
     await advisoryLock(tx, 0, 'tenants');
@@ -111,7 +112,7 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
       (await tx.insert(roles).values(roleRows).returning()).filter(({ name }) => name === ADMIN_ROLE),
     );
     const admin = { userName: 'admin', surname: '系统', name: '管理员', emailAddress: adminEmailAddress };
-    const userId = await insertUser(context, admin, { passwordHash, mustChangePassword }, unitId);
+    const userId = await insertUser(context, admin, { passwordHash, mustChangePassword, hasGivenPassword }, unitId);
     await tx.insert(userRoles).values({ userId, roleId: adminRole.id });
 
     await addDefaults(context);

@@ -5,7 +5,7 @@ import type { Values } from '@/domain/records/declaration';
 import { foldWidth } from '@/domain/values/reading';
 import { isInDepartment } from '../approval/departments';
 import { refuseIfNamedInFlows } from '../approval/subjects';
-import { lockStaffing, reviewOpenTasks } from '../approval/staffing';
+import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approval/staffing';
 import { runs, tasks } from '../approval/tables';
 import { recordType, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
@@ -129,7 +129,8 @@ export const userType = recordType(user, users, {
     await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
   async afterWrite(context, { id, before, values, changed }) {
-    if (!before) await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password });
+    if (!before)
+      await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password, hasGivenPassword: true });
     await storeMemberships(context, id, values);
     await logUserChange(context, { id, before, values, changed });
     if (!before) return;
@@ -137,6 +138,7 @@ export const userType = recordType(user, users, {
     if (!values.isActive) await endAllSessions(context, id);
     if (changed.has('isActive') || changed.has('roleNames') || changed.has('organizationUnitIds'))
       await reviewOpenTasks(context, id);
+    if (before.isActive && !values.isActive) await reportReturnedRequests(context, id);
   },
   async beforeDelete(context, row) {
     await lockStaffing(context);

@@ -10,7 +10,7 @@ import { listedAttachments, toAttachmentInfo } from '../files/attachments';
 import { attachments } from '../files/tables';
 import { withLines } from './lines';
 import { findRow, withVirtual } from './read';
-import { columnOf, referenceListsOf, referencesOf, storedType } from './record-table';
+import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor } from './record-table';
 import { guardOf, readsAll } from './scope';
 import { toDtos } from './serialise';
 
@@ -27,7 +27,7 @@ function wholeSelect({ record, table }: RecordType): PreparedSelect<Row & Extras
   const own = (name: string): SQL => sql`${table}.${sql.identifier(snakeCase(name))}`;
   const titles = referencesOf(record).map(([name, to]) => {
     const target = storedType(to);
-    const title = sql.identifier(snakeCase(columnOf(target.table, target.record.title).name));
+    const title = sql.identifier(snakeCase(columnOf(target.table, titleColumnFor(record, name, to)).name));
     return sql`${sql.raw(`'${name}'`)}, (select ${title} from ${target.table} other where other.id = ${own(name)})`;
   });
   const lines = linesOf(record).map(
@@ -76,5 +76,6 @@ export async function getRecord<D extends Declaration>(
   id: RecordId,
 ): Promise<Dto<D>> {
   const dto = readsAll(context.caller, type) ? await loadDto(context, type, id) : undefined;
-  return (dto as Dto<D> | undefined) ?? present(context, type, (await findRow<Declaration>(context, type, id)).id);
+  if (dto && (dto.auditPhase !== 'Draft' || dto.creatorUserId === context.caller.userId)) return dto as Dto<D>;
+  return present(context, type, (await findRow<Declaration>(context, type, id)).id);
 }

@@ -3,7 +3,7 @@ import type { HistoryEntry, HistoryKind } from '@/domain/records/calls';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { LiveChange } from '@/domain/wire/envelope';
-import type { Context, Row } from '../context';
+import type { Context, Row, TenantContext } from '../context';
 import { newId } from '../database/columns';
 import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
@@ -50,7 +50,7 @@ export async function historyOf(context: Context, record: Declaration, id: Recor
 }
 
 export async function announceChange(
-  context: Context,
+  context: TenantContext,
   record: Declaration,
   event: LiveChange['event'],
   row: Pick<Row, 'ownerUnitId'>,

@@ -1,4 +1,4 @@
-import { and, sql, type SQL } from 'drizzle-orm';
+import { and, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import { filtersOf } from '@/domain/records/filters';
@@ -72,9 +72,13 @@ export async function listRecords<D extends Declaration>(
   };
 }
 
-/** In yuan, over every row that the filter matches. */
+/** In yuan, over every row that the filter matches. Rejected and voided ones count only where it asks for them. */
 export async function totalOf(context: Context, type: RecordType, query: Query): Promise<number> {
-  const rows = counted(context, type, query, await candidatesFor(context, type, query));
+  const standing =
+    type.record.approval && !query.auditPhase && !query.auditStatus
+      ? notInArray(columnOf(type.table, 'auditPhase'), ['Rejected', 'Voided'])
+      : undefined;
+  const rows = counted(context, type, query, and(standing, await candidatesFor(context, type, query)));
   return toYuan(
     (await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum,
   );

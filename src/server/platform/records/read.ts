@@ -1,4 +1,4 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Context, RecordType, Row, TenantContext } from '../context';
@@ -51,21 +51,29 @@ export async function findRow<D extends Declaration>(
     : forbidden(`您没有查看${type.record.label}的权限`);
 }
 
-/** What a picker offers for a keyword, or the titles of ids that are already chosen. */
+/** What a picker offers for a keyword, or the titles of ids that are already chosen. `shown` stands in for a title that the caller may not see. */
 export async function lookUp(
   { tx, caller }: Context,
   type: RecordType,
   { keyword, ids, onlyPickable }: { keyword?: string; ids?: RecordId[]; onlyPickable?: boolean },
+  shown?: SQL,
 ): Promise<{ id: RecordId; title: string }[]> {
   const { table, record, rules } = type;
   const wanted = ids
     ? and(isAnyOf(table.id, ids), onlyPickable ? rules.pickable : undefined)
-    : and(rules.pickable, keyword ? matchesKeyword(type, keyword) : undefined);
+    : and(
+        rules.pickable,
+        keyword
+          ? shown
+            ? sql`strpos(lower(${shown}), lower(${keyword})) > 0`
+            : matchesKeyword(type, keyword)
+          : undefined,
+      );
   const rows = await tx
-    .select({ id: table.id, title: columnOf(table, record.title) })
+    .select({ id: table.id, title: shown ?? columnOf(table, record.title) })
     .from(table)
     .where(and(inScope(caller, type), wanted))
-    .orderBy(asc(table.searchKey))
+    .orderBy(shown ? desc(table.id) : asc(table.searchKey))
     .limit(ids?.length ?? 30);
   return rows as { id: RecordId; title: string }[];
 }

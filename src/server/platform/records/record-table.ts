@@ -160,7 +160,13 @@ export const referencesOf = memoised((record: Declaration): [column: string, to:
   return [...declared, ['creatorUserId', 'user']];
 });
 
-/** The same for the columns that hold a list of ids. */
+/** The column of the record referred to that stands for it here. */
+export function titleColumnFor(record: Declaration, column: string, to: string): string {
+  const field = record.fields[column];
+  return field?.kind === 'ref' && field.byCode ? 'code' : storedType(to).record.title;
+}
+
+/** The columns that hold a list of ids. */
 export const referenceListsOf = (record: Declaration): [column: string, to: string][] =>
   storedFields(record).flatMap(([name, field]): [string, string][] =>
     field.kind === 'structured' && field.refs ? [[name, field.refs]] : [],

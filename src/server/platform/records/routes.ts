@@ -10,6 +10,7 @@ import { historyOf } from './history';
 import { getRecord } from './get';
 import { listRecords, summarise } from './list';
 import { findRow, lookUp, reveal } from './read';
+import { mayPick } from './scope';
 import { createRecord, deleteRecord, updateRecord, type WriteInput } from './write';
 
 /** Every standard call that the type's declaration implies. */
@@ -34,11 +35,13 @@ export function recordRoutes(type: RecordType): Route[] {
     }),
   ];
   const writing = [
-    stagedRoute(calls.create, to('Create'), async ({ input, once }) => {
+    stagedRoute(calls.create, to('Create'), async ({ runtime, caller, input, once }) => {
+      await rules.throttle?.(runtime, caller, input);
       const values = await prepared(input);
       return once((context) => createRecord(context, type, values));
     }),
-    stagedRoute(calls.update, to('Edit'), async ({ input, once }) => {
+    stagedRoute(calls.update, to('Edit'), async ({ runtime, caller, input, once }) => {
+      await rules.throttle?.(runtime, caller, input);
       const values = await prepared(input);
       return once((context) => updateRecord(context, type, input.id, input.version, values));
     }),
@@ -50,7 +53,9 @@ export function recordRoutes(type: RecordType): Route[] {
   if (!record.readOnly) routes.push(...writing);
   if (record.pickable)
     routes.push(
-      route(calls.lookup, 'staff', async (context, query) => ({ items: await lookUp(context, type, query) })),
+      route(calls.lookup, 'staff', async (context, query) => ({
+        items: mayPick(context, record) ? await lookUp(context, type, query) : [],
+      })),
     );
   if (fieldsOf(record).some(([, field]) => isSensitive(field))) {
     // Not replayed from an idempotency key: every look is logged.

@@ -1,4 +1,5 @@
-import { and, eq, or, sql, type SQL } from 'drizzle-orm';
+import { and, eq, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
@@ -6,16 +7,44 @@ import { UUID } from '@/domain/records/read-field';
 import { copies, runItems, tasks } from '../approval/tables';
 import type { Caller, Context, RecordType, Row, Runtime } from '../context';
 import { forbidden, invalidField, notFound } from '../refusal';
-import { columnOf } from './record-table';
+import { columnOf, referencesOf } from './record-table';
 
 export const may = (caller: Caller, action: PermissionAction, record: Declaration): boolean =>
   caller.permissions.has(permissionTo(action, record));
 
-/** The one organisation filter, behind Get, lists, totals, exports and attachments alike. */
-export function inScope(
-  caller: Caller,
-  { record, table, rules }: Pick<RecordType, 'record' | 'table'> & Partial<RecordType>,
-): SQL | undefined {
+type Scoped = Pick<RecordType, 'record' | 'table'> & Partial<RecordType>;
+
+// These two name their tables as text, so that a rollup can still answer a count that has them in its condition.
+export const hasLeft = (userId: PgColumn): SQL => sql`${userId} in (select id from users where not is_active)`;
+
+export const isOfFoundation = ({ record, table }: Scoped): SQL =>
+  record.tenantWide
+    ? sql`true`
+    : sql`${table.ownerUnitId} in (select id from organization_units where organization_type = 'Foundation')`;
+
+/** The drafts that the caller may work on, as far as their permissions go. */
+export function isOwnDraft(caller: Caller, type: Scoped): SQL | undefined {
+  const { record, table, rules } = type;
+  const isPart = rules?.openDrafts?.(caller);
+  if (!caller.isStaff) return or(eq(table.ownerUnitId, caller.unit.id), isPart);
+  if (record.approval?.drafts === 'shared') return or(isOfFoundation(type), isPart);
+  return or(eq(table.creatorUserId, caller.userId), and(isNull(table.creatorUserId), isOfFoundation(type)), isPart);
+}
+
+/** Leaves out other people's drafts. An overseer sees those that a leaver left, to hand them over. */
+function withoutOthersDrafts(caller: Caller, type: Scoped): SQL | undefined {
+  const { record, table } = type;
+  if (!record.approval) return undefined;
+  const mayHandOver = record.approval.drafts === 'author' && !record.authorOnly && may(caller, 'Audit', record);
+  const isLeft = mayHandOver && caller.isStaff ? and(hasLeft(table.creatorUserId), isOfFoundation(type)) : undefined;
+  return or(ne(columnOf(table, 'auditPhase'), 'Draft'), isOwnDraft(caller, type), isLeft);
+}
+
+/** The one row filter, behind Get, lists, totals, exports, pickers and attachments alike. */
+export const inScope = (caller: Caller, type: Scoped): SQL | undefined =>
+  and(inUnitScope(caller, type), withoutOthersDrafts(caller, type));
+
+function inUnitScope(caller: Caller, { record, table, rules }: Scoped): SQL | undefined {
   const { tenantWide, addressedTo } = record;
   if (record.authorOnly && !may(caller, 'Audit', record)) return eq(table.creatorUserId, caller.userId);
   if (caller.acrossUnits || (tenantWide && (caller.isStaff || !addressedTo))) return undefined;
@@ -47,9 +76,9 @@ export function permitted(context: Context, ...permissions: string[]): Context {
   };
 }
 
-/** Whether no row of the tenant is out of the caller's reach. */
+/** Whether no row of the tenant, drafts apart, is out of the caller's reach. */
 export const readsAll = (caller: Caller, type: RecordType): boolean =>
-  caller.permissions.has(type.record.permission) && inScope(caller, type) === undefined;
+  caller.permissions.has(type.record.permission) && inUnitScope(caller, type) === undefined;
 
 /** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
 export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
@@ -63,6 +92,15 @@ export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
   const through = (held: typeof tasks | typeof copies): SQL =>
     sql`exists (select from ${runItems} join ${held} on ${held.runId} = ${runItems.runId} where ${and(itsRuns, eq(held.userId, caller.userId))})`;
   return or(byPermission, asAuthor, through(tasks), through(copies));
+}
+
+/** A picker shows no more than a list would: the type's own, or one whose records name it. Some are the staff's directory. */
+export function mayPick({ caller, runtime }: Context, picked: Declaration): boolean {
+  if (!caller.isStaff || !picked.pickable) return false;
+  if (picked.pickable === 'directory' || caller.permissions.has(picked.permission)) return true;
+  const namesIt = ({ record }: RecordType): boolean =>
+    caller.permissions.has(record.permission) && referencesOf(record).some(([, to]) => to === picked.name);
+  return picked.pickable === true && runtime.recordTypes.some(namesIt);
 }
 
 /** The type that a request names by its matter type or its service. */

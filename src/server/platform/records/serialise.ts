@@ -9,7 +9,7 @@ import { mask } from '@/domain/values/text';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
-import { columnOf, referenceListsOf, referencesOf, storedType, type StoredType } from './record-table';
+import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor, type StoredType } from './record-table';
 
 // Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
 
@@ -47,8 +47,10 @@ export function snapshotOf(record: Declaration, values: Values): Values {
   return snapshot;
 }
 
+type Named = { id: RecordId; code: string; title: string };
+
 const selectTitles = memoised(({ record, table }: StoredType) =>
-  preparedSelect<{ id: RecordId; title: string }>({ id: table.id, title: columnOf(table, record.title) }, (query) =>
+  preparedSelect<Named>({ id: table.id, code: table.code, title: columnOf(table, record.title) }, (query) =>
     query.from(table).where(isAnyOf(table.id, sql.placeholder('ids'))),
   ),
 );
@@ -60,19 +62,22 @@ export async function titlesOf(
   rows: Values[],
 ): Promise<Record<string, string>[]> {
   const references = [...referencesOf(record), ...referenceListsOf(record)];
-  const titles = new Map<string, Map<unknown, string>>();
+  const titles = new Map<string, Map<unknown, Named>>();
   for (const typeName of new Set(references.map(([, to]) => to))) {
     const columns = references.filter(([, to]) => to === typeName);
     const ids = [...new Set(rows.flatMap((row) => columns.flatMap(([column]) => row[column] ?? [])))];
     if (ids.length === 0) continue;
     const found = await selectTitles(storedType(typeName))(tx, { ids });
-    titles.set(typeName, new Map(found.map(({ id, title }) => [id, title])));
+    titles.set(typeName, new Map(found.map((named) => [named.id, named])));
   }
   return rows.map((row) => {
     const own: Record<string, string> = {};
     for (const [column, to] of references) {
       const [value, known] = [row[column], titles.get(to)];
-      const found = Array.isArray(value) ? value.flatMap((id) => known?.get(id) ?? []).join('、') : known?.get(value);
+      const shown = titleColumnFor(record, column, to) === 'code' ? 'code' : 'title';
+      const found = Array.isArray(value)
+        ? value.flatMap((id) => known?.get(id)?.title ?? []).join('、')
+        : known?.get(value)?.[shown];
       if (found) own[column] = found;
     }
     return own;

@@ -67,7 +67,7 @@ async function finishWrite(
   await applyAttachments(context, record, id, files);
   await applyEmbedded(context, record, id, embedded);
   await storeLines(context, record, id, change);
-  await rules.afterWrite?.(context, { ...change, id });
+  await rules.afterWrite?.(context, { ...change, id, files });
 
   const hasFileChanges = files.added.length + files.removed.length > 0;
   const changedPart = (values: Record<string, unknown>, fileNames: string[]): Record<string, unknown> => ({

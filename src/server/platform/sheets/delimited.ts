@@ -1,27 +1,17 @@
-import { MAX_SHEET_ROWS, TOO_MANY_ROWS, UnreadableFile } from './cells';
+import { analyse } from 'chardet';
+import { MAX_SHEET_ROWS, place, type Cell, type Sheet } from './cells';
 
+const ENCODINGS = new Set(['UTF-8', 'UTF-16LE', 'UTF-16BE', 'GB18030']);
 const DELIMITERS = [',', '\t', ';', '|', '，'];
 
 export function decodeText(bytes: Uint8Array): string {
-  const decode = (encoding: string, fatal = false): string =>
-    new TextDecoder(encoding, { fatal }).decode(bytes).replace(/^\ufeff+/, '');
-  const head = Buffer.from(bytes.subarray(0, 2000));
-  if (head[0] === 0xff && head[1] === 0xfe) return decode('utf-16le');
-  if (head[0] === 0xfe && head[1] === 0xff) return decode('utf-16be');
-  // Without a mark, UTF-16 shows in the zero byte beside each digit.
-  const pairs = head.toString('hex').match(/.{4}/g) ?? [];
-  if (pairs.filter((pair) => /^3\d00$/.test(pair)).length > 3) return decode('utf-16le');
-  if (pairs.filter((pair) => /^003\d$/.test(pair)).length > 3) return decode('utf-16be');
-  try {
-    return decode('utf-8', true);
-  } catch {
-    // A file that is UTF-8 but for a few damaged bytes would turn to nonsense as GB18030.
-    const damaged = decode('utf-8');
-    const isUtf8 =
-      head[0] === 0xef ||
-      (damaged.match(/\p{Script=Han}/gu)?.length ?? 0) > 5 * (damaged.match(/\ufffd/g)?.length ?? 0);
-    return isUtf8 ? damaged : decode('gb18030');
-  }
+  // Until the first byte beyond ASCII, the encodings have nothing to tell them apart.
+  const start = Math.max(
+    0,
+    bytes.findIndex((byte) => byte > 127),
+  );
+  const encoding = analyse(bytes.subarray(start, start + 65_536)).find(({ name }) => ENCODINGS.has(name));
+  return new TextDecoder(encoding?.name).decode(bytes).replace(/^\ufeff+/, '');
 }
 
 /** The text of a well-formed quoted cell whose opening quote is at `start`, and where the cell ends. */
@@ -36,31 +26,38 @@ function readQuoted(text: string, start: number, delimiter: string): [value: str
 }
 
 // CSV libraries either throw on a stray quote or let it swallow the rows after it. Here it is just a character.
-function split(text: string, delimiter: string): string[][] {
-  const rows: string[][] = [];
-  let row: string[] = [];
-  let at = 0;
-  while (at < text.length || row.length > 0) {
+
+/** Reports each cell that is not empty, and returns how many cells each row has. */
+function split(text: string, delimiter: string, onCell: (row: number, column: number, cell: string) => void): number[] {
+  const widths: number[] = [];
+  let [at, row, column] = [0, 0, 0];
+  while (at < text.length || column > 0) {
     let first = at;
     while (text[first] === ' ') first++;
     const quoted = text[first] === '"' ? readQuoted(text, first, delimiter) : undefined;
     let end = quoted?.[1] ?? at;
     while (end < text.length && text[end] !== delimiter && text[end] !== '\n' && text[end] !== '\r') end++;
-    row.push(quoted?.[0] ?? text.slice(at, end));
-    if (text[end] !== delimiter) {
-      if (rows.length < MAX_SHEET_ROWS) rows.push(row);
-      else if (row.some((cell) => cell.trim() !== '')) throw new UnreadableFile(TOO_MANY_ROWS);
-      row = [];
-    }
-    at = end + (text.startsWith('\r\r\n', end) ? 3 : text.startsWith('\r\n', end) ? 2 : 1);
+    if (end > first) onCell(row, column, quoted?.[0] ?? text.slice(at, end));
+    column++;
+    at = end + 1;
+    if (text[end] === delimiter) continue;
+    if (row++ < MAX_SHEET_ROWS) widths.push(column);
+    column = 0;
+    if (text[end] === '\r') at += text.startsWith('\r\n', at) ? 2 : Number(text[at] === '\n');
   }
-  return rows;
+  return widths;
 }
 
 /** The header decides, since it is the widest row without figures; amounts and remarks hold commas of their own. */
 function guessDelimiter(text: string): string {
+  const sample = text
+    .slice(0, 1_000_000)
+    .replace(/[,\t;|，\r\n]{100,}/g, (padding) => padding.slice(0, 1) + (/[\r\n]/.test(padding) ? '\n' : ''))
+    .slice(0, 20_000);
   const scored = DELIMITERS.map((delimiter) => {
-    const rows = split(text.slice(0, 20_000), delimiter).map((row) => row.filter((cell) => cell.trim() !== ''));
+    const filled: string[][] = [];
+    split(sample, delimiter, (row, _column, cell) => cell.trim() && (filled[row] ??= []).push(cell));
+    const rows = Object.values(filled);
     const header = Math.max(
       0,
       ...rows
@@ -73,11 +70,13 @@ function guessDelimiter(text: string): string {
   return scored.reduce((best, next) => (next.score > best.score ? next : best)).delimiter;
 }
 
-export function readDelimited(text: string): string[][] {
+export function readDelimited(text: string): Sheet {
   // Some systems pad the end of a file with these.
   let length = text.length;
   while (text[length - 1] === '\0' || text[length - 1] === '\u001a') length--;
   const [declaration = '', declared] = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(text) ?? [];
   const body = text.slice(declaration.length, length);
-  return split(body, declared ?? guessDelimiter(body));
+  const rows: Cell[][] = [];
+  const widths = split(body, declared ?? guessDelimiter(body), (row, column, cell) => place(rows, row, column, cell));
+  return { name: '', rows, widths, merged: new Set(), isDelimited: true, is1904: false };
 }

@@ -1,12 +1,13 @@
 import { MAX_IMPORT_ROWS, type ImportResult } from '@/domain/files/imports';
 import { fieldOf, type Declaration } from '@/domain/records/declaration';
-import { isSensitive, type Field } from '@/domain/records/fields';
+import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { withoutIdNumbers } from '@/domain/values/resident-id';
 import { invalidField } from '../refusal';
 import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
-import type { Layout } from './layout';
+import { denialsIn } from './denials';
+import { widthOfHeader, type Layout } from './layout';
 import { eachPaced } from './paced';
 import { cellReader, type CellReader } from './read-cell';
 
@@ -17,6 +18,8 @@ export interface Entry {
   values: Record<string, unknown>;
   result: ImportResult;
   message: string;
+  /** What the row adds to the record that it is stored as already. */
+  completion?: { id: RecordId; values: Record<string, unknown> };
 }
 
 interface Column {
@@ -83,20 +86,34 @@ function readRow(record: Declaration, { sheet }: Layout, columns: Column[], rowI
 }
 
 /** An unquoted `1,020.00` moves every later cell, and would otherwise be read as 1 yuan. */
-function failShiftedRows(entries: Entry[], width: number): void {
-  const allOverhang = entries.length > 1 && entries.every(({ cells }) => cells.length === entries[0]?.cells.length);
+function failShiftedRows(entries: Entry[], layout: Layout): void {
+  const { sheet } = layout;
+  const widthOf = (entry?: Entry): number => sheet.widths?.[(entry?.rowNo ?? 0) - 1] ?? 0;
+  const width = widthOfHeader(layout);
+  const allOverhang = entries.length > 1 && entries.every((entry) => widthOf(entry) === widthOf(entries[0]));
   for (const entry of entries) {
-    const extra = entry.cells.slice(width);
+    if (widthOf(entry) <= width) continue;
     const splitsANumber = entry.cells.some(
       (cell, index) => /\d$/.test(textOf(cell)) && /^\d{3}(\.\d+)?$/.test(textOf(entry.cells[index + 1])),
     );
-    if (extra.some((cell) => textOf(cell) !== '') || (extra.length > 0 && !allOverhang && splitsANumber)) {
+    if (entry.cells.length > width || (!allOverhang && splitsANumber)) {
       Object.assign(entry, {
         result: 'DataConvertFailed',
         message: '这一行比表头多出了几列，可能是金额或文字中的逗号没有用引号括起来',
       });
     }
   }
+}
+
+/** A hidden row may be one that the person means to leave out, or one that they forgot, so they are asked. */
+function failDeniedRows(record: Declaration, layout: Layout, entries: Entry[]): Promise<void> {
+  const denialOf = denialsIn(record, layout);
+  return eachPaced(entries, (entry) => {
+    const message = layout.sheet.hiddenRows?.has(entry.rowNo - 1)
+      ? '这一行在表格里被隐藏或筛选掉了。要导入请先取消隐藏和筛选，不导入请跳过'
+      : denialOf(entry.cells, Number(entry.values[record.amount ?? '']));
+    if (message) Object.assign(entry, { result: 'Error', message: withoutIdNumbers(message) });
+  });
 }
 
 /** Reads the rows under the header, and leaves out what is no record: empty rows, totals, notes, repeated headers. */
@@ -147,9 +164,12 @@ export async function readEntries(
     last.cells.filter((cell) => textOf(cell) !== '').length === 1 &&
     last.values[amount] === sumOf(entries.slice(0, -1));
   if (isBareSum) entries.pop();
-  if (sheet.isDelimited) failShiftedRows(entries, headers.length);
+  await failDeniedRows(record, layout, entries);
+  if (sheet.isDelimited) failShiftedRows(entries, layout);
 
   const warnings = notes.length > 0 ? [`${listRows(notes.map(({ rowNo }) => rowNo))}看起来是说明文字，没有读入`] : [];
+  for (const { index, field } of columns.filter((column) => sheet.hiddenColumns?.has(column.index)))
+    warnings.push(`${field.label}读自被隐藏的第 ${index + 1} 列，请核对`);
   const printed = totals.at(-1);
   const sum = sumOf(entries);
   if (printed && has(printed, amount) && printed.values[amount] !== sum && sumOf(totals) !== sum) {

@@ -12,14 +12,15 @@ import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import type { Transact } from '../http/route';
 import { insertRecords } from '../records/bulk-insert';
-import { errorsOf, planValues } from '../records/new-rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { invalidField } from '../refusal';
 import { textOf, type Sheet } from './cells';
-import { readEntries, type Entry } from './entries';
+import { checkRows, objectionsTo, validateRows } from './checks';
+import { listRows, readEntries, type Entry } from './entries';
+import { OVER } from './headings';
+import { completeKnown, markExisting } from './known';
 import { findLayout, missingFrom, type Layout } from './layout';
-import { markClashes, markExisting, pending, resolveReferences, resolveRegions, settle } from './matching';
-import { eachPaced } from './paced';
+import { markClashes, pending, resolveReferences, resolveRegions } from './matching';
 import { importReports } from './tables';
 import { offerUnknown } from './unknown';
 
@@ -37,37 +38,21 @@ function readFill(record: Declaration, pairs: string[]): [string, unknown][] {
   });
 }
 
-function validate(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
-  // A form may leave these to a default or to its lines, but a row has only its cell.
-  const facts = sheetFields(type.record).filter(
-    ([name, { kind, required }]) => type.record.import?.needs.includes(name) && !required && kind !== 'text',
-  );
-  return eachPaced(pending(entries), (entry) => {
-    const blanks = facts.filter(([name]) => (entry.values[name] ?? null) === null);
-    entry.values = planValues(context, type, entry.values);
-    const errors = [
-      ...blanks.map(([field, { label }]) => ({ field, message: `${label}不能为空` })),
-      ...errorsOf(type, entry.values, 'final'),
-    ];
-    if (errors.length > 0) settle(entry, 'ValidationError', errors.map(({ message }) => message).join('；'));
-  });
-}
-
 /** For a list whose rows are more than one record each. */
 export interface ImportSteps {
   /** Sees the rows as they were read: references are names, and sensitive values are in clear. Returns warnings. */
   read?: (context: Context, entries: Entry[]) => Promise<string[]>;
-  /** Settles the rows that are stored already or repeat another. Returns warnings. */
-  match: (context: Context, entries: Entry[]) => Promise<string[]>;
-  /** Returns the ids of the records that are then submitted as a batch. */
+  /** Settles the rows that are stored already or repeat another. Returns warnings. `unstated` fields have no column. */
+  match: (context: Context, entries: Entry[], unstated: string[]) => Promise<string[]>;
+  /** Returns an id for each row: the records that are then submitted as a batch. */
   write: (context: Context, entries: Entry[]) => Promise<RecordId[]>;
 }
 
 const stockSteps = (type: RecordType): ImportSteps => ({
-  async match(context, entries) {
-    await markExisting(context, type, entries);
+  async match(context, entries, unstated) {
+    const warnings = await markExisting(context, type, entries, { unstated, completes: true });
     await markClashes(context, type, entries);
-    return [];
+    return warnings;
   },
   write: (context, entries) =>
     insertRecords(
@@ -104,7 +89,7 @@ async function keepReport(
 async function sampleOf(
   context: Context,
   record: Declaration,
-  layout: Layout,
+  unstated: string[],
   entries: Entry[],
 ): Promise<ImportReport['sample']> {
   const rows = entries.filter(({ result }) => !isFailure(result)).slice(0, SAMPLE_ROWS);
@@ -113,7 +98,7 @@ async function sampleOf(
     record,
     rows.map(({ values }) => values),
   );
-  const shown = sheetFields(record).filter(([name]) => layout.fields.includes(name));
+  const shown = sheetFields(record).filter(([name]) => !unstated.includes(name));
   return rows.map(({ rowNo, values }, index) => ({
     rowNo,
     values: Object.fromEntries(
@@ -143,12 +128,15 @@ function describeColumns(
   });
 }
 
-function refuseMissingColumns(record: Declaration, { headers }: Layout, missing: string[]): never {
+function refuseMissingColumns(record: Declaration, { sheet, headerIndex, headers }: Layout, missing: string[]): never {
+  const isMerged = headers.some(
+    (header, column) => header.includes(OVER) || sheet.covered?.has(`${headerIndex}:${column}`),
+  );
   const labels = missing.map((name) => `“${fieldOf(record, name).label}”`).join('、');
   const seen = withoutIdNumbers(headers.filter(Boolean).slice(0, 12).join('、')).slice(0, 200);
   throw invalidField(
     'file',
-    `表格中找不到${labels}列，或这个列名出现了不止一次。读到的表头是：${seen}。请修改表头，或在预览中指定对应的列`,
+    `表格中找不到${labels}列，或有几列都像它。${isMerged ? '表头有两行或有合并的单元格，' : ''}读到的表头是：${seen}。请修改表头，或在预览中指定对应的列`,
   );
 }
 
@@ -168,12 +156,18 @@ export async function importSheets(
   const read = missingFields.length > 0 ? { entries: [], warnings: [] } : await readEntries(record, layout);
   if (missingFields.length === 0 && read.entries.length === 0) throw invalidField('file', '表头下面没有可以导入的行');
 
+  const unstated = sheetFields(record)
+    .map(([name]) => name)
+    .filter((name) => !layout.fields.includes(name) && !fill.some(([filled]) => filled === name));
+
   return transact(async (context) => {
     // Copied, since a transaction may run again.
     const entries = read.entries.map((entry) => ({ ...entry, values: { ...entry.values } }));
     // Two people sending the same file at once must not both find it new.
     await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
-    for (const { values } of entries) for (const [name, value] of fill) values[name] ??= value;
+    const offers = (await type.rules.importFills?.(context)) ?? {};
+    for (const [name, value] of fill)
+      for (const { values } of entries) if (offers[name]?.suits(values) ?? true) values[name] ??= value;
     if (options.createUnknown) await context.tx.execute(sql`savepoint before_unknown`);
     const unknown = await offerUnknown(context, type, pending(entries), options.createUnknown);
     const warnings = [
@@ -186,12 +180,23 @@ export async function importSheets(
         `工作表${alike.map((name) => `“${name}”`).join('、')}里也有同样的表格。这次只读取“${layout.sheet.name}”，其余的请另行导入`,
       );
     await resolveRegions(context, record, pending(entries));
-    await validate(context, type, entries);
-    warnings.push(...(await steps.match(context, entries)));
+    await validateRows(context, type, entries);
+    warnings.push(...(await steps.match(context, entries, unstated)));
+    await checkRows(context, type, entries);
 
     const [good, failed] = [pending(entries), entries.filter(({ result }) => isFailure(result))];
-    const imported = !options.preview && good.length > 0 && (failed.length === 0 || options.skipInvalid === true);
-    const recordIds = imported ? (await steps.write(context, good)).map(String) : [];
+    const objections = await objectionsTo(context, type, good);
+    const hasWork = good.length > 0 || entries.some(({ result }) => result === 'Updated');
+    const imported = !options.preview && hasWork && (failed.length === 0 || options.skipInvalid === true);
+    if (imported) await completeKnown(context, type, entries);
+    const ids = imported && good.length > 0 ? await steps.write(context, good) : [];
+    // The batch that follows leaves out the drafts that would stop it.
+    const recordIds = ids.filter((_id, index) => !objections.has(good[index] as Entry)).map(String);
+    const heldBack = Array.from(objections, ([{ rowNo }, message]) => ({ rowNo, message }));
+    if (heldBack[0])
+      warnings.push(
+        `${listRows(heldBack.map(({ rowNo }) => rowNo))}只能存为草稿，改正后才能提交审批，整批提交时不含在内。第 ${heldBack[0].rowNo} 行：${heldBack[0].message}`,
+      );
     const report = {
       reportName: newId(),
       imported,
@@ -209,8 +214,10 @@ export async function importSheets(
       sheets: sheets.map(({ name }) => name),
       columns: describeColumns(record, layout),
       missingFields,
-      sample: await sampleOf(context, record, layout, entries),
+      sample: await sampleOf(context, record, unstated, entries),
       unknown,
+      heldBack,
+      fillChoices: Object.fromEntries(Object.entries(offers).map(([name, { choices }]) => [name, choices])),
       warnings,
     };
     if (options.createUnknown && !imported) await context.tx.execute(sql`rollback to savepoint before_unknown`);

@@ -1,40 +1,19 @@
 import type { ImportOptions } from '@/domain/files/imports';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
-import { foldWidth } from '@/domain/values/reading';
 import { invalidField } from '../refusal';
-import { textOf, type Cell, type Sheet } from './cells';
+import { HEADER_SEARCH_ROWS, textOf, type Cell, type Sheet } from './cells';
+import { matchColumns, OVER, squeeze } from './headings';
+import { otherUnitOf } from './units';
 
-export const HEADER_SEARCH_ROWS = 100;
-export const OTHER_UNIT = /[十百千万亿]+元?|美元|港[元币]|欧元|日元|英镑|usd|hkd|eur/;
+const OTHER_ZONE = /(utc|gmt)(?!\+0?8)|[pe][sd]t(?![a-z])/;
 
 /** Where the table is in the file, and which field each of its columns holds. */
 export interface Layout {
   sheet: Sheet;
+  /** Of the header's last row. */
   headerIndex: number;
   headers: string[];
   fields: (string | null)[];
-}
-
-const squeeze = (text: string): string =>
-  foldWidth(text)
-    .toLowerCase()
-    .replace(/[\s*:_"']/g, '');
-
-/** `*金额（元）` and `金额` are the same heading. */
-const headingOf = (text: string): string => squeeze(text).replace(/[([【][^)\]】]*[)\]】]|\/万?元$/g, '');
-
-/** A field's own label comes before its aliases, so that 捐赠人 wins over a 姓名 beside it. */
-function matchColumns(record: Declaration, cells: Cell[]): (string | null)[] {
-  const headings = Array.from(cells, (cell) => headingOf(textOf(cell).slice(0, 100)));
-  const fields: (string | null)[] = headings.map(() => null);
-  for (const [name, field] of sheetFields(record)) {
-    const known = [field.label, name, ...(field.aliases ?? [])]
-      .map(headingOf)
-      .find((heading) => headings.includes(heading));
-    // Of two columns with one heading, only a person can say which is meant.
-    if (known && headings.indexOf(known) === headings.lastIndexOf(known)) fields[headings.indexOf(known)] ??= name;
-  }
-  return fields;
 }
 
 export const missingFrom = (record: Declaration, { fields }: Pick<Layout, 'fields'>): string[] =>
@@ -47,29 +26,67 @@ function scoreOf(record: Declaration, { sheet, headerIndex, fields }: Layout): n
   return -missingFrom(record, { fields }).length * 1e4 + (hasRows ? 1e3 : 0);
 }
 
+/** The headings of a row with the next, if one of its cells stands over several of the next's, which has no figures. */
+export function twoRowHeaders({ rows, covered }: Sheet, index: number): string[] | undefined {
+  const [top = [], bottom = []] = [rows[index], rows[index + 1]].map((row) => Array.from(row ?? [], textOf));
+  // Text has no merged cells: saved from a workbook, it leaves them empty.
+  const isSpanned = (column: number): boolean =>
+    !top[column] && Boolean(bottom[column]) && (covered?.has(`${index}:${column}`) ?? Boolean(bottom[column - 1]));
+  if (filledCells(top) < 2 || bottom.some((text) => /\d/.test(text))) return undefined;
+  if (!bottom.some((_text, column) => isSpanned(column))) return undefined;
+  let over = '';
+  return Array.from({ length: Math.max(top.length, bottom.length) }, (_, column) => {
+    if (!isSpanned(column)) over = top[column] ?? '';
+    return [...new Set([over, bottom[column]])].filter(Boolean).join(OVER);
+  });
+}
+
+function layoutAt(record: Declaration, sheet: Sheet, headerIndex: number, headers: string[]): Layout {
+  const everyRow = (holds: (row: Cell[]) => boolean): boolean =>
+    sheet.rows.every((row, index) => index <= headerIndex || holds(row));
+  const fields = matchColumns(record, headers, {
+    isHidden: (column) => sheet.hiddenColumns?.has(column) ?? false,
+    areEqual: ([first = 0, ...others]) =>
+      everyRow((row) => others.every((column) => textOf(row[column]) === textOf(row[first]))),
+  });
+  // An amount's heading that is merged over two columns of figures names neither.
+  const amount = fields.indexOf(record.amount ?? '');
+  const isSplit = amount >= 0 && !headers[amount + 1] && sheet.covered?.has(`${headerIndex}:${amount + 1}`);
+  if (isSplit && !everyRow((row) => !/\d/.test(textOf(row[amount + 1])))) fields[amount] = null;
+  return { sheet, headerIndex, headers, fields };
+}
+
 function layoutIn(record: Declaration, sheet: Sheet): Layout {
-  const candidates = sheet.rows.slice(0, HEADER_SEARCH_ROWS).map((row, headerIndex) => {
-    const fields = matchColumns(record, row);
-    const known = fields.filter(Boolean).length;
-    // With no heading recognised, the first row of several cells is the best guess.
-    return {
-      headerIndex,
-      fields,
-      score: -missingFrom(record, { fields }).length * 1e4 + known * 10 + Math.min(filledCells(row), 3),
-    };
+  // Where every record has a date or an amount, a row with no figures cannot be the first of them.
+  const hasFigures = record.import?.needs.some((name) => fieldOf(record, name).kind !== 'text');
+  const candidates = sheet.rows.slice(0, HEADER_SEARCH_ROWS).flatMap((row, index) => {
+    const both = twoRowHeaders(sheet, index);
+    return [
+      ...(both && hasFigures ? [] : [layoutAt(record, sheet, index, Array.from(row, textOf))]),
+      ...(both ? [layoutAt(record, sheet, index + 1, both)] : []),
+    ];
   });
-  const best = candidates.reduce((a, b) => (b.score > a.score ? b : a), {
-    headerIndex: 0,
-    fields: [],
-    score: -Infinity,
-  });
+  // With no heading recognised, the first row of several cells is the best guess.
+  const fitOf = ({ headers, fields }: Layout): number =>
+    -missingFrom(record, { fields }).length * 1e4 +
+    fields.filter(Boolean).length * 10 +
+    Math.min(filledCells(headers), 3);
+  const best = candidates.reduce(
+    (a, b) => (fitOf(b) > fitOf(a) ? b : a),
+    candidates[0] ?? layoutAt(record, sheet, 0, []),
+  );
+  // Columns with no heading can be mapped too. In text, those beyond the header's end come from a stray delimiter.
+  const widest = sheet.rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const columns = { length: Math.min(widest, sheet.widths ? widthOfHeader(best) : widest) };
   return {
-    sheet,
-    headerIndex: best.headerIndex,
-    headers: Array.from(sheet.rows[best.headerIndex] ?? [], textOf),
-    fields: best.fields,
+    ...best,
+    headers: Array.from(columns, (_, column) => best.headers[column] ?? ''),
+    fields: Array.from(columns, (_, column) => best.fields[column] ?? null),
   };
 }
+
+export const widthOfHeader = ({ sheet, headerIndex, headers }: Layout): number =>
+  Math.max(sheet.widths?.[headerIndex] ?? 0, headers.length);
 
 function applyMapping(record: Declaration, layout: Layout, mapping: string[]): Layout {
   let { fields } = layout;
@@ -82,18 +99,14 @@ function applyMapping(record: Declaration, layout: Layout, mapping: string[]): L
   return { ...layout, fields };
 }
 
-/** Read as yuan, a column in 万元 would be wrong ten thousand times over. */
+/** Read as yuan, a column in 万元 would be wrong ten thousand times over; and one in UTC, by a day. */
 function refuseOtherUnits(record: Declaration, { sheet, headerIndex, headers, fields }: Layout): void {
-  const above = sheet.rows
-    .slice(0, headerIndex)
-    .flatMap((row) => row.map((cell) => /单位(.{1,6})/.exec(squeeze(textOf(cell)))?.[1]?.replace('人民币', '') ?? ''));
-  const ofMoney = headers
-    .filter((_header, column) => fields[column] && fieldOf(record, fields[column]).kind === 'money')
-    .map(squeeze);
-  const unit = [...above.filter((text) => /^.{0,2}[元币镑]/.test(text)), ...ofMoney]
-    .map((text) => OTHER_UNIT.exec(text)?.[0])
-    .find(Boolean);
+  const headersOf = (kind: string): string[] =>
+    headers.filter((_header, column) => fields[column] && fieldOf(record, fields[column]).kind === kind);
+  const unit = headersOf('money').length > 0 && otherUnitOf(sheet, headerIndex, headersOf('money'));
   if (unit) throw invalidField('file', `表格中的金额以“${unit}”为单位。请换算成人民币元，并改掉表中的单位后再导入`);
+  const zoned = headersOf('date').find((header) => OTHER_ZONE.test(squeeze(header)));
+  if (zoned) throw invalidField('file', `“${zoned}”列的时区不是北京时间。请换算，并改掉表头后再导入`);
 }
 
 /** The table to import, and the names of the other sheets that look like one too. */

@@ -1,4 +1,4 @@
-import { and, or, type SQL } from 'drizzle-orm';
+import { and, type SQL } from 'drizzle-orm';
 import type { ImportResult } from '@/domain/files/imports';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
 import { hasRegion, type Region } from '@/domain/reference/division';
@@ -15,6 +15,8 @@ import { listRows, type Entry } from './entries';
 
 // Compares a file's rows with what the database already has, in a few queries however many rows there are.
 
+const MOST_UNKNOWN = 50;
+
 type Values = Record<string, unknown>;
 
 export const pending = (entries: Entry[]): Entry[] => entries.filter(({ result }) => result === 'Inserted');
@@ -23,7 +25,8 @@ export function settle(entry: Entry, result: ImportResult, message: string): voi
   Object.assign(entry, { result, message });
 }
 
-const keyOf = (names: readonly string[], values: Values): string => JSON.stringify(names.map((name) => values[name]));
+export const keyOf = (names: readonly string[], values: Values): string =>
+  JSON.stringify(names.map((name) => values[name]));
 
 /** Turns the names in reference columns into ids. Returns warnings about optional ones that match nothing. */
 export async function resolveReferences(
@@ -37,19 +40,29 @@ export async function resolveReferences(
     if (field.kind !== 'ref' || naming.length === 0) continue;
     const target = storedType(field.to);
     const title = columnOf(target.table, target.record.title);
-    const names = [...new Set(naming.map(({ values }) => values[name]))];
+    const synonyms = new Map<unknown, string>(Object.entries(field.synonyms ?? {}));
+    const names = [...new Set([...naming.map(({ values }) => values[name]), ...synonyms.values()])];
     const found = await tx
       .select({ id: target.table.id, title })
       .from(target.table)
       .where(and(isAnyOf(title, names), inScope(caller, target), isChoosable(field)));
     const ids = new Map<unknown, unknown>();
     for (const row of found) ids.set(row.title, ids.has(row.title) ? null : row.id);
+    for (const [word, meaning] of synonyms) if (!ids.has(word)) ids.set(word, ids.get(meaning));
 
-    const unknown = naming.filter(({ values }) => !ids.get(values[name]));
-    const problem = (entry: Entry): string => `${field.label}“${String(entry.values[name])}”在系统中找不到，或有重名`;
-    if (field.required) for (const entry of unknown) settle(entry, 'NotFound', problem(entry));
-    else if (unknown[0])
-      warnings.push(`${listRows(unknown.map(({ rowNo }) => rowNo))}：${problem(unknown[0])}，将按未填写处理`);
+    const unknown = new Map<unknown, Entry[]>();
+    for (const entry of naming.filter(({ values }) => !ids.get(values[name])))
+      if (unknown.get(entry.values[name])?.push(entry) === undefined) unknown.set(entry.values[name], [entry]);
+    const problem = (word: unknown): string => `${field.label}“${String(word)}”在系统中找不到，或有重名`;
+    if (field.required || record.import?.exact?.includes(name))
+      for (const [word, rows] of unknown) for (const entry of rows) settle(entry, 'NotFound', problem(word));
+    else if (unknown.size > 0) {
+      const each = [...unknown]
+        .slice(0, MOST_UNKNOWN)
+        .map(([word, rows]) => `${listRows(rows.map(({ rowNo }) => rowNo))}：${problem(word)}`);
+      const more = unknown.size > MOST_UNKNOWN ? `；另有 ${unknown.size - MOST_UNKNOWN} 个也是如此` : '';
+      warnings.push(`${each.join('；')}${more}，将按未填写处理`);
+    }
     for (const { values } of naming) values[name] = ids.get(values[name]) ?? null;
   }
   return warnings;
@@ -70,13 +83,13 @@ export async function resolveRegions(context: Context, record: Declaration, entr
   }
 }
 
-function sharing({ table }: RecordType, by: string, entries: Entry[]): SQL | undefined {
+export function sharing({ table }: RecordType, by: string, entries: Entry[]): SQL | undefined {
   const values = [...new Set(entries.flatMap((entry) => entry.values[by] ?? []))];
   return values.length > 0 ? isAnyOf(columnOf(table, by), values) : undefined;
 }
 
 /** The stored rows that meet the condition, with the columns named. None if there is no condition. */
-async function storedLike(
+export async function storedLike(
   { tx }: Context,
   type: RecordType,
   where: SQL | undefined,
@@ -94,39 +107,24 @@ async function storedLike(
     .orderBy(table.id);
 }
 
-/** A serial identifies its row. Without one, equal rows are counted, so that two equal gifts in a file are both kept. */
-export async function markExisting(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
-  if (!type.record.import) return;
-  const { needs, serial = '' } = type.record.import;
-  const known = (stored: Values): string => `已登记为${nameFor(context.caller, type.record, stored as Row)}`;
-  const rows = pending(entries);
-  const bySerial = new Map<unknown, Entry>(
-    rows.flatMap((entry) => (entry.values[serial] ? [[entry.values[serial], entry] as const] : [])).toReversed(),
-  );
-  const unclaimed = new Map<string, Values[]>();
-  const unnumbered = rows.filter(({ values }) => !values[serial]);
-  const mayBeSame = or(sharing(type, serial, rows), sharing(type, needs[0], unnumbered));
-  for (const stored of await storedLike(context, type, mayBeSame, serial ? [...needs, serial] : needs)) {
-    const key = keyOf(needs, stored);
-    const owner = bySerial.get(stored[serial]);
-    if (owner && keyOf(needs, owner.values) === key) settle(owner, 'Exist', known(stored));
-    else if (unclaimed.get(key)?.push(stored) === undefined) unclaimed.set(key, [stored]);
-  }
-  for (const entry of unnumbered) {
-    const stored = unclaimed.get(keyOf(needs, entry.values))?.shift();
-    if (stored) settle(entry, 'Exist', known(stored));
-  }
-}
-
 export async function markClashes(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
   const { record } = type;
   for (const names of record.unique ?? []) {
-    const keyed = pending(entries).filter(({ values }) => names.every((name) => values[name] !== null));
+    const keyed = pending(entries).filter(({ values }) => values[names.at(-1) ?? ''] !== null);
     const stored = await storedLike(context, type, sharing(type, names.at(-1) ?? '', keyed), names);
     const holders = new Map(stored.map((row) => [keyOf(names, row), nameFor(context.caller, record, row as Row)]));
     for (const entry of keyed) {
       const holder = holders.get(keyOf(names, entry.values));
-      if (holder) settle(entry, 'Error', `${describeKey(record, names, entry.values)}已用于${holder}`);
+      if (holder)
+        settle(
+          entry,
+          'Error',
+          `${describeKey(
+            record,
+            names.filter((name) => entry.values[name] !== null),
+            entry.values,
+          )}已用于${holder}`,
+        );
       else holders.set(keyOf(names, entry.values), `第 ${entry.rowNo} 行`);
     }
   }

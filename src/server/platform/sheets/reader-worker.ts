@@ -1,9 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { UnreadableFile } from './cells';
-import { readSheets } from './workbook';
+import { readAnyFile } from './workbook';
 
 try {
-  parentPort?.postMessage(readSheets(Buffer.from(workerData as Uint8Array)), []);
+  parentPort?.postMessage(await readAnyFile(Buffer.from(workerData as Uint8Array)), []);
 } catch (error) {
   if (!(error instanceof UnreadableFile)) throw error;
   parentPort?.postMessage(error.message, []);

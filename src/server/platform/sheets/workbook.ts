@@ -1,93 +1,129 @@
-import { inflateRawSync } from 'node:zlib';
 import * as xlsx from '@e965/xlsx';
-import { MAX_UNPACKED_BYTES } from '@/domain/files/imports';
-import { dateOfSerial, MAX_SHEET_ROWS, TOO_MANY_ROWS, UnreadableFile, type Cell, type Sheet } from './cells';
+import { otherUnitIn } from '@/domain/values/units';
+import {
+  AN_ARCHIVE,
+  applyMerges,
+  dateOfSerial,
+  NOT_A_SHEET,
+  place,
+  struckOut,
+  textOf,
+  UnreadableFile,
+  type Cell,
+  type Sheet,
+} from './cells';
 import { decodeText, readDelimited } from './delimited';
+import { readHtmlTables } from './html-tables';
+import { repack } from './repack';
+import { readMarkedXls, STRIKE, STRUCK_FORMAT } from './struck';
 
-const MAX_COLUMNS = 500;
 const LAST_DAY = 2_958_465;
-const NOT_A_SHEET = '无法读取这个文件：它不是表格，或者已经损坏。请上传 Excel（.xlsx、.xls）或 CSV 文件';
+const ZIP = '504b0304';
+/** rar, 7z and gzip. */
+const OTHER_ARCHIVE = /^(52617221|377abcaf|1f8b)/;
 const numberFormats = xlsx.SSF as { is_date: (format: string) => boolean };
+// `raw` and no `cellDates`: otherwise long numbers are rounded, and dates pass through the time zone.
+const OPTIONS = { dense: true, raw: true, cellNF: true, cellText: false, cellHTML: false, UTC: true };
 
-/** A zip's own account of its sizes can lie, so each part is unpacked against what is left of the limit. */
-function refuseIfTooLargeUnpacked(zip: Buffer): void {
-  const directoryEnd = zip.lastIndexOf('PK\u0005\u0006');
-  let left = MAX_UNPACKED_BYTES;
-  let entry = zip.readUInt32LE(directoryEnd + 16);
-  while (zip.toString('latin1', entry, entry + 4) === 'PK\u0001\u0002') {
-    const header = zip.readUInt32LE(entry + 42);
-    const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
-    try {
-      if (zip.readUInt16LE(entry + 10) === 8)
-        left -= inflateRawSync(zip.subarray(start), { maxOutputLength: Math.max(left, 1) }).length;
-    } catch (error) {
-      throw error instanceof RangeError ? new UnreadableFile('文件解压后超过了 500 MB，请拆成几个文件分别导入') : error;
-    }
-    entry += 46 + zip.readUInt16LE(entry + 28) + zip.readUInt16LE(entry + 30) + zip.readUInt16LE(entry + 32);
-  }
+type Shown = (value: number) => Cell;
+
+/** How a number reads in a format. One that shows another unit is given as text with it, which no amount accepts. */
+function shownIn(format: string, is1904: boolean): Shown {
+  if (numberFormats.is_date(format))
+    return (value) => (value >= 0 && value <= LAST_DAY ? { date: dateOfSerial(value, is1904) } : value);
+  // A format such as 00000000 is how people keep a number's leading zeros.
+  if (/^0{2,}$/.test(format))
+    return (value) =>
+      Number.isInteger(value) && value >= 0 && value < 1e15 ? String(value).padStart(format.length, '0') : value;
+  const visible = format.replace(/\[\$([^\]]*)\]/g, ' $1 ').replace(/\[[^\]]*\]|[_*].|["\\]/g, '');
+  // 15000 shown as 1.5万 is stored right.
+  if (/[\\!"]\."?0(,|000)[^0#]*万/.test(format)) return (value) => value;
+  if (visible.includes('%')) return (value) => `${Number((value * 100).toPrecision(15))}%`;
+  if (/[0#],+(?![0#,])/.test(visible))
+    return (value) => ({ error: '的格式把数字缩小了显示，看不出该按哪个数。请改为常规格式', text: String(value) });
+  const unit = otherUnitIn(visible);
+  return unit ? (value) => `${value}${unit}` : (value) => value;
 }
 
-function cellOf(cell: xlsx.CellObject | undefined, is1904: boolean): Cell {
-  if (cell?.t === 'e') return { error: '公式错误' };
-  if (cell?.f && (cell.v === undefined || cell.t === 'z')) return { error: '没有算出结果的公式' };
+function valueOf(cell: xlsx.CellObject | undefined, shown: (format: string) => Shown): Cell {
+  if (cell?.t === 'e') return { error: '的单元格是公式错误，请改正，或粘贴为数值', text: '公式错误' };
+  if (cell?.f && (cell.v === undefined || cell.t === 'z'))
+    return { error: '的单元格是没有算出结果的公式，请改正，或粘贴为数值', text: '没有算出结果的公式' };
   if (cell?.v === undefined || cell.t === 'z') return null;
   if (cell.v instanceof Date) return { date: cell.v.toISOString().slice(0, 10) };
-  if (typeof cell.v !== 'number' || typeof cell.z !== 'string') return cell.v;
-  if (numberFormats.is_date(cell.z) && cell.v >= 0 && cell.v <= LAST_DAY) return { date: dateOfSerial(cell.v, is1904) };
-  // A format such as 00000000 is how people keep a number's leading zeros.
-  const isPadded = /^0{2,}$/.test(cell.z) && Number.isInteger(cell.v) && cell.v >= 0 && cell.v < 1e15;
-  return isPadded ? String(cell.v).padStart(cell.z.length, '0') : cell.v;
+  return typeof cell.v === 'number' && typeof cell.z === 'string' ? shown(cell.z)(cell.v) : cell.v;
 }
+
+/** Runs carry their own fonts, and `repack` has left struck ones only where there are no others. */
+function isStruck({ z: format, r: runs }: xlsx.CellObject): boolean {
+  if (typeof runs !== 'string' || !runs.includes('rPr')) return format === STRUCK_FORMAT;
+  return STRIKE.test(runs) || (format === STRUCK_FORMAT && /r>\s*<(\w+:)?t[\s>]/.test(runs));
+}
+
+const hiddenIn = (lines: ({ hidden?: boolean } | undefined)[] = []): Set<number> =>
+  new Set(lines.flatMap((line, index) => (line?.hidden ? [index] : [])));
 
 function sheetOf(name: string, source: xlsx.WorkSheet, is1904: boolean): Sheet {
-  const data = (source['!data'] ?? []) as (xlsx.CellObject[] | undefined)[];
-  const rows = Array.from(data, (row) => Array.from(row?.slice(0, MAX_COLUMNS) ?? [], (cell) => cellOf(cell, is1904)));
-  if (rows.slice(MAX_SHEET_ROWS).some((row) => row.some((cell) => cell !== null)))
-    throw new UnreadableFile(TOO_MANY_ROWS);
-  const merged = new Set<string>();
-  for (const { s: first, e: last } of source['!merges'] ?? []) {
-    for (let index = first.r + 1; index <= Math.min(last.r, rows.length - 1) && first.c < MAX_COLUMNS; index++) {
-      (rows[index] ?? [])[first.c] = rows[first.r]?.[first.c] ?? null;
-      merged.add(`${index}:${first.c}`);
+  const formats = new Map<string, Shown>();
+  const shown = (format: string): Shown =>
+    formats.get(format) ?? (formats.set(format, shownIn(format, is1904)), shown(format));
+  const rows: Cell[][] = [];
+  for (const [rowIndex, cells] of ((source['!data'] ?? []) as (xlsx.CellObject[] | undefined)[]).entries()) {
+    for (const [column, cell] of cells?.entries() ?? []) {
+      const value = valueOf(cell, shown);
+      place(
+        rows,
+        rowIndex,
+        column,
+        value !== null && isStruck(cell) && textOf(value) ? struckOut(textOf(value)) : value,
+      );
     }
   }
-  return { name, rows: rows.slice(0, MAX_SHEET_ROWS), merged, isDelimited: false, is1904 };
+  const merges = (source['!merges'] ?? []).map(({ s: first, e: last }) => ({
+    row: first.r,
+    column: first.c,
+    lastRow: last.r,
+    lastColumn: last.c,
+  }));
+  return {
+    name,
+    rows,
+    ...applyMerges(rows, merges),
+    hiddenRows: hiddenIn(source['!rows']),
+    hiddenColumns: hiddenIn(source['!cols']),
+    isDelimited: false,
+    is1904,
+  };
 }
 
-function readWorkbook(content: Buffer | string): Sheet[] {
-  // `raw` and no `cellDates`: otherwise long numbers in HTML are rounded, and dates pass through the time zone.
-  const options = {
-    dense: true,
-    raw: true,
-    cellNF: true,
-    cellText: false,
-    cellHTML: false,
-    sheetStubs: true,
-    UTC: true,
-  };
-  const book = xlsx.read(content, { ...options, type: typeof content === 'string' ? 'string' : 'buffer' });
+function sheetsOf(book: xlsx.WorkBook): Sheet[] {
   const is1904 = Boolean(book.Workbook?.WBProps?.date1904);
   const shown = book.SheetNames.filter((_name, index) => !book.Workbook?.Sheets?.[index]?.Hidden);
   return shown.flatMap((name) => (book.Sheets[name] ? [sheetOf(name, book.Sheets[name], is1904)] : []));
 }
 
-function readByContent(bytes: Buffer): Sheet[] {
-  const signature = bytes.toString('hex', 0, 4);
-  if (signature === '504b0304') refuseIfTooLargeUnpacked(bytes);
-  if (signature === '504b0304' || signature === 'd0cf11e0') return readWorkbook(bytes);
-  const text = decodeText(bytes);
-  if (/^\s*</.test(text) && /<table[\s>]/i.test(text)) return readWorkbook(text.trim());
-  const rows = readDelimited(text);
-  const isBinary = signature === '25504446' || rows.slice(0, 5).flat().join('').split('\0').length > 3;
-  if (isBinary) throw new UnreadableFile(NOT_A_SHEET);
-  return [{ name: '', rows, merged: new Set(), isDelimited: true, is1904: false }];
-}
-
-/** Any file that people call a spreadsheet, told by its bytes and not by its name. */
+/** Any file that people call a spreadsheet, told by its bytes and not by its name. An xlsx is taken as it is. */
 export function readSheets(bytes: Buffer): Sheet[] {
   if (bytes.length === 0) throw new UnreadableFile('这个文件是空的');
+  const signature = bytes.toString('hex', 0, 4);
+  if (OTHER_ARCHIVE.test(signature)) throw new UnreadableFile(AN_ARCHIVE);
+  // Styles tell what is hidden. Through `read` they also bring every empty cell, which only `repack` has cut down.
+  if (signature === ZIP)
+    return sheetsOf(xlsx.read(bytes, { ...OPTIONS, cellStyles: bytes.includes('xl/worksheets/') }));
+  if (signature === 'd0cf11e0') return sheetsOf(readMarkedXls(bytes, OPTIONS));
+  const text = decodeText(bytes);
+  if (/^\s*</.test(text) && /<(\w+:)?Workbook\s[^>]*xmlns/.test(text.slice(0, 2000)))
+    return sheetsOf(xlsx.read(text.trim(), { ...OPTIONS, type: 'string' }));
+  if (/^\s*</.test(text) && /<table[\s>]/i.test(text)) return readHtmlTables(text);
+  const isBinary = signature === '25504446' || /\0[^\0]+\0[^\0]+\0/.test(text.slice(0, 2000));
+  if (isBinary) throw new UnreadableFile(NOT_A_SHEET);
+  return [readDelimited(text)];
+}
+
+/** What an upload goes through: whatever is wrong with it becomes a message for the user. */
+export async function readAnyFile(bytes: Buffer): Promise<Sheet[]> {
   try {
-    return readByContent(bytes);
+    return readSheets(bytes.toString('hex', 0, 4) === ZIP ? await repack(bytes) : bytes);
   } catch (error) {
     if (error instanceof UnreadableFile) throw error;
     throw new UnreadableFile(

@@ -1,0 +1,2 @@
+// Apart from the calls, since the router needs it before any of them.
+export const RECONCILIATION = { service: 'BankReconciliation', permission: 'Pages.BankReconciliation' } as const;

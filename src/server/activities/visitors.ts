@@ -1,0 +1,108 @@
+import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
+import { signUp, type SignUpStatus } from '@/domain/activities/sign-up';
+import { visitorCalls } from '@/domain/activities/board';
+import { volunteers } from '@/server/people/tables';
+import { asVisitor, withPass } from '@/server/people/volunteer-pass';
+import type { VolunteerRow } from '@/server/people/volunteers';
+import type { TenantContext } from '@/server/platform/context';
+import { announce } from '@/server/platform/http/live-events';
+import { openRoute, type Route } from '@/server/platform/http/route';
+import { homeUnitId } from '@/server/platform/identity/tenants';
+import { countAttempt, forgive } from '@/server/platform/identity/throttle';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { Refusal } from '@/server/platform/refusal';
+import { offers, openTo, planOwnMove } from './board';
+import { activityIdIn } from './check-in-code';
+import { isAbout, userWith, type Person } from './person';
+import { lockActivity, type ActivityRow } from './roster';
+import { activities, signUps } from './tables';
+
+// What volunteers with no account do for themselves.
+
+const CHECK_INS = { attempts: 100, minutes: 10, message: '这个网络上签到失败的次数太多，请找组织者代签' };
+
+const personOf = async (context: TenantContext, { id, phoneNumber }: VolunteerRow): Promise<Person> => ({
+  volunteerId: id,
+  userId: await userWith(context, phoneNumber),
+});
+
+/** What their organisation's members are offered, and whatever an organiser has put them down for. */
+async function offeredTo(context: TenantContext, volunteer: VolunteerRow): Promise<SQL | undefined> {
+  const theirs = context.tx
+    .select({ id: signUps.activityId })
+    .from(signUps)
+    .where(isAbout(signUps, await personOf(context, volunteer)));
+  const isListed = and(eq(activities.isApproved, true), inArray(activities.id, theirs));
+  return or(openTo(volunteer.organizationUnitId === (await homeUnitId(context))), isListed);
+}
+
+async function move(
+  context: TenantContext,
+  volunteer: VolunteerRow,
+  activityId: string,
+  status: SignUpStatus,
+): Promise<ActivityRow> {
+  const { tx, now } = context;
+  const row = await lockActivity(context, activityId, await offeredTo(context, volunteer));
+  const person = await personOf(context, volunteer);
+  const planned = await planOwnMove(context, row, person, status);
+  if (!planned) return row;
+  const { entry, checkInTime } = planned;
+  const { name } = volunteer;
+  await (entry
+    ? tx
+        .update(signUps)
+        .set({ status, checkInTime, version: entry.version + 1, lastModificationTime: now })
+        .where(eq(signUps.id, entry.id))
+    : tx.insert(signUps).values({
+        activityId,
+        ...person,
+        name,
+        status,
+        checkInTime,
+        ownerUnitId: row.ownerUnitId,
+        searchKey: searchKeyOf(name),
+        creationTime: now,
+      }));
+  await announce(context, { change: { event: 'dataUpdated', service: signUp.service } });
+  return row;
+}
+
+const moving = (call: typeof visitorCalls.signUp, status: SignUpStatus): Route =>
+  openRoute(call, async ({ runtime, input: { pass, id } }) =>
+    withPass(runtime, pass, async (context, volunteer) => {
+      if (volunteer.status !== 'Approved') throw new Refusal(409, '在册的志愿者才可以报名活动，请联系机构');
+      await move(context, volunteer, id, status);
+      return null;
+    }),
+  );
+
+export const visitorRoutes: Route[] = [
+  openRoute(visitorCalls.open, async ({ runtime, input }) =>
+    withPass(runtime, input.pass, async (context, volunteer) => {
+      const { name, status, serviceHours } = volunteer;
+      const offered = status === 'Approved' ? await offeredTo(context, volunteer) : sql`false`;
+      return { name, status, serviceHours, offers: await offers(context, await personOf(context, volunteer), offered) };
+    }),
+  ),
+  moving(visitorCalls.signUp, 'SignedUp'),
+  moving(visitorCalls.withdraw, 'Cancelled'),
+  openRoute(visitorCalls.checkIn, async ({ runtime, input: { tenantId, code, name, phoneNumber }, http }) => {
+    // Everyone at an activity shares one network, so only failures count.
+    const key = `check-in:${http.request.ip}`;
+    await countAttempt(runtime, { key, ...CHECK_INS });
+    const gone = new Refusal(404, '这个签到码无效，请重新扫描现场的二维码');
+    const { title } = await asVisitor(runtime, tenantId, gone, async (context) => {
+      const activityId = activityIdIn(context, code);
+      const isThem = and(eq(volunteers.phoneNumber, phoneNumber ?? ''), eq(volunteers.name, name ?? ''));
+      const [volunteer] = await context.tx
+        .select()
+        .from(volunteers)
+        .where(and(isThem, inArray(volunteers.status, ['Approved', 'Pending'])));
+      if (!volunteer) throw new Refusal(404, '没有这个姓名和手机号的志愿者。请核对，或先向组织者报名');
+      return move(context, volunteer, activityId, 'CheckedIn');
+    });
+    await forgive(runtime, key, 'one');
+    return { title: title ?? '' };
+  }),
+];

@@ -1,0 +1,118 @@
+import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { donation } from '@/domain/finance/donation';
+import { donor, eraseDonor } from '@/domain/finance/donor';
+import { permissionTo } from '@/domain/identity/permissions';
+import { hostTypeOf } from '@/domain/records/declaration';
+import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
+import type { RecordId } from '@/domain/records/fields';
+import { chinaDate } from '@/domain/values/dates';
+import type { Context, Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { eraseCopies } from '@/server/platform/privacy/erase';
+import { finishErasure } from '@/server/platform/privacy/finish';
+import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
+import { allowErasing, eraseMentions, eraseMentionsAround } from '@/server/platform/privacy/mentions';
+import { Redaction } from '@/server/platform/privacy/redaction';
+import { findRow } from '@/server/platform/records/read';
+import { searchKeyOf } from '@/server/platform/records/search-key';
+import { history } from '@/server/platform/records/tables';
+import { conflict, invalidField } from '@/server/platform/refusal';
+import { donationType } from './donations';
+import { donorType } from './donors';
+import { matches, statementLines } from './statements/tables';
+import { donations, donors, entries } from './tables';
+
+/** A statement's reader takes a starred name for one that was not printed, so the line is still known when it comes again. */
+const MASK = '**';
+
+export async function redactBooks(
+  context: Context,
+  { sourceIds, redaction }: { sourceIds: RecordId[]; redaction: Redaction },
+): Promise<void> {
+  const { tx } = context;
+  const ids = sourceIds.filter((id) => typeof id === 'string');
+  const isTheirs = isAnyOf(entries.sourceId, ids);
+  const booked = await tx
+    .select()
+    .from(entries)
+    .where(and(isTheirs, redaction.mayBeIn(entries.counterparty, entries.summary)));
+  if (booked.length === 0) return;
+  await allowErasing(context);
+  for (const { id, counterparty, summary } of booked)
+    await tx.update(entries).set(redaction.apply({ counterparty, summary })).where(eq(entries.id, id));
+
+  const { id, money, counterparty, summary } = statementLines;
+  const amounts = tx
+    .select({ money: sql`abs(sum(${entries.money}))` })
+    .from(entries)
+    .where(and(isTheirs, eq(entries.place, 'Account')))
+    .groupBy(entries.sourceId, entries.date);
+  const matched = sql`select unnest(line_ids) from ${matches} where source_ids && ${sql.param(ids)}::uuid[]`;
+  const lines = await tx
+    .select({ id, counterparty, summary })
+    .from(statementLines)
+    .where(
+      and(
+        redaction.mayBeIn(counterparty, summary),
+        or(inArray(sql`abs(${money})`, amounts), sql`${id} in (${matched})`),
+      ),
+    );
+  for (const { id: lineId, ...texts } of lines)
+    await tx.update(statementLines).set(redaction.apply(texts, MASK)).where(eq(id, lineId));
+}
+
+export async function countBankLines({ tx }: Context, redaction: Redaction): Promise<string[]> {
+  const count = await tx.$count(statementLines, redaction.mayBeIn(statementLines.counterparty, statementLines.summary));
+  return count > 0 ? [`银行流水 共 ${count} 条`] : [];
+}
+
+/** The records of donors that were merged into this one are gone, but for their history. */
+async function mergedInto({ tx }: Context, names: string[]): Promise<string[]> {
+  const isGone = sql`not exists (select from ${donors} where ${donors.id}::text = ${history.hostId})`;
+  const isNamed = inArray(sql`${history.before} ->> 'name'`, names);
+  const found = await tx
+    .select({ id: history.hostId })
+    .from(history)
+    .where(and(eq(history.hostType, hostTypeOf(donor)), eq(history.kind, 'Delete'), isNamed, isGone));
+  return found.map(({ id }) => id);
+}
+
+async function erase(context: Context, person: Row<typeof donor>): Promise<ErasureReply> {
+  const { tx, now } = context;
+  const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
+  const pending = gifts.filter(({ auditStatus }) => auditStatus === 'Pending').map(({ code }) => code);
+  if (pending.length > 0) throw conflict(`${pending.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
+  const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
+  const redaction = new Redaction([...names, ...gifts.map(({ donatorName }) => donatorName)]);
+  const blanks = { contact: null, otherNames: null, remark: null };
+  const anonymous = { searchKey: searchKeyOf(ERASED_NAME), isAnonymous: true };
+  await tx
+    .update(donors)
+    .set({ ...blanks, ...anonymous, name: ERASED_NAME, version: person.version + 1, lastModificationTime: now })
+    .where(eq(donors.id, person.id));
+  const ids = [person.id, ...(await mergedInto(context, names))];
+  const renamed = { name: person.name, newName: ERASED_NAME };
+  await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });
+
+  const giftIds = gifts.map(({ id }) => id);
+  const keys = gifts.filter(({ isApproved }) => isApproved).map((gift) => importKeyOf(donation, gift));
+  await leaveMarks(context, keys, chinaDate(now));
+  // The ledger's summary of a gift is the donor's message.
+  await redactBooks(context, { sourceIds: giftIds, redaction: new Redaction(gifts.map(({ remark }) => remark)) });
+  await eraseMentions(context, donationType, giftIds, redaction, ['donatorBankAccount', 'remark']);
+  await eraseMentionsAround(context, donation, giftIds, redaction);
+  return finishErasure(context, donor, person, redaction);
+}
+
+export const eraseDonorRoute: Route = route(
+  eraseDonor,
+  needs(permissionTo('Erase', donor)),
+  async (context, { id, name }) => {
+    const person = await findRow(context, donorType, id, true);
+    if (person.type === 'Organization' || person.creditCode) throw conflict('单位不是个人，不能抹除');
+    if (person.name === ERASED_NAME) throw conflict('个人信息已经抹除');
+    if (name !== person.name) throw invalidField('name', '姓名不符。请输入这位捐赠人的姓名以确认');
+    return erase(context, person);
+  },
+);

@@ -1,0 +1,56 @@
+import { and, eq } from 'drizzle-orm';
+import type { Declaration } from '@/domain/records/declaration';
+import { UNREACHED, type ErasureReply } from '@/domain/records/erasure';
+import type { Context, Row } from '../context';
+import { isAnyOf } from '../database/columns';
+import { users } from '../identity/tables';
+import { notices } from '../notices/tables';
+import { announceChange, recordHistory } from '../records/history';
+import { formCaches } from '../records/tables';
+import { importReports } from '../sheets/tables';
+import { logAccess } from './access-log';
+import { remainingMentions } from './mentions';
+import { Redaction } from './redaction';
+
+/** Notices, import reports and autosaved forms are passing copies, so a namesake's lose the name too. A user's name stays. */
+async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
+  const namesakes = await tx.select({ name: users.fullName }).from(users).where(given.mayBeIn(users.fullName));
+  const spared = namesakes.map(({ name }) => name);
+  const redaction = new Redaction(
+    given.names.filter((name) => !spared.includes(name)),
+    spared,
+  );
+  const quoting = tx.select().from(notices).where(redaction.mayBeIn(notices.title, notices.content));
+  for (const { id, title, content } of await quoting)
+    await tx.update(notices).set(redaction.apply({ title, content })).where(eq(notices.id, id));
+
+  const holdsName = (encrypted: string | null): boolean =>
+    encrypted !== null && redaction.changes(runtime.vault.decrypt(encrypted));
+  const reports = (await tx.select().from(importReports)).filter((row) => [row.failedRows, row.result].some(holdsName));
+  await tx.delete(importReports).where(
+    isAnyOf(
+      importReports.id,
+      reports.map(({ id }) => id),
+    ),
+  );
+  for (const { userId, formType, hostId } of (await tx.select().from(formCaches)).filter(({ data }) => holdsName(data)))
+    await tx
+      .delete(formCaches)
+      .where(and(eq(formCaches.userId, userId), eq(formCaches.formType, formType), eq(formCaches.hostId, hostId)));
+}
+
+/** The last step of every erasure. What remains is kept in the access log, since the name cannot be searched for again. */
+export async function finishErasure(
+  context: Context,
+  record: Declaration,
+  person: Pick<Row, 'id' | 'code' | 'ownerUnitId'>,
+  redaction: Redaction,
+): Promise<ErasureReply> {
+  await erasePassingCopies(context, redaction);
+  const remaining = await remainingMentions(context, redaction);
+  const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';
+  await recordHistory(context, record, 'Erase', [{ id: person.id }]);
+  await logAccess(context, 'Erase', record, person, `档案、修改历史、审批快照和附件${left}`);
+  await announceChange(context, record, 'dataUpdated', person);
+  return { remaining, unreached: UNREACHED };
+}

@@ -1,0 +1,152 @@
+import { or } from 'drizzle-orm';
+import { fieldOf, type SheetImport } from '@/domain/records/declaration';
+import type { Context, RecordType, Row } from '../context';
+import { findMarks, importKeyOf } from '../privacy/marks';
+import { describeKey, nameFor } from '../records/references';
+import { may } from '../records/scope';
+import { updateRecord } from '../records/write';
+import { Refusal } from '../refusal';
+import { listRows, type Entry } from './entries';
+import { keyOf, pending, settle, sharing, storedLike } from './matching';
+
+// Which of a file's rows are stored already. Each stored record answers for one row at most, so two equal gifts in
+// a file are both kept, and the same file again adds nothing.
+
+type Values = Record<string, unknown>;
+
+/** Rows are tried against the stored records with the same key. A null key takes no part. */
+interface Round {
+  key: (values: Values) => string | null;
+  fits: (row: Values, stored: Values) => boolean;
+}
+
+/** The strictest first, so that a record is not taken by a row that merely could be it. */
+function roundsOf(type: RecordType, { needs, serial = '', apart = [] }: SheetImport, unstated: string[]): Round[] {
+  const { amount, title } = type.record;
+  const stated = apart.filter((name) => !unstated.includes(name));
+  const agree = (row: Values, stored: Values): boolean =>
+    stated.every((name) => row[name] === null || stored[name] === null || row[name] === stored[name]);
+  const numbered = (names: readonly string[]) => (values: Values) =>
+    values[serial] ? keyOf([serial, ...names], values) : null;
+  const lacksSerial = (row: Values, stored: Values): boolean => !row[serial] || !stored[serial];
+  const besidesAmount = needs.filter((name) => name !== amount);
+  return [
+    { key: numbered([...needs, ...apart]), fits: () => true },
+    { key: numbered(needs), fits: agree },
+    {
+      key: numbered([amount ?? title]),
+      // A name or a date may have been corrected. With both changed, it is a bank that starts its numbers again.
+      fits: (row, stored) => agree(row, stored) && besidesAmount.some((name) => row[name] === stored[name]),
+    },
+    { key: (values) => keyOf([...needs, ...apart], values), fits: lacksSerial },
+    { key: (values) => keyOf(needs, values), fits: (row, stored) => lacksSerial(row, stored) && agree(row, stored) },
+  ];
+}
+
+function pairUp(rounds: Round[], entries: Entry[], records: Values[]): Map<Entry, Values> {
+  const pairs = new Map<Entry, Values>();
+  const free = new Set(records);
+  for (const { key, fits } of rounds) {
+    if (free.size === 0) break;
+    const groups = new Map<string | null, Values[]>();
+    // Last first, since taking from a list's end costs nothing.
+    for (const stored of [...free].toReversed())
+      if (groups.get(key(stored))?.push(stored) === undefined) groups.set(key(stored), [stored]);
+    groups.delete(null);
+    for (const entry of entries.filter((one) => !pairs.has(one))) {
+      const group = groups.get(key(entry.values)) ?? [];
+      const at = group.findLastIndex((stored) => fits(entry.values, stored));
+      for (const stored of at < 0 ? [] : group.splice(at, 1)) {
+        pairs.set(entry, stored);
+        free.delete(stored);
+      }
+    }
+  }
+  return pairs;
+}
+
+/** One bank line may be split, but each part is listed once. */
+function failRepeats({ record }: RecordType, entries: Entry[]): void {
+  const { needs = [], serial = '', apart = [] } = record.import ?? {};
+  const firstRows = new Map<string, number>();
+  for (const entry of entries.filter(({ values }) => values[serial])) {
+    const key = keyOf([serial, ...needs, ...apart], entry.values);
+    const first = firstRows.get(key);
+    if (first === undefined) firstRows.set(key, entry.rowNo);
+    else settle(entry, 'Error', `${describeKey(record, [serial], entry.values)}已用于第 ${first} 行，其余内容也相同`);
+  }
+}
+
+function warnOfSplits({ record }: RecordType, fresh: Entry[], records: Values[]): string[] {
+  const { serial = '', apart = [] } = record.import ?? {};
+  const lineOf = (values: Values): string => keyOf([serial, ...apart.slice(0, 1)], values);
+  const numbered = record.amount ? fresh.filter(({ values }) => values[serial]) : [];
+  const counts = new Map<string, number>();
+  for (const line of [...records, ...numbered.map(({ values }) => values)].map(lineOf))
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+  const rowNos = numbered.filter(({ values }) => counts.get(lineOf(values)) !== 1).map(({ rowNo }) => rowNo);
+  return rowNos.length > 0
+    ? [
+        `${listRows(rowNos)}的流水号与别的行或已有的记录相同，金额、用途或对方不同，按一笔款项拆成几条处理。请确认不是重复登记`,
+      ]
+    : [];
+}
+
+/**
+ * Settles the rows that are stored already, and returns warnings. `unstated` names the fields that the file has no
+ * column for. With `completes`, a row that brings what its record lacks is left `Updated`, for `completeKnown`.
+ */
+export async function markExisting(
+  context: Context,
+  type: RecordType,
+  entries: Entry[],
+  { unstated = [], completes = false }: { unstated?: string[]; completes?: boolean } = {},
+): Promise<string[]> {
+  const { record } = type;
+  if (!record.import) return [];
+  const { needs, serial = '', apart = [] } = record.import;
+  failRepeats(type, pending(entries));
+  const rows = pending(entries);
+  const identifiers = [serial, ...apart].filter((name) => name && fieldOf(record, name).kind === 'text');
+  const mayBeSame = or(sharing(type, serial, rows), sharing(type, needs[0], rows));
+  const columns = ['id', ...(record.approval ? ['auditPhase'] : []), ...needs, ...apart, ...identifiers];
+  const records = await storedLike(context, type, mayBeSame, columns);
+  const mayEdit = completes && may(context.caller, 'Edit', record);
+  for (const [entry, stored] of pairUp(roundsOf(type, record.import, unstated), rows, records)) {
+    const known = `已登记为${nameFor(context.caller, record, stored as Row)}`;
+    const labelsOf = (names: readonly string[]): string => names.map((name) => fieldOf(record, name).label).join('、');
+    const lacking = [serial, ...apart].filter(
+      (name) => stored[name] === null && entry.values[name] !== null && !unstated.includes(name),
+    );
+    const isOpen = (name: string): boolean =>
+      (stored.auditPhase ?? 'Draft') === 'Draft' || !!fieldOf(record, name).followUp;
+    const added = lacking.filter((name) => mayEdit && identifiers.includes(name) && isOpen(name));
+    const differing = needs.filter((name) => stored[name] !== entry.values[name]);
+    if (added.length > 0) {
+      settle(entry, 'Updated', `${known}，补上${labelsOf(added)}`);
+      entry.completion = {
+        id: stored.id as Row['id'],
+        values: Object.fromEntries(added.map((name) => [name, entry.values[name]])),
+      };
+    } else if (differing.length > 0)
+      settle(entry, 'Exist', `${known}，那条记录的${labelsOf(differing)}与这一行不同，没有改动`);
+    else settle(entry, 'Exist', lacking.length > 0 ? `${known}，${labelsOf(lacking)}没有补上` : known);
+  }
+  const erased = await findMarks(context, () => pending(entries).map(({ values }) => importKeyOf(record, values)));
+  for (const entry of erased.size > 0 ? pending(entries) : [])
+    if (erased.has(importKeyOf(record, entry.values))) settle(entry, 'Exist', '已登记，那条记录的个人信息已经抹除');
+  return warnOfSplits(type, pending(entries), records);
+}
+
+/** Through the ordinary edit, so that a record which the caller may not change stays as it is. */
+export async function completeKnown(context: Context, type: RecordType, entries: Entry[]): Promise<void> {
+  for (const entry of entries) {
+    if (!entry.completion) continue;
+    try {
+      await updateRecord(context, type, entry.completion.id, null, entry.completion.values);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      settle(entry, 'Exist', `${entry.message.replace('，补上', '，没能补上')}：${error.details}`);
+    }
+  }
+}

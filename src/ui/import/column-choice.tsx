@@ -1,0 +1,33 @@
+import { Text } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
+import { Labelled, Select } from '../inputs/controls';
+
+interface ColumnChoiceProps<Options> {
+  column: { index: number; name: string; example: string };
+  takenFor: string | null;
+  choices: Record<string, string>;
+  blank: string;
+  options: Options;
+  disabled: boolean;
+  onChange: (options: Options) => void;
+}
+
+/** What one column of a file is taken for, with a cell of it as an example. */
+export function ColumnChoice<Options extends { mapping?: string[] }>(props: ColumnChoiceProps<Options>): ReactNode {
+  const { column, takenFor, choices, blank, options, disabled, onChange } = props;
+  const example = (
+    <Text as="span" lineClamp={1}>
+      {column.example || '（空）'}
+    </Text>
+  );
+  return (
+    <Labelled label={column.name} hint={example} disabled={disabled}>
+      <Select
+        choices={choices}
+        blank={blank}
+        value={takenFor ?? ''}
+        onChange={(to) => onChange({ ...options, mapping: [...(options.mapping ?? []), `${column.index}:${to}`] })}
+      />
+    </Labelled>
+  );
+}

@@ -1,0 +1,148 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import type { Client } from '../support/client';
+import {
+  DONATION,
+  file,
+  gift,
+  MATTER,
+  newFoundation,
+  oneOf,
+  PLATFORM,
+  submitted,
+  tasksOf,
+} from '../support/foundation';
+
+const foundation = await newFoundation();
+const { admin } = foundation;
+let serial = 0;
+const hire = (roles: string[] = []) => foundation.hire(`U${++serial}`, roles);
+const [P, A, B] = [await hire(['财务']), await hire(['员工']), await hire()];
+
+const holders = async (record: any) =>
+  (await record.status(admin.with(PLATFORM))).run.openTasks.map(({ userId }: any) => userId);
+const titlesOf = async (who: Client) =>
+  (await who.call('Notice/GetAll', { maxResultCount: 100 })).items
+    .map(({ title }: any) => title.split('：')[0])
+    .toReversed();
+
+describe('whoever edits a key field', () => {
+  let editor: Client;
+  beforeAll(async () => void (editor = await foundation.hire('editor', ['财务'])));
+  const draft = async () => {
+    await foundation.useFlow(DONATION, [oneOf(editor, B)]);
+    return file(P, DONATION, gift({ totalIncomeMoney: 100 }));
+  };
+
+  test('is an author, and can neither pass the record nor be given its task', async () => {
+    const record = await draft();
+    await record.update({ totalIncomeMoney: 9000 }, editor);
+    await record.submit();
+    const [taskId] = await tasksOf(B, record.id);
+    expect(await tasksOf(editor, record.id)).toEqual([]);
+    await expect(record.send(editor, 'Audit', { action: 'Pass', taskId })).rejects.toThrow(/^403 不能审批自己/);
+    await expect(record.send(B, 'Transfer', { taskId, userId: editor.id })).rejects.toThrow(/^409 不能转交给/);
+    await record.decide(B, 'Reject');
+    await record.submit();
+    expect(await tasksOf(editor, record.id)).toEqual([]);
+    expect(await record.decide(B, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
+  });
+
+  test('of one record reviews none of its batch', async () => {
+    const [first, second] = [await draft(), await draft()];
+    await second.update({ donatorName: '李四' }, editor);
+    await P.call(`${DONATION}/StartBatchAudit`, { ids: [first.id, second.id] });
+    expect((await first.status()).run.openTasks).toMatchObject([{ userId: B.id }]);
+  });
+
+  test('is not whoever adds a remark or a file, though removing a file counts', async () => {
+    const record = await draft();
+    await record.update({ remark: '已核对' }, editor);
+    await editor.upload(
+      'Attachment/UploadAttachment',
+      { '回单.txt': '回单' },
+      { hostType: DONATION, hostId: record.id },
+    );
+    await record.submit();
+    expect(await tasksOf(editor, record.id)).toHaveLength(1);
+    await record.send(P, 'Withdraw');
+    await record.update({ attachmentIds: [] }, editor);
+    await record.submit();
+    expect(await tasksOf(editor, record.id)).toEqual([]);
+  });
+});
+
+test('an overseer moves no task of a record that they made or edited, one by one or all at once', async () => {
+  const [chief, junior] = [await foundation.hire('chief', ['秘书长', '财务']), await foundation.hire('junior', [])];
+  await foundation.useFlow(DONATION, [oneOf(junior)]);
+  const [own, edited] = [await submitted(chief, DONATION, gift()), await file(P, DONATION, gift())];
+  await edited.update({ totalIncomeMoney: 500_000 }, chief);
+  await edited.submit();
+  for (const record of [own, edited]) {
+    const [taskId] = await tasksOf(junior, record.id);
+    await expect(record.send(chief, 'Reassign', { taskId, userId: A.id })).rejects.toThrow(/^403 不能改派自己/);
+  }
+  const { items } = await chief.call('Reviewer/HandOver', { fromUserId: junior.id, toUserId: A.id });
+  expect(items).toMatchObject([own, edited].map(() => ({ error: expect.stringMatching(/^不能改派自己/) })));
+  await foundation.changeUser(chief, { isActive: false });
+});
+
+test('a withdrawn draft stays readable to its reviewer, who cannot change it', async () => {
+  const author = await hire(['员工']);
+  await foundation.useFlow('MatterAudit', [oneOf(admin)]);
+  const record = await submitted(author, MATTER, { matter: '用印', content: '协议' });
+  await record.send(author, 'Withdraw');
+  expect(await record.send(admin, 'Get')).toMatchObject({ auditPhase: 'Draft' });
+  await expect(record.update({ matter: '改' }, admin)).rejects.toThrow(/^403/);
+  for (const action of ['Delete', 'StartAudit']) await expect(record.send(admin, action)).rejects.toThrow(/^403/);
+});
+
+describe("a leaver's requests", () => {
+  const request = { matter: '用印', content: '协议' };
+  const unattended = async () =>
+    (await admin.call('AuditInbox/GetAll', { box: 'Blocked', hostType: 'MatterAudit' })).items.map(
+      ({ hostId }: any) => hostId,
+    );
+
+  test('reach the overseers when they are sent back, before or after the leaving', async () => {
+    const [leaver, heir] = [await hire(['员工']), await hire(['员工'])];
+    await foundation.useFlow('MatterAudit', [oneOf(A), oneOf(B)]);
+    const [before, after] = [await submitted(leaver, MATTER, request), await submitted(leaver, MATTER, request)];
+    await before.decide(A, 'Back');
+    await expect(before.send(admin, 'HandOver', { userId: heir.id })).rejects.toThrow(/^409 只有申请人已停用/);
+    await foundation.changeUser(leaver, { isActive: false });
+    await after.decide(A, 'Pass');
+    await after.decide(B, 'Back', { allowResume: true });
+    expect([await unattended(), (await titlesOf(admin)).slice(-2)]).toEqual([
+      [before.id, after.id],
+      ['待交接', '待交接'],
+    ]);
+
+    await expect(after.send(heir, 'HandOver', { userId: heir.id })).rejects.toThrow(/^403/);
+    await expect(after.send(admin, 'HandOver', { userId: A.id })).rejects.toThrow(/^409 .*已经同意过/);
+    await expect(after.send(admin, 'HandOver', { userId: B.id })).rejects.toThrow(/^409 .*没有办理这类记录的权限/);
+    await after.send(admin, 'HandOver', { userId: heir.id });
+    await before.send(admin, 'Withdraw');
+    expect([await unattended(), await titlesOf(heir)]).toEqual([[], ['交给您办理']]);
+    await after.send(heir, 'Audit', { action: 'Continue' });
+    await after.decide(B, 'Pass');
+    expect(await after.status(heir)).toMatchObject({ auditPhase: 'Approved', seal: { problem: null } });
+  });
+
+  test('go to a colleague with their drafts, and the leaver stays an author', async () => {
+    const [leaver, heir] = [await hire(['员工']), await hire(['员工'])];
+    await foundation.useFlow('MatterAudit', [oneOf(A, leaver)]);
+    const [draft, rejected] = [await file(leaver, MATTER, request), await submitted(leaver, MATTER, request)];
+    await rejected.decide(A, 'Reject');
+    await expect(draft.send(admin, 'Get')).rejects.toThrow(/^404/);
+    await foundation.changeUser(leaver, { isActive: false });
+    await expect(draft.send(heir, 'Get')).rejects.toThrow(/^404/);
+    await expect(draft.send(admin, 'StartAudit')).rejects.toThrow(/^403/);
+    const { items } = await admin.call('Reviewer/HandOver', { fromUserId: leaver.id, toUserId: heir.id });
+    expect(items).toEqual([rejected, draft].map(({ id }) => ({ id, error: null })));
+    await foundation.changeUser(leaver, { isActive: true });
+    for (const record of [draft, rejected]) {
+      await record.send(heir, 'StartAudit');
+      expect(await holders(record)).toEqual([A.id]);
+    }
+  });
+});
