@@ -4,6 +4,7 @@ import { appCall, noInput } from '../wire/call';
 export const UPKEEP_SERVICE = 'Upkeep';
 export const UPKEEP_PERMISSION = 'Pages.Upkeep';
 export const UPKEEP_PATH = '/admin/backups';
+export const RECOVERY_SHEET_PATH = '/admin/backups/recovery-sheet';
 
 /** On a clock in China. A computer that is off at that hour catches up once it is on. */
 export const DAILY_HOUR = 2;
