@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { enrolmentSheet } from '@/domain/people/enrolment';
 import { readResidentId } from '@/domain/values/resident-id';
 import {
+  child,
   idNumber,
   MAPPING,
   ROSTER_FILL,
@@ -12,6 +14,7 @@ import {
 import { projectCast } from '../support/project-cast';
 import { newProject } from '../support/projects';
 import { rowsOf } from '../support/samples';
+import { registerOf, spoiltSamplesOf } from '../support/spoilt';
 
 const { officer, staff, partner, rival, cast, byStaff } = await projectCast();
 const projectId = await newProject(byStaff, 'Internal');
@@ -161,6 +164,20 @@ test('the template imports once it is filled in, a child with no papers too', as
   expect((await staff.call(`${MAPPING}/GetAll`, { keyword: 'whk' })).items).toMatchObject([
     { reason: '孤儿', sex: 'Female' },
   ]);
+});
+
+test('Import refuses what Create refuses', async () => {
+  const sample = async () => child();
+  const attempts = await spoiltSamplesOf(enrolmentSheet, sample, async (input) => {
+    const { id } = await staff.call('Beneficiary/Create', input);
+    await staff.call(`${MAPPING}/Create`, { ...input, projectId, beneficiaryId: id });
+  });
+  const { rows, warnings } = await preview(registerOf(enrolmentSheet, attempts), { fill: [] });
+  // A word that is not known is left out of its row, with a warning.
+  const named = [...warnings.join().matchAll(/第 (\d+) 行：/g)].map(([, rowNo]) => Number(rowNo));
+  const stopped = new Set([...named, ...rows.map(({ rowNo }: any) => rowNo)]);
+  expect(attempts.length).toBeGreaterThan(20);
+  expect(attempts.filter((_attempt, index) => !stopped.has(index + 2)).map(({ change }) => change)).toEqual([{}]);
 });
 
 test('everyday words for a guardian are understood, and each unknown one is named', async () => {

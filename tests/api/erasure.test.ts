@@ -97,6 +97,7 @@ describe("a child's erasure", () => {
     expect(await paid.get()).toMatchObject({ payeeName: '已匿名', payeeBankAccount: null, totalMoney: 351 });
     const { items } = await staff.call(`${SERVICE}/GetAll`, { beneficiaryId: children[0].id });
     expect(items).toMatchObject([{ content: '集体家访，已匿名的父亲已匿名在场' }]);
+    await expect(serve({ content: '再访' })).rejects.toThrow(/^409 .*已经抹除/);
     expect(await books.overview()).toEqual(overview);
     expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
     await importStatement();

@@ -103,6 +103,22 @@ describe('a return', () => {
     await expect(own.send(secretary, 'Void', voiding)).rejects.toThrow(/^409 .*已经退还/);
   });
 
+  test('of a restricted gift does not come out of unrestricted money', async () => {
+    await from('丁', 500, { capitalProperty: 'Finite' });
+    await from('丁', 40);
+    await expect(from('丁', -40.01)).rejects.toThrow('捐给非限定性资金的只剩 ¥40.00');
+    await from('丁', -40);
+  });
+
+  test('and its gift cannot be parted by filing one under another donor', async () => {
+    const [given, spare, returned] = [await from('戊', 500), await from('戊', 20), await from('戊', -300)];
+    const { donatorId } = await (await from('己', 100)).get();
+    await expect(given.update({ donatorId })).rejects.toThrow(/^409 .*已经退还给“戊”/);
+    await expect(returned.update({ donatorId })).rejects.toThrow(/^409 这笔退还不能归入.*只有 ¥100.00/);
+    await expect(returned.update({ donatorId: null })).rejects.toThrow(/^400 .*须归入/);
+    expect(await spare.update({ donatorId })).toMatchObject({ donatorId });
+  });
+
   test('of a gift that is older than the books names its date to the reviewer', async () => {
     await expect(from('老友', -80, { earlierGiftDate: '2026-02-01' })).rejects.toThrow('应当在账上');
     await expect(from('老友', 80, { earlierGiftDate: '2019-05-01' })).rejects.toThrow(/^400 只有退还/);

@@ -167,7 +167,7 @@ test("a loan's return is recorded by someone else, and a wrong one can be cleare
   await loan.send(secretary, 'Process', back);
   for (const who of [staff, finance]) await expect(loan.send(who, 'ClearReturn')).rejects.toThrow(/^403/);
   expect(await loan.send(secretary, 'ClearReturn')).toMatchObject({ returnDate: null, condition: null });
-  expect((await loan.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '归还日期、状况' });
+  expect((await loan.logs()).at(-1)).toMatchObject({ kind: 'Amend', detail: '清空归还日期、清空状况' });
   expect((await loan.status()).seal.problem).toBeNull();
 });
 

@@ -150,3 +150,35 @@ test('a closed month keeps its reconciliation, and corrections are matched where
   await finance.call('Ledger/CloseThrough', { month: '2026-03' });
   expect(await march()).toMatchObject([{ statementBalance: 5644, difference: 0, matchCount: 3 }, [-7], []]);
 });
+
+test('a gift older than the statements stays in its closed month when the match that brought it in lapses', async () => {
+  const { give, upload, ask, open, finance, secretary } = await openAccount(await booksCast());
+  const older = await give({ incomeDate: '2026-02-20', totalIncomeMoney: 11 });
+  const later = await give({ incomeDate: '2026-04-02', totalIncomeMoney: 30 });
+  await upload(csv('2026-03-02,,7,4993,,手续费'));
+  await upload(csv('2026-04-03,41,,5034,平台,'));
+  const matchWith = async (...records: { id: string }[]) =>
+    ask('Match', { lineIds: [(await open('Statement')).at(-1).id], recordIds: records.map(({ id }) => id) });
+  await matchWith(older, later);
+  await finance.call('Ledger/CloseThrough', { month: '2026-03' });
+  const march = () => ask('GetReconciliation', { date: '2026-03-31' });
+  const closed = await march();
+  expect(closed).toMatchObject({ receiptsInTransit: { money: 11 }, difference: 0 });
+
+  await later.send(secretary, 'Void', { opinion: '记错了' });
+  expect(await march()).toEqual(closed);
+  await matchWith(older, await give({ incomeDate: '2026-04-02', donatorName: '李四', totalIncomeMoney: 30 }));
+  expect(await march()).toEqual(closed);
+  expect(await ask('GetReconciliation')).toMatchObject({ receiptsInTransit: { money: 0 }, difference: 0 });
+  await finance.call(`${BANK}/DeleteStatement`, { id: (await ask('GetStatements')).items[0].id });
+  expect(await march()).toEqual(closed);
+});
+
+test('bare amounts are not read as income when the books hold one of them as a payment', async () => {
+  const { paid, upload, lines } = await account();
+  await paid(300, '2026-04-01');
+  const file = '日期,金额\n2026-04-01,300\n2026-04-02,5';
+  await expect(upload(file)).rejects.toThrow('分不清是收入还是支出');
+  await upload(file, { mapping: ['1:income'] });
+  expect(await lines()).toEqual([300, 5]);
+});

@@ -169,3 +169,22 @@ test("an overseer finds a leaver's returned request on a phone, and hands it ove
   await confirm(page, '交接');
   await expect(page.getByRole('list', { name: '审批进度' })).toContainText('由测离交给赵一帆');
 });
+
+test('the sheet of a request that was sent back gives the time of its last submission', async ({ open, api }) => {
+  const [staff, secretary] = [await api('staff'), await api('secretary')];
+  const { id } = await staff.call('MatterAuditForm/Create', { matter: '两次提交', content: '说明' });
+  await staff.call('MatterAuditForm/StartAudit', { id });
+  const { taskId } = await secretary.call('MatterAuditForm/GetStatus', { audit: id });
+  await secretary.call('MatterAuditForm/Audit', { id, taskId, action: 'Back', opinion: '请补充' });
+  await staff.call('MatterAuditForm/Audit', { id, action: 'Continue' });
+  const page = await open('staff', '/welcome');
+  // The sheet shows minutes, and the three events were within one, so each is given a year of its own.
+  await page.route('**/MatterAuditForm/GetLogs*', async (route) => {
+    const json = await (await route.fetch()).json();
+    for (const [index, entry] of json.result.items.entries()) entry.time = `202${index}-03-01T01:00:00.000Z`;
+    await route.fulfill({ json });
+  });
+  await page.goto(`/workbench/matter-audit/detail/${id}`);
+  await page.getByRole('link', { name: '审批单' }).click();
+  await expect(page.getByRole('row', { name: /提交时间/ })).toContainText('2022-03-01 09:00');
+});

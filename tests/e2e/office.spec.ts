@@ -95,4 +95,7 @@ test('the palette finds a record by its initials, and its return is recorded', a
   await page.getByLabel('状况').selectOption('完好');
   await confirm(page, '保存');
   await expect(page.getByText('已归还', { exact: true })).toBeVisible();
+  await decide(page, '撤销归还');
+  await expect(page.getByText(/逾期 \d+ 天/)).toBeVisible();
+  await expect(page.getByRole('list', { name: '审批进度' })).toContainText(/登记归还[^]*撤销归还/);
 });

@@ -1,7 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { idNumber, MAPPING, ROSTER_HEADER, rosterRows, SERVICE, withWrongCheck, workbook } from '../support/children';
+import {
+  enrolled,
+  idNumber,
+  MAPPING,
+  ROSTER_HEADER,
+  rosterRows,
+  SERVICE,
+  withWrongCheck,
+  workbook,
+} from '../support/children';
 import { Client } from '../support/client';
 import { newProject } from '../support/projects';
 import {
@@ -212,4 +221,45 @@ test('a volunteer signs up on a phone through the QR code’s link, and gets a c
   await expect(visitor.getByText(/兹证明 路小满 .*累计 2.5 小时/)).toBeVisible();
   await expectFinished(visitor);
   await visitor.context().close();
+
+  await partner.goBack();
+  const secretary = await open('admin', partner.url());
+  await button(secretary, '抹除个人信息').click();
+  await secretary.getByRole('dialog').getByLabel('姓名').fill('路小满');
+  await button(secretary.getByRole('dialog'), '抹除').click();
+  await button(secretary, '知道了').click();
+  await expect(heading(secretary)).toHaveText('已匿名');
+  await expect(secretary.getByRole('group', { name: '操作' })).not.toContainText(/编辑|个人链接|服务证明|恢复/);
+});
+
+test('全选 takes whoever is in the project on the day, and an erased child is served no more', async ({
+  open,
+  api,
+}) => {
+  const [admin, author, officer] = [await api('admin'), await api('staff'), await api('officer')];
+  const projectSeriesId = (await admin.call('ProjectSeries/GetAll')).items[0].id;
+  const cast = { author, reviewers: [officer, await api('secretary')], projectSeriesId };
+  const period = { year: 2020, startDate: '2020-04-01', endDate: '2020-11-30' };
+  const projectId = await newProject(cast, 'Internal', { displayName: '课后陪伴', ...period });
+  const children = [];
+  for (const exitDate of [null, '2199-01-01', '2020-05-01']) {
+    const one = await enrolled(author, officer, projectId);
+    await author.call(`${MAPPING}/Update`, {
+      ...(await author.call(`${MAPPING}/Get`, { id: one.mappingId })),
+      exitDate,
+    });
+    children.push(one);
+  }
+  const page = await open('staff', '/project/internalProjectBeneficiaryServiceRecord/create');
+  await page.getByRole('combobox', { name: '项目' }).selectOption('课后陪伴');
+  await expect(page.getByText('全选 2 位')).toBeVisible();
+  await page.getByRole('textbox', { name: '服务日期' }).fill('2020-04-20');
+  await expect(page.getByText('全选 3 位')).toBeVisible();
+
+  const profile = await open('officer', `${PEOPLE}/detail/${children[0]!.id}`);
+  await expect(profile.getByRole('link', { name: '记录服务' })).toBeVisible();
+  await admin.call('Beneficiary/Erase', children[0]);
+  await expect(profile.getByText(/个人信息已于 .* 抹除/)).toBeVisible();
+  await expect(profile.getByRole('link', { name: '课后陪伴' })).toBeVisible();
+  await expect(profile.getByRole('link', { name: '记录服务' })).toBeHidden();
 });

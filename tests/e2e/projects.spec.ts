@@ -197,3 +197,9 @@ test("a link's values show as the form will send them", async ({ open }) => {
   await expect(page.getByRole('checkbox', { name: /结项/ })).toBeChecked();
   await expect(page.getByRole('textbox', { name: '年度' })).toHaveValue('');
 });
+
+test("a project's form is named after the project", async ({ open, api }) => {
+  const [{ id, displayName }] = (await (await api('admin')).call('Project/GetAll', { sorting: 'id desc' })).items;
+  const page = await open('admin', `/project/customForm?projectId=${id}`);
+  await expect(textbox(page, '(表单)?名称')).toHaveValue(`${displayName}进展附表`);
+});

@@ -45,6 +45,10 @@ export async function spoiltSamplesOf(
 
 export function registerOf(record: Declaration, attempts: { input: Input }[]): string {
   const fields = sheetFields(record);
-  const rows = attempts.map(({ input }) => fields.map(([name]) => `"${input[name] ?? ''}"`));
+  const rows = attempts.map(({ input }) =>
+    fields.map(
+      ([name, field]) => `"${(field.kind === 'choice' && field.choices[input[name]]) || (input[name] ?? '')}"`,
+    ),
+  );
   return [fields.map(([, { label }]) => label), ...rows].join('\n');
 }

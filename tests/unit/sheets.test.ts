@@ -267,6 +267,33 @@ describe('what a workbook shows', () => {
     expect(await gifts(`<table><tr><th>${HEADER.join('<th>')}${rows.join('')}</table>`)).toEqual(expected);
   });
 
+  test.each(['xls', 'ods', 'xml'])('so they are in a register saved as %s', async (extension) => {
+    const sheets = await readAnyFile(register(`looks.${extension}`));
+    expect(sheets.map(({ name, hiddenColumns }) => [name, [...hiddenColumns!]])).toEqual([['台账', [3]]]);
+    expect(await gifts(register(`looks.${extension}`))).toEqual([
+      '2026-01-05 张三 300',
+      saying('划掉'),
+      saying('100¹'),
+      saying('隐藏'),
+      '2026-01-05 张三 50',
+      '2026-01-05 王五 60',
+    ]);
+  });
+
+  test('a date in one of the built-in Chinese formats is a date, however old', async () => {
+    const file = await workbook(
+      [HEADER, [21_916, '张三', 5]],
+      (sheet) => void (sheet.getCell('A2').numFmt = '0.00E+00'),
+    );
+    for (const id of [27, 31, 36, 50, 57, 58]) {
+      const parts = xlsx.CFB.read(file, { type: 'buffer' });
+      const styles = xlsx.CFB.find(parts, '/xl/styles.xml');
+      styles.content = Buffer.from(String(Buffer.from(styles.content)).replace('numFmtId="11"', `numFmtId="${id}"`));
+      const [sheet] = await readAnyFile(Buffer.from(xlsx.CFB.write(parts, { type: 'buffer', fileType: 'zip' })));
+      expect(sheet!.rows[1]![0], String(id)).toEqual({ date: '1960-01-01' });
+    }
+  });
+
   test('a column that is shown comes before a hidden one', async () => {
     const rows = [
       [...HEADER, '实收金额'],

@@ -134,6 +134,8 @@ test('a row that the balance contradicts is named, and a payment among bare amou
     { rowNo: 3, message: '收支方向与余额不符：写的是收入，余额却减少了 ¥80.00' },
   ]);
   expect(read('日期,类型,金额\n2026-01-01,捐款,5\n2026-01-02,转出,2').problems).toMatchObject([{ rowNo: 2 }]);
+  expect(read('日期,金额,摘要\n2026-01-01,5,捐款\n2026-01-02,2,账户手续费').problems).toHaveLength(2);
+  expect(moneyIn('日期,金额,摘要\n2026-01-01,5,捐一日工资\n2026-01-02,2,')).toEqual([500, 200]);
 });
 
 test('equal gifts listed newest first within each day are all income', () => {

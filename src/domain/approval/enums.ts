@@ -47,6 +47,9 @@ export const logKinds = {
 } as const;
 export type LogKind = keyof typeof logKinds;
 
+/** In an amendment's detail, before the label of a field that was emptied. */
+export const CLEARED = '清空';
+
 export const taskStates = {
   Open: '待审批',
   Pass: '已同意',

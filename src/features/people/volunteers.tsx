@@ -128,9 +128,9 @@ export function Form(): ReactNode {
   );
 }
 
-function Shifts({ person: { id, status, serviceHours } }: { person: Volunteer }): ReactNode {
+function Shifts({ person: { id, name, status, serviceHours } }: { person: Volunteer }): ReactNode {
   const shifts = useQuery(query(volunteerCalls.getShifts, { id }));
-  const mayEdit = useMay(volunteer)('Edit');
+  const mayEdit = useMay(volunteer)('Edit') && name !== ERASED_NAME;
   const [isAdding, setAdding] = useState(false);
   const [doomed, setDoomed] = useState<Shift>();
   const removal = (shift: Shift): ReactNode =>
@@ -228,10 +228,12 @@ function Erasure(): ReactNode {
 function Actions(): ReactNode {
   const { dto } = useShown(volunteer);
   const [showsPass, setShowsPass] = useState(false);
+  const mayEdit = useMay(volunteer)('Edit');
+  if (dto.name === ERASED_NAME) return null;
   return (
     <>
       <Review person={dto} />
-      {useMay(volunteer)('Edit') && <QuietButton onClick={() => setShowsPass(true)}>个人链接</QuietButton>}
+      {mayEdit && <QuietButton onClick={() => setShowsPass(true)}>个人链接</QuietButton>}
       {showsPass && <PassDialog person={dto} onClose={() => setShowsPass(false)} />}
       {dto.serviceHours > 0 && (
         <LinkButton quiet to={pathTo(CERTIFICATE_PATH, dto.id)}>

@@ -31,7 +31,7 @@ import {
   voidedReceiptsOf,
 } from './receipts';
 import { futureObjection, lockBooks } from './ledger';
-import { refuseIfReturned, returnObjections, warnOfReturn } from './returns';
+import { checkMove, refuseIfReturned, returnObjections, warnOfReturn } from './returns';
 import { donations } from './tables';
 
 type Donation = Row<typeof donation>;
@@ -97,6 +97,7 @@ export const donationType = recordType(donation, donations, {
   async check(context, change) {
     await checkSerial(context, change, change.values.donatorName);
     await checkReceipt(context, change);
+    await checkMove(context, change);
   },
   afterWrite: noteVoidedReceipt,
   expand: voidedReceiptsOf,
@@ -105,7 +106,7 @@ export const donationType = recordType(donation, donations, {
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
     ...(await warnOfIncome(context, row)),
-    ...(await warnOfReturn(context, row)),
+    ...warnOfReturn(row),
   ],
   lock: lockBooks,
   async objections(context, rows) {

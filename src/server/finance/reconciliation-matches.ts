@@ -6,8 +6,16 @@ import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { insertMany } from '@/server/platform/database/rows';
 import { conflict, invalidField, notFound } from '@/server/platform/refusal';
 import { refuseFrozen } from './reconciliation-closings';
-import { firstDayOf } from './reconciliation-position';
-import { byRecord, lockedSides, partKeysOf, type Booked, type Holding, type Sides } from './reconciliation-sides';
+import { firstDayOf, olderThanClosedStatements } from './reconciliation-position';
+import {
+  byRecord,
+  keysOf,
+  lockedSides,
+  partKeysOf,
+  type Booked,
+  type Holding,
+  type Sides,
+} from './reconciliation-sides';
 import { pairUp, type IsRefused } from './statements/pairing';
 import { matches, type Match } from './statements/tables';
 
@@ -17,13 +25,38 @@ export interface NewMatch {
   partKeys: string[];
 }
 
-export async function dropMatches({ tx }: Context, dropped: Match[]): Promise<void> {
+const sidesOf = (lineIds: string[], partKeys: string[]): Pick<Match, 'lineIds' | 'sourceIds' | 'corrections'> => ({
+  lineIds,
+  sourceIds: partKeys.filter((key) => !key.includes('/')),
+  corrections: partKeys.filter((key) => key.includes('/')),
+});
+
+/** What a match brought into a closed month stays there, each item in a match of its own, which never adds up. */
+export async function dropMatches({ tx }: Context, sides: Sides, dropped: Match[]): Promise<void> {
+  if (dropped.length === 0) return;
+  const { closings } = sides;
+  const older = olderThanClosedStatements(sides);
+  const kept = dropped
+    .filter((match) => !match.isUndone && closings.knownFrom(match) <= closings.through)
+    .flatMap((match) =>
+      keysOf(match)
+        .filter((key) => older.has(key))
+        .map((key) =>
+          Object.assign(
+            {},
+            match,
+            { id: newId() },
+            match.lineIds.includes(key) ? sidesOf([key], []) : sidesOf([], [key]),
+          ),
+        ),
+    );
   await tx.delete(matches).where(
     isAnyOf(
       matches.id,
       dropped.map(({ id }) => id),
     ),
   );
+  await insertMany(tx, matches, kept);
 }
 
 /** A lapsed match that held any of the same lines or records goes, so that it can never come back to life beside these. */
@@ -32,7 +65,8 @@ export async function addMatches(context: Context, sides: Sides, added: NewMatch
   const taken = new Set(added.flatMap(({ lineIds, partKeys }) => [...lineIds, ...partKeys]));
   await dropMatches(
     context,
-    sides.lapsed.filter((match) => [...match.lineIds, ...partKeysOf(match)].some((key) => taken.has(key))),
+    sides,
+    sides.lapsed.filter((match) => keysOf(match).some((key) => taken.has(key))),
   );
   const made = { accountId: sides.account.id, closingNo: sides.closings.no, userName: caller.fullName, time: now };
   await insertMany(
@@ -41,9 +75,7 @@ export async function addMatches(context: Context, sides: Sides, added: NewMatch
     added.map(({ kind, lineIds, partKeys }) => ({
       id: newId(),
       kind,
-      lineIds,
-      sourceIds: partKeys.filter((key) => !key.includes('/')),
-      corrections: partKeys.filter((key) => key.includes('/')),
+      ...sidesOf(lineIds, partKeys),
       ...made,
     })),
   );
@@ -69,17 +101,9 @@ export function refusals({ undone }: Sides): IsRefused {
 /** Whether a closed month's figures rest on a match: it clears there, or it brings in what the statements begin after. */
 export function freezing(sides: Sides): (match: Holding) => boolean {
   const { through } = sides.closings;
-  const firstDay = firstDayOf(sides);
-  const hasClosedLines = sides.lines.some(({ month }) => month <= through);
-  const early = new Set([
-    ...sides.lines.filter(({ date }) => date < firstDay).map(({ id }) => id),
-    ...sides.parts.filter(({ date }) => date < firstDay).map(({ key }) => key),
-  ]);
+  const older = olderThanClosedStatements(sides);
   return (match) =>
-    match.month <= through ||
-    (hasClosedLines &&
-      match.knownFrom <= through &&
-      [...match.lineIds, ...partKeysOf(match)].some((key) => early.has(key)));
+    match.month <= through || (match.knownFrom <= through && keysOf(match).some((key) => older.has(key)));
 }
 
 /** Returns how many lines it matched. */

@@ -1,6 +1,6 @@
 import type { Reconciliation } from '@/domain/finance/reconciliation';
 import { sumOf, toYuan } from '@/domain/values/money';
-import { byRecord, type Booked, type Holding, type KnownLine, type Sides } from './reconciliation-sides';
+import { byRecord, keysOf, type Booked, type Holding, type KnownLine, type Sides } from './reconciliation-sides';
 import type { Line } from './statements/tables';
 
 /** Where the statement and the books stand at the end of one day. */
@@ -28,14 +28,17 @@ function startOf({ parts, openings }: Sides, [first]: KnownLine[], month: string
 
 /** Reads only what the day's month knows of, and so gives the same answer for as long as that month is closed. */
 export function positionOf(sides: Sides, date: string): Position {
-  const { parts, openings, matchOf } = sides;
+  const { parts, openings, matchOf, lapsed, closings } = sides;
   const month = date.slice(0, 7);
   const known = sides.lines.filter((line) => line.month <= month);
   const startDate = startOf(sides, known, month);
-  // What is older than the first statement is taken to have cleared, unless a match answers it.
-  const isAnswered = (key: string): boolean => matchOf.has(key) && (matchOf.get(key)?.knownFrom ?? '') <= month;
+  // What is older than the first statement is taken to have cleared, unless a match answers it. A lapsed match
+  // says so as well, or voiding its other record would change a closed month.
+  const answered = new Set(
+    [...sides.matches, ...lapsed].filter((match) => closings.knownFrom(match) <= month).flatMap(keysOf),
+  );
   const isCovered = (key: string, day: string): boolean =>
-    day <= date && startDate !== undefined && (day >= startDate || isAnswered(key));
+    day <= date && startDate !== undefined && (day >= startDate || answered.has(key));
   const lines = known.filter((line) => isCovered(line.id, line.date));
   const covered = parts
     .map((part) => Object.assign({}, part, { money: sumOf(part.days.filter((day) => isCovered(part.key, day.date))) }))
@@ -69,6 +72,27 @@ export function positionOf(sides: Sides, date: string): Position {
 
 /** The first day that the statements can answer for, whenever they were imported. */
 export const firstDayOf = (sides: Sides): string => startOf(sides, sides.lines, '9999') ?? '';
+
+/** The lines and parts that are older than the statements of some closed month. */
+export function olderThanClosedStatements(sides: Sides): Set<string> {
+  const { lines, parts, closings } = sides;
+  const months = new Set([...lines.map(({ month }) => month), closings.through]);
+  const starts = [...months]
+    .filter((month) => month <= closings.through)
+    .map(
+      (month) =>
+        startOf(
+          sides,
+          lines.filter((line) => line.month <= month),
+          month,
+        ) ?? '',
+    );
+  const start = starts.toSorted().at(-1) ?? '';
+  return new Set([
+    ...lines.filter(({ date }) => date < start).map(({ id }) => id),
+    ...parts.filter(({ date }) => date < start).map(({ key }) => key),
+  ]);
+}
 
 /** The last day of the statements, or the first open day if lines or matches came after the closing. */
 export function latestDayOf({ lines, matches }: Sides): string | undefined {

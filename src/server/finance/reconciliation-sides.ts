@@ -70,6 +70,8 @@ export interface Sides {
 
 export const partKeysOf = ({ sourceIds, corrections }: Match): string[] => [...sourceIds, ...corrections];
 
+export const keysOf = (match: Match): string[] => [...match.lineIds, ...partKeysOf(match)];
+
 /** Leaves out a record whose parts cancel. */
 export const byRecord = (parts: Part[]): Booked[] =>
   [...groupBy(parts, ({ id }) => id).values()]
@@ -175,7 +177,7 @@ function judge(
   ]);
   const judged: ReturnType<typeof judge> = { matches: [], lapsed: [], undone: [] };
   for (const match of all) {
-    const own = [...match.lineIds, ...partKeysOf(match)].map((key) => items.get(key) ?? { money: NaN, month: '' });
+    const own = keysOf(match).map((key) => items.get(key) ?? { money: NaN, month: '' });
     const knownFrom = closings.knownFrom(match);
     const month = own.reduce((last, item) => monthOf(item.month, last), knownFrom);
     if (match.isUndone) judged.undone.push(match);
@@ -200,9 +202,7 @@ export async function loadSides(context: Context, accountId: string): Promise<Si
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
   const judged = judge(all, lines, parts, closings);
-  const matchOf = new Map(
-    judged.matches.flatMap((match) => [...match.lineIds, ...partKeysOf(match)].map((key) => [key, match])),
-  );
+  const matchOf = new Map(judged.matches.flatMap((match) => keysOf(match).map((key) => [key, match])));
   const draftOf = await draftsIn(context, judged.lapsed);
   return { account, closings, lines, parts, openings, ...judged, matchOf, draftOf };
 }

@@ -1,10 +1,9 @@
 import { and, eq, inArray, isNull, lt, min, ne, not, sql } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
-import { capitalProperties } from '@/domain/finance/enums';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { RESERVING } from '@/server/office/stock';
-import type { Context, Row } from '@/server/platform/context';
+import type { Change, Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { conflict, invalidField } from '@/server/platform/refusal';
@@ -28,9 +27,11 @@ interface Standing {
 type Tally = Pick<Counted, 'capitalProperty' | 'fundId'> & { money: number; receipted: number; date: string | null };
 
 const newStanding = (): Standing => ({ net: 0, receipted: 0, restricted: new Map() });
-/** Undefined for an unrestricted gift. */
-const restrictedFor = ({ restricted }: Standing, { capitalProperty, fundId }: Counted): number | undefined =>
-  capitalProperty === 'Finite' ? (restricted.get(fundId) ?? 0) : undefined;
+/** What the donor has left in the gift's own fund. */
+const inFundOf = ({ net, restricted }: Standing, { capitalProperty, fundId }: Counted): number =>
+  capitalProperty === 'Finite'
+    ? (restricted.get(fundId) ?? 0)
+    : [...restricted.values()].reduce((rest, money) => rest - money, net);
 
 const counts = ({ incomeType, earlierGiftDate }: Counted): boolean => incomeType !== 'Material' && !earlierGiftDate;
 const COUNTS = and(ne(donations.incomeType, 'Material'), isNull(donations.earlierGiftDate));
@@ -138,11 +139,11 @@ export async function returnObjections(
       return firstDay && gift.earlierGiftDate >= firstDay
         ? `本系统从 ${firstDay} 起记账，${gift.earlierGiftDate} 的捐赠应当在账上。请先补记那笔捐赠，并清空“原捐赠日期”`
         : undefined;
-    const [{ net, receipted, firstDate = '' }, inFund = money] = [standing, restrictedFor(standing, gift)];
+    const [{ net, receipted, firstDate = '' }, inFund] = [standing, inFundOf(standing, gift)];
     if (money > net)
       return `“${gift.donatorName}”的捐款减去退还只有 ${formatFen(Math.max(net, 0))}，不能退还 ${formatFen(money)}。退还的是记账之前的捐赠，请填写“原捐赠日期”`;
     if (money > inFund)
-      return `“${gift.donatorName}”捐给这项限定性资金的只剩 ${formatFen(Math.max(inFund, 0))}，不能从中退还 ${formatFen(money)}。请选择原捐赠的用途`;
+      return `“${gift.donatorName}”捐给${gift.capitalProperty === 'Finite' ? '这项' : '非'}限定性资金的只剩 ${formatFen(Math.max(inFund, 0))}，不能从中退还 ${formatFen(money)}。请选择原捐赠的用途`;
     if ((gift.incomeDate ?? firstDate) < firstDate)
       return `退还不能早于“${gift.donatorName}”的第一笔捐款（${firstDate}）`;
     if (receipted > net - money)
@@ -165,29 +166,26 @@ export async function refuseReceiptOverNet(context: Context, gift: Gift): Promis
     );
 }
 
-/** After a Void: what the donors got back, and their receipts, must still have gifts behind them. */
-export async function refuseIfReturned(context: Context, voided: Row<typeof donation>[]): Promise<void> {
-  const gifts = voided.filter((gift) => counts(gift) && !isReturn(gift));
+/** When gifts are voided or leave their donor: what the donor got back, and their receipts, must still have gifts behind them. */
+export async function refuseIfReturned(context: Context, taken: Row<typeof donation>[]): Promise<void> {
+  const gifts = taken.filter((gift) => counts(gift) && !isReturn(gift));
   const standingOf = await standingsOf(context, gifts, gifts);
   for (const gift of gifts) {
     const standing = standingOf(gift) ?? newStanding();
-    if (standing.net < standing.receipted || (restrictedFor(standing, gift) ?? 0) < 0)
+    if (standing.net < standing.receipted || inFundOf(standing, gift) < 0)
       throw conflict(`${gift.code} 已经退还给“${gift.donatorName}”，请先撤回或作废退还的记录`);
   }
 }
 
-export async function warnOfReturn(context: Context, gift: Row<typeof donation>): Promise<string[]> {
-  const { id, donatorName, capitalProperty, earlierGiftDate, totalIncomeMoney } = gift;
-  if (!donatorName || !isReturn(gift)) return [];
-  if (earlierGiftDate) return [`退还的是 ${earlierGiftDate} 的捐赠，早于本系统的账目，系统无法核对。请查看原始凭证`];
-  const isAlike = and(eq(donations.donatorName, donatorName), eq(donations.capitalProperty, capitalProperty));
-  const { money } = only(
-    await context.tx
-      .select({ money: total(donations.totalIncomeMoney) })
-      .from(donations)
-      .where(and(isAlike, eq(donations.isApproved, true), ne(donations.id, id))),
-  );
-  return money + (totalIncomeMoney ?? 0) < 0
-    ? [`这位捐赠人的${capitalProperties[capitalProperty]}捐赠一共只有 ${formatFen(money)}，退还的却更多`]
-    : [];
+/** An approved gift may be filed under another donor, if both donors' returns still have gifts behind them. */
+export async function checkMove(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  if (!before?.isApproved || !changed.has('donatorId')) return;
+  if (!values.donatorId) throw invalidField('donatorId', '已通过的捐赠须归入一个捐赠人档案');
+  await lockBooks(context);
+  await refuseIfReturned(context, [before]);
+  const [objection] = await returnObjections(context, [{ ...values, id: before.id }].filter(counts), () => true);
+  if (objection) throw conflict(`这笔退还不能归入所选的捐赠人档案：${objection}`);
 }
+
+export const warnOfReturn = ({ earlierGiftDate }: Gift): string[] =>
+  earlierGiftDate ? [`退还的是 ${earlierGiftDate} 的捐赠，早于本系统的账目，系统无法核对。请查看原始凭证`] : [];

@@ -160,7 +160,7 @@ export async function deleteStatement(context: Context, id: string): Promise<voi
   );
   if (isFrozen(statement, sides.closings) || changesClosed || sides.matches.filter(isLost).some(freezing(sides)))
     refuseFrozen(sides.closings, '已结账月份的对账用到了这份对账单，不能删除');
-  await dropMatches(context, [...sides.matches, ...sides.lapsed, ...sides.undone].filter(isLost));
+  await dropMatches(context, sides, [...sides.matches, ...sides.lapsed, ...sides.undone].filter(isLost));
   await tx.delete(statementLines).where(isAnyOf(statementLines.id, [...gone]));
   await tx.delete(statements).where(eq(statements.id, id));
 }

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, lt } from 'drizzle-orm';
 import type { StatementOptions, StatementReport } from '@/domain/finance/reconciliation';
 import { statementColumns, type HeadingChoices, type StatementColumn } from '@/domain/finance/statement-columns';
 import { chinaDate, monthLabel } from '@/domain/values/dates';
@@ -8,11 +8,14 @@ import type { Transact } from '@/server/platform/http/route';
 import { invalid, invalidField } from '@/server/platform/refusal';
 import { textOf, type Sheet } from '@/server/platform/sheets/cells';
 import type { AccountRow } from './accounts';
+import { total } from './ledger';
 import { autoMatch } from './reconciliation-matches';
 import { accountOf, loadSides, lockAccount } from './reconciliation-sides';
 import { planStatement, storeStatement, type StatementPlan } from './statement-files';
 import { readStatement, type Statement } from './statements/read';
+import type { KnownOfAccount } from './statements/rows';
 import { statementLayouts, statementLines } from './statements/tables';
+import { entries } from './tables';
 
 const SAMPLE_LINES = 8;
 const MOST_PROBLEMS = 100;
@@ -49,18 +52,25 @@ function lateWarnings({ fresh, closings: { through } }: StatementPlan): string[]
     : [];
 }
 
-/** What the account's earlier files tell the reader. */
-async function knownOf(
-  context: Context,
-  accountId: string,
-): Promise<{ remembered?: HeadingChoices; balances: Set<number> }> {
+/** What the account's earlier files and its books tell the reader. */
+async function knownOf(context: Context, accountId: string): Promise<KnownOfAccount & { remembered?: HeadingChoices }> {
   const { tx } = context;
   const { openingBalance } = await accountOf(context, accountId);
   const [layout] = await tx.select().from(statementLayouts).where(eq(statementLayouts.accountId, accountId));
   const { money, balance } = statementLines;
   const lines = await tx.select({ money, balance }).from(statementLines).where(eq(statementLines.accountId, accountId));
   const printed = lines.flatMap((line) => (line.balance === null ? [] : [line.balance, line.balance - line.money]));
-  return { remembered: layout?.choices, balances: new Set([openingBalance ?? 0, ...printed]) };
+  const paid = await tx
+    .select({ date: entries.date, money: total() })
+    .from(entries)
+    .where(eq(entries.accountId, accountId))
+    .groupBy(entries.sourceId, entries.date)
+    .having(lt(total(), 0));
+  return {
+    remembered: layout?.choices,
+    balances: new Set([openingBalance ?? 0, ...printed]),
+    payments: new Set(paid.map((payment) => `${payment.date} ${-payment.money}`)),
+  };
 }
 
 function describeColumns({ layout: { sheet, headerIndex, headers, at } }: Statement): StatementReport['columns'] {

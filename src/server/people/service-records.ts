@@ -4,6 +4,7 @@ import { MOST_AT_ONCE } from '@/domain/people/enrolment';
 import { futureDates, strayIdNumbers } from '@/domain/people/person-rules';
 import { serviceCalls, serviceRecord } from '@/domain/people/service-record';
 import type { Values } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { chinaDate } from '@/domain/values/dates';
 import type { InputOf } from '@/domain/wire/call';
 import { expenses } from '@/server/finance/tables';
@@ -61,6 +62,8 @@ async function enrolmentsFor(
     const names = found.filter(test).map(({ row }) => row.beneficiaryName);
     if (names.length > 0) throw conflict(`${listNames(names)}${why}`);
   };
+  if (found.some(({ row }) => row.beneficiaryName === ERASED_NAME))
+    throw conflict('所选受益人的个人信息已经抹除，不能再记录服务');
   refuse('的档案或入选还没有通过审批，不能记录服务', ({ isReady }) => !isReady);
   refuse(
     '在服务日期还没有加入项目。加入日期不对的话，请先在项目受益人里更正',

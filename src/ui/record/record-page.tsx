@@ -2,6 +2,7 @@ import { Box } from '@chakra-ui/react';
 import { use, useMemo, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { pathTo, RecordViews, type RecordPaths } from '../feature';
 import { AttachmentList } from '../inputs/attachments';
 import { ActionBar, LinkButton, Page, Panel } from '../page';
@@ -49,7 +50,9 @@ function Content({ record, paths, actions, children, dto }: RecordPageProps & { 
           <DeleteButton record={record} dto={dto} me="auto" onDeleted={() => navigate(paths.list, { replace: true })} />
         )}
         {actions}
-        {may('Edit') && <LinkButton to={pathTo(paths.edit, dto.id)}>编辑</LinkButton>}
+        {may('Edit') && titleOf(record, dto) !== ERASED_NAME && (
+          <LinkButton to={pathTo(paths.edit, dto.id)}>编辑</LinkButton>
+        )}
       </ActionBar>
     </ShownRecord>
   );

@@ -39,6 +39,8 @@ export interface Directed {
   wording: string;
   /** Said in words such as 收入 that cannot be meant the other way, as a sign or 借 can. */
   isPlain: boolean;
+  /** Its words or the books suggest a payment, which tells against reading bare amounts as income. */
+  seemsPaid: boolean;
 }
 
 const opposite = (way: Direction | undefined): Direction | undefined =>
@@ -91,7 +93,7 @@ export function settleDirections(rows: Directed[], isUnsigned: boolean, known: S
   const isCorroborated =
     stated.length > 1 || rows.some((row) => !steps.has(row) && wayFrom(known, row) === opposite(row.direction));
   const isReversed = !isUnsigned && isAgainst && isCorroborated && !rows.some(({ isPlain }) => isPlain);
-  const isAllIn = isUnsigned && ![...steps.values()].includes('Out');
+  const isAllIn = isUnsigned && !rows.some((row) => (steps.has(row) ? steps.get(row) === 'Out' : row.seemsPaid));
   const byWording = new Map(
     [...groupBy(steps, ([row]) => row.wording)].map(([wording, own]) => {
       const ways = new Set(own.map(([, way]) => way));
@@ -114,7 +116,7 @@ export function settleDirections(rows: Directed[], isUnsigned: boolean, known: S
         rowNo,
         message: wording
           ? `分不清是收入还是支出（填的是“${wording}”）`
-          : '分不清是收入还是支出。请加一列“收支”写明方向，或在支出的金额前加上负号',
+          : '分不清是收入还是支出。请加一列“收支”写明方向，或在支出的金额前加上负号；都是收入的，请把金额列指定为“收入金额”',
       });
     else if (step && step !== direction && !isBorneOut)
       settled.problems.push({

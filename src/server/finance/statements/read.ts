@@ -5,7 +5,7 @@ import { balanceWarnings, inOrder, totalsWarnings, type Totals } from './checks'
 import { findStatement, missingFrom, squeeze, withMapping, type StatementLayout } from './layout';
 import { feeLines } from './fees';
 import { moving, type LineRole } from './refunds';
-import { readRows, type PrintedRow, type PrintedRows, type RowProblem } from './rows';
+import { readRows, type KnownOfAccount, type PrintedRow, type PrintedRows, type RowProblem } from './rows';
 
 /** A movement of the account's money, in fen; out is negative. */
 export type StatementLine = Pick<
@@ -62,24 +62,22 @@ function accountEndingOf({ sheet, headerIndex }: StatementLayout): string | unde
     .find(Boolean);
 }
 
-interface ReadOptions {
+interface ReadOptions extends KnownOfAccount {
   sheet?: string;
   /** This and `remembered` correct the headings that the reader does not know. */
   mapping?: string[];
   remembered?: HeadingChoices;
-  /** Those that the account is known to have had, which tell the direction of a first row that prints none. */
-  balances?: Set<number>;
 }
 
 /** One reader for every bank and wallet. */
 export function readStatement(
   sheets: Sheet[],
-  { sheet, mapping = [], remembered = {}, balances = new Set() }: ReadOptions = {},
+  { sheet, mapping = [], remembered = {}, ...known }: ReadOptions = {},
 ): Statement {
   const choices = withMapping(findStatement(sheets, remembered, sheet).layout, remembered, mapping);
   const { layout, alike } = findStatement(sheets, choices, sheet);
   const missing = missingFrom(layout.at);
-  const read = missing.length > 0 ? { rows: [], problems: [], unread: {}, warnings: [] } : readRows(layout, balances);
+  const read = missing.length > 0 ? { rows: [], problems: [], unread: {}, warnings: [] } : readRows(layout, known);
   const { rows, problems }: PrintedRows = read;
 
   const totals: Totals = { In: 0, Out: 0, Neutral: 0 };

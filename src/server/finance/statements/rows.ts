@@ -32,6 +32,7 @@ export const TOTAL = /^#?(人民币|本[页月日期])?(合计|总计|小计|共
 const BROUGHT_FORWARD = /^(期初|上期|上日|昨日|期末)余额|^(承前|过次)页?$|^上年结转$/;
 /** `500.00 CR`, `借80.00`: the direction in the amount's own cell. */
 const MARK = /^(cr|dr|[借贷收支])(?=\W*\d)|(?<=[\d\s])(cr|dr|[借贷])$/i;
+const SPENDING = /^(?!.*[捐退]).*(手续费|工资|报销|房租|租金|水电|[缴扣]税|社保|公积金|货款|采购|消费|支出)/;
 const LOOKS_LIKE_A_DATE = /^\d{4}[-/.年]?\d|^\d{1,2}[-/.月]\d{1,2}([-/.]\d{4}|日)/;
 
 /** Reads one cell of a row by what its column holds. */
@@ -180,8 +181,16 @@ export interface PrintedRows {
   warnings: string[];
 }
 
+/** What the account's other files and its books say. */
+export interface KnownOfAccount {
+  /** Those that it has had, which tell the direction of a first row that prints none. */
+  balances?: Set<number>;
+  /** Each as its date, a space and its fen. */
+  payments?: Set<string>;
+}
+
 /** The transactions under the header, without the totals, notes and repeated headers between and below them. */
-export function readRows(found: StatementLayout, balances: Set<number>): PrintedRows {
+export function readRows(found: StatementLayout, { balances, payments }: KnownOfAccount): PrintedRows {
   const { sheet, headerIndex, headers } = found;
   const body = sheet.rows.slice(headerIndex + 1);
   const probe = new Columns(found, body);
@@ -218,7 +227,11 @@ export function readRows(found: StatementLayout, balances: Set<number>): Printed
     const message =
       shapeProblem(columns, layout, row, rowNo) ?? dateError ?? error ?? (isMerged ? '金额与上一行合并了' : undefined);
     if (message !== undefined || !date || !movement) read.problems.push({ rowNo, message: message ?? '没有日期' });
-    else directed.set({ rowNo, date, balance, ...movement }, row);
+    else {
+      const purpose = (['summary', 'remark', 'kind'] as const).map((name) => columns.text(row, name)).join();
+      const seemsPaid = SPENDING.test(purpose) || payments?.has(`${date} ${movement.amount}`) === true;
+      directed.set({ rowNo, date, balance, seemsPaid, ...movement }, row);
+    }
     const optional = {
       balance: columns.money(row, 'balance'),
       fee: columns.money(row, 'fee'),

@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import { CLEARED } from '@/domain/approval/enums';
 import { fieldOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { openCase, type Case } from '../approval/case';
@@ -150,7 +151,10 @@ export async function updateRecord(
   const row = only(await loadRows(context, type, [id]));
   await announceChange(context, record, 'dataUpdated', row);
   if (approval && step) {
-    const detail = [...fields.map(({ label }) => label), ...(files.added.length > 0 ? ['附件'] : [])].join('、');
+    const labels = [...change.changed].map(
+      (name) => (change.values[name] === null ? CLEARED : '') + fieldOf(record, name).label,
+    );
+    const detail = [...labels, ...(files.added.length > 0 ? ['附件'] : [])].join('、');
     await carryOut(context, { ...approval, row, rows: [row] }, { ...step, detail });
   }
   return present(context, type, id);

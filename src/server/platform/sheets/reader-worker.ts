@@ -1,10 +1,12 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { UnreadableFile } from './cells';
+import { parentPort } from 'node:worker_threads';
+import type { UnreadableFile } from './cells';
 import { readAnyFile } from './workbook';
 
-try {
-  parentPort?.postMessage(await readAnyFile(Buffer.from(workerData as Uint8Array)), []);
-} catch (error) {
-  if (!(error instanceof UnreadableFile)) throw error;
-  parentPort?.postMessage(error.message, []);
-}
+// SheetJS remarks on formats through the console, which is the operator's terminal.
+console.error = (): void => {};
+
+parentPort?.on('message', (bytes: Uint8Array) => {
+  void readAnyFile(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+    .catch((error: UnreadableFile) => error.message)
+    .then((reply) => parentPort?.postMessage(reply, []));
+});

@@ -13,7 +13,8 @@ import {
   TOO_MANY_ROWS,
   UnreadableFile,
 } from './cells';
-import { markStruckStyles, STRIKE } from './struck';
+import { looksInXml, type Looks } from './looks';
+import { markStyles, STRIKE } from './formats';
 
 // SheetJS holds a whole workbook in memory, formatted empty cells too, and sees no styles within a cell. So an xlsx
 // is first streamed into a copy that holds only what a person sees in it. The XML is handled as latin1, which
@@ -92,8 +93,8 @@ async function withoutPadding(chunks: AsyncIterable<Buffer>, blankStrings: Set<s
   return Buffer.concat([...kept, Buffer.from(waiting.replace(ROW, trim), 'latin1')]);
 }
 
-/** Takes any zip. Some systems send more bytes after its end. */
-export async function repack(bytes: Buffer): Promise<Buffer> {
+/** Takes any zip. Some systems send more bytes after its end. `looks` are those of an ODS. */
+export async function repack(bytes: Buffer): Promise<{ copy: Buffer; looks: Looks[] }> {
   const end = bytes.lastIndexOf('PK\u0005\u0006');
   const zip = await fromBufferPromise(bytes.subarray(0, end + 22 + bytes.readUInt16LE(end + 20)), {
     lazyEntries: true,
@@ -117,13 +118,18 @@ export async function repack(bytes: Buffer): Promise<Buffer> {
   }
   const isStrings = ({ fileName }: Entry): boolean => /sharedStrings\.xml$/i.test(fileName);
   let blankStrings = new Set<string>();
+  const ods = new Map([
+    ['styles.xml', ''],
+    ['content.xml', ''],
+  ]);
   async function contentOf(entry: Entry): Promise<Buffer> {
     if (/worksheets\/[^/]+\.xml$/i.test(entry.fileName)) return withoutPadding(chunksOf(entry), blankStrings);
     const content = await buffer(chunksOf(entry));
+    if (ods.has(entry.fileName)) ods.set(entry.fileName, content.toString());
     if (!isStrings(entry) && !/^xl\/styles\.xml$/i.test(entry.fileName)) return content;
     const xml = content.toString('latin1');
     if (isStrings(entry)) blankStrings = blankStringsIn(xml);
-    return Buffer.from(isStrings(entry) ? restyled(xml) : markStruckStyles(xml), 'latin1');
+    return Buffer.from(isStrings(entry) ? restyled(xml) : markStyles(xml), 'latin1');
   }
 
   const copy = new ZipFile();
@@ -131,5 +137,5 @@ export async function repack(bytes: Buffer): Promise<Buffer> {
   for (const entry of needed.toSorted((a, b) => Number(isStrings(b)) - Number(isStrings(a))))
     copy.addBuffer(await contentOf(entry), entry.fileName, { compress: false });
   copy.end();
-  return buffer(copy.outputStream);
+  return { copy: await buffer(copy.outputStream), looks: looksInXml(...ods.values()) };
 }

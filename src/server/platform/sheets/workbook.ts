@@ -14,8 +14,10 @@ import {
 } from './cells';
 import { decodeText, readDelimited } from './delimited';
 import { readHtmlTables } from './html-tables';
+import { applyLooks, looksInXml, type Looks } from './looks';
 import { repack } from './repack';
-import { readMarkedXls, STRIKE, STRUCK_FORMAT } from './struck';
+import { STRIKE, STRUCK_FORMAT } from './formats';
+import { readXls } from './xls';
 
 const LAST_DAY = 2_958_465;
 const ZIP = '504b0304';
@@ -63,7 +65,7 @@ function isStruck({ z: format, r: runs }: xlsx.CellObject): boolean {
 const hiddenIn = (lines: ({ hidden?: boolean } | undefined)[] = []): Set<number> =>
   new Set(lines.flatMap((line, index) => (line?.hidden ? [index] : [])));
 
-function sheetOf(name: string, source: xlsx.WorkSheet, is1904: boolean): Sheet {
+function sheetOf(name: string, source: xlsx.WorkSheet, is1904: boolean, looks?: Looks): Sheet {
   const formats = new Map<string, Shown>();
   const shown = (format: string): Shown =>
     formats.get(format) ?? (formats.set(format, shownIn(format, is1904)), shown(format));
@@ -85,35 +87,32 @@ function sheetOf(name: string, source: xlsx.WorkSheet, is1904: boolean): Sheet {
     lastRow: last.r,
     lastColumn: last.c,
   }));
-  return {
-    name,
-    rows,
-    ...applyMerges(rows, merges),
-    hiddenRows: hiddenIn(source['!rows']),
-    hiddenColumns: hiddenIn(source['!cols']),
-    isDelimited: false,
-    is1904,
-  };
+  const [hiddenRows, hiddenColumns] = [hiddenIn(source['!rows']), hiddenIn(source['!cols'])];
+  const sheet = { name, rows, hiddenRows, hiddenColumns, isDelimited: false, is1904 };
+  if (looks) applyLooks(sheet, looks);
+  return { ...sheet, ...applyMerges(rows, merges) };
 }
 
-function sheetsOf(book: xlsx.WorkBook): Sheet[] {
+function sheetsOf({ book, looks = [] }: { book: xlsx.WorkBook; looks?: Looks[] }): Sheet[] {
   const is1904 = Boolean(book.Workbook?.WBProps?.date1904);
-  const shown = book.SheetNames.filter((_name, index) => !book.Workbook?.Sheets?.[index]?.Hidden);
-  return shown.flatMap((name) => (book.Sheets[name] ? [sheetOf(name, book.Sheets[name], is1904)] : []));
+  return book.SheetNames.flatMap((name, index) => {
+    const [source, isHidden] = [book.Sheets[name], book.Workbook?.Sheets?.[index]?.Hidden || looks[index]?.isHidden];
+    return source && !isHidden ? [sheetOf(name, source, is1904, looks[index])] : [];
+  });
 }
 
-/** Any file that people call a spreadsheet, told by its bytes and not by its name. An xlsx is taken as it is. */
-export function readSheets(bytes: Buffer): Sheet[] {
+/** Any file that people call a spreadsheet, told by its bytes and not by its name. A zip is taken as it is. */
+export function readSheets(bytes: Buffer, looks?: Looks[]): Sheet[] {
   if (bytes.length === 0) throw new UnreadableFile('这个文件是空的');
   const signature = bytes.toString('hex', 0, 4);
   if (OTHER_ARCHIVE.test(signature)) throw new UnreadableFile(AN_ARCHIVE);
   // Styles tell what is hidden. Through `read` they also bring every empty cell, which only `repack` has cut down.
   if (signature === ZIP)
-    return sheetsOf(xlsx.read(bytes, { ...OPTIONS, cellStyles: bytes.includes('xl/worksheets/') }));
-  if (signature === 'd0cf11e0') return sheetsOf(readMarkedXls(bytes, OPTIONS));
+    return sheetsOf({ looks, book: xlsx.read(bytes, { ...OPTIONS, cellStyles: bytes.includes('xl/worksheets/') }) });
+  if (signature === 'd0cf11e0') return sheetsOf(readXls(bytes, OPTIONS));
   const text = decodeText(bytes);
   if (/^\s*</.test(text) && /<(\w+:)?Workbook\s[^>]*xmlns/.test(text.slice(0, 2000)))
-    return sheetsOf(xlsx.read(text.trim(), { ...OPTIONS, type: 'string' }));
+    return sheetsOf({ looks: looksInXml(text), book: xlsx.read(text.trim(), { ...OPTIONS, type: 'string' }) });
   if (/^\s*</.test(text) && /<table[\s>]/i.test(text)) return readHtmlTables(text);
   const isBinary = signature === '25504446' || /\0[^\0]+\0[^\0]+\0/.test(text.slice(0, 2000));
   if (isBinary) throw new UnreadableFile(NOT_A_SHEET);
@@ -123,7 +122,9 @@ export function readSheets(bytes: Buffer): Sheet[] {
 /** What an upload goes through: whatever is wrong with it becomes a message for the user. */
 export async function readAnyFile(bytes: Buffer): Promise<Sheet[]> {
   try {
-    return readSheets(bytes.toString('hex', 0, 4) === ZIP ? await repack(bytes) : bytes);
+    if (bytes.toString('hex', 0, 4) !== ZIP) return readSheets(bytes);
+    const { copy, looks } = await repack(bytes);
+    return readSheets(copy, looks);
   } catch (error) {
     if (error instanceof UnreadableFile) throw error;
     throw new UnreadableFile(
