@@ -79,8 +79,12 @@ function configOf(call: Call, input: unknown): AxiosRequestConfig {
 
 const identityOf = (call: Call, input: unknown): string => JSON.stringify([call.path, input]);
 
-async function send<C extends Call>(call: C, input: InputOf<C>, options?: RequestOptions): Promise<OutputOf<C>> {
-  const write = identityOf(call, input);
+async function send<C extends Call>(
+  call: C,
+  input: InputOf<C>,
+  options?: AxiosRequestConfig,
+  write = identityOf(call, input),
+): Promise<OutputOf<C>> {
   const key = call.method === 'GET' ? undefined : (unanswered.get(write) ?? newKey());
   unanswered.delete(write);
   try {
@@ -128,13 +132,13 @@ export async function upload<C extends Call>(
   for (const file of files) form.append('file', file);
   const { onProgress, ...rest } = options ?? {};
   const config: AxiosRequestConfig = {
-    ...configOf(call, input),
     ...rest,
     data: form,
     timeout: 0,
     onUploadProgress: ({ progress = 0 }) => onProgress?.(progress),
   };
-  return (await http.request<Envelope<OutputOf<C>>>(config)).data.result;
+  const sent = files.map(({ name, size, lastModified }) => [name, size, lastModified]);
+  return send(call, input, config, identityOf(call, [input, sent]));
 }
 
 export async function download<C extends Call>(call: C, input: InputOf<C>): Promise<void> {

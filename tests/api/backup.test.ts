@@ -148,7 +148,20 @@ test('a lost or altered file is told to its own tenant alone, and its backups pu
     [iso('2026-05-04T04:00'), 'Problems', settings.backupDir],
   ]);
   expect(JSON.stringify([other, overall])).not.toContain('丢失');
-  expect([(await alarmsOf(second)).length, await alarmsOf(third)]).toEqual([3, []]);
+  expect([new Set(await alarmsOf(second)), await alarmsOf(third)]).toEqual([
+    new Set(['每日备份有异常', '每日核验有异常']),
+    [],
+  ]);
+  expect(await runTask(runtime, { name: 'verify' })).toEqual({
+    ok: false,
+    lines: [
+      ...latest(own).problems.map((problem: string) => `乙 ${problem}`),
+      expect.stringContaining('发现 2 处问题'),
+    ],
+  });
+  await runtime.files.write({ tenantId: 2, id: lost }, [Buffer.from('甲')]);
+  await runtime.files.write({ tenantId: 2, id: altered }, [Buffer.from('乙')]);
+  expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
 });
 
 test("one tenant's bucket that refuses does not cost the others their backup", async () => {
@@ -160,6 +173,7 @@ test("one tenant's bucket that refuses does not cost the others their backup", a
     expect.arrayContaining([expect.stringMatching(/^丙 附件“桶.txt”.*不认识这个访问密钥/)]),
   ]);
   expect((await readArchive(path)).rowsOf('tenants')).toHaveLength(3);
+  await third.call('ObjectStorage/UpdateSettings', { accessKeyId: 'id', accessKeySecret: 'bucket-secret' });
 });
 
 test('a backup that is cut short leaves nothing behind', async () => {

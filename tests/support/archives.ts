@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { openPromise, type Entry } from 'yauzl';
+import { fromBufferPromise, type Entry } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { Client } from './client';
 
@@ -14,14 +14,18 @@ const DONATION = 'CapitalIncomeRecordFromDonation';
 
 export const hashOf = (bytes: Buffer | string) => createHash('sha256').update(bytes).digest('hex');
 
-export async function readArchive(path: string) {
-  const zip = await openPromise(path, { autoClose: false, lazyEntries: true });
+export async function unzip(bytes: Buffer) {
+  const zip = await fromBufferPromise(bytes, { lazyEntries: true });
   const listed: Entry[] = [];
   zip.on('entry', (entry) => listed.push(entry) && zip.readEntry()).readEntry();
   await once(zip, 'end');
   const entries = new Map<string, Buffer | string>();
   for (const entry of listed) entries.set(entry.fileName, await buffer(await zip.openReadStreamPromise(entry)));
-  zip.close();
+  return entries;
+}
+
+export async function readArchive(path: string) {
+  const entries = await unzip(readFileSync(path));
   const json = (name: string) => JSON.parse(String(entries.get(name)));
   const manifest = json('manifest.json');
   function rowsOf(table: string): Record<string, string>[] {

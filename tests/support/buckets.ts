@@ -53,7 +53,7 @@ export async function ossStandIn() {
     roleArn: 'acs:ram::1:role/upload',
     stsEndpoint: sts.url,
   };
-  return { settings, names: async () => [...objects.keys()], oss, sts };
+  return { settings, names: async () => [...objects.keys()], objects, oss, sts };
 }
 
 /** A new bucket on the MinIO that `npm run test:full` starts. */

@@ -8,6 +8,7 @@ export const securityEvents = {
   Role: '角色变更',
   Password: '密码变更',
   TwoStep: '两步验证',
+  RecoverySheet: '恢复单',
 } as const;
 export type SecurityEvent = keyof typeof securityEvents;
 

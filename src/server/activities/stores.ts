@@ -23,8 +23,8 @@ export const clientRoutes: Route[] = [
     });
     return { items };
   }),
-  stagedRoute(clientCalls.upload, 'signedIn', async ({ http, transact }) => {
-    const uploads = await receiveTemporary(http.request, transact);
+  stagedRoute(clientCalls.upload, 'signedIn', async (request) => {
+    const uploads = await receiveTemporary(request);
     return { items: uploads.map((upload) => Object.assign(toAttachmentInfo(upload), { url: fileUrl(upload.id) })) };
   }),
 ];

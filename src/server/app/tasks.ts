@@ -53,7 +53,7 @@ async function moveFiles(runtime: Runtime, signal?: AbortSignal): Promise<TaskRe
     try {
       const { moved, missing = 0 } = (await moveToBucket(runtime, id, signal)) ?? {};
       const done = moved === undefined ? '没有设置对象存储，附件留在磁盘上' : `已把 ${moved} 个附件移到对象存储`;
-      result.lines.push(`${name}：${done}${missing > 0 ? `，另有 ${missing} 个不在这台服务器的磁盘上` : ''}`);
+      result.lines.push(`${name}：${done}${missing > 0 ? `，另有 ${missing} 个不在这台服务器的磁盘上，或已损坏` : ''}`);
       result.ok &&= missing === 0;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

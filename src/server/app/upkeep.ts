@@ -2,13 +2,15 @@ import { verifyBooks } from '@/server/finance/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
+import { verifyFiles } from '@/server/platform/backup/files';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
 import type { Finding } from '@/server/platform/backup/tables';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { verifyRollups } from '@/server/platform/database/rollup';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 
-export async function verify(runtime: Runtime, signal?: AbortSignal): Promise<Report> {
+/** `ofFiles` is what a backup has just found, which spares reading every attachment again. */
+export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: Finding[]): Promise<Report> {
   const findings: Finding[] = [];
   let checked = 0;
   for (const { id: tenantId } of await allTenants(runtime)) {
@@ -24,8 +26,10 @@ export async function verify(runtime: Runtime, signal?: AbortSignal): Promise<Re
     for (const check of [verifyBooks, verifyRollups])
       for (const text of await transact(check)) findings.push({ tenantId, text });
   }
+  const faulty = ofFiles ?? (await verifyFiles(runtime, signal));
+  for (const finding of faulty) findings.push(finding);
   const outcome = findings.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${findings.length} 处问题`;
-  return { summary: `核验了 ${checked} 条记录，${outcome}。`, findings };
+  return { summary: `核验了 ${checked} 条记录和所有附件，${outcome}。`, findings };
 }
 
 export function reportOn(backup: Backup): Report {
@@ -36,10 +40,13 @@ export function reportOn(backup: Backup): Report {
 
 /** The day's backup and verification, unless a server has done them. One's failure does not hold up the other. */
 export async function doDailyUpkeep(runtime: Runtime, signal?: AbortSignal): Promise<void> {
+  let backup: Backup | undefined;
   try {
     if (runtime.settings.backupKeep > 0)
-      await runIfDue(runtime, 'Backup', () => backUpAutomatically(runtime, 'daily', signal).then(reportOn));
+      await runIfDue(runtime, 'Backup', async () =>
+        reportOn((backup = await backUpAutomatically(runtime, 'daily', signal))),
+      );
   } finally {
-    if (!signal?.aborted) await runIfDue(runtime, 'Verify', () => verify(runtime, signal));
+    if (!signal?.aborted) await runIfDue(runtime, 'Verify', () => verify(runtime, signal, backup?.findings));
   }
 }

@@ -7,8 +7,9 @@ import { recordType, type Context, type TenantContext } from '@/server/platform/
 import { isAnyOf } from '@/server/platform/database/columns';
 import { findAttachment } from '@/server/platform/files/access';
 import { withoutLocation } from '@/server/platform/files/pictures';
-import { locate, openFile } from '@/server/platform/files/stores';
-import { keepAsTemporary, receiveUploads, type Upload } from '@/server/platform/files/uploads';
+import { openFile } from '@/server/platform/files/integrity';
+import { locate } from '@/server/platform/files/stores';
+import { receiveUploads, type Upload } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { listRecords } from '@/server/platform/records/list';
@@ -109,16 +110,13 @@ export const albumRoutes: Route[] = [
     return listRecords(context, photoType, query);
   }),
 
-  stagedRoute(albumCalls.uploadPhoto, needs(permissionTo('Create', album)), ({ http, transact, input }) => {
-    async function keep(uploads: Upload[], fields: Map<string, string>): Promise<{ items: Photo[] }> {
-      const albumId = input.albumId ?? fields.get('albumid');
+  stagedRoute(albumCalls.uploadPhoto, needs(permissionTo('Create', album)), (request) => {
+    async function keep(context: Context, uploads: Upload[], fields: Map<string, string>): Promise<{ items: Photo[] }> {
+      const albumId = request.input.albumId ?? fields.get('albumid');
       if (!albumId) throw invalidField('albumId', '请用 albumId 说明照片放进哪个相册');
-      return transact(async (context) => {
-        await keepAsTemporary(context, uploads);
-        return { items: await addPhotos(context, String(idFromText(album, albumId)), uploads) };
-      });
+      return { items: await addPhotos(context, String(idFromText(album, albumId)), uploads) };
     }
-    return receiveUploads(http.request, transact, keep, asPhoto);
+    return receiveUploads(request, keep, asPhoto);
   }),
 
   route(albumCalls.deletePhoto, needs(permissionTo('Delete', album)), (context, { id }) =>

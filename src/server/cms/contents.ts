@@ -15,7 +15,7 @@ import { callsOf } from '@/domain/records/calls';
 import { chinaIso } from '@/domain/values/dates';
 import { standingAfter, type Standing } from '@/machines/content/machine';
 import { recordType, type Change, type Context } from '@/server/platform/context';
-import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
@@ -99,12 +99,16 @@ export const contentRoutes: Route[] = [
     return { ...article, visibility: await visibilityOf(context, article) };
   }),
 
-  stagedRoute(contentCalls.batchChangeCategory, needs(contentPermissions.Update), async ({ transact, input }) => {
-    const { contentIds, categoryId } = input;
-    if ((await transact(({ tx }) => tx.$count(categories, eq(categories.id, categoryId)))) === 0)
-      throw invalidField('categoryId', '所选的栏目不存在');
-    return eachOnItsOwn(transact, contentIds, (context, id) =>
-      updateRecord(context, contentType, id, null, { categoryId }),
-    );
-  }),
+  steppedRoute(
+    contentCalls.batchChangeCategory,
+    needs(contentPermissions.Update),
+    async ({ transact, step, input }) => {
+      const { contentIds, categoryId } = input;
+      if ((await transact(({ tx }) => tx.$count(categories, eq(categories.id, categoryId)))) === 0)
+        throw invalidField('categoryId', '所选的栏目不存在');
+      return eachOnItsOwn(step, contentIds, (context, id) =>
+        updateRecord(context, contentType, id, null, { categoryId }),
+      );
+    },
+  ),
 ];

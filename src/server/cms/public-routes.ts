@@ -5,7 +5,7 @@ import { isViewableImage } from '@/domain/files/attachments';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import type { TenantContext } from '@/server/platform/context';
 import { resized } from '@/server/platform/files/pictures';
-import { openFile } from '@/server/platform/files/stores';
+import { openFile } from '@/server/platform/files/integrity';
 import { openRoute, type OpenRequest, type Route } from '@/server/platform/http/route';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { countAttempt } from '@/server/platform/identity/throttle';

@@ -11,7 +11,7 @@ import { chinaIso } from '@/domain/values/dates';
 import type { Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { CaptureInterrupted, capturePicture } from '@/server/platform/files/capture';
-import { needs, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
+import { needs, steppedRoute, type Route, type Transact } from '@/server/platform/http/route';
 import { permitted } from '@/server/platform/records/scope';
 import { createRecord } from '@/server/platform/records/write';
 import { invalidField, Refusal } from '@/server/platform/refusal';
@@ -98,7 +98,7 @@ async function takeIn(
 export const wechatRoutes: Route[] = [
   ...settingsRoutes(officialAccount, (account) => postsOf(account)(0, 1)),
 
-  stagedRoute(contentCalls.syncWechatNews, needs(permissionTo('Create', content)), async ({ transact, input }) => {
+  steppedRoute(contentCalls.syncWechatNews, needs(permissionTo('Create', content)), async ({ transact, input }) => {
     const published = postsOf(await transact((context) => requireSettings(context, officialAccount)));
     const report: SyncReport = { added: 0, existing: 0, missedImages: 0, failed: [], nextOffset: null, totalCount: 0 };
     do {

@@ -12,7 +12,7 @@ import { approveUnder } from '@/server/platform/approval/together';
 import { recordType, type Context, type RecordType, type Row } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { only, rolledBack } from '@/server/platform/database/rows';
-import { receiveNamedFile } from '@/server/platform/files/uploads';
+import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { toWire } from '@/server/platform/records/serialise';
@@ -156,11 +156,12 @@ const toImport = needs(permissionTo('Import', financeImport));
 
 export const cutoverRoutes: Route[] = [
   stagedRoute(cutoverCalls.downloadTemplate, toImport, async () => cutoverTemplate(), { acceptsCookie: true }),
-  stagedRoute(cutoverCalls.import, toImport, async ({ transact, input: { cutoverDate, preview }, http, runtime }) => {
-    const { fileName, bytes } = await receiveNamedFile(http.request);
+  stagedRoute(cutoverCalls.import, toImport, async (request) => {
+    const { cutoverDate, preview } = request.input;
+    const { fileName, bytes, once } = await receiveFile(request);
     if (!cutoverDate) throw invalidField('cutoverDate', '启用日期不能为空');
-    const read = await readWorkbook(await readFile(bytes), runtime.now());
-    return transact(async (context) => {
+    const read = await readWorkbook(await readFile(bytes), request.runtime.now());
+    return once(async (context) => {
       refuseFuture(context, 'cutoverDate', cutoverDate);
       await lockBooks(context);
       // Copied, since a transaction may run again.

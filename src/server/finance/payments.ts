@@ -8,7 +8,7 @@ import { formatFen, sumOf } from '@/domain/values/money';
 import { openCase } from '@/server/platform/approval/case';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { lookUp } from '@/server/platform/records/read';
 import { updateRecord } from '@/server/platform/records/write';
@@ -111,8 +111,8 @@ export const paymentRoutes: Route[] = [
     if (!payment.payDate) throw invalidField('payDate', '付款日期不能为空');
     return pay(context, id, payment);
   }),
-  stagedRoute(expenseCalls.bulkSavePayDate, toPay, ({ transact, input: { ids, ...payment } }) =>
-    eachOnItsOwn(transact, ids, (context, id) => pay(context, id, payment)),
+  steppedRoute(expenseCalls.bulkSavePayDate, toPay, ({ step, input: { ids, ...payment } }) =>
+    eachOnItsOwn(step, ids, (context, id) => pay(context, id, payment)),
   ),
   // Whoever books goods in may pick a purchase, without the right to read other expenses.
   route(callsOf(expense).lookup, 'staff', async (context, query) => {

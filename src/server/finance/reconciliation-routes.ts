@@ -15,7 +15,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page } from '@/domain/wire/params';
 import type { Context } from '@/server/platform/context';
-import { receiveNamedFile } from '@/server/platform/files/uploads';
+import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { may } from '@/server/platform/records/scope';
 import { forbidden } from '@/server/platform/refusal';
@@ -135,9 +135,9 @@ export const statementRoutes: Route[] = [
   route(calls.getStatements, toRead, async (context, { accountId }) => ({
     items: await listStatements(context, accountId),
   })),
-  stagedRoute(calls.importStatement, toImport, async ({ transact, input, http }) => {
-    const { fileName, bytes } = await receiveNamedFile(http.request);
-    return importStatement(transact, { fileName, sheets: await readFile(bytes) }, input);
+  stagedRoute(calls.importStatement, toImport, async (request) => {
+    const { fileName, bytes, once } = await receiveFile(request);
+    return importStatement(request.transact, { fileName, sheets: await readFile(bytes) }, request.input, once);
   }),
   route(calls.deleteStatement, toImport, (context, { id }) => deleteStatement(context, id).then(() => null)),
   route(calls.autoMatch, toMatch, async (context, { accountId }) => ({

@@ -87,6 +87,7 @@ export async function importStatement(
   transact: Transact,
   { fileName, sheets }: { fileName: string; sheets: Sheet[] },
   { accountId, preview, ...options }: StatementOptions,
+  once = transact,
 ): Promise<StatementReport> {
   const statement = readStatement(sheets, {
     ...options,
@@ -95,7 +96,7 @@ export async function importStatement(
   const { lines, totals, choices } = statement;
   if (!preview) refuseUnreadable(statement);
 
-  return transact(async (context) => {
+  return once(async (context) => {
     const account = await accountOf(context, accountId);
     if (!preview) await lockAccount(context, accountId);
     const plan = await planStatement(context, accountId, fileName, statement);

@@ -9,7 +9,7 @@ import { linksOf, toLogEntry } from '@/server/platform/approval/log';
 import { previewRoute, statusOf } from '@/server/platform/approval/status';
 import type { Context, Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { needs, route, type Route } from '@/server/platform/http/route';
+import { needs, route, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
 import { matching } from '@/server/platform/records/filters';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
@@ -86,13 +86,13 @@ export const unitAuditRoutes: Route[] = [
     const { row } = await caseFor(across(context), id);
     return { items: (await linksOf(context, partnerApplication, [String(row.id)])).map(toLogEntry) };
   }),
-  route(calls.getStatus, 'staff', async (context, { audit: id, auditStatus }) => {
-    if (id !== undefined) return statusOf(across(context), await caseFor(across(context), Number(id)));
-    if (!context.caller.permissions.has(partnerApplication.permission)) throw forbidden();
+  stagedRoute(calls.getStatus, 'staff', async ({ transact, caller, input: { audit: id, auditStatus } }) => {
+    const acrossUnits: Transact = (work) => transact((context) => work(across(context)));
+    if (id !== undefined) return statusOf(acrossUnits, (context) => caseFor(context, Number(id)));
+    if (!caller.permissions.has(partnerApplication.permission)) throw forbidden();
     if (!auditStatus) throw invalidField('audit', '请用 audit 指定一家机构，或用 auditStatus 指定一种状态');
-    return context.tx.$count(
-      partnerApplications,
-      matching(across(context), applicationType, { auditStatus, createdByMe: true }),
+    return acrossUnits((context) =>
+      context.tx.$count(partnerApplications, matching(context, applicationType, { auditStatus, createdByMe: true })),
     );
   }),
   route(unitCalls.getApplyList, needs(partnerApplication.permission), async (context, query) => {

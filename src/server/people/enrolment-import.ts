@@ -183,13 +183,14 @@ export function importEnrolments(
 export const enrolmentImportRoutes: Route[] = [
   ...importRoutes(sheetType),
   stagedRoute(enrolmentCalls.import, needs(permissionTo('Import', enrolment)), async (request) => {
-    const { runtime, caller, transact, input, http } = request;
-    const sheets = await readFile(await receiveFile(http.request));
-    if (mayReadNumbers(caller)) return importEnrolments(transact, sheets, input);
+    const { runtime, caller, input } = request;
+    const { bytes, once } = await receiveFile(request);
+    const sheets = await readFile(bytes);
+    if (mayReadNumbers(caller)) return importEnrolments(once, sheets, input);
     // The limit is counted outside the transaction: one guess before it, and the rest once the list has been read.
     const left = await countProbes(runtime, caller);
     let further = 0;
-    const report = await importEnrolments(transact, sheets, input, (numbers) => {
+    const report = await importEnrolments(once, sheets, input, (numbers) => {
       further = guessesIn(numbers) - 1;
       if (further > left) throw new Refusal(429, TOO_MANY_PROBES);
     });

@@ -15,7 +15,7 @@ import { startAudit } from '@/server/platform/approval/commands';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow, loadRows } from '@/server/platform/records/read';
@@ -285,7 +285,7 @@ export const enrolmentRoutes: Route[] = [
     totalReachOf(context, [(await projectOf(context, projectId)).id]),
   ),
   route(enrolmentCalls.addExisting, needs(permissionTo('Create', enrolment)), addExisting),
-  stagedRoute(enrolmentCalls.assign, needs(permissionTo('OrganizationUnitMapping', enrolment)), ({ transact, input }) =>
-    eachOnItsOwn(transact, input.ids, (context, id) => assign(context, id, input.organizationUnitId)),
+  steppedRoute(enrolmentCalls.assign, needs(permissionTo('OrganizationUnitMapping', enrolment)), ({ step, input }) =>
+    eachOnItsOwn(step, input.ids, (context, id) => assign(context, id, input.organizationUnitId)),
   ),
 ];

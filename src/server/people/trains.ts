@@ -8,7 +8,7 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
-import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { setComputed } from '@/server/platform/records/computed';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
@@ -105,18 +105,15 @@ export const trainRoutes: Route[] = [
     await announceToAll(context);
     return getRecord(context, trainRecordType, id);
   }),
-  stagedRoute(
-    trainCalls.setAttendance,
-    needs(permissionTo('Edit', train)),
-    ({ transact, input: { ids, hasAttended } }) =>
-      eachOnItsOwn(transact, ids, async (context, id) => {
-        const row = await findRow(context, trainRecordType, id, true);
-        if (row.status === 'Cancel') throw conflict('这条报名已取消');
-        const { startTime } = await findRow(context, trainType, row.trainId);
-        if (hasAttended && chinaDate(startTime) > chinaDate(context.now))
-          throw conflict('培训还没有开始，当天才能登记出勤');
-        await setComputed(context, trainRecordType, row, { status: hasAttended ? 'Finished' : 'SignedUp' });
-      }),
+  steppedRoute(trainCalls.setAttendance, needs(permissionTo('Edit', train)), ({ step, input: { ids, hasAttended } }) =>
+    eachOnItsOwn(step, ids, async (context, id) => {
+      const row = await findRow(context, trainRecordType, id, true);
+      if (row.status === 'Cancel') throw conflict('这条报名已取消');
+      const { startTime } = await findRow(context, trainType, row.trainId);
+      if (hasAttended && chinaDate(startTime) > chinaDate(context.now))
+        throw conflict('培训还没有开始，当天才能登记出勤');
+      await setComputed(context, trainRecordType, row, { status: hasAttended ? 'Finished' : 'SignedUp' });
+    }),
   ),
   route(trainCalls.getDetailByPortal, needs(trainRecord.permission), async (context, { trainId, id }) => {
     if (!id && !trainId) throw invalidField('trainId', '请用 trainId 指定培训，或用 id 指定一条报名');

@@ -7,7 +7,7 @@ import type { Context } from '../context';
 import { contains } from '../database/columns';
 import { tally } from '../database/rollup';
 import { only } from '../database/rows';
-import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
+import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
 import { users } from '../identity/tables';
 import { hasLeft, may } from '../records/scope';
 import { Refusal } from '../refusal';
@@ -137,8 +137,8 @@ export const inboxRoutes: Route[] = [
     reviewing: await countOf(context, { box: 'Mine', auditPhase: 'Reviewing' }),
     blocked: await countOf(context, { box: 'Blocked' }),
   })),
-  stagedRoute(inboxCalls.bulkPass, 'signedIn', ({ input, transact }) =>
-    eachOnItsOwn(transact, input.taskIds, async (context, taskId) =>
+  steppedRoute(inboxCalls.bulkPass, 'signedIn', ({ input, step }) =>
+    eachOnItsOwn(step, input.taskIds, async (context, taskId) =>
       audit(context, await openCaseOfTask(context, taskId, context.caller.userId), {
         action: 'Pass',
         taskId,

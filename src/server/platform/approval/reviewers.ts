@@ -7,7 +7,7 @@ import type { ParsedInputOf } from '@/domain/wire/call';
 import type { Context } from '../context';
 import { contains } from '../database/columns';
 import { advisoryLock } from '../database/database';
-import { eachOnItsOwn, route, stagedRoute, type Route } from '../http/route';
+import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
 import { users, userUnits } from '../identity/tables';
 import { hasLeft, idFromText, typeNamed } from '../records/scope';
 import { conflict, invalidField, notFound } from '../refusal';
@@ -106,21 +106,21 @@ export const reviewerRoutes: Route[] = [
   }),
 
   route(reviewerCalls.getTaskHolders, 'signedIn', async (context) => ({ items: await taskHolders(context) })),
-  stagedRoute(
+  steppedRoute(
     reviewerCalls.handOver,
     'signedIn',
-    async ({ caller, transact, input: { fromUserId, toUserId, opinion } }) => {
+    async ({ caller, transact, step, input: { fromUserId, toUserId, opinion } }) => {
       const holder = (await transact(taskHolders)).find(({ userId }) => userId === fromUserId);
       if (!holder) throw conflict('这个人没有您可以交接的待办');
       const hand = fromUserId === caller.userId ? transfer : reassign;
       const ofTasks = await eachOnItsOwn(
-        transact,
+        step,
         holder.tasks.map(({ id }) => id),
         async (context, taskId) =>
           hand(context, await openCaseOfTask(context, taskId, fromUserId), { userId: toUserId, taskId, opinion }),
       );
       const ofRequests = await eachOnItsOwn(
-        transact,
+        step,
         holder.requests.map(({ id }) => id),
         async (context, id) => {
           const type = typeNamed(context.runtime, holder.requests.find((request) => request.id === id)?.hostType ?? '');

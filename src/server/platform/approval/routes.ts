@@ -3,7 +3,7 @@ import { auditCallsOf } from '@/domain/approval/calls';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
-import { eachOnItsOwn, needs, route, stagedRoute, type Route } from '../http/route';
+import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
 import { matching } from '../records/filters';
 import { present } from '../records/get';
 import { findRow } from '../records/read';
@@ -34,8 +34,8 @@ export function auditRoutes(type: RecordType): Route[] {
       previewRoute(context, await readCase(context, type, id)),
     ),
     route(calls.startAudit, 'signedIn', command(startAudit)),
-    stagedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, transact }) =>
-      eachOnItsOwn(transact, input.ids, async (context, id) => startAudit(context, await openCase(context, type, id))),
+    steppedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, step }) =>
+      eachOnItsOwn(step, input.ids, async (context, id) => startAudit(context, await openCase(context, type, id))),
     ),
     ...batchRoutes(type),
     route(calls.audit, 'signedIn', command(audit)),
@@ -59,11 +59,13 @@ export function auditRoutes(type: RecordType): Route[] {
       return { items };
     }),
     // Locked, so that the record and its log are read from the same side of a decision.
-    route(calls.getStatus, 'signedIn', async (context, { audit: id, auditStatus }) => {
-      if (id !== undefined) return statusOf(context, await openCase(context, type, id));
-      if (!context.caller.permissions.has(record.permission)) throw forbidden(`您没有查看${record.label}的权限`);
+    stagedRoute(calls.getStatus, 'signedIn', async ({ transact, caller, input: { audit: id, auditStatus } }) => {
+      if (id !== undefined) return statusOf(transact, (context) => openCase(context, type, id));
+      if (!caller.permissions.has(record.permission)) throw forbidden(`您没有查看${record.label}的权限`);
       if (!auditStatus) throw invalidField('audit', '请用 audit 指定一条记录，或用 auditStatus 指定一种状态');
-      return context.tx.$count(table, matching(context, type, { auditStatus, createdByMe: true }));
+      return transact((context) =>
+        context.tx.$count(table, matching(context, type, { auditStatus, createdByMe: true })),
+      );
     }),
   ];
 }

@@ -6,6 +6,9 @@ import type { FieldChange } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
 import { decide, phaseAccepts } from '@/machines/approval/decide';
 import type { Context } from '../context';
+import { faultOf, fileFaults } from '../files/integrity';
+import { locate } from '../files/stores';
+import type { Transact } from '../http/route';
 import { describeChanges } from '../records/serialise';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
@@ -14,7 +17,7 @@ import type { Origin, People } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
 import { seatsOf } from './seats';
 import type { Revision, Task } from './tables';
-import { batchHolds, BROKEN_BATCH, evidenceOf, sealProblem } from './verify';
+import { batchHolds, BROKEN_BATCH, evidenceOf, sealProblem, type Evidence } from './verify';
 
 /** Every node of a flow as it looks before anyone has been asked. */
 export function plannedSteps(
@@ -103,9 +106,8 @@ async function resubmissionChanges(context: Context, { type, run }: Case, signed
 const warningsOf = async (context: Context, { type, row }: Case): Promise<string[]> =>
   (await type.rules.warn?.(context, row)) ?? [];
 
-export async function statusOf(context: Context, approval: Case): Promise<AuditStatusReply> {
+async function replyOf(context: Context, approval: Case, evidence: Evidence): Promise<AuditStatusReply> {
   const { type, row, run, flow, position, actor } = approval;
-  const evidence = await evidenceOf(context, type.record, [row.id]);
   const hash = evidence.links.at(-1)?.log.hash;
   const batchDigest = evidence.links.findLast(({ log }) => log.batchDigest)?.log.batchDigest;
   const isBroken = batchDigest && !(await batchHolds(context, batchDigest));
@@ -127,6 +129,29 @@ export async function statusOf(context: Context, approval: Case): Promise<AuditS
     run: position.run,
     actor,
   };
+}
+
+/** The seal covers the files' bytes too. Those are read after the transaction, so that nobody waits for them. */
+export async function statusOf(
+  transact: Transact,
+  open: (context: Context) => Promise<Case>,
+): Promise<AuditStatusReply> {
+  const { reply, signed } = await transact(async (context) => {
+    const approval = await open(context);
+    const evidence = await evidenceOf(context, approval.type.record, [approval.row.id]);
+    const located = [];
+    for (const file of [...evidence.files, ...evidence.links.flatMap(({ files }) => files)])
+      if (file.bucketId === null || file.fault) located.push(await locate(context, file));
+    return { reply: await replyOf(context, approval, evidence), signed: located };
+  });
+  for (const stored of signed) {
+    if (!reply.seal || reply.seal.problem) break;
+    const fault = await faultOf(stored);
+    // Not everyone who reads the record may read its opinions.
+    const name = stored.file.opinionHash ? '审批意见的附件' : `附件“${stored.file.fileName}”`;
+    if (fault) reply.seal.problem = name + fileFaults[fault];
+  }
+  return reply;
 }
 
 /** Who would review the record if it were submitted now. It refuses for the same reasons as the submission would. */

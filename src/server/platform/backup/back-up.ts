@@ -8,8 +8,8 @@ import { version } from '../package';
 import { StartupError } from '../settings';
 import { randomToken } from '../vault';
 import { ArchiveReader, ArchiveWriter } from './archive';
-import { dumpFiles, listFiles } from './files';
-import { FORMAT, JOBS_ENTRY, KEY_ENTRY, MANIFEST, readManifest, type Manifest } from './manifest';
+import { listFiles, surveyFiles } from './files';
+import { fileEntry, FORMAT, JOBS_ENTRY, KEY_ENTRY, MANIFEST, readManifest, type Manifest } from './manifest';
 import { dumpRows } from './rows';
 import type { Finding } from './tables';
 
@@ -54,7 +54,11 @@ async function fill(
     };
   });
   // Stored bytes never change, so they can be read after the snapshot, with the database free again.
-  const findings = await dumpFiles(runtime, files, archive, signal);
+  const findings = await surveyFiles(runtime, files, {
+    signal,
+    // Lightly: attachments are mostly compressed already.
+    keep: ({ tenantId, id }, bytes) => archive.add(fileEntry(tenantId, id), bytes, 1),
+  });
   const manifest: Manifest = { format: FORMAT, version, time, faultyFiles: findings.length, ...described };
   await archive.add(JOBS_ENTRY, JSON.stringify(jobs));
   await archive.add(KEY_ENTRY, runtime.vault.secret);

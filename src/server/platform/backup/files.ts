@@ -1,16 +1,25 @@
 import { buffer } from 'node:stream/consumers';
 import type { Runtime } from '../context';
 import type { Tx } from '../database/database';
+import { knownMigrations, levelOf } from '../database/migrate';
 import type { FileStore } from '../files/file-store';
-import { storeOf } from '../files/stores';
+import { faultIn, fileFaults } from '../files/integrity';
+import { noteFault, storeOf } from '../files/stores';
+import type { FileFault } from '../files/tables';
 import { inTenant } from '../identity/tenants';
 import { Refusal } from '../refusal';
-import { sha256 } from '../vault';
-import type { ArchiveReader, ArchiveWriter } from './archive';
+import type { ArchiveReader } from './archive';
 import { FILE_ENTRY, fileEntry } from './manifest';
 import type { Finding } from './tables';
 
-export type ListedFile = { tenantId: number; id: string; bucketId: string | null; hash: string; fileName: string };
+export type ListedFile = {
+  tenantId: number;
+  id: string;
+  bucketId: string | null;
+  hash: string;
+  fileName: string;
+  fault: FileFault | null;
+};
 
 /**
  * The bytes behind the attachments, once each. An erased one has no hash, and stays out.
@@ -19,18 +28,17 @@ export type ListedFile = { tenantId: number; id: string; bucketId: string | null
 export async function listFiles(tx: Tx): Promise<ListedFile[]> {
   const { rows } = await tx.execute<ListedFile>(
     `select distinct on (1, 2) tenant_id as "tenantId", coalesce(blob_id, id) as id, bucket_id as "bucketId",
-      sha256 as hash, file_name as "fileName"
+      sha256 as hash, file_name as "fileName", to_jsonb(attachments) ->> 'fault' as fault
     from attachments where sha256 <> '' order by 1, 2`,
   );
   return rows;
 }
 
-/** One lost file or one tenant's broken bucket must not cost everyone their backup, so each is only reported. */
-export async function dumpFiles(
+/** The files that are not as they were uploaded, or cannot be read. `keep` is given the bytes of each that can. */
+export async function surveyFiles(
   runtime: Runtime,
   files: ListedFile[],
-  archive: ArchiveWriter,
-  signal?: AbortSignal,
+  { signal, keep }: { signal?: AbortSignal; keep?: (file: ListedFile, bytes: Buffer) => Promise<void> },
 ): Promise<Finding[]> {
   const stores = new Map<string, FileStore>();
   // A bucket that is down would otherwise be waited for once for each of its files.
@@ -47,27 +55,34 @@ export async function dumpFiles(
     return body && buffer(body);
   }
 
+  // Data that awaits its upgrade may have no column to note a fault in.
+  const isCurrent = (await levelOf(runtime.database)) === knownMigrations();
   const faults: [ListedFile, string][] = [];
   for (const file of files) {
     signal?.throwIfAborted();
+    // One lost file or one tenant's broken bucket must not cost everyone their backup, so each is only reported.
     const bytes = await read(file).catch((error: NodeJS.ErrnoException) =>
       error instanceof Refusal ? error.message : (error.code ?? error.name),
     );
-    if (bytes === null) faults.push([file, '的文件已不在存储中']);
-    else if (typeof bytes === 'string') faults.push([file, `没能读取：${bytes}`]);
-    else {
-      if (sha256(bytes) !== file.hash) faults.push([file, '与上传时的内容不一致']);
-      // Lightly: attachments are mostly compressed already.
-      await archive.add(fileEntry(file.tenantId, file.id), bytes, 1);
+    if (typeof bytes === 'string') {
+      faults.push([file, `没能读取：${bytes}`]);
+      continue;
     }
+    const fault = await faultIn(bytes && [bytes], file.hash);
+    if (fault) faults.push([file, fileFaults[fault]]);
+    if (isCurrent && fault !== file.fault) await noteFault(runtime, file, fault);
+    if (bytes) await keep?.(file, bytes);
   }
   if (faults.length === 0) return [];
-  // The clean-up may have taken a file since the snapshot.
+  // The clean-up may have taken a file since it was listed.
   const stillWanted = new Set((await runtime.database.asSystem(listFiles)).map(({ id }) => id));
   return faults
     .filter(([{ id }]) => stillWanted.has(id))
     .map(([{ tenantId, id, fileName }, fault]) => ({ tenantId, text: `附件“${fileName}”（${id}）${fault}` }));
 }
+
+export const verifyFiles = async (runtime: Runtime, signal?: AbortSignal): Promise<Finding[]> =>
+  surveyFiles(runtime, await runtime.database.asSystem(listFiles), { signal });
 
 /** Everything goes to the disk: a restored copy must never write to, or clean up, the bucket of the original. */
 export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore): Promise<number> {

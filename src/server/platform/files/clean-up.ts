@@ -1,4 +1,4 @@
-import { and, eq, isNull, lt, or } from 'drizzle-orm';
+import { and, eq, isNull, lt, or, type SQL } from 'drizzle-orm';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { objectStorage } from '@/domain/services/storage';
 import type { TenantContext } from '../context';
@@ -6,8 +6,10 @@ import { isAnyOf } from '../database/columns';
 import { DRAFT_DAYS } from '../housekeeping';
 import { recurringJob, type JobRun } from '../jobs/job';
 import { settingsOf } from '../services/settings';
+import { removeAbandoned } from './abandoned';
 import { Bucket } from './bucket';
 import { incomingPrefix } from './direct-upload';
+import { folderOfTenant } from './file-store';
 import { PICTURE_SIZES } from './pictures';
 import { locate, type StoredFile } from './stores';
 import { attachments } from './tables';
@@ -15,13 +17,18 @@ import { attachments } from './tables';
 const DAY_MS = 86_400_000;
 
 /** Forgets one file that nobody will want again. An approvable record keeps its removed files, for its revisions. */
-async function forgetOne(context: TenantContext): Promise<{ orphan?: StoredFile } | undefined> {
+async function forgetOne(context: TenantContext, among?: SQL): Promise<{ orphan?: StoredFile } | undefined> {
   const { tx, now, runtime } = context;
   const longAgo = new Date(now.getTime() - DRAFT_DAYS * DAY_MS);
   const plainHosts = runtime.recordTypes.flatMap(({ record }) => (record.approval ? [] : [hostTypeOf(record)]));
   const isAbandoned = and(isNull(attachments.hostId), lt(attachments.uploadedAt, longAgo));
   const isRemoved = and(isAnyOf(attachments.hostType, plainHosts), lt(attachments.removedAt, longAgo));
-  const [file] = await tx.select().from(attachments).where(or(isAbandoned, isRemoved)).limit(1).for('update');
+  const [file] = await tx
+    .select()
+    .from(attachments)
+    .where(and(among, or(isAbandoned, isRemoved)))
+    .limit(1)
+    .for('update');
   if (!file) return undefined;
   await tx.delete(attachments).where(eq(attachments.id, file.id));
   const stored = await locate(context, file);
@@ -44,11 +51,20 @@ async function clearIncoming({ transact, tenantId, runtime }: JobRun): Promise<v
 }
 
 // One at a time, so that a store that is down costs one stray object and not a batch.
-export const clearUploadsJob = recurringJob('clear-uploads', 6 * 60, async (job) => {
-  for (let forgotten; (forgotten = await job.transact(forgetOne));) {
+async function forgetAll({ transact }: JobRun, among?: SQL): Promise<void> {
+  for (let forgotten; (forgotten = await transact((context) => forgetOne(context, among)));) {
     const { orphan } = forgotten;
     if (orphan)
       for (const variant of [undefined, ...PICTURE_SIZES]) await orphan.store.remove({ ...orphan.key, variant });
   }
+}
+
+/** For a restore, which must leave nothing of an erased person on the disk, and touch no bucket. */
+export const removeErasedFromDisk = (job: JobRun): Promise<void> =>
+  forgetAll(job, and(eq(attachments.sha256, ''), isNull(attachments.bucketId)));
+
+export const clearUploadsJob = recurringJob('clear-uploads', 6 * 60, async (job) => {
+  await removeAbandoned(folderOfTenant(job.runtime.settings.dataDir, job.tenantId), /\.part$/, { recursive: true });
+  await forgetAll(job);
   await clearIncoming(job);
 });

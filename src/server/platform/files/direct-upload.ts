@@ -125,11 +125,13 @@ export const bucketRoutes: Route[] = [
     return { ...keys, bucket, region, endpoint, prefix, bucketUrl: bucketUrl(settings) };
   }),
 
-  stagedRoute(directUploadCalls.uploadToOss, 'signedIn', async ({ caller, transact, http, input }) => {
+  stagedRoute(directUploadCalls.uploadToOss, 'signedIn', async (request) => {
+    const { caller, transact, inSteps } = request;
+    const { key, fileName } = request.input;
     const settings = await transact((context) => requireSettings(context, objectStorage));
-    const uploads = input.key
-      ? [await claim(transact, new Bucket(settings), prefixOf(caller), input.key, input.fileName ?? input.key)]
-      : await receiveTemporary(http.request, transact);
+    const uploads = key
+      ? [await inSteps(() => claim(transact, new Bucket(settings), prefixOf(caller), key, fileName ?? key))]
+      : await receiveTemporary(request);
     return { items: uploads.map(toAttachmentInfo) };
   }),
 ];

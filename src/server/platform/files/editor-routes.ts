@@ -2,7 +2,7 @@ import { ATTACHMENT_TYPES, IMAGE_EXTENSIONS, MAX_FILE_BYTES, MAX_FILES_PER_UPLOA
 import { editorCalls, type EditorConfig } from '@/domain/rich-text/calls';
 import { FONT_SIZES, TABLE_LIMITS } from '@/domain/rich-text/document';
 import { imageCapture } from '@/domain/services/storage';
-import { stagedRoute, type Route } from '../http/route';
+import { stagedRoute, steppedRoute, type Route } from '../http/route';
 import { settingsRoutes } from '../services/settings';
 import { toAttachmentInfo } from './attachments';
 import { CAPTURE_TIMEOUT_MS, capturePicture } from './capture';
@@ -21,7 +21,7 @@ const CONFIG: EditorConfig = {
 
 export const editorRoutes: Route[] = [
   stagedRoute(editorCalls.getConfig, 'signedIn', async () => CONFIG),
-  stagedRoute(editorCalls.captureImage, 'signedIn', async ({ transact, input }) =>
+  steppedRoute(editorCalls.captureImage, 'signedIn', async ({ transact, input }) =>
     toAttachmentInfo(await capturePicture(transact, input.url)),
   ),
   ...settingsRoutes(imageCapture),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -22,14 +22,19 @@ export interface FileStore {
   /** Null if the file is gone. */
   read: (key: FileKey) => Promise<Readable | null>;
   remove: (key: FileKey) => Promise<void>;
+  /** Changes whenever the file does. Only the disk can tell at no cost. */
+  stampOf?: (key: FileKey) => Promise<string | undefined>;
 }
 
 /** Files are named by id alone, so nothing that a user typed becomes part of a path. */
 export const nameOfKey = ({ id, variant }: FileKey): string => (variant ? `${id}.${variant}` : id);
 
+export const folderOfTenant = (dataDir: string, tenantId: number): string =>
+  join(dataDir, 'attachments', String(tenantId));
+
 export function diskStore(dataDir: string): FileStore {
   const pathOf = (key: FileKey): string =>
-    join(dataDir, 'attachments', String(key.tenantId), key.id.slice(-2), nameOfKey(key));
+    join(folderOfTenant(dataDir, key.tenantId), key.id.slice(-2), nameOfKey(key));
   return {
     bucketId: null,
     async write(key, content) {
@@ -49,5 +54,10 @@ export function diskStore(dataDir: string): FileStore {
       return file ? file.createReadStream() : null;
     },
     remove: (key) => rm(pathOf(key), { force: true }),
+    stampOf: (key) =>
+      stat(pathOf(key)).then(
+        ({ ino, size, mtimeMs, ctimeMs }) => [key.id, ino, size, mtimeMs, ctimeMs].join(),
+        () => undefined,
+      ),
   };
 }

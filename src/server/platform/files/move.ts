@@ -1,11 +1,12 @@
 import { and, eq, isNull, ne, or, sql } from 'drizzle-orm';
 import type { Runtime } from '../context';
 import { inTenant } from '../identity/tenants';
+import { faultAt } from './integrity';
 import { PICTURE_SIZES } from './pictures';
 import { currentStore } from './stores';
 import { attachments } from './tables';
 
-/** Moves a tenant's files from the disk to its bucket, each on its own, so it can be stopped and run again. */
+/** Moves a tenant's files from the disk to its bucket, each on its own, so it can be stopped and run again. A damaged one stays. */
 export async function moveToBucket(
   runtime: Runtime,
   tenantId: number,
@@ -15,14 +16,18 @@ export async function moveToBucket(
   if (!store.bucketId) return undefined;
   const files = await inTenant(runtime, tenantId, ({ tx }) =>
     tx
-      .selectDistinct({ id: sql<string>`coalesce(${attachments.blobId}, ${attachments.id})` })
+      .selectDistinct({
+        id: sql<string>`coalesce(${attachments.blobId}, ${attachments.id})`,
+        sha256: attachments.sha256,
+      })
       .from(attachments)
       .where(and(isNull(attachments.bucketId), ne(attachments.sha256, ''))),
   );
   let moved = 0;
-  for (const { id } of files) {
+  for (const { id, sha256 } of files) {
     signal?.throwIfAborted();
-    const body = await runtime.files.read({ tenantId, id });
+    const body =
+      !(await faultAt(runtime.files, { tenantId, id }, sha256)) && (await runtime.files.read({ tenantId, id }));
     if (!body) continue;
     await store.write({ tenantId, id }, body);
     await inTenant(runtime, tenantId, async ({ tx }) => {

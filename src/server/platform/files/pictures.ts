@@ -5,7 +5,8 @@ import type { PictureSize } from '@/domain/files/attachments';
 import type { Download } from '../http/route';
 import { invalidField } from '../refusal';
 import { pictureExtension } from './file-types';
-import { openFile, type StoredFile } from './stores';
+import { openFile } from './integrity';
+import type { StoredFile } from './stores';
 
 const MAX_PIXELS = 120_000_000;
 

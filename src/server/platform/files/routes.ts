@@ -9,8 +9,9 @@ import { listedAttachments, toAttachmentInfo } from './attachments';
 import { bucketRoutes } from './direct-upload';
 import { editorRoutes } from './editor-routes';
 import { resized } from './pictures';
-import { locate, openFile } from './stores';
-import { keepAsTemporary, receiveTemporary, receiveUploads } from './uploads';
+import { openFile } from './integrity';
+import { locate } from './stores';
+import { receiveTemporary, receiveUploads } from './uploads';
 
 export const attachmentRoutes: Route[] = [
   ...editorRoutes,
@@ -21,23 +22,21 @@ export const attachmentRoutes: Route[] = [
     return { items: (await listedAttachments(context, type.record, row.id)).map(toAttachmentInfo) };
   }),
 
-  stagedRoute(attachmentCalls.uploadToTemp, 'signedIn', async ({ http, transact }) => ({
-    items: (await receiveTemporary(http.request, transact)).map(toAttachmentInfo),
+  stagedRoute(attachmentCalls.uploadToTemp, 'signedIn', async (request) => ({
+    items: (await receiveTemporary(request)).map(toAttachmentInfo),
   })),
 
-  stagedRoute(attachmentCalls.uploadAttachment, 'signedIn', ({ http, transact, input }) =>
-    receiveUploads(http.request, transact, async (uploads, fields) => {
+  stagedRoute(attachmentCalls.uploadAttachment, 'signedIn', (request) =>
+    receiveUploads(request, async (context, uploads, fields) => {
+      const { input } = request;
       const [hostType, hostId] = [input.hostType ?? fields.get('hosttype'), input.hostId ?? fields.get('hostid')];
       if (!hostType || !hostId) throw invalidField('hostId', '请用 hostType 和 hostId 说明附件属于哪条记录');
-      await transact(async (context) => {
-        const { type, row } = await findHost(context, hostType, hostId, true);
-        if (!takesAttachments(type.record)) throw invalidField('hostType', `${type.record.label}不能添加附件`);
-        // For an approvable record, the machine decides who may add one.
-        if (!type.record.approval && !may(context.caller, 'Edit', type.record)) throw forbidden();
-        await keepAsTemporary(context, uploads);
-        const files = [...(await listedAttachments(context, type.record, row.id)), ...uploads];
-        await updateRecord(context, type, row.id, null, { attachmentIds: files.map(({ id }) => id) });
-      });
+      const { type, row } = await findHost(context, hostType, hostId, true);
+      if (!takesAttachments(type.record)) throw invalidField('hostType', `${type.record.label}不能添加附件`);
+      // For an approvable record, the machine decides who may add one.
+      if (!type.record.approval && !may(context.caller, 'Edit', type.record)) throw forbidden();
+      const files = [...(await listedAttachments(context, type.record, row.id)), ...uploads];
+      await updateRecord(context, type, row.id, null, { attachmentIds: files.map(({ id }) => id) });
       return { items: uploads.map(toAttachmentInfo) };
     }),
   ),

@@ -1,13 +1,11 @@
-import type { Readable } from 'node:stream';
-import { eq } from 'drizzle-orm';
+import { eq, or } from 'drizzle-orm';
 import { objectStorage } from '@/domain/services/storage';
-import type { TenantContext } from '../context';
-import { Refusal } from '../refusal';
+import type { Runtime, TenantContext } from '../context';
 import { settingsOf } from '../services/settings';
 import type { Attachment } from './attachments';
 import { bucketIdOf, bucketStore, type BucketSettings } from './bucket';
 import type { FileKey, FileStore } from './file-store';
-import { buckets } from './tables';
+import { attachments, buckets, type FileFault } from './tables';
 
 // A store is chosen inside a transaction, and used outside it.
 
@@ -36,15 +34,26 @@ export interface StoredFile {
   file: Attachment;
   store: FileStore;
   key: FileKey;
+  /** Records what a reading of the bytes found, in a transaction of its own. */
+  noteFault: (fault: FileFault | null) => Promise<void>;
+}
+
+/** For every attachment that shares the bytes. */
+export async function noteFault(
+  { database }: Runtime,
+  { tenantId, id }: FileKey,
+  fault: FileFault | null,
+): Promise<void> {
+  const sharesBytes = or(eq(attachments.id, id), eq(attachments.blobId, id));
+  await database.withTenant(tenantId, (tx) => tx.update(attachments).set({ fault }).where(sharesBytes));
 }
 
 export async function locate(context: TenantContext, file: Attachment): Promise<StoredFile> {
   const key = { tenantId: file.tenantId, id: file.blobId ?? file.id };
-  return { file, key, store: await storeOf(context, file.bucketId) };
-}
-
-export async function openFile({ file, store, key }: StoredFile): Promise<Readable> {
-  const body = await store.read(key);
-  if (!body) throw new Refusal(404, `附件“${file.fileName}”的文件已不在存储中，请联系管理员`);
-  return body;
+  return {
+    file,
+    key,
+    store: await storeOf(context, file.bucketId),
+    noteFault: async (fault) => (fault === file.fault ? undefined : noteFault(context.runtime, key, fault)),
+  };
 }

@@ -13,6 +13,8 @@ export const buckets = pgTable(
   (t) => [tenantPolicy(t.tenantId), primaryKey({ columns: [t.tenantId, t.id] })],
 );
 
+export type FileFault = 'Missing' | 'Altered';
+
 export const attachments = pgTable(
   'attachments',
   {
@@ -31,6 +33,8 @@ export const attachments = pgTable(
     size: integer().notNull(),
     contentType: text().notNull(),
     sha256: text().notNull(),
+    /** What was wrong with the bytes when they were last read. */
+    fault: text().$type<FileFault>(),
     uploaderId: integer().notNull(),
     uploadedAt: instant().notNull(),
     /** A removed file is kept, since a signed revision may name it. */

@@ -14,7 +14,8 @@ import {
 import { withoutIdNumbers } from '@/domain/values/resident-id';
 import type { Context } from '../context';
 import { newId } from '../database/columns';
-import type { Transact } from '../http/route';
+import { isDatabaseAway } from '../database/outage';
+import type { SignedInRequest, Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
 import type { Content, FileStore } from './file-store';
 import { HEAD_BYTES, looksLike } from './file-types';
@@ -80,7 +81,7 @@ interface Destination {
 const destinationOf = (transact: Transact): Promise<Destination> =>
   transact(async (context) => ({ store: await currentStore(context), tenantId: context.tenantId }));
 
-export async function keepAsTemporary({ tx, caller, now }: Context, uploads: Upload[]): Promise<void> {
+async function keepAsTemporary({ tx, caller, now }: Context, uploads: Upload[]): Promise<void> {
   await tx
     .insert(attachments)
     .values(uploads.map((upload) => ({ ...upload, uploaderId: caller.userId, uploadedAt: now })));
@@ -99,13 +100,13 @@ async function* contentOf({ file, filename }: MultipartFile): AsyncGenerator<Buf
 }
 
 /**
- * Streams a request's files to the store and hands them to `keep`. If anything fails, none of them stays.
+ * Streams a request's files to the store, and hands them to `keep` as temporary uploads. If anything fails, or the
+ * request is a retry, none of them stays.
  * `alter` may refuse a file, or give other content in its place.
  */
 export async function receiveUploads<Result>(
-  request: FastifyRequest,
-  transact: Transact,
-  keep: (uploads: Upload[], fields: Map<string, string>) => Promise<Result>,
+  { http: { request }, transact, once }: SignedInRequest<unknown>,
+  keep: (context: Context, uploads: Upload[], fields: Map<string, string>) => Promise<Result>,
   alter = async (_fileName: string, content: AsyncIterable<Buffer>): Promise<Content> => content,
 ): Promise<Result> {
   if (!request.isMultipart()) throw noFile();
@@ -121,35 +122,51 @@ export async function receiveUploads<Result>(
     }
   }
 
+  let isKept = false;
+  async function keepAll(context: Context): Promise<Result> {
+    await keepAsTemporary(context, uploads);
+    isKept = true;
+    return keep(context, uploads, fields);
+  }
+
   try {
     await receive().catch((error: unknown) => Promise.reject(asUploadError(error)));
     if (uploads.length === 0) throw noFile();
-    return await keep(uploads, fields);
+    const sent = [...uploads.flatMap(({ fileName, sha256 }) => [fileName, sha256]), ...[...fields].flat()];
+    return await once(keepAll, sent);
   } catch (error) {
+    // A commit whose answer was lost may have happened, and its files must then be there.
+    if (!isDatabaseAway(error)) isKept = false;
     discardRest(request);
-    const { store, tenantId } = destination;
-    await Promise.allSettled(uploads.map(({ id }) => store.remove({ tenantId, id })));
     throw error;
+  } finally {
+    const { store, tenantId } = destination;
+    if (!isKept) await Promise.allSettled(uploads.map(({ id }) => store.remove({ tenantId, id })));
   }
 }
 
-export const receiveTemporary = (request: FastifyRequest, transact: Transact): Promise<Upload[]> =>
-  receiveUploads(request, transact, (uploads) =>
-    transact((context) => keepAsTemporary(context, uploads)).then(() => uploads),
-  );
+export const receiveTemporary = (request: SignedInRequest<unknown>): Promise<Upload[]> =>
+  receiveUploads(request, async (_context, uploads) => uploads);
+
+interface ReceivedFile {
+  fileName: string;
+  bytes: Buffer;
+  /** The request's `once`, to which another file makes another request. */
+  once: Transact;
+}
 
 /** The one file of a request, in memory. */
-export async function receiveNamedFile(request: FastifyRequest): Promise<{ fileName: string; bytes: Buffer }> {
+export async function receiveFile({ http: { request }, once }: SignedInRequest<unknown>): Promise<ReceivedFile> {
   try {
     const part = request.isMultipart() ? await request.file() : undefined;
     if (!part) throw noFile();
     const bytes = await part.toBuffer();
     if (part.file.truncated) throw new Refusal(413, fileTooLarge(plainName(part.filename)));
-    return { fileName: plainName(part.filename), bytes };
+    const fileName = plainName(part.filename);
+    const sent = [fileName, createHash('sha256').update(bytes).digest('hex')];
+    return { fileName, bytes, once: (work) => once(work, sent) };
   } catch (error) {
     discardRest(request);
     throw asUploadError(error);
   }
 }
-
-export const receiveFile = async (request: FastifyRequest): Promise<Buffer> => (await receiveNamedFile(request)).bytes;

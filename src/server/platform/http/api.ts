@@ -3,11 +3,11 @@ import { download } from '@/domain/wire/call';
 import type { Caller, Context, Runtime } from '../context';
 import { authorize, identify, type Identity } from './authenticate';
 import { readInput } from './bind';
-import { onceFor } from './idempotency';
+import { retriesOf } from './idempotency';
 import type { CountRequest } from './limits';
 import { openApiDocument } from './openapi';
 import { envelope, sendDownload } from './replies';
-import type { Download, Route, SignedInRequest } from './route';
+import type { Download, Retries, Route, Transact } from './route';
 
 export const OPENAPI_PATH = '/api/openapi.json';
 
@@ -25,15 +25,10 @@ function transactionsOf(
   runtime: Runtime,
   caller: Caller,
   key: unknown,
-  request: unknown,
-): Pick<SignedInRequest<unknown>, 'transact' | 'once'> {
-  return {
-    transact: (work) => actAs(runtime, caller, work),
-    once: (work) =>
-      actAs(runtime, caller, (context) =>
-        typeof key === 'string' && key ? onceFor(context, key, request, work) : work(context),
-      ),
-  };
+  request: unknown[],
+): Retries & { transact: Transact } {
+  const transact: Transact = (work) => actAs(runtime, caller, work);
+  return { transact, ...retriesOf(transact, key, request) };
 }
 
 export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Route[], count: CountRequest): void {

@@ -30,11 +30,19 @@ export interface OpenRequest<Input> {
   http: { request: FastifyRequest; reply: FastifyReply };
 }
 
-export interface SignedInRequest<Input> extends OpenRequest<Input> {
+/** One transaction of several. A retry passes over those that were committed, and knows them by name. */
+export type Step = (name: string | number, work: (context: Context) => Promise<unknown>) => Promise<unknown>;
+
+/** With a repeated `Idempotency-Key`, both give the stored reply instead of doing the work. */
+export interface Retries {
+  /** The transaction whose result is the reply. `files` are the names and hashes of those that the request carried. */
+  once: <Result>(work: (context: Context) => Promise<Result>, files?: string[]) => Promise<Result>;
+  inSteps: <Result>(work: (step: Step) => Promise<Result>) => Promise<Result>;
+}
+
+export interface SignedInRequest<Input> extends OpenRequest<Input>, Retries {
   caller: Caller;
   transact: Transact;
-  /** The transaction whose result is the reply: a repeated `Idempotency-Key` gets the stored one instead. */
-  once: Transact;
 }
 
 export interface Route {
@@ -81,6 +89,15 @@ export function route<C extends Call>(
   return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)));
 }
 
+/** A write of several transactions, whose reply is stored after the last. */
+export function steppedRoute<C extends Call>(
+  call: C,
+  access: Access,
+  handle: (request: SignedInRequest<ParsedInputOf<C>> & { step: Step }) => Reply<C>,
+): Route {
+  return stagedRoute(call, access, (request) => request.inSteps((step) => handle({ ...request, step })));
+}
+
 /** A call that needs no sign-in. */
 export function openRoute<C extends Call>(
   call: C,
@@ -97,14 +114,14 @@ export const answeringAt = (original: Route, path: string): Route => ({
 
 /** Gives each item a transaction of its own, so that one refusal does not undo the rest. */
 export async function eachOnItsOwn<Key extends string | number>(
-  transact: Transact,
+  step: Step,
   ids: Key[],
   work: (context: Context, id: Key) => Promise<unknown>,
 ): Promise<BulkOutcome> {
   const items: BulkOutcome['items'] = [];
   for (const id of new Set(ids)) {
     try {
-      await transact((context) => work(context, id));
+      await step(id, (context) => work(context, id));
       items.push({ id, error: null });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

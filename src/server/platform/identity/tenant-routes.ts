@@ -8,7 +8,7 @@ import { missingFields } from '@/domain/records/read-field';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context, Runtime } from '../context';
 import { announce } from '../http/live-events';
-import { needs, route, stagedRoute, type Access, type Route } from '../http/route';
+import { needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
 import { historyOf, recordHistory } from '../records/history';
 import { searchKeyOf } from '../records/search-key';
 import { snapshotOf } from '../records/serialise';
@@ -112,7 +112,7 @@ export const tenantRoutes: Route[] = [
   route(calls.getHistory, needs(tenant.permission), async (context, { id }) => ({
     items: await historyOf(context, tenant, id),
   })),
-  stagedRoute(calls.create, to('Create'), async ({ runtime, input, transact }) => {
+  steppedRoute(calls.create, to('Create'), async ({ runtime, input, transact }) => {
     const values = { name: '', tenancyName: '', adminPassword: '', ...input };
     await refuseUnfit(runtime, values);
     const { tenantId } = await createTenant(runtime, {
@@ -127,7 +127,7 @@ export const tenantRoutes: Route[] = [
     await transact((context) => note(context, 'Create', undefined, created));
     return toDto(created);
   }),
-  stagedRoute(calls.update, to('Edit'), async ({ runtime, input, transact }) => {
+  steppedRoute(calls.update, to('Edit'), async ({ runtime, input, transact }) => {
     const before = await findTenant(runtime, input.id);
     const { name = before.name, tenancyName = before.tenancyName, isActive } = input;
     await refuseUnfit(runtime, { name, tenancyName }, before.id);
@@ -137,7 +137,7 @@ export const tenantRoutes: Route[] = [
     return toDto(after);
   }),
   // A foundation's books must outlive its use of the system, so its rows stay in the database.
-  stagedRoute(calls.delete, to('Delete'), async ({ runtime, input, transact }) => {
+  steppedRoute(calls.delete, to('Delete'), async ({ runtime, input, transact }) => {
     const before = await findTenant(runtime, input.id);
     const after = await change(runtime, before, { isActive: false, deletedAt: runtime.now() });
     await transact((context) => note(context, 'Delete', before, after));

@@ -1,9 +1,15 @@
-import { date, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { date, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { accessLog } from '@/domain/records/access-log';
 import { tenantColumn, tenantPolicy } from '../database/columns';
 import { recordTable } from '../records/record-table';
 
 export const accessLogs = recordTable(accessLog);
+
+/** The records of everyone who has been erased. The journal beside the backups is a copy of it. */
+export const erasures = pgTable('erasures', { tenantId: tenantColumn(), recordId: uuid().notNull() }, (t) => [
+  tenantPolicy(t.tenantId),
+  primaryKey({ columns: [t.tenantId, t.recordId] }),
+]);
 
 export const erasureMarks = pgTable(
   'erasure_marks',

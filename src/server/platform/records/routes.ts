@@ -4,7 +4,7 @@ import { fieldsOf } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { auditRoutes } from '../approval/routes';
 import type { RecordType } from '../context';
-import { eachOnItsOwn, needs, route, stagedRoute, type Access, type Route } from '../http/route';
+import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
 import { sheetRoutes } from '../sheets/routes';
 import { historyOf } from './history';
 import { getRecord } from './get';
@@ -46,8 +46,8 @@ export function recordRoutes(type: RecordType): Route[] {
       return once((context) => updateRecord(context, type, input.id, input.version, values));
     }),
     route(calls.delete, to('Delete'), (context, { id }) => deleteRecord(context, type, id)),
-    stagedRoute(calls.bulkDelete, to('Delete'), ({ input, transact }) =>
-      eachOnItsOwn(transact, input.ids, (context, id) => deleteRecord(context, type, id)),
+    steppedRoute(calls.bulkDelete, to('Delete'), ({ input, step }) =>
+      eachOnItsOwn(step, input.ids, (context, id) => deleteRecord(context, type, id)),
     ),
   ];
   if (!record.readOnly) routes.push(...writing);

@@ -10,7 +10,7 @@ import {
   type DictionaryEntry,
 } from '@/domain/reference/dictionary';
 import { recordType, type Change, type Context, type Row } from '../context';
-import { answeringAt, eachOnItsOwn, needs, route, stagedRoute, type Access, type Route } from '../http/route';
+import { answeringAt, eachOnItsOwn, needs, route, steppedRoute, type Access, type Route } from '../http/route';
 import { allTenants, inTenant } from '../identity/tenants';
 import { getRecord } from '../records/get';
 import { listRecords } from '../records/list';
@@ -136,9 +136,7 @@ export const dictionaryRoutes: Route[] = [
   ...sharedRoutes.map((shared) =>
     answeringAt(shared, shared.call.path.replace(dataDictionary.service, PLURAL_SERVICE)),
   ),
-  stagedRoute(standard.bulkDelete, toDo('Delete'), ({ input, transact }) =>
-    eachOnItsOwn(transact, input.ids, deleteOrRetire),
-  ),
+  steppedRoute(standard.bulkDelete, toDo('Delete'), ({ input, step }) => eachOnItsOwn(step, input.ids, deleteOrRetire)),
   route(dictionaryCalls.getTree, 'signedIn', (context) => entriesWhere(context)),
   route(dictionaryCalls.getAllRoot, 'signedIn', (context) => entriesWhere(context, isRoot)),
   route(dictionaryCalls.getValues, 'signedIn', (context, { key, includeRetired }) =>
@@ -149,7 +147,7 @@ export const dictionaryRoutes: Route[] = [
     if (!entry) throw notFound(dataDictionary.label);
     return entry;
   }),
-  stagedRoute(dictionaryCalls.syncToTenant, needs(SYNC_PERMISSION), async ({ runtime, tenantId, input, transact }) => {
+  steppedRoute(dictionaryCalls.syncToTenant, needs(SYNC_PERMISSION), async ({ runtime, tenantId, input, transact }) => {
     const seeds = seedsOf(treeOf((await transact(entriesWhere)).items), input.id);
     if (seeds.length === 0) throw notFound('启用中的字典');
     const targets = (await allTenants(runtime)).filter(

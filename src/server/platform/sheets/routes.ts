@@ -31,9 +31,10 @@ export function importRoutes(type: RecordType): Route[] {
       if (result === null) throw new Refusal(404, '这只是一次预览，没有导入结果');
       return context.runtime.vault.decryptJson(result) as ImportReport;
     }),
-    stagedRoute(calls.import, toImport, async ({ transact, input, http, runtime }) => {
-      const report = await importSheets(transact, type, await readFile(await receiveFile(http.request)), input);
-      if (report.imported && report.totalCount >= 1000) await runtime.database.analyse(type.table);
+    stagedRoute(calls.import, toImport, async (request) => {
+      const { bytes, once } = await receiveFile(request);
+      const report = await importSheets(once, type, await readFile(bytes), request.input);
+      if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(type.table);
       return report;
     }),
     stagedRoute(calls.downloadTemplate, toImport, async () => templateOf(record), { acceptsCookie: true }),

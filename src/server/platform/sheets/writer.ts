@@ -6,6 +6,12 @@ import type { Download } from '../http/route';
 
 const FORMATS = { text: '@', money: '#,##0.00', integer: '0', decimal: 'General', date: 'yyyy-mm-dd' };
 const TEMPLATE_ROWS = 5000;
+/** What Excel holds in one sheet, the header included. */
+const SHEET_ROWS = 1_048_576;
+const TITLE_LENGTH = 31;
+/** XML forbids these, and the library would write the last two as they are. */
+// oxlint-disable-next-line no-control-regex -- they are the subject
+const FORBIDDEN = /[\0-\x08\v\f\x0e-\x1f\x7f\ufffe\uffff]/g;
 
 export interface OutColumn {
   header: string;
@@ -16,17 +22,23 @@ export interface OutColumn {
 }
 export type OutCell = string | number | null;
 
+const allowed = (text: string): string => text.replace(FORBIDDEN, '').toWellFormed();
+
+// Spreadsheets read _x0041_ as the letter A unless its underscore is escaped.
+const textOf = (text: string): string => allowed(text).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+
 function valueOf(cell: OutCell, column: OutColumn | undefined): string | number | Date | null {
   if (typeof cell !== 'string' || cell === '') return cell || (cell === 0 ? 0 : null);
   if (column?.format === 'date') return new Date(`${cell}T00:00:00Z`);
-  // Spreadsheets read _x0041_ as the letter A unless its underscore is escaped.
-  return cell.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+  return textOf(cell);
 }
 
 export interface OutSheet {
   title: string;
   columns: OutColumn[];
   batches: AsyncIterable<OutCell[][]> | OutCell[][][];
+  /** Rows beyond this many go on in further sheets, each with the header. */
+  mostRows?: number;
 }
 
 /** The library takes rows faster than it zips them, and would queue a whole export in memory. */
@@ -36,14 +48,13 @@ async function compressed(sheet: excel.Worksheet, closed: AbortSignal): Promise<
   if (zipper && !zipper.write('')) await once(zipper, 'drain', { signal: closed });
 }
 
-async function writeSheet(
-  book: excel.Workbook,
-  closed: AbortSignal,
-  { title, columns, batches }: OutSheet,
-): Promise<void> {
-  const sheet = book.addWorksheet(title, { views: [{ state: 'frozen', ySplit: 1 }] });
+function addSheet(book: excel.Workbook, { title, columns }: OutSheet, no: number): excel.Worksheet {
+  const suffix = no > 1 ? `（${no}）` : '';
+  const sheet = book.addWorksheet(allowed(title.slice(0, TITLE_LENGTH - suffix.length)) + suffix, {
+    views: [{ state: 'frozen', ySplit: 1 }],
+  });
   sheet.columns = columns.map(({ header, format, width = 14 }) => ({
-    header,
+    header: textOf(header),
     width,
     style: { numFmt: FORMATS[format] },
   }));
@@ -58,13 +69,25 @@ async function writeSheet(
       dataValidations.add(`${letter}2:${letter}${TEMPLATE_ROWS}`, {
         type: 'list',
         allowBlank: true,
-        formulae: [`"${choices.join(',')}"`],
+        formulae: [`"${allowed(choices.join(','))}"`],
       });
   }
+  return sheet;
+}
+
+async function writeSheet(book: excel.Workbook, closed: AbortSignal, out: OutSheet): Promise<void> {
+  const { columns, batches, mostRows = SHEET_ROWS - 1 } = out;
+  let sheet = addSheet(book, out, 1);
+  let written = 0;
   // The library works a style out anew for each cell unless they share the very object.
   const styles = sheet.columns.map(({ style }) => ({ ...style }));
   for await (const rows of batches) {
     for (const cells of rows) {
+      if (written > 0 && written % mostRows === 0) {
+        sheet.commit();
+        sheet = addSheet(book, out, written / mostRows + 1);
+      }
+      written++;
       const row = sheet.addRow(cells.map((cell, index) => valueOf(cell, columns[index])));
       for (const [index, style] of styles.entries()) row.getCell(index + 1).style = style;
       row.commit();
