@@ -17,7 +17,7 @@ COPY migrations migrations
 COPY reference reference
 RUN ln -s /app/bin/shanlu.js /usr/local/bin/shanlu && install -d -o node -g node /data /backups
 
-ENV HOST=0.0.0.0 PUBLIC_URL=http://localhost:3000 DATA_DIR=/data BACKUP_DIR=/backups
+ENV HOST=0.0.0.0 PUBLIC_URL=http://localhost:3000 DATA_DIR=/data BACKUP_DIR=/backups LOG_TO=stdout
 USER node
 VOLUME ["/data", "/backups"]
 EXPOSE 3000

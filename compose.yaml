@@ -9,11 +9,15 @@ services:
     depends_on:
       database:
         condition: service_healthy
+    # Every setting in .env reaches the server.
+    env_file: .env
     environment:
       DATABASE_URL: postgres://shanlu:${POSTGRES_PASSWORD}@database/shanlu
-      PUBLIC_URL: ${PUBLIC_URL:-http://localhost:3000}
-      ADMIN_PASSWORD: ${ADMIN_PASSWORD:-}
-      TRUST_PROXY: ${TRUST_PROXY:-false}
+      # The port and the volumes below depend on these, whatever .env says.
+      HOST: 0.0.0.0
+      PORT: 3000
+      DATA_DIR: /data
+      BACKUP_DIR: /backups
     ports:
       - ${LISTEN_ON:-127.0.0.1}:3000:3000
     volumes:

@@ -49,7 +49,7 @@ if (isPreparing && isInstallingHere) process.exit(0);
 // In its clone of a git URL, npm has just installed them itself.
 if (!isPreparing || !existsSync('node_modules/vite'))
   whenChanged(['package-lock.json'], 'node_modules/.installed', '正在安装依赖…', () =>
-    succeeds('npm ci --include=dev --no-audit --no-fund'),
+    succeeds('npm ci --include=dev --no-audit --no-fund --loglevel=error'),
   );
 whenChanged(['src', 'public', 'index.html', 'vite.config.ts', 'package-lock.json'], 'dist/.built', '正在构建…', () => {
   rmSync('dist', { recursive: true, force: true });

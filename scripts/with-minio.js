@@ -5,11 +5,11 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { findProgram, runCommand } from './programs.js';
 
-const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'minio'));
-const program = [process.env.MINIO_BIN, ...onPath].find((path) => path && existsSync(path));
+const program = [process.env.MINIO_BIN, findProgram('minio')].find((path) => path && existsSync(path));
 if (!program) {
   console.error(
     'These tests need MinIO. Install it (micromamba create -p DIR -c conda-forge minio-server), and set MINIO_BIN to DIR/bin/minio.',
@@ -47,10 +47,7 @@ try {
     if (server.exitCode !== null || tries === 600) throw new Error('MinIO did not start');
     await pause(100);
   }
-  const [command, ...args] = process.argv.slice(2);
-  const env = { ...process.env, TEST_S3_URL: `http://shanlu:${password}@${address}` };
-  const [status] = await once(spawn(command, args, { stdio: 'inherit', env }), 'exit');
-  process.exitCode = status ?? 1;
+  process.exitCode = await runCommand(process.argv.slice(2), { TEST_S3_URL: `http://shanlu:${password}@${address}` });
 } finally {
   server.kill();
   await stopped;

@@ -1,15 +1,15 @@
 // Runs a command beside a throwaway PostgreSQL, named in TEST_DATABASE_URL. Its owner is no superuser, as in production.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { findProgram, runCommand } from './programs.js';
 
-const folders = [process.env.POSTGRES_BIN, '/usr/lib/postgresql/15/bin', ...(process.env.PATH ?? '').split(delimiter)];
-const bin = folders.find((folder) => folder && existsSync(join(folder, 'initdb')));
-if (!bin) {
+const initdb = findProgram('initdb', [process.env.POSTGRES_BIN, '/usr/lib/postgresql/15/bin']);
+if (!initdb) {
   console.error(
     'These tests need PostgreSQL 15. Install it (Debian: apt-get install postgresql-15), or set POSTGRES_BIN.',
   );
@@ -24,43 +24,26 @@ probe.close();
 const folder = mkdtempSync(join(tmpdir(), 'shanlu-postgres-'));
 // PostgreSQL refuses to run as root.
 const idOf = (flag) => Number(execFileSync('id', [flag, 'postgres']));
-const user = process.getuid() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : undefined;
+const user = process.getuid?.() === 0 ? { uid: idOf('-u'), gid: idOf('-g') } : undefined;
 if (user) chownSync(folder, user.uid, user.gid);
 const run = (program, ...args) =>
-  execFileSync(join(bin, program), args, { ...user, cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(join(dirname(initdb), program), args, { ...user, cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] });
 
+// Windows has no C.UTF-8.
+const locale = `--locale=${process.platform === 'win32' ? 'C' : 'C.UTF-8'}`;
+const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`;
 const password = randomBytes(12).toString('hex');
-run(
-  'initdb',
-  '-D',
-  'data',
-  '-U',
-  'postgres',
-  '-E',
-  'UTF8',
-  '--locale=C.UTF-8',
-  '--auth-local=trust',
-  '--auth-host=scram-sha-256',
-);
-run('pg_ctl', '-D', 'data', '-l', 'log', '-w', '-o', `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1`, 'start');
+const urlOf = (name) => `postgres://${name}:${password}@127.0.0.1:${port}/${name}`;
+writeFileSync(join(folder, 'password'), password);
+run('initdb', '-D', 'data', '-U', 'postgres', '-E', 'UTF8', locale, '--auth=scram-sha-256', '--pwfile=password');
+run('pg_ctl', '-D', 'data', '-l', 'log', '-w', '-o', options, 'start');
 try {
   const statements = [
     `create role shanlu login createrole createdb password '${password}'`,
     'create database shanlu owner shanlu',
   ];
-  run(
-    'psql',
-    '-h',
-    folder,
-    '-p',
-    String(port),
-    '-U',
-    'postgres',
-    ...statements.flatMap((statement) => ['-c', statement]),
-  );
-  const env = { ...process.env, TEST_DATABASE_URL: `postgres://shanlu:${password}@127.0.0.1:${port}/shanlu` };
-  const [command, ...args] = process.argv.slice(2);
-  process.exitCode = spawnSync(command, args, { stdio: 'inherit', env }).status ?? 1;
+  run('psql', '-d', urlOf('postgres'), ...statements.flatMap((statement) => ['-c', statement]));
+  process.exitCode = await runCommand(process.argv.slice(2), { TEST_DATABASE_URL: urlOf('shanlu') });
 } finally {
   run('pg_ctl', '-D', 'data', '-m', 'immediate', 'stop');
   rmSync(folder, { recursive: true, force: true });

@@ -2,7 +2,7 @@
 // With --git it installs from the last commit's git URL, which builds it and takes some minutes more.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,8 +12,20 @@ import { freePort } from '../support/ports';
 
 const PASSWORD = 'correct-horse-9';
 const scratch = mkdtempSync(join(tmpdir(), 'shanlu-package-'));
-const folder = join(scratch, 'office');
+const folder = join(scratch, 'opt/shanlu');
 const program = join(folder, 'node_modules/.bin/shanlu');
+
+/** The manual's systemd unit, with the scratch folder as the root. */
+function documentedUnit() {
+  const text = /```ini\n([^`]+)/.exec(readFileSync('docs/deployment.md', 'utf8'))![1]!;
+  const valuesOf = (key: string) =>
+    [...text.matchAll(new RegExp(`^${key}=(.+)`, 'gm'))].flatMap(([, value]) =>
+      value!.replace(/\/(opt|var|mnt)\//g, (top) => scratch + top).split(' '),
+    );
+  const { DATA_DIR } = Object.fromEntries(valuesOf('Environment').map((pair) => pair.split('=')));
+  assert.equal(DATA_DIR, join(scratch, 'var/lib', ...valuesOf('StateDirectory')), 'systemd makes the data folder');
+  return { cwd: valuesOf('WorkingDirectory')[0], args: valuesOf('ExecStart').slice(1), DATA_DIR };
+}
 
 // `npm run` describes this checkout in the environment, and a user's shell does not.
 const shellEnv = Object.fromEntries(
@@ -54,12 +66,13 @@ async function approveARecord(url: string) {
 }
 
 try {
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{}');
   run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', source());
 
-  const env = { PATH: process.env.PATH, PORT: String(await freePort()), ADMIN_PASSWORD: PASSWORD, LOG_LEVEL: 'error' };
-  const server = await untilStarted(spawn(program, ['start'], { cwd: folder, env }));
+  const { cwd, args, DATA_DIR } = documentedUnit();
+  const env = { PATH: process.env.PATH, PORT: String(await freePort()), ADMIN_PASSWORD: PASSWORD, DATA_DIR };
+  const server = await untilStarted(spawn(process.execPath, args, { cwd, env }));
   try {
     await approveARecord(server.url);
     assert.match(execFileSync(program, ['verify'], { cwd: folder, env, encoding: 'utf8' }), /核验了 1 条记录，全部/);

@@ -5,7 +5,7 @@ import { freePort } from './ports';
 
 type Env = Record<string, string>;
 
-const envWith = (env: Env) => ({ PATH: process.env.PATH, LOG_LEVEL: 'error', ...env });
+const envWith = (env: Env) => ({ PATH: process.env.PATH, LOG_LEVEL: 'error', LOG_TO: 'stdout', ...env });
 
 /** Runs the built command line to its end. */
 export function shanlu(args: string[], env: Env) {
@@ -48,6 +48,7 @@ export async function untilStarted(child: ChildProcessWithoutNullStreams) {
     url,
     pid: child.pid,
     output: () => output,
+    exited: exited.then(([status]) => status),
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal);
       const [status] = await exited;

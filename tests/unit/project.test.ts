@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { readSettings } from '@/server/platform/settings';
@@ -12,6 +12,7 @@ test.each([
   [{ DATABASE_URL: 'mysql://db' }, 'DATABASE_URL'],
   [{ ADMIN_PASSWORD: '123' }, 'ADMIN_PASSWORD'],
   [{ SECRET_KEY: 'short' }, 'SECRET_KEY'],
+  [{ LOG_TO: 'syslog' }, 'LOG_TO'],
   [{ RATE_LIMIT: 'off' }, 'RATE_LIMIT'],
   [{ TLS_CERT: 'missing.pem', TLS_KEY: 'missing.pem' }, 'TLS_CERT'],
 ])('the setting %o stops the start, naming %s', (env, name) => {
@@ -28,9 +29,21 @@ test('the migrations match the declarations', () => {
     `--schema=${String(config.schema)}`,
     `--out=${relative('.', out)}`,
   ];
-  const { stdout } = spawnSync('npx', ['drizzle-kit', 'generate', ...options], { encoding: 'utf8' });
+  const { stdout } = spawnSync(process.execPath, ['node_modules/drizzle-kit/bin.cjs', 'generate', ...options], {
+    encoding: 'utf8',
+  });
   expect(stdout).toContain('No schema changes');
 });
+
+test.runIf(existsSync('.git'))(
+  'a checkout has Unix line endings whatever git is set to, and its fixtures keep theirs',
+  () => {
+    const checkOut = (path: string) =>
+      spawnSync('git', ['-c', 'core.autocrlf=true', 'cat-file', '--filters', `:${path}`], { encoding: 'utf8' }).stdout;
+    expect(checkOut('bin/shanlu.js')).toMatch(/^#![^\r]+$/);
+    expect(checkOut('tests/fixtures/donations-as-saved.csv')).toContain('\r\n');
+  },
+);
 
 test('the lock file names no registry', () => {
   expect(readFileSync('package-lock.json', 'utf8')).not.toMatch(/"resolved": "https?:\/\/(?!registry\.npmjs\.org)/);

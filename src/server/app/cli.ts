@@ -1,15 +1,15 @@
-import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chinaTime } from '@/domain/values/dates';
 import { restore } from '@/server/platform/backup/restore';
-import type { Runtime } from '@/server/platform/context';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
 import { readSettings, StartupError, type Settings } from '@/server/platform/settings';
-import { acceptTasks, askRunningServer } from './control';
-import { openDatabase, openExisting, openInstallation, setUpIfNew, upgrade } from './installation';
+import { askRunningServer } from './control';
+import { openDatabase, openExisting, upgrade } from './installation';
+import { start } from './start';
 import { runTask, type Task, type TaskResult } from './tasks';
+import { reportFailure, say, stopRequest } from './terminal';
 
 const USAGE = `善录 ${version}
 
@@ -27,45 +27,16 @@ const USAGE = `善录 ${version}
 
 端口、数据目录等通过环境变量设置，见 docs/settings.md。`;
 
-const say = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
-
-async function start(settings: Settings): Promise<void> {
-  const runtime = await openInstallation(settings);
-  try {
-    const password = await setUpIfNew(runtime);
-    if (password)
-      say(
-        '',
-        `首次启动。账号：admin  一次性密码：${password}`,
-        '它只显示这一次；丢失后可运行 npx shanlu reset-password。',
-      );
-    // Loaded here, since the identity provider is slow to load and the other commands do without it.
-    const stopServing = await (await import('./serve')).serve(runtime);
-    const stopTasks = runtime.database.embedded && (await acceptTasks(runtime));
-    const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    say('', `善录${settings.demo ? '（演示）' : ''}已启动：${settings.publicUrl}`, '');
-    await stopped;
-    await Promise.all([stopTasks?.(), stopServing()]);
-  } finally {
-    await runtime.database.close();
-  }
-}
-
-/** Ctrl+C then leaves no half-written file, and no run that seems to be under way. */
-async function runUntilInterrupted(runtime: Runtime, task: Task): Promise<TaskResult> {
-  const interrupted = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupted.abort());
-  return runTask(runtime, task, interrupted.signal).catch((error: unknown) => {
-    throw interrupted.signal.aborted ? new StartupError('已中止') : error;
-  });
-}
-
 async function perform(settings: Settings, task: Task): Promise<TaskResult> {
   try {
     const runtime = await openExisting(settings);
+    // Ctrl+C then leaves no half-written file, and no run that seems to be under way.
+    const stop = stopRequest();
     try {
       // A backup takes the data as it is, so that it can be the one before an upgrade.
-      return await runUntilInterrupted(task.name === 'backup' ? runtime : await upgrade(runtime), task);
+      return await runTask(task.name === 'backup' ? runtime : await upgrade(runtime), task, stop);
+    } catch (error) {
+      throw stop.aborted ? new StartupError('已中止') : error;
     } finally {
       await runtime.database.close();
     }
@@ -118,7 +89,8 @@ async function main(): Promise<void> {
   } = readArguments();
   if (flags.version) return say(version);
   if (flags.help || !command) return say(USAGE);
-  const settings = readSettings(process.env, flags.demo);
+  // PowerShell drops the `--` of `npm start -- --demo`, and npm then takes the flag for its own.
+  const settings = readSettings(process.env, flags.demo ?? process.env.npm_config_demo === 'true');
   if (command === 'start') return start(settings);
   if (command === 'restore') return restoreFrom(settings, pathAfter(command, argument));
   const { ok, lines } = await perform(settings, taskOf(command, argument, flags.tenant));
@@ -126,7 +98,4 @@ async function main(): Promise<void> {
   return say(...lines);
 }
 
-main().catch((error: unknown) => {
-  console.error(error instanceof StartupError ? error.message : error);
-  process.exitCode = 1;
-});
+main().catch(reportFailure);

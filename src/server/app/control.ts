@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer, request, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import type { Runtime } from '@/server/platform/context';
 import { StartupError } from '@/server/platform/settings';
 import { randomToken, sha256 } from '@/server/platform/vault';
 import { runTask, task, type Task, type TaskResult } from './tasks';
+import { explain } from './terminal';
 
 // Only one process can open the embedded database, so a command asks the running server to do its work.
 // Whoever can read the token file can read the data beside it too.
@@ -22,23 +24,27 @@ export async function acceptTasks(runtime: Runtime): Promise<() => Promise<void>
     if (sha256(incoming.headers.authorization ?? '') !== sha256(token)) return { ok: false, lines: ['口令不正确'] };
     return runTask(runtime, task.parse(await json(incoming)), stopping.signal);
   }
-  function explain(error: unknown): string {
-    if (stopping.signal.aborted) return '服务正在停止，命令没有做完。请再运行一次';
-    return error instanceof StartupError ? error.message : String(error);
-  }
+  const reasonFor = (error: unknown): string =>
+    stopping.signal.aborted ? '服务正在停止，命令没有做完。请再运行一次' : explain(error);
   const server = createServer((incoming, response) => {
     void answer(incoming)
-      .catch((error: unknown) => ({ ok: false, lines: [explain(error)] }))
+      .catch((error: unknown) => ({ ok: false, lines: [reasonFor(error)] }))
       .then((result) => response.setHeader('connection', 'close').end(JSON.stringify(result)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const path = tokenFile(runtime.settings.dataDir);
-  rmSync(path, { force: true });
-  writeFileSync(path, JSON.stringify({ port: (server.address() as AddressInfo).port, token }), { mode: 0o600 });
+  const removeToken = (): Promise<void> => rm(path, { force: true, maxRetries: 5 });
+  try {
+    await removeToken();
+    writeFileSync(path, JSON.stringify({ port: (server.address() as AddressInfo).port, token }), { mode: 0o600 });
+  } catch (error) {
+    server.close();
+    throw error;
+  }
   return async () => {
-    rmSync(path, { force: true });
     stopping.abort();
     await once(server.close(), 'close');
+    await removeToken();
   };
 }
 

@@ -4,7 +4,7 @@ import { VALIDATION_HEADING, type Help } from '@/domain/wire/envelope';
 /** A request that we decline on purpose. Its message is a Chinese sentence fit for a user. */
 export class Refusal extends Error {
   constructor(
-    readonly status: 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503,
+    readonly status: 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503 | 507,
     message: string,
     readonly extra: { fields?: FieldError[]; help?: Help } = {},
   ) {

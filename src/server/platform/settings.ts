@@ -29,6 +29,7 @@ export interface Settings {
   /** Requests a minute for one user, or before sign-in for one address. 0 is no limit. */
   rateLimit: number;
   logLevel: string;
+  logTo: 'file' | 'stdout';
   demo: boolean;
 }
 
@@ -99,6 +100,8 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
   if (secretKey && secretKey.length < 32) refuse('SECRET_KEY', '至少需要 32 个字符');
   const logLevel = get('LOG_LEVEL') ?? 'info';
   if (!LOG_LEVELS.includes(logLevel)) refuse('LOG_LEVEL', `应为 ${LOG_LEVELS.join('、')} 之一`);
+  const logTo = get('LOG_TO') ?? 'file';
+  if (logTo !== 'file' && logTo !== 'stdout') refuse('LOG_TO', '应为 file 或 stdout');
   const rateLimit = Number(get('RATE_LIMIT') ?? 30_000);
   if (!Number.isInteger(rateLimit) || rateLimit < 0) refuse('RATE_LIMIT', '应为每分钟的请求次数，0 表示不限制');
   const trustProxy = get('TRUST_PROXY') ?? 'false';
@@ -122,6 +125,7 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
     trustProxy: trustProxy === 'true',
     rateLimit,
     logLevel,
+    logTo,
     demo,
   };
 }

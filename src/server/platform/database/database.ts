@@ -203,9 +203,9 @@ export class Database {
     await this.runBatch('select 1');
   }
 
-  /** The embedded database has no autovacuum. */
+  /** The embedded database has no autovacuum, and makes no checkpoint by the clock. */
   async vacuum(): Promise<void> {
-    if (this.embedded) await this.#pool.query('vacuum analyze');
+    if (this.embedded) for (const statement of ['vacuum analyze', 'checkpoint']) await this.#pool.query(statement);
   }
 
   /** After a bulk load, for the same reason: plans made for the table as it was would be slow. */

@@ -2,6 +2,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Envelope, WireError } from '@/domain/wire/envelope';
 import { sqlState } from '../database/database';
 import { DATABASE_AWAY, isDatabaseAway } from '../database/outage';
+import { DISK_FULL, isDiskFull } from '../disk';
 import { conflict, Refusal } from '../refusal';
 import type { Download } from './route';
 
@@ -38,6 +39,7 @@ const DATABASE_REFUSALS: Record<string, string> = {
 
 function asRefusal(error: FastifyError): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (isDiskFull(error)) return new Refusal(507, DISK_FULL);
   if (isDatabaseAway(error)) return new Refusal(503, DATABASE_AWAY);
   const fromDatabase = DATABASE_REFUSALS[sqlState(error) ?? ''];
   if (fromDatabase) return conflict(fromDatabase);
@@ -51,6 +53,7 @@ export function sendError(error: FastifyError, request: FastifyRequest, reply: F
   const refusal = asRefusal(error);
   if (!refusal) request.log.error({ err: error }, 'request failed');
   else if (refusal.status === 503) request.log.warn({ err: error }, 'the database cannot be reached');
+  else if (refusal.status === 507) request.log.error({ err: error }, 'the disk is full');
   const code = refusal?.status ?? 500;
   const message = refusal?.message ?? `服务器出错了，这次操作没有完成。请把编号 ${request.id} 告诉管理员`;
   const validationErrors =
