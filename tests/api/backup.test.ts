@@ -18,6 +18,7 @@ import { copyOfDatabase, copyOfTemplate } from '../support/server';
 // A backup takes in every tenant, so this file has an installation of its own. Its tests are one story, in order.
 const port = String(await freePort());
 const settings = readSettings({
+  ALLOWED_PRIVATE_HOSTS: '127.0.0.1',
   PORT: port,
   PUBLIC_URL: `http://127.0.0.1:${port}`,
   DATA_DIR: copyOfTemplate(),

@@ -58,6 +58,28 @@ test('Baidu suggests places in Suzhou, under either name for its list', async ()
   });
 });
 
+test("a vendor's own explanation follows ours, shortened and without the keys", async () => {
+  const own = (await newFoundation()).admin;
+  const vendor = await standIn(({ url: { pathname, searchParams }, headers }) => {
+    if (headers['x-acs-action']) return Response.json({ Code: 'isp.RAM_PERMISSION_DENY', Message: 'key-id may not' });
+    if (pathname.startsWith('/place'))
+      return Response.json({ status: 251, message: `APP用户删除\n${searchParams.get('ak')} ${'长'.repeat(500)}` });
+    return Response.json({ errcode: 40_164, errmsg: 'invalid ip 203.0.113.7, not in whitelist (app-secret)' });
+  });
+  const refusalOf = async (service: string, settings: object) => {
+    await own.call(`${service}/UpdateSettings`, settings);
+    return own.call(`${service}/TestConnection`).catch(({ error }) => error.details);
+  };
+  expect(await refusalOf('WechatMiniProgram', { appId: 'wx', appSecret: 'app-secret', apiBase: vendor.url })).toBe(
+    '本服务器的 IP 不在微信的白名单中。对方的说明：invalid ip 203.0.113.7, not in whitelist (***)',
+  );
+  expect(await refusalOf('BaiduMap', { key: 'map-key', apiBase: vendor.url })).toMatch(
+    /状态码 251）。对方的说明：APP用户删除 \*{3} 长{100,160}…$/,
+  );
+  const keys = { accessKeyId: 'key-id', accessKeySecret: 's', signName: '善录', templateCode: 'SMS_1' };
+  expect(await refusalOf('Sms', { ...keys, endpoint: vendor.url })).toMatch(/PERMISSION_DENY.*：\*{3} may not$/);
+});
+
 describe('a mini-program', async () => {
   const picture = await png();
   const [spent, state] = [new Set<string>(), { tokens: 0 }];
@@ -116,11 +138,19 @@ describe('a mini-program', async () => {
 });
 
 describe('text messages', async () => {
-  const template = { Code: 'OK', TemplateStatus: '1', TemplateContent: '您有新的通知：${title}' };
+  const template = {
+    Code: 'OK',
+    TemplateStatus: '1',
+    TemplateType: '1',
+    TemplateContent: '您有新的通知：${title}',
+    VariableAttribute: '{"title":"others"}',
+  };
+  const signature = { Code: 'OK', SignStatus: 1 };
   const aliyun = await standIn(({ url, headers }) => {
     if (!headers.authorization?.includes('Credential=id,'))
       return Response.json({ Code: 'InvalidAccessKeyId.NotFound', Message: 'no' }, { status: 404 });
     if (headers['x-acs-action'] === 'GetSmsTemplate') return Response.json(template);
+    if (headers['x-acs-action'] === 'GetSmsSign') return Response.json(signature);
     const phone = url.searchParams.get('PhoneNumbers');
     if (phone === '13900000003') return new Response();
     return Response.json({ Code: phone === '13900000002' ? 'isv.BUSINESS_LIMIT_CONTROL' : 'OK' });
@@ -147,16 +177,34 @@ describe('text messages', async () => {
     return async () => (await reader.call('Notice/GetAll')).items[0];
   }
 
-  test('the connection test checks the keys and the template, and sends nothing', async () => {
+  test("on request, the test sends one message to the caller's own phone", async () => {
+    await admin.call('Sms/UpdateSettings', settings);
+    await expect(admin.call('Sms/TestConnection', { send: true })).rejects.toThrow(/^409 .*还没有填写手机/);
+    await foundation.changeUser(admin, { phoneNumber: '13900000009' });
+    expect(await admin.call('Sms/TestConnection', { send: true })).toContain('13900000009');
+    expect(sentTo('13900000009')).toHaveLength(1);
+    aliyun.heard.length = 0;
+  });
+
+  test('the connection test checks the keys, the signature and the template, and sends nothing', async () => {
     await admin.call('Sms/UpdateSettings', { ...settings, accessKeyId: 'wrong' });
     await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*不认识这个 AccessKey ID/);
     await admin.call('Sms/UpdateSettings', settings);
     await admin.call('Sms/TestConnection');
+    signature.SignStatus = 2;
+    await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*签名还没有通过/);
+    signature.SignStatus = 1;
+    template.VariableAttribute = '{"title":"characterWithNumber"}';
+    await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*属性是 characterWithNumber/);
     template.TemplateContent = '${name}，${title}';
     await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*只有一个变量/);
+    template.TemplateType = '0';
+    await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*不是“通知短信”/);
     template.TemplateStatus = '0';
     await expect(admin.call('Sms/TestConnection')).rejects.toThrow(/^409 .*还没有通过/);
-    expect(new Set(aliyun.heard.map(({ headers }) => headers['x-acs-action']))).toEqual(new Set(['GetSmsTemplate']));
+    expect(new Set(aliyun.heard.map(({ headers }) => headers['x-acs-action']))).toEqual(
+      new Set(['GetSmsTemplate', 'GetSmsSign']),
+    );
   });
 
   test('a pressing notice is sent once, however often its job runs, and a failure shows on the notice', async () => {

@@ -8,6 +8,7 @@ import { BUCKETS, ossStandIn, REAL_BUCKETS } from '../support/buckets';
 import { DONATION, gift, newFoundation, submitted, type Foundation } from '../support/foundation';
 import { png } from '../support/pictures';
 import { clock, runtime } from '../support/server';
+import { standIn } from '../support/stand-in';
 
 afterEach(() => void (clock.time = null));
 
@@ -136,4 +137,32 @@ test('OSS is asked as it expects, and its STS for one prefix and a quarter of an
   const plain = { ...settings, endpoint: 'https://oss.example.org', customDomain: null } as any;
   expect(bucketUrl(plain)).toBe('https://shanlu-test.oss.example.org');
   expect(bucketUrl({ ...plain, provider: 'S3' })).toBe('https://oss.example.org/shanlu-test');
+});
+
+test('a key that may not list the bucket fails the test, which names the right, and thumbnails work meanwhile', async () => {
+  const [{ admin }, { settings, rights }] = [await newFoundation(), await ossStandIn()];
+  rights.mayList = false;
+  await admin.call('ObjectStorage/UpdateSettings', { ...settings, provider: 'S3', roleArn: null });
+  await expect(admin.call('ObjectStorage/TestConnection')).rejects.toThrow(/^409 .*s3:ListBucket/);
+  const [{ id }] = (await admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items;
+  expect(String(await admin.download('Attachment/Download', { id, size: 'small' }))).toContain('PNG');
+});
+
+test.for([
+  [301, '<Code>PermanentRedirect</Code>', { 'x-amz-bucket-region': 'eu-west-1' }, /不在所填的地域.*eu-west-1/],
+  [400, '<Code>AuthorizationHeaderMalformed</Code><Region>eu-west-1</Region>', {}, /不在所填的地域.*eu-west-1/],
+  [403, '<Code>AccessDenied</Code><Endpoint>oss.example.org</Endpoint>', {}, /不在所填的地域.*oss.example.org/],
+  [403, '<Code>UserDisable</Code><Message>bucket-secret is in debt</Message>', {}, /UserDisable.*：\*{3} is in debt$/],
+] as const)("a bucket's %s with %s is explained", async ([status, xml, headers, explanation]) => {
+  const { admin } = await newFoundation();
+  const { url } = await standIn(() => new Response(`<Error>${xml}</Error>`, { status, headers }));
+  const keys = { accessKeyId: 'id', accessKeySecret: 'bucket-secret' };
+  await admin.call('ObjectStorage/UpdateSettings', {
+    ...keys,
+    provider: 'S3',
+    endpoint: url,
+    region: 'r',
+    bucket: 'files',
+  });
+  await expect(admin.call('ObjectStorage/TestConnection')).rejects.toThrow(explanation);
 });

@@ -7,6 +7,8 @@ const refusal = (status: number, code: string) => new Response(`<Error><Code>${c
 /** OSS behind a custom domain, with its STS. It refuses the uploads that OSS is said to, which MinIO accepts. */
 export async function ossStandIn() {
   const objects = new Map<string, Buffer>();
+  /** As Amazon does, it then hides whether an object is missing. */
+  const rights = { mayList: true };
   function answer({ method, url, headers, body }: Heard) {
     const name = decodeURIComponent(url.pathname.slice(1));
     if (!/Credential=(id|STS\.id)\/\d+\/cn-shanghai\/s3\//.test(headers.authorization ?? ''))
@@ -24,6 +26,7 @@ export async function ossStandIn() {
       return new Response(null, { status: 204 });
     }
     if (method !== 'GET') return refusal(400, 'MissingArgument');
+    if (!rights.mayList && !objects.has(name)) return refusal(403, 'AccessDenied');
     if (name) return objects.has(name) ? new Response(objects.get(name) as BodyInit) : refusal(404, 'NoSuchKey');
     const listed = [...objects.keys()]
       .filter((key) => key.startsWith(url.searchParams.get('prefix') ?? ''))
@@ -53,7 +56,7 @@ export async function ossStandIn() {
     roleArn: 'acs:ram::1:role/upload',
     stsEndpoint: sts.url,
   };
-  return { settings, names: async () => [...objects.keys()], objects, oss, sts };
+  return { settings, names: async () => [...objects.keys()], objects, oss, sts, rights };
 }
 
 /** A new bucket on the MinIO that `npm run test:full` starts. */

@@ -2,18 +2,29 @@ import { simpleParser, type ParsedMail } from 'mailparser';
 import { SMTPServer } from 'smtp-server';
 import { freePort } from './ports';
 
-/** A real SMTP server on loopback. `settings` is what Smtp/UpdateSettings takes. */
+const refusal = (responseCode: number, text: string) => Object.assign(new Error(text), { responseCode });
+
+/** A real SMTP server on loopback. Like QQ's, it wants a sign-in and the account's own address. `settings` is what Smtp/UpdateSettings takes. */
 export async function startMailbox() {
   const received: (ParsedMail & { recipient: string })[] = [];
-  const mailbox = { isDown: false, refused: 0 };
+  const mailbox = { isDown: false, refused: 0, connections: 0 };
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
     disableReverseLookup: true,
+    onConnect: (_session, done) => (mailbox.connections++, done()),
     onAuth: ({ password }, _session, done) =>
       password === 'mail-secret' ? done(null, { user: 'office' }) : done(new Error('wrong password')),
-    onMailFrom: (_address, _session, done) =>
-      done(mailbox.isDown ? new Error(`down, refusal ${++mailbox.refused}`) : undefined),
+    onMailFrom({ address }, _session, done) {
+      if (mailbox.isDown) return done(refusal(451, `down, refusal ${++mailbox.refused}`));
+      done(
+        address === 'office@example.org'
+          ? undefined
+          : refusal(501, 'mail from address must be same as authorization user'),
+      );
+    },
+    onRcptTo: ({ address }, _session, done) =>
+      done(address.startsWith('gone') ? refusal(550, 'Mailbox not found') : undefined),
     onData: (stream, { envelope }, done) =>
       void simpleParser(stream).then((mail) => {
         received.push({ ...mail, recipient: envelope.rcptTo[0]!.address });

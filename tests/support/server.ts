@@ -30,6 +30,8 @@ async function start() {
     DATA_DIR: copyOfTemplate(),
     DATABASE_URL: await copyOfDatabase(),
     LOG_LEVEL: 'debug',
+    // The stand-ins are there.
+    ALLOWED_PRIVATE_HOSTS: '127.0.0.1',
   });
   const runtime = await openInstallation(settings, () => clock.time ?? new Date());
   const log = new Writable({

@@ -15,6 +15,7 @@ export const placeholders = {
   project: '项目',
   car: '车牌',
   driver: '司机',
+  cause: '原因',
 } as const;
 export type Placeholder = keyof typeof placeholders;
 
@@ -172,6 +173,12 @@ export const noticeKinds = {
     offers: ['foundation', 'organization'],
     title: '欢迎成为{基金会}的合作伙伴',
     content: '{机构}：\n加入申请已通过，现在可以用申请时设置的账号和密码登录。',
+  },
+  MailTrouble: {
+    label: '邮件发送失败',
+    offers: ['cause'],
+    title: '有邮件没有发出',
+    content: '{原因}\n站内通知不受影响。同一个问题不再重复提醒，请到“外部服务”查看。',
   },
   UpkeepTrouble: {
     label: '备份或核验异常',

@@ -29,6 +29,7 @@ const notice = z.object({
   link: z.string(),
   time: z.string(),
   isRead: z.boolean(),
+  mailProblem: z.string().nullable(),
   smsProblem: z.string().nullable(),
 });
 export type Notice = z.output<typeof notice>;

@@ -4,6 +4,7 @@ import type { Fields, ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, noInput, type Call } from '../wire/call';
 
+export const SERVICES_PATH = '/admin/services';
 export const SERVICES_PERMISSION = 'Pages.OutsideServices';
 
 /** A group of values that each tenant sets for itself, such as its account with an outside service. */
@@ -17,6 +18,8 @@ export interface SettingsGroup<F extends Fields = Fields> {
   fields: F;
   /** Where the secrets are sent. Whoever changes one of these must know the secrets too. */
   addresses?: readonly string[];
+  /** The button for a test that sends a real message, where the ordinary test does not. */
+  sendLabel?: string;
 }
 
 export function defineSettings<const F extends Fields>(
@@ -35,8 +38,13 @@ const stored = z.object({
   /** The secret fields that have a value. */
   secrets: z.array(z.string()),
   canTest: z.boolean(),
+  /** What has been failing in the background, the latest first. */
+  problems: z.array(z.object({ message: z.string(), since: z.string() })),
 });
 export type StoredSettings = z.output<typeof stored>;
+
+const trial = z.object({ send: z.boolean().optional().describe('Also sends the caller a real text message') });
+const trialNote = z.string().nullable().describe('What was sent, if anything');
 
 type Given = z.ZodType<Record<string, unknown>, Record<string, unknown>>;
 
@@ -45,7 +53,7 @@ interface SettingsCalls {
   update: Call<Given, typeof stored>;
   delete: Call<typeof noInput, typeof stored>;
   /** Tries the saved settings. A failure is a refusal that names the cause. */
-  test: Call<typeof noInput, z.ZodNull>;
+  test: Call<typeof trial, typeof trialNote>;
 }
 
 export function settingsCalls({ service, fields }: SettingsGroup): SettingsCalls {
@@ -54,6 +62,6 @@ export function settingsCalls({ service, fields }: SettingsGroup): SettingsCalls
     get: call('GET', 'GetSettings', noInput, stored),
     update: call('PUT', 'UpdateSettings', typed(z.object(fieldsShape(fields))), stored),
     delete: call('DELETE', 'DeleteSettings', noInput, stored),
-    test: call('POST', 'TestConnection', noInput, z.null()),
+    test: call('POST', 'TestConnection', trial, trialNote),
   };
 }

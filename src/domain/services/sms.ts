@@ -6,7 +6,7 @@ import { defineSettings, SERVICES_PERMISSION } from './settings';
 export const sms = defineSettings({
   service: 'Sms',
   label: '短信（阿里云）',
-  description: '设置后，通知的标题会同时发到同事的手机。需要一个审核通过的模板，其中只有一个变量 ${title}。',
+  description: '设置后，通知的标题会同时发到同事的手机。需要一个审核通过的通知模板，其中只有一个变量 ${title}。',
   permission: SERVICES_PERMISSION,
   fields: {
     accessKeyId: f.text('AccessKey ID', { required: true, identifier: true }),
@@ -17,6 +17,7 @@ export const sms = defineSettings({
     endpoint: f.text('短信接口地址', { format: readWebAddress, hint: '一般不用填' }),
   },
   addresses: ['endpoint'],
+  sendLabel: '给我发一条',
 });
 
 /** The notices that ask their reader to do something, and so are worth the price of a text message. */

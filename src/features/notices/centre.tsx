@@ -14,7 +14,7 @@ import { Empty, Loaded } from '@/ui/states';
 import { FromNow } from '@/ui/values';
 
 function Line({
-  notice: { title, content, link, time, isRead, smsProblem },
+  notice: { title, content, link, time, isRead, mailProblem, smsProblem },
   onOpen,
 }: {
   notice: Notice;
@@ -32,6 +32,11 @@ function Line({
             <Text color="fg.muted" whiteSpace="pre-line">
               {content}
             </Text>
+            {mailProblem && (
+              <Text color="orange.fg" fontSize="xs">
+                邮件没有发出：{mailProblem}
+              </Text>
+            )}
             {smsProblem && (
               <Text color="orange.fg" fontSize="xs">
                 短信可能没有送达：{smsProblem}

@@ -32,6 +32,7 @@ const EXAMPLE: Record<Placeholder, string> = {
   date: '2026-06-30',
   car: '苏E00000',
   driver: '示例司机',
+  cause: '邮件服务器不接受这个账号或密码',
   project: '乡村图书角',
 };
 

@@ -10,12 +10,13 @@ import { writeHtml } from '@/domain/rich-text/write-html';
 import { chinaIso } from '@/domain/values/dates';
 import type { Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
-import { CaptureInterrupted, capturePicture } from '@/server/platform/files/capture';
+import { capturePicture } from '@/server/platform/files/capture';
+import { DownloadInterrupted } from '@/server/platform/files/download';
 import { needs, steppedRoute, type Route, type Transact } from '@/server/platform/http/route';
 import { permitted } from '@/server/platform/records/scope';
 import { createRecord } from '@/server/platform/records/write';
 import { invalidField, Refusal } from '@/server/platform/refusal';
-import { requireSettings, settingsRoutes } from '@/server/platform/services/settings';
+import { requireAccount, settingsRoutes } from '@/server/platform/services/settings';
 import { categoryType } from './categories';
 import { contentType } from './contents';
 import { categories, wechatArticles } from './tables';
@@ -46,7 +47,7 @@ async function withOwnPictures(
   const copies = new Map<string, string | undefined>();
   for (const url of new Set([item.thumb_url, ...pictures.map(({ src }) => src)].filter(Boolean))) {
     const copy = await capturePicture(transact, url).catch((failure: unknown) => {
-      if (!(failure instanceof Refusal) || failure instanceof CaptureInterrupted) throw failure;
+      if (!(failure instanceof Refusal) || failure instanceof DownloadInterrupted) throw failure;
     });
     copies.set(url, copy?.id);
   }
@@ -96,10 +97,12 @@ async function takeIn(
 }
 
 export const wechatRoutes: Route[] = [
-  ...settingsRoutes(officialAccount, (account) => postsOf(account)(0, 1)),
+  ...settingsRoutes(officialAccount, async (account) => {
+    await postsOf(account)(0, 1);
+  }),
 
   steppedRoute(contentCalls.syncWechatNews, needs(permissionTo('Create', content)), async ({ transact, input }) => {
-    const published = postsOf(await transact((context) => requireSettings(context, officialAccount)));
+    const published = postsOf(await transact((context) => requireAccount(context, officialAccount)));
     const report: SyncReport = { added: 0, existing: 0, missedImages: 0, failed: [], nextOffset: null, totalCount: 0 };
     do {
       const offset = report.nextOffset ?? input.offset ?? 0;

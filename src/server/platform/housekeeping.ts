@@ -1,5 +1,6 @@
 import { lt } from 'drizzle-orm';
 import type { Runtime } from './context';
+import { clearScratch } from './files/scratch';
 import { idempotencyKeys } from './http/tables';
 import { signInState, throttles } from './identity/tables';
 import { formCaches } from './records/tables';
@@ -10,7 +11,9 @@ const DAY_MS = 86_400_000;
 export const DRAFT_DAYS = 30;
 
 /** Removes what has expired. It is safe for several servers to run at once. */
-export async function tidyUp({ database, now }: Runtime): Promise<void> {
+export async function tidyUp(runtime: Runtime): Promise<void> {
+  const { database, now } = runtime;
+  await clearScratch(runtime);
   const daysAgo = (days: number): Date => new Date(now().getTime() - days * DAY_MS);
   await database.asSystem(async (tx) => {
     await tx.delete(signInState).where(lt(signInState.expiresAt, new Date()));

@@ -21,5 +21,7 @@ export const invalidField = (field: string, message: string): Refusal => invalid
 export const forbidden = (message = '您没有这项操作的权限'): Refusal => new Refusal(403, message);
 export const notFound = (label: string): Refusal => new Refusal(404, `找不到这条${label}记录，它可能已被删除`);
 export const conflict = (message: string, help?: Help): Refusal => new Refusal(409, message, { help });
-export const taken = (field: string, message: string): Refusal =>
+/** A conflict that one field must change to settle. */
+export const conflictOver = (field: string, message: string): Refusal =>
   new Refusal(409, message, { fields: [{ field, message }] });
+export const taken = conflictOver;

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isLoopback, SCOPES, type ProviderSettings } from '@/domain/identity/sign-in';
+import { isLoopback, type ProviderSettings } from '@/domain/identity/sign-in';
 import { readPassword } from '@/domain/values/text';
+import { readOpening, type Opening } from './services/address-ranges';
 
 export interface IdentityServer extends ProviderSettings {
   /** The claim that equals a user's name, or with `email` their address, at their first sign-in. */
@@ -26,6 +27,8 @@ export interface Settings {
   /** In place of the built-in provider. */
   identityServer?: IdentityServer;
   trustProxy: boolean;
+  /** Where in the server's own network the tenants after the first may have their outside services. */
+  allowedPrivateHosts: Opening[];
   /** Requests a minute for one user, or before sign-in for one address. 0 is no limit. */
   rateLimit: number;
   logLevel: string;
@@ -61,6 +64,16 @@ function readOrigin(text: string): string {
   return url.origin;
 }
 
+const readOpenings = (text = ''): Opening[] =>
+  (text.match(/[^\s,，]+/g) ?? []).map(
+    (item) =>
+      readOpening(item) ??
+      refuse('ALLOWED_PRIVATE_HOSTS', `无法识别“${item}”。应以逗号分隔，如 minio.lan:9000,10.0.0.5,192.168.1.0/24`),
+  );
+
+/** The standard scopes that hold a claim which `profile` does not. Some servers refuse a scope that they do not know. */
+const SCOPE_OF_CLAIM: Record<string, string> = { email: ' email', phone_number: ' phone' };
+
 function readIdentityServer(get: (name: string) => string | undefined): IdentityServer | undefined {
   const [issuer, clientId] = [get('OIDC_ISSUER'), get('OIDC_CLIENT_ID')];
   if (!issuer && !clientId) return undefined;
@@ -69,9 +82,9 @@ function readIdentityServer(get: (name: string) => string | undefined): Identity
   const url = URL.canParse(issuer) ? new URL(issuer) : undefined;
   if (url?.protocol !== 'https:' && !(url?.protocol === 'http:' && isLoopback(url.hostname)))
     refuse('OIDC_ISSUER', '应为以 https:// 开头的网址');
-  const scope = get('OIDC_SCOPES') ?? SCOPES.join(' ');
-  if (!scope.split(' ').includes('openid')) refuse('OIDC_SCOPES', '应以空格分隔，并包含 openid');
   const userClaim = get('OIDC_USER_CLAIM') ?? 'preferred_username';
+  const scope = get('OIDC_SCOPES') ?? `openid profile${SCOPE_OF_CLAIM[userClaim] ?? ''}`;
+  if (!scope.split(' ').includes('openid')) refuse('OIDC_SCOPES', '应以空格分隔，并包含 openid');
   return { issuer, clientId, scope, userClaim, tenantClaim: get('OIDC_TENANT_CLAIM') };
 }
 
@@ -123,6 +136,7 @@ export function readSettings(env: Record<string, string | undefined>, demo = fal
     tls,
     identityServer: readIdentityServer(get),
     trustProxy: trustProxy === 'true',
+    allowedPrivateHosts: readOpenings(get('ALLOWED_PRIVATE_HOSTS')),
     rateLimit,
     logLevel,
     logTo,

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query, refreshService } from '@/api/queries';
 import { settingsCalls, type SettingsGroup, type StoredSettings } from '@/domain/services/settings';
+import { chinaTime } from '@/domain/values/dates';
 import { Confirm } from '../modal';
 import { Panel, QuietButton } from '../page';
 import { Loaded, Notice, RefusalNotice } from '../states';
@@ -28,10 +29,17 @@ function Editor({
       : ([name, field] as const),
   );
   const { values, inputs, isReady, blame } = useLooseFields(Object.fromEntries(fields), stored.values);
-  const { mutate, isPending, isSuccess, variables, error } = useMutation({
-    mutationFn: async (action: 'save' | 'test') => {
+  const {
+    mutate,
+    isPending,
+    isSuccess,
+    variables,
+    data: note,
+    error,
+  } = useMutation({
+    mutationFn: async (action: 'save' | 'test' | 'send') => {
       await request(calls.update, values, QUIET).catch(blame);
-      if (action === 'test') await request(calls.test, {}, QUIET);
+      return action === 'save' ? null : request(calls.test, { send: action === 'send' }, QUIET).catch(blame);
     },
   });
 
@@ -44,16 +52,28 @@ function Editor({
   return (
     <Stack gap={4}>
       <Text color="fg.muted">{group.description}</Text>
+      {stored.problems.map(({ message, since }) => (
+        <Notice key={message} status="warning">
+          从 {chinaTime(since)} 起发送失败：{message}
+        </Notice>
+      ))}
       {inputs}
-      {isSuccess && <Notice status="success">{variables === 'test' ? '已保存，连接正常。' : '已保存。'}</Notice>}
+      {isSuccess && (
+        <Notice status="success">{variables === 'save' ? '已保存。' : `已保存，连接正常。${note ?? ''}`}</Notice>
+      )}
       <RefusalNotice error={error} />
-      <Flex gap={2}>
+      <Flex gap={2} wrap="wrap">
         <Button disabled={isPending} onClick={() => isReady() && mutate('save')}>
           保存
         </Button>
         {stored.canTest && (
           <QuietButton loading={isPending && variables === 'test'} onClick={() => isReady() && mutate('test')}>
             测试连接
+          </QuietButton>
+        )}
+        {group.sendLabel && (
+          <QuietButton loading={isPending && variables === 'send'} onClick={() => isReady() && mutate('send')}>
+            {group.sendLabel}
           </QuietButton>
         )}
         {stored.values && (
@@ -89,12 +109,16 @@ export function SettingsEditor({ group }: { group: SettingsGroup }): ReactNode {
 
 export function SettingsPanel({ group }: { group: SettingsGroup }): ReactNode {
   const stored = useQuery(query(settingsCalls(group).get, {}));
-  const isSet = Boolean(stored.data?.values);
+  const [colour, standing] = stored.data?.problems.length
+    ? ['orange', '发送失败']
+    : stored.data?.values
+      ? ['green', '已设置']
+      : ['gray', '未设置'];
   return (
     <Panel
       title={group.label}
       aria-label={group.label}
-      actions={stored.data && <Badge colorPalette={isSet ? 'green' : 'gray'}>{isSet ? '已设置' : '未设置'}</Badge>}
+      actions={stored.data && <Badge colorPalette={colour}>{standing}</Badge>}
     >
       <SettingsEditor group={group} />
     </Panel>

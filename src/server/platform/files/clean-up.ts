@@ -5,6 +5,7 @@ import type { TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { DRAFT_DAYS } from '../housekeeping';
 import { recurringJob, type JobRun } from '../jobs/job';
+import { fenceOf } from '../services/network';
 import { settingsOf } from '../services/settings';
 import { removeAbandoned } from './abandoned';
 import { Bucket } from './bucket';
@@ -43,7 +44,7 @@ async function forgetOne(context: TenantContext, among?: SQL): Promise<{ orphan?
 async function clearIncoming({ transact, tenantId, runtime }: JobRun): Promise<void> {
   const settings = await transact((context) => settingsOf(context, objectStorage));
   if (!settings) return;
-  const bucket = new Bucket(settings);
+  const bucket = new Bucket(settings, fenceOf({ runtime, tenantId }));
   for (const { name, time } of await bucket.list(incomingPrefix(tenantId))) {
     if (runtime.now().getTime() - time.getTime() > DAY_MS)
       await bucket.delete(name.split('/').map(encodeURIComponent).join('/'));

@@ -1,17 +1,15 @@
-import { buffer } from 'node:stream/consumers';
 import type * as AliyunSts from '@alicloud/sts20150401';
-import { AwsClient } from 'aws4fetch';
 import { directUploadCalls, type UploadToken } from '@/domain/files/direct-upload';
 import { objectStorage } from '@/domain/services/storage';
 import type { Caller } from '../context';
 import { newId } from '../database/columns';
 import { stagedRoute, type Route, type Transact } from '../http/route';
-import { conflict, invalidField } from '../refusal';
+import { conflict, invalidField, Refusal } from '../refusal';
 import { aliyunConfig, requireSdk } from '../services/aliyun';
-import { SERVICE_TIMEOUT_MS } from '../services/ask';
-import { requireSettings, settingsRoutes } from '../services/settings';
+import { remark, SERVICE_TIMEOUT_MS } from '../services/ask';
+import { requireAccount, settingsRoutes, type Account } from '../services/settings';
 import { toAttachmentInfo } from './attachments';
-import { Bucket, bucketUrl, xmlTexts, type BucketSettings } from './bucket';
+import { AccessDenied, Bucket, bucketUrl, sendSigned, xmlOf, xmlTexts } from './bucket';
 import { receiveTemporary, saveTemporary, type Upload } from './uploads';
 
 const TOKEN_SECONDS = 900;
@@ -19,14 +17,15 @@ const TOKEN_SECONDS = 900;
 export const incomingPrefix = (tenantId: number): string => `shanlu/${tenantId}/incoming/`;
 const prefixOf = ({ tenantId, userId }: Caller): string => `${incomingPrefix(tenantId)}${userId}/`;
 
+type BucketAccount = Account<typeof objectStorage.fields>;
 type Keys = Pick<UploadToken, 'accessKeyId' | 'accessKeySecret' | 'securityToken' | 'expiration'>;
-type AssumeRole = (settings: BucketSettings, sessionName: string, prefix: string) => Promise<Partial<Keys>>;
+type AssumeRole = (settings: BucketAccount, sessionName: string, prefix: string) => Promise<Partial<Keys>>;
 
 // Without a policy, a token would have all of the role's rights. With these it can only write under one prefix.
 
 const assumeAliyunRole: AssumeRole = async (settings, roleSessionName, prefix) => {
   const sdk = requireSdk('@alicloud/sts20150401') as typeof AliyunSts;
-  const config = aliyunConfig(settings, settings.stsEndpoint ?? 'https://sts.aliyuncs.com');
+  const config = await aliyunConfig(settings, settings.stsEndpoint ?? 'https://sts.aliyuncs.com');
   const policy = JSON.stringify({
     Version: '1',
     Statement: [
@@ -46,7 +45,7 @@ const assumeAliyunRole: AssumeRole = async (settings, roleSessionName, prefix) =
 };
 
 const assumeS3Role: AssumeRole = async (settings, sessionName, prefix) => {
-  const { accessKeyId, accessKeySecret: secretAccessKey, region, bucket, roleArn } = settings;
+  const { bucket, roleArn } = settings;
   const partition = roleArn?.startsWith('arn:aws-cn:') ? 'aws-cn' : 'aws';
   const Policy = JSON.stringify({
     Version: '2012-10-17',
@@ -55,17 +54,18 @@ const assumeS3Role: AssumeRole = async (settings, sessionName, prefix) => {
     ],
   });
   const form = { Action: 'AssumeRole', Version: '2011-06-15', RoleArn: roleArn ?? '', RoleSessionName: sessionName };
-  const client = new AwsClient({ accessKeyId, secretAccessKey, region, service: 'sts', retries: 2 });
-  const response = await client.fetch(settings.stsEndpoint ?? settings.endpoint, {
+  const response = await sendSigned(settings, settings.fence, {
+    service: 'sts',
+    url: settings.stsEndpoint ?? settings.endpoint,
     method: 'POST',
     headers: { 'content-type': 'application/x-www-form-urlencoded' },
     body: String(new URLSearchParams({ ...form, DurationSeconds: String(TOKEN_SECONDS), Policy })),
-    redirect: 'error',
     signal: AbortSignal.timeout(SERVICE_TIMEOUT_MS),
   });
-  const xml = await response.text();
+  const xml = await xmlOf(response);
   const text = (tag: string): string | undefined => xmlTexts(xml, tag)[0];
-  if (!response.ok) throw Object.assign(new Error('STS refused'), { code: text('Code') });
+  if (response.statusCode !== 200)
+    throw Object.assign(new Error('STS refused'), { code: text('Code'), data: { Message: text('Message') } });
   return {
     accessKeyId: text('AccessKeyId'),
     accessKeySecret: text('SecretAccessKey'),
@@ -74,12 +74,17 @@ const assumeS3Role: AssumeRole = async (settings, sessionName, prefix) => {
   };
 };
 
-async function uploadKeys(settings: BucketSettings, sessionName: string, prefix: string): Promise<Keys> {
-  const failure = (cause = '没有得到答复'): Error =>
-    conflict(`没有取得直传凭证（${cause.slice(0, 60)}），请管理员检查直传角色和 STS 地址`);
+async function uploadKeys(settings: BucketAccount, sessionName: string, prefix: string): Promise<Keys> {
+  const failure = (cause = '没有得到答复', said?: string): Error =>
+    conflict(
+      `没有取得直传凭证（${cause.slice(0, 60)}），请管理员检查直传角色和 STS 地址${remark(said, [settings.accessKeyId, settings.accessKeySecret])}`,
+    );
   const assume = settings.provider === 'Oss' ? assumeAliyunRole : assumeS3Role;
-  const keys = await assume(settings, sessionName, prefix).catch(({ code }: { code?: unknown }) =>
-    Promise.reject(failure(typeof code === 'string' ? code : undefined)),
+  const keys = await assume(settings, sessionName, prefix).catch(
+    (error: Error & { code?: unknown; data?: { Message?: string } }) => {
+      if (error instanceof Refusal) throw error;
+      throw failure(typeof error.code === 'string' ? error.code : undefined, error.data?.Message);
+    },
   );
   if (Object.values(keys).some((value) => !value)) throw failure();
   return keys as Keys;
@@ -102,14 +107,23 @@ async function claim(
   return upload;
 }
 
-async function testBucket(settings: BucketSettings): Promise<void> {
-  const bucket = new Bucket(settings);
+/** Writes, reads, deletes and lists, and reads what is not there, as a thumbnail that has yet to be made does. */
+async function testBucket(settings: BucketAccount): Promise<void> {
+  const bucket = new Bucket(settings, settings.fence);
   const probe = `shanlu/probe-${newId()}`;
-  await bucket.put(probe, Buffer.from('ok'));
+  await bucket.putText(probe, 'ok');
   const stored = await bucket.get(probe);
-  const readBack = stored && String(await buffer(stored));
+  const readBack = stored && (await xmlOf(stored));
   await bucket.delete(probe);
   if (readBack !== 'ok') throw conflict('对象存储没有保存测试文件，请检查服务地址');
+  try {
+    await bucket.list(probe);
+    (await bucket.get(`${probe}-missing`))?.destroy();
+  } catch (error) {
+    if (!(error instanceof AccessDenied)) throw error;
+    const right = settings.provider === 'Oss' ? 'oss:ListObjects' : 's3:ListBucket';
+    throw conflict(`对象存储不允许这个密钥列出文件，请为它加上整个存储桶的 ${right} 权限`);
+  }
   if (settings.roleArn) await uploadKeys(settings, 'shanlu-test', probe);
 }
 
@@ -117,7 +131,7 @@ export const bucketRoutes: Route[] = [
   ...settingsRoutes(objectStorage, testBucket),
 
   stagedRoute(directUploadCalls.getToken, 'signedIn', async ({ caller, transact }) => {
-    const settings = await transact((context) => requireSettings(context, objectStorage));
+    const settings = await transact((context) => requireAccount(context, objectStorage));
     if (!settings.roleArn) throw conflict('还没有设置对象存储的直传角色，请管理员先设置');
     const { bucket, region, endpoint } = settings;
     const prefix = prefixOf(caller);
@@ -128,9 +142,13 @@ export const bucketRoutes: Route[] = [
   stagedRoute(directUploadCalls.uploadToOss, 'signedIn', async (request) => {
     const { caller, transact, inSteps } = request;
     const { key, fileName } = request.input;
-    const settings = await transact((context) => requireSettings(context, objectStorage));
+    const settings = await transact((context) => requireAccount(context, objectStorage));
     const uploads = key
-      ? [await inSteps(() => claim(transact, new Bucket(settings), prefixOf(caller), key, fileName ?? key))]
+      ? [
+          await inSteps(() =>
+            claim(transact, new Bucket(settings, settings.fence), prefixOf(caller), key, fileName ?? key),
+          ),
+        ]
       : await receiveTemporary(request);
     return { items: uploads.map(toAttachmentInfo) };
   }),

@@ -1,3 +1,5 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { Extension } from '@/domain/files/attachments';
 
 // Patterns over a file's first bytes, in hex.
@@ -44,6 +46,8 @@ export const pictureExtension = (bytes: Buffer): string | undefined =>
   Object.entries(PICTURES).find(([, signature]) => signature.test(bytes.toString('hex', 0, 12)))?.[0];
 
 export const HEAD_BYTES = 64;
+
+export const headOf = (path: string): Promise<Buffer> => buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
 
 export const looksLike = (extension: Extension, head: Buffer): boolean =>
   SIGNATURES[extension].test(head.toString('hex'));

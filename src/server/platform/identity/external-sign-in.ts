@@ -8,7 +8,7 @@ import type { ParsedInputOf } from '@/domain/wire/call';
 import type { Runtime, TenantContext } from '../context';
 import { openRoute, type OpenRequest, type Route } from '../http/route';
 import { conflict, Refusal } from '../refusal';
-import { requireSettings, settingsOf } from '../services/settings';
+import { requireAccount, settingsOf } from '../services/settings';
 import { WechatClient } from '../services/wechat';
 import type { IdentityServer } from '../settings';
 import { sha256 } from '../vault';
@@ -88,7 +88,7 @@ async function byIdentityServer(runtime: Runtime, idToken: string, accessToken?:
 async function byMiniProgram(request: OpenRequest<unknown>, input: AppletInput): Promise<Who> {
   const { runtime, tenantId, caller } = request;
   const { code, userNameOrEmailAddress: name, password = '', twoFactorVerificationCode: secondStep } = input;
-  const account = await inTenant(runtime, tenantId, (context) => requireSettings(context, miniProgram));
+  const account = await inTenant(runtime, tenantId, (context) => requireAccount(context, miniProgram));
   const proven = name
     ? await proveCredentials(doorOf(request, '微信小程序'), name, password, secondStep)
     : caller?.userId;

@@ -25,8 +25,12 @@ export async function verifiedClaims(
   idToken: string,
   accessToken?: string,
 ): Promise<JWTPayload & { sub: string }> {
-  const found = readReply(NAME, await ask(NAME, addressAt(issuer, '/.well-known/openid-configuration')), discovery);
-  const keys = createLocalJWKSet(readReply(NAME, await ask(NAME, found.jwks_uri), keySet));
+  const found = readReply(
+    NAME,
+    await ask(NAME, addressAt(issuer, '/.well-known/openid-configuration'), { fence: null }),
+    discovery,
+  );
+  const keys = createLocalJWKSet(readReply(NAME, await ask(NAME, found.jwks_uri, { fence: null }), keySet));
   const { payload } = await jwtVerify<{ sub: string }>(idToken, keys, {
     issuer,
     audience: clientId,
@@ -38,7 +42,10 @@ export async function verifiedClaims(
 
   const isComplete = [userClaim, tenantClaim].every((claim) => claim === undefined || claim in payload);
   if (isComplete || !accessToken || !found.userinfo_endpoint) return payload;
-  const reply = await ask(NAME, found.userinfo_endpoint, { headers: { authorization: `Bearer ${accessToken}` } });
+  const reply = await ask(NAME, found.userinfo_endpoint, {
+    fence: null,
+    headers: { authorization: `Bearer ${accessToken}` },
+  });
   // Someone else's access token describes someone else.
   return { ...shaped(reply, z.looseObject({ sub: z.literal(payload.sub) })), ...payload };
 }

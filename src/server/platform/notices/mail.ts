@@ -1,67 +1,118 @@
+import { eq } from 'drizzle-orm';
 import { createTransport } from 'nodemailer';
-import type { SettingsValues } from '@/domain/services/settings';
+import { SERVICES_PATH } from '@/domain/services/settings';
 import { smtp } from '@/domain/services/smtp';
 import { escapeHtml } from '@/domain/values/text';
+import type { TenantContext } from '../context';
+import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
-import { tenants } from '../identity/tables';
+import { administratorIds } from '../identity/administrators';
+import { tenants, users } from '../identity/tables';
 import { defineJob } from '../jobs/job';
-import { conflict } from '../refusal';
-import { settingsOf, settingsRoutes } from '../services/settings';
+import { conflict, conflictOver } from '../refusal';
+import { SERVICE_TIMEOUT_MS } from '../services/ask';
+import { connectTo, fenceOf } from '../services/network';
+import { clearProblems, noteProblem } from '../services/problems';
+import { settingsOf, settingsRoutes, type Account } from '../services/settings';
+import { postToInbox } from './inbox';
+import { mailFailureOf, type MailFailure } from './mail-failures';
+import { notices } from './tables';
 
-type Smtp = SettingsValues<typeof smtp.fields>;
+type Smtp = Account<typeof smtp.fields>;
 
 export interface Mail {
   to: string;
   title: string;
   content: string;
   link: string;
+  /** The notice that it copies, where its reader has an account. */
+  noticeId?: string;
 }
 
-const transportOf = ({ host, port, security, userName, password }: Smtp) =>
-  createTransport({
-    host,
-    port,
-    secure: security === 'Tls',
-    requireTLS: security === 'StartTls',
-    ignoreTLS: security === 'None',
-    auth: userName ? { user: userName, pass: password ?? '' } : undefined,
-    connectionTimeout: 8000,
-    greetingTimeout: 8000,
-    socketTimeout: 20_000,
-  });
+interface Letterhead {
+  sender: string;
+  publicUrl: string;
+}
 
-/** Its twelve retries span about a day, which outlasts most outages of a mail server. */
-export const mailJob = defineJob<Mail>(
-  'mail',
-  async ({ runtime, transact }, { to, title, content, link }) => {
-    const { settings, sender } = await transact(async (context) => ({
-      settings: await settingsOf(context, smtp),
-      sender: (await context.tx.select().from(tenants))[0]?.name ?? '',
-    }));
-    if (!settings) return;
-    const url = runtime.settings.publicUrl + link;
-    await transportOf(settings).sendMail({
-      from: { name: sender, address: settings.from },
+const letterheadOf = async ({ tx, runtime }: TenantContext): Promise<Letterhead> => ({
+  sender: (await tx.select().from(tenants))[0]?.name ?? '',
+  publicUrl: runtime.settings.publicUrl,
+});
+
+/** Undefined once the mail server has taken the message. */
+async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promise<MailFailure | undefined> {
+  const { host, port, security, userName, password, fence } = account;
+  const { to, title, content, link } = mail;
+  const url = letterhead.publicUrl + link;
+  try {
+    const connection = await connectTo(fence, host, port, SERVICE_TIMEOUT_MS);
+    await createTransport({
+      host,
+      port,
+      connection,
+      secure: security === 'Tls',
+      requireTLS: security === 'StartTls',
+      ignoreTLS: security === 'None',
+      auth: userName ? { user: userName, pass: password ?? '' } : undefined,
+      connectionTimeout: SERVICE_TIMEOUT_MS,
+      greetingTimeout: SERVICE_TIMEOUT_MS,
+      socketTimeout: 20_000,
+    }).sendMail({
+      from: { name: letterhead.sender, address: account.from },
       to: { name: '', address: to },
       subject: title,
       text: `${content}\n\n${url}`,
       html: `<p>${escapeHtml(content).replaceAll('\n', '<br>')}</p><p><a href="${escapeHtml(url)}">在善录中打开</a></p>`,
     });
+    return undefined;
+  } catch (error) {
+    return mailFailureOf(error, account, to);
+  }
+}
+
+async function showOnNotice(context: TenantContext, noticeId: string, mailProblem: string | null): Promise<void> {
+  const isThis = eq(notices.id, noticeId);
+  const [notice] = await context.tx.select().from(notices).where(isThis);
+  if (!notice || notice.mailProblem === mailProblem) return;
+  await context.tx.update(notices).set({ mailProblem }).where(isThis);
+  await announce(context, { change: { event: 'dataUpdated', service: 'Notice' }, onlyUserId: notice.userId });
+}
+
+async function noteOutcome(context: TenantContext, { to, noticeId }: Mail, failure?: MailFailure): Promise<void> {
+  const problem = failure && (failure.isLasting ? failure.message : `${failure.message}（一天之内会自动重试）`);
+  if (noticeId) await showOnNotice(context, noticeId, problem ?? null);
+  if (!failure) return clearProblems(context, smtp, to);
+  if (!(await noteProblem(context, smtp, failure))) return;
+  const userIds = await administratorIds(context);
+  await postToInbox(context, 'MailTrouble', { userIds, values: { cause: failure.message }, link: SERVICES_PATH });
+}
+
+/** Its twelve retries span about a day, which outlasts most outages of a mail server. A lasting refusal gets none. */
+export const mailJob = defineJob<Mail>(
+  'mail',
+  async (job, mail) => {
+    const { settings, letterhead } = await job.transact(async (context) => ({
+      settings: await settingsOf(context, smtp),
+      letterhead: await letterheadOf(context),
+    }));
+    if (!settings) return;
+    const failure = await deliver({ ...settings, fence: fenceOf(job) }, letterhead, mail);
+    await job.transact((context) => noteOutcome(context, mail, failure));
+    if (failure && !failure.isLasting) throw new Error('The mail server did not take the message');
   },
   { retries: 12 },
 );
 
-const UNREACHABLE = '连接不上，请检查服务器、端口和加密方式';
-const PROBLEMS: Record<string, string> = {
-  EAUTH: '不接受这个账号或密码。不少邮箱要求填写授权码，而不是登录密码',
-  EDNS: '的地址找不到，请检查拼写',
-  ETLS: '不支持所选的加密方式',
-};
+const TEST_MAIL = { title: '善录测试邮件', content: '收到这封邮件，说明邮件已经设置好了。', link: SERVICES_PATH };
 
-export const mailRoutes: Route[] = settingsRoutes(smtp, (settings) =>
-  transportOf(settings)
-    .verify()
-    .catch(({ code = '' }: { code?: string }) =>
-      Promise.reject(conflict(`邮件服务器${PROBLEMS[code] ?? UNREACHABLE}`)),
-    ),
-);
+/** The test sends a real message, since a server judges the sender, and asks for a sign-in, only then. */
+export const mailRoutes: Route[] = settingsRoutes(smtp, async (account, { transact }) => {
+  const { own, letterhead } = await transact(async (context) => ({
+    own: (await context.tx.select().from(users).where(eq(users.id, context.caller.userId)))[0]?.emailAddress,
+    letterhead: await letterheadOf(context),
+  }));
+  const to = own ?? account.from;
+  const failure = await deliver(account, letterhead, { ...TEST_MAIL, to });
+  if (!failure) return { note: `已向 ${to} 发出一封测试邮件，请查收。` };
+  throw failure.field ? conflictOver(failure.field, failure.message) : conflict(failure.message);
+});

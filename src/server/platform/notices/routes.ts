@@ -35,13 +35,14 @@ export const noticeRoutes: Route[] = [
         .offset(skipCount);
       return {
         totalCount: await context.tx.$count(notices, where),
-        items: rows.map(({ id, title, content, link, time, readAt, smsProblem }) => ({
+        items: rows.map(({ id, title, content, link, time, readAt, mailProblem, smsProblem }) => ({
           id,
           title,
           content,
           link,
           time: time.toISOString(),
           isRead: readAt !== null,
+          mailProblem,
           smsProblem,
         })),
       };

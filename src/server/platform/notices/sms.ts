@@ -1,17 +1,19 @@
 import type * as AliyunSms from '@alicloud/dysmsapi20170525';
 import { and, eq, isNull } from 'drizzle-orm';
-import type { SettingsValues } from '@/domain/services/settings';
+import { z } from 'zod';
 import { sms } from '@/domain/services/sms';
 import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
+import { users } from '../identity/tables';
 import { defineJob } from '../jobs/job';
-import { conflict, Refusal } from '../refusal';
+import { conflict, conflictOver, Refusal } from '../refusal';
 import { aliyunConfig, requireSdk } from '../services/aliyun';
-import { unreadable } from '../services/ask';
-import { settingsOf, settingsRoutes } from '../services/settings';
+import { remark, shaped, unreadable } from '../services/ask';
+import { fenceOf } from '../services/network';
+import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 import { notices } from './tables';
 
-type Account = SettingsValues<typeof sms.fields>;
+type SmsAccount = Account<typeof sms.fields>;
 
 const ALIYUN = '阿里云短信';
 /** Aliyun's limit for one variable of a template. */
@@ -29,28 +31,35 @@ const PROBLEMS: Record<string, string> = {
 /** The request never left, so sending it again cannot send two messages. */
 class NotSent extends Refusal {}
 
-const refusalOf = (code: string): Error => conflict(ALIYUN + (PROBLEMS[code] ?? `拒绝了请求（${code.slice(0, 60)}）`));
-
-function failureOf({ code, name }: { code?: unknown; name?: string }): Error {
-  if (NEVER_CONNECTED.includes(String(code))) return new NotSent(409, `连接不上${ALIYUN}`);
-  if (name?.includes('Timeout')) return conflict(`${ALIYUN}没有及时答复`);
-  return typeof code === 'string' && code !== 'undefined' && code ? refusalOf(code) : unreadable(ALIYUN);
+function refusalOf({ accessKeyId, accessKeySecret }: SmsAccount, code: string, said?: string): Error {
+  const unknown = `拒绝了请求（${code.slice(0, 60)}）${remark(said, [accessKeyId, accessKeySecret])}`;
+  return conflict(ALIYUN + (PROBLEMS[code] ?? unknown));
 }
 
-async function callAliyun<Body extends { code?: string }>(
-  account: Account,
+function failureOf(account: SmsAccount, error: Error & { code?: unknown; data?: { Message?: string } }): Error {
+  const { code, name, data } = error;
+  if (error instanceof Refusal) return error;
+  if (NEVER_CONNECTED.includes(String(code))) return new NotSent(409, `连接不上${ALIYUN}`);
+  if (name.includes('Timeout')) return conflict(`${ALIYUN}没有及时答复`);
+  const hasCode = typeof code === 'string' && code !== 'undefined' && code !== '';
+  return hasCode ? refusalOf(account, code, data?.Message) : unreadable(ALIYUN);
+}
+
+async function callAliyun<Body extends { code?: string; message?: string }>(
+  account: SmsAccount,
   call: (client: AliyunSms.default, sdk: typeof AliyunSms) => Promise<{ body?: Body }>,
 ): Promise<Body> {
   const sdk = requireSdk('@alicloud/dysmsapi20170525') as typeof AliyunSms;
-  const client = new sdk.default(aliyunConfig(account, account.endpoint ?? 'https://dysmsapi.aliyuncs.com'));
-  const { body } = await call(client, sdk).catch((error: Error) => Promise.reject(failureOf(error)));
+  const { body } = await aliyunConfig(account, account.endpoint ?? 'https://dysmsapi.aliyuncs.com')
+    .then((config) => call(new sdk.default(config), sdk))
+    .catch((error: Error) => Promise.reject(failureOf(account, error)));
   if (!body?.code) throw unreadable(ALIYUN);
   // Most refusals come with HTTP 200.
-  if (body.code !== 'OK') throw refusalOf(body.code);
+  if (body.code !== 'OK') throw refusalOf(account, body.code, body.message);
   return body;
 }
 
-function send(account: Account, phoneNumbers: string, title: string): Promise<unknown> {
+function send(account: SmsAccount, phoneNumbers: string, title: string): Promise<unknown> {
   const { signName, templateCode } = account;
   const templateParam = JSON.stringify({ title: Array.from(title).slice(0, VARIABLE_LENGTH).join('') });
   return callAliyun(account, (client, sdk) =>
@@ -59,7 +68,8 @@ function send(account: Account, phoneNumbers: string, title: string): Promise<un
 }
 
 /** Aliyun would deliver a repeat, so the notice is claimed first, and only a request that never left is tried again. */
-export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async ({ transact }, { noticeId, to }) => {
+export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async (job, { noticeId, to }) => {
+  const { transact } = job;
   const isThis = eq(notices.id, noticeId);
   const { account, notice } = await transact(async (context) => {
     const settings = await settingsOf(context, sms);
@@ -69,7 +79,7 @@ export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async (
   });
   if (!account || !notice) return;
   try {
-    await send(account, to, notice.title);
+    await send({ ...account, fence: fenceOf(job) }, to, notice.title);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const mayRetry = error instanceof NotSent;
@@ -82,11 +92,40 @@ export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async (
   }
 });
 
-/** The test reads the template, which costs nothing and wakes nobody's phone. */
-export const smsRoutes: Route[] = settingsRoutes(sms, async (account) => {
-  const { templateStatus, templateContent = '' } = await callAliyun(account, (client, sdk) =>
+const APPROVED = '1';
+const NOTICE_TEMPLATE = '1';
+/** The kinds of variable that take digits, a date, a link or a person's name, and so no title. */
+const NARROW_VARIABLE = /number|captcha|code|time|date|money|link|email|^name$/i;
+
+async function checkTemplate(account: SmsAccount): Promise<void> {
+  const template = await callAliyun(account, (client, sdk) =>
     client.getSmsTemplate(new sdk.GetSmsTemplateRequest({ templateCode: account.templateCode })),
   );
-  if (String(templateStatus) !== '1') throw conflict('这个短信模板还没有通过阿里云的审核');
-  if (String(templateContent.match(/\$\{\w+\}/g)) !== '${title}') throw conflict('短信模板里应当只有一个变量 ${title}');
+  const refuse = (problem: string): Refusal => conflictOver('templateCode', problem);
+  if (String(template.templateStatus) !== APPROVED) throw refuse('这个短信模板还没有通过阿里云的审核');
+  if (String(template.templateType) !== NOTICE_TEMPLATE)
+    throw refuse('这个模板的类型不是“通知短信”。验证码等类型的模板放不下通知的标题，请另外申请一个');
+  if (String(template.templateContent?.match(/\$\{\w+\}/g)) !== '${title}')
+    throw refuse('短信模板里应当只有一个变量 ${title}');
+  const rule = shaped(Buffer.from(template.variableAttribute ?? ''), z.object({ title: z.string() }))?.title ?? '';
+  if (NARROW_VARIABLE.test(rule))
+    throw refuse(`模板变量 title 的属性是 ${rule.slice(0, 40)}，放不下通知的标题。请改为可以填写一般文字的属性`);
+}
+
+async function checkSignature(account: SmsAccount): Promise<void> {
+  const { signStatus } = await callAliyun(account, (client, sdk) =>
+    client.getSmsSign(new sdk.GetSmsSignRequest({ signName: account.signName })),
+  );
+  if (String(signStatus) !== APPROVED) throw conflictOver('signName', '这个短信签名还没有通过阿里云的审核');
+}
+
+/** Reading the template and the signature costs nothing and wakes nobody's phone. A real message is sent on request. */
+export const smsRoutes: Route[] = settingsRoutes(sms, async (account, trial) => {
+  await checkTemplate(account);
+  await checkSignature(account);
+  if (!trial.send) return undefined;
+  const [tester] = await trial.transact(({ tx, caller }) => tx.select().from(users).where(eq(users.id, caller.userId)));
+  if (!tester?.phoneNumber) throw conflict('您的账号还没有填写手机，请先在“用户”中填写');
+  await send(account, tester.phoneNumber, '这是一条测试短信');
+  return { note: `已向 ${tester.phoneNumber} 发出一条测试短信，请查收。` };
 });

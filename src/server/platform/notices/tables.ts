@@ -23,6 +23,8 @@ export const notices = pgTable(
     /** When its text message was handed to the carrier, and why that may not have arrived. */
     textedAt: instant(),
     smsProblem: text(),
+    /** Why its e-mail has not gone out. */
+    mailProblem: text(),
   },
   (t) => [
     tenantPolicy(t.tenantId),

@@ -4,13 +4,15 @@ import { getMiniProgramCode, miniProgram } from '@/domain/services/mini-program'
 import { looksLike } from '../files/file-types';
 import { stagedRoute, type Route } from '../http/route';
 import { unreadable } from './ask';
-import { requireSettings, settingsRoutes } from './settings';
+import { requireAccount, settingsRoutes } from './settings';
 import { WECHAT, WechatClient } from './wechat';
 
 export const miniProgramRoutes: Route[] = [
-  ...settingsRoutes(miniProgram, (account) => new WechatClient(account).newToken()),
+  ...settingsRoutes(miniProgram, async (account) => {
+    await new WechatClient(account).newToken();
+  }),
   stagedRoute(getMiniProgramCode, 'staff', async ({ transact, input }) => {
-    const account = await transact((context) => requireSettings(context, miniProgram));
+    const account = await transact((context) => requireAccount(context, miniProgram));
     const page = (input.page ?? account.page)?.replace(/^\//, '');
     const picture = await new WechatClient(account).post('/wxa/getwxacodeunlimit', { scene: input.scene, page });
     const extension = (['png', 'jpg'] as const).find((kind) => looksLike(kind, picture));

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { baiduMap, getPlaceSuggestion, type Place } from '@/domain/services/places';
-import type { SettingsValues } from '@/domain/services/settings';
 import { stagedRoute, type Route } from '../http/route';
 import { conflict } from '../refusal';
-import { addressAt, ask, readReply } from './ask';
-import { requireSettings, settingsRoutes } from './settings';
+import { addressAt, ask, readReply, remark } from './ask';
+import { requireAccount, settingsRoutes, type Account } from './settings';
 
 const BAIDU = baiduMap.label;
 const PROBLEMS: Record<number, string> = {
@@ -27,16 +26,17 @@ const places = z
   )
   .optional();
 // Baidu's documents give the list under both names.
-const answer = z.object({ status: z.int(), result: places.catch(undefined), results: places });
+const answer = z.object({ status: z.int(), message: text, result: places.catch(undefined), results: places });
 
 async function suggest(
-  { key, region, apiBase }: SettingsValues<typeof baiduMap.fields>,
+  { key, region, apiBase, fence }: Account<typeof baiduMap.fields>,
   query: string,
 ): Promise<Place[]> {
   const asked = { query, region, city_limit: 'true', output: 'json', ret_coordtype: 'gcj02ll', ak: key };
-  const reply = await ask(BAIDU, addressAt(apiBase ?? 'https://api.map.baidu.com', '/place/v2/suggestion', asked));
-  const { status, result, results } = readReply(BAIDU, reply, answer);
-  if (status !== 0) throw conflict(BAIDU + (PROBLEMS[status] ?? `拒绝了请求（状态码 ${status}）`));
+  const url = addressAt(apiBase ?? 'https://api.map.baidu.com', '/place/v2/suggestion', asked);
+  const { status, message, result, results } = readReply(BAIDU, await ask(BAIDU, url, { fence }), answer);
+  if (status !== 0)
+    throw conflict(BAIDU + (PROBLEMS[status] ?? `拒绝了请求（状态码 ${status}）`) + remark(message, [key]));
   return (result ?? results ?? [])
     .filter(({ name }) => name)
     .map(({ name, city, district, address, location }) => ({
@@ -47,8 +47,10 @@ async function suggest(
 }
 
 export const placeRoutes: Route[] = [
-  ...settingsRoutes(baiduMap, (settings) => suggest(settings, '公园')),
+  ...settingsRoutes(baiduMap, async (account) => {
+    await suggest(account, '公园');
+  }),
   stagedRoute(getPlaceSuggestion, 'signedIn', async ({ transact, input }) => ({
-    items: await suggest(await transact((context) => requireSettings(context, baiduMap)), input.query),
+    items: await suggest(await transact((context) => requireAccount(context, baiduMap)), input.query),
   })),
 ];

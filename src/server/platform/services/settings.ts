@@ -2,16 +2,19 @@ import { eq } from 'drizzle-orm';
 import { isSecret, type Fields } from '@/domain/records/fields';
 import { defaultOf } from '@/domain/records/read-field';
 import {
+  SERVICES_PATH,
   SERVICES_PERMISSION,
   settingsCalls,
   type SettingsGroup,
   type SettingsValues,
   type StoredSettings,
 } from '@/domain/services/settings';
-import type { Context, Runtime, TenantContext } from '../context';
-import { needs, route, stagedRoute, type Route } from '../http/route';
+import type { Context, TenantContext } from '../context';
+import { needs, route, stagedRoute, type Route, type Transact } from '../http/route';
 import { toWire } from '../records/serialise';
 import { conflict, invalid } from '../refusal';
+import { fenceOf, type Fence } from './network';
+import { clearProblems, problemsOf } from './problems';
 import { tenantSettings } from './tables';
 
 type Values = Record<string, unknown>;
@@ -37,8 +40,18 @@ export async function requireSettings<F extends Fields>(
   if (values) return values;
   const maySet =
     group.permission === SERVICES_PERMISSION && context.caller?.permissions.has(SERVICES_PERMISSION) !== false;
-  const help = maySet ? { label: '去设置', url: '/admin/services' } : undefined;
+  const help = maySet ? { label: '去设置', url: SERVICES_PATH } : undefined;
   throw conflict(`还没有设置${group.label}，请管理员先设置`, help);
+}
+
+/** A tenant's settings for an outside service, with the fence that their addresses must keep within. */
+export type Account<F extends Fields> = SettingsValues<F> & { fence: Fence };
+
+export async function requireAccount<F extends Fields>(
+  context: TenantContext & Partial<Context>,
+  group: SettingsGroup<F>,
+): Promise<Account<F>> {
+  return { ...(await requireSettings(context, group)), fence: fenceOf(context) };
 }
 
 export async function saveSettings(context: TenantContext, group: SettingsGroup, input: Values): Promise<void> {
@@ -66,10 +79,16 @@ export async function saveSettings(context: TenantContext, group: SettingsGroup,
     .onConflictDoUpdate({ target: [tenantSettings.tenantId, tenantSettings.name], set: { content } });
 }
 
+export interface Trial {
+  transact: Transact;
+  /** The caller asked for a real message. */
+  send: boolean;
+}
+
 /** A group's calls. `test` runs outside any transaction, and throws a refusal that names the cause. */
 export function settingsRoutes<F extends Fields>(
   group: SettingsGroup<F>,
-  test?: (values: SettingsValues<F>, runtime: Runtime) => Promise<unknown>,
+  test?: (account: Account<F>, trial: Trial) => Promise<{ note: string } | void>,
 ): Route[] {
   const calls = settingsCalls(group);
   const access = needs(group.permission);
@@ -77,11 +96,13 @@ export function settingsRoutes<F extends Fields>(
 
   async function read(context: TenantContext): Promise<StoredSettings> {
     const values: Values | null = await settingsOf(context, group);
+    const problems = await problemsOf(context, group);
     const shown = fields.filter(([, field]) => !isSecret(field));
     return {
       values: values && Object.fromEntries(shown.map(([name, field]) => [name, toWire(context, field, values[name])])),
       secrets: fields.filter(([name, field]) => isSecret(field) && values?.[name]).map(([name]) => name),
       canTest: test !== undefined,
+      problems: problems.map(({ message, since }) => ({ message, since: since.toISOString() })),
     };
   }
 
@@ -90,15 +111,17 @@ export function settingsRoutes<F extends Fields>(
     route(calls.update, access, (context, input) => saveSettings(context, group, input).then(() => read(context))),
     route(calls.delete, access, async (context) => {
       await context.tx.delete(tenantSettings).where(eq(tenantSettings.name, group.service));
+      await clearProblems(context, group);
       return read(context);
     }),
   ];
   if (!test) return routes;
   return [
     ...routes,
-    stagedRoute(calls.test, access, async ({ transact, runtime }) => {
-      await test(await transact((context) => requireSettings(context, group)), runtime);
-      return null;
+    stagedRoute(calls.test, access, async ({ transact, input: { send = false } }) => {
+      const outcome = await test(await transact((context) => requireAccount(context, group)), { transact, send });
+      await transact((context) => clearProblems(context, group));
+      return outcome?.note ?? null;
     }),
   ];
 }

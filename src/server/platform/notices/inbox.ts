@@ -1,0 +1,58 @@
+import { and, desc, eq } from 'drizzle-orm';
+import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/domain/notices/kinds';
+import type { TenantContext } from '../context';
+import { isAnyOf, newId } from '../database/columns';
+import { announce } from '../http/live-events';
+import { users } from '../identity/tables';
+import { notices, noticeTemplates } from './tables';
+
+export interface Message<Kind extends NoticeKindName> {
+  values: NoticeValues<Kind>;
+  /** A path in the app. */
+  link: string;
+}
+
+export async function compose<Kind extends NoticeKindName>(
+  { tx }: TenantContext,
+  kind: Kind,
+  values: NoticeValues<Kind>,
+): Promise<{ title: string; content: string }> {
+  const [own] = await tx
+    .select()
+    .from(noticeTemplates)
+    .where(eq(noticeTemplates.notifyTemplateType, kind))
+    .orderBy(desc(noticeTemplates.id))
+    .limit(1);
+  const { title, content } = own ?? noticeKinds[kind];
+  return { title: fillIn(kind, title, values).replace(/\s+/g, ' '), content: fillIn(kind, content, values) };
+}
+
+interface Posted {
+  noticeId: string;
+  to: string | null;
+  phone: string | null;
+  text: { title: string; content: string; link: string };
+}
+
+/** Tells the active ones among these people, in the app alone. */
+export async function postToInbox<Kind extends NoticeKindName>(
+  context: TenantContext,
+  kind: Kind,
+  { userIds, values, link }: Message<Kind> & { userIds: number[] },
+): Promise<Posted[]> {
+  const { tx, now } = context;
+  const people = await tx
+    .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber })
+    .from(users)
+    .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true)));
+  if (people.length === 0) return [];
+
+  const text = { ...(await compose(context, kind, values)), link };
+  const readers = people.map((person) => ({ ...person, text, noticeId: newId() }));
+  await tx
+    .insert(notices)
+    .values(readers.map(({ id, noticeId }) => ({ ...text, id: noticeId, userId: id, kind, time: now })));
+  for (const { id } of readers)
+    await announce(context, { change: { event: 'dataCreated', service: 'Notice' }, onlyUserId: id });
+  return readers;
+}
