@@ -10,6 +10,7 @@ import { figure, printHead, printRow, time, verdict } from './measure';
 import { measurePadding } from './padding';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, workFolder } from './site';
+import { measurePool, measureStalls } from './stalls';
 
 // Prints the tables of docs/performance.md. The parts that add many rows come last.
 
@@ -26,6 +27,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
   sheets: async () => measureSheetGrowth(await large()),
   padding: measurePadding,
+  pool: measurePool,
+  stalls: measureStalls,
   matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,

@@ -25,7 +25,7 @@ function giftsToImport(howMany: number) {
   });
 }
 
-function importing({ finance }: Served, howMany: number) {
+export function importing({ finance }: Served, howMany: number) {
   const lines = giftsToImport(howMany).map((row) => Object.values(row).join(','));
   const csv = ['到账日期,捐赠人,金额,流水号', ...lines].join('\n');
   return async () =>

@@ -1,7 +1,10 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { fileUrl } from '@/domain/files/attachments';
+import { inTenant } from '@/server/platform/identity/tenants';
 import { newFoundation } from '../support/foundation';
-import { phonePhoto, png } from '../support/pictures';
+import { HEIC, phonePhoto, png } from '../support/pictures';
+import { runtime } from '../support/server';
 import { newWebsite } from '../support/website';
 
 const site = await newWebsite();
@@ -75,4 +78,24 @@ test('staff only look, and partners and other tenants get nothing', async () => 
     ];
     expect((await Promise.all(reads)).map(({ ok }) => ok)).toEqual(Array(3).fill(who === staff));
   }
+});
+
+test('a HEIC photo may be attached, but is no picture and never reaches the website', async () => {
+  const albumId = await newAlbum('手机');
+  for (const name of ['IMG_1.HEIC', 'renamed.jpg'])
+    await expect(add(albumId, { [name]: HEIC })).rejects.toThrow(/^400 .*是 HEIC 照片，请先转成 JPG/);
+  await expect(site.upload('renamed.jpg', HEIC)).rejects.toThrow(/^400 .*是 HEIC 照片/);
+
+  const link = (id: string) => `<a href="${fileUrl(id)}">照片</a>`;
+  const id = await site.upload('IMG_1.HEIC', HEIC);
+  const [draft, live] = [await site.write({ content: link(id) }), await site.publish()];
+  const refusal = /^400 “IMG_1.HEIC”是 HEIC 照片，可能带有拍摄位置/;
+  await expect(editor.call('CmsContent/Publish', draft)).rejects.toThrow(refusal);
+  await expect(editor.call('CmsContent/Update', { ...live, content: link(id) })).rejects.toThrow(refusal);
+
+  // As an earlier version let it be published.
+  await inTenant(runtime, site.tenantId, ({ tx }) =>
+    tx.execute(`update cms_contents set status = 'Published', publish_time = '2026-01-01' where id = '${draft.id}'`),
+  );
+  expect([(await site.get(`articles/${draft.id}`)).status, (await site.get(`files/${id}`)).status]).toEqual([200, 404]);
 });

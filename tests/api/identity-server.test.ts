@@ -2,16 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { readSettings } from '@/server/platform/settings';
+import { Client } from '../support/client';
 import { newFoundation, PASSWORD } from '../support/foundation';
-import { runtime } from '../support/server';
+import { runtime, url } from '../support/server';
 import { standIn } from '../support/stand-in';
 
 const foundation = await newFoundation();
 const { visitor, tenancyName } = foundation;
 const [keys, strangersKeys] = [await generateKeyPair('ES256'), await generateKeyPair('ES256')];
+const userInfo = {};
 const provider = await standIn(async ({ url: { pathname, origin }, headers }) => {
   if (pathname === '/jwks') return Response.json({ keys: [await exportJWK(keys.publicKey)] });
-  if (pathname === '/me') return Response.json({ sub: headers.authorization!.slice(7), preferred_username: 'li' });
+  if (pathname === '/me')
+    return Response.json({ sub: headers.authorization!.slice(7), preferred_username: 'li', ...userInfo });
   if (pathname.startsWith('/empty')) return new Response();
   return Response.json({ issuer: origin, jwks_uri: `${origin}/jwks`, userinfo_endpoint: `${origin}/me` });
 });
@@ -85,8 +88,88 @@ test("user info fills in the name, if it is the same person's; an e-mail address
     await foundation.hire('wu', [], { emailAddress: 'wu@example.org' }),
     { sub: 'w', email: 'wu@example.org' },
   ];
-  await expect(exchange(idToken(claims))).rejects.toThrow(/^401 .*验证您的邮箱/);
+  await expect(exchange(idToken(claims))).rejects.toThrow(/^401 .*没有说明邮箱是否已验证.*email_verified/);
+  for (const said of [{ email_verified: false }, { xms_edov: false }, { email_verified: 'false', xms_edov: true }])
+    await expect(exchange(idToken({ ...claims, ...said }))).rejects.toThrow(/^401 .*验证您的邮箱/);
   expect(await exchange(idToken({ ...claims, email_verified: true }))).toMatchObject({ userId: wu.id });
+});
+
+test("an address counts as verified by Entra's claim, or by user info about that same address", async () => {
+  trust({ OIDC_USER_CLAIM: 'email' });
+  const hire = (name: string) => foundation.hire(name, [], { emailAddress: `${name}@example.org` });
+  const [entra, quiet] = [await hire('entra'), await hire('quiet')];
+  const vouched = idToken({ sub: 'e', email: 'entra@example.org', xms_edov: true });
+  expect(await exchange(vouched)).toMatchObject({ userId: entra.id });
+
+  const claims = { sub: 'q', email: 'quiet@example.org' };
+  Object.assign(userInfo, { email: 'own@example.org', email_verified: true });
+  await expect(exchange(idToken(claims), 'q')).rejects.toThrow(/^401 .*没有说明邮箱是否已验证/);
+  Object.assign(userInfo, { email: claims.email });
+  expect(await exchange(idToken(claims), 'q')).toMatchObject({ userId: quiet.id });
+});
+
+test('a token signed with a shared secret is refused, with what to set instead', async () => {
+  const token = new SignJWT(claimsOf({ preferred_username: 'admin' })).setProtectedHeader({ alg: 'HS256' });
+  await expect(exchange(token.sign(Buffer.alloc(32)))).rejects.toThrow(/^401 .*改为 RS256 或 ES256/);
+});
+
+test('only standard scopes are asked for, with that of the user claim', () => {
+  const scopeWith = (more: object) => (trust(more), runtime.settings.identityServer!.scope);
+  expect([{}, { OIDC_USER_CLAIM: 'email' }, { OIDC_SCOPES: 'openid own' }].map(scopeWith)).toEqual([
+    'openid profile',
+    'openid profile email',
+    'openid own',
+  ]);
+});
+
+const events = { 'http://schemas.openid.net/event/backchannel-logout': {} };
+const logoutToken = (more: object, key?: typeof keys.privateKey) => idToken({ events, sub: undefined, ...more }, key);
+async function logOut(token: string | Promise<string>) {
+  const body = new URLSearchParams({ logout_token: await token });
+  return (await fetch(`${url}/oidc/backchannel-logout`, { method: 'POST', body })).status;
+}
+const sessionOf = async (claims: object) => new Client(url, (await exchange(idToken(claims))).accessToken);
+const alive = (...sessions: Client[]) =>
+  Promise.all(sessions.map(async (session) => (await session.send('Session/Check')).ok));
+
+test("signing out at the identity server ends that session's tokens, or without a session all of the person's", async () => {
+  await foundation.hire('leaver', []);
+  const who = { sub: 'v', preferred_username: 'leaver' };
+  const [desk, phone, tablet] = [
+    await sessionOf({ ...who, sid: 'desk' }),
+    await sessionOf({ ...who, sid: 'phone' }),
+    await sessionOf({ ...who, sid: 'tablet' }),
+  ];
+  const [unnamed, unspent] = [await sessionOf(who), await idToken({ ...who, sid: 'desk' })];
+  expect(await logOut(logoutToken({ sid: 'desk' }))).toBe(200);
+  expect(await alive(desk, phone, tablet, unnamed)).toEqual([false, true, true, true]);
+  await expect(exchange(unspent)).rejects.toThrow(/^401 .*已在身份服务器上退出/);
+  await logOut(logoutToken({ sid: 'phone', sub: 'v' }));
+  expect(await alive(phone, tablet, unnamed)).toEqual([false, true, false]);
+
+  const everywhere = await logoutToken({ sub: 'v', iat: Math.floor(Date.now() / 1000) - 5 });
+  await logOut(everywhere);
+  const later = await sessionOf({ ...who, sid: 'later' });
+  expect(await logOut(everywhere)).toBe(200);
+  expect(await alive(tablet, later, foundation.admin)).toEqual([false, true, true]);
+});
+
+test('nothing but a logout token signs out, and a logout token does not sign in', async () => {
+  await foundation.hire('stayer', []);
+  const who = { sub: 's', sid: 'stay', preferred_username: 'stayer' };
+  const session = await sessionOf(who);
+  const wrong = [
+    idToken(who),
+    logoutToken(who, strangersKeys.privateKey),
+    ...[{ aud: 'another-app' }, { iss: 'another' }, { exp: 1 }, { nonce: 'n' }, { events: {} }].map((fault) =>
+      logoutToken({ ...who, ...fault }),
+    ),
+    logoutToken({}),
+    '',
+  ];
+  expect(await Promise.all(wrong.map(logOut))).toEqual(wrong.map(() => 400));
+  expect(await alive(session)).toEqual([true]);
+  await expect(exchange(logoutToken(who))).rejects.toThrow(/^401 .*无效/);
 });
 
 test('it stands in place of passwords, and says when it is broken or not set', async () => {

@@ -41,12 +41,13 @@ test.for(['127.0.0.1', 'localhost'])('no service of a later tenant reaches %s', 
     await admin.call(`${service}/UpdateSettings`, values);
     await expect(admin.call(`${service}/TestConnection`), service).rejects.toThrow(FENCED);
   }
-  await admin.call('ImageCapture/UpdateSettings', { hosts: host });
+  await admin.call('ImageCapture/UpdateSettings', { hosts: host, articleHost: host });
   for (const call of [
     'Client/GetPlaceSuggestion',
     'Client/GetUnLimitQr',
     '/api/TokenAuth/WeChatAppletAuthenticate',
     'CmsContent/SyncWechatNews',
+    'CmsContent/ImportWechatArticle',
     'Editor/CaptureImage',
     'Attachment/GetAliyunOssSTSToken',
   ])

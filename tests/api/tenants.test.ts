@@ -61,9 +61,10 @@ test('deactivation ends every sign-in for good, and deletion takes the tenant of
   await expect(host.call('Tenant/Delete', { id: 1 })).rejects.toThrow(/^409/);
 });
 
-test('a tenant needs a free name and a password', async () => {
+test('a tenant needs a free name, and a password that is given must be fit', async () => {
   await expect(newTenant({ tenancyName: 'DEFAULT' })).rejects.toThrow(/^409 .*已用于/);
-  await expect(newTenant({ adminPassword: undefined })).rejects.toThrow(/^400 .*管理员密码不能为空/);
+  await expect(newTenant({ adminPassword: 'short' })).rejects.toThrow(/^400 .*管理员密码/);
+  expect(await newTenant()).toMatchObject({ oneTimePassword: null });
 });
 
 test('registration is closed until the tenant opens it, and the account then waits for an administrator', async () => {

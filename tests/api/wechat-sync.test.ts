@@ -3,6 +3,7 @@ import { fileIdsIn } from '@/domain/rich-text/stored';
 import { png } from '../support/pictures';
 import { standIn } from '../support/stand-in';
 import { newWebsite } from '../support/website';
+import { articlePage } from '../support/wechat-pages';
 
 const { admin, editor, categoryId } = await newWebsite();
 const picture = (await png()) as BodyInit;
@@ -84,4 +85,61 @@ test('every page becomes drafts with their pictures, once', async () => {
   expect(await sync()).toMatchObject({ added: 0, existing: 23, failed: [] });
   expect(await sync({ offset: 0 })).toMatchObject({ added: 0, existing: 21, nextOffset: 20, totalCount: 22 });
   expect([(await editor.call('CmsContent/GetAll')).totalCount, images.heard]).toEqual([22, []]);
+});
+
+test("an article that the list leaves out is imported by its link, once, and from WeChat's host alone", async () => {
+  const [own, elsewhere] = [await newWebsite(), await standIn(() => new Response(articlePage(9, '')))];
+  const listed: object[] = [];
+  const pages = await standIn(({ url: { pathname, searchParams } }) => {
+    if (pathname.startsWith('/cgi-bin'))
+      return Response.json({ access_token: 'T', total_count: listed.length, item: listed });
+    const target = { '/s/away': elsewhere.url, '/s/guarded': '/mp/captcha' }[pathname];
+    if (target) return new Response(null, { status: 302, headers: { location: target } });
+    const other = {
+      '/mp/captcha': '<h2>环境异常</h2>',
+      '/s/gone': '该内容已被发布者删除',
+      '/s/huge': ' '.repeat(11 * 2 ** 20),
+    };
+    return new Response(
+      other[pathname as '/s/gone'] ?? articlePage(Number(searchParams.get('mid') ?? 1), `${images.url}/a`),
+    );
+  });
+  await own.admin.call('ImageCapture/UpdateSettings', { hosts: images.host, articleHost: pages.host });
+  const byLink = (link: string) =>
+    own.editor.call('CmsContent/ImportWechatArticle', { url: new URL(link, pages.url).href });
+
+  const { id, missedImages } = await byLink('/s/short');
+  const draft = await own.editor.call('CmsContent/Get', { id });
+  expect(draft).toMatchObject({
+    status: 'Draft',
+    title: '山里的"图书角" 1',
+    author: '小编',
+    summary: '摘要',
+    publishTime: '2025-01-01T08:00:00+08:00',
+    content: expect.stringMatching(/^<p>第一段<br>换行<\/p><p><img src="\/api[^>]+><\/p>$/),
+  });
+  expect([missedImages, await own.editor.download('Attachment/Download', { id: draft.titleImage })]).toEqual([
+    0,
+    picture,
+  ]);
+  const longLink = (mid: number) => `${pages.url}/s?__biz=MzA==&mid=${mid}&idx=1&scene=2`;
+  expect(await byLink(longLink(1))).toMatchObject({ id: null, title: draft.title });
+
+  await expect(byLink(elsewhere.url)).rejects.toThrow(/^400 只能导入/);
+  await expect(byLink('/s/away')).rejects.toThrow(/^400 只能导入/);
+  await expect(byLink('/s/guarded')).rejects.toThrow(/^409 微信要求先完成验证/);
+  await expect(byLink('/s/gone')).rejects.toThrow(/^409 .*已被删除/);
+  await expect(byLink('/s/huge')).rejects.toThrow(/^413/);
+  expect(elsewhere.heard).toEqual([]);
+
+  // Neither way repeats what the other brought.
+  await own.admin.call('WechatOfficialAccount/UpdateSettings', { appId: 'wx', appSecret: 's', apiBase: pages.url });
+  expect(await own.editor.call('CmsContent/SyncWechatNews')).toMatchObject({ added: 0, totalCount: 0 });
+  for (const mid of [1, 2])
+    listed.push({
+      article_id: `B${mid}`,
+      content: { news_item: [item(`同步${mid}`, '正文', { url: longLink(mid) })] },
+    });
+  expect(await own.editor.call('CmsContent/SyncWechatNews')).toMatchObject({ added: 1, existing: 1 });
+  expect(await byLink(longLink(2))).toMatchObject({ id: null });
 });

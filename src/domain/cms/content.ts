@@ -91,6 +91,15 @@ const syncReport = z.object({
 });
 export type SyncReport = z.output<typeof syncReport>;
 
+const linkReport = z.object({
+  id: z.string().nullable().describe('The new draft; null for an article that was taken in before'),
+  title: z.string(),
+  missedImages: z.int(),
+});
+export type LinkReport = z.output<typeof linkReport>;
+
+const wechatCategory = uuid.optional().describe('Left out, a category with the code `wechat`, made if need be');
+
 const call = appCall(content.service);
 const dto = callsOf(content).get.output;
 const move = (name: ContentCommand) => call('POST', name, byId(content), dto);
@@ -119,9 +128,18 @@ export const contentCalls = {
     'POST',
     'SyncWechatNews',
     z.object({
-      categoryId: uuid.optional().describe('Left out, a category with the code `wechat`, made if need be'),
+      categoryId: wechatCategory,
       offset: z.int32().min(0).optional().describe('Reads one page, from here. Left out, reads them all'),
     }),
     syncReport,
+  ),
+  importWechatArticle: call(
+    'POST',
+    'ImportWechatArticle',
+    z.object({
+      url: z.string({ error: '请粘贴文章的链接' }).trim().min(1, '请粘贴文章的链接').max(2000),
+      categoryId: wechatCategory,
+    }),
+    linkReport,
   ),
 };

@@ -46,7 +46,13 @@ export const TOO_MANY_FILES = `一次最多上传 ${MAX_FILES_PER_UPLOAD} 个文
 export const isViewableImage = (contentType: string): boolean => /^image\/(jpeg|png|gif|webp)$/.test(contentType);
 
 export const IMAGE_EXTENSIONS = ['jpg', 'jpeg', 'png', 'gif', 'webp'];
-export const notAnImage = (fileName: string): string => `文件类型不允许：“${fileName}”不是 JPG、PNG、GIF 或 WebP 图片`;
+export const HEIC_ADVICE = '请先转成 JPG。在 iPhone 的“设置 › 相机 › 格式”里选“兼容性最佳”，以后拍的就是 JPG';
+export const heicIsNoPicture = (fileName: string): string =>
+  `文件类型不允许：“${fileName}”是 HEIC 照片，${HEIC_ADVICE}`;
+export const notAnImage = (fileName: string): string =>
+  allowedExtension(fileName) === 'heic'
+    ? heicIsNoPicture(fileName)
+    : `文件类型不允许：“${fileName}”不是 JPG、PNG、GIF 或 WebP 图片`;
 
 export const pictureSize = z.enum(['small', 'large']);
 export type PictureSize = z.output<typeof pictureSize>;

@@ -11,6 +11,7 @@ export const role = defineRecord({
   service: 'Role',
   permission: 'Pages.Roles',
   tenantWide: true,
+  isVersionOptional: true,
   pickable: 'directory',
   fields: {
     name: f.text('标识', { required: true, maxLength: 32, hint: '接口调用时使用，可以与名称相同' }),

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { callsOf } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import type { Reading } from '../values/reading';
@@ -13,6 +15,7 @@ export const tenant = defineRecord({
   service: 'Tenant',
   permission: 'Pages.Tenants',
   tenantWide: true,
+  isVersionOptional: true,
   fields: {
     name: f.text('名称', { required: true, maxLength: 100, hint: '基金会的名称，显示在登录页上' }),
     tenancyName: f.text('标识', {
@@ -34,3 +37,8 @@ export const tenant = defineRecord({
   title: 'name',
   filters: { isActive: 'equals' },
 });
+
+const { create } = callsOf(tenant);
+const oneTimePassword = z.string().nullable().describe('Where no `adminPassword` was given. It is shown only here');
+
+export const tenantCalls = { create: { ...create, output: create.output.and(z.object({ oneTimePassword })) } };

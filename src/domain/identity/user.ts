@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { callsOf } from '@/domain/records/calls';
+import { byId, callsOf } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { readEmail, readMobile, readPassword } from '@/domain/values/text';
@@ -20,6 +20,7 @@ export const user = defineRecord({
   service: 'User',
   permission: 'Pages.Users',
   tenantWide: true,
+  isVersionOptional: true,
   pickable: 'directory',
   fields: {
     userName: f.text('账号', {
@@ -89,6 +90,8 @@ export const userCalls = {
   getAllUsers: call('GET', 'GetAllUsers', z.object({ keyword: z.string().optional() }), listOf(colleague)),
   getUserListByRoleName: call('GET', 'GetUserListByRoleName', z.object({ roleName: z.string() }), listOf(colleague)),
   getOrganizationUnitUsers: call('GET', 'GetOrganizationUnitUsers', getAll.input, getAll.output),
+  activate: call('POST', 'Activate', byId(user), z.null()),
+  deactivate: call('POST', 'DeActivate', byId(user), z.null()),
   changeLanguage: call(
     'POST',
     'ChangeLanguage',

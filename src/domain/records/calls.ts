@@ -58,7 +58,11 @@ function declareCalls<D extends Declaration>(record: D) {
   const query = typed<FilterInput<D> & Paging>(z.object({ ...filters, ...paging(1000) }));
   const page = typed<Page<Dto<D>>>(pageOf(dto));
   const version = z.int({ error: '缺少版本号，请重新读取记录后再保存' });
-  const change = z.object({ id, version, ...inputShape(record, 'update') });
+  const change = z.object({
+    id,
+    version: record.isVersionOptional ? version.optional() : version,
+    ...inputShape(record, 'update'),
+  });
   const option = z.object({ id, title: z.string() });
   return {
     get: call('GET', 'Get', byId(record), dto),

@@ -51,6 +51,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   /** The page permission; `Create`, `Edit` and the other actions hang under it. */
   permission: string;
   fields: F;
+  /** ABP's generated client updates it and knows no `version`, so an update may leave that out. */
+  isVersionOptional?: boolean;
   /** Names the record in lists and pickers, which match its pinyin too. */
   title: Key;
   /** The money field that lists total. */

@@ -22,6 +22,8 @@ const BLOCKS =
 /** Word writes a list as paragraphs, each starting with its bullet or number as text. */
 const WORD_NUMBER = /^\s*[(（]?([\da-z一二三四五六七八九十]+)[.)）、．]/i;
 
+const NO_CSS: Css = new Map();
+
 type Attributes = Record<string, string | undefined>;
 
 /** What the open elements mean for the text inside them. */
@@ -91,7 +93,8 @@ function enterTable(scope: Scope, tag: string, attributes: Attributes, css: Css)
 }
 
 function scopeInside(outer: Scope, tag: string, attributes: Attributes): Scope {
-  const css = readCss(`color:${attributes.color ?? ''};${attributes.style ?? ''}`);
+  const { color = '', style = '' } = attributes;
+  const css = color || style ? readCss(`color:${color};${style}`) : NO_CSS;
   if (outer.isIgnored || IGNORED.test(tag) || css.get('display') === 'none') return { ...outer, isIgnored: true };
   const scope = { ...outer, look: lookInside(outer.look, tag, css) };
   if (tag === 'a') scope.href = safeHref(attributes.href);

@@ -82,21 +82,37 @@ function blockTag(block: Block): Tag {
 }
 
 /** Empty lines at the end are left off, so a document of nothing else is empty. */
-export const tagsOf = (blocks: Block[]): Tag[] =>
-  blocks.slice(0, blocks.findLastIndex((block) => !isEmptyLine(block)) + 1).map(blockTag);
+const shown = (blocks: Block[]): Block[] => blocks.slice(0, blocks.findLastIndex((block) => !isEmptyLine(block)) + 1);
+
+export const tagsOf = (blocks: Block[]): Tag[] => shown(blocks).map(blockTag);
 
 const escaped = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
 
 export const isVoid = ({ name }: Tag): boolean => ['br', 'hr', 'img'].includes(name);
 
-function htmlOf(node: Tag | string): string {
-  if (typeof node === 'string') return escaped(node);
-  const style = cssText(node.css);
-  const attributes = Object.entries({ ...node.attributes, ...(style && { style }) })
-    .map(([name, value]) => ` ${name}="${escaped(value)}"`)
-    .join('');
-  return `<${node.name}${attributes}>${isVoid(node) ? '' : `${node.children.map(htmlOf).join('')}</${node.name}>`}`;
+function openingOf({ name, attributes, css }: Tag): string {
+  const style = cssText(css);
+  const written = Object.entries(style ? { ...attributes, style } : attributes).map(
+    ([key, value]) => ` ${key}="${escaped(value)}"`,
+  );
+  return `<${name}${written.join('')}>`;
 }
 
-export const writeHtml = (blocks: Block[]): string => tagsOf(blocks).map(htmlOf).join('');
+/** Undefined as soon as it is longer than `most`. */
+export function writeHtmlWithin(blocks: Block[], most: number): string | undefined {
+  const parts: string[] = [];
+  let length = 0;
+  function add(part: string): boolean {
+    parts.push(part);
+    length += part.length;
+    return length <= most;
+  }
+  const write = (node: Tag | string): boolean =>
+    typeof node === 'string'
+      ? add(escaped(node))
+      : add(openingOf(node)) && (isVoid(node) || (node.children.every(write) && add(`</${node.name}>`)));
+  return shown(blocks).every((block) => write(blockTag(block))) ? parts.join('') : undefined;
+}
+
+export const writeHtml = (blocks: Block[]): string => writeHtmlWithin(blocks, Infinity) ?? '';

@@ -43,6 +43,8 @@ export const objectStorage = defineSettings({
 
 export const WECHAT_IMAGE_HOSTS = 'mmbiz.qpic.cn\nmmbiz.qlogo.cn\nmmecoa.qpic.cn';
 
+export const WECHAT_ARTICLE_HOST = 'mp.weixin.qq.com';
+
 export const imageCapture = defineSettings({
   service: 'ImageCapture',
   label: '网络图片转存',
@@ -57,5 +59,9 @@ export const imageCapture = defineSettings({
       }),
       default: WECHAT_IMAGE_HOSTS,
     },
+    articleHost: f.text('公众号文章的网站', {
+      format: shaped(/^[\w.-]+(:\d+)?$/, '应是一个域名，不带 https:// 和路径'),
+      hint: `一般不用填。按链接导入文章时只访问 ${WECHAT_ARTICLE_HOST}`,
+    }),
   },
 });

@@ -35,7 +35,7 @@ import { ArticleView } from './article-view';
 import { Comments } from './comments';
 import { ContentActions, StatusBadges } from './content-actions';
 import { contentPaths } from './paths';
-import { WechatSyncButton } from './wechat-sync';
+import { WechatButtons } from './wechat-sync';
 
 function useCount({ filters }: ListState, status: ContentStatus): number | undefined {
   const first = query(callsOf(content).getAll, { ...filters, status, maxResultCount: 1 }, { quiet: true });
@@ -120,7 +120,7 @@ export function List(): ReactNode {
       columns={['title', STATUS, 'categoryId', 'publishTime', ...(mayAct ? [actionsColumn(280)] : [])]}
       moreColumns={['titleImage', 'author', 'praiseCount', 'summary', 'creatorUserId', 'creationTime']}
       filters={['categoryId', 'publishYear', 'isSticky']}
-      actions={may('Create') && <WechatSyncButton />}
+      actions={may('Create') && <WechatButtons />}
       tabs={(list) => <StatusTabs list={list} />}
       bulkActions={may('Edit') ? (selection) => <ChangeCategory selection={selection} /> : undefined}
     />

@@ -8,7 +8,7 @@ import { rebuildRollups } from '@/server/platform/database/rollup';
 import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { recoverAccount } from '@/server/platform/identity/recovery';
-import { accountLimit } from '@/server/platform/identity/sign-in';
+import { unlockAccount } from '@/server/platform/identity/sign-in';
 import { users } from '@/server/platform/identity/tables';
 import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { forgive } from '@/server/platform/identity/throttle';
@@ -80,7 +80,8 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
     return found;
   });
   if (!user) return { ok: false, lines: [`${tenant.name}没有“${userName}”这个账号`] };
-  for (const limit of [accountLimit, codeLimit]) await forgive(runtime, limit(tenant.id, user.id).key, 'all');
+  await unlockAccount(runtime, tenant.id, user.id);
+  await forgive(runtime, codeLimit(tenant.id, user.id).key, 'all');
   return {
     ok: true,
     lines: [`${user.userName} 的一次性密码：${password}`, '登录后需要设置新密码。两步验证如已开启，也需要重新设置。'],

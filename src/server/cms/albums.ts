@@ -1,12 +1,13 @@
-import { buffer } from 'node:stream/consumers';
 import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
 import { album, albumCalls, photo, type Photo } from '@/domain/cms/album';
 import { allowedExtension, IMAGE_EXTENSIONS, notAnImage } from '@/domain/files/attachments';
 import { permissionTo } from '@/domain/identity/permissions';
-import { recordType, type Context, type TenantContext } from '@/server/platform/context';
+import { recordType, type Context, type Runtime, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { findAttachment } from '@/server/platform/files/access';
+import type { Content } from '@/server/platform/files/file-store';
 import { withoutLocation } from '@/server/platform/files/pictures';
+import { scratchFolderOf } from '@/server/platform/files/scratch';
 import { openFile } from '@/server/platform/files/integrity';
 import { locate } from '@/server/platform/files/stores';
 import { receiveUploads, type Upload } from '@/server/platform/files/uploads';
@@ -84,10 +85,12 @@ export async function addPhotos(context: Context, albumId: string, uploads: Uplo
   return added;
 }
 
-async function asPhoto(fileName: string, content: AsyncIterable<Buffer>): Promise<Buffer[]> {
-  if (!IMAGE_EXTENSIONS.includes(allowedExtension(fileName) ?? '')) throw invalidField('file', notAnImage(fileName));
-  return [await withoutLocation(fileName, await buffer(content))];
-}
+const asPhoto =
+  (runtime: Runtime) =>
+  async (fileName: string, content: Content): Promise<Content> => {
+    if (!IMAGE_EXTENSIONS.includes(allowedExtension(fileName) ?? '')) throw invalidField('file', notAnImage(fileName));
+    return withoutLocation(scratchFolderOf(runtime), fileName, content);
+  };
 
 async function setAsCover(context: Context, id: string): Promise<Photo> {
   const { albumId } = await findRow(context, photoType, id);
@@ -116,7 +119,7 @@ export const albumRoutes: Route[] = [
       if (!albumId) throw invalidField('albumId', '请用 albumId 说明照片放进哪个相册');
       return { items: await addPhotos(context, String(idFromText(album, albumId)), uploads) };
     }
-    return receiveUploads(request, keep, asPhoto);
+    return receiveUploads(request, keep, asPhoto(request.runtime));
   }),
 
   route(albumCalls.deletePhoto, needs(permissionTo('Delete', album)), (context, { id }) =>

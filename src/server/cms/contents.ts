@@ -15,6 +15,7 @@ import { callsOf } from '@/domain/records/calls';
 import { chinaIso } from '@/domain/values/dates';
 import { standingAfter, type Standing } from '@/machines/content/machine';
 import { recordType, type Change, type Context } from '@/server/platform/context';
+import { refuseHeicIn } from '@/server/platform/files/embedded';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
@@ -35,11 +36,13 @@ function judge({ caller }: Context, from: Standing, type: ContentCommand): Stand
   throw conflict(`这篇文章的状态是“${state}”，不能${verb}${type === 'Delete' ? '，请先移入回收站' : ''}`);
 }
 
-function checkChange(context: Context, { before, changed }: Change<typeof content>): void {
+async function checkChange(context: Context, { before, values, changed }: Change<typeof content>): Promise<void> {
   // No request can set these two, so a change to them has been through the machine already.
   if (before && !changed.has('status') && !changed.has('isSticky')) judge(context, before, 'Update');
   if (changed.has('titleImage') && !may(context.caller, 'TitleImageUpdate', content))
     throw forbidden('您没有设置题图的权限');
+  if (values.status === 'Published' && (changed.has('status') || changed.has('content')))
+    await refuseHeicIn(context, 'content', values.content);
 }
 
 export const publishedIn = (year: number): SQL =>

@@ -3,9 +3,9 @@ import { photo } from '@/domain/cms/album';
 import { content } from '@/domain/cms/content';
 import type { publicCalls, Teaser } from '@/domain/cms/public';
 import { friendLink, swiper } from '@/domain/cms/site';
+import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
 import { hostTypeOf } from '@/domain/records/declaration';
-import { cleanHtml } from '@/domain/rich-text/clean';
-import { plainTextOf, withFileAddresses } from '@/domain/rich-text/stored';
+import { plainTextOf } from '@/domain/rich-text/stored';
 import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
 import type { TenantContext } from '@/server/platform/context';
@@ -20,13 +20,15 @@ import { publishedIn } from './contents';
 import { atAnchor } from './site';
 import { projectResult } from '@/domain/projects/project';
 import { projectResults } from '@/server/projects/tables';
-import { addressOf, pictureOf } from './public-addresses';
+import { pictureOf, publicHtml, type Later } from './public-addresses';
 import { IS_PUBLIC_RESULT } from './public-projects';
 import { albums, categories, contents, friendLinks, photos, swipers } from './tables';
 
 type Calls = typeof publicCalls;
 type Reply<Name extends keyof Calls> = Promise<OutputOf<Calls[Name]>>;
 
+/** So much of an article's HTML is read for a summary, which is room for all the pictures that it may begin with. */
+const OPENING_LENGTH = 60_000;
 const SUMMARY_LENGTH = 120;
 
 // What is public. Lists, single records, praise and files all ask these.
@@ -74,7 +76,8 @@ async function articlesWhere(
   return rows.map(({ row, category }) => {
     const { id, title, author, isSticky, praiseCount } = row;
     const html = row.content ?? '';
-    const opening = (): string => plainTextOf(html).replaceAll('[图片]', '').replace(/\s+/g, ' ').trim();
+    const start = html.slice(0, OPENING_LENGTH).replace(/<[^<>]*$/, '');
+    const opening = (): string => plainTextOf(start).replaceAll('[图片]', '').replace(/\s+/g, ' ').trim();
     const summary = row.summary ?? opening().slice(0, SUMMARY_LENGTH).toWellFormed();
     const titleImage = row.titleImage ? pictureOf(context, row.titleImage) : null;
     const publishTime = row.publishTime ?? '';
@@ -98,12 +101,10 @@ export async function publicArticles(
   return { totalCount: await context.tx.$count(contents, where), items };
 }
 
-export async function publicArticle(context: TenantContext, id: string): Reply<'article'> {
+export async function publicArticle(context: TenantContext, id: string): Promise<Later<Awaited<Reply<'article'>>>> {
   const [found] = await articlesWhere(context, and(isLive(context), eq(contents.id, id)), {});
   if (!found) throw notFound(content.label);
-  // The whitelist again, since a website puts this into its page as it comes.
-  const html = cleanHtml(found.html).value ?? '';
-  return { ...found.teaser, content: withFileAddresses(html, (fileId) => addressOf(context, fileId)) };
+  return async () => ({ ...found.teaser, content: await publicHtml(context, found.html) });
 }
 
 export async function refuseUnlessLive(context: TenantContext, id: string): Promise<void> {
@@ -198,6 +199,8 @@ export async function publicFile(context: TenantContext, id: string): Promise<St
     .from(attachments)
     .where(and(eq(attachments.id, id), isNull(attachments.removedAt)));
   const host = hosts.find(({ record }) => hostTypeOf(record) === file?.hostType);
+  // Where a HEIC photo was taken cannot be removed from it.
+  if (file?.contentType === ATTACHMENT_TYPES.heic) throw notFound('文件');
   if (!file?.field || !file.hostId || !host) throw notFound('文件');
   if ((await tx.$count(host.table, and(eq(host.table.id, file.hostId), host.isPublic))) === 0) throw notFound('文件');
   return locate(context, file);

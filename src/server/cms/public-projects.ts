@@ -1,13 +1,11 @@
 import { and, desc, eq, inArray, sql, type SQL } from 'drizzle-orm';
 import type { publicCalls } from '@/domain/cms/public';
-import { cleanHtml } from '@/domain/rich-text/clean';
-import { withFileAddresses } from '@/domain/rich-text/stored';
 import type { OutputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
 import type { TenantContext } from '@/server/platform/context';
 import { notFound } from '@/server/platform/refusal';
 import { projectResults, projects, series } from '@/server/projects/tables';
-import { addressOf, pictureOf } from './public-addresses';
+import { pictureOf, publicHtml, type Later } from './public-addresses';
 
 type Shown = OutputOf<typeof publicCalls.project>;
 
@@ -17,7 +15,7 @@ export const IS_PUBLIC_RESULT: SQL = inArray(
   sql`(select id from ${projects} where is_public_show)`,
 );
 
-async function projectsWhere(context: TenantContext, where: SQL | undefined, page: Paging): Promise<Shown[]> {
+async function projectsWhere(context: TenantContext, where: SQL | undefined, page: Paging): Promise<Later<Shown[]>> {
   const rows = await context.tx
     .select({
       project: projects,
@@ -33,35 +31,36 @@ async function projectsWhere(context: TenantContext, where: SQL | undefined, pag
     .orderBy(desc(projects.startDate), desc(projects.id))
     .limit(page.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(page.skipCount ?? 0);
-  const html = (text: string | null): string =>
-    withFileAddresses(cleanHtml(text ?? '').value ?? '', (fileId) => addressOf(context, fileId));
-  return rows.map(
-    ({ project: { id, displayName, stage, startDate, endDate }, seriesTitle, cover, summary, results }) => ({
-      id,
-      displayName,
-      seriesTitle,
-      stage,
-      startDate,
-      endDate,
-      cover: cover ? pictureOf(context, cover) : null,
-      summary: html(summary),
-      results: html(results),
-    }),
-  );
+  return async () => {
+    const shown: Shown[] = [];
+    for (const { project, seriesTitle, cover, summary, results } of rows) {
+      const { id, displayName, stage, startDate, endDate } = project;
+      shown.push({
+        id,
+        displayName,
+        seriesTitle,
+        stage,
+        startDate,
+        endDate,
+        cover: cover ? pictureOf(context, cover) : null,
+        summary: await publicHtml(context, summary),
+        results: await publicHtml(context, results),
+      });
+    }
+    return shown;
+  };
 }
 
 export async function publicProjects(
   context: TenantContext,
   page: Paging,
-): Promise<{ totalCount: number; items: Shown[] }> {
-  return {
-    totalCount: await context.tx.$count(projects, IS_SHOWN),
-    items: await projectsWhere(context, undefined, page),
-  };
+): Promise<Later<{ totalCount: number; items: Shown[] }>> {
+  const totalCount = await context.tx.$count(projects, IS_SHOWN);
+  const items = await projectsWhere(context, undefined, page);
+  return async () => ({ totalCount, items: await items() });
 }
 
-export async function publicProject(context: TenantContext, id: string): Promise<Shown> {
-  const [found] = await projectsWhere(context, eq(projects.id, id), {});
-  if (!found) throw notFound('项目');
-  return found;
+export async function publicProject(context: TenantContext, id: string): Promise<Later<Shown>> {
+  const items = await projectsWhere(context, eq(projects.id, id), {});
+  return async () => (await items())[0] ?? Promise.reject(notFound('项目'));
 }

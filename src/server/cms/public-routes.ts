@@ -11,6 +11,7 @@ import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { countAttempt } from '@/server/platform/identity/throttle';
 import { Refusal } from '@/server/platform/refusal';
 import { sha256 } from '@/server/platform/vault';
+import type { Later } from './public-addresses';
 import * as site from './public-content';
 import { publicProject, publicProjects } from './public-projects';
 
@@ -42,10 +43,11 @@ function isUnchanged({ http: { request, reply } }: Request, version: string): bo
 
 function reading<C extends Call>(
   call: C,
-  read: (context: TenantContext, input: ParsedInputOf<C>) => Promise<OutputOf<C>>,
+  read: (context: TenantContext, input: ParsedInputOf<C>) => Promise<OutputOf<C> | Later<OutputOf<C>>>,
 ): Route {
   return openRoute<Call>(call, async (request) => {
-    const result = await inSite(request, (context) => read(context, request.input as ParsedInputOf<C>));
+    const found = await inSite(request, (context) => read(context, request.input as ParsedInputOf<C>));
+    const result = typeof found === 'function' ? await (found as Later<OutputOf<C>>)() : found;
     isUnchanged(request, JSON.stringify(result));
     return result;
   });

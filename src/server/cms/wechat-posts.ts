@@ -11,6 +11,7 @@ const newsItem = z.object({
   digest: text,
   content: text,
   thumb_url: text,
+  url: text,
   is_deleted: z.coerce.boolean().catch(false),
 });
 export type NewsItem = z.output<typeof newsItem>;

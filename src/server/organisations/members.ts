@@ -14,9 +14,8 @@ import { needs, route, stagedRoute, type Access, type Route } from '@/server/pla
 import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-user';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { logAboutUser } from '@/server/platform/identity/security-log';
-import { accountLimit, endAllSessions, setPassword } from '@/server/platform/identity/sign-in';
+import { endAllSessions, setPassword, unlockAccount } from '@/server/platform/identity/sign-in';
 import { roles, userRoles, users, userUnits } from '@/server/platform/identity/tables';
-import { forgive } from '@/server/platform/identity/throttle';
 import { isAdmitted, userType } from '@/server/platform/identity/users';
 import { matchesKeyword } from '@/server/platform/records/filters';
 import { recordHistory } from '@/server/platform/records/history';
@@ -146,7 +145,7 @@ export const memberRoutes: Route[] = [
         await recordHistory(context, user, 'ResetPassword', [{ id: userId }]);
         return { userId, userName, oneTimePassword: password };
       });
-      await forgive(runtime, accountLimit(tenantId, userId).key, 'all');
+      await unlockAccount(runtime, tenantId, userId);
       return reply;
     },
   ),

@@ -4,6 +4,7 @@ import { projectCalls } from '@/domain/projects/calls';
 import { project, projectResult } from '@/domain/projects/project';
 import type { OutputOf } from '@/domain/wire/call';
 import { recordType, type Context } from '@/server/platform/context';
+import { refuseHeicIn } from '@/server/platform/files/embedded';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
@@ -21,6 +22,10 @@ export const resultType = recordType(projectResult, projectResults, {
       rows.map(({ projectId }) => projectId),
     );
     return rows.map(({ projectId }) => of(projectId));
+  },
+  async check(context, { values, changed }) {
+    for (const field of ['publicSummary', 'resultContent'] as const)
+      if (changed.has(field)) await refuseHeicIn(context, field, values[field]);
   },
   derive: async (context, { values: { projectId } }) =>
     projectId ? { caption: (await projectOf(context, projectId)).displayName } : {},

@@ -63,6 +63,7 @@ export function AttachmentList({ files, canRemove, onRemove }: ListProps): React
               )}
               <Text color="fg.muted" fontSize="xs">
                 {sizeOf(file.size)}
+                {file.contentType === ATTACHMENT_TYPES.heic && ' · HEIC 无法预览，建议改传 JPG'}
                 {file.guard && ` · ${GUARDS[file.guard]}`}
               </Text>
             </Box>

@@ -13,6 +13,7 @@ import {
 } from 'pg';
 import type { Settings } from '../settings';
 import { startEmbedded, type EmbeddedServer } from './embedded';
+import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
 
 export type Tx = NodePgDatabase & { $client: PoolClient };
@@ -23,6 +24,7 @@ export const dialect = new PgDialect({ casing: 'snake_case' });
 export const TENANT_ROLE = 'shanlu_tenant';
 export const CHANGES_CHANNEL = 'shanlu_changes';
 const DEADLOCK = '40P01';
+const LOCK_NOT_AVAILABLE = '55P03';
 /** Without the probes, a connection to a machine that lost its power would be waited on for ever. */
 const OVER_THE_NETWORK = { connectionTimeoutMillis: 20_000, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
 
@@ -60,6 +62,9 @@ export class Database {
   /** Emits `change` with the payload of each committed NOTIFY, and `gap` when some may have been missed. */
   readonly notifications = new EventEmitter<{ change: [string]; gap: [] }>().setMaxListeners(0);
   readonly #pool: Pool;
+  /** The health check has a connection to itself, since a busy server is not a dead one. */
+  readonly #probe?: Pool;
+  readonly #lockWaits = new LockWaits((error) => sqlState(error) === LOCK_NOT_AVAILABLE);
   #listener?: Client;
   #closed = false;
 
@@ -81,9 +86,11 @@ export class Database {
           onConnect: (client) =>
             client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
         })
-      : new Pool({ connectionString: url, max: 10, ...OVER_THE_NETWORK });
+      : new Pool({ connectionString: url, max: POOL_SIZE, ...OVER_THE_NETWORK });
+    if (!embedded) this.#probe = new Pool({ connectionString: url, max: 1, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.
-    this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+    for (const pool of [this.#pool, this.#probe])
+      pool?.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 
   static async open({ databaseUrl, dataDir }: Pick<Settings, 'databaseUrl' | 'dataDir'>): Promise<Database> {
@@ -165,9 +172,13 @@ export class Database {
     return (await this.runBatch({ name, text }, values)).rows as Item[];
   }
 
-  /** One transaction inside one tenant. It may run again after a deadlock, so `work` must touch nothing else. */
+  /** One transaction inside one tenant. It may run again after a deadlock or a long wait, so `work` must touch nothing else. */
   withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#transaction(`begin; ${asTenant(tenantId)}`, work);
+    const begin = `begin; ${asTenant(tenantId)}`;
+    if (this.embedded) return this.#transaction(begin, work);
+    return this.#lockWaits.run((limitMs) =>
+      this.#transaction(limitMs ? `${begin}; set local lock_timeout = ${limitMs}` : begin, work),
+    );
   }
 
   /** Keeps other servers out of work of the same name, which opens its own transactions. */
@@ -200,7 +211,10 @@ export class Database {
   }
 
   async ping(): Promise<void> {
-    await this.runBatch('select 1');
+    if (this.#probe)
+      await this.#probe.query('select 1').catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
+    // While the embedded database's one connection is at work, a ping would only queue behind it.
+    else if (this.#pool.idleCount === this.#pool.totalCount) await this.runBatch('select 1');
   }
 
   /** The embedded database has no autovacuum, and makes no checkpoint by the clock. */
@@ -216,6 +230,7 @@ export class Database {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#listener?.end();
+    await this.#probe?.end();
     await this.#pool.end();
     await this.embedded?.stop();
   }

@@ -1,10 +1,10 @@
 import { and, eq } from 'drizzle-orm';
-import { fileUrl, isViewableImage } from '@/domain/files/attachments';
+import { ATTACHMENT_TYPES, fileUrl, HEIC_ADVICE, isViewableImage } from '@/domain/files/attachments';
 import { filesAnswered, isAnswers, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { holdsFiles, type RecordId } from '@/domain/records/fields';
 import { fileIdsIn, withFileAddresses } from '@/domain/rich-text/stored';
-import type { Change, Context } from '../context';
+import type { Change, Context, TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { invalidField, Refusal } from '../refusal';
 import { findAttachment } from './access';
@@ -13,7 +13,7 @@ import { attachments } from './tables';
 
 // The files that a record's image and rich-text fields name. They are its attachments, marked with the field.
 
-const MAX_FILES_IN_A_FIELD = 500;
+export const MAX_FILES_IN_A_FIELD = 500;
 
 export type EmbeddedPlan = { field: string; added: string[]; removed: string[] }[];
 
@@ -103,4 +103,14 @@ export async function applyEmbedded(
     if (removed.length > 0)
       await tx.update(attachments).set({ removedAt: now }).where(isAnyOf(attachments.id, removed));
   }
+}
+
+/** For rich text that goes to the website. Sharp cannot read HEIC, so it cannot take out where the photo was taken. */
+export async function refuseHeicIn({ tx }: TenantContext, field: string, html: string | null): Promise<void> {
+  const ids = fileIdsIn(html ?? '');
+  if (ids.length === 0) return;
+  const isHeic = and(isAnyOf(attachments.id, ids), eq(attachments.contentType, ATTACHMENT_TYPES.heic));
+  const [photo] = await tx.select().from(attachments).where(isHeic).limit(1);
+  if (photo)
+    throw invalidField(field, `“${photo.fileName}”是 HEIC 照片，可能带有拍摄位置，不能放到网站上。${HEIC_ADVICE}`);
 }

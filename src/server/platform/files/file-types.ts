@@ -51,3 +51,7 @@ export const headOf = (path: string): Promise<Buffer> => buffer(createReadStream
 
 export const looksLike = (extension: Extension, head: Buffer): boolean =>
   SIGNATURES[extension].test(head.toString('hex'));
+
+/** An iPhone's photo, whatever the file is called: its brand is heic, heix or mif1. */
+export const isHeic = (head: Buffer): boolean =>
+  /^.{8}66747970(686569(63|78)|6d696631)/.test(head.toString('hex', 0, 12));

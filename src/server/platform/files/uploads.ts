@@ -5,6 +5,7 @@ import {
   allowedExtension,
   ATTACHMENT_TYPES,
   fileTooLarge,
+  heicIsNoPicture,
   MAX_FILE_BYTES,
   MAX_FILES_PER_UPLOAD,
   TOO_MANY_FILES,
@@ -18,7 +19,7 @@ import { isDatabaseAway } from '../database/outage';
 import type { SignedInRequest, Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
 import type { Content, FileStore } from './file-store';
-import { HEAD_BYTES, looksLike } from './file-types';
+import { HEAD_BYTES, isHeic, looksLike } from './file-types';
 import { currentStore } from './stores';
 import { attachments } from './tables';
 
@@ -64,6 +65,7 @@ async function save({ store, tenantId }: Destination, givenName: string, content
       yield chunk;
     }
     if (size === 0) throw invalidField('file', `“${fileName}”是空文件`);
+    if (extension !== 'heic' && isHeic(head)) throw invalidField('file', heicIsNoPicture(fileName));
     if (!looksLike(extension, head))
       throw invalidField('file', `文件类型不允许：“${fileName}”的内容不是 ${extension} 文件`);
   };

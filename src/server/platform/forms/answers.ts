@@ -8,7 +8,6 @@ import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { UUID } from '@/domain/records/read-field';
 import type { Region } from '@/domain/reference/division';
-import { cleanHtml } from '@/domain/rich-text/clean';
 import { plainTextOf } from '@/domain/rich-text/stored';
 import type { Reading } from '@/domain/values/reading';
 import type { Caller, Context, Row, TenantContext } from '../context';
@@ -22,6 +21,7 @@ import { isOfferedBy } from '../reference/dictionary-values';
 import { Divisions } from '../reference/divisions';
 import { dataDictionaries } from '../reference/tables';
 import { invalid, invalidField, Refusal } from '../refusal';
+import { cleanedHtml } from '../rich-text/cleaner';
 import { customForms } from './tables';
 
 export type StoredForm = typeof customForms.$inferSelect;
@@ -105,7 +105,7 @@ async function settleAnswer(context: Context, asked: Question, value: unknown): 
       : { error: label + place.error };
   }
   if (type === 'RichText') {
-    const html = cleanHtml(String(value));
+    const html = cleanedHtml(String(value));
     return html.error === undefined
       ? { value: { value: html.value || null, text: plainTextOf(html.value) } }
       : { error: label + html.error };

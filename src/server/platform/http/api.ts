@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { download } from '@/domain/wire/call';
 import type { Caller, Context, Runtime } from '../context';
+import { cleanAhead, markupIn } from '../rich-text/cleaner';
 import { authorize, identify, type Identity } from './authenticate';
 import { readInput } from './bind';
 import { retriesOf } from './idempotency';
@@ -49,6 +50,8 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
       handler: async (request, reply) => {
         const identity = identities.get(request);
         const input = readInput(call, request.url, request.body, request.params as object);
+        // Before any transaction opens, since others would wait for that.
+        if (identity?.caller && call.method !== 'GET' && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
         const key = call.method === 'GET' ? undefined : request.headers['idempotency-key'];
         const transactions = identity?.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
         const result = await route.handle({

@@ -56,6 +56,8 @@ export interface Route {
   beforeTwoStep?: boolean;
   /** Open to someone whose organisation is still applying to join, who may call nothing else. */
   openToApplicants?: boolean;
+  /** It stores what it is sent without reading it, so rich text in it needs no cleaning. */
+  keepsInputAsItIs?: boolean;
   handle: (request: never) => Promise<unknown>;
 }
 type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep'>;

@@ -8,6 +8,7 @@ import { OIDC_PATH } from '@/domain/identity/sign-in';
 import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
 import type { Runtime } from '../context';
 import { sqlState } from '../database/database';
+import { serveBackChannelLogout } from '../identity/back-channel-logout';
 import type { Settings } from '../settings';
 import { randomToken } from '../vault';
 import { OPENAPI_PATH, serveApi } from './api';
@@ -118,6 +119,7 @@ export async function createHttpServer(
   });
   serveApi(server, runtime, routes, count);
   serveLiveEvents(server, runtime);
+  await serveBackChannelLogout(server, runtime);
   await serveWebApp(server, runtime);
   return server;
 }

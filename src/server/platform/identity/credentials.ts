@@ -3,6 +3,7 @@ import { foldWidth } from '@/domain/values/reading';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
 import { isPassword } from './passwords';
+import { knownPlaceAt, rememberPlace, type Origin } from './places';
 import { logAboutUser } from './security-log';
 import { accountLimit, addressLimit, refuseUnlessInUse } from './sign-in';
 import { accounts, tenants, users } from './tables';
@@ -11,10 +12,9 @@ import { countAttempt, forgive } from './throttle';
 import { codeLimit, spendCode } from './two-step';
 
 /** Where someone is trying to sign in. */
-export interface Door {
+export interface Door extends Origin {
   runtime: Runtime;
   tenantId: number;
-  address: string;
   way: '登录页' | '接口' | '微信小程序' | '身份服务器';
 }
 
@@ -42,20 +42,24 @@ export async function provePassword(
   if (runtime.settings.identityServer) throw new Refusal(401, '本系统通过统一的身份服务器登录，不接受密码');
   const name = foldWidth(typedName).replaceAll('\0', '').toLowerCase();
   const isUserName = sql`lower(${users.userName}) = ${name}`;
-  const [found] = await runtime.database.withTenant(tenantId, (tx) =>
-    tx
+  const { found, place } = await inTenant(runtime, tenantId, async (context) => {
+    const [user] = await context.tx
       .select({ id: users.id, hash: accounts.passwordHash, twoStepSecret: accounts.twoStepSecret })
       .from(users)
       .innerJoin(accounts, eq(accounts.userId, users.id))
       .where(or(isUserName, sql`lower(${users.emailAddress}) = ${name}`))
-      .orderBy(desc(isUserName)),
-  );
-  const [byAddress, byAccount] = [addressLimit(address), accountLimit(tenantId, found?.id ?? name)];
-  await countAttempt(runtime, byAddress);
+      .orderBy(desc(isUserName));
+    // Asked for an unknown name too, so that it takes as long.
+    return { found: user, place: await knownPlaceAt(context, user?.id ?? 0, door) };
+  });
+  const byAccount = accountLimit(tenantId, found?.id ?? name, place?.hash);
+  // A stranger at the same address could use its count up, so the user's own browser is spared that one.
+  const byAddress = place?.kind === 'Browser' ? undefined : addressLimit(address);
+  if (byAddress) await countAttempt(runtime, byAddress);
   await countAttempt(runtime, byAccount);
   if (!(await isPassword(password, found?.hash)) || !found)
     throw await failed(door, found?.id, new Refusal(401, '账号或密码不正确'));
-  await forgive(runtime, byAddress.key, 'one');
+  if (byAddress) await forgive(runtime, byAddress.key, 'one');
   await forgive(runtime, byAccount.key, 'all');
   return { userId: found.id, needsCode: found.twoStepSecret !== null };
 }
@@ -94,5 +98,8 @@ export async function letIn(door: Door, userId: number): Promise<void> {
   } catch (error) {
     throw error instanceof Refusal ? await failed(door, userId, error) : error;
   }
-  await inTenant(runtime, tenantId, (context) => logAboutUser(context, 'SignIn', userId, way, address));
+  await inTenant(runtime, tenantId, async (context) => {
+    await rememberPlace(context, userId, door);
+    await logAboutUser(context, 'SignIn', userId, way, address);
+  });
 }

@@ -12,8 +12,10 @@ import { requireAccount, settingsOf } from '../services/settings';
 import { WechatClient } from '../services/wechat';
 import type { IdentityServer } from '../settings';
 import { sha256 } from '../vault';
+import { refuseIfLoggedOut, sessionUidOf } from './back-channel-logout';
 import { failed, letIn, proveCredentials, type Door } from './credentials';
-import { CLOCK_TOLERANCE_SECONDS, MAX_TOKEN_AGE_SECONDS, verifiedClaims } from './identity-server';
+import { CLOCK_TOLERANCE_SECONDS, isEmailVerified, MAX_TOKEN_AGE_SECONDS, verifiedClaims } from './identity-server';
+import { originOf } from './places';
 import { addressLimit, grantToken } from './sign-in';
 import { accounts, externalLogins, signInState, users } from './tables';
 import { allTenants, inTenant } from './tenants';
@@ -21,7 +23,7 @@ import { countAttempt, forgive } from './throttle';
 
 type Login = { issuer: string; subject: string };
 type AppletInput = ParsedInputOf<typeof calls.authenticateApplet>;
-type Who = { tenantId: number; userId: number };
+type Who = { tenantId: number; userId: number; sessionUid?: string };
 
 async function linkedUser({ tx }: TenantContext, { issuer, subject }: Login): Promise<number | undefined> {
   const isThis = and(eq(externalLogins.issuer, issuer), eq(externalLogins.subject, subject));
@@ -43,7 +45,9 @@ async function tenantOf(runtime: Runtime, { tenantClaim }: IdentityServer, claim
 async function linkByName({ tx }: TenantContext, claim: string, claims: JWTPayload, login: Login): Promise<number> {
   const [name, isEmail] = [claims[claim], claim === 'email'];
   if (typeof name !== 'string') throw new Refusal(401, `身份服务器没有提供 ${claim}，请管理员检查它的设置`);
-  if (isEmail && claims.email_verified !== true) throw new Refusal(401, '请先在身份服务器上验证您的邮箱');
+  if (isEmail && isEmailVerified(claims) === undefined)
+    throw new Refusal(401, '身份服务器没有说明邮箱是否已验证。请管理员让它提供 email_verified，Entra 则是 xms_edov');
+  if (isEmail && !isEmailVerified(claims)) throw new Refusal(401, '请先在身份服务器上验证您的邮箱');
   const column = isEmail ? users.emailAddress : users.userName;
   const [user] = await tx
     .select()
@@ -75,12 +79,13 @@ async function byIdentityServer(runtime: Runtime, idToken: string, accessToken?:
   const server = runtime.settings.identityServer;
   if (!server) throw conflict('还没有设置外部身份服务器，请运维人员设置 OIDC_ISSUER 和 OIDC_CLIENT_ID');
   const claims = await verifiedClaims(server, idToken, accessToken);
+  await refuseIfLoggedOut(runtime, server, claims);
   const login = { issuer: server.issuer, subject: claims.sub };
   const tenantId = await tenantOf(runtime, server, claims);
   return inTenant(runtime, tenantId, async (context) => {
     await spend(context, idToken);
     const userId = (await linkedUser(context, login)) ?? (await linkByName(context, server.userClaim, claims, login));
-    return { tenantId, userId };
+    return { tenantId, userId, sessionUid: sessionUidOf(server, { sid: claims.sid }) };
   });
 }
 
@@ -110,7 +115,7 @@ async function byMiniProgram(request: OpenRequest<unknown>, input: AppletInput):
 const doorOf = ({ runtime, tenantId, http }: OpenRequest<unknown>, way: Door['way']): Door => ({
   runtime,
   tenantId,
-  address: http.request.ip,
+  ...originOf(http.request),
   way,
 });
 
@@ -118,10 +123,10 @@ async function admit(door: Door, identify: () => Promise<Who>): Promise<IssuedTo
   const { runtime, address } = door;
   const limit = addressLimit(address);
   await countAttempt(runtime, limit);
-  const { tenantId, userId } = await identify();
+  const { tenantId, userId, sessionUid } = await identify();
   await forgive(runtime, limit.key, 'one');
   await letIn({ ...door, tenantId }, userId);
-  return grantToken(runtime, tenantId, userId);
+  return grantToken(runtime, tenantId, userId, sessionUid);
 }
 
 const admitByMiniProgram = (request: OpenRequest<unknown>, input: AppletInput): Promise<IssuedToken> =>

@@ -7,6 +7,7 @@ import { Refusal } from '../refusal';
 import { letIn, proveCode, provePassword, type Door } from './credentials';
 import { accountIdOf, databaseAdapter, readAccountId } from './oidc-adapter';
 import { createProvider, SIGN_IN_PATH } from './oidc-provider';
+import { markBrowser, originOf } from './places';
 import { codePage, signInPage, type DemoAccount } from './sign-in-page';
 import { allTenants } from './tenants';
 
@@ -46,12 +47,12 @@ export async function serveIdentityProvider(
   const doorOf = ({ request }: FastifyReply, tenantId: number): Door => ({
     runtime,
     tenantId,
-    address: request.ip,
+    ...originOf(request),
     way: '登录页',
   });
 
   async function finish(reply: FastifyReply, tenantId: number, userId: number): Promise<FastifyReply> {
-    await letIn(doorOf(reply, tenantId), userId);
+    await letIn({ ...doorOf(reply, tenantId), browser: markBrowser(runtime, reply) }, userId);
     const login = { accountId: accountIdOf(tenantId, userId) };
     return reply.redirect(await provider.interactionResult(reply.request.raw, reply.raw, { login }), 303);
   }

@@ -5,6 +5,7 @@ import { setFileCookie } from '../http/authenticate';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
 import { letIn, proveCredentials, type Door } from './credentials';
+import { originOf } from './places';
 import { endSession, grantToken } from './sign-in';
 import { accounts, tenants, users } from './tables';
 import { renameFoundation } from './tenants';
@@ -17,7 +18,7 @@ async function authenticate({
   input,
   http,
 }: OpenRequest<InputOf<Authenticate>>): Promise<OutputOf<Authenticate>> {
-  const door: Door = { runtime, tenantId, address: http.request.ip, way: '接口' };
+  const door: Door = { runtime, tenantId, ...originOf(http.request), way: '接口' };
   const { userNameOrEmailAddress, password, twoFactorVerificationCode } = input;
   const userId = await proveCredentials(door, userNameOrEmailAddress, password, twoFactorVerificationCode);
   await letIn(door, userId);

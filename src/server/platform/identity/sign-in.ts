@@ -5,19 +5,33 @@ import { announce } from '../http/live-events';
 import { invalidField, Refusal } from '../refusal';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
+import { placesOf } from './places';
 import { logAboutUser } from './security-log';
 import { accounts, externalLogins, organizationUnits, signInState, tenants, users, userUnits } from './tables';
 import { countAttempt, forgive, type Limit } from './throttle';
 
 export const TOKEN_LIFETIME_SECONDS = 8 * 3600;
 
-export const accountLimit = (tenantId: number, account: number | string): Limit => ({
-  key: `${typeof account === 'number' ? 'user' : 'name'}:${tenantId}:${account}`,
+/** Wrong passwords for an account at one place that it knows, or without `place`, at all others together. */
+export const accountLimit = (tenantId: number, account: number | string, place = ''): Limit => ({
+  key: `${typeof account === 'number' ? 'user' : 'name'}:${tenantId}:${account}${place && `:${place}`}`,
   attempts: 5,
   minutes: 5,
 });
 // Wide, since a whole office may share one address.
 export const addressLimit = (address: string): Limit => ({ key: `address:${address}`, attempts: 100, minutes: 15 });
+
+/** The place of someone who is signed in already. */
+const SIGNED_IN = 'signed in';
+
+/** Clears every count of a user's wrong passwords, as when they are given a new one. */
+export async function unlockAccount(runtime: Runtime, tenantId: number, userId: number): Promise<void> {
+  const known = await runtime.database.withTenant(tenantId, (tx) =>
+    placesOf({ runtime, tx, tenantId, now: runtime.now() }, userId),
+  );
+  for (const place of ['', SIGNED_IN, ...known.map(({ hash }) => hash)])
+    await forgive(runtime, accountLimit(tenantId, userId, place).key, 'all');
+}
 
 /** However someone proved who they are, their account, foundation and organisation must be in use. */
 export async function refuseUnlessInUse({ database }: Runtime, tenantId: number, userId: number): Promise<void> {
@@ -45,14 +59,14 @@ export async function refuseUnlessInUse({ database }: Runtime, tenantId: number,
     );
 }
 
-/** Asks a signed-in person for their password again, under the same throttle as a sign-in. */
+/** Asks a signed-in person for their password again. It is throttled as a sign-in is, in a count that no stranger adds to. */
 export async function confirmPassword(
   runtime: Runtime,
   { tenantId, userId }: Caller,
   field: string,
   password: string,
 ): Promise<void> {
-  const limit = accountLimit(tenantId, userId);
+  const limit = accountLimit(tenantId, userId, SIGNED_IN);
   await countAttempt(runtime, limit);
   const [account] = await runtime.database.withTenant(tenantId, (tx) =>
     tx.select().from(accounts).where(eq(accounts.userId, userId)),
@@ -62,20 +76,32 @@ export async function confirmPassword(
 }
 
 /** A token for a script. It is stored like the provider's own, so one look-up serves both and both end together. */
-export async function issueToken(runtime: Runtime, tenantId: number, userId: number): Promise<string> {
+export async function issueToken(
+  runtime: Runtime,
+  tenantId: number,
+  userId: number,
+  sessionUid?: string,
+): Promise<string> {
   return runtime.database.withTenant(tenantId, (tx) =>
-    storeToken({ runtime, tx, tenantId }, userId, TOKEN_LIFETIME_SECONDS),
+    storeToken({ runtime, tx, tenantId }, userId, TOKEN_LIFETIME_SECONDS, sessionUid),
   );
 }
 
-export async function grantToken(runtime: Runtime, tenantId: number, userId: number): Promise<IssuedToken> {
-  return { accessToken: await issueToken(runtime, tenantId, userId), expireInSeconds: TOKEN_LIFETIME_SECONDS, userId };
+export async function grantToken(
+  runtime: Runtime,
+  tenantId: number,
+  userId: number,
+  sessionUid?: string,
+): Promise<IssuedToken> {
+  const accessToken = await issueToken(runtime, tenantId, userId, sessionUid);
+  return { accessToken, expireInSeconds: TOKEN_LIFETIME_SECONDS, userId };
 }
 
 export async function storeToken(
   { runtime, tx, tenantId }: Omit<TenantContext, 'now'>,
   userId: number,
   seconds: number,
+  sessionUid = randomToken(),
 ): Promise<string> {
   const token = randomToken();
   await tx.insert(signInState).values({
@@ -84,7 +110,7 @@ export async function storeToken(
     payload: runtime.vault.encryptJson(null),
     tenantId,
     userId,
-    sessionUid: randomToken(),
+    sessionUid,
     expiresAt: new Date(Date.now() + seconds * 1000),
   });
   return token;

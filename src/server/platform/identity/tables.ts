@@ -73,6 +73,24 @@ export const externalLogins = pgTable(
   ],
 );
 
+/** The browsers and addresses from which a user has signed in. Each counts its own wrong passwords. */
+export const knownPlaces = pgTable(
+  'known_places',
+  {
+    tenantId: tenantColumn(),
+    userId: integer().notNull(),
+    kind: text().$type<'Browser' | 'Address'>().notNull(),
+    /** A keyed hash of the browser's cookie, or of the address. */
+    hash: text().notNull(),
+    lastSignIn: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.userId, t.hash] }),
+    tenantKey('known_places_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+  ],
+);
+
 export const userRoles = pgTable(
   'user_roles',
   { tenantId: tenantColumn(), userId: integer().notNull(), roleId: integer().notNull() },

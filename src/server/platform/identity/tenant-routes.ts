@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
-import { tenant } from '@/domain/identity/tenant';
+import { tenant, tenantCalls } from '@/domain/identity/tenant';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { missingFields } from '@/domain/records/read-field';
@@ -13,6 +13,7 @@ import { historyOf, recordHistory } from '../records/history';
 import { searchKeyOf } from '../records/search-key';
 import { snapshotOf } from '../records/serialise';
 import { conflict, invalid, invalidField, notFound, taken } from '../refusal';
+import { oneTimePassword } from './passwords';
 import { signInState, tenants } from './tables';
 import { allTenants, createTenant, inTenant, renameFoundation, type Tenant } from './tenants';
 
@@ -112,27 +113,29 @@ export const tenantRoutes: Route[] = [
   route(calls.getHistory, needs(tenant.permission), async (context, { id }) => ({
     items: await historyOf(context, tenant, id),
   })),
-  steppedRoute(calls.create, to('Create'), async ({ runtime, input, transact }) => {
-    const values = { name: '', tenancyName: '', adminPassword: '', ...input };
+  steppedRoute(tenantCalls.create, to('Create'), async ({ runtime, input, transact }) => {
+    const madeUp = input.adminPassword ? null : oneTimePassword();
+    const values = { name: '', tenancyName: '', ...input, adminPassword: madeUp ?? input.adminPassword };
     await refuseUnfit(runtime, values);
     const { tenantId } = await createTenant(runtime, {
       name: String(values.name),
       tenancyName: String(values.tenancyName),
       adminPassword: String(values.adminPassword),
       hasGivenPassword: true,
+      mustChangePassword: madeUp !== null,
       adminEmailAddress: input.adminEmailAddress,
       isActive: input.isActive ?? true,
     });
     const created = await findTenant(runtime, tenantId);
     await transact((context) => note(context, 'Create', undefined, created));
-    return toDto(created);
+    return { ...toDto(created), oneTimePassword: madeUp };
   }),
   steppedRoute(calls.update, to('Edit'), async ({ runtime, input, transact }) => {
     const before = await findTenant(runtime, input.id);
     const { name = before.name, tenancyName = before.tenancyName, isActive } = input;
     await refuseUnfit(runtime, { name, tenancyName }, before.id);
     const values = { name: String(name), tenancyName: String(tenancyName), isActive: isActive ?? before.isActive };
-    const after = await change(runtime, { ...before, version: input.version }, values);
+    const after = await change(runtime, { ...before, version: input.version ?? before.version }, values);
     await transact((context) => note(context, 'Update', before, after));
     return toDto(after);
   }),

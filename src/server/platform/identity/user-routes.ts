@@ -10,11 +10,12 @@ import { matchesKeyword } from '../records/filters';
 import { recordHistory } from '../records/history';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
+import { updateRecord } from '../records/write';
 import { invalidField } from '../refusal';
 import { hashPassword } from './passwords';
-import { accountLimit, confirmPassword, setPassword } from './sign-in';
+import { forgetOtherPlaces, originOf } from './places';
+import { confirmPassword, setPassword, unlockAccount } from './sign-in';
 import { accounts, organizationUnits, roles, users } from './tables';
-import { forgive } from './throttle';
 import { hasRole, isAdmitted, refuseIfAboveCaller, userType } from './users';
 
 /** Names only, for pickers: open to all staff, unlike the user records. */
@@ -30,7 +31,16 @@ async function colleagues({ tx }: Context, where: SQL | undefined): Promise<Outp
   };
 }
 
+const switching = (call: typeof userCalls.activate, isActive: boolean): Route =>
+  route(call, needs(permissionTo('Edit', user)), async (context, { id }) => {
+    await updateRecord(context, userType, id, null, { isActive });
+    return null;
+  });
+
 export const userRoutes: Route[] = [
+  switching(userCalls.activate, true),
+  switching(userCalls.deactivate, false),
+
   route(userCalls.getRoles, needs(user.permission, auditFlow.permission), async ({ tx }) => {
     const { id, name, displayName, description } = roles;
     return { items: await tx.select({ id, name, displayName, description }).from(roles).orderBy(asc(roles.id)) };
@@ -65,11 +75,14 @@ export const userRoutes: Route[] = [
   stagedRoute(
     userCalls.changePassword,
     'signedIn',
-    async ({ runtime, caller, input, transact }) => {
+    async ({ runtime, caller, input, transact, http }) => {
       await confirmPassword(runtime, caller, 'currentPassword', input.currentPassword);
       if (input.newPassword === input.currentPassword) throw invalidField('newPassword', '新密码不能与当前密码相同');
       const hash = await hashPassword(input.newPassword);
-      await transact((context) => setPassword(context, caller.userId, hash));
+      await transact(async (context) => {
+        await setPassword(context, caller.userId, hash);
+        await forgetOtherPlaces(context, caller.userId, originOf(http.request));
+      });
       return true;
     },
     { beforePasswordChange: true },
@@ -87,7 +100,7 @@ export const userRoutes: Route[] = [
         await setPassword(context, target.id, hash);
         await recordHistory(context, user, 'ResetPassword', [{ id: target.id }]);
       });
-      await forgive(runtime, accountLimit(caller.tenantId, input.userId).key, 'all');
+      await unlockAccount(runtime, caller.tenantId, input.userId);
       return true;
     },
   ),

@@ -7,8 +7,10 @@ import { formCaches } from './tables';
 const own = ({ caller }: Context, key: { formType: string; hostId: string }): SQL | undefined =>
   and(eq(formCaches.userId, caller.userId), eq(formCaches.formType, key.formType), eq(formCaches.hostId, key.hostId));
 
-export const formCacheRoutes: Route[] = [
-  route(formCacheCalls.set, 'signedIn', async ({ tx, caller, now, runtime }, { formType, hostId, data }) => {
+const saving = route(
+  formCacheCalls.set,
+  'signedIn',
+  async ({ tx, caller, now, runtime }, { formType, hostId, data }) => {
     const content = { data: runtime.vault.encryptJson(data), time: now };
     await tx
       .insert(formCaches)
@@ -18,7 +20,11 @@ export const formCacheRoutes: Route[] = [
         set: content,
       });
     return null;
-  }),
+  },
+);
+
+export const formCacheRoutes: Route[] = [
+  { ...saving, keepsInputAsItIs: true },
   route(formCacheCalls.get, 'signedIn', async (context, key) => {
     const [cache] = await context.tx.select().from(formCaches).where(own(context, key));
     return cache ? { data: context.runtime.vault.decryptJson(cache.data), time: cache.time.toISOString() } : null;

@@ -3,7 +3,6 @@ import { answerErrors, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
-import { cleanHtml } from '@/domain/rich-text/clean';
 import { chinaDate } from '@/domain/values/dates';
 import { isMasked } from '@/domain/values/text';
 import { memoised } from '@/domain/values/memoised';
@@ -13,6 +12,7 @@ import { driverOf } from '../database/database';
 import { statementOf } from '../database/prepared';
 import { only } from '../database/rows';
 import { invalidField } from '../refusal';
+import { cleanedHtml } from '../rich-text/cleaner';
 import { storedFields } from './record-table';
 import { searchKeyOf } from './search-key';
 import { changedFields, toStored } from './serialise';
@@ -25,7 +25,7 @@ type Values = Record<string, unknown>;
 /** Here and not in `readField`, so that the browser loads an HTML parser only where there is rich text. */
 function cleaned(name: string, field: Field, value: unknown): unknown {
   if (field.kind !== 'richText' || typeof value !== 'string') return value;
-  const { value: html, error } = cleanHtml(value);
+  const { value: html, error } = cleanedHtml(value);
   if (error !== undefined) throw invalidField(name, field.label + error);
   return html || null;
 }

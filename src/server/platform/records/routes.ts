@@ -43,7 +43,7 @@ export function recordRoutes(type: RecordType): Route[] {
     stagedRoute(calls.update, to('Edit'), async ({ runtime, caller, input, once }) => {
       await rules.throttle?.(runtime, caller, input);
       const values = await prepared(input);
-      return once((context) => updateRecord(context, type, input.id, input.version, values));
+      return once((context) => updateRecord(context, type, input.id, input.version ?? null, values));
     }),
     route(calls.delete, to('Delete'), (context, { id }) => deleteRecord(context, type, id)),
     steppedRoute(calls.bulkDelete, to('Delete'), ({ input, step }) =>
