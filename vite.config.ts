@@ -46,6 +46,7 @@ export default defineConfig(({ isSsrBuild }) => ({
   test: {
     include: ['tests/{unit,api,model}/**/*.test.ts'],
     globalSetup: 'tests/support/global-setup.ts',
+    setupFiles: 'tests/support/setup.ts',
     // Files share a worker's modules and server; each has a tenant of its own.
     isolate: false,
     maxWorkers: 2,

@@ -31,7 +31,7 @@ const run = (program, ...args) =>
 
 // Windows has no C.UTF-8.
 const locale = `--locale=${process.platform === 'win32' ? 'C' : 'C.UTF-8'}`;
-const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`;
+const options = `-p ${port} -c listen_addresses=127.0.0.1 -c fsync=off -c unix_socket_directories=`;
 const password = randomBytes(12).toString('hex');
 const urlOf = (name) => `postgres://${name}:${password}@127.0.0.1:${port}/${name}`;
 writeFileSync(join(folder, 'password'), password);

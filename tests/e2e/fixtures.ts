@@ -1,7 +1,8 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, expect, type BrowserContextOptions, type Page } from '@playwright/test';
+import { test as base, expect, type BrowserContext, type BrowserContextOptions, type Page } from '@playwright/test';
+import { CLIENT_ID, OIDC_PATH } from '@/domain/identity/sign-in';
 import { Client } from '../support/client';
 import { startServer } from '../support/process';
 
@@ -16,17 +17,35 @@ export const newFolder = () => mkdtempSync(join(process.env.E2E_SCRATCH!, 'data-
 /** A data folder like one that the global set-up made. In both, admin has the demo's password. */
 export function copyOf(template: 'demo' | 'empty') {
   const folder = newFolder();
-  cpSync(join(process.env.E2E_SCRATCH!, template), folder, { recursive: true });
+  cpSync(join(process.env.E2E_TEMPLATES!, template), folder, { recursive: true });
   return folder;
 }
 
-/** Unless `isAsked`, someone whose password an administrator set has put off changing it. */
+const postponePassword = (context: BrowserContext) =>
+  context.addInitScript(() => {
+    // A blank page has no storage.
+    if (location.host) sessionStorage.setItem('shanlu.passwordPostponed', 'true');
+  });
+
+/** What a browser holds after a sign-in, which saves loading the app twice and the form once. */
+async function signedIn(origin: string, userName: string): Promise<BrowserContextOptions['storageState']> {
+  const { token, id } = await new Client(origin).signIn(userName, DEMO_PASSWORD);
+  const user = {
+    access_token: token,
+    token_type: 'Bearer',
+    profile: { sub: id },
+    expires_at: Date.now() / 1000 + 7200,
+  };
+  const localStorage = [
+    { name: `shanlu.user:${origin}${OIDC_PATH}:${CLIENT_ID}`, value: JSON.stringify(user) },
+    { name: 'shanlu.lastActivity', value: String(Date.now()) },
+  ];
+  return { cookies: [], origins: [{ origin, localStorage }] };
+}
+
+/** Through the form. Unless `isAsked`, someone whose password an administrator set has put off changing it. */
 export async function signIn(page: Page, userName: string, password = DEMO_PASSWORD, { isAsked = false } = {}) {
-  if (!isAsked)
-    await page.context().addInitScript(() => {
-      // The accessibility check opens a blank page, which has no storage.
-      if (location.host) sessionStorage.setItem('shanlu.passwordPostponed', 'true');
-    });
+  if (!isAsked) await postponePassword(page.context());
   await page.getByLabel('账号或邮箱').fill(userName);
   await page.getByLabel('密码').fill(password);
   await page.getByRole('button', { name: '登录', exact: true }).click();
@@ -54,7 +73,8 @@ export async function confirm(page: Page, verb: string, opinion?: string) {
 export async function expectFinished(page: Page) {
   await expect(heading(page)).toBeVisible();
   await expect(page.getByRole('status', { name: '正在加载' })).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).withTags(WCAG).analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  const { violations } = await axe.withTags(WCAG).analyze();
   expect(
     violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
     page.url(),
@@ -98,12 +118,13 @@ export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<s
   async open({ browser, baseURL }, provide) {
     const [pages, errors]: [Page[], Error[]] = [[], []];
     await provide(async (userName, path = '/', options = {}) => {
-      const context = await browser.newContext({ baseURL, ...options });
+      const storageState = await signedIn(options.baseURL ?? baseURL!, userName);
+      const context = await browser.newContext({ baseURL, storageState, ...options });
+      await postponePassword(context);
       context.on('weberror', (error) => errors.push(error.error()));
       const page = await context.newPage();
       pages.push(page);
       await page.goto(path);
-      await signIn(page, userName);
       await expect(page.getByRole('banner')).toBeVisible();
       return page;
     });

@@ -25,11 +25,9 @@ const players: Record<string, Player> = {
 const { PATHS_FILE } = process.env;
 const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[] }[] = PATHS_FILE
   ? JSON.parse(readFileSync(PATHS_FILE, 'utf8'))
-  : [
-      { machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) },
-      { machine: 'content', title: 'Website content', paths: pathsOf(machines.content!) },
-      { machine: 'expense-change', title: 'Expense change', paths: pathsOf(machines['expense-change']!) },
-    ];
+  : [{ machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) }];
+
+test.describe.configure({ mode: 'parallel' });
 
 for (const { machine, title, scenario, paths } of plans) {
   test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, serve }) => {

@@ -242,7 +242,7 @@ test('全选 takes whoever is in the project on the day, and an erased child is 
   const period = { year: 2020, startDate: '2020-04-01', endDate: '2020-11-30' };
   const projectId = await newProject(cast, 'Internal', { displayName: '课后陪伴', ...period });
   const children = [];
-  for (const exitDate of [null, '2199-01-01', '2020-05-01']) {
+  for (const exitDate of ['2199-01-01', '2020-11-30', '2020-05-01']) {
     const one = await enrolled(author, officer, projectId);
     await author.call(`${MAPPING}/Update`, {
       ...(await author.call(`${MAPPING}/Get`, { id: one.mappingId })),
@@ -252,6 +252,7 @@ test('全选 takes whoever is in the project on the day, and an erased child is 
   }
   const page = await open('staff', '/project/internalProjectBeneficiaryServiceRecord/create');
   await page.getByRole('combobox', { name: '项目' }).selectOption('课后陪伴');
+  await page.getByRole('textbox', { name: '服务日期' }).fill('2020-06-01');
   await expect(page.getByText('全选 2 位')).toBeVisible();
   await page.getByRole('textbox', { name: '服务日期' }).fill('2020-04-20');
   await expect(page.getByText('全选 3 位')).toBeVisible();

@@ -59,8 +59,7 @@ function play(plans: object[], isHeaded?: boolean) {
     'node_modules/@playwright/test/cli.js',
     'test',
     'paths.spec.ts',
-    '--workers=1',
-    ...(isHeaded ? ['--headed'] : []),
+    ...(isHeaded ? ['--headed', '--workers=1'] : []),
   ];
   process.exitCode = node('scripts/bootstrap.js', '--browser') || node(...playwright);
   rmSync(folder, { recursive: true });
