@@ -1,29 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Client } from '../support/client';
-import {
-  DONATION,
-  file,
-  gift,
-  MATTER,
-  newFoundation,
-  oneOf,
-  PLATFORM,
-  submitted,
-  tasksOf,
-} from '../support/foundation';
+import { DONATION, file, gift, MATTER, oneOf, PLATFORM, submitted, tasksOf } from '../support/foundation';
+import { reviewingCast } from '../support/reviewing';
 
-const foundation = await newFoundation();
-const { admin } = foundation;
-let serial = 0;
-const hire = (roles: string[] = []) => foundation.hire(`U${++serial}`, roles);
+const { foundation, admin, hire, holders, titlesOf } = await reviewingCast();
 const [P, A, B] = [await hire(['财务']), await hire(['员工']), await hire()];
-
-const holders = async (record: any) =>
-  (await record.status(admin.with(PLATFORM))).run.openTasks.map(({ userId }: any) => userId);
-const titlesOf = async (who: Client) =>
-  (await who.call('Notice/GetAll', { maxResultCount: 100 })).items
-    .map(({ title }: any) => title.split('：')[0])
-    .toReversed();
 
 describe('whoever edits a key field', () => {
   let editor: Client;

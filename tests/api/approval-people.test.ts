@@ -3,23 +3,11 @@ import { chinaDate } from '@/domain/values/dates';
 import { deadlineJob } from '@/server/platform/approval/deadlines';
 import { jobRun } from '@/server/platform/jobs/job';
 import type { Client } from '../support/client';
-import {
-  allOf,
-  DONATION,
-  gift,
-  MATTER,
-  newFoundation,
-  oneOf,
-  PLATFORM,
-  submitted,
-  tasksOf,
-} from '../support/foundation';
+import { allOf, DONATION, gift, MATTER, oneOf, PLATFORM, submitted, tasksOf } from '../support/foundation';
+import { reviewingCast } from '../support/reviewing';
 import { clock, runtime } from '../support/server';
 
-const foundation = await newFoundation();
-const { admin } = foundation;
-let serial = 0;
-const hire = (roles: string[] = [], more = {}) => foundation.hire(`U${++serial}`, roles, more);
+const { foundation, admin, hire, holders, noticesOf, titlesOf } = await reviewingCast();
 const nameOf = async ({ id }: Client) => (await admin.call('User/Get', { id })).fullName;
 const P = await hire(['财务']);
 
@@ -30,17 +18,12 @@ async function run(nodes: object[], applicant = P) {
   await foundation.useFlow(DONATION, nodes);
   return submitted(applicant, DONATION, gift());
 }
-const holders = async (record: any) =>
-  (await record.status(admin.with(PLATFORM))).run.openTasks.map(({ userId }: any) => userId);
-const noticesOf = async (who: Client): Promise<any[]> =>
-  (await who.call('Notice/GetAll', { maxResultCount: 100 })).items;
-const titlesOf = async (who: Client) => (await noticesOf(who)).map(({ title }) => title.split('：')[0]).toReversed();
 
 describe('the department leader', () => {
   const LEADER = { subjects: [{ kind: 'DepartmentLeader' }] };
   async function tree() {
     const [boss, leader] = [await hire(), await hire(['财务'])];
-    const top = await admin.call('Department/Create', { displayName: `中心${serial}`, leaderUserId: boss.id });
+    const top = await admin.call('Department/Create', { displayName: `中心${boss.id}`, leaderUserId: boss.id });
     const unit = await admin.call('Department/Create', {
       displayName: '项目部',
       parentId: top.id,

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { file, submitted } from '../support/foundation';
+import { file, oneOf, submitted, tasksOf } from '../support/foundation';
 import { approved, FILINGS, newProject, passAll } from '../support/projects';
 import { clock } from '../support/server';
 import { CHANGE, input, on, projectCast } from '../support/project-cast';
@@ -100,6 +100,19 @@ describe('a change', () => {
     expect(
       (await officer.call('ExternalProjectPhase/GetProjectAttachmentListByPhase', { projectId })).items,
     ).toMatchObject([{ fileName: '补充协议.txt' }]);
+  });
+
+  test('is not reviewed by someone who edited its new version', async () => {
+    const own = await projectCast();
+    const editor = await own.foundation.hire('editor', ['伙伴'], { organizationUnitIds: [own.unitId] });
+    const { change, copy } = await drafted(await newProject(own.cast, 'External'), own.partner);
+    await own.foundation.useFlow('ExternalProjectAdjustment', [oneOf(editor, own.officer)]);
+    await editor.call('ExternalProject/Update', { ...(await copy()), goal: '同事改的目标' });
+    await change.submit();
+    expect([await tasksOf(editor, change.id), await tasksOf(own.officer, change.id)]).toEqual([
+      [],
+      [expect.any(String)],
+    ]);
   });
 
   test('is finished before a summary can pass', async () => {
