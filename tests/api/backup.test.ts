@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { openInstallation } from '@/server/app/installation';
@@ -6,6 +6,7 @@ import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
 import { doDailyUpkeep } from '@/server/app/upkeep';
 import { ArchiveWriter } from '@/server/platform/backup/archive';
+import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { createTenant } from '@/server/platform/identity/tenants';
 import { readSettings } from '@/server/platform/settings';
 import { readArchive } from '../support/archives';
@@ -62,7 +63,7 @@ test('each day has one backup and one verification, however often and by whomeve
   expect(await statusFor(host)).toMatchObject({ lastBackup: null, lastVerify: null, keep: 2, runs: [] });
   await Promise.all([doDailyUpkeep(runtime), doDailyUpkeep(runtime)]);
   await dailyAt('2026-05-02T01:59');
-  expect(kept()).toEqual(['daily-20260501-090000.zip']);
+  expect(kept()).toEqual(['daily-20260501-090000.zip.age']);
   expect(statSync(join(settings.backupDir, readdirSync(settings.backupDir)[0]!)).mode & 0o077).toBe(0);
   const { runs, ...status } = await statusFor(host);
   expect(runs.map(({ kind, outcome }: any) => `${kind} ${outcome}`).toSorted()).toEqual([
@@ -77,7 +78,11 @@ test('the newest are kept, and those of another installation are left alone', as
   writeFileSync(foreign, '');
   await dailyAt('2026-05-02T02:00');
   await dailyAt('2026-05-03T02:00');
-  expect(kept()).toEqual(['daily-20250101-020000.zip', 'daily-20260502-020000.zip', 'daily-20260503-020000.zip']);
+  expect(kept()).toEqual([
+    'daily-20250101-020000.zip',
+    'daily-20260502-020000.zip.age',
+    'daily-20260503-020000.zip.age',
+  ]);
   rmSync(foreign);
 });
 
@@ -99,22 +104,23 @@ test('a failure is shown and told once, costs no earlier backup, and is tried ag
   await expect(doDailyUpkeep(withoutDisk)).rejects.toThrow('无法写入备份');
   expect([await alarmsOf(host), await alarmsOf(second)]).toEqual([['每日备份有异常'], []]);
   await dailyAt('2026-05-04T03:59');
-  expect(kept()).toEqual(['daily-20260502-020000.zip', 'daily-20260503-020000.zip']);
+  expect(kept()).toEqual(['daily-20260502-020000.zip.age', 'daily-20260503-020000.zip.age']);
   await dailyAt('2026-05-04T04:00');
-  expect(kept()).toEqual(['daily-20260503-020000.zip', 'daily-20260504-040000.zip']);
+  expect(kept()).toEqual(['daily-20260503-020000.zip.age', 'daily-20260504-040000.zip.age']);
 });
 
-test('a backup holds the key and the files of disks and buckets, and replaces no file', async () => {
+test('a backup holds the files of disks and buckets, and replaces no file', async () => {
   const onDisk = await upload(second, '磁盘.txt', '在磁盘上');
   const bucket = await ossStandIn();
   await third.call('ObjectStorage/UpdateSettings', bucket.settings);
   const inBucket = await upload(third, '桶.txt', '在存储桶里');
   const path = join(settings.dataDir, 'by hand', '备份.zip');
   expect(await runTask(runtime, { name: 'backup', path })).toMatchObject({ ok: true });
-  const { entries } = await readArchive(path);
-  expect(
-    [`attachments/2/${onDisk}`, `attachments/3/${inBucket}`, 'secret.key'].map((name) => String(entries.get(name))),
-  ).toEqual(['在磁盘上', '在存储桶里', runtime.vault.secret]);
+  const { entries } = await readArchive(path, runtime.vault.secret);
+  expect([`attachments/2/${onDisk}`, `attachments/3/${inBucket}`].map((name) => String(entries.get(name)))).toEqual([
+    '在磁盘上',
+    '在存储桶里',
+  ]);
   const { runs } = await statusFor(host);
   await expect(runTask(runtime, { name: 'backup', path })).rejects.toThrow('已经存在');
   expect((await statusFor(host)).runs).toEqual(runs);
@@ -132,10 +138,10 @@ test('a lost or altered file is told to its own tenant alone, and its backups pu
   await runtime.files.write({ tenantId: 2, id: altered }, [Buffer.from('丙')]);
   for (const day of [5, 6, 7]) await dailyAt(`2026-05-0${day}T02:00`);
   expect(kept()).toEqual([
-    'daily-20260503-020000.zip',
-    'daily-20260504-040000.zip',
-    'daily-20260506-020000-incomplete.zip',
-    'daily-20260507-020000-incomplete.zip',
+    'daily-20260503-020000.zip.age',
+    'daily-20260504-040000.zip.age',
+    'daily-20260506-020000-incomplete.zip.age',
+    'daily-20260507-020000-incomplete.zip.age',
   ]);
   const [own, other, overall] = [await statusFor(second), await statusFor(third), await statusFor(host)];
   const latest = ({ runs }: any) => runs.find(({ kind }: any) => kind === 'Backup');
@@ -173,7 +179,7 @@ test("one tenant's bucket that refuses does not cost the others their backup", a
     false,
     expect.arrayContaining([expect.stringMatching(/^丙 附件“桶.txt”.*不认识这个访问密钥/)]),
   ]);
-  expect((await readArchive(path)).rowsOf('tenants')).toHaveLength(3);
+  expect((await readArchive(path, runtime.vault.secret)).rowsOf('tenants')).toHaveLength(3);
   await third.call('ObjectStorage/UpdateSettings', { accessKeyId: 'id', accessKeySecret: 'bucket-secret' });
 });
 
@@ -184,6 +190,21 @@ test('a backup that is cut short leaves nothing behind', async () => {
     'aborted',
   );
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('what a killed backup left is removed by the next one there, and nothing else is', async () => {
+  const folder = join(settings.dataDir, 'killed');
+  mkdirSync(folder);
+  const [others, underWay] = ['a.zip.Ab3dEf9h.part', 'c.zip.age.shanlu-Ab3dEf9h.part'];
+  writeFileSync(join(folder, underWay), '');
+  for (const name of [others, 'b.zip.age.shanlu-Ab3dEf9h.part', 'upgrade-20250101-020000-000000.zip.Ab3dEf9h.part']) {
+    writeFileSync(join(folder, name), '');
+    utimesSync(join(folder, name), 0, 0);
+  }
+  await expect(runTask(runtime, { name: 'backup', path: join(folder, 'd') }, AbortSignal.abort())).rejects.toThrow(
+    'aborted',
+  );
+  expect(readdirSync(folder).toSorted()).toEqual([others, underWay]);
 });
 
 test('an archive stops short of the room that it must leave on the disk', async () => {
@@ -211,4 +232,38 @@ test('with BACKUP_KEEP=0 only the verification is daily, and only administrators
   await doDailyUpkeep({ ...runtime, settings: { ...settings, backupKeep: 0 } });
   expect([kept(), (await statusFor(second)).lastVerify]).toEqual([before, iso('2026-05-09T02:00')]);
   await expect(statusFor(await visitorOf(3).signIn('finance', PASSWORD))).rejects.toThrow(/^403/);
+});
+
+test('the last archive that holds the key stays until the recovery sheet is confirmed, and then the key is hidden', async () => {
+  const mark = /-(\w{6})\.zip/.exec(readdirSync(settings.backupDir).join())![1];
+  const [older, newer, upgrade] = ['daily-20260401', 'daily-20260402', 'upgrade-20260403'].map(
+    (name) => `${name}-020000-${mark}.zip`,
+  );
+  for (const name of [older, newer, upgrade]) writeFileSync(join(settings.backupDir, name!), '');
+  await backUpAutomatically(runtime, 'daily');
+  expect(await statusFor(host)).toMatchObject({ sheet: 'Unconfirmed', inClear: [newer, upgrade] });
+  expect(await statusFor(second)).toMatchObject({ sheet: null, inClear: [] });
+
+  await host.call('Role/Create', { name: '运维', displayName: '运维', grantedPermissions: ['Pages.Upkeep'] });
+  await host.call('User/Create', { ...FINANCE, roleNames: ['运维'] });
+  const { key } = await host.call('RecoverySheet/Get');
+  const ending = key.slice(-6).toLowerCase();
+  expect([key, key]).toEqual([runtime.vault.secret, expect.stringMatching(/^([2-9A-HJKMNP-Z]{6}-?){7}$/)]);
+  for (const other of [second, await visitorOf(1).signIn('finance', PASSWORD)])
+    for (const call of ['Get', 'Confirm'])
+      await expect(other.call(`RecoverySheet/${call}`, { ending })).rejects.toThrow(/^403/);
+  await expect(host.call('RecoverySheet/Confirm', { ending: key.slice(0, 6) })).rejects.toThrow(
+    /^400 与密钥的最后 6 位不符/,
+  );
+  await host.call('RecoverySheet/Confirm', { ending });
+  expect(await host.call('RecoverySheet/Get')).toMatchObject({ key: null, confirmedTime: now.toISOString() });
+  expect(await host.call('RecoverySheet/Confirm', { ending: '猜的' })).toBeNull();
+  const { items } = await host.call('SecurityLog/GetAll', { kind: 'RecoverySheet' });
+  expect(new Set(items.map(({ detail }: any) => detail))).toEqual(new Set(['查看了密钥', '确认已保存恢复单']));
+
+  now = new Date(iso('2026-05-10T02:00'));
+  await backUpAutomatically(runtime, 'daily');
+  expect(await statusFor(host)).toMatchObject({ sheet: 'Confirmed', inClear: [upgrade] });
+  await runTask(runtime, { name: 'recovery-sheet' });
+  expect((await host.call('RecoverySheet/Get')).key).toBe(key);
 });

@@ -4,10 +4,18 @@ import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openDatabase, openExisting, openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
+import { dropNote } from '@/server/platform/backup/notes';
 import { restore } from '@/server/platform/backup/restore';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { readSettings, type Settings } from '@/server/platform/settings';
-import { compareWithDemo, passEverything, readArchive, writeArchive, type Archive } from '../support/archives';
+import {
+  compareWithDemo,
+  FIXTURE_KEY,
+  passEverything,
+  readArchive,
+  writeArchive,
+  type Archive,
+} from '../support/archives';
 import { freePort } from '../support/ports';
 import { newDatabase } from '../support/postgres';
 
@@ -33,8 +41,9 @@ async function levelIn(settings: Settings) {
 }
 
 test.each(readdirSync(FOLDER))('%s restores, upgrades and verifies, and its people sign in', SLOW, async (name) => {
-  const [path, settings] = [join(FOLDER, name), await emptyTarget()];
-  const archive = await readArchive(path);
+  const secretKey = name.endsWith('.age') ? FIXTURE_KEY : undefined;
+  const [path, settings] = [join(FOLDER, name), { ...(await emptyTarget()), secretKey }];
+  const archive = await readArchive(path, secretKey);
   await restore(path, settings, openDatabase);
   const runtime = await openInstallation(settings);
   const stop = await serve(runtime, { periodic: false });
@@ -63,6 +72,9 @@ test.each(readdirSync(FOLDER))('%s restores, upgrades and verifies, and its peop
 test.skipIf(process.env.TEST_DATABASE_URL)('the embedded database is upgraded only after a backup', SLOW, async () => {
   const settings = await emptyTarget();
   await restore(join(FOLDER, OLDEST), settings, openDatabase);
+  // As the earlier version would have left it.
+  const asRestored = await openExisting(settings);
+  await dropNote(asRestored, 'unfinished-restore').finally(() => asRestored.database.close());
   const notAFolder = join(settings.dataDir, 'secret.key');
   await expect(openInstallation({ ...settings, backupDir: notAFolder })).rejects.toThrow(/无法写入备份.*数据没有升级/);
   expect(await levelIn(settings)).toBe(21);
@@ -79,6 +91,8 @@ test.skipIf(process.env.TEST_DATABASE_URL)('the embedded database is upgraded on
     await readArchive(join(FOLDER, OLDEST)),
   ];
   expect(kept.manifest).toEqual({ ...original.manifest, time: kept.manifest.time, version: kept.manifest.version });
+  // Format 1, so that the earlier version can restore it.
+  expect(kept.entries.get('secret.key')).toEqual(original.entries.get('secret.key'));
 });
 
 describe('an archive that cannot be restored', async () => {
@@ -104,7 +118,7 @@ describe('an archive that cannot be restored', async () => {
     ['lacks a file', edited((copy) => copy.delete(attachment)), /缺少 attachments/],
     ['has another file in its place', edited((copy) => copy.set(attachment, '别的')), /与校验值不符/],
     ['has more migrations', claiming({ migrations: 10_000, version: '9.0.0' }), /来自更新版本的善录（9.0.0）/],
-    ['has a later format', claiming({ format: 2, tables: null }), /来自更新版本的善录/],
+    ['has a later format', claiming({ format: 3, tables: null }), /来自更新版本的善录/],
   ])('is refused before anything is made, if it %s', async (_what, make, message) => {
     const [path, dataDir] = [join(scratch(), 'backup.zip'), join(scratch(), 'data')];
     await make(path);

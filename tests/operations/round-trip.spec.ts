@@ -1,3 +1,6 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyOf, DEMO_PASSWORD, expect, expectFinished, newFolder, PHONE, test } from '../e2e/fixtures';
 import { compareWithDemo, hashOf, readArchive, type Archive } from '../support/archives';
@@ -10,26 +13,26 @@ import { at, DONATION, expectVerified, gift, holdLock, onPostgres, staffAt, subm
 
 type Env = Record<string, string>;
 
+const keyOf = (env: Env) => env.SECRET_KEY ?? readFileSync(join(env.DATA_DIR!, 'secret.key'), 'utf8').trim();
+
 async function backUp(env: Env) {
-  const path = join(newFolder(), '备份.zip');
+  const path = join(newFolder(), '备份.zip.age');
   expect(shanlu(['backup', path], env)).toEqual({ status: 0, output: expect.stringContaining('已备份到') });
-  return { path, ...(await readArchive(path)) };
+  return { path, ...(await readArchive(path, keyOf(env))) };
 }
 
 function restore(path: string, env: Env) {
   expect(shanlu(['restore', path], env)).toEqual({ status: 0, output: expect.stringContaining('已恢复') });
 }
 
-/** Every row, sequence and file, and the key, in no particular order. */
+/** Every row, sequence and file, in no particular order. */
 const contentsOf = ({ manifest, entries, rowsOf }: Archive) => ({
   sequences: manifest.sequences,
   tables: manifest.tables.map(({ name, rows }: any) => {
     const lines = rowsOf(name).map((row) => JSON.stringify(row));
     return [name, rows, hashOf(lines.toSorted().join())];
   }),
-  files: [...entries]
-    .filter(([name]) => /^(attachments|secret)/.test(name))
-    .map(([name, bytes]) => [name, hashOf(bytes)]),
+  files: [...entries].filter(([name]) => name.startsWith('attachments')).map(([name, bytes]) => [name, hashOf(bytes)]),
 });
 
 test('the demo goes from the embedded database to PostgreSQL and back, unchanged', async ({ serve, open }) => {
@@ -48,6 +51,14 @@ test('the demo goes from the embedded database to PostgreSQL and back, unchanged
   }
   const figures = await figuresAt(url);
 
+  expect(shanlu(['restore', original.path], middle)).toEqual({
+    status: 1,
+    output: expect.stringContaining('需要它的密钥'),
+  });
+  for (const { DATA_DIR } of [middle, last]) {
+    mkdirSync(DATA_DIR, { recursive: true });
+    writeFileSync(join(DATA_DIR, 'secret.key'), `${keyOf(first)}\r\n`);
+  }
   restore(original.path, middle);
   const fromPostgres = await backUp(middle);
   expect(contentsOf(fromPostgres)).toEqual(contentsOf(original));
@@ -69,7 +80,7 @@ test('the demo goes from the embedded database to PostgreSQL and back, unchanged
   }
 });
 
-test('a backup made amid writes is of one moment, and brings along bucket files, queued mail and a key from a setting', async ({
+test('a backup made amid writes is of one moment, and brings along bucket files and queued mail, under a key from a setting', async ({
   serve,
 }) => {
   const env = { ...(await onPostgres()), SECRET_KEY: 'a made-up key of thirty-two characters' };
@@ -96,7 +107,7 @@ test('a backup made amid writes is of one moment, and brings along bucket files,
   expect(await backingUp).toContain('已备份到');
   await server.stop();
 
-  const copy = await onPostgres();
+  const copy = { ...(await onPostgres()), SECRET_KEY: env.SECRET_KEY };
   restore(path, copy);
   mailbox.isDown = false;
   const { url } = await serve(copy);
@@ -116,4 +127,36 @@ test('a backup made amid writes is of one moment, and brings along bucket files,
   expect(shanlu(['move-files'], copy)).toEqual({ status: 0, output: expect.stringContaining('已把 1 个附件') });
   expect([await inBuckets(), await read(), await another.names()]).toEqual([1, '在存储桶里', await bucket.names()]);
   await mailbox.close();
+});
+
+test('a restore of format 1 that is killed while it upgrades is run again, and applies the journal', async () => {
+  const [env, folder] = [await onPostgres(), newFolder()];
+  const path = join(folder, 'old.zip');
+  copyFileSync('tests/fixtures/backups/demo-0.1.0-26.zip', path);
+  const { rowsOf } = await readArchive(path);
+  const people = ['beneficiaries', 'volunteers', 'donors'].map((table) =>
+    rowsOf(table).find(({ type, beneficiary_type: kind }) => type !== 'Organization' && kind !== 'School')!,
+  );
+  writeFileSync(join(folder, 'erasures.txt'), people.map(({ id }) => `1 ${id}\n`).join(''));
+
+  // The upgrade begins by taking this lock, and the loading does not.
+  const lock = await holdLock(env.DATABASE_URL, `select pg_advisory_xact_lock(0, hashtext('start'))`);
+  const killed = spawn(process.execPath, ['bin/shanlu.js', 'restore', path], { env });
+  await lock.reached();
+  killed.kill('SIGKILL');
+  await once(killed, 'exit');
+  await lock.release();
+
+  expect(shanlu(['backup', join(folder, 'early')], env)).toEqual({
+    status: 1,
+    output: expect.stringContaining('恢复还没有做完'),
+  });
+  expect(shanlu(['restore', path], env)).toEqual({
+    status: 0,
+    output: expect.stringMatching(/再次抹除 3 条[^]*已恢复/),
+  });
+  const erased = `select id from beneficiaries where real_name = '已匿名'
+    union all select id from volunteers where name = '已匿名' union all select id from donors where name = '已匿名'`;
+  expect(await queryAt(env.DATABASE_URL, erased)).toEqual(people.map(({ id }) => ({ id })));
+  expectVerified(env);
 });

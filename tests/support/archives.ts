@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createWriteStream, readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { Decrypter } from 'age-encryption';
 import { fromBufferPromise, type Entry } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { Client } from './client';
@@ -24,8 +25,18 @@ export async function unzip(bytes: Buffer) {
   return entries;
 }
 
-export async function readArchive(path: string) {
-  const entries = await unzip(readFileSync(path));
+/** The key of the fixtures that are encrypted. It protects only made-up data. */
+export const FIXTURE_KEY = 'a made-up key of thirty-two characters';
+
+export async function decrypted(path: string, secret: string) {
+  const decrypter = new Decrypter();
+  decrypter.addPassphrase(secret);
+  return Buffer.from(await decrypter.decrypt(readFileSync(path)));
+}
+
+/** Without `secret`, an archive of format 1. */
+export async function readArchive(path: string, secret?: string) {
+  const entries = await unzip(secret ? await decrypted(path, secret) : readFileSync(path));
   const json = (name: string) => JSON.parse(String(entries.get(name)));
   const manifest = json('manifest.json');
   function rowsOf(table: string): Record<string, string>[] {

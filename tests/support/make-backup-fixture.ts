@@ -2,12 +2,13 @@
 import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { FIXTURE_KEY } from './archives';
 import { shanlu, startServer } from './process';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const migrations = readdirSync('migrations').filter((name) => name.endsWith('.sql')).length;
-const path = `tests/fixtures/backups/demo-${version}-${migrations}.zip`;
-const env = { DATA_DIR: mkdtempSync(join(tmpdir(), 'shanlu-fixture-')) };
+const path = `tests/fixtures/backups/demo-${version}-${migrations}.zip.age`;
+const env = { DATA_DIR: mkdtempSync(join(tmpdir(), 'shanlu-fixture-')), SECRET_KEY: FIXTURE_KEY };
 try {
   await (await startServer(env, '--demo')).stop();
   const { status, output } = shanlu(['backup', path], env);

@@ -4,7 +4,7 @@ export const ERASED_NAME = '已匿名';
 
 /** What no erasure can reach. */
 export const UNREACHED = [
-  '抹除之前做的备份',
+  '抹除之前做的备份（恢复时会按抹除名册再抹除一次）',
   '已经导出或打印的表格、审批单和证书',
   '已经发出的邮件和短信',
   '其他记录的附件和照片里的内容，如支出凭证、集体签收单',

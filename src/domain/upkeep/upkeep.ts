@@ -34,5 +34,36 @@ export const getUpkeep = appCall(UPKEEP_SERVICE)(
     keep: z.int().describe('How many daily backups are kept. 0: they are off'),
     folder: z.string().nullable().describe('For the first tenant only'),
     runs: z.array(upkeepRun),
+    sheet: z
+      .enum(['Unconfirmed', 'Confirmed'])
+      .nullable()
+      .describe("The recovery sheet, for the first tenant's administrators"),
+    inClear: z
+      .array(z.string())
+      .describe('Archives in the folder from before backups were encrypted. For the first tenant only'),
   }),
 );
+
+/** How many of the key's last characters confirm the sheet. */
+export const TYPED_BACK = 6;
+const ASK_FOR_ENDING = `请输入密钥的最后 ${TYPED_BACK} 位`;
+const recoverySheet = appCall('RecoverySheet');
+
+export const recoverySheetCalls = {
+  get: recoverySheet(
+    'GET',
+    'Get',
+    noInput,
+    z.object({
+      key: z.string().nullable().describe('Null once the sheet is confirmed'),
+      confirmedTime: z.string().nullable(),
+      address: z.string(),
+    }),
+  ),
+  confirm: recoverySheet(
+    'POST',
+    'Confirm',
+    z.object({ ending: z.string({ error: ASK_FOR_ENDING }).trim().min(1, ASK_FOR_ENDING).max(200) }),
+    z.null(),
+  ),
+};

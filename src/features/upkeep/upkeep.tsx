@@ -16,6 +16,7 @@ import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, Notice } from '@/ui/states';
 import { FromNow } from '@/ui/values';
+import { SheetNotice } from './sheet-notice';
 
 /** A weekend with the office computer off is no cause for alarm. */
 const STALE_DAYS = 4;
@@ -102,8 +103,23 @@ function BackupPlan({ keep, folder }: { keep: number; folder: string | null }): 
   return (
     <Text color="fg.muted" overflowWrap="anywhere">
       最近 {keep} 份每日备份保存在服务器的 <Code display="inline">{folder}</Code>
-      ，请定期复制到这台电脑以外的地方。备份含有全部租户的数据和密钥，所以不能从网页下载。
+      ，请定期复制到这台电脑以外的地方。抹除过个人信息的，连同其中的 <Code display="inline">erasures.txt</Code>{' '}
+      一起复制。备份含有全部租户的数据，所以不能从网页下载。
     </Text>
+  );
+}
+
+/** Said once the key is on paper; until then these may be the only ones that can be opened. */
+function InClear({ names }: { names: string[] }): ReactNode {
+  return (
+    <Notice status="warning">
+      备份目录里还有早先版本的备份。它们没有加密，里面的密钥也能打开新的备份，请不要复制出去；确定不再退回旧版本后，连同以前的副本一起删除。
+      <List.Root ps={4} mt={1}>
+        {names.map((name) => (
+          <List.Item key={name}>{name}</List.Item>
+        ))}
+      </List.Root>
+    </Notice>
   );
 }
 
@@ -113,14 +129,18 @@ export function UpkeepPage(): ReactNode {
   return (
     <Page narrow description={`每天凌晨 ${DAILY_HOUR} 点自动进行；那时没有开机的，启动五分钟后补做。`}>
       <Loaded query={status}>
-        {({ lastBackup, lastVerify, keep, folder, runs }) => (
+        {({ lastBackup, lastVerify, keep, folder, runs, sheet, inClear }) => (
           <>
+            {sheet === 'Unconfirmed' && <SheetNotice />}
+            {sheet === 'Confirmed' && inClear.length > 0 && <InClear names={inClear} />}
             <SimpleGrid columns={{ base: 1, lg: 2 }} gap={4}>
               <LastSuccess kind="Backup" time={lastBackup} runs={runs} now={now}>
                 <BackupPlan keep={keep} folder={folder} />
               </LastSuccess>
               <LastSuccess kind="Verify" time={lastVerify} runs={runs} now={now}>
-                <Text color="fg.muted">核对每条记录是否与审批时一致、审批记录有没有被改动，以及账目是否平衡。</Text>
+                <Text color="fg.muted">
+                  核对每条记录是否与审批时一致、审批记录和附件有没有被改动，以及账目是否平衡。
+                </Text>
               </LastSuccess>
             </SimpleGrid>
             <Panel title="最近的记录">

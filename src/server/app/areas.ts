@@ -11,7 +11,7 @@ import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
-import type { Route } from '@/server/platform/http/route';
+import type { Eraser, Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { recordRoutes } from '@/server/platform/records/routes';
@@ -22,6 +22,8 @@ const areas = [platform, organisations, approvals, projects, office, people, act
 export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
 
 export const jobs: Job[] = areas.flatMap((area) => area.jobs ?? []);
+
+export const erasers: Eraser[] = areas.flatMap((area) => area.erasers ?? []);
 
 const declared = [...recordTypes.flatMap(recordRoutes), ...enumRoutes(enums), ...areas.flatMap((area) => area.routes)];
 

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { chinaTime } from '@/domain/values/dates';
-import { restore } from '@/server/platform/backup/restore';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
 import { readSettings, StartupError, type Settings } from '@/server/platform/settings';
 import { askRunningServer } from './control';
-import { openDatabase, openExisting, upgrade } from './installation';
+import { openExisting, upgrade } from './installation';
+import { restoreFrom } from './restore';
 import { start } from './start';
 import { runTask, type Task, type TaskResult } from './tasks';
 import { reportFailure, say, stopRequest } from './terminal';
@@ -16,9 +15,10 @@ const USAGE = `善录 ${version}
 用法：shanlu <命令> [--demo]
 
   start                                  启动服务
-  backup 文件                            把数据、附件和密钥备份成一个文件，服务运行时也可以
-  restore 文件                           把备份恢复到一个空的数据目录或数据库
-  verify                                 核验每条记录的审批链和内容，以及账目是否平衡
+  backup 文件                            把数据和附件备份成一个加密的文件，服务运行时也可以
+  restore 文件                           把备份恢复到一个空的数据目录或数据库，需要恢复单上的密钥
+  recovery-sheet                         恢复单遗失时，让管理员再打印一份
+  verify                                 核验每条记录的审批链、内容和附件，以及账目是否平衡
   move-files                             把磁盘上的附件移到各租户设置的对象存储
   rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
@@ -46,24 +46,14 @@ async function perform(settings: Settings, task: Task): Promise<TaskResult> {
   }
 }
 
-async function restoreFrom(settings: Settings, path: string): Promise<void> {
-  const { time, version: madeBy, tables, files, faultyFiles, isDemo } = await restore(path, settings, openDatabase);
-  const runtime = await openExisting(settings);
-  await upgrade(runtime, { isBackedUp: true }).finally(() => runtime.database.close());
-  const rows = tables.reduce((sum, table) => sum + table.rows, 0);
-  say(`已恢复 ${chinaTime(time)} 的备份（善录 ${madeBy}）：${rows} 行数据、${files} 个附件。`);
-  if (faultyFiles > 0) say(`注意：备份时已有 ${faultyFiles} 个附件缺失或被改动过。`);
-  const flag = isDemo ? ' --demo' : '';
-  say(`接下来可以运行 shanlu verify${flag} 核验，再用 shanlu start${flag} 启动。`);
-}
-
 function pathAfter(command: string, file?: string): string {
-  if (!file) throw new StartupError(`请给出备份文件的路径，如 shanlu ${command} 善录备份.zip`);
+  if (!file) throw new StartupError(`请给出备份文件的路径，如 shanlu ${command} 善录备份.zip.age`);
   return resolve(file);
 }
 
 function taskOf(name: string, argument?: string, tenancyName?: string): Task {
-  if (name === 'verify' || name === 'move-files' || name === 'rebuild-totals') return { name };
+  if (name === 'verify' || name === 'recovery-sheet' || name === 'move-files' || name === 'rebuild-totals')
+    return { name };
   if (name === 'backup') return { name, path: pathAfter(name, argument) };
   if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };
   throw new StartupError(`没有“${name}”这个命令\n\n${USAGE}`);
@@ -92,7 +82,7 @@ async function main(): Promise<void> {
   // PowerShell drops the `--` of `npm start -- --demo`, and npm then takes the flag for its own.
   const settings = readSettings(process.env, flags.demo ?? process.env.npm_config_demo === 'true');
   if (command === 'start') return start(settings);
-  if (command === 'restore') return restoreFrom(settings, pathAfter(command, argument));
+  if (command === 'restore') return say(...(await restoreFrom(settings, pathAfter(command, argument))));
   const { ok, lines } = await perform(settings, taskOf(command, argument, flags.tenant));
   process.exitCode = ok ? 0 : 1;
   return say(...lines);

@@ -4,6 +4,8 @@ import { menu } from '@/domain/catalog/menu';
 import { flattenPages } from '@/domain/identity/permissions';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
+import { writeJournal } from '@/server/platform/backup/journal';
+import { dropNote, readNote } from '@/server/platform/backup/notes';
 import type { Runtime } from '@/server/platform/context';
 import { Database } from '@/server/platform/database/database';
 import { knownMigrations, levelOf, migrate } from '@/server/platform/database/migrate';
@@ -12,9 +14,10 @@ import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { signingKey } from '@/server/platform/identity/signing-key';
 import { allTenants, createTenant, updateTenants } from '@/server/platform/identity/tenants';
 import { createQueue, prepareQueues } from '@/server/platform/jobs/queue';
+import { eraseAgain } from '@/server/platform/privacy/replay';
 import { StartupError, type Settings } from '@/server/platform/settings';
 import { Vault } from '@/server/platform/vault';
-import { jobs, recordTypes } from './areas';
+import { erasers, jobs, recordTypes } from './areas';
 import { createDemo } from './demo/demo';
 import { reportOn } from './upkeep';
 
@@ -48,12 +51,12 @@ async function open(settings: Settings, prepare: (database: Database) => Promise
   }
 }
 
-const runtimeOn = (database: Database, settings: Settings, now = realTime): Runtime => ({
+const runtimeOn = async (database: Database, settings: Settings, now = realTime): Promise<Runtime> => ({
   settings,
   database,
   now,
   recordTypes,
-  vault: Vault.open(settings),
+  vault: Vault.open(settings, { isNew: (await levelOf(database)) === 0 }),
   queue: createQueue(database),
   files: diskStore(settings.dataDir),
   permissions: flattenPages(menu),
@@ -62,8 +65,11 @@ const runtimeOn = (database: Database, settings: Settings, now = realTime): Runt
 /** Nobody else looks after the embedded database, so it is not upgraded without a backup. */
 async function backUpBeforeUpgrade(runtime: Runtime): Promise<void> {
   const level = await levelOf(runtime.database);
-  if (!runtime.database.embedded || level === 0 || level === knownMigrations()) return;
+  if (level === 0 || level === knownMigrations()) return;
+  // With the wrong key, nothing is changed.
   await signingKey(runtime);
+  // What has just been restored has its archive, and may hold people who have since been erased.
+  if (!runtime.database.embedded || (await readNote(runtime, 'unfinished-restore'))) return;
   console.log('正在备份，随后升级数据…');
   try {
     console.log(reportOn(await backUpAutomatically(runtime, 'upgrade')).summary);
@@ -73,22 +79,33 @@ async function backUpBeforeUpgrade(runtime: Runtime): Promise<void> {
   }
 }
 
+/** Here, so that whatever opens the data next finishes a restore that was cut off. */
+async function finishRestore(runtime: Runtime): Promise<void> {
+  const restore = await readNote(runtime, 'unfinished-restore');
+  if (!restore) return;
+  const count = await eraseAgain(runtime, erasers, restore.erased);
+  await dropNote(runtime, 'unfinished-restore');
+  if (count > 0) console.log(`已按抹除名册再次抹除 ${count} 条记录里的个人信息。`);
+}
+
 /** Brings the data up to this version. Servers that start together take turns. */
-export async function upgrade(runtime: Runtime, { isBackedUp = false } = {}): Promise<Runtime> {
-  if (!isBackedUp) await backUpBeforeUpgrade(runtime);
+export async function upgrade(runtime: Runtime): Promise<Runtime> {
+  await backUpBeforeUpgrade(runtime);
   await runtime.database.alone('start', async () => {
     await migrate(runtime.database);
     // Before anything is written with the wrong secret.
     await signingKey(runtime);
     await prepareQueues(runtime, jobs);
     await updateTenants(runtime);
+    await finishRestore(runtime);
   });
+  await writeJournal(runtime);
   return runtime;
 }
 
 /** Opens the data, new or old, brought up to this version. */
 export const openInstallation = (settings: Settings, now = realTime): Promise<Runtime> =>
-  open(settings, (database) => upgrade(runtimeOn(database, settings, now)));
+  open(settings, async (database) => upgrade(await runtimeOn(database, settings, now)));
 
 /** Opens data that exists, at the version that it has. Where there is none it makes nothing, so a restore can follow. */
 export async function openExisting(settings: Settings): Promise<Runtime> {
@@ -100,7 +117,7 @@ export async function openExisting(settings: Settings): Promise<Runtime> {
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, 'database'))) throw nothingThere;
   return open(settings, async (database) => {
     if ((await levelOf(database)) === 0) throw nothingThere;
-    const runtime = runtimeOn(database, settings);
+    const runtime = await runtimeOn(database, settings);
     await signingKey(runtime);
     return runtime;
   });

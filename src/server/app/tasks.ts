@@ -1,6 +1,11 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
 import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
+import { keepJournalBeside, writeJournal } from '@/server/platform/backup/journal';
+import { formatFor } from '@/server/platform/backup/manifest';
+import { dropNote } from '@/server/platform/backup/notes';
+import { isSheetDue } from '@/server/platform/backup/recovery-sheet';
 import { runNow, type Report } from '@/server/platform/backup/runs';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
@@ -20,6 +25,7 @@ import { reportOn, verify } from './upkeep';
 export const task = z.discriminatedUnion('name', [
   z.object({ name: z.literal('verify') }),
   z.object({ name: z.literal('backup'), path: z.string() }),
+  z.object({ name: z.literal('recovery-sheet') }),
   z.object({ name: z.literal('move-files') }),
   z.object({ name: z.literal('rebuild-totals') }),
   z.object({ name: z.literal('reset-password'), userName: z.string(), tenancyName: z.string().optional() }),
@@ -37,14 +43,25 @@ async function resultOf(runtime: Runtime, { summary, findings }: Report): Promis
   return { ok: problems.length === 0, lines: [...problems, summary] };
 }
 
+async function adviceOnKey(runtime: Runtime, level: number): Promise<string> {
+  if (formatFor(level) === 1)
+    return '数据还没有升级。为了让原来的版本也能恢复，这份备份没有加密，并且含有密钥，请妥善保管。';
+  return (await isSheetDue(runtime))
+    ? '它已加密，没有密钥就无法恢复。恢复单还没有确认：请管理员登录，在“备份与核验”里打印。'
+    : '它已加密，恢复时需要恢复单上的密钥。';
+}
+
 async function backUpTo(runtime: Runtime, path: string, signal?: AbortSignal): Promise<TaskResult> {
   // Before the run is noted, since a name that is taken is no failed backup.
   refuseToOverwrite(path);
   const work = (): Promise<Report> => backUp(runtime, path, signal).then(reportOn);
   // Data that awaits its upgrade may have no table to note the run in.
-  const isCurrent = (await levelOf(runtime.database)) === knownMigrations();
+  const level = await levelOf(runtime.database);
+  const isCurrent = level === knownMigrations();
   const { ok, lines } = await resultOf(runtime, await (isCurrent ? runNow(runtime, 'Backup', work) : work()));
-  return { ok, lines: [...lines, '它含有全部租户的数据和密钥，请妥善保管。'] };
+  await keepJournalBeside(runtime, path);
+  if (isCurrent) await writeJournal(runtime);
+  return { ok, lines: [...lines, await adviceOnKey(runtime, level)] };
 }
 
 async function moveFiles(runtime: Runtime, signal?: AbortSignal): Promise<TaskResult> {
@@ -94,6 +111,12 @@ export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSigna
       return resultOf(runtime, await runNow(runtime, 'Verify', () => verify(runtime, signal)));
     case 'backup':
       return backUpTo(runtime, asked.path, signal);
+    case 'recovery-sheet':
+      await dropNote(runtime, 'recovery-sheet');
+      return {
+        ok: true,
+        lines: [`请管理员打开 ${runtime.settings.publicUrl}${RECOVERY_SHEET_PATH}，重新打印并确认恢复单。`],
+      };
     case 'move-files':
       return moveFiles(runtime, signal);
     case 'rebuild-totals':

@@ -3,6 +3,7 @@ import { verifySeals } from '@/server/platform/approval/verify';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
 import { verifyFiles } from '@/server/platform/backup/files';
+import { writeJournal } from '@/server/platform/backup/journal';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
 import type { Finding } from '@/server/platform/backup/tables';
 import type { Runtime, TenantContext } from '@/server/platform/context';
@@ -29,7 +30,7 @@ export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: F
   const faulty = ofFiles ?? (await verifyFiles(runtime, signal));
   for (const finding of faulty) findings.push(finding);
   const outcome = findings.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${findings.length} 处问题`;
-  return { summary: `核验了 ${checked} 条记录和所有附件，${outcome}。`, findings };
+  return { summary: `核验了 ${checked} 条记录，${outcome}。`, findings };
 }
 
 export function reportOn(backup: Backup): Report {
@@ -41,6 +42,8 @@ export function reportOn(backup: Backup): Report {
 /** The day's backup and verification, unless a server has done them. One's failure does not hold up the other. */
 export async function doDailyUpkeep(runtime: Runtime, signal?: AbortSignal): Promise<void> {
   let backup: Backup | undefined;
+  // The backup disk may have been away when someone was erased.
+  await writeJournal(runtime);
   try {
     if (runtime.settings.backupKeep > 0)
       await runIfDue(runtime, 'Backup', async () =>

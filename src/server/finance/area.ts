@@ -7,7 +7,7 @@ import { cutoverRoutes, financeImportType } from './cutover-imports';
 import { donationRoutes, donationType } from './donations';
 import { donorRoutes, donorType } from './donors';
 import { entryRoutes } from './entry-list';
-import { eraseDonorRoute } from './erasure';
+import { donorErasers, eraseDonorRoute } from './erasure';
 import { expenseChangeRoutes, expenseChangeType } from './expense-changes';
 import { expenseType } from './expenses';
 import { draftAgainRoute } from './form-expenses';
@@ -40,6 +40,7 @@ export const finance: Area = {
     donorType,
     financeImportType,
   ],
+  erasers: donorErasers,
   routes: [
     ...accountRoutes,
     ...donationRoutes,

@@ -8,9 +8,9 @@ import type { RecordId } from '@/domain/records/fields';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { needs, route, type Route } from '@/server/platform/http/route';
+import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
-import { finishErasure } from '@/server/platform/privacy/finish';
+import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { allowErasing, eraseMentions, eraseMentionsAround } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
@@ -78,11 +78,21 @@ async function mergedInto({ tx }: Context, names: string[]): Promise<string[]> {
   return found.map(({ id }) => id);
 }
 
+type Gift = typeof donations.$inferSelect;
+
+async function eraseFromGifts(context: Context, gifts: Gift[], redaction: Redaction): Promise<void> {
+  const giftIds = gifts.map(({ id }) => id);
+  const keys = gifts.filter(({ isApproved }) => isApproved).map((gift) => importKeyOf(donation, gift));
+  await leaveMarks(context, keys, chinaDate(context.now));
+  // The ledger's summary of a gift is the donor's message.
+  await redactBooks(context, { sourceIds: giftIds, redaction: new Redaction(gifts.map(({ remark }) => remark)) });
+  await eraseMentions(context, donationType, giftIds, redaction, ['donatorBankAccount', 'remark']);
+  await eraseMentionsAround(context, donation, giftIds, redaction);
+}
+
 async function erase(context: Context, person: Row<typeof donor>): Promise<ErasureReply> {
   const { tx, now } = context;
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
-  const pending = gifts.filter(({ auditStatus }) => auditStatus === 'Pending').map(({ code }) => code);
-  if (pending.length > 0) throw conflict(`${pending.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
   const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
   const redaction = new Redaction([...names, ...gifts.map(({ donatorName }) => donatorName)]);
   const blanks = { contact: null, otherNames: null, remark: null };
@@ -91,21 +101,33 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
     .update(donors)
     .set({ ...blanks, ...anonymous, name: ERASED_NAME, version: person.version + 1, lastModificationTime: now })
     .where(eq(donors.id, person.id));
-  const ids = [person.id, ...(await mergedInto(context, names))];
+  const formerIds = await mergedInto(context, names);
+  const ids = [person.id, ...formerIds];
   const renamed = { name: person.name, newName: ERASED_NAME };
   await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });
-
-  const giftIds = gifts.map(({ id }) => id);
-  const keys = gifts.filter(({ isApproved }) => isApproved).map((gift) => importKeyOf(donation, gift));
-  await leaveMarks(context, keys, chinaDate(now));
-  // The ledger's summary of a gift is the donor's message.
-  await redactBooks(context, { sourceIds: giftIds, redaction: new Redaction(gifts.map(({ remark }) => remark)) });
-  await eraseMentions(context, donationType, giftIds, redaction, ['donatorBankAccount', 'remark']);
-  await eraseMentionsAround(context, donation, giftIds, redaction);
-  return finishErasure(context, donor, person, redaction);
+  await eraseFromGifts(context, gifts, redaction);
+  return finishErasure(context, donor, person, redaction, [...formerIds, ...gifts.map(({ id }) => id)]);
 }
 
-export const eraseDonorRoute: Route = route(
+async function refuseIfUnderReview({ tx }: Context, id: string): Promise<void> {
+  const gifts = await tx.select().from(donations).where(eq(donations.donatorId, id)).for('no key update');
+  const pending = gifts.filter(({ auditStatus }) => auditStatus === 'Pending').map(({ code }) => code);
+  if (pending.length > 0) throw conflict(`${pending.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
+}
+
+/** A gift joins its donor on approval, so an archive may hold one that the donor's erasure does not reach. */
+async function eraseGift(context: Context, gift: Gift): Promise<ErasureReply> {
+  const redaction = new Redaction([gift.donatorName]);
+  await eraseFromGifts(context, [gift], redaction);
+  return finishErasure(context, donation, gift, redaction);
+}
+
+export const donorErasers: Eraser[] = [
+  { table: donors, erase },
+  { table: donations, erase: eraseGift },
+];
+
+export const eraseDonorRoute: Route = erasureRoute(
   eraseDonor,
   needs(permissionTo('Erase', donor)),
   async (context, { id, name }) => {
@@ -113,6 +135,7 @@ export const eraseDonorRoute: Route = route(
     if (person.type === 'Organization' || person.creditCode) throw conflict('单位不是个人，不能抹除');
     if (person.name === ERASED_NAME) throw conflict('个人信息已经抹除');
     if (name !== person.name) throw invalidField('name', '姓名不符。请输入这位捐赠人的姓名以确认');
+    await refuseIfUnderReview(context, id);
     return erase(context, person);
   },
 );

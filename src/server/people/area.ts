@@ -2,10 +2,10 @@ import type { Area } from '@/server/platform/http/route';
 import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
 import { enrolmentImportRoutes } from './enrolment-import';
 import { enrolmentRoutes, enrolmentType } from './enrolments';
-import { eraseRoute } from './erasure';
+import { beneficiaryEraser, eraseRoute } from './erasure';
 import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
-import { eraseVolunteerRoute } from './volunteer-erasure';
+import { eraseVolunteerRoute, volunteerEraser } from './volunteer-erasure';
 import { hoursRoutes } from './volunteer-hours';
 import { passRoutes } from './volunteer-pass';
 import { signUpRoutes } from './volunteer-sign-up';
@@ -13,6 +13,7 @@ import { volunteerRoutes, volunteerType } from './volunteers';
 
 export const people: Area = {
   recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],
+  erasers: [beneficiaryEraser, volunteerEraser],
   routes: [
     ...beneficiaryRoutes,
     eraseRoute,

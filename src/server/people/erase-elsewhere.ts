@@ -81,12 +81,12 @@ async function isPaidTo(
   );
 }
 
-async function eraseAsPayee(context: Context, where: SQL | undefined, names: string[]): Promise<void> {
+async function eraseAsPayee(context: Context, where: SQL | undefined, names: string[], waits: boolean): Promise<void> {
   const paid = await context.tx.select().from(expenses).where(where).for('no key update');
   const open = paid.filter(
     ({ auditStatus, isApproved, payDate }) => auditStatus === 'Pending' || (isApproved && !payDate),
   );
-  if (open.length > 0) {
+  if (waits && open.length > 0) {
     const codes = open.slice(0, 5).map(({ code }) => code);
     throw conflict(`支出 ${codes.join('、')} 还没有付给这位受益人，请先付款、撤回或作废，再抹除`);
   }
@@ -107,7 +107,11 @@ async function eraseAsPayee(context: Context, where: SQL | undefined, names: str
 }
 
 /** Returns the names, for what is left to do. It runs while the person's own records still say who they were. */
-export async function eraseElsewhere(context: Context, person: BeneficiaryRow): Promise<Redaction> {
+export async function eraseElsewhere(
+  context: Context,
+  person: BeneficiaryRow,
+  waitsForPayments: boolean,
+): Promise<Redaction> {
   const places = await context.tx.select().from(enrolments).where(eq(enrolments.beneficiaryId, person.id));
   const projectIds = places.flatMap(({ projectId }) => projectId ?? []);
   const { names } = new Redaction(await namesOf(context, person));
@@ -120,7 +124,7 @@ export async function eraseElsewhere(context: Context, person: BeneficiaryRow): 
   const inProjects = unshared.names.includes(person.realName ?? '')
     ? isAnyOf(expenses.projectId, projectIds)
     : undefined;
-  await eraseAsPayee(context, await isPaidTo(context, person, inProjects), names);
+  await eraseAsPayee(context, await isPaidTo(context, person, inProjects), names, waitsForPayments);
   // A guardian's name would tell whose child is meant.
   await eraseFromGroups(context, person, new Redaction([...names, person.guardianName], namesakes));
   await eraseMentionsAround(context, project, projectIds, unshared);

@@ -4,13 +4,13 @@ import { beneficiary, beneficiaryCalls, type BeneficiaryField } from '@/domain/p
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { hostTypeOf } from '@/domain/records/declaration';
-import { ERASED_NAME } from '@/domain/records/erasure';
+import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
 import { defaultOf } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context } from '@/server/platform/context';
-import { needs, route, type Route } from '@/server/platform/http/route';
+import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
-import { finishErasure } from '@/server/platform/privacy/finish';
+import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { storedFields } from '@/server/platform/records/record-table';
@@ -30,7 +30,7 @@ const DEPENDANTS = [
   { record: serviceRecord, table: serviceRecords, blanks: { content: null, remark: null } },
 ] as const;
 
-async function erase(context: Context, person: BeneficiaryRow): Promise<void> {
+async function eraseOwnRecords(context: Context, person: BeneficiaryRow): Promise<void> {
   const { tx, now } = context;
   const names = { name: person.realName ?? '', newName: ERASED_NAME };
   const personal = storedFields(beneficiary).filter(([name]) => !KEPT.some((kept) => kept === name));
@@ -80,7 +80,20 @@ async function refuseIfUnderReview({ tx }: Context, person: BeneficiaryRow): Pro
   if (codes.length > 0) throw conflict(`${codes.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
 }
 
-export const eraseRoute: Route = route(
+async function erase(
+  context: Context,
+  person: BeneficiaryRow,
+  { waitsForPayments = false } = {},
+): Promise<ErasureReply> {
+  const names = await eraseElsewhere(context, person, waitsForPayments);
+  await markErased(context, person);
+  await eraseOwnRecords(context, person);
+  return finishErasure(context, beneficiary, person, names);
+}
+
+export const beneficiaryEraser: Eraser = { table: beneficiaries, erase };
+
+export const eraseRoute: Route = erasureRoute(
   beneficiaryCalls.erase,
   needs(permissionTo('Erase', beneficiary)),
   async (context, { id, code }) => {
@@ -90,9 +103,6 @@ export const eraseRoute: Route = route(
     if (person.erasedDate) throw conflict(`个人信息已于 ${person.erasedDate} 抹除`);
     if (code.toUpperCase() !== person.code) throw invalidField('code', '编号不符。请输入这位受益人的编号以确认');
     await refuseIfUnderReview(context, person);
-    const names = await eraseElsewhere(context, person);
-    await markErased(context, person);
-    await erase(context, person);
-    return finishErasure(context, beneficiary, person, names);
+    return erase(context, person, { waitsForPayments: true });
   },
 );

@@ -2,10 +2,11 @@ import { eq } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
-import { ERASED_NAME } from '@/domain/records/erasure';
-import { needs, route, type Route } from '@/server/platform/http/route';
+import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
+import type { Context, Row } from '@/server/platform/context';
+import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
-import { finishErasure } from '@/server/platform/privacy/finish';
+import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
 import { findRow } from '@/server/platform/records/read';
@@ -25,7 +26,27 @@ const BLANKS = {
 };
 
 /** Hours and points stay, so that the activities' totals do. */
-export const eraseVolunteerRoute: Route = route(
+async function erase(context: Context, person: Row<typeof volunteer>): Promise<ErasureReply> {
+  const { id, name } = person;
+  // The number must be there, and unique.
+  const identity = { name: ERASED_NAME, phoneNumber: `已抹除-${id.slice(-12)}` };
+  const stamp = { version: person.version + 1, lastModificationTime: context.now };
+  await context.tx
+    .update(volunteers)
+    .set({ ...BLANKS, ...identity, ...stamp, status: 'Left', searchKey: searchKeyOf(ERASED_NAME) })
+    .where(eq(volunteers.id, id));
+  const fields = Object.keys({ ...BLANKS, ...identity });
+  await eraseCopies(context, { record: volunteer, ids: [id], fields, name, newName: ERASED_NAME });
+  const redaction = new Redaction([name]);
+  const shifts = { record: volunteerShift, table: volunteerShifts };
+  await eraseMentions(context, shifts, await idsWhere(context, shifts, eq(volunteerShifts.volunteerId, id)), redaction);
+  await eraseMentionsAround(context, volunteer, [id], redaction);
+  return finishErasure(context, volunteer, person, redaction);
+}
+
+export const volunteerEraser: Eraser = { table: volunteers, erase };
+
+export const eraseVolunteerRoute: Route = erasureRoute(
   volunteerCalls.erase,
   needs(permissionTo('Erase', volunteer)),
   async (context, { id, name }) => {
@@ -33,24 +54,6 @@ export const eraseVolunteerRoute: Route = route(
     if (!context.caller.isStaff) throw forbidden('抹除由基金会办理，请把当事人的要求转告基金会');
     if (person.name === ERASED_NAME) throw conflict('个人信息已经抹除');
     if (name !== person.name) throw invalidField('name', '姓名不符。请输入这位志愿者的姓名以确认');
-    // The number must be there, and unique.
-    const identity = { name: ERASED_NAME, phoneNumber: `已抹除-${id.slice(-12)}` };
-    const stamp = { version: person.version + 1, lastModificationTime: context.now };
-    await context.tx
-      .update(volunteers)
-      .set({ ...BLANKS, ...identity, ...stamp, status: 'Left', searchKey: searchKeyOf(ERASED_NAME) })
-      .where(eq(volunteers.id, id));
-    const fields = Object.keys({ ...BLANKS, ...identity });
-    await eraseCopies(context, { record: volunteer, ids: [id], fields, name, newName: ERASED_NAME });
-    const redaction = new Redaction([name]);
-    const shifts = { record: volunteerShift, table: volunteerShifts };
-    await eraseMentions(
-      context,
-      shifts,
-      await idsWhere(context, shifts, eq(volunteerShifts.volunteerId, id)),
-      redaction,
-    );
-    await eraseMentionsAround(context, volunteer, [id], redaction);
-    return finishErasure(context, volunteer, person, redaction);
+    return erase(context, person);
   },
 );

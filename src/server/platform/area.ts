@@ -1,3 +1,4 @@
+import { recoverySheetRoutes } from './backup/recovery-sheet';
 import { upkeepRoute } from './backup/runs';
 import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
@@ -53,6 +54,7 @@ export const platform: Area = {
     ...formCacheRoutes,
     searchRoute,
     upkeepRoute,
+    ...recoverySheetRoutes,
     ...noticeRoutes,
     ...smsRoutes,
     ...miniProgramRoutes,

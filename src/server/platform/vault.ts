@@ -1,7 +1,15 @@
-import { createCipheriv, createDecipheriv, createHash, createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHash,
+  createHmac,
+  hkdfSync,
+  randomBytes,
+  randomInt,
+} from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Settings } from './settings';
+import { StartupError, type Settings } from './settings';
 
 export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
 export const randomToken = (bytes = 32): string => randomBytes(bytes).toString('base64url');
@@ -11,6 +19,42 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 export const keyFileOf = ({ dataDir }: Settings): string => join(dataDir, 'secret.key');
+
+const WAYS_BACK = '请放回原来的 secret.key，或把恢复单上的密钥写进这个文件，或把它设为 SECRET_KEY。数据没有改动';
+
+export const notTheDataKey = (settings: Settings): StartupError =>
+  new StartupError(
+    settings.secretKey
+      ? '设置 SECRET_KEY 有误：它不是这份数据的密钥。请对照恢复单改正；如果密钥原来在数据目录的 secret.key 里，请去掉这项设置'
+      : `${keyFileOf(settings)} 不是这份数据的密钥。${WAYS_BACK}`,
+  );
+
+export function keyOnFile(settings: Settings): string | undefined {
+  const path = keyFileOf(settings);
+  try {
+    return readFileSync(path, 'utf8').trim() || undefined;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw new StartupError(`读不了密钥文件 ${path}（${code}）。请让运行善录的用户可以读它`);
+  }
+}
+
+/** Writes the key file, unless there is a key already. Returns the key that then holds. */
+export function keepKey(settings: Settings, secret: string): string {
+  const path = keyFileOf(settings);
+  const isThere = existsSync(path);
+  const known = settings.secretKey ?? keyOnFile(settings);
+  // It may fill an empty file, but must fail rather than replace one that another server has just made.
+  if (!known) writeFileSync(path, secret, { mode: 0o600, flag: isThere ? 'w' : 'wx', flush: true });
+  return known ?? secret;
+}
+
+/** It will be typed from paper, so no two of its characters look alike. */
+const KEY_ALPHABET = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
+const keyGroup = (): string => Array.from({ length: 6 }, () => KEY_ALPHABET[randomInt(KEY_ALPHABET.length)]).join('');
+/** 208 bits. */
+const newKey = (): string => Array.from({ length: 7 }, keyGroup).join('-');
 
 export class Vault {
   readonly #cipherKey: Buffer;
@@ -22,12 +66,13 @@ export class Vault {
     this.#hashKey = derive('hash');
   }
 
-  /** The key from the settings, or from a key file that the first start makes. */
-  static open(settings: Settings): Vault {
-    if (settings.secretKey) return new Vault(settings.secretKey);
-    const path = keyFileOf(settings);
-    if (!existsSync(path)) writeFileSync(path, randomToken(), { mode: 0o600, flag: 'wx', flush: true });
-    return new Vault(readFileSync(path, 'utf8').trim());
+  /** The key from the settings or the key file. Only new data is given a new one. */
+  static open(settings: Settings, { isNew }: { isNew: boolean }): Vault {
+    const secret = settings.secretKey ?? keyOnFile(settings) ?? (isNew && keepKey(settings, newKey()));
+    if (secret) return new Vault(secret);
+    throw new StartupError(
+      `找不到这份数据的密钥：没有设置 SECRET_KEY，${keyFileOf(settings)} 也不存在或是空的。${WAYS_BACK}`,
+    );
   }
 
   keyedHash(text: string): string {

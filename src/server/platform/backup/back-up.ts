@@ -2,19 +2,33 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Runtime } from '../context';
-import { appliedMigrations } from '../database/migrate';
+import { appliedMigrations, levelOf } from '../database/migrate';
+import { removeAbandoned } from '../files/abandoned';
 import { unfinishedJobs } from '../jobs/queue';
 import { version } from '../package';
 import { StartupError } from '../settings';
 import { randomToken } from '../vault';
 import { ArchiveReader, ArchiveWriter } from './archive';
 import { listFiles, surveyFiles } from './files';
-import { fileEntry, FORMAT, JOBS_ENTRY, KEY_ENTRY, MANIFEST, readManifest, type Manifest } from './manifest';
+import {
+  fileEntry,
+  formatFor,
+  JOBS_ENTRY,
+  KEY_ENTRY,
+  keyCheckOf,
+  MANIFEST,
+  readManifest,
+  type Manifest,
+} from './manifest';
+import { readNote } from './notes';
 import { dumpRows } from './rows';
 import type { Finding } from './tables';
 
 /** A backup that filled the data's own disk would stop the server. */
 const ROOM_FOR_DATA = 256 * 2 ** 20;
+
+/** Ours alone, since the folder may be anyone's. The second is how earlier versions named theirs. */
+const PARTIAL = /\.shanlu-[\w-]{8}\.part$|^(daily|upgrade)-\d{8}-\d{6}-\w{6}\.zip\.[\w-]{8}\.part$/;
 
 const DISK_PROBLEMS: Record<string, string> = {
   ENOSPC: '磁盘空间不够',
@@ -39,8 +53,9 @@ export interface Backup {
 async function fill(
   runtime: Runtime,
   archive: ArchiveWriter,
+  format: number,
   signal?: AbortSignal,
-): Promise<Omit<Backup, 'path' | 'size'>> {
+): Promise<Pick<Backup, 'rows' | 'files' | 'findings'>> {
   const time = runtime.now().toISOString();
   const { files, jobs, ...described } = await runtime.database.asSystem(async (tx) => {
     // One snapshot for all tables. It is taken after the lock, so never halfway through an upgrade.
@@ -53,15 +68,17 @@ async function fill(
       jobs: await unfinishedJobs(tx),
     };
   });
+  if (formatFor(described.migrations) !== format) throw new StartupError('数据刚刚升级了，请重新备份');
   // Stored bytes never change, so they can be read after the snapshot, with the database free again.
   const findings = await surveyFiles(runtime, files, {
     signal,
     // Lightly: attachments are mostly compressed already.
     keep: ({ tenantId, id }, bytes) => archive.add(fileEntry(tenantId, id), bytes, 1),
   });
-  const manifest: Manifest = { format: FORMAT, version, time, faultyFiles: findings.length, ...described };
+  const manifest: Manifest = { format, version, time, faultyFiles: findings.length, ...described };
   await archive.add(JOBS_ENTRY, JSON.stringify(jobs));
-  await archive.add(KEY_ENTRY, runtime.vault.secret);
+  if (format === 1) await archive.add(KEY_ENTRY, runtime.vault.secret);
+  else Object.assign(manifest, { backupDir: runtime.settings.backupDir, keyCheck: keyCheckOf(runtime.vault.secret) });
   await archive.add(MANIFEST, JSON.stringify(manifest));
   await archive.finish();
   return { rows: manifest.tables.reduce((sum, { rows }) => sum + rows, 0), files: files.length, findings };
@@ -81,15 +98,21 @@ export function refuseToOverwrite(path: string): void {
 /** Writes one archive of all tenants. It gets its name only once it has been read back whole. */
 export async function backUp(runtime: Runtime, path: string, signal?: AbortSignal): Promise<Backup> {
   refuseToOverwrite(path);
-  const partial = `${path}.${randomToken(6)}.part`;
+  if (await readNote(runtime, 'unfinished-restore'))
+    throw new StartupError('上一次恢复还没有做完。请再运行一次同样的 shanlu restore，或启动善录，然后再备份');
+  const format = formatFor(await levelOf(runtime.database));
+  const { secret } = runtime.vault;
+  const partial = `${path}.shanlu-${randomToken(6)}.part`;
+  // First, since they may be what fills the disk.
+  await removeAbandoned(dirname(path), PARTIAL);
   let archive: ArchiveWriter | undefined;
   try {
     // Its own folder only: a missing one above it may be a disk that is unplugged.
     if (!existsSync(dirname(path))) await mkdir(dirname(path), { mode: 0o700 });
     const isBesideData = (await stat(dirname(path))).dev === (await stat(runtime.settings.dataDir)).dev;
-    archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0);
-    const contents = await fill(runtime, archive, signal);
-    await ArchiveReader.checked(partial, readManifest);
+    archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0, format > 1 ? secret : undefined);
+    const contents = await fill(runtime, archive, format, signal);
+    await ArchiveReader.checked(partial, (fits) => fits(secret).then(() => secret), readManifest);
     await rename(partial, path);
     await syncFolder(dirname(path));
     return { path, size: (await stat(path)).size, ...contents };

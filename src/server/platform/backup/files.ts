@@ -85,7 +85,7 @@ export const verifyFiles = async (runtime: Runtime, signal?: AbortSignal): Promi
   surveyFiles(runtime, await runtime.database.asSystem(listFiles), { signal });
 
 /** Everything goes to the disk: a restored copy must never write to, or clean up, the bucket of the original. */
-export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore): Promise<number> {
+export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore): Promise<void> {
   const keys = archive.names.flatMap((name) => {
     const [, tenantId, id] = FILE_ENTRY.exec(name) ?? [];
     return id ? [{ tenantId: Number(tenantId), id }] : [];
@@ -96,5 +96,4 @@ export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore)
     `update attachments set bucket_id = null where bucket_id is not null
       and (sha256 = '' or coalesce(blob_id, id) in (select unnest('{${keys.map(({ id }) => id).join()}}'::uuid[])))`,
   );
-  return keys.length;
 }

@@ -1,14 +1,23 @@
 import { z } from 'zod';
 import { knownMigrations } from '../database/migrate';
 import { StartupError } from '../settings';
+import { Vault } from '../vault';
 import { damaged, type ArchiveReader } from './archive';
 
 // The format is described in docs/deployment.md. Every later version must go on reading it.
 
-export const FORMAT = 1;
+const FORMAT = 2;
+/** The versions with this many migrations or fewer read only format 1, which is in clear and holds the key. */
+const LAST_OF_FORMAT_1 = 26;
+
+/** Data that awaits its upgrade is backed up so that the version which made it can restore it. */
+export const formatFor = (migrations: number): number => (migrations > LAST_OF_FORMAT_1 ? FORMAT : 1);
+
 export const MANIFEST = 'manifest.json';
 export const KEY_ENTRY = 'secret.key';
 export const JOBS_ENTRY = 'jobs.json';
+
+export const keyCheckOf = (secret: string): string => new Vault(secret).keyedHash('archive');
 
 export const partName = (table: string, part: number): string => `database/${table}/${part}.json`;
 export const fileEntry = (tenantId: number, id: string): string => `attachments/${tenantId}/${id}`;
@@ -26,6 +35,11 @@ const manifest = header.extend({
   sequences: z.record(z.string(), z.string()),
   /** Attachments that were missing or altered when the backup was made. */
   faultyFiles: z.int(),
+  // These two come with format 2.
+  /** Where the installation kept its journal of erasures. */
+  backupDir: z.string().optional(),
+  /** Tells the right key from a wrong one, in a copy that was decrypted. */
+  keyCheck: z.string().optional(),
 });
 export type Manifest = z.output<typeof manifest>;
 

@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import type { Runtime } from '../context';
 import type { Tx } from '../database/database';
 import { secrets } from '../identity/tables';
+import type { Erased } from '../privacy/tables';
 import type { Vault } from '../vault';
 
 // What backups and restores remember. It is kept among the secrets, since the schema of every version has that table.
@@ -9,6 +10,8 @@ import type { Vault } from '../vault';
 interface Notes {
   /** When it was confirmed. */
   'recovery-sheet': string;
+  /** Committed with the rows, and dropped once they are upgraded and the journal is applied. */
+  'unfinished-restore': { manifestHash: string; erased: Erased[] };
 }
 type Place = Pick<Runtime, 'database' | 'vault'>;
 

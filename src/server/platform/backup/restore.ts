@@ -1,13 +1,17 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { advisoryLock, type Database, type Tx } from '../database/database';
 import { applyMigrations } from '../database/migrate';
 import { diskStore } from '../files/file-store';
 import { prepareRequeue, type SavedJob } from '../jobs/queue';
+import type { Erased } from '../privacy/tables';
 import { defaultDataDir, StartupError, type Settings } from '../settings';
-import { keyFileOf } from '../vault';
-import { ArchiveReader } from './archive';
+import { keepKey, sha256, Vault } from '../vault';
+import { ArchiveReader, type FindKey } from './archive';
 import { loadFiles } from './files';
-import { JOBS_ENTRY, KEY_ENTRY, readManifest, type Manifest } from './manifest';
+import { JOURNAL, readJournal } from './journal';
+import { FILE_ENTRY, JOBS_ENTRY, KEY_ENTRY, keyCheckOf, MANIFEST, readManifest, type Manifest } from './manifest';
+import { readNote, writeNote } from './notes';
+import { keyFrom, requireRoomForKey, type Ask } from './restore-key';
 import { loadRows } from './rows';
 
 async function requireEmpty(tx: Tx, { databaseUrl, dataDir }: Settings): Promise<void> {
@@ -20,47 +24,69 @@ async function requireEmpty(tx: Tx, { databaseUrl, dataDir }: Settings): Promise
   );
 }
 
-function requireRoomForKey(settings: Settings, secret: string): void {
-  const path = keyFileOf(settings);
-  if (settings.secretKey && settings.secretKey !== secret)
-    throw new StartupError('设置 SECRET_KEY 有误：它与备份中的密钥不一致。请去掉这项设置，或改用原来的值');
-  if (!settings.secretKey && existsSync(path) && readFileSync(path, 'utf8').trim() !== secret)
-    throw new StartupError(`${path} 是另一份数据的密钥。恢复不会覆盖它，请把 DATA_DIR 设为一个新目录`);
+/** Every journal within reach: beside the archive, in BACKUP_DIR, and where the original kept its own. */
+async function journalsFor(path: string, settings: Settings, manifest: Manifest): Promise<Erased[]> {
+  const read = (folder: string): Promise<Erased[]> =>
+    readJournal(folder).catch(({ code }: NodeJS.ErrnoException) => {
+      throw new StartupError(`读不了 ${folder} 里的抹除名册 ${JOURNAL}（${code}）。请让当前用户可以读它，再恢复`);
+    });
+  // On another machine that path may be anything.
+  const original = manifest.backupDir ? await readJournal(manifest.backupDir).catch(() => []) : [];
+  return [...(await read(dirname(path))), ...(await read(settings.backupDir)), ...original];
 }
 
+async function keyOf(archive: ArchiveReader, { format, keyCheck }: Manifest, findKey: FindKey): Promise<string> {
+  if (format === 1) return String(await archive.read(KEY_ENTRY));
+  return archive.secret ?? findKey(async (secret) => keyCheckOf(secret) === keyCheck);
+}
+
+export type Restored = Manifest & { files: number; hasJournal: boolean };
+
 /**
- * Fills an empty installation in one transaction, at the archive's version: opening it then upgrades it like any other.
- * The database is opened only once the whole archive has been checked.
+ * Fills an empty installation in one transaction, at the archive's version: opening it then upgrades it and applies the
+ * journal. The database is opened only once the whole archive has been checked.
  */
 export function restore(
   path: string,
   settings: Settings,
   openDatabase: (settings: Settings) => Promise<Database>,
-): Promise<Manifest & { files: number }> {
-  return ArchiveReader.checked(path, async (archive) => {
+  ask?: Ask,
+): Promise<Restored> {
+  const findKey = keyFrom(settings, ask);
+  return ArchiveReader.checked(path, findKey, async (archive) => {
     const manifest = await readManifest(archive);
     if (settings.dataDir === defaultDataDir(!manifest.isDemo))
       throw new StartupError(
         manifest.isDemo ? '这是演示数据的备份，请加上 --demo' : '这是正式数据的备份，请去掉 --demo',
       );
-    const secret = String(await archive.read(KEY_ENTRY));
+    const vault = new Vault(await keyOf(archive, manifest, findKey));
     const jobs = JSON.parse(String(await archive.read(JOBS_ENTRY))) as SavedJob[];
+    const manifestHash = sha256(await archive.read(MANIFEST));
+    const erased = await journalsFor(path, settings, manifest);
     const database = await openDatabase(settings);
     try {
-      await database.asSystem((tx) => requireEmpty(tx, settings));
-      requireRoomForKey(settings, secret);
+      // A database that is empty, or is another's, has no such note.
+      const earlier = await readNote({ database, vault }, 'unfinished-restore').catch(() => {});
+      const isLoaded = earlier?.manifestHash === manifestHash;
+      if (!isLoaded) await database.asSystem((tx) => requireEmpty(tx, settings));
+      requireRoomForKey(settings, vault.secret);
+      const note = { manifestHash, erased: [...(earlier?.erased ?? []), ...erased] };
       const requeue = await prepareRequeue(database, jobs);
-      return await database.asSystem(async (tx) => {
+      await database.asSystem(async (tx) => {
         await advisoryLock(tx, 0, 'migrate');
-        await requireEmpty(tx, settings);
-        await applyMigrations(tx, manifest.migrations);
-        await loadRows(tx, archive, manifest);
-        await requeue(tx);
-        // Before the commit, so that there is never a database without its files and its key.
-        const files = await loadFiles(tx, archive, diskStore(settings.dataDir));
-        if (!settings.secretKey) writeFileSync(keyFileOf(settings), secret, { mode: 0o600, flush: true });
-        return { ...manifest, files };
+        if (!isLoaded) {
+          await requireEmpty(tx, settings);
+          await applyMigrations(tx, manifest.migrations);
+          await loadRows(tx, archive, manifest);
+          await requeue(tx);
+          // Before the commit, so that there is never a database without its files and its key.
+          await loadFiles(tx, archive, diskStore(settings.dataDir));
+        }
+        keepKey(settings, vault.secret);
+        await writeNote(tx, vault, 'unfinished-restore', note);
       });
+      const files = archive.names.filter((name) => FILE_ENTRY.test(name)).length;
+      return { ...manifest, files, hasJournal: note.erased.length > 0 };
     } finally {
       await database.close();
     }

@@ -17,6 +17,8 @@ import { needs, stagedRoute } from '../http/route';
 import { allTenants } from '../identity/tenants';
 import { StartupError } from '../settings';
 import { raiseAlarm } from './alarm';
+import { archivesInClear } from './automatic';
+import { maySeeSheet, sheetConfirmedAt } from './recovery-sheet';
 import { upkeepRuns, type Finding } from './tables';
 
 const HOUR_MS = 3_600_000;
@@ -113,9 +115,11 @@ function asSeenBy(tenantId: number, now: Date, { summary, findings, startedAt, .
   return { ...run, outcome, time: startedAt.toISOString(), summary: (isHost && summary) || null, problems };
 }
 
-export const upkeepRoute = stagedRoute(getUpkeep, needs(UPKEEP_PERMISSION), ({ runtime, tenantId }) =>
-  runtime.database.asSystem(async (tx) => {
-    const isHost = tenantId === DEFAULT_TENANT_ID;
+export const upkeepRoute = stagedRoute(getUpkeep, needs(UPKEEP_PERMISSION), async ({ runtime, tenantId, caller }) => {
+  const isHost = tenantId === DEFAULT_TENANT_ID;
+  const sheet = (await sheetConfirmedAt(runtime)) ? ('Confirmed' as const) : ('Unconfirmed' as const);
+  const inClear = isHost ? await archivesInClear(runtime) : [];
+  return runtime.database.asSystem(async (tx) => {
     const ofOthers = sql`${upkeepRuns.outcome} = 'Problems' and not ${upkeepRuns.findings} @> ${JSON.stringify([{ tenantId }])}`;
     const successes = await tx
       .selectDistinctOn([upkeepRuns.kind])
@@ -135,6 +139,8 @@ export const upkeepRoute = stagedRoute(getUpkeep, needs(UPKEEP_PERMISSION), ({ r
       keep: runtime.settings.backupKeep,
       folder: isHost ? runtime.settings.backupDir : null,
       runs: runs.map((run) => asSeenBy(tenantId, runtime.now(), run)),
+      sheet: maySeeSheet(runtime, caller) ? sheet : null,
+      inClear,
     };
-  }),
-);
+  });
+});

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import type { BulkOutcome } from '@/domain/wire/params';
-import type { Caller, Context, RecordType, Runtime } from '../context';
+import type { Caller, Context, RecordTable, RecordType, Runtime } from '../context';
 import type { Job } from '../jobs/job';
 import { Refusal } from '../refusal';
 
@@ -62,12 +62,19 @@ export interface Route {
 }
 type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep'>;
 
+/** How a restore erases a person again. It cannot wait for a review or a payment, as the call does. */
+export interface Eraser {
+  table: RecordTable;
+  erase: (context: Context, person: never) => Promise<unknown>;
+}
+
 /** What an area gives to the assembly. */
 export interface Area {
   recordTypes: RecordType[];
   /** Its named commands and reports. One that has the path of a standard call replaces that call. */
   routes: Route[];
   jobs?: Job[];
+  erasers?: Eraser[];
 }
 
 type Reply<C extends Call> = Promise<[OutputOf<C>] extends [void] ? Download : OutputOf<C>>;

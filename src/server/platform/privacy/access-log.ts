@@ -24,7 +24,8 @@ export async function logAccess(
     userName: caller.fullName,
     unitName: caller.unit.displayName,
     searchKey: searchKeyOf(caller.fullName),
-    creatorUserId: caller.userId,
+    // A restore acts as no user.
+    creatorUserId: caller.userId || null,
     creationTime: now,
     time: chinaIso(now),
     hostType: hostTypeOf(record),

@@ -1,8 +1,11 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { UNREACHED, type ErasureReply } from '@/domain/records/erasure';
-import type { Context, Row } from '../context';
+import type { Call, ParsedInputOf } from '@/domain/wire/call';
+import { writeJournal } from '../backup/journal';
+import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { stagedRoute, type Access, type Route } from '../http/route';
 import { users } from '../identity/tables';
 import { notices } from '../notices/tables';
 import { announceChange, recordHistory } from '../records/history';
@@ -11,6 +14,7 @@ import { importReports } from '../sheets/tables';
 import { logAccess } from './access-log';
 import { remainingMentions } from './mentions';
 import { Redaction } from './redaction';
+import { erasures } from './tables';
 
 /** Notices, import reports and autosaved forms are passing copies, so a namesake's lose the name too. A user's name stays. */
 async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
@@ -39,13 +43,24 @@ async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): P
       .where(and(eq(formCaches.userId, userId), eq(formCaches.formType, formType), eq(formCaches.hostId, hostId)));
 }
 
-/** The last step of every erasure. What remains is kept in the access log, since the name cannot be searched for again. */
+export async function noteErased({ tx }: TenantContext, ids: string[]): Promise<void> {
+  await tx.execute(
+    sql`insert into ${erasures} (record_id) select unnest(${sql.param(ids)}::uuid[]) on conflict do nothing`,
+  );
+}
+
+/**
+ * The last step of every erasure. What remains is kept in the access log, since the name cannot be searched for again.
+ * `otherIds` are records of theirs that an earlier archive may hold apart from this one.
+ */
 export async function finishErasure(
   context: Context,
   record: Declaration,
   person: Pick<Row, 'id' | 'code' | 'ownerUnitId'>,
   redaction: Redaction,
+  otherIds: string[] = [],
 ): Promise<ErasureReply> {
+  await noteErased(context, [String(person.id), ...otherIds]);
   await erasePassingCopies(context, redaction);
   const remaining = await remainingMentions(context, redaction);
   const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';
@@ -53,4 +68,21 @@ export async function finishErasure(
   await logAccess(context, 'Erase', record, person, `档案、修改历史、审批快照和附件${left}`);
   await announceChange(context, record, 'dataUpdated', person);
   return { remaining, unreached: UNREACHED };
+}
+
+const JOURNAL_BEHIND = '备份目录里的抹除名册：现在写不进去，请管理员检查备份盘，接上后会自动补记';
+
+/** The journal is written after the commit, so that it never names someone whose erasure was refused. */
+export function erasureRoute<C extends Call>(
+  call: C,
+  access: Access,
+  erase: (context: Context, input: ParsedInputOf<C>) => Promise<ErasureReply>,
+): Route {
+  return stagedRoute(call, access, async ({ runtime, input, once }) => {
+    const { remaining, unreached } = await once((context) => erase(context, input));
+    return {
+      remaining,
+      unreached: (await writeJournal(runtime)) ? unreached : [...unreached, JOURNAL_BEHIND],
+    } as never;
+  });
 }

@@ -5,11 +5,13 @@ import { recordTable } from '../records/record-table';
 
 export const accessLogs = recordTable(accessLog);
 
-/** The records of everyone who has been erased. The journal beside the backups is a copy of it. */
+/** The records of everyone who has been erased, a donor's gifts among them. The journal beside the backups is a copy of it. */
 export const erasures = pgTable('erasures', { tenantId: tenantColumn(), recordId: uuid().notNull() }, (t) => [
   tenantPolicy(t.tenantId),
   primaryKey({ columns: [t.tenantId, t.recordId] }),
 ]);
+
+export type Erased = typeof erasures.$inferSelect;
 
 export const erasureMarks = pgTable(
   'erasure_marks',
