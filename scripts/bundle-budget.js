@@ -16,7 +16,7 @@ export const BUDGETS = {
       'src/features/home/home.tsx',
       'src/features/projects/my-duties.tsx',
       'src/features/approval/inbox.tsx',
-      'src/features/finance/expenses.tsx',
+      'src/features/finance/spending/expenses.tsx',
     ],
     workers: ['live-worker'],
   },

@@ -2,20 +2,19 @@ import { activities } from '@/features/activities/feature';
 import { approval } from '@/features/approval/feature';
 import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
-import { income } from '@/features/finance/income-feature';
 import { forms } from '@/features/forms/feature';
 import { help } from '@/features/help/feature';
 import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
 import { notices } from '@/features/notices/feature';
+import { office } from '@/features/office/feature';
 import { organisations } from '@/features/organisations/feature';
 import { payroll } from '@/features/payroll/feature';
 import { people } from '@/features/people/feature';
+import { projects } from '@/features/projects/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
 import { upkeep } from '@/features/upkeep/feature';
-import { projects } from '@/features/projects/feature';
-import { office } from '@/features/office/feature';
 
 export const features = [
   home,
@@ -27,7 +26,6 @@ export const features = [
   projects,
   people,
   finance,
-  income,
   cms,
   organisations,
   forms,

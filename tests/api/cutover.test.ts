@@ -1,7 +1,7 @@
 import * as xlsx from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
-import { verifyBooks } from '@/server/finance/verify';
+import { verifyBooks } from '@/server/finance/reports/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import { inTenant } from '@/server/platform/identity/tenants';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { addDays, chinaDate } from '@/domain/values/dates';
-import { donationType } from '@/server/finance/donations';
+import { donationType } from '@/server/finance/income/donations';
 import { Refused, type Client } from '../support/client';
 import { DONATION, file, gift, newFoundation } from '../support/foundation';
 import { runtime } from '../support/server';

@@ -1,4 +1,4 @@
-import { verifyBooks } from '@/server/finance/verify';
+import { verifyBooks } from '@/server/finance/reports/verify';
 import { inTenant } from '@/server/platform/identity/tenants';
 import type { Client } from './client';
 import { APPLY, EXPENSE, SETTLEMENT } from './finance-samples';

@@ -10,20 +10,20 @@ import { refund } from '@/domain/finance/refund';
 import type { Declaration } from '@/domain/records/declaration';
 import { changeAfter } from '@/machines/expense-change/machine';
 import { recordScreens, recordView, type RecordPaths, type RecordView, type Screen } from '@/ui/feature';
-import * as paths from './spending-paths';
+import * as paths from './paths';
 
 type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
 
-const applications = () => import('./applications');
-const settlements = () => import('./settlements');
-const changes = () => import('./expense-changes');
-const ledger = () => import('./ledger');
+const applications = () => import('./spending/applications');
+const settlements = () => import('./spending/settlements');
+const changes = () => import('./spending/expense-changes');
+const ledger = () => import('./books/ledger');
 
 const FORMS: [Declaration, RecordPaths, () => Promise<Screens>][] = [
   [capitalApply, paths.applicationPaths, applications],
   [settlement, paths.settlementPaths, settlements],
-  [expense, paths.expensePaths, () => import('./expenses')],
-  [refund, paths.refundPaths, () => import('./refunds')],
+  [expense, paths.expensePaths, () => import('./spending/expenses')],
+  [refund, paths.refundPaths, () => import('./spending/refunds')],
 ];
 
 const IN_BOOKS = { ...BOOKS, parent: paths.OVERVIEW_PATH };
@@ -31,8 +31,8 @@ const IN_BOOKS = { ...BOOKS, parent: paths.OVERVIEW_PATH };
 const screens: Screen[] = [
   ...FORMS.flatMap((form) => recordScreens(...form)),
   ...recordScreens(expenseChange, paths.changePaths, changes),
-  ...recordScreens(ratioRule, paths.ratioRulePaths, async () => (await import('./ratio-rules')).rules),
-  ...recordScreens(pastYear, paths.pastYearPaths, async () => (await import('./ratio-rules')).pastYears),
+  ...recordScreens(ratioRule, paths.ratioRulePaths, async () => (await import('./reports/ratio-rules')).rules),
+  ...recordScreens(pastYear, paths.pastYearPaths, async () => (await import('./reports/ratio-rules')).pastYears),
   {
     path: `${paths.applicationPaths.list}/:type`,
     title: capitalApply.label,
@@ -56,21 +56,21 @@ const screens: Screen[] = [
     path: paths.OVERVIEW_PATH,
     title: '财务总览',
     ...BOOKS,
-    load: async () => (await import('./overview')).OverviewPage,
+    load: async () => (await import('./reports/overview')).OverviewPage,
   },
   { path: paths.LEDGER_PATH, title: '明细账', ...IN_BOOKS, load: async () => (await ledger()).LedgerPage },
   {
     path: paths.PROJECT_REPORT_PATH,
     title: '项目收支明细',
     ...IN_BOOKS,
-    load: async () => (await import('./project-report')).ProjectDetails,
+    load: async () => (await import('./reports/project-report')).ProjectDetails,
   },
   {
     path: paths.STATEMENT_PATH,
     title: '资金使用报告',
     permission: fund.permission,
     bare: true,
-    load: async () => (await import('./fund-statement')).StatementPage,
+    load: async () => (await import('./reports/fund-statement')).StatementPage,
   },
 ];
 

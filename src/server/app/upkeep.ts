@@ -1,4 +1,4 @@
-import { verifyBooks } from '@/server/finance/verify';
+import { verifyBooks } from '@/server/finance/reports/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { describeBackup, type Backup } from '@/server/platform/backup/back-up';

@@ -18,8 +18,8 @@ import { findRow } from '@/server/platform/records/read';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { history } from '@/server/platform/records/tables';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { donationType } from './donations';
-import { donorType } from './donors';
+import { donationType } from './income/donations';
+import { donorType } from './income/donors';
 import { matches, statementLines } from './statements/tables';
 import { donations, donors, entries } from './tables';
 

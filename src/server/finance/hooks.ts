@@ -17,15 +17,15 @@ import { users } from '@/server/platform/identity/tables';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
 import { updateRecord } from '@/server/platform/records/write';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
-import { usageOfLines } from './budget';
+import { usageOfLines } from './books/budget';
+import { reverse } from './books/ledger';
+import { sourceForm } from './books/source-forms';
 import { countBankLines, redactBooks } from './erasure';
-import { payeeOf } from './expense-values';
-import { dropDraftedExpenses, expenseType } from './expenses';
-import { followForm } from './form-expenses';
-import { checkSources, postGoodsIn, postGoodsOut } from './goods';
-import { reverse } from './ledger';
-import { callOffUnpaid, moneyOf, refuseToClose } from './project-money';
-import { sourceForm } from './source-forms';
+import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
+import { payeeOf } from './spending/expense-values';
+import { dropDraftedExpenses, expenseType } from './spending/expenses';
+import { followForm } from './spending/form-expenses';
+import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
 import { capitalApplies, expenses } from './tables';
 
 sourceForm({

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { bankAccount, transfer } from '@/domain/finance/account';
+import { financeImport } from '@/domain/finance/cutover';
 import { donatedGoods, donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import type { EntryKind, ExpenseType, Place } from '@/domain/finance/enums';
@@ -171,5 +172,17 @@ export const voidedReceipts = pgTable(
     tenantPolicy(t.tenantId),
     primaryKey({ name: 'voided_receipts_pkey', columns: [t.tenantId, t.receiptNo, t.receiptCode] }),
     index('voided_receipts_donation_idx').on(t.tenantId, t.donationId),
+  ],
+);
+
+export const financeImports = recordTable(financeImport);
+
+/** The rows of a workbook as they were read, as JSON. */
+export const financeImportRows = pgTable(
+  'finance_import_rows',
+  { tenantId: tenantColumn(), importId: uuid().primaryKey(), rows: text().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    tenantKey('finance_import_rows_import', [t.tenantId, t.importId], financeImports).onDelete('cascade'),
   ],
 );

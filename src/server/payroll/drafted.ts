@@ -1,6 +1,6 @@
 import { progressOf, type DraftedExpense, type Progress } from '@/domain/payroll/drafted';
 import { toYuan } from '@/domain/values/money';
-import { draftedBy, isStanding } from '@/server/finance/source-forms';
+import { draftedBy, isStanding } from '@/server/finance/books/source-forms';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { projects } from '@/server/projects/tables';

@@ -3,7 +3,7 @@ import { capitalProperties, incomeCategories } from '@/domain/finance/enums';
 import { permissionTo } from '@/domain/identity/permissions';
 import { compileIncome, incomeStatistic } from '@/domain/payroll/income-statistic';
 import { lastDayOf, monthLabel } from '@/domain/values/dates';
-import { closedThrough, total } from '@/server/finance/ledger';
+import { closedThrough, total } from '@/server/finance/books/ledger';
 import { donations, entries, otherIncomes } from '@/server/finance/tables';
 import { recordType, type Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';

@@ -1,8 +1,10 @@
 import type { Area } from '@/server/platform/http/route';
+import * as projectHooks from '@/server/projects/reach-hooks';
 import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
 import { enrolmentImportRoutes } from './enrolment-import';
 import { enrolmentRoutes, enrolmentType } from './enrolments';
 import { beneficiaryEraser, eraseRoute } from './erasure';
+import { reachOf, totalReachOf } from './reach';
 import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
 import { eraseVolunteerRoute, volunteerEraser } from './volunteer-erasure';
@@ -10,6 +12,9 @@ import { hoursRoutes } from './volunteer-hours';
 import { passRoutes } from './volunteer-pass';
 import { signUpRoutes } from './volunteer-sign-up';
 import { volunteerRoutes, volunteerType } from './volunteers';
+
+projectHooks.reachOf.fill(reachOf);
+projectHooks.totalReachOf.fill(totalReachOf);
 
 export const people: Area = {
   recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],

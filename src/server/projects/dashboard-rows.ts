@@ -13,7 +13,7 @@ import { titlesOf } from '@/server/platform/records/serialise';
 import { deadlinesOf, type DutyRow } from './duties';
 import { moneyOfProjects, NO_MONEY, type ProjectMoney } from './money-hooks';
 import { projectType, type ProjectRow } from './projects';
-import { reachOf } from './reach';
+import { reachOf } from './reach-hooks';
 import { duties, projects } from './tables';
 
 // A year has thousands of duties, and reading a whole row costs several times as much.

@@ -18,7 +18,7 @@ import { invalidField } from '@/server/platform/refusal';
 import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
 import { portfolioOf, projectRows, rowsOf, type Followed, type Portfolio } from './dashboard-rows';
-import { totalReachOf } from './reach';
+import { totalReachOf } from './reach-hooks';
 
 const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
   count: some.length,

@@ -11,7 +11,7 @@ import { inScope } from '@/server/platform/records/scope';
 import { createRecord, updateRecord } from '@/server/platform/records/write';
 import { notFound } from '@/server/platform/refusal';
 import { projectOf, projectType } from './projects';
-import { reachOf } from './reach';
+import { reachOf } from './reach-hooks';
 import { projectResults, projects } from './tables';
 
 /** Results are written up after a project has closed, so no stage limits them. */

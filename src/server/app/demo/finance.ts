@@ -1,6 +1,6 @@
 import type { donation } from '@/domain/finance/donation';
 import type { Input } from '@/domain/records/declaration';
-import { donationType } from '@/server/finance/donations';
+import { donationType } from '@/server/finance/income/donations';
 import type { Stage } from './stage';
 
 type Gift = [daysAgo: number, donor: string, yuan: number, more?: Input<typeof donation>];

@@ -4,7 +4,7 @@ import { monitoringType, progressType } from '@/server/projects/reports';
 import { seriesType } from '@/server/projects/series';
 import type { Stage } from './stage';
 
-import { applicationType } from '@/server/finance/applications';
+import { applicationType } from '@/server/finance/spending/applications';
 import { budgetOf } from '@/server/projects/versions';
 import { Director } from './director';
 import { playWorkedYear } from './worked-year';

@@ -1,9 +1,9 @@
 import { desc, eq } from 'drizzle-orm';
 import { addDays } from '@/domain/values/dates';
 import { sumOf, toYuan } from '@/domain/values/money';
-import { donationType } from '@/server/finance/donations';
-import { importStatement } from '@/server/finance/statement-import';
-import { loadSides } from '@/server/finance/reconciliation-sides';
+import { donationType } from '@/server/finance/income/donations';
+import { loadSides } from '@/server/finance/reconciliation/sides';
+import { importStatement } from '@/server/finance/reconciliation/statement-import';
 import { bankAccounts, donations } from '@/server/finance/tables';
 import { only } from '@/server/platform/database/rows';
 import { updateRecord } from '@/server/platform/records/write';

@@ -1,8 +1,8 @@
 import { daysBetween } from '@/domain/values/dates';
-import { applicationType } from '@/server/finance/applications';
-import { expenseType } from '@/server/finance/expenses';
-import { refundType } from '@/server/finance/refunds';
-import { settlementType } from '@/server/finance/settlements';
+import { applicationType } from '@/server/finance/spending/applications';
+import { expenseType } from '@/server/finance/spending/expenses';
+import { refundType } from '@/server/finance/spending/refunds';
+import { settlementType } from '@/server/finance/spending/settlements';
 import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { getRecord } from '@/server/platform/records/get';
 import { updateRecord } from '@/server/platform/records/write';

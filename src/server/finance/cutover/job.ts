@@ -1,11 +1,11 @@
 import { isFailure } from '@/domain/files/imports';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import type { Workbook } from '@/server/finance/books/cutover-workbook';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { Refusal } from '@/server/platform/refusal';
 import type { Entry } from '@/server/platform/sheets/entries';
 import { settle } from '@/server/platform/sheets/matching';
-import type { Workbook } from './workbook';
 
 /** One pass over a workbook. A preview does all the same work, and rolls it back. */
 export interface Job {

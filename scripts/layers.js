@@ -1,0 +1,80 @@
+// Checks every import under src, type-only and lazy ones too, against the order of the layers. `npm run lint` runs it.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+
+/**
+ * What each folder holds, lowest first. An entry imports only those before it. Names in one entry share a layer.
+ * What a folder holds besides, such as an area's `area.ts`, stands above them all.
+ */
+const ORDER = {
+  src: ['domain', 'machines', 'api', 'ui', 'features', 'app', 'server'],
+  'src/server': [
+    'platform',
+    'organisations',
+    'help',
+    'projects',
+    'cms',
+    'office',
+    'finance',
+    'people',
+    'activities',
+    'payroll',
+  ],
+  'src/server/finance': [
+    'tables',
+    'books',
+    'goods',
+    'income',
+    'spending',
+    'statements',
+    'reconciliation',
+    'reports',
+    'cutover',
+  ],
+  'src/features/finance': ['paths', 'books', 'income', 'spending', 'reconciliation', 'reports', 'cutover'],
+};
+
+/** What the order would allow, and the layers do not. */
+const APART = [
+  [/^src\/server\//, /^src\/(api|ui|features|app)\//, 'the server imports nothing of the browser'],
+  [/^src\/features\/([^/]+)\//, /^src\/features\/([^/]+)\//, 'a feature imports no other feature'],
+];
+
+const IMPORT = /(?:from |import\(|import )'([.@][^']*)'/g;
+
+function targetOf(file, specifier) {
+  if (!/^(\.|@\/)/.test(specifier)) return undefined;
+  const path = specifier.startsWith('@/') ? `src${specifier.slice(1)}` : posix.join(posix.dirname(file), specifier);
+  return ['.ts', '.tsx'].map((extension) => path + extension).find((candidate) => existsSync(candidate));
+}
+
+function rankIn(folder, file) {
+  const name = file.slice(folder.length + 1).split(/[/.]/)[0];
+  const rank = ORDER[folder].findIndex((layer) => layer.split(' ').includes(name));
+  return { name, rank: rank < 0 ? Infinity : rank };
+}
+
+function faultOf(file, target) {
+  for (const [from, to, rule] of APART) {
+    const [own, other] = [from.exec(file), to.exec(target)];
+    if (own && other && own[0] !== other[0]) return rule;
+  }
+  for (const folder of Object.keys(ORDER).filter((one) => [file, target].every((path) => path.startsWith(`${one}/`)))) {
+    const [own, other] = [rankIn(folder, file), rankIn(folder, target)];
+    if (other.rank > own.rank) return `${own.name} comes before ${other.name} in ${folder}`;
+  }
+  return undefined;
+}
+
+const sources = readdirSync('src', { recursive: true })
+  .map((path) => `src/${path.replaceAll('\\', '/')}`)
+  .filter((path) => /\.tsx?$/.test(path));
+for (const file of sources) {
+  for (const [, specifier] of readFileSync(file, 'utf8').matchAll(IMPORT)) {
+    const target = targetOf(file, specifier);
+    const fault = target && faultOf(file, target);
+    if (!fault) continue;
+    console.error(`${file} imports ${target}, but ${fault}`);
+    process.exitCode = 1;
+  }
+}

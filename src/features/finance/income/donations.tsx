@@ -1,0 +1,197 @@
+import { Flex } from '@chakra-ui/react';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { donation } from '@/domain/finance/donation';
+import { donor } from '@/domain/finance/donor';
+import { callsOf } from '@/domain/records/calls';
+import { readMoney } from '@/domain/values/money';
+import { AccountSelect } from '@/features/finance/books/account-choice';
+import { donationPaths, donorPaths } from '@/features/finance/paths';
+import { pathTo } from '@/ui/feature';
+import { CommandDialog } from '@/ui/form/command-dialog';
+import { FormPage } from '@/ui/form/form-page';
+import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
+import { ListPage } from '@/ui/list/list-page';
+import { LinkButton, QuietButton } from '@/ui/page';
+import { Facts, type Section } from '@/ui/record/facts';
+import { LineFacts } from '@/ui/record/line-facts';
+import { ApprovablePage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
+import { useMay } from '@/ui/viewer';
+import { PurposeInputs } from './purpose-inputs';
+
+const RECEIVED = ['donatorName', 'totalIncomeMoney', 'incomeDate', 'incomeType'] as const;
+const TERMS = ['usableFromDate', 'agreementNo', 'currencyType', 'handlerUserId', 'remark'] as const;
+const DONOR: Section<typeof donation> = {
+  of: donation,
+  title: '捐赠人信息',
+  names: ['donatorId', 'donatorType', 'donatorBankAccount', 'isOverseas', 'isAnonymous'],
+};
+const RECEIPT: Section<typeof donation> = {
+  of: donation,
+  title: '捐赠票据',
+  names: ['receiptStatus', 'receiptCode', 'receiptNo', 'receiptDate'],
+};
+const { receiptCode, receiptNo, receiptDate, receiptMoney } = donation.fields;
+const ISSUING = {
+  receiptCode,
+  receiptNo: { ...receiptNo, required: true },
+  receiptDate: { ...receiptDate, default: 'today' },
+  receiptMoney,
+} as const;
+
+export function List(): ReactNode {
+  return (
+    <ListPage
+      record={donation}
+      paths={donationPaths}
+      columns={[
+        'donatorName',
+        'totalIncomeMoney',
+        'incomeDate',
+        'auditPhase',
+        'incomeType',
+        'capitalProperty',
+        'receiptStatus',
+        'code',
+      ]}
+      moreColumns={[
+        'fundId',
+        'bankAccount',
+        'bankSerialNo',
+        'receiptNo',
+        'handlerUserId',
+        'remark',
+        'creatorUserId',
+        'creationTime',
+      ]}
+      filters={[
+        'incomeDate',
+        'incomeType',
+        'capitalProperty',
+        'totalIncomeMoney',
+        'fundId',
+        'receiptStatus',
+        'donatorName',
+        'donatorId',
+        'bankAccount',
+        'currencyType',
+      ]}
+    />
+  );
+}
+
+/** Goods never touch an account. Lines that are filled in stay in view, so that they can be taken out. */
+function Received(): ReactNode {
+  const isGoods = useField(donation, 'incomeType').value === 'Material';
+  const [money, earlier] = [useField(donation, 'totalIncomeMoney').value, useField(donation, 'earlierGiftDate').value];
+  const isReturn = (readMoney(money).value ?? 0) < 0 || Boolean(earlier);
+  const hasGoods = useField(donation, 'goods').value.some(
+    ({ goods, quantity, unitPrice }) => goods || quantity || unitPrice,
+  );
+  return (
+    <>
+      <FieldGrid title="到账信息">
+        {RECEIVED.map((name) => (
+          <DeclaredInput key={name} name={name} />
+        ))}
+        {isReturn && <DeclaredInput name="earlierGiftDate" />}
+        {!isGoods && <AccountSelect />}
+        {!isGoods && <DeclaredInput name="bankSerialNo" />}
+      </FieldGrid>
+      {(isGoods || hasGoods) && <LinesSection of={donation} name="goods" />}
+    </>
+  );
+}
+
+export function Form(): ReactNode {
+  return (
+    <FormPage record={donation} paths={donationPaths}>
+      <Received />
+      <FieldGrid title="用途与约定">
+        <PurposeInputs />
+        {TERMS.map((name) => (
+          <DeclaredInput key={name} name={name} />
+        ))}
+      </FieldGrid>
+      <Inputs {...DONOR} />
+      <Inputs {...RECEIPT} />
+    </FormPage>
+  );
+}
+
+function ReceiptButtons(): ReactNode {
+  const { dto } = useShown(donation);
+  const [asked, setAsked] = useState<'issue' | 'void'>();
+  const mayEdit = useMay(donation)('Edit');
+  const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
+  const amend = (changes: object): Promise<unknown> =>
+    request(callsOf(donation).update, { id, version, ...changes }, { quiet: true });
+  const close = (): void => setAsked(undefined);
+  return (
+    mayEdit &&
+    isApproved &&
+    (receiptStatus === 'Issued' || (totalIncomeMoney ?? 0) > 0) && (
+      <Flex>
+        <QuietButton size="xs" onClick={() => setAsked(receiptStatus === 'Issued' ? 'void' : 'issue')}>
+          {{ Issued: '作废票据', Voided: '重新开票', NotIssued: '登记票据', Waived: '登记票据' }[receiptStatus]}
+        </QuietButton>
+        {asked === 'issue' && (
+          <CommandDialog
+            title="登记捐赠票据"
+            note="票据在财政票据系统里开具，这里只记下它的号码。"
+            fields={ISSUING}
+            start={{ receiptCode: dto.receiptCode }}
+            send={(values) => amend({ ...values, receiptStatus: 'Issued' })}
+            onClose={close}
+          />
+        )}
+        {asked === 'void' && (
+          <CommandDialog
+            title={`作废票据 ${dto.receiptNo}`}
+            label="作废"
+            note="请先收回票据。作废的号码不能再用，之后可以换一个号码重新开票。"
+            danger
+            fields={{}}
+            send={() => amend({ receiptStatus: 'Voided' })}
+            onClose={close}
+          />
+        )}
+      </Flex>
+    )
+  );
+}
+
+export function DonationFacts(): ReactNode {
+  const { dto } = useShown(donation);
+  const { incomeType, goods, donatorId } = dto;
+  const ifFilled = <Name extends keyof typeof dto>(...names: Name[]): Name[] => names.filter((name) => dto[name]);
+  const donorLink = useMay(donor)('List') && donatorId && (
+    <LinkButton quiet size="xs" to={pathTo(donorPaths.detail, donatorId)}>
+      全部捐赠
+    </LinkButton>
+  );
+  return (
+    <>
+      <Facts
+        of={donation}
+        title="到账信息"
+        names={
+          incomeType === 'Material'
+            ? [...RECEIVED]
+            : [...RECEIVED, ...ifFilled('earlierGiftDate'), 'bankAccount', 'bankSerialNo']
+        }
+      />
+      {Boolean(goods?.length) && <LineFacts of={donation} name="goods" />}
+      <Facts of={donation} title="用途与约定" names={['capitalProperty', 'fundId', ...TERMS]} />
+      <Facts {...DONOR} actions={donorLink} />
+      <Facts
+        {...RECEIPT}
+        names={[...RECEIPT.names, ...ifFilled('receiptMoney', 'voidedReceipts')]}
+        actions={<ReceiptButtons />}
+      />
+    </>
+  );
+}
+
+export const Detail = (): ReactNode => <ApprovablePage record={donation} />;

@@ -1,0 +1,159 @@
+import { Box, Button, Spacer, Text } from '@chakra-ui/react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { request } from '@/api/client';
+import { query } from '@/api/queries';
+import { donation } from '@/domain/finance/donation';
+import { donor, eraseDonor, mergeDonors } from '@/domain/finance/donor';
+import { callsOf } from '@/domain/records/calls';
+import type { Dto } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
+import { donationPaths, donorPaths } from '@/features/finance/paths';
+import { pathTo } from '@/ui/feature';
+import { FormPage } from '@/ui/form/form-page';
+import { Inputs } from '@/ui/form/inputs';
+import { Labelled, Select } from '@/ui/inputs/controls';
+import { columnNamed } from '@/ui/list/columns';
+import { ListPage } from '@/ui/list/list-page';
+import { Pager } from '@/ui/list/pager';
+import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import type { Selection } from '@/ui/list/selection';
+import { useLocalState } from '@/ui/list/use-local-state';
+import { Confirm } from '@/ui/modal';
+import { ActionBar, Panel, TextLink } from '@/ui/page';
+import { ErasurePanel } from '@/ui/record/erasure-panel';
+import { Facts, type Section } from '@/ui/record/facts';
+import { RecordPage } from '@/ui/record/record-page';
+import { useShown } from '@/ui/record/use-record';
+import { Empty, Loaded } from '@/ui/states';
+import { toastSuccess } from '@/ui/toaster';
+import { useMay } from '@/ui/viewer';
+
+const DONOR: Section<typeof donor> = {
+  of: donor,
+  title: '档案',
+  names: ['name', 'type', 'creditCode', 'contact', 'isRelatedParty', 'isAnonymous', 'otherNames', 'remark'],
+};
+
+function MergeBar({ selection: { ids, names, onChange } }: { selection: Selection }): ReactNode {
+  const [keptId, setKeptId] = useState<string>();
+  async function merge(id: string): Promise<void> {
+    await request(mergeDonors, { id, sourceIds: ids.filter((other) => other !== id) }, { quiet: true });
+    toastSuccess('已合并');
+    onChange([]);
+  }
+  return (
+    <>
+      {ids.length > 0 && (
+        <ActionBar>
+          <Text>已选 {ids.length} 个</Text>
+          {ids.length < 2 && <Text color="fg.muted">再选一个才能合并</Text>}
+          <Button variant="ghost" colorPalette="gray" px={2} onClick={() => onChange([])}>
+            取消选择
+          </Button>
+          <Spacer />
+          <Button disabled={ids.length < 2} onClick={() => setKeptId(ids[0])}>
+            合并
+          </Button>
+        </ActionBar>
+      )}
+      {keptId && (
+        <Confirm
+          title={`合并 ${ids.length} 个捐赠人`}
+          label="合并"
+          action={() => merge(keptId)}
+          onClose={() => setKeptId(undefined)}
+        >
+          <Labelled label="保留">
+            <Select choices={names} value={keptId} onChange={setKeptId} />
+          </Labelled>
+          <Text color="fg.muted">
+            {ids.flatMap((id) => (id === keptId ? [] : `“${names[id]}”`)).join('、')}
+            的捐赠都会归到它名下，这些名称记为它的“其他名称”。捐赠记录上的姓名和票据不变。合并不能撤销。
+          </Text>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+export function List(): ReactNode {
+  const mayMerge = useMay(donor)('Merge');
+  return (
+    <ListPage
+      record={donor}
+      paths={donorPaths}
+      description="捐赠通过审批后按名称自动建档。同一个人有几个名称的，勾选后合并。"
+      columns={['name', 'type', 'totalMoney', 'giftCount', 'lastDate', 'isRelatedParty']}
+      moreColumns={['creditCode', 'isAnonymous', 'otherNames', 'remark']}
+      filters={['type', 'isRelatedParty']}
+      bulkActions={mayMerge ? (selection) => <MergeBar selection={selection} /> : undefined}
+    />
+  );
+}
+
+export const Form = (): ReactNode => (
+  <FormPage record={donor} paths={donorPaths}>
+    <Inputs {...DONOR} />
+  </FormPage>
+);
+
+const GIFT_COLUMNS: PlainColumn<Dto>[] = [
+  { label: '编号', cell: ({ id, code }) => <TextLink to={pathTo(donationPaths.detail, id)}>{code}</TextLink> },
+  ...['incomeDate', 'donatorName', 'capitalProperty', 'receiptStatus', 'totalIncomeMoney'].map((name) =>
+    columnNamed(donation, name),
+  ),
+];
+
+function Gifts(): ReactNode {
+  const { id } = useShown(donor).dto;
+  const state = useLocalState();
+  const paging = { skipCount: (state.page - 1) * state.pageSize, maxResultCount: state.pageSize };
+  const gifts = useQuery({
+    ...query(callsOf(donation).getAll, { donatorId: id, isApproved: true, ...paging }),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Panel title="捐赠记录" pb={{ base: 1, md: 1 }}>
+      <Loaded query={gifts}>
+        {({ items, totalCount }) => (
+          <>
+            {totalCount > 0 ? (
+              <PlainTable label="捐赠记录" columns={GIFT_COLUMNS} items={items} />
+            ) : (
+              <Empty title="还没有已通过的捐赠" />
+            )}
+            <Box mx={-4}>
+              <Pager state={state} total={totalCount} />
+            </Box>
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Erasure(): ReactNode {
+  const { id, name, type, creditCode } = useShown(donor).dto;
+  return (
+    <ErasurePanel
+      name={name}
+      proof={{ label: '姓名', text: name }}
+      isOffered={useMay(donor)('Erase') && type !== 'Organization' && !creditCode && name !== ERASED_NAME}
+      send={(typed) => request(eraseDonor, { id, name: typed }, { quiet: true })}
+    >
+      抹除后，档案、捐赠记录和明细账里不再有姓名、账号和留言。日期、金额、票据号码和附件仍然保留。
+    </ErasurePanel>
+  );
+}
+
+export function Detail(): ReactNode {
+  const mayReadGifts = useMay(donation)('List');
+  return (
+    <RecordPage record={donor} paths={donorPaths}>
+      <Facts {...DONOR} names={['totalMoney', 'giftCount', 'lastDate', ...DONOR.names.slice(1)]} />
+      {mayReadGifts && <Gifts />}
+      <Erasure />
+    </RecordPage>
+  );
+}

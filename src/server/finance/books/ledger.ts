@@ -1,0 +1,197 @@
+import { and, desc, eq, isNull, ne, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { bankAccount } from '@/domain/finance/account';
+import { fund } from '@/domain/finance/fund';
+import type { Declaration } from '@/domain/records/declaration';
+import { chinaDate, monthLabel } from '@/domain/values/dates';
+import { formatFen } from '@/domain/values/money';
+import { bankAccounts, closings, entries, funds, type Entry, type NewEntry } from '@/server/finance/tables';
+import type { Context, TenantContext } from '@/server/platform/context';
+import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
+import { insertMany, only } from '@/server/platform/database/rows';
+import { announceChange } from '@/server/platform/records/history';
+import { conflict } from '@/server/platform/refusal';
+import { cashObjections } from './cash';
+import { withOffsets } from './cutover-offsets';
+import { isCuttingOver } from './cutover-stated';
+
+export type { Entry, NewEntry };
+
+const BLANK = {
+  accountId: null,
+  fundId: null,
+  goodsSourceId: null,
+  projectId: null,
+  budgetItemId: null,
+  expenseType: null,
+  expenseCategory: null,
+  code: null,
+  counterparty: null,
+  summary: null,
+  serialNo: null,
+  reversesId: null,
+  isPriorYear: false,
+  isOffset: false,
+};
+
+/** Whatever checks or moves a balance takes this first, after the project's row if it locks one. */
+export const lockBooks = ({ tx, tenantId }: TenantContext): Promise<void> => advisoryLock(tx, tenantId, 'books');
+
+export const total = (column: SQLWrapper = entries.money, filter: SQL = sql`true`): SQL<number> =>
+  sql`coalesce(sum(${column}) filter (where ${filter}), 0)`.mapWith(Number);
+
+export const sumOfEntries = async ({ tx }: TenantContext, where: SQL | undefined): Promise<number> =>
+  only(await tx.select({ money: total() }).from(entries).where(where)).money;
+
+export const sourceOf = (
+  { service }: Declaration,
+  { id, code }: { id: string; code: string | null },
+): Pick<NewEntry, 'service' | 'sourceId' | 'code'> => ({ service, sourceId: id, code });
+
+/** The last month that is closed, or an empty text. */
+export async function closedThrough({ tx }: TenantContext): Promise<string> {
+  const [last] = await tx.select().from(closings).orderBy(desc(closings.no)).limit(1);
+  return last?.month ?? '';
+}
+
+export const closedObjection = (last: string, date: string | null): string | undefined =>
+  date && date.slice(0, 7) <= last
+    ? `账已结至${monthLabel(last)}，不能再记入 ${date}。请改用之后的日期，或先反结账`
+    : undefined;
+
+export async function refuseIfClosed(context: TenantContext, dates: (string | null)[]): Promise<void> {
+  const last = await closedThrough(context);
+  for (const date of dates) {
+    const objection = closedObjection(last, date);
+    if (objection) throw conflict(objection);
+  }
+}
+
+/** Dates a correction: on the original day while its month is open, and otherwise today. */
+export async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
+  const [last, today] = [await closedThrough(context), chinaDate(context.now)];
+  return (entry) =>
+    entry.date.slice(0, 7) > last
+      ? entry
+      : {
+          ...entry,
+          date: today,
+          happenedOn: entry.date,
+          isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4),
+        };
+}
+
+/** What happened before an account's opening date is already in its opening balance. */
+export async function refuseBeforeOpening(
+  { tx }: TenantContext,
+  moves: { date: string; account?: string | null }[],
+): Promise<void> {
+  for (const { id, accountNo, name, openingDate } of await tx
+    .select()
+    .from(bankAccounts)
+    .where(ne(bankAccounts.openingBalance, 0))) {
+    const early = moves.find(({ date, account }) => (account === id || account === accountNo) && date < openingDate);
+    if (early)
+      throw conflict(
+        `“${name}”的期初日期是 ${openingDate}，${early.date} 的收支已含在期初余额里。要补记，请先把期初改到更早的一天`,
+      );
+  }
+}
+
+async function addToBalances(
+  { tx }: TenantContext,
+  table: typeof bankAccounts | typeof funds,
+  amounts: [id: string | null | undefined, money: number][],
+): Promise<void> {
+  const sums = new Map<string, number>();
+  for (const [id, money] of amounts) if (id) sums.set(id, (sums.get(id) ?? 0) + money);
+  for (const [id, money] of sums)
+    await tx
+      .update(table)
+      .set({ balance: sql`coalesce(${table.balance}, 0) + ${money}` })
+      .where(eq(table.id, id));
+}
+
+export const awaitingFrom = (context: TenantContext, sourceId: string): Promise<number> =>
+  sumOfEntries(context, and(eq(entries.place, 'Awaiting'), eq(entries.goodsSourceId, sourceId)));
+
+export const futureObjection = ({ now }: TenantContext, date: string | null): string | undefined =>
+  date && date > chinaDate(now) ? `${date} 还没有到，请填写实际发生的日期` : undefined;
+
+/** The entries with whatever the cut-over adds to them. Refuses what no account can have done. */
+async function vetted(context: TenantContext, given: NewEntry[]): Promise<NewEntry[]> {
+  await refuseIfClosed(
+    context,
+    given.map(({ date }) => date),
+  );
+  const fresh = given.flatMap(({ date, accountId, reversesId }) =>
+    accountId && !reversesId ? [{ date, account: accountId }] : [],
+  );
+  const ahead = fresh.map(({ date }) => futureObjection(context, date)).find(Boolean);
+  if (ahead) throw conflict(ahead);
+  await refuseBeforeOpening(context, fresh);
+  if (isCuttingOver(context)) return given;
+  const added = await withOffsets(context, given, await closedThrough(context));
+  const moves = added.map(({ accountId, date, money }) => ({ account: accountId, date, money }));
+  const [short] = await cashObjections(context, [moves]);
+  if (short) throw conflict(short);
+  return added;
+}
+
+/** The one way into the ledger, and so the one way in which a balance changes. */
+export async function post(context: TenantContext, given: NewEntry[]): Promise<void> {
+  const moving = given.filter(({ money }) => money !== 0);
+  if (moving.length === 0) return;
+  await lockBooks(context);
+  const added = await vetted(context, moving);
+  await insertMany(
+    context.tx,
+    entries,
+    added.map(({ happenedOn: _day, ...entry }) =>
+      Object.assign({ ...BLANK, id: newId(), postedAt: context.now }, entry),
+    ),
+  );
+  await addToBalances(
+    context,
+    bankAccounts,
+    added.map(({ accountId, money }) => [accountId, money]),
+  );
+  await addToBalances(
+    context,
+    funds,
+    added.map(({ fundId, money }) => [fundId, money]),
+  );
+  for (const { goodsSourceId, money, code } of added) {
+    const left = goodsSourceId && money < 0 ? await awaitingFrom(context, goodsSourceId) : 0;
+    if (left < 0) throw conflict(`${code} 会使已入库的物资比来源单据多出 ${formatFen(-left)}，请先作废相应的入库单`);
+  }
+  for (const record of [bankAccount, fund]) await announceChange(context, record, 'dataUpdated', { ownerUnitId: null });
+}
+
+/** The entries of these records that count: neither reversals nor reversed. */
+export async function standingEntries({ tx }: TenantContext, sourceIds: string[]): Promise<Entry[]> {
+  const isReversed = sql`exists (select from ${entries} r where r.reverses_id = ledger_entries.id)`;
+  return tx
+    .select()
+    .from(entries)
+    .where(and(isAnyOf(entries.sourceId, sourceIds), isNull(entries.reversesId), sql`not ${isReversed}`))
+    .orderBy(entries.id);
+}
+
+/** The entries that undo what these records have booked, each linked to the one that it undoes. */
+export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
+  await lockBooks(context);
+  const redate = await redating(context);
+  return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, id, ...entry }) =>
+    redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
+  );
+}
+
+export async function reverse(context: Context, rows: { id: string }[]): Promise<NewEntry[]> {
+  const reversals = await reversalsOf(
+    context,
+    rows.map(({ id }) => id),
+  );
+  await post(context, reversals);
+  return reversals;
+}

@@ -1,0 +1,149 @@
+import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
+import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
+import { callsOf } from '@/domain/records/calls';
+import type { Values } from '@/domain/records/declaration';
+import type { FieldError } from '@/domain/records/read-field';
+import { formatFen } from '@/domain/values/money';
+import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
+import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
+import { draftDonatedGoods, dropDonatedGoods } from '@/server/finance/goods/goods';
+import { donations } from '@/server/finance/tables';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { totalOf } from '@/server/platform/records/list';
+import { lookUp } from '@/server/platform/records/read';
+import { inScope } from '@/server/platform/records/scope';
+import { conflict } from '@/server/platform/refusal';
+import { registerDonors } from './donors';
+import {
+  admitIncome,
+  bookIncome,
+  checkSerial,
+  fundErrors,
+  incomeObjections,
+  unbookIncome,
+  warnOfIncome,
+} from './income';
+import {
+  checkReceipt,
+  completeReceipt,
+  noteVoidedReceipt,
+  receiptErrors,
+  refuseUsedReceipts,
+  voidedReceiptsOf,
+} from './receipts';
+import { checkMove, refuseIfReturned, returnObjections, warnOfReturn } from './returns';
+
+type Donation = Row<typeof donation>;
+
+/** Two equal gifts on one day do happen, so this only warns. */
+async function warnOfTwins(
+  { tx, caller }: Context,
+  { id, incomeDate, donatorName, totalIncomeMoney }: Donation,
+): Promise<string[]> {
+  if (incomeDate === null || donatorName === null || totalIncomeMoney === null) return [];
+  const isTwin = and(
+    eq(donations.incomeDate, incomeDate),
+    eq(donations.donatorName, donatorName),
+    eq(donations.totalIncomeMoney, totalIncomeMoney),
+    ne(donations.id, id),
+  );
+  const twins = await tx
+    .select({ code: donations.code })
+    .from(donations)
+    .where(and(isTwin, notInArray(donations.auditPhase, ['Rejected', 'Voided']), inScope(caller, donationType)))
+    .limit(3);
+  return twins.length > 0
+    ? [`与 ${twins.map(({ code }) => code).join('、')} 的到账日期、捐赠人和金额都相同，请确认不是重复登记`]
+    : [];
+}
+
+function returnErrors({ earlierGiftDate, incomeDate, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
+  if (!earlierGiftDate) return [];
+  const field = 'earlierGiftDate';
+  if ((totalIncomeMoney ?? 0) > 0) return [{ field, message: '只有退还（金额为负数）才填写原捐赠日期' }];
+  return incomeDate && earlierGiftDate > incomeDate ? [{ field, message: '原捐赠日期不能晚于退还的日期' }] : [];
+}
+
+const goodsObjection = ({ incomeType, goods }: Values<typeof donation>): string | undefined =>
+  incomeType === 'Material' && !goods?.length ? '物资捐赠须填写物资的品名、数量和单价' : undefined;
+
+function goodsErrors({ incomeType, goods, totalIncomeMoney }: Values<typeof donation>): FieldError[] {
+  if (!goods?.length || totalIncomeMoney === null) return [];
+  if (incomeType !== 'Material') return [{ field: 'goods', message: '收入方式是“物资”时才填写物资' }];
+  const worth = goods.reduce((sum, { quantity, unitPrice }) => sum + quantity * unitPrice, 0);
+  const message = `物资合计 ${formatFen(worth)}，与金额 ${formatFen(totalIncomeMoney)} 不一致`;
+  return worth === totalIncomeMoney ? [] : [{ field: 'goods', message }];
+}
+
+function refuseIfReceiptIssued(rows: Donation[]): void {
+  const issued = rows.find(({ receiptStatus }) => receiptStatus === 'Issued');
+  if (issued) throw conflict(`${issued.code} 已开具捐赠票据。请先收回并作废票据，再作废这笔捐赠`);
+}
+
+export const donationType = recordType(donation, donations, {
+  complete: (caller, { before, values }) => ({
+    handlerUserId: values.handlerUserId ?? before?.creatorUserId ?? caller.userId,
+    ...completeReceipt({ before, values }),
+  }),
+  validate: (values) => [
+    ...fundErrors(values),
+    ...goodsErrors(values),
+    ...returnErrors(values),
+    ...receiptErrors(values),
+  ],
+  namedInImport: namedInIncome,
+  importFills: accountAndFundFills,
+  async check(context, change) {
+    await checkSerial(context, change, change.values.donatorName);
+    await checkReceipt(context, change);
+    await checkMove(context, change);
+  },
+  afterWrite: noteVoidedReceipt,
+  expand: voidedReceiptsOf,
+  pairSearch: 'donations_with_pairs',
+  pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
+  warn: async (context, row) => [
+    ...(await warnOfTwins(context, row)),
+    ...(await warnOfIncome(context, row)),
+    ...warnOfReturn(row),
+  ],
+  lock: lockBooks,
+  async objections(context, rows) {
+    const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);
+    const own = rows.map(
+      (row, index) => shared[index] ?? goodsObjection(row) ?? futureObjection(context, row.receiptDate),
+    );
+    const returns = await returnObjections(context, rows, (index) => own[index] === undefined);
+    return own.map((objection, index) => returns[index] ?? objection);
+  },
+  async admit(context, rows) {
+    await admitIncome(context, rows);
+    await refuseUsedReceipts(context, rows);
+  },
+  async applyEffect(context, rows) {
+    await bookIncome(context, donation, rows, ({ donatorName, remark }) => ({
+      kind: 'Donation',
+      counterparty: donatorName,
+      summary: remark,
+    }));
+    await draftDonatedGoods(context, rows);
+    await registerDonors(context, rows);
+  },
+  async undoEffect(context, rows) {
+    refuseIfReceiptIssued(rows);
+    await dropDonatedGoods(context, rows);
+    await unbookIncome(context, rows);
+    await refuseIfReturned(context, rows);
+  },
+});
+
+export const donationRoutes: Route[] = [
+  // Gifts of goods, for whoever books them into stock.
+  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, { ids, keyword }) => {
+    const mayRead = context.caller.permissions.has(donation.permission);
+    const shown = mayRead ? undefined : sql`concat(${donations.code}, ' ', ${donations.incomeDate})`;
+    return { items: await lookUp(context, donationType, { keyword, ids, onlyPickable: true }, shown) };
+  }),
+  route(getDonationTotalMoney, needs(donation.permission), (context, query) => totalOf(context, donationType, query)),
+];

@@ -1,0 +1,137 @@
+import { and, asc, eq, isNotNull, or, sql } from 'drizzle-orm';
+import { donation } from '@/domain/finance/donation';
+import { donor, mergeDonors } from '@/domain/finance/donor';
+import { permissionTo } from '@/domain/identity/permissions';
+import { callsOf } from '@/domain/records/calls';
+import type { Dto } from '@/domain/records/declaration';
+import { total } from '@/server/finance/books/ledger';
+import { donations, donors } from '@/server/finance/tables';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { refuseIfErased } from '@/server/platform/privacy/erased';
+import { insertRecords } from '@/server/platform/records/bulk-insert';
+import { announceChange, recordHistory } from '@/server/platform/records/history';
+import { planValues } from '@/server/platform/records/new-rows';
+import { findRow, lookUp } from '@/server/platform/records/read';
+import { deleteRecord, updateRecord } from '@/server/platform/records/write';
+import { conflict, invalidField } from '@/server/platform/refusal';
+
+type Donor = Row<typeof donor>;
+
+const lockDonors = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'donors');
+
+const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[] =>
+  (otherNames ?? '').split('\n').flatMap((name) => name.trim() || []);
+
+export const donorType = recordType(donor, donors, {
+  check: (_context, { before }) => refuseIfErased(before),
+  async expand({ tx }, rows) {
+    const sums = await tx
+      .select({
+        id: donations.donatorId,
+        giftCount: total(sql`1`, sql`${donations.totalIncomeMoney} > 0`),
+        totalMoney: total(donations.totalIncomeMoney),
+        lastDate: sql<
+          string | null
+        >`(max(${donations.incomeDate}) filter (where ${donations.totalIncomeMoney} > 0))::text`,
+      })
+      .from(donations)
+      .where(
+        and(
+          isAnyOf(
+            donations.donatorId,
+            rows.map(({ id }) => id),
+          ),
+          eq(donations.isApproved, true),
+        ),
+      )
+      .groupBy(donations.donatorId);
+    const byId = new Map(sums.map(({ id, ...figures }) => [id, figures]));
+    return rows.map(({ id }) => byId.get(id) ?? { giftCount: 0, totalMoney: 0, lastDate: null });
+  },
+});
+
+/** Of namesakes the oldest is meant, and a donor's own name comes before another's former one. */
+export async function donorsNamed({ tx }: Context, names: string[]): Promise<Map<string, string>> {
+  const found = await tx
+    .select({ id: donors.id, name: donors.name, otherNames: donors.otherNames })
+    .from(donors)
+    .where(or(isAnyOf(donors.name, names), isNotNull(donors.otherNames)))
+    .orderBy(asc(donors.id));
+  const former = found.flatMap((row) => otherNamesOf(row).map((name) => [name, row.id] as const));
+  return new Map([...found.map(({ name, id }) => [name, id] as const), ...former].toReversed());
+}
+
+/** On approval, so that drafts and their slips of the pen leave nothing in the register. */
+export async function registerDonors(context: Context, gifts: Row<typeof donation>[]): Promise<void> {
+  const unlinked = gifts.filter(({ donatorId }) => !donatorId);
+  if (unlinked.length === 0) return;
+  await lockDonors(context);
+  const giftByName = new Map(unlinked.map((gift) => [gift.donatorName ?? '', gift]));
+  const ids = await donorsNamed(context, [...giftByName.keys()]);
+  const unknown = [...giftByName].filter(([name]) => !ids.has(name));
+  const values = unknown.map(([name, { donatorType: type, isAnonymous }]) =>
+    planValues(context, donorType, { name, type, isAnonymous }),
+  );
+  const made = values.length > 0 ? await insertRecords(context, donorType, values, 'Create') : [];
+  // The reviewer set this off but entered none of them, so they are nobody's own records.
+  await context.tx.update(donors).set({ creatorUserId: null }).where(isAnyOf(donors.id, made));
+  for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));
+  const links = JSON.stringify(Object.fromEntries([...giftByName.keys()].map((name) => [name, ids.get(name)])));
+  await context.tx
+    .update(donations)
+    .set({ donatorId: sql`(${links}::jsonb ->> ${donations.donatorName})::uuid` })
+    .where(
+      isAnyOf(
+        donations.id,
+        unlinked.map(({ id }) => id),
+      ),
+    );
+  await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
+}
+
+/** A donation keeps the name that was approved; only its place in the register moves. */
+async function merge(context: Context, id: string, sourceIds: string[]): Promise<Dto<typeof donor>> {
+  if (sourceIds.includes(id)) throw invalidField('sourceIds', '不能把捐赠人并入它自己');
+  await lockDonors(context);
+  const kept = await findRow(context, donorType, id, true);
+  const sources: Donor[] = [];
+  for (const sourceId of new Set(sourceIds)) sources.push(await findRow(context, donorType, sourceId, true));
+  const all = [kept, ...sources];
+  for (const one of all) refuseIfErased(one);
+  const codes = [...new Set(all.flatMap(({ creditCode }) => creditCode ?? []))];
+  if (codes.length > 1) throw conflict(`统一社会信用代码不同（${codes.join('、')}），不是同一个捐赠人`);
+
+  if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1)
+    throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
+  await context.tx.update(donations).set({ donatorId: id }).where(isAnyOf(donations.donatorId, sourceIds));
+  for (const source of sources) await deleteRecord(context, donorType, source.id);
+  await announceChange(context, donation, 'dataUpdated', { ownerUnitId: null });
+  const names = new Set(all.flatMap((row) => [row.name, ...otherNamesOf(row)]).filter((name) => name !== kept.name));
+  const contacts = new Set(all.flatMap(({ contact }) => (contact ? [context.runtime.vault.decrypt(contact)] : [])));
+  await recordHistory(context, donor, 'Merge', [
+    { id, before: { name: sources.map(({ name }) => name).join('、') }, after: { name: kept.name } },
+  ]);
+  const merged = {
+    otherNames: [...names].join('\n') || null,
+    type: all.find(({ type }) => type)?.type,
+    creditCode: codes[0],
+    contact: [...contacts].join('；') || null,
+    remark: [...new Set(all.flatMap(({ remark }) => remark ?? []))].join('\n') || null,
+    isRelatedParty: all.some((row) => row.isRelatedParty),
+    isAnonymous: all.some((row) => row.isAnonymous),
+  };
+  return (await updateRecord(context, donorType, id, null, merged)) as Dto<typeof donor>;
+}
+
+export const donorRoutes: Route[] = [
+  route(mergeDonors, needs(permissionTo('Merge', donor)), (context, { id, sourceIds }) =>
+    merge(context, id, sourceIds),
+  ),
+  // Who gives is not for all staff to browse, as other pickers are.
+  route(callsOf(donor).lookup, needs(donor.permission, donation.permission), async (context, query) => ({
+    items: await lookUp(context, donorType, query),
+  })),
+];

@@ -1,0 +1,211 @@
+import { and, eq, ne } from 'drizzle-orm';
+import type { donation } from '@/domain/finance/donation';
+import { getOtherTotalMoney, otherIncome } from '@/domain/finance/other-income';
+import type { Declaration } from '@/domain/records/declaration';
+import type { FieldError } from '@/domain/records/read-field';
+import {
+  disusedObjection,
+  numberFor,
+  receivingAccounts,
+  soleBankAccount,
+  warnOfNewAccount,
+} from '@/server/finance/books/accounts';
+import { refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/books/bank-lines';
+import { LIVE } from '@/server/finance/books/budget';
+import { cashObjectionsAhead } from '@/server/finance/books/cash';
+import { warnOfCutover } from '@/server/finance/books/cutover-stated';
+import { loadFunds, refuseOverdrawn, type Funds } from '@/server/finance/books/funds';
+import {
+  closedObjection,
+  closedThrough,
+  futureObjection,
+  lockBooks,
+  post,
+  refuseBeforeOpening,
+  reverse,
+  sourceOf,
+  type NewEntry,
+} from '@/server/finance/books/ledger';
+import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
+import { bankAccounts, donations, otherIncomes } from '@/server/finance/tables';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { totalOf } from '@/server/platform/records/list';
+import { invalidField } from '@/server/platform/refusal';
+
+// What donations and other income share, and other income's own rules.
+
+type Income = Pick<
+  Row<typeof donation>,
+  | 'id'
+  | 'code'
+  | 'incomeDate'
+  | 'incomeType'
+  | 'totalIncomeMoney'
+  | 'bankAccount'
+  | 'bankSerialNo'
+  | 'capitalProperty'
+  | 'fundId'
+>;
+
+export const fundErrors = ({ fundId, capitalProperty }: Pick<Income, 'fundId' | 'capitalProperty'>): FieldError[] =>
+  fundId && capitalProperty !== 'Finite' ? [{ field: 'fundId', message: '指定了用途的收入，限定性应选“限定性”' }] : [];
+
+function fundOf({ unrestricted, general, withId }: Funds, { capitalProperty, fundId, code }: Income): string {
+  if (capitalProperty !== 'Finite') return unrestricted.id;
+  if (fundId === unrestricted.id) throw invalidField('fundId', `${code} 是限定性收入，不能记入“${unrestricted.name}”`);
+  return (fundId ? withId(fundId) : general).id;
+}
+
+/** Written on the record, so that its reviewers see it and a second account opened later changes nothing. */
+async function nameSoleAccount(context: Context, rows: Income[]): Promise<void> {
+  const blank = rows.filter(({ bankAccount, incomeType }) => !bankAccount && incomeType === 'Transfer');
+  const sole = blank.length > 0 ? await soleBankAccount(context) : undefined;
+  if (!sole) return;
+  const ids = blank.map(({ id }) => id);
+  for (const table of [donations, otherIncomes])
+    await context.tx.update(table).set({ bankAccount: sole.accountNo }).where(isAnyOf(table.id, ids));
+  for (const row of blank) row.bankAccount = sole.accountNo;
+}
+
+export async function admitIncome(context: Context, rows: Income[]): Promise<void> {
+  await nameSoleAccount(context, rows);
+  const funds = await loadFunds(context);
+  for (const row of rows) fundOf(funds, row);
+  await refuseBeforeOpening(
+    context,
+    rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })),
+  );
+}
+
+type Received = Omit<Income, 'id' | 'code'> & { id?: string; code?: string | null };
+
+const lineOf = (row: Received, counterparty: string | null): BankLine => ({
+  id: row.id,
+  code: row.code,
+  serialNo: row.bankSerialNo,
+  accountNo: row.bankAccount,
+  method: row.incomeType,
+  money: row.totalIncomeMoney,
+  counterparty,
+  fundId: row.fundId,
+  isRestricted: row.capitalProperty === 'Finite',
+});
+
+export async function incomeObjections<Item extends Received>(
+  context: Context,
+  rows: Item[],
+  payerOf: (row: Item) => string | null,
+): Promise<(string | undefined)[]> {
+  const accounts = new Map((await context.tx.select().from(bankAccounts)).map((row) => [row.accountNo, row]));
+  const accountOf = ({ bankAccount, incomeType }: Item): string =>
+    incomeType === 'Material' ? '' : numberFor(bankAccount, incomeType);
+  const moves = rows.map((row) => [
+    { account: accountOf(row), date: row.incomeDate ?? '', money: row.totalIncomeMoney ?? 0 },
+  ]);
+  const [short, closed] = [await cashObjectionsAhead(context, moves), await closedThrough(context)];
+  const repeated = await repeatObjections(
+    context,
+    rows.map((row) => lineOf(row, payerOf(row))),
+  );
+  return rows.map(
+    (row, index) =>
+      futureObjection(context, row.incomeDate) ??
+      closedObjection(closed, row.incomeDate) ??
+      disusedObjection(accounts.get(accountOf(row))) ??
+      repeated[index] ??
+      short[index],
+  );
+}
+
+/** For a serial that is written on a record after its submission. */
+export async function checkSerial(
+  context: Context,
+  {
+    before,
+    values,
+    changed,
+  }: { before?: Pick<Row, 'auditPhase'> & { id: string }; values: Received; changed: ReadonlySet<string> },
+  payer: string | null,
+): Promise<void> {
+  if (!before || !changed.has('bankSerialNo') || !LIVE.some((phase) => phase === before.auditPhase)) return;
+  await lockBooks(context);
+  await refuseRepeat(context, lineOf({ ...values, id: before.id }, payer));
+}
+
+export async function warnOfIncome(
+  context: Context,
+  { id, incomeDate, incomeType, bankAccount, bankSerialNo }: Income,
+): Promise<string[]> {
+  const sameSerial = (table: typeof donations | typeof otherIncomes): Promise<{ code: string | null }[]> =>
+    context.tx
+      .select({ code: table.code })
+      .from(table)
+      .where(and(eq(table.bankSerialNo, bankSerialNo ?? ''), ne(table.id, id), ne(table.auditPhase, 'Voided')));
+  const others = bankSerialNo ? [...(await sameSerial(donations)), ...(await sameSerial(otherIncomes))] : [];
+  return [
+    ...others.map(({ code }) => `流水号与 ${code} 相同，请确认不是重复登记`),
+    ...(await warnOfCutover(context, incomeType === 'Material' ? null : incomeDate)),
+    ...(await warnOfNewAccount(context, bankAccount)),
+  ];
+}
+
+/** Goods never touch the bank: they wait for their entry into stock. */
+export async function bookIncome<Item extends Income>(
+  context: Context,
+  record: Declaration,
+  rows: Item[],
+  describe: (row: Item) => Pick<NewEntry, 'kind' | 'counterparty' | 'summary'>,
+): Promise<void> {
+  const accountOf = ({ bankAccount, incomeType }: Income): string => numberFor(bankAccount, incomeType);
+  const accounts = await receivingAccounts(context, rows.filter((row) => row.incomeType !== 'Material').map(accountOf));
+  const funds = await loadFunds(context);
+  const posted = rows.map((row): NewEntry => ({
+    ...sourceOf(record, row),
+    ...describe(row),
+    ...(row.incomeType === 'Material'
+      ? { place: 'Awaiting', goodsSourceId: row.id }
+      : { place: 'Account', accountId: accounts.get(accountOf(row)) }),
+    date: row.incomeDate ?? '',
+    money: row.totalIncomeMoney ?? 0,
+    fundId: fundOf(funds, row),
+    serialNo: row.bankSerialNo,
+  }));
+  await post(context, posted);
+  // A loss is a fact, and the unrestricted fund bears it whatever it holds.
+  await refuseOverdrawn(
+    context,
+    posted.filter(({ fundId }) => fundId !== funds.unrestricted.id),
+  );
+}
+
+export const unbookIncome = async (context: Context, rows: Income[]): Promise<void> =>
+  refuseOverdrawn(context, await reverse(context, rows));
+
+export const otherIncomeType = recordType(otherIncome, otherIncomes, {
+  validate: (values) =>
+    values.incomeType === 'Material'
+      ? [{ field: 'incomeType', message: '收到物资请登记为捐赠收入' }]
+      : fundErrors(values),
+  check: (context, change) => checkSerial(context, change, change.values.payerName),
+  warn: warnOfIncome,
+  lock: lockBooks,
+  objections: (context, rows) => incomeObjections(context, rows, ({ payerName }) => payerName),
+  namedInImport: namedInIncome,
+  importFills: accountAndFundFills,
+  admit: admitIncome,
+  applyEffect: (context, rows) =>
+    bookIncome(context, otherIncome, rows, ({ payerName, summary }) => ({
+      kind: 'OtherIncome',
+      counterparty: payerName,
+      summary,
+    })),
+  undoEffect: unbookIncome,
+});
+
+export const otherIncomeRoutes: Route[] = [
+  route(getOtherTotalMoney, needs(otherIncome.permission), (context, query) =>
+    totalOf(context, otherIncomeType, query),
+  ),
+];

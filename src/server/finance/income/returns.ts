@@ -1,0 +1,191 @@
+import { and, eq, inArray, isNull, lt, min, ne, not, sql } from 'drizzle-orm';
+import type { donation } from '@/domain/finance/donation';
+import type { Values } from '@/domain/records/declaration';
+import { formatFen } from '@/domain/values/money';
+import { lockBooks, total } from '@/server/finance/books/ledger';
+import { donations, entries } from '@/server/finance/tables';
+import { RESERVING } from '@/server/office/stock';
+import type { Change, Context, Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
+import { conflict, invalidField } from '@/server/platform/refusal';
+import { donorsNamed } from './donors';
+
+// A return is a gift below zero. A donor gets back no more than they gave, and holds receipts for no more than is left.
+
+type Gift = Values<typeof donation> & { id?: string };
+type Counted = Omit<Gift, 'goods' | 'voidedReceipts'>;
+
+/** Of one donor's money, not their goods. */
+interface Standing {
+  net: number;
+  receipted: number;
+  firstDate?: string;
+  /** The part of `net` in each restricted fund. */
+  restricted: Map<string | null, number>;
+}
+type Tally = Pick<Counted, 'capitalProperty' | 'fundId'> & { money: number; receipted: number; date: string | null };
+
+const newStanding = (): Standing => ({ net: 0, receipted: 0, restricted: new Map() });
+/** What the donor has left in the gift's own fund. */
+const inFundOf = ({ net, restricted }: Standing, { capitalProperty, fundId }: Counted): number =>
+  capitalProperty === 'Finite'
+    ? (restricted.get(fundId) ?? 0)
+    : [...restricted.values()].reduce((rest, money) => rest - money, net);
+
+const counts = ({ incomeType, earlierGiftDate }: Counted): boolean => incomeType !== 'Material' && !earlierGiftDate;
+const COUNTS = and(ne(donations.incomeType, 'Material'), isNull(donations.earlierGiftDate));
+const isReturn = ({ totalIncomeMoney }: Counted): boolean => (totalIncomeMoney ?? 0) < 0;
+
+function count(standing: Standing, { money, receipted, date, capitalProperty, fundId }: Tally): void {
+  standing.net += money;
+  standing.receipted += receipted;
+  if (date && date < (standing.firstDate ?? '9')) standing.firstDate = date;
+  if (capitalProperty === 'Finite') standing.restricted.set(fundId, (standing.restricted.get(fundId) ?? 0) + money);
+}
+
+function add(standing: Standing, gift: Counted): void {
+  const [money, isGift] = [gift.totalIncomeMoney ?? 0, !isReturn(gift)];
+  const receipted = isGift && gift.receiptStatus === 'Issued' ? (gift.receiptMoney ?? money) : 0;
+  count(standing, { ...gift, money, receipted, date: isGift ? gift.incomeDate : null });
+}
+
+/** Finds where the donors of `asked` stand by their approved gifts and pending returns, apart from `apart`. */
+async function standingsOf(
+  context: Context,
+  asked: Gift[],
+  apart: Gift[],
+): Promise<(gift: Counted) => Standing | undefined> {
+  const { tx } = context;
+  const isOther = and(
+    COUNTS,
+    not(
+      isAnyOf(
+        donations.id,
+        apart.flatMap(({ id }) => id ?? []),
+      ),
+    ),
+  );
+  const { totalIncomeMoney: money, donatorId, capitalProperty, fundId } = donations;
+  const pending = await tx
+    .select()
+    .from(donations)
+    .where(and(inArray(donations.auditPhase, RESERVING), lt(money, 0), isOther));
+  const named = await donorsNamed(context, [
+    ...new Set([...apart, ...pending].flatMap((gift) => gift.donatorName ?? [])),
+  ]);
+  const idOf = (gift: Counted): string | undefined => gift.donatorId ?? named.get(gift.donatorName ?? '');
+  const keyOf = (gift: Counted): string | null => idOf(gift) ?? gift.donatorName;
+  const approved = await tx
+    .select({
+      donatorId,
+      capitalProperty,
+      fundId,
+      money: total(money),
+      date: sql<string | null>`(min(${donations.incomeDate}) filter (where ${money} > 0))::text`,
+      receipted: total(
+        sql`coalesce(${donations.receiptMoney}, ${money})`,
+        sql`${donations.receiptStatus} = 'Issued' and ${money} > 0`,
+      ),
+    })
+    .from(donations)
+    .where(
+      and(
+        isAnyOf(
+          donatorId,
+          asked.flatMap((gift) => idOf(gift) ?? []),
+        ),
+        eq(donations.isApproved, true),
+        isOther,
+      ),
+    )
+    .groupBy(donatorId, capitalProperty, fundId);
+  const standings = new Map(asked.map((gift) => [keyOf(gift), newStanding()]));
+  for (const tally of approved) count(standings.get(tally.donatorId) ?? newStanding(), tally);
+  const standingOf = (gift: Counted): Standing | undefined => standings.get(keyOf(gift));
+  for (const gift of pending) add(standingOf(gift) ?? newStanding(), gift);
+  return standingOf;
+}
+
+async function firstDayOfBooks({ tx }: Context): Promise<string | null> {
+  const { date } = only(
+    await tx
+      .select({ date: min(entries.date) })
+      .from(entries)
+      .where(eq(entries.place, 'Account')),
+  );
+  return date;
+}
+
+/** For each gift, why it cannot be returned. The gifts among them that `willStand` count for the returns. */
+export async function returnObjections(
+  context: Context,
+  gifts: Gift[],
+  willStand: (index: number) => boolean,
+): Promise<(string | undefined)[]> {
+  const returns = gifts.filter(isReturn);
+  if (returns.length === 0) return [];
+  const [standingOf, firstDay] = [await standingsOf(context, returns, gifts), await firstDayOfBooks(context)];
+  for (const gift of gifts.filter((one, index) => counts(one) && !isReturn(one) && willStand(index))) {
+    const standing = standingOf(gift);
+    if (standing) add(standing, gift);
+  }
+  return gifts.map((gift) => {
+    const [standing, money] = [standingOf(gift), -(gift.totalIncomeMoney ?? 0)];
+    if (!standing || !isReturn(gift)) return undefined;
+    if (gift.incomeType === 'Material') return '物资不能用负数退还。还没有入库的请作废原捐赠，已经入库的请填写出库单';
+    if (gift.receiptStatus === 'Issued') return '退还不开具捐赠票据，请清空票据号码';
+    if (gift.earlierGiftDate)
+      return firstDay && gift.earlierGiftDate >= firstDay
+        ? `本系统从 ${firstDay} 起记账，${gift.earlierGiftDate} 的捐赠应当在账上。请先补记那笔捐赠，并清空“原捐赠日期”`
+        : undefined;
+    const [{ net, receipted, firstDate = '' }, inFund] = [standing, inFundOf(standing, gift)];
+    if (money > net)
+      return `“${gift.donatorName}”的捐款减去退还只有 ${formatFen(Math.max(net, 0))}，不能退还 ${formatFen(money)}。退还的是记账之前的捐赠，请填写“原捐赠日期”`;
+    if (money > inFund)
+      return `“${gift.donatorName}”捐给${gift.capitalProperty === 'Finite' ? '这项' : '非'}限定性资金的只剩 ${formatFen(Math.max(inFund, 0))}，不能从中退还 ${formatFen(money)}。请选择原捐赠的用途`;
+    if ((gift.incomeDate ?? firstDate) < firstDate)
+      return `退还不能早于“${gift.donatorName}”的第一笔捐款（${firstDate}）`;
+    if (receipted > net - money)
+      return `“${gift.donatorName}”持有 ${formatFen(receipted)} 的捐赠票据，退还之后捐款只剩 ${formatFen(net - money)}。请先收回并作废票据`;
+    add(standing, gift);
+    return undefined;
+  });
+}
+
+export async function refuseReceiptOverNet(context: Context, gift: Gift): Promise<void> {
+  if (!counts(gift)) return;
+  await lockBooks(context);
+  const standing = (await standingsOf(context, [gift], [gift]))(gift) ?? newStanding();
+  const room = standing.net + (gift.totalIncomeMoney ?? 0) - standing.receipted;
+  if (room <= 0) throw conflict(`“${gift.donatorName}”的这笔捐款已经退还，不能开票`);
+  if ((gift.receiptMoney ?? gift.totalIncomeMoney ?? 0) > room)
+    throw invalidField(
+      'receiptMoney',
+      `“${gift.donatorName}”有退还，最多还能开票 ${formatFen(room)}。请填写票据上的金额`,
+    );
+}
+
+/** When gifts are voided or leave their donor: what the donor got back, and their receipts, must still have gifts behind them. */
+export async function refuseIfReturned(context: Context, taken: Row<typeof donation>[]): Promise<void> {
+  const gifts = taken.filter((gift) => counts(gift) && !isReturn(gift));
+  const standingOf = await standingsOf(context, gifts, gifts);
+  for (const gift of gifts) {
+    const standing = standingOf(gift) ?? newStanding();
+    if (standing.net < standing.receipted || inFundOf(standing, gift) < 0)
+      throw conflict(`${gift.code} 已经退还给“${gift.donatorName}”，请先撤回或作废退还的记录`);
+  }
+}
+
+/** An approved gift may be filed under another donor, if both donors' returns still have gifts behind them. */
+export async function checkMove(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  if (!before?.isApproved || !changed.has('donatorId')) return;
+  if (!values.donatorId) throw invalidField('donatorId', '已通过的捐赠须归入一个捐赠人档案');
+  await lockBooks(context);
+  await refuseIfReturned(context, [before]);
+  const [objection] = await returnObjections(context, [{ ...values, id: before.id }].filter(counts), () => true);
+  if (objection) throw conflict(`这笔退还不能归入所选的捐赠人档案：${objection}`);
+}
+
+export const warnOfReturn = ({ earlierGiftDate }: Gift): string[] =>
+  earlierGiftDate ? [`退还的是 ${earlierGiftDate} 的捐赠，早于本系统的账目，系统无法核对。请查看原始凭证`] : [];

@@ -1,0 +1,136 @@
+import { and, asc, count, eq, inArray, isNull, lte, ne, or, sql, type SQL } from 'drizzle-orm';
+import {
+  expenseColumns,
+  incomeColumns,
+  reconciliationCalls,
+  type BankReport,
+  type BankReportQuery,
+} from '@/domain/finance/reconciliation';
+import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
+import { sumOf, toYuan } from '@/domain/values/money';
+import { accountWithNumber } from '@/server/finance/books/accounts';
+import { sumOfEntries, total } from '@/server/finance/books/ledger';
+import { bankAccounts, entries, expenses } from '@/server/finance/tables';
+import type { Context } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { invalidField } from '@/server/platform/refusal';
+import { listEntries } from './entry-list';
+import { inYear, thisYear } from './overview';
+
+const MOST_UNPAID = 100;
+
+/** An entry's column in one of the two reports. A reversal stays in the column of what it reverses. */
+const COLUMN = sql<string>`case
+  when ${entries.kind} in ('Refund', 'PriorRefund') then 'Refund'
+  when ${entries.kind} in ('Expense', 'Purchase') then coalesce(${entries.expenseType}, 'OtherCost')
+  when ${entries.kind} <> 'Transfer' then ${entries.kind}
+  when (${entries.money} > 0) = (${entries.reversesId} is null) then 'TransferIn'
+  else 'TransferOut' end`;
+const MONTH = sql<number>`extract(month from ${entries.date})::int`;
+
+async function onAccounts(context: Context, accountNo?: string): Promise<SQL> {
+  const banks = context.tx.select({ id: bankAccounts.id }).from(bankAccounts).where(ne(bankAccounts.kind, 'Cash'));
+  if (!accountNo) return inArray(entries.accountId, banks);
+  const account = await accountWithNumber(context, accountNo.replace(/\s/g, ''));
+  if (!account) throw invalidField('bankAccount', `没有账号为 ${accountNo} 的账户`);
+  return eq(entries.accountId, account.id);
+}
+
+interface Cell {
+  month: number;
+  column: string;
+  count: number;
+  money: number;
+}
+
+/** Counts records, and not those that were reversed within their month. */
+async function cellsOf({ tx }: Context, where: SQL | undefined): Promise<Cell[]> {
+  const { rows } = await tx.execute<{ month: number; name: string; records: number; money: string }>(sql`
+    select month, name, count(*)::int as records, sum(money) as money
+    from (select ${MONTH} as month, ${COLUMN} as name, sum(${entries.money}) as money
+      from ${entries} where ${where} group by 1, 2, ${entries.sourceId}) booked
+    where money <> 0 group by 1, 2`);
+  return rows.map(({ month, name, records, money }) => ({ month, column: name, count: records, money: Number(money) }));
+}
+
+async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQuery): Promise<BankReport> {
+  const { year = thisYear(context), month, column } = query;
+  const accounts = await onAccounts(context, query.bankAccount);
+  const cells = await cellsOf(context, and(accounts, inYear(year)));
+  const closing = await sumOfEntries(context, and(accounts, lte(entries.date, `${year}-12-31`)));
+  const within = (names: object, some = cells): Cell[] => some.filter((cell) => cell.column in names);
+  const [moneyIn, moneyOut] = [sumOf(within(incomeColumns)), sumOf(within(expenseColumns))];
+  const opening = closing - moneyIn - moneyOut;
+
+  const names = side === 'in' ? incomeColumns : expenseColumns;
+  const figureOf = (some: Cell[]): { count: number; money: number } => ({
+    count: some.reduce((sum, cell) => sum + cell.count, 0),
+    money: toYuan(side === 'in' ? sumOf(some) : 0 - sumOf(some)),
+  });
+  const figuresOf = (some: Cell[]): BankReport['total'] => ({
+    ...figureOf(within(names, some)),
+    columns: Object.fromEntries(Object.keys(names).map((name) => [name, figureOf(within({ [name]: true }, some))])),
+  });
+  const moved = [...within(incomeColumns), ...within(expenseColumns)];
+  const shown = and(
+    inArray(
+      COLUMN,
+      Object.keys(names).filter((name) => name === (column ?? name)),
+    ),
+    month ? eq(MONTH, month) : undefined,
+  );
+  return {
+    year,
+    opening: toYuan(opening),
+    broughtIn: toYuan(sumOf(within({ Opening: true }))),
+    in: toYuan(moneyIn),
+    out: toYuan(0 - moneyOut),
+    closing: toYuan(closing),
+    total: figuresOf(cells),
+    months: Array.from({ length: 12 }, (_, index) => ({
+      month: index + 1,
+      ...figuresOf(cells.filter((cell) => cell.month === index + 1)),
+      closing: toYuan(opening + sumOf(moved.filter((cell) => cell.month <= index + 1))),
+    })),
+    rows: await listEntries(context, and(accounts, inYear(year), shown), query),
+  };
+}
+
+/** As of now, whatever the year: an expense has no year until it is paid. */
+async function unpaidOn({ tx }: Context, accountNo?: string) {
+  const { id, code, payeeName, dueDate, totalMoney, bankAccount } = expenses;
+  const where = and(
+    eq(expenses.isApproved, true),
+    isNull(expenses.payDate),
+    ne(expenses.payType, 'Cash'),
+    accountNo ? or(isNull(bankAccount), eq(bankAccount, accountNo)) : undefined,
+  );
+  const sum = only(
+    await tx
+      .select({ count: count(), money: total(totalMoney) })
+      .from(expenses)
+      .where(where),
+  );
+  const rows = await tx
+    .select({ id, code, payeeName, dueDate, money: totalMoney })
+    .from(expenses)
+    .where(where)
+    .orderBy(asc(dueDate), asc(id))
+    .limit(MOST_UNPAID);
+  return {
+    count: sum.count,
+    money: toYuan(sum.money),
+    items: rows.map((row) => Object.assign(row, { money: toYuan(row.money ?? 0) })),
+  };
+}
+
+const toRead = needs(RECONCILIATION.permission);
+
+export const bankReportRoutes: Route[] = [
+  route(reconciliationCalls.getIncomeReport, toRead, (context, query) => reportOf(context, 'in', query)),
+  route(reconciliationCalls.getExpenseReport, toRead, async (context, query) => ({
+    ...(await reportOf(context, 'out', query)),
+    unpaid: await unpaidOn(context, query.bankAccount),
+  })),
+];

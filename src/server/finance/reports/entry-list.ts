@@ -1,0 +1,136 @@
+import { and, asc, desc, eq, inArray, isNotNull, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
+import {
+  BOOKS,
+  ledgerCalls,
+  type entryGroups,
+  type EntryPage,
+  type EntryQuery,
+  type LedgerEntry,
+} from '@/domain/finance/ledger';
+import { permissionTo } from '@/domain/identity/permissions';
+import { chinaDate } from '@/domain/values/dates';
+import { toYuan } from '@/domain/values/money';
+import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
+import { PAYING, REFUNDING } from '@/server/finance/books/budget';
+import { COUNTERPARTY, SERIAL_NO, serialContains } from '@/server/finance/books/entry-facts';
+import { bankAccounts, entries, funds } from '@/server/finance/tables';
+import type { Context } from '@/server/platform/context';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
+import { tally, within, type Period } from '@/server/platform/database/rollup';
+import { idBatches } from '@/server/platform/database/rows';
+import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
+import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
+import { projects } from '@/server/projects/tables';
+
+const inAccount = eq(entries.place, 'Account');
+
+/** Every report sums one of these, and so does the list that its figure opens. */
+export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
+  Income: sql`(${and(inArray(entries.kind, ['Donation', 'OtherIncome']), not(entries.isPriorYear))})`,
+  Prior: sql`(${or(eq(entries.kind, 'PriorRefund'), and(entries.isPriorYear, ne(entries.kind, 'HeldEarlier')))})`,
+  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund', 'Resettled']), isNotNull(entries.expenseType), not(entries.isPriorYear))})`,
+  Paid: inArray(entries.kind, PAYING),
+  Refunds: inArray(entries.kind, REFUNDING),
+  In: sql`(${and(inAccount, inArray(entries.kind, ['Donation', 'OtherIncome', ...REFUNDING]))})`,
+  Out: sql`(${and(inAccount, inArray(entries.kind, PAYING))})`,
+};
+
+export function entriesMatching({ startDate, endDate, group, keyword, ...equal }: EntryQuery): SQL | undefined {
+  const columns = ['kind', 'expenseType', 'place', 'accountId', 'fundId', 'projectId'] as const;
+  const texts = [entries.code, entries.counterparty, entries.summary];
+  return and(
+    within(entries.date, { from: startDate, to: endDate }),
+    group ? GROUPS[group] : undefined,
+    keyword ? or(...texts.map((column) => contains(column, keyword)), serialContains(keyword)) : undefined,
+    ...columns.map((name) => (equal[name] ? sql`${entries[name]} = ${equal[name]}` : undefined)),
+    // Notes of the past are no money of the foundation's, and show only where they are asked for.
+    (group ?? equal.kind) ? undefined : not(inArray(entries.kind, ['PaidEarlier', 'HeldEarlier', 'SettledEarlier'])),
+  );
+}
+
+const selectEntries = ({ tx }: Context) =>
+  tx
+    .select({
+      entry: entries,
+      counterparty: COUNTERPARTY,
+      serialNo: SERIAL_NO,
+      accountName: bankAccounts.name,
+      fundName: funds.name,
+      projectName: projects.displayName,
+    })
+    .from(entries)
+    .leftJoin(bankAccounts, eq(bankAccounts.id, entries.accountId))
+    .leftJoin(funds, eq(funds.id, entries.fundId))
+    .leftJoin(projects, eq(projects.id, entries.projectId));
+
+function toWire({ entry, ...names }: Awaited<ReturnType<typeof selectEntries>>[number]): LedgerEntry {
+  const { id, date, kind, place, service, sourceId, code, summary, expenseType, reversesId } = entry;
+  const told = { service, sourceId, code, summary, expenseType, reversesId };
+  return { id, date, kind, place, money: toYuan(entry.money), ...told, ...names };
+}
+
+export async function listEntries(
+  context: Context,
+  where: SQL | undefined,
+  paging: Paging,
+  period: Period = {},
+): Promise<EntryPage> {
+  const rows = await selectEntries(context)
+    .where(and(where, within(entries.date, period)))
+    .orderBy(desc(entries.date), desc(entries.id))
+    .limit(paging.maxResultCount ?? DEFAULT_PAGE_SIZE)
+    .offset(paging.skipCount ?? 0);
+  const { count, sum } = await tally(context.tx, entries, { where, period, sum: entries.money });
+  return { totalCount: count, totalMoney: toYuan(sum), items: rows.map(toWire) };
+}
+
+const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
+  [{ header: '日期', format: 'date' }, ({ date }) => date],
+  [{ header: '单据编号', format: 'text', width: 18 }, ({ code }) => code],
+  [{ header: '类型', format: 'text' }, ({ kind }) => entryKinds[kind]],
+  [{ header: '冲销', format: 'text', width: 6 }, ({ reversesId }) => reversesId && '是'],
+  [{ header: '摘要', format: 'text', width: 30 }, ({ summary }) => summary],
+  [{ header: '对方', format: 'text', width: 24 }, ({ counterparty }) => counterparty],
+  [{ header: '增加', format: 'money', width: 16 }, ({ money }) => (money > 0 ? money : null)],
+  [{ header: '减少', format: 'money', width: 16 }, ({ money }) => (money < 0 ? -money : null)],
+  [{ header: '账户或存放', format: 'text', width: 20 }, ({ accountName, place }) => accountName ?? places[place]],
+  [{ header: '资金', format: 'text', width: 20 }, ({ fundName }) => fundName],
+  [{ header: '项目', format: 'text', width: 24 }, ({ projectName }) => projectName],
+  [{ header: '费用类别', format: 'text' }, ({ expenseType }) => expenseType && expenseTypes[expenseType]],
+  [{ header: '流水号', format: 'text', width: 22 }, ({ serialNo }) => serialNo],
+];
+
+async function exportEntries(transact: Transact, query: EntryQuery): Promise<Download> {
+  const order = [asc(entries.date), asc(entries.id)];
+  const { found, today } = await transact(async ({ tx, now }) => ({
+    found: await idBatches(tx, entries, entriesMatching(query), order),
+    today: chinaDate(now),
+  }));
+  async function* batches(): AsyncGenerator<OutCell[][]> {
+    for (const ids of found.batches) {
+      const where = isAnyOf(entries.id, ids);
+      const rows = await transact(async (context) =>
+        selectEntries(context)
+          .where(where)
+          .orderBy(...order),
+      );
+      yield rows.map(toWire).map((entry) => COLUMNS.map(([, cell]) => cell(entry)));
+    }
+  }
+  return workbookOf(
+    `明细账-${today}`,
+    '明细账',
+    COLUMNS.map(([column]) => column),
+    batches(),
+  );
+}
+
+export const entryRoutes: Route[] = [
+  route(ledgerCalls.getAll, needs(BOOKS.permission), (context, { startDate, endDate, ...query }) =>
+    listEntries(context, entriesMatching(query), query, { from: startDate, to: endDate }),
+  ),
+  stagedRoute(ledgerCalls.export, needs(permissionTo('Export', BOOKS)), ({ transact, input }) =>
+    exportEntries(transact, input),
+  ),
+];

@@ -1,0 +1,247 @@
+import { and, eq, inArray, isNotNull, lt, ne, not, sql } from 'drizzle-orm';
+import type { settlementStatuses } from '@/domain/finance/enums';
+import { expense, expenseCalls } from '@/domain/finance/expense';
+import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
+import { project as projectRecord } from '@/domain/projects/project';
+import { callsOf } from '@/domain/records/calls';
+import type { Dto, Values } from '@/domain/records/declaration';
+import { chinaDate } from '@/domain/values/dates';
+import { formatFen, formatYuan, sumOf } from '@/domain/values/money';
+import { foldWidth } from '@/domain/values/reading';
+import { isStillDue } from '@/machines/project/stage';
+import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } from '@/server/finance/books/budget';
+import { dropDrafts } from '@/server/finance/books/drafts';
+import { freeIn, loadFunds } from '@/server/finance/books/funds';
+import { capitalApplies, expenses, settlements } from '@/server/finance/tables';
+import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
+import { recordType, type Change, type Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { getRecord } from '@/server/platform/records/get';
+import { listRecords } from '@/server/platform/records/list';
+import { inScope, may, permitted } from '@/server/platform/records/scope';
+import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
+import { budgetDtos } from '@/server/projects/budget';
+import { dutiesOf } from '@/server/projects/duties';
+import { isRevised } from '@/server/projects/filing';
+import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
+import { duties, projects } from '@/server/projects/tables';
+import { advancesOf, chainOf, heldIn, isApplication, type Advance, type ApplicationRow } from './advances';
+import { payeeOf, totalErrors } from './expense-values';
+import { draftExpense, expenseType } from './expenses';
+
+type Application = Values<typeof capitalApply>;
+
+const NO_PAYEE = { payeeName: null, payeeBankName: null, payeeBankAccount: null };
+
+async function derive(context: Context, change: Change<typeof capitalApply>): Promise<Partial<Application>> {
+  const { values } = change;
+  if (!isRevised(capitalApply, change)) return {};
+  if (!values.projectId) throw invalidField('projectId', '项目不能为空');
+  const project = await projectOf(context, values.projectId);
+  const isInternal = project.projectType === 'Internal';
+  if (isInternal && !context.caller.isStaff) throw forbidden('内部项目的用款申请由基金会的同事填写');
+  const isAssigned = isInternal && project.assignedUnitIds?.includes(values.organizationUnitId ?? 0);
+  const organizationUnitId = isAssigned ? values.organizationUnitId : project.organizationUnitId;
+  if (isInternal && (values.organizationUnitId ?? organizationUnitId) !== organizationUnitId)
+    throw invalidField('organizationUnitId', '用款机构须是参与这个项目的伙伴');
+  return {
+    ...((await payeeOf(context, organizationUnitId)) ?? NO_PAYEE),
+    isInternal,
+    organizationUnitId,
+    items: await namedLines(context, project.id, 'items', values.items),
+  };
+}
+
+function statusOf({ paid, bounced, unpaid, settlement: filed }: Advance): keyof typeof settlementStatuses {
+  if (filed) return filed.isApproved ? 'Settled' : 'Settling';
+  return paid > bounced && unpaid === 0 ? 'Unsettled' : 'Unpaid';
+}
+
+/** Why the next instalment should wait. */
+async function reasonsToWait(context: Context, row: ApplicationRow): Promise<string[]> {
+  const { id, projectId, organizationUnitId } = row;
+  const unsettled = await context.tx
+    .select({ code: capitalApplies.code, isSettled: settlements.isApproved })
+    .from(capitalApplies)
+    .leftJoin(
+      settlements,
+      and(eq(settlements.partnerCapitalApplyId, capitalApplies.id), eq(settlements.isApproved, true)),
+    )
+    .where(
+      and(
+        eq(capitalApplies.projectId, projectId ?? id),
+        eq(capitalApplies.organizationUnitId, organizationUnitId ?? 0),
+        inArray(capitalApplies.auditPhase, LIVE),
+        ne(capitalApplies.id, id),
+      ),
+    );
+  const late = await dutiesOf(
+    context,
+    projectId ?? id,
+    and(ne(duties.kind, 'MonthlySummary'), lt(duties.dueDate, chinaDate(context.now))),
+  );
+  const project = await projectOf(context, projectId);
+  const { advances, earlier } = await chainOf(context, row);
+  const owed = -earlier - heldIn(advances.filter((advance) => advance.settlement?.isApproved));
+  return [
+    ...(owed > 0 ? [`上一期还有 ${formatFen(owed)} 没有补付`] : []),
+    ...unsettled.flatMap(({ code, isSettled }) => (isSettled ? [] : [`用款申请 ${String(code)} 还没有结算`])),
+    ...late.filter((duty) => isStillDue(project, duty)).map(({ title }) => `${title}已逾期`),
+  ];
+}
+
+/** A fund is held by expenses alone, so its reviewers are told before the application becomes one. */
+async function warnOfShortFund(context: Context, { projectId, totalMoney }: ApplicationRow): Promise<string[]> {
+  if (!context.caller.isStaff) return [];
+  const [{ fundId }, { unrestricted, withId }] = [await projectOf(context, projectId), await loadFunds(context)];
+  const fund = fundId ? withId(fundId) : unrestricted;
+  return (totalMoney ?? 0) > (await freeIn(context, fund)) ? [`“${fund.name}”现在不够支付这笔用款`] : [];
+}
+
+async function refuseOverLimit(context: Context, id: string, { projectId, items }: Application): Promise<void> {
+  const project = await projectOf(context, projectId, true);
+  refuseUnlessLive(project);
+  await refuseOverBudget(context, project.id, items ?? [], [id]);
+}
+
+/** Its project has another application, or a report that is due, so it may have to wait. */
+const MAY_NEED_LEAVE = sql`coalesce(${capitalApplies.projectId} in (
+  select project_id from capital_applies where audit_status in ('Pending', 'Approved')
+  union select project_id from duties where kind <> 'MonthlySummary' and task_state = 'None' and due_date <= current_date
+), false)`;
+
+export const applicationType = recordType(capitalApply, capitalApplies, {
+  // Leave is given on the draft, so those who can give it reach the drafts that may need it.
+  openDrafts: (caller) => (caller.isStaff && may(caller, 'Override', capitalApply) ? MAY_NEED_LEAVE : undefined),
+  complete: (_caller, { values }) => ({ totalMoney: sumOf(values.items) }),
+  derive,
+  validate: ({ totalMoney }) => totalErrors('items', totalMoney),
+  async check(context, { before, values, changed }) {
+    const { caller } = context;
+    // The leave was given for this project and these amounts.
+    const needsLeave = (['overrideReason', 'projectId', 'items'] as const).some((name) => changed.has(name));
+    if (values.overrideReason && needsLeave && !(caller.isStaff && may(caller, 'Override', capitalApply)))
+      throw forbidden('特批理由只能由有特批权限的同事填写；特批之后要改项目或金额，请先清空它');
+    if (before?.auditPhase === 'Returned') await refuseOverLimit(context, before.id, values);
+  },
+  async expand(context, rows) {
+    const advances = await advancesOf(
+      context,
+      rows.flatMap(({ projectId, isApproved }) => (isApproved && projectId ? [projectId] : [])),
+    );
+    return rows.map((row) => {
+      const advance = advances.find(({ id }) => id === row.id);
+      return {
+        paidMoney: advance ? advance.paid - advance.bounced : null,
+        settlementStatus: advance ? statusOf(advance) : null,
+      };
+    });
+  },
+  filters: {
+    projectName: projectNamed(capitalApplies.projectId),
+    orgName: unitNamed(capitalApplies.organizationUnitId),
+  },
+  async warn(context, row) {
+    if (row.auditPhase === 'Approved' || row.auditPhase === 'Voided') return [];
+    const noAccount = row.payeeName && !row.payeeBankAccount ? ['用款机构还没有登记银行账户，登记之后才能拨款'] : [];
+    return [...(await reasonsToWait(context, row)), ...noAccount, ...(await warnOfShortFund(context, row))];
+  },
+  async admit(context, rows) {
+    if (rows.length > 1) throw conflict('用款申请须逐条提交');
+    for (const row of rows) {
+      await refuseOverLimit(context, row.id, row);
+      const reasons = row.overrideReason ? [] : await reasonsToWait(context, row);
+      if (reasons.length > 0)
+        throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
+      const earlier = (await advancesOf(context, [row.projectId ?? ''])).filter(isApplication).length;
+      const payee = await payeeOf(context, row.organizationUnitId);
+      await fixOnSubmit(context, capitalApplies, row, { ...payee, installmentNo: row.installmentNo ?? earlier + 1 });
+    }
+  },
+  async applyEffect(context, rows) {
+    for (const row of rows) {
+      await refuseOverLimit(context, row.id, row);
+      const { titles } = await getRecord(context, applicationType, row.id);
+      await draftExpense(
+        context,
+        { ...row, record: capitalApply },
+        {
+          partnerCapitalApplyId: row.id,
+          payeeName: row.payeeName ?? titles.creatorUserId,
+          expenseType: 'BusinessActivityCost',
+          summary: row.displayName,
+          items: row.items?.map(({ budgetItemId, money }) => ({ budgetItemId, money })),
+        },
+      );
+    }
+  },
+  async undoEffect(context, rows) {
+    for (const { id, projectId } of rows) {
+      await projectOf(context, projectId, true);
+      const isFiled = and(eq(settlements.partnerCapitalApplyId, id), inArray(settlements.auditPhase, LIVE));
+      const [filed] = await context.tx.select().from(settlements).where(isFiled);
+      if (filed) throw conflict(`这笔用款已有结算 ${filed.code}，请先撤回或作废结算`);
+      await dropDrafts(context, expenseType, id, 'partnerCapitalApplyId', not(isRefundedInFull));
+    }
+  },
+});
+
+async function applicationsThat(
+  context: Context,
+  query: Record<string, unknown>,
+  wanted: (dto: Dto<typeof capitalApply>) => boolean,
+): Promise<Dto<typeof capitalApply>[]> {
+  const settled = context.tx
+    .select({ id: settlements.partnerCapitalApplyId })
+    .from(settlements)
+    .where(and(eq(settlements.isApproved, true), isNotNull(settlements.partnerCapitalApplyId)));
+  const open = not(inArray(capitalApplies.id, settled));
+  const page = await listRecords(context, applicationType, { ...query, isApproved: true, maxResultCount: 1000 }, open);
+  return page.items.filter(wanted);
+}
+
+export const applicationRoutes: Route[] = [
+  route(getUnsettled, needs(capitalApply.permission, settlement.permission), async (context, query) => ({
+    items: await applicationsThat(context, query, ({ settlementStatus }) => settlementStatus !== 'Settling'),
+  })),
+  route(callsOf(capitalApply).lookup, needs(capitalApply.permission), async (context, { ids, keyword }) => {
+    const found = ids
+      ? (await listRecords(context, applicationType, { maxResultCount: 30 }, isAnyOf(capitalApplies.id, ids))).items
+      : (await applicationsThat(context, { keyword }, () => true)).slice(0, 30);
+    return {
+      items: found.map(({ id, displayName, titles, totalMoney }) => ({
+        id,
+        title: `${titles.projectId} ${displayName} ${formatYuan(totalMoney ?? 0)}`,
+      })),
+    };
+  }),
+  route(expenseCalls.getContract, needs(expense.permission), async (context, input) => {
+    const contractNo = foldWidth(input.contractNo).replace(/\s/g, '');
+    const [found] = await context.tx
+      .select()
+      .from(projects)
+      .where(and(eq(projects.contractNo, contractNo), inScope(context.caller, projectType)));
+    if (!found) throw new Refusal(404, '没有这个合同编号的项目');
+    return {
+      project: await getRecord(permitted(context, projectRecord.permission), projectType, found.id),
+      budget: await budgetDtos(context, found.id),
+      applications: await applicationsThat(context, { projectId: found.id }, () => true),
+    };
+  }),
+  route(expenseCalls.getBudget, needs(expense.permission, capitalApply.permission), async (context, input) => {
+    const { caller } = context;
+    const { id, organizationUnitId } = await projectOf(context, input.projectId);
+    if (!caller.isStaff && organizationUnitId !== caller.unit.id) throw forbidden('只能查看贵机构执行的项目的预算');
+    const uses = await usageOfLines(context, [id], input.exceptIds);
+    const records = caller.permissions.has(expense.permission)
+      ? await listRecords(
+          context,
+          expenseType,
+          { projectId: id, maxResultCount: 1000 },
+          inArray(expenses.auditPhase, LIVE),
+        )
+      : undefined;
+    return { items: await budgetDtos(context, id, uses), records: records?.items ?? [] };
+  }),
+];

@@ -1,0 +1,176 @@
+import { eq } from 'drizzle-orm';
+import { expense, expenseCalls } from '@/domain/finance/expense';
+import { permissionTo } from '@/domain/identity/permissions';
+import { sumOf } from '@/domain/values/money';
+import {
+  draftedBy,
+  formWithId,
+  isStanding,
+  type Drafted,
+  type Owed,
+  type Part,
+  type SourceForm,
+} from '@/server/finance/books/source-forms';
+import { expenses } from '@/server/finance/tables';
+import { draftRecord, overseeing } from '@/server/platform/approval/on-behalf';
+import type { Context } from '@/server/platform/context';
+import { advisoryLock } from '@/server/platform/database/database';
+import { only } from '@/server/platform/database/rows';
+import { listedAttachments } from '@/server/platform/files/attachments';
+import { copyOf } from '@/server/platform/files/embedded';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { loadRows } from '@/server/platform/records/read';
+import { updateRecord, type WriteInput } from '@/server/platform/records/write';
+import { conflict } from '@/server/platform/refusal';
+import { expenseType, type ExpenseRow } from './expenses';
+
+// Keeps a source form's expenses in step with it, and keeps what finance has typed on them.
+
+type Form = SourceForm & Owed & { id: string };
+
+const lockForm = ({ tx, tenantId }: Context, id: string): Promise<void> => advisoryLock(tx, tenantId, `form ${id}`);
+
+const loaded = async (context: Context, { id }: Drafted): Promise<ExpenseRow> =>
+  only(await loadRows(context, expenseType, [id])) as ExpenseRow;
+
+/** The lines that finance made, with the difference on the last. */
+function linesFor({ items }: ExpenseRow, money: number): ExpenseRow['items'] {
+  const [others, last] = [items?.slice(0, -1) ?? [], items?.at(-1)];
+  if (!last) return null;
+  return money > sumOf(others) ? [...others, { ...last, money: money - sumOf(others) }] : [{ ...last, money }];
+}
+
+/** The form's `changed` values, and a blank for whatever finance chose because of the old ones. */
+function revisionOf(row: ExpenseRow, { input, money }: Part, changed: string[]): WriteInput {
+  const isMoved = changed.includes('projectId');
+  const items = linesFor(row, money)?.map((line) => ({
+    ...line,
+    ...(isMoved && { budgetItemId: null }),
+    ...(changed.includes('summary') && line.summary === row.summary && { summary: input.summary }),
+  }));
+  return {
+    ...(changed.includes('payeeName') && { payeeBankName: null, payeeBankAccount: null }),
+    ...(isMoved && { fundId: null, contractNo: null, budgetItemName: null }),
+    ...Object.fromEntries(changed.map((name) => [name, input[name] ?? null])),
+    items,
+  };
+}
+
+/** Fresh copies of the form's files, or of those among them that are named. */
+async function copiesOf(context: Context, { record, id, sharesFiles }: Form, ids?: string[]): Promise<string[]> {
+  const copies: string[] = [];
+  for (const file of sharesFiles ? await listedAttachments(context, record, id) : [])
+    if (!ids || ids.includes(file.id))
+      copies.push((await copyOf(context, { ...file, uploaderId: context.caller.userId })).id);
+  return copies;
+}
+
+async function draftPart(context: Context, form: Form, part: Part, input = part.input): Promise<void> {
+  const { id } = await draftRecord(context, expenseType, {
+    ...input,
+    sourceFormId: form.id,
+    sourcePart: part.key || null,
+    sourceName: `${form.record.label} ${form.code}`,
+    attachmentIds: await copiesOf(context, form),
+  });
+  await setAuthor(context, String(id), form);
+}
+
+async function setAuthor({ tx }: Context, id: string, { authorId }: Form): Promise<void> {
+  if (authorId) await tx.update(expenses).set({ creatorUserId: authorId }).where(eq(expenses.id, id));
+}
+
+/** A rejected expense stays on record. The one that takes its place starts from what finance typed on it. */
+async function draftAfter(
+  context: Context,
+  form: Form,
+  part: Part,
+  rejected: Drafted,
+  changed: string[],
+): Promise<void> {
+  const row = await loaded(context, rejected);
+  const { payeeBankName, payeeBankAccount, payType, bankAccount, fundId, remark } = row;
+  const typed = {
+    payeeBankName,
+    payeeBankAccount: payeeBankAccount && context.runtime.vault.decrypt(payeeBankAccount),
+  };
+  const input = { ...part.input, ...typed, payType, bankAccount, fundId, remark, ...revisionOf(row, part, changed) };
+  await draftPart(context, form, part, input);
+}
+
+const lastOf = (drafted: Drafted[], { key }: Part): Drafted | undefined => {
+  const own = drafted.filter(({ sourcePart }) => (sourcePart ?? '') === key);
+  return own.findLast(isStanding) ?? own.at(-1);
+};
+
+async function open(context: Context, id: string): Promise<[Form, Drafted[]]> {
+  await lockForm(context, id);
+  const form = await formWithId(context, id);
+  if (!form) throw conflict('来源单据已经删除或作废');
+  return [{ ...form, id }, await draftedBy(context, [id])];
+}
+
+/** After a form was written. `changed` names the fields of its expenses that it now gives otherwise. */
+export async function followForm(context: Context, id: string, changed: string[]): Promise<void> {
+  const [form, drafted] = await open(context, id);
+  for (const part of form.parts) {
+    const last = lastOf(drafted, part);
+    if (last?.auditPhase === 'Rejected') await draftAfter(context, form, part, last, changed);
+    else if (!last || !isStanding(last)) await draftPart(context, form, part);
+    else if (last.auditPhase === 'Draft') {
+      const revision = revisionOf(await loaded(context, last), part, changed);
+      const values = { ...revision, sourceName: `${form.record.label} ${form.code}` };
+      await updateRecord(await overseeing(context, expenseType), expenseType, last.id, null, values, {
+        isCommand: true,
+      });
+      await setAuthor(context, last.id, form);
+    } else throw conflict(`由它而来的支出 ${last.code} 已经提交，请先撤回或作废那一条`);
+  }
+}
+
+/** A form's files are its expenses' evidence: they reach the reviewers, and stay once those have seen them. */
+export async function followFiles(
+  context: Context,
+  id: string,
+  { added, removed }: { added: string[]; removed: string[] },
+): Promise<void> {
+  if (added.length + removed.length === 0) return;
+  const [form, drafted] = await open(context, id);
+  for (const { id: expenseId, auditPhase, code } of drafted.filter(isStanding)) {
+    if (removed.length > 0 && auditPhase !== 'Draft')
+      throw conflict(`支出 ${code} 已经提交，附件是它的凭证，不能再删除`);
+    const own = await listedAttachments(context, expense, expenseId);
+    const kept = own.flatMap((file) => (removed.includes(file.blobId ?? '') ? [] : [file.id]));
+    const missing = added.filter((fileId) => !own.some(({ blobId }) => blobId === fileId));
+    const attachmentIds = [...kept, ...(await copiesOf(context, form, missing))];
+    await updateRecord(
+      await overseeing(context, expenseType),
+      expenseType,
+      expenseId,
+      null,
+      { attachmentIds },
+      { isCommand: true },
+    );
+  }
+}
+
+export const draftAgainRoute: Route = route(
+  expenseCalls.draftAgain,
+  needs(permissionTo('Create', expense)),
+  async (context, { sourceFormId }) => {
+    const [form, drafted] = await open(context, sourceFormId);
+    const unpaid = form.parts.filter((part) => {
+      const last = lastOf(drafted, part);
+      return !last || !isStanding(last);
+    });
+    if (unpaid.length === 0)
+      throw conflict('这张单据的每一部分都已经有支出，不用重新生成。付少了的，请在那笔支出上申请变更');
+    for (const part of unpaid) {
+      const last = lastOf(drafted, part);
+      await (last?.auditPhase === 'Rejected'
+        ? draftAfter(context, form, part, last, [])
+        : draftPart(context, form, part));
+    }
+    return unpaid.length;
+  },
+);
