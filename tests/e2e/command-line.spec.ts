@@ -12,6 +12,10 @@ test('an operator verifies the seals and resets a password, with the server runn
     output: expect.stringContaining('正由另一个善录进程使用'),
   });
 
+  expect(shanlu(['doctor'], env).output).toMatch(
+    /\[请留意\] 备份的位置：.*\n {4}请把 BACKUP_DIR[^]*\[正常\] 最近的核验/,
+  );
+
   const password = /一次性密码：(\S+)/.exec(shanlu(['reset-password', 'staff'], env).output)![1]!;
   const staff = await new Client(server.url).signIn('staff', password);
   await expect(staff.call('MatterAuditForm/GetAll')).rejects.toThrow(/^403 请先把一次性密码/);

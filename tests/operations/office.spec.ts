@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyOf, DEMO_PASSWORD, expect, newFolder, test } from '../e2e/fixtures';
 import { Client } from '../support/client';
@@ -41,8 +41,12 @@ function drafts() {
 
 test('a first start shows only progress, the password and the address, and a closed terminal stops it cleanly', async () => {
   const [dataDir, port] = [newFolder(), String(await freePort())];
-  const child = spawn(process.execPath, ['bin/shanlu.js', 'start'], { env: { DATA_DIR: dataDir, PORT: port } });
-  const server = await untilStarted(child);
+  const statusFile = join(dataDir, 'status');
+  // `script` is the terminal. Its shell passes the hang-up on twice, as a shell and npm do, and notes the exit status.
+  const shell = `stty -onlcr; trap 'kill -HUP $server; sleep 0.02; kill -HUP $server' HUP
+    "${process.execPath}" bin/shanlu.js start & server=$!; wait; wait $server; echo $? > "${statusFile}"`;
+  const env = { PATH: process.env.PATH, DATA_DIR: dataDir, PORT: port };
+  const server = await untilStarted(spawn('script', ['-qc', shell, '/dev/null'], { env }));
   try {
     await expect(adminAt(server.url)).rejects.toThrow(/^40/);
     const logPath = join(dataDir, 'logs', 'shanlu.log');
@@ -54,15 +58,13 @@ test('a first start shows only progress, the password and the address, and a clo
       expect.stringContaining('reset-password'),
       `善录已启动：http://localhost:${port}`,
       `日志：${logPath}`,
+      expect.stringContaining('Ctrl+C'),
     ]);
     expect(readFileSync(logPath, 'utf8')).not.toContain(/一次性密码：(\S+)/.exec(server.output())![1]);
   } finally {
-    for (const stream of [child.stdout, child.stderr]) stream.destroy();
-    // The terminal and the shell each send one.
-    child.kill('SIGHUP');
-    setTimeout(() => child.kill('SIGHUP'), 20);
+    await server.stop('SIGKILL');
   }
-  expect(await server.exited).toBe(0);
+  await expect.poll(() => existsSync(statusFile) && readFileSync(statusFile, 'utf8'), { timeout: 30_000 }).toBe('0\n');
   expect(isShutDown(dataDir)).toBe(true);
 });
 

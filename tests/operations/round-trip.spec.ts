@@ -76,6 +76,7 @@ test('the demo goes from the embedded database to PostgreSQL and back, unchanged
     const page = await open('admin', '/admin/backups', { baseURL: server.url, ...(env === last && PHONE) });
     for (const name of ['最近一次成功的备份', '最近一次成功的核验'])
       await expect(page.getByRole('region', { name })).toContainText(/刚刚|分钟前/);
+    await expect(page.getByRole('region', { name: '运行状况' })).toContainText('的核验没有发现问题');
     await expectFinished(page);
   }
 });

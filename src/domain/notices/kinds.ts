@@ -186,6 +186,12 @@ export const noticeKinds = {
     title: '每日{名称}有异常',
     content: '{日期} 的每日{名称}没有完成，或发现了问题。请到“备份与核验”查看原因。',
   },
+  CheckupTrouble: {
+    label: '运行状况异常',
+    offers: ['title', 'cause'],
+    title: '请处理：{名称}',
+    content: '{原因}\n同一个问题不再重复提醒，请到“备份与核验”查看。',
+  },
 } as const satisfies Record<string, NoticeKind>;
 
 export type NoticeKindName = keyof typeof noticeKinds;

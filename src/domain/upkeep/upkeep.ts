@@ -9,6 +9,9 @@ export const RECOVERY_SHEET_PATH = '/admin/backups/recovery-sheet';
 /** On a clock in China. A computer that is off at that hour catches up once it is on. */
 export const DAILY_HOUR = 2;
 
+/** A weekend with the office computer off is no cause for alarm. */
+export const STALE_DAYS = 4;
+
 export const upkeepKinds = { Backup: '备份', Verify: '核验' } as const;
 
 const upkeepRun = z.object({

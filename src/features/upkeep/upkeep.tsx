@@ -6,6 +6,7 @@ import { query } from '@/api/queries';
 import {
   DAILY_HOUR,
   getUpkeep,
+  STALE_DAYS,
   upkeepKinds,
   type UpkeepKind,
   type UpkeepOutcome,
@@ -17,9 +18,8 @@ import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, Notice } from '@/ui/states';
 import { FromNow } from '@/ui/values';
 import { SheetNotice } from './sheet-notice';
+import { Checkup } from './checkup';
 
-/** A weekend with the office computer off is no cause for alarm. */
-const STALE_DAYS = 4;
 const OUTCOMES: Record<UpkeepOutcome, [label: string, colour: string]> = {
   Running: ['进行中', 'blue'],
   Succeeded: ['成功', 'green'],
@@ -143,6 +143,7 @@ export function UpkeepPage(): ReactNode {
                 </Text>
               </LastSuccess>
             </SimpleGrid>
+            <Checkup />
             <Panel title="最近的记录">
               {runs.length === 0 ? (
                 <Empty icon={DatabaseBackup} title="还没有记录" hint="第一次备份和核验在服务启动五分钟后进行。" />

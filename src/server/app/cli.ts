@@ -19,6 +19,7 @@ const USAGE = `善录 ${version}
   restore 文件                           把备份恢复到一个空的数据目录或数据库，需要恢复单上的密钥
   recovery-sheet                         恢复单遗失时，让管理员再打印一份
   verify                                 核验每条记录的审批链、内容和附件，以及账目是否平衡
+  doctor                                 检查磁盘、备份、时钟、邮件等，并说明该怎么办
   move-files                             把磁盘上的附件移到各租户设置的对象存储
   rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
@@ -52,7 +53,7 @@ function pathAfter(command: string, file?: string): string {
 }
 
 function taskOf(name: string, argument?: string, tenancyName?: string): Task {
-  if (name === 'verify' || name === 'recovery-sheet' || name === 'move-files' || name === 'rebuild-totals')
+  if (name === 'verify' || name === 'doctor' || name === 'recovery-sheet' || name === 'move-files' || name === 'rebuild-totals')
     return { name };
   if (name === 'backup') return { name, path: pathAfter(name, argument) };
   if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };

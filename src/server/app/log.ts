@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, mkdirSync, openSync, renameSync, truncateSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
-import { format } from 'node:util';
+import { format, stripVTControlCharacters } from 'node:util';
 import type { Settings } from '@/server/platform/settings';
 
 const MAX_FILE_BYTES = 10 * 2 ** 20;
@@ -50,7 +50,8 @@ export function openLog(settings: Settings): Writable {
   const log = settings.logTo === 'stdout' ? process.stdout : logFile(logPathOf(settings));
   function warn(...words: unknown[]): void {
     if (['silent', 'error'].includes(settings.logLevel)) return;
-    log.write(`${JSON.stringify({ level: WARN_LEVEL, time: Date.now(), msg: format(...words) })}\n`);
+    const msg = stripVTControlCharacters(format(...words));
+    log.write(`${JSON.stringify({ level: WARN_LEVEL, time: Date.now(), msg })}\n`);
   }
   Object.assign(console, { info: warn, warn, error: warn });
   process.removeAllListeners('warning').on('warning', ({ name, message }) => warn(`${name}: ${message}`));

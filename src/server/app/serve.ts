@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Writable } from 'node:stream';
 import type { Runtime } from '@/server/platform/context';
+import { keepWatch } from '@/server/platform/doctor/watch';
 import { tidyUp } from '@/server/platform/housekeeping';
 import { drainable } from '@/server/platform/http/drain';
 import { createHttpServer } from '@/server/platform/http/server';
@@ -52,10 +53,10 @@ export async function serve(
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
+  const logAs = (name: string) => (error: unknown) =>
+    server.log[signal.aborted ? 'info' : 'error']({ err: error }, `${name} failed`);
   const repeat = (name: string, everyMs: number, work: () => Promise<void>): Promise<void> =>
-    repeatUntil(signal, everyMs, () =>
-      work().catch((error: unknown) => server.log[signal.aborted ? 'info' : 'error']({ err: error }, `${name} failed`)),
-    );
+    repeatUntil(signal, everyMs, () => work().catch(logAs(name)));
   // On the embedded database everyone waits for heavy work, so it waits for them.
   const inALull = (work: () => Promise<void>) => async (): Promise<void> => {
     if (runtime.database.embedded)
@@ -65,6 +66,11 @@ export async function serve(
       );
     if (!signal.aborted) await work();
   };
+  async function upkeep(): Promise<void> {
+    await doDailyUpkeep(runtime, signal).catch(logAs('the daily backup or verification'));
+    // In this order, or a computer that was off for a week would report the backup that it is about to make.
+    if (!signal.aborted) await keepWatch(runtime);
+  }
   const chores = periodic
     ? [
         repeat(
@@ -72,11 +78,7 @@ export async function serve(
           TIDY_INTERVAL_MS,
           inALull(() => tidyUp(runtime)),
         ),
-        repeat(
-          'the daily backup or verification',
-          TICK_MS,
-          inALull(() => doDailyUpkeep(runtime, signal)),
-        ),
+        repeat('the checkup', TICK_MS, inALull(upkeep)),
         repeat('the job schedule', TICK_MS, () => tendQueues(runtime, jobs)),
       ]
     : [];

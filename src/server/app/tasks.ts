@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
+import { checkLabels, levelLabels, summaryOf } from '@/domain/upkeep/checkup';
 import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
 import { keepJournalBeside, writeJournal } from '@/server/platform/backup/journal';
 import { formatFor } from '@/server/platform/backup/manifest';
@@ -10,6 +11,7 @@ import { runNow, type Report } from '@/server/platform/backup/runs';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { rebuildRollups } from '@/server/platform/database/rollup';
+import { checkUp } from '@/server/platform/doctor/checkup';
 import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { recoverAccount } from '@/server/platform/identity/recovery';
@@ -26,6 +28,7 @@ export const task = z.discriminatedUnion('name', [
   z.object({ name: z.literal('verify') }),
   z.object({ name: z.literal('backup'), path: z.string() }),
   z.object({ name: z.literal('recovery-sheet') }),
+  z.object({ name: z.literal('doctor') }),
   z.object({ name: z.literal('move-files') }),
   z.object({ name: z.literal('rebuild-totals') }),
   z.object({ name: z.literal('reset-password'), userName: z.string(), tenancyName: z.string().optional() }),
@@ -62,6 +65,15 @@ async function backUpTo(runtime: Runtime, path: string, signal?: AbortSignal): P
   await keepJournalBeside(runtime, path);
   if (isCurrent) await writeJournal(runtime);
   return { ok, lines: [...lines, await adviceOnKey(runtime, level)] };
+}
+
+async function doctor(runtime: Runtime): Promise<TaskResult> {
+  const diagnoses = await checkUp(runtime);
+  const lines = diagnoses.flatMap(({ name, level, text, advice }) => [
+    `[${levelLabels[level]}] ${checkLabels[name]}：${text}。`,
+    ...(advice ? [`    ${advice}。`] : []),
+  ]);
+  return { ok: diagnoses.every(({ level }) => level !== 'Bad'), lines: [...lines, '', `${summaryOf(diagnoses)}。`] };
 }
 
 async function moveFiles(runtime: Runtime, signal?: AbortSignal): Promise<TaskResult> {
@@ -117,6 +129,8 @@ export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSigna
         ok: true,
         lines: [`请管理员打开 ${runtime.settings.publicUrl}${RECOVERY_SHEET_PATH}，重新打印并确认恢复单。`],
       };
+    case 'doctor':
+      return doctor(runtime);
     case 'move-files':
       return moveFiles(runtime, signal);
     case 'rebuild-totals':

@@ -1,3 +1,5 @@
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { inspect } from 'node:util';
 import { DatabaseStopped } from '@/server/platform/database/embedded';
 import { isDiskFull } from '@/server/platform/disk';
@@ -11,6 +13,12 @@ const INTERRUPTED = 130;
 
 // A write to a terminal that has been closed fails, and must not cut the stop short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+// At its exit Node restores a terminal's modes, and aborts if the terminal is gone. It passes over a closed descriptor.
+const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+process.on('exit', () => {
+  for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+});
 
 export const say = (...lines: string[]): void => void process.stdout.write(`${lines.join('\n')}\n`);
 

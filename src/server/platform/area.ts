@@ -1,5 +1,6 @@
 import { recoverySheetRoutes } from './backup/recovery-sheet';
 import { upkeepRoute } from './backup/runs';
+import { checkupRoute } from './doctor/checkup';
 import { clearUploadsJob } from './files/clean-up';
 import { attachmentRoutes } from './files/routes';
 import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
@@ -55,6 +56,7 @@ export const platform: Area = {
     searchRoute,
     upkeepRoute,
     ...recoverySheetRoutes,
+    checkupRoute,
     ...noticeRoutes,
     ...smsRoutes,
     ...miniProgramRoutes,

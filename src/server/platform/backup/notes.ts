@@ -12,6 +12,8 @@ interface Notes {
   'recovery-sheet': string;
   /** Committed with the rows, and dropped once they are upgraded and the journal is applied. */
   'unfinished-restore': { manifestHash: string; erased: Erased[] };
+  /** When each check of the installation was last bad, of those that the administrators were told of. */
+  'last-seen-bad': Record<string, number>;
 }
 type Place = Pick<Runtime, 'database' | 'vault'>;
 

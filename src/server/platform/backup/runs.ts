@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, or, sql } from 'drizzle-orm';
+import { and, between, desc, eq, or, sql } from 'drizzle-orm';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
 import {
   DAILY_HOUR,
@@ -87,7 +87,9 @@ export async function runIfDue(runtime: Runtime, kind: UpkeepKind, work: () => P
     { Running: GIVEN_UP_MS, Failed: HOUR_MS, Succeeded: Infinity, Problems: Infinity }[outcome];
   const claim = await runtime.database.asSystem(async (tx) => {
     await advisoryLock(tx, 0, 'upkeep');
-    const isOfToday = and(eq(upkeepRuns.kind, kind), eq(upkeepRuns.isDaily, true), gte(upkeepRuns.startedAt, dueSince));
+    // A run that a wrong clock dated ahead would hold off every other until that day.
+    const isToday = between(upkeepRuns.startedAt, dueSince, new Date(dueSince.getTime() + 24 * HOUR_MS));
+    const isOfToday = and(eq(upkeepRuns.kind, kind), eq(upkeepRuns.isDaily, true), isToday);
     const earlier = await tx.select().from(upkeepRuns).where(isOfToday);
     if (earlier.some(holdsOff)) return undefined;
     return {
