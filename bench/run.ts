@@ -11,6 +11,7 @@ import { measurePadding } from './padding';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, workFolder } from './site';
 import { measurePool, measureStalls } from './stalls';
+import { measureYears } from './years';
 
 // Prints the tables of docs/performance.md. The parts that add many rows come last.
 
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
+  years: measureYears,
   async browser() {
     const { signInBytes, inboxBytes, slowestInputMs, medianInputMs, inputCount } = await measureBrowser();
     printHead('In the browser', 'Measured', 'Target');
