@@ -100,18 +100,18 @@ test('a full disk is named, to the user or at the exit, and all that was acknowl
   await expectAllKept(at((await serve(env)).url, admin));
 });
 
-test("with Windows' faults it starts, fills log segments, stops cleanly and recovers from a kill", async ({
-  serve,
-}) => {
+test("with Windows' faults it starts, writes, recovers from a kill, backs up and stops cleanly", async ({ serve }) => {
   const env = { DATA_DIR: join(newFolder(), '善录 数据'), ADMIN_PASSWORD: DEMO_PASSWORD, ...withFaults('windows') };
   const { save, expectAllKept } = drafts();
   let server = await serve(env);
   const admin = await adminAt(server.url);
   for (let no = 0; no < 20; no++) await save(admin);
+  await admin.upload('Attachment/UploadToTemp', { '回单.txt': '内容' });
   await server.stop('SIGKILL');
 
   server = await serve(env);
   await expectAllKept(at(server.url, admin));
+  expect(shanlu(['backup', join(env.DATA_DIR, '备份.zip.age')], env)).toMatchObject({ status: 0 });
   expect(await server.stop()).toBe(0);
   expect(isShutDown(env.DATA_DIR)).toBe(true);
 });

@@ -17,8 +17,8 @@ import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, Notice } from '@/ui/states';
 import { FromNow } from '@/ui/values';
-import { SheetNotice } from './sheet-notice';
 import { Checkup } from './checkup';
+import { SheetNotice } from './sheet-notice';
 
 const OUTCOMES: Record<UpkeepOutcome, [label: string, colour: string]> = {
   Running: ['进行中', 'blue'],

@@ -53,7 +53,13 @@ function pathAfter(command: string, file?: string): string {
 }
 
 function taskOf(name: string, argument?: string, tenancyName?: string): Task {
-  if (name === 'verify' || name === 'doctor' || name === 'recovery-sheet' || name === 'move-files' || name === 'rebuild-totals')
+  if (
+    name === 'verify' ||
+    name === 'doctor' ||
+    name === 'recovery-sheet' ||
+    name === 'move-files' ||
+    name === 'rebuild-totals'
+  )
     return { name };
   if (name === 'backup') return { name, path: pathAfter(name, argument) };
   if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };

@@ -1,8 +1,9 @@
-import { readdir, rename, rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { chinaTime } from '@/domain/values/dates';
 import type { Runtime } from '../context';
 import { levelOf } from '../database/migrate';
+import { renameWhenFree } from '../disk';
 import { signingKey } from '../identity/signing-key';
 import { sha256 } from '../vault';
 import { backUp, type Backup } from './back-up';
@@ -56,7 +57,7 @@ export async function backUpAutomatically(
   const extension = formatFor(await levelOf(runtime.database)) === 1 ? '.zip' : '.zip.age';
   const backup = await backUp(runtime, stem + extension, signal);
   const path = backup.findings.length > 0 ? `${stem}-incomplete${extension}` : backup.path;
-  await rename(backup.path, path);
+  await renameWhenFree(backup.path, path);
   await prune(runtime, `${kind}-\\d{8}-\\d{6}-${mark}`, kind === 'daily' ? backupKeep : UPGRADES_KEPT, basename(path));
   return { ...backup, path };
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Runtime } from '../context';
 import { appliedMigrations, levelOf } from '../database/migrate';
+import { renameWhenFree } from '../disk';
 import { removeAbandoned } from '../files/abandoned';
 import { unfinishedJobs } from '../jobs/queue';
 import { version } from '../package';
@@ -113,7 +114,7 @@ export async function backUp(runtime: Runtime, path: string, signal?: AbortSigna
     archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0, format > 1 ? secret : undefined);
     const contents = await fill(runtime, archive, format, signal);
     await ArchiveReader.checked(partial, (fits) => fits(secret).then(() => secret), readManifest);
-    await rename(partial, path);
+    await renameWhenFree(partial, path);
     await syncFolder(dirname(path));
     return { path, size: (await stat(path)).size, ...contents };
   } catch (error) {

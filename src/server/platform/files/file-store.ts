@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { renameWhenFree } from '../disk';
 
 export interface FileKey {
   tenantId: number;
@@ -42,7 +43,7 @@ export function diskStore(dataDir: string): FileStore {
       await mkdir(dirname(partial), { recursive: true });
       try {
         await pipeline(content, createWriteStream(partial, { mode: 0o600, flush: true }));
-        await rename(partial, pathOf(key));
+        await renameWhenFree(partial, pathOf(key));
       } finally {
         await rm(partial, { force: true });
       }

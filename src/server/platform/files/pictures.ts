@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { Metadata, Sharp } from 'sharp';
 import { heicIsNoPicture, type PictureSize } from '@/domain/files/attachments';
+import { renameWhenFree } from '../disk';
 import type { Download } from '../http/route';
 import { invalidField, notFound } from '../refusal';
 import type { Content } from './file-store';
@@ -68,7 +68,9 @@ export async function* withoutLocation(folder: string, fileName: string, content
   const copy = await newScratchPath(folder);
   try {
     await spooled(folder, content, async (path) =>
-      pictureExtension(await headOf(path)) === 'gif' ? rename(path, copy) : redraw(fileName, path, copy, atFullSize),
+      pictureExtension(await headOf(path)) === 'gif'
+        ? renameWhenFree(path, copy)
+        : redraw(fileName, path, copy, atFullSize),
     );
     yield* createReadStream(copy) as AsyncIterable<Buffer>;
   } finally {
