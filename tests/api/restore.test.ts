@@ -4,6 +4,7 @@ import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openDatabase, openExisting, openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
+import { formatFor } from '@/server/platform/backup/manifest';
 import { dropNote } from '@/server/platform/backup/notes';
 import { restore } from '@/server/platform/backup/restore';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
@@ -93,6 +94,11 @@ test.skipIf(process.env.TEST_DATABASE_URL)('the embedded database is upgraded on
   expect(kept.manifest).toEqual({ ...original.manifest, time: kept.manifest.time, version: kept.manifest.version });
   // Format 1, so that the earlier version can restore it.
   expect(kept.entries.get('secret.key')).toEqual(original.entries.get('secret.key'));
+});
+
+test('data as the last release without encryption left it is backed up in the format which that release reads', () => {
+  const released = readdirSync('migrations').filter((name) => name.endsWith('.sql') && name < '0027').length;
+  expect([formatFor(released), formatFor(knownMigrations())]).toEqual([1, 2]);
 });
 
 describe('an archive that cannot be restored', async () => {

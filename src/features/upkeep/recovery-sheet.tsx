@@ -13,6 +13,14 @@ import { Empty, Loaded } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
 
 const NOT_PRINTED = { display: 'none' };
+/** Black on white, whatever the screen's colours. */
+const ON_PAPER = {
+  borderWidth: 0,
+  rounded: 0,
+  p: 0,
+  bg: 'white',
+  '& *': { color: 'black !important', bg: 'transparent !important' },
+};
 const SIGNS: Record<string, string> = { '-': '短横', _: '下划线', ' ': '空格' };
 
 /** On paper l, I and 1 look alike, and so do many small letters and their capitals. */
@@ -62,7 +70,7 @@ function Sheet({ secret, address }: { secret: string; address: string }): ReactN
   const { tenant, user } = useViewer();
   const [today] = useState(() => chinaDate(new Date()));
   return (
-    <Panel p={{ base: 4, md: 10 }} _print={{ borderWidth: 0, p: 0 }}>
+    <Panel p={{ base: 4, md: 10 }} _print={ON_PAPER}>
       <Stack gap={6}>
         <Stack gap={1} textAlign="center">
           <Text fontSize="2xl" fontWeight="semibold">
@@ -70,7 +78,10 @@ function Sheet({ secret, address }: { secret: string; address: string }): ReactN
           </Text>
           <Text overflowWrap="anywhere">{tenant.name}</Text>
           <Text color="fg.muted" overflowWrap="anywhere">
-            {address} · {user.fullName} · {today}
+            {address}
+          </Text>
+          <Text color="fg.muted">
+            {user.fullName} · {today}
           </Text>
         </Stack>
         <Text>善录的备份都用下面的密钥加密，密钥不在备份里。电脑损坏或丢失以后，没有它，谁也打不开备份。</Text>

@@ -7,8 +7,8 @@ import { damaged, type ArchiveReader } from './archive';
 // The format is described in docs/deployment.md. Every later version must go on reading it.
 
 const FORMAT = 2;
-/** The versions with this many migrations or fewer read only format 1, which is in clear and holds the key. */
-const LAST_OF_FORMAT_1 = 26;
+/** The versions with this many migrations (0000 to 0026) or fewer read only format 1, which is in clear and holds the key. */
+const LAST_OF_FORMAT_1 = 27;
 
 /** Data that awaits its upgrade is backed up so that the version which made it can restore it. */
 export const formatFor = (migrations: number): number => (migrations > LAST_OF_FORMAT_1 ? FORMAT : 1);
