@@ -1,9 +1,15 @@
 import type { AnyStateMachine } from 'xstate';
 import { activityMachine } from '@/machines/activity/machine';
+import { placeMachine } from '@/machines/activity/place';
 import { approvalMachine } from '@/machines/approval/machine';
 import { contentMachine } from '@/machines/content/machine';
 import { expenseChangeMachine } from '@/machines/expense-change/machine';
+import { organisationMachine } from '@/machines/organisation/machine';
+import { trainingMachine } from '@/machines/people/training';
+import { volunteerMachine } from '@/machines/people/volunteer';
+import { dutyMachine } from '@/machines/project/duty';
 import { stageMachine } from '@/machines/project/stage';
+import { receiptMachine } from '@/machines/receipt/machine';
 import { idleMachine } from '@/machines/session/idle';
 import { sessionMachine } from '@/machines/session/session';
 import { tokenExpiryMachine } from '@/machines/session/token-expiry';
@@ -50,6 +56,32 @@ export const machines: Record<string, Entry> = {
     title: 'Activity',
     machine: activityMachine,
     given: 'Each path starts with an approved activity that is under way.',
+  },
+  'activity-place': {
+    title: 'Place at an activity',
+    machine: placeMachine,
+    given: 'Each path starts on 活动报名, signed in as a 员工, with an activity that is under way.',
+  },
+  duty: {
+    title: 'Report that is due',
+    machine: dutyMachine,
+    given: 'Each path starts with a running external project.',
+  },
+  organisation: {
+    title: 'Partner organisation',
+    machine: organisationMachine,
+    given: 'Each path starts with an invitation whose link has been opened.',
+  },
+  receipt: { title: 'Receipt', machine: receiptMachine, given: 'Each path starts with a gift that is a draft.' },
+  training: {
+    title: 'Place at a training',
+    machine: trainingMachine,
+    given: 'Each path starts with a sign-up for a training that has begun, signed in as its organiser.',
+  },
+  volunteer: {
+    title: 'Volunteer',
+    machine: volunteerMachine,
+    given: 'Each path starts with a volunteer who has just signed up.',
   },
   session: {
     title: 'Session',

@@ -1,7 +1,7 @@
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
 import { readMobile } from '../values/text';
-import { sexes, volunteerStatuses, type VolunteerStatus } from './enums';
+import { sexes, volunteerStatuses } from './enums';
 
 declare module '@/domain/records/fields' {
   interface RecordNames {
@@ -67,16 +67,3 @@ export const volunteerShift = defineRecord({
   title: 'content',
   unique: [['volunteerId', 'sourceId']],
 });
-
-/** The review has no flow. The server allows these moves, and the screens draw their buttons from them. */
-export const volunteerMoves = {
-  Pass: { label: '通过', from: ['Pending', 'Rejected', 'Left'], to: 'Approved' },
-  Reject: { label: '不通过', from: ['Pending'], to: 'Rejected' },
-  Leave: { label: '登记退出', from: ['Approved'], to: 'Left' },
-} as const satisfies Record<string, { label: string; from: VolunteerStatus[]; to: VolunteerStatus }>;
-export type VolunteerMove = keyof typeof volunteerMoves;
-
-export const movesFrom = (status: VolunteerStatus): VolunteerMove[] =>
-  (Object.keys(volunteerMoves) as VolunteerMove[]).filter((move) =>
-    volunteerMoves[move].from.some((from) => from === status),
-  );

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Offer } from '@/domain/activities/board';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
-import { statusAfter } from '@/machines/activity/machine';
+import { activityLife } from '@/machines/activity/machine';
 import { Panel, QuietButton } from '@/ui/page';
 import { StatusBadge } from './badges';
 
@@ -22,8 +22,8 @@ export function OfferCard({ offer, act }: CardProps): ReactNode {
   const { mutate, isPending } = useMutation({
     mutationFn: (action: 'signUp' | 'withdraw') => act(action, id),
   });
-  const canSignUp = !isOver && myStatus === null && statusAfter(status, 'SignUp');
-  const canWithdraw = !isOver && myStatus === 'SignedUp' && statusAfter(status, 'Withdraw');
+  const canSignUp = !isOver && myStatus === null && activityLife.can(offer, 'SignUp');
+  const canWithdraw = !isOver && myStatus === 'SignedUp' && activityLife.can(offer, 'Withdraw');
   const terms = [points > 0 && `${points} 积分`, canSignUp && placesLeft && `还有 ${placesLeft} 个名额`].filter(
     Boolean,
   );

@@ -6,7 +6,7 @@ import { query } from '@/api/queries';
 import { usualHours, type Activity } from '@/domain/activities/activity';
 import { signUp, type SignUp } from '@/domain/activities/sign-up';
 import { callsOf } from '@/domain/records/calls';
-import { statusAfter } from '@/machines/activity/machine';
+import { activityLife } from '@/machines/activity/machine';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs } from '@/ui/form/inputs';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
@@ -24,7 +24,7 @@ export function Roster({ activity }: { activity: Activity }): ReactNode {
   const { mutate: checkIn, isPending } = useMutation({
     mutationFn: ({ id, version }: SignUp) => request(calls.update, { id, version, status: 'CheckedIn' }),
   });
-  const isOpen = statusAfter(activity.status, 'Enrol') !== undefined;
+  const isOpen = activityLife.can(activity, 'Enrol');
   const count = (...statuses: string[]): number =>
     roster.data?.items.filter(({ status }) => statuses.includes(status)).length ?? 0;
 

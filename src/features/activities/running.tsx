@@ -6,7 +6,7 @@ import { download, request, urlOf } from '@/api/client';
 import { refreshService } from '@/api/queries';
 import { activity as record, activityCalls, periodFields, type Activity } from '@/domain/activities/activity';
 import { getMiniProgramCode } from '@/domain/services/mini-program';
-import { activityMoves, movesOf, statusAfter, type ActivityMove } from '@/machines/activity/machine';
+import { activityLife, activityMoves, movesOf, type ActivityMove } from '@/machines/activity/machine';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { Confirm, Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
@@ -55,7 +55,7 @@ export function Running({ activity }: { activity: Activity }): ReactNode {
   return (
     <Fact label="组织" wide>
       <Flex gap={2} wrap="wrap" mt={1}>
-        {statusAfter(activity.status, 'CheckIn') && (
+        {activityLife.can(activity, 'CheckIn') && (
           <Button onClick={() => setOpen('code')}>
             <QrCode />
             签到码

@@ -8,7 +8,7 @@ import { BOOKS } from '@/domain/finance/ledger';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
 import { refund } from '@/domain/finance/refund';
 import type { Declaration } from '@/domain/records/declaration';
-import { changeAfter } from '@/machines/expense-change/machine';
+import { changeLife } from '@/machines/expense-change/machine';
 import { recordScreens, recordView, type RecordPaths, type RecordView, type Screen } from '@/ui/feature';
 import * as paths from './paths';
 
@@ -81,7 +81,7 @@ const views: RecordView[] = [
   })),
   {
     ...recordView(expenseChange, paths.changePaths, async () => (await changes()).RecordFacts),
-    isSubmittable: ({ status }) => changeAfter(status as ChangeStatus, 'Apply') !== undefined,
+    isSubmittable: ({ status }) => changeLife.can({ status: status as ChangeStatus }, 'Apply'),
   },
 ];
 

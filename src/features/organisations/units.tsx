@@ -10,6 +10,7 @@ import { bankChange } from '@/domain/organisations/bank-change';
 import { orgComment } from '@/domain/organisations/comment';
 import { partnerInvite } from '@/domain/organisations/invite';
 import { MEMBERS_PERMISSION, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
+import { isAdmitted, organisationLife } from '@/machines/organisation/machine';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
@@ -111,7 +112,7 @@ export function ProfileForm(): ReactNode {
 function SuspendButton({ unit: { id, displayName, status } }: { unit: Unit }): ReactNode {
   const [isAsking, setAsking] = useState(false);
   const isSuspended = status === 'Active';
-  const verb = isSuspended ? '暂停合作' : '恢复合作';
+  const verb = organisationLife.verbOf(isSuspended ? 'Suspend' : 'Resume');
   return (
     <>
       <QuietButton onClick={() => setAsking(true)}>{verb}</QuietButton>
@@ -134,13 +135,12 @@ function SuspendButton({ unit: { id, displayName, status } }: { unit: Unit }): R
 }
 
 function Profile({ unit }: { unit: Unit }): ReactNode {
-  const { id, status, applicationId, attachments = [] } = unit;
+  const { id, applicationId, attachments = [] } = unit;
   const { permissions } = useViewer();
   const [may, navigate] = [useMay(organizationUnit), useNavigate()];
   const shown = useMemo(() => ({ dto: unit, changes: [] }), [unit]);
-  const isAdmitted = status === 'Active' || status === 'Suspended';
-  const isPartner = unit.organizationType === 'Partner' && isAdmitted;
-  const mayEdit = isPartner ? may('Edit') : isAdmitted && may('Edit') && permissions.includes(SYSTEM_PERMISSION);
+  const isPartner = unit.organizationType === 'Partner' && isAdmitted(unit);
+  const mayEdit = isPartner ? may('Edit') : isAdmitted(unit) && may('Edit') && permissions.includes(SYSTEM_PERMISSION);
   return (
     <ShownRecord value={shown}>
       {isPartner && !unit.payeeBankAccount && <Notice status="warning">还没有登记收款账户。拨款之前需要登记。</Notice>}
@@ -153,7 +153,7 @@ function Profile({ unit }: { unit: Unit }): ReactNode {
           <AttachmentList files={attachments} />
         </Panel>
       )}
-      {isAdmitted && permissions.includes(MEMBERS_PERMISSION) && <Members unit={unit} />}
+      {isAdmitted(unit) && permissions.includes(MEMBERS_PERMISSION) && <Members unit={unit} />}
       {isPartner && permissions.includes(orgComment.permission) && <Comments unitId={id} />}
       <ActionBar>
         {isPartner && may('Delete') && (

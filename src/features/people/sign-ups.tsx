@@ -4,6 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { signUpStatuses, type SignUpStatus } from '@/domain/people/enums';
 import { train, trainCalls, trainRecord, whyClosed, type Train, type TrainRecord } from '@/domain/people/train';
+import { trainingLife } from '@/machines/people/training';
 import { pathTo } from '@/ui/feature';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs } from '@/ui/form/inputs';
@@ -50,18 +51,19 @@ function RowActions({ signUp }: { signUp: TrainRecord }): ReactNode {
   const [may, isOrganiser] = [useMay(trainRecord), useMay(train)('Edit')];
   const [dialog, setDialog] = useState<'cancel' | 'edit'>();
   const close = (): void => setDialog(undefined);
+  const marking = status === 'Finished' ? 'Miss' : 'Attend';
   const attendance = useMutation({
-    mutationFn: () => request(trainCalls.setAttendance, { ids: [id], hasAttended: status !== 'Finished' }),
+    mutationFn: () => request(trainCalls.setAttendance, { ids: [id], hasAttended: marking === 'Attend' }),
     onSuccess: ({ items: [outcome] }) => outcome?.error && toastError(outcome.error),
   });
   return (
     <Flex gap={2}>
-      {isOrganiser && status !== 'Cancel' && (
+      {isOrganiser && trainingLife.can(signUp, marking) && (
         <QuietButton size="xs" loading={attendance.isPending} onClick={() => attendance.mutate()}>
-          {status === 'Finished' ? '撤销签到' : '签到'}
+          {trainingLife.verbOf(marking)}
         </QuietButton>
       )}
-      {may('Edit') && status === 'SignedUp' && (
+      {may('Edit') && trainingLife.can(signUp, 'Cancel') && (
         <>
           <QuietButton size="xs" onClick={() => setDialog('edit')}>
             修改

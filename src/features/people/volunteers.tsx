@@ -6,17 +6,11 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { getPointBalance, pointLog } from '@/domain/activities/points';
 import { volunteerStatuses, type VolunteerStatus } from '@/domain/people/enums';
-import {
-  movesFrom,
-  shiftFields,
-  volunteer,
-  volunteerMoves,
-  type Volunteer,
-  type VolunteerMove,
-} from '@/domain/people/volunteer';
+import { shiftFields, volunteer, type Volunteer } from '@/domain/people/volunteer';
 import { volunteerCalls, type Shift } from '@/domain/people/volunteer-calls';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { f } from '@/domain/records/fields';
+import { VOLUNTEER_MOVES, volunteerLife, type VolunteerMove } from '@/machines/people/volunteer';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
@@ -56,14 +50,14 @@ function Review({ person: { id, name, status }, size }: { person: Volunteer; siz
   if (!useMay(volunteer)('Audit')) return null;
   return (
     <Flex gap={2}>
-      {movesFrom(status).map((move) => (
+      {VOLUNTEER_MOVES.filter((move) => volunteerLife.can({ status }, move)).map((move) => (
         <QuietButton key={move} size={size} onClick={() => setAction(move)}>
-          {volunteerMoves[move].label}
+          {volunteerLife.verbOf(move)}
         </QuietButton>
       ))}
       {action && (
         <CommandDialog
-          title={`${volunteerMoves[action].label}：${name}`}
+          title={`${volunteerLife.verbOf(action)}：${name}`}
           label="确认"
           fields={{ opinion: f.longText('意见', { maxLength: 1000 }) }}
           send={({ opinion }) =>

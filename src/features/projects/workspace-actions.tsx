@@ -16,7 +16,7 @@ import { proposals } from '@/domain/projects/proposal';
 import { closeReport, internalSummary, monitoring, progressReport, summaryReport } from '@/domain/projects/reports';
 import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
-import { isLive, isStillDue, mayFile, stageAfter } from '@/machines/project/stage';
+import { isLive, isStillDue, mayFile, stageLife } from '@/machines/project/stage';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { QuietButton } from '@/ui/page';
@@ -125,7 +125,7 @@ function commandsOn(project: Project): Command[] {
     },
     {
       needs: 'Terminate',
-      applies: stageAfter(project, 'Reopen') !== undefined,
+      applies: stageLife.can(project, 'Reopen'),
       title: '重开项目',
       label: '重开',
       note: '用于误结项的项目。结项所依据的报告会作废，以后要重新提交；原因记入项目的修改记录。',

@@ -1,5 +1,6 @@
-import { setup, transition } from 'xstate';
+import { setup } from 'xstate';
 import { activityStatuses, type ActivityStatus } from '@/domain/activities/activity';
+import { defineLifecycle } from '../lifecycle';
 
 /** An organiser's commands, which change the status. */
 export const activityMoves = {
@@ -46,17 +47,16 @@ export const activityMachine = setup({ types: { events: {} as { type: ActivityEv
   },
 });
 
-/** Undefined if the machine does not take the event. */
-export function statusAfter(status: ActivityStatus, type: ActivityEvent): ActivityStatus | undefined {
-  const snapshot = activityMachine.resolveState({ value: status, context: {} });
-  if (!snapshot.can({ type })) return undefined;
-  const [next] = transition(activityMachine, snapshot, { type });
-  return (Object.keys(activityStatuses) as ActivityStatus[]).find((state) => next.matches(state));
-}
+export const activityLife = defineLifecycle({
+  machine: activityMachine,
+  field: 'status',
+  states: activityStatuses,
+  verbs: { ...activityMoves, ...rosterEvents },
+});
 
 /** The buttons to draw, each with where it leads. */
 export const movesOf = (status: ActivityStatus): { move: ActivityMove; to: ActivityStatus }[] =>
   (Object.keys(activityMoves) as ActivityMove[]).flatMap((move) => {
-    const to = statusAfter(status, move);
+    const to = activityLife.after({ status }, move);
     return to ? [{ move, to }] : [];
   });

@@ -1,5 +1,6 @@
-import { setup, transition } from 'xstate';
-import type { ChangeStatus } from '@/domain/finance/enums';
+import { setup } from 'xstate';
+import { changeStatuses, type ChangeStatus } from '@/domain/finance/enums';
+import { defineLifecycle } from '../lifecycle';
 
 export interface ChangeEvent {
   type: 'Apply' | 'Approve' | 'Reject' | 'Return' | 'Cancel';
@@ -11,7 +12,6 @@ export interface ChangeEvent {
  */
 export const expenseChangeMachine = setup({
   types: { events: {} as ChangeEvent },
-  actions: { rewriteExpense: () => {} },
 }).createMachine({
   id: 'expense-change',
   initial: 'Draft',
@@ -19,7 +19,7 @@ export const expenseChangeMachine = setup({
     Draft: { on: { Apply: 'Reviewing' } },
     Reviewing: {
       on: {
-        Approve: { target: 'Applied', actions: 'rewriteExpense' },
+        Approve: 'Applied',
         Reject: 'Rejected',
         Return: 'Returned',
         Cancel: 'Cancelled',
@@ -32,16 +32,12 @@ export const expenseChangeMachine = setup({
   },
 });
 
-/** Where the event leads and whether the expense is now to be rewritten; undefined if the machine does not take it. */
-export function changeAfter(
-  status: ChangeStatus,
-  type: ChangeEvent['type'],
-): { status: ChangeStatus; rewrites: boolean } | undefined {
-  const snapshot = expenseChangeMachine.resolveState({ value: status, context: {} });
-  if (!snapshot.can({ type })) return undefined;
-  const [next, effects] = transition(expenseChangeMachine, snapshot, { type });
-  return { status: next.value, rewrites: effects.length > 0 };
-}
+export const changeLife = defineLifecycle({
+  machine: expenseChangeMachine,
+  field: 'status',
+  states: changeStatuses,
+  verbs: {},
+});
 
 /** An expense has at most one such change, and waits for it. */
-export const isOpenChange = (status: ChangeStatus): boolean => changeAfter(status, 'Cancel') !== undefined;
+export const isOpenChange = (status: ChangeStatus): boolean => changeLife.can({ status }, 'Cancel');

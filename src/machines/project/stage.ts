@@ -1,4 +1,4 @@
-import { setup, transition } from 'xstate';
+import { setup } from 'xstate';
 import {
   filings,
   stages,
@@ -8,6 +8,7 @@ import {
   type ProjectType,
   type Stage,
 } from '@/domain/projects/enums';
+import { defineLifecycle } from '../lifecycle';
 
 export type StageEvent =
   `File${Filing}` | 'ProgressApproved' | 'SummaryApproved' | 'SummaryVoided' | 'CloseApproved' | 'Terminate' | 'Reopen';
@@ -68,16 +69,11 @@ export interface Staged {
   projectType: ProjectType;
 }
 
-/** Where the event leads, or undefined if the stage does not accept it. */
-export function stageAfter({ stage, projectType }: Staged, type: StageEvent): Stage | undefined {
-  const snapshot = stageMachine.resolveState({ value: stage, context: { projectType } });
-  if (stageMachine.getTransitionData(snapshot, { type }).length === 0) return undefined;
-  return transition(stageMachine, snapshot, { type })[0].value;
-}
+export const stageLife = defineLifecycle({ machine: stageMachine, field: 'stage', states: stages, verbs: {} });
 
-export const mayFile = (project: Staged, filing: Filing): boolean => stageAfter(project, `File${filing}`) !== undefined;
+export const mayFile = (project: Staged, filing: Filing): boolean => stageLife.can(project, `File${filing}`);
 
-export const isLive = (project: Staged): boolean => stageAfter(project, 'Terminate') !== undefined;
+export const isLive = (project: Staged): boolean => stageLife.can(project, 'Terminate');
 
 export function whyNot(project: Staged, filing: Filing): string {
   const comesLater = isLive(project) && mayFile({ ...project, stage: 'SummaryReport' }, filing);

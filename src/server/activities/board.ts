@@ -1,11 +1,12 @@
 import { and, asc, count, desc, eq, gte, type SQL } from 'drizzle-orm';
-import { BOARD_PERMISSION, type SignUpStatus } from '@/domain/activities/sign-up';
 import { boardCalls, type Offer } from '@/domain/activities/board';
+import { BOARD_PERMISSION, type SignUpStatus } from '@/domain/activities/sign-up';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
+import { placeLife, type OwnMove } from '@/machines/activity/place';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { setComputed } from '@/server/platform/records/computed';
+import { send, stateAfter } from '@/server/platform/records/lifecycle';
 import { createRecord } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
 import { activityIdIn } from './check-in-code';
@@ -63,10 +64,10 @@ export async function offers(context: TenantContext, person: Person, offered: SQ
   }));
 }
 
-function refuseUnlessOwnMove(context: TenantContext, row: ActivityRow, status: SignUpStatus): void {
-  if (status === 'Cancelled') refuseUnlessPossible(row, 'Withdraw');
-  if (status === 'SignedUp' && isOver(context, row)) throw conflict(`“${row.title}”已经过了结束时间`);
-  if (status !== 'CheckedIn') return;
+function refuseUnlessOwnMove(context: TenantContext, row: ActivityRow, move: OwnMove): void {
+  if (move === 'Withdraw') refuseUnlessPossible(row, 'Withdraw');
+  if (move === 'SignUp' && isOver(context, row)) throw conflict(`“${row.title}”已经过了结束时间`);
+  if (move !== 'CheckIn') return;
   refuseUnlessPossible(row, 'CheckIn');
   if (context.now.getTime() < Date.parse(row.startTime ?? '') - EARLY_CHECK_IN_MS)
     throw conflict('活动开始前 2 小时才可以签到');
@@ -78,28 +79,30 @@ export async function planOwnMove(
   context: TenantContext,
   row: ActivityRow,
   person: Person,
-  status: SignUpStatus,
-): Promise<{ entry?: typeof signUps.$inferSelect; checkInTime: string | null } | undefined> {
-  refuseUnlessOwnMove(context, row, status);
+  move: OwnMove,
+): Promise<{ entry?: typeof signUps.$inferSelect; status: SignUpStatus; checkInTime: string | null } | undefined> {
+  refuseUnlessOwnMove(context, row, move);
   const [entry] = await context.tx
     .select()
     .from(signUps)
     .where(and(eq(signUps.activityId, row.id), isAbout(signUps, person)));
   const was = entry?.status ?? 'Cancelled';
+  const status = stateAfter(placeLife, { status: was }, move, '您');
   if (was === status) return undefined;
-  if (was === 'CheckedIn') throw conflict('您已经签到了');
   // Someone who turns up without a place may take one, while they are still on offer.
   if (was === 'Cancelled') {
     refuseUnlessPossible(row, 'SignUp');
     await refuseIfFull(context, row);
   }
-  return { entry, checkInTime: status === 'CheckedIn' ? chinaIso(context.now) : null };
+  return { entry, status, checkInTime: status === 'CheckedIn' ? chinaIso(context.now) : null };
 }
 
-async function setOwnStatus(context: Context, row: ActivityRow, status: SignUpStatus): Promise<null> {
-  const move = await planOwnMove(context, row, await me(context), status);
-  if (move?.entry) await setComputed(context, signUpType, move.entry, { status, checkInTime: move.checkInTime });
-  else if (move) {
+async function moveSelf(context: Context, row: ActivityRow, move: OwnMove): Promise<null> {
+  const planned = await planOwnMove(context, row, await me(context), move);
+  if (!planned) return null;
+  const { entry, status, checkInTime } = planned;
+  if (entry) await send(context, signUpType, placeLife, entry, move, { checkInTime });
+  else {
     // The move has been checked, and the organisers' rule against checking oneself in is not for someone with the code.
     const type = { ...signUpType, rules: { ...signUpType.rules, check: undefined } };
     await createRecord(context, type, { activityId: row.id, userId: context.caller.userId, status });
@@ -109,7 +112,7 @@ async function setOwnStatus(context: Context, row: ActivityRow, status: SignUpSt
 
 export async function signUpSelf(context: Context, { id }: { id: string }): Promise<null> {
   const row = await lockActivity(context, id, offeredTo(context));
-  return setOwnStatus(context, row, 'SignedUp');
+  return moveSelf(context, row, 'SignUp');
 }
 
 const toTakePart = needs(BOARD_PERMISSION);
@@ -121,11 +124,11 @@ export const boardRoutes: Route[] = [
   route(boardCalls.signUp, toTakePart, signUpSelf),
   route(boardCalls.withdraw, toTakePart, async (context, { id }) => {
     const row = await lockActivity(context, id, offeredTo(context));
-    return setOwnStatus(context, row, 'Cancelled');
+    return moveSelf(context, row, 'Withdraw');
   }),
   route(boardCalls.checkIn, toTakePart, async (context, { code }) => {
     const row = await lockActivity(context, activityIdIn(context, code), offeredTo(context));
-    await setOwnStatus(context, row, 'CheckedIn');
+    await moveSelf(context, row, 'CheckIn');
     return { title: row.title ?? '' };
   }),
   route(boardCalls.getMyPoints, toTakePart, async (context) => {

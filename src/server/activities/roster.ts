@@ -3,7 +3,7 @@ import { activity, activityStatuses, usualHours } from '@/domain/activities/acti
 import { pointLog } from '@/domain/activities/points';
 import type { signUp } from '@/domain/activities/sign-up';
 import { chinaDate } from '@/domain/values/dates';
-import { activityMoves, rosterEvents, statusAfter, type ActivityEvent } from '@/machines/activity/machine';
+import { activityLife, type ActivityEvent } from '@/machines/activity/machine';
 import { volunteers } from '@/server/people/tables';
 import { addServiceHours, removeServiceHours } from '@/server/people/volunteer-hours';
 import type { VolunteerRow } from '@/server/people/volunteers';
@@ -29,9 +29,9 @@ export async function lockActivity({ tx }: TenantContext, id: string, among?: SQ
 }
 
 export function refuseUnlessPossible({ title, status, isApproved }: ActivityRow, event: ActivityEvent): void {
-  const verb = { ...activityMoves, ...rosterEvents }[event];
+  const verb = activityLife.verbOf(event);
   if (!isApproved) throw conflict(`“${title}”还没有通过审批，不能${verb}`);
-  if (!statusAfter(status, event)) throw conflict(`“${title}”${activityStatuses[status]}，不能${verb}`);
+  if (!activityLife.can({ status }, event)) throw conflict(`“${title}”${activityStatuses[status]}，不能${verb}`);
 }
 
 export const holdsAPlace = ne(signUps.status, 'Cancelled');

@@ -1,6 +1,7 @@
 import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
-import { signUp, type SignUpStatus } from '@/domain/activities/sign-up';
 import { visitorCalls } from '@/domain/activities/board';
+import { signUp } from '@/domain/activities/sign-up';
+import type { OwnMove } from '@/machines/activity/place';
 import { volunteers } from '@/server/people/tables';
 import { asVisitor, withPass } from '@/server/people/volunteer-pass';
 import type { VolunteerRow } from '@/server/people/volunteers';
@@ -40,14 +41,14 @@ async function move(
   context: TenantContext,
   volunteer: VolunteerRow,
   activityId: string,
-  status: SignUpStatus,
+  event: OwnMove,
 ): Promise<ActivityRow> {
   const { tx, now } = context;
   const row = await lockActivity(context, activityId, await offeredTo(context, volunteer));
   const person = await personOf(context, volunteer);
-  const planned = await planOwnMove(context, row, person, status);
+  const planned = await planOwnMove(context, row, person, event);
   if (!planned) return row;
-  const { entry, checkInTime } = planned;
+  const { entry, status, checkInTime } = planned;
   const { name } = volunteer;
   await (entry
     ? tx
@@ -68,11 +69,11 @@ async function move(
   return row;
 }
 
-const moving = (call: typeof visitorCalls.signUp, status: SignUpStatus): Route =>
+const moving = (call: typeof visitorCalls.signUp, event: OwnMove): Route =>
   openRoute(call, async ({ runtime, input: { pass, id } }) =>
     withPass(runtime, pass, async (context, volunteer) => {
       if (volunteer.status !== 'Approved') throw new Refusal(409, '在册的志愿者才可以报名活动，请联系机构');
-      await move(context, volunteer, id, status);
+      await move(context, volunteer, id, event);
       return null;
     }),
   );
@@ -85,8 +86,8 @@ export const visitorRoutes: Route[] = [
       return { name, status, serviceHours, offers: await offers(context, await personOf(context, volunteer), offered) };
     }),
   ),
-  moving(visitorCalls.signUp, 'SignedUp'),
-  moving(visitorCalls.withdraw, 'Cancelled'),
+  moving(visitorCalls.signUp, 'SignUp'),
+  moving(visitorCalls.withdraw, 'Withdraw'),
   openRoute(visitorCalls.checkIn, async ({ runtime, input: { tenantId, code, name, phoneNumber }, http }) => {
     // Everyone at an activity shares one network, so only failures count.
     const key = `check-in:${http.request.ip}`;
@@ -100,7 +101,7 @@ export const visitorRoutes: Route[] = [
         .from(volunteers)
         .where(and(isThem, inArray(volunteers.status, ['Approved', 'Pending'])));
       if (!volunteer) throw new Refusal(404, '没有这个姓名和手机号的志愿者。请核对，或先向组织者报名');
-      return move(context, volunteer, activityId, 'CheckedIn');
+      return move(context, volunteer, activityId, 'CheckIn');
     });
     await forgive(runtime, key, 'one');
     return { title: title ?? '' };

@@ -16,7 +16,7 @@ import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { settingsOf } from '@/server/platform/services/settings';
 import { givePartnerRole } from './members';
 import { partnerApplications, partnerInvites } from './tables';
-import { ADMITTED, findUnit, inClear, reviseUnit } from './units';
+import { ADMITTED, findUnit, inClear, moveUnit, reviseUnit } from './units';
 
 type Filed = Row<typeof partnerApplication>;
 type Profile = Pick<Values<typeof organizationUnit>, keyof typeof profileFields>;
@@ -98,8 +98,8 @@ async function admitPartner(context: Context, row: Filed): Promise<void> {
   const { tx, tenantId } = context;
   const unitId = row.organizationUnitId ?? 0;
   const userId = await applicantOf(context, unitId);
-  await reviseUnit(context, unitId, { ...profileOf(context, row), ...(userId !== undefined && { status: 'Active' }) });
-  if (userId === undefined) return;
+  if (userId === undefined) return void (await reviseUnit(context, unitId, profileOf(context, row)));
+  await moveUnit(context, unitId, 'Admit', profileOf(context, row));
   await endAllSessions(context, userId);
   await givePartnerRole(context, userId);
   const address = await addressOf(context, row);
@@ -122,8 +122,7 @@ async function followRun(context: Context, row: Filed, kind: string, opinion = '
   const userId = await applicantOf(context, unitId);
   if (userId === undefined) return;
   if (kind === 'StartAudit' || kind === 'Reject')
-    await reviseUnit(context, unitId, {
-      status: kind === 'Reject' ? 'Refused' : 'Applying',
+    await moveUnit(context, unitId, kind === 'Reject' ? 'Refuse' : 'Apply', {
       isApply: true,
       displayName: row.displayName ?? undefined,
     });

@@ -1,7 +1,7 @@
 import { desc, eq, inArray, or } from 'drizzle-orm';
 import type { AuditPhase } from '@/domain/approval/enums';
 import { fileUrl } from '@/domain/files/attachments';
-import { bankFields, organizationUnit, type UnitStatus } from '@/domain/identity/organization-unit';
+import { bankFields, organizationUnit, unitStatuses, type UnitStatus } from '@/domain/identity/organization-unit';
 import { permissionTo } from '@/domain/identity/permissions';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
 import { partnerApplication } from '@/domain/organisations/application';
@@ -9,14 +9,17 @@ import { BANK_CHANGE_PATH } from '@/domain/organisations/bank-change';
 import { PARTNER_EDITABLE, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto, Values } from '@/domain/records/declaration';
+import { isAdmitted, organisationLife, type OrganisationEvent } from '@/machines/organisation/machine';
 import { linksOf } from '@/server/platform/approval/log';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
 import { answeringAt, needs, route, type Route } from '@/server/platform/http/route';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { organizationUnits, users, userUnits } from '@/server/platform/identity/tables';
 import { homeUnitId, renameFoundation } from '@/server/platform/identity/tenants';
 import { getRecord } from '@/server/platform/records/get';
+import { stateAfter } from '@/server/platform/records/lifecycle';
 import { findRow } from '@/server/platform/records/read';
 import { recordRoutes } from '@/server/platform/records/routes';
 import { permitted } from '@/server/platform/records/scope';
@@ -26,8 +29,8 @@ import { partnerApplications } from './tables';
 
 type UnitRow = Row<typeof organizationUnit>;
 
-export const ADMITTED: UnitStatus[] = ['Active', 'Suspended'];
-const isAdmitted = inArray(organizationUnits.status, ADMITTED);
+export const ADMITTED = (Object.keys(unitStatuses) as UnitStatus[]).filter((status) => isAdmitted({ status }));
+const ARE_ADMITTED = inArray(organizationUnits.status, ADMITTED);
 
 /** The latest application of each organisation. */
 export async function applicationsOf(
@@ -71,7 +74,7 @@ function check({ caller }: Context, { before, values, changed }: Change<typeof o
     throw forbidden('基金会自己的机构资料，只有管理员可以添加和修改');
   if (!before) return;
   if (changed.has('organizationType')) throw conflict('机构的类型创建后不能修改');
-  if (!ADMITTED.includes(before.status)) throw conflict('这家机构的加入申请还没有通过，资料请在申请中修改');
+  if (!isAdmitted(before)) throw conflict('这家机构的加入申请还没有通过，资料请在申请中修改');
   if (isPartner && [...changed].some((name) => name in bankFields))
     throw conflict('伙伴的银行账户需要经过审批才能变更', {
       label: '申请变更',
@@ -106,9 +109,9 @@ export const unitType = recordType(organizationUnit, organizationUnits, {
   // Someone who has only opened their invitation is no organisation yet, and applicants show when asked for.
   listed: (_caller, { status, isApply, inviteCode }) =>
     (status ?? isApply ?? inviteCode ?? null) === null
-      ? isAdmitted
-      : or(isAdmitted, eq(organizationUnits.isApply, true)),
-  pickable: isAdmitted,
+      ? ARE_ADMITTED
+      : or(ARE_ADMITTED, eq(organizationUnits.isApply, true)),
+  pickable: ARE_ADMITTED,
 });
 
 /** Changes an organisation as the outcome of an approval or a command, which the rules of an ordinary edit would refuse. */
@@ -121,6 +124,16 @@ export async function reviseUnit(
   return (await updateRecord(permitted(context, organizationUnit.permission), type, id, null, values)) as Unit;
 }
 
+export async function moveUnit(
+  context: Context,
+  id: number,
+  event: OrganisationEvent,
+  more: Partial<Values<typeof organizationUnit>> = {},
+): Promise<Unit> {
+  const unit = only(await context.tx.select().from(organizationUnits).where(eq(organizationUnits.id, id)));
+  return reviseUnit(context, id, { ...more, status: stateAfter(organisationLife, unit, event, unit.displayName) });
+}
+
 /** An organisation in the caller's scope, for a command that has checked a permission of its own. */
 export const findUnit = (context: Context, id: number, lock = false): Promise<UnitRow> =>
   findRow(permitted(context, organizationUnit.permission), unitType, id, lock);
@@ -130,11 +143,10 @@ export const inClear = ({ runtime }: TenantContext, stored: string | null): stri
 
 async function setSuspended(context: Context, id: number, isSuspended: boolean): Promise<Unit> {
   const unit = await findUnit(context, id, true);
-  if (unit.organizationType !== 'Partner' || !ADMITTED.includes(unit.status))
-    throw conflict('只有已经加入的伙伴机构可以暂停和恢复');
+  if (unit.organizationType !== 'Partner') throw conflict('只有伙伴机构可以暂停和恢复');
   const memberships = isSuspended ? await context.tx.select().from(userUnits).where(eq(userUnits.unitId, id)) : [];
   for (const { userId } of memberships) await endAllSessions(context, userId);
-  return reviseUnit(context, id, { status: isSuspended ? 'Suspended' : 'Active' });
+  return moveUnit(context, id, isSuspended ? 'Suspend' : 'Resume');
 }
 
 /** The foundation's files about a partner are not the partner's to see. */

@@ -1,16 +1,16 @@
 import { and, count, eq, ne, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { signUpStatuses } from '@/domain/people/enums';
 import { train, trainCalls, trainRecord, whyClosed } from '@/domain/people/train';
 import { outOfOrder } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
+import { trainingLife } from '@/machines/people/training';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
-import { setComputed } from '@/server/platform/records/computed';
 import { getRecord } from '@/server/platform/records/get';
+import { send } from '@/server/platform/records/lifecycle';
 import { listRecords } from '@/server/platform/records/list';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
@@ -100,19 +100,17 @@ export const trainRoutes: Route[] = [
   route(trainCalls.cancel, needs(permissionTo('Edit', trainRecord)), async (context, { id }) => {
     const row = await findRow(context, trainRecordType, id, true);
     refuseUnlessOpenTo(context, row);
-    if (row.status !== 'SignedUp') throw conflict(`${row.name}的报名${signUpStatuses[row.status]}，不能取消`);
-    await setComputed(context, trainRecordType, row, { status: 'Cancel' });
+    await send(context, trainRecordType, trainingLife, row, 'Cancel');
     await announceToAll(context);
     return getRecord(context, trainRecordType, id);
   }),
   steppedRoute(trainCalls.setAttendance, needs(permissionTo('Edit', train)), ({ step, input: { ids, hasAttended } }) =>
     eachOnItsOwn(step, ids, async (context, id) => {
       const row = await findRow(context, trainRecordType, id, true);
-      if (row.status === 'Cancel') throw conflict('这条报名已取消');
       const { startTime } = await findRow(context, trainType, row.trainId);
       if (hasAttended && chinaDate(startTime) > chinaDate(context.now))
         throw conflict('培训还没有开始，当天才能登记出勤');
-      await setComputed(context, trainRecordType, row, { status: hasAttended ? 'Finished' : 'SignedUp' });
+      await send(context, trainRecordType, trainingLife, row, hasAttended ? 'Attend' : 'Miss');
     }),
   ),
   route(trainCalls.getDetailByPortal, needs(trainRecord.permission), async (context, { trainId, id }) => {

@@ -1,19 +1,19 @@
 import { eq, inArray } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { volunteerStatuses } from '@/domain/people/enums';
 import { futureDates } from '@/domain/people/person-rules';
-import { movesFrom, volunteer, volunteerMoves, type Volunteer } from '@/domain/people/volunteer';
+import { volunteer, type Volunteer } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import type { InputOf } from '@/domain/wire/call';
+import { volunteerLife } from '@/machines/people/volunteer';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { defineHook, type AreaHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { users } from '@/server/platform/identity/tables';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
-import { setComputed } from '@/server/platform/records/computed';
 import { getRecord } from '@/server/platform/records/get';
+import { send } from '@/server/platform/records/lifecycle';
 import { findRow } from '@/server/platform/records/read';
-import { conflict, forbidden } from '@/server/platform/refusal';
+import { forbidden } from '@/server/platform/refusal';
 import { refuseAny } from './scope';
 import { volunteers } from './tables';
 
@@ -51,13 +51,10 @@ export async function reviewVolunteer(
 ): Promise<Volunteer> {
   const row = await findRow(context, volunteerType, id, true);
   refuseIfErased(row);
-  const { label, to } = volunteerMoves[action];
-  if (!movesFrom(row.status).includes(action))
-    throw conflict(`${row.name}的状态是“${volunteerStatuses[row.status]}”，不能${label}`);
-  if (to === 'Approved' && (await volunteerOfCaller(context))?.id === id)
+  if (action === 'Pass' && (await volunteerOfCaller(context))?.id === id)
     throw forbidden('不能审核自己的志愿者报名，请其他同事审核');
-  await setComputed(context, volunteerType, row, { status: to, opinion: opinion || null });
-  if (to === 'Approved') await creditEarlierService(context, { ...row, status: to });
+  await send(context, volunteerType, volunteerLife, row, action, { opinion: opinion || null });
+  if (action === 'Pass') await creditEarlierService(context, row);
   return getRecord(context, volunteerType, id);
 }
 

@@ -1,8 +1,9 @@
 import { and, asc, eq, ne, type SQL } from 'drizzle-orm';
-import { dutyKinds, dutyStates, type DutyKind } from '@/domain/projects/enums';
+import { dutyKinds, type DutyKind } from '@/domain/projects/enums';
 import { DEFAULT_DEADLINES, projectDeadlines, type duty } from '@/domain/projects/project';
 import type { ProposalRecord } from '@/domain/projects/proposal';
 import { addDays, chinaDate, daysBetween, lastDayOf, monthLabel, monthsOf } from '@/domain/values/dates';
+import { dutyLife, type DutyEvent } from '@/machines/project/duty';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict } from '@/server/platform/refusal';
@@ -35,6 +36,23 @@ export const dutiesOf = ({ tx }: TenantContext, projectId: string, narrower?: SQ
     .from(duties)
     .where(and(eq(duties.projectId, projectId), narrower))
     .orderBy(asc(duties.dueDate), asc(duties.id));
+
+/** Sends the event to each of the duties that takes it, and sets `more` on those. */
+export async function moveDuties(
+  { tx }: Context,
+  event: DutyEvent,
+  where: SQL | undefined,
+  more: Partial<Pick<DutyRow, 'reportId' | 'submitDate'>> = {},
+): Promise<void> {
+  for (const row of await tx.select().from(duties).where(where)) {
+    const taskState = dutyLife.after(row, event);
+    if (taskState)
+      await tx
+        .update(duties)
+        .set({ ...more, taskState })
+        .where(eq(duties.id, row.id));
+  }
+}
 
 type Wanted = Pick<DutyRow, 'kind' | 'title' | 'month' | 'dueDate'> & { revisesId?: string | null };
 
@@ -89,15 +107,15 @@ export async function setDuties(
       });
     else {
       const dueDate = wanted.month ? existing.dueDate : wanted.dueDate;
-      const open = { dueDate, taskState: 'None' as const, ...(dueDate !== existing.dueDate && { remindedDate: null }) };
+      const open = { dueDate, ...(dueDate !== existing.dueDate && { remindedDate: null }) };
       await tx
         .update(duties)
         .set({ title: wanted.title, ...(!existing.reportId && open) })
         .where(eq(duties.id, existing.id));
+      await moveDuties(context, 'Require', eq(duties.id, existing.id));
     }
   }
-  for (const { id } of left.filter(({ reportId }) => !reportId))
-    await tx.update(duties).set({ taskState: 'NoTask' }).where(eq(duties.id, id));
+  for (const { id } of left) await moveDuties(context, 'Waive', eq(duties.id, id));
 }
 
 export async function findDuty(
@@ -112,33 +130,21 @@ export async function findDuty(
 export function refuseUnlessOpen(found: DutyRow | undefined, reportId: string | undefined): DutyRow {
   if (!found) throw conflict('这个项目没有这一期报告');
   if (found.taskState !== 'None' && found.reportId !== reportId)
-    throw conflict(`${found.title}的状态是“${dutyStates[found.taskState]}”，不能再提交`);
+    throw conflict(found.title + dutyLife.whyNot(found, 'File'));
   return found;
 }
 
-export async function freeDuty({ tx }: Context, reportId: string, except?: string): Promise<void> {
-  await tx
-    .update(duties)
-    .set({ taskState: 'None', reportId: null, submitDate: null })
-    .where(and(eq(duties.reportId, reportId), except ? ne(duties.id, except) : undefined));
+export function freeDuty(context: Context, reportId: string, except?: string): Promise<void> {
+  const isHeld = and(eq(duties.reportId, reportId), except ? ne(duties.id, except) : undefined);
+  return moveDuties(context, 'Free', isHeld, { reportId: null, submitDate: null });
 }
 
 /** A report that is returned and sent again keeps its first date, so a reviewer's questions never make it late. */
 export async function claimDuty(context: Context, found: DutyRow | undefined, reportId: string): Promise<void> {
   const { id, submitDate } = refuseUnlessOpen(found, reportId);
   await freeDuty(context, reportId, id);
-  await context.tx
-    .update(duties)
-    .set({ taskState: 'Ongoing', reportId, submitDate: submitDate ?? chinaDate(context.now) })
-    .where(eq(duties.id, id));
+  await moveDuties(context, 'File', eq(duties.id, id), { reportId, submitDate: submitDate ?? chinaDate(context.now) });
 }
 
-/** The due day itself is not late. */
-export async function meetDuty({ tx }: Context, reportId: string): Promise<void> {
-  for (const { id, submitDate, dueDate } of await tx.select().from(duties).where(eq(duties.reportId, reportId))) {
-    await tx
-      .update(duties)
-      .set({ taskState: submitDate && submitDate > dueDate ? 'DelayComplete' : 'Complete' })
-      .where(eq(duties.id, id));
-  }
-}
+export const meetDuty = (context: Context, reportId: string): Promise<void> =>
+  moveDuties(context, 'Meet', eq(duties.reportId, reportId));

@@ -4,7 +4,7 @@ import { stages, type Filing } from '@/domain/projects/enums';
 import { project } from '@/domain/projects/project';
 import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
-import { isLive, mayFile, stageAfter, whyNot, type StageEvent } from '@/machines/project/stage';
+import { isLive, mayFile, stageLife, whyNot, type StageEvent } from '@/machines/project/stage';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
 import { organizationUnits, users, userUnits } from '@/server/platform/identity/tables';
@@ -14,6 +14,7 @@ import { refuseDuplicates } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
 import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, notFound } from '@/server/platform/refusal';
+import { moveDuties } from './duties';
 import { duties, projects } from './tables';
 
 export type ProjectRow = Row<typeof project>;
@@ -98,15 +99,11 @@ export async function advance(
   event: StageEvent,
   more: Partial<Values<typeof project>> = {},
 ): Promise<ProjectRow> {
-  const stage = stageAfter(row, event);
+  const stage = stageLife.after(row, event);
   if (!stage) throw conflict(`项目“${row.displayName}”的阶段是“${stages[row.stage]}”，不能这样处理`);
   const after = await changeProject(context, row, { ...more, stage });
-  const toCome = and(
-    eq(duties.projectId, row.id),
-    eq(duties.taskState, 'None'),
-    gte(duties.dueDate, chinaDate(context.now)),
-  );
-  if (!isLive(after)) await context.tx.update(duties).set({ taskState: 'NoTask' }).where(toCome);
+  const toCome = and(eq(duties.projectId, row.id), gte(duties.dueDate, chinaDate(context.now)));
+  if (!isLive(after)) await moveDuties(context, 'Waive', toCome);
   return after;
 }
 

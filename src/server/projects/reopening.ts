@@ -3,6 +3,7 @@ import { monthsOf } from '@/domain/values/dates';
 import { callOff } from '@/server/platform/approval/on-behalf';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { moveDuties } from './duties';
 import { advance, type ProjectRow } from './projects';
 import { closeType, internalSummaryType } from './reports';
 import { closeReports, duties, internalSummaries } from './tables';
@@ -20,12 +21,6 @@ export async function reopenProject(context: Context, project: ProjectRow, reaso
     .from(table)
     .where(and(eq(table.projectId, project.id), eq(table.isApproved, true), closes));
   for (const { id } of closing) await callOff(context, type, id, `重开项目：${reason}`);
-  const isWaived = and(
-    eq(duties.taskState, 'NoTask'),
-    isAnyOf(duties.month, monthsOf(project.startDate, project.endDate)),
-  );
-  await tx
-    .update(duties)
-    .set({ taskState: 'None' })
-    .where(and(eq(duties.projectId, project.id), isWaived));
+  const isInPeriod = isAnyOf(duties.month, monthsOf(project.startDate, project.endDate));
+  await moveDuties(context, 'Require', and(eq(duties.projectId, project.id), isInPeriod));
 }

@@ -10,22 +10,22 @@ import {
   yearEndSummary,
 } from '@/domain/projects/reports';
 import type { Values } from '@/domain/records/declaration';
-import { blankOf, formOfHost } from '@/server/platform/forms/answers';
-import { customForms } from '@/server/platform/forms/tables';
 import { outOfOrder } from '@/domain/records/read-field';
 import { addDays, chinaDate } from '@/domain/values/dates';
 import { recordType, type Context } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { blankOf, formOfHost } from '@/server/platform/forms/answers';
+import { customForms } from '@/server/platform/forms/tables';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { users } from '@/server/platform/identity/tables';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
-import { refuseIfChangePending } from './comparison';
-import { dutiesOf, findDuty } from './duties';
-import { filedType } from './filing';
 import { describeUse } from './budget';
+import { refuseIfChangePending } from './comparison';
+import { findDuty, moveDuties } from './duties';
+import { filedType } from './filing';
 import { moneyOfProject } from './money-hooks';
 import { refuseIfAnythingPending } from './pending';
 import { prefillRoute, type Prefill } from './prefill';
@@ -136,12 +136,8 @@ export const summaryType = filedType(summaryReport, summaryReports, {
   async approved(context, project) {
     await advance(context, project, 'SummaryApproved');
     // The summary covers what a progress report still to come would have said.
-    const toCome = await dutiesOf(
-      context,
-      project.id,
-      and(eq(duties.kind, 'ProgressReport'), eq(duties.taskState, 'None'), gte(duties.dueDate, chinaDate(context.now))),
-    );
-    for (const { id } of toCome) await context.tx.update(duties).set({ taskState: 'NoTask' }).where(eq(duties.id, id));
+    const toCome = and(eq(duties.kind, 'ProgressReport'), gte(duties.dueDate, chinaDate(context.now)));
+    await moveDuties(context, 'Waive', and(eq(duties.projectId, project.id), toCome));
   },
   voided: (context, project) => advance(context, project, 'SummaryVoided'),
   filters: within(summaryReports.startDate, summaryReports.endDate),

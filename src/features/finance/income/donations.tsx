@@ -7,6 +7,7 @@ import { callsOf } from '@/domain/records/calls';
 import { readMoney } from '@/domain/values/money';
 import { AccountSelect } from '@/features/finance/books/account-choice';
 import { donationPaths, donorPaths } from '@/features/finance/paths';
+import { receiptLife } from '@/machines/receipt/machine';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
@@ -122,21 +123,22 @@ export function Form(): ReactNode {
 
 function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);
-  const [asked, setAsked] = useState<'issue' | 'void'>();
+  const [asked, setAsked] = useState<'Issue' | 'Void'>();
   const mayEdit = useMay(donation)('Edit');
   const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
+  const next = receiptLife.can(dto, 'Issue') ? 'Issue' : 'Void';
   const amend = (changes: object): Promise<unknown> =>
     request(callsOf(donation).update, { id, version, ...changes }, { quiet: true });
   const close = (): void => setAsked(undefined);
   return (
     mayEdit &&
     isApproved &&
-    (receiptStatus === 'Issued' || (totalIncomeMoney ?? 0) > 0) && (
+    (next === 'Void' || (totalIncomeMoney ?? 0) > 0) && (
       <Flex>
-        <QuietButton size="xs" onClick={() => setAsked(receiptStatus === 'Issued' ? 'void' : 'issue')}>
-          {{ Issued: '作废票据', Voided: '重新开票', NotIssued: '登记票据', Waived: '登记票据' }[receiptStatus]}
+        <QuietButton size="xs" onClick={() => setAsked(next)}>
+          {receiptStatus === 'Voided' ? '重新开票' : receiptLife.verbOf(next)}
         </QuietButton>
-        {asked === 'issue' && (
+        {asked === 'Issue' && (
           <CommandDialog
             title="登记捐赠票据"
             note="票据在财政票据系统里开具，这里只记下它的号码。"
@@ -146,7 +148,7 @@ function ReceiptButtons(): ReactNode {
             onClose={close}
           />
         )}
-        {asked === 'void' && (
+        {asked === 'Void' && (
           <CommandDialog
             title={`作废票据 ${dto.receiptNo}`}
             label="作废"

@@ -2,6 +2,7 @@ import { asc } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
+import { RECEIPT_EVENTS, receiptLife } from '@/machines/receipt/machine';
 import { futureObjection } from '@/server/finance/books/ledger';
 import { donations, voidedReceipts } from '@/server/finance/tables';
 import type { Change, Context, Row, TenantContext } from '@/server/platform/context';
@@ -63,7 +64,11 @@ export async function checkReceipt(
   if (!(['receiptStatus', 'receiptCode', 'receiptNo', 'receiptMoney'] as const).some((name) => changed.has(name)))
     return;
   const isFixed = before?.isApproved && before.receiptStatus === 'Issued' && before.receiptNo;
-  if (isFixed && (numberOf(values) !== numberOf(before) || !['Issued', 'Voided'].includes(values.receiptStatus)))
+  if (
+    isFixed &&
+    (numberOf(values) !== numberOf(before) ||
+      (changed.has('receiptStatus') && !receiptLife.can(before, RECEIPT_EVENTS[values.receiptStatus])))
+  )
     throw conflict(`票据 ${numberOf(before)} 已经开出。要换号或撤销，请先作废这张票据`);
   if (isFixed && isIssued && changed.has('receiptMoney'))
     throw conflict(`票据 ${numberOf(before)} 已经开出。要改金额，请先作废这张票据`);

@@ -7,7 +7,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
-import { changeAfter, type ChangeEvent } from '@/machines/expense-change/machine';
+import { changeLife, type ChangeEvent } from '@/machines/expense-change/machine';
 import { refuseRepeat } from '@/server/finance/books/bank-lines';
 import { sumByItem } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
@@ -173,15 +173,15 @@ async function follow(context: Context, row: ChangeRow): Promise<void> {
   const own = eq(expenseChanges.id, row.id);
   const { auditPhase, status } = only(await context.tx.select().from(expenseChanges).where(own));
   const event = EVENT_OF[auditPhase];
-  const next = event && changeAfter(status, event);
+  const next = event && changeLife.after({ status }, event);
   if (!next) return;
   // Before the status moves on: the database lets an approved expense change only in that moment.
-  if (next.rewrites) await rewriteExpense(context, row);
-  await context.tx.update(expenseChanges).set({ status: next.status }).where(own);
+  if (next === 'Applied') await rewriteExpense(context, row);
+  await context.tx.update(expenseChanges).set({ status: next }).where(own);
 }
 
 function refuseIfOver({ status }: ChangeRow): void {
-  if (!changeAfter(status, 'Apply')) throw conflict(`这次变更${changeStatuses[status]}，请重新申请`);
+  if (!changeLife.can({ status }, 'Apply')) throw conflict(`这次变更${changeStatuses[status]}，请重新申请`);
 }
 
 export const expenseChangeType = recordType(expenseChange, expenseChanges, {
