@@ -12,6 +12,7 @@ const serverBuild = {
     input: [
       'src/server/app/cli.ts',
       'src/server/platform/database/pglite-worker.ts',
+      'src/server/platform/files/drawing-process.ts',
       'src/server/platform/rich-text/cleaner-worker.ts',
       'src/server/platform/sheets/reader-worker.ts',
     ],

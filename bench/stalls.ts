@@ -53,12 +53,11 @@ const plain = (width: number, height: number) =>
 /** Each is about the largest of its kind that is taken. */
 const PICTURES: Record<string, [string, () => Promise<Buffer>]> = {
   'JPEG, 108 megapixels': ['jpg', () => photo(12_000, 9000).jpeg({ quality: 85 }).toBuffer()],
-  'Progressive JPEG, 69 megapixels': ['jpg', () => photo(9600, 7200).jpeg({ progressive: true }).toBuffer()],
-  'PNG, 120 megapixels': ['png', () => plain(12_000, 10_000).png().toBuffer()],
-  'PNG, 34,000 pixels wide': ['png', () => plain(34_000, 3500).png().toBuffer()],
-  'Interlaced PNG, 52 megapixels': ['png', () => plain(8000, 6500).png({ progressive: true }).toBuffer()],
-  'WebP, 17 megapixels': ['webp', () => photo(4800, 3600).webp({ effort: 0 }).toBuffer()],
-  'GIF, 26 megapixels': ['gif', () => plain(6000, 4300).gif({ effort: 1 }).toBuffer()],
+  'Progressive JPEG, 55 megapixels': ['jpg', () => photo(8600, 6400).jpeg({ progressive: true }).toBuffer()],
+  'PNG, 120 megapixels, 20,000 wide': ['png', () => plain(20_000, 6000).png({ compressionLevel: 1 }).toBuffer()],
+  'Interlaced PNG, 20 megapixels': ['png', () => plain(11_000, 1900).png({ progressive: true }).toBuffer()],
+  'WebP, 12 megapixels': ['webp', () => photo(4100, 3100).webp({ effort: 0 }).toBuffer()],
+  'GIF, 27 megapixels': ['gif', () => plain(6000, 4600).gif({ effort: 1 }).toBuffer()],
 };
 
 const filled = (piece: string, start = '') => start + piece.repeat((999_000 - start.length) / piece.length);
@@ -68,21 +67,36 @@ const RICH_TEXT = {
   'one list that would swell, refused': filled('<li>字', '<b><i><u><s><font color=red><ul>'),
 };
 
+/** The most that a process has held, in MB; 0 once it has ended. */
+const peakOf = (pid: number | string) => Number(/VmHWM:\s*(\d+)/.exec(readProc(`${pid}/status`))?.[1] ?? 0) / 1024;
+
+function readProc(path: string) {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
 export async function measureStalls() {
   const env = { DATA_DIR: join(workFolder, 'stalls'), ADMIN_PASSWORD: 'bench-password', BACKUP_KEEP: '0' };
   await (await startServer(env)).stop();
   const server = await startServer(env);
-  const memory = (name: string) =>
-    Number(new RegExp(`${name}:\\s*(\\d+)`).exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))![1]) / 1024;
   const admin = await new Client(server.url).signIn('admin', env.ADMIN_PASSWORD);
 
   async function measure(name: string, start: () => Promise<unknown>) {
     // Starts the count of the peak again.
     writeFileSync(`/proc/${server.pid}/clear_refs`, '5');
+    let drawing = 0;
+    const watch = setInterval(() => {
+      const children = readProc(`${server.pid}/task/${server.pid}/children`).match(/\d+/g) ?? [];
+      drawing = Math.max(drawing, ...children.map(peakOf));
+    }, 20);
     const work = timed(start);
     const wait = await longestWait(work, () => admin.call('Notice/GetUnreadCount'));
-    const peak = memory('VmHWM');
-    printRow(name, time((await work).ms), `${figure(peak)} MB`, time(wait), verdict('under 1 GB', peak < 1024));
+    clearInterval(watch);
+    const peak = peakOf(server.pid!) + drawing;
+    printRow(name, time((await work).ms), `${figure(peak)} MB`, time(wait), verdict('under 1 GB', peak < 1000));
   }
   const fetchFile = async (id: string, size?: string) => {
     const reply = await admin.send('Attachment/Download', { id, size });

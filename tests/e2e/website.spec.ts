@@ -3,6 +3,7 @@ import { HOSTILE } from '../support/hostile';
 import { phonePhoto, png } from '../support/pictures';
 import { fixture } from '../support/samples';
 import { standIn } from '../support/stand-in';
+import { articlePage } from '../support/wechat-pages';
 import { button, confirm, expect, expectFinished, heading, PHONE, test } from './fixtures';
 
 const bodyOf = (page: Page) => page.getByRole('textbox', { name: '正文' });
@@ -265,4 +266,25 @@ test('an editor fills an album from a phone, and arranges it', async ({ open }) 
   await page.getByRole('option', { name: '理事会会议' }).click();
   await confirm(page, '移动');
   await expect(gallery.getByRole('listitem')).toHaveCount(1);
+});
+
+test('when a sync finds nothing, an editor imports the article by its link', async ({ open, api }) => {
+  const picture = (await png()) as BodyInit;
+  const wechat = await standIn(({ url }) => {
+    if (url.pathname.startsWith('/cgi-bin')) return Response.json({ access_token: 'T', total_count: 0 });
+    return new Response(url.pathname === '/picture' ? picture : articlePage(1, `${url.origin}/picture`));
+  });
+  const admin = await api('admin');
+  await admin.call('WechatOfficialAccount/UpdateSettings', { appId: 'wx', appSecret: 's', apiBase: wechat.url });
+  await admin.call('ImageCapture/UpdateSettings', { hosts: wechat.host, articleHost: wechat.host });
+  const page = await open('editor', '/cms/content-list');
+  const dialog = page.getByRole('dialog');
+  await button(page, '同步公众号').click();
+  await button(dialog, '开始同步').click();
+  await expect(dialog.getByText('没有找到新的文章')).toBeVisible();
+  await button(dialog, '按链接导入').click();
+  await dialog.getByLabel('文章链接').fill(`${wechat.url}/s/short`);
+  await button(dialog, '导入').click();
+  await expect(page.getByRole('heading', { name: '山里的"图书角"' })).toBeVisible();
+  await expect(page.getByText('第一段')).toBeVisible();
 });

@@ -96,13 +96,14 @@ function scopeInside(outer: Scope, tag: string, attributes: Attributes): Scope {
   const { color = '', style = '' } = attributes;
   const css = color || style ? readCss(`color:${color};${style}`) : NO_CSS;
   if (outer.isIgnored || IGNORED.test(tag) || css.get('display') === 'none') return { ...outer, isIgnored: true };
-  const scope = { ...outer, look: lookInside(outer.look, tag, css) };
+  const scope = { ...outer };
+  scope.look = lookInside(outer.look, tag, css);
   if (tag === 'a') scope.href = safeHref(attributes.href);
   if (css.get('mso-list') === 'ignore') scope.isWordMarker = true;
   if (!BLOCKS.test(tag)) return scope;
 
   scope.backdrop = backgroundIn(css) ?? outer.backdrop;
-  scope.look.background = undefined;
+  if (scope.look.background) scope.look = { ...scope.look, background: undefined };
   scope.line = lineInside(outer, tag, attributes, css);
   scope.isPreformatted ||= tag === 'pre';
   if (css.has('text-indent')) scope.indentsFirstLine = Number.parseFloat(css.get('text-indent') ?? '') > 0;
@@ -136,7 +137,8 @@ function startLine(scope: Scope): Inline[] {
   }
   const inlines: Inline[] = [];
   if (!item) {
-    blocks.push({ ...scope.line, inlines });
+    const { tag, align, indent } = scope.line;
+    blocks.push({ type: 'line', tag, align, indent, inlines });
     return inlines;
   }
   const number = WORD_NUMBER.exec(item.wordMarker ?? '')?.[1];
@@ -146,8 +148,25 @@ function startLine(scope: Scope): Inline[] {
   return inlines;
 }
 
+/** With every key, so that all scopes have one shape and are quick to copy. */
+const rootScope = (): Scope => ({
+  isIgnored: false,
+  isPreformatted: false,
+  look: { marks: [] },
+  backdrop: undefined,
+  href: undefined,
+  line: { type: 'line', tag: 'p' },
+  indentsFirstLine: false,
+  blocks: [],
+  table: undefined,
+  isInCell: false,
+  list: undefined,
+  item: undefined,
+  isWordMarker: false,
+});
+
 class Reader {
-  readonly #root: Scope = { look: { marks: [] }, line: { type: 'line', tag: 'p' }, blocks: [] };
+  readonly #root = rootScope();
   readonly #open: Scope[] = [];
   #line?: Inline[];
 
@@ -157,7 +176,8 @@ class Reader {
 
   #add(inline: Inline): void {
     if (inline.type === 'break') this.#dropTrailingSpace();
-    (this.#line ??= startLine(this.#scope)).push({ ...inline, href: this.#scope.href });
+    inline.href = this.#scope.href;
+    (this.#line ??= startLine(this.#scope)).push(inline);
   }
 
   #dropTrailingSpace(): void {

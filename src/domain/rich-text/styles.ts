@@ -65,6 +65,8 @@ const MARK_TAGS: Record<Mark, string[]> = {
   sup: ['sup'],
 };
 
+const MARKING_TAGS = new Set(Object.values(MARK_TAGS).flat());
+
 /** True or false where the style turns a mark on or off. */
 function markIn(css: Css, mark: Mark): boolean | undefined {
   const decoration = css.get('text-decoration-line') ?? css.get('text-decoration') ?? '';
@@ -78,6 +80,8 @@ function markIn(css: Css, mark: Mark): boolean | undefined {
 
 /** The look of text inside an element, given the look around it. */
 export function lookInside(outer: Look, tag: string, css: Css): Look {
+  // Most elements change nothing, and a long document has a hundred thousand.
+  if (css.size === 0 && !MARKING_TAGS.has(tag)) return outer;
   const marks = MARKS.filter(
     (mark) => markIn(css, mark) ?? (MARK_TAGS[mark].includes(tag) || outer.marks.includes(mark)),
   );

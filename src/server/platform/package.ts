@@ -1,3 +1,4 @@
+import { fork, type ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
@@ -15,4 +16,11 @@ export function startWorker(name: string, from: string, options: WorkerOptions):
     ...options,
     eval: true,
   });
+}
+
+/** The same in a process of its own. */
+export function startProcess(name: string, from: string): ChildProcess {
+  const isSource = from.endsWith('.ts');
+  const path = fileURLToPath(new URL(`${name}.${isSource ? 'ts' : 'js'}`, from));
+  return fork(path, { execArgv: isSource ? ['--import', 'tsx'] : [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
 }

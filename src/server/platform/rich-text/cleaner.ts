@@ -10,7 +10,7 @@ import { startWorker } from '../package';
 
 /** So many characters take a few hundredths of a second at worst, which is less than starting a thread. */
 const QUICK_LENGTH = 20_000;
-const WORKER_MEMORY_MB = 256;
+const WORKER_MEMORY_MB = 192;
 
 const results = new LRUCache<string, Reading<string>>({
   maxSize: 16_000_000,
