@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { fileUrl } from '@/domain/files/attachments';
 import { newFoundation, PLATFORM, submitted } from '../support/foundation';
+import { HEIC } from '../support/pictures';
 import { approved, FILINGS, newProject, passAll } from '../support/projects';
 import { rowsOf } from '../support/samples';
 import { clock } from '../support/server';
@@ -150,6 +152,9 @@ test('the website gets a project and its results only while it is shown', async 
     projectId: running,
     publicSummary: '<p>简介<script>1</script></p>',
   });
+  const [photo] = (await admin.upload('Attachment/UploadToTemp', { 'IMG_1.HEIC': HEIC })).items;
+  const withPhoto = { projectId: running, publicSummary: `<a href="${fileUrl(photo.id)}">照片</a>` };
+  await expect(admin.call('Project/UpdateProjectBasicDetail', withPhoto)).rejects.toThrow(/^400 .*是 HEIC 照片/);
   expect((await site(`projects/${running}`)).error.code).toBe(404);
   await admin.call('Project/ChangePublicShow', { projectId: running });
   expect((await site('projects')).result.items).toEqual([
