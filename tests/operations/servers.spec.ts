@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
-import { DEMO_PASSWORD, expect, newFolder, test } from '../e2e/fixtures';
+import { DEMO_PASSWORD, expect, newFolder, signIn, test } from '../e2e/fixtures';
 import { REAL_BUCKETS } from '../support/buckets';
 import { Client } from '../support/client';
 import { startMailbox } from '../support/mailbox';
@@ -31,7 +31,7 @@ const isUp = (url: string) =>
   );
 const unfinishedJobs = (url: string) => queryAt(url, `select name, state from pgboss.job where state <> 'completed'`);
 
-test('two servers behind a proxy are one installation, and either may stop', async ({ serve, open }) => {
+test('two servers behind a proxy are one installation, and either may stop', async ({ serve, page }) => {
   const proxy = await startProxy();
   const shared = { ...(await onPostgres()), SECRET_KEY, PUBLIC_URL: proxy.url, TRUST_PROXY: 'true' };
   const ports = [await freePort(), await freePort()] as const;
@@ -74,7 +74,9 @@ test('two servers behind a proxy are one installation, and either may stop', asy
   });
 
   // The steps of the sign-in go to both servers.
-  const page = await open('admin', `${LIST}?donatorName=捐赠人`, { baseURL: proxy.url });
+  await page.goto(`${proxy.url}${LIST}?donatorName=捐赠人`);
+  await signIn(page, 'admin');
+  await expect(page.getByRole('banner')).toBeVisible();
   expect(new Set(proxy.served.filter(({ path }) => path.startsWith('/oidc')).map(({ port }) => port)).size).toBe(2);
   const streams = () => proxy.served.filter(({ path }) => path === LIVE_EVENTS_PATH);
   async function expectLive(no: number, decidedAt: string) {
