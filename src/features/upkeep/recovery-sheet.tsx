@@ -1,4 +1,5 @@
 import { Box, Button, Code, Flex, Grid, Heading, Input, List, Stack, Text } from '@chakra-ui/react';
+import { Global } from '@emotion/react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Printer, ShieldCheck } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -21,6 +22,7 @@ const ON_PAPER = {
   bg: 'white',
   '& *': { color: 'black !important', bg: 'transparent !important' },
 };
+const WHITE_PAGE = '@media print { html, body { background: none !important; color-scheme: light !important; } }';
 const SIGNS: Record<string, string> = { '-': '短横', _: '下划线', ' ': '空格' };
 
 /** On paper l, I and 1 look alike, and so do many small letters and their capitals. */
@@ -169,6 +171,7 @@ export function RecoverySheetPage(): ReactNode {
   const [isTyping, setTyping] = useState(false);
   return (
     <Stack maxW="210mm" mx="auto" gap={3}>
+      <Global styles={WHITE_PAGE} />
       <Heading as="h1" srOnly>
         恢复单
       </Heading>
