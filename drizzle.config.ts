@@ -2,7 +2,7 @@ import { defineConfig } from 'drizzle-kit';
 
 export default defineConfig({
   dialect: 'postgresql',
-  schema: './src/server/**/tables.ts',
+  schema: './src/server/{platform/schema/*,**/tables}.ts',
   out: './migrations',
   casing: 'snake_case',
 });

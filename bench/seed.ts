@@ -1,8 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { openInstallation, setUpIfNew } from '@/server/app/installation';
 import type { Tx } from '@/server/platform/database/database';
-import { createTenant } from '@/server/platform/identity/tenants';
-import { searchKeyOf } from '@/server/platform/records/search-key';
+import { createTenant } from '@/server/platform/identity/new-tenant';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { readSettings } from '@/server/platform/settings';
 import { clone, idOf, roll } from './clone';
 import { makeNames } from './names';

@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { fileUrl } from '@/domain/files/attachments';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { newFoundation } from '../support/foundation';
 import { HEIC, phonePhoto, png } from '../support/pictures';
 import { runtime } from '../support/server';

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { DONATION, file, gift, newFoundation, oneOf } from '../support/foundation';
 import { runtime } from '../support/server';
 

@@ -7,7 +7,7 @@ import { runTask } from '@/server/app/tasks';
 import { doDailyUpkeep } from '@/server/app/upkeep';
 import { ArchiveWriter } from '@/server/platform/backup/archive';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
-import { createTenant } from '@/server/platform/identity/tenants';
+import { createTenant } from '@/server/platform/identity/new-tenant';
 import { readSettings } from '@/server/platform/settings';
 import { readArchive } from '../support/archives';
 import { ossStandIn } from '../support/buckets';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { fileUrl } from '@/domain/files/attachments';
 import { fileIdsIn } from '@/domain/rich-text/stored';
-import { createUnit, inTenant } from '@/server/platform/identity/tenants';
+import { createUnit } from '@/server/platform/identity/new-tenant';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { DONATION, file, gift, PLATFORM } from '../support/foundation';
 import { png } from '../support/pictures';
 import { runtime } from '../support/server';

@@ -5,7 +5,7 @@ import { isSensitive } from '@/domain/records/fields';
 import { declaredFilters } from '@/domain/records/filters';
 import { recordTypes, routes } from '@/server/app/areas';
 import { actAs } from '@/server/platform/http/api';
-import { callerWithId } from '@/server/platform/identity/caller';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { listRecords } from '@/server/platform/records/list';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';

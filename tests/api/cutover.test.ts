@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { verifyBooks } from '@/server/finance/reports/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
 import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verifyFiles } from '@/server/platform/backup/files';
 import { clearUploadsJob } from '@/server/platform/files/clean-up';
-import { folderOfTenant } from '@/server/platform/files/file-store';
+import { folderOfTenant } from '@/server/platform/file-store';
 import { moveToBucket } from '@/server/platform/files/move';
 import { jobRun } from '@/server/platform/jobs/job';
 import { unzip } from '../support/archives';

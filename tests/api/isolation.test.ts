@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
 import { recordTypes } from '@/server/app/areas';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
-import { referencesOf } from '@/server/platform/records/record-table';
+import { referencesOf } from '@/server/platform/schema/record-table';
 import { Refused, type Client } from '../support/client';
 import { DONATION, gift, newFoundation, PLATFORM, submitted, tasksOf } from '../support/foundation';
 import {

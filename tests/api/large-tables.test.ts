@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { addDays } from '@/domain/values/dates';
 import { runTask } from '@/server/app/tasks';
 import { verifyRollups } from '@/server/platform/database/rollup';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { booksCast } from '../support/books';
 import { DONATION, file, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { runtime } from '../support/server';

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { routes } from '@/server/app/areas';
-import { createHttpServer } from '@/server/platform/http/server';
+import { createHttpServer } from '@/server/platform/endpoints/server';
 import { serveIdentityProvider } from '@/server/platform/identity/oidc-routes';
 import { Client } from '../support/client';
 import { DONATION, MATTER, newFoundation } from '../support/foundation';

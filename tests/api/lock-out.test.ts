@@ -1,7 +1,7 @@
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { CLIENT_ID } from '@/domain/identity/sign-in';
 import { routes } from '@/server/app/areas';
-import { createHttpServer } from '@/server/platform/http/server';
+import { createHttpServer } from '@/server/platform/endpoints/server';
 import { addressLimit } from '@/server/platform/identity/sign-in';
 import { countAttempt } from '@/server/platform/identity/throttle';
 import { newFoundation, PASSWORD } from '../support/foundation';

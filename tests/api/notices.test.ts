@@ -1,5 +1,5 @@
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { jobRun, recurringJob } from '@/server/platform/jobs/job';
 import { enqueueRecurring } from '@/server/platform/jobs/queue';
 import { mailJob } from '@/server/platform/notices/mail';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { jobRun } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
 import { smsJob } from '@/server/platform/notices/sms';

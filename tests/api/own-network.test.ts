@@ -1,6 +1,6 @@
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { buckets } from '@/server/platform/files/tables';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { buckets } from '@/server/platform/schema/files';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { jobRun } from '@/server/platform/jobs/job';
 import { mailJob } from '@/server/platform/notices/mail';
 import { readSettings } from '@/server/platform/settings';

@@ -3,7 +3,7 @@ import { beneficiaryType } from '@/server/people/beneficiaries';
 import { enrolmentType } from '@/server/people/enrolments';
 import { serviceRecordType } from '@/server/people/service-records';
 import { verifySeals } from '@/server/platform/approval/verify';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { child, enrolled, idNumber, MAPPING, pass, SERVICE, serviceTypeOf } from '../support/children';
 import { file, PLATFORM } from '../support/foundation';
 import { attempt, readOperations } from '../support/operations';

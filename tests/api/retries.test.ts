@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { folderOfTenant } from '@/server/platform/files/file-store';
+import { folderOfTenant } from '@/server/platform/file-store';
 import { actAs } from '@/server/platform/http/api';
 import { retriesOf } from '@/server/platform/http/idempotency';
 import { eachOnItsOwn } from '@/server/platform/http/route';
-import { callerWithId } from '@/server/platform/identity/caller';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { ossStandIn } from '../support/buckets';
 import { ROSTER_FILL, ROSTER_HEADER, rosterRows, workbook } from '../support/children';
 import type { Client } from '../support/client';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { donation } from '@/domain/finance/donation';
 import { scratchFolderOf } from '@/server/platform/files/scratch';
 import { actAs } from '@/server/platform/http/api';
-import { callerWithId } from '@/server/platform/identity/caller';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { nextCodes } from '@/server/platform/records/new-rows';
 import { cleanedHtml } from '@/server/platform/rich-text/cleaner';
 import { DONATION, gift } from '../support/foundation';

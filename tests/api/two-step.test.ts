@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { runTask } from '@/server/app/tasks';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { codeAt } from '../support/authenticator';
 import type { Client } from '../support/client';
 import { newFoundation, PASSWORD as password } from '../support/foundation';

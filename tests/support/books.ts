@@ -1,5 +1,5 @@
 import { verifyBooks } from '@/server/finance/reports/verify';
-import { inTenant } from '@/server/platform/identity/tenants';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import type { Client } from './client';
 import { APPLY, EXPENSE, SETTLEMENT } from './finance-samples';
 import { DONATION, file, gift, PLATFORM } from './foundation';

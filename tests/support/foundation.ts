@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { issueToken } from '@/server/platform/identity/sign-in';
-import { createTenant, createUnit, inTenant } from '@/server/platform/identity/tenants';
+import { createTenant, createUnit } from '@/server/platform/identity/new-tenant';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { Client } from './client';
 import { runtime, url } from './server';
 

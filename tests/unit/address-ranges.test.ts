@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isPublicAddress, mayReach } from '@/server/platform/services/address-ranges';
+import { isPublicAddress, mayReach } from '@/server/platform/address-ranges';
 import { readSettings } from '@/server/platform/settings';
 
 // Pure functions: nothing here is looked up or connected to.

@@ -10,3 +10,6 @@ export const formCacheCalls = {
   get: call('GET', 'GetCache', z.object(key), z.object({ data: z.unknown(), time: z.string() }).nullable()),
   delete: call('DELETE', 'DelCache', z.object(key), z.null()),
 };
+
+/** An autosaved form names its uploads, so the two are kept equally long. */
+export const DRAFT_DAYS = 30;

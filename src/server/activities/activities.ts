@@ -19,8 +19,8 @@ import { needs, route, stagedRoute, type Route } from '@/server/platform/http/ro
 import { notify } from '@/server/platform/notices/notify';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
-import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalid, invalidField } from '@/server/platform/refusal';
+import { updateRecord } from '@/server/platform/writing/write';
 import { checkInCodeOf } from './check-in-code';
 import { credit, holdsAPlace, placesTaken, refuseUnlessPossible, type ActivityRow } from './roster';
 import { activities, signUps } from './tables';

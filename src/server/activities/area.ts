@@ -1,6 +1,6 @@
 import { creditEarlierService } from '@/server/people/volunteers';
+import { getForEditRoute } from '@/server/platform/endpoints/records';
 import type { Area } from '@/server/platform/http/route';
-import { getForEditRoute } from '@/server/platform/records/routes';
 import { activityRoutes, activityType } from './activities';
 import { boardRoutes } from './board';
 import { balanceRoute, pointLogType } from './points';

@@ -4,9 +4,9 @@ import type { FieldError } from '@/domain/records/read-field';
 import { volunteers } from '@/server/people/tables';
 import { volunteerOfCaller, volunteerType } from '@/server/people/volunteers';
 import type { Context, TenantContext } from '@/server/platform/context';
-import { users } from '@/server/platform/identity/tables';
 import { inScope } from '@/server/platform/records/scope';
 import { invalidField } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
 
 export interface Person {
   userId: number | null;

@@ -9,9 +9,9 @@ import { addServiceHours, removeServiceHours } from '@/server/people/volunteer-h
 import type { VolunteerRow } from '@/server/people/volunteers';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { announce } from '@/server/platform/http/live-events';
-import { users } from '@/server/platform/identity/tables';
-import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, notFound } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { activities, pointLogs, signUps } from './tables';
 
 export type ActivityRow = Row<typeof activity>;

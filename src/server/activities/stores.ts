@@ -2,9 +2,9 @@ import { asc } from 'drizzle-orm';
 import { clientCalls, store } from '@/domain/activities/store';
 import { fileUrl } from '@/domain/files/attachments';
 import { recordType } from '@/server/platform/context';
-import { toAttachmentInfo } from '@/server/platform/files/attachments';
 import { receiveTemporary } from '@/server/platform/files/uploads';
 import { route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { toAttachmentInfo } from '@/server/platform/records/attachments';
 import { matchesKeyword } from '@/server/platform/records/filters';
 import { stores } from './tables';
 

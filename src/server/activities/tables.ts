@@ -4,7 +4,7 @@ import { pointLog } from '@/domain/activities/points';
 import { signUp } from '@/domain/activities/sign-up';
 import { store } from '@/domain/activities/store';
 import '@/server/people/tables';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const activities = recordTable(activity);
 

@@ -11,10 +11,10 @@ import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import type { RecordType } from '@/server/platform/context';
+import { recordRoutes } from '@/server/platform/endpoints/records';
 import type { Eraser, Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
-import { recordRoutes } from '@/server/platform/records/routes';
 import { projects } from '@/server/projects/area';
 
 const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance, payroll];

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { chinaTime } from '@/domain/values/dates';
-import { JOURNAL } from '@/server/platform/backup/journal';
 import { restore } from '@/server/platform/backup/restore';
+import { JOURNAL } from '@/server/platform/privacy/journal';
 import type { Settings } from '@/server/platform/settings';
 import { openDatabase, openExisting, upgrade } from './installation';
 

@@ -1,9 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
 import { checkLabels, levelLabels, summaryOf } from '@/domain/upkeep/checkup';
+import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
 import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
-import { keepJournalBeside, writeJournal } from '@/server/platform/backup/journal';
 import { formatFor } from '@/server/platform/backup/manifest';
 import { dropNote } from '@/server/platform/backup/notes';
 import { isSheetDue } from '@/server/platform/backup/recovery-sheet';
@@ -16,11 +15,12 @@ import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { recoverAccount } from '@/server/platform/identity/recovery';
 import { unlockAccount } from '@/server/platform/identity/sign-in';
-import { users } from '@/server/platform/identity/tables';
-import { allTenants, inTenant } from '@/server/platform/identity/tenants';
 import { forgive } from '@/server/platform/identity/throttle';
 import { codeLimit } from '@/server/platform/identity/two-step';
+import { keepJournalBeside, writeJournal } from '@/server/platform/privacy/journal';
 import { Refusal } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
+import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
 import { reportOn, verify } from './upkeep';
 
 /** What the command line can do to an installation, whether or not its server is running. */

@@ -3,12 +3,12 @@ import { verifySeals } from '@/server/platform/approval/verify';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
 import { verifyFiles } from '@/server/platform/backup/files';
-import { writeJournal } from '@/server/platform/backup/journal';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
-import type { Finding } from '@/server/platform/backup/tables';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { verifyRollups } from '@/server/platform/database/rollup';
-import { allTenants, inTenant } from '@/server/platform/identity/tenants';
+import { writeJournal } from '@/server/platform/privacy/journal';
+import type { Finding } from '@/server/platform/schema/backup';
+import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
 
 /** `ofFiles` is what a backup has just found, which spares reading every attachment again. */
 export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: Finding[]): Promise<Report> {

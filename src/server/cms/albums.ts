@@ -4,11 +4,11 @@ import { allowedExtension, IMAGE_EXTENSIONS, notAnImage } from '@/domain/files/a
 import { permissionTo } from '@/domain/identity/permissions';
 import { recordType, type Context, type Runtime, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import type { Content } from '@/server/platform/file-store';
 import { findAttachment } from '@/server/platform/files/access';
-import type { Content } from '@/server/platform/files/file-store';
+import { openFile } from '@/server/platform/files/integrity';
 import { withoutLocation } from '@/server/platform/files/pictures';
 import { scratchFolderOf } from '@/server/platform/files/scratch';
-import { openFile } from '@/server/platform/files/integrity';
 import { locate } from '@/server/platform/files/stores';
 import { receiveUploads, type Upload } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
@@ -16,8 +16,8 @@ import { announceChange } from '@/server/platform/records/history';
 import { listRecords } from '@/server/platform/records/list';
 import { findRow } from '@/server/platform/records/read';
 import { idFromText } from '@/server/platform/records/scope';
-import { createRecord, deleteRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { createRecord, deleteRecord, updateRecord } from '@/server/platform/writing/write';
 import { removeComments } from './comments';
 import { albums, photos } from './tables';
 

@@ -7,7 +7,7 @@ import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { refuseCycle } from '@/server/platform/records/references';
-import { updateRecord } from '@/server/platform/records/write';
+import { updateRecord } from '@/server/platform/writing/write';
 import { categories } from './tables';
 
 const below = (start: SQL, step: SQL): SQL => sql`(

@@ -15,8 +15,8 @@ import { findHost } from '@/server/platform/files/access';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
-import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { forbidden, invalidField } from '@/server/platform/refusal';
+import { createRecord, deleteRecord } from '@/server/platform/writing/write';
 import { albums, comments, contents } from './tables';
 
 type Comment = Row<typeof comment>;

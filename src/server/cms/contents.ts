@@ -20,8 +20,8 @@ import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/p
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
-import { deleteRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { deleteRecord, updateRecord } from '@/server/platform/writing/write';
 import { branchOf, VISIBLE_CATEGORIES } from './categories';
 import { removeComments } from './comments';
 import { categories, contents } from './tables';

@@ -6,7 +6,7 @@ import { comment } from '@/domain/cms/comment';
 import { content } from '@/domain/cms/content';
 import { anchor, friendLink, swiper } from '@/domain/cms/site';
 import { tenantColumn, tenantPolicy } from '@/server/platform/database/columns';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const categories = recordTable(category);
 export const contents = recordTable(content, (t) => [

@@ -10,12 +10,12 @@ import {
 } from '@/server/office/money-hooks';
 import { carSubsidies } from '@/server/office/tables';
 import { leaverOf } from '@/server/platform/approval/hand-over';
-import { overseeing } from '@/server/platform/approval/on-behalf';
 import type { Context } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
-import { users } from '@/server/platform/identity/tables';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
-import { updateRecord } from '@/server/platform/records/write';
+import { users } from '@/server/platform/schema/identity';
+import { overseeing } from '@/server/platform/writing/on-behalf';
+import { updateRecord } from '@/server/platform/writing/write';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
 import { reverse } from './books/ledger';

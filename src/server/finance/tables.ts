@@ -15,7 +15,7 @@ import { refund, refundItem } from '@/domain/finance/refund';
 import type { budgetCategories } from '@/domain/projects/enums';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);

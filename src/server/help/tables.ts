@@ -1,5 +1,5 @@
 import { question, questionTopic } from '@/domain/help/question';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const questionTopics = recordTable(questionTopic);
 export const questions = recordTable(question);

@@ -8,9 +8,9 @@ import { recordType } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
-import { notices } from '@/server/platform/notices/tables';
-import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { notices } from '@/server/platform/schema/notices';
+import { updateRecord } from '@/server/platform/writing/write';
 import { processor } from './process';
 import { borrowings } from './tables';
 

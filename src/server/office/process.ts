@@ -5,8 +5,8 @@ import type { RecordId } from '@/domain/records/fields';
 import { openCase } from '@/server/platform/approval/case';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalid } from '@/server/platform/refusal';
+import { updateRecord } from '@/server/platform/writing/write';
 
 export interface Processor {
   /** The change is logged and sealed like any other follow-up. */

@@ -4,7 +4,7 @@ import { carSubsidy, vehicleUsage } from '@/domain/office/cars';
 import { inventoryIn, inventoryInItem, inventoryOut, inventoryOutItem } from '@/domain/office/inventory';
 import { matter } from '@/domain/office/matter';
 import { travel } from '@/domain/office/travel';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const matters = recordTable(matter);
 export const travels = recordTable(travel);

@@ -3,7 +3,7 @@ import { travel } from '@/domain/office/travel';
 import { outOfOrder } from '@/domain/records/read-field';
 import { recordType } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
-import { users } from '@/server/platform/identity/tables';
+import { users } from '@/server/platform/schema/identity';
 import { projectNamed } from '@/server/projects/projects';
 import { travels } from './tables';
 

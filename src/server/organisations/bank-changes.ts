@@ -3,8 +3,8 @@ import { bankChange } from '@/domain/organisations/bank-change';
 import { phaseAccepts } from '@/machines/approval/decide';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
-import { organizationUnits } from '@/server/platform/identity/tables';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { organizationUnits } from '@/server/platform/schema/identity';
 import { bankChanges } from './tables';
 import { ADMITTED, findUnit, inClear, reviseUnit } from './units';
 

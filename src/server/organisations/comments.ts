@@ -5,8 +5,8 @@ import type { Dto } from '@/domain/records/declaration';
 import { recordType } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { may } from '@/server/platform/records/scope';
-import { updateRecord } from '@/server/platform/records/write';
 import { forbidden } from '@/server/platform/refusal';
+import { updateRecord } from '@/server/platform/writing/write';
 import { orgComments } from './tables';
 
 export const commentType = recordType(orgComment, orgComments, {

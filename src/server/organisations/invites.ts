@@ -15,12 +15,12 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
-import { organizationUnits, users } from '@/server/platform/identity/tables';
 import { defineJob, enqueue } from '@/server/platform/jobs/job';
 import { mailTo } from '@/server/platform/notices/notify';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
+import { organizationUnits, users } from '@/server/platform/schema/identity';
 import { applicantOf, applicantToken, foundationName } from './applications';
 import { partnerInvites } from './tables';
 

@@ -15,15 +15,15 @@ import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
 import { logAboutUser } from '@/server/platform/identity/security-log';
 import { endAllSessions, setPassword, unlockAccount } from '@/server/platform/identity/sign-in';
-import { roles, userRoles, users, userUnits } from '@/server/platform/identity/tables';
 import { isAdmitted, userType } from '@/server/platform/identity/users';
 import { matchesKeyword } from '@/server/platform/records/filters';
 import { recordHistory } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { snapshotOf } from '@/server/platform/records/serialise';
-import { updateRecord } from '@/server/platform/records/write';
 import { conflict, forbidden, invalid, notFound } from '@/server/platform/refusal';
+import { roles, userRoles, users, userUnits } from '@/server/platform/schema/identity';
+import { updateRecord } from '@/server/platform/writing/write';
 import { ADMITTED, findUnit } from './units';
 
 const to = (action: PermissionAction): Access => needs(`${MEMBERS_PERMISSION}.${action}`);

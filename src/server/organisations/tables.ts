@@ -3,8 +3,8 @@ import { partnerApplication } from '@/domain/organisations/application';
 import { bankChange } from '@/domain/organisations/bank-change';
 import { orgComment } from '@/domain/organisations/comment';
 import { partnerInvite } from '@/domain/organisations/invite';
-import '@/server/platform/identity/tables';
-import { recordTable } from '@/server/platform/records/record-table';
+import '@/server/platform/schema/identity';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const partnerInvites = recordTable(partnerInvite);
 export const partnerApplications = recordTable(partnerApplication, (t) => [

@@ -1,5 +1,5 @@
+import { getForEditRoute } from '@/server/platform/endpoints/records';
 import type { Area } from '@/server/platform/http/route';
-import { getForEditRoute } from '@/server/platform/records/routes';
 import { payAssignmentType, socialAssignmentType } from './assignments';
 import { compileRoute, incomeStatisticType } from './income-statistics';
 import { copyRoute, partnerPayrollType, payrollType } from './payrolls';

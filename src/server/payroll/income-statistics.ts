@@ -8,8 +8,8 @@ import { donations, entries, otherIncomes } from '@/server/finance/tables';
 import { recordType, type Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
+import { createRecord, deleteRecord } from '@/server/platform/writing/write';
 import { requireMonth } from './months';
 import { incomeStatistics } from './tables';
 

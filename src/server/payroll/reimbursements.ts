@@ -7,10 +7,10 @@ import { dropDraftedExpenses } from '@/server/finance/spending/expenses';
 import { followFiles, followForm } from '@/server/finance/spending/form-expenses';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { users } from '@/server/platform/identity/tables';
 import { may } from '@/server/platform/records/scope';
-import type { WriteInput } from '@/server/platform/records/write';
 import { invalidField } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
+import type { WriteInput } from '@/server/platform/writing/write';
 import { withExpenses } from './drafted';
 import { paymentCategories, reimbursements } from './tables';
 

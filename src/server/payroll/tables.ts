@@ -3,7 +3,7 @@ import { payAssignment, payShare, socialAssignment, socialShare } from '@/domain
 import { incomeStatistic } from '@/domain/payroll/income-statistic';
 import { partnerPayroll, payroll, requisition } from '@/domain/payroll/payroll';
 import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const payrolls = recordTable(payroll, (t) => [uniqueIndex('payrolls_key').on(t.tenantId, t.month, t.userId)]);
 export const partnerPayrolls = recordTable(partnerPayroll, (t) => [

@@ -10,12 +10,12 @@ import { chinaDate } from '@/domain/values/dates';
 import { expenseChanges, expenses } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { users } from '@/server/platform/identity/tables';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
-import { history } from '@/server/platform/records/tables';
 import { conflict } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
+import { history } from '@/server/platform/schema/records';
 import type { BeneficiaryRow } from './beneficiaries';
 import { beneficiaries, enrolments, serviceRecords, volunteers } from './tables';
 

@@ -7,8 +7,8 @@ import { train, trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
-import { organizationUnits } from '@/server/platform/identity/tables';
-import { recordTable } from '@/server/platform/records/record-table';
+import { organizationUnits } from '@/server/platform/schema/identity';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 export const beneficiaries = recordTable(beneficiary, (t) => [
   index('beneficiaries_unapproved_idx')

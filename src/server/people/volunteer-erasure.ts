@@ -10,8 +10,8 @@ import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
 import { findRow } from '@/server/platform/records/read';
-import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { volunteers, volunteerShifts } from './tables';
 import { volunteerType } from './volunteers';
 

@@ -9,11 +9,11 @@ import { chinaDate } from '@/domain/values/dates';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { organizationUnits } from '@/server/platform/identity/tables';
-import { homeUnitId } from '@/server/platform/identity/tenants';
 import { setComputed } from '@/server/platform/records/computed';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { conflict, forbidden, invalid, invalidField, notFound } from '@/server/platform/refusal';
+import { organizationUnits } from '@/server/platform/schema/identity';
+import { homeUnitId } from '@/server/platform/tenancy/tenants';
 import { volunteerShifts } from './tables';
 import { volunteerOfCaller, volunteerType, type VolunteerRow } from './volunteers';
 

@@ -9,10 +9,10 @@ import type { Context, Runtime, TenantContext } from '@/server/platform/context'
 import { qrCodeOf } from '@/server/platform/files/qr-code';
 import { announce } from '@/server/platform/http/live-events';
 import { needs, openRoute, route, stagedRoute, type Route } from '@/server/platform/http/route';
-import { organizationUnits } from '@/server/platform/identity/tables';
 import { countAttempt } from '@/server/platform/identity/throttle';
-import { searchKeyOf } from '@/server/platform/records/search-key';
 import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
+import { organizationUnits } from '@/server/platform/schema/identity';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { shareCodes, volunteers } from './tables';
 import { asVisitor, isSameCode, passLinkOf } from './volunteer-pass';
 

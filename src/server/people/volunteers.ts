@@ -8,12 +8,12 @@ import { volunteerLife } from '@/machines/people/volunteer';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { defineHook, type AreaHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { users } from '@/server/platform/identity/tables';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { getRecord } from '@/server/platform/records/get';
 import { send } from '@/server/platform/records/lifecycle';
 import { findRow } from '@/server/platform/records/read';
 import { forbidden } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
 import { refuseAny } from './scope';
 import { volunteers } from './tables';
 

@@ -1,8 +1,10 @@
 import { recoverySheetRoutes } from './backup/recovery-sheet';
 import { upkeepRoute } from './backup/runs';
 import { checkupRoute } from './doctor/checkup';
+import { dictionaryRoutes, dictionaryType } from './endpoints/dictionaries';
+import { divisionRoutes } from './endpoints/divisions';
+import { attachmentRoutes } from './endpoints/files';
 import { clearUploadsJob } from './files/clean-up';
-import { attachmentRoutes } from './files/routes';
 import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
 import type { Area } from './http/route';
 import { externalSignInRoutes } from './identity/external-sign-in';
@@ -18,11 +20,9 @@ import { userType } from './identity/users';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { smsJob, smsRoutes } from './notices/sms';
-import { accessLogType } from './privacy/access-log';
+import { accessLogType } from './records/access-log';
 import { formCacheRoutes } from './records/form-cache';
 import { searchRoute } from './records/search';
-import { dictionaryRoutes, dictionaryType } from './reference/dictionaries';
-import { divisionRoutes } from './reference/division-routes';
 import { miniProgramRoutes } from './services/mini-program';
 import { placeRoutes } from './services/places';
 

@@ -7,7 +7,7 @@ import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/doma
 import type { ValueOf } from '@/domain/records/fields';
 import type { FieldError } from '@/domain/records/read-field';
 import type { Database, Tx } from './database/database';
-import type { FileStore } from './files/file-store';
+import type { FileStore } from './file-store';
 import type { Settings } from './settings';
 import type { Vault } from './vault';
 

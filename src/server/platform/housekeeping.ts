@@ -1,14 +1,13 @@
 import { lt } from 'drizzle-orm';
+import { DRAFT_DAYS } from '@/domain/records/drafts';
 import type { Runtime } from './context';
 import { clearScratch } from './files/scratch';
-import { idempotencyKeys } from './http/tables';
-import { signInState, throttles } from './identity/tables';
-import { formCaches } from './records/tables';
-import { importReports } from './sheets/tables';
+import { idempotencyKeys } from './schema/http';
+import { signInState, throttles } from './schema/identity';
+import { formCaches } from './schema/records';
+import { importReports } from './schema/sheets';
 
 const DAY_MS = 86_400_000;
-/** An autosaved form names its uploads, so the two are kept equally long. */
-export const DRAFT_DAYS = 30;
 
 /** Removes what has expired. It is safe for several servers to run at once. */
 export async function tidyUp(runtime: Runtime): Promise<void> {

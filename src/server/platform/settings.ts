@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isLoopback, type ProviderSettings } from '@/domain/identity/sign-in';
 import { readPassword } from '@/domain/values/text';
-import { readOpening, type Opening } from './services/address-ranges';
+import { readOpening, type Opening } from './address-ranges';
 
 export interface IdentityServer extends ProviderSettings {
   /** The claim that equals a user's name, or with `email` their address, at their first sign-in. */

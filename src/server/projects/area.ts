@@ -22,8 +22,8 @@ import {
   yearEndType,
 } from './reports';
 import { resultRoutes, resultType } from './results';
+import { twinRoutes } from './routes-by-project-type';
 import { seriesRoutes, seriesType } from './series';
-import { twinRoutes } from './twin-routes';
 
 /** Get already returns a record whole, so GetDetail is its second name. */
 function getDetail(type: RecordType): Route {

@@ -8,13 +8,13 @@ import { errorsOf } from '@/server/platform/records/new-rows';
 import { loadRows } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { canonicalJson } from '@/server/platform/records/serialise';
-import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { conflict, invalid, invalidField } from '@/server/platform/refusal';
+import { createRecord, deleteRecord } from '@/server/platform/writing/write';
 import { refuseBelowUse } from './budget';
 import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow } from './comparison';
 import { dutiesOf } from './duties';
-import { warnOfCap } from './invites';
 import { isRevised } from './filing';
+import { warnOfCap } from './invites';
 import {
   projectNamed,
   projectOf,

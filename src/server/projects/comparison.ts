@@ -5,7 +5,7 @@ import { proposals } from '@/domain/projects/proposal';
 import { fieldOf, type Values } from '@/domain/records/declaration';
 import { monthLabel } from '@/domain/values/dates';
 import type { Context, Row } from '@/server/platform/context';
-import { listedAttachments } from '@/server/platform/files/attachments';
+import { listedAttachments } from '@/server/platform/records/attachments';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { conflict } from '@/server/platform/refusal';
 import { summaryDateOf } from './duties';

@@ -1,6 +1,5 @@
 import { projectTypes, type Filing, type ProjectType } from '@/domain/projects/enums';
 import { fieldOf, type Declaration, type Values } from '@/domain/records/declaration';
-import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import {
   recordType,
   type Change,
@@ -10,8 +9,9 @@ import {
   type Row,
   type Rules,
 } from '@/server/platform/context';
-import { columnOf } from '@/server/platform/records/record-table';
 import { invalidField } from '@/server/platform/refusal';
+import { columnOf } from '@/server/platform/schema/record-table';
+import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
 import { claimDuty, freeDuty, meetDuty, refuseUnlessOpen, type DutyRow } from './duties';
 import { fillingIn, type Prefill } from './prefill';
 import {

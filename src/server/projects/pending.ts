@@ -1,7 +1,7 @@
 import { and, eq, ne } from 'drizzle-orm';
 import type { Context } from '@/server/platform/context';
-import { columnOf, referencesOf, storedTypes } from '@/server/platform/records/record-table';
 import { conflict } from '@/server/platform/refusal';
+import { columnOf, referencesOf, storedTypes } from '@/server/platform/schema/record-table';
 import { refuseOpenMoney } from './money-hooks';
 import type { ProjectRow } from './projects';
 

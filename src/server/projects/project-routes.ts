@@ -5,18 +5,18 @@ import { projectTypes, stages, type ProjectType, type Stage } from '@/domain/pro
 import { duty, project, projectDeadlines, type Duty, type Project } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
 import { addDays, chinaDate } from '@/domain/values/dates';
-import { isStillDue, mayFile } from '@/machines/project/stage';
 import { toYuan } from '@/domain/values/money';
+import { isStillDue, mayFile } from '@/machines/project/stage';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Access, type Route } from '@/server/platform/http/route';
-import { organizationUnits } from '@/server/platform/identity/tables';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
 import { refuseUnknownReferences } from '@/server/platform/records/references';
 import { toDtos } from '@/server/platform/records/serialise';
 import { conflict, forbidden, invalidField, notFound } from '@/server/platform/refusal';
+import { organizationUnits } from '@/server/platform/schema/identity';
 import { settingsRoutes } from '@/server/platform/services/settings';
 
 import { refuseWhileChanging } from './comparison';
@@ -27,7 +27,7 @@ import { duties, projects } from './tables';
 import { entriesOf } from './timeline';
 import { budgetDtos } from './budget';
 import { cancelUnpaid, moneyOfProject } from './money-hooks';
-import { dutyDtos } from './twin-routes';
+import { dutyDtos } from './routes-by-project-type';
 
 const toRead = needs(project.permission);
 const to = (action: PermissionAction): Access => needs(permissionTo(action, project));

@@ -7,13 +7,13 @@ import { chinaDate } from '@/domain/values/dates';
 import { isLive, mayFile, stageLife, whyNot, type StageEvent } from '@/machines/project/stage';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
-import { organizationUnits, users, userUnits } from '@/server/platform/identity/tables';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { changeOf } from '@/server/platform/records/new-rows';
 import { refuseDuplicates } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
-import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, notFound } from '@/server/platform/refusal';
+import { organizationUnits, users, userUnits } from '@/server/platform/schema/identity';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { moveDuties } from './duties';
 import { duties, projects } from './tables';
 

@@ -15,7 +15,7 @@ import {
   yearEndSummary,
 } from '@/domain/projects/reports';
 import { projectSeries } from '@/domain/projects/series';
-import { recordTable } from '@/server/platform/records/record-table';
+import { recordTable } from '@/server/platform/schema/record-table';
 
 const byProject = (t: Record<'tenantId' | 'projectId', ExtraConfigColumn>): IndexBuilder[] => [
   index().on(t.tenantId, t.projectId),

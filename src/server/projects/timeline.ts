@@ -5,9 +5,9 @@ import { proposals } from '@/domain/projects/proposal';
 import { titleOf } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context, RecordType, Row } from '@/server/platform/context';
-import { attachmentsOf, type Attachment } from '@/server/platform/files/attachments';
-import { columnOf, referencesOf } from '@/server/platform/records/record-table';
+import { attachmentsOf, type Attachment } from '@/server/platform/records/attachments';
 import { inScope } from '@/server/platform/records/scope';
+import { columnOf, referencesOf } from '@/server/platform/schema/record-table';
 import type { ProjectRow } from './projects';
 import { externalProposals } from './tables';
 

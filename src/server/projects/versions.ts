@@ -9,7 +9,7 @@ import { only } from '@/server/platform/database/rows';
 import { recordHistory } from '@/server/platform/records/history';
 import { loadRows } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
-import { searchKeyOf } from '@/server/platform/records/search-key';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { dutiesOf, findDuty, setDuties, summaryDateAfter } from './duties';
 import { announceProject, changeProject, projectOf, type ProjectRow } from './projects';
 import { budgetItems, duties, projects, proposalTables } from './tables';

@@ -4,9 +4,9 @@ import { departmentType } from '@/server/platform/approval/departments';
 import { flowType } from '@/server/platform/approval/flows';
 import { nodePresetType } from '@/server/platform/approval/subjects';
 import { only } from '@/server/platform/database/rows';
-import { roles } from '@/server/platform/identity/tables';
 import { userType } from '@/server/platform/identity/users';
-import { updateRecord } from '@/server/platform/records/write';
+import { roles } from '@/server/platform/schema/identity';
+import { updateRecord } from '@/server/platform/writing/write';
 import type { DemoUser } from './people';
 import { Stage } from './stage';
 

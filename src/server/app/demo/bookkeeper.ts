@@ -12,7 +12,7 @@ import { openBatch } from '@/server/platform/approval/batches';
 import { startAudit } from '@/server/platform/approval/commands';
 import type { RecordType } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { columnOf } from '@/server/platform/records/record-table';
+import { columnOf } from '@/server/platform/schema/record-table';
 import { importSheets } from '@/server/platform/sheets/import';
 import type { Filed, Stage } from './stage';
 

@@ -5,7 +5,7 @@ import { commentType } from '@/server/cms/comments';
 import { contentType, moveContent } from '@/server/cms/contents';
 import { anchorType, friendLinkType, swiperType } from '@/server/cms/site';
 import { saveTemporary, type Upload } from '@/server/platform/files/uploads';
-import { updateRecord } from '@/server/platform/records/write';
+import { updateRecord } from '@/server/platform/writing/write';
 import type { Stage } from './stage';
 
 /** Drawn hills stand in for photographs. */

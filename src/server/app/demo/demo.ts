@@ -1,7 +1,7 @@
 import type { Runtime } from '@/server/platform/context';
-import { callerWithId } from '@/server/platform/identity/caller';
-import { createTenant } from '@/server/platform/identity/tenants';
+import { createTenant } from '@/server/platform/identity/new-tenant';
 import { userType } from '@/server/platform/identity/users';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { playActivities } from './activities';
 import { playApprovalSetUp } from './approval';
 import { playBeneficiaries } from './beneficiaries';

@@ -6,7 +6,7 @@ import { loadSides } from '@/server/finance/reconciliation/sides';
 import { importStatement } from '@/server/finance/reconciliation/statement-import';
 import { bankAccounts, donations } from '@/server/finance/tables';
 import { only } from '@/server/platform/database/rows';
-import { updateRecord } from '@/server/platform/records/write';
+import { updateRecord } from '@/server/platform/writing/write';
 import type { Stage } from './stage';
 
 /** A made-up statement of the main account: what the books have, and a few lines for the finance officer to deal with. */

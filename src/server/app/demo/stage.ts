@@ -10,9 +10,9 @@ import type { Caller, Context, RecordType, Runtime } from '@/server/platform/con
 import { saveTemporary } from '@/server/platform/files/uploads';
 import { actAs } from '@/server/platform/http/api';
 import type { Transact } from '@/server/platform/http/route';
-import { callerWithToken } from '@/server/platform/identity/caller';
 import { hashPassword } from '@/server/platform/identity/passwords';
-import { createRecord, type WriteInput } from '@/server/platform/records/write';
+import { callerWithToken } from '@/server/platform/tenancy/caller';
+import { createRecord, type WriteInput } from '@/server/platform/writing/write';
 import { DEMO_PASSWORD, type DemoUser } from './people';
 
 export interface Filed {

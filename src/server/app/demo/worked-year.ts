@@ -5,7 +5,7 @@ import { refundType } from '@/server/finance/spending/refunds';
 import { settlementType } from '@/server/finance/spending/settlements';
 import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { getRecord } from '@/server/platform/records/get';
-import { updateRecord } from '@/server/platform/records/write';
+import { updateRecord } from '@/server/platform/writing/write';
 import { changeType } from '@/server/projects/changes';
 import { diligenceType } from '@/server/projects/diligence';
 import { intentionType } from '@/server/projects/intentions';

@@ -7,9 +7,9 @@ import { recordType, type Context, type Row, type TenantContext } from '@/server
 import { only } from '@/server/platform/database/rows';
 import { route, type Route } from '@/server/platform/http/route';
 import { mayPick } from '@/server/platform/records/scope';
-import { searchKeyOf } from '@/server/platform/records/search-key';
-import { createRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
+import { createRecord } from '@/server/platform/writing/write';
 import { cashObjectionsAhead } from './cash';
 import { warnOfCutover } from './cutover-stated';
 import { loadFunds, rebookOpening } from './funds';

@@ -1,10 +1,10 @@
 import { and, eq, ne, type SQL } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
-import { draftRecord, overseeing } from '@/server/platform/approval/on-behalf';
 import type { Context, RecordType, Row } from '@/server/platform/context';
-import { columnOf } from '@/server/platform/records/record-table';
-import { deleteRecord, type WriteInput } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
+import { columnOf } from '@/server/platform/schema/record-table';
+import { draftRecord, overseeing } from '@/server/platform/writing/on-behalf';
+import { deleteRecord, type WriteInput } from '@/server/platform/writing/write';
 
 export interface Source {
   record: Declaration;

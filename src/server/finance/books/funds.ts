@@ -8,8 +8,8 @@ import { RESERVING } from '@/server/office/stock';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { searchKeyOf } from '@/server/platform/records/search-key';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { lockBooks, post, refuseIfClosed, reversalsOf, sourceOf, sumOfEntries, total, type NewEntry } from './ledger';
 
 export type FundRow = Row<typeof fund>;

@@ -5,8 +5,8 @@ import { formatFen, sumOf } from '@/domain/values/money';
 import { expenses } from '@/server/finance/tables';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import type { WriteInput } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
+import type { WriteInput } from '@/server/platform/writing/write';
 import { isRefundedInFull, refundedMoney } from './budget';
 
 // A claim, a payroll or a subsidy is paid through expenses. Each of its parts has one live expense, of no more than its amount.

@@ -11,9 +11,9 @@ import { entries, funds, pastYears } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { inventoryInItems, inventoryIns } from '@/server/office/tables';
 import { chunks } from '@/server/platform/database/rows';
-import { createRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
 import { pending, settle } from '@/server/platform/sheets/matching';
+import { createRecord, updateRecord } from '@/server/platform/writing/write';
 import { forEachRow, type Job } from './job';
 
 const LINES_PER_RECORD = 500;

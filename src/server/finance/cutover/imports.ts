@@ -18,7 +18,7 @@ import {
 import { lockBooks } from '@/server/finance/books/ledger';
 import { refuseFuture } from '@/server/finance/spending/payments';
 import { financeImportRows, financeImports } from '@/server/finance/tables';
-import { approveUnder } from '@/server/platform/approval/together';
+import { approveUnder } from '@/server/platform/approval/approve-under';
 import { recordType, type Context, type RecordType, type Row } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { only, rolledBack } from '@/server/platform/database/rows';
@@ -26,11 +26,11 @@ import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { toWire } from '@/server/platform/records/serialise';
-import { createRecord, deleteRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import type { Entry } from '@/server/platform/sheets/entries';
 import { readFile } from '@/server/platform/sheets/reader';
 import { sha256 } from '@/server/platform/vault';
+import { createRecord, deleteRecord } from '@/server/platform/writing/write';
 import { bringIn } from './steps';
 
 type ImportRow = Row<typeof financeImport>;

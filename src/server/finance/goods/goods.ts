@@ -19,10 +19,10 @@ import {
 import { expenses } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { inventoryInItems } from '@/server/office/tables';
-import { draftRecord } from '@/server/platform/approval/on-behalf';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { draftRecord } from '@/server/platform/writing/on-behalf';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 

@@ -15,8 +15,8 @@ import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { planValues } from '@/server/platform/records/new-rows';
 import { findRow, lookUp } from '@/server/platform/records/read';
-import { deleteRecord, updateRecord } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { deleteRecord, updateRecord } from '@/server/platform/writing/write';
 
 type Donor = Row<typeof donor>;
 

@@ -21,7 +21,7 @@ import {
 import { inventoryInItems, inventoryIns, inventoryOuts } from '@/server/office/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { columnOf, storedType } from '@/server/platform/records/record-table';
+import { columnOf, storedType } from '@/server/platform/schema/record-table';
 
 async function balanceProblems(
   { tx }: TenantContext,

@@ -13,7 +13,6 @@ import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } fr
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { freeIn, loadFunds } from '@/server/finance/books/funds';
 import { capitalApplies, expenses, settlements } from '@/server/finance/tables';
-import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
@@ -21,6 +20,7 @@ import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope, may, permitted } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
+import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
 import { budgetDtos } from '@/server/projects/budget';
 import { dutiesOf } from '@/server/projects/duties';
 import { isRevised } from '@/server/projects/filing';

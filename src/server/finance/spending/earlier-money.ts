@@ -6,7 +6,7 @@ import { total } from '@/server/finance/books/ledger';
 import { entries, expenses, refundItems, refunds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { organizationUnits } from '@/server/platform/identity/tables';
+import { organizationUnits } from '@/server/platform/schema/identity';
 import type { ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
 

@@ -21,13 +21,13 @@ import {
 } from '@/server/finance/books/source-forms';
 import { expenseChanges, expenses, refunds } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
-import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { storeLines } from '@/server/platform/records/lines';
 import { loadRows } from '@/server/platform/records/read';
-import type { WriteInput } from '@/server/platform/records/write';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
+import type { WriteInput } from '@/server/platform/writing/write';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';

@@ -12,16 +12,16 @@ import {
   type SourceForm,
 } from '@/server/finance/books/source-forms';
 import { expenses } from '@/server/finance/tables';
-import { draftRecord, overseeing } from '@/server/platform/approval/on-behalf';
 import type { Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
-import { listedAttachments } from '@/server/platform/files/attachments';
 import { copyOf } from '@/server/platform/files/embedded';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { listedAttachments } from '@/server/platform/records/attachments';
 import { loadRows } from '@/server/platform/records/read';
-import { updateRecord, type WriteInput } from '@/server/platform/records/write';
 import { conflict } from '@/server/platform/refusal';
+import { draftRecord, overseeing } from '@/server/platform/writing/on-behalf';
+import { updateRecord, type WriteInput } from '@/server/platform/writing/write';
 import { expenseType, type ExpenseRow } from './expenses';
 
 // Keeps a source form's expenses in step with it, and keeps what finance has typed on them.

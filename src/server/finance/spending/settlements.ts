@@ -7,12 +7,12 @@ import { LIVE, namedLines, negated, refuseOverdrawnBudget, sumByItem, type Line 
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { followAllSettlements, followSettlements } from '@/server/finance/books/settled-lines';
 import { expenseItems, expenses, refundItems, refunds, settlementDetails, settlements } from '@/server/finance/tables';
-import { fixOnSubmit } from '@/server/platform/approval/on-behalf';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { permitted } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, projectNamed, projectOf, unitNamed } from '@/server/projects/projects';
 import { budgetOf } from '@/server/projects/versions';

@@ -4,8 +4,8 @@ import { isKeyField } from '@/domain/records/fields';
 import type { RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { ATTACHMENTS } from '../records/serialise';
-import { history } from '../records/tables';
-import { logs } from './tables';
+import { logs } from '../schema/approval';
+import { history } from '../schema/records';
 
 /** Whoever created one of the records, ever submitted one, changed a key field or removed a file. None may review them. */
 export async function authorsOf(context: TenantContext, { record, rules }: RecordType, rows: Row[]): Promise<number[]> {

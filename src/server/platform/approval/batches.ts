@@ -12,17 +12,17 @@ import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
 import { needs, route, type Route } from '../http/route';
 import { matchesKeyword, matching, orderOf } from '../records/filters';
+import { findReport } from '../records/import-reports';
 import { expandRows } from '../records/read';
-import { columnOf } from '../records/record-table';
 import { inScope, isOwnDraft } from '../records/scope';
 import { toDtos } from '../records/serialise';
 import { conflict, forbidden, invalidField, notFound } from '../refusal';
-import { findReport } from '../sheets/reports';
+import { copies, runItems, runs } from '../schema/approval';
+import { columnOf } from '../schema/record-table';
 import { authorsOf } from './authors';
 import { caseOf, isInRun, readCase, STAFFING, type Case } from './case';
 import { startAudit } from './commands';
 import { previewRoute } from './status';
-import { copies, runItems, runs } from './tables';
 
 async function isChosen(context: Context, type: RecordType, choice: BatchChoice): Promise<SQL | undefined> {
   const { ids, reportName, filter } = choice;

@@ -9,13 +9,22 @@ import { NO_RUN } from '@/machines/approval/steps';
 import type { Caller, Context, RecordType, Row, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { expandRows, findRow } from '../records/read';
-import { columnOf } from '../records/record-table';
 import { idFromText, isOwnDraft, may, typeNamed } from '../records/scope';
 import { conflict, notFound } from '../refusal';
+import {
+  auditFlows,
+  flowVersions,
+  runItems,
+  runs,
+  tasks,
+  type FlowVersion,
+  type Run,
+  type Task,
+} from '../schema/approval';
+import { columnOf } from '../schema/record-table';
 import { authorsOf } from './authors';
 import { couldReview, isStillEligible, loadPeople, type Origin, type People } from './people';
 import { seatsOf } from './seats';
-import { auditFlows, flowVersions, runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
 /** Approvals share this lock and changes to users take it alone, so no task is given to someone who is just leaving. */
 export const STAFFING = 'staffing';

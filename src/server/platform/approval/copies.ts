@@ -1,8 +1,8 @@
 import { asc, eq } from 'drizzle-orm';
 import type { Subject } from '@/domain/approval/flow';
 import type { Context } from '../context';
+import { copies, type Run } from '../schema/approval';
 import { membersOf, People, type Origin } from './people';
-import { copies, type Run } from './tables';
 
 /** Who gets a copy when the flow approves a record. */
 export const copiedAtApproval = (copyTo: Subject[], people: People, origin: Origin): number[] =>

@@ -4,9 +4,9 @@ import type { TenantContext } from '../context';
 import { recurringJob } from '../jobs/job';
 import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
+import { runs, tasks, type Run } from '../schema/approval';
 import { standingOf } from './case';
 import { tellOverdue } from './notices';
-import { runs, tasks, type Run } from './tables';
 
 const REMIND_AGAIN_MS = 86_400_000;
 

@@ -1,11 +1,11 @@
 import { and, asc, eq, inArray, sql, type SQL } from 'drizzle-orm';
 import { department } from '@/domain/approval/department';
 import { recordType } from '../context';
-import { users } from '../identity/tables';
 import { refuseCycle } from '../records/references';
 import { conflict, taken } from '../refusal';
+import { departments, runs } from '../schema/approval';
+import { users } from '../schema/identity';
 import { lockStaffing, reviewOpenTasks } from './staffing';
-import { departments, runs } from './tables';
 
 export const departmentType = recordType(department, departments, {
   async check(context, { before, values, changed }) {

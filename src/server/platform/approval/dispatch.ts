@@ -8,13 +8,13 @@ import type { Context, Row } from '../context';
 import { announceChange } from '../records/history';
 import { errorsOf } from '../records/new-rows';
 import { conflict, forbidden, invalid, invalidField, type Refusal } from '../refusal';
+import type { FlowVersion, Run } from '../schema/approval';
 import { originOf, type Case } from './case';
 import { copiedAtApproval, storeCopies } from './copies';
 import { appendLog, linksOf } from './log';
 import { tellPeople } from './notices';
 import { takeRevisions } from './revisions';
 import { openRun, retireRun, storePosition } from './store';
-import type { FlowVersion, Run } from './tables';
 
 /** An event that the machine accepted, and where it leads. */
 export interface Step extends Position {

@@ -11,17 +11,17 @@ import { recordType, type Context, type TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
 import { needs, route, type Route } from '../http/route';
-import { roles } from '../identity/tables';
-import { announceChange, recordHistory } from '../records/history';
 import { getRecord } from '../records/get';
+import { announceChange, recordHistory } from '../records/history';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
-import { searchKeyOf } from '../records/search-key';
 import { conflict, invalidField, Refusal } from '../refusal';
+import { auditFlows, flowVersions, runs } from '../schema/approval';
+import { roles } from '../schema/identity';
+import { searchKeyOf } from '../schema/search-key';
 import { readCase } from './case';
 import { knownSubjects, nodePresetType } from './subjects';
-import { auditFlows, flowVersions, runs } from './tables';
 
 type Flow = Values<typeof auditFlow>;
 

@@ -7,14 +7,14 @@ import type { Context } from '../context';
 import { isAnyOf } from '../database/columns';
 import { notify } from '../notices/notify';
 import { announceChange, recordHistory } from '../records/history';
-import { columnOf } from '../records/record-table';
 import { hasLeft, inScope, isOfFoundation, may } from '../records/scope';
-import { history } from '../records/tables';
 import { conflict } from '../refusal';
+import { runs } from '../schema/approval';
+import { columnOf } from '../schema/record-table';
+import { history } from '../schema/records';
 import { wholeRun, type Case } from './case';
 import { dispatch } from './commands';
 import { isOverseen } from './inbox';
-import { runs } from './tables';
 import { applicantsOf } from './trial';
 
 // What a leaver had yet to submit or to correct goes to a colleague, who becomes its applicant.

@@ -8,12 +8,12 @@ import { contains } from '../database/columns';
 import { tally } from '../database/rollup';
 import { only } from '../database/rows';
 import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
-import { users } from '../identity/tables';
 import { hasLeft, may } from '../records/scope';
 import { Refusal } from '../refusal';
+import { copies, runs, tasks } from '../schema/approval';
+import { users } from '../schema/identity';
 import { openCaseOfTask } from './case';
 import { audit } from './commands';
-import { copies, runs, tasks } from './tables';
 
 type Query = ParsedInputOf<typeof inboxCalls.getAll>;
 

@@ -4,11 +4,11 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
-import { applyAttachments, planAttachments, toAttachmentInfo, type Attachment } from '../files/attachments';
-import { attachments } from '../files/tables';
+import { applyAttachments, planAttachments, toAttachmentInfo, type Attachment } from '../records/attachments';
 import { canonicalJson } from '../records/serialise';
+import { logs, opinions, revisions, tasks, type Log, type Revision } from '../schema/approval';
+import { attachments } from '../schema/files';
 import { randomToken, sha256 } from '../vault';
-import { logs, opinions, revisions, tasks, type Log, type Revision } from './tables';
 
 export const opinionHash = (salt: string, text: string, files: Attachment[]): string =>
   sha256(canonicalJson([salt, text, ...files.map((file) => [file.id, file.fileName, file.sha256])]));

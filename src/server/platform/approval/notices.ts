@@ -11,9 +11,9 @@ import type { Context, TenantContext } from '../context';
 import { only } from '../database/rows';
 import { notify } from '../notices/notify';
 import { typeNamed } from '../records/scope';
+import { runs, type Run, type Task } from '../schema/approval';
 import type { Case } from './case';
 import { holdersOf, type People } from './people';
-import { runs, type Run, type Task } from './tables';
 
 // Every notice of the engine. Each is written in its event's transaction, and links to a task or to the record.
 

@@ -3,8 +3,8 @@ import type { FlowNode, Subject } from '@/domain/approval/flow';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
-import { roles } from '../identity/tables';
-import { departments } from './tables';
+import { departments } from '../schema/approval';
+import { roles } from '../schema/identity';
 
 export type Person = {
   id: number;

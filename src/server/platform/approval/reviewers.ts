@@ -8,15 +8,15 @@ import type { Context } from '../context';
 import { contains } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
-import { users, userUnits } from '../identity/tables';
 import { hasLeft, idFromText, typeNamed } from '../records/scope';
 import { conflict, invalidField, notFound } from '../refusal';
+import { agencies, auditFlows, phrases, runs, tasks } from '../schema/approval';
+import { users, userUnits } from '../schema/identity';
 import { openCase, openCaseOfTask } from './case';
 import { reassign, transfer } from './commands';
 import { handOver, leaversRequests } from './hand-over';
 import { isOverseen } from './inbox';
 import { loadPeople } from './people';
-import { agencies, auditFlows, phrases, runs, tasks } from './tables';
 
 async function createAgent(context: Context, input: ParsedInputOf<typeof reviewerCalls.createAgent>): Promise<null> {
   const { tx, tenantId, caller, now } = context;

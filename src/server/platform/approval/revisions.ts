@@ -5,10 +5,10 @@ import { isKeyField } from '@/domain/records/fields';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { insertMany } from '../database/rows';
-import { attachmentsOf, type Attachment } from '../files/attachments';
+import { attachmentsOf, type Attachment } from '../records/attachments';
 import { ATTACHMENTS, canonicalJson, snapshotOf } from '../records/serialise';
+import { revisions, type Revision, type RevisionEntry } from '../schema/approval';
 import { randomToken, sha256 } from '../vault';
-import { revisions, type Revision, type RevisionEntry } from './tables';
 
 // A revision is what a reviewer signs. docs/architecture.md gives the format; a change to it needs a new number.
 const FORMAT = 1;

@@ -4,18 +4,18 @@ import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
 import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
+import { aboutOthers } from '../records/batch-secrets';
 import { matching } from '../records/filters';
 import { present } from '../records/get';
 import { findRow } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
-import { aboutOthers } from './batch-secrets';
+import { logs } from '../schema/approval';
 import { batchRoutes } from './batches';
 import { openCase, readCase, type Case } from './case';
 import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
 import { handOver } from './hand-over';
 import { linksOf, toLogEntry } from './log';
 import { previewRoute, statusOf } from './status';
-import { logs } from './tables';
 
 /** The audit set. Any signed-in person may ask: the row filter and the machine's guards decide. */
 export function auditRoutes(type: RecordType): Route[] {

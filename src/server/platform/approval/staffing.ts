@@ -6,11 +6,11 @@ import { only } from '../database/rows';
 import { announceChange } from '../records/history';
 import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
+import { runs, tasks } from '../schema/approval';
 import { caseOf, STAFFING, wholeRun } from './case';
 import { carryOut } from './dispatch';
 import { tellOverseers } from './notices';
 import { loadPeople } from './people';
-import { runs, tasks } from './tables';
 
 /** Waits for the approvals under way, and holds back new ones until the transaction ends. */
 export const lockStaffing = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, STAFFING);

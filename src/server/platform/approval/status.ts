@@ -10,13 +10,13 @@ import { faultOf, fileFaults } from '../files/integrity';
 import { locate } from '../files/stores';
 import type { Transact } from '../http/route';
 import { describeChanges } from '../records/serialise';
+import type { Revision, Task } from '../schema/approval';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
 import { refusalFor, refuseIfImpossible, refuseIfIncomplete } from './dispatch';
 import type { Origin, People } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
 import { seatsOf } from './seats';
-import type { Revision, Task } from './tables';
 import { batchHolds, BROKEN_BATCH, evidenceOf, sealProblem, type Evidence } from './verify';
 
 /** Every node of a flow as it looks before anyone has been asked. */

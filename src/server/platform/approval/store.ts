@@ -8,9 +8,9 @@ import type { Context } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
 import { titlesOf, toWire } from '../records/serialise';
+import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { newOrigin, originOf, type Case } from './case';
 import { seatsOf } from './seats';
-import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from './tables';
 
 // Stores the difference between where the machine was and where it is, in plain columns.
 

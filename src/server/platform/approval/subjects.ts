@@ -8,9 +8,9 @@ import {
   type Subject,
 } from '@/domain/approval/flow';
 import { recordType, type Context } from '../context';
-import { roles, users } from '../identity/tables';
 import { conflict, invalidField } from '../refusal';
-import { auditFlows, nodePresets } from './tables';
+import { auditFlows, nodePresets } from '../schema/approval';
+import { roles, users } from '../schema/identity';
 
 /** Gives a test of whether every role and person in a list exists. */
 export async function knownSubjects({ tx }: Context): Promise<(subjects: Subject[]) => boolean> {

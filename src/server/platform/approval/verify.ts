@@ -3,11 +3,11 @@ import { auditPhases, type AuditPhase } from '@/domain/approval/enums';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { RecordType, Row, TenantContext } from '../context';
-import { attachmentsOf, type Attachment } from '../files/attachments';
+import { attachmentsOf, type Attachment } from '../records/attachments';
 import { expandRows } from '../records/read';
+import { logs, runs, type Revision } from '../schema/approval';
 import { batchDigestOf, hashOf, linksOf, opinionHash, revisionsOf, type Link } from './log';
 import { differencesFrom, digestOf, entryHash } from './revisions';
-import { logs, runs, type Revision } from './tables';
 
 /** In these phases a record is what its latest revision says. */
 const LOCKED: AuditPhase[] = ['Reviewing', 'Blocked', 'Approved', 'Voided'];

@@ -4,10 +4,10 @@ import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
 import { UPKEEP_PATH, upkeepKinds, type UpkeepKind } from '@/domain/upkeep/upkeep';
 import { chinaDate } from '@/domain/values/dates';
 import type { Runtime } from '../context';
-import { roles, userRoles } from '../identity/tables';
-import { inTenant } from '../identity/tenants';
 import { notify } from '../notices/notify';
-import type { Finding } from './tables';
+import type { Finding } from '../schema/backup';
+import { roles, userRoles } from '../schema/identity';
+import { inTenant } from '../tenancy/tenants';
 
 /** Tells the administrators who run the installation, and those of each tenant that has a finding. */
 export async function raiseAlarm(runtime: Runtime, kind: UpkeepKind, findings: Finding[] = []): Promise<void> {

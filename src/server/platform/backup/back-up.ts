@@ -7,6 +7,7 @@ import { renameWhenFree } from '../disk';
 import { removeAbandoned } from '../files/abandoned';
 import { unfinishedJobs } from '../jobs/queue';
 import { version } from '../package';
+import type { Finding } from '../schema/backup';
 import { StartupError } from '../settings';
 import { randomToken } from '../vault';
 import { ArchiveReader, ArchiveWriter } from './archive';
@@ -23,7 +24,6 @@ import {
 } from './manifest';
 import { readNote } from './notes';
 import { dumpRows } from './rows';
-import type { Finding } from './tables';
 
 /** A backup that filled the data's own disk would stop the server. */
 const ROOM_FOR_DATA = 256 * 2 ** 20;

@@ -2,15 +2,15 @@ import { buffer } from 'node:stream/consumers';
 import type { Runtime } from '../context';
 import type { Tx } from '../database/database';
 import { knownMigrations, levelOf } from '../database/migrate';
-import type { FileStore } from '../files/file-store';
+import type { FileStore } from '../file-store';
 import { faultIn, fileFaults } from '../files/integrity';
 import { noteFault, storeOf } from '../files/stores';
-import type { FileFault } from '../files/tables';
-import { inTenant } from '../identity/tenants';
 import { Refusal } from '../refusal';
+import type { Finding } from '../schema/backup';
+import type { FileFault } from '../schema/files';
+import { inTenant } from '../tenancy/tenants';
 import type { ArchiveReader } from './archive';
 import { FILE_ENTRY, fileEntry } from './manifest';
-import type { Finding } from './tables';
 
 export type ListedFile = {
   tenantId: number;

@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
 import type { Runtime } from '../context';
 import type { Tx } from '../database/database';
-import { secrets } from '../identity/tables';
-import type { Erased } from '../privacy/tables';
+import { secrets } from '../schema/identity';
+import type { Erased } from '../schema/privacy';
 import type { Vault } from '../vault';
 
 // What backups and restores remember. It is kept among the secrets, since the schema of every version has that table.

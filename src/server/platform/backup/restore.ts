@@ -1,14 +1,14 @@
 import { dirname } from 'node:path';
 import { advisoryLock, type Database, type Tx } from '../database/database';
 import { applyMigrations } from '../database/migrate';
-import { diskStore } from '../files/file-store';
+import { diskStore } from '../file-store';
 import { prepareRequeue, type SavedJob } from '../jobs/queue';
-import type { Erased } from '../privacy/tables';
+import { JOURNAL, readJournal } from '../privacy/journal';
+import type { Erased } from '../schema/privacy';
 import { defaultDataDir, StartupError, type Settings } from '../settings';
 import { keepKey, sha256, Vault } from '../vault';
 import { ArchiveReader, type FindKey } from './archive';
 import { loadFiles } from './files';
-import { JOURNAL, readJournal } from './journal';
 import { FILE_ENTRY, JOBS_ENTRY, KEY_ENTRY, keyCheckOf, MANIFEST, readManifest, type Manifest } from './manifest';
 import { readNote, writeNote } from './notes';
 import { keyFrom, requireRoomForKey, type Ask } from './restore-key';

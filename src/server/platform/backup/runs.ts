@@ -14,12 +14,12 @@ import { advisoryLock, sqlState, type Tx } from '../database/database';
 import { only } from '../database/rows';
 import { announce } from '../http/live-events';
 import { needs, stagedRoute } from '../http/route';
-import { allTenants } from '../identity/tenants';
+import { upkeepRuns, type Finding } from '../schema/backup';
 import { StartupError } from '../settings';
+import { allTenants } from '../tenancy/tenants';
 import { raiseAlarm } from './alarm';
 import { archivesInClear } from './automatic';
 import { maySeeSheet, sheetConfirmedAt } from './recovery-sheet';
-import { upkeepRuns, type Finding } from './tables';
 
 const HOUR_MS = 3_600_000;
 /** After this long a run is taken to have died with its server. */

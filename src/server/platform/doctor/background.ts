@@ -4,10 +4,10 @@ import { smtp } from '@/domain/services/smtp';
 import type { Verdict } from '@/domain/upkeep/checkup';
 import { chinaDate } from '@/domain/values/dates';
 import type { Runtime } from '../context';
-import { allTenants, inTenant } from '../identity/tenants';
 import { mailJob } from '../notices/mail';
 import { problemsOf } from '../services/problems';
 import { settingsOf } from '../services/settings';
+import { allTenants, inTenant } from '../tenancy/tenants';
 
 async function othersWithoutMail(runtime: Runtime): Promise<string[]> {
   const names: string[] = [];

@@ -4,8 +4,8 @@ import { describeGap, type Verdict } from '@/domain/upkeep/checkup';
 import { RECOVERY_SHEET_PATH, STALE_DAYS, type UpkeepKind, type UpkeepOutcome } from '@/domain/upkeep/upkeep';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import { sheetConfirmedAt } from '../backup/recovery-sheet';
-import { upkeepRuns } from '../backup/tables';
 import type { Runtime } from '../context';
+import { upkeepRuns } from '../schema/backup';
 
 const STALE_MS = STALE_DAYS * 86_400_000;
 const DONE: UpkeepOutcome[] = ['Succeeded', 'Problems'];

@@ -3,9 +3,9 @@ import { checkLabels, type CheckName, type Diagnosis } from '@/domain/upkeep/che
 import { UPKEEP_PATH } from '@/domain/upkeep/upkeep';
 import { readNote, writeNote } from '../backup/notes';
 import type { Runtime } from '../context';
-import { administratorIds } from '../identity/administrators';
-import { inTenant } from '../identity/tenants';
 import { notify } from '../notices/notify';
+import { administratorIds } from '../tenancy/administrators';
+import { inTenant } from '../tenancy/tenants';
 import { checkUp } from './checkup';
 import { setBackBy } from './clock';
 import { freeBytes, withSample } from './disk';

@@ -1,15 +1,15 @@
 import { and, eq } from 'drizzle-orm';
 import { allowedExtension } from '@/domain/files/attachments';
 import { chinaDate } from '@/domain/values/dates';
-import { aboutOthers } from '../approval/batch-secrets';
-import { logs } from '../approval/tables';
 import type { Context, RecordType, Row } from '../context';
-import { logAccess } from '../privacy/access-log';
+import { logAccess } from '../records/access-log';
+import type { Attachment } from '../records/attachments';
+import { aboutOthers } from '../records/batch-secrets';
 import { findRow } from '../records/read';
 import { guardOf, idFromText, typeNamed } from '../records/scope';
 import { forbidden, notFound } from '../refusal';
-import type { Attachment } from './attachments';
-import { attachments } from './tables';
+import { logs } from '../schema/approval';
+import { attachments } from '../schema/files';
 
 /** Access to a file is access to the record that it is attached to. */
 export async function findHost(

@@ -8,11 +8,11 @@ import { AwsV4Signer } from 'aws4fetch';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import type { SettingsValues } from '@/domain/services/settings';
 import type { objectStorage } from '@/domain/services/storage';
+import { nameOfKey, type FileKey, type FileStore } from '../file-store';
 import { conflict, Refusal } from '../refusal';
 import { remark, SERVICE_TIMEOUT_MS, unreadable } from '../services/ask';
 import { atMost, send, type Fence } from '../services/network';
 import { sha256 } from '../vault';
-import { nameOfKey, type FileKey, type FileStore } from './file-store';
 import { spooled } from './scratch';
 
 // The S3 protocol, which OSS speaks too. It sends whole bodies with a length and an MD5 and deletes one object at a

@@ -1,12 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { imageCapture, WECHAT_IMAGE_HOSTS } from '@/domain/services/storage';
 import type { TenantContext } from '../context';
+import { headOf, pictureExtension } from '../file-types';
 import type { Transact } from '../http/route';
 import { conflict, Refusal } from '../refusal';
 import { fenceOf } from '../services/network';
 import { settingsOf } from '../services/settings';
 import { download, DownloadInterrupted, type WebSource } from './download';
-import { headOf, pictureExtension } from './file-types';
 import { scratchFolderOf, spooled } from './scratch';
 import { saveTemporary, type Upload } from './uploads';
 

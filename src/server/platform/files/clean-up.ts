@@ -1,19 +1,19 @@
 import { and, eq, isNull, lt, or, type SQL } from 'drizzle-orm';
 import { hostTypeOf } from '@/domain/records/declaration';
+import { DRAFT_DAYS } from '@/domain/records/drafts';
 import { objectStorage } from '@/domain/services/storage';
 import type { TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { DRAFT_DAYS } from '../housekeeping';
+import { folderOfTenant } from '../file-store';
 import { recurringJob, type JobRun } from '../jobs/job';
+import { attachments } from '../schema/files';
 import { fenceOf } from '../services/network';
 import { settingsOf } from '../services/settings';
 import { removeAbandoned } from './abandoned';
 import { Bucket } from './bucket';
 import { incomingPrefix } from './direct-upload';
-import { folderOfTenant } from './file-store';
 import { PICTURE_SIZES } from './pictures';
 import { locate, type StoredFile } from './stores';
-import { attachments } from './tables';
 
 const DAY_MS = 86_400_000;
 

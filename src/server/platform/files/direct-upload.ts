@@ -4,11 +4,11 @@ import { objectStorage } from '@/domain/services/storage';
 import type { Caller } from '../context';
 import { newId } from '../database/columns';
 import { stagedRoute, type Route, type Transact } from '../http/route';
+import { toAttachmentInfo } from '../records/attachments';
 import { conflict, invalidField, Refusal } from '../refusal';
 import { aliyunConfig, requireSdk } from '../services/aliyun';
 import { remark, SERVICE_TIMEOUT_MS } from '../services/ask';
 import { requireAccount, settingsRoutes, type Account } from '../services/settings';
-import { toAttachmentInfo } from './attachments';
 import { AccessDenied, Bucket, bucketUrl, sendSigned, xmlOf, xmlTexts } from './bucket';
 import { receiveTemporary, saveTemporary, type Upload } from './uploads';
 

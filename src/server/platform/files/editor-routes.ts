@@ -3,8 +3,8 @@ import { editorCalls, type EditorConfig } from '@/domain/rich-text/calls';
 import { FONT_SIZES, TABLE_LIMITS } from '@/domain/rich-text/document';
 import { imageCapture } from '@/domain/services/storage';
 import { stagedRoute, steppedRoute, type Route } from '../http/route';
+import { toAttachmentInfo } from '../records/attachments';
 import { settingsRoutes } from '../services/settings';
-import { toAttachmentInfo } from './attachments';
 import { CAPTURE_TIMEOUT_MS, capturePicture } from './capture';
 
 const CONFIG: EditorConfig = {

@@ -6,10 +6,10 @@ import { holdsFiles, type RecordId } from '@/domain/records/fields';
 import { fileIdsIn, withFileAddresses } from '@/domain/rich-text/stored';
 import type { Change, Context, TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
+import type { Attachment } from '../records/attachments';
 import { invalidField, Refusal } from '../refusal';
+import { attachments } from '../schema/files';
 import { findAttachment } from './access';
-import type { Attachment } from './attachments';
-import { attachments } from './tables';
 
 // The files that a record's image and rich-text fields name. They are its attachments, marked with the field.
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import type { FileKey, FileStore } from '../file-store';
 import { Refusal } from '../refusal';
-import type { FileKey, FileStore } from './file-store';
+import type { FileFault } from '../schema/files';
 import type { StoredFile } from './stores';
-import type { FileFault } from './tables';
 
 // A file's bytes are compared with the hash taken at its upload, which is also what a reviewer signs.
 

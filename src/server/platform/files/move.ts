@@ -1,10 +1,10 @@
 import { and, eq, isNull, ne, or, sql } from 'drizzle-orm';
 import type { Runtime } from '../context';
-import { inTenant } from '../identity/tenants';
+import { attachments } from '../schema/files';
+import { inTenant } from '../tenancy/tenants';
 import { faultAt } from './integrity';
 import { PICTURE_SIZES } from './pictures';
 import { currentStore } from './stores';
-import { attachments } from './tables';
 
 /** Moves a tenant's files from the disk to its bucket, each on its own, so it can be stopped and run again. A damaged one stays. */
 export async function moveToBucket(

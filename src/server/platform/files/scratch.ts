@@ -4,8 +4,8 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Runtime } from '../context';
+import type { Content } from '../file-store';
 import { removeAbandoned } from './abandoned';
-import type { Content } from './file-store';
 
 // A file that must be whole before it is used waits on the disk, so that many at once cost no memory.
 

@@ -1,13 +1,13 @@
 import { eq, or } from 'drizzle-orm';
 import { objectStorage } from '@/domain/services/storage';
 import type { Runtime, TenantContext } from '../context';
+import type { FileKey, FileStore } from '../file-store';
+import type { Attachment } from '../records/attachments';
+import { attachments, buckets, type FileFault } from '../schema/files';
 import { fenceOf } from '../services/network';
 import { settingsOf } from '../services/settings';
-import type { Attachment } from './attachments';
 import { Bucket, bucketIdOf, bucketStore, bucketUrl, type BucketSettings } from './bucket';
-import type { FileKey, FileStore } from './file-store';
 import { scratchFolderOf } from './scratch';
-import { attachments, buckets, type FileFault } from './tables';
 
 // A store is chosen inside a transaction, and used outside it.
 

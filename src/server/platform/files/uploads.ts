@@ -16,12 +16,12 @@ import { withoutIdNumbers } from '@/domain/values/resident-id';
 import type { Context } from '../context';
 import { newId } from '../database/columns';
 import { isDatabaseAway } from '../database/outage';
+import type { Content, FileStore } from '../file-store';
+import { HEAD_BYTES, isHeic, looksLike } from '../file-types';
 import type { SignedInRequest, Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
-import type { Content, FileStore } from './file-store';
-import { HEAD_BYTES, isHeic, looksLike } from './file-types';
+import { attachments } from '../schema/files';
 import { currentStore } from './stores';
-import { attachments } from './tables';
 
 export type Upload = AttachmentInfo & { sha256: string; bucketId: string | null };
 

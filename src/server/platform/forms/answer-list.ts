@@ -9,12 +9,12 @@ import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context, RecordType, Row, Runtime } from '../context';
 import { route, stagedRoute, type Route } from '../http/route';
 import { matchesKeyword, matching } from '../records/filters';
-import { columnOf } from '../records/record-table';
 import { titlesOf } from '../records/serialise';
 import { forbidden, notFound } from '../refusal';
+import { customForms } from '../schema/forms';
+import { columnOf } from '../schema/record-table';
 import { workbookOf, type OutCell, type OutColumn } from '../sheets/writer';
-import { isFillable, type StoredForm } from './answers';
-import { customForms } from './tables';
+import { isFillable, type StoredForm } from '../writing/answers';
 
 const BATCH = 500;
 

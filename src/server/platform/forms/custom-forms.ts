@@ -11,12 +11,12 @@ import { advisoryLock } from '../database/database';
 import { needs, route, type Route } from '../http/route';
 import { findRow } from '../records/read';
 import { canonicalJson } from '../records/serialise';
-import { createRecord } from '../records/write';
-import { dataDictionaries } from '../reference/tables';
 import { conflict, invalidField, Refusal, taken } from '../refusal';
+import { customForms, formAnswers } from '../schema/forms';
+import { dataDictionaries } from '../schema/reference';
+import { blankOf, formOfHost, isFillable, type StoredForm } from '../writing/answers';
+import { createRecord } from '../writing/write';
 import { answerListRoutes, hostOf, isAnswerTo } from './answer-list';
-import { blankOf, formOfHost, isFillable, type StoredForm } from './answers';
-import { customForms, formAnswers } from './tables';
 
 type Form = Values<typeof customForm>;
 

@@ -2,8 +2,8 @@ import { parse, serialize } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
 import type { Caller, Runtime } from '../context';
-import { callerWithToken } from '../identity/caller';
 import { forbidden, Refusal } from '../refusal';
+import { callerWithToken } from '../tenancy/caller';
 import type { Route } from './route';
 
 const FILE_COOKIE = 'shanlu_session';

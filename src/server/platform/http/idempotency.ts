@@ -2,8 +2,8 @@ import { and, eq } from 'drizzle-orm';
 import type { Context } from '../context';
 import { advisoryLock } from '../database/database';
 import { conflict } from '../refusal';
+import { idempotencyKeys } from '../schema/http';
 import type { Retries, Step, Transact } from './route';
-import { idempotencyKeys } from './tables';
 
 /** What the key was first answered with. It waits for a request that is using the key now. */
 async function recall(

@@ -7,10 +7,10 @@ import type { Runtime } from '../context';
 import type { Tx } from '../database/database';
 import { announce } from '../http/live-events';
 import { Refusal } from '../refusal';
+import { externalLogins, signInState } from '../schema/identity';
 import type { IdentityServer } from '../settings';
 import { sha256 } from '../vault';
 import { CLOCK_TOLERANCE_SECONDS, MAX_TOKEN_AGE_SECONDS, verifiedToken } from './identity-server';
-import { externalLogins, signInState } from './tables';
 
 // OpenID Connect Back-Channel Logout 1.0. The token names no tenant, so this works across them.
 

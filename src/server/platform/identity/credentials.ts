@@ -2,12 +2,12 @@ import { desc, eq, or, sql } from 'drizzle-orm';
 import { foldWidth } from '@/domain/values/reading';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
+import { accounts, tenants, users } from '../schema/identity';
+import { inTenant } from '../tenancy/tenants';
 import { isPassword } from './passwords';
 import { knownPlaceAt, rememberPlace, type Origin } from './places';
 import { logAboutUser } from './security-log';
 import { accountLimit, addressLimit, refuseUnlessInUse } from './sign-in';
-import { accounts, tenants, users } from './tables';
-import { inTenant } from './tenants';
 import { countAttempt, forgive } from './throttle';
 import { codeLimit, spendCode } from './two-step';
 

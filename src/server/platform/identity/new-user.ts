@@ -2,9 +2,9 @@ import { and, ne, sql } from 'drizzle-orm';
 import { user } from '@/domain/identity/user';
 import type { Caller, TenantContext } from '../context';
 import { only } from '../database/rows';
-import { searchKeyOf } from '../records/search-key';
 import { taken } from '../refusal';
-import { accounts, users, userUnits } from './tables';
+import { accounts, users, userUnits } from '../schema/identity';
+import { searchKeyOf } from '../schema/search-key';
 
 type Person = Pick<
   typeof users.$inferInsert,

@@ -1,8 +1,8 @@
 import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { errors, type Adapter, type AdapterPayload } from 'oidc-provider';
 import type { Runtime } from '../context';
+import { signInState } from '../schema/identity';
 import { sha256 } from '../vault';
-import { signInState } from './tables';
 
 /** The provider's account id carries the tenant, which row-level security needs before anything can be read. */
 export const accountIdOf = (tenantId: number, userId: number): string => `${tenantId}:${userId}`;

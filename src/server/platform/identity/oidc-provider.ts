@@ -3,12 +3,12 @@ import { Provider, type Account, type Grant, type KoaContextWithOIDC } from 'oid
 import { CALLBACK_PATH, CLIENT_ID, OIDC_PATH, SCOPES, SILENT_RENEW_PATH } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { DATABASE_AWAY, isDatabaseAway } from '../database/outage';
-import { callerWithId } from './caller';
+import { users } from '../schema/identity';
+import { callerWithId } from '../tenancy/caller';
 import { databaseAdapter, readAccountId } from './oidc-adapter';
 import { TOKEN_LIFETIME_SECONDS } from './sign-in';
 import { errorPage } from './sign-in-page';
 import { signingKey } from './signing-key';
-import { users } from './tables';
 
 const DAY_SECONDS = 86_400;
 export const SIGN_IN_PATH = `${OIDC_PATH}/sign-in`;

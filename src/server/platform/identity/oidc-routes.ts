@@ -4,12 +4,12 @@ import { errors } from 'oidc-provider';
 import { DEFAULT_TENANT_ID, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
+import { allTenants } from '../tenancy/tenants';
 import { letIn, proveCode, provePassword, type Door } from './credentials';
 import { accountIdOf, databaseAdapter, readAccountId } from './oidc-adapter';
 import { createProvider, SIGN_IN_PATH } from './oidc-provider';
 import { markBrowser, originOf } from './places';
 import { codePage, signInPage, type DemoAccount } from './sign-in-page';
-import { allTenants } from './tenants';
 
 const SECONDS_FOR_CODE = 600;
 

@@ -6,7 +6,7 @@ import { needs, route, type Route } from '../http/route';
 import { listRecords } from '../records/list';
 import { refuseCycle } from '../records/references';
 import { conflict } from '../refusal';
-import { permissionDefinitions, roles } from './tables';
+import { permissionDefinitions, roles } from '../schema/identity';
 
 const isMeantFor = (scope: string): SQL => sql`${permissionDefinitions.permissionDefinitionScopes} ? ${scope}`;
 

@@ -2,8 +2,8 @@ import type { role } from '@/domain/identity/role';
 import type { user } from '@/domain/identity/user';
 import type { Change, Context } from '../context';
 import { isAnyOf } from '../database/columns';
+import { organizationUnits, permissionDefinitions, roles } from '../schema/identity';
 import { differences, logAboutUser, logSecurity } from './security-log';
-import { organizationUnits, permissionDefinitions, roles } from './tables';
 
 export async function logUserChange(
   context: Context,

@@ -2,8 +2,8 @@ import { parse, serialize } from 'cookie';
 import { and, desc, eq, gt, inArray, notInArray } from 'drizzle-orm';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Runtime, TenantContext } from '../context';
+import { knownPlaces } from '../schema/identity';
 import { randomToken } from '../vault';
-import { knownPlaces } from './tables';
 
 // Where a user has signed in before. A stranger's wrong passwords are counted apart from those typed there.
 

@@ -6,11 +6,11 @@ import { foldWidth } from '@/domain/values/reading';
 import { announce } from '../http/live-events';
 import { needs, openRoute, route, type Route } from '../http/route';
 import { forbidden, invalid, Refusal } from '../refusal';
+import { tenants } from '../schema/identity';
+import { homeUnitId, inTenant } from '../tenancy/tenants';
 import { insertUser, refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
 import { logAboutUser } from './security-log';
-import { tenants } from './tables';
-import { homeUnitId, inTenant } from './tenants';
 import { countAttempt } from './throttle';
 
 const closed = (): Refusal => forbidden('这家基金会没有开放注册，请联系管理员开通账号');

@@ -9,9 +9,9 @@ import { needs, route, type Route } from '../http/route';
 import { getRecord } from '../records/get';
 import { listRecords } from '../records/list';
 import { conflict, forbidden, invalidField, taken } from '../refusal';
+import { permissionDefinitions, roles, userRoles, users } from '../schema/identity';
 import { logRoleChange } from './permission-log';
 import { logSecurity } from './security-log';
-import { permissionDefinitions, roles, userRoles, users } from './tables';
 
 function allPermissions({ tx }: TenantContext): Promise<{ name: string; displayName: string }[]> {
   const { name, displayName, id } = permissionDefinitions;

@@ -2,8 +2,8 @@ import { eq } from 'drizzle-orm';
 import { securityLog, type SecurityEvent } from '@/domain/identity/security-log';
 import { chinaIso } from '@/domain/values/dates';
 import { recordType, type Caller, type TenantContext } from '../context';
-import { searchKeyOf } from '../records/search-key';
-import { securityLogs, users } from './tables';
+import { securityLogs, users } from '../schema/identity';
+import { searchKeyOf } from '../schema/search-key';
 
 export const securityLogType = recordType(securityLog, securityLogs);
 

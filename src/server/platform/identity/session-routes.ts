@@ -4,11 +4,11 @@ import type { InputOf, OutputOf } from '@/domain/wire/call';
 import { setFileCookie } from '../http/authenticate';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
+import { accounts, tenants, users } from '../schema/identity';
 import { letIn, proveCredentials, type Door } from './credentials';
+import { renameFoundation } from './new-tenant';
 import { originOf } from './places';
 import { endSession, grantToken } from './sign-in';
-import { accounts, tenants, users } from './tables';
-import { renameFoundation } from './tenants';
 
 type Authenticate = typeof sessionCalls.authenticate;
 

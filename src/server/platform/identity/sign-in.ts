@@ -3,11 +3,19 @@ import type { IssuedToken } from '@/domain/identity/session';
 import type { Caller, Runtime, TenantContext } from '../context';
 import { announce } from '../http/live-events';
 import { invalidField, Refusal } from '../refusal';
+import {
+  accounts,
+  externalLogins,
+  organizationUnits,
+  signInState,
+  tenants,
+  users,
+  userUnits,
+} from '../schema/identity';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
 import { placesOf } from './places';
 import { logAboutUser } from './security-log';
-import { accounts, externalLogins, organizationUnits, signInState, tenants, users, userUnits } from './tables';
 import { countAttempt, forgive, type Limit } from './throttle';
 
 export const TOKEN_LIFETIME_SECONDS = 8 * 3600;

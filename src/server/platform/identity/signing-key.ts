@@ -2,8 +2,8 @@ import { generateKeyPairSync, type JsonWebKey } from 'node:crypto';
 import { eq } from 'drizzle-orm';
 import type { Runtime } from '../context';
 import { advisoryLock } from '../database/database';
+import { secrets } from '../schema/identity';
 import { notTheDataKey } from '../vault';
-import { secrets } from './tables';
 
 const NAME = 'oidc-signing-key';
 

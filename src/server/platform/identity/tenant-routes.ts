@@ -10,12 +10,13 @@ import type { Context, Runtime } from '../context';
 import { announce } from '../http/live-events';
 import { needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
 import { historyOf, recordHistory } from '../records/history';
-import { searchKeyOf } from '../records/search-key';
 import { snapshotOf } from '../records/serialise';
 import { conflict, invalid, invalidField, notFound, taken } from '../refusal';
+import { signInState, tenants } from '../schema/identity';
+import { searchKeyOf } from '../schema/search-key';
+import { allTenants, inTenant, type Tenant } from '../tenancy/tenants';
+import { createTenant, renameFoundation } from './new-tenant';
 import { oneTimePassword } from './passwords';
-import { signInState, tenants } from './tables';
-import { allTenants, createTenant, inTenant, renameFoundation, type Tenant } from './tenants';
 
 type TenantDto = Dto<typeof tenant>;
 

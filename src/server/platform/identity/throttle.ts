@@ -2,7 +2,7 @@ import { eq, sql } from 'drizzle-orm';
 import type { Runtime } from '../context';
 import { only } from '../database/rows';
 import { Refusal } from '../refusal';
-import { throttles } from './tables';
+import { throttles } from '../schema/identity';
 
 export interface Limit {
   key: string;

@@ -10,9 +10,9 @@ import { announce } from '../http/live-events';
 import { needs, stagedRoute, type Route, type SignedInRequest } from '../http/route';
 import { findRow } from '../records/read';
 import { conflict, invalidField } from '../refusal';
+import { accounts, externalLogins, roles, tenants, userRoles, users } from '../schema/identity';
 import { logAboutUser } from './security-log';
 import { confirmPassword, endAllSessions, endOtherSessions } from './sign-in';
-import { accounts, externalLogins, roles, tenants, userRoles, users } from './tables';
 import { countAttempt, forgive } from './throttle';
 import {
   changeAccount,

@@ -2,8 +2,8 @@ import { eq } from 'drizzle-orm';
 import { Secret, TOTP } from 'otpauth';
 import { foldWidth } from '@/domain/values/reading';
 import type { Runtime, TenantContext } from '../context';
+import { accounts } from '../schema/identity';
 import { oneTimePassword } from './passwords';
-import { accounts } from './tables';
 import type { Limit } from './throttle';
 
 const RECOVERY_CODES = 10;

@@ -10,12 +10,12 @@ import { matchesKeyword } from '../records/filters';
 import { recordHistory } from '../records/history';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
-import { updateRecord } from '../records/write';
+import { updateRecord } from '../writing/write';
 import { invalidField } from '../refusal';
 import { hashPassword } from './passwords';
 import { forgetOtherPlaces, originOf } from './places';
 import { confirmPassword, setPassword, unlockAccount } from './sign-in';
-import { accounts, organizationUnits, roles, users } from './tables';
+import { accounts, organizationUnits, roles, users } from '../schema/identity';
 import { hasRole, isAdmitted, refuseIfAboveCaller, userType } from './users';
 
 /** Names only, for pickers: open to all staff, unlike the user records. */

@@ -3,7 +3,7 @@ import PgBoss from 'pg-boss';
 import type { Runtime } from '../context';
 import type { Database, Tx } from '../database/database';
 import { isDatabaseAway } from '../database/outage';
-import { allTenants } from '../identity/tenants';
+import { allTenants } from '../tenancy/tenants';
 import { jobRun, sendOptions, type Job, type Payload } from './job';
 import { rest } from './timing';
 

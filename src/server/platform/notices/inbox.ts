@@ -3,8 +3,8 @@ import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/d
 import type { TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { announce } from '../http/live-events';
-import { users } from '../identity/tables';
-import { notices, noticeTemplates } from './tables';
+import { users } from '../schema/identity';
+import { notices, noticeTemplates } from '../schema/notices';
 
 export interface Message<Kind extends NoticeKindName> {
   values: NoticeValues<Kind>;

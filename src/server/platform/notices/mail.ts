@@ -6,17 +6,17 @@ import { escapeHtml } from '@/domain/values/text';
 import type { TenantContext } from '../context';
 import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
-import { administratorIds } from '../identity/administrators';
-import { tenants, users } from '../identity/tables';
 import { defineJob } from '../jobs/job';
 import { conflict, conflictOver } from '../refusal';
+import { tenants, users } from '../schema/identity';
+import { notices } from '../schema/notices';
 import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { connectTo, fenceOf } from '../services/network';
 import { clearProblems, noteProblem } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
+import { administratorIds } from '../tenancy/administrators';
 import { postToInbox } from './inbox';
 import { mailFailureOf, type MailFailure } from './mail-failures';
-import { notices } from './tables';
 
 type Smtp = Account<typeof smtp.fields>;
 

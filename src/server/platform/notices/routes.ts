@@ -4,8 +4,8 @@ import { noticeCalls, noticeTemplate } from '@/domain/notices/notice';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { recordType, type Context } from '../context';
 import { route, type Route } from '../http/route';
+import { notices, noticeTemplates } from '../schema/notices';
 import { mailRoutes } from './mail';
-import { notices, noticeTemplates } from './tables';
 
 export const noticeTemplateType = recordType(noticeTemplate, noticeTemplates, {
   validate: (values) =>

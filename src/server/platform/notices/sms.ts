@@ -4,14 +4,14 @@ import { z } from 'zod';
 import { sms } from '@/domain/services/sms';
 import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
-import { users } from '../identity/tables';
 import { defineJob } from '../jobs/job';
 import { conflict, conflictOver, Refusal } from '../refusal';
+import { users } from '../schema/identity';
+import { notices } from '../schema/notices';
 import { aliyunConfig, requireSdk } from '../services/aliyun';
 import { remark, shaped, unreadable } from '../services/ask';
 import { fenceOf } from '../services/network';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
-import { notices } from './tables';
 
 type SmsAccount = Account<typeof sms.fields>;
 

@@ -4,15 +4,15 @@ import { linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { fieldsOf, hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { withoutValues } from '../approval/revisions';
-import { logs, opinions, revisions, runs, tasks } from '../approval/tables';
 import type { Context, Row } from '../context';
 import { contains, isAnyOf } from '../database/columns';
 import { clearUploadsJob } from '../files/clean-up';
-import { attachments } from '../files/tables';
 import { enqueue } from '../jobs/job';
-import { notices } from '../notices/tables';
 import { ATTACHMENTS } from '../records/serialise';
-import { formCaches, history } from '../records/tables';
+import { logs, opinions, revisions, runs, tasks } from '../schema/approval';
+import { attachments } from '../schema/files';
+import { notices } from '../schema/notices';
+import { formCaches, history } from '../schema/records';
 
 // Every place that keeps a copy of a record's values. The approval log holds only hashes, so its chain stays whole.
 

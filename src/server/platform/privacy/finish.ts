@@ -2,19 +2,19 @@ import { and, eq, sql } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { UNREACHED, type ErasureReply } from '@/domain/records/erasure';
 import type { Call, ParsedInputOf } from '@/domain/wire/call';
-import { writeJournal } from '../backup/journal';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { stagedRoute, type Access, type Route } from '../http/route';
-import { users } from '../identity/tables';
-import { notices } from '../notices/tables';
+import { logAccess } from '../records/access-log';
 import { announceChange, recordHistory } from '../records/history';
-import { formCaches } from '../records/tables';
-import { importReports } from '../sheets/tables';
-import { logAccess } from './access-log';
+import { users } from '../schema/identity';
+import { notices } from '../schema/notices';
+import { erasures } from '../schema/privacy';
+import { formCaches } from '../schema/records';
+import { importReports } from '../schema/sheets';
+import { writeJournal } from './journal';
 import { remainingMentions } from './mentions';
 import { Redaction } from './redaction';
-import { erasures } from './tables';
 
 /** Notices, import reports and autosaved forms are passing copies, so a namesake's lose the name too. A user's name stays. */
 async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {

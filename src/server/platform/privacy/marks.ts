@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import type { TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { erasureMarks } from './tables';
+import { erasureMarks } from '../schema/privacy';
 
 // A keyed hash of what identified an erased person or their record, so that an old file does not bring them back.
 

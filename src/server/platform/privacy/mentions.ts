@@ -2,16 +2,16 @@ import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { hostTypeOf, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
-import { logs, opinions, revisions, runs } from '../approval/tables';
 import type { Context, Row } from '../context';
 import { isAnyOf } from '../database/columns';
-import { attachments } from '../files/tables';
 import { defineHook } from '../hook';
 import { announceChange } from '../records/history';
-import { columnOf, storedFields, storedType, storedTypes, type StoredType } from '../records/record-table';
-import { searchKeyOf } from '../records/search-key';
 import { ATTACHMENTS } from '../records/serialise';
-import { history } from '../records/tables';
+import { logs, opinions, revisions, runs } from '../schema/approval';
+import { attachments } from '../schema/files';
+import { columnOf, storedFields, storedType, storedTypes, type StoredType } from '../schema/record-table';
+import { history } from '../schema/records';
+import { searchKeyOf } from '../schema/search-key';
 import type { Redaction } from './redaction';
 
 // A person's name in records that are not theirs. The records stay, and so do their seals: a signed value that held the

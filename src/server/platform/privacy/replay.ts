@@ -4,11 +4,11 @@ import { isAnyOf } from '../database/columns';
 import { only } from '../database/rows';
 import { removeErasedFromDisk } from '../files/clean-up';
 import type { Eraser } from '../http/route';
-import { organizationUnits } from '../identity/tables';
-import { homeUnitId } from '../identity/tenants';
 import { jobRun, type JobRun } from '../jobs/job';
+import { organizationUnits } from '../schema/identity';
+import { erasures, type Erased } from '../schema/privacy';
+import { homeUnitId } from '../tenancy/tenants';
 import { noteErased } from './finish';
-import { erasures, type Erased } from './tables';
 
 /** Nobody is signed in, and whoever first erased the person may not be among the restored users. */
 async function asTheRestore(context: TenantContext): Promise<Context> {

@@ -5,7 +5,7 @@ import { filtersOf, type Filter } from '@/domain/records/filters';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
 import { invalidField } from '../refusal';
-import { columnOf, storedFields } from './record-table';
+import { columnOf, storedFields } from '../schema/record-table';
 import { inScope } from './scope';
 import { toStored } from './serialise';
 

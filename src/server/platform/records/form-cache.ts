@@ -2,7 +2,7 @@ import { and, eq, type SQL } from 'drizzle-orm';
 import { formCacheCalls } from '@/domain/records/drafts';
 import type { Context } from '../context';
 import { route, type Route } from '../http/route';
-import { formCaches } from './tables';
+import { formCaches } from '../schema/records';
 
 const own = ({ caller }: Context, key: { formType: string; hostId: string }): SQL | undefined =>
   and(eq(formCaches.userId, caller.userId), eq(formCaches.formType, key.formType), eq(formCaches.hostId, key.hostId));

@@ -6,11 +6,11 @@ import type { Context, RecordType, Row } from '../context';
 import { snakeCase } from '../database/columns';
 import { preparedSelect, type PreparedSelect } from '../database/prepared';
 import { only } from '../database/rows';
-import { listedAttachments, toAttachmentInfo } from '../files/attachments';
-import { attachments } from '../files/tables';
+import { attachments } from '../schema/files';
+import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor } from '../schema/record-table';
+import { listedAttachments, toAttachmentInfo } from './attachments';
 import { withLines } from './lines';
 import { findRow, withVirtual } from './read';
-import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor } from './record-table';
 import { guardOf, readsAll } from './scope';
 import { toDtos } from './serialise';
 

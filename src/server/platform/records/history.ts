@@ -7,8 +7,8 @@ import type { Context, Row, TenantContext } from '../context';
 import { newId } from '../database/columns';
 import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
+import { history } from '../schema/records';
 import { describeChanges } from './serialise';
-import { history } from './tables';
 
 interface Entry {
   id: RecordId;

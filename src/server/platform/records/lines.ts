@@ -5,8 +5,8 @@ import { memoised } from '@/domain/values/memoised';
 import type { Change, Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
+import { columnOf, storedType } from '../schema/record-table';
 import { columnValues } from './new-rows';
-import { columnOf, storedType } from './record-table';
 import { refuseIfReferredTo, refuseUnknownReferences } from './references';
 
 type Line = Record<string, unknown> & { id: string };

@@ -7,9 +7,9 @@ import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params'
 import type { Context, RecordType } from '../context';
 import { isAnyOf } from '../database/columns';
 import { monthColumnOf, tallies, tally, type Period } from '../database/rollup';
+import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
 import { expandRows } from './read';
-import { columnOf } from './record-table';
 import { toDtos } from './serialise';
 
 /** Beyond this many, fetching candidates one by one is slower than reading the table. */

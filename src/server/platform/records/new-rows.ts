@@ -4,8 +4,8 @@ import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/doma
 import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
-import { isMasked } from '@/domain/values/text';
 import { memoised } from '@/domain/values/memoised';
+import { isMasked } from '@/domain/values/text';
 import type { Change, Context, RecordType, Row } from '../context';
 import { newId } from '../database/columns';
 import { driverOf } from '../database/database';
@@ -13,10 +13,10 @@ import { statementOf } from '../database/prepared';
 import { only } from '../database/rows';
 import { invalidField } from '../refusal';
 import { cleanedHtml } from '../rich-text/cleaner';
-import { storedFields } from './record-table';
-import { searchKeyOf } from './search-key';
+import { storedFields } from '../schema/record-table';
+import { codeCounters } from '../schema/records';
+import { searchKeyOf } from '../schema/search-key';
 import { changedFields, toStored } from './serialise';
-import { codeCounters } from './tables';
 
 // The steps of a write that need no query for each record, which imports share with Create and Update.
 

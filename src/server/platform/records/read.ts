@@ -3,12 +3,12 @@ import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { logAccess } from '../privacy/access-log';
 import { forbidden, invalidField, notFound } from '../refusal';
+import { columnOf } from '../schema/record-table';
+import { logAccess } from './access-log';
 import { matchesKeyword } from './filters';
 import { recordHistory } from './history';
 import { withLines } from './lines';
-import { columnOf } from './record-table';
 import { inScope, isReadable } from './scope';
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {

@@ -6,10 +6,10 @@ import { memoised } from '@/domain/values/memoised';
 import type { Caller, Change, Context, RecordTable, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { advisoryLock } from '../database/database';
-import { isChoosable } from '../reference/dictionary-values';
 import { preparedSelect } from '../database/prepared';
 import { conflict, invalidField, taken } from '../refusal';
-import { columnOf, referenceListsOf, referencesOf, storedType, storedTypes } from './record-table';
+import { columnOf, referenceListsOf, referencesOf, storedType, storedTypes } from '../schema/record-table';
+import { isChoosable } from './dictionary-values';
 import { inScope } from './scope';
 
 // The database enforces keys and uniqueness. These checks come first, to name the record that is in the way.

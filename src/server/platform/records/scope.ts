@@ -4,10 +4,10 @@ import { permissionTo, type PermissionAction } from '@/domain/identity/permissio
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { UUID } from '@/domain/records/read-field';
-import { copies, runItems, tasks } from '../approval/tables';
 import type { Caller, Context, RecordType, Row, Runtime } from '../context';
 import { forbidden, invalidField, notFound } from '../refusal';
-import { columnOf, referencesOf } from './record-table';
+import { copies, runItems, tasks } from '../schema/approval';
+import { columnOf, referencesOf } from '../schema/record-table';
 
 export const may = (caller: Caller, action: PermissionAction, record: Declaration): boolean =>
   caller.permissions.has(permissionTo(action, record));

@@ -3,10 +3,10 @@ import { search, type Hit } from '@/domain/records/search';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
 import { route, type Route } from '../http/route';
-import { permissionDefinitions } from '../identity/tables';
+import { permissionDefinitions } from '../schema/identity';
+import { columnOf } from '../schema/record-table';
 import { matching } from './filters';
 import { candidatesFor } from './list';
-import { columnOf } from './record-table';
 
 const PER_TYPE = 4;
 

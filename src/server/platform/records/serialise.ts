@@ -9,7 +9,14 @@ import { mask } from '@/domain/values/text';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
-import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor, type StoredType } from './record-table';
+import {
+  columnOf,
+  referenceListsOf,
+  referencesOf,
+  storedType,
+  titleColumnFor,
+  type StoredType,
+} from '../schema/record-table';
 
 // Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
 

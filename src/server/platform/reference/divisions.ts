@@ -12,8 +12,8 @@ import {
 import type { Reading } from '@/domain/values/reading';
 import type { TenantContext } from '../context';
 import { packagePath } from '../package';
-import { searchKeyOf } from '../records/search-key';
-import { divisionChanges } from './tables';
+import { divisionChanges } from '../schema/reference';
+import { searchKeyOf } from '../schema/search-key';
 
 export type Place = Omit<typeof divisionChanges.$inferSelect, 'tenantId'>;
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
 import { getMiniProgramCode, miniProgram } from '@/domain/services/mini-program';
-import { looksLike } from '../files/file-types';
+import { looksLike } from '../file-types';
 import { stagedRoute, type Route } from '../http/route';
 import { unreadable } from './ask';
 import { requireAccount, settingsRoutes } from './settings';

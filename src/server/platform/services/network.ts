@@ -6,9 +6,9 @@ import https from 'node:https';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { pipeline, Readable } from 'node:stream';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import { mayReach, type Opening } from '../address-ranges';
 import type { TenantContext } from '../context';
 import { Refusal } from '../refusal';
-import { mayReach, type Opening } from './address-ranges';
 
 // Every connection to an address that a tenant chose is made here.
 

@@ -3,7 +3,7 @@ import type { SettingsGroup } from '@/domain/services/settings';
 import type { TenantContext } from '../context';
 import { only } from '../database/rows';
 import { announce } from '../http/live-events';
-import { serviceProblems } from './tables';
+import { serviceProblems } from '../schema/services';
 
 /** A passing failure is worth an administrator's time once it has lasted this long. */
 const PATIENCE_MS = 3_600_000;

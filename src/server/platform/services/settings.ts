@@ -13,9 +13,9 @@ import type { Context, TenantContext } from '../context';
 import { needs, route, stagedRoute, type Route, type Transact } from '../http/route';
 import { toWire } from '../records/serialise';
 import { conflict, invalid } from '../refusal';
+import { tenantSettings } from '../schema/services';
 import { fenceOf, type Fence } from './network';
 import { clearProblems, problemsOf } from './problems';
-import { tenantSettings } from './tables';
 
 type Values = Record<string, unknown>;
 

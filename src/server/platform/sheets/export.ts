@@ -7,7 +7,7 @@ import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
 import { idBatches } from '../database/rows';
 import type { Download, Transact } from '../http/route';
-import { logAccess } from '../privacy/access-log';
+import { logAccess } from '../records/access-log';
 import { matching, orderOf, type Query } from '../records/filters';
 import { candidatesFor } from '../records/list';
 import { loadRows } from '../records/read';

@@ -14,6 +14,7 @@ import type { Transact } from '../http/route';
 import { insertRecords } from '../records/bulk-insert';
 import { titlesOf, toWire } from '../records/serialise';
 import { invalidField } from '../refusal';
+import { importReports } from '../schema/sheets';
 import { textOf, type Sheet } from './cells';
 import { checkRows, objectionsTo, validateRows } from './checks';
 import { listRows, readEntries, type Entry } from './entries';
@@ -21,7 +22,6 @@ import { OVER } from './headings';
 import { completeKnown, markExisting } from './known';
 import { findLayout, missingFrom, type Layout } from './layout';
 import { markClashes, pending, resolveReferences, resolveRegions } from './matching';
-import { importReports } from './tables';
 import { offerUnknown } from './unknown';
 
 const SAMPLE_ROWS = 10;

@@ -4,8 +4,8 @@ import type { Context, RecordType, Row } from '../context';
 import { findMarks, importKeyOf } from '../privacy/marks';
 import { describeKey, nameFor } from '../records/references';
 import { may } from '../records/scope';
-import { updateRecord } from '../records/write';
 import { Refusal } from '../refusal';
+import { updateRecord } from '../writing/write';
 import { listRows, type Entry } from './entries';
 import { keyOf, pending, settle, sharing, storedLike } from './matching';
 

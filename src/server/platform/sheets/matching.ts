@@ -5,12 +5,12 @@ import { hasRegion, type Region } from '@/domain/reference/division';
 import type { Reading } from '@/domain/values/reading';
 import type { Context, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
-import { columnOf, storedType } from '../records/record-table';
+import { isChoosable } from '../records/dictionary-values';
 import { describeKey, holdsItsKeys, nameFor } from '../records/references';
 import { inScope } from '../records/scope';
-import { isChoosable } from '../reference/dictionary-values';
 import { Divisions } from '../reference/divisions';
 import { regionValues } from '../reference/regions';
+import { columnOf, storedType } from '../schema/record-table';
 import { listRows, type Entry } from './entries';
 
 // Compares a file's rows with what the database already has, in a few queries however many rows there are.

@@ -5,11 +5,11 @@ import { isExportable } from '@/domain/records/declaration';
 import type { RecordType } from '../context';
 import { receiveFile } from '../files/uploads';
 import { needs, route, stagedRoute, type Route } from '../http/route';
+import { findReport } from '../records/import-reports';
 import { Refusal } from '../refusal';
 import { exportRecords, templateOf } from './export';
 import { importSheets } from './import';
 import { readFile } from './reader';
-import { findReport } from './reports';
 import { workbookOf } from './writer';
 
 export function sheetRoutes(type: RecordType): Route[] {

@@ -1,8 +1,8 @@
 import type { ImportReport } from '@/domain/files/imports';
 import type { Context, RecordType } from '../context';
 import { may } from '../records/scope';
-import { createRecord } from '../records/write';
 import { invalidField } from '../refusal';
+import { createRecord } from '../writing/write';
 import type { Entry } from './entries';
 
 const MOST = 50;

@@ -1,12 +1,12 @@
 import { eq } from 'drizzle-orm';
 import type { Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { openCase } from '../approval/case';
+import { voidRecord, withdraw } from '../approval/commands';
 import type { Context, RecordType, Row } from '../context';
-import { homeUnitId } from '../identity/tenants';
 import { permitted } from '../records/scope';
-import { createRecord, type WriteInput } from '../records/write';
-import { openCase } from './case';
-import { voidRecord, withdraw } from './commands';
+import { homeUnitId } from '../tenancy/tenants';
+import { createRecord, type WriteInput } from './write';
 
 // What one record's approval does to other approvable records. The history names whoever set it off.
 

@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import type { TenantContext } from '../context';
-import { organizationUnits, roles, userRoles, userUnits } from './tables';
+import { organizationUnits, roles, userRoles, userUnits } from '../schema/identity';
 
 /** The foundation's own administrators. A partner's member may hold the role too, and is not one. */
 export async function administratorIds({ tx }: TenantContext): Promise<number[]> {

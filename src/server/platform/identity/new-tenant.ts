@@ -1,4 +1,4 @@
-import { asc, eq, max } from 'drizzle-orm';
+import { eq, max } from 'drizzle-orm';
 import { ADMIN_ROLE, defaultRoles } from '@/domain/identity/default-roles';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
@@ -8,13 +8,12 @@ import { newId } from '../database/columns';
 import { advisoryLock, enterTenant } from '../database/database';
 import { only } from '../database/rows';
 import { announce } from '../http/live-events';
-import { searchKeyOf } from '../records/search-key';
-import { addDefaultDictionaries } from '../reference/dictionary-values';
+import { addDefaultDictionaries } from '../records/dictionary-values';
+import { organizationUnits, permissionDefinitions, roles, tenants, userRoles } from '../schema/identity';
+import { searchKeyOf } from '../schema/search-key';
+import { allTenants, homeUnitId, inTenant } from '../tenancy/tenants';
 import { insertUser } from './new-user';
 import { hashPassword } from './passwords';
-import { organizationUnits, permissionDefinitions, roles, tenants, userRoles } from './tables';
-
-export type Tenant = typeof tenants.$inferSelect;
 
 /** Adds the pages that this version has and the tenant lacks, and grants each to its default roles, once. */
 async function addMissingPermissions({ tx, runtime, tenantId }: TenantContext): Promise<void> {
@@ -64,12 +63,6 @@ export async function createUnit(
   return only(await tx.insert(organizationUnits).values(unit).returning()).id;
 }
 
-/** The foundation's own organisation is the first that it had. */
-export async function homeUnitId({ tx }: TenantContext): Promise<number> {
-  return only(
-    await tx.select({ id: organizationUnits.id }).from(organizationUnits).orderBy(asc(organizationUnits.id)).limit(1),
-  ).id;
-}
 export async function renameFoundation(context: TenantContext, name: string): Promise<void> {
   const { tx, tenantId } = context;
   await tx.update(tenants).set({ name }).where(eq(tenants.id, tenantId));
@@ -118,18 +111,6 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
     await addDefaults(context);
     return { tenantId, adminId: userId };
   });
-}
-
-export const allTenants = ({ database }: Runtime): Promise<Tenant[]> =>
-  database.asSystem((tx) => tx.select().from(tenants).orderBy(asc(tenants.id)));
-
-/** One transaction in a tenant, on nobody's behalf. */
-export function inTenant<Result>(
-  runtime: Runtime,
-  tenantId: number,
-  work: (context: TenantContext) => Promise<Result>,
-): Promise<Result> {
-  return runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, now: runtime.now() }));
 }
 
 /** After an upgrade, gives every tenant the new version's pages and default flows. */

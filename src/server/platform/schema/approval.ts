@@ -17,8 +17,8 @@ import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/approv
 import { auditFlow, nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { rollupOf } from '../database/rollup';
-import { users } from '../identity/tables';
-import { recordTable } from '../records/record-table';
+import { users } from './identity';
+import { recordTable } from './record-table';
 
 export const auditFlows = recordTable(auditFlow, (t) => [
   uniqueIndex('audit_flows_active_key')

@@ -5,7 +5,7 @@ import type { RecordId } from '@/domain/records/fields';
 import type { Context, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { invalidField } from '../refusal';
-import { attachments } from './tables';
+import { attachments } from '../schema/files';
 
 export type Attachment = typeof attachments.$inferSelect;
 

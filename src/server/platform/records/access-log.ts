@@ -4,8 +4,8 @@ import type { RecordId } from '@/domain/records/fields';
 import { chinaIso } from '@/domain/values/dates';
 import { recordType, type Context } from '../context';
 import { announce } from '../http/live-events';
-import { searchKeyOf } from '../records/search-key';
-import { accessLogs } from './tables';
+import { accessLogs } from '../schema/privacy';
+import { searchKeyOf } from '../schema/search-key';
 
 export const accessLogType = recordType(accessLog, accessLogs);
 

@@ -10,7 +10,6 @@ import { monthLabel, monthsOf } from '@/domain/values/dates';
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import type { Context } from '@/server/platform/context';
-import { toAttachmentInfo } from '@/server/platform/files/attachments';
 import { locate } from '@/server/platform/files/stores';
 import { zipOf } from '@/server/platform/files/zip';
 import {
@@ -21,14 +20,15 @@ import {
   type Route,
   type SignedInRequest,
 } from '@/server/platform/http/route';
+import { toAttachmentInfo } from '@/server/platform/records/attachments';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
 import { toDtos } from '@/server/platform/records/serialise';
-import { createRecord } from '@/server/platform/records/write';
 import { conflict, invalidField, notFound } from '@/server/platform/refusal';
-import { copyForChange, valuesToCopy } from './changes';
+import { createRecord } from '@/server/platform/writing/write';
 import { budgetDtos, refuseBelowUse } from './budget';
+import { copyForChange, valuesToCopy } from './changes';
 import { changesOf, OPEN, refuseWhileChanging } from './comparison';
 import { dutiesOf } from './duties';
 import { liveIn } from './monthly';

@@ -3,7 +3,7 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { UUID } from '@/domain/records/read-field';
 import type { Context } from '../context';
 import { Refusal } from '../refusal';
-import { importReports } from './tables';
+import { importReports } from '../schema/sheets';
 
 /** An import's result is for the person who sent the file, and is kept for a day. */
 export async function findReport(

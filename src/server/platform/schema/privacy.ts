@@ -1,7 +1,7 @@
 import { date, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { accessLog } from '@/domain/records/access-log';
 import { tenantColumn, tenantPolicy } from '../database/columns';
-import { recordTable } from '../records/record-table';
+import { recordTable } from './record-table';
 
 export const accessLogs = recordTable(accessLog);
 

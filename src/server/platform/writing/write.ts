@@ -6,27 +6,27 @@ import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';
 import { insertMany, only } from '../database/rows';
+import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
+import { eraseDeleted } from '../privacy/erase';
 import {
   applyAttachments,
   NO_ATTACHMENTS,
   planAttachments,
   removeAttachments,
   type AttachmentPlan,
-} from '../files/attachments';
-import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
-import { withAnswers } from '../forms/answers';
-import { eraseDeleted } from '../privacy/erase';
+} from '../records/attachments';
+import { newIds } from '../records/bulk-insert';
+import { present } from '../records/get';
+import { announceChange, recordHistory } from '../records/history';
+import { deleteLines, storeLines } from '../records/lines';
+import { changeOf, columnValues, errorsOf, newRow, nextCodes, planValues } from '../records/new-rows';
+import { findRow, loadRows } from '../records/read';
+import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from '../records/references';
+import { refuseUnlessOwn } from '../records/scope';
+import { ATTACHMENTS, snapshotOf } from '../records/serialise';
 import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
-import { announceChange, recordHistory } from './history';
-import { deleteLines, storeLines } from './lines';
-import { changeOf, columnValues, errorsOf, newRow, nextCodes, planValues } from './new-rows';
-import { present } from './get';
-import { findRow, loadRows } from './read';
-import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from './references';
-import { refuseUnlessOwn } from './scope';
-import { ATTACHMENTS, snapshotOf } from './serialise';
-import { newIds } from './bulk-insert';
+import { withAnswers } from './answers';
 
 // The one pipeline: authorise (the route did), validate, rules, write, history, events.
 

@@ -4,8 +4,8 @@ import { builtInDictionaries } from '@/domain/reference/dictionary';
 import type { TenantContext } from '../context';
 import { newId } from '../database/columns';
 import { insertMany } from '../database/rows';
-import { searchKeyOf } from '../records/search-key';
-import { dataDictionaries } from './tables';
+import { dataDictionaries } from '../schema/reference';
+import { searchKeyOf } from '../schema/search-key';
 
 /** The active values of the dictionary with this key. */
 export const isOfferedBy = (key: string): SQL =>

@@ -1,17 +1,17 @@
 import { attachmentCalls, isViewableImage } from '@/domain/files/attachments';
 import { takesAttachments } from '@/domain/records/declaration';
+import { findAttachment, findHost } from '../files/access';
+import { bucketRoutes } from '../files/direct-upload';
+import { editorRoutes } from '../files/editor-routes';
+import { openFile } from '../files/integrity';
+import { resized } from '../files/pictures';
+import { locate } from '../files/stores';
+import { receiveTemporary, receiveUploads } from '../files/uploads';
 import { route, stagedRoute, type Route } from '../http/route';
+import { listedAttachments, toAttachmentInfo } from '../records/attachments';
 import { may } from '../records/scope';
-import { updateRecord } from '../records/write';
 import { forbidden, invalidField } from '../refusal';
-import { findAttachment, findHost } from './access';
-import { listedAttachments, toAttachmentInfo } from './attachments';
-import { bucketRoutes } from './direct-upload';
-import { editorRoutes } from './editor-routes';
-import { resized } from './pictures';
-import { openFile } from './integrity';
-import { locate } from './stores';
-import { receiveTemporary, receiveUploads } from './uploads';
+import { updateRecord } from '../writing/write';
 
 export const attachmentRoutes: Route[] = [
   ...editorRoutes,

@@ -8,15 +8,15 @@ import { OIDC_PATH } from '@/domain/identity/sign-in';
 import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
 import type { Runtime } from '../context';
 import { sqlState } from '../database/database';
+import { OPENAPI_PATH, serveApi } from '../http/api';
+import { refusalOfShape, refuseUnreadable, requestCounter } from '../http/limits';
+import { serveLiveEvents } from '../http/live-events';
+import { sendError } from '../http/replies';
+import type { Route } from '../http/route';
+import { serveWebApp } from '../http/web-app';
 import { serveBackChannelLogout } from '../identity/back-channel-logout';
 import type { Settings } from '../settings';
 import { randomToken } from '../vault';
-import { OPENAPI_PATH, serveApi } from './api';
-import { refusalOfShape, refuseUnreadable, requestCounter } from './limits';
-import { serveLiveEvents } from './live-events';
-import { sendError } from './replies';
-import type { Route } from './route';
-import { serveWebApp } from './web-app';
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 /** The routes outside `serveApi` that cost more than a file does. */

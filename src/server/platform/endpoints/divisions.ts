@@ -16,9 +16,9 @@ import {
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '../context';
 import { needs, route, type Access, type Route } from '../http/route';
+import { Divisions, levelOf, type Place } from '../reference/divisions';
 import { conflict, invalidField, notFound, taken } from '../refusal';
-import { Divisions, levelOf, type Place } from './divisions';
-import { divisionChanges } from './tables';
+import { divisionChanges } from '../schema/reference';
 
 function levelRoutes(level: Level): Route[] {
   const calls = divisionCalls[level];

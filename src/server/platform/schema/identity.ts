@@ -6,8 +6,8 @@ import { role } from '@/domain/identity/role';
 import { securityLog } from '@/domain/identity/security-log';
 import { user } from '@/domain/identity/user';
 import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
-import { recordTable } from '../records/record-table';
-import '../reference/tables';
+import { recordTable } from './record-table';
+import './reference';
 
 /** Global, though a tenant may see and rename its own row. */
 export const tenants = pgTable(

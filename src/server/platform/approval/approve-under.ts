@@ -3,9 +3,9 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
+import { runItems } from '../schema/approval';
 import { appendLog } from './log';
 import { takeRevisions } from './revisions';
-import { runItems } from './tables';
 
 /** The record whose approval covers others: its reviewers signed the rows that they are made from. */
 export interface Covering {

@@ -2,8 +2,8 @@ import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { NoticeKindName } from '@/domain/notices/kinds';
 import { noticeTemplate } from '@/domain/notices/notice';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
-import { users } from '../identity/tables';
-import { recordTable } from '../records/record-table';
+import { users } from './identity';
+import { recordTable } from './record-table';
 
 export const noticeTemplates = recordTable(noticeTemplate);
 

@@ -4,7 +4,7 @@ import { mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { renameWhenFree } from '../disk';
+import { renameWhenFree } from './disk';
 
 export interface FileKey {
   tenantId: number;

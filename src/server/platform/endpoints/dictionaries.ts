@@ -11,18 +11,18 @@ import {
 } from '@/domain/reference/dictionary';
 import { recordType, type Change, type Context, type Row } from '../context';
 import { answeringAt, eachOnItsOwn, needs, route, steppedRoute, type Access, type Route } from '../http/route';
-import { allTenants, inTenant } from '../identity/tenants';
+import { addDictionaryEntries, isOfferedBy, isUnder, type DictionarySeed } from '../records/dictionary-values';
 import { getRecord } from '../records/get';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
 import { referrersOf, refuseCycle } from '../records/references';
 import { may, permitted } from '../records/scope';
 import { toDtos } from '../records/serialise';
-import { createRecord, deleteRecord, updateRecord } from '../records/write';
 import { conflict, forbidden, invalidField, notFound, taken } from '../refusal';
+import { dataDictionaries } from '../schema/reference';
+import { allTenants, inTenant } from '../tenancy/tenants';
 import { randomToken } from '../vault';
-import { addDictionaryEntries, isOfferedBy, isUnder, type DictionarySeed } from './dictionary-values';
-import { dataDictionaries } from './tables';
+import { createRecord, deleteRecord, updateRecord } from '../writing/write';
 
 type Entry = Row<typeof dataDictionary>;
 type Verb = 'Create' | 'Edit' | 'Delete';

@@ -1,6 +1,6 @@
 import { and, eq, isNotNull, ne, notExists, type SQL } from 'drizzle-orm';
 import type { Context } from '../context';
-import { logs, runs, tasks } from './tables';
+import { logs, runs, tasks } from '../schema/approval';
 
 /**
  * The log rows, among `where`, that speak of a whole batch which the caller sees only part of: a partner reads its own

@@ -5,13 +5,13 @@ import { isSensitive } from '@/domain/records/fields';
 import { auditRoutes } from '../approval/routes';
 import type { RecordType } from '../context';
 import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
+import { getRecord } from '../records/get';
+import { historyOf } from '../records/history';
+import { listRecords, summarise } from '../records/list';
+import { findRow, lookUp, reveal } from '../records/read';
+import { mayPick } from '../records/scope';
 import { sheetRoutes } from '../sheets/routes';
-import { historyOf } from './history';
-import { getRecord } from './get';
-import { listRecords, summarise } from './list';
-import { findRow, lookUp, reveal } from './read';
-import { mayPick } from './scope';
-import { createRecord, deleteRecord, updateRecord, type WriteInput } from './write';
+import { createRecord, deleteRecord, updateRecord, type WriteInput } from '../writing/write';
 
 /** Every standard call that the type's declaration implies. */
 export function recordRoutes(type: RecordType): Route[] {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Runtime } from '../context';
-import { erasures, type Erased } from '../privacy/tables';
+import { erasures, type Erased } from '../schema/privacy';
 
 // An archive cannot know who was erased after it was made, so a journal beside it does. A line is a tenant's id and a
 // record's, which say nothing of the person; a code would not do, since codes are given out again after a restore.

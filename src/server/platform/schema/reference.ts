@@ -1,7 +1,7 @@
 import { boolean, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { dataDictionary } from '@/domain/reference/dictionary';
 import { tenantColumn, tenantPolicy } from '../database/columns';
-import { recordTable } from '../records/record-table';
+import { recordTable } from './record-table';
 
 export const dataDictionaries = recordTable(dataDictionary);
 
