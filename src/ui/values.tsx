@@ -3,7 +3,7 @@ import dayjs, { extend } from 'dayjs';
 import chinese from 'dayjs/locale/zh-cn';
 import relativeTime from 'dayjs/plugin/relativeTime';
 import type { ReactNode } from 'react';
-import { auditPhases, type AuditPhase } from '@/domain/approval/enums';
+import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
 import { chinaTime } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ADMIN_ROLE, STAFF } from '@/domain/identity/default-roles';
+import { ADMIN_ROLE, STAFF } from '@/domain/terms/default-roles';
 import { DONATION, gift, MATTER, newFoundation, submitted, tasksOf } from '../support/foundation';
 
 const request = { matter: '用印', content: '协议盖章' };

@@ -6,7 +6,7 @@ import { query } from '@/api/queries';
 import { search, type Hit } from '@/domain/records/search';
 import { isAppPath } from '@/domain/values/text';
 import { pathTo, type Screen } from '@/ui/feature';
-import { useSettled } from '@/ui/inputs/use-settled';
+import { useSettled } from '@/ui/use-settled';
 import { useMenu, type MenuEntry } from './menu';
 
 interface Choice {

@@ -3,8 +3,6 @@ import { attachmentInfo } from '@/domain/files/attachments';
 import { byId, byIds, callsOf, fieldChange, typed, type ById } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
 import { idSchema } from '@/domain/records/schemas';
-import { appCall, noInput, type Call } from '@/domain/wire/call';
-import { bulkOutcome, enumOf, integerId, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
 import {
   auditActions,
   auditLogActions,
@@ -14,7 +12,9 @@ import {
   logKinds,
   matterTypes,
   taskStates,
-} from './enums';
+} from '@/domain/terms/approval';
+import { appCall, noInput, type Call } from '@/domain/wire/call';
+import { bulkOutcome, enumOf, integerId, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
 import { auditFlow, flowNode, nodePreset, subjectList } from './flow';
 import { actor, runState } from './run';
 

@@ -3,8 +3,8 @@ import { defineRecord, fieldsOf, type Declaration } from '@/domain/records/decla
 import { f, isKeyField, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
+import { auditModes, matterTypes } from '@/domain/terms/approval';
 import { enumOf, integerId } from '@/domain/wire/params';
-import { auditModes, matterTypes } from './enums';
 
 export const conditionOps = { gte: '不低于', lt: '低于', eq: '等于' } as const;
 export const nodeScopes = { Foundation: '基金会', Applicant: '申请人所在机构' } as const;

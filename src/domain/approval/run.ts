@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { auditModes } from '@/domain/terms/approval';
 import { enumOf } from '@/domain/wire/params';
-import { auditModes } from './enums';
 
 /** A signature that a countersign needs and nobody can give. A leaver's seat keeps their id, in case they return. */
 const emptySeat = z.object({ userId: z.int().nullable(), name: z.string() });

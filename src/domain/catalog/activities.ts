@@ -1,5 +1,5 @@
+import { STAFF } from '@/domain/terms/default-roles';
 import { BOARD_PERMISSION } from '../activities/sign-up';
-import { STAFF } from '../identity/default-roles';
 import type { PageDefinition } from '../identity/permissions';
 
 const ORGANISERS = ['秘书长', '项目官员'] as const;

@@ -1,5 +1,5 @@
-import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
+import { STAFF } from '@/domain/terms/default-roles';
 
 const EDITORS = ['网站编辑'] as const;
 const UPKEEP = { Create: EDITORS, Edit: EDITORS, Delete: EDITORS };

@@ -1,4 +1,3 @@
-import * as approval from '@/domain/approval/enums';
 import { contentKinds } from '@/domain/cms/category';
 import { contentStatuses } from '@/domain/cms/content';
 import { importResults } from '@/domain/files/imports';
@@ -12,6 +11,7 @@ import { matterKinds } from '@/domain/office/matter';
 import { transports } from '@/domain/office/travel';
 import * as projects from '@/domain/projects/enums';
 import type { Choices } from '@/domain/records/fields';
+import * as approval from '@/domain/terms/approval';
 import { activityStatuses } from '../activities/activity';
 import { signUpStatuses } from '../activities/sign-up';
 import { formTypes } from '../forms/answers';

@@ -1,5 +1,5 @@
+import { STAFF } from '@/domain/terms/default-roles';
 import { HELP_PERMISSION } from '../help/question';
-import { STAFF } from '../identity/default-roles';
 import type { PageDefinition } from '../identity/permissions';
 
 const WRITERS = ['秘书长', '项目官员', '网站编辑'] as const;

@@ -1,10 +1,10 @@
-import { STAFF } from '@/domain/identity/default-roles';
 import type { PageDefinition } from '@/domain/identity/permissions';
+import { STAFF } from '@/domain/terms/default-roles';
 import { activityPages } from './activities';
 import { approvalPages } from './approval';
 import { cmsPages } from './cms';
-import { helpPages } from './help';
 import { financePages } from './finance';
+import { helpPages } from './help';
 import { officePages } from './office';
 import { organisationPages, referencePages } from './organisations';
 import { payrollPages } from './payroll';

@@ -1,4 +1,4 @@
-import { STAFF } from '../identity/default-roles';
+import { STAFF } from '@/domain/terms/default-roles';
 import type { PageDefinition } from '../identity/permissions';
 
 const LEADERS = ['理事长', '秘书长'] as const;

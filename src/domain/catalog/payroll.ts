@@ -1,4 +1,4 @@
-import { STAFF } from '../identity/default-roles';
+import { STAFF } from '@/domain/terms/default-roles';
 import type { PageDefinition } from '../identity/permissions';
 
 const BOOKKEEPERS = ['财务'] as const;

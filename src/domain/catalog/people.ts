@@ -1,4 +1,4 @@
-import { STAFF, type DefaultRole } from '../identity/default-roles';
+import { STAFF, type DefaultRole } from '@/domain/terms/default-roles';
 import type { PageDefinition } from '../identity/permissions';
 
 const BOTH = ['Foundation', 'Partner'] as const;

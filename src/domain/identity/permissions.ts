@@ -1,5 +1,5 @@
 import type { Declaration } from '@/domain/records/declaration';
-import type { DefaultRole } from './default-roles';
+import type { DefaultRole } from '@/domain/terms/default-roles';
 import type { OrganizationType } from './organization-unit';
 import { DEFAULT_TENANT_ID } from './sign-in';
 

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { donation } from '../finance/donation';
-import { expense } from '../finance/expense';
+import { typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
 import { fieldsShape } from '../records/schemas';
-import { typed } from '../records/calls';
 import { appCall } from '../wire/call';
 import { listOf } from '../wire/params';
 
@@ -54,8 +52,8 @@ export const inventoryIn = defineRecord({
     ...SUMMED_UP,
     date: f.date('入库日期', { required: true, default: 'today' }),
     source: f.choice('来源', inventorySources, { required: true }),
-    donationId: f.ref('来自捐赠', donation.name, { byCode: true }),
-    expenseRecordId: f.ref('来自采购支出', expense.name, { byCode: true }),
+    donationId: f.ref('来自捐赠', 'donation', { byCode: true }),
+    expenseRecordId: f.ref('来自采购支出', 'expense', { byCode: true }),
     keeperUserId: f.ref('保管人', 'user', { required: true }),
     isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，之后不需要出库' }),
     items: linesField('物品', inventoryInItem, { required: true }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { auditPhases } from '../approval/enums';
+import { auditPhases } from '@/domain/terms/approval';
 import { f } from '../records/fields';
 import { enumOf } from '../wire/params';
 

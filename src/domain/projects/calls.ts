@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { auditPhases } from '../approval/enums';
+import { auditPhases } from '@/domain/terms/approval';
 import { attachmentInfo } from '../files/attachments';
 import { byId, callsOf, typed } from '../records/calls';
 import type { Declaration, Dto, Input } from '../records/declaration';

@@ -1,4 +1,3 @@
-import { fund } from '../finance/fund';
 import '../identity/user';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
@@ -47,7 +46,7 @@ export const project = defineRecord({
     /** The current version, in the table of its kind. */
     proposalId: f.text('立项书', { required: true, internal: true }),
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64 }),
-    fundId: f.ref('资金来源', fund.name, { hint: '不选则用非限定性资金' }),
+    fundId: f.ref('资金来源', 'fund', { hint: '不选则用非限定性资金' }),
     isPublicShow: f.boolean('在网站公开'),
     assignedUnitIds: f.refs('参与的伙伴', 'organizationUnit'),
     /** Of a project that began before the system did: nothing that was due earlier is asked for. */

@@ -1,8 +1,8 @@
-import type { AuditPhase, AuditStatus, MatterType } from '@/domain/approval/enums';
 import type { AttachmentInfo } from '@/domain/files/attachments';
-import type { DefaultRole } from '@/domain/identity/default-roles';
-import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
+import type { AuditPhase, AuditStatus, MatterType } from '@/domain/terms/approval';
+import type { DefaultRole } from '@/domain/terms/default-roles';
 import { memoised } from '../values/memoised';
+import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
 
 /** `range` gives `xStart` and `xEnd` beside `x`; the object form names the two ends itself. */
 export type FilterKind = 'equals' | 'contains' | 'range' | { readonly from: string; readonly to: string };
@@ -98,7 +98,7 @@ export const takesAttachments = (record: Declaration): boolean => record.attachm
 
 const declared = new Map<string, Declaration>();
 
-/** The type that a reference names. A declaration imports those that it refers to, so they are always here. */
+/** The type that a reference names. A declaration imports those of its own or a lower area; the app loads the rest at its start. */
 export function recordNamed(name: string): Declaration {
   const record = declared.get(name);
   if (!record) throw new Error(`No record is declared as ${name}`);

@@ -1,7 +1,7 @@
-import { auditPhases, auditStatuses } from '@/domain/approval/enums';
+import { auditPhases, auditStatuses } from '@/domain/terms/approval';
+import { memoised } from '../values/memoised';
 import { fieldOf, type Declaration } from './declaration';
 import { f, type Field, type ValueOf } from './fields';
-import { memoised } from '../values/memoised';
 
 /** One query parameter of a type's lists. */
 export interface Filter {

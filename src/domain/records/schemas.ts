@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { auditPhases, auditStatuses } from '@/domain/approval/enums';
 import { attachmentInfo } from '@/domain/files/attachments';
+import { auditPhases, auditStatuses } from '@/domain/terms/approval';
 import { enumOf, integerId, uuid } from '@/domain/wire/params';
 import { fieldsOf, takesAttachments, type Declaration } from './declaration';
 import { hasIntegerId, isSecret, type Field } from './fields';

@@ -6,7 +6,7 @@ import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { StatusBadge } from './badges';
 import { activityPaths } from './paths';

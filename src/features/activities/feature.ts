@@ -3,7 +3,8 @@ import { pointLog } from '@/domain/activities/points';
 import { BOARD_PERMISSION, signUp } from '@/domain/activities/sign-up';
 import { store } from '@/domain/activities/store';
 import { OPEN_CHECK_IN_PATH, PASS_PATH } from '@/domain/identity/sign-in';
-import { recordScreens, recordView, type Feature } from '@/ui/feature';
+import { recordView, type Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { activityPaths, BOARD_PATH, pointPaths, signUpPaths, storePaths } from './paths';
 
 const permission = BOARD_PERMISSION;

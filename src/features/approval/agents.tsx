@@ -5,11 +5,11 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { agencyFields, reviewerCalls } from '@/domain/approval/reviewer-calls';
 import { chinaDate } from '@/domain/values/dates';
-import { Labelled } from '@/ui/inputs/controls';
+import { ColleaguePicker } from '@/ui/approval/colleague-picker';
+import { Labelled } from '@/ui/controls/controls';
 import { FieldInput } from '@/ui/inputs/field-input';
 import type { Option } from '@/ui/inputs/picker';
 import { Confirm } from '@/ui/modal';
-import { ColleaguePicker } from '@/ui/record/colleague-picker';
 import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 

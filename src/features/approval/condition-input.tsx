@@ -2,7 +2,7 @@ import { SimpleGrid } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { conditionError, conditionFields, conditionOps, isQuantity, type Condition } from '@/domain/approval/flow';
 import type { Declaration } from '@/domain/records/declaration';
-import { Labelled, Select } from '@/ui/inputs/controls';
+import { Labelled, Select } from '@/ui/controls/controls';
 import { FieldInput } from '@/ui/inputs/field-input';
 
 export function ConditionInput({

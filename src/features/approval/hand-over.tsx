@@ -4,11 +4,11 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { ONCE, query, queryClient } from '@/api/queries';
 import { reviewerCalls, type TaskHolder } from '@/domain/approval/reviewer-calls';
-import { Labelled, Select } from '@/ui/inputs/controls';
+import { ColleaguePicker } from '@/ui/approval/colleague-picker';
+import { Labelled, Select } from '@/ui/controls/controls';
 import type { Option } from '@/ui/inputs/picker';
 import { Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
-import { ColleaguePicker } from '@/ui/record/colleague-picker';
 import { Empty, Loaded, Notice, RefusalNotice } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
 

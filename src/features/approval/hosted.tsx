@@ -4,8 +4,8 @@ import { hostTypeOf } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { pathTo, RecordViews, type RecordView } from '@/ui/feature';
 import { Page } from '@/ui/page';
-import { readId } from '@/ui/record/use-record';
 import { Empty } from '@/ui/states';
+import { readId } from '@/ui/use-record';
 
 /** For a page whose address names a record of any approvable type. */
 export function Hosted({ children }: { children: (view: RecordView, id: RecordId) => ReactNode }): ReactNode {

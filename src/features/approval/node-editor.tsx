@@ -11,7 +11,7 @@ import {
 } from '@/domain/approval/flow';
 import type { Declaration } from '@/domain/records/declaration';
 import { foldWidth } from '@/domain/values/reading';
-import { Labelled, Select } from '@/ui/inputs/controls';
+import { Labelled, Select } from '@/ui/controls/controls';
 import { ConditionInput } from './condition-input';
 import { SubjectsInput } from './subjects-input';
 

@@ -1,10 +1,10 @@
 import { Input, Stack } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import type { AuditStatusReply, LogEntry } from '@/domain/approval/calls';
-import { logKinds } from '@/domain/approval/enums';
+import { logKinds } from '@/domain/terms/approval';
 import { chinaTime } from '@/domain/values/dates';
 import { foldWidth } from '@/domain/values/reading';
-import { Labelled } from '@/ui/inputs/controls';
+import { Labelled } from '@/ui/controls/controls';
 import { Panel } from '@/ui/page';
 import { Notice } from '@/ui/states';
 

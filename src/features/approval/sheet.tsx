@@ -5,20 +5,20 @@ import { Printer } from 'lucide-react';
 import { Fragment, useState, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditCallsOf, type AuditStatusReply, type LogEntry } from '@/domain/approval/calls';
-import { auditPhases } from '@/domain/approval/enums';
 import { fieldsOf, lineFields, linesOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
+import { auditPhases } from '@/domain/terms/approval';
 import { chinaTime } from '@/domain/values/dates';
 import { capitalAmount } from '@/domain/values/money';
+import { verbsOf } from '@/ui/approval/log-verbs';
+import { statusQuery } from '@/ui/approval/status';
 import { pathTo, type RecordView } from '@/ui/feature';
 import { LinkButton, Page } from '@/ui/page';
-import { statusQuery } from '@/ui/record/status';
-import { useRecord } from '@/ui/record/use-record';
 import { Loaded } from '@/ui/states';
+import { useRecord } from '@/ui/use-record';
 import { useViewer } from '@/ui/viewer';
 import { Hosted } from './hosted';
-import { verbsOf } from '@/ui/record/log-verbs';
 
 // Paper is white in either theme, and only the sheet goes onto it.
 const PRINTING = `

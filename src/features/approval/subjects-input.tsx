@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { lookupQuery } from '@/api/lookup';
-import { subjectKinds } from '@/domain/approval/enums';
 import type { NamedSubject, Subject } from '@/domain/approval/flow';
 import { role } from '@/domain/identity/role';
 import { user } from '@/domain/identity/user';
+import { subjectKinds } from '@/domain/terms/approval';
 import { Chips } from '@/ui/inputs/chips';
 import { Picker, type Option } from '@/ui/inputs/picker';
 

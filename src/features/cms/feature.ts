@@ -6,7 +6,8 @@ import { comment } from '@/domain/cms/comment';
 import { content, TRASH_PERMISSION } from '@/domain/cms/content';
 import { anchor, friendLink, swiper } from '@/domain/cms/site';
 import type { Declaration } from '@/domain/records/declaration';
-import { recordScreens, type Feature, type Screen } from '@/ui/feature';
+import type { Feature, Screen } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import * as paths from './paths';
 
 type ListAndForm = Record<'List' | 'Form', ComponentType>;

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request, urlOf } from '@/api/client';
 import { album, albumCalls, type Photo } from '@/domain/cms/album';
-import { Labelled } from '@/ui/inputs/controls';
+import { Labelled } from '@/ui/controls/controls';
 import { RecordPicker } from '@/ui/inputs/picker';
 import { Confirm } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';

@@ -5,7 +5,8 @@ import { donor } from '@/domain/finance/donor';
 import { fund } from '@/domain/finance/fund';
 import { otherIncome } from '@/domain/finance/other-income';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
-import { recordScreens, recordView, type Feature } from '@/ui/feature';
+import { recordView, type Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import * as paths from './paths';
 
 const donations = () => import('./income/donations');

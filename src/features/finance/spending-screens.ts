@@ -9,7 +9,8 @@ import { pastYear, ratioRule } from '@/domain/finance/ratios';
 import { refund } from '@/domain/finance/refund';
 import type { Declaration } from '@/domain/records/declaration';
 import { changeLife } from '@/machines/expense-change/machine';
-import { recordScreens, recordView, type RecordPaths, type RecordView, type Screen } from '@/ui/feature';
+import { recordView, type RecordPaths, type RecordView, type Screen } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import * as paths from './paths';
 
 type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;

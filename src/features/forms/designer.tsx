@@ -11,14 +11,14 @@ import { project } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
 import type { RecordId } from '@/domain/records/fields';
 import { Questions } from '@/ui/answers/answers-section';
+import { Labelled } from '@/ui/controls/controls';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
-import { TabStrip } from '@/ui/list/tab-strip';
-import { Labelled } from '@/ui/inputs/controls';
 import { RecordPicker } from '@/ui/inputs/picker';
+import { TabStrip } from '@/ui/list/tab-strip';
 import { LinkButton, Page, Panel, QuietButton } from '@/ui/page';
-import { useRecordId } from '@/ui/record/use-record';
 import { Empty, Loaded, Notice } from '@/ui/states';
+import { useRecordId } from '@/ui/use-record';
 import { Canvas } from './canvas';
 import { formPaths } from './paths';
 

@@ -12,8 +12,8 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { LinkButton, Page, Panel } from '@/ui/page';
 import { RecordPage } from '@/ui/record/record-page';
-import { readId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
+import { readId } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { answerPaths, fillPath, RESULTS_PATH } from './paths';
 

@@ -14,15 +14,15 @@ import type { OutputOf } from '@/domain/wire/call';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import type { Column } from '@/ui/list/columns';
-import { Rows } from '@/ui/list/rows';
 import { ListPage } from '@/ui/list/list-page';
 import { Pager } from '@/ui/list/pager';
+import { Rows } from '@/ui/list/rows';
 import { useUrlState } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
-import { readId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
 import { RowButton } from '@/ui/tree';
+import { readId } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { answerPaths, formPaths, RESULTS_PATH } from './paths';
 

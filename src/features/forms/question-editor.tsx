@@ -17,7 +17,7 @@ import {
 } from '@/domain/forms/question';
 import type { Choices } from '@/domain/records/fields';
 import { dictionaryCalls } from '@/domain/reference/dictionary';
-import { Check, Labelled, Select } from '@/ui/inputs/controls';
+import { Check, Labelled, Select } from '@/ui/controls/controls';
 import { QuietButton } from '@/ui/page';
 
 interface EditorProps {

@@ -1,5 +1,6 @@
 import { HELP_PERMISSION, question, questionTopic } from '@/domain/help/question';
-import { recordScreens, type Feature } from '@/ui/feature';
+import type { Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { questionPaths, topicPaths } from './paths';
 
 export const help: Feature = {

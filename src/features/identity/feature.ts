@@ -5,7 +5,8 @@ import { SYSTEM_PERMISSION } from '@/domain/identity/session';
 import { REGISTER_PATH } from '@/domain/identity/sign-in';
 import { tenant } from '@/domain/identity/tenant';
 import { user } from '@/domain/identity/user';
-import { recordScreens, type Feature } from '@/ui/feature';
+import type { Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { tenantPaths, userPaths } from './paths';
 
 export const identity: Feature = {

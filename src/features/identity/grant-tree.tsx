@@ -1,6 +1,6 @@
 import { Box, Flex } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import { Check } from '@/ui/inputs/controls';
+import { Check } from '@/ui/controls/controls';
 import { flatten, type PermissionNode } from '@/ui/permission-tree';
 
 interface GrantTreeProps {

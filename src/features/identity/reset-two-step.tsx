@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { twoStepCalls } from '@/domain/identity/two-step';
 import { user } from '@/domain/identity/user';
-import { Labelled } from '@/ui/inputs/controls';
+import { Labelled } from '@/ui/controls/controls';
 import { Confirm } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
-import { useShown } from '@/ui/record/use-record';
 import { toastSuccess } from '@/ui/toaster';
+import { useShown } from '@/ui/use-record';
 import { useViewer } from '@/ui/viewer';
 
 function Dialog({ onClose }: { onClose: () => void }): ReactNode {

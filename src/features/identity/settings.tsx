@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { registrationCalls } from '@/domain/identity/registration';
 import { sessionCalls } from '@/domain/identity/session';
-import { Check, Labelled } from '@/ui/inputs/controls';
+import { Check, Labelled } from '@/ui/controls/controls';
 import { Page, Panel } from '@/ui/page';
 import { toastSuccess } from '@/ui/toaster';
 import { useViewer } from '@/ui/viewer';

@@ -9,7 +9,7 @@ import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { tenantPaths } from './paths';
 
 const standing = ({ isActive }: Dto<typeof tenant>): ReactNode => (

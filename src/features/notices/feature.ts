@@ -1,5 +1,6 @@
 import { NOTICES_PATH, noticeTemplate } from '@/domain/notices/notice';
-import { recordScreens, type Feature } from '@/ui/feature';
+import type { Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { templatePaths } from './paths';
 
 export const notices: Feature = {

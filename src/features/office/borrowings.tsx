@@ -11,8 +11,8 @@ import { Confirm } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
 import { useToday } from '@/ui/today';
+import { useShown } from '@/ui/use-record';
 import { borrowingPaths } from './paths';
 import { ProcessPanel } from './process-panel';
 

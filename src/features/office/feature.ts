@@ -5,7 +5,8 @@ import { inventoryIn, inventoryOut, STOCK_PERMISSION } from '@/domain/office/inv
 import { matter } from '@/domain/office/matter';
 import { travel } from '@/domain/office/travel';
 import type { Declaration } from '@/domain/records/declaration';
-import { recordScreens, recordView, type Feature, type RecordPaths, type RecordView } from '@/ui/feature';
+import { recordView, type Feature, type RecordPaths, type RecordView } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import * as paths from './paths';
 
 type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;

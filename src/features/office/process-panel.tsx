@@ -6,8 +6,8 @@ import type { Declaration, FieldName } from '@/domain/records/declaration';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { Panel, QuietButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
-import { useShown } from '@/ui/record/use-record';
 import { useToday } from '@/ui/today';
+import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 
 interface ProcessPanelProps<D extends Declaration> {

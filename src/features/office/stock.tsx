@@ -5,18 +5,18 @@ import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { getStock, inventoryOut, type Batch } from '@/domain/office/inventory';
 import { readDate } from '@/domain/values/dates';
+import { sumOfYuan } from '@/domain/values/money';
+import { Check } from '@/ui/controls/controls';
 import { pathTo } from '@/ui/feature';
-import { Check } from '@/ui/inputs/controls';
 import { DateSearch, SearchInput } from '@/ui/inputs/search-input';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useUrlState } from '@/ui/list/use-list';
 import { Page, Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
+import { useToday } from '@/ui/today';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
-import { useToday } from '@/ui/today';
 import { inventoryInPaths, inventoryOutPaths } from './paths';
-import { sumOfYuan } from '@/domain/values/money';
 
 function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
   const columns: PlainColumn<Batch>[] = [

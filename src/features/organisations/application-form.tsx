@@ -13,11 +13,11 @@ import {
 } from '@/domain/organisations/application';
 import { formCacheCalls } from '@/domain/records/drafts';
 import { AnswersSection, startAnswers } from '@/ui/answers/answers-section';
+import { UPLOADING } from '@/ui/controls/attachments';
 import { AttachmentsSection, FormProblems } from '@/ui/form/inputs';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { useAutosave } from '@/ui/form/use-autosave';
 import { RecordFormContext, useRecordForm, type FormOptions } from '@/ui/form/use-record-form';
-import { UPLOADING } from '@/ui/inputs/attachments';
 import { Panel } from '@/ui/page';
 import { Loaded, Notice } from '@/ui/states';
 import { ApplicationInputs } from './applications';

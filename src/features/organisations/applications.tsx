@@ -8,7 +8,7 @@ import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { applicationPaths } from './paths';
 import { PROFILE } from './sections';
 

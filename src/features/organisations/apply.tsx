@@ -9,13 +9,13 @@ import { ONCE, query } from '@/api/queries';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { applicantCalls, type Application } from '@/domain/organisations/application';
 import { applicationLink, inviteLink } from '@/domain/organisations/invite';
-import { CopyField } from '@/ui/copy-field';
-import { AttachmentList } from '@/ui/inputs/attachments';
-import { Labelled } from '@/ui/inputs/controls';
+import { AttachmentList } from '@/ui/controls/attachments';
+import { Labelled } from '@/ui/controls/controls';
+import { CopyField } from '@/ui/controls/copy-field';
 import { Page, Panel } from '@/ui/page';
 import { setPreference } from '@/ui/preferences';
-import { ShownRecord } from '@/ui/record/use-record';
 import { Empty, Loaded, Loading, Notice, RefusalNotice } from '@/ui/states';
+import { ShownRecord } from '@/ui/use-record';
 import { ApplicationForm } from './application-form';
 import { ApplicationFacts } from './applications';
 

@@ -4,7 +4,8 @@ import { partnerApplication } from '@/domain/organisations/application';
 import { bankChange } from '@/domain/organisations/bank-change';
 import { partnerInvite } from '@/domain/organisations/invite';
 import { MEMBERS_PERMISSION, PROFILE_PERMISSION } from '@/domain/organisations/unit-calls';
-import { recordScreens, recordView, type Feature } from '@/ui/feature';
+import { recordView, type Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { applicationPaths, bankChangePaths, invitePaths, profilePaths, unitPaths } from './paths';
 
 const [units, applications, bankChanges] = [

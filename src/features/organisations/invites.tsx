@@ -4,16 +4,16 @@ import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { hasExpired, inviteCalls, inviteLink, partnerInvite } from '@/domain/organisations/invite';
 import type { Dto } from '@/domain/records/declaration';
-import { CopyField } from '@/ui/copy-field';
+import { CopyField } from '@/ui/controls/copy-field';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Panel, QuietButton, TextLink } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
 import { Notice, RefusalNotice } from '@/ui/states';
 import { toastError, toastSuccess } from '@/ui/toaster';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { applicationPaths, invitePaths } from './paths';
 

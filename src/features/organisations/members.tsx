@@ -17,9 +17,9 @@ import {
 } from '@/domain/organisations/unit-calls';
 import { callsOf } from '@/domain/records/calls';
 import type { RecordId } from '@/domain/records/fields';
-import { CopyField } from '@/ui/copy-field';
+import { Labelled } from '@/ui/controls/controls';
+import { CopyField } from '@/ui/controls/copy-field';
 import { useLooseFields } from '@/ui/form/loose-fields';
-import { Labelled } from '@/ui/inputs/controls';
 import { RecordPicker } from '@/ui/inputs/picker';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Confirm, Modal } from '@/ui/modal';

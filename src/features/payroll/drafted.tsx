@@ -3,11 +3,11 @@ import { use, type ReactNode } from 'react';
 import { expense } from '@/domain/finance/expense';
 import { progresses, type DraftedExpense, type Progress } from '@/domain/payroll/drafted';
 import type { Declaration } from '@/domain/records/declaration';
-import { DraftAgainButton } from '@/ui/record/draft-again';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { PlainTable } from '@/ui/list/plain-table';
 import { Panel, TextLink } from '@/ui/page';
-import { useShown } from '@/ui/record/use-record';
+import { DraftAgainButton } from '@/ui/record/draft-again';
+import { useShown } from '@/ui/use-record';
 import { Money, PhaseBadge } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 

@@ -2,7 +2,8 @@ import { payAssignment, socialAssignment } from '@/domain/payroll/assignment';
 import { incomeStatistic } from '@/domain/payroll/income-statistic';
 import { partnerPayroll, payroll as staffPayroll, requisition } from '@/domain/payroll/payroll';
 import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
-import { recordScreens, type Feature } from '@/ui/feature';
+import type { Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { paths } from './paths';
 
 export const payroll: Feature = {

@@ -11,9 +11,9 @@ import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
-import { useSettled } from '@/ui/inputs/use-settled';
 import { TextLink } from '@/ui/page';
 import { Notice } from '@/ui/states';
+import { useSettled } from '@/ui/use-settled';
 import { beneficiaryPaths } from './paths';
 import { BANK, CONSENT, FAMILY, HOME, IDENTITY, SCHOOL, SCHOOL_CONTACT } from './sections';
 

@@ -3,7 +3,8 @@ import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { accessLog } from '@/domain/records/access-log';
-import { recordScreens, recordView, type RecordView, type Screen } from '@/ui/feature';
+import { recordView, type RecordView, type Screen } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import {
   ACCESS_LOG_PATH,
   beneficiaryPaths,

@@ -11,8 +11,8 @@ import { chinaDate } from '@/domain/values/dates';
 import { pathTo } from '@/ui/feature';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { LinkButton } from '@/ui/page';
-import { readId, useRecordId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
+import { readId, useRecordId } from '@/ui/use-record';
 import { volunteerPaths } from './paths';
 
 const COLUMNS: PlainColumn<Shift>[] = [

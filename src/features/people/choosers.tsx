@@ -6,7 +6,7 @@ import { query } from '@/api/queries';
 import { enrolmentCalls, MOST_AT_ONCE } from '@/domain/people/enrolment';
 import { project } from '@/domain/projects/project';
 import { UUID } from '@/domain/records/read-field';
-import { Check, Labelled, Select, toggled } from '@/ui/inputs/controls';
+import { Check, Labelled, Select, toggled } from '@/ui/controls/controls';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Loading } from '@/ui/states';
 

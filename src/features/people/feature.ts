@@ -2,7 +2,8 @@ import { OWN_CERTIFICATE_PATH, VOLUNTEER_PATH } from '@/domain/identity/sign-in'
 import { enrolment } from '@/domain/people/enrolment';
 import { train, trainRecord } from '@/domain/people/train';
 import { volunteer } from '@/domain/people/volunteer';
-import { projectTab, recordScreens, type Feature } from '@/ui/feature';
+import { projectTab, type Feature } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import { beneficiaryScreens, beneficiaryViews } from './beneficiary-screens';
 import { CERTIFICATE_PATH, ROSTER_PATH, signUpPaths, trainPaths, volunteerPaths } from './paths';
 

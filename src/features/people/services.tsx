@@ -9,7 +9,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useRecordId, useShown } from '@/ui/record/use-record';
+import { useRecordId, useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
 import { BeneficiaryFact, NAME_COLUMN, PROJECT_COLUMN, UNIT_COLUMN } from './columns';
 import { SCHOOL_SERVICES, servicePaths, TO_SERVE_PATH } from './paths';

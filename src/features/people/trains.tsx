@@ -8,7 +8,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { ROSTER_PATH, trainPaths } from './paths';
 import { SignUpButton } from './sign-ups';

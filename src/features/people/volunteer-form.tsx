@@ -7,8 +7,8 @@ import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
 import { signUpFields } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
+import { Check } from '@/ui/controls/controls';
 import { useLooseFields } from '@/ui/form/loose-fields';
-import { Check } from '@/ui/inputs/controls';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, RefusalNotice } from '@/ui/states';
 

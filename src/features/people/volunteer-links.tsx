@@ -5,7 +5,7 @@ import { request, urlOf } from '@/api/client';
 import { query } from '@/api/queries';
 import { volunteer, type Volunteer } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
-import { CopyField } from '@/ui/copy-field';
+import { CopyField } from '@/ui/controls/copy-field';
 import { Confirm, Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Loaded } from '@/ui/states';

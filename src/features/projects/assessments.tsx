@@ -4,7 +4,7 @@ import { DeclaredInput, FieldGrid, Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { FilingForm, ProjectInput } from './filing-form';
 import { ProjectFact, RemindButton, type Screens } from './parts';
 import { paths } from './paths';

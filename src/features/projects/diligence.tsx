@@ -10,7 +10,7 @@ import { QuietButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
 import { paths } from './paths';

@@ -17,7 +17,8 @@ import {
 } from '@/domain/projects/reports';
 import { projectSeries } from '@/domain/projects/series';
 import type { Declaration } from '@/domain/records/declaration';
-import { homePanel, recordScreens, recordView, type Feature, type RecordPaths, type Screen } from '@/ui/feature';
+import { homePanel, recordView, type Feature, type RecordPaths, type Screen } from '@/ui/feature';
+import { recordScreens } from '@/ui/record-screens';
 import {
   copyPaths,
   NEW_CHANGE_PATH,

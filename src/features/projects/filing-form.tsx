@@ -10,15 +10,15 @@ import type { Filing, ProjectType } from '@/domain/projects/enums';
 import { project } from '@/domain/projects/project';
 import { fieldOf, type Declaration } from '@/domain/records/declaration';
 import { isBlank } from '@/domain/records/read-field';
+import { Labelled } from '@/ui/controls/controls';
 import { FormPage } from '@/ui/form/form-page';
-import { asTyped, type FormValues } from '@/ui/form/form-values';
 import { useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
-import { Labelled } from '@/ui/inputs/controls';
+import { asTyped, type FormValues } from '@/ui/inputs/form-values';
 import { Picker } from '@/ui/inputs/picker';
 import { Page } from '@/ui/page';
-import { useRecordId } from '@/ui/record/use-record';
 import { Loaded } from '@/ui/states';
+import { useRecordId } from '@/ui/use-record';
 
 type Source = keyof PrefillSource;
 

@@ -8,8 +8,8 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
 import { useToday } from '@/ui/today';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { paths, proposalPaths } from './paths';
 

@@ -8,8 +8,8 @@ import { project, workspacePath } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';
 import { QuietButton, TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { useShown } from '@/ui/record/use-record';
 import { toastSuccess } from '@/ui/toaster';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 
 export type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;

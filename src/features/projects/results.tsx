@@ -10,8 +10,8 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton, Page } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { readId } from '@/ui/record/use-record';
 import { Loaded } from '@/ui/states';
+import { readId } from '@/ui/use-record';
 import { FilingForm } from './filing-form';
 import { paths } from './paths';
 

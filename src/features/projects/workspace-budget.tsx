@@ -13,7 +13,7 @@ import { formatYuan, sumOfYuan } from '@/domain/values/money';
 import { isLive } from '@/machines/project/stage';
 import { RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
-import type { FormValues } from '@/ui/form/form-values';
+import type { FormValues } from '@/ui/inputs/form-values';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { LinkButton, QuietButton } from '@/ui/page';
 import { Money } from '@/ui/values';

@@ -14,7 +14,7 @@ import {
   type Division,
   type Level,
 } from '@/domain/reference/division';
-import { Check, Labelled } from '@/ui/inputs/controls';
+import { Check, Labelled } from '@/ui/controls/controls';
 import { RegionSearch } from '@/ui/inputs/region-picker';
 import { Confirm } from '@/ui/modal';
 import { Page, Panel } from '@/ui/page';

@@ -1,6 +1,6 @@
 import { transition } from 'xstate';
-import { auditPhases, logKinds, type AuditPhase } from '@/domain/approval/enums';
 import type { Actor, RunState } from '@/domain/approval/run';
+import { auditPhases, logKinds, type AuditPhase } from '@/domain/terms/approval';
 import { check, type ApprovalEvent, type Objection } from './checks';
 import { approvalMachine, type ApprovalEffect } from './machine';
 

@@ -1,5 +1,4 @@
 import { and, asc, eq, inArray, lte, or, sql, type SQL } from 'drizzle-orm';
-import type { AuditPhase } from '@/domain/approval/enums';
 import {
   getStock,
   inventoryIn,
@@ -9,6 +8,7 @@ import {
   type Batch,
 } from '@/domain/office/inventory';
 import { callsOf } from '@/domain/records/calls';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import type { Context } from '@/server/platform/context';

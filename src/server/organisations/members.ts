@@ -1,9 +1,9 @@
 import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
-import type { DefaultRole } from '@/domain/identity/default-roles';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { user } from '@/domain/identity/user';
 import { memberCalls, MEMBERS_PERMISSION, newMember } from '@/domain/organisations/unit-calls';
 import { missingFields } from '@/domain/records/read-field';
+import type { DefaultRole } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '@/server/platform/approval/staffing';

@@ -1,5 +1,4 @@
 import { desc, eq, inArray, or } from 'drizzle-orm';
-import type { AuditPhase } from '@/domain/approval/enums';
 import { fileUrl } from '@/domain/files/attachments';
 import { bankFields, organizationUnit, unitStatuses, type UnitStatus } from '@/domain/identity/organization-unit';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -9,6 +8,7 @@ import { BANK_CHANGE_PATH } from '@/domain/organisations/bank-change';
 import { PARTNER_EDITABLE, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto, Values } from '@/domain/records/declaration';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { isAdmitted, organisationLife, type OrganisationEvent } from '@/machines/organisation/machine';
 import { linksOf } from '@/server/platform/approval/log';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';

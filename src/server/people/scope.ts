@@ -1,7 +1,7 @@
 import { and, eq, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import type { AuditPhase } from '@/domain/approval/enums';
 import type { FieldError } from '@/domain/records/read-field';
+import type { AuditPhase } from '@/domain/terms/approval';
 import type { Caller, Context } from '@/server/platform/context';
 import { invalid, invalidField } from '@/server/platform/refusal';
 import type { ProjectRow } from '@/server/projects/projects';

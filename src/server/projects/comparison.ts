@@ -1,8 +1,8 @@
 import { and, eq, inArray, or } from 'drizzle-orm';
-import type { AuditPhase } from '@/domain/approval/enums';
 import type { projectChange } from '@/domain/projects/change';
 import { proposals } from '@/domain/projects/proposal';
 import { fieldOf, type Values } from '@/domain/records/declaration';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { monthLabel } from '@/domain/values/dates';
 import type { Context, Row } from '@/server/platform/context';
 import { listedAttachments } from '@/server/platform/records/attachments';

@@ -5,12 +5,12 @@ import type { Answers } from '@/domain/forms/answers';
 import { fieldFor, type Question, type QuestionType } from '@/domain/forms/question';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
-import { AttachmentList } from '../inputs/attachments';
+import { AttachmentList } from '../controls/attachments';
 import { PlainTable } from '../list/plain-table';
 import { Panel } from '../page';
 import { Fact, WasBefore } from '../record/facts';
-import { useShown } from '../record/use-record';
 import { RichText } from '../rich-text/rich-text';
+import { useShown } from '../use-record';
 import { Blank } from '../values';
 
 function Answer({ asked, value, text = '' }: { asked: Question; value: unknown; text?: string }): ReactNode {

@@ -1,10 +1,10 @@
 import { Text } from '@chakra-ui/react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { isSecret, isSensitive, type Fields } from '@/domain/records/fields';
+import type { FormValues } from '../inputs/form-values';
+import { useKept } from '../kept-typing';
 import { Confirm } from '../modal';
 import { toastSuccess } from '../toaster';
-import type { FormValues } from './form-values';
-import { useKept } from './kept-typing';
 import { useLooseFields } from './loose-fields';
 
 interface CommandDialogProps {

@@ -2,7 +2,7 @@ import { Button } from '@chakra-ui/react';
 import { useIsMutating } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Dto } from '@/domain/records/declaration';
-import { UPLOADING } from '../inputs/attachments';
+import { UPLOADING } from '../controls/attachments';
 import { Modal } from '../modal';
 import { QuietButton } from '../page';
 import { toastSuccess } from '../toaster';

@@ -3,9 +3,9 @@ import { useState, type ReactNode } from 'react';
 import { ApiError } from '@/api/errors';
 import { isWide, type Fields } from '@/domain/records/fields';
 import { defaultOf, isBlank, readField } from '@/domain/records/read-field';
-import { Labelled } from '../inputs/controls';
+import { Labelled } from '../controls/controls';
 import { FieldInput } from '../inputs/field-input';
-import { asTyped, type FormValues } from './form-values';
+import { asTyped, type FormValues } from '../inputs/form-values';
 
 export interface LooseForm {
   values: FormValues;

@@ -1,7 +1,7 @@
 import { Input, Text } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { readPassword } from '@/domain/values/text';
-import { Labelled } from '../inputs/controls';
+import { Labelled } from '../controls/controls';
 import { Confirm } from '../modal';
 
 interface PasswordDialogProps {

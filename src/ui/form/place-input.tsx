@@ -4,8 +4,8 @@ import { MapPin } from 'lucide-react';
 import { useState, type ReactNode, type RefCallback } from 'react';
 import { query } from '@/api/queries';
 import { getPlaceSuggestion, type Place } from '@/domain/services/places';
-import { useSettled } from '../inputs/use-settled';
 import { RefusalNotice } from '../states';
+import { useSettled } from '../use-settled';
 import { useFormState } from './use-record-form';
 
 interface PlaceInputProps {

@@ -2,8 +2,8 @@ import { useEffect, useRef, useState } from 'react';
 import { request } from '@/api/client';
 import { formCacheCalls } from '@/domain/records/drafts';
 import { isSecret, isSensitive } from '@/domain/records/fields';
-import { changesFrom, type FormValues } from './form-values';
-import { useKept, type Kept } from './kept-typing';
+import { changesFrom, type FormValues } from '../inputs/form-values';
+import { useKept, type Kept } from '../kept-typing';
 import type { FormOptions, RecordForm } from './use-record-form';
 
 const EVERY_MS = 700;

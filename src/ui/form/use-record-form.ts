@@ -6,7 +6,7 @@ import { ApiError } from '@/api/errors';
 import { refreshService } from '@/api/queries';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
-import { changesFrom, errorsIn, formValuesOf, inputOf, type FormValues, type Stage } from './form-values';
+import { changesFrom, errorsIn, formValuesOf, inputOf, type FormValues, type Stage } from '../inputs/form-values';
 
 export interface FormOptions {
   record: Declaration;

@@ -1,6 +1,6 @@
 import { Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import { Labelled, Select } from '../inputs/controls';
+import { Labelled, Select } from '../controls/controls';
 
 interface ColumnChoiceProps<Options> {
   column: { index: number; name: string; example: string };

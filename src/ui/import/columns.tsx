@@ -2,7 +2,7 @@ import { chakra, SimpleGrid, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import type { ImportOptions, ImportReport } from '@/domain/files/imports';
 import { sheetFields, type Declaration } from '@/domain/records/declaration';
-import { Labelled, Select } from '../inputs/controls';
+import { Labelled, Select } from '../controls/controls';
 import { DateSearch, SearchInput } from '../inputs/search-input';
 import { ColumnChoice } from './column-choice';
 

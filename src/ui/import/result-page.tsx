@@ -6,8 +6,8 @@ import { query } from '@/api/queries';
 import { importResults } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import { takesBatches, type Declaration } from '@/domain/records/declaration';
+import { SubmitImport } from '../approval/submit-batch';
 import { LinkButton, Page, Panel } from '../page';
-import { SubmitImport } from '../record/submit-batch';
 import { Loaded, Notice } from '../states';
 import { Counts, FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, RowsGrid } from './preview';
 

@@ -3,7 +3,7 @@ import type { ReactNode, Ref } from 'react';
 import { query } from '@/api/queries';
 import type { Choices } from '@/domain/records/fields';
 import { dictionaryCalls } from '@/domain/reference/dictionary';
-import { Select } from './controls';
+import { Select } from '../controls/controls';
 
 interface DictionarySelectProps {
   /** The dictionary's key. */

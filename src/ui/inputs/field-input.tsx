@@ -5,7 +5,7 @@ import { hasDefault } from '@/domain/records/fields';
 import { readDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
-import { Select } from './controls';
+import { Select } from '../controls/controls';
 import { RichTextInput } from '../rich-text/rich-text';
 import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
 import { DictionarySelect } from './dictionary-select';

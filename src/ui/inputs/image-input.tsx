@@ -3,10 +3,10 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { upload } from '@/api/client';
 import { attachmentCalls, fileUrl, IMAGE_EXTENSIONS } from '@/domain/files/attachments';
+import { acceptOf, refuseUnfit, UPLOADING } from '../controls/attachments';
+import { DropZone } from '../controls/drop-zone';
 import { QuietButton } from '../page';
 import { RefusalNotice } from '../states';
-import { acceptOf, refuseUnfit, UPLOADING } from './attachments';
-import { DropZone } from './drop-zone';
 
 export function Thumbnail({ fileId, alt, height = 28 }: { fileId: string; alt: string; height?: number }): ReactNode {
   return <Image src={fileUrl(fileId, 'small')} alt={alt} height={height} maxW="full" fit="contain" rounded="l1" />;

@@ -6,11 +6,11 @@ import type { Field } from '@/domain/records/fields';
 import type { Lines } from '@/domain/records/lines';
 import { readField } from '@/domain/records/read-field';
 import { capitalAmount, toYuan } from '@/domain/values/money';
-import { blankLine, type FormValues } from '../form/form-values';
+import { Labelled } from '../controls/controls';
 import { QuietButton } from '../page';
 import { Money } from '../values';
-import { Labelled } from './controls';
 import { FieldInput } from './field-input';
+import { blankLine, type FormValues } from './form-values';
 
 const WIDTHS: Partial<Record<Field['kind'], string>> = {
   ref: '5fr',

@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { lookupQuery } from '@/api/lookup';
 import type { RecordId } from '@/domain/records/fields';
-import { useSettled } from './use-settled';
+import { useSettled } from '../use-settled';
 
 export interface Option {
   value: string;

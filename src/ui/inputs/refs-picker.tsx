@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { lookupQuery } from '@/api/lookup';
 import type { RecordId } from '@/domain/records/fields';
+import { toggled } from '../controls/controls';
 import { Chips } from './chips';
-import { toggled } from './controls';
 import { RecordPicker } from './picker';
 
 interface RefsPickerProps {

@@ -11,7 +11,7 @@ import {
   type Level,
   type Region,
 } from '@/domain/reference/division';
-import { Labelled, Select } from './controls';
+import { Labelled, Select } from '../controls/controls';
 import { Picker } from './picker';
 
 interface RegionPickerProps {

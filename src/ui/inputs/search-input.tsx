@@ -1,7 +1,7 @@
 import { Input, type InputProps } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
+import { useSettled } from '../use-settled';
 import { DATE_PLACEHOLDER, WithCalendar } from './calendar';
-import { useSettled } from './use-settled';
 
 interface SearchInputProps extends Omit<InputProps, 'value' | 'onChange'> {
   value: string;

@@ -1,7 +1,7 @@
 import { Button, List, Text } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import type { BulkOutcome } from '@/domain/wire/params';
-import { ProgressLine } from '../inputs/drop-zone';
+import { ProgressLine } from '../controls/drop-zone';
 import { Confirm, Modal } from '../modal';
 import { Notice } from '../states';
 import { toastSuccess } from '../toaster';

@@ -14,7 +14,7 @@ import {
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { Dto } from '@/domain/records/declaration';
-import { Check } from '../inputs/controls';
+import { Check } from '../controls/controls';
 import { useRemembered } from '../preferences';
 import type { Column } from './columns';
 

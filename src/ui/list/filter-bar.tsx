@@ -7,7 +7,7 @@ import type { RecordId } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
 import { readField } from '@/domain/records/read-field';
 import { divisionCalls, LEVELS, REGION_CODES } from '@/domain/reference/division';
-import { Select } from '../inputs/controls';
+import { Select } from '../controls/controls';
 import { useDictionary } from '../inputs/dictionary-select';
 import { RecordPicker } from '../inputs/picker';
 import { RegionSearch } from '../inputs/region-picker';

@@ -1,7 +1,7 @@
 import { ButtonGroup, Flex, IconButton, Pagination, Spacer, Text } from '@chakra-ui/react';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { Select } from '../inputs/controls';
+import { Select } from '../controls/controls';
 import { useIsMobile } from '../preferences';
 import { PAGE_SIZES, type UrlState } from './use-list';
 

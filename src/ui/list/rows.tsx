@@ -1,7 +1,7 @@
 import { Box, Flex, Text } from '@chakra-ui/react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { loadChunk } from '@/api/chunks';
-import { Check } from '../inputs/controls';
+import { Check } from '../controls/controls';
 import { useIsMobile } from '../preferences';
 import { Loading } from '../states';
 import type { DataTableProps, RowsProps } from './data-table';

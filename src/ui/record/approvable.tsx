@@ -8,19 +8,19 @@ import { linkTo, SHEET_PATH } from '@/domain/approval/links';
 import { hostTypeOf, titleOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { chinaTime } from '@/domain/values/dates';
+import { Seal } from '../approval/seal';
+import { statusQuery } from '../approval/status';
+import { Trail } from '../approval/trail';
+import { AttachmentList } from '../controls/attachments';
 import type { RecordView } from '../feature';
-import { AttachmentList } from '../inputs/attachments';
 import { LinkButton, Panel, TextLink } from '../page';
 import { Loaded, Loading, Notice } from '../states';
+import { ShownRecord, useRecord } from '../use-record';
 import { PhaseBadge } from '../values';
 import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
 import { BatchPanel } from './batch-panel';
 import { WasBefore } from './facts';
 import { HistoryButton } from './history';
-import { Seal } from './seal';
-import { statusQuery } from './status';
-import { Trail } from './trail';
-import { ShownRecord, useRecord } from './use-record';
 
 function Alerts({
   status: { auditPhase, warnings, seal, changes, run },

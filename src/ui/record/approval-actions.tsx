@@ -3,14 +3,14 @@ import { ChevronUp } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import type { AuditStatusReply } from '@/domain/approval/calls';
-import { logKinds } from '@/domain/approval/enums';
 import type { Dto } from '@/domain/records/declaration';
+import { logKinds } from '@/domain/terms/approval';
+import { decisionDialogs } from '../approval/decisions';
+import { commandsIn } from '../approval/status';
 import { pathTo, type RecordView } from '../feature';
 import { ActionBar, LinkButton, QuietButton } from '../page';
 import { useShortcuts } from '../shortcuts';
-import { decisionDialogs } from './decisions';
 import { DeleteButton } from './delete-button';
-import { commandsIn } from './status';
 
 type Asked = keyof typeof decisionDialogs;
 

@@ -10,9 +10,9 @@ import { capitalAmount } from '@/domain/values/money';
 import { Thumbnail } from '../inputs/image-input';
 import { Panel } from '../page';
 import { RichText } from '../rich-text/rich-text';
+import { useShown } from '../use-record';
 import { Blank, Money } from '../values';
 import { useMay } from '../viewer';
-import { useShown } from './use-record';
 
 export function Fact({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactNode {
   return (

@@ -3,8 +3,8 @@ import { fieldOf, lineFields, type Declaration, type FieldName } from '@/domain/
 import { formatField } from '@/domain/records/format-field';
 import { PlainTable } from '../list/plain-table';
 import { Panel } from '../page';
+import { useShown } from '../use-record';
 import { WasBefore } from './facts';
-import { useShown } from './use-record';
 
 type Line = Record<string, unknown> & { id: string };
 

@@ -2,9 +2,9 @@ import { use, type ReactNode } from 'react';
 import { fieldOf, recordNamed, type Declaration, type FieldName } from '@/domain/records/declaration';
 import { pathTo, RecordViews } from '../feature';
 import { TextLink } from '../page';
+import { useShown } from '../use-record';
 import { useViewer } from '../viewer';
 import { Fact } from './facts';
-import { useShown } from './use-record';
 
 /** A link to an approvable record of any feature, for those who may list its type, and plain text for others. */
 export function RecordLink({ service, id, children }: { service: string; id: string; children: ReactNode }): ReactNode {

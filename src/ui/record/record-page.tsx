@@ -3,15 +3,15 @@ import { use, useMemo, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
+import { AttachmentList } from '../controls/attachments';
 import { pathTo, RecordViews, type RecordPaths } from '../feature';
-import { AttachmentList } from '../inputs/attachments';
 import { ActionBar, LinkButton, Page, Panel } from '../page';
 import { Loaded } from '../states';
+import { readId, ShownRecord, useRecord, useRecordId } from '../use-record';
 import { useMay } from '../viewer';
 import { Approvable } from './approvable';
 import { DeleteButton } from './delete-button';
 import { HistoryButton } from './history';
-import { readId, ShownRecord, useRecord, useRecordId } from './use-record';
 
 /** The page of an approvable record. Its facts are the view that its feature registered. */
 export function ApprovablePage({ record }: { record: Declaration }): ReactNode {

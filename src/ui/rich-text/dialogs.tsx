@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { EditorConfig } from '@/domain/rich-text/calls';
 import { foldWidth } from '@/domain/values/reading';
 import { readLink } from '@/domain/values/text';
-import { Check, Labelled } from '../inputs/controls';
+import { Check, Labelled } from '../controls/controls';
 import { Confirm } from '../modal';
 
 interface DialogProps<Value> {

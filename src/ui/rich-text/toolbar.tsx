@@ -51,7 +51,7 @@ import {
 import { useState, type ReactNode } from 'react';
 import type { EditorConfig } from '@/domain/rich-text/calls';
 import type { Line } from '@/domain/rich-text/document';
-import { Select } from '../inputs/controls';
+import { Select } from '../controls/controls';
 import { LinkDialog, TableDialog } from './dialogs';
 import { $createLine } from './nodes';
 import { PictureTools, TableTools } from './selection-tools';

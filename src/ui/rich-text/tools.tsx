@@ -1,7 +1,7 @@
 import { Button, IconButton, Menu, SimpleGrid } from '@chakra-ui/react';
 import type { LucideIcon } from 'lucide-react';
 import { useRef, type MouseEvent, type ReactNode } from 'react';
-import { acceptOf } from '../inputs/attachments';
+import { acceptOf } from '../controls/attachments';
 
 /** The caret stays in the text when a tool is pressed. */
 const keepCaret = (event: MouseEvent): void => event.preventDefault();

@@ -18,7 +18,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { request, upload } from '@/api/client';
 import { attachmentCalls, fileIdAt, fileUrl, type AttachmentInfo } from '@/domain/files/attachments';
 import { editorCalls, type EditorConfig } from '@/domain/rich-text/calls';
-import { extensionOf, refuseUnfit, UPLOADING } from '../inputs/attachments';
+import { extensionOf, refuseUnfit, UPLOADING } from '../controls/attachments';
 import { $createImage, ImageNode } from './image-node';
 
 const isOnTheWeb = (src: string): boolean => /^https?:\/\//i.test(src);

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { auditPhases } from '@/domain/approval/enums';
+import { auditPhases } from '@/domain/terms/approval';
 import { linkTo, RECORD_PATH } from '@/domain/approval/links';
 import { hostTypeOf, recordNamed } from '@/domain/records/declaration';
 import { buttonOf, type Move } from '../../model/approval/moves';

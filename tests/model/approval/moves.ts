@@ -1,4 +1,4 @@
-import { auditPhases, logKinds, type AuditPhase } from '@/domain/approval/enums';
+import { auditPhases, logKinds, type AuditPhase } from '@/domain/terms/approval';
 import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Scenario } from './scenario';
 

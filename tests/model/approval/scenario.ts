@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AuditMode } from '@/domain/approval/enums';
+import type { AuditMode } from '@/domain/terms/approval';
 import { conditionError, describeCondition, flowNode, type Condition } from '@/domain/approval/flow';
 import { samplesFor, type Sample } from '@/domain/approval/samples';
 import { matter } from '@/domain/office/matter';

@@ -4,9 +4,9 @@ import { query } from '@/api/queries';
 import { getAccountOptions } from '@/domain/finance/account';
 import { fieldOf, type Declaration } from '@/domain/records/declaration';
 import type { Choices } from '@/domain/records/fields';
+import { Labelled, Select } from '@/ui/controls/controls';
 import { useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
-import { Labelled, Select } from '@/ui/inputs/controls';
 
 /** The accounts in use, by number. */
 export function useAccountChoices(): Choices {

@@ -8,7 +8,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { OwnEntries } from './own-entries';
 
 export const List = (): ReactNode => (

@@ -1,7 +1,6 @@
 import { useQueries, useQuery } from '@tanstack/react-query';
 import { use, type ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { auditPhases } from '@/domain/approval/enums';
 import { transfer } from '@/domain/finance/account';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
@@ -10,6 +9,7 @@ import { refund } from '@/domain/finance/refund';
 import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
+import { auditPhases } from '@/domain/terms/approval';
 import { lastDayOf } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
 import { expensePaths } from '@/features/finance/paths';

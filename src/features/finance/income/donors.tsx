@@ -9,10 +9,10 @@ import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { donationPaths, donorPaths } from '@/features/finance/paths';
+import { Labelled, Select } from '@/ui/controls/controls';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
-import { Labelled, Select } from '@/ui/inputs/controls';
 import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import { Pager } from '@/ui/list/pager';
@@ -24,9 +24,9 @@ import { ActionBar, Panel, TextLink } from '@/ui/page';
 import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 
 const DONOR: Section<typeof donor> = {

@@ -6,10 +6,10 @@ import { donation } from '@/domain/finance/donation';
 import { reconciliationCalls } from '@/domain/finance/reconciliation';
 import type { InputOf, OutputOf } from '@/domain/wire/call';
 import { donationPaths } from '@/features/finance/paths';
+import { QUIET } from '@/ui/approval/decision-dialog';
+import { SubmitBatch } from '@/ui/approval/submit-batch';
 import { Confirm, Modal } from '@/ui/modal';
 import { LinkButton, QuietButton } from '@/ui/page';
-import { QUIET } from '@/ui/record/decision-dialog';
-import { SubmitBatch } from '@/ui/record/submit-batch';
 import { Notice } from '@/ui/states';
 
 type Call = typeof reconciliationCalls.draftDonations;

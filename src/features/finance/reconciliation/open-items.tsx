@@ -7,7 +7,7 @@ import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
 import { reconciliationCalls, type OpenItem, type OpenQuery } from '@/domain/finance/reconciliation';
 import { formatYuan } from '@/domain/values/money';
-import { Check, Select } from '@/ui/inputs/controls';
+import { Check, Select } from '@/ui/controls/controls';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import type { UrlState } from '@/ui/list/use-list';

@@ -7,7 +7,7 @@ import { bankAccount } from '@/domain/finance/account';
 import { reconciliationCalls } from '@/domain/finance/reconciliation';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { accountPaths } from '@/features/finance/paths';
-import { Select } from '@/ui/inputs/controls';
+import { Select } from '@/ui/controls/controls';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
 import { LinkButton, Page, Panel } from '@/ui/page';

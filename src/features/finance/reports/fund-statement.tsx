@@ -7,14 +7,14 @@ import { fund } from '@/domain/finance/fund';
 import { reportCalls, type FundStatement } from '@/domain/finance/reports';
 import { formatRatio, formatYuan } from '@/domain/values/money';
 import { OVERVIEW_PATH } from '@/features/finance/paths';
-import { useYear, YearSelect } from '@/ui/inputs/year-select';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState } from '@/ui/list/use-list';
+import { useYear, YearSelect } from '@/ui/list/year-select';
 import { LinkButton, Panel } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { readId } from '@/ui/record/use-record';
 import { Loaded } from '@/ui/states';
 import { useToday } from '@/ui/today';
+import { readId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { useViewer } from '@/ui/viewer';
 

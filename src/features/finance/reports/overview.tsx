@@ -14,9 +14,9 @@ import { expensePaths, ledgerLink, STATEMENT_PATH } from '@/features/finance/pat
 import { BarChart } from '@/ui/charts';
 import { pathTo } from '@/ui/feature';
 import { Figure } from '@/ui/figure';
-import { useYear, YearSelect } from '@/ui/inputs/year-select';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useFilters } from '@/ui/list/use-list';
+import { useYear, YearSelect } from '@/ui/list/year-select';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';

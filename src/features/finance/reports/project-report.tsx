@@ -9,15 +9,15 @@ import { project, workspacePath } from '@/domain/projects/project';
 import { EntryTable, ExportButton, ON_POSTING } from '@/features/finance/books/ledger';
 import { PROJECT_REPORT_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
-import { useYear, YearSelect } from '@/ui/inputs/year-select';
 import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useFilters, type Filtering, type UrlState } from '@/ui/list/use-list';
+import { useYear, YearSelect } from '@/ui/list/year-select';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { readId } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
+import { readId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 
 const AMOUNTS = [

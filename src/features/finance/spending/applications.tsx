@@ -15,7 +15,7 @@ import { LinkButton } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { BudgetLines } from './budget-lines';
 import { ProjectFact, useIsStaff, useKind, useLinked } from './grant-parts';

@@ -8,9 +8,9 @@ import { project, type BudgetItem } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { readMoney, toYuan } from '@/domain/values/money';
-import type { FormValues } from '@/ui/form/form-values';
 import { LinesSection, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
+import type { FormValues } from '@/ui/inputs/form-values';
 import { Money } from '@/ui/values';
 
 const fen = (yuan: number | null): number => Math.round((yuan ?? 0) * 100);

@@ -23,8 +23,8 @@ import { Comparison } from '@/ui/record/comparison';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { readId, useRecord, useShown } from '@/ui/record/use-record';
 import { Empty, Loaded } from '@/ui/states';
+import { readId, useRecord, useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { BudgetLines } from './budget-lines';
 

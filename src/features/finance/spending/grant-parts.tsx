@@ -3,10 +3,10 @@ import { useLocation, useNavigate, useSearchParams } from 'react-router-dom';
 import { projectTypes } from '@/domain/projects/enums';
 import { project, workspacePath } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';
-import { Select } from '@/ui/inputs/controls';
+import { Select } from '@/ui/controls/controls';
 import { TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 
 /** The fields that the link to a new record sets. */

@@ -15,7 +15,7 @@ import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { ApprovablePage } from '@/ui/record/record-page';
-import { useShown } from '@/ui/record/use-record';
+import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useKind, useLinked } from './grant-parts';

@@ -1,5 +1,5 @@
 import type { FlowNode, Subject } from '@/domain/approval/flow';
-import type { DefaultRole } from '@/domain/identity/default-roles';
+import type { DefaultRole } from '@/domain/terms/default-roles';
 import { departmentType } from '@/server/platform/approval/departments';
 import { flowType } from '@/server/platform/approval/flows';
 import { nodePresetType } from '@/server/platform/approval/subjects';

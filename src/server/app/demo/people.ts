@@ -1,4 +1,4 @@
-import type { DefaultRole } from '@/domain/identity/default-roles';
+import type { DefaultRole } from '@/domain/terms/default-roles';
 import type { DemoAccount } from '@/server/platform/identity/sign-in-page';
 import type { Settings } from '@/server/platform/settings';
 

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNull, lte, ne, or, sql, type SQL } from 'drizzle-orm';
-import type { AuditPhase } from '@/domain/approval/enums';
 import type { EntryKind } from '@/domain/finance/enums';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { negated, type Line } from '@/server/finance/books/budget';
 import { total } from '@/server/finance/books/ledger';
 import { entries, expenses, refundItems, refunds } from '@/server/finance/tables';

@@ -1,10 +1,10 @@
 import { eq } from 'drizzle-orm';
-import type { AuditPhase } from '@/domain/approval/enums';
 import { changeStatuses } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { afterFields, changeCalls, expenseChange } from '@/domain/finance/expense-change';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { Values } from '@/domain/records/declaration';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
 import { changeLife, type ChangeEvent } from '@/machines/expense-change/machine';

@@ -1,7 +1,7 @@
 import { and, asc, count, eq, ne, or, sql, type SQL } from 'drizzle-orm';
 import { batchCallsOf, MAX_BATCH, type BatchCalls, type BatchChoice } from '@/domain/approval/batches';
-import { auditPhases } from '@/domain/approval/enums';
 import { hostTypeOf, takesBatches } from '@/domain/records/declaration';
+import { auditPhases } from '@/domain/terms/approval';
 import { toYuan } from '@/domain/values/money';
 import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';

@@ -1,9 +1,9 @@
 import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
-import type { MatterType } from '@/domain/approval/enums';
 import { conditionHolds, type FlowNode } from '@/domain/approval/flow';
 import type { Actor, RouteNode, RunState } from '@/domain/approval/run';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
+import type { MatterType } from '@/domain/terms/approval';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Caller, Context, RecordType, Row, TenantContext } from '../context';

@@ -1,5 +1,5 @@
-import { logKinds, type LogKind } from '@/domain/approval/enums';
 import type { Declaration } from '@/domain/records/declaration';
+import { logKinds, type LogKind } from '@/domain/terms/approval';
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { currentNode, type ApprovalEvent, type Objection } from '@/machines/approval/checks';
 import { decide, type Position } from '@/machines/approval/decide';

@@ -1,11 +1,11 @@
 import { and, eq, ne, sql } from 'drizzle-orm';
 import { flowCalls, getNodePresetForEdit, type FlowVersionInfo } from '@/domain/approval/calls';
-import { auditActions, matterTypes } from '@/domain/approval/enums';
 import { auditFlow, conditionError, nodePreset, subjectsIn, type FlowNode, type Subject } from '@/domain/approval/flow';
-import { DEFAULT_FALLBACK, type DefaultRole } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import { isApprovable, type Values } from '@/domain/records/declaration';
+import { auditActions, matterTypes } from '@/domain/terms/approval';
+import { DEFAULT_FALLBACK, type DefaultRole } from '@/domain/terms/default-roles';
 import { possibleCommands } from '@/machines/approval/decide';
 import { recordType, type Context, type TenantContext } from '../context';
 import { advisoryLock } from '../database/database';

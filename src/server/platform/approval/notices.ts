@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
-import { matterTypes } from '@/domain/approval/enums';
 import { linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { NoticeValues } from '@/domain/notices/kinds';
 import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { matterTypes } from '@/domain/terms/approval';
 import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';

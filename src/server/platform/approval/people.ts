@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import type { FlowNode, Subject } from '@/domain/approval/flow';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
 import { departments } from '../schema/approval';

@@ -1,7 +1,7 @@
 import { and, asc, desc, eq } from 'drizzle-orm';
-import type { LogKind } from '@/domain/approval/enums';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { isKeyField } from '@/domain/records/fields';
+import type { LogKind } from '@/domain/terms/approval';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { insertMany } from '../database/rows';

@@ -1,6 +1,6 @@
-import { subjectKinds } from '@/domain/approval/enums';
 import type { FlowNode, Subject } from '@/domain/approval/flow';
 import type { EmptySeat } from '@/domain/approval/run';
+import { subjectKinds } from '@/domain/terms/approval';
 import { couldReview, membersOf, type Origin, type People, type Person } from './people';
 
 export interface Reviewer {

@@ -1,9 +1,9 @@
 import type { AuditStatusReply, RoutePreview, RouteStep } from '@/domain/approval/calls';
-import { statusOfPhase } from '@/domain/approval/enums';
 import { describeCondition, type FlowNode } from '@/domain/approval/flow';
 import type { RouteNode } from '@/domain/approval/run';
 import type { FieldChange } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
+import { statusOfPhase } from '@/domain/terms/approval';
 import { decide, phaseAccepts } from '@/machines/approval/decide';
 import type { Context } from '../context';
 import { faultOf, fileFaults } from '../files/integrity';

@@ -1,7 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm';
-import type { MatterType, TaskState } from '@/domain/approval/enums';
 import { fieldOf, hostTypeOf, titleOf } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
+import type { MatterType, TaskState } from '@/domain/terms/approval';
 import { currentNode, type ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { Context } from '../context';

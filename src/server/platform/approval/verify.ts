@@ -1,7 +1,7 @@
 import { and, asc, eq, gt, isNotNull, sql } from 'drizzle-orm';
-import { auditPhases, type AuditPhase } from '@/domain/approval/enums';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
 import type { RecordType, Row, TenantContext } from '../context';
 import { attachmentsOf, type Attachment } from '../records/attachments';
 import { expandRows } from '../records/read';

@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { UPKEEP_PATH, upkeepKinds, type UpkeepKind } from '@/domain/upkeep/upkeep';
 import { chinaDate } from '@/domain/values/dates';
 import type { Runtime } from '../context';

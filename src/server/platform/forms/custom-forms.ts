@@ -1,7 +1,7 @@
 import { and, desc, eq } from 'drizzle-orm';
+import { fixedOptions } from '@/domain/catalog/form-options';
 import { formTypes } from '@/domain/forms/answers';
 import { customForm, defaultQuestions, formAnswer, formCalls, type CustomForm } from '@/domain/forms/custom-form';
-import { fixedOptions } from '@/domain/forms/options';
 import { designProblems, sourceOf, type Question } from '@/domain/forms/question';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { Values } from '@/domain/records/declaration';

@@ -1,7 +1,7 @@
 import { eq, max } from 'drizzle-orm';
-import { ADMIN_ROLE, defaultRoles } from '@/domain/identity/default-roles';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
+import { ADMIN_ROLE, defaultRoles } from '@/domain/terms/default-roles';
 import { addDefaultFlows } from '../approval/flows';
 import type { Runtime, TenantContext } from '../context';
 import { newId } from '../database/columns';

@@ -1,8 +1,8 @@
 import { and, asc, count, eq, ne, sql } from 'drizzle-orm';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { permissionTo } from '@/domain/identity/permissions';
 import { role, roleCalls } from '@/domain/identity/role';
 import type { Values } from '@/domain/records/declaration';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { refuseIfNamedInFlows } from '../approval/subjects';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
 import { needs, route, type Route } from '../http/route';

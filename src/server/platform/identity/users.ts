@@ -1,7 +1,7 @@
 import { and, asc, eq, inArray, isNotNull, ne, or, sql, type SQL } from 'drizzle-orm';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
 import { isInDepartment } from '../approval/departments';
 import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approval/staffing';

@@ -13,8 +13,8 @@ import {
   uuid,
 } from 'drizzle-orm/pg-core';
 import { department } from '@/domain/approval/department';
-import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/approval/enums';
 import { auditFlow, nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
+import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/terms/approval';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { rollupOf } from '../database/rollup';
 import { users } from './identity';

@@ -31,9 +31,9 @@ import {
   type PgTableWithColumns,
   type PgTextBuilderInitial,
 } from 'drizzle-orm/pg-core';
-import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@/domain/approval/enums';
 import { fieldsOf, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
 import { hasDefault, hasIntegerId, type Field, type ValueOf } from '@/domain/records/fields';
+import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@/domain/terms/approval';
 import { chinaIso } from '@/domain/values/dates';
 import { memoised } from '@/domain/values/memoised';
 import type { RecordTable } from '../context';

@@ -1,8 +1,8 @@
 import { and } from 'drizzle-orm';
-import { auditPhases } from '@/domain/approval/enums';
 import { exportFields, sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
+import { auditPhases } from '@/domain/terms/approval';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
 import { idBatches } from '../database/rows';

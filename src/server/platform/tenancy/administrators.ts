@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import type { TenantContext } from '../context';
 import { organizationUnits, roles, userRoles, userUnits } from '../schema/identity';
 

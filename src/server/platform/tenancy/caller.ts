@@ -1,6 +1,6 @@
 import { sql, type SQL } from 'drizzle-orm';
-import { ADMIN_ROLE } from '@/domain/identity/default-roles';
 import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import type { Caller, Runtime } from '../context';
 import { statementOf, type Statement } from '../database/prepared';
 import { forbidden } from '../refusal';

@@ -1,7 +1,7 @@
 import { and, eq, type SQL } from 'drizzle-orm';
+import { fixedOptions } from '@/domain/catalog/form-options';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import { linesText, readAnswer, type Answers, type BlankForm, type FormType } from '@/domain/forms/answers';
-import { fixedOptions } from '@/domain/forms/options';
 import { fieldFor, hasOptions, sourceOf, type Question } from '@/domain/forms/question';
 import type { Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';

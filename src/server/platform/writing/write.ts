@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
-import { CLEARED } from '@/domain/approval/enums';
 import { fieldOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { CLEARED } from '@/domain/terms/approval';
 import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Change, Context, RecordType, Row } from '../context';

@@ -1,6 +1,6 @@
-import { enums } from '../catalog/enums';
-import type { Choices } from '../records/fields';
-import { sourceOf, type Question } from './question';
+import { sourceOf, type Question } from '@/domain/forms/question';
+import type { Choices } from '@/domain/records/fields';
+import { enums } from './enums';
 
 /** The options that need no database: the question's own, or an enum's. */
 export function fixedOptions(asked: Question): Choices {

@@ -10,8 +10,8 @@ import {
   type Declaration,
   type Dto,
 } from '@/domain/records/declaration';
-import { formatField } from '@/domain/records/format-field';
 import { isSecret, type Field } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
 import { defaultOf, missingFields, readField } from '@/domain/records/read-field';
 
 /** A form holds what was typed, unread, so that nothing is lost while it is still wrong. */

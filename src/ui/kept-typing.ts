@@ -1,6 +1,6 @@
 import { use, useState } from 'react';
 import { withoutIdNumbers } from '@/domain/values/resident-id';
-import { ViewerContext } from '../viewer';
+import { ViewerContext } from './viewer';
 
 // When a session ends, the server takes no more and the page goes to the sign-in. What was being typed waits in this
 // tab for the same person. A deliberate sign-out clears it, and it never holds an ID number.

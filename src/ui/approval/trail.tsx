@@ -20,9 +20,9 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LogEntry, RouteStep } from '@/domain/approval/calls';
-import { auditModes, taskStates, type LogKind } from '@/domain/approval/enums';
+import { auditModes, taskStates, type LogKind } from '@/domain/terms/approval';
 import { chinaTime } from '@/domain/values/dates';
-import { AttachmentList } from '../inputs/attachments';
+import { AttachmentList } from '../controls/attachments';
 import type { RecordView } from '../feature';
 import { verbsOf } from './log-verbs';
 

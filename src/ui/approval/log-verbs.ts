@@ -1,6 +1,6 @@
 import type { LogEntry } from '@/domain/approval/calls';
-import { CLEARED, logKinds } from '@/domain/approval/enums';
 import { fieldOf } from '@/domain/records/declaration';
+import { CLEARED, logKinds } from '@/domain/terms/approval';
 import type { RecordView } from '../feature';
 
 /** What each entry of a log did, in a word. An amendment's detail lists the labels of the fields that it changed. */

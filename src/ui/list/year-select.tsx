@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { UrlState } from '../list/use-list';
+import { Select } from '../controls/controls';
 import { useToday } from '../today';
-import { Select } from './controls';
+import type { UrlState } from './use-list';
 
 /** The year in the address, or else this one. */
 export function useYear({ params }: UrlState): number {

@@ -1,9 +1,9 @@
 import { Flex, Input } from '@chakra-ui/react';
 import { Copy } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
-import { Labelled } from './inputs/controls';
-import { QuietButton } from './page';
-import { toastSuccess } from './toaster';
+import { QuietButton } from '../page';
+import { toastSuccess } from '../toaster';
+import { Labelled } from './controls';
 
 /** Text to pass on, with a button. It copies by selection, since the clipboard API is withheld on plain HTTP. */
 export function CopyField({ label, text, hint }: { label: string; text: string; hint?: string }): ReactNode {
