@@ -118,7 +118,7 @@ export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<s
   async open({ browser, baseURL }, provide) {
     const [pages, errors]: [Page[], Error[]] = [[], []];
     await provide(async (userName, path = '/', options = {}) => {
-      const storageState = await signedIn(options.baseURL ?? baseURL!, userName);
+      const storageState = await signedIn(new URL(path, options.baseURL ?? baseURL).origin, userName);
       const context = await browser.newContext({ baseURL, storageState, ...options });
       await postponePassword(context);
       context.on('weberror', (error) => errors.push(error.error()));
