@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Client } from '../support/client';
-import { DONATION, file, gift, MATTER, oneOf, PLATFORM, submitted, tasksOf } from '../support/foundation';
+import { DONATION, file, gift, MATTER, oneOf, submitted, tasksOf } from '../support/foundation';
 import { reviewingCast } from '../support/reviewing';
 
 const { foundation, admin, hire, holders, titlesOf } = await reviewingCast();

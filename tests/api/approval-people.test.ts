@@ -3,7 +3,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { deadlineJob } from '@/server/platform/approval/deadlines';
 import { jobRun } from '@/server/platform/jobs/job';
 import type { Client } from '../support/client';
-import { allOf, DONATION, gift, MATTER, oneOf, PLATFORM, submitted, tasksOf } from '../support/foundation';
+import { allOf, DONATION, gift, MATTER, oneOf, submitted, tasksOf } from '../support/foundation';
 import { reviewingCast } from '../support/reviewing';
 import { clock, runtime } from '../support/server';
 

@@ -98,8 +98,9 @@ async function admitPartner(context: Context, row: Filed): Promise<void> {
   const { tx, tenantId } = context;
   const unitId = row.organizationUnitId ?? 0;
   const userId = await applicantOf(context, unitId);
-  if (userId === undefined) return void (await reviseUnit(context, unitId, profileOf(context, row)));
-  await moveUnit(context, unitId, 'Admit', profileOf(context, row));
+  const profile = profileOf(context, row);
+  await (userId === undefined ? reviseUnit(context, unitId, profile) : moveUnit(context, unitId, 'Admit', profile));
+  if (userId === undefined) return;
   await endAllSessions(context, userId);
   await givePartnerRole(context, userId);
   const address = await addressOf(context, row);

@@ -1,10 +1,10 @@
 // Preloaded into a server: while DATA_DIR holds a file named `full`, no file can grow.
 const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
-const { join } = require('node:path');
+const nodePath = require('node:path');
 
 const { writeSync } = fs;
-const mark = join(process.env.DATA_DIR, 'full');
+const mark = nodePath.join(process.env.DATA_DIR, 'full');
 
 fs.writeSync = (descriptor, bytes, offset, length, position) => {
   const file = fs.existsSync(mark) && fs.fstatSync(descriptor);
