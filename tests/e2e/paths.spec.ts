@@ -31,6 +31,7 @@ test.describe.configure({ mode: 'parallel' });
 
 for (const { machine, title, scenario, paths } of plans) {
   test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, serve }) => {
+    expect(Object.keys(players), 'the machines that can be played in the browser').toContain(machine);
     test.setTimeout(120_000 + paths.flat().length * 15_000);
     const { url } = await serve({ DATA_DIR: copyOf('empty') });
     const [contexts, errors]: [BrowserContext[], Error[]] = [[], []];
