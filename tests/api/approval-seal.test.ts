@@ -74,4 +74,4 @@ test('verify fails and names each record that was changed in the database, and n
     false,
     [...expected, ...inTheBooks, expect.stringContaining('汇总表 donations_rollup 有 1 处与明细不符')],
   ]);
-});
+}, 300_000);

@@ -1,15 +1,12 @@
 import * as xlsx from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
-import { recordTypes } from '@/server/app/areas';
-import { verifyBooks } from '@/server/finance/reports/verify';
-import { verifySeals } from '@/server/platform/approval/verify';
-import { inTenant } from '@/server/platform/tenancy/tenants';
+import { chinaDate } from '@/domain/values/dates';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
 import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { input } from '../support/project-cast';
 import { approved, passAll } from '../support/projects';
-import { runtime } from '../support/server';
+import { problemsIn } from '../support/tables';
 
 async function movingIn() {
   const home = await newFoundation();
@@ -25,14 +22,7 @@ async function movingIn() {
     await finance.call(`${CUTOVER}/StartAudit`, { id });
     await passAll({ reviewers: [secretary] }, CUTOVER, id);
   }
-  async function problems() {
-    const transact = (work: any): Promise<any> => inTenant(runtime, home.tenantId, work);
-    const found: string[] = await transact(verifyBooks);
-    const made = ['donation', 'otherIncome', 'expense', 'inventoryIn', 'externalProposal', 'financeImport'];
-    for (const type of recordTypes.filter(({ record }) => made.includes(record.name)))
-      found.push(...(await verifySeals(type, transact)).problems);
-    return found;
-  }
+  const problems = () => problemsIn(home.tenantId);
   return {
     home,
     finance,
@@ -188,6 +178,17 @@ describe('after the cut-over', async () => {
       await secretary.call(`${service}/Void`, { id, opinion: '记重了' });
     expect(await balances()).toEqual(before);
     expect((await overview()).income).toBe(income - 20_000);
+    const [{ id: accountId, balance }] = (await finance.call('BankAccount/GetAll', { name: '基本户' })).items;
+    const statement = { 'a.csv': `日期,收入,支出,余额\n2026-07-02,,1,${balance - 1}` };
+    await finance.upload('BankReconciliation/ImportStatement', statement, { accountId });
+    expect(
+      await finance.call('BankReconciliation/GetReconciliation', { accountId, date: chinaDate(new Date()) }),
+    ).toMatchObject({
+      difference: 0,
+      openingGap: 0,
+      receiptsInTransit: { count: 0 },
+      paymentsInTransit: { count: 0 },
+    });
 
     await approved(byFinance, DONATION, gift({ incomeDate: '2026-07-01', totalIncomeMoney: 5 }));
     expect((await balances())[0]).toBe(before[0] + 5);

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { runTask } from '@/server/app/tasks';
 import { ACCOUNT, booksCast } from '../support/books';
 import { child, idNumber, MAPPING, pass, ROSTER_FILL, SERVICE, serviceTypeOf } from '../support/children';
 import { EXPENSE } from '../support/finance-samples';
 import { DONATION, PLATFORM } from '../support/foundation';
 import { attempt, placeholderFor, readOperations } from '../support/operations';
 import { BANK, csv } from '../support/reconciling';
+import { course } from '../support/people-samples';
 import { runtime } from '../support/server';
-import { tablesOfTenantHolding } from '../support/tables';
+import { problemsIn, tablesOfTenantHolding } from '../support/tables';
 
 const books = await booksCast();
 const { foundation, unitId, officer, secretary, staff, partner, finance } = books;
@@ -99,7 +99,7 @@ describe("a child's erasure", () => {
     expect(items).toMatchObject([{ content: '集体家访，已匿名的父亲已匿名在场' }]);
     await expect(serve({ content: '再访' })).rejects.toThrow(/^409 .*已经抹除/);
     expect(await books.overview()).toEqual(overview);
-    expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
+    expect(await problemsIn(foundation.tenantId)).toEqual([]);
     await importStatement();
     expect(await tablesHolding(NAME)).toEqual([]);
   }, 120_000);
@@ -119,6 +119,26 @@ describe("a child's erasure", () => {
     expect((await secretary.call('AccessLog/GetAll', { kind: 'Erase' })).items[0].detail).toContain(remaining[0]);
   });
 
+  test('reaches a guardian who was paid for them, and lists where else the guardian is named', async () => {
+    const { projectId, children } = await classOf([
+      child({ realName: '龙小溪', guardianName: '龙大江', consentBy: '龙大江' }),
+    ]);
+    const [line] = await books.linesOf(projectId, [351]);
+    const items = [{ ...line, summary: '龙小溪的助学金（家长代领）' }];
+    const paid = await books.approve(
+      finance,
+      EXPENSE,
+      await books.spending(projectId, [], { payeeName: '龙大江', items }),
+    );
+    await books.pay(paid);
+    const rent = await books.approve(finance, EXPENSE, books.cost(900, { payeeName: '龙大江' }));
+    expect((await secretary.call('Beneficiary/Erase', children[0])).remaining).toEqual([
+      `支出 ${(await rent.get()).code}`,
+    ]);
+    expect(await paid.get()).toMatchObject({ payeeName: '已匿名', payeeBankAccount: null });
+    expect((await books.entries({ keyword: '龙大江' })).items).toEqual([]);
+  });
+
   test('holds against the old list, until there is a new consent', async () => {
     const person = child({ realName: '司徒再来' });
     const { projectId, children } = await classOf([person]);
@@ -133,6 +153,8 @@ describe("a child's erasure", () => {
     expect(await importList(projectId, paperless)).toMatchObject(refused);
     const blanket = { fill: ['regionName:贵州省雷山县', `consentDate:${erasedDate}`] };
     expect(await importList(projectId, list(person.idCardNo), blanket)).toMatchObject(refused);
+    const renewed = await importList(projectId, list(person.idCardNo, erasedDate), { ...blanket, preview: true });
+    expect(renewed.counts.Inserted).toBe(1);
     await expect(staff.call('Beneficiary/Create', person)).rejects.toThrow(/^400 .*须再次取得同意/);
     const anew = { fill: ['regionName:贵州省雷山县'], preview: true };
     expect(await importList(projectId, list(person.idCardNo, erasedDate), anew)).toMatchObject({
@@ -185,6 +207,8 @@ test('a volunteer is erased, and their hours stay', async () => {
   await officer.call('Volunteer/Audit', { id, action: 'Pass' });
   await officer.call('Volunteer/AddShift', { id, date: '2026-06-01', hours: 2, content: `${name}整理图书` });
   await officer.call('UserPointLog/Create', { volunteerId: id, points: 5, reason: `${name}带队` });
+  const { id: trainId } = await officer.call('Train/Create', course());
+  await officer.call('TrainRecord/Create', { trainId, name, phone: phoneNumber, remark: '诸葛不吃辣' });
   await expect(officer.call('Volunteer/Erase', { id, name })).rejects.toThrow(/^403/);
   expect((await secretary.call('Volunteer/Erase', { id, name })).remaining).toEqual([]);
   for (const trace of ['诸葛', 'zhugezhiyuan', phoneNumber]) expect(await tablesHolding(trace)).toEqual([]);
@@ -196,6 +220,8 @@ test('a volunteer is erased, and their hours stay', async () => {
   const erased = await officer.call('Volunteer/Get', { id });
   await expect(officer.call('Volunteer/Update', { ...erased, name, phoneNumber })).rejects.toThrow(/^409 .*已经抹除/);
   await expect(officer.call('Volunteer/Audit', { id, action: 'Pass' })).rejects.toThrow(/^409 .*已经抹除/);
+  const points = officer.call('UserPointLog/Create', { volunteerId: id, points: 5, reason: '补记' });
+  await expect(points).rejects.toThrow(/^409 .*已经抹除/);
 });
 
 test("a partner does not read what was said of the foundation's whole batch", async () => {

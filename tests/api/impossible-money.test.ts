@@ -103,6 +103,15 @@ describe('a return', () => {
     await expect(own.send(secretary, 'Void', voiding)).rejects.toThrow(/^409 .*已经退还/);
   });
 
+  test('is no more than had been given by its day, and leaves enough for the returns after it', async () => {
+    await from('庚', 10, { incomeDate: '2026-03-01' });
+    await from('庚', 5000, { incomeDate: '2026-03-20' });
+    await expect(from('庚', -5000, { incomeDate: '2026-03-02' })).rejects.toThrow('在 2026-03-02 可退的只有 ¥10.00');
+    await from('庚', -10, { incomeDate: '2026-03-10' });
+    await expect(from('庚', -10, { incomeDate: '2026-03-02' })).rejects.toThrow('可退的只有 ¥0.00');
+    await from('庚', -5000, { incomeDate: '2026-03-20' });
+  });
+
   test('of a restricted gift does not come out of unrestricted money', async () => {
     await from('丁', 500, { capitalProperty: 'Finite' });
     await from('丁', 40);

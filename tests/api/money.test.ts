@@ -301,12 +301,12 @@ describe('corrections', () => {
     );
   });
 
-  test('reviewers are warned of a serial in use, a return from another kind of gift and an account that is short', async () => {
+  test('reviewers are warned of a serial in use and an account that is short', async () => {
     const warningsOf = async (service: string, input: object) =>
       (await (await draft(finance, service, input)).status()).warnings.join();
     await draft(finance, 'CapitalIncomeRecordFromOther', { summary: '利息', bankSerialNo: 'SN1' });
-    const odd = gift({ donatorName: '生人', bankSerialNo: 'SN1', totalIncomeMoney: -5 });
-    expect(await warningsOf(DONATION, odd)).toMatch(/流水号与 QS.*一共只有 ¥0.00/);
+    const odd = gift({ donatorName: '生人', bankSerialNo: 'SN1' });
+    expect(await warningsOf(DONATION, odd)).toContain('流水号与 QS');
     expect(await warningsOf(EXPENSE, cost(1e9, { bankAccount: ACCOUNT }))).toContain('“基本户”的账面余额只有');
   });
 

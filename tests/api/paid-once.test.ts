@@ -159,8 +159,18 @@ describe('a grant', () => {
     return { projectId, applied, usesOf, expense: await takeUp(EXPENSE) };
   }
 
-  test('that is approved and unpaid goes to the account that was approved since, and one that is paid stays', async () => {
+  test('that is unpaid goes to the account that was approved since, and one that is paid stays', async () => {
     const [paid, unpaid] = [await pay((await granted([10])).expense), (await granted([20])).expense];
+    const waiting = [];
+    for (const phase of ['Draft', 'Reviewing', 'Returned', 'Rejected']) {
+      await approve(partner, ...(await books.application(await books.project([100], 'External'), [10])));
+      const [{ id }] = (await finance.call(`${EXPENSE}/GetAll`, { auditPhase: 'Draft', sorting: 'id desc' })).items;
+      if (phase !== 'Draft') await finance.call(`${EXPENSE}/StartAudit`, { id });
+      const action = { Returned: 'Back', Rejected: 'Reject' }[phase];
+      const { taskId } = await secretary.call(`${EXPENSE}/GetStatus`, { audit: id });
+      if (action) await secretary.call(`${EXPENSE}/Audit`, { id, taskId, action, opinion: '再看看' });
+      waiting.push({ id, phase });
+    }
     await approve(partner, 'PartnerBankChange', {
       payeeName: '甲社工',
       payeeBankName: '另一家银行',
@@ -174,6 +184,13 @@ describe('a grant', () => {
     });
     expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: unpaid.id })).seal.problem).toBeNull();
     expect((await expenseOf(paid)).payeeBankAccount).toMatch(/2222$/);
+    for (const { id, phase } of waiting) {
+      if (phase === 'Returned') await finance.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
+      else if (phase !== 'Reviewing') await finance.call(`${EXPENSE}/StartAudit`, { id });
+      await passAll({ reviewers: [secretary] }, EXPENSE, id);
+      expect((await pay({ id })).payeeBankAccount, phase).toMatch(/3333$/);
+      expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: id })).seal.problem).toBeNull();
+    }
   });
 
   test('that came back in full is paid again, once', async () => {

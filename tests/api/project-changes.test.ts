@@ -102,6 +102,24 @@ describe('a change', () => {
     ).toMatchObject([{ fileName: '补充协议.txt' }]);
   });
 
+  test("that is a partner's draft does not stop the officer's 改期, and takes the new date", async () => {
+    const projectId = await newProject(cast);
+    const { change, edit } = await drafted(projectId);
+    const { id } = await dutyOf(projectId, '第 1 期进展报告');
+    const move = (dueDate: string) =>
+      officer.call('Project/ChangeProjectReportSubmitDate', { id, dueDate, reason: '汛期' });
+    await move('2026-07-31');
+    const items = (await workspace(projectId)).budget;
+    await expect(
+      officer.call('ExternalProject/UpdateBudgetItem', { projectId, reason: '调剂', items }),
+    ).rejects.toThrow('测partner的草稿');
+    await edit({ goal: '新目标' });
+    expect((await change.submit()).diff).toMatchObject([{ field: 'goal' }]);
+    await expect(move('2026-08-01')).rejects.toThrow(/^409 .*还没有办完/);
+    await passAll(cast, CHANGE, change.id);
+    expect(await dutyOf(projectId, '第 1 期进展报告')).toMatchObject({ dueDate: '2026-07-31' });
+  });
+
   test('is not reviewed by someone who edited its new version', async () => {
     const own = await projectCast();
     const editor = await own.foundation.hire('editor', ['伙伴'], { organizationUnitIds: [own.unitId] });

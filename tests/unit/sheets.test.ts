@@ -30,7 +30,7 @@ describe.each(['UTC', 'Asia/Shanghai', 'America/Los_Angeles'])('in %s', (zone) =
     },
   );
 
-  test.each(['biff8', 'html', 'ods'] as const)('so does the same table saved as %s', async (bookType) => {
+  test.each(['biff8', 'html', 'ods', 'fods'] as const)('so does the same table saved as %s', async (bookType) => {
     vi.stubEnv('TZ', zone);
     const book = xlsx.read(fixture('donations-clean.csv').toString(), { type: 'string', raw: true });
     expect(await facts(xlsx.write(book, { type: 'buffer', bookType }))).toEqual(GIFTS);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineRecord, fieldsOf, type Declaration } from '@/domain/records/declaration';
+import { defineRecord, fieldsOf, type Declaration, usualLabelOf } from '@/domain/records/declaration';
 import { f, isKeyField, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
@@ -106,7 +106,7 @@ export const isQuantity = (field: Field): boolean => ['money', 'integer', 'decim
 
 export function conditionError(record: Declaration, { field: name, op, value }: Condition): string | undefined {
   const field = conditionFields(record).find(([candidate]) => candidate === name)?.[1];
-  if (!field) return `${record.label}没有可用作条件的字段“${name}”`;
+  if (!field) return `${record.label}没有可用作条件的字段“${usualLabelOf(name)}”`;
   if (op !== 'eq' && !isQuantity(field)) return `${field.label}不能比较大小`;
   const reading = readField(field, value);
   return reading.value === null ? '请填写条件的值' : reading.error;

@@ -105,6 +105,11 @@ export function recordNamed(name: string): Declaration {
   return record;
 }
 
+/** What approvable records call a field of this name, for a message about a type that lacks it. */
+export const usualLabelOf = (name: string): string =>
+  [...declared.values()].find(({ approval, fields }) => approval && Object.hasOwn(fields, name))?.fields[name]?.label ??
+  name;
+
 /** Checks every field name that the declaration mentions, and keeps its exact type. */
 export function defineRecord<const F extends Fields, const D>(
   declaration: D & Declaration<F, NoInfer<keyof F & string>> & KnownFilters<D, F>,

@@ -11,7 +11,8 @@ export const isMasked = (text: string): boolean => text.startsWith(MASK);
 export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 export function readMobile(text: string): Reading<string> {
-  return /^1[3-9]\d{9}$/.test(text) ? { value: text } : { error: '有误，请输入正确的11位手机号码' };
+  const value = /^(?:\+86)?(1[3-9]\d{9})$/.exec(text)?.[1];
+  return value ? { value } : { error: '有误，请输入正确的11位手机号码' };
 }
 
 export function readEmail(text: string): Reading<string> {

@@ -4,6 +4,7 @@ import type { FieldError } from '@/domain/records/read-field';
 import { volunteers } from '@/server/people/tables';
 import { volunteerOfCaller, volunteerType } from '@/server/people/volunteers';
 import type { Context, TenantContext } from '@/server/platform/context';
+import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { inScope } from '@/server/platform/records/scope';
 import { invalidField } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
@@ -31,6 +32,7 @@ export async function identify(context: Context, given: Person): Promise<Person 
     : eq(volunteers.phoneNumber, user?.phoneNumber ?? '');
   const [volunteer] = await tx.select().from(volunteers).where(isThem);
   if (given.volunteerId && !volunteer) throw invalidField('volunteerId', '所选的志愿者不存在');
+  refuseIfErased(volunteer);
   if (user && volunteer && user.phoneNumber !== volunteer.phoneNumber)
     throw invalidField('userId', '所选的志愿者和用户手机号不同，不是同一个人，请只选一个');
   return {

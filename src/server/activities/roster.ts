@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, ne, or, type SQL } from 'drizzle-orm';
 import { activity, activityStatuses, usualHours } from '@/domain/activities/activity';
 import { pointLog } from '@/domain/activities/points';
-import type { signUp } from '@/domain/activities/sign-up';
+import { signUp } from '@/domain/activities/sign-up';
 import { chinaDate } from '@/domain/values/dates';
 import { activityLife, type ActivityEvent } from '@/machines/activity/machine';
 import { volunteers } from '@/server/people/tables';
@@ -95,7 +95,7 @@ export async function credit(context: Context, row: ActivityRow, entry: Entry): 
       .onConflictDoNothing();
     await tx.update(pointLogs).set({ volunteerId }).where(eq(pointLogs.signUpId, signUpId));
   } else await tx.delete(pointLogs).where(eq(pointLogs.signUpId, signUpId));
-  await announce(context, { change: { event: 'dataUpdated', service: pointLog.service } });
+  for (const { service } of [signUp, pointLog]) await announce(context, { change: { event: 'dataUpdated', service } });
 }
 
 /** For someone who is registered after activities that they came to have ended. */

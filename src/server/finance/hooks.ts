@@ -1,4 +1,4 @@
-import { and, eq, isNull } from 'drizzle-orm';
+import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { carSubsidy } from '@/domain/office/cars';
 import {
   bookGoodsIn,
@@ -14,7 +14,7 @@ import type { Context } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
 import { users } from '@/server/platform/schema/identity';
-import { overseeing } from '@/server/platform/writing/on-behalf';
+import { fixOnSubmit, overseeing } from '@/server/platform/writing/on-behalf';
 import { updateRecord } from '@/server/platform/writing/write';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
@@ -56,20 +56,31 @@ sourceForm({
   },
 });
 
-/** An expense that is approved and not yet paid goes to the account that is approved now. Its log shows the change. */
+/** An unpaid expense goes to the account that is approved now. One that was returned or rejected follows on submission. */
 async function readdressUnpaid(context: Context, unitId: number): Promise<void> {
+  const { id: own, auditPhase, payDate } = expenses;
   const unpaid = await context.tx
-    .select({ id: expenses.id })
+    .select({ id: own, auditPhase })
     .from(expenses)
     .innerJoin(capitalApplies, eq(capitalApplies.id, expenses.partnerCapitalApplyId))
-    .where(and(eq(capitalApplies.organizationUnitId, unitId), eq(expenses.isApproved, true), isNull(expenses.payDate)))
-    .orderBy(expenses.id);
+    .where(
+      and(
+        eq(capitalApplies.organizationUnitId, unitId),
+        inArray(auditPhase, ['Draft', 'Reviewing', 'Blocked', 'Approved']),
+        isNull(payDate),
+      ),
+    )
+    .orderBy(own);
   const [acting, payee] = [await overseeing(context, expenseType), await payeeOf(context, unitId)];
   const values = {
     ...payee,
     payeeBankAccount: payee?.payeeBankAccount && context.runtime.vault.decrypt(payee.payeeBankAccount),
   };
-  for (const { id } of unpaid) await updateRecord(acting, expenseType, id, null, values, { isCommand: true });
+  for (const row of unpaid) {
+    // An edit of a draft would make whoever approved the account its author, and bar them from reviewing it.
+    if (row.auditPhase === 'Draft') await fixOnSubmit(context, expenses, { id: row.id, ...payee }, { ...payee });
+    else await updateRecord(acting, expenseType, row.id, null, values, { isCommand: true });
+  }
 }
 
 /** Answers what projects, organisations and the office ask of the books. */

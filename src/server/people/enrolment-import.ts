@@ -136,7 +136,7 @@ async function matchPeople(context: Context, projectId: string, entries: Entry[]
 }
 
 /** A date that was filled in for the whole list is no new consent of theirs. */
-async function refuseErased(context: Context, entries: Entry[], isDateFilledIn: boolean): Promise<void> {
+async function refuseErased(context: Context, entries: Entry[]): Promise<void> {
   const strangers = pending(entries).filter(({ values }) => !values.knownId);
   const sinceFor = await erasedAmong(
     context,
@@ -145,7 +145,7 @@ async function refuseErased(context: Context, entries: Entry[], isDateFilledIn: 
   for (const entry of strangers) {
     const person: Person = entry.values;
     const since = sinceFor(person);
-    if (since && (isDateFilledIn || (person.consentDate ?? '') < since))
+    if (since && (entry.filledIn?.includes('consentDate') || (person.consentDate ?? '') < since))
       settle(entry, 'Error', `${needsNewConsent(since)}。请删去这一行，或在表格中写明新的同意日期`);
   }
 }
@@ -167,7 +167,7 @@ export function importEnrolments(
     },
     async match(context, entries) {
       const warnings = await matchPeople(context, projectId, entries);
-      await refuseErased(context, entries, options.fill?.some((pair) => pair.startsWith('consentDate:')) ?? false);
+      await refuseErased(context, entries);
       return warnings;
     },
     async write(context, entries) {

@@ -9,7 +9,7 @@ import { hostTypeOf } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { expenseChanges, expenses } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
@@ -41,6 +41,12 @@ async function namesakesIn({ tx }: Context, id: string, projectIds: string[], ow
   return found.map(({ name }) => name);
 }
 
+/** The guardian's name, unless they have another child here, whose records must go on naming them. */
+async function soleGuardian({ tx }: Context, { id, guardianName }: BeneficiaryRow): Promise<string | null> {
+  const isShared = and(eq(beneficiaries.guardianName, guardianName ?? ''), ne(beneficiaries.id, id));
+  return (await tx.$count(beneficiaries, isShared)) > 0 ? null : guardianName;
+}
+
 /** What was entered for a group at once is the same text on each member's record. */
 async function eraseFromGroups(context: Context, { id }: BeneficiaryRow, redaction: Redaction): Promise<void> {
   const groups = [
@@ -55,7 +61,7 @@ async function eraseFromGroups(context: Context, { id }: BeneficiaryRow, redacti
   }
 }
 
-/** Paid for one of their services, into their own account, or by their name in their project. */
+/** Paid for one of their services, into their own account, or in their project by their name, or to their guardian for them by name. */
 async function isPaidTo(
   { tx }: Context,
   person: BeneficiaryRow,
@@ -78,6 +84,8 @@ async function isPaidTo(
     and(inArray(expenses.id, cited), isAnyOf(expenses.payeeName, names)),
     isOwnAccount ? eq(expenses.payeeBankAccount, account) : undefined,
     inProjects && and(inProjects, eq(expenses.payeeName, person.realName ?? ''), isNoOtherAccount),
+    inProjects &&
+      and(inProjects, isAnyOf(expenses.payeeName, names), contains(expenses.summary, person.realName ?? '')),
   );
 }
 
@@ -116,7 +124,8 @@ export async function eraseElsewhere(
   const projectIds = places.flatMap(({ projectId }) => projectId ?? []);
   const { names } = new Redaction(await namesOf(context, person));
   const namesakes = await namesakesIn(context, person.id, projectIds, new Redaction(names));
-  const certain = new Redaction(names, namesakes);
+  const guardian = await soleGuardian(context, person);
+  const certain = new Redaction([...names, guardian], namesakes);
   const unshared = new Redaction(
     names.filter((name) => !namesakes.includes(name)),
     namesakes,

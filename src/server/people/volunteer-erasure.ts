@@ -1,5 +1,6 @@
-import { eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
+import { trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
@@ -12,7 +13,7 @@ import { Redaction } from '@/server/platform/privacy/redaction';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { searchKeyOf } from '@/server/platform/schema/search-key';
-import { volunteers, volunteerShifts } from './tables';
+import { trainRecords, volunteers, volunteerShifts } from './tables';
 import { volunteerType } from './volunteers';
 
 const BLANKS = {
@@ -24,6 +25,18 @@ const BLANKS = {
   opinion: null,
   remark: null,
 };
+
+/** A sign-up for a training names no volunteer, but its mobile number shows whose it is. */
+async function eraseTrainings(context: Context, { name, phoneNumber }: Row<typeof volunteer>): Promise<void> {
+  const blanks = { name: ERASED_NAME, phone: '已抹除', remark: null };
+  const erased = await context.tx
+    .update(trainRecords)
+    .set({ ...blanks, searchKey: searchKeyOf(ERASED_NAME), version: sql`${trainRecords.version} + 1` })
+    .where(and(eq(trainRecords.phone, phoneNumber), eq(trainRecords.name, name)))
+    .returning({ id: trainRecords.id });
+  const ids = erased.map(({ id }) => id);
+  await eraseCopies(context, { record: trainRecord, ids, fields: Object.keys(blanks), name, newName: ERASED_NAME });
+}
 
 /** Hours and points stay, so that the activities' totals do. */
 async function erase(context: Context, person: Row<typeof volunteer>): Promise<ErasureReply> {
@@ -37,6 +50,7 @@ async function erase(context: Context, person: Row<typeof volunteer>): Promise<E
     .where(eq(volunteers.id, id));
   const fields = Object.keys({ ...BLANKS, ...identity });
   await eraseCopies(context, { record: volunteer, ids: [id], fields, name, newName: ERASED_NAME });
+  await eraseTrainings(context, person);
   const redaction = new Redaction([name]);
   const shifts = { record: volunteerShift, table: volunteerShifts };
   await eraseMentions(context, shifts, await idsWhere(context, shifts, eq(volunteerShifts.volunteerId, id)), redaction);

@@ -1,4 +1,4 @@
-import { and, eq, inArray, or } from 'drizzle-orm';
+import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import type { projectChange } from '@/domain/projects/change';
 import { proposals } from '@/domain/projects/proposal';
 import { fieldOf, type Values } from '@/domain/records/declaration';
@@ -8,9 +8,11 @@ import type { Context, Row } from '@/server/platform/context';
 import { listedAttachments } from '@/server/platform/records/attachments';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { conflict } from '@/server/platform/refusal';
+import { users } from '@/server/platform/schema/identity';
+import { columnOf, storedType } from '@/server/platform/schema/record-table';
 import { summaryDateOf } from './duties';
 import type { ProjectRow } from './projects';
-import { projectChanges } from './tables';
+import { projectChanges, proposalTables } from './tables';
 import { currentVersion, type Version } from './versions';
 
 export type ChangeRow = Row<typeof projectChange>;
@@ -82,7 +84,43 @@ export async function refuseIfChangePending(context: Context, projectId: string)
 }
 
 /** A change is written against the project as it stands, and would undo an adjustment made meanwhile. */
-export async function refuseWhileChanging(context: Context, projectId: string): Promise<void> {
-  const [open] = await changesOf(context, projectId, OPEN);
-  if (open) throw conflict(`变更申请 ${open.code} 还没有办完，请先办完或删除它`);
+export async function refuseWhileChanging(context: Context, projectId: string, phases = OPEN): Promise<void> {
+  const [open] = await changesOf(context, projectId, phases);
+  if (!open) return;
+  // Nobody else can open a draft, so staff are told whom to ask.
+  const [author] = await context.tx
+    .select()
+    .from(users)
+    .where(eq(users.id, open.creatorUserId ?? 0));
+  const whose = open.auditPhase === 'Draft' && context.caller.isStaff && author ? `（${author.fullName}的草稿）` : '';
+  throw conflict(`变更申请 ${open.code}${whose} 还没有办完，请先办完或删除它`);
+}
+
+/** Gives a duty's new date to the copy of a change that is still a draft, unless its author has chosen another. */
+export async function moveDateInDraft(
+  context: Context,
+  { id, projectType }: ProjectRow,
+  duty: { id: string; dueDate: string },
+  dueDate: string,
+): Promise<void> {
+  await refuseWhileChanging(context, id, [...UNDER_REVIEW, 'Returned']);
+  const [draft] = await changesOf(context, id, ['Draft']);
+  const copyId = draft?.[`target${projectType}ProjectId`];
+  if (!copyId) return;
+  const [copies, { table }] = [
+    proposalTables[projectType],
+    storedType(proposals[projectType].record.fields.phases.lines.name),
+  ];
+  const has = (name: string, value: string): SQL => eq(columnOf(table, name), value);
+  const moved = await context.tx
+    .update(table)
+    .set({ dueDate })
+    .where(and(has('parentId', copyId), has('revisesId', duty.id), has('dueDate', duty.dueDate)))
+    .returning({ id: table.id });
+  // So that a form which is open cannot save the old date back.
+  if (moved.length > 0)
+    await context.tx
+      .update(copies)
+      .set({ version: sql`${copies.version} + 1` })
+      .where(eq(copies.id, copyId));
 }

@@ -19,7 +19,7 @@ import { conflict, forbidden, invalidField, notFound } from '@/server/platform/r
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { settingsRoutes } from '@/server/platform/services/settings';
 
-import { refuseWhileChanging } from './comparison';
+import { moveDateInDraft, refuseWhileChanging } from './comparison';
 import { refuseUnlessActivePartner } from './invites';
 import { advance, changeProject, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
 import { reopenProject } from './reopening';
@@ -165,9 +165,9 @@ export const projectRoutes: Route[] = [
     const due = await read();
     if (!due) throw notFound(duty.label);
     refuseUnlessLive(row);
-    await refuseWhileChanging(context, row.id);
     if (due.taskState !== 'None') throw conflict(`${due.title}已经提交或无需提交，不能再改日期`);
     if (!dueDate || dueDate < row.startDate) throw invalidField('dueDate', '请填写一个不早于项目开始的日期');
+    await moveDateInDraft(context, row, due, dueDate);
     await context.tx.update(duties).set({ dueDate, remindedDate: null }).where(eq(duties.id, id));
     await changeProject(context, row, { movedDate: `${due.title}由 ${due.dueDate} 改为 ${dueDate}：${reason}` });
     return null;

@@ -86,12 +86,14 @@ function ApplicationInput(): ReactNode {
   );
 }
 
+/** The application names the account that the partner had then, so only a saved expense's is shown. */
 function PartnerAccount({ application }: { application: Dto<typeof capitalApply> }): ReactNode {
+  const dto = useFormState().dto as Dto<typeof expense> | undefined;
+  const isSaved = dto?.partnerCapitalApplyId === application.id;
+  const words = isSaved ? [dto.payeeName, dto.payeeBankName, dto.payeeBankAccount] : [application.payeeName];
   return (
     <dl>
-      <Fact label="收款方（机构已通过审批的账户）">
-        {[application.payeeName, application.payeeBankName, application.payeeBankAccount].filter(Boolean).join(' ')}
-      </Fact>
+      <Fact label="收款方（付到机构现在已通过审批的账户）">{words.filter(Boolean).join(' ')}</Fact>
     </dl>
   );
 }

@@ -20,18 +20,27 @@ type Counted = Omit<Gift, 'goods' | 'voidedReceipts'>;
 interface Standing {
   net: number;
   receipted: number;
-  firstDate?: string;
+  /** What came and went on each day. */
+  days: Map<string, number>;
   /** The part of `net` in each restricted fund. */
   restricted: Map<string | null, number>;
 }
 type Tally = Pick<Counted, 'capitalProperty' | 'fundId'> & { money: number; receipted: number; date: string | null };
 
-const newStanding = (): Standing => ({ net: 0, receipted: 0, restricted: new Map() });
+const newStanding = (): Standing => ({ net: 0, receipted: 0, days: new Map(), restricted: new Map() });
 /** What the donor has left in the gift's own fund. */
 const inFundOf = ({ net, restricted }: Standing, { capitalProperty, fundId }: Counted): number =>
   capitalProperty === 'Finite'
     ? (restricted.get(fundId) ?? 0)
     : [...restricted.values()].reduce((rest, money) => rest - money, net);
+
+/** The least that the donor had given on that day or any later one. */
+function leastFrom({ net, days }: Standing, date: string): number {
+  let [left, least] = [net, net];
+  for (const [day, money] of [...days].toSorted(([a], [b]) => b.localeCompare(a)))
+    if (day > date) least = Math.min(least, (left -= money));
+  return least;
+}
 
 const counts = ({ incomeType, earlierGiftDate }: Counted): boolean => incomeType !== 'Material' && !earlierGiftDate;
 const COUNTS = and(ne(donations.incomeType, 'Material'), isNull(donations.earlierGiftDate));
@@ -40,14 +49,14 @@ const isReturn = ({ totalIncomeMoney }: Counted): boolean => (totalIncomeMoney ?
 function count(standing: Standing, { money, receipted, date, capitalProperty, fundId }: Tally): void {
   standing.net += money;
   standing.receipted += receipted;
-  if (date && date < (standing.firstDate ?? '9')) standing.firstDate = date;
+  standing.days.set(date ?? '', (standing.days.get(date ?? '') ?? 0) + money);
   if (capitalProperty === 'Finite') standing.restricted.set(fundId, (standing.restricted.get(fundId) ?? 0) + money);
 }
 
 function add(standing: Standing, gift: Counted): void {
   const [money, isGift] = [gift.totalIncomeMoney ?? 0, !isReturn(gift)];
   const receipted = isGift && gift.receiptStatus === 'Issued' ? (gift.receiptMoney ?? money) : 0;
-  count(standing, { ...gift, money, receipted, date: isGift ? gift.incomeDate : null });
+  count(standing, { ...gift, money, receipted, date: gift.incomeDate });
 }
 
 /** Finds where the donors of `asked` stand by their approved gifts and pending returns, apart from `apart`. */
@@ -82,7 +91,7 @@ async function standingsOf(
       capitalProperty,
       fundId,
       money: total(money),
-      date: sql<string | null>`(min(${donations.incomeDate}) filter (where ${money} > 0))::text`,
+      date: donations.incomeDate,
       receipted: total(
         sql`coalesce(${donations.receiptMoney}, ${money})`,
         sql`${donations.receiptStatus} = 'Issued' and ${money} > 0`,
@@ -99,7 +108,7 @@ async function standingsOf(
         isOther,
       ),
     )
-    .groupBy(donatorId, capitalProperty, fundId);
+    .groupBy(donatorId, capitalProperty, fundId, donations.incomeDate);
   const standings = new Map(asked.map((gift) => [keyOf(gift), newStanding()]));
   for (const tally of approved) count(standings.get(tally.donatorId) ?? newStanding(), tally);
   const standingOf = (gift: Counted): Standing | undefined => standings.get(keyOf(gift));
@@ -139,13 +148,14 @@ export async function returnObjections(
       return firstDay && gift.earlierGiftDate >= firstDay
         ? `本系统从 ${firstDay} 起记账，${gift.earlierGiftDate} 的捐赠应当在账上。请先补记那笔捐赠，并清空“原捐赠日期”`
         : undefined;
-    const [{ net, receipted, firstDate = '' }, inFund] = [standing, inFundOf(standing, gift)];
+    const [{ net, receipted }, inFund] = [standing, inFundOf(standing, gift)];
     if (money > net)
       return `“${gift.donatorName}”的捐款减去退还只有 ${formatFen(Math.max(net, 0))}，不能退还 ${formatFen(money)}。退还的是记账之前的捐赠，请填写“原捐赠日期”`;
     if (money > inFund)
       return `“${gift.donatorName}”捐给${gift.capitalProperty === 'Finite' ? '这项' : '非'}限定性资金的只剩 ${formatFen(Math.max(inFund, 0))}，不能从中退还 ${formatFen(money)}。请选择原捐赠的用途`;
-    if ((gift.incomeDate ?? firstDate) < firstDate)
-      return `退还不能早于“${gift.donatorName}”的第一笔捐款（${firstDate}）`;
+    const byThen = leastFrom(standing, gift.incomeDate ?? '9');
+    if (money > byThen)
+      return `退还不能早于捐款：“${gift.donatorName}”在 ${gift.incomeDate} 可退的只有 ${formatFen(Math.max(byThen, 0))}`;
     if (receipted > net - money)
       return `“${gift.donatorName}”持有 ${formatFen(receipted)} 的捐赠票据，退还之后捐款只剩 ${formatFen(net - money)}。请先收回并作废票据`;
     add(standing, gift);

@@ -1,8 +1,9 @@
-import { and, asc, eq, inArray, ne, sql, type SQLWrapper } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { sumOf } from '@/domain/values/money';
 import type { AccountRow } from '@/server/finance/books/accounts';
+import { cutoverDateOf } from '@/server/finance/books/cutover-stated';
 import { COUNTERPARTY, SERIAL_NO } from '@/server/finance/books/entry-facts';
 import { total } from '@/server/finance/books/ledger';
 import type { Movement } from '@/server/finance/statements/pairing';
@@ -96,7 +97,14 @@ export async function lockAccount(context: Context, id: string): Promise<void> {
 
 const latest = (column: SQLWrapper) => sql<string | null>`(array_agg(${column} order by ${entries.id} desc))[1]`;
 
-async function partsOn({ tx }: Context, accountId: string): Promise<Part[]> {
+/** What the bank never sees: an opening balance, and a later correction of a day that the cut-over's balance holds. */
+async function offTheBank(context: Context): Promise<SQL> {
+  const cutoverDate = await cutoverDateOf(context);
+  const isOpening = eq(entries.kind, 'Opening');
+  return cutoverDate ? sql`(${isOpening} or ${and(entries.isOffset, gt(entries.date, cutoverDate))})` : isOpening;
+}
+
+async function partsOn({ tx }: Context, accountId: string, isOffTheBank: SQL): Promise<Part[]> {
   const rows = await tx
     .select({
       id: entries.sourceId,
@@ -110,7 +118,7 @@ async function partsOn({ tx }: Context, accountId: string): Promise<Part[]> {
       lastEntry: latest(sql`${entries.id}::text`),
     })
     .from(entries)
-    .where(and(eq(entries.accountId, accountId), ne(entries.kind, 'Opening')))
+    .where(and(eq(entries.accountId, accountId), not(isOffTheBank)))
     .groupBy(entries.sourceId, entries.service, entries.date)
     .orderBy(asc(entries.date), asc(entries.sourceId));
   // A change rebooks a record under its new name, perhaps on a day on which its entries cancel.
@@ -194,11 +202,12 @@ export async function loadSides(context: Context, accountId: string): Promise<Si
   const lines = moving(await storedLines(context, accountId, closings)).map((line) =>
     Object.assign(line, { month: monthOf(line.date, line.knownFrom) }),
   );
-  const parts = await partsOn(context, accountId);
+  const isOffTheBank = await offTheBank(context);
+  const parts = await partsOn(context, accountId, isOffTheBank);
   const openings = await tx
     .select({ date: entries.date, money: entries.money })
     .from(entries)
-    .where(and(eq(entries.accountId, accountId), eq(entries.kind, 'Opening')))
+    .where(and(eq(entries.accountId, accountId), isOffTheBank))
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
   const judged = judge(all, lines, parts, closings);

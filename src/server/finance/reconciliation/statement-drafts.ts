@@ -75,6 +75,8 @@ function doubtAbout(sides: Sides): (line: Line) => string | undefined {
   return (line) => {
     const record = suggest(line);
     if (record) return `可能就是 ${record.code}`;
+    if (line.date.slice(0, 7) <= sides.closings.through)
+      return '所在的月份已经结账。请单独选中它生成草稿，再改到未结账的日期';
     return NO_GIFT.test(line.summary) ? `摘要是“${line.summary}”，不像捐赠` : undefined;
   };
 }

@@ -5,13 +5,21 @@ import { afterFields, changeCalls, expenseChange } from '@/domain/finance/expens
 import { permissionTo } from '@/domain/identity/permissions';
 import type { Values } from '@/domain/records/declaration';
 import type { AuditPhase } from '@/domain/terms/approval';
+import { monthLabel } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { isMasked } from '@/domain/values/text';
 import { changeLife, type ChangeEvent } from '@/machines/expense-change/machine';
 import { refuseRepeat } from '@/server/finance/books/bank-lines';
 import { sumByItem } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
-import { post, redating, refuseIfClosed, reversalsOf } from '@/server/finance/books/ledger';
+import {
+  closedObjection,
+  closedThrough,
+  post,
+  redating,
+  refuseIfClosed,
+  reversalsOf,
+} from '@/server/finance/books/ledger';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { expenseChanges } from '@/server/finance/tables';
@@ -120,7 +128,12 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
     );
   if (after.payDate) {
     refuseFuture(context, 'payDate', after.payDate);
-    if (after.payDate !== original.payDate) await refuseIfClosed(context, [original.payDate, after.payDate]);
+    if (after.payDate !== original.payDate) {
+      const closed = await closedThrough(context);
+      if (closed && closedObjection(closed, original.payDate))
+        throw conflict(`账已结至${monthLabel(closed)}，原付款日 ${original.payDate} 不能再改。确需更正，请先反结账`);
+      await refuseIfClosed(context, [after.payDate]);
+    }
     const { accountNo } = await payingAccount(context, after.bankAccount, after.payType);
     const [short] = await cashObjectionsAhead(context, [
       [

@@ -33,7 +33,7 @@ export async function refuseIncomplete(context: Context, row: Spending): Promise
   if (!row.sourceFormId || !(await formWithId(context, row.sourceFormId))?.paysMany)
     throw invalidField(
       'payeeBankAccount',
-      partnerCapitalApplyId ? '收款方还没有登记银行账户，请先登记，再重新保存这笔支出' : '转账须填写收款账号',
+      partnerCapitalApplyId ? '收款方还没有登记银行账户，请先登记' : '转账须填写收款账号',
     );
 }
 
@@ -42,7 +42,7 @@ export async function refuseOtherPayee(context: Context, row: Spending): Promise
   const application = await applicationWithId(context, row.partnerCapitalApplyId);
   const payee = application && (await payeeOf(context, application.organizationUnitId));
   if (payee && payee.payeeBankAccount !== row.payeeBankAccount)
-    throw conflict('伙伴的收款账户已经变更，与这笔支出上的不同。请重新保存这笔支出；已通过的请申请变更');
+    throw conflict('伙伴的收款账户已经变更，与这笔支出上的不同。审批中的请退回后重新提交，已通过的请申请变更');
 }
 
 async function refuseSecondClaim({ tx }: Context, { id, travelId }: Spending): Promise<void> {

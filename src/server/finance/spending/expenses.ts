@@ -32,7 +32,7 @@ import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
-import { completeExpense, deriveExpense, expenseErrors, linesOnBudget, type Expense } from './expense-values';
+import { completeExpense, deriveExpense, expenseErrors, linesOnBudget, payeeOf, type Expense } from './expense-values';
 
 export type ExpenseRow = Row<typeof expense>;
 
@@ -191,7 +191,12 @@ export const expenseType = recordType(expense, expenses, {
   },
   objections,
   async admit(context, rows) {
-    for (const row of rows) await refuseIfReplaced(context, row);
+    for (const row of rows) {
+      await refuseIfReplaced(context, row);
+      const application = await applicationWithId(context, row.partnerCapitalApplyId);
+      const payee = application && (await payeeOf(context, application.organizationUnitId));
+      if (payee) await fixOnSubmit(context, expenses, row, payee);
+    }
     const funds = await checkAll(context, rows);
     for (const row of rows) await fixOnSubmit(context, expenses, row, { fundId: funds.get(row.id) });
   },

@@ -18,6 +18,8 @@ export interface Entry {
   values: Record<string, unknown>;
   result: ImportResult;
   message: string;
+  /** The fields that the row left blank, and took from what was filled in for the whole file. */
+  filledIn?: string[];
   /** What the row adds to the record that it is stored as already. */
   completion?: { id: RecordId; values: Record<string, unknown> };
 }

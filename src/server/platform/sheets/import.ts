@@ -166,8 +166,13 @@ export async function importSheets(
     // Two people sending the same file at once must not both find it new.
     await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
     const offers = (await type.rules.importFills?.(context)) ?? {};
-    for (const [name, value] of fill)
-      for (const { values } of entries) if (offers[name]?.suits(values) ?? true) values[name] ??= value;
+    for (const [name, value] of fill) {
+      for (const entry of entries) {
+        if ((entry.values[name] ?? null) !== null || offers[name]?.suits(entry.values) === false) continue;
+        entry.values[name] = value;
+        entry.filledIn = [...(entry.filledIn ?? []), name];
+      }
+    }
     if (options.createUnknown) await context.tx.execute(sql`savepoint before_unknown`);
     const unknown = await offerUnknown(context, type, pending(entries), options.createUnknown);
     const warnings = [

@@ -13,10 +13,10 @@ import {
   type Sheet,
 } from './cells';
 import { decodeText, readDelimited } from './delimited';
+import { STRIKE, STRUCK_FORMAT } from './formats';
 import { readHtmlTables } from './html-tables';
 import { applyLooks, looksInXml, type Looks } from './looks';
 import { repack } from './repack';
-import { STRIKE, STRUCK_FORMAT } from './formats';
 import { readXls } from './xls';
 
 const LAST_DAY = 2_958_465;
@@ -111,7 +111,7 @@ export function readSheets(bytes: Buffer, looks?: Looks[]): Sheet[] {
     return sheetsOf({ looks, book: xlsx.read(bytes, { ...OPTIONS, cellStyles: bytes.includes('xl/worksheets/') }) });
   if (signature === 'd0cf11e0') return sheetsOf(readXls(bytes, OPTIONS));
   const text = decodeText(bytes);
-  if (/^\s*</.test(text) && /<(\w+:)?Workbook\s[^>]*xmlns/.test(text.slice(0, 2000)))
+  if (/^\s*</.test(text) && /<((\w+:)?Workbook|office:document)\s[^>]*xmlns/.test(text.slice(0, 2000)))
     return sheetsOf({ looks: looksInXml(text), book: xlsx.read(text.trim(), { ...OPTIONS, type: 'string' }) });
   if (/^\s*</.test(text) && /<table[\s>]/i.test(text)) return readHtmlTables(text);
   const isBinary = signature === '25504446' || /\0[^\0]+\0[^\0]+\0/.test(text.slice(0, 2000));
