@@ -145,6 +145,8 @@ test('a lost key file is not replaced, and a wrong one is named', async () => {
   expect(existsSync(keyFile)).toBe(false);
   writeFileSync(keyFile, 'k'.repeat(43));
   await expect(openExisting(settings)).rejects.toThrow(`${keyFile} 不是这份数据的密钥`);
+  writeFileSync(keyFile, `${secret.toLowerCase()}\r\n`);
+  await (await openExisting(settings)).database.close();
 });
 
 test(

@@ -32,7 +32,10 @@ export const notTheDataKey = (settings: Settings): StartupError =>
 export function keyOnFile(settings: Settings): string | undefined {
   const path = keyFileOf(settings);
   try {
-    return readFileSync(path, 'utf8').trim() || undefined;
+    const text = readFileSync(path, 'utf8').trim();
+    // A key of ours that was copied from paper may be in small or full-width letters.
+    const tidied = text.normalize('NFKC').toUpperCase();
+    return /^([2-9A-Z]{6}-){6}[2-9A-Z]{6}$/.test(tidied) ? tidied : text || undefined;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;

@@ -65,7 +65,11 @@ export async function checkBackup(runtime: Runtime, tenantId: number): Promise<V
   if (!made || age > STALE_MS)
     return { level, text, advice: advise('请让善录开着，它启动五分钟后会补做；也可以运行 npx shanlu backup 文件名') };
   if (!hasFindingsFor(made, tenantId)) return { level: 'Good', text };
-  return { level, text: `${text}，但有附件缺失或被改动`, advice: advise('请从较早的备份里找回这些附件') };
+  return {
+    level,
+    text: `${text}，但有附件缺失或被改动`,
+    advice: advise('请从较早的备份里找回这些附件，步骤见使用手册的“找回附件”'),
+  };
 }
 
 export async function checkVerification(runtime: Runtime, tenantId: number): Promise<Verdict> {
@@ -74,13 +78,16 @@ export async function checkVerification(runtime: Runtime, tenantId: number): Pro
     return {
       level: 'Bad',
       text: `${timeOf(done)} 的核验发现了问题`,
-      advice: '请先把现有的备份另存一份，再按核验列出的记录查明原因',
+      advice: '请先把现有的备份另存一份，再按核验列出的记录或附件查明原因',
     };
   if (tried?.outcome === 'Failed') {
     const advice = tenantId === DEFAULT_TENANT_ID ? '请运行 npx shanlu verify 查看原因' : ASK_THE_OPERATOR;
     return { level: 'Warning', text: `${timeOf(tried)} 的核验没有完成`, advice };
   }
-  return { level: 'Good', text: done ? `${timeOf(done)} 的核验没有发现问题` : '第一次核验在启动五分钟后进行' };
+  return {
+    level: 'Good',
+    text: done ? `${timeOf(done)} 的核验没有发现问题` : '还没有核验过。第一次核验在启动五分钟后进行',
+  };
 }
 
 export async function checkRecoverySheet(runtime: Runtime): Promise<Verdict> {
