@@ -32,7 +32,8 @@ async function ensureBrowser() {
   if (chromiumPath() || existsSync(chromium.executablePath())) return;
   const mayUseApt = process.getuid?.() === 0 && existsSync('/usr/bin/apt-get');
   if (succeeds('npx playwright install chromium')) return;
-  if (mayUseApt && succeeds('apt-get update -qq && apt-get install -y -qq chromium fonts-noto-cjk')) return;
+  if (mayUseApt && succeeds('apt-get update -qq && apt-get install -y -qq chromium-headless-shell fonts-noto-cjk'))
+    return;
   console.error(
     'The browser tests need Chromium. Install it (Debian: apt-get install chromium), or set CHROMIUM_PATH.',
   );

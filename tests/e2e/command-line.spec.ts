@@ -1,6 +1,8 @@
 import { Client } from '../support/client';
 import { shanlu } from '../support/process';
-import { copyOf, DEMO_PASSWORD, expect, test } from './fixtures';
+import { copyOf, DEMO_PASSWORD, expect, test, withoutDemo } from './fixtures';
+
+withoutDemo();
 
 test('an operator verifies the seals and resets a password, with the server running or killed', async ({ serve }) => {
   const env = { DATA_DIR: copyOf('demo') };

@@ -138,3 +138,6 @@ export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<s
     for (const server of servers) await server.stop();
   },
 });
+
+/** For a file whose tests all start servers of their own, so that no demo is started beside them. */
+export const withoutDemo = () => test.use({ baseURL: '' });

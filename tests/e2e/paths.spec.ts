@@ -3,13 +3,15 @@ import type { BrowserContext } from '@playwright/test';
 import type { Scenario } from '../model/approval/scenario';
 import { machines, pathsOf } from '../model/machines';
 import type { Path } from '../model/tour';
-import { copyOf, expect, test } from './fixtures';
+import { copyOf, expect, test, withoutDemo } from './fixtures';
 import { activityPlayer } from './players/activity';
 import { approvalPlayer } from './players/approval';
 import { contentPlayer } from './players/content';
 import { expenseChangePlayer } from './players/expense-change';
 import type { Player } from './players/player';
 import { sessionPlayer } from './players/session';
+
+withoutDemo();
 
 const players: Record<string, Player> = {
   activity: activityPlayer,

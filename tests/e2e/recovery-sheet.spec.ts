@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { button, copyOf, expect, expectFinished, PHONE, test } from './fixtures';
+import { button, copyOf, expect, expectFinished, PHONE, test, withoutDemo } from './fixtures';
+
+withoutDemo();
 
 test('the administrator is led to the recovery sheet until it is confirmed', async ({ serve, open }) => {
   const DATA_DIR = copyOf('empty');

@@ -1,6 +1,8 @@
 import { codeAt } from '../support/authenticator';
 import { Client } from '../support/client';
-import { button, copyOf, DEMO_PASSWORD, expect, expectFinished, heading, signIn, test } from './fixtures';
+import { button, copyOf, DEMO_PASSWORD, expect, expectFinished, heading, signIn, test, withoutDemo } from './fixtures';
+
+withoutDemo();
 
 test('an administrator requires two-step sign-in, is led through it, and signs in with a code', async ({
   serve,

@@ -2,11 +2,13 @@ import { existsSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
-import { copyOf, expect, test } from '../e2e/fixtures';
+import { copyOf, expect, test, withoutDemo } from '../e2e/fixtures';
 import type { Client } from '../support/client';
 import { queryAt } from '../support/postgres';
 import { shanlu, startServer } from '../support/process';
 import { at, DONATION, expectVerified, gift, holdLock, onPostgres, pass, staffAt, submit } from './support';
+
+withoutDemo();
 
 // A kill at a random moment would rarely fall inside a transaction. So triggers hold the server at the last row of an
 // import, and at the ledger entry of a final approval, and it is killed there.

@@ -2,12 +2,14 @@ import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyOf, DEMO_PASSWORD, expect, newFolder, test } from '../e2e/fixtures';
+import { copyOf, DEMO_PASSWORD, expect, newFolder, test, withoutDemo } from '../e2e/fixtures';
 import { Client } from '../support/client';
 import { isShutDown } from '../support/disk';
 import { freePort } from '../support/ports';
 import { shanlu, untilStarted } from '../support/process';
 import { at } from './support';
+
+withoutDemo();
 
 // The default installation on an office computer: its terminal, its disk and its operating system.
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyOf, DEMO_PASSWORD, expect, expectFinished, newFolder, PHONE, test } from '../e2e/fixtures';
+import { copyOf, DEMO_PASSWORD, expect, expectFinished, newFolder, PHONE, test, withoutDemo } from '../e2e/fixtures';
 import { compareWithDemo, hashOf, readArchive, type Archive } from '../support/archives';
 import { REAL_BUCKETS } from '../support/buckets';
 import { Client } from '../support/client';
@@ -10,6 +10,8 @@ import { startMailbox } from '../support/mailbox';
 import { queryAt } from '../support/postgres';
 import { shanlu, shanluAside } from '../support/process';
 import { at, DONATION, expectVerified, gift, holdLock, onPostgres, staffAt, submit } from './support';
+
+withoutDemo();
 
 type Env = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
-import { DEMO_PASSWORD, expect, newFolder, signIn, test } from '../e2e/fixtures';
+import { DEMO_PASSWORD, expect, newFolder, signIn, test, withoutDemo } from '../e2e/fixtures';
 import { REAL_BUCKETS } from '../support/buckets';
 import { Client } from '../support/client';
 import { startMailbox } from '../support/mailbox';
@@ -20,6 +20,8 @@ import {
   startProxy,
   submit,
 } from './support';
+
+withoutDemo();
 
 const LIST = '/project/donationIncome';
 const SECRET_KEY = 'a made-up key of thirty-two characters';
