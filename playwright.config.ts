@@ -1,9 +1,14 @@
 import { defineConfig } from '@playwright/test';
 import { chromiumPath } from './scripts/chromium.js';
+import { QUICK_JOURNEYS } from './tests/quick';
 
 export default defineConfig({
   testDir: 'tests/e2e',
   globalSetup: './tests/e2e/global-setup.ts',
+  projects: [
+    { name: 'quick', testMatch: QUICK_JOURNEYS },
+    { name: 'full', testIgnore: QUICK_JOURNEYS },
+  ],
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },

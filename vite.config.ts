@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
 import { bundleBudget } from './scripts/bundle-budget.js';
+import { QUICK_API } from './tests/quick';
 
 const serverBuild = {
   outDir: 'dist',
@@ -38,14 +39,14 @@ const webBuild = {
 };
 const devServer = 'http://127.0.0.1:3001';
 
-export default defineConfig(({ isSsrBuild }) => ({
+export default defineConfig(({ isSsrBuild, mode }) => ({
   plugins: [react(), !isSsrBuild && bundleBudget()],
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
   html: { cspNonce: '__CSP_NONCE__' },
   build: isSsrBuild ? serverBuild : webBuild,
   server: { port: 3000, strictPort: true, proxy: { '/api': devServer, '/oidc': devServer } },
   test: {
-    include: ['tests/{unit,api,model}/**/*.test.ts'],
+    include: mode === 'quick' ? ['tests/unit/*.test.ts', ...QUICK_API] : ['tests/{unit,api,model}/**/*.test.ts'],
     globalSetup: 'tests/support/global-setup.ts',
     setupFiles: 'tests/support/setup.ts',
     // Files share a worker's modules and server; each has a tenant of its own.

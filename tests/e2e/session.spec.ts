@@ -126,7 +126,7 @@ test('another office computer signs in over plain HTTP, with a warning', async (
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
 });
 
-test('sign-in works over TLS', async ({ open, serve }) => {
+test('sign-in works over TLS', async ({ browser, serve }) => {
   const folder = newFolder();
   const [TLS_KEY, TLS_CERT] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
   execFileSync(
@@ -152,7 +152,10 @@ test('sign-in works over TLS', async ({ open, serve }) => {
     TLS_KEY,
     TLS_CERT,
   });
-  const page = await open('admin', url, { ignoreHTTPSErrors: true });
+  const page = await browser.newPage({ ignoreHTTPSErrors: true });
+  await page.goto(url);
+  await signIn(page, 'admin');
   await expect(heading(page)).toHaveText('系统管理员，您好');
   await expect(page.getByText('连接未加密')).toBeHidden();
+  await page.close();
 });

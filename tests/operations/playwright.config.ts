@@ -5,6 +5,7 @@ import browserTests from '../../playwright.config';
 export default defineConfig({
   ...browserTests,
   testDir: '.',
+  projects: [{ name: 'operations' }],
   globalSetup: '../e2e/global-setup.ts',
   outputDir: '../../test-results',
   timeout: 600_000,
