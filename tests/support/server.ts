@@ -47,3 +47,9 @@ async function start() {
 
 /** One real server for each worker. Test files keep apart by making tenants of their own. */
 export const { runtime, url } = await start();
+
+// Limits by address and the clock belong to no tenant, so setup.ts resets them before each file.
+(globalThis as any).resetServer = async () => {
+  clock.time = null;
+  await runtime.database.runBatch('delete from throttles');
+};

@@ -10,3 +10,5 @@ vi.mock(import('@/server/platform/identity/passwords'), async (original) => {
       hashes.get(password) ?? hashes.set(password, passwords.hashPassword(password)).get(password),
   };
 });
+
+await (globalThis as any).resetServer?.();
