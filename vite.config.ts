@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
 import { bundleBudget } from './scripts/bundle-budget.js';
-import { QUICK_API } from './tests/quick';
+import { QUICK_API } from './tests/quick.ts';
 
 const serverBuild = {
   outDir: 'dist',
