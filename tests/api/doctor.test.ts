@@ -81,8 +81,9 @@ test('a new installation is told of its recovery sheet, and the command and the 
   expect([ok, lines[0], lines.at(-1)]).toEqual([
     false,
     expect.stringMatching(/^\[需要处理\] 恢复单/),
-    '1 项需要处理，2 项请留意。',
+    '1 项需要处理，3 项请留意。',
   ]);
+  expect(await finding('Verify')).toBe('Warning 还没有核验过');
   const admin = await adminOf(1);
   const { items } = await admin.call('Upkeep/GetCheckup');
   expect(items).toHaveLength(9);
@@ -123,6 +124,7 @@ test('a backup is missed after four days, and its failure and its place are name
   expect(await finding('Backup')).toBe('Warning 还没有备份');
   await doDailyUpkeep(runtime);
   expect(await finding('Backup')).toMatch(/^Good /);
+  expect(await finding('Verify')).toMatch(/^Good /);
   expect(await finding('BackupPlace')).toMatch(/^Warning .*同一块硬盘/);
 
   now += 5 * DAY;

@@ -115,8 +115,13 @@ test("the connection test sends a real message, and names the field that the ser
   expect(await tryWith({ userName: null })).toEqual(about('userName', /要求先登录/));
   expect(await tryWith({ from: 'boss@example.org' })).toEqual(about('from', /boss@example.org.*与账号相同.*501/));
   expect(await tryWith({ security: 'StartTls' })).toEqual(about('security', /不支持所选的加密方式/));
+  const checkup = async () =>
+    (await own.admin.call('Upkeep/GetCheckup')).items.find(({ name }: any) => name === 'Mail');
+  expect(await checkup()).toMatchObject({ level: 'Bad', text: expect.stringContaining('不支持所选的加密方式') });
+  expect(await alarmsOf(own.admin)).toEqual([]);
   await own.changeUser(own.admin, { emailAddress: 'tester@example.org' });
   expect(await tryWith({})).toContain('tester@example.org');
+  expect(await checkup()).toMatchObject({ level: 'Good' });
   expect(mailbox.to('tester@example.org')).toMatchObject([{ subject: '善录测试邮件' }]);
 });
 

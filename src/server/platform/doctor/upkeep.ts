@@ -84,10 +84,9 @@ export async function checkVerification(runtime: Runtime, tenantId: number): Pro
     const advice = tenantId === DEFAULT_TENANT_ID ? '请运行 npx shanlu verify 查看原因' : ASK_THE_OPERATOR;
     return { level: 'Warning', text: `${timeOf(tried)} 的核验没有完成`, advice };
   }
-  return {
-    level: 'Good',
-    text: done ? `${timeOf(done)} 的核验没有发现问题` : '还没有核验过。第一次核验在启动五分钟后进行',
-  };
+  if (done) return { level: 'Good', text: `${timeOf(done)} 的核验没有发现问题` };
+  const byHand = tenantId === DEFAULT_TENANT_ID ? '；也可以运行 npx shanlu verify' : '';
+  return { level: 'Warning', text: '还没有核验过', advice: `第一次核验在启动五分钟后自动进行${byHand}` };
 }
 
 export async function checkRecoverySheet(runtime: Runtime): Promise<Verdict> {

@@ -112,7 +112,10 @@ export const mailRoutes: Route[] = settingsRoutes(smtp, async (account, { transa
     letterhead: await letterheadOf(context),
   }));
   const to = own ?? account.from;
-  const failure = await deliver(account, letterhead, { ...TEST_MAIL, to });
+  const mail = { ...TEST_MAIL, to };
+  const failure = await deliver(account, letterhead, mail);
   if (!failure) return { note: `已向 ${to} 发出一封测试邮件，请查收。` };
+  // Noted as passing, which sends no notice: the tester reads the cause in the reply.
+  await transact((context) => noteOutcome(context, mail, { ...failure, isLasting: false }));
   throw failure.field ? conflictOver(failure.field, failure.message) : conflict(failure.message);
 });
