@@ -1,4 +1,4 @@
-import { existsSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verifyFiles } from '@/server/platform/backup/files';
@@ -40,6 +40,9 @@ test.each([
     await expect(admin.download('Attachment/Download', { id })).rejects.toThrow(
       /^409 附件“回单.txt”与上传时的内容不一致/,
     );
+    expect((await verifyFiles(runtime)).map(({ text }) => text)).toContain(
+      `附件“回单.txt”（${id}）与上传时的内容不一致。它属于捐赠收入“${(await record.get()).code}”`,
+    );
     await runtime.files.remove({ tenantId, id });
     expect(await problem()).toBe('附件“回单.txt”的文件已不在存储中');
     await expect(admin.download('Attachment/Download', { id })).rejects.toThrow(/^404 .*从备份中找回/);
@@ -59,6 +62,18 @@ test("the seal covers an opinion's file, and no smaller copy is made of an alter
   writeFileSync(pathOf(id), Buffer.concat([await png(), Buffer.from('改')]));
   expect((await record.status()).seal.problem).toBe('审批意见的附件与上传时的内容不一致');
   await expect(admin.download('Attachment/Download', { id, size: 'large' })).rejects.toThrow(/^409/);
+});
+
+test('a smaller copy that is cut short, changed or emptied is made again', async () => {
+  const [id] = (await upload(admin, { '照片.png': await png() })) as [string];
+  const small = () => admin.download('Attachment/Download', { id, size: 'small' });
+  const [shown, path] = [await small(), `${pathOf(id)}.small`];
+  const kept = readFileSync(path);
+  expect(shown.toString('latin1', 1, 4)).toBe('PNG');
+  for (const damaged of [kept.subarray(0, -9), Buffer.from(kept).fill(7, 80, 84), '']) {
+    writeFileSync(path, damaged);
+    expect([await small(), readFileSync(path)]).toEqual([shown, kept]);
+  }
 });
 
 test('in a bucket, the seal shows what a download or the verification found, and a damaged file is not moved there', async () => {

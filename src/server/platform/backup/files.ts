@@ -1,13 +1,16 @@
 import { buffer } from 'node:stream/consumers';
-import type { Runtime } from '../context';
+import { and, asc, eq, isNotNull, or } from 'drizzle-orm';
+import { titleOf } from '@/domain/records/declaration';
+import type { Runtime, TenantContext } from '../context';
 import type { Tx } from '../database/database';
 import { knownMigrations, levelOf } from '../database/migrate';
 import type { FileStore } from '../file-store';
 import { faultIn, fileFaults } from '../files/integrity';
 import { noteFault, storeOf } from '../files/stores';
+import { idFromText, typeNamed } from '../records/scope';
 import { Refusal } from '../refusal';
 import type { Finding } from '../schema/backup';
-import type { FileFault } from '../schema/files';
+import { attachments, type FileFault } from '../schema/files';
 import { inTenant } from '../tenancy/tenants';
 import type { ArchiveReader } from './archive';
 import { FILE_ENTRY, fileEntry } from './manifest';
@@ -32,6 +35,25 @@ export async function listFiles(tx: Tx): Promise<ListedFile[]> {
     from attachments where sha256 <> '' order by 1, 2`,
   );
   return rows;
+}
+
+/** Each record that has the file or a copy of it, by its code where it has one. */
+async function holdersOf({ tx, runtime }: TenantContext, id: string): Promise<string[]> {
+  const hosts = await tx
+    .select({ hostType: attachments.hostType, hostId: attachments.hostId })
+    .from(attachments)
+    .where(and(or(eq(attachments.id, id), eq(attachments.blobId, id)), isNotNull(attachments.hostId)))
+    .orderBy(asc(attachments.id));
+  const names = new Set<string>();
+  for (const { hostType, hostId } of hosts) {
+    const { record, table } = typeNamed(runtime, hostType ?? '');
+    const [row] = await tx
+      .select()
+      .from(table)
+      .where(eq(table.id, idFromText(record, hostId ?? '')));
+    if (row) names.add(`${record.label}“${typeof row.code === 'string' ? row.code : titleOf(record, row)}”`);
+  }
+  return [...names];
 }
 
 /** The files that are not as they were uploaded, or cannot be read. `keep` is given the bytes of each that can. */
@@ -76,9 +98,13 @@ export async function surveyFiles(
   if (faults.length === 0) return [];
   // The clean-up may have taken a file since it was listed.
   const stillWanted = new Set((await runtime.database.asSystem(listFiles)).map(({ id }) => id));
-  return faults
-    .filter(([{ id }]) => stillWanted.has(id))
-    .map(([{ tenantId, id, fileName }, fault]) => ({ tenantId, text: `附件“${fileName}”（${id}）${fault}` }));
+  const findings: Finding[] = [];
+  for (const [{ tenantId, id, fileName }, fault] of faults.filter(([file]) => stillWanted.has(file.id))) {
+    const holders = isCurrent ? await inTenant(runtime, tenantId, (context) => holdersOf(context, id)) : [];
+    const whose = holders.length > 0 ? `。它属于${holders.join('、')}` : '';
+    findings.push({ tenantId, text: `附件“${fileName}”（${id}）${fault}${whose}` });
+  }
+  return findings;
 }
 
 export const verifyFiles = async (runtime: Runtime, signal?: AbortSignal): Promise<Finding[]> =>

@@ -16,7 +16,7 @@ export const fileFaults: Record<FileFault, string> = {
 export class FaultyFile extends Refusal {}
 
 /** Up to this size a file is checked in memory. A larger one is read twice. */
-const HELD_BYTES = 4 * 2 ** 20;
+export const HELD_BYTES = 4 * 2 ** 20;
 const MOST_STAMPS = 20_000;
 
 export async function faultIn(

@@ -6,6 +6,7 @@ import type { Content } from '../file-store';
 import { headOf, isHeic, pictureExtension } from '../file-types';
 import type { Download } from '../http/route';
 import { conflict, invalidField, notFound } from '../refusal';
+import { readCopy, writeCopy } from './checked-copies';
 import { draw } from './drawing';
 import type { Drawing } from './drawing-process';
 import { openFile } from './integrity';
@@ -47,25 +48,21 @@ export const PICTURE_SIZES = Object.keys(BOXES) as PictureSize[];
 
 async function makeCopy(stored: StoredFile, size: PictureSize): Promise<void> {
   const { file, store, key, scratchFolder } = stored;
-  const keep = async (path: string): Promise<void> => {
-    const content = createReadStream(path);
-    await store.write({ ...key, variant: size }, content).finally(() => content.destroy());
-  };
   const copy = await newScratchPath(scratchFolder);
   await spooled(scratchFolder, await openFile(stored), async (path) => {
     const isAnimation = size === 'large' && pictureExtension(await headOf(path)) === 'gif';
     if (!isAnimation) await redraw(file.fileName, { from: path, to: copy, box: BOXES[size] });
-    await keep(isAnimation ? path : copy);
+    await writeCopy(store, { ...key, variant: size }, isAnimation ? path : copy);
   }).finally(() => removeScratch(copy));
 }
 
 /** Everyone who asks for a copy while it is being made waits for that one. */
 const underWay = new Map<string, Promise<void>>();
 
-/** A smaller copy with no metadata, made when first asked for and kept beside the file. */
+/** A smaller copy with no metadata, kept beside the file. It is made when first asked for, and again if it is damaged. */
 export async function resized(stored: StoredFile, size: PictureSize): Promise<Download> {
   const { file, store, key } = stored;
-  const read = (): Promise<Readable | null> => store.read({ ...key, variant: size });
+  const read = (): Promise<Readable | null> => readCopy(store, { ...key, variant: size });
   const made = async (): Promise<Readable | null> => {
     const name = `${key.tenantId} ${key.id} ${size}`;
     if (!underWay.has(name))
