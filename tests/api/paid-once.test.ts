@@ -141,6 +141,7 @@ test('a payroll needs no payee account, says how much of it is paid, and drafts 
     'fulfilled',
     'rejected',
   ]);
+  expect(await get()).toMatchObject({ progress: 'PartlyPaid', paidMoney: 3000, hasUnpaidPart: false });
   expect(await payThrough((await get()).expenses[2])).toMatchObject({ projectId, totalMoney: 5000 });
   expect(await get()).toMatchObject({ progress: 'Paid', paidMoney: 8000 });
 });

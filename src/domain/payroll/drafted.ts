@@ -40,7 +40,7 @@ function progressOfOne({ auditPhase, payDate }: Pick<DraftedExpense, 'auditPhase
   return auditPhase === 'Draft' ? 'Waiting' : 'Reviewing';
 }
 
-/** That of the standing expense which is furthest behind. With all of those paid, it depends on how much that was. */
+/** Until something is paid, that of the standing expense which is furthest behind. From then on, how much is paid. */
 export function progressOf(
   standing: Pick<DraftedExpense, 'auditPhase' | 'payDate'>[],
   paid: number,
@@ -48,7 +48,6 @@ export function progressOf(
 ): Progress {
   const each = new Set(standing.map(progressOfOne));
   const behind = (['Waiting', 'Reviewing', 'Approved'] as const).find((stage) => each.has(stage));
-  if (behind) return behind;
-  if (paid <= 0) return 'Stopped';
-  return paid < due ? 'PartlyPaid' : 'Paid';
+  if (paid <= 0) return behind ?? 'Stopped';
+  return behind || paid < due ? 'PartlyPaid' : 'Paid';
 }
