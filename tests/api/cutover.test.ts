@@ -226,3 +226,27 @@ describe('after the cut-over', async () => {
     expect(await problems()).toEqual([]);
   });
 });
+
+test("a fund's report moves no more between lines than its own year paid", async () => {
+  const { home, finance, secretary, send, approve } = await movingIn();
+  const sheets = midYear();
+  // Of the 60,000 that the partner holds for books, 10,000 was paid this year.
+  sheets.本年支出![1]![2] = 10_000;
+  await approve((await send(sheets)).id);
+  const [{ id: projectId, fundId }] = (await finance.call('Project/GetAll')).items;
+  const [, staff] = (await finance.call('Project/GetWorkspace', { projectId })).budget;
+  const officer = (await home.hire('officer', ['项目官员'])).with(PLATFORM);
+  await approved({ author: home.admin.with(PLATFORM), reviewers: [officer, finance, secretary] }, SETTLEMENT, {
+    displayName: '启用前的拨款',
+    projectId,
+    startDate: '2026-01-01',
+    endDate: '2026-09-30',
+    details: [{ budgetItemId: staff.id, money: 25_000 }],
+    balanceHandling: 'CarryOver',
+  });
+  for (const year of [2026, undefined])
+    expect(await finance.call('Fund/GetStatement', { id: fundId, year })).toMatchObject({
+      spent: 10_000,
+      uses: [{ use: '人员', money: 10_000 }],
+    });
+});

@@ -139,6 +139,20 @@ async function expensesByYear({ tx }: Context, year: number, isInternal?: boolea
   };
 }
 
+type Use = { projectName: string | null; money: number; resettled: number };
+
+/** A settlement may move money that was paid before the report's period. That part is no use of the period's money. */
+function leaveOutEarlierMoney(uses: Use[]): void {
+  for (const from of uses.filter(({ money, resettled }) => money < 0 && resettled < 0))
+    for (const to of uses.filter(({ projectName }) => projectName === from.projectName)) {
+      const excess = Math.max(Math.min(-from.money, -from.resettled, to.money, to.resettled), 0);
+      for (const part of ['money', 'resettled'] as const) {
+        from[part] += excess;
+        to[part] -= excess;
+      }
+    }
+}
+
 async function statementOf(context: Context, id: string, year?: number): Promise<FundStatement> {
   const { tx } = context;
   const { name, purpose } = await findRow(context, fundType, id);
@@ -164,6 +178,7 @@ async function statementOf(context: Context, id: string, year?: number): Promise
       isGoods: sql<boolean>`${entries.kind} = 'Issue'`,
       expenseType: entries.expenseType,
       money: total(sql`-${entries.money}`),
+      resettled: total(sql`-${entries.money}`, eq(entries.kind, 'Resettled')),
     })
     .from(entries)
     .leftJoin(projects, eq(projects.id, entries.projectId))
@@ -171,6 +186,7 @@ async function statementOf(context: Context, id: string, year?: number): Promise
     .where(and(own, year ? and(GROUPS.Spending, inYear(year)) : EVER_SPENT))
     .groupBy(sql`1, 2, 3, 4`)
     .orderBy(sql`1, 5 desc`);
+  leaveOutEarlierMoney(uses);
   return {
     name,
     purpose,
