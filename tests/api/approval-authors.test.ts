@@ -1,7 +1,10 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { takeTasksFromAuthors } from '@/server/platform/approval/earlier-authors';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import type { Client } from '../support/client';
 import { DONATION, file, gift, MATTER, oneOf, submitted, tasksOf } from '../support/foundation';
 import { reviewingCast } from '../support/reviewing';
+import { runtime } from '../support/server';
 
 const { foundation, admin, hire, holders, titlesOf } = await reviewingCast();
 const [P, A, B] = [await hire(['财务']), await hire(['员工']), await hire()];
@@ -33,6 +36,32 @@ describe('whoever edits a key field', () => {
     await second.update({ donatorName: '李四' }, editor);
     await P.call(`${DONATION}/StartBatchAudit`, { ids: [first.id, second.id] });
     expect((await first.status()).run.openTasks).toMatchObject([{ userId: B.id }]);
+  });
+
+  test('before the upgrade loses their task at the start, which blocks a run that has nobody else', async () => {
+    await foundation.useFlow(DONATION, [oneOf(editor)]);
+    const [alone, first, second, remarked] = await Promise.all([1, 2, 3, 4].map(() => file(P, DONATION, gift())));
+    for (const record of [alone!, second!]) await record.update({ totalIncomeMoney: 9000 });
+    await remarked!.update({ remark: '已核对' });
+    await Promise.all([alone!.submit(), remarked!.submit()]);
+    await P.call(`${DONATION}/StartBatchAudit`, { ids: [first!.id, second!.id] });
+    const records = [alone!, first!, second!, remarked!];
+    await runtime.database.runBatch(`update history set user_id = $1 where kind = 'Update' and host_id = any($2)`, [
+      editor.id,
+      records.map(({ id }) => id),
+    ]);
+
+    for (let start = 0; start < 2; start++) await inTenant(runtime, foundation.tenantId, takeTasksFromAuthors);
+    expect(await Promise.all(records.map(({ phase }) => phase()))).toEqual([
+      'Blocked',
+      'Blocked',
+      'Blocked',
+      'Reviewing',
+    ]);
+    expect(await tasksOf(editor, alone!.id)).toEqual([]);
+    expect((await alone!.logs()).filter(({ kind }) => kind === 'ApproverLost')).toHaveLength(1);
+    await alone!.send(admin, 'Reassign', { userId: B.id });
+    expect(await alone!.decide(B, 'Pass')).toMatchObject({ auditPhase: 'Approved' });
   });
 
   test('is not whoever adds a remark or a file, though removing a file counts', async () => {

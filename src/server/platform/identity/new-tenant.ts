@@ -2,6 +2,7 @@ import { eq, max } from 'drizzle-orm';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { ADMIN_ROLE, defaultRoles } from '@/domain/terms/default-roles';
+import { takeTasksFromAuthors } from '../approval/earlier-authors';
 import { addDefaultFlows } from '../approval/flows';
 import type { Runtime, TenantContext } from '../context';
 import { newId } from '../database/columns';
@@ -119,6 +120,7 @@ export async function updateTenants(runtime: Runtime): Promise<void> {
     await inTenant(runtime, id, async (context) => {
       await advisoryLock(context.tx, id, 'defaults');
       await addDefaults(context);
+      await takeTasksFromAuthors(context);
     });
   }
 }

@@ -1,41 +1,12 @@
-import { and, eq, sql, type SQL } from 'drizzle-orm';
-import type { Caller, Context, Runtime, TenantContext } from '../context';
+import { and, sql, type SQL } from 'drizzle-orm';
+import type { Runtime } from '../context';
 import { isAnyOf } from '../database/columns';
-import { only } from '../database/rows';
 import { removeErasedFromDisk } from '../files/clean-up';
 import type { Eraser } from '../http/route';
 import { jobRun, type JobRun } from '../jobs/job';
-import { organizationUnits } from '../schema/identity';
 import { erasures, type Erased } from '../schema/privacy';
-import { homeUnitId } from '../tenancy/tenants';
+import { asTheSystem } from '../tenancy/the-system';
 import { noteErased } from './finish';
-
-/** Nobody is signed in, and whoever first erased the person may not be among the restored users. */
-async function asTheRestore(context: TenantContext): Promise<Context> {
-  const { tx, tenantId } = context;
-  const unit = only(
-    await tx
-      .select()
-      .from(organizationUnits)
-      .where(eq(organizationUnits.id, await homeUnitId(context))),
-  );
-  const caller: Caller = {
-    tenantId,
-    userId: 0,
-    fullName: '系统（恢复备份）',
-    roleNames: [],
-    permissions: new Set(),
-    unit,
-    units: [unit],
-    isAdmin: false,
-    isStaff: true,
-    isApplicant: false,
-    acrossUnits: true,
-    mustChangePassword: false,
-    mustSetUpTwoStep: false,
-  };
-  return { ...context, caller };
-}
 
 /** A transaction for each, which notes its record as erased. So an earlier one may already have reached a later one. */
 async function eraseAmong(job: JobRun, { table, erase }: Eraser, ids: string[]): Promise<number> {
@@ -48,7 +19,7 @@ async function eraseAmong(job: JobRun, { table, erase }: Eraser, ids: string[]):
         .select()
         .from(table)
         .where(isDue([String(id)]));
-      if (row) await erase(await asTheRestore(context), row as never);
+      if (row) await erase(await asTheSystem(context, '恢复备份'), row as never);
       return row ? 1 : 0;
     });
   return count;
