@@ -18,6 +18,7 @@ const ORDER = {
     'approval',
     'reference',
     'identity',
+    'pages',
     'upkeep',
     'notices',
     'services',
@@ -130,12 +131,21 @@ function faultOf(file, target) {
 const sources = readdirSync('src', { recursive: true })
   .map((path) => `src/${path.replaceAll('\\', '/')}`)
   .filter((path) => /\.tsx?$/.test(path));
+const imported = new Set();
 for (const file of sources) {
   for (const [, specifier] of readFileSync(file, 'utf8').matchAll(IMPORT)) {
     const target = targetOf(file, specifier);
+    imported.add(target);
     const fault = target && faultOf(file, target);
     if (!fault) continue;
     console.error(`${file} imports ${target}, but ${fault}`);
     process.exitCode = 1;
   }
+}
+
+// A type whose rules no `area.ts` reaches would be served without them.
+for (const file of sources.filter((path) => /^src\/server\/(?!app|platform)/.test(path) && !imported.has(path))) {
+  if (!readFileSync(file, 'utf8').includes('recordType(')) continue;
+  console.error(`Nothing imports ${file}: list its types in the area's area.ts`);
+  process.exitCode = 1;
 }

@@ -39,4 +39,4 @@ export const features = [
 export const screens = features.flatMap((feature) => feature.screens);
 export const homePanels = features.flatMap((feature) => feature.homePanels ?? []);
 export const projectTabs = features.flatMap((feature) => feature.projectTabs ?? []);
-export const recordViews = features.flatMap((feature) => feature.views ?? []);
+export const recordViews = features.flatMap((feature) => feature.views);

@@ -1,9 +1,14 @@
 import { createContext, lazy, type ComponentType } from 'react';
 import { loadChunk } from '@/api/chunks';
+import type { RecordPaths } from '@/domain/pages/page';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 
 export type Load = () => Promise<ComponentType>;
+
+/** A component whose code loads when it is first drawn. */
+export const lazily = <Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> =>
+  lazy(async () => ({ default: await loadChunk(load) }));
 
 export interface Screen {
   path: string;
@@ -17,23 +22,6 @@ export interface Screen {
   /** Drawn without the menu and the top bar, for printing. */
   bare?: boolean;
 }
-
-/** Where a type's screens are. A path without `:id` takes `?id=`. */
-export interface RecordPaths {
-  list: string;
-  create: string;
-  edit: string;
-  detail: string;
-  /** With `:reportName`. Left out, an import shows its result in its dialog. */
-  importResult?: string;
-}
-
-export const pathsUnder = (base: string): RecordPaths => ({
-  list: `${base}/list`,
-  create: `${base}/create`,
-  edit: `${base}/edit/:id`,
-  detail: `${base}/detail/:id`,
-});
 
 export const pathTo = (path: string, id: RecordId): string =>
   path.includes(':id') ? path.replace(':id', String(id)) : `${path}?id=${id}`;
@@ -52,7 +40,7 @@ export interface RecordView {
 /** What a feature gives to the app. */
 export interface Feature {
   screens: Screen[];
-  views?: RecordView[];
+  views: RecordView[];
   homePanels?: HomePanel[];
   projectTabs?: ProjectTab[];
   /** Pages for people who are not signed in. `PUBLIC_PATHS` must list them, for the entry bundle. */
@@ -67,10 +55,7 @@ export interface HomePanel {
 
 export const HomePanels = createContext<readonly HomePanel[]>([]);
 
-export const homePanel = (name: string, load: Load): HomePanel => ({
-  name,
-  Panel: lazy(async () => ({ default: await loadChunk(load) })),
-});
+export const homePanel = (name: string, load: Load): HomePanel => ({ name, Panel: lazily(load) });
 
 export interface ProjectTabProps {
   projectId: string;
@@ -94,11 +79,7 @@ export function projectTab(
   permission: string,
   load: () => Promise<ProjectTab['Tab']>,
 ): ProjectTab {
-  return { name, label, permission, Tab: lazy(async () => ({ default: await loadChunk(load) })) };
+  return { name, label, permission, Tab: lazily(load) };
 }
 
 export const RecordViews = createContext<readonly RecordView[]>([]);
-
-export function recordView(record: Declaration, paths: RecordPaths, loadFacts: Load): RecordView {
-  return { record, paths, Facts: lazy(async () => ({ default: await loadChunk(loadFacts) })) };
-}

@@ -4,8 +4,8 @@ import { Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { inboxCalls } from '@/domain/approval/calls';
 import { INBOX_PATH } from '@/domain/approval/links';
+import { inboxCalls } from '@/domain/catalog/inbox';
 import { forgetList } from '@/ui/list/list-memory';
 
 /** How many tasks wait for this person. Live events keep it current. */

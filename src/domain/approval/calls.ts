@@ -10,18 +10,16 @@ import {
   auditPhases,
   auditStatuses,
   logKinds,
-  matterTypes,
   taskStates,
 } from '@/domain/terms/approval';
-import { appCall, noInput, type Call } from '@/domain/wire/call';
-import { bulkOutcome, enumOf, integerId, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
-import { auditFlow, flowNode, nodePreset, subjectList } from './flow';
+import { appCall, type Call } from '@/domain/wire/call';
+import { bulkOutcome, enumOf, integerId, listOf, uuid } from '@/domain/wire/params';
 import { actor, runState } from './run';
 
 export const opinionText = z.string().trim().max(2000, '意见最多 2000 个字').optional();
 const opinion = opinionText;
 
-const routeStep = z.object({
+export const routeStep = z.object({
   index: z.int(),
   desc: z.string(),
   auditMode: enumOf(auditModes),
@@ -152,107 +150,3 @@ export function auditCallsOf<D extends Declaration>(record: D): AuditCalls<D> {
   if (!declared.has(record)) declared.set(record, declareAuditCalls(record));
   return declared.get(record) as AuditCalls<D>;
 }
-
-const flowCall = appCall('AuditFlow');
-const flowDto = callsOf(auditFlow).get.output;
-
-const flowVersion = z.object({
-  no: z.int(),
-  desc: z.string(),
-  nodes: z.array(flowNode),
-  copyTo: subjectList,
-  /** Null for a default flow. */
-  editorName: z.string().nullable(),
-  time: z.string(),
-  runCount: z.int(),
-});
-export type FlowVersionInfo = z.output<typeof flowVersion>;
-
-export const getNodePresetForEdit = appCall(nodePreset.service)(
-  'GET',
-  'GetForEdit',
-  byId(nodePreset),
-  callsOf(nodePreset).get.output,
-);
-
-export const flowCalls = {
-  getVersions: flowCall('GET', 'GetVersions', byId(auditFlow), listOf(flowVersion)),
-  /** What would stop a submission if the flow were in use today. None of it stops the activation. */
-  getWarnings: flowCall('GET', 'GetWarnings', byId(auditFlow), listOf(z.string())),
-  /** Who would review a sample record, on a flow that need not be saved. */
-  trialRun: flowCall(
-    'POST',
-    'TrialRun',
-    z.object({
-      hostType: enumOf(matterTypes),
-      nodes: z.array(flowNode).max(20),
-      copyTo: subjectList.default([]),
-      applicantId: integerId,
-      values: z.record(z.string(), z.unknown()).default({}),
-    }),
-    z.object({ nodes: z.array(routeStep), copyNames: z.array(z.string()), problem: z.string().nullable() }),
-  ),
-  getForEdit: flowCall('GET', 'GetForEdit', byId(auditFlow), flowDto),
-  active: flowCall('POST', 'Active', byId(auditFlow), flowDto),
-  canAudit: flowCall(
-    'POST',
-    'CanAudit',
-    z.object({ hostType: enumOf(matterTypes), hostId: z.string() }),
-    z.object({ canAudit: z.boolean(), taskId: z.string().nullable(), actions: z.array(z.string()) }),
-  ),
-};
-
-export const inboxes = {
-  Waiting: '待我审批',
-  Blocked: '待指派',
-  Decided: '我已审批',
-  Mine: '我发起的',
-  Copied: '抄送我的',
-} as const;
-export type Inbox = keyof typeof inboxes;
-
-const inboxItem = z.object({
-  /** The task's id, or in the boxes that list runs, the run's. */
-  id: z.string(),
-  hostType: enumOf(matterTypes),
-  hostId: z.string(),
-  code: z.string().nullable(),
-  title: z.string(),
-  summary: z.string(),
-  money: z.number().nullable(),
-  applicantName: z.string(),
-  nodeDesc: z.string().nullable(),
-  auditPhase: enumOf(auditPhases),
-  taskState: enumOf(taskStates).nullable(),
-  isOverdue: z.boolean(),
-  wasUrged: z.boolean(),
-  time: z.string(),
-});
-export type InboxItem = z.output<typeof inboxItem>;
-
-const inboxCall = appCall('AuditInbox');
-const { skipCount, maxResultCount } = paging(1000);
-
-export const inboxCalls = {
-  getTask: inboxCall('GET', 'GetTask', z.object({ id: uuid }), inboxItem),
-  getAll: inboxCall(
-    'GET',
-    'GetAll',
-    z.object({
-      box: enumOf(inboxes).default('Waiting'),
-      hostType: enumOf(matterTypes).optional(),
-      auditPhase: enumOf(auditPhases).optional(),
-      keyword: z.string().optional(),
-      skipCount,
-      maxResultCount,
-    }),
-    pageOf(inboxItem),
-  ),
-  getCounts: inboxCall(
-    'GET',
-    'GetCounts',
-    noInput,
-    z.object({ waiting: z.int(), returned: z.int(), reviewing: z.int(), blocked: z.int() }),
-  ),
-  bulkPass: inboxCall('POST', 'BulkPass', z.object({ taskIds: z.array(uuid).min(1).max(1000), opinion }), bulkOutcome),
-};

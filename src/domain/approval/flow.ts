@@ -3,7 +3,7 @@ import { defineRecord, fieldsOf, type Declaration, usualLabelOf } from '@/domain
 import { f, isKeyField, type Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
-import { auditModes, matterTypes } from '@/domain/terms/approval';
+import { auditModes } from '@/domain/terms/approval';
 import { enumOf, integerId } from '@/domain/wire/params';
 
 export const conditionOps = { gte: '不低于', lt: '低于', eq: '等于' } as const;
@@ -56,23 +56,6 @@ export const subjectsInFlow = ({ nodes, copyTo }: { nodes: FlowNode[]; copyTo: S
   ...nodes.flatMap(subjectsIn),
   ...(copyTo ?? []),
 ];
-
-export const auditFlow = defineRecord({
-  name: 'auditFlow',
-  label: '审批流程',
-  service: 'AuditFlow',
-  permission: 'Pages.AuditFlow',
-  tenantWide: true,
-  fields: {
-    desc: f.text('流程名称', { required: true, maxLength: 100 }),
-    hostType: f.choice('适用单据', matterTypes, { required: true }),
-    nodes: f.structured('审批节点', z.array(flowNode).max(20, '最多 20 个节点'), { required: true }),
-    copyTo: f.structured('通过后抄送', subjectList),
-    isActive: f.boolean('使用中', { computed: true }),
-  },
-  title: 'desc',
-  filters: { desc: 'contains', hostType: 'equals', isActive: 'equals' },
-});
 
 /** A node to reuse. The designer inserts a copy, so a later change to it alters no flow. */
 export const nodePreset = defineRecord({

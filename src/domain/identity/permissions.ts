@@ -49,6 +49,8 @@ export const permissionTo = (action: PermissionAction, record: Pick<Declaration,
 export interface PageDefinition {
   name: string;
   label: string;
+  /** The label in the menu's other languages. */
+  names?: readonly [en: string, es: string, ja: string];
   icon?: string;
   url?: string;
   /** Foundation alone if left out. The server holds to this whatever a tenant does to its menu. */

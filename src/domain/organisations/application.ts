@@ -33,6 +33,7 @@ export const partnerApplication = defineRecord({
   filters: { legalForm: 'equals', regionName: 'contains', contactName: 'contains', organizationUnitId: 'equals' },
   approval: {
     matterType: 'PartnerApply',
+    label: '伙伴加入申请',
     codePrefix: 'HB',
     drafts: 'author',
     defaultFlow: ['项目官员', '秘书长'],

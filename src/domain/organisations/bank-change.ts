@@ -25,11 +25,10 @@ export const bankChange = defineRecord({
   filters: { organizationUnitId: 'equals' },
   approval: {
     matterType: 'PartnerBankChange',
+    label: '伙伴账户变更',
     codePrefix: 'ZH',
     drafts: 'author',
     defaultFlow: ['项目官员', '财务'],
     summary: ['organizationUnitId', 'payeeBankName'],
   },
 });
-
-export const BANK_CHANGE_PATH = '/organization/bankChange/create';

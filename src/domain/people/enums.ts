@@ -22,14 +22,3 @@ export const schoolTypes = {
   College: '高等学校',
   Special: '特殊教育',
 } as const;
-
-/** By the names that the Enum service publishes. */
-export const peopleEnums = {
-  BeneficiaryType: beneficiaryKinds,
-  IdType: idTypes,
-  SchoolType: schoolTypes,
-  Sex: sexes,
-  TrainRecordStatus: signUpStatuses,
-  TrainStatus: trainStatuses,
-  VolunteerStatus: volunteerStatuses,
-};

@@ -109,7 +109,8 @@ function declare(type: ProjectType) {
       isIgnorePublicShow: f.boolean('包括未公开的'),
     },
     approval: {
-      matterType: `${type}Project` as const,
+      matterType: `${type}Project`,
+      label: `${projectTypes[type]}立项`,
       codePrefix: type === 'External' ? 'WX' : 'NX',
       drafts: 'author',
       defaultFlow: ['项目官员', '秘书长'],

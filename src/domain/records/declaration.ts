@@ -1,5 +1,5 @@
 import type { AttachmentInfo } from '@/domain/files/attachments';
-import type { AuditPhase, AuditStatus, MatterType } from '@/domain/terms/approval';
+import type { AuditPhase, AuditStatus } from '@/domain/terms/approval';
 import type { DefaultRole } from '@/domain/terms/default-roles';
 import { memoised } from '../values/memoised';
 import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
@@ -8,7 +8,10 @@ import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
 export type FilterKind = 'equals' | 'contains' | 'range' | { readonly from: string; readonly to: string };
 
 export interface Approval<Key extends string = string> {
-  matterType: MatterType;
+  /** Its name in flows, attachments and history. It is stored, so it never changes. */
+  matterType: string;
+  /** What flows and the inbox call it, where the record's own label will not do. */
+  label?: string;
   /** The `JZ` of `JZ-2026-000123`. */
   codePrefix: string;
   /** The roles that review it, in order, until the foundation designs its own flow. */

@@ -5,11 +5,9 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { StatusBadge } from './badges';
-import { activityPaths } from './paths';
 import { Roster } from './roster';
 import { Running } from './running';
 
@@ -34,7 +32,6 @@ const STATUS = {
 export const List = (): ReactNode => (
   <ListPage
     record={activity}
-    paths={activityPaths}
     columns={['title', 'auditPhase', STATUS, 'startTime', 'place', 'capacity']}
     moreColumns={['endTime', 'points', 'creatorUserId', 'code']}
     filters={['startTime', 'status']}
@@ -42,7 +39,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={activity} paths={activityPaths}>
+  <FormPage record={activity}>
     <Inputs {...EVENT} />
     <Inputs {...TERMS} />
   </FormPage>
@@ -77,5 +74,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={activity} />;

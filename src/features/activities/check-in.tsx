@@ -5,10 +5,10 @@ import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { boardCalls } from '@/domain/activities/board';
+import { activityPages } from '@/domain/activities/pages';
 import { LinkButton, Page, Panel } from '@/ui/page';
 import { Empty, RefusalNotice } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
-import { BOARD_PATH } from './paths';
 
 /** Where the QR code leads. */
 export function CheckIn(): ReactNode {
@@ -22,7 +22,7 @@ export function CheckIn(): ReactNode {
       <Panel>
         {data ? (
           <Empty icon={CircleCheck} title="签到成功" hint={`欢迎参加“${data.title}”。`}>
-            <LinkButton quiet to={BOARD_PATH}>
+            <LinkButton quiet to={activityPages.board.url}>
               查看我的活动
             </LinkButton>
           </Empty>

@@ -1,7 +1,6 @@
 import { signUp, type SignUp } from '@/domain/activities/sign-up';
 import { plainScreens } from '@/ui/record/plain-screens';
 import { StatusBadge } from './badges';
-import { signUpPaths } from './paths';
 
 const ACTIVITY = { id: 'activityId', label: '活动', width: 240, cell: ({ titles }: SignUp) => titles.activityId };
 const STATUS = {
@@ -18,7 +17,6 @@ export const { List, Form, Detail } = plainScreens(
     names: ['activityId', 'volunteerId', 'userId', 'status', 'checkInTime', 'hours', 'remark'],
   },
   {
-    paths: signUpPaths,
     columns: ['name', ACTIVITY, STATUS, 'checkInTime', 'hours'],
     filters: ['activityId', 'status', 'volunteerId'],
   },

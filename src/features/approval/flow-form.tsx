@@ -2,9 +2,10 @@ import { Box, Flex, IconButton, SimpleGrid } from '@chakra-ui/react';
 import { ArrowDown, ArrowUp, Download, Layers, Play } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
 import { saveFile } from '@/api/client';
-import { auditFlow, conditionError, subjectsInFlow, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { conditionError, subjectsInFlow, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { matterTypes } from '@/domain/catalog/areas';
+import { auditFlow } from '@/domain/catalog/flows';
 import { hostTypeOf } from '@/domain/records/declaration';
-import { matterTypes, type MatterType } from '@/domain/terms/approval';
 import { Labelled, Select } from '@/ui/controls/controls';
 import { RecordViews } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -31,13 +32,10 @@ function Designer(): ReactNode {
   const nameOf = useSubjectNames(subjectsInFlow({ nodes, copyTo: copyTo.value }));
   const records = use(RecordViews).map(({ record }) => record);
   const record = records.find((candidate) => hostTypeOf(candidate) === hostType.value);
-  const offered = Object.entries(matterTypes).filter(
-    ([name]) => name === hostType.value || records.some((known) => hostTypeOf(known) === name),
-  );
   const showsErrors = wasTried || error !== undefined;
 
   function chooseType(name: string): void {
-    hostType.onChange(name as MatterType);
+    hostType.onChange(name);
     // A condition that the new type cannot meet stays, marked, until the designer decides what becomes of it.
     const chosen = records.find((candidate) => hostTypeOf(candidate) === name);
     const index = nodes.findIndex(({ condition }) => chosen && condition && conditionError(chosen, condition));
@@ -114,7 +112,7 @@ function Designer(): ReactNode {
         <SimpleGrid columns={{ base: 1, sm: 2, xl: 3 }} columnGap={6} rowGap={4}>
           <DeclaredInput name="desc" />
           <Labelled label="适用单据" required error={hostType.error} disabled={dto?.isActive === true}>
-            <Select blank="请选择" choices={Object.fromEntries(offered)} value={hostType.value} onChange={chooseType} />
+            <Select blank="请选择" choices={matterTypes} value={hostType.value} onChange={chooseType} />
           </Labelled>
           <Labelled label="通过后抄送" error={copyTo.error}>
             <SubjectsInput value={copyTo.value} onChange={copyTo.onChange} />

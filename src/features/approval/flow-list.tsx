@@ -4,11 +4,10 @@ import { Plus } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
-import { flowCalls } from '@/domain/approval/calls';
-import { auditFlow } from '@/domain/approval/flow';
+import { areaRecords, matterTypes } from '@/domain/catalog/areas';
+import { auditFlow, flowCalls } from '@/domain/catalog/flows';
 import { callsOf } from '@/domain/records/calls';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
-import { matterTypes } from '@/domain/terms/approval';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { Confirm } from '@/ui/modal';
 import { LinkButton, Page, Panel, QuietButton } from '@/ui/page';
@@ -126,11 +125,11 @@ export function FlowList(): ReactNode {
     >
       <Loaded query={flows}>
         {({ items }) =>
-          Object.entries(matterTypes).map(([hostType, label]) => {
+          areaRecords.map(hostTypeOf).map((hostType) => {
             const own = items.filter((flow) => flow.hostType === hostType);
             return (
               own.length > 0 && (
-                <Panel key={hostType} title={label}>
+                <Panel key={hostType} title={matterTypes[hostType]}>
                   <ul>
                     {own.map((flow) => (
                       <FlowRow key={flow.id} flow={flow} />

@@ -2,7 +2,7 @@ import { Badge, Flex, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { flowCalls, type FlowVersionInfo } from '@/domain/approval/calls';
+import { flowCalls, type FlowVersionInfo } from '@/domain/catalog/flows';
 import type { Declaration } from '@/domain/records/declaration';
 import { chinaTime } from '@/domain/values/dates';
 import { Modal } from '@/ui/modal';

@@ -6,7 +6,7 @@ import { ONCE, query, queryClient } from '@/api/queries';
 import { reviewerCalls, type TaskHolder } from '@/domain/approval/reviewer-calls';
 import { ColleaguePicker } from '@/ui/approval/colleague-picker';
 import { Labelled, Select } from '@/ui/controls/controls';
-import type { Option } from '@/ui/inputs/picker';
+import type { Option } from '@/ui/inputs/combobox';
 import { Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Empty, Loaded, Notice, RefusalNotice } from '@/ui/states';

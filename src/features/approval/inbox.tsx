@@ -4,9 +4,9 @@ import { ChevronLeft, CircleCheck, SearchX } from 'lucide-react';
 import { use, useEffect, useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { inboxCalls, inboxes, type Inbox, type InboxItem } from '@/domain/approval/calls';
+import { inboxCalls, inboxes, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { hostTypeOf } from '@/domain/records/declaration';
-import { auditPhases, type AuditPhase, type MatterType } from '@/domain/terms/approval';
+import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
 import { Select } from '@/ui/controls/controls';
 import { RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
@@ -122,7 +122,7 @@ export function InboxPage(): ReactNode {
   const box = (Object.keys(inboxes) as Inbox[]).find((name) => name === params.box) ?? 'Waiting';
   const filters = {
     keyword: params.keyword,
-    hostType: params.hostType as MatterType | undefined,
+    hostType: params.hostType,
     auditPhase: params.auditPhase as AuditPhase | undefined,
   };
   const { data, error, refetch } = useQuery(

@@ -1,5 +1,7 @@
+import { systemPages } from '@/domain/catalog/menu';
+
 export const flowPaths = {
-  list: '/audit/flowDefinition/management',
+  list: systemPages.flows.url,
   create: '/audit/flowDefinition/create',
   edit: '/audit/flowDefinition/edit/:id',
 };

@@ -1,7 +1,7 @@
 import { Box, Button, chakra, Flex, Text, Textarea } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
-import { inboxCalls, type Inbox, type InboxItem } from '@/domain/approval/calls';
+import { inboxCalls, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { Check, Labelled, toggled } from '@/ui/controls/controls';
 import { useKeptText } from '@/ui/kept-typing';
 import { BulkDialog } from '@/ui/list/bulk-dialog';

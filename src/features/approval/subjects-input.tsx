@@ -6,7 +6,8 @@ import { role } from '@/domain/identity/role';
 import { user } from '@/domain/identity/user';
 import { subjectKinds } from '@/domain/terms/approval';
 import { Chips } from '@/ui/inputs/chips';
-import { Picker, type Option } from '@/ui/inputs/picker';
+import type { Option } from '@/ui/inputs/combobox';
+import { Picker } from '@/ui/inputs/picker';
 
 const keyOf = (subject: Subject): string => ('id' in subject ? `${subject.kind}:${subject.id}` : subject.kind);
 

@@ -2,12 +2,11 @@ import { SimpleGrid, Stack, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { ONCE, query } from '@/api/queries';
-import { flowCalls } from '@/domain/approval/calls';
 import { conditionFields, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { flowCalls } from '@/domain/catalog/flows';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { readField } from '@/domain/records/read-field';
-import type { MatterType } from '@/domain/terms/approval';
 import { Trail } from '@/ui/approval/trail';
 import { Labelled } from '@/ui/controls/controls';
 import { FieldInput } from '@/ui/inputs/field-input';
@@ -18,7 +17,7 @@ import { useViewer } from '@/ui/viewer';
 
 interface TrialRunProps {
   record: Declaration;
-  flow: { hostType: MatterType; nodes: FlowNode[]; copyTo: Subject[] };
+  flow: { hostType: string; nodes: FlowNode[]; copyTo: Subject[] };
   onClose: () => void;
 }
 

@@ -6,6 +6,7 @@ import { useNavigate, useParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
 import { category, categoryCalls, contentKinds } from '@/domain/cms/category';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { UUID } from '@/domain/records/read-field';
@@ -18,11 +19,10 @@ import { DeleteButton } from '@/ui/record/delete-button';
 import { Empty, Loaded } from '@/ui/states';
 import { RowButton, Tree } from '@/ui/tree';
 import { useMay } from '@/ui/viewer';
-import { categoryPaths } from './paths';
 
 type Category = Dto<typeof category>;
 
-const createUnder = (parentId: string): string => categoryPaths.create.replace(':parentId', parentId);
+const createUnder = (parentId: string): string => pathsOf(category).create.replace(':parentId', parentId);
 
 function Actions({ row, siblings }: { row: Category; siblings: Category[] }): ReactNode {
   const may = useMay(category);
@@ -54,7 +54,7 @@ function Actions({ row, siblings }: { row: Category; siblings: Category[] }): Re
             of={displayName}
             onClick={() => mutate(() => request(isHidden ? categoryCalls.show : categoryCalls.hide, { id }))}
           />
-          <RowButton verb="编辑" of={displayName} onClick={() => void navigate(pathTo(categoryPaths.edit, id))} />
+          <RowButton verb="编辑" of={displayName} onClick={() => void navigate(pathTo(pathsOf(category).edit, id))} />
         </>
       )}
       {may('Create') && <RowButton verb="添加下级" of={displayName} onClick={() => void navigate(createUnder(id))} />}
@@ -119,7 +119,7 @@ export function List(): ReactNode {
 }
 
 const CategoryForm = ({ preset }: { preset?: Partial<Category> }): ReactNode => (
-  <FormPage record={category} paths={categoryPaths} preset={preset}>
+  <FormPage record={category} preset={preset}>
     <Inputs
       of={category}
       title="栏目"

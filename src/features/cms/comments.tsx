@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query, refreshService } from '@/api/queries';
 import { comment, commentHosts, replyToComment, type CommentHost } from '@/domain/cms/comment';
+import { cmsPages } from '@/domain/cms/pages';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { treeOf, type TreeNode } from '@/domain/records/tree';
@@ -16,7 +17,7 @@ import { DeleteButton } from '@/ui/record/delete-button';
 import { Empty, Loaded, RefusalNotice } from '@/ui/states';
 import { FromNow } from '@/ui/values';
 import { useMay, useViewer } from '@/ui/viewer';
-import { albumPaths, contentPaths } from './paths';
+import { albumPaths } from './paths';
 
 type Comment = Dto<typeof comment>;
 
@@ -161,7 +162,7 @@ function HostLink({ item: { hostType, hostId, hostTitle, parentId } }: { item: C
       <TextLink
         variant="underline"
         display="inline"
-        to={pathTo((hostType === 'Album' ? albumPaths : contentPaths).detail, hostId)}
+        to={pathTo((hostType === 'Album' ? albumPaths : cmsPages.content.paths).detail, hostId)}
       >
         {hostTitle}
       </TextLink>

@@ -13,13 +13,14 @@ import {
   type ContentCommand,
   type Move,
 } from '@/domain/cms/content';
+import { cmsPages } from '@/domain/cms/pages';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { possibleCommands } from '@/machines/content/machine';
 import { pathTo } from '@/ui/feature';
 import { Confirm } from '@/ui/modal';
 import { toastSuccess } from '@/ui/toaster';
 import { useViewer } from '@/ui/viewer';
-import { contentPaths, TRASH_PATH } from './paths';
 
 const COLOURS = { Draft: 'gray', Published: 'green', Deleted: 'red' };
 
@@ -54,14 +55,14 @@ export function ContentActions({ article, inRow = false }: { article: Article; i
   });
 
   function press(command: ContentCommand): void {
-    if (command === 'Update') void navigate(pathTo(contentPaths.edit, id));
+    if (command === 'Update') void navigate(pathTo(pathsOf(content).edit, id));
     else if (command === 'Delete') setErasing(true);
     else mutate(command);
   }
   async function erase(): Promise<void> {
     await request(callsOf(content).delete, { id }, { quiet: true });
     toastSuccess('已彻底删除');
-    if (!inRow) await navigate(TRASH_PATH, { replace: true });
+    if (!inRow) await navigate(cmsPages.trash.url, { replace: true });
   }
 
   return (

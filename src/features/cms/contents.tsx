@@ -14,6 +14,7 @@ import {
   type ContentStatus,
 } from '@/domain/cms/content';
 import { fileUrl } from '@/domain/files/attachments';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { Labelled } from '@/ui/controls/controls';
 import { FormPage } from '@/ui/form/form-page';
@@ -34,7 +35,6 @@ import { useMay } from '@/ui/viewer';
 import { ArticleView } from './article-view';
 import { Comments } from './comments';
 import { ContentActions, StatusBadges } from './content-actions';
-import { contentPaths } from './paths';
 import { WechatButtons } from './wechat-sync';
 
 function useCount({ filters }: ListState, status: ContentStatus): number | undefined {
@@ -116,7 +116,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={content}
-      paths={contentPaths}
       columns={['title', STATUS, 'categoryId', 'publishTime', ...(mayAct ? [actionsColumn(280)] : [])]}
       moreColumns={['titleImage', 'author', 'praiseCount', 'summary', 'creatorUserId', 'creationTime']}
       filters={['categoryId', 'publishYear', 'isSticky']}
@@ -132,7 +131,7 @@ const IN_TRASH = { status: 'Deleted' };
 export const Trash = (): ReactNode => (
   <ListPage
     record={content}
-    paths={{ detail: contentPaths.detail }}
+    paths={{ detail: pathsOf(content).detail }}
     description="这里的文章网站上看不到。恢复后是草稿，需要重新发布。"
     emptyTitle="回收站是空的"
     fixedFilters={IN_TRASH}
@@ -144,11 +143,7 @@ export const Trash = (): ReactNode => (
 export function Form(): ReactNode {
   const may = useMay(content);
   return (
-    <FormPage
-      record={content}
-      paths={contentPaths}
-      description="新文章保存后是草稿，可以先预览再发布。已发布的文章，保存后网站随即更新。"
-    >
+    <FormPage record={content} description="新文章保存后是草稿，可以先预览再发布。已发布的文章，保存后网站随即更新。">
       <Panel>
         <Stack gap={4}>
           <Inputs of={content} names={['title', 'categoryId']} />

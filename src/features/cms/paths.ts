@@ -1,30 +1,4 @@
-import type { RecordPaths } from '@/ui/feature';
+import { cmsPages, newsPage } from '@/domain/cms/pages';
 
-export const contentPaths: RecordPaths = {
-  list: '/cms/content-list',
-  create: '/cms/content-create',
-  edit: '/cms/content-edit/:id',
-  detail: '/cms/content-detail/:id',
-};
-export const TRASH_PATH = '/cms/trash';
-export const COMMENTS_PATH = '/cms/comments';
-export const newsPaths = { list: '/cms/news', detail: '/cms/news/:id' };
-export const albumPaths = { list: '/cms/album-list', detail: '/cms/photo-list/:id' };
-
-export type FormPaths = Omit<RecordPaths, 'detail'>;
-
-/** A top-level category is created under the parent `root`. */
-export const categoryPaths: FormPaths = {
-  list: '/cms/categories',
-  create: '/cms/category-create/:parentId',
-  edit: '/cms/category-edit/:id',
-};
-
-const formPaths = (name: string): FormPaths => ({
-  list: `/cms/${name}`,
-  create: `/cms/${name}/create`,
-  edit: `/cms/${name}/edit/:id`,
-});
-export const anchorPaths = formPaths('anchor');
-export const swiperPaths = formPaths('swiper');
-export const friendLinkPaths = formPaths('friendLink');
+export const newsPaths = { list: newsPage.url, detail: `${newsPage.url}/:id` };
+export const albumPaths = { list: cmsPages.albums.url, detail: '/cms/photo-list/:id' };

@@ -7,7 +7,6 @@ import type { Column } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { useMay } from '@/ui/viewer';
-import { anchorPaths, friendLinkPaths, swiperPaths, type FormPaths } from './paths';
 
 function RowDelete({ record, dto }: { record: Declaration; dto: Dto }): ReactNode {
   const label = `删除${titleOf(record, dto)}`;
@@ -27,7 +26,6 @@ interface Layout<D extends Declaration> {
 
 function screensOf<D extends Declaration>(
   record: D,
-  paths: FormPaths,
   { columns, inputs, ...list }: Layout<D>,
 ): Record<'List' | 'Form', ComponentType> {
   const actions: Column = {
@@ -37,31 +35,29 @@ function screensOf<D extends Declaration>(
     cell: (dto) => <RowDelete {...{ record, dto }} />,
   };
   return {
-    List: () => (
-      <ListPage {...list} record={record} paths={{ ...paths, detail: paths.edit }} columns={[...columns, actions]} />
-    ),
+    List: () => <ListPage {...list} record={record} columns={[...columns, actions]} />,
     Form: () => (
-      <FormPage record={record} paths={paths}>
+      <FormPage record={record}>
         <Inputs of={record} title={record.label} names={inputs} />
       </FormPage>
     ),
   };
 }
 
-export const anchors = screensOf(anchor, anchorPaths, {
+export const anchors = screensOf(anchor, {
   description: '锚点是网站上放轮播图的位置。它的标识要和做网站的人约定好。',
   columns: ['displayName', 'name'],
   inputs: ['displayName', 'name'],
 });
 
-export const swipers = screensOf(swiper, swiperPaths, {
+export const swipers = screensOf(swiper, {
   description: '保存后就会出现在网站上它所属的锚点处。',
   columns: ['displayName', 'image', 'cmsAnchorId', 'link', 'displayOrder'],
   filters: ['cmsAnchorId'],
   inputs: ['displayName', 'cmsAnchorId', 'displayOrder', 'link', 'image'],
 });
 
-export const friendLinks = screensOf(friendLink, friendLinkPaths, {
+export const friendLinks = screensOf(friendLink, {
   description: '保存后就会出现在网站上。',
   columns: ['name', 'logo', 'link', 'displayOrder'],
   inputs: ['name', 'link', 'displayOrder', 'logo'],

@@ -4,7 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { category } from '@/domain/cms/category';
-import { contentCalls, type SyncReport } from '@/domain/cms/content';
+import { content, contentCalls, type SyncReport } from '@/domain/cms/content';
+import { pathsOf } from '@/domain/pages/page';
 import { Labelled } from '@/ui/controls/controls';
 import { ProgressLine } from '@/ui/controls/drop-zone';
 import { pathTo } from '@/ui/feature';
@@ -13,7 +14,6 @@ import { Confirm, Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
-import { contentPaths } from './paths';
 
 interface DialogProps {
   onClose: () => void;
@@ -38,7 +38,7 @@ function LinkDialog({ onClose }: { onClose: () => void }): ReactNode {
     const { id, title, missedImages } = await request(contentCalls.importWechatArticle, { url, categoryId }, options);
     if (!id) throw new Error(`“${title}”以前已经导入或同步过，没有再添加`);
     toastSuccess(missedImages > 0 ? `已存为草稿。${missedImages} 张图片没能转存，留下了链接` : '已存为草稿');
-    await navigate(pathTo(contentPaths.detail, id));
+    await navigate(pathTo(pathsOf(content).detail, id));
   }
 
   return (

@@ -1,13 +1,14 @@
-import type { RecordPaths } from '@/ui/feature';
+import { formPages } from '@/domain/forms/pages';
+import type { RecordPaths } from '@/domain/pages/page';
 
 export const formPaths = {
-  list: '/form/index',
+  list: formPages.design.url,
   create: '/form/design',
   edit: '/form/design',
   detail: '/form/design',
 } satisfies RecordPaths;
 export const answerPaths: RecordPaths = {
-  list: '/form/fill',
+  list: formPages.fill.url,
   create: '/form/usage/:formId',
   edit: '/form/answer/edit/:id',
   detail: '/form/answer/:id',

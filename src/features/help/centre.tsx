@@ -5,12 +5,12 @@ import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { question, questionTopic, searchHelp } from '@/domain/help/question';
+import { pathsOf } from '@/domain/pages/page';
 import type { OutputOf } from '@/domain/wire/call';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { LinkButton, Page, Panel } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
-import { questionPaths } from './paths';
 
 type Topic = OutputOf<typeof searchHelp>['items'][number];
 
@@ -60,7 +60,7 @@ export function HelpCentre(): ReactNode {
     <Empty title="还没有帮助内容" />
   );
   const addButton = may('Create') && (
-    <LinkButton quiet to={questionPaths.create}>
+    <LinkButton quiet to={pathsOf(question).create}>
       添加问题
     </LinkButton>
   );

@@ -1,17 +1,8 @@
-import { HELP_PERMISSION, question, questionTopic } from '@/domain/help/question';
-import type { Feature } from '@/ui/feature';
-import { recordScreens } from '@/ui/record-screens';
-import { questionPaths, topicPaths } from './paths';
+import { helpPages } from '@/domain/help/pages';
+import { feature } from '@/ui/define-feature';
 
-export const help: Feature = {
-  screens: [
-    {
-      path: '/help',
-      title: '帮助中心',
-      permission: HELP_PERMISSION,
-      load: async () => (await import('./centre')).HelpCentre,
-    },
-    ...recordScreens(question, questionPaths, () => import('./questions')),
-    ...recordScreens(questionTopic, topicPaths, () => import('./topics')),
-  ],
-};
+export const help = feature(helpPages, {
+  centre: async () => (await import('./centre')).HelpCentre,
+  question: () => import('./questions'),
+  topic: () => import('./topics'),
+});

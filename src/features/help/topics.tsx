@@ -1,8 +1,7 @@
 import { questionTopic } from '@/domain/help/question';
 import { plainScreens } from '@/ui/record/plain-screens';
-import { topicPaths } from './paths';
 
 export const { List, Form, Detail } = plainScreens(
   { of: questionTopic, title: '主题', names: ['name', 'displayOrder'] },
-  { paths: topicPaths, columns: ['name', 'displayOrder'], description: '帮助中心按主题分组。' },
+  { columns: ['name', 'displayOrder'], description: '帮助中心按主题分组。' },
 );

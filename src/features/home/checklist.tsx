@@ -3,9 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { systemPages } from '@/domain/catalog/menu';
 import { donation } from '@/domain/finance/donation';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
 import { user } from '@/domain/identity/user';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { LinkButton, Panel } from '@/ui/page';
 import { useRemembered } from '@/ui/preferences';
@@ -24,28 +26,28 @@ export function Checklist(): ReactNode {
       isDone: tenant.name !== DEFAULT_FOUNDATION_NAME,
       title: '填写基金会名称',
       hint: '它会显示在菜单和登录页上。',
-      to: '/admin/settings',
+      to: systemPages.settings.url,
       action: '去填写',
     },
     {
       isDone: people > 1,
       title: '添加同事',
       hint: '没有人可以审批自己的记录，所以至少还需要一位财务或秘书长。',
-      to: '/ou/users/create',
+      to: systemPages.user.paths.create,
       action: '去添加',
     },
     {
       isDone: Object.keys(gifts).length > 0,
       title: '导入捐赠台账',
       hint: '直接上传现有的 Excel 或 CSV 表格。',
-      to: '/project/donationIncome',
+      to: pathsOf(donation).list,
       action: '去导入',
     },
     {
       isDone: Boolean(gifts.Approved),
       title: '完成第一次审批',
       hint: '默认流程已经可以用，也可以在“审批流程”中按章程修改。',
-      to: '/project/donationIncome?auditPhase=Draft',
+      to: `${pathsOf(donation).list}?auditPhase=Draft`,
       action: '去提交',
     },
   ];

@@ -1,5 +1,8 @@
-import type { Feature } from '@/ui/feature';
+import { topPages } from '@/domain/catalog/menu';
+import { feature, UNGUARDED } from '@/ui/define-feature';
 
-const load = async () => (await import('./home')).Home;
-
-export const home: Feature = { screens: ['/welcome', '/dashboard'].map((path) => ({ path, title: '首页', load })) };
+export const home = feature(
+  { home: topPages.home },
+  { home: { ...UNGUARDED, load: async () => (await import('./home')).Home } },
+  { aliases: { '/dashboard': topPages.home.url } },
+);

@@ -4,10 +4,12 @@ import { CircleCheck, Plus } from 'lucide-react';
 import { Suspense, use, useState, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { inboxCalls, type Inbox } from '@/domain/approval/calls';
+import { INBOX_PATH } from '@/domain/approval/links';
+import { inboxCalls, type Inbox } from '@/domain/catalog/inbox';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
 import { permissionTo } from '@/domain/identity/permissions';
 import { PROFILE_PERMISSION } from '@/domain/organisations/unit-calls';
+import { pathsOf } from '@/domain/pages/page';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { chinaDate } from '@/domain/values/dates';
 import { HomePanels, RecordViews } from '@/ui/feature';
@@ -20,7 +22,6 @@ import { useMay, useViewer } from '@/ui/viewer';
 import { Checklist } from './checklist';
 import { PartnerCard } from './partner-card';
 
-const INBOX = '/audit/myAudit';
 const TODAY = new Intl.DateTimeFormat('zh-CN', { dateStyle: 'full', timeZone: 'Asia/Shanghai' });
 
 function DonationsThisYear(): ReactNode {
@@ -28,7 +29,7 @@ function DonationsThisYear(): ReactNode {
   const filters = { auditPhase: 'Approved', incomeDateStart: `${year}-01-01`, incomeDateEnd: `${year}-12-31` } as const;
   const { data: total } = useQuery(query(getDonationTotalMoney, filters));
   return (
-    <Figure label="今年已通过的捐赠" to={`/project/donationIncome?${new URLSearchParams(filters).toString()}`}>
+    <Figure label="今年已通过的捐赠" to={`${pathsOf(donation).list}?${new URLSearchParams(filters).toString()}`}>
       {total !== undefined && <Money yuan={total} />}
     </Figure>
   );
@@ -40,7 +41,7 @@ function Latest({ box, title, empty }: { box: Inbox; title: string; empty: React
     <Panel
       title={title}
       actions={
-        <TextLink to={`${INBOX}?box=${box}`} aria-label={`全部${title}`}>
+        <TextLink to={`${INBOX_PATH}?box=${box}`} aria-label={`全部${title}`}>
           全部
         </TextLink>
       }
@@ -62,7 +63,7 @@ function Latest({ box, title, empty }: { box: Inbox; title: string; empty: React
                     focusVisibleRing="inside"
                     _hover={{ bg: 'bg.subtle' }}
                   >
-                    <Link to={`${INBOX}?box=${box}&item=${item.id}`}>
+                    <Link to={`${INBOX_PATH}?box=${box}&item=${item.id}`}>
                       <InboxLine item={item} box={box} />
                     </Link>
                   </Box>
@@ -95,17 +96,21 @@ export function Home(): ReactNode {
       {roles.includes(ADMIN_ROLE) && seesDonations && <Checklist />}
       <Stack gap={4}>
         <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
-          <Figure label="待我审批" to={`${INBOX}?box=Waiting`}>
+          <Figure label="待我审批" to={`${INBOX_PATH}?box=Waiting`}>
             {counts?.waiting}
           </Figure>
-          <Figure label="退回给我的" to={`${INBOX}?box=Mine&auditPhase=Returned`} isUrgent={Boolean(counts?.returned)}>
+          <Figure
+            label="退回给我的"
+            to={`${INBOX_PATH}?box=Mine&auditPhase=Returned`}
+            isUrgent={Boolean(counts?.returned)}
+          >
             {counts?.returned}
           </Figure>
-          <Figure label="我发起的，审批中" to={`${INBOX}?box=Mine&auditPhase=Reviewing`}>
+          <Figure label="我发起的，审批中" to={`${INBOX_PATH}?box=Mine&auditPhase=Reviewing`}>
             {counts?.reviewing}
           </Figure>
           {Boolean(counts?.blocked) && (
-            <Figure label="待指派审批人" to={`${INBOX}?box=Blocked`} isUrgent>
+            <Figure label="待指派审批人" to={`${INBOX_PATH}?box=Blocked`} isUrgent>
               {counts?.blocked}
             </Figure>
           )}

@@ -3,9 +3,10 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { organizationUnit } from '@/domain/identity/organization-unit';
-import { BANK_CHANGE_PATH } from '@/domain/organisations/bank-change';
+import { organisationPages, PROFILE_FORM_PATH } from '@/domain/organisations/pages';
 import { callsOf } from '@/domain/records/calls';
 import { chinaDate } from '@/domain/values/dates';
+import { pathTo } from '@/ui/feature';
 import { Panel, TextLink } from '@/ui/page';
 import { Notice } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
@@ -18,13 +19,13 @@ export function PartnerCard(): ReactNode {
   } = useViewer();
   const unit = useQuery(query(callsOf(organizationUnit).get, { id })).data;
   const [today] = useState(() => chinaDate(new Date()));
-  const editPath = `/organization/profile/${id}`;
+  const editPath = pathTo(PROFILE_FORM_PATH, id);
   const gaps = unit
     ? [
         {
           isOpen: !unit.payeeBankAccount,
           text: '还没有登记收款账户，登记后基金会才能拨款。',
-          to: BANK_CHANGE_PATH,
+          to: organisationPages.bankChange.paths.create,
           action: '去登记',
         },
         {

@@ -10,7 +10,6 @@ import { ListPage } from '@/ui/list/list-page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
-import { tenantPaths } from './paths';
 
 const standing = ({ isActive }: Dto<typeof tenant>): ReactNode => (
   <Badge colorPalette={isActive ? 'green' : 'gray'}>{isActive ? '在用' : '已停用'}</Badge>
@@ -20,7 +19,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={tenant}
-      paths={tenantPaths}
       description="每个租户是一家基金会，各有自己的用户和数据，彼此不可见。"
       columns={['name', 'tenancyName', { id: 'isActive', label: '状态', width: 90, cell: standing }, 'creationTime']}
       filters={['isActive']}
@@ -33,7 +31,7 @@ const FirstAdmin = (): ReactNode =>
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={tenant} paths={tenantPaths}>
+    <FormPage record={tenant}>
       <Inputs of={tenant} title="基金会" names={['name', 'tenancyName', 'isActive']} />
       <FirstAdmin />
     </FormPage>
@@ -51,7 +49,7 @@ function TenantFacts(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={tenant} paths={tenantPaths}>
+  <RecordPage record={tenant}>
     <TenantFacts />
   </RecordPage>
 );

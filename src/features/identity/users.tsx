@@ -18,7 +18,6 @@ import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
-import { userPaths } from './paths';
 import { ResetTwoStep } from './reset-two-step';
 
 const useRoles = () => useQuery(query(userCalls.getRoles, {})).data?.items ?? [];
@@ -51,7 +50,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={user}
-      paths={userPaths}
       columns={[
         'fullName',
         'userName',
@@ -127,11 +125,7 @@ function Account(): ReactNode {
 export function Form(): ReactNode {
   const { organizationUnit } = useViewer();
   return (
-    <FormPage
-      record={user}
-      paths={userPaths}
-      preset={{ roleNames: ['员工'], organizationUnitIds: [organizationUnit.id] }}
-    >
+    <FormPage record={user} preset={{ roleNames: ['员工'], organizationUnitIds: [organizationUnit.id] }}>
       <Inputs of={user} title="基本信息" names={['surname', 'name', 'phoneNumber', 'emailAddress', 'departmentIds']} />
       <Account />
       <Memberships />
@@ -183,7 +177,6 @@ export function Detail(): ReactNode {
   return (
     <RecordPage
       record={user}
-      paths={userPaths}
       actions={
         may('ResetPassword') && (
           <>

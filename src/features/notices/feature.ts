@@ -1,11 +1,9 @@
-import { NOTICES_PATH, noticeTemplate } from '@/domain/notices/notice';
-import type { Feature } from '@/ui/feature';
-import { recordScreens } from '@/ui/record-screens';
-import { templatePaths } from './paths';
+import { systemPages } from '@/domain/catalog/menu';
+import { NOTICES_PATH } from '@/domain/notices/notice';
+import { feature } from '@/ui/define-feature';
 
-export const notices: Feature = {
-  screens: [
-    { path: NOTICES_PATH, title: '通知', load: async () => (await import('./centre')).NoticeCentre },
-    ...recordScreens(noticeTemplate, templatePaths, () => import('./templates')),
-  ],
-};
+export const notices = feature(
+  { template: systemPages.template },
+  { template: () => import('./templates') },
+  { screens: [{ path: NOTICES_PATH, title: '通知', load: async () => (await import('./centre')).NoticeCentre }] },
+);

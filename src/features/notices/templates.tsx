@@ -5,6 +5,7 @@ import { useSearchParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { fillIn, noticeKinds, placeholders, type NoticeKindName, type Placeholder } from '@/domain/notices/kinds';
 import { noticeTemplate } from '@/domain/notices/notice';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -14,7 +15,6 @@ import { Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { Loaded } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
-import { templatePaths } from './paths';
 
 const KINDS = Object.keys(noticeKinds) as NoticeKindName[];
 
@@ -67,7 +67,7 @@ export function List(): ReactNode {
                         {(own ?? noticeKinds[kind]).title}
                       </Text>
                       {older.map(({ id, title }) => (
-                        <TextLink key={id} to={pathTo(templatePaths.detail, id)} me={3}>
+                        <TextLink key={id} to={pathTo(pathsOf(noticeTemplate).detail, id)} me={3}>
                           未使用：{title}
                         </TextLink>
                       ))}
@@ -77,7 +77,11 @@ export function List(): ReactNode {
                         quiet
                         size="xs"
                         aria-label={`${own ? '查看' : '修改'}${label}`}
-                        to={own ? pathTo(templatePaths.detail, own.id) : `${templatePaths.create}?type=${kind}`}
+                        to={
+                          own
+                            ? pathTo(pathsOf(noticeTemplate).detail, own.id)
+                            : `${pathsOf(noticeTemplate).create}?type=${kind}`
+                        }
                       >
                         {own ? '查看' : '修改'}
                       </LinkButton>
@@ -134,7 +138,6 @@ export function Form(): ReactNode {
   return (
     <FormPage
       record={noticeTemplate}
-      paths={templatePaths}
       preset={{ notifyTemplateType: kind, title, content }}
       description="同一类型有多个模板时，使用最新建的那个。"
     >
@@ -145,7 +148,7 @@ export function Form(): ReactNode {
 
 export function Detail(): ReactNode {
   return (
-    <RecordPage record={noticeTemplate} paths={templatePaths}>
+    <RecordPage record={noticeTemplate}>
       <Facts of={noticeTemplate} title="模板" names={['notifyTemplateType', 'title', 'content']} />
     </RecordPage>
   );

@@ -10,10 +10,8 @@ import { ListPage } from '@/ui/list/list-page';
 import { Confirm } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
-import { borrowingPaths } from './paths';
 import { ProcessPanel } from './process-panel';
 
 const LOAN: Section<typeof borrowing> = {
@@ -43,7 +41,6 @@ const STANDING = {
 export const List = (): ReactNode => (
   <ListPage
     record={borrowing}
-    paths={borrowingPaths}
     columns={['description', 'auditPhase', STANDING, 'quantity', 'expectedReturnDate', 'creatorUserId', 'code']}
     moreColumns={['borrowDate', 'returnDate', 'condition']}
     filters={['borrowDate', 'isOverdue']}
@@ -51,7 +48,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={borrowing} paths={borrowingPaths}>
+  <FormPage record={borrowing}>
     <Inputs {...LOAN} />
   </FormPage>
 );
@@ -99,5 +96,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={borrowing} />;

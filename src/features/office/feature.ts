@@ -1,49 +1,18 @@
-import type { ComponentType } from 'react';
-import { borrowing, takeBack } from '@/domain/office/borrowing';
-import { assignCar, carSubsidy, reckonSubsidy, vehicleUsage } from '@/domain/office/cars';
-import { inventoryIn, inventoryOut, STOCK_PERMISSION } from '@/domain/office/inventory';
-import { matter } from '@/domain/office/matter';
-import { travel } from '@/domain/office/travel';
-import type { Declaration } from '@/domain/records/declaration';
-import { recordView, type Feature, type RecordPaths, type RecordView } from '@/ui/feature';
-import { recordScreens } from '@/ui/record-screens';
-import * as paths from './paths';
+import { takeBack } from '@/domain/office/borrowing';
+import { assignCar, reckonSubsidy } from '@/domain/office/cars';
+import { officePages } from '@/domain/office/pages';
+import { feature } from '@/ui/define-feature';
 
-type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
+const stepOf = ({ fields, verb }: { fields: object; verb: string }) => ({ field: Object.keys(fields)[0] ?? '', verb });
 
-const FORMS: [Declaration, RecordPaths, () => Promise<Screens>][] = [
-  [matter, paths.matterPaths, () => import('./matters')],
-  [travel, paths.travelPaths, () => import('./travels')],
-  [vehicleUsage, paths.vehiclePaths, () => import('./vehicles')],
-  [carSubsidy, paths.subsidyPaths, () => import('./subsidies')],
-  [borrowing, paths.borrowingPaths, () => import('./borrowings')],
-  [inventoryIn, paths.inventoryInPaths, () => import('./inventory-in')],
-  [inventoryOut, paths.inventoryOutPaths, () => import('./inventory-out')],
-];
-
-function stepOf(record: Declaration): RecordView['step'] {
-  const process = [assignCar, reckonSubsidy, takeBack].find((candidate) => candidate.record === record);
-  return process && { field: Object.keys(process.fields)[0] ?? '', verb: process.verb };
-}
-
-export const office: Feature = {
-  screens: [
-    {
-      path: '/workbench/index',
-      title: '工作台',
-      permission: 'Pages.WorkbenchHome',
-      load: async () => (await import('./workbench')).Workbench,
-    },
-    {
-      path: paths.STOCK_PATH,
-      title: '库存',
-      permission: STOCK_PERMISSION,
-      load: async () => (await import('./stock')).StockPage,
-    },
-    ...FORMS.flatMap((form) => recordScreens(...form)),
-  ],
-  views: FORMS.map(([record, at, load]) => ({
-    ...recordView(record, at, async () => (await load()).RecordFacts),
-    step: stepOf(record),
-  })),
-};
+export const office = feature(officePages, {
+  workbench: async () => (await import('./workbench')).Workbench,
+  matter: () => import('./matters'),
+  travel: () => import('./travels'),
+  vehicle: { load: () => import('./vehicles'), step: stepOf(assignCar) },
+  subsidy: { load: () => import('./subsidies'), step: stepOf(reckonSubsidy) },
+  borrowing: { load: () => import('./borrowings'), step: stepOf(takeBack) },
+  goodsIn: () => import('./inventory-in'),
+  goodsOut: () => import('./inventory-out'),
+  stock: async () => (await import('./stock')).StockPage,
+});

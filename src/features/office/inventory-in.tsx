@@ -6,14 +6,11 @@ import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useViewer } from '@/ui/viewer';
-import { inventoryInPaths } from './paths';
 
 export const List = (): ReactNode => (
   <ListPage
     record={inventoryIn}
-    paths={inventoryInPaths}
     columns={['goods', 'auditPhase', 'date', 'source', 'totalMoney', 'keeperUserId', 'code']}
     moreColumns={['brand', 'isJoinInventoryManage', 'creatorUserId']}
     filters={['date', 'source', 'brand', 'isJoinInventoryManage']}
@@ -36,7 +33,7 @@ function SourceInputs(): ReactNode {
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={inventoryIn} paths={inventoryInPaths} preset={{ keeperUserId: useViewer().user.id }}>
+    <FormPage record={inventoryIn} preset={{ keeperUserId: useViewer().user.id }}>
       <FieldGrid title="入库信息">
         <DeclaredInputs of={inventoryIn} names={['date', 'source']} />
         <SourceInputs />
@@ -60,5 +57,3 @@ export const RecordFacts = (): ReactNode => (
     <LineFacts of={inventoryIn} name="items" />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={inventoryIn} />;

@@ -6,13 +6,10 @@ import { Inputs, LinesSection } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
-import { inventoryOutPaths } from './paths';
 
 export const List = (): ReactNode => (
   <ListPage
     record={inventoryOut}
-    paths={inventoryOutPaths}
     columns={['goods', 'auditPhase', 'date', 'purpose', 'totalMoney', 'recipient', 'code']}
     moreColumns={['brand', 'creatorUserId']}
     filters={['date', 'purpose', 'brand']}
@@ -24,7 +21,6 @@ export function Form(): ReactNode {
   return (
     <FormPage
       record={inventoryOut}
-      paths={inventoryOutPaths}
       preset={{ items: [{ inventoryInItemId: search.get('batch') }] }}
       description="提交后就占用库存。金额按入库单价计算；签收单请作为附件上传。"
     >
@@ -44,5 +40,3 @@ export const RecordFacts = (): ReactNode => (
     <LineFacts of={inventoryOut} name="items" />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={inventoryOut} />;

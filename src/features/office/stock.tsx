@@ -3,7 +3,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { getStock, inventoryOut, type Batch } from '@/domain/office/inventory';
+import { getStock, inventoryIn, inventoryOut, type Batch } from '@/domain/office/inventory';
+import { pathsOf } from '@/domain/pages/page';
 import { readDate } from '@/domain/values/dates';
 import { sumOfYuan } from '@/domain/values/money';
 import { Check } from '@/ui/controls/controls';
@@ -16,7 +17,6 @@ import { Empty, Loaded } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
-import { inventoryInPaths, inventoryOutPaths } from './paths';
 
 function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
   const columns: PlainColumn<Batch>[] = [
@@ -24,7 +24,7 @@ function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
     {
       label: '入库日期',
       cell: ({ inventoryInId, date, code }) => (
-        <TextLink to={pathTo(inventoryInPaths.detail, inventoryInId)} title={code}>
+        <TextLink to={pathTo(pathsOf(inventoryIn).detail, inventoryInId)} title={code}>
           {date}
         </TextLink>
       ),
@@ -49,7 +49,7 @@ function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
     { label: '结存金额', alignEnd: true, cell: ({ balanceMoney }) => <Money yuan={balanceMoney} /> },
   ];
   const issue = ({ id, balance, reserved }: Batch): ReactNode =>
-    balance > reserved ? <TextLink to={`${inventoryOutPaths.create}?batch=${id}`}>出库</TextLink> : null;
+    balance > reserved ? <TextLink to={`${pathsOf(inventoryOut).create}?batch=${id}`}>出库</TextLink> : null;
   return mayIssue ? [...columns, { label: '操作', alignEnd: true, cell: issue }] : columns;
 }
 

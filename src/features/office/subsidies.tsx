@@ -7,9 +7,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { Modal } from '@/ui/modal';
 import { QuietButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useMay } from '@/ui/viewer';
-import { subsidyPaths } from './paths';
 import { ProcessPanel } from './process-panel';
 
 const TRIP: Section<typeof carSubsidy> = {
@@ -35,7 +33,6 @@ function RateButton(): ReactNode {
 export const List = (): ReactNode => (
   <ListPage
     record={carSubsidy}
-    paths={subsidyPaths}
     actions={<RateButton />}
     columns={['route', 'auditPhase', 'date', 'mileage', 'subsidyMoney', 'creatorUserId', 'code']}
     moreColumns={['plateNo', 'tollMoney', 'reason']}
@@ -44,7 +41,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={carSubsidy} paths={subsidyPaths} description="补贴在审批通过后按实际里程核算。">
+  <FormPage record={carSubsidy} description="补贴在审批通过后按实际里程核算。">
     <Inputs {...TRIP} />
   </FormPage>
 );
@@ -55,5 +52,3 @@ export const RecordFacts = (): ReactNode => (
     <ProcessPanel process={reckonSubsidy} title="补贴" names={['mileage', 'rate', 'tollMoney', 'subsidyMoney']} />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={carSubsidy} />;

@@ -4,9 +4,7 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useViewer } from '@/ui/viewer';
-import { travelPaths } from './paths';
 
 const TRIP: Section<typeof travel> = {
   of: travel,
@@ -27,7 +25,6 @@ const TRIP: Section<typeof travel> = {
 export const List = (): ReactNode => (
   <ListPage
     record={travel}
-    paths={travelPaths}
     columns={['destination', 'auditPhase', 'travelers', 'travelTime', 'returnTime', 'estimatedMoney', 'code']}
     moreColumns={['reason', 'transport', 'creatorUserId']}
     filters={['travelTime', 'travelers', 'projectName']}
@@ -36,11 +33,10 @@ export const List = (): ReactNode => (
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={travel} paths={travelPaths} preset={{ travelers: [useViewer().user.id] }}>
+    <FormPage record={travel} preset={{ travelers: [useViewer().user.id] }}>
       <Inputs {...TRIP} />
     </FormPage>
   );
 }
 
 export const RecordFacts = (): ReactNode => <Facts {...TRIP} />;
-export const Detail = (): ReactNode => <ApprovablePage record={travel} />;

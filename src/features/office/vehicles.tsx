@@ -4,8 +4,6 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
-import { vehiclePaths } from './paths';
 import { ProcessPanel } from './process-panel';
 
 const TRIP: Section<typeof vehicleUsage> = {
@@ -17,7 +15,6 @@ const TRIP: Section<typeof vehicleUsage> = {
 export const List = (): ReactNode => (
   <ListPage
     record={vehicleUsage}
-    paths={vehiclePaths}
     columns={['destination', 'auditPhase', 'startTime', 'endTime', 'plateNo', 'creatorUserId', 'code']}
     moreColumns={['driver', 'passengers', 'reason']}
     filters={['startTime', 'plateNo']}
@@ -25,7 +22,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={vehicleUsage} paths={vehiclePaths} description="车辆和司机在审批通过后安排。">
+  <FormPage record={vehicleUsage} description="车辆和司机在审批通过后安排。">
     <Inputs {...TRIP} />
   </FormPage>
 );
@@ -36,5 +33,3 @@ export const RecordFacts = (): ReactNode => (
     <ProcessPanel process={assignCar} title="车辆" names={['plateNo', 'driver', 'startMileage', 'endMileage']} />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={vehicleUsage} />;

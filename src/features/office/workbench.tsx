@@ -17,29 +17,30 @@ import { carSubsidy, vehicleUsage } from '@/domain/office/cars';
 import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import { matter } from '@/domain/office/matter';
 import { travel } from '@/domain/office/travel';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
-import { pathTo, type RecordPaths } from '@/ui/feature';
+import { pathTo } from '@/ui/feature';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { useMay, useViewer } from '@/ui/viewer';
 import { Standing } from './borrowings';
-import * as paths from './paths';
 
-type Form = [record: Declaration, at: RecordPaths, icon: LucideIcon, about: string];
+type Form = [record: Declaration, icon: LucideIcon, about: string];
 
 const FORMS: Form[] = [
-  [matter, paths.matterPaths, Stamp, '用印、合同、采购等'],
-  [travel, paths.travelPaths, TrainFront, '行程、同行人和预算'],
-  [vehicleUsage, paths.vehiclePaths, Car, '使用基金会的车辆'],
-  [carSubsidy, paths.subsidyPaths, CarTaxiFront, '自驾办公事，按里程补贴'],
-  [borrowing, paths.borrowingPaths, HandHelping, '借用设备，到期归还'],
-  [inventoryIn, paths.inventoryInPaths, PackagePlus, '受赠或采购的物品'],
-  [inventoryOut, paths.inventoryOutPaths, PackageMinus, '发放、自用或报损'],
+  [matter, Stamp, '用印、合同、采购等'],
+  [travel, TrainFront, '行程、同行人和预算'],
+  [vehicleUsage, Car, '使用基金会的车辆'],
+  [carSubsidy, CarTaxiFront, '自驾办公事，按里程补贴'],
+  [borrowing, HandHelping, '借用设备，到期归还'],
+  [inventoryIn, PackagePlus, '受赠或采购的物品'],
+  [inventoryOut, PackageMinus, '发放、自用或报损'],
 ];
 
 const UNFINISHED = { Returned: '被退回', Reviewing: '审批中', Draft: '草稿' };
 
-function FormCard({ form: [record, at, Icon, about] }: { form: Form }): ReactNode {
+function FormCard({ form: [record, Icon, about] }: { form: Form }): ReactNode {
+  const at = pathsOf(record);
   const counts = useQuery(query(callsOf(record).getSummary, { createdByMe: true })).data?.counts ?? {};
   const unfinished = Object.entries(UNFINISHED).filter(([phase]) => counts[phase]);
   return (
@@ -84,12 +85,12 @@ function Overdue(): ReactNode {
   return (
     <Panel
       title="逾期未还的物品"
-      actions={<TextLink to={`${paths.borrowingPaths.list}?isOverdue=true`}>全部 {page.totalCount} 条</TextLink>}
+      actions={<TextLink to={`${pathsOf(borrowing).list}?isOverdue=true`}>全部 {page.totalCount} 条</TextLink>}
     >
       <ul>
         {page.items.map((loan) => (
           <Flex as="li" key={loan.id} gap={3} py={1.5} align="center">
-            <TextLink to={pathTo(paths.borrowingPaths.detail, loan.id)}>{loan.description}</TextLink>
+            <TextLink to={pathTo(pathsOf(borrowing).detail, loan.id)}>{loan.description}</TextLink>
             <Span color="fg.muted" me="auto">
               {loan.titles.creatorUserId}
             </Span>

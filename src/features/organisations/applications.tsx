@@ -7,16 +7,13 @@ import { Inputs } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
-import { applicationPaths } from './paths';
 import { PROFILE } from './sections';
 
 export function List(): ReactNode {
   return (
     <ListPage
       record={partnerApplication}
-      paths={applicationPaths}
       description="受邀机构通过邀请链接提交的申请。通过后，对方即可登录。"
       columns={['displayName', 'auditPhase', 'legalForm', 'regionName', 'contactName', 'creationTime']}
       moreColumns={['code', 'creditCode', 'principalName', 'contactMobilePhone']}
@@ -35,7 +32,7 @@ const ChooseUnit = (): ReactNode =>
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={partnerApplication} paths={applicationPaths}>
+    <FormPage record={partnerApplication}>
       <ChooseUnit />
       <ApplicationInputs />
       <AnswersSection />
@@ -44,7 +41,7 @@ export function Form(): ReactNode {
   );
 }
 
-export function ApplicationFacts(): ReactNode {
+export function RecordFacts(): ReactNode {
   const { dto } = useShown(partnerApplication);
   return (
     <>
@@ -56,5 +53,3 @@ export function ApplicationFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={partnerApplication} />;

@@ -17,7 +17,7 @@ import { setPreference } from '@/ui/preferences';
 import { Empty, Loaded, Loading, Notice, RefusalNotice } from '@/ui/states';
 import { ShownRecord } from '@/ui/use-record';
 import { ApplicationForm } from './application-form';
-import { ApplicationFacts } from './applications';
+import { RecordFacts } from './applications';
 
 // The address holds the code until it is exchanged, and the token from then on, so a bookmark leads back to the application.
 
@@ -108,7 +108,7 @@ function Waiting({ application, foundationName }: { application: Application; fo
           hint="请保存这个链接，用它查看进度或修改申请。不要发给别人。"
         />
       </Panel>
-      <ApplicationFacts />
+      <RecordFacts />
       <Panel title="登记证书">
         <AttachmentList files={application.attachments ?? []} />
       </Panel>

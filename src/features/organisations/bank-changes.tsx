@@ -5,16 +5,13 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useViewer } from '@/ui/viewer';
-import { bankChangePaths } from './paths';
 import { BANK } from './sections';
 
 export function List(): ReactNode {
   return (
     <ListPage
       record={bankChange}
-      paths={bankChangePaths}
       description="伙伴的收款账户要经审批才能变更。通过之前，仍使用原账户。"
       columns={['payeeName', 'auditPhase', 'payeeBankName', 'payeeBankAccount', 'code', 'creationTime']}
       moreColumns={['organizationUnitId', 'creatorUserId']}
@@ -30,7 +27,7 @@ export function Form(): ReactNode {
     ? { organizationUnitId: id, payeeName: displayName }
     : { organizationUnitId: Number(search.get('organizationUnitId')) || null };
   return (
-    <FormPage record={bankChange} paths={bankChangePaths} preset={preset} draftKey={String(preset.organizationUnitId)}>
+    <FormPage record={bankChange} preset={preset} draftKey={String(preset.organizationUnitId)}>
       <Inputs
         of={bankChange}
         title="新的收款账户"
@@ -40,11 +37,9 @@ export function Form(): ReactNode {
   );
 }
 
-export const BankChangeFacts = (): ReactNode => (
+export const RecordFacts = (): ReactNode => (
   <>
     <Facts of={bankChange} title="新的收款账户" names={[...BANK.names, 'organizationUnitId', 'reason']} />
     <Facts of={bankChange} title="原账户" names={['previousName', 'previousBankName', 'previousBankAccount']} />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={bankChange} />;

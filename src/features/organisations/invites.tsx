@@ -2,7 +2,9 @@ import { Badge, Flex, Stack, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
+import { partnerApplication } from '@/domain/organisations/application';
 import { hasExpired, inviteCalls, inviteLink, partnerInvite } from '@/domain/organisations/invite';
+import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
 import { CopyField } from '@/ui/controls/copy-field';
 import { FormPage } from '@/ui/form/form-page';
@@ -15,7 +17,6 @@ import { Notice, RefusalNotice } from '@/ui/states';
 import { toastError, toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { applicationPaths, invitePaths } from './paths';
 
 type Invite = Dto<typeof partnerInvite>;
 
@@ -48,7 +49,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={partnerInvite}
-      paths={invitePaths}
       actions={<QueueTest />}
       description="每个邀请码只能用于一份加入申请。"
       columns={[
@@ -67,7 +67,7 @@ export function List(): ReactNode {
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={partnerInvite} paths={invitePaths}>
+    <FormPage record={partnerInvite}>
       <Inputs
         of={partnerInvite}
         title="邀请"
@@ -116,7 +116,9 @@ function Used({ invite }: { invite: Invite }): ReactNode {
     <>
       <Text>
         对方已经提交申请。
-        <TextLink to={`${applicationPaths.list}?organizationUnitId=${invite.organizationUnitId}`}>查看申请</TextLink>
+        <TextLink to={`${pathsOf(partnerApplication).list}?organizationUnitId=${invite.organizationUnitId}`}>
+          查看申请
+        </TextLink>
       </Text>
       {reissue.data ? (
         <CopyField label="申请链接" text={reissue.data.link} hint="请只发给申请人。以前的链接已经失效。" />
@@ -155,7 +157,7 @@ function InviteFacts(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={partnerInvite} paths={invitePaths}>
+  <RecordPage record={partnerInvite}>
     <InviteFacts />
   </RecordPage>
 );

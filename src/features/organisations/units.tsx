@@ -9,7 +9,9 @@ import { partnerApplication } from '@/domain/organisations/application';
 import { bankChange } from '@/domain/organisations/bank-change';
 import { orgComment } from '@/domain/organisations/comment';
 import { partnerInvite } from '@/domain/organisations/invite';
+import { organisationPages, PROFILE_FORM_PATH } from '@/domain/organisations/pages';
 import { MEMBERS_PERMISSION, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
+import { pathsOf } from '@/domain/pages/page';
 import { isAdmitted, organisationLife } from '@/machines/organisation/machine';
 import { AttachmentList } from '@/ui/controls/attachments';
 import { pathTo } from '@/ui/feature';
@@ -27,7 +29,6 @@ import { ShownRecord, useRecord, useRecordId } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { Comments } from './comments';
 import { Members } from './members';
-import { applicationPaths, bankChangePaths, invitePaths, profilePaths, unitPaths } from './paths';
 import { BANK, CONTACTS, PROFILE, REGISTRATION } from './sections';
 
 const COLOURS: Record<UnitStatus, string> = { Applying: 'blue', Refused: 'red', Active: 'green', Suspended: 'gray' };
@@ -38,10 +39,9 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={organizationUnit}
-      paths={unitPaths}
       actions={
         mayInvite && (
-          <LinkButton quiet to={invitePaths.create}>
+          <LinkButton quiet to={pathsOf(partnerInvite).create}>
             邀请伙伴
           </LinkButton>
         )
@@ -82,7 +82,7 @@ function BankInputs(): ReactNode {
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={organizationUnit} paths={unitPaths}>
+    <FormPage record={organizationUnit}>
       <Inputs of={organizationUnit} {...REGISTRATION} />
       <Inputs of={organizationUnit} {...CONTACTS} />
       <BankInputs />
@@ -95,7 +95,7 @@ export function ProfileForm(): ReactNode {
   return (
     <FormPage
       record={organizationUnit}
-      paths={profilePaths}
+      paths={{ list: organisationPages.profile.url, edit: PROFILE_FORM_PATH }}
       hidesAttachments
       description="名称、信用代码和登记类型有变化时，请联系基金会修改。"
     >
@@ -161,23 +161,23 @@ function Profile({ unit }: { unit: Unit }): ReactNode {
             record={organizationUnit}
             dto={unit}
             me="auto"
-            onDeleted={() => navigate(unitPaths.list, { replace: true })}
+            onDeleted={() => navigate(pathsOf(organizationUnit).list, { replace: true })}
           />
         )}
         {applicationId && permissions.includes(partnerApplication.permission) && (
-          <LinkButton quiet to={pathTo(applicationPaths.detail, applicationId)}>
+          <LinkButton quiet to={pathTo(pathsOf(partnerApplication).detail, applicationId)}>
             加入申请
           </LinkButton>
         )}
         {isPartner && may('Edit') && <SuspendButton unit={unit} />}
         {isPartner && permissions.includes(permissionTo('Create', bankChange)) && (
-          <LinkButton quiet to={`${bankChangePaths.create}?organizationUnitId=${id}`}>
+          <LinkButton quiet to={`${pathsOf(bankChange).create}?organizationUnitId=${id}`}>
             {unit.payeeBankAccount ? '变更账户' : '登记账户'}
           </LinkButton>
         )}
-        {mayEdit && <LinkButton to={pathTo(unitPaths.edit, id)}>编辑</LinkButton>}
+        {mayEdit && <LinkButton to={pathTo(pathsOf(organizationUnit).edit, id)}>编辑</LinkButton>}
         {permissions.includes(`${PROFILE_PERMISSION}.Edit`) && (
-          <LinkButton to={pathTo(profilePaths.edit, id)}>编辑</LinkButton>
+          <LinkButton to={pathTo(PROFILE_FORM_PATH, id)}>编辑</LinkButton>
         )}
       </ActionBar>
     </ShownRecord>

@@ -7,7 +7,6 @@ import { payroll } from '@/domain/payroll/payroll';
 import { callsOf } from '@/domain/records/calls';
 import { readMonth } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
-import type { RecordPaths } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, LinesSection } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
@@ -17,7 +16,6 @@ import { LineFacts } from '@/ui/record/line-facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { Notice } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
-import { paths } from './paths';
 
 type Source = 'grossMoney' | 'socialSecurityMoney';
 
@@ -39,30 +37,25 @@ function SumToSplit({ source }: { source: Source }): ReactNode {
   );
 }
 
-function screensOf(
-  record: Assignment,
-  at: RecordPaths,
-  source: Source,
-): Record<'List' | 'Form' | 'Detail', ComponentType> {
+function screensOf(record: Assignment, source: Source): Record<'List' | 'Form' | 'Detail', ComponentType> {
   return {
     List: () => (
       <ListPage
         record={record}
-        paths={at}
         columns={['caption', 'totalMoney', 'remark']}
         filters={['month', 'userId']}
         description={`把一个人一个月的${payroll.fields[source].label}分到各个项目。没有分摊的，全部计入管理费用。`}
       />
     ),
     Form: () => (
-      <FormPage record={record} paths={at}>
+      <FormPage record={record}>
         <Inputs of={record} title="员工与月份" names={['month', 'userId', 'remark']} />
         <SumToSplit source={source} />
         <LinesSection of={record} name="items" />
       </FormPage>
     ),
     Detail: () => (
-      <RecordPage record={record} paths={at}>
+      <RecordPage record={record}>
         <Facts of={record} title={record.label} names={['totalMoney', 'month', 'userId', 'remark']} />
         <LineFacts of={record} name="items" />
       </RecordPage>
@@ -70,5 +63,5 @@ function screensOf(
   };
 }
 
-export const payScreens = screensOf(payAssignment, paths.payAssignment, 'grossMoney');
-export const socialScreens = screensOf(socialAssignment, paths.socialAssignment, 'socialSecurityMoney');
+export const payScreens = screensOf(payAssignment, 'grossMoney');
+export const socialScreens = screensOf(socialAssignment, 'socialSecurityMoney');

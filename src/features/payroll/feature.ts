@@ -1,24 +1,13 @@
-import { payAssignment, socialAssignment } from '@/domain/payroll/assignment';
-import { incomeStatistic } from '@/domain/payroll/income-statistic';
-import { partnerPayroll, payroll as staffPayroll, requisition } from '@/domain/payroll/payroll';
-import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
-import type { Feature } from '@/ui/feature';
-import { recordScreens } from '@/ui/record-screens';
-import { paths } from './paths';
+import { payrollPages } from '@/domain/payroll/pages';
+import { feature } from '@/ui/define-feature';
 
-export const payroll: Feature = {
-  screens: [
-    ...recordScreens(staffPayroll, paths.payroll, async () => (await import('./payrolls')).staffScreens),
-    ...recordScreens(partnerPayroll, paths.partnerPayroll, async () => (await import('./payrolls')).partnerScreens),
-    ...recordScreens(payAssignment, paths.payAssignment, async () => (await import('./assignments')).payScreens),
-    ...recordScreens(
-      socialAssignment,
-      paths.socialAssignment,
-      async () => (await import('./assignments')).socialScreens,
-    ),
-    ...recordScreens(requisition, paths.requisition, () => import('./requisitions')),
-    ...recordScreens(reimbursement, paths.reimbursement, () => import('./reimbursements')),
-    ...recordScreens(paymentCategory, paths.category, () => import('./categories')),
-    ...recordScreens(incomeStatistic, paths.income, () => import('./income-statistics')),
-  ],
-};
+export const payroll = feature(payrollPages, {
+  reimbursement: () => import('./reimbursements'),
+  staffPay: async () => (await import('./payrolls')).staffScreens,
+  payAssignment: async () => (await import('./assignments')).payScreens,
+  socialAssignment: async () => (await import('./assignments')).socialScreens,
+  requisition: () => import('./requisitions'),
+  partnerPay: async () => (await import('./payrolls')).partnerScreens,
+  income: () => import('./income-statistics'),
+  category: () => import('./categories'),
+});

@@ -1,12 +1,10 @@
 import { compileIncome, incomeStatistic } from '@/domain/payroll/income-statistic';
 import { plainScreens } from '@/ui/record/plain-screens';
 import { MonthButton } from './month-button';
-import { paths } from './paths';
 
 export const { List, Form, Detail } = plainScreens(
   { of: incomeStatistic, title: '收入', names: ['month', 'category', 'money', 'isFromBooks'] },
   {
-    paths: paths.income,
     columns: ['category', 'month', 'money', 'isFromBooks'],
     filters: ['month'],
     description: '按月、按类别的收入汇总表。这里的数字不影响账目。',

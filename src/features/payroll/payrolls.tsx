@@ -1,14 +1,12 @@
 import { copyLastMonth, partnerPayroll, payroll } from '@/domain/payroll/payroll';
 import { plainScreens } from '@/ui/record/plain-screens';
 import { MonthButton } from './month-button';
-import { paths } from './paths';
 
 const PAY = ['grossMoney', 'deductionMoney', 'netMoney'] as const;
 
 export const staffScreens = plainScreens(
   { of: payroll, title: '工资', names: ['month', 'userId', ...PAY, 'socialSecurityMoney', 'remark'] },
   {
-    paths: paths.payroll,
     columns: ['caption', ...PAY, 'socialSecurityMoney'],
     filters: ['month', 'userId'],
     description: '每人每月一条，合计的是应发。支出由工资申请生成。',
@@ -27,7 +25,6 @@ export const staffScreens = plainScreens(
 export const partnerScreens = plainScreens(
   { of: partnerPayroll, title: '工资', names: ['month', 'organizationUnitId', ...PAY, 'remark'] },
   {
-    paths: paths.partnerPayroll,
     columns: ['caption', ...PAY],
     filters: ['month', 'organizationUnitId'],
     description: '伙伴机构受资助岗位的工资，只作备查。给伙伴的款项通过用款申请拨付。',

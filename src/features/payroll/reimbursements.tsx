@@ -1,7 +1,6 @@
 import { reimbursement } from '@/domain/payroll/reimbursement';
 import { plainScreens } from '@/ui/record/plain-screens';
 import { DraftedExpenses, PROGRESS } from './drafted';
-import { paths } from './paths';
 
 export const { List, Form, Detail } = plainScreens(
   {
@@ -10,7 +9,6 @@ export const { List, Form, Detail } = plainScreens(
     names: ['summary', 'paymentCategoryId', 'money', 'date', 'userId', 'projectId', 'invoiceNo', 'remark'],
   },
   {
-    paths: paths.reimbursement,
     columns: ['summary', PROGRESS, 'money', 'date', 'paymentCategoryId', 'userId'],
     moreColumns: ['projectId', 'invoiceNo'],
     filters: ['date', 'paymentCategoryId'],

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { beneficiaryCalls } from '@/domain/people/beneficiary';
 import { enrolment, enrolmentCalls, joiningFields } from '@/domain/people/enrolment';
 import { beneficiaryKinds } from '@/domain/people/enums';
@@ -12,7 +13,6 @@ import { useLooseFields } from '@/ui/form/loose-fields';
 import { ActionBar, LinkButton, Page, Panel } from '@/ui/page';
 import { RefusalNotice } from '@/ui/states';
 import { Checklist, ProjectSelect, useChoice } from './choosers';
-import { enrolmentPaths } from './paths';
 
 export function AddExistingPage(): ReactNode {
   const navigate = useNavigate();
@@ -59,7 +59,7 @@ export function AddExistingPage(): ReactNode {
       <Panel title="入选">{inputs}</Panel>
       <RefusalNotice error={error} />
       <ActionBar>
-        <LinkButton quiet to={enrolmentPaths.list}>
+        <LinkButton quiet to={pathsOf(enrolment).list}>
           取消
         </LinkButton>
         <Button loading={isPending} disabled={!projectId || chosen.length === 0} onClick={() => isReady() && mutate()}>
@@ -70,7 +70,7 @@ export function AddExistingPage(): ReactNode {
         <SubmitBatch
           record={enrolment}
           which={added}
-          onClose={() => void navigate(`${enrolmentPaths.list}?projectId=${projectId}`, { replace: true })}
+          onClose={() => void navigate(`${pathsOf(enrolment).list}?projectId=${projectId}`, { replace: true })}
         />
       )}
     </Page>

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { beneficiary, beneficiaryCalls } from '@/domain/people/beneficiary';
 import { callsOf } from '@/domain/records/calls';
 import { f } from '@/domain/records/fields';
@@ -11,14 +12,12 @@ import { useLooseFields } from '@/ui/form/loose-fields';
 import { ListPage } from '@/ui/list/list-page';
 import { Confirm } from '@/ui/modal';
 import { LinkButton, QuietButton } from '@/ui/page';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { Loading } from '@/ui/states';
 import { useRecordId } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
 import { BeneficiaryForm } from './beneficiary-form';
 import { SCHOOL_COLUMN } from './columns';
 import { ImportButton } from './import-button';
-import { beneficiaryPaths } from './paths';
 
 /** By a request's body, since a list's filters go into the address. */
 function FindByNumber({ onClose }: { onClose: () => void }): ReactNode {
@@ -31,7 +30,7 @@ function FindByNumber({ onClose }: { onClose: () => void }): ReactNode {
       { quiet: true },
     );
     if (!match) throw new Error('没有这个证件号的档案');
-    await navigate(pathTo(beneficiaryPaths.detail, match.id));
+    await navigate(pathTo(pathsOf(beneficiary).detail, match.id));
   }
   return (
     <Confirm title="按证件号查找" label="查找" size="sm" isReady={isReady} action={find} onClose={onClose}>
@@ -47,7 +46,7 @@ export function List(): ReactNode {
     <>
       {isStaff && <QuietButton onClick={() => setFinding(true)}>按证件号查找</QuietButton>}
       <ImportButton />
-      <LinkButton quiet to={`${beneficiaryPaths.create}?type=school`}>
+      <LinkButton quiet to={`${pathsOf(beneficiary).create}?type=school`}>
         新建学校
       </LinkButton>
     </>
@@ -57,7 +56,6 @@ export function List(): ReactNode {
       <ListPage
         keepsState
         record={beneficiary}
-        paths={beneficiaryPaths}
         actions={actions}
         columns={['realName', 'auditPhase', 'sex', 'age', 'regionName', SCHOOL_COLUMN, 'code']}
         moreColumns={[
@@ -98,4 +96,4 @@ export function Form(): ReactNode {
   return opened.isPending ? <Loading /> : <BeneficiaryForm kind={opened.data?.beneficiaryType ?? 'Beneficiary'} />;
 }
 
-export const Detail = (): ReactNode => <ApprovablePage record={beneficiary} />;
+export { RecordFacts } from './profile';

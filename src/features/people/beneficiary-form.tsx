@@ -3,7 +3,8 @@ import { useEffect, useEffectEvent, useState, type ComponentProps, type ReactNod
 import { useWatch } from 'react-hook-form';
 import { request } from '@/api/client';
 import { ONCE } from '@/api/queries';
-import { beneficiaryCalls, beneficiaryForms } from '@/domain/people/beneficiary';
+import { pathsOf } from '@/domain/pages/page';
+import { beneficiary, beneficiaryCalls, beneficiaryForms } from '@/domain/people/beneficiary';
 import type { BeneficiaryKind } from '@/domain/people/enums';
 import { readResidentId } from '@/domain/values/resident-id';
 import { isMasked } from '@/domain/values/text';
@@ -14,7 +15,6 @@ import { useFormState } from '@/ui/form/use-record-form';
 import { TextLink } from '@/ui/page';
 import { Notice } from '@/ui/states';
 import { useSettled } from '@/ui/use-settled';
-import { beneficiaryPaths } from './paths';
 import { BANK, CONSENT, FAMILY, HOME, IDENTITY, SCHOOL, SCHOOL_CONTACT } from './sections';
 
 /** As soon as a whole ID number is typed, fills in what it says and asks whether its holder has a record. */
@@ -52,7 +52,7 @@ function IdNumberHelp(): ReactNode {
       {data.match ? (
         <>
           ：
-          <TextLink to={pathTo(beneficiaryPaths.detail, data.match.id)} variant="underline">
+          <TextLink to={pathTo(pathsOf(beneficiary).detail, data.match.id)} variant="underline">
             {data.match.realName} {data.match.code}
           </TextLink>
         </>
@@ -74,7 +74,7 @@ export function BeneficiaryForm({ kind, next }: BeneficiaryFormProps): ReactNode
     <FormPage
       key={kind}
       record={beneficiaryForms[kind]}
-      paths={beneficiaryPaths}
+      paths={pathsOf(beneficiary)}
       preset={{ beneficiaryType: kind }}
       description={isSchool ? '学校' : '证件号和银行账号加密保存。同意书、身份证、户口簿和家庭照片请作为附件上传。'}
       next={next}

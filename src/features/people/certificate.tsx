@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
 import { PASS_PATH } from '@/domain/identity/sign-in';
+import { pathsOf } from '@/domain/pages/page';
 import { volunteer } from '@/domain/people/volunteer';
 import { volunteerCalls, type Certificate, type Shift } from '@/domain/people/volunteer-calls';
 import { chinaDate } from '@/domain/values/dates';
@@ -13,7 +14,6 @@ import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { LinkButton } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { readId, useRecordId } from '@/ui/use-record';
-import { volunteerPaths } from './paths';
 
 const COLUMNS: PlainColumn<Shift>[] = [
   { label: '服务内容', cell: ({ content }) => content },
@@ -79,7 +79,7 @@ function Certificates({ back, found }: { back: string; found: UseQueryResult<{ i
 export function CertificatePage(): ReactNode {
   const id = String(useRecordId(volunteer) ?? readId(volunteer));
   const found = useQuery(query(volunteerCalls.getCertificates, { id }, { quiet: true }));
-  return <Certificates back={pathTo(volunteerPaths.detail, id)} found={found} />;
+  return <Certificates back={pathTo(pathsOf(volunteer).detail, id)} found={found} />;
 }
 
 /** Opened from a volunteer's personal link. */

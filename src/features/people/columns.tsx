@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { pathsOf } from '@/domain/pages/page';
 import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, type Enrolment } from '@/domain/people/enrolment';
 import type { Declaration } from '@/domain/records/declaration';
@@ -6,7 +7,6 @@ import { pathTo } from '@/ui/feature';
 import { columnNamed, type Column } from '@/ui/list/columns';
 import { TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { beneficiaryPaths } from './paths';
 
 // The stock column for a reference is as wide as a person's name.
 const wide = (record: Declaration, name: string): Column => ({ ...columnNamed(record, name), width: 180 });
@@ -22,6 +22,6 @@ export const BeneficiaryFact = ({
   beneficiaryName,
 }: Pick<Enrolment, 'beneficiaryId' | 'beneficiaryName'>): ReactNode => (
   <Fact label="受益人">
-    <TextLink to={pathTo(beneficiaryPaths.detail, beneficiaryId ?? '')}>{beneficiaryName}</TextLink>
+    <TextLink to={pathTo(pathsOf(beneficiary).detail, beneficiaryId ?? '')}>{beneficiaryName}</TextLink>
   </Fact>
 );

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Navigate, useLocation, useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { organizationUnit } from '@/domain/identity/organization-unit';
+import { pathsOf } from '@/domain/pages/page';
 import { enrolment, enrolmentCalls, type Enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import type { Dto } from '@/domain/records/declaration';
@@ -15,13 +16,12 @@ import { ListPage } from '@/ui/list/list-page';
 import type { Selection } from '@/ui/list/selection';
 import { LinkButton, QuietButton, TextLink } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
 import { BeneficiaryForm } from './beneficiary-form';
 import { BeneficiaryFact, NAME_COLUMN, PROJECT_COLUMN, UNIT_COLUMN } from './columns';
 import { ImportButton } from './import-button';
-import { enrolmentPaths, servePath, servicePaths } from './paths';
+import { ADD_EXISTING_PATH, servePath } from './paths';
 
 const PERSON_FILTERS = [
   'provinceId',
@@ -68,12 +68,12 @@ export function List(): ReactNode {
     <ListPage
       keepsState
       record={enrolment}
-      paths={{ ...enrolmentPaths, create: enrolmentPaths.create + ofProject }}
+      paths={{ ...pathsOf(enrolment), create: pathsOf(enrolment).create + ofProject }}
       actions={
         <>
           <ImportButton />
           {may('Create') && (
-            <LinkButton quiet to={enrolmentPaths.addExisting + ofProject}>
+            <LinkButton quiet to={ADD_EXISTING_PATH + ofProject}>
               添加已有的受益人
             </LinkButton>
           )}
@@ -114,11 +114,11 @@ export function ToServe(): ReactNode {
     <ListPage
       keepsState
       record={enrolment}
-      paths={{ detail: enrolmentPaths.detail }}
+      paths={{ detail: pathsOf(enrolment).detail }}
       description="档案和入选都已通过的受益人。"
       fixedFilters={{ isServable: 'true' }}
       emptyTitle="还没有可以服务的受益人"
-      actions={mayServe && <LinkButton to={servicePaths.create}>为多人记录服务</LinkButton>}
+      actions={mayServe && <LinkButton to={pathsOf(serviceRecord).create}>为多人记录服务</LinkButton>}
       columns={[
         NAME_COLUMN,
         PROJECT_COLUMN,
@@ -136,14 +136,14 @@ export function ToServe(): ReactNode {
 /** A new enrolment starts with the person's record, and goes on to choose the project. */
 export function Form(): ReactNode {
   const [search] = useSearchParams();
-  const isEditing = useLocation().pathname === enrolmentPaths.edit;
+  const isEditing = useLocation().pathname === pathsOf(enrolment).edit;
   const mayAssign = useMay(enrolment)('OrganizationUnitMapping');
   const to = ({ id }: Dto): string =>
-    `${enrolmentPaths.addExisting}?${new URLSearchParams({ projectId: search.get('projectId') ?? '', beneficiaryId: String(id) })}`;
+    `${ADD_EXISTING_PATH}?${new URLSearchParams({ projectId: search.get('projectId') ?? '', beneficiaryId: String(id) })}`;
   if (!isEditing) return <BeneficiaryForm kind="Beneficiary" next={{ label: '下一步：加入项目', to }} />;
-  if (!search.has('id')) return <Navigate replace to={enrolmentPaths.addExisting} />;
+  if (!search.has('id')) return <Navigate replace to={ADD_EXISTING_PATH} />;
   return (
-    <FormPage record={enrolment} paths={enrolmentPaths}>
+    <FormPage record={enrolment}>
       <Inputs
         of={enrolment}
         title="入选"
@@ -153,7 +153,7 @@ export function Form(): ReactNode {
   );
 }
 
-export function EnrolmentFacts(): ReactNode {
+export function RecordFacts(): ReactNode {
   const { dto } = useShown(enrolment);
   const mayServe = useMay(serviceRecord)('Create') && dto.isApproved;
   return (
@@ -182,5 +182,3 @@ export function EnrolmentFacts(): ReactNode {
     />
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={enrolment} />;

@@ -4,6 +4,7 @@ import { School, UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { beneficiary, beneficiaryCalls, type Beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, MOST_AT_ONCE, type Enrolment } from '@/domain/people/enrolment';
 import { schoolTypes, sexes } from '@/domain/people/enums';
@@ -20,7 +21,7 @@ import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
 import { Money, PhaseBadge } from '@/ui/values';
 import { useIsStaff, useMay, useViewer } from '@/ui/viewer';
-import { enrolmentPaths, servePath, servicePaths } from './paths';
+import { ADD_EXISTING_PATH, servePath } from './paths';
 import { BANK, CONSENT, FAMILY, HOME, IDENTITY, SCHOOL, SCHOOL_CONTACT } from './sections';
 
 function Summary({
@@ -102,7 +103,7 @@ function Involvement({ place, services }: { place: Enrolment; services: ServiceR
   return (
     <Box as="li">
       <Flex align="center" gap={2} wrap="wrap">
-        <TextLink to={pathTo(enrolmentPaths.detail, id)} fontWeight="medium">
+        <TextLink to={pathTo(pathsOf(enrolment).detail, id)} fontWeight="medium">
           {titles.projectId}
         </TextLink>
         <PhaseBadge phase={auditPhase} />
@@ -135,7 +136,7 @@ function Involvement({ place, services }: { place: Enrolment; services: ServiceR
         {services.map((service) => (
           <Box as="li" key={service.id}>
             <Flex align="center" gap={2} wrap="wrap">
-              <TextLink to={pathTo(servicePaths.detail, service.id)}>
+              <TextLink to={pathTo(pathsOf(serviceRecord).detail, service.id)}>
                 {service.serviceDate} {service.titles.serviceType}
               </TextLink>
               {!service.isApproved && <PhaseBadge phase={service.auditPhase} />}
@@ -152,7 +153,7 @@ function Involvement({ place, services }: { place: Enrolment; services: ServiceR
   );
 }
 
-export function Profile(): ReactNode {
+export function RecordFacts(): ReactNode {
   const { dto: person } = useShown(beneficiary);
   const [may, mayEnrol, mayServe] = [useMay(beneficiary), useMay(enrolment), useMay(serviceRecord)];
   const [isStaff, { user }] = [useIsStaff(), useViewer()];
@@ -167,7 +168,7 @@ export function Profile(): ReactNode {
   const { erasedDate, beneficiaryType } = person;
   const sections = beneficiaryType === 'School' ? [SCHOOL, SCHOOL_CONTACT] : [IDENTITY, CONSENT, HOME, FAMILY];
   const joining = mayEnrol('Create') && isOwn && !erasedDate && (
-    <LinkButton quiet size="xs" to={`${enrolmentPaths.addExisting}?beneficiaryId=${beneficiaryId}`}>
+    <LinkButton quiet size="xs" to={`${ADD_EXISTING_PATH}?beneficiaryId=${beneficiaryId}`}>
       加入项目
     </LinkButton>
   );

@@ -2,6 +2,7 @@ import { Flex, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment, enrolmentCalls } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
@@ -13,7 +14,7 @@ import { LinkButton } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
 import { ImportButton } from './import-button';
-import { enrolmentPaths, servicePaths } from './paths';
+import { ADD_EXISTING_PATH } from './paths';
 
 export function ProjectPeople({ projectId, isLive }: ProjectTabProps): ReactNode {
   const [may, mayServe] = [useMay(enrolment), useMay(serviceRecord)];
@@ -22,8 +23,8 @@ export function ProjectPeople({ projectId, isLive }: ProjectTabProps): ReactNode
   );
   const waiting = useQuery(query(callsOf(enrolment).getSummary, { projectId })).data?.counts;
   const [enrolled, served] = [
-    `${enrolmentPaths.list}?projectId=${projectId}`,
-    `${servicePaths.list}?projectId=${projectId}`,
+    `${pathsOf(enrolment).list}?projectId=${projectId}`,
+    `${pathsOf(serviceRecord).list}?projectId=${projectId}`,
   ];
   return (
     <Stack gap={4}>
@@ -55,12 +56,12 @@ export function ProjectPeople({ projectId, isLive }: ProjectTabProps): ReactNode
         <Flex gap={2} wrap="wrap">
           <ImportButton projectId={projectId} />
           {may('Create') && (
-            <LinkButton quiet to={`${enrolmentPaths.addExisting}?projectId=${projectId}`}>
+            <LinkButton quiet to={`${ADD_EXISTING_PATH}?projectId=${projectId}`}>
               添加已有的受益人
             </LinkButton>
           )}
           {mayServe('Create') && (
-            <LinkButton quiet to={`${servicePaths.create}?projectId=${projectId}`}>
+            <LinkButton quiet to={`${pathsOf(serviceRecord).create}?projectId=${projectId}`}>
               记录服务
             </LinkButton>
           )}

@@ -5,6 +5,7 @@ import { useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { enrolment, MOST_AT_ONCE } from '@/domain/people/enrolment';
 import { sexes, type BeneficiaryKind } from '@/domain/people/enums';
 import { serviceCalls, serviceRecord } from '@/domain/people/service-record';
@@ -23,7 +24,6 @@ import { toastSuccess } from '@/ui/toaster';
 import { useToday } from '@/ui/today';
 import { useIsStaff } from '@/ui/viewer';
 import { Checklist, ProjectSelect, useChoice } from './choosers';
-import { servicePaths } from './paths';
 
 const CHOSEN_APART = { projectId: { computed: true }, beneficiaryId: { computed: true } };
 
@@ -75,7 +75,7 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
     enabled: projectId !== '',
     placeholderData: keepPreviousData,
   });
-  const leave = (): void => void navigate(`${servicePaths.list}?projectId=${projectId}`, { replace: true });
+  const leave = (): void => void navigate(`${pathsOf(serviceRecord).list}?projectId=${projectId}`, { replace: true });
 
   const state = useRecordForm({
     record: shared[kind],
@@ -150,7 +150,7 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
             {wasTried && chosen.length === 0 && <Notice status="error">请先选择项目，并至少勾选一位受益人</Notice>}
             <FormProblems />
           </Stack>
-          <LinkButton quiet to={servicePaths.list}>
+          <LinkButton quiet to={pathsOf(serviceRecord).list}>
             取消
           </LinkButton>
           <QuietButton disabled={isBusy} onClick={() => save('draft')}>

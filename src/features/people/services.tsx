@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
+import { pathsOf } from '@/domain/pages/page';
 import { enrolment } from '@/domain/people/enrolment';
 import { beneficiaryKinds, type BeneficiaryKind } from '@/domain/people/enums';
 import { serviceRecord } from '@/domain/people/service-record';
@@ -7,12 +8,12 @@ import { FormPage } from '@/ui/form/form-page';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
+import { ApprovablePage } from '@/ui/record/approvable-page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useRecordId, useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
 import { BeneficiaryFact, NAME_COLUMN, PROJECT_COLUMN, UNIT_COLUMN } from './columns';
-import { SCHOOL_SERVICES, servicePaths, TO_SERVE_PATH } from './paths';
+import { SCHOOL_SERVICES, TO_SERVE_PATH } from './paths';
 import { PersonServicePage, SchoolServicePage, ServiceInputs } from './service-form';
 
 const KINDS: Record<string, BeneficiaryKind | undefined> = { person: 'Beneficiary', school: 'School' };
@@ -26,7 +27,7 @@ export function List(): ReactNode {
       key={kind}
       keepsState
       record={serviceRecord}
-      paths={{ ...servicePaths, create: kind === 'School' ? forSchools : servicePaths.create }}
+      paths={{ ...pathsOf(serviceRecord), create: kind === 'School' ? forSchools : pathsOf(serviceRecord).create }}
       description={kind && `只列出${beneficiaryKinds[kind]}的记录。`}
       fixedFilters={kind && { serviceRecordType: kind }}
       actions={
@@ -65,7 +66,7 @@ function EditedInputs(): ReactNode {
 function EditOr({ children }: { children: ReactNode }): ReactNode {
   if (useRecordId(serviceRecord) === undefined) return children;
   return (
-    <FormPage record={serviceRecord} paths={servicePaths}>
+    <FormPage record={serviceRecord}>
       <EditedInputs />
     </FormPage>
   );
@@ -82,7 +83,7 @@ export const SchoolForm = (): ReactNode => (
   </EditOr>
 );
 
-export function ServiceFacts(): ReactNode {
+export function RecordFacts(): ReactNode {
   const { dto } = useShown(serviceRecord);
   const given = (['money', 'quantity', 'unit', 'expenseRecordId', 'inventoryOutId'] as const).filter(
     (name) => dto[name] !== null,

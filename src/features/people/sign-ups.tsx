@@ -2,6 +2,7 @@ import { Badge, Button, Flex, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
+import { pathsOf } from '@/domain/pages/page';
 import { signUpStatuses, type SignUpStatus } from '@/domain/people/enums';
 import { train, trainCalls, trainRecord, whyClosed, type Train, type TrainRecord } from '@/domain/people/train';
 import { trainingLife } from '@/machines/people/training';
@@ -18,7 +19,7 @@ import { toastError } from '@/ui/toaster';
 import { readId, ShownRecord, useRecord, useRecordId } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { ORGANISATION_COLUMN } from './columns';
-import { signUpPaths, trainPaths } from './paths';
+import { signUpPaths } from './paths';
 
 const COLOURS: Record<SignUpStatus, string> = { SignedUp: 'blue', Finished: 'green', Cancel: 'gray' };
 const standing = ({ status }: TrainRecord): ReactNode => (
@@ -111,7 +112,7 @@ const TRAIN = {
   label: '培训',
   width: 180,
   cell: ({ trainId, titles }: TrainRecord) => (
-    <TextLink to={pathTo(trainPaths.detail, trainId)}>{titles.trainId}</TextLink>
+    <TextLink to={pathTo(pathsOf(train).detail, trainId)}>{titles.trainId}</TextLink>
   ),
 };
 

@@ -10,7 +10,7 @@ import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { ROSTER_PATH, trainPaths } from './paths';
+import { ROSTER_PATH } from './paths';
 import { SignUpButton } from './sign-ups';
 
 const PLAN: Section<typeof train> = {
@@ -32,7 +32,6 @@ const STANDING = { id: 'standing', label: '报名', width: 110, cell: (course: T
 export const List = (): ReactNode => (
   <ListPage
     record={train}
-    paths={trainPaths}
     columns={[
       'title',
       STANDING,
@@ -47,7 +46,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={train} paths={trainPaths}>
+  <FormPage record={train}>
     <Inputs {...PLAN} />
     <Inputs of={train} title="报名" names={['capacity', 'signUpDeadline', 'status']} />
   </FormPage>
@@ -84,7 +83,7 @@ function TrainFacts(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={train} paths={trainPaths}>
+  <RecordPage record={train}>
     <TrainFacts />
   </RecordPage>
 );

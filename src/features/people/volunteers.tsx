@@ -29,7 +29,7 @@ import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
 import { ORGANISATION_COLUMN } from './columns';
-import { CERTIFICATE_PATH, volunteerPaths } from './paths';
+import { CERTIFICATE_PATH } from './paths';
 import { PassDialog, ShareDialog } from './volunteer-links';
 
 const PERSON: Section<typeof volunteer> = {
@@ -88,7 +88,6 @@ export function List(): ReactNode {
     <>
       <ListPage
         record={volunteer}
-        paths={volunteerPaths}
         actions={
           <QuietButton onClick={() => setSharing(true)}>
             <QrCode /> 报名二维码
@@ -115,7 +114,7 @@ export function List(): ReactNode {
 export function Form(): ReactNode {
   const isStaff = useIsStaff();
   return (
-    <FormPage record={volunteer} paths={volunteerPaths}>
+    <FormPage record={volunteer}>
       <Inputs {...PERSON} />
       {isStaff && <Inputs of={volunteer} title="归属" names={['organizationUnitId']} />}
     </FormPage>
@@ -239,7 +238,7 @@ function Actions(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={volunteer} paths={volunteerPaths} actions={<Actions />}>
+  <RecordPage record={volunteer} actions={<Actions />}>
     <VolunteerFacts />
     <Erasure />
   </RecordPage>

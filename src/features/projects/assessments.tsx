@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { closeReport, monitoring } from '@/domain/projects/reports';
+import type { ApprovableScreens } from '@/ui/define-feature';
 import { DeclaredInput, FieldGrid, Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { FilingForm, ProjectInput } from './filing-form';
-import { ProjectFact, RemindButton, type Screens } from './parts';
-import { paths } from './paths';
+import { ProjectFact, RemindButton } from './parts';
 
 // What the foundation writes about a partner's project.
 
@@ -45,18 +44,17 @@ function MonitoringFacts(): ReactNode {
   );
 }
 
-export const monitorings: Screens = {
+export const monitorings: ApprovableScreens = {
   List: () => (
     <ListPage
       record={monitoring}
-      paths={paths.monitoring}
       columns={['caption', 'auditPhase', 'monitoringType', 'date', 'riskLevel', 'code']}
       moreColumns={['organizationUnitId', 'rectifyDueDate']}
       filters={['projectId', 'monitoringType']}
     />
   ),
   Form: () => (
-    <FilingForm record={monitoring} paths={paths.monitoring}>
+    <FilingForm record={monitoring}>
       <FieldGrid title="监测">
         <ProjectInput filing="Monitoring" projectType="External" />
         {['title', ...VISIT].map((name) => (
@@ -67,7 +65,6 @@ export const monitorings: Screens = {
     </FilingForm>
   ),
   RecordFacts: MonitoringFacts,
-  Detail: () => <ApprovablePage record={monitoring} />,
 };
 
 function ClosingFacts(): ReactNode {
@@ -88,21 +85,16 @@ function ClosingFacts(): ReactNode {
   );
 }
 
-export const closings: Screens = {
+export const closings: ApprovableScreens = {
   List: () => (
     <ListPage
       record={closeReport}
-      paths={paths.close}
       columns={['caption', 'auditPhase', 'organizationUnitId', 'closeDate', 'completion', 'code']}
       filters={['projectId', 'orgName']}
     />
   ),
   Form: () => (
-    <FilingForm
-      record={closeReport}
-      paths={paths.close}
-      description="总结报告通过、没有审批中的记录之后才能结项。结项后项目只能查看。"
-    >
+    <FilingForm record={closeReport} description="总结报告通过、没有审批中的记录之后才能结项。结项后项目只能查看。">
       <FieldGrid title="结项">
         <ProjectInput filing="Close" projectType="External" />
         {CLOSING.map((name) => (
@@ -112,5 +104,4 @@ export const closings: Screens = {
     </FilingForm>
   ),
   RecordFacts: ClosingFacts,
-  Detail: () => <ApprovablePage record={closeReport} />,
 };

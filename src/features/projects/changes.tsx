@@ -12,11 +12,10 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton, Panel } from '@/ui/page';
 import { Comparison } from '@/ui/record/comparison';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useRecordId, useShown } from '@/ui/use-record';
 import { FilingForm, ProjectInput } from './filing-form';
 import { ProjectFact } from './parts';
-import { copyPaths, paths } from './paths';
+import { copyPaths } from './paths';
 import { VersionFiles } from './version-files';
 
 type Change = Dto<typeof projectChange>;
@@ -30,7 +29,6 @@ const copyPathOf = (change: Change): string =>
 export const List = (): ReactNode => (
   <ListPage
     record={projectChange}
-    paths={paths.change}
     columns={['displayName', 'auditPhase', 'sourceProjectId', 'changeTypes', 'changeDate', 'code']}
     moreColumns={['organizationUnitId', 'creatorUserId']}
     filters={['changeDate', 'changeTypes', 'projectName', 'orgName']}
@@ -52,11 +50,7 @@ const TO_THE_COPY = { label: '下一步：修改项目内容', to: (dto: Dto) =>
 
 export function Form(): ReactNode {
   return (
-    <FilingForm
-      record={projectChange}
-      paths={paths.change}
-      next={useRecordId(projectChange) === undefined ? TO_THE_COPY : undefined}
-    >
+    <FilingForm record={projectChange} next={useRecordId(projectChange) === undefined ? TO_THE_COPY : undefined}>
       <Fields />
     </FilingForm>
   );
@@ -85,5 +79,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={projectChange} />;

@@ -14,7 +14,6 @@ import { RecordPage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useViewer } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
-import { paths } from './paths';
 
 export function List(): ReactNode {
   const fixed: Record<string, string> = useLocation().pathname.includes('/investigation/')
@@ -23,7 +22,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={diligenceNotice}
-      paths={paths.notice}
       fixedFilters={fixed}
       columns={['title', 'notifyType', 'organizationUnitId', 'plannedDate', 'sendStatus', 'readTime']}
       filters={fixed.notifyType ? [] : ['notifyType']}
@@ -59,7 +57,7 @@ function ReceiversInput(): ReactNode {
 }
 
 export const Form = (): ReactNode => (
-  <FilingForm record={diligenceNotice} paths={paths.notice} description="每次保存都会发给接收人。">
+  <FilingForm record={diligenceNotice} description="每次保存都会发给接收人。">
     <FieldGrid title="通知">
       {['title', 'notifyType', 'plannedDate', 'organizationUnitId', 'projectId'].map((name) => (
         <DeclaredInput key={name} name={name} />
@@ -87,7 +85,7 @@ export function RecordFacts(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={diligenceNotice} paths={paths.notice}>
+  <RecordPage record={diligenceNotice}>
     <RecordFacts />
   </RecordPage>
 );

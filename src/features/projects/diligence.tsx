@@ -9,11 +9,9 @@ import { ListPage } from '@/ui/list/list-page';
 import { QuietButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
-import { paths } from './paths';
 
 const VISIT: Section<typeof dueDiligence> = {
   of: dueDiligence,
@@ -30,7 +28,6 @@ const SUPPLEMENT = { content: f.longText('补充内容', { required: true, maxLe
 export const List = (): ReactNode => (
   <ListPage
     record={dueDiligence}
-    paths={paths.diligence}
     description="伙伴看不到这些记录。"
     columns={['caption', 'auditPhase', 'conclusion', 'startDate', 'members', 'code']}
     moreColumns={['projectId', 'endDate']}
@@ -47,7 +44,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FilingForm record={dueDiligence} paths={paths.diligence}>
+  <FilingForm record={dueDiligence}>
     <Inputs {...VISIT} />
     <LinesSection of={dueDiligence} name="visitObjectJson" />
     <Inputs {...FINDINGS} />
@@ -84,5 +81,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={dueDiligence} />;

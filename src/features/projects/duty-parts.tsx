@@ -1,16 +1,15 @@
 import { Badge } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
+import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { dutyStates, type DutyState, type ProjectType } from '@/domain/projects/enums';
 import { monthly } from '@/domain/projects/monthly';
 import type { Duty } from '@/domain/projects/project';
 import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
 import type { Declaration } from '@/domain/records/declaration';
 import { daysBetween } from '@/domain/values/dates';
-import type { RecordPaths } from '@/ui/feature';
 import { LinkButton } from '@/ui/page';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
-import { paths, recapPaths } from './paths';
 
 const COLOURS: Record<DutyState, string> = {
   NoTask: 'gray',
@@ -36,11 +35,12 @@ export function reportFor(
   projectType: ProjectType,
 ): { record: Declaration; at: RecordPaths; preset: string } {
   if (kind === 'MonthlySummary')
-    return { record: monthly[projectType].recap, at: recapPaths[projectType], preset: `&date=${month}` };
-  if (kind === 'ProgressReport') return { record: progressReport, at: paths.progress, preset: `&phaseId=${id}` };
+    return { record: monthly[projectType].recap, at: pathsOf(monthly[projectType].recap), preset: `&date=${month}` };
+  if (kind === 'ProgressReport')
+    return { record: progressReport, at: pathsOf(progressReport), preset: `&phaseId=${id}` };
   return projectType === 'External'
-    ? { record: summaryReport, at: paths.summary, preset: '' }
-    : { record: internalSummary, at: paths.internalSummary, preset: '&isFinal=true' };
+    ? { record: summaryReport, at: pathsOf(summaryReport), preset: '' }
+    : { record: internalSummary, at: pathsOf(internalSummary), preset: '&isFinal=true' };
 }
 
 export function FileButton({

@@ -1,136 +1,93 @@
-import type { ComponentType } from 'react';
-import { projectChange } from '@/domain/projects/change';
-import { dashboardPermission } from '@/domain/projects/dashboard';
-import { diligenceNotice, dueDiligence } from '@/domain/projects/diligence';
-import { projectTypes, type ProjectType } from '@/domain/projects/enums';
-import { intention, projectInvite } from '@/domain/projects/intention';
-import { monthly } from '@/domain/projects/monthly';
-import { project, projectResult, workspacePath } from '@/domain/projects/project';
-import { proposals } from '@/domain/projects/proposal';
-import {
-  closeReport,
-  internalSummary,
-  monitoring,
-  progressReport,
-  summaryReport,
-  yearEndSummary,
-} from '@/domain/projects/reports';
-import { projectSeries } from '@/domain/projects/series';
-import type { Declaration } from '@/domain/records/declaration';
-import { homePanel, recordView, type Feature, type RecordPaths, type Screen } from '@/ui/feature';
-import { recordScreens } from '@/ui/record-screens';
-import {
-  copyPaths,
-  NEW_CHANGE_PATH,
-  paths,
-  planPaths,
-  PRINT_PATH,
-  projectLists,
-  proposalPaths,
-  recapPaths,
-  resultPath,
-} from './paths';
+import type { ProjectType } from '@/domain/projects/enums';
+import { grantPages, libraryPages, ownProjectPages } from '@/domain/projects/pages';
+import { project, workspacePath } from '@/domain/projects/project';
+import { below, feature, UNGUARDED } from '@/ui/define-feature';
+import { homePanel, type Screen } from '@/ui/feature';
+import { copyPaths, NEW_CHANGE_PATH, PRINT_PATH, resultPath } from './paths';
 
-type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
-type Entry = [Declaration, RecordPaths, () => Promise<Screens>];
+const pages = { ...grantPages, ...ownProjectPages, ...libraryPages };
+const { change, invite, monitoring, notice, result } = pages;
 
-const TYPES = Object.keys(projectTypes) as ProjectType[];
+const lists = () => import('./project-list');
+const dashboards = () => import('./dashboard');
+const proposals = () => import('./proposals');
+const monthly = () => import('./monthly');
+const reports = () => import('./reports');
+const assessments = () => import('./assessments');
 
-const RECORDS: Entry[] = [
-  [projectSeries, paths.series, () => import('./series')],
-  [projectInvite, paths.invite, () => import('./invites')],
-  [intention, paths.intention, () => import('./intentions')],
-  [diligenceNotice, paths.notice, () => import('./diligence-notices')],
-  [dueDiligence, paths.diligence, () => import('./diligence')],
-  ...TYPES.flatMap((type): Entry[] => [
-    [proposals[type].record, proposalPaths[type], async () => (await import('./proposals')).proposalScreens[type]],
-    [monthly[type].plan, planPaths[type], async () => (await import('./monthly')).planScreens[type]],
-    [monthly[type].recap, recapPaths[type], async () => (await import('./monthly')).recapScreens[type]],
-  ]),
-  [projectChange, paths.change, () => import('./changes')],
-  [progressReport, paths.progress, async () => (await import('./reports')).progress],
-  [summaryReport, paths.summary, async () => (await import('./reports')).summary],
-  [internalSummary, paths.internalSummary, async () => (await import('./reports')).internal],
-  [monitoring, paths.monitoring, async () => (await import('./assessments')).monitorings],
-  [closeReport, paths.close, async () => (await import('./assessments')).closings],
-  [yearEndSummary, paths.yearEnd, () => import('./year-end')],
-  [projectResult, paths.result, () => import('./results')],
+const screensOf = (type: ProjectType): Screen[] => [
+  below(
+    type === 'External' ? pages.grants : pages.ownProjects,
+    workspacePath({ id: ':id', projectType: type }),
+    '项目',
+    async () => (await import('./workspace')).WorkspacePage,
+    { permission: project.permission, shows: project },
+  ),
+  below(
+    result,
+    `/project/${type.toLowerCase()}ProjectWebInfo/list`,
+    '网站公开的项目',
+    async () => (await lists()).publicLists[type],
+  ),
+  below(
+    change,
+    copyPaths[type],
+    '修改项目内容',
+    async () => (await proposals()).proposalScreens[type].CopyForm,
+    UNGUARDED,
+  ),
 ];
 
-const standard = RECORDS.flatMap((entry) => recordScreens(...entry));
+const anyType = (path: string): string => path.replace(/\/external\b/, '/:type');
 
-/** A second address of a screen, where a parameter narrows the list or fills the form. */
-function also(path: string, original: string): Screen {
-  const screen = standard.find((candidate) => candidate.path === original);
-  if (!screen) throw new Error(`No screen is at ${original}`);
-  return { ...screen, path, shows: undefined };
-}
-
-const NOTICES = '/project/externalProject/notifyRecord';
-
-const ofEachType = TYPES.flatMap((type): Screen[] => {
-  const { permission } = project;
-  const prefix = `/project/${type.toLowerCase()}Project`;
-  return [
-    {
-      path: projectLists[type],
-      title: `${projectTypes[type]}一览`,
-      permission,
-      load: async () => (await import('./project-list')).lists[type],
+export const projects = feature(
+  pages,
+  {
+    grants: { title: '外部项目一览', load: async () => (await lists()).lists.External },
+    ownProjects: {
+      title: '内部项目一览',
+      permission: project.permission,
+      load: async () => (await lists()).lists.Internal,
     },
-    {
-      path: workspacePath({ id: ':id', projectType: type }),
-      title: '项目',
-      parent: projectLists[type],
-      permission,
-      shows: project,
-      load: async () => (await import('./workspace')).WorkspacePage,
+    grantDashboard: { title: '外部项目看板', load: async () => (await dashboards()).dashboards.External },
+    ownDashboard: { title: '内部项目看板', load: async () => (await dashboards()).dashboards.Internal },
+    series: () => import('./series'),
+    invite: () => import('./invites'),
+    intention: () => import('./intentions'),
+    notice: () => import('./diligence-notices'),
+    diligence: () => import('./diligence'),
+    grantProposal: async () => (await proposals()).proposalScreens.External,
+    grantPlan: async () => (await monthly()).planScreens.External,
+    grantRecap: async () => (await monthly()).recapScreens.External,
+    ownProposal: async () => (await proposals()).proposalScreens.Internal,
+    ownPlan: async () => (await monthly()).planScreens.Internal,
+    ownRecap: async () => (await monthly()).recapScreens.Internal,
+    change: () => import('./changes'),
+    progress: async () => (await reports()).progress,
+    summary: async () => (await reports()).summary,
+    ownSummary: async () => (await reports()).internal,
+    monitoring: async () => (await assessments()).monitorings,
+    close: async () => (await assessments()).closings,
+    yearEnd: () => import('./year-end'),
+    result: () => import('./results'),
+  },
+  {
+    aliases: {
+      [`${invite.url}/:type`]: invite.url,
+      '/project/internalProjectInfo/list': result.url,
+      [NEW_CHANGE_PATH]: change.paths.create,
+      [`${monitoring.paths.create}/:projectId`]: monitoring.paths.create,
+      [anyType(notice.url)]: notice.url,
+      [anyType(notice.url).replace('assessmentPlan', 'investigation')]: notice.url,
+      [anyType(notice.paths.create)]: notice.paths.create,
+      [anyType(notice.paths.detail)]: notice.paths.detail,
     },
-    {
-      path: `${prefix}WebInfo/list`,
-      title: '网站公开的项目',
-      permission: projectResult.permission,
-      parent: paths.result.list,
-      load: async () => (await import('./project-list')).publicLists[type],
-    },
-    {
-      path: `/${type.toLowerCase()}Dashboard`,
-      title: `${projectTypes[type]}看板`,
-      permission: dashboardPermission(type),
-      load: async () => (await import('./dashboard')).dashboards[type],
-    },
-    {
-      path: copyPaths[type],
-      title: '修改项目内容',
-      parent: paths.change.list,
-      load: async () => (await import('./proposals')).proposalScreens[type].CopyForm,
-    },
-  ];
-});
-
-export const projects: Feature = {
-  screens: [
-    ...standard,
-    ...ofEachType,
-    also('/project/projectInvite/list/:type', paths.invite.list),
-    also('/project/internalProjectInfo/list', paths.result.list),
-    also(NEW_CHANGE_PATH, paths.change.create),
-    also(`${paths.monitoring.create}/:projectId`, paths.monitoring.create),
-    also(`${NOTICES}/assessmentPlan/:type`, paths.notice.list),
-    also(`${NOTICES}/investigation/:type`, paths.notice.list),
-    also(`${NOTICES}-create/assessmentPlan/:type`, paths.notice.create),
-    also(`${NOTICES}-detail/assessmentPlan/:type/:id`, paths.notice.detail),
-    {
-      path: resultPath(':projectId'),
-      title: '项目成果',
-      parent: paths.result.list,
-      permission: projectResult.permission,
-      load: async () => (await import('./results')).OfProject,
-    },
-    { path: PRINT_PATH, title: '立项书', bare: true, load: async () => (await import('./proposals')).PrintedProposal },
-  ],
-  homePanels: [homePanel('duties', async () => (await import('./my-duties')).MyDuties)],
-  views: RECORDS.filter(([record]) => record.approval).map(([record, at, load]) =>
-    recordView(record, at, async () => (await load()).RecordFacts),
-  ),
-};
+    screens: [
+      ...screensOf('External'),
+      ...screensOf('Internal'),
+      below(result, resultPath(':projectId'), '项目成果', async () => (await import('./results')).OfProject),
+      { path: PRINT_PATH, title: '立项书', bare: true, load: async () => (await proposals()).PrintedProposal },
+    ],
+    homePanels: [homePanel('duties', async () => (await import('./my-duties')).MyDuties)],
+  },
+);

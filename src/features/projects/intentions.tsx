@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { intention } from '@/domain/projects/intention';
 import { proposals } from '@/domain/projects/proposal';
 import { callsOf } from '@/domain/records/calls';
@@ -9,12 +10,10 @@ import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
-import { paths, proposalPaths } from './paths';
 
 const BASICS = ['displayName', 'projectSeriesId', 'year', 'startDate', 'endDate', 'applyMoney'] as const;
 const IDEA: Section<typeof intention> = {
@@ -31,7 +30,6 @@ const CONTACT: Section<typeof intention> = {
 export const List = (): ReactNode => (
   <ListPage
     record={intention}
-    paths={paths.intention}
     columns={['displayName', 'auditPhase', 'organizationUnitId', 'applyMoney', 'projectSeriesId', 'year', 'code']}
     moreColumns={['startDate', 'endDate', 'contactName']}
     filters={['orgName', 'year', 'projectSeriesId']}
@@ -46,7 +44,7 @@ export function Form(): ReactNode {
     ...(isPartner && { organizationUnitId: unit.id, contactName: user.fullName }),
   };
   return (
-    <FilingForm record={intention} paths={paths.intention} preset={preset} sources={['projectInviteId']}>
+    <FilingForm record={intention} preset={preset} sources={['projectInviteId']}>
       <Inputs
         of={intention}
         title="基本信息"
@@ -65,13 +63,15 @@ function NextStep({ id }: { id: string }): ReactNode {
   const proposal = written?.find(({ auditPhase }) => auditPhase !== 'Voided');
   if (proposal)
     return (
-      <LinkButton quiet size="xs" to={pathTo(proposalPaths.External.detail, proposal.id)}>
+      <LinkButton quiet size="xs" to={pathTo(pathsOf(proposals.External.record).detail, proposal.id)}>
         查看立项书
       </LinkButton>
     );
   return (
     written &&
-    may('Create') && <LinkButton to={`${proposalPaths.External.create}?intentionId=${id}`}>填写立项书</LinkButton>
+    may('Create') && (
+      <LinkButton to={`${pathsOf(proposals.External.record).create}?intentionId=${id}`}>填写立项书</LinkButton>
+    )
   );
 }
 
@@ -90,5 +90,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={intention} />;

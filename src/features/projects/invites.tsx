@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
+import { pathsOf } from '@/domain/pages/page';
 import { intention, projectInvite } from '@/domain/projects/intention';
 import { proposals } from '@/domain/projects/proposal';
 import { FormPage } from '@/ui/form/form-page';
@@ -11,7 +12,6 @@ import { RecordPage } from '@/ui/record/record-page';
 import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { paths, proposalPaths } from './paths';
 
 const INVITE: Section<typeof projectInvite> = {
   of: projectInvite,
@@ -33,7 +33,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={projectInvite}
-      paths={paths.invite}
       fixedFilters={type ? { isInternal: String(type === 'internal') } : {}}
       columns={['displayName', 'organizationUnitId', 'projectSeriesId', 'year', 'deadline', 'maxMoney']}
       moreColumns={['isInternal', 'creatorUserId']}
@@ -46,7 +45,6 @@ export function Form(): ReactNode {
   return (
     <FormPage
       record={projectInvite}
-      paths={paths.invite}
       preset={{ year: useToday().slice(0, 4) }}
       description="保存后，受邀机构的成员会收到通知。"
     >
@@ -70,7 +68,9 @@ function Answer(): ReactNode {
   return (
     <LinkButton
       to={
-        isInternal ? `${proposalPaths.Internal.create}?${proposal}` : `${paths.intention.create}?projectInviteId=${id}`
+        isInternal
+          ? `${pathsOf(proposals.Internal.record).create}?${proposal}`
+          : `${pathsOf(intention).create}?projectInviteId=${id}`
       }
     >
       {isInternal ? '填写立项书' : '填写意向书'}
@@ -79,7 +79,7 @@ function Answer(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={projectInvite} paths={paths.invite} actions={<Answer />}>
+  <RecordPage record={projectInvite} actions={<Answer />}>
     <RecordFacts />
   </RecordPage>
 );

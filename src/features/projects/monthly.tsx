@@ -6,16 +6,14 @@ import { dutyStates, type ProjectType } from '@/domain/projects/enums';
 import { monthly, type PlanRecord, type RecapRecord } from '@/domain/projects/monthly';
 import { monthLabel } from '@/domain/values/dates';
 import { Labelled, Select } from '@/ui/controls/controls';
-import type { RecordPaths } from '@/ui/feature';
+import type { ApprovableScreens } from '@/ui/define-feature';
 import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { FilingForm, ProjectInput } from './filing-form';
-import { ProjectFact, type Screens } from './parts';
-import { planPaths, recapPaths } from './paths';
+import { ProjectFact } from './parts';
 
 function Heading({ type, state }: { type: ProjectType; state: 'planState' | 'summaryState' }): ReactNode {
   const { plan } = monthly[type];
@@ -42,21 +40,20 @@ function Heading({ type, state }: { type: ProjectType; state: 'planState' | 'sum
   );
 }
 
-const listOf = (record: PlanRecord | RecapRecord, at: RecordPaths) => (): ReactNode => (
+const listOf = (record: PlanRecord | RecapRecord) => (): ReactNode => (
   <ListPage
     record={record}
-    paths={at}
     columns={['caption', 'auditPhase', 'date', 'organizationUnitId', 'creatorUserId', 'code']}
     filters={['projectId', 'date']}
   />
 );
 
-function plansOf(type: ProjectType): Screens {
-  const [record, at] = [monthly[type].plan, planPaths[type]];
+function plansOf(type: ProjectType): ApprovableScreens {
+  const record = monthly[type].plan;
   return {
-    List: listOf(record, at),
+    List: listOf(record),
     Form: () => (
-      <FilingForm record={record} paths={at}>
+      <FilingForm record={record}>
         <Heading type={type} state="planState" />
         <LinesSection of={record} name="tasks" />
         <Inputs of={record} title="其他" names={['remark']} />
@@ -73,18 +70,16 @@ function plansOf(type: ProjectType): Screens {
         <LineFacts of={record} name="tasks" />
       </>
     ),
-    Detail: () => <ApprovablePage record={record} />,
   };
 }
 
-function recapsOf(type: ProjectType): Screens {
-  const [record, at] = [monthly[type].recap, recapPaths[type]];
+function recapsOf(type: ProjectType): ApprovableScreens {
+  const record = monthly[type].recap;
   return {
-    List: listOf(record, at),
+    List: listOf(record),
     Form: () => (
       <FilingForm
         record={record}
-        paths={at}
         sources={['projectId', 'date']}
         description="选好项目和月份后，会带入当月计划的事项。"
       >
@@ -104,7 +99,6 @@ function recapsOf(type: ProjectType): Screens {
         <LineFacts of={record} name="tasks" />
       </>
     ),
-    Detail: () => <ApprovablePage record={record} />,
   };
 }
 

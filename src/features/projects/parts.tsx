@@ -1,6 +1,6 @@
 import { Badge } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import type { ComponentType, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { sendNotifyOf } from '@/domain/projects/calls';
 import { stages, type ProjectType, type Stage } from '@/domain/projects/enums';
@@ -11,8 +11,6 @@ import { Fact } from '@/ui/record/facts';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-
-export type Screens = Record<'List' | 'Form' | 'Detail' | 'RecordFacts', ComponentType>;
 
 export const STAGE_COLOURS: Record<Stage, string> = {
   ProjectApproval: 'cyan',

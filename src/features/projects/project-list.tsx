@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
+import { pathsOf } from '@/domain/pages/page';
 import { projectCalls } from '@/domain/projects/calls';
 import type { ProjectType } from '@/domain/projects/enums';
 import { project, projectDeadlines, workspacePath, type Project } from '@/domain/projects/project';
@@ -13,11 +14,11 @@ import { Modal } from '@/ui/modal';
 import { LinkButton, QuietButton, TextLink } from '@/ui/page';
 import { useMay } from '@/ui/viewer';
 import { StageBadge } from './parts';
-import { proposalPaths, resultPath } from './paths';
+import { resultPath } from './paths';
 
 const STAGE = { id: 'stage', label: '阶段', width: 100, cell: ({ stage }: Project) => <StageBadge stage={stage} /> };
-const pathsOf = (projectType: ProjectType): { create: string; detail: string } => ({
-  create: proposalPaths[projectType].create,
+const listPaths = (projectType: ProjectType): { create: string; detail: string } => ({
+  create: pathsOf(proposals[projectType].record).create,
   detail: workspacePath({ id: ':id', projectType }),
 });
 
@@ -29,7 +30,7 @@ function Actions({ type }: { type: ProjectType }): ReactNode {
         <QuietButton onClick={() => setSetting(true)}>期限设置</QuietButton>
       )}
       {useMay(proposals[type].record)('Create') && (
-        <LinkButton to={proposalPaths[type].create}>
+        <LinkButton to={pathsOf(proposals[type].record).create}>
           <Plus />
           申请立项
         </LinkButton>
@@ -46,7 +47,7 @@ function Actions({ type }: { type: ProjectType }): ReactNode {
 const listOf = (type: ProjectType) => (): ReactNode => (
   <ListPage
     record={project}
-    paths={pathsOf(type)}
+    paths={listPaths(type)}
     fixedFilters={{ projectType: type }}
     description="立项书通过后，项目会出现在这里。"
     actions={<Actions type={type} />}
@@ -91,7 +92,7 @@ const RESULT = {
 const publicListOf = (type: ProjectType) => (): ReactNode => (
   <ListPage
     record={project}
-    paths={pathsOf(type)}
+    paths={listPaths(type)}
     fixedFilters={{ projectType: type }}
     columns={['displayName', PUBLIC, RESULT, STAGE, 'projectSeriesId']}
     filters={['isPublicShow', 'year']}

@@ -5,6 +5,8 @@ import type { ComponentType, ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { auditCallsOf } from '@/domain/approval/calls';
+import { pathsOf } from '@/domain/pages/page';
+import { projectChange } from '@/domain/projects/change';
 import type { ProjectType } from '@/domain/projects/enums';
 import { projectInvite } from '@/domain/projects/intention';
 import { project, workspacePath } from '@/domain/projects/project';
@@ -13,21 +15,21 @@ import type { Dto, FieldName } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { formatYuan } from '@/domain/values/money';
 import { Trail } from '@/ui/approval/trail';
+import type { ApprovableScreens } from '@/ui/define-feature';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, LinesSection, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { LinkButton, Page, Panel } from '@/ui/page';
+import { ApprovablePage } from '@/ui/record/approvable-page';
 import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { Loaded, Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { readId, ShownRecord, useRecord, useRecordId, useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { FilingForm } from './filing-form';
-import type { Screens } from './parts';
-import { paths, PRINT_PATH, proposalPaths } from './paths';
+import { PRINT_PATH } from './paths';
 import { VersionFiles } from './version-files';
 
 type Name = FieldName<ProposalRecord>;
@@ -117,15 +119,14 @@ const VERSION = {
 
 const shown = (dto: Dto<ProposalRecord>): { dto: Dto; changes: [] } => ({ dto, changes: [] });
 
-function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
-  const [{ record }, at] = [proposals[type], proposalPaths[type]];
+function screensOf(type: ProjectType): ApprovableScreens & { CopyForm: ComponentType } {
+  const { record } = proposals[type];
   const RecordFacts = (): ReactNode => <ProposalFacts type={type} actions={<Links type={type} />} />;
   return {
     RecordFacts,
     List: () => (
       <ListPage
         record={record}
-        paths={at}
         columns={[
           'displayName',
           'auditPhase',
@@ -151,7 +152,6 @@ function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
       return (
         <FilingForm
           record={record}
-          paths={at}
           preset={preset}
           sources={type === 'External' ? ['intentionId'] : undefined}
           description="没有约定日期时，总结报告在项目结束后 30 天内提交。"
@@ -162,7 +162,9 @@ function screensOf(type: ProjectType): Screens & { CopyForm: ComponentType } {
     },
     CopyForm: function CopyForm() {
       const changeId = useSearchParams()[0].get('change');
-      const back = changeId ? pathTo(paths.change.detail, encodeURIComponent(changeId)) : paths.change.list;
+      const back = changeId
+        ? pathTo(pathsOf(projectChange).detail, encodeURIComponent(changeId))
+        : pathsOf(projectChange).list;
       return (
         <FormPage
           record={record}

@@ -8,16 +8,15 @@ import { internalSummary, progressReport, summaryReport } from '@/domain/project
 import { AnswerFacts } from '@/ui/answers/answer-facts';
 import { AnswersSection } from '@/ui/answers/answers-section';
 import { Labelled, Select } from '@/ui/controls/controls';
+import type { ApprovableScreens } from '@/ui/define-feature';
 import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useToday } from '@/ui/today';
 import { FilingForm, ProjectInput } from './filing-form';
-import { ProjectFact, type Screens } from './parts';
-import { paths } from './paths';
+import { ProjectFact } from './parts';
 
 const PERIOD = ['startDate', 'endDate'] as const;
 const COLUMNS = ['caption', 'auditPhase', 'organizationUnitId', ...PERIOD, 'code'] as const;
@@ -64,17 +63,10 @@ function ProjectForm(): ReactNode {
   return <AnswersSection />;
 }
 
-export const progress: Screens = {
-  List: () => (
-    <ListPage
-      record={progressReport}
-      paths={paths.progress}
-      columns={[...COLUMNS]}
-      filters={['projectId', 'orgName']}
-    />
-  ),
+export const progress: ApprovableScreens = {
+  List: () => <ListPage record={progressReport} columns={[...COLUMNS]} filters={['projectId', 'orgName']} />,
   Form: () => (
-    <FilingForm record={progressReport} paths={paths.progress} sources={['projectId']}>
+    <FilingForm record={progressReport} sources={['projectId']}>
       <FieldGrid title="报告">
         <ProjectInput filing="Progress" projectType="External" />
         <PhaseInput />
@@ -97,17 +89,13 @@ export const progress: Screens = {
       <AnswerFacts of={progressReport} />
     </>
   ),
-  Detail: () => <ApprovablePage record={progressReport} />,
 };
 
-export const summary: Screens = {
-  List: () => (
-    <ListPage record={summaryReport} paths={paths.summary} columns={[...COLUMNS]} filters={['projectId', 'orgName']} />
-  ),
+export const summary: ApprovableScreens = {
+  List: () => <ListPage record={summaryReport} columns={[...COLUMNS]} filters={['projectId', 'orgName']} />,
   Form: () => (
     <FilingForm
       record={summaryReport}
-      paths={paths.summary}
       sources={['projectId']}
       description="总结报告通过后，就不能再提交进展报告和变更申请。"
     >
@@ -130,17 +118,11 @@ export const summary: Screens = {
       <LineFacts of={summaryReport} name="indicators" />
     </>
   ),
-  Detail: () => <ApprovablePage record={summaryReport} />,
 };
 
 function InternalForm(): ReactNode {
   return (
-    <FilingForm
-      record={internalSummary}
-      paths={paths.internalSummary}
-      sources={['projectId']}
-      preset={{ year: useToday().slice(0, 4) }}
-    >
+    <FilingForm record={internalSummary} sources={['projectId']} preset={{ year: useToday().slice(0, 4) }}>
       <FieldGrid title="报告">
         <ProjectInput filing="Summary" projectType="Internal" />
         {inputs('displayName', 'year', ...PERIOD, 'isFinal', 'content')}
@@ -151,11 +133,10 @@ function InternalForm(): ReactNode {
   );
 }
 
-export const internal: Screens = {
+export const internal: ApprovableScreens = {
   List: () => (
     <ListPage
       record={internalSummary}
-      paths={paths.internalSummary}
       columns={['caption', 'auditPhase', 'year', 'isFinal', 'creatorUserId', 'code']}
       filters={['projectId', 'year', 'userName']}
     />
@@ -172,5 +153,4 @@ export const internal: Screens = {
       <LineFacts of={internalSummary} name="indicators" />
     </>
   ),
-  Detail: () => <ApprovablePage record={internalSummary} />,
 };

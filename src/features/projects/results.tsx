@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Navigate, useParams } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { projectCalls } from '@/domain/projects/calls';
 import { project, projectResult } from '@/domain/projects/project';
 import { pathTo } from '@/ui/feature';
@@ -13,7 +14,6 @@ import { RecordPage } from '@/ui/record/record-page';
 import { Loaded } from '@/ui/states';
 import { readId } from '@/ui/use-record';
 import { FilingForm } from './filing-form';
-import { paths } from './paths';
 
 const RESULT: Section<typeof projectResult> = {
   of: projectResult,
@@ -35,18 +35,13 @@ const PUBLISHING = (
 export const List = (): ReactNode => (
   <ListPage
     record={projectResult}
-    paths={paths.result}
     actions={PUBLISHING}
     columns={['caption', 'beneficiaryCount', 'serviceCount', 'publicSummary', 'creatorUserId', 'creationTime']}
   />
 );
 
 export const Form = (): ReactNode => (
-  <FilingForm
-    record={projectResult}
-    paths={paths.result}
-    description="项目设为公开后，封面、简介和成果会出现在网站上。"
-  >
+  <FilingForm record={projectResult} description="项目设为公开后，封面、简介和成果会出现在网站上。">
     <Inputs {...RESULT} />
   </FilingForm>
 );
@@ -56,7 +51,7 @@ export const RecordFacts = (): ReactNode => (
 );
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={projectResult} paths={paths.result}>
+  <RecordPage record={projectResult}>
     <RecordFacts />
   </RecordPage>
 );
@@ -71,7 +66,11 @@ export function OfProject(): ReactNode {
         {({ result }) => (
           <Navigate
             replace
-            to={result ? pathTo(paths.result.edit, result.id) : `${paths.result.create}?projectId=${projectId}`}
+            to={
+              result
+                ? pathTo(pathsOf(projectResult).edit, result.id)
+                : `${pathsOf(projectResult).create}?projectId=${projectId}`
+            }
           />
         )}
       </Loaded>

@@ -5,7 +5,6 @@ import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { paths } from './paths';
 
 const SERIES: Section<typeof projectSeries> = {
   of: projectSeries,
@@ -16,14 +15,13 @@ const SERIES: Section<typeof projectSeries> = {
 export const List = (): ReactNode => (
   <ListPage
     record={projectSeries}
-    paths={paths.series}
     columns={['title', 'parentId', 'isPublicShow', 'displayOrder']}
     filters={['parentId', 'isPublicShow']}
   />
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={projectSeries} paths={paths.series}>
+  <FormPage record={projectSeries}>
     <Inputs {...SERIES} />
   </FormPage>
 );
@@ -31,7 +29,7 @@ export const Form = (): ReactNode => (
 export const RecordFacts = (): ReactNode => <Facts {...SERIES} />;
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={projectSeries} paths={paths.series}>
+  <RecordPage record={projectSeries}>
     <RecordFacts />
   </RecordPage>
 );

@@ -7,6 +7,7 @@ import { request } from '@/api/client';
 import { expense } from '@/domain/finance/expense';
 import { capitalApply } from '@/domain/finance/grants';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
+import { pathsOf } from '@/domain/pages/page';
 import { copyCalls, projectCalls, type Workspace } from '@/domain/projects/calls';
 import { projectChange } from '@/domain/projects/change';
 import type { Filing } from '@/domain/projects/enums';
@@ -21,7 +22,7 @@ import { pathTo, RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { QuietButton } from '@/ui/page';
 import { useViewer } from '@/ui/viewer';
-import { NEW_CHANGE_PATH, paths, planPaths, proposalPaths, recapPaths } from './paths';
+import { NEW_CHANGE_PATH } from './paths';
 
 const QUIET = { quiet: true };
 
@@ -64,18 +65,18 @@ function filingsOn({ id, projectType }: Project): [Filing, Declaration, label: s
   const on = (path: string): string => `${path}?projectId=${id}`;
   const isExternal = projectType === 'External';
   return [
-    ['Monthly', monthly[projectType].plan, '月计划', on(planPaths[projectType].create)],
-    ['Monthly', monthly[projectType].recap, '月总结', on(recapPaths[projectType].create)],
-    ['Progress', progressReport, '进展报告', on(paths.progress.create)],
-    ['Monitoring', monitoring, '过程监测', `${paths.monitoring.create}/${id}`],
+    ['Monthly', monthly[projectType].plan, '月计划', on(pathsOf(monthly[projectType].plan).create)],
+    ['Monthly', monthly[projectType].recap, '月总结', on(pathsOf(monthly[projectType].recap).create)],
+    ['Progress', progressReport, '进展报告', on(pathsOf(progressReport).create)],
+    ['Monitoring', monitoring, '过程监测', `${pathsOf(monitoring).create}/${id}`],
     ['Change', projectChange, '变更申请', NEW_CHANGE_PATH.replace(':sourceProjectId', id)],
     [
       'Summary',
       isExternal ? summaryReport : internalSummary,
       '总结报告',
-      on((isExternal ? paths.summary : paths.internalSummary).create),
+      on((isExternal ? pathsOf(summaryReport) : pathsOf(internalSummary)).create),
     ],
-    ['Close', closeReport, '结项报告', on(paths.close.create)],
+    ['Close', closeReport, '结项报告', on(pathsOf(closeReport).create)],
   ];
 }
 
@@ -154,7 +155,7 @@ export function ProjectActions({ project, duties }: Workspace): ReactNode {
     permissions.includes(permissionTo(action, record));
   const copy = useMutation({
     mutationFn: () => request(copyCalls.copy, { projectId: project.id }),
-    onSuccess: ({ id }) => navigate(pathTo(proposalPaths.Internal.edit, id)),
+    onSuccess: ({ id }) => navigate(pathTo(pathsOf(proposals.Internal.record).edit, id)),
   });
 
   const commands = commandsOn(project).filter(({ needs, applies = true }) => applies && may(needs, projectRecord));

@@ -3,9 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
 import { Suspense, use, type ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { pathsOf } from '@/domain/pages/page';
 import { projectCalls, type Workspace } from '@/domain/projects/calls';
 import { stages, type Stage } from '@/domain/projects/enums';
 import { project as projectRecord, projectResult, type Project } from '@/domain/projects/project';
+import { proposals } from '@/domain/projects/proposal';
 import { closeReport } from '@/domain/projects/reports';
 import { isLive, isStillDue, mayFile } from '@/machines/project/stage';
 import { pathTo, ProjectTabs, RecordViews } from '@/ui/feature';
@@ -19,7 +21,7 @@ import { useRecordId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { useMay, useViewer } from '@/ui/viewer';
 import { DutyBadge, FileButton } from './duty-parts';
-import { paths, proposalPaths, resultPath } from './paths';
+import { resultPath } from './paths';
 import { PublicSwitch } from './project-list';
 import { ProjectActions } from './workspace-actions';
 import { Budget } from './workspace-budget';
@@ -113,7 +115,7 @@ function NextDue({ project, duties }: Workspace): ReactNode {
           {mayFile(project, 'Close') ? '由基金会评估结项' : '等待审批'}
         </Text>
       )}
-      {mayClose && <LinkButton to={`${paths.close.create}?projectId=${project.id}`}>填写结项报告</LinkButton>}
+      {mayClose && <LinkButton to={`${pathsOf(closeReport).create}?projectId=${project.id}`}>填写结项报告</LinkButton>}
     </Flex>
   );
 }
@@ -142,7 +144,7 @@ function About({ project }: { project: Project }): ReactNode {
         {projectType === 'Internal' && <Fact label="参与的伙伴">{titles.assignedUnitIds}</Fact>}
       </Grid>
       <Stack align="start" gap={1} mt={4} pt={3} borderTopWidth={1} borderColor="border.muted">
-        <TextLink py={1} to={pathTo(proposalPaths[projectType].detail, project.proposalId)}>
+        <TextLink py={1} to={pathTo(pathsOf(proposals[projectType].record).detail, project.proposalId)}>
           现行的立项书
         </TextLink>
         {mayWriteUp && (

@@ -4,9 +4,7 @@ import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useToday } from '@/ui/today';
-import { paths } from './paths';
 
 const SUMMARY: Section<typeof yearEndSummary> = {
   of: yearEndSummary,
@@ -17,7 +15,6 @@ const SUMMARY: Section<typeof yearEndSummary> = {
 export const List = (): ReactNode => (
   <ListPage
     record={yearEndSummary}
-    paths={paths.yearEnd}
     description="只有本人和审批人能看到。"
     columns={['caption', 'auditPhase', 'year', 'userName', 'code']}
     filters={['year', 'userName']}
@@ -26,11 +23,10 @@ export const List = (): ReactNode => (
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={yearEndSummary} paths={paths.yearEnd} preset={{ year: useToday().slice(0, 4) }}>
+    <FormPage record={yearEndSummary} preset={{ year: useToday().slice(0, 4) }}>
       <Inputs {...SUMMARY} />
     </FormPage>
   );
 }
 
 export const RecordFacts = (): ReactNode => <Facts {...SUMMARY} />;
-export const Detail = (): ReactNode => <ApprovablePage record={yearEndSummary} />;

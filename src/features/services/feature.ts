@@ -1,13 +1,7 @@
-import { SERVICES_PERMISSION } from '@/domain/services/settings';
-import type { Feature } from '@/ui/feature';
+import { systemPages } from '@/domain/catalog/menu';
+import { feature } from '@/ui/define-feature';
 
-export const services: Feature = {
-  screens: [
-    {
-      path: '/admin/services',
-      title: '外部服务',
-      permission: SERVICES_PERMISSION,
-      load: async () => (await import('./services')).ServicesPage,
-    },
-  ],
-};
+export const services = feature(
+  { services: systemPages.services },
+  { services: async () => (await import('./services')).ServicesPage },
+);

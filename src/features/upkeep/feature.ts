@@ -1,22 +1,16 @@
-import { RECOVERY_SHEET_PATH, UPKEEP_PATH, UPKEEP_PERMISSION } from '@/domain/upkeep/upkeep';
-import { homePanel, type Feature } from '@/ui/feature';
+import { systemPages } from '@/domain/catalog/menu';
+import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
+import { below, feature } from '@/ui/define-feature';
+import { homePanel } from '@/ui/feature';
 
-export const upkeep: Feature = {
-  screens: [
-    {
-      path: UPKEEP_PATH,
-      title: '备份与核验',
-      permission: UPKEEP_PERMISSION,
-      load: async () => (await import('./upkeep')).UpkeepPage,
-    },
-    {
-      path: RECOVERY_SHEET_PATH,
-      title: '恢复单',
-      parent: UPKEEP_PATH,
-      permission: UPKEEP_PERMISSION,
-      bare: true,
-      load: async () => (await import('./recovery-sheet')).RecoverySheetPage,
-    },
-  ],
-  homePanels: [homePanel('recoverySheet', async () => (await import('./sheet-notice')).SheetReminder)],
-};
+const { backups } = systemPages;
+const sheet = async () => (await import('./recovery-sheet')).RecoverySheetPage;
+
+export const upkeep = feature(
+  { backups },
+  { backups: async () => (await import('./upkeep')).UpkeepPage },
+  {
+    screens: [below(backups, RECOVERY_SHEET_PATH, '恢复单', sheet, { bare: true })],
+    homePanels: [homePanel('recoverySheet', async () => (await import('./sheet-notice')).SheetReminder)],
+  },
+);

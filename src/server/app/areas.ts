@@ -1,3 +1,4 @@
+import { areaRecords } from '@/domain/catalog/areas';
 import { enums } from '@/domain/catalog/enums';
 import { activities } from '@/server/activities/area';
 import { cms } from '@/server/cms/area';
@@ -10,16 +11,24 @@ import { payroll } from '@/server/payroll/area';
 import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
-import type { RecordType } from '@/server/platform/context';
+import { recordType, type RecordType } from '@/server/platform/context';
 import { recordRoutes } from '@/server/platform/endpoints/records';
 import type { Eraser, Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
+import { storedType } from '@/server/platform/schema/record-table';
 import { projects } from '@/server/projects/area';
 
 const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance, payroll];
 
-export const recordTypes: RecordType[] = areas.flatMap((area) => area.recordTypes);
+const withRules = areas.flatMap((area) => area.recordTypes);
+
+/** A registered type with no rules of its own needs only its table. */
+const withoutRules = areaRecords
+  .filter(({ name }) => !withRules.some(({ record }) => record.name === name))
+  .map((record) => recordType(record, storedType(record.name).table));
+
+export const recordTypes: RecordType[] = [...withRules, ...withoutRules];
 
 export const jobs: Job[] = areas.flatMap((area) => area.jobs ?? []);
 

@@ -4,7 +4,7 @@ import { bankFields, organizationUnit, unitStatuses, type UnitStatus } from '@/d
 import { permissionTo } from '@/domain/identity/permissions';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
 import { partnerApplication } from '@/domain/organisations/application';
-import { BANK_CHANGE_PATH } from '@/domain/organisations/bank-change';
+import { organisationPages } from '@/domain/organisations/pages';
 import { PARTNER_EDITABLE, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto, Values } from '@/domain/records/declaration';
@@ -79,7 +79,7 @@ function check({ caller }: Context, { before, values, changed }: Change<typeof o
   if (isPartner && [...changed].some((name) => name in bankFields))
     throw conflict('伙伴的银行账户需要经过审批才能变更', {
       label: '申请变更',
-      url: `${BANK_CHANGE_PATH}?organizationUnitId=${before.id}`,
+      url: `${organisationPages.bankChange.paths.create}?organizationUnitId=${before.id}`,
     });
   const locked = caller.isStaff
     ? undefined

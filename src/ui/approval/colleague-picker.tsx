@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { reviewerCalls } from '@/domain/approval/reviewer-calls';
-import { Picker, type Option } from '../inputs/picker';
+import type { Option } from '@/ui/inputs/combobox';
+import { Picker } from '../inputs/picker';
 
 const NOBODY: number[] = [];
 

@@ -4,9 +4,10 @@ import { request } from '@/api/client';
 import { auditCallsOf } from '@/domain/approval/calls';
 import type { RecordId } from '@/domain/records/fields';
 import { logKinds } from '@/domain/terms/approval';
+import type { Option } from '@/ui/inputs/combobox';
 import { Labelled, Select } from '../controls/controls';
 import { Chips } from '../inputs/chips';
-import { RecordPicker, type Option } from '../inputs/picker';
+import { RecordPicker } from '../inputs/picker';
 import { ColleaguePicker } from './colleague-picker';
 import { DecisionDialog, QUIET, type DecisionProps, type Said } from './decision-dialog';
 

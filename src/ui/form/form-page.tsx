@@ -3,13 +3,14 @@ import { useIsMutating, useQuery } from '@tanstack/react-query';
 import { useRef, useState, type ReactNode } from 'react';
 import { useNavigate, useParams, useSearchParams } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
+import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import { formCacheCalls } from '@/domain/records/drafts';
 import { auditPhases } from '@/domain/terms/approval';
 import { commandsIn, statusQuery } from '../approval/status';
 import { UPLOADING } from '../controls/attachments';
-import { pathTo, type RecordPaths } from '../feature';
+import { pathTo } from '../feature';
 import { ActionBar, LinkButton, Page, QuietButton } from '../page';
 import { Empty, Loaded, Notice } from '../states';
 import { toastSuccess } from '../toaster';
@@ -20,8 +21,8 @@ import { useAutosave, useRestoring, type CacheKey } from './use-autosave';
 import { RecordFormContext, useRecordForm, type FormOptions } from './use-record-form';
 
 interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
-  /** With no `detail`, a save leads back to the list. */
-  paths: Pick<RecordPaths, 'list'> & Partial<RecordPaths>;
+  /** In place of the type's own. With no `detail`, a save leads back to the list. */
+  paths?: Pick<RecordPaths, 'list'> & Partial<RecordPaths>;
   description?: string;
   /** Keeps apart the autosaved typing of new records that start differently. By default the address does. */
   draftKey?: string;
@@ -34,7 +35,7 @@ interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
 type EditorProps = FormPageProps & Pick<FormOptions, 'dto' | 'isAmending'>;
 
 function Editor({
-  paths,
+  paths: given,
   children,
   hidesAttachments,
   cacheKey,
@@ -42,11 +43,13 @@ function Editor({
   ...options
 }: EditorProps & Pick<FormOptions, 'restored'> & { cacheKey: CacheKey }): ReactNode {
   const { record, dto, isAmending } = options;
+  const paths = given ?? pathsOf(record);
   const navigate = useNavigate();
   const isSaved = useRef(false);
   const [showsRestored, setShowsRestored] = useState(options.restored !== undefined);
   const canSubmit = record.approval !== undefined && !isAmending && !next;
-  const pageOf = (id?: Dto['id']): string => (paths.detail && id !== undefined ? pathTo(paths.detail, id) : paths.list);
+  const pageOf = (id?: Dto['id']): string =>
+    paths.detail && paths.detail !== paths.edit && id !== undefined ? pathTo(paths.detail, id) : paths.list;
 
   const state = useRecordForm({
     ...options,
@@ -135,7 +138,7 @@ function WithRights({ dto, ...props }: FormPageProps & { dto: Dto }): ReactNode 
           return <WithAutosaved {...props} dto={dto} isAmending={!commands.includes('Update')} />;
         return (
           <Empty title="您现在不能修改这条记录" hint={`它的状态是“${auditPhases[reply.auditPhase]}”。`}>
-            <LinkButton to={pathTo(props.paths.detail ?? '', dto.id)}>查看详情</LinkButton>
+            <LinkButton to={pathTo((props.paths ?? pathsOf(props.record)).detail ?? '', dto.id)}>查看详情</LinkButton>
           </Empty>
         );
       }}

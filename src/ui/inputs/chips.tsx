@@ -1,6 +1,6 @@
 import { Flex, Tag } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import type { Option } from './picker';
+import type { Option } from '@/ui/inputs/combobox';
 
 /** What has been picked so far, each with a button to take it out. */
 export function Chips({ chosen, onRemove }: { chosen: Option[]; onRemove: (index: number) => void }): ReactNode {

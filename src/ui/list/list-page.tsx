@@ -5,11 +5,12 @@ import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { loadChunk } from '@/api/chunks';
 import { download } from '@/api/client';
+import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { isExportable, type Declaration, type Dto } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { Select, toggled } from '../controls/controls';
-import { pathTo, type RecordPaths } from '../feature';
+import { pathTo } from '../feature';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
 import { useRemembered } from '../preferences';
 import { Empty, Failed, Loading } from '../states';
@@ -30,8 +31,8 @@ const ImportWizard = lazy(async () => ({
 
 export interface ListPageProps<D extends Declaration> {
   record: D;
-  /** With no `create`, it offers no new record, and with no `detail`, no link. */
-  paths: Partial<RecordPaths>;
+  /** In place of the type's own. With no `create`, it offers no new record, and with no `detail`, no link. */
+  paths?: Partial<RecordPaths>;
   /** The first one links to the record. */
   columns: (ColumnName<D> | Column<Dto<D>>)[];
   /** Offered in the column menu, and off until someone turns them on. */
@@ -131,7 +132,7 @@ function NoRows({ list, title, nextSteps }: { list: ListState; title: string; ne
 /** The stock list. A screen that needs its own layout can use `useList` and the parts beside this file. */
 export function ListPage<D extends Declaration>({
   record,
-  paths,
+  paths = pathsOf(record),
   columns: named,
   moreColumns = [],
   filters = [],

@@ -1,7 +1,8 @@
 import { Badge, Flex, Span, Stack } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import type { Inbox, InboxItem } from '@/domain/approval/calls';
-import { matterTypes, taskStates } from '@/domain/terms/approval';
+import { matterTypes } from '@/domain/catalog/areas';
+import type { Inbox, InboxItem } from '@/domain/catalog/inbox';
+import { taskStates } from '@/domain/terms/approval';
 import { FromNow, Money, PhaseBadge } from '../values';
 
 /** One approval in a queue. */

@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from 'react';
+import { pathsOf } from '@/domain/pages/page';
 import type { Declaration } from '@/domain/records/declaration';
-import type { RecordPaths } from '../feature';
 import { FormPage } from '../form/form-page';
 import { Inputs } from '../form/inputs';
 import { ListPage, type ListPageProps } from '../list/list-page';
@@ -10,7 +10,7 @@ import { RecordPage } from './record-page';
 /** The three screens of a type that is one section of fields and needs no approval. */
 export function plainScreens<D extends Declaration>(
   section: Section<D>,
-  list: Omit<ListPageProps<D>, 'record'> & { paths: RecordPaths },
+  list: Omit<ListPageProps<D>, 'record'>,
   afterFacts?: ReactNode,
 ): Record<'List' | 'Form' | 'Detail', ComponentType> {
   const { of: record } = section;
@@ -18,12 +18,12 @@ export function plainScreens<D extends Declaration>(
   return {
     List: () => <ListPage record={record} {...list} />,
     Form: () => (
-      <FormPage record={record} paths={{ list: list.paths.list }}>
+      <FormPage record={record} paths={{ list: pathsOf(record).list }}>
         <Inputs {...section} names={typed} />
       </FormPage>
     ),
     Detail: () => (
-      <RecordPage record={record} paths={list.paths}>
+      <RecordPage record={record}>
         <Facts {...section} />
         {afterFacts}
       </RecordPage>

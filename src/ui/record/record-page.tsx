@@ -1,39 +1,33 @@
-import { Box } from '@chakra-ui/react';
-import { use, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
+import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { AttachmentList } from '../controls/attachments';
-import { pathTo, RecordViews, type RecordPaths } from '../feature';
+import { pathTo } from '../feature';
 import { ActionBar, LinkButton, Page, Panel } from '../page';
 import { Loaded } from '../states';
 import { readId, ShownRecord, useRecord, useRecordId } from '../use-record';
 import { useMay } from '../viewer';
-import { Approvable } from './approvable';
 import { DeleteButton } from './delete-button';
 import { HistoryButton } from './history';
 
-/** The page of an approvable record. Its facts are the view that its feature registered. */
-export function ApprovablePage({ record }: { record: Declaration }): ReactNode {
-  const id = useRecordId(record) ?? readId(record);
-  const view = use(RecordViews).find((candidate) => candidate.record === record);
-  if (!view) throw new Error(`No feature registered a view of ${record.name}`);
-  return (
-    <Box maxW="1120px" mx="auto">
-      <Approvable key={id} view={view} id={id} level="h1" />
-    </Box>
-  );
-}
-
 interface RecordPageProps {
   record: Declaration;
-  paths: RecordPaths;
+  /** For a type that has no `recordPage`. */
+  paths?: RecordPaths;
   /** More buttons, before 编辑. */
   actions?: ReactNode;
   children: ReactNode;
 }
 
-function Content({ record, paths, actions, children, dto }: RecordPageProps & { dto: Dto }): ReactNode {
+function Content({
+  record,
+  paths = pathsOf(record),
+  actions,
+  children,
+  dto,
+}: RecordPageProps & { dto: Dto }): ReactNode {
   const may = useMay(record);
   const navigate = useNavigate();
   const shown = useMemo(() => ({ dto, changes: [] }), [dto]);

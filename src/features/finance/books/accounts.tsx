@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { bankAccount, UNNAMED_ACCOUNT } from '@/domain/finance/account';
+import { financePages } from '@/domain/finance/pages';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
-import { accountPaths, RECONCILIATION_PATH } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
@@ -15,7 +15,6 @@ import { OwnEntries } from './own-entries';
 export const List = (): ReactNode => (
   <ListPage
     record={bankAccount}
-    paths={accountPaths}
     description="钱放在哪里。支付宝和微信的商户号也各登记为一个账户。"
     columns={['name', 'balance', 'kind', 'bankName', 'accountNo', 'isActive']}
     moreColumns={['openingBalance', 'openingDate']}
@@ -24,7 +23,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={bankAccount} paths={accountPaths}>
+  <FormPage record={bankAccount}>
     <Inputs of={bankAccount} title="账户" names={['name', 'kind', 'bankName', 'accountNo', 'isActive']} />
     <Inputs of={bankAccount} title="期初" names={['openingBalance', 'openingDate']} />
   </FormPage>
@@ -34,7 +33,7 @@ function Account(): ReactNode {
   const { id, kind, accountNo } = useShown(bankAccount).dto;
   const hasStatements = useMay(RECONCILIATION)('List') && kind !== 'Cash' && accountNo !== UNNAMED_ACCOUNT;
   const reconcile = hasStatements && (
-    <LinkButton quiet size="xs" to={`${RECONCILIATION_PATH}?account=${id}`}>
+    <LinkButton quiet size="xs" to={`${financePages.reconciliation.url}?account=${id}`}>
       对账
     </LinkButton>
   );
@@ -52,7 +51,7 @@ function Account(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={bankAccount} paths={accountPaths}>
+  <RecordPage record={bankAccount}>
     <Account />
   </RecordPage>
 );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { fund } from '@/domain/finance/fund';
-import { fundPaths, STATEMENT_PATH } from '@/features/finance/paths';
+import { STATEMENT_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
@@ -14,7 +14,6 @@ import { OwnEntries } from './own-entries';
 export const List = (): ReactNode => (
   <ListPage
     record={fund}
-    paths={fundPaths}
     description="钱可以用在哪里。捐赠人限定了用途的，各立一笔资金，与它放在哪个账户无关。"
     columns={['name', 'balance', 'kind', 'purpose', 'endDate']}
     moreColumns={['startDate', 'paysOverhead', 'openingBalance']}
@@ -23,7 +22,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={fund} paths={fundPaths}>
+  <FormPage record={fund}>
     <Inputs of={fund} title="用途与期限" names={['name', 'startDate', 'endDate', 'purpose', 'paysOverhead']} />
     <Inputs of={fund} title="期初" names={['openingBalance', 'openingDate']} />
   </FormPage>
@@ -50,7 +49,7 @@ function Fund(): ReactNode {
 }
 
 export const Detail = (): ReactNode => (
-  <RecordPage record={fund} paths={fundPaths}>
+  <RecordPage record={fund}>
     <Fund />
   </RecordPage>
 );

@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import { transfer } from '@/domain/finance/account';
-import { transferPaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 
 const TRANSFER: Section<typeof transfer> = {
   of: transfer,
@@ -16,7 +14,6 @@ const TRANSFER: Section<typeof transfer> = {
 export const List = (): ReactNode => (
   <ListPage
     record={transfer}
-    paths={transferPaths}
     description="自己的账户之间调动资金，包括提现和存现。不算收入，也不算支出。"
     columns={['summary', 'money', 'date', 'auditPhase', 'fromAccountId', 'toAccountId', 'code']}
     moreColumns={['creatorUserId', 'creationTime']}
@@ -25,11 +22,9 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={transfer} paths={transferPaths}>
+  <FormPage record={transfer}>
     <Inputs {...TRANSFER} />
   </FormPage>
 );
 
 export const RecordFacts = (): ReactNode => <Facts {...TRANSFER} />;
-
-export const Detail = (): ReactNode => <ApprovablePage record={transfer} />;

@@ -7,12 +7,12 @@ import { expense } from '@/domain/finance/expense';
 import { otherIncome } from '@/domain/finance/other-income';
 import { refund } from '@/domain/finance/refund';
 import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { lastDayOf } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
-import { expensePaths } from '@/features/finance/paths';
 import { RecordViews } from '@/ui/feature';
 import { TextLink } from '@/ui/page';
 import { Notice } from '@/ui/states';
@@ -71,7 +71,7 @@ function Unpaid({ month }: { month: string }): ReactNode {
       <Notice status="warning">
         这些支出已经通过、已到应付日期，还没有登记付款。钱如果已经在这些月份付出，请先登记：
         <TextLink
-          to={`${expensePaths.list}?${new URLSearchParams({ ...filter, isPaid: 'false' }).toString()}`}
+          to={`${pathsOf(expense).list}?${new URLSearchParams({ ...filter, isPaid: 'false' }).toString()}`}
           {...LINE}
         >
           支出：待付款 {count} 条，共 {formatYuan(summary.totalMoney ?? 0)}

@@ -6,9 +6,9 @@ import { urlOf } from '@/api/client';
 import { query } from '@/api/queries';
 import { cutoverCalls, financeImport, type CutoverReport } from '@/domain/finance/cutover';
 import { cutoverSheets, type SheetName } from '@/domain/finance/cutover-sheets';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declaration';
-import { cutoverPaths } from '@/features/finance/paths';
 import { DropZone, ProgressLine } from '@/ui/controls/drop-zone';
 import { pathTo } from '@/ui/feature';
 import { useLooseFields } from '@/ui/form/loose-fields';
@@ -20,7 +20,6 @@ import { TabStrip } from '@/ui/list/tab-strip';
 import { useLocalState } from '@/ui/list/use-local-state';
 import { ActionBar, Page, Panel, QuietButton, TextLink } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { Empty, Loaded, Notice, RefusalNotice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { Money, PhaseBadge } from '@/ui/values';
@@ -93,7 +92,7 @@ function NewImport(): ReactNode {
     null,
   );
   const { shown, send, startOver, isPending, progress, error } = useFileTrial(cutoverCalls.import, ({ id }) => {
-    if (id) void navigate(pathTo(cutoverPaths.detail, id), { state: { submit: true } });
+    if (id) void navigate(pathTo(pathsOf(financeImport).detail, id), { state: { submit: true } });
   });
   if (!shown) {
     return (
@@ -145,7 +144,10 @@ function NewImport(): ReactNode {
 }
 
 const IMPORT_COLUMNS: PlainColumn<Dto<typeof financeImport>>[] = [
-  { label: '文件', cell: ({ id, fileName }) => <TextLink to={pathTo(cutoverPaths.detail, id)}>{fileName}</TextLink> },
+  {
+    label: '文件',
+    cell: ({ id, fileName }) => <TextLink to={pathTo(pathsOf(financeImport).detail, id)}>{fileName}</TextLink>,
+  },
   { label: '状态', cell: ({ auditPhase }) => <PhaseBadge phase={auditPhase} /> },
   { label: '启用日期', cell: ({ cutoverDate }) => cutoverDate },
   { label: '账户余额合计', alignEnd: true, cell: ({ totalMoney }) => <Money yuan={totalMoney ?? 0} /> },
@@ -235,5 +237,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={financeImport} />;

@@ -3,10 +3,10 @@ import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { readMoney } from '@/domain/values/money';
 import { AccountSelect } from '@/features/finance/books/account-choice';
-import { donationPaths, donorPaths } from '@/features/finance/paths';
 import { receiptLife } from '@/machines/receipt/machine';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
@@ -16,7 +16,6 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton, QuietButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { PurposeInputs } from './purpose-inputs';
@@ -45,7 +44,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={donation}
-      paths={donationPaths}
       columns={[
         'donatorName',
         'totalIncomeMoney',
@@ -107,7 +105,7 @@ function Received(): ReactNode {
 
 export function Form(): ReactNode {
   return (
-    <FormPage record={donation} paths={donationPaths}>
+    <FormPage record={donation}>
       <Received />
       <FieldGrid title="用途与约定">
         <PurposeInputs />
@@ -164,12 +162,12 @@ function ReceiptButtons(): ReactNode {
   );
 }
 
-export function DonationFacts(): ReactNode {
+export function RecordFacts(): ReactNode {
   const { dto } = useShown(donation);
   const { incomeType, goods, donatorId } = dto;
   const ifFilled = <Name extends keyof typeof dto>(...names: Name[]): Name[] => names.filter((name) => dto[name]);
   const donorLink = useMay(donor)('List') && donatorId && (
-    <LinkButton quiet size="xs" to={pathTo(donorPaths.detail, donatorId)}>
+    <LinkButton quiet size="xs" to={pathTo(pathsOf(donor).detail, donatorId)}>
       全部捐赠
     </LinkButton>
   );
@@ -195,5 +193,3 @@ export function DonationFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={donation} />;

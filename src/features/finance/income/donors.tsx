@@ -5,10 +5,10 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
 import { donor, eraseDonor, mergeDonors } from '@/domain/finance/donor';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
-import { donationPaths, donorPaths } from '@/features/finance/paths';
 import { Labelled, Select } from '@/ui/controls/controls';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -82,7 +82,6 @@ export function List(): ReactNode {
   return (
     <ListPage
       record={donor}
-      paths={donorPaths}
       description="捐赠通过审批后按名称自动建档。同一个人有几个名称的，勾选后合并。"
       columns={['name', 'type', 'totalMoney', 'giftCount', 'lastDate', 'isRelatedParty']}
       moreColumns={['creditCode', 'isAnonymous', 'otherNames', 'remark']}
@@ -93,13 +92,13 @@ export function List(): ReactNode {
 }
 
 export const Form = (): ReactNode => (
-  <FormPage record={donor} paths={donorPaths}>
+  <FormPage record={donor}>
     <Inputs {...DONOR} />
   </FormPage>
 );
 
 const GIFT_COLUMNS: PlainColumn<Dto>[] = [
-  { label: '编号', cell: ({ id, code }) => <TextLink to={pathTo(donationPaths.detail, id)}>{code}</TextLink> },
+  { label: '编号', cell: ({ id, code }) => <TextLink to={pathTo(pathsOf(donation).detail, id)}>{code}</TextLink> },
   ...['incomeDate', 'donatorName', 'capitalProperty', 'receiptStatus', 'totalIncomeMoney'].map((name) =>
     columnNamed(donation, name),
   ),
@@ -150,7 +149,7 @@ function Erasure(): ReactNode {
 export function Detail(): ReactNode {
   const mayReadGifts = useMay(donation)('List');
   return (
-    <RecordPage record={donor} paths={donorPaths}>
+    <RecordPage record={donor}>
       <Facts {...DONOR} names={['totalMoney', 'giftCount', 'lastDate', ...DONOR.names.slice(1)]} />
       {mayReadGifts && <Gifts />}
       <Erasure />

@@ -1,12 +1,10 @@
 import type { ReactNode } from 'react';
 import { otherIncome } from '@/domain/finance/other-income';
 import { AccountSelect } from '@/features/finance/books/account-choice';
-import { otherIncomePaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInput, FieldGrid } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { PurposeInputs } from './purpose-inputs';
 
 const RECEIVED = ['summary', 'totalIncomeMoney', 'incomeDate', 'incomeCategory', 'payerName', 'incomeType'] as const;
@@ -14,7 +12,6 @@ const RECEIVED = ['summary', 'totalIncomeMoney', 'incomeDate', 'incomeCategory',
 export const List = (): ReactNode => (
   <ListPage
     record={otherIncome}
-    paths={otherIncomePaths}
     columns={['summary', 'totalIncomeMoney', 'incomeDate', 'auditPhase', 'incomeCategory', 'payerName', 'code']}
     moreColumns={['incomeType', 'capitalProperty', 'fundId', 'bankAccount', 'bankSerialNo', 'creatorUserId']}
     filters={[
@@ -30,7 +27,7 @@ export const List = (): ReactNode => (
 );
 
 export const Form = (): ReactNode => (
-  <FormPage record={otherIncome} paths={otherIncomePaths}>
+  <FormPage record={otherIncome}>
     <FieldGrid title="到账信息">
       {RECEIVED.map((name) => (
         <DeclaredInput key={name} name={name} />
@@ -52,5 +49,3 @@ export const RecordFacts = (): ReactNode => (
     <Facts of={otherIncome} title="用途" names={['capitalProperty', 'fundId', 'currencyType', 'remark']} />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={otherIncome} />;

@@ -4,8 +4,8 @@ import { request } from '@/api/client';
 import { refreshService } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
 import { reconciliationCalls } from '@/domain/finance/reconciliation';
+import { pathsOf } from '@/domain/pages/page';
 import type { InputOf, OutputOf } from '@/domain/wire/call';
-import { donationPaths } from '@/features/finance/paths';
 import { QUIET } from '@/ui/approval/decision-dialog';
 import { SubmitBatch } from '@/ui/approval/submit-batch';
 import { Confirm, Modal } from '@/ui/modal';
@@ -49,7 +49,7 @@ export function DraftDonations({
   const footer =
     ids.length > 0 ? (
       <>
-        <LinkButton quiet to={`${donationPaths.list}?auditPhase=Draft`}>
+        <LinkButton quiet to={`${pathsOf(donation).list}?auditPhase=Draft`}>
           先去核对
         </LinkButton>
         <Button onClick={() => setSubmitting(true)}>整批提交审批</Button>

@@ -1,8 +1,9 @@
 import { Box, Flex, List, SimpleGrid, Span, Stack, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
+import { bankAccount } from '@/domain/finance/account';
 import type { OpenQuery, Reconciliation } from '@/domain/finance/reconciliation';
+import { pathsOf } from '@/domain/pages/page';
 import { formatYuan } from '@/domain/values/money';
-import { accountPaths } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { TextLink } from '@/ui/page';
@@ -66,7 +67,12 @@ function Causes({
           期初不符 {formatYuan(openingGap)}：{period?.startDate} 之前，银行的余额是{' '}
           {formatYuan(bookOpening + openingGap)}
           ，账面是 {formatYuan(bookOpening)}。请核对
-          <TextLink to={pathTo(accountPaths.detail, account.id)} variant="underline" color="inherit" display="inline">
+          <TextLink
+            to={pathTo(pathsOf(bankAccount).detail, account.id)}
+            variant="underline"
+            color="inherit"
+            display="inline"
+          >
             账户的期初余额
           </TextLink>
           ，或导入更早的对账单。

@@ -6,7 +6,7 @@ import { query } from '@/api/queries';
 import { bankAccount } from '@/domain/finance/account';
 import { reconciliationCalls } from '@/domain/finance/reconciliation';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
-import { accountPaths } from '@/features/finance/paths';
+import { pathsOf } from '@/domain/pages/page';
 import { Select } from '@/ui/controls/controls';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
@@ -26,7 +26,7 @@ function NoAccount(): ReactNode {
   return (
     <Panel>
       <Empty icon={Landmark} title="还没有银行账户" hint="先登记银行、支付宝或微信账户和它的期初余额，再来对账。">
-        {useMay(bankAccount)('Create') && <LinkButton to={accountPaths.create}>登记账户</LinkButton>}
+        {useMay(bankAccount)('Create') && <LinkButton to={pathsOf(bankAccount).create}>登记账户</LinkButton>}
       </Empty>
     </Panel>
   );

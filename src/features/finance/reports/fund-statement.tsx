@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { fund } from '@/domain/finance/fund';
+import { financePages } from '@/domain/finance/pages';
 import { reportCalls, type FundStatement } from '@/domain/finance/reports';
 import { formatRatio, formatYuan } from '@/domain/values/money';
-import { OVERVIEW_PATH } from '@/features/finance/paths';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState } from '@/ui/list/use-list';
 import { useYear, YearSelect } from '@/ui/list/year-select';
@@ -77,7 +77,7 @@ export function StatementPage(): ReactNode {
   return (
     <Stack maxW="210mm" mx="auto" p={4} gap={4}>
       <Flex gap={2} _print={{ display: 'none' }}>
-        <LinkButton quiet to={OVERVIEW_PATH} me="auto">
+        <LinkButton quiet to={financePages.overview.url} me="auto">
           返回
         </LinkButton>
         <YearSelect state={state} />

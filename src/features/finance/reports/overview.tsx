@@ -6,11 +6,12 @@ import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
 import { projectReport, reportCalls, type Overview } from '@/domain/finance/reports';
+import { pathsOf } from '@/domain/pages/page';
 import { budgetCategories } from '@/domain/projects/enums';
 import { lastDayOf, monthLabel } from '@/domain/values/dates';
 import { ClosingButton } from '@/features/finance/books/closing';
 import { ON_POSTING } from '@/features/finance/books/ledger';
-import { expensePaths, ledgerLink, STATEMENT_PATH } from '@/features/finance/paths';
+import { ledgerLink, STATEMENT_PATH } from '@/features/finance/paths';
 import { BarChart } from '@/ui/charts';
 import { pathTo } from '@/ui/feature';
 import { Figure } from '@/ui/figure';
@@ -80,7 +81,7 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
             <Line
               label={`已通过、待付款 ${unpaid.count} 笔`}
               yuan={unpaid.money}
-              to={`${expensePaths.list}?auditPhase=Approved&isPaid=false`}
+              to={`${pathsOf(expense).list}?auditPhase=Approved&isPaid=false`}
             />
           </Stack>
         </Panel>

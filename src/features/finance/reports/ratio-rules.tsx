@@ -2,7 +2,6 @@ import { Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { DEFAULT_THRESHOLDS, pastYear, ratioRule } from '@/domain/finance/ratios';
 import { toYuan } from '@/domain/values/money';
-import { pastYearPaths, ratioRulePaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, LinesSection } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
@@ -61,7 +60,6 @@ export const rules = {
   List: (): ReactNode => (
     <ListPage
       record={ratioRule}
-      paths={ratioRulePaths}
       description="每条标准从起始年度起一直适用，直到下一条。有公开募捐资格，或法规修订时，请管理员新建一条。"
       emptyTitle="现在按下面的内置标准计算"
       columns={['name', 'year', 'canRaisePublicly', 'usesAverage']}
@@ -70,13 +68,13 @@ export const rules = {
     </ListPage>
   ),
   Form: (): ReactNode => (
-    <FormPage record={ratioRule} paths={ratioRulePaths} preset={START} description="预填的数值请对照现行法规核实。">
+    <FormPage record={ratioRule} preset={START} description="预填的数值请对照现行法规核实。">
       <Inputs {...RULE} />
       <LinesSection of={ratioRule} name="tiers" />
     </FormPage>
   ),
   Detail: (): ReactNode => (
-    <RecordPage record={ratioRule} paths={ratioRulePaths}>
+    <RecordPage record={ratioRule}>
       <Facts {...RULE} />
       <LineFacts of={ratioRule} name="tiers" />
     </RecordPage>
@@ -93,18 +91,17 @@ export const pastYears = {
   List: (): ReactNode => (
     <ListPage
       record={pastYear}
-      paths={pastYearPaths}
       description="启用之前的年度没有明细账，法定比例的基数取自这里。"
       columns={['year', 'income', 'netAssets', 'name']}
     />
   ),
   Form: (): ReactNode => (
-    <FormPage record={pastYear} paths={pastYearPaths}>
+    <FormPage record={pastYear}>
       <Inputs {...YEAR} />
     </FormPage>
   ),
   Detail: (): ReactNode => (
-    <RecordPage record={pastYear} paths={pastYearPaths}>
+    <RecordPage record={pastYear}>
       <Facts {...YEAR} />
     </RecordPage>
   ),

@@ -1,8 +1,9 @@
 import { Badge, Box, Flex, SimpleGrid, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
+import { ratioRule } from '@/domain/finance/ratios';
 import type { Overview } from '@/domain/finance/reports';
+import { pathsOf } from '@/domain/pages/page';
 import { formatRatio, formatYuan } from '@/domain/values/money';
-import { ratioRulePaths } from '@/features/finance/paths';
 import { Panel, TextLink } from '@/ui/page';
 
 interface GaugeProps {
@@ -97,7 +98,7 @@ export function Ratios({
       </SimpleGrid>
       <Text color="fg.muted" fontSize="xs" mt={4}>
         仅供管理参考，不能代替审计。按{ratios.canRaisePublicly ? '有' : '没有'}公开募捐资格计算，依据{ratios.source}。
-        <TextLink to={ratioRulePaths.list} variant="underline">
+        <TextLink to={pathsOf(ratioRule).list} variant="underline">
           查看标准
         </TextLink>
       </Text>

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { expense } from '@/domain/finance/expense';
 import { capitalApply, settlement } from '@/domain/finance/grants';
+import { pathsOf } from '@/domain/pages/page';
 import { project } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
-import { applicationPaths, expensePaths, settlementPaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInputs, FieldGrid, Inputs, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
@@ -14,7 +14,6 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { BudgetLines } from './budget-lines';
@@ -23,10 +22,9 @@ import { Related } from './related';
 
 export const List = (): ReactNode => (
   <ListPage
-    {...useKind(applicationPaths.list, '全部项目')}
+    {...useKind(pathsOf(capitalApply).list, '全部项目')}
     keepsState
     record={capitalApply}
-    paths={applicationPaths}
     columns={[
       'displayName',
       'projectId',
@@ -77,7 +75,6 @@ function Fields(): ReactNode {
 export const Form = (): ReactNode => (
   <FormPage
     record={capitalApply}
-    paths={applicationPaths}
     preset={useLinked()}
     description="提交后就占用预算。款项只会付到机构已通过审批的账户。"
   >
@@ -114,13 +111,13 @@ export function RecordFacts(): ReactNode {
           names={['settlementStatus', 'paidMoney']}
           actions={
             (maySettle && (
-              <LinkButton to={`${settlementPaths.create}?partnerCapitalApplyId=${dto.id}`}>填写结算</LinkButton>
+              <LinkButton to={`${pathsOf(settlement).create}?partnerCapitalApplyId=${dto.id}`}>填写结算</LinkButton>
             )) ||
             (mayPay && (
               <LinkButton
                 quiet
                 size="xs"
-                to={`${expensePaths.create}?payeeKind=Apply&projectId=${dto.projectId}&partnerCapitalApplyId=${dto.id}`}
+                to={`${pathsOf(expense).create}?payeeKind=Apply&projectId=${dto.projectId}&partnerCapitalApplyId=${dto.id}`}
               >
                 新建支出
               </LinkButton>
@@ -134,5 +131,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={capitalApply} />;

@@ -7,11 +7,12 @@ import { ONCE, query } from '@/api/queries';
 import { changeStatuses, type ChangeStatus } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { changeCalls, expenseChange } from '@/domain/finance/expense-change';
+import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { chinaTime } from '@/domain/values/dates';
 import { AccountSelect } from '@/features/finance/books/account-choice';
-import { changePathOf, changePaths, expensePaths } from '@/features/finance/paths';
+import { changePathOf } from '@/features/finance/paths';
 import { isOpenChange } from '@/machines/expense-change/machine';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -22,7 +23,6 @@ import { LinkButton, Page, Panel, QuietButton, TextLink } from '@/ui/page';
 import { Comparison } from '@/ui/record/comparison';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LinkedFact } from '@/ui/record/linked';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { Empty, Loaded } from '@/ui/states';
 import { readId, useRecord, useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
@@ -45,7 +45,7 @@ const StatusBadge = ({ status }: Change): ReactNode => (
 export const List = (): ReactNode => (
   <ListPage
     record={expenseChange}
-    paths={{ detail: changePaths.detail }}
+    paths={{ detail: pathsOf(expenseChange).detail }}
     description="要变更一笔已通过的支出，请在它的页面上点“申请变更”。"
     columns={[
       'caption',
@@ -82,7 +82,11 @@ function Fields(): ReactNode {
 const form = (original?: Dto<typeof expense>): ReactNode => (
   <FormPage
     record={expenseChange}
-    paths={original ? { ...changePaths, list: pathTo(expensePaths.detail, original.id) } : changePaths}
+    paths={
+      original
+        ? { ...pathsOf(expenseChange), list: pathTo(pathsOf(expense).detail, original.id) }
+        : pathsOf(expenseChange)
+    }
     preset={original && { ...original, recordId: original.id, remark: null }}
     description={`${original ? `${original.code} ${original.payeeName}。` : ''}通过之前，账上仍按原来的内容计算。`}
   >
@@ -163,8 +167,6 @@ export function RecordFacts(): ReactNode {
   );
 }
 
-export const Detail = (): ReactNode => <ApprovablePage record={expenseChange} />;
-
 export function ChangesOfExpense(): ReactNode {
   const recordId = String(readId(expense, useParams().id));
   const original = useRecord(expense, recordId).data;
@@ -180,7 +182,7 @@ export function ChangesOfExpense(): ReactNode {
       narrow
       description={
         original && (
-          <TextLink to={pathTo(expensePaths.detail, recordId)}>{`${original.code} ${original.payeeName}`}</TextLink>
+          <TextLink to={pathTo(pathsOf(expense).detail, recordId)}>{`${original.code} ${original.payeeName}`}</TextLink>
         )
       }
       actions={mayApply && <LinkButton to={changePathOf(recordId)}>申请变更</LinkButton>}
@@ -195,7 +197,7 @@ export function ChangesOfExpense(): ReactNode {
             items.map((change) => (
               <Panel key={change.id} aria-label={change.code ?? ''}>
                 <Flex align="center" gap={3} wrap="wrap">
-                  <TextLink to={pathTo(changePaths.detail, change.id)} fontWeight="semibold">
+                  <TextLink to={pathTo(pathsOf(expenseChange).detail, change.id)} fontWeight="semibold">
                     {change.code}
                   </TextLink>
                   <StatusBadge {...change} />

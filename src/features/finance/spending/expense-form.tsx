@@ -8,7 +8,6 @@ import { capitalApply } from '@/domain/finance/grants';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { AccountSelect } from '@/features/finance/books/account-choice';
-import { expensePaths } from '@/features/finance/paths';
 import { Labelled } from '@/ui/controls/controls';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInputs, FieldGrid, Inputs, useField } from '@/ui/form/inputs';
@@ -132,11 +131,7 @@ function Fields(): ReactNode {
 export const Form = (): ReactNode => {
   const linked = useLinked();
   return (
-    <FormPage
-      record={expense}
-      paths={expensePaths}
-      preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked }}
-    >
+    <FormPage record={expense} preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked }}>
       <Fields />
     </FormPage>
   );

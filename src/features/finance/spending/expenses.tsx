@@ -4,10 +4,11 @@ import { request } from '@/api/client';
 import { expense, expenseCalls, paymentFields } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
 import { refund } from '@/domain/finance/refund';
+import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
 import { f, type Field } from '@/domain/records/fields';
 import { useAccountChoices } from '@/features/finance/books/account-choice';
-import { changePathOf, CHANGES_PATH, expensePaths, refundPaths } from '@/features/finance/paths';
+import { changePathOf, CHANGES_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { useLooseFields } from '@/ui/form/loose-fields';
@@ -20,7 +21,6 @@ import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
@@ -69,7 +69,6 @@ export function List(): ReactNode {
     <>
       <ListPage
         record={expense}
-        paths={expensePaths}
         description={isStaff ? undefined : '基金会已拨给贵机构的款项。'}
         columns={['payeeName', 'totalMoney', 'auditPhase', PAID, 'summary', 'expenseType', 'projectId', 'code']}
         moreColumns={['fundId', 'payType', 'contractNo', 'invoiceNo', 'voucherNo', 'dueDate', 'creatorUserId']}
@@ -124,7 +123,7 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
         </LinkButton>
       )}
       {mayRefund && dto.payDate && !dto.openChangeCode && (
-        <LinkButton {...small} to={`${refundPaths.create}?expenseRecordId=${dto.id}`}>
+        <LinkButton {...small} to={`${pathsOf(refund).create}?expenseRecordId=${dto.id}`}>
           登记退款
         </LinkButton>
       )}
@@ -187,5 +186,3 @@ export function RecordFacts(): ReactNode {
     </>
   );
 }
-
-export const Detail = (): ReactNode => <ApprovablePage record={expense} />;

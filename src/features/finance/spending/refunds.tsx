@@ -5,21 +5,18 @@ import { expense } from '@/domain/finance/expense';
 import { refund } from '@/domain/finance/refund';
 import { callsOf } from '@/domain/records/calls';
 import { AccountSelect } from '@/features/finance/books/account-choice';
-import { refundPaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInputs, FieldGrid, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { BudgetLines } from './budget-lines';
 import { useLinked } from './grant-parts';
 
 export const List = (): ReactNode => (
   <ListPage
     record={refund}
-    paths={refundPaths}
     description="付出去又退回来的钱。它冲减支出，不算收入。"
     columns={['caption', 'totalMoney', 'date', 'auditPhase', 'projectId', 'code']}
     moreColumns={['bankAccount', 'sourceName', 'creatorUserId']}
@@ -47,7 +44,7 @@ function Fields(): ReactNode {
 }
 
 export const Form = (): ReactNode => (
-  <FormPage record={refund} paths={refundPaths} preset={useLinked()} description="钱到账之后再提交。">
+  <FormPage record={refund} preset={useLinked()} description="钱到账之后再提交。">
     <Fields />
   </FormPage>
 );
@@ -63,5 +60,3 @@ export const RecordFacts = (): ReactNode => (
     <LineFacts of={refund} name="items" />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={refund} />;

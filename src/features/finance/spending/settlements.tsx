@@ -5,8 +5,8 @@ import { query } from '@/api/queries';
 import { expense } from '@/domain/finance/expense';
 import { getSettlementBasis, settlement } from '@/domain/finance/grants';
 import { refund } from '@/domain/finance/refund';
+import { pathsOf } from '@/domain/pages/page';
 import { toYuan } from '@/domain/values/money';
-import { settlementPaths } from '@/features/finance/paths';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
@@ -14,7 +14,6 @@ import { Panel } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
-import { ApprovablePage } from '@/ui/record/record-page';
 import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { BudgetLines, typedTotal } from './budget-lines';
@@ -23,10 +22,9 @@ import { Related } from './related';
 
 export const List = (): ReactNode => (
   <ListPage
-    {...useKind(settlementPaths.list.replace('/external', ''))}
+    {...useKind(pathsOf(settlement).list.replace('/external', ''))}
     keepsState
     record={settlement}
-    paths={settlementPaths}
     columns={[
       'displayName',
       'projectId',
@@ -91,7 +89,7 @@ function Subject(): ReactNode {
 }
 
 export const Form = (): ReactNode => (
-  <FormPage record={settlement} paths={settlementPaths} preset={useLinked()} description="发票和凭证请作为附件上传。">
+  <FormPage record={settlement} preset={useLinked()} description="发票和凭证请作为附件上传。">
     <Subject />
     <Spending />
   </FormPage>
@@ -130,5 +128,3 @@ export const RecordFacts = (): ReactNode => (
     <LineFacts of={settlement} name="details" />
   </>
 );
-
-export const Detail = (): ReactNode => <ApprovablePage record={settlement} />;

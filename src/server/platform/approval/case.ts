@@ -3,7 +3,6 @@ import { conditionHolds, type FlowNode } from '@/domain/approval/flow';
 import type { Actor, RouteNode, RunState } from '@/domain/approval/run';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
-import type { MatterType } from '@/domain/terms/approval';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Caller, Context, RecordType, Row, TenantContext } from '../context';
@@ -230,7 +229,7 @@ async function activeFlow({ tx }: TenantContext, { record }: RecordType): Promis
     .select({ version: flowVersions })
     .from(auditFlows)
     .innerJoin(flowVersions, eq(flowVersions.flowId, auditFlows.id))
-    .where(and(eq(auditFlows.hostType, hostTypeOf(record) as MatterType), eq(auditFlows.isActive, true)))
+    .where(and(eq(auditFlows.hostType, hostTypeOf(record)), eq(auditFlows.isActive, true)))
     .orderBy(desc(flowVersions.no))
     .limit(1);
   if (found) return found.version;

@@ -1,10 +1,11 @@
 import { and, eq, ne, sql } from 'drizzle-orm';
-import { flowCalls, getNodePresetForEdit, type FlowVersionInfo } from '@/domain/approval/calls';
-import { auditFlow, conditionError, nodePreset, subjectsIn, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { conditionError, nodePreset, subjectsIn, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { matterTypes } from '@/domain/catalog/areas';
+import { auditFlow, flowCalls, getNodePresetForEdit, type FlowVersionInfo } from '@/domain/catalog/flows';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import { isApprovable, type Values } from '@/domain/records/declaration';
-import { auditActions, matterTypes } from '@/domain/terms/approval';
+import { auditActions } from '@/domain/terms/approval';
 import { DEFAULT_FALLBACK, type DefaultRole } from '@/domain/terms/default-roles';
 import { possibleCommands } from '@/machines/approval/decide';
 import { recordType, type Context, type TenantContext } from '../context';

@@ -1,5 +1,5 @@
 import { and, asc, count, desc, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
-import { inboxCalls, type Inbox, type InboxItem } from '@/domain/approval/calls';
+import { inboxCalls, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { toYuan } from '@/domain/values/money';
 import type { ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
@@ -56,7 +56,7 @@ function matches(context: Context, { box, hostType, auditPhase, keyword }: Query
   const searched = [runs.title, runs.code, runs.summary, users.fullName, users.searchKey];
   return and(
     isIn(context, box),
-    hostType && eq(runs.hostType, hostType),
+    hostType ? eq(runs.hostType, hostType) : undefined,
     auditPhase && eq(runs.phase, auditPhase),
     keyword ? or(...searched.map((column) => contains(column, keyword))) : undefined,
   );

@@ -1,9 +1,9 @@
 import { eq } from 'drizzle-orm';
 import { linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
+import { matterTypes } from '@/domain/catalog/areas';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { NoticeValues } from '@/domain/notices/kinds';
 import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
-import { matterTypes } from '@/domain/terms/approval';
 import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
@@ -25,7 +25,7 @@ async function readRun({ tx }: TenantContext, runId: string): Promise<Run> {
 function valuesOf(run: Run, people: People): NoticeValues<'TaskAssigned'> {
   const { hostType, title, code, applicantId, nodeDesc } = run;
   return {
-    type: matterTypes[hostType],
+    type: matterTypes[hostType] ?? hostType,
     title,
     code: code ?? '',
     applicant: people.nameOf(applicantId),

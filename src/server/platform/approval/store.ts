@@ -1,7 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { fieldOf, hostTypeOf, titleOf } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
-import type { MatterType, TaskState } from '@/domain/terms/approval';
+import type { TaskState } from '@/domain/terms/approval';
 import { currentNode, type ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { Context } from '../context';
@@ -77,7 +77,7 @@ export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<
 
 export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {
   const { tx, caller, now } = context;
-  const hostType = hostTypeOf(approval.type.record) as MatterType;
+  const hostType = hostTypeOf(approval.type.record);
   const { unitId, departmentIds } = newOrigin(context, approval);
   const applicant = {
     applicantId: caller.userId,

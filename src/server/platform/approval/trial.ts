@@ -1,6 +1,6 @@
-import { flowCalls } from '@/domain/approval/calls';
-import { auditFlow, conditionFields, subjectsIn, type FlowNode } from '@/domain/approval/flow';
+import { conditionFields, subjectsIn, type FlowNode } from '@/domain/approval/flow';
 import { samplesFor } from '@/domain/approval/samples';
+import { auditFlow, flowCalls } from '@/domain/catalog/flows';
 import { permissionTo } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { defaultOf, readField } from '@/domain/records/read-field';

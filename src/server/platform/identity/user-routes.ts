@@ -1,5 +1,5 @@
 import { and, asc, eq, inArray, type SQL } from 'drizzle-orm';
-import { auditFlow } from '@/domain/approval/flow';
+import { auditFlow } from '@/domain/catalog/flows';
 import { permissionTo } from '@/domain/identity/permissions';
 import { user, userCalls } from '@/domain/identity/user';
 

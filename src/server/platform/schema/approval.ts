@@ -13,8 +13,9 @@ import {
   uuid,
 } from 'drizzle-orm/pg-core';
 import { department } from '@/domain/approval/department';
-import { auditFlow, nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
-import type { AuditPhase, LogKind, MatterType, TaskState } from '@/domain/terms/approval';
+import { nodePreset, type FlowNode, type Subject } from '@/domain/approval/flow';
+import { auditFlow } from '@/domain/catalog/flows';
+import type { AuditPhase, LogKind, TaskState } from '@/domain/terms/approval';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { rollupOf } from '../database/rollup';
 import { users } from './identity';
@@ -84,7 +85,7 @@ export const runs = pgTable(
     tenantId: tenantColumn(),
     id: idColumn(),
     flowVersionId: uuid().notNull(),
-    hostType: text().$type<MatterType>().notNull(),
+    hostType: text().notNull(),
     applicantId: integer().notNull(),
     applicantUnitId: integer().notNull(),
     applicantDepartmentIds: uuid().array().notNull().default([]),

@@ -1,0 +1,135 @@
+import type { PageDefinition } from '@/domain/identity/permissions';
+import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domain/pages/access';
+import { recordPage, type Pages } from '@/domain/pages/page';
+import { bankAccount, transfer } from './account';
+import { financeImport } from './cutover';
+import { donation } from './donation';
+import { donor } from './donor';
+import * as enums from './enums';
+import { expense } from './expense';
+import { expenseChange } from './expense-change';
+import { fund } from './fund';
+import { capitalApply, settlement } from './grants';
+import { BOOKS } from './ledger';
+import { otherIncome } from './other-income';
+import { pastYear, ratioRule } from './ratios';
+import { RECONCILIATION } from './reconciliation-page';
+import { refund } from './refund';
+
+const READERS = [...BOOKKEEPERS, ...LEADERS] as const;
+const KEPT = { roles: READERS, actions: { ...writtenBy(BOOKKEEPERS), Export: READERS } };
+const BOOKED = { roles: READERS, actions: { ...KEPT.actions, Audit: LEADERS } };
+const SPENDERS = [...BOOKKEEPERS, '项目官员'] as const;
+const GRANTEES = [...TEAM, '伙伴'] as const;
+const BY_GRANTEES = {
+  scopes: BOTH,
+  roles: [...READERS, ...GRANTEES],
+  actions: { ...BOOKED.actions, ...writtenBy(GRANTEES) },
+};
+
+const [DONATIONS, CUTOVER] = ['/project/donationIncome', '/finance/dataImport'];
+
+export const financePages = {
+  overview: {
+    name: BOOKS.permission,
+    label: '财务总览',
+    url: '/finance/financeManage',
+    roles: READERS,
+    actions: { Export: READERS, CloseBooks: BOOKKEEPERS, ReopenBooks: LEADERS },
+    names: ['Overview', 'Resumen', '財務概況'],
+  },
+  donation: recordPage(donation, DONATIONS, {
+    paths: { create: `${DONATIONS}-create`, edit: `${DONATIONS}-edit/:id`, detail: `${DONATIONS}-detail` },
+    roles: [...READERS, '项目官员'],
+    actions: { ...BOOKED.actions, Import: BOOKKEEPERS, Reveal: BOOKKEEPERS },
+    names: ['Donations', 'Donaciones', '寄付収入'],
+  }),
+  donor: recordPage(donor, '/finance/donor/list', {
+    roles: READERS,
+    actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Reveal: BOOKKEEPERS, Erase: ['秘书长'] },
+    names: ['Donors', 'Donantes', '寄付者'],
+  }),
+  otherIncome: recordPage(otherIncome, '/project/otherIncome/list', {
+    paths: { detail: '/project/otherIncome/detail' },
+    roles: READERS,
+    actions: { ...BOOKED.actions, Import: BOOKKEEPERS },
+    names: ['Other income', 'Otros ingresos', 'その他の収入'],
+  }),
+  application: recordPage(capitalApply, '/project/partnerCapitalApply/list', {
+    ...BY_GRANTEES,
+    actions: { ...BY_GRANTEES.actions, Reveal: BOOKKEEPERS, Override: LEADERS },
+    names: ['Payment requests', 'Solicitudes de pago', '資金申請'],
+  }),
+  settlement: recordPage(settlement, '/project/partnerCapitalApplySettlement/list/external', {
+    ...BY_GRANTEES,
+    names: ['Settlements', 'Liquidaciones', '精算'],
+  }),
+  expense: recordPage(expense, '/finance/expenseRecord/list', {
+    scopes: BOTH,
+    staffActions: true,
+    roles: [...READERS, ...SPENDERS, '伙伴'],
+    actions: { ...BOOKED.actions, ...writtenBy(SPENDERS), Import: BOOKKEEPERS, Reveal: BOOKKEEPERS, Pay: BOOKKEEPERS },
+    names: ['Expenses', 'Gastos', '支出'],
+  }),
+  change: recordPage(expenseChange, '/finance/expenseChange/list', {
+    paths: { create: '/finance/expenseRecord/change/:recordId' },
+    roles: READERS,
+    actions: { ...BOOKED.actions, Reveal: BOOKKEEPERS },
+    names: ['Expense changes', 'Cambios de gastos', '支出の変更'],
+  }),
+  refund: recordPage(refund, '/finance/refund/list', { ...BOOKED, names: ['Refunds', 'Devoluciones', '返金'] }),
+  transfer: recordPage(transfer, '/finance/transfer/list', {
+    ...BOOKED,
+    names: ['Transfers', 'Traspasos', '口座間振替'],
+  }),
+  reconciliation: {
+    name: RECONCILIATION.permission,
+    label: '银行对账',
+    url: '/finance/bankReconciliation',
+    roles: READERS,
+    actions: { Import: BOOKKEEPERS, Edit: BOOKKEEPERS },
+    names: ['Reconciliation', 'Conciliación bancaria', '銀行照合'],
+  },
+  account: recordPage(bankAccount, '/finance/account/list', { ...KEPT, names: ['Accounts', 'Cuentas', '口座'] }),
+  fund: recordPage(fund, '/finance/fund/list', { ...KEPT, names: ['Funds', 'Fondos', '資金'] }),
+  ratioRule: recordPage(ratioRule, '/finance/ratioRule/list', {
+    roles: READERS,
+    actions: ADMIN_ONLY,
+    names: ['Statutory ratios', 'Porcentajes legales', '法定比率'],
+  }),
+  pastYear: recordPage(pastYear, '/finance/pastYear/list', {
+    roles: READERS,
+    actions: writtenBy(BOOKKEEPERS),
+    names: ['Earlier years', 'Años anteriores', '過年度の数値'],
+  }),
+  cutover: recordPage(financeImport, CUTOVER, {
+    paths: { create: CUTOVER, edit: CUTOVER },
+    roles: READERS,
+    actions: { Import: BOOKKEEPERS, Create: BOOKKEEPERS, Delete: BOOKKEEPERS, Export: READERS, Audit: LEADERS },
+    names: ['Opening data', 'Datos iniciales', '期首データ取込'],
+  }),
+} satisfies Pages;
+
+export const financeMenu: PageDefinition = {
+  name: 'Pages.Finance',
+  label: '财务管理',
+  icon: 'wallet',
+  scopes: BOTH,
+  names: ['Finance', 'Finanzas', '財務管理'],
+  children: Object.values(financePages),
+};
+
+export const financeEnums = {
+  BalanceHandling: enums.balanceHandlings,
+  BankAccountKind: enums.accountKinds,
+  CapitalProperty: enums.capitalProperties,
+  CurrencyType: enums.currencies,
+  DonatorType: enums.donatorTypes,
+  ExpenseChangeStatus: enums.changeStatuses,
+  ExpenseType: enums.expenseTypes,
+  IncomeCategory: enums.incomeCategories,
+  IncomeType: enums.paymentMethods,
+  PayeeKind: enums.payeeKinds,
+  PayType: enums.paymentMethods,
+  ReceiptStatus: enums.receiptStatuses,
+};
