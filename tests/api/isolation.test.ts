@@ -4,7 +4,7 @@ import { recordTypes } from '@/server/app/areas';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
 import { referencesOf } from '@/server/platform/schema/record-table';
 import { Refused, type Client } from '../support/client';
-import { DONATION, gift, newFoundation, PLATFORM, submitted, tasksOf } from '../support/foundation';
+import { DONATION, gift, newFoundation, PASSWORD, PLATFORM, submitted, tasksOf } from '../support/foundation';
 import {
   attempt,
   isList,
@@ -116,6 +116,8 @@ async function plantEverything() {
   targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
   targets.push(...(await plantBooks(owner, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
+  // An outsider's invitation would replace this one, and their cancellation remove it.
+  await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;
   const [upload] = (await partner.upload('Attachment/UploadToTemp', { [`${MARK}.txt`]: MARK })).items;
@@ -136,7 +138,7 @@ async function plantEverything() {
 }
 
 const valueFor = (name: string, schema: unknown) =>
-  ({ keyword: MARK, tenant: home.tenantId })[name] ?? placeholderFor(name, schema);
+  ({ keyword: MARK, tenant: home.tenantId, adminPassword: PASSWORD })[name] ?? placeholderFor(name, schema);
 
 /** The inputs that aim one call at the insiders: at the projects or at each record of its own service, or else at everything. */
 function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {

@@ -51,6 +51,7 @@ test('changes to roles and accounts are logged with who made them, and outlive b
     'Role | 人事 | 要求两步验证；增加权限：用户·删除；取消权限：角色 | 系统管理员',
     'User | 测bo（bo） | 新建账号；增加角色：员工；增加机构：测试基金会 | 系统管理员',
     'Password | 测bo（bo） | 本人修改 | 测bo',
+    'User | 测bo（bo） | 更改手机 | 系统管理员',
     'User | 测bo（bo） | 停用；增加角色：人事；取消角色：员工 | 系统管理员',
     'Password | 测bo（bo） | 由管理员重置 | 系统管理员',
     'User | 测bo（bo） | 删除账号 | 系统管理员',

@@ -12,7 +12,13 @@ export const registration = defineRecord({
   label: '注册',
   service: 'Account',
   permission: user.permission,
-  fields: { surname, name, userName, emailAddress, password: { ...password, label: '密码' } },
+  fields: {
+    surname,
+    name,
+    userName,
+    emailAddress,
+    password: { ...password, label: '密码', required: true, hint: '至少 8 位' },
+  },
   title: 'userName',
 });
 

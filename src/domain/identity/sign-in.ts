@@ -6,6 +6,9 @@ export const LOGIN_PATH = '/account/login';
 export const CALLBACK_PATH = '/callback';
 export const APPLY_PATH = '/apply';
 export const REGISTER_PATH = '/account/register';
+export const FORGOT_PATH = '/account/forgot';
+/** A link's secret follows as the fragment, which no server or proxy sees. */
+export const SET_PASSWORD_PATH = '/account/password';
 export const VOLUNTEER_PATH = '/volunteer/apply';
 export const PASS_PATH = '/volunteer/me';
 export const OWN_CERTIFICATE_PATH = '/volunteer/me/certificate';
@@ -14,6 +17,8 @@ export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
 export const PUBLIC_PATHS = [
   APPLY_PATH,
   REGISTER_PATH,
+  FORGOT_PATH,
+  SET_PASSWORD_PATH,
   VOLUNTEER_PATH,
   PASS_PATH,
   OWN_CERTIFICATE_PATH,

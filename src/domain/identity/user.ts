@@ -4,7 +4,7 @@ import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { readEmail, readMobile, readPassword } from '@/domain/values/text';
 import { appCall, noInput } from '@/domain/wire/call';
-import { integerId, listOf } from '@/domain/wire/params';
+import { enumOf, integerId, listOf } from '@/domain/wire/params';
 import { organizationTypes, unitInfo } from './organization-unit';
 import '@/domain/approval/department';
 
@@ -13,6 +13,15 @@ declare module '@/domain/records/fields' {
     user: true;
   }
 }
+
+export const linkWays = { Email: '邮件', Sms: '短信', Copy: '复制的链接' } as const;
+export type LinkWay = keyof typeof linkWays;
+
+const invitation = z.object({
+  way: enumOf(linkWays),
+  expiresAt: z.string(),
+  problem: z.string().nullable().describe('Why it has not been sent'),
+});
 
 export const user = defineRecord({
   name: 'user',
@@ -36,15 +45,16 @@ export const user = defineRecord({
     phoneNumber: f.text('手机', { identifier: true, format: readMobile }),
     isActive: f.boolean('启用', { default: true, hint: '停用后立即无法登录，经手的记录都会保留' }),
     password: f.text('初始密码', {
-      required: true,
       secret: true,
       virtual: true,
       format: readPassword,
-      hint: '至少 8 位',
+      hint: '至少 8 位。也可以不填，保存后邀请对方自己设置',
     }),
     roleNames: f.structured('角色', z.array(z.string()), { virtual: true }),
     organizationUnitIds: f.structured('机构', z.array(integerId), { virtual: true }),
     hasTwoStep: f.boolean('两步验证', { computed: true, virtual: true }),
+    hasPassword: f.boolean('已设密码', { computed: true, virtual: true }),
+    invitation: f.structured('邀请', invitation, { computed: true, virtual: true }),
     departmentIds: f.refs('部门', 'department'),
   },
   title: 'fullName',
@@ -54,6 +64,7 @@ export const user = defineRecord({
     organizationUnitId: f.integer('机构'),
     mode: f.choice('所属', organizationTypes),
     roleName: f.text('角色'),
+    passwordState: f.choice('密码', { Set: '已设置', Uninvited: '未设置，也没有邀请', Invited: '已邀请，还没有设置' }),
     departmentId: f.ref('部门', 'department'),
     departments: f.refs('任一部门', 'department'),
   },
@@ -76,8 +87,11 @@ const colleague = z.object({
   surname: z.string(),
   fullName: z.string(),
 });
-const given = (message: string): z.ZodString => z.string({ error: message }).min(1, message).max(200);
-const newPassword = given('请输入新密码').refine((text) => !text || !readPassword(text).error, '新密码至少需要 8 位');
+export const given = (message: string): z.ZodString => z.string({ error: message }).min(1, message).max(200);
+export const newPassword = given('请输入新密码').refine(
+  (text) => !text || !readPassword(text).error,
+  '新密码至少需要 8 位',
+);
 
 export const userCalls = {
   getRoles: call(

@@ -13,6 +13,10 @@ export const sms = defineSettings({
     accessKeySecret: f.text('AccessKey Secret', { required: true, secret: true }),
     signName: f.text('短信签名', { required: true }),
     templateCode: f.text('模板 CODE', { required: true, identifier: true, hint: '如 SMS_123456789' }),
+    linkTemplateCode: f.text('密码链接模板 CODE', {
+      identifier: true,
+      hint: '用短信邀请同事、找回密码时才需要。模板里写：善录的网址/account/password#${code}',
+    }),
     reach: f.choice('发送哪些通知', { Pressing: '需要对方办理的', All: '全部' }, { default: 'Pressing' }),
     endpoint: f.text('短信接口地址', { format: readWebAddress, hint: '一般不用填' }),
   },

@@ -1,5 +1,5 @@
 import { systemPages } from '@/domain/catalog/menu';
-import { REGISTER_PATH } from '@/domain/identity/sign-in';
+import { FORGOT_PATH, REGISTER_PATH, SET_PASSWORD_PATH } from '@/domain/identity/sign-in';
 import { feature } from '@/ui/define-feature';
 
 const { user, tenant, roles, definitions, securityLog, settings } = systemPages;
@@ -17,6 +17,12 @@ export const identity = feature(
   {
     publicScreens: [
       { path: REGISTER_PATH, title: '注册账号', load: async () => (await import('./register')).RegisterPage },
+      { path: FORGOT_PATH, title: '忘记密码', load: async () => (await import('./forgot')).ForgotPage },
+      {
+        path: SET_PASSWORD_PATH,
+        title: '设置密码',
+        load: async () => (await import('./set-password')).SetPasswordPage,
+      },
     ],
   },
 );

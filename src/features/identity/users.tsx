@@ -18,6 +18,7 @@ import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
+import { InvitationNotice, InviteButtons, InviteSelected, Standing, useMayInvite } from './invitations';
 import { ResetTwoStep } from './reset-two-step';
 
 const useRoles = () => useQuery(query(userCalls.getRoles, {})).data?.items ?? [];
@@ -41,9 +42,7 @@ function useNames(): Record<'roles' | 'units', (person: Dto<typeof user>) => str
 
 const NO_ROLE = <Notice status="warning">没有任何角色。这个人可以登录，但除了指派给本人的审批，什么也看不到。</Notice>;
 
-const standing = ({ isActive }: Dto<typeof user>): ReactNode => (
-  <Badge colorPalette={isActive ? 'green' : 'gray'}>{isActive ? '在用' : '已停用'}</Badge>
-);
+const standing = (person: Dto<typeof user>): ReactNode => <Standing {...person} />;
 
 export function List(): ReactNode {
   const names = useNames();
@@ -61,11 +60,12 @@ export function List(): ReactNode {
             person.roleNames?.length ? names.roles(person) : <Badge colorPalette="orange">没有角色</Badge>,
         },
         { id: 'units', label: '机构', width: 220, cell: names.units },
-        { id: 'isActive', label: '状态', width: 90, cell: standing },
+        { id: 'isActive', label: '状态', width: 110, cell: standing },
         'phoneNumber',
       ]}
       moreColumns={['hasTwoStep', 'departmentIds', 'emailAddress', 'creationTime']}
-      filters={['mode', 'departmentId', 'isActive']}
+      filters={['mode', 'departmentId', 'isActive', 'passwordState']}
+      bulkActions={useMayInvite() ? (selection) => <InviteSelected selection={selection} /> : undefined}
     />
   );
 }
@@ -161,6 +161,7 @@ function UserFacts(): ReactNode {
   const names = useNames();
   return (
     <>
+      <InvitationNotice />
       {!dto.roleNames?.length && NO_ROLE}
       <Facts of={user} title="基本信息" names={['userName', 'phoneNumber', 'emailAddress', 'departmentIds']}>
         <Fact label="角色">{names.roles(dto)}</Fact>
@@ -182,6 +183,7 @@ export function Detail(): ReactNode {
           <>
             <ResetTwoStep />
             <ResetPassword />
+            <InviteButtons />
           </>
         )
       }

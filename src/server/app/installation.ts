@@ -9,6 +9,7 @@ import type { Runtime } from '@/server/platform/context';
 import { Database } from '@/server/platform/database/database';
 import { knownMigrations, levelOf, migrate } from '@/server/platform/database/migrate';
 import { diskStore } from '@/server/platform/file-store';
+import { dropAllLinks } from '@/server/platform/identity/links';
 import { createTenant, updateTenants } from '@/server/platform/identity/new-tenant';
 import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { signingKey } from '@/server/platform/identity/signing-key';
@@ -84,6 +85,7 @@ async function backUpBeforeUpgrade(runtime: Runtime): Promise<void> {
 async function finishRestore(runtime: Runtime): Promise<void> {
   const restore = await readNote(runtime, 'unfinished-restore');
   if (!restore) return;
+  await dropAllLinks(runtime);
   const count = await eraseAgain(runtime, erasers, restore.erased);
   await dropNote(runtime, 'unfinished-restore');
   if (count > 0) console.log(`已按抹除名册再次抹除 ${count} 条记录里的个人信息。`);

@@ -8,6 +8,10 @@ import { clearUploadsJob } from './files/clean-up';
 import { customFormRoutes, customFormType, formAnswerType } from './forms/custom-forms';
 import type { Area } from './http/route';
 import { externalSignInRoutes } from './identity/external-sign-in';
+import { forgottenPasswordJob, forgottenPasswordRoutes } from './identity/forgotten-password';
+import { invitationRoutes } from './identity/invitations';
+import { linkJob } from './identity/link-delivery';
+import { linkRoutes } from './identity/link-routes';
 import { permissionDefinitionRoutes, permissionDefinitionType } from './identity/permission-definitions';
 import { registrationRoutes } from './identity/registration';
 import { roleRoutes, roleType } from './identity/roles';
@@ -38,7 +42,7 @@ export const platform: Area = {
     accessLogType,
     securityLogType,
   ],
-  jobs: [clearUploadsJob, mailJob, smsJob],
+  jobs: [clearUploadsJob, mailJob, smsJob, linkJob, forgottenPasswordJob],
   routes: [
     ...sessionRoutes,
     ...externalSignInRoutes,
@@ -48,6 +52,9 @@ export const platform: Area = {
     ...divisionRoutes,
     ...customFormRoutes,
     ...userRoutes,
+    ...invitationRoutes,
+    ...forgottenPasswordRoutes,
+    ...linkRoutes,
     ...twoStepRoutes,
     ...roleRoutes,
     ...permissionDefinitionRoutes,

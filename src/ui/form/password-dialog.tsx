@@ -4,22 +4,22 @@ import { readPassword } from '@/domain/values/text';
 import { Labelled } from '../controls/controls';
 import { Confirm } from '../modal';
 
-interface PasswordDialogProps {
-  title: string;
-  note: string;
-  /** What to call the password that proves who is asking. */
-  ownLabel: string;
-  cancelLabel?: string;
-  save: (own: string, next: string) => Promise<void>;
-  onClose: () => void;
+interface NewPassword {
+  password: string;
+  /** Empty unless `ownLabel` asks for it. */
+  own: string;
+  inputs: ReactNode;
+  /** Shows what is wrong, and says whether nothing is. */
+  isReady: () => boolean;
 }
 
-export function PasswordDialog({ title, note, ownLabel, cancelLabel, save, onClose }: PasswordDialogProps): ReactNode {
+/** A new password, typed twice. `ownLabel` adds the password that proves who is asking, and names it. */
+export function useNewPassword(ownLabel?: string): NewPassword {
   const [typed, setTyped] = useState({ own: '', next: '', again: '' });
   const [wasSent, setWasSent] = useState(false);
   const weakness = readPassword(typed.next).error;
   const errors = {
-    own: typed.own ? undefined : `请输入${ownLabel}`,
+    own: typed.own || !ownLabel ? undefined : `请输入${ownLabel}`,
     next: typed.next ? weakness && `新密码${weakness}` : '请输入新密码',
     again: typed.again === typed.next ? undefined : '两次输入的新密码不一样',
   };
@@ -37,6 +37,28 @@ export function PasswordDialog({ title, note, ownLabel, cancelLabel, save, onClo
     setWasSent(true);
     return Object.values(errors).every((error) => error === undefined);
   }
+  const inputs = (
+    <>
+      {ownLabel && input('own', ownLabel, 'current-password')}
+      {input('next', '新密码', 'new-password')}
+      {input('again', '再输一次', 'new-password')}
+    </>
+  );
+  return { password: typed.next, own: typed.own, inputs, isReady };
+}
+
+interface PasswordDialogProps {
+  title: string;
+  note: string;
+  /** What to call the password that proves who is asking. */
+  ownLabel: string;
+  cancelLabel?: string;
+  save: (own: string, next: string) => Promise<void>;
+  onClose: () => void;
+}
+
+export function PasswordDialog({ title, note, ownLabel, cancelLabel, save, onClose }: PasswordDialogProps): ReactNode {
+  const { own, password, inputs, isReady } = useNewPassword(ownLabel);
   return (
     <Confirm
       title={title}
@@ -45,12 +67,10 @@ export function PasswordDialog({ title, note, ownLabel, cancelLabel, save, onClo
       size="sm"
       onClose={onClose}
       isReady={isReady}
-      action={() => save(typed.own, typed.next)}
+      action={() => save(own, password)}
     >
       <Text color="fg.muted">{note}</Text>
-      {input('own', ownLabel, 'current-password')}
-      {input('next', '新密码', 'new-password')}
-      {input('again', '再输一次', 'new-password')}
+      {inputs}
     </Confirm>
   );
 }

@@ -1,7 +1,7 @@
 import { parse } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { errors } from 'oidc-provider';
-import { DEFAULT_TENANT_ID, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
+import { DEFAULT_TENANT_ID, FORGOT_PATH, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
 import { allTenants } from '../tenancy/tenants';
@@ -113,6 +113,9 @@ export async function serveIdentityProvider(
       form.get(`${SIGN_IN_PATH}/:uid`, (_request, reply) => showForm(reply));
       form.post<{ Body?: URLSearchParams }>(`${SIGN_IN_PATH}/:uid`, (request, reply) => {
         const typed = request.body ?? new URLSearchParams();
+        // A button and not a link, since the page has no script to tell a link which foundation was chosen.
+        if (typed.has('forgot'))
+          return reply.redirect(`${FORGOT_PATH}?tenantId=${tenantIdIn(typed.get('tenantId'))}`, 303);
         return (typed.has('code') ? takeCode : takePassword)(reply, typed);
       });
     });

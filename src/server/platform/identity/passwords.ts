@@ -18,11 +18,14 @@ export async function hashPassword(password: string): Promise<string> {
   return ['scrypt', COST.N, COST.r, COST.p, salt.toString('base64url'), key.toString('base64url')].join('$');
 }
 
+/** In place of a hash, until the user sets a password through a link. No password matches it. */
+export const NO_PASSWORD = '';
+
 /** Takes as long when there is no such account, so that timing does not tell which accounts exist. */
 export async function isPassword(password: string, hash: string | undefined): Promise<boolean> {
   const [, N = COST.N, r = COST.r, p = COST.p, salt = '', key = ''] = hash?.split('$') ?? [];
   const actual = await derive(password, Buffer.from(salt, 'base64url'), { N: Number(N), r: Number(r), p: Number(p) });
-  return hash !== undefined && timingSafeEqual(actual, Buffer.from(key, 'base64url'));
+  return key !== '' && timingSafeEqual(actual, Buffer.from(key, 'base64url'));
 }
 
 // Easy to read aloud and to copy by hand: no 0/o or 1/l/i.

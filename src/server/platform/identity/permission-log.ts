@@ -25,6 +25,8 @@ export async function logUserChange(
   const lines = [
     ...(before ? [] : ['新建账号']),
     ...(before && changed.has('userName') ? [`原账号名：${before.userName}`] : []),
+    ...(before && changed.has('emailAddress') ? ['更改邮箱'] : []),
+    ...(before && changed.has('phoneNumber') ? ['更改手机'] : []),
     ...((before?.isActive ?? true) === values.isActive ? [] : [values.isActive ? '启用' : '停用']),
     ...differences('角色', rolesIn(before?.roleNames), rolesIn(values.roleNames)),
     ...differences('机构', await unitsIn(before?.organizationUnitIds), await unitsIn(values.organizationUnitIds)),

@@ -88,9 +88,10 @@ export function signInPage({
       <input id="password" name="password" type="password" autocomplete="current-password" maxlength="200"
         required ${userName ? 'autofocus' : ''} />
       <button type="submit">登录</button>
+      <button class="gate-link" name="forgot" formnovalidate>忘记密码</button>
     </form>
     ${registering.join('')}
-    ${demoAccounts.length > 0 ? demo : '<p class="gate-note">忘记密码时，请联系管理员重置。</p>'}`,
+    ${demoAccounts.length > 0 ? demo : ''}`,
   );
 }
 

@@ -151,6 +151,18 @@ export async function endAllSessions(context: InTenant, userId: number): Promise
   await announce(context, { signedOutUserId: userId });
 }
 
+/** Ends all that the old password opened, and every link that would set another. */
+export async function replacePassword(
+  context: TenantContext,
+  userId: number,
+  account: Pick<typeof accounts.$inferSelect, 'passwordHash' | 'mustChangePassword' | 'hasGivenPassword'>,
+): Promise<void> {
+  await context.tx.update(accounts).set(account).where(eq(accounts.userId, userId));
+  // Whoever knew the old password may have linked their own WeChat with it.
+  await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
+  await endAllSessions(context, userId);
+}
+
 export async function setPassword(
   context: TenantContext & { caller?: Caller },
   userId: number,
@@ -158,13 +170,7 @@ export async function setPassword(
   mustChangePassword = false,
 ): Promise<void> {
   const hasGivenPassword = context.caller?.userId !== userId;
-  await context.tx
-    .update(accounts)
-    .set({ passwordHash, mustChangePassword, hasGivenPassword })
-    .where(eq(accounts.userId, userId));
-  // Whoever knew the old password may have linked their own WeChat with it.
-  await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
-  await endAllSessions(context, userId);
+  await replacePassword(context, userId, { passwordHash, mustChangePassword, hasGivenPassword });
   const byOthers = context.caller ? '由管理员重置' : '在服务器上用命令重置';
   await logAboutUser(context, 'Password', userId, hasGivenPassword ? byOthers : '本人修改');
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, isNotNull, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
@@ -10,7 +10,8 @@ import { recordType, type Context, type Row, type TenantContext } from '../conte
 import { isAnyOf } from '../database/columns';
 import { conflict, forbidden, invalidField } from '../refusal';
 import { runs, tasks } from '../schema/approval';
-import { accounts, organizationUnits, roles, userRoles, users, userUnits } from '../schema/identity';
+import { organizationUnits, roles, userRoles, users, userUnits } from '../schema/identity';
+import { addAccount, byPasswordState, followAddresses, refuseIfRedirecting, signInsOf } from './accounts';
 import { refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
 import { logUserChange } from './permission-log';
@@ -84,7 +85,8 @@ async function storeMemberships(context: Context, userId: number, values: Values
   await tx.insert(userUnits).values(unitIds.map((unitId, position) => ({ userId, unitId, position })));
 }
 
-async function readMemberships({ tx }: TenantContext, rows: User[]): Promise<Partial<Values<typeof user>>[]> {
+async function readMemberships(context: TenantContext, rows: User[]): Promise<Partial<Values<typeof user>>[]> {
+  const { tx } = context;
   const ids = rows.map(({ id }) => id);
   const held = await tx
     .select({ userId: userRoles.userId, name: roles.name })
@@ -97,12 +99,9 @@ async function readMemberships({ tx }: TenantContext, rows: User[]): Promise<Par
     .from(userUnits)
     .where(isAnyOf(userUnits.userId, ids))
     .orderBy(asc(userUnits.position));
-  const withTwoStep = await tx
-    .select({ userId: accounts.userId })
-    .from(accounts)
-    .where(and(isAnyOf(accounts.userId, ids), isNotNull(accounts.twoStepSecret)));
+  const signIns = await signInsOf(context, ids);
   return ids.map((id) => ({
-    hasTwoStep: withTwoStep.some(({ userId }) => userId === id),
+    ...signIns.get(id),
     roleNames: held.filter(({ userId }) => userId === id).map(({ name }) => name),
     organizationUnitIds: units.filter(({ userId }) => userId === id).map(({ unitId }) => unitId),
   }));
@@ -126,11 +125,11 @@ export const userType = recordType(user, users, {
   async check(context, change) {
     await lockStaffing(context);
     await refuseIfAboveCaller(context, [...(change.before?.roleNames ?? []), ...(change.values.roleNames ?? [])]);
+    refuseIfRedirecting(context, change);
     await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
   async afterWrite(context, { id, before, values, changed }) {
-    if (!before)
-      await context.tx.insert(accounts).values({ userId: id, passwordHash: values.password, hasGivenPassword: true });
+    await (before ? followAddresses(context, id, changed) : addAccount(context, id, values.password));
     await storeMemberships(context, id, values);
     await logUserChange(context, { id, before, values, changed });
     if (!before) return;
@@ -153,6 +152,7 @@ export const userType = recordType(user, users, {
   expand: readMemberships,
   filters: {
     roleName: hasRole,
+    passwordState: byPasswordState,
     mode: (type) => belongsTo(eq(organizationUnits.organizationType, type)),
     departmentId: isInDepartment,
     departments: (ids) => or(...ids.map(isInDepartment)),

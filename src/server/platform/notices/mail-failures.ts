@@ -42,7 +42,11 @@ function whyRefused(error: SmtpError, { userName, from }: Smtp, to: string): Cau
   return command === 'DATA' ? { recipient: to, message: `拒收了发给 ${to} 的邮件` } : { message: '拒绝了连接' };
 }
 
-export function mailFailureOf(thrown: unknown, settings: Smtp, to: string): MailFailure {
+export function mailFailureOf(
+  thrown: unknown,
+  settings: Smtp,
+  { to, link }: { to: string; link: string },
+): MailFailure {
   if (thrown instanceof FencedOff) return { field: 'host', message: thrown.message, isLasting: true };
   const error = thrown as SmtpError;
   const { responseCode = 0, command, response } = error;
@@ -51,6 +55,7 @@ export function mailFailureOf(thrown: unknown, settings: Smtp, to: string): Mail
     command === 'RCPT TO' ? { recipient: to, message: `暂时不收发给 ${to} 的邮件` } : { message: '暂时不收邮件' };
   const cause = isLasting ? whyRefused(error, settings, to) : responseCode >= 400 ? putOff : whyUnreachable(error);
   // Only an SMTP reply is quoted: whatever else answers on that port is not the tenant's to read.
-  const said = responseCode >= 400 ? remark(response, [settings.password]) : '';
+  // A spam filter may quote the link, whose fragment is a secret.
+  const said = responseCode >= 400 ? remark(response, [settings.password, link.split('#')[1]]) : '';
   return { ...cause, isLasting, message: `邮件服务器${cause.message}${said}` };
 }

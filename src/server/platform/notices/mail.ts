@@ -6,13 +6,13 @@ import { escapeHtml } from '@/domain/values/text';
 import type { TenantContext } from '../context';
 import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
-import { defineJob } from '../jobs/job';
+import { defineJob, type JobRun } from '../jobs/job';
 import { conflict, conflictOver } from '../refusal';
 import { tenants, users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { connectTo, fenceOf } from '../services/network';
-import { clearProblems, noteProblem } from '../services/problems';
+import { clearProblems, noteProblem, type Failure } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 import { administratorIds } from '../tenancy/administrators';
 import { postToInbox } from './inbox';
@@ -25,6 +25,7 @@ export interface Mail {
   title: string;
   content: string;
   link: string;
+  linkLabel?: string;
   /** The notice that it copies, where its reader has an account. */
   noticeId?: string;
 }
@@ -42,7 +43,7 @@ const letterheadOf = async ({ tx, runtime }: TenantContext): Promise<Letterhead>
 /** Undefined once the mail server has taken the message. */
 async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promise<MailFailure | undefined> {
   const { host, port, security, userName, password, fence } = account;
-  const { to, title, content, link } = mail;
+  const { to, title, content, link, linkLabel = '在善录中打开' } = mail;
   const url = letterhead.publicUrl + link;
   try {
     const connection = await connectTo(fence, host, port, SERVICE_TIMEOUT_MS);
@@ -62,11 +63,11 @@ async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promi
       to: { name: '', address: to },
       subject: title,
       text: `${content}\n\n${url}`,
-      html: `<p>${escapeHtml(content).replaceAll('\n', '<br>')}</p><p><a href="${escapeHtml(url)}">在善录中打开</a></p>`,
+      html: `<p>${escapeHtml(content).replaceAll('\n', '<br>')}</p><p><a href="${escapeHtml(url)}">${linkLabel}</a></p>`,
     });
     return undefined;
   } catch (error) {
-    return mailFailureOf(error, account, to);
+    return mailFailureOf(error, account, mail);
   }
 }
 
@@ -87,18 +88,23 @@ async function noteOutcome(context: TenantContext, { to, noticeId }: Mail, failu
   await postToInbox(context, 'MailTrouble', { userIds, values: { cause: failure.message }, link: SERVICES_PATH });
 }
 
+/** Tries once, outside any transaction, and notes how it went. Undefined once the mail server has taken the message. */
+export async function sendMail(job: JobRun, mail: Mail): Promise<Failure | undefined> {
+  const { settings, letterhead } = await job.transact(async (context) => ({
+    settings: await settingsOf(context, smtp),
+    letterhead: await letterheadOf(context),
+  }));
+  if (!settings) return { message: '邮件的设置已被删除', isLasting: true };
+  const failure = await deliver({ ...settings, fence: fenceOf(job) }, letterhead, mail);
+  await job.transact((context) => noteOutcome(context, mail, failure));
+  return failure;
+}
+
 /** Its twelve retries span about a day, which outlasts most outages of a mail server. A lasting refusal gets none. */
 export const mailJob = defineJob<Mail>(
   'mail',
   async (job, mail) => {
-    const { settings, letterhead } = await job.transact(async (context) => ({
-      settings: await settingsOf(context, smtp),
-      letterhead: await letterheadOf(context),
-    }));
-    if (!settings) return;
-    const failure = await deliver({ ...settings, fence: fenceOf(job) }, letterhead, mail);
-    await job.transact((context) => noteOutcome(context, mail, failure));
-    if (failure && !failure.isLasting) throw new Error('The mail server did not take the message');
+    if ((await sendMail(job, mail))?.isLasting === false) throw new Error('The mail server did not take the message');
   },
   { retries: 12 },
 );

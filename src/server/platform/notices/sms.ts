@@ -1,16 +1,18 @@
 import type * as AliyunSms from '@alicloud/dysmsapi20170525';
 import { and, eq, isNull } from 'drizzle-orm';
 import { z } from 'zod';
+import { SET_PASSWORD_PATH } from '@/domain/identity/sign-in';
 import { sms } from '@/domain/services/sms';
 import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
-import { defineJob } from '../jobs/job';
+import { defineJob, type JobRun } from '../jobs/job';
 import { conflict, conflictOver, Refusal } from '../refusal';
 import { users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { aliyunConfig, requireSdk } from '../services/aliyun';
 import { remark, shaped, unreadable } from '../services/ask';
 import { fenceOf } from '../services/network';
+import type { Failure } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 
 type SmsAccount = Account<typeof sms.fields>;
@@ -59,12 +61,30 @@ async function callAliyun<Body extends { code?: string; message?: string }>(
   return body;
 }
 
-function send(account: SmsAccount, phoneNumbers: string, title: string): Promise<unknown> {
-  const { signName, templateCode } = account;
-  const templateParam = JSON.stringify({ title: Array.from(title).slice(0, VARIABLE_LENGTH).join('') });
-  return callAliyun(account, (client, sdk) =>
-    client.sendSms(new sdk.SendSmsRequest({ phoneNumbers, signName, templateCode, templateParam })),
-  );
+function sendTemplate(
+  account: SmsAccount,
+  phoneNumbers: string,
+  templateCode: string,
+  values: object,
+): Promise<unknown> {
+  const request = { phoneNumbers, signName: account.signName, templateCode, templateParam: JSON.stringify(values) };
+  return callAliyun(account, (client, sdk) => client.sendSms(new sdk.SendSmsRequest(request)));
+}
+
+const send = (account: SmsAccount, to: string, title: string): Promise<unknown> =>
+  sendTemplate(account, to, account.templateCode, { title: Array.from(title).slice(0, VARIABLE_LENGTH).join('') });
+
+/** Texts a password link's secret. Undefined once Aliyun has taken it. */
+export async function textSecret(job: JobRun, to: string, code: string): Promise<Failure | undefined> {
+  const settings = await job.transact((context) => settingsOf(context, sms));
+  if (!settings?.linkTemplateCode) return { message: '短信的设置已被删除', isLasting: true };
+  try {
+    await sendTemplate({ ...settings, fence: fenceOf(job) }, to, settings.linkTemplateCode, { code });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { message: error.message.replaceAll(code, '***'), isLasting: !(error instanceof NotSent) };
+  }
 }
 
 /** Aliyun would deliver a repeat, so the notice is claimed first, and only a request that never left is tried again. */
@@ -112,6 +132,17 @@ async function checkTemplate(account: SmsAccount): Promise<void> {
     throw refuse(`模板变量 title 的属性是 ${rule.slice(0, 40)}，放不下通知的标题。请改为可以填写一般文字的属性`);
 }
 
+async function checkLinkTemplate(account: SmsAccount, templateCode: string, publicUrl: string): Promise<void> {
+  const { templateStatus, templateContent = '' } = await callAliyun(account, (client, sdk) =>
+    client.getSmsTemplate(new sdk.GetSmsTemplateRequest({ templateCode })),
+  );
+  const refuse = (problem: string): Refusal => conflictOver('linkTemplateCode', problem);
+  if (String(templateStatus) !== APPROVED) throw refuse('密码链接模板还没有通过阿里云的审核');
+  const link = `${publicUrl}${SET_PASSWORD_PATH}#\${code}`;
+  if (!templateContent.includes(link) || templateContent.match(/\$\{\w+\}/g)?.length !== 1)
+    throw refuse(`密码链接模板里应当写有 ${link}，并且没有别的变量`);
+}
+
 async function checkSignature(account: SmsAccount): Promise<void> {
   const { signStatus } = await callAliyun(account, (client, sdk) =>
     client.getSmsSign(new sdk.GetSmsSignRequest({ signName: account.signName })),
@@ -122,6 +153,8 @@ async function checkSignature(account: SmsAccount): Promise<void> {
 /** Reading the template and the signature costs nothing and wakes nobody's phone. A real message is sent on request. */
 export const smsRoutes: Route[] = settingsRoutes(sms, async (account, trial) => {
   await checkTemplate(account);
+  const { publicUrl } = await trial.transact(async ({ runtime }) => runtime.settings);
+  if (account.linkTemplateCode) await checkLinkTemplate(account, account.linkTemplateCode, publicUrl);
   await checkSignature(account);
   if (!trial.send) return undefined;
   const [tester] = await trial.transact(({ tx, caller }) => tx.select().from(users).where(eq(users.id, caller.userId)));

@@ -45,6 +45,7 @@ export const accounts = pgTable(
   {
     tenantId: tenantColumn(),
     userId: integer().primaryKey(),
+    /** Empty until an invited user has set a password. */
     passwordHash: text().notNull(),
     mustChangePassword: boolean().notNull().default(false),
     /** An administrator chose the password. The browser asks for another, but programs that use it keep working. */
@@ -113,7 +114,7 @@ export const userUnits = pgTable(
   ],
 );
 
-/** The identity provider's sessions, grants, codes and tokens. A tenant sees those of its own users, to end them. */
+/** The identity provider's sessions, grants, codes and tokens, and password links. A tenant sees those of its own users, to end them. */
 export const signInState = pgTable(
   'sign_in_state',
   {
