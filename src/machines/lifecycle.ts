@@ -1,14 +1,23 @@
 import { transition, type AnyStateMachine, type ContextFrom, type EventFromLogic } from 'xstate';
 
+/** What a screen needs in order to draw a record's buttons. */
+export interface Offering<Subject, Type extends string> {
+  /** Whether the event leads to another state. One that is only tolerated, as when sent twice, gets no button. */
+  moves: (subject: Subject, type: Type) => boolean;
+  verbOf: (type: Type) => string;
+  /** Follows the record's name in a refusal. */
+  whyNot: (subject: Subject, type: Type) => string;
+}
+
 /** A machine whose state is one field of a record. The server moves the field by it, and screens draw its buttons. */
-export interface Lifecycle<Subject, Field extends string, State extends string, Type extends string> {
+export interface Lifecycle<Subject, Field extends string, State extends string, Type extends string> extends Offering<
+  Subject,
+  Type
+> {
   field: Field;
   /** Where the event leads, or undefined if the machine does not take it. */
   after: (subject: Subject, type: Type) => State | undefined;
   can: (subject: Subject, type: Type) => boolean;
-  verbOf: (type: Type) => string;
-  /** Follows the record's name in a refusal. */
-  whyNot: (subject: Subject, type: Type) => string;
 }
 
 type TypeOf<Machine extends AnyStateMachine> = EventFromLogic<Machine>['type'];
@@ -43,6 +52,7 @@ export function defineLifecycle<Machine extends AnyStateMachine, Field extends s
     after,
     verbOf,
     can: (subject, type) => after(subject, type) !== undefined,
+    moves: (subject: Record<Field, State>, type) => (after(subject, type) ?? subject[field]) !== subject[field],
     whyNot: (subject: Record<Field, State>, type) => `的状态是“${states[subject[field]]}”，不能${verbOf(type)}`,
   };
 }

@@ -1,8 +1,10 @@
-import { Button, CloseButton, Dialog, Portal, Stack, type DialogRootProps } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { Button, CloseButton, Dialog, Portal, Stack, type ButtonProps, type DialogRootProps } from '@chakra-ui/react';
+import { useActorRef, useSelector } from '@xstate/react';
+import { createContext, use, useState, type ReactNode } from 'react';
+import type { ActorRefFrom } from 'xstate';
+import { commandMachine } from '@/machines/screens/command';
 import { QuietButton } from './page';
-import { RefusalNotice } from './states';
+import { Notice, RefusalNotice } from './states';
 
 interface ModalProps {
   title: string;
@@ -63,6 +65,24 @@ export function Modal({ title, onClose, onSubmit, footer, size = 'md', children 
   );
 }
 
+type DialogButtonProps = ButtonProps & { main?: boolean; dialog: (close: () => void) => ReactNode };
+
+/** A button with the dialog that it opens. The dialog lasts only as long as the button is drawn. */
+export function DialogButton({ main, dialog, ...look }: DialogButtonProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const Look = main ? Button : QuietButton;
+  return (
+    <>
+      <Look {...look} onClick={() => setOpen(true)} />
+      {isOpen && dialog(() => setOpen(false))}
+    </>
+  );
+}
+
+/** The actor of the buttons that opened a dialog. A dialog that has none starts its own, at `confirming`. */
+export const RunningCommand = createContext<{ actor?: ActorRefFrom<typeof commandMachine>; refusal?: string }>({});
+const ASKED = { snapshot: commandMachine.resolveState({ value: 'confirming', context: { error: null } }) };
+
 interface ConfirmProps extends Pick<ModalProps, 'title' | 'size' | 'children'> {
   onClose: () => void;
   label: string;
@@ -88,22 +108,29 @@ export function Confirm({
   children,
   ...modal
 }: ConfirmProps): ReactNode {
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: async () => action(),
-    onSuccess: staysOpen ? undefined : modal.onClose,
-  });
+  const own = useActorRef(commandMachine, ASKED);
+  const { actor = own, refusal } = use(RunningCommand);
+  const { value: step, context } = useSelector(actor, (snapshot) => snapshot);
+  const isBarred = disabled || refusal !== undefined;
+  const onDone = staysOpen ? undefined : modal.onClose;
+  const submit = (): void =>
+    actor.send({ type: 'Send', isReady: !isBarred && isReady?.() !== false, request: action, onDone });
   const footer = (
     <>
       <QuietButton onClick={modal.onClose}>{cancelLabel}</QuietButton>
-      <Button type="submit" loading={isPending} disabled={disabled} colorPalette={danger ? 'red' : undefined}>
+      <Button type="submit" loading={step === 'sending'} disabled={isBarred} colorPalette={danger ? 'red' : undefined}>
         {label}
       </Button>
     </>
   );
   return (
-    <Modal {...modal} footer={footer} onSubmit={() => !isPending && !disabled && isReady?.() !== false && mutate()}>
-      {children}
-      <RefusalNotice error={error} />
+    <Modal {...modal} footer={footer} onSubmit={submit}>
+      <RunningCommand value={{}}>{children}</RunningCommand>
+      {refusal && step !== 'sending' ? (
+        <Notice status="warning">{refusal}</Notice>
+      ) : (
+        <RefusalNotice error={context.error} />
+      )}
     </Modal>
   );
 }

@@ -85,6 +85,14 @@ export function Notice({
   );
 }
 
+export function Notices({ status = 'warning', texts }: { status?: 'warning' | 'error'; texts?: string[] }): ReactNode {
+  return texts?.map((text) => (
+    <Notice key={text} status={status}>
+      {text}
+    </Notice>
+  ));
+}
+
 /** A refusal, with the link to where it can be put right. */
 export function RefusalNotice({ error }: { error: Error | null }): ReactNode {
   const help = error instanceof ApiError ? error.wire?.help : undefined;

@@ -16,7 +16,7 @@ export function TwoStepGate({ children }: { children: ReactNode }): ReactNode {
     <div className="gate">
       <Suspense>
         <TwoStepSetUp
-          isRequired
+          status={{ isOn: false, isRequired: true, recoveryCodesLeft: 0 }}
           onCancel={signOut}
           onEnabling={() => setFinishing(true)}
           onDone={() => void refreshService('Session').then(() => setFinishing(false))}

@@ -1,10 +1,11 @@
-import { Button, Flex, Heading, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
+import { Flex, Heading, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import type { Offer } from '@/domain/activities/board';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import { activityLife } from '@/machines/activity/machine';
-import { Panel, QuietButton } from '@/ui/page';
+import { placeLife, type OwnMove } from '@/machines/activity/place';
+import { Commands } from '@/ui/commands';
+import { Panel } from '@/ui/page';
 import { StatusBadge } from './badges';
 
 function periodOf({ startTime, endTime }: Offer): string {
@@ -19,11 +20,10 @@ interface CardProps {
 
 export function OfferCard({ offer, act }: CardProps): ReactNode {
   const { id, title, status, myStatus, placesLeft, points, isOver } = offer;
-  const { mutate, isPending } = useMutation({
-    mutationFn: (action: 'signUp' | 'withdraw') => act(action, id),
-  });
-  const canSignUp = !isOver && myStatus === null && activityLife.can(offer, 'SignUp');
-  const canWithdraw = !isOver && myStatus === 'SignedUp' && activityLife.can(offer, 'Withdraw');
+  const place = { status: myStatus ?? 'Cancelled' };
+  const isOffered = (move: OwnMove): boolean => !isOver && activityLife.can(offer, move);
+  const canSignUp = isOffered('SignUp') && placeLife.moves(place, 'SignUp');
+  const isFull = placesLeft === 0 && { disabled: true, children: '名额已满' };
   const terms = [points > 0 && `${points} 积分`, canSignUp && placesLeft && `还有 ${placesLeft} 个名额`].filter(
     Boolean,
   );
@@ -44,16 +44,14 @@ export function OfferCard({ offer, act }: CardProps): ReactNode {
       </Text>
       <Flex mt={3} gap={3} align="center" justify="space-between">
         <Text color="fg.muted">{terms.join(' · ')}</Text>
-        {canSignUp && (
-          <Button loading={isPending} disabled={placesLeft === 0} onClick={() => mutate('signUp')}>
-            {placesLeft === 0 ? '名额已满' : '报名'}
-          </Button>
-        )}
-        {canWithdraw && (
-          <QuietButton loading={isPending} onClick={() => mutate('withdraw')}>
-            取消报名
-          </QuietButton>
-        )}
+        <Commands
+          life={placeLife}
+          of={place}
+          offers={{
+            SignUp: isOffered('SignUp') && { main: true, ...isFull, request: () => act('signUp', id) },
+            Withdraw: isOffered('Withdraw') && { request: () => act('withdraw', id) },
+          }}
+        />
       </Flex>
     </Panel>
   );

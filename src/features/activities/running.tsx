@@ -1,15 +1,14 @@
 import { Button, Flex, Image, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
 import { QrCode } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { download, request, urlOf } from '@/api/client';
 import { refreshService } from '@/api/queries';
 import { activity as record, activityCalls, periodFields, type Activity } from '@/domain/activities/activity';
 import { getMiniProgramCode } from '@/domain/services/mini-program';
-import { activityLife, activityMoves, movesOf, type ActivityMove } from '@/machines/activity/machine';
+import { activityLife, movesOf, type ActivityMove } from '@/machines/activity/machine';
+import { Commands, RequestButton, type Offer } from '@/ui/commands';
 import { CommandDialog } from '@/ui/form/command-dialog';
-import { Confirm, Modal } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { Confirm, DialogButton, Modal } from '@/ui/modal';
 import { Fact } from '@/ui/record/facts';
 
 const CONSEQUENCES: Record<ActivityMove, string> = {
@@ -21,15 +20,11 @@ const CONSEQUENCES: Record<ActivityMove, string> = {
 };
 
 function CheckInCode({ activity: { id, title }, onClose }: { activity: Activity; onClose: () => void }): ReactNode {
-  const { mutate, isPending } = useMutation({
-    mutationFn: async () =>
-      download(getMiniProgramCode, { scene: await request(activityCalls.getCheckInCode, { id }) }),
-  });
+  const save = async (): Promise<void> =>
+    download(getMiniProgramCode, { scene: await request(activityCalls.getCheckInCode, { id }) });
   const footer = (
     <>
-      <QuietButton loading={isPending} onClick={() => mutate()}>
-        下载小程序码
-      </QuietButton>
+      <RequestButton request={save}>下载小程序码</RequestButton>
       <Button asChild>
         <a href={urlOf(activityCalls.getQr, { id })} download>
           下载二维码
@@ -45,56 +40,56 @@ function CheckInCode({ activity: { id, title }, onClose }: { activity: Activity;
   );
 }
 
-/** One button for each move that the machine accepts. */
+function offerOf(activity: Activity, move: ActivityMove): Offer {
+  async function send(): Promise<void> {
+    const status = activityLife.after(activity, move) ?? activity.status;
+    await request(activityCalls.changeStatus, { id: activity.id, status }, { quiet: true });
+    await refreshService(record.service);
+  }
+  const [label, danger] = [activityLife.verbOf(move), move === 'Cancel'];
+  return {
+    color: danger ? 'fg.error' : undefined,
+    dialog: (onClose) => (
+      <Confirm
+        {...{ label, danger, onClose }}
+        title={`${label}：${activity.title}`}
+        cancelLabel="先不"
+        size="sm"
+        action={send}
+      >
+        <Text>{CONSEQUENCES[move]}</Text>
+      </Confirm>
+    ),
+  };
+}
+
 export function Running({ activity }: { activity: Activity }): ReactNode {
-  const [open, setOpen] = useState<ActivityMove | 'code' | 'date'>();
-  const moves = movesOf(activity.status);
-  const chosen = moves.find(({ move }) => move === open);
-  const close = (): void => setOpen(undefined);
-  if (moves.length === 0) return null;
+  if (movesOf(activity.status).length === 0) return null;
+  const offers = Object.fromEntries(
+    (Object.keys(CONSEQUENCES) as ActivityMove[]).map((move) => [move, offerOf(activity, move)]),
+  );
+  const rescheduling = (close: () => void): ReactNode => (
+    <CommandDialog
+      title={`改期：${activity.title}`}
+      note="已报名的用户会收到通知，没有账号的志愿者请另行告知。"
+      fields={periodFields}
+      start={activity}
+      send={(values) => request(activityCalls.reschedule, { ...values, id: activity.id }, { quiet: true })}
+      onClose={close}
+    />
+  );
   return (
     <Fact label="组织" wide>
       <Flex gap={2} wrap="wrap" mt={1}>
         {activityLife.can(activity, 'CheckIn') && (
-          <Button onClick={() => setOpen('code')}>
+          <DialogButton main dialog={(close) => <CheckInCode activity={activity} onClose={close} />}>
             <QrCode />
             签到码
-          </Button>
+          </DialogButton>
         )}
-        <QuietButton onClick={() => setOpen('date')}>改期</QuietButton>
-        {moves.map(({ move }) => (
-          <QuietButton key={move} color={move === 'Cancel' ? 'fg.error' : undefined} onClick={() => setOpen(move)}>
-            {activityMoves[move]}
-          </QuietButton>
-        ))}
+        <DialogButton dialog={rescheduling}>改期</DialogButton>
+        <Commands life={activityLife} of={activity} offers={offers} />
       </Flex>
-      {open === 'code' && <CheckInCode activity={activity} onClose={close} />}
-      {open === 'date' && (
-        <CommandDialog
-          title={`改期：${activity.title}`}
-          note="已报名的用户会收到通知，没有账号的志愿者请另行告知。"
-          fields={periodFields}
-          start={activity}
-          send={(values) => request(activityCalls.reschedule, { ...values, id: activity.id }, { quiet: true })}
-          onClose={close}
-        />
-      )}
-      {chosen && (
-        <Confirm
-          title={`${activityMoves[chosen.move]}：${activity.title}`}
-          label={activityMoves[chosen.move]}
-          cancelLabel="先不"
-          size="sm"
-          danger={chosen.move === 'Cancel'}
-          action={async () => {
-            await request(activityCalls.changeStatus, { id: activity.id, status: chosen.to }, { quiet: true });
-            await refreshService(record.service);
-          }}
-          onClose={close}
-        >
-          <Text>{CONSEQUENCES[chosen.move]}</Text>
-        </Confirm>
-      )}
     </Fact>
   );
 }

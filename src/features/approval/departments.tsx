@@ -51,16 +51,7 @@ function Departments({ all, onEdit }: { all: Department[]; onEdit: (editing: Edi
             <RowButton verb="添加下级" of={dto.displayName} onClick={() => onEdit({ parentId: dto.id })} />
           )}
           {may('Edit') && <RowButton verb="编辑" of={dto.displayName} onClick={() => onEdit({ dto })} />}
-          {may('Delete') && (
-            <DeleteButton
-              record={department}
-              dto={dto}
-              variant="ghost"
-              bg="none"
-              size="xs"
-              aria-label={`删除${dto.displayName}`}
-            />
-          )}
+          {may('Delete') && <DeleteButton record={department} dto={dto} inRow />}
         </Flex>
       )}
     />

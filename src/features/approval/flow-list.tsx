@@ -1,7 +1,7 @@
 import { Badge, Box, Flex, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { use, useState, type ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
 import { areaRecords, matterTypes } from '@/domain/catalog/areas';
@@ -9,11 +9,11 @@ import { auditFlow, flowCalls } from '@/domain/catalog/flows';
 import { callsOf } from '@/domain/records/calls';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import { pathTo, RecordViews } from '@/ui/feature';
-import { Confirm } from '@/ui/modal';
-import { LinkButton, Page, Panel, QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
+import { LinkButton, Page, Panel } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { HistoryButton } from '@/ui/record/history';
-import { Loaded, Notice } from '@/ui/states';
+import { Loaded, Notice, Notices } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
 import { FlowLine } from './flow-line';
 import { flowPaths } from './paths';
@@ -48,16 +48,10 @@ function Activation({
   );
 }
 
-const Warnings = ({ items }: { items: string[] }): ReactNode =>
-  items.map((warning) => (
-    <Notice key={warning} status="warning">
-      {warning}。
-    </Notice>
-  ));
+const Warnings = ({ items }: { items: string[] }): ReactNode => <Notices texts={items.map((text) => `${text}。`)} />;
 
 function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
   const may = useMay(auditFlow);
-  const [isActivating, setActivating] = useState(false);
   // People come and go, and an edit to the flow in use takes effect with no activation.
   const warnings =
     useQuery({ ...query(flowCalls.getWarnings, { id: flow.id }, { quiet: true }), enabled: flow.isActive }).data
@@ -92,9 +86,9 @@ function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
           </LinkButton>
         )}
         {!flow.isActive && may('Edit') && (
-          <QuietButton size="xs" color="brand.fg" onClick={() => setActivating(true)}>
+          <DialogButton size="xs" color="brand.fg" dialog={(close) => <Activation flow={flow} onClose={close} />}>
             启用
-          </QuietButton>
+          </DialogButton>
         )}
       </Flex>
       {flow.isActive && (
@@ -102,7 +96,6 @@ function FlowRow({ flow }: { flow: Dto<typeof auditFlow> }): ReactNode {
           <Warnings items={warnings} />
         </Stack>
       )}
-      {isActivating && <Activation flow={flow} onClose={() => setActivating(false)} />}
     </Flex>
   );
 }

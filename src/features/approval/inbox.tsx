@@ -1,19 +1,22 @@
 import { Box, Button, Flex, Grid, Kbd, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
+import { useMachine } from '@xstate/react';
 import { ChevronLeft, CircleCheck, SearchX } from 'lucide-react';
-import { use, useEffect, useRef, useState, type ReactNode } from 'react';
+import { use, useEffect, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { inboxCalls, inboxes, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
+import { reviewQueueMachine, type QueueEvent } from '@/machines/screens/review-queue';
 import { Select } from '@/ui/controls/controls';
 import { RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
-import { Page, Panel, QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { Page, Panel } from '@/ui/page';
 import { useIsMobile } from '@/ui/preferences';
 import { Approvable } from '@/ui/record/approvable';
 import { useShortcuts } from '@/ui/shortcuts';
@@ -95,23 +98,17 @@ const HINT = (
   </Text>
 );
 
-function Arrangements(): ReactNode {
-  const [open, setOpen] = useState<'agents' | 'handOver'>();
-  const close = (): void => setOpen(undefined);
-  return (
-    <Flex align="center" gap={2}>
-      {HINT}
-      <QuietButton size="xs" ms={2} onClick={() => setOpen('agents')}>
-        休假代理
-      </QuietButton>
-      <QuietButton size="xs" onClick={() => setOpen('handOver')}>
-        交接待办
-      </QuietButton>
-      {open === 'agents' && <AgentsDialog onClose={close} />}
-      {open === 'handOver' && <HandOverDialog onClose={close} />}
-    </Flex>
-  );
-}
+const ARRANGEMENTS = (
+  <Flex align="center" gap={2}>
+    {HINT}
+    <DialogButton size="xs" ms={2} dialog={(close) => <AgentsDialog onClose={close} />}>
+      休假代理
+    </DialogButton>
+    <DialogButton size="xs" dialog={(close) => <HandOverDialog onClose={close} />}>
+      交接待办
+    </DialogButton>
+  </Flex>
+);
 
 /** The queue beside the record. On a phone the two take turns. */
 export function InboxPage(): ReactNode {
@@ -128,12 +125,21 @@ export function InboxPage(): ReactNode {
   const { data, error, refetch } = useQuery(
     query(inboxCalls.getAll, { box, ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize }),
   );
-  // Gone from the queue at once, before the list has been read again.
-  const [decided, setDecided] = useState<string[]>([]);
+  const navigate = useNavigate();
+  const show = (event: QueueEvent, isNewStep = false): void =>
+    set({ page: params.page ?? '', item: ('item' in event && event.item?.id) || '' }, { isNewStep });
+  const [{ context }, send] = useMachine(
+    reviewQueueMachine.provide({
+      guards: { isPhone: () => isMobile },
+      actions: {
+        show: ({ event }) => show(event),
+        showAsStep: ({ event }) => show(event, true),
+        goBack: () => void navigate(-1),
+      },
+    }),
+  );
+  const { held, decided } = context;
   const items = (data?.items ?? []).filter(({ id }) => box !== 'Waiting' || !decided.includes(id));
-
-  // What is open stays open if someone else decides it meanwhile, so that another record never slips under the buttons.
-  const [held, setHeld] = useState<InboxItem>();
   const listed = items.find(({ id }) => id === params.item) ?? (held?.id === params.item ? held : undefined);
   // A link may name a task that is on another page of the queue, or is no longer in it.
   const isLinked = box === 'Waiting' && Boolean(params.item) && !listed && data !== undefined;
@@ -142,24 +148,15 @@ export function InboxPage(): ReactNode {
     enabled: isLinked,
   });
   const current = listed ?? (isLinked ? linked.data : undefined);
-  if (current && current !== held) setHeld(current);
-  const navigate = useNavigate();
-  const isQueueBehind = useRef(false);
-  /** On a phone the record is a step of its own, so that the back button returns to the queue. */
-  function open(item: InboxItem | undefined): void {
-    if (isMobile && current && !item && isQueueBehind.current) return void navigate(-1);
-    const isNewStep = isMobile && !current && item !== undefined;
-    if (isNewStep) isQueueBehind.current = true;
-    set({ page: params.page ?? '', item: item?.id ?? '' }, { isNewStep });
-  }
-  useEffect(() => (!isMobile && !current && !isLinked && items[0] ? open(items[0]) : undefined));
+  useEffect(() => send(current ? { type: 'Shown', item: current } : { type: 'Hidden' }), [current, send]);
+  const open = (item?: InboxItem): void => item && send({ type: 'Open', item });
+  useEffect(() => (!isMobile && !current && !isLinked ? open(items[0]) : undefined));
 
   const index = current ? items.indexOf(current) : -1;
-  useShortcuts({ j: () => open(items[index + 1] ?? current), k: () => open(items[index - 1] ?? current) });
+  useShortcuts({ j: () => open(items[index + 1]), k: () => open(items[index - 1]) });
   function onDecided(): void {
-    if (box !== 'Waiting' || !current) return;
-    setDecided([...decided, current.id]);
-    open(items[index + 1] ?? items[index - 1]);
+    if (box !== 'Waiting') return;
+    send({ type: 'Decided', item: items[index + 1] ?? items[index - 1] });
     scrollTo(0, 0);
   }
 
@@ -174,12 +171,12 @@ export function InboxPage(): ReactNode {
     <Page
       actions={
         isMobile && current ? (
-          <Button variant="ghost" onClick={() => open(undefined)}>
+          <Button variant="ghost" onClick={() => send({ type: 'Leave' })}>
             <ChevronLeft />
             返回列表
           </Button>
         ) : (
-          <Arrangements />
+          ARRANGEMENTS
         )
       }
     >

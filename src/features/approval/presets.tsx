@@ -47,16 +47,7 @@ function Presets({ items, onEdit }: { items: Preset[]; onEdit: (preset: Preset) 
           title={preset.desc}
           tools={
             <>
-              {may('Delete') && (
-                <DeleteButton
-                  record={nodePreset}
-                  dto={preset}
-                  variant="ghost"
-                  bg="none"
-                  size="xs"
-                  aria-label={`删除${preset.desc}`}
-                />
-              )}
+              {may('Delete') && <DeleteButton record={nodePreset} dto={preset} inRow />}
               {may('Edit') && (
                 <Button variant="ghost" size="xs" aria-label={`编辑${preset.desc}`} onClick={() => onEdit(preset)}>
                   编辑

@@ -1,6 +1,6 @@
-import { Badge, Box, Button, Center, Flex, Image, LinkBox, LinkOverlay, SimpleGrid, Text } from '@chakra-ui/react';
+import { Badge, Box, Center, Flex, Image, LinkBox, LinkOverlay, SimpleGrid, Text } from '@chakra-ui/react';
 import { Images, Plus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
 import { album } from '@/domain/cms/album';
 import { fileUrl } from '@/domain/files/attachments';
@@ -11,6 +11,7 @@ import { Inputs } from '@/ui/form/inputs';
 import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
 import { useList } from '@/ui/list/use-list';
+import { DialogButton } from '@/ui/modal';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
@@ -63,12 +64,14 @@ export function Albums(): ReactNode {
   const list = useList(album);
   const may = useMay(album);
   const navigate = useNavigate();
-  const [isCreating, setCreating] = useState(false);
+  const dialog = (close: () => void): ReactNode => (
+    <AlbumDialog onClose={(saved) => (saved ? void navigate(pathTo(albumPaths.detail, saved.id)) : close())} />
+  );
   const create = may('Create') && (
-    <Button onClick={() => setCreating(true)}>
+    <DialogButton main dialog={dialog}>
       <Plus />
       新建相册
-    </Button>
+    </DialogButton>
   );
   return (
     <Page actions={create}>
@@ -90,11 +93,6 @@ export function Albums(): ReactNode {
           </>
         )}
       </Loaded>
-      {isCreating && (
-        <AlbumDialog
-          onClose={(saved) => (saved ? void navigate(pathTo(albumPaths.detail, saved.id)) : setCreating(false))}
-        />
-      )}
     </Page>
   );
 }

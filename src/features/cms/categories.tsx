@@ -58,16 +58,7 @@ function Actions({ row, siblings }: { row: Category; siblings: Category[] }): Re
         </>
       )}
       {may('Create') && <RowButton verb="添加下级" of={displayName} onClick={() => void navigate(createUnder(id))} />}
-      {may('Delete') && (
-        <DeleteButton
-          record={category}
-          dto={row}
-          variant="ghost"
-          bg="none"
-          size="xs"
-          aria-label={`删除${displayName}`}
-        />
-      )}
+      {may('Delete') && <DeleteButton record={category} dto={row} inRow />}
     </>
   );
 }

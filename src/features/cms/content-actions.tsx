@@ -1,6 +1,5 @@
-import { Badge, Button, Flex, Text, type ButtonProps } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { Badge, Flex, Text, type ButtonProps } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { refreshService } from '@/api/queries';
@@ -17,6 +16,8 @@ import { cmsPages } from '@/domain/cms/pages';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { possibleCommands } from '@/machines/content/machine';
+import type { Offering } from '@/machines/lifecycle';
+import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { Confirm } from '@/ui/modal';
 import { toastSuccess } from '@/ui/toaster';
@@ -33,63 +34,51 @@ export function StatusBadges({ article: { status, isSticky } }: { article: Artic
   );
 }
 
-function lookOf(command: ContentCommand, inRow: boolean): ButtonProps {
+function lookOf(command: ContentCommand, inRow: boolean): ButtonProps & { main?: boolean } {
   const color = command === 'MoveToTrash' || command === 'Delete' ? 'fg.error' : undefined;
-  if (inRow) return { variant: 'ghost', size: 'xs', px: 1.5, color };
-  if (command === 'Publish' || command === 'RestoreFromTrash') return { order: 1 };
-  return { variant: 'outline', colorPalette: 'gray', color, ...(color && { order: -1, me: 'auto' }) };
+  if (inRow) return { main: true, variant: 'ghost', size: 'xs', px: 1.5, color };
+  if (command === 'Publish' || command === 'RestoreFromTrash') return { main: true, order: 1 };
+  return { color, ...(color && { order: -1, me: 'auto' }) };
 }
 
-/** One button for each event that the machine accepts from this person. */
+/** The article's machine, as it answers one person. */
+const lifeFor = (permissions: readonly string[]): Offering<Article, ContentCommand> => ({
+  moves: (article, command) => possibleCommands(article, permissions).includes(command),
+  verbOf: (command) => contentCommands[command],
+  whyNot: ({ status }, command) => `的状态是“${contentStatuses[status]}”，不能${contentCommands[command]}`,
+});
+
 export function ContentActions({ article, inRow = false }: { article: Article; inRow?: boolean }): ReactNode {
   const { id, title } = article;
-  const { permissions } = useViewer();
   const navigate = useNavigate();
-  const [isErasing, setErasing] = useState(false);
-  const { mutate, isPending } = useMutation({
-    mutationFn: async (move: Move) => {
-      await request(moveCalls[move], { id });
-      toastSuccess(move === 'RestoreFromTrash' ? '已恢复为草稿' : `已${contentCommands[move]}`);
-      await refreshService(content.service);
-    },
-  });
-
-  function press(command: ContentCommand): void {
-    if (command === 'Update') void navigate(pathTo(pathsOf(content).edit, id));
-    else if (command === 'Delete') setErasing(true);
-    else mutate(command);
+  async function move(command: Move): Promise<void> {
+    await request(moveCalls[command], { id });
+    toastSuccess(command === 'RestoreFromTrash' ? '已恢复为草稿' : `已${contentCommands[command]}`);
+    await refreshService(content.service);
   }
   async function erase(): Promise<void> {
     await request(callsOf(content).delete, { id }, { quiet: true });
     toastSuccess('已彻底删除');
     if (!inRow) await navigate(cmsPages.trash.url, { replace: true });
   }
-
-  return (
-    <>
-      {possibleCommands(article, permissions).map((command) => (
-        <Button
-          key={command}
-          {...lookOf(command, inRow)}
-          aria-label={inRow ? `${contentCommands[command]} ${title}` : undefined}
-          disabled={isPending}
-          onClick={() => press(command)}
-        >
-          {contentCommands[command]}
-        </Button>
-      ))}
-      {isErasing && (
-        <Confirm
-          title={`彻底删除“${title}”`}
-          label="彻底删除"
-          size="sm"
-          danger
-          action={erase}
-          onClose={() => setErasing(false)}
-        >
-          <Text>文章连同它的图片、附件和评论都会删除，不能恢复。</Text>
-        </Confirm>
-      )}
-    </>
+  const dialog = (close: () => void): ReactNode => (
+    <Confirm title={`彻底删除“${title}”`} label="彻底删除" size="sm" danger action={erase} onClose={close}>
+      <Text>文章连同它的图片、附件和评论都会删除，不能恢复。</Text>
+    </Confirm>
   );
+  function offerOf(command: ContentCommand): Offer {
+    const look = {
+      ...lookOf(command, inRow),
+      'aria-label': inRow ? `${contentCommands[command]} ${title}` : undefined,
+    };
+    if (command === 'Delete') return { ...look, dialog };
+    return {
+      ...look,
+      request: () => (command === 'Update' ? navigate(pathTo(pathsOf(content).edit, id)) : move(command)),
+    };
+  }
+  const offers = Object.fromEntries(
+    (Object.keys(contentCommands) as ContentCommand[]).map((one) => [one, offerOf(one)]),
+  );
+  return <Commands life={lifeFor(useViewer().permissions)} of={article} offers={offers} />;
 }

@@ -10,7 +10,8 @@ import type { Dto } from '@/domain/records/declaration';
 import { Check, toggled } from '@/ui/controls/controls';
 import { Pager } from '@/ui/list/pager';
 import { useUrlState } from '@/ui/list/use-list';
-import { ActionBar, Page, QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { ActionBar, Page } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Empty, Loaded } from '@/ui/states';
 import { readId, useRecord, useRecordId } from '@/ui/use-record';
@@ -123,7 +124,6 @@ export function Gallery(): ReactNode {
   const reading = useRecord(album, useRecordId(album) ?? readId(album));
   const may = useMay(album);
   const navigate = useNavigate();
-  const [isEditing, setEditing] = useState(false);
   const dto = reading.data;
   const actions = dto && (
     <>
@@ -135,14 +135,15 @@ export function Gallery(): ReactNode {
           onDeleted={() => navigate(albumPaths.list, { replace: true })}
         />
       )}
-      {may('Edit') && <QuietButton onClick={() => setEditing(true)}>编辑相册</QuietButton>}
+      {may('Edit') && (
+        <DialogButton dialog={(close) => <AlbumDialog dto={dto} onClose={close} />}>编辑相册</DialogButton>
+      )}
     </>
   );
   const description = dto?.isPublic ? '公开相册：标为“已获授权”的照片会出现在网站上。' : '这个相册只有同事能看到。';
   return (
     <Page title={dto?.name} description={dto && description} actions={actions}>
       <Loaded query={reading}>{(found) => <Photos key={found.id} album={found} />}</Loaded>
-      {isEditing && <AlbumDialog dto={dto} onClose={() => setEditing(false)} />}
     </Page>
   );
 }

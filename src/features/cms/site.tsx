@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from 'react';
 import { anchor, friendLink, swiper } from '@/domain/cms/site';
-import { titleOf, type Declaration, type Dto, type FieldName } from '@/domain/records/declaration';
+import type { Declaration, Dto, FieldName } from '@/domain/records/declaration';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import type { Column } from '@/ui/list/columns';
@@ -9,12 +9,7 @@ import { DeleteButton } from '@/ui/record/delete-button';
 import { useMay } from '@/ui/viewer';
 
 function RowDelete({ record, dto }: { record: Declaration; dto: Dto }): ReactNode {
-  const label = `删除${titleOf(record, dto)}`;
-  return (
-    useMay(record)('Delete') && (
-      <DeleteButton {...{ record, dto }} variant="ghost" bg="none" size="xs" aria-label={label} />
-    )
-  );
+  return useMay(record)('Delete') && <DeleteButton record={record} dto={dto} inRow />;
 }
 
 interface Layout<D extends Declaration> {

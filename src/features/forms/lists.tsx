@@ -11,6 +11,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { recordNamed, type Dto } from '@/domain/records/declaration';
 import { chinaTime } from '@/domain/values/dates';
 import type { OutputOf } from '@/domain/wire/call';
+import { RequestButton } from '@/ui/commands';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import type { Column } from '@/ui/list/columns';
@@ -18,7 +19,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { Pager } from '@/ui/list/pager';
 import { Rows } from '@/ui/list/rows';
 import { useUrlState } from '@/ui/list/use-list';
-import { LinkButton, Page, Panel, QuietButton, TextLink } from '@/ui/page';
+import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Empty, Loaded } from '@/ui/states';
 import { RowButton } from '@/ui/tree';
@@ -38,16 +39,7 @@ function FormActions({ form }: { form: CustomForm }): ReactNode {
         填写结果
       </LinkButton>
       {may('Create') && <RowButton verb="复制" of={form.name} loading={copy.isPending} onClick={() => copy.mutate()} />}
-      {may('Delete') && (
-        <DeleteButton
-          record={customForm}
-          dto={form}
-          variant="ghost"
-          bg="none"
-          size="xs"
-          aria-label={`删除${form.name}`}
-        />
-      )}
+      {may('Delete') && <DeleteButton record={customForm} dto={form} inRow />}
     </Flex>
   );
 }
@@ -136,7 +128,7 @@ export function Results(): ReactNode {
     enabled: state.params.id !== undefined,
     placeholderData: keepPreviousData,
   });
-  const exporting = useMutation({ mutationFn: () => download(answerCalls.exportByForm, { id, keyword }) });
+  const save = (): Promise<void> => download(answerCalls.exportByForm, { id, keyword });
   const mayExport = results.data && permissions.includes(permissionTo('Export', recordNamed(results.data.host)));
   if (state.params.id === undefined)
     return (
@@ -153,9 +145,9 @@ export function Results(): ReactNode {
       title={results.data && `${results.data.formName}的填写结果`}
       actions={
         mayExport && (
-          <QuietButton loading={exporting.isPending} onClick={() => exporting.mutate()}>
+          <RequestButton request={save}>
             <Download /> 导出
-          </QuietButton>
+          </RequestButton>
         )
       }
     >

@@ -89,16 +89,7 @@ export function DefinitionsPage(): ReactNode {
               describe={(row) => <Marks node={row} />}
               actions={(row) => (
                 <>
-                  {!row.isStatic && may('Delete') && (
-                    <DeleteButton
-                      record={permissionDefinition}
-                      dto={row}
-                      variant="ghost"
-                      bg="none"
-                      size="xs"
-                      aria-label={`删除${row.displayName}`}
-                    />
-                  )}
+                  {!row.isStatic && may('Delete') && <DeleteButton record={permissionDefinition} dto={row} inRow />}
                   {may('Edit') && (
                     <RowButton verb="编辑" of={row.displayName} onClick={() => setEditing({ node: row })} />
                   )}

@@ -4,8 +4,7 @@ import { request } from '@/api/client';
 import { twoStepCalls } from '@/domain/identity/two-step';
 import { user } from '@/domain/identity/user';
 import { Labelled } from '@/ui/controls/controls';
-import { Confirm } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useViewer } from '@/ui/viewer';
@@ -37,12 +36,6 @@ function Dialog({ onClose }: { onClose: () => void }): ReactNode {
 export function ResetTwoStep(): ReactNode {
   const { dto } = useShown(user);
   const viewer = useViewer();
-  const [isOpen, setOpen] = useState(false);
   if (!dto.hasTwoStep || dto.id === viewer.user.id) return null;
-  return (
-    <>
-      <QuietButton onClick={() => setOpen(true)}>重置两步验证</QuietButton>
-      {isOpen && <Dialog onClose={() => setOpen(false)} />}
-    </>
-  );
+  return <DialogButton dialog={(close) => <Dialog onClose={close} />}>重置两步验证</DialogButton>;
 }

@@ -1,7 +1,7 @@
 import { Box, Button, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { Link, useNavigate, useSearchParams } from 'react-router-dom';
 import { query } from '@/api/queries';
@@ -12,6 +12,7 @@ import { FormDialog } from '@/ui/form/form-dialog';
 import { FormProblems, Inputs, useField } from '@/ui/form/inputs';
 import { LeaveGuard } from '@/ui/form/leave-guard';
 import { RecordFormContext, useRecordForm } from '@/ui/form/use-record-form';
+import { DialogButton } from '@/ui/modal';
 import { ActionBar, Page, Panel, QuietButton } from '@/ui/page';
 import { usePermissionTree } from '@/ui/permission-tree';
 import { DeleteButton } from '@/ui/record/delete-button';
@@ -107,23 +108,26 @@ export function RolesPage(): ReactNode {
   const roles = useQuery(query(roleCalls.getRoles, {}));
   const [search] = useSearchParams();
   const navigate = useNavigate();
-  const [isCreating, setCreating] = useState(false);
   const may = useMay(role);
   const current = roles.data?.items.find(({ id }) => String(id) === search.get('id')) ?? roles.data?.items[0];
-  function onCreated(saved?: Dto): void {
-    setCreating(false);
-    if (saved) void navigate(`?id=${saved.id}`, { replace: true });
-  }
+  const creating = (close: () => void): ReactNode => (
+    <FormDialog
+      title="新建角色"
+      record={role}
+      onClose={(saved) => (close(), saved && void navigate(`?id=${saved.id}`, { replace: true }))}
+    >
+      <Inputs of={role} names={['displayName', 'name', 'description']} />
+    </FormDialog>
+  );
   return (
     <Page
       narrow
       description="一个人可以有多个角色，权限取它们的总和。"
       actions={
         may('Create') && (
-          <Button onClick={() => setCreating(true)}>
-            <Plus />
-            新建
-          </Button>
+          <DialogButton main dialog={creating}>
+            <Plus /> 新建
+          </DialogButton>
         )
       }
     >
@@ -135,11 +139,6 @@ export function RolesPage(): ReactNode {
           </Grid>
         )}
       </Loaded>
-      {isCreating && (
-        <FormDialog title="新建角色" record={role} onClose={onCreated}>
-          <Inputs of={role} names={['displayName', 'name', 'description']} />
-        </FormDialog>
-      )}
     </Page>
   );
 }

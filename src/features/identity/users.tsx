@@ -1,6 +1,6 @@
 import { Badge, Box, SimpleGrid, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { user, userCalls } from '@/domain/identity/user';
@@ -11,7 +11,8 @@ import { Inputs, useField } from '@/ui/form/inputs';
 import { PasswordDialog } from '@/ui/form/password-dialog';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
-import { Panel, QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { Panel } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
 import { Notice } from '@/ui/states';
@@ -135,25 +136,20 @@ export function Form(): ReactNode {
 
 function ResetPassword(): ReactNode {
   const { dto } = useShown(user);
-  const [isOpen, setOpen] = useState(false);
   async function save(adminPassword: string, newPassword: string): Promise<void> {
     await request(userCalls.resetPassword, { adminPassword, userId: dto.id, newPassword }, { quiet: true });
     toastSuccess('已重置密码');
   }
-  return (
-    <>
-      <QuietButton onClick={() => setOpen(true)}>重置密码</QuietButton>
-      {isOpen && (
-        <PasswordDialog
-          title={`重置${dto.fullName}的密码`}
-          note="重置后，对方在所有设备上的登录立即失效。"
-          ownLabel="您自己的密码"
-          save={save}
-          onClose={() => setOpen(false)}
-        />
-      )}
-    </>
+  const dialog = (close: () => void): ReactNode => (
+    <PasswordDialog
+      title={`重置${dto.fullName}的密码`}
+      note="重置后，对方在所有设备上的登录立即失效。"
+      ownLabel="您自己的密码"
+      save={save}
+      onClose={close}
+    />
   );
+  return <DialogButton dialog={dialog}>重置密码</DialogButton>;
 }
 
 function UserFacts(): ReactNode {

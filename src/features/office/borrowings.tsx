@@ -1,5 +1,5 @@
 import { Badge, Text } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { borrowing, clearReturn, takeBack } from '@/domain/office/borrowing';
 import type { Dto } from '@/domain/records/declaration';
@@ -7,8 +7,7 @@ import { daysBetween } from '@/domain/values/dates';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { Confirm } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
@@ -54,25 +53,22 @@ export const Form = (): ReactNode => (
 );
 
 function ClearReturn({ id }: { id: string }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const dialog = (close: () => void): ReactNode => (
+    <Confirm
+      title="撤销归还"
+      label="撤销归还"
+      size="sm"
+      danger
+      action={() => request(clearReturn, { id }, { quiet: true })}
+      onClose={close}
+    >
+      <Text>物品会重新算作借出。这次撤销会记入审批记录。</Text>
+    </Confirm>
+  );
   return (
-    <>
-      <QuietButton size="xs" onClick={() => setOpen(true)}>
-        撤销归还
-      </QuietButton>
-      {isOpen && (
-        <Confirm
-          title="撤销归还"
-          label="撤销归还"
-          size="sm"
-          danger
-          action={() => request(clearReturn, { id }, { quiet: true })}
-          onClose={() => setOpen(false)}
-        >
-          <Text>物品会重新算作借出。这次撤销会记入审批记录。</Text>
-        </Confirm>
-      )}
-    </>
+    <DialogButton size="xs" dialog={dialog}>
+      撤销归还
+    </DialogButton>
   );
 }
 

@@ -10,10 +10,10 @@ import { sumOfYuan } from '@/domain/values/money';
 import { Check } from '@/ui/controls/controls';
 import { pathTo } from '@/ui/feature';
 import { DateSearch, SearchInput } from '@/ui/inputs/search-input';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { LoadedTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useUrlState } from '@/ui/list/use-list';
 import { Page, Panel, TextLink } from '@/ui/page';
-import { Empty, Loaded } from '@/ui/states';
+import { Empty } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
@@ -105,15 +105,12 @@ export function StockPage(): ReactNode {
             </Text>
           )}
         </Flex>
-        <Loaded query={stock}>
-          {({ items }) =>
-            items.length > 0 ? (
-              <PlainTable label="库存" columns={columnsOn(date?.value ?? today, mayIssue)} items={items} />
-            ) : (
-              <Empty icon={Package} title="没有库存" hint="入库单审批通过后，物品会出现在这里。" />
-            )
-          }
-        </Loaded>
+        <LoadedTable
+          label="库存"
+          columns={columnsOn(date?.value ?? today, mayIssue)}
+          query={stock}
+          empty={<Empty icon={Package} title="没有库存" hint="入库单审批通过后，物品会出现在这里。" />}
+        />
       </Panel>
     </Page>
   );

@@ -1,11 +1,10 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { carSubsidy, reckonSubsidy, subsidyRate } from '@/domain/office/cars';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { SettingsEditor } from '@/ui/form/settings-panel';
 import { ListPage } from '@/ui/list/list-page';
-import { Modal } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { DialogButton, Modal } from '@/ui/modal';
 import { Facts, type Section } from '@/ui/record/facts';
 import { useMay } from '@/ui/viewer';
 import { ProcessPanel } from './process-panel';
@@ -17,17 +16,12 @@ const TRIP: Section<typeof carSubsidy> = {
 };
 
 function RateButton(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      {useMay(carSubsidy)('Process') && <QuietButton onClick={() => setOpen(true)}>补贴标准</QuietButton>}
-      {isOpen && (
-        <Modal title={subsidyRate.label} onClose={() => setOpen(false)}>
-          <SettingsEditor group={subsidyRate} />
-        </Modal>
-      )}
-    </>
+  const dialog = (close: () => void): ReactNode => (
+    <Modal title={subsidyRate.label} onClose={close}>
+      <SettingsEditor group={subsidyRate} />
+    </Modal>
   );
+  return useMay(carSubsidy)('Process') && <DialogButton dialog={dialog}>补贴标准</DialogButton>;
 }
 
 export const List = (): ReactNode => (

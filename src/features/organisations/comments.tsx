@@ -1,7 +1,7 @@
 import { Badge, Box, Flex, Spacer, Span, Text } from '@chakra-ui/react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { commentCalls, orgComment, TOP_SCORE } from '@/domain/organisations/comment';
@@ -10,7 +10,8 @@ import type { Dto } from '@/domain/records/declaration';
 import { Labelled, Select } from '@/ui/controls/controls';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs, useField } from '@/ui/form/inputs';
-import { Panel, QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { Panel } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Loaded } from '@/ui/states';
 import { RowButton } from '@/ui/tree';
@@ -53,16 +54,7 @@ function CommentLine({ comment }: { comment: Comment }): ReactNode {
         {isHidden && <Badge colorPalette="gray">已隐藏</Badge>}
         <Spacer />
         {may('Edit') && <RowButton verb={isHidden ? '显示' : '隐藏'} of="这条评价" onClick={() => toggle.mutate()} />}
-        {may('Delete') && (
-          <DeleteButton
-            record={orgComment}
-            dto={comment}
-            variant="ghost"
-            bg="none"
-            size="xs"
-            aria-label="删除这条评价"
-          />
-        )}
+        {may('Delete') && <DeleteButton record={orgComment} dto={comment} inRow aria-label="删除这条评价" />}
       </Flex>
       <Text whiteSpace="pre-line" overflowWrap="anywhere" color={isHidden ? 'fg.muted' : undefined}>
         {content}
@@ -73,16 +65,21 @@ function CommentLine({ comment }: { comment: Comment }): ReactNode {
 
 export function Comments({ unitId }: { unitId: number }): ReactNode {
   const may = useMay(orgComment);
-  const [isWriting, setWriting] = useState(false);
   const comments = useQuery(query(callsOf(orgComment).getAll, { organizationUnitId: unitId, maxResultCount: 1000 }));
+  const dialog = (close: () => void): ReactNode => (
+    <FormDialog title="写评价" record={orgComment} preset={{ organizationUnitId: unitId }} onClose={close}>
+      <ScoreInput />
+      <Inputs of={orgComment} names={['projectId', 'content']} />
+    </FormDialog>
+  );
   return (
     <Panel
       title="内部评价"
       actions={
         may('Create') && (
-          <QuietButton size="xs" onClick={() => setWriting(true)}>
+          <DialogButton size="xs" dialog={dialog}>
             <Plus /> 写评价
-          </QuietButton>
+          </DialogButton>
         )
       }
     >
@@ -98,17 +95,6 @@ export function Comments({ unitId }: { unitId: number }): ReactNode {
           </ul>
         )}
       </Loaded>
-      {isWriting && (
-        <FormDialog
-          title="写评价"
-          record={orgComment}
-          preset={{ organizationUnitId: unitId }}
-          onClose={() => setWriting(false)}
-        >
-          <ScoreInput />
-          <Inputs of={orgComment} names={['projectId', 'content']} />
-        </FormDialog>
-      )}
     </Panel>
   );
 }

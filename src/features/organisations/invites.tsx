@@ -6,6 +6,7 @@ import { partnerApplication } from '@/domain/organisations/application';
 import { hasExpired, inviteCalls, inviteLink, partnerInvite } from '@/domain/organisations/invite';
 import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
+import { RequestButton } from '@/ui/commands';
 import { CopyField } from '@/ui/controls/copy-field';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
@@ -30,26 +31,20 @@ const standing = (invite: Invite): ReactNode => (
   <Badge colorPalette={standingOf(invite).colour}>{standingOf(invite).label}</Badge>
 );
 
-function QueueTest(): ReactNode {
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => request(inviteCalls.testQueue, {}),
-    onSuccess: ({ isHandled }) =>
-      isHandled
-        ? toastSuccess('发送队列工作正常')
-        : toastError('发送队列没有处理测试任务', '邮件会延迟发出，请联系管理员。'),
-  });
-  return (
-    <QuietButton loading={isPending} hideBelow="md" onClick={() => mutate()}>
-      测试发送队列
-    </QuietButton>
-  );
+async function testQueue(): Promise<void> {
+  if ((await request(inviteCalls.testQueue, {})).isHandled) toastSuccess('发送队列工作正常');
+  else toastError('发送队列没有处理测试任务', '邮件会延迟发出，请联系管理员。');
 }
 
 export function List(): ReactNode {
   return (
     <ListPage
       record={partnerInvite}
-      actions={<QueueTest />}
+      actions={
+        <RequestButton hideBelow="md" request={testQueue}>
+          测试发送队列
+        </RequestButton>
+      }
       description="每个邀请码只能用于一份加入申请。"
       columns={[
         'organizationName',

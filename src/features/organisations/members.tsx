@@ -21,10 +21,9 @@ import { Labelled } from '@/ui/controls/controls';
 import { CopyField } from '@/ui/controls/copy-field';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { RecordPicker } from '@/ui/inputs/picker';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { LoadedTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Confirm, Modal } from '@/ui/modal';
 import { Page, Panel, QuietButton } from '@/ui/page';
-import { Loaded } from '@/ui/states';
 import { RowButton } from '@/ui/tree';
 import { useMay, useViewer } from '@/ui/viewer';
 
@@ -167,15 +166,7 @@ export function Members({
   );
   return (
     <Panel title="成员" actions={buttons}>
-      <Loaded query={members}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Text color="fg.muted">还没有成员。开通账号后，对方才能登录。</Text>
-          ) : (
-            <PlainTable label="成员" columns={columns} items={items} />
-          )
-        }
-      </Loaded>
+      <LoadedTable label="成员" columns={columns} query={members} empty="还没有成员。开通账号后，对方才能登录。" />
       {dialog}
     </Panel>
   );

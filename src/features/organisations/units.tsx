@@ -1,5 +1,5 @@
 import { Badge, Flex, Image, Text } from '@chakra-ui/react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { organizationUnit, unitStatuses, type UnitStatus } from '@/domain/identity/organization-unit';
@@ -13,6 +13,7 @@ import { organisationPages, PROFILE_FORM_PATH } from '@/domain/organisations/pag
 import { MEMBERS_PERMISSION, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
 import { pathsOf } from '@/domain/pages/page';
 import { isAdmitted, organisationLife } from '@/machines/organisation/machine';
+import { Commands, type Offer } from '@/ui/commands';
 import { AttachmentList } from '@/ui/controls/attachments';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
@@ -20,7 +21,7 @@ import { Inputs } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
 import { ListPage } from '@/ui/list/list-page';
 import { Confirm } from '@/ui/modal';
-import { ActionBar, LinkButton, Page, Panel, QuietButton } from '@/ui/page';
+import { ActionBar, LinkButton, Page, Panel } from '@/ui/page';
 import { DeleteButton } from '@/ui/record/delete-button';
 import { Facts } from '@/ui/record/facts';
 import { HistoryButton } from '@/ui/record/history';
@@ -109,29 +110,25 @@ export function ProfileForm(): ReactNode {
   );
 }
 
-function SuspendButton({ unit: { id, displayName, status } }: { unit: Unit }): ReactNode {
-  const [isAsking, setAsking] = useState(false);
-  const isSuspended = status === 'Active';
+function suspension({ id, displayName }: Unit, isSuspended: boolean): Offer {
   const verb = organisationLife.verbOf(isSuspended ? 'Suspend' : 'Resume');
-  return (
-    <>
-      <QuietButton onClick={() => setAsking(true)}>{verb}</QuietButton>
-      {isAsking && (
-        <Confirm
-          title={`${verb}：${displayName}`}
-          label={verb}
-          size="sm"
-          danger={isSuspended}
-          onClose={() => setAsking(false)}
-          action={() => request(unitCalls.setSuspended, { id, isSuspended }, { quiet: true })}
-        >
-          <Text>
-            {isSuspended ? '对方的成员会立即退出，不能再登录。已有的记录都会保留。' : '对方的成员可以重新登录。'}
-          </Text>
-        </Confirm>
-      )}
-    </>
-  );
+  const send = (): Promise<unknown> => request(unitCalls.setSuspended, { id, isSuspended }, { quiet: true });
+  return {
+    dialog: (close) => (
+      <Confirm
+        title={`${verb}：${displayName}`}
+        label={verb}
+        size="sm"
+        danger={isSuspended}
+        action={send}
+        onClose={close}
+      >
+        <Text>
+          {isSuspended ? '对方的成员会立即退出，不能再登录。已有的记录都会保留。' : '对方的成员可以重新登录。'}
+        </Text>
+      </Confirm>
+    ),
+  };
 }
 
 function Profile({ unit }: { unit: Unit }): ReactNode {
@@ -169,7 +166,13 @@ function Profile({ unit }: { unit: Unit }): ReactNode {
             加入申请
           </LinkButton>
         )}
-        {isPartner && may('Edit') && <SuspendButton unit={unit} />}
+        {isPartner && may('Edit') && (
+          <Commands
+            life={organisationLife}
+            of={unit}
+            offers={{ Suspend: suspension(unit, true), Resume: suspension(unit, false) }}
+          />
+        )}
         {isPartner && permissions.includes(permissionTo('Create', bankChange)) && (
           <LinkButton quiet to={`${pathsOf(bankChange).create}?organizationUnitId=${id}`}>
             {unit.payeeBankAccount ? '变更账户' : '登记账户'}

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
@@ -10,8 +10,8 @@ import { f } from '@/domain/records/fields';
 import { pathTo } from '@/ui/feature';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { ListPage } from '@/ui/list/list-page';
-import { Confirm } from '@/ui/modal';
-import { LinkButton, QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
+import { LinkButton } from '@/ui/page';
 import { Loading } from '@/ui/states';
 import { useRecordId } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
@@ -40,11 +40,10 @@ function FindByNumber({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function List(): ReactNode {
-  const [isFinding, setFinding] = useState(false);
   const [mayCreate, isStaff] = [useMay(beneficiary)('Create'), useIsStaff()];
   const actions = mayCreate && (
     <>
-      {isStaff && <QuietButton onClick={() => setFinding(true)}>按证件号查找</QuietButton>}
+      {isStaff && <DialogButton dialog={(close) => <FindByNumber onClose={close} />}>按证件号查找</DialogButton>}
       <ImportButton />
       <LinkButton quiet to={`${pathsOf(beneficiary).create}?type=school`}>
         新建学校
@@ -52,36 +51,33 @@ export function List(): ReactNode {
     </>
   );
   return (
-    <>
-      <ListPage
-        keepsState
-        record={beneficiary}
-        actions={actions}
-        columns={['realName', 'auditPhase', 'sex', 'age', 'regionName', SCHOOL_COLUMN, 'code']}
-        moreColumns={[
-          'beneficiaryType',
-          'nation',
-          'grade',
-          'guardianName',
-          'isEnjoyTheSubsistenceAllowancePolicy',
-          'isEnjoyOtherSalvation',
-          'creatorUserId',
-        ]}
-        filters={[
-          'provinceId',
-          'beneficiaryType',
-          'sex',
-          'minAge',
-          'maxAge',
-          'nation',
-          'schoolId',
-          'isEnjoyTheSubsistenceAllowancePolicy',
-          'isEnjoyOtherSalvation',
-          'code',
-        ]}
-      />
-      {isFinding && <FindByNumber onClose={() => setFinding(false)} />}
-    </>
+    <ListPage
+      keepsState
+      record={beneficiary}
+      actions={actions}
+      columns={['realName', 'auditPhase', 'sex', 'age', 'regionName', SCHOOL_COLUMN, 'code']}
+      moreColumns={[
+        'beneficiaryType',
+        'nation',
+        'grade',
+        'guardianName',
+        'isEnjoyTheSubsistenceAllowancePolicy',
+        'isEnjoyOtherSalvation',
+        'creatorUserId',
+      ]}
+      filters={[
+        'provinceId',
+        'beneficiaryType',
+        'sex',
+        'minAge',
+        'maxAge',
+        'nation',
+        'schoolId',
+        'isEnjoyTheSubsistenceAllowancePolicy',
+        'isEnjoyOtherSalvation',
+        'code',
+      ]}
+    />
   );
 }
 

@@ -14,7 +14,8 @@ import { RecordPicker } from '@/ui/inputs/picker';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
 import { ListPage } from '@/ui/list/list-page';
 import type { Selection } from '@/ui/list/selection';
-import { LinkButton, QuietButton, TextLink } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { LinkButton, TextLink } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
 import { useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
@@ -34,28 +35,23 @@ const PERSON_FILTERS = [
 ] as const;
 
 function Assign({ selection }: { selection: Selection }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   const [unitId, setUnitId] = useState<RecordId | null>(null);
-  return (
-    <>
-      <QuietButton onClick={() => setOpen(true)}>分配给伙伴</QuietButton>
-      {isOpen && (
-        <BulkDialog
-          verb={unitId === null ? '收回' : '分配'}
-          targets={selection.names}
-          send={(ids) =>
-            request(enrolmentCalls.assign, { ids, organizationUnitId: unitId === null ? null : Number(unitId) })
-          }
-          onDone={selection.remove}
-          onClose={() => setOpen(false)}
-        >
-          <Labelled label="服务机构" hint="入选通过后，它就能看到这些人的档案并记录服务。不选则收回原来的分配。">
-            <RecordPicker to={organizationUnit.name} value={unitId} onChange={setUnitId} />
-          </Labelled>
-        </BulkDialog>
-      )}
-    </>
+  const dialog = (close: () => void): ReactNode => (
+    <BulkDialog
+      verb={unitId === null ? '收回' : '分配'}
+      targets={selection.names}
+      send={(ids) =>
+        request(enrolmentCalls.assign, { ids, organizationUnitId: unitId === null ? null : Number(unitId) })
+      }
+      onDone={selection.remove}
+      onClose={close}
+    >
+      <Labelled label="服务机构" hint="入选通过后，它就能看到这些人的档案并记录服务。不选则收回原来的分配。">
+        <RecordPicker to={organizationUnit.name} value={unitId} onChange={setUnitId} />
+      </Labelled>
+    </BulkDialog>
   );
+  return <DialogButton dialog={dialog}>分配给伙伴</DialogButton>;
 }
 
 const assigning = (selection: Selection): ReactNode => <Assign selection={selection} />;

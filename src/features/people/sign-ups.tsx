@@ -1,18 +1,18 @@
-import { Badge, Button, Flex, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
+import { Badge, Flex, Text } from '@chakra-ui/react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { pathsOf } from '@/domain/pages/page';
 import { signUpStatuses, type SignUpStatus } from '@/domain/people/enums';
 import { train, trainCalls, trainRecord, whyClosed, type Train, type TrainRecord } from '@/domain/people/train';
 import { trainingLife } from '@/machines/people/training';
+import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs } from '@/ui/form/inputs';
 import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
-import { Confirm } from '@/ui/modal';
-import { Page, QuietButton, TextLink } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
+import { Page, TextLink } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { Loaded } from '@/ui/states';
 import { toastError } from '@/ui/toaster';
@@ -26,72 +26,62 @@ const standing = ({ status }: TrainRecord): ReactNode => (
   <Badge colorPalette={COLOURS[status]}>{signUpStatuses[status]}</Badge>
 );
 
+const INPUTS = <Inputs of={trainRecord} names={['name', 'phone', 'remark']} />;
+
 export function SignUpButton({ course }: { course: Train }): ReactNode {
   const [openedAt] = useState(() => new Date());
-  const [isOpen, setOpen] = useState(false);
   const [maySignUp, isOrganiser] = [useMay(trainRecord)('Create'), useMay(train)('Edit')];
+  if (!maySignUp || whyClosed(course, openedAt, isOrganiser)) return null;
+  const dialog = (close: () => void): ReactNode => (
+    <FormDialog record={trainRecord} title={`报名：${course.title}`} preset={{ trainId: course.id }} onClose={close}>
+      {INPUTS}
+    </FormDialog>
+  );
   return (
-    <>
-      {maySignUp && !whyClosed(course, openedAt, isOrganiser) && <Button onClick={() => setOpen(true)}>报名</Button>}
-      {isOpen && (
-        <FormDialog
-          record={trainRecord}
-          title={`报名：${course.title}`}
-          preset={{ trainId: course.id }}
-          onClose={() => setOpen(false)}
-        >
-          <Inputs of={trainRecord} names={['name', 'phone', 'remark']} />
-        </FormDialog>
-      )}
-    </>
+    <DialogButton main dialog={dialog}>
+      报名
+    </DialogButton>
   );
 }
 
 function RowActions({ signUp }: { signUp: TrainRecord }): ReactNode {
-  const { id, name, status } = signUp;
-  const [may, isOrganiser] = [useMay(trainRecord), useMay(train)('Edit')];
-  const [dialog, setDialog] = useState<'cancel' | 'edit'>();
-  const close = (): void => setDialog(undefined);
-  const marking = status === 'Finished' ? 'Miss' : 'Attend';
-  const attendance = useMutation({
-    mutationFn: () => request(trainCalls.setAttendance, { ids: [id], hasAttended: marking === 'Attend' }),
-    onSuccess: ({ items: [outcome] }) => outcome?.error && toastError(outcome.error),
+  const { id, name } = signUp;
+  const [mayEdit, isOrganiser] = [useMay(trainRecord)('Edit'), useMay(train)('Edit')];
+  const marking = (hasAttended: boolean): Offer => ({
+    async request() {
+      const [outcome] = (await request(trainCalls.setAttendance, { ids: [id], hasAttended })).items;
+      if (outcome?.error) toastError(outcome.error);
+    },
   });
+  const editing = (close: () => void): ReactNode => (
+    <FormDialog record={trainRecord} dto={signUp} title="修改报名" onClose={close}>
+      {INPUTS}
+    </FormDialog>
+  );
+  const cancel = (): Promise<unknown> => request(trainCalls.cancel, { id }, { quiet: true });
+  const dialog = (close: () => void): ReactNode => (
+    <Confirm
+      title={`取消${name}的报名`}
+      label="取消报名"
+      cancelLabel="保留"
+      size="sm"
+      danger
+      action={cancel}
+      onClose={close}
+    >
+      <Text>名额会让给其他人。</Text>
+    </Confirm>
+  );
+  const row = { life: trainingLife, of: signUp, size: 'xs' } as const;
   return (
     <Flex gap={2}>
-      {isOrganiser && trainingLife.can(signUp, marking) && (
-        <QuietButton size="xs" loading={attendance.isPending} onClick={() => attendance.mutate()}>
-          {trainingLife.verbOf(marking)}
-        </QuietButton>
+      {isOrganiser && <Commands {...row} offers={{ Attend: marking(true), Miss: marking(false) }} />}
+      {mayEdit && trainingLife.can(signUp, 'Cancel') && (
+        <DialogButton size="xs" dialog={editing}>
+          修改
+        </DialogButton>
       )}
-      {may('Edit') && trainingLife.can(signUp, 'Cancel') && (
-        <>
-          <QuietButton size="xs" onClick={() => setDialog('edit')}>
-            修改
-          </QuietButton>
-          <QuietButton size="xs" onClick={() => setDialog('cancel')}>
-            取消报名
-          </QuietButton>
-        </>
-      )}
-      {dialog === 'edit' && (
-        <FormDialog record={trainRecord} dto={signUp} title="修改报名" onClose={close}>
-          <Inputs of={trainRecord} names={['name', 'phone', 'remark']} />
-        </FormDialog>
-      )}
-      {dialog === 'cancel' && (
-        <Confirm
-          title={`取消${name}的报名`}
-          label="取消报名"
-          cancelLabel="保留"
-          size="sm"
-          danger
-          action={() => request(trainCalls.cancel, { id }, { quiet: true })}
-          onClose={close}
-        >
-          <Text>名额会让给其他人。</Text>
-        </Confirm>
-      )}
+      {mayEdit && <Commands {...row} offers={{ Cancel: { dialog } }} />}
     </Flex>
   );
 }

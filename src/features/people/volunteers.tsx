@@ -1,7 +1,7 @@
-import { Badge, Button, Flex, Text } from '@chakra-ui/react';
+import { Badge, Flex, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Printer, QrCode } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { getPointBalance, pointLog } from '@/domain/activities/points';
@@ -10,21 +10,22 @@ import { shiftFields, volunteer, type Volunteer } from '@/domain/people/voluntee
 import { volunteerCalls, type Shift } from '@/domain/people/volunteer-calls';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { f } from '@/domain/records/fields';
-import { VOLUNTEER_MOVES, volunteerLife, type VolunteerMove } from '@/machines/people/volunteer';
+import { awaitsReview, isServing, volunteerLife, type VolunteerMove } from '@/machines/people/volunteer';
+import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { LoadedTable, type PlainColumn } from '@/ui/list/plain-table';
 import { TabStrip } from '@/ui/list/tab-strip';
 import type { ListState } from '@/ui/list/use-list';
-import { Confirm } from '@/ui/modal';
-import { LinkButton, Panel, QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
+import { LinkButton, Panel } from '@/ui/page';
 import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Fact, Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { Loaded, Notice } from '@/ui/states';
+import { Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
 import { useShown } from '@/ui/use-record';
 import { useIsStaff, useMay } from '@/ui/viewer';
@@ -45,27 +46,24 @@ const standing = ({ status }: Volunteer): ReactNode => (
 
 const TABS = Object.entries({ '': '全部', ...volunteerStatuses }).map(([value, label]) => ({ value, label }));
 
-function Review({ person: { id, name, status }, size }: { person: Volunteer; size?: 'xs' }): ReactNode {
-  const [action, setAction] = useState<VolunteerMove>();
+function Review({ person, size }: { person: Volunteer; size?: 'xs' }): ReactNode {
+  const { id, name } = person;
   if (!useMay(volunteer)('Audit')) return null;
+  const asking = (action: VolunteerMove): Offer => ({
+    dialog: (close) => (
+      <CommandDialog
+        title={`${volunteerLife.verbOf(action)}：${name}`}
+        label="确认"
+        fields={{ opinion: f.longText('意见', { maxLength: 1000 }) }}
+        send={({ opinion }) => request(volunteerCalls.audit, { id, action, opinion: String(opinion) }, { quiet: true })}
+        onClose={close}
+      />
+    ),
+  });
+  const offers = { Pass: asking('Pass'), Reject: asking('Reject'), Leave: asking('Leave') };
   return (
     <Flex gap={2}>
-      {VOLUNTEER_MOVES.filter((move) => volunteerLife.can({ status }, move)).map((move) => (
-        <QuietButton key={move} size={size} onClick={() => setAction(move)}>
-          {volunteerLife.verbOf(move)}
-        </QuietButton>
-      ))}
-      {action && (
-        <CommandDialog
-          title={`${volunteerLife.verbOf(action)}：${name}`}
-          label="确认"
-          fields={{ opinion: f.longText('意见', { maxLength: 1000 }) }}
-          send={({ opinion }) =>
-            request(volunteerCalls.audit, { id, action, opinion: String(opinion) }, { quiet: true })
-          }
-          onClose={() => setAction(undefined)}
-        />
-      )}
+      <Commands life={volunteerLife} of={person} size={size} offers={offers} />
     </Flex>
   );
 }
@@ -74,7 +72,7 @@ const REVIEW = {
   id: 'review',
   label: '审核',
   width: 160,
-  cell: (person: Volunteer) => person.status === 'Pending' && <Review person={person} size="xs" />,
+  cell: (person: Volunteer) => awaitsReview(person) && <Review person={person} size="xs" />,
 };
 
 const statusTabs = ({ params, set }: ListState): ReactNode => (
@@ -82,32 +80,28 @@ const statusTabs = ({ params, set }: ListState): ReactNode => (
 );
 
 export function List(): ReactNode {
-  const [isSharing, setSharing] = useState(false);
   const isStaff = useIsStaff();
   return (
-    <>
-      <ListPage
-        record={volunteer}
-        actions={
-          <QuietButton onClick={() => setSharing(true)}>
-            <QrCode /> 报名二维码
-          </QuietButton>
-        }
-        tabs={statusTabs}
-        columns={[
-          'name',
-          { id: 'standing', label: '状态', width: 90, cell: standing },
-          'phoneNumber',
-          'serviceHours',
-          'skills',
-          ORGANISATION_COLUMN,
-          REVIEW,
-        ]}
-        moreColumns={['sex', 'insuredUntil', 'creationTime']}
-        filters={isStaff ? ['organizationUnitId', 'phoneNumber'] : ['phoneNumber']}
-      />
-      {isSharing && <ShareDialog onClose={() => setSharing(false)} />}
-    </>
+    <ListPage
+      record={volunteer}
+      actions={
+        <DialogButton dialog={(close) => <ShareDialog onClose={close} />}>
+          <QrCode /> 报名二维码
+        </DialogButton>
+      }
+      tabs={statusTabs}
+      columns={[
+        'name',
+        { id: 'standing', label: '状态', width: 90, cell: standing },
+        'phoneNumber',
+        'serviceHours',
+        'skills',
+        ORGANISATION_COLUMN,
+        REVIEW,
+      ]}
+      moreColumns={['sex', 'insuredUntil', 'creationTime']}
+      filters={isStaff ? ['organizationUnitId', 'phoneNumber'] : ['phoneNumber']}
+    />
   );
 }
 
@@ -121,17 +115,32 @@ export function Form(): ReactNode {
   );
 }
 
-function Shifts({ person: { id, name, status, serviceHours } }: { person: Volunteer }): ReactNode {
+function Shifts({ person }: { person: Volunteer }): ReactNode {
+  const { id, name, serviceHours } = person;
   const shifts = useQuery(query(volunteerCalls.getShifts, { id }));
   const mayEdit = useMay(volunteer)('Edit') && name !== ERASED_NAME;
-  const [isAdding, setAdding] = useState(false);
-  const [doomed, setDoomed] = useState<Shift>();
-  const removal = (shift: Shift): ReactNode =>
-    mayEdit && !shift.sourceId ? (
-      <QuietButton size="xs" onClick={() => setDoomed(shift)}>
+  const adding = (close: () => void): ReactNode => (
+    <CommandDialog
+      title="记录时长"
+      fields={shiftFields}
+      send={(values) => request(volunteerCalls.addShift, { ...values, id }, { quiet: true })}
+      onClose={close}
+    />
+  );
+  function removal({ id: shiftId, sourceId, date, content, hours }: Shift): ReactNode {
+    if (!mayEdit || sourceId) return null;
+    const remove = (): Promise<unknown> => request(volunteerCalls.deleteShift, { id, shiftId }, { quiet: true });
+    const dialog = (close: () => void): ReactNode => (
+      <Confirm title="删除这段时长" label="删除" size="sm" danger action={remove} onClose={close}>
+        <Text>{`${date} ${content}，${hours} 小时。`}</Text>
+      </Confirm>
+    );
+    return (
+      <DialogButton size="xs" dialog={dialog}>
         删除
-      </QuietButton>
-    ) : null;
+      </DialogButton>
+    );
+  }
   const columns: PlainColumn<Shift>[] = [
     { label: '服务内容', cell: ({ content }) => content },
     { label: '日期', cell: ({ date }) => date },
@@ -141,39 +150,16 @@ function Shifts({ person: { id, name, status, serviceHours } }: { person: Volunt
   return (
     <Panel
       title={`服务时长：${serviceHours} 小时`}
-      actions={mayEdit && status === 'Approved' && <Button onClick={() => setAdding(true)}>记录时长</Button>}
+      actions={
+        mayEdit &&
+        isServing(person) && (
+          <DialogButton main dialog={adding}>
+            记录时长
+          </DialogButton>
+        )
+      }
     >
-      <Loaded query={shifts}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <PlainTable label="志愿服务记录" columns={columns} items={items} />
-          ) : (
-            <Text color="fg.muted">还没有服务记录。</Text>
-          )
-        }
-      </Loaded>
-      {isAdding && (
-        <CommandDialog
-          title="记录时长"
-          fields={shiftFields}
-          send={(values) => request(volunteerCalls.addShift, { ...values, id }, { quiet: true })}
-          onClose={() => setAdding(false)}
-        />
-      )}
-      {doomed && (
-        <Confirm
-          title="删除这段时长"
-          label="删除"
-          size="sm"
-          danger
-          action={() => request(volunteerCalls.deleteShift, { id, shiftId: doomed.id }, { quiet: true })}
-          onClose={() => setDoomed(undefined)}
-        >
-          <Text>
-            {doomed.date} {doomed.content}，{doomed.hours} 小时。
-          </Text>
-        </Confirm>
-      )}
+      <LoadedTable label="志愿服务记录" columns={columns} query={shifts} empty="还没有服务记录。" />
     </Panel>
   );
 }
@@ -188,7 +174,7 @@ function VolunteerFacts(): ReactNode {
   const today = useToday();
   return (
     <>
-      {dto.status === 'Approved' && dto.insuredUntil && dto.insuredUntil < today && (
+      {isServing(dto) && dto.insuredUntil && dto.insuredUntil < today && (
         <Notice status="warning">保险已于 {dto.insuredUntil} 到期，安排服务前请先续保。</Notice>
       )}
       <Facts
@@ -220,14 +206,12 @@ function Erasure(): ReactNode {
 
 function Actions(): ReactNode {
   const { dto } = useShown(volunteer);
-  const [showsPass, setShowsPass] = useState(false);
   const mayEdit = useMay(volunteer)('Edit');
   if (dto.name === ERASED_NAME) return null;
   return (
     <>
       <Review person={dto} />
-      {mayEdit && <QuietButton onClick={() => setShowsPass(true)}>个人链接</QuietButton>}
-      {showsPass && <PassDialog person={dto} onClose={() => setShowsPass(false)} />}
+      {mayEdit && <DialogButton dialog={(close) => <PassDialog person={dto} onClose={close} />}>个人链接</DialogButton>}
       {dto.serviceHours > 0 && (
         <LinkButton quiet to={pathTo(CERTIFICATE_PATH, dto.id)}>
           <Printer /> 服务证明

@@ -1,5 +1,5 @@
 import { Flex } from '@chakra-ui/react';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { download } from '@/api/client';
@@ -10,13 +10,14 @@ import { project, workspacePath } from '@/domain/projects/project';
 import type { Dto } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
+import { RequestButton } from '@/ui/commands';
 import { Select } from '@/ui/controls/controls';
 import type { Column } from '@/ui/list/columns';
 import { Pager } from '@/ui/list/pager';
 import { Rows } from '@/ui/list/rows';
 import { TabStrip } from '@/ui/list/tab-strip';
 import type { UrlState } from '@/ui/list/use-list';
-import { Panel, QuietButton, TextLink } from '@/ui/page';
+import { Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { StageBadge } from './parts';
 
@@ -75,7 +76,7 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
       { alsoOn: [project.service] },
     ),
   );
-  const exporting = useMutation({ mutationFn: () => download(calls.export, filters) });
+  const save = (): Promise<void> => download(calls.export, filters);
   const columns = Object.entries<Field>(reportTables[name].columns)
     .filter(([id]) => type === 'External' || !['orgName', 'progressState'].includes(id))
     .toSorted(([one], [other]) => (name === 'projects' ? placeOf(one) - placeOf(other) : 0))
@@ -101,10 +102,9 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
               onChange={(taskState) => set({ taskState })}
             />
           )}
-          <QuietButton loading={exporting.isPending} onClick={() => exporting.mutate()}>
-            <Download />
-            导出
-          </QuietButton>
+          <RequestButton request={save}>
+            <Download /> 导出
+          </RequestButton>
         </Flex>
       </Flex>
       <Loaded query={rows}>

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { diligenceCalls } from '@/domain/projects/calls';
 import { dueDiligence } from '@/domain/projects/diligence';
@@ -6,7 +6,7 @@ import { f } from '@/domain/records/fields';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { Inputs, LinesSection } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { useShown } from '@/ui/use-record';
@@ -53,8 +53,15 @@ export const Form = (): ReactNode => (
 
 export function RecordFacts(): ReactNode {
   const { id, isApproved, supplement } = useShown(dueDiligence).dto;
-  const [isAdding, setAdding] = useState(false);
   const mayAdd = useMay(dueDiligence)('ImproveTheDueDiligenceReport') && isApproved;
+  const dialog = (close: () => void): ReactNode => (
+    <CommandDialog
+      title="补充调查"
+      fields={SUPPLEMENT}
+      send={({ content }) => request(diligenceCalls.supplement, { id, content: String(content) }, { quiet: true })}
+      onClose={close}
+    />
+  );
   return (
     <>
       <Facts {...VISIT} />
@@ -64,20 +71,12 @@ export function RecordFacts(): ReactNode {
         names={supplement ? [...FINDINGS.names, 'supplement'] : FINDINGS.names}
         actions={
           mayAdd && (
-            <QuietButton size="xs" onClick={() => setAdding(true)}>
+            <DialogButton size="xs" dialog={dialog}>
               补充调查
-            </QuietButton>
+            </DialogButton>
           )
         }
       />
-      {isAdding && (
-        <CommandDialog
-          title="补充调查"
-          fields={SUPPLEMENT}
-          send={({ content }) => request(diligenceCalls.supplement, { id, content: String(content) }, { quiet: true })}
-          onClose={() => setAdding(false)}
-        />
-      )}
     </>
   );
 }

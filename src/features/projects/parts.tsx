@@ -1,12 +1,12 @@
 import { Badge } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { sendNotifyOf } from '@/domain/projects/calls';
 import { stages, type ProjectType, type Stage } from '@/domain/projects/enums';
 import { project, workspacePath } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';
-import { QuietButton, TextLink } from '@/ui/page';
+import { RequestButton } from '@/ui/commands';
+import { TextLink } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
@@ -56,15 +56,15 @@ export function RemindButton({
   projectId: string;
   children: string;
 }): ReactNode {
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => request(sendNotifyOf(about), { projectId }),
-    onSuccess: ({ recipientCount }) => toastSuccess(`已通知 ${recipientCount} 人`),
-  });
+  const remind = (): Promise<void> =>
+    request(sendNotifyOf(about), { projectId }).then(({ recipientCount }) =>
+      toastSuccess(`已通知 ${recipientCount} 人`),
+    );
   return (
     useMay(project)('Remind') && (
-      <QuietButton size="xs" loading={isPending} onClick={() => mutate()}>
+      <RequestButton size="xs" request={remind}>
         {children}
-      </QuietButton>
+      </RequestButton>
     )
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { pathsOf } from '@/domain/pages/page';
 import { projectCalls } from '@/domain/projects/calls';
@@ -10,8 +10,8 @@ import { proposals } from '@/domain/projects/proposal';
 import { Check } from '@/ui/controls/controls';
 import { SettingsEditor } from '@/ui/form/settings-panel';
 import { ListPage } from '@/ui/list/list-page';
-import { Modal } from '@/ui/modal';
-import { LinkButton, QuietButton, TextLink } from '@/ui/page';
+import { DialogButton, Modal } from '@/ui/modal';
+import { LinkButton, TextLink } from '@/ui/page';
 import { useMay } from '@/ui/viewer';
 import { StageBadge } from './parts';
 import { resultPath } from './paths';
@@ -23,22 +23,19 @@ const listPaths = (projectType: ProjectType): { create: string; detail: string }
 });
 
 function Actions({ type }: { type: ProjectType }): ReactNode {
-  const [isSetting, setSetting] = useState(false);
+  const dialog = (close: () => void): ReactNode => (
+    <Modal title={projectDeadlines.label} onClose={close}>
+      <SettingsEditor group={projectDeadlines} />
+    </Modal>
+  );
   return (
     <>
-      {useMay(project)('ChangeProjectReportSubmitDate') && (
-        <QuietButton onClick={() => setSetting(true)}>期限设置</QuietButton>
-      )}
+      {useMay(project)('ChangeProjectReportSubmitDate') && <DialogButton dialog={dialog}>期限设置</DialogButton>}
       {useMay(proposals[type].record)('Create') && (
         <LinkButton to={pathsOf(proposals[type].record).create}>
           <Plus />
           申请立项
         </LinkButton>
-      )}
-      {isSetting && (
-        <Modal title={projectDeadlines.label} onClose={() => setSetting(false)}>
-          <SettingsEditor group={projectDeadlines} />
-        </Modal>
       )}
     </>
   );

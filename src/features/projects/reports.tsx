@@ -5,6 +5,7 @@ import type { Answers } from '@/domain/forms/answers';
 import { prefillOf, twinCalls } from '@/domain/projects/calls';
 import { dutyStates } from '@/domain/projects/enums';
 import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
+import { dutyLife } from '@/machines/project/duty';
 import { AnswerFacts } from '@/ui/answers/answer-facts';
 import { AnswersSection } from '@/ui/answers/answers-section';
 import { Labelled, Select } from '@/ui/controls/controls';
@@ -31,7 +32,7 @@ function PhaseInput(): ReactNode {
   const phases = useQuery({ ...query(twinCalls.External.getPhases, { projectId }), enabled: Boolean(projectId) }).data
     ?.items;
   const choices = (phases ?? [])
-    .filter(({ id, kind, taskState }) => kind === 'ProgressReport' && (taskState === 'None' || id === value))
+    .filter((duty) => duty.kind === 'ProgressReport' && (dutyLife.moves(duty, 'File') || duty.id === value))
     .map(
       ({ id, title, dueDate, taskState }) =>
         [id, `${title}（${taskState === 'None' ? `${dueDate} 前` : dutyStates[taskState]}）`] as const,

@@ -1,7 +1,4 @@
-import { Button, Menu, Portal } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
-import { ChevronDown } from 'lucide-react';
-import { use, useState, type ComponentProps, type ReactNode } from 'react';
+import { use, type ComponentProps, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { expense } from '@/domain/finance/expense';
@@ -18,48 +15,14 @@ import { closeReport, internalSummary, monitoring, progressReport, summaryReport
 import type { Declaration } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { isLive, isStillDue, mayFile, stageLife } from '@/machines/project/stage';
+import { useCommand } from '@/ui/commands';
+import { Dropdown, type DropdownItem } from '@/ui/dropdown';
 import { pathTo, RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
-import { QuietButton } from '@/ui/page';
 import { useViewer } from '@/ui/viewer';
 import { NEW_CHANGE_PATH } from './paths';
 
 const QUIET = { quiet: true };
-
-function Dropdown({
-  label,
-  main,
-  items,
-}: {
-  label: string;
-  main?: boolean;
-  items: [label: string, run: () => unknown][];
-}): ReactNode {
-  const Look = main ? Button : QuietButton;
-  return (
-    items.length > 0 && (
-      <Menu.Root lazyMount unmountOnExit positioning={{ placement: 'bottom-end' }}>
-        <Menu.Trigger asChild>
-          <Look>
-            {label}
-            <ChevronDown />
-          </Look>
-        </Menu.Trigger>
-        <Portal>
-          <Menu.Positioner>
-            <Menu.Content>
-              {items.map(([text, run]) => (
-                <Menu.Item key={text} value={text} onSelect={() => void run()}>
-                  {text}
-                </Menu.Item>
-              ))}
-            </Menu.Content>
-          </Menu.Positioner>
-        </Portal>
-      </Menu.Root>
-    )
-  );
-}
 
 function filingsOn({ id, projectType }: Project): [Filing, Declaration, label: string, to: string][] {
   const on = (path: string): string => `${path}?projectId=${id}`;
@@ -126,7 +89,7 @@ function commandsOn(project: Project): Command[] {
     },
     {
       needs: 'Terminate',
-      applies: stageLife.can(project, 'Reopen'),
+      applies: stageLife.moves(project, 'Reopen'),
       title: '重开项目',
       label: '重开',
       note: '用于误结项的项目。结项所依据的报告会作废，以后要重新提交；原因记入项目的修改记录。',
@@ -135,7 +98,7 @@ function commandsOn(project: Project): Command[] {
     },
     {
       needs: 'Terminate',
-      applies: isLive(project),
+      applies: stageLife.moves(project, 'Terminate'),
       title: '终止项目',
       label: '终止',
       danger: true,
@@ -150,18 +113,18 @@ function commandsOn(project: Project): Command[] {
 export function ProjectActions({ project, duties }: Workspace): ReactNode {
   const { permissions } = useViewer();
   const navigate = useNavigate();
-  const [open, setOpen] = useState<Command>();
+  const { asked, ask, run, close, around } = useCommand<Command>();
   const may = (action: PermissionAction, record: Declaration): boolean =>
     permissions.includes(permissionTo(action, record));
-  const copy = useMutation({
-    mutationFn: () => request(copyCalls.copy, { projectId: project.id }),
-    onSuccess: ({ id }) => navigate(pathTo(pathsOf(proposals.Internal.record).edit, id)),
-  });
+  const copy = (): Promise<void> =>
+    request(copyCalls.copy, { projectId: project.id }).then(({ id }) =>
+      navigate(pathTo(pathsOf(proposals.Internal.record).edit, id)),
+    );
 
   const commands = commandsOn(project).filter(({ needs, applies = true }) => applies && may(needs, projectRecord));
-  const more = commands.map((command): [string, () => void] => [command.title, () => setOpen(command)]);
+  const more = commands.map((command): DropdownItem => [command.title, () => ask(command)]);
   if (project.projectType === 'Internal' && may('Create', proposals.Internal.record))
-    more.unshift(['复制为新项目', () => copy.mutate()]);
+    more.unshift(['复制为新项目', () => run(copy)]);
   const spending = use(RecordViews)
     .filter(({ record }) => isLive(project) && [capitalApply.name, expense.name].some((name) => name === record.name))
     .map(({ record, paths: { create } }) => [null, record, record.label, `${create}?projectId=${project.id}`] as const);
@@ -172,9 +135,11 @@ export function ProjectActions({ project, duties }: Workspace): ReactNode {
   );
   return (
     <>
-      <Dropdown label="管理" items={more} />
-      <Dropdown main label="提交" items={filings.map(([, , label, to]) => [label, () => navigate(to)])} />
-      {open && <CommandDialog {...open} onClose={() => setOpen(undefined)} />}
+      <Dropdown items={more}>管理</Dropdown>
+      <Dropdown main items={filings.map(([, , label, to]) => [label, () => navigate(to)])}>
+        提交
+      </Dropdown>
+      {asked && around(<CommandDialog {...asked} onClose={close} />)}
     </>
   );
 }

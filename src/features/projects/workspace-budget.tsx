@@ -1,5 +1,5 @@
 import { Flex, Text } from '@chakra-ui/react';
-import { use, useState, type ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { refreshService } from '@/api/queries';
 import { settlement } from '@/domain/finance/grants';
@@ -15,7 +15,8 @@ import { RecordViews } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import type { FormValues } from '@/ui/inputs/form-values';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import { LinkButton, QuietButton } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { LinkButton } from '@/ui/page';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
 
@@ -66,7 +67,6 @@ function CreateLink({
 }
 
 export function Budget({ project, budget, money }: Workspace): ReactNode {
-  const [isMoving, setMoving] = useState(false);
   const mayMove = useMay(projectRecord)('UpdateBudgetItems') && isLive(project) && budget.length > 1;
   const amounts = Object.fromEntries(
     budget.map(({ id, itemName }) => [id, f.money(itemName, { required: true, positive: true })]),
@@ -82,6 +82,16 @@ export function Budget({ project, budget, money }: Workspace): ReactNode {
     await refreshService(projectRecord.service);
   }
 
+  const dialog = (close: () => void): ReactNode => (
+    <CommandDialog
+      title="调剂预算"
+      note={`合计须仍为 ${formatYuan(project.totalMoney)}。要改变总额或增减预算项，请提交变更申请。`}
+      fields={{ ...amounts, reason: f.longText('原因', { required: true, maxLength: 2000 }) }}
+      start={Object.fromEntries(budget.map((item) => [item.id, item.money]))}
+      send={move}
+      onClose={close}
+    />
+  );
   return (
     <>
       <PlainTable label="预算" columns={columnsOf(budget, isLive(project))} items={budget} />
@@ -106,21 +116,11 @@ export function Budget({ project, budget, money }: Workspace): ReactNode {
           第 {project.budgetVersion} 版{project.budgetReason && `：${project.budgetReason}`}
         </Text>
         {mayMove && (
-          <QuietButton size="xs" onClick={() => setMoving(true)}>
+          <DialogButton size="xs" dialog={dialog}>
             在预算项之间调剂
-          </QuietButton>
+          </DialogButton>
         )}
       </Flex>
-      {isMoving && (
-        <CommandDialog
-          title="调剂预算"
-          note={`合计须仍为 ${formatYuan(project.totalMoney)}。要改变总额或增减预算项，请提交变更申请。`}
-          fields={{ ...amounts, reason: f.longText('原因', { required: true, maxLength: 2000 }) }}
-          start={Object.fromEntries(budget.map((item) => [item.id, item.money]))}
-          send={move}
-          onClose={() => setMoving(false)}
-        />
-      )}
     </>
   );
 }

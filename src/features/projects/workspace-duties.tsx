@@ -1,5 +1,5 @@
 import { Flex } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { projectCalls, type Workspace } from '@/domain/projects/calls';
 import { duty as dutyRecord, project as projectRecord, type Duty } from '@/domain/projects/project';
@@ -8,17 +8,35 @@ import { isStillDue } from '@/machines/project/stage';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import { QuietButton, TextLink } from '@/ui/page';
+import { DialogButton } from '@/ui/modal';
+import { TextLink } from '@/ui/page';
 import { useMay } from '@/ui/viewer';
 import { DutyBadge, FileButton, reportFor } from './duty-parts';
 import { RemindButton } from './parts';
 
 const MOVE = { dueDate: dutyRecord.fields.dueDate, reason: f.longText('原因', { required: true, maxLength: 2000 }) };
 
+const moving =
+  (duty: Duty) =>
+  (close: () => void): ReactNode => (
+    <CommandDialog
+      title={`改期：${duty.title}`}
+      fields={MOVE}
+      start={duty}
+      send={({ dueDate, reason }) =>
+        request(
+          projectCalls.moveDueDate,
+          { id: duty.id, dueDate: String(dueDate), reason: String(reason) },
+          { quiet: true },
+        )
+      }
+      onClose={close}
+    />
+  );
+
 export function Duties({ project, duties }: Workspace): ReactNode {
   const { projectType } = project;
   const mayMove = useMay(projectRecord)('ChangeProjectReportSubmitDate');
-  const [moving, setMoving] = useState<Duty>();
   const open = duties.filter((duty) => isStillDue(project, duty));
 
   function actionsOn(duty: Duty): ReactNode {
@@ -31,9 +49,9 @@ export function Duties({ project, duties }: Workspace): ReactNode {
           </RemindButton>
         )}
         {mayMove && (
-          <QuietButton size="xs" aria-label={`改期：${duty.title}`} onClick={() => setMoving(duty)}>
+          <DialogButton size="xs" aria-label={`改期：${duty.title}`} dialog={moving(duty)}>
             改期
-          </QuietButton>
+          </DialogButton>
         )}
         <FileButton quiet duty={duty} projectType={projectType} />
       </Flex>
@@ -54,24 +72,5 @@ export function Duties({ project, duties }: Workspace): ReactNode {
     { label: '状态', cell: badge },
     ...(open.length > 0 ? [{ label: '操作', alignEnd: true, cell: actionsOn }] : []),
   ];
-  return (
-    <>
-      <PlainTable label="应交报告" columns={columns} items={duties} />
-      {moving && (
-        <CommandDialog
-          title={`改期：${moving.title}`}
-          fields={MOVE}
-          start={moving}
-          send={({ dueDate, reason }) =>
-            request(
-              projectCalls.moveDueDate,
-              { id: moving.id, dueDate: String(dueDate), reason: String(reason) },
-              { quiet: true },
-            )
-          }
-          onClose={() => setMoving(undefined)}
-        />
-      )}
-    </>
-  );
+  return <PlainTable label="应交报告" columns={columns} items={duties} />;
 }

@@ -1,5 +1,5 @@
 import { setup } from 'xstate';
-import { signUpStatuses } from '@/domain/activities/sign-up';
+import { signUpStatuses, type SignUpStatus } from '@/domain/activities/sign-up';
 import { defineLifecycle } from '../lifecycle';
 import { rosterEvents } from './machine';
 
@@ -23,3 +23,6 @@ export const placeLife = defineLifecycle({
   states: signUpStatuses,
   verbs: rosterEvents,
 });
+
+/** Signed up, and not here yet. */
+export const isExpected = (place: { status: SignUpStatus }): boolean => placeLife.moves(place, 'Withdraw');

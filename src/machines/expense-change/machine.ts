@@ -36,7 +36,7 @@ export const changeLife = defineLifecycle({
   machine: expenseChangeMachine,
   field: 'status',
   states: changeStatuses,
-  verbs: {},
+  verbs: { Apply: '提交变更', Approve: '通过', Reject: '拒绝', Return: '退回', Cancel: '取消变更' },
 });
 
 /** An expense has at most one such change, and waits for it. */

@@ -1,9 +1,8 @@
 import { setup } from 'xstate';
-import { volunteerStatuses } from '@/domain/people/enums';
+import { volunteerStatuses, type VolunteerStatus } from '@/domain/people/enums';
 import { defineLifecycle } from '../lifecycle';
 
-export const VOLUNTEER_MOVES = ['Pass', 'Reject', 'Leave'] as const;
-export type VolunteerMove = (typeof VOLUNTEER_MOVES)[number];
+export type VolunteerMove = 'Pass' | 'Reject' | 'Leave';
 
 /** One person reviews a volunteer, with no approval flow. */
 export const volunteerMachine = setup({ types: { events: {} as { type: VolunteerMove } } }).createMachine({
@@ -23,3 +22,7 @@ export const volunteerLife = defineLifecycle({
   states: volunteerStatuses,
   verbs: { Pass: '通过', Reject: '不通过', Leave: '登记退出' },
 });
+
+export const awaitsReview = (person: { status: VolunteerStatus }): boolean => volunteerLife.can(person, 'Reject');
+
+export const isServing = (person: { status: VolunteerStatus }): boolean => volunteerLife.can(person, 'Leave');

@@ -7,49 +7,34 @@ import { auditCallsOf } from '@/domain/approval/calls';
 import { logKinds } from '@/domain/terms/approval';
 import { backTargets } from '@/machines/approval/checks';
 import { Check, Labelled, Select } from '../controls/controls';
-import { Loading, Notice, RefusalNotice } from '../states';
+import { Loading, Notices, RefusalNotice } from '../states';
 import { DecisionDialog, QUIET, type DecisionProps, type Said } from './decision-dialog';
 import { AddSigner, CopyTo, HandOver, Reassign, Transfer, Urge } from './people-dialogs';
 import { Trail } from './trail';
 
-function decide(
-  { record, dto, status }: DecisionProps,
-  action: 'Pass' | 'Reject' | 'Back',
-  more: object,
-): Promise<unknown> {
-  return request(
-    auditCallsOf(record).audit,
-    { id: dto.id, action, taskId: status.taskId ?? undefined, ...more },
-    QUIET,
-  );
-}
+type DecideProps = DecisionProps & { action: 'Pass' | 'Reject' | 'Back'; more?: object; children?: ReactNode };
 
-function Pass(props: DecisionProps): ReactNode {
+function Decide({ action, more, ...props }: DecideProps): ReactNode {
+  const input = { id: props.dto.id, action, taskId: props.status.taskId ?? undefined, ...more };
   return (
     <DecisionDialog
       {...props}
-      verb={logKinds.Pass}
-      opinion="optional"
+      verb={logKinds[action]}
+      opinion={action === 'Pass' ? 'optional' : 'required'}
+      danger={action === 'Reject'}
       takesFiles
-      send={(said) => decide(props, 'Pass', said)}
+      send={(said) => request(auditCallsOf(props.record).audit, { ...input, ...said }, QUIET)}
     />
   );
 }
 
-function Reject(props: DecisionProps): ReactNode {
-  return (
-    <DecisionDialog
-      {...props}
-      verb={logKinds.Reject}
-      opinion="required"
-      danger
-      takesFiles
-      send={(said) => decide(props, 'Reject', said)}
-    >
-      <Text color="fg.muted">拒绝后这次审批就结束了。如果只是需要修改，请用“退回”。</Text>
-    </DecisionDialog>
-  );
-}
+const Pass = (props: DecisionProps): ReactNode => <Decide {...props} action="Pass" />;
+
+const Reject = (props: DecisionProps): ReactNode => (
+  <Decide {...props} action="Reject">
+    <Text color="fg.muted">拒绝后这次审批就结束了。如果只是需要修改，请用“退回”。</Text>
+  </Decide>
+);
 
 function Back(props: DecisionProps): ReactNode {
   const { run, applicantName } = props.status;
@@ -57,13 +42,7 @@ function Back(props: DecisionProps): ReactNode {
   const [allowResume, setAllowResume] = useState(false);
   const where = target === '' ? { allowResume } : { backToNode: Number(target) };
   return (
-    <DecisionDialog
-      {...props}
-      verb={logKinds.Back}
-      opinion="required"
-      takesFiles
-      send={(said) => decide(props, 'Back', { ...said, ...where })}
-    >
+    <Decide {...props} action="Back" more={where}>
       <Labelled label="退回给">
         <Select
           blank={`申请人 ${applicantName}`}
@@ -77,20 +56,15 @@ function Back(props: DecisionProps): ReactNode {
           直达：如果只改了备注或补了附件，直接回到本节点
         </Check>
       )}
-    </DecisionDialog>
+    </Decide>
   );
 }
 
 /** Shows who will review before anything is sent. */
-function Submit(props: DecisionProps): ReactNode {
-  const {
-    record,
-    dto: { id },
-    status,
-  } = props;
+function Submit({ isAgain, ...props }: DecisionProps & { isAgain?: boolean }): ReactNode {
+  const [{ record }, { id }] = [props, props.dto];
   const calls = auditCallsOf(record);
   const { data: route, error } = useQuery({ ...query(calls.createAuditQuery, { id }, QUIET), ...ONCE });
-  const isAgain = status.auditPhase === 'Returned';
   const send = ({ opinion }: Said): Promise<unknown> =>
     isAgain
       ? request(calls.audit, { id, action: 'Continue', opinion }, QUIET)
@@ -104,11 +78,7 @@ function Submit(props: DecisionProps): ReactNode {
       isForOne={!isAgain}
       send={send}
     >
-      {route?.warnings.map((warning) => (
-        <Notice key={warning} status="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Notices texts={route?.warnings} />
       {route && <Text color="fg.muted">将按“{route.flowDesc}”送审：</Text>}
       {route ? <Trail label="审批人" steps={route.nodes} /> : !error && <Loading />}
       <RefusalNotice error={error} />
@@ -157,7 +127,7 @@ export const decisionDialogs = {
   Reject,
   Back,
   StartAudit: Submit,
-  Continue: Submit,
+  Continue: (props: DecisionProps): ReactNode => <Submit {...props} isAgain />,
   Withdraw,
   Void,
   Reassign,

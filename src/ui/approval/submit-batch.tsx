@@ -1,11 +1,11 @@
-import { Button, Text } from '@chakra-ui/react';
+import { Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { ONCE, refreshService } from '@/api/queries';
 import { batchCallsOf, type BatchChoice } from '@/domain/approval/batches';
 import type { Declaration } from '@/domain/records/declaration';
-import { Confirm } from '../modal';
+import { Confirm, DialogButton } from '../modal';
 import { Loading, RefusalNotice } from '../states';
 import { toastSuccess } from '../toaster';
 import { Money } from '../values';
@@ -63,11 +63,9 @@ export function SubmitImport({
   reportName,
   ...props
 }: Pick<SubmitBatchProps, 'record' | 'onDone'> & { reportName: string }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   return (
-    <>
-      <Button onClick={() => setOpen(true)}>整批提交审批</Button>
-      {isOpen && <SubmitBatch {...props} which={{ reportName }} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton main dialog={(close) => <SubmitBatch {...props} which={{ reportName }} onClose={close} />}>
+      整批提交审批
+    </DialogButton>
   );
 }

@@ -50,14 +50,20 @@ export function CommandDialog({
         : undefined,
     );
   });
-  function close(): void {
+  function forget(): void {
     isClosed.current = true;
     kept.write();
-    onClose();
   }
-  const action = (): Promise<void> => send(values).then(() => toastSuccess(`已${label}`), blame);
+  const action = (): Promise<void> => send(values).then(() => (forget(), toastSuccess(`已${label}`)), blame);
   return (
-    <Confirm title={title} label={label} danger={danger} isReady={isReady} action={action} onClose={close}>
+    <Confirm
+      title={title}
+      label={label}
+      danger={danger}
+      isReady={isReady}
+      action={action}
+      onClose={() => (forget(), onClose())}
+    >
       {note && <Text color="fg.muted">{note}</Text>}
       {inputs}
     </Confirm>

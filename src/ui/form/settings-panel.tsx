@@ -5,7 +5,7 @@ import { request } from '@/api/client';
 import { query, refreshService } from '@/api/queries';
 import { settingsCalls, type SettingsGroup, type StoredSettings } from '@/domain/services/settings';
 import { chinaTime } from '@/domain/values/dates';
-import { Confirm } from '../modal';
+import { Confirm, DialogButton } from '../modal';
 import { Panel, QuietButton } from '../page';
 import { Loaded, Notice, RefusalNotice } from '../states';
 import { useLooseFields } from './loose-fields';
@@ -22,7 +22,6 @@ function Editor({
   onCleared: () => void;
 }): ReactNode {
   const calls = settingsCalls(group);
-  const [isClearing, setClearing] = useState(false);
   const fields = Object.entries(group.fields).map(([name, field]) =>
     stored.secrets.includes(name)
       ? ([name, { ...field, required: false, hint: '已保存，不修改请留空' }] as const)
@@ -48,6 +47,11 @@ function Editor({
     await refreshService(group.service);
     onCleared();
   }
+  const clearing = (close: () => void): ReactNode => (
+    <Confirm title={`清除${group.label}的设置`} label="清除" size="sm" danger action={clear} onClose={close}>
+      <Text>用到它的功能会停用，直到重新设置。</Text>
+    </Confirm>
+  );
 
   return (
     <Stack gap={4}>
@@ -77,23 +81,11 @@ function Editor({
           </QuietButton>
         )}
         {stored.values && (
-          <QuietButton ms="auto" color="fg.error" onClick={() => setClearing(true)}>
+          <DialogButton ms="auto" color="fg.error" dialog={clearing}>
             清除设置
-          </QuietButton>
+          </DialogButton>
         )}
       </Flex>
-      {isClearing && (
-        <Confirm
-          title={`清除${group.label}的设置`}
-          label="清除"
-          size="sm"
-          danger
-          action={clear}
-          onClose={() => setClearing(false)}
-        >
-          <Text>用到它的功能会停用，直到重新设置。</Text>
-        </Confirm>
-      )}
     </Stack>
   );
 }

@@ -31,3 +31,16 @@ export function ColumnChoice<Options extends { mapping?: string[] }>(props: Colu
     </Labelled>
   );
 }
+
+interface SheetChoiceProps {
+  report: { sheets: string[]; sheet: string };
+  disabled: boolean;
+  onPick: (sheet: string) => void;
+}
+
+export const SheetChoice = ({ report: { sheets, sheet }, disabled, onPick }: SheetChoiceProps): ReactNode =>
+  sheets.length > 1 && (
+    <Labelled label="工作表" orientation="horizontal" maxW="xs" disabled={disabled}>
+      <Select choices={Object.fromEntries(sheets.map((name) => [name, name]))} value={sheet} onChange={onPick} />
+    </Labelled>
+  );

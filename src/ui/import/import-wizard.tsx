@@ -1,19 +1,16 @@
-import { Button, Link, Text } from '@chakra-ui/react';
+import { Button, Link } from '@chakra-ui/react';
 import { CircleCheck } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Navigate } from 'react-router-dom';
 import { urlOf } from '@/api/client';
-import type { ImportOptions } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, takesBatches, type Declaration } from '@/domain/records/declaration';
 import { SubmitImport } from '../approval/submit-batch';
 import { Check } from '../controls/controls';
-import { DropZone, ProgressLine } from '../controls/drop-zone';
 import { Modal } from '../modal';
-import { QuietButton } from '../page';
-import { Empty, Notice, RefusalNotice } from '../states';
+import { Empty, Notice } from '../states';
+import { TrialButtons, TrialDialog, useFileTrial } from './file-trial';
 import { FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, Preview } from './preview';
-import { useFileTrial } from './use-file-trial';
 
 /** Choose a file, see what it would do, then import it. */
 export function ImportWizard({
@@ -29,37 +26,15 @@ export function ImportWizard({
   onClose: () => void;
 }): ReactNode {
   const calls = callsOf(record);
-  const { shown, isPending, progress, error, ...trial } = useFileTrial(calls.import);
+  const trial = useFileTrial(calls.import);
   const [skipInvalid, setSkipInvalid] = useState(false);
-  const send = (file: File, options: ImportOptions): void => trial.send(file, { ...options, ...into });
+  const { shown } = trial;
   const title = `导入${record.label}`;
+  const failed = shown ? failuresIn(shown.report) : 0;
 
-  if (!shown) {
-    const needs = record.import?.needs.map((name) => fieldOf(record, name).label).join('、');
-    return (
-      <Modal title={title} size="lg" onClose={onClose}>
-        <Text>
-          直接用您现有的表格就可以，只要有{needs}这几列，顺序不限。也可以
-          <Link href={urlOf(calls.downloadTemplate, {})} download variant="underline">
-            下载模板
-          </Link>
-          填写。上传后会先预览，确认之前不会写入。
-        </Text>
-        <DropZone
-          label="选择表格"
-          hint="Excel 或 CSV，不超过 50 MB、20 万行"
-          progress={isPending ? progress : undefined}
-          onFiles={([file]) => file && send(file, { preview: true })}
-        />
-        <RefusalNotice error={error} />
-      </Modal>
-    );
-  }
-
-  const { file, options, report } = shown;
-  const [fresh, failed] = [(report.counts.Inserted ?? 0) + (report.counts.Updated ?? 0), failuresIn(report)];
-  if (report.imported && resultPath) return <Navigate to={resultPath.replace(':reportName', report.reportName)} />;
-  if (report.imported) {
+  if (shown && trial.isImported) {
+    const { report } = shown;
+    if (resultPath) return <Navigate to={resultPath.replace(':reportName', report.reportName)} />;
     return (
       <Modal title={title} size="lg" onClose={onClose} footer={<Button onClick={onClose}>完成</Button>}>
         <Empty
@@ -78,39 +53,46 @@ export function ImportWizard({
     );
   }
 
-  const startOver = (): void => {
-    setSkipInvalid(false);
-    trial.startOver();
-  };
-  const footer = (
+  const needs = record.import?.needs.map((name) => fieldOf(record, name).label).join('、');
+  const intro = (
     <>
-      {failed > 0 && fresh > 0 && (
+      直接用您现有的表格就可以，只要有{needs}这几列，顺序不限。也可以
+      <Link href={urlOf(calls.downloadTemplate, {})} download variant="underline">
+        下载模板
+      </Link>
+      填写。上传后会先预览，确认之前不会写入。
+    </>
+  );
+  const hasFresh = Boolean(shown?.report.counts.Inserted) || Boolean(shown?.report.counts.Updated);
+  const footer = shown && (
+    <>
+      {failed > 0 && hasFresh && (
         <Check me="auto" checked={skipInvalid} onChange={setSkipInvalid}>
           跳过有问题的 {failed} 行，导入其余的
         </Check>
       )}
-      <QuietButton disabled={isPending} onClick={startOver}>
-        换一个文件
-      </QuietButton>
-      <Button
-        disabled={isPending || fresh === 0 || (failed > 0 && !skipInvalid)}
-        onClick={() => send(file, { ...options, preview: false, skipInvalid })}
-      >
-        {importedIn(report)}
-      </Button>
+      <TrialButtons
+        trial={trial}
+        verb={importedIn(shown.report)}
+        isSound={hasFresh && (failed === 0 || skipInvalid)}
+        onImport={() => trial.send('Import', { ...shown.options, skipInvalid })}
+      />
     </>
   );
   return (
-    <Modal title={`${title}：${file.name}`} size="xl" onClose={onClose} footer={footer}>
-      <Preview
-        record={record}
-        report={report}
-        options={options}
-        disabled={isPending}
-        onChange={(changed) => send(file, { ...changed, preview: true })}
-      />
-      {isPending && <ProgressLine done={progress} />}
-      <RefusalNotice error={error} />
-    </Modal>
+    <TrialDialog
+      {...{ trial, title, intro, footer, onClose }}
+      zone={{ label: '选择表格', hint: 'Excel 或 CSV，不超过 50 MB、20 万行' }}
+      onFile={(file) => (setSkipInvalid(false), trial.send('Preview', { ...into }, file))}
+    >
+      {shown && (
+        <Preview
+          {...shown}
+          record={record}
+          disabled={trial.progress !== undefined}
+          onChange={(changed) => trial.send('Preview', { ...changed, ...into })}
+        />
+      )}
+    </TrialDialog>
   );
 }

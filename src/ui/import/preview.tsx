@@ -4,10 +4,11 @@ import { urlOf } from '@/api/client';
 import { importResults, isFailure, type ImportReport } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf } from '@/domain/records/declaration';
-import { Check, Labelled, Select } from '../controls/controls';
+import { Check } from '../controls/controls';
 import { FigureStrip } from '../figure';
-import { Notice } from '../states';
+import { Notice, Notices } from '../states';
 import { Money } from '../values';
+import { SheetChoice } from './column-choice';
 import { FileFills, Mapping, type PreviewProps } from './columns';
 
 const MOST_ROWS = 100;
@@ -118,21 +119,13 @@ function UnknownOffer({ report: { unknown }, options, disabled, onChange }: Prev
 }
 
 export function Preview(props: PreviewProps): ReactNode {
-  const { record, report, disabled, onChange } = props;
+  const { record, report, onChange } = props;
   const failures = report.rows.filter(({ result }) => isFailure(result));
   const sampled = Object.keys(report.sample[0]?.values ?? {});
   const labelOf = (name: string): string => fieldOf(record, name).label;
   return (
     <>
-      {report.sheets.length > 1 && (
-        <Labelled label="工作表" orientation="horizontal" maxW="xs" disabled={disabled}>
-          <Select
-            choices={Object.fromEntries(report.sheets.map((name) => [name, name]))}
-            value={report.sheet}
-            onChange={(sheet) => onChange({ sheet })}
-          />
-        </Labelled>
-      )}
+      <SheetChoice {...props} onPick={(sheet) => onChange({ sheet })} />
       <FileFills {...props} />
       {report.missingFields.length > 0 ? (
         <Notice status="warning">没有认出哪一列是{report.missingFields.map(labelOf).join('、')}，请在下面指定。</Notice>
@@ -143,11 +136,7 @@ export function Preview(props: PreviewProps): ReactNode {
       {report.totalCount > 0 && report.counts.Exist === report.totalCount && (
         <Notice status="info">这些记录都已经导入过，不会重复添加。</Notice>
       )}
-      {report.warnings.map((warning) => (
-        <Notice key={warning} status="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Notices texts={report.warnings} />
       <UnknownOffer {...props} />
       {failures.length > 0 && (
         <Box>

@@ -8,7 +8,7 @@ import { callsOf } from '@/domain/records/calls';
 import { takesBatches, type Declaration } from '@/domain/records/declaration';
 import { SubmitImport } from '../approval/submit-batch';
 import { LinkButton, Page, Panel } from '../page';
-import { Loaded, Notice } from '../states';
+import { Loaded, Notice, Notices } from '../states';
 import { Counts, FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, RowsGrid } from './preview';
 
 const MOST_ROWS = 1000;
@@ -38,11 +38,7 @@ function ImportResultPage({ record, listPath }: { record: Declaration; listPath:
                   {report.imported ? `已${importedIn(report)}。` : '这次没有导入任何记录。'}
                 </Notice>
                 <Counts report={report} label="导入结果" />
-                {report.warnings.map((warning) => (
-                  <Notice key={warning} status="warning">
-                    {warning}
-                  </Notice>
-                ))}
+                <Notices texts={report.warnings} />
                 <HeldBack report={report} />
               </Stack>
             </Panel>

@@ -1,5 +1,4 @@
 import { Box, Flex, IconButton, Menu, Portal, Spacer, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
 import { Columns3, Download, Plus, SearchX, Upload } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
@@ -9,6 +8,7 @@ import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { isExportable, type Declaration, type Dto } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
+import { RequestButton } from '../commands';
 import { Select, toggled } from '../controls/controls';
 import { pathTo } from '../feature';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
@@ -153,10 +153,8 @@ export function ListPage<D extends Declaration>({
   const may = useMay(record);
   const [isImporting, setImporting] = useState(false);
   const [hidden, setHidden] = useRemembered<string[]>(`hidden:${record.name}`, moreColumns);
-  const exporting = useMutation({
-    mutationFn: () =>
-      download(callsOf<Declaration>(record).export, { ...list.filters, ...fixedFilters, sorting: list.sorting }),
-  });
+  const save = (): Promise<void> =>
+    download(callsOf<Declaration>(record).export, { ...list.filters, ...fixedFilters, sorting: list.sorting });
 
   const [first, ...others] = [...named, ...moreColumns].map((column) =>
     typeof column === 'string' ? columnNamed(record, column) : (column as Column),
@@ -192,10 +190,9 @@ export function ListPage<D extends Declaration>({
     </QuietButton>
   );
   const exportButton = isExportable(record) && may('Export') && (
-    <QuietButton loading={exporting.isPending} loadingText="正在导出" onClick={() => exporting.mutate()}>
-      <Download />
-      导出
-    </QuietButton>
+    <RequestButton loadingText="正在导出" request={save}>
+      <Download /> 导出
+    </RequestButton>
   );
   const createButton = paths.create && may('Create') && (
     <LinkButton to={paths.create}>

@@ -1,5 +1,7 @@
 import { Box, Flex, Table, Text } from '@chakra-ui/react';
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Loaded } from '../states';
 
 export interface PlainColumn<Item> {
   label: string;
@@ -91,5 +93,24 @@ export function PlainTable<Item extends { id: unknown }>({ label, columns, items
         {totalled.length > 0 && <Card title="合计" facts={totalled.map((column) => [column.label, column.total])} />}
       </Box>
     </Box>
+  );
+}
+
+interface LoadedTableProps<Item, Reply> extends Omit<PlainTableProps<Item>, 'items'> {
+  query: UseQueryResult<Reply>;
+  /** Shown in place of a table with no rows. */
+  empty: ReactNode;
+}
+
+export function LoadedTable<Reply extends { items: { id: unknown }[] }>({
+  query,
+  empty,
+  ...table
+}: LoadedTableProps<Reply['items'][number], Reply>): ReactNode {
+  const nothing = typeof empty === 'string' ? <Text color="fg.muted">{empty}</Text> : empty;
+  return (
+    <Loaded query={query}>
+      {({ items }) => (items.length > 0 ? <PlainTable {...table} items={items} /> : nothing)}
+    </Loaded>
   );
 }

@@ -14,7 +14,7 @@ import { Trail } from '../approval/trail';
 import { AttachmentList } from '../controls/attachments';
 import type { RecordView } from '../feature';
 import { LinkButton, Panel, TextLink } from '../page';
-import { Loaded, Loading, Notice } from '../states';
+import { Loaded, Loading, Notice, Notices } from '../states';
 import { ShownRecord, useRecord } from '../use-record';
 import { PhaseBadge } from '../values';
 import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
@@ -51,11 +51,7 @@ function Alerts({
       {auditPhase === 'Reviewing' && changes.length > 0 && (
         <Notice status="info">重新提交时修改了：{changes.map(({ label }) => label).join('、')}</Notice>
       )}
-      {warnings.map((warning) => (
-        <Notice key={warning} status="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Notices texts={warnings} />
     </>
   );
 }

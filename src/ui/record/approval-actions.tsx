@@ -1,12 +1,13 @@
-import { Button, Menu, Portal } from '@chakra-ui/react';
-import { ChevronUp } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { Button } from '@chakra-ui/react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import type { AuditStatusReply } from '@/domain/approval/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { logKinds } from '@/domain/terms/approval';
 import { decisionDialogs } from '../approval/decisions';
 import { commandsIn } from '../approval/status';
+import { useCommand } from '../commands';
+import { Dropdown, type DropdownItem } from '../dropdown';
 import { pathTo, type RecordView } from '../feature';
 import { ActionBar, LinkButton, QuietButton } from '../page';
 import { useShortcuts } from '../shortcuts';
@@ -34,31 +35,6 @@ const DECISIONS: Asked[] = ['Reject', 'Back', 'Pass'];
 
 const labelOf = (command: Asked): string => (command === 'Reassign' ? '改派' : logKinds[command]);
 
-function More({ items }: { items: [label: string, act: () => void][] }): ReactNode {
-  return (
-    items.length > 0 && (
-      <Menu.Root lazyMount unmountOnExit positioning={{ placement: 'top-end' }}>
-        <Menu.Trigger asChild>
-          <QuietButton px={2.5}>
-            更多 <ChevronUp />
-          </QuietButton>
-        </Menu.Trigger>
-        <Portal>
-          <Menu.Positioner>
-            <Menu.Content>
-              {items.map(([label, act]) => (
-                <Menu.Item key={label} value={label} py={2.5} onSelect={act}>
-                  {label}
-                </Menu.Item>
-              ))}
-            </Menu.Content>
-          </Menu.Positioner>
-        </Portal>
-      </Menu.Root>
-    )
-  );
-}
-
 export interface ApprovalActionsProps {
   view: RecordView;
   dto: Dto;
@@ -76,13 +52,15 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
   );
   const navigate = useNavigate();
   const { state, search } = useLocation() as { state: { submit?: boolean } | null; search: string };
+  const { asked: open, ask: askFor, close, around } = useCommand<{ type: Asked; status: AuditStatusReply }>();
+  const ask = (type: Asked) => (): void => (commands.includes(type) ? askFor({ type, status }) : undefined);
   // The form's 提交审批 saves, and then comes here to show the route.
-  const [open, setOpen] = useState<{ command: Asked; status: AuditStatusReply } | undefined>(() => {
-    const command = state?.submit && (['StartAudit', 'Continue'] as const).find((name) => commands.includes(name));
-    return command ? { command, status } : undefined;
-  });
-  useEffect(() => void (state?.submit && navigate({ search }, { replace: true })), [state, search, navigate]);
-  const ask = (command: Asked) => (): void => setOpen(commands.includes(command) ? { command, status } : undefined);
+  const submit = useEffectEvent(() => ask(commands.includes('Continue') ? 'Continue' : 'StartAudit')());
+  useEffect(() => {
+    if (!state?.submit) return;
+    submit();
+    void navigate({ search }, { replace: true });
+  }, [state, search, navigate]);
   useShortcuts(onDecided ? { a: ask('Pass'), b: ask('Back'), r: ask('Reject') } : {});
   const isDeciding = commands.includes('Pass');
   const possible = BUTTONS.filter(([command]) => commands.includes(command));
@@ -94,21 +72,20 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
   const editLabel =
     !record.readOnly && (commands.includes('Update') ? '编辑' : commands.includes('Amend') && logKinds.Amend);
   const editPath = pathTo(paths.edit, dto.id);
+  const more = inMenu.map((command): DropdownItem => [labelOf(command), ask(command)]);
+  if (editLabel && isDeciding) more.push([editLabel, () => navigate(editPath)]);
   const leave = (): void => void (onDecided ? onDecided() : navigate(paths.list, { replace: true }));
   // A draft that has been handed over is its heir's alone.
-  const onDone = open?.command === 'HandOver' && open.status.auditPhase === 'Draft' ? leave : onDecided;
-  const Dialog = open && decisionDialogs[open.command];
+  const onDone = open?.type === 'HandOver' && open.status.auditPhase === 'Draft' ? leave : onDecided;
+  const Dialog = open && decisionDialogs[open.type];
 
   return (
     <>
       <ActionBar>
         {commands.includes('Delete') && <DeleteButton record={record} dto={dto} me="auto" onDeleted={leave} />}
-        <More
-          items={[
-            ...inMenu.map((command): [string, () => void] => [labelOf(command), ask(command)]),
-            ...(editLabel && isDeciding ? [[editLabel, () => void navigate(editPath)] as [string, () => void]] : []),
-          ]}
-        />
+        <Dropdown opensUp px={2.5} items={more}>
+          更多
+        </Dropdown>
         {editLabel && !isDeciding && (
           <LinkButton quiet to={editPath}>
             {editLabel}
@@ -123,9 +100,7 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
           );
         })}
       </ActionBar>
-      {Dialog && (
-        <Dialog record={record} dto={dto} status={open.status} onClose={() => setOpen(undefined)} onDone={onDone} />
-      )}
+      {Dialog && around(<Dialog record={record} dto={dto} status={open.status} onClose={close} onDone={onDone} />)}
     </>
   );
 }

@@ -1,13 +1,13 @@
-import { Box, Button, Span, Stack, Text } from '@chakra-ui/react';
+import { Box, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { History } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { callsOf, historyKinds } from '@/domain/records/calls';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { chinaTime } from '@/domain/values/dates';
-import { Modal } from '../modal';
+import { DialogButton, Modal } from '../modal';
 import { Empty, Loaded } from '../states';
 
 interface HistoryProps {
@@ -49,18 +49,15 @@ function Entries({ record, id }: HistoryProps): ReactNode {
 }
 
 export function HistoryButton(props: HistoryProps): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const dialog = (close: () => void): ReactNode => (
+    <Modal title="修改历史" size="lg" onClose={close}>
+      <Entries {...props} />
+    </Modal>
+  );
   return (
-    <>
-      <Button variant="ghost" colorPalette="gray" size="xs" onClick={() => setOpen(true)}>
-        <History />
-        修改历史
-      </Button>
-      {isOpen && (
-        <Modal title="修改历史" size="lg" onClose={() => setOpen(false)}>
-          <Entries {...props} />
-        </Modal>
-      )}
-    </>
+    <DialogButton main variant="ghost" colorPalette="gray" size="xs" dialog={dialog}>
+      <History />
+      修改历史
+    </DialogButton>
   );
 }

@@ -1,15 +1,14 @@
 import { Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
 import { addDays, chinaTime, monthLabel, readMonth } from '@/domain/values/dates';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { PlainTable } from '@/ui/list/plain-table';
-import { Confirm } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { Confirm, DialogButton } from '@/ui/modal';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
 import { ON_POSTING } from './ledger';
@@ -46,15 +45,14 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function ClosingButton(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   const month = useClosings()[0]?.month;
   const may = useMay(ledger);
   return (
-    <>
-      <QuietButton disabled={!may('CloseBooks') && !may('ReopenBooks')} onClick={() => setOpen(true)}>
-        <Lock /> {month ? `已结账至${monthLabel(month)}` : '结账'}
-      </QuietButton>
-      {isOpen && <ClosingDialog onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton
+      disabled={!may('CloseBooks') && !may('ReopenBooks')}
+      dialog={(close) => <ClosingDialog onClose={close} />}
+    >
+      <Lock /> {month ? `已结账至${monthLabel(month)}` : '结账'}
+    </DialogButton>
   );
 }

@@ -1,5 +1,5 @@
 import { Badge, Box, Flex, Span, Text } from '@chakra-ui/react';
-import { keepPreviousData, useMutation, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { download } from '@/api/client';
@@ -7,11 +7,12 @@ import { query } from '@/api/queries';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
 import { fund } from '@/domain/finance/fund';
 import { ledger, ledgerCalls, type EntryPage, type LedgerEntry } from '@/domain/finance/ledger';
+import { RequestButton } from '@/ui/commands';
 import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useFilters, type UrlState } from '@/ui/list/use-list';
-import { Page, Panel, QuietButton } from '@/ui/page';
+import { Page, Panel } from '@/ui/page';
 import { RecordLink } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
@@ -75,12 +76,11 @@ export function EntryTable({ page, state }: { page: UseQueryResult<EntryPage>; s
 }
 
 export function ExportButton({ save, children = '导出' }: { save: () => Promise<void>; children?: string }): ReactNode {
-  const { isPending, mutate } = useMutation({ mutationFn: save });
   return (
     useMay(ledger)('Export') && (
-      <QuietButton loading={isPending} onClick={() => mutate()}>
+      <RequestButton request={save}>
         <Download /> {children}
-      </QuietButton>
+      </RequestButton>
     )
   );
 }

@@ -1,4 +1,4 @@
-import { Box, Button, Link, List, Stack, Text } from '@chakra-ui/react';
+import { Box, Link, List, Stack, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
@@ -12,15 +12,15 @@ import { fieldsOf, type Declaration, type Dto } from '@/domain/records/declarati
 import { DropZone, ProgressLine } from '@/ui/controls/drop-zone';
 import { pathTo } from '@/ui/feature';
 import { useLooseFields } from '@/ui/form/loose-fields';
+import { TrialButtons, useFileTrial } from '@/ui/import/file-trial';
 import { RowsGrid } from '@/ui/import/preview';
-import { useFileTrial } from '@/ui/import/use-file-trial';
 import { Pager } from '@/ui/list/pager';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { LoadedTable, PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useLocalState } from '@/ui/list/use-local-state';
-import { ActionBar, Page, Panel, QuietButton, TextLink } from '@/ui/page';
+import { ActionBar, Page, Panel, TextLink } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
-import { Empty, Loaded, Notice, RefusalNotice } from '@/ui/states';
+import { Empty, Loaded, Notice, Notices, RefusalNotice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { Money, PhaseBadge } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
@@ -49,17 +49,9 @@ function Preview({
 }): ReactNode {
   return (
     <Stack gap={4}>
-      {problems.map((problem) => (
-        <Notice key={problem} status="error">
-          {problem}
-        </Notice>
-      ))}
+      <Notices status="error" texts={problems} />
       {counts.Exist === totalCount && <Notice status="info">这些内容都已经导入过，不会重复添加。</Notice>}
-      {warnings.map((warning) => (
-        <Notice key={warning} status="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Notices texts={warnings} />
       <PlainTable
         label="预览结果"
         columns={SHEET_COLUMNS}
@@ -91,9 +83,10 @@ function NewImport(): ReactNode {
     { cutoverDate: { ...financeImport.fields.cutoverDate, hint: '余额都是这一天结束时的' } },
     null,
   );
-  const { shown, send, startOver, isPending, progress, error } = useFileTrial(cutoverCalls.import, ({ id }) => {
+  const trial = useFileTrial(cutoverCalls.import, ({ id }) => {
     if (id) void navigate(pathTo(pathsOf(financeImport).detail, id), { state: { submit: true } });
   });
+  const { shown, send, progress, error } = trial;
   if (!shown) {
     return (
       <Panel title="导入工作簿">
@@ -112,9 +105,9 @@ function NewImport(): ReactNode {
           <DropZone
             label="选择工作簿"
             hint="Excel，不超过 50 MB"
-            progress={isPending ? progress : undefined}
+            progress={progress}
             onFiles={([file]) =>
-              file && isReady() && send(file, { cutoverDate: String(values.cutoverDate), preview: true })
+              file && isReady() && send('Preview', { cutoverDate: String(values.cutoverDate) }, file)
             }
           />
           <RefusalNotice error={error} />
@@ -129,15 +122,10 @@ function NewImport(): ReactNode {
       <Panel title={`预览：${file.name}，${options.cutoverDate} 启用`} overflowWrap="anywhere">
         <Preview report={report} />
       </Panel>
-      {isPending && <ProgressLine done={progress} />}
+      {progress !== undefined && <ProgressLine done={progress} />}
       <RefusalNotice error={error} />
       <ActionBar>
-        <QuietButton disabled={isPending} onClick={startOver}>
-          换一个文件
-        </QuietButton>
-        <Button disabled={isPending || !isSound} onClick={() => send(file, { ...options, preview: false })}>
-          提交审批
-        </Button>
+        <TrialButtons trial={trial} verb="提交审批" isSound={isSound} onImport={() => send('Import', options)} />
       </ActionBar>
     </>
   );
@@ -160,15 +148,7 @@ export function CutoverPage(): ReactNode {
     <Page narrow description="从表格改用本系统时，把已有的账一次带进来。">
       {useMay(financeImport)('Import') && <NewImport />}
       <Panel title="导入记录">
-        <Loaded query={earlier}>
-          {({ items }) =>
-            items.length > 0 ? (
-              <PlainTable label="导入记录" columns={IMPORT_COLUMNS} items={items} />
-            ) : (
-              <Empty title="还没有导入过" />
-            )
-          }
-        </Loaded>
+        <LoadedTable label="导入记录" columns={IMPORT_COLUMNS} query={earlier} empty={<Empty title="还没有导入过" />} />
       </Panel>
     </Page>
   );

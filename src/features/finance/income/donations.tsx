@@ -1,5 +1,4 @@
-import { Flex } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
@@ -8,12 +7,13 @@ import { callsOf } from '@/domain/records/calls';
 import { readMoney } from '@/domain/values/money';
 import { AccountSelect } from '@/features/finance/books/account-choice';
 import { receiptLife } from '@/machines/receipt/machine';
+import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { LinkButton, QuietButton } from '@/ui/page';
+import { LinkButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { useShown } from '@/ui/use-record';
@@ -121,45 +121,38 @@ export function Form(): ReactNode {
 
 function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);
-  const [asked, setAsked] = useState<'Issue' | 'Void'>();
-  const mayEdit = useMay(donation)('Edit');
   const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
-  const next = receiptLife.can(dto, 'Issue') ? 'Issue' : 'Void';
+  if (!useMay(donation)('Edit') || !isApproved) return null;
   const amend = (changes: object): Promise<unknown> =>
     request(callsOf(donation).update, { id, version, ...changes }, { quiet: true });
-  const close = (): void => setAsked(undefined);
-  return (
-    mayEdit &&
-    isApproved &&
-    (next === 'Void' || (totalIncomeMoney ?? 0) > 0) && (
-      <Flex>
-        <QuietButton size="xs" onClick={() => setAsked(next)}>
-          {receiptStatus === 'Voided' ? '重新开票' : receiptLife.verbOf(next)}
-        </QuietButton>
-        {asked === 'Issue' && (
-          <CommandDialog
-            title="登记捐赠票据"
-            note="票据在财政票据系统里开具，这里只记下它的号码。"
-            fields={ISSUING}
-            start={{ receiptCode: dto.receiptCode }}
-            send={(values) => amend({ ...values, receiptStatus: 'Issued' })}
-            onClose={close}
-          />
-        )}
-        {asked === 'Void' && (
-          <CommandDialog
-            title={`作废票据 ${dto.receiptNo}`}
-            label="作废"
-            note="请先收回票据。作废的号码不能再用，之后可以换一个号码重新开票。"
-            danger
-            fields={{}}
-            send={() => amend({ receiptStatus: 'Voided' })}
-            onClose={close}
-          />
-        )}
-      </Flex>
-    )
-  );
+  const issuing: Offer = {
+    children: receiptStatus === 'Voided' ? '重新开票' : undefined,
+    dialog: (close) => (
+      <CommandDialog
+        title="登记捐赠票据"
+        note="票据在财政票据系统里开具，这里只记下它的号码。"
+        fields={ISSUING}
+        start={{ receiptCode: dto.receiptCode }}
+        send={(values) => amend({ ...values, receiptStatus: 'Issued' })}
+        onClose={close}
+      />
+    ),
+  };
+  const voiding: Offer = {
+    dialog: (close) => (
+      <CommandDialog
+        title={`作废票据 ${dto.receiptNo}`}
+        label="作废"
+        note="请先收回票据。作废的号码不能再用，之后可以换一个号码重新开票。"
+        danger
+        fields={{}}
+        send={() => amend({ receiptStatus: 'Voided' })}
+        onClose={close}
+      />
+    ),
+  };
+  const offers = { Issue: (totalIncomeMoney ?? 0) > 0 && issuing, Void: !receiptLife.can(dto, 'Issue') && voiding };
+  return <Commands life={receiptLife} of={dto} size="xs" offers={offers} />;
 }
 
 export function RecordFacts(): ReactNode {

@@ -1,6 +1,6 @@
-import { Badge, Box, Button, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { Badge, Box, Flex, Grid, Span, Stack, Text } from '@chakra-ui/react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import {
@@ -11,11 +11,12 @@ import {
 } from '@/domain/finance/reconciliation';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { chinaTime } from '@/domain/values/dates';
+import { RequestButton } from '@/ui/commands';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { LoadedTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useLocalState } from '@/ui/list/use-local-state';
-import { Confirm } from '@/ui/modal';
+import { Confirm, DialogButton } from '@/ui/modal';
 import { Panel } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
@@ -58,10 +59,8 @@ export function Matches({ account }: { account: Account }): ReactNode {
     placeholderData: keepPreviousData,
   });
   const mayUndo = useMay(RECONCILIATION)('Edit');
-  const undo = useMutation({
-    mutationFn: (id: string) => request(reconciliationCalls.unmatch, { id }),
-    onSuccess: () => toastSuccess('已取消匹配，这一对不会再被自动匹配'),
-  });
+  const undo = (id: string): Promise<void> =>
+    request(reconciliationCalls.unmatch, { id }).then(() => toastSuccess('已取消匹配，这一对不会再被自动匹配'));
   return (
     <Panel pb={{ base: 1, md: 1 }}>
       <SearchInput
@@ -96,9 +95,9 @@ export function Matches({ account }: { account: Account }): ReactNode {
                     </Badge>
                     {isFrozen && <Frozen />}
                     {mayUndo && !isFrozen && (
-                      <Button variant="ghost" size="xs" onClick={() => undo.mutate(id)}>
+                      <RequestButton main variant="ghost" size="xs" request={() => undo(id)}>
                         取消匹配
-                      </Button>
+                      </RequestButton>
                     )}
                   </Flex>
                 </Grid>
@@ -124,43 +123,26 @@ const COLUMNS: PlainColumn<StatementInfo>[] = [
 
 export function Statements({ account }: { account: Account }): ReactNode {
   const found = useQuery(query(reconciliationCalls.getStatements, { accountId: account.id }));
-  const [doomed, setDoomed] = useState<StatementInfo>();
-  const remove = (statement: StatementInfo): ReactNode =>
-    statement.isFrozen ? (
-      <Frozen />
-    ) : (
-      <Button variant="ghost" size="xs" color="fg.error" onClick={() => setDoomed(statement)}>
-        删除
-      </Button>
+  function remove({ id, fileName, lineCount, isFrozen }: StatementInfo): ReactNode {
+    if (isFrozen) return <Frozen />;
+    const action = (): Promise<unknown> => request(reconciliationCalls.deleteStatement, { id }, { quiet: true });
+    const dialog = (close: () => void): ReactNode => (
+      <Confirm title={`删除“${fileName}”`} label="删除" danger action={action} onClose={close}>
+        {`它有 ${lineCount} 笔流水。别的对账单里也有的会保留，其余的连同匹配一起删除。账面的记录，包括由它生成的捐赠，不受影响。`}
+      </Confirm>
     );
+    return (
+      <DialogButton main variant="ghost" size="xs" color="fg.error" dialog={dialog}>
+        删除
+      </DialogButton>
+    );
+  }
   const columns = useMay(RECONCILIATION)('Import')
     ? [...COLUMNS, { label: '操作', alignEnd: true, cell: remove }]
     : COLUMNS;
   return (
     <Panel>
-      <Loaded query={found}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <PlainTable label="对账单" columns={columns} items={items} />
-          ) : (
-            <Empty title="这个账户还没有对账单" />
-          )
-        }
-      </Loaded>
-      {doomed && (
-        <Confirm
-          title={`删除“${doomed.fileName}”`}
-          label="删除"
-          danger
-          action={() => request(reconciliationCalls.deleteStatement, { id: doomed.id }, { quiet: true })}
-          onClose={() => setDoomed(undefined)}
-        >
-          <Text>
-            它有 {doomed.lineCount}{' '}
-            笔流水。别的对账单里也有的会保留，其余的连同匹配一起删除。账面的记录，包括由它生成的捐赠，不受影响。
-          </Text>
-        </Confirm>
-      )}
+      <LoadedTable label="对账单" columns={columns} query={found} empty={<Empty title="这个账户还没有对账单" />} />
     </Panel>
   );
 }

@@ -1,17 +1,13 @@
-import { Button, chakra, SimpleGrid, Text } from '@chakra-ui/react';
+import { chakra, SimpleGrid } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { reconciliationCalls, type StatementOptions, type StatementReport } from '@/domain/finance/reconciliation';
 import { statementColumns } from '@/domain/finance/statement-columns';
 import { formatYuan } from '@/domain/values/money';
-import { Labelled, Select } from '@/ui/controls/controls';
-import { DropZone, ProgressLine } from '@/ui/controls/drop-zone';
 import { FigureStrip } from '@/ui/figure';
-import { ColumnChoice } from '@/ui/import/column-choice';
+import { ColumnChoice, SheetChoice } from '@/ui/import/column-choice';
+import { TrialButtons, TrialDialog, useFileTrial } from '@/ui/import/file-trial';
 import { RowsGrid } from '@/ui/import/preview';
-import { useFileTrial } from '@/ui/import/use-file-trial';
-import { Modal } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
-import { Notice, RefusalNotice } from '@/ui/states';
+import { Notice, Notices } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import type { Account } from './parts';
 
@@ -49,19 +45,11 @@ function Mapping(props: PreviewProps): ReactNode {
 }
 
 function Preview(props: PreviewProps): ReactNode {
-  const { report, options, disabled, onChange } = props;
-  const { totals, closingBalance, problems, sample, sheets, missingColumns } = report;
+  const { report, options, onChange } = props;
+  const { totals, closingBalance, problems, sample, missingColumns } = report;
   return (
     <>
-      {sheets.length > 1 && (
-        <Labelled label="工作表" orientation="horizontal" maxW="xs" disabled={disabled}>
-          <Select
-            choices={Object.fromEntries(sheets.map((name) => [name, name]))}
-            value={report.sheet}
-            onChange={(sheet) => onChange({ accountId: options.accountId, sheet })}
-          />
-        </Labelled>
-      )}
+      <SheetChoice {...props} onPick={(sheet) => onChange({ accountId: options.accountId, sheet })} />
       {missingColumns.length > 0 ? (
         <Notice status="warning">
           没有认出哪一列是{missingColumns.map((name) => (name === 'date' ? '日期' : '金额')).join('和')}，请在下面指定。
@@ -79,11 +67,7 @@ function Preview(props: PreviewProps): ReactNode {
           ]}
         />
       )}
-      {report.warnings.map((warning) => (
-        <Notice key={warning} status="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Notices texts={report.warnings} />
       {problems.length > 0 && (
         <>
           <Notice status="error">有的行无法读取。缺了行就对不上账，所以请改正后再导入。</Notice>
@@ -113,65 +97,38 @@ function Preview(props: PreviewProps): ReactNode {
   );
 }
 
-export function ImportStatement({
-  account,
-  onImported,
-  onClose,
-}: {
-  account: Account;
-  onImported: () => void;
-  onClose: () => void;
-}): ReactNode {
-  const { shown, send, startOver, isPending, progress, error } = useFileTrial(
-    reconciliationCalls.importStatement,
-    (report) => {
-      if (!report.imported) return;
-      toastSuccess(`已导入 ${report.newCount} 笔，自动匹配 ${report.matchedCount} 笔`);
-      onImported();
-      onClose();
-    },
-  );
-  const title = `导入“${account.name}”的对账单`;
-  if (!shown) {
-    return (
-      <Modal title={title} size="lg" onClose={onClose}>
-        <Text>网银、支付宝或微信导出的明细，不用整理，原样上传。与以前导入的有重叠也没关系。确认之前不会写入。</Text>
-        <DropZone
-          label="选择对账单"
-          hint="Excel 或 CSV，不超过 50 MB"
-          progress={isPending ? progress : undefined}
-          onFiles={([file]) => file && send(file, { accountId: account.id, preview: true })}
-        />
-        <RefusalNotice error={error} />
-      </Modal>
-    );
-  }
-  const { file, options, report } = shown;
-  const footer = (
-    <>
-      <QuietButton disabled={isPending} onClick={startOver}>
-        换一个文件
-      </QuietButton>
-      <Button
-        disabled={isPending || report.isRepeat || report.rowCount === 0 || report.problems.length > 0}
-        onClick={() => send(file, { ...options, preview: false })}
-      >
-        {report.newCount === 0 && report.existCount > 0 && !report.isRepeat
-          ? '没有新流水，仍然保存'
-          : `导入 ${report.newCount} 笔`}
-      </Button>
-    </>
+const verbOf = ({ newCount, existCount, isRepeat }: StatementReport): string =>
+  newCount === 0 && existCount > 0 && !isRepeat ? '没有新流水，仍然保存' : `导入 ${newCount} 笔`;
+
+type ImportProps = { account: Account; onImported: () => void; onClose: () => void };
+
+export function ImportStatement({ account, onImported, onClose }: ImportProps): ReactNode {
+  const trial = useFileTrial(reconciliationCalls.importStatement, (report) => {
+    if (!report.imported) return;
+    toastSuccess(`已导入 ${report.newCount} 笔，自动匹配 ${report.matchedCount} 笔`);
+    onImported();
+    onClose();
+  });
+  const { shown, send, progress } = trial;
+  const footer = shown && (
+    <TrialButtons
+      trial={trial}
+      verb={verbOf(shown.report)}
+      isSound={!shown.report.isRepeat && shown.report.rowCount > 0 && shown.report.problems.length === 0}
+      onImport={() => send('Import', shown.options)}
+    />
   );
   return (
-    <Modal title={`${title}：${file.name}`} size="xl" footer={footer} onClose={onClose}>
-      <Preview
-        report={report}
-        options={options}
-        disabled={isPending}
-        onChange={(changed) => send(file, { ...changed, preview: true })}
-      />
-      {isPending && <ProgressLine done={progress} />}
-      <RefusalNotice error={error} />
-    </Modal>
+    <TrialDialog
+      {...{ trial, footer, onClose }}
+      title={`导入“${account.name}”的对账单`}
+      intro="网银、支付宝或微信导出的明细，不用整理，原样上传。与以前导入的有重叠也没关系。确认之前不会写入。"
+      zone={{ label: '选择对账单', hint: 'Excel 或 CSV，不超过 50 MB' }}
+      onFile={(file) => send('Preview', { accountId: account.id }, file)}
+    >
+      {shown && (
+        <Preview {...shown} disabled={progress !== undefined} onChange={(changed) => send('Preview', changed)} />
+      )}
+    </TrialDialog>
   );
 }

@@ -1,5 +1,5 @@
 import { Button, Flex, SimpleGrid, Spacer, Span, Text } from '@chakra-ui/react';
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Scale } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
@@ -10,6 +10,7 @@ import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { readDate } from '@/domain/values/dates';
 import { formatYuan, readMoney } from '@/domain/values/money';
 import { ledgerLink } from '@/features/finance/paths';
+import { RequestButton } from '@/ui/commands';
 import { DateSearch } from '@/ui/inputs/search-input';
 import type { UrlState } from '@/ui/list/use-list';
 import { useLocalState } from '@/ui/list/use-local-state';
@@ -35,14 +36,11 @@ interface ChosenProps {
 }
 
 function ChosenBar({ accountId, lines, records, onClear, onDraft }: ChosenProps): ReactNode {
-  const match = useMutation({
-    mutationFn: () =>
-      request(reconciliationCalls.match, { accountId, lineIds: idsOf(lines), recordIds: idsOf(records) }),
-    onSuccess() {
-      toastSuccess('已匹配');
-      onClear();
-    },
-  });
+  async function match(): Promise<void> {
+    await request(reconciliationCalls.match, { accountId, lineIds: idsOf(lines), recordIds: idsOf(records) });
+    toastSuccess('已匹配');
+    onClear();
+  }
   if (lines.length + records.length === 0) return null;
   const gap = fenOf(lines) - fenOf(records);
   const areGifts = records.length === 0 && lines.every(({ money, draft }) => money > 0 && !draft);
@@ -60,9 +58,9 @@ function ChosenBar({ accountId, lines, records, onClear, onDraft }: ChosenProps)
       </Button>
       <Spacer />
       {onDraft && areGifts && <QuietButton onClick={onDraft}>生成捐赠草稿</QuietButton>}
-      <Button disabled={gap !== 0} loading={match.isPending} onClick={() => match.mutate()}>
+      <RequestButton main disabled={gap !== 0} request={match}>
         确认匹配
-      </Button>
+      </RequestButton>
     </ActionBar>
   );
 }
@@ -93,11 +91,10 @@ export function Reconcile({
   const [drafting, setDrafting] = useState<{ lineIds?: string[] }>();
   const mayMatch = useMay(RECONCILIATION)('Edit');
   const mayDraft = useMay(donation)('Create') && mayMatch;
-  const autoMatch = useMutation({
-    mutationFn: () => request(reconciliationCalls.autoMatch, { accountId }),
-    onSuccess: ({ matchedCount }) =>
-      toastSuccess(matchedCount > 0 ? `匹配了 ${matchedCount} 笔` : '没有能确定的，请手工匹配'),
-  });
+  async function autoMatch(): Promise<void> {
+    const { matchedCount } = await request(reconciliationCalls.autoMatch, { accountId });
+    toastSuccess(matchedCount > 0 ? `匹配了 ${matchedCount} 笔` : '没有能确定的，请手工匹配');
+  }
   function clear(): void {
     setLines([]);
     setRecords([]);
@@ -177,9 +174,9 @@ export function Reconcile({
                 choosing={mayMatch ? { chosen: records, onChange: setRecords } : undefined}
                 actions={
                   mayMatch && (
-                    <QuietButton size="xs" loading={autoMatch.isPending} onClick={() => autoMatch.mutate()}>
+                    <RequestButton size="xs" request={autoMatch}>
                       自动匹配
-                    </QuietButton>
+                    </RequestButton>
                   )
                 }
               />

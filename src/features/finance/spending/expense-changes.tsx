@@ -1,6 +1,6 @@
 import { Badge, Flex, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
@@ -13,13 +13,14 @@ import type { Dto } from '@/domain/records/declaration';
 import { chinaTime } from '@/domain/values/dates';
 import { AccountSelect } from '@/features/finance/books/account-choice';
 import { changePathOf } from '@/features/finance/paths';
-import { isOpenChange } from '@/machines/expense-change/machine';
+import { changeLife, isOpenChange } from '@/machines/expense-change/machine';
+import { Commands } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInputs, FieldGrid, Inputs, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
 import { Confirm } from '@/ui/modal';
-import { LinkButton, Page, Panel, QuietButton, TextLink } from '@/ui/page';
+import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Comparison } from '@/ui/record/comparison';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LinkedFact } from '@/ui/record/linked';
@@ -112,32 +113,15 @@ export function Form(): ReactNode {
 }
 
 function CancelButton({ change }: { change: Change }): ReactNode {
-  const [isAsking, setAsking] = useState(false);
   const [isOwn, mayOversee] = [useViewer().user.id === change.creatorUserId, useMay(expenseChange)('Audit')];
   const cancel = (): Promise<unknown> =>
     request(changeCalls.cancel, { recordId: change.recordId ?? '' }, { quiet: true });
-  return (
-    <>
-      {isOpenChange(change.status) && (isOwn || mayOversee) && (
-        <QuietButton size="xs" onClick={() => setAsking(true)}>
-          取消变更
-        </QuietButton>
-      )}
-      {isAsking && (
-        <Confirm
-          title="取消变更"
-          label="取消变更"
-          cancelLabel="返回"
-          size="sm"
-          danger
-          action={cancel}
-          onClose={() => setAsking(false)}
-        >
-          <Text>支出保持原来的内容。之后要改，需要重新申请。</Text>
-        </Confirm>
-      )}
-    </>
+  const dialog = (close: () => void): ReactNode => (
+    <Confirm title="取消变更" label="取消变更" cancelLabel="返回" size="sm" danger action={cancel} onClose={close}>
+      <Text>支出保持原来的内容。之后要改，需要重新申请。</Text>
+    </Confirm>
   );
+  return <Commands life={changeLife} of={change} size="xs" offers={{ Cancel: (isOwn || mayOversee) && { dialog } }} />;
 }
 
 const differences = ({ diff }: Change): ReactNode =>

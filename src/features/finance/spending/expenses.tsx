@@ -1,5 +1,5 @@
-import { Badge, Button, Flex, Text } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import { Badge, Flex, Text } from '@chakra-ui/react';
+import { Suspense, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { expense, expenseCalls, paymentFields } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
@@ -9,25 +9,32 @@ import type { Dto } from '@/domain/records/declaration';
 import { f, type Field } from '@/domain/records/fields';
 import { useAccountChoices } from '@/features/finance/books/account-choice';
 import { changePathOf, CHANGES_PATH } from '@/features/finance/paths';
-import { pathTo } from '@/ui/feature';
+import { lazily, pathTo } from '@/ui/feature';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
 import type { Column } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import type { Selection } from '@/ui/list/selection';
+import { DialogButton } from '@/ui/modal';
 import { LinkButton, Panel, QuietButton } from '@/ui/page';
 import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
-import { Notice } from '@/ui/states';
+import { Loading, Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { useIsStaff } from './grant-parts';
 import { Related } from './related';
 
-export { Form } from './expense-form';
+// The inbox shows an expense's facts, and should not wait for its form.
+const LazyForm = lazily(async () => (await import('./expense-form')).Form);
+export const Form = (): ReactNode => (
+  <Suspense fallback={<Loading />}>
+    <LazyForm />
+  </Suspense>
+);
 
 type Expense = Dto<typeof expense>;
 
@@ -107,7 +114,6 @@ function PaymentDialog({ dto, onClose }: { dto: Expense; onClose: () => void }):
 }
 
 function Payment({ dto }: { dto: Expense }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   const [mayPay, mayChange, mayRefund] = [useMay(expense)('Pay'), useMay(expenseChange), useMay(refund)('Create')];
   const small = { quiet: true, size: 'xs' } as const;
   const corrections = dto.isApproved && (
@@ -145,9 +151,12 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
       <Panel title="付款" actions={corrections}>
         <Flex align="center" justify="space-between" gap={3}>
           <Text color="fg.muted">审批已通过，还没有付款。</Text>
-          {mayPay && !dto.openChangeCode && <Button onClick={() => setOpen(true)}>登记付款</Button>}
+          {mayPay && !dto.openChangeCode && (
+            <DialogButton main dialog={(close) => <PaymentDialog dto={dto} onClose={close} />}>
+              登记付款
+            </DialogButton>
+          )}
         </Flex>
-        {isOpen && <PaymentDialog dto={dto} onClose={() => setOpen(false)} />}
       </Panel>
     )
   );
