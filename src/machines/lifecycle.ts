@@ -9,6 +9,9 @@ export interface Offering<Subject, Type extends string> {
   whyNot: (subject: Subject, type: Type) => string;
 }
 
+/** A state that a machine gave. The server's writers take no other for a lifecycle's field. */
+export type Reached<State> = State & { readonly byMachine: true };
+
 /** A machine whose state is one field of a record. The server moves the field by it, and screens draw its buttons. */
 export interface Lifecycle<Subject, Field extends string, State extends string, Type extends string> extends Offering<
   Subject,
@@ -16,7 +19,8 @@ export interface Lifecycle<Subject, Field extends string, State extends string, 
 > {
   field: Field;
   /** Where the event leads, or undefined if the machine does not take it. */
-  after: (subject: Subject, type: Type) => State | undefined;
+  after: (subject: Subject, type: Type) => Reached<State> | undefined;
+  initial: Reached<State>;
   can: (subject: Subject, type: Type) => boolean;
 }
 
@@ -41,14 +45,15 @@ export function defineLifecycle<Machine extends AnyStateMachine, Field extends s
 }: Definition<Machine, Field, State>): Lifecycle<SubjectOf<Machine, Field, State>, Field, State, TypeOf<Machine>> {
   const chart: AnyStateMachine = machine;
   const verbOf = (type: TypeOf<Machine>): string => verbs[type] ?? '这样处理';
-  function after(subject: Record<Field, State>, type: TypeOf<Machine>): State | undefined {
+  function after(subject: Record<Field, State>, type: TypeOf<Machine>): Reached<State> | undefined {
     const snapshot = chart.resolveState({ value: subject[field], context: subject });
     // `can` says no to a transition that has neither a target nor an action.
     if (chart.getTransitionData(snapshot, { type }).length === 0) return undefined;
-    return (transition(chart, snapshot, { type })[0] as { value: State }).value;
+    return (transition(chart, snapshot, { type })[0] as { value: Reached<State> }).value;
   }
   return {
     field,
+    initial: chart.config.initial as Reached<State>,
     after,
     verbOf,
     can: (subject, type) => after(subject, type) !== undefined,

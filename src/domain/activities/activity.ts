@@ -40,7 +40,7 @@ export const activity = defineRecord({
     isOpenToPartners: f.boolean('伙伴机构的成员也可以报名'),
     content: f.longText('介绍'),
     /** Counts only once the activity is approved. */
-    status: f.choice('进展', activityStatuses, { computed: true, followUp: true, default: 'Open' }),
+    status: f.choice('进展', activityStatuses, { lifecycle: true, computed: true, followUp: true, default: 'Open' }),
     finishTime: f.instant('实际结束时间', { computed: true, followUp: true }),
   },
   title: 'title',

@@ -30,7 +30,7 @@ export const signUp = defineRecord({
   fields: {
     activityId: f.ref('活动', 'activity', { required: true }),
     ...personFields,
-    status: f.choice('状态', signUpStatuses, { default: 'SignedUp' }),
+    status: f.choice('状态', signUpStatuses, { lifecycle: true, default: 'SignedUp' }),
     checkInTime: f.instant('签到时间', { computed: true }),
     hours: f.decimal('时长（小时）', { min: 0, hint: '不填则在结束时按活动实际的长度记入，每天最多 8 小时' }),
     remark: f.longText('备注'),

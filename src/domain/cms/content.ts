@@ -29,7 +29,7 @@ export const content = defineRecord({
     titleImage: f.image('题图'),
     author: f.text('作者', { maxLength: 50 }),
     publishTime: f.instant('发布时间', { hint: '不填则为发布的那一刻；填将来的时间，网站到时才显示' }),
-    status: f.choice('状态', contentStatuses, { computed: true, default: 'Draft' }),
+    status: f.choice('状态', contentStatuses, { lifecycle: true, computed: true, default: 'Draft' }),
     isSticky: f.boolean('置顶', { computed: true }),
     praiseCount: f.integer('点赞', { computed: true, default: 0 }),
   },

@@ -122,7 +122,7 @@ export const donation = defineRecord({
     }),
     isOverseas: f.boolean('境外捐赠', { aliases: ['境外', '是否境外'] }),
     isAnonymous: f.boolean('不公开姓名', { aliases: ['匿名', '是否匿名'] }),
-    receiptStatus: f.choice('票据状态', receiptStatuses, { followUp: true, default: 'NotIssued' }),
+    receiptStatus: f.choice('票据状态', receiptStatuses, { lifecycle: true, followUp: true, default: 'NotIssued' }),
     receiptCode: f.text('票据代码', { followUp: true, identifier: true, maxLength: 32 }),
     receiptNo: f.text('票据号码', { followUp: true, identifier: true, maxLength: 32, aliases: ['票据号'] }),
     receiptDate: f.date('开票日期', { followUp: true, aliases: ['开票日'] }),

@@ -51,7 +51,7 @@ export const expenseChange = defineRecord({
     ...afterFields,
     totalMoney: f.money('变更后金额', { computed: true }),
     diff: projectChange.fields.diff,
-    status: f.choice('变更状态', changeStatuses, { computed: true, unsigned: true, default: 'Draft' }),
+    status: f.choice('变更状态', changeStatuses, { lifecycle: true, computed: true, unsigned: true, default: 'Draft' }),
     ...REMARK,
   },
   title: 'caption',

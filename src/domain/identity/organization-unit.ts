@@ -92,7 +92,7 @@ export const organizationUnit = defineRecord({
     isRelatedParty: f.boolean('关联方', { hint: '与基金会的发起人、主要捐赠人或管理人员有关联' }),
     isApply: f.boolean('申请加入', { computed: true }),
     inviteCode: f.text('邀请码', { computed: true }),
-    status: f.choice('状态', unitStatuses, { computed: true, default: 'Active' }),
+    status: f.choice('状态', unitStatuses, { lifecycle: true, computed: true, default: 'Active' }),
     refuseReason: f.longText('拒绝原因', { computed: true, virtual: true, internal: true }),
     applicationId: f.text('加入申请', { computed: true, virtual: true, internal: true }),
   },

@@ -64,7 +64,7 @@ export const trainRecord = defineRecord({
     name: f.text('姓名', { required: true, maxLength: 50 }),
     phone: f.text('手机', { required: true, identifier: true, format: readMobile }),
     organizationUnitId: f.ref('机构', 'organizationUnit', { computed: true }),
-    status: f.choice('状态', signUpStatuses, { computed: true, default: 'SignedUp' }),
+    status: f.choice('状态', signUpStatuses, { lifecycle: true, computed: true, default: 'SignedUp' }),
     remark: f.text('备注'),
   },
   title: 'name',

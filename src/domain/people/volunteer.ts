@@ -32,7 +32,7 @@ export const volunteer = defineRecord({
     ...signUpFields,
     organizationUnitId: f.ref('机构', 'organizationUnit', { hint: '不选则为本机构' }),
     insuredUntil: f.date('保险到期'),
-    status: f.choice('状态', volunteerStatuses, { computed: true, default: 'Pending' }),
+    status: f.choice('状态', volunteerStatuses, { lifecycle: true, computed: true, default: 'Pending' }),
     opinion: f.longText('审核意见', { computed: true }),
     serviceHours: f.decimal('服务时长（小时）', { computed: true, default: 0 }),
     /** How often their personal link has been replaced. */

@@ -31,7 +31,7 @@ export const project = defineRecord({
   fields: {
     displayName: f.text('名称', { required: true }),
     projectType: f.choice('类别', projectTypes, { required: true }),
-    stage: f.choice('阶段', stages, { required: true }),
+    stage: f.choice('阶段', stages, { lifecycle: true, required: true }),
     organizationUnitId: f.ref('执行机构', 'organizationUnit', { required: true }),
     projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
     year: YEAR,
@@ -126,7 +126,7 @@ export const duty = defineRecord({
     kind: f.choice('类型', dutyKinds, { required: true }),
     month: f.text('月份'),
     dueDate: f.date('应提交日', { required: true }),
-    taskState: f.choice('状态', dutyStates, { default: 'None' }),
+    taskState: f.choice('状态', dutyStates, { lifecycle: true, default: 'None' }),
     submitDate: f.date('提交日'),
     /** The record that is under review for it, or has met it. */
     reportId: f.text('报告'),

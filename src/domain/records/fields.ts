@@ -83,6 +83,8 @@ type DateOptions = Options & { default?: 'today' };
 type BooleanOptions = Options & { default?: boolean };
 type ChoiceOptions<Name extends string = string> = Options & {
   default?: Name;
+  /** Its values are the states of a machine, and only that machine moves it. */
+  lifecycle?: boolean;
   /** Other words that people use for a choice in their spreadsheets. */
   synonyms?: Readonly<Record<string, Name>>;
 };

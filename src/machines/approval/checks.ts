@@ -20,6 +20,9 @@ export type ApprovalEvent =
   | { type: 'HandOver'; by: Actor; to: Candidate; opinion?: string }
   | { type: 'Urge'; by: Actor; visit: number; opinion?: string }
   | { type: 'Deadline' }
+  // These two are another record's effects. No call sends them, so they name no actor.
+  | { type: 'ApproveUnder' }
+  | { type: 'CallOff'; opinion: string }
   | { type: 'CopyTo'; by: Actor; to: Candidate[]; opinion?: string }
   | { type: 'ApproverLost'; eligibleIds: number[] }
   | { type: 'ApproverRestored'; eligibleIds: number[] }
@@ -170,6 +173,8 @@ export const checks = {
     isCurrent(run, visit) ??
     unless(!run.wasUrged, 'rule', '刚刚催办过，一小时后可以再催'),
   Deadline: () => undefined,
+  ApproveUnder: () => undefined,
+  CallOff: () => undefined,
   CopyTo: (run, { by, to }) => {
     const isInvolved = [...run.openTasks, ...run.passes].some(({ userId }) => userId === by.userId);
     return (

@@ -18,7 +18,9 @@ export function phaseAccepts(phase: AuditPhase, type: ApprovalEvent['type']): bo
 }
 
 function objectionTo({ phase, run }: Position, event: ApprovalEvent): Objection {
-  const action = { ...logKinds, Update: '修改', Deadline: '提醒' }[event.type];
+  const action = { ...logKinds, Update: '修改', Deadline: '提醒', ApproveUnder: '一并通过', CallOff: '撤销' }[
+    event.type
+  ];
   if (!phaseAccepts(phase, event.type))
     return { kind: 'stale', reason: `这条记录的状态是“${auditPhases[phase]}”，不能${action}` };
   // What the checks leave is the machine's own guards: `nobodyPassed` and `byApplicant`.
@@ -40,7 +42,7 @@ export function decide(position: Position, event: ApprovalEvent): Outcome {
   return { phase: next.value, run: next.context, effects: actions.map(({ type }) => type as ApprovalEffect) };
 }
 
-export type Command = Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored' | 'Deadline'>;
+export type Command = Extract<ApprovalEvent, { by: Actor }>['type'];
 
 /** What this person can do now, given sound input. These are the buttons. */
 export function possibleCommands(position: Position, by: Actor): Command[] {

@@ -50,6 +50,7 @@ const backToApplicant = {
 } as const;
 const handOver = { guard: 'allowed', actions: ['handOver', 'log'] } as const;
 const withdraw = { target: 'Draft', actions: ['forgetPasses', 'cancelTasks', 'release', 'log'] } as const;
+const undo = { target: 'Voided', actions: ['undoEffect', 'release', 'log'] } as const;
 const startAudit = { target: 'Reviewing', actions: ['admit', 'start', 'openRun', 'takeRevision', 'log'] } as const;
 
 /** The lifecycle of every approvable record. Its states are the values of `auditPhase`. */
@@ -96,6 +97,7 @@ export const approvalMachine = setup({
     Draft: {
       on: {
         StartAudit: { guard: 'allowed', ...startAudit },
+        ApproveUnder: { target: 'Approved', actions: ['takeRevision', 'log'] },
         HandOver: editable,
         Update: editable,
         Amend: editable,
@@ -126,6 +128,7 @@ export const approvalMachine = setup({
           backToApplicant,
         ],
         Withdraw: { description: 'nobody has passed', guard: and(['allowed', 'nobodyPassed']), ...withdraw },
+        CallOff: withdraw,
         Reassign: { guard: 'allowed', actions: ['reassign', 'log'] },
         ...passOn,
         Urge: { guard: 'allowed', actions: ['noteUrge', 'remind', 'log'] },
@@ -156,6 +159,7 @@ export const approvalMachine = setup({
         ...passOn,
         ApproverRestored: { guard: 'stillStaffed', target: 'Reviewing', actions: ['noteEligibility', 'log'] },
         Withdraw: { guard: 'allowed', ...withdraw },
+        CallOff: withdraw,
         Amend: amendSealed,
       },
     },
@@ -176,6 +180,7 @@ export const approvalMachine = setup({
           },
         ],
         Withdraw: { guard: 'allowed', ...withdraw },
+        CallOff: withdraw,
         HandOver: handOver,
         Update: { guard: and(['byApplicant', 'allowed']) },
         Amend: editable,
@@ -184,7 +189,8 @@ export const approvalMachine = setup({
     Approved: {
       on: {
         CopyTo: copyTo,
-        Void: { guard: 'allowed', target: 'Voided', actions: ['undoEffect', 'release', 'log'] },
+        Void: { guard: 'allowed', ...undo },
+        CallOff: undo,
         Amend: amendSealed,
       },
     },

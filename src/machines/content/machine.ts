@@ -1,5 +1,6 @@
 import { and, setup, transition, type SnapshotFrom } from 'xstate';
 import { contentPermissions, type ContentCommand, type ContentStatus } from '@/domain/cms/content';
+import type { Reached } from '../lifecycle';
 
 export interface ContentEvent {
   type: ContentCommand;
@@ -65,18 +66,20 @@ export interface Standing {
   isSticky: boolean;
 }
 
+export type NextStanding = Standing & { status: Reached<ContentStatus> };
+
 function snapshotOf({ status, isSticky }: Standing): SnapshotFrom<typeof contentMachine> {
   const value = status === 'Published' ? { Published: isSticky ? 'Sticky' : 'Ordinary' } : status;
   return contentMachine.resolveState({ value, context: {} });
 }
 
 /** Where the event leads; undefined if the machine does not take it. An erased article has no row to ask about. */
-export function standingAfter(from: Standing, event: ContentEvent): Standing | undefined {
+export function standingAfter(from: Standing, event: ContentEvent): NextStanding | undefined {
   const snapshot = snapshotOf(from);
   if (!snapshot.can(event)) return undefined;
   const [next] = transition(contentMachine, snapshot, event);
   const status = (['Draft', 'Published'] as const).find((state) => next.matches(state)) ?? 'Deleted';
-  return { status, isSticky: next.matches({ Published: 'Sticky' }) };
+  return { status: status as Reached<ContentStatus>, isSticky: next.matches({ Published: 'Sticky' }) };
 }
 
 /** The buttons to draw. */

@@ -10,7 +10,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { OPEN_CHECK_IN_PATH } from '@/domain/identity/sign-in';
 import { missingFields, outOfOrder } from '@/domain/records/read-field';
 import { chinaDate, chinaIso, chinaTime } from '@/domain/values/dates';
-import { movesOf } from '@/machines/activity/machine';
+import { activityLife, movesOf } from '@/machines/activity/machine';
 import { openCase } from '@/server/platform/approval/case';
 import { audit } from '@/server/platform/approval/commands';
 import { recordType, type Context } from '@/server/platform/context';
@@ -18,9 +18,10 @@ import { qrCodeOf } from '@/server/platform/files/qr-code';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { notify } from '@/server/platform/notices/notify';
 import { getRecord } from '@/server/platform/records/get';
+import { stateAfter } from '@/server/platform/records/lifecycle';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, forbidden, invalid, invalidField } from '@/server/platform/refusal';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { checkInCodeOf } from './check-in-code';
 import { credit, holdsAPlace, placesTaken, refuseUnlessPossible, type ActivityRow } from './roster';
 import { activities, signUps } from './tables';
@@ -41,13 +42,16 @@ export const activityType = recordType(activity, activities, {
 });
 
 export async function changeStatus(context: Context, id: string, status: ActivityStatus): Promise<void> {
-  const before = (await openCase(context, activityType, id)).row as ActivityRow;
+  const before = (await openCase(context, activityType, id)).row;
   const { move } = movesOf(before.status).find(({ to }) => to === status) ?? {};
   if (!move) throw conflict(`活动不能从“${activityStatuses[before.status]}”变为“${activityStatuses[status]}”`);
   refuseUnlessPossible(before, move);
   if (move === 'Finish' && context.now < new Date(before.startTime ?? 0)) throw conflict('活动还没有开始，不能结束');
-  const ended = { status, finishTime: move === 'Finish' ? chinaIso(context.now) : null };
-  await updateRecord(context, activityType, id, null, ended, { isCommand: true });
+  const ended = {
+    status: stateAfter(activityLife, before, move, ''),
+    finishTime: move === 'Finish' ? chinaIso(context.now) : null,
+  };
+  await records(context, activityType, 'command').update(id, ended);
 
   // In one order, so that two activities that finish together lock their volunteers alike.
   const roster = await context.tx
@@ -69,7 +73,7 @@ async function reschedule(
   id: string,
   period: Pick<ActivityRow, 'startTime' | 'endTime'>,
 ): Promise<void> {
-  const before = (await openCase(context, activityType, id)).row as ActivityRow;
+  const before = (await openCase(context, activityType, id)).row;
   if (!before.isApproved || movesOf(before.status).length === 0)
     throw conflict('只有已通过、还没有结束或取消的活动可以改期');
   if (!period.startTime || !period.endTime) throw invalid(missingFields(activity, period, 'final'));
@@ -82,7 +86,7 @@ async function reschedule(
   // Its length is what its reviewers approved as everyone's hours.
   if (usualHours({ ...before, ...period }) > usualHours(before))
     throw invalidField('endTime', `改期后不能比通过审批的 ${usualHours(before)} 小时更长。要加长，请另建活动`);
-  await updateRecord(context, activityType, id, null, period, { isCommand: true });
+  await records(context, activityType, 'command').update(id, period);
   await notify(context, 'ActivityMoved', {
     userIds: roster.flatMap(({ userId }) => userId ?? []),
     values: { title: before.title ?? '', date: chinaTime(period.startTime).slice(0, 16) },

@@ -3,12 +3,13 @@ import { boardCalls, type Offer } from '@/domain/activities/board';
 import { BOARD_PERMISSION, type SignUpStatus } from '@/domain/activities/sign-up';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
 import { placeLife, type OwnMove } from '@/machines/activity/place';
+import type { Reached } from '@/machines/lifecycle';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { send, stateAfter } from '@/server/platform/records/lifecycle';
+import { stateAfter } from '@/server/platform/records/lifecycle';
 import { conflict } from '@/server/platform/refusal';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { activityIdIn } from './check-in-code';
 import { identify, isAbout, type Person } from './person';
 import { balanceOf } from './points';
@@ -80,7 +81,9 @@ export async function planOwnMove(
   row: ActivityRow,
   person: Person,
   move: OwnMove,
-): Promise<{ entry?: typeof signUps.$inferSelect; status: SignUpStatus; checkInTime: string | null } | undefined> {
+): Promise<
+  { entry?: typeof signUps.$inferSelect; status: Reached<SignUpStatus>; checkInTime: string | null } | undefined
+> {
   refuseUnlessOwnMove(context, row, move);
   const [entry] = await context.tx
     .select()
@@ -101,12 +104,9 @@ async function moveSelf(context: Context, row: ActivityRow, move: OwnMove): Prom
   const planned = await planOwnMove(context, row, await me(context), move);
   if (!planned) return null;
   const { entry, status, checkInTime } = planned;
-  if (entry) await send(context, signUpType, placeLife, entry, move, { checkInTime });
-  else {
-    // The move has been checked, and the organisers' rule against checking oneself in is not for someone with the code.
-    const type = { ...signUpType, rules: { ...signUpType.rules, check: undefined } };
-    await createRecord(context, type, { activityId: row.id, userId: context.caller.userId, status });
-  }
+  const places = records(context, signUpType, 'command');
+  if (entry) await places.set(entry, { status, checkInTime });
+  else await places.create({ activityId: row.id, userId: context.caller.userId, status });
   return null;
 }
 

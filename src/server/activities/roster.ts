@@ -9,9 +9,9 @@ import { addServiceHours, removeServiceHours } from '@/server/people/volunteer-h
 import type { VolunteerRow } from '@/server/people/volunteers';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { announce } from '@/server/platform/http/live-events';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict, notFound } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { activities, pointLogs, signUps } from './tables';
 
 export type ActivityRow = Row<typeof activity>;
@@ -54,10 +54,11 @@ async function creditHours(context: Context, row: ActivityRow, volunteerId: stri
 
 /** Whoever joined as a user before they were a volunteer is linked now, unless the roster has that volunteer too. */
 async function linkVolunteer(
-  { tx }: Context,
+  context: Context,
   activityId: string,
   entry: Entry,
 ): Promise<{ volunteerId: string | null; isDouble: boolean }> {
+  const { tx } = context;
   if (entry.volunteerId || entry.userId === null) return { volunteerId: entry.volunteerId, isDouble: false };
   const number = tx.select({ phoneNumber: users.phoneNumber }).from(users).where(eq(users.id, entry.userId));
   const [own] = await tx.select({ id: volunteers.id }).from(volunteers).where(inArray(volunteers.phoneNumber, number));
@@ -66,35 +67,27 @@ async function linkVolunteer(
     .select()
     .from(signUps)
     .where(and(eq(signUps.activityId, activityId), eq(signUps.volunteerId, own.id)));
-  if (!twin) await tx.update(signUps).set({ volunteerId: own.id }).where(eq(signUps.id, entry.id));
+  if (!twin) await derivedRows(context, signUps).set(eq(signUps.id, entry.id), { volunteerId: own.id });
   const isDouble = twin?.status === 'CheckedIn';
   return { volunteerId: isDouble ? null : own.id, isDouble };
 }
 
 /** Makes one person's hours and points agree with the roster of a finished activity. It is safe to repeat. */
 export async function credit(context: Context, row: ActivityRow, entry: Entry): Promise<void> {
-  const { tx, caller, now } = context;
   const { id: signUpId, userId, name } = entry;
   if (row.status !== 'Finished') return;
   const { volunteerId, isDouble } = await linkVolunteer(context, row.id, entry);
   const came = entry.status === 'CheckedIn' && !isDouble;
   const hours = came ? (entry.hours ?? usualHours(row)) : 0;
   // Written down, so that the roster, its export and the certificate show one figure.
-  if (came)
-    await tx
-      .update(signUps)
-      .set({ hours })
-      .where(and(eq(signUps.id, signUpId), isNull(signUps.hours)));
+  if (came) await derivedRows(context, signUps).set(and(eq(signUps.id, signUpId), isNull(signUps.hours)), { hours });
   if (volunteerId) await creditHours(context, row, volunteerId, hours);
+  const [points, isForThis] = [derivedRows(context, pointLogs), eq(pointLogs.signUpId, signUpId)];
   if (came && row.points > 0) {
-    const reason = `参加“${row.title}”`;
-    const made = { searchKey: searchKeyOf(reason), creatorUserId: caller.userId, creationTime: now };
-    await tx
-      .insert(pointLogs)
-      .values({ signUpId, userId, volunteerId, name, reason, points: row.points, ...made })
-      .onConflictDoNothing();
-    await tx.update(pointLogs).set({ volunteerId }).where(eq(pointLogs.signUpId, signUpId));
-  } else await tx.delete(pointLogs).where(eq(pointLogs.signUpId, signUpId));
+    const earned = { reason: `参加“${row.title}”`, points: row.points, creatorUserId: context.caller.userId };
+    if (!(await points.addIfNew({ signUpId, userId, volunteerId, name, ...earned })))
+      await points.set(isForThis, { volunteerId });
+  } else await points.remove(isForThis);
   for (const { service } of [signUp, pointLog]) await announce(context, { change: { event: 'dataUpdated', service } });
 }
 

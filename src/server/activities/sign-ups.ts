@@ -23,7 +23,9 @@ export const signUpType = recordType(signUp, signUps, {
   ownReferences: ['volunteerId'],
   validate: needsAPerson,
   async check(context, change) {
-    const { before, values, changed } = change;
+    const { before, values, changed, authority } = change;
+    // People's own moves have been checked, and someone with the code may check themselves in.
+    if (authority === 'command') return;
     if (before && changed.has('activityId')) throw invalidField('activityId', '不能改到另一项活动，请删除后重新添加');
     const row = await lockActivity(context, values.activityId);
     refuseUnlessPossible(row, 'Enrol');

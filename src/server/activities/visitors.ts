@@ -1,21 +1,21 @@
 import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import { visitorCalls } from '@/domain/activities/board';
-import { signUp } from '@/domain/activities/sign-up';
 import type { OwnMove } from '@/machines/activity/place';
 import { volunteers } from '@/server/people/tables';
 import { asVisitor, withPass } from '@/server/people/volunteer-pass';
 import type { VolunteerRow } from '@/server/people/volunteers';
 import type { TenantContext } from '@/server/platform/context';
-import { announce } from '@/server/platform/http/live-events';
 import { openRoute, type Route } from '@/server/platform/http/route';
 import { countAttempt, forgive } from '@/server/platform/identity/throttle';
 import { Refusal } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
+import { asFoundation } from '@/server/platform/tenancy/acting';
 import { homeUnitId } from '@/server/platform/tenancy/tenants';
+import { records } from '@/server/platform/writing/records';
 import { offers, openTo, planOwnMove } from './board';
 import { activityIdIn } from './check-in-code';
 import { isAbout, userWith, type Person } from './person';
 import { lockActivity, type ActivityRow } from './roster';
+import { signUpType } from './sign-ups';
 import { activities, signUps } from './tables';
 
 // What volunteers with no account do for themselves.
@@ -43,29 +43,15 @@ async function move(
   activityId: string,
   event: OwnMove,
 ): Promise<ActivityRow> {
-  const { tx, now } = context;
   const row = await lockActivity(context, activityId, await offeredTo(context, volunteer));
   const person = await personOf(context, volunteer);
   const planned = await planOwnMove(context, row, person, event);
   if (!planned) return row;
   const { entry, status, checkInTime } = planned;
   const { name } = volunteer;
-  await (entry
-    ? tx
-        .update(signUps)
-        .set({ status, checkInTime, version: entry.version + 1, lastModificationTime: now })
-        .where(eq(signUps.id, entry.id))
-    : tx.insert(signUps).values({
-        activityId,
-        ...person,
-        name,
-        status,
-        checkInTime,
-        ownerUnitId: row.ownerUnitId,
-        searchKey: searchKeyOf(name),
-        creationTime: now,
-      }));
-  await announce(context, { change: { event: 'dataUpdated', service: signUp.service } });
+  const places = records(await asFoundation(context, { fullName: '志愿者本人' }), signUpType, 'command');
+  if (entry) await places.set(entry, { status, checkInTime });
+  else await places.insertChecked([{ activityId, ...person, name, status, checkInTime }], 'Create');
   return row;
 }
 

@@ -17,7 +17,7 @@ import { listRecords } from '@/server/platform/records/list';
 import { findRow } from '@/server/platform/records/read';
 import { idFromText } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { createRecord, deleteRecord, updateRecord } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { removeComments } from './comments';
 import { albums, photos } from './tables';
 
@@ -67,10 +67,10 @@ export const photoType = recordType(photo, photos, {
   beforeDelete: announceAlbum,
 });
 
-const change = (context: Context, id: string, values: Partial<Photo>): Promise<Photo> =>
-  updateRecord(context, photoType, id, null, values) as Promise<Photo>;
+const change = (context: Context, id: string, values: Written<typeof photo>): Promise<Photo> =>
+  records(context, photoType).update(id, values);
 
-async function changeEach(context: Context, ids: string[], values: Partial<Photo>): Promise<null> {
+async function changeEach(context: Context, ids: string[], values: Written<typeof photo>): Promise<null> {
   for (const id of ids.toSorted()) await change(context, id, values);
   return null;
 }
@@ -80,7 +80,7 @@ export async function addPhotos(context: Context, albumId: string, uploads: Uplo
   const added: Photo[] = [];
   for (const { id, fileName } of uploads) {
     const name = fileName.replace(/\.\w+$/, '').trim() || photo.label;
-    added.push((await createRecord(context, photoType, { albumId, name, file: id })) as Photo);
+    added.push(await records(context, photoType).create({ albumId, name, file: id }));
   }
   return added;
 }
@@ -123,7 +123,7 @@ export const albumRoutes: Route[] = [
   }),
 
   route(albumCalls.deletePhoto, needs(permissionTo('Delete', album)), (context, { id }) =>
-    deleteRecord(context, photoType, id),
+    records(context, photoType).delete(id),
   ),
   route(albumCalls.moveToNewAlbum, toEdit, (context, { photoIds, albumId }) =>
     changeEach(context, photoIds, { albumId }),

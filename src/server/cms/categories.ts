@@ -7,7 +7,7 @@ import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { refuseCycle } from '@/server/platform/records/references';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { categories } from './tables';
 
 const below = (start: SQL, step: SQL): SQL => sql`(
@@ -50,12 +50,12 @@ async function move(context: Context, id: string, direction: 'Up' | 'Down'): Pro
     .filter((other) => other !== id)
     .toSpliced(place, 0, id)
     .entries())
-    await updateRecord(context, categoryType, sibling, null, { displayOrder: (index + 1) * 10 });
+    await records(context, categoryType).update(sibling, { displayOrder: (index + 1) * 10 });
   return null;
 }
 
 const setHidden = (context: Context, id: string, isHidden: boolean): Promise<Dto<typeof category>> =>
-  updateRecord(context, categoryType, id, null, { isHidden }) as Promise<Dto<typeof category>>;
+  records(context, categoryType).update(id, { isHidden });
 
 const toEdit = needs(permissionTo('Edit', category));
 

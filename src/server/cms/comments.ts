@@ -1,7 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { comment, replyToComment } from '@/domain/cms/comment';
 import { permissionTo } from '@/domain/identity/permissions';
-import type { Dto } from '@/domain/records/declaration';
 import {
   recordType,
   type Change,
@@ -13,10 +12,11 @@ import {
 import { isAnyOf } from '@/server/platform/database/columns';
 import { findHost } from '@/server/platform/files/access';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { forbidden, invalidField } from '@/server/platform/refusal';
-import { createRecord, deleteRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { albums, comments, contents } from './tables';
 
 type Comment = Row<typeof comment>;
@@ -38,7 +38,7 @@ async function beforeDelete(context: Context, { id, creatorUserId }: Comment): P
   if (creatorUserId !== context.caller.userId && !may(context.caller, 'Moderate', comment))
     throw forbidden('只能删除自己的、还没有别人回复的评论');
   for (const reply of await context.tx.select().from(comments).where(eq(comments.parentId, id)))
-    await deleteRecord(context, commentType, reply.id);
+    await records(context, commentType).delete(reply.id);
 }
 
 async function hostTitles({ tx }: TenantContext, rows: Comment[]): Promise<{ hostTitle: string | null }[]> {
@@ -56,13 +56,13 @@ export const commentType: RecordType<typeof comment> = recordType(comment, comme
   expand: hostTitles,
 });
 
-export async function removeComments({ tx }: Context, hostId: string): Promise<void> {
-  await tx.delete(comments).where(eq(comments.hostId, hostId));
+export async function removeComments(context: Context, hostId: string): Promise<void> {
+  await derivedRows(context, comments).remove(eq(comments.hostId, hostId));
 }
 
 export const commentRoutes: Route[] = [
   route(replyToComment, needs(permissionTo('Create', comment)), async (context, { parentId, content }) => {
     const { hostType, hostId } = await findRow(context, commentType, parentId);
-    return (await createRecord(context, commentType, { hostType, hostId, parentId, content })) as Dto<typeof comment>;
+    return records(context, commentType).create({ hostType, hostId, parentId, content });
   }),
 ];

@@ -13,7 +13,7 @@ import {
 } from '@/domain/cms/content';
 import { callsOf } from '@/domain/records/calls';
 import { chinaIso } from '@/domain/values/dates';
-import { standingAfter, type Standing } from '@/machines/content/machine';
+import { standingAfter, type NextStanding, type Standing } from '@/machines/content/machine';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { refuseHeicIn } from '@/server/platform/files/embedded';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
@@ -21,13 +21,13 @@ import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
-import { deleteRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { branchOf, VISIBLE_CATEGORIES } from './categories';
 import { removeComments } from './comments';
 import { categories, contents } from './tables';
 
 /** The machine decides. If it would take the event from someone with every permission, the fault is the caller's. */
-function judge({ caller }: Context, from: Standing, type: ContentCommand): Standing {
+function judge({ caller }: Context, from: Standing, type: ContentCommand): NextStanding {
   const next = standingAfter(from, { type, permissions: [...caller.permissions] });
   if (next) return next;
   const [state, verb] = [from.isSticky ? '已置顶' : contentStatuses[from.status], contentCommands[type]];
@@ -36,10 +36,14 @@ function judge({ caller }: Context, from: Standing, type: ContentCommand): Stand
   throw conflict(`这篇文章的状态是“${state}”，不能${verb}${type === 'Delete' ? '，请先移入回收站' : ''}`);
 }
 
-async function checkChange(context: Context, { before, values, changed }: Change<typeof content>): Promise<void> {
+async function checkChange(
+  context: Context,
+  { before, values, changed, authority }: Change<typeof content>,
+): Promise<void> {
   // No request can set these two, so a change to them has been through the machine already.
   if (before && !changed.has('status') && !changed.has('isSticky')) judge(context, before, 'Update');
-  if (changed.has('titleImage') && !may(context.caller, 'TitleImageUpdate', content))
+  // An article from WeChat brings its picture along.
+  if (changed.has('titleImage') && authority === 'caller' && !may(context.caller, 'TitleImageUpdate', content))
     throw forbidden('您没有设置题图的权限');
   if (values.status === 'Published' && (changed.has('status') || changed.has('content')))
     await refuseHeicIn(context, 'content', values.content);
@@ -78,7 +82,7 @@ export async function moveContent(context: Context, id: string, type: Move): Pro
   const row = await findRow(context, contentType, id, true);
   const next = judge(context, row, type);
   const publishTime = next.status === 'Published' ? (row.publishTime ?? chinaIso(context.now)) : undefined;
-  return (await updateRecord(context, contentType, id, null, { ...next, publishTime })) as Article;
+  return records(context, contentType).update(id, { ...next, publishTime });
 }
 
 async function visibilityOf({ tx, now }: Context, article: Article): Promise<keyof typeof visibilities> {
@@ -94,7 +98,7 @@ export const contentRoutes: Route[] = [
   ),
 
   route(callsOf(content).delete, needs(contentPermissions.Delete), (context, { id }) =>
-    deleteRecord(context, contentType, id),
+    records(context, contentType).delete(id),
   ),
 
   route(contentCalls.getDetail, needs(content.permission), async (context, { id }) => {
@@ -109,9 +113,7 @@ export const contentRoutes: Route[] = [
       const { contentIds, categoryId } = input;
       if ((await transact(({ tx }) => tx.$count(categories, eq(categories.id, categoryId)))) === 0)
         throw invalidField('categoryId', '所选的栏目不存在');
-      return eachOnItsOwn(step, contentIds, (context, id) =>
-        updateRecord(context, contentType, id, null, { categoryId }),
-      );
+      return eachOnItsOwn(step, contentIds, (context, id) => records(context, contentType).update(id, { categoryId }));
     },
   ),
 ];

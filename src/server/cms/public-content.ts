@@ -13,6 +13,7 @@ import type { TenantContext } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { locate, type StoredFile } from '@/server/platform/files/stores';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { notFound } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
 import { projectResults } from '@/server/projects/tables';
@@ -114,13 +115,10 @@ export async function refuseUnlessLive(context: TenantContext, id: string): Prom
 
 /** Not an edit: it leaves no history, and no open form meets a conflict. */
 export async function addPraise(context: TenantContext, id: string): Reply<'praise'> {
-  const praised = await context.tx
-    .update(contents)
-    .set({ praiseCount: sql`${contents.praiseCount} + 1` })
-    .where(and(isLive(context), eq(contents.id, id)))
-    .returning({ praiseCount: contents.praiseCount });
-  if (praised.length === 0) throw notFound(content.label);
-  return only(praised);
+  await refuseUnlessLive(context, id);
+  const [{ praiseCount }, isThis] = [contents, eq(contents.id, id)];
+  await derivedRows(context, contents).set(isThis, { praiseCount: sql`${praiseCount} + 1` });
+  return only(await context.tx.select({ praiseCount }).from(contents).where(isThis));
 }
 
 export async function publicSwipers(context: TenantContext, anchorName: string): Reply<'swipers'> {

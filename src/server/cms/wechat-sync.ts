@@ -1,5 +1,4 @@
 import { and, eq, or, type SQL } from 'drizzle-orm';
-import { category } from '@/domain/cms/category';
 import { content, contentCalls, type SyncReport } from '@/domain/cms/content';
 import { officialAccount } from '@/domain/cms/wechat';
 import { fileUrl } from '@/domain/files/attachments';
@@ -16,12 +15,11 @@ import { capturePicture } from '@/server/platform/files/capture';
 import { DownloadInterrupted } from '@/server/platform/files/download';
 import { MAX_FILES_IN_A_FIELD } from '@/server/platform/files/embedded';
 import { needs, steppedRoute, type Route, type Transact } from '@/server/platform/http/route';
-import { permitted } from '@/server/platform/records/scope';
 import { invalidField, Refusal } from '@/server/platform/refusal';
 import { cleanAhead } from '@/server/platform/rich-text/cleaner';
 import { requireAccount, settingsRoutes } from '@/server/platform/services/settings';
 import { sha256 } from '@/server/platform/vault';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { categoryType } from './categories';
 import { contentType } from './contents';
 import { categories, wechatArticles } from './tables';
@@ -38,7 +36,7 @@ async function targetCategory(context: Context, id?: string): Promise<string> {
   const [found] = await context.tx.select().from(categories).where(where);
   if (found) return found.id;
   if (id) throw invalidField('categoryId', '所选的栏目不存在');
-  return String((await createRecord(permitted(context, category.permission), categoryType, DEFAULT_CATEGORY)).id);
+  return (await records(context, categoryType, 'command').create(DEFAULT_CATEGORY)).id;
 }
 
 const cut = (text: string, length: number): string | null =>
@@ -106,7 +104,7 @@ async function takeIn(
     await advisoryLock(context.tx, context.tenantId, 'wechat articles');
     if (await isKnown(context, keys)) return undefined;
     await context.tx.insert(wechatArticles).values(keys);
-    const { id } = await createRecord(permitted(context, permissionTo('TitleImageUpdate', content)), contentType, {
+    const { id } = await records(context, contentType, 'command').create({
       title: titleOf(item),
       author: cut(item.author, 50),
       summary: cut(item.digest, 500),
@@ -115,7 +113,7 @@ async function takeIn(
       titleImage,
       categoryId,
     });
-    return { id: String(id), missed };
+    return { id, missed };
   });
 }
 

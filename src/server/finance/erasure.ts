@@ -14,10 +14,10 @@ import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { allowErasing, eraseMentions, eraseMentionsAround } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { history } from '@/server/platform/schema/records';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { donationType } from './income/donations';
 import { donorType } from './income/donors';
 import { matches, statementLines } from './statements/tables';
@@ -91,16 +91,16 @@ async function eraseFromGifts(context: Context, gifts: Gift[], redaction: Redact
 }
 
 async function erase(context: Context, person: Row<typeof donor>): Promise<ErasureReply> {
-  const { tx, now } = context;
+  const { tx } = context;
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
   const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
   const redaction = new Redaction([...names, ...gifts.map(({ donatorName }) => donatorName)]);
   const blanks = { contact: null, otherNames: null, remark: null };
-  const anonymous = { searchKey: searchKeyOf(ERASED_NAME), isAnonymous: true };
-  await tx
-    .update(donors)
-    .set({ ...blanks, ...anonymous, name: ERASED_NAME, version: person.version + 1, lastModificationTime: now })
-    .where(eq(donors.id, person.id));
+  await derivedRows(context, donors).supersede(eq(donors.id, person.id), {
+    ...blanks,
+    name: ERASED_NAME,
+    isAnonymous: true,
+  });
   const formerIds = await mergedInto(context, names);
   const ids = [person.id, ...formerIds];
   const renamed = { name: person.name, newName: ERASED_NAME };

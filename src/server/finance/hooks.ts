@@ -1,4 +1,5 @@
 import { and, eq, inArray, isNull } from 'drizzle-orm';
+import { expense } from '@/domain/finance/expense';
 import { carSubsidy } from '@/domain/office/cars';
 import {
   bookGoodsIn,
@@ -13,9 +14,9 @@ import { leaverOf } from '@/server/platform/approval/hand-over';
 import type { Context } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { users } from '@/server/platform/schema/identity';
-import { fixOnSubmit, overseeing } from '@/server/platform/writing/on-behalf';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
 import { reverse } from './books/ledger';
@@ -44,7 +45,7 @@ sourceForm({
       .where(and(eq(carSubsidies.id, id), eq(carSubsidies.isApproved, true)));
     if (!row?.money) return undefined;
     const { code, projectId, money } = row;
-    const input = {
+    const input: Written<typeof expense> = {
       payeeName: row.payeeName,
       payeeKind: 'Self',
       expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
@@ -71,15 +72,15 @@ async function readdressUnpaid(context: Context, unitId: number): Promise<void> 
       ),
     )
     .orderBy(own);
-  const [acting, payee] = [await overseeing(context, expenseType), await payeeOf(context, unitId)];
+  const payee = await payeeOf(context, unitId);
   const values = {
     ...payee,
     payeeBankAccount: payee?.payeeBankAccount && context.runtime.vault.decrypt(payee.payeeBankAccount),
   };
   for (const row of unpaid) {
     // An edit of a draft would make whoever approved the account its author, and bar them from reviewing it.
-    if (row.auditPhase === 'Draft') await fixOnSubmit(context, expenses, { id: row.id, ...payee }, { ...payee });
-    else await updateRecord(acting, expenseType, row.id, null, values, { isCommand: true });
+    if (row.auditPhase === 'Draft') await derivedRows(context, expenses).set(eq(own, row.id), { ...payee });
+    else await records(context, expenseType, 'effect').update(row.id, values);
   }
 }
 

@@ -10,7 +10,7 @@ import { recurringJob } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { notices } from '@/server/platform/schema/notices';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { processor } from './process';
 import { borrowings } from './tables';
 
@@ -50,6 +50,6 @@ export const borrowingRoutes: Route[] = [
     const { row } = await openCase(context, borrowingType, id);
     if (!row.isApproved || row.returnDate === null) throw conflict(`${row.code} 没有可以撤销的归还`);
     if (row.creatorUserId === context.caller.userId) throw forbidden('不能撤销自己借用的归还，请交给另一位同事');
-    return updateRecord(context, borrowingType, id, null, { returnDate: null, condition: null }, { isCommand: true });
+    return records(context, borrowingType, 'command').update(id, { returnDate: null, condition: null });
   }),
 ];

@@ -6,7 +6,7 @@ import { openCase } from '@/server/platform/approval/case';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict, forbidden, invalid } from '@/server/platform/refusal';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 
 export interface Processor {
   /** The change is logged and sealed like any other follow-up. */
@@ -28,8 +28,8 @@ export function processor<D extends Declaration>(
     const missing = Object.entries(fields).filter(([name, field]) => field.required && values[name] === null);
     if (missing.length > 0)
       throw invalid(missing.map(([field, { label }]) => ({ field, message: `${label}不能为空` })));
-    const input = { ...given, ...(await complete?.(context, values as unknown as Row<D>, row as Row<D>)) };
-    return updateRecord(context, type, row.id, null, input, { isCommand: true });
+    const input = { ...given, ...(await complete?.(context, values, row)) };
+    return records<Declaration>(context, type, 'command').update(row.id, input);
   };
   return {
     run,

@@ -1,10 +1,8 @@
 import { eq } from 'drizzle-orm';
 import { attachmentCalls } from '@/domain/files/attachments';
-import { permissionTo } from '@/domain/identity/permissions';
 import {
   accountFields,
   applicantCalls,
-  partnerApplication,
   type ApplicantInput,
   type Application,
   type OwnApplication,
@@ -17,6 +15,7 @@ import { editorCalls } from '@/domain/rich-text/calls';
 import { foldWidth } from '@/domain/values/reading';
 import type { Call } from '@/domain/wire/call';
 import { phaseAccepts, possibleCommands } from '@/machines/approval/decide';
+import { organisationLife } from '@/machines/organisation/machine';
 import { openCase, readCase, type Case } from '@/server/platform/approval/case';
 import { audit, startAudit } from '@/server/platform/approval/commands';
 import type { Context, TenantContext } from '@/server/platform/context';
@@ -29,16 +28,15 @@ import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-
 import { hashPassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { countAttempt, forgive } from '@/server/platform/identity/throttle';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalid, invalidField, Refusal } from '@/server/platform/refusal';
 import { accounts, organizationUnits, tenants, users } from '@/server/platform/schema/identity';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { randomToken } from '@/server/platform/vault';
 import { blankOf, formOfHost } from '@/server/platform/writing/answers';
-import { createRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { applicantOf, applicantToken, applicationType, foundationName } from './applications';
 import { partnerInvites } from './tables';
 import { applicationsOf, reasonFor } from './units';
@@ -103,8 +101,10 @@ export async function redeem(context: TenantContext, inviteId: string, passwordH
   let userId = invite.organizationUnitId === null ? undefined : await applicantOf(context, invite.organizationUnitId);
   if (userId === undefined) {
     const unitId = await createUnit(context, invite.organizationName, 'Partner');
-    await tx.update(organizationUnits).set({ status: 'Applying' }).where(eq(organizationUnits.id, unitId));
-    await tx.update(partnerInvites).set({ organizationUnitId: unitId }).where(eq(partnerInvites.id, inviteId));
+    await derivedRows(context, organizationUnits).set(eq(organizationUnits.id, unitId), {
+      status: organisationLife.initial,
+    });
+    await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, inviteId), { organizationUnitId: unitId });
     await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
     userId = await insertUser(
       context,
@@ -117,20 +117,19 @@ export async function redeem(context: TenantContext, inviteId: string, passwordH
   return applicantToken(context, userId);
 }
 
-/** The applicant's rights over their application last for one of these calls. */
-async function asApplicant(given: Context): Promise<{ context: Context; invite: Invite; id?: string }> {
-  const { tx, caller } = given;
+/** The invite by which the caller is applying, and their application if they have filed one. */
+async function lockInvite(context: Context): Promise<{ invite: Invite; id?: string }> {
+  const { tx, caller } = context;
   const [invite] = caller.isApplicant
     ? await tx.select().from(partnerInvites).where(eq(partnerInvites.organizationUnitId, caller.unit.id)).for('update')
     : [];
   if (!invite) throw forbidden('请通过邀请链接填写加入申请');
-  const [latest] = await applicationsOf(given, [caller.unit.id]);
-  const rights = (['Create', 'Edit'] as const).map((action) => permissionTo(action, partnerApplication));
-  return { context: permitted(given, partnerApplication.permission, ...rights), invite, id: latest?.id };
+  const [latest] = await applicationsOf(context, [caller.unit.id]);
+  return { invite, id: latest?.id };
 }
 
-async function ownApplication(given: Context): Promise<OwnApplication> {
-  const { context, invite, id } = await asApplicant(given);
+async function ownApplication(context: Context): Promise<OwnApplication> {
+  const { invite, id } = await lockInvite(context);
   if (!invite.hasUsed) refuseIfSpent(invite, context.now);
   const form = await formOfHost(context, 'PartnerApply');
   const known = {
@@ -173,10 +172,7 @@ async function storeAccount(
   };
   await refuseIfNameIsTaken(context, person, caller.userId);
   const fullName = person.surname + person.name;
-  await tx
-    .update(users)
-    .set({ ...person, fullName, searchKey: searchKeyOf(fullName) })
-    .where(eq(users.id, caller.userId));
+  await derivedRows(context, users).set(eq(users.id, caller.userId), { ...person, fullName });
   if (passwordHash) await tx.update(accounts).set({ passwordHash }).where(eq(accounts.userId, caller.userId));
   return { ...context, caller: { ...caller, fullName } };
 }
@@ -199,9 +195,9 @@ export async function submitApplication(
   input: ApplicantInput,
   passwordHash?: string,
 ): Promise<Application> {
-  const { invite, id: earlierId, ...applicant } = await asApplicant(given);
+  const { invite, id: earlierId } = await lockInvite(given);
   if (!invite.hasUsed) refuseIfSpent(invite, given.now);
-  const context = await storeAccount(applicant.context, input, passwordHash, !invite.hasUsed);
+  const context = await storeAccount(given, input, passwordHash, !invite.hasUsed);
   const earlier = earlierId ? await findRow(context, applicationType, earlierId) : undefined;
   const form = await formOfHost(context, 'PartnerApply');
   const answers = form
@@ -209,16 +205,15 @@ export async function submitApplication(
     : undefined;
   const values = { ...input, answers, organizationUnitId: context.caller.unit.id };
   const { id, attachments = [] } = await (earlier
-    ? updateRecord(context, applicationType, earlier.id, null, values)
-    : createRecord(context, applicationType, values));
+    ? records(context, applicationType).update(earlier.id, values)
+    : records(context, applicationType).create(values));
   await sendForReview(context, await openCase(context, applicationType, id));
   if (attachments.length === 0) throw invalidField('attachmentIds', '请上传登记证书的照片或扫描件');
   // Only now, since more people may read an organisation than an invite.
-  await context.tx
-    .update(organizationUnits)
-    .set({ inviteCode: invite.inviteCode })
-    .where(eq(organizationUnits.id, context.caller.unit.id));
-  await context.tx.update(partnerInvites).set({ hasUsed: true }).where(eq(partnerInvites.id, invite.id));
+  await derivedRows(context, organizationUnits).set(eq(organizationUnits.id, context.caller.unit.id), {
+    inviteCode: invite.inviteCode,
+  });
+  await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, invite.id), { hasUsed: true });
   await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
   return getRecord(context, applicationType, id);
 }

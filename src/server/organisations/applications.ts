@@ -11,12 +11,14 @@ import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
 import { endAllSessions, storeToken } from '@/server/platform/identity/sign-in';
 import { mailTo } from '@/server/platform/notices/notify';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { organizationUnits, tenants, users, userUnits } from '@/server/platform/schema/identity';
 import { settingsOf } from '@/server/platform/services/settings';
+import { records } from '@/server/platform/writing/records';
 import { givePartnerRole } from './members';
 import { partnerApplications, partnerInvites } from './tables';
-import { ADMITTED, findUnit, inClear, moveUnit, reviseUnit } from './units';
+import { ADMITTED, findUnit, inClear, moveUnit, unitType } from './units';
 
 type Filed = Row<typeof partnerApplication>;
 type Profile = Pick<Values<typeof organizationUnit>, keyof typeof profileFields>;
@@ -99,7 +101,9 @@ async function admitPartner(context: Context, row: Filed): Promise<void> {
   const unitId = row.organizationUnitId ?? 0;
   const userId = await applicantOf(context, unitId);
   const profile = profileOf(context, row);
-  await (userId === undefined ? reviseUnit(context, unitId, profile) : moveUnit(context, unitId, 'Admit', profile));
+  await (userId === undefined
+    ? records(context, unitType, 'effect').update(unitId, profile)
+    : moveUnit(context, unitId, 'Admit', profile));
   if (userId === undefined) return;
   await endAllSessions(context, userId);
   await givePartnerRole(context, userId);
@@ -108,10 +112,10 @@ async function admitPartner(context: Context, row: Filed): Promise<void> {
   const isFree =
     address !== null &&
     (await tx.$count(users, sql`lower(${address}) in (lower(${users.userName}), lower(${users.emailAddress}))`)) === 0;
-  await tx
-    .update(users)
-    .set({ phoneNumber: row.contactMobilePhone, ...(isFree && { emailAddress: address }) })
-    .where(eq(users.id, userId));
+  await derivedRows(context, users).set(eq(users.id, userId), {
+    phoneNumber: row.contactMobilePhone,
+    ...(isFree && { emailAddress: address }),
+  });
   await announce(context, { change: { event: 'dataCreated', service: 'User' } });
   const values = { foundation: await foundationName(context), organization: row.displayName ?? '' };
   if (address) await mailTo(context, 'PartnerAdmitted', address, { values, link: `/?tenantId=${tenantId}` });

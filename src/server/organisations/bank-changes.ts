@@ -5,8 +5,9 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
+import { records } from '@/server/platform/writing/records';
 import { bankChanges } from './tables';
-import { ADMITTED, findUnit, inClear, reviseUnit } from './units';
+import { ADMITTED, findUnit, inClear, unitType } from './units';
 
 type Request = Row<typeof bankChange>;
 
@@ -52,7 +53,7 @@ export const bankChangeType = recordType(bankChange, bankChanges, {
   },
   async applyEffect(context, rows) {
     for (const { organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows) {
-      await reviseUnit(context, organizationUnitId ?? 0, {
+      await records(context, unitType, 'effect').update(organizationUnitId ?? 0, {
         payeeName,
         payeeBankName,
         payeeBankAccount: inClear(context, payeeBankAccount),

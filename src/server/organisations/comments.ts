@@ -1,12 +1,11 @@
 import { eq } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { commentCalls, orgComment, TOP_SCORE } from '@/domain/organisations/comment';
-import type { Dto } from '@/domain/records/declaration';
 import { recordType } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { may } from '@/server/platform/records/scope';
 import { forbidden } from '@/server/platform/refusal';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { orgComments } from './tables';
 
 export const commentType = recordType(orgComment, orgComments, {
@@ -21,12 +20,7 @@ export const commentType = recordType(orgComment, orgComments, {
 });
 
 export const commentRoutes: Route[] = [commentCalls.hide, commentCalls.show].map((call) =>
-  route(
-    call,
-    needs(permissionTo('Edit', orgComment)),
-    async (context, { id }) =>
-      (await updateRecord(context, commentType, id, null, { isHidden: call === commentCalls.hide })) as Dto<
-        typeof orgComment
-      >,
+  route(call, needs(permissionTo('Edit', orgComment)), (context, { id }) =>
+    records(context, commentType).update(id, { isHidden: call === commentCalls.hide }),
   ),
 );

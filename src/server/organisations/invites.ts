@@ -17,6 +17,7 @@ import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { defineJob, enqueue } from '@/server/platform/jobs/job';
 import { mailTo } from '@/server/platform/notices/notify';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
@@ -44,10 +45,7 @@ async function mailInvites(context: Context, ids: string[]): Promise<number> {
     if (!(await mailTo(context, 'PartnerInvite', emailAddress, { values, link: inviteLink(inviteCode) }))) break;
     sent.push(id);
   }
-  await tx
-    .update(partnerInvites)
-    .set({ sentDate: chinaDate(now) })
-    .where(isAnyOf(partnerInvites.id, sent));
+  await derivedRows(context, partnerInvites).set(isAnyOf(partnerInvites.id, sent), { sentDate: chinaDate(now) });
   return sent.length;
 }
 
@@ -56,14 +54,13 @@ async function withdraw(
   context: Context,
   { id, hasUsed, organizationUnitId: unitId }: Row<typeof partnerInvite>,
 ): Promise<void> {
-  const { tx } = context;
   if (hasUsed) throw conflict('这份邀请已经用于加入申请，需要留作凭据，不能删除');
   const userId = unitId === null ? undefined : await applicantOf(context, unitId);
   if (unitId === null || userId === undefined) return;
   await endAllSessions(context, userId);
-  await tx.update(partnerInvites).set({ organizationUnitId: null }).where(eq(partnerInvites.id, id));
-  await tx.delete(users).where(eq(users.id, userId));
-  await tx.delete(organizationUnits).where(eq(organizationUnits.id, unitId));
+  await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, id), { organizationUnitId: null });
+  await derivedRows(context, users).remove(eq(users.id, userId));
+  await derivedRows(context, organizationUnits).remove(eq(organizationUnits.id, unitId));
 }
 
 export const inviteType = recordType(partnerInvite, partnerInvites, {
@@ -83,9 +80,7 @@ export const inviteType = recordType(partnerInvite, partnerInvites, {
   async afterWrite(context, { id, changed }) {
     if (changed.has('emailAddress')) await mailInvites(context, [id]);
   },
-  async afterImport(context, ids) {
-    await mailInvites(context, ids);
-  },
+
   beforeDelete: withdraw,
 });
 

@@ -7,7 +7,7 @@ import type { DefaultRole } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '@/server/platform/approval/staffing';
-import type { Context, TenantContext } from '@/server/platform/context';
+import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
 import { needs, route, stagedRoute, type Access, type Route } from '@/server/platform/http/route';
@@ -18,12 +18,10 @@ import { endAllSessions, setPassword, unlockAccount } from '@/server/platform/id
 import { isAdmitted, userType } from '@/server/platform/identity/users';
 import { matchesKeyword } from '@/server/platform/records/filters';
 import { recordHistory } from '@/server/platform/records/history';
-import { findRow } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
 import { snapshotOf } from '@/server/platform/records/serialise';
 import { conflict, forbidden, invalid, notFound } from '@/server/platform/refusal';
 import { roles, userRoles, users, userUnits } from '@/server/platform/schema/identity';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { ADMITTED, findUnit } from './units';
 
 const to = (action: PermissionAction): Access => needs(`${MEMBERS_PERMISSION}.${action}`);
@@ -54,7 +52,7 @@ async function findPartner(context: Context, id = context.caller.unit.id): Promi
 }
 
 /** Someone who also works elsewhere is out of reach, or one organisation could take over an account that opens another. */
-async function findMember(context: Context, unitId: number, userId: number): Promise<typeof users.$inferSelect> {
+async function findMember(context: Context, unitId: number, userId: number): Promise<Row<typeof user>> {
   await lockStaffing(context);
   const [found] = await context.tx
     .select({ person: users, isOnlyHere: isOnlyIn(unitId) })
@@ -63,7 +61,7 @@ async function findMember(context: Context, unitId: number, userId: number): Pro
   if (!found) throw notFound('成员');
   if (!found.isOnlyHere) throw forbidden(`${found.person.fullName}还属于其他机构，请基金会的管理员处理`);
   if (userId === context.caller.userId) throw conflict('不能在这里修改自己的账号');
-  return found.person;
+  return records(context, userType, 'command').find(userId);
 }
 
 async function announceMembers(context: Context, unitId: number): Promise<void> {
@@ -72,13 +70,13 @@ async function announceMembers(context: Context, unitId: number): Promise<void> 
 
 async function changeMemberships(context: Context, unitId: number, userIds: number[], isIn: boolean): Promise<null> {
   await findUnit(context, unitId);
-  const managing = permitted(context, user.permission);
+  const people = records(context, userType, 'command');
   for (const id of new Set(userIds)) {
-    const { fullName, organizationUnitIds } = await findRow(managing, userType, id);
+    const { fullName, organizationUnitIds } = await people.find(id);
     const held = organizationUnitIds ?? [];
     const unitIds = isIn ? [...new Set([...held, unitId])] : held.filter((other) => other !== unitId);
     if (unitIds.length === 0) throw conflict(`${fullName}只属于这家机构，不能移出。可以停用其账号`);
-    await updateRecord(managing, userType, id, null, { organizationUnitIds: unitIds });
+    await people.update(id, { organizationUnitIds: unitIds });
   }
   await announceMembers(context, unitId);
   return null;
@@ -154,17 +152,12 @@ export const memberRoutes: Route[] = [
     const unitId = await findPartner(context, organizationUnitId);
     const before = await findMember(context, unitId, userId);
     if (before.isActive === isActive) return null;
-    await context.tx
-      .update(users)
-      .set({ isActive, version: before.version + 1, lastModificationTime: context.now })
-      .where(eq(users.id, userId));
+    await records(context, userType, 'command').set(before, { isActive });
     await endAllSessions(context, userId);
     await reviewOpenTasks(context, userId);
     if (!isActive) await reportReturnedRequests(context, userId);
     await logAboutUser(context, 'User', userId, isActive ? '启用' : '停用');
-    await recordHistory(context, user, 'Update', [
-      { id: userId, before: { isActive: !isActive }, after: { isActive } },
-    ]);
+
     await announceMembers(context, unitId);
     return null;
   }),

@@ -9,29 +9,22 @@ import { linksOf, toLogEntry } from '@/server/platform/approval/log';
 import { previewRoute, statusOf } from '@/server/platform/approval/status';
 import type { Context, Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
-import { needs, route, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
+import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { matching } from '@/server/platform/records/filters';
-import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
-import { may, permitted } from '@/server/platform/records/scope';
+import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { applicationType, profileOf } from './applications';
 import { partnerApplications } from './tables';
 import { applicationsOf, findUnit, unitType } from './units';
 
 // To a client, an organisation is also its application. These calls take the organisation's id and act on its latest application.
 
-/** An application belongs to the applicant, so staff need the view across organisations to reach it. */
-const across = (context: Context): Context => ({
-  ...context,
-  caller: { ...context.caller, acrossUnits: context.caller.isStaff },
-});
-
 /** A partner that staff entered directly has no application, and can be put through the same review with one made from its profile. */
 async function fileFromProfile(context: Context, unit: Row<typeof organizationUnit>): Promise<RecordId> {
   if (!may(context.caller, 'Create', partnerApplication)) throw forbidden();
-  return (await createRecord(context, applicationType, { ...profileOf(context, unit), organizationUnitId: unit.id }))
+  return (await records(context, applicationType).create({ ...profileOf(context, unit), organizationUnitId: unit.id }))
     .id;
 }
 
@@ -58,10 +51,8 @@ function command<Input extends { id: number }>(
   options?: { mayFile: boolean },
 ) {
   return async (context: Context, input: Input): Promise<Unit> => {
-    await act(across(context), await caseFor(across(context), input.id, options), input);
-    return only(
-      await withPhase(context, [await getRecord(permitted(context, organizationUnit.permission), unitType, input.id)]),
-    );
+    await act(context, await caseFor(context, input.id, options), input);
+    return only(await withPhase(context, [await records(context, unitType, 'command').get(input.id)]));
   };
 }
 
@@ -74,27 +65,31 @@ const deciding = (action: 'Pass' | 'Reject') =>
 
 const calls = auditCallsOf(organizationUnit);
 
-export const unitAuditRoutes: Route[] = [
+const applicationRoutes: Route[] = [
   route(calls.createAuditQuery, 'staff', async (context, { id }) =>
-    previewRoute(across(context), await caseFor(across(context), id, { mayFile: true })),
+    previewRoute(context, await caseFor(context, id, { mayFile: true })),
   ),
   route(calls.startAudit, 'staff', command(startAudit, { mayFile: true })),
   route(calls.audit, 'staff', command<{ id: number } & Decision>(audit)),
   route(unitCalls.approveApply, 'staff', deciding('Pass')),
   route(unitCalls.refuseApply, 'staff', deciding('Reject')),
   route(calls.getLogs, 'staff', async (context, { id }) => {
-    const { row } = await caseFor(across(context), id);
+    const { row } = await caseFor(context, id);
     return { items: (await linksOf(context, partnerApplication, [String(row.id)])).map(toLogEntry) };
   }),
   stagedRoute(calls.getStatus, 'staff', async ({ transact, caller, input: { audit: id, auditStatus } }) => {
-    const acrossUnits: Transact = (work) => transact((context) => work(across(context)));
-    if (id !== undefined) return statusOf(acrossUnits, (context) => caseFor(context, Number(id)));
+    if (id !== undefined) return statusOf(transact, (context) => caseFor(context, Number(id)));
     if (!caller.permissions.has(partnerApplication.permission)) throw forbidden();
     if (!auditStatus) throw invalidField('audit', '请用 audit 指定一家机构，或用 auditStatus 指定一种状态');
-    return acrossUnits((context) =>
+    return transact((context) =>
       context.tx.$count(partnerApplications, matching(context, applicationType, { auditStatus, createdByMe: true })),
     );
   }),
+];
+
+export const unitAuditRoutes: Route[] = [
+  // An application belongs to the applicant, so staff need the view across organisations to reach it.
+  ...applicationRoutes.map((one) => ({ ...one, acrossUnits: true })),
   route(unitCalls.getApplyList, needs(partnerApplication.permission), async (context, query) => {
     const { totalCount, items } = await listRecords(context, unitType, { ...query, isApply: true });
     return { totalCount, items: await withPhase(context, items) };

@@ -7,7 +7,6 @@ import { partnerApplication } from '@/domain/organisations/application';
 import { organisationPages } from '@/domain/organisations/pages';
 import { PARTNER_EDITABLE, PROFILE_PERMISSION, unitCalls, type Unit } from '@/domain/organisations/unit-calls';
 import { callsOf } from '@/domain/records/calls';
-import type { Declaration, Dto, Values } from '@/domain/records/declaration';
 import type { AuditPhase } from '@/domain/terms/approval';
 import { isAdmitted, organisationLife, type OrganisationEvent } from '@/machines/organisation/machine';
 import { linksOf } from '@/server/platform/approval/log';
@@ -18,14 +17,11 @@ import { recordRoutes } from '@/server/platform/endpoints/records';
 import { answeringAt, needs, route, type Route } from '@/server/platform/http/route';
 import { renameFoundation } from '@/server/platform/identity/new-tenant';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
-import { getRecord } from '@/server/platform/records/get';
 import { stateAfter } from '@/server/platform/records/lifecycle';
-import { findRow } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
 import { conflict, forbidden } from '@/server/platform/refusal';
 import { organizationUnits, users, userUnits } from '@/server/platform/schema/identity';
 import { homeUnitId } from '@/server/platform/tenancy/tenants';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { partnerApplications } from './tables';
 
 type UnitRow = Row<typeof organizationUnit>;
@@ -69,7 +65,9 @@ async function expand(context: TenantContext, rows: UnitRow[]): Promise<Partial<
   return virtual;
 }
 
-function check({ caller }: Context, { before, values, changed }: Change<typeof organizationUnit>): void {
+function check({ caller }: Context, { before, values, changed, authority }: Change<typeof organizationUnit>): void {
+  // An approval is the way to do what these refuse.
+  if (authority === 'effect') return;
   const isPartner = values.organizationType === 'Partner';
   if (!isPartner && !caller.permissions.has(SYSTEM_PERMISSION))
     throw forbidden('基金会自己的机构资料，只有管理员可以添加和修改');
@@ -115,29 +113,20 @@ export const unitType = recordType(organizationUnit, organizationUnits, {
   pickable: ARE_ADMITTED,
 });
 
-/** Changes an organisation as the outcome of an approval or a command, which the rules of an ordinary edit would refuse. */
-export async function reviseUnit(
-  context: Context,
-  id: number,
-  values: Partial<Values<typeof organizationUnit>>,
-): Promise<Unit> {
-  const type = recordType(organizationUnit, organizationUnits, { expand });
-  return (await updateRecord(permitted(context, organizationUnit.permission), type, id, null, values)) as Unit;
-}
-
 export async function moveUnit(
   context: Context,
   id: number,
   event: OrganisationEvent,
-  more: Partial<Values<typeof organizationUnit>> = {},
+  more: Written<typeof organizationUnit> = {},
 ): Promise<Unit> {
   const unit = only(await context.tx.select().from(organizationUnits).where(eq(organizationUnits.id, id)));
-  return reviseUnit(context, id, { ...more, status: stateAfter(organisationLife, unit, event, unit.displayName) });
+  const status = stateAfter(organisationLife, unit, event, unit.displayName);
+  return records(context, unitType, 'effect').update(id, { ...more, status });
 }
 
 /** An organisation in the caller's scope, for a command that has checked a permission of its own. */
 export const findUnit = (context: Context, id: number, lock = false): Promise<UnitRow> =>
-  findRow(permitted(context, organizationUnit.permission), unitType, id, lock);
+  records(context, unitType, 'command').find(id, lock);
 
 export const inClear = ({ runtime }: TenantContext, stored: string | null): string | null =>
   stored && runtime.vault.decrypt(stored);
@@ -151,22 +140,18 @@ async function setSuspended(context: Context, id: number, isSuspended: boolean):
 }
 
 /** The foundation's files about a partner are not the partner's to see. */
-const forCaller = ({ caller }: Context, unit: Dto): Unit =>
-  (caller.isStaff ? unit : { ...unit, attachments: [] }) as Unit;
+const forCaller = ({ caller }: Context, unit: Unit): Unit => (caller.isStaff ? unit : { ...unit, attachments: [] });
 
 const calls = callsOf(organizationUnit);
 const toEdit = permissionTo('Edit', organizationUnit);
 
 const profileRoutes: Route[] = [
   route(calls.get, needs(organizationUnit.permission, PROFILE_PERMISSION), async (context, { id }) =>
-    forCaller(context, await getRecord<Declaration>(permitted(context, organizationUnit.permission), unitType, id)),
+    forCaller(context, await records(context, unitType, 'command').get(id)),
   ),
   route(calls.update, needs(toEdit, `${PROFILE_PERMISSION}.Edit`), async (context, { attachmentIds, ...input }) => {
-    const values = context.caller.isStaff ? { ...input, attachmentIds } : input;
-    return forCaller(
-      context,
-      await updateRecord(permitted(context, organizationUnit.permission), unitType, input.id, input.version, values),
-    );
+    const values = { ...input, ...(context.caller.isStaff && { attachmentIds }), status: undefined };
+    return forCaller(context, await records(context, unitType, 'command').update(input.id, values, input.version));
   }),
 ];
 

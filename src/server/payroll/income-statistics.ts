@@ -9,7 +9,7 @@ import { recordType, type Context } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict } from '@/server/platform/refusal';
-import { createRecord, deleteRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { requireMonth } from './months';
 import { incomeStatistics } from './tables';
 
@@ -20,15 +20,15 @@ async function refuseInClosedMonth(context: Context, ...months: (string | undefi
 }
 
 export const incomeStatisticType = recordType(incomeStatistic, incomeStatistics, {
-  async check(context, { before, values }) {
+  // Compiling is a command. It may run in a closed month, since it gives the same rows each time.
+  async check(context, { before, values, authority }) {
+    if (authority === 'command') return;
     if (before?.isFromBooks) throw conflict('这一行是从账目汇总来的，请更正收入记录后重新汇总');
     await refuseInClosedMonth(context, before?.month, values.month);
   },
-  beforeDelete: (context, { month }) => refuseInClosedMonth(context, month),
+  beforeDelete: (context, { month }, authority) =>
+    authority === 'command' ? undefined : refuseInClosedMonth(context, month),
 });
-
-/** Compiling may run in a closed month, since it gives the same rows each time. */
-const compiledType = recordType(incomeStatistic, incomeStatistics);
 
 /** From the ledger, so a correction counts in the month in which it was posted. */
 async function bookedIncome({ tx }: Context, month: string): Promise<{ category: string; money: number }[]> {
@@ -56,11 +56,11 @@ async function bookedIncome({ tx }: Context, month: string): Promise<{ category:
 /** Replaces what an earlier run made for the month, and leaves the rows that people typed. */
 export async function compile(context: Context, month: string): Promise<number> {
   await advisoryLock(context.tx, context.tenantId, 'income statistics');
+  const compiled = records(context, incomeStatisticType, 'command');
   const isEarlier = and(eq(incomeStatistics.month, month), eq(incomeStatistics.isFromBooks, true));
-  for (const { id } of await context.tx.select().from(incomeStatistics).where(isEarlier))
-    await deleteRecord(context, compiledType, id);
+  for (const { id } of await context.tx.select().from(incomeStatistics).where(isEarlier)) await compiled.delete(id);
   const sums = await bookedIncome(context, month);
-  for (const sum of sums) await createRecord(context, compiledType, { ...sum, month, isFromBooks: true });
+  for (const sum of sums) await compiled.create({ ...sum, month, isFromBooks: true });
   return sums.length;
 }
 

@@ -5,10 +5,10 @@ import type { FieldError } from '@/domain/records/read-field';
 import { addDays, monthLabel } from '@/domain/values/dates';
 import { recordType, type Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { may, permitted } from '@/server/platform/records/scope';
+import { may } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { organizationUnits, users } from '@/server/platform/schema/identity';
-import { createRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { ASSIGNABLE, assignmentOf } from './assignments';
 import { refuseIfRequisitioned, requireMonth } from './months';
 import { partnerPayrolls, payrolls } from './tables';
@@ -48,7 +48,7 @@ export const payrollType = recordType(payroll, payrolls, {
     for (const part of before ? ASSIGNABLE : []) {
       const assigned = await assignmentOf(context, part, id);
       if (assigned)
-        await updateRecord(permitted(context, part.type.record.permission), part.type, assigned.id, null, {
+        await records(context, part.type, 'command').update(assigned.id, {
           month,
           userId,
         });
@@ -94,10 +94,10 @@ export async function copyInto(context: Context, month: string): Promise<number>
     .orderBy(asc(payrolls.id));
   if (rows.length === 0) throw conflict(`${monthLabel(lastMonth)}没有可以复制的工资，或这些员工本月都已登记`);
   for (const { pay } of rows) {
-    await createRecord(context, payrollType, { ...pay, month, remark: null });
+    await records(context, payrollType).create({ ...pay, month, remark: null });
     for (const part of ASSIGNABLE.filter(({ type }) => may(caller, 'Create', type.record))) {
       const { items } = (await assignmentOf(context, part, pay.id)) ?? {};
-      if (items) await createRecord(context, part.type, { month, userId: pay.userId, items });
+      if (items) await records(context, part.type).create({ month, userId: pay.userId, items });
     }
   }
   return rows.length;

@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import { expense } from '@/domain/finance/expense';
 import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
 import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
@@ -10,6 +11,7 @@ import { only } from '@/server/platform/database/rows';
 import { may } from '@/server/platform/records/scope';
 import { invalidField } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
+import type { Written } from '@/server/platform/writing/records';
 import type { WriteInput } from '@/server/platform/writing/write';
 import { withExpenses } from './drafted';
 import { paymentCategories, reimbursements } from './tables';
@@ -25,7 +27,7 @@ async function owedFor({ tx }: Context, claim: Values<typeof reimbursement>): Pr
       .from(users)
       .where(eq(users.id, userId ?? 0)),
   );
-  const input = {
+  const input: Written<typeof expense> = {
     payeeName: fullName,
     payeeKind: 'Self',
     expenseType: projectId ? 'BusinessActivityCost' : category.expenseType,

@@ -1,4 +1,5 @@
 import { asc, eq } from 'drizzle-orm';
+import { expense } from '@/domain/finance/expense';
 import { requisition } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
@@ -7,6 +8,7 @@ import { dropDraftedExpenses } from '@/server/finance/spending/expenses';
 import { followForm } from '@/server/finance/spending/form-expenses';
 import { recordType, type Context } from '@/server/platform/context';
 import { invalidField } from '@/server/platform/refusal';
+import type { Written } from '@/server/platform/writing/records';
 import { budgetOf } from '@/server/projects/versions';
 import { ASSIGNABLE, assignmentOf } from './assignments';
 import { withExpenses } from './drafted';
@@ -48,11 +50,11 @@ async function partOf(context: Context, month: string, projectId: string | null,
   const line = {
     budgetItemId: budget.find(({ expenseCategory }) => expenseCategory === 'PersonnelSalary')?.id,
     expenseCategory: 'PersonnelSalary',
-  };
+  } as const;
   const items = costs.flatMap(({ summary, money, ...cost }) =>
     cost.projectId === projectId ? [{ ...line, summary, money }] : [],
   );
-  const input = {
+  const input: Written<typeof expense> = {
     payeeName: '本机构员工',
     payeeKind: 'Self',
     expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',

@@ -4,7 +4,7 @@ import { beneficiary, beneficiaryCalls } from '@/domain/people/beneficiary';
 import { MOST_AT_ONCE } from '@/domain/people/enrolment';
 import { futureDates, incomplete, normalIdNumber, readIdentity, strayIdNumbers } from '@/domain/people/person-rules';
 import { callsOf } from '@/domain/records/calls';
-import type { Values } from '@/domain/records/declaration';
+import type { Declaration, Values } from '@/domain/records/declaration';
 import { outOfOrder } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
 import { ageOn } from '@/domain/values/resident-id';
@@ -12,12 +12,12 @@ import { isMasked } from '@/domain/values/text';
 import { recordType, type Caller, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { matching } from '@/server/platform/records/filters';
 import { lookUp } from '@/server/platform/records/read';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { erasedAmong, needsNewConsent } from './erased';
 import { countProbes, mayReadNumbers } from './id-probes';
 import { assignedTo, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
@@ -58,12 +58,11 @@ async function refuseUnlessSchool({ tx }: Context, id: string): Promise<void> {
 }
 
 /** Enrolments and service records keep a copy of the name, to search and sort by. */
-export async function copyName({ tx }: Context, beneficiaryId: string, name: string): Promise<void> {
+export async function copyName(context: Context, beneficiaryId: string, name: string): Promise<void> {
   for (const table of [enrolments, serviceRecords])
-    await tx
-      .update(table)
-      .set({ beneficiaryName: name, searchKey: searchKeyOf(name) })
-      .where(eq(table.beneficiaryId, beneficiaryId));
+    await derivedRows<Declaration>(context, table).set(eq(table.beneficiaryId, beneficiaryId), {
+      beneficiaryName: name,
+    });
 }
 
 export const beneficiaryType = recordType(beneficiary, beneficiaries, {

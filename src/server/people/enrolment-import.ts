@@ -10,7 +10,6 @@ import type { Context, RecordType } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { may } from '@/server/platform/records/scope';
 import { forbidden, Refusal } from '@/server/platform/refusal';
@@ -21,6 +20,7 @@ import { pending, settle } from '@/server/platform/sheets/matching';
 import { LOST_DIGITS } from '@/server/platform/sheets/read-cell';
 import { readFile } from '@/server/platform/sheets/reader';
 import { importRoutes } from '@/server/platform/sheets/routes';
+import { records } from '@/server/platform/writing/records';
 import { refuseUnlessLive } from '@/server/projects/projects';
 import { beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
 import { alreadyIn, enrolAll } from './enrolments';
@@ -172,7 +172,7 @@ export function importEnrolments(
     },
     async write(context, entries) {
       const strangers = entries.map(({ values }) => values).filter(({ knownId }) => !knownId);
-      const ids = await insertRecords(context, beneficiaryType, strangers, 'Import');
+      const ids = await records(context, beneficiaryType).insertChecked(strangers, 'Import');
       for (const [index, values] of strangers.entries()) values.knownId = ids[index];
       const people = entries.map(({ values }) => ({ ...(values as BeneficiaryRow), id: String(values.knownId) }));
       return enrolAll(context, await reachableProject(context, projectId), people, 'Import');

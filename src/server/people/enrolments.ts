@@ -16,14 +16,13 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, taken } from '@/server/platform/refusal';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { refuseUnlessActivePartner } from '@/server/projects/invites';
-import { changeProject, projectNamed, projectOf, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
+import { projectNamed, projectOf, projectType, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
 import { ageConditions, ageOf, beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
 import { totalReachOf } from './reach';
@@ -95,17 +94,17 @@ export function enrolAll(
   kind: 'Create' | 'Import',
 ): Promise<RecordId[]> {
   const rows = people.map((person) => ({ exitDate: null, remark: null, ...placed(context, project, person, person) }));
-  return insertRecords(context, enrolmentType, rows, kind);
+  return records(context, enrolmentType).insertChecked(rows, kind);
 }
 
 /** A person's own record is approved once, for every project. If it is still a draft, it goes in beside the enrolment. */
 async function submitPeople(context: Context, rows: EnrolmentRow[]): Promise<void> {
-  const people = (await loadRows(
+  const people = await loadRows(
     context,
     beneficiaryType,
     rows.flatMap((row) => row.beneficiaryId ?? []),
     true,
-  )) as BeneficiaryRow[];
+  );
   const unfit = people.filter(({ auditStatus, erasedDate }) => auditStatus === 'Rejected' || erasedDate);
   if (unfit.length > 0)
     throw conflict(`${listNames(unfit.map(({ realName }) => realName))}的档案已被拒绝、作废或抹除，不能加入项目`);
@@ -250,11 +249,11 @@ export async function assign(context: Context, id: string, organizationUnitId: n
   const mayInvite = project.projectType === 'Internal' && may(context.caller, 'OrganizationUnitMapping', projectRecord);
   if (organizationUnitId !== null && !takesPart(project, organizationUnitId) && mayInvite) {
     await refuseUnlessActivePartner(context, organizationUnitId);
-    await changeProject(context, project, {
+    await records(context, projectType).set(project, {
       assignedUnitIds: [...(project.assignedUnitIds ?? []), organizationUnitId],
     });
   }
-  await updateRecord(context, enrolmentType, id, null, { organizationUnitId }, { isCommand: true });
+  await records(context, enrolmentType, 'command').update(id, { organizationUnitId });
 }
 
 export async function addExisting(

@@ -1,9 +1,9 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary, beneficiaryCalls, type BeneficiaryField } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
-import { hostTypeOf } from '@/domain/records/declaration';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
 import { defaultOf } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
@@ -11,11 +11,11 @@ import type { Context } from '@/server/platform/context';
 import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
 import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { storedFields } from '@/server/platform/schema/record-table';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { importReports } from '@/server/platform/schema/sheets';
 import { beneficiaryType, copyName, type BeneficiaryRow } from './beneficiaries';
 import { eraseElsewhere } from './erase-elsewhere';
@@ -34,18 +34,12 @@ async function eraseOwnRecords(context: Context, person: BeneficiaryRow): Promis
   const { tx, now } = context;
   const names = { name: person.realName ?? '', newName: ERASED_NAME };
   const personal = storedFields(beneficiary).filter(([name]) => !KEPT.some((kept) => kept === name));
-  await tx
-    .update(beneficiaries)
-    .set({
-      ...Object.fromEntries(personal.map(([name, field]) => [name, defaultOf(field, now)])),
-      realName: ERASED_NAME,
-      idType: 'None',
-      searchKey: searchKeyOf(ERASED_NAME),
-      erasedDate: chinaDate(now),
-      version: person.version + 1,
-      lastModificationTime: now,
-    })
-    .where(eq(beneficiaries.id, person.id));
+  await derivedRows(context, beneficiaries).supersede(eq(beneficiaries.id, person.id), {
+    ...Object.fromEntries(personal.map(([name, field]) => [name, defaultOf(field, now)])),
+    realName: ERASED_NAME,
+    idType: 'None',
+    erasedDate: chinaDate(now),
+  });
   await eraseCopies(context, {
     record: beneficiary,
     ids: [person.id],
@@ -55,12 +49,8 @@ async function eraseOwnRecords(context: Context, person: BeneficiaryRow): Promis
   await copyName(context, person.id, ERASED_NAME);
 
   for (const { record, table, blanks } of DEPENDANTS) {
-    const rows = await tx
-      .update(table)
-      .set({ ...blanks, version: sql`${table.version} + 1` })
-      .where(eq(table.beneficiaryId, person.id))
-      .returning({ id: table.id });
-    await eraseCopies(context, { record, ids: rows.map(({ id }) => id), fields: Object.keys(blanks), ...names });
+    const ids = await derivedRows<Declaration>(context, table).supersede(eq(table.beneficiaryId, person.id), blanks);
+    await eraseCopies(context, { record, ids, fields: Object.keys(blanks), ...names });
     await announceChange(context, record, 'dataUpdated', person);
   }
   // They hold rows of spreadsheets, encrypted whole, so there is no telling which name the person.

@@ -14,13 +14,12 @@ import { contains, isAnyOf, newId } from '@/server/platform/database/columns';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { attachmentsOf } from '@/server/platform/records/attachments';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { listRecords } from '@/server/platform/records/list';
 import { loadRows } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { enrolmentType, isServable, type EnrolmentRow } from './enrolments';
@@ -185,7 +184,7 @@ export async function serveMany(
 ): Promise<{ ids: string[] }> {
   const project = await reachableProject(context, given.projectId);
   const places = await enrolmentsFor(context, project, ids, given.serviceDate ?? chinaDate(context.now));
-  const { id } = await createRecord(context, serviceRecordType, {
+  const { id } = await records(context, serviceRecordType).create({
     ...given,
     beneficiaryId: only(places).beneficiaryId,
   });
@@ -193,15 +192,13 @@ export async function serveMany(
   const copies = places
     .slice(1)
     .map((place) => Object.assign({}, model, placed(context, place, given as Partial<Service>)));
-  const copyIds = await insertRecords(context, serviceRecordType, copies, 'Create');
+  const copyIds = await records(context, serviceRecordType).insertChecked(copies, 'Create');
   const files = await attachmentsOf(context, serviceRecord, [id]);
   await insertMany(
     context.tx,
     attachments,
     copyIds.flatMap((hostId) =>
-      files.map((file) =>
-        Object.assign({}, file, { id: newId(), blobId: file.blobId ?? file.id, hostId: String(hostId) }),
-      ),
+      files.map((file) => Object.assign({}, file, { id: newId(), blobId: file.blobId ?? file.id, hostId })),
     ),
   );
   return { ids: [id, ...copyIds].map(String) };

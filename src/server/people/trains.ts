@@ -10,11 +10,11 @@ import { only } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
-import { send } from '@/server/platform/records/lifecycle';
 import { listRecords } from '@/server/platform/records/list';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, taken } from '@/server/platform/refusal';
+import { records } from '@/server/platform/writing/records';
 import { trainRecords, trains } from './tables';
 
 type SignUp = Row<typeof trainRecord>;
@@ -57,7 +57,7 @@ export const trainType = recordType(train, trains, {
 
 /** Places are counted after the lock is had, so of two who want the last one, the second sees it gone. */
 const lockTrain = async (context: Context, id: string): Promise<Row<typeof train>> =>
-  only(await loadRows(context, trainType, [id], true)) as Row<typeof train>;
+  only(await loadRows(context, trainType, [id], true));
 
 const isOrganiser = ({ caller }: Context): boolean => may(caller, 'Edit', train);
 
@@ -100,7 +100,7 @@ export const trainRoutes: Route[] = [
   route(trainCalls.cancel, needs(permissionTo('Edit', trainRecord)), async (context, { id }) => {
     const row = await findRow(context, trainRecordType, id, true);
     refuseUnlessOpenTo(context, row);
-    await send(context, trainRecordType, trainingLife, row, 'Cancel');
+    await records(context, trainRecordType).send(trainingLife, row, 'Cancel');
     await announceToAll(context);
     return getRecord(context, trainRecordType, id);
   }),
@@ -110,7 +110,7 @@ export const trainRoutes: Route[] = [
       const { startTime } = await findRow(context, trainType, row.trainId);
       if (hasAttended && chinaDate(startTime) > chinaDate(context.now))
         throw conflict('培训还没有开始，当天才能登记出勤');
-      await send(context, trainRecordType, trainingLife, row, hasAttended ? 'Attend' : 'Miss');
+      await records(context, trainRecordType).send(trainingLife, row, hasAttended ? 'Attend' : 'Miss');
     }),
   ),
   route(trainCalls.getDetailByPortal, needs(trainRecord.permission), async (context, { trainId, id }) => {

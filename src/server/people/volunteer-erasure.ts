@@ -1,18 +1,19 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import { ERASED_NAME, type ErasureReply } from '@/domain/records/erasure';
+import { volunteerLife } from '@/machines/people/volunteer';
 import type { Context, Row } from '@/server/platform/context';
 import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
 import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { trainRecords, volunteers, volunteerShifts } from './tables';
 import { volunteerType } from './volunteers';
 
@@ -29,12 +30,8 @@ const BLANKS = {
 /** A sign-up for a training names no volunteer, but its mobile number shows whose it is. */
 async function eraseTrainings(context: Context, { name, phoneNumber }: Row<typeof volunteer>): Promise<void> {
   const blanks = { name: ERASED_NAME, phone: '已抹除', remark: null };
-  const erased = await context.tx
-    .update(trainRecords)
-    .set({ ...blanks, searchKey: searchKeyOf(ERASED_NAME), version: sql`${trainRecords.version} + 1` })
-    .where(and(eq(trainRecords.phone, phoneNumber), eq(trainRecords.name, name)))
-    .returning({ id: trainRecords.id });
-  const ids = erased.map(({ id }) => id);
+  const isTheirs = and(eq(trainRecords.phone, phoneNumber), eq(trainRecords.name, name));
+  const ids = await derivedRows(context, trainRecords).supersede(isTheirs, blanks);
   await eraseCopies(context, { record: trainRecord, ids, fields: Object.keys(blanks), name, newName: ERASED_NAME });
 }
 
@@ -43,11 +40,8 @@ async function erase(context: Context, person: Row<typeof volunteer>): Promise<E
   const { id, name } = person;
   // The number must be there, and unique.
   const identity = { name: ERASED_NAME, phoneNumber: `已抹除-${id.slice(-12)}` };
-  const stamp = { version: person.version + 1, lastModificationTime: context.now };
-  await context.tx
-    .update(volunteers)
-    .set({ ...BLANKS, ...identity, ...stamp, status: 'Left', searchKey: searchKeyOf(ERASED_NAME) })
-    .where(eq(volunteers.id, id));
+  const status = volunteerLife.after(person, 'Leave') ?? volunteerLife.after(person, 'Reject');
+  await derivedRows(context, volunteers).supersede(eq(volunteers.id, id), { ...BLANKS, ...identity, status });
   const fields = Object.keys({ ...BLANKS, ...identity });
   await eraseCopies(context, { record: volunteer, ids: [id], fields, name, newName: ERASED_NAME });
   await eraseTrainings(context, person);

@@ -9,11 +9,12 @@ import { chinaDate } from '@/domain/values/dates';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { setComputed } from '@/server/platform/records/computed';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { conflict, forbidden, invalid, invalidField, notFound } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { homeUnitId } from '@/server/platform/tenancy/tenants';
+import { records } from '@/server/platform/writing/records';
 import { volunteerShifts } from './tables';
 import { volunteerOfCaller, volunteerType, type VolunteerRow } from './volunteers';
 
@@ -29,7 +30,10 @@ export interface ServiceHours {
 }
 
 const lockVolunteer = async (context: Context, id: string): Promise<VolunteerRow> =>
-  only(await loadRows(context, volunteerType, [id], true)) as VolunteerRow;
+  only(await loadRows(context, volunteerType, [id], true));
+
+const isFrom = (volunteerId: string, sourceId: string): SQL | undefined =>
+  and(eq(volunteerShifts.volunteerId, volunteerId), eq(volunteerShifts.sourceId, sourceId));
 
 async function hoursWhere({ tx }: Context, where: SQL | undefined): Promise<number> {
   const hours = sql`coalesce(sum(${volunteerShifts.hours}), 0)`.mapWith(Number);
@@ -37,31 +41,24 @@ async function hoursWhere({ tx }: Context, where: SQL | undefined): Promise<numb
 }
 
 async function retotal(context: Context, row: VolunteerRow): Promise<void> {
-  await setComputed(context, volunteerType, row, {
+  await records(context, volunteerType).set(row, {
     serviceHours: await hoursWhere(context, eq(volunteerShifts.volunteerId, row.id)),
   });
 }
 
 /** Adds hours in the name of the caller's organisation. The caller has checked its own right to. */
 export async function addServiceHours(context: Context, shift: ServiceHours): Promise<void> {
-  const { tx, caller, now } = context;
+  const [{ caller }, shifts] = [context, derivedRows(context, volunteerShifts)];
   const row = await lockVolunteer(context, shift.volunteerId);
-  await tx
-    .insert(volunteerShifts)
-    .values({ ...shift, searchKey: '', ownerUnitId: caller.unit.id, creatorUserId: caller.userId, creationTime: now })
-    .onConflictDoUpdate({
-      target: [volunteerShifts.tenantId, volunteerShifts.volunteerId, volunteerShifts.sourceId],
-      set: shift,
-    });
+  const isAdded = await shifts.addIfNew({ ...shift, ownerUnitId: caller.unit.id, creatorUserId: caller.userId });
+  if (!isAdded && shift.sourceId) await shifts.set(isFrom(shift.volunteerId, shift.sourceId), shift);
   await retotal(context, row);
 }
 
 /** Takes back the hours that one record gave a volunteer. */
 export async function removeServiceHours(context: Context, volunteerId: string, sourceId: string): Promise<void> {
   const row = await lockVolunteer(context, volunteerId);
-  await context.tx
-    .delete(volunteerShifts)
-    .where(and(eq(volunteerShifts.volunteerId, volunteerId), eq(volunteerShifts.sourceId, sourceId)));
+  await derivedRows(context, volunteerShifts).remove(isFrom(volunteerId, sourceId));
   await retotal(context, row);
 }
 
@@ -116,12 +113,11 @@ export const hoursRoutes: Route[] = [
   }),
   route(volunteerCalls.deleteShift, toEdit, async (context, { id, shiftId }) => {
     const row = await findRow(context, volunteerType, id, true);
-    const [shift] = await context.tx
-      .delete(volunteerShifts)
-      .where(and(eq(volunteerShifts.id, shiftId), eq(volunteerShifts.volunteerId, id)))
-      .returning();
+    const isThis = and(eq(volunteerShifts.id, shiftId), eq(volunteerShifts.volunteerId, id));
+    const [shift] = await context.tx.select().from(volunteerShifts).where(isThis);
     if (!shift) throw notFound('志愿服务');
     if (shift.sourceId) throw conflict('这段时长来自活动，请在那项活动里修改');
+    await derivedRows(context, volunteerShifts).remove(isThis);
     await retotal(context, row);
     return null;
   }),

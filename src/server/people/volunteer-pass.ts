@@ -7,12 +7,12 @@ import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import { UUID } from '@/domain/records/read-field';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { needs, openRoute, route, type Route } from '@/server/platform/http/route';
-import { setComputed } from '@/server/platform/records/computed';
 import { findRow } from '@/server/platform/records/read';
 import { Refusal } from '@/server/platform/refusal';
 import { tenants } from '@/server/platform/schema/identity';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { sha256 } from '@/server/platform/vault';
+import { records } from '@/server/platform/writing/records';
 import { volunteers } from './tables';
 import { certificatesOf } from './volunteer-hours';
 import { volunteerType, type VolunteerRow } from './volunteers';
@@ -66,7 +66,7 @@ export const passRoutes: Route[] = [
   route(volunteerCalls.replacePassLink, toEdit, async (context, { id }) => {
     const row = await findRow(context, volunteerType, id, true);
     const passNo = row.passNo + 1;
-    await setComputed(context, volunteerType, row, { passNo });
+    await records(context, volunteerType).set(row, { passNo });
     return passLinkOf(context, { ...row, passNo });
   }),
   openRoute(volunteerCalls.openCertificates, async ({ runtime, input }) =>

@@ -10,9 +10,9 @@ import { qrCodeOf } from '@/server/platform/files/qr-code';
 import { announce } from '@/server/platform/http/live-events';
 import { needs, openRoute, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { countAttempt } from '@/server/platform/identity/throttle';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { shareCodes, volunteers } from './tables';
 import { asVisitor, isSameCode, passLinkOf } from './volunteer-pass';
 
@@ -81,17 +81,12 @@ export const signUpRoutes: Route[] = [
     if (!name || !phoneNumber || errors.length > 0) throw invalid(errors);
     await countAttempt(runtime, { key: `volunteer:${http.request.ip}`, ...SIGN_UPS });
     return inUnitOf(runtime, shareCode, async (context, { id: unitId }) => {
-      const placed = {
+      const given = { name, phoneNumber, sex, birthDate, skills, emergencyContact };
+      const added = await derivedRows(context, volunteers).addIfNew({
+        ...given,
         organizationUnitId: unitId,
         ownerUnitId: unitId,
-        searchKey: searchKeyOf(name),
-        creationTime: context.now,
-      };
-      const [added] = await context.tx
-        .insert(volunteers)
-        .values({ name, phoneNumber, sex, birthDate, skills, emergencyContact, ...placed })
-        .onConflictDoNothing()
-        .returning();
+      });
       if (!added) throw taken('phoneNumber', '这个手机号已经报过名，如需修改请联系机构');
       await announce(context, { change: { event: 'dataCreated', service: volunteer.service }, unitId });
       return { passLink: passLinkOf(context, added) };

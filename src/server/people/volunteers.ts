@@ -10,10 +10,10 @@ import { defineHook, type AreaHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { getRecord } from '@/server/platform/records/get';
-import { send } from '@/server/platform/records/lifecycle';
 import { findRow } from '@/server/platform/records/read';
 import { forbidden } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
+import { records } from '@/server/platform/writing/records';
 import { refuseAny } from './scope';
 import { volunteers } from './tables';
 
@@ -53,7 +53,7 @@ export async function reviewVolunteer(
   refuseIfErased(row);
   if (action === 'Pass' && (await volunteerOfCaller(context))?.id === id)
     throw forbidden('不能审核自己的志愿者报名，请其他同事审核');
-  await send(context, volunteerType, volunteerLife, row, action, { opinion: opinion || null });
+  await records(context, volunteerType).send(volunteerLife, row, action, { opinion: opinion || null });
   if (action === 'Pass') await creditEarlierService(context, row);
   return getRecord(context, volunteerType, id);
 }

@@ -6,6 +6,7 @@ import type { BuiltInPermission } from '@/domain/identity/permissions';
 import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/domain/records/declaration';
 import type { ValueOf } from '@/domain/records/fields';
 import type { FieldError } from '@/domain/records/read-field';
+import type { Reached } from '@/machines/lifecycle';
 import type { Database, Tx } from './database/database';
 import type { FileStore } from './file-store';
 import type { Settings } from './settings';
@@ -61,6 +62,14 @@ export interface Context extends TenantContext {
   caller: Caller;
 }
 
+/**
+ * On whose authority a record is read or written.
+ * - `caller`: their own permissions and scope.
+ * - `command`: a named command has checked a permission of its own, which stands in for the type's. The scope holds.
+ * - `effect`: it follows from what has happened to another record, and the foundation does it.
+ */
+export type Authority = 'caller' | 'command' | 'effect';
+
 export type BaseColumns = {
   tenantId: number;
   code: string | null;
@@ -76,7 +85,17 @@ export type BaseColumns = {
 export type Row<D extends Declaration = Declaration> = Values<D> &
   BaseColumns & { id: Id<D> } & (D extends { approval: object } ? ApprovalColumns : Partial<ApprovalColumns>);
 
+/** The values, of which a lifecycle's field takes only a state that its machine gave. */
+export type ByMachine<D extends Declaration, Given> = {
+  [K in keyof Given]: K extends FieldName<D>
+    ? D['fields'][K] extends { lifecycle: true }
+      ? Reached<Given[K]>
+      : Given[K]
+    : Given[K];
+};
+
 export interface Change<D extends Declaration = Declaration> {
+  authority: Authority;
   /** Absent on a create. */
   before?: Row<D>;
   /** The whole record as it will be. */
@@ -97,9 +116,9 @@ export interface FillOffer {
   suits: (row: Record<string, unknown>) => boolean;
 }
 
-type Hook<Subject> = (context: Context, subject: Subject) => Promise<void> | void;
+type Hook<Subject> = (context: Context, subject: Subject) => unknown;
 
-/** A type's business rules, in the order in which the pipeline calls them. All are optional. */
+/** A type's business rules, in the order in which the pipeline calls them, for a form and for each row of a file alike. */
 export interface Rules<D extends Declaration = Declaration> {
   /** Gives a tenant the built-in records that it lacks, when it is created and after an upgrade. */
   addDefaults?: (context: TenantContext) => Promise<void>;
@@ -109,21 +128,19 @@ export interface Rules<D extends Declaration = Declaration> {
   prepare?: (input: Partial<Values<D>>) => Promise<Partial<Values<D>>>;
   /** Completes a request's input from the database, before anything is checked. */
   resolve?: (context: Context, input: Record<string, unknown>, before?: Row<D>) => Promise<Record<string, unknown>>;
-  /** Computed values, and defaults that depend on the caller. Imports call it too. */
-  complete?: (caller: Caller, change: Omit<Change<D>, 'changed'>, now: Date) => Partial<Values<D>>;
+  /** Computed values, and defaults that depend on the caller. */
+  complete?: (caller: Caller, change: Pick<Change<D>, 'before' | 'values'>, now: Date) => Partial<Values<D>>;
   /** Computed values that come from other records. */
   derive?: (context: Context, change: Change<D>) => Promise<Partial<Values<D>>>;
-  /** Rules between the record's own fields. Imports call it too. */
+  /** Rules between the record's own fields. */
   validate?: (values: Values<D>, stage: 'draft' | 'final') => FieldError[];
-  /** Rules that need the database. Imports call it too, for each row, after `derive`. */
+  /** Rules that need the database. */
   check?: Hook<Change<D>>;
   afterWrite?: Hook<Change<D> & { id: Id<D>; files: { added: string[]; removed: string[] } }>;
   /** Sees an import's rows while references are still names, and may tidy them. Returns what they name that could be made. */
   namedInImport?: (context: Context, rows: Record<string, unknown>[]) => Promise<Unknown[]>;
   importFills?: (context: Context) => Promise<Record<string, FillOffer>>;
-  /** An import writes in bulk, and calls this in place of `afterWrite`. */
-  afterImport?: Hook<Id<D>[]>;
-  beforeDelete?: Hook<Row<D>>;
+  beforeDelete?: (context: Context, row: Row<D>, authority: Authority) => Promise<void> | void;
   afterDelete?: Hook<Row<D>>;
 
   /** Reads the virtual fields: one entry for each row. */
@@ -155,8 +172,8 @@ export interface Rules<D extends Declaration = Declaration> {
   objections?: (context: Context, rows: (Values<D> & { id?: Id<D> })[]) => Promise<(string | undefined)[]>;
   /** Takes the locks under which `objections` stay true until the commit. */
   lock?: Hook<Row<D>[]>;
-  /** On submission: check limits and hold what the records ask for. */
-  admit?: Hook<Row<D>[]>;
+  /** On submission: check limits and hold what the records ask for. May return, for each, fresh values for the reviewers to sign. */
+  admit?: (context: Context, rows: Row<D>[]) => Promise<Partial<Values<D>>[] | void>;
   applyEffect?: Hook<Row<D>[]>;
   /** On Void. Throws if something has been built on the records. */
   undoEffect?: Hook<Row<D>[]>;
@@ -180,5 +197,6 @@ export function recordType<D extends Declaration>(
   table: RecordTable,
   rules: NoInfer<Rules<D>> = {},
 ): RecordType<D> {
+  // The pipeline hands each rule only rows of its own type, which the erased form cannot say.
   return { record, table, rules: rules as unknown as Rules };
 }

@@ -1,4 +1,4 @@
-import { eq, isNotNull, sql } from 'drizzle-orm';
+import { isNotNull } from 'drizzle-orm';
 import { projectChange } from '@/domain/projects/change';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import { fieldsOf, type Dto, type Values } from '@/domain/records/declaration';
@@ -6,12 +6,11 @@ import { authorsOf } from '@/server/platform/approval/authors';
 import { recordType, type Context } from '@/server/platform/context';
 import { errorsOf } from '@/server/platform/records/new-rows';
 import { loadRows } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
 import { canonicalJson } from '@/server/platform/records/serialise';
 import { conflict, invalid, invalidField } from '@/server/platform/refusal';
-import { createRecord, deleteRecord } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { refuseBelowUse } from './budget';
-import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow } from './comparison';
+import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow, type Comparison } from './comparison';
 import { dutiesOf } from './duties';
 import { isRevised } from './filing';
 import { warnOfCap } from './invites';
@@ -49,21 +48,15 @@ export async function copyForChange(
   changes: Record<string, unknown> = {},
 ): Promise<Dto<ProposalRecord>> {
   refuseUnlessFileable(project, 'Change');
-  const current = await valuesToCopy(context, project);
+  const current: Written<ProposalRecord> = await valuesToCopy(context, project);
   const fixed = {
     organizationUnitId: current.organizationUnitId,
     intentionId: current.intentionId,
     projectInviteId: current.projectInviteId,
     ...(!context.caller.isStaff && { managerUserId: current.managerUserId }),
   };
-  const input = { ...current, ...changes, ...fixed, adjustFlag: 'Adjust', sourceProjectId: project.id };
-  const type = proposalTypes[project.projectType];
-  // A copy starts from the project, never from its letter of intent.
-  return (await createRecord(
-    context,
-    { ...type, rules: { ...type.rules, resolve: undefined } },
-    input,
-  )) as Dto<ProposalRecord>;
+  const input = { ...current, ...changes, ...fixed, adjustFlag: 'Adjust', sourceProjectId: project.id } as const;
+  return records(context, proposalTypes[project.projectType]).create(input);
 }
 
 async function refuseSecondChange(context: Context, project: ProjectRow, id?: string): Promise<void> {
@@ -100,7 +93,7 @@ async function checkCopy(context: Context, project: ProjectRow, copy: Version): 
   }
 }
 
-async function admit(context: Context, row: ChangeRow): Promise<void> {
+async function admit(context: Context, row: ChangeRow): Promise<Comparison> {
   const project = await projectOf(context, row.sourceProjectId, true);
   const copy = await copyOf(context, project, row);
   await refuseSecondChange(context, project, row.id);
@@ -108,8 +101,7 @@ async function admit(context: Context, row: ChangeRow): Promise<void> {
   // The project may have moved on since a rejection, and the reviewers sign the row as it leaves here.
   const comparison = await compare(context, project, copy);
   if (!comparison.diff?.length) throw conflict('新版本与现在的项目完全相同，请先修改项目内容');
-  await context.tx.update(projectChanges).set(comparison).where(eq(projectChanges.id, row.id));
-  Object.assign(row, comparison);
+  return comparison;
 }
 
 async function apply(context: Context, row: ChangeRow): Promise<void> {
@@ -151,12 +143,7 @@ export const changeType = recordType(projectChange, projectChanges, {
   check: async (context, { values }) => refuseUnlessLive(await projectOf(context, values.sourceProjectId)),
   async afterDelete(context, row) {
     const project = await projectOf(context, row.sourceProjectId);
-    const type = proposalTypes[project.projectType];
-    await deleteRecord(
-      permitted(context, type.record.permission, `${type.record.permission}.Delete`),
-      { ...type, rules: { ...type.rules, openDrafts: () => sql`true` } },
-      row[targetField(project)] ?? '',
-    );
+    await records(context, proposalTypes[project.projectType], 'effect').delete(row[targetField(project)] ?? '');
   },
   filters: {
     projectName: projectNamed(projectChanges.sourceProjectId),
@@ -167,7 +154,7 @@ export const changeType = recordType(projectChange, projectChanges, {
       ? [proposalTypes.External, row.targetExternalProjectId]
       : [proposalTypes.Internal, row.targetInternalProjectId];
     const [copy] = id ? await loadRows(context, type, [id]) : [];
-    return copy ? warnOfCap(context, copy as Version) : [];
+    return copy ? warnOfCap(context, copy) : [];
   },
   async coAuthors(context, rows) {
     const authors = [];
@@ -179,7 +166,9 @@ export const changeType = recordType(projectChange, projectChanges, {
     return authors;
   },
   async admit(context, rows) {
-    for (const row of rows) await admit(context, row);
+    const comparisons = [];
+    for (const row of rows) comparisons.push(await admit(context, row));
+    return comparisons;
   },
   async applyEffect(context, rows) {
     for (const row of rows) await apply(context, row);

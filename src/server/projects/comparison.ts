@@ -1,4 +1,4 @@
-import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, or, type SQL } from 'drizzle-orm';
 import type { projectChange } from '@/domain/projects/change';
 import { proposals } from '@/domain/projects/proposal';
 import { fieldOf, type Values } from '@/domain/records/declaration';
@@ -6,6 +6,7 @@ import type { AuditPhase } from '@/domain/terms/approval';
 import { monthLabel } from '@/domain/values/dates';
 import type { Context, Row } from '@/server/platform/context';
 import { listedAttachments } from '@/server/platform/records/attachments';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { conflict } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
@@ -112,15 +113,7 @@ export async function moveDateInDraft(
     storedType(proposals[projectType].record.fields.phases.lines.name),
   ];
   const has = (name: string, value: string): SQL => eq(columnOf(table, name), value);
-  const moved = await context.tx
-    .update(table)
-    .set({ dueDate })
-    .where(and(has('parentId', copyId), has('revisesId', duty.id), has('dueDate', duty.dueDate)))
-    .returning({ id: table.id });
-  // So that a form which is open cannot save the old date back.
-  if (moved.length > 0)
-    await context.tx
-      .update(copies)
-      .set({ version: sql`${copies.version} + 1` })
-      .where(eq(copies.id, copyId));
+  const isUntouched = and(has('parentId', copyId), has('revisesId', duty.id), has('dueDate', duty.dueDate));
+  const moved = await derivedRows(context, table).supersede(isUntouched, { dueDate });
+  if (moved.length > 0) await derivedRows(context, copies).supersede(eq(copies.id, copyId), {});
 }

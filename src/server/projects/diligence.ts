@@ -1,21 +1,21 @@
-import { and, eq, isNull, or, sql } from 'drizzle-orm';
+import { eq, or, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { diligenceCalls } from '@/domain/projects/calls';
 import { diligenceNotice, dueDiligence } from '@/domain/projects/diligence';
 import { diligenceKinds } from '@/domain/projects/enums';
-import type { Dto } from '@/domain/records/declaration';
 import { UUID, outOfOrder } from '@/domain/records/read-field';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
 import { openCase } from '@/server/platform/approval/case';
-import { recordType, type Context, type Row } from '@/server/platform/context';
+import { recordType, type Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { notify } from '@/server/platform/notices/notify';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { organizationUnits, users } from '@/server/platform/schema/identity';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { isRevised } from './filing';
 import { membersOf, projectNamed, projectOf, unitNamed } from './projects';
 import { diligenceNotices, dueDiligences, interviewees } from './tables';
@@ -99,23 +99,21 @@ export const diligenceRoutes: Route[] = [
     diligenceCalls.supplement,
     needs(permissionTo('ImproveTheDueDiligenceReport', dueDiligence)),
     async (context, { id, content }) => {
-      const row = (await openCase(context, diligenceType, id)).row as Row<typeof dueDiligence>;
+      const row = (await openCase(context, diligenceType, id)).row;
       if (!row.isApproved) throw conflict('还没有通过的尽职调查可以直接修改，不需要补充');
       const supplement = [row.supplement, `${chinaDate(context.now)} ${context.caller.fullName}：${content}`]
         .filter(Boolean)
         .join('\n\n');
-      return (await updateRecord(context, diligenceType, id, null, { supplement }, { isCommand: true })) as Dto<
-        typeof dueDiligence
-      >;
+      return records(context, diligenceType, 'command').update(id, { supplement });
     },
   ),
   route(diligenceCalls.markRead, needs(diligenceNotice.permission), async (context, { id }) => {
     const row = await findRow(context, diligenceNoticeType, id);
     if (context.caller.unit.id !== row.organizationUnitId) return null;
-    await context.tx
-      .update(diligenceNotices)
-      .set({ readTime: chinaIso(context.now) })
-      .where(and(eq(diligenceNotices.id, id), isNull(diligenceNotices.readTime)));
+    if (!row.readTime)
+      await derivedRows(context, diligenceNotices).set(eq(diligenceNotices.id, id), {
+        readTime: chinaIso(context.now),
+      });
     await announceChange(context, diligenceNotice, 'dataUpdated', row);
     return null;
   }),

@@ -5,8 +5,8 @@ import type { ProposalRecord } from '@/domain/projects/proposal';
 import { addDays, chinaDate, daysBetween, lastDayOf, monthLabel, monthsOf } from '@/domain/values/dates';
 import { dutyLife, type DutyEvent } from '@/machines/project/duty';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { settingsOf } from '@/server/platform/services/settings';
 import type { ProjectRow } from './projects';
 import { duties } from './tables';
@@ -39,18 +39,14 @@ export const dutiesOf = ({ tx }: TenantContext, projectId: string, narrower?: SQ
 
 /** Sends the event to each of the duties that takes it, and sets `more` on those. */
 export async function moveDuties(
-  { tx }: Context,
+  context: Context,
   event: DutyEvent,
   where: SQL | undefined,
   more: Partial<Pick<DutyRow, 'reportId' | 'submitDate'>> = {},
 ): Promise<void> {
-  for (const row of await tx.select().from(duties).where(where)) {
+  for (const row of await context.tx.select().from(duties).where(where)) {
     const taskState = dutyLife.after(row, event);
-    if (taskState)
-      await tx
-        .update(duties)
-        .set({ ...more, taskState })
-        .where(eq(duties.id, row.id));
+    if (taskState) await derivedRows(context, duties).set(eq(duties.id, row.id), { ...more, taskState });
   }
 }
 
@@ -88,7 +84,7 @@ export async function setDuties(
   project: ProjectRow,
   phases: Row<ProposalRecord>['phases'],
 ): Promise<void> {
-  const { tx } = context;
+  const rows = derivedRows(context, duties);
   const left = await dutiesOf(context, project.id);
   for (const { revisesId, ...wanted } of dutiesIn(project, phases, (await deadlinesOf(context)).summaryDay)) {
     const index = left.findIndex(
@@ -98,20 +94,11 @@ export async function setDuties(
     const [existing] = index < 0 ? [] : left.splice(index, 1);
     // The summary report is asked for however late, since no project closes without one.
     if (wanted.kind !== 'SummaryReport' && wanted.dueDate < (project.cutoverDate ?? '')) continue;
-    if (!existing)
-      await tx.insert(duties).values({
-        ...wanted,
-        projectId: project.id,
-        organizationUnitId: project.organizationUnitId,
-        searchKey: searchKeyOf(wanted.title),
-      });
+    if (!existing) await rows.add({ ...wanted, projectId: project.id, organizationUnitId: project.organizationUnitId });
     else {
       const dueDate = wanted.month ? existing.dueDate : wanted.dueDate;
       const open = { dueDate, ...(dueDate !== existing.dueDate && { remindedDate: null }) };
-      await tx
-        .update(duties)
-        .set({ title: wanted.title, ...(!existing.reportId && open) })
-        .where(eq(duties.id, existing.id));
+      await rows.set(eq(duties.id, existing.id), { title: wanted.title, ...(!existing.reportId && open) });
       await moveDuties(context, 'Require', eq(duties.id, existing.id));
     }
   }

@@ -11,7 +11,6 @@ import {
 } from '@/server/platform/context';
 import { invalidField } from '@/server/platform/refusal';
 import { columnOf } from '@/server/platform/schema/record-table';
-import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
 import { claimDuty, freeDuty, meetDuty, refuseUnlessOpen, type DutyRow } from './duties';
 import { fillingIn, type Prefill } from './prefill';
 import {
@@ -67,13 +66,15 @@ export function filedType<D extends Declaration>(
   const lockedFor = (context: Context, values: Record<string, unknown>): Promise<ProjectRow> =>
     projectOf(context, values.projectId as string, true);
   const each =
-    (step: (context: Context, project: ProjectRow, row: Filed<D> & { id: string }) => Promise<void>) =>
-    async (context: Context, rows: Row[]): Promise<void> => {
+    <Result>(step: (context: Context, project: ProjectRow, row: Filed<D> & { id: string }) => Promise<Result>) =>
+    async (context: Context, rows: Row[]): Promise<Result[]> => {
+      const results = [];
       for (const row of rows) {
         const project = await lockedFor(context, row);
-        await step(context, project, row as never);
+        results.push(await step(context, project, row as Filed<D> & { id: string }));
         await announceProject(context, project);
       }
+      return results;
     };
 
   const rules: Rules = {
@@ -113,10 +114,10 @@ export function filedType<D extends Declaration>(
       await own.check?.(context, project, row);
       await own.admit?.(context, project, row);
       await own.submitted?.(context, project, row);
-      if (own.figures)
-        await fixOnSubmit<Pick<Row, 'id'>>(context, table, row, await own.figures(context, project, row));
+
       const duty = own.duty ? await own.duty(context, project, row) : null;
       await (duty === null ? freeDuty(context, row.id) : claimDuty(context, refuseUnlessOpen(duty, row.id), row.id));
+      return (await own.figures?.(context, project, row)) ?? {};
     }),
 
     applyEffect: each(async (context, project, row) => {

@@ -15,7 +15,8 @@ const isEmpty = (value: unknown): boolean =>
 
 export function fillingIn(prefill: Prefill): NonNullable<Rules['resolve']> {
   return async (context, input, before) => {
-    if (before) return input;
+    // A change's copy starts from its project, never from the letter of intent.
+    if (before || input.sourceProjectId) return input;
     const filled = Object.entries(await prefill(context, input)).filter(([name]) => isEmpty(input[name]));
     return { ...input, ...Object.fromEntries(filled) };
   };

@@ -10,6 +10,7 @@ import { isStillDue, mayFile } from '@/machines/project/stage';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Access, type Route } from '@/server/platform/http/route';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
@@ -19,9 +20,10 @@ import { conflict, forbidden, invalidField, notFound } from '@/server/platform/r
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { settingsRoutes } from '@/server/platform/services/settings';
 
+import { records } from '@/server/platform/writing/records';
 import { moveDateInDraft, refuseWhileChanging } from './comparison';
 import { refuseUnlessActivePartner } from './invites';
-import { advance, changeProject, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
+import { advance, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
 import { reopenProject } from './reopening';
 import { duties, projects } from './tables';
 import { entriesOf } from './timeline';
@@ -130,12 +132,14 @@ export const projectRoutes: Route[] = [
   route(
     calls.changePublicShow,
     to('PublishControl'),
-    command((context, row, { isPublicShow = !row.isPublicShow }) => changeProject(context, row, { isPublicShow })),
+    command((context, row, { isPublicShow = !row.isPublicShow }) =>
+      records(context, projectType).set(row, { isPublicShow }),
+    ),
   ),
   route(
     calls.setContractNo,
     to('SetContractNo'),
-    command((context, row, { contractNo = null }) => changeProject(context, row, { contractNo })),
+    command((context, row, { contractNo = null }) => records(context, projectType).set(row, { contractNo })),
   ),
   route(
     calls.setFund,
@@ -143,7 +147,7 @@ export const projectRoutes: Route[] = [
     command(async (context, row, { fundId = null }) => {
       refuseUnlessLive(row);
       await refuseUnknownReferences(context, projectType, { values: { fundId }, changed: new Set(['fundId']) });
-      await changeProject(context, row, { fundId });
+      await records(context, projectType).set(row, { fundId });
     }),
   ),
   route(
@@ -155,7 +159,7 @@ export const projectRoutes: Route[] = [
         values: { projectSeriesId },
         changed: new Set(['projectSeriesId']),
       });
-      await changeProject(context, row, { projectSeriesId });
+      await records(context, projectType).set(row, { projectSeriesId });
     }),
   ),
   route(calls.moveDueDate, to('ChangeProjectReportSubmitDate'), async (context, { id, dueDate, reason }) => {
@@ -168,8 +172,10 @@ export const projectRoutes: Route[] = [
     if (due.taskState !== 'None') throw conflict(`${due.title}已经提交或无需提交，不能再改日期`);
     if (!dueDate || dueDate < row.startDate) throw invalidField('dueDate', '请填写一个不早于项目开始的日期');
     await moveDateInDraft(context, row, due, dueDate);
-    await context.tx.update(duties).set({ dueDate, remindedDate: null }).where(eq(duties.id, id));
-    await changeProject(context, row, { movedDate: `${due.title}由 ${due.dueDate} 改为 ${dueDate}：${reason}` });
+    await derivedRows(context, duties).set(eq(duties.id, id), { dueDate, remindedDate: null });
+    await records(context, projectType).set(row, {
+      movedDate: `${due.title}由 ${due.dueDate} 改为 ${dueDate}：${reason}`,
+    });
     return null;
   }),
 
@@ -183,6 +189,6 @@ export const projectRoutes: Route[] = [
     const assignedUnitIds = [...new Set(organizationUnitIds)];
     for (const id of assignedUnitIds)
       if (!row.assignedUnitIds?.includes(id)) await refuseUnlessActivePartner(context, id);
-    return mappingsOf(context, await changeProject(context, row, { assignedUnitIds }));
+    return mappingsOf(context, await records(context, projectType).set(row, { assignedUnitIds }));
   }),
 ];

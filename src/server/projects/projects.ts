@@ -7,13 +7,11 @@ import { chinaDate } from '@/domain/values/dates';
 import { isLive, mayFile, stageLife, whyNot, type StageEvent } from '@/machines/project/stage';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
-import { announceChange, recordHistory } from '@/server/platform/records/history';
-import { changeOf } from '@/server/platform/records/new-rows';
-import { refuseDuplicates } from '@/server/platform/records/references';
+import { announceChange } from '@/server/platform/records/history';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, notFound } from '@/server/platform/refusal';
 import { organizationUnits, users, userUnits } from '@/server/platform/schema/identity';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
+import { records } from '@/server/platform/writing/records';
 import { moveDuties } from './duties';
 import { duties, projects } from './tables';
 
@@ -65,43 +63,16 @@ export function refuseUnlessLive(row: ProjectRow): void {
 export const announceProject = (context: Context, row: Pick<ProjectRow, 'organizationUnitId'>): Promise<void> =>
   announceChange(context, project, 'dataUpdated', { ownerUnitId: row.organizationUnitId });
 
-/** The one way in which a project changes, so each change is in its history. */
-export async function changeProject(
-  context: Context,
-  before: ProjectRow,
-  changes: Partial<Values<typeof project>>,
-): Promise<ProjectRow> {
-  const after = { ...before, ...changes };
-  const change = changeOf(project, before, after);
-  await refuseDuplicates(context, projectType, change);
-  await announceProject(context, before);
-  if (change.changed.size === 0) return before;
-
-  const stamp = {
-    searchKey: searchKeyOf(after.displayName),
-    version: before.version + 1,
-    lastModificationTime: context.now,
-  };
-  await context.tx
-    .update(projects)
-    .set({ ...changes, ...stamp })
-    .where(eq(projects.id, before.id));
-  const part = (values: Record<string, unknown>): Record<string, unknown> =>
-    Object.fromEntries([...change.changed].map((name) => [name, values[name]]));
-  await recordHistory(context, project, 'Update', [{ id: before.id, before: part(before), after: part(after) }]);
-  return { ...after, ...stamp };
-}
-
 /** Runs an event through the stage machine. A project that ends keeps the duties that it missed, and drops those still to come. */
 export async function advance(
   context: Context,
   row: ProjectRow,
   event: StageEvent,
-  more: Partial<Values<typeof project>> = {},
+  more: Partial<Omit<Values<typeof project>, 'stage'>> = {},
 ): Promise<ProjectRow> {
   const stage = stageLife.after(row, event);
   if (!stage) throw conflict(`项目“${row.displayName}”的阶段是“${stages[row.stage]}”，不能这样处理`);
-  const after = await changeProject(context, row, { ...more, stage });
+  const after = await records(context, projectType).set(row, { ...more, stage });
   const toCome = and(eq(duties.projectId, row.id), gte(duties.dueDate, chinaDate(context.now)));
   if (!isLive(after)) await moveDuties(context, 'Waive', toCome);
   return after;

@@ -10,6 +10,7 @@ import { monthsOf } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
 import { recordType, type Caller, type Change, type Context, type RecordType } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
@@ -57,7 +58,7 @@ export const fromIntention: Prefill = async (context, { intentionId }) => {
 function complete(
   type: ProjectType,
   caller: Caller,
-  { before, values }: Omit<Change<ProposalRecord>, 'changed'>,
+  { before, values }: Pick<Change<ProposalRecord>, 'before' | 'values'>,
 ): Partial<Proposal> {
   const isOwn = type === 'Internal' || !caller.isStaff;
   const kept = before && (isOwn || before.sourceProjectId) ? before.organizationUnitId : undefined;
@@ -150,7 +151,7 @@ async function refreshComparison(
   if (!change) return;
   const project = await projectOf(context, change.sourceProjectId);
   const comparison = await compare(context, project, await loadVersion(context, project, id));
-  await context.tx.update(projectChanges).set(comparison).where(eq(projectChanges.id, change.id));
+  await derivedRows(context, projectChanges).set(eq(projectChanges.id, change.id), comparison);
   await announceProject(context, project);
 }
 
@@ -164,10 +165,10 @@ async function dissolveProject(context: Context, { id }: Version): Promise<void>
   ];
   if (due > 0) throw conflict('这个项目已经提交过报告，不能作废。如果不再进行，请终止项目');
   for (const item of budget) await refuseIfReferredTo(context, { record: budgetItem }, item);
-  await tx.delete(duties).where(eq(duties.projectId, id));
-  await tx.delete(budgetItems).where(eq(budgetItems.projectId, id));
+  await derivedRows(context, duties).remove(eq(duties.projectId, id));
+  await derivedRows(context, budgetItems).remove(eq(budgetItems.projectId, id));
   await refuseIfReferredTo(context, { record: projectRecord }, project);
-  await tx.delete(projects).where(eq(projects.id, id));
+  await derivedRows(context, projects).remove(eq(projects.id, id));
   await announceProject(context, project);
 }
 

@@ -12,6 +12,7 @@ import type { Context, TenantContext } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict } from '@/server/platform/refusal';
 import { findDuty, type DutyRow } from './duties';
 import { announceProject, projectOf, teamOf, type ProjectRow } from './projects';
@@ -27,10 +28,7 @@ async function remind(context: TenantContext, project: ProjectRow, duty: DutyRow
     values: { project: project.displayName, title: duty.title, date: duty.dueDate },
     link: workspacePath(project),
   });
-  await context.tx
-    .update(duties)
-    .set({ remindedDate: chinaDate(context.now) })
-    .where(eq(duties.id, duty.id));
+  await derivedRows(context, duties).set(eq(duties.id, duty.id), { remindedDate: chinaDate(context.now) });
   return userIds;
 }
 

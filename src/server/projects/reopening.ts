@@ -1,8 +1,8 @@
 import { and, eq } from 'drizzle-orm';
 import { monthsOf } from '@/domain/values/dates';
+import { callOff } from '@/server/platform/approval/by-effect';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { callOff } from '@/server/platform/writing/on-behalf';
 import { moveDuties } from './duties';
 import { advance, type ProjectRow } from './projects';
 import { closeType, internalSummaryType } from './reports';

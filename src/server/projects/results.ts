@@ -9,7 +9,7 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
 import { notFound } from '@/server/platform/refusal';
-import { createRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { projectOf, projectType } from './projects';
 import { reachOf } from './reach-hooks';
 import { projectResults, projects } from './tables';
@@ -59,9 +59,7 @@ export const resultRoutes: Route[] = [
   route(projectCalls.updateBasicDetail, needs(permissionTo('Edit', projectResult)), async (context, input) => {
     await projectOf(context, input.projectId, true);
     const { result } = await basicsOf(context, input.projectId);
-    await (result
-      ? updateRecord(context, resultType, result.id, null, input)
-      : createRecord(context, resultType, input));
+    await (result ? records(context, resultType).update(result.id, input) : records(context, resultType).create(input));
     return basicsOf(context, input.projectId);
   }),
 ];

@@ -21,19 +21,20 @@ import {
   type SignedInRequest,
 } from '@/server/platform/http/route';
 import { toAttachmentInfo } from '@/server/platform/records/attachments';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope } from '@/server/platform/records/scope';
 import { toDtos } from '@/server/platform/records/serialise';
 import { conflict, invalidField, notFound } from '@/server/platform/refusal';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { budgetDtos, refuseBelowUse } from './budget';
 import { copyForChange, valuesToCopy } from './changes';
 import { changesOf, OPEN, refuseWhileChanging } from './comparison';
 import { dutiesOf } from './duties';
 import { liveIn } from './monthly';
 import { prefillRoute } from './prefill';
-import { changeProject, projectOf, projectType, refuseUnlessLive, runsInMonth, type ProjectRow } from './projects';
+import { projectOf, projectType, refuseUnlessLive, runsInMonth, type ProjectRow } from './projects';
 import { fromIntention, proposalTypes } from './proposals';
 import { budgetItems, duties, externalProposals, planTables, projects } from './tables';
 import { filesOf } from './timeline';
@@ -59,10 +60,7 @@ async function moveBudget(
     if (!item || typeof money !== 'number')
       throw invalidField('items', item ? `请填写“${item.itemName}”的金额` : '这个项目没有所选的预算项');
     if (money !== item.money)
-      await context.tx
-        .update(budgetItems)
-        .set({ money, quantity: null, unitPrice: null })
-        .where(eq(budgetItems.id, id));
+      await derivedRows(context, budgetItems).set(eq(budgetItems.id, id), { money, quantity: null, unitPrice: null });
     item.money = money;
   }
   const total = budget.reduce((sum, { money }) => sum + money, 0);
@@ -73,7 +71,11 @@ async function moveBudget(
   const budgetText = describeBudget(budget);
   await refuseBelowUse(context, row.id, new Map(budget.map(({ id, money }) => [id, money])));
   if (budgetText !== row.budgetText)
-    await changeProject(context, row, { budgetText, budgetReason: reason, budgetVersion: row.budgetVersion + 1 });
+    await records(context, projectType).set(row, {
+      budgetText,
+      budgetReason: reason,
+      budgetVersion: row.budgetVersion + 1,
+    });
 }
 
 const PLAN_STATES: Record<string, DutyState> = { Pending: 'Ongoing', Approved: 'Complete' };
@@ -210,9 +212,9 @@ export const twinRoutes: Route[] = [
       phases: [],
       paymentPlan: [],
     };
-    return (await createRecord(context, internal, {
+    return records(context, internal).create({
       ...(await valuesToCopy(context, row)),
       ...undated,
-    })) as Dto<ProposalRecord>;
+    });
   }),
 ];

@@ -3,15 +3,17 @@ import { budgetFields, budgetItem, project as projectRecord } from '@/domain/pro
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Values } from '@/domain/records/declaration';
 import { formatYuan, toYuan } from '@/domain/values/money';
+import { stageLife } from '@/machines/project/stage';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { recordHistory } from '@/server/platform/records/history';
 import { loadRows } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
+import { records } from '@/server/platform/writing/records';
 import { dutiesOf, findDuty, setDuties, summaryDateAfter } from './duties';
-import { announceProject, changeProject, projectOf, type ProjectRow } from './projects';
+import { announceProject, projectOf, projectType, type ProjectRow } from './projects';
 import { budgetItems, duties, projects, proposalTables } from './tables';
 
 // Between a project and its proposals, each of which is one version of it.
@@ -27,17 +29,18 @@ export const describeBudget = (items: Pick<BudgetRow, 'itemName' | 'money'>[]): 
 
 export async function loadVersion(
   context: TenantContext,
-  { projectType }: Pick<ProjectRow, 'projectType'>,
+  { projectType: kind }: Pick<ProjectRow, 'projectType'>,
   id: string,
   lock = false,
 ): Promise<Version> {
-  return only(
-    await loadRows(context, recordType(proposals[projectType].record, proposalTables[projectType]), [id], lock),
-  ) as Version;
+  return only(await loadRows(context, recordType(proposals[kind].record, proposalTables[kind]), [id], lock));
 }
 
 const budgetValues = (line: Record<string, unknown>): Pick<BudgetRow, keyof typeof budgetFields> =>
-  Object.fromEntries(Object.keys(budgetFields).map((name) => [name, line[name]])) as never;
+  Object.fromEntries(Object.keys(budgetFields).map((name) => [name, line[name]])) as Pick<
+    BudgetRow,
+    keyof typeof budgetFields
+  >;
 
 /** The current version, with what has been adjusted since it was approved: the budget, the report dates and the series. */
 export async function currentVersion(context: TenantContext, project: ProjectRow): Promise<Version> {
@@ -95,17 +98,16 @@ async function setBudget(
   { id: projectId, organizationUnitId }: ProjectRow,
   lines: Version['budgetItems'],
 ): Promise<void> {
-  const { tx } = context;
+  const items = derivedRows(context, budgetItems);
   const left = new Map((await budgetOf(context, projectId)).map((item) => [item.id, item]));
   for (const [position, line] of (lines ?? []).entries()) {
-    const values = { ...budgetValues(line), position, searchKey: searchKeyOf(line.itemName) };
-    if (line.revisesId && left.delete(line.revisesId))
-      await tx.update(budgetItems).set(values).where(eq(budgetItems.id, line.revisesId));
-    else await tx.insert(budgetItems).values({ ...values, projectId, organizationUnitId });
+    const values = { ...budgetValues(line), position };
+    if (line.revisesId && left.delete(line.revisesId)) await items.set(eq(budgetItems.id, line.revisesId), values);
+    else await items.add({ ...values, projectId, organizationUnitId });
   }
   for (const item of left.values()) {
     await refuseIfReferredTo(context, { record: budgetItem }, item);
-    await tx.delete(budgetItems).where(eq(budgetItems.id, item.id));
+    await items.remove(eq(budgetItems.id, item.id));
   }
 }
 
@@ -147,31 +149,16 @@ function takenFrom({
   } as Taken;
 }
 
-export async function foundProject(
-  context: Context,
-  projectType: ProjectRow['projectType'],
-  version: Version,
-): Promise<void> {
+export async function foundProject(context: Context, kind: ProjectRow['projectType'], version: Version): Promise<void> {
   const taken = {
     ...takenFrom(version),
-    projectType,
-    stage: 'ProjectApproval' as const,
+    projectType: kind,
+    stage: stageLife.initial,
     organizationUnitId: version.organizationUnitId ?? 0,
     originalMoney: version.totalMoney ?? 0,
   };
-  const origin = {
-    id: version.id,
-    code: version.code,
-    creatorUserId: version.creatorUserId,
-    creationTime: context.now,
-    searchKey: version.searchKey,
-  };
-  const project = only(
-    await context.tx
-      .insert(projects)
-      .values({ ...taken, ...origin })
-      .returning(),
-  );
+  const { id, code, creatorUserId } = version;
+  const project = await derivedRows(context, projects).add({ ...taken, id, code, creatorUserId });
   await setBudget(context, project, version.budgetItems);
   await setDuties(context, project, version.phases);
   await recordHistory(context, projectRecord, 'Create', [{ id: project.id, after: taken }]);
@@ -189,9 +176,9 @@ export async function reviseProject(
     budgetVersion: before.budgetVersion + 1,
     budgetReason: reason,
   };
-  const project = await changeProject(context, before, { ...taken, ...rebudgeted });
+  const project = await records(context, projectType).set(before, { ...taken, ...rebudgeted });
   await setBudget(context, project, version.budgetItems);
   await setDuties(context, project, version.phases);
   const table = proposalTables[project.projectType];
-  await context.tx.update(table).set({ adjustFlag: 'Complete' }).where(eq(table.id, version.id));
+  await derivedRows(context, table).set(eq(table.id, version.id), { adjustFlag: 'Complete' });
 }

@@ -4,7 +4,10 @@ import type { Scenario } from './scenario';
 
 /** Something that a person does, by the names of the cast. */
 export interface Move {
-  type: Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored'> | 'Leave' | 'Return';
+  type:
+    | Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored' | 'ApproveUnder' | 'CallOff'>
+    | 'Leave'
+    | 'Return';
   by?: string;
   /** Whose open task it names; `closed` for one that is over. */
   task?: string;

@@ -6,7 +6,7 @@ import { nodePresetType } from '@/server/platform/approval/subjects';
 import { only } from '@/server/platform/database/rows';
 import { userType } from '@/server/platform/identity/users';
 import { roles } from '@/server/platform/schema/identity';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import type { DemoUser } from './people';
 import { Stage } from './stage';
 
@@ -24,7 +24,9 @@ export async function playApprovalSetUp(stage: Stage): Promise<void> {
       leaderUserId: idOf(members[0]),
     });
     for (const who of members)
-      await stage.as('admin', (context) => updateRecord(context, userType, idOf(who), null, { departmentIds: [id] }));
+      await stage.as('admin', (context) =>
+        records(context, userType).update(idOf(who), { departmentIds: [String(id)] }),
+      );
     return String(id);
   }
   const secretariat = await addDepartment('秘书处', ['secretary']);

@@ -5,7 +5,7 @@ import { commentType } from '@/server/cms/comments';
 import { contentType, moveContent } from '@/server/cms/contents';
 import { anchorType, friendLinkType, swiperType } from '@/server/cms/site';
 import { saveTemporary, type Upload } from '@/server/platform/files/uploads';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import type { Stage } from './stage';
 
 /** Drawn hills stand in for photographs. */
@@ -84,7 +84,7 @@ export async function playCms(stage: Stage): Promise<void> {
     uploads.push(await landscape(stage, name, 20 + index * 55));
   await stage.as('editor', async (context) => {
     for (const { id } of (await addPhotos(context, albumId, uploads)).slice(0, 3))
-      await updateRecord(context, photoType, id, null, { allowPublicity: true });
+      await records(context, photoType).update(id, { allowPublicity: true });
   });
   await stage.create('editor', albumType, { name: '理事会会议' });
 

@@ -6,7 +6,7 @@ import { loadSides } from '@/server/finance/reconciliation/sides';
 import { importStatement } from '@/server/finance/reconciliation/statement-import';
 import { bankAccounts, donations } from '@/server/finance/tables';
 import { only } from '@/server/platform/database/rows';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import type { Stage } from './stage';
 
 /** A made-up statement of the main account: what the books have, and a few lines for the finance officer to deal with. */
@@ -48,7 +48,7 @@ export async function playReconciliation(stage: Stage): Promise<void> {
   await stage.as('finance', async (context) => {
     const approved = context.tx.select().from(donations).where(eq(donations.isApproved, true));
     const { id, incomeDate } = only(await approved.orderBy(desc(donations.totalIncomeMoney)).limit(1));
-    await updateRecord(context, donationType, id, null, {
+    await records(context, donationType).update(id, {
       receiptCode: '00000000',
       receiptNo: '0000000001',
       receiptDate: incomeDate,

@@ -12,7 +12,8 @@ import { actAs } from '@/server/platform/http/api';
 import type { Transact } from '@/server/platform/http/route';
 import { hashPassword } from '@/server/platform/identity/passwords';
 import { callerWithToken } from '@/server/platform/tenancy/caller';
-import { createRecord, type WriteInput } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
+import type { WriteInput } from '@/server/platform/writing/write';
 import { DEMO_PASSWORD, type DemoUser } from './people';
 
 export interface Filed {
@@ -59,7 +60,7 @@ export class Stage {
   ): Promise<Filed & { dto: Dto }> {
     const parsed: WriteInput = callsOf<Declaration>(type.record).create.input.parse(input);
     const values = { ...parsed, ...(await type.rules.prepare?.(parsed)) };
-    const dto = await this.as(who, (context) => createRecord(context, type, values));
+    const dto = await this.as(who, (context) => records<Declaration>(context, type).create(values));
     return { type, id: dto.id, dto };
   }
 

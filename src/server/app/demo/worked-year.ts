@@ -5,12 +5,12 @@ import { refundType } from '@/server/finance/spending/refunds';
 import { settlementType } from '@/server/finance/spending/settlements';
 import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { getRecord } from '@/server/platform/records/get';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { changeType } from '@/server/projects/changes';
 import { diligenceType } from '@/server/projects/diligence';
 import { intentionType } from '@/server/projects/intentions';
 import { projectInviteType } from '@/server/projects/invites';
-import { changeProject, projectOf } from '@/server/projects/projects';
+import { projectOf, projectType } from '@/server/projects/projects';
 import { proposalTypes } from '@/server/projects/proposals';
 import { closeType, progressType } from '@/server/projects/reports';
 import { resultType } from '@/server/projects/results';
@@ -43,7 +43,7 @@ const linesOf = async (
 
 async function fund({ director, fundId }: Year, projectId: string, contractNo: string | null): Promise<void> {
   await director.stage.as('finance', async (context) =>
-    changeProject(context, await projectOf(context, projectId), { fundId, contractNo }),
+    records(context, projectType).set(await projectOf(context, projectId), { fundId, contractNo }),
   );
 }
 
@@ -109,7 +109,7 @@ async function raiseBudget({ director: { stage }, books }: Year, projectId: stri
     const raised = budgetItems?.map((line, index) =>
       Object.assign(line, { money: index === 0 ? 45_000_000 : 20_000_000 }),
     );
-    await updateRecord(context, proposalTypes.External, copyId, null, { endDate, budgetItems: raised });
+    await records(context, proposalTypes.External).update(copyId, { endDate, budgetItems: raised });
   });
   await stage.approve('partner', change, BOTH);
 }
@@ -171,7 +171,7 @@ async function runGrant(year: Year, projectId: string): Promise<void> {
     publicSummary: '<p>七所村小的 340 名孩子有了课后课堂（虚构）。</p>',
   });
   await stage.as('officer', async (context) =>
-    changeProject(context, await projectOf(context, projectId), { isPublicShow: true }),
+    records(context, projectType).set(await projectOf(context, projectId), { isPublicShow: true }),
   );
 }
 

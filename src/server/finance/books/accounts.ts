@@ -6,10 +6,10 @@ import { bankAccounts, entries, transfers } from '@/server/finance/tables';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { route, type Route } from '@/server/platform/http/route';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { mayPick } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
-import { createRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { cashObjectionsAhead } from './cash';
 import { warnOfCutover } from './cutover-stated';
 import { loadFunds, rebookOpening } from './funds';
@@ -43,12 +43,9 @@ const hasEntries = async ({ tx }: Context, id: string): Promise<boolean> =>
   (await tx.select().from(entries).where(eq(entries.accountId, id)).limit(1)).length > 0;
 
 export const accountType = recordType(bankAccount, bankAccounts, {
-  async addDefaults({ tx, now }) {
-    const start = { balance: 0, openingDate: chinaDate(now) };
-    await tx
-      .insert(bankAccounts)
-      .values(BUILT_IN.map((row) => ({ ...row, ...start, searchKey: searchKeyOf(row.name) })))
-      .onConflictDoNothing();
+  async addDefaults(context) {
+    for (const row of BUILT_IN)
+      await derivedRows(context, bankAccounts).addIfNew({ ...row, balance: 0, openingDate: chinaDate(context.now) });
   },
   complete: (_caller, { values }) => ({ balance: values.balance ?? 0 }),
   async check(context, { before, changed }) {
@@ -117,8 +114,11 @@ export async function receivingAccounts(context: Context, numbers: string[]): Pr
   for (const accountNo of new Set(numbers)) {
     const account =
       (await accountWithNumber(context, accountNo)) ??
-      (await createRecord(context, accountType, { name: `尾号 ${accountNo.slice(-4)} 的账户`, accountNo }));
-    ids.set(accountNo, String(account.id));
+      (await records(context, accountType, 'command').create({
+        name: `尾号 ${accountNo.slice(-4)} 的账户`,
+        accountNo,
+      }));
+    ids.set(accountNo, account.id);
   }
   return ids;
 }

@@ -8,8 +8,8 @@ import { RESERVING } from '@/server/office/stock';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { lockBooks, post, refuseIfClosed, reversalsOf, sourceOf, sumOfEntries, total, type NewEntry } from './ledger';
 
 export type FundRow = Row<typeof fund>;
@@ -81,16 +81,14 @@ export async function rebookOpening(
 }
 
 export const fundType = recordType(fund, funds, {
-  async addDefaults({ tx, now }) {
-    if ((await tx.$count(funds, ne(funds.kind, 'Restricted'))) > 0) return;
+  async addDefaults(context) {
+    if ((await context.tx.$count(funds, ne(funds.kind, 'Restricted'))) > 0) return;
     const builtIn = [
       { name: '非限定性资金', kind: 'Unrestricted', paysOverhead: true },
       { name: '一般限定性资金', kind: 'General', purpose: '有限定用途、但没有单独立户的捐赠' },
     ] as const;
     for (const row of builtIn)
-      await tx
-        .insert(funds)
-        .values({ ...row, balance: 0, openingDate: chinaDate(now), searchKey: searchKeyOf(row.name) });
+      await derivedRows(context, funds).add({ ...row, balance: 0, openingDate: chinaDate(context.now) });
   },
   complete: (_caller, { values }) => ({ balance: values.balance ?? 0 }),
   validate(values) {

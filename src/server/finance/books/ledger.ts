@@ -9,6 +9,7 @@ import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { insertMany, only } from '@/server/platform/database/rows';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
 import { cashObjections } from './cash';
@@ -99,17 +100,16 @@ export async function refuseBeforeOpening(
 }
 
 async function addToBalances(
-  { tx }: TenantContext,
+  context: TenantContext,
   table: typeof bankAccounts | typeof funds,
   amounts: [id: string | null | undefined, money: number][],
 ): Promise<void> {
   const sums = new Map<string, number>();
   for (const [id, money] of amounts) if (id) sums.set(id, (sums.get(id) ?? 0) + money);
   for (const [id, money] of sums)
-    await tx
-      .update(table)
-      .set({ balance: sql`coalesce(${table.balance}, 0) + ${money}` })
-      .where(eq(table.id, id));
+    await derivedRows<Declaration>(context, table).set(eq(table.id, id), {
+      balance: sql`coalesce(${table.balance}, 0) + ${money}`,
+    });
 }
 
 export const awaitingFrom = (context: TenantContext, sourceId: string): Promise<number> =>

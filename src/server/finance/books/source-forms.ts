@@ -6,7 +6,7 @@ import { expenses } from '@/server/finance/tables';
 import type { Context, Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { conflict } from '@/server/platform/refusal';
-import type { WriteInput } from '@/server/platform/writing/write';
+import type { Written } from '@/server/platform/writing/records';
 import { isRefundedInFull, refundedMoney } from './budget';
 
 // A claim, a payroll or a subsidy is paid through expenses. Each of its parts has one live expense, of no more than its amount.
@@ -16,7 +16,7 @@ export interface Part {
   key: string;
   money: number;
   /** Of its expense, as for Create, with money in fen. */
-  input: WriteInput;
+  input: Written<typeof expense>;
 }
 
 export interface Owed {

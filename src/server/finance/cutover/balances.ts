@@ -1,6 +1,7 @@
 import { and, eq, inArray, lte } from 'drizzle-orm';
 import { CASH_ACCOUNT } from '@/domain/finance/account';
 import type { CutoverReport } from '@/domain/finance/cutover';
+import type { Declaration } from '@/domain/records/declaration';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { accountType, accountWithNumber } from '@/server/finance/books/accounts';
 import type { SheetRow } from '@/server/finance/books/cutover-workbook';
@@ -13,7 +14,7 @@ import { inventoryInItems, inventoryIns } from '@/server/office/tables';
 import { chunks } from '@/server/platform/database/rows';
 import { conflict } from '@/server/platform/refusal';
 import { pending, settle } from '@/server/platform/sheets/matching';
-import { createRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { forEachRow, type Job } from './job';
 
 const LINES_PER_RECORD = 500;
@@ -39,13 +40,13 @@ export async function openAccountsAndFunds(job: Job): Promise<void> {
     const [accountNo, { name, kind, bankName }] = [numberOf(row), row.values];
     refuseRepeat(`账号 ${accountNo} `);
     if (await accountWithNumber(context, accountNo)) settle(row, 'Exist', '');
-    else await createRecord(context, accountType, { name, kind, bankName, accountNo, openingDate });
+    else await records(context, accountType, 'effect').create({ name, kind, bankName, accountNo, openingDate });
   });
   await forEachRow(workbook.funds, async (row) => {
     const { balance: _later, ...fund } = row.values;
     refuseRepeat(`“${fund.name}”`);
     if (await fundNamed(job, fund.name)) settle(row, 'Exist', '');
-    else await createRecord(context, fundType, { ...fund, openingDate });
+    else await records(context, fundType, 'effect').create({ ...fund, openingDate });
   });
 }
 
@@ -76,7 +77,11 @@ export async function setOpenings(job: Job): Promise<CutoverReport['openings']> 
       );
     if (opening < 0)
       throw conflict(`由余额和本年收支倒推，年初余额是 ${formatFen(opening)}。请检查有没有漏记的支出，或多记的收入`);
-    if (opening !== 0) await updateRecord(context, type, id, null, { openingBalance: opening, openingDate: yearStart });
+    if (opening !== 0)
+      await records<Declaration>(context, type, 'effect').update(id, {
+        openingBalance: opening,
+        openingDate: yearStart,
+      });
     if (opening !== 0 && row.result === 'Exist') settle(row, 'Updated', '');
     if (!isDerived)
       openings.push({ id, name, opening: toYuan(opening || (openingBalance ?? 0)), balance: toYuan(balance) });
@@ -100,7 +105,7 @@ export async function bringInYears({ context, workbook, yearStart }: Job): Promi
     const { year, income, netAssets } = row.values;
     if (year >= Number(yearStart.slice(0, 4))) throw conflict('年度须早于启用的这一年');
     const [known] = await context.tx.select().from(pastYears).where(eq(pastYears.year, year));
-    if (!known) await createRecord(context, pastYearType, { ...row.values, name: '财务数据导入' });
+    if (!known) await records(context, pastYearType, 'effect').create({ ...row.values, name: '财务数据导入' });
     else if (known.income === income && known.netAssets === netAssets) settle(row, 'Exist', '');
     else throw conflict(`${year} 年已有不同的数据，请先在“以前年度数据”中核对`);
   });
@@ -122,7 +127,7 @@ export async function bringInStock({ context, workbook, cutoverDate: date, impor
   });
   for (const rows of chunks(pending(workbook.stock), LINES_PER_RECORD)) {
     const items = rows.map(({ values }) => values);
-    const { id } = await createRecord(context, inventoryInType, {
+    const { id } = await records(context, inventoryInType, 'effect').create({
       date,
       source: 'Opening',
       keeperUserId: importerId,

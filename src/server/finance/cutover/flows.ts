@@ -11,14 +11,15 @@ import { otherIncomeType } from '@/server/finance/income/income';
 import { expenseType } from '@/server/finance/spending/expenses';
 import { entriesOfPayment } from '@/server/finance/spending/payments';
 import { funds } from '@/server/finance/tables';
+import { admit } from '@/server/platform/approval/dispatch';
 import type { RecordType, Row } from '@/server/platform/context';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
 import { errorsOf, planValues } from '@/server/platform/records/new-rows';
 import { conflict, invalid } from '@/server/platform/refusal';
 import { checkRows, objectionsTo } from '@/server/platform/sheets/checks';
 import type { Entry } from '@/server/platform/sheets/entries';
 import { markExisting } from '@/server/platform/sheets/known';
 import { markClashes, pending, settle } from '@/server/platform/sheets/matching';
+import { records } from '@/server/platform/writing/records';
 import { budgetItems, projects } from '@/server/projects/tables';
 import { forEachRow, unknown, type Job } from './job';
 
@@ -72,7 +73,7 @@ async function insertNew<Item extends Entry>(
   for (const [entry, reason] of await objectionsTo(context, type, pending(entries))) settle(entry, 'Error', reason);
   for (const [{ result, message }, row] of planned) Object.assign(row, { result, message });
   const fresh = pending(entries).map(({ values }) => values);
-  return fresh.length > 0 ? insertRecords(context, type, fresh, 'Import') : [];
+  return records(context, type, 'effect').insertChecked(fresh, 'Import');
 }
 
 async function bringInIncome(
@@ -93,7 +94,7 @@ async function bringInIncome(
   });
   if (ids.length === 0) return;
   const approved = await job.approve(type, ids);
-  await type.rules.admit?.(job.context, approved);
+  await admit(job.context, { type, rows: approved });
   await type.rules.applyEffect?.(job.context, approved);
 }
 

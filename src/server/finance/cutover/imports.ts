@@ -18,9 +18,8 @@ import {
 import { lockBooks } from '@/server/finance/books/ledger';
 import { refuseFuture } from '@/server/finance/spending/payments';
 import { financeImportRows, financeImports } from '@/server/finance/tables';
-import { approveUnder } from '@/server/platform/approval/approve-under';
-import { recordType, type Context, type RecordType, type Row } from '@/server/platform/context';
-import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { recordType, type Context, type Row } from '@/server/platform/context';
+import { newId } from '@/server/platform/database/columns';
 import { only, rolledBack } from '@/server/platform/database/rows';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
@@ -30,7 +29,7 @@ import { conflict, invalidField } from '@/server/platform/refusal';
 import type { Entry } from '@/server/platform/sheets/entries';
 import { readFile } from '@/server/platform/sheets/reader';
 import { sha256 } from '@/server/platform/vault';
-import { createRecord, deleteRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { bringIn } from './steps';
 
 type ImportRow = Row<typeof financeImport>;
@@ -58,9 +57,7 @@ async function takeEffect(context: Context, row: ImportRow): Promise<void> {
     importerId: row.creatorUserId ?? context.caller.userId,
     source: row,
   };
-  const { problems } = await bringIn(context, given, (type, rows) =>
-    approveUnder(context, type, rows, { record: financeImport, row }),
-  );
+  const { problems } = await bringIn(context, given, { record: financeImport, row });
   const faults = failuresIn(workbook).map(
     ({ sheet, rowNo, message }) => `“${cutoverSheets[sheet].label}”第 ${rowNo} 行：${message}`,
   );
@@ -113,17 +110,13 @@ async function keepDraft(
     .where(and(eq(financeImports.digest, digest), eq(financeImports.cutoverDate, cutoverDate), isWaiting));
   if (same) return { id: same.id, imported: false };
   const totalMoney = workbook.accounts.reduce((sum, { values }) => sum + values.balance, 0);
-  const id = String(
-    (
-      await createRecord(context, financeImportType, {
-        fileName: fileName || '未命名',
-        cutoverDate,
-        totalMoney,
-        contents,
-        digest,
-      })
-    ).id,
-  );
+  const { id } = await records(context, financeImportType).create({
+    fileName: fileName || '未命名',
+    cutoverDate,
+    totalMoney,
+    contents,
+    digest,
+  });
   await context.tx.insert(financeImportRows).values({ importId: id, rows });
   return { id, imported: true };
 }
@@ -133,19 +126,8 @@ async function tryWorkbook(
   workbook: Workbook,
   cutoverDate: string,
 ): Promise<Omit<CutoverReport, 'id' | 'imported'>> {
-  const markApproved = async ({ table }: RecordType, rows: Row[]): Promise<void> => {
-    await context.tx
-      .update(table)
-      .set({ auditPhase: 'Approved' })
-      .where(
-        isAnyOf(
-          table.id,
-          rows.map(({ id }) => id),
-        ),
-      );
-  };
   const given = { workbook, cutoverDate, importerId: context.caller.userId, source: { id: newId(), code: null } };
-  const outcome = await rolledBack(context.tx, () => bringIn(context, given, markApproved));
+  const outcome = await rolledBack(context.tx, () => bringIn(context, given));
   const all = Object.values<Entry[]>(workbook).flat();
   return {
     ...outcome,
@@ -200,6 +182,6 @@ export const cutoverRoutes: Route[] = [
     },
   ),
   route(callsOf(financeImport).delete, needs(permissionTo('Delete', financeImport)), (context, { id }) =>
-    deleteRecord(context, financeImportType, id),
+    records(context, financeImportType).delete(id),
   ),
 ];

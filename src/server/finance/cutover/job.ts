@@ -9,7 +9,7 @@ import { settle } from '@/server/platform/sheets/matching';
 
 /** One pass over a workbook. A preview does all the same work, and rolls it back. */
 export interface Job {
-  /** With the foundation's rights over every type that the workbook makes. */
+  /** The foundation's, whoever reviews the workbook. */
   context: Context;
   workbook: Workbook;
   cutoverDate: string;

@@ -2,17 +2,18 @@ import { and, eq, lt, ne } from 'drizzle-orm';
 import { isFailure } from '@/domain/files/imports';
 import { financeImport } from '@/domain/finance/cutover';
 import { addDays } from '@/domain/values/dates';
+import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
 import type { SheetRow } from '@/server/finance/books/cutover-workbook';
 import { post, sourceOf, sumOfEntries, type NewEntry } from '@/server/finance/books/ledger';
-import { groupBy } from '@/server/finance/statements/queues';
 import { entries, funds } from '@/server/finance/tables';
 import { createUnit } from '@/server/platform/identity/new-tenant';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict } from '@/server/platform/refusal';
 import { organizationUnits, users } from '@/server/platform/schema/identity';
 import { settle } from '@/server/platform/sheets/matching';
-import { createRecord } from '@/server/platform/writing/write';
-import { changeProject, projectOf } from '@/server/projects/projects';
+import { records } from '@/server/platform/writing/records';
+import { projectOf, projectType as projectRecordType } from '@/server/projects/projects';
 import { proposalTypes } from '@/server/projects/proposals';
 import { seriesType } from '@/server/projects/series';
 import { duties, projects, series } from '@/server/projects/tables';
@@ -24,9 +25,9 @@ type ProjectRows = [SheetRow<'projects'>, ...SheetRow<'projects'>[]];
 const DEFAULT_SERIES = '启用前的项目';
 const BEGUN_EARLIER = '启用本系统之前已经立项，详见原立项文件。';
 
-async function seriesNamed({ context }: Job, title: string): Promise<unknown> {
+async function seriesNamed({ context }: Job, title: string): Promise<string> {
   const [known] = await context.tx.select().from(series).where(eq(series.title, title));
-  return (known ?? (await createRecord(context, seriesType, { title }))).id;
+  return (known ?? (await records(context, seriesType, 'effect').create({ title }))).id;
 }
 
 async function partnerNamed({ context }: Job, name: string | null, notes: Set<string>): Promise<number> {
@@ -51,7 +52,7 @@ async function found(job: Job, rows: ProjectRows, notes: Set<string>): Promise<s
   const [fund] = fundName ? await context.tx.select().from(funds).where(eq(funds.name, fundName)) : [];
   if (fundName && !fund) throw unknown('资金', fundName);
   const type = proposalTypes[projectType];
-  const { id } = await createRecord(context, type, {
+  const { id } = await records(context, type, 'effect').create({
     displayName,
     startDate,
     endDate,
@@ -64,12 +65,12 @@ async function found(job: Job, rows: ProjectRows, notes: Set<string>): Promise<s
     budgetItems: rows.map(({ values: { itemName, expenseCategory, money } }) => ({ itemName, expenseCategory, money })),
   });
   await type.rules.applyEffect?.(context, await job.approve(type, [id]));
-  const project = await projectOf(context, String(id), true);
-  await changeProject(context, project, { contractNo, fundId: fund?.id ?? null, cutoverDate });
+  const project = await projectOf(context, id, true);
+  await records(context, projectRecordType).set(project, { contractNo, fundId: fund?.id ?? null, cutoverDate });
   // The summary report stays, however late, since no project closes without one.
-  await context.tx
-    .delete(duties)
-    .where(and(eq(duties.projectId, project.id), lt(duties.dueDate, cutoverDate), ne(duties.kind, 'SummaryReport')));
+  await derivedRows(context, duties).remove(
+    and(eq(duties.projectId, project.id), lt(duties.dueDate, cutoverDate), ne(duties.kind, 'SummaryReport')),
+  );
   return project.id;
 }
 

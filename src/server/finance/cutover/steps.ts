@@ -2,35 +2,22 @@ import { and, eq, inArray, lte, ne } from 'drizzle-orm';
 import type { CutoverReport } from '@/domain/finance/cutover';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
-import { accountType } from '@/server/finance/books/accounts';
 import { cuttingOver } from '@/server/finance/books/cutover-stated';
-import { fundType } from '@/server/finance/books/funds';
 import { lockBooks } from '@/server/finance/books/ledger';
-import { pastYearType } from '@/server/finance/reports/overview';
 import { donations, expenses, financeImports, otherIncomes, pastYears } from '@/server/finance/tables';
-import { inventoryInType } from '@/server/office/inventory';
+import { approveUnder, type Covering } from '@/server/platform/approval/by-effect';
 import type { Context, RecordType, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict, Refusal } from '@/server/platform/refusal';
-import { overseeing } from '@/server/platform/writing/on-behalf';
-import { proposalTypes } from '@/server/projects/proposals';
-import { seriesType } from '@/server/projects/series';
+import { asFoundation } from '@/server/platform/tenancy/acting';
 import { bringInStock, bringInYears, openAccountsAndFunds, setOpenings } from './balances';
 import { bringInFlows } from './flows';
 import { failedRows, type Job } from './job';
 import { bringInProjects, noteThePast } from './projects';
 
 export type Outcome = Pick<CutoverReport, 'problems' | 'warnings' | 'openings'>;
-
-const WRITTEN_ONE_BY_ONE = [
-  accountType,
-  fundType,
-  pastYearType,
-  seriesType,
-  inventoryInType,
-  ...Object.values(proposalTypes),
-];
 
 async function refuseUnlessReady({ context: { tx }, cutoverDate }: Job): Promise<void> {
   const [earlier] = await tx
@@ -70,18 +57,17 @@ async function steps(job: Job, notes: Set<string>): Promise<Outcome['openings']>
 
 /** Writes what it can and gives each row its result. Unless all went well, the caller must not commit. */
 export async function bringIn(
-  caller: Context,
+  reviewing: Context,
   given: Pick<Job, 'workbook' | 'cutoverDate' | 'importerId' | 'source'>,
-  seal: (type: RecordType, rows: Row[]) => Promise<void>,
+  covering?: Covering,
 ): Promise<Outcome> {
-  let context = cuttingOver(caller);
-  for (const type of WRITTEN_ONE_BY_ONE) context = await overseeing(context, type);
+  const context = cuttingOver(await asFoundation(reviewing, reviewing.caller));
   await lockBooks(context);
   async function approve<D extends Declaration>(type: RecordType<D>, ids: RecordId[]): Promise<Row<D>[]> {
-    await context.tx.update(type.table).set({ creatorUserId: given.importerId }).where(isAnyOf(type.table.id, ids));
+    await derivedRows(context, type.table).set(isAnyOf(type.table.id, ids), { creatorUserId: given.importerId });
     const rows = await loadRows(context, type, ids);
-    await seal(type, rows);
-    return rows as Row<D>[];
+    await approveUnder(context, type, rows, covering);
+    return rows;
   }
   const notes = new Set<string>();
   try {

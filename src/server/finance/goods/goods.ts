@@ -22,7 +22,7 @@ import { inventoryInItems } from '@/server/office/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { draftRecord } from '@/server/platform/writing/on-behalf';
+import { records } from '@/server/platform/writing/records';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 
@@ -37,7 +37,7 @@ const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
 export async function draftDonatedGoods(context: Context, rows: Row<typeof donation>[]): Promise<void> {
   for (const { id, incomeType, incomeDate, goods, handlerUserId } of rows) {
     if (incomeType !== 'Material') continue;
-    await draftRecord(context, inventoryInType, {
+    await records(context, inventoryInType, 'effect').create({
       date: incomeDate,
       source: 'Donation',
       donationId: id,
@@ -53,7 +53,7 @@ export async function dropDonatedGoods(context: Context, rows: Row<typeof donati
 }
 
 export async function draftPurchase(context: Context, { id, payDate, items }: Row<typeof expense>): Promise<void> {
-  await draftRecord(context, inventoryInType, {
+  await records(context, inventoryInType, 'effect').create({
     date: payDate,
     source: 'Purchase',
     expenseRecordId: id,
@@ -66,8 +66,11 @@ export async function draftPurchase(context: Context, { id, payDate, items }: Ro
   });
 }
 
-/** The entry by which its goods began to wait. */
-async function arrivalOf(context: Context, { donationId, expenseRecordId }: GoodsIn): Promise<Entry | undefined> {
+/** The ledger entry of the donation or expense that booked these goods as awaiting stock. */
+async function findAwaitingEntry(
+  context: Context,
+  { donationId, expenseRecordId }: GoodsIn,
+): Promise<Entry | undefined> {
   const id = donationId ?? expenseRecordId;
   if (!id) return undefined;
   const arrival = (await standingEntries(context, [id])).find(({ place }) => place === 'Awaiting');
@@ -84,7 +87,7 @@ export async function checkSources(context: Context, rows: GoodsIn[]): Promise<v
     rows.map(({ date }) => date),
   );
   for (const row of rows) {
-    const arrival = await arrivalOf(context, row);
+    const arrival = await findAwaitingEntry(context, row);
     const left = arrival ? await awaitingFrom(context, arrival.sourceId) : Infinity;
     if ((row.totalMoney ?? 0) > left)
       throw conflict(
@@ -94,7 +97,7 @@ export async function checkSources(context: Context, rows: GoodsIn[]): Promise<v
 }
 
 async function entriesOfGoodsIn(context: Context, row: GoodsIn): Promise<NewEntry[]> {
-  const [arrival, money] = [await arrivalOf(context, row), row.totalMoney ?? 0];
+  const [arrival, money] = [await findAwaitingEntry(context, row), row.totalMoney ?? 0];
   const fundId = arrival?.fundId ?? (await loadFunds(context)).unrestricted.id;
   const common = { ...sourceOf(inventoryIn, row), date: row.date, summary: row.goods, fundId };
   const stocked = { ...common, kind: 'Stocking', place: 'Stock', money } as const;

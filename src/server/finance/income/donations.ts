@@ -118,8 +118,9 @@ export const donationType = recordType(donation, donations, {
     return own.map((objection, index) => returns[index] ?? objection);
   },
   async admit(context, rows) {
-    await admitIncome(context, rows);
+    const named = await admitIncome(context, rows);
     await refuseUsedReceipts(context, rows);
+    return named;
   },
   async applyEffect(context, rows) {
     await bookIncome(context, donation, rows, ({ donatorName, remark }) => ({

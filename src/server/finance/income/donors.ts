@@ -11,12 +11,11 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
-import { planValues } from '@/server/platform/records/new-rows';
 import { findRow, lookUp } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { deleteRecord, updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 
 type Donor = Row<typeof donor>;
 
@@ -72,23 +71,21 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
   const giftByName = new Map(unlinked.map((gift) => [gift.donatorName ?? '', gift]));
   const ids = await donorsNamed(context, [...giftByName.keys()]);
   const unknown = [...giftByName].filter(([name]) => !ids.has(name));
-  const values = unknown.map(([name, { donatorType: type, isAnonymous }]) =>
-    planValues(context, donorType, { name, type, isAnonymous }),
+  const made = await records(context, donorType, 'effect').createMany(
+    unknown.map(([name, { donatorType: type, isAnonymous }]) => ({ name, type, isAnonymous })),
+    'Create',
   );
-  const made = values.length > 0 ? await insertRecords(context, donorType, values, 'Create') : [];
-  // The reviewer set this off but entered none of them, so they are nobody's own records.
-  await context.tx.update(donors).set({ creatorUserId: null }).where(isAnyOf(donors.id, made));
   for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));
   const links = JSON.stringify(Object.fromEntries([...giftByName.keys()].map((name) => [name, ids.get(name)])));
-  await context.tx
-    .update(donations)
-    .set({ donatorId: sql`(${links}::jsonb ->> ${donations.donatorName})::uuid` })
-    .where(
-      isAnyOf(
-        donations.id,
-        unlinked.map(({ id }) => id),
-      ),
-    );
+  await derivedRows(context, donations).set(
+    isAnyOf(
+      donations.id,
+      unlinked.map(({ id }) => id),
+    ),
+    {
+      donatorId: sql`(${links}::jsonb ->> ${donations.donatorName})::uuid`,
+    },
+  );
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
 }
 
@@ -106,8 +103,8 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
 
   if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1)
     throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
-  await context.tx.update(donations).set({ donatorId: id }).where(isAnyOf(donations.donatorId, sourceIds));
-  for (const source of sources) await deleteRecord(context, donorType, source.id);
+  await derivedRows(context, donations).set(isAnyOf(donations.donatorId, sourceIds), { donatorId: id });
+  for (const source of sources) await records(context, donorType).delete(source.id);
   await announceChange(context, donation, 'dataUpdated', { ownerUnitId: null });
   const names = new Set(all.flatMap((row) => [row.name, ...otherNamesOf(row)]).filter((name) => name !== kept.name));
   const contacts = new Set(all.flatMap(({ contact }) => (contact ? [context.runtime.vault.decrypt(contact)] : [])));
@@ -123,7 +120,7 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
     isRelatedParty: all.some((row) => row.isRelatedParty),
     isAnonymous: all.some((row) => row.isAnonymous),
   };
-  return (await updateRecord(context, donorType, id, null, merged)) as Dto<typeof donor>;
+  return records(context, donorType).update(id, merged);
 }
 
 export const donorRoutes: Route[] = [

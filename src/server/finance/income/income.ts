@@ -29,7 +29,6 @@ import {
 import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
 import { bankAccounts, donations, otherIncomes } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
 import { invalidField } from '@/server/platform/refusal';
@@ -58,25 +57,19 @@ function fundOf({ unrestricted, general, withId }: Funds, { capitalProperty, fun
   return (fundId ? withId(fundId) : general).id;
 }
 
-/** Written on the record, so that its reviewers see it and a second account opened later changes nothing. */
-async function nameSoleAccount(context: Context, rows: Income[]): Promise<void> {
-  const blank = rows.filter(({ bankAccount, incomeType }) => !bankAccount && incomeType === 'Transfer');
-  const sole = blank.length > 0 ? await soleBankAccount(context) : undefined;
-  if (!sole) return;
-  const ids = blank.map(({ id }) => id);
-  for (const table of [donations, otherIncomes])
-    await context.tx.update(table).set({ bankAccount: sole.accountNo }).where(isAnyOf(table.id, ids));
-  for (const row of blank) row.bankAccount = sole.accountNo;
-}
-
-export async function admitIncome(context: Context, rows: Income[]): Promise<void> {
-  await nameSoleAccount(context, rows);
+/** A blank account is filled in, so that the reviewers see it and a second account opened later changes nothing. */
+export async function admitIncome(context: Context, given: Income[]): Promise<{ bankAccount?: string }[]> {
+  const isBlank = ({ bankAccount, incomeType }: Income): boolean => !bankAccount && incomeType === 'Transfer';
+  const sole = given.some(isBlank) ? await soleBankAccount(context) : undefined;
+  const named = given.map((row) => (sole && isBlank(row) ? { bankAccount: sole.accountNo } : {}));
+  const rows = given.map((row, index) => ({ ...row, ...named[index] }));
   const funds = await loadFunds(context);
   for (const row of rows) fundOf(funds, row);
   await refuseBeforeOpening(
     context,
     rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })),
   );
+  return named;
 }
 
 type Received = Omit<Income, 'id' | 'code'> & { id?: string; code?: string | null };

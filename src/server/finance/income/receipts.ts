@@ -29,7 +29,7 @@ export function receiptErrors(gift: Gift): FieldError[] {
 }
 
 /** A number that has just been entered says that the receipt was issued. */
-export function completeReceipt({ before, values }: Omit<Change<typeof donation>, 'changed'>): Partial<Gift> {
+export function completeReceipt({ before, values }: Pick<Change<typeof donation>, 'before' | 'values'>): Partial<Gift> {
   const isNew = values.receiptNo && numberOf(values) !== (before && numberOf(before));
   return isNew && values.receiptStatus === 'NotIssued' ? { receiptStatus: 'Issued' } : {};
 }

@@ -1,13 +1,13 @@
 import { and, asc, eq, gt, inArray, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
+import { groupBy } from '@/domain/values/group-by';
 import { sumOf } from '@/domain/values/money';
 import type { AccountRow } from '@/server/finance/books/accounts';
 import { cutoverDateOf } from '@/server/finance/books/cutover-stated';
 import { COUNTERPARTY, SERIAL_NO } from '@/server/finance/books/entry-facts';
 import { total } from '@/server/finance/books/ledger';
 import type { Movement } from '@/server/finance/statements/pairing';
-import { groupBy } from '@/server/finance/statements/queues';
 import { moving } from '@/server/finance/statements/refunds';
 import { matches, statementLines, type Line, type Match } from '@/server/finance/statements/tables';
 import { bankAccounts, donations, entries } from '@/server/finance/tables';

@@ -10,9 +10,8 @@ import { donations } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
-import { insertRecords } from '@/server/platform/records/bulk-insert';
-import { planValues } from '@/server/platform/records/new-rows';
 import { conflict } from '@/server/platform/refusal';
+import { records } from '@/server/platform/writing/records';
 import { addMatches, unmatchedRecords, type NewMatch } from './matches';
 import type { Sides } from './sides';
 
@@ -106,19 +105,20 @@ export async function draftDonations(
     if (reason) skipped.push(`${describe(line)}：${reason}`);
     else fresh.push(line);
   }
-  const values = fresh.map((line) => {
+  const gifts = fresh.map((line) => {
     // A wallet repeats its order numbers, and a donation's must be unique.
     const bankSerialNo = serials.has(line.serialNo) ? null : line.serialNo;
     serials.add(line.serialNo);
-    const gift = {
+    return {
       incomeDate: line.date,
       donatorName: donorOf(line),
       totalIncomeMoney: line.money,
       remark: line.summary || null,
+      bankAccount: accountNo,
+      bankSerialNo,
     };
-    return planValues(context, donationType, { ...gift, bankAccount: accountNo, bankSerialNo });
   });
-  const ids = (await insertRecords(context, donationType, values, 'Import')).map(String);
+  const ids = await records(context, donationType).createMany(gifts, 'Import');
   const made = fresh.map(({ id }, index): NewMatch => ({
     kind: 'Drafted',
     lineIds: [id],

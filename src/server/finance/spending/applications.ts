@@ -2,7 +2,6 @@ import { and, eq, inArray, isNotNull, lt, ne, not, sql } from 'drizzle-orm';
 import type { settlementStatuses } from '@/domain/finance/enums';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
-import { project as projectRecord } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto, Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
@@ -15,12 +14,13 @@ import { freeIn, loadFunds } from '@/server/finance/books/funds';
 import { capitalApplies, expenses, settlements } from '@/server/finance/tables';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
-import { inScope, may, permitted } from '@/server/platform/records/scope';
+import { inScope, may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
-import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
+import { records } from '@/server/platform/writing/records';
 import { budgetDtos } from '@/server/projects/budget';
 import { dutiesOf } from '@/server/projects/duties';
 import { isRevised } from '@/server/projects/filing';
@@ -149,15 +149,14 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
   },
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款申请须逐条提交');
-    for (const row of rows) {
-      await refuseOverLimit(context, row.id, row);
-      const reasons = row.overrideReason ? [] : await reasonsToWait(context, row);
-      if (reasons.length > 0)
-        throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
-      const earlier = (await advancesOf(context, [row.projectId ?? ''])).filter(isApplication).length;
-      const payee = await payeeOf(context, row.organizationUnitId);
-      await fixOnSubmit(context, capitalApplies, row, { ...payee, installmentNo: row.installmentNo ?? earlier + 1 });
-    }
+    const row = only(rows);
+    await refuseOverLimit(context, row.id, row);
+    const reasons = row.overrideReason ? [] : await reasonsToWait(context, row);
+    if (reasons.length > 0)
+      throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
+    const earlier = (await advancesOf(context, [row.projectId ?? ''])).filter(isApplication).length;
+    const payee = await payeeOf(context, row.organizationUnitId);
+    return [{ ...payee, installmentNo: row.installmentNo ?? earlier + 1 }];
   },
   async applyEffect(context, rows) {
     for (const row of rows) {
@@ -224,7 +223,7 @@ export const applicationRoutes: Route[] = [
       .where(and(eq(projects.contractNo, contractNo), inScope(context.caller, projectType)));
     if (!found) throw new Refusal(404, '没有这个合同编号的项目');
     return {
-      project: await getRecord(permitted(context, projectRecord.permission), projectType, found.id),
+      project: await records(context, projectType, 'command').get(found.id),
       budget: await budgetDtos(context, found.id),
       applications: await applicationsThat(context, { projectId: found.id }, () => true),
     };
@@ -234,7 +233,7 @@ export const applicationRoutes: Route[] = [
     const { id, organizationUnitId } = await projectOf(context, input.projectId);
     if (!caller.isStaff && organizationUnitId !== caller.unit.id) throw forbidden('只能查看贵机构执行的项目的预算');
     const uses = await usageOfLines(context, [id], input.exceptIds);
-    const records = caller.permissions.has(expense.permission)
+    const spent = caller.permissions.has(expense.permission)
       ? await listRecords(
           context,
           expenseType,
@@ -242,6 +241,6 @@ export const applicationRoutes: Route[] = [
           inArray(expenses.auditPhase, LIVE),
         )
       : undefined;
-    return { items: await budgetDtos(context, id, uses), records: records?.items ?? [] };
+    return { items: await budgetDtos(context, id, uses), records: spent?.items ?? [] };
   }),
 ];

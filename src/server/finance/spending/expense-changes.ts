@@ -23,19 +23,20 @@ import {
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { expenseChanges } from '@/server/finance/tables';
+import { callOff } from '@/server/platform/approval/by-effect';
 import { openCase } from '@/server/platform/approval/case';
 import { startAudit } from '@/server/platform/approval/commands';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
-import { findRow } from '@/server/platform/records/read';
-import { may, permitted } from '@/server/platform/records/scope';
+import { may } from '@/server/platform/records/scope';
 import { describeChanges } from '@/server/platform/records/serialise';
 import { conflict, forbidden, invalid, invalidField } from '@/server/platform/refusal';
-import { callOff, fixOnSubmit, overseeing } from '@/server/platform/writing/on-behalf';
-import { createRecord, updateRecord } from '@/server/platform/writing/write';
+import { asFoundation } from '@/server/platform/tenancy/acting';
+import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, refuseUnlessLive } from '@/server/projects/projects';
 import { lockFor, refuseIncomplete, refuseOverspending } from './expense-limits';
@@ -70,7 +71,7 @@ const inClear = (
 
 async function originalOf(context: Context, id: unknown, lock = false): Promise<ExpenseRow> {
   if (typeof id !== 'string') throw invalidField('recordId', '原支出不能为空');
-  const row = await findRow(permitted(context, expense.permission), expenseType, id, lock);
+  const row = await records(context, expenseType, 'command').find(id, lock);
   if (!row.isApproved) throw conflict(`${row.code} 不是已通过的支出，不能申请变更`);
   return row;
 }
@@ -154,7 +155,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
 }
 
 async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
-  const acting = await overseeing(context, expenseType);
+  const acting = await asFoundation(context, context.caller);
   const [after] = await check(acting, row);
   const { id, payDate, payType, contractNo } = after;
   const account = payDate ? await payingAccount(acting, after.bankAccount, payType) : undefined;
@@ -164,8 +165,7 @@ async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
     contractNo,
     bankAccount: account?.accountNo ?? after.bankAccount,
   };
-  const unguarded = { ...expenseType, rules: { ...expenseType.rules, check: undefined } };
-  await updateRecord(acting, unguarded, id, null, values, { isCommand: true });
+  await records(acting, expenseType, 'effect').update(id, values);
   if (!payDate || !account) return;
   const rebooked = entriesOfPayment(after, account.id, payDate).map(await redating(acting));
   await post(acting, [...(await reversalsOf(acting, [id])), ...rebooked]);
@@ -190,7 +190,7 @@ async function follow(context: Context, row: ChangeRow): Promise<void> {
   if (!next) return;
   // Before the status moves on: the database lets an approved expense change only in that moment.
   if (next === 'Applied') await rewriteExpense(context, row);
-  await context.tx.update(expenseChanges).set({ status: next }).where(own);
+  await derivedRows(context, expenseChanges).set(own, { status: next });
 }
 
 function refuseIfOver({ status }: ChangeRow): void {
@@ -216,11 +216,9 @@ export const expenseChangeType = recordType(expenseChange, expenseChanges, {
   },
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('支出变更须逐条提交');
-    for (const row of rows) {
-      refuseIfOver(row);
-      const [, { diff }] = await check(context, row);
-      await fixOnSubmit(context, expenseChanges, row, { diff });
-    }
+    refuseIfOver(only(rows));
+    const [, { diff }] = await check(context, only(rows));
+    return [{ diff }];
   },
   undoEffect() {
     throw conflict('变更已经生效，不能作废。如需改回，请再申请一次变更');
@@ -232,7 +230,7 @@ export const expenseChangeType = recordType(expenseChange, expenseChanges, {
 
 export const expenseChangeRoutes: Route[] = [
   route(changeCalls.apply, needs(permissionTo('Create', expenseChange)), async (context, input) => {
-    const { id } = await createRecord(context, expenseChangeType, input);
+    const { id } = await records(context, expenseChangeType).create({ ...input, status: undefined });
     await startAudit(context, await openCase(context, expenseChangeType, id));
     return getRecord(context, expenseChangeType, id);
   }),
@@ -246,7 +244,7 @@ export const expenseChangeRoutes: Route[] = [
     return getRecord(context, expenseChangeType, open.id);
   }),
   route(changeCalls.getList, needs(expenseChange.permission), async (context, query) => {
-    await findRow(permitted(context, expense.permission), expenseType, query.recordId);
+    await records(context, expenseType, 'command').find(query.recordId);
     return listRecords(context, expenseChangeType, query);
   }),
 ];

@@ -17,7 +17,7 @@ import { applicationWithId, chainOf } from './advances';
 
 export type Expense = Values<typeof expense>;
 type Item = NonNullable<Expense['items']>[number];
-type Payee = Pick<Expense, 'payeeName' | 'payeeBankName' | 'payeeBankAccount'>;
+export type Payee = Pick<Expense, 'payeeName' | 'payeeBankName' | 'payeeBankAccount'>;
 
 export function totalErrors(field: string, fen: number | null): FieldError[] {
   return (fen ?? 0) >= FEN_LIMIT ? [{ field, message: '合计超出范围，须小于一万亿元' }] : [];
@@ -48,7 +48,7 @@ export async function payeeOf({ tx }: TenantContext, unitId: number | null): Pro
 }
 
 /** A lone line that names no budget item takes the one that `budgetItemName` names. */
-export async function linesOnBudget(
+async function linesOnBudget(
   context: Context,
   { projectId, items, budgetItemName }: Pick<Expense, 'projectId' | 'items' | 'budgetItemName'>,
 ): Promise<Item[]> {

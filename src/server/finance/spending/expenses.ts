@@ -8,7 +8,7 @@ import { refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/
 import { isRefundedInFull, LIVE } from '@/server/finance/books/budget';
 import { cashObjections } from '@/server/finance/books/cash';
 import { cutoverDateOf, warnOfCutover } from '@/server/finance/books/cutover-stated';
-import { draftFrom, dropDrafts, type Source } from '@/server/finance/books/drafts';
+import { dropDrafts, madeFrom, type Source } from '@/server/finance/books/drafts';
 import { lockBooks, reverse } from '@/server/finance/books/ledger';
 import { accountAndFundFills, accountsAndFundsIn } from '@/server/finance/books/named-in-import';
 import { followSettlements } from '@/server/finance/books/settled-lines';
@@ -23,16 +23,13 @@ import { expenseChanges, expenses, refunds } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
-import { storeLines } from '@/server/platform/records/lines';
-import { loadRows } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
-import type { WriteInput } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
-import { completeExpense, deriveExpense, expenseErrors, linesOnBudget, payeeOf, type Expense } from './expense-values';
+import { completeExpense, deriveExpense, expenseErrors, payeeOf, type Expense, type Payee } from './expense-values';
 
 export type ExpenseRow = Row<typeof expense>;
 
@@ -144,7 +141,9 @@ export const expenseType = recordType(expense, expenses, {
   derive: async (context, change) =>
     isRevised(expense, change) ? deriveExpense(context, change.values, change.before) : {},
   validate: expenseErrors,
-  async check(context, { before, values, changed }) {
+  async check(context, { before, values, changed, authority }) {
+    // An approved change has checked all this, and is the way to do what these refuse.
+    if (authority === 'effect') return;
     if (before?.payDate && changed.has('bankAccount')) throw conflict('已经付款，要改付款账户请申请变更');
     if (before && changed.has('totalMoney')) await refuseOtherTotal(context, before, values.totalMoney);
     if (before?.payDate && changed.has('bankSerialNo')) {
@@ -157,16 +156,11 @@ export const expenseType = recordType(expense, expenses, {
   },
   namedInImport: accountsAndFundsIn,
   importFills: accountAndFundFills,
-  async beforeDelete(context, row) {
-    if (row.auditPhase === 'Draft' && (await isOnlyPayer(context, row)))
+  async beforeDelete(context, row, authority) {
+    if (authority !== 'effect' && row.auditPhase === 'Draft' && (await isOnlyPayer(context, row)))
       throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
   },
-  async afterImport(context, ids) {
-    for (const row of (await loadRows(context, expenseType, ids)) as ExpenseRow[]) {
-      const items = await linesOnBudget(context, { ...row, ...completeExpense(row) });
-      await storeLines(context, expense, row.id, { before: row, values: { items }, changed: new Set(['items']) });
-    }
-  },
+
   async expand({ tx }, rows) {
     const ids = rows.flatMap(({ id, isApproved }) => (isApproved ? [id] : []));
     const changes =
@@ -191,14 +185,17 @@ export const expenseType = recordType(expense, expenses, {
   },
   objections,
   async admit(context, rows) {
+    const payees: (Payee | undefined)[] = [];
     for (const row of rows) {
       await refuseIfReplaced(context, row);
       const application = await applicationWithId(context, row.partnerCapitalApplyId);
-      const payee = application && (await payeeOf(context, application.organizationUnitId));
-      if (payee) await fixOnSubmit(context, expenses, row, payee);
+      payees.push(application && (await payeeOf(context, application.organizationUnitId)));
     }
-    const funds = await checkAll(context, rows);
-    for (const row of rows) await fixOnSubmit(context, expenses, row, { fundId: funds.get(row.id) });
+    const funds = await checkAll(
+      context,
+      rows.map((row, index) => ({ ...row, ...payees[index] })),
+    );
+    return rows.map(({ id }, index) => ({ ...payees[index], fundId: funds.get(id) }));
   },
   applyEffect: async (context, rows) => {
     await checkAll(context, rows);
@@ -215,11 +212,13 @@ export const expenseType = recordType(expense, expenses, {
   },
 });
 
-/** For a form whose approval leads to a payment. `input` is as for Create, with money in fen. */
-export const draftExpense = (context: Context, source: Source, input: WriteInput): Promise<void> =>
-  draftFrom(context, expenseType, source, input);
+/** Drafts the payment that a form's approval leads to, in place of those that it has drafted so far. */
+export async function draftExpense(context: Context, source: Source, input: Written<typeof expense>): Promise<void> {
+  await dropDrafts(context, expenseType, source.id);
+  await records(context, expenseType, 'effect').create({ ...input, ...madeFrom(source) });
+}
 
-/** For such a form's Void. */
+/** Deletes the draft expenses of voided source forms. Refuses if one has been submitted. */
 export async function dropDraftedExpenses(context: Context, sources: { id: string }[]): Promise<void> {
   for (const { id } of sources) await dropDrafts(context, expenseType, id);
 }

@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { permissionTo } from '@/domain/identity/permissions';
 import { sumOf } from '@/domain/values/money';
+import { madeFrom } from '@/server/finance/books/drafts';
 import {
   draftedBy,
   formWithId,
@@ -18,10 +19,10 @@ import { only } from '@/server/platform/database/rows';
 import { copyOf } from '@/server/platform/files/embedded';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { listedAttachments } from '@/server/platform/records/attachments';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
-import { draftRecord, overseeing } from '@/server/platform/writing/on-behalf';
-import { updateRecord, type WriteInput } from '@/server/platform/writing/write';
+import { records, type Written } from '@/server/platform/writing/records';
 import { expenseType, type ExpenseRow } from './expenses';
 
 // Keeps a source form's expenses in step with it, and keeps what finance has typed on them.
@@ -31,7 +32,7 @@ type Form = SourceForm & Owed & { id: string };
 const lockForm = ({ tx, tenantId }: Context, id: string): Promise<void> => advisoryLock(tx, tenantId, `form ${id}`);
 
 const loaded = async (context: Context, { id }: Drafted): Promise<ExpenseRow> =>
-  only(await loadRows(context, expenseType, [id])) as ExpenseRow;
+  only(await loadRows(context, expenseType, [id]));
 
 /** The lines that finance made, with the difference on the last. */
 function linesFor({ items }: ExpenseRow, money: number): ExpenseRow['items'] {
@@ -41,7 +42,7 @@ function linesFor({ items }: ExpenseRow, money: number): ExpenseRow['items'] {
 }
 
 /** The form's `changed` values, and a blank for whatever finance chose because of the old ones. */
-function revisionOf(row: ExpenseRow, { input, money }: Part, changed: string[]): WriteInput {
+function revisionOf(row: ExpenseRow, { input, money }: Part, changed: string[]): Written<typeof expense> {
   const isMoved = changed.includes('projectId');
   const items = linesFor(row, money)?.map((line) => ({
     ...line,
@@ -51,7 +52,7 @@ function revisionOf(row: ExpenseRow, { input, money }: Part, changed: string[]):
   return {
     ...(changed.includes('payeeName') && { payeeBankName: null, payeeBankAccount: null }),
     ...(isMoved && { fundId: null, contractNo: null, budgetItemName: null }),
-    ...Object.fromEntries(changed.map((name) => [name, input[name] ?? null])),
+    ...Object.fromEntries(changed.map((name) => [name, input[name as keyof typeof input] ?? null])),
     items,
   };
 }
@@ -66,18 +67,8 @@ async function copiesOf(context: Context, { record, id, sharesFiles }: Form, ids
 }
 
 async function draftPart(context: Context, form: Form, part: Part, input = part.input): Promise<void> {
-  const { id } = await draftRecord(context, expenseType, {
-    ...input,
-    sourceFormId: form.id,
-    sourcePart: part.key || null,
-    sourceName: `${form.record.label} ${form.code}`,
-    attachmentIds: await copiesOf(context, form),
-  });
-  await setAuthor(context, String(id), form);
-}
-
-async function setAuthor({ tx }: Context, id: string, { authorId }: Form): Promise<void> {
-  if (authorId) await tx.update(expenses).set({ creatorUserId: authorId }).where(eq(expenses.id, id));
+  const made = { ...madeFrom(form), sourcePart: part.key || null, attachmentIds: await copiesOf(context, form) };
+  await records(context, expenseType, 'effect').create({ ...input, ...made }, form.authorId ?? null);
 }
 
 /** A rejected expense stays on record. The one that takes its place starts from what finance typed on it. */
@@ -119,11 +110,9 @@ export async function followForm(context: Context, id: string, changed: string[]
     else if (!last || !isStanding(last)) await draftPart(context, form, part);
     else if (last.auditPhase === 'Draft') {
       const revision = revisionOf(await loaded(context, last), part, changed);
-      const values = { ...revision, sourceName: `${form.record.label} ${form.code}` };
-      await updateRecord(await overseeing(context, expenseType), expenseType, last.id, null, values, {
-        isCommand: true,
-      });
-      await setAuthor(context, last.id, form);
+      await records(context, expenseType, 'effect').update(last.id, { ...revision, ...madeFrom(form) });
+      if (form.authorId)
+        await derivedRows(context, expenses).set(eq(expenses.id, last.id), { creatorUserId: form.authorId });
     } else throw conflict(`由它而来的支出 ${last.code} 已经提交，请先撤回或作废那一条`);
   }
 }
@@ -143,14 +132,7 @@ export async function followFiles(
     const kept = own.flatMap((file) => (removed.includes(file.blobId ?? '') ? [] : [file.id]));
     const missing = added.filter((fileId) => !own.some(({ blobId }) => blobId === fileId));
     const attachmentIds = [...kept, ...(await copiesOf(context, form, missing))];
-    await updateRecord(
-      await overseeing(context, expenseType),
-      expenseType,
-      expenseId,
-      null,
-      { attachmentIds },
-      { isCommand: true },
-    );
+    await records(context, expenseType, 'effect').update(expenseId, { attachmentIds });
   }
 }
 

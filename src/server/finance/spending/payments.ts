@@ -21,11 +21,11 @@ import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/p
 import { announceChange } from '@/server/platform/records/history';
 import { lookUp } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { updateRecord } from '@/server/platform/writing/write';
+import { records } from '@/server/platform/writing/records';
 import { announceProject } from '@/server/projects/projects';
 import { applicationWithId } from './advances';
 import { lockFor, refuseOtherPayee, refuseOutOfTerm, type Spending } from './expense-limits';
-import { bankLineOf, expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { bankLineOf, expenseType, refuseWhileChanging } from './expenses';
 
 /** Cash leaves the cash box, and a foundation with one bank account need not name it. */
 export async function payingAccount(
@@ -71,7 +71,7 @@ export function refuseFuture(context: Context, field: string, date: string): voi
 }
 
 export async function pay(context: Context, id: string, given: Payment): Promise<Dto<typeof expense>> {
-  const row = (await openCase(context, expenseType, id)).row as ExpenseRow;
+  const row = (await openCase(context, expenseType, id)).row;
   if (!row.isApproved) throw conflict(`${row.code} 不是已通过的支出，不能付款`);
   if (row.payDate) throw conflict(`${row.code} 已于 ${row.payDate} 付款，不能再付一次`);
   const payDate = given.payDate ?? row.dueDate;
@@ -93,7 +93,7 @@ export async function pay(context: Context, id: string, given: Payment): Promise
     organizationUnitId: application?.organizationUnitId ?? null,
   };
   await refuseRepeat(context, bankLineOf({ ...row, ...payment }));
-  const dto = await updateRecord(context, expenseType, id, null, payment, { isCommand: true });
+  const dto = await records(context, expenseType, 'command').update(id, payment);
   const posted = entriesOfPayment({ ...row, ...payment }, account.id, payDate);
   await post(context, posted);
   await refuseOverdrawn(context, posted);
@@ -101,7 +101,7 @@ export async function pay(context: Context, id: string, given: Payment): Promise
   if (row.isForStock) await draftPurchase(context, { ...row, payDate });
   if (application) await announceChange(context, capitalApply, 'dataUpdated', application);
   for (const project of projects.values()) await announceProject(context, project);
-  return dto as Dto<typeof expense>;
+  return dto;
 }
 
 const toPay = needs(permissionTo('Pay', expense));

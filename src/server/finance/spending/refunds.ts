@@ -13,9 +13,9 @@ import { RESERVING } from '@/server/office/stock';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { findRow, loadRows } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
+import { loadRows } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, projectOf, type ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
@@ -63,7 +63,7 @@ type Origin = Pick<
 > & { id: string; code: string | null; refundable: Line[] };
 
 async function expenseOf(context: Context, { expenseRecordId }: RefundRow): Promise<ExpenseRow | undefined> {
-  return expenseRecordId ? (only(await loadRows(context, expenseType, [expenseRecordId])) as ExpenseRow) : undefined;
+  return expenseRecordId ? only(await loadRows(context, expenseType, [expenseRecordId])) : undefined;
 }
 
 async function originOf(context: Context, row: RefundRow, project: ProjectRow | undefined): Promise<Origin> {
@@ -184,7 +184,7 @@ async function describe(
   { expenseRecordId, projectId }: Values<typeof refund>,
 ): Promise<Pick<RefundRow, 'caption' | 'projectId'>> {
   if (expenseRecordId) {
-    const paid = await findRow(permitted(context, expenseType.record.permission), expenseType, expenseRecordId);
+    const paid = await records(context, expenseType, 'command').find(expenseRecordId);
     return { caption: `${paid.payeeName}退回 ${paid.code}`, projectId: paid.projectId };
   }
   const project = projectId ? await projectOf(context, projectId) : undefined;

@@ -2,12 +2,13 @@ import { and, eq, or } from 'drizzle-orm';
 import { settlement } from '@/domain/finance/grants';
 import { sumOf } from '@/domain/values/money';
 import { LIVE, negated, sumByItem, type Line } from '@/server/finance/books/budget';
-import { addDraft } from '@/server/finance/books/drafts';
+import { madeFrom } from '@/server/finance/books/drafts';
 import { spentIn } from '@/server/finance/books/settled-lines';
 import { expenses } from '@/server/finance/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { loadRows } from '@/server/platform/records/read';
+import { records } from '@/server/platform/writing/records';
 import { projects } from '@/server/projects/tables';
 import { chainOf } from './advances';
 import { heldOnLines, IS_HELD_MONEY, paidEarlierOnLines } from './earlier-money';
@@ -41,11 +42,11 @@ async function paymentsOf(context: Context, row: SettlementRow): Promise<Expense
         eq(expenses.isApproved, true),
       ),
     );
-  return (await loadRows(
+  return await loadRows(
     context,
     expenseType,
     paid.map(({ id }) => id),
-  )) as ExpenseRow[];
+  );
 }
 
 /** Drafts the refunds or the top-up, on the lines where the money was left over or fell short. */
@@ -80,7 +81,13 @@ export async function draftBalance(context: Context, row: SettlementRow): Promis
     const items = share(new Map(room), owed);
     for (const { budgetItemId, money } of items) left.set(budgetItemId, (left.get(budgetItemId) ?? 0) - money);
     owed -= sumOf(items);
-    if (items.length > 0) await addDraft(context, refundType, source, { expenseRecordId: paid?.id, projectId, items });
+    if (items.length > 0)
+      await records(context, refundType, 'effect').create({
+        ...madeFrom(source),
+        expenseRecordId: paid?.id,
+        projectId,
+        items,
+      });
   }
   return undefined;
 }

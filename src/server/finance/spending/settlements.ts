@@ -8,11 +8,10 @@ import { dropDrafts } from '@/server/finance/books/drafts';
 import { followAllSettlements, followSettlements } from '@/server/finance/books/settled-lines';
 import { expenseItems, expenses, refundItems, refunds, settlementDetails, settlements } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { findRow } from '@/server/platform/records/read';
-import { permitted } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { fixOnSubmit } from '@/server/platform/writing/on-behalf';
+import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, projectNamed, projectOf, unitNamed } from '@/server/projects/projects';
 import { budgetOf } from '@/server/projects/versions';
@@ -35,7 +34,7 @@ async function recipientOf(
   { partnerCapitalApplyId: id, projectId }: { partnerCapitalApplyId?: string | null; projectId?: string | null },
 ): Promise<Recipient> {
   if (id) {
-    const row = await findRow(permitted(context, applicationType.record.permission), applicationType, id);
+    const row = await records(context, applicationType, 'command').find(id);
     if (!row.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${row.code} 还没有通过`);
     return row;
   }
@@ -190,7 +189,7 @@ export const settlementType = recordType(settlement, settlements, {
   },
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款结算须逐条提交');
-    for (const row of rows) await fixOnSubmit(context, settlements, row, await check(context, row));
+    return [await check(context, only(rows))];
   },
   async applyEffect(context, rows) {
     for (const row of rows) {

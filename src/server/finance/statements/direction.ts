@@ -1,5 +1,5 @@
+import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
-import { groupBy } from './queues';
 
 export type Direction = 'In' | 'Out' | 'Neutral';
 type Way = 'In' | 'Out';

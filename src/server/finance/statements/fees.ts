@@ -1,4 +1,4 @@
-import { groupBy } from './queues';
+import { groupBy } from '@/domain/values/group-by';
 import type { PrintedRow } from './rows';
 
 type Charged = Pick<PrintedRow, 'rowNo' | 'date' | 'fee'>;

@@ -1,6 +1,7 @@
 import type { MatchKind } from '@/domain/finance/reconciliation';
+import { groupBy } from '@/domain/values/group-by';
 import { foldWidth } from '@/domain/values/reading';
-import { groupBy, Queues } from './queues';
+import { Queues } from './queues';
 
 // A wrong match hides a missing record, so whatever could be read two ways is left to a person.
 

@@ -1,12 +1,3 @@
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.get(key)?.push(item) === undefined) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Items that wait in order under several keys each. Finding the first costs the same however many are alike. */
 export class Queues<Item> {
   /** The first to be served is last. */

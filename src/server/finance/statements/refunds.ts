@@ -1,4 +1,4 @@
-import { groupBy } from './queues';
+import { groupBy } from '@/domain/values/group-by';
 
 /**
  * Closed: a trade that moved no money, unless a refund answers it. Refund: printed with no direction, so it goes

@@ -1,6 +1,7 @@
 import { daysBetween } from '@/domain/values/dates';
+import { groupBy } from '@/domain/values/group-by';
 import { foldedName } from './pairing';
-import { groupBy, Queues } from './queues';
+import { Queues } from './queues';
 import type { Line } from './tables';
 
 type Facts = Pick<Line, 'date' | 'time' | 'money' | 'balance' | 'serialNo' | 'counterparty' | 'role'>;

@@ -5,7 +5,7 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
-import type { Caller, Context, RecordType, Row, TenantContext } from '../context';
+import type { Authority, Caller, Context, RecordType, Row, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { expandRows, findRow } from '../records/read';
 import { idFromText, isOwnDraft, may, typeNamed } from '../records/scope';
@@ -45,7 +45,8 @@ export interface Standing {
 }
 
 /** The same, with the person who is asking. */
-export interface Case extends Standing {
+export interface Case<D extends Declaration = Declaration> extends Standing {
+  row: Row<D> & Row;
   actor: Actor;
 }
 
@@ -114,10 +115,11 @@ function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People, 
 function actorOf(caller: Caller, { record }: RecordType, row: Row): Actor {
   const isOwn = record.tenantWide ? caller.isStaff : row.ownerUnitId === caller.unit.id;
   const isInScope = caller.permissions.has(record.permission) && (caller.acrossUnits || isOwn);
+  const isApplying = caller.isApplicant && isOwn && record.approval?.openToAuthor === true;
   return {
     userId: caller.userId,
-    canSubmit: isInScope && (may(caller, 'Create', record) || may(caller, 'Edit', record)),
-    canEdit: isInScope && may(caller, 'Edit', record),
+    canSubmit: isApplying || (isInScope && (may(caller, 'Create', record) || may(caller, 'Edit', record))),
+    canEdit: isApplying || (isInScope && may(caller, 'Edit', record)),
     canDelete: isInScope && may(caller, 'Delete', record),
     canOversee: isInScope && may(caller, 'Audit', record),
   };
@@ -208,9 +210,16 @@ export const readCase = async (context: Context, type: RecordType, id: RecordId)
   caseOf(context, type, await findRow(context, type, id));
 
 /** Locks the record, so that events on it happen one at a time. */
-export async function openCase(context: Context, type: RecordType, id: RecordId): Promise<Case> {
+export async function openCase<D extends Declaration>(
+  context: Context,
+  type: RecordType<D>,
+  id: RecordId,
+  authority: Authority = 'caller',
+): Promise<Case<D>> {
   await advisoryLock(context.tx, context.tenantId, STAFFING, 'shared');
-  return caseOf(context, type, await findRow(context, type, id, true));
+  const approval = await caseOf(context, type, await findRow<Declaration>(context, type, id, true, authority));
+  if (authority !== 'caller') Object.assign(approval.actor, { canEdit: true, canDelete: true, canOversee: true });
+  return approval as Case<D>;
 }
 
 export async function openCaseOfTask(context: Context, taskId: string, holderId: number): Promise<Case> {

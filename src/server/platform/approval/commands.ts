@@ -16,8 +16,8 @@ export async function dispatch(
   extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds'>,
 ): Promise<void> {
   const step = { ...(await judge(context, approval, event)), ...extra };
-  // These two act on the records that they are given; every other event moves a whole batch.
-  const isForGiven = event.type === 'StartAudit' || event.type === 'Void';
+  // A submission and a void act on the records that they are given; every other event moves a whole batch.
+  const isForGiven = event.type === 'StartAudit' || step.phase === 'Voided';
   await carryOut(context, isForGiven ? approval : await wholeRun(context, approval), step);
 }
 

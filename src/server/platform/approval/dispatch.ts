@@ -1,10 +1,14 @@
 import type { Declaration } from '@/domain/records/declaration';
 import { logKinds, type LogKind } from '@/domain/terms/approval';
+import { groupBy } from '@/domain/values/group-by';
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { currentNode, type ApprovalEvent, type Objection } from '@/machines/approval/checks';
 import { decide, type Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
 import type { Context, Row } from '../context';
+import { isAnyOf } from '../database/columns';
+import { only } from '../database/rows';
+import { derivedRows } from '../records/derived-rows';
 import { announceChange } from '../records/history';
 import { errorsOf } from '../records/new-rows';
 import { conflict, forbidden, invalid, invalidField, type Refusal } from '../refusal';
@@ -88,10 +92,17 @@ function describeShortage({ position }: Case, { phase, run, event }: Step): stri
   return `“${currentNode(run)?.desc}”缺少审批人${names.length > 0 ? `：${names.join('、')}` : ''}`;
 }
 
+/** The log, like those who read it, knows a call-off as the void or the withdrawal that it comes to. */
+function logKindOf({ event: { type }, phase }: Step): LogKind {
+  if (type === 'CallOff') return phase === 'Voided' ? 'Void' : 'Withdraw';
+  if (type === 'Update' || type === 'Deadline' || type === 'ApproveUnder') throw new Error(`No log row for ${type}`);
+  return type;
+}
+
 function writeLog(context: Context, approval: Case, run: Run, step: Step): Promise<void> {
   const { type, rows, tasks, people, position } = approval;
   const { event } = step;
-  if (event.type === 'Update' || event.type === 'Deadline') throw new Error(`The log has no row for ${event.type}`);
+
   const task = tasks.find(({ no }) => 'taskNo' in event && no === event.taskNo);
   const agency =
     task?.onBehalfOfId && event.type !== 'Reassign' ? `代${people.nameOf(task.onBehalfOfId)}审批` : undefined;
@@ -100,7 +111,7 @@ function writeLog(context: Context, approval: Case, run: Run, step: Step): Promi
   return appendLog(context, type.record, rows, {
     runId: run.id,
     taskId: task?.id ?? null,
-    kind: event.type,
+    kind: logKindOf(step),
     nodeDesc: atNode ? (currentNode(position.run)?.desc ?? null) : null,
     detail: details.filter(Boolean).join('，') || null,
     attachmentIds: step.attachmentIds,
@@ -116,6 +127,19 @@ function addresseesOf({ people }: Case, run: Run, flow: FlowVersion, event: Appr
     : copiedAtApproval(flow.copyTo, people, originOf(run));
 }
 
+/** Rows of a batch that get the same fresh values are written together. */
+export async function admit(
+  context: Context,
+  { type: { table, rules }, rows }: Pick<Case, 'type' | 'rows'>,
+): Promise<void> {
+  const fresh = (await rules.admit?.(context, rows)) ?? [];
+  const refreshed = fresh.map((values, index) => ({ values, id: Object.assign(rows[index] ?? {}, values).id }));
+  for (const alike of groupBy(refreshed, ({ values }) => JSON.stringify(values)).values()) {
+    const [ids, { values }] = [alike.map(({ id }) => id), only(alike)];
+    if (Object.keys(values).length > 0) await derivedRows(context, table).set(isAnyOf(table.id, ids), values);
+  }
+}
+
 /** Stores a step and carries out its effects, in the caller's transaction. */
 export async function carryOut(context: Context, approval: Case, step: Step): Promise<void> {
   const { type, row, rows } = approval;
@@ -127,14 +151,14 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
     await type.rules.lock?.(context, rows);
     await refuseIfImpossible(context, approval);
   }
-  if (effects.includes('admit')) await type.rules.admit?.(context, rows);
+  if (effects.includes('admit')) await admit(context, approval);
   const run =
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
   const flow = step.flow ?? approval.flow;
   if (!run || !flow) throw new Error(`${event.type} has effects but no run`);
   const opened = await storePosition(context, approval, run, flow, step);
   for (const effect of effects) {
-    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, event.type);
+    if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, logKindOf(step));
     else if (effect === 'log') await writeLog(context, approval, run, step);
     else if (effect === 'applyEffect' || effect === 'undoEffect' || effect === 'release')
       await type.rules[effect]?.(context, rows);
@@ -145,7 +169,7 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   await tellPeople(context, approval, run.id, { ...step, opened, copiedIds });
   await type.rules.afterEvent?.(context, {
     rows,
-    kind: event.type,
+    kind: logKindOf(step),
     opinion: 'opinion' in event ? event.opinion : undefined,
   });
   await announceChange(context, type.record, 'actionCompleted', row);

@@ -7,7 +7,7 @@ import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
 import { logs, runItems, runs, tasks } from '../schema/approval';
 import { history } from '../schema/records';
-import { asTheSystem } from '../tenancy/the-system';
+import { asFoundation } from '../tenancy/acting';
 import { authorsOf } from './authors';
 import { caseOf, wholeRun } from './case';
 import { lockStaffing, reviewOpenTasks } from './staffing';
@@ -32,7 +32,7 @@ export async function takeTasksFromAuthors(tenant: TenantContext): Promise<void>
     .where(and(eq(tasks.state, 'Open'), eq(tasks.eligible, true), mayBeAuthor));
   if (suspects.length === 0) return;
 
-  const context = await asTheSystem(tenant, '升级');
+  const context = await asFoundation(tenant, { fullName: '系统（升级）' });
   await lockStaffing(context);
   const holderIds = new Set<number>();
   for (const { run, holderId } of suspects) {

@@ -12,6 +12,7 @@ import { recordType, type Context, type TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
 import { needs, route, type Route } from '../http/route';
+import { derivedRows } from '../records/derived-rows';
 import { getRecord } from '../records/get';
 import { announceChange, recordHistory } from '../records/history';
 import { listRecords } from '../records/list';
@@ -20,7 +21,6 @@ import { idFromText, typeNamed } from '../records/scope';
 import { conflict, invalidField, Refusal } from '../refusal';
 import { auditFlows, flowVersions, runs } from '../schema/approval';
 import { roles } from '../schema/identity';
-import { searchKeyOf } from '../schema/search-key';
 import { readCase } from './case';
 import { knownSubjects, nodePresetType } from './subjects';
 
@@ -114,12 +114,7 @@ export async function addDefaultFlows(context: TenantContext): Promise<void> {
       scope: 'Foundation',
     }));
     const flow = { desc: `${label}默认流程`, hostType: approval.matterType, nodes, copyTo: [], isActive: true };
-    const { id } = only(
-      await tx
-        .insert(auditFlows)
-        .values({ ...flow, searchKey: searchKeyOf(flow.desc) })
-        .returning(),
-    );
+    const { id } = await derivedRows(context, auditFlows).add(flow);
     await addVersion(context, id, flow);
   }
 }
@@ -130,8 +125,9 @@ async function activate(context: Context, id: string): Promise<void> {
   const flow = await findRow(context, flowType, id, true);
   if (flow.isActive) return;
   const isOther = and(eq(auditFlows.hostType, flow.hostType), eq(auditFlows.isActive, true), ne(auditFlows.id, id));
-  const replaced = await tx.update(auditFlows).set({ isActive: false }).where(isOther).returning({ id: auditFlows.id });
-  await tx.update(auditFlows).set({ isActive: true }).where(eq(auditFlows.id, id));
+  const replaced = await tx.select({ id: auditFlows.id }).from(auditFlows).where(isOther);
+  await derivedRows(context, auditFlows).set(isOther, { isActive: false });
+  await derivedRows(context, auditFlows).set(eq(auditFlows.id, id), { isActive: true });
   const entries = [...replaced, { id }].map((row) => ({
     id: row.id,
     before: { isActive: row.id !== id },

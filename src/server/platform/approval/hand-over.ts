@@ -6,6 +6,7 @@ import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declarat
 import type { Context } from '../context';
 import { isAnyOf } from '../database/columns';
 import { notify } from '../notices/notify';
+import { derivedRows } from '../records/derived-rows';
 import { announceChange, recordHistory } from '../records/history';
 import { hasLeft, inScope, isOfFoundation, may } from '../records/scope';
 import { conflict } from '../refusal';
@@ -34,7 +35,7 @@ export async function handOver(context: Context, opened: Case, { userId, opinion
   // A draft is its creator's, and a request becomes a draft again when it is withdrawn.
   const ids = rows.filter(({ creatorUserId }) => creatorUserId === leaverId).map(({ id }) => id);
   const [before, after] = [{ creatorUserId: leaverId }, { creatorUserId: userId }];
-  await context.tx.update(table).set(after).where(isAnyOf(table.id, ids));
+  await derivedRows(context, table).set(isAnyOf(table.id, ids), after);
   await recordHistory(
     context,
     record,

@@ -39,8 +39,10 @@ async function tellHolders(
   held: Task[],
   values: NoticeValues<'Urged'>,
 ): Promise<void> {
-  for (const { id, userId } of held)
-    await notify<typeof kind>(context, kind, { userIds: userId === null ? [] : [userId], values, link: taskLink(id) });
+  // In one go, since the books may be locked meanwhile, and a role may have fifty holders.
+  const links = new Map(held.flatMap(({ id, userId }) => (userId === null ? [] : [[userId, taskLink(id)]])));
+  const link = (userId: number): string => links.get(userId) ?? '';
+  if (links.size > 0) await notify<typeof kind>(context, kind, { userIds: [...links.keys()], values, link });
 }
 
 export async function tellOverdue(context: TenantContext, run: Run, people: People, overdue: Task[]): Promise<void> {

@@ -7,6 +7,7 @@ import type { Position } from '@/machines/approval/decide';
 import type { Context } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
+import { writable } from '../records/derived-rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { newOrigin, originOf, type Case } from './case';
@@ -178,6 +179,16 @@ async function openTasks(
   return tx.insert(tasks).values(values).returning();
 }
 
+/** The one place that writes `auditPhase`. */
+export async function storePhase(
+  { tx }: Context,
+  { type: { table }, rows }: Pick<Case, 'type' | 'rows'>,
+  { phase }: Position,
+): Promise<void> {
+  const ids = rows.map(({ id }) => id);
+  await tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, ids));
+}
+
 /** Returns the tasks that the step opens. */
 export async function storePosition(
   context: Context,
@@ -187,7 +198,7 @@ export async function storePosition(
   next: Stored,
 ): Promise<Task[]> {
   const { tx, now } = context;
-  const { table } = approval.type;
+
   const { event } = next;
   // What happens to one record of a batch, or to one that another's run covered, leaves the run as it is.
   const isWholeRun = approval.rows.length >= approval.runSize && run.hostType === hostTypeOf(approval.type.record);
@@ -206,8 +217,6 @@ export async function storePosition(
       .where(eq(runs.id, run.id));
     await closeTasks(context, approval.tasks, next);
   }
-  const ids = approval.rows.map(({ id }) => id);
-  if (next.phase !== approval.position.phase)
-    await tx.update(table).set({ auditPhase: next.phase }).where(isAnyOf(table.id, ids));
+  if (next.phase !== approval.position.phase) await storePhase(context, approval, next);
   return openTasks(context, approval, run, flow, run === approval.run ? approval.tasks.length : 0, next);
 }

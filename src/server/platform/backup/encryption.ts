@@ -21,6 +21,7 @@ export const encryptWith = (secret: string) =>
     const encrypter = new (await import('age-encryption')).Encrypter();
     encrypter.setPassphrase(secret);
     encrypter.setScryptWorkFactor(WORK_FACTOR);
+    // Node's web streams and the DOM's are the same objects under two types.
     const source = ReadableStream.from(plain) as unknown as globalThis.ReadableStream<Uint8Array>;
     yield* (await encrypter.encrypt(source)) as unknown as AsyncIterable<Uint8Array>;
   };

@@ -1,7 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { sql } from 'drizzle-orm';
-import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
-import { PgDialect, type PgTable } from 'drizzle-orm/pg-core';
+import { NodePgDatabase, NodePgSession, type NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
+import {
+  PgDialect,
+  type PgDeleteBase,
+  type PgInsertBuilder,
+  type PgTable,
+  type PgUpdateBuilder,
+} from 'drizzle-orm/pg-core';
 import {
   Client,
   DatabaseError,
@@ -16,7 +22,15 @@ import { startEmbedded, type EmbeddedServer } from './embedded';
 import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
 
-export type Tx = NodePgDatabase & { $client: PoolClient };
+/** Any table but a record type's. Those are written through `records` and `derivedRows`. */
+export type PlainTable = PgTable & { searchKey?: never };
+
+export type Tx = Omit<NodePgDatabase, 'insert' | 'update' | 'delete'> & {
+  $client: PoolClient;
+  insert: <Table extends PlainTable>(table: Table) => PgInsertBuilder<Table, NodePgQueryResultHKT>;
+  update: <Table extends PlainTable>(table: Table) => PgUpdateBuilder<Table, NodePgQueryResultHKT>;
+  delete: <Table extends PlainTable>(table: Table) => PgDeleteBase<Table, NodePgQueryResultHKT>;
+};
 
 /** One for all transactions, since it remembers the SQL name of each column. */
 export const dialect = new PgDialect({ casing: 'snake_case' });
@@ -132,7 +146,7 @@ export class Database {
       get(target, key) {
         // The connection is back in the pool by then, outside the tenant's role.
         if (!isOpen) throw new Error('A transaction was used after its end');
-        return Reflect.get(target, key) as unknown;
+        return target[key as keyof PoolClient];
       },
     });
     try {

@@ -62,6 +62,7 @@ const database = await PGlite.create(folder, {
 });
 
 // PGlite's loop swallows a crash of the WebAssembly too. An SQL error leaves the step by a value that is no Error.
+// PGlite's types leave out the module's exports.
 const engine = database.Module as unknown as Record<string, () => void>;
 const STEP = '_PostgresMainLoopOnce';
 const step = engine[STEP];

@@ -104,6 +104,7 @@ export function rolledUp<Source extends PgTable>(source: Source, period: Period 
     if (isLeftOver)
       query.append(sql` union all select ${columns}, 1 from ${source} where ${and(within(date, period), isLeftOver)}`);
   }
+  // A query reads it under the source's name, with the source's columns.
   return new Subquery(query, {}, getTableName(source)) as unknown as Source;
 }
 

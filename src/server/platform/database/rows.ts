@@ -1,7 +1,7 @@
 import { getTableColumns, getTableName, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { snakeCase } from './columns';
-import { driverOf, type Tx } from './database';
+import { driverOf, type PlainTable, type Tx } from './database';
 import { statementOf, type Statement } from './prepared';
 
 /** The row that a statement is bound to return. */
@@ -30,7 +30,7 @@ function insertOf(table: PgTable, keys: string[]): Statement {
 }
 
 /** Inserts rows with the same keys as one JSON parameter a chunk, which is far cheaper than a parameter a value. */
-export async function insertMany<Table extends PgTable>(
+export async function insertMany<Table extends PlainTable>(
   tx: Tx,
   table: Table,
   rows: Table['$inferInsert'][],

@@ -16,13 +16,13 @@ import { getRecord } from '../records/get';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
 import { referrersOf, refuseCycle } from '../records/references';
-import { may, permitted } from '../records/scope';
+import { may } from '../records/scope';
 import { toDtos } from '../records/serialise';
 import { conflict, forbidden, invalidField, notFound, taken } from '../refusal';
 import { dataDictionaries } from '../schema/reference';
 import { allTenants, inTenant } from '../tenancy/tenants';
 import { randomToken } from '../vault';
-import { createRecord, deleteRecord, updateRecord } from '../writing/write';
+import { records } from '../writing/records';
 
 type Entry = Row<typeof dataDictionary>;
 type Verb = 'Create' | 'Edit' | 'Delete';
@@ -60,7 +60,7 @@ export const dictionaryType = recordType(dataDictionary, dataDictionaries, {
     isParent: values.isParent || values.parentId === null,
   }),
   async check(context, change) {
-    refuseUnlessAllowed(context, change.before ? 'Edit' : 'Create', change.values);
+    if (change.authority === 'caller') refuseUnlessAllowed(context, change.before ? 'Edit' : 'Create', change.values);
     await checkPlace(context, change);
   },
   filters: { parentKey: isUnder },
@@ -74,10 +74,8 @@ async function deleteOrRetire(context: Context, id: string): Promise<null> {
   if (entry.isStatic) throw conflict(`“${entry.displayName}”是内置的字典，不能删除`);
   const isUsed =
     !entry.isParent && (entry.isUsedInAnswers || (await referrersOf(context, dictionaryType, { ...entry })).length > 0);
-  if (!isUsed) return deleteRecord(context, dictionaryType, id);
-  await updateRecord(permitted(context, permissionTo('EditValue', dataDictionary)), dictionaryType, id, null, {
-    isActive: false,
-  });
+  if (!isUsed) return records(context, dictionaryType).delete(id);
+  await records(context, dictionaryType, 'command').update(id, { isActive: false });
   return null;
 }
 
@@ -111,16 +109,9 @@ const sharedRoutes: Route[] = [
   route(standard.getAll, needs(dataDictionary.permission), (context, query) =>
     listRecords(context, dictionaryType, { ...query }),
   ),
-  route(
-    standard.create,
-    toDo('Create'),
-    async (context, input) => (await createRecord(context, dictionaryType, input)) as DictionaryEntry,
-  ),
-  route(
-    standard.update,
-    toDo('Edit'),
-    async (context, input) =>
-      (await updateRecord(context, dictionaryType, input.id, input.version, input)) as DictionaryEntry,
+  route(standard.create, toDo('Create'), (context, input) => records(context, dictionaryType).create(input)),
+  route(standard.update, toDo('Edit'), (context, input) =>
+    records(context, dictionaryType).update(input.id, input, input.version),
   ),
   route(standard.delete, toDo('Delete'), (context, { id }) => deleteOrRetire(context, id)),
   route(dictionaryCalls.getForEdit, needs(dataDictionary.permission), (context, { id }) =>

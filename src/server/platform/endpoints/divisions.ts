@@ -25,6 +25,7 @@ function levelRoutes(level: Level): Route[] {
   const [label, names, above] = [levelLabels[level], ownNames(level), levelAbove(level)];
 
   function read<Input extends DivisionInput>(input: Input): Input {
+    // Each level names its parent's field differently, so it is read by name.
     const given = input as unknown as Record<string, string | undefined>;
     return { ...input, name: given[names.name] ?? input.name, parentId: given[names.parentId ?? ''] ?? input.parentId };
   }

@@ -11,7 +11,7 @@ import { route, stagedRoute, type Route } from '../http/route';
 import { listedAttachments, toAttachmentInfo } from '../records/attachments';
 import { may } from '../records/scope';
 import { forbidden, invalidField } from '../refusal';
-import { updateRecord } from '../writing/write';
+import { records } from '../writing/records';
 
 export const attachmentRoutes: Route[] = [
   ...editorRoutes,
@@ -36,7 +36,7 @@ export const attachmentRoutes: Route[] = [
       // For an approvable record, the machine decides who may add one.
       if (!type.record.approval && !may(context.caller, 'Edit', type.record)) throw forbidden();
       const files = [...(await listedAttachments(context, type.record, row.id)), ...uploads];
-      await updateRecord(context, type, row.id, null, { attachmentIds: files.map(({ id }) => id) });
+      await records(context, type).update(row.id, { attachmentIds: files.map(({ id }) => id) });
       return { items: uploads.map(toAttachmentInfo) };
     }),
   ),

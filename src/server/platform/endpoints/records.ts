@@ -11,7 +11,8 @@ import { listRecords, summarise } from '../records/list';
 import { findRow, lookUp, reveal } from '../records/read';
 import { mayPick } from '../records/scope';
 import { sheetRoutes } from '../sheets/routes';
-import { createRecord, deleteRecord, updateRecord, type WriteInput } from '../writing/write';
+import { records } from '../writing/records';
+import type { WriteInput } from '../writing/write';
 
 /** Every standard call that the type's declaration implies. */
 export function recordRoutes(type: RecordType): Route[] {
@@ -38,16 +39,16 @@ export function recordRoutes(type: RecordType): Route[] {
     stagedRoute(calls.create, to('Create'), async ({ runtime, caller, input, once }) => {
       await rules.throttle?.(runtime, caller, input);
       const values = await prepared(input);
-      return once((context) => createRecord(context, type, values));
+      return once((context) => records(context, type).create(values));
     }),
     stagedRoute(calls.update, to('Edit'), async ({ runtime, caller, input, once }) => {
       await rules.throttle?.(runtime, caller, input);
       const values = await prepared(input);
-      return once((context) => updateRecord(context, type, input.id, input.version ?? null, values));
+      return once((context) => records(context, type).update(input.id, values, input.version));
     }),
-    route(calls.delete, to('Delete'), (context, { id }) => deleteRecord(context, type, id)),
+    route(calls.delete, to('Delete'), (context, { id }) => records(context, type).delete(id)),
     steppedRoute(calls.bulkDelete, to('Delete'), ({ input, step }) =>
-      eachOnItsOwn(step, input.ids, (context, id) => deleteRecord(context, type, id)),
+      eachOnItsOwn(step, input.ids, (context, id) => records(context, type).delete(id)),
     ),
   ];
   if (!record.readOnly) routes.push(...writing);

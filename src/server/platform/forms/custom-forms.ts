@@ -15,7 +15,7 @@ import { conflict, invalidField, Refusal, taken } from '../refusal';
 import { customForms, formAnswers } from '../schema/forms';
 import { dataDictionaries } from '../schema/reference';
 import { blankOf, formOfHost, isFillable, type StoredForm } from '../writing/answers';
-import { createRecord } from '../writing/write';
+import { records } from '../writing/records';
 import { answerListRoutes, hostOf, isAnswerTo } from './answer-list';
 
 type Form = Values<typeof customForm>;
@@ -104,7 +104,7 @@ async function copy(context: Context, id: string, host?: Pick<Form, 'formType' |
     isActive,
     ...host,
   };
-  return (await createRecord(context, customFormType, values)) as CustomForm;
+  return records(context, customFormType).create(values);
 }
 
 const [toDesign, toCreate] = [needs(customForm.permission), needs(permissionTo('Create', customForm))];

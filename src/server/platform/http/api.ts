@@ -42,25 +42,25 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
       url: call.path,
       // Before the body is read, so that a stranger's upload costs nothing.
       onRequest: async (request, reply) => {
-        const identity = await identify(runtime, request, route.acceptsCookie);
+        const identity = await identify(runtime, request, route);
         await count(reply, identity.caller);
         authorize(route, identity.caller);
         identities.set(request, identity);
       },
       handler: async (request, reply) => {
-        const identity = identities.get(request);
+        const identity = identities.get(request) as Identity;
         const input = readInput(call, request.url, request.body, request.params as object);
         // Before any transaction opens, since others would wait for that.
-        if (identity?.caller && call.method !== 'GET' && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
+        if (identity.caller && call.method !== 'GET' && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
         const key = call.method === 'GET' ? undefined : request.headers['idempotency-key'];
-        const transactions = identity?.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
+        const transactions = identity.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
         const result = await route.handle({
           ...identity,
           ...transactions,
           input,
           runtime,
           http: { request, reply },
-        } as never);
+        });
         if (!reply.hasHeader('cache-control')) reply.header('cache-control', 'no-store');
         return call.output === download ? sendDownload(reply, result as Download) : envelope(result);
       },

@@ -20,14 +20,19 @@ function header(request: FastifyRequest, name: string): string | undefined {
 }
 
 /** Headers are requests, never proof: the token decides the tenant, and the organisation must be the user's. */
-export async function identify(runtime: Runtime, request: FastifyRequest, acceptsCookie = false): Promise<Identity> {
+export async function identify(
+  runtime: Runtime,
+  request: FastifyRequest,
+  { acceptsCookie, acrossUnits }: Pick<Route, 'acceptsCookie' | 'acrossUnits'> = {},
+): Promise<Identity> {
   const bearer = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
   const cookie = acceptsCookie && !bearer ? parse(request.headers.cookie ?? '')[FILE_COOKIE] : undefined;
   const [cookieToken, cookieUnit] = cookie?.split(':') ?? [];
   const token = bearer ?? cookieToken ?? null;
   const asked = {
     unitId: header(request, 'organizationunitid') ?? cookieUnit,
-    acrossUnits: cookie !== undefined || /^(true|1)$/i.test(header(request, 'platformmode') ?? ''),
+    acrossUnits:
+      acrossUnits === true || cookie !== undefined || /^(true|1)$/i.test(header(request, 'platformmode') ?? ''),
   };
   const caller = token ? await callerWithToken(runtime, token, asked) : null;
   const askedTenant = header(request, 'tenantid') ?? String(DEFAULT_TENANT_ID);

@@ -24,9 +24,10 @@ interface Notice {
 /** Delivered on commit, to every server, and once however often a transaction repeats it. */
 export async function announce(
   { tx, tenantId }: Pick<TenantContext, 'tx' | 'tenantId'>,
-  notice: Omit<Notice, 'tenantId'>,
+  ...notices: Omit<Notice, 'tenantId'>[]
 ): Promise<void> {
-  await tx.execute(sql`select pg_notify(${CHANGES_CHANNEL}, ${JSON.stringify({ tenantId, ...notice })})`);
+  const payloads = notices.map((notice) => JSON.stringify({ tenantId, ...notice }));
+  await tx.execute(sql`select pg_notify(${CHANGES_CHANNEL}, unnest(${sql.param(payloads)}::text[]))`);
 }
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {

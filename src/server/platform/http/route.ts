@@ -50,6 +50,8 @@ export interface Route {
   access: Access | 'anyone';
   /** A browser fetches images and downloads without our headers, so these routes take the session cookie too. */
   acceptsCookie?: boolean;
+  /** Staff call it with the view across organisations, whichever they have chosen. */
+  acrossUnits?: boolean;
   /** Open to someone who has yet to replace a one-time password. */
   beforePasswordChange?: boolean;
   /** Open to someone who has yet to set up the two-step sign-in that a role requires, as the routes above are. */
@@ -58,14 +60,14 @@ export interface Route {
   openToApplicants?: boolean;
   /** It stores what it is sent without reading it, so rich text in it needs no cleaning. */
   keepsInputAsItIs?: boolean;
-  handle: (request: never) => Promise<unknown>;
+  handle(request: OpenRequest<unknown>): Promise<unknown>;
 }
 type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep'>;
 
 /** How a restore erases a person again. It cannot wait for a review or a payment, as the call does. */
 export interface Eraser {
   table: RecordTable;
-  erase: (context: Context, person: never) => Promise<unknown>;
+  erase(context: Context, person: object): Promise<unknown>;
 }
 
 /** What an area gives to the assembly. */

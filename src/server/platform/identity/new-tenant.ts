@@ -9,6 +9,7 @@ import { newId } from '../database/columns';
 import { advisoryLock, enterTenant } from '../database/database';
 import { only } from '../database/rows';
 import { announce } from '../http/live-events';
+import { derivedRows, writable } from '../records/derived-rows';
 import { addDefaultDictionaries } from '../records/dictionary-values';
 import { organizationUnits, permissionDefinitions, roles, tenants, userRoles } from '../schema/identity';
 import { searchKeyOf } from '../schema/search-key';
@@ -17,12 +18,13 @@ import { insertUser } from './new-user';
 import { hashPassword } from './passwords';
 
 /** Adds the pages that this version has and the tenant lacks, and grants each to its default roles, once. */
-async function addMissingPermissions({ tx, runtime, tenantId }: TenantContext): Promise<void> {
+async function addMissingPermissions(context: TenantContext): Promise<void> {
+  const { tx, runtime, tenantId } = context;
   const ids = new Map((await tx.select().from(permissionDefinitions)).map(({ name, id }) => [name, id]));
   const missing = permissionsOfTenant(runtime.permissions, tenantId).filter(({ name }) => !ids.has(name));
   if (missing.length === 0) return;
   for (const { name } of missing) ids.set(name, newId());
-  await tx.insert(permissionDefinitions).values(
+  await tx.insert(writable(permissionDefinitions)).values(
     missing.map(({ name, displayName, icon, url, displayOrder, parentName, scopes, isAction }) => ({
       id: ids.get(name),
       name,
@@ -41,10 +43,9 @@ async function addMissingPermissions({ tx, runtime, tenantId }: TenantContext): 
     const added = missing
       .filter((permission) => permission.roles.some((name) => name === role.name))
       .map(({ name }) => name);
-    await tx
-      .update(roles)
-      .set({ grantedPermissions: [...(role.grantedPermissions ?? []), ...added] })
-      .where(eq(roles.id, role.id));
+    await derivedRows(context, roles).set(eq(roles.id, role.id), {
+      grantedPermissions: [...(role.grantedPermissions ?? []), ...added],
+    });
   }
 }
 
@@ -56,21 +57,19 @@ async function addDefaults(context: TenantContext): Promise<void> {
 }
 
 export async function createUnit(
-  { tx }: TenantContext,
+  context: TenantContext,
   displayName: string,
   organizationType: OrganizationType,
 ): Promise<number> {
-  const unit = { displayName, organizationType, searchKey: searchKeyOf(displayName) };
-  return only(await tx.insert(organizationUnits).values(unit).returning()).id;
+  return (await derivedRows(context, organizationUnits).add({ displayName, organizationType })).id;
 }
 
 export async function renameFoundation(context: TenantContext, name: string): Promise<void> {
   const { tx, tenantId } = context;
   await tx.update(tenants).set({ name }).where(eq(tenants.id, tenantId));
-  await tx
-    .update(organizationUnits)
-    .set({ displayName: name, searchKey: searchKeyOf(name) })
-    .where(eq(organizationUnits.id, await homeUnitId(context)));
+  await derivedRows(context, organizationUnits).set(eq(organizationUnits.id, await homeUnitId(context)), {
+    displayName: name,
+  });
   await announce(context, { change: { event: 'dataUpdated', service: 'TenantSettings' } });
 }
 
@@ -98,16 +97,13 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
     const context = { runtime, tx, tenantId, now: runtime.now() };
 
     const unitId = await createUnit(context, tenant.name, 'Foundation');
-    const roleRows = Object.entries(defaultRoles).map(([name, description]) => {
-      const displayName = name === ADMIN_ROLE ? '管理员' : name;
-      return { name, displayName, description, isStatic: true, searchKey: searchKeyOf(displayName) };
-    });
-    const adminRole = only(
-      (await tx.insert(roles).values(roleRows).returning()).filter(({ name }) => name === ADMIN_ROLE),
-    );
     const admin = { userName: 'admin', surname: '系统', name: '管理员', emailAddress: adminEmailAddress };
     const userId = await insertUser(context, admin, { passwordHash, mustChangePassword, hasGivenPassword }, unitId);
-    await tx.insert(userRoles).values({ userId, roleId: adminRole.id });
+    for (const [name, description] of Object.entries(defaultRoles)) {
+      const displayName = name === ADMIN_ROLE ? '管理员' : name;
+      const role = await derivedRows(context, roles).add({ name, displayName, description, isStatic: true });
+      if (name === ADMIN_ROLE) await tx.insert(userRoles).values({ userId, roleId: role.id });
+    }
 
     await addDefaults(context);
     return { tenantId, adminId: userId };

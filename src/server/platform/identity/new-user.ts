@@ -1,10 +1,9 @@
 import { and, ne, sql } from 'drizzle-orm';
 import { user } from '@/domain/identity/user';
 import type { Caller, TenantContext } from '../context';
-import { only } from '../database/rows';
+import { derivedRows } from '../records/derived-rows';
 import { taken } from '../refusal';
 import { accounts, users, userUnits } from '../schema/identity';
-import { searchKeyOf } from '../schema/search-key';
 
 type Person = Pick<
   typeof users.$inferInsert,
@@ -13,14 +12,13 @@ type Person = Pick<
 
 /** A user whom nobody signed in has created: a tenant's first admin, an applicant, someone who registers. */
 export async function insertUser(
-  { tx, now }: TenantContext,
+  context: TenantContext,
   person: Person,
   account: { passwordHash: string; mustChangePassword?: boolean; hasGivenPassword?: boolean },
   unitId: number,
 ): Promise<number> {
-  const fullName = person.surname + person.name;
-  const row = { ...person, fullName, searchKey: searchKeyOf(fullName), creationTime: now };
-  const userId = only(await tx.insert(users).values(row).returning()).id;
+  const { tx } = context;
+  const { id: userId } = await derivedRows(context, users).add({ ...person, fullName: person.surname + person.name });
   await tx.insert(accounts).values({ userId, ...account });
   await tx.insert(userUnits).values({ userId, unitId, position: 0 });
   return userId;

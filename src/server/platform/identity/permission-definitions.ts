@@ -3,6 +3,7 @@ import { permissionDefinition, permissionDefinitionCalls as calls } from '@/doma
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { recordType } from '../context';
 import { needs, route, type Route } from '../http/route';
+import { derivedRows } from '../records/derived-rows';
 import { listRecords } from '../records/list';
 import { refuseCycle } from '../records/references';
 import { conflict } from '../refusal';
@@ -16,9 +17,11 @@ export const permissionDefinitionType = recordType(permissionDefinition, permiss
     if (before && changed.has('parentId'))
       await refuseCycle(context, permissionDefinitions, before.id, values.parentId);
   },
-  async beforeDelete({ tx }, { name, displayName, isStatic }) {
+  async beforeDelete(context, { name, displayName, isStatic }) {
     if (isStatic) throw conflict(`“${displayName}”是内置的，不能删除。不需要时可以设为不在菜单中显示`);
-    await tx.update(roles).set({ grantedPermissions: sql`${roles.grantedPermissions} - ${name}::text` });
+    await derivedRows(context, roles).set(undefined, {
+      grantedPermissions: sql`${roles.grantedPermissions} - ${name}::text`,
+    });
   },
   filters: { permissionDefinitionScopes: (scopes) => or(...scopes.map(isMeantFor)) },
 });

@@ -2,8 +2,8 @@ import { eq } from 'drizzle-orm';
 import { securityLog, type SecurityEvent } from '@/domain/identity/security-log';
 import { chinaIso } from '@/domain/values/dates';
 import { recordType, type Caller, type TenantContext } from '../context';
+import { derivedRows } from '../records/derived-rows';
 import { securityLogs, users } from '../schema/identity';
-import { searchKeyOf } from '../schema/search-key';
 
 export const securityLogType = recordType(securityLog, securityLogs);
 
@@ -11,17 +11,15 @@ type Acting = TenantContext & { caller?: Caller };
 
 /** Written in the transaction that makes the change, so there is none without its row. */
 export async function logSecurity(
-  { tx, caller, now }: Acting,
+  context: Acting,
   kind: SecurityEvent,
   entry: { subject: string; detail: string; address?: string },
 ): Promise<void> {
-  await tx.insert(securityLogs).values({
+  await derivedRows(context, securityLogs).add({
     ...entry,
     kind,
-    actorName: caller?.fullName,
-    searchKey: searchKeyOf(entry.subject),
-    creationTime: now,
-    time: chinaIso(now),
+    actorName: context.caller?.fullName,
+    time: chinaIso(context.now),
   });
 }
 

@@ -10,7 +10,7 @@ import { matchesKeyword } from '../records/filters';
 import { recordHistory } from '../records/history';
 import { listRecords } from '../records/list';
 import { findRow } from '../records/read';
-import { updateRecord } from '../writing/write';
+import { records } from '../writing/records';
 import { invalidField } from '../refusal';
 import { hashPassword } from './passwords';
 import { forgetOtherPlaces, originOf } from './places';
@@ -33,7 +33,7 @@ async function colleagues({ tx }: Context, where: SQL | undefined): Promise<Outp
 
 const switching = (call: typeof userCalls.activate, isActive: boolean): Route =>
   route(call, needs(permissionTo('Edit', user)), async (context, { id }) => {
-    await updateRecord(context, userType, id, null, { isActive });
+    await records(context, userType).update(id, { isActive });
     return null;
   });
 

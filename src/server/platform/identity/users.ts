@@ -128,10 +128,11 @@ export const userType = recordType(user, users, {
     refuseIfRedirecting(context, change);
     await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
-  async afterWrite(context, { id, before, values, changed }) {
+  async afterWrite(context, change) {
+    const { id, before, values, changed } = change;
     await (before ? followAddresses(context, id, changed) : addAccount(context, id, values.password));
     await storeMemberships(context, id, values);
-    await logUserChange(context, { id, before, values, changed });
+    await logUserChange(context, change);
     if (!before) return;
     await refuseIfLastAdmin(context);
     if (!values.isActive) await endAllSessions(context, id);

@@ -9,10 +9,10 @@ export interface JobRun {
   transact: <Result>(work: (context: TenantContext) => Promise<Result>) => Promise<Result>;
 }
 
-export interface Job<Data = never> {
+export interface Job<Data = unknown> {
   name: string;
   /** If it throws it is tried again, so it must be safe to repeat. */
-  run: (job: JobRun, data: Data) => Promise<unknown>;
+  run(job: JobRun, data: Data): Promise<unknown>;
   /** The wait doubles each time, from a quarter of a minute. */
   retries: number;
   everyMinutes?: number;

@@ -31,7 +31,7 @@ async function runNext(runtime: Runtime, job: Job, log: FastifyBaseLogger, signa
   if (!taken) return false;
   let outcome: 'complete' | 'fail' = 'complete';
   try {
-    await job.run(jobRun(runtime, taken.data.tenantId), vault.decryptJson(taken.data.data) as never);
+    await job.run(jobRun(runtime, taken.data.tenantId), vault.decryptJson(taken.data.data));
   } catch (error) {
     log.warn({ err: error, job: job.name }, 'job failed');
     outcome = 'fail';

@@ -2,6 +2,7 @@ import { and, desc, eq } from 'drizzle-orm';
 import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/domain/notices/kinds';
 import type { TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
+import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
 import { users } from '../schema/identity';
 import { notices, noticeTemplates } from '../schema/notices';
@@ -10,6 +11,12 @@ export interface Message<Kind extends NoticeKindName> {
   values: NoticeValues<Kind>;
   /** A path in the app. */
   link: string;
+}
+
+export interface Addressed<Kind extends NoticeKindName> extends Omit<Message<Kind>, 'link'> {
+  userIds: number[];
+  /** A path in the app, which may be each reader's own. */
+  link: string | ((userId: number) => string);
 }
 
 export async function compose<Kind extends NoticeKindName>(
@@ -38,7 +45,7 @@ interface Posted {
 export async function postToInbox<Kind extends NoticeKindName>(
   context: TenantContext,
   kind: Kind,
-  { userIds, values, link }: Message<Kind> & { userIds: number[] },
+  { userIds, values, link }: Addressed<Kind>,
 ): Promise<Posted[]> {
   const { tx, now } = context;
   const people = await tx
@@ -47,12 +54,18 @@ export async function postToInbox<Kind extends NoticeKindName>(
     .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true)));
   if (people.length === 0) return [];
 
-  const text = { ...(await compose(context, kind, values)), link };
-  const readers = people.map((person) => ({ ...person, text, noticeId: newId() }));
-  await tx
-    .insert(notices)
-    .values(readers.map(({ id, noticeId }) => ({ ...text, id: noticeId, userId: id, kind, time: now })));
-  for (const { id } of readers)
-    await announce(context, { change: { event: 'dataCreated', service: 'Notice' }, onlyUserId: id });
+  const words = await compose(context, kind, values);
+  const readers = people.map((person) => ({
+    ...person,
+    noticeId: newId(),
+    text: { ...words, link: typeof link === 'string' ? link : link(person.id) },
+  }));
+  await insertMany(
+    tx,
+    notices,
+    readers.map(({ id, noticeId, text }) => ({ ...text, id: noticeId, userId: id, kind, time: now })),
+  );
+  const change = { event: 'dataCreated', service: 'Notice' } as const;
+  await announce(context, ...readers.map(({ id }) => ({ change, onlyUserId: id })));
   return readers;
 }

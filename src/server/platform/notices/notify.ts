@@ -4,7 +4,7 @@ import { smtp } from '@/domain/services/smtp';
 import type { TenantContext } from '../context';
 import { enqueue } from '../jobs/job';
 import { settingsOf } from '../services/settings';
-import { compose, postToInbox, type Message } from './inbox';
+import { compose, postToInbox, type Addressed, type Message } from './inbox';
 import { mailJob } from './mail';
 import { smsJob } from './sms';
 
@@ -12,7 +12,7 @@ import { smsJob } from './sms';
 export async function notify<Kind extends NoticeKindName>(
   context: TenantContext,
   kind: Kind,
-  message: Message<Kind> & { userIds: number[] },
+  message: Addressed<Kind>,
 ): Promise<void> {
   const readers = await postToInbox(context, kind, message);
   const sendsMail = readers.some(({ to }) => to) && (await settingsOf(context, smtp)) !== null;

@@ -1,7 +1,8 @@
 import { and, eq, sql } from 'drizzle-orm';
+import type { z } from 'zod';
 import type { Declaration } from '@/domain/records/declaration';
 import { UNREACHED, type ErasureReply } from '@/domain/records/erasure';
-import type { Call, ParsedInputOf } from '@/domain/wire/call';
+import type { Call } from '@/domain/wire/call';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { stagedRoute, type Access, type Route } from '../http/route';
@@ -73,16 +74,16 @@ export async function finishErasure(
 const JOURNAL_BEHIND = '备份目录里的抹除名册：现在写不进去，请管理员检查备份盘，接上后会自动补记';
 
 /** The journal is written after the commit, so that it never names someone whose erasure was refused. */
-export function erasureRoute<C extends Call>(
-  call: C,
+export function erasureRoute<Input extends z.ZodType>(
+  call: Call<Input, z.ZodType<ErasureReply>>,
   access: Access,
-  erase: (context: Context, input: ParsedInputOf<C>) => Promise<ErasureReply>,
+  erase: (context: Context, input: z.output<Input>) => Promise<ErasureReply>,
 ): Route {
   return stagedRoute(call, access, async ({ runtime, input, once }) => {
     const { remaining, unreached } = await once((context) => erase(context, input));
     return {
       remaining,
       unreached: (await writeJournal(runtime)) ? unreached : [...unreached, JOURNAL_BEHIND],
-    } as never;
+    };
   });
 }

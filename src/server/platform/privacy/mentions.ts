@@ -1,17 +1,17 @@
 import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import { hostTypeOf, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { hostTypeOf, linesOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Context, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { defineHook } from '../hook';
+import { derivedRows } from '../records/derived-rows';
 import { announceChange } from '../records/history';
 import { ATTACHMENTS } from '../records/serialise';
 import { logs, opinions, revisions, runs } from '../schema/approval';
 import { attachments } from '../schema/files';
 import { columnOf, storedFields, storedType, storedTypes, type StoredType } from '../schema/record-table';
 import { history } from '../schema/records';
-import { searchKeyOf } from '../schema/search-key';
 import type { Redaction } from './redaction';
 
 // A person's name in records that are not theirs. The records stay, and so do their seals: a signed value that held the
@@ -36,21 +36,16 @@ const wordedFields = (record: Declaration): string[] =>
 const mentions = ({ record, table }: StoredType, redaction: Redaction): SQL =>
   redaction.mayBeIn(...wordedFields(record).map((name) => columnOf(table, name)));
 
-async function redactRows({ tx }: Context, type: StoredType, where: SQL, redaction: Redaction): Promise<void> {
+async function redactRows(context: Context, type: StoredType, where: SQL, redaction: Redaction): Promise<void> {
   const { record, table } = type;
-  const rows = await tx
+  const rows = await context.tx
     .select()
     .from(table)
     .where(and(where, mentions(type, redaction)));
   for (const row of rows as Row[]) {
     const before = Object.fromEntries(wordedFields(record).map((name) => [name, row[name]]));
     if (!redaction.changes(before)) continue;
-    const after = redaction.apply(before);
-    const searchKey = record.title in after ? searchKeyOf(titleOf(record, after)) : row.searchKey;
-    await tx
-      .update(table)
-      .set({ ...after, searchKey, version: row.version + 1 })
-      .where(eq(table.id, row.id));
+    await derivedRows(context, table).supersede(eq(table.id, row.id), redaction.apply(before));
   }
 }
 
@@ -133,10 +128,10 @@ export async function eraseMentions(
     and(eq(hostType, hostTypeOf(record)), isAnyOf(hostId, ids.map(String)));
   await allowErasing(context);
   if (blanked.length > 0)
-    await tx
-      .update(table)
-      .set(Object.fromEntries(blanked.map((name) => [name, null])))
-      .where(isAnyOf(table.id, ids));
+    await derivedRows(context, table).set(
+      isAnyOf(table.id, ids),
+      Object.fromEntries(blanked.map((name) => [name, null])),
+    );
   await redactRows(context, type, isAnyOf(table.id, ids), redaction);
   for (const [, { name }] of linesOf(record)) {
     const lines = storedType(name);

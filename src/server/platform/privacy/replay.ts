@@ -5,11 +5,12 @@ import { removeErasedFromDisk } from '../files/clean-up';
 import type { Eraser } from '../http/route';
 import { jobRun, type JobRun } from '../jobs/job';
 import { erasures, type Erased } from '../schema/privacy';
-import { asTheSystem } from '../tenancy/the-system';
+import { asFoundation } from '../tenancy/acting';
 import { noteErased } from './finish';
 
 /** A transaction for each, which notes its record as erased. So an earlier one may already have reached a later one. */
-async function eraseAmong(job: JobRun, { table, erase }: Eraser, ids: string[]): Promise<number> {
+async function eraseAmong(job: JobRun, eraser: Eraser, ids: string[]): Promise<number> {
+  const { table } = eraser;
   const isDue = (among: string[]): SQL | undefined =>
     and(isAnyOf(table.id, among), sql`${table.id} not in (select ${erasures.recordId} from ${erasures})`);
   let count = 0;
@@ -19,7 +20,8 @@ async function eraseAmong(job: JobRun, { table, erase }: Eraser, ids: string[]):
         .select()
         .from(table)
         .where(isDue([String(id)]));
-      if (row) await erase(await asTheSystem(context, '恢复备份'), row as never);
+      // Nobody is signed in, and whoever first erased the person may not be among the restored users.
+      if (row) await eraser.erase(await asFoundation(context, { fullName: '系统（恢复备份）' }), row);
       return row ? 1 : 0;
     });
   return count;

@@ -5,7 +5,7 @@ import { chinaIso } from '@/domain/values/dates';
 import { recordType, type Context } from '../context';
 import { announce } from '../http/live-events';
 import { accessLogs } from '../schema/privacy';
-import { searchKeyOf } from '../schema/search-key';
+import { derivedRows } from './derived-rows';
 
 export const accessLogType = recordType(accessLog, accessLogs);
 
@@ -17,16 +17,16 @@ export async function logAccess(
   host: { id: RecordId; code: string | null } | null,
   detail: string,
 ): Promise<void> {
-  const { tx, caller, now } = context;
-  await tx.insert(accessLogs).values({
+  const { caller, now } = context;
+  await derivedRows(context, accessLogs).add({
     kind,
     detail,
     userName: caller.fullName,
     unitName: caller.unit.displayName,
-    searchKey: searchKeyOf(caller.fullName),
+
     // A restore acts as no user.
     creatorUserId: caller.userId || null,
-    creationTime: now,
+
     time: chinaIso(now),
     hostType: hostTypeOf(record),
     hostLabel: record.label,

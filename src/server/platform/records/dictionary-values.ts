@@ -6,6 +6,7 @@ import { newId } from '../database/columns';
 import { insertMany } from '../database/rows';
 import { dataDictionaries } from '../schema/reference';
 import { searchKeyOf } from '../schema/search-key';
+import { writable } from './derived-rows';
 
 /** The active values of the dictionary with this key. */
 export const isOfferedBy = (key: string): SQL =>
@@ -40,7 +41,7 @@ export async function addDictionaryEntries({ tx }: TenantContext, seeds: Diction
     ids.set(seed.key, id);
     if (id !== namesake?.id) added.push({ ...seed, id, parentId, searchKey: searchKeyOf(seed.displayName) });
   }
-  await insertMany(tx, dataDictionaries, added);
+  await insertMany(tx, writable(dataDictionaries), added);
   return added.length;
 }
 

@@ -6,6 +6,7 @@ import type { Change, Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
 import { columnOf, storedType } from '../schema/record-table';
+import { derivedRows, writable } from './derived-rows';
 import { columnValues } from './new-rows';
 import { refuseIfReferredTo, refuseUnknownReferences } from './references';
 
@@ -39,7 +40,7 @@ async function removeLines(context: Context, lines: Declaration, removed: Line[]
   const type = storedType(lines.name);
   for (const line of removed) await refuseIfReferredTo(context, type, line as Row);
   if (removed.length > 0)
-    await context.tx.delete(type.table).where(
+    await derivedRows(context, type.table).remove(
       isAnyOf(
         type.table.id,
         removed.map(({ id }) => id),
@@ -51,7 +52,7 @@ export async function storeLines(
   context: Context,
   record: Declaration,
   parentId: RecordId,
-  { before, values, changed }: Change,
+  { before, values, changed }: Omit<Change, 'authority'>,
 ): Promise<void> {
   for (const [name, lines] of linesOf(record).filter(([key]) => changed.has(key))) {
     const type = storedType(lines.name);
@@ -70,7 +71,7 @@ export async function storeLines(
       });
       const set = columnValues(lines, { ...line, parentId, position });
       await context.tx
-        .insert(type.table)
+        .insert(writable(type.table))
         .values({
           ...set,
           id: line.id,

@@ -6,7 +6,7 @@ import { defaultOf, missingFields, type FieldError } from '@/domain/records/read
 import { chinaDate } from '@/domain/values/dates';
 import { memoised } from '@/domain/values/memoised';
 import { isMasked } from '@/domain/values/text';
-import type { Change, Context, RecordType, Row } from '../context';
+import type { Authority, Change, Context, RecordType, Row } from '../context';
 import { newId } from '../database/columns';
 import { driverOf } from '../database/database';
 import { statementOf } from '../database/prepared';
@@ -44,8 +44,16 @@ function placeLines(context: Context, lines: Declaration, given: unknown, before
   });
 }
 
-export function changeOf(record: Declaration, before: Row | undefined, values: Values): Change {
-  return { before, values, changed: new Set(changedFields(record, before ?? {}, values).map(([name]) => name)) };
+export function changeOf(record: Declaration, before: Row | undefined, values: Values, authority: Authority): Change {
+  const changed = new Set(changedFields(record, before ?? {}, values).map(([name]) => name));
+  return { authority, before, values, changed };
+}
+
+/** The same for a new record, at a fraction of the cost, which tells in a large import. */
+export function creationOf(record: Declaration, values: Values, authority: Authority): Change {
+  const changed = new Set<string>();
+  for (const [name] of fieldsOf(record)) if ((values[name] ?? null) !== null) changed.add(name);
+  return { authority, values, changed };
 }
 
 /** An object that gains its keys one by one takes seven times the memory of a copy of this, which tells in a large import. */
@@ -104,6 +112,7 @@ export function newRow(
   id: RecordId,
   values: Values,
   code: string | undefined,
+  authorId: number | null,
 ): Values & Pick<Row, 'id' | 'ownerUnitId'> {
   const row = columnValues(record, values);
   return Object.assign(row, {
@@ -111,7 +120,7 @@ export function newRow(
     // A type with no serial codes may declare a `code` of its own.
     code: row.code ?? code ?? null,
     ownerUnitId: record.tenantWide ? null : caller.unit.id,
-    creatorUserId: caller.userId,
+    creatorUserId: authorId,
     creationTime: now,
   });
 }

@@ -1,7 +1,7 @@
 import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
-import type { Context, RecordType, Row, TenantContext } from '../context';
+import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { columnOf } from '../schema/record-table';
@@ -9,7 +9,7 @@ import { logAccess } from './access-log';
 import { matchesKeyword } from './filters';
 import { recordHistory } from './history';
 import { withLines } from './lines';
-import { inScope, isReadable } from './scope';
+import { holdsPage, inScope, isReadable } from './scope';
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
@@ -22,14 +22,14 @@ export async function expandRows(context: TenantContext, type: RecordType, selec
 }
 
 /** Rows by id, whoever may read them: for work that has already been authorised. */
-export async function loadRows(
+export async function loadRows<D extends Declaration>(
   context: TenantContext,
-  type: RecordType,
+  type: RecordType<D>,
   ids: RecordId[],
   lock = false,
-): Promise<Row[]> {
+): Promise<Row<D>[]> {
   const query = context.tx.select().from(type.table).where(isAnyOf(type.table.id, ids)).orderBy(asc(type.table.id));
-  return expandRows(context, type, await (lock ? query.for('no key update') : query));
+  return (await expandRows(context, type, await (lock ? query.for('no key update') : query))) as Row<D>[];
 }
 
 /** A record that the caller may read. To someone with the permission, one outside their scope does not exist. */
@@ -38,15 +38,16 @@ export async function findRow<D extends Declaration>(
   type: RecordType<D>,
   id: RecordId,
   lock = false,
+  authority: Authority = 'caller',
 ): Promise<Row<D>> {
   const { caller, tx } = context;
   const query = tx
     .select()
     .from(type.table)
-    .where(and(eq(type.table.id, id), isReadable(caller, type)));
+    .where(and(eq(type.table.id, id), isReadable(caller, type, authority)));
   const [row] = await expandRows(context, type, await (lock ? query.for('no key update') : query));
   if (row) return row as Row<D>;
-  throw caller.permissions.has(type.record.permission)
+  throw holdsPage(caller, type.record, authority)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);
 }

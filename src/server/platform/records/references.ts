@@ -27,7 +27,7 @@ export function nameFor({ isStaff, unit }: Caller, record: Declaration, row: Row
 export async function refuseUnknownReferences(
   { tx, caller }: Context,
   { record, rules }: Pick<RecordType, 'record'> & Partial<RecordType>,
-  { values, changed }: Change,
+  { values, changed }: Pick<Change, 'values' | 'changed'>,
 ): Promise<void> {
   for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
     if (!changed.has(name) || values[name] === null || rules?.ownReferences?.includes(name)) continue;

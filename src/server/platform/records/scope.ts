@@ -4,13 +4,16 @@ import { permissionTo, type PermissionAction } from '@/domain/identity/permissio
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { UUID } from '@/domain/records/read-field';
-import type { Caller, Context, RecordType, Row, Runtime } from '../context';
+import type { Authority, Caller, Context, RecordType, Row, Runtime } from '../context';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, tasks } from '../schema/approval';
 import { columnOf, referencesOf } from '../schema/record-table';
 
 export const may = (caller: Caller, action: PermissionAction, record: Declaration): boolean =>
   caller.permissions.has(permissionTo(action, record));
+
+export const holdsPage = (caller: Caller, record: Declaration, authority: Authority): boolean =>
+  authority !== 'caller' || caller.permissions.has(record.permission);
 
 type Scoped = Pick<RecordType, 'record' | 'table'> & Partial<RecordType>;
 
@@ -68,22 +71,15 @@ export function refuseUnlessOwn({ caller }: Context, record: Declaration, row: R
   if (!caller.isStaff && !isOwn) throw forbidden(`这条${record.label}不是贵机构创建的，只能查看`);
 }
 
-/** For a named command that has checked its own right, and now works on a type whose page the caller lacks. The scope still holds. */
-export function permitted(context: Context, ...permissions: string[]): Context {
-  return {
-    ...context,
-    caller: { ...context.caller, permissions: new Set([...context.caller.permissions, ...permissions]) },
-  };
-}
-
 /** Whether no row of the tenant, drafts apart, is out of the caller's reach. */
 export const readsAll = (caller: Caller, type: RecordType): boolean =>
   caller.permissions.has(type.record.permission) && inUnitScope(caller, type) === undefined;
 
 /** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
-export function isReadable(caller: Caller, type: RecordType): SQL | undefined {
+export function isReadable(caller: Caller, type: RecordType, authority: Authority = 'caller'): SQL | undefined {
   const { record, table } = type;
-  const byPermission = caller.permissions.has(record.permission) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
+  if (authority === 'effect') return undefined;
+  const byPermission = holdsPage(caller, record, authority) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
   if (!record.approval) return byPermission;
   const asAuthor = record.approval.openToAuthor
     ? and(inScope(caller, type), eq(table.creatorUserId, caller.userId))

@@ -126,7 +126,13 @@ type TableOf<D extends Declaration> = PgTableWithColumns<{
   schema: undefined;
   dialect: 'pg';
   columns: BuildColumns<string, BuildersOf<D>, 'pg'>;
-}>;
+}> &
+  Declaring<D>;
+
+/** Lets the compiler find a table's declaration. No table has the property. */
+export interface Declaring<D extends Declaration> {
+  $declaration?: D;
+}
 
 export interface StoredType {
   record: Declaration;
@@ -226,8 +232,10 @@ export function recordTable<D extends Declaration>(
   };
   const table = pgTable(tableName, columns, (self) => [
     ...constraintsOf(record, tableName, self),
-    ...(extra?.(self as never) ?? []),
+    ...(extra?.(self as BuildExtraConfigColumns<string, BuildersOf<D>, 'pg'>) ?? []),
   ]);
-  stored.set(record.name, { record, table: table as unknown as RecordTable });
-  return table as unknown as TableOf<D>;
+  // The columns are made in a loop, so drizzle cannot infer what `TableOf` says of them.
+  const typed = table as unknown as TableOf<D> & RecordTable;
+  stored.set(record.name, { record, table: typed });
+  return typed;
 }

@@ -1,6 +1,6 @@
-import { fieldsOf, sheetFields } from '@/domain/records/declaration';
+import { sheetFields } from '@/domain/records/declaration';
 import type { Change, Context, RecordType } from '../context';
-import { errorsOf, planValues } from '../records/new-rows';
+import { creationOf, errorsOf, planValues } from '../records/new-rows';
 import { forbidden, Refusal } from '../refusal';
 import type { Entry } from './entries';
 import { pending, settle } from './matching';
@@ -27,10 +27,10 @@ export function validateRows(context: Context, type: RecordType, entries: Entry[
 /** The rules that need the database. A refusal is its row's result, unless the caller may not make such a record at all. */
 export async function checkRows(context: Context, { record, rules }: RecordType, entries: Entry[]): Promise<void> {
   if (!rules.derive && !rules.check) return;
-  const names = fieldsOf(record).map(([name]) => name);
+
   await eachPaced(pending(entries), async (entry) => {
     const { values } = entry;
-    const creation = (): Change => ({ values, changed: new Set(names.filter((name) => values[name] !== null)) });
+    const creation = (): Change => creationOf(record, values, 'caller');
     try {
       if (rules.derive) Object.assign(values, await rules.derive(context, creation()));
       await rules.check?.(context, creation());

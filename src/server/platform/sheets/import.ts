@@ -11,10 +11,10 @@ import type { Context, RecordType } from '../context';
 import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import type { Transact } from '../http/route';
-import { insertRecords } from '../records/bulk-insert';
 import { titlesOf, toWire } from '../records/serialise';
 import { invalidField } from '../refusal';
 import { importReports } from '../schema/sheets';
+import { records } from '../writing/records';
 import { textOf, type Sheet } from './cells';
 import { checkRows, objectionsTo, validateRows } from './checks';
 import { listRows, readEntries, type Entry } from './entries';
@@ -55,9 +55,7 @@ const stockSteps = (type: RecordType): ImportSteps => ({
     return warnings;
   },
   write: (context, entries) =>
-    insertRecords(
-      context,
-      type,
+    records(context, type).insertChecked(
       entries.map(({ values }) => values),
       'Import',
     ),

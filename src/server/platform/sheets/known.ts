@@ -5,7 +5,7 @@ import { findMarks, importKeyOf } from '../privacy/marks';
 import { describeKey, nameFor } from '../records/references';
 import { may } from '../records/scope';
 import { Refusal } from '../refusal';
-import { updateRecord } from '../writing/write';
+import { records } from '../writing/records';
 import { listRows, type Entry } from './entries';
 import { keyOf, pending, settle, sharing, storedLike } from './matching';
 
@@ -43,9 +43,9 @@ function roundsOf(type: RecordType, { needs, serial = '', apart = [] }: SheetImp
   ];
 }
 
-function pairUp(rounds: Round[], entries: Entry[], records: Values[]): Map<Entry, Values> {
+function pairUp(rounds: Round[], entries: Entry[], alike: Values[]): Map<Entry, Values> {
   const pairs = new Map<Entry, Values>();
-  const free = new Set(records);
+  const free = new Set(alike);
   for (const { key, fits } of rounds) {
     if (free.size === 0) break;
     const groups = new Map<string | null, Values[]>();
@@ -77,12 +77,12 @@ function failRepeats({ record }: RecordType, entries: Entry[]): void {
   }
 }
 
-function warnOfSplits({ record }: RecordType, fresh: Entry[], records: Values[]): string[] {
+function warnOfSplits({ record }: RecordType, fresh: Entry[], alike: Values[]): string[] {
   const { serial = '', apart = [] } = record.import ?? {};
   const lineOf = (values: Values): string => keyOf([serial, ...apart.slice(0, 1)], values);
   const numbered = record.amount ? fresh.filter(({ values }) => values[serial]) : [];
   const counts = new Map<string, number>();
-  for (const line of [...records, ...numbered.map(({ values }) => values)].map(lineOf))
+  for (const line of [...alike, ...numbered.map(({ values }) => values)].map(lineOf))
     counts.set(line, (counts.get(line) ?? 0) + 1);
   const rowNos = numbered.filter(({ values }) => counts.get(lineOf(values)) !== 1).map(({ rowNo }) => rowNo);
   return rowNos.length > 0
@@ -110,9 +110,9 @@ export async function markExisting(
   const identifiers = [serial, ...apart].filter((name) => name && fieldOf(record, name).kind === 'text');
   const mayBeSame = or(sharing(type, serial, rows), sharing(type, needs[0], rows));
   const columns = ['id', ...(record.approval ? ['auditPhase'] : []), ...needs, ...apart, ...identifiers];
-  const records = await storedLike(context, type, mayBeSame, columns);
+  const alike = await storedLike(context, type, mayBeSame, columns);
   const mayEdit = completes && may(context.caller, 'Edit', record);
-  for (const [entry, stored] of pairUp(roundsOf(type, record.import, unstated), rows, records)) {
+  for (const [entry, stored] of pairUp(roundsOf(type, record.import, unstated), rows, alike)) {
     const known = `已登记为${nameFor(context.caller, record, stored as Row)}`;
     const labelsOf = (names: readonly string[]): string => names.map((name) => fieldOf(record, name).label).join('、');
     const lacking = [serial, ...apart].filter(
@@ -135,7 +135,7 @@ export async function markExisting(
   const erased = await findMarks(context, () => pending(entries).map(({ values }) => importKeyOf(record, values)));
   for (const entry of erased.size > 0 ? pending(entries) : [])
     if (erased.has(importKeyOf(record, entry.values))) settle(entry, 'Exist', '已登记，那条记录的个人信息已经抹除');
-  return warnOfSplits(type, pending(entries), records);
+  return warnOfSplits(type, pending(entries), alike);
 }
 
 /** Through the ordinary edit, so that a record which the caller may not change stays as it is. */
@@ -143,7 +143,7 @@ export async function completeKnown(context: Context, type: RecordType, entries:
   for (const entry of entries) {
     if (!entry.completion) continue;
     try {
-      await updateRecord(context, type, entry.completion.id, null, entry.completion.values);
+      await records(context, type).update(entry.completion.id, entry.completion.values);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       settle(entry, 'Exist', `${entry.message.replace('，补上', '，没能补上')}：${error.details}`);

@@ -2,7 +2,7 @@ import type { ImportReport } from '@/domain/files/imports';
 import type { Context, RecordType } from '../context';
 import { may } from '../records/scope';
 import { invalidField } from '../refusal';
-import { createRecord } from '../writing/write';
+import { records } from '../writing/records';
 import type { Entry } from './entries';
 
 const MOST = 50;
@@ -20,7 +20,7 @@ export async function offerUnknown(
   if (create && offered.length > MOST)
     throw invalidField('createUnknown', `要新建的有 ${offered.length} 个，多半是列对应错了。一次最多新建 ${MOST} 个`);
   if (create) {
-    for (const { type, input } of offered) await createRecord(context, type, input);
+    for (const { type, input } of offered) await records(context, type).create(input);
     // The rows are read again, now that what they name exists.
     await rules.namedInImport?.(context, rows);
   }

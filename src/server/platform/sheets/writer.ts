@@ -44,6 +44,7 @@ export interface OutSheet {
 /** The library takes rows faster than it zips them, and would queue a whole export in memory. */
 async function compressed(sheet: excel.Worksheet, closed: AbortSignal): Promise<void> {
   closed.throwIfAborted();
+  // The library's types leave out a sheet's stream.
   const [zipper] = (sheet as unknown as { stream: { pipes: Writable[] } }).stream.pipes;
   if (zipper && !zipper.write('')) await once(zipper, 'drain', { signal: closed });
 }

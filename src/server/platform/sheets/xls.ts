@@ -19,6 +19,7 @@ const containers = xlsx.CFB as {
 };
 
 // `read` would bring every formatted empty cell along with the styles.
+// The library's types leave this reader out.
 const { parse_xlscfb: parseContainer } = xlsx as unknown as {
   parse_xlscfb: (container: object, options: xlsx.ParsingOptions) => xlsx.WorkBook;
 };

@@ -14,6 +14,7 @@ import type { Caller, Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { findAttachment } from '../files/access';
 import { toAttachmentInfo } from '../records/attachments';
+import { derivedRows } from '../records/derived-rows';
 import { isOfferedBy } from '../records/dictionary-values';
 import { lookUp } from '../records/read';
 import { mayPick } from '../records/scope';
@@ -62,7 +63,8 @@ async function labelsOf(context: Context, asked: Question, chosen: string[]): Pr
         chosen.filter((id) => UUID.test(id)),
       ),
     );
-    const used = await context.tx.update(dataDictionaries).set({ isUsedInAnswers: true }).where(isChosen).returning();
+    await derivedRows(context, dataDictionaries).set(isChosen, { isUsedInAnswers: true });
+    const used = await context.tx.select().from(dataDictionaries).where(isChosen);
     return new Map(used.map(({ id, displayName }) => [id, displayName]));
   }
   if (sourceOf(asked) !== 'Api') return new Map(Object.entries(fixedOptions(asked)));

@@ -4,7 +4,7 @@ import type { RecordId } from '@/domain/records/fields';
 import { CLEARED } from '@/domain/terms/approval';
 import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
-import type { Change, Context, RecordType, Row } from '../context';
+import type { Authority, Change, Context, RecordType, Row } from '../context';
 import { insertMany, only } from '../database/rows';
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { eraseDeleted } from '../privacy/erase';
@@ -15,7 +15,7 @@ import {
   removeAttachments,
   type AttachmentPlan,
 } from '../records/attachments';
-import { newIds } from '../records/bulk-insert';
+import { derivedRows, writable } from '../records/derived-rows';
 import { present } from '../records/get';
 import { announceChange, recordHistory } from '../records/history';
 import { deleteLines, storeLines } from '../records/lines';
@@ -27,28 +27,29 @@ import { ATTACHMENTS, snapshotOf } from '../records/serialise';
 import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
 import { withAnswers } from './answers';
+import { newIds } from './bulk-insert';
 
-// The one pipeline: authorise (the route did), validate, rules, write, history, events.
+// The one pipeline: authorise (the route did), validate, rules, write, history, events. `records` is its door.
 
 export type WriteInput = Record<string, unknown> & { attachmentIds?: string[] };
 
-async function resolve(
-  context: Context,
-  { record, rules }: RecordType,
-  input: WriteInput,
-  before?: Row,
-): Promise<WriteInput> {
-  const placed = await withAnswers(context, record, await withRegion(context, record, input, before), before);
-  return (await rules.resolve?.(context, placed, before)) ?? placed;
+export interface Writer {
+  context: Context;
+  type: RecordType;
+  authority: Authority;
 }
 
-async function plan(context: Context, type: RecordType, input: WriteInput, before?: Row): Promise<Change> {
-  const change = changeOf(type.record, before, planValues(context, type, input, before));
-  const derived = await type.rules.derive?.(context, change);
-  return derived ? changeOf(type.record, before, { ...change.values, ...derived }) : change;
+/** A record's values as the input and the type's rules make them. */
+export async function plan({ context, type, authority }: Writer, given: WriteInput, before?: Row): Promise<Change> {
+  const { record, rules } = type;
+  const placed = await withAnswers(context, record, await withRegion(context, record, given, before), before);
+  const input = (await rules.resolve?.(context, placed, before)) ?? placed;
+  const change = changeOf(record, before, planValues(context, type, input, before), authority);
+  const derived = await rules.derive?.(context, change);
+  return derived ? changeOf(record, before, { ...change.values, ...derived }, authority) : change;
 }
 
-async function check(context: Context, type: RecordType, change: Change): Promise<void> {
+export async function check({ context, type }: Writer, change: Change): Promise<void> {
   const errors = errorsOf(type, change.values, 'draft');
   if (errors.length > 0) throw invalid(errors);
   await refuseUnknownReferences(context, type, change);
@@ -57,14 +58,12 @@ async function check(context: Context, type: RecordType, change: Change): Promis
 }
 
 async function finishWrite(
-  context: Context,
-  type: RecordType,
+  { context, type: { record, rules } }: Writer,
   id: RecordId,
   change: Change,
   files: AttachmentPlan,
   embedded: EmbeddedPlan,
 ): Promise<void> {
-  const { record, rules } = type;
   await applyAttachments(context, record, id, files);
   await applyEmbedded(context, record, id, embedded);
   await storeLines(context, record, id, change);
@@ -83,71 +82,65 @@ async function finishWrite(
   await recordHistory(context, record, change.before ? 'Update' : 'Create', [entry]);
 }
 
-export async function createRecord(context: Context, type: RecordType, given: WriteInput): Promise<Dto> {
-  const input = await resolve(context, type, given);
-  const change = await plan(context, type, input);
-  await check(context, type, change);
+export async function createRecord(writer: Writer, input: WriteInput, authorId: number | null): Promise<Dto> {
+  const { context, type } = writer;
+  const change = await plan(writer, input);
+  await check(writer, change);
   const files = input.attachmentIds
     ? await planAttachments(context, type.record, null, input.attachmentIds)
     : NO_ATTACHMENTS;
   const embedded = await planEmbedded(context, type.record, change);
   const [code] = await nextCodes(context, type.record, 1);
-  const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, code);
-  await insertMany(context.tx, type.table, [added]);
-  await finishWrite(context, type, added.id, change, files, embedded);
+  const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, code, authorId);
+  await insertMany(context.tx, writable(type.table), [added]);
+  await finishWrite(writer, added.id, change, files, embedded);
   const dto = await present(context, type, added.id);
   await announceChange(context, type.record, 'dataCreated', { ...dto, ownerUnitId: added.ownerUnitId });
   return dto;
 }
 
-async function lockForChange(context: Context, type: RecordType, id: RecordId): Promise<{ row: Row; approval?: Case }> {
+const storeVersion = ({ context, type: { table } }: Writer, id: RecordId, values: WriteInput): Promise<unknown> =>
+  derivedRows(context, table).supersede(eq(table.id, id), { ...values, lastModificationTime: context.now });
+
+async function lockForChange(
+  { context, type, authority }: Writer,
+  id: RecordId,
+): Promise<{ row: Row; approval?: Case }> {
   if (!type.record.approval) {
-    const row = await findRow(context, type, id, true);
+    const row = await findRow(context, type, id, true, authority);
     refuseUnlessOwn(context, type.record, row);
     return { row };
   }
-  const approval = await openCase(context, type, id);
+  const approval = await openCase(context, type, id, authority);
   return { row: approval.row, approval };
 }
 
-/** `version` is the one that the client read; null where it makes no difference, as when adding a file. */
 export async function updateRecord(
-  context: Context,
-  type: RecordType,
+  writer: Writer,
   id: RecordId,
-  version: number | null,
-  given: WriteInput,
-  /** A named command has checked a permission of its own, which stands in for the right to edit. */
-  { isCommand = false } = {},
+  input: WriteInput,
+  version?: number | null,
 ): Promise<Dto> {
-  const { record, table } = type;
-  const { row: before, approval } = await lockForChange(context, type, id);
-  const input = await resolve(context, type, given, before);
-  const change = await plan(context, type, input, before);
+  const { context, type, authority } = writer;
+  const { record } = type;
+  const { row: before, approval } = await lockForChange(writer, id);
+  const change = await plan(writer, input, before);
   const files = input.attachmentIds ? await planAttachments(context, record, id, input.attachmentIds) : NO_ATTACHMENTS;
   const fields = [...change.changed].map((name) => fieldOf(record, name));
   const hasChanges = fields.length + files.added.length + files.removed.length > 0;
 
   // Follow-up fields and added files are allowed in states where nothing else may change.
   const isAmendment = hasChanges && fields.every((field) => field.followUp) && files.removed.length === 0;
-  const step =
-    approval &&
-    (await judge(context, approval, {
-      type: isAmendment || isCommand ? 'Amend' : 'Update',
-      by: { ...approval.actor, ...(isCommand && { canEdit: true, canOversee: true }) },
-    }));
-  if (version !== null && version !== before.version)
+  const event = isAmendment || authority !== 'caller' ? 'Amend' : 'Update';
+  const step = approval && (await judge(context, approval, { type: event, by: approval.actor }));
+  if ((version ?? before.version) !== before.version)
     throw conflict('这条记录在您打开之后已被其他人修改，请核对最新内容后再保存');
   if (!hasChanges) return present(context, type, id);
 
-  await check(context, type, change);
+  await check(writer, change);
   const embedded = await planEmbedded(context, record, change);
-  const stamp = { version: before.version + 1, lastModificationTime: context.now };
-  await context.tx
-    .update(table)
-    .set({ ...columnValues(record, change.values), ...stamp })
-    .where(eq(table.id, id));
-  await finishWrite(context, type, id, change, files, embedded);
+  await storeVersion(writer, id, columnValues(record, change.values));
+  await finishWrite(writer, id, change, files, embedded);
   const row = only(await loadRows(context, type, [id]));
   await announceChange(context, record, 'dataUpdated', row);
   if (approval && step) {
@@ -160,16 +153,30 @@ export async function updateRecord(
   return present(context, type, id);
 }
 
-export async function deleteRecord(context: Context, type: RecordType, id: RecordId): Promise<null> {
+export async function setValues(writer: Writer, before: Row, values: WriteInput): Promise<Row> {
+  const { context, type, authority } = writer;
+  const { record } = type;
+  const change = changeOf(record, before, { ...before, ...values }, authority);
+  await refuseDuplicates(context, type, change);
+  await announceChange(context, record, 'dataUpdated', before);
+  if (change.changed.size === 0) return before;
+  await storeVersion(writer, before.id, values);
+  const part = (of: WriteInput): WriteInput => Object.fromEntries([...change.changed].map((name) => [name, of[name]]));
+  await recordHistory(context, record, 'Update', [{ id: before.id, before: part(before), after: part(values) }]);
+  return { ...before, ...values, version: before.version + 1 };
+}
+
+export async function deleteRecord(writer: Writer, id: RecordId): Promise<null> {
+  const { context, type, authority } = writer;
   const { record, table, rules } = type;
-  const { row, approval } = await lockForChange(context, type, id);
+  const { row, approval } = await lockForChange(writer, id);
   const step = approval && (await judge(context, approval, { type: 'Delete', by: approval.actor }));
-  await rules.beforeDelete?.(context, row);
+  await rules.beforeDelete?.(context, row, authority);
   await deleteLines(context, record, row);
   await refuseIfReferredTo(context, type, row);
   if (approval && step) await carryOut(context, { ...approval, rows: [row] }, step);
   await removeAttachments(context, record, id);
-  await context.tx.delete(table).where(eq(table.id, id));
+  await derivedRows(context, table).remove(eq(table.id, id));
   await rules.afterDelete?.(context, row);
   await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
   if (record.holdsPersonalData) await eraseDeleted(context, record, row);

@@ -1,11 +1,15 @@
 import { getTableName, sql } from 'drizzle-orm';
+import { linesOf } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
-import type { Context, RecordType } from '../context';
+import type { Authority, Context, RecordType } from '../context';
 import { newId } from '../database/columns';
 import { chunks, insertMany } from '../database/rows';
-import { announceChange, recordHistory } from './history';
-import { newRow, nextCodes } from './new-rows';
-import { snapshotOf } from './serialise';
+import { NO_ATTACHMENTS } from '../records/attachments';
+import { writable } from '../records/derived-rows';
+import { announceChange, recordHistory } from '../records/history';
+import { storeLines } from '../records/lines';
+import { creationOf, newRow, nextCodes } from '../records/new-rows';
+import { snapshotOf } from '../records/serialise';
 
 /** `insertMany` returns nothing, so rows need their ids first. */
 export async function newIds(
@@ -26,6 +30,8 @@ export async function insertRecords(
   { record, table, rules }: RecordType,
   rows: Record<string, unknown>[],
   kind: 'Create' | 'Import',
+  authority: Authority,
+  authorId: number | null,
 ): Promise<RecordId[]> {
   if (rows.length === 0) return [];
   const codes = await nextCodes(context, record, rows.length);
@@ -35,14 +41,19 @@ export async function insertRecords(
   let storing = async (): Promise<void> => {};
   for (const part of chunks([...ids.entries()], 1000)) {
     const prepare = async (): Promise<typeof storing> => {
-      const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index]));
+      const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index], authorId));
       const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));
-      return () => insertMany(context.tx, table, added).then(() => recordHistory(context, record, kind, entries));
+      return () =>
+        insertMany(context.tx, writable(table), added).then(() => recordHistory(context, record, kind, entries));
     };
     [, storing] = await Promise.all([storing(), prepare()]);
   }
   await storing();
-  await rules.afterImport?.(context, ids);
+  for (const [index, id] of rules.afterWrite || linesOf(record).length > 0 ? ids.entries() : []) {
+    const change = creationOf(record, rows[index] ?? {}, authority);
+    await storeLines(context, record, id, change);
+    await rules.afterWrite?.(context, { ...change, id, files: NO_ATTACHMENTS });
+  }
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
   return ids;
 }
