@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { imageCapture, WECHAT_IMAGE_HOSTS } from '@/domain/services/storage';
 import type { TenantContext } from '../context';
-import { headOf, pictureExtension } from '../file-types';
+import { headOf, isPicture, kindOf } from '../file-types';
 import type { Transact } from '../http/route';
 import { conflict, Refusal } from '../refusal';
 import { fenceOf } from '../services/network';
@@ -30,8 +30,8 @@ export async function capturePicture(transact: Transact, address: string): Promi
     folder: scratchFolderOf(context.runtime),
   }));
   return spooled(folder, download(source, address), async (path) => {
-    const extension = pictureExtension(await headOf(path));
-    if (!extension) throw conflict('图片转存失败：它不是 JPG、PNG、GIF 或 WebP 图片');
+    const extension = await kindOf(await headOf(path));
+    if (!isPicture(extension)) throw conflict('图片转存失败：它不是 JPG、PNG、GIF 或 WebP 图片');
     const content = createReadStream(path);
     return saveTemporary(transact, `图片.${extension}`, content)
       .catch((error: unknown) =>

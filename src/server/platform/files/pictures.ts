@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { heicIsNoPicture, type PictureSize } from '@/domain/files/attachments';
 import { renameWhenFree } from '../disk';
 import type { Content } from '../file-store';
-import { headOf, isHeic, pictureExtension } from '../file-types';
+import { headOf, isPicture, kindOf } from '../file-types';
 import type { Download } from '../http/route';
 import { conflict, invalidField, notFound } from '../refusal';
 import { readCopy, writeCopy } from './checked-copies';
@@ -14,10 +14,10 @@ import { newScratchPath, removeScratch, spooled } from './scratch';
 import type { StoredFile } from './stores';
 
 async function redraw(fileName: string, drawing: Drawing): Promise<void> {
-  const head = await headOf(drawing.from);
-  if (isHeic(head)) throw invalidField('file', heicIsNoPicture(fileName));
+  const kind = await kindOf(await headOf(drawing.from));
+  if (kind === 'heic') throw invalidField('file', heicIsNoPicture(fileName));
   // Sharp would read SVG too.
-  const outcome = pictureExtension(head) ? await draw(drawing) : undefined;
+  const outcome = isPicture(kind) ? await draw(drawing) : undefined;
   if (outcome?.kind === 'TooLarge')
     throw invalidField(
       'file',
@@ -32,7 +32,7 @@ export async function* withoutLocation(folder: string, fileName: string, content
   const copy = await newScratchPath(folder);
   try {
     await spooled(folder, content, async (path) =>
-      pictureExtension(await headOf(path)) === 'gif'
+      (await kindOf(await headOf(path))) === 'gif'
         ? renameWhenFree(path, copy)
         : redraw(fileName, { from: path, to: copy }),
     );
@@ -50,7 +50,7 @@ async function makeCopy(stored: StoredFile, size: PictureSize): Promise<void> {
   const { file, store, key, scratchFolder } = stored;
   const copy = await newScratchPath(scratchFolder);
   await spooled(scratchFolder, await openFile(stored), async (path) => {
-    const isAnimation = size === 'large' && pictureExtension(await headOf(path)) === 'gif';
+    const isAnimation = size === 'large' && (await kindOf(await headOf(path))) === 'gif';
     if (!isAnimation) await redraw(file.fileName, { from: path, to: copy, box: BOXES[size] });
     await writeCopy(store, { ...key, variant: size }, isAnimation ? path : copy);
   }).finally(() => removeScratch(copy));

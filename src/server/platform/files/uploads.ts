@@ -17,7 +17,7 @@ import type { Context } from '../context';
 import { newId } from '../database/columns';
 import { isDatabaseAway } from '../database/outage';
 import type { Content, FileStore } from '../file-store';
-import { HEAD_BYTES, isHeic, looksLike } from '../file-types';
+import { HEAD_BYTES, kindOf, looksLike } from '../file-types';
 import type { SignedInRequest, Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
 import { attachments } from '../schema/files';
@@ -65,8 +65,8 @@ async function save({ store, tenantId }: Destination, givenName: string, content
       yield chunk;
     }
     if (size === 0) throw invalidField('file', `“${fileName}”是空文件`);
-    if (extension !== 'heic' && isHeic(head)) throw invalidField('file', heicIsNoPicture(fileName));
-    if (!looksLike(extension, head))
+    if (extension !== 'heic' && (await kindOf(head)) === 'heic') throw invalidField('file', heicIsNoPicture(fileName));
+    if (!(await looksLike(extension, head)))
       throw invalidField('file', `文件类型不允许：“${fileName}”的内容不是 ${extension} 文件`);
   };
   const id = newId();

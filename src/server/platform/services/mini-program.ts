@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { ATTACHMENT_TYPES } from '@/domain/files/attachments';
 import { getMiniProgramCode, miniProgram } from '@/domain/services/mini-program';
-import { looksLike } from '../file-types';
+import { kindOf } from '../file-types';
 import { stagedRoute, type Route } from '../http/route';
 import { unreadable } from './ask';
 import { requireAccount, settingsRoutes } from './settings';
@@ -15,8 +15,8 @@ export const miniProgramRoutes: Route[] = [
     const account = await transact((context) => requireAccount(context, miniProgram));
     const page = (input.page ?? account.page)?.replace(/^\//, '');
     const picture = await new WechatClient(account).post('/wxa/getwxacodeunlimit', { scene: input.scene, page });
-    const extension = (['png', 'jpg'] as const).find((kind) => looksLike(kind, picture));
-    if (!extension) throw unreadable(WECHAT);
+    const extension = await kindOf(picture);
+    if (extension !== 'png' && extension !== 'jpg') throw unreadable(WECHAT);
     const contentType = ATTACHMENT_TYPES[extension];
     return { fileName: `小程序码.${extension}`, contentType, body: Readable.from([picture]), inline: true };
   }),
