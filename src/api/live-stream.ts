@@ -1,3 +1,4 @@
+import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { LIVE_EVENTS_PATH, type LiveChange } from '@/domain/wire/envelope';
 
 export const LIVE_CHANNEL = 'shanlu.live';
@@ -9,13 +10,8 @@ async function read(
   body: ReadableStream<Uint8Array<ArrayBuffer>>,
   deliver: (message: LiveMessage) => void,
 ): Promise<void> {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const events = (rest + chunk.value).split('\n\n');
-    rest = events.pop() ?? '';
-    for (const event of events) if (event.startsWith('data: ')) deliver(JSON.parse(event.slice(6)) as LiveChange);
-  }
+  const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  await events.pipeTo(new WritableStream({ write: ({ data }) => deliver(JSON.parse(data) as LiveChange) }));
 }
 
 /** Holds the server's event stream open until told to stop. It uses fetch, since EventSource cannot send a token. */
