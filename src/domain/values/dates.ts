@@ -1,4 +1,9 @@
+import dayjs from 'dayjs';
+import utc from 'dayjs/plugin/utc.js';
 import { foldWidth, type Reading } from './reading';
+
+// oxlint-disable-next-line import/no-named-as-default-member -- Node finds no named exports in dayjs.
+dayjs.extend(utc);
 
 // China has one offset and no summer time, so no time-zone database is needed.
 const CHINA_OFFSET_MS = 8 * 3_600_000;
@@ -95,19 +100,20 @@ export function readMonth(input: string): Reading<string> {
 
 export const monthLabel = (month: string): string => `${month.slice(0, 4)}年${Number(month.slice(5, 7))}月`;
 
-export const addDays = (date: string, days: number): string =>
-  new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+const DAY = 'YYYY-MM-DD';
 
+export const addDays = (date: string, days: number): string => dayjs.utc(date).add(days, 'day').format(DAY);
+
+/** Without dayjs, since matching a bank statement asks it of pair after pair of lines. */
 export const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
 
-export const lastDayOf = (month: string): string =>
-  new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5, 7)), 0)).toISOString().slice(0, 10);
+export const lastDayOf = (month: string): string => dayjs.utc(month).endOf('month').format(DAY);
 
-export const monthAfter = (month: string): string => addDays(lastDayOf(month), 1).slice(0, 7);
+export const monthAfter = (month: string): string => dayjs.utc(month).add(1, 'month').format('YYYY-MM');
 
 /** Every month that the period touches. */
 export function monthsOf(start: string, end: string): string[] {
   const months: string[] = [];
-  for (let day = start; day <= end; day = addDays(lastDayOf(day), 1)) months.push(day.slice(0, 7));
+  for (let day = start; day <= end; day = `${monthAfter(day)}-01`) months.push(day.slice(0, 7));
   return months;
 }
