@@ -2,7 +2,7 @@ import type { AttachmentInfo } from '@/domain/files/attachments';
 import type { AuditPhase, AuditStatus } from '@/domain/terms/approval';
 import type { DefaultRole } from '@/domain/terms/default-roles';
 import { memoised } from '../values/memoised';
-import type { Field, Fields, IdOf, RecordId, ValueOf } from './fields';
+import type { Field, Fields, IdOf, LineShape, RecordId, ValueOf } from './fields';
 
 /** `range` gives `xStart` and `xEnd` beside `x`; the object form names the two ends itself. */
 export type FilterKind = 'equals' | 'contains' | 'range' | { readonly from: string; readonly to: string };
@@ -202,13 +202,13 @@ export const exportFields = memoised((record: Declaration): [string, Field][] =>
 /** The fields that hold line items, each with the declaration of its lines. */
 export const linesOf = memoised((record: Declaration): [string, Declaration][] =>
   fieldsOf(record).flatMap(([name, field]): [string, Declaration][] =>
-    field.kind === 'structured' && field.lines ? [[name, field.lines]] : [],
+    field.kind === 'structured' && field.lines ? [[name, recordNamed(field.lines.name)]] : [],
   ),
 );
 
 /** A line's own fields, without the two that place it. */
-export const lineFields = memoised((lines: Declaration): [string, Field][] =>
-  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position'),
+export const lineFields = memoised((lines: LineShape): [string, Field][] =>
+  Object.entries(lines.fields).filter(([name]) => name !== 'parentId' && name !== 'position'),
 );
 
 export function fieldOf(record: Declaration, name: string): Field {

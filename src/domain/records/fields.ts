@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Lines } from './lines';
 import type { Reading } from '@/domain/values/reading';
 
 /** A declaration adds its name here when others refer to it, so references are checked without import cycles. */
@@ -89,6 +88,13 @@ type ChoiceOptions<Name extends string = string> = Options & {
   synonyms?: Readonly<Record<string, Name>>;
 };
 
+/** What a field knows of the line items that it holds. `linesOf` gives their whole declaration. */
+export interface LineShape {
+  label: string;
+  fields: Fields;
+  lineAmount?: (line: Record<string, unknown>) => number;
+}
+
 type Of<Kind extends string, O> = O & { kind: Kind; label: string };
 
 export type Field =
@@ -103,7 +109,7 @@ export type Field =
   | Of<'boolean', BooleanOptions>
   | Of<'choice', ChoiceOptions & { choices: Choices }>
   | Of<'ref', RefOptions & { to: string }>
-  | Of<'structured', StructuredOptions & { schema: z.ZodType; lines?: Lines; refs?: string }>;
+  | Of<'structured', StructuredOptions & { schema: z.ZodType; lines?: LineShape & { name: string }; refs?: string }>;
 export type FieldOf<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
 export type Fields = Readonly<Record<string, Field>>;
 
@@ -119,16 +125,12 @@ export type ValueOf<F> = F extends { kind: 'money' | 'integer' | 'decimal' }
           ? z.output<Schema>
           : string;
 
-type Maker<Kind extends string, Allowed, Preset> = <const O extends Allowed>(
-  label: string,
-  options?: O,
-) => Of<Kind, NoInfer<O> & Preset>;
+/** Options that are left out add nothing to the field, or to its type. */
+const withOptions = <Base, O>(base: Base, options?: O): Base & O => ({ ...base, ...(options as O) });
 
-function field<Kind extends string, Allowed, Preset = unknown>(
-  kind: Kind,
-  preset?: Preset,
-): Maker<Kind, Allowed, Preset> {
-  return (label, options) => ({ kind, label, ...preset, ...options }) as never;
+function field<Kind extends string, Allowed, Preset = unknown>(kind: Kind, preset?: Preset) {
+  return <const O extends Allowed>(label: string, options?: O): Of<Kind, NoInfer<O> & Preset> =>
+    withOptions(withOptions({ kind, label }, preset), options);
 }
 
 /** The kinds of field that a record can declare. */
@@ -151,31 +153,28 @@ export const f = {
     label: string,
     choices: C,
     options?: O,
-  ): Of<'choice', NoInfer<O> & { choices: C }> => ({ kind: 'choice', label, choices, ...options }) as never,
+  ): Of<'choice', NoInfer<O> & { choices: C }> => withOptions({ kind: 'choice' as const, label, choices }, options),
   ref: <Name extends RecordName, const O extends RefOptions>(
     label: string,
     to: Name,
     options?: O,
-  ): Of<'ref', NoInfer<O> & { to: Name }> => ({ kind: 'ref', label, to, ...options }) as never,
+  ): Of<'ref', NoInfer<O> & { to: Name }> => withOptions({ kind: 'ref' as const, label, to }, options),
   /** Several records of one type. */
   refs: <Name extends RecordName, const O extends Options>(
     label: string,
     to: Name,
     options?: O,
   ): Of<'structured', NoInfer<O> & { schema: z.ZodType<IdOf<Name>[]>; refs: Name }> =>
-    ({
-      kind: 'structured',
-      label,
-      refs: to,
-      schema: z.array(hasIntegerId(to) ? z.int32() : z.guid()).max(200),
-      ...options,
-    }) as never,
+    {
+    const schema = z.array(hasIntegerId(to) ? z.int32() : z.guid()).max(200) as z.ZodType as z.ZodType<IdOf<Name>[]>;
+    return withOptions({ kind: 'structured' as const, label, refs: to, schema }, options);
+  },
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
   structured: <Schema extends z.ZodType, const O extends StructuredOptions>(
     label: string,
     schema: Schema,
     options?: O,
-  ): Of<'structured', NoInfer<O> & { schema: Schema }> => ({ kind: 'structured', label, schema, ...options }) as never,
+  ): Of<'structured', NoInfer<O> & { schema: Schema }> => withOptions({ kind: 'structured' as const, label, schema }, options),
 };
 
 export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;

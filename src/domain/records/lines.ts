@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { typed } from './calls';
 import { defineRecord, lineFields, type Declaration, type Values } from './declaration';
-import type { Fields } from './fields';
+import type { Fields, LineShape } from './fields';
 import { wireSchema } from './schemas';
 
 const POSITION = { kind: 'integer', label: '序号', required: true, computed: true } as const;
@@ -23,11 +23,7 @@ interface LinesOptions<Name extends string, F extends Fields> {
   amount?: (line: Partial<Record<keyof F, unknown>>) => number;
 }
 
-export type Lines<Name extends string = string, F extends Fields = Fields> = Declaration & {
-  name: Name;
-  fields: Placed<F>;
-  lineAmount?: (line: Record<string, unknown>) => number;
-};
+export type Lines<Name extends string = string, F extends Fields = Fields> = Declaration & LineShape & { name: Name; fields: Placed<F> };
 
 /** The line items of a record. They have a table of their own, and ids that last, so other records can refer to one. */
 export function defineLines<const Name extends string, const F extends Fields>({
@@ -39,7 +35,7 @@ export function defineLines<const Name extends string, const F extends Fields>({
   const parentId = { kind: 'ref', label: '所属记录', to: of, required: true, computed: true } as const;
   const service = named.name.replace(/^./, (first) => first.toUpperCase());
   const lines: Declaration = { ...named, service, permission: '', fields: { ...fields, parentId, position: POSITION } };
-  return defineRecord({ ...lines, lineAmount: amount }) as never;
+  return defineRecord({ ...lines, lineAmount: amount }) as Declaration as Lines<Name, F>;
 }
 
 export type Line<F extends Fields> = Values<Declaration<F> & { fields: F }> & { id: string };

@@ -3,7 +3,7 @@ import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
 import { readMoney } from '@/domain/values/money';
 import { foldWidth, type Reading } from '@/domain/values/reading';
 import { fieldOf, fieldsOf, lineFields, type FieldName, type Declaration } from './declaration';
-import { hasDefault, hasIntegerId, type Field, type FieldOf } from './fields';
+import { hasDefault, hasIntegerId, type Field, type FieldOf, type LineShape } from './fields';
 
 export interface FieldError {
   field: string;
@@ -56,7 +56,7 @@ function readDecimal(text: string, min = -Infinity): Reading<number> {
 const MAX_LINES = 500;
 
 /** Lines that are wholly empty are dropped. */
-function readLines(lines: Declaration, raw: unknown): Reading<unknown> {
+function readLines(lines: LineShape, raw: unknown): Reading<unknown> {
   if (!Array.isArray(raw) || raw.some((line) => typeof line !== 'object' || line === null))
     return { error: '的格式不正确' };
   if (raw.length > MAX_LINES) return { error: `最多 ${MAX_LINES} 行` };

@@ -69,7 +69,7 @@ export function dictionaryField<const O extends { required?: boolean; followUp?:
   dictionary: keyof typeof builtInDictionaries,
   options?: O,
 ): NoInfer<O> & { kind: 'ref'; label: string; to: 'dataDictionary'; dictionary: string } {
-  return f.ref(label, 'dataDictionary', { ...options, dictionary }) as never;
+  return { ...f.ref(label, 'dataDictionary'), ...(options as O), dictionary };
 }
 
 /** Only tenant 1 holds it. */

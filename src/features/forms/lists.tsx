@@ -85,14 +85,15 @@ function AnswerRows({
   result: OutputOf<typeof answerCalls.getByForm>;
 }): ReactNode {
   const detail = use(RecordViews).find(({ record }) => record.name === host)?.paths.detail ?? answerPaths.detail;
+  // An answer's row is no record, but the table reads only its id and hands it back to the columns.
   const column = (id: string, label: string, width: number, cell: (row: AnswerRow) => ReactNode): Column => ({
     id,
     label,
     width,
-    cell: (row) => cell(row as unknown as AnswerRow),
+    cell: (row) => cell(row as Dto & AnswerRow),
   });
   const rows = {
-    items: items as unknown as Dto[],
+    items: items as (AnswerRow & Dto)[],
     nameOf: (row: Dto) => String(row.title),
     columns: [
       column('title', '名称', 200, ({ id, title }) => (

@@ -29,7 +29,7 @@ function ScoreInput(): ReactNode {
   const { value, onChange } = useField(orgComment, 'score');
   return (
     <Labelled label="评分" maxW="xs">
-      <Select choices={SCORES} blank="不评分" value={String(value)} onChange={(score) => onChange(score as never)} />
+      <Select choices={SCORES} blank="不评分" value={String(value)} onChange={onChange} />
     </Labelled>
   );
 }

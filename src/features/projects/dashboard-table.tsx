@@ -109,6 +109,7 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
       </Flex>
       <Loaded query={rows}>
         {({ items, totalCount }) => {
+          // A report's row is no record, but the table reads only its id and what the columns ask for.
           const shown = { columns, items: items as unknown as Dto[], nameOf: (row: Dto) => String(row.projectName) };
           if (totalCount === 0) return <Empty icon={CircleCheck} title="没有这样的项目" />;
           return (

@@ -110,7 +110,7 @@ export function ProjectInput({ filing, projectType, name = 'projectId', disabled
         options={options}
         chosen={id ? { value: id, label } : null}
         onSearch={setKeyword}
-        onPick={(option) => onChange((option?.value ?? null) as never)}
+        onPick={(option) => onChange(option?.value ?? null)}
       />
     </Labelled>
   );

@@ -83,7 +83,7 @@ function ProposalFacts({ type, actions }: { type: ProjectType; actions?: ReactNo
       />
       <Facts of={record} title="项目方案" names={PLAN} />
       {LINES[type]
-        .filter((name) => name === 'budgetItems' || (dto[name] as unknown[]).length > 0)
+        .filter((name) => name === 'budgetItems' || (dto[name] as object[]).length > 0)
         .map((name) => (
           <LineFacts key={name} of={record} name={name} />
         ))}

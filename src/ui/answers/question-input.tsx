@@ -4,7 +4,6 @@ import { fixedOptions } from '@/domain/catalog/form-options';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import { fieldFor, hasOptions, sourceOf, type Question } from '@/domain/forms/question';
 import { hasIntegerId, isWide } from '@/domain/records/fields';
-import type { Lines } from '@/domain/records/lines';
 import type { Region } from '@/domain/reference/division';
 import { capitalAmount, readMoney } from '@/domain/values/money';
 import { AttachmentList, AttachmentsInput } from '../controls/attachments';
@@ -38,7 +37,7 @@ function LinesAnswer({
     label,
     fields: Object.fromEntries(columns.map((column, index) => [index, fieldFor(column)])),
     lineAmount: money.length === 1 ? (line: FormValues) => Number(line[String(money[0])] ?? 0) : undefined,
-  } as unknown as Lines;
+  };
   const typed = ((value ?? [{}]) as FormValues[]).map((line) =>
     Object.fromEntries(columns.map(({ key }, index) => [index, line[key]])),
   );

@@ -17,7 +17,8 @@ import { useFormState } from './use-record-form';
 
 export interface BoundField<Value> {
   value: Value;
-  onChange: (value: Value) => void;
+  /** Takes the value, or what was typed for it, which saving reads and checks. */
+  onChange: (value: Value | string | null) => void;
   error?: string;
 }
 
@@ -27,7 +28,8 @@ export function useField<D extends Declaration, Name extends FieldName<D>>(
   name: Name,
 ): BoundField<NonNullable<Values<D>[Name & keyof Values<D>]>> {
   const { field, fieldState } = useController({ control: useFormState().form.control, name });
-  return { value: field.value as never, onChange: field.onChange, error: fieldState.error?.message };
+  const value = field.value as NonNullable<Values<D>[Name & keyof Values<D>]>;
+  return { value, onChange: field.onChange, error: fieldState.error?.message };
 }
 
 export function DeclaredInput({ name }: { name: string }): ReactNode {

@@ -10,7 +10,7 @@ import {
   type Declaration,
   type Dto,
 } from '@/domain/records/declaration';
-import { isSecret, type Field } from '@/domain/records/fields';
+import { isSecret, type Field, type LineShape } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { defaultOf, missingFields, readField } from '@/domain/records/read-field';
 
@@ -24,13 +24,13 @@ export const attachmentsIn = (values: FormValues): AttachmentInfo[] => (values[A
 const writableFields = (record: Declaration, isNew: boolean): [string, Field][] =>
   fieldsOf(record).filter(([, field]) => !field.computed && (isNew || !isSecret(field)));
 
-const typedLine = (lines: Declaration, line: FormValues): FormValues =>
+const typedLine = (lines: LineShape, line: FormValues): FormValues =>
   Object.fromEntries([
     ['id', line.id],
     ...lineFields(lines).map(([name, field]) => [name, asTyped(field, line[name])]),
   ]) as FormValues;
 
-export const blankLine = (lines: Declaration): FormValues => typedLine(lines, {});
+export const blankLine = (lines: LineShape): FormValues => typedLine(lines, {});
 
 export function asTyped(field: Field, value: unknown): unknown {
   if (field.kind === 'structured' && field.lines) {

@@ -2,8 +2,7 @@ import { Box, Flex, Grid, IconButton, Span, Text } from '@chakra-ui/react';
 import { Plus, Trash2 } from 'lucide-react';
 import { memo, useCallback, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { lineFields } from '@/domain/records/declaration';
-import type { Field } from '@/domain/records/fields';
-import type { Lines } from '@/domain/records/lines';
+import type { Field, LineShape } from '@/domain/records/fields';
 import { readField } from '@/domain/records/read-field';
 import { capitalAmount, toYuan } from '@/domain/values/money';
 import { Labelled } from '../controls/controls';
@@ -31,7 +30,7 @@ const PAINTED_IN_VIEW = {
 export interface LinesInputProps {
   /** By field: another field to draw it as, or null to leave it out. A new object redraws every line. */
   cells?: Record<string, Field | null>;
-  lines: Lines;
+  lines: LineShape;
   value: FormValues[];
   onChange: (value: FormValues[]) => void;
   disabled?: boolean;
@@ -109,7 +108,7 @@ const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) 
 }, isSameLine);
 
 /** What a line adds to the total. It remembers, since a keystroke changes one line and reading them all is slow. */
-function amountReader(lines: Lines): (line: FormValues) => number {
+function amountReader(lines: LineShape): (line: FormValues) => number {
   const figures = lineFields(lines).filter(([, { kind }]) => ['money', 'integer', 'decimal'].includes(kind));
   const known = new Map<string, number>();
   const read = (line: FormValues): FormValues =>
