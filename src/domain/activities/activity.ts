@@ -7,12 +7,6 @@ import { chinaDate, daysBetween } from '../values/dates';
 import { appCall, download } from '../wire/call';
 import { enumOf, uuid } from '../wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    activity: true;
-  }
-}
-
 export const activityStatuses = {
   Open: '报名中',
   Closed: '报名已截止',

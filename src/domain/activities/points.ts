@@ -3,7 +3,7 @@ import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { appCall } from '../wire/call';
 import { integerId, uuid } from '../wire/params';
-import { personFields } from './sign-up';
+import { personFields, signUp } from './sign-up';
 
 export const pointLog = defineRecord({
   name: 'pointLog',
@@ -16,7 +16,7 @@ export const pointLog = defineRecord({
     reason: f.text('原因', { required: true, maxLength: 250 }),
     points: f.integer('分值', { required: true, min: -100_000, max: 100_000, hint: '兑换或扣减请填负数' }),
     ...personFields,
-    signUpId: f.ref('来自报名', 'activitySignUp', { computed: true, internal: true }),
+    signUpId: f.ref('来自报名', signUp, { computed: true, internal: true }),
   },
   title: 'reason',
   search: ['name'],

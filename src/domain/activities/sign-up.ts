@@ -1,22 +1,16 @@
-import '../identity/user';
-import '../people/volunteer';
+import { user } from '@/domain/identity/user';
+import { volunteer } from '@/domain/people/volunteer';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
-import './activity';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    activitySignUp: true;
-  }
-}
+import { activity } from './activity';
 
 export const signUpStatuses = { SignedUp: '已报名', CheckedIn: '已签到', Cancelled: '已取消' } as const;
 export type SignUpStatus = keyof typeof signUpStatuses;
 
 /** Most volunteers have no account, so a person is either. A user who is a volunteer too gets both. */
 export const personFields = {
-  volunteerId: f.ref('志愿者', 'volunteer', { hint: '志愿者和用户，选一个即可' }),
-  userId: f.ref('用户', 'user'),
+  volunteerId: f.ref('志愿者', volunteer, { hint: '志愿者和用户，选一个即可' }),
+  userId: f.ref('用户', user),
   name: f.text('姓名', { computed: true }),
 };
 
@@ -28,7 +22,7 @@ export const signUp = defineRecord({
   tenantWide: true,
   exportable: true,
   fields: {
-    activityId: f.ref('活动', 'activity', { required: true }),
+    activityId: f.ref('活动', activity, { required: true }),
     ...personFields,
     status: f.choice('状态', signUpStatuses, { lifecycle: true, default: 'SignedUp' }),
     checkInTime: f.instant('签到时间', { computed: true }),

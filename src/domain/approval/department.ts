@@ -2,12 +2,6 @@ import { z } from 'zod';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    department: true;
-  }
-}
-
 export const department = defineRecord({
   name: 'department',
   label: '部门',

@@ -1,17 +1,11 @@
 import { z } from 'zod';
-import '@/domain/projects/project';
+import { project } from '@/domain/projects/project';
 import { typed, byId, callsOf } from '@/domain/records/calls';
 import { defineRecord, type Dto } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { fieldsShape } from '@/domain/records/schemas';
 import { appCall, download, fileCall } from '@/domain/wire/call';
 import { listOf, pageOf, paging, uuid } from '@/domain/wire/params';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    album: true;
-  }
-}
 
 const DERIVED = { computed: true, virtual: true, internal: true } as const;
 
@@ -24,7 +18,7 @@ export const album = defineRecord({
   pickable: true,
   fields: {
     name: f.text('名称', { required: true, maxLength: 100 }),
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     isPublic: f.boolean('在网站上公开', { hint: '只有标为“已获授权”的照片会出现在网站上' }),
     /** The chosen cover, or else the first photo. */
     coverPhotoId: f.text('封面', DERIVED),
@@ -44,7 +38,7 @@ export const photo = defineRecord({
   // A photo comes only through UploadPhoto, which takes its location off.
   withoutStandardCalls: true,
   fields: {
-    albumId: f.ref('相册', 'album', { required: true }),
+    albumId: f.ref('相册', album, { required: true }),
     name: f.text('名称', { required: true }),
     file: f.image('文件', { required: true }),
     allowPublicity: f.boolean('已获授权'),

@@ -6,12 +6,6 @@ import type { Reading } from '@/domain/values/reading';
 import { appCall } from '@/domain/wire/call';
 import { uuid } from '@/domain/wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    cmsCategory: true;
-  }
-}
-
 export const contentKinds = { Article: '文章列表', Content: '单页' } as const;
 
 /** A name that the website's program asks for, and so puts in addresses. */

@@ -6,12 +6,6 @@ import { fieldsShape } from '@/domain/records/schemas';
 import { appCall } from '@/domain/wire/call';
 import { uuid } from '@/domain/wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    comment: true;
-  }
-}
-
 export const commentHosts = { CmsContent: '文章', Album: '相册' } as const;
 export type CommentHost = keyof typeof commentHosts;
 

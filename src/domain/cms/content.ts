@@ -5,13 +5,7 @@ import { defineRecord, type Dto } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { appCall } from '@/domain/wire/call';
 import { bulkOutcome, enumOf, uuid } from '@/domain/wire/params';
-import './category';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    cmsContent: true;
-  }
-}
+import { category } from './category';
 
 export const contentStatuses = { Draft: '草稿', Published: '已发布', Deleted: '在回收站' } as const;
 export type ContentStatus = keyof typeof contentStatuses;
@@ -23,7 +17,7 @@ export const content = defineRecord({
   permission: 'Pages.CmsContent',
   fields: {
     title: f.text('标题', { required: true }),
-    categoryId: f.ref('栏目', 'cmsCategory', { required: true }),
+    categoryId: f.ref('栏目', category, { required: true }),
     content: f.richText('正文'),
     summary: f.longText('摘要', { maxLength: 500, hint: '显示在网站的文章列表里。不填则取正文的开头' }),
     titleImage: f.image('题图'),

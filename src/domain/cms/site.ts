@@ -3,12 +3,6 @@ import { f } from '@/domain/records/fields';
 import { readLink, readWebAddress } from '@/domain/values/text';
 import { displayOrder, SLUG } from './category';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    cmsAnchor: true;
-  }
-}
-
 export const anchor = defineRecord({
   name: 'cmsAnchor',
   label: '锚点',
@@ -34,7 +28,7 @@ export const swiper = defineRecord({
   tenantWide: true,
   fields: {
     displayName: f.text('名称', { required: true, maxLength: 100 }),
-    cmsAnchorId: f.ref('锚点', 'cmsAnchor', { required: true }),
+    cmsAnchorId: f.ref('锚点', anchor, { required: true }),
     image: f.image('图片', { required: true }),
     link: f.text('链接', { format: readLink, maxLength: 500, hint: '点击图片后打开的网址' }),
     displayOrder,

@@ -5,12 +5,6 @@ import { appCall, noInput } from '../wire/call';
 import { listOf } from '../wire/params';
 import { accountKinds } from './enums';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    bankAccount: true;
-  }
-}
-
 /** The numbers of the two accounts that every foundation has. */
 export const CASH_ACCOUNT = '现金';
 export const UNNAMED_ACCOUNT = '未指定';
@@ -60,8 +54,8 @@ export const transfer = defineRecord({
   fields: {
     summary: f.text('摘要', { required: true }),
     date: f.date('日期', { required: true, default: 'today' }),
-    fromAccountId: f.ref('转出账户', 'bankAccount', { required: true }),
-    toAccountId: f.ref('转入账户', 'bankAccount', { required: true }),
+    fromAccountId: f.ref('转出账户', bankAccount, { required: true }),
+    toAccountId: f.ref('转入账户', bankAccount, { required: true }),
     money: f.money('金额', { required: true, positive: true }),
     remark: f.longText('备注', { incidental: true }),
   },

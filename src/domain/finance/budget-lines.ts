@@ -1,3 +1,4 @@
+import { budgetItem } from '@/domain/projects/project';
 import { f } from '../records/fields';
 import { ACCOUNT_NO } from './account';
 
@@ -5,7 +6,7 @@ import { ACCOUNT_NO } from './account';
 
 /** The name is copied from the budget, so that a signed line reads the same after a renaming. */
 export const ON_BUDGET_ITEM = {
-  budgetItemId: f.ref('预算项', 'budgetItem', { required: true }),
+  budgetItemId: f.ref('预算项', budgetItem, { required: true }),
   itemName: f.text('预算项', { computed: true }),
 };
 

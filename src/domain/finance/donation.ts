@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import '@/domain/identity/user';
+import { user } from '@/domain/identity/user';
 import { byFilters } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
 import { f, words } from '@/domain/records/fields';
@@ -8,12 +8,6 @@ import { appCall } from '@/domain/wire/call';
 import { donor } from './donor';
 import { capitalProperties, currencies, donatorTypes, paymentMethods, receiptStatuses } from './enums';
 import { fund } from './fund';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    donation: true;
-  }
-}
 
 export const donatedGoods = defineLines({
   name: 'donatedGoodsLine',
@@ -103,7 +97,7 @@ export const donation = defineRecord({
       synonyms: { 限定: 'Finite', 是: 'Finite', 非限定: 'NonFinite', 否: 'NonFinite' },
     }),
     currencyType: f.choice('币种', currencies, { default: 'RMB', synonyms: { CNY: 'RMB' } }),
-    fundId: f.ref('限定用途', fund.name, {
+    fundId: f.ref('限定用途', fund, {
       hint: '限定性收入不选，则记入一般限定性资金',
       aliases: [words('限定 指定 定向', '用途'), '用途', '资金', '专项基金'],
     }),
@@ -112,7 +106,7 @@ export const donation = defineRecord({
     usableFromDate: f.date('可用起始日'),
     agreementNo: f.text('协议号', { identifier: true, maxLength: 64, aliases: ['协议编号'] }),
     /** Not signed, since merging two donors moves it. */
-    donatorId: f.ref('捐赠人档案', donor.name, { followUp: true, unsigned: true, hint: '不选则在通过后按名称归档' }),
+    donatorId: f.ref('捐赠人档案', donor, { followUp: true, unsigned: true, hint: '不选则在通过后按名称归档' }),
     donatorType: f.choice('捐赠人类型', donatorTypes, { synonyms: { 企业: 'Organization', 机构: 'Organization' } }),
     donatorBankAccount: f.text('付款账号', {
       sensitive: true,
@@ -128,7 +122,7 @@ export const donation = defineRecord({
     receiptDate: f.date('开票日期', { followUp: true, aliases: ['开票日'] }),
     receiptMoney: f.money('票据金额', { followUp: true, positive: true, hint: '部分退还之后才填写，不填则为全额' }),
     voidedReceipts: f.text('作废的票据', { computed: true, virtual: true, unsigned: true }),
-    handlerUserId: f.ref('经办人', 'user', { hint: '不选则为登记人' }),
+    handlerUserId: f.ref('经办人', user, { hint: '不选则为登记人' }),
     remark: f.longText('备注', { incidental: true, aliases: ['说明', '附言', '留言'] }),
   },
   title: 'donatorName',

@@ -8,12 +8,6 @@ import { appCall } from '@/domain/wire/call';
 import { uuid } from '@/domain/wire/params';
 import { donatorTypes } from './enums';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    donor: true;
-  }
-}
-
 const FROM_GIFTS = { computed: true, virtual: true, unsigned: true } as const;
 
 /** An approved donation finds its donor by name, or makes one. */

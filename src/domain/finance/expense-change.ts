@@ -46,7 +46,7 @@ export const expenseChange = defineRecord({
   permission: 'Pages.ExpenseChange',
   fields: {
     caption: f.text('名称', { computed: true, maxLength: 500 }),
-    recordId: f.ref('原支出', expense.name, { required: true }),
+    recordId: f.ref('原支出', expense, { required: true }),
     reason: f.longText('变更原因', { required: true }),
     ...afterFields,
     totalMoney: f.money('变更后金额', { computed: true }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { travel } from '../office/travel';
 import { budgetCategories } from '../projects/enums';
 import { REMARK } from '../projects/filing';
@@ -14,16 +15,11 @@ import { ACCOUNT_NO } from './account';
 import { lineMoney, MONEY, PAYEE_ACCOUNT } from './budget-lines';
 import { ACCOUNT_HEADS, AMOUNT_HEADS, donation, NAME_HEADS } from './donation';
 import { expenseTypes, payeeKinds } from './enums';
-import { capitalApply } from './grants';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    expense: true;
-  }
-}
+import { fund } from './fund';
+import { capitalApply, settlement } from './grants';
 
 export const expenseItemFields = {
-  budgetItemId: f.ref('预算项', 'budgetItem'),
+  budgetItemId: f.ref('预算项', budgetItem),
   itemName: f.text('预算项', { computed: true }),
   expenseCategory: f.choice('类别', budgetCategories),
   summary: f.text('摘要'),
@@ -62,13 +58,13 @@ export const expense = defineRecord({
     summary: f.text('摘要', { aliases: ['用途', '事由', '内容'] }),
     budgetItemName: f.text('预算项', { maxLength: 2000, aliases: ['预算科目'] }),
     expenseType: f.choice('费用类别', expenseTypes, { required: true, aliases: ['费用类型', '支出类别', '科目'] }),
-    projectId: f.ref('项目', project.name, { aliases: ['项目名称'] }),
+    projectId: f.ref('项目', project, { aliases: ['项目名称'] }),
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64, aliases: ['合同号'] }),
     payeeKind: f.choice('收款方类型', payeeKinds, { required: true, default: 'Other' }),
-    partnerCapitalApplyId: f.ref('用款申请', capitalApply.name),
+    partnerCapitalApplyId: f.ref('用款申请', capitalApply),
     /** On a top-up, the settlement that found the shortfall. */
-    settlementId: f.ref('补付的结算', 'settlement', { computed: true }),
-    travelId: f.ref('出差申请', travel.name),
+    settlementId: f.ref('补付的结算', settlement, { computed: true }),
+    travelId: f.ref('出差申请', travel),
     payeeBankName: f.text('开户行', { aliases: ['收款开户行', '开户银行'] }),
     payeeBankAccount: f.text('收款账号', { ...PAYEE_ACCOUNT, aliases: [words('收款 对方', ACCOUNT_HEADS)] }),
     payType: { ...donation.fields.incomeType, label: '付款方式', aliases: ['方式', '支付方式'] },
@@ -77,7 +73,7 @@ export const expense = defineRecord({
       followUp: true,
       aliases: [words('付款 支付 转出 本方 我方', ACCOUNT_HEADS)],
     }),
-    fundId: f.ref('资金来源', 'fund', { hint: '不选则用项目的资金来源，或非限定性资金', aliases: ['资金'] }),
+    fundId: f.ref('资金来源', fund, { hint: '不选则用项目的资金来源，或非限定性资金', aliases: ['资金'] }),
     isForStock: f.boolean('采购入库的物资', { hint: '付款时不计支出，出库时才计' }),
     items: linesField('明细', expenseItem),
     invoiceNo: f.text('发票号', { identifier: true, maxLength: 200, aliases: ['发票号码'] }),
@@ -85,7 +81,7 @@ export const expense = defineRecord({
     bankSerialNo: donation.fields.bankSerialNo,
     voucherNo: f.text('凭证号', { followUp: true, identifier: true, maxLength: 64 }),
     /** Set on payment, from when the partner may read it. */
-    organizationUnitId: f.ref('收款机构', 'organizationUnit', AT_PAYMENT),
+    organizationUnitId: f.ref('收款机构', organizationUnit, AT_PAYMENT),
     sourceFormId: f.text('来源单据', { computed: true, internal: true }),
     /** Which of its source form's expenses it is, where there are several. */
     sourcePart: f.text('来源单据的部分', { computed: true, internal: true, unsigned: true }),

@@ -2,12 +2,6 @@ import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { fundKinds } from './enums';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    fund: true;
-  }
-}
-
 /** Whose money it is: a share of the net assets, whichever account holds it. */
 export const fund = defineRecord({
   name: 'fund',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { BY_NAMES, REMARK } from '../projects/filing';
 import { project } from '../projects/project';
 import { callsOf } from '../records/calls';
@@ -9,13 +10,6 @@ import { appCall } from '../wire/call';
 import { listOf, uuid } from '../wire/params';
 import { lineMoney, MONEY, ON_BUDGET_ITEM, PAYEE_ACCOUNT } from './budget-lines';
 import { balanceHandlings, settlementStatuses } from './enums';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    capitalApply: true;
-    settlement: true;
-  }
-}
 
 const FOLLOWING = { computed: true, virtual: true, unsigned: true } as const;
 
@@ -37,9 +31,9 @@ export const capitalApply = defineRecord({
   addressedTo: 'organizationUnitId',
   fields: {
     displayName: f.text('标题', { required: true }),
-    projectId: f.ref('项目', project.name, { required: true }),
+    projectId: f.ref('项目', project, { required: true }),
     isInternal: f.boolean('内部项目', { computed: true }),
-    organizationUnitId: f.ref('用款机构', 'organizationUnit', { hint: '由参与的伙伴用款时选择' }),
+    organizationUnitId: f.ref('用款机构', organizationUnit, { hint: '由参与的伙伴用款时选择' }),
     applyDate: f.date('申请日期', { required: true, default: 'today' }),
     installmentNo: f.integer('期次', { min: 1, hint: '不填则按顺序编号' }),
     items: linesField('用款明细', capitalApplyItem, { required: true }),
@@ -95,11 +89,11 @@ export const settlement = defineRecord({
   addressedTo: 'organizationUnitId',
   fields: {
     displayName: f.text('标题', { required: true }),
-    partnerCapitalApplyId: f.ref('用款申请', 'capitalApply'),
+    partnerCapitalApplyId: f.ref('用款申请', capitalApply),
     /** That of the application. Given with none, it settles what the partner held at the cut-over or has carried over. */
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     isInternal: f.boolean('内部项目', { computed: true }),
-    organizationUnitId: f.ref('用款机构', 'organizationUnit', { computed: true }),
+    organizationUnitId: f.ref('用款机构', organizationUnit, { computed: true }),
     startDate: f.date('期间开始', { required: true }),
     endDate: f.date('期间结束', { required: true }),
     details: linesField('结算明细', settlementDetail),

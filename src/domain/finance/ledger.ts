@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { project } from '@/domain/projects/project';
 import { typed } from '../records/calls';
 import type { Declaration } from '../records/declaration';
 import { f, type ValueOf } from '../records/fields';
@@ -30,9 +31,9 @@ export const entryFilters = {
   kind: f.choice('类型', entryKinds),
   expenseType: f.choice('费用类别', expenseTypes),
   place: f.choice('存放', places),
-  accountId: f.ref('账户', bankAccount.name),
-  fundId: f.ref('资金', fund.name),
-  projectId: f.ref('项目', 'project'),
+  accountId: f.ref('账户', bankAccount),
+  fundId: f.ref('资金', fund),
+  projectId: f.ref('项目', project),
   keyword: f.text('关键词'),
 };
 

@@ -1,3 +1,4 @@
+import { project } from '@/domain/projects/project';
 import { REMARK } from '../projects/filing';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -25,9 +26,9 @@ export const refund = defineRecord({
   permission: 'Pages.ExpenseRefund',
   fields: {
     caption: f.text('名称', { computed: true, maxLength: 500 }),
-    expenseRecordId: f.ref('原支出', expense.name),
+    expenseRecordId: f.ref('原支出', expense),
     /** That of the expense. It is given only for money that was paid before the books began, which has none. */
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     date: f.date('到账日期', { required: true, default: 'today' }),
     bankAccount: f.text('收款账户', { ...ACCOUNT_NO, hint: '有原支出时可以不选，即退回它的付款账户' }),
     bankSerialNo: f.text('流水号', ACCOUNT_NO),

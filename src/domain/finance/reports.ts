@@ -93,7 +93,7 @@ export type FundStatement = z.output<typeof statement>;
 const call = appCall(expense.service);
 const projectFilters = {
   projectName: f.text('项目名称'),
-  projectSeriesId: f.ref('系列', projectSeries.name),
+  projectSeriesId: f.ref('系列', projectSeries),
   projectType: f.choice('类别', projectTypes),
 };
 const detailFilters = {

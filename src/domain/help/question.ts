@@ -4,12 +4,6 @@ import { f } from '../records/fields';
 import { appCall } from '../wire/call';
 import { listOf } from '../wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    questionTopic: true;
-  }
-}
-
 export const HELP_PERMISSION = 'Pages.HelpCentre';
 
 const displayOrder = f.integer('排序', { default: 0, hint: '数字小的在前' });
@@ -36,7 +30,7 @@ export const question = defineRecord({
   tenantWide: true,
   fields: {
     title: f.text('问题', { required: true }),
-    topicId: f.ref('主题', 'questionTopic', { required: true }),
+    topicId: f.ref('主题', questionTopic, { required: true }),
     answer: f.longText('回答', { hint: '写了回答，它才会出现在帮助中心' }),
     displayOrder,
   },

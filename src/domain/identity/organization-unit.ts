@@ -10,12 +10,6 @@ import { readEmail, readMobile } from '../values/text';
 export const organizationTypes = { Foundation: '基金会', Partner: '伙伴机构' } as const;
 export type OrganizationType = keyof typeof organizationTypes;
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    organizationUnit: true;
-  }
-}
-
 export const unitStatuses = { Applying: '申请中', Refused: '未通过', Active: '正常', Suspended: '已暂停' } as const;
 export type UnitStatus = keyof typeof unitStatuses;
 

@@ -8,12 +8,6 @@ import { appCall, noInput } from '@/domain/wire/call';
 import { enumOf, paging } from '@/domain/wire/params';
 import { organizationTypes } from './organization-unit';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    permissionDefinition: true;
-  }
-}
-
 export const MAX_PERMISSION_DEFINITIONS = 65_536;
 
 export const permissionDefinition = defineRecord({

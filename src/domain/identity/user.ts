@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { department } from '@/domain/approval/department';
 import { byId, callsOf } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
@@ -6,13 +7,6 @@ import { readEmail, readMobile, readPassword } from '@/domain/values/text';
 import { appCall, noInput } from '@/domain/wire/call';
 import { enumOf, integerId, listOf } from '@/domain/wire/params';
 import { organizationTypes, unitInfo } from './organization-unit';
-import '@/domain/approval/department';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    user: true;
-  }
-}
 
 export const linkWays = { Email: '邮件', Sms: '短信', Copy: '复制的链接' } as const;
 export type LinkWay = keyof typeof linkWays;
@@ -55,7 +49,7 @@ export const user = defineRecord({
     hasTwoStep: f.boolean('两步验证', { computed: true, virtual: true }),
     hasPassword: f.boolean('已设密码', { computed: true, virtual: true }),
     invitation: f.structured('邀请', invitation, { computed: true, virtual: true }),
-    departmentIds: f.refs('部门', 'department'),
+    departmentIds: f.refs('部门', department),
   },
   title: 'fullName',
   filters: { isActive: 'equals' },
@@ -65,8 +59,8 @@ export const user = defineRecord({
     mode: f.choice('所属', organizationTypes),
     roleName: f.text('角色'),
     passwordState: f.choice('密码', { Set: '已设置', Uninvited: '未设置，也没有邀请', Invited: '已邀请，还没有设置' }),
-    departmentId: f.ref('部门', 'department'),
-    departments: f.refs('任一部门', 'department'),
+    departmentId: f.ref('部门', department),
+    departments: f.refs('任一部门', department),
   },
 });
 

@@ -1,4 +1,4 @@
-import '../projects/project';
+import { project } from '@/domain/projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineSettings } from '../services/settings';
@@ -25,7 +25,7 @@ export const vehicleUsage = defineRecord({
     startTime: f.instant('开始时间', { required: true }),
     endTime: f.instant('结束时间', { required: true }),
     passengers: f.text('乘车人'),
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     reason: f.longText('事由', { required: true }),
     remark: f.longText('备注', { incidental: true }),
     plateNo: f.text('车牌', { ...PLATE, ...PROCESSED }),
@@ -60,7 +60,7 @@ export const carSubsidy = defineRecord({
     route: f.text('路线', { required: true, hint: '如：办公室至示例小学往返' }),
     date: f.date('日期', { required: true, default: 'today' }),
     plateNo: f.text('车牌', { required: true, ...PLATE }),
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     reason: f.longText('事由', { required: true }),
     remark: f.longText('备注', { incidental: true }),
     mileage: f.decimal('公里数', { ...PROCESSED, min: 0 }),

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { user } from '@/domain/identity/user';
+import { project } from '@/domain/projects/project';
 import { typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -6,13 +8,6 @@ import { defineLines, linesField } from '../records/lines';
 import { fieldsShape } from '../records/schemas';
 import { appCall } from '../wire/call';
 import { listOf } from '../wire/params';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    inventoryOut: true;
-    inventoryInItem: true;
-  }
-}
 
 export const inventorySources = { Donation: '捐赠', Purchase: '采购', Return: '退回', Opening: '期初' } as const;
 export const inventoryPurposes = { Distribute: '发放', OwnUse: '自用', WriteOff: '报损' } as const;
@@ -54,7 +49,7 @@ export const inventoryIn = defineRecord({
     source: f.choice('来源', inventorySources, { required: true }),
     donationId: f.ref('来自捐赠', 'donation', { byCode: true }),
     expenseRecordId: f.ref('来自采购支出', 'expense', { byCode: true }),
-    keeperUserId: f.ref('保管人', 'user', { required: true }),
+    keeperUserId: f.ref('保管人', user, { required: true }),
     isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，之后不需要出库' }),
     items: linesField('物品', inventoryInItem, { required: true }),
     remark: f.longText('备注', { incidental: true }),
@@ -76,7 +71,7 @@ export const inventoryOutItem = defineLines({
   label: '出库明细',
   of: 'inventoryOut',
   fields: {
-    inventoryInItemId: f.ref('批次', 'inventoryInItem', { required: true }),
+    inventoryInItemId: f.ref('批次', inventoryInItem, { required: true }),
     goods: f.text('品名', { computed: true }),
     brand: f.text('品牌', { computed: true }),
     batchCode: f.text('入库单', { computed: true }),
@@ -97,7 +92,7 @@ export const inventoryOut = defineRecord({
     ...SUMMED_UP,
     date: f.date('出库日期', { required: true, default: 'today' }),
     purpose: f.choice('用途', inventoryPurposes, { required: true }),
-    projectId: f.ref('项目', 'project', { hint: '发放给受益人时必须选择' }),
+    projectId: f.ref('项目', project, { hint: '发放给受益人时必须选择' }),
     recipient: f.text('领用人', { required: true }),
     items: linesField('物品', inventoryOutItem, { required: true }),
     remark: f.longText('备注', { incidental: true }),

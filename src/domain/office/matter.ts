@@ -1,4 +1,4 @@
-import '../projects/project';
+import { project } from '@/domain/projects/project';
 import { defineRecord } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 
@@ -15,7 +15,7 @@ export const matter = defineRecord({
     content: f.longText('说明', { required: true }),
     date: f.date('日期', { default: 'today' }),
     money: f.money('金额', { hint: '不涉及费用可不填' }),
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'matter',

@@ -1,13 +1,7 @@
-import '../projects/project';
+import { user } from '@/domain/identity/user';
+import { project } from '@/domain/projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
-import '../identity/user';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    travel: true;
-  }
-}
 
 export const transports = {
   Train: '火车',
@@ -25,12 +19,12 @@ export const travel = defineRecord({
   pickable: true,
   fields: {
     destination: f.text('目的地', { required: true }),
-    travelers: f.refs('出差人', 'user', { required: true }),
+    travelers: f.refs('出差人', user, { required: true }),
     travelTime: f.date('出发日期', { required: true }),
     returnTime: f.date('返回日期', { required: true }),
     transport: f.choice('交通方式', transports),
     estimatedMoney: f.money('预算', { positive: true }),
-    projectId: f.ref('项目', 'project'),
+    projectId: f.ref('项目', project),
     reason: f.longText('事由', { required: true }),
     remark: f.longText('备注', { incidental: true }),
   },

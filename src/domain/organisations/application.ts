@@ -24,7 +24,7 @@ export const partnerApplication = defineRecord({
     mobilePhone: required(profileFields.mobilePhone),
     contactName: required(profileFields.contactName),
     contactMobilePhone: required(profileFields.contactMobilePhone),
-    organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
+    organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
     answers: answersField('申请表的答案', 'PartnerApply'),
     remark: f.longText('备注', { incidental: true }),
   },

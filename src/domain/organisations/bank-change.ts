@@ -1,4 +1,4 @@
-import { bankFields } from '../identity/organization-unit';
+import { bankFields, organizationUnit } from '../identity/organization-unit';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 
@@ -12,7 +12,7 @@ export const bankChange = defineRecord({
   permission: 'Pages.PartnerBankChange',
   addressedTo: 'organizationUnitId',
   fields: {
-    organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
+    organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
     payeeName: { ...payeeName, required: true },
     payeeBankName: { ...payeeBankName, required: true },
     payeeBankAccount: { ...payeeBankAccount, required: true },

@@ -1,4 +1,5 @@
-import '@/domain/projects/project';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { project } from '@/domain/projects/project';
 import { byId, callsOf } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -12,8 +13,8 @@ export const orgComment = defineRecord({
   permission: 'Pages.OrgComment',
   tenantWide: true,
   fields: {
-    organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
-    projectId: f.ref('项目', 'project'),
+    organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
+    projectId: f.ref('项目', project),
     score: f.integer('评分', { min: 1 }),
     content: f.longText('评价', { required: true, maxLength: 2000 }),
     isHidden: f.boolean('已隐藏', { computed: true }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ORGANISATION_HEADINGS, organizationTypes } from '../identity/organization-unit';
+import { ORGANISATION_HEADINGS, organizationTypes, organizationUnit } from '../identity/organization-unit';
 import { APPLY_PATH } from '../identity/sign-in';
 import { byId } from '../records/calls';
 import { defineRecord } from '../records/declaration';
@@ -37,7 +37,7 @@ export const partnerInvite = defineRecord({
     inviteCode: f.text('邀请码', { computed: true, required: true }),
     hasUsed: f.boolean('已使用', { computed: true }),
     sentDate: f.date('邮件发出日期', { computed: true }),
-    organizationUnitId: f.ref('机构', 'organizationUnit', { computed: true }),
+    organizationUnitId: f.ref('机构', organizationUnit, { computed: true }),
   },
   title: 'organizationName',
   search: ['emailAddress', 'mobile', 'inviteCode'],

@@ -1,11 +1,12 @@
-import '../projects/project';
+import { user } from '@/domain/identity/user';
+import { project } from '@/domain/projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
-import { month, MONTHLY, NOTES } from './payroll';
+import { month, MONTHLY, NOTES, payroll } from './payroll';
 
 const shareFields = {
-  projectId: f.ref('项目', 'project'),
+  projectId: f.ref('项目', project),
   projectName: f.text('计入', { computed: true }),
   weight: f.decimal('比例或工时', { min: 0.01 }),
   /** Worked out by the server on a line that has a weight. */
@@ -28,8 +29,8 @@ function defineAssignment(name: 'payrollAssignment' | 'socialSecurityAssignment'
     permission: `Pages.${service}`,
     fields: {
       month,
-      userId: f.ref('员工', 'user', { required: true }),
-      payrollId: f.ref('工资', 'payroll', { computed: true, internal: true }),
+      userId: f.ref('员工', user, { required: true }),
+      payrollId: f.ref('工资', payroll, { computed: true, internal: true }),
       totalMoney: f.money('分摊总额', { computed: true }),
       items: linesField('分摊', lines, { required: true }),
       ...NOTES,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import '../identity/organization-unit';
-import '../identity/user';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { user } from '@/domain/identity/user';
 import { typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -8,12 +8,6 @@ import { fieldsShape } from '../records/schemas';
 import { readMonth } from '../values/dates';
 import { appCall, type Call } from '../wire/call';
 import { DRAFTED } from './drafted';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    payroll: true;
-  }
-}
 
 export const month = f.text('月份', { required: true, format: readMonth, hint: '如 2026-04' });
 
@@ -41,7 +35,7 @@ export const payroll = defineRecord({
   permission: 'Pages.PayrollOfSelf',
   fields: {
     month,
-    userId: f.ref('员工', 'user', { required: true }),
+    userId: f.ref('员工', user, { required: true }),
     ...PAY,
     socialSecurityMoney: f.money('单位社保', { positive: true, hint: '单位缴纳的社保和公积金' }),
     ...NOTES,
@@ -58,7 +52,7 @@ export const partnerPayroll = defineRecord({
   label: '伙伴工资',
   service: 'PayrollOfPartner',
   permission: 'Pages.PayrollOfPartner',
-  fields: { month, organizationUnitId: f.ref('伙伴机构', 'organizationUnit', { required: true }), ...PAY, ...NOTES },
+  fields: { month, organizationUnitId: f.ref('伙伴机构', organizationUnit, { required: true }), ...PAY, ...NOTES },
   amount: 'grossMoney',
   filters: { month: 'contains', organizationUnitId: 'equals' },
 });

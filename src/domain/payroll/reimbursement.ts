@@ -1,15 +1,9 @@
+import { user } from '@/domain/identity/user';
+import { project } from '@/domain/projects/project';
 import { expenseTypes } from '../finance/enums';
-import '../identity/user';
-import '../projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { DRAFTED } from './drafted';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    paymentCategory: true;
-  }
-}
 
 export const paymentCategory = defineRecord({
   name: 'paymentCategory',
@@ -40,11 +34,11 @@ export const reimbursement = defineRecord({
   exportable: true,
   fields: {
     summary: f.text('摘要', { required: true }),
-    paymentCategoryId: f.ref('类别', 'paymentCategory', { required: true, hint: '没有合适的类别时，请财务添加' }),
+    paymentCategoryId: f.ref('类别', paymentCategory, { required: true, hint: '没有合适的类别时，请财务添加' }),
     money: f.money('金额', { required: true, positive: true }),
     date: f.date('发生日期', { required: true, default: 'today' }),
-    userId: f.ref('报销人', 'user', { hint: '不选则为本人' }),
-    projectId: f.ref('项目', 'project'),
+    userId: f.ref('报销人', user, { hint: '不选则为本人' }),
+    projectId: f.ref('项目', project),
     invoiceNo: f.text('发票号', { identifier: true }),
     remark: f.longText('备注'),
     ...DRAFTED,

@@ -11,12 +11,6 @@ import { appCall } from '../wire/call';
 import { enumOf, listOf, uuid } from '../wire/params';
 import { beneficiaryKinds, idTypes, schoolTypes, sexes } from './enums';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    beneficiary: true;
-  }
-}
-
 /** Lists pad a two-character name with a space, to line it up with the rest. */
 const readName = (text: string): Reading<string> => ({
   value: text.replace(/(?<=\p{Script=Han})\s+(?=\p{Script=Han})/gu, '').toWellFormed(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { importOptions, importReport } from '../files/imports';
 import { project } from '../projects/project';
 import { reach } from '../projects/reach';
@@ -10,12 +11,6 @@ import { appCall, fileCall, noInput } from '../wire/call';
 import { bulkOutcome, integerId, listOf, uuid } from '../wire/params';
 import { ageFilters, beneficiary, SCHOOL_FIELDS } from './beneficiary';
 import { beneficiaryKinds, sexes } from './enums';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    enrolment: true;
-  }
-}
 
 const person = beneficiary.fields;
 const LOOKED_UP = { computed: true, virtual: true, unsigned: true } as const;
@@ -36,11 +31,11 @@ export const enrolment = defineRecord({
   permission: 'Pages.ProjectBeneficiary',
   holdsPersonalData: true,
   fields: {
-    projectId: f.ref('项目', project.name, { required: true }),
-    beneficiaryId: f.ref('受益人', 'beneficiary', { required: true, internal: true }),
+    projectId: f.ref('项目', project, { required: true }),
+    beneficiaryId: f.ref('受益人', beneficiary, { required: true, internal: true }),
     beneficiaryName: BENEFICIARY_NAME,
     beneficiaryType: f.choice('类别', beneficiaryKinds, { computed: true }),
-    organizationUnitId: f.ref('服务机构', 'organizationUnit', { followUp: true }),
+    organizationUnitId: f.ref('服务机构', organizationUnit, { followUp: true }),
     ...joiningFields,
     exitDate: f.date('退出日期', { followUp: true }),
     remark: f.longText('备注', { incidental: true }),

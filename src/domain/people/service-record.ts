@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { project } from '@/domain/projects/project';
 import { expense } from '../finance/expense';
 import { inventoryOut } from '../office/inventory';
 import { callsOf, typed } from '../records/calls';
@@ -8,7 +10,8 @@ import { fieldsShape } from '../records/schemas';
 import { dictionaryField } from '../reference/dictionary';
 import { appCall } from '../wire/call';
 import { listOf, uuid } from '../wire/params';
-import { BENEFICIARY_NAME, beneficiaryIds, madeIds } from './enrolment';
+import { beneficiary } from './beneficiary';
+import { BENEFICIARY_NAME, beneficiaryIds, enrolment, madeIds } from './enrolment';
 import { beneficiaryKinds } from './enums';
 
 /** What is the same for everyone when a service is entered for many at once. */
@@ -20,8 +23,8 @@ export const serviceFields = {
   unit: f.text('单位', { maxLength: 10 }),
   money: f.money('资助金额', { positive: true, hint: '每一位得到的金额。只作记录，不另计支出' }),
   personCount: f.integer('受益人次', { min: 1, max: 1_000_000 }),
-  expenseRecordId: f.ref('支出', expense.name, { followUp: true, byCode: true }),
-  inventoryOutId: f.ref('出库单', inventoryOut.name, { followUp: true, byCode: true }),
+  expenseRecordId: f.ref('支出', expense, { followUp: true, byCode: true }),
+  inventoryOutId: f.ref('出库单', inventoryOut, { followUp: true, byCode: true }),
   remark: f.longText('备注', { incidental: true }),
 };
 
@@ -33,12 +36,12 @@ export const serviceRecord = defineRecord({
   holdsPersonalData: true,
   addressedTo: 'organizationUnitId',
   fields: {
-    projectId: f.ref('项目', 'project', { required: true }),
-    beneficiaryId: f.ref('受益人', 'beneficiary', { required: true, internal: true }),
+    projectId: f.ref('项目', project, { required: true }),
+    beneficiaryId: f.ref('受益人', beneficiary, { required: true, internal: true }),
     beneficiaryName: BENEFICIARY_NAME,
     serviceRecordType: f.choice('类别', beneficiaryKinds, { computed: true }),
-    enrolmentId: f.ref('项目受益人', 'enrolment', { computed: true, internal: true }),
-    organizationUnitId: f.ref('服务机构', 'organizationUnit', { hint: '不选则为分配给受益人的机构' }),
+    enrolmentId: f.ref('项目受益人', enrolment, { computed: true, internal: true }),
+    organizationUnitId: f.ref('服务机构', organizationUnit, { hint: '不选则为分配给受益人的机构' }),
     ...serviceFields,
   },
   title: 'beneficiaryName',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { byId, callsOf } from '../records/calls';
 import { defineRecord, type Dto, type Values } from '../records/declaration';
 import { f } from '../records/fields';
@@ -6,12 +7,6 @@ import { readMobile } from '../values/text';
 import { appCall } from '../wire/call';
 import { bulkOutcome, uuid } from '../wire/params';
 import { signUpStatuses, trainStatuses } from './enums';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    train: true;
-  }
-}
 
 export const train = defineRecord({
   name: 'train',
@@ -60,10 +55,10 @@ export const trainRecord = defineRecord({
   holdsPersonalData: true,
   exportable: true,
   fields: {
-    trainId: f.ref('培训', 'train', { required: true }),
+    trainId: f.ref('培训', train, { required: true }),
     name: f.text('姓名', { required: true, maxLength: 50 }),
     phone: f.text('手机', { required: true, identifier: true, format: readMobile }),
-    organizationUnitId: f.ref('机构', 'organizationUnit', { computed: true }),
+    organizationUnitId: f.ref('机构', organizationUnit, { computed: true }),
     status: f.choice('状态', signUpStatuses, { lifecycle: true, computed: true, default: 'SignedUp' }),
     remark: f.text('备注'),
   },

@@ -1,13 +1,8 @@
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
 import { readMobile } from '../values/text';
 import { sexes, volunteerStatuses } from './enums';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    volunteer: true;
-  }
-}
 
 /** What volunteers say about themselves. */
 export const signUpFields = {
@@ -30,7 +25,7 @@ export const volunteer = defineRecord({
   exportable: true,
   fields: {
     ...signUpFields,
-    organizationUnitId: f.ref('机构', 'organizationUnit', { hint: '不选则为本机构' }),
+    organizationUnitId: f.ref('机构', organizationUnit, { hint: '不选则为本机构' }),
     insuredUntil: f.date('保险到期'),
     status: f.choice('状态', volunteerStatuses, { lifecycle: true, computed: true, default: 'Pending' }),
     opinion: f.longText('审核意见', { computed: true }),
@@ -59,7 +54,7 @@ export const volunteerShift = defineRecord({
   service: volunteer.service,
   permission: volunteer.permission,
   fields: {
-    volunteerId: f.ref('志愿者', 'volunteer', { required: true }),
+    volunteerId: f.ref('志愿者', volunteer, { required: true }),
     ...shiftFields,
     /** The id of the record that gave the hours; null when they were entered by hand. */
     sourceId: f.text('来源', { internal: true }),

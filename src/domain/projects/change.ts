@@ -3,6 +3,7 @@ import { fieldChange, type FieldChange } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { BY_NAMES, FILED, REMARK } from './filing';
+import { project } from './project';
 import './proposal';
 
 /** It names a copy of the project's proposal. The project stays as it is until this is approved. */
@@ -14,7 +15,7 @@ export const projectChange = defineRecord({
   addressedTo: 'organizationUnitId',
   fields: {
     displayName: f.text('标题', { required: true }),
-    sourceProjectId: f.ref('项目', 'project', { required: true }),
+    sourceProjectId: f.ref('项目', project, { required: true }),
     organizationUnitId: FILED.organizationUnitId,
     targetExternalProjectId: f.ref('新版本', 'externalProposal', { internal: true }),
     targetInternalProjectId: f.ref('新版本', 'internalProposal', { internal: true }),

@@ -1,8 +1,11 @@
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { user } from '@/domain/identity/user';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
 import { conclusions, diligenceKinds } from './enums';
 import { BY_NAMES, BY_OFFICER, FILED, REMARK } from './filing';
+import { project } from './project';
 
 export const interviewee = defineLines({
   name: 'interviewee',
@@ -24,8 +27,8 @@ export const dueDiligence = defineRecord({
   fields: {
     caption: FILED.caption,
     dueDiligenceTypeId: f.choice('类型', diligenceKinds, { required: true, default: 'OrganizationInvestigation' }),
-    organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
-    projectId: f.ref('项目', 'project', { hint: '立项之前可以不选' }),
+    organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
+    projectId: f.ref('项目', project, { hint: '立项之前可以不选' }),
     startDate: f.date('开始日期', { required: true }),
     endDate: f.date('结束日期', { required: true }),
     place: f.text('地点', { required: true }),
@@ -78,11 +81,11 @@ export const diligenceNotice = defineRecord({
   fields: {
     title: f.text('标题', { required: true }),
     notifyType: f.choice('类型', diligenceKinds, { required: true }),
-    organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
-    projectId: f.ref('项目', 'project', { hint: '立项之前可以不选' }),
+    organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
+    projectId: f.ref('项目', project, { hint: '立项之前可以不选' }),
     /** The project's id, or where there is none, the organisation's. */
     hostId: f.text('对象', { internal: true }),
-    receivers: f.refs('接收人', 'user', { hint: '不选则发给机构的全部成员' }),
+    receivers: f.refs('接收人', user, { hint: '不选则发给机构的全部成员' }),
     plannedDate: f.date('计划日期'),
     content: f.richText('内容', { required: true }),
     sendStatus: f.choice('发送状态', { Sent: '已发出', NoReceiver: '机构还没有成员' }, { computed: true }),

@@ -1,13 +1,14 @@
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { f } from '../records/fields';
 import { ORG_NAME } from './intention';
-import './project';
+import { project } from './project';
 
 // What every record that is filed on a project has.
 
 export const FILED = {
   caption: f.text('名称', { computed: true, maxLength: 500 }),
-  projectId: f.ref('项目', 'project', { required: true }),
-  organizationUnitId: f.ref('机构', 'organizationUnit', { computed: true }),
+  projectId: f.ref('项目', project, { required: true }),
+  organizationUnitId: f.ref('机构', organizationUnit, { computed: true }),
 };
 
 export const REMARK = { remark: f.longText('备注', { incidental: true }) };

@@ -1,16 +1,9 @@
-import '../identity/organization-unit';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { auditCallsOf } from '../approval/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { readMobile } from '../values/text';
-import './series';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    projectInvite: true;
-    intention: true;
-  }
-}
+import { projectSeries } from './series';
 
 export const YEAR = f.integer('年度', { required: true, min: 1900, max: 2199 });
 export const ORG_NAME = { orgName: f.text('机构名称') };
@@ -27,8 +20,8 @@ export const projectInvite = defineRecord({
   fields: {
     displayName: f.text('名称', { required: true }),
     isInternal: f.boolean('内部项目'),
-    organizationUnitId: f.ref('受邀机构', 'organizationUnit', { required: true }),
-    projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
+    organizationUnitId: f.ref('受邀机构', organizationUnit, { required: true }),
+    projectSeriesId: f.ref('系列', projectSeries, { required: true }),
     year: YEAR,
     deadline: f.date('截止日期', { required: true }),
     maxMoney: f.money('资助上限', { positive: true }),
@@ -47,9 +40,9 @@ export const intention = defineRecord({
   addressedTo: 'organizationUnitId',
   fields: {
     displayName: f.text('项目名称', { required: true }),
-    projectInviteId: f.ref('项目邀请', 'projectInvite'),
-    organizationUnitId: f.ref('申请机构', 'organizationUnit', { required: true }),
-    projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
+    projectInviteId: f.ref('项目邀请', projectInvite),
+    organizationUnitId: f.ref('申请机构', organizationUnit, { required: true }),
+    projectSeriesId: f.ref('系列', projectSeries, { required: true }),
     year: YEAR,
     startDate: f.date('开始日期', { required: true }),
     endDate: f.date('结束日期', { required: true }),

@@ -1,18 +1,12 @@
-import '../identity/user';
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { user } from '@/domain/identity/user';
 import { defineRecord, type Dto } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineSettings } from '../services/settings';
 import { budgetCategories, completions, dutyKinds, dutyStates, projectTypes, stages, type ProjectType } from './enums';
 import { ORG_NAME, YEAR } from './intention';
 import { reachFields } from './reach';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    project: true;
-    budgetItem: true;
-    duty: true;
-  }
-}
+import { projectSeries } from './series';
 
 /**
  * What other records refer to. An approved proposal makes it and lends it its id; an approved change revises it.
@@ -32,10 +26,10 @@ export const project = defineRecord({
     displayName: f.text('名称', { required: true }),
     projectType: f.choice('类别', projectTypes, { required: true }),
     stage: f.choice('阶段', stages, { lifecycle: true, required: true }),
-    organizationUnitId: f.ref('执行机构', 'organizationUnit', { required: true }),
-    projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
+    organizationUnitId: f.ref('执行机构', organizationUnit, { required: true }),
+    projectSeriesId: f.ref('系列', projectSeries, { required: true }),
     year: YEAR,
-    managerUserId: f.ref('负责人', 'user', { required: true }),
+    managerUserId: f.ref('负责人', user, { required: true }),
     startDate: f.date('开始日期', { required: true }),
     endDate: f.date('结束日期', { required: true }),
     originalMoney: f.money('立项预算', { required: true }),
@@ -48,7 +42,7 @@ export const project = defineRecord({
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64 }),
     fundId: f.ref('资金来源', 'fund', { hint: '不选则用非限定性资金' }),
     isPublicShow: f.boolean('在网站公开'),
-    assignedUnitIds: f.refs('参与的伙伴', 'organizationUnit'),
+    assignedUnitIds: f.refs('参与的伙伴', organizationUnit),
     /** Of a project that began before the system did: nothing that was due earlier is asked for. */
     cutoverDate: f.date('启用日期', { internal: true }),
     closeDate: f.date('结束于'),
@@ -90,8 +84,8 @@ const PART = {
   addressedTo: 'organizationUnitId',
 } as const;
 const OF_PROJECT = {
-  projectId: f.ref('项目', 'project', { required: true }),
-  organizationUnitId: f.ref('机构', 'organizationUnit', { required: true }),
+  projectId: f.ref('项目', project, { required: true }),
+  organizationUnitId: f.ref('机构', organizationUnit, { required: true }),
 };
 
 const IN_USE = { computed: true, virtual: true, unsigned: true } as const;

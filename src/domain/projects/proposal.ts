@@ -1,17 +1,13 @@
+import { organizationUnit } from '@/domain/identity/organization-unit';
+import { user } from '@/domain/identity/user';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
 import { regionFields } from '../reference/division';
 import { adjustFlags, projectTypes, reportKinds, type ProjectType } from './enums';
-import { ORG_NAME, YEAR } from './intention';
-import { budgetFields } from './project';
-
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    externalProposal: true;
-    internalProposal: true;
-  }
-}
+import { intention, ORG_NAME, projectInvite, YEAR } from './intention';
+import { budgetFields, project } from './project';
+import { projectSeries } from './series';
 
 export const prefixOf = (type: ProjectType): 'external' | 'internal' => (type === 'External' ? 'external' : 'internal');
 
@@ -70,13 +66,13 @@ function declare(type: ProjectType) {
     addressedTo: 'organizationUnitId',
     fields: {
       displayName: f.text('项目名称', { required: true }),
-      organizationUnitId: f.ref('执行机构', 'organizationUnit', { required: true }),
-      intentionId: f.ref('意向书', 'intention'),
+      organizationUnitId: f.ref('执行机构', organizationUnit, { required: true }),
+      intentionId: f.ref('意向书', intention),
       /** Of an internal project, which answers its invitation with no letter of intent. */
-      projectInviteId: f.ref('项目邀请', 'projectInvite', { internal: true }),
-      projectSeriesId: f.ref('系列', 'projectSeries', { required: true }),
+      projectInviteId: f.ref('项目邀请', projectInvite, { internal: true }),
+      projectSeriesId: f.ref('系列', projectSeries, { required: true }),
       year: YEAR,
-      managerUserId: f.ref('负责人', 'user', { required: true }),
+      managerUserId: f.ref('负责人', user, { required: true }),
       startDate: f.date('开始日期', { required: true }),
       endDate: f.date('结束日期', { required: true }),
       ...regionFields,
@@ -91,7 +87,7 @@ function declare(type: ProjectType) {
       phases: linesField('报告日期', lines.phase),
       remark: f.longText('备注', { incidental: true }),
       adjustFlag: f.choice('版本', adjustFlags, { computed: true, internal: true, default: 'None' }),
-      sourceProjectId: f.ref('原项目', 'project', { computed: true, internal: true }),
+      sourceProjectId: f.ref('原项目', project, { computed: true, internal: true }),
       isSuperseded: f.boolean('已被变更取代', { computed: true, internal: true, virtual: true, unsigned: true }),
       /** Known before the approval: a first version lends the project its own id. */
       projectId: f.text('项目', { computed: true, internal: true, virtual: true }),
@@ -101,8 +97,8 @@ function declare(type: ProjectType) {
     filters: { displayName: 'contains', year: 'equals', projectSeriesId: 'equals', intentionId: 'equals' },
     customFilters: {
       ...ORG_NAME,
-      projectId: f.ref('项目', 'project'),
-      noContainsId: f.ref('不含', 'project'),
+      projectId: f.ref('项目', project),
+      noContainsId: f.ref('不含', project),
       isPhase: f.boolean('已立项'),
       isIntention: f.boolean('来自意向书'),
       projectTypes: f.choice('类别', projectTypes),

@@ -5,6 +5,7 @@ import { defineLines, linesField } from '../records/lines';
 import { completions, monitoringTypes, riskLevels } from './enums';
 import { BY_NAMES, BY_OFFICER, FILED, REMARK } from './filing';
 import { YEAR } from './intention';
+import { duty } from './project';
 import { indicatorFields } from './proposal';
 
 const resultsOf = <Name extends string>(of: Name) =>
@@ -51,7 +52,7 @@ export const progressReport = defineRecord({
   permission: 'Pages.ProgressReport',
   fields: {
     ...REPORT,
-    phaseId: f.ref('哪一期', 'duty', { required: true }),
+    phaseId: f.ref('哪一期', duty, { required: true }),
     indicators: linesField('指标完成', results.progress),
     nextPlan: f.longText('下一步计划'),
     answers: answersField('项目附表', 'Project'),
@@ -74,7 +75,7 @@ export const summaryReport = defineRecord({
   permission: 'Pages.SummaryReport',
   fields: {
     ...REPORT,
-    phaseId: f.ref('哪一期', 'duty', { computed: true }),
+    phaseId: f.ref('哪一期', duty, { computed: true }),
     indicators: linesField('指标完成', results.summary),
     ...SELF_ASSESSMENT,
     ...REMARK,

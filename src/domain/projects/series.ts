@@ -5,12 +5,6 @@ import { f } from '../records/fields';
 import { appCall, noInput } from '../wire/call';
 import { listOf, uuid } from '../wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    projectSeries: true;
-  }
-}
-
 export const projectSeries = defineRecord({
   name: 'projectSeries',
   label: '项目系列',

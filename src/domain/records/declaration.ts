@@ -101,7 +101,7 @@ export const takesAttachments = (record: Declaration): boolean => record.attachm
 
 const declared = new Map<string, Declaration>();
 
-/** The type that a reference names. A declaration imports those of its own or a lower area; the app loads the rest at its start. */
+/** The type that a reference names. The menu imports them all. */
 export function recordNamed(name: string): Declaration {
   const record = declared.get(name);
   if (!record) throw new Error(`No record is declared as ${name}`);
@@ -180,7 +180,7 @@ export type Input<D extends Declaration = Declaration> = (string extends keyof D
       -readonly [K in keyof D['fields']]?: ValueOf<D['fields'][K]> | Looser<D['fields'][K]> | null;
     }) & { attachmentIds?: string[] };
 
-export const fieldsOf = memoised((record: Declaration): [string, Field][] => Object.entries(record.fields));
+export const fieldsOf = memoised((record: { fields: Fields }): [string, Field][] => Object.entries(record.fields));
 
 /** The fields that templates, imports and exports have a column for. */
 export const sheetFields = memoised((record: Declaration): [string, Field][] =>
@@ -208,7 +208,7 @@ export const linesOf = memoised((record: Declaration): [string, Declaration][] =
 
 /** A line's own fields, without the two that place it. */
 export const lineFields = memoised((lines: LineShape): [string, Field][] =>
-  Object.entries(lines.fields).filter(([name]) => name !== 'parentId' && name !== 'position'),
+  fieldsOf(lines).filter(([name]) => name !== 'parentId' && name !== 'position'),
 );
 
 export function fieldOf(record: Declaration, name: string): Field {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Reading } from '@/domain/values/reading';
 
-/** A declaration adds its name here when others refer to it, so references are checked without import cycles. */
-export interface RecordNames {}
-export type RecordName = keyof RecordNames;
+/** The type that a reference leads to: its declaration, or its name where that cannot be imported, as for itself. */
+type Target<Name extends string> = { name: Name } | Name;
+const nameOf = <Name extends string>(to: Target<Name>): Name => (typeof to === 'string' ? to : to.name);
 
 /** The wire contract gives these integer ids; every other record has a UUID. */
 export const INTEGER_KEYED = ['user', 'role', 'organizationUnit', 'tenant'] as const;
@@ -154,20 +154,20 @@ export const f = {
     choices: C,
     options?: O,
   ): Of<'choice', NoInfer<O> & { choices: C }> => withOptions({ kind: 'choice' as const, label, choices }, options),
-  ref: <Name extends RecordName, const O extends RefOptions>(
+  ref: <Name extends string, const O extends RefOptions>(
     label: string,
-    to: Name,
+    to: Target<Name>,
     options?: O,
-  ): Of<'ref', NoInfer<O> & { to: Name }> => withOptions({ kind: 'ref' as const, label, to }, options),
+  ): Of<'ref', NoInfer<O> & { to: Name }> => withOptions({ kind: 'ref' as const, label, to: nameOf(to) }, options),
   /** Several records of one type. */
-  refs: <Name extends RecordName, const O extends Options>(
+  refs: <Name extends string, const O extends Options>(
     label: string,
-    to: Name,
+    to: Target<Name>,
     options?: O,
   ): Of<'structured', NoInfer<O> & { schema: z.ZodType<IdOf<Name>[]>; refs: Name }> =>
     {
-    const schema = z.array(hasIntegerId(to) ? z.int32() : z.guid()).max(200) as z.ZodType as z.ZodType<IdOf<Name>[]>;
-    return withOptions({ kind: 'structured' as const, label, refs: to, schema }, options);
+    const schema = z.array(hasIntegerId(nameOf(to)) ? z.int32() : z.guid()).max(200) as z.ZodType as z.ZodType<IdOf<Name>[]>;
+    return withOptions({ kind: 'structured' as const, label, refs: nameOf(to), schema }, options);
   },
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
   structured: <Schema extends z.ZodType, const O extends StructuredOptions>(

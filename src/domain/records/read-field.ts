@@ -123,7 +123,7 @@ export function defaultOf(field: Field, now: Date): unknown {
 
 /** What is still to fill in. A draft needs only the field that names it. */
 export function missingFields(
-  record: Declaration,
+  record: Pick<Declaration, 'fields' | 'approval'> & { title?: string },
   values: Record<string, unknown>,
   stage: 'draft' | 'final',
 ): FieldError[] {

@@ -5,12 +5,6 @@ import { f } from '../records/fields';
 import { appCall, noInput } from '../wire/call';
 import { integerId, listOf, uuid } from '../wire/params';
 
-declare module '@/domain/records/fields' {
-  interface RecordNames {
-    dataDictionary: true;
-  }
-}
-
 /** A node of the tree: a dictionary (`isParent`), or one of a dictionary's values. */
 export const dataDictionary = defineRecord({
   name: 'dataDictionary',
@@ -69,7 +63,7 @@ export function dictionaryField<const O extends { required?: boolean; followUp?:
   dictionary: keyof typeof builtInDictionaries,
   options?: O,
 ): NoInfer<O> & { kind: 'ref'; label: string; to: 'dataDictionary'; dictionary: string } {
-  return { ...f.ref(label, 'dataDictionary'), ...(options as O), dictionary };
+  return { ...f.ref(label, dataDictionary), ...(options as O), dictionary };
 }
 
 /** Only tenant 1 holds it. */
