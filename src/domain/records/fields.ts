@@ -164,9 +164,10 @@ export const f = {
     label: string,
     to: Target<Name>,
     options?: O,
-  ): Of<'structured', NoInfer<O> & { schema: z.ZodType<IdOf<Name>[]>; refs: Name }> =>
-    {
-    const schema = z.array(hasIntegerId(nameOf(to)) ? z.int32() : z.guid()).max(200) as z.ZodType as z.ZodType<IdOf<Name>[]>;
+  ): Of<'structured', NoInfer<O> & { schema: z.ZodType<IdOf<Name>[]>; refs: Name }> => {
+    const schema = z.array(hasIntegerId(nameOf(to)) ? z.int32() : z.guid()).max(200) as z.ZodType as z.ZodType<
+      IdOf<Name>[]
+    >;
     return withOptions({ kind: 'structured' as const, label, refs: nameOf(to), schema }, options);
   },
   /** A list or tree that is only ever read whole, such as a flow's nodes. */
@@ -174,7 +175,8 @@ export const f = {
     label: string,
     schema: Schema,
     options?: O,
-  ): Of<'structured', NoInfer<O> & { schema: Schema }> => withOptions({ kind: 'structured' as const, label, schema }, options),
+  ): Of<'structured', NoInfer<O> & { schema: Schema }> =>
+    withOptions({ kind: 'structured' as const, label, schema }, options),
 };
 
 export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;

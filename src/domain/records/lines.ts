@@ -23,7 +23,8 @@ interface LinesOptions<Name extends string, F extends Fields> {
   amount?: (line: Partial<Record<keyof F, unknown>>) => number;
 }
 
-export type Lines<Name extends string = string, F extends Fields = Fields> = Declaration & LineShape & { name: Name; fields: Placed<F> };
+export type Lines<Name extends string = string, F extends Fields = Fields> = Declaration &
+  LineShape & { name: Name; fields: Placed<F> };
 
 /** The line items of a record. They have a table of their own, and ids that last, so other records can refer to one. */
 export function defineLines<const Name extends string, const F extends Fields>({
