@@ -128,9 +128,16 @@ export type ValueOf<F> = F extends { kind: 'money' | 'integer' | 'decimal' }
 /** Options that are left out add nothing to the field, or to its type. */
 const withOptions = <Base, O>(base: Base, options?: O): Base & O => ({ ...base, ...(options as O) });
 
-function field<Kind extends string, Allowed, Preset = unknown>(kind: Kind, preset?: Preset) {
-  return <const O extends Allowed>(label: string, options?: O): Of<Kind, NoInfer<O> & Preset> =>
-    withOptions(withOptions({ kind, label }, preset), options);
+type Maker<Kind extends string, Allowed, Preset> = <const O extends Allowed>(
+  label: string,
+  options?: O,
+) => Of<Kind, NoInfer<O> & Preset>;
+
+function field<Kind extends string, Allowed, Preset = unknown>(
+  kind: Kind,
+  preset?: Preset,
+): Maker<Kind, Allowed, Preset> {
+  return (label, options) => withOptions(withOptions({ kind, label }, preset), options);
 }
 
 /** The kinds of field that a record can declare. */
