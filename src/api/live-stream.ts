@@ -1,7 +1,6 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { LIVE_EVENTS_PATH, type LiveChange } from '@/domain/wire/envelope';
 
-export const LIVE_CHANNEL = 'shanlu.live';
 const RETRY_MS = 2000;
 
 export type LiveMessage = LiveChange | { event: 'reconnected' } | { event: 'tokenRefused'; token: string };

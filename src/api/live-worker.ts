@@ -1,4 +1,5 @@
-import { listen, LIVE_CHANNEL } from './live-stream';
+import { LIVE_CHANNEL } from '@/domain/wire/envelope';
+import { listen } from './live-stream';
 
 // One stream for the whole browser: HTTP/1.1 allows six connections, so one for each tab would hang the seventh.
 

@@ -1,6 +1,8 @@
+import { LIVE_CHANNEL } from '@/domain/wire/envelope';
 import { bus } from './bus';
+import { loadChunk } from './chunks';
 import { credentials } from './client';
-import { listen, LIVE_CHANNEL, type LiveMessage } from './live-stream';
+import type { LiveMessage } from './live-stream';
 
 function deliver(message: LiveMessage): void {
   if (message.event === 'reconnected') bus.emit('reconnected');
@@ -17,16 +19,19 @@ function throughWorker(token: string): () => void {
 }
 
 function whileVisible(token: string): () => void {
-  let stop: (() => void) | undefined;
+  // Loaded here, so that a browser with the worker does not get the stream's parser twice.
+  const stream = loadChunk(() => import('./live-stream'));
+  let listening: Promise<() => void> | undefined;
+  const stop = (): void => void listening?.then((end) => end());
   const follow = (): void => {
-    stop?.();
-    stop = document.hidden ? undefined : listen(token, deliver);
+    stop();
+    listening = document.hidden ? undefined : stream.then(({ listen }) => listen(token, deliver));
   };
   follow();
   document.addEventListener('visibilitychange', follow);
   return () => {
     document.removeEventListener('visibilitychange', follow);
-    stop?.();
+    stop();
   };
 }
 

@@ -26,7 +26,7 @@ test.each([
   [],
   ['[Content_Types].xml', 'xl/workbook.xml'],
   ['word/numbering.xml'],
-  ['xl/'],
+  ['xl/workbook.xml'],
   ['mimetype'],
   ['OFD.xml'],
   ['META-INF/MANIFEST.MF'],

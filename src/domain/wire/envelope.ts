@@ -30,3 +30,5 @@ export interface LiveChange {
   service: string;
 }
 export const LIVE_EVENTS_PATH = '/api/events';
+/** On which the browser's one stream reaches its tabs. */
+export const LIVE_CHANNEL = 'shanlu.live';
