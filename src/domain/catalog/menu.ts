@@ -40,7 +40,7 @@ export const topPages = {
 /** Under 系统管理. Each feature takes its own. */
 export const systemPages = {
   user: recordPage(user, '/ou/users', {
-    actions: { ...ADMIN_ONLY, ResetPassword: [] },
+    actions: { ...ADMIN_ONLY, Import: [], ResetPassword: [] },
     names: ['Users', 'Usuarios', 'ユーザー'],
   }),
   roles: {

@@ -58,11 +58,14 @@ export const user = defineRecord({
     organizationUnitId: f.integer('机构'),
     mode: f.choice('所属', organizationTypes),
     roleName: f.text('角色'),
+    reportName: f.text('导入批次'),
     passwordState: f.choice('密码', { Set: '已设置', Uninvited: '未设置，也没有邀请', Invited: '已邀请，还没有设置' }),
     departmentId: f.ref('部门', department),
     departments: f.refs('任一部门', department),
   },
 });
+
+export const IMPORTED_PATH = '/ou/users/importResult/:reportName';
 
 export const languages = { zh: '简体中文', en: 'English', es: 'Español', ja: '日本語' } as const;
 export type Language = keyof typeof languages;

@@ -1,6 +1,7 @@
 import { systemPages } from '@/domain/catalog/menu';
 import { FORGOT_PATH, REGISTER_PATH, SET_PASSWORD_PATH } from '@/domain/identity/sign-in';
-import { feature } from '@/ui/define-feature';
+import { IMPORTED_PATH } from '@/domain/identity/user';
+import { below, feature } from '@/ui/define-feature';
 
 const { user, tenant, roles, definitions, securityLog, settings } = systemPages;
 
@@ -15,6 +16,11 @@ export const identity = feature(
     settings: async () => (await import('./settings')).SettingsPage,
   },
   {
+    screens: [
+      below(user, IMPORTED_PATH, '用户导入结果', async () => (await import('./staff-import')).ImportedPage, {
+        action: 'Import',
+      }),
+    ],
     publicScreens: [
       { path: REGISTER_PATH, title: '注册账号', load: async () => (await import('./register')).RegisterPage },
       { path: FORGOT_PATH, title: '忘记密码', load: async () => (await import('./forgot')).ForgotPage },

@@ -21,6 +21,7 @@ import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
 import { InvitationNotice, InviteButtons, InviteSelected, Standing, useMayInvite } from './invitations';
 import { ResetTwoStep } from './reset-two-step';
+import { ImportStaff } from './staff-import';
 
 const useRoles = () => useQuery(query(userCalls.getRoles, {})).data?.items ?? [];
 const useUnits = () => useQuery(query(userCalls.getOrganizationUnits, {})).data?.items ?? [];
@@ -64,6 +65,7 @@ export function List(): ReactNode {
         { id: 'isActive', label: '状态', width: 110, cell: standing },
         'phoneNumber',
       ]}
+      actions={<ImportStaff />}
       moreColumns={['hasTwoStep', 'departmentIds', 'emailAddress', 'creationTime']}
       filters={['mode', 'departmentId', 'isActive', 'passwordState']}
       bulkActions={useMayInvite() ? (selection) => <InviteSelected selection={selection} /> : undefined}

@@ -17,6 +17,7 @@ import { registrationRoutes } from './identity/registration';
 import { roleRoutes, roleType } from './identity/roles';
 import { securityLogType } from './identity/security-log';
 import { sessionRoutes } from './identity/session-routes';
+import { staffImportRoutes } from './identity/staff-import';
 import { tenantRoutes } from './identity/tenant-routes';
 import { twoStepRoutes } from './identity/two-step-routes';
 import { userRoutes } from './identity/user-routes';
@@ -52,6 +53,7 @@ export const platform: Area = {
     ...divisionRoutes,
     ...customFormRoutes,
     ...userRoutes,
+    ...staffImportRoutes,
     ...invitationRoutes,
     ...forgottenPasswordRoutes,
     ...linkRoutes,

@@ -8,6 +8,7 @@ import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approv
 import { refuseIfNamedInFlows } from '../approval/subjects';
 import { recordType, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { isInImport } from '../records/import-reports';
 import { conflict, forbidden, invalidField } from '../refusal';
 import { runs, tasks } from '../schema/approval';
 import { organizationUnits, roles, userRoles, users, userUnits } from '../schema/identity';
@@ -153,6 +154,7 @@ export const userType = recordType(user, users, {
   expand: readMemberships,
   filters: {
     roleName: hasRole,
+    reportName: (reportName, { caller }) => isInImport(caller, users.id, reportName),
     passwordState: byPasswordState,
     mode: (type) => belongsTo(eq(organizationUnits.organizationType, type)),
     departmentId: isInDepartment,

@@ -1,7 +1,7 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { UUID } from '@/domain/records/read-field';
-import type { Context } from '../context';
+import type { Caller, Context } from '../context';
 import { Refusal } from '../refusal';
 import { importReports } from '../schema/sheets';
 
@@ -20,3 +20,8 @@ export async function findReport(
   if (!report) throw new Refusal(404, '找不到这份导入结果。结果只保留一天，并且只有导入的人可以查看');
   return report;
 }
+
+/** The records that one of the caller's imports made. */
+export const isInImport = ({ userId }: Caller, id: SQLWrapper, reportName: string): SQL =>
+  sql`${id}::text in (select unnest(${importReports.recordIds}) from ${importReports}
+    where ${importReports.id}::text = ${reportName} and ${importReports.userId} = ${userId})`;

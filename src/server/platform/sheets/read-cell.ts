@@ -11,7 +11,7 @@ export type CellReader = (cell: Cell | undefined) => Reading<unknown>;
 export const LOST_DIGITS =
   '的位数太多，已被表格软件当成数字而丢失了末尾几位。请把这一列设为“文本”格式，再重新填写完整的号码';
 /** What people and databases put in a cell to say that it is empty. */
-const PLACEHOLDER = /^([-—–/]+|无|n\/?a|null|nan|none|\\n)$/i;
+export const PLACEHOLDER = /^([-—–/]+|无|n\/?a|null|nan|none|\\n)$/i;
 const DECIMAL_COMMA = /^\D*\d+(?:[. '’]\d{3})*,\d{1,2}\D*$/;
 const DECIMAL_POINT = /\.\d{1,2}\D*$|(\d{4}|,\d{3}|^\D*0)\.\d+\D*$/;
 const ONE_MARK = /^\D*[1-9]\d{0,2}([., ])(?:\d\d0|(?<= )\d{3})\D*$/;
