@@ -1,4 +1,12 @@
-import { transition, type AnyStateMachine, type ContextFrom, type EventFromLogic } from 'xstate';
+import {
+  transition,
+  type AnyEventObject,
+  type AnyStateMachine,
+  type ContextFrom,
+  type EventFromLogic,
+  type SnapshotFrom,
+  type StateValue,
+} from 'xstate';
 
 /** What a screen needs in order to draw a record's buttons. */
 export interface Offering<Subject, Type extends string> {
@@ -29,35 +37,56 @@ type TypeOf<Machine extends AnyStateMachine> = EventFromLogic<Machine>['type'];
 type SubjectOf<Machine extends AnyStateMachine, Field extends string, State> = Record<Field, State> &
   (string extends keyof ContextFrom<Machine> ? unknown : ContextFrom<Machine>);
 
-interface Definition<Machine extends AnyStateMachine, Field, State extends string> {
+interface Definition<Machine extends AnyStateMachine, Field, State extends string, Subject> {
   machine: Machine;
   field: Field;
   /** What people call each state, and each event. */
   states: Record<State, string>;
   verbs: Partial<Record<TypeOf<Machine>, string>>;
+  /** For a machine with nested states, or with a context other than the record. */
+  restore?: (subject: Subject) => { value: StateValue; context: object };
 }
 
-export function defineLifecycle<Machine extends AnyStateMachine, Field extends string, State extends string>({
+/** For events that carry facts, and machines that give more than a state. Undefined if the event is not taken. */
+type Step<Machine extends AnyStateMachine, State, Subject> = (
+  subject: Subject,
+  event: EventFromLogic<Machine>,
+) => { state: Reached<State>; snapshot: SnapshotFrom<Machine>; effects: string[] } | undefined;
+
+export function defineLifecycle<
+  Machine extends AnyStateMachine,
+  Field extends string,
+  State extends string,
+  Subject extends Record<Field, NoInfer<State>> = SubjectOf<Machine, Field, State>,
+>({
   machine,
   field,
   states,
   verbs,
-}: Definition<Machine, Field, State>): Lifecycle<SubjectOf<Machine, Field, State>, Field, State, TypeOf<Machine>> {
+  restore = (subject) => ({ value: subject[field], context: subject }),
+}: Definition<Machine, Field, State, Subject>): Lifecycle<Subject, Field, State, TypeOf<Machine>> & {
+  step: Step<Machine, State, Subject>;
+} {
   const chart: AnyStateMachine = machine;
   const verbOf = (type: TypeOf<Machine>): string => verbs[type] ?? '这样处理';
-  function after(subject: Record<Field, State>, type: TypeOf<Machine>): Reached<State> | undefined {
-    const snapshot = chart.resolveState({ value: subject[field], context: subject });
+  function step(subject: Subject, event: AnyEventObject): ReturnType<Step<Machine, State, Subject>> {
+    const from = chart.resolveState(restore(subject));
     // `can` says no to a transition that has neither a target nor an action.
-    if (chart.getTransitionData(snapshot, { type }).length === 0) return undefined;
-    return (transition(chart, snapshot, { type })[0] as { value: Reached<State> }).value;
+    if (chart.getTransitionData(from, event).length === 0) return undefined;
+    const [snapshot, actions] = transition(chart, from, event);
+    const { value } = snapshot as { value: StateValue };
+    const state = (typeof value === 'string' ? value : Object.keys(value)[0]) as Reached<State>;
+    return { state, snapshot: snapshot as SnapshotFrom<Machine>, effects: actions.map(({ type }) => type) };
   }
+  const after = (subject: Subject, type: TypeOf<Machine>): Reached<State> | undefined => step(subject, { type })?.state;
   return {
     field,
     initial: chart.config.initial as Reached<State>,
+    step,
     after,
     verbOf,
     can: (subject, type) => after(subject, type) !== undefined,
-    moves: (subject: Record<Field, State>, type) => (after(subject, type) ?? subject[field]) !== subject[field],
-    whyNot: (subject: Record<Field, State>, type) => `的状态是“${states[subject[field]]}”，不能${verbOf(type)}`,
+    moves: (subject, type) => (after(subject, type) ?? subject[field]) !== subject[field],
+    whyNot: (subject, type) => `的状态是“${states[subject[field]]}”，不能${verbOf(type)}`,
   };
 }

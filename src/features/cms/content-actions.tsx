@@ -15,7 +15,7 @@ import {
 import { cmsPages } from '@/domain/cms/pages';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
-import { possibleCommands } from '@/machines/content/machine';
+import { contentLife } from '@/machines/content/machine';
 import type { Offering } from '@/machines/lifecycle';
 import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
@@ -43,7 +43,7 @@ function lookOf(command: ContentCommand, inRow: boolean): ButtonProps & { main?:
 
 /** The article's machine, as it answers one person. */
 const lifeFor = (permissions: readonly string[]): Offering<Article, ContentCommand> => ({
-  moves: (article, command) => possibleCommands(article, permissions).includes(command),
+  moves: (article, type) => contentLife.step(article, { type, permissions }) !== undefined,
   verbOf: (command) => contentCommands[command],
   whyNot: ({ status }, command) => `的状态是“${contentStatuses[status]}”，不能${contentCommands[command]}`,
 });

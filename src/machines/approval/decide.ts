@@ -1,6 +1,6 @@
-import { transition } from 'xstate';
 import type { Actor, RunState } from '@/domain/approval/run';
 import { auditPhases, logKinds, type AuditPhase } from '@/domain/terms/approval';
+import { defineLifecycle } from '../lifecycle';
 import { check, type ApprovalEvent, type Objection } from './checks';
 import { approvalMachine, type ApprovalEffect } from './machine';
 
@@ -10,7 +10,13 @@ export interface Position {
 }
 export type Outcome = (Position & { effects: ApprovalEffect[]; objection?: undefined }) | { objection: Objection };
 
-const snapshotOf = ({ phase, run }: Position) => approvalMachine.resolveState({ value: phase, context: run });
+const approvalLife = defineLifecycle({
+  machine: approvalMachine,
+  field: 'phase',
+  states: auditPhases,
+  verbs: { ...logKinds, Update: '修改', Deadline: '提醒', ApproveUnder: '一并通过', CallOff: '撤销' },
+  restore: ({ phase, run }: Position) => ({ value: phase, context: run }),
+});
 
 /** Whether the phase has any transition for the event, whoever sends it. */
 export function phaseAccepts(phase: AuditPhase, type: ApprovalEvent['type']): boolean {
@@ -18,28 +24,22 @@ export function phaseAccepts(phase: AuditPhase, type: ApprovalEvent['type']): bo
 }
 
 function objectionTo({ phase, run }: Position, event: ApprovalEvent): Objection {
-  const action = { ...logKinds, Update: '修改', Deadline: '提醒', ApproveUnder: '一并通过', CallOff: '撤销' }[
-    event.type
-  ];
   if (!phaseAccepts(phase, event.type))
-    return { kind: 'stale', reason: `这条记录的状态是“${auditPhases[phase]}”，不能${action}` };
+    return { kind: 'stale', reason: `这条记录${approvalLife.whyNot({ phase, run }, event.type)}` };
   // What the checks leave is the machine's own guards: `nobodyPassed` and `byApplicant`.
   return (
     check(run, event) ??
     (event.type === 'Withdraw'
       ? { kind: 'rule', reason: '已经有人同意，不能再撤回。如需修改，请让当前审批人退回' }
-      : { kind: 'right', reason: `只有申请人可以${action}` })
+      : { kind: 'right', reason: `只有申请人可以${approvalLife.verbOf(event.type)}` })
   );
 }
 
 /** Runs one event through the machine, with no side effect: where it leads and what to do, or why not. */
 export function decide(position: Position, event: ApprovalEvent): Outcome {
-  const snapshot = snapshotOf(position);
-  // An event that no transition takes would otherwise return the same state in silence.
-  if (approvalMachine.getTransitionData(snapshot, event).length === 0)
-    return { objection: objectionTo(position, event) };
-  const [next, actions] = transition(approvalMachine, snapshot, event);
-  return { phase: next.value, run: next.context, effects: actions.map(({ type }) => type as ApprovalEffect) };
+  const next = approvalLife.step(position, event);
+  if (!next) return { objection: objectionTo(position, event) };
+  return { phase: next.state, run: next.snapshot.context, effects: next.effects as ApprovalEffect[] };
 }
 
 export type Command = Extract<ApprovalEvent, { by: Actor }>['type'];

@@ -1,6 +1,12 @@
-import { and, setup, transition, type SnapshotFrom } from 'xstate';
-import { contentPermissions, type ContentCommand, type ContentStatus } from '@/domain/cms/content';
-import type { Reached } from '../lifecycle';
+import { and, setup } from 'xstate';
+import {
+  contentCommands,
+  contentPermissions,
+  contentStatuses,
+  type ContentCommand,
+  type ContentStatus,
+} from '@/domain/cms/content';
+import { defineLifecycle } from '../lifecycle';
 
 export interface ContentEvent {
   type: ContentCommand;
@@ -66,22 +72,13 @@ export interface Standing {
   isSticky: boolean;
 }
 
-export type NextStanding = Standing & { status: Reached<ContentStatus> };
-
-function snapshotOf({ status, isSticky }: Standing): SnapshotFrom<typeof contentMachine> {
-  const value = status === 'Published' ? { Published: isSticky ? 'Sticky' : 'Ordinary' } : status;
-  return contentMachine.resolveState({ value, context: {} });
-}
-
-/** Where the event leads; undefined if the machine does not take it. An erased article has no row to ask about. */
-export function standingAfter(from: Standing, event: ContentEvent): NextStanding | undefined {
-  const snapshot = snapshotOf(from);
-  if (!snapshot.can(event)) return undefined;
-  const [next] = transition(contentMachine, snapshot, event);
-  const status = (['Draft', 'Published'] as const).find((state) => next.matches(state)) ?? 'Deleted';
-  return { status: status as Reached<ContentStatus>, isSticky: next.matches({ Published: 'Sticky' }) };
-}
-
-/** The buttons to draw. */
-export const possibleCommands = (from: Standing, permissions: readonly string[]): ContentCommand[] =>
-  (Object.keys(contentPermissions) as ContentCommand[]).filter((type) => snapshotOf(from).can({ type, permissions }));
+export const contentLife = defineLifecycle({
+  machine: contentMachine,
+  field: 'status',
+  states: contentStatuses,
+  verbs: contentCommands,
+  restore: ({ status, isSticky }: Standing) => ({
+    value: status === 'Published' ? { Published: isSticky ? 'Sticky' : 'Ordinary' } : status,
+    context: {},
+  }),
+});

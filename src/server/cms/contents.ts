@@ -13,7 +13,7 @@ import {
 } from '@/domain/cms/content';
 import { callsOf } from '@/domain/records/calls';
 import { chinaIso } from '@/domain/values/dates';
-import { standingAfter, type NextStanding, type Standing } from '@/machines/content/machine';
+import { contentLife, type Standing } from '@/machines/content/machine';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { refuseHeicIn } from '@/server/platform/files/embedded';
 import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
@@ -21,17 +21,17 @@ import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
-import { records } from '@/server/platform/writing/records';
+import { records, type Written } from '@/server/platform/writing/records';
 import { branchOf, VISIBLE_CATEGORIES } from './categories';
 import { removeComments } from './comments';
 import { categories, contents } from './tables';
 
 /** The machine decides. If it would take the event from someone with every permission, the fault is the caller's. */
-function judge({ caller }: Context, from: Standing, type: ContentCommand): NextStanding {
-  const next = standingAfter(from, { type, permissions: [...caller.permissions] });
-  if (next) return next;
+function judge({ caller }: Context, from: Standing, type: ContentCommand): Written<typeof content> {
+  const next = contentLife.step(from, { type, permissions: [...caller.permissions] });
+  if (next) return { status: next.state, isSticky: next.snapshot.matches({ Published: 'Sticky' }) };
   const [state, verb] = [from.isSticky ? '已置顶' : contentStatuses[from.status], contentCommands[type]];
-  if (standingAfter(from, { type, permissions: Object.values(contentPermissions) }))
+  if (contentLife.step(from, { type, permissions: Object.values(contentPermissions) }))
     throw forbidden(from.status === 'Published' ? `${verb}已发布的文章还需要发布权限` : undefined);
   throw conflict(`这篇文章的状态是“${state}”，不能${verb}${type === 'Delete' ? '，请先移入回收站' : ''}`);
 }
