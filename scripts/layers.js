@@ -35,7 +35,7 @@ const ORDER = {
     'catalog',
   ],
   'src/ui': [
-    'base-theme charts commands dropdown feature figure kept-typing menu-icons modal page permission-tree preferences shortcuts states theme toaster today tree use-record use-settled values viewer',
+    'base-theme charts commands dropdown feature figure kept-typing menu-icons modal page permission-tree preferences shortcuts statechart states theme toaster today tree use-record use-settled values viewer',
     'controls',
     'rich-text',
     'inputs',

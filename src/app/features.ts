@@ -14,6 +14,7 @@ import { people } from '@/features/people/feature';
 import { projects } from '@/features/projects/feature';
 import { reference } from '@/features/reference/feature';
 import { services } from '@/features/services/feature';
+import { statecharts } from '@/features/statecharts/feature';
 import { upkeep } from '@/features/upkeep/feature';
 
 export const features = [
@@ -34,6 +35,7 @@ export const features = [
   payroll,
   identity,
   reference,
+  statecharts,
 ];
 
 export const screens = features.flatMap((feature) => feature.screens);

@@ -1,5 +1,6 @@
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { machines, pathsOf } from '../model/machines';
+import { charts } from '@/machines/paths/charts';
+import { pathsOf } from '@/machines/paths/plan';
 import { newVolunteer, OUTING } from '../support/activity-samples';
 import type { Client } from '../support/client';
 import { newFoundation, PLATFORM, submitted } from '../support/foundation';
@@ -240,7 +241,7 @@ test('a volunteer with no account joins, checks in and fetches a certificate fro
 
 test('the generated paths of the machine hold on the server', async () => {
   const MOVES: Record<string, string> = { Close: 'Closed', Reopen: 'Open', Finish: 'Finished', Cancel: 'Cancelled' };
-  for (const path of pathsOf(machines.activity!)) {
+  for (const path of pathsOf(charts.activity!)) {
     const id = await open();
     const code = await codeOf(id);
     await join(secretary, id);
@@ -251,8 +252,8 @@ test('the generated paths of the machine hold on the server', async () => {
       Enrol: async () =>
         officer.call('ActivityApply/Create', { activityId: id, volunteerId: await newVolunteer(foundation) }),
     };
-    for (const { action, result } of path) {
-      await (others[action]?.() ?? change(id, MOVES[action]!));
+    for (const { event = '', result } of path) {
+      await (others[event]?.() ?? change(id, MOVES[event]!));
       expect((await officer.call('Activity/Get', { id })).status).toBe(result);
       const refusal = await join(officer, id).then(() => officer.call('ActivityBoard/Withdraw', { id }), String);
       expect(refusal ?? 'taken').toMatch(result === 'Open' ? 'taken' : /409 .*不能报名/);

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { BrowserContext } from '@playwright/test';
-import type { Scenario } from '../model/approval/scenario';
-import { machines, pathsOf } from '../model/machines';
-import type { Path } from '../model/tour';
+import { charts } from '@/machines/paths/charts';
+import { pathsOf } from '@/machines/paths/plan';
+import type { Scenario } from '@/machines/paths/scenario';
+import type { Path } from '@/machines/paths/tour';
 import { copyOf, expect, test, withoutDemo } from './fixtures';
 import { activityPlayer } from './players/activity';
 import { approvalPlayer } from './players/approval';
@@ -27,7 +28,7 @@ const players: Record<string, Player> = {
 const { PATHS_FILE } = process.env;
 const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[] }[] = PATHS_FILE
   ? JSON.parse(readFileSync(PATHS_FILE, 'utf8'))
-  : [{ machine: 'approval', title: 'Approval', paths: pathsOf(machines.approval!, true) }];
+  : [{ machine: 'approval', title: 'Approval', paths: pathsOf(charts.approval!, true) }];
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -47,7 +48,7 @@ for (const { machine, title, scenario, paths } of plans) {
     for (const [index, path] of paths.entries()) {
       const play = await startPath(path);
       for (const [no, step] of path.entries())
-        await test.step(`Path ${index + 1}, step ${no + 1}: ${step.action}`, () => play(step));
+        await test.step(`Path ${index + 1}, step ${no + 1}: ${step.action}`, () => play(step as any));
     }
     for (const context of contexts) await context.close();
     expect(errors).toEqual([]);

@@ -2,6 +2,10 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { matter } from '@/domain/office/matter';
 import { approvalMachine } from '@/machines/approval/machine';
+import { stepOf } from '@/machines/paths/approval-paths';
+import { rulesOf } from '@/machines/paths/rules';
+import { STANDARD } from '@/machines/paths/scenario';
+import { nameOf, transitionsIn } from '@/machines/paths/statechart';
 import { matterType } from '@/server/office/matters';
 import { approveUnder, callOff } from '@/server/platform/approval/by-effect';
 import { actAs } from '@/server/platform/http/api';
@@ -9,11 +13,7 @@ import { loadRows } from '@/server/platform/records/read';
 import { callerWithId } from '@/server/platform/tenancy/caller';
 import { newFoundation } from '../support/foundation';
 import { runtime } from '../support/server';
-import { stepOf } from './approval/model';
-import { rulesOf } from './approval/rules';
-import { STANDARD } from './approval/scenario';
 import { newWorld } from './approval/world';
-import { nameOf, transitionsIn } from './statechart';
 
 // The committed paths, not fresh ones: the server runs the same machine, so fresh paths would agree with a broken guard.
 const paths = readFileSync('tests/model/approval/paths.jsonl', 'utf8')

@@ -3,15 +3,17 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { approvalPaths } from './approval/model';
-import { castOf, scenarioOfExport } from './approval/scenario';
-import { generated, machines, pathsOf } from './machines';
-import type { Path } from './tour';
+import { approvalPaths } from '@/machines/paths/approval-paths';
+import { charts } from '@/machines/paths/charts';
+import { markdownOf, pathsOf } from '@/machines/paths/plan';
+import { castOf } from '@/machines/paths/scenario';
+import { scenarioOfExport } from './approval/exported-flow';
+import { generated } from './generated';
 
 const USAGE = `Usage: npm run paths -- <machine or flow.json>... [--shortest] [--json] [--run [--headed]]
        npm run paths -- --write
 
-  machine     ${Object.keys(machines).join(', ')}
+  machine     ${Object.keys(charts).join(', ')}
   flow.json   a flow saved with 导出 in the designer
   --shortest  the few paths that reach every state and action, in place of every transition and refusal
   --json      print JSON in place of Markdown
@@ -19,7 +21,7 @@ const USAGE = `Usage: npm run paths -- <machine or flow.json>... [--shortest] [-
   --write     regenerate ${Object.keys(generated).join(' and ')}`;
 
 async function load(name: string, isShortest: boolean) {
-  const entry = Object.hasOwn(machines, name) ? machines[name] : undefined;
+  const entry = Object.hasOwn(charts, name) ? charts[name] : undefined;
   if (entry) return { machine: name, title: entry.title, given: entry.given, paths: pathsOf(entry, isShortest) };
   if (!name.endsWith('.json')) throw new Error(`There is no machine named ${name}.\n\n${USAGE}`);
   const { recordTypes } = await import('@/server/app/areas');
@@ -35,19 +37,6 @@ async function load(name: string, isShortest: boolean) {
     scenario,
     paths: approvalPaths(scenario, isShortest),
   };
-}
-
-function markdownOf({ title, given, paths }: { title: string; given: string; paths: Path[] }) {
-  const numbered = (path: Path) =>
-    path.map(
-      ({ action, expected }, index) =>
-        `${index + 1}. ${action}\n${' '.repeat(String(index + 1).length + 2)}- Expect: ${expected}`,
-    );
-  return [
-    `# ${title}: test paths`,
-    given,
-    ...paths.map((path, index) => `## Path ${index + 1}\n\n${numbered(path).join('\n')}`),
-  ].join('\n\n');
 }
 
 function play(plans: object[], isHeaded?: boolean) {
@@ -75,7 +64,7 @@ async function main() {
   if (names.length === 0 || values.help) return console.log(USAGE);
   const plans = await Promise.all(names.map((name) => load(name, values.shortest)));
   if (values.run) return play(plans, values.headed);
-  for (const plan of plans) console.log(values.json ? JSON.stringify(plan, null, 2) : markdownOf(plan));
+  for (const plan of plans) console.log(values.json ? JSON.stringify(plan, null, 2) : markdownOf(plan, plan.paths));
 }
 
 await main().catch((error) => {

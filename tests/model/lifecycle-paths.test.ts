@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { charts } from '@/machines/paths/charts';
+import { pathsOf } from '@/machines/paths/plan';
 import { RECEIPT_EVENTS } from '@/machines/receipt/machine';
 import { DONATION, file, gift, newFoundation, PLATFORM, submitted } from '../support/foundation';
 import { applied, UNIT } from '../support/partners';
 import { course } from '../support/people-samples';
-import { machines, pathsOf } from './machines';
 
 const foundation = await newFoundation();
 const { admin } = foundation;
@@ -50,7 +51,7 @@ const players: Record<string, () => Promise<Played>> = {
 };
 
 test.each(Object.keys(players))('the generated paths of %s hold through the API', async (name) => {
-  for (const path of pathsOf(machines[name]!)) {
+  for (const path of pathsOf(charts[name]!)) {
     const { send, state } = await players[name]!();
     for (const { action, result } of path) {
       await send(action.split(' ')[0]!);

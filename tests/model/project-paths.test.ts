@@ -1,11 +1,11 @@
 import { createTestModel } from '@xstate/test';
 import { afterAll, expect, test } from 'vitest';
 import type { ProjectType } from '@/domain/projects/enums';
+import { nameOf, transitionsIn } from '@/machines/paths/statechart';
 import { stageMachine, type StageEvent } from '@/machines/project/stage';
 import { newFoundation, PLATFORM } from '../support/foundation';
 import { approved, FILINGS, newProject, passAll } from '../support/projects';
 import { clock } from '../support/server';
-import { nameOf, transitionsIn } from './statechart';
 
 const foundation = await newFoundation();
 const [admin, secretary] = [

@@ -40,6 +40,18 @@ const flowVersion = z.object({
 });
 export type FlowVersionInfo = z.output<typeof flowVersion>;
 
+/** A flow without its people, for those who may test flows and not read them. */
+const flowOutline = z.object({
+  id: z.string(),
+  desc: z.string(),
+  hostType: enumOf(matterTypes),
+  isActive: z.boolean(),
+  nodes: z.array(flowNode.pick({ desc: true, auditMode: true, condition: true })),
+});
+export type FlowOutline = z.output<typeof flowOutline>;
+
+export const STATECHARTS_PERMISSION = 'Pages.Statecharts';
+
 export const getNodePresetForEdit = appCall(nodePreset.service)(
   'GET',
   'GetForEdit',
@@ -64,6 +76,7 @@ export const flowCalls = {
     }),
     z.object({ nodes: z.array(routeStep), copyNames: z.array(z.string()), problem: z.string().nullable() }),
   ),
+  getOutlines: flowCall('GET', 'GetOutlines', z.object({}), listOf(flowOutline)),
   getForEdit: flowCall('GET', 'GetForEdit', byId(auditFlow), flowDto),
   active: flowCall('POST', 'Active', byId(auditFlow), flowDto),
   canAudit: flowCall(

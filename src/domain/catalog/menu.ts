@@ -16,7 +16,7 @@ import { DIVISIONS_PERMISSION } from '@/domain/reference/division';
 import { SERVICES_PATH, SERVICES_PERMISSION } from '@/domain/services/settings';
 import { UPKEEP_PATH, UPKEEP_PERMISSION } from '@/domain/upkeep/upkeep';
 import { areaMenus } from './areas';
-import { auditFlow } from './flows';
+import { auditFlow, STATECHARTS_PERMISSION } from './flows';
 
 export const topPages = {
   home: {
@@ -126,6 +126,12 @@ export const systemPages = {
     url: '/admin/securityLog',
     actions: { Export: [] },
     names: ['Security log', 'Registro de seguridad', 'セキュリティログ'],
+  },
+  statecharts: {
+    name: STATECHARTS_PERMISSION,
+    label: '状态图',
+    url: '/admin/statecharts',
+    names: ['Statecharts', 'Diagramas de estados', '状態遷移図'],
   },
 } satisfies Pages;
 

@@ -1,6 +1,6 @@
 import { SimpleGrid, Span, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, Suspense, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { auditCallsOf, type AuditStatusReply, type RouteStep } from '@/domain/approval/calls';
 import { titleOf } from '@/domain/records/declaration';
@@ -9,14 +9,16 @@ import { auditModes, auditPhases } from '@/domain/terms/approval';
 import { Seal } from '@/ui/approval/seal';
 import { statusQuery } from '@/ui/approval/status';
 import { describePeople, Trail } from '@/ui/approval/trail';
-import { pathTo, type RecordView } from '@/ui/feature';
+import { lazily, pathTo, type RecordView } from '@/ui/feature';
 import { LinkButton, Page, Panel } from '@/ui/page';
-import { Loaded } from '@/ui/states';
+import { Loaded, Loading } from '@/ui/states';
 import { useRecord } from '@/ui/use-record';
 import { PhaseBadge } from '@/ui/values';
 import { Arrow, Diagram, NodeBox, Terminal } from './diagram';
 import { Hosted } from './hosted';
 import { SealCheck } from './seal-check';
+
+const RunChart = lazily(async () => (await import('./run-chart')).RunChart);
 
 const LOOKS: Record<RouteStep['state'], [label: string, colour: string]> = {
   Passed: ['已通过', 'green'],
@@ -115,6 +117,11 @@ function Run({ view, id }: { view: RecordView; id: RecordId }): ReactNode {
                 <SealCheck log={log} status={status} />
               </Stack>
             )}
+            <Panel title="在状态图上的位置" gridColumn="1 / -1">
+              <Suspense fallback={<Loading />}>
+                <RunChart phase={status.auditPhase} />
+              </Suspense>
+            </Panel>
           </SimpleGrid>
         )}
       </Loaded>

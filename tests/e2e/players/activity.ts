@@ -58,8 +58,8 @@ export const activityPlayer: Player = async ({ url, newPage }) => {
         await button(page, '保存').click();
       },
     };
-    return async ({ action, result }) => {
-      await (others[action]?.() ?? decide(page, activityMoves[action as ActivityMove]));
+    return async ({ event, result }) => {
+      await (others[event]?.() ?? decide(page, activityMoves[event as ActivityMove]));
       const counts = `名单（报名 ${roster.signedUp.size} 人，签到 ${roster.checkedIn} 人）`;
       await expect(page.getByRole('heading', { name: counts })).toBeVisible();
       await expect(fact('进展')).toHaveText(activityStatuses[result as ActivityStatus]);

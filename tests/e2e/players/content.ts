@@ -36,10 +36,10 @@ export const contentPlayer: Player = async ({ url, newPage }) => {
   return async () => {
     const { id } = await editor.call('CmsContent/Create', { title: '走遍每一步', categoryId, content: '<p>正文</p>' });
     await page.goto(`/cms/content-detail/${id}`);
-    return async ({ action, result }) => {
-      await button(actions, contentCommands[action as ContentCommand]).click();
-      if (action === 'Delete') await confirm(page, '彻底删除');
-      if (action === 'Update') {
+    return async ({ event, result }) => {
+      await button(actions, contentCommands[event as ContentCommand]).click();
+      if (event === 'Delete') await confirm(page, '彻底删除');
+      if (event === 'Update') {
         await page.getByRole('textbox', { name: '标题' }).fill(`第 ${++edits} 步`);
         await button(page, '保存').click();
         await expect(page.getByRole('heading', { name: `第 ${edits} 步` })).toBeVisible();

@@ -44,21 +44,21 @@ export const expenseChangePlayer: Player = async ({ url, newPage }) => {
     const { id, dueDate } = await approved({ author, reviewers: [reviewer] }, EXPENSE, cost);
     await author.call(`${EXPENSE}/SavePayDate`, { id, payDate: dueDate });
 
-    return async ({ move, action, result }) => {
+    return async ({ move, event, result }) => {
       if (move === 'Draft: Apply') {
         await page.goto(`/finance/expenseRecord/detail/${id}`);
         await page.getByRole('link', { name: '申请变更' }).click();
         await page.getByRole('textbox', { name: '变更原因' }).fill('发票是 450 元');
         await page.getByRole('group', { name: '第 1 行' }).getByLabel('金额').fill('450');
         await decide(page, '提交审批');
-      } else if (action === 'Apply') await decide(page, '重新提交');
-      else if (action === 'Cancel') {
+      } else if (event === 'Apply') await decide(page, '重新提交');
+      else if (event === 'Cancel') {
         await button(page, '取消变更').click();
         await confirm(page, '取消变更');
       } else {
         await reviewerPage.goto(page.url());
         await expect(reviewerPage.getByRole('group', { name: '明细' })).toContainText('¥450.00');
-        await decide(reviewerPage, DECISIONS[action]!, '已核对');
+        await decide(reviewerPage, DECISIONS[event]!, '已核对');
       }
 
       const { badge, isOpen, money } = SEEN[String(result)]!;

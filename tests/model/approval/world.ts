@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { possibleCommands, type Command } from '@/machines/approval/decide';
+import { EMPTY_SEAT, leavesWithAccount, type Move, type Result, type Seen } from '@/machines/paths/moves';
+import { peopleOf, reviewersOf, type Scenario } from '@/machines/paths/scenario';
 import { Refused, type Client } from '../../support/client';
-import { EMPTY_SEAT, leavesWithAccount, type Move, type Result, type Seen } from './moves';
-import { peopleOf, reviewersOf, type Scenario } from './scenario';
 
 export const CAST_PASSWORD = 'cast-password-1';
 

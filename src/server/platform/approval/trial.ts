@@ -1,6 +1,7 @@
+import { desc as descending } from 'drizzle-orm';
 import { conditionFields, subjectsIn, type FlowNode } from '@/domain/approval/flow';
 import { samplesFor } from '@/domain/approval/samples';
-import { auditFlow, flowCalls } from '@/domain/catalog/flows';
+import { auditFlow, flowCalls, STATECHARTS_PERMISSION } from '@/domain/catalog/flows';
 import { permissionTo } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { defaultOf, readField } from '@/domain/records/read-field';
@@ -11,6 +12,7 @@ import { needs, route, type Route } from '../http/route';
 import { findRow } from '../records/read';
 import { typeNamed } from '../records/scope';
 import { invalidField } from '../refusal';
+import { auditFlows } from '../schema/approval';
 import { routeFor } from './case';
 import { copiedAtApproval } from './copies';
 import { checkFlow, flowType } from './flows';
@@ -89,7 +91,21 @@ export async function flowWarnings(context: Context, { hostType, nodes }: Row<ty
   return canSkipAll ? [...warnings, '有些记录不满足任何节点的条件，将无法提交。请加一个没有条件的节点'] : warnings;
 }
 
+async function outlines({ tx }: Context): Promise<OutputOf<typeof flowCalls.getOutlines>> {
+  const flows = await tx.select().from(auditFlows).orderBy(descending(auditFlows.isActive), auditFlows.id);
+  return {
+    items: flows.map((flow) => ({
+      id: flow.id,
+      desc: flow.desc,
+      hostType: flow.hostType,
+      isActive: flow.isActive,
+      nodes: flow.nodes.map(({ desc, auditMode, condition }) => ({ desc, auditMode, condition })),
+    })),
+  };
+}
+
 export const trialRoutes: Route[] = [
+  route(flowCalls.getOutlines, needs(STATECHARTS_PERMISSION), outlines),
   route(flowCalls.trialRun, needs(auditFlow.permission), tryFlow),
   route(flowCalls.getWarnings, needs(auditFlow.permission), async (context, { id }) => ({
     items: await flowWarnings(context, await findRow(context, flowType, id)),

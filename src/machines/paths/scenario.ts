@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { AuditMode } from '@/domain/terms/approval';
-import { conditionError, describeCondition, flowNode, type Condition } from '@/domain/approval/flow';
+import { describeCondition, type Condition, type FlowNode } from '@/domain/approval/flow';
 import { samplesFor, type Sample } from '@/domain/approval/samples';
 import { matter } from '@/domain/office/matter';
-import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import type { Declaration } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
 
 interface Node {
@@ -25,15 +24,17 @@ export interface Scenario {
 }
 
 function scenarioOf(title: string, record: Declaration, nodes: Omit<Node, 'about'>[], isWhole: boolean): Scenario {
-  const describe = ([name, value]: [string, unknown]) =>
-    `${record.fields[name]!.label} ${formatField(record.fields[name]!, value)}`;
+  const describe = (values: Sample['values']): string[] =>
+    Object.entries(record.fields).flatMap(([name, field]) =>
+      name in values ? `${field.label} ${formatField(field, values[name])}` : [],
+    );
   return {
     title,
     record: { name: record.name, label: record.label, isPersonal: record.approval?.personal ?? false },
     nodes: nodes.map((node) => ({ ...node, about: node.condition ? describeCondition(record, node.condition) : '' })),
     samples: samplesFor(record, nodes).map((sample) => ({
       ...sample,
-      about: Object.entries(sample.values).map(describe).join(', '),
+      about: describe(sample.values).join('，'),
     })),
     isWhole,
   };
@@ -43,7 +44,7 @@ function scenarioOf(title: string, record: Declaration, nodes: Omit<Node, 'about
 const condition = { field: 'money', op: 'gte', value: 100 } as const;
 
 export const STANDARD = scenarioOf(
-  'Approval',
+  '审批',
   matter,
   [
     { desc: 'N1', auditMode: 'AuditAll', people: ['A', 'B'], condition },
@@ -52,17 +53,12 @@ export const STANDARD = scenarioOf(
   true,
 );
 
-const exported = z.object({ desc: z.string(), hostType: z.string(), nodes: z.array(flowNode).min(1) });
-
-/** Stand-ins play an exported flow, since its own people exist only where it was designed. */
-export function scenarioOfExport(text: string, records: Declaration[]): Scenario {
-  const parsed = exported.safeParse(JSON.parse(text));
-  if (!parsed.success) throw new Error(`This is not a flow from the designer:\n${z.prettifyError(parsed.error)}`);
-  const { desc, hostType, nodes } = parsed.data;
-  const record = records.find((known) => known.approval && hostTypeOf(known) === hostType);
-  if (!record) throw new Error(`No record type is approved as ${hostType}.`);
-  const problem = nodes.map((node) => node.condition && conditionError(record, node.condition)).find(Boolean);
-  if (problem) throw new Error(problem);
+/** Stand-ins play a designed flow, so that its paths hold wherever they are played. */
+export function scenarioOfFlow(
+  desc: string,
+  record: Declaration,
+  nodes: Pick<FlowNode, 'desc' | 'auditMode' | 'condition'>[],
+): Scenario {
   const cast = nodes.map((node, index) => ({
     desc: node.desc,
     auditMode: node.auditMode,
@@ -72,22 +68,21 @@ export function scenarioOfExport(text: string, records: Declaration[]): Scenario
   return scenarioOf(desc, record, cast, false);
 }
 
-export const reviewersOf = ({ nodes }: Scenario) => nodes.flatMap(({ people }) => people);
+export const reviewersOf = ({ nodes }: Scenario): string[] => nodes.flatMap(({ people }) => people);
 
-export const peopleOf = (scenario: Scenario) => [
+export const peopleOf = (scenario: Scenario): string[] => [
   'P',
   ...reviewersOf(scenario),
   ...(scenario.isWhole ? ['D', 'Q', 'O', 'X'] : []),
 ];
 
-export function castOf({ record, nodes, isWhole }: Scenario) {
-  const others =
-    '- Q may file the same type. O may too, and oversees it. D reviews nothing until given a task. X has been deactivated.';
+export function castOf({ record, nodes, isWhole }: Scenario): string {
+  const others = '- Q 也能提交这类记录。O 也能，并且有监督权限。D 在得到任务之前不审批。X 已停用。';
   return [
-    `Each path starts with a new, complete draft of a ${record.label} by P.\n`,
+    `每条路径从 P 填好的一份${record.label}草稿开始。\n`,
     ...nodes.map(
       ({ desc, auditMode, people, about }) =>
-        `- Node ${desc}: ${people.join(auditMode === 'AuditAll' ? ' and ' : ' or ')}${about && `, when ${about}`}.`,
+        `- 节点“${desc}”：${people.join(auditMode === 'AuditAll' ? ' 和 ' : ' 或 ')}${about && `，只在${about} 时需要`}。`,
     ),
     ...(isWhole ? [others] : []),
   ].join('\n');

@@ -1,28 +1,29 @@
 import { TestModel } from '@xstate/test';
-import { approvalMachine } from '@/machines/approval/machine';
-import { tour, type Edge, type Path } from '../tour';
+import type { ActorLogic, Snapshot } from 'xstate';
+import { approvalMachine } from '../approval/machine';
+import { tour, type Edge, type Path, type Step } from './tour';
 import { describeMove, describeResult, type Move, type Result } from './moves';
-import { rulesOf, type State } from './rules';
+import { rulesOf, type Rules, type State } from './rules';
 import type { Scenario } from './scenario';
-
-type Rules = ReturnType<typeof rulesOf>;
 
 /** Every state that the cast can reach, and the accepted moves between them. */
 function explore({ start, apply, movesFrom, keyOf }: Rules) {
-  const snapshotOf = (state: State) =>
-    approvalMachine.resolveState({ value: state.phase, context: { ...state.run, state } as never });
-  const stateOf = (snapshot: any): State => snapshot.context.state;
+  type Held = Snapshot<unknown> & { state: State };
+  const hold = (state: State): Held => ({
+    ...approvalMachine.resolveState({ value: state.phase, context: state.run }),
+    state,
+  });
   // @xstate/test would run the effects as actions, so it gets the pure function.
   const pure = Object.create(approvalMachine, {
-    transition: { value: (from: unknown, move: Move) => snapshotOf(apply(stateOf(from), move).next) },
-  });
-  return new TestModel<any, any, any>(pure, {
-    fromState: snapshotOf(start),
-    serializeState: (snapshot) => keyOf(stateOf(snapshot)),
-    events: (snapshot) => movesFrom(stateOf(snapshot)).filter((move) => !apply(stateOf(snapshot), move).refused),
+    transition: { value: ({ state }: Held, move: Move) => hold(apply(state, move).next) },
+  }) as ActorLogic<Held, Move>;
+  return new TestModel(pure, {
+    fromState: hold(start),
+    serializeState: ({ state }) => keyOf(state),
+    events: ({ state }) => movesFrom(state).filter((move) => !apply(state, move).refused),
   })
     .getAdjacencyList()
-    .map(({ state, event, nextState }) => ({ from: stateOf(state), move: event as Move, to: stateOf(nextState) }));
+    .map(({ state, event, nextState }) => ({ from: state.state, move: event, to: nextState.state }));
 }
 
 /** The attempts that the machine refuses in a state, by the guard that refuses and the transition that it protects. */
@@ -39,7 +40,7 @@ function refusalsIn({ apply, movesFrom, mistakesIn }: Rules, state: State) {
   return found;
 }
 
-export const stepOf = (scenario: Scenario, move: Move, result: Result) => ({
+export const stepOf = (scenario: Scenario, move: Move, result: Result): Step<Move, Result> => ({
   action: describeMove(move, scenario, 'refused' in result),
   expected: describeResult(result),
   move,
@@ -55,8 +56,9 @@ export function approvalPaths(scenario: Scenario, isShortest: boolean): Path[] {
   const { start, apply, keyOf, caseOf, resultOf } = rules;
   const known = new Map<string, Map<string, Move>>();
   const refusalsAt = (state: State) => {
-    if (!known.has(keyOf(state))) known.set(keyOf(state), isShortest ? new Map() : refusalsIn(rules, state));
-    return known.get(keyOf(state))!;
+    const found = known.get(keyOf(state)) ?? (isShortest ? new Map<string, Move>() : refusalsIn(rules, state));
+    known.set(keyOf(state), found);
+    return found;
   };
 
   function goalsOf(from: State, move: Move, to: State) {

@@ -1,13 +1,15 @@
 /** One numbered step of a path: what a tester does, and what they should then find. */
-export interface Step<Move = any, Result = any> {
+export interface Step<Move = unknown, Result = unknown> {
   action: string;
   expected: string;
   /** The same two, for a program that plays the path. */
   move: Move;
   result: Result;
+  /** The event alone, where the move is an arrow of a chart. */
+  event?: string;
 }
 
-export type Path = Step[];
+export type Path<Move = unknown, Result = unknown> = Step<Move, Result>[];
 
 export interface Edge<Move> {
   move: Move;
@@ -39,7 +41,7 @@ export function tour<Move>(graph: Map<string, Edge<Move>[]>, start: string, long
     do {
       path.push(...way);
       for (const goal of way.flatMap(({ goals }) => goals)) left.delete(goal);
-      way = nearest(path.at(-1)!.to);
+      way = nearest(path.at(-1)?.to ?? start);
     } while (way && path.length + way.length <= longest);
     paths.push(path.map(({ move }) => move));
   }

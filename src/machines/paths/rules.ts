@@ -1,9 +1,9 @@
 import type { RunState } from '@/domain/approval/run';
-import { backTargets, currentNode, type ApprovalEvent } from '@/machines/approval/checks';
-import { decide, type Position } from '@/machines/approval/decide';
-import { approvalMachine } from '@/machines/approval/machine';
-import { NO_RUN } from '@/machines/approval/steps';
-import { nameOf } from '../statechart';
+import { backTargets, currentNode, type ApprovalEvent } from '../approval/checks';
+import { decide, type Position } from '../approval/decide';
+import { approvalMachine } from '../approval/machine';
+import { NO_RUN } from '../approval/steps';
+import { nameOf } from './statechart';
 import { EMPTY_SEAT, leavesWithAccount, type Move, type Result, type Seen } from './moves';
 import { peopleOf, type Scenario } from './scenario';
 
@@ -15,11 +15,28 @@ export interface State extends Position {
   isHandedOver?: boolean;
 }
 
+/** The state after an event and the transitions that led there, or the reason for refusing it. */
+interface Outcome {
+  next: State;
+  taken: string[];
+  refused?: string;
+}
+
+export interface Rules {
+  start: State;
+  apply: (state: State, move: Move) => Outcome;
+  movesFrom: (state: State) => Move[];
+  mistakesIn: (move: Move, state: State) => Move[];
+  caseOf: (state: State, move: Move) => string | undefined;
+  resultOf: (outcome: Outcome) => Result;
+  keyOf: (state: State) => string;
+}
+
 /** What the cast can do in a scenario, and what the machine makes of it. */
-export function rulesOf(scenario: Scenario) {
+export function rulesOf(scenario: Scenario): Rules {
   const people = peopleOf(scenario);
   const idOf = (name = '') => people.indexOf(name) + 1;
-  const who = ({ userId }: { userId: number | null }) => (userId === null ? EMPTY_SEAT : people[userId - 1]!);
+  const who = ({ userId }: { userId: number | null }) => people[(userId ?? 0) - 1] ?? EMPTY_SEAT;
 
   const start: State = {
     phase: 'Draft',
@@ -30,8 +47,9 @@ export function rulesOf(scenario: Scenario) {
   };
 
   const routeOf = (indexes: number[], absent: string[]) =>
-    indexes.map((index) => {
-      const node = scenario.nodes[index]!;
+    indexes.flatMap((index) => {
+      const node = scenario.nodes[index];
+      if (!node) return [];
       return {
         index,
         desc: node.desc,
@@ -46,10 +64,11 @@ export function rulesOf(scenario: Scenario) {
 
   function eventOf({ run, absent, sample }: State, move: Move) {
     const files = ['P', 'Q', 'O'].includes(move.by ?? '') && !move.revoked;
-    const mayTakeOver = move.type !== 'HandOver' || ['P', 'Q', 'O'].includes(move.to!);
+    const heir = move.to ?? '';
+    const mayTakeOver = move.type !== 'HandOver' || ['P', 'Q', 'O'].includes(heir);
     const to = {
       userId: idOf(move.to),
-      eligible: mayTakeOver && move.to !== 'X' && !(absent.includes(move.to!) && leavesWithAccount(move.to!)),
+      eligible: mayTakeOver && heir !== 'X' && !(absent.includes(heir) && leavesWithAccount(heir)),
     };
     return {
       type: move.type,
@@ -59,22 +78,21 @@ export function rulesOf(scenario: Scenario) {
       to: move.type === 'CopyTo' ? [to] : to,
       toNode: move.toNode,
       allowResume: move.allowResume,
-      route: routeOf(scenario.samples[move.sample ?? sample]!.route, absent),
+      route: routeOf(scenario.samples[move.sample ?? sample]?.route ?? [], absent),
       keyFieldsChanged: move.retitle === true || (move.sample ?? sample) !== sample,
       visit: move.staleVisit ? 0 : run.visit,
     } as ApprovalEvent;
   }
 
-  /** The state after an event and the transitions that led there, or the reason for refusing it. */
-  function send(state: State, event: ApprovalEvent): { next: State; taken: string[]; refused?: string } {
+  function send(state: State, event: ApprovalEvent): Outcome {
     const outcome = decide(state, event);
     if (outcome.objection) return { next: state, taken: [], refused: outcome.objection.reason };
     const own = approvalMachine.getTransitionData(
       approvalMachine.resolveState({ value: state.phase, context: state.run }),
       event,
-    )[0]!;
-    const target = own.target?.[0] ?? own.source;
-    const taken = [own, ...(outcome.phase === target.key ? [] : (target.always ?? []))].map(nameOf);
+    );
+    const target = own[0]?.target?.[0] ?? own[0]?.source;
+    const taken = [...own, ...(outcome.phase === target?.key ? [] : (target?.always ?? []))].map(nameOf);
     return {
       next: {
         ...state,
@@ -108,12 +126,12 @@ export function rulesOf(scenario: Scenario) {
     const type = isLeaving ? 'ApproverLost' : 'ApproverRestored';
     const sent = send(next, {
       type,
-      eligibleIds: run.openTasks.filter(({ eligible }) => eligible).map(({ userId }) => userId!),
+      eligibleIds: run.openTasks.filter(({ eligible }) => eligible).flatMap(({ userId }) => userId ?? []),
     });
     return { next: sent.next, taken: sent.refused ? [`${state.phase}: ${type} changes nothing`] : sent.taken };
   }
 
-  function apply(state: State, move: Move): ReturnType<typeof send> {
+  function apply(state: State, move: Move): Outcome {
     if (!move.who) return send({ ...state, sample: move.sample ?? state.sample }, eventOf(state, move));
     const after = { next: state, taken: [] as string[] };
     for (const name of move.who) {
@@ -141,7 +159,7 @@ export function rulesOf(scenario: Scenario) {
         ? scenario.samples.map((_sample, sample) => ({ type: 'StartAudit', by: 'P', sample }))
         : [];
     }
-    const comeBack: Move[] = absent.length > 0 ? [{ type: 'Return', who: [absent[0]!] }] : [];
+    const comeBack: Move[] = absent.length > 0 ? [{ type: 'Return', who: absent.slice(0, 1) }] : [];
     // These restrictions keep the graph small and lose no transition.
     if (absent.includes('P'))
       return [{ type: 'Withdraw', by: 'O' }, { type: 'HandOver', by: 'O', to: 'Q' }, ...comeBack];
@@ -194,7 +212,7 @@ export function rulesOf(scenario: Scenario) {
       ...(move.type === 'Update' || move.type === 'Delete' ? [{ revoked: true as const }] : []),
       ...(move.task ? [{ task: 'closed' }] : []),
       ...(move.to ? ['P', 'X', ...atNode].map((to) => ({ to })) : []),
-      ...(move.toNode === undefined ? [] : [{ toNode: run.nodeIndex! }]),
+      ...(move.toNode === undefined ? [] : [{ toNode: run.nodeIndex ?? 0 }]),
       ...(move.type === 'Urge' ? [{ staleVisit: true as const }] : []),
       ...(move.type === 'StartAudit' || (move.type === 'Continue' && !move.retitle) ? [{ sample: 1 }] : []),
     ];

@@ -1,0 +1,170 @@
+import { activityStatuses } from '@/domain/activities/activity';
+import { signUpStatuses as placeStatuses } from '@/domain/activities/sign-up';
+import { contentCommands, contentPermissions, contentStatuses } from '@/domain/cms/content';
+import { changeStatuses, receiptStatuses } from '@/domain/finance/enums';
+import { unitStatuses } from '@/domain/identity/organization-unit';
+import { signUpStatuses, volunteerStatuses } from '@/domain/people/enums';
+import { dutyStates, filings, stages } from '@/domain/projects/enums';
+import { auditPhases } from '@/domain/terms/approval';
+import { activityLife, activityMachine } from '../activity/machine';
+import { placeLife, placeMachine } from '../activity/place';
+import { approvalMachine } from '../approval/machine';
+import { contentMachine } from '../content/machine';
+import { changeLife, expenseChangeMachine } from '../expense-change/machine';
+import { organisationLife, organisationMachine } from '../organisation/machine';
+import { trainingLife, trainingMachine } from '../people/training';
+import { volunteerLife, volunteerMachine } from '../people/volunteer';
+import { dutyMachine } from '../project/duty';
+import { stageMachine } from '../project/stage';
+import { receiptLife, receiptMachine } from '../receipt/machine';
+import { APPROVAL_VERBS } from './moves';
+import { castOf, STANDARD } from './scenario';
+import { screenCharts, sessionCharts } from './screen-charts';
+import type { Chart } from './statechart';
+
+export const approvalChart: Chart = {
+  title: '审批',
+  heading: 'Approval',
+  machine: approvalMachine,
+  given: castOf(STANDARD),
+  scenario: STANDARD,
+  states: auditPhases,
+  words: {
+    ...APPROVAL_VERBS,
+    ApproverLost: '审批人缺位',
+    ApproverRestored: '审批人恢复',
+    ApproveUnder: '随别的单据通过',
+    CallOff: '随别的单据撤销',
+    'a signer is missing': '节点缺人',
+    'others still to sign': '还有人未签',
+    'next node': '到下一节点',
+    'last node': '最后一个节点',
+    'to a node': '到节点',
+    'to the applicant': '给申请人',
+    'nobody has passed': '还没人同意',
+    'still short': '仍然缺人',
+    'straight back': '直达',
+    'from the first node': '从头审批',
+  },
+};
+
+const ALL_RIGHTS = Object.values(contentPermissions);
+
+const lifecycleCharts: Record<string, Chart> = {
+  approval: approvalChart,
+  content: {
+    title: '网站文章',
+    heading: 'Website content',
+    machine: contentMachine,
+    given: '每条路径从一篇写好正文的新草稿开始，以网站编辑的身份登录。',
+    states: { ...contentStatuses, Ordinary: '未置顶', Sticky: '已置顶', Erased: '已彻底删除' },
+    words: contentCommands,
+    cases: {
+      有全部权限: { permissions: ALL_RIGHTS },
+      没有发布权限: { permissions: ALL_RIGHTS.filter((right) => right !== contentPermissions.Publish) },
+    },
+  },
+  'expense-change': {
+    title: '支出变更',
+    heading: 'Expense change',
+    machine: expenseChangeMachine,
+    given: '每条路径从一笔已付款的支出开始，以财务的身份登录，由秘书长审批。',
+    states: changeStatuses,
+    life: changeLife,
+  },
+  project: {
+    title: '项目阶段',
+    heading: 'Project stage',
+    machine: stageMachine,
+    given: '每条路径从一个立项已通过的项目开始。',
+    states: stages,
+    words: {
+      ...Object.fromEntries(Object.entries(filings).map(([filing, label]) => [`File${filing}`, `提交${label}`])),
+      ProgressApproved: '进展报告通过',
+      SummaryApproved: '总结报告通过',
+      SummaryVoided: '总结报告作废',
+      CloseApproved: '结项报告通过',
+      Terminate: '终止',
+      Reopen: '重开',
+      external: '外部项目',
+      internal: '内部项目',
+      'internal, final': '内部项目的最终总结',
+    },
+    cases: { 外部项目: { projectType: 'External' }, 内部项目: { projectType: 'Internal' } },
+  },
+  activity: {
+    title: '志愿活动',
+    heading: 'Activity',
+    machine: activityMachine,
+    given: '每条路径从一场已通过审批、正在进行的活动开始。',
+    states: activityStatuses,
+    life: activityLife,
+  },
+  'activity-place': {
+    title: '活动报名',
+    heading: 'Place at an activity',
+    machine: placeMachine,
+    given: '每条路径从“活动报名”页开始，以员工的身份登录，有一场正在进行的活动。还没报名的人与已取消的人相同。',
+    states: placeStatuses,
+    life: placeLife,
+  },
+  duty: {
+    title: '应交报告',
+    heading: 'Report that is due',
+    machine: dutyMachine,
+    given: '每条路径从一个进行中的外部项目开始。',
+    states: dutyStates,
+    words: {
+      File: '提交报告',
+      Meet: '报告通过',
+      Free: '报告撤回、被拒或作废',
+      Waive: '不再需要',
+      Require: '重新需要',
+      'submitted late': '逾期提交',
+      'on time': '按时提交',
+    },
+    cases: {
+      按时提交: { submitDate: '2026-07-15', dueDate: '2026-07-15' },
+      逾期提交: { submitDate: '2026-07-16', dueDate: '2026-07-15' },
+    },
+  },
+  organisation: {
+    title: '伙伴机构',
+    heading: 'Partner organisation',
+    machine: organisationMachine,
+    given: '每条路径从一份已经打开链接的邀请开始。',
+    states: unitStatuses,
+    life: organisationLife,
+  },
+  receipt: {
+    title: '捐赠票据',
+    heading: 'Receipt',
+    machine: receiptMachine,
+    given: '每条路径从一笔还是草稿的捐赠开始。',
+    states: receiptStatuses,
+    life: receiptLife,
+    words: { 'gift not yet approved': '捐赠还没通过' },
+    cases: { 捐赠还没通过: { isApproved: false }, 捐赠已通过: { isApproved: true } },
+  },
+  training: {
+    title: '培训报名',
+    heading: 'Place at a training',
+    machine: trainingMachine,
+    given: '每条路径从一场已开始的培训的一条报名开始，以组织者的身份登录。',
+    states: signUpStatuses,
+    life: trainingLife,
+  },
+  volunteer: {
+    title: '志愿者',
+    heading: 'Volunteer',
+    machine: volunteerMachine,
+    given: '每条路径从一位刚报名的志愿者开始。',
+    states: volunteerStatuses,
+    life: volunteerLife,
+  },
+};
+
+export const chartGroups = { 记录: lifecycleCharts, 登录: sessionCharts, 界面: screenCharts };
+
+/** Every machine. An entry gives it a chart on the QA page and in the docs, and a name in `npm run paths`. */
+export const charts: Record<string, Chart> = { ...lifecycleCharts, ...sessionCharts, ...screenCharts };
