@@ -37,11 +37,15 @@ const webBuild = {
   // Or Chakra's whole default theme would stay, though nothing uses it.
   rolldownOptions: { treeshake: { manualPureFunctions: ['defineConfig'] }, output: { codeSplitting: { groups } } },
 };
+
+const pathOf = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+// The `browser` field of @xstate/test names a file that the package does not ship.
+const alias = { '@': pathOf('src'), '@xstate/test': pathOf('node_modules/@xstate/test/dist/xstate-test.esm.js') };
 const devServer = 'http://127.0.0.1:3001';
 
 export default defineConfig(({ isSsrBuild, mode }) => ({
   plugins: [react(), !isSsrBuild && bundleBudget()],
-  resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
+  resolve: { alias },
   html: { cspNonce: '__CSP_NONCE__' },
   build: isSsrBuild ? serverBuild : webBuild,
   server: { port: 3000, strictPort: true, proxy: { '/api': devServer, '/oidc': devServer } },
