@@ -103,7 +103,8 @@ const LOOK = {
 /** A chart, with the box `here` and the arrows that leave it marked. Load it lazily: it brings the layout library. */
 export function Statechart({ drawing, here, title }: { drawing: Drawing; here: string; title: string }): ReactNode {
   const { size, boxes, arrows } = useMemo(() => laidOut(drawing), [drawing]);
-  const [head, view] = [useId(), useRef<HTMLDivElement>(null)];
+  const head = useId();
+  const view = useRef<HTMLDivElement>(null);
   const marked = boxes.find(({ id }) => id === here);
   const share = (marked?.x ?? 0) / size.width;
   useEffect(() => {

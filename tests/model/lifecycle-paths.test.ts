@@ -60,7 +60,8 @@ const players: Record<string, () => Promise<Played>> = {
     const code = await officer.call('Activity/GetCheckInCode', { id });
     return {
       send: (event) => staff.call(`ActivityBoard/${event}`, event === 'CheckIn' ? { code } : { id }, undefined, 'POST'),
-      state: async () => (await officer.call('ActivityApply/GetAll', { activityId: id })).items[0]?.status ?? 'Cancelled',
+      state: async () =>
+        (await officer.call('ActivityApply/GetAll', { activityId: id })).items[0]?.status ?? 'Cancelled',
     };
   },
   async organisation() {

@@ -61,10 +61,7 @@ function Machines({ group, state: { params, set } }: { group: Record<string, Cha
   const cases = Object.keys(chart.cases ?? {});
   const caseName = cases.find((one) => one === params.case) ?? cases[0];
   const drawing = useMemo(() => drawingOf(chart), [chart]);
-  const start = useMemo(
-    () => (chart.scenario ? walkScenario(chart.scenario) : walkChart(chart, caseName)),
-    [chart, caseName],
-  );
+  const start = chart.scenario ? walkScenario(chart.scenario) : walkChart(chart, caseName);
   return (
     <Walk
       key={`${name} ${caseName}`}
