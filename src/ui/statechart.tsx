@@ -7,7 +7,7 @@ const [TITLE_SIZE, NOTE_SIZE, LINE, PADDING] = [14, 12, 16, 10];
 /** In Chinese characters. */
 const NOTE_WIDTH = 15;
 /** A chart shrinks this far to fit, and then scrolls. */
-const LEAST_SCALE = 0.8;
+const LEAST_SCALE = 0.75;
 
 type Point = { x: number; y: number };
 type Placed = Point & { width: number; height: number };
@@ -27,7 +27,7 @@ function wrapped(notes: string[]): string[] {
 
 /** Arrows between the same two boxes become one, with a line for each label. */
 function laidOut({ boxes, arrows }: Drawing) {
-  const graph = new Graph().setGraph({ nodesep: 28, edgesep: 14, ranksep: 44, marginx: 16, marginy: 16 });
+  const graph = new Graph().setGraph({ nodesep: 16, edgesep: 8, ranksep: 44, marginx: 12, marginy: 16 });
   for (const { id, label, notes } of boxes) {
     const lines = wrapped(notes);
     const width = Math.max(72, widthOf([label], TITLE_SIZE), widthOf(lines, NOTE_SIZE)) + 2 * PADDING;
@@ -60,12 +60,14 @@ function laidOut({ boxes, arrows }: Drawing) {
   };
 }
 
-/** Rounds each corner between the middles of its two sides. */
+const toward = (from: Point, to: Point): string => `${from.x + (to.x - from.x) / 4},${from.y + (to.y - from.y) / 4}`;
+
+/** Corners are rounded over a quarter of each side, so that a line stays close to its label. */
 function curveThrough(points: Point[]): string {
-  const parts = points.map(({ x, y }, index) => {
-    const next = points[index + 1];
-    if (!next) return `L${x},${y}`;
-    return `${index === 0 ? `M${x},${y} L` : `Q${x},${y} `}${(x + next.x) / 2},${(y + next.y) / 2}`;
+  const parts = points.map((point, index) => {
+    const [before, after, at] = [points[index - 1], points[index + 1], `${point.x},${point.y}`];
+    if (!before) return `M${at}`;
+    return after ? `L${toward(point, before)} Q${at} ${toward(point, after)}` : `L${at}`;
   });
   return parts.join(' ');
 }

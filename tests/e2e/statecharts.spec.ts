@@ -1,8 +1,12 @@
 import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
 import '@/domain/catalog/areas';
 import { pathsOf } from '@/domain/pages/page';
 import { volunteer } from '@/domain/people/volunteer';
 import { button, expect, expectFinished, PHONE, test } from './fixtures';
+
+/** axe takes a button that is scrolled half under the top bar for one that is too small. */
+const expectFinishedFromTop = (page: Page) => page.evaluate(() => scrollTo(0, 0)).then(() => expectFinished(page));
 
 test('a tester walks a machine and a flow, learns why an event is refused, and takes the steps', async ({
   open,
@@ -32,7 +36,7 @@ test('a tester walks a machine and a flow, learns why an event is refused, and t
   await expectAt('审批中');
   await button(page, 'P 撤回').click();
   await expect(page.getByText('已经有人同意，不能再撤回')).toBeVisible();
-  await expectFinished(page);
+  await expectFinishedFromTop(page);
   await button(page, '上一步').click();
   await button(page, 'P 撤回').click();
   await expectAt('草稿');
@@ -49,7 +53,7 @@ test('a tester walks a machine and a flow, learns why an event is refused, and t
     .click();
   await button(accepted, /拒绝$/).click();
   await expectAt('已拒绝');
-  await expectFinished(page);
+  await expectFinishedFromTop(page);
 });
 
 test('a dialog keeps what was typed when a colleague decides first, and says why it cannot go on', async ({

@@ -1,5 +1,5 @@
 import { Box, Button, Flex, Grid, Heading, List, Span, Stack, Text } from '@chakra-ui/react';
-import { useRef, useState, type ReactNode } from 'react';
+import { Fragment, useRef, useState, type ReactNode } from 'react';
 import type { Drawing } from '@/machines/paths/drawing';
 import type { Subject } from '@/machines/paths/plan';
 import type { Place } from '@/machines/paths/walk';
@@ -45,7 +45,7 @@ interface WalkProps {
 /** A chart beside the events that can be tried where the walk stands. */
 export function Walk({ subject, drawing, start, legend, children }: WalkProps): ReactNode {
   const [steps, setSteps] = useState<{ label: string; place: Place }[]>([]);
-  const [tried, setTried] = useState<Place['refused'][number]>();
+  const [tried, setTried] = useState<string>();
   const status = useRef<HTMLParagraphElement>(null);
   const place = steps.at(-1)?.place ?? start;
   function go(next: typeof steps): void {
@@ -65,8 +65,8 @@ export function Walk({ subject, drawing, start, legend, children }: WalkProps): 
     </Flex>
   );
   return (
-    <Grid templateColumns={{ base: 'minmax(0, 1fr)', xl: 'minmax(0, 1fr) 360px' }} gap={4} alignItems="start">
-      <Panel>
+    <Grid templateColumns={{ base: 'minmax(0, 1fr)', xl: 'minmax(0, 1fr) 340px' }} gap={4} alignItems="start">
+      <Panel position={{ xl: 'sticky' }} top="72px">
         {children}
         <Statechart title={subject.title} drawing={drawing} here={place.box} />
         <Text color="fg.muted" fontSize="xs" mt={3} whiteSpace="pre-line">
@@ -99,25 +99,18 @@ export function Walk({ subject, drawing, start, legend, children }: WalkProps): 
           {place.accepted.length === 0 && <Text color="fg.muted">这条路走到头了。</Text>}
           <Events title="会被拒绝（点击看原因）">
             {place.refused.map((attempt) => (
-              <QuietButton
-                key={attempt.reason}
+              <Fragment key={attempt.reason}><QuietButton
                 {...EVENT}
                 color="fg.muted"
                 fontWeight="normal"
-                borderStyle="dashed"
-                aria-pressed={attempt === tried}
+                borderStyle="dashed" borderColor="fg.subtle"
+                aria-pressed={attempt.reason === tried}
                 _pressed={{ color: 'orange.fg', borderColor: 'orange.fg', borderStyle: 'solid' }}
-                onClick={() => setTried(attempt === tried ? undefined : attempt)}
+                onClick={() => setTried(attempt.reason === tried ? undefined : attempt.reason)}
               >
-                {attempt.label}
-              </QuietButton>
+                {attempt.label}</QuietButton>{attempt.reason === tried && <Notice status="warning">{tried}</Notice>}</Fragment>
             ))}
           </Events>
-          {tried && (
-            <Box position="sticky" bottom={3}>
-              <Notice status="warning">{tried.reason}</Notice>
-            </Box>
-          )}
           {steps.length > 0 && (
             <List.Root
               as="ol"
