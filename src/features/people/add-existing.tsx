@@ -28,12 +28,7 @@ export function AddExistingPage(): ReactNode {
     name: realName,
     note: birthDate ?? beneficiaryKinds[beneficiaryType],
   }));
-  const {
-    mutate,
-    isPending,
-    error,
-    data: added,
-  } = useMutation({
+  const adding = useMutation({
     mutationFn: () =>
       request(enrolmentCalls.addExisting, { ...values, projectId, beneficiaryIds: chosen }, { quiet: true }).catch(
         blame,
@@ -57,19 +52,19 @@ export function AddExistingPage(): ReactNode {
         </Stack>
       </Panel>
       <Panel title="入选">{inputs}</Panel>
-      <RefusalNotice error={error} />
+      <RefusalNotice error={adding.error} />
       <ActionBar>
         <LinkButton quiet to={pathsOf(enrolment).list}>
           取消
         </LinkButton>
-        <Button loading={isPending} disabled={!projectId || chosen.length === 0} onClick={() => isReady() && mutate()}>
+        <Button loading={adding.isPending} disabled={!projectId || chosen.length === 0} onClick={() => isReady() && adding.mutate()}>
           加入项目
         </Button>
       </ActionBar>
-      {added && (
+      {adding.data && (
         <SubmitBatch
           record={enrolment}
-          which={added}
+          which={adding.data}
           onClose={() => void navigate(`${pathsOf(enrolment).list}?projectId=${projectId}`, { replace: true })}
         />
       )}

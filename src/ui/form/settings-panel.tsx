@@ -28,14 +28,7 @@ function Editor({
       : ([name, field] as const),
   );
   const { values, inputs, isReady, blame } = useLooseFields(Object.fromEntries(fields), stored.values);
-  const {
-    mutate,
-    isPending,
-    isSuccess,
-    variables,
-    data: note,
-    error,
-  } = useMutation({
+  const { mutate, isPending, isSuccess, variables, data, error } = useMutation({
     mutationFn: async (action: 'save' | 'test' | 'send') => {
       await request(calls.update, values, QUIET).catch(blame);
       return action === 'save' ? null : request(calls.test, { send: action === 'send' }, QUIET).catch(blame);
@@ -63,7 +56,7 @@ function Editor({
       ))}
       {inputs}
       {isSuccess && (
-        <Notice status="success">{variables === 'save' ? '已保存。' : `已保存，连接正常。${note ?? ''}`}</Notice>
+        <Notice status="success">{variables === 'save' ? '已保存。' : `已保存，连接正常。${data ?? ''}`}</Notice>
       )}
       <RefusalNotice error={error} />
       <Flex gap={2} wrap="wrap">

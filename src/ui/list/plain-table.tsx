@@ -15,6 +15,8 @@ interface PlainTableProps<Item> {
   label: string;
   columns: PlainColumn<Item>[];
   items: Item[];
+  /** Shown in place of a table with no rows. */
+  empty?: ReactNode;
 }
 
 function Card({ title, facts }: { title: ReactNode; facts: [label: string, value: ReactNode][] }): ReactNode {
@@ -38,7 +40,9 @@ function Card({ title, facts }: { title: ReactNode; facts: [label: string, value
 }
 
 /** Rows that need no sorting or selection: line items and reports. In a narrow place they become cards. */
-export function PlainTable<Item extends { id: unknown }>({ label, columns, items }: PlainTableProps<Item>): ReactNode {
+export function PlainTable<Item extends { id: unknown }>(props: PlainTableProps<Item>): ReactNode {
+  const { label, columns, items, empty } = props;
+  if (empty && items.length === 0) return typeof empty === 'string' ? <Text color="fg.muted">{empty}</Text> : empty;
   const [head, ...rest] = columns;
   const totalled = rest.filter(({ total }) => total !== undefined);
   const WIDE = `@container (min-width: ${columns.length * 100}px)`;
@@ -96,21 +100,8 @@ export function PlainTable<Item extends { id: unknown }>({ label, columns, items
   );
 }
 
-interface LoadedTableProps<Item, Reply> extends Omit<PlainTableProps<Item>, 'items'> {
-  query: UseQueryResult<Reply>;
-  /** Shown in place of a table with no rows. */
-  empty: ReactNode;
-}
+type LoadedTableProps<Item> = Omit<PlainTableProps<Item>, 'items'> & { query: UseQueryResult<{ items: Item[] }> };
 
-export function LoadedTable<Reply extends { items: { id: unknown }[] }>({
-  query,
-  empty,
-  ...table
-}: LoadedTableProps<Reply['items'][number], Reply>): ReactNode {
-  const nothing = typeof empty === 'string' ? <Text color="fg.muted">{empty}</Text> : empty;
-  return (
-    <Loaded query={query}>
-      {({ items }) => (items.length > 0 ? <PlainTable {...table} items={items} /> : nothing)}
-    </Loaded>
-  );
+export function LoadedTable<Item extends { id: unknown }>({ query, ...table }: LoadedTableProps<Item>): ReactNode {
+  return <Loaded query={query}>{({ items }) => <PlainTable {...table} items={items} />}</Loaded>;
 }

@@ -50,20 +50,15 @@ function Statement({
       <Heading as="h2" size="md">
         钱用在了哪里
       </Heading>
-      {uses.length === 0 ? (
-        <Text color="fg.muted">这一年还没有支出。</Text>
-      ) : (
         <PlainTable
           label="钱用在了哪里"
-          items={uses}
+          items={uses} empty="这一年还没有支出。"
           columns={[
             { label: '项目', cell: ({ projectName }) => projectName ?? '项目以外' },
             { label: '用于', cell: (row) => row.use },
             { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money} /> },
             { label: '占比', alignEnd: true, cell: ({ money }) => formatRatio(spent > 0 ? money / spent : null, 1) },
-          ]}
-        />
-      )}
+]} />
     </>
   );
 }
