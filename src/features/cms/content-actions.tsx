@@ -43,9 +43,8 @@ function lookOf(command: ContentCommand, inRow: boolean): ButtonProps & { main?:
 
 /** The article's machine, as it answers one person. */
 const lifeFor = (permissions: readonly string[]): Offering<Article, ContentCommand> => ({
+  ...contentLife,
   moves: (article, type) => contentLife.step(article, { type, permissions }) !== undefined,
-  verbOf: (command) => contentCommands[command],
-  whyNot: ({ status }, command) => `的状态是“${contentStatuses[status]}”，不能${contentCommands[command]}`,
 });
 
 export function ContentActions({ article, inRow = false }: { article: Article; inRow?: boolean }): ReactNode {
