@@ -57,7 +57,11 @@ export function AddExistingPage(): ReactNode {
         <LinkButton quiet to={pathsOf(enrolment).list}>
           取消
         </LinkButton>
-        <Button loading={adding.isPending} disabled={!projectId || chosen.length === 0} onClick={() => isReady() && adding.mutate()}>
+        <Button
+          loading={adding.isPending}
+          disabled={!projectId || chosen.length === 0}
+          onClick={() => isReady() && adding.mutate()}
+        >
           加入项目
         </Button>
       </ActionBar>

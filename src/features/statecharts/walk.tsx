@@ -99,16 +99,21 @@ export function Walk({ subject, drawing, start, legend, children }: WalkProps): 
           {place.accepted.length === 0 && <Text color="fg.muted">这条路走到头了。</Text>}
           <Events title="会被拒绝（点击看原因）">
             {place.refused.map((attempt) => (
-              <Fragment key={attempt.reason}><QuietButton
-                {...EVENT}
-                color="fg.muted"
-                fontWeight="normal"
-                borderStyle="dashed" borderColor="fg.subtle"
-                aria-pressed={attempt.reason === tried}
-                _pressed={{ color: 'orange.fg', borderColor: 'orange.fg', borderStyle: 'solid' }}
-                onClick={() => setTried(attempt.reason === tried ? undefined : attempt.reason)}
-              >
-                {attempt.label}</QuietButton>{attempt.reason === tried && <Notice status="warning">{tried}</Notice>}</Fragment>
+              <Fragment key={attempt.reason}>
+                <QuietButton
+                  {...EVENT}
+                  color="fg.muted"
+                  fontWeight="normal"
+                  borderStyle="dashed"
+                  borderColor="fg.subtle"
+                  aria-pressed={attempt.reason === tried}
+                  _pressed={{ color: 'orange.fg', borderColor: 'orange.fg', borderStyle: 'solid' }}
+                  onClick={() => setTried(attempt.reason === tried ? undefined : attempt.reason)}
+                >
+                  {attempt.label}
+                </QuietButton>
+                {attempt.reason === tried && <Notice status="warning">{tried}</Notice>}
+              </Fragment>
             ))}
           </Events>
           {steps.length > 0 && (

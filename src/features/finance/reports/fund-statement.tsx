@@ -50,15 +50,17 @@ function Statement({
       <Heading as="h2" size="md">
         钱用在了哪里
       </Heading>
-        <PlainTable
-          label="钱用在了哪里"
-          items={uses} empty="这一年还没有支出。"
-          columns={[
-            { label: '项目', cell: ({ projectName }) => projectName ?? '项目以外' },
-            { label: '用于', cell: (row) => row.use },
-            { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money} /> },
-            { label: '占比', alignEnd: true, cell: ({ money }) => formatRatio(spent > 0 ? money / spent : null, 1) },
-]} />
+      <PlainTable
+        label="钱用在了哪里"
+        items={uses}
+        empty="这一年还没有支出。"
+        columns={[
+          { label: '项目', cell: ({ projectName }) => projectName ?? '项目以外' },
+          { label: '用于', cell: (row) => row.use },
+          { label: '金额', alignEnd: true, cell: ({ money }) => <Money yuan={money} /> },
+          { label: '占比', alignEnd: true, cell: ({ money }) => formatRatio(spent > 0 ? money / spent : null, 1) },
+        ]}
+      />
     </>
   );
 }
