@@ -138,7 +138,7 @@ async function plantEverything() {
 }
 
 const valueFor = (name: string, schema: unknown) =>
-  ({ keyword: MARK, tenant: home.tenantId, adminPassword: PASSWORD })[name] ?? placeholderFor(name, schema);
+  ({ keyword: MARK, tenant: home.tenantId })[name] ?? placeholderFor(name, schema);
 
 /** The inputs that aim one call at the insiders: at the projects or at each record of its own service, or else at everything. */
 function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {
@@ -168,6 +168,7 @@ function inputsFor({ service, params, required, path }: Operation): Record<strin
         hostType: hostTypeOf(record),
         field: Object.keys(record.fields).find((name) => 'sensitive' in record.fields[name]!),
       }),
+      ...(service === 'User' && { adminPassword: PASSWORD }),
       version,
       opinion: '意见',
     };

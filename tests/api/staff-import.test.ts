@@ -93,7 +93,8 @@ test('each row that the form would refuse is named, and so is someone who has le
     ].map((words) => expect.stringContaining(words)),
   );
   expect(await imported(await send(list, { skipInvalid: true }))).toMatchObject([{ userName: 'wang' }]);
-  await expect(send(['姓名', ...Array(1001).fill('张三')])).rejects.toThrow(/^400 一次最多导入 1000 人/);
+  await expect(send(['姓名', ...Array(301).fill('张三')])).rejects.toThrow(/^400 一次最多导入 300 人/);
+  await expect(send(['账号,角色', 'qian,员工', 'zhou,员工'])).rejects.toThrow(/^400 .*找不到“姓名”列/);
 });
 
 test('nobody grants by import a role that they could not grant by the form', async () => {

@@ -83,6 +83,7 @@ export async function fillGaps(admin: Client): Promise<Record<string, string>> {
     (await admin.upload(`${service}/Import`, { 'a.csv': text })).reportName;
   return {
     '/partnerInvite/index': await report('PartnerInvite', '机构,手机\n样例,错'),
+    '/ou/users': await report('User', '姓名,手机\n样例,错'),
     '/organization/list': await report('OrganizationUnit', '机构名称,手机\n样例,错'),
   };
 }

@@ -2,7 +2,8 @@ import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
 import { user } from './user';
 
-export const MOST_STAFF = 1000;
+/** Each row takes the form's whole path, and approvals wait meanwhile. */
+export const MOST_STAFF = 300;
 
 const { userName, phoneNumber } = user.fields;
 
@@ -13,7 +14,7 @@ export const staffSheet = defineRecord({
   service: user.service,
   permission: user.permission,
   fields: {
-    fullName: f.text('姓名', { required: true, maxLength: 64, aliases: ['员工姓名', '名字', '员工', 'name'] }),
+    fullName: f.text('姓名', { required: true, maxLength: 64, aliases: ['员工姓名', '名字', 'name'] }),
     userName: { ...userName, required: false, aliases: ['登录账号', '用户名', '登录名'] },
     emailAddress: f.text('邮箱', {
       aliases: ['电子邮箱', '电子邮件', '工作邮箱', '企业邮箱', '邮箱地址', 'email', 'e-mail'],
