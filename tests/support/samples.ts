@@ -41,7 +41,8 @@ function valueOf(field: Field, no: number) {
   if (field.kind === 'richText') return `<p>样例<strong>${no}</strong></p>`;
   if (field.kind === 'money' || field.kind === 'decimal') return no + 0.25;
   if (field.kind === 'instant') return `${new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10)}T07:30:00+08:00`;
-  if (field.kind === 'integer') return no;
+  if (field.kind === 'integer')
+    return field.max === undefined || no <= field.max ? no : field.max - (no % (field.max - (field.min ?? 0) + 1));
   if (field.kind === 'date') return new Date(Date.UTC(2020, 0, no)).toISOString().slice(0, 10);
   if (field.kind === 'choice') return Object.keys(field.choices)[no % Object.keys(field.choices).length];
   return undefined;

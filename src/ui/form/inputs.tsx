@@ -80,7 +80,7 @@ export function DeclaredInput({ name }: { name: string }): ReactNode {
 
 interface InputsProps<D extends Declaration> {
   of: D;
-  names: FieldName<D>[];
+  names: readonly FieldName<D>[];
   /** With a title it is a section of a page; without, a bare grid for a dialog. */
   title?: string;
 }

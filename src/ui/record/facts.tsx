@@ -96,7 +96,7 @@ function DeclaredFact({ record, name }: { record: Declaration; name: string }): 
 export interface Section<D extends Declaration> {
   of: D;
   title: string;
-  names: FieldName<D>[];
+  names: readonly FieldName<D>[];
 }
 
 interface FactsProps<D extends Declaration> extends Section<D> {
