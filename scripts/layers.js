@@ -24,6 +24,7 @@ const ORDER = {
     'services',
     'forms',
     'help',
+    'desk',
     'projects',
     'organisations',
     'cms',
@@ -81,6 +82,7 @@ const ORDER = {
     'endpoints',
     'backup',
     'doctor',
+    'desk',
   ],
   'src/server/finance': [
     'tables',

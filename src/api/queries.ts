@@ -35,7 +35,7 @@ export const ONCE = { staleTime: 'static', gcTime: 0 } as const;
 export function refreshOnEvents(): void {
   const changed = new Set<string>();
   function refresh(): void {
-    const services = [...changed, 'AuditInbox'];
+    const services = [...changed, 'AuditInbox', 'Desk'];
     changed.clear();
     const isEverything = services.some((service) => service === '*' || SEEN_EVERYWHERE.includes(service));
     void queryClient.invalidateQueries({

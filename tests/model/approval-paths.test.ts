@@ -75,7 +75,9 @@ test('the paths take every transition of the approval machine', () => {
     transitionsIn(approvalMachine)
       .map(nameOf)
       .filter((name) => !taken.includes(name) && !(name in BY_EFFECT)),
-  ).toEqual([]);
+  )
+    // Only an expense can carry an approval: tests/api/instalments.test.ts plays that.
+    .toEqual(['Draft: Carry (same as an approved record)']);
 });
 
 test.each(paths.map((path, index) => [index + 1, path] as const))('path %i', async (_no, path) => {

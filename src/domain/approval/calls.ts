@@ -49,10 +49,15 @@ export const routePreview = z.object({
   flowId: z.string(),
   flowDesc: z.string(),
   nodes: z.array(routeStep),
+  /** Where the submission would carry another record's approval and ask nobody: that, in words. */
+  carries: z.string().nullable(),
   /** Things to check that do not stop the submission, such as a likely duplicate. */
   warnings: z.array(z.string()),
 });
 export type RoutePreview = z.output<typeof routePreview>;
+
+const briefPoint = z.object({ label: z.string(), text: z.string(), isConcern: z.boolean().optional() });
+export type BriefPoint = z.output<typeof briefPoint>;
 
 const auditStatus = z.object({
   auditPhase: enumOf(auditPhases),
@@ -69,6 +74,8 @@ const auditStatus = z.object({
   /** What the latest resubmission changed. */
   changes: z.array(fieldChange),
   warnings: z.array(z.string()),
+  /** What the decision needs, for the foundation's reviewers and overseers while it is under review. */
+  briefing: z.array(briefPoint),
   seal: z.object({ hash: z.string(), problem: z.string().nullable() }).nullable(),
   /** How many records are approved together with this one, itself included. */
   batchSize: z.int(),

@@ -19,6 +19,7 @@ export const auditFlow = defineRecord({
     hostType: f.choice('适用单据', matterTypes, { required: true }),
     nodes: f.structured('审批节点', z.array(flowNode).max(20, '最多 20 个节点'), { required: true }),
     copyTo: f.structured('通过后抄送', subjectList),
+    carriesApproval: f.boolean('沿用前一张单据的审批'),
     isActive: f.boolean('使用中', { computed: true }),
   },
   title: 'desc',

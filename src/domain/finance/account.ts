@@ -34,6 +34,7 @@ export const bankAccount = defineRecord({
   amount: 'balance',
   search: ['accountNo'],
   filters: { name: 'contains', kind: 'equals' },
+  customFilters: { isOverdrawn: f.boolean('余额为负') },
   sorting: 'name asc',
   unique: [['accountNo']],
 });

@@ -111,6 +111,7 @@ export const expense = defineRecord({
     codePrefix: 'ZC',
     drafts: 'shared',
     defaultFlow: ['秘书长'],
+    carriesFrom: capitalApply.label,
     summary: ['expenseType', 'projectId', 'summary'],
   },
   import: {

@@ -42,6 +42,8 @@ export const capitalApply = defineRecord({
     payeeName: f.text('户名', { computed: true }),
     payeeBankName: f.text('开户行', { computed: true }),
     payeeBankAccount: f.text('账号', { computed: true, ...PAYEE_ACCOUNT }),
+    /** The fund that was to pay when it was submitted. No reference, since a fund's name may name its donor. */
+    signedFundId: f.text('资金来源', { computed: true, internal: true }),
     overrideReason: f.longText('特批理由', { incidental: true, hint: '上一期未结算或有报告逾期时，填写后才能提交' }),
     paidMoney: f.money('已拨', FOLLOWING),
     settlementStatus: f.choice('结算状态', settlementStatuses, FOLLOWING),
@@ -132,4 +134,19 @@ export const getSettlementBasis = appCall(settlement.service)(
   'GetBasis',
   z.object({ partnerCapitalApplyId: uuid.optional(), projectId: uuid.optional() }),
   z.object({ projectId: z.string(), paidMoney: z.number(), carriedInMoney: z.number() }),
+);
+
+/** An application for the next instalment of the project's payment plan. Null if the plan has no more. */
+export const getNextInstalment = appCall(capitalApply.service)(
+  'GET',
+  'GetNextInstalment',
+  z.object({ projectId: uuid }),
+  z
+    .object({
+      displayName: z.string(),
+      installmentNo: z.int(),
+      purpose: z.string(),
+      items: z.array(z.object({ budgetItemId: z.string(), money: z.number() })),
+    })
+    .nullable(),
 );

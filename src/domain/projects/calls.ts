@@ -63,6 +63,11 @@ const { coverImage, publicSummary, resultContent } = projectResult.fields;
 
 const call = appCall(project.service);
 
+const openDuty = z.intersection(dtoOf(duty), z.object({ projectType: enumOf(projectTypes) }));
+export type OpenDuty = z.output<typeof openDuty>;
+
+export const OVERDUE_PATH = '/project/overdueReports';
+
 export const projectCalls = {
   getWorkspace: call('GET', 'GetWorkspace', ofProject, workspace),
   /** The projects on which something can be filed now. */
@@ -73,12 +78,9 @@ export const projectCalls = {
     listOf(dtoOf(project)),
   ),
   /** What is still to file: a partner's own, or for staff, that of the projects they manage. */
-  getMyDuties: call(
-    'GET',
-    'GetMyDuties',
-    noInput,
-    listOf(z.intersection(dtoOf(duty), z.object({ projectType: enumOf(projectTypes) }))),
-  ),
+  getMyDuties: call('GET', 'GetMyDuties', noInput, listOf(openDuty)),
+  /** Longest overdue first: for those who chase reports, all; for others, as `getMyDuties`. */
+  getOverdueDuties: call('GET', 'GetOverdueDuties', z.object({ skipCount, maxResultCount }), pageOf(openDuty)),
   getBasicDetail: call('GET', 'GetProjectBasicDetail', ofProject, basics),
   updateBasicDetail: call(
     'PUT',

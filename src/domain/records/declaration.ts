@@ -25,6 +25,8 @@ export interface Approval<Key extends string = string> {
   personal?: boolean;
   /** Its author may read it without the type's permission, as an outside applicant must. */
   openToAuthor?: boolean;
+  /** The label of the type whose approval it may carry instead of being reviewed again, if its flow allows. */
+  carriesFrom?: string;
   /** Many records may go through one approval. A type with `import` allows it unless this is false. */
   batch?: boolean;
   /** Shown beside the record's title in the inbox. */

@@ -32,6 +32,7 @@ export const subjectKinds = { User: '指定人员', Role: '角色', DepartmentLe
 export const logKinds = {
   StartAudit: '提交审批',
   ...auditActions,
+  Carry: '提交并沿用审批',
   Withdraw: '撤回',
   Void: '作废',
   Reassign: '改派审批人',

@@ -1,4 +1,4 @@
-import { Box, Flex, IconButton, SimpleGrid } from '@chakra-ui/react';
+import { Box, Flex, IconButton, SimpleGrid, Text } from '@chakra-ui/react';
 import { ArrowDown, ArrowUp, Download, Layers, Play } from 'lucide-react';
 import { use, useState, type ReactNode } from 'react';
 import { saveFile } from '@/api/client';
@@ -6,7 +6,7 @@ import { conditionError, subjectsInFlow, type FlowNode, type Subject } from '@/d
 import { matterTypes } from '@/domain/catalog/areas';
 import { auditFlow } from '@/domain/catalog/flows';
 import { hostTypeOf } from '@/domain/records/declaration';
-import { Labelled, Select } from '@/ui/controls/controls';
+import { Check, Labelled, Select } from '@/ui/controls/controls';
 import { RecordViews } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInput, useField } from '@/ui/form/inputs';
@@ -19,6 +19,20 @@ import { NodeEditor, nodeProblem } from './node-editor';
 import { flowPaths } from './paths';
 import { SubjectsInput, useSubjectNames } from './subjects-input';
 import { TrialRun } from './trial-run';
+
+function CarryChoice({ from }: { from: string }): ReactNode {
+  const { value, onChange } = useField(auditFlow, 'carriesApproval');
+  return (
+    <Box gridColumn="1 / -1">
+      <Check checked={value} onChange={onChange}>
+        与{from}一致的，财务提交时沿用它的审批
+      </Check>
+      <Text color="fg.muted" fontSize="xs" mt={1}>
+        收款方、账户、资金来源、预算项和金额都没有变，并且下面每个节点的审批人都已在{from}上同意过，才会沿用。
+      </Text>
+    </Box>
+  );
+}
 
 function Designer(): ReactNode {
   const { dto, form } = useFormState();
@@ -117,6 +131,7 @@ function Designer(): ReactNode {
           <Labelled label="通过后抄送" error={copyTo.error}>
             <SubjectsInput value={copyTo.value} onChange={copyTo.onChange} />
           </Labelled>
+          {record?.approval?.carriesFrom && <CarryChoice from={record.approval.carriesFrom} />}
         </SimpleGrid>
       </Panel>
       <Flex gap={2} wrap="wrap">

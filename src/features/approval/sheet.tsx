@@ -56,7 +56,7 @@ interface Cell {
 }
 
 function cellsOf(record: Declaration, dto: Dto, { applicantName }: AuditStatusReply, log: LogEntry[]): Cell[] {
-  const submitted = log.findLast(({ kind }) => kind === 'StartAudit' || kind === 'Continue');
+  const submitted = log.findLast(({ kind }) => ['StartAudit', 'Continue', 'Carry'].includes(kind));
   const fields = fieldsOf(record).flatMap(([name, field]): Cell[] => {
     const value = dto[name];
     const text = formatField(field, value, dto.titles[name]);

@@ -8,6 +8,7 @@ export type Candidate = { userId: number; eligible: boolean };
 /** The facts that an event needs and the machine cannot look up (a route, who is eligible) travel with it. */
 export type ApprovalEvent =
   | { type: 'StartAudit'; by: Actor; route: RouteNode[] }
+  | { type: 'Carry'; by: Actor }
   | ({ type: 'Pass' } & Decide)
   | ({ type: 'Reject' } & Decide)
   | ({ type: 'Back'; toNode?: number; allowResume?: boolean } & Decide)
@@ -130,6 +131,7 @@ const mayChange = (run: RunState, by: Actor, allowed: boolean): Objection | unde
 /** The guards, each giving its reason for refusing. The server, CanAudit and the buttons all go through them. */
 export const checks = {
   StartAudit: (run, { by, route }) => mayChange(run, by, by.canSubmit) ?? routeObjection(route),
+  Carry: (run, { by }) => mayChange(run, by, by.canSubmit),
   Pass: holdsTask,
   Reject: (run, event) => holdsTask(run, event) ?? givesReason(event.opinion, '拒绝'),
   Back: (run, event) =>

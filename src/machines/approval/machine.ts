@@ -97,6 +97,12 @@ export const approvalMachine = setup({
     Draft: {
       on: {
         StartAudit: { guard: 'allowed', ...startAudit },
+        Carry: {
+          description: 'same as an approved record',
+          guard: 'allowed',
+          target: 'Approved',
+          actions: ['admit', 'openRun', 'takeRevision', 'applyEffect', 'copy', 'log'],
+        },
         ApproveUnder: { target: 'Approved', actions: ['takeRevision', 'log'] },
         HandOver: editable,
         Update: editable,

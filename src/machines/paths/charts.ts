@@ -35,6 +35,8 @@ export const approvalChart: Chart = {
     ApproverRestored: '审批人恢复',
     ApproveUnder: '随别的单据通过',
     CallOff: '随别的单据撤销',
+    Carry: '沿用申请的审批',
+    'same as an approved record': '与申请一致',
     'a signer is missing': '节点缺人',
     'others still to sign': '还有人未签',
     'next node': '到下一节点',

@@ -5,7 +5,7 @@ import type { Scenario } from './scenario';
 /** Something that a person does, by the names of the cast. */
 export interface Move {
   type:
-    | Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored' | 'ApproveUnder' | 'CallOff'>
+    | Exclude<ApprovalEvent['type'], 'ApproverLost' | 'ApproverRestored' | 'ApproveUnder' | 'CallOff' | 'Carry'>
     | 'Leave'
     | 'Return';
   by?: string;

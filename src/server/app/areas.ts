@@ -12,6 +12,7 @@ import { people } from '@/server/people/area';
 import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import { recordType, type RecordType } from '@/server/platform/context';
+import { deskRoute } from '@/server/platform/desk/route';
 import { recordRoutes } from '@/server/platform/endpoints/records';
 import type { Eraser, Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
@@ -34,7 +35,15 @@ export const jobs: Job[] = areas.flatMap((area) => area.jobs ?? []);
 
 export const erasers: Eraser[] = areas.flatMap((area) => area.erasers ?? []);
 
-const declared = [...recordTypes.flatMap(recordRoutes), ...enumRoutes(enums), ...areas.flatMap((area) => area.routes)];
+const declared = [
+  ...recordTypes.flatMap(recordRoutes),
+  ...enumRoutes(enums),
+  deskRoute(
+    areas.flatMap((area) => area.desk ?? []),
+    recordTypes,
+  ),
+  ...areas.flatMap((area) => area.routes),
+];
 
 /** An area's own route comes later, so it replaces the standard call with the same path. */
 const answered = [...new Map(declared.map((route) => [route.call.path, route])).values()];

@@ -1,8 +1,10 @@
+import { nextInstalmentRoute } from '@/server/finance/spending/payment-plan';
 import type { Area } from '@/server/platform/http/route';
 import { accountRoutes, accountType, transferType } from './books/accounts';
 import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
 import { cutoverRoutes, financeImportType } from './cutover/imports';
+import { financeWork } from './desk';
 import { donorErasers, eraseDonorRoute } from './erasure';
 import { fillHooks } from './hooks';
 import { donationRoutes, donationType } from './income/donations';
@@ -41,6 +43,7 @@ export const finance: Area = {
     financeImportType,
   ],
   erasers: donorErasers,
+  desk: financeWork,
   routes: [
     ...accountRoutes,
     ...donationRoutes,
@@ -48,6 +51,7 @@ export const finance: Area = {
     ...applicationRoutes,
     ...paymentRoutes,
     draftAgainRoute,
+    nextInstalmentRoute,
     ...settlementRoutes,
     ...expenseChangeRoutes,
     ...entryRoutes,

@@ -47,7 +47,7 @@ export const donations = recordTable(donation, (t) => [
     .where(sql`usable_from_date is not null`),
 ]);
 export const donationsRollup = rollupOf(donations, {
-  by: ['ownerUnitId', 'auditPhase', 'incomeType'],
+  by: ['ownerUnitId', 'auditPhase', 'incomeType', 'receiptStatus'],
   month: 'incomeDate',
   sum: 'totalIncomeMoney',
 });
@@ -66,6 +66,9 @@ export const expenses = recordTable(expense, (t) => [
   index().on(t.tenantId, t.partnerCapitalApplyId),
   index().on(t.tenantId, t.sourceFormId),
   index().on(t.tenantId, t.bankSerialNo),
+  index('expenses_unpaid_idx')
+    .on(t.tenantId, t.auditPhase)
+    .where(sql`pay_date is null`),
 ]);
 export const expenseItems = recordTable(expenseItem);
 export const expenseChanges = recordTable(expenseChange, (t) => [index().on(t.tenantId, t.recordId)]);
@@ -118,6 +121,9 @@ export const entries = pgTable(
     check('ledger_entries_place', sql`(place = 'Account') = (account_id is not null)`),
     index('ledger_entries_date_idx').on(t.tenantId, t.date, t.id),
     index('ledger_entries_source_idx').on(t.tenantId, t.sourceId),
+    index('ledger_entries_opening_idx')
+      .on(t.tenantId, t.accountId)
+      .where(sql`kind = 'Opening' or is_offset`),
     index('ledger_entries_project_idx')
       .on(t.tenantId, t.projectId)
       .where(sql`project_id is not null`),

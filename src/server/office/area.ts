@@ -1,5 +1,5 @@
 import type { Area } from '@/server/platform/http/route';
-import { borrowingRoutes, borrowingType, remindBorrowers } from './borrowings';
+import { borrowingRoutes, borrowingType, overdueLoans, remindBorrowers } from './borrowings';
 import { carRoutes, carSubsidyType, vehicleUsageType } from './cars';
 import { inventoryInType, inventoryOutType } from './inventory';
 import { matterType } from './matters';
@@ -16,6 +16,7 @@ export const office: Area = {
     inventoryInType,
     inventoryOutType,
   ],
+  desk: [overdueLoans],
   routes: [...carRoutes, ...borrowingRoutes, ...stockRoutes],
   jobs: [remindBorrowers],
 };

@@ -5,9 +5,11 @@ import { outOfOrder } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
 import { openCase } from '@/server/platform/approval/case';
 import { recordType } from '@/server/platform/context';
+import { listedWork } from '@/server/platform/desk/listed-work';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { notify } from '@/server/platform/notices/notify';
+import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { notices } from '@/server/platform/schema/notices';
 import { records } from '@/server/platform/writing/records';
@@ -23,6 +25,13 @@ export const borrowingType = recordType(borrowing, borrowings, {
     ...outOfOrder(borrowing, values, 'borrowDate', 'returnDate'),
   ],
   filters: { isOverdue: (wanted, { now }) => (wanted ? isOverdue(now) : not(isOverdue(now))) },
+});
+
+export const overdueLoans = listedWork(borrowingType, {
+  kind: 'OverdueLoans',
+  title: '借用逾期未还',
+  urgency: 'Late',
+  filters: ({ caller }) => ({ isOverdue: true, ...(!may(caller, 'Process', borrowing) && { createdByMe: true }) }),
 });
 
 const LINK = '/workbench/itemBorrowing/detail/';

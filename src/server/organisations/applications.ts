@@ -8,6 +8,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
+import { listedWork } from '@/server/platform/desk/listed-work';
 import { announce } from '@/server/platform/http/live-events';
 import { endAllSessions, storeToken } from '@/server/platform/identity/sign-in';
 import { mailTo } from '@/server/platform/notices/notify';
@@ -163,4 +164,11 @@ export const applicationType = recordType(partnerApplication, partnerApplication
   async afterEvent(context, { rows, kind, opinion }) {
     for (const row of rows) await followRun(context, row, kind, opinion);
   },
+});
+
+export const applicationsWaiting = listedWork(applicationType, {
+  kind: 'PartnerApplications',
+  title: '机构在等加入申请的结果',
+  urgency: 'Routine',
+  filters: ({ caller }) => caller.isStaff && { auditPhase: 'Reviewing' },
 });

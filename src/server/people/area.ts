@@ -11,7 +11,7 @@ import { eraseVolunteerRoute, volunteerEraser } from './volunteer-erasure';
 import { hoursRoutes } from './volunteer-hours';
 import { passRoutes } from './volunteer-pass';
 import { signUpRoutes } from './volunteer-sign-up';
-import { volunteerRoutes, volunteerType } from './volunteers';
+import { volunteerRoutes, volunteersToReview, volunteerType } from './volunteers';
 
 projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
@@ -19,6 +19,7 @@ projectHooks.totalReachOf.fill(totalReachOf);
 export const people: Area = {
   recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],
   erasers: [beneficiaryEraser, volunteerEraser],
+  desk: [volunteersToReview],
   routes: [
     ...beneficiaryRoutes,
     eraseRoute,

@@ -6,11 +6,13 @@ import { volunteerCalls } from '@/domain/people/volunteer-calls';
 import type { InputOf } from '@/domain/wire/call';
 import { volunteerLife } from '@/machines/people/volunteer';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { listedWork } from '@/server/platform/desk/listed-work';
 import { defineHook, type AreaHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
+import { may } from '@/server/platform/records/scope';
 import { forbidden } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
 import { records } from '@/server/platform/writing/records';
@@ -36,6 +38,13 @@ export const volunteerType = recordType(volunteer, volunteers, {
       await creditEarlierService(context, { ...before, ...values });
   },
   pickable: eq(volunteers.status, 'Approved'),
+});
+
+export const volunteersToReview = listedWork(volunteerType, {
+  kind: 'Volunteers',
+  title: '志愿者报名待审核',
+  urgency: 'Awaited',
+  filters: ({ caller }) => may(caller, 'Audit', volunteer) && { status: 'Pending' },
 });
 
 /** The volunteer who has the caller's own mobile number, whichever organisation they signed up with. */

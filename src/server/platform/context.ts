@@ -1,6 +1,7 @@
 import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import type PgBoss from 'pg-boss';
+import type { BriefPoint } from '@/domain/approval/calls';
 import type { UnitInfo } from '@/domain/identity/organization-unit';
 import type { BuiltInPermission } from '@/domain/identity/permissions';
 import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/domain/records/declaration';
@@ -116,6 +117,13 @@ export interface FillOffer {
   suits: (row: Record<string, unknown>) => boolean;
 }
 
+export interface Precedent {
+  record: Declaration;
+  row: Pick<Row, 'id' | 'code'>;
+  /** Why its approval does not cover the later record, if it does not. */
+  objection?: string;
+}
+
 type Hook<Subject> = (context: Context, subject: Subject) => unknown;
 
 /** A type's business rules, in the order in which the pipeline calls them, for a form and for each row of a file alike. */
@@ -165,6 +173,10 @@ export interface Rules<D extends Declaration = Declaration> {
 
   /** What the applicant and the reviewers should check, though it does not stop the record. */
   warn?: (context: Context, row: Row<D>) => Promise<string[]>;
+  /** What a reviewer should know besides the record, such as what is left after it. It reads as the foundation. */
+  brief?: (context: Context, row: Row<D>) => Promise<BriefPoint[]>;
+  /** For a type whose approval `carriesFrom` another: that record, and what this one has changed of what was approved there. */
+  carriedFrom?: (context: Context, row: Row<D>) => Promise<Precedent | undefined>;
   /**
    * For each row, what makes it impossible when they are taken together. A draft may stand so, and an import says why;
    * submission and the last approval refuse it. Rows that are not stored yet have no id.

@@ -8,6 +8,7 @@ import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence
 import { intentionRoutes, intentionType } from './intentions';
 import { projectInviteType } from './invites';
 import { monthlyTypes } from './monthly';
+import { openDutyRoutes, overdueReports } from './open-duties';
 import { projectRoutes } from './project-routes';
 import { projectType } from './projects';
 import { proposalTypes } from './proposals';
@@ -55,6 +56,7 @@ export const projects: Area = {
     yearEndType,
     resultType,
   ],
+  desk: [overdueReports],
   routes: [
     ...seriesRoutes,
     ...intentionRoutes,
@@ -67,6 +69,7 @@ export const projects: Area = {
     ...reminderRoutes,
     ...resultRoutes,
     ...dashboardRoutes,
+    ...openDutyRoutes,
     ...[intentionType, diligenceType, diligenceNoticeType, ...reports].map(getDetail),
   ],
   jobs: [remindOfDuties],

@@ -9,11 +9,12 @@ import { loadRows } from '@/server/platform/records/read';
 import { canonicalJson } from '@/server/platform/records/serialise';
 import { conflict, invalid, invalidField } from '@/server/platform/refusal';
 import { records, type Written } from '@/server/platform/writing/records';
+import { briefOnProject } from './briefing';
 import { refuseBelowUse } from './budget';
 import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow, type Comparison } from './comparison';
 import { dutiesOf } from './duties';
 import { isRevised } from './filing';
-import { warnOfCap } from './invites';
+import { briefOnCap, warnOfCap } from './invites';
 import {
   projectNamed,
   projectOf,
@@ -155,6 +156,12 @@ export const changeType = recordType(projectChange, projectChanges, {
       : [proposalTypes.Internal, row.targetInternalProjectId];
     const [copy] = id ? await loadRows(context, type, [id]) : [];
     return copy ? warnOfCap(context, copy) : [];
+  },
+  async brief(context, row) {
+    const project = await projectOf(context, row.sourceProjectId);
+    const copy = await copyOf(context, project, row);
+    const cap = await briefOnCap(context, { ...copy, id: project.id, money: copy.totalMoney });
+    return [...(await briefOnProject(context, project.id)), ...cap];
   },
   async coAuthors(context, rows) {
     const authors = [];

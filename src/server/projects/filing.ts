@@ -11,6 +11,7 @@ import {
 } from '@/server/platform/context';
 import { invalidField } from '@/server/platform/refusal';
 import { columnOf } from '@/server/platform/schema/record-table';
+import { briefOnProject } from './briefing';
 import { claimDuty, freeDuty, meetDuty, refuseUnlessOpen, type DutyRow } from './duties';
 import { fillingIn, type Prefill } from './prefill';
 import {
@@ -80,6 +81,7 @@ export function filedType<D extends Declaration>(
   const rules: Rules = {
     validate: own.validate as Rules['validate'],
     warn: own.warn as Rules['warn'],
+    brief: (context, row) => briefOnProject(context, row.projectId as string),
     resolve: prefill && fillingIn(prefill),
     filters: {
       projectName: projectNamed(columnOf(table, 'projectId')),

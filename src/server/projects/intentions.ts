@@ -11,7 +11,8 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow, lookUp } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
-import { checkLetterAgainstInvite, projectInviteType } from './invites';
+import { briefOnOverdue } from './briefing';
+import { briefOnCap, checkLetterAgainstInvite, projectInviteType } from './invites';
 import { fillingIn, prefillRoute, type Prefill } from './prefill';
 import { unitNamed } from './projects';
 import { externalProposals, intentions, projectInvites } from './tables';
@@ -31,6 +32,10 @@ export const intentionType = recordType(intention, intentions, {
   complete: (caller) => (caller.isStaff ? {} : { organizationUnitId: caller.unit.id }),
   validate: (values) => outOfOrder(intention, values, 'startDate', 'endDate'),
   filters: { orgName: unitNamed(intentions.organizationUnitId) },
+  brief: async (context, row) => [
+    ...(await briefOnCap(context, { ...row, money: row.applyMoney })),
+    await briefOnOverdue(context, row),
+  ],
   async admit(context, rows) {
     for (const row of rows) await checkLetterAgainstInvite(context, row);
   },

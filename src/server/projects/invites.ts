@@ -1,4 +1,5 @@
 import { and, eq, inArray, isNull, notInArray, sql } from 'drizzle-orm';
+import type { BriefPoint } from '@/domain/approval/calls';
 import { projectInvite, type intention } from '@/domain/projects/intention';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -136,6 +137,37 @@ export async function warnOfCap(context: Context, copy: Version): Promise<string
   return total > invite.maxMoney
     ? [`变更之后，${named(invite)}下的资助合计 ${formatFen(total)}，超过了它的上限 ${formatFen(invite.maxMoney)}`]
     : [];
+}
+
+/** A letter of intent or a version of a project, against the letter before it and the invitation's cap. */
+export async function briefOnCap(
+  context: Context,
+  asking: { id: string; money: number | null; intentionId?: string | null; projectInviteId: string | null },
+): Promise<BriefPoint[]> {
+  const { tx } = context;
+  const money = asking.money ?? 0;
+  const [letter] = asking.intentionId
+    ? await tx.select().from(intentions).where(eq(intentions.id, asking.intentionId))
+    : [];
+  const inviteId = letter?.projectInviteId ?? asking.projectInviteId;
+  const [invite] = inviteId ? await tx.select().from(projectInvites).where(eq(projectInvites.id, inviteId)) : [];
+  const points: BriefPoint[] = [];
+  if (letter) {
+    const more = money - (letter.applyMoney ?? 0);
+    const gap = more === 0 ? '与现在相同' : `现在${more > 0 ? '多' : '少'}了 ${formatFen(Math.abs(more))}`;
+    points.push({
+      label: '意向书',
+      text: `${letter.code} 申请 ${formatFen(letter.applyMoney ?? 0)}，${gap}`,
+      isConcern: more > 0,
+    });
+  }
+  if (invite?.maxMoney) {
+    const others = (await answersTo(context, invite.id)).filter(({ id }) => id !== (letter ?? asking).id);
+    const left = invite.maxMoney - sumOf(others) - money;
+    const after = left < 0 ? `超出 ${formatFen(-left)}` : `还剩 ${formatFen(left)}`;
+    points.push({ label: '资助上限', text: `${formatFen(invite.maxMoney)}，通过后${after}`, isConcern: left < 0 });
+  }
+  return points;
 }
 
 async function check(context: Context, { before, values, changed }: Change<typeof projectInvite>): Promise<void> {

@@ -1,12 +1,12 @@
-import { and, asc, eq, inArray, isNull, lte, or } from 'drizzle-orm';
+import { and, eq, inArray, isNull, or } from 'drizzle-orm';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { projectCalls as calls } from '@/domain/projects/calls';
 import { projectTypes, stages, type ProjectType, type Stage } from '@/domain/projects/enums';
-import { duty, project, projectDeadlines, type Duty, type Project } from '@/domain/projects/project';
+import { duty, project, projectDeadlines, type Project } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
-import { addDays, chinaDate } from '@/domain/values/dates';
+import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
-import { isStillDue, mayFile } from '@/machines/project/stage';
+import { mayFile } from '@/machines/project/stage';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Access, type Route } from '@/server/platform/http/route';
@@ -15,7 +15,6 @@ import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
 import { refuseUnknownReferences } from '@/server/platform/records/references';
-import { toDtos } from '@/server/platform/records/serialise';
 import { conflict, forbidden, invalidField, notFound } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { settingsRoutes } from '@/server/platform/services/settings';
@@ -33,9 +32,6 @@ import { dutyDtos } from './routes-by-project-type';
 
 const toRead = needs(project.permission);
 const to = (action: PermissionAction): Access => needs(permissionTo(action, project));
-
-/** How far ahead "what is due" looks. */
-const HORIZON_DAYS = 45;
 
 const command =
   <Input extends { projectId: string }>(act: (context: Context, row: ProjectRow, input: Input) => Promise<unknown>) =>
@@ -92,27 +88,6 @@ export const projectRoutes: Route[] = [
       .where(and(eq(duties.kind, 'ProgressReport'), eq(duties.taskState, 'None')));
     const offered = and(or(...allowed), filing === 'Progress' ? inArray(projects.id, owing) : undefined);
     return { items: (await listRecords(context, projectType, { ...query, maxResultCount: 30 }, offered)).items };
-  }),
-  route(calls.getMyDuties, toRead, async (context) => {
-    const { tx, caller, now } = context;
-    const mine = caller.isStaff
-      ? eq(projects.managerUserId, caller.userId)
-      : eq(projects.organizationUnitId, caller.unit.id);
-    const rows = await tx
-      .select({ due: duties, of: projects })
-      .from(duties)
-      .innerJoin(projects, eq(projects.id, duties.projectId))
-      .where(and(mine, eq(duties.taskState, 'None'), lte(duties.dueDate, addDays(chinaDate(now), HORIZON_DAYS))))
-      .orderBy(asc(duties.dueDate));
-    const open = rows.filter(({ due, of }) => isStillDue(of, due));
-    const dtos = (await toDtos(
-      context,
-      duty,
-      open.map(({ due }) => due),
-    )) as Duty[];
-    return {
-      items: dtos.map((dto, index) => Object.assign(dto, { projectType: open[index]?.of.projectType ?? 'External' })),
-    };
   }),
 
   route(

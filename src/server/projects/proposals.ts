@@ -15,9 +15,10 @@ import { findRow } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { briefOnOverdue } from './briefing';
 import { changeNaming, compare, UNDER_REVIEW } from './comparison';
 import { intentionType } from './intentions';
-import { checkProposalAgainstInvite, refuseUnlessActivePartner } from './invites';
+import { briefOnCap, checkProposalAgainstInvite, refuseUnlessActivePartner } from './invites';
 import { fillingIn, type Prefill } from './prefill';
 import { announceProject, projectOf, refuseUnlessLive, unitNamed } from './projects';
 import {
@@ -215,6 +216,10 @@ function declare(type: ProjectType): RecordType<ProposalRecord> {
           : sql`${table.id} in (select ${projects.id} from ${projects} where ${projects.isPublicShow})`,
     },
     warn: type === 'External' ? warnWithoutDiligence : undefined,
+    brief: async (context, row) => [
+      ...(await briefOnCap(context, { ...row, money: row.totalMoney })),
+      ...(type === 'External' ? [await briefOnOverdue(context, row)] : []),
+    ],
     async admit(context, rows) {
       for (const row of rows) {
         if (row.sourceProjectId) throw conflict('这是项目变更的新版本，请在变更申请中提交');

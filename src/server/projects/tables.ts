@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { index, type ExtraConfigColumn, type IndexBuilder } from 'drizzle-orm/pg-core';
 import { projectChange } from '@/domain/projects/change';
 import { diligenceNotice, dueDiligence, interviewee } from '@/domain/projects/diligence';
@@ -27,7 +28,12 @@ export const intentions = recordTable(intention);
 
 export const projects = recordTable(project);
 export const budgetItems = recordTable(budgetItem, byProject);
-export const duties = recordTable(duty, byProject);
+export const duties = recordTable(duty, (t) => [
+  ...byProject(t),
+  index('duties_open_idx')
+    .on(t.tenantId, t.dueDate)
+    .where(sql`task_state = 'None'`),
+]);
 export const projectResults = recordTable(projectResult);
 export const projectChanges = recordTable(projectChange);
 

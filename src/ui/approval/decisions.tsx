@@ -79,7 +79,11 @@ function Submit({ isAgain, ...props }: DecisionProps & { isAgain?: boolean }): R
       send={send}
     >
       <Notices texts={route?.warnings} />
-      {route && <Text color="fg.muted">将按“{route.flowDesc}”送审：</Text>}
+      {route && (
+        <Text color="fg.muted">
+          {route.carries ? `提交后直接通过，${route.carries}。` : `将按“${route.flowDesc}”送审：`}
+        </Text>
+      )}
       {route ? <Trail label="审批人" steps={route.nodes} /> : !error && <Loading />}
       <RefusalNotice error={error} />
     </DecisionDialog>

@@ -31,6 +31,7 @@ type Mark = [icon: LucideIcon, colour: string];
 const LOG_MARKS: Record<LogKind, Mark> = {
   StartAudit: [Send, 'brand'],
   Continue: [Send, 'brand'],
+  Carry: [Check, 'green'],
   Pass: [Check, 'green'],
   Reject: [X, 'red'],
   Back: [CornerUpLeft, 'orange'],

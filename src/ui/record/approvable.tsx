@@ -19,6 +19,7 @@ import { ShownRecord, useRecord } from '../use-record';
 import { PhaseBadge } from '../values';
 import { ApprovalActions, type ApprovalActionsProps } from './approval-actions';
 import { BatchPanel } from './batch-panel';
+import { Briefing } from './briefing';
 import { WasBefore } from './facts';
 import { HistoryButton } from './history';
 
@@ -130,6 +131,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         </Flex>
       </Box>
       <Alerts status={status} log={log} />
+      <Briefing points={status.briefing} />
       {isBatch && status.auditStatus === 'Pending' && (
         <Notice status="info">这 {status.batchSize} 条记录合为一次审批：同意、退回、拒绝和撤回都对整批生效。</Notice>
       )}

@@ -18,7 +18,7 @@ export const List = (): ReactNode => (
     description="钱放在哪里。支付宝和微信的商户号也各登记为一个账户。"
     columns={['name', 'balance', 'kind', 'bankName', 'accountNo', 'isActive']}
     moreColumns={['openingBalance', 'openingDate']}
-    filters={['kind']}
+    filters={['kind', 'isOverdrawn']}
   />
 );
 

@@ -2,13 +2,15 @@ import { Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
 import { addDays, chinaTime, monthLabel, readMonth } from '@/domain/values/dates';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { PlainTable } from '@/ui/list/plain-table';
-import { Confirm, DialogButton } from '@/ui/modal';
+import { Confirm } from '@/ui/modal';
+import { QuietButton } from '@/ui/page';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
 import { ON_POSTING } from './ledger';
@@ -47,12 +49,23 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
 export function ClosingButton(): ReactNode {
   const month = useClosings()[0]?.month;
   const may = useMay(ledger);
+  // In the address, so that the desk can open it.
+  const [params, setParams] = useSearchParams();
+  const mayChange = may('CloseBooks') || may('ReopenBooks');
+  const show = (isOpen: boolean): void =>
+    setParams(
+      [
+        ...[...params].filter(([name]) => name !== 'closing'),
+        ...(isOpen ? [['closing', '1'] as [string, string]] : []),
+      ],
+      { replace: true },
+    );
   return (
-    <DialogButton
-      disabled={!may('CloseBooks') && !may('ReopenBooks')}
-      dialog={(close) => <ClosingDialog onClose={close} />}
-    >
-      <Lock /> {month ? `已结账至${monthLabel(month)}` : '结账'}
-    </DialogButton>
+    <>
+      <QuietButton disabled={!mayChange} onClick={() => show(true)}>
+        <Lock /> {month ? `已结账至${monthLabel(month)}` : '结账'}
+      </QuietButton>
+      {mayChange && params.has('closing') && <ClosingDialog onClose={() => show(false)} />}
+    </>
   );
 }

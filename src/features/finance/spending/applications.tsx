@@ -1,22 +1,23 @@
 import { Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import { query } from '@/api/queries';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { ONCE, query } from '@/api/queries';
 import { expense } from '@/domain/finance/expense';
-import { capitalApply, settlement } from '@/domain/finance/grants';
+import { capitalApply, getNextInstalment, settlement } from '@/domain/finance/grants';
 import { pathsOf } from '@/domain/pages/page';
 import { project } from '@/domain/projects/project';
 import { callsOf } from '@/domain/records/calls';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInputs, FieldGrid, Inputs, useField } from '@/ui/form/inputs';
 import { useFormState } from '@/ui/form/use-record-form';
+import { formValuesOf, type FormValues } from '@/ui/inputs/form-values';
 import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { BudgetLines } from './budget-lines';
+import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useIsStaff, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
 
@@ -40,9 +41,36 @@ export const List = (): ReactNode => (
   />
 );
 
+/** Fills a new application from the project's payment plan, and leaves alone whatever has been typed. */
+function useNextInstalment(projectId: string): void {
+  const { dto, form } = useFormState();
+  const next = useQuery({
+    ...query(getNextInstalment, { projectId }, { quiet: true }),
+    ...ONCE,
+    enabled: !dto && Boolean(projectId),
+  }).data;
+  const filled = useRef<FormValues>({});
+  useEffect(() => {
+    if (next === undefined) return;
+    const planned = formValuesOf(capitalApply, undefined, next ?? {});
+    const textOf = (value: unknown): string =>
+      JSON.stringify(
+        Array.isArray(value) ? value.map(({ budgetItemId, money }: FormValues) => [budgetItemId, money]) : value,
+      );
+    for (const name of ['displayName', 'installmentNo', 'purpose', 'items']) {
+      const typed = form.getValues(name);
+      const isBlank = Array.isArray(typed) ? typedTotal(typed) === 0 : !typed;
+      if ((isBlank && next) || textOf(typed) === textOf(filled.current[name]))
+        form.setValue(name, planned[name], { shouldDirty: true });
+    }
+    filled.current = planned;
+  }, [next, form]);
+}
+
 function Fields(): ReactNode {
   const projectId = useField(capitalApply, 'projectId').value;
   const { dto } = useFormState();
+  useNextInstalment(projectId);
   const isStaff = useIsStaff();
   const [mayOverride, hasLeave] = [useMay(capitalApply)('Override') && isStaff, Boolean(dto?.overrideReason)];
   const chosen = useQuery({

@@ -14,6 +14,7 @@ import type { RecordType } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { columnOf } from '@/server/platform/schema/record-table';
 import { importSheets } from '@/server/platform/sheets/import';
+import type { DemoUser } from './people';
 import type { Filed, Stage } from './stage';
 
 export const DEMO_ACCOUNT = '6222000000000008888';
@@ -63,7 +64,7 @@ export class Bookkeeper {
   }
 
   /** Has the newest draft of a type approved, which another record's approval made. */
-  async takeUp(day: string, type: RecordType): Promise<Filed> {
+  async takeUp(day: string, type: RecordType, reviewers?: DemoUser[]): Promise<Filed> {
     this.on(day);
     const { table } = type;
     const drafts = await this.stage.as('finance', async ({ tx }) =>
@@ -74,7 +75,7 @@ export class Bookkeeper {
         .orderBy(desc(table.id)),
     );
     const filed = { type, id: String(only(drafts).id) };
-    await this.stage.approve('finance', filed);
+    await this.stage.approve('finance', filed, reviewers);
     return filed;
   }
 

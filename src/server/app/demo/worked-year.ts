@@ -121,7 +121,8 @@ async function runGrant(year: Year, projectId: string): Promise<void> {
     const items = await linesOf(year, projectId, amounts);
     const input = { projectId, displayName: `${name}用款`, purpose: '课程物料和社工薪酬。', items };
     const applied = await director.file(ago(day), 'partner', applicationType, input, BOTH);
-    await books.pay(day, await books.takeUp(day, expenseType));
+    // It carries the application's approval.
+    await books.pay(day, await books.takeUp(day, expenseType, []));
     return applied;
   }
   async function settle(

@@ -1,4 +1,4 @@
-import { and, asc, eq, lt, ne, sql } from 'drizzle-orm';
+import { and, asc, eq, gte, lt, ne, sql } from 'drizzle-orm';
 import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
@@ -82,6 +82,7 @@ export const accountType = recordType(bankAccount, bankAccounts, {
     if (isBuiltIn(row)) throw conflict(`“${row.name}”是系统自带的，不能删除`);
     if (await hasEntries(context, row.id)) throw conflict(`“${row.name}”已经记过账，不能删除。不再使用可以取消“在用”`);
   },
+  filters: { isOverdrawn: (wanted) => (wanted ? lt : gte)(bankAccounts.balance, 0) },
   pickable: eq(bankAccounts.isActive, true),
 });
 

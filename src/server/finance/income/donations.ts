@@ -14,7 +14,7 @@ import { totalOf } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict } from '@/server/platform/refusal';
-import { registerDonors } from './donors';
+import { briefOnDonor, registerDonors } from './donors';
 import {
   admitIncome,
   bookIncome,
@@ -108,6 +108,7 @@ export const donationType = recordType(donation, donations, {
     ...(await warnOfIncome(context, row)),
     ...warnOfReturn(row),
   ],
+  brief: briefOnDonor,
   lock: lockBooks,
   async objections(context, rows) {
     const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);

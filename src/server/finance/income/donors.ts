@@ -1,4 +1,5 @@
 import { and, asc, eq, isNotNull, or, sql } from 'drizzle-orm';
+import type { BriefPoint } from '@/domain/approval/calls';
 import { donation } from '@/domain/finance/donation';
 import { donor, mergeDonors } from '@/domain/finance/donor';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -61,6 +62,15 @@ export async function donorsNamed({ tx }: Context, names: string[]): Promise<Map
     .orderBy(asc(donors.id));
   const former = found.flatMap((row) => otherNamesOf(row).map((name) => [name, row.id] as const));
   return new Map([...found.map(({ name, id }) => [name, id] as const), ...former].toReversed());
+}
+
+export async function briefOnDonor(
+  context: Context,
+  { donatorId, donatorName }: Row<typeof donation>,
+): Promise<BriefPoint[]> {
+  const id = donatorId ?? (await donorsNamed(context, [donatorName ?? ''])).get(donatorName ?? '');
+  const [known] = id ? await context.tx.select().from(donors).where(eq(donors.id, id)) : [];
+  return known?.isRelatedParty ? [{ label: '捐赠人', text: '是基金会的关联方，年报中须披露', isConcern: true }] : [];
 }
 
 /** On approval, so that drafts and their slips of the pen leave nothing in the register. */

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, inArray, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, lt, not, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { groupBy } from '@/domain/values/group-by';
@@ -104,7 +104,7 @@ async function offTheBank(context: Context): Promise<SQL> {
   return cutoverDate ? sql`(${isOpening} or ${and(entries.isOffset, gt(entries.date, cutoverDate))})` : isOpening;
 }
 
-async function partsOn({ tx }: Context, accountId: string, isOffTheBank: SQL): Promise<Part[]> {
+async function partsOn({ tx }: Context, accountId: string, among: SQL | undefined): Promise<Part[]> {
   const rows = await tx
     .select({
       id: entries.sourceId,
@@ -118,7 +118,7 @@ async function partsOn({ tx }: Context, accountId: string, isOffTheBank: SQL): P
       lastEntry: latest(sql`${entries.id}::text`),
     })
     .from(entries)
-    .where(and(eq(entries.accountId, accountId), not(isOffTheBank)))
+    .where(and(eq(entries.accountId, accountId), among))
     .groupBy(entries.sourceId, entries.service, entries.date)
     .orderBy(asc(entries.date), asc(entries.sourceId));
   // A change rebooks a record under its new name, perhaps on a day on which its entries cancel.
@@ -195,7 +195,8 @@ function judge(
   return judged;
 }
 
-export async function loadSides(context: Context, accountId: string): Promise<Sides> {
+/** With `forLines`, it reads only the records that decide which lines are open, however many the account has. */
+export async function loadSides(context: Context, accountId: string, { forLines = false } = {}): Promise<Sides> {
   const { tx } = context;
   const account = await accountOf(context, accountId);
   const closings = await loadClosings(context);
@@ -203,13 +204,20 @@ export async function loadSides(context: Context, accountId: string): Promise<Si
     Object.assign(line, { month: monthOf(line.date, line.knownFrom) }),
   );
   const isOffTheBank = await offTheBank(context);
-  const parts = await partsOn(context, accountId, isOffTheBank);
+
   const openings = await tx
     .select({ date: entries.date, money: entries.money })
     .from(entries)
     .where(and(eq(entries.accountId, accountId), isOffTheBank))
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
+  const matchedIds = all.flatMap(partKeysOf).map((key) => key.split('/')[0]);
+  const openedOn = openings
+    .map(({ date }) => date)
+    .toSorted()
+    .at(-1);
+  const bearsOnLines = or(isAnyOf(entries.sourceId, matchedIds), openedOn ? lt(entries.date, openedOn) : undefined);
+  const parts = await partsOn(context, accountId, and(not(isOffTheBank), forLines ? bearsOnLines : undefined));
   const judged = judge(all, lines, parts, closings);
   const matchOf = new Map(judged.matches.flatMap((match) => keysOf(match).map((key) => [key, match])));
   const draftOf = await draftsIn(context, judged.lapsed);

@@ -10,13 +10,13 @@ import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { sumOf, toYuan } from '@/domain/values/money';
 import { accountWithNumber } from '@/server/finance/books/accounts';
 import { sumOfEntries, total } from '@/server/finance/books/ledger';
+import { inYear, thisYear } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, expenses } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { invalidField } from '@/server/platform/refusal';
 import { listEntries } from './entry-list';
-import { inYear, thisYear } from './overview';
 
 const MOST_UNPAID = 100;
 

@@ -1,19 +1,12 @@
-import { and, asc, desc, eq, inArray, isNotNull, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, not, or, sql, type SQL } from 'drizzle-orm';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
-import {
-  BOOKS,
-  ledgerCalls,
-  type entryGroups,
-  type EntryPage,
-  type EntryQuery,
-  type LedgerEntry,
-} from '@/domain/finance/ledger';
+import { BOOKS, ledgerCalls, type EntryPage, type EntryQuery, type LedgerEntry } from '@/domain/finance/ledger';
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
-import { PAYING, REFUNDING } from '@/server/finance/books/budget';
 import { COUNTERPARTY, SERIAL_NO, serialContains } from '@/server/finance/books/entry-facts';
+import { GROUPS } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, funds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
@@ -22,19 +15,6 @@ import { idBatches } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
-
-const inAccount = eq(entries.place, 'Account');
-
-/** Every report sums one of these, and so does the list that its figure opens. */
-export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
-  Income: sql`(${and(inArray(entries.kind, ['Donation', 'OtherIncome']), not(entries.isPriorYear))})`,
-  Prior: sql`(${or(eq(entries.kind, 'PriorRefund'), and(entries.isPriorYear, ne(entries.kind, 'HeldEarlier')))})`,
-  Spending: sql`(${and(inArray(entries.kind, ['Expense', 'Issue', 'Refund', 'Resettled']), isNotNull(entries.expenseType), not(entries.isPriorYear))})`,
-  Paid: inArray(entries.kind, PAYING),
-  Refunds: inArray(entries.kind, REFUNDING),
-  In: sql`(${and(inAccount, inArray(entries.kind, ['Donation', 'OtherIncome', ...REFUNDING]))})`,
-  Out: sql`(${and(inAccount, inArray(entries.kind, PAYING))})`,
-};
 
 export function entriesMatching({ startDate, endDate, group, keyword, ...equal }: EntryQuery): SQL | undefined {
   const columns = ['kind', 'expenseType', 'place', 'accountId', 'fundId', 'projectId'] as const;

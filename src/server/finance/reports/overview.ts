@@ -1,24 +1,16 @@
-import { and, between, count, desc, eq, isNull, lt, lte, or, sql, type SQL } from 'drizzle-orm';
+import { and, count, desc, eq, isNull, lte } from 'drizzle-orm';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { BOOKS } from '@/domain/finance/ledger';
-import {
-  DEFAULT_THRESHOLDS,
-  pastYear,
-  ratioRule,
-  ratiosOf,
-  type Thresholds,
-  type YearFigures,
-} from '@/domain/finance/ratios';
+import { pastYear, ratioRule, ratiosOf } from '@/domain/finance/ratios';
 import { reportCalls, type Overview } from '@/domain/finance/reports';
-import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { total } from '@/server/finance/books/ledger';
-import { entries, expenses, funds, pastYears, ratioRules, ratioTiers } from '@/server/finance/tables';
-import { recordType, type Context, type TenantContext } from '@/server/platform/context';
+import { GROUPS, inYear, standingOfYear, sumWhere, thisYear } from '@/server/finance/books/year-figures';
+import { entries, expenses, funds, pastYears, ratioRules } from '@/server/finance/tables';
+import { recordType, type Context } from '@/server/platform/context';
 import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { GROUPS } from './entry-list';
 
 export const ratioRuleType = recordType(ratioRule, ratioRules, {
   validate: ({ tiers, publicSpendingPercent, publicManagementPercent }) => {
@@ -29,45 +21,6 @@ export const ratioRuleType = recordType(ratioRule, ratioRules, {
   },
 });
 export const pastYearType = recordType(pastYear, pastYears);
-
-export const thisYear = ({ now }: TenantContext): number => Number(chinaDate(now).slice(0, 4));
-export const inYear = (year: number): SQL => between(entries.date, `${year}-01-01`, `${year}-12-31`);
-
-/** An opening balance is what there was as its day began, so one of New Year's Day belongs to the year before. */
-export const beforeYear = (year: number): SQL =>
-  sql`(${or(lt(entries.date, `${year}-01-01`), and(eq(entries.kind, 'Opening'), eq(entries.date, `${year}-01-01`)))})`;
-
-const sumWhere = (...conditions: SQL[]): SQL<number> => total(entries.money, and(...conditions));
-
-async function thresholdsFor({ tx }: TenantContext, year: number): Promise<Thresholds> {
-  const [rule] = await tx
-    .select()
-    .from(ratioRules)
-    .where(lte(ratioRules.year, year))
-    .orderBy(desc(ratioRules.year))
-    .limit(1);
-  if (!rule) return DEFAULT_THRESHOLDS;
-  return { ...rule, tiers: await tx.select().from(ratioTiers).where(eq(ratioTiers.parentId, rule.id)) };
-}
-
-/** A year that was entered by hand stands in for the ledger's, which may cover only part of it. */
-async function yearsBefore({ tx }: TenantContext, year: number): Promise<YearFigures['earlier']> {
-  const entered = await tx.select().from(pastYears);
-  const known: YearFigures['earlier'] = [];
-  for (const past of [year - 1, year - 2, year - 3]) {
-    const figures =
-      entered.find((row) => row.year === past) ??
-      only(
-        await tx
-          .select({ income: sumWhere(GROUPS.Income, inYear(past)), netAssets: total() })
-          .from(rolledUp(entries, { to: `${past + 1}-01-01` }))
-          .where(and(beforeYear(past + 1), sql`${entries.fundId} is not null`)),
-      );
-    if (known.length > 0 && figures.income === 0 && figures.netAssets === 0) break;
-    known.push(figures);
-  }
-  return known;
-}
 
 async function overviewOf(context: Context, year: number): Promise<Overview> {
   const { tx } = context;
@@ -91,13 +44,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       .from(rolledUp(entries))
       .where(upToItsEnd),
   );
-  const costs = await tx
-    .select({ expenseType: entries.expenseType, money: total() })
-    .from(rolledUp(entries))
-    .where(and(during, GROUPS.Spending))
-    .groupBy(entries.expenseType);
-  const costOf = (wanted?: ExpenseType): number =>
-    costs.reduce((sum, { expenseType, money }) => ((wanted ?? expenseType) === expenseType ? sum - money : sum), 0);
+  const { rule, figures, costOf } = await standingOfYear(context, year);
   const balances = await tx
     .select({ id: funds.id, name: funds.name, kind: funds.kind, money: total() })
     .from(funds)
@@ -111,13 +58,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       .from(expenses)
       .where(and(eq(expenses.isApproved, true), isNull(expenses.payDate))),
   );
-  const rule = await thresholdsFor(context, year);
-  const figures = {
-    charitable: costOf('BusinessActivityCost'),
-    management: costOf('ManagementCost'),
-    spending: costOf(),
-  };
-  const ratios = ratiosOf(rule, { ...figures, earlier: await yearsBefore(context, year) });
+  const ratios = ratiosOf(rule, figures);
   return {
     year,
     donations: toYuan(sums.donations),

@@ -16,6 +16,7 @@ import { sumOf, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { fundType } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
+import { beforeYear, GROUPS, inYear, thisYear } from '@/server/finance/books/year-figures';
 import { entries, expenses, funds, refunds } from '@/server/finance/tables';
 import { inventoryOuts } from '@/server/office/tables';
 import type { Context } from '@/server/platform/context';
@@ -27,8 +28,7 @@ import { findRow } from '@/server/platform/records/read';
 import { workbookOf } from '@/server/platform/sheets/writer';
 import { projectNamed, projectOf, runsIn } from '@/server/projects/projects';
 import { budgetItems, projects } from '@/server/projects/tables';
-import { GROUPS, listEntries } from './entry-list';
-import { beforeYear, inYear, thisYear } from './overview';
+import { listEntries } from './entry-list';
 
 const ISSUED = eq(entries.kind, 'Issue');
 /** Over all years, a correction of an earlier one is part of the spending. */

@@ -27,8 +27,10 @@ import { isRevised } from '@/server/projects/filing';
 import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
 import { duties, projects } from '@/server/projects/tables';
 import { advancesOf, chainOf, heldIn, isApplication, type Advance, type ApplicationRow } from './advances';
+import { briefOnApplication } from './briefing';
 import { payeeOf, totalErrors } from './expense-values';
 import { draftExpense, expenseType } from './expenses';
+import { fundOfProject } from './same-as-applied';
 
 type Application = Values<typeof capitalApply>;
 
@@ -147,6 +149,7 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
     const noAccount = row.payeeName && !row.payeeBankAccount ? ['用款机构还没有登记银行账户，登记之后才能拨款'] : [];
     return [...(await reasonsToWait(context, row)), ...noAccount, ...(await warnOfShortFund(context, row))];
   },
+  brief: briefOnApplication,
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款申请须逐条提交');
     const row = only(rows);
@@ -156,7 +159,8 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
       throw conflict(`${reasons.join('；')}，暂时不能申请。确有需要的，请基金会负责人填写特批理由`);
     const earlier = (await advancesOf(context, [row.projectId ?? ''])).filter(isApplication).length;
     const payee = await payeeOf(context, row.organizationUnitId);
-    return [{ ...payee, installmentNo: row.installmentNo ?? earlier + 1 }];
+    const signedFundId = await fundOfProject(context, row.projectId);
+    return [{ ...payee, signedFundId, installmentNo: row.installmentNo ?? earlier + 1 }];
   },
   async applyEffect(context, rows) {
     for (const row of rows) {

@@ -28,8 +28,10 @@ import { records, type Written } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
+import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
 import { completeExpense, deriveExpense, expenseErrors, payeeOf, type Expense, type Payee } from './expense-values';
+import { applicationCarried } from './same-as-applied';
 
 export type ExpenseRow = Row<typeof expense>;
 
@@ -183,6 +185,8 @@ export const expenseType = recordType(expense, expenses, {
   async lock(context, rows) {
     await lockFor(context, rows);
   },
+  brief: briefOnExpense,
+  carriedFrom: applicationCarried,
   objections,
   async admit(context, rows) {
     const payees: (Payee | undefined)[] = [];

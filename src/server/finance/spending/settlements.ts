@@ -12,6 +12,7 @@ import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
+import { briefOnProject } from '@/server/projects/briefing';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, projectNamed, projectOf, unitNamed } from '@/server/projects/projects';
 import { budgetOf } from '@/server/projects/versions';
@@ -187,6 +188,7 @@ export const settlementType = recordType(settlement, settlements, {
     startDate: (date) => gte(settlements.endDate, date),
     endDate: (date) => lte(settlements.startDate, date),
   },
+  brief: (context, { projectId }) => briefOnProject(context, projectId),
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款结算须逐条提交');
     return [await check(context, only(rows))];

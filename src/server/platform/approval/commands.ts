@@ -2,6 +2,7 @@ import type { Decision, Reassignment } from '@/domain/approval/calls';
 import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
+import { carriedApproval } from './carried';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { carryOut, judge, type Step } from './dispatch';
 import { couldRead, couldReview } from './people';
@@ -13,7 +14,7 @@ export async function dispatch(
   context: Context,
   approval: Case,
   event: ApprovalEvent,
-  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds'>,
+  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds' | 'carriedRunId'>,
 ): Promise<void> {
   const step = { ...(await judge(context, approval, event)), ...extra };
   // A submission and a void act on the records that they are given; every other event moves a whole batch.
@@ -24,8 +25,16 @@ export async function dispatch(
 const taskNoOf = ({ tasks }: Case, taskId: string): number | null => tasks.find(({ id }) => id === taskId)?.no ?? null;
 
 export async function startAudit(context: Context, approval: Case): Promise<void> {
-  const { flow, route } = await planSubmission(context, approval);
-  await dispatch(context, approval, { type: 'StartAudit', by: approval.actor, route }, { flow });
+  const submission = await planSubmission(context, approval);
+  const [{ flow, route }, by] = [submission, approval.actor];
+  const { carried } = await carriedApproval(context, approval, submission);
+  if (!carried) return dispatch(context, approval, { type: 'StartAudit', by, route }, { flow });
+  return dispatch(
+    context,
+    approval,
+    { type: 'Carry', by },
+    { flow, carriedRunId: carried.runId, detail: carried.detail },
+  );
 }
 
 async function resubmit(context: Context, opened: Case, { opinion, attachmentIds }: Decision): Promise<void> {

@@ -28,6 +28,7 @@ export interface Step extends Position {
   detail?: string;
   /** The version that a new run pins. */
   flow?: FlowVersion;
+  carriedRunId?: string;
   /** Uploads that go with the opinion. */
   attachmentIds?: string[];
 }

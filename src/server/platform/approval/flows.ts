@@ -114,7 +114,10 @@ export async function addDefaultFlows(context: TenantContext): Promise<void> {
       scope: 'Foundation',
     }));
     const flow = { desc: `${label}默认流程`, hostType: approval.matterType, nodes, copyTo: [], isActive: true };
-    const { id } = await derivedRows(context, auditFlows).add(flow);
+    const { id } = await derivedRows(context, auditFlows).add({
+      ...flow,
+      carriesApproval: Boolean(approval.carriesFrom),
+    });
     await addVersion(context, id, flow);
   }
 }

@@ -65,7 +65,7 @@ function matches(context: Context, { box, hostType, auditPhase, keyword }: Query
 /** A box of runs joins no task. */
 const taskOfRun = (box: Inbox): SQL => (listsTasks(box) ? eq(tasks.runId, runs.id) : sql`false`);
 
-async function countOf(context: Context, query: Query): Promise<number> {
+export async function countInBox(context: Context, query: Query): Promise<number> {
   const { box, keyword, hostType, auditPhase } = query;
   const countIn = async (table: typeof runs | typeof tasks, where: SQL | undefined): Promise<number> =>
     (await tally(context.tx, table, { where })).count;
@@ -128,14 +128,14 @@ async function itemOfTask(context: Context, id: string): Promise<InboxItem> {
 export const inboxRoutes: Route[] = [
   route(inboxCalls.getTask, 'signedIn', (context, { id }) => itemOfTask(context, id)),
   route(inboxCalls.getAll, 'signedIn', async (context, query) => ({
-    totalCount: await countOf(context, query),
+    totalCount: await countInBox(context, query),
     items: await list(context, query),
   })),
   route(inboxCalls.getCounts, 'signedIn', async (context) => ({
-    waiting: await countOf(context, { box: 'Waiting' }),
-    returned: await countOf(context, { box: 'Mine', auditPhase: 'Returned' }),
-    reviewing: await countOf(context, { box: 'Mine', auditPhase: 'Reviewing' }),
-    blocked: await countOf(context, { box: 'Blocked' }),
+    waiting: await countInBox(context, { box: 'Waiting' }),
+    returned: await countInBox(context, { box: 'Mine', auditPhase: 'Returned' }),
+    reviewing: await countInBox(context, { box: 'Mine', auditPhase: 'Reviewing' }),
+    blocked: await countInBox(context, { box: 'Blocked' }),
   })),
   steppedRoute(inboxCalls.bulkPass, 'signedIn', ({ input, step }) =>
     eachOnItsOwn(step, input.taskIds, async (context, taskId) =>

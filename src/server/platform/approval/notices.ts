@@ -114,7 +114,7 @@ export async function tellPeople(context: Context, approval: Case, runId: string
     await tellOverseers(context, 'ApplicantLeft', run, approval.people);
   if (phase === 'Voided') await tellOfVoid(context, approval, run, values);
   // Someone who is applying to join hears the result from the application's own letters.
-  if (approval.people.get(run.applicantId)?.isApplying) return;
+  if (approval.people.get(run.applicantId)?.isApplying || event.type === 'Carry') return;
   if (phase === 'Returned' || phase === 'Rejected' || phase === 'Approved')
     await notify(context, phase, { userIds: [run.applicantId], values, link });
 }

@@ -11,6 +11,7 @@ import { findRow } from '../records/read';
 import { forbidden, invalidField } from '../refusal';
 import { logs } from '../schema/approval';
 import { batchRoutes } from './batches';
+import { carriedEntries } from './carried';
 import { openCase, readCase, type Case } from './case';
 import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
 import { handOver } from './hand-over';
@@ -56,7 +57,7 @@ export function auditRoutes(type: RecordType): Route[] {
       const items = (await linksOf(context, record, [String(id)])).map(toLogEntry);
       for (const item of items.filter(({ hash }) => hidden.has(hash)))
         Object.assign(item, { opinion: null, attachments: [], detail: null });
-      return { items };
+      return { items: [...(await carriedEntries(context, record, id)), ...items] };
     }),
     // Locked, so that the record and its log are read from the same side of a decision.
     stagedRoute(calls.getStatus, 'signedIn', async ({ transact, caller, input: { audit: id, auditStatus } }) => {

@@ -1,4 +1,4 @@
-import type { AuditStatusReply, RoutePreview, RouteStep } from '@/domain/approval/calls';
+import type { AuditStatusReply, BriefPoint, RoutePreview, RouteStep } from '@/domain/approval/calls';
 import { describeCondition, type FlowNode } from '@/domain/approval/flow';
 import type { RouteNode } from '@/domain/approval/run';
 import type { FieldChange } from '@/domain/records/calls';
@@ -11,6 +11,8 @@ import { locate } from '../files/stores';
 import type { Transact } from '../http/route';
 import { describeChanges } from '../records/serialise';
 import type { Revision, Task } from '../schema/approval';
+import { asFoundation } from '../tenancy/acting';
+import { carriedApproval } from './carried';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
 import { refusalFor, refuseIfImpossible, refuseIfIncomplete } from './dispatch';
@@ -68,7 +70,7 @@ const shortagesOn = (route: RouteNode[]): string[] =>
     );
 
 function stepsOfRun(approval: Case): RouteStep[] {
-  if (!approval.run || !approval.flow) return [];
+  if (!approval.run || !approval.flow || approval.run.carriedRunId) return [];
   const { phase, run } = approval.position;
   return plannedSteps(
     approval.type.record,
@@ -106,6 +108,16 @@ async function resubmissionChanges(context: Context, { type, run }: Case, signed
 const warningsOf = async (context: Context, { type, row }: Case): Promise<string[]> =>
   (await type.rules.warn?.(context, row)) ?? [];
 
+/** It tells of funds and of other partners, so the applicant's side does not get it. */
+async function briefingOf(
+  context: Context,
+  { type, row, tasks, actor, position, runSize }: Case,
+): Promise<BriefPoint[]> {
+  const decides = context.caller.isStaff && (actor.canOversee || tasks.some(({ userId }) => userId === actor.userId));
+  if (!type.rules.brief || !decides || runSize > 1 || !phaseAccepts(position.phase, 'Pass')) return [];
+  return type.rules.brief(await asFoundation(context, context.caller), row);
+}
+
 async function replyOf(context: Context, approval: Case, evidence: Evidence): Promise<AuditStatusReply> {
   const { type, row, run, flow, position, actor } = approval;
   const hash = evidence.links.at(-1)?.log.hash;
@@ -124,6 +136,7 @@ async function replyOf(context: Context, approval: Case, evidence: Evidence): Pr
     taskId: approval.tasks.find(({ userId, state }) => userId === actor.userId && state === 'Open')?.id ?? null,
     changes: await resubmissionChanges(context, approval, evidence.signed),
     warnings: position.phase === 'Approved' || position.phase === 'Voided' ? [] : await warningsOf(context, approval),
+    briefing: await briefingOf(context, approval),
     seal: hash || problem ? { hash: hash ?? '', problem } : null,
     batchSize: approval.runSize,
     run: position.run,
@@ -158,7 +171,9 @@ export async function statusOf(
 export async function previewRoute(context: Context, opened: Case): Promise<RoutePreview> {
   const approval = opened.position.phase === 'Returned' ? await wholeRun(context, opened) : opened;
   const { position, actor: by, type, rows } = approval;
-  const { flow, origin, route } = await planSubmission(context, approval);
+  const submission = await planSubmission(context, approval);
+  const { flow, origin, route } = submission;
+  const { carried, whyNot } = await carriedApproval(context, approval, submission);
   const outcome = phaseAccepts(position.phase, 'Continue')
     ? decide(position, {
         type: 'Continue',
@@ -166,7 +181,7 @@ export async function previewRoute(context: Context, opened: Case): Promise<Rout
         route,
         keyFieldsChanged: await haveKeyFieldsChanged(context, type.record, rows),
       })
-    : decide(position, { type: 'StartAudit', by, route });
+    : decide(position, carried ? { type: 'Carry', by } : { type: 'StartAudit', by, route });
   if (outcome.objection) throw await refusalFor(context, approval, outcome.objection);
   refuseIfIncomplete(approval);
   await refuseIfImpossible(context, approval);
@@ -179,7 +194,12 @@ export async function previewRoute(context: Context, opened: Case): Promise<Rout
   return {
     flowId: flow.flowId,
     flowDesc: flow.desc,
-    nodes,
-    warnings: [...shortagesOn(route), ...(await warningsOf(context, approval))],
+    nodes: carried ? [] : nodes,
+    carries: carried?.detail ?? null,
+    warnings: [
+      ...(carried ? [] : shortagesOn(route)),
+      ...(whyNot ? [whyNot] : []),
+      ...(await warningsOf(context, approval)),
+    ],
   };
 }

@@ -76,7 +76,12 @@ export async function retireRun({ tx }: Context, { type, rows }: Case): Promise<
     .where(isAnyOf(runs.id, [...new Set(left.map(({ runId }) => runId))]));
 }
 
-export async function openRun(context: Context, approval: Case, flow: FlowVersion, next: Position): Promise<Run> {
+export async function openRun(
+  context: Context,
+  approval: Case,
+  flow: FlowVersion,
+  next: Position & { carriedRunId?: string },
+): Promise<Run> {
   const { tx, caller, now } = context;
   const hostType = hostTypeOf(approval.type.record);
   const { unitId, departmentIds } = newOrigin(context, approval);
@@ -89,6 +94,7 @@ export async function openRun(context: Context, approval: Case, flow: FlowVersio
     flowVersionId: flow.id,
     hostType,
     startedAt: now,
+    carriedRunId: next.carriedRunId,
     ...applicant,
     ...runColumns(next),
     ...(await inboxColumns(context, approval)),

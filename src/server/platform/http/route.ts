@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { DeskItem } from '@/domain/desk/calls';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import type { BulkOutcome } from '@/domain/wire/params';
 import type { Caller, Context, RecordTable, RecordType, Runtime } from '../context';
@@ -70,6 +71,9 @@ export interface Eraser {
   erase(context: Context, person: object): Promise<unknown>;
 }
 
+/** One kind of work on the desk. It finds nothing for a caller who may not do it. */
+export type Work = (context: Context) => Promise<DeskItem[]>;
+
 /** What an area gives to the assembly. */
 export interface Area {
   recordTypes: RecordType[];
@@ -77,6 +81,7 @@ export interface Area {
   routes: Route[];
   jobs?: Job[];
   erasers?: Eraser[];
+  desk?: Work[];
 }
 
 type Reply<C extends Call> = Promise<[OutputOf<C>] extends [void] ? Download : OutputOf<C>>;

@@ -6,7 +6,7 @@ import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import type { Context, RecordType } from '../context';
 import { isAnyOf } from '../database/columns';
-import { monthColumnOf, tallies, tally, type Period } from '../database/rollup';
+import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
 import { expandRows } from './read';
@@ -70,6 +70,12 @@ export async function listRecords<D extends Declaration>(
     totalCount: isWhole ? rows.length : (await tally(tx, table, counted(context, type, query, narrowed))).count,
     items: (await toDtos(context, record, await expandRows(context, type, rows))) as Dto<D>[],
   };
+}
+
+/** How many rows the list has, and if asked, their amount in fen. */
+export function tallyOf(context: Context, type: RecordType, query: Query, withSum = false): Promise<Tally> {
+  const sum = withSum ? columnOf(type.table, type.record.amount ?? '') : undefined;
+  return tally(context.tx, type.table, { ...counted(context, type, query), sum });
 }
 
 /** In yuan, over every row that the filter matches. Rejected and voided ones count only where it asks for them. */

@@ -9,7 +9,7 @@ import { forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, tasks } from '../schema/approval';
 import { columnOf, referencesOf } from '../schema/record-table';
 
-export const may = (caller: Caller, action: PermissionAction, record: Declaration): boolean =>
+export const may = (caller: Caller, action: PermissionAction, record: Pick<Declaration, 'permission'>): boolean =>
   caller.permissions.has(permissionTo(action, record));
 
 export const holdsPage = (caller: Caller, record: Declaration, authority: Authority): boolean =>

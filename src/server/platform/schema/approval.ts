@@ -99,6 +99,8 @@ export const runs = pgTable(
     allowResume: boolean().notNull(),
     addedSigners: jsonb().$type<{ nodeIndex: number; userId: number }[]>().notNull().default([]),
     urgedAt: instant(),
+    /** The run of an earlier record, whose signatures stand for this one's. */
+    carriedRunId: uuid(),
     /** Each of its records has been deleted or has a later run. */
     isRetired: boolean().notNull().default(false),
     // What the inbox lists, as of the last submission, so that it need not visit every type's table.

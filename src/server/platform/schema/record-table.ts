@@ -213,6 +213,9 @@ function constraintsOf(
       ? [
           check(named('auditPhase'), oneOf('auditPhase', Object.keys(auditPhases))),
           uniqueIndex(`${named('code')}_key`).on(tenantId, column('code')),
+          index(`${named('drafts')}_idx`)
+            .on(tenantId, column('creatorUserId'))
+            .where(sql`audit_phase = 'Draft'`),
         ]
       : []),
   ];
