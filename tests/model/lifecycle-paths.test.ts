@@ -58,10 +58,14 @@ const players: Record<string, () => Promise<Played>> = {
     clock.time = new Date('2026-05-01T09:30:00+08:00');
     const { id } = await approved({ author: officer, reviewers: [secretary] }, 'Activity', OUTING);
     const code = await officer.call('Activity/GetCheckInCode', { id });
+    const entry = async () => (await officer.call('ActivityApply/GetAll', { activityId: id })).items[0];
     return {
-      send: (event) => staff.call(`ActivityBoard/${event}`, event === 'CheckIn' ? { code } : { id }, undefined, 'POST'),
-      state: async () =>
-        (await officer.call('ActivityApply/GetAll', { activityId: id })).items[0]?.status ?? 'Cancelled',
+      async send(event) {
+        const status = { Uncheck: 'SignedUp', Strike: 'Cancelled' }[event];
+        if (status) return officer.call('ActivityApply/Update', { ...(await entry()), status });
+        return staff.call(`ActivityBoard/${event}`, event === 'CheckIn' ? { code } : { id }, undefined, 'POST');
+      },
+      state: async () => (await entry())?.status ?? 'Cancelled',
     };
   },
   async organisation() {

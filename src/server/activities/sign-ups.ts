@@ -2,7 +2,9 @@ import { and, eq } from 'drizzle-orm';
 import { daysOf } from '@/domain/activities/activity';
 import { signUp } from '@/domain/activities/sign-up';
 import { chinaIso } from '@/domain/values/dates';
+import { moveBetween, placeLife } from '@/machines/activity/place';
 import { recordType, type Change, type Context } from '@/server/platform/context';
+import { stateAfter } from '@/server/platform/records/lifecycle';
 import { forbidden, invalidField, taken } from '@/server/platform/refusal';
 import { isAbout, isCaller, needsAPerson, personOf } from './person';
 import { credit, lockActivity, refuseIfFull, refuseUnlessPossible } from './roster';
@@ -29,6 +31,8 @@ export const signUpType = recordType(signUp, signUps, {
     if (before && changed.has('activityId')) throw invalidField('activityId', '不能改到另一项活动，请删除后重新添加');
     const row = await lockActivity(context, values.activityId);
     refuseUnlessPossible(row, 'Enrol');
+    if (before && changed.has('status'))
+      stateAfter(placeLife, before, moveBetween(before.status, values.status), before.name ?? '');
     await refuseOwnHours(context, change);
     const longest = 24 * daysOf(row);
     if ((values.hours ?? 0) > longest) throw invalidField('hours', `这项活动的时长不会超过 ${longest} 小时`);
