@@ -29,6 +29,8 @@ export const WORKS = {
   'Inbox: decided': reading('chair', 'AuditInbox/GetAll', () => ({ box: 'Decided' })),
   'Inbox: my requests': reading('finance', 'AuditInbox/GetAll', () => ({ box: 'Mine' })),
   'Inbox: the counts on the home page': reading('finance', 'AuditInbox/GetCounts'),
+  'Desk: finance': reading('finance', 'Desk/GetItems'),
+  'Desk: secretary-general': reading('secretary', 'Desk/GetItems'),
   'A final approval, with its booking': (server) => (n) => submitGift(server, n),
   'Finance overview': reading('finance', 'Ledger/GetOverview', inSomeYear),
   'Project dashboard: figures': reading('secretary', 'ExternalProjectReport/GetMacroscopic', inSomeYear),

@@ -31,6 +31,7 @@ async function fillRequest(page: Page): Promise<void> {
 /** By file, under docs/. Those that write to the demo come last. */
 const SHOTS: Record<string, Shot> = {
   inbox: { user: 'secretary', path: '/audit/myAudit', prepare: (page) => page.getByText('审批进度').waitFor() },
+  home: { user: 'finance', path: '/welcome' },
   dashboard: { user: 'secretary', path: '/externalDashboard' },
   finance: { user: 'finance', path: '/finance/financeManage' },
   'guide/images/staff-home': { user: 'staff', path: '/welcome' },

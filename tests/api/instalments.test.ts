@@ -54,6 +54,21 @@ test('the request is filled from the payment plan, which the desk offers when it
   expect(await offered()).toHaveLength(1);
 });
 
+test('the desk offers no instalment that would be refused, and asks for the settlement that holds it up', async () => {
+  const own = await booksCast();
+  const projectId = await own.project([20_000, 10_001], 'External', { paymentPlan });
+  const offered = async () =>
+    (await own.partner.call('Desk/GetItems')).items.filter(({ kind }: any) => kind !== 'OverdueReports');
+  const application = await own.approve(own.partner, ...(await own.application(projectId, [12_000, 6000])));
+  const [draft] = (await own.finance.call(`${EXPENSE}/GetAll`, { partnerCapitalApplyId: application.id })).items;
+  on('2026-08-25');
+  expect(await offered()).toEqual([]);
+  await own.finance.call(`${EXPENSE}/StartAudit`, { id: draft.id });
+  await own.pay(draft, '2026-08-25');
+  expect(await offered()).toMatchObject([{ kind: 'Settle', url: expect.stringContaining(application.id) }]);
+  on('2026-04-20');
+});
+
 test('an unchanged instalment carries its approval, with every signature in its trail, and is paid', async () => {
   const { application, ask, edit, id } = await instalment();
   await edit({ invoiceNo: '001', remark: '首期' });

@@ -19,7 +19,7 @@ import { plantBooks } from '../support/cutover';
 import { applied, invite, redeem, UNIT } from '../support/partners';
 import { png } from '../support/pictures';
 import { completeSampleOf, sampleOf } from '../support/samples';
-import { runtime } from '../support/server';
+import { rowsOfTenant } from '../support/tenant-rows';
 
 // A foundation and one of its partners fill in a record of every type, all marked. Outsiders then make every call of the
 // OpenAPI document with those records' ids. A new type or call joins by being registered.
@@ -50,9 +50,6 @@ const outsiders = {
   'an applicant': (await redeem((await invite(home)).inviteCode)).with(claims),
 };
 type Outsider = keyof typeof outsiders;
-
-const asOwner = async (statement: string): Promise<any[]> =>
-  (await runtime.database.asSystem((tx) => tx.execute(statement))).rows;
 
 /** One of the insiders' things, with the ids that lead to it. */
 interface Target {
@@ -198,16 +195,6 @@ async function viewOf(client: Client) {
   return view;
 }
 
-async function rowsOfHome() {
-  const tables = await asOwner(
-    `select table_name from information_schema.columns where table_schema = 'public' and column_name = 'tenant_id'`,
-  );
-  const all = tables.map(
-    ({ table_name: name }) => `select '${name} ' || t::text as row from ${name} t where tenant_id = ${home.tenantId}`,
-  );
-  return (await asOwner(all.join(' union all '))).map(({ row }) => row as string);
-}
-
 const openForm = await owner.call('CustomForm/Create', {
   name: '公开的表单',
   isOpenToPartners: true,
@@ -240,6 +227,11 @@ test('no live event about the insiders reaches an outsider', async () => {
   expect((await listen(outsiders['an applicant'])).status).toBe(403);
 });
 
+test("the insiders' work is on their desks, and on no outsider's", async () => {
+  for (const insider of [reviewer, partner]) expect((await insider.call('Desk/GetItems')).items).not.toEqual([]);
+  expect(views['another partner'].after['/api/services/app/Desk/GetItems']).toContain('"items":[]');
+});
+
 test('the same calls do reach the records for their owner', async () => {
   for (const { record } of standardTypes) {
     const get = operations.find(({ path }) => path.endsWith(`/${record.service}/Get`))!;
@@ -266,7 +258,7 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
   test(
     'reads and changes nothing of theirs, by any call with their real ids',
     async () => {
-      const before = await rowsOfHome();
+      const before = await rowsOfTenant(home.tenantId);
       const faults: string[] = [];
       for (const operation of operations) {
         const { path, isOpen } = operation;
@@ -286,7 +278,7 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
       }
       expect(faults).toEqual([]);
 
-      const [had, has] = [new Set(before), new Set(await rowsOfHome())];
+      const [had, has] = [new Set(before), new Set(await rowsOfTenant(home.tenantId))];
       expect(before.filter((row) => !has.has(row) && !row.startsWith('code_counters'))).toEqual([]);
       // Within the tenant an outsider may add rows of their own, but none that names an insider's record.
       const ids = targets.flatMap(({ id }) => (typeof id === 'string' && id !== openForm.id ? [id] : []));

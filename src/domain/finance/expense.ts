@@ -105,7 +105,7 @@ export const expense = defineRecord({
     partnerCapitalApplyId: 'equals',
     settlementId: 'equals',
   },
-  customFilters: { projectName: f.text('项目名称'), isPaid: f.boolean('已付款') },
+  customFilters: { projectName: f.text('项目名称'), isPaid: f.boolean('已付款'), isFromForm: f.boolean('由单据生成') },
   approval: {
     matterType: 'CapitalExpenseRecord',
     codePrefix: 'ZC',

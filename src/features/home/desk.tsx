@@ -25,9 +25,9 @@ function Item({ item: { title, count, url, urgency, hint } }: { item: DeskItem }
     >
       <Link to={url}>
         <Center
-          minW={11}
+          minW={12}
           height={11}
-          px={2}
+          px={1}
           flexShrink={0}
           rounded="l2"
           fontSize="lg"

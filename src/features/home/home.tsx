@@ -1,6 +1,6 @@
 import { Box, Grid, Stack } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
-import { CircleCheck } from 'lucide-react';
+
 import { Suspense, use, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { query } from '@/api/queries';
@@ -12,7 +12,7 @@ import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { HomePanels } from '@/ui/feature';
 import { Page, Panel, TextLink } from '@/ui/page';
 import { InboxLine } from '@/ui/record/inbox-line';
-import { Empty, Loaded } from '@/ui/states';
+import { Loaded } from '@/ui/states';
 import { useMay, useViewer } from '@/ui/viewer';
 import { Checklist } from './checklist';
 import { Desk } from './desk';
@@ -21,8 +21,10 @@ import { Shortcuts } from './shortcuts';
 
 const TODAY = new Intl.DateTimeFormat('zh-CN', { dateStyle: 'full', timeZone: 'Asia/Shanghai' });
 
-function Latest({ box, title, empty }: { box: Inbox; title: string; empty: ReactNode }): ReactNode {
+/** An empty box is left out, since the desk says whether anything waits. */
+function Latest({ box, title }: { box: Inbox; title: string }): ReactNode {
   const page = useQuery(query(inboxCalls.getAll, { box, maxResultCount: 5 }));
+  if (page.isPending || page.data?.totalCount === 0) return null;
   return (
     <Panel
       title={title}
@@ -33,31 +35,27 @@ function Latest({ box, title, empty }: { box: Inbox; title: string; empty: React
       }
     >
       <Loaded query={page}>
-        {({ items }) =>
-          items.length === 0 ? (
-            empty
-          ) : (
-            <Box as="ul" mx={-2}>
-              {items.map((item) => (
-                <li key={item.id}>
-                  <Box
-                    asChild
-                    display="block"
-                    px={2}
-                    py={2.5}
-                    rounded="l2"
-                    focusVisibleRing="inside"
-                    _hover={{ bg: 'bg.subtle' }}
-                  >
-                    <Link to={`${INBOX_PATH}?box=${box}&item=${item.id}`}>
-                      <InboxLine item={item} box={box} />
-                    </Link>
-                  </Box>
-                </li>
-              ))}
-            </Box>
-          )
-        }
+        {({ items }) => (
+          <Box as="ul" mx={-2}>
+            {items.map((item) => (
+              <li key={item.id}>
+                <Box
+                  asChild
+                  display="block"
+                  px={2}
+                  py={2.5}
+                  rounded="l2"
+                  focusVisibleRing="inside"
+                  _hover={{ bg: 'bg.subtle' }}
+                >
+                  <Link to={`${INBOX_PATH}?box=${box}&item=${item.id}`}>
+                    <InboxLine item={item} box={box} />
+                  </Link>
+                </Box>
+              </li>
+            ))}
+          </Box>
+        )}
       </Loaded>
     </Panel>
   );
@@ -78,9 +76,9 @@ export function Home(): ReactNode {
             <Added key={name} />
           ))}
         </Suspense>
-        <Grid templateColumns={{ base: 'minmax(0, 1fr)', md: 'repeat(2, minmax(0, 1fr))' }} gap={4}>
-          <Latest box="Waiting" title="待我审批" empty={<Empty icon={CircleCheck} title="没有等您审批的记录" />} />
-          <Latest box="Mine" title="我发起的" empty={<Empty title="您还没有提交过审批" />} />
+        <Grid templateColumns={{ base: 'minmax(0, 1fr)', md: 'repeat(auto-fit, minmax(40%, 1fr))' }} gap={4}>
+          <Latest box="Waiting" title="待我审批" />
+          <Latest box="Mine" title="我发起的" />
         </Grid>
       </Stack>
     </Page>

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { use, type ReactNode } from 'react';
-import { album } from '@/domain/cms/album';
+
 import { content } from '@/domain/cms/content';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
@@ -31,7 +31,7 @@ const USUAL: Record<DefaultRole, Declaration[]> = {
   财务: [donation, expense, otherIncome],
   项目官员: [projectInvite, proposals.Internal.record, monitoring],
   员工: [reimbursement, travel, matter],
-  网站编辑: [content, album, reimbursement],
+  网站编辑: [content, reimbursement, matter],
   伙伴: [capitalApply, settlement, intention],
 };
 

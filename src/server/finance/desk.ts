@@ -3,7 +3,7 @@ import type { DeskItem } from '@/domain/desk/calls';
 import { bankAccount } from '@/domain/finance/account';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
-import { capitalApply } from '@/domain/finance/grants';
+import { capitalApply, settlement } from '@/domain/finance/grants';
 import { BOOKS } from '@/domain/finance/ledger';
 import { financePages } from '@/domain/finance/pages';
 import { ratiosOf } from '@/domain/finance/ratios';
@@ -112,13 +112,21 @@ const breachedRatios: Work = async (context) => {
 const toRequest: Work = async (context) => {
   const { caller } = context;
   if (caller.isStaff || !may(caller, 'Create', capitalApply)) return [];
-  return (await instalmentsDue(context)).map(({ project, no, money }) => ({
-    kind: 'RequestInstalment',
-    title: `第 ${no} 期拨款可以申请`,
+  return (await instalmentsDue(context)).map(({ project, no, money, unsettledId }) => ({
     urgency: 'Routine',
     count: 1,
     hint: `${project.displayName} ${formatFen(money)}`,
-    url: withQuery(pathsOf(capitalApply).create, { projectId: project.id }),
+    ...(unsettledId
+      ? {
+          kind: 'Settle',
+          title: `先结算，再申请第 ${no} 期拨款`,
+          url: withQuery(pathsOf(settlement).create, { partnerCapitalApplyId: unsettledId }),
+        }
+      : {
+          kind: 'RequestInstalment',
+          title: `第 ${no} 期拨款可以申请`,
+          url: withQuery(pathsOf(capitalApply).create, { projectId: project.id }),
+        }),
   }));
 };
 

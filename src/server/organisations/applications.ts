@@ -1,7 +1,7 @@
 import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
 import { organizationUnit, profileFields } from '@/domain/identity/organization-unit';
 import { partnerApplication } from '@/domain/organisations/application';
-import { applicationLink } from '@/domain/organisations/invite';
+import { applicationLink, partnerInvite } from '@/domain/organisations/invite';
 import type { Values } from '@/domain/records/declaration';
 import { smtp } from '@/domain/services/smtp';
 import { chinaDate } from '@/domain/values/dates';
@@ -13,6 +13,7 @@ import { announce } from '@/server/platform/http/live-events';
 import { endAllSessions, storeToken } from '@/server/platform/identity/sign-in';
 import { mailTo } from '@/server/platform/notices/notify';
 import { derivedRows } from '@/server/platform/records/derived-rows';
+import { may } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { organizationUnits, tenants, users, userUnits } from '@/server/platform/schema/identity';
 import { settingsOf } from '@/server/platform/services/settings';
@@ -168,7 +169,8 @@ export const applicationType = recordType(partnerApplication, partnerApplication
 
 export const applicationsWaiting = listedWork(applicationType, {
   kind: 'PartnerApplications',
-  title: '机构在等加入申请的结果',
+  title: '伙伴申请在等结果',
   urgency: 'Routine',
-  filters: ({ caller }) => caller.isStaff && { auditPhase: 'Reviewing' },
+  // Those who invite partners answer for them, whoever holds the task.
+  filters: ({ caller }) => may(caller, 'Create', partnerInvite) && { auditPhase: 'Reviewing' },
 });

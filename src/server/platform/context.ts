@@ -175,6 +175,8 @@ export interface Rules<D extends Declaration = Declaration> {
   warn?: (context: Context, row: Row<D>) => Promise<string[]>;
   /** What a reviewer should know besides the record, such as what is left after it. It reads as the foundation. */
   brief?: (context: Context, row: Row<D>) => Promise<BriefPoint[]>;
+  /** Narrows the drafts that the desk counts as their creator's work. */
+  ownDrafts?: Record<string, boolean>;
   /** For a type whose approval `carriesFrom` another: that record, and what this one has changed of what was approved there. */
   carriedFrom?: (context: Context, row: Row<D>) => Promise<Precedent | undefined>;
   /**

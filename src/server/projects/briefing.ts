@@ -22,7 +22,7 @@ export async function briefOnOverdue(
   const named = late
     .slice(0, MOST_NAMED)
     .map(({ title, projectId, titles }) => (projectId === of.id ? title : `${titles.projectId}的${title}`));
-  const text = named.join('、') + (late.length > MOST_NAMED ? ` 等 ${late.length} 项` : '');
+  const text = named.join('\n') + (late.length > MOST_NAMED ? ` 等 ${late.length} 项` : '');
   return { label: '逾期的报告', text: text || '没有', isConcern: late.length > 0 };
 }
 

@@ -16,6 +16,8 @@ interface Plan {
   period: [start: number, end: number];
   progressDue?: number;
   budget: [activity: number, staff?: number];
+  /** Days ago, yuan and the condition of each instalment. */
+  instalments?: [due: number, money: number, condition: string][];
   goal: string;
   intentionId?: string;
 }
@@ -45,7 +47,7 @@ export class Director {
 
   async propose(
     kind: 'External' | 'Internal',
-    { period: [start, end], budget, progressDue, ...plan }: Plan,
+    { period: [start, end], budget, progressDue, instalments = [], ...plan }: Plan,
   ): Promise<string> {
     const proposal = {
       ...plan,
@@ -59,6 +61,7 @@ export class Director {
           : { itemName: '助学金', expenseCategory: 'Grant' as const, money: budget[0] },
         ...(budget[1] ? [{ itemName: '社工薪酬', expenseCategory: 'PersonnelSalary' as const, money: budget[1] }] : []),
       ],
+      paymentPlan: instalments.map(([due, money, condition]) => ({ dueDate: this.ago(due), money, condition })),
       indicators: [{ name: '服务儿童', target: 300, unit: '人' }],
       phases: progressDue === undefined ? [] : [{ stage: 'ProgressReport' as const, dueDate: this.ago(progressDue) }],
     };

@@ -26,6 +26,10 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     period: [100, -80],
     progressDue: 40,
     budget: [150_000, 30_000],
+    instalments: [
+      [-3, 90_000, '进展报告通过'],
+      [-50, 90_000, '20 个图书角全部建成'],
+    ],
     goal: '为 20 个班级建起图书角。',
   });
   await director.recap('External', library, [100, 70]);
@@ -88,6 +92,18 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     { projectId: meals, date: ago(2), tasks: [{ content: '新增一个送餐点', owner: '何青', plannedMoney: 18_000 }] },
     [],
   );
+
+  await director.propose('External', {
+    displayName: '社区儿童安全课',
+    projectSeriesId: education,
+    period: [0, -150],
+    budget: [48_000, 12_000],
+    instalments: [
+      [-7, 40_000, '签订协议'],
+      [-90, 20_000, '第一期结算通过'],
+    ],
+    goal: '在 10 个社区开设安全课。',
+  });
 
   const choir = await director.propose('External', {
     displayName: '社区老年合唱团',

@@ -1,13 +1,10 @@
-import { and, eq, inArray, isNotNull, lt, ne, not, sql } from 'drizzle-orm';
-import type { settlementStatuses } from '@/domain/finance/enums';
+import { and, eq, inArray, isNotNull, not, sql } from 'drizzle-orm';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto, Values } from '@/domain/records/declaration';
-import { chinaDate } from '@/domain/values/dates';
-import { formatFen, formatYuan, sumOf } from '@/domain/values/money';
+import { formatYuan, sumOf } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
-import { isStillDue } from '@/machines/project/stage';
 import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } from '@/server/finance/books/budget';
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { freeIn, loadFunds } from '@/server/finance/books/funds';
@@ -22,14 +19,14 @@ import { inScope, may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 import { budgetDtos } from '@/server/projects/budget';
-import { dutiesOf } from '@/server/projects/duties';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, projectOf, projectType, refuseUnlessLive, unitNamed } from '@/server/projects/projects';
-import { duties, projects } from '@/server/projects/tables';
-import { advancesOf, chainOf, heldIn, isApplication, type Advance, type ApplicationRow } from './advances';
+import { projects } from '@/server/projects/tables';
+import { advancesOf, isApplication, type ApplicationRow } from './advances';
 import { briefOnApplication } from './briefing';
 import { payeeOf, totalErrors } from './expense-values';
 import { draftExpense, expenseType } from './expenses';
+import { reasonsToWait, statusOf } from './next-in-turn';
 import { fundOfProject } from './same-as-applied';
 
 type Application = Values<typeof capitalApply>;
@@ -53,44 +50,6 @@ async function derive(context: Context, change: Change<typeof capitalApply>): Pr
     organizationUnitId,
     items: await namedLines(context, project.id, 'items', values.items),
   };
-}
-
-function statusOf({ paid, bounced, unpaid, settlement: filed }: Advance): keyof typeof settlementStatuses {
-  if (filed) return filed.isApproved ? 'Settled' : 'Settling';
-  return paid > bounced && unpaid === 0 ? 'Unsettled' : 'Unpaid';
-}
-
-/** Why the next instalment should wait. */
-async function reasonsToWait(context: Context, row: ApplicationRow): Promise<string[]> {
-  const { id, projectId, organizationUnitId } = row;
-  const unsettled = await context.tx
-    .select({ code: capitalApplies.code, isSettled: settlements.isApproved })
-    .from(capitalApplies)
-    .leftJoin(
-      settlements,
-      and(eq(settlements.partnerCapitalApplyId, capitalApplies.id), eq(settlements.isApproved, true)),
-    )
-    .where(
-      and(
-        eq(capitalApplies.projectId, projectId ?? id),
-        eq(capitalApplies.organizationUnitId, organizationUnitId ?? 0),
-        inArray(capitalApplies.auditPhase, LIVE),
-        ne(capitalApplies.id, id),
-      ),
-    );
-  const late = await dutiesOf(
-    context,
-    projectId ?? id,
-    and(ne(duties.kind, 'MonthlySummary'), lt(duties.dueDate, chinaDate(context.now))),
-  );
-  const project = await projectOf(context, projectId);
-  const { advances, earlier } = await chainOf(context, row);
-  const owed = -earlier - heldIn(advances.filter((advance) => advance.settlement?.isApproved));
-  return [
-    ...(owed > 0 ? [`上一期还有 ${formatFen(owed)} 没有补付`] : []),
-    ...unsettled.flatMap(({ code, isSettled }) => (isSettled ? [] : [`用款申请 ${String(code)} 还没有结算`])),
-    ...late.filter((duty) => isStillDue(project, duty)).map(({ title }) => `${title}已逾期`),
-  ];
 }
 
 /** A fund is held by expenses alone, so its reviewers are told before the application becomes one. */

@@ -175,6 +175,7 @@ export const expenseType = recordType(expense, expenses, {
   filters: {
     projectName: projectNamed(expenses.projectId),
     isPaid: (wanted) => (wanted ? isNotNull : isNull)(expenses.payDate),
+    isFromForm: (wanted) => (wanted ? isNotNull : isNull)(expenses.sourceFormId),
   },
   pickable: and(eq(expenses.isApproved, true), isNotNull(expenses.payDate)),
   warn: async (context, row) => [
@@ -186,6 +187,8 @@ export const expenseType = recordType(expense, expenses, {
     await lockFor(context, rows);
   },
   brief: briefOnExpense,
+  // A claim's expense names the claimant as its creator, and is finance's to submit.
+  ownDrafts: { isFromForm: false },
   carriedFrom: applicationCarried,
   objections,
   async admit(context, rows) {

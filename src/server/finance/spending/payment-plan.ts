@@ -10,6 +10,8 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { projectOf, type ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
 import { budgetOf, loadVersion } from '@/server/projects/versions';
+import { chainOf } from './advances';
+import { reasonsToWait, statusOf } from './next-in-turn';
 
 /** A partner is shown an instalment this long before its day, which is about what its approval takes. */
 const LEAD_DAYS = 14;
@@ -38,13 +40,20 @@ async function nextOf(context: Context, project: ProjectRow, withDrafts = false)
   return (await planOf(context, project))[Math.max(asked.length, ...asked.map(({ no }) => no ?? 0))];
 }
 
-/** Of the projects that the caller's organisation runs. */
-export async function instalmentsDue(context: Context): Promise<(Instalment & { project: ProjectRow })[]> {
-  const isOwn = and(eq(projects.organizationUnitId, context.caller.unit.id), isNull(projects.closeDate));
-  const due = [];
+type Due = Instalment & { project: ProjectRow; unsettledId?: string };
+
+/** Of the projects that the caller's organisation runs: those it may ask for, or could once it settles the last. */
+export async function instalmentsDue(context: Context): Promise<Due[]> {
+  const organizationUnitId = context.caller.unit.id;
+  const isOwn = and(eq(projects.organizationUnitId, organizationUnitId), isNull(projects.closeDate));
+  const due: Due[] = [];
   for (const project of await context.tx.select().from(projects).where(isOwn)) {
     const next = await nextOf(context, project, true);
-    if (next && next.dueDate <= addDays(chinaDate(context.now), LEAD_DAYS)) due.push({ ...next, project });
+    if (!next || next.dueDate > addDays(chinaDate(context.now), LEAD_DAYS)) continue;
+    const asking = { projectId: project.id, organizationUnitId, isInternal: false };
+    const unsettled = (await chainOf(context, asking)).advances.find((one) => statusOf(one) === 'Unsettled');
+    if (unsettled || (await reasonsToWait(context, asking)).length === 0)
+      due.push({ ...next, project, unsettledId: unsettled?.id });
   }
   return due;
 }

@@ -30,6 +30,6 @@ export const draftWork = (type: RecordType): Work =>
     filters: ({ caller }) =>
       may(caller, 'Create', type.record) && {
         auditPhase: 'Draft',
-        ...(!answersForAll(caller, type.record) && { createdByMe: true }),
+        ...(!answersForAll(caller, type.record) && { createdByMe: true, ...type.rules.ownDrafts }),
       },
   });
