@@ -16,6 +16,9 @@ export const placeholders = {
   car: '车牌',
   driver: '司机',
   cause: '原因',
+  money: '金额',
+  source: '来源单据',
+  step: '待办事项',
 } as const;
 export type Placeholder = keyof typeof placeholders;
 
@@ -30,6 +33,7 @@ interface NoticeKind {
 const RECORD = ['type', 'title', 'code', 'applicant'] as const;
 const AT_NODE = [...RECORD, 'node'] as const;
 const DECISION = [...RECORD, 'actor', 'opinion'] as const;
+const ITEM = ['type', 'title', 'code'] as const;
 const APPLICATION = ['foundation', 'organization', 'opinion'] as const;
 const NAMED = '{单据类型}“{名称}”（{编号}）';
 
@@ -89,6 +93,42 @@ export const noticeKinds = {
     offers: AT_NODE,
     title: '待指派审批人：{名称}',
     content: `${NAMED}在“{节点}”缺少审批人，请改派。`,
+  },
+  DraftWaiting: {
+    label: '草稿待提交',
+    offers: [...ITEM, 'source'],
+    title: '{单据类型}待提交：{名称}',
+    content: `${NAMED}已由{来源单据}生成，请核对后提交。`,
+  },
+  StepWaiting: {
+    label: '等待办理',
+    offers: [...ITEM, 'step'],
+    title: '待{待办事项}：{名称}',
+    content: '{单据类型}“{名称}”等您{待办事项}。',
+  },
+  Paid: {
+    label: '已付款',
+    offers: [...ITEM, 'money', 'date'],
+    title: '已付款：{名称}',
+    content: '{单据类型}“{名称}”的 {金额} 已于 {日期} 付出，请留意到账。',
+  },
+  PaymentChanged: {
+    label: '付款有变',
+    offers: [...ITEM, 'cause'],
+    title: '付款有变：{名称}',
+    content: '{单据类型}“{名称}”：{原因}。',
+  },
+  RefundDue: {
+    label: '结余待退回',
+    offers: [...ITEM, 'money'],
+    title: '请退回结余：{名称}',
+    content: `${NAMED}有结余 {金额}，请退回基金会的账户。`,
+  },
+  Concerned: {
+    label: '与您有关的变动',
+    offers: [...ITEM, 'cause'],
+    title: '{单据类型}有新情况：{名称}',
+    content: '{单据类型}“{名称}”：{原因}。',
   },
   CarAssigned: {
     label: '已派车',

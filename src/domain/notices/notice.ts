@@ -34,6 +34,13 @@ const notice = z.object({
 });
 export type Notice = z.output<typeof notice>;
 
+/** When a person's notices are sent to them by e-mail. */
+export const mailChoice = z.enum(['AtOnce', 'Daily', 'Off']);
+export type MailChoice = z.output<typeof mailChoice>;
+
+/** Beijing time. */
+export const DIGEST_TIME = '08:00';
+
 const call = appCall('Notice');
 const { skipCount, maxResultCount } = paging(1000);
 
@@ -47,4 +54,11 @@ export const noticeCalls = {
   ),
   getUnreadCount: call('GET', 'GetUnreadCount', noInput, z.int()),
   markRead: call('POST', 'MarkRead', z.object({ id: uuid.optional().describe('All of them, if left out') }), z.null()),
+  getMailChoice: call(
+    'GET',
+    'GetMailChoice',
+    noInput,
+    z.object({ mailChoice, emailAddress: z.string().nullable(), isMailSetUp: z.boolean() }),
+  ),
+  setMailChoice: call('POST', 'SetMailChoice', z.object({ mailChoice }), z.null()),
 };

@@ -31,6 +31,7 @@ export const PRESSING_NOTICES: readonly NoticeKindName[] = [
   'TaskOverdue',
   'Returned',
   'Blocked',
+  'RefundDue',
   'ItemOverdue',
   'DutyDue',
   'Rectify',

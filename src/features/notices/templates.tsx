@@ -34,6 +34,9 @@ const EXAMPLE: Record<Placeholder, string> = {
   driver: '示例司机',
   cause: '邮件服务器不接受这个账号或密码',
   project: '乡村图书角',
+  money: '¥18,000.00',
+  source: '用款申请 YK-2026-000003',
+  step: '付款',
 };
 
 export function List(): ReactNode {

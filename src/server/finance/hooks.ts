@@ -39,6 +39,8 @@ sourceForm({
         projectId: carSubsidies.projectId,
         money: carSubsidies.subsidyMoney,
         payeeName: users.fullName,
+        route: carSubsidies.route,
+        creatorUserId: carSubsidies.creatorUserId,
       })
       .from(carSubsidies)
       .leftJoin(users, eq(users.id, driverId))
@@ -53,7 +55,8 @@ sourceForm({
       summary: '私车公用补贴',
       totalMoney: money,
     };
-    return { code, parts: [{ key: '', money, input }] };
+    const claim = { id, title: row.route ?? '', creatorUserId: row.creatorUserId };
+    return { code, claim, parts: [{ key: '', money, input }] };
   },
 });
 

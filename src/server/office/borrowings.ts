@@ -13,7 +13,7 @@ import { may } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { notices } from '@/server/platform/schema/notices';
 import { records } from '@/server/platform/writing/records';
-import { processor } from './process';
+import { processor, toProcessors } from './process';
 import { borrowings } from './tables';
 
 const isOverdue = (now: Date): SQL =>
@@ -25,6 +25,7 @@ export const borrowingType = recordType(borrowing, borrowings, {
     ...outOfOrder(borrowing, values, 'borrowDate', 'returnDate'),
   ],
   filters: { isOverdue: (wanted, { now }) => (wanted ? isOverdue(now) : not(isOverdue(now))) },
+  handOn: toProcessors(borrowing, '借出'),
 });
 
 export const overdueLoans = listedWork(borrowingType, {

@@ -11,7 +11,7 @@ import { notify } from '@/server/platform/notices/notify';
 import { invalidField, taken } from '@/server/platform/refusal';
 import { requireSettings, settingsRoutes } from '@/server/platform/services/settings';
 import { draftSubsidy, dropSubsidy } from './money-hooks';
-import { processor } from './process';
+import { processor, toProcessors } from './process';
 import { carSubsidies, vehicleUsages } from './tables';
 
 export const vehicleUsageType = recordType(vehicleUsage, vehicleUsages, {
@@ -19,6 +19,7 @@ export const vehicleUsageType = recordType(vehicleUsage, vehicleUsages, {
     ...outOfOrder(vehicleUsage, values, 'startTime', 'endTime'),
     ...outOfOrder(vehicleUsage, values, 'startMileage', 'endMileage'),
   ],
+  handOn: toProcessors(vehicleUsage, assignCar.verb),
 });
 
 type Trip = Row<typeof vehicleUsage>;
@@ -67,6 +68,7 @@ export const carSubsidyType = recordType(carSubsidy, carSubsidies, {
   afterWrite: (context, { before, values, changed }) =>
     before && changed.has('subsidyMoney') ? draftSubsidy(context, { ...before, ...values }) : undefined,
   undoEffect: dropSubsidy,
+  handOn: toProcessors(carSubsidy, reckonSubsidy.verb),
 });
 
 async function reckon(context: Context, row: Row<typeof carSubsidy>): Promise<{ rate: number; subsidyMoney: number }> {

@@ -3,8 +3,10 @@ import type { Process } from '@/domain/office/process';
 import type { Declaration, Dto, Values } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { openCase } from '@/server/platform/approval/case';
-import type { Context, RecordType, Row } from '@/server/platform/context';
+import type { Context, Ending, RecordType, Row } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict, forbidden, invalid } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 
@@ -36,3 +38,20 @@ export function processor<D extends Declaration>(
     route: route(call, needs(permissionTo('Process', record)), (context, { id, ...given }) => run(context, id, given)),
   };
 }
+
+/** A `handOn` rule: an approved request goes to those who fulfil it. */
+export const toProcessors =
+  (record: Declaration, step: string) =>
+  async (
+    context: Context,
+    { rows, phase, applicantId }: Pick<Ending, 'phase' | 'applicantId'> & { rows: { id: RecordId }[] },
+  ): Promise<void> => {
+    if (phase !== 'Approved') return;
+    await handOff(context, 'StepWaiting', {
+      record,
+      row: only(rows),
+      to: { whoMay: 'Process', except: [applicantId] },
+      values: { step },
+      queue: { filter: { auditPhase: 'Approved' }, size: rows.length },
+    });
+  };

@@ -3,6 +3,7 @@ import { bankChange } from '@/domain/organisations/bank-change';
 import { phaseAccepts } from '@/machines/approval/decide';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { records } from '@/server/platform/writing/records';
@@ -60,6 +61,16 @@ export const bankChangeType = recordType(bankChange, bankChanges, {
       });
       await followAccountChange(context, organizationUnitId ?? 0);
     }
+  },
+  // The whole partner hears of it, so that one member cannot divert its money unseen.
+  async handOn(context, { rows, phase, applicantId }) {
+    for (const row of phase === 'Approved' ? rows : [])
+      await handOff(context, 'Concerned', {
+        record: bankChange,
+        row,
+        to: { partnerId: row.organizationUnitId, except: [applicantId] },
+        values: { cause: '已经生效，此后的拨款付到新的账户。如有疑问，请马上联系基金会' },
+      });
   },
   undoEffect() {
     throw conflict('账户已经变更，不能作废。要改回去，请再申请一次变更');

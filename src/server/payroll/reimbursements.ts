@@ -44,7 +44,9 @@ sourceForm({
   sharesFiles: true,
   async owedBy(context, id) {
     const [claim] = await context.tx.select().from(reimbursements).where(eq(reimbursements.id, id));
-    return claim && owedFor(context, claim as Row<typeof reimbursement>);
+    if (!claim) return undefined;
+    const owed = await owedFor(context, claim as Row<typeof reimbursement>);
+    return { ...owed, claim: { id, title: claim.summary, creatorUserId: claim.creatorUserId } };
   },
 });
 

@@ -1,6 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { VOLUNTEER_PATH } from '@/domain/identity/sign-in';
+import { pathsOf } from '@/domain/pages/page';
 import { futureDates } from '@/domain/people/person-rules';
 import { volunteer } from '@/domain/people/volunteer';
 import { volunteerCalls } from '@/domain/people/volunteer-calls';
@@ -10,6 +11,7 @@ import { qrCodeOf } from '@/server/platform/files/qr-code';
 import { announce } from '@/server/platform/http/live-events';
 import { needs, openRoute, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { countAttempt } from '@/server/platform/identity/throttle';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { invalid, notFound, Refusal, taken } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
@@ -39,7 +41,7 @@ const shareLink = async (context: Context, unitId?: number): Promise<string> =>
 function inUnitOf<Result>(
   runtime: Runtime,
   shareCode: string,
-  work: (context: TenantContext, unit: { id: number; displayName: string }) => Promise<Result>,
+  work: (context: TenantContext, unit: typeof organizationUnits.$inferSelect) => Promise<Result>,
 ): Promise<Result> {
   const gone = new Refusal(404, '这个报名链接无效或已停用，请向机构索取新的二维码');
   const [, tenantId = 0, unitId = 0] = (/^(\d{1,9})\.(\d{1,9})\./.exec(shareCode) ?? []).map(Number);
@@ -80,7 +82,7 @@ export const signUpRoutes: Route[] = [
     ];
     if (!name || !phoneNumber || errors.length > 0) throw invalid(errors);
     await countAttempt(runtime, { key: `volunteer:${http.request.ip}`, ...SIGN_UPS });
-    return inUnitOf(runtime, shareCode, async (context, { id: unitId }) => {
+    return inUnitOf(runtime, shareCode, async (context, { id: unitId, organizationType }) => {
       const given = { name, phoneNumber, sex, birthDate, skills, emergencyContact };
       const added = await derivedRows(context, volunteers).addIfNew({
         ...given,
@@ -89,6 +91,15 @@ export const signUpRoutes: Route[] = [
       });
       if (!added) throw taken('phoneNumber', '这个手机号已经报过名，如需修改请联系机构');
       await announce(context, { change: { event: 'dataCreated', service: volunteer.service }, unitId });
+      await handOff(context, 'StepWaiting', {
+        record: volunteer,
+        row: added,
+        to: organizationType === 'Partner' ? { partnerId: unitId } : { whoMay: 'Audit' },
+        // Mail is beyond the reach of an erasure, so it names nobody.
+        values: { title: '志愿者报名', step: '审核' },
+        link: `${pathsOf(volunteer).list}?status=Pending`,
+        queue: { filter: { status: 'Pending' } },
+      });
       return { passLink: passLinkOf(context, added) };
     });
   }),

@@ -22,6 +22,7 @@ import { tenantRoutes } from './identity/tenant-routes';
 import { twoStepRoutes } from './identity/two-step-routes';
 import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
+import { digestJob, queueDigests } from './notices/digest';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { smsJob, smsRoutes } from './notices/sms';
@@ -43,7 +44,7 @@ export const platform: Area = {
     accessLogType,
     securityLogType,
   ],
-  jobs: [clearUploadsJob, mailJob, smsJob, linkJob, forgottenPasswordJob],
+  jobs: [clearUploadsJob, mailJob, digestJob, queueDigests, smsJob, linkJob, forgottenPasswordJob],
   routes: [
     ...sessionRoutes,
     ...externalSignInRoutes,

@@ -124,6 +124,12 @@ export interface Precedent {
   objection?: string;
 }
 
+export interface Ending<D extends Declaration = Declaration> {
+  rows: Row<D>[];
+  phase: 'Approved' | 'Rejected' | 'Voided';
+  applicantId: number;
+}
+
 type Hook<Subject> = (context: Context, subject: Subject) => unknown;
 
 /** A type's business rules, in the order in which the pipeline calls them, for a form and for each row of a file alike. */
@@ -195,6 +201,8 @@ export interface Rules<D extends Declaration = Declaration> {
   release?: Hook<Row<D>[]>;
   /** After any event of a run has been stored and its effects carried out. */
   afterEvent?: Hook<{ rows: Row<D>[]; kind: string; opinion?: string }>;
+  /** Tells the next people that a run has come to an end. Its applicant has heard. A cut-over's records have no run, and no news. */
+  handOn?: Hook<Ending<D>>;
 }
 
 export type RecordTable = PgTable & Record<keyof BaseColumns | 'id', PgColumn>;

@@ -14,6 +14,7 @@ import { refuseBelowUse } from './budget';
 import { changeNaming, changesOf, compare, CONSEQUENCES, OPEN, type ChangeRow, type Comparison } from './comparison';
 import { dutiesOf } from './duties';
 import { isRevised } from './filing';
+import { tellOfVersion } from './hand-offs';
 import { briefOnCap, warnOfCap } from './invites';
 import {
   projectNamed,
@@ -179,6 +180,15 @@ export const changeType = recordType(projectChange, projectChanges, {
   },
   async applyEffect(context, rows) {
     for (const row of rows) await apply(context, row);
+  },
+  async handOn(context, { rows, phase, applicantId }) {
+    for (const { sourceProjectId, diff } of phase === 'Approved' ? rows : []) {
+      const news = {
+        cause: '变更已经生效',
+        hasNewOfficer: diff?.some(({ field }) => field === 'managerUserId') ?? false,
+      };
+      await tellOfVersion(context, await projectOf(context, sourceProjectId), applicantId, news);
+    }
   },
   undoEffect() {
     throw conflict('变更已经生效，不能作废。如需改回，请再提交一次变更申请');

@@ -21,6 +21,7 @@ import { settingsRoutes } from '@/server/platform/services/settings';
 
 import { records } from '@/server/platform/writing/records';
 import { moveDateInDraft, refuseWhileChanging } from './comparison';
+import { tellOfProject } from './hand-offs';
 import { refuseUnlessActivePartner } from './invites';
 import { advance, projectOf, projectType, refuseUnlessLive, type ProjectRow } from './projects';
 import { reopenProject } from './reopening';
@@ -97,12 +98,16 @@ export const projectRoutes: Route[] = [
       refuseUnlessLive(row);
       await advance(context, row, 'Terminate', { terminationReason: reason, closeDate: chinaDate(context.now) });
       await cancelUnpaid(context, row);
+      await tellOfProject(context, row, '已经终止');
     }),
   ),
   route(
     calls.reopen,
     to('Terminate'),
-    command((context, row, { reason }) => reopenProject(context, row, reason)),
+    command(async (context, row, { reason }) => {
+      await reopenProject(context, row, reason);
+      await tellOfProject(context, row, '已经重开');
+    }),
   ),
   route(
     calls.changePublicShow,
@@ -151,6 +156,7 @@ export const projectRoutes: Route[] = [
     await records(context, projectType).set(row, {
       movedDate: `${due.title}由 ${due.dueDate} 改为 ${dueDate}：${reason}`,
     });
+    await tellOfProject(context, row, `${due.title}的提交日期由 ${due.dueDate} 改为 ${dueDate}`);
     return null;
   }),
 

@@ -17,6 +17,7 @@ import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { briefOnOverdue } from './briefing';
 import { changeNaming, compare, UNDER_REVIEW } from './comparison';
+import { tellOfVersion } from './hand-offs';
 import { intentionType } from './intentions';
 import { briefOnCap, checkProposalAgainstInvite, refuseUnlessActivePartner } from './invites';
 import { fillingIn, type Prefill } from './prefill';
@@ -232,6 +233,13 @@ function declare(type: ProjectType): RecordType<ProposalRecord> {
         await checkVersion(context, type, row);
         await foundProject(context, type, row);
       }
+    },
+    async handOn(context, { rows, phase, applicantId }) {
+      for (const { id } of phase === 'Approved' ? rows : [])
+        await tellOfVersion(context, await projectOf(context, id), applicantId, {
+          cause: '已经立项',
+          hasNewOfficer: true,
+        });
     },
     async undoEffect(context, rows) {
       for (const row of rows) await dissolveProject(context, row);

@@ -16,6 +16,7 @@ import { recordType, type Context } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
@@ -26,6 +27,7 @@ import { describeUse } from './budget';
 import { refuseIfChangePending } from './comparison';
 import { findDuty, moveDuties } from './duties';
 import { filedType } from './filing';
+import { aboutProject, runnersOf } from './hand-offs';
 import { moneyOfProject } from './money-hooks';
 import { refuseIfAnythingPending } from './pending';
 import { prefillRoute, type Prefill } from './prefill';
@@ -167,6 +169,16 @@ export const monitoringType = filedType(monitoring, monitorings, {
   filing: 'Monitoring',
   caption: async (_context, _project, { title }) => title ?? monitoring.label,
   validate: (values) => outOfOrder(monitoring, values, 'date', 'rectifyDueDate'),
+  // Only the rectification leaves the foundation, never the findings.
+  async approved(context, project, { rectification, rectifyDueDate }) {
+    if (!rectification) return;
+    const values = { project: project.displayName, opinion: rectification, date: rectifyDueDate ?? '未定' };
+    await handOff(context, 'Rectify', {
+      ...aboutProject(project),
+      to: { partnerId: project.organizationUnitId },
+      values,
+    });
+  },
   filters: { displayName: projectNamed(monitorings.projectId) },
 });
 
@@ -189,8 +201,11 @@ export const closeType = filedType(closeReport, closeReports, {
       throw invalidField('closeDate', '结项日期不能早于项目开始，也不能晚于今天');
     await refuseIfAnythingPending(context, project, id);
   },
-  approved: (context, project, { closeDate, completion }) =>
-    advance(context, project, 'CloseApproved', { closeDate, completion }),
+  async approved(context, project, { closeDate, completion }) {
+    await advance(context, project, 'CloseApproved', { closeDate, completion });
+    const values = { project: project.displayName, date: closeDate ?? '' };
+    await handOff(context, 'ProjectClosed', { ...aboutProject(project), to: runnersOf(project), values });
+  },
   filters: within(closeReports.closeDate, closeReports.closeDate),
 });
 

@@ -1,6 +1,7 @@
 import { and, eq, ne, type SQL } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import type { Context, RecordType, Row } from '@/server/platform/context';
+import { handOff, type HandOff } from '@/server/platform/notices/hand-off';
 import { conflict } from '@/server/platform/refusal';
 import { columnOf } from '@/server/platform/schema/record-table';
 import { records } from '@/server/platform/writing/records';
@@ -34,3 +35,18 @@ export const madeFrom = ({ record, id, code }: Source): { sourceFormId: string; 
   sourceFormId: id,
   sourceName: `${record.label} ${code}`,
 });
+
+/** Tells those who keep a register, as the desk does, of a draft that another record has put in it. */
+export const tellOfDraft = (
+  context: Context,
+  record: Declaration,
+  row: HandOff<'DraftWaiting'>['row'],
+  source: Source,
+): Promise<void> =>
+  handOff(context, 'DraftWaiting', {
+    record,
+    row,
+    to: { whoMay: record.import ? 'Import' : 'Create' },
+    values: { source: madeFrom(source).sourceName },
+    queue: { filter: { auditPhase: 'Draft' } },
+  });

@@ -25,6 +25,8 @@ export interface Owed {
   parts: Part[];
   /** Whoever is owed the money, who therefore reviews none of it. */
   authorId?: number | null;
+  /** The form itself, where it is one person's claim, so that they hear what becomes of it. */
+  claim?: { id: string; title: string; creatorUserId: number | null };
 }
 
 export interface SourceForm {

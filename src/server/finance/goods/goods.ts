@@ -21,8 +21,9 @@ import { inventoryInType } from '@/server/office/inventory';
 import { inventoryInItems } from '@/server/office/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict, invalidField } from '@/server/platform/refusal';
-import { records } from '@/server/platform/writing/records';
+import { records, type Written } from '@/server/platform/writing/records';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 
@@ -34,10 +35,25 @@ const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
   WriteOff: 'Impairment',
 };
 
+async function draftGoodsIn(
+  context: Context,
+  source: string,
+  userId: number | null,
+  input: Written<typeof inventoryIn>,
+): Promise<void> {
+  await handOff(context, 'DraftWaiting', {
+    record: inventoryIn,
+    row: await records(context, inventoryInType, 'effect').create(input),
+    to: { userIds: [userId] },
+    values: { source },
+    queue: { filter: { auditPhase: 'Draft' } },
+  });
+}
+
 export async function draftDonatedGoods(context: Context, rows: Row<typeof donation>[]): Promise<void> {
   for (const { id, incomeType, incomeDate, goods, handlerUserId } of rows) {
     if (incomeType !== 'Material') continue;
-    await records(context, inventoryInType, 'effect').create({
+    await draftGoodsIn(context, '一笔物资捐赠', handlerUserId, {
       date: incomeDate,
       source: 'Donation',
       donationId: id,
@@ -52,8 +68,11 @@ export async function dropDonatedGoods(context: Context, rows: Row<typeof donati
     await dropDrafts(context, inventoryInType, id, 'donationId');
 }
 
-export async function draftPurchase(context: Context, { id, payDate, items }: Row<typeof expense>): Promise<void> {
-  await records(context, inventoryInType, 'effect').create({
+export async function draftPurchase(
+  context: Context,
+  { id, payDate, items, creatorUserId }: Row<typeof expense>,
+): Promise<void> {
+  await draftGoodsIn(context, '一笔采购付款', creatorUserId, {
     date: payDate,
     source: 'Purchase',
     expenseRecordId: id,

@@ -49,6 +49,7 @@ import {
   settlementOver,
   type ExpenseRow,
 } from './expenses';
+import { tellOfCorrection } from './hand-offs';
 import { entriesOfPayment, payingAccount, refuseFuture } from './payments';
 import { refundedFrom } from './refunds';
 
@@ -157,6 +158,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
 async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   const acting = await asFoundation(context, context.caller);
   const [after] = await check(acting, row);
+  await tellOfCorrection(acting, await originalOf(acting, row.recordId), after);
   const { id, payDate, payType, contractNo } = after;
   const account = payDate ? await payingAccount(acting, after.bankAccount, payType) : undefined;
   const values = {

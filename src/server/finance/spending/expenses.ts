@@ -8,7 +8,7 @@ import { refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/
 import { isRefundedInFull, LIVE } from '@/server/finance/books/budget';
 import { cashObjections } from '@/server/finance/books/cash';
 import { cutoverDateOf, warnOfCutover } from '@/server/finance/books/cutover-stated';
-import { dropDrafts, madeFrom, type Source } from '@/server/finance/books/drafts';
+import { dropDrafts, madeFrom, tellOfDraft, type Source } from '@/server/finance/books/drafts';
 import { lockBooks, reverse } from '@/server/finance/books/ledger';
 import { accountAndFundFills, accountsAndFundsIn } from '@/server/finance/books/named-in-import';
 import { followSettlements } from '@/server/finance/books/settled-lines';
@@ -31,6 +31,7 @@ import { applicationWithId, chainOf } from './advances';
 import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
 import { completeExpense, deriveExpense, expenseErrors, payeeOf, type Expense, type Payee } from './expense-values';
+import { handOnExpenses } from './hand-offs';
 import { applicationCarried } from './same-as-applied';
 
 export type ExpenseRow = Row<typeof expense>;
@@ -207,6 +208,7 @@ export const expenseType = recordType(expense, expenses, {
   applyEffect: async (context, rows) => {
     await checkAll(context, rows);
   },
+  handOn: handOnExpenses,
   async undoEffect(context, rows) {
     for (const project of (await lockFor(context, rows)).values())
       if (project.stage === 'Closed') throw conflict(`项目“${project.displayName}”已结项，它的支出不能作废`);
@@ -222,7 +224,8 @@ export const expenseType = recordType(expense, expenses, {
 /** Drafts the payment that a form's approval leads to, in place of those that it has drafted so far. */
 export async function draftExpense(context: Context, source: Source, input: Written<typeof expense>): Promise<void> {
   await dropDrafts(context, expenseType, source.id);
-  await records(context, expenseType, 'effect').create({ ...input, ...madeFrom(source) });
+  const draft = await records(context, expenseType, 'effect').create({ ...input, ...madeFrom(source) });
+  await tellOfDraft(context, expense, draft, source);
 }
 
 /** Deletes the draft expenses of voided source forms. Refuses if one has been submitted. */

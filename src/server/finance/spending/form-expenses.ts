@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { permissionTo } from '@/domain/identity/permissions';
 import { sumOf } from '@/domain/values/money';
-import { madeFrom } from '@/server/finance/books/drafts';
+import { madeFrom, tellOfDraft } from '@/server/finance/books/drafts';
 import {
   draftedBy,
   formWithId,
@@ -68,7 +68,8 @@ async function copiesOf(context: Context, { record, id, sharesFiles }: Form, ids
 
 async function draftPart(context: Context, form: Form, part: Part, input = part.input): Promise<void> {
   const made = { ...madeFrom(form), sourcePart: part.key || null, attachmentIds: await copiesOf(context, form) };
-  await records(context, expenseType, 'effect').create({ ...input, ...made }, form.authorId ?? null);
+  const draft = await records(context, expenseType, 'effect').create({ ...input, ...made }, form.authorId ?? null);
+  await tellOfDraft(context, expense, draft, form);
 }
 
 /** A rejected expense stays on record. The one that takes its place starts from what finance typed on it. */

@@ -26,6 +26,7 @@ import { announceProject } from '@/server/projects/projects';
 import { applicationWithId } from './advances';
 import { lockFor, refuseOtherPayee, refuseOutOfTerm, type Spending } from './expense-limits';
 import { bankLineOf, expenseType, refuseWhileChanging } from './expenses';
+import { tellOfPayment } from './hand-offs';
 
 /** Cash leaves the cash box, and a foundation with one bank account need not name it. */
 export async function payingAccount(
@@ -101,6 +102,7 @@ export async function pay(context: Context, id: string, given: Payment): Promise
   if (row.isForStock) await draftPurchase(context, { ...row, payDate });
   if (application) await announceChange(context, capitalApply, 'dataUpdated', application);
   for (const project of projects.values()) await announceProject(context, project);
+  await tellOfPayment(context, row, payDate);
   return dto;
 }
 

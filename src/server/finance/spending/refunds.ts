@@ -24,6 +24,7 @@ import { IS_HELD_MONEY, isHeldMoney, paidEarlierOnLines, recipientName } from '.
 import { lockFor, refusePaidTwice } from './expense-limits';
 import { totalErrors } from './expense-values';
 import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { tellOfChange } from './hand-offs';
 import { payingAccount, refuseFuture } from './payments';
 
 type RefundRow = Row<typeof refund>;
@@ -211,6 +212,13 @@ export const refundType = recordType(refund, refunds, {
     for (const row of rows) {
       await post(context, await checked(context, { ...row, isApproved: true }));
       await followSettlements(context, row.projectId);
+    }
+  },
+  async handOn(context, { rows, phase, applicantId }) {
+    for (const row of phase === 'Rejected' ? [] : rows) {
+      const [paid, refunded] = [await expenseOf(context, row), `${row.date} 退回的 ${formatFen(row.totalMoney ?? 0)}`];
+      const cause = phase === 'Approved' ? `${refunded} 已经入账` : `${refunded} 的入账已撤销`;
+      if (paid) await tellOfChange(context, paid, cause, [applicantId]);
     }
   },
   async undoEffect(context, rows) {

@@ -1,12 +1,14 @@
 import { and, eq, or } from 'drizzle-orm';
 import { settlement } from '@/domain/finance/grants';
-import { sumOf } from '@/domain/values/money';
+import { refund } from '@/domain/finance/refund';
+import { formatFen, sumOf } from '@/domain/values/money';
 import { LIVE, negated, sumByItem, type Line } from '@/server/finance/books/budget';
-import { madeFrom } from '@/server/finance/books/drafts';
+import { madeFrom, tellOfDraft } from '@/server/finance/books/drafts';
 import { spentIn } from '@/server/finance/books/settled-lines';
 import { expenses } from '@/server/finance/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { loadRows } from '@/server/platform/records/read';
 import { records } from '@/server/platform/writing/records';
 import { projects } from '@/server/projects/tables';
@@ -81,13 +83,14 @@ export async function draftBalance(context: Context, row: SettlementRow): Promis
     const items = share(new Map(room), owed);
     for (const { budgetItemId, money } of items) left.set(budgetItemId, (left.get(budgetItemId) ?? 0) - money);
     owed -= sumOf(items);
-    if (items.length > 0)
-      await records(context, refundType, 'effect').create({
-        ...madeFrom(source),
-        expenseRecordId: paid?.id,
-        projectId,
-        items,
-      });
+    if (items.length === 0) continue;
+    const input = { ...madeFrom(source), expenseRecordId: paid?.id, projectId, items };
+    await tellOfDraft(context, refund, await records(context, refundType, 'effect').create(input), source);
   }
-  return undefined;
+  return handOff(context, 'RefundDue', {
+    record: settlement,
+    row,
+    to: { partnerId: row.organizationUnitId, userIds: [row.creatorUserId] },
+    values: { money: formatFen(balance) },
+  });
 }

@@ -113,6 +113,8 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   if (phase === 'Returned' && news.run.applicantHasLeft)
     await tellOverseers(context, 'ApplicantLeft', run, approval.people);
   if (phase === 'Voided') await tellOfVoid(context, approval, run, values);
+  if (phase === 'Approved' || phase === 'Rejected' || phase === 'Voided')
+    await approval.type.rules.handOn?.(context, { rows: approval.rows, phase, applicantId: run.applicantId });
   // Someone who is applying to join hears the result from the application's own letters.
   if (approval.people.get(run.applicantId)?.isApplying || event.type === 'Carry') return;
   if (phase === 'Returned' || phase === 'Rejected' || phase === 'Approved')

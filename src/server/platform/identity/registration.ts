@@ -1,10 +1,13 @@
 import { eq } from 'drizzle-orm';
 import { registration, registrationCalls } from '@/domain/identity/registration';
 import { SYSTEM_PERMISSION } from '@/domain/identity/session';
+import { user } from '@/domain/identity/user';
+import { pathsOf } from '@/domain/pages/page';
 import { missingFields } from '@/domain/records/read-field';
 import { foldWidth } from '@/domain/values/reading';
 import { announce } from '../http/live-events';
 import { needs, openRoute, route, type Route } from '../http/route';
+import { handOff } from '../notices/hand-off';
 import { forbidden, invalid, Refusal } from '../refusal';
 import { tenants } from '../schema/identity';
 import { homeUnitId, inTenant } from '../tenancy/tenants';
@@ -45,6 +48,15 @@ export const registrationRoutes: Route[] = [
       const id = await insertUser(context, { ...person, isActive: false }, { passwordHash }, await homeUnitId(context));
       await logAboutUser(context, 'User', id, '自行注册，等待启用', http.request.ip);
       await announce(context, { change: { event: 'dataCreated', service: 'User' } });
+      await handOff(context, 'StepWaiting', {
+        record: user,
+        row: { id },
+        to: { whoMay: 'Edit' },
+        // A stranger's words do not go out in the foundation's mail.
+        values: { title: '自行注册的账号', step: '启用' },
+        link: `${pathsOf(user).list}?isActive=false`,
+        queue: { filter: { isActive: 'false' } },
+      });
     });
     return { canLogin: false };
   }),

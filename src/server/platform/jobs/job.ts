@@ -60,3 +60,18 @@ export async function enqueue<Data>(
   if (!id) throw new Error(`No area lists the job ${job.name}`);
   return id;
 }
+
+/** As `enqueue`, in one statement however many there are, for a caller that may hold a lock. */
+export async function enqueueAll<Data>(
+  { runtime, tx, tenantId }: TenantContext,
+  job: Job<Data>,
+  all: NoInfer<Data>[],
+): Promise<void> {
+  if (all.length === 0) return;
+  const { db, retryLimit, retryDelay, retryBackoff } = sendOptions(tx, job.retries);
+  const jobs = all.map((data) => {
+    const payload: Payload = { tenantId, data: runtime.vault.encryptJson(data) };
+    return { name: job.name, data: payload, retryLimit, retryDelay, retryBackoff };
+  });
+  await runtime.queue.insert(jobs, { db });
+}

@@ -1,10 +1,11 @@
 import { and, desc, eq } from 'drizzle-orm';
 import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/domain/notices/kinds';
+import type { MailChoice } from '@/domain/notices/notice';
 import type { TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
-import { users } from '../schema/identity';
+import { accounts, users } from '../schema/identity';
 import { notices, noticeTemplates } from '../schema/notices';
 
 export interface Message<Kind extends NoticeKindName> {
@@ -17,6 +18,8 @@ export interface Addressed<Kind extends NoticeKindName> extends Omit<Message<Kin
   userIds: number[];
   /** A path in the app, which may be each reader's own. */
   link: string | ((userId: number) => string);
+  /** The list of the work that it announces. More of that work joins the notice instead of sending another. */
+  pile?: { link: string; size: number };
 }
 
 export async function compose<Kind extends NoticeKindName>(
@@ -38,19 +41,22 @@ interface Posted {
   noticeId: string;
   to: string | null;
   phone: string | null;
+  mailChoice: MailChoice;
   text: { title: string; content: string; link: string };
 }
 
-/** Tells the active ones among these people, in the app alone. */
+/** Tells the active ones among these people in the app. One that `isMailed` is kept for their digests too. */
 export async function postToInbox<Kind extends NoticeKindName>(
   context: TenantContext,
   kind: Kind,
-  { userIds, values, link }: Addressed<Kind>,
+  { userIds, values, link, pile }: Addressed<Kind>,
+  { isMailed = false } = {},
 ): Promise<Posted[]> {
   const { tx, now } = context;
   const people = await tx
-    .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber })
+    .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber, mailChoice: accounts.mailChoice })
     .from(users)
+    .innerJoin(accounts, eq(accounts.userId, users.id))
     .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true)));
   if (people.length === 0) return [];
 
@@ -63,7 +69,16 @@ export async function postToInbox<Kind extends NoticeKindName>(
   await insertMany(
     tx,
     notices,
-    readers.map(({ id, noticeId, text }) => ({ ...text, id: noticeId, userId: id, kind, time: now })),
+    readers.map(({ id, noticeId, text, mailChoice }) => ({
+      ...text,
+      id: noticeId,
+      userId: id,
+      kind,
+      time: now,
+      awaitsDigest: isMailed && mailChoice === 'Daily',
+      pileLink: pile?.link ?? null,
+      pileSize: pile?.size ?? 1,
+    })),
   );
   const change = { event: 'dataCreated', service: 'Notice' } as const;
   await announce(context, ...readers.map(({ id }) => ({ change, onlyUserId: id })));

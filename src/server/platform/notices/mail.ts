@@ -26,6 +26,8 @@ export interface Mail {
   content: string;
   link: string;
   linkLabel?: string;
+  /** The notices of a digest. */
+  items?: { title: string; content: string; link: string }[];
   /** The notice that it copies, where its reader has an account. */
   noticeId?: string;
 }
@@ -40,11 +42,31 @@ const letterheadOf = async ({ tx, runtime }: TenantContext): Promise<Letterhead>
   publicUrl: runtime.settings.publicUrl,
 });
 
+function bodyOf({ publicUrl }: Letterhead, mail: Mail): { text: string; html: string } {
+  const { content, link, linkLabel = '在善录中打开', items = [] } = mail;
+  const lines = (text: string): string => escapeHtml(text).replaceAll('\n', '<br>');
+  const anchor = (path: string, label: string): string =>
+    `<a href="${escapeHtml(publicUrl + path)}">${lines(label)}</a>`;
+  return {
+    text: [
+      content,
+      ...items.map((item) => `${item.title}\n${item.content}\n${publicUrl}${item.link}`),
+      publicUrl + link,
+    ].join('\n\n'),
+    html: [
+      lines(content),
+      ...items.map((item) => `${anchor(item.link, item.title)}<br>${lines(item.content)}`),
+      anchor(link, linkLabel),
+    ]
+      .map((paragraph) => `<p>${paragraph}</p>`)
+      .join(''),
+  };
+}
+
 /** Undefined once the mail server has taken the message. */
 async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promise<MailFailure | undefined> {
   const { host, port, security, userName, password, fence } = account;
-  const { to, title, content, link, linkLabel = '在善录中打开' } = mail;
-  const url = letterhead.publicUrl + link;
+  const { to, title } = mail;
   try {
     const connection = await connectTo(fence, host, port, SERVICE_TIMEOUT_MS);
     await createTransport({
@@ -62,8 +84,7 @@ async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promi
       from: { name: letterhead.sender, address: account.from },
       to: { name: '', address: to },
       subject: title,
-      text: `${content}\n\n${url}`,
-      html: `<p>${escapeHtml(content).replaceAll('\n', '<br>')}</p><p><a href="${escapeHtml(url)}">${linkLabel}</a></p>`,
+      ...bodyOf(letterhead, mail),
     });
     return undefined;
   } catch (error) {
@@ -100,13 +121,15 @@ export async function sendMail(job: JobRun, mail: Mail): Promise<Failure | undef
   return failure;
 }
 
-/** Its twelve retries span about a day, which outlasts most outages of a mail server. A lasting refusal gets none. */
+/** They span about a day, which outlasts most outages of a mail server. A lasting refusal gets none. */
+export const MAIL_RETRIES = 12;
+
 export const mailJob = defineJob<Mail>(
   'mail',
   async (job, mail) => {
     if ((await sendMail(job, mail))?.isLasting === false) throw new Error('The mail server did not take the message');
   },
-  { retries: 12 },
+  { retries: MAIL_RETRIES },
 );
 
 const TEST_MAIL = { title: '善录测试邮件', content: '收到这封邮件，说明邮件已经设置好了。', link: SERVICES_PATH };

@@ -2,26 +2,29 @@ import type { NoticeKindName } from '@/domain/notices/kinds';
 import { PRESSING_NOTICES, sms } from '@/domain/services/sms';
 import { smtp } from '@/domain/services/smtp';
 import type { TenantContext } from '../context';
-import { enqueue } from '../jobs/job';
+import { enqueue, enqueueAll } from '../jobs/job';
 import { settingsOf } from '../services/settings';
 import { compose, postToInbox, type Addressed, type Message } from './inbox';
 import { mailJob } from './mail';
 import { smsJob } from './sms';
 
-/** Tells people in the app, and by e-mail and text message where those are set up. All commit with the caller's transaction. */
+/** Tells people in the app, and by text message and e-mail as those are set up and chosen. All commit with the caller's transaction. */
 export async function notify<Kind extends NoticeKindName>(
   context: TenantContext,
   kind: Kind,
   message: Addressed<Kind>,
 ): Promise<void> {
-  const readers = await postToInbox(context, kind, message);
-  const sendsMail = readers.some(({ to }) => to) && (await settingsOf(context, smtp)) !== null;
-  const reach = readers.some(({ phone }) => phone) ? (await settingsOf(context, sms))?.reach : undefined;
-  const sendsTexts = reach === 'All' || (reach === 'Pressing' && PRESSING_NOTICES.includes(kind));
-  for (const { to, phone, noticeId, text } of readers) {
-    if (sendsMail && to) await enqueue(context, mailJob, { ...text, to, noticeId });
-    if (sendsTexts && phone) await enqueue(context, smsJob, { noticeId, to: phone });
-  }
+  const readers = await postToInbox(context, kind, message, { isMailed: true });
+  const mails = readers.flatMap(({ to, mailChoice, noticeId, text }) =>
+    // The mail stays as it was sent, so it opens the list, where what joins the notice later stands too.
+    to && mailChoice === 'AtOnce' ? [{ ...text, link: message.pile?.link ?? text.link, to, noticeId }] : [],
+  );
+  if (mails.length > 0 && (await settingsOf(context, smtp))) await enqueueAll(context, mailJob, mails);
+
+  const texts = readers.flatMap(({ phone, noticeId }) => (phone ? [{ noticeId, to: phone }] : []));
+  const reach = texts.length > 0 ? (await settingsOf(context, sms))?.reach : undefined;
+  if (reach === 'All' || (reach === 'Pressing' && PRESSING_NOTICES.includes(kind)))
+    await enqueueAll(context, smsJob, texts);
 }
 
 /** For someone without an account. False if e-mail is not set up. */

@@ -5,6 +5,7 @@ import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { recordType, type Context } from '../context';
 import { route, type Route } from '../http/route';
 import { notices, noticeTemplates } from '../schema/notices';
+import { mailChoiceRoutes } from './digest';
 import { mailRoutes } from './mail';
 
 export const noticeTemplateType = recordType(noticeTemplate, noticeTemplates, {
@@ -21,6 +22,7 @@ const own = ({ caller }: Context, unreadOnly?: boolean): SQL | undefined =>
 
 export const noticeRoutes: Route[] = [
   ...mailRoutes,
+  ...mailChoiceRoutes,
   route(
     noticeCalls.getAll,
     'signedIn',

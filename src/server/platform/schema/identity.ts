@@ -1,10 +1,11 @@
 import { sql } from 'drizzle-orm';
-import { boolean, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { boolean, date, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
 import { securityLog } from '@/domain/identity/security-log';
 import { user } from '@/domain/identity/user';
+import type { MailChoice } from '@/domain/notices/notice';
 import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { recordTable } from './record-table';
 import './reference';
@@ -51,6 +52,9 @@ export const accounts = pgTable(
     /** An administrator chose the password. The browser asks for another, but programs that use it keep working. */
     hasGivenPassword: boolean().notNull().default(false),
     language: text(),
+    mailChoice: text().$type<MailChoice>().notNull().default('AtOnce'),
+    /** The last day for which a digest was queued. */
+    digestDate: date({ mode: 'string' }),
     /** Encrypted. Two-step sign-in is on while there is one. */
     twoStepSecret: text(),
     /** Encrypted. Shown as a QR code, and not yet confirmed by a code. */

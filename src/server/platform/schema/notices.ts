@@ -1,4 +1,5 @@
-import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { NoticeKindName } from '@/domain/notices/kinds';
 import { noticeTemplate } from '@/domain/notices/notice';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
@@ -25,11 +26,22 @@ export const notices = pgTable(
     smsProblem: text(),
     /** Why its e-mail has not gone out. */
     mailProblem: text(),
+    /** Its reader takes a daily digest, which has yet to name it. */
+    awaitsDigest: boolean().notNull().default(false),
+    /** Of a notice that later ones may join: the list that they share, and how many records it speaks of. */
+    pileLink: text(),
+    pileSize: integer().notNull().default(1),
   },
   (t) => [
     tenantPolicy(t.tenantId),
     primaryKey({ columns: [t.tenantId, t.id] }),
     tenantKey('notices_user', [t.tenantId, t.userId], users).onDelete('cascade'),
     index('notices_user_idx').on(t.tenantId, t.userId, t.id),
+    index('notices_digest_idx')
+      .on(t.tenantId, t.userId)
+      .where(sql`awaits_digest`),
+    index('notices_pile_idx')
+      .on(t.tenantId, t.time)
+      .where(sql`pile_link is not null`),
   ],
 );
