@@ -6,9 +6,9 @@ import { credentials } from '@/api/client';
 import { followLiveEvents } from '@/api/live';
 import { refreshOnEvents } from '@/api/queries';
 import type { SessionActor } from '@/machines/session/session';
-import { HomePanels, ProjectTabs, RecordViews } from '@/ui/feature';
+import { HomePanels, ProjectTabs, RecordViews, Screens } from '@/ui/feature';
 import { mount } from './providers';
-import { homePanels, projectTabs, recordViews } from './features';
+import { homePanels, projectTabs, recordViews, screens } from './features';
 import { startRouter, type Router } from './router';
 import { SessionContext } from './shell/session';
 
@@ -24,7 +24,9 @@ function App({ session, router }: { session: SessionActor; router: Router }): Re
       <RecordViews value={recordViews}>
         <HomePanels value={homePanels}>
           <ProjectTabs value={projectTabs}>
-            {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
+            <Screens value={screens}>
+              {token ? <RouterProvider router={router} /> : <div className="gate-progress" />}
+            </Screens>
           </ProjectTabs>
         </HomePanels>
       </RecordViews>

@@ -83,3 +83,6 @@ export function projectTab(
 }
 
 export const RecordViews = createContext<readonly RecordView[]>([]);
+
+/** Every feature's screens, for a link to a record of any type. */
+export const Screens = createContext<readonly Screen[]>([]);

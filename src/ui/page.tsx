@@ -86,7 +86,7 @@ export function Panel({
   );
 }
 
-/** A page's buttons, in view however long the page is. */
+/** A page's buttons, in view however long the page is. While a message is written they stay below it, or 同意 would cover 发送. */
 export function ActionBar({ children }: { children: ReactNode }): ReactNode {
   return (
     <Flex
@@ -105,6 +105,7 @@ export function ActionBar({ children }: { children: ReactNode }): ReactNode {
       borderWidth={1}
       rounded="l3"
       shadow="md"
+      css={{ 'main:has([data-composer]) &': { position: 'static' } }}
       _empty={{ display: 'none' }}
     >
       {children}

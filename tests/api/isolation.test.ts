@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { isDiscussed } from '@/domain/discussion/places';
 import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
 import { recordTypes } from '@/server/app/areas';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
@@ -15,6 +16,7 @@ import {
   takesInteger,
   type Operation,
 } from '../support/operations';
+import { say, sayWithFile } from '../support/messages';
 import { plantBooks } from '../support/cutover';
 import { applied, invite, redeem, UNIT } from '../support/partners';
 import { png } from '../support/pictures';
@@ -83,11 +85,14 @@ async function plant(who: Client, record: Declaration, more = {}) {
   }
   // A draft too, since it is what could be changed or deleted.
   if (record.approval) {
-    const another = await marked(markOf(record, who === partner || record.approval.drafts === 'author'));
-    targets.push({ record, version: 1, id: (await who.call(`${record.service}/Create`, { ...another, ...more })).id });
+    const mark = markOf(record, who === partner || record.approval.drafts === 'author');
+    const draft = await who.call(`${record.service}/Create`, { ...(await marked(mark)), ...more });
+    targets.push({ record, version: 1, id: draft.id });
+    await say(who, record, draft.id, mark);
     await who.call(`${record.service}/StartAudit`, { id });
     [target.taskId] = await tasksOf(reviewer, id);
   }
+  if (isDiscussed(record, who === owner)) await say(who, record, id, markOf(record));
   targets.push({ ...target, version: (await who.call(`${record.service}/Get`, { id })).version });
 }
 
@@ -121,6 +126,8 @@ async function plantEverything() {
   const projects = await Promise.all(
     ['External', 'Internal'].map(async (projectType) => (await owner.call('Project/GetAll', { projectType })).items[0]),
   );
+  for (const marking of [{}, { organizationUnitId: partnerId }])
+    targets.push(...(await sayWithFile(owner, named('project'), projects[0].id, markOf(named('project')), marking)));
   const { budget, duties } = await owner.call('Project/GetWorkspace', { projectId: projects[0].id });
   targets.push(
     ...[budget[0], duties[0], ...projects.toReversed()].map(({ id }) => ({ id, record: named('project') })),

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { beneficiary } from '@/domain/people/beneficiary';
 import { openDatabase, openExisting, openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
@@ -23,6 +24,7 @@ import { decrypted, readArchive, unzip } from '../support/archives';
 import { child, pass } from '../support/children';
 import { Client } from '../support/client';
 import { DONATION, gift, PASSWORD, submitted } from '../support/foundation';
+import { sayWithFile } from '../support/messages';
 import { freePort } from '../support/ports';
 import { newDatabase } from '../support/postgres';
 import { copyOfDatabase, copyOfTemplate } from '../support/server';
@@ -66,6 +68,8 @@ const volunteer = await admin.call('Volunteer/Create', { name: NAMES[1], phoneNu
 await (await submitted(admin, DONATION, gift({ donatorName: NAMES[2] }))).decide(reviewer, 'Pass');
 await (await submitted(admin, DONATION, gift({ donatorName: NAMES[3] }))).decide(reviewer, 'Pass');
 const waiting = await submitted(admin, DONATION, gift({ donatorName: NAMES[2], totalIncomeMoney: 5 }));
+await sayWithFile(admin, beneficiary, person.id, '家里的情况');
+const [, keptFile] = await sayWithFile(admin, beneficiary, sibling.id, '下周家访');
 const archive = join(scratch(), '备份.zip.age');
 await runTask(original, { name: 'backup', path: archive });
 
@@ -171,6 +175,9 @@ test(
       ({ token, id }) => new Client(target.publicUrl, token, id),
     ) as [Client, Client];
     expect((await restored.call('Beneficiary/Get', { id: sibling.id })).realName).toBe(sibling.realName);
+    const { items: said } = await restored.call('Discussion/GetAll', { hostType: 'Beneficiary', hostId: sibling.id });
+    expect(said).toMatchObject([{ text: '下周家访', attachments: [keptFile] }]);
+    expect(String(await restored.download('Attachment/Download', keptFile))).toBe('下周家访');
     await expect(restored.call('Beneficiary/Create', { ...entered, attachmentIds: [] })).rejects.toThrow('曾要求抹除');
     const { items } = await restored.call('AccessLog/GetAll', { kind: 'Erase' });
     expect(items.map(({ userName }: any) => userName)).toEqual(Array(5).fill('系统（恢复备份）'));
@@ -184,7 +191,7 @@ test(
     const { entries } = await readArchive(next, secret);
     const holding = (name: string) =>
       [...entries].filter(([, content]) => content.includes(name)).map(([entry]) => entry);
-    expect([...NAMES, '孩子的照片'].flatMap(holding)).toEqual([]);
+    expect([...NAMES, '孩子的照片', '家里的情况'].flatMap(holding)).toEqual([]);
     expect(journalIn(target.backupDir)).toEqual(lines);
   },
 );

@@ -43,6 +43,7 @@ export const namesARecord = (name: string) => /^ids?$|Ids?$|^audit$|^reportName$
 /** Something that gets a parameter past validation. It is never a host or an address, so no call reaches outside. */
 export function placeholderFor(name: string, schema: any): unknown {
   if (schema.enum) return schema.enum[0];
+  if (name === 'hostType') return 'Project';
   if (/password/i.test(name)) return PASSWORD;
   if (schema.format === 'date' || name.endsWith('Date')) return '2026-01-05';
   if (isList(schema)) return [placeholderFor(name, schema.items ?? {})];

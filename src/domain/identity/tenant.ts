@@ -15,6 +15,7 @@ export const tenant = defineRecord({
   service: 'Tenant',
   permission: 'Pages.Tenants',
   tenantWide: true,
+  withoutDiscussion: true,
   isVersionOptional: true,
   fields: {
     name: f.text('名称', { required: true, maxLength: 100, hint: '基金会的名称，显示在登录页上' }),

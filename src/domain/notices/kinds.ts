@@ -19,6 +19,7 @@ export const placeholders = {
   money: '金额',
   source: '来源单据',
   step: '待办事项',
+  message: '留言',
 } as const;
 export type Placeholder = keyof typeof placeholders;
 
@@ -35,6 +36,7 @@ const AT_NODE = [...RECORD, 'node'] as const;
 const DECISION = [...RECORD, 'actor', 'opinion'] as const;
 const ITEM = ['type', 'title', 'code'] as const;
 const APPLICATION = ['foundation', 'organization', 'opinion'] as const;
+const MESSAGE = ['type', 'title', 'actor', 'message'] as const;
 const NAMED = '{单据类型}“{名称}”（{编号}）';
 
 export const noticeKinds = {
@@ -129,6 +131,24 @@ export const noticeKinds = {
     offers: [...ITEM, 'cause'],
     title: '{单据类型}有新情况：{名称}',
     content: '{单据类型}“{名称}”：{原因}。',
+  },
+  Mentioned: {
+    label: '留言中 @ 我',
+    offers: MESSAGE,
+    title: '{操作人} @ 了您：{名称}',
+    content: '{操作人}在{单据类型}“{名称}”的讨论中提到您：{留言}',
+  },
+  Answered: {
+    label: '留言被回复',
+    offers: MESSAGE,
+    title: '{操作人}回复了您：{名称}',
+    content: '{操作人}回复了您在{单据类型}“{名称}”下的留言：{留言}',
+  },
+  Discussed: {
+    label: '新的留言',
+    offers: MESSAGE,
+    title: '新留言：{名称}',
+    content: '{操作人}在{单据类型}“{名称}”下留言：{留言}',
   },
   CarAssigned: {
     label: '已派车',

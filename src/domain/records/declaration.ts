@@ -84,6 +84,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   pickable?: true | 'own' | 'directory';
   /** It is reached only through the calls that its area declares. */
   withoutStandardCalls?: boolean;
+  /** Its page has no discussion. */
+  withoutDiscussion?: boolean;
   /** Has a list of attachments, as every approvable record does. */
   attachments?: boolean;
   /** Its exports are logged, its files need `OpenFile` and are logged, and deleting one erases its copies. */

@@ -17,6 +17,7 @@ import { fileUrl } from '@/domain/files/attachments';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { Labelled } from '@/ui/controls/controls';
+import { Discussion } from '@/ui/discussion/slots';
 import { FormPage } from '@/ui/form/form-page';
 import { DeclaredInput, Inputs } from '@/ui/form/inputs';
 import { RecordPicker } from '@/ui/inputs/picker';
@@ -191,6 +192,7 @@ export function Detail(): ReactNode {
               {article.content ? <RichText html={article.content} /> : <Text>还没有正文。</Text>}
             </ArticleView>
             <Comments hostType="CmsContent" hostId={id} />
+            <Discussion record={content} id={id} />
             <ActionBar>
               <ContentActions article={article} />
             </ActionBar>

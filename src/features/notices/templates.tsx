@@ -31,6 +31,7 @@ const EXAMPLE: Record<Placeholder, string> = {
   inviteCode: 'ABCD-EFGH',
   date: '2026-06-30',
   car: '苏E00000',
+  message: '发票是哪一天开的？',
   driver: '示例司机',
   cause: '邮件服务器不接受这个账号或密码',
   project: '乡村图书角',

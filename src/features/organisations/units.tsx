@@ -15,6 +15,7 @@ import { pathsOf } from '@/domain/pages/page';
 import { isAdmitted, organisationLife } from '@/machines/organisation/machine';
 import { Commands, type Offer } from '@/ui/commands';
 import { AttachmentList } from '@/ui/controls/attachments';
+import { Discussion } from '@/ui/discussion/slots';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
@@ -152,6 +153,7 @@ function Profile({ unit }: { unit: Unit }): ReactNode {
       )}
       {isAdmitted(unit) && permissions.includes(MEMBERS_PERMISSION) && <Members unit={unit} />}
       {isPartner && permissions.includes(orgComment.permission) && <Comments unitId={id} />}
+      {may('List') && <Discussion record={organizationUnit} id={id} />}
       <ActionBar>
         {isPartner && may('Delete') && (
           <DeleteButton

@@ -6,6 +6,7 @@ import { signUpStatuses, type SignUpStatus } from '@/domain/people/enums';
 import { train, trainCalls, trainRecord, whyClosed, type Train, type TrainRecord } from '@/domain/people/train';
 import { trainingLife } from '@/machines/people/training';
 import { Commands, type Offer } from '@/ui/commands';
+import { Discussion } from '@/ui/discussion/slots';
 import { pathTo } from '@/ui/feature';
 import { FormDialog } from '@/ui/form/form-dialog';
 import { Inputs } from '@/ui/form/inputs';
@@ -147,6 +148,7 @@ function SignUpFacts({ signUp }: { signUp: TrainRecord }): ReactNode {
         <Fact label="培训">{TRAIN.cell(signUp)}</Fact>
         <Fact label="状态">{standing(signUp)}</Fact>
       </Facts>
+      <Discussion record={trainRecord} id={signUp.id} />
     </ShownRecord>
   );
 }

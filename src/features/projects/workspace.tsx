@@ -10,6 +10,7 @@ import { project as projectRecord, projectResult, type Project } from '@/domain/
 import { proposals } from '@/domain/projects/proposal';
 import { closeReport } from '@/domain/projects/reports';
 import { isLive, isStillDue, mayFile } from '@/machines/project/stage';
+import { Discussion, DiscussionButton } from '@/ui/discussion/slots';
 import { pathTo, ProjectTabs, RecordViews } from '@/ui/feature';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState } from '@/ui/list/use-list';
@@ -166,7 +167,7 @@ const TABS = {
 } as const;
 
 function Content(workspace: Workspace): ReactNode {
-  const { params, set } = useUrlState();
+  const { params, set } = useUrlState(undefined, 'message');
   const tab = (Object.keys(TABS) as (keyof typeof TABS)[]).find((name) => name === params.tab) ?? 'duties';
   const [, Tab] = TABS[tab];
   const { permissions } = useViewer();
@@ -181,28 +182,31 @@ function Content(workspace: Workspace): ReactNode {
         </Stack>
       </Panel>
       <Grid templateColumns={{ base: 'minmax(0, 1fr)', xl: 'minmax(0, 1fr) 260px' }} gap={4} alignItems="start">
-        <Panel p={0}>
-          <Box px={5} borderBottomWidth={1} borderColor="border.muted">
-            <TabStrip
-              label="项目内容"
-              tabs={[
-                ...Object.entries(TABS).map(([value, [label]]) => ({ value, label })),
-                ...slots.map(({ name, label }) => ({ value: name, label })),
-              ]}
-              value={slot?.name ?? tab}
-              onChange={(chosen) => set({ tab: chosen })}
-            />
-          </Box>
-          <Box p={{ base: 4, md: 5 }}>
-            <Suspense fallback={<Loading />}>
-              {slot ? (
-                <slot.Tab projectId={workspace.project.id} isLive={isLive(workspace.project)} />
-              ) : (
-                <Tab {...workspace} />
-              )}
-            </Suspense>
-          </Box>
-        </Panel>
+        <Stack gap={4}>
+          <Panel p={0}>
+            <Box px={5} borderBottomWidth={1} borderColor="border.muted">
+              <TabStrip
+                label="项目内容"
+                tabs={[
+                  ...Object.entries(TABS).map(([value, [label]]) => ({ value, label })),
+                  ...slots.map(({ name, label }) => ({ value: name, label })),
+                ]}
+                value={slot?.name ?? tab}
+                onChange={(chosen) => set({ tab: chosen })}
+              />
+            </Box>
+            <Box p={{ base: 4, md: 5 }}>
+              <Suspense fallback={<Loading />}>
+                {slot ? (
+                  <slot.Tab projectId={workspace.project.id} isLive={isLive(workspace.project)} />
+                ) : (
+                  <Tab {...workspace} />
+                )}
+              </Suspense>
+            </Box>
+          </Panel>
+          <Discussion record={projectRecord} id={workspace.project.id} />
+        </Stack>
         <About project={workspace.project} />
       </Grid>
     </>
@@ -220,7 +224,14 @@ export function WorkspacePage(): ReactNode {
       narrow
       title={project?.displayName}
       description={project && `${project.code} · ${project.titles.organizationUnitId}`}
-      actions={workspace.data && <ProjectActions {...workspace.data} />}
+      actions={
+        workspace.data && (
+          <>
+            <DiscussionButton record={projectRecord} id={workspace.data.project.id} />
+            <ProjectActions {...workspace.data} />
+          </>
+        )
+      }
     >
       <Loaded query={workspace}>{(data) => <Content {...data} />}</Loaded>
     </Page>

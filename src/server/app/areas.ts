@@ -13,6 +13,7 @@ import { approvals } from '@/server/platform/approval/area';
 import { platform } from '@/server/platform/area';
 import { recordType, type RecordType } from '@/server/platform/context';
 import { deskRoute } from '@/server/platform/desk/route';
+import { discussions } from '@/server/platform/discussion/area';
 import { recordRoutes } from '@/server/platform/endpoints/records';
 import type { Eraser, Route } from '@/server/platform/http/route';
 import type { Job } from '@/server/platform/jobs/job';
@@ -20,7 +21,20 @@ import { enumRoutes } from '@/server/platform/records/enums';
 import { storedType } from '@/server/platform/schema/record-table';
 import { projects } from '@/server/projects/area';
 
-const areas = [platform, organisations, approvals, projects, office, people, activities, cms, help, finance, payroll];
+const areas = [
+  platform,
+  organisations,
+  approvals,
+  discussions,
+  projects,
+  office,
+  people,
+  activities,
+  cms,
+  help,
+  finance,
+  payroll,
+];
 
 const withRules = areas.flatMap((area) => area.recordTypes);
 

@@ -1,6 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
+import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionTo } from '@/domain/identity/permissions';
+import { user } from '@/domain/identity/user';
 import {
   applicationLink,
   hasExpired,
@@ -17,6 +19,7 @@ import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { defineJob, enqueue } from '@/server/platform/jobs/job';
 import { mailTo } from '@/server/platform/notices/notify';
+import { eraseDiscussion } from '@/server/platform/privacy/messages';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
@@ -61,6 +64,8 @@ async function withdraw(
   await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, id), { organizationUnitId: null });
   await derivedRows(context, users).remove(eq(users.id, userId));
   await derivedRows(context, organizationUnits).remove(eq(organizationUnits.id, unitId));
+  await eraseDiscussion(context, user, [userId]);
+  await eraseDiscussion(context, organizationUnit, [unitId]);
 }
 
 export const inviteType = recordType(partnerInvite, partnerInvites, {

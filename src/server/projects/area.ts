@@ -1,5 +1,6 @@
 import { callsOf } from '@/domain/records/calls';
 import type { RecordType } from '@/server/platform/context';
+import { projectOfficersOf } from '@/server/platform/discussion/tell';
 import { needs, route, type Area, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { changeType } from './changes';
@@ -8,6 +9,7 @@ import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence
 import { intentionRoutes, intentionType } from './intentions';
 import { projectInviteType } from './invites';
 import { monthlyTypes } from './monthly';
+import { officersOf } from './officers';
 import { openDutyRoutes, overdueReports } from './open-duties';
 import { projectRoutes } from './project-routes';
 import { projectType } from './projects';
@@ -25,6 +27,8 @@ import {
 import { resultRoutes, resultType } from './results';
 import { twinRoutes } from './routes-by-project-type';
 import { seriesRoutes, seriesType } from './series';
+
+projectOfficersOf.fill(officersOf);
 
 /** Get already returns a record whole, so GetDetail is its second name. */
 function getDetail(type: RecordType): Route {

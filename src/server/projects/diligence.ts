@@ -15,9 +15,10 @@ import { announceChange } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { organizationUnits, users } from '@/server/platform/schema/identity';
+import { membersOf } from '@/server/platform/tenancy/members';
 import { records } from '@/server/platform/writing/records';
 import { isRevised } from './filing';
-import { membersOf, projectNamed, projectOf, unitNamed } from './projects';
+import { projectNamed, projectOf, unitNamed } from './projects';
 import { diligenceNotices, dueDiligences, interviewees } from './tables';
 
 async function unitName({ tx }: Context, id: number | null): Promise<string> {

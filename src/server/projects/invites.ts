@@ -7,7 +7,8 @@ import { recordType, type Change, type Context, type Row } from '@/server/platfo
 import { notify } from '@/server/platform/notices/notify';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { membersOf, unitNamed } from './projects';
+import { membersOf } from '@/server/platform/tenancy/members';
+import { unitNamed } from './projects';
 import { externalProposals, intentions, internalProposals, projectInvites, projects } from './tables';
 import type { Version } from './versions';
 

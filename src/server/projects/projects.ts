@@ -10,7 +10,8 @@ import { contains } from '@/server/platform/database/columns';
 import { announceChange } from '@/server/platform/records/history';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, notFound } from '@/server/platform/refusal';
-import { organizationUnits, users, userUnits } from '@/server/platform/schema/identity';
+import { organizationUnits } from '@/server/platform/schema/identity';
+import { membersOf } from '@/server/platform/tenancy/members';
 import { records } from '@/server/platform/writing/records';
 import { moveDuties } from './duties';
 import { duties, projects } from './tables';
@@ -76,15 +77,6 @@ export async function advance(
   const toCome = and(eq(duties.projectId, row.id), gte(duties.dueDate, chinaDate(context.now)));
   if (!isLive(after)) await moveDuties(context, 'Waive', toCome);
   return after;
-}
-
-export async function membersOf({ tx }: TenantContext, unitId: number): Promise<number[]> {
-  const rows = await tx
-    .select({ id: users.id })
-    .from(users)
-    .innerJoin(userUnits, eq(userUnits.userId, users.id))
-    .where(and(eq(userUnits.unitId, unitId), eq(users.isActive, true)));
-  return rows.map(({ id }) => id);
 }
 
 /** Who files a project's reports. */

@@ -10,6 +10,7 @@ import { monthsOf } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
 import { recordType, type Caller, type Change, type Context, type RecordType } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
+import { eraseDiscussion } from '@/server/platform/privacy/messages';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { refuseIfReferredTo } from '@/server/platform/records/references';
@@ -171,6 +172,7 @@ async function dissolveProject(context: Context, { id }: Version): Promise<void>
   await derivedRows(context, budgetItems).remove(eq(budgetItems.projectId, id));
   await refuseIfReferredTo(context, { record: projectRecord }, project);
   await derivedRows(context, projects).remove(eq(projects.id, id));
+  await eraseDiscussion(context, projectRecord, [id]);
   await announceProject(context, project);
 }
 

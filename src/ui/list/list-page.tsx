@@ -10,6 +10,7 @@ import { isExportable, type Declaration, type Dto } from '@/domain/records/decla
 import { auditPhases } from '@/domain/terms/approval';
 import { RequestButton } from '../commands';
 import { Select, toggled } from '../controls/controls';
+import { UnreadMark } from '../discussion/slots';
 import { pathTo } from '../feature';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
 import { useRemembered } from '../preferences';
@@ -167,9 +168,12 @@ export function ListPage<D extends Declaration>({
             paths.detail === undefined ? (
               first.cell(item)
             ) : (
-              <TextLink to={pathTo(paths.detail, item.id)} display="inline" fontWeight="medium">
-                {first.cell(item)}
-              </TextLink>
+              <>
+                <UnreadMark record={record} id={item.id} />
+                <TextLink to={pathTo(paths.detail, item.id)} display="inline" fontWeight="medium">
+                  {first.cell(item)}
+                </TextLink>
+              </>
             ),
         },
       ]

@@ -12,6 +12,7 @@ import { Seal } from '../approval/seal';
 import { statusQuery } from '../approval/status';
 import { Trail } from '../approval/trail';
 import { AttachmentList } from '../controls/attachments';
+import { Discussion, DiscussionButton } from '../discussion/slots';
 import type { RecordView } from '../feature';
 import { LinkButton, Panel, TextLink } from '../page';
 import { Loaded, Loading, Notice, Notices } from '../states';
@@ -118,6 +119,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
             <Span whiteSpace="nowrap">{chinaTime(dto.creationTime)}</Span>
           </Text>
           <Flex>
+            <DiscussionButton record={record} id={dto.id} />
             <LinkButton
               variant="ghost"
               colorPalette="gray"
@@ -139,7 +141,12 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         gap={4}
         alignItems="start"
         templateColumns="minmax(0, 1fr)"
-        css={{ '@container (min-width: 780px)': { gridTemplateColumns: 'minmax(0, 1fr) 290px' } }}
+        css={{
+          '@container (min-width: 780px)': {
+            gridTemplate: 'auto 1fr / minmax(0, 1fr) 290px',
+            '& > section:first-of-type': { gridRow: 'span 2' },
+          },
+        }}
       >
         <Stack gap={4}>
           {!isBatchOnly && (
@@ -158,6 +165,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
           )}
         </Stack>
         <Progress {...props} log={log} />
+        <Discussion record={record} id={dto.id} />
       </Grid>
       <ApprovalActions {...props} />
     </Stack>

@@ -4,6 +4,7 @@ import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { AttachmentList } from '../controls/attachments';
+import { Discussion, DiscussionButton } from '../discussion/slots';
 import { pathTo } from '../feature';
 import { ActionBar, LinkButton, Page, Panel } from '../page';
 import { Loaded } from '../states';
@@ -39,6 +40,7 @@ function Content({
           <AttachmentList files={dto.attachments ?? []} />
         </Panel>
       )}
+      <Discussion record={record} id={dto.id} />
       <ActionBar>
         {may('Delete') && (
           <DeleteButton record={record} dto={dto} me="auto" onDeleted={() => navigate(paths.list, { replace: true })} />
@@ -61,7 +63,14 @@ export function RecordPage(props: RecordPageProps): ReactNode {
     <Page
       narrow
       title={reading.data && titleOf(record, reading.data)}
-      actions={reading.data && <HistoryButton record={record} id={id} />}
+      actions={
+        reading.data && (
+          <>
+            <DiscussionButton record={record} id={id} />
+            <HistoryButton record={record} id={id} />
+          </>
+        )
+      }
     >
       <Loaded query={reading}>{(dto) => <Content {...props} dto={dto} />}</Loaded>
     </Page>

@@ -6,6 +6,7 @@ import { playActivities } from './activities';
 import { playApprovalSetUp } from './approval';
 import { playBeneficiaries } from './beneficiaries';
 import { playCms } from './cms';
+import { playDiscussions } from './discussions';
 import { playFinance } from './finance';
 import { playHelp } from './help';
 import { playOffice } from './office';
@@ -58,4 +59,5 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playHelp(stage);
   await playActivities(stage);
   await playReconciliation(stage);
+  await playDiscussions(stage, partnerUnitId);
 }

@@ -14,6 +14,7 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
+import { moveMessages } from '@/server/platform/records/messages';
 import { findRow, lookUp } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
@@ -114,6 +115,7 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
   if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1)
     throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
   await derivedRows(context, donations).set(isAnyOf(donations.donatorId, sourceIds), { donatorId: id });
+  await moveMessages(context, donor, sourceIds, id);
   for (const source of sources) await records(context, donorType).delete(source.id);
   await announceChange(context, donation, 'dataUpdated', { ownerUnitId: null });
   const names = new Set(all.flatMap((row) => [row.name, ...otherNamesOf(row)]).filter((name) => name !== kept.name));

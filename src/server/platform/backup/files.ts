@@ -7,6 +7,7 @@ import { knownMigrations, levelOf } from '../database/migrate';
 import type { FileStore } from '../file-store';
 import { faultIn, fileFaults } from '../files/integrity';
 import { noteFault, storeOf } from '../files/stores';
+import { MESSAGE_HOST, messageWithId } from '../records/messages';
 import { idFromText, typeNamed } from '../records/scope';
 import { Refusal } from '../refusal';
 import type { Finding } from '../schema/backup';
@@ -38,14 +39,17 @@ export async function listFiles(tx: Tx): Promise<ListedFile[]> {
 }
 
 /** Each record that has the file or a copy of it, by its code where it has one. */
-async function holdersOf({ tx, runtime }: TenantContext, id: string): Promise<string[]> {
+async function holdersOf(context: TenantContext, id: string): Promise<string[]> {
+  const { tx, runtime } = context;
   const hosts = await tx
     .select({ hostType: attachments.hostType, hostId: attachments.hostId })
     .from(attachments)
     .where(and(or(eq(attachments.id, id), eq(attachments.blobId, id)), isNotNull(attachments.hostId)))
     .orderBy(asc(attachments.id));
   const names = new Set<string>();
-  for (const { hostType, hostId } of hosts) {
+  for (const host of hosts) {
+    const message = host.hostType === MESSAGE_HOST ? await messageWithId(context, host.hostId ?? '') : undefined;
+    const { hostType, hostId } = message ?? host;
     const { record, table } = typeNamed(runtime, hostType ?? '');
     const [row] = await tx
       .select()

@@ -5,6 +5,7 @@ import type { Context, RecordType, Row } from '../context';
 import { logAccess } from '../records/access-log';
 import type { Attachment } from '../records/attachments';
 import { aboutOthers } from '../records/batch-secrets';
+import { isShownTo, MESSAGE_HOST, messageWithId } from '../records/messages';
 import { findRow } from '../records/read';
 import { guardOf, idFromText, typeNamed } from '../records/scope';
 import { forbidden, notFound } from '../refusal';
@@ -27,9 +28,14 @@ export async function findAttachment(context: Context, id: string): Promise<Atta
   const [file] = await context.tx.select().from(attachments).where(eq(attachments.id, id));
   if (!file || file.removedAt || (!file.hostId && file.uploaderId !== context.caller.userId)) throw notFound('附件');
   if (!file.hostType || !file.hostId) return file;
-  const field = typeNamed(context.runtime, file.hostType).record.fields[file.field ?? ''];
+  const host =
+    file.hostType === MESSAGE_HOST
+      ? await messageWithId(context, file.hostId, isShownTo(context.caller))
+      : { hostType: file.hostType, hostId: file.hostId };
+  if (!host) throw notFound('附件');
+  const field = typeNamed(context.runtime, host.hostType).record.fields[file.field ?? ''];
   if (field?.kind === 'image' && field.shared) return file;
-  const { type, row } = await findHost(context, file.hostType, file.hostId);
+  const { type, row } = await findHost(context, host.hostType, host.hostId);
   const isItsOpinion = and(
     eq(logs.hostType, file.hostType),
     eq(logs.hostId, file.hostId),

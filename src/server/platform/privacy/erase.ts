@@ -6,13 +6,15 @@ import type { RecordId } from '@/domain/records/fields';
 import { withoutValues } from '../approval/revisions';
 import type { Context, Row } from '../context';
 import { contains, isAnyOf } from '../database/columns';
-import { clearUploadsJob } from '../files/clean-up';
-import { enqueue } from '../jobs/job';
+import { discardFiles } from '../files/discard';
+import { isAbout } from '../records/messages';
 import { ATTACHMENTS } from '../records/serialise';
-import { logs, opinions, revisions, runs, tasks } from '../schema/approval';
+import { logs, opinions, revisions, runItems, runs, tasks } from '../schema/approval';
 import { attachments } from '../schema/files';
 import { notices } from '../schema/notices';
 import { formCaches, history } from '../schema/records';
+import { eraseDiscussion, redactMessages } from './messages';
+import { Redaction } from './redaction';
 
 // Every place that keeps a copy of a record's values. The approval log holds only hashes, so its chain stays whole.
 
@@ -84,15 +86,17 @@ async function eraseOpinions({ tx }: Context, erasure: Erasure): Promise<string[
   return erased.map(({ hash }) => hash);
 }
 
-/** The files become uploads that were abandoned long ago, which the clean-up job takes out of the store. */
-async function eraseFiles(context: Context, erasure: Erasure, opinionHashes: string[]): Promise<void> {
-  const nobodys = { hostType: null, hostId: null, opinionHash: null, uploaderId: 0, fileName: '', sha256: '' };
-  const erased = await context.tx
-    .update(attachments)
-    .set({ ...nobodys, uploadedAt: new Date(0), removedAt: context.now })
-    .where(or(hostedBy(attachments, erasure), isAnyOf(attachments.opinionHash, opinionHashes)))
-    .returning({ id: attachments.id });
-  if (erased.length > 0) await enqueue(context, clearUploadsJob, null);
+/** A batch is discussed under the record that heads it, which may be another person's. */
+async function eraseFromDiscussions(context: Context, erasure: Erasure): Promise<void> {
+  const { record, ids, name } = erasure;
+  await eraseDiscussion(context, record, ids);
+  const heads = await context.tx
+    .selectDistinct({ id: runs.hostId })
+    .from(runItems)
+    .innerJoin(runs, eq(runs.id, runItems.runId))
+    .where(hostedBy(runItems, erasure));
+  const headIds = heads.map(({ id }) => id);
+  await redactMessages(context, isAbout(record, headIds), new Redaction([name]));
 }
 
 async function eraseFromInboxes({ tx }: Context, erasure: Erasure): Promise<void> {
@@ -122,7 +126,9 @@ async function eraseFromInboxes({ tx }: Context, erasure: Erasure): Promise<void
 export async function eraseCopies(context: Context, erasure: Erasure): Promise<void> {
   if (erasure.ids.length === 0) return;
   await eraseSnapshots(context, erasure);
-  await eraseFiles(context, erasure, await eraseOpinions(context, erasure));
+  const opinionHashes = await eraseOpinions(context, erasure);
+  await discardFiles(context, or(hostedBy(attachments, erasure), isAnyOf(attachments.opinionHash, opinionHashes)));
+  await eraseFromDiscussions(context, erasure);
   await eraseFromInboxes(context, erasure);
   await context.tx.delete(formCaches).where(isAnyOf(formCaches.hostId, erasure.ids.map(String)));
 }

@@ -7,11 +7,13 @@ import { isAnyOf } from '../database/columns';
 import { defineHook } from '../hook';
 import { derivedRows } from '../records/derived-rows';
 import { announceChange } from '../records/history';
+import { isAbout } from '../records/messages';
 import { ATTACHMENTS } from '../records/serialise';
 import { logs, opinions, revisions, runs } from '../schema/approval';
 import { attachments } from '../schema/files';
 import { columnOf, storedFields, storedType, storedTypes, type StoredType } from '../schema/record-table';
 import { history } from '../schema/records';
+import { eraseDiscussion, mentionsInMessages, redactMessages } from './messages';
 import type { Redaction } from './redaction';
 
 // A person's name in records that are not theirs. The records stay, and so do their seals: a signed value that held the
@@ -113,7 +115,10 @@ async function redactOpinionsAndFiles({ tx }: Context, hosted: Hosted, redaction
   await tx.delete(opinions).where(isAnyOf(opinions.hash, hashes));
 }
 
-/** Replaces the names in these records and in every copy of them. `blanked` fields are emptied besides. */
+/**
+ * Replaces the names in these records and in every copy of them. Records with `blanked` fields are the person's own gifts
+ * or payments: those fields are emptied besides, and their discussions go.
+ */
 export async function eraseMentions(
   context: Context,
   type: StoredType,
@@ -139,6 +144,8 @@ export async function eraseMentions(
   }
   await redactSnapshots(context, record, hosted, redaction, blanked);
   await redactOpinionsAndFiles(context, hosted, redaction);
+  if (blanked.length > 0) await eraseDiscussion(context, record, ids);
+  else await redactMessages(context, isAbout(record, ids), redaction);
   const listed = tx
     .select()
     .from(runs)
@@ -154,13 +161,14 @@ export async function idsWhere({ tx }: Context, { table }: StoredType, where: SQ
   return rows.map(({ id }) => id as RecordId);
 }
 
-/** The same for the records of every type that refer to one of `targetIds`. */
+/** The same for the records of every type that refer to one of `targetIds`, and for the targets' discussions. */
 export async function eraseMentionsAround(
   context: Context,
   target: Declaration,
   targetIds: RecordId[],
   redaction: Redaction,
 ): Promise<void> {
+  await redactMessages(context, isAbout(target, targetIds), redaction);
   for (const type of context.runtime.recordTypes) {
     const links = storedFields(type.record).flatMap(([name, field]) =>
       field.kind === 'ref' && field.to === target.name ? [isAnyOf(columnOf(type.table, name), targetIds)] : [],
@@ -192,5 +200,5 @@ export async function remainingMentions(context: Context, redaction: Redaction):
     .orderBy(sql`1`)
     .limit(MOST_CODES);
   if (said.length > 0) places.push(`审批意见 ${said.map(({ code }) => code).join('、')}`);
-  return [...places, ...(await mentionsInBooks(context, redaction))];
+  return [...places, ...(await mentionsInMessages(context, redaction)), ...(await mentionsInBooks(context, redaction))];
 }

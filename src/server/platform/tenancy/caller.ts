@@ -1,7 +1,7 @@
 import { sql, type SQL } from 'drizzle-orm';
 import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
-import type { Caller, Runtime } from '../context';
+import type { Caller, Runtime, TenantContext } from '../context';
 import { statementOf, type Statement } from '../database/prepared';
 import { forbidden } from '../refusal';
 import { sha256 } from '../vault';
@@ -23,9 +23,7 @@ type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePasswo
 const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
   'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type, 'status', o.status)`;
 
-// One prepared statement, since every request runs it.
-const findUser = (userId: SQL): Statement =>
-  statementOf(sql`
+const selectUsers = (isWanted: SQL): SQL => sql`
   select u.tenant_id as "tenantId", u.id as "userId", u.full_name as "fullName",
     a.must_change_password as "mustChangePassword",
     a.two_step_secret is null and held.requires_two_step as "mustSetUpTwoStep",
@@ -42,30 +40,29 @@ const findUser = (userId: SQL): Statement =>
     lateral (select json_agg(${UNIT} order by m.position) as units
       from user_units m join organization_units o on (o.tenant_id, o.id) = (m.tenant_id, m.unit_id)
       where m.user_id = u.id) member
-  where a.user_id = (${userId}) and u.is_active and t.is_active`);
+  where ${isWanted} and u.is_active and t.is_active`;
+
+// One prepared statement, since every request runs it.
+const findUser = (userId: SQL): Statement => statementOf(selectUsers(sql`a.user_id = (${userId})`));
 
 const BY_TOKEN = findUser(
   sql`select user_id from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`,
 );
 const BY_ID = findUser(sql`$1`);
 
-async function loadCaller(
-  runtime: Runtime,
-  statement: Statement,
-  key: string | number,
-  asked: Asked,
-): Promise<Caller | null> {
-  const rows = await runtime.database.readAsSystem<Found>(statement, [key]);
-  if (!rows[0]) return null;
-  const { grants, roleNames, units: memberships, foundation, ...person } = rows[0];
+/** The organisations that they may act for. */
+const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>
+  units?.filter(({ status }) => status !== 'Suspended') ??
+  (roleNames.includes(ADMIN_ROLE) && foundation ? [foundation] : []);
+
+function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
+  const { grants, roleNames, units: memberships, foundation: _foundation, ...person } = found;
   const hasAdminRole = roleNames.includes(ADMIN_ROLE);
-  const usable = memberships?.filter(({ status }) => status !== 'Suspended');
-  if (usable?.length === 0) return null;
-  const units = usable ?? (hasAdminRole && foundation ? [foundation] : []);
+  const units = unitsOf(found);
   const unit = asked.unitId === undefined ? units[0] : units.find(({ id }) => String(id) === asked.unitId);
   if (!unit) throw forbidden(units.length > 0 ? '您不是这个机构的成员' : '您还不属于任何机构，请联系管理员');
 
-  const isApplicant = usable?.some(({ id, status }) => id === unit.id && status !== 'Active') ?? false;
+  const isApplicant = memberships?.some(({ id, status }) => id === unit.id && status !== 'Active') ?? false;
   const holder = { tenantId: person.tenantId, hasAdminRole, kind: unit.organizationType };
   const isStaff = unit.organizationType === 'Foundation';
   return {
@@ -81,6 +78,26 @@ async function loadCaller(
     isApplicant,
     acrossUnits: isStaff && asked.acrossUnits,
   };
+}
+
+async function loadCaller(
+  runtime: Runtime,
+  statement: Statement,
+  key: string | number,
+  asked: Asked,
+): Promise<Caller | null> {
+  const [found] = await runtime.database.readAsSystem<Found>(statement, [key]);
+  if (!found || found.units?.every(({ status }) => status === 'Suspended')) return null;
+  return callerOf(runtime, found, asked);
+}
+
+/** Other people as they would call, once for each organisation of theirs. Those who cannot sign in are left out. */
+export async function callersOf({ runtime, tx }: TenantContext, userIds: number[]): Promise<Caller[]> {
+  if (userIds.length === 0) return [];
+  const { rows } = await tx.execute<Found>(selectUsers(sql`a.user_id = any(${sql.param(userIds)})`));
+  return rows.flatMap((found) =>
+    unitsOf(found).map(({ id }) => callerOf(runtime, found, { unitId: String(id), acrossUnits: true })),
+  );
 }
 
 /** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */

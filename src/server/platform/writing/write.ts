@@ -8,6 +8,7 @@ import type { Authority, Change, Context, RecordType, Row } from '../context';
 import { insertMany, only } from '../database/rows';
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { eraseDeleted } from '../privacy/erase';
+import { eraseDiscussion } from '../privacy/messages';
 import {
   applyAttachments,
   NO_ATTACHMENTS,
@@ -177,6 +178,7 @@ export async function deleteRecord(writer: Writer, id: RecordId): Promise<null> 
   if (approval && step) await carryOut(context, { ...approval, rows: [row] }, step);
   await removeAttachments(context, record, id);
   await derivedRows(context, table).remove(eq(table.id, id));
+  await eraseDiscussion(context, record, [id]);
   await rules.afterDelete?.(context, row);
   await recordHistory(context, record, 'Delete', [{ id, before: { ...snapshotOf(record, row), code: row.code } }]);
   if (record.holdsPersonalData) await eraseDeleted(context, record, row);
