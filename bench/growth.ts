@@ -33,6 +33,8 @@ export const WORKS = {
   'Desk: secretary-general': reading('secretary', 'Desk/GetItems'),
   'A final approval, with its booking': (server) => (n) => submitGift(server, n),
   'Finance overview': reading('finance', 'Ledger/GetOverview', inSomeYear),
+  'Board picture: by month': reading('secretary', 'Ledger/GetTrend', inSomeYear),
+  'Board picture: projects at risk': reading('secretary', 'Project/GetAtRisk'),
   'Project dashboard: figures': reading('secretary', 'ExternalProjectReport/GetMacroscopic', inSomeYear),
   'Project dashboard: table': reading('secretary', 'ExternalProjectReport/GetMicrocosmics', inSomeYear),
   'Ledger: first page and total': reading('finance', 'Ledger/GetAll'),

@@ -50,6 +50,49 @@ export function BarChart({ bars }: { bars: Bar[] }): ReactNode {
   );
 }
 
+interface Column {
+  label: string;
+  value: number;
+  /** What it is measured against, drawn in grey beside it. */
+  compared: number;
+  text: string;
+  to: string;
+}
+
+/** A row of periods. A negative one has no bar, and its figure stands in its text. */
+export function ColumnChart({ label, columns }: { label: string; columns: Column[] }): ReactNode {
+  const most = Math.max(...columns.flatMap(({ value, compared }) => [value, compared]), 1);
+  const bar = (value: number, bg: string): ReactNode => (
+    <Box
+      flex={1}
+      maxW={4}
+      roundedTop="xs"
+      bg={bg}
+      minH={value > 0 ? '2px' : 0}
+      style={{ height: `${(Math.max(value, 0) / most) * 100}%` }}
+    />
+  );
+  return (
+    <Flex as="ul" aria-label={label}>
+      {columns.map((column) => (
+        <Box as="li" key={column.to} flex={1} minW={0}>
+          <Box asChild display="block" rounded="l1" focusVisibleRing="inside" _hover={{ bg: 'bg.subtle' }}>
+            <Link to={column.to} aria-label={column.text} title={column.text}>
+              <Flex height={24} align="end" justify="center" gap="1px" px="3px" borderBottomWidth={1}>
+                {bar(column.compared, 'gray.400')}
+                {bar(column.value, 'brand.solid')}
+              </Flex>
+              <Box textAlign="center" fontSize="2xs" color="fg.muted" whiteSpace="nowrap">
+                {column.label}
+              </Box>
+            </Link>
+          </Box>
+        </Box>
+      ))}
+    </Flex>
+  );
+}
+
 /** Shares of a whole, around a figure. Its legend carries the numbers. */
 export function Ring({
   parts,

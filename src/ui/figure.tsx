@@ -26,7 +26,13 @@ export function Figure({
     >
       <Link to={to}>
         <Text color="fg.muted">{label}</Text>
-        <Text fontSize="2xl" fontWeight="semibold" minH="1.5em" color={isUrgent ? 'orange.fg' : undefined}>
+        {/* Four sums of hundreds of millions fit one row of a 1280 px screen. */}
+        <Text
+          fontSize="clamp(1.125rem, 1.5vw, 1.5rem)"
+          fontWeight="semibold"
+          minH="1.5em"
+          color={isUrgent ? 'orange.fg' : undefined}
+        >
           {children}
         </Text>
       </Link>

@@ -35,7 +35,7 @@ export const financePages = {
     label: '财务总览',
     url: '/finance/financeManage',
     roles: READERS,
-    actions: { Export: READERS, CloseBooks: BOOKKEEPERS, ReopenBooks: LEADERS },
+    actions: { Export: READERS, Brief: LEADERS, CloseBooks: BOOKKEEPERS, ReopenBooks: LEADERS },
     names: ['Overview', 'Resumen', '財務概況'],
   },
   donation: recordPage(donation, DONATIONS, {

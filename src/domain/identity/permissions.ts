@@ -11,6 +11,7 @@ export const permissionActions = {
   Process: '通过后办理',
   Pay: '登记付款',
   Override: '特批',
+  Brief: '查看理事会概览',
   CloseBooks: '结账',
   ReopenBooks: '反结账',
   Terminate: '终止和重开项目',

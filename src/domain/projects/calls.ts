@@ -67,6 +67,7 @@ const openDuty = z.intersection(dtoOf(duty), z.object({ projectType: enumOf(proj
 export type OpenDuty = z.output<typeof openDuty>;
 
 export const OVERDUE_PATH = '/project/overdueReports';
+export const AT_RISK_PATH = '/project/atRisk';
 
 export const projectCalls = {
   getWorkspace: call('GET', 'GetWorkspace', ofProject, workspace),

@@ -2,9 +2,11 @@ import type { ChangeStatus } from '@/domain/finance/enums';
 import { financePages } from '@/domain/finance/pages';
 import { changeLife } from '@/machines/expense-change/machine';
 import { below, feature } from '@/ui/define-feature';
-import { CHANGES_PATH, LEDGER_PATH, PROJECT_REPORT_PATH, STATEMENT_PATH } from './paths';
+import { homePanel } from '@/ui/feature';
+import { CHANGES_PATH, LEDGER_PATH, PICTURE_PATH, PROJECT_REPORT_PATH, STATEMENT_PATH } from './paths';
 
 const { application, change, expense, fund, overview, settlement } = financePages;
+const picture = () => import('./picture/picture');
 const changes = () => import('./spending/expense-changes');
 
 export const finance = feature(
@@ -38,7 +40,12 @@ export const finance = feature(
       [`${application.url}/:type`]: application.url,
       [settlement.url.replace('external', ':type')]: settlement.url,
     },
+    homePanels: [homePanel('picture', async () => (await import('./picture/home-panel')).PicturePanel)],
     screens: [
+      below(overview, PICTURE_PATH, '理事会概览', async () => (await picture()).PrintedPicture, {
+        action: 'Brief',
+        bare: true,
+      }),
       below(expense, CHANGES_PATH, '变更记录', async () => (await changes()).ChangesOfExpense, {
         permission: change.name,
       }),

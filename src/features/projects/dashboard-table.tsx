@@ -56,7 +56,7 @@ function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
   return {
     id,
     label: field.label,
-    width: WIDTHS[id] ?? (field.kind === 'money' ? 130 : 115),
+    width: WIDTHS[id] ?? (field.kind === 'money' ? 160 : 115),
     sortable: true,
     alignEnd: field.kind === 'money' || field.kind === 'integer',
     cell,

@@ -1,4 +1,4 @@
-import { OVERDUE_PATH } from '@/domain/projects/calls';
+import { AT_RISK_PATH, OVERDUE_PATH } from '@/domain/projects/calls';
 import type { ProjectType } from '@/domain/projects/enums';
 import { grantPages, libraryPages, ownProjectPages } from '@/domain/projects/pages';
 import { project, workspacePath } from '@/domain/projects/project';
@@ -88,6 +88,7 @@ export const projects = feature(
       ...screensOf('Internal'),
       below(result, resultPath(':projectId'), '项目成果', async () => (await import('./results')).OfProject),
       below(pages.grants, OVERDUE_PATH, '逾期的报告', async () => (await import('./my-duties')).OverduePage),
+      below(pages.grants, AT_RISK_PATH, '有风险的项目', async () => (await import('./at-risk')).AtRiskPage),
       { path: PRINT_PATH, title: '立项书', bare: true, load: async () => (await proposals()).PrintedProposal },
     ],
     homePanels: [homePanel('duties', async () => (await import('./my-duties')).MyDuties)],

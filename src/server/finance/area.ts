@@ -15,6 +15,7 @@ import { bankReportRoutes } from './reports/bank-reports';
 import { entryRoutes } from './reports/entry-list';
 import { overviewRoute, pastYearType, ratioRuleType } from './reports/overview';
 import { reportRoutes } from './reports/reports';
+import { trendRoute } from './reports/trend';
 import { applicationRoutes, applicationType } from './spending/applications';
 import { expenseChangeRoutes, expenseChangeType } from './spending/expense-changes';
 import { expenseType } from './spending/expenses';
@@ -57,6 +58,7 @@ export const finance: Area = {
     ...entryRoutes,
     ...closingRoutes,
     overviewRoute,
+    trendRoute,
     ...reportRoutes,
     ...donorRoutes,
     eraseDonorRoute,

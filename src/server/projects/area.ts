@@ -27,6 +27,7 @@ import {
 import { resultRoutes, resultType } from './results';
 import { twinRoutes } from './routes-by-project-type';
 import { seriesRoutes, seriesType } from './series';
+import { standingRoutes } from './standing';
 
 projectOfficersOf.fill(officersOf);
 
@@ -74,6 +75,7 @@ export const projects: Area = {
     ...resultRoutes,
     ...dashboardRoutes,
     ...openDutyRoutes,
+    ...standingRoutes,
     ...[intentionType, diligenceType, diligenceNoticeType, ...reports].map(getDetail),
   ],
   jobs: [remindOfDuties],

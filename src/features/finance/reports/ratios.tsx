@@ -74,7 +74,7 @@ export function Ratios({
     );
   return (
     <Panel title="法定比例">
-      <SimpleGrid columns={{ base: 1, md: 2 }} columnGap={10} rowGap={5}>
+      <SimpleGrid minChildWidth="280px" columnGap={10} rowGap={5}>
         <Gauge
           label="慈善活动支出"
           ratio={ratios.spendingRatio}
