@@ -84,7 +84,7 @@ export function feature<P extends Pages>(pages: P, loaders: NoInfer<Loaders<P>>,
   const aliases = Object.entries(extras.aliases ?? {}).map(([path, original]): Screen => {
     const screen = screens.find((candidate) => candidate.path === original);
     if (!screen) throw new Error(`No screen is at ${original}`);
-    return { ...screen, path, shows: undefined };
+    return { ...screen, path, aliasOf: original, shows: undefined };
   });
   return { ...extras, views, screens: [...screens, ...aliases, ...(extras.screens ?? [])] };
 }

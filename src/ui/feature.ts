@@ -17,6 +17,8 @@ export interface Screen {
   permission?: string;
   /** The path of the screen above it in the breadcrumbs. */
   parent?: string;
+  /** At a second address, the first. */
+  aliasOf?: string;
   /** On a record's own page, its type: this is where a search result leads. */
   shows?: Declaration;
   /** Drawn without the menu and the top bar, for printing. */

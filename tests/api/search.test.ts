@@ -18,4 +18,15 @@ test('search finds menus and records by Chinese, pinyin, initials and code, as f
     records: [{ service: MATTER }],
   });
   expect(await servicesFor((await newFoundation()).admin, '捐赠达')).toEqual([]);
+
+  const finance = await foundation.hire('finance', ['财务']);
+  const actionsFor = async (who: typeof admin, keyword: string) =>
+    (await who.call('Search/GetAll', { keyword })).actions.map(({ title }: any) => title);
+  const found = { 明细账: '明细账', MXZ: '明细账', jiezhang: '结账', dfk: '待付款', yusuan: '项目预算与收支' };
+  for (const [keyword, title] of Object.entries(found)) {
+    expect(await actionsFor(finance, keyword)).toContain(title);
+    expect(await actionsFor(staff, keyword)).toEqual([]);
+  }
+  expect(await actionsFor(staff, 'xinjianbaoxiao')).toEqual(['新建报销']);
+  expect((await staff.call('Search/GetAll', { keyword: 'wuzi' })).pages).toHaveLength(3);
 });

@@ -120,9 +120,9 @@ test('an invited organisation applies on a phone, is refused, applies again, and
   await button(phone, '展开或收起菜单').click();
   const menu = phone.getByRole('navigation', { name: '主菜单' });
   await expect(menu).toContainText('机构成员');
-  await expect(menu).not.toContainText(/伙伴邀请|系统管理/);
+  await expect(menu).not.toContainText(/邀请与加入|系统管理/);
   await button(menu, '财务管理').click();
-  await expect(button(menu, '财务管理').locator('..').getByRole('link')).toHaveText(['用款申请', '用款结算', '支出']);
+  await expect(button(menu, '财务管理').locator('..').getByRole('link')).toHaveText(['用款与结算', '支出']);
   await phone.context().close();
 });
 
@@ -140,12 +140,12 @@ test('someone in two organisations switches, and the menu, logo and data follow'
   });
   const page = await open('both', '/organization/list');
   const menu = page.getByRole('navigation', { name: '主菜单' });
-  await expect(menu).toContainText('伙伴邀请');
+  await expect(menu).toContainText('邀请与加入');
   await button(page, '两边').click();
   await page.getByRole('menuitemradio', { name: '兼职的伙伴' }).click();
   await page.getByRole('main').getByRole('link', { name: '机构资料' }).click();
   await expect(heading(page)).toContainText('兼职的伙伴');
-  await expect(menu).not.toContainText('伙伴邀请');
+  await expect(menu).not.toContainText('邀请与加入');
   await page.getByRole('link', { name: '编辑', exact: true }).click();
   await page.locator('input[type=file]').setInputFiles({
     name: '标志.png',

@@ -52,7 +52,7 @@ test('a list comes back filtered, sorted and on its page, and the menu resets it
     await expect(page.getByRole('row').nth(1)).toContainText('翻页41号');
     await expect(page.getByLabel('到账日期至')).toHaveValue('2025/1/5');
   }
-  await page.getByRole('navigation', { name: '主菜单' }).getByRole('link', { name: '捐赠收入' }).click();
+  await page.getByRole('navigation', { name: '主菜单' }).getByRole('link', { name: '收入' }).click();
   await expect(page.getByLabel('到账日期至')).toHaveValue('');
 });
 

@@ -3,11 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { query } from '@/api/queries';
+import type { MenuEntry } from '@/domain/catalog/arrange-menu';
 import { search, type Hit } from '@/domain/records/search';
 import { isAppPath } from '@/domain/values/text';
 import { pathTo, type Screen } from '@/ui/feature';
 import { useSettled } from '@/ui/use-settled';
-import { useMenu, type MenuEntry } from './menu';
+import { useMenu } from './menu';
 
 interface Choice {
   to: string;
@@ -15,11 +16,17 @@ interface Choice {
   about: string;
 }
 
-function pagesIn(entries: MenuEntry[], about = '菜单'): (Choice & { name: string })[] {
-  return entries.flatMap(({ name, label, url, children }) => [
-    ...(url && isAppPath(url) ? [{ name, label, about, to: url }] : []),
-    ...pagesIn(children, label),
-  ]);
+type Place = Choice & { name: string; entry: MenuEntry };
+
+/** Every page of the menu, tabs included, with the way to it. */
+function pagesIn(entries: MenuEntry[], above: string[] = []): Place[] {
+  return entries.flatMap((entry) => {
+    const pages = (entry.tabs.length > 0 ? entry.tabs : [entry]).flatMap(({ name, label, url }) => {
+      const about = [...above, entry.label].filter((step) => step !== label).join(' › ') || '菜单';
+      return url && isAppPath(url) ? [{ name, label, about, entry, to: url }] : [];
+    });
+    return [...pages, ...pagesIn(entry.children, [...above, entry.label])];
+  });
 }
 
 /** A record with no page of its own is left out. */
@@ -44,10 +51,19 @@ export function Palette({ screens, onClose }: { screens: Screen[]; onClose: () =
 
   // Nothing is offered for a keyword that is no longer what was typed, so a quick Enter cannot open the wrong thing.
   const found = typed.trim() === keyword ? data : undefined;
-  const pages = pagesIn(useMenu()).filter(
-    ({ name, label }) => label.toLowerCase().includes(typed.trim().toLowerCase()) || found?.pages.includes(name),
+  const isFound = ({ name, label }: Pick<Place, 'name' | 'label'>): boolean =>
+    label.toLowerCase().includes(typed.trim().toLowerCase()) || Boolean(found?.pages.includes(name));
+  const pages = pagesIn(useMenu());
+  // What lies inside a page that the foundation has hidden is not offered either.
+  const actions = (found?.actions ?? []).flatMap(({ page, title, url }) =>
+    pages.filter(({ name }) => name === page).map(({ label }) => ({ to: url, label: title, about: label })),
   );
-  const choices = [...pages, ...(found?.records ?? []).flatMap((hit) => choicesOf(hit, screens))];
+  const choices = [
+    ...pages.filter(isFound),
+    ...pages.filter((page) => !isFound(page) && page.entry.label !== page.entry.tabs[0]?.label && isFound(page.entry)),
+    ...actions,
+    ...(found?.records ?? []).flatMap((hit) => choicesOf(hit, screens)),
+  ];
 
   function open(choice: Choice | undefined): void {
     if (!choice) return;
@@ -77,7 +93,7 @@ export function Palette({ screens, onClose }: { screens: Screen[]; onClose: () =
               aria-expanded
               aria-controls="choices"
               aria-activedescendant={choices[active] && `choice-${active}`}
-              placeholder="菜单、名称、编号，或它们的拼音"
+              placeholder="页面、操作、名称、编号，或它们的拼音"
               size="md"
               maxLength={100}
               autoComplete="off"
@@ -93,7 +109,7 @@ export function Palette({ screens, onClose }: { screens: Screen[]; onClose: () =
             <Box id="choices" role="listbox" aria-label="搜索结果" maxH="min(60vh, 420px)" overflowY="auto" mt={2}>
               {choices.map((choice, index) => (
                 <Flex
-                  key={choice.to}
+                  key={choice.to + choice.label}
                   id={`choice-${index}`}
                   role="option"
                   aria-selected={index === active}

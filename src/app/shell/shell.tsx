@@ -1,6 +1,7 @@
 import { Box, Drawer, Flex, Portal } from '@chakra-ui/react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration, useLocation, useNavigation } from 'react-router-dom';
+import { trailTo, type MenuEntry } from '@/domain/catalog/arrange-menu';
 import type { Screen } from '@/ui/feature';
 import { useScreen } from '@/ui/page';
 import { setPreference, useIsMobile, usePreference } from '@/ui/preferences';
@@ -8,7 +9,8 @@ import { Failed } from '@/ui/states';
 import { useViewer, ViewerContext } from '@/ui/viewer';
 import { PasswordGate } from './change-password';
 import { Forbidden } from './dead-ends';
-import { trailTo, useMenu, type MenuEntry } from './menu';
+import { EntryTabs } from './entry-tabs';
+import { useMenu } from './menu';
 import { Sidebar } from './sidebar';
 import { TopBar, type Crumb } from './top-bar';
 import { TwoStepGate } from './two-step-gate';
@@ -18,7 +20,9 @@ const HOME: Crumb = { label: '首页', to: '/dashboard' };
 
 function crumbsOf(screen: Screen | undefined, parent: Screen | undefined, trail: MenuEntry[]): Crumb[] {
   if (!screen || screen.title === HOME.label) return [HOME];
-  const groups = trail.slice(0, -1).map(({ label }) => ({ label }));
+  const page = trail.at(-1);
+  // An entry that is named after the page would only repeat it.
+  const groups = trail.slice(0, -1).flatMap(({ label }) => (label === page?.label ? [] : [{ label }]));
   return [HOME, ...groups, ...(parent ? [{ label: parent.title, to: parent.path }] : []), { label: screen.title }];
 }
 
@@ -28,7 +32,8 @@ function Frame({ screens }: { screens: Screen[] }): ReactNode {
   const screen = useScreen();
   const parent = screens.find(({ path }) => path === screen?.parent);
   const entries = useMenu();
-  const trail = trailTo(entries, screen?.parent ?? screen?.path);
+  const trail = trailTo(entries, screen?.parent ?? screen?.aliasOf ?? screen?.path);
+  const tabs = screen?.parent ? [] : (trail.at(-2)?.tabs ?? []);
   const { key, pathname } = useLocation();
   const isMobile = useIsMobile();
   const isRail = usePreference('sidebar') === 'closed';
@@ -65,6 +70,7 @@ function Frame({ screens }: { screens: Screen[] }): ReactNode {
           crumbs={crumbsOf(screen, may(parent) ? parent : undefined, trail)}
           onToggleMenu={() => (isMobile ? setDrawerVisit(key) : setPreference('sidebar', isRail ? 'open' : 'closed'))}
         />
+        {tabs.length > 1 && <EntryTabs tabs={tabs} current={trail.at(-1)} />}
         <Box as="main" key={pathname} p={{ base: 3, md: 6 }}>
           {may(screen) ? <Outlet /> : <Forbidden />}
         </Box>

@@ -2,11 +2,11 @@ import { Box, chakra, Flex, Icon, Image, Span, Text } from '@chakra-ui/react';
 import { ChevronDown, Circle, ExternalLink } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
+import type { MenuEntry } from '@/domain/catalog/arrange-menu';
 import { isExternalLink } from '@/domain/values/text';
 import { forgetList } from '@/ui/list/list-memory';
 import { menuIcons } from '@/ui/menu-icons';
 import { useViewer } from '@/ui/viewer';
-import type { MenuEntry } from './menu';
 import { useLanguage } from './language';
 
 const Row = chakra('button', {

@@ -40,6 +40,7 @@ export const activityMenu: PageDefinition = {
   scopes: BOTH,
   names: ['Volunteering', 'Voluntariado', 'ボランティア活動'],
   children: Object.values(activityPages),
+  tabs: 'all',
 };
 
 export const activityEnums = { ActivityApplyStatus: signUpStatuses, ActivityStatus: activityStatuses };

@@ -1,6 +1,6 @@
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { writtenBy } from '@/domain/pages/access';
-import { formOnlyPage, recordPage, type Pages } from '@/domain/pages/page';
+import { formOnlyPage, recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { STAFF } from '@/domain/terms/default-roles';
 import { album } from './album';
 import { category, contentKinds } from './category';
@@ -70,6 +70,10 @@ export const cmsMenu: PageDefinition = {
   icon: 'globe',
   names: ['Website', 'Sitio web', 'ウェブサイト'],
   children: Object.values(cmsPages),
+  tabs: [
+    tabsOf(cmsPages, ['content', 'category', 'comments', 'trash']),
+    tabsOf(cmsPages, ['swiper', 'anchor', 'friendLink'], { label: '版面', names: ['Layout', 'Diseño', 'レイアウト'] }),
+  ],
 };
 
 export const cmsEnums = { CmsContentKind: contentKinds, CmsStatus: contentStatuses };

@@ -1,6 +1,6 @@
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domain/pages/access';
-import { recordPage, type Pages } from '@/domain/pages/page';
+import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { bankAccount, transfer } from './account';
 import { financeImport } from './cutover';
 import { donation } from './donation';
@@ -110,6 +110,8 @@ export const financePages = {
   }),
 } satisfies Pages;
 
+export const LEDGER_PATH = '/finance/ledger';
+
 export const financeMenu: PageDefinition = {
   name: 'Pages.Finance',
   label: '财务管理',
@@ -117,6 +119,25 @@ export const financeMenu: PageDefinition = {
   scopes: BOTH,
   names: ['Finance', 'Finanzas', '財務管理'],
   children: Object.values(financePages),
+  tabs: [
+    tabsOf(financePages, ['donation', 'donor', 'otherIncome'], {
+      label: '收入',
+      names: ['Income', 'Ingresos', '収入'],
+    }),
+    tabsOf(financePages, ['application', 'settlement'], {
+      label: '用款与结算',
+      names: ['Grant payments', 'Pagos a socios', '資金申請と精算'],
+    }),
+    tabsOf(financePages, ['expense', 'change', 'refund']),
+    tabsOf(financePages, ['transfer', 'account', 'fund'], {
+      label: '账户与资金',
+      names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],
+    }),
+    tabsOf(financePages, ['ratioRule', 'pastYear', 'cutover'], {
+      label: '比例与期初',
+      names: ['Ratios and opening data', 'Porcentajes y apertura', '比率と期首'],
+    }),
+  ],
 };
 
 export const financeEnums = {

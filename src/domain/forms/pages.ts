@@ -50,6 +50,7 @@ export const formMenu: PageDefinition = {
   scopes: BOTH,
   names: ['Forms', 'Formularios', 'フォーム'],
   children: Object.values(formPages),
+  tabs: 'all',
 };
 
 export const formEnums = { CustomFieldSource: optionSources, CustomFormType: formTypes };

@@ -28,4 +28,5 @@ export const helpMenu: PageDefinition = {
   scopes: BOTH,
   names: ['Help', 'Ayuda', 'ヘルプ'],
   children: Object.values(helpPages),
+  tabs: 'all',
 };

@@ -46,6 +46,11 @@ export type PermissionAction = keyof typeof permissionActions;
 export const permissionTo = (action: PermissionAction, record: Pick<Declaration, 'permission'>): string =>
   `${record.permission}.${action}`;
 
+/** Pages that are the tabs of one menu entry, or groups that are shown as one. With no label, the first names it. */
+export interface Gathering extends Partial<Pick<PageDefinition, 'label' | 'names'>> {
+  of: readonly PageDefinition[];
+}
+
 /** A menu entry with its permissions, and the default roles that hold them. Admin holds everything. */
 export interface PageDefinition {
   name: string;
@@ -63,6 +68,8 @@ export interface PageDefinition {
   roles?: readonly DefaultRole[];
   actions?: { readonly [Action in PermissionAction]?: readonly DefaultRole[] };
   children?: readonly PageDefinition[];
+  /** Which of a group's pages share an entry. With `all`, the group itself is that entry. */
+  tabs?: readonly Gathering[] | 'all';
 }
 
 export interface BuiltInPermission {

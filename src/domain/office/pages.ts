@@ -1,6 +1,6 @@
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { LEADERS, writtenBy } from '@/domain/pages/access';
-import { recordPage, type Pages } from '@/domain/pages/page';
+import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { STAFF } from '@/domain/terms/default-roles';
 import { borrowing, itemConditions } from './borrowing';
 import { carSubsidy, vehicleUsage } from './cars';
@@ -56,6 +56,13 @@ export const officeMenu: PageDefinition = {
   icon: 'briefcase',
   names: ['Office', 'Oficina', '日常業務'],
   children: Object.values(officePages),
+  tabs: [
+    tabsOf(officePages, ['matter', 'travel', 'vehicle', 'subsidy', 'borrowing'], {
+      label: '日常申请',
+      names: ['Requests', 'Solicitudes', '各種申請'],
+    }),
+    tabsOf(officePages, ['goodsIn', 'goodsOut', 'stock'], { label: '物资', names: ['Goods', 'Bienes', '物資'] }),
+  ],
 };
 
 export const officeEnums = {

@@ -1,7 +1,7 @@
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { BOOKKEEPERS, BOTH, LEADERS, MANAGERS, OFFICERS, writtenBy } from '@/domain/pages/access';
-import { recordPage, type Pages } from '@/domain/pages/page';
+import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { partnerApplication } from './application';
 import { bankChange } from './bank-change';
 import { orgComment } from './comment';
@@ -72,4 +72,10 @@ export const organisationMenu: PageDefinition = {
   scopes: BOTH,
   names: ['Organisations', 'Organizaciones', '団体管理'],
   children: Object.values(organisationPages),
+  tabs: [
+    tabsOf(organisationPages, ['invite', 'application'], {
+      label: '邀请与加入',
+      names: ['New partners', 'Nuevos socios', '招待と加入'],
+    }),
+  ],
 };

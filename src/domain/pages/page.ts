@@ -1,4 +1,4 @@
-import type { PageDefinition } from '@/domain/identity/permissions';
+import type { Gathering, PageDefinition } from '@/domain/identity/permissions';
 import type { Declaration } from '@/domain/records/declaration';
 
 /** An area's pages, in the order of its menu. Its feature gives a screen for each key. */
@@ -52,6 +52,11 @@ export function formOnlyPage(...given: Parameters<typeof recordPage>): RecordPag
 }
 
 export const isRecordPage = (page: PageDefinition): page is RecordPage => 'record' in page;
+
+/** Some of an area's pages, as the tabs of one entry. */
+export function tabsOf<P extends Pages>(pages: P, keys: (keyof P)[], name?: Omit<Gathering, 'of'>): Gathering {
+  return { ...name, of: keys.map((key) => pages[key] as PageDefinition) };
+}
 
 /** The pages with all that stand below them. */
 export const everyPage = (pages: readonly PageDefinition[]): PageDefinition[] =>

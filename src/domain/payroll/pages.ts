@@ -1,6 +1,6 @@
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { BOOKKEEPERS, LEADERS, writtenBy } from '@/domain/pages/access';
-import { recordPage, type Pages } from '@/domain/pages/page';
+import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { STAFF } from '@/domain/terms/default-roles';
 import { payAssignment, socialAssignment } from './assignment';
 import { incomeStatistic } from './income-statistic';
@@ -53,4 +53,11 @@ export const payrollMenu: PageDefinition = {
   icon: 'file',
   names: ['Pay and claims', 'Nóminas y reembolsos', '給与と経費精算'],
   children: Object.values(payrollPages),
+  tabs: [
+    tabsOf(payrollPages, ['reimbursement', 'category']),
+    tabsOf(payrollPages, ['staffPay', 'payAssignment', 'socialAssignment', 'requisition', 'partnerPay', 'income'], {
+      label: '薪酬',
+      names: ['Pay', 'Nóminas', '給与'],
+    }),
+  ],
 };

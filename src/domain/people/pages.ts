@@ -1,6 +1,6 @@
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { BOTH, EVERYONE, LEADERS, OFFICERS, OPEN_TO_ALL, TEAM, writtenBy } from '@/domain/pages/access';
-import { idInQuery, recordPage, type Pages } from '@/domain/pages/page';
+import { idInQuery, recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { accessLog } from '@/domain/records/access-log';
 import { beneficiary } from './beneficiary';
 import { enrolment } from './enrolment';
@@ -77,6 +77,12 @@ export const peopleMenus: PageDefinition[] = [
     scopes: BOTH,
     names: ['Beneficiaries', 'Beneficiarios', '受益者'],
     children: Object.values(beneficiaryPages),
+    tabs: [
+      tabsOf(beneficiaryPages, ['beneficiary', 'enrolment', 'accessLog'], {
+        label: '受益人',
+        names: ['People served', 'Personas atendidas', '受益者一覧'],
+      }),
+    ],
   },
   {
     name: 'Pages.Volunteering',
@@ -85,6 +91,7 @@ export const peopleMenus: PageDefinition[] = [
     scopes: BOTH,
     names: ['Volunteers and training', 'Voluntariado y formación', 'ボランティアと研修'],
     children: Object.values(volunteerPages),
+    tabs: [tabsOf(volunteerPages, ['train', 'signUps'])],
   },
 ];
 

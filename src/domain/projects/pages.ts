@@ -1,7 +1,7 @@
 import { projectFormPage } from '@/domain/forms/pages';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { BOTH, LEADERS, MANAGERS, OFFICERS, TEAM, writtenBy } from '@/domain/pages/access';
-import { idInQuery, recordPage, type Pages } from '@/domain/pages/page';
+import { idInQuery, recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { STAFF, type DefaultRole } from '@/domain/terms/default-roles';
 import { projectChange } from './change';
 import { dashboardPermission } from './dashboard';
@@ -188,6 +188,20 @@ export const projectMenus: PageDefinition[] = [
     scopes: BOTH,
     names: ['Grants', 'Subvenciones', '助成事業'],
     children: Object.values(grantPages),
+    tabs: [
+      tabsOf(grantPages, ['grants', 'grantDashboard'], {
+        label: '外部项目',
+        names: ['Grants', 'Subvenciones', '助成事業'],
+      }),
+      tabsOf(grantPages, ['invite', 'intention', 'notice', 'diligence', 'grantProposal'], {
+        label: '申请与立项',
+        names: ['Applying', 'Solicitudes', '申請と採択'],
+      }),
+      tabsOf(grantPages, ['grantPlan', 'grantRecap', 'progress', 'monitoring', 'change', 'summary', 'close'], {
+        label: '执行与结项',
+        names: ['Reporting', 'Informes', '実施と終了'],
+      }),
+    ],
   },
   {
     name: 'Pages.InternalProjects',
@@ -195,6 +209,12 @@ export const projectMenus: PageDefinition[] = [
     icon: 'heart',
     names: ['Own projects', 'Proyectos propios', '自主事業'],
     children: Object.values(ownProjectPages),
+    tabs: [
+      tabsOf(ownProjectPages, ['ownProjects', 'ownDashboard', 'ownProposal', 'ownPlan', 'ownRecap', 'ownSummary'], {
+        label: '内部项目',
+        names: ['Own projects', 'Proyectos propios', '自主事業'],
+      }),
+    ],
   },
   {
     name: 'Pages.ProjectSetup',
@@ -203,6 +223,7 @@ export const projectMenus: PageDefinition[] = [
     scopes: BOTH,
     names: ['Project library', 'Recursos de proyectos', '事業資料'],
     children: [libraryPages.series, projectFormPage, libraryPages.result],
+    tabs: 'all',
   },
 ];
 

@@ -9,10 +9,12 @@ const hit = z.object({
 });
 export type Hit = z.output<typeof hit>;
 
+const action = z.object({ page: z.string(), title: z.string(), url: z.string() });
+
 export const search = appCall('Search')(
   'GET',
   'GetAll',
   z.object({ keyword: z.string().trim().max(100).default('') }),
-  /** `pages` are permission names. */
-  z.object({ pages: z.array(z.string()), records: z.array(hit) }),
+  /** `pages`, and the `page` of an action, are permission names. */
+  z.object({ pages: z.array(z.string()), actions: z.array(action), records: z.array(hit) }),
 );

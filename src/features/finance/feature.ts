@@ -1,9 +1,9 @@
 import type { ChangeStatus } from '@/domain/finance/enums';
-import { financePages } from '@/domain/finance/pages';
+import { financePages, LEDGER_PATH } from '@/domain/finance/pages';
 import { changeLife } from '@/machines/expense-change/machine';
 import { below, feature } from '@/ui/define-feature';
 import { homePanel } from '@/ui/feature';
-import { CHANGES_PATH, LEDGER_PATH, PICTURE_PATH, PROJECT_REPORT_PATH, STATEMENT_PATH } from './paths';
+import { CHANGES_PATH, PICTURE_PATH, PROJECT_REPORT_PATH, STATEMENT_PATH } from './paths';
 
 const { application, change, expense, fund, overview, settlement } = financePages;
 const picture = () => import('./picture/picture');

@@ -1,9 +1,8 @@
 import type { EntryQuery } from '@/domain/finance/ledger';
-import { financePages } from '@/domain/finance/pages';
+import { financePages, LEDGER_PATH } from '@/domain/finance/pages';
 
 export const CHANGES_PATH = '/finance/expenseRecord/changeRecord/:id';
 export const PROJECT_REPORT_PATH = `${financePages.overview.url}/projectDetailReport/:id`;
-export const LEDGER_PATH = '/finance/ledger';
 export const PICTURE_PATH = '/finance/boardPicture';
 export const STATEMENT_PATH = '/finance/fund/statement/:id';
 
