@@ -87,6 +87,7 @@ describe("a child's erasure", () => {
     );
     expect(await exportsHolding(NAME)).toEqual(expect.arrayContaining([SERVICE, EXPENSE, 'Ledger']));
     const overview = await books.overview();
+    await staff.call('SavedView/Create', { list: '/a', name: '这个孩子', params: { keyword: NAME } });
 
     expect(await secretary.call('Beneficiary/Erase', children[1])).toMatchObject({
       remaining: [],
@@ -94,6 +95,7 @@ describe("a child's erasure", () => {
     });
     for (const trace of [NAME, 'wenrenduxiu']) expect(await tablesHolding(trace)).toEqual([]);
     expect(await exportsHolding(NAME)).toEqual([]);
+    expect((await staff.call('SavedView/GetAll', { list: '/a' })).items).toEqual([]);
     expect(await paid.get()).toMatchObject({ payeeName: '已匿名', payeeBankAccount: null, totalMoney: 351 });
     const { items } = await staff.call(`${SERVICE}/GetAll`, { beneficiaryId: children[0].id });
     expect(items).toMatchObject([{ content: '集体家访，已匿名的父亲已匿名在场' }]);

@@ -110,10 +110,8 @@ async function plantEverything() {
   const albumId = targets.find(({ record }) => record === named('album'))!.id;
   const [photo] = (await owner.upload('Album/UploadPhoto', { [`${MARK}.png`]: await png() }, { albumId })).items;
   targets.push({ id: photo.id, record: named('album') }, { id: photo.id }, { id: photo.file });
-  await owner.call('Beneficiary/Reveal', {
-    id: targets.find(({ record }) => record === named('beneficiary'))!.id,
-    field: 'idCardNo',
-  });
+  const person = targets.find(({ record }) => record === named('beneficiary'))!;
+  await owner.call('Beneficiary/Reveal', { id: person.id, field: 'idCardNo' });
   targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
   targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
   targets.push(...(await plantBooks(owner, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
@@ -121,6 +119,7 @@ async function plantEverything() {
   // An outsider's invitation would replace this one, and their cancellation remove it.
   await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });
+  const view = await partner.call('SavedView/Create', { list: '占位', name: MARK, params: {} });
   const [notice] = (await reviewer.call('Notice/GetAll')).items;
   const [upload] = (await partner.upload('Attachment/UploadToTemp', { [`${MARK}.txt`]: MARK })).items;
   const projects = await Promise.all(
@@ -137,7 +136,7 @@ async function plantEverything() {
     { id: partner.id, record: named('user'), version: 1 },
     { id: openForm.id, record: named('formAnswer') },
     { id: reportName, record: named('partnerInvite') },
-    ...[notice, upload, application.attachments[0]].map(({ id }) => ({ id })),
+    ...[notice, upload, view, application.attachments[0]].map(({ id }) => ({ id })),
   );
 }
 

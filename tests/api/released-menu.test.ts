@@ -67,9 +67,11 @@ test('what a foundation renamed, hid, moved and added in the released menu stays
   });
   const wayTo = (url: string) => trailTo(menu, url).map(({ label }) => label);
 
-  expect(menu.slice(0, 5).map(({ label }) => label)).toEqual(['首页', '我的审批', '出差申请', '财务管理', '项目管理']);
+  expect(menu.slice(0, 5).map(({ label }) => label)).toEqual(['首页', '我的审批', '出差审批', '财务管理', '项目管理']);
   expect(wayTo(REFUNDS)).toEqual(['财务管理', '支出', '退回款']);
   expect(wayTo('/activities/board')).toEqual(['公益活动', '参加活动']);
+  expect(wayTo('/project/externalMonthPlan/list')).toEqual(['项目管理', '执行与结项', '月计划']);
+  expect(wayTo('/help')).toEqual(['帮助', '帮助中心']);
   expect(wayTo(DONORS)).toEqual([]);
   expect(menu[3]!.children[0]).toMatchObject({ label: '账户与资金', url: FUNDS });
   expect(wayTo(LINK)).toEqual(['薪酬与报销', '网银']);

@@ -4,7 +4,7 @@ import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { idSchema } from '@/domain/records/schemas';
 import { appCall, type Call } from '@/domain/wire/call';
-import { paging } from '@/domain/wire/params';
+import { paging, selectedVersions } from '@/domain/wire/params';
 import { routePreview } from './calls';
 
 export const MAX_BATCH = 10_000;
@@ -12,6 +12,8 @@ export const MAX_BATCH = 10_000;
 /** The records of a batch, named in one of three ways. */
 export interface BatchChoice {
   ids?: RecordId[];
+  /** With `ids`: the batch is refused if any has changed since. */
+  versions?: number[];
   /** What an import added and is still a draft. */
   reportName?: string;
   /** The drafts that a list's filters match. */
@@ -26,6 +28,7 @@ function declareBatchCalls(record: Declaration) {
   const choice = typed<BatchChoice>(
     z.object({
       ids: z.array(id).max(MAX_BATCH, `一批最多 ${MAX_BATCH} 条`).optional(),
+      versions: selectedVersions,
       reportName: z.string().optional(),
       filter: byFilters(record).optional(),
     }),

@@ -74,11 +74,13 @@ function entriesOf(nodes: Stored[], parentName: string | null, reader: MenuReade
     const [first, ...rest] = children;
     if (url === null && !first) return [];
     const given = delivered.get(name);
-    const isRenamed = displayName !== given?.displayName;
-    const isPlain = url
-      ? !first
-      : !isRenamed && !isReordered(node) && icon === given?.icon && children.every((child) => child.mayGather);
-    const mayGather = given?.parentName === parentName && url === given.url && isPlain;
+    // A row that nobody has edited may still differ from this version's, if an earlier one delivered it.
+    const isEdited = node.version > 1;
+    const isRenamed = isEdited && displayName !== given?.displayName;
+    const isMoved = isEdited && (parentName !== given?.parentName || url !== given.url);
+    const isRestyled = isRenamed || isReordered(node) || (isEdited && icon !== given?.icon);
+    const isPlain = url ? !first : !isRestyled && children.every((child) => child.mayGather);
+    const mayGather = given !== undefined && !isMoved && isPlain;
     const entry = { name, label: labelOf(name, displayName), icon, url, children, tabs: [], isRenamed, mayGather };
     return first && mayGather && singleEntries.has(name)
       ? [{ ...withTabs([first, ...rest], entry.label), name, icon }]

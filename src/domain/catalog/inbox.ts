@@ -34,7 +34,8 @@ const inboxItem = z.object({
 export type InboxItem = z.output<typeof inboxItem>;
 
 const inboxCall = appCall('AuditInbox');
-const { skipCount, maxResultCount } = paging(1000);
+export const MAX_TASKS = 1000;
+const { skipCount, maxResultCount } = paging(MAX_TASKS);
 
 export const inboxCalls = {
   getTask: inboxCall('GET', 'GetTask', z.object({ id: uuid }), inboxItem),

@@ -4,7 +4,7 @@ import { byId, callsOf } from '@/domain/records/calls';
 import { defineRecord, type Dto } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
 import { appCall } from '@/domain/wire/call';
-import { bulkOutcome, enumOf, uuid } from '@/domain/wire/params';
+import { bulkOutcome, enumOf, selectedVersions, uuid } from '@/domain/wire/params';
 import { category } from './category';
 
 export const contentStatuses = { Draft: '草稿', Published: '已发布', Deleted: '在回收站' } as const;
@@ -115,7 +115,11 @@ export const contentCalls = {
   batchChangeCategory: call(
     'POST',
     'BatchChangeCategory',
-    z.object({ contentIds: z.array(uuid).min(1, '请选择文章').max(1000), categoryId: uuid }),
+    z.object({
+      contentIds: z.array(uuid).min(1, '请选择文章').max(1000),
+      versions: selectedVersions,
+      categoryId: uuid,
+    }),
     bulkOutcome,
   ),
   syncWechatNews: call(

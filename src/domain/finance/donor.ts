@@ -39,11 +39,16 @@ export const donor = defineRecord({
   unique: [['creditCode']],
 });
 
+export const MAX_MERGED = 100;
+
 /** Moves the gifts of `sourceIds` to `id`, which keeps their names, and deletes them. */
 export const mergeDonors = appCall(donor.service)(
   'POST',
   'Merge',
-  z.object({ id: uuid, sourceIds: z.array(uuid).min(1, '请选择要并入的捐赠人').max(100, '一次最多合并 100 个') }),
+  z.object({
+    id: uuid,
+    sourceIds: z.array(uuid).min(1, '请选择要并入的捐赠人').max(MAX_MERGED, `一次最多合并 ${MAX_MERGED} 个`),
+  }),
   callsOf(donor).get.output,
 );
 

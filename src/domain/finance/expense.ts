@@ -10,7 +10,7 @@ import { f, words } from '../records/fields';
 import { defineLines, linesField } from '../records/lines';
 import { fieldsShape } from '../records/schemas';
 import { appCall } from '../wire/call';
-import { bulkOutcome, listOf, uuid } from '../wire/params';
+import { bulkOutcome, listOf, selectedVersions, uuid } from '../wire/params';
 import { ACCOUNT_NO } from './account';
 import { lineMoney, MONEY, PAYEE_ACCOUNT } from './budget-lines';
 import { ACCOUNT_HEADS, AMOUNT_HEADS, donation, NAME_HEADS } from './donation';
@@ -146,9 +146,10 @@ export const expenseCalls = {
   bulkSavePayDate: call(
     'POST',
     'BulkSavePayDate',
-    typed<Pick<Payment, 'payDate' | 'bankAccount'> & { ids: string[] }>(
+    typed<Pick<Payment, 'payDate' | 'bankAccount'> & { ids: string[]; versions?: number[] }>(
       z.object({
         ids: z.array(uuid).min(1).max(1000),
+        versions: selectedVersions,
         ...fieldsShape({ payDate: paymentFields.payDate, bankAccount: paymentFields.bankAccount }),
       }),
     ),

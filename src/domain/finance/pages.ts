@@ -78,10 +78,6 @@ export const financePages = {
     names: ['Expense changes', 'Cambios de gastos', '支出の変更'],
   }),
   refund: recordPage(refund, '/finance/refund/list', { ...BOOKED, names: ['Refunds', 'Devoluciones', '返金'] }),
-  transfer: recordPage(transfer, '/finance/transfer/list', {
-    ...BOOKED,
-    names: ['Transfers', 'Traspasos', '口座間振替'],
-  }),
   reconciliation: {
     name: RECONCILIATION.permission,
     label: '银行对账',
@@ -92,6 +88,10 @@ export const financePages = {
   },
   account: recordPage(bankAccount, '/finance/account/list', { ...KEPT, names: ['Accounts', 'Cuentas', '口座'] }),
   fund: recordPage(fund, '/finance/fund/list', { ...KEPT, names: ['Funds', 'Fondos', '資金'] }),
+  transfer: recordPage(transfer, '/finance/transfer/list', {
+    ...BOOKED,
+    names: ['Transfers', 'Traspasos', '口座間振替'],
+  }),
   ratioRule: recordPage(ratioRule, '/finance/ratioRule/list', {
     roles: READERS,
     actions: ADMIN_ONLY,
@@ -129,7 +129,7 @@ export const financeMenu: PageDefinition = {
       names: ['Grant payments', 'Pagos a socios', '資金申請と精算'],
     }),
     tabsOf(financePages, ['expense', 'change', 'refund']),
-    tabsOf(financePages, ['transfer', 'account', 'fund'], {
+    tabsOf(financePages, ['account', 'fund', 'transfer'], {
       label: '账户与资金',
       names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],
     }),

@@ -3,7 +3,7 @@ import { typed } from '@/domain/records/calls';
 import { f } from '@/domain/records/fields';
 import { fieldsShape } from '@/domain/records/schemas';
 import { appCall, fileCall } from '@/domain/wire/call';
-import { enumOf, listOf, pageOf, paging, uuid } from '@/domain/wire/params';
+import { bulkOutcome, enumOf, listOf, MAX_SELECTION, pageOf, paging, uuid } from '@/domain/wire/params';
 import { expenseTypes } from './enums';
 import { entryPage } from './ledger';
 import { RECONCILIATION } from './reconciliation-page';
@@ -184,7 +184,7 @@ export interface Finding {
 export type OpenQuery = AsOf & Finding & { side: 'Statement' | 'Books'; direction?: 'In' | 'Out' };
 
 const call = appCall(RECONCILIATION.service);
-const ids = z.array(uuid).max(10_000, '一次最多选择 10000 条');
+const ids = z.array(uuid).max(MAX_SELECTION, `一次最多选择 ${MAX_SELECTION} 条`);
 
 export const reconciliationCalls = {
   getIncomeReport: call('GET', 'GetBankReconciliationIncomeReport', reportQuery, bankReport),
@@ -211,6 +211,7 @@ export const reconciliationCalls = {
       z.object({
         ...AS_OF,
         ...FINDING,
+        maxResultCount: paging(MAX_SELECTION).maxResultCount,
         side: z.enum(['Statement', 'Books']),
         direction: z.enum(['In', 'Out']).optional(),
       }),
@@ -224,12 +225,31 @@ export const reconciliationCalls = {
   autoMatch: call('POST', 'AutoMatch', z.object({ accountId: uuid }), z.object({ matchedCount: z.int() })),
   /** Any lines with any records, so long as the two sides add up to the same. */
   match: call('POST', 'Match', z.object({ accountId: uuid, lineIds: ids, recordIds: ids }), z.null()),
+  /** Each line with its one record, on its own. The outcome goes by the line's id. */
+  matchEach: call(
+    'POST',
+    'MatchEach',
+    z.object({
+      accountId: uuid,
+      pairs: z
+        .array(z.object({ lineId: uuid, recordId: uuid }))
+        .min(1)
+        .max(100, '一次最多 100 笔'),
+    }),
+    bulkOutcome,
+  ),
   unmatch: call('POST', 'Unmatch', z.object({ id: uuid }), z.null()),
   /** With no `lineIds`, every unmatched receipt up to `date` that no record resembles. */
   draftDonations: call(
     'POST',
     'DraftDonations',
-    typed<AsOf & { lineIds?: string[] }>(z.object({ ...AS_OF, lineIds: ids.optional() })),
+    typed<AsOf & { lineIds?: string[]; skipDoubtful?: boolean }>(
+      z.object({
+        ...AS_OF,
+        lineIds: ids.optional(),
+        skipDoubtful: z.boolean().optional().describe('With `lineIds`: still leave out what may be no new gift'),
+      }),
+    ),
     z.object({ ids: z.array(z.string()), skipped: z.array(z.string()) }),
   ),
 };

@@ -6,7 +6,7 @@ import type { Declaration } from '../records/declaration';
 import { f, type ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, download } from '../wire/call';
-import { enumOf, pageOf, paging, uuid, type Paging } from '../wire/params';
+import { enumOf, paging, uuid, type Paging } from '../wire/params';
 import { expenseTypes, fundKinds } from './enums';
 import { expense } from './expense';
 import { fund } from './fund';
@@ -117,7 +117,12 @@ export const reportCalls = {
     'GET',
     'GetProjectReportList',
     typed<ProjectReportQuery & Paging>(ofProjects.extend({ skipCount, maxResultCount })),
-    pageOf(projectRow),
+    z.object({
+      totalCount: z.int(),
+      items: z.array(projectRow),
+      /** Of each amount, over every page. */
+      totals: z.record(z.string(), money),
+    }),
   ),
   exportProjects: call('POST', 'ExportProjectReport', typed<ProjectReportQuery>(ofProjects), download),
   getProjectDetails: call(

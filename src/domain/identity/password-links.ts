@@ -7,7 +7,8 @@ export const INVITATION_DAYS = 7;
 export const RECOVERY_MINUTES = 30;
 
 const [ofUsers, ofAccount] = [appCall(user.service), appCall('Account')];
-const ids = z.array(integerId).min(1).max(1000);
+export const MAX_INVITED = 1000;
+const ids = z.array(integerId).min(1).max(MAX_INVITED);
 const secret = z.string({ error: '链接不完整' }).max(200, '链接不正确').describe("What follows the link's #");
 
 const copiedLink = z.object({

@@ -8,7 +8,7 @@ import { defineRecord, variantOf, type Declaration, type Dto, type Input } from 
 import { f } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, fileCall, noInput } from '../wire/call';
-import { bulkOutcome, integerId, listOf, uuid } from '../wire/params';
+import { bulkOutcome, integerId, listOf, selectedVersions, uuid } from '../wire/params';
 import { ageFilters, beneficiary, SCHOOL_FIELDS } from './beneficiary';
 import { beneficiaryKinds, sexes } from './enums';
 
@@ -119,6 +119,7 @@ export const enrolmentCalls = {
     'BatchDistributionOrg',
     z.object({
       ids: z.array(uuid).min(1).max(MOST_AT_ONCE),
+      versions: selectedVersions,
       organizationUnitId: integerId.nullable().describe('Null takes them back'),
     }),
     bulkOutcome,

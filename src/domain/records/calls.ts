@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { importOptions, importReport } from '@/domain/files/imports';
 import { appCall, download, fileCall, type Call } from '@/domain/wire/call';
-import { bulkOutcome, listOf, pageOf, paging, type Page, type Paging } from '@/domain/wire/params';
+import { bulkOutcome, listOf, pageOf, paging, selectedVersions, type Page, type Paging } from '@/domain/wire/params';
 import type { Declaration, Dto, Id, Input } from './declaration';
 import type { FilterInput } from './filters';
 import { dtoSchema, filterShape, idSchema, inputShape } from './schemas';
@@ -44,8 +44,9 @@ export const typed = <T>(schema: z.ZodType): z.ZodType<T, T> => schema as z.ZodT
 export type ById<D extends Declaration> = { id: Id<D> };
 export const byId = <D extends Declaration>(record: D): z.ZodType<ById<D>, ById<D>> =>
   typed(z.object({ id: idSchema(record.name) }));
-export const byIds = <D extends Declaration>(record: D): z.ZodType<{ ids: Id<D>[] }, { ids: Id<D>[] }> =>
-  typed(z.object({ ids: z.array(idSchema(record.name)).min(1).max(1000) }));
+type ByIds<D extends Declaration> = { ids: Id<D>[]; versions?: number[] };
+export const byIds = <D extends Declaration>(record: D): z.ZodType<ByIds<D>, ByIds<D>> =>
+  typed(z.object({ ids: z.array(idSchema(record.name)).min(1).max(1000), versions: selectedVersions }));
 export const byFilters = <D extends Declaration>(record: D): z.ZodType<FilterInput<D>, FilterInput<D>> =>
   typed(z.object(filterShape(record)));
 
@@ -63,12 +64,15 @@ function declareCalls<D extends Declaration>(record: D) {
     version: record.isVersionOptional ? version.optional() : version,
     ...inputShape(record, 'update'),
   });
+  const sorted = typed<FilterInput<D> & { sorting?: string }>(z.object({ ...filters, sorting: z.string().optional() }));
   const option = z.object({ id, title: z.string() });
   return {
     get: call('GET', 'Get', byId(record), dto),
     getAll: call('GET', 'GetAll', query, page),
     getMyAll: call('GET', 'GetMyAll', query, page),
     getSummary: call('GET', 'GetSummary', byFilters(record), listSummary),
+    /** Every record that the filters match, as of one moment. */
+    getSelection: call('GET', 'GetSelection', sorted, listOf(z.object({ id, version: z.int(), name: z.string() }))),
     getHistory: call('GET', 'GetHistory', byId(record), listOf(historyEntry)),
     lookup: call(
       'GET',
@@ -85,12 +89,7 @@ function declareCalls<D extends Declaration>(record: D) {
     downloadTemplate: call('GET', 'DownloadTemplate', z.object({}), download),
     getImportResult: call('GET', 'GetImportResult', z.object({ reportName: z.string() }), importReport),
     downloadFailedRows: call('GET', 'DownloadFailedRows', z.object({ reportName: z.string() }), download),
-    export: call(
-      'POST',
-      'Export',
-      typed<FilterInput<D> & { sorting?: string }>(z.object({ ...filters, sorting: z.string().optional() })),
-      download,
-    ),
+    export: call('POST', 'Export', sorted, download),
   } satisfies Record<string, Call>;
 }
 

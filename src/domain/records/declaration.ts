@@ -229,6 +229,10 @@ export function titleOf(record: Declaration, values: Record<string, unknown>): s
   return typeof title === 'string' ? title : record.label;
 }
 
+/** How a record is named among others of its type. */
+export const nameOf = (record: Declaration, values: Record<string, unknown>): string =>
+  [values.code, titleOf(record, values)].filter(Boolean).join(' ');
+
 /** The same type as one form or one sheet sees it, with some fields' options changed. It has no table of its own. */
 export function variantOf<D extends Declaration>(
   record: D,

@@ -33,6 +33,17 @@ export const pageOf = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
   z.object({ totalCount: z.int(), items: z.array(item) });
 export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<{ items: Item[] }> => z.object({ items: z.array(item) });
 
+/** How many records one selection holds. */
+export const MAX_SELECTION = 10_000;
+
+export const selectedVersions = z
+  .array(z.int())
+  .max(MAX_SELECTION)
+  .optional()
+  .describe(
+    'The version of each record when it was selected, in the order of the ids. One that has changed is refused',
+  );
+
 /** A bulk action treats each record on its own; `error` is null where it succeeded. */
 export const bulkOutcome = listOf(z.object({ id: z.union([z.string(), z.int()]), error: z.string().nullable() }));
 export type BulkOutcome = z.output<typeof bulkOutcome>;

@@ -200,6 +200,8 @@ export function InboxPage(): ReactNode {
           <Queue
             box={box}
             items={items}
+            matching={{ box, ...filters }}
+            total={data?.totalCount ?? 0}
             current={current}
             onOpen={open}
             empty={failure ?? (data ? nothing : <Loading />)}

@@ -1,16 +1,16 @@
 import { Box, Button, chakra, Flex, Text, Textarea } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
-import { inboxCalls, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
+import { inboxCalls, MAX_TASKS, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
+import type { InputOf } from '@/domain/wire/call';
 import { Check, Labelled, toggled } from '@/ui/controls/controls';
 import { useKeptText } from '@/ui/kept-typing';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
+import { SelectAll } from '@/ui/list/select-all';
 import { InboxLine } from '@/ui/record/inbox-line';
 import { Money } from '@/ui/values';
 
-function BulkPass({ items: chosen, onClose }: { items: InboxItem[]; onClose: () => void }): ReactNode {
-  // As they were when the dialog opened: the queue shrinks while they are passed.
-  const [items] = useState(chosen);
+function BulkPass({ items, onClose }: { items: InboxItem[]; onClose: () => void }): ReactNode {
   const [opinion, setOpinion, forget] = useKeptText('bulk pass');
   const totalFen = items.reduce((sum, { money }) => sum + Math.round((money ?? 0) * 100), 0);
   const targets = Object.fromEntries(items.map(({ id, code, title }) => [id, `${code} ${title}`]));
@@ -36,16 +36,22 @@ function BulkPass({ items: chosen, onClose }: { items: InboxItem[]; onClose: () 
 interface QueueProps {
   box: Inbox;
   items: InboxItem[];
+  /** The filters, and how many they match on all pages. */
+  matching: InputOf<typeof inboxCalls.getAll>;
+  total: number;
   current?: InboxItem;
   onOpen: (item: InboxItem) => void;
   /** Shown in place of the rows when there are none. */
   empty: ReactNode;
 }
 
-export function Queue({ box, items, current, onOpen, empty }: QueueProps): ReactNode {
+export function Queue({ box, items, matching, total, current, onOpen, empty }: QueueProps): ReactNode {
   const [checked, setChecked] = useState<string[]>([]);
-  const [isPassing, setPassing] = useState(false);
+  const [passing, setPassing] = useState<InboxItem[]>();
   const chosen = items.filter(({ id }) => checked.includes(id));
+  // By task: a record that is changed and sent again is a new task, which this does not hold.
+  const passAll = async (): Promise<void> =>
+    setPassing((await request(inboxCalls.getAll, { ...matching, maxResultCount: MAX_TASKS })).items);
   const canChoose = box === 'Waiting' && items.length > 0;
   return (
     <>
@@ -66,8 +72,13 @@ export function Queue({ box, items, current, onOpen, empty }: QueueProps): React
           >
             选择本页
           </Check>
+          {chosen.length === items.length && total > items.length && (
+            <SelectAll size="xs" total={total} most={MAX_TASKS} select={passAll}>
+              同意全部 {total} 条
+            </SelectAll>
+          )}
           {chosen.length > 0 && (
-            <Button size="xs" onClick={() => setPassing(true)}>
+            <Button size="xs" onClick={() => setPassing(chosen)}>
               批量同意 {chosen.length} 条
             </Button>
           )}
@@ -111,7 +122,7 @@ export function Queue({ box, items, current, onOpen, empty }: QueueProps): React
           </Flex>
         ))}
       </Box>
-      {isPassing && <BulkPass items={chosen} onClose={() => setPassing(false)} />}
+      {passing && <BulkPass items={passing} onClose={() => setPassing(undefined)} />}
     </>
   );
 }

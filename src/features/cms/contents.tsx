@@ -1,4 +1,4 @@
-import { Button, Flex, Spacer, Stack, Text } from '@chakra-ui/react';
+import { Button, Flex, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { Monitor, Smartphone } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -24,7 +24,7 @@ import { RecordPicker } from '@/ui/inputs/picker';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
 import type { Column } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
-import type { Selection } from '@/ui/list/selection';
+import { SelectionBar, type Selection } from '@/ui/list/selection';
 import { TabStrip } from '@/ui/list/tab-strip';
 import type { ListState } from '@/ui/list/use-list';
 import { ActionBar, Page, Panel, QuietButton } from '@/ui/page';
@@ -63,20 +63,14 @@ function ChangeCategory({ selection }: { selection: Selection }): ReactNode {
   const [categoryId, setCategoryId] = useState<string | null>(null);
   async function send(contentIds: string[]) {
     if (!categoryId) throw new Error('请选择要移到哪个栏目');
-    return request(contentCalls.batchChangeCategory, { contentIds, categoryId }, { quiet: true });
+    const versions = selection.versionsOf(contentIds);
+    return request(contentCalls.batchChangeCategory, { contentIds, versions, categoryId }, { quiet: true });
   }
   return (
     <>
-      {selection.ids.length > 0 && (
-        <ActionBar>
-          <Text>已选 {selection.ids.length} 篇</Text>
-          <Button variant="ghost" colorPalette="gray" px={2} onClick={() => selection.onChange([])}>
-            取消选择
-          </Button>
-          <Spacer />
-          <Button onClick={() => setOpen(true)}>更换栏目</Button>
-        </ActionBar>
-      )}
+      <SelectionBar selection={selection} unit="篇">
+        <Button onClick={() => setOpen(true)}>更换栏目</Button>
+      </SelectionBar>
       {isOpen && (
         <BulkDialog
           verb="移动"
@@ -122,7 +116,7 @@ export function List(): ReactNode {
       filters={['categoryId', 'publishYear', 'isSticky']}
       actions={may('Create') && <WechatButtons />}
       tabs={(list) => <StatusTabs list={list} />}
-      bulkActions={may('Edit') ? (selection) => <ChangeCategory selection={selection} /> : undefined}
+      bulkActions={may('Edit') ? (selection) => <ChangeCategory selection={selection} /> : false}
     />
   );
 }
@@ -136,6 +130,7 @@ export const Trash = (): ReactNode => (
     description="这里的文章网站上看不到。恢复后是草稿，需要重新发布。"
     emptyTitle="回收站是空的"
     fixedFilters={IN_TRASH}
+    bulkActions={false}
     columns={['title', 'categoryId', 'author', 'creatorUserId', actionsColumn(140)]}
     filters={['categoryId']}
   />

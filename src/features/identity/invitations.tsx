@@ -1,13 +1,13 @@
-import { Badge, Button, Spacer, Text } from '@chakra-ui/react';
+import { Badge, Button, Text } from '@chakra-ui/react';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
-import { linkCalls } from '@/domain/identity/password-links';
+import { linkCalls, MAX_INVITED } from '@/domain/identity/password-links';
 import { linkWays, user } from '@/domain/identity/user';
 import type { Dto } from '@/domain/records/declaration';
 import { chinaTime } from '@/domain/values/dates';
-import type { Selection } from '@/ui/list/selection';
+import { SelectionBar, type Selection } from '@/ui/list/selection';
 import { Confirm } from '@/ui/modal';
-import { ActionBar, QuietButton } from '@/ui/page';
+import { QuietButton } from '@/ui/page';
 import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
@@ -35,16 +35,9 @@ export function InviteSelected({ selection }: { selection: Selection }): ReactNo
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      {selection.ids.length > 0 && (
-        <ActionBar>
-          <Text>已选 {selection.ids.length} 人</Text>
-          <Button variant="ghost" colorPalette="gray" px={2} onClick={() => selection.onChange([])}>
-            取消选择
-          </Button>
-          <Spacer />
-          <Button onClick={() => setOpen(true)}>邀请</Button>
-        </ActionBar>
-      )}
+      <SelectionBar selection={selection} unit="人" most={MAX_INVITED}>
+        <Button onClick={() => setOpen(true)}>邀请</Button>
+      </SelectionBar>
       {isOpen && <InviteDialog names={selection.names} onDone={selection.remove} onClose={() => setOpen(false)} />}
     </>
   );

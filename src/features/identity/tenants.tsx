@@ -22,6 +22,7 @@ export function List(): ReactNode {
       description="每个租户是一家基金会，各有自己的用户和数据，彼此不可见。"
       columns={['name', 'tenancyName', { id: 'isActive', label: '状态', width: 90, cell: standing }, 'creationTime']}
       filters={['isActive']}
+      bulkActions={false}
     />
   );
 }

@@ -68,7 +68,7 @@ export function List(): ReactNode {
       actions={<ImportStaff />}
       moreColumns={['hasTwoStep', 'departmentIds', 'emailAddress', 'creationTime']}
       filters={['mode', 'departmentId', 'isActive', 'passwordState']}
-      bulkActions={useMayInvite() ? (selection) => <InviteSelected selection={selection} /> : undefined}
+      bulkActions={useMayInvite() ? (selection) => <InviteSelected selection={selection} /> : false}
     />
   );
 }

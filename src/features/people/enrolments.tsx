@@ -41,7 +41,11 @@ function Assign({ selection }: { selection: Selection }): ReactNode {
       verb={unitId === null ? '收回' : '分配'}
       targets={selection.names}
       send={(ids) =>
-        request(enrolmentCalls.assign, { ids, organizationUnitId: unitId === null ? null : Number(unitId) })
+        request(enrolmentCalls.assign, {
+          ids,
+          versions: selection.versionsOf(ids),
+          organizationUnitId: unitId === null ? null : Number(unitId),
+        })
       }
       onDone={selection.remove}
       onClose={close}

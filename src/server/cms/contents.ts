@@ -14,9 +14,10 @@ import {
 import { callsOf } from '@/domain/records/calls';
 import { chinaIso } from '@/domain/values/dates';
 import { contentLife, type Standing } from '@/machines/content/machine';
+import { eachAsSelected } from '@/server/platform/approval/selected';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { refuseHeicIn } from '@/server/platform/files/embedded';
-import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
+import { needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
@@ -110,10 +111,12 @@ export const contentRoutes: Route[] = [
     contentCalls.batchChangeCategory,
     needs(contentPermissions.Update),
     async ({ transact, step, input }) => {
-      const { contentIds, categoryId } = input;
+      const { contentIds: ids, versions, categoryId } = input;
       if ((await transact(({ tx }) => tx.$count(categories, eq(categories.id, categoryId)))) === 0)
         throw invalidField('categoryId', '所选的栏目不存在');
-      return eachOnItsOwn(step, contentIds, (context, id) => records(context, contentType).update(id, { categoryId }));
+      return eachAsSelected(step, contentType, { ids, versions }, (context, id) =>
+        records(context, contentType).update(id, { categoryId }),
+      );
     },
   ),
 ];

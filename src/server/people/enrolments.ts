@@ -10,12 +10,13 @@ import type { RecordId } from '@/domain/records/fields';
 import { outOfOrder } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
 import type { InputOf } from '@/domain/wire/call';
+import { eachAsSelected } from '@/server/platform/approval/selected';
 import { openBatch } from '@/server/platform/approval/batches';
 import { startAudit } from '@/server/platform/approval/commands';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
+import { needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { findRow, loadRows } from '@/server/platform/records/read';
 import { may } from '@/server/platform/records/scope';
@@ -285,6 +286,6 @@ export const enrolmentRoutes: Route[] = [
   ),
   route(enrolmentCalls.addExisting, needs(permissionTo('Create', enrolment)), addExisting),
   steppedRoute(enrolmentCalls.assign, needs(permissionTo('OrganizationUnitMapping', enrolment)), ({ step, input }) =>
-    eachOnItsOwn(step, input.ids, (context, id) => assign(context, id, input.organizationUnitId)),
+    eachAsSelected(step, enrolmentType, input, (context, id) => assign(context, id, input.organizationUnitId)),
   ),
 ];

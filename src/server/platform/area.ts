@@ -28,6 +28,7 @@ import { noticeRoutes, noticeTemplateType } from './notices/routes';
 import { smsJob, smsRoutes } from './notices/sms';
 import { accessLogType } from './records/access-log';
 import { formCacheRoutes } from './records/form-cache';
+import { savedViewRoutes } from './records/saved-views';
 import { searchRoute } from './records/search';
 import { miniProgramRoutes } from './services/mini-program';
 import { placeRoutes } from './services/places';
@@ -63,6 +64,7 @@ export const platform: Area = {
     ...permissionDefinitionRoutes,
     ...attachmentRoutes,
     ...formCacheRoutes,
+    ...savedViewRoutes,
     searchRoute,
     upkeepRoute,
     ...recoverySheetRoutes,

@@ -1,4 +1,4 @@
-import { Grid, Text } from '@chakra-ui/react';
+import { Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import type { Answers } from '@/domain/forms/answers';
@@ -8,13 +8,11 @@ import { formatField } from '@/domain/records/format-field';
 import { AttachmentList } from '../controls/attachments';
 import { PlainTable } from '../list/plain-table';
 import { Panel } from '../page';
-import { Fact, WasBefore } from '../record/facts';
+import { Fact, FactGrid, WasBefore } from '../record/facts';
 import { RichText } from '../rich-text/rich-text';
 import { useShown } from '../use-record';
-import { Blank } from '../values';
 
 function Answer({ asked, value, text = '' }: { asked: Question; value: unknown; text?: string }): ReactNode {
-  if (value === undefined) return <Blank />;
   if (asked.type === 'Files') return <AttachmentList files={value as AttachmentInfo[]} />;
   if (asked.type === 'RichText') return <RichText html={value as string} />;
   if (asked.type !== 'Lines') return text;
@@ -49,13 +47,15 @@ export function AnswerFacts({ of: record }: { of: Declaration }): ReactNode {
         </Text>
       }
     >
-      <Grid as="dl" templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))" columnGap={5} rowGap={4}>
+      <FactGrid>
         {answers.fields?.map((asked) => (
           <Fact key={asked.key} label={asked.label} wide={WIDE.includes(asked.type)}>
-            <Answer asked={asked} value={answers.values[asked.key]} text={answers.texts?.[asked.key]} />
+            {answers.values[asked.key] !== undefined && (
+              <Answer asked={asked} value={answers.values[asked.key]} text={answers.texts?.[asked.key]} />
+            )}
           </Fact>
         ))}
-      </Grid>
+      </FactGrid>
       {change && <WasBefore text={change.from} />}
     </Panel>
   );

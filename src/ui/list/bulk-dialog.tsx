@@ -1,10 +1,12 @@
-import { Button, List, Text } from '@chakra-ui/react';
-import { useState, type ReactNode } from 'react';
+import { Text } from '@chakra-ui/react';
+import { Suspense, useEffect, useRef, useState, type ReactNode } from 'react';
 import type { BulkOutcome } from '@/domain/wire/params';
 import { ProgressLine } from '../controls/drop-zone';
-import { Confirm, Modal } from '../modal';
-import { Notice } from '../states';
+import { lazily } from '../feature';
+import { Confirm } from '../modal';
 import { toastSuccess } from '../toaster';
+
+const BulkResult = lazily(async () => (await import('./bulk-result')).BulkResult);
 
 // Small enough that each request stays well inside the time-out.
 const PER_REQUEST = 25;
@@ -22,55 +24,67 @@ interface BulkDialogProps {
   children?: ReactNode;
 }
 
-/** Confirms an action on many records, runs it, and reports each one that was refused. */
+/** Confirms an action on the records that it was opened with, runs it until it ends or is stopped, and reports on each. */
 export function BulkDialog({ verb, danger, send, onDone, onClose, children, ...props }: BulkDialogProps): ReactNode {
   const [targets] = useState(props.targets);
   const [outcomes, setOutcomes] = useState<BulkOutcome['items']>([]);
+  const [step, setStep] = useState<'asking' | 'running' | 'stopping' | 'ended'>('asking');
+  const isStopped = useRef(false);
+  useEffect(() => () => void (isStopped.current = true), []);
   const ids = Object.keys(targets);
-  const refused = outcomes.filter(({ error }) => error !== null);
 
   async function run(): Promise<void> {
+    isStopped.current = false;
+    setStep('running');
     // After a dropped connection, trying again carries on from where it stopped.
     let all = outcomes;
-    while (all.length < ids.length) {
-      const { items } = await send(ids.slice(all.length, all.length + PER_REQUEST));
-      all = [...all, ...items];
-      setOutcomes(all);
-      onDone(items.flatMap(({ id, error }) => (error === null ? [String(id)] : [])));
+    try {
+      while (all.length < ids.length && !isStopped.current) {
+        const { items } = await send(ids.slice(all.length, all.length + PER_REQUEST));
+        all = [...all, ...items];
+        setOutcomes(all);
+        onDone(items.flatMap(({ id, error }) => (error === null ? [String(id)] : [])));
+      }
+    } finally {
+      setStep('asking');
     }
-    if (all.some(({ error }) => error !== null)) return;
+    if (all.length < ids.length || all.some(({ error }) => error !== null)) return setStep('ended');
     toastSuccess(`已${verb} ${ids.length} 条`);
-    onClose();
+    return onClose();
   }
 
-  if (outcomes.length < ids.length || refused.length === 0) {
-    return (
-      <Confirm
-        title={`${verb} ${ids.length} 条记录`}
-        label={verb}
-        danger={danger}
-        action={run}
-        staysOpen
-        onClose={onClose}
-      >
-        {children}
-        {outcomes.length > 0 && <ProgressLine done={outcomes.length / ids.length} />}
-      </Confirm>
-    );
+  function leave(): void {
+    isStopped.current = true;
+    if (step !== 'asking') setStep('stopping');
+    else if (outcomes.length > 0) setStep('ended');
+    else onClose();
   }
+
+  if (step === 'ended')
+    return (
+      <Suspense>
+        <BulkResult verb={verb} targets={targets} outcomes={outcomes} onClose={onClose} />
+      </Suspense>
+    );
   return (
-    <Modal title={`批量${verb}的结果`} size="lg" onClose={onClose} footer={<Button onClick={onClose}>知道了</Button>}>
-      <Notice status="warning">
-        已{verb} {ids.length - refused.length} 条，{refused.length} 条没有{verb}：
-      </Notice>
-      <List.Root variant="plain" gap={2} maxH="50vh" overflowY="auto" tabIndex={0}>
-        {refused.map(({ id, error }) => (
-          <List.Item key={id} display="block">
-            <Text fontWeight="medium">{targets[id]}</Text>
-            <Text color="fg.muted">{error}</Text>
-          </List.Item>
-        ))}
-      </List.Root>
-    </Modal>
+    <Confirm
+      title={`${verb} ${ids.length} 条记录`}
+      label={verb}
+      cancelLabel={{ asking: '取消', running: '停止', stopping: '正在停止…' }[step]}
+      danger={danger}
+      action={run}
+      staysOpen
+      onClose={leave}
+    >
+      {children}
+      {(step !== 'asking' || outcomes.length > 0) && (
+        <>
+          <ProgressLine done={outcomes.length / ids.length} />
+          <Text role="status" color="fg.muted">
+            已处理 {outcomes.length} / {ids.length} 条
+          </Text>
+        </>
+      )}
+    </Confirm>
   );
 }

@@ -6,12 +6,12 @@ import { loadChunk } from '@/api/chunks';
 import { download } from '@/api/client';
 import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
-import { isExportable, type Declaration, type Dto } from '@/domain/records/declaration';
+import { isExportable, nameOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { RequestButton } from '../commands';
 import { Select, toggled } from '../controls/controls';
 import { UnreadMark } from '../discussion/slots';
-import { pathTo } from '../feature';
+import { lazily, pathTo } from '../feature';
 import { LinkButton, Page, Panel, QuietButton, TextLink } from '../page';
 import { useRemembered } from '../preferences';
 import { Empty, Failed, Loading } from '../states';
@@ -22,13 +22,16 @@ import { FilterBar } from './filter-bar';
 import { keepList } from './list-memory';
 import { Pager } from './pager';
 import { Rows } from './rows';
-import { nameOf, SelectionBar, useSelection, type Selection } from './selection';
+import { useSelection, type Selection } from './selection';
 import { TabStrip } from './tab-strip';
 import { useList, type ListState } from './use-list';
+import { Views } from './views';
 
 const ImportWizard = lazy(async () => ({
   default: (await loadChunk(() => import('../import/import-wizard'))).ImportWizard,
 }));
+
+const StockActions = lazily(async () => (await import('./stock-actions')).StockActions);
 
 export interface ListPageProps<D extends Declaration> {
   record: D;
@@ -50,8 +53,8 @@ export interface ListPageProps<D extends Declaration> {
   keepsState?: boolean;
   /** For a type with statuses of its own. */
   tabs?: (list: ListState) => ReactNode;
-  /** Makes rows selectable, and stands in place of the stock bulk actions. */
-  bulkActions?: (selection: Selection) => ReactNode;
+  /** Makes rows selectable, and stands in place of the stock bulk actions. With `false` there are none. */
+  bulkActions?: ((selection: Selection) => ReactNode) | false;
   /** Beside the stock bulk actions. */
   moreBulkActions?: (selection: Selection) => ReactNode;
   /** Below the list. */
@@ -154,8 +157,7 @@ export function ListPage<D extends Declaration>({
   const may = useMay(record);
   const [isImporting, setImporting] = useState(false);
   const [hidden, setHidden] = useRemembered<string[]>(`hidden:${record.name}`, moreColumns);
-  const save = (): Promise<void> =>
-    download(callsOf<Declaration>(record).export, { ...list.filters, ...fixedFilters, sorting: list.sorting });
+  const save = (): Promise<void> => download(callsOf<Declaration>(record).export, list.matching);
 
   const [first, ...others] = [...named, ...moreColumns].map((column) =>
     typeof column === 'string' ? columnNamed(record, column) : (column as Column),
@@ -179,12 +181,12 @@ export function ListPage<D extends Declaration>({
       ]
     : [];
   const { data, error, isPlaceholderData, refetch } = list.rows;
+  const hasStockActions = (may('Delete') && !record.readOnly) || (record.approval && (may('Create') || may('Edit')));
   const rows = {
     columns: [...linked, ...others.filter(({ id }) => !hidden.includes(id))],
     items: data?.items ?? [],
     nameOf: (item: Dto) => nameOf(record, item),
-    selection:
-      bulkActions || (record.approval && (may('Create') || may('Edit') || may('Delete'))) ? selection : undefined,
+    selection: (bulkActions ?? hasStockActions) ? selection : undefined,
   };
 
   const importButton = record.import && may('Import') && (
@@ -236,6 +238,7 @@ export function ListPage<D extends Declaration>({
       description={description}
       actions={
         <>
+          <Views state={list} />
           {!hasToolbar && columnMenu}
           {actions}
           {importButton}
@@ -288,12 +291,13 @@ export function ListPage<D extends Declaration>({
         {data && <Pager state={list} total={data.totalCount} />}
       </Panel>
       {children}
-      {bulkActions ? (
-        bulkActions(selection)
-      ) : (
-        <SelectionBar list={list} selection={selection}>
-          {moreBulkActions?.(selection)}
-        </SelectionBar>
+      {bulkActions && bulkActions(selection)}
+      {!bulkActions && rows.selection && (
+        <Suspense>
+          <StockActions record={record} selection={selection}>
+            {moreBulkActions?.(selection)}
+          </StockActions>
+        </Suspense>
       )}
       {isImporting && (
         <Suspense>

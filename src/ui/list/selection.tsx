@@ -1,121 +1,92 @@
 import { Button, Spacer, Text } from '@chakra-ui/react';
-import { useMutation } from '@tanstack/react-query';
 import { useMemo, useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
-import { auditCallsOf } from '@/domain/approval/calls';
 import { callsOf } from '@/domain/records/calls';
-import { takesBatches, titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
-import { SubmitBatch } from '../approval/submit-batch';
-import { ActionBar, QuietButton } from '../page';
-import { useMay } from '../viewer';
-import { BulkDialog } from './bulk-dialog';
+import { nameOf } from '@/domain/records/declaration';
+import { ActionBar } from '../page';
+import { SelectAll } from './select-all';
 import type { ListState } from './use-list';
 
-const MOST = 1000;
-
-export const nameOf = (record: Declaration, item: Dto): string =>
-  [item.code, titleOf(record, item)].filter(Boolean).join(' ');
+/** A record as it was when it was ticked. */
+type Ticked = Record<string, { name: string; version: number }>;
 
 export interface Selection {
   ids: string[];
   /** By id, so that rows on other pages stay selected and keep their names. */
   names: Record<string, string>;
-  onChange: (ids: string[], items?: Dto[]) => void;
+  /** For a bulk call, which refuses a record that has changed since it was ticked. */
+  versionsOf: (ids: string[]) => number[];
+  /** How many rows the filter matches. */
+  total: number;
+  onChange: (ids: string[]) => void;
   remove: (ids: string[]) => void;
+  /** Takes the rows that match now. What arrives later is not selected. */
+  selectAll: () => Promise<void>;
 }
 
 /** It empties when the filter changes, so that nothing out of sight is acted on by mistake. */
-export function useSelection({ record, rows, filters }: ListState): Selection {
+export function useSelection({ record, rows, filters, matching }: ListState): Selection {
   const filterKey = JSON.stringify(filters);
-  const [state, setState] = useState<{ filterKey: string; names: Record<string, string> }>({ filterKey, names: {} });
-  if (state.filterKey !== filterKey) setState({ filterKey, names: {} });
-  const { names } = state;
+  const [state, setState] = useState<{ filterKey: string; ticked: Ticked }>({ filterKey, ticked: {} });
+  if (state.filterKey !== filterKey) setState({ filterKey, ticked: {} });
+  const { ticked } = state;
+  const tick = (entries: [string, Ticked[string]][]): void =>
+    setState({ filterKey, ticked: Object.fromEntries(entries) });
   return {
-    names,
-    ids: useMemo(() => Object.keys(names), [names]),
-    onChange(ids, items = rows.data?.items ?? []) {
-      const known = { ...names, ...Object.fromEntries(items.map((item) => [item.id, nameOf(record, item)])) };
-      setState({ filterKey, names: Object.fromEntries(ids.map((id) => [id, known[id] ?? ''])) });
-    },
+    ...useMemo(
+      () => ({
+        ids: Object.keys(ticked),
+        names: Object.fromEntries(Object.entries(ticked).map(([id, { name }]) => [id, name])),
+      }),
+      [ticked],
+    ),
+    versionsOf: (ids) => ids.map((id) => ticked[id]?.version ?? 0),
+    // Rows of the previous filter stay in view while the next load, and their count says nothing of this one.
+    total: rows.isPlaceholderData ? 0 : (rows.data?.totalCount ?? 0),
+    onChange: (ids) =>
+      tick(
+        ids.flatMap((id) => {
+          const row = ticked[id] ? undefined : rows.data?.items.find((item) => String(item.id) === id);
+          const seen = row ? { name: nameOf(record, row), version: row.version } : ticked[id];
+          return seen ? [[id, seen]] : [];
+        }),
+      ),
     remove: (ids) =>
       setState((old) => ({
         ...old,
-        names: Object.fromEntries(Object.entries(old.names).filter(([id]) => !ids.includes(id))),
+        ticked: Object.fromEntries(Object.entries(old.ticked).filter(([id]) => !ids.includes(id))),
       })),
+    async selectAll() {
+      const { items } = await request(callsOf(record).getSelection, matching);
+      tick(items.map(({ id, ...seen }) => [String(id), seen]));
+    },
   };
 }
 
-export function SelectionBar({
-  list,
-  selection,
-  children,
-}: {
-  list: ListState;
+interface SelectionBarProps {
   selection: Selection;
-  children?: ReactNode;
-}): ReactNode {
-  const { record, filters, sorting } = list;
-  const may = useMay(record);
-  const [action, setAction] = useState<'submit' | 'batch' | 'delete'>();
-  const maySubmit = may('Create') || may('Edit');
-  // More rows than can be ticked go by the filter that found them.
-  const isWholeList = selection.ids.length === MOST && (list.rows.data?.totalCount ?? 0) > MOST;
-  const total = list.rows.data?.totalCount ?? 0;
-  const selectAll = useMutation({
-    mutationFn: () => request(callsOf(record).getAll, { ...filters, sorting, maxResultCount: MOST }),
-    onSuccess: ({ items }) =>
-      selection.onChange(
-        items.map(({ id }) => String(id)),
-        items,
-      ),
-  });
-  const dialog = { targets: selection.names, onDone: selection.remove, onClose: () => setAction(undefined) };
+  /** What its records are counted in. */
+  unit?: string;
+  /** The limit of an action that takes them all in one call. */
+  most?: number;
+  /** The buttons. A dialog that must outlast the selection stands outside the bar. */
+  children: ReactNode;
+}
+
+export function SelectionBar({ selection, unit = '条', most, children }: SelectionBarProps): ReactNode {
+  const { ids, total, selectAll, onChange } = selection;
+  if (ids.length === 0) return null;
   return (
-    <>
-      {selection.ids.length > 0 && (
-        <ActionBar>
-          <Text>已选 {selection.ids.length} 条</Text>
-          {selection.ids.length < Math.min(total, MOST) && (
-            <Button variant="ghost" px={2} loading={selectAll.isPending} onClick={() => selectAll.mutate()}>
-              {total > MOST ? `选择前 ${MOST} 条` : `选择全部 ${total} 条`}
-            </Button>
-          )}
-          <Button variant="ghost" colorPalette="gray" px={2} onClick={() => selection.onChange([])}>
-            取消选择
-          </Button>
-          <Spacer />
-          {children}
-          {may('Delete') && (
-            <QuietButton color="fg.error" onClick={() => setAction('delete')}>
-              批量删除
-            </QuietButton>
-          )}
-          {maySubmit && takesBatches(record) && selection.ids.length > 1 && (
-            <QuietButton onClick={() => setAction('batch')}>
-              {isWholeList ? '全部草稿合为一次审批' : '合为一次审批'}
-            </QuietButton>
-          )}
-          {maySubmit && <Button onClick={() => setAction('submit')}>批量提交</Button>}
-        </ActionBar>
-      )}
-      {action === 'batch' && (
-        <SubmitBatch
-          record={record}
-          which={isWholeList ? { filter: filters } : { ids: selection.ids }}
-          onDone={() => selection.onChange([])}
-          onClose={dialog.onClose}
-        />
-      )}
-      {action === 'submit' && (
-        <BulkDialog {...dialog} verb="提交" send={(ids) => request(auditCallsOf(record).bulkStartAudit, { ids })}>
-          <Text>每条记录各自按流程送审。不能提交的会列出原因，不影响其余的。</Text>
-        </BulkDialog>
-      )}
-      {action === 'delete' && (
-        <BulkDialog {...dialog} verb="删除" danger send={(ids) => request(callsOf(record).bulkDelete, { ids })}>
-          <Text>只有草稿和被拒绝的记录会被删除，删除后不能恢复。</Text>
-        </BulkDialog>
-      )}
-    </>
+    <ActionBar>
+      <Text>
+        已选 {ids.length} {unit}
+      </Text>
+      {ids.length < total && <SelectAll total={total} unit={unit} most={most} select={selectAll} />}
+      <Button variant="ghost" colorPalette="gray" px={2} onClick={() => onChange([])}>
+        取消选择
+      </Button>
+      <Spacer />
+      {children}
+    </ActionBar>
   );
 }

@@ -76,6 +76,8 @@ export interface Filtering extends UrlState {
 
 export interface ListState extends Filtering {
   sorting?: string;
+  /** The filters with the fixed ones, and the sort: which rows the list has, on all its pages. */
+  matching: Record<string, string | undefined>;
   rows: UseQueryResult<Page<Dto>>;
   summary?: ListSummary;
 }
@@ -97,12 +99,11 @@ export function useList(record: Declaration, fixedFilters: Record<string, string
   const state = useFilters(record);
   const { params, page, pageSize, filters } = state;
   const sorting = params.sorting;
+  const matching = { ...filters, ...fixedFilters, sorting };
   const calls = callsOf(record);
   const rows = useQuery({
     ...query(calls.getAll, {
-      ...filters,
-      ...fixedFilters,
-      sorting,
+      ...matching,
       skipCount: (page - 1) * pageSize,
       maxResultCount: pageSize,
     }),
@@ -116,6 +117,7 @@ export function useList(record: Declaration, fixedFilters: Record<string, string
   return {
     ...state,
     sorting,
+    matching,
     rows,
     summary: summary.data,
   };

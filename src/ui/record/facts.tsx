@@ -1,6 +1,6 @@
 import { Box, Button, Grid, Span, Text } from '@chakra-ui/react';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { callsOf } from '@/domain/records/calls';
 import { fieldOf, type Declaration, type FieldName } from '@/domain/records/declaration';
@@ -14,15 +14,55 @@ import { useShown } from '../use-record';
 import { Blank, Money } from '../values';
 import { useMay } from '../viewer';
 
-export function Fact({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }): ReactNode {
+interface FactProps {
+  label: string;
+  wide?: boolean;
+  /** With nothing to show, a `FactGrid` leaves it out until asked. */
+  children: ReactNode;
+}
+
+export function Fact({ label, wide, children }: FactProps): ReactNode {
   return (
-    <Box minW={0} gridColumn={wide ? '1 / -1' : undefined}>
+    <Box data-blank={children ? undefined : ''} minW={0} gridColumn={wide ? '1 / -1' : undefined}>
       <Text as="dt" color="fg.muted" fontSize="xs" mb={0.5}>
         {label}
       </Text>
       <Box as="dd" overflowWrap="anywhere" whiteSpace="pre-wrap">
         {children || <Blank />}
       </Box>
+    </Box>
+  );
+}
+
+/** Facts decide for themselves whether they are empty, so the button finds them by their mark. */
+export function FactGrid({ children }: { children: ReactNode }): ReactNode {
+  const [showsBlank, setShowsBlank] = useState(false);
+  return (
+    <Box css={{ '&:not(:has([data-blank])) > button': { display: 'none' } }}>
+      <Grid
+        as="dl"
+        templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))"
+        columnGap={5}
+        rowGap={4}
+        css={showsBlank ? undefined : { '& > [data-blank]': { display: 'none' } }}
+      >
+        {children}
+      </Grid>
+      <Button
+        variant="plain"
+        size="2xs"
+        px={0}
+        mt={2}
+        mb={-2}
+        color="fg.muted"
+        fontWeight="normal"
+        textDecoration="underline"
+        textUnderlineOffset={3}
+        _print={{ display: 'none' }}
+        onClick={() => setShowsBlank(!showsBlank)}
+      >
+        {showsBlank ? '隐藏空白项' : '显示空白项'}
+      </Button>
     </Box>
   );
 }
@@ -70,9 +110,9 @@ function DeclaredFact({ record, name }: { record: Declaration; name: string }): 
   const value = dto[name];
   const text = formatField(field, value, dto.titles[name]);
   const change = changes.find((candidate) => candidate.field === name);
-  let shown: ReactNode = text || <Blank />;
+  let shown: ReactNode = text;
   if (text && isSensitive(field)) shown = <Masked key={dto.version} record={record} name={name} text={text} />;
-  if (field.kind === 'richText' && typeof value === 'string') shown = <RichText html={value} />;
+  if (field.kind === 'richText' && typeof value === 'string' && value) shown = <RichText html={value} />;
   if (field.kind === 'image' && typeof value === 'string') shown = <Thumbnail fileId={value} alt={field.label} />;
   if (field.kind === 'money' && typeof value === 'number') {
     shown = (
@@ -86,8 +126,14 @@ function DeclaredFact({ record, name }: { record: Declaration; name: string }): 
   }
   return (
     <Fact label={field.label} wide={isWide(field)}>
-      {shown}
-      {change && <WasBefore text={change.from} />}
+      {change ? (
+        <>
+          {shown || <Blank />}
+          <WasBefore text={change.from} />
+        </>
+      ) : (
+        shown
+      )}
     </Fact>
   );
 }
@@ -117,13 +163,13 @@ export function Facts<D extends Declaration>({
 }: FactsProps<D>): ReactNode {
   return (
     <Panel title={title} actions={actions}>
-      <Grid as="dl" templateColumns="repeat(auto-fill, minmax(max(135px, 30%), 1fr))" columnGap={5} rowGap={4}>
+      <FactGrid>
         {lead}
         {names.map((name) => (
           <DeclaredFact key={name} record={record} name={name} />
         ))}
         {children}
-      </Grid>
+      </FactGrid>
     </Panel>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { fieldOf, lineFields, type Declaration, type FieldName } from '@/domain/records/declaration';
 import { formatField } from '@/domain/records/format-field';
+import { formatYuan, sumOfYuan } from '@/domain/values/money';
 import { PlainTable } from '../list/plain-table';
 import { Panel } from '../page';
 import { useShown } from '../use-record';
@@ -8,7 +9,10 @@ import { WasBefore } from './facts';
 
 type Line = Record<string, unknown> & { id: string };
 
-/** A record's line items, without the columns that no line fills. */
+/** Money that does not add up: a price, and a threshold. */
+const RATES = new Set(['unitPrice', 'fromMoney']);
+
+/** A record's line items, without the columns that no line fills. Several lines get a row of totals. */
 export function LineFacts<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
   const { dto, changes } = useShown<Declaration>(record);
   const field = fieldOf(record, name);
@@ -20,6 +24,10 @@ export function LineFacts<D extends Declaration>({ of: record, name }: { of: D; 
       label: cell.label,
       alignEnd: ['money', 'integer', 'decimal'].includes(cell.kind),
       cell: (line: Line) => formatField(cell, line[key]),
+      total:
+        cell.kind === 'money' && !RATES.has(key) && items.length > 1
+          ? formatYuan(sumOfYuan(items.map((line) => Number(line[key] ?? 0))))
+          : undefined,
     }))
     .filter(({ cell }) => items.some((line) => cell(line) !== ''));
   return (

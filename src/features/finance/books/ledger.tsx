@@ -12,6 +12,7 @@ import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { useFilters, type UrlState } from '@/ui/list/use-list';
+import { Views } from '@/ui/list/views';
 import { Page, Panel } from '@/ui/page';
 import { RecordLink } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
@@ -99,7 +100,12 @@ export function LedgerPage(): ReactNode {
   return (
     <Page
       description="每一笔账都来自一张单据。账目只增不改，更正会另记一笔冲销。"
-      actions={<ExportButton save={() => download(ledgerCalls.export, filters)}>导出给会计</ExportButton>}
+      actions={
+        <>
+          <Views state={state} />
+          <ExportButton save={() => download(ledgerCalls.export, filters)}>导出给会计</ExportButton>
+        </>
+      }
     >
       <Panel py={{ base: 3, md: 4 }} px={4}>
         <FilterBar

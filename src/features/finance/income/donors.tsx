@@ -1,10 +1,10 @@
-import { Box, Button, Spacer, Text } from '@chakra-ui/react';
+import { Box, Button, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
-import { donor, eraseDonor, mergeDonors } from '@/domain/finance/donor';
+import { donor, eraseDonor, MAX_MERGED, mergeDonors } from '@/domain/finance/donor';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
@@ -17,10 +17,10 @@ import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import type { Selection } from '@/ui/list/selection';
+import { SelectionBar, type Selection } from '@/ui/list/selection';
 import { useLocalState } from '@/ui/list/use-local-state';
 import { Confirm } from '@/ui/modal';
-import { ActionBar, Panel, TextLink } from '@/ui/page';
+import { Panel, TextLink } from '@/ui/page';
 import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
@@ -35,7 +35,8 @@ const DONOR: Section<typeof donor> = {
   names: ['name', 'type', 'creditCode', 'contact', 'isRelatedParty', 'isAnonymous', 'otherNames', 'remark'],
 };
 
-function MergeBar({ selection: { ids, names, onChange } }: { selection: Selection }): ReactNode {
+function MergeBar({ selection }: { selection: Selection }): ReactNode {
+  const { ids, names, onChange } = selection;
   const [keptId, setKeptId] = useState<string>();
   async function merge(id: string): Promise<void> {
     await request(mergeDonors, { id, sourceIds: ids.filter((other) => other !== id) }, { quiet: true });
@@ -44,19 +45,12 @@ function MergeBar({ selection: { ids, names, onChange } }: { selection: Selectio
   }
   return (
     <>
-      {ids.length > 0 && (
-        <ActionBar>
-          <Text>已选 {ids.length} 个</Text>
-          {ids.length < 2 && <Text color="fg.muted">再选一个才能合并</Text>}
-          <Button variant="ghost" colorPalette="gray" px={2} onClick={() => onChange([])}>
-            取消选择
-          </Button>
-          <Spacer />
-          <Button disabled={ids.length < 2} onClick={() => setKeptId(ids[0])}>
-            合并
-          </Button>
-        </ActionBar>
-      )}
+      <SelectionBar selection={selection} unit="个" most={MAX_MERGED}>
+        {ids.length < 2 && <Text color="fg.muted">再选一个才能合并</Text>}
+        <Button disabled={ids.length < 2} onClick={() => setKeptId(ids[0])}>
+          合并
+        </Button>
+      </SelectionBar>
       {keptId && (
         <Confirm
           title={`合并 ${ids.length} 个捐赠人`}

@@ -13,7 +13,6 @@ import { LinkButton, QuietButton } from '@/ui/page';
 import { Notice } from '@/ui/states';
 
 type Call = typeof reconciliationCalls.draftDonations;
-const MOST_SHOWN = 100;
 
 /** Turns receipts that the books lack into donations, and offers to submit them together. */
 export function DraftDonations({
@@ -36,9 +35,8 @@ export function DraftDonations({
     return (
       <Confirm title="生成捐赠草稿" label="生成" staysOpen action={draft} onClose={onClose}>
         <Text>
-          {which.lineIds
-            ? `为所选的 ${which.lineIds.length} 笔收入各生成一条捐赠草稿。`
-            : '为账面没有的每笔收入生成一条捐赠草稿。利息、退款，以及可能已经登记过的，会留下来由您判断。'}
+          {which.lineIds ? `为所选的 ${which.lineIds.length} 笔收入各` : '为账面没有的每笔收入'}生成一条捐赠草稿。
+          {(!which.lineIds || which.skipDoubtful) && '利息、退款，以及可能已经登记过的，会留下来由您判断。'}
           捐赠人取自对方户名，都先记为非限定性，提交前可以修改。
         </Text>
       </Confirm>
@@ -64,7 +62,7 @@ export function DraftDonations({
       </Notice>
       {skipped.length > 0 && (
         <List.Root ps={5} gap={1} maxH="40vh" overflowY="auto" tabIndex={0}>
-          {[...new Set(skipped.slice(0, MOST_SHOWN))].map((reason) => (
+          {[...new Set(skipped)].map((reason) => (
             <List.Item key={reason}>{reason}</List.Item>
           ))}
         </List.Root>

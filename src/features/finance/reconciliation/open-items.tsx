@@ -1,15 +1,17 @@
 import { Badge, Box, Button, Flex, Text } from '@chakra-ui/react';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
 import { reconciliationCalls, type OpenItem, type OpenQuery } from '@/domain/finance/reconciliation';
 import { formatYuan } from '@/domain/values/money';
+import { MAX_SELECTION } from '@/domain/wire/params';
 import { Check, Select } from '@/ui/controls/controls';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
+import { SelectAll } from '@/ui/list/select-all';
 import type { UrlState } from '@/ui/list/use-list';
 import { Panel } from '@/ui/page';
 import { RecordLink } from '@/ui/record/linked';
@@ -21,7 +23,8 @@ const TITLES = { Statement: '对账单有，账面没有', Books: '账面有，�
 
 export interface Choosing {
   chosen: OpenItem[];
-  onChange: (chosen: OpenItem[]) => void;
+  /** `isUnseen` where they were taken by the filter, and not ticked on a page. */
+  onChange: (chosen: OpenItem[], isUnseen?: boolean) => void;
 }
 
 interface OpenItemsProps extends Pick<OpenQuery, 'accountId' | 'date' | 'side'> {
@@ -95,11 +98,27 @@ export function OpenItems({ state, choosing, actions, ...which }: OpenItemsProps
     onSuccess: () => toastSuccess('已匹配'),
   });
   const title = TITLES[which.side];
-  const isChosen = ({ id }: OpenItem): boolean => choosing?.chosen.some((other) => other.id === id) ?? false;
-  const choose = (items: OpenItem[], isOn: boolean): void => {
-    const others = choosing?.chosen.filter(({ id }) => !items.some((item) => item.id === id)) ?? [];
-    choosing?.onChange(isOn ? [...others, ...items] : others);
+  const chosenIds = new Set(choosing?.chosen.map(({ id }) => id));
+  const isChosen = ({ id }: OpenItem): boolean => chosenIds.has(id);
+  const choose = (items: OpenItem[], isOn: boolean, isUnseen = false): void => {
+    const ids = new Set(items.map(({ id }) => id));
+    const others = choosing?.chosen.filter(({ id }) => !ids.has(id)) ?? [];
+    choosing?.onChange(isOn ? [...others, ...items] : others, isUnseen);
   };
+  // Which filter was last taken whole. Unlike a list's, this selection lasts across searches, to gather one match.
+  const [taken, setTaken] = useState<{ search: string; count: number }>();
+  const search = JSON.stringify([which.date, filters]);
+  async function chooseAll(): Promise<void> {
+    const { items } = await request(reconciliationCalls.getOpenItems, {
+      ...which,
+      ...filters,
+      maxResultCount: MAX_SELECTION,
+    });
+    const free = items.filter(({ clearsLater }) => !clearsLater);
+    choose(free, true, true);
+    setTaken({ search, count: free.length });
+  }
+  const isWhole = taken?.search === search && chosenIds.size >= taken.count;
 
   return (
     <Panel
@@ -141,6 +160,11 @@ export function OpenItems({ state, choosing, actions, ...which }: OpenItemsProps
                   onChange={(chosen) => set({ direction: chosen })}
                 />
               </Flex>
+              {totalCount > items.length && free.some(isChosen) && !isWhole && !found.isPlaceholderData && (
+                <Flex justify="center" align="center" minH={9} bg="bg.subtle">
+                  <SelectAll size="xs" total={totalCount} unit="笔" select={chooseAll} />
+                </Flex>
+              )}
               {totalCount === 0 && (
                 <Empty icon={CircleCheck} title={keyword || direction ? '没有符合条件的' : '没有未达账项'} />
               )}

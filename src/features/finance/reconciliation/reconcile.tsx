@@ -19,6 +19,7 @@ import { Empty, Loaded, Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
+import { ConfirmSuggestions } from './confirm-suggestions';
 import { DraftDonations } from './draft-donations';
 import { OpenItems } from './open-items';
 import { WITH_THE_BOOKS, type Account } from './parts';
@@ -32,10 +33,11 @@ interface ChosenProps {
   lines: OpenItem[];
   records: OpenItem[];
   onClear: () => void;
-  onDraft?: () => void;
+  onSuggested: (lines: OpenItem[]) => void;
+  onDraft?: (lines: OpenItem[]) => void;
 }
 
-function ChosenBar({ accountId, lines, records, onClear, onDraft }: ChosenProps): ReactNode {
+function ChosenBar({ accountId, lines, records, onClear, onSuggested, onDraft }: ChosenProps): ReactNode {
   async function match(): Promise<void> {
     await request(reconciliationCalls.match, { accountId, lineIds: idsOf(lines), recordIds: idsOf(records) });
     toastSuccess('已匹配');
@@ -43,7 +45,9 @@ function ChosenBar({ accountId, lines, records, onClear, onDraft }: ChosenProps)
   }
   if (lines.length + records.length === 0) return null;
   const gap = fenOf(lines) - fenOf(records);
-  const areGifts = records.length === 0 && lines.every(({ money, draft }) => money > 0 && !draft);
+  const alone = records.length === 0 ? lines : [];
+  const gifts = alone.filter(({ money, draft }) => money > 0 && !draft);
+  const suggested = alone.filter(({ suggestion }) => suggestion);
   return (
     <ActionBar>
       <Text role="status">
@@ -57,7 +61,10 @@ function ChosenBar({ accountId, lines, records, onClear, onDraft }: ChosenProps)
         取消选择
       </Button>
       <Spacer />
-      {onDraft && areGifts && <QuietButton onClick={onDraft}>生成捐赠草稿</QuietButton>}
+      {suggested.length > 1 && (
+        <QuietButton onClick={() => onSuggested(suggested)}>按提示匹配 {suggested.length} 笔</QuietButton>
+      )}
+      {onDraft && gifts.length > 0 && <QuietButton onClick={() => onDraft(gifts)}>生成捐赠草稿</QuietButton>}
       <RequestButton main disabled={gap !== 0} request={match}>
         确认匹配
       </RequestButton>
@@ -88,7 +95,14 @@ export function Reconcile({
   const lists = { Statement: useLocalState(10), Books: useLocalState(10) };
   const [lines, setLines] = useState<OpenItem[]>([]);
   const [records, setRecords] = useState<OpenItem[]>([]);
-  const [drafting, setDrafting] = useState<{ lineIds?: string[] }>();
+  const [drafting, setDrafting] = useState<{ lineIds?: string[]; skipDoubtful?: boolean }>();
+  const [confirming, setConfirming] = useState<OpenItem[]>();
+  // Lines that came by 选择全部 have not been looked at, so interest and likely repeats among them are not drafted.
+  const [holdsUnseen, setHoldsUnseen] = useState(false);
+  function chooseLines(chosen: OpenItem[], isUnseen = false): void {
+    setHoldsUnseen(isUnseen || (holdsUnseen && lines.length > 0));
+    setLines(chosen);
+  }
   const mayMatch = useMay(RECONCILIATION)('Edit');
   const mayDraft = useMay(donation)('Create') && mayMatch;
   async function autoMatch(): Promise<void> {
@@ -158,7 +172,7 @@ export function Reconcile({
                 {...asOf}
                 side="Statement"
                 state={lists.Statement}
-                choosing={mayMatch ? { chosen: lines, onChange: setLines } : undefined}
+                choosing={mayMatch ? { chosen: lines, onChange: chooseLines } : undefined}
                 actions={
                   mayDraft && (
                     <QuietButton size="xs" disabled={unbookedCredits.count === 0} onClick={() => setDrafting({})}>
@@ -186,8 +200,19 @@ export function Reconcile({
               lines={lines}
               records={records}
               onClear={clear}
-              onDraft={mayDraft ? () => setDrafting({ lineIds: idsOf(lines) }) : undefined}
+              onSuggested={setConfirming}
+              onDraft={
+                mayDraft ? (gifts) => setDrafting({ lineIds: idsOf(gifts), skipDoubtful: holdsUnseen }) : undefined
+              }
             />
+            {confirming && (
+              <ConfirmSuggestions
+                accountId={accountId}
+                lines={confirming}
+                onDone={(done) => setLines((old) => old.filter(({ id }) => !done.includes(id)))}
+                onClose={() => setConfirming(undefined)}
+              />
+            )}
             {drafting && (
               <DraftDonations which={{ ...asOf, ...drafting }} onDone={clear} onClose={() => setDrafting(undefined)} />
             )}

@@ -53,6 +53,7 @@ export function ProjectTotals({ state, year }: { state: Filtering; year: number 
       label,
       alignEnd: true,
       cell: (row: ProjectReportRow) => <Money yuan={row[name]} />,
+      total: <Money yuan={rows.data?.totals[name] ?? 0} />,
     })),
   ];
   return (

@@ -1,23 +1,14 @@
-import { Badge, Flex, Text } from '@chakra-ui/react';
-import { Suspense, useState, type ReactNode } from 'react';
-import { request } from '@/api/client';
-import { expense, expenseCalls, paymentFields } from '@/domain/finance/expense';
+import { Flex, Text } from '@chakra-ui/react';
+import { Suspense, type ReactNode } from 'react';
+import { expense } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
 import { refund } from '@/domain/finance/refund';
 import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
-import { f, type Field } from '@/domain/records/fields';
-import { useAccountChoices } from '@/features/finance/books/account-choice';
 import { changePathOf, CHANGES_PATH } from '@/features/finance/paths';
 import { lazily, pathTo } from '@/ui/feature';
-import { CommandDialog } from '@/ui/form/command-dialog';
-import { useLooseFields } from '@/ui/form/loose-fields';
-import { BulkDialog } from '@/ui/list/bulk-dialog';
-import type { Column } from '@/ui/list/columns';
-import { ListPage } from '@/ui/list/list-page';
-import type { Selection } from '@/ui/list/selection';
 import { DialogButton } from '@/ui/modal';
-import { LinkButton, Panel, QuietButton } from '@/ui/page';
+import { LinkButton, Panel } from '@/ui/page';
 import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
@@ -25,10 +16,11 @@ import { LinkedFact } from '@/ui/record/linked';
 import { Loading, Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { useIsStaff } from './grant-parts';
 import { Related } from './related';
 
-// The inbox shows an expense's facts, and should not wait for its form.
+// The inbox shows an expense's facts, and should not wait for its form, its list or a dialog.
+const PaymentDialog = lazily(async () => (await import('./payment-dialog')).PaymentDialog);
+const LazyList = lazily(async () => (await import('./expense-list')).List);
 const LazyForm = lazily(async () => (await import('./expense-form')).Form);
 export const Form = (): ReactNode => (
   <Suspense fallback={<Loading />}>
@@ -36,82 +28,13 @@ export const Form = (): ReactNode => (
   </Suspense>
 );
 
+export const List = (): ReactNode => (
+  <Suspense fallback={<Loading />}>
+    <LazyList />
+  </Suspense>
+);
+
 type Expense = Dto<typeof expense>;
-
-const PAID: Column<Expense> = {
-  id: 'payDate',
-  label: '付款日',
-  width: 120,
-  sortable: true,
-  cell: ({ payDate, isApproved, openChangeCode }) =>
-    openChangeCode ? (
-      <Badge colorPalette="blue">变更中</Badge>
-    ) : (
-      (payDate ?? (isApproved && <Badge colorPalette="orange">待付款</Badge>))
-    ),
-};
-
-const useAccountField = (): Field => f.choice('付款账户', useAccountChoices(), { hint: '只有一个银行账户时可以不选' });
-
-function BulkPayment({ selection, onClose }: { selection: Selection; onClose: () => void }): ReactNode {
-  const payDate = f.date('付款日期', { hint: '不填则用各自的应付日期' });
-  const { values, inputs } = useLooseFields({ payDate, bankAccount: useAccountField() }, null);
-  return (
-    <BulkDialog
-      verb="登记付款"
-      targets={selection.names}
-      send={(ids) => request(expenseCalls.bulkSavePayDate, { ...values, ids })}
-      onDone={selection.remove}
-      onClose={onClose}
-    >
-      {inputs}
-    </BulkDialog>
-  );
-}
-
-export function List(): ReactNode {
-  const [paying, setPaying] = useState<Selection>();
-  const [mayPay, isStaff] = [useMay(expense)('Pay'), useIsStaff()];
-  return (
-    <>
-      <ListPage
-        record={expense}
-        description={isStaff ? undefined : '基金会已拨给贵机构的款项。'}
-        columns={['payeeName', 'totalMoney', 'auditPhase', PAID, 'summary', 'expenseType', 'projectId', 'code']}
-        moreColumns={['fundId', 'payType', 'contractNo', 'invoiceNo', 'voucherNo', 'dueDate', 'creatorUserId']}
-        filters={[
-          'payDate',
-          'dueDate',
-          'isPaid',
-          'projectName',
-          'expenseType',
-          'payType',
-          'payeeName',
-          'payeeBankAccount',
-          'contractNo',
-        ]}
-        moreBulkActions={(selection) =>
-          mayPay && <QuietButton onClick={() => setPaying(selection)}>登记付款</QuietButton>
-        }
-      />
-      {paying && <BulkPayment selection={paying} onClose={() => setPaying(undefined)} />}
-    </>
-  );
-}
-
-function PaymentDialog({ dto, onClose }: { dto: Expense; onClose: () => void }): ReactNode {
-  return (
-    <CommandDialog
-      title="登记付款"
-      label="登记"
-      note="钱确实付出之后再登记。登记后只能通过变更或作废更正。"
-      fields={{ ...paymentFields, bankAccount: useAccountField() }}
-      start={dto}
-      send={(values) => request(expenseCalls.savePayDate, { ...values, id: dto.id }, { quiet: true })}
-      onClose={onClose}
-    />
-  );
-}
 
 function Payment({ dto }: { dto: Expense }): ReactNode {
   const [mayPay, mayChange, mayRefund] = [useMay(expense)('Pay'), useMay(expenseChange), useMay(refund)('Create')];
@@ -152,7 +75,14 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
         <Flex align="center" justify="space-between" gap={3}>
           <Text color="fg.muted">审批已通过，还没有付款。</Text>
           {mayPay && !dto.openChangeCode && (
-            <DialogButton main dialog={(close) => <PaymentDialog dto={dto} onClose={close} />}>
+            <DialogButton
+              main
+              dialog={(close) => (
+                <Suspense>
+                  <PaymentDialog dto={dto} onClose={close} />
+                </Suspense>
+              )}
+            >
               登记付款
             </DialogButton>
           )}

@@ -20,7 +20,7 @@ import { statements, type Line } from '@/server/finance/statements/tables';
 import { bankAccounts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
-import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Route } from '@/server/platform/http/route';
 import { may } from '@/server/platform/records/scope';
 import { forbidden } from '@/server/platform/refusal';
 import { readFile } from '@/server/platform/sheets/reader';
@@ -139,14 +139,24 @@ export const statementRoutes: Route[] = [
     await matchByHand(context, await lockedSides(context, accountId), lineIds, recordIds);
     return null;
   }),
+  steppedRoute(calls.matchEach, toMatch, ({ step, input: { accountId, pairs } }) =>
+    eachOnItsOwn(
+      step,
+      pairs.map(({ lineId }) => lineId),
+      async (context, id) => {
+        const recordIds = pairs.filter(({ lineId }) => lineId === id).map(({ recordId }) => recordId);
+        await matchByHand(context, await lockedSides(context, accountId), [id], recordIds);
+      },
+    ),
+  ),
   route(calls.unmatch, toMatch, (context, { id }) => unmatch(context, id).then(() => null)),
-  route(calls.draftDonations, toMatch, async (context, { accountId, date, lineIds }) => {
+  route(calls.draftDonations, toMatch, async (context, { accountId, date, lineIds, skipDoubtful }) => {
     if (!may(context.caller, 'Create', donation)) throw forbidden('您没有新建捐赠收入的权限');
     const sides = await lockedSides(context, accountId);
     const isFree = ({ id, money }: Line): boolean => money > 0 && !sides.matchOf.has(id) && !sides.draftOf.has(id);
     const lines = lineIds
       ? chosen(sides.lines, lineIds, '流水')
       : positionOn(context, sides, date).openLines.filter(isFree);
-    return draftDonations(context, sides, lines, lineIds !== undefined);
+    return draftDonations(context, sides, lines, lineIds !== undefined && !skipDoubtful);
   }),
 ];

@@ -12,7 +12,7 @@ import {
 } from '@/domain/finance/reports';
 import { permissionTo } from '@/domain/identity/permissions';
 import { monthsOf } from '@/domain/values/dates';
-import { sumOf, toYuan } from '@/domain/values/money';
+import { sumOf, sumOfYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { fundType } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
@@ -220,6 +220,11 @@ const MONEY_COLUMNS = {
   balanceMoney: '预算余额',
 } as const;
 
+/** Projects that share a fund each show its income, so that has no total. */
+const TOTALLED = (Object.keys(MONEY_COLUMNS) as (keyof typeof MONEY_COLUMNS)[]).filter(
+  (name) => name !== 'earmarkedIncome',
+);
+
 const toRead = needs(BOOKS.permission);
 
 export const reportRoutes: Route[] = [
@@ -228,7 +233,8 @@ export const reportRoutes: Route[] = [
     toRead,
     async (context, { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, ...query }) => {
       const rows = await projectRows(context, query);
-      return { totalCount: rows.length, items: rows.slice(skipCount, skipCount + maxResultCount) };
+      const totals = Object.fromEntries(TOTALLED.map((name) => [name, sumOfYuan(rows.map((row) => row[name]))]));
+      return { totalCount: rows.length, items: rows.slice(skipCount, skipCount + maxResultCount), totals };
     },
   ),
   stagedRoute(reportCalls.exportProjects, needs(permissionTo('Export', BOOKS)), async ({ transact, input }) => {

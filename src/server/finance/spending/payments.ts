@@ -14,10 +14,11 @@ import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { draftPurchase } from '@/server/finance/goods/goods';
 import { expenses } from '@/server/finance/tables';
+import { eachAsSelected } from '@/server/platform/approval/selected';
 import { openCase } from '@/server/platform/approval/case';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { eachOnItsOwn, needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
+import { needs, route, steppedRoute, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { lookUp } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
@@ -113,8 +114,8 @@ export const paymentRoutes: Route[] = [
     if (!payment.payDate) throw invalidField('payDate', '付款日期不能为空');
     return pay(context, id, payment);
   }),
-  steppedRoute(expenseCalls.bulkSavePayDate, toPay, ({ step, input: { ids, ...payment } }) =>
-    eachOnItsOwn(step, ids, (context, id) => pay(context, id, payment)),
+  steppedRoute(expenseCalls.bulkSavePayDate, toPay, ({ step, input: { ids, versions, ...payment } }) =>
+    eachAsSelected(step, expenseType, { ids, versions }, (context, id) => pay(context, id, payment)),
   ),
   // Whoever books goods in may pick a purchase, without the right to read other expenses.
   route(callsOf(expense).lookup, 'staff', async (context, query) => {

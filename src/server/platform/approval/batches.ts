@@ -15,6 +15,7 @@ import { matchesKeyword, matching, orderOf } from '../records/filters';
 import { findReport } from '../records/import-reports';
 import { expandRows } from '../records/read';
 import { inScope, isOwnDraft } from '../records/scope';
+import { CHANGED_SINCE, changedSince } from '../records/selection';
 import { toDtos } from '../records/serialise';
 import { conflict, forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, runs } from '../schema/approval';
@@ -48,7 +49,10 @@ async function chosenRows(context: Context, type: RecordType, choice: BatchChoic
   if (found.length < new Set(choice.ids).size) throw notFound(record.label);
   if (found.length === 0) throw conflict('其中没有可以提交的草稿');
   if (found.length > MAX_BATCH) throw conflict(`一批最多 ${MAX_BATCH} 条。请在列表中按日期筛选，分几批提交`);
-  return expandRows(context, type, found);
+  const rows = await expandRows(context, type, found);
+  const changed = rows.find(changedSince({ ids: choice.ids ?? [], versions: choice.versions }));
+  if (changed) throw conflict(`${changed.code} ${CHANGED_SINCE}`);
+  return rows;
 }
 
 async function refuseOthersRejected({ tx, caller }: Context, { record }: RecordType, rows: Row[]): Promise<void> {

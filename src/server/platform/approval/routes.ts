@@ -3,7 +3,7 @@ import { auditCallsOf } from '@/domain/approval/calls';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
-import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
+import { needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
 import { aboutOthers } from '../records/batch-secrets';
 import { matching } from '../records/filters';
 import { present } from '../records/get';
@@ -16,6 +16,7 @@ import { openCase, readCase, type Case } from './case';
 import { addSigner, audit, copyTo, reassign, startAudit, transfer, urge, voidRecord, withdraw } from './commands';
 import { handOver } from './hand-over';
 import { linksOf, toLogEntry } from './log';
+import { eachAsSelected } from './selected';
 import { previewRoute, statusOf } from './status';
 
 /** The audit set. Any signed-in person may ask: the row filter and the machine's guards decide. */
@@ -36,7 +37,7 @@ export function auditRoutes(type: RecordType): Route[] {
     ),
     route(calls.startAudit, 'signedIn', command(startAudit)),
     steppedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, step }) =>
-      eachOnItsOwn(step, input.ids, async (context, id) => startAudit(context, await openCase(context, type, id))),
+      eachAsSelected(step, type, input, async (context, id) => startAudit(context, await openCase(context, type, id))),
     ),
     ...batchRoutes(type),
     route(calls.audit, 'signedIn', command(audit)),

@@ -3,13 +3,15 @@ import { callsOf } from '@/domain/records/calls';
 import { fieldsOf } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { auditRoutes } from '../approval/routes';
+import { eachAsSelected } from '../approval/selected';
 import type { RecordType } from '../context';
-import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
+import { needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
 import { getRecord } from '../records/get';
 import { historyOf } from '../records/history';
 import { listRecords, summarise } from '../records/list';
 import { findRow, lookUp, reveal } from '../records/read';
 import { mayPick } from '../records/scope';
+import { selectAll } from '../records/selection';
 import { sheetRoutes } from '../sheets/routes';
 import { records } from '../writing/records';
 import type { WriteInput } from '../writing/write';
@@ -30,6 +32,7 @@ export function recordRoutes(type: RecordType): Route[] {
     route(calls.getAll, toList, (context, query) => listRecords(context, type, query)),
     route(calls.getMyAll, toList, (context, query) => listRecords(context, type, { ...query, createdByMe: true })),
     route(calls.getSummary, toList, (context, query) => summarise(context, type, query)),
+    route(calls.getSelection, toList, async (context, query) => ({ items: await selectAll(context, type, query) })),
     route(calls.getHistory, toRead, async (context, { id }) => {
       await findRow(context, type, id);
       return { items: await historyOf(context, record, id) };
@@ -48,7 +51,7 @@ export function recordRoutes(type: RecordType): Route[] {
     }),
     route(calls.delete, to('Delete'), (context, { id }) => records(context, type).delete(id)),
     steppedRoute(calls.bulkDelete, to('Delete'), ({ input, step }) =>
-      eachOnItsOwn(step, input.ids, (context, id) => records(context, type).delete(id)),
+      eachAsSelected(step, type, input, (context, id) => records(context, type).delete(id)),
     ),
   ];
   if (!record.readOnly) routes.push(...writing);

@@ -11,13 +11,13 @@ import { announceChange, recordHistory } from '../records/history';
 import { users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { erasures } from '../schema/privacy';
-import { formCaches } from '../schema/records';
+import { formCaches, savedViews } from '../schema/records';
 import { importReports } from '../schema/sheets';
 import { writeJournal } from './journal';
 import { remainingMentions } from './mentions';
 import { Redaction } from './redaction';
 
-/** Notices, import reports and autosaved forms are passing copies, so a namesake's lose the name too. A user's name stays. */
+/** Notices, import reports, autosaved forms and saved views are passing copies, so a namesake's lose the name too. A user's name stays. */
 async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
   const namesakes = await tx.select({ name: users.fullName }).from(users).where(given.mayBeIn(users.fullName));
   const spared = namesakes.map(({ name }) => name);
@@ -42,6 +42,8 @@ async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): P
     await tx
       .delete(formCaches)
       .where(and(eq(formCaches.userId, userId), eq(formCaches.formType, formType), eq(formCaches.hostId, hostId)));
+  for (const { id, name, params } of await tx.select().from(savedViews))
+    if (redaction.changes(name) || holdsName(params)) await tx.delete(savedViews).where(eq(savedViews.id, id));
 }
 
 export async function noteErased({ tx }: TenantContext, ids: string[]): Promise<void> {

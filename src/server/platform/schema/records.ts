@@ -1,6 +1,7 @@
 import { index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { HistoryKind } from '@/domain/records/calls';
-import { idColumn, instant, tenantColumn, tenantPolicy } from '../database/columns';
+import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { users } from './identity';
 
 /** Every change to every record. It has no foreign keys, so that it outlives the record and the person. */
 export const history = pgTable(
@@ -39,4 +40,22 @@ export const formCaches = pgTable(
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId), primaryKey({ columns: [t.tenantId, t.userId, t.formType, t.hostId] })],
+);
+
+export const savedViews = pgTable(
+  'saved_views',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn().primaryKey(),
+    userId: integer().notNull(),
+    list: text().notNull(),
+    name: text().notNull(),
+    /** Encrypted, since a filter may be on a sensitive field. */
+    params: text().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    tenantKey('saved_views_user', [t.tenantId, t.userId], users).onDelete('cascade'),
+    index('saved_views_list_idx').on(t.tenantId, t.userId, t.list),
+  ],
 );
