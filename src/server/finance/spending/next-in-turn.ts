@@ -1,6 +1,5 @@
 import { and, eq, inArray, lt, ne } from 'drizzle-orm';
 import type { settlementStatuses } from '@/domain/finance/enums';
-import { settlement } from '@/domain/finance/grants';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { isStillDue } from '@/machines/project/stage';
