@@ -73,11 +73,6 @@ test("an instalment goes from request to the partner's notice, with each approva
   await expectFinished(finance);
   expect(clicks).toBe(15);
 
-  await partner.getByRole('banner').getByRole('button', { name: /^通知/ }).click();
-  await expect(
-    partner
-      .getByText(/¥40,000.00/)
-      .filter({ hasText: /拨|付/ })
-      .first(),
-  ).toBeVisible();
+  await partner.getByRole('banner').getByRole('link', { name: /^通知/ }).click();
+  await expect(partner.getByRole('main')).toContainText(`用款申请“${TITLE}”的 ¥40,000.00 已于`);
 });
