@@ -258,7 +258,8 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
 
   test('sees no list, count, total or export change when the insiders add records', () => {
     const { before, after } = views[name];
-    expect(Object.keys(before).filter((path) => !isShared(path) && before[path] !== after[path])).toEqual([]);
+    const changed = Object.keys(before).filter((path) => !isShared(path) && before[path] !== after[path]);
+    expect(changed.map((path) => [path, before[path], after[path]])).toEqual([]);
   });
 
   test(

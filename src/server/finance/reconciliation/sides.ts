@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, inArray, lt, not, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, lt, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { groupBy } from '@/domain/values/group-by';
@@ -195,6 +195,20 @@ function judge(
   return judged;
 }
 
+/** The matched records, and the earliest one before an opening, which shows that the books began earlier. */
+async function bearingOnLines({ tx }: Context, isOnTheBank: SQL | undefined, all: Match[], openings: Day[]): Promise<string[]> {
+  const openedOn = openings.reduce((last, { date }) => (date > last ? date : last), '0001-01-01');
+  const earliest = await tx
+    .select({ id: entries.sourceId })
+    .from(entries)
+    .where(and(isOnTheBank, lt(entries.date, openedOn)))
+    .groupBy(entries.date, entries.sourceId)
+    .having(sql`sum(${entries.money}) <> 0`)
+    .orderBy(asc(entries.date))
+    .limit(1);
+  return [...all.flatMap(partKeysOf).map((key) => key.replace(/\/.*/, '')), ...earliest.map(({ id }) => id)];
+}
+
 /** With `forLines`, it reads only the records that decide which lines are open, however many the account has. */
 export async function loadSides(context: Context, accountId: string, { forLines = false } = {}): Promise<Sides> {
   const { tx } = context;
@@ -211,13 +225,9 @@ export async function loadSides(context: Context, accountId: string, { forLines 
     .where(and(eq(entries.accountId, accountId), isOffTheBank))
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
-  const matchedIds = all.flatMap(partKeysOf).map((key) => key.split('/')[0]);
-  const openedOn = openings
-    .map(({ date }) => date)
-    .toSorted()
-    .at(-1);
-  const bearsOnLines = or(isAnyOf(entries.sourceId, matchedIds), openedOn ? lt(entries.date, openedOn) : undefined);
-  const parts = await partsOn(context, accountId, and(not(isOffTheBank), forLines ? bearsOnLines : undefined));
+  const isOnTheBank = and(eq(entries.accountId, accountId), not(isOffTheBank));
+  const among = forLines ? isAnyOf(entries.sourceId, await bearingOnLines(context, isOnTheBank, all, openings)) : undefined;
+  const parts = await partsOn(context, accountId, and(isOnTheBank, among));
   const judged = judge(all, lines, parts, closings);
   const matchOf = new Map(judged.matches.flatMap((match) => keysOf(match).map((key) => [key, match])));
   const draftOf = await draftsIn(context, judged.lapsed);
