@@ -2,7 +2,7 @@ import { deepEqual } from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { lastDayOf } from '@/domain/values/dates';
+import { chinaDate, lastDayOf } from '@/domain/values/dates';
 import { seededId } from './clone';
 import { call, printAgainst, race, type Target } from './measure';
 import { makeNames, pick, randomFrom } from './names';
@@ -48,7 +48,7 @@ export function inputsFor(donations: number) {
     },
     id: (n: number) => ({ id: seededId(KINDS.donation, 2 * Math.floor((chance(n) * donations) / 2)) }),
     gift: (n: number) => ({
-      incomeDate: `${FIRST_YEAR + 9}-12-${10 + (n % 20)}`,
+      incomeDate: chinaDate(new Date()),
       donatorName: pick(names, chance(n)),
       totalIncomeMoney: 1 + (n % 500),
       bankSerialNo: randomUUID(),

@@ -40,11 +40,7 @@ export async function measureLoad(site: Site) {
     await ask(user, `${DONATIONS}/Get`, inputs.id(n));
     await ask(user, n % 2 ? 'Ledger/GetOverview' : `${DONATIONS}/GetSummary`, {});
     const { id, version } = await ask(user, `${DONATIONS}/Create`, inputs.gift(n));
-    await ask(user, `${DONATIONS}/Update`, {
-      id,
-      version,
-      incomeDate: inputs.month(n).incomeDateStart.replace(/^\d+/, String(new Date().getFullYear())),
-    });
+    await ask(user, `${DONATIONS}/Update`, { id, version, totalIncomeMoney: 501 + (n % 500) });
     await ask(user, `${DONATIONS}/StartAudit`, { id });
     await ask(reviewer, 'AuditInbox/GetAll', { ...PAGE, box: 'Waiting' });
     const { taskId } = await ask(reviewer, 'AuditFlow/CanAudit', { hostType: DONATIONS, hostId: id });

@@ -83,11 +83,6 @@ export async function assignmentOf(
   payrollId: string,
 ): Promise<Row<Assignment> | undefined> {
   const found = await context.tx.select({ id: table.id }).from(table).where(eq(table.payrollId, payrollId));
-  return (
-    await loadRows(
-      context,
-      type,
-      found.map(({ id }) => id),
-    )
-  )[0] as Row<Assignment> | undefined;
+  const ids = found.map(({ id }) => id);
+  return (await loadRows(context, type, ids))[0];
 }
