@@ -190,8 +190,8 @@ export interface Rules<D extends Declaration = Declaration> {
    * submission and the last approval refuse it. Rows that are not stored yet have no id.
    */
   objections?: (context: Context, rows: (Values<D> & { id?: Id<D> })[]) => Promise<(string | undefined)[]>;
-  /** Takes the locks under which `objections` stay true until the commit. */
-  lock?: Hook<Row<D>[]>;
+  /** Takes the locks under which `objections` stay true until the commit. `isFinal` if the effect follows. */
+  lock?: (context: Context, rows: Row<D>[], isFinal: boolean) => Promise<void>;
   /** On submission: check limits and hold what the records ask for. May return, for each, fresh values for the reviewers to sign. */
   admit?: (context: Context, rows: Row<D>[]) => Promise<Partial<Values<D>>[] | void>;
   applyEffect?: Hook<Row<D>[]>;

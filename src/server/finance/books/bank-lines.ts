@@ -3,6 +3,7 @@ import { foldWidth } from '@/domain/values/reading';
 import { donations, expenses, otherIncomes, refunds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { advisoryLock } from '@/server/platform/database/database';
 import { conflict } from '@/server/platform/refusal';
 import { accountNumbers } from './accounts';
 import { LIVE } from './budget';
@@ -33,6 +34,9 @@ const spellingsOf = (serialNo: string): string[] => [
   plain(serialNo).toLowerCase(),
   `\`${plain(serialNo)}`,
 ];
+
+export const lockSerial = ({ tx, tenantId }: Context, serialNo: string): Promise<void> =>
+  advisoryLock(tx, tenantId, `serial ${plain(serialNo)}`);
 
 function incomesWith(
   { tx }: Context,

@@ -4,7 +4,7 @@ import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
 import { formatFen } from '@/domain/values/money';
-import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
+import { futureObjection } from '@/server/finance/books/ledger';
 import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
 import { draftDonatedGoods, dropDonatedGoods } from '@/server/finance/goods/goods';
 import { donations } from '@/server/finance/tables';
@@ -21,6 +21,7 @@ import {
   checkSerial,
   fundErrors,
   incomeObjections,
+  lockIncome,
   unbookIncome,
   warnOfIncome,
 } from './income';
@@ -109,7 +110,7 @@ export const donationType = recordType(donation, donations, {
     ...warnOfReturn(row),
   ],
   brief: briefOnDonor,
-  lock: lockBooks,
+  lock: lockIncome,
   async objections(context, rows) {
     const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);
     const own = rows.map(

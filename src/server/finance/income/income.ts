@@ -10,7 +10,7 @@ import {
   soleBankAccount,
   warnOfNewAccount,
 } from '@/server/finance/books/accounts';
-import { refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/books/bank-lines';
+import { lockSerial, refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/books/bank-lines';
 import { LIVE } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
 import { warnOfCutover } from '@/server/finance/books/cutover-stated';
@@ -70,6 +70,16 @@ export async function admitIncome(context: Context, given: Income[]): Promise<{ 
     rows.map((row) => ({ date: row.incomeDate ?? '', account: numberFor(row.bankAccount, row.incomeType) })),
   );
   return named;
+}
+
+/**
+ * One sum that comes in holds nothing while it is reviewed, so its submission need only keep out its twin, and not the
+ * whole office. Whatever else changes meanwhile, its last approval finds out with the books locked.
+ */
+export async function lockIncome(context: Context, rows: Income[], isFinal: boolean): Promise<void> {
+  const [row, other] = rows;
+  if (isFinal || !row || other || (row.totalIncomeMoney ?? 0) < 0) await lockBooks(context);
+  else if (row.bankSerialNo) await lockSerial(context, row.bankSerialNo);
 }
 
 type Received = Omit<Income, 'id' | 'code'> & { id?: string; code?: string | null };
@@ -183,7 +193,7 @@ export const otherIncomeType = recordType(otherIncome, otherIncomes, {
       : fundErrors(values),
   check: (context, change) => checkSerial(context, change, change.values.payerName),
   warn: warnOfIncome,
-  lock: lockBooks,
+  lock: lockIncome,
   objections: (context, rows) => incomeObjections(context, rows, ({ payerName }) => payerName),
   namedInImport: namedInIncome,
   importFills: accountAndFundFills,

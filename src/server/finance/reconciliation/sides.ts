@@ -196,7 +196,12 @@ function judge(
 }
 
 /** The matched records, and the earliest one before an opening, which shows that the books began earlier. */
-async function bearingOnLines({ tx }: Context, isOnTheBank: SQL | undefined, all: Match[], openings: Day[]): Promise<string[]> {
+async function bearingOnLines(
+  { tx }: Context,
+  isOnTheBank: SQL | undefined,
+  all: Match[],
+  openings: Day[],
+): Promise<string[]> {
   const openedOn = openings.reduce((last, { date }) => (date > last ? date : last), '0001-01-01');
   const earliest = await tx
     .select({ id: entries.sourceId })
@@ -226,7 +231,9 @@ export async function loadSides(context: Context, accountId: string, { forLines 
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
   const isOnTheBank = and(eq(entries.accountId, accountId), not(isOffTheBank));
-  const among = forLines ? isAnyOf(entries.sourceId, await bearingOnLines(context, isOnTheBank, all, openings)) : undefined;
+  const among = forLines
+    ? isAnyOf(entries.sourceId, await bearingOnLines(context, isOnTheBank, all, openings))
+    : undefined;
   const parts = await partsOn(context, accountId, and(isOnTheBank, among));
   const judged = judge(all, lines, parts, closings);
   const matchOf = new Map(judged.matches.flatMap((match) => keysOf(match).map((key) => [key, match])));

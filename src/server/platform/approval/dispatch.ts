@@ -149,7 +149,7 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   if (event.type === 'Update' || event.type === 'Deadline' || effects.length === 0) return;
   if (effects.includes('admit')) refuseIfIncomplete(approval);
   if (effects.includes('admit') || effects.includes('applyEffect')) {
-    await type.rules.lock?.(context, rows);
+    await type.rules.lock?.(context, rows, effects.includes('applyEffect'));
     await refuseIfImpossible(context, approval);
   }
   if (effects.includes('admit')) await admit(context, approval);
