@@ -111,3 +111,16 @@ test('reviews, returns, blocked runs, overdue reports and loans reach those who 
   expect((await deskOf(admin)).Checkup).toBe(findings.length);
   expect((await deskOf(secretary)).Checkup).toBeUndefined();
 });
+
+test('an approved instalment stays on the desk when its expense is deleted, until it is voided', async () => {
+  const books = await booksCast();
+  const { finance, secretary, partner } = books;
+  const applied = await books.approve(partner, ...(await books.application(await books.project([9], 'External'), [9])));
+  expect((await deskOf(finance)).DraftExpense).toBeUndefined();
+  const [{ id }] = (await finance.call(`${EXPENSE}/GetAll`)).items;
+  await finance.call(`${EXPENSE}/Delete`, { id });
+  expect((await deskOf(finance)).DraftExpense).toBe(1);
+  await applied.send(secretary, 'Void', { opinion: '不再资助' });
+  expect((await deskOf(finance)).DraftExpense).toBeUndefined();
+  expect((await finance.call('Notice/GetAll')).items[0].content).toMatch(/用款申请 YK-\S+ 已作废，不再付款/);
+});

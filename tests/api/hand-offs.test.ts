@@ -2,7 +2,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { booksCast } from '../support/books';
 import type { Client } from '../support/client';
 import { EXPENSE } from '../support/finance-samples';
-import { PLATFORM } from '../support/foundation';
+import { PLATFORM, tasksOf } from '../support/foundation';
 import { on } from '../support/project-cast';
 import { clock } from '../support/server';
 
@@ -107,4 +107,17 @@ test("a project's new officer and its partner hear of what was decided for them"
   await secretary.call('Project/Terminate', { projectId, reason: '内部的理由' });
   for (const who of [colleague, partner]) expect(await news(who)).toMatchObject([saying(/：已经终止。$/)]);
   expect([await titles(rival), await titles(roleless)]).toEqual([[], []]);
+});
+
+test('a bulk submission is one notice for its reviewer, and a bulk approval one for its applicant', async () => {
+  const made = [];
+  for (const money of [1, 2, 3]) made.push(await books.draft(finance, EXPENSE, books.cost(money)));
+  await finance.call(`${EXPENSE}/BulkStartAudit`, { ids: made.map(({ id }) => id) });
+  const unread = async (who: Client) => (await who.call('Notice/GetAll', { unreadOnly: true })).items;
+  expect(await unread(secretary)).toMatchObject([
+    { title: '请审批：示例商店 等 3 条', link: '/audit/myAudit?box=Waiting' },
+  ]);
+  const taskIds = (await Promise.all(made.map(({ id }) => tasksOf(secretary, id)))).flat();
+  await secretary.call('AuditInbox/BulkPass', { taskIds });
+  expect(await unread(finance)).toMatchObject([{ title: '已通过：示例商店 等 3 条', link: '/audit/myAudit?box=Mine' }]);
 });

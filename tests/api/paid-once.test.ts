@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { booksCast } from '../support/books';
 import { APPLY, EXPENSE, REFUND } from '../support/finance-samples';
-import { tasksOf } from '../support/foundation';
+import { PLATFORM, tasksOf } from '../support/foundation';
 import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
 import { clock } from '../support/server';
@@ -162,11 +162,12 @@ describe('a grant', () => {
 
   test('that is unpaid goes to the account that was approved since, and one that is paid stays', async () => {
     const [paid, unpaid] = [await pay((await granted([10])).expense), (await granted([20])).expense];
-    const waiting = [];
+    const [waiting, submitter] = [[] as any[], books.officer.with(PLATFORM)];
     for (const phase of ['Draft', 'Reviewing', 'Returned', 'Rejected']) {
       await approve(partner, ...(await books.application(await books.project([100], 'External'), [10])));
       const [{ id }] = (await finance.call(`${EXPENSE}/GetAll`, { auditPhase: 'Draft', sorting: 'id desc' })).items;
-      if (phase !== 'Draft') await finance.call(`${EXPENSE}/StartAudit`, { id });
+      // From finance it would carry the application's approval, and never be under review.
+      if (phase !== 'Draft') await submitter.call(`${EXPENSE}/StartAudit`, { id });
       const action = { Returned: 'Back', Rejected: 'Reject' }[phase];
       const { taskId } = await secretary.call(`${EXPENSE}/GetStatus`, { audit: id });
       if (action) await secretary.call(`${EXPENSE}/Audit`, { id, taskId, action, opinion: '再看看' });
@@ -179,6 +180,9 @@ describe('a grant', () => {
       reason: '销户',
       attachmentIds: [await upload(partner, '证明.txt')],
     });
+    const cause = expect.stringMatching(/随账户变更 ZH-\S+ 由尾号 2222 改为“甲社工”尾号 3333/);
+    expect((await finance.call(`${EXPENSE}/GetLogs`, { id: unpaid.id })).items.at(-1).detail).toEqual(cause);
+    expect((await secretary.call('Notice/GetAll')).items).toContainEqual(expect.objectContaining({ content: cause }));
     expect(await pay(unpaid)).toMatchObject({
       payeeBankName: '另一家银行',
       payeeBankAccount: expect.stringMatching(/3333$/),
@@ -186,8 +190,8 @@ describe('a grant', () => {
     expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: unpaid.id })).seal.problem).toBeNull();
     expect((await expenseOf(paid)).payeeBankAccount).toMatch(/2222$/);
     for (const { id, phase } of waiting) {
-      if (phase === 'Returned') await finance.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
-      else if (phase !== 'Reviewing') await finance.call(`${EXPENSE}/StartAudit`, { id });
+      if (phase === 'Returned') await submitter.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
+      else if (phase !== 'Reviewing') await submitter.call(`${EXPENSE}/StartAudit`, { id });
       await passAll({ reviewers: [secretary] }, EXPENSE, id);
       expect((await pay({ id })).payeeBankAccount, phase).toMatch(/3333$/);
       expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: id })).seal.problem).toBeNull();

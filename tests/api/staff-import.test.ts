@@ -76,6 +76,7 @@ test('each row that the form would refuse is named, and so is someone who has le
     '赵四,zhao4,,,会计,',
     '赵五,zhao5,,旧部门,,已离职',
     '赵,zhao6,,,,',
+    '赵七,zhao7,,,伙伴,',
   ];
   const refused = await send(list);
   expect([refused.imported, refused.unknown]).toEqual([false, []]);
@@ -90,6 +91,7 @@ test('each row that the form would refuse is named, and so is someone who has le
       '没有“会计”',
       '已离职',
       '名不能为空',
+      '伙伴机构成员的角色',
     ].map((words) => expect.stringContaining(words)),
   );
   expect(await imported(await send(list, { skipInvalid: true }))).toMatchObject([{ userName: 'wang' }]);

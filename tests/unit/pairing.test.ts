@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pairUp } from '@/server/finance/statements/pairing';
+import { haveOtherNames, pairUp, suggestions } from '@/server/finance/statements/pairing';
 
 /** `day amount name serial`, in March. Its id is its place in the list. */
 const side = (rows: string[]) =>
@@ -28,4 +28,12 @@ test.each([
 test('a pair that a person refused is passed over for the next', () => {
   const pairs = pairUp(side(['01 5 甲 S1']), side(['01 5 甲 S1', '01 5 甲']), (_line, record) => record === '0');
   expect(pairs).toMatchObject([{ lineId: '0', sourceId: '1' }]);
+});
+
+test('a record is suggested for one line only, and first for the one of its own name', () => {
+  const [lines, records] = [side(['09 5 乙', '14 5 甲', '14 5 丙']), side(['10 5 甲', '10 5 丁'])];
+  const found = suggestions(lines, records);
+  expect(lines.map(({ id }) => found.get(id)?.counterparty)).toEqual(['丁', '甲', undefined]);
+  const others = side(['01 5 乙', '01 5 甲公司', '01 5 财付通', '01 5']);
+  expect(others.map((line) => haveOtherNames(line, records[0]!))).toEqual([true, false, false, false]);
 });

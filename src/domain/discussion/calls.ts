@@ -35,6 +35,8 @@ const thread = z.object({
   items: z.array(message),
   /** For staff: the partners for which a message can be marked. */
   partners: z.array(named),
+  /** For a partner: the record is its draft, which the foundation reads only once it is submitted. */
+  isPartnersDraft: z.boolean(),
   /** Why nothing more can be said, if that is so. */
   closedBecause: z.string().nullable(),
 });

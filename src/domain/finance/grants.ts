@@ -57,7 +57,7 @@ export const capitalApply = defineRecord({
     isInternal: 'equals',
     applyDate: { from: 'startDate', to: 'endDate' },
   },
-  customFilters: BY_NAMES,
+  customFilters: { ...BY_NAMES, lacksExpense: f.boolean('还没有支出') },
   approval: {
     matterType: 'PartnerCapitalApply',
     codePrefix: 'YK',

@@ -82,7 +82,7 @@ const openItem = item.extend({
   /** A donation that was drafted from this line and is not yet approved. */
   draft: z.object({ id: z.string(), code: text }).nullable(),
   /** The likeliest record for a line, which only a person can confirm. */
-  suggestion: item.nullable(),
+  suggestion: item.extend({ hasOtherName: z.boolean() }).nullable(),
 });
 export type OpenItem = z.output<typeof openItem>;
 

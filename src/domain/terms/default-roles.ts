@@ -1,4 +1,5 @@
 export const ADMIN_ROLE = 'Admin';
+export const PARTNER_ROLE = '伙伴';
 
 /** The roles that a new tenant starts with, and what each is for. */
 export const defaultRoles = {

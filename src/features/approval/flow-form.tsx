@@ -48,10 +48,12 @@ function Designer(): ReactNode {
   const record = records.find((candidate) => hostTypeOf(candidate) === hostType.value);
   const showsErrors = wasTried || error !== undefined;
 
+  const carries = useField(auditFlow, 'carriesApproval');
   function chooseType(name: string): void {
     hostType.onChange(name);
     // A condition that the new type cannot meet stays, marked, until the designer decides what becomes of it.
     const chosen = records.find((candidate) => hostTypeOf(candidate) === name);
+    carries.onChange(Boolean(chosen?.approval?.carriesFrom));
     const index = nodes.findIndex(({ condition }) => chosen && condition && conditionError(chosen, condition));
     if (index < 0) return;
     setWasTried(true);

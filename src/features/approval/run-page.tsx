@@ -105,7 +105,11 @@ function Run({ view, id }: { view: RecordView; id: RecordId }): ReactNode {
               {status.nodes.length > 0 ? (
                 <RouteDiagram status={status} />
               ) : (
-                <Text color="fg.muted">这条记录还没有提交审批。</Text>
+                <Text color="fg.muted">
+                  {status.auditPhase === 'Draft'
+                    ? '这条记录还没有提交审批。'
+                    : '这条记录沿用了另一张单据的审批，没有经过自己的节点。'}
+                </Text>
               )}
             </Panel>
             {log.length > 0 && (

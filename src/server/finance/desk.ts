@@ -24,6 +24,7 @@ import { standingOfYear, thisYear } from './books/year-figures';
 import { donationType } from './income/donations';
 import { latestDayOf, positionOf } from './reconciliation/position';
 import { loadSides } from './reconciliation/sides';
+import { applicationType } from './spending/applications';
 import { expenseType } from './spending/expenses';
 import { instalmentsDue } from './spending/payment-plan';
 import { bankAccounts, entries } from './tables';
@@ -45,6 +46,13 @@ const toPay = listedWork(expenseType, {
   urgency: 'Awaited',
   showsTotal: true,
   filters: ({ caller }) => may(caller, 'Pay', expense) && { auditPhase: 'Approved', isPaid: false },
+});
+
+const toDraft = listedWork(applicationType, {
+  kind: 'DraftExpense',
+  title: '用款申请已通过，还没有支出',
+  urgency: 'Awaited',
+  filters: ({ caller }) => may(caller, 'Pay', expense) && { lacksExpense: true },
 });
 
 /** Returns take no receipt. They are counted apart and taken off, so that the rollup counts the rest. */
@@ -130,4 +138,13 @@ const toRequest: Work = async (context) => {
   }));
 };
 
-export const financeWork: Work[] = [overdrawn, breachedRatios, toPay, toRequest, toReconcile, toReceipt, toClose];
+export const financeWork: Work[] = [
+  overdrawn,
+  breachedRatios,
+  toPay,
+  toDraft,
+  toRequest,
+  toReconcile,
+  toReceipt,
+  toClose,
+];

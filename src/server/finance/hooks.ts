@@ -1,5 +1,5 @@
-import { and, eq, inArray, isNull } from 'drizzle-orm';
-import { expense } from '@/domain/finance/expense';
+import { and, eq } from 'drizzle-orm';
+import type { expense } from '@/domain/finance/expense';
 import { carSubsidy } from '@/domain/office/cars';
 import {
   bookGoodsIn,
@@ -11,23 +11,20 @@ import {
 } from '@/server/office/money-hooks';
 import { carSubsidies } from '@/server/office/tables';
 import { leaverOf } from '@/server/platform/approval/hand-over';
-import type { Context } from '@/server/platform/context';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
-import { derivedRows } from '@/server/platform/records/derived-rows';
 import { users } from '@/server/platform/schema/identity';
-import { records, type Written } from '@/server/platform/writing/records';
+import type { Written } from '@/server/platform/writing/records';
 import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
 import { reverse } from './books/ledger';
 import { sourceForm } from './books/source-forms';
 import { countBankLines, redactBooks } from './erasure';
 import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
-import { payeeOf } from './spending/expense-values';
-import { dropDraftedExpenses, expenseType } from './spending/expenses';
+import { dropDraftedExpenses } from './spending/expenses';
 import { followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
-import { capitalApplies, expenses } from './tables';
+import { readdressUnpaid } from './spending/readdress';
 
 sourceForm({
   record: carSubsidy,
@@ -59,33 +56,6 @@ sourceForm({
     return { code, claim, parts: [{ key: '', money, input }] };
   },
 });
-
-/** An unpaid expense goes to the account that is approved now. One that was returned or rejected follows on submission. */
-async function readdressUnpaid(context: Context, unitId: number): Promise<void> {
-  const { id: own, auditPhase, payDate } = expenses;
-  const unpaid = await context.tx
-    .select({ id: own, auditPhase })
-    .from(expenses)
-    .innerJoin(capitalApplies, eq(capitalApplies.id, expenses.partnerCapitalApplyId))
-    .where(
-      and(
-        eq(capitalApplies.organizationUnitId, unitId),
-        inArray(auditPhase, ['Draft', 'Reviewing', 'Blocked', 'Approved']),
-        isNull(payDate),
-      ),
-    )
-    .orderBy(own);
-  const payee = await payeeOf(context, unitId);
-  const values = {
-    ...payee,
-    payeeBankAccount: payee?.payeeBankAccount && context.runtime.vault.decrypt(payee.payeeBankAccount),
-  };
-  for (const row of unpaid) {
-    // An edit of a draft would make whoever approved the account its author, and bar them from reviewing it.
-    if (row.auditPhase === 'Draft') await derivedRows(context, expenses).set(eq(own, row.id), { ...payee });
-    else await records(context, expenseType, 'effect').update(row.id, values);
-  }
-}
 
 /** Answers what projects, organisations and the office ask of the books. */
 export function fillHooks(): void {

@@ -53,13 +53,13 @@ export const bankChangeType = recordType(bankChange, bankChanges, {
     for (const row of rows) await admit(context, row);
   },
   async applyEffect(context, rows) {
-    for (const { organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows) {
+    for (const { code, organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows) {
       await records(context, unitType, 'effect').update(organizationUnitId ?? 0, {
         payeeName,
         payeeBankName,
         payeeBankAccount: inClear(context, payeeBankAccount),
       });
-      await followAccountChange(context, organizationUnitId ?? 0);
+      await followAccountChange(context, { unitId: organizationUnitId ?? 0, code });
     }
   },
   // The whole partner hears of it, so that one member cannot divert its money unseen.

@@ -56,6 +56,8 @@ export interface TenantContext {
   tx: Tx;
   tenantId: number;
   now: Date;
+  /** One of a bulk action's transactions, whose notices should come as one. */
+  isOneOfMany?: boolean;
 }
 
 /** One transaction on behalf of one person. */

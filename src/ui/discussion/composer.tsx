@@ -30,9 +30,12 @@ function sentText(toldNames: string[] | null): string {
   return `已发送，并通知了${toldNames.slice(0, 3).join('、')}${toldNames.length > 3 ? `等 ${toldNames.length} 人` : ''}`;
 }
 
-function WhoSees({ id, partner, isStaff }: { id: string; partner?: Named; isStaff: boolean }): ReactNode {
+type WhoSeesProps = { id: string; partner?: Named; isStaff: boolean; thread: Thread };
+
+function WhoSees({ id, partner, isStaff, thread }: WhoSeesProps): ReactNode {
   const isInternal = isStaff && !partner;
-  const readers = partner ? `${partner.name}能看到这条留言` : '基金会和贵机构能看到这条留言';
+  const own = thread.isPartnersDraft ? '这是草稿，提交之后基金会才能看到这条留言' : '基金会和贵机构能看到这条留言';
+  const readers = partner ? `${partner.name}能看到这条留言` : own;
   return (
     <Flex id={id} aria-live="polite" gap={1.5} fontWeight="medium" color={partner ? 'orange.fg' : 'fg.muted'}>
       <Span mt={0.5} flexShrink={0}>
@@ -91,7 +94,7 @@ export function Composer({ host, thread, typed, change, discard, input }: Compos
       bg={partner ? 'orange.subtle' : 'bg.subtle'}
       borderColor={partner ? 'orange.solid' : 'border'}
     >
-      <WhoSees id={whoSeesId} partner={partner} isStaff={isStaff} />
+      <WhoSees thread={thread} id={whoSeesId} partner={partner} isStaff={isStaff} />
       {answered && (
         <Flex align="center" justify="space-between" gap={2}>
           <Quote authorName={answered.authorName} excerpt={excerptOf(answered)} />

@@ -82,7 +82,7 @@ function Conversation({ host, thread, targetId, onShowEarlier }: ConversationPro
           onClick={() => write({})}
         >
           <MessageSquare />
-          {isStaff ? '写留言，或 @ 同事' : '给基金会留言'}
+          {isStaff ? '写留言，或 @ 同事' : thread.isPartnersDraft ? '写留言（提交后基金会可见）' : '给基金会留言'}
         </QuietButton>
       )}
     </Stack>

@@ -52,7 +52,11 @@ export function StockActions({ record, selection, children }: StockActionsProps)
       )}
       {action === 'submit' && (
         <BulkDialog {...dialog} verb="提交" send={(ids) => request(auditCallsOf(record).bulkStartAudit, asTicked(ids))}>
-          <Text>每条记录各自按流程送审。不能提交的会列出原因，不影响其余的。</Text>
+          <Text>
+            每条记录各自按流程送审。
+            {record.approval?.carriesFrom && `能沿用${record.approval.carriesFrom}审批的直接通过。`}
+            不能提交的会列出原因，不影响其余的。
+          </Text>
         </BulkDialog>
       )}
       {action === 'delete' && (

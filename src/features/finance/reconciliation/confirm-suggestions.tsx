@@ -27,7 +27,7 @@ export function ConfirmSuggestions({ accountId, lines, ...dialog }: ConfirmSugge
   const targets = Object.fromEntries(lines.map((line) => [line.id, describe(line)]));
   return (
     <BulkDialog {...dialog} verb="匹配" targets={targets} send={send}>
-      <Text>每笔流水与提示的那条记录匹配。金额相同不一定是同一笔，请先看一遍：</Text>
+      <Text>每笔流水与提示的那条记录匹配，名称不同的不在其中。请先把下面 {lines.length} 笔看一遍：</Text>
       <Text maxH="40vh" overflowY="auto" tabIndex={0} whiteSpace="pre-line" lineHeight="tall" color="fg.muted">
         {Object.values(targets).join('\n')}
       </Text>

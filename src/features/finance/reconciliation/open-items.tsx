@@ -67,6 +67,7 @@ function Note({ item, onConfirm }: { item: OpenItem; onConfirm?: () => void }): 
             {suggestion.code}
           </RecordLink>{' '}
           {suggestion.date} {suggestion.counterparty}
+          {suggestion.hasOtherName && '（名称不同）'}
         </Text>
       )}
       {suggestion && onConfirm && (

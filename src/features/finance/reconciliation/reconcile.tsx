@@ -47,7 +47,7 @@ function ChosenBar({ accountId, lines, records, onClear, onSuggested, onDraft }:
   const gap = fenOf(lines) - fenOf(records);
   const alone = records.length === 0 ? lines : [];
   const gifts = alone.filter(({ money, draft }) => money > 0 && !draft);
-  const suggested = alone.filter(({ suggestion }) => suggestion);
+  const suggested = alone.filter(({ suggestion }) => suggestion && !suggestion.hasOtherName);
   return (
     <ActionBar>
       <Text role="status">

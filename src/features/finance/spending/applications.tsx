@@ -37,7 +37,7 @@ export const List = (): ReactNode => (
       'code',
     ]}
     moreColumns={['organizationUnitId', 'installmentNo', 'creatorUserId']}
-    filters={['applyDate', 'projectName', 'orgName']}
+    filters={['applyDate', 'projectName', 'orgName', 'lacksExpense']}
   />
 );
 

@@ -15,7 +15,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page } from '@/domain/wire/params';
 import { accountWithNumber } from '@/server/finance/books/accounts';
-import { suggesting } from '@/server/finance/statements/pairing';
+import { haveOtherNames, suggestions } from '@/server/finance/statements/pairing';
 import { statements, type Line } from '@/server/finance/statements/tables';
 import { bankAccounts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
@@ -63,7 +63,8 @@ const positionOn = ({ now }: Context, sides: Sides, date?: string | null): Posit
 async function openItems(context: Context, query: OpenQuery): Promise<Page<OpenItem>> {
   const sides = await loadSides(context, query.accountId);
   const { openLines, openRecords } = positionOn(context, sides, query.date);
-  const suggest = suggesting(query.side === 'Statement' ? unmatchedRecords(sides) : [], refusals(sides));
+  const free = openLines.filter(({ id }) => !sides.matchOf.has(id) && !sides.draftOf.has(id));
+  const suggested = suggestions(query.side === 'Statement' ? free : [], unmatchedRecords(sides), refusals(sides));
   const all: (Line | Booked)[] = query.side === 'Statement' ? openLines : openRecords;
   const wanted = all
     .filter(finding(query.keyword))
@@ -71,8 +72,9 @@ async function openItems(context: Context, query: OpenQuery): Promise<Page<OpenI
   return paged(wanted, query, (item) => {
     const clearsLater = ('partKeys' in item ? item.partKeys : [item.id]).every((key) => sides.matchOf.has(key));
     const draft = sides.draftOf.get(item.id) ?? null;
-    const suggestion = clearsLater || draft ? undefined : suggest(item);
-    return { ...toItem(item), clearsLater, draft, suggestion: suggestion ? toItem(suggestion) : null };
+    const record = suggested.get(item.id);
+    const suggestion = record ? { ...toItem(record), hasOtherName: haveOtherNames(item, record) } : null;
+    return { ...toItem(item), clearsLater, draft, suggestion };
   });
 }
 

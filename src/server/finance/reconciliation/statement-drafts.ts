@@ -3,7 +3,7 @@ import { donation } from '@/domain/finance/donation';
 import { addDays } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { donationType } from '@/server/finance/income/donations';
-import { plainName, suggesting } from '@/server/finance/statements/pairing';
+import { lookalikeIn, plainName } from '@/server/finance/statements/pairing';
 import { Queues } from '@/server/finance/statements/queues';
 import type { Line } from '@/server/finance/statements/tables';
 import { donations } from '@/server/finance/tables';
@@ -70,7 +70,7 @@ function claiming(sides: Sides, stored: Twin[]): (line: Line) => Twin | undefine
 
 /** When a person chose no lines, those that may be something else are left for them to look at. */
 function doubtAbout(sides: Sides): (line: Line) => string | undefined {
-  const suggest = suggesting(unmatchedRecords(sides));
+  const suggest = lookalikeIn(unmatchedRecords(sides));
   return (line) => {
     const record = suggest(line);
     if (record) return `可能就是 ${record.code}`;

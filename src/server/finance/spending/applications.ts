@@ -1,8 +1,9 @@
 import { and, eq, inArray, isNotNull, not, sql } from 'drizzle-orm';
+import { linkTo, RECORD_PATH } from '@/domain/approval/links';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { capitalApply, getUnsettled, settlement } from '@/domain/finance/grants';
 import { callsOf } from '@/domain/records/calls';
-import type { Dto, Values } from '@/domain/records/declaration';
+import { hostTypeOf, type Dto, type Values } from '@/domain/records/declaration';
 import { formatYuan, sumOf } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } from '@/server/finance/books/budget';
@@ -13,6 +14,7 @@ import { recordType, type Change, type Context } from '@/server/platform/context
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { handOff } from '@/server/platform/notices/hand-off';
 import { getRecord } from '@/server/platform/records/get';
 import { listRecords } from '@/server/platform/records/list';
 import { inScope, may } from '@/server/platform/records/scope';
@@ -72,6 +74,13 @@ const MAY_NEED_LEAVE = sql`coalesce(${capitalApplies.projectId} in (
   union select project_id from duties where kind <> 'MonthlySummary' and task_state = 'None' and due_date <= current_date
 ), false)`;
 
+/** It was approved, and its expense has since been deleted, rejected, voided or refunded in full. */
+const LACKS_EXPENSE = sql`(capital_applies.is_approved
+  and capital_applies.project_id in (select id from projects where stage not in ('Closed', 'Termination'))
+  and not exists (select from settlements where partner_capital_apply_id = capital_applies.id and audit_status = 'Approved')
+  and not exists (select from expenses where expenses.partner_capital_apply_id = capital_applies.id
+    and expenses.audit_phase not in ('Rejected', 'Voided') and not ${isRefundedInFull}))`;
+
 export const applicationType = recordType(capitalApply, capitalApplies, {
   // Leave is given on the draft, so those who can give it reach the drafts that may need it.
   openDrafts: (caller) => (caller.isStaff && may(caller, 'Override', capitalApply) ? MAY_NEED_LEAVE : undefined),
@@ -102,6 +111,7 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
   filters: {
     projectName: projectNamed(capitalApplies.projectId),
     orgName: unitNamed(capitalApplies.organizationUnitId),
+    lacksExpense: (wanted) => (wanted ? LACKS_EXPENSE : not(LACKS_EXPENSE)),
   },
   async warn(context, row) {
     if (row.auditPhase === 'Approved' || row.auditPhase === 'Voided') return [];
@@ -146,6 +156,16 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
       if (filed) throw conflict(`这笔用款已有结算 ${filed.code}，请先撤回或作废结算`);
       await dropDrafts(context, expenseType, id, 'partnerCapitalApplyId', not(isRefundedInFull));
     }
+  },
+  async handOn(context, { rows, phase }) {
+    for (const { id, code, displayName } of phase === 'Voided' ? rows : [])
+      await handOff(context, 'Concerned', {
+        record: expense,
+        row: { id },
+        to: { whoMay: 'Pay' },
+        values: { title: displayName ?? '', cause: `${capitalApply.label} ${code} 已作废，不再付款，支出草稿已删除` },
+        link: linkTo(RECORD_PATH, hostTypeOf(capitalApply), id),
+      });
   },
 });
 

@@ -27,7 +27,8 @@ async function requestOf(context: Context, row: ExpenseRow): Promise<Asked | und
         .where(eq(projects.id, projectId ?? '')),
     );
     const to = { partnerId: organizationUnitId, userIds: [creatorUserId, project.managerUserId] };
-    return { record: capitalApply, row: application, to, title: `${project.displayName} ${displayName}` };
+    const title = displayName?.includes(project.displayName) ? displayName : `${project.displayName} ${displayName}`;
+    return { record: capitalApply, row: application, to, title };
   }
   const form = row.sourceFormId ? await formWithId(context, row.sourceFormId) : undefined;
   if (!form?.claim) return undefined;

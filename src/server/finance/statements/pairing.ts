@@ -133,20 +133,43 @@ export function pairUp(statement: Movement[], books: Movement[], isRefused: IsRe
   return pairs;
 }
 
-/** For a line: the record of the same amount that is nearest in name and date. */
-export function suggesting<Item extends Movement>(
+const byNameOrAny = (record: Movement): string[] => {
+  const { money, day, name } = named(record);
+  return [name, ANY].map((who) => `${money} ${day} ${who}`);
+};
+
+const keysNear = ({ money, day }: Named, who: string): string[] =>
+  daysNear(day, SUGGESTION_DAYS).map((near) => `${money} ${near} ${who}`);
+
+/** For a line: the record of the same amount that is nearest in name and date, whatever other lines could be it. */
+export function lookalikeIn<Item extends Movement>(books: Item[]): (line: Movement) => Item | undefined {
+  const records = new Queues(books, byNameOrAny);
+  return (line) => {
+    const own = named(line);
+    return records.first((own.name ? [own.name, ANY] : [ANY]).flatMap((who) => keysNear(own, who)))[0];
+  };
+}
+
+/** As `lookalikeIn`, by line id, but a record goes to one line only, and first to one of its own name. */
+export function suggestions<Item extends Movement>(
+  lines: Movement[],
   books: Item[],
   isRefused: IsRefused = () => false,
-): (line: Movement) => Item | undefined {
-  const records = new Queues(books, (record) => {
-    const { money, day, name } = named(record);
-    return [name, ANY].map((who) => `${money} ${day} ${who}`);
-  });
-  return (line) => {
-    const { money, day, name } = named(line);
-    const keys = (name ? [name, ANY] : [ANY]).flatMap((who) =>
-      daysNear(day, SUGGESTION_DAYS).map((near) => `${money} ${near} ${who}`),
-    );
-    return records.first(keys, 1, ({ id }) => !isRefused(line.id, id))[0];
-  };
+): Map<string, Item> {
+  const [records, found, all] = [new Queues(books, byNameOrAny), new Map<string, Item>(), lines.map(named)];
+  function offer(line: Named, who: string): void {
+    const [record] = records.first(keysNear(line, who), 1, ({ id }) => !isRefused(line.id, id));
+    if (!record) return;
+    found.set(line.id, record);
+    records.remove(record);
+  }
+  for (const line of all) if (line.name) offer(line, line.name);
+  for (const line of all) if (!found.has(line.id)) offer(line, ANY);
+  return found;
+}
+
+/** Both name somebody, and neither name holds the other. */
+export function haveOtherNames(line: Movement, record: Movement): boolean {
+  const [one, other] = [named(line).name, named(record).name];
+  return !one.includes(other) && !other.includes(one);
 }

@@ -1,15 +1,17 @@
 import { eq } from 'drizzle-orm';
-import { linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
+import { INBOX_PATH, linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { matterTypes } from '@/domain/catalog/areas';
 import { permissionTo } from '@/domain/identity/permissions';
-import type { NoticeValues } from '@/domain/notices/kinds';
+import type { NoticeKindName, NoticeValues } from '@/domain/notices/kinds';
 import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
 import type { Context, TenantContext } from '../context';
 import { only } from '../database/rows';
+import type { Addressed } from '../notices/inbox';
 import { notify } from '../notices/notify';
+import { notifyInPile } from '../notices/piles';
 import { typeNamed } from '../records/scope';
 import { runs, type Run, type Task } from '../schema/approval';
 import type { Case } from './case';
@@ -33,6 +35,17 @@ function valuesOf(run: Run, people: People): NoticeValues<'TaskAssigned'> {
   };
 }
 
+/** What a bulk action sends to one person is one notice, which opens this box of their inbox. */
+const tell = <Kind extends NoticeKindName>(
+  context: TenantContext,
+  kind: Kind,
+  message: Addressed<Kind>,
+  box: 'Waiting' | 'Mine',
+): Promise<void> =>
+  context.isOneOfMany
+    ? notifyInPile(context, kind, { ...message, pile: { link: `${INBOX_PATH}?box=${box}`, size: 1 } })
+    : notify(context, kind, message);
+
 async function tellHolders(
   context: TenantContext,
   kind: 'TaskAssigned' | 'Urged' | 'TaskOverdue',
@@ -42,7 +55,7 @@ async function tellHolders(
   // In one go, since the books may be locked meanwhile, and a role may have fifty holders.
   const links = new Map(held.flatMap(({ id, userId }) => (userId === null ? [] : [[userId, taskLink(id)]])));
   const link = (userId: number): string => links.get(userId) ?? '';
-  if (links.size > 0) await notify<typeof kind>(context, kind, { userIds: [...links.keys()], values, link });
+  if (links.size > 0) await tell<typeof kind>(context, kind, { userIds: [...links.keys()], values, link }, 'Waiting');
 }
 
 export async function tellOverdue(context: TenantContext, run: Run, people: People, overdue: Task[]): Promise<void> {
@@ -118,5 +131,5 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   // Someone who is applying to join hears the result from the application's own letters.
   if (approval.people.get(run.applicantId)?.isApplying || event.type === 'Carry') return;
   if (phase === 'Returned' || phase === 'Rejected' || phase === 'Approved')
-    await notify(context, phase, { userIds: [run.applicantId], values, link });
+    await tell(context, phase, { userIds: [run.applicantId], values, link }, 'Mine');
 }

@@ -84,6 +84,7 @@ export async function readThread(
     totalCount: await tx.$count(messages, where),
     items: await present(context, topic, latest.toReversed()),
     partners: caller.isStaff ? await partnersOf(context, topic) : [],
+    isPartnersDraft: !caller.isStaff && topic.row.auditPhase === 'Draft',
     closedBecause: whyClosed(topic),
   };
 }

@@ -137,7 +137,7 @@ export async function eachOnItsOwn<Key extends string | number>(
   const items: BulkOutcome['items'] = [];
   for (const id of new Set(ids)) {
     try {
-      await step(id, (context) => work(context, id));
+      await step(id, (context) => work({ ...context, isOneOfMany: true }, id));
       items.push({ id, error: null });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

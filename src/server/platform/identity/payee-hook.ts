@@ -1,4 +1,4 @@
 import { defineHook } from '../hook';
 
-/** An organisation, by its id, has had a new bank account approved. Finance turns what it has yet to pay there. */
-export const followAccountChange = defineHook<number>();
+/** An organisation has had a new bank account approved, by the request with this code. Finance turns what it has yet to pay there. */
+export const followAccountChange = defineHook<{ unitId: number; code: string | null }>();

@@ -1,12 +1,12 @@
 import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
-import { ADMIN_ROLE } from '@/domain/terms/default-roles';
+import { ADMIN_ROLE, PARTNER_ROLE } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
 import { isInDepartment } from '../approval/departments';
 import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approval/staffing';
 import { refuseIfNamedInFlows } from '../approval/subjects';
-import { recordType, type Context, type Row, type TenantContext } from '../context';
+import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { isInImport } from '../records/import-reports';
 import { conflict, forbidden, invalidField } from '../refusal';
@@ -86,6 +86,22 @@ async function storeMemberships(context: Context, userId: number, values: Values
   await tx.insert(userUnits).values(unitIds.map((unitId, position) => ({ userId, unitId, position })));
 }
 
+/** The partners' role is safe only inside a partner: in the foundation its pages would show every organisation's records. */
+async function refuseMisplacedPartner({ tx }: Context, { values, changed }: Change<typeof user>): Promise<void> {
+  const names = values.roleNames ?? [];
+  if (!names.includes(PARTNER_ROLE) || !(changed.has('roleNames') || changed.has('organizationUnitIds'))) return;
+  const units = await tx
+    .select({ type: organizationUnits.organizationType })
+    .from(organizationUnits)
+    .where(isAnyOf(organizationUnits.id, values.organizationUnitIds ?? []));
+  const ofFoundation = units.filter(({ type }) => type === 'Foundation').length;
+  if (ofFoundation > 0 && (ofFoundation === units.length || new Set(names).size === 1))
+    throw invalidField(
+      'roleNames',
+      `“${PARTNER_ROLE}”是伙伴机构成员的角色，不能给基金会的同事。请选择其所在的伙伴机构，或在“伙伴邀请”里邀请对方加入`,
+    );
+}
+
 async function readMemberships(context: TenantContext, rows: User[]): Promise<Partial<Values<typeof user>>[]> {
   const { tx } = context;
   const ids = rows.map(({ id }) => id);
@@ -127,6 +143,7 @@ export const userType = recordType(user, users, {
     await lockStaffing(context);
     await refuseIfAboveCaller(context, [...(change.before?.roleNames ?? []), ...(change.values.roleNames ?? [])]);
     refuseIfRedirecting(context, change);
+    await refuseMisplacedPartner(context, change);
     await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
   async afterWrite(context, change) {

@@ -25,6 +25,8 @@ export interface Records<D extends Declaration> {
   insertChecked: (rows: Partial<Values<D>>[], kind: Kind) => Promise<Id<D>[]>;
   /** `version` is the one that a form read. A command or an effect may change what a form no longer can. */
   update: (id: RecordId, input: Written<D>, version?: number | null) => Promise<Dto<D>>;
+  /** As `update`, with the cause in the approval's trail, where the caller would otherwise seem to have typed it. */
+  amend: (id: RecordId, input: Written<D>, cause: string) => Promise<Dto<D>>;
   /** Stored values that no form sets, so no rule judges them, on a locked row of a type with no approval. */
   set: (row: Row<D>, values: Computed<D>) => Promise<Row<D>>;
   /** As `set`, with the state to which the event leads. */
@@ -63,7 +65,8 @@ export function records<D extends Declaration>(
       return erased.insertChecked(rows, kind);
     },
     insertChecked: async (rows, kind) => insertRecords((await writer()).context, type, rows, kind, authority, author),
-    update: async (id, input, version) => updateRecord(await writer(), id, input, version),
+    update: async (id, input, version) => updateRecord(await writer(), id, input, { version }),
+    amend: async (id, input, cause) => updateRecord(await writer(), id, input, { cause }),
     set: (row, values) => setValues({ context: given, type, authority }, row, values),
     send: async (life, row, event, more) =>
       erased.set(row, { ...more, [life.field]: stateAfter(life, row, event, titleOf(type.record, row)) }),

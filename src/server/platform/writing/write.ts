@@ -120,7 +120,7 @@ export async function updateRecord(
   writer: Writer,
   id: RecordId,
   input: WriteInput,
-  version?: number | null,
+  { version, cause }: { version?: number | null; cause?: string },
 ): Promise<Dto> {
   const { context, type, authority } = writer;
   const { record } = type;
@@ -148,7 +148,7 @@ export async function updateRecord(
     const labels = [...change.changed].map(
       (name) => (change.values[name] === null ? CLEARED : '') + fieldOf(record, name).label,
     );
-    const detail = [...labels, ...(files.added.length > 0 ? ['附件'] : [])].join('、');
+    const detail = [...labels, ...(files.added.length > 0 ? ['附件'] : [])].join('、') + (cause ? `，${cause}` : '');
     await carryOut(context, { ...approval, row, rows: [row] }, { ...step, detail });
   }
   return present(context, type, id);
