@@ -84,7 +84,7 @@ test('an invited organisation applies on a phone, is refused, applies again, and
   await expect(phone.getByText('申请已提交，正在审核')).toBeVisible();
   await expectFinished(phone);
 
-  await officer.getByRole('link', { name: '加入申请', exact: true }).click();
+  for (const name of ['邀请与加入', '加入申请']) await officer.getByRole('link', { name, exact: true }).click();
   await officer.getByRole('link', { name: NAME }).click();
   for (const text of ['江苏省苏州市姑苏区平江街道', '儿童', '山村图书角'])
     await expect(officer.getByRole('main')).toContainText(text);
