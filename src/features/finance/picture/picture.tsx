@@ -107,7 +107,7 @@ export function PrintedPicture(): ReactNode {
   const state = useUrlState();
   const year = useYear(state);
   return (
-    <Stack maxW="1000px" mx="auto" p={4} gap={4}>
+    <Stack maxW="1000px" mx="auto" px={{ base: 1, md: 4 }} py={4} gap={4}>
       <Global styles={ON_ONE_PAGE} />
       <Flex gap={2} _print={{ display: 'none' }}>
         <LinkButton quiet to="/" me="auto">
@@ -123,7 +123,7 @@ export function PrintedPicture(): ReactNode {
         bg="white"
         color="fg"
         gap={4}
-        p={{ base: 3, md: 6 }}
+        p={{ base: 2, md: 6 }}
         rounded="l3"
         _print={{ p: 0 }}
       >
