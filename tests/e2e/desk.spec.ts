@@ -28,6 +28,7 @@ for (const role of ROLES)
           await route.fulfill({ response });
         });
         await deskOf(page).getByRole('link').nth(index).click();
+        await expect(deskOf(page)).toBeHidden();
         if (NOT_LISTS[kind]) await expect(NOT_LISTS[kind](page)).toBeVisible();
         else await expect.poll(() => totals).toContain(count);
         await page.unrouteAll({ behavior: 'wait' });
