@@ -37,7 +37,7 @@ const ORDER = {
     'catalog',
   ],
   'src/ui': [
-    'base-theme charts commands dropdown feature figure kept-typing menu-icons modal page permission-tree preferences shortcuts statechart states theme toaster today tree use-record use-settled values viewer',
+    'base-theme charts commands dropdown feature figure kept-typing menu-icons modal page permission-tree preferences printable shortcuts statechart states theme toaster today tree use-record use-settled values viewer',
     'controls',
     'rich-text',
     'inputs',
@@ -95,10 +95,25 @@ const ORDER = {
     'spending',
     'statements',
     'reconciliation',
+    'platforms',
+    'runs',
+    'receipts',
+    'donors',
     'reports',
     'cutover',
   ],
-  'src/features/finance': ['paths', 'books', 'income', 'spending', 'reconciliation', 'reports', 'cutover'],
+  'src/features/finance': [
+    'paths',
+    'books',
+    'receipts',
+    'donors',
+    'income',
+    'runs',
+    'spending',
+    'reconciliation',
+    'reports',
+    'cutover',
+  ],
 };
 
 /** What the order would allow, and the layers do not. */

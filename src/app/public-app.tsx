@@ -2,6 +2,7 @@ import { Box, Flex, Image } from '@chakra-ui/react';
 import { useEffect, type ReactNode } from 'react';
 import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
 import { activities } from '@/features/activities/feature';
+import { finance } from '@/features/finance/feature';
 import { identity } from '@/features/identity/feature';
 import { organisations } from '@/features/organisations/feature';
 import { people } from '@/features/people/feature';
@@ -37,7 +38,7 @@ function Frame(): ReactNode {
 
 /** The pages for people who have no account: no session, no menu. */
 export function mountPublicApp(): void {
-  const children = [organisations, identity, people, activities]
+  const children = [organisations, identity, people, activities, finance]
     .flatMap(({ publicScreens = [] }) => publicScreens)
     .map(routeOf);
   const router = createBrowserRouter([

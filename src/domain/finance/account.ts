@@ -58,6 +58,7 @@ export const transfer = defineRecord({
     fromAccountId: f.ref('转出账户', bankAccount, { required: true }),
     toAccountId: f.ref('转入账户', bankAccount, { required: true }),
     money: f.money('金额', { required: true, positive: true }),
+    settlementId: f.ref('平台结算', 'platformSettlement', { computed: true }),
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'summary',

@@ -4,6 +4,7 @@ import { defineRecord } from '@/domain/records/declaration';
 import { erasureByName, erasureReply } from '@/domain/records/erasure';
 import { f } from '@/domain/records/fields';
 import { readCreditCode } from '@/domain/values/credit-code';
+import { readEmail, readMobile } from '@/domain/values/text';
 import { appCall } from '@/domain/wire/call';
 import { uuid } from '@/domain/wire/params';
 import { donatorTypes } from './enums';
@@ -23,7 +24,11 @@ export const donor = defineRecord({
     name: f.text('名称', { required: true }),
     type: f.choice('类型', donatorTypes),
     creditCode: f.text('统一社会信用代码', { identifier: true, maxLength: 18, format: readCreditCode }),
+    phone: f.text('手机', { sensitive: true, identifier: true, format: readMobile }),
+    email: f.text('邮箱', { sensitive: true, format: readEmail, hint: '票据和对账单发到这里' }),
     contact: f.text('联系方式', { sensitive: true }),
+    /** Made from a platform's gift, and known by its phone or address. A gift that has only the name is a namesake's. */
+    isKnownByContact: f.boolean('按联系方式识别', { computed: true, internal: true, unsigned: true }),
     isRelatedParty: f.boolean('关联方'),
     isAnonymous: f.boolean('不公开姓名'),
     otherNames: f.longText('其他名称', { hint: '每行一个。以这些名称到账的捐赠也记在这里' }),
@@ -34,7 +39,7 @@ export const donor = defineRecord({
   },
   title: 'name',
   search: ['otherNames', 'creditCode'],
-  filters: { name: 'contains', type: 'equals', isRelatedParty: 'equals' },
+  filters: { name: 'contains', type: 'equals', isRelatedParty: 'equals', phone: 'equals' },
   sorting: 'name asc',
   unique: [['creditCode']],
 });

@@ -10,7 +10,13 @@ export const incomeCategories = {
   Service: '提供服务',
   Other: '其他',
 } as const;
-export const accountKinds = { Bank: '银行账户', Cash: '现金', Investment: '投资账户' } as const;
+export const accountKinds = {
+  Bank: '银行账户',
+  Cash: '现金',
+  Investment: '投资账户',
+  Platform: '收款平台',
+  Owed: '应付未付',
+} as const;
 export const fundKinds = { Unrestricted: '非限定性', General: '一般限定性', Restricted: '限定性' } as const;
 export const expenseTypes = {
   BusinessActivityCost: '业务活动成本',
@@ -62,3 +68,36 @@ export type EntryKind = keyof typeof entryKinds;
 /** Where an entry's amount lies. `Book` moves no asset: a fund's opening share, a note of the past, or a move between budget lines. */
 export const places = { Account: '账户', Awaiting: '待入库物资', Stock: '库存', Book: '账面' } as const;
 export type Place = keyof typeof places;
+
+export const receiptBatchStatuses = {
+  Prepared: '待导出',
+  Listed: '开票中',
+  PartlyIssued: '部分已开',
+  Issued: '已开完',
+  Cancelled: '已取消',
+} as const;
+
+export const runKinds = {
+  Expenses: '支出',
+  People: '发给受益人',
+  Payroll: '实发工资',
+  Withheld: '代扣代缴',
+  Retry: '重付',
+} as const;
+export const runStatuses = {
+  Prepared: '待发出',
+  Sent: '已交银行',
+  PartlyPaid: '部分已付',
+  Done: '已完成',
+  Cancelled: '已取消',
+} as const;
+export const paymentStatuses = {
+  Waiting: '待发出',
+  Sent: '已交银行',
+  Paid: '已付',
+  Failed: '失败',
+  Bounced: '退汇',
+  Resent: '已转入重付',
+  Dropped: '不再支付',
+} as const;
+export type PaymentStatus = keyof typeof paymentStatuses;

@@ -2,6 +2,7 @@ import type { PageDefinition } from '@/domain/identity/permissions';
 import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domain/pages/access';
 import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { bankAccount, transfer } from './account';
+import { agreement } from './agreement';
 import { financeImport } from './cutover';
 import { donation } from './donation';
 import { donor } from './donor';
@@ -12,7 +13,10 @@ import { fund } from './fund';
 import { capitalApply, settlement } from './grants';
 import { BOOKS } from './ledger';
 import { otherIncome } from './other-income';
+import { payeeCorrection, paymentRun } from './payment-run';
+import { platformSettlement } from './platform';
 import { pastYear, ratioRule } from './ratios';
+import { receiptBatch } from './receipt-batch';
 import { RECONCILIATION } from './reconciliation-page';
 import { refund } from './refund';
 
@@ -28,6 +32,7 @@ const BY_GRANTEES = {
 };
 
 const [DONATIONS, CUTOVER] = ['/project/donationIncome', '/finance/dataImport'];
+const CORRECTIONS = '/finance/payeeCorrection/list';
 
 export const financePages = {
   overview: {
@@ -44,10 +49,26 @@ export const financePages = {
     actions: { ...BOOKED.actions, Import: BOOKKEEPERS, Reveal: BOOKKEEPERS },
     names: ['Donations', 'Donaciones', '寄付収入'],
   }),
+  platform: recordPage(platformSettlement, '/finance/platformSettlement/list', {
+    paths: { edit: '/finance/platformSettlement/create' },
+    roles: READERS,
+    actions: { Create: BOOKKEEPERS, Delete: BOOKKEEPERS, Export: READERS, Audit: LEADERS },
+    names: ['Platform settlements', 'Liquidaciones de plataformas', 'プラットフォーム精算'],
+  }),
   donor: recordPage(donor, '/finance/donor/list', {
     roles: READERS,
-    actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Reveal: BOOKKEEPERS, Erase: ['秘书长'] },
+    actions: { ...KEPT.actions, Merge: BOOKKEEPERS, Send: BOOKKEEPERS, Reveal: BOOKKEEPERS, Erase: ['秘书长'] },
     names: ['Donors', 'Donantes', '寄付者'],
+  }),
+  agreement: recordPage(agreement, '/finance/agreement/list', {
+    ...KEPT,
+    names: ['Donation agreements', 'Convenios de donación', '寄付契約'],
+  }),
+  receipts: recordPage(receiptBatch, '/finance/receiptBatch/list', {
+    paths: { edit: '/finance/receiptBatch/create' },
+    roles: READERS,
+    actions: { Create: BOOKKEEPERS, Process: BOOKKEEPERS, Send: BOOKKEEPERS },
+    names: ['Receipt batches', 'Lotes de recibos', '領収書の一括発行'],
   }),
   otherIncome: recordPage(otherIncome, '/project/otherIncome/list', {
     paths: { detail: '/project/otherIncome/detail' },
@@ -78,6 +99,18 @@ export const financePages = {
     names: ['Expense changes', 'Cambios de gastos', '支出の変更'],
   }),
   refund: recordPage(refund, '/finance/refund/list', { ...BOOKED, names: ['Refunds', 'Devoluciones', '返金'] }),
+  run: recordPage(paymentRun, '/finance/paymentRun/list', {
+    paths: { edit: '/finance/paymentRun/create' },
+    roles: READERS,
+    actions: { Create: BOOKKEEPERS, DownloadBankFile: BOOKKEEPERS, Pay: BOOKKEEPERS },
+    names: ['Payment runs', 'Remesas de pagos', '一括支払'],
+  }),
+  correction: recordPage(payeeCorrection, CORRECTIONS, {
+    paths: { create: CORRECTIONS, edit: CORRECTIONS },
+    roles: READERS,
+    actions: { Create: BOOKKEEPERS, Delete: BOOKKEEPERS, Reveal: READERS, Export: READERS, Audit: LEADERS },
+    names: ['Corrected accounts', 'Cuentas corregidas', '振込先の訂正'],
+  }),
   reconciliation: {
     name: RECONCILIATION.permission,
     label: '银行对账',
@@ -120,7 +153,7 @@ export const financeMenu: PageDefinition = {
   names: ['Finance', 'Finanzas', '財務管理'],
   children: Object.values(financePages),
   tabs: [
-    tabsOf(financePages, ['donation', 'donor', 'otherIncome'], {
+    tabsOf(financePages, ['donation', 'platform', 'receipts', 'donor', 'agreement', 'otherIncome'], {
       label: '收入',
       names: ['Income', 'Ingresos', '収入'],
     }),
@@ -128,7 +161,7 @@ export const financeMenu: PageDefinition = {
       label: '用款与结算',
       names: ['Grant payments', 'Pagos a socios', '資金申請と精算'],
     }),
-    tabsOf(financePages, ['expense', 'change', 'refund']),
+    tabsOf(financePages, ['expense', 'run', 'correction', 'change', 'refund']),
     tabsOf(financePages, ['account', 'fund', 'transfer'], {
       label: '账户与资金',
       names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],

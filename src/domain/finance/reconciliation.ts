@@ -73,6 +73,8 @@ const item = z.object({
   /** Of a record. */
   service: text,
   code: text,
+  /** The record to open. It differs from `id` for one payment of a run. */
+  recordId: z.string().optional(),
 });
 export type ReconciledItem = z.output<typeof item>;
 

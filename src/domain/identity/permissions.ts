@@ -23,6 +23,8 @@ export const permissionActions = {
   UpdateBudgetItems: '调剂预算',
   ImproveTheDueDiligenceReport: '补充调查',
   Merge: '合并',
+  Send: '发给捐赠人',
+  DownloadBankFile: '下载含完整账号的银行文件',
   Import: '导入',
   Export: '导出',
   Reveal: '查看敏感信息',

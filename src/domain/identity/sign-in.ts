@@ -13,6 +13,7 @@ export const VOLUNTEER_PATH = '/volunteer/apply';
 export const PASS_PATH = '/volunteer/me';
 export const OWN_CERTIFICATE_PATH = '/volunteer/me/certificate';
 export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
+export const SHARED_REPORT_PATH = '/donorReport';
 /** Pages for people who have no account yet. */
 export const PUBLIC_PATHS = [
   APPLY_PATH,
@@ -23,6 +24,7 @@ export const PUBLIC_PATHS = [
   PASS_PATH,
   OWN_CERTIFICATE_PATH,
   OPEN_CHECK_IN_PATH,
+  SHARED_REPORT_PATH,
 ];
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;

@@ -18,6 +18,7 @@ export const payrollPages = {
   }),
   staffPay: recordPage(payroll, '/payroll/staff/list', {
     ...KEPT,
+    actions: { ...KEPT.actions, Import: BOOKKEEPERS, Reveal: BOOKKEEPERS },
     names: ['Staff pay', 'Nóminas del personal', '職員給与'],
   }),
   payAssignment: recordPage(payAssignment, '/payroll/payAssignment/list', {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PAYEE_ACCOUNT } from '@/domain/finance/budget-lines';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { user } from '@/domain/identity/user';
 import { typed } from '../records/calls';
@@ -37,7 +38,12 @@ export const payroll = defineRecord({
     month,
     userId: f.ref('员工', user, { required: true }),
     ...PAY,
+    deductionMoney: f.money('扣款', { hint: '含个税和个人社保。不填则为这两项之和' }),
+    taxMoney: f.money('个税', { positive: true }),
+    ownInsuranceMoney: f.money('个人社保', { positive: true, hint: '个人缴纳的社保和公积金' }),
     socialSecurityMoney: f.money('单位社保', { positive: true, hint: '单位缴纳的社保和公积金' }),
+    payeeBankName: f.text('开户行'),
+    payeeBankAccount: f.text('工资卡号', PAYEE_ACCOUNT),
     ...NOTES,
   },
   amount: 'grossMoney',

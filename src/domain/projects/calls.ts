@@ -108,7 +108,12 @@ export const projectCalls = {
     ),
     dtoOf(project),
   ),
-  setFund: call('POST', 'SetFund', ofProject.extend({ fundId: uuid.nullish() }), dtoOf(project)),
+  setFund: call(
+    'POST',
+    'SetFund',
+    ofProject.extend({ fundId: uuid.nullish(), otherFundIds: z.array(uuid).max(20).nullish() }),
+    dtoOf(project),
+  ),
   moveDueDate: call(
     'POST',
     'ChangeProjectReportSubmitDate',

@@ -41,6 +41,7 @@ export const project = defineRecord({
     proposalId: f.text('立项书', { required: true, internal: true }),
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64 }),
     fundId: f.ref('资金来源', 'fund', { hint: '不选则用非限定性资金' }),
+    otherFundIds: f.refs('其他资金来源', 'fund', { hint: '支出可以改从这些限定性资金里付' }),
     isPublicShow: f.boolean('在网站公开'),
     assignedUnitIds: f.refs('参与的伙伴', organizationUnit),
     /** Of a project that began before the system did: nothing that was due earlier is asked for. */

@@ -27,6 +27,8 @@ export interface Approval<Key extends string = string> {
   openToAuthor?: boolean;
   /** The label of the type whose approval it may carry instead of being reviewed again, if its flow allows. */
   carriesFrom?: string;
+  /** The reference to a record that makes these by the thousand. They have its approval, and its digest for a seal. */
+  coveredBy?: Key;
   /** Many records may go through one approval. A type with `import` allows it unless this is false. */
   batch?: boolean;
   /** Shown beside the record's title in the inbox. */
@@ -60,6 +62,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   isVersionOptional?: boolean;
   /** Names the record in lists and pickers, which match its pinyin too. */
   title: Key;
+  /** Gives serial codes to a type with no approval. */
+  codePrefix?: string;
   /** The money field that lists total. */
   amount?: Key;
   filters?: { readonly [K in Key]?: FilterKind };

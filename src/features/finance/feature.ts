@@ -1,11 +1,23 @@
 import type { ChangeStatus } from '@/domain/finance/enums';
 import { financePages, LEDGER_PATH } from '@/domain/finance/pages';
+import { SHARED_REPORT_PATH } from '@/domain/identity/sign-in';
 import { changeLife } from '@/machines/expense-change/machine';
 import { below, feature } from '@/ui/define-feature';
 import { homePanel } from '@/ui/feature';
-import { CHANGES_PATH, PICTURE_PATH, PROJECT_REPORT_PATH, STATEMENT_PATH } from './paths';
+import {
+  CHANGES_PATH,
+  DONOR_STATEMENT_PATH,
+  DONOR_STATEMENTS_PATH,
+  PICTURE_PATH,
+  PROJECT_REPORT_PATH,
+  STATEMENT_PATH,
+  THANKS_PATH,
+  USE_REPORT_PATH,
+} from './paths';
 
-const { application, change, expense, fund, overview, settlement } = financePages;
+const { application, change, donor, expense, fund, overview, settlement } = financePages;
+const BARE = { bare: true };
+const statements = () => import('./donors/statements');
 const picture = () => import('./picture/picture');
 const changes = () => import('./spending/expense-changes');
 
@@ -14,7 +26,12 @@ export const finance = feature(
   {
     overview: async () => (await import('./reports/overview')).OverviewPage,
     donation: () => import('./income/donations'),
+    platform: () => import('./income/platform-settlements'),
     donor: () => import('./income/donors'),
+    agreement: () => import('./donors/agreements'),
+    receipts: () => import('./receipts/batch'),
+    run: () => import('./runs/run'),
+    correction: () => import('./runs/corrections'),
     otherIncome: () => import('./income/other-income'),
     transfer: () => import('./books/transfers'),
     cutover: async () => {
@@ -41,7 +58,24 @@ export const finance = feature(
       [settlement.url.replace('external', ':type')]: settlement.url,
     },
     homePanels: [homePanel('picture', async () => (await import('./picture/home-panel')).PicturePanel)],
+    publicScreens: [
+      {
+        path: SHARED_REPORT_PATH,
+        title: '捐赠使用报告',
+        load: async () => (await import('./donors/use-report')).SharedReportPage,
+      },
+    ],
     screens: [
+      below(donor, DONOR_STATEMENT_PATH, '捐赠对账单', async () => (await statements()).StatementPage, BARE),
+      below(donor, DONOR_STATEMENTS_PATH, '全部对账单', async () => (await statements()).StatementsPage, BARE),
+      below(donor, THANKS_PATH, '感谢证书', async () => (await statements()).ThanksPage, BARE),
+      below(
+        donor,
+        USE_REPORT_PATH,
+        '捐赠使用报告',
+        async () => (await import('./donors/report-page')).UseReportPage,
+        BARE,
+      ),
       below(overview, PICTURE_PATH, '理事会概览', async () => (await picture()).PrintedPicture, {
         action: 'Brief',
         bare: true,

@@ -12,3 +12,8 @@ export const changePathOf = (recordId: string): string =>
 /** The entries behind a figure. */
 export const ledgerLink = (query: { [Name in keyof EntryQuery]: NonNullable<EntryQuery[Name]> }): string =>
   `${LEDGER_PATH}?${new URLSearchParams(query)}`;
+
+export const DONOR_STATEMENT_PATH = '/finance/donor/statement/:id';
+export const DONOR_STATEMENTS_PATH = '/finance/donor/statements';
+export const THANKS_PATH = '/finance/donor/thanks/:id';
+export const USE_REPORT_PATH = '/finance/donor/report/:id';

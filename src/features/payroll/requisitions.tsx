@@ -1,6 +1,48 @@
+import { Text } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
+import { request } from '@/api/client';
+import { paymentRun } from '@/domain/finance/payment-run';
+import { runAccount, runCalls } from '@/domain/finance/run-calls';
+import { pathsOf } from '@/domain/pages/page';
 import { requisition } from '@/domain/payroll/payroll';
+import { pathTo } from '@/ui/feature';
+import { CommandDialog } from '@/ui/form/command-dialog';
+import { DialogButton } from '@/ui/modal';
+import { Panel } from '@/ui/page';
 import { plainScreens } from '@/ui/record/plain-screens';
+import { useShown } from '@/ui/use-record';
+import { useMay } from '@/ui/viewer';
 import { DraftedExpenses, PROGRESS } from './drafted';
+
+function NetPay(): ReactNode {
+  const { id, progress } = useShown(requisition).dto;
+  const navigate = useNavigate();
+  async function create(values: object): Promise<void> {
+    const run = await request(runCalls.createForPayroll, { ...values, requisitionId: id }, { quiet: true });
+    await navigate(pathTo(pathsOf(paymentRun).detail, run.id));
+  }
+  const dialog = (close: () => void): ReactNode => (
+    <CommandDialog title="发工资" label="生成批次" fields={runAccount} send={create} onClose={close} />
+  );
+  return (
+    useMay(paymentRun)('Create') &&
+    progress === 'Approved' && (
+      <Panel
+        title="发放"
+        actions={
+          <DialogButton main dialog={dialog}>
+            发工资
+          </DialogButton>
+        }
+      >
+        <Text color="fg.muted">
+          实发工资通过一个付款批次发到每个人的工资卡。个税和社保随后各有一个批次，缴纳之后登记。
+        </Text>
+      </Panel>
+    )
+  );
+}
 
 export const { List, Form, Detail } = plainScreens(
   { of: requisition, title: '申请', names: ['month', 'totalMoney', 'remark'] },
@@ -9,5 +51,8 @@ export const { List, Form, Detail } = plainScreens(
     filters: ['month'],
     description: '保存后按项目生成支出草稿，当月的工资和分摊随即锁定。',
   },
-  <DraftedExpenses of={requisition} />,
+  <>
+    <DraftedExpenses of={requisition} />
+    <NetPay />
+  </>,
 );

@@ -1,6 +1,5 @@
-import { Button, Flex, Heading, Stack, Text } from '@chakra-ui/react';
+import { Heading, Stack, Text } from '@chakra-ui/react';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
@@ -11,7 +10,7 @@ import { volunteerCalls, type Certificate, type Shift } from '@/domain/people/vo
 import { chinaDate } from '@/domain/values/dates';
 import { pathTo } from '@/ui/feature';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
-import { LinkButton } from '@/ui/page';
+import { Printable } from '@/ui/printable';
 import { Empty, Loaded } from '@/ui/states';
 import { readId, useRecordId } from '@/ui/use-record';
 
@@ -51,18 +50,10 @@ function Sheet({ name, issuer, hours, shifts, today }: Certificate & { today: st
 
 function Certificates({ back, found }: { back: string; found: UseQueryResult<{ items: Certificate[] }> }): ReactNode {
   return (
-    <Stack maxW="210mm" mx="auto" p={3} gap={3}>
+    <Printable back={back}>
       <Heading as="h1" srOnly>
         服务证明
       </Heading>
-      <Flex justify="space-between" _print={{ display: 'none' }}>
-        <LinkButton quiet to={back}>
-          返回
-        </LinkButton>
-        <Button onClick={() => window.print()}>
-          <Printer /> 打印
-        </Button>
-      </Flex>
       <Loaded query={found}>
         {({ items }) =>
           items.length === 0 ? (
@@ -72,7 +63,7 @@ function Certificates({ back, found }: { back: string; found: UseQueryResult<{ i
           )
         }
       </Loaded>
-    </Stack>
+    </Printable>
   );
 }
 

@@ -62,9 +62,14 @@ function commandsOn(project: Project): Command[] {
       applies: isLive(project),
       title: '指定资金来源',
       note: '此后提交的支出默认从这笔资金里付。',
-      fields: { fundId: projectRecord.fields.fundId },
+      fields: { fundId: projectRecord.fields.fundId, otherFundIds: projectRecord.fields.otherFundIds },
       start: project,
-      send: ({ fundId }) => request(projectCalls.setFund, { projectId, fundId: fundId as string | null }, QUIET),
+      send: ({ fundId, otherFundIds }) =>
+        request(
+          projectCalls.setFund,
+          { projectId, fundId: fundId as string | null, otherFundIds: otherFundIds as string[] | null },
+          QUIET,
+        ),
     },
     {
       needs: 'ChangeProjectType',

@@ -141,7 +141,7 @@ function About({ project }: { project: Project }): ReactNode {
         <Fact label="负责人">{titles.managerUserId}</Fact>
         <Fact label="系列">{titles.projectSeriesId}</Fact>
         <Fact label="合同编号">{project.contractNo}</Fact>
-        <Fact label="资金来源">{titles.fundId}</Fact>
+        <Fact label="资金来源">{[titles.fundId, titles.otherFundIds].filter(Boolean).join('、')}</Fact>
         {projectType === 'Internal' && <Fact label="参与的伙伴">{titles.assignedUnitIds}</Fact>}
       </Grid>
       <Stack align="start" gap={1} mt={4} pt={3} borderTopWidth={1} borderColor="border.muted">

@@ -1,7 +1,13 @@
 import { activityStatuses } from '@/domain/activities/activity';
 import { signUpStatuses as placeStatuses } from '@/domain/activities/sign-up';
 import { contentCommands, contentPermissions, contentStatuses } from '@/domain/cms/content';
-import { changeStatuses, receiptStatuses } from '@/domain/finance/enums';
+import {
+  changeStatuses,
+  paymentStatuses,
+  receiptBatchStatuses,
+  receiptStatuses,
+  runStatuses,
+} from '@/domain/finance/enums';
 import { unitStatuses } from '@/domain/identity/organization-unit';
 import { signUpStatuses, volunteerStatuses } from '@/domain/people/enums';
 import { dutyStates, filings, stages } from '@/domain/projects/enums';
@@ -16,6 +22,9 @@ import { trainingLife, trainingMachine } from '../people/training';
 import { volunteerLife, volunteerMachine } from '../people/volunteer';
 import { dutyMachine } from '../project/duty';
 import { stageMachine } from '../project/stage';
+import { paymentLife, paymentMachine } from '../payment/payment';
+import { runLife, runMachine } from '../payment/run';
+import { receiptBatchLife, receiptBatchMachine } from '../receipt/batch';
 import { receiptLife, receiptMachine } from '../receipt/machine';
 import { APPROVAL_VERBS } from './moves';
 import { castOf, STANDARD } from './scenario';
@@ -147,6 +156,36 @@ const lifecycleCharts: Record<string, Chart> = {
     life: receiptLife,
     words: { 'gift not yet approved': '捐赠还没通过' },
     cases: { 捐赠还没通过: { isApproved: false }, 捐赠已通过: { isApproved: true } },
+  },
+  'receipt-batch': {
+    title: '开票批次',
+    heading: 'Receipt batch',
+    machine: receiptBatchMachine,
+    given: '每条路径从一个有几张票据的新批次开始，以财务的身份登录。',
+    states: receiptBatchStatuses,
+    life: receiptBatchLife,
+    words: { 'every receipt has its number': '每张都有了号码', 'some are left': '还有没开的' },
+    cases: { 还有没开的: { waitingCount: 1 }, 每张都有了号码: { waitingCount: 0 } },
+  },
+  'payment-run': {
+    title: '付款批次',
+    heading: 'Payment run',
+    machine: runMachine,
+    given: '每条路径从一个由两笔已通过的支出生成的批次开始，以财务的身份登录。',
+    states: runStatuses,
+    life: runLife,
+    words: { 'nothing is owed': '没有欠款了', 'some are still owed': '还有没付成的' },
+    cases: { 还有没付成的: { openCount: 0, failedCount: 1 }, 没有欠款了: { openCount: 0, failedCount: 0 } },
+  },
+  payment: {
+    title: '批次里的一笔付款',
+    heading: 'Payment in a run',
+    machine: paymentMachine,
+    given: '每条路径从一个发给受益人、支出已通过的批次里的一笔开始，以财务的身份登录。',
+    states: paymentStatuses,
+    life: paymentLife,
+    words: { 'it had been paid': '曾经付出过', 'it never left': '没有付出过' },
+    cases: { 没有付出过: { date: null }, 曾经付出过: { date: '2026-06-15' } },
   },
   training: {
     title: '培训报名',

@@ -5,17 +5,28 @@ import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
 import { cutoverRoutes, financeImportType } from './cutover/imports';
 import { financeWork } from './desk';
+import { agreementType } from './donors/agreements';
+import { useReportRoutes } from './donors/report-routes';
+import { donorStatementRoutes, statementLetterJob } from './donors/statements';
 import { donorErasers, eraseDonorRoute } from './erasure';
 import { fillHooks } from './hooks';
 import { donationRoutes, donationType } from './income/donations';
 import { donorRoutes, donorType } from './income/donors';
 import { otherIncomeRoutes, otherIncomeType } from './income/income';
+import { platformRoutes } from './platforms/routes';
+import { platformSettlementType } from './platforms/settlements';
+import { receiptBatchType } from './receipts/batches';
+import { receiptLetterJob } from './receipts/delivery';
+import { receiptRoutes } from './receipts/routes';
 import { statementRoutes } from './reconciliation/routes';
 import { bankReportRoutes } from './reports/bank-reports';
 import { entryRoutes } from './reports/entry-list';
 import { overviewRoute, pastYearType, ratioRuleType } from './reports/overview';
 import { reportRoutes } from './reports/reports';
 import { trendRoute } from './reports/trend';
+import { correctionType } from './runs/corrections';
+import { runRoutes } from './runs/routes';
+import { paymentRunType } from './runs/runs';
 import { applicationRoutes, applicationType } from './spending/applications';
 import { expenseChangeRoutes, expenseChangeType } from './spending/expense-changes';
 import { expenseType } from './spending/expenses';
@@ -31,26 +42,34 @@ export const finance: Area = {
     accountType,
     fundType,
     donationType,
+    platformSettlementType,
     otherIncomeType,
     transferType,
     applicationType,
     expenseType,
     settlementType,
     refundType,
+    paymentRunType,
+    correctionType,
     expenseChangeType,
     ratioRuleType,
     pastYearType,
     donorType,
+    agreementType,
+    receiptBatchType,
     financeImportType,
   ],
+  jobs: [receiptLetterJob, statementLetterJob],
   erasers: donorErasers,
   desk: financeWork,
   routes: [
     ...accountRoutes,
     ...donationRoutes,
+    ...platformRoutes,
     ...otherIncomeRoutes,
     ...applicationRoutes,
     ...paymentRoutes,
+    ...runRoutes,
     draftAgainRoute,
     nextInstalmentRoute,
     ...settlementRoutes,
@@ -61,6 +80,9 @@ export const finance: Area = {
     trendRoute,
     ...reportRoutes,
     ...donorRoutes,
+    ...donorStatementRoutes,
+    ...useReportRoutes,
+    ...receiptRoutes,
     eraseDonorRoute,
     ...bankReportRoutes,
     ...statementRoutes,

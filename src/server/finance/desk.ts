@@ -6,7 +6,9 @@ import { expense } from '@/domain/finance/expense';
 import { capitalApply, settlement } from '@/domain/finance/grants';
 import { BOOKS } from '@/domain/finance/ledger';
 import { financePages } from '@/domain/finance/pages';
+import { paymentRun } from '@/domain/finance/payment-run';
 import { ratiosOf } from '@/domain/finance/ratios';
+import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { pathsOf } from '@/domain/pages/page';
 import { addDays, chinaDate, lastDayOf, monthLabel } from '@/domain/values/dates';
@@ -21,9 +23,12 @@ import { may } from '@/server/platform/records/scope';
 import { accountType } from './books/accounts';
 import { closedThrough } from './books/ledger';
 import { standingOfYear, thisYear } from './books/year-figures';
+import { agreementType } from './donors/agreements';
 import { donationType } from './income/donations';
+import { receiptBatchType } from './receipts/batches';
 import { latestDayOf, positionOf } from './reconciliation/position';
 import { loadSides } from './reconciliation/sides';
+import { paymentRunType } from './runs/runs';
 import { applicationType } from './spending/applications';
 import { expenseType } from './spending/expenses';
 import { instalmentsDue } from './spending/payment-plan';
@@ -64,6 +69,34 @@ const toReceipt: Work = async (context) => {
   const url = withQuery(pathsOf(donation).list, { ...query, ...(returns.count > 0 && { totalIncomeMoneyStart: 0 }) });
   return [{ kind: 'Receipt', title: '捐赠待开票', urgency: 'Routine', count: all.count - returns.count, url }];
 };
+
+const askedForReceipts = listedWork(donationType, {
+  kind: 'AskedReceipt',
+  title: '捐赠人索要票据',
+  urgency: 'Awaited',
+  filters: ({ caller }) => may(caller, 'Create', receiptBatch) && { wantsReceipt: true, awaitsReceipt: true },
+});
+
+const openBatches = listedWork(receiptBatchType, {
+  kind: 'ReceiptBatch',
+  title: '开票批次还没有开完',
+  urgency: 'Routine',
+  filters: ({ caller }) => may(caller, 'Process', receiptBatch) && { isOpen: true },
+});
+
+const promisesOverdue = listedWork(agreementType, {
+  kind: 'PromiseOverdue',
+  title: '协议捐款逾期未到',
+  urgency: 'Routine',
+  filters: () => ({ isOverdue: true }),
+});
+
+const donorReportsDue = listedWork(agreementType, {
+  kind: 'DonorReport',
+  title: '给捐赠人的报告到期',
+  urgency: 'Awaited',
+  filters: () => ({ hasReportDue: true }),
+});
 
 const toReconcile: Work = async (context) => {
   if (!may(context.caller, 'Edit', RECONCILIATION)) return [];
@@ -138,13 +171,33 @@ const toRequest: Work = async (context) => {
   }));
 };
 
+const failedPayments = listedWork(paymentRunType, {
+  kind: 'Repay',
+  title: '付款批次里有没付成的',
+  urgency: 'Awaited',
+  filters: ({ caller }) => may(caller, 'Pay', paymentRun) && { hasFailures: true },
+});
+
+const runsUnderWay = listedWork(paymentRunType, {
+  kind: 'PaymentRun',
+  title: '付款批次待发出或待登记结果',
+  urgency: 'Awaited',
+  filters: ({ caller }) => may(caller, 'Pay', paymentRun) && { isToDo: true },
+});
+
 export const financeWork: Work[] = [
   overdrawn,
   breachedRatios,
   toPay,
+  failedPayments,
+  runsUnderWay,
   toDraft,
   toRequest,
   toReconcile,
+  askedForReceipts,
   toReceipt,
+  openBatches,
+  promisesOverdue,
+  donorReportsDue,
   toClose,
 ];

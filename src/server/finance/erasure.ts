@@ -1,4 +1,4 @@
-import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, or, sql } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
 import { donor, eraseDonor } from '@/domain/finance/donor';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -12,16 +12,17 @@ import { needs, type Eraser, type Route } from '@/server/platform/http/route';
 import { eraseCopies } from '@/server/platform/privacy/erase';
 import { erasureRoute, finishErasure } from '@/server/platform/privacy/finish';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
-import { allowErasing, eraseMentions, eraseMentionsAround } from '@/server/platform/privacy/mentions';
+import { allowErasing, eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { history } from '@/server/platform/schema/records';
+import { agreementType } from './donors/agreements';
 import { donationType } from './income/donations';
 import { donorType } from './income/donors';
 import { matches, statementLines } from './statements/tables';
-import { donations, donors, entries } from './tables';
+import { agreements, donations, donors, entries, receipts, reportLinks } from './tables';
 
 /** A statement's reader takes a starred name for one that was not printed, so the line is still known when it comes again. */
 const MASK = '**';
@@ -95,7 +96,7 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
   const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
   const redaction = new Redaction([...names, ...gifts.map(({ donatorName }) => donatorName)]);
-  const blanks = { contact: null, otherNames: null, remark: null };
+  const blanks = { phone: null, email: null, contact: null, otherNames: null, remark: null };
   await derivedRows(context, donors).supersede(eq(donors.id, person.id), {
     ...blanks,
     name: ERASED_NAME,
@@ -106,6 +107,14 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
   const renamed = { name: person.name, newName: ERASED_NAME };
   await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });
   await eraseFromGifts(context, gifts, redaction);
+  await tx.update(receipts).set({ payerName: ERASED_NAME }).where(eq(receipts.donorId, person.id));
+  await tx.delete(reportLinks).where(eq(reportLinks.donorId, person.id));
+  await eraseMentions(
+    context,
+    agreementType,
+    await idsWhere(context, agreementType, eq(agreements.donorId, person.id)),
+    redaction,
+  );
   return finishErasure(context, donor, person, redaction, [...formerIds, ...gifts.map(({ id }) => id)]);
 }
 
@@ -113,6 +122,11 @@ async function refuseIfUnderReview({ tx }: Context, id: string): Promise<void> {
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, id)).for('no key update');
   const pending = gifts.filter(({ auditStatus }) => auditStatus === 'Pending').map(({ code }) => code);
   if (pending.length > 0) throw conflict(`${pending.slice(0, 5).join('、')} 还在审批中，请先办结或撤回，再抹除`);
+  const [waiting] = await tx
+    .select()
+    .from(receipts)
+    .where(and(eq(receipts.donorId, id), isNull(receipts.receiptNo)));
+  if (waiting) throw conflict(`票据 ${waiting.code} 还在开具，请先登记它的号码或把它移出批次，再抹除`);
 }
 
 /** A gift joins its donor on approval, so an archive may hold one that the donor's erasure does not reach. */

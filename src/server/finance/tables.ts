@@ -1,25 +1,49 @@
 import { sql } from 'drizzle-orm';
-import { bigint, boolean, check, date, index, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
+import {
+  bigint,
+  boolean,
+  check,
+  date,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core';
 import { bankAccount, transfer } from '@/domain/finance/account';
+import { agreement, agreementInstalment, agreementReport } from '@/domain/finance/agreement';
 import { financeImport } from '@/domain/finance/cutover';
 import { donatedGoods, donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
-import type { EntryKind, ExpenseType, Place } from '@/domain/finance/enums';
+import type { EntryKind, ExpenseType, PaymentStatus, Place } from '@/domain/finance/enums';
 import { expense, expenseItem } from '@/domain/finance/expense';
 import { expenseChange, expenseChangeItem } from '@/domain/finance/expense-change';
 import { fund } from '@/domain/finance/fund';
 import { capitalApply, capitalApplyItem, settlement, settlementDetail } from '@/domain/finance/grants';
 import { otherIncome } from '@/domain/finance/other-income';
+import { payeeCorrection, paymentRun } from '@/domain/finance/payment-run';
+import { platformSettlement } from '@/domain/finance/platform';
 import { pastYear, ratioRule, ratioTier } from '@/domain/finance/ratios';
+import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { refund, refundItem } from '@/domain/finance/refund';
 import type { budgetCategories } from '@/domain/projects/enums';
+import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/schema/record-table';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
+export const platformSettlements = recordTable(platformSettlement);
 export const donors = recordTable(donor, (t) => [
+  index('donors_phone_idx')
+    .on(t.tenantId, t.phone)
+    .where(sql`phone is not null`),
+  index('donors_email_idx')
+    .on(t.tenantId, t.email)
+    .where(sql`email is not null`),
   index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
   index('donors_merged_idx')
     .on(t.tenantId)
@@ -42,6 +66,15 @@ export const donations = recordTable(donation, (t) => [
   index('donations_receipt_no_idx')
     .on(t.tenantId, t.receiptNo)
     .where(sql`receipt_no is not null`),
+  index('donations_settlement_idx')
+    .on(t.tenantId, t.settlementId, t.id)
+    .where(sql`settlement_id is not null`),
+  index('donations_agreement_idx')
+    .on(t.tenantId, t.agreementNo)
+    .where(sql`agreement_no is not null`),
+  index('donations_asked_idx')
+    .on(t.tenantId, t.incomeDate)
+    .where(sql`wants_receipt and receipt_status in ('NotIssued', 'Voided')`),
   index('donations_usable_from_idx')
     .on(t.tenantId, t.usableFromDate)
     .where(sql`usable_from_date is not null`),
@@ -107,6 +140,8 @@ export const entries = pgTable(
     summary: text(),
     serialNo: text(),
     reversesId: uuid(),
+    /** What the bank sees as one movement, where that is not its record: a payment run, or one payment that bounced. */
+    movementId: uuid(),
     /** Corrects a year that is closed, so it moves balances but is no income or spending of its own year. */
     isPriorYear: boolean().notNull().default(false),
     /** Of a day before the cut-over, so another entry takes it out of the opening balance. */
@@ -121,6 +156,9 @@ export const entries = pgTable(
     check('ledger_entries_place', sql`(place = 'Account') = (account_id is not null)`),
     index('ledger_entries_date_idx').on(t.tenantId, t.date, t.id),
     index('ledger_entries_source_idx').on(t.tenantId, t.sourceId),
+    index('ledger_entries_movement_idx')
+      .on(t.tenantId, t.movementId)
+      .where(sql`movement_id is not null`),
     index('ledger_entries_opening_idx')
       .on(t.tenantId, t.accountId)
       .where(sql`kind = 'Opening' or is_offset`),
@@ -178,6 +216,151 @@ export const voidedReceipts = pgTable(
     tenantPolicy(t.tenantId),
     primaryKey({ name: 'voided_receipts_pkey', columns: [t.tenantId, t.receiptNo, t.receiptCode] }),
     index('voided_receipts_donation_idx').on(t.tenantId, t.donationId),
+  ],
+);
+
+export const paymentRuns = recordTable(paymentRun);
+export const payeeCorrections = recordTable(payeeCorrection, (t) => [index().on(t.tenantId, t.paymentCode)]);
+
+export const payments = pgTable(
+  'payments',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    runId: uuid().notNull(),
+    code: text().notNull(),
+    status: text().$type<Reached<PaymentStatus>>().notNull(),
+    payeeName: text().notNull(),
+    bankName: text(),
+    /** Encrypted. What is withheld from pay goes to none. */
+    account: text(),
+    money: bigint({ mode: 'number' }).notNull(),
+    /** The expense that it pays alone. */
+    expenseId: uuid(),
+    beneficiaryId: uuid(),
+    serviceRecordId: uuid(),
+    /** Its expense is booked, so until it is paid its money stands in the account of what is owed. */
+    isBooked: boolean().notNull().default(false),
+    /** On which it was paid, though it may have bounced since. */
+    date: date(),
+    reason: text(),
+    retryOfId: uuid(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'payments_pkey', columns: [t.tenantId, t.id] }),
+    tenantKey('payments_run', [t.tenantId, t.runId], paymentRuns),
+    uniqueIndex('payments_code_key').on(t.tenantId, t.code),
+    uniqueIndex('payments_retry_key').on(t.tenantId, t.retryOfId),
+    index('payments_run_idx').on(t.tenantId, t.runId),
+    index('payments_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
+  ],
+);
+export type StoredPayment = typeof payments.$inferSelect;
+
+/** The run that pays an expense, or has paid it. Its key keeps an expense out of two. */
+export const runExpenses = pgTable(
+  'payment_run_expenses',
+  { tenantId: tenantColumn(), expenseId: uuid().notNull(), runId: uuid().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'payment_run_expenses_pkey', columns: [t.tenantId, t.expenseId] }),
+    tenantKey('payment_run_expenses_run', [t.tenantId, t.runId], paymentRuns),
+    tenantKey('payment_run_expenses_expense', [t.tenantId, t.expenseId], expenses),
+    index('payment_run_expenses_run_idx').on(t.tenantId, t.runId),
+  ],
+);
+
+export const receiptBatches = recordTable(receiptBatch);
+
+/** One receipt of a batch. It waits while it has no number. */
+export const receipts = pgTable(
+  'receipts',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    batchId: uuid().notNull(),
+    code: text().notNull(),
+    donorId: uuid(),
+    payerName: text().notNull(),
+    giftCount: integer().notNull(),
+    money: bigint({ mode: 'number' }).notNull(),
+    /** Of its latest gift. */
+    date: date().notNull(),
+    isForGoods: boolean().notNull(),
+    receiptCode: text(),
+    receiptNo: text(),
+    receiptDate: date(),
+    isVoid: boolean().notNull().default(false),
+    redNo: text(),
+    fileId: uuid(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'receipts_pkey', columns: [t.tenantId, t.id] }),
+    tenantKey('receipts_batch', [t.tenantId, t.batchId], receiptBatches),
+    uniqueIndex('receipts_code_key').on(t.tenantId, t.code),
+    index('receipts_batch_idx').on(t.tenantId, t.batchId),
+    index('receipts_donor_idx').on(t.tenantId, t.donorId),
+  ],
+);
+
+/** The gifts of the receipts that wait or stand. Its key keeps a gift from being on two. */
+export const receiptGifts = pgTable(
+  'receipt_gifts',
+  {
+    tenantId: tenantColumn(),
+    donationId: uuid().notNull(),
+    receiptId: uuid().notNull(),
+    /** Its place on the receipt, from 1. */
+    part: integer().notNull(),
+    /** Less what the platform has refunded of it. */
+    money: bigint({ mode: 'number' }).notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'receipt_gifts_pkey', columns: [t.tenantId, t.donationId] }),
+    tenantKey('receipt_gifts_receipt', [t.tenantId, t.receiptId], receipts).onDelete('cascade'),
+    index('receipt_gifts_receipt_idx').on(t.tenantId, t.receiptId),
+  ],
+);
+
+/** Each e-mail to a donor, by a key that says what it holds, so that none is sent twice. */
+export const donorLetters = pgTable(
+  'donor_letters',
+  {
+    tenantId: tenantColumn(),
+    key: text().notNull(),
+    queuedAt: instant().notNull(),
+    sentAt: instant(),
+    /** The mail server refused it for good, or there was no longer anything to send. */
+    hasFailed: boolean().notNull().default(false),
+  },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'donor_letters_pkey', columns: [t.tenantId, t.key] })],
+);
+
+export const agreements = recordTable(agreement, (t) => [index().on(t.tenantId, t.donorId)]);
+export const agreementInstalments = recordTable(agreementInstalment);
+export const agreementReports = recordTable(agreementReport);
+
+/** A link to a donor's report. Revoking it deletes it. */
+export const reportLinks = pgTable(
+  'donor_report_links',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn().primaryKey(),
+    tokenHash: text().notNull(),
+    donorId: uuid().notNull(),
+    agreementId: uuid(),
+    lastDate: date().notNull(),
+    userName: text().notNull(),
+    time: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    tenantKey('donor_report_links_donor', [t.tenantId, t.donorId], donors).onDelete('cascade'),
+    tenantKey('donor_report_links_agreement', [t.tenantId, t.agreementId], agreements).onDelete('cascade'),
+    uniqueIndex('donor_report_links_token_key').on(t.tenantId, t.tokenHash),
   ],
 );
 

@@ -2,6 +2,8 @@ import { getForEditRoute } from '@/server/platform/endpoints/records';
 import type { Area } from '@/server/platform/http/route';
 import { payAssignmentType, socialAssignmentType } from './assignments';
 import { compileRoute, incomeStatisticType } from './income-statistics';
+import { netPayRoute } from './net-pay';
+import { paySheetRoute } from './pay-sheet';
 import { copyRoute, partnerPayrollType, payrollType } from './payrolls';
 import { paymentCategoryType, reimbursementType } from './reimbursements';
 import { requisitionType } from './requisitions';
@@ -17,4 +19,7 @@ const recordTypes = [
   incomeStatisticType,
 ];
 
-export const payroll: Area = { recordTypes, routes: [copyRoute, compileRoute, ...recordTypes.map(getForEditRoute)] };
+export const payroll: Area = {
+  recordTypes,
+  routes: [copyRoute, paySheetRoute, netPayRoute, compileRoute, ...recordTypes.map(getForEditRoute)],
+};

@@ -1,6 +1,7 @@
 import { and, asc, eq, ne, notInArray } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { copyLastMonth, partnerPayroll, payroll } from '@/domain/payroll/payroll';
+import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
 import { addDays, monthLabel } from '@/domain/values/dates';
 import { recordType, type Context } from '@/server/platform/context';
@@ -28,8 +29,18 @@ const captionOf = (name: string | undefined, month: string | null): { caption: s
   caption: `${name ?? ''} ${month ? monthLabel(month) : ''}`,
 });
 
+const withheldOf = ({ taxMoney, ownInsuranceMoney }: Values<typeof payroll>): number =>
+  (taxMoney ?? 0) + (ownInsuranceMoney ?? 0);
+
 export const payrollType = recordType(payroll, payrolls, {
-  complete: (_caller, { values }) => netOf(values),
+  complete(_caller, { before, values }) {
+    // A deduction that was just the tax and the insurance goes on following them.
+    const follows =
+      values.deductionMoney === null ||
+      (before && values.deductionMoney === before.deductionMoney && before.deductionMoney === withheldOf(before));
+    const deductionMoney = follows ? withheldOf(values) || null : values.deductionMoney;
+    return { deductionMoney, ...netOf({ ...values, deductionMoney }) };
+  },
   async derive({ tx }, { values: { userId, month } }) {
     const [user] = await tx
       .select()
@@ -37,7 +48,10 @@ export const payrollType = recordType(payroll, payrolls, {
       .where(eq(users.id, userId ?? 0));
     return captionOf(user?.fullName, month);
   },
-  validate: deductionErrors,
+  validate: (values) =>
+    withheldOf(values) > Math.max(values.deductionMoney ?? 0, 0)
+      ? [{ field: 'deductionMoney', message: '扣款不能少于个税与个人社保之和' }]
+      : deductionErrors(values),
   async check(context, { before, values: { month, userId, caption } }) {
     await refuseIfRequisitioned(context, before?.month, month);
     const isAnother = and(eq(payrolls.month, month), eq(payrolls.userId, userId), before && ne(payrolls.id, before.id));
@@ -94,7 +108,12 @@ export async function copyInto(context: Context, month: string): Promise<number>
     .orderBy(asc(payrolls.id));
   if (rows.length === 0) throw conflict(`${monthLabel(lastMonth)}没有可以复制的工资，或这些员工本月都已登记`);
   for (const { pay } of rows) {
-    await records(context, payrollType).create({ ...pay, month, remark: null });
+    await records(context, payrollType).create({
+      ...pay,
+      month,
+      remark: null,
+      payeeBankAccount: pay.payeeBankAccount && context.runtime.vault.decrypt(pay.payeeBankAccount),
+    });
     for (const part of ASSIGNABLE.filter(({ type }) => may(caller, 'Create', type.record))) {
       const { items } = (await assignmentOf(context, part, pay.id)) ?? {};
       if (items) await records(context, part.type).create({ month, userId: pay.userId, items });

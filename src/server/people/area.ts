@@ -4,7 +4,8 @@ import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
 import { enrolmentImportRoutes } from './enrolment-import';
 import { enrolmentRoutes, enrolmentType } from './enrolments';
 import { beneficiaryEraser, eraseRoute } from './erasure';
-import { reachOf, totalReachOf } from './reach';
+import { fillStipendHooks, stipendRoutes } from './stipends';
+import { namesIn, reachOf, totalReachOf } from './reach';
 import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
 import { eraseVolunteerRoute, volunteerEraser } from './volunteer-erasure';
@@ -15,6 +16,8 @@ import { volunteerRoutes, volunteersToReview, volunteerType } from './volunteers
 
 projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
+projectHooks.namesEnrolledIn.fill(namesIn);
+fillStipendHooks();
 
 export const people: Area = {
   recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],
@@ -26,6 +29,7 @@ export const people: Area = {
     ...enrolmentRoutes,
     ...enrolmentImportRoutes,
     ...serviceRecordRoutes,
+    ...stipendRoutes,
     ...volunteerRoutes,
     eraseVolunteerRoute,
     ...hoursRoutes,

@@ -7,7 +7,8 @@ import { serviceRecord } from '@/domain/people/service-record';
 import { project } from '@/domain/projects/project';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
-import { expenseChanges, expenses } from '@/server/finance/tables';
+import { erasePayments } from '@/server/finance/runs/erasure';
+import { expenseChanges, expenses, payments } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
@@ -112,6 +113,7 @@ async function eraseAsPayee(context: Context, where: SQL | undefined, names: str
     bank,
   );
   await eraseMentionsAround(context, expense, ids, redaction);
+  await erasePayments(context, isAnyOf(payments.expenseId, ids), waits);
 }
 
 /** Returns the names, for what is left to do. It runs while the person's own records still say who they were. */
@@ -134,6 +136,7 @@ export async function eraseElsewhere(
     ? isAnyOf(expenses.projectId, projectIds)
     : undefined;
   await eraseAsPayee(context, await isPaidTo(context, person, inProjects), names, waitsForPayments);
+  await erasePayments(context, eq(payments.beneficiaryId, person.id), waitsForPayments);
   // A guardian's name would tell whose child is meant.
   await eraseFromGroups(context, person, new Redaction([...names, person.guardianName], namesakes));
   await eraseMentionsAround(context, project, projectIds, unshared);

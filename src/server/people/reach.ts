@@ -59,3 +59,12 @@ export async function totalReachOf(context: TenantContext, projectIds: string[])
     ...only(await tx.select({ serviceCount }).from(serviceRecords).where(servedIn(projectIds))),
   };
 }
+
+export async function namesIn({ tx }: TenantContext, projectIds: string[]): Promise<string[]> {
+  const people = await tx
+    .select({ name: beneficiaries.realName, guardianName: beneficiaries.guardianName })
+    .from(enrolments)
+    .innerJoin(beneficiaries, eq(beneficiaries.id, enrolments.beneficiaryId))
+    .where(and(isAnyOf(enrolments.projectId, projectIds), eq(beneficiaries.beneficiaryType, 'Beneficiary')));
+  return people.flatMap(({ name, guardianName }) => [name ?? [], guardianName ?? []].flat());
+}

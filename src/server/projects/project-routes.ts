@@ -124,10 +124,12 @@ export const projectRoutes: Route[] = [
   route(
     calls.setFund,
     to('SetContractNo'),
-    command(async (context, row, { fundId = null }) => {
+    command(async (context, row, { fundId = null, otherFundIds = row.otherFundIds }) => {
       refuseUnlessLive(row);
-      await refuseUnknownReferences(context, projectType, { values: { fundId }, changed: new Set(['fundId']) });
-      await records(context, projectType).set(row, { fundId });
+      const others = [...new Set(otherFundIds)].filter((id) => id !== fundId);
+      const values = { fundId, otherFundIds: others.length > 0 ? others : null };
+      await refuseUnknownReferences(context, projectType, { values, changed: new Set(Object.keys(values)) });
+      await records(context, projectType).set(row, values);
     }),
   ),
   route(

@@ -7,3 +7,6 @@ import { defineHook } from '@/server/platform/hook';
 export const reachOf = defineHook<string[], (projectId: string) => Reach, TenantContext>();
 /** Someone who is in two of the projects counts once. */
 export const totalReachOf = defineHook<string[], Reach>();
+
+/** The names of the people who are enrolled in these projects, and of their guardians. */
+export const namesEnrolledIn = defineHook<string[], string[], TenantContext>();

@@ -1,17 +1,19 @@
 import { use, type ReactNode } from 'react';
 import { fieldOf, recordNamed, type Declaration, type FieldName } from '@/domain/records/declaration';
-import { pathTo, RecordViews } from '../feature';
+import { pathTo, RecordViews, Screens } from '../feature';
 import { TextLink } from '../page';
 import { useShown } from '../use-record';
 import { useViewer } from '../viewer';
 import { Fact } from './facts';
 
-/** A link to an approvable record of any feature, for those who may list its type, and plain text for others. */
+/** A link to a record of any feature, for those who may list its type, and plain text for others. */
 export function RecordLink({ service, id, children }: { service: string; id: string; children: ReactNode }): ReactNode {
   const view = use(RecordViews).find(({ record }) => record.service === service);
+  const screen = use(Screens).find(({ shows }) => shows?.service === service);
+  const [record, path] = view ? [view.record, view.paths.detail] : [screen?.shows, screen?.path];
   const { permissions } = useViewer();
-  return view && permissions.includes(view.record.permission) ? (
-    <TextLink display="inline" to={pathTo(view.paths.detail, id)}>
+  return record && path && permissions.includes(record.permission) ? (
+    <TextLink display="inline" to={pathTo(path, id)}>
       {children}
     </TextLink>
   ) : (

@@ -31,7 +31,8 @@ export const Form = (): ReactNode => (
 
 function Account(): ReactNode {
   const { id, kind, accountNo } = useShown(bankAccount).dto;
-  const hasStatements = useMay(RECONCILIATION)('List') && kind !== 'Cash' && accountNo !== UNNAMED_ACCOUNT;
+  const hasStatements =
+    useMay(RECONCILIATION)('List') && kind !== 'Cash' && kind !== 'Owed' && accountNo !== UNNAMED_ACCOUNT;
   const reconcile = hasStatements && (
     <LinkButton quiet size="xs" to={`${financePages.reconciliation.url}?account=${id}`}>
       对账

@@ -27,4 +27,4 @@ export const Form = (): ReactNode => (
   </FormPage>
 );
 
-export const RecordFacts = (): ReactNode => <Facts {...TRANSFER} />;
+export const RecordFacts = (): ReactNode => <Facts {...TRANSFER} names={[...TRANSFER.names, 'settlementId']} />;

@@ -2,10 +2,12 @@ import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
+import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { readMoney } from '@/domain/values/money';
 import { AccountSelect } from '@/features/finance/books/account-choice';
+import { BatchButton } from '@/features/finance/receipts/batch-list';
 import { receiptLife } from '@/machines/receipt/machine';
 import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
@@ -16,6 +18,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { LinkButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
+import { LinkedFact, RecordLink } from '@/ui/record/linked';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { PurposeInputs } from './purpose-inputs';
@@ -30,7 +33,7 @@ const DONOR: Section<typeof donation> = {
 const RECEIPT: Section<typeof donation> = {
   of: donation,
   title: '捐赠票据',
-  names: ['receiptStatus', 'receiptCode', 'receiptNo', 'receiptDate'],
+  names: ['wantsReceipt', 'receiptStatus', 'receiptCode', 'receiptNo', 'receiptDate'],
 };
 const { receiptCode, receiptNo, receiptDate, receiptMoney } = donation.fields;
 const ISSUING = {
@@ -75,7 +78,12 @@ export function List(): ReactNode {
         'donatorId',
         'bankAccount',
         'currencyType',
+        'wantsReceipt',
+        'awaitsReceipt',
+        'agreementNo',
+        'settlementId',
       ]}
+      moreBulkActions={({ ids }) => <BatchButton donationIds={ids} />}
     />
   );
 }
@@ -123,6 +131,12 @@ function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);
   const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
   if (!useMay(donation)('Edit') || !isApproved) return null;
+  if (dto.receiptBatchId)
+    return (
+      <RecordLink service={receiptBatch.service} id={dto.receiptBatchId}>
+        在开票批次里办理
+      </RecordLink>
+    );
   const amend = (changes: object): Promise<unknown> =>
     request(callsOf(donation).update, { id, version, ...changes }, { quiet: true });
   const issuing: Offer = {
@@ -174,7 +188,9 @@ export function RecordFacts(): ReactNode {
             ? [...RECEIVED]
             : [...RECEIVED, ...ifFilled('earlierGiftDate'), 'bankAccount', 'bankSerialNo']
         }
-      />
+      >
+        <LinkedFact of={donation} name="settlementId" />
+      </Facts>
       {Boolean(goods?.length) && <LineFacts of={donation} name="goods" />}
       <Facts of={donation} title="用途与约定" names={['capitalProperty', 'fundId', ...TERMS]} />
       <Facts {...DONOR} actions={donorLink} />

@@ -1,4 +1,4 @@
-import { Box, Button, Text } from '@chakra-ui/react';
+import { Button, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
@@ -9,22 +9,22 @@ import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
+import { DONOR_STATEMENT_PATH, DONOR_STATEMENTS_PATH, THANKS_PATH, USE_REPORT_PATH } from '@/features/finance/paths';
 import { Labelled, Select } from '@/ui/controls/controls';
 import { pathTo } from '@/ui/feature';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
 import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
-import { Pager } from '@/ui/list/pager';
-import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
+import { PagedTable, usePages } from '@/ui/list/paged-table';
+import type { PlainColumn } from '@/ui/list/plain-table';
 import { SelectionBar, type Selection } from '@/ui/list/selection';
-import { useLocalState } from '@/ui/list/use-local-state';
 import { Confirm } from '@/ui/modal';
-import { Panel, TextLink } from '@/ui/page';
+import { LinkButton, Panel, TextLink } from '@/ui/page';
 import { ErasurePanel } from '@/ui/record/erasure-panel';
 import { Facts, type Section } from '@/ui/record/facts';
 import { RecordPage } from '@/ui/record/record-page';
-import { Empty, Loaded } from '@/ui/states';
+import { Empty } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
@@ -32,7 +32,18 @@ import { useMay } from '@/ui/viewer';
 const DONOR: Section<typeof donor> = {
   of: donor,
   title: '档案',
-  names: ['name', 'type', 'creditCode', 'contact', 'isRelatedParty', 'isAnonymous', 'otherNames', 'remark'],
+  names: [
+    'name',
+    'type',
+    'creditCode',
+    'phone',
+    'email',
+    'contact',
+    'isRelatedParty',
+    'isAnonymous',
+    'otherNames',
+    'remark',
+  ],
 };
 
 function MergeBar({ selection }: { selection: Selection }): ReactNode {
@@ -77,9 +88,14 @@ export function List(): ReactNode {
     <ListPage
       record={donor}
       description="捐赠通过审批后按名称自动建档。同一个人有几个名称的，勾选后合并。"
-      columns={['name', 'type', 'totalMoney', 'giftCount', 'lastDate', 'isRelatedParty']}
+      columns={['name', 'type', 'phone', 'totalMoney', 'giftCount', 'lastDate', 'isRelatedParty']}
       moreColumns={['creditCode', 'isAnonymous', 'otherNames', 'remark']}
-      filters={['type', 'isRelatedParty']}
+      filters={['type', 'isRelatedParty', 'phone']}
+      actions={
+        <LinkButton quiet to={DONOR_STATEMENTS_PATH}>
+          全部对账单
+        </LinkButton>
+      }
       bulkActions={mayMerge ? (selection) => <MergeBar selection={selection} /> : undefined}
     />
   );
@@ -100,28 +116,20 @@ const GIFT_COLUMNS: PlainColumn<Dto>[] = [
 
 function Gifts(): ReactNode {
   const { id } = useShown(donor).dto;
-  const state = useLocalState();
-  const paging = { skipCount: (state.page - 1) * state.pageSize, maxResultCount: state.pageSize };
+  const [pages, paging] = usePages();
   const gifts = useQuery({
     ...query(callsOf(donation).getAll, { donatorId: id, isApproved: true, ...paging }),
     placeholderData: keepPreviousData,
   });
   return (
-    <Panel title="捐赠记录" pb={{ base: 1, md: 1 }}>
-      <Loaded query={gifts}>
-        {({ items, totalCount }) => (
-          <>
-            {totalCount > 0 ? (
-              <PlainTable label="捐赠记录" columns={GIFT_COLUMNS} items={items} />
-            ) : (
-              <Empty title="还没有已通过的捐赠" />
-            )}
-            <Box mx={-4}>
-              <Pager state={state} total={totalCount} />
-            </Box>
-          </>
-        )}
-      </Loaded>
+    <Panel title="捐赠记录">
+      <PagedTable
+        label="捐赠记录"
+        columns={GIFT_COLUMNS}
+        query={gifts}
+        pages={pages}
+        empty={<Empty title="还没有已通过的捐赠" />}
+      />
     </Panel>
   );
 }
@@ -135,15 +143,26 @@ function Erasure(): ReactNode {
       isOffered={useMay(donor)('Erase') && type !== 'Organization' && !creditCode && name !== ERASED_NAME}
       send={(typed) => request(eraseDonor, { id, name: typed }, { quiet: true })}
     >
-      抹除后，档案、捐赠记录和明细账里不再有姓名、账号和留言。日期、金额、票据号码和附件仍然保留。
+      抹除后，档案、捐赠记录和明细账里不再有姓名、联系方式、账号和留言。日期、金额、票据号码和附件仍然保留。
     </ErasurePanel>
+  );
+}
+
+function Papers(): ReactNode {
+  const { id } = useShown(donor).dto;
+  return Object.entries({ 对账单: DONOR_STATEMENT_PATH, 感谢证书: THANKS_PATH, 使用报告: USE_REPORT_PATH }).map(
+    ([label, path]) => (
+      <LinkButton key={path} quiet to={pathTo(path, id)}>
+        {label}
+      </LinkButton>
+    ),
   );
 }
 
 export function Detail(): ReactNode {
   const mayReadGifts = useMay(donation)('List');
   return (
-    <RecordPage record={donor}>
+    <RecordPage record={donor} actions={<Papers />}>
       <Facts {...DONOR} names={['totalMoney', 'giftCount', 'lastDate', ...DONOR.names.slice(1)]} />
       {mayReadGifts && <Gifts />}
       <Erasure />

@@ -63,7 +63,7 @@ function Note({ item, onConfirm }: { item: OpenItem; onConfirm?: () => void }): 
       {suggestion && (
         <Text flex={1}>
           可能是{' '}
-          <RecordLink service={suggestion.service ?? ''} id={suggestion.id}>
+          <RecordLink service={suggestion.service ?? ''} id={suggestion.recordId ?? ''}>
             {suggestion.code}
           </RecordLink>{' '}
           {suggestion.date} {suggestion.counterparty}

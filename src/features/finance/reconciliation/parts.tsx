@@ -26,7 +26,7 @@ export function ItemFacts({ item }: { item: ReconciledItem }): ReactNode {
       <Flex color="fg.muted" fontSize="xs" columnGap={3} wrap="wrap" align="center" minH={6} overflowWrap="anywhere">
         <Span>{date}</Span>
         {service && (
-          <RecordLink service={service} id={item.id}>
+          <RecordLink service={service} id={item.recordId ?? item.id}>
             {item.code}
           </RecordLink>
         )}

@@ -1,4 +1,4 @@
-import { Button, Flex, Grid, Heading, Stack, Text } from '@chakra-ui/react';
+import { Grid, Heading, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
@@ -10,7 +10,7 @@ import { formatRatio, formatYuan } from '@/domain/values/money';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState } from '@/ui/list/use-list';
 import { useYear, YearSelect } from '@/ui/list/year-select';
-import { LinkButton, Panel } from '@/ui/page';
+import { Paper, Printable } from '@/ui/printable';
 import { Fact } from '@/ui/record/facts';
 import { Loaded } from '@/ui/states';
 import { useToday } from '@/ui/today';
@@ -72,26 +72,17 @@ export function StatementPage(): ReactNode {
     query(reportCalls.getStatement, { id: String(readId(fund, useParams().id)), year }, { quiet: true }),
   );
   return (
-    <Stack maxW="210mm" mx="auto" p={4} gap={4}>
-      <Flex gap={2} _print={{ display: 'none' }}>
-        <LinkButton quiet to={financePages.overview.url} me="auto">
-          返回
-        </LinkButton>
-        <YearSelect state={state} />
-        <Button onClick={() => window.print()}>打印</Button>
-      </Flex>
-      <Panel p={{ base: 4, md: 10 }} _print={{ borderWidth: 0, p: 0 }}>
-        <Stack gap={4}>
-          <Text color="fg.muted">{useViewer().tenant.name}</Text>
-          <Heading as="h1" size="2xl">
-            {statement.data?.name} {year} 年资金使用报告
-          </Heading>
-          <Loaded query={statement}>{(data) => <Statement {...data} />}</Loaded>
-          <Text color="fg.muted" fontSize="xs">
-            按 {useToday()} 的账目编制，支出已扣除退款。本报告不是捐赠票据。
-          </Text>
-        </Stack>
-      </Panel>
-    </Stack>
+    <Printable back={financePages.overview.url} tools={<YearSelect state={state} />}>
+      <Paper>
+        <Text color="fg.muted">{useViewer().tenant.name}</Text>
+        <Heading as="h1" size="2xl">
+          {statement.data?.name} {year} 年资金使用报告
+        </Heading>
+        <Loaded query={statement}>{(data) => <Statement {...data} />}</Loaded>
+        <Text color="fg.muted" fontSize="xs">
+          按 {useToday()} 的账目编制，支出已扣除退款。本报告不是捐赠票据。
+        </Text>
+      </Paper>
+    </Printable>
   );
 }

@@ -4,6 +4,7 @@ import { request } from '@/api/client';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import type { Dto } from '@/domain/records/declaration';
 import { f } from '@/domain/records/fields';
+import { RunButton } from '@/features/finance/runs/run-list';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { BulkDialog } from '@/ui/list/bulk-dialog';
 import type { Column } from '@/ui/list/columns';
@@ -64,9 +65,12 @@ export function List(): ReactNode {
           'payeeBankAccount',
           'contractNo',
         ]}
-        moreBulkActions={(selection) =>
-          mayPay && <QuietButton onClick={() => setPaying(selection)}>登记付款</QuietButton>
-        }
+        moreBulkActions={(selection) => (
+          <>
+            <RunButton expenseIds={selection.ids} />
+            {mayPay && <QuietButton onClick={() => setPaying(selection)}>登记付款</QuietButton>}
+          </>
+        )}
       />
       {paying && <BulkPayment selection={paying} onClose={() => setPaying(undefined)} />}
     </>

@@ -2,6 +2,7 @@ import { Flex, Text } from '@chakra-ui/react';
 import { Suspense, type ReactNode } from 'react';
 import { expense } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
+import { paymentRun } from '@/domain/finance/payment-run';
 import { refund } from '@/domain/finance/refund';
 import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
@@ -12,7 +13,7 @@ import { LinkButton, Panel } from '@/ui/page';
 import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
-import { LinkedFact } from '@/ui/record/linked';
+import { LinkedFact, RecordLink } from '@/ui/record/linked';
 import { Loading, Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
@@ -74,7 +75,7 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
       <Panel title="付款" actions={corrections}>
         <Flex align="center" justify="space-between" gap={3}>
           <Text color="fg.muted">审批已通过，还没有付款。</Text>
-          {mayPay && !dto.openChangeCode && (
+          {mayPay && !dto.openChangeCode && !dto.paymentRunId && (
             <DialogButton
               main
               dialog={(close) => (
@@ -113,6 +114,13 @@ export function RecordFacts(): ReactNode {
         <LinkedFact of={expense} name="partnerCapitalApplyId" />
         <LinkedFact of={expense} name="travelId" />
         {dto.sourceName && <Fact label="来源单据">{dto.sourceName}</Fact>}
+        {dto.paymentRunId && (
+          <Fact label={paymentRun.label}>
+            <RecordLink service={paymentRun.service} id={dto.paymentRunId}>
+              名单和付款结果
+            </RecordLink>
+          </Fact>
+        )}
         {dto.isForStock && <Fact label="采购入库的物资">出库时计入支出</Fact>}
       </Facts>
       <Payment dto={dto} />

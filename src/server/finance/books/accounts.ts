@@ -30,7 +30,24 @@ const BUILT_IN = [
   { name: '库存现金', accountNo: CASH_ACCOUNT, kind: 'Cash' },
   { name: '未指定账户', accountNo: UNNAMED_ACCOUNT, kind: 'Bank' },
 ] as const;
-const isBuiltIn = ({ accountNo }: AccountRow): boolean => BUILT_IN.some((row) => row.accountNo === accountNo);
+const isBuiltIn = ({ accountNo, kind }: AccountRow): boolean =>
+  kind === 'Owed' || BUILT_IN.some((row) => row.accountNo === accountNo);
+
+/**
+ * Holds, as a negative balance, what is booked as spent and is still in the bank: a payment that failed or bounced, and
+ * what is withheld from pay. Only payment runs move it. It is opened when one first needs it, with the books locked.
+ */
+export async function owedAccount(context: TenantContext): Promise<AccountRow> {
+  const [found] = await context.tx.select().from(bankAccounts).where(eq(bankAccounts.kind, 'Owed'));
+  const opened = {
+    name: '应付未付',
+    accountNo: '应付未付（系统）',
+    kind: 'Owed',
+    isActive: false,
+    balance: 0,
+  } as const;
+  return found ?? derivedRows(context, bankAccounts).add({ ...opened, openingDate: chinaDate(context.now) });
+}
 
 export const accountsInUse = ({ tx }: TenantContext): Promise<AccountRow[]> =>
   tx
@@ -48,7 +65,9 @@ export const accountType = recordType(bankAccount, bankAccounts, {
       await derivedRows(context, bankAccounts).addIfNew({ ...row, balance: 0, openingDate: chinaDate(context.now) });
   },
   complete: (_caller, { values }) => ({ balance: values.balance ?? 0 }),
-  async check(context, { before, changed }) {
+  async check(context, { before, values, changed }) {
+    if (before?.kind === 'Owed' || values.kind === 'Owed')
+      throw conflict('“应付未付”由付款批次自动记账，不能新建或修改');
     if (before && changed.has('accountNo') && (isBuiltIn(before) || (await hasEntries(context, before.id))))
       throw conflict('单据按账号找到账户，所以系统自带的或记过账的账户不能改账号');
     if (!before || !changed.has('kind')) return;
@@ -82,7 +101,9 @@ export const accountType = recordType(bankAccount, bankAccounts, {
     if (isBuiltIn(row)) throw conflict(`“${row.name}”是系统自带的，不能删除`);
     if (await hasEntries(context, row.id)) throw conflict(`“${row.name}”已经记过账，不能删除。不再使用可以取消“在用”`);
   },
-  filters: { isOverdrawn: (wanted) => (wanted ? lt : gte)(bankAccounts.balance, 0) },
+  filters: {
+    isOverdrawn: (wanted) => and((wanted ? lt : gte)(bankAccounts.balance, 0), ne(bankAccounts.kind, 'Owed')),
+  },
   pickable: eq(bankAccounts.isActive, true),
 });
 
@@ -155,8 +176,9 @@ export const transferType = recordType(transfer, transfers, {
     const short = await cashObjectionsAhead(context, halves);
     // What is left in an account that is no longer in use may still be moved out of it.
     return rows.map(
-      ({ date, toAccountId }, index) =>
+      ({ date, fromAccountId, toAccountId }, index) =>
         futureObjection(context, date) ??
+        disusedObjection(accounts.find(({ id, kind }) => id === fromAccountId && kind === 'Owed')) ??
         disusedObjection(accounts.find(({ id }) => id === toAccountId)) ??
         short[index],
     );

@@ -31,6 +31,7 @@ const BLANK = {
   summary: null,
   serialNo: null,
   reversesId: null,
+  movementId: null,
   isPriorYear: false,
   isOffset: false,
 };

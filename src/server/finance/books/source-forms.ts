@@ -1,4 +1,5 @@
 import { asc, sql } from 'drizzle-orm';
+import type { BriefPoint } from '@/domain/approval/calls';
 import type { expense } from '@/domain/finance/expense';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -25,6 +26,8 @@ export interface Owed {
   parts: Part[];
   /** Whoever is owed the money, who therefore reviews none of it. */
   authorId?: number | null;
+  /** What the expense's reviewers should know of the payees that it does not name. */
+  brief?: BriefPoint[];
   /** The form itself, where it is one person's claim, so that they hear what becomes of it. */
   claim?: { id: string; title: string; creatorUserId: number | null };
 }

@@ -23,6 +23,9 @@ export const GROUPS: Record<keyof typeof entryGroups, SQL> = {
   Out: sql`(${and(inAccount, inArray(entries.kind, PAYING))})`,
 };
 
+/** Over all years, a correction of an earlier one is part of the spending. */
+export const EVER_SPENT: SQL = sql`(${and(ne(entries.kind, 'Purchase'), isNotNull(entries.expenseType))})`;
+
 export const thisYear = ({ now }: TenantContext): number => Number(chinaDate(now).slice(0, 4));
 export const inYear = (year: number): SQL => between(entries.date, `${year}-01-01`, `${year}-12-31`);
 

@@ -1,4 +1,4 @@
-import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
+import { and, eq, ne, not, notInArray, sql } from 'drizzle-orm';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
 import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
@@ -13,7 +13,7 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
-import { conflict } from '@/server/platform/refusal';
+import { conflict, invalidField } from '@/server/platform/refusal';
 import { briefOnDonor, registerDonors } from './donors';
 import {
   admitIncome,
@@ -25,13 +25,15 @@ import {
   unbookIncome,
   warnOfIncome,
 } from './income';
+import { AWAITS_RECEIPT } from './receipt-queue';
 import {
   checkReceipt,
   completeReceipt,
   noteVoidedReceipt,
   receiptErrors,
+  receiptFactsOf,
   refuseUsedReceipts,
-  voidedReceiptsOf,
+  refuseIfInBatch,
 } from './receipts';
 import { checkMove, refuseIfReturned, returnObjections, warnOfReturn } from './returns';
 
@@ -96,12 +98,15 @@ export const donationType = recordType(donation, donations, {
   namedInImport: namedInIncome,
   importFills: accountAndFundFills,
   async check(context, change) {
+    if (change.before?.settlementId && change.changed.has('bankSerialNo'))
+      throw invalidField('bankSerialNo', '来自平台结算的捐赠，流水号是账单上的订单号，不能修改');
     await checkSerial(context, change, change.values.donatorName);
     await checkReceipt(context, change);
     await checkMove(context, change);
   },
   afterWrite: noteVoidedReceipt,
-  expand: voidedReceiptsOf,
+  expand: receiptFactsOf,
+  filters: { awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)) },
   pairSearch: 'donations_with_pairs',
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
@@ -134,6 +139,10 @@ export const donationType = recordType(donation, donations, {
     await registerDonors(context, rows);
   },
   async undoEffect(context, rows) {
+    const settled = rows.find(({ settlementId }) => settlementId);
+    if (settled)
+      throw conflict(`${settled.code} 来自平台结算，不能单独作废。账单有误请作废整张结算，退款会随以后的账单入账`);
+    await refuseIfInBatch(context, rows);
     refuseIfReceiptIssued(rows);
     await dropDonatedGoods(context, rows);
     await unbookIncome(context, rows);

@@ -1,4 +1,4 @@
-import { and, asc, eq, isNotNull, or, sql } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, not, or, sql } from 'drizzle-orm';
 import type { BriefPoint } from '@/domain/approval/calls';
 import { donation } from '@/domain/finance/donation';
 import { donor, mergeDonors } from '@/domain/finance/donor';
@@ -6,7 +6,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { total } from '@/server/finance/books/ledger';
-import { donations, donors } from '@/server/finance/tables';
+import { agreements, donations, donors, receipts } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
@@ -21,9 +21,9 @@ import { records } from '@/server/platform/writing/records';
 
 type Donor = Row<typeof donor>;
 
-const lockDonors = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'donors');
+export const lockDonors = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'donors');
 
-const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[] =>
+export const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[] =>
   (otherNames ?? '').split('\n').flatMap((name) => name.trim() || []);
 
 export const donorType = recordType(donor, donors, {
@@ -59,7 +59,7 @@ export async function donorsNamed({ tx }: Context, names: string[]): Promise<Map
   const found = await tx
     .select({ id: donors.id, name: donors.name, otherNames: donors.otherNames })
     .from(donors)
-    .where(or(isAnyOf(donors.name, names), isNotNull(donors.otherNames)))
+    .where(and(or(isAnyOf(donors.name, names), isNotNull(donors.otherNames)), not(donors.isKnownByContact)))
     .orderBy(asc(donors.id));
   const former = found.flatMap((row) => otherNamesOf(row).map((name) => [name, row.id] as const));
   return new Map([...found.map(({ name, id }) => [name, id] as const), ...former].toReversed());
@@ -115,11 +115,17 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
   if (new Set(all.flatMap(({ type }) => type ?? [])).size > 1)
     throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
   await derivedRows(context, donations).set(isAnyOf(donations.donatorId, sourceIds), { donatorId: id });
+  await derivedRows(context, agreements).supersede(isAnyOf(agreements.donorId, sourceIds), { donorId: id });
+  await context.tx.update(receipts).set({ donorId: id }).where(isAnyOf(receipts.donorId, sourceIds));
   await moveMessages(context, donor, sourceIds, id);
   for (const source of sources) await records(context, donorType).delete(source.id);
   await announceChange(context, donation, 'dataUpdated', { ownerUnitId: null });
   const names = new Set(all.flatMap((row) => [row.name, ...otherNamesOf(row)]).filter((name) => name !== kept.name));
-  const contacts = new Set(all.flatMap(({ contact }) => (contact ? [context.runtime.vault.decrypt(contact)] : [])));
+  const inClear = (field: 'phone' | 'email' | 'contact'): string[] => [
+    ...new Set(all.flatMap((row) => (row[field] ? [context.runtime.vault.decrypt(row[field])] : []))),
+  ];
+  const [[phone, ...phones], [email, ...emails]] = [inClear('phone'), inClear('email')];
+  const contacts = [...inClear('contact'), ...phones, ...emails];
   await recordHistory(context, donor, 'Merge', [
     { id, before: { name: sources.map(({ name }) => name).join('、') }, after: { name: kept.name } },
   ]);
@@ -127,7 +133,10 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
     otherNames: [...names].join('\n') || null,
     type: all.find(({ type }) => type)?.type,
     creditCode: codes[0],
-    contact: [...contacts].join('；') || null,
+    phone,
+    email,
+    contact: contacts.join('；') || null,
+    isKnownByContact: all.every((row) => row.isKnownByContact),
     remark: [...new Set(all.flatMap(({ remark }) => remark ?? []))].join('\n') || null,
     isRelatedParty: all.some((row) => row.isRelatedParty),
     isAnonymous: all.some((row) => row.isAnonymous),

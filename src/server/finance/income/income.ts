@@ -155,12 +155,12 @@ export async function warnOfIncome(
 }
 
 /** Goods never touch the bank: they wait for their entry into stock. */
-export async function bookIncome<Item extends Income>(
+export async function postIncome<Item extends Income>(
   context: Context,
   record: Declaration,
   rows: Item[],
   describe: (row: Item) => Pick<NewEntry, 'kind' | 'counterparty' | 'summary'>,
-): Promise<void> {
+): Promise<NewEntry[]> {
   const accountOf = ({ bankAccount, incomeType }: Income): string => numberFor(bankAccount, incomeType);
   const accounts = await receivingAccounts(context, rows.filter((row) => row.incomeType !== 'Material').map(accountOf));
   const funds = await loadFunds(context);
@@ -176,12 +176,22 @@ export async function bookIncome<Item extends Income>(
     serialNo: row.bankSerialNo,
   }));
   await post(context, posted);
-  // A loss is a fact, and the unrestricted fund bears it whatever it holds.
+  return posted;
+}
+
+/** A loss is a fact, and the unrestricted fund bears it whatever it holds. Any other fund must have the money. */
+export async function refuseUnborneLoss(context: Context, posted: NewEntry[]): Promise<void> {
+  const lowering = posted.filter(({ money }) => money < 0);
+  if (lowering.length === 0) return;
+  const { unrestricted } = await loadFunds(context);
   await refuseOverdrawn(
     context,
-    posted.filter(({ fundId }) => fundId !== funds.unrestricted.id),
+    lowering.filter(({ fundId }) => fundId !== unrestricted.id),
   );
 }
+
+export const bookIncome = async <Item extends Income>(...given: Parameters<typeof postIncome<Item>>): Promise<void> =>
+  refuseUnborneLoss(given[0], await postIncome(...given));
 
 export const unbookIncome = async (context: Context, rows: Income[]): Promise<void> =>
   refuseOverdrawn(context, await reverse(context, rows));

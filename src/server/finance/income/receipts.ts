@@ -1,14 +1,17 @@
-import { asc } from 'drizzle-orm';
+import { asc, eq } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
+import { formatFen } from '@/domain/values/money';
 import { RECEIPT_EVENTS, receiptLife } from '@/machines/receipt/machine';
-import { futureObjection } from '@/server/finance/books/ledger';
+import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
 import { donations, voidedReceipts } from '@/server/finance/tables';
 import type { Change, Context, Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { only } from '@/server/platform/database/rows';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { batchesHolding, UNREFUNDED } from './receipt-queue';
 import { refuseReceiptOverNet } from './returns';
 
 // The official 捐赠票据 is printed elsewhere. Its number is recorded here, and once voided it is never used again.
@@ -16,7 +19,8 @@ import { refuseReceiptOverNet } from './returns';
 type Gift = Values<typeof donation>;
 type Numbered = Pick<Gift, 'receiptCode' | 'receiptNo'>;
 
-const numberOf = ({ receiptCode, receiptNo }: Numbered): string => [receiptCode, receiptNo].filter(Boolean).join('-');
+export const numberOf = ({ receiptCode, receiptNo }: Numbered): string =>
+  [receiptCode, receiptNo].filter(Boolean).join('-');
 
 export function receiptErrors(gift: Gift): FieldError[] {
   const { receiptStatus, receiptNo, receiptDate, receiptMoney, incomeDate, totalIncomeMoney } = gift;
@@ -34,11 +38,14 @@ export function completeReceipt({ before, values }: Pick<Change<typeof donation>
   return isNew && values.receiptStatus === 'NotIssued' ? { receiptStatus: 'Issued' } : {};
 }
 
+export const lockReceipts = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'receipts');
+
 /** Beyond the table's unique key: receipts that have no code, those of voided donations, and voided receipts. */
-export async function refuseUsedReceipts({ tx, tenantId }: Context, gifts: (Gift & { id?: string })[]): Promise<void> {
+export async function refuseUsedReceipts(context: Context, gifts: (Gift & { id?: string })[]): Promise<void> {
+  const { tx } = context;
   const numbered = gifts.filter(({ receiptNo }) => receiptNo);
   if (numbered.length === 0) return;
-  await advisoryLock(tx, tenantId, 'receipts');
+  await lockReceipts(context);
   const numbers = numbered.map(({ receiptNo }) => receiptNo);
   const { id, code, receiptCode, receiptNo } = donations;
   const held = await tx.select({ id, code, receiptCode, receiptNo }).from(donations).where(isAnyOf(receiptNo, numbers));
@@ -54,15 +61,42 @@ export async function refuseUsedReceipts({ tx, tenantId }: Context, gifts: (Gift
   }
 }
 
+/** A batch's receipt is issued and voided there, since it may be over other gifts too. */
+export async function refuseIfInBatch(context: Context, gifts: Row<typeof donation>[]): Promise<void> {
+  await lockBooks(context);
+  const batches = await batchesHolding(
+    context,
+    gifts.map(({ id }) => id),
+  );
+  const held = gifts.find(({ id }) => batches.has(id));
+  if (held)
+    throw conflict(`${held.code} 在开票批次 ${batches.get(held.id)?.code} 里，请先在那里红冲它的票据，或把它移出`);
+}
+
+async function refuseReceiptOverRefund({ tx }: Context, id: string, gift: Gift): Promise<void> {
+  const { left } = only(await tx.select({ left: UNREFUNDED }).from(donations).where(eq(donations.id, id)));
+  if (left <= 0) throw conflict('这笔捐款已经由平台退还，不能开票');
+  if ((gift.receiptMoney ?? gift.totalIncomeMoney ?? 0) > left)
+    throw invalidField('receiptMoney', `这笔捐款退还过一部分，最多还能开票 ${formatFen(left)}。请填写票据上的金额`);
+}
+
+const OF_RECEIPT = ['receiptStatus', 'receiptCode', 'receiptNo', 'receiptMoney'] as const;
+
 export async function checkReceipt(
   context: Context,
-  { before, values, changed }: Change<typeof donation>,
+  { before, values, changed, authority }: Change<typeof donation>,
 ): Promise<void> {
+  // A batch has checked its receipts as a whole.
+  if (authority === 'effect' && before?.receiptBatchId) return;
+  if (
+    before?.isApproved &&
+    [...OF_RECEIPT, 'receiptDate' as const, 'donatorId' as const].some((name) => changed.has(name))
+  )
+    await refuseIfInBatch(context, [before]);
   const ahead = changed.has('receiptDate') && futureObjection(context, values.receiptDate);
   if (ahead) throw invalidField('receiptDate', `开票日期 ${ahead}`);
   const isIssued = values.receiptStatus === 'Issued';
-  if (!(['receiptStatus', 'receiptCode', 'receiptNo', 'receiptMoney'] as const).some((name) => changed.has(name)))
-    return;
+  if (!OF_RECEIPT.some((name) => changed.has(name))) return;
   const isFixed = before?.isApproved && before.receiptStatus === 'Issued' && before.receiptNo;
   if (
     isFixed &&
@@ -74,6 +108,7 @@ export async function checkReceipt(
     throw conflict(`票据 ${numberOf(before)} 已经开出。要改金额，请先作废这张票据`);
   if (before?.auditPhase === 'Voided' && isIssued) throw conflict('这笔捐赠已作废，不能再开票');
   if (isIssued && (values.totalIncomeMoney ?? 0) < 0) throw conflict('这是一笔退还，不能开具捐赠票据');
+  if (isIssued && before?.isApproved) await refuseReceiptOverRefund(context, before.id, values);
   if (isIssued && before?.isApproved) await refuseReceiptOverNet(context, { ...values, id: before.id });
   await refuseUsedReceipts(context, [{ ...values, id: before?.id }]);
 }
@@ -90,7 +125,12 @@ export async function noteVoidedReceipt(
       .onConflictDoNothing();
 }
 
-export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
+export async function receiptFactsOf(context: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
+  const { tx } = context;
+  const batches = await batchesHolding(
+    context,
+    rows.flatMap(({ id, isApproved }) => (isApproved ? [id] : [])),
+  );
   // A gift that was never edited has had no other receipt than the one that it shows.
   const ids = rows.flatMap(({ id, version, receiptStatus }) => (version > 1 || receiptStatus === 'Voided' ? [id] : []));
   const voided =
@@ -102,6 +142,7 @@ export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof d
           .where(isAnyOf(voidedReceipts.donationId, ids))
           .orderBy(asc(voidedReceipts.time));
   return rows.map(({ id }) => ({
+    receiptBatchId: batches.get(id)?.id ?? null,
     voidedReceipts:
       voided
         .filter(({ donationId }) => donationId === id)

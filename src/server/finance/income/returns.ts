@@ -3,7 +3,7 @@ import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { lockBooks, total } from '@/server/finance/books/ledger';
-import { donations, entries } from '@/server/finance/tables';
+import { donations, entries, receiptGifts } from '@/server/finance/tables';
 import { RESERVING } from '@/server/office/stock';
 import type { Change, Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -14,7 +14,7 @@ import { donorsNamed } from './donors';
 // A return is a gift below zero. A donor gets back no more than they gave, and holds receipts for no more than is left.
 
 type Gift = Values<typeof donation> & { id?: string };
-type Counted = Omit<Gift, 'goods' | 'voidedReceipts'>;
+type Counted = Omit<Gift, 'goods' | 'voidedReceipts' | 'receiptBatchId'>;
 
 /** Of one donor's money, not their goods. */
 interface Standing {
@@ -92,12 +92,14 @@ async function standingsOf(
       fundId,
       money: total(money),
       date: donations.incomeDate,
+      // A receipt that waits in a batch may have been issued already.
       receipted: total(
-        sql`coalesce(${donations.receiptMoney}, ${money})`,
-        sql`${donations.receiptStatus} = 'Issued' and ${money} > 0`,
+        sql`coalesce(${receiptGifts.money}, ${donations.receiptMoney}, ${money})`,
+        sql`${donations.receiptStatus} = 'Issued' and ${money} > 0 or ${receiptGifts.money} is not null`,
       ),
     })
     .from(donations)
+    .leftJoin(receiptGifts, eq(receiptGifts.donationId, donations.id))
     .where(
       and(
         isAnyOf(

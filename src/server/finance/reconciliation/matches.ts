@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import type { MatchKind } from '@/domain/finance/reconciliation';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { pairUp, type IsRefused } from '@/server/finance/statements/pairing';
-import { matches, type Match } from '@/server/finance/statements/tables';
+import { matches, statements, type Match } from '@/server/finance/statements/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { insertMany } from '@/server/platform/database/rows';
@@ -113,6 +113,12 @@ export async function autoMatch(context: Context, sides: Sides): Promise<number>
     })),
   );
   return pairs.length;
+}
+
+/** For a payout or a run that is booked after its statement was imported. */
+export async function matchIfStated(context: Context, accountId: string): Promise<void> {
+  if ((await context.tx.$count(statements, eq(statements.accountId, accountId))) > 0)
+    await autoMatch(context, await lockedSides(context, accountId));
 }
 
 export function chosen<Item extends { id: string }>(items: Item[], ids: string[], label: string): Item[] {

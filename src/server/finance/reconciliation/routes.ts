@@ -1,4 +1,4 @@
-import { and, asc, ne, sql } from 'drizzle-orm';
+import { and, asc, ne, notInArray, sql } from 'drizzle-orm';
 import { UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { donation } from '@/domain/finance/donation';
 import {
@@ -35,7 +35,10 @@ const MOST_ITEMS_SHOWN = 50;
 
 function toItem(item: Line | Booked): ReconciledItem {
   const { id, date, money, counterparty, summary, serialNo } = item;
-  const source = 'service' in item ? { service: item.service, code: item.code } : { service: null, code: null };
+  const source =
+    'service' in item
+      ? { service: item.service, code: item.code, recordId: item.recordId }
+      : { service: null, code: null };
   return { id, date, money: toYuan(money), counterparty, summary, serialNo, ...source };
 }
 
@@ -109,7 +112,7 @@ export const statementRoutes: Route[] = [
   route(calls.getAccounts, toRead, async ({ tx }) => {
     const { id, name, accountNo, kind } = bankAccounts;
     const hasStatement = sql<boolean>`exists (select from ${statements} s where s.account_id = bank_accounts.id)`;
-    const isReal = and(ne(kind, 'Cash'), ne(accountNo, UNNAMED_ACCOUNT));
+    const isReal = and(notInArray(kind, ['Cash', 'Owed']), ne(accountNo, UNNAMED_ACCOUNT));
     return {
       items: await tx.select({ id, name, accountNo, hasStatement }).from(bankAccounts).where(isReal).orderBy(asc(id)),
     };

@@ -1,5 +1,6 @@
-import { and, asc, eq, gt, inArray, lt, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, asc, eq, gt, inArray, lt, not, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
+import { paymentRun } from '@/domain/finance/payment-run';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { groupBy } from '@/domain/values/group-by';
 import { sumOf } from '@/domain/values/money';
@@ -10,7 +11,7 @@ import { total } from '@/server/finance/books/ledger';
 import type { Movement } from '@/server/finance/statements/pairing';
 import { moving } from '@/server/finance/statements/refunds';
 import { matches, statementLines, type Line, type Match } from '@/server/finance/statements/tables';
-import { bankAccounts, donations, entries } from '@/server/finance/tables';
+import { bankAccounts, donations, entries, paymentRuns } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
@@ -25,6 +26,8 @@ interface Day {
 
 interface Source extends Movement {
   service: string;
+  /** Its own id, but for a payment that bounced, which is its run's. */
+  recordId: string;
   code: string | null;
   summary: string | null;
 }
@@ -104,23 +107,32 @@ async function offTheBank(context: Context): Promise<SQL> {
   return cutoverDate ? sql`(${isOpening} or ${and(entries.isOffset, gt(entries.date, cutoverDate))})` : isOpening;
 }
 
+// A payment run is one movement at the bank, whichever expenses it pays.
+const MOVEMENT = sql<string>`coalesce(ledger_entries.movement_id, ledger_entries.source_id)`;
+const RUN_ID = sql`case when ledger_entries.service = ${paymentRun.service} then ledger_entries.source_id else ledger_entries.movement_id end`;
+const ofRun = (column: string): SQL =>
+  sql`(select run.${sql.identifier(column)} from ${paymentRuns} run where run.id = ${RUN_ID})`;
+const ownOr = (own: SQLWrapper, inRun: SQL = sql`null`) =>
+  latest(sql`case when ledger_entries.movement_id is null then ${own} else ${inRun} end`);
+
 async function partsOn({ tx }: Context, accountId: string, among: SQL | undefined): Promise<Part[]> {
   const rows = await tx
     .select({
-      id: entries.sourceId,
-      service: entries.service,
+      id: MOVEMENT,
+      recordId: ownOr(entries.sourceId, RUN_ID).mapWith(String),
+      service: ownOr(entries.service, sql`${paymentRun.service}`).mapWith(String),
       date: entries.date,
       money: total(),
-      code: latest(entries.code),
-      counterparty: latest(COUNTERPARTY),
-      summary: latest(entries.summary),
-      serialNo: latest(SERIAL_NO),
+      code: ownOr(entries.code, ofRun('code')),
+      counterparty: ownOr(COUNTERPARTY),
+      summary: ownOr(entries.summary, ofRun('caption')),
+      serialNo: ownOr(SERIAL_NO),
       lastEntry: latest(sql`${entries.id}::text`),
     })
     .from(entries)
     .where(and(eq(entries.accountId, accountId), among))
-    .groupBy(entries.sourceId, entries.service, entries.date)
-    .orderBy(asc(entries.date), asc(entries.sourceId));
+    .groupBy(MOVEMENT, entries.date)
+    .orderBy(asc(entries.date), asc(MOVEMENT));
   // A change rebooks a record under its new name, perhaps on a day on which its entries cancel.
   const newest = rows.toSorted((a, b) => ((a.lastEntry ?? '') < (b.lastEntry ?? '') ? -1 : 1));
   const names = new Map(newest.map(({ id, counterparty }) => [id, counterparty]));
@@ -231,9 +243,8 @@ export async function loadSides(context: Context, accountId: string, { forLines 
     .orderBy(asc(entries.id));
   const all = await tx.select().from(matches).where(eq(matches.accountId, accountId)).orderBy(asc(matches.id));
   const isOnTheBank = and(eq(entries.accountId, accountId), not(isOffTheBank));
-  const among = forLines
-    ? isAnyOf(entries.sourceId, await bearingOnLines(context, isOnTheBank, all, openings))
-    : undefined;
+  const ids = forLines && (await bearingOnLines(context, isOnTheBank, all, openings));
+  const among = ids ? or(isAnyOf(entries.sourceId, ids), isAnyOf(entries.movementId, ids)) : undefined;
   const parts = await partsOn(context, accountId, and(isOnTheBank, among));
   const judged = judge(all, lines, parts, closings);
   const matchOf = new Map(judged.matches.flatMap((match) => keysOf(match).map((key) => [key, match])));

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, inArray, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import { expenseTypes } from '@/domain/finance/enums';
 import { fund } from '@/domain/finance/fund';
 import { BOOKS } from '@/domain/finance/ledger';
@@ -16,7 +16,7 @@ import { sumOf, sumOfYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { fundType } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
-import { beforeYear, GROUPS, inYear, thisYear } from '@/server/finance/books/year-figures';
+import { beforeYear, EVER_SPENT, GROUPS, inYear, thisYear } from '@/server/finance/books/year-figures';
 import { entries, expenses, funds, refunds } from '@/server/finance/tables';
 import { inventoryOuts } from '@/server/office/tables';
 import type { Context } from '@/server/platform/context';
@@ -31,8 +31,6 @@ import { budgetItems, projects } from '@/server/projects/tables';
 import { listEntries } from './entry-list';
 
 const ISSUED = eq(entries.kind, 'Issue');
-/** Over all years, a correction of an earlier one is part of the spending. */
-const EVER_SPENT = and(ne(entries.kind, 'Purchase'), isNotNull(entries.expenseType));
 const during = (year?: number): SQL => (year ? inYear(year) : sql`true`);
 const ofKind = (isInternal?: boolean): SQL | undefined =>
   isInternal === undefined ? undefined : eq(projects.projectType, isInternal ? 'Internal' : 'External');
@@ -86,6 +84,8 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
     .innerJoin(funds, eq(funds.id, entries.fundId))
     .where(and(GROUPS.Income, during(year), ne(funds.kind, 'Unrestricted')))
     .groupBy(entries.fundId);
+  const earmarkedIn = (fundIds: (string | null)[]): number =>
+    sumOf(earmarked.filter((row) => fundIds.includes(row.fundId)));
   const sumIn = (group: SQL): SQL<number> => total(entries.money, and(group, during(year)));
   const rows = await tx
     .select({
@@ -93,6 +93,7 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
       projectName: projects.displayName,
       projectType: projects.projectType,
       fundId: projects.fundId,
+      otherFundIds: projects.otherFundIds,
       budget: projects.totalMoney,
       fundName: funds.name,
       paid: sumIn(GROUPS.Paid),
@@ -107,9 +108,9 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
     .groupBy(projects.tenantId, projects.id, funds.name)
     .having(year && !projectId ? or(runsIn(year), sql`bool_or(${inYear(year)})`) : undefined)
     .orderBy(desc(projects.totalMoney), projects.id);
-  return rows.map(({ fundId, budget, paid, refunded, goods, lifetime, ...named }) =>
+  return rows.map(({ fundId, otherFundIds, budget, paid, refunded, goods, lifetime, ...named }) =>
     Object.assign(named, {
-      earmarkedIncome: toYuan(earmarked.find((row) => row.fundId === fundId)?.money ?? 0),
+      earmarkedIncome: toYuan(earmarkedIn([fundId, ...(otherFundIds ?? [])])),
       budgetMoney: toYuan(budget),
       paidMoney: toYuan(0 - paid),
       refundMoney: toYuan(refunded),

@@ -4,10 +4,13 @@ import { transfer } from '@/domain/finance/account';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
 import { otherIncome } from '@/domain/finance/other-income';
+import { platformSettlement } from '@/domain/finance/platform';
 import { refund } from '@/domain/finance/refund';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { lockBooks, sumOfEntries, total } from '@/server/finance/books/ledger';
+import { settlementProblems } from '@/server/finance/platforms/verify';
+import { IS_OWED } from '@/server/finance/spending/in-runs';
 import {
   bankAccounts,
   donations,
@@ -15,6 +18,8 @@ import {
   expenses,
   funds,
   otherIncomes,
+  payments,
+  platformSettlements,
   refunds,
   transfers,
 } from '@/server/finance/tables';
@@ -54,6 +59,7 @@ const BOOKED: [Declaration, amount: SQLWrapper, counted?: SQL][] = [
     eq(entries.place, 'Account'),
   ],
   [refund, refunds.totalMoney, eq(entries.place, 'Account')],
+  [platformSettlement, sql`-${platformSettlements.feeMoney}`],
   [transfer, transfers.money, eq(entries.accountId, transfers.toAccountId)],
 ];
 
@@ -75,6 +81,18 @@ async function recordProblems({ tx }: TenantContext): Promise<string[]> {
       );
   }
   return problems;
+}
+
+async function owedProblems({ tx }: TenantContext): Promise<string[]> {
+  const [account] = await tx.select().from(bankAccounts).where(eq(bankAccounts.kind, 'Owed'));
+  const { money } = only(
+    await tx
+      .select({ money: total(payments.money) })
+      .from(payments)
+      .where(and(IS_OWED, payments.isBooked)),
+  );
+  const booked = 0 - (account?.balance ?? 0);
+  return money === booked ? [] : [`付款批次里还欠 ${formatFen(money)}，“应付未付”记的却是 ${formatFen(booked)}`];
 }
 
 /** From the stock records themselves, not from the ledger. */
@@ -102,6 +120,8 @@ export async function verifyBooks(context: TenantContext): Promise<string[]> {
     ...accounts.problems,
     ...owned.problems,
     ...(await recordProblems(context)),
+    ...(await settlementProblems(context)),
+    ...(await owedProblems(context)),
     ...(owned.sum === accounts.sum + stock + awaiting ? [] : [unbalanced]),
   ];
 }

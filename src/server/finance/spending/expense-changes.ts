@@ -50,6 +50,7 @@ import {
   type ExpenseRow,
 } from './expenses';
 import { tellOfCorrection } from './hand-offs';
+import { refuseIfInRun } from './in-runs';
 import { entriesOfPayment, payingAccount, refuseFuture } from './payments';
 import { refundedFrom } from './refunds';
 
@@ -114,6 +115,13 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
   }
   await refuseWhileChanging(context, original.id, row.id);
   if (!computed.diff?.length) throw conflict('变更后的内容与现在完全相同');
+  const atTheBank = ['totalMoney', 'payeeName', 'payeeBankAccount', 'payType', 'bankAccount', 'payDate'] as const;
+  if (!original.payDate || atTheBank.some((name) => original[name] !== after[name]))
+    await refuseIfInRun(
+      context,
+      original,
+      original.payDate ? '金额、收款方、账户和付款日不能再改' : '付款之前不能变更',
+    );
   const missing = (['payeeName', 'expenseType', 'payType', 'fundId'] as const).filter((name) => !after[name]);
   const errors = [
     ...missing.map((field) => ({ field, message: `${afterFields[field].label}不能为空` })),
@@ -169,8 +177,10 @@ async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   };
   await records(acting, expenseType, 'effect').update(id, values);
   if (!payDate || !account) return;
-  const rebooked = entriesOfPayment(after, account.id, payDate).map(await redating(acting));
-  await post(acting, [...(await reversalsOf(acting, [id])), ...rebooked]);
+  const reversals = await reversalsOf(acting, [id]);
+  const movementId = reversals.find((entry) => entry.movementId)?.movementId;
+  const rebooked = entriesOfPayment(after, account.id, payDate, movementId).map(await redating(acting));
+  await post(acting, [...reversals, ...rebooked]);
   if (after.partnerCapitalApplyId) await followSettlements(acting, after.projectId);
 }
 

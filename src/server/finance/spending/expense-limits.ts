@@ -107,7 +107,9 @@ export function refuseOutOfTerm({ name, startDate, endDate }: FundRow, date: str
 function refuseOtherPurpose(fund: FundRow, project: ProjectRow | undefined): void {
   if (
     fund.kind === 'Unrestricted' ||
-    (project ? fund.kind === 'General' || project.fundId === fund.id : fund.paysOverhead)
+    (project
+      ? fund.kind === 'General' || [project.fundId, ...(project.otherFundIds ?? [])].includes(fund.id)
+      : fund.paysOverhead)
   )
     return;
   throw conflict(

@@ -32,6 +32,7 @@ import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
 import { completeExpense, deriveExpense, expenseErrors, payeeOf, type Expense, type Payee } from './expense-values';
 import { handOnExpenses } from './hand-offs';
+import { refuseIfInRun, runsPaying } from './in-runs';
 import { applicationCarried } from './same-as-applied';
 
 export type ExpenseRow = Row<typeof expense>;
@@ -59,6 +60,11 @@ export async function settlementOver(context: Context, row: ExpenseRow): Promise
 
 async function refuseIfBuiltOn(context: Context, row: ExpenseRow): Promise<void> {
   await refuseWhileChanging(context, row.id);
+  await refuseIfInRun(
+    context,
+    row,
+    row.payDate ? '钱已经付出，不能作废。退回的请登记退汇或退款' : '请先取消批次，或登记付款失败后不再支付',
+  );
   const [refund] = await context.tx
     .select()
     .from(refunds)
@@ -153,6 +159,8 @@ export const expenseType = recordType(expense, expenses, {
       await lockBooks(context);
       await refuseRepeat(context, bankLineOf({ ...values, id: before.id }));
     }
+    if (before?.payeesDigest && (changed.has('projectId') || changed.has('payType')))
+      throw conflict(`项目和付款方式须与${before.sourceName} 一致。要改请取消那个批次后重建`);
     if (before?.settlementId && changed.has('partnerCapitalApplyId')) throw conflict('补付的支出不能改到别的用款申请');
     // A returned expense still holds its budget, so an edit may not take more than there is.
     if (before?.auditPhase === 'Returned') await refuseOverspending(context, [{ ...values, id: before.id }]);
@@ -164,14 +172,19 @@ export const expenseType = recordType(expense, expenses, {
       throw conflict(`这笔支出来自${row.sourceName}，不再支付请删除或作废那张单据`);
   },
 
-  async expand({ tx }, rows) {
+  async expand(context, rows) {
+    const { tx } = context;
     const ids = rows.flatMap(({ id, isApproved }) => (isApproved ? [id] : []));
     const changes =
       ids.length > 0 ? await tx.select().from(expenseChanges).where(isAnyOf(expenseChanges.recordId, ids)) : [];
     const open = new Map(
       changes.flatMap(({ recordId, status, code }) => (isOpenChange(status) ? [[recordId, code]] : [])),
     );
-    return rows.map(({ id }) => ({ openChangeCode: open.get(id) ?? null }));
+    const runs = await runsPaying(context, ids);
+    return rows.map(({ id, payeesDigest, sourceFormId }) => ({
+      openChangeCode: open.get(id) ?? null,
+      paymentRunId: runs.get(id)?.id ?? (payeesDigest && sourceFormId),
+    }));
   },
   filters: {
     projectName: projectNamed(expenses.projectId),
@@ -187,7 +200,10 @@ export const expenseType = recordType(expense, expenses, {
   async lock(context, rows) {
     await lockFor(context, rows);
   },
-  brief: briefOnExpense,
+  brief: async (context, row) => [
+    ...((row.payeesDigest && (await formWithId(context, row.sourceFormId ?? ''))?.brief) || []),
+    ...(await briefOnExpense(context, row)),
+  ],
   // A claim's expense names the claimant as its creator, and is finance's to submit.
   ownDrafts: { isFromForm: false },
   carriedFrom: applicationCarried,

@@ -26,8 +26,9 @@ import { records } from '@/server/platform/writing/records';
 import { announceProject } from '@/server/projects/projects';
 import { applicationWithId } from './advances';
 import { lockFor, refuseOtherPayee, refuseOutOfTerm, type Spending } from './expense-limits';
-import { bankLineOf, expenseType, refuseWhileChanging } from './expenses';
+import { bankLineOf, expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
 import { tellOfPayment } from './hand-offs';
+import { refuseIfInRun } from './in-runs';
 
 /** Cash leaves the cash box, and a foundation with one bank account need not name it. */
 export async function payingAccount(
@@ -48,7 +49,12 @@ export async function payingAccount(
 }
 
 /** Goods that are bought for stock become a cost when they are issued, so paying only turns money into goods. */
-export function entriesOfPayment(row: Spending & { code: string | null }, accountId: string, date: string): NewEntry[] {
+export function entriesOfPayment(
+  row: Spending & { code: string | null },
+  accountId: string,
+  date: string,
+  movementId: string | null = null,
+): NewEntry[] {
   const { projectId, fundId, isForStock } = row;
   const common = { ...sourceOf(expense, row), date, fundId, counterparty: row.payeeName, serialNo: row.bankSerialNo };
   const paid = (row.items ?? []).map(({ budgetItemId, expenseCategory, summary, itemName, money }): NewEntry => ({
@@ -56,6 +62,7 @@ export function entriesOfPayment(row: Spending & { code: string | null }, accoun
     kind: isForStock ? 'Purchase' : 'Expense',
     place: 'Account',
     accountId,
+    movementId,
     projectId,
     budgetItemId,
     expenseType: row.expenseType,
@@ -72,19 +79,34 @@ export function refuseFuture(context: Context, field: string, date: string): voi
   if (objection) throw invalidField(field, objection);
 }
 
-export async function pay(context: Context, id: string, given: Payment): Promise<Dto<typeof expense>> {
-  const row = (await openCase(context, expenseType, id)).row;
+/** What must hold for money to leave, whether a person or a run then pays it. */
+export async function refuseUnpayable(context: Context, row: ExpenseRow, payDate: string): Promise<void> {
+  await refuseWhileChanging(context, row.id);
+  await refuseOtherPayee(context, row);
+  await refuseOverSource(context, row, { mayBeLess: true });
+  refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
+}
+
+/** A run checked all it could before its file went to the bank. What the bank then did is a fact. */
+export async function pay(
+  context: Context,
+  id: string,
+  given: Payment,
+  run?: { id: string; code: string | null },
+): Promise<Dto<typeof expense>> {
+  const row = (await openCase(context, expenseType, id, run ? 'effect' : 'caller')).row;
   if (!row.isApproved) throw conflict(`${row.code} 不是已通过的支出，不能付款`);
   if (row.payDate) throw conflict(`${row.code} 已于 ${row.payDate} 付款，不能再付一次`);
   const payDate = given.payDate ?? row.dueDate;
   refuseFuture(context, 'payDate', payDate);
   const projects = await lockFor(context, [row]);
-  await refuseWhileChanging(context, id);
-  await refuseOtherPayee(context, row);
-  await refuseOverSource(context, row, { mayBeLess: true });
-  refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
+  if (!run) {
+    if (row.payeesDigest) throw conflict(`${row.code} 是${row.sourceName} 的支出，请在那里下载银行文件并登记结果`);
+    await refuseIfInRun(context, row, '请在那里登记结果');
+    await refuseUnpayable(context, row, payDate);
+  }
   const account = await payingAccount(context, given.bankAccount ?? row.bankAccount, row.payType);
-  const disused = disusedObjection(account);
+  const disused = !run && disusedObjection(account);
   if (disused) throw invalidField('bankAccount', disused);
   const application = await applicationWithId(context, row.partnerCapitalApplyId);
   const payment = {
@@ -95,8 +117,9 @@ export async function pay(context: Context, id: string, given: Payment): Promise
     organizationUnitId: application?.organizationUnitId ?? null,
   };
   await refuseRepeat(context, bankLineOf({ ...row, ...payment }));
-  const dto = await records(context, expenseType, 'command').update(id, payment);
-  const posted = entriesOfPayment({ ...row, ...payment }, account.id, payDate);
+  const cause = `${payDate} ${run ? `随付款批次 ${run.code} ` : ''}付出 ${formatFen(row.totalMoney ?? 0)}`;
+  const dto = await records(context, expenseType, run ? 'effect' : 'command').amend(id, payment, cause);
+  const posted = entriesOfPayment({ ...row, ...payment }, account.id, payDate, run?.id);
   await post(context, posted);
   await refuseOverdrawn(context, posted);
   if (row.settlementId) await followSettlements(context, row.projectId);

@@ -1,14 +1,18 @@
-import { and, eq, inArray, isNull } from 'drizzle-orm';
+import { and, eq, inArray, isNull, sql } from 'drizzle-orm';
 import { expense } from '@/domain/finance/expense';
-import { capitalApplies, expenses } from '@/server/finance/tables';
+import { capitalApplies, expenses, payments } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { records } from '@/server/platform/writing/records';
 import { payeeOf } from './expense-values';
 import { expenseType } from './expenses';
+import { hasStatus } from './in-runs';
 
-/** An unpaid expense goes to the account that is approved now. One that was returned or rejected follows on submission. */
+/**
+ * An unpaid expense goes to the account that is approved now, unless its file is at the bank. One that was returned or
+ * rejected follows on submission.
+ */
 export async function readdressUnpaid(
   context: Context,
   { unitId, code }: { unitId: number; code: string | null },
@@ -22,6 +26,7 @@ export async function readdressUnpaid(
         eq(capitalApplies.organizationUnitId, unitId),
         inArray(expenses.auditPhase, ['Draft', 'Reviewing', 'Blocked', 'Approved']),
         isNull(expenses.payDate),
+        sql`not exists (select from ${payments} where ${payments.expenseId} = ${expenses.id} and ${hasStatus('Sent')})`,
       ),
     )
     .orderBy(expenses.id);

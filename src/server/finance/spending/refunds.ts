@@ -2,7 +2,7 @@ import { and, eq, inArray, not, or } from 'drizzle-orm';
 import { refund } from '@/domain/finance/refund';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen, sumOf } from '@/domain/values/money';
-import { disusedObjection } from '@/server/finance/books/accounts';
+import { disusedObjection, owedAccount } from '@/server/finance/books/accounts';
 import { refuseRepeat } from '@/server/finance/books/bank-lines';
 import { LIVE, namedLines, refuseOverdrawnBudget, sumByItem, type Line } from '@/server/finance/books/budget';
 import { loadFunds, refuseOverdrawn } from '@/server/finance/books/funds';
@@ -25,6 +25,7 @@ import { lockFor, refusePaidTwice } from './expense-limits';
 import { totalErrors } from './expense-values';
 import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
 import { tellOfChange } from './hand-offs';
+import { followGivingUp, paymentGivenUpBy, refuseRefundOfOwed } from './in-runs';
 import { payingAccount, refuseFuture } from './payments';
 
 type RefundRow = Row<typeof refund>;
@@ -149,8 +150,13 @@ async function checked(context: Context, row: RefundRow): Promise<NewEntry[]> {
   const holder =
     project && isHeldMoney(project, origin) && row.date > (project.cutoverDate ?? '') ? project : undefined;
   await refuseOverUnspent(context, row, origin, holder);
-  const account = await payingAccount(context, row.bankAccount ?? origin.bankAccount, origin.payType, '收款账户');
-  const disused = disusedObjection(account);
+  await refuseRefundOfOwed(context, row, sumOf(origin.refundable));
+  // A payment that is given up never left the bank, or is back in it already.
+  const isGivenUp = (await paymentGivenUpBy(context, row)) !== undefined;
+  const account = isGivenUp
+    ? await owedAccount(context)
+    : await payingAccount(context, row.bankAccount ?? origin.bankAccount, origin.payType, '收款账户');
+  const disused = !isGivenUp && disusedObjection(account);
   if (disused) throw invalidField('bankAccount', disused);
   const line = { accountNo: account.accountNo, method: null, counterparty: origin.payeeName, fundId: origin.fundId };
   await refuseRepeat(context, { ...row, ...line, serialNo: row.bankSerialNo, money: row.totalMoney });
@@ -203,6 +209,10 @@ export const refundType = recordType(refund, refunds, {
       totalMoney: sumOf(items),
     };
   },
+  async check(context, { before, changed }) {
+    if (before && changed.has('expenseRecordId') && (await paymentGivenUpBy(context, before)))
+      throw invalidField('expenseRecordId', '这笔退款来自付款批次，不能改到别的支出');
+  },
   validate: ({ totalMoney }) => totalErrors('items', totalMoney),
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('退款须逐条提交');
@@ -212,6 +222,8 @@ export const refundType = recordType(refund, refunds, {
     for (const row of rows) {
       await post(context, await checked(context, { ...row, isApproved: true }));
       await followSettlements(context, row.projectId);
+      const payment = await paymentGivenUpBy(context, row);
+      if (payment) await followGivingUp(context, { payment, isGivenUp: true });
     }
   },
   async handOn(context, { rows, phase, applicantId }) {
@@ -232,6 +244,8 @@ export const refundType = recordType(refund, refunds, {
     for (const row of rows) {
       const paid = await expenseOf(context, row);
       if (paid) await refusePaidTwice(context, paid);
+      const payment = await paymentGivenUpBy(context, row);
+      if (payment) await followGivingUp(context, { payment, isGivenUp: false });
     }
   },
 });

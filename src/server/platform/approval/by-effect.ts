@@ -1,11 +1,17 @@
 import { and, eq } from 'drizzle-orm';
-import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import { fieldsOf, hostTypeOf, type Declaration, type Values } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { defaultOf } from '@/domain/records/read-field';
+import type { AuditPhase } from '@/domain/terms/approval';
 import { groupBy } from '@/domain/values/group-by';
-import { decide, phaseAccepts } from '@/machines/approval/decide';
+import type { ApprovalEvent } from '@/machines/approval/checks';
+import { decide, phaseAccepts, type Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Context, RecordType, Row } from '../context';
 import { insertMany, only } from '../database/rows';
+import { writable } from '../records/derived-rows';
+import { announceChange } from '../records/history';
+import { newRow, nextCodes } from '../records/new-rows';
 import { conflict } from '../refusal';
 import { runItems } from '../schema/approval';
 import { asFoundation } from '../tenancy/acting';
@@ -29,11 +35,8 @@ export interface Covering {
  */
 export async function approveUnder(context: Context, type: RecordType, rows: Row[], by?: Covering): Promise<void> {
   const [{ tx }, { record }] = [context, type];
-  for (const [phase, alike] of groupBy(rows, ({ auditPhase }) => auditPhase ?? 'Draft')) {
-    const outcome = decide({ phase, run: NO_RUN }, { type: 'ApproveUnder' });
-    if (outcome.objection) throw conflict(outcome.objection.reason);
-    await storePhase(context, { type, rows: alike }, outcome);
-  }
+  for (const [phase, alike] of groupBy(rows, ({ auditPhase }) => auditPhase ?? 'Draft'))
+    await storePhase(context, { type, rows: alike }, outcomeOf(phase, { type: 'ApproveUnder' }));
   if (!by) return;
   const isItsRun = and(
     eq(runItems.hostType, hostTypeOf(by.record)),
@@ -59,6 +62,39 @@ export async function approveUnder(context: Context, type: RecordType, rows: Row
     phase: 'Approved',
     nodeIndex: null,
   });
+}
+
+function outcomeOf(phase: AuditPhase, event: ApprovalEvent): Position {
+  const outcome = decide({ phase, run: NO_RUN }, event);
+  if (outcome.objection) throw conflict(outcome.objection.reason);
+  return outcome;
+}
+
+/**
+ * Stores records that are `coveredBy` another as approved, with no history or seal of their own. Their values are in
+ * stored form. Their checks and effects are the caller's to run.
+ */
+export async function insertCovered<D extends Declaration>(
+  given: Context,
+  { record, table }: RecordType<D>,
+  rows: (Partial<Values<D>> & { id: string })[],
+): Promise<Row<D>[]> {
+  const context = await asFoundation(given, given.caller);
+  const { phase } = outcomeOf('Draft', { type: 'ApproveUnder' });
+  const codes = await nextCodes(context, record, rows.length);
+  const defaults = Object.fromEntries(fieldsOf(record).map(([name, field]) => [name, defaultOf(field, context.now)]));
+  const added = rows.map((row, index) =>
+    Object.assign(newRow(context, record, row.id, { ...defaults, ...row }, codes[index], null), { auditPhase: phase }),
+  );
+  await insertMany(context.tx, writable(table), added);
+  await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
+  return added as Row[] as Row<D>[];
+}
+
+/** Voids such records, as the one that covers them is voided. Their effects are the caller's to undo. */
+export async function voidCovered(context: Context, type: RecordType, rows: Pick<Row, 'id'>[]): Promise<void> {
+  await storePhase(context, { type, rows }, outcomeOf('Approved', { type: 'CallOff', opinion: '' }));
+  await announceChange(context, type.record, 'dataUpdated', { ownerUnitId: null });
 }
 
 /** Voids an approved record, or withdraws one under review however far it has come. Any other stays as it is. */

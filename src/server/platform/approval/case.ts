@@ -22,6 +22,7 @@ import {
 } from '../schema/approval';
 import { columnOf } from '../schema/record-table';
 import { authorsOf } from './authors';
+import { coveringOf } from './covering';
 import { couldReview, isStillEligible, loadPeople, type Origin, type People } from './people';
 import { seatsOf } from './seats';
 
@@ -155,6 +156,7 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   const known = { type, row, rows: [row], people };
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
+  const host = coveringOf(type.record, row) ?? { hostType: hostTypeOf(type.record), hostId: String(row.id) };
   const [found] =
     phase === 'Draft'
       ? []
@@ -164,11 +166,7 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
           .innerJoin(runs, eq(runs.id, runItems.runId))
           .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
           .where(
-            and(
-              eq(runItems.hostType, hostTypeOf(type.record)),
-              eq(runItems.hostId, String(row.id)),
-              eq(runItems.isLatest, true),
-            ),
+            and(eq(runItems.hostType, host.hostType), eq(runItems.hostId, host.hostId), eq(runItems.isLatest, true)),
           );
   const authorIds = phase === 'Approved' || phase === 'Voided' ? [] : await authorsOf(context, type, [row]);
   if (!found) {

@@ -188,7 +188,7 @@ async function openTasks(
 /** The one place that writes `auditPhase`. */
 export async function storePhase(
   { tx }: Context,
-  { type: { table }, rows }: Pick<Case, 'type' | 'rows'>,
+  { type: { table }, rows }: { type: Case['type']; rows: Pick<Case['row'], 'id'>[] },
   { phase }: Position,
 ): Promise<void> {
   const ids = rows.map(({ id }) => id);

@@ -6,6 +6,7 @@ import type { RecordType, Row, TenantContext } from '../context';
 import { attachmentsOf, type Attachment } from '../records/attachments';
 import { expandRows } from '../records/read';
 import { logs, runs, type Revision } from '../schema/approval';
+import { coveringOf } from './covering';
 import { batchDigestOf, hashOf, linksOf, opinionHash, revisionsOf, type Link } from './log';
 import { differencesFrom, digestOf, entryHash } from './revisions';
 
@@ -56,7 +57,9 @@ export function sealProblem(record: Declaration, row: Row, evidence: Evidence): 
   if (broken) return broken;
   const last = links.at(-1)?.log;
   const [phase, logged] = [row.auditPhase ?? 'Draft', last?.phase ?? 'Draft'];
-  if (phase !== logged) return `状态是“${auditPhases[phase]}”，审批记录却表明是“${auditPhases[logged]}”`;
+  // A covered record's phase is checked with the record that covers it.
+  if (phase !== logged && !coveringOf(record, row))
+    return `状态是“${auditPhases[phase]}”，审批记录却表明是“${auditPhases[logged]}”`;
   const revision = signed.find(({ digest }) => digest === last?.revisionDigest);
   if (!revision || !LOCKED.includes(phase)) return undefined;
   const labels = differencesFrom(revision, record, row, evidence.files).map(

@@ -45,7 +45,7 @@ function whyRefused(error: SmtpError, { userName, from }: Smtp, to: string): Cau
 export function mailFailureOf(
   thrown: unknown,
   settings: Smtp,
-  { to, link }: { to: string; link: string },
+  { to, link }: { to: string; link?: string },
 ): MailFailure {
   if (thrown instanceof FencedOff) return { field: 'host', message: thrown.message, isLasting: true };
   const error = thrown as SmtpError;
@@ -56,6 +56,6 @@ export function mailFailureOf(
   const cause = isLasting ? whyRefused(error, settings, to) : responseCode >= 400 ? putOff : whyUnreachable(error);
   // Only an SMTP reply is quoted: whatever else answers on that port is not the tenant's to read.
   // A spam filter may quote the link, whose fragment is a secret.
-  const said = responseCode >= 400 ? remark(response, [settings.password, link.split('#')[1]]) : '';
+  const said = responseCode >= 400 ? remark(response, [settings.password, link?.split('#')[1]]) : '';
   return { ...cause, isLasting, message: `邮件服务器${cause.message}${said}` };
 }

@@ -8,13 +8,14 @@ import { announce } from '../http/live-events';
 import type { Route } from '../http/route';
 import { defineJob, type JobRun } from '../jobs/job';
 import { conflict, conflictOver } from '../refusal';
-import { tenants, users } from '../schema/identity';
+import { users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { connectTo, fenceOf } from '../services/network';
 import { clearProblems, noteProblem, type Failure } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 import { administratorIds } from '../tenancy/administrators';
+import { foundationName } from '../tenancy/tenants';
 import { postToInbox } from './inbox';
 import { mailFailureOf, type MailFailure } from './mail-failures';
 
@@ -24,8 +25,10 @@ export interface Mail {
   to: string;
   title: string;
   content: string;
-  link: string;
+  /** A path in the app. Someone with no account may get none. */
+  link?: string;
   linkLabel?: string;
+  file?: { filename: string; content: Buffer };
   /** The notices of a digest. */
   items?: { title: string; content: string; link: string }[];
   /** The notice that it copies, where its reader has an account. */
@@ -37,9 +40,9 @@ interface Letterhead {
   publicUrl: string;
 }
 
-const letterheadOf = async ({ tx, runtime }: TenantContext): Promise<Letterhead> => ({
-  sender: (await tx.select().from(tenants))[0]?.name ?? '',
-  publicUrl: runtime.settings.publicUrl,
+const letterheadOf = async (context: TenantContext): Promise<Letterhead> => ({
+  sender: await foundationName(context),
+  publicUrl: context.runtime.settings.publicUrl,
 });
 
 function bodyOf({ publicUrl }: Letterhead, mail: Mail): { text: string; html: string } {
@@ -51,12 +54,12 @@ function bodyOf({ publicUrl }: Letterhead, mail: Mail): { text: string; html: st
     text: [
       content,
       ...items.map((item) => `${item.title}\n${item.content}\n${publicUrl}${item.link}`),
-      publicUrl + link,
+      ...(link ? [publicUrl + link] : []),
     ].join('\n\n'),
     html: [
       lines(content),
       ...items.map((item) => `${anchor(item.link, item.title)}<br>${lines(item.content)}`),
-      anchor(link, linkLabel),
+      ...(link ? [anchor(link, linkLabel)] : []),
     ]
       .map((paragraph) => `<p>${paragraph}</p>`)
       .join(''),
@@ -84,6 +87,7 @@ async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promi
       from: { name: letterhead.sender, address: account.from },
       to: { name: '', address: to },
       subject: title,
+      attachments: mail.file && [mail.file],
       ...bodyOf(letterhead, mail),
     });
     return undefined;

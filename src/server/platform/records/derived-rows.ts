@@ -2,7 +2,7 @@ import { sql, type SQL } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { titleOf, type Declaration, type Id } from '@/domain/records/declaration';
 import type { ByMachine, RecordTable, Row, TenantContext } from '../context';
-import { only } from '../database/rows';
+import { chunks, insertMany, only } from '../database/rows';
 import { storedTypes, type Declaring } from '../schema/record-table';
 import { searchKeyOf } from '../schema/search-key';
 
@@ -14,6 +14,8 @@ export const writable = (table: RecordTable): PgTable => table;
 
 export interface DerivedRows<D extends Declaration> {
   add: (row: Derived<D>) => Promise<Row<D>>;
+  /** They all have the same keys, and their ids. */
+  addMany: (rows: (Partial<Columns<D>> & { id: Id<D> })[]) => Promise<void>;
   /** Undefined if a unique key is taken. */
   addIfNew: (row: Derived<D>) => Promise<Row<D> | undefined>;
   set: (where: SQL | undefined, values: Derived<D>) => Promise<void>;
@@ -41,6 +43,14 @@ export function derivedRows<D extends Declaration>(
     tx.update(writable(table)).set(keyed(values)).where(where);
   return {
     add: async (row) => only(await insert(row).returning()) as Row<D>,
+    async addMany(rows) {
+      for (const part of chunks(rows, 2000))
+        await insertMany(
+          tx,
+          writable(table),
+          part.map((row) => ({ creationTime: now, ...keyed(row) })),
+        );
+    },
     addIfNew: async (row) => (await insert(row).onConflictDoNothing().returning())[0] as Row<D> | undefined,
     async set(where, values) {
       await update(where, values);

@@ -97,8 +97,9 @@ const COUNT_ON = statementOf(sql`
 
 /** Codes run without gaps within a year, since the counter rolls back with the transaction. */
 export async function nextCodes({ tx, now }: Context, record: Declaration, howMany: number): Promise<string[]> {
-  if (!record.approval) return [];
-  const prefix = `${record.approval.codePrefix}-${chinaDate(now).slice(0, 4)}`;
+  const { codePrefix } = record.approval ?? record;
+  if (!codePrefix) return [];
+  const prefix = `${codePrefix}-${chinaDate(now).slice(0, 4)}`;
   const { last } = only((await driverOf(tx).query<{ last: number }>(COUNT_ON, [prefix, howMany])).rows);
   return Array.from(
     { length: howMany },

@@ -48,7 +48,8 @@ export const holdsItsKeys = ({ record, table }: RecordType): SQL | undefined =>
   record.approval ? ne(columnOf(table, 'auditPhase'), 'Voided') : undefined;
 
 export function describeKey(record: Declaration, names: readonly string[], values: Record<string, unknown>): string {
-  const described = names.map((name) => {
+  const shown = names.filter((name) => fieldOf(record, name).kind !== 'integer' || !fieldOf(record, name).internal);
+  const described = shown.map((name) => {
     const field = fieldOf(record, name);
     return isSensitive(field) ? field.label : `${field.label}“${String(values[name])}”`;
   });

@@ -1,4 +1,4 @@
-import { integer, pgTable, text } from 'drizzle-orm/pg-core';
+import { integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { idColumn, instant, tenantColumn, tenantPolicy } from '../database/columns';
 
 export const importReports = pgTable(
@@ -18,3 +18,19 @@ export const importReports = pgTable(
   },
   (t) => [tenantPolicy(t.tenantId)],
 );
+
+/** The columns that a person has named in one kind of file, as the field of each heading. */
+export const tableLayouts = pgTable(
+  'table_layouts',
+  { tenantId: tenantColumn(), kind: text().notNull(), fields: jsonb().$type<Record<string, string>>().notNull() },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'table_layouts_pkey', columns: [t.tenantId, t.kind] })],
+);
+
+/** The headings of another system's blank template, each with the field that goes under it. */
+export const tableTemplates = pgTable(
+  'table_templates',
+  { tenantId: tenantColumn(), kind: text().notNull(), columns: jsonb().$type<TemplateColumn[]>().notNull() },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'table_templates_pkey', columns: [t.tenantId, t.kind] })],
+);
+
+export type TemplateColumn = [header: string, field: string | null];

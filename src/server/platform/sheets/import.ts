@@ -1,12 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { importResults, isFailure, type ImportOptions, type ImportReport } from '@/domain/files/imports';
-import { fieldOf, hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
-import { f, isSensitive, type RecordId } from '@/domain/records/fields';
+import { hostTypeOf, sheetFields, type Declaration } from '@/domain/records/declaration';
+import { f, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
 import { toYuan } from '@/domain/values/money';
-import { withoutIdNumbers } from '@/domain/values/resident-id';
-import { mask } from '@/domain/values/text';
 import type { Context, RecordType } from '../context';
 import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
@@ -17,8 +15,8 @@ import { importReports } from '../schema/sheets';
 import { records } from '../writing/records';
 import { textOf, type Sheet } from './cells';
 import { checkRows, objectionsTo, validateRows } from './checks';
+import { describeColumns, refuseMissingColumns } from './columns';
 import { listRows, readEntries, type Entry } from './entries';
-import { OVER } from './headings';
 import { completeKnown, markExisting } from './known';
 import { findLayout, missingFrom, type Layout } from './layout';
 import { markClashes, pending, resolveReferences, resolveRegions } from './matching';
@@ -106,36 +104,6 @@ async function sampleOf(
       ]),
     ),
   }));
-}
-
-function describeColumns(
-  record: Declaration,
-  { sheet, headerIndex, headers, fields }: Layout,
-): ImportReport['columns'] {
-  const firstRows = sheet.rows.slice(headerIndex + 1, headerIndex + 50);
-  return headers.map((header, index) => {
-    const field = fields[index] ?? null;
-    const example = withoutIdNumbers(firstRows.map((row) => textOf(row[index])).find(Boolean) ?? '')
-      .slice(0, 40)
-      .toWellFormed();
-    return {
-      header: withoutIdNumbers(header),
-      field,
-      example: example && field && isSensitive(fieldOf(record, field)) ? mask(example) : example,
-    };
-  });
-}
-
-function refuseMissingColumns(record: Declaration, { sheet, headerIndex, headers }: Layout, missing: string[]): never {
-  const isMerged = headers.some(
-    (header, column) => header.includes(OVER) || sheet.covered?.has(`${headerIndex}:${column}`),
-  );
-  const labels = missing.map((name) => `“${fieldOf(record, name).label}”`).join('、');
-  const seen = withoutIdNumbers(headers.filter(Boolean).slice(0, 12).join('、')).slice(0, 200);
-  throw invalidField(
-    'file',
-    `表格中找不到${labels}列，或有几列都像它。${isMerged ? '表头有两行或有合并的单元格，' : ''}读到的表头是：${seen}。请修改表头，或在预览中指定对应的列`,
-  );
 }
 
 /** A preview and an import are the same work on the same file; only the import writes. */

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import * as xlsx from '@e965/xlsx';
-import { fromBufferPromise, type Entry } from 'yauzl';
+import type { Entry } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { MAX_UNPACKED_BYTES } from '@/domain/files/imports';
 import {
@@ -15,6 +14,7 @@ import {
 } from './cells';
 import { looksInXml, type Looks } from './looks';
 import { markStyles, STRIKE } from './formats';
+import { entriesOf, isWorkbook, openZip } from './zip-entries';
 
 // SheetJS holds a whole workbook in memory, formatted empty cells too, and sees no styles within a cell. So an xlsx
 // is first streamed into a copy that holds only what a person sees in it. The XML is handled as latin1, which
@@ -93,18 +93,11 @@ async function withoutPadding(chunks: AsyncIterable<Buffer>, blankStrings: Set<s
   return Buffer.concat([...kept, Buffer.from(waiting.replace(ROW, trim), 'latin1')]);
 }
 
-/** Takes any zip. Some systems send more bytes after its end. `looks` are those of an ODS. */
+/** Takes any zip. `looks` are those of an ODS. */
 export async function repack(bytes: Buffer): Promise<{ copy: Buffer; looks: Looks[] }> {
-  const end = bytes.lastIndexOf('PK\u0005\u0006');
-  const zip = await fromBufferPromise(bytes.subarray(0, end + 22 + bytes.readUInt16LE(end + 20)), {
-    lazyEntries: true,
-    validateEntrySizes: false,
-  });
-  const entries: Entry[] = [];
-  zip.on('entry', (entry: Entry) => (entries.push(entry), zip.readEntry())).readEntry();
-  await once(zip, 'end');
-  if (!entries.some(({ fileName }) => /^(\[Content_Types\]\.xml|mimetype)$/i.test(fileName)))
-    throw new UnreadableFile(AN_ARCHIVE);
+  const zip = await openZip(bytes, { validateEntrySizes: false });
+  const entries = await entriesOf(zip);
+  if (!isWorkbook(entries)) throw new UnreadableFile(AN_ARCHIVE);
   if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > MAX_UNPACKED_BYTES)
     throw new UnreadableFile(TOO_LARGE);
 

@@ -23,3 +23,6 @@ export async function homeUnitId({ tx }: TenantContext): Promise<number> {
     await tx.select({ id: organizationUnits.id }).from(organizationUnits).orderBy(asc(organizationUnits.id)).limit(1),
   ).id;
 }
+
+export const foundationName = async ({ tx }: TenantContext): Promise<string> =>
+  only(await tx.select({ name: tenants.name }).from(tenants)).name;

@@ -1,0 +1,99 @@
+import { Text } from '@chakra-ui/react';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { request, upload } from '@/api/client';
+import { MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
+import { issuedList, receiptCalls } from '@/domain/finance/receipt-calls';
+import { formatYuan } from '@/domain/values/money';
+import { DropZone } from '@/ui/controls/drop-zone';
+import { FigureStrip } from '@/ui/figure';
+import { RowsGrid } from '@/ui/import/preview';
+import { TableDialog } from '@/ui/import/table-dialog';
+import { Confirm, Modal } from '@/ui/modal';
+import { RefusalNotice } from '@/ui/states';
+import { toastSuccess } from '@/ui/toaster';
+
+type DialogProps = { id: string; onClose: () => void };
+
+export const ImportNumbers = ({ id, onClose }: DialogProps): ReactNode => (
+  <TableDialog
+    call={receiptCalls.importNumbers}
+    input={{ id }}
+    of={issuedList}
+    title="导入票据号码"
+    intro="上传财政票据系统导出的开票记录。按备注里的业务单号对应，没有单号的按交款人和金额。其中的红票会作废原票据。重复上传没有影响。"
+    verb="登记"
+    hasWork={({ issuedCount, voidedCount }) => issuedCount + voidedCount > 0}
+    onClose={onClose}
+  >
+    {({ issuedCount, issuedMoney, voidedCount, existCount, sample }) => (
+      <>
+        <FigureStrip
+          label="预览结果"
+          figures={[
+            [`开出 ${issuedCount} 张`, formatYuan(issuedMoney)],
+            voidedCount > 0 && ['红冲', `${voidedCount} 张`],
+            existCount > 0 && ['已登记过', `${existCount} 张`],
+          ]}
+        />
+        {sample.length > 0 && (
+          <RowsGrid
+            label="读到的前几张"
+            headers={['行', '交款人', '金额', '登记为']}
+            rows={sample.map(({ rowNo, payerName, money, outcome }) => [rowNo, payerName, formatYuan(money), outcome])}
+          />
+        )}
+      </>
+    )}
+  </TableDialog>
+);
+
+export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
+  const [doneCount, setDoneCount] = useState(0);
+  const { mutate, isPending, error, variables } = useMutation({
+    async mutationFn(files: File[]) {
+      for (let start = 0; start < files.length; start += MAX_FILES_PER_UPLOAD) {
+        setDoneCount(start);
+        await upload(receiptCalls.attachFiles, { id }, files.slice(start, start + MAX_FILES_PER_UPLOAD), {
+          quiet: true,
+        });
+      }
+      toastSuccess(`已上传 ${files.length} 个票据文件`);
+      onClose();
+    },
+  });
+  return (
+    <Modal title="上传票据文件" size="lg" onClose={onClose}>
+      <Text>可以一次全选。每个文件按文件名里的票据号码对应到一张票据，再次上传会替换原来的。</Text>
+      <DropZone
+        multiple
+        label="选择票据文件"
+        hint="PDF 或图片"
+        progress={isPending ? doneCount / variables.length : undefined}
+        onFiles={mutate}
+      />
+      {error && doneCount > 0 && <Text>前 {doneCount} 个已经上传。</Text>}
+      <RefusalNotice error={error} />
+    </Modal>
+  );
+}
+
+export function SendReceipts({ id, onClose }: DialogProps): ReactNode {
+  async function send(): Promise<void> {
+    const { queuedCount, withoutEmailCount, withoutFileCount } = await request(
+      receiptCalls.send,
+      { id },
+      { quiet: true },
+    );
+    const left = [
+      withoutEmailCount > 0 && `${withoutEmailCount} 张没有邮箱`,
+      withoutFileCount > 0 && `${withoutFileCount} 张还没有文件`,
+    ];
+    toastSuccess([`正在发送 ${queuedCount} 张`, ...left.filter(Boolean)].join('，'));
+  }
+  return (
+    <Confirm title="把票据发给捐赠人" label="发送" action={send} onClose={onClose}>
+      <Text>每张票据的文件发到捐赠人档案里的邮箱。发过的不会再发；没有邮箱的，可以下载后另行交给捐赠人。</Text>
+    </Confirm>
+  );
+}

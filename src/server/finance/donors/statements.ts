@@ -1,0 +1,157 @@
+import { and, asc, countDistinct, eq, gte, inArray, isNotNull, lte, sql, type SQL } from 'drizzle-orm';
+import { donor } from '@/domain/finance/donor';
+import { donorCalls, type DonorStatement, type GiftPeriod } from '@/domain/finance/donor-calls';
+import { permissionTo } from '@/domain/identity/permissions';
+import { groupBy } from '@/domain/values/group-by';
+import { formatYuan, sumOfYuan, toYuan } from '@/domain/values/money';
+import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
+import { donorType } from '@/server/finance/income/donors';
+import { letterJob, queueLetters } from '@/server/finance/income/letters';
+import { donations, donors, funds } from '@/server/finance/tables';
+import type { TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
+import { findRow } from '@/server/platform/records/read';
+import { invalidField } from '@/server/platform/refusal';
+import { foundationName } from '@/server/platform/tenancy/tenants';
+
+const MOST_GIFTS = 20_000;
+
+function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
+  if (startDate && endDate && startDate > endDate) throw invalidField('endDate', '结束日期不能早于开始日期');
+  return and(
+    eq(donations.isApproved, true),
+    isNotNull(donations.donatorId),
+    startDate ? gte(donations.incomeDate, startDate) : undefined,
+    endDate ? lte(donations.incomeDate, endDate) : undefined,
+  );
+}
+
+async function statementsOf(
+  { tx }: TenantContext,
+  givers: { id: string; name: string }[],
+  period: GiftPeriod,
+): Promise<DonorStatement[]> {
+  const { id, donatorId, code, incomeDate, incomeType, totalIncomeMoney, capitalProperty, receiptStatus, receiptNo } =
+    donations;
+  const gifts = await tx
+    .select({
+      id,
+      donatorId,
+      code,
+      incomeDate,
+      incomeType,
+      totalIncomeMoney,
+      capitalProperty,
+      receiptStatus,
+      receiptNo,
+      fundName: funds.name,
+    })
+    .from(donations)
+    .leftJoin(funds, eq(funds.id, donations.fundId))
+    .where(
+      and(
+        isAnyOf(
+          donatorId,
+          givers.map((giver) => giver.id),
+        ),
+        givenIn(period),
+      ),
+    )
+    .orderBy(asc(incomeDate), asc(id))
+    .limit(MOST_GIFTS + 1);
+  if (gifts.length > MOST_GIFTS) throw invalidField('startDate', `这段时间的捐赠超过了 ${MOST_GIFTS} 笔，请缩短期间`);
+  const byDonor = groupBy(gifts, (gift): string | null => gift.donatorId);
+  return givers.map((giver) => {
+    const items = (byDonor.get(giver.id) ?? []).map((gift) => ({
+      id: gift.id,
+      code: gift.code,
+      date: gift.incomeDate ?? '',
+      purpose: gift.fundName ?? (gift.capitalProperty === 'Finite' ? '限定用途' : '不限用途'),
+      isGoods: gift.incomeType === 'Material',
+      money: toYuan(gift.totalIncomeMoney ?? 0),
+      receiptNo: gift.receiptStatus === 'Issued' ? gift.receiptNo : null,
+    }));
+    return { id: giver.id, name: giver.name, totalMoney: sumOfYuan(items.map(({ money }) => money)), items };
+  });
+}
+
+export const statementLetterJob = letterJob<GiftPeriod & { donorId: string }>(
+  'statement-letter',
+  donor.service,
+  (job, { donorId, ...period }) =>
+    job.transact(async (context) => {
+      const givers = await context.tx.select().from(donors).where(eq(donors.id, donorId));
+      const [[statement], sender] = [await statementsOf(context, givers, period), await foundationName(context)];
+      if (!statement?.items.length) return undefined;
+      const lines = statement.items.map(({ date, money, purpose, isGoods, receiptNo }) =>
+        [date, money < 0 ? '退还' : isGoods && '物资', formatYuan(money), purpose, receiptNo && `票据 ${receiptNo}`]
+          .filter(Boolean)
+          .join('　'),
+      );
+      const span = `${period.startDate ?? statement.items[0]?.date} 至 ${period.endDate ?? statement.items.at(-1)?.date}`;
+      return {
+        donorId,
+        title: `${sender}捐赠对账单（${span}）`,
+        content: [
+          `${statement.name}：`,
+          `感谢您的支持。${span}，我们收到您的捐赠共 ${formatYuan(statement.totalMoney)}：`,
+          ...lines,
+          '本对账单不是捐赠票据。',
+          sender,
+        ].join('\n'),
+      };
+    }),
+);
+
+const toRead = needs(donor.permission);
+
+export const donorStatementRoutes: Route[] = [
+  route(donorCalls.getStatement, toRead, async (context, { id, ...period }) =>
+    only(await statementsOf(context, [await findRow(context, donorType, id)], period)),
+  ),
+  route(
+    donorCalls.getStatements,
+    toRead,
+    async (context, { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, ...period }) => {
+      const { tx } = context;
+      const gave = inArray(donors.id, tx.select({ id: donations.donatorId }).from(donations).where(givenIn(period)));
+      const givers = await tx
+        .select()
+        .from(donors)
+        .where(gave)
+        .orderBy(asc(donors.searchKey), asc(donors.id))
+        .limit(maxResultCount)
+        .offset(skipCount);
+      const counted = await tx
+        .select({ totalCount: countDistinct(donations.donatorId) })
+        .from(donations)
+        .where(givenIn(period));
+      return { ...only(counted), items: await statementsOf(context, givers, period) };
+    },
+  ),
+  route(donorCalls.sendStatements, needs(permissionTo('Send', donor)), async (context, { id, ...period }) => {
+    if (id) await findRow(context, donorType, id);
+    const givers = await context.tx
+      .select({
+        donorId: donors.id,
+        email: donors.email,
+        // What it says, so that the same statement is not sent twice, whichever dates are asked for.
+        content: sql<string>`md5(string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id}))`,
+      })
+      .from(donations)
+      .innerJoin(donors, eq(donors.id, donations.donatorId))
+      .where(and(givenIn(period), id ? eq(donors.id, id) : undefined))
+      .groupBy(donors.id, donors.email);
+    const letters = givers.flatMap(({ donorId, email, content }) =>
+      email ? [{ key: `statement ${donorId} ${content}`, donorId, ...period }] : [],
+    );
+    const queuedCount = await queueLetters(context, statementLetterJob, letters);
+    return {
+      queuedCount,
+      sentBeforeCount: letters.length - queuedCount,
+      withoutEmailCount: givers.length - letters.length,
+    };
+  }),
+];

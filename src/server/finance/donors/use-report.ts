@@ -1,0 +1,178 @@
+import { and, asc, desc, eq, isNotNull, ne, sql } from 'drizzle-orm';
+import type { ReportSubject, UseReport } from '@/domain/finance/donor-calls';
+import { plainTextOf } from '@/domain/rich-text/stored';
+import { chinaDate } from '@/domain/values/dates';
+import { groupBy } from '@/domain/values/group-by';
+import { sumOf, toYuan } from '@/domain/values/money';
+import { albums, photos } from '@/server/cms/tables';
+import { loadFunds, type FundRow } from '@/server/finance/books/funds';
+import { total } from '@/server/finance/books/ledger';
+import { EVER_SPENT } from '@/server/finance/books/year-figures';
+import { agreements, donations, donors, entries } from '@/server/finance/tables';
+import type { TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { locate, type StoredFile } from '@/server/platform/files/stores';
+import { Redaction } from '@/server/platform/privacy/redaction';
+import { notFound } from '@/server/platform/refusal';
+import { attachments } from '@/server/platform/schema/files';
+import { foundationName } from '@/server/platform/tenancy/tenants';
+import { namesEnrolledIn, reachOf } from '@/server/projects/reach-hooks';
+import { projectResults, projects } from '@/server/projects/tables';
+import { usesOf } from './shares';
+
+// Where one donor's money went. It leaves the foundation, so it names no other donor and no beneficiary.
+
+const PHOTOS_PER_PROJECT = 6;
+
+export async function subjectOf({ tx }: TenantContext, { id, agreementId }: ReportSubject) {
+  const [giver] = await tx.select().from(donors).where(eq(donors.id, id));
+  const [signed] = agreementId
+    ? await tx
+        .select()
+        .from(agreements)
+        .where(and(eq(agreements.id, agreementId), eq(agreements.donorId, id)))
+    : [];
+  if (!giver || (agreementId && !signed)) throw notFound(giver ? '捐赠协议' : '捐赠人');
+  return { giver, signed };
+}
+
+/** A pooled fund may be named after another of its donors. */
+const nameOf = ({ kind, name }: FundRow, isPooled: boolean): string =>
+  kind === 'Restricted' && isPooled ? '与其他捐赠共用的限定性资金' : name;
+
+async function moneyOf(context: TenantContext, subject: ReportSubject) {
+  const { tx } = context;
+  const [{ giver, signed }, { unrestricted, general, withId }] = [
+    await subjectOf(context, subject),
+    await loadFunds(context),
+  ];
+  const { fundId, capitalProperty, incomeDate } = donations;
+  const gifts = await tx
+    .select({
+      fundId,
+      capitalProperty,
+      date: sql<string>`${incomeDate}::text`,
+      money: total(donations.totalIncomeMoney),
+    })
+    .from(donations)
+    .where(
+      and(
+        signed ? eq(donations.agreementNo, signed.agreementNo) : eq(donations.donatorId, giver.id),
+        eq(donations.isApproved, true),
+      ),
+    )
+    .groupBy(fundId, capitalProperty, incomeDate);
+  const [funds, uses]: [UseReport['funds'], Map<string | null, number>] = [[], new Map()];
+  for (const [id, own] of groupBy(gifts, (gift) =>
+    gift.capitalProperty === 'Finite' ? (gift.fundId ?? general.id) : unrestricted.id,
+  )) {
+    const moves = await tx
+      .select({
+        date: entries.date,
+        projectId: entries.projectId,
+        received: total(entries.money, sql`not (${EVER_SPENT})`),
+        spent: total(sql`-${entries.money}`, EVER_SPENT),
+      })
+      .from(entries)
+      .where(eq(entries.fundId, id))
+      .groupBy(entries.date, entries.projectId)
+      .orderBy(asc(entries.date), asc(entries.projectId));
+    const [given, received] = [sumOf(own), moves.reduce((sum, move) => sum + move.received, 0)];
+    for (const [projectId, money] of usesOf(own, moves)) uses.set(projectId, (uses.get(projectId) ?? 0) + money);
+    const isPooled = received > given;
+    if (given !== 0)
+      funds.push({
+        id: String(funds.length),
+        name: nameOf(withId(id), isPooled),
+        givenMoney: toYuan(given),
+        share: isPooled ? given / received : null,
+      });
+  }
+  const projectIds = [...uses].flatMap(([id, money]) => (id && money > 0 ? [id] : []));
+  return { giver, signed, funds, uses, projectIds, given: sumOf(gifts) };
+}
+
+const consentedIn = ({ tx }: TenantContext, projectIds: string[]) =>
+  tx
+    .select({ id: photos.id, fileId: photos.file, projectId: albums.projectId })
+    .from(photos)
+    .innerJoin(albums, eq(albums.id, photos.albumId))
+    .where(and(isAnyOf(albums.projectId, projectIds), eq(photos.allowPublicity, true)))
+    .orderBy(desc(photos.isCover), desc(photos.id));
+
+/** The public summary is free text, which may thank a donor or tell of a child. */
+async function namesOutOf(
+  context: TenantContext,
+  texts: string[],
+  projectIds: string[],
+  donorId: string,
+): Promise<Redaction> {
+  const isInText = sql`length(${donors.name}) > 1 and strpos(${texts.join(' ')}, ${donors.name}) > 0`;
+  const others = await context.tx
+    .selectDistinct({ name: donors.name })
+    .from(donors)
+    .where(and(isInText, ne(donors.id, donorId)));
+  const enrolled = (await namesEnrolledIn(context, projectIds)).filter((name) =>
+    texts.some((text) => text.includes(name)),
+  );
+  return new Redaction([...others.map(({ name }) => name), ...enrolled]);
+}
+
+export async function useReportOf(context: TenantContext, subject: ReportSubject): Promise<UseReport> {
+  const { tx, now } = context;
+  const { giver, signed, funds, uses, projectIds, given } = await moneyOf(context, subject);
+  const spent = await tx
+    .select({ id: entries.projectId, money: total(sql`-${entries.money}`) })
+    .from(entries)
+    .where(and(isAnyOf(entries.projectId, projectIds), isNotNull(entries.fundId), EVER_SPENT))
+    .groupBy(entries.projectId);
+  const found = await tx
+    .select({ id: projects.id, name: projects.displayName, summary: projectResults.publicSummary })
+    .from(projects)
+    .leftJoin(projectResults, eq(projectResults.projectId, projects.id))
+    .where(isAnyOf(projects.id, projectIds));
+  const told = found.map(({ id, name, summary }) => ({ id, name, results: summary && plainTextOf(summary) }));
+  const redaction = await namesOutOf(
+    context,
+    told.flatMap(({ name, results }) => [name, results ?? '']),
+    projectIds,
+    giver.id,
+  );
+  const [reachIn, pictures] = [
+    await reachOf(context, projectIds),
+    groupBy(await consentedIn(context, projectIds), ({ projectId }) => projectId),
+  ];
+  return {
+    foundationName: await foundationName(context),
+    donorName: giver.name,
+    agreementName: signed?.name ?? null,
+    date: chinaDate(now),
+    givenMoney: toYuan(given),
+    overheadMoney: toYuan(uses.get(null) ?? 0),
+    leftMoney: toYuan([...uses.values()].reduce((left, money) => left - money, given)),
+    funds,
+    projects: told
+      .map(({ id, ...words }) => ({
+        id,
+        ...redaction.apply(words, '**'),
+        ...reachIn(id),
+        money: toYuan(uses.get(id) ?? 0),
+        projectMoney: toYuan(spent.find((row) => row.id === id)?.money ?? 0),
+        photoIds: (pictures.get(id) ?? []).slice(0, PHOTOS_PER_PROJECT).map((photo) => photo.id),
+      }))
+      .toSorted((a, b) => b.money - a.money),
+  };
+}
+
+/** Asked anew each time, so that a consent which is taken back holds at once. */
+export async function reportPhoto(
+  context: TenantContext,
+  subject: ReportSubject,
+  photoId: string,
+): Promise<StoredFile> {
+  const { projectIds } = await moneyOf(context, subject);
+  const photo = (await consentedIn(context, projectIds)).find(({ id }) => id === photoId);
+  const [file] = photo ? await context.tx.select().from(attachments).where(eq(attachments.id, photo.fileId)) : [];
+  if (!file) throw notFound('照片');
+  return locate(context, file);
+}

@@ -1,0 +1,138 @@
+import { and, eq, inArray, isNull, ne, notInArray, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
+import { formatFen } from '@/domain/values/money';
+import { LIVE } from '@/server/finance/books/budget';
+import { donations, platformSettlements } from '@/server/finance/tables';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { chunks } from '@/server/platform/database/rows';
+import { eachPaced } from '@/server/platform/sheets/paced';
+import type { Problem } from '@/server/platform/sheets/table';
+import type { BillRow } from './bill';
+import { billRows } from './tables';
+
+// Bills overlap, and the same one is sent twice. No gift, refund or fee is booked a second time.
+
+export type KeyedRow = BillRow & { key: string };
+
+const STANDS = notInArray(platformSettlements.auditPhase, ['Rejected', 'Voided']);
+
+/** A row with no serial is known by what it says and by how many said the same before it, within `scope`. */
+export async function keyRows(
+  keyedHash: (text: string) => string,
+  rows: BillRow[],
+  scope: string,
+): Promise<{ rows: KeyedRow[]; problems: Problem[] }> {
+  const [firstRowOf, counts] = [new Map<string, number>(), new Map<string, number>()];
+  const [keyed, problems]: [KeyedRow[], Problem[]] = [[], []];
+  await eachPaced(rows, (row) => {
+    const { rowNo, date, money, name, serialNo, refundNo } = row;
+    let key = serialNo
+      ? `${money < 0 ? `R ${refundNo ?? ''}` : 'G'} ${serialNo}`.toUpperCase()
+      : keyedHash(JSON.stringify([scope, date, money, name])).slice(0, 32);
+    // One gift may be refunded in parts, and a list need not number them.
+    if (!serialNo || (money < 0 && !refundNo)) key += ` ${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)}`;
+    const first = firstRowOf.get(key);
+    if (first)
+      return void problems.push({ rowNo, message: `订单号 ${serialNo} 与第 ${first} 行相同，同一笔不能记两次` });
+    firstRowOf.set(key, rowNo);
+    return void keyed.push(Object.assign(row, { key }));
+  });
+  return { rows: keyed, problems };
+}
+
+type Known = Map<string, { money: number; fee: number; code: string | null }>;
+
+async function knownAmong({ tx }: Context, accountId: string, rows: KeyedRow[]): Promise<Known> {
+  const { key, money, fee } = billRows;
+  const settled = await tx
+    .select({ key, money, fee, code: platformSettlements.code })
+    .from(billRows)
+    .innerJoin(platformSettlements, eq(platformSettlements.id, billRows.settlementId))
+    .where(
+      and(
+        isAnyOf(
+          key,
+          rows.map((row) => row.key),
+        ),
+        eq(platformSettlements.accountId, accountId),
+        STANDS,
+      ),
+    );
+  const known: Known = new Map();
+  for (const row of settled) {
+    const other = known.get(row.key);
+    known.set(row.key, { code: row.code, money: row.money || (other?.money ?? 0), fee: row.fee || (other?.fee ?? 0) });
+  }
+  const entered = await tx
+    .select({ serialNo: donations.bankSerialNo, money: donations.totalIncomeMoney, code: donations.code })
+    .from(donations)
+    .where(
+      and(
+        isAnyOf(
+          donations.bankSerialNo,
+          rows.flatMap(({ serialNo }) => serialNo ?? []),
+        ),
+        isNull(donations.settlementId),
+        inArray(donations.auditPhase, LIVE),
+      ),
+    );
+  const byHand = new Map(entered.map((gift) => [`${gift.serialNo} ${gift.money}`, gift.code]));
+  for (const row of entered.length > 0 ? rows : []) {
+    const code = byHand.get(`${row.serialNo} ${row.money}`);
+    if (code) known.set(row.key, { code, money: row.money, fee: known.get(row.key)?.fee ?? 0 });
+  }
+  return known;
+}
+
+/** What is left to book. A gift that was entered without its fee leaves a row of the fee alone. */
+export async function withoutKnown(
+  context: Context,
+  accountId: string,
+  rows: KeyedRow[],
+): Promise<{ fresh: KeyedRow[]; existCount: number; problems: Problem[] }> {
+  const left = { fresh: [] as KeyedRow[], existCount: 0, problems: [] as Problem[] };
+  for (const part of chunks(rows, 5000)) {
+    const known = await knownAmong(context, accountId, part);
+    for (const row of part) {
+      const { money = 0, fee = 0, code } = known.get(row.key) ?? {};
+      if (money !== 0 && money !== row.money)
+        left.problems.push({
+          rowNo: row.rowNo,
+          message: `这一笔已由 ${code} 记为 ${formatFen(money)}，与这里的 ${formatFen(row.money)} 不同`,
+        });
+      if (money !== 0) left.existCount++;
+      if (money === 0) left.fresh.push(fee === 0 ? row : { ...row, fee: 0 });
+      else if (fee === 0 && row.fee !== 0) left.fresh.push({ ...row, money: 0 });
+    }
+  }
+  return left;
+}
+
+/** A settlement that was rejected holds nothing, so another may have taken its rows before it is submitted again. */
+export async function overlapObjection({ tx }: Context, id: string, accountId: string): Promise<string | undefined> {
+  const other = alias(billRows, 'other');
+  const isTwice = sql`(${billRows.money} <> 0 and ${other.money} <> 0 or ${billRows.fee} <> 0 and ${other.fee} <> 0)`;
+  const [found] = await tx
+    .select({ code: platformSettlements.code })
+    .from(billRows)
+    .innerJoin(other, and(eq(other.key, billRows.key), ne(other.settlementId, id), isTwice))
+    .innerJoin(platformSettlements, eq(platformSettlements.id, other.settlementId))
+    .where(and(eq(billRows.settlementId, id), eq(platformSettlements.accountId, accountId), STANDS))
+    .limit(1);
+  const [entered] = found
+    ? [found]
+    : await tx
+        .select({ code: donations.code })
+        .from(donations)
+        .innerJoin(
+          billRows,
+          and(
+            eq(billRows.key, sql`'G ' || upper(${donations.bankSerialNo})`),
+            eq(billRows.money, donations.totalIncomeMoney),
+          ),
+        )
+        .where(and(eq(billRows.settlementId, id), isNull(donations.settlementId), inArray(donations.auditPhase, LIVE)))
+        .limit(1);
+  return entered && `其中有的捐赠已由 ${entered.code} 登记。请删除这张结算后重新导入，重复的会自动略去`;
+}

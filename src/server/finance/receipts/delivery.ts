@@ -1,0 +1,124 @@
+import { buffer } from 'node:stream/consumers';
+import { and, asc, eq, isNotNull, isNull, not, sql } from 'drizzle-orm';
+import { receiptBatch } from '@/domain/finance/receipt-batch';
+import type { receiptCalls } from '@/domain/finance/receipt-calls';
+import { hostTypeOf } from '@/domain/records/declaration';
+import { formatFen } from '@/domain/values/money';
+import type { OutputOf } from '@/domain/wire/call';
+import { letterJob, queueLetters } from '@/server/finance/income/letters';
+import { donorLetters, donors, receipts } from '@/server/finance/tables';
+import type { Context } from '@/server/platform/context';
+import { openFile } from '@/server/platform/files/integrity';
+import { locate } from '@/server/platform/files/stores';
+import type { Upload } from '@/server/platform/files/uploads';
+import { zipOf } from '@/server/platform/files/zip';
+import type { Download } from '@/server/platform/http/route';
+import { announceChange } from '@/server/platform/records/history';
+import { conflict, invalid } from '@/server/platform/refusal';
+import { attachments } from '@/server/platform/schema/files';
+import { foundationName } from '@/server/platform/tenancy/tenants';
+import { lockBatch } from './batches';
+
+// The receipts' own files, from the 财政票据 system to each donor.
+
+const keyOf = (receiptId: string): string => `receipt ${receiptId}`;
+export const IS_ITS_LETTER = eq(donorLetters.key, sql`'receipt ' || ${receipts.id}`);
+const STANDS = and(isNotNull(receipts.receiptNo), not(receipts.isVoid));
+const FILE_KINDS = /\.(pdf|ofd|png|jpe?g)$/i;
+
+/** A file is named by its number alone, or with its code before it. */
+export async function attachFiles(context: Context, id: string, uploads: Upload[]): Promise<{ attachedCount: number }> {
+  const { tx, now } = context;
+  const batch = await lockBatch(context, id);
+  const issued = await tx
+    .select()
+    .from(receipts)
+    .where(and(eq(receipts.batchId, id), STANDS));
+  const byNumber = new Map(
+    issued.flatMap((receipt) =>
+      ['', receipt.receiptCode ?? ''].map((code) => [`${code}${receipt.receiptNo}`, receipt]),
+    ),
+  );
+  const found = uploads.map((upload) => {
+    const [receipt, other] = new Set(
+      (upload.fileName.match(/[\dA-Za-z]+/g) ?? []).flatMap(
+        (word) => byNumber.get(word) ?? byNumber.get(word.replace(/\D/g, '')) ?? [],
+      ),
+    );
+    const problem = FILE_KINDS.test(upload.fileName)
+      ? (!receipt && '的文件名里没有这一批的票据号码') || (other && '的文件名里有不止一个票据号码')
+      : '不是 PDF 或图片。压缩包请先解压';
+    return { upload, receipt, message: problem && `“${upload.fileName}”${problem}` };
+  });
+  const errors = found.flatMap(({ message }) => (message ? [{ field: 'file', message }] : []));
+  if (errors.length > 0) throw invalid(errors.slice(0, 10));
+  for (const { upload, receipt } of found) {
+    if (!receipt) continue;
+    if (receipt.fileId) await tx.update(attachments).set({ removedAt: now }).where(eq(attachments.id, receipt.fileId));
+    receipt.fileId = upload.id;
+    // Not by its own name, which may hold the donor's.
+    const fileName = `捐赠票据${receipt.receiptNo}${FILE_KINDS.exec(upload.fileName)?.[0].toLowerCase()}`;
+    const host = { hostType: hostTypeOf(receiptBatch), hostId: id, field: 'receipts' };
+    await tx
+      .update(attachments)
+      .set({ ...host, fileName })
+      .where(eq(attachments.id, upload.id));
+    await tx.update(receipts).set({ fileId: upload.id }).where(eq(receipts.id, receipt.id));
+  }
+  await announceChange(context, receiptBatch, 'dataUpdated', batch);
+  return { attachedCount: uploads.length };
+}
+
+export const receiptLetterJob = letterJob<{ receiptId: string }>(
+  'receipt-letter',
+  receiptBatch.service,
+  async (job, { receiptId }) => {
+    const found = await job.transact(async (context) => {
+      const [row] = await context.tx
+        .select({ receipt: receipts, file: attachments })
+        .from(receipts)
+        .innerJoin(attachments, eq(attachments.id, receipts.fileId))
+        .where(and(eq(receipts.id, receiptId), STANDS));
+      return row && { ...row.receipt, stored: await locate(context, row.file), sender: await foundationName(context) };
+    });
+    if (!found) return undefined;
+    const { donorId, payerName, money, receiptNo, stored, sender } = found;
+    return {
+      donorId,
+      title: `${sender}的捐赠票据`,
+      content: `${payerName}：\n感谢您的捐赠。附件是 ${formatFen(money)} 的公益事业捐赠票据，号码 ${receiptNo}。\n${sender}`,
+      file: { filename: stored.file.fileName, content: await buffer(await openFile(stored)) },
+    };
+  },
+);
+
+export async function sendReceipts(context: Context, id: string): Promise<OutputOf<typeof receiptCalls.send>> {
+  const batch = await lockBatch(context, id);
+  const issued = await context.tx
+    .select({ id: receipts.id, fileId: receipts.fileId, email: donors.email })
+    .from(receipts)
+    .leftJoin(donors, eq(donors.id, receipts.donorId))
+    .where(and(eq(receipts.batchId, id), STANDS));
+  const letters = issued.flatMap((one) => (one.fileId && one.email ? [{ key: keyOf(one.id), receiptId: one.id }] : []));
+  await announceChange(context, receiptBatch, 'dataUpdated', batch);
+  return {
+    queuedCount: await queueLetters(context, receiptLetterJob, letters),
+    withoutEmailCount: issued.filter(({ email }) => !email).length,
+    withoutFileCount: issued.filter(({ fileId }) => !fileId).length,
+  };
+}
+
+export async function unsentFiles(context: Context, id: string): Promise<Download> {
+  const { code } = await lockBatch(context, id);
+  const found = await context.tx
+    .select({ folder: receipts.payerName, file: attachments })
+    .from(receipts)
+    .innerJoin(attachments, eq(attachments.id, receipts.fileId))
+    .leftJoin(donorLetters, IS_ITS_LETTER)
+    .where(and(eq(receipts.batchId, id), STANDS, sql`(${isNull(donorLetters.key)} or ${donorLetters.hasFailed})`))
+    .orderBy(asc(receipts.code));
+  if (found.length === 0) throw conflict('没有还未发出的票据文件');
+  const entries = [];
+  for (const { folder, file } of found) entries.push({ ...(await locate(context, file)), folder });
+  return zipOf(`${code} 未发出的票据`, entries);
+}

@@ -1,0 +1,20 @@
+import type { StoredPayment } from '@/server/finance/tables';
+import { defineHook } from '@/server/platform/hook';
+import type { Run } from './runs';
+
+// What a run asks of the areas whose people it pays.
+
+/** Stipends have been paid. Returns the service record of each, in their order. */
+export const recordServices = defineHook<
+  { origin: Run; expense: { id: string; code: string | null }; paid: StoredPayment[]; date: string },
+  string[]
+>();
+export const voidService = defineHook<{ id: string; cause: string }>();
+/** A beneficiary's corrected account, in clear, which their next stipend should go to. */
+export const keepCorrectedAccount = defineHook<{
+  beneficiaryId: string;
+  payee: Record<'payeeName' | 'payeeBankName' | 'payeeBankAccount', string | null>;
+  cause: string;
+}>();
+/** What a payroll's expenses hold besides net pay, by whom it is owed to. */
+export const withheldFrom = defineHook<{ requisitionId: string }, { payeeName: string; money: number }[]>();
