@@ -119,6 +119,9 @@ const players: Record<string, () => Promise<Played>> = {
 const ELSEWHERE = {
   approval: 'approval-paths.test.ts',
   project: 'project-paths.test.ts',
+  'payment-run': 'money-paths.test.ts',
+  payment: 'money-paths.test.ts',
+  'receipt-batch': 'money-paths.test.ts',
   activity: 'api/activities.test.ts',
   content: 'e2e/players/content.ts',
   'expense-change': 'e2e/players/expense-change.ts',

@@ -186,6 +186,13 @@ const lifecycleCharts: Record<string, Chart> = {
     life: paymentLife,
     words: { 'it had been paid': '曾经付出过', 'it never left': '没有付出过' },
     cases: { 没有付出过: { date: null }, 曾经付出过: { date: '2026-06-15' } },
+    // A payment is restored to the state that it left, so a tester cannot arrange the other.
+    leadsTo: {
+      'Failed: Resend': 'Resent: Restore (it never left)',
+      'Failed: Drop': 'Dropped: Restore (it never left)',
+      'Bounced: Resend': 'Resent: Restore (it had been paid)',
+      'Bounced: Drop': 'Dropped: Restore (it had been paid)',
+    },
   },
   training: {
     title: '培训报名',
