@@ -56,6 +56,8 @@ const SHARED = new Set([
   'refund',
   'transfer',
   'financeImport',
+  'platformSettlement',
+  'payeeCorrection',
   'beneficiary',
   'enrolment',
 ]);

@@ -114,7 +114,7 @@ async function plantEverything() {
   await owner.call('Beneficiary/Reveal', { id: person.id, field: 'idCardNo' });
   targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
   targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
-  targets.push(...(await plantBooks(owner, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
+  targets.push(...(await plantBooks(owner, reviewer, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   // An outsider's invitation would replace this one, and their cancellation remove it.
   await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });

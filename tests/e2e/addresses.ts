@@ -29,6 +29,7 @@ const SERVICES: [path: RegExp, service: string, filter?: object][] = [
   [/cms\/news/, 'CmsContent', { status: 'Published' }],
   [/expenseRecord\/change/, EXPENSE, { auditPhase: 'Approved' }],
   [/fund\/statement/, 'Fund'],
+  [/donor\/(statement|thanks|report)/, 'Donor', { name: '示例科技' }],
   [/form\/(usage|dataDetail)/, 'CustomForm', { formType: 'General' }],
   [/volunteer\/certificate/, 'Volunteer'],
   [/trainRecord/, 'Train'],

@@ -1,5 +1,7 @@
 import * as xlsx from '@e965/xlsx';
 import type { Client } from './client';
+import { EXPENSE } from './finance-samples';
+import { approved } from './projects';
 
 export const CUTOVER = 'FinanceReportDataImport';
 export type Sheets = Record<string, unknown[][]>;
@@ -77,8 +79,48 @@ export const midYear = (): Sheets => ({
   ],
 });
 
-/** A cut-over workbook, a statement and a match, which no standard call makes. Returns the ids that lead to them. */
-export async function plantBooks(owner: Client, mark: string): Promise<{ id: string; of?: string }[]> {
+/** A bill, a batch of receipts, a run with a failure and its correction, and a donor's link. */
+async function plantBulk(owner: Client, reviewer: Client, mark: string) {
+  const cast = { author: owner, reviewers: [reviewer] };
+  const openingDate = '2020-01-01';
+  const newAccount = async (accountNo: string, more: object) =>
+    (await owner.call('BankAccount/Create', { name: mark + accountNo, accountNo, openingDate, ...more })).id;
+  const bill = await owner.upload(
+    'PlatformSettlement/Import',
+    { [`${mark}.csv`]: `日期,金额,订单号,捐赠人\n2020-01-02,5,1,${mark}` },
+    { accountId: await newAccount('7003', { kind: 'Platform' }), campaign: mark, payoutMode: 'None' },
+  );
+  const gift = { incomeDate: '2020-01-02', donatorName: `${mark}捐赠人`, totalIncomeMoney: 5 };
+  const given = await approved(cast, 'CapitalIncomeRecordFromDonation', gift);
+  const batch = await owner.call('ReceiptBatch/Create', { donationIds: [given.id] });
+  const [receipt] = (await owner.call('ReceiptBatch/GetReceipts', { id: batch.id })).items;
+  await owner.call('Donor/ShareReport', { id: receipt.donorId, days: 7 });
+  const [link] = (await owner.call('Donor/GetReportLinks', { id: receipt.donorId })).items;
+
+  const payee = { payeeName: mark, payeeBankAccount: '6222000000007005' };
+  const accountId = await newAccount('7004', { openingBalance: 100 });
+  const cost = await approved(cast, EXPENSE, { ...payee, expenseType: 'ManagementCost', totalMoney: 5 });
+  const { id } = await owner.call('PaymentRun/Create', { expenseIds: [cost.id], accountId });
+  await owner.download('PaymentRun/ExportBankFile', { id });
+  const [{ id: paymentId }] = (await owner.call('PaymentRun/GetPayments', { id })).items;
+  await owner.call('PaymentRun/RecordResult', { id, failedIds: [paymentId] });
+  const corrected = { ...payee, payeeBankAccount: '6222000000007006', reason: mark };
+  const correction = await owner.call('PaymentRun/CorrectAccount', { id, paymentId, ...corrected });
+  return [
+    { id: bill.id, of: 'platformSettlement' },
+    { id: batch.id, of: 'receiptBatch' },
+    { id, of: 'paymentRun' },
+    { id: correction.id, of: 'payeeCorrection' },
+    ...[receipt.donorId, link.id].map((own) => ({ id: own, of: 'donor' })),
+  ];
+}
+
+/** A cut-over workbook, a statement, a match and the rest that no standard call makes. Returns the ids that lead to them. */
+export async function plantBooks(
+  owner: Client,
+  reviewer: Client,
+  mark: string,
+): Promise<{ id: string; of?: string }[]> {
   const workbook = workbookOf({
     账户: [
       ['名称', '账号', '余额'],
@@ -101,5 +143,9 @@ export async function plantBooks(owner: Client, mark: string): Promise<{ id: str
     recordIds: [],
   });
   const others = [...(await idsOf('GetStatements')), ...(await idsOf('GetMatches')), ...(await idsOf('GetOpenItems'))];
-  return [{ id: cutover.id, of: 'financeImport' }, ...[accountId, ...others].map((id) => ({ id }))];
+  return [
+    { id: cutover.id, of: 'financeImport' },
+    ...[accountId, ...others].map((id) => ({ id })),
+    ...(await plantBulk(owner, reviewer, mark)),
+  ];
 }

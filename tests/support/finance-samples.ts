@@ -81,6 +81,11 @@ const SAMPLES: Record<string, (cast: any) => Promise<object>> = {
   transfer: async (cast) => ({ fromAccountId: (await newAccount(cast)).id, toAccountId: (await newAccount(cast)).id }),
   capitalApply: application,
   expense: async () => ({}),
+  agreement: async ({ author, mark }) => ({
+    donorId: (await author.call('Donor/Create', { name: `${mark}捐赠方${++serial}号` })).id,
+    instalments: [{ dueDate: '2020-01-01', money: 100 }],
+    reports: [{ name: `${mark}报告`, dueDate: '2020-06-30' }],
+  }),
   async settlement(cast) {
     const { author } = cast;
     const { projectId, items } = await application(cast);

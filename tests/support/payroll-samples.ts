@@ -11,7 +11,7 @@ async function assignment({ admin }: any) {
 }
 
 export const payrollSamples = {
-  payroll: async ({ admin }: any) => ({ ...pay(), userId: admin.id }),
+  payroll: async ({ admin }: any) => ({ ...pay(), taxMoney: 100.5, ownInsuranceMoney: 800, userId: admin.id }),
   partnerPayroll: async ({ addPartnerUnit }: any) => ({
     ...pay(),
     organizationUnitId: await addPartnerUnit(`受资助方${serial}`),

@@ -3,7 +3,6 @@ import { serviceCalls } from '@/domain/people/service-record';
 import { addDays, daysBetween } from '@/domain/values/dates';
 import { residentIdCheck } from '@/domain/values/resident-id';
 import type { InputOf } from '@/domain/wire/call';
-import { expenses } from '@/server/finance/tables';
 import { inventoryOuts } from '@/server/office/tables';
 import { beneficiaryType } from '@/server/people/beneficiaries';
 import { importEnrolments } from '@/server/people/enrolment-import';
@@ -11,7 +10,7 @@ import { addExisting, assign, enrolmentType } from '@/server/people/enrolments';
 import { serveMany, serviceRecordType } from '@/server/people/service-records';
 import { openBatch } from '@/server/platform/approval/batches';
 import { startAudit } from '@/server/platform/approval/commands';
-import type { RecordType } from '@/server/platform/context';
+import type { Context, RecordType } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { isOfferedBy } from '@/server/platform/records/dictionary-values';
 import { listRecords } from '@/server/platform/records/list';
@@ -20,7 +19,8 @@ import { dataDictionaries } from '@/server/platform/schema/reference';
 import type { Sheet } from '@/server/platform/sheets/cells';
 import { projectOf } from '@/server/projects/projects';
 import type { DemoUser } from './people';
-import { Stage } from './stage';
+import { payStipends } from './runs';
+import { sheetOf, type Stage } from './stage';
 
 // Every child here is made up. No region has the code 990101, so no real person has these ID numbers.
 
@@ -45,11 +45,13 @@ function roster(year: number): Sheet {
       `${6 - Math.floor(no / 22)}年级`,
       no % 4 ? '否' : '是',
       ...guardian,
+      '示例农商银行',
+      `622200000000100${String(no).padStart(4, '0')}`,
       '虚构的示例人物',
     ];
   });
-  const header = ['姓名', '身份证号', '民族', '年级', '是否低保', '监护人', '监护人电话', '备注'];
-  return { name: '名单', rows: [header, ...children], merged: new Set(), isDelimited: false, is1904: false };
+  const header = ['姓名', '身份证号', '民族', '年级', '是否低保', '监护人', '监护人电话', '开户行', '银行账号', '备注'];
+  return sheetOf('名单', [header, ...children]);
 }
 
 async function approveBatch(
@@ -61,6 +63,11 @@ async function approveBatch(
 ): Promise<void> {
   await stage.as(who, async (context) => startAudit(context, await openBatch(context, type, { ids })));
   if (reviewer) await stage.decide(reviewer, { type, id: only(ids) }, 'Pass');
+}
+
+async function serviceTypeNamed({ tx }: Context, name: string): Promise<string> {
+  const isWanted = and(isOfferedBy('ServiceType'), eq(dataDictionaries.displayName, name));
+  return only(await tx.select().from(dataDictionaries).where(isWanted)).id;
 }
 
 /** A school's list of a hundred children joins the stipend project, and they are served. */
@@ -104,41 +111,26 @@ export async function playBeneficiaries(stage: Stage, projectId: string, partner
   ): Promise<void> {
     const serviceDate = onDay(day);
     const made = await stage.as(who, async (context) => {
-      const isWanted = and(isOfferedBy('ServiceType'), eq(dataDictionaries.displayName, typeName));
-      const { id: serviceType } = only(await context.tx.select().from(dataDictionaries).where(isWanted));
+      const serviceType = await serviceTypeNamed(context, typeName);
       return serveMany(context, serviceCalls.createMany.input.parse({ ...input, projectId, serviceDate, serviceType }));
     });
     await approveBatch(stage, who, serviceRecordType, made.ids, reviewer);
   }
-  const sources = await stage.as('staff', async ({ tx }) => ({
-    payments: await tx
-      .select()
-      .from(expenses)
-      .where(
-        and(
-          eq(expenses.projectId, projectId),
-          eq(expenses.totalMoney, STIPEND * 100 * ids.length),
-          expenses.isApproved,
-        ),
-      ),
-    issues: await tx
+  onDay(36);
+  const serviceType = await stage.as('finance', (context) => serviceTypeNamed(context, '资金资助'));
+  await payStipends(stage, { caption: '本学年助学金', projectId, money: STIPEND * 100, serviceType }, () => onDay(39));
+  const [issue] = await stage.as('staff', async ({ tx }) =>
+    tx
       .select()
       .from(inventoryOuts)
       .where(and(eq(inventoryOuts.projectId, projectId), inventoryOuts.isApproved)),
-  }));
-  await serve(
-    'staff',
-    36,
-    '资金资助',
-    { expenseRecordId: sources.payments[0]?.id, beneficiaryIds: ids, content: '发放本学年的助学金。', money: STIPEND },
-    'officer',
   );
   await serve(
     'staff',
     37,
     '物资发放',
     {
-      inventoryOutId: sources.issues[0]?.id,
+      inventoryOutId: issue?.id,
       beneficiaryIds: [String(school.id)],
       content: '向全校学生发放书包。',
       quantity: 600,

@@ -14,13 +14,15 @@ import type { RecordType } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { columnOf } from '@/server/platform/schema/record-table';
 import { importSheets } from '@/server/platform/sheets/import';
+import { playCampaign } from './campaign';
 import type { DemoUser } from './people';
-import type { Filed, Stage } from './stage';
+import { payStaff } from './runs';
+import { sheetOf, type Filed, type Stage } from './stage';
 
 export const DEMO_ACCOUNT = '6222000000000008888';
 const PAYEE = { payeeBankName: '示例银行', payeeBankAccount: '6222000000000005678' };
 
-/** With the monthly donors' 252,000, these come to 500,000. */
+/** With the monthly donors' 231,000 and the campaign's 21,000, these come to 500,000. */
 const GIFTS: [day: string, donor: string, yuan: number, more?: Input<typeof donation>][] = [
   ['03-08', '张三', 2000],
   ['04-22', '示例商贸有限公司', 199_810.62, { donatorType: 'Organization' }],
@@ -98,17 +100,11 @@ export class Bookkeeper {
 
   async #importMonthlyGifts(): Promise<void> {
     const { stage } = this;
-    const gifts = Array.from({ length: 240 }, (_, index) => {
-      const [month, donor] = [(index % 12) + 1, Math.floor(index / 12) + 1];
+    const gifts = Array.from({ length: 220 }, (_, index) => {
+      const [month, donor] = [(index % 11) + 2, Math.floor(index / 11) + 1];
       return [`${stage.workedYear}-${month}-5`, `月捐人${String(donor).padStart(2, '0')}`, donor * 100, DEMO_ACCOUNT];
     });
-    const sheet = {
-      name: '月捐',
-      rows: [['日期', '捐赠人', '金额', '收款账户'], ...gifts],
-      merged: new Set<string>(),
-      is1904: false,
-      isDelimited: false,
-    };
+    const sheet = sheetOf('月捐', [['日期', '捐赠人', '金额', '收款账户'], ...gifts]);
     this.on('12-06');
     const { reportName } = await importSheets((work) => stage.as('finance', work), donationType, [sheet], {});
     const id = await stage.as('finance', async (context) => {
@@ -124,6 +120,8 @@ export class Bookkeeper {
     for (const [day, donatorName, totalIncomeMoney, more] of GIFTS)
       await this.receive(day, { donatorName, totalIncomeMoney, donatorType: 'Person', ...more });
     await this.#importMonthlyGifts();
+    const fee = await playCampaign(this.stage);
+    const pay = await payStaff(this.stage);
     const overhead = (
       summary: string,
       expenseCategory: 'AdministrativeCost' | 'PersonnelSalary' | 'AdvertiseCost',
@@ -139,13 +137,13 @@ export class Bookkeeper {
     await this.spend('09-05', {
       payeeName: '示例印刷厂',
       expenseType: 'FundraisingCost',
-      ...overhead('劝募材料', 'AdvertiseCost', 12_000),
+      ...overhead('劝募材料', 'AdvertiseCost', 12_000 - fee),
     });
     await this.spend('12-10', {
       payeeName: '行政人员',
       payeeKind: 'Self',
       expenseType: 'ManagementCost',
-      ...overhead('行政人员薪酬', 'PersonnelSalary', 138_000),
+      ...overhead('行政人员其余月份的薪酬', 'PersonnelSalary', 138_000 - pay),
     });
     const interest = await this.stage.create('finance', otherIncomeType, {
       incomeDate: this.on('12-18'),

@@ -1,24 +1,19 @@
 import { addDays } from '@/domain/values/dates';
 import { payAssignmentType, socialAssignmentType } from '@/server/payroll/assignments';
 import { compile } from '@/server/payroll/income-statistics';
-import { copyInto, partnerPayrollType, payrollType } from '@/server/payroll/payrolls';
+import { copyInto, partnerPayrollType } from '@/server/payroll/payrolls';
 import { paymentCategoryType, reimbursementType } from '@/server/payroll/reimbursements';
 import { requisitionType } from '@/server/payroll/requisitions';
+import { enterPay } from './runs';
 import type { Stage } from './stage';
-
-const PAY = { secretary: 11_000, officer: 8500, staff: 6500 } as const;
 
 export async function playPayroll(stage: Stage, projectId: string, organizationUnitId: number): Promise<void> {
   const thisMonth = stage.daysAgo(3).slice(0, 7);
   const month = addDays(`${thisMonth}-01`, -1).slice(0, 7);
-  for (const [who, grossMoney] of Object.entries(PAY)) {
-    const userId = stage.cast.get(who as keyof typeof PAY)?.userId;
-    const sums = { grossMoney, deductionMoney: (grossMoney * 18) / 100, socialSecurityMoney: (grossMoney * 31) / 100 };
-    await stage.create('finance', payrollType, { month, userId, ...sums });
-    const items = [{ projectId, weight: 1 }, { weight: 2 }];
-    for (const type of who === 'officer' ? [payAssignmentType, socialAssignmentType] : [])
-      await stage.create('finance', type, { month, userId, items });
-  }
+  await enterPay(stage, month);
+  const [userId, items] = [stage.cast.get('officer')?.userId, [{ projectId, weight: 1 }, { weight: 2 }]];
+  for (const type of [payAssignmentType, socialAssignmentType])
+    await stage.create('finance', type, { month, userId, items });
   await stage.create('finance', requisitionType, { month });
   await stage.as('finance', (context) => copyInto(context, thisMonth));
   await stage.create('finance', partnerPayrollType, {

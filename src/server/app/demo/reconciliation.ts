@@ -7,7 +7,7 @@ import { importStatement } from '@/server/finance/reconciliation/statement-impor
 import { bankAccounts, donations } from '@/server/finance/tables';
 import { only } from '@/server/platform/database/rows';
 import { records } from '@/server/platform/writing/records';
-import type { Stage } from './stage';
+import { sheetOf, type Stage } from './stage';
 
 /** A made-up statement of the main account: what the books have, and a few lines for the finance officer to deal with. */
 export async function playReconciliation(stage: Stage): Promise<void> {
@@ -38,7 +38,7 @@ export async function playReconciliation(stage: Stage): Promise<void> {
     return [date, toYuan(money), toYuan(balance), counterparty, summary];
   });
   const header = ['交易日期', '交易金额', '余额', '对方户名', '摘要'];
-  const sheet = { name: '明细', rows: [header, ...rows], merged: new Set<string>(), is1904: false, isDelimited: false };
+  const sheet = sheetOf('明细', [header, ...rows]);
   await importStatement(
     (work) => stage.as('finance', work),
     { fileName: '全年明细（虚构）.xlsx', sheets: [sheet] },

@@ -11,6 +11,7 @@ import { saveTemporary } from '@/server/platform/files/uploads';
 import { actAs } from '@/server/platform/http/api';
 import type { Transact } from '@/server/platform/http/route';
 import { hashPassword } from '@/server/platform/identity/passwords';
+import type { Sheet } from '@/server/platform/sheets/cells';
 import { callerWithToken } from '@/server/platform/tenancy/caller';
 import { records } from '@/server/platform/writing/records';
 import type { WriteInput } from '@/server/platform/writing/write';
@@ -21,12 +22,20 @@ export interface Filed {
   id: RecordId;
 }
 
+export const sheetOf = (name: string, rows: Sheet['rows']): Sheet => ({
+  name,
+  rows,
+  merged: new Set(),
+  is1904: false,
+  isDelimited: false,
+});
+
 /** Plays the demo's people through the real services, on a clock that is set back. */
 export class Stage {
   readonly cast = new Map<DemoUser, Caller>();
   #time: Date;
 
-  constructor(private readonly runtime: Runtime) {
+  constructor(readonly runtime: Runtime) {
     this.#time = runtime.now();
   }
 

@@ -1,4 +1,6 @@
 import { daysBetween } from '@/domain/values/dates';
+import { agreementType } from '@/server/finance/donors/agreements';
+import { donorsNamed } from '@/server/finance/income/donors';
 import { applicationType } from '@/server/finance/spending/applications';
 import { expenseType } from '@/server/finance/spending/expenses';
 import { refundType } from '@/server/finance/spending/refunds';
@@ -21,6 +23,8 @@ import type { Filed } from './stage';
 
 // One whole year, with a grant from invitation to closing and a project of the foundation's own.
 // tests/api/worked-year.test.ts plays the same year, and has its figures.
+
+const COMPANY = '示例科技有限公司';
 
 interface Year {
   director: Director;
@@ -45,6 +49,26 @@ async function fund({ director, fundId }: Year, projectId: string, contractNo: s
   await director.stage.as('finance', async (context) =>
     records(context, projectType).set(await projectOf(context, projectId), { fundId, contractNo }),
   );
+}
+
+async function signAgreement({ director, fundId }: Year, agreementNo: string): Promise<void> {
+  const { stage } = director;
+  const year = stage.workedYear;
+  await stage.create('finance', agreementType, {
+    name: '乡村教育两年捐赠协议',
+    agreementNo,
+    donorId: (await stage.as('finance', (context) => donorsNamed(context, [COMPANY]))).get(COMPANY),
+    fundId,
+    signDate: `${year}-01-20`,
+    instalments: [
+      { dueDate: `${year}-02-28`, money: 2_000_000, note: '第一年' },
+      { dueDate: director.ago(-60), money: 1_000_000, note: '第二年，收到年度报告后支付' },
+    ],
+    reports: [
+      { name: '半年报告', dueDate: `${year}-07-31`, sentDate: `${year}-07-28` },
+      { name: '年度报告', dueDate: director.ago(-10) },
+    ],
+  });
 }
 
 async function awardGrant(year: Year, organizationUnitId: number): Promise<string> {
@@ -200,11 +224,6 @@ async function runStipends(year: Year): Promise<string> {
   const { id } = await books.takeUp('05-12', inventoryInType);
   const { items: bags } = await stage.as('finance', (context) => getRecord(context, inventoryInType, id));
   const cost = { projectId, expenseType: 'BusinessActivityCost', payeeName: '示例县教育局（代发）' } as const;
-  await books.spend('06-15', {
-    ...cost,
-    summary: '助学金，100 人各 3,500 元',
-    items: await linesOf(year, projectId, [350_000]),
-  });
   const issue = { projectId, recipient: '示例小学', items: [{ inventoryInItemId: bags?.[0]?.id, quantity: 600 }] };
   await director.file(ago('06-16'), 'staff', inventoryOutType, { ...issue, purpose: 'Distribute' }, ['secretary']);
   await books.approveExpense('12-18', {
@@ -216,7 +235,7 @@ async function runStipends(year: Year): Promise<string> {
   return projectId;
 }
 
-/** Returns the internal project. */
+/** Returns the internal project, whose stipends are paid once it has its children. */
 export async function playWorkedYear(
   director: Director,
   projectSeriesId: string,
@@ -232,14 +251,17 @@ export async function playWorkedYear(
     fundId,
     ago: (day: string) => daysBetween(`${stage.workedYear}-${day}`, today),
   };
+  const agreementNo = `JZXY-${stage.workedYear}-01`;
   await books.receive('02-10', {
-    donatorName: '示例科技有限公司',
+    donatorName: COMPANY,
     donatorType: 'Organization',
+    agreementNo,
     donatorBankAccount: '6222000000000001234',
     totalIncomeMoney: 2_000_000,
     capitalProperty: 'Finite',
     fundId,
   });
+  await signAgreement(year, agreementNo);
   await runGrant(year, await awardGrant(year, partnerUnitId));
   await books.runOffice();
   return runStipends(year);
