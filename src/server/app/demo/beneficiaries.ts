@@ -46,7 +46,7 @@ function roster(year: number): Sheet {
       no % 4 ? '否' : '是',
       ...guardian,
       '示例农商银行',
-      `622200000000100${String(no).padStart(4, '0')}`,
+      `6222000000001000${no + 101}`,
       '虚构的示例人物',
     ];
   });
