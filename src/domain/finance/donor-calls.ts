@@ -72,7 +72,8 @@ const subject = byId.extend({ agreementId: uuid.optional() });
 export type ReportSubject = z.output<typeof subject>;
 const link = z.object({ id: z.string(), lastDate: z.string(), userName: z.string(), time: z.string() });
 export type ReportLink = z.output<typeof link>;
-const token = z.string().max(100);
+/** A link that was cut short has none, and is answered as any other wrong one. */
+const token = z.string().max(100).default('');
 
 export const MOST_LINK_DAYS = 366;
 export const STATEMENTS_PER_PAGE = 200;

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNotNull, ne, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, ne, or, sql } from 'drizzle-orm';
 import type { ReportSubject, UseReport } from '@/domain/finance/donor-calls';
 import { plainTextOf } from '@/domain/rich-text/stored';
 import { chinaDate } from '@/domain/values/dates';
@@ -8,6 +8,7 @@ import { albums, photos } from '@/server/cms/tables';
 import { loadFunds, type FundRow } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
 import { EVER_SPENT } from '@/server/finance/books/year-figures';
+import { otherNamesOf } from '@/server/finance/income/donors';
 import { agreements, donations, donors, entries } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -100,22 +101,23 @@ const consentedIn = ({ tx }: TenantContext, projectIds: string[]) =>
     .where(and(isAnyOf(albums.projectId, projectIds), eq(photos.allowPublicity, true)))
     .orderBy(desc(photos.isCover), desc(photos.id));
 
-/** The public summary is free text, which may thank a donor or tell of a child. */
+/** A public summary or a fund's name is free text, which may thank a donor or tell of a child. */
 async function namesOutOf(
   context: TenantContext,
   texts: string[],
   projectIds: string[],
   donorId: string,
 ): Promise<Redaction> {
-  const isInText = sql`length(${donors.name}) > 1 and strpos(${texts.join(' ')}, ${donors.name}) > 0`;
+  const text = texts.join(' ');
   const others = await context.tx
-    .selectDistinct({ name: donors.name })
+    .selectDistinct({ name: donors.name, otherNames: donors.otherNames })
     .from(donors)
-    .where(and(isInText, ne(donors.id, donorId)));
-  const enrolled = (await namesEnrolledIn(context, projectIds)).filter((name) =>
-    texts.some((text) => text.includes(name)),
-  );
-  return new Redaction([...others.map(({ name }) => name), ...enrolled]);
+    .where(and(or(sql`strpos(${text}, ${donors.name}) > 0`, isNotNull(donors.otherNames)), ne(donors.id, donorId)));
+  const names = [
+    ...others.flatMap((one) => [one.name, ...otherNamesOf(one)]),
+    ...(await namesEnrolledIn(context, projectIds)),
+  ];
+  return new Redaction(names.filter((name) => name.length > 1 && text.includes(name)));
 }
 
 export async function useReportOf(context: TenantContext, subject: ReportSubject): Promise<UseReport> {
@@ -134,7 +136,7 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
   const told = found.map(({ id, name, summary }) => ({ id, name, results: summary && plainTextOf(summary) }));
   const redaction = await namesOutOf(
     context,
-    told.flatMap(({ name, results }) => [name, results ?? '']),
+    [...told.flatMap(({ name, results }) => [name, results ?? '']), ...funds.map(({ name }) => name)],
     projectIds,
     giver.id,
   );
@@ -150,7 +152,7 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
     givenMoney: toYuan(given),
     overheadMoney: toYuan(uses.get(null) ?? 0),
     leftMoney: toYuan([...uses.values()].reduce((left, money) => left - money, given)),
-    funds,
+    funds: funds.map((fund) => Object.assign(fund, redaction.apply({ name: fund.name }, '**'))),
     projects: told
       .map(({ id, ...words }) => ({
         id,
