@@ -7,6 +7,7 @@ import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
 import { rowsOf } from '../support/samples';
 import { clock } from '../support/server';
+import { newBatches } from './money-batches';
 import { newHistory, type Step } from './money-history';
 import { BUDGET, MoneyModel, type Outlay } from './money-model';
 
@@ -214,16 +215,18 @@ test('no budget, fund or stock goes negative, and list, report and export agree'
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
 });
 
+const stepsOf = (words: string) =>
+  words.split(/\s+/).map((word): Step => {
+    const [kind = '', figure = '0'] = word.split(':');
+    return Number(figure) < 10 ? { kind, pick: Number(figure), yuan: 700 } : { kind, pick: 0, yuan: Number(figure) };
+  });
+
 /** Played first, so that each kind of move is made whatever the seed. The others that it tries are refused. */
-const EVERY_STEP =
+const EVERY_STEP = stepsOf(
   `give claim:300 reject editClaim:280 pay payRejected change:290 change:270 payroll pay pay apply:900 pay
   statement match unmatch statement close ungive void:1 unmatch dropStatement statement dropStatement bounce unrefund
-  bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle`
-    .split(/\s+/)
-    .map((word): Step => {
-      const [kind = '', figure = '0'] = word.split(':');
-      return Number(figure) < 10 ? { kind, pick: Number(figure), yuan: 700 } : { kind, pick: 0, yuan: Number(figure) };
-    });
+  bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle`,
+);
 const STEP_KINDS = [...new Set(EVERY_STEP.map(({ kind }) => kind))];
 
 test('a closed month never changes, and no source is paid more than its amount', { timeout: 1_800_000 }, async () => {
@@ -243,4 +246,26 @@ test('a closed month never changes, and no source is paid more than its amount',
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
   expect(STEP_KINDS.filter((kind) => !made.has(kind) && kind !== 'payRejected')).toEqual([]);
+});
+
+const EVERY_BATCH = stepsOf(
+  `settle unsettle settle batch number:1 unsettle release red batch number spend spend run:1 byHand void cancel byHand void
+  run send result:1 resend stipends send result:1 close bounce correct drop undrop resend send send result settle`,
+);
+const BATCH_KINDS = [...new Set(EVERY_BATCH.map(({ kind }) => kind))];
+
+test('nobody is paid or receipted twice, and the books agree with the bank', { timeout: 1_800_000 }, async () => {
+  const step = fc.record({
+    kind: fc.constantFrom(...BATCH_KINDS, 'spend', 'run', 'stipends', 'send', 'send', 'result', 'result', 'resend'),
+    pick: fc.nat(20),
+    yuan: fc.constantFrom(100, 280),
+  });
+  const made = new Set<string>();
+  const property = fc.asyncProperty(fc.array(step, { minLength: 50, maxLength: 50 }), async (steps) => {
+    const batches = await newBatches();
+    for (const one of steps) if (await batches.play(one)) made.add(one.kind);
+    await batches.checkAtEnd();
+  });
+  await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_BATCH]] });
+  expect(BATCH_KINDS.filter((kind) => !made.has(kind))).toEqual([]);
 });

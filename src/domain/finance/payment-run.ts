@@ -32,7 +32,7 @@ export const paymentRun = defineRecord({
     budgetItemId: f.text('预算项', { internal: true }),
     /** The run whose approval a later one draws on. */
     originId: f.ref('原批次', 'paymentRun'),
-    /** What one must hold besides to see its payees. */
+    /** What one must hold besides to see it. */
     payeePermission: f.text('查看名单的权限', { internal: true }),
   },
   title: 'caption',

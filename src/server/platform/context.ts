@@ -168,6 +168,8 @@ export interface Rules<D extends Declaration = Declaration> {
   listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
   /** Other organisations' rows that this one may read, though not change. */
   sharedWith?: (unitId: number) => SQL;
+  /** Narrows what the type's permission shows, where some rows need another besides. */
+  shownTo?: (caller: Caller) => SQL | undefined;
   /** Others' drafts that the caller has a part in, such as one that belongs to a record that they may read. */
   openDrafts?: (caller: Caller) => SQL | undefined;
   /** The authors of the other records whose content these put before the reviewers. */

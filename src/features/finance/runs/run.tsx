@@ -18,7 +18,7 @@ import { LinkedFact, RecordLink } from '@/ui/record/linked';
 import { RecordPage } from '@/ui/record/record-page';
 import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
-import { useMay, useViewer } from '@/ui/viewer';
+import { useMay } from '@/ui/viewer';
 import { Payments } from './payments';
 import { DownloadDialog, ResultDialog } from './run-dialogs';
 import { PATIENT, RUN_STATUS } from './run-list';
@@ -28,11 +28,6 @@ export { Form, List } from './run-list';
 function useExpenses(id: string): { items: { id: string; code: string | null }[]; isApproved: boolean } {
   const items = useQuery(query(runCalls.getExpenses, { id }, { alsoOn: [expense.service] })).data?.items ?? [];
   return { items, isApproved: items.some(({ auditPhase }) => auditPhase === 'Approved') };
-}
-
-function useSeesPayees(): boolean {
-  const [{ payeePermission }, { permissions }] = [useShown(paymentRun).dto, useViewer()];
-  return !payeePermission || permissions.includes(payeePermission);
 }
 
 function Actions(): ReactNode {
@@ -58,7 +53,6 @@ function Actions(): ReactNode {
   async function resend(): Promise<void> {
     await navigate(pathTo(pathsOf(paymentRun).detail, (await request(runCalls.resend, { id }, { timeout: 0 })).id));
   }
-  if (!useSeesPayees()) return null;
   return (
     <>
       <Commands
@@ -115,7 +109,6 @@ function Summary(): ReactNode {
   const { items, isApproved } = useExpenses(run.id);
   const later = useQuery(query(callsOf(paymentRun).getAll, { originId: run.id, maxResultCount: 50 })).data?.items ?? [];
   const isOfMany = run.kind === 'People' || run.kind === 'Payroll';
-  const seesPayees = useSeesPayees();
   return (
     <>
       {isOfMany && items.length > 0 && !isApproved && runLife.can(run, 'Send') && (
@@ -132,7 +125,7 @@ function Summary(): ReactNode {
         <Links label="支出" service={expense.service} items={isOfMany ? items : []} />
         <Links label="后续批次" service={paymentRun.service} items={later} />
       </Facts>
-      {seesPayees ? <Payments /> : <Notice status="info">只有能查看员工工资的同事才能看到每个人的金额。</Notice>}
+      <Payments />
     </>
   );
 }

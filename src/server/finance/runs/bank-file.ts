@@ -19,7 +19,7 @@ import { filledTemplate, keepTemplate, storedTemplate } from '@/server/platform/
 import { foundationName } from '@/server/platform/tenancy/tenants';
 import { records } from '@/server/platform/writing/records';
 import { claimExpenses, digestOfPayees } from './prepare';
-import { partnersAccountFor } from './retries';
+import { partnersAccountFor, refuseIfErased } from './retries';
 import { expenseIdsOf, move, openRun, paymentRunType, paymentsOf, type Run } from './runs';
 
 const columnsOf = (layout: string): TemplateColumn[] =>
@@ -101,6 +101,7 @@ export async function bankFileOf(context: Context, id: string, asked?: BankLayou
   const run = runLife.can(opened, 'Send') ? await send(context, opened) : opened;
   const open = (await paymentsOf(context, run)).filter(({ status }) => status === 'Sent');
   if (open.length === 0) throw conflict(`${run.code} 里没有待付的款项`);
+  open.forEach(refuseIfErased);
   await keepTemplate(context, lastUsedBy(run), layout === 'Own' ? [] : columns);
   await records(context, paymentRunType).set(run, { downloadTime: run.downloadTime ?? chinaIso(context.now) });
   await logAccess(

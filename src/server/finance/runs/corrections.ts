@@ -1,11 +1,11 @@
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { payeeCorrection, paymentRun } from '@/domain/finance/payment-run';
 import type { runCalls } from '@/domain/finance/run-calls';
 import type { ParsedInputOf } from '@/domain/wire/call';
 import { paymentLife } from '@/machines/payment/payment';
 import { lockBooks } from '@/server/finance/books/ledger';
 import { expenseType } from '@/server/finance/spending/expenses';
-import { payeeCorrections, payments, type StoredPayment } from '@/server/finance/tables';
+import { payeeCorrections, paymentRuns, payments, type StoredPayment } from '@/server/finance/tables';
 import { openCase } from '@/server/platform/approval/case';
 import { startAudit } from '@/server/platform/approval/commands';
 import { recordType, type Context, type Row } from '@/server/platform/context';
@@ -15,8 +15,8 @@ import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 import { keepCorrectedAccount } from './hooks';
-import { partnersAccountFor, pendingOn, refuseWhilePending } from './retries';
-import { openRun, paymentIn } from './runs';
+import { partnersAccountFor, pendingOn, refuseIfErased, refuseWhilePending } from './retries';
+import { isShownTo, openRun, paymentIn } from './runs';
 
 type Correction = Row<typeof payeeCorrection>;
 
@@ -39,6 +39,8 @@ const inClear = ({ runtime }: Context, account: string | null): string | null =>
 export const correctionType = recordType(payeeCorrection, payeeCorrections, {
   warn: async (_context, { payeeName, previousName }) =>
     payeeName === previousName ? [] : [`户名由“${previousName}”改成了“${payeeName}”，请核实是不是本人或其监护人`],
+  shownTo: (caller) =>
+    sql`${payeeCorrections.paymentRunId} in (select ${paymentRuns.id} from ${paymentRuns} where ${isShownTo(caller)})`,
   lock: lockBooks,
   async objections(context, rows) {
     const found: (string | undefined)[] = [];
@@ -87,6 +89,7 @@ export async function correctAccount(
   { id, paymentId, ...payee }: ParsedInputOf<typeof runCalls.correctAccount>,
 ): Promise<{ id: string }> {
   const payment = await paymentIn(context, await openRun(context, id), paymentId);
+  refuseIfErased(payment);
   const objection = notOwed(payment) ?? (payment.account === null && '代扣的钱没有收款账户');
   if (objection) throw conflict(objection);
   refuseWhilePending(payment, (await pendingOn(context, [payment])).get(paymentId));

@@ -14,7 +14,9 @@ import { recordOutcomes, type Outcome } from './results';
 import { findRun, openRun, paymentsOf } from './runs';
 
 const OUR_CODE = /FK-\d{4}-\d{6}-\d{4}/;
-const PENDING = /处理中|受理|等待|待处理|待授权|未处理|提交成功|已提交|可疑|pending/i;
+/** A step on the way can succeed too, and is not yet a payment. */
+const PENDING =
+  /处理中|受理|等待|待(处理|授权|复核)|未(处理|完成)|(提交|录入|校验|审核|复核|授权)(成功|完成|通过)|已提交|部分|可疑|pending/i;
 const FAILED = /失败|[不未]成功|退[汇回票款]|拒绝|错误|不符|不存在|销户|冻结|作废|撤销|fail|reject/i;
 const PAID = /成功|已付|已入账|已到账|完成|^(success\w*|ok|paid)$/i;
 

@@ -3,6 +3,7 @@ import { expense } from '@/domain/finance/expense';
 import { payeeCorrection, paymentRun } from '@/domain/finance/payment-run';
 import { refund } from '@/domain/finance/refund';
 import type { Payment } from '@/domain/finance/run-calls';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { paymentLife } from '@/machines/payment/payment';
 import { madeFrom } from '@/server/finance/books/drafts';
 import { applicationWithId } from '@/server/finance/spending/advances';
@@ -75,15 +76,23 @@ export function refuseWhilePending({ code }: StoredPayment, pending?: Pending): 
   if (pending && !pending.isApproved) throw conflict(`${code} 的 ${pending.code} 还在审批，请等它结束或先撤回`);
 }
 
+const isErased = ({ payeeName }: StoredPayment): boolean => payeeName === ERASED_NAME;
+
+export function refuseIfErased(payment: StoredPayment): void {
+  if (isErased(payment)) throw conflict(`${payment.code} 的收款人已被抹除，没有账户可付。请点“不再支付”`);
+}
+
 /** The run is open. */
 export async function resend(context: Context, run: Run, paymentIds?: string[]): Promise<Run> {
   const own = await paymentsOf(context, run);
   const pending = await pendingOn(context, own);
-  const chosen = own.filter((payment) =>
+  const asked = own.filter((payment) =>
     paymentIds
       ? paymentIds.includes(payment.id)
       : paymentLife.can(payment, 'Resend') && pending.get(payment.id)?.isApproved !== false,
   );
+  const chosen = paymentIds || asked.every(isErased) ? asked : asked.filter((payment) => !isErased(payment));
+  chosen.forEach(refuseIfErased);
   if (chosen.length < new Set(paymentIds).size) throw invalidField('paymentIds', '所选的付款不在这个批次里');
   if (chosen.length === 0) throw conflict('没有可以重付的款项。更正了账户的，要等确认之后');
   for (const payment of chosen) refuseWhilePending(payment, pending.get(payment.id));

@@ -105,7 +105,7 @@ export const runRoutes: Route[] = [
   ),
   route(calls.getPayments, toRead, pageOfPayments),
   route(calls.getExpenses, toRead, async (context, { id }) => {
-    const ids = await expenseIdsOf(context, await records(context, paymentRunType).find(id));
+    const ids = await expenseIdsOf(context, await findRun(context, id));
     const { code, auditPhase } = expenses;
     return {
       items: await context.tx

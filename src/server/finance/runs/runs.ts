@@ -1,4 +1,4 @@
-import { and, asc, count, eq, gt, inArray, not, sql } from 'drizzle-orm';
+import { and, asc, count, eq, gt, inArray, isNull, not, or, sql, type SQL } from 'drizzle-orm';
 import { paymentRun } from '@/domain/finance/payment-run';
 import { MOST_PAYMENTS } from '@/domain/finance/run-calls';
 import { groupBy } from '@/domain/values/group-by';
@@ -17,12 +17,12 @@ import {
   type StoredPayment,
 } from '@/server/finance/tables';
 import { STAFFING } from '@/server/platform/approval/case';
-import { recordType, type Context, type Row } from '@/server/platform/context';
+import { recordType, type Caller, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { stateAfter } from '@/server/platform/records/lifecycle';
-import { conflict, forbidden, invalidField, notFound } from '@/server/platform/refusal';
+import { conflict, invalidField, notFound } from '@/server/platform/refusal';
 import { records, type Written } from '@/server/platform/writing/records';
 
 export type Run = Row<typeof paymentRun>;
@@ -32,7 +32,12 @@ const IS_TO_DO = sql`(${paymentRuns.openCount} > 0 and (${paymentRuns.kind} <> '
   or exists (select from expenses where source_form_id = payment_runs.id::text and is_approved)))`;
 const HAS_FAILURES = gt(paymentRuns.failedCount, 0);
 
+/** A payroll's run is hidden whole, since what it has paid, or a retry's total, can be one person's pay. */
+export const isShownTo = ({ permissions }: Caller): SQL | undefined =>
+  or(isNull(paymentRuns.payeePermission), isAnyOf(paymentRuns.payeePermission, [...permissions]));
+
 export const paymentRunType = recordType(paymentRun, paymentRuns, {
+  shownTo: isShownTo,
   ownReferences: ['projectId'],
   filters: {
     isToDo: (wanted) => (wanted ? IS_TO_DO : not(IS_TO_DO)),
@@ -63,13 +68,7 @@ export async function expenseIdsOf({ tx }: Context, run: Run): Promise<string[]>
   return found.map(({ id }) => id);
 }
 
-/** For someone who may see its payees. */
-export async function findRun(context: Context, id: string): Promise<Run> {
-  const run = await records(context, paymentRunType).find(id);
-  if (run.payeePermission && !context.caller.permissions.has(run.payeePermission))
-    throw forbidden('这是工资的批次，只有能查看员工工资的同事才能看到名单和办理');
-  return run;
-}
+export const findRun = (context: Context, id: string): Promise<Run> => records(context, paymentRunType).find(id);
 
 /** Whatever changes a run or its payments does so with the books locked, so two people take turns. */
 export async function openRun(context: Context, id: string): Promise<Run> {

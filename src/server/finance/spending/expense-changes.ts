@@ -115,6 +115,10 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
   }
   await refuseWhileChanging(context, original.id, row.id);
   if (!computed.diff?.length) throw conflict('变更后的内容与现在完全相同');
+  if (original.payeesDigest && (!original.payDate || original.projectId !== after.projectId))
+    throw conflict(
+      `${original.code} 须与${original.sourceName} 的名单一致，${original.payDate ? '不能改到别的项目' : '要改请取消那个批次后重建'}`,
+    );
   const atTheBank = ['totalMoney', 'payeeName', 'payeeBankAccount', 'payType', 'bankAccount', 'payDate'] as const;
   if (!original.payDate || atTheBank.some((name) => original[name] !== after[name]))
     await refuseIfInRun(

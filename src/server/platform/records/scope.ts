@@ -45,7 +45,7 @@ function withoutOthersDrafts(caller: Caller, type: Scoped): SQL | undefined {
 
 /** The one row filter, behind Get, lists, totals, exports, pickers and attachments alike. */
 export const inScope = (caller: Caller, type: Scoped): SQL | undefined =>
-  and(inUnitScope(caller, type), withoutOthersDrafts(caller, type));
+  and(inUnitScope(caller, type), withoutOthersDrafts(caller, type), type.rules?.shownTo?.(caller));
 
 function inUnitScope(caller: Caller, { record, table, rules }: Scoped): SQL | undefined {
   const { tenantWide, addressedTo } = record;
@@ -73,7 +73,7 @@ export function refuseUnlessOwn({ caller }: Context, record: Declaration, row: R
 
 /** Whether no row of the tenant, drafts apart, is out of the caller's reach. */
 export const readsAll = (caller: Caller, type: RecordType): boolean =>
-  caller.permissions.has(type.record.permission) && inUnitScope(caller, type) === undefined;
+  caller.permissions.has(type.record.permission) && inUnitScope(caller, type) === undefined && !type.rules.shownTo;
 
 /** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
 export function isReadable(caller: Caller, type: RecordType, authority: Authority = 'caller'): SQL | undefined {
