@@ -8,6 +8,7 @@ import { measureLoad } from './load';
 import { measureMatching } from './matching';
 import { figure, printHead, printRow, time, verdict } from './measure';
 import { measurePadding } from './padding';
+import { measureSettlements } from './settlement';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, workFolder } from './site';
 import { measurePool, measureStalls } from './stalls';
@@ -31,6 +32,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   pool: measurePool,
   stalls: measureStalls,
   matching: async () => measureMatching(await makeSite('postgres', 10_000)),
+  settlement: async () => measureSettlements(await makeSite('postgres', 10_000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
   years: measureYears,

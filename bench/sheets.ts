@@ -80,7 +80,7 @@ export const measureSheets = (site: Site) =>
   });
 
 /** On a new server, so that its peak memory is this work's. Meanwhile someone opens a record ten times a second. */
-const alongside = (site: Site, prepare: (server: Served) => () => Promise<unknown>) =>
+export const alongside = (site: Site, prepare: (server: Served) => () => Promise<unknown>) =>
   withServer(site, async (server) => {
     const { id } = inputsFor(site.donations);
     const work = timed(prepare(server));
@@ -91,9 +91,9 @@ const alongside = (site: Site, prepare: (server: Served) => () => Promise<unknow
   });
 type Cost = Awaited<ReturnType<typeof alongside>>;
 
-const printCost = (work: string, { ms, memory, longestWait }: Cost, ...target: string[]) =>
+export const printCost = (work: string, { ms, memory, longestWait }: Cost, ...target: string[]) =>
   printRow(work, time(ms), `${figure(memory)} MB`, time(longestWait), target.join('; '));
-const inProportion = (small: Cost, large: Cost) =>
+export const inProportion = (small: Cost, large: Cost) =>
   verdict(`at most 12 times the time (${figure(large.ms / small.ms)})`, large.ms <= 12 * small.ms);
 
 export async function measureSheetGrowth(site: Site) {

@@ -1,21 +1,14 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { gb18030 } from '../support/gb18030';
 import { facts } from '../support/registers';
-
-/** Node has no encoder for it, so this inverts the decoder. */
-const GB18030 = new Map<string, number[]>();
-const decoder = new TextDecoder('gb18030');
-for (let first = 0x81; first <= 0xfe; first++)
-  for (let second = 0x40; second <= 0xfe; second++)
-    GB18030.set(decoder.decode(Uint8Array.of(first, second)), [first, second]);
 
 const ENCODERS: Record<string, (text: string) => Buffer> = {
   utf8: (text) => Buffer.from(text),
   utf8WithMark: (text) => Buffer.from(`\ufeff${text}`),
   utf16le: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   utf16be: (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  gb18030: (text) =>
-    Buffer.from(Array.from(text).flatMap((one) => (one < '\u0080' ? [one.charCodeAt(0)] : GB18030.get(one)!))),
+  gb18030,
 };
 
 test('a random register reads back the same in every text dialect', async () => {

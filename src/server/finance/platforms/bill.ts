@@ -39,8 +39,14 @@ const NOT_PAID =
 const PAID = /成功|完成|正常|已(收|到|入|存|支付|付|捐|结算|确认)|^(success\w*|paid|ok)$/i;
 const YES = /^(是|要|有|需要|匿名|已?申请|已?开[票具]?|待开[票具]?|电子\S*|纸质\S*|个人|企业|单位|y|yes|true|1|√|✓)$/i;
 
-/** WeChat puts a backslash before a comma in text, and ends with totals under headings of their own. Returns how many rows those count. */
+const isNote = (row: Sheet['rows'][number]): boolean => /^(#[^\n]*)?$/.test(row.map(textOf).join('\n').trim());
+
+/**
+ * Alipay ends with notes. WeChat puts a backslash before a comma in text, and ends with totals under headings of their
+ * own. Returns how many rows those count.
+ */
 export function mendBill({ rows, widths }: Sheet): number | undefined {
+  rows.splice(rows.findLastIndex((row) => !isNote(row)) + 1);
   for (const [index, row] of widths ? rows.entries() : [])
     for (let column = row.length - 2; column >= 0; column--) {
       const cell = row[column];
@@ -90,14 +96,14 @@ function giverOf(values: Values, onSlip: () => void): Giver {
   function read(given: string | null | undefined, format: typeof readEmail): string | undefined {
     const text = filled(given);
     if (!text || text.includes('*')) return undefined;
-    const { value } = format(foldWidth(text).replace(/\s|(?<=^\+?\d+(-\d+)?)-(?=[\d-]+$)/g, ''));
+    const { value } = format(foldWidth(text).replace(/\s/g, ''));
     if (value === undefined) onSlip();
     return value;
   }
   const title = filled(values.receiptTitle);
   return {
     name: title && title !== '个人' ? title : filled(values.name),
-    phone: read(values.phone, readMobile),
+    phone: read(values.phone, (text) => readMobile(text.replaceAll('-', '').replace(/^(\+|00)?86/, ''))),
     email: read(values.email?.toLowerCase(), readEmail),
     creditCode: read(values.creditCode, readCreditCode),
   };

@@ -18,6 +18,7 @@ import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import type { BillRow } from './bill';
 import { fileGivers, NAMELESS } from './givers';
+import { excessRefunds } from './overlap';
 import { PER_PART } from './waiting';
 
 // A settlement's gifts are donations like any other, each with its entry. Only their approval and seal are the settlement's.
@@ -28,10 +29,12 @@ type Whose = Pick<Row<typeof donation>, 'donatorId' | 'donatorName' | 'capitalPr
 const hasReceipt = sql<boolean>`(donations.receipt_status = 'Issued' or ${IS_IN_BATCH})`;
 
 /** The earlier gifts that these rows refund, by serial. One with a receipt cannot be refunded. */
-async function refundedBy({ tx }: Context, { accountNo }: AccountRow, rows: BillRow[]): Promise<Map<unknown, Whose>> {
+async function refundedBy(context: Context, { accountNo }: AccountRow, rows: BillRow[]): Promise<Map<unknown, Whose>> {
+  const [excess] = await excessRefunds(context, accountNo, rows);
+  if (excess) throw conflict(excess.message);
   const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId } = donations;
   const serials = rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : []));
-  const found = await tx
+  const found = await context.tx
     .select({ bankSerialNo, code, hasReceipt, whose: { donatorName, donatorId, capitalProperty, fundId } })
     .from(donations)
     .where(
@@ -48,7 +51,7 @@ async function refundedBy({ tx }: Context, { accountNo }: AccountRow, rows: Bill
   return new Map(found.map((gift) => [gift.bankSerialNo, gift.whose]));
 }
 
-export async function refuseReceiptedRefunds(context: Context, account: AccountRow, rows: BillRow[]): Promise<void> {
+export async function refuseUnfitRefunds(context: Context, account: AccountRow, rows: BillRow[]): Promise<void> {
   await refundedBy(context, account, rows);
 }
 

@@ -13,7 +13,7 @@ import { readTable, refuseIfEmpty, reportOf, type Problem, type Table } from '@/
 import { records } from '@/server/platform/writing/records';
 import { isFundBill, mendBill, readBill } from './bill';
 import { NAMELESS } from './givers';
-import { keyRows, withoutKnown, type KeyedRow } from './overlap';
+import { excessRefunds, keyRows, withoutKnown, type KeyedRow } from './overlap';
 import { payoutsIn, payoutsOf, type Payout } from './payouts';
 import { objectionTo, platformSettlementType } from './settlements';
 import { digestOf, keepWaiting } from './waiting';
@@ -29,7 +29,7 @@ interface Found {
 
 /** A file that has been read, and can be held against the books. */
 type Read = Pick<Table<typeof tradeBill>, 'told' | 'remember' | 'problems'> & {
-  find: (context: Context, accountId: string) => Promise<Found>;
+  find: (context: Context, platform: AccountRow) => Promise<Found>;
 };
 
 async function readTrades(runtime: Runtime, transact: Transact, sheets: Sheet[], options: BillOptions): Promise<Read> {
@@ -50,8 +50,9 @@ async function readTrades(runtime: Runtime, transact: Transact, sheets: Sheet[],
     told,
     remember,
     problems: [...table.problems, ...bill.problems, ...problems],
-    async find(context, accountId) {
-      const left = await withoutKnown(context, accountId, rows);
+    async find(context, { id, accountNo }) {
+      const left = await withoutKnown(context, id, rows);
+      left.problems.push(...(await excessRefunds(context, accountNo, left.fresh)));
       return { ...left, payouts: payoutsOf(context, left.fresh, options) };
     },
   };
@@ -64,8 +65,8 @@ async function readPayouts(transact: Transact, sheets: Sheet[], options: BillOpt
   table.told.warnings.push('这是资金账单，只读取其中的提现。捐赠、退款和手续费请导入交易账单（支付宝叫业务明细）');
   return {
     ...table,
-    find: async (context, accountId) => ({
-      ...(await payoutsIn(context, accountId, table.rows)),
+    find: async (context, { id }) => ({
+      ...(await payoutsIn(context, id, table.rows)),
       fresh: [],
       problems: [],
     }),
@@ -126,7 +127,7 @@ export async function importBill(
   return once(async (context) => {
     const [platform, bank] = await accountsOf(context, options);
     await advisoryLock(context.tx, context.tenantId, `bills ${platform.id}`);
-    const found = await read.find(context, platform.id);
+    const found = await read.find(context, platform);
     const report = reportOf(read.told, [...read.problems, ...found.problems], options);
     const figures = figuresOf(found);
     const { startDate, endDate, giftCount, giftMoney, refundMoney, feeMoney, payouts, digest } = figures;

@@ -1,6 +1,7 @@
 import { and, eq, inArray, isNull, ne, notInArray, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
-import { formatFen } from '@/domain/values/money';
+import { groupBy } from '@/domain/values/group-by';
+import { formatFen, sumOf } from '@/domain/values/money';
 import { LIVE } from '@/server/finance/books/budget';
 import { donations, platformSettlements } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
@@ -107,6 +108,24 @@ export async function withoutKnown(
     }
   }
   return left;
+}
+
+/** A bill and a list number their refunds differently, so the same one may come under two keys. */
+export async function excessRefunds({ tx }: Context, accountNo: string, rows: BillRow[]): Promise<Problem[]> {
+  const serials = new Set(rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : [])));
+  const own = rows.filter(({ serialNo = '' }) => serials.has(serialNo));
+  const { bankSerialNo, totalIncomeMoney, bankAccount, isApproved } = donations;
+  const booked = await tx
+    .select({ serialNo: bankSerialNo, money: sql`${totalIncomeMoney}`.mapWith(Number) })
+    .from(donations)
+    .where(and(isAnyOf(bankSerialNo, [...serials]), eq(bankAccount, accountNo), eq(isApproved, true)));
+  const bySerial = groupBy([...booked, ...own], ({ serialNo }) => serialNo);
+  return own.flatMap(({ rowNo, serialNo, money }) => {
+    const moves = bySerial.get(serialNo) ?? [];
+    const given = sumOf(moves.filter((move) => move.money > 0));
+    const message = `订单 ${serialNo} 的退款共 ${formatFen(given - sumOf(moves))}，多于捐赠的 ${formatFen(given)}。这笔退款可能已经登记过`;
+    return money < 0 && given > 0 && sumOf(moves) < 0 ? [{ rowNo, message }] : [];
+  });
 }
 
 /** A settlement that was rejected holds nothing, so another may have taken its rows before it is submitted again. */

@@ -27,7 +27,7 @@ import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 import type { BillRow } from './bill';
-import { bookGifts, refuseReceiptedRefunds, unbookGifts } from './gifts';
+import { bookGifts, refuseUnfitRefunds, unbookGifts } from './gifts';
 import { overlapObjection } from './overlap';
 import { inFen } from './payouts';
 import { waitingGifts } from './tables';
@@ -128,7 +128,7 @@ export const platformSettlementType = recordType(platformSettlement, platformSet
         inFen(payouts).map(({ date }) => ({ date, account: toAccountId })),
       );
       if (refundMoney)
-        await refuseReceiptedRefunds(context, await accountOf(context, accountId ?? ''), await waitingIn(context, id));
+        await refuseUnfitRefunds(context, await accountOf(context, accountId ?? ''), await waitingIn(context, id));
     }
   },
   async applyEffect(context, rows) {

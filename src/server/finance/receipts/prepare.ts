@@ -20,10 +20,15 @@ export const MOST_RECEIPTS = 5000;
 const [MOST_SEALED, MOST_GIFTS] = [1000, 200_000];
 const POOLED = '爱心人士';
 
-/** Such a donor's receipts must add up to what is left, which only a person can share out. */
+/**
+ * Such a donor's receipts must add up to what is left, which only a person can share out. A return under review may
+ * have only a name.
+ */
 const HAS_LOOSE_RETURN = sql<boolean>`coalesce(donations.donator_id in (
   select donator_id from donations back where total_income_money < 0 and audit_status in ('Pending', 'Approved')
-    and (settlement_id is null or bank_serial_no is null)), false)`;
+    and (settlement_id is null or bank_serial_no is null)) or donations.donator_name in (
+  select donator_name from donations back where total_income_money < 0 and audit_status = 'Pending'
+    and donator_id is null), false)`;
 
 function giftsFor({ tx }: Context, { donationIds, scope, startDate, endDate }: NewBatch) {
   const { id, code, donatorId, donatorName, incomeDate, incomeType, wantsReceipt } = donations;
