@@ -20,7 +20,7 @@ export const financeParticulars: Record<string, (no: number) => object> = {
   }),
   otherIncome: received,
   transfer: (no) => ({ date: pastDay(no) }),
-  bankAccount: () => ({ openingBalance: 0 }),
+  bankAccount: (no) => ({ openingBalance: 0, kind: oneOf(no, 'Bank', 'Investment', 'Platform') }),
   fund: () => ({ openingBalance: 0 }),
   capitalApply: () => ({ overrideReason: null }),
   expense: () => ({ expenseType: 'ManagementCost', payeeKind: 'Other', payType: 'Cash' }),
