@@ -1,6 +1,6 @@
 import { Button, CloseButton, Dialog, Portal, Stack, type ButtonProps, type DialogRootProps } from '@chakra-ui/react';
 import { useActorRef, useSelector } from '@xstate/react';
-import { createContext, use, useState, type ReactNode } from 'react';
+import { createContext, Suspense, use, useState, type ReactNode } from 'react';
 import type { ActorRefFrom } from 'xstate';
 import { commandMachine } from '@/machines/screens/command';
 import { QuietButton } from './page';
@@ -74,7 +74,7 @@ export function DialogButton({ main, dialog, ...look }: DialogButtonProps): Reac
   return (
     <>
       <Look {...look} onClick={() => setOpen(true)} />
-      {isOpen && dialog(() => setOpen(false))}
+      {isOpen && <Suspense>{dialog(() => setOpen(false))}</Suspense>}
     </>
   );
 }

@@ -10,7 +10,6 @@ import { Labelled } from '@/ui/controls/controls';
 import type { Option } from '@/ui/inputs/combobox';
 import { FieldInput } from '@/ui/inputs/field-input';
 import { Confirm } from '@/ui/modal';
-import { Notice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 
 function Arranged(): ReactNode {
@@ -69,18 +68,5 @@ export function AgentsDialog({ onClose }: { onClose: () => void }): ReactNode {
         ))}
       </SimpleGrid>
     </Confirm>
-  );
-}
-
-/** So that nobody forgets that their tasks are going elsewhere. */
-export function AwayNotice(): ReactNode {
-  const [today] = useState(() => chinaDate(new Date()));
-  const current = useQuery(query(reviewerCalls.getAgents, {})).data?.items.find(({ startDate }) => startDate <= today);
-  return (
-    current && (
-      <Notice status="info">
-        休假代理中：到 {current.endDate} 为止，新到的审批交给{current.agentName}。
-      </Notice>
-    )
   );
 }

@@ -10,7 +10,7 @@ import { hostTypeOf } from '@/domain/records/declaration';
 import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
 import { reviewQueueMachine, type QueueEvent } from '@/machines/screens/review-queue';
 import { Select } from '@/ui/controls/controls';
-import { RecordViews } from '@/ui/feature';
+import { lazily, RecordViews } from '@/ui/feature';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { TabStrip } from '@/ui/list/tab-strip';
@@ -22,9 +22,11 @@ import { Approvable } from '@/ui/record/approvable';
 import { useShortcuts } from '@/ui/shortcuts';
 import { Empty, Failed, Loading, RefusalNotice } from '@/ui/states';
 import { readId } from '@/ui/use-record';
-import { AgentsDialog, AwayNotice } from './agents';
-import { HandOverDialog } from './hand-over';
+import { AwayNotice } from './away-notice';
 import { Queue } from './queue';
+
+const AgentsDialog = lazily(async () => (await import('./agents')).AgentsDialog);
+const HandOverDialog = lazily(async () => (await import('./hand-over')).HandOverDialog);
 
 const NOTHING: Record<Inbox, string> = {
   Waiting: '没有等您审批的记录',

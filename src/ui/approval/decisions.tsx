@@ -7,10 +7,12 @@ import { auditCallsOf } from '@/domain/approval/calls';
 import { logKinds } from '@/domain/terms/approval';
 import { backTargets } from '@/machines/approval/checks';
 import { Check, Labelled, Select } from '../controls/controls';
+import { lazily } from '../feature';
 import { Loading, Notices, RefusalNotice } from '../states';
 import { DecisionDialog, QUIET, type DecisionProps, type Said } from './decision-dialog';
-import { AddSigner, CopyTo, HandOver, Reassign, Transfer, Urge } from './people-dialogs';
 import { Trail } from './trail';
+
+const people = () => import('./people-dialogs');
 
 type DecideProps = DecisionProps & { action: 'Pass' | 'Reject' | 'Back'; more?: object; children?: ReactNode };
 
@@ -134,10 +136,10 @@ export const decisionDialogs = {
   Continue: (props: DecisionProps): ReactNode => <Submit {...props} isAgain />,
   Withdraw,
   Void,
-  Reassign,
-  HandOver,
-  Transfer,
-  AddSigner,
-  Urge,
-  CopyTo,
+  Reassign: lazily(async () => (await people()).Reassign),
+  HandOver: lazily(async () => (await people()).HandOver),
+  Transfer: lazily(async () => (await people()).Transfer),
+  AddSigner: lazily(async () => (await people()).AddSigner),
+  Urge: lazily(async () => (await people()).Urge),
+  CopyTo: lazily(async () => (await people()).CopyTo),
 };

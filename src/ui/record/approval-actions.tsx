@@ -1,5 +1,5 @@
 import { Button } from '@chakra-ui/react';
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { Suspense, useEffect, useEffectEvent, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router-dom';
 import type { AuditStatusReply } from '@/domain/approval/calls';
 import type { Dto } from '@/domain/records/declaration';
@@ -100,7 +100,9 @@ export function ApprovalActions({ view, dto, status, onDecided }: ApprovalAction
           );
         })}
       </ActionBar>
-      {Dialog && around(<Dialog record={record} dto={dto} status={open.status} onClose={close} onDone={onDone} />)}
+      <Suspense>
+        {Dialog && around(<Dialog record={record} dto={dto} status={open.status} onClose={close} onDone={onDone} />)}
+      </Suspense>
     </>
   );
 }

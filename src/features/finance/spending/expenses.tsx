@@ -76,14 +76,7 @@ function Payment({ dto }: { dto: Expense }): ReactNode {
         <Flex align="center" justify="space-between" gap={3}>
           <Text color="fg.muted">审批已通过，还没有付款。</Text>
           {mayPay && !dto.openChangeCode && !dto.paymentRunId && (
-            <DialogButton
-              main
-              dialog={(close) => (
-                <Suspense>
-                  <PaymentDialog dto={dto} onClose={close} />
-                </Suspense>
-              )}
-            >
+            <DialogButton main dialog={(close) => <PaymentDialog dto={dto} onClose={close} />}>
               登记付款
             </DialogButton>
           )}
