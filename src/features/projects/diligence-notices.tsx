@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { useLocation } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
-import { diligenceCalls } from '@/domain/projects/calls';
+import { diligenceCalls } from '@/domain/projects/stage-calls';
 import { diligenceNotice } from '@/domain/projects/diligence';
 import { Labelled, Select, toggled } from '@/ui/controls/controls';
 import { DeclaredInput, FieldGrid, useField } from '@/ui/form/inputs';

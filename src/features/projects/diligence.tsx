@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
-import { diligenceCalls } from '@/domain/projects/calls';
+import { diligenceCalls } from '@/domain/projects/stage-calls';
 import { dueDiligence } from '@/domain/projects/diligence';
 import { f } from '@/domain/records/fields';
 import { CommandDialog } from '@/ui/form/command-dialog';

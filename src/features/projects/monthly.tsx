@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { twinCalls } from '@/domain/projects/calls';
+import { twinCalls } from '@/domain/projects/stage-calls';
 import { dutyStates, type ProjectType } from '@/domain/projects/enums';
 import { monthly, type PlanRecord, type RecapRecord } from '@/domain/projects/monthly';
 import { monthLabel } from '@/domain/values/dates';

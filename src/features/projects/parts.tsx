@@ -1,7 +1,7 @@
 import { Badge } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
-import { sendNotifyOf } from '@/domain/projects/calls';
+import { sendNotifyOf } from '@/domain/projects/stage-calls';
 import { stages, type ProjectType, type Stage } from '@/domain/projects/enums';
 import { project, workspacePath } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';

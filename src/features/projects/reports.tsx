@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
 import { query } from '@/api/queries';
 import type { Answers } from '@/domain/forms/answers';
-import { prefillOf, twinCalls } from '@/domain/projects/calls';
+import { prefillOf, twinCalls } from '@/domain/projects/stage-calls';
 import { dutyStates } from '@/domain/projects/enums';
 import { internalSummary, progressReport, summaryReport } from '@/domain/projects/reports';
 import { dutyLife } from '@/machines/project/duty';

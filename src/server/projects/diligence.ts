@@ -1,6 +1,6 @@
 import { eq, or, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { diligenceCalls } from '@/domain/projects/calls';
+import { diligenceCalls } from '@/domain/projects/stage-calls';
 import { diligenceNotice, dueDiligence } from '@/domain/projects/diligence';
 import { diligenceKinds } from '@/domain/projects/enums';
 import { UUID, outOfOrder } from '@/domain/records/read-field';

@@ -1,5 +1,5 @@
 import { and, eq, ne, notInArray, sql, type SQL } from 'drizzle-orm';
-import { twinCalls } from '@/domain/projects/calls';
+import { twinCalls } from '@/domain/projects/stage-calls';
 import type { ProjectType } from '@/domain/projects/enums';
 import { monthly, type PlanRecord, type RecapRecord } from '@/domain/projects/monthly';
 import { chinaDate, monthLabel, monthsOf, readMonth } from '@/domain/values/dates';

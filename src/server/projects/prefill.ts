@@ -1,5 +1,5 @@
 import { permissionTo } from '@/domain/identity/permissions';
-import { prefillOf, type PrefillSource } from '@/domain/projects/calls';
+import { prefillOf, type PrefillSource } from '@/domain/projects/stage-calls';
 import { fieldOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Rules } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull, lte, or } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { sendNotifyOf } from '@/domain/projects/calls';
+import { sendNotifyOf } from '@/domain/projects/stage-calls';
 import type { DutyKind } from '@/domain/projects/enums';
 import { monthly } from '@/domain/projects/monthly';
 import { project as projectRecord, workspacePath } from '@/domain/projects/project';

@@ -1,6 +1,6 @@
 import { and, eq, gte, lte, ne, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import { getSummaryByProject } from '@/domain/projects/calls';
+import { getSummaryByProject } from '@/domain/projects/stage-calls';
 import {
   closeReport,
   internalSummary,

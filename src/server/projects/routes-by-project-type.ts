@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql, type SQL } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
-import { copyCalls, twinCalls, type FileQuery, type ProjectFile } from '@/domain/projects/calls';
+import { copyCalls, twinCalls, type FileQuery, type ProjectFile } from '@/domain/projects/stage-calls';
 import { projectChange } from '@/domain/projects/change';
 import { stages, type DutyState, type ProjectType } from '@/domain/projects/enums';
 import { duty, project, type Duty, type Project } from '@/domain/projects/project';

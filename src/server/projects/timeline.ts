@@ -1,5 +1,6 @@
 import { and, eq, or, sql, type SQL } from 'drizzle-orm';
-import type { FileQuery, TimelineEntry } from '@/domain/projects/calls';
+import type { TimelineEntry } from '@/domain/projects/calls';
+import type { FileQuery } from '@/domain/projects/stage-calls';
 import type { Stage } from '@/domain/projects/enums';
 import { proposals } from '@/domain/projects/proposal';
 import { titleOf } from '@/domain/records/declaration';

@@ -1,6 +1,6 @@
 import { and, eq, inArray, lte } from 'drizzle-orm';
 import { CASH_ACCOUNT } from '@/domain/finance/account';
-import type { CutoverReport } from '@/domain/finance/cutover';
+import type { CutoverReport } from '@/domain/finance/cutover-calls';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { accountType, accountWithNumber } from '@/server/finance/books/accounts';

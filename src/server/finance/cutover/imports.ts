@@ -1,6 +1,7 @@
 import { and, eq, inArray } from 'drizzle-orm';
 import { importResults, isFailure } from '@/domain/files/imports';
-import { cutoverCalls, financeImport, type Contents, type CutoverReport } from '@/domain/finance/cutover';
+import { financeImport, type Contents } from '@/domain/finance/cutover';
+import { cutoverCalls, type CutoverReport } from '@/domain/finance/cutover-calls';
 import { cutoverSheets, sheetNames, type SheetName } from '@/domain/finance/cutover-sheets';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';

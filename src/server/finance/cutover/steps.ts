@@ -1,5 +1,5 @@
 import { and, eq, inArray, lte, ne } from 'drizzle-orm';
-import type { CutoverReport } from '@/domain/finance/cutover';
+import type { CutoverReport } from '@/domain/finance/cutover-calls';
 import type { Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { cuttingOver } from '@/server/finance/books/cutover-stated';
