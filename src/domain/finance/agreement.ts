@@ -60,6 +60,6 @@ export const agreement = defineRecord({
   amount: 'totalMoney',
   search: ['agreementNo'],
   filters: { donorId: 'equals', signDate: 'range', isEnded: 'equals' },
-  customFilters: { isOverdue: f.boolean('捐款逾期未到'), hasReportDue: f.boolean('报告即将到期或已逾期') },
+  customFilters: { isOverdue: f.boolean('捐款逾期'), hasReportDue: f.boolean('报告到期') },
   unique: [['agreementNo']],
 });

@@ -100,6 +100,8 @@ export function readMonth(input: string): Reading<string> {
 
 export const monthLabel = (month: string): string => `${month.slice(0, 4)}年${Number(month.slice(5, 7))}月`;
 
+export const dayLabel = (date: string): string => `${monthLabel(date)}${Number(date.slice(8))}日`;
+
 const DAY = 'YYYY-MM-DD';
 
 export const addDays = (date: string, days: number): string => dayjs.utc(date).add(days, 'day').format(DAY);

@@ -1,4 +1,4 @@
-import { Box, Heading, Stack, Text } from '@chakra-ui/react';
+import { Box, Flex, Heading, Stack, Text } from '@chakra-ui/react';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
@@ -7,6 +7,7 @@ import { query } from '@/api/queries';
 import { donor } from '@/domain/finance/donor';
 import { donorCalls, STATEMENTS_PER_PAGE, type DonorStatement } from '@/domain/finance/donor-calls';
 import { pathsOf } from '@/domain/pages/page';
+import { dayLabel } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
 import { pathTo } from '@/ui/feature';
 import { DateSearch } from '@/ui/inputs/search-input';
@@ -29,15 +30,15 @@ function usePeriod({ params, set }: UrlState): [Period, inputs: ReactNode] {
   const today = useToday();
   const period = { startDate: params.startDate ?? `${today.slice(0, 4)}-01-01`, endDate: params.endDate ?? today };
   const input = (name: keyof Period, label: string): ReactNode => (
-    <Box width={36}>
+    <Box width={36} mdDown={{ flex: 1 }}>
       <DateSearch aria-label={label} value={period[name]} onSearch={(text) => set({ [name]: text })} />
     </Box>
   );
   return [
     period,
-    <>
+    <Flex key="period" gap={2} align="center" mdDown={{ order: 1, width: 'full' }}>
       {input('startDate', '开始日期')}至{input('endDate', '结束日期')}
-    </>,
+    </Flex>,
   ];
 }
 
@@ -69,7 +70,7 @@ function Statement({ name, totalMoney, items, period }: DonorStatement & { perio
         捐赠对账单
       </Heading>
       <Text>
-        {name}：感谢您的支持。{period.startDate} 至 {period.endDate}，我们收到您的捐赠如下。
+        {name}：感谢您的支持。{dayLabel(period.startDate)}至{dayLabel(period.endDate)}，我们收到您的捐赠如下。
       </Text>
       <PlainTable
         label={`${name}的捐赠`}
@@ -183,12 +184,13 @@ export function ThanksPage(): ReactNode {
                 {name}：
               </Text>
               <Text fontSize="lg" lineHeight="2" textIndent="2em">
-                {period.startDate} 至 {period.endDate}，您向{issuer}捐赠{items.some(({ isGoods }) => isGoods) && '款物'}
+                {dayLabel(period.startDate)}至{dayLabel(period.endDate)}，您向{issuer}捐赠
+                {items.some(({ isGoods }) => isGoods) && '款物'}
                 共计 <strong>{formatYuan(totalMoney)}</strong>。感谢您的信任和支持，特发此证，以表谢忱。
               </Text>
               <Stack align="end" pt={8} fontSize="md">
                 <Text>{issuer}</Text>
-                <Text>{today}</Text>
+                <Text>{dayLabel(today)}</Text>
               </Stack>
               <Text fontSize="xs" color="gray.600">
                 本证书仅表谢意，不是捐赠票据。

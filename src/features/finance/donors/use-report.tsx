@@ -5,6 +5,7 @@ import { useLocation } from 'react-router-dom';
 import { urlOf } from '@/api/client';
 import { ONCE, query } from '@/api/queries';
 import { donorCalls, type UseReport } from '@/domain/finance/donor-calls';
+import { dayLabel } from '@/domain/values/dates';
 import { formatRatio, formatYuan } from '@/domain/values/money';
 import { FigureStrip } from '@/ui/figure';
 import { Paper, Printable } from '@/ui/printable';
@@ -54,7 +55,7 @@ export function Report({ report, photoUrl }: { report: UseReport; photoUrl: Phot
         捐赠使用报告
       </Heading>
       <Text>
-        {donorName}：感谢您的支持。截至 {date}，您{agreementName ? `按“${agreementName}”` : ''}
+        {donorName}：感谢您的支持。截至{dayLabel(date)}，您{agreementName ? `按“${agreementName}”` : ''}
         捐赠的款物用在了这些地方。
       </Text>
       <FigureStrip

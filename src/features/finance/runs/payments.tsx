@@ -68,8 +68,8 @@ function noteOn({ status, date, reason, pending, serviceRecordId }: Payment): Re
   }
   if (status !== 'Paid') return reason;
   return (
-    <Span>
-      {date}{' '}
+    <Span display="inline-flex" gap={2}>
+      <Span>{date}</Span>
       {serviceRecordId && (
         <RecordLink service={serviceRecord.service} id={serviceRecordId}>
           服务记录
