@@ -117,3 +117,14 @@ test('net pay goes through a run, tax and insurance stay owed, and only payroll 
   expect(await finance.call('PayrollRequisition/Get', { id: requisition.id })).toMatchObject({ paidMoney: 20_100 });
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
+
+test("a month takes the last card where its sheet has none, and a new card does not keep the old one's bank", async () => {
+  const cardIn = async (month: string, header: string, card: string) => {
+    await upload(`姓名,应发${header}\n测finance,100${card}`, { month });
+    const [{ id, payeeBankName }] = (await finance.call('PayrollOfSelf/GetAll', { month })).items;
+    return [payeeBankName, await finance.call('PayrollOfSelf/Reveal', { id, field: 'payeeBankAccount' })];
+  };
+  await cardIn('2026-01', ',开户行,卡号', `,示例银行,${cards[0]}`);
+  expect(await cardIn('2026-02', '', '')).toEqual(['示例银行', cards[0]]);
+  expect(await cardIn('2026-03', ',卡号', `,${cards[1]}`)).toEqual([null, cards[1]]);
+});

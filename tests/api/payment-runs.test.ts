@@ -4,7 +4,7 @@ import { ACCOUNT, booksCast } from '../support/books';
 import { SERVICE, workbook } from '../support/children';
 import { EXPENSE, REFUND } from '../support/finance-samples';
 import { PLATFORM, tasksOf } from '../support/foundation';
-import { on } from '../support/project-cast';
+import { input, on } from '../support/project-cast';
 import { passAll } from '../support/projects';
 import { csv, openAccount } from '../support/reconciling';
 import { newCard, RUN, runsOf } from '../support/runs';
@@ -68,6 +68,9 @@ describe('a run of expenses', () => {
   test('holds its expenses until it is cancelled, or gives up one that failed', async () => {
     const draft = await books.draft(finance, EXPENSE, books.cost(9));
     await expect(runs.ofExpenses([draft])).rejects.toThrow('还没有通过审批');
+    for (const { id, name } of (await finance.call('BankAccount/GetAll')).items)
+      if (name !== '基本户')
+        await expect(runs.ofExpenses([draft], { accountId: id })).rejects.toThrow('在用的银行账户');
     const { expenses, send } = await runs.ofCosts([100, 200]);
     const [first, second] = [expenses[0]!, expenses[1]!];
     await expect(runs.ofExpenses([first])).rejects.toThrow('不能再加入别的批次');
@@ -110,6 +113,29 @@ describe('a run of expenses', () => {
     );
     expect([await bank.open('Statement'), await bank.open('Books')]).toEqual([[], []]);
     expect([await runs.balance(bank.account.id), await runs.owed()]).toEqual([4300, 0]);
+  });
+
+  test('pays a partner only at the account that is approved for it', async () => {
+    const { partner, unitId } = books;
+    const projectId = await books.project([5000], 'External');
+    await books.approve(partner, ...(await books.application(projectId, [900])));
+    const run = await runs.ofExpenses([await books.takeUp(EXPENSE)]);
+    expect((await run.rows('Plain'))[1]![1]).toBe('6222888800002222');
+    await run.record(0);
+    await expect(run.correct(0)).rejects.toThrow('账户变更');
+    const again = await runs.resend(run);
+    const payeeBankAccount = newCard();
+    await books.approve(partner, 'PartnerBankChange', {
+      organizationUnitId: unitId,
+      payeeName: '甲社工',
+      payeeBankName: '示例银行',
+      payeeBankAccount,
+      reason: '换了开户行',
+      attachmentIds: [(await partner.upload('Attachment/UploadToTemp', { '证明.txt': '虚构' })).items[0].id],
+    });
+    expect((await again.rows())[1]![1]).toBe(payeeBankAccount);
+    await again.record();
+    expect((await books.workspace(projectId)).budget[0].paidMoney).toBe(900);
   });
 
   test('pays nobody twice when two people act at once', async () => {
@@ -224,6 +250,22 @@ describe('stipends', async () => {
     expect([await again.statuses(), await paidOn(other.projectId)]).toEqual([['Dropped'], 300]);
   });
 
+  test('are still paid, or given up, after their project has closed', async () => {
+    const other = await runs.school(2);
+    const run = await other.approved(60);
+    await run.bankFile();
+    await run.record();
+    await books.approve(staff, ...input('summary', other.projectId, {}, 'Internal'));
+    await expect(other.prepare(60)).rejects.toThrow(/^409/);
+    await run.sendFor('Bounce', 0);
+    const again = await runs.resend(run);
+    await again.bankFile();
+    await again.record();
+    await run.sendFor('Bounce', 1);
+    await passAll({ reviewers: [secretary] }, REFUND, (await run.sendFor('Drop', 1)).refundId);
+    expect([await run.statuses(), await paidOn(other.projectId)]).toEqual([['Resent', 'Dropped'], 60]);
+  });
+
   test('leave a closed month as it was', async () => {
     const [run, late] = [await school.approved(70), await school.approved(80)];
     await Promise.all([run.bankFile(), late.bankFile()]);
@@ -241,90 +283,6 @@ describe('stipends', async () => {
     await again.bankFile();
     await again.record();
     expect(await august()).toEqual(closed);
-  });
-});
-
-describe("the bank's result", async () => {
-  const cards = [newCard(), newCard(), newCard()];
-  const expenses = [];
-  for (const [index, payeeBankAccount] of cards.entries())
-    expenses.push(await runs.cost([1200.5, 80, 80][index]!, { payeeName: `店${index}`, payeeBankAccount }));
-  const run = await runs.ofExpenses(expenses);
-  const HEADER = ['收款账号', '收款户名', '金额', '处理结果', '失败原因', '备注'];
-  const rows = [
-    [cards[0], '店0', 1200.5, '交易成功', '', `${run.code}-0001`],
-    [cards[1], '店1', 80, '交易失败', '户名不符', `${run.code}-0002`],
-    [cards[2], '店2', 80, '成功', '', `${run.code}-0003`],
-  ];
-  const text = (all: unknown[][], separator = ',') => all.map((row) => row.join(separator)).join('\r\n');
-  const each = (edit: (row: any[]) => any[]) => text([HEADER, ...rows.map(edit)]);
-  const preview = (content: string | Buffer) => run.upload(content, { preview: true });
-
-  test('reads the same however it was saved', async () => {
-    await expect(preview(each((row) => row))).rejects.toThrow('还没有交给银行');
-    await run.bankFile();
-    for (const content of [
-      workbook([HEADER, ...rows]),
-      workbook([['代发结果明细'], [], HEADER, ...rows, [], ['合计', '', 1360.5]], 'biff8'),
-      Buffer.from(`\ufeff${text([HEADER, ...rows], '\t')}`, 'utf16le'),
-      text(
-        [HEADER, ...rows.toReversed()].map((row) => row.toReversed()),
-        ';',
-      ),
-      each((row) => row.with(5, '')),
-      each((row) => row.with(5, row[5].toLowerCase()).with(0, `'${row[0].replace(/.{4}/g, '$& ')}`)),
-      each((row) => row.with(5, '').with(0, `6222****${row[0].slice(-4)}`)),
-      each((row) => row.with(2, `"-${row[2].toLocaleString('en')}"`).with(3, row[4] ? 'FAILED' : 'Success')),
-    ])
-      expect(await preview(content)).toMatchObject({ problems: [], paidCount: 2, paidMoney: 1280.5, failedCount: 1 });
-  });
-
-  test('takes no payment for paid that the bank has only accepted', async () => {
-    for (const said of ['处理中', '受理成功', '未完成', '授权成功', '复核完成'])
-      expect(await preview(each((row) => row.with(3, said))), said).toMatchObject({ paidCount: 0, failedCount: 0 });
-  });
-
-  test('names the row and the cause, and stores nothing while one is wrong', async () => {
-    const [first, second, third] = rows as [any[], any[], any[]];
-    const bad = text([
-      HEADER,
-      first,
-      first,
-      second.with(2, 81),
-      second.with(0, cards[0]),
-      second.with(5, 'FK-2020-000001-0001'),
-      second.with(5, '').with(2, 7),
-      second.with(2, '八十多'),
-      third.with(3, '好像行'),
-    ]);
-    const causes = [
-      '不止一次',
-      '应付 ¥80.00',
-      '账号与交给银行的不同',
-      '不是这个批次的',
-      '没有账号和金额',
-      '金额',
-      '看不出',
-    ];
-    expect((await preview(bad)).problems).toEqual(
-      causes.map((cause, index) => ({ rowNo: index + 3, message: expect.stringContaining(cause) })),
-    );
-    await expect(run.upload(bad)).rejects.toThrow(/^400 第 3 行/);
-    expect(await run.statuses()).toEqual(['Sent', 'Sent', 'Sent']);
-  });
-
-  test('is recorded once, and a later one brings a bounce', async () => {
-    const before = await runs.balance();
-    await run.upload(each((row) => row));
-    expect(await run.upload(each((row) => row))).toMatchObject({ paidCount: 0, failedCount: 0, existCount: 3 });
-    await expect(run.upload(each((row) => row.with(3, '成功')))).rejects.toThrow('不要重付');
-    await run.upload(text([HEADER, rows[2]!.with(3, '已退汇')]));
-    expect(await run.payments()).toMatchObject([
-      { status: 'Paid' },
-      { status: 'Failed', reason: '户名不符' },
-      { status: 'Bounced' },
-    ]);
-    expect(before - (await runs.balance())).toBe(1200.5);
   });
 });
 

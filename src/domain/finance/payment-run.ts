@@ -36,7 +36,8 @@ export const paymentRun = defineRecord({
     payeePermission: f.text('查看名单的权限', { internal: true }),
   },
   title: 'caption',
-  amount: 'totalMoney',
+  // Totals would count a retry's money twice.
+  amount: 'paidMoney',
   filters: { status: 'equals', kind: 'equals', projectId: 'equals', originId: 'equals' },
   customFilters: { isToDo: f.boolean('待发出或待登记结果'), hasFailures: f.boolean('有待重付的') },
 });

@@ -84,12 +84,13 @@ async function storePay(
     const before = stored.find(({ userId }) => userId === person.id);
     // What the sheet has no column for stays as it was, and a card as it last was.
     const card = before ?? latest.find(({ userId }) => userId === person.id);
-    const account = values.account ?? (card?.payeeBankAccount && runtime.vault.decrypt(card.payeeBankAccount)) ?? null;
+    const known = card?.payeeBankAccount && runtime.vault.decrypt(card.payeeBankAccount);
+    const account = values.account ?? known ?? null;
     const input = {
       ...pay,
       socialSecurityMoney:
         sum(values.employersInsurance, values.employersHousing) || (before?.socialSecurityMoney ?? null),
-      payeeBankName: values.bankName ?? card?.payeeBankName ?? null,
+      payeeBankName: values.bankName ?? (known && known !== account ? null : card?.payeeBankName) ?? null,
       payeeBankAccount: account,
     };
     const asStored = { ...input, payeeBankAccount: account && runtime.vault.encryptField(tenantId, account) };

@@ -27,7 +27,7 @@ export const PATIENT = { quiet: true, timeout: 0 };
 export const List = (): ReactNode => (
   <ListPage
     record={paymentRun}
-    description="一个批次是交给银行的一个文件。没有付成的更正账户后重付，金额不用再审批。"
+    description="一个批次是交给银行的一个文件。没有付成的更正账户后重付，金额不用再审批。合计的是已付。"
     columns={['caption', RUN_STATUS, 'totalMoney', 'paidMoney', 'paymentCount', 'failedCount', 'kind', 'code']}
     moreColumns={['accountId', 'projectId', 'creatorUserId', 'creationTime']}
     filters={['status', 'kind', 'isToDo', 'hasFailures', 'projectId']}

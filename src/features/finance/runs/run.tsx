@@ -123,7 +123,11 @@ function Summary(): ReactNode {
         <Fact label="编号">{run.code}</Fact>
         <LinkedFact of={paymentRun} name="originId" />
         <Links label="支出" service={expense.service} items={isOfMany ? items : []} />
-        <Links label="后续批次" service={paymentRun.service} items={later} />
+        <Links
+          label="后续批次"
+          service={paymentRun.service}
+          items={later.map(({ id, caption }) => ({ id, code: caption }))}
+        />
       </Facts>
       <Payments />
     </>

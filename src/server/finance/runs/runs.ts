@@ -1,4 +1,5 @@
 import { and, asc, count, eq, gt, inArray, isNull, not, or, sql, type SQL } from 'drizzle-orm';
+import { UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { paymentRun } from '@/domain/finance/payment-run';
 import { MOST_PAYMENTS } from '@/domain/finance/run-calls';
 import { groupBy } from '@/domain/values/group-by';
@@ -135,7 +136,7 @@ export async function payingBank(context: Context, accountId?: string | null): P
   const [account] = accountId
     ? await context.tx.select().from(bankAccounts).where(eq(bankAccounts.id, accountId))
     : [await soleBankAccount(context)];
-  if (account?.kind !== 'Bank' || !account.isActive)
+  if (account?.kind !== 'Bank' || !account.isActive || account.accountNo === UNNAMED_ACCOUNT)
     throw invalidField('accountId', '请选择一个在用的银行账户作为付款账户');
   return account;
 }

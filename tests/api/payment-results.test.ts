@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { booksCast } from '../support/books';
+import { workbook } from '../support/children';
+import { newCard, runsOf } from '../support/runs';
+
+const books = await booksCast();
+const runs = runsOf(books);
+const cards = [newCard(), newCard(), newCard()];
+const expenses = [];
+for (const [index, payeeBankAccount] of cards.entries())
+  expenses.push(await runs.cost([1200.5, 80, 80][index]!, { payeeName: `店${index}`, payeeBankAccount }));
+const run = await runs.ofExpenses(expenses);
+const HEADER = ['收款账号', '收款户名', '金额', '处理结果', '失败原因', '备注'];
+const rows = [
+  [cards[0], '店0', 1200.5, '交易成功', '', `${run.code}-0001`],
+  [cards[1], '店1', 80, '交易失败', '户名不符', `${run.code}-0002`],
+  [cards[2], '店2', 80, '成功', '', `${run.code}-0003`],
+];
+const text = (all: unknown[][], separator = ',') => all.map((row) => row.join(separator)).join('\r\n');
+const each = (edit: (row: any[]) => any[]) => text([HEADER, ...rows.map(edit)]);
+const preview = (content: string | Buffer) => run.upload(content, { preview: true });
+
+test('reads the same however it was saved', async () => {
+  await expect(preview(each((row) => row))).rejects.toThrow('还没有交给银行');
+  await run.bankFile();
+  for (const content of [
+    workbook([HEADER, ...rows]),
+    workbook([['代发结果明细'], [], HEADER, ...rows, [], ['合计', '', 1360.5]], 'biff8'),
+    Buffer.from(`\ufeff${text([HEADER, ...rows], '\t')}`, 'utf16le'),
+    text(
+      [HEADER, ...rows.toReversed()].map((row) => row.toReversed()),
+      ';',
+    ),
+    each((row) => row.with(5, '')),
+    each((row) => row.with(5, row[5].toLowerCase()).with(0, `'${row[0].replace(/.{4}/g, '$& ')}`)),
+    each((row) => row.with(5, '').with(0, `6222****${row[0].slice(-4)}`)),
+    each((row) => row.with(2, `"-${row[2].toLocaleString('en')}"`).with(3, row[4] ? 'FAILED' : 'Success')),
+  ])
+    expect(await preview(content)).toMatchObject({ problems: [], paidCount: 2, paidMoney: 1280.5, failedCount: 1 });
+});
+
+test('takes no payment for paid that the bank has only accepted', async () => {
+  for (const said of ['处理中', '受理成功', '未完成', '授权成功', '复核完成'])
+    expect(await preview(each((row) => row.with(3, said))), said).toMatchObject({ paidCount: 0, failedCount: 0 });
+});
+
+test('names the row and the cause, and stores nothing while one is wrong', async () => {
+  const [first, second, third] = rows as [any[], any[], any[]];
+  const bad = text([
+    HEADER,
+    first,
+    first,
+    second.with(2, 81),
+    second.with(0, cards[0]),
+    second.with(5, 'FK-2020-000001-0001'),
+    second.with(5, '').with(2, 7),
+    second.with(2, '八十多'),
+    third.with(3, '好像行'),
+  ]);
+  const causes = [
+    '不止一次',
+    '应付 ¥80.00',
+    '账号与交给银行的不同',
+    '不是这个批次的',
+    '没有账号和金额',
+    '金额',
+    '看不出',
+  ];
+  expect((await preview(bad)).problems).toEqual(
+    causes.map((cause, index) => ({ rowNo: index + 3, message: expect.stringContaining(cause) })),
+  );
+  await expect(run.upload(bad)).rejects.toThrow(/^400 第 3 行/);
+  expect(await run.statuses()).toEqual(['Sent', 'Sent', 'Sent']);
+});
+
+test('is recorded once, and a later one brings a bounce', async () => {
+  const before = await runs.balance();
+  await run.upload(each((row) => row));
+  expect(await run.upload(each((row) => row))).toMatchObject({ paidCount: 0, failedCount: 0, existCount: 3 });
+  await expect(run.upload(each((row) => row.with(3, '成功')))).rejects.toThrow('不要重付');
+  await run.upload(text([HEADER, rows[2]!.with(3, '已退汇')]));
+  expect(await run.payments()).toMatchObject([
+    { status: 'Paid' },
+    { status: 'Failed', reason: '户名不符' },
+    { status: 'Bounced' },
+  ]);
+  expect(before - (await runs.balance())).toBe(1200.5);
+  expect(await books.problems()).toEqual([]);
+});
