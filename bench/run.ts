@@ -32,7 +32,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   pool: measurePool,
   stalls: measureStalls,
   matching: async () => measureMatching(await makeSite('postgres', 10_000)),
-  settlement: async () => measureSettlements(await makeSite('postgres', 10_000)),
+  // A site of its own, since other parts hire people who would be its reviewers.
+  settlement: async () => measureSettlements(await makeSite('postgres', 5000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
   years: measureYears,

@@ -157,6 +157,8 @@ test('bad rows are named with their causes, and nothing is stored', async () => 
     })),
   );
   await expect(bring(bad)).rejects.toThrow(/^400 .*第 3 行：/);
+  const flagged = '日期,金额,是否退款,留言\n2026-03-01,10,否,退款\n2026-03-01,10,是,';
+  await expect(bring(flagged)).rejects.toThrow(/^400 第 3 行：“是否退款”是“是”/);
   const good = list('2026-03-01,A1,甲,10,');
   await expect(bring(list('2099-03-01,A1,甲,10,'))).rejects.toThrow(/^409 .*2099-03-01/);
   await expect(bring(good, { payoutMoney: 11 })).rejects.toThrow(/^409 .*只有 ¥10.00/);

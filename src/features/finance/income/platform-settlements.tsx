@@ -10,6 +10,7 @@ import { PagedTable, usePages } from '@/ui/list/paged-table';
 import type { PlainColumn } from '@/ui/list/plain-table';
 import { LinkButton, Panel } from '@/ui/page';
 import { Facts } from '@/ui/record/facts';
+import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
@@ -54,9 +55,12 @@ function Gifts(): ReactNode {
 }
 
 export function RecordFacts(): ReactNode {
-  const { payoutMoney } = useShown(platformSettlement).dto;
+  const { payoutMoney, giftCount, auditPhase } = useShown(platformSettlement).dto;
   return (
     <>
+      {auditPhase === 'Reviewing' && (giftCount ?? 0) >= 10_000 && (
+        <Notice status="info">最后一位同意时逐笔入账，每十万笔约需半分钟，请等它完成。</Notice>
+      )}
       <Facts
         of={platformSettlement}
         title="账单"

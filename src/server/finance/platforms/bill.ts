@@ -1,13 +1,15 @@
-import type { tradeBill } from '@/domain/finance/platform-bills';
+import { tradeBill } from '@/domain/finance/platform-bills';
 import { readCreditCode } from '@/domain/values/credit-code';
 import { formatFen } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { readEmail, readMobile } from '@/domain/values/text';
 import { HEADER_SEARCH_ROWS, textOf, type Sheet } from '@/server/platform/sheets/cells';
+import { denialsIn } from '@/server/platform/sheets/denials';
 import { listRows } from '@/server/platform/sheets/entries';
+import type { Layout } from '@/server/platform/sheets/layout';
 import { eachPaced } from '@/server/platform/sheets/paced';
 import { PLACEHOLDER } from '@/server/platform/sheets/read-cell';
-import type { Problem, TableRow } from '@/server/platform/sheets/table';
+import type { Problem, Table, TableRow } from '@/server/platform/sheets/table';
 
 // What the rows of a merchant's bill or a platform's list mean.
 
@@ -115,14 +117,23 @@ export interface Bill {
   warnings: string[];
 }
 
-export async function readBill(table: TableRow<typeof tradeBill>[]): Promise<Bill> {
+/** A column that is not read, such as 是否退款, may deny that a gift stands. A donor's message denies nothing. */
+function denialsOfGifts(layout: Layout): ReturnType<typeof denialsIn> {
+  const fields = layout.fields.map((name) => (name === 'message' ? 'name' : name));
+  return denialsIn({ ...tradeBill, import: { ...tradeBill.import, flow: 'In' } }, { ...layout, fields });
+}
+
+export async function readBill({ rows: table, layout }: Table<typeof tradeBill>): Promise<Bill> {
+  const denialOf = denialsOfGifts(layout);
   const [rows, problems]: [BillRow[], Problem[]] = [[], []];
   const [unpaid, slips] = [[] as number[], new Set<number>()];
-  await eachPaced(table, ({ rowNo, values }) => {
+  await eachPaced(table, ({ rowNo, cells, values }) => {
     const moves = movesOf(values);
     const { date } = values;
     if (typeof moves === 'string') return void problems.push({ rowNo, message: moves });
     if (moves.every((money) => money === 0)) return void unpaid.push(rowNo);
+    const denial = moves.every((money) => money > 0) && denialOf(cells, 0);
+    if (denial) return void problems.push({ rowNo, message: denial });
     if (!date) return void problems.push({ rowNo, message: '日期不能为空' });
     const serialNo = values.serialNo ?? undefined;
     if (moves.length > 1 && !serialNo)

@@ -40,7 +40,7 @@ async function readTrades(runtime: Runtime, transact: Transact, sheets: Sheet[],
   const count = table.rows.length + table.problems.length;
   if (counted && count > 0 && counted !== count)
     told.warnings.push(`账单末尾写着共 ${counted} 笔，读到的是 ${count} 笔。请确认文件没有被删改`);
-  const bill = await readBill(table.rows);
+  const bill = await readBill(table);
   const scope = `${options.fundId ?? ''} ${options.campaign ?? ''}`;
   const { rows, problems } = await keyRows((text) => runtime.vault.keyedHash(text), bill.rows, scope);
   told.warnings.push(...bill.warnings);

@@ -61,7 +61,9 @@ export function place(rows: Cell[][], rowIndex: number, column: number, cell: Ce
   while (rows.length <= rowIndex) rows.push([]);
   const row = rows[rowIndex] ?? [];
   while (row.length < column) row.push(null);
-  row[column] = cell;
+  // Equal cells of a column share one string.
+  const above = rows[rowIndex - 1]?.[column];
+  row[column] = above === cell ? above : cell;
 }
 
 export interface Merge {

@@ -87,13 +87,17 @@ export function denialsIn(
     name: header ? `“${header.slice(0, 20)}”` : `第 ${column + 1} 列`,
     tests: testsOf(record, squeeze(header), fields[column] ?? null),
   }));
+  // A cell that repeats one which has just passed is not tested again.
+  let passed = { cells: [] as Cell[], isReturn: false };
   return (cells, fen) => {
     for (const [column, { name, tests }] of columns.entries()) {
+      if (cells[column] === passed.cells[column] && fen < 0 === passed.isReturn) continue;
       const text = tests.length > 0 ? textOf(cells[column]).slice(0, 40) : '';
       const squeezed = text && squeeze(text);
       const denial = squeezed && tests.map((test) => test(squeezed, fen < 0)).find(Boolean);
       if (denial) return `${name}是“${text}”，${denial}`;
     }
+    passed = { cells, isReturn: fen < 0 };
     return undefined;
   };
 }

@@ -3,6 +3,7 @@ import type { Worker } from 'node:worker_threads';
 import { startWorker } from '../package';
 import { invalidField } from '../refusal';
 import type { Sheet } from './cells';
+import { withoutDittos } from './ditto';
 
 const TIME_LIMIT_MS = 120_000;
 /** A preview is sent again at each choice, and a new thread takes longer to start than a small file to read. */
@@ -42,7 +43,7 @@ async function readInWorker(bytes: Buffer): Promise<Sheet[]> {
   if (bytes.length < SMALL_FILE_BYTES) keep(worker);
   else await worker.terminate();
   if (typeof reply === 'string') throw invalidField('file', reply);
-  return reply;
+  return withoutDittos(reply);
 }
 
 /** Reads in a thread of its own, one file at a time: a large workbook takes seconds and hundreds of megabytes. */
