@@ -121,7 +121,7 @@ export class Bookkeeper {
       await this.receive(day, { donatorName, totalIncomeMoney, donatorType: 'Person', ...more });
     await this.#importMonthlyGifts();
     const fee = await playCampaign(this.stage);
-    const pay = await payStaff(this.stage);
+    const wages = await payStaff(this.stage);
     const overhead = (
       summary: string,
       expenseCategory: 'AdministrativeCost' | 'PersonnelSalary' | 'AdvertiseCost',
@@ -143,7 +143,7 @@ export class Bookkeeper {
       payeeName: '行政人员',
       payeeKind: 'Self',
       expenseType: 'ManagementCost',
-      ...overhead('行政人员其余月份的薪酬', 'PersonnelSalary', 138_000 - pay),
+      ...overhead('行政人员其余月份的薪酬', 'PersonnelSalary', 138_000 - wages),
     });
     const interest = await this.stage.create('finance', otherIncomeType, {
       incomeDate: this.on('12-18'),

@@ -25,7 +25,10 @@ import { usesOf } from './shares';
 
 const PHOTOS_PER_PROJECT = 6;
 
-export async function subjectOf({ tx }: TenantContext, { id, agreementId }: ReportSubject) {
+export async function subjectOf(
+  { tx }: TenantContext,
+  { id, agreementId }: ReportSubject,
+): Promise<{ giver: typeof donors.$inferSelect; signed?: typeof agreements.$inferSelect }> {
   const [giver] = await tx.select().from(donors).where(eq(donors.id, id));
   const [signed] = agreementId
     ? await tx
