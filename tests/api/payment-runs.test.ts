@@ -68,9 +68,9 @@ describe('a run of expenses', () => {
   test('holds its expenses until it is cancelled, or gives up one that failed', async () => {
     const draft = await books.draft(finance, EXPENSE, books.cost(9));
     await expect(runs.ofExpenses([draft])).rejects.toThrow('还没有通过审批');
-    for (const { id, name } of (await finance.call('BankAccount/GetAll')).items)
-      if (name !== '基本户')
-        await expect(runs.ofExpenses([draft], { accountId: id })).rejects.toThrow('在用的银行账户');
+    const builtIn = (await finance.call('BankAccount/GetAll')).items.filter(({ name }: any) => name !== '基本户');
+    for (const { id } of builtIn)
+      await expect(runs.ofExpenses([draft], { accountId: id })).rejects.toThrow('在用的银行账户');
     const { expenses, send } = await runs.ofCosts([100, 200]);
     const [first, second] = [expenses[0]!, expenses[1]!];
     await expect(runs.ofExpenses([first])).rejects.toThrow('不能再加入别的批次');

@@ -162,7 +162,12 @@ export const runCalls = {
   getPayments: call(
     'GET',
     'GetPayments',
-    byId.extend({ status: enumOf(paymentStatuses).optional(), skipCount, maxResultCount }),
+    byId.extend({
+      status: enumOf(paymentStatuses).optional(),
+      keyword: z.string().max(100).optional(),
+      skipCount,
+      maxResultCount,
+    }),
     pageOf(payment),
   ),
   getExpenses: call(

@@ -1,6 +1,6 @@
 import { Flex, Span } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { paymentStatuses } from '@/domain/finance/enums';
@@ -12,6 +12,7 @@ import { beneficiary } from '@/domain/people/beneficiary';
 import { serviceRecord } from '@/domain/people/service-record';
 import { paymentLife } from '@/machines/payment/payment';
 import { useCommand } from '@/ui/commands';
+import { SearchInput } from '@/ui/inputs/search-input';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { PagedTable, usePages } from '@/ui/list/paged-table';
 import type { PlainColumn } from '@/ui/list/plain-table';
@@ -81,9 +82,9 @@ function noteOn({ status, date, reason, pending, serviceRecordId }: Payment): Re
 
 export function Payments(): ReactNode {
   const { id } = useShown(paymentRun).dto;
-  const [pages, paging] = usePages();
+  const [[pages, paging], [keyword, setKeyword]] = [usePages(), useState('')];
   const found = useQuery({
-    ...query(runCalls.getPayments, { id, ...paging }, { quiet: true, alsoOn: [refund.service] }),
+    ...query(runCalls.getPayments, { id, keyword, ...paging }, { quiet: true, alsoOn: [refund.service] }),
     placeholderData: keepPreviousData,
   });
   const { asked, ask, close, around } = useCommand<Asked>();
@@ -125,9 +126,24 @@ export function Payments(): ReactNode {
       />
     );
   }
+  const search = (
+    <SearchInput
+      aria-label="查找付款"
+      placeholder="户名或付款编号"
+      maxW={52}
+      value={keyword}
+      onSearch={(text) => (setKeyword(text), pages.reset())}
+    />
+  );
   return (
-    <Panel title="付款明细">
-      <PagedTable label="付款明细" columns={columns} query={found} pages={pages} empty="批次已经取消。" />
+    <Panel title="付款明细" actions={search}>
+      <PagedTable
+        label="付款明细"
+        columns={columns}
+        query={found}
+        pages={pages}
+        empty={keyword ? '没有找到。' : '批次已经取消。'}
+      />
       {asked && around(dialogOf(asked))}
     </Panel>
   );

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq } from 'drizzle-orm';
+import { and, asc, desc, eq, or } from 'drizzle-orm';
 import { payeeCorrection, paymentRun } from '@/domain/finance/payment-run';
 import { bankFile, runCalls as calls, type Payment } from '@/domain/finance/run-calls';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -14,7 +14,7 @@ import { runLife } from '@/machines/payment/run';
 import { hasStatus } from '@/server/finance/spending/in-runs';
 import { expenses, payments } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { stateAfter } from '@/server/platform/records/lifecycle';
@@ -37,9 +37,10 @@ async function pageOfPayments(
   context: Context,
   query: ParsedInputOf<typeof calls.getPayments>,
 ): Promise<Page<Payment>> {
-  const { id, status, skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE } = query;
+  const { id, status, keyword, skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE } = query;
   await findRun(context, id);
-  const where = and(eq(payments.runId, id), status && hasStatus(status));
+  const isFound = keyword ? or(contains(payments.payeeName, keyword), contains(payments.code, keyword)) : undefined;
+  const where = and(eq(payments.runId, id), status && hasStatus(status), isFound);
   // What needs somebody comes first.
   const order = [desc(hasStatus('Failed', 'Bounced')), asc(payments.code)];
   const own = await context.tx
