@@ -1,2 +1,6 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
+
+// Where memory is plentiful V8 lets the heap reach four times what is in use, which a large import takes past a gigabyte.
+setFlagsFromString('--heap-growing-percent=40');
 await import('../dist/server/app/cli.js');

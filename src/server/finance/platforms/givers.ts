@@ -51,7 +51,7 @@ export async function fileGivers(context: Context, gifts: BillRow[]): Promise<(s
   ]);
 
   const made: (Filed & { id: string; isAnonymous: boolean })[] = [];
-  const ids = givers.map((giver, index) => {
+  function idOf(giver: Filed, index: number): string | null {
     const keys = keysOf(giver);
     if (keys.length === 0 && !isRealName(giver.name)) return null;
     const isSame = (other?: Pick<Filed, 'phone'>): boolean =>
@@ -63,7 +63,9 @@ export async function fileGivers(context: Context, gifts: BillRow[]): Promise<(s
     for (const key of keys) if (!byKey.has(key)) byKey.set(key, added);
     if (keys.length === 0) byName.set(giver.name, added.id);
     return added.id;
-  });
+  }
+  const ids: (string | null)[] = [];
+  await eachPaced(givers, (giver, index) => void ids.push(idOf(giver, index)));
   await derivedRows(context, donors).addMany(
     made.map((row) =>
       Object.assign(row, {
