@@ -34,7 +34,7 @@ export const platformSettlement = defineRecord({
     totalMoney: f.money('捐赠净额'),
     toAccountId: f.ref('提现到', bankAccount),
     payoutMoney: f.money('提现金额'),
-    payouts: f.structured('提现', payouts, { describe: describePayouts }),
+    payouts: f.structured('每笔到账', payouts, { describe: describePayouts }),
     fileName: f.text('文件'),
     /** The SHA-256 of each gift's date, serial and amount. Signing it signs them. */
     digest: f.text('内容摘要', { internal: true }),
