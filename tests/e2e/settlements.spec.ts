@@ -57,7 +57,9 @@ test('3,000 gifts go from a file to a matched bank line, and 200 receipts out an
   await click(button(page, '生成批次'));
   const downloading = page.waitForEvent('download');
   await click(button(page, '导出开票清单'));
-  const listed = rowsOf(readFileSync(await (await downloading).path())).filter(([, name]) => /^示例捐赠人/.test(name));
+  const listed = rowsOf(readFileSync(await (await downloading).path())).filter(([, name]) =>
+    name.startsWith('示例捐赠人'),
+  );
   expect(listed).toHaveLength(200);
   const numbers = listed.map(([code, name], n) => `00010126,${7_000_000_000 + n},${name},10,${code}`);
   const dialog = page.getByRole('dialog');

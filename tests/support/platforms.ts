@@ -28,7 +28,7 @@ export async function openPlatform(cast: Awaited<ReturnType<typeof booksCast>>) 
     bring,
     submit,
     pass,
-    async settle(content: Buffer | string, options = {}): Promise<string> {
+    settle: async (content: Buffer | string, options = {}): Promise<string> => {
       const { id } = await bring(content, options);
       await submit(id);
       await pass(id);
