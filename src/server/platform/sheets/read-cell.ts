@@ -43,9 +43,9 @@ function moneyReader(field: Field, texts: string[]): (text: string) => Reading<u
 }
 
 function textReader(field: Field, column: (Cell | undefined)[], is1904: boolean): (text: string) => Reading<unknown> {
-  const texts = column.flatMap((cell) => (typeof cell === 'string' ? [foldWidth(textOf(cell))] : []));
-  if (field.kind === 'date') return dateReader(field, texts, is1904);
-  if (field.kind === 'money') return moneyReader(field, texts);
+  const texts = (): string[] => column.flatMap((cell) => (typeof cell === 'string' ? [foldWidth(textOf(cell))] : []));
+  if (field.kind === 'date') return dateReader(field, texts(), is1904);
+  if (field.kind === 'money') return moneyReader(field, texts());
   if (field.kind === 'richText') return (text) => readField(field, htmlOfText(text));
   if (field.kind !== 'text' || !field.identifier) return (text) => readField(field, text);
   return (text) => {
