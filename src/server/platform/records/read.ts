@@ -74,7 +74,7 @@ export async function lookUp(
     .select({ id: table.id, title: shown ?? columnOf(table, record.title) })
     .from(table)
     .where(and(inScope(caller, type), wanted))
-    .orderBy(shown ? desc(table.id) : asc(table.searchKey))
+    .orderBy(...(shown ? [desc(table.id)] : [asc(table.searchKey), asc(table.id)]))
     .limit(ids?.length ?? 30);
   return rows as { id: RecordId; title: string }[];
 }
