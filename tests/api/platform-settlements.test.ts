@@ -197,3 +197,18 @@ test('a deleted or rejected settlement frees its rows, and a closed month does n
   expect([(await march()).totalCount, await balances()]).toEqual([before, [0, 5000]]);
   expect(await problemsIn(cast.foundation.tenantId)).toEqual([]);
 });
+
+test("erasing a donor reaches their gifts in a bill that waits, and spares their namesakes'", async () => {
+  const { bring, submit, pass, settle, giftsOf } = await openPlatform(books);
+  const [first] = await giftsOf(await settle(list('2026-05-01,E1,赵敏,10,13900000001')));
+  const { id } = await bring(
+    list('2026-05-02,E2,赵敏,20,13900000001', '2026-05-02,E3,赵敏,30,13900000002', '2026-05-02,E4,赵敏,40,'),
+  );
+  await submit(id);
+  await secretary.call('Donor/Erase', { id: first.donatorId, name: '赵敏', reason: '本人要求' });
+  const { items } = await finance.call(`${SETTLEMENT}/GetGifts`, { id });
+  expect(items.map(({ name }: any) => name)).toEqual(['爱心网友', '赵敏', '赵敏']);
+  await pass(id);
+  expect((await giftsOf(id)).map(({ donatorId }) => donatorId !== null)).toEqual([false, true, true]);
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});

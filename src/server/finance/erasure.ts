@@ -21,6 +21,7 @@ import { history } from '@/server/platform/schema/records';
 import { agreementType } from './donors/agreements';
 import { donationType } from './income/donations';
 import { donorType } from './income/donors';
+import { eraseFromBills } from './platforms/erasure';
 import { matches, statementLines } from './statements/tables';
 import { agreements, donations, donors, entries, receipts, reportLinks } from './tables';
 
@@ -107,6 +108,7 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
   const renamed = { name: person.name, newName: ERASED_NAME };
   await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });
   await eraseFromGifts(context, gifts, redaction);
+  await eraseFromBills(context, person, names.filter(Boolean));
   await tx.update(receipts).set({ payerName: ERASED_NAME }).where(eq(receipts.donorId, person.id));
   await tx.delete(reportLinks).where(eq(reportLinks.donorId, person.id));
   await eraseMentions(
