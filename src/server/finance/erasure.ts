@@ -19,11 +19,12 @@ import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { history } from '@/server/platform/schema/records';
 import { agreementType } from './donors/agreements';
+import { reportLinks } from './donors/tables';
 import { donationType } from './income/donations';
 import { donorType } from './income/donors';
 import { eraseFromBills } from './platforms/erasure';
 import { matches, statementLines } from './statements/tables';
-import { agreements, donations, donors, entries, receipts, reportLinks } from './tables';
+import { agreements, donations, donors, entries, receipts } from './tables';
 
 /** A statement's reader takes a starred name for one that was not printed, so the line is still known when it comes again. */
 const MASK = '**';

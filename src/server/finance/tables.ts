@@ -325,44 +325,9 @@ export const receiptGifts = pgTable(
   ],
 );
 
-/** Each e-mail to a donor, by a key that says what it holds, so that none is sent twice. */
-export const donorLetters = pgTable(
-  'donor_letters',
-  {
-    tenantId: tenantColumn(),
-    key: text().notNull(),
-    queuedAt: instant().notNull(),
-    sentAt: instant(),
-    /** The mail server refused it for good, or there was no longer anything to send. */
-    hasFailed: boolean().notNull().default(false),
-  },
-  (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'donor_letters_pkey', columns: [t.tenantId, t.key] })],
-);
-
 export const agreements = recordTable(agreement, (t) => [index().on(t.tenantId, t.donorId)]);
 export const agreementInstalments = recordTable(agreementInstalment);
 export const agreementReports = recordTable(agreementReport);
-
-/** A link to a donor's report. Revoking it deletes it. */
-export const reportLinks = pgTable(
-  'donor_report_links',
-  {
-    tenantId: tenantColumn(),
-    id: idColumn().primaryKey(),
-    tokenHash: text().notNull(),
-    donorId: uuid().notNull(),
-    agreementId: uuid(),
-    lastDate: date().notNull(),
-    userName: text().notNull(),
-    time: instant().notNull(),
-  },
-  (t) => [
-    tenantPolicy(t.tenantId),
-    tenantKey('donor_report_links_donor', [t.tenantId, t.donorId], donors).onDelete('cascade'),
-    tenantKey('donor_report_links_agreement', [t.tenantId, t.agreementId], agreements).onDelete('cascade'),
-    uniqueIndex('donor_report_links_token_key').on(t.tenantId, t.tokenHash),
-  ],
-);
 
 export const financeImports = recordTable(financeImport);
 

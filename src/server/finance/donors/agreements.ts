@@ -4,11 +4,12 @@ import { addDays, chinaDate } from '@/domain/values/dates';
 import { sumOf } from '@/domain/values/money';
 import { total } from '@/server/finance/books/ledger';
 import { totalErrors } from '@/server/finance/spending/expense-values';
-import { agreements, donations, donors, reportLinks } from '@/server/finance/tables';
+import { agreements, donations, donors } from '@/server/finance/tables';
 import { recordType, type Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { reportLinks } from './tables';
 
 /** A report is on the desk for so many days before it is due. */
 const NOTICE_DAYS = 14;

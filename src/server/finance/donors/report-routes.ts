@@ -4,7 +4,6 @@ import { donorCalls as calls, type ReportSubject } from '@/domain/finance/donor-
 import { permissionTo } from '@/domain/identity/permissions';
 import { SHARED_REPORT_PATH } from '@/domain/identity/sign-in';
 import { addDays, chinaDate } from '@/domain/values/dates';
-import { reportLinks } from '@/server/finance/tables';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { resized } from '@/server/platform/files/pictures';
 import type { StoredFile } from '@/server/platform/files/stores';
@@ -15,6 +14,7 @@ import { notFound, Refusal } from '@/server/platform/refusal';
 import { tenants } from '@/server/platform/schema/identity';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { randomToken, sha256 } from '@/server/platform/vault';
+import { reportLinks } from './tables';
 import { reportPhoto, subjectOf, useReportOf } from './use-report';
 
 const isLive = ({ now }: TenantContext) => gte(reportLinks.lastDate, chinaDate(now));

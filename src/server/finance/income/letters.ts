@@ -1,7 +1,7 @@
 import { and, eq, isNull, lt, or, sql } from 'drizzle-orm';
 import { SERVICES_PATH } from '@/domain/services/settings';
 import { smtp } from '@/domain/services/smtp';
-import { donorLetters, donors } from '@/server/finance/tables';
+import { donors } from '@/server/finance/tables';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { chunks } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
@@ -9,6 +9,7 @@ import { defineJob, enqueueAll, type Job, type JobRun } from '@/server/platform/
 import { MAIL_RETRIES, sendMail, type Mail } from '@/server/platform/notices/mail';
 import { conflict } from '@/server/platform/refusal';
 import { settingsOf } from '@/server/platform/services/settings';
+import { donorLetters } from './tables';
 
 // E-mail to donors. A letter is written when it is sent, so it follows an erasure, a void or a new address.
 

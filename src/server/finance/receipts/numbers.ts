@@ -49,7 +49,7 @@ function issuedOf({ rowNo, cells, values }: TableRow<typeof issuedList>): Issued
     money: money ?? 0,
     code: OUR_CODE.exec(foldWidth(cells.map(textOf).join(' ')).toUpperCase())?.[0],
     originalNo: originalNo ? padded(originalNo, 10) : undefined,
-    isVoid: IS_VOID.test(status ?? '') && !/^未/.test(status ?? ''),
+    isVoid: IS_VOID.test(status ?? '') && !status?.startsWith('未'),
   };
 }
 
@@ -104,8 +104,13 @@ class Matching {
     return undefined;
   }
 
+  #countAsKnown(): undefined {
+    this.existCount++;
+    return undefined;
+  }
+
   #void(row: Issued, receipt: StoredReceipt, redNo: string | null): undefined {
-    if (receipt.isVoid && (receipt.redNo ?? !redNo)) return void this.existCount++;
+    if (receipt.isVoid && (receipt.redNo ?? !redNo)) return this.#countAsKnown();
     if (!this.voided.includes(receipt)) this.voided.push(receipt);
     Object.assign(receipt, { isVoid: true, redNo });
     return this.#note(row, receipt, `红冲 ${receipt.receiptNo}`);
@@ -115,7 +120,7 @@ class Matching {
     const [known, taken] = [this.#byNumber.get(row.receiptNo), this.taken.get(numberOf(row))];
     const byCode = this.#byCode.get(row.code ?? '');
     if (known && (byCode ?? known) === known && known.money === row.money)
-      return row.isVoid ? this.#void(row, known, null) : void this.existCount++;
+      return row.isVoid ? this.#void(row, known, null) : this.#countAsKnown();
     // A receipt that was issued again keeps the code of the red one, and belongs to a later batch by its name.
     const found = byCode ?? (taken ? undefined : this.#byNameAlone(row, ({ receiptNo }) => !receiptNo));
     if (typeof found === 'string') return found;

@@ -1,4 +1,4 @@
-import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { and, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import type { PaymentStatus } from '@/domain/finance/enums';
 import type { refund } from '@/domain/finance/refund';
 import { formatFen } from '@/domain/values/money';
@@ -12,7 +12,7 @@ import { conflict } from '@/server/platform/refusal';
 
 // What an expense and a refund must know of payment runs. Runs change with the books locked, and so do these.
 
-export const hasStatus = (...statuses: PaymentStatus[]) => inArray(sql`${payments.status}`, statuses);
+export const hasStatus = (...statuses: PaymentStatus[]): SQL => inArray(sql`${payments.status}`, statuses);
 export const IS_OWED = hasStatus('Waiting', 'Sent', 'Failed', 'Bounced');
 
 /** The refund that gives up a payment has been approved, or voided. */
