@@ -27,4 +27,4 @@ export const QUICK_API = [
   'worked-year',
 ].map((name) => `tests/api/${name}.test.ts`);
 
-export const QUICK_JOURNEYS = ['approvals', 'office', 'reconciliation'].map((name) => `${name}.spec.ts`);
+export const QUICK_JOURNEYS = ['approvals.spec.ts'];
