@@ -66,7 +66,9 @@ export async function compareWithDemo(url: string, { rowsOf }: Archive) {
   for (const userName of DEMO_USERS) people.push(await new Client(url).signIn(userName, 'shanlu-demo'));
   const admin = people[0]!.with({ 'Abp-PlatformMode': 'true' });
   const approved = rowsOf('donations').filter((row) => row.audit_phase === 'Approved');
-  const sampled = [...approved.slice(0, 5), ...approved.slice(-5)];
+  // A settlement's gifts have no seals of their own. `verify` holds them against its digest.
+  const sealed = approved.filter((row) => !row.settlement_id);
+  const sampled = [...sealed.slice(0, 5), ...sealed.slice(-5)];
   const files = rowsOf('attachments').filter((row) => row.host_id && !row.removed_at);
   const logs = rowsOf('audit_logs').toSorted((a, b) => Number(a.no) - Number(b.no));
   if (sampled.length === 0 || files.length === 0) throw new Error('The demo has no donations or no attachments');
