@@ -42,6 +42,13 @@ export const sessionPlayer: Player =
       .observe(document, { childList: true, subtree: true })`);
     const announced = (message: string) => expect.poll(() => notices).toContain(message);
 
+    // A jump of the clock would time out a script that is still loading, and the app would then reload itself.
+    async function reload() {
+      await page.reload();
+      await expect(page.getByRole('region', { name: '理事会概览' })).toBeVisible();
+      await page.waitForLoadState('networkidle');
+    }
+
     async function enter() {
       await page.goto('/');
       await signIn(page, 'admin');
@@ -50,14 +57,12 @@ export const sessionPlayer: Player =
       await page.context().clearCookies();
       if (path.some(({ move }) => move === 'redirecting: provider unreachable'))
         await page.route(DISCOVERY, (route) => route.abort());
-      await page.reload();
-      await expect(page.getByRole('banner')).toBeVisible();
+      await reload();
     }
 
     async function leaveSeconds(seconds: number) {
       await changeUser({ expires_at: Math.round((await page.evaluate(() => Date.now())) / 1000) + 600 });
-      await page.reload();
-      await expect(page.getByRole('banner')).toBeVisible();
+      await reload();
       await page.clock.fastForward((600 - seconds) * 1000);
     }
 
