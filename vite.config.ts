@@ -26,7 +26,9 @@ const serverBuild = {
 const groups = [
   { name: 'entry', tags: ['$initial' as const] },
   { name: 'shell', test: /app.app\.tsx/ },
-  { name: 'record-kit', test: /ui.(record.(approvable|inbox-line)|list.(bulk-dialog|tab-strip))\.tsx/ },
+  { name: 'record-kit', test: /ui.(record.(approvable|inbox-line)|list.(bulk-dialog|select-all|tab-strip))\.tsx/ },
+  // Or one icon that a list shares with the inbox would bring the lists and forms along.
+  { name: 'icons', test: /lucide-react/ },
   { name: 'page-kit', test: /ui.(list.list-page|form.form-page|record.record-page)\.tsx/ },
 ];
 
