@@ -1,5 +1,6 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type BrowserContext, type BrowserContextOptions, type Page } from '@playwright/test';
 import { CLIENT_ID, OIDC_PATH } from '@/domain/identity/sign-in';
@@ -84,6 +85,15 @@ export async function expectFinished(page: Page) {
   );
 }
 
+/** A click also times out when its page is stuck, which the call log does not tell from an element that never came. */
+async function stallOf(page: Page) {
+  const within = (work: Promise<unknown>) => Promise.race([work.then(() => true), sleep(3000, false)]);
+  if (!(await within(page.evaluate(() => {})))) return `${page.url()}: its script never yields`;
+  return (await within(page.evaluate(() => new Promise(requestAnimationFrame))))
+    ? undefined
+    : `${page.url()}: its script runs, but the browser draws no frames`;
+}
+
 interface Fixtures {
   /** A browser of its own, signed in and on the page. An uncaught error in it fails the test. */
   open: (userName: string, path?: string, options?: BrowserContextOptions) => Promise<Page>;
@@ -115,20 +125,26 @@ export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<s
   baseURL: ({ demoUrl }, provide) => provide(demoUrl),
   api: ({ demoUrl }, provide) => provide((userName) => new Client(demoUrl).signIn(userName, DEMO_PASSWORD)),
 
-  async open({ browser, baseURL }, provide) {
-    const [pages, errors]: [Page[], Error[]] = [[], []];
+  async open({ browser, baseURL }, provide, testInfo) {
+    const errors: Error[] = [];
     await provide(async (userName, path = '/', options = {}) => {
       const storageState = await signedIn(new URL(path, options.baseURL ?? baseURL).origin, userName);
       const context = await browser.newContext({ baseURL, storageState, ...options });
       await postponePassword(context);
       context.on('weberror', (error) => errors.push(error.error()));
       const page = await context.newPage();
-      pages.push(page);
       await page.goto(path);
       await expect(page.getByRole('banner')).toBeVisible();
       return page;
     });
-    for (const page of pages) await page.context().close();
+    if (testInfo.status === 'failed')
+      for (const page of browser.contexts().flatMap((context) => context.pages()))
+        await stallOf(page).then(
+          (stall) => stall && console.error(stall),
+          () => {},
+        );
+    // A visitor's too, which a test opened for itself.
+    for (const context of browser.contexts()) await context.close();
     expect(errors).toEqual([]);
   },
 
