@@ -109,6 +109,9 @@ test('a gift in a batch is not voided or returned until its receipt is taken out
   const give = (donatorName: string) => books.give({ incomeDate: '2026-05-02', donatorName });
   const [voided, returned] = [await give('吴凡'), await give('郑好')];
   const { ask, receipts, numbersIn } = await batchOf({ donationIds: [sun.id, qian.id, voided.id, returned.id] });
+  const batchesWith = async (donationId: string) => (await finance.call('ReceiptBatch/GetAll', { donationId })).items;
+  expect(await batchesWith(voided.id)).toMatchObject([{ receiptCount: 4 }]);
+  expect(await batchesWith((await give('冯远')).id)).toEqual([]);
   const voiding = () => voided.send(secretary, 'Void', { opinion: '记错了' });
   const giveBack = () =>
     books.submit(finance, DONATION, gift({ incomeDate: '2026-05-09', donatorName: '郑好', totalIncomeMoney: -400 }));

@@ -124,7 +124,6 @@ export const donation = defineRecord({
     receiptMoney: f.money('票据金额', { followUp: true, positive: true, hint: '部分退还之后才填写，不填则为全额' }),
     /** Tells apart the gifts that share one receipt, whose number is otherwise on one gift only. */
     receiptPart: f.integer('合开的序号', { computed: true, internal: true, unsigned: true, default: 0 }),
-    receiptBatchId: f.text('开票批次', { computed: true, virtual: true, unsigned: true, internal: true }),
     voidedReceipts: f.text('作废的票据', { computed: true, virtual: true, unsigned: true }),
     settlementId: f.ref('平台结算', 'platformSettlement', { computed: true }),
     handlerUserId: f.ref('经办人', user, { hint: '不选则为登记人' }),

@@ -1,5 +1,6 @@
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
+import { donation } from './donation';
 import { receiptBatchStatuses } from './enums';
 
 /** Receipts that are issued together in the 财政票据 system: a list goes out, and their numbers come back. */
@@ -21,5 +22,5 @@ export const receiptBatch = defineRecord({
   title: 'caption',
   amount: 'totalMoney',
   filters: { status: 'equals' },
-  customFilters: { isOpen: f.boolean('还没有开完') },
+  customFilters: { isOpen: f.boolean('还没有开完'), donationId: f.ref('含有的捐赠', donation) },
 });

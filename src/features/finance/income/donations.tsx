@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
+import { query } from '@/api/queries';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
@@ -130,10 +132,13 @@ export function Form(): ReactNode {
 function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);
   const { id, version, receiptStatus, isApproved, totalIncomeMoney } = dto;
-  if (!useMay(donation)('Edit') || !isApproved) return null;
-  if (dto.receiptBatchId)
+  const enabled = useMay(receiptBatch)('List') && isApproved;
+  const holding = useQuery({ ...query(callsOf(receiptBatch).getAll, { donationId: id }), enabled });
+  if (!useMay(donation)('Edit') || !isApproved || holding.isLoading) return null;
+  const batch = holding.data?.items[0];
+  if (batch)
     return (
-      <RecordLink service={receiptBatch.service} id={dto.receiptBatchId}>
+      <RecordLink service={receiptBatch.service} id={batch.id}>
         在开票批次里办理
       </RecordLink>
     );

@@ -31,9 +31,9 @@ import {
   completeReceipt,
   noteVoidedReceipt,
   receiptErrors,
-  receiptFactsOf,
   refuseUsedReceipts,
   refuseIfInBatch,
+  voidedReceiptsOf,
 } from './receipts';
 import { checkMove, refuseIfReturned, returnObjections, warnOfReturn } from './returns';
 
@@ -105,7 +105,7 @@ export const donationType = recordType(donation, donations, {
     await checkMove(context, change);
   },
   afterWrite: noteVoidedReceipt,
-  expand: receiptFactsOf,
+  expand: voidedReceiptsOf,
   filters: { awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)) },
   pairSearch: 'donations_with_pairs',
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),

@@ -87,7 +87,7 @@ export async function checkReceipt(
   { before, values, changed, authority }: Change<typeof donation>,
 ): Promise<void> {
   // A batch has checked its receipts as a whole.
-  if (authority === 'effect' && before?.receiptBatchId) return;
+  if (authority === 'effect' && before && (await batchesHolding(context, [before.id])).size > 0) return;
   if (
     before?.isApproved &&
     [...OF_RECEIPT, 'receiptDate' as const, 'donatorId' as const].some((name) => changed.has(name))
@@ -125,12 +125,7 @@ export async function noteVoidedReceipt(
       .onConflictDoNothing();
 }
 
-export async function receiptFactsOf(context: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
-  const { tx } = context;
-  const batches = await batchesHolding(
-    context,
-    rows.flatMap(({ id, isApproved }) => (isApproved ? [id] : [])),
-  );
+export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
   // A gift that was never edited has had no other receipt than the one that it shows.
   const ids = rows.flatMap(({ id, version, receiptStatus }) => (version > 1 || receiptStatus === 'Voided' ? [id] : []));
   const voided =
@@ -142,7 +137,6 @@ export async function receiptFactsOf(context: TenantContext, rows: Row<typeof do
           .where(isAnyOf(voidedReceipts.donationId, ids))
           .orderBy(asc(voidedReceipts.time));
   return rows.map(({ id }) => ({
-    receiptBatchId: batches.get(id)?.id ?? null,
     voidedReceipts:
       voided
         .filter(({ donationId }) => donationId === id)

@@ -14,7 +14,7 @@ import { donorsNamed } from './donors';
 // A return is a gift below zero. A donor gets back no more than they gave, and holds receipts for no more than is left.
 
 type Gift = Values<typeof donation> & { id?: string };
-type Counted = Omit<Gift, 'goods' | 'voidedReceipts' | 'receiptBatchId'>;
+type Counted = Omit<Gift, 'goods' | 'voidedReceipts'>;
 
 /** Of one donor's money, not their goods. */
 interface Standing {

@@ -3,7 +3,7 @@ import { donation } from '@/domain/finance/donation';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { receiptBatchLife } from '@/machines/receipt/batch';
 import { lockBooks, total } from '@/server/finance/books/ledger';
-import { receiptBatches, receipts } from '@/server/finance/tables';
+import { receiptBatches, receiptGifts, receipts } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { announceChange } from '@/server/platform/records/history';
@@ -17,7 +17,11 @@ export type StoredReceipt = typeof receipts.$inferSelect;
 const IS_OPEN = inArray(receiptBatches.status, ['Prepared', 'Listed', 'PartlyIssued']);
 
 export const receiptBatchType = recordType(receiptBatch, receiptBatches, {
-  filters: { isOpen: (wanted) => (wanted ? IS_OPEN : not(IS_OPEN)) },
+  filters: {
+    isOpen: (wanted) => (wanted ? IS_OPEN : not(IS_OPEN)),
+    donationId: (id) => sql`${receiptBatches.id} in (select own.batch_id from ${receipts} own
+      join ${receiptGifts} held on held.receipt_id = own.id where held.donation_id = ${id})`,
+  },
 });
 
 export const lockBatch = (context: Context, id: string): Promise<Batch> =>

@@ -4,7 +4,7 @@ import { QueryBuilder, type PgSelectBuilder, type SelectedFieldsFlat } from 'dri
 import { dialect, type Tx } from './database';
 
 // A prepared statement is built once, and planned once on each connection.
-// Prepare only look-ups by key: any other plan should depend on its values.
+// Prepare only look-ups by key and reads of a rollup: any other plan should depend on its values.
 
 export interface Statement {
   name: string;

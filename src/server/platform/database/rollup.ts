@@ -18,6 +18,7 @@ import { bigint, customType, index, integer, pgTable, type PgColumn, type PgTabl
 import { addDays, lastDayOf } from '@/domain/values/dates';
 import { snakeCase, tenantColumn, tenantPolicy } from './columns';
 import type { Database, Tx } from './database';
+import { preparedSelect } from './prepared';
 import { only } from './rows';
 
 // A rollup holds a large table's row count, and a sum, for each combination of a few columns.
@@ -79,6 +80,9 @@ export interface Period {
   to?: string | null;
 }
 
+const isWholeMonths = ({ from, to }: Period): boolean =>
+  (!from || from.endsWith('-01')) && (!to || to === lastDayOf(to));
+
 export const within = (date: PgColumn | undefined, { from, to }: Period): SQL | undefined =>
   date && and(from ? gte(date, from) : undefined, to ? lte(date, to) : undefined);
 
@@ -135,15 +139,25 @@ export function tallies(
       [where, groupBy],
       rollup.by.map((name) => columns[name]),
     );
+  const fields = {
+    key: groupBy ?? sql`null`,
+    count: (isKept ? sql`coalesce(sum(row_count), 0)` : sql`count(*)`).mapWith(Number),
+    sum: (sum ? sql`coalesce(sum(${sum}), 0)` : sql`0`).mapWith(Number),
+  };
+  const [rows, groups] = [isKept ? rolledUp(source, period) : source, groupBy ? [groupBy] : []];
+  // The rollup alone is small, so one plan suits all values, and planning takes longer than reading.
+  if (isKept && isWholeMonths(period))
+    return preparedSelect<Tally & { key: unknown }>(fields, (query) =>
+      query
+        .from(rows)
+        .where(where)
+        .groupBy(...groups),
+    )(tx, {});
   return tx
-    .select({
-      key: groupBy ?? sql`null`,
-      count: (isKept ? sql`coalesce(sum(row_count), 0)` : sql`count(*)`).mapWith(Number),
-      sum: (sum ? sql`coalesce(sum(${sum}), 0)` : sql`0`).mapWith(Number),
-    })
-    .from(isKept ? rolledUp(source, period) : source)
+    .select(fields)
+    .from(rows)
     .where(isKept ? where : and(where, within(columns[rollup?.month ?? ''], period)))
-    .groupBy(...(groupBy ? [groupBy] : []));
+    .groupBy(...groups);
 }
 
 export async function tally(tx: Tx, source: PgTable, counted: Omit<Counted, 'groupBy'>): Promise<Tally> {

@@ -1,10 +1,11 @@
-import { or } from 'drizzle-orm';
+import { and, isNull, or, type SQL } from 'drizzle-orm';
 import { fieldOf, type SheetImport } from '@/domain/records/declaration';
 import type { Context, RecordType, Row } from '../context';
 import { findMarks, importKeyOf } from '../privacy/marks';
 import { describeKey, nameFor } from '../records/references';
 import { may } from '../records/scope';
 import { Refusal } from '../refusal';
+import { columnOf } from '../schema/record-table';
 import { records } from '../writing/records';
 import { listRows, type Entry } from './entries';
 import { keyOf, pending, settle, sharing, storedLike } from './matching';
@@ -43,6 +44,18 @@ function roundsOf(type: RecordType, { needs, serial = '', apart = [] }: SheetImp
   ];
 }
 
+/** The stored records that some round could pair. Two that both have a serial number are never paired by date. */
+function couldBeAmong(type: RecordType, { needs: [first], serial }: SheetImport, rows: Entry[]): SQL | undefined {
+  const withFirst = sharing(type, first, rows);
+  if (!serial || !withFirst) return serial ? sharing(type, serial, rows) : withFirst;
+  const unnumbered = rows.filter(({ values }) => !values[serial]);
+  return or(
+    sharing(type, serial, rows),
+    sharing(type, first, unnumbered),
+    and(withFirst, isNull(columnOf(type.table, serial))),
+  );
+}
+
 function pairUp(rounds: Round[], entries: Entry[], alike: Values[]): Map<Entry, Values> {
   const pairs = new Map<Entry, Values>();
   const free = new Set(alike);
@@ -50,8 +63,10 @@ function pairUp(rounds: Round[], entries: Entry[], alike: Values[]): Map<Entry, 
     if (free.size === 0) break;
     const groups = new Map<string | null, Values[]>();
     // Last first, since taking from a list's end costs nothing.
-    for (const stored of [...free].toReversed())
-      if (groups.get(key(stored))?.push(stored) === undefined) groups.set(key(stored), [stored]);
+    for (const stored of [...free].toReversed()) {
+      const itsKey = key(stored);
+      if (groups.get(itsKey)?.push(stored) === undefined) groups.set(itsKey, [stored]);
+    }
     groups.delete(null);
     for (const entry of entries.filter((one) => !pairs.has(one))) {
       const group = groups.get(key(entry.values)) ?? [];
@@ -108,9 +123,8 @@ export async function markExisting(
   failRepeats(type, pending(entries));
   const rows = pending(entries);
   const identifiers = [serial, ...apart].filter((name) => name && fieldOf(record, name).kind === 'text');
-  const mayBeSame = or(sharing(type, serial, rows), sharing(type, needs[0], rows));
   const columns = ['id', ...(record.approval ? ['auditPhase'] : []), ...needs, ...apart, ...identifiers];
-  const alike = await storedLike(context, type, mayBeSame, columns);
+  const alike = await storedLike(context, type, couldBeAmong(type, record.import, rows), columns);
   const mayEdit = completes && may(context.caller, 'Edit', record);
   for (const [entry, stored] of pairUp(roundsOf(type, record.import, unstated), rows, alike)) {
     const known = `已登记为${nameFor(context.caller, record, stored as Row)}`;
