@@ -60,6 +60,8 @@ http.interceptors.response.use(
 
 /** A write that got no answer keeps its key, so that trying again cannot do it twice. */
 const unanswered = new Map<string, string>();
+/** The keys of the writes that are on their way. */
+export const awaitedKeys = new Set<string>();
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export interface RequestOptions {
@@ -87,6 +89,7 @@ async function send<C extends Call>(
 ): Promise<OutputOf<C>> {
   const key = call.method === 'GET' ? undefined : (unanswered.get(write) ?? newKey());
   unanswered.delete(write);
+  if (key) awaitedKeys.add(key);
   try {
     const { data } = await http.request<Envelope<OutputOf<C>>>({
       ...configOf(call, input),
@@ -98,6 +101,8 @@ async function send<C extends Call>(
     const { status = 0 } = error as Partial<ApiError>;
     if (key && (status === 0 || status >= 500)) unanswered.set(write, key);
     throw error;
+  } finally {
+    if (key && awaitedKeys.delete(key)) bus.emit('answered', key);
   }
 }
 

@@ -1,16 +1,17 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { LIVE_EVENTS_PATH, type LiveChange } from '@/domain/wire/envelope';
+import { LIVE_EVENTS_PATH, type LiveChange, type LiveProgress } from '@/domain/wire/envelope';
 
 const RETRY_MS = 2000;
 
-export type LiveMessage = LiveChange | { event: 'reconnected' } | { event: 'tokenRefused'; token: string };
+export type LiveMessage =
+  LiveChange | LiveProgress | { event: 'reconnected' } | { event: 'tokenRefused'; token: string };
 
 async function read(
   body: ReadableStream<Uint8Array<ArrayBuffer>>,
   deliver: (message: LiveMessage) => void,
 ): Promise<void> {
   const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  await events.pipeTo(new WritableStream({ write: ({ data }) => deliver(JSON.parse(data) as LiveChange) }));
+  await events.pipeTo(new WritableStream({ write: ({ data }) => deliver(JSON.parse(data) as LiveMessage) }));
 }
 
 /** Holds the server's event stream open until told to stop. It uses fetch, since EventSource cannot send a token. */

@@ -1,12 +1,14 @@
 import { LIVE_CHANNEL } from '@/domain/wire/envelope';
 import { bus } from './bus';
 import { loadChunk } from './chunks';
-import { credentials } from './client';
+import { awaitedKeys, credentials } from './client';
 import type { LiveMessage } from './live-stream';
 
 function deliver(message: LiveMessage): void {
   if (message.event === 'reconnected') bus.emit('reconnected');
-  else if (message.event !== 'tokenRefused') bus.emit(message.event, message.service);
+  else if (message.event === 'progress') {
+    if (awaitedKeys.has(message.key)) bus.emit('progress', message);
+  } else if (message.event !== 'tokenRefused') bus.emit(message.event, message.service);
   else if (message.token === credentials.token) bus.emit('tokenRefused');
 }
 

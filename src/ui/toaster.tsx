@@ -1,8 +1,8 @@
-import { createToaster, Portal, Stack, Toast, Toaster } from '@chakra-ui/react';
+import { createToaster, Portal, Spinner, Stack, Toast, Toaster } from '@chakra-ui/react';
 import { useEffect, type ReactNode } from 'react';
 import { bus } from '@/api/bus';
 import type { ApiError } from '@/api/errors';
-import { VALIDATION_HEADING } from '@/domain/wire/envelope';
+import { VALIDATION_HEADING, type LiveProgress } from '@/domain/wire/envelope';
 
 const ERROR_MS = 5000;
 const toaster = createToaster({ placement: 'top', max: 4, offsets: '12px' });
@@ -26,17 +26,36 @@ function toastFailure({ message, wire }: ApiError): void {
   else toastError(message);
 }
 
+const countOf = (items: number): string => items.toLocaleString('en');
+
+/** A toast with the same id is replaced. */
+const toastProgress = ({ key, step, done, total }: LiveProgress): void =>
+  void toaster.create({
+    id: key,
+    type: 'loading',
+    title: `正在${step} ${Math.floor((done * 100) / total)}%`,
+    description: `共 ${countOf(total)} 条，已完成 ${countOf(done)} 条`,
+  });
+
+const COLOURS: Record<string, string> = { error: 'red.700', success: 'green.700' };
+
 export function Toasts(): ReactNode {
   useEffect(() => {
     bus.on('requestFailed', toastFailure);
-    return () => bus.off('requestFailed', toastFailure);
+    bus.on('progress', toastProgress);
+    bus.on('answered', toaster.remove);
+    return () => {
+      bus.off('requestFailed', toastFailure);
+      bus.off('progress', toastProgress);
+      bus.off('answered', toaster.remove);
+    };
   }, []);
   return (
     <Portal>
       <Toaster toaster={toaster} aria-label="提示" insetInline={{ mdDown: 4 }}>
         {(toast) => (
-          <Toast.Root width={{ md: 'sm' }} bg={toast.type === 'error' ? 'red.700' : 'green.700'}>
-            <Toast.Indicator />
+          <Toast.Root width={{ md: 'sm' }} bg={COLOURS[toast.type ?? '']}>
+            {toast.type === 'loading' ? <Spinner size="sm" mt={0.5} /> : <Toast.Indicator />}
             <Stack gap={1} flex={1} minW={0}>
               <Toast.Title>{toast.title}</Toast.Title>
               {toast.description && (

@@ -111,6 +111,28 @@ test("a change to a training reaches every organisation's stream", async () => {
   await stream.cancel();
 });
 
+test('a large import tells its sender how far it is, and nobody else', async () => {
+  const foundation = await newFoundation();
+  const streamOf = async ({ token }: typeof admin) =>
+    (await fetch(`${url}/api/events`, { headers: { authorization: `Bearer ${token}` } })).body!;
+  const streams = [await streamOf(foundation.admin), await streamOf(await foundation.hire('other', ['财务']))];
+  const gifts = Array.from({ length: 2000 }, (_, n) => `2026-03-01,捐赠人${n},10`);
+  const body = new FormData();
+  body.append('file', new Blob([['到账日期,捐赠人,金额', ...gifts].join('\n')]), 'gifts.csv');
+  const headers = { authorization: `Bearer ${foundation.admin.token}`, 'idempotency-key': 'large' };
+  await fetch(`${url}/api/services/app/${DONATION}/Import`, { method: 'POST', headers, body });
+  async function untilCreated(stream: ReadableStream) {
+    let heard = '';
+    for await (const text of stream.pipeThrough(new TextDecoderStream()))
+      if ((heard += text).includes('dataCreated')) break;
+    return [...heard.matchAll(/^event: progress\ndata: (.*)/gm)].map(([, json]) => JSON.parse(json!));
+  }
+  const [own, others] = await Promise.all(streams.map(untilCreated));
+  expect(own![0]).toEqual({ event: 'progress', key: 'large', step: '读取', done: 500, total: 2001 });
+  expect([...new Set(own!.map(({ step }) => step))]).toEqual(['读取', '核对', '保存']);
+  expect(others).toEqual([]);
+});
+
 test("an autosaved form is its author's alone", async () => {
   const foundation = await newFoundation();
   const key = { formType: DONATION };

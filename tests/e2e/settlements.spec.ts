@@ -45,8 +45,15 @@ test('3,000 gifts go from a file to a matched bank line, and 200 receipts out an
   await click(reviewer.getByText(`示例公益平台 ${date}`, { exact: true }));
   await expect(reviewer.getByRole('list', { name: '捐赠和退款' })).toContainText('示例捐赠人0');
   await click(button(reviewer, '同意'));
+  // The answer is held back until the progress is seen, since on a fast machine that is soon over.
+  await reviewer.route('**/PlatformSettlement/Audit', async (route) => {
+    const response = await route.fetch();
+    await expect(reviewer.getByRole('status').filter({ hasText: '正在入账' })).toContainText('共 3,000 条');
+    await route.fulfill({ response });
+  });
   await click(button(reviewer.getByRole('dialog'), '同意'));
   await expect(reviewer.getByRole('dialog')).toBeHidden();
+  await expect(reviewer.getByText('正在入账')).toBeHidden();
   await page.goto(`/finance/bankReconciliation?account=${bank.id}`);
   await expect(page.getByRole('region', { name: '余额调节表' })).toContainText('对账单与账面逐笔相符');
   expect(clicks).toBeLessThan(15);

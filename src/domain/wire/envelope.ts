@@ -29,6 +29,14 @@ export interface LiveChange {
   event: 'dataCreated' | 'dataUpdated' | 'dataDeleted' | 'actionCompleted';
   service: string;
 }
+/** How far a long write has come. Only its sender gets it, under the write's `Idempotency-Key`. */
+export interface LiveProgress {
+  event: 'progress';
+  key: string;
+  step: string;
+  done: number;
+  total: number;
+}
 export const LIVE_EVENTS_PATH = '/api/events';
 /** On which the browser's one stream reaches its tabs. */
 export const LIVE_CHANNEL = 'shanlu.live';

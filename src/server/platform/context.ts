@@ -50,6 +50,9 @@ export interface Caller {
   mustSetUpTwoStep: boolean;
 }
 
+/** `step` is a verb that follows 正在, such as 入账. */
+export type OnProgress = (step: string, done: number, total: number) => void;
+
 /** One transaction in one tenant. */
 export interface TenantContext {
   runtime: Runtime;
@@ -58,6 +61,7 @@ export interface TenantContext {
   now: Date;
   /** One of a bulk action's transactions, whose notices should come as one. */
   isOneOfMany?: boolean;
+  onProgress?: OnProgress;
 }
 
 /** One transaction on behalf of one person. */

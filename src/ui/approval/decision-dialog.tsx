@@ -42,7 +42,7 @@ interface DecisionDialogProps extends DecisionProps {
 }
 
 /** The dialog shows a refusal itself, and waits for as long as a large batch may take. */
-export const QUIET = { quiet: true, timeout: 180_000 };
+export const QUIET = { quiet: true, timeout: 0 };
 
 export function DecisionDialog({
   record,

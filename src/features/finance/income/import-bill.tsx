@@ -120,7 +120,7 @@ function Wizard({ accounts }: { accounts: Account[] }): ReactNode {
           {shown && progress !== undefined && <ProgressLine done={progress} />}
           {progress !== undefined && (
             <Text role="status" color="fg.muted">
-              {progress < 1 ? `正在上传 ${Math.round(progress * 100)}%` : '正在逐笔核对，每十万笔约需十几秒'}
+              {progress < 1 ? `正在上传 ${Math.round(progress * 100)}%` : '已上传，正在逐笔核对'}
             </Text>
           )}
           <RefusalNotice error={error} />

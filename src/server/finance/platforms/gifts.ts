@@ -13,9 +13,9 @@ import { donations } from '@/server/finance/tables';
 import { insertCovered, voidCovered } from '@/server/platform/approval/by-effect';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
-import { chunks } from '@/server/platform/database/rows';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
+import { chunksOf } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
 import { fileGivers, NAMELESS } from './givers';
 import { excessRefunds } from './overlap';
@@ -80,7 +80,7 @@ export async function bookGifts(
   for (const [index, { serialNo }] of own.entries()) if (refunded.has(serialNo)) owners.set(serialNo, ownerOf(index));
 
   const lowering: NewEntry[] = [];
-  for (const part of chunks([...[...own, ...refunds].entries()], PER_PART)) {
+  for (const part of chunksOf(context, '入账', [...[...own, ...refunds].entries()], PER_PART)) {
     const values = part.map(([index, row]) => ({
       ...(index < own.length ? ownerOf(index) : owners.get(row.serialNo)),
       id: newId(),
@@ -126,7 +126,7 @@ export async function unbookGifts(context: Context, settlementId: string): Promi
   const isOwn = eq(donations.settlementId, settlementId);
   const lowering = new Map<unknown, NewEntry>();
   const gifts = await tx.select({ id: donations.id }).from(donations).where(isOwn).orderBy(asc(donations.id));
-  for (const part of chunks(gifts, PER_PART)) {
+  for (const part of chunksOf(context, '冲销', gifts, PER_PART)) {
     await voidCovered(context, donationType, part);
     for (const entry of await reverse(context, part)) if (entry.money < 0) lowering.set(entry.fundId, entry);
   }

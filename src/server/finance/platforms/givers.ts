@@ -7,7 +7,7 @@ import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
-import { eachPaced } from '@/server/platform/sheets/paced';
+import { chunksOf, eachPaced } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
 
 // A platform's names are whatever people typed, so a name alone says little about who gave.
@@ -32,9 +32,13 @@ export async function fileGivers(context: Context, gifts: BillRow[]): Promise<(s
   await lockDonors(context);
   const stored = (text?: string): string | null => (text ? runtime.vault.encryptField(tenantId, text) : null);
   const givers: Filed[] = [];
-  await eachPaced(gifts, ({ name = NAMELESS, phone, email, creditCode = null }) => {
-    givers.push({ name, creditCode, phone: stored(phone), email: stored(email) });
-  });
+  await eachPaced(
+    gifts,
+    ({ name = NAMELESS, phone, email, creditCode = null }) => {
+      givers.push({ name, creditCode, phone: stored(phone), email: stored(email) });
+    },
+    ['查找捐赠人', context.onProgress],
+  );
   const all = (field: keyof Filed): string[] => [...new Set(givers.flatMap((giver) => giver[field] ?? []))];
   const { id, name, phone, email, creditCode, otherNames } = donors;
   const known = await tx
@@ -66,14 +70,15 @@ export async function fileGivers(context: Context, gifts: BillRow[]): Promise<(s
   }
   const ids: (string | null)[] = [];
   await eachPaced(givers, (giver, index) => void ids.push(idOf(giver, index)));
-  await derivedRows(context, donors).addMany(
-    made.map((row) =>
-      Object.assign(row, {
-        type: row.creditCode ? ('Organization' as const) : null,
-        isKnownByContact: !row.creditCode && keysOf(row).length > 0,
-      }),
-    ),
-  );
+  for (const part of chunksOf(context, '建立捐赠人档案', made, 2000))
+    await derivedRows(context, donors).addMany(
+      part.map((row) =>
+        Object.assign(row, {
+          type: row.creditCode ? ('Organization' as const) : null,
+          isKnownByContact: !row.creditCode && keysOf(row).length > 0,
+        }),
+      ),
+    );
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
   return ids;
 }

@@ -4,7 +4,7 @@ import { sumOf, toYuan } from '@/domain/values/money';
 import { soleBankAccount, type AccountRow } from '@/server/finance/books/accounts';
 import { loadFunds } from '@/server/finance/books/funds';
 import { bankAccounts, funds, platformSettlements } from '@/server/finance/tables';
-import type { Context, Runtime } from '@/server/platform/context';
+import type { Context, OnProgress, Runtime } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import type { Transact } from '@/server/platform/http/route';
 import { conflict, invalidField } from '@/server/platform/refusal';
@@ -32,9 +32,19 @@ type Read = Pick<Table<typeof tradeBill>, 'told' | 'remember' | 'problems'> & {
   find: (context: Context, platform: AccountRow) => Promise<Found>;
 };
 
-async function readTrades(runtime: Runtime, transact: Transact, sheets: Sheet[], options: BillOptions): Promise<Read> {
+type Request = { runtime: Runtime; transact: Transact; once?: Transact; onProgress?: OnProgress };
+
+async function readTrades(
+  { runtime, transact, onProgress }: Request,
+  sheets: Sheet[],
+  options: BillOptions,
+): Promise<Read> {
   const counted = sheets.map(mendBill).find(Boolean);
-  const table = await readTable(transact, tradeBill, sheets, { ...options, kind: `bill ${options.accountId}` });
+  const table = await readTable(transact, tradeBill, sheets, {
+    ...options,
+    kind: `bill ${options.accountId}`,
+    onProgress,
+  });
   refuseIfEmpty(table);
   const { told, remember } = table;
   const count = table.rows.length + table.problems.length;
@@ -115,15 +125,14 @@ async function twinObjection({ tx }: Context, accountId: string, digest: string)
 
 /** A preview and an import are the same work; only the import keeps a draft. */
 export async function importBill(
-  { runtime, transact, once = transact }: { runtime: Runtime; transact: Transact; once?: Transact },
+  request: Request,
   { fileName, sheets }: { fileName: string; sheets: Sheet[] },
   options: BillOptions,
 ): Promise<BillReport> {
+  const { transact, once = transact } = request;
   await transact((context) => accountsOf(context, options));
   const isOfFunds = isFundBill(sheets);
-  const read = await (isOfFunds
-    ? readPayouts(transact, sheets, options)
-    : readTrades(runtime, transact, sheets, options));
+  const read = await (isOfFunds ? readPayouts(transact, sheets, options) : readTrades(request, sheets, options));
   return once(async (context) => {
     const [platform, bank] = await accountsOf(context, options);
     await advisoryLock(context.tx, context.tenantId, `bills ${platform.id}`);

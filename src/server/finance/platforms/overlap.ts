@@ -6,8 +6,7 @@ import { LIVE } from '@/server/finance/books/budget';
 import { donations, platformSettlements } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { chunks } from '@/server/platform/database/rows';
-import { eachPaced } from '@/server/platform/sheets/paced';
+import { chunksOf, eachPaced } from '@/server/platform/sheets/paced';
 import type { Problem } from '@/server/platform/sheets/table';
 import type { BillRow } from './bill';
 import { billRows } from './tables';
@@ -93,7 +92,7 @@ export async function withoutKnown(
   rows: KeyedRow[],
 ): Promise<{ fresh: KeyedRow[]; existCount: number; problems: Problem[] }> {
   const left = { fresh: [] as KeyedRow[], existCount: 0, problems: [] as Problem[] };
-  for (const part of chunks(rows, 5000)) {
+  for (const part of chunksOf(context, '核对', rows, 5000)) {
     const known = await knownAmong(context, accountId, part);
     for (const row of part) {
       const { money = 0, fee = 0, code } = known.get(row.key) ?? {};

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { and, asc, between, eq } from 'drizzle-orm';
 import type { Context, TenantContext } from '@/server/platform/context';
-import { chunks, insertMany } from '@/server/platform/database/rows';
+import { insertMany } from '@/server/platform/database/rows';
+import { chunksOf } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
 import type { KeyedRow } from './overlap';
 import { billRows, waitingGifts } from './tables';
@@ -21,10 +22,11 @@ export function digestOf(gifts: Signed[]): string {
 }
 
 /** Rows of a fee alone go last, so that a page of gifts is found by its place. */
-export async function keepWaiting({ tx, runtime }: Context, settlementId: string, rows: KeyedRow[]): Promise<void> {
+export async function keepWaiting(context: Context, settlementId: string, rows: KeyedRow[]): Promise<void> {
+  const { tx, runtime } = context;
   const ordered = [...rows.filter(({ money }) => money !== 0), ...rows.filter(({ money }) => money === 0)];
   let no = 0;
-  for (const part of chunks(ordered, PER_PART)) {
+  for (const part of chunksOf(context, '保存', ordered, PER_PART)) {
     await insertMany(
       tx,
       billRows,

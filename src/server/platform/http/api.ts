@@ -7,8 +7,9 @@ import { readInput } from './bind';
 import { retriesOf } from './idempotency';
 import type { CountRequest } from './limits';
 import { openApiDocument } from './openapi';
+import { progressOf } from './progress';
 import { envelope, sendDownload } from './replies';
-import type { Download, Retries, Route, Transact } from './route';
+import type { Download, Retries, Route, SignedInRequest, Transact } from './route';
 
 export const OPENAPI_PATH = '/api/openapi.json';
 
@@ -27,9 +28,10 @@ function transactionsOf(
   caller: Caller,
   key: unknown,
   request: unknown[],
-): Retries & { transact: Transact } {
-  const transact: Transact = (work) => actAs(runtime, caller, work);
-  return { transact, ...retriesOf(transact, key, request) };
+): Retries & Pick<SignedInRequest<unknown>, 'transact' | 'onProgress'> {
+  const onProgress = progressOf(runtime, caller, key);
+  const transact: Transact = (work) => actAs(runtime, caller, (context) => work({ ...context, onProgress }));
+  return { transact, onProgress, ...retriesOf(transact, key, request) };
 }
 
 export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Route[], count: CountRequest): void {

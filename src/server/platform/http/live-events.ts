@@ -1,16 +1,19 @@
 import type { ServerResponse } from 'node:http';
 import { sql } from 'drizzle-orm';
 import type { FastifyInstance } from 'fastify';
-import { LIVE_EVENTS_PATH, type LiveChange } from '@/domain/wire/envelope';
+import { LIVE_EVENTS_PATH, type LiveChange, type LiveProgress } from '@/domain/wire/envelope';
 import type { Runtime, TenantContext } from '../context';
-import { CHANGES_CHANNEL } from '../database/database';
+import { CHANGES_CHANNEL, driverOf } from '../database/database';
+import { statementOf } from '../database/prepared';
 import { authorize, identify } from './authenticate';
 
 const HEARTBEAT_MS = 25_000;
+const NOTIFY = statementOf(sql`select pg_notify($1, unnest($2::text[]))`);
 
 interface Notice {
   tenantId: number;
   change?: LiveChange;
+  progress?: LiveProgress;
   /** The organisation concerned, besides the foundation. */
   unitId?: number | null;
   /** Every organisation reads it. */
@@ -27,7 +30,7 @@ export async function announce(
   ...notices: Omit<Notice, 'tenantId'>[]
 ): Promise<void> {
   const payloads = notices.map((notice) => JSON.stringify({ tenantId, ...notice }));
-  await tx.execute(sql`select pg_notify(${CHANGES_CHANNEL}, unnest(${sql.param(payloads)}::text[]))`);
+  await driverOf(tx).query(NOTIFY, [CHANGES_CHANNEL, payloads]);
 }
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {
@@ -56,13 +59,17 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
       );
     };
     const relay = (payload: string): void => {
-      const { tenantId, unitId, toAllUnits, change, signedOutUserId, onlyUserId } = JSON.parse(payload) as Notice;
+      const { tenantId, unitId, toAllUnits, change, progress, signedOutUserId, onlyUserId } = JSON.parse(
+        payload,
+      ) as Notice;
       if (tenantId !== caller.tenantId) return;
       if (signedOutUserId === caller.userId) endIfSignedOut();
       const isConcerned = onlyUserId
         ? onlyUserId === caller.userId
         : toAllUnits || caller.isStaff || caller.units.some(({ id }) => id === unitId);
       if (change && isConcerned) write(`data: ${JSON.stringify(change)}`);
+      // Named, so that a listener for changes does not get it.
+      if (progress && isConcerned) write(`event: progress\ndata: ${JSON.stringify(progress)}`);
     };
 
     stream.writeHead(200, {

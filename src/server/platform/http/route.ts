@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { DeskItem } from '@/domain/desk/calls';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import type { BulkOutcome } from '@/domain/wire/params';
-import type { Caller, Context, RecordTable, RecordType, Runtime } from '../context';
+import type { Caller, Context, OnProgress, RecordTable, RecordType, Runtime } from '../context';
 import type { Job } from '../jobs/job';
 import { Refusal } from '../refusal';
 
@@ -44,6 +44,8 @@ export interface Retries {
 export interface SignedInRequest<Input> extends OpenRequest<Input>, Retries {
   caller: Caller;
   transact: Transact;
+  /** For slow work outside the transactions, which have it in their context. */
+  onProgress?: OnProgress;
 }
 
 export interface Route {

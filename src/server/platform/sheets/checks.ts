@@ -28,18 +28,22 @@ export function validateRows(context: Context, type: RecordType, entries: Entry[
 export async function checkRows(context: Context, { record, rules }: RecordType, entries: Entry[]): Promise<void> {
   if (!rules.derive && !rules.check) return;
 
-  await eachPaced(pending(entries), async (entry) => {
-    const { values } = entry;
-    const creation = (): Change => creationOf(record, values, 'caller');
-    try {
-      if (rules.derive) Object.assign(values, await rules.derive(context, creation()));
-      await rules.check?.(context, creation());
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.status === 403) throw forbidden(`第 ${entry.rowNo} 行：${error.details}`);
-      settle(entry, error.status === 400 ? 'ValidationError' : 'Error', error.details);
-    }
-  });
+  await eachPaced(
+    pending(entries),
+    async (entry) => {
+      const { values } = entry;
+      const creation = (): Change => creationOf(record, values, 'caller');
+      try {
+        if (rules.derive) Object.assign(values, await rules.derive(context, creation()));
+        await rules.check?.(context, creation());
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        if (error.status === 403) throw forbidden(`第 ${entry.rowNo} 行：${error.details}`);
+        settle(entry, error.status === 400 ? 'ValidationError' : 'Error', error.details);
+      }
+    },
+    ['核对', context.onProgress],
+  );
 }
 
 /** The rows that may be drafts but could not be submitted, each with the reason. */

@@ -4,6 +4,7 @@ import { isSensitive, type Field, type RecordId } from '@/domain/records/fields'
 import { formatYuan, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { withoutIdNumbers } from '@/domain/values/resident-id';
+import type { OnProgress } from '../context';
 import { invalidField } from '../refusal';
 import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
 import { denialsIn } from './denials';
@@ -122,6 +123,7 @@ function failDeniedRows(record: Declaration, layout: Layout, entries: Entry[]): 
 export async function readEntries(
   record: Declaration,
   layout: Layout,
+  onProgress?: OnProgress,
 ): Promise<{ entries: Entry[]; warnings: string[] }> {
   const { sheet, headerIndex, headers } = layout;
   const columns = columnsOf(record, layout);
@@ -135,14 +137,20 @@ export async function readEntries(
     !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
 
   const all: Entry[] = [];
-  await eachPaced(sheet.rows, (cells, rowIndex) => {
-    if (rowIndex <= headerIndex) return;
-    const own = columns.filter(({ index }) => textOf(cells[index]) !== '' && !sheet.merged.has(`${rowIndex}:${index}`));
-    const isHeader = own.length > 1 && own.every(({ index }) => textOf(cells[index]) === headers[index]);
-    const isRule = cells.every((cell) => /^[-=:\s]*$/.test(textOf(cell)));
-    if ((own.length > 0 || columns.length === 0) && !isHeader && !isRule)
-      all.push(readRow(record, layout, columns, rowIndex));
-  });
+  await eachPaced(
+    sheet.rows,
+    (cells, rowIndex) => {
+      if (rowIndex <= headerIndex) return;
+      const own = columns.filter(
+        ({ index }) => textOf(cells[index]) !== '' && !sheet.merged.has(`${rowIndex}:${index}`),
+      );
+      const isHeader = own.length > 1 && own.every(({ index }) => textOf(cells[index]) === headers[index]);
+      const isRule = cells.every((cell) => /^[-=:\s]*$/.test(textOf(cell)));
+      if ((own.length > 0 || columns.length === 0) && !isHeader && !isRule)
+        all.push(readRow(record, layout, columns, rowIndex));
+    },
+    ['读取', onProgress],
+  );
   const looksLikeData = (entry: Entry): boolean =>
     facts.some((name) => has(entry, name)) || (facts.length === 0 && entry.result === 'Inserted');
   const lastRowNo = all.findLast((entry) => looksLikeData(entry) && !isTotal(entry))?.rowNo ?? Infinity;

@@ -5,7 +5,7 @@ import { f, type RecordId } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
 import { readField } from '@/domain/records/read-field';
 import { toYuan } from '@/domain/values/money';
-import type { Context, RecordType } from '../context';
+import type { Context, OnProgress, RecordType } from '../context';
 import { newId } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import type { Transact } from '../http/route';
@@ -111,7 +111,7 @@ export async function importSheets(
   transact: Transact,
   type: RecordType,
   sheets: Sheet[],
-  options: ImportOptions,
+  { onProgress, ...options }: ImportOptions & { onProgress?: OnProgress },
   steps = stockSteps(type),
 ): Promise<ImportReport> {
   const { record } = type;
@@ -119,7 +119,7 @@ export async function importSheets(
   const fill = readFill(record, options.fill ?? []);
   const missingFields = missingFrom(record, layout).filter((name) => !fill.some(([filled]) => filled === name));
   if (missingFields.length > 0 && !options.preview) refuseMissingColumns(record, layout, missingFields);
-  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : await readEntries(record, layout);
+  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : await readEntries(record, layout, onProgress);
   if (missingFields.length === 0 && read.entries.length === 0) throw invalidField('file', '表头下面没有可以导入的行');
 
   const unstated = sheetFields(record)

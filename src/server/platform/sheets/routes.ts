@@ -33,7 +33,10 @@ export function importRoutes(type: RecordType): Route[] {
     }),
     stagedRoute(calls.import, toImport, async (request) => {
       const { bytes, once } = await receiveFile(request);
-      const report = await importSheets(once, type, await readFile(bytes), request.input);
+      const report = await importSheets(once, type, await readFile(bytes), {
+        ...request.input,
+        onProgress: request.onProgress,
+      });
       if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(type.table);
       return report;
     }),

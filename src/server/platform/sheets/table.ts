@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { isFailure } from '@/domain/files/imports';
 import type { TableOptions, TableReport } from '@/domain/files/tables';
 import type { Declaration, Values } from '@/domain/records/declaration';
-import type { TenantContext } from '../context';
+import type { OnProgress, TenantContext } from '../context';
 import type { Transact } from '../http/route';
 import { invalid, invalidField } from '../refusal';
 import { tableLayouts } from '../schema/sheets';
@@ -39,7 +39,7 @@ export async function readTable<D extends Declaration>(
   transact: Transact,
   record: D,
   sheets: Sheet[],
-  { kind, ...options }: TableOptions & { kind: string },
+  { kind, onProgress, ...options }: TableOptions & { kind: string; onProgress?: OnProgress },
 ): Promise<Table<D>> {
   const [known] = await transact(({ tx }) => tx.select().from(tableLayouts).where(eq(tableLayouts.kind, kind)));
   const remembered = new Map(Object.entries(known?.fields ?? {}));
@@ -50,7 +50,9 @@ export async function readTable<D extends Declaration>(
   const missingFields = missingFrom(record, layout);
   if (missingFields.length > 0 && !options.preview) refuseMissingColumns(record, layout, missingFields);
   const { entries, warnings } =
-    missingFields.length > 0 ? { entries: [], warnings: [] as string[] } : await readEntries(record, layout);
+    missingFields.length > 0
+      ? { entries: [], warnings: [] as string[] }
+      : await readEntries(record, layout, onProgress);
   if (alike.length > 0)
     warnings.push(`工作表“${alike.join('”、“')}”里也有同样的表格。这次只读取“${layout.sheet.name}”`);
 

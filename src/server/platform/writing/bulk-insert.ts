@@ -40,6 +40,7 @@ export async function insertRecords(
   // Each is made ready while the database stores the one before.
   let storing = async (): Promise<void> => {};
   for (const part of chunks([...ids.entries()], 1000)) {
+    context.onProgress?.('保存', part[0]?.[0] ?? 0, ids.length);
     const prepare = async (): Promise<typeof storing> => {
       const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index], authorId));
       const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));
