@@ -59,8 +59,24 @@ test('a password change, a reset and deactivation each end access at once', asyn
   await expect(visitor.signIn('changer', PASSWORD)).rejects.toThrow(/^401 .*已停用/);
 });
 
+test('only an administrator chooses where the links that set a password travel', async () => {
+  const own = await newFoundation();
+  await own.admin.call('Role/Create', {
+    name: 'It',
+    displayName: '网管',
+    grantedPermissions: ['Pages.OutsideServices'],
+  });
+  const technician = await own.hire('it', ['It']);
+  const mail = { host: 'mail.example.org', port: 465, from: 'office@example.org' };
+  await expect(technician.call('Smtp/UpdateSettings', mail)).rejects.toThrow(/^403 .*只有管理员/);
+  await expect(technician.call('Sms/UpdateSettings', {})).rejects.toThrow(/^403 .*只有管理员/);
+  expect((await technician.call('Smtp/GetSettings')).values).toBeNull();
+});
+
 test('the last active Admin cannot be removed, even by two at once', async () => {
   const own = await newFoundation();
+  // An administrator with no password yet does not count.
+  await own.admin.call('User/Create', { userName: 'invited', surname: '待', name: '激活', roleNames: ['Admin'] });
   for (const change of [{ isActive: false }, { roleNames: ['员工'] }])
     await expect(own.changeUser(own.admin, change)).rejects.toThrow(/^409 .*最后一位/);
   await expect(own.admin.call('User/Delete', { id: own.admin.id })).rejects.toThrow(/^409 .*最后一位/);

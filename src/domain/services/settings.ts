@@ -18,6 +18,8 @@ export interface SettingsGroup<F extends Fields = Fields> {
   fields: F;
   /** Where the secrets are sent. Whoever changes one of these must know the secrets too. */
   addresses?: readonly string[];
+  /** Links that set a password travel through it, so only an administrator may choose it. */
+  carriesPasswordLinks?: boolean;
   /** The button for a test that sends a real message, where the ordinary test does not. */
   sendLabel?: string;
 }

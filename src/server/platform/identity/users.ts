@@ -56,13 +56,19 @@ export async function refuseIfAboveCaller(context: Context, roleNames: string[] 
   if (above) throw forbidden(`角色“${above.displayName}”拥有您没有的权限，您不能分配它，也不能管理担任它的人`);
 }
 
-async function refuseIfLastAdmin({ tx }: Context, except?: number): Promise<void> {
+async function refuseIfLastAdmin(context: Context, except?: number): Promise<void> {
+  const { tx, runtime } = context;
+  // One who has yet to take up an invitation may never do so.
+  const canSignIn = runtime.settings.identityServer ? undefined : byPasswordState('Set', context);
   const isStaff = belongsTo(eq(organizationUnits.organizationType, 'Foundation'));
   const admins = await tx.$count(
     users,
-    and(eq(users.isActive, true), hasRole(ADMIN_ROLE), isStaff, ne(users.id, except ?? 0)),
+    and(eq(users.isActive, true), hasRole(ADMIN_ROLE), isStaff, canSignIn, ne(users.id, except ?? 0)),
   );
-  if (admins === 0) throw conflict('这是最后一位在用的管理员，不能删除、停用或取消其管理员角色。请先任命另一位管理员');
+  if (admins === 0)
+    throw conflict(
+      '这是最后一位在用的管理员，不能删除、停用或取消其管理员角色。请先任命另一位管理员，并等对方设好密码',
+    );
 }
 
 /** An applicant is a user, for the approval log's sake, but no colleague until their organisation is admitted. */

@@ -12,7 +12,7 @@ import {
 import type { Context, TenantContext } from '../context';
 import { needs, route, stagedRoute, type Route, type Transact } from '../http/route';
 import { toWire } from '../records/serialise';
-import { conflict, invalid } from '../refusal';
+import { conflict, forbidden, invalid } from '../refusal';
 import { tenantSettings } from '../schema/services';
 import { fenceOf, type Fence } from './network';
 import { clearProblems, problemsOf } from './problems';
@@ -108,7 +108,12 @@ export function settingsRoutes<F extends Fields>(
 
   const routes = [
     route(calls.get, access, read),
-    route(calls.update, access, (context, input) => saveSettings(context, group, input).then(() => read(context))),
+    route(calls.update, access, async (context, input) => {
+      if (group.carriesPasswordLinks && !context.caller.isAdmin)
+        throw forbidden(`找回密码的链接经${group.label}发送，所以只有管理员可以修改它的设置`);
+      await saveSettings(context, group, input);
+      return read(context);
+    }),
     route(calls.delete, access, async (context) => {
       await context.tx.delete(tenantSettings).where(eq(tenantSettings.name, group.service));
       await clearProblems(context, group);
