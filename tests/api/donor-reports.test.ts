@@ -124,7 +124,11 @@ test('a report shares out a pooled fund, names nobody else, and shows photos onl
   await books.approve(finance, REFUND, back);
 
   await enrolled(staff, officer, projectId, child({ realName: '杨小禾' }), '2026-04-02');
-  const publicSummary = '<p>感谢丙公司、丁大有和老丁头。杨小禾和父亲杨大山来信了。</p>';
+  await staff.call('Beneficiary/Create', child({ realName: '别处娃' }));
+  await change('Donor', (await give('旧名字', 1)).donorId, { name: 'Acme Ltd' });
+  await secretary.call('Donor/Erase', { id: (await give('司马去', 2)).donorId, name: '司马去' });
+  const publicSummary =
+    '<p>感谢丙公司、丁 <b>大有</b>、老丁头、旧名字、ACME LTD、司马去和司马老师。杨小禾、别处娃和父亲杨大山来信了。</p>';
   await officer.call('ProjectResult/Create', { projectId, publicSummary });
   const { id: albumId } = await admin.call('Album/Create', { name: '探访', projectId });
   const files = { '杨小禾.png': await png(), 'b.png': await png() };
@@ -146,7 +150,8 @@ test('a report shares out a pooled fund, names nobody else, and shows photos onl
     [500, null],
     [50, null],
   ]);
-  expect(report.projects[0].results).toContain('感谢丙公司');
+  expect(report.projects[0].results).toBe('感谢丙公司、**、**、**、**、**和司马老师。**、**和父亲**来信了。');
+  expect((await reportOf(id, (await sign(id, 'XY-2', { name: '丙公司与丁大有' })).id)).agreementName).toBe('丙公司与**');
   expect(JSON.stringify(report)).not.toMatch(/丁|杨|迟来者/);
   expect(await reportOf(otherId)).toMatchObject({ leftMoney: 500, projects: [{ money: 500 }] });
   expect(await reportOf(lateId)).toMatchObject({ leftMoney: 800, projects: [] });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { afterAll, expect, test, vi } from 'vitest';
 import { unzip } from '../support/archives';
 import { booksCast } from '../support/books';
@@ -6,7 +7,7 @@ import { gb18030 } from '../support/gb18030';
 import { startMailbox } from '../support/mailbox';
 import { openPlatform } from '../support/platforms';
 import { rowsOf } from '../support/samples';
-import { problemsIn } from '../support/tables';
+import { problemsIn, tablesOfTenantHolding } from '../support/tables';
 
 const BATCH = 'ReceiptBatch';
 const books = await booksCast();
@@ -97,6 +98,14 @@ test('those who asked go out once, their numbers come back, and each file reache
   ]);
   expect(String(await finance.download('Attachment/Download', { id: (await read())[0].fileId }))).toBe(pdf('一'));
   await expect(staff.download('Attachment/Download', { id: (await read())[0].fileId })).rejects.toThrow(/^40[34]/);
+
+  const kept = (text: string) =>
+    tablesOfTenantHolding(foundation.tenantId, createHash('sha256').update(pdf(text)).digest('hex'));
+  await attach({ '0000000001.pdf': pdf('换') });
+  expect(await kept('换')).toEqual(['attachments']);
+  await secretary.call('Donor/Erase', { id: wang.donorId, name: '王伟' });
+  expect(await attach({ '0000000001.pdf': pdf('又'), '0000000002.pdf': pdf('二') })).toEqual({ attachedCount: 1 });
+  expect([(await read())[0].fileId, await kept('一'), await kept('换'), await kept('又')]).toEqual([null, [], [], []]);
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
 

@@ -23,6 +23,7 @@ import { reportLinks } from './donors/tables';
 import { donationType } from './income/donations';
 import { donorType } from './income/donors';
 import { eraseFromBills } from './platforms/erasure';
+import { eraseFromReceipts } from './receipts/delivery';
 import { matches, statementLines } from './statements/tables';
 import { agreements, donations, donors, entries, receipts } from './tables';
 
@@ -110,7 +111,7 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
   await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });
   await eraseFromGifts(context, gifts, redaction);
   await eraseFromBills(context, person, names.filter(Boolean));
-  await tx.update(receipts).set({ payerName: ERASED_NAME }).where(eq(receipts.donorId, person.id));
+  await eraseFromReceipts(context, person.id);
   await tx.delete(reportLinks).where(eq(reportLinks.donorId, person.id));
   await eraseMentions(
     context,

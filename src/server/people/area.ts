@@ -16,7 +16,7 @@ import { volunteerRoutes, volunteersToReview, volunteerType } from './volunteers
 
 projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
-projectHooks.namesEnrolledIn.fill(namesIn);
+projectHooks.beneficiariesNamedIn.fill(namesIn);
 fillStipendHooks();
 
 export const people: Area = {

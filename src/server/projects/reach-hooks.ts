@@ -8,5 +8,5 @@ export const reachOf = defineHook<string[], (projectId: string) => Reach, Tenant
 /** Someone who is in two of the projects counts once. */
 export const totalReachOf = defineHook<string[], Reach>();
 
-/** The names of the people who are enrolled in these projects, and of their guardians. */
-export const namesEnrolledIn = defineHook<string[], string[], TenantContext>();
+/** The names of beneficiaries, of any project or none, and of their guardians and payees, that may stand in a text. */
+export const beneficiariesNamedIn = defineHook<string, string[], TenantContext>();

@@ -64,7 +64,7 @@ export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
   });
   return (
     <Modal title="上传票据文件" size="lg" onClose={onClose}>
-      <Text>可以一次全选。每个文件按文件名里的票据号码对应到一张票据，再次上传会替换原来的。</Text>
+      <Text>可以一次全选。每个文件按文件名里的票据号码对应到一张票据，再次上传会替换原来的。已抹除的捐赠人的不保存。</Text>
       <DropZone
         multiple
         label="选择票据文件"

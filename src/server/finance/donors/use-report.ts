@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNotNull, ne, or, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, isNotNull, sql } from 'drizzle-orm';
 import type { ReportSubject, UseReport } from '@/domain/finance/donor-calls';
 import { plainTextOf } from '@/domain/rich-text/stored';
 import { chinaDate } from '@/domain/values/dates';
@@ -8,17 +8,16 @@ import { albums, photos } from '@/server/cms/tables';
 import { loadFunds, type FundRow } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
 import { EVER_SPENT } from '@/server/finance/books/year-figures';
-import { otherNamesOf } from '@/server/finance/income/donors';
 import { agreements, donations, donors, entries } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { locate, type StoredFile } from '@/server/platform/files/stores';
-import { Redaction } from '@/server/platform/privacy/redaction';
 import { notFound } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
 import { foundationName } from '@/server/platform/tenancy/tenants';
-import { namesEnrolledIn, reachOf } from '@/server/projects/reach-hooks';
+import { reachOf } from '@/server/projects/reach-hooks';
 import { projectResults, projects } from '@/server/projects/tables';
+import { othersNamedIn } from './others';
 import { usesOf } from './shares';
 
 // Where one donor's money went. It leaves the foundation, so it names no other donor and no beneficiary.
@@ -104,25 +103,6 @@ const consentedIn = ({ tx }: TenantContext, projectIds: string[]) =>
     .where(and(isAnyOf(albums.projectId, projectIds), eq(photos.allowPublicity, true)))
     .orderBy(desc(photos.isCover), desc(photos.id));
 
-/** A public summary or a fund's name is free text, which may thank a donor or tell of a child. */
-async function namesOutOf(
-  context: TenantContext,
-  texts: string[],
-  projectIds: string[],
-  donorId: string,
-): Promise<Redaction> {
-  const text = texts.join(' ');
-  const others = await context.tx
-    .selectDistinct({ name: donors.name, otherNames: donors.otherNames })
-    .from(donors)
-    .where(and(or(sql`strpos(${text}, ${donors.name}) > 0`, isNotNull(donors.otherNames)), ne(donors.id, donorId)));
-  const names = [
-    ...others.flatMap((one) => [one.name, ...otherNamesOf(one)]),
-    ...(await namesEnrolledIn(context, projectIds)),
-  ];
-  return new Redaction(names.filter((name) => name.length > 1 && text.includes(name)));
-}
-
 export async function useReportOf(context: TenantContext, subject: ReportSubject): Promise<UseReport> {
   const { tx, now } = context;
   const { giver, signed, funds, uses, projectIds, given } = await moneyOf(context, subject);
@@ -137,12 +117,8 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
     .leftJoin(projectResults, eq(projectResults.projectId, projects.id))
     .where(isAnyOf(projects.id, projectIds));
   const told = found.map(({ id, name, summary }) => ({ id, name, results: summary && plainTextOf(summary) }));
-  const redaction = await namesOutOf(
-    context,
-    [...told.flatMap(({ name, results }) => [name, results ?? '']), ...funds.map(({ name }) => name)],
-    projectIds,
-    giver.id,
-  );
+  const texts = [signed?.name, ...told.flatMap(({ name, results }) => [name, results]), ...funds.map(({ name }) => name)];
+  const redaction = await othersNamedIn(context, texts.join('\n'), giver);
   const [reachIn, pictures] = [
     await reachOf(context, projectIds),
     groupBy(await consentedIn(context, projectIds), ({ projectId }) => projectId),
@@ -150,7 +126,7 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
   return {
     foundationName: await foundationName(context),
     donorName: giver.name,
-    agreementName: signed?.name ?? null,
+    agreementName: redaction.apply(signed?.name ?? null, '**'),
     date: chinaDate(now),
     givenMoney: toYuan(given),
     overheadMoney: toYuan(uses.get(null) ?? 0),

@@ -3,12 +3,15 @@ import { and, asc, eq, isNotNull, isNull, not, sql } from 'drizzle-orm';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import type { receiptCalls } from '@/domain/finance/receipt-calls';
 import { hostTypeOf } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { formatFen } from '@/domain/values/money';
 import type { OutputOf } from '@/domain/wire/call';
 import { letterJob, queueLetters } from '@/server/finance/income/letters';
 import { donorLetters } from '@/server/finance/income/tables';
 import { donors, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { discardFiles } from '@/server/platform/files/discard';
 import { openFile } from '@/server/platform/files/integrity';
 import { locate } from '@/server/platform/files/stores';
 import type { Upload } from '@/server/platform/files/uploads';
@@ -27,14 +30,15 @@ export const IS_ITS_LETTER = eq(donorLetters.key, sql`'receipt ' || ${receipts.i
 const STANDS = and(isNotNull(receipts.receiptNo), not(receipts.isVoid));
 const FILE_KINDS = /\.(pdf|ofd|png|jpe?g)$/i;
 
-/** A file is named by its number alone, or with its code before it. */
+/** A file is named by its number alone, or with its code before it. None is kept that an erasure could not find. */
 export async function attachFiles(context: Context, id: string, uploads: Upload[]): Promise<{ attachedCount: number }> {
-  const { tx, now } = context;
+  const { tx } = context;
   const batch = await lockBatch(context, id);
   const issued = await tx
     .select()
     .from(receipts)
-    .where(and(eq(receipts.batchId, id), STANDS));
+    .where(and(eq(receipts.batchId, id), STANDS))
+    .for('no key update');
   const byNumber = new Map(
     issued.flatMap((receipt) =>
       ['', receipt.receiptCode ?? ''].map((code) => [`${code}${receipt.receiptNo}`, receipt]),
@@ -53,9 +57,11 @@ export async function attachFiles(context: Context, id: string, uploads: Upload[
   });
   const errors = found.flatMap(({ message }) => (message ? [{ field: 'file', message }] : []));
   if (errors.length > 0) throw invalid(errors.slice(0, 10));
+  const ofErased = found.flatMap(({ upload, receipt }) => (receipt?.payerName === ERASED_NAME ? [upload.id] : []));
+  const replaced: string[] = [];
   for (const { upload, receipt } of found) {
-    if (!receipt) continue;
-    if (receipt.fileId) await tx.update(attachments).set({ removedAt: now }).where(eq(attachments.id, receipt.fileId));
+    if (!receipt || ofErased.includes(upload.id)) continue;
+    if (receipt.fileId) replaced.push(receipt.fileId);
     receipt.fileId = upload.id;
     // Not by its own name, which may hold the donor's.
     const fileName = `捐赠票据${receipt.receiptNo}${FILE_KINDS.exec(upload.fileName)?.[0].toLowerCase()}`;
@@ -66,8 +72,19 @@ export async function attachFiles(context: Context, id: string, uploads: Upload[
       .where(eq(attachments.id, upload.id));
     await tx.update(receipts).set({ fileId: upload.id }).where(eq(receipts.id, receipt.id));
   }
+  await discardFiles(context, isAnyOf(attachments.id, [...ofErased, ...replaced]));
   await announceChange(context, receiptBatch, 'dataUpdated', batch);
-  return { attachedCount: uploads.length };
+  return { attachedCount: uploads.length - ofErased.length };
+}
+
+/** Numbers and amounts stay. The 财政票据 system keeps the receipts themselves. */
+export async function eraseFromReceipts(context: Context, donorId: string): Promise<void> {
+  const { tx } = context;
+  const isTheirs = eq(receipts.donorId, donorId);
+  const named = await tx.update(receipts).set({ payerName: ERASED_NAME }).where(isTheirs).returning();
+  await tx.update(receipts).set({ fileId: null }).where(isTheirs);
+  await discardFiles(context, isAnyOf(attachments.id, named.flatMap(({ fileId }) => fileId ?? [])));
+  await announceChange(context, receiptBatch, 'dataUpdated', { ownerUnitId: null });
 }
 
 export const receiptLetterJob = letterJob<{ receiptId: string }>(

@@ -14,6 +14,7 @@ import { erasures } from '../schema/privacy';
 import { formCaches, savedViews } from '../schema/records';
 import { importReports } from '../schema/sheets';
 import { writeJournal } from './journal';
+import { leaveNameMarks } from './marks';
 import { remainingMentions } from './mentions';
 import { Redaction } from './redaction';
 
@@ -64,6 +65,7 @@ export async function finishErasure(
   otherIds: string[] = [],
 ): Promise<ErasureReply> {
   await noteErased(context, [String(person.id), ...otherIds]);
+  await leaveNameMarks(context, redaction.names);
   await erasePassingCopies(context, redaction);
   const remaining = await remainingMentions(context, redaction);
   const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';

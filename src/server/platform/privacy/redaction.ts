@@ -1,9 +1,25 @@
 import { or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { ERASED_NAME } from '@/domain/records/erasure';
 
+const literalOf = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+const SPACES = ' \u00a0\u3000';
+/** A name or a text without what people type either way: 王 伟 is 王伟, and ACME is Acme. */
+export const squeezed = (text: string): string => text.replace(new RegExp(`[${SPACES}]`, 'g'), '').toLowerCase();
+
+export const isNamedIn = (text: string, name: SQLWrapper): SQL =>
+  sql`strpos(${squeezed(text)}, lower(translate(${name}, ${SPACES}, ''))) > 0`;
+
+/** Each of the names as the text spells it. */
+export const spellingsIn = (text: string, names: string[]): string[] =>
+  names.flatMap((name) => {
+    const letters = Array.from(squeezed(name), literalOf);
+    return (letters.length > 1 && text.match(new RegExp(letters.join(`[${SPACES}]*`), 'gi'))) || [];
+  });
+
 /** A name in Latin letters is a whole word. */
 function patternOf(name: string): string {
-  const literal = name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const literal = literalOf(name);
   return /^[ -~]+$/.test(name) ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal;
 }
 
