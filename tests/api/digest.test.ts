@@ -83,6 +83,25 @@ test('a digest that is tried again leaves out who was erased meanwhile, and is s
   expect(mailOf('patient')[0]!.text).not.toContain('欧阳示例');
 });
 
+test('a digest that may have gone out is not sent again, and its notices say so', async () => {
+  const reader = await hire('unsure', 'Daily');
+  const problem = async () => (await reader.call('Notice/GetAll')).items[0].mailProblem;
+  const dying = (count: number): typeof job => ({
+    ...job,
+    transact: (work) => (mailOf('unsure').length === count ? Promise.reject(new Error('died')) : job.transact(work)),
+  });
+  for (const day of [2, 3, 4]) {
+    at(`07-0${day}T07:00`);
+    await remind([reader], '相机');
+    const digest = { userId: reader.id, date: `2026-07-0${day}` };
+    mailbox.hangsUp = day === 3;
+    if (day === 2) await expect(digestJob.run(dying(1), digest)).rejects.toThrow('died');
+    else await digestJob.run(job, digest);
+    await digestJob.run(job, digest);
+    expect([mailOf('unsure').length, await problem()]).toEqual([day - 1, day < 4 ? '邮件服务器没有确认收到' : null]);
+  }
+});
+
 test('a password link is mailed whatever the choice', async () => {
   clock.time = null;
   await hire('forgetful', 'Off');

@@ -1,11 +1,14 @@
 import { afterAll, expect, test, vi } from 'vitest';
+import { statementLetterJob } from '@/server/finance/donors/statements';
+import { donorLetters } from '@/server/finance/income/tables';
+import { jobRun } from '@/server/platform/jobs/job';
 import { booksCast } from '../support/books';
 import { child, enrolled } from '../support/children';
 import { EXPENSE, REFUND } from '../support/finance-samples';
 import { startMailbox } from '../support/mailbox';
 import { png } from '../support/pictures';
 import { on } from '../support/project-cast';
-import { clock, logLines } from '../support/server';
+import { clock, logLines, runtime } from '../support/server';
 
 on('2026-07-01');
 const books = await booksCast(1000);
@@ -60,14 +63,47 @@ test('a statement has what stands, with its receipts, and is sent once', async (
   await change('Donor', other.donorId, { email: 'yi@example.org' });
   await expect(send()).rejects.toThrow(/^409 还没有设置邮件服务/);
   await admin.call('Smtp/UpdateSettings', mailbox.settings);
-  expect(await send({ id })).toEqual({ queuedCount: 1, sentBeforeCount: 0, withoutEmailCount: 0 });
-  expect(await send()).toEqual({ queuedCount: 1, sentBeforeCount: 1, withoutEmailCount: 1 });
+  expect(await send({ id })).toEqual({ queuedCount: 1, uncertainCount: 0, sentBeforeCount: 0, withoutEmailCount: 0 });
+  expect(await send()).toEqual({ queuedCount: 1, uncertainCount: 0, sentBeforeCount: 1, withoutEmailCount: 1 });
   const counts = () => ['jia', 'yi'].map((name) => mailbox.to(`${name}@example.org`).length);
   await vi.waitFor(() => expect(counts()).toEqual([1, 1]), { timeout: 30_000 });
   expect(mailbox.to('jia@example.org')[0]!.text).toMatch(/共 ¥700\.00[^乙]*票据 0001[^乙]*退还[^乙]*不是捐赠票据/);
   expect(await send({ startDate: '2026-01-02' })).toMatchObject({ queuedCount: 0, sentBeforeCount: 2 });
   await other.update({ receiptNo: '0002', receiptDate: '2026-01-20' });
   expect(await send()).toMatchObject({ queuedCount: 1, sentBeforeCount: 1 });
+  await vi.waitFor(() => expect(counts()).toEqual([1, 2]), { timeout: 30_000 });
+});
+
+test('a letter that may have gone out is sent again only on request', async () => {
+  const { donorId: id } = await give('己先生', 5);
+  const [count, delivery] = [
+    () => mailbox.to('ji@example.org').length,
+    async () => (await finance.call('Donor/GetStatement', { id })).delivery,
+  ];
+  await change('Donor', id, { email: 'ji@example.org' });
+  const job = jobRun(runtime, foundation.tenantId);
+  const letter = { key: 'crash', donorId: id };
+  await job.transact(({ tx, now }) => tx.insert(donorLetters).values({ key: letter.key, queuedAt: now }));
+  const dying: typeof job = { ...job, transact: (work) => (count() ? Promise.reject(new Error('died')) : job.transact(work)) };
+  mailbox.isDown = true;
+  await expect(statementLetterJob.run(job, letter)).rejects.toThrow('did not take');
+  mailbox.isDown = false;
+  await expect(statementLetterJob.run(dying, letter)).rejects.toThrow('died');
+  await statementLetterJob.run(job, letter);
+  expect(count()).toBe(1);
+
+  const send = (repeatsUncertain?: boolean) => finance.call('Donor/SendStatements', { id, repeatsUncertain });
+  mailbox.hangsUp = true;
+  await send();
+  await expect.poll(count, { timeout: 30_000 }).toBe(2);
+  mailbox.hangsUp = false;
+  expect([await delivery(), (await send(true)).queuedCount]).toEqual(['正在发送', 0]);
+  on('2026-07-02');
+  expect([await delivery(), await send()]).toMatchObject(['不确定是否发出', { queuedCount: 0, uncertainCount: 1 }]);
+  expect(await send(true)).toMatchObject({ queuedCount: 1, uncertainCount: 0 });
+  await expect.poll(delivery, { timeout: 30_000 }).toBe('2026-07-02 已发送');
+  expect([count(), (await send(true)).queuedCount]).toEqual([3, 0]);
+  on('2026-07-01');
 });
 
 test('a promise is not income, and what is overdue is on the desk until it comes or the agreement ends', async () => {

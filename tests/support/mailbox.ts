@@ -7,7 +7,7 @@ const refusal = (responseCode: number, text: string) => Object.assign(new Error(
 /** A real SMTP server on loopback. Like QQ's, it wants a sign-in and the account's own address. `settings` is what Smtp/UpdateSettings takes. */
 export async function startMailbox() {
   const received: (ParsedMail & { recipient: string })[] = [];
-  const mailbox = { isDown: false, refused: 0, connections: 0 };
+  const mailbox = { isDown: false, hangsUp: false, refused: 0, connections: 0 };
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
@@ -28,7 +28,8 @@ export async function startMailbox() {
     onData: (stream, { envelope }, done) =>
       void simpleParser(stream).then((mail) => {
         received.push({ ...mail, recipient: envelope.rcptTo[0]!.address });
-        done();
+        if (!mailbox.hangsUp) return done();
+        for (const connection of server.connections) connection._socket.destroy();
       }),
   });
   const port = await freePort();

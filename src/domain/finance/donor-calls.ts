@@ -5,6 +5,7 @@ import { fieldsShape } from '../records/schemas';
 import { appCall, download } from '../wire/call';
 import { listOf, pageOf, paging, uuid } from '../wire/params';
 import { donor } from './donor';
+import { lettersQueued, repeatsUncertain } from './letters';
 
 const byId = z.object({ id: uuid });
 
@@ -18,6 +19,8 @@ const statement = z.object({
   name: z.string(),
   /** Of money and goods, less what was returned. */
   totalMoney: z.number(),
+  /** What became of the e-mail with this very content, in words. */
+  delivery: text,
   items: z.array(
     z.object({
       id: z.string(),
@@ -94,8 +97,8 @@ export const donorCalls = {
   sendStatements: call(
     'POST',
     'SendStatements',
-    typed<GiftPeriod & { id?: string }>(period.extend({ id: uuid.optional() })),
-    z.object({ queuedCount: z.int(), sentBeforeCount: z.int(), withoutEmailCount: z.int() }),
+    typed<GiftPeriod & { id?: string; repeatsUncertain?: boolean }>(period.extend({ id: uuid.optional(), repeatsUncertain })),
+    lettersQueued.extend({ sentBeforeCount: z.int() }),
   ),
   getUseReport: call('GET', 'GetUseReport', subject, useReport),
   getReportPhoto: call('GET', 'GetReportPhoto', subject.extend({ photoId: uuid }), download),

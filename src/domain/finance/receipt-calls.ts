@@ -7,6 +7,7 @@ import { fieldsShape } from '../records/schemas';
 import { appCall, download, fileCall } from '../wire/call';
 import { MAX_SELECTION, pageOf, paging, uuid } from '../wire/params';
 import { donation } from './donation';
+import { lettersQueued, repeatsUncertain } from './letters';
 import { receiptBatch } from './receipt-batch';
 
 const byId = z.object({ id: uuid });
@@ -139,8 +140,8 @@ export const receiptCalls = {
   send: call(
     'POST',
     'Send',
-    byId,
-    z.object({ queuedCount: z.int(), withoutEmailCount: z.int(), withoutFileCount: z.int() }),
+    byId.extend({ repeatsUncertain }),
+    lettersQueued.extend({ withoutFileCount: z.int() }),
   ),
   /** The files that have not gone by e-mail. */
   downloadFiles: call('GET', 'DownloadFiles', byId, download),

@@ -9,12 +9,13 @@ import { donorCalls, STATEMENTS_PER_PAGE, type DonorStatement } from '@/domain/f
 import { pathsOf } from '@/domain/pages/page';
 import { dayLabel } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
+import { SendLetters } from '@/features/finance/income/send-letters';
 import { pathTo } from '@/ui/feature';
 import { DateSearch } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
-import { Confirm, DialogButton } from '@/ui/modal';
+import { DialogButton } from '@/ui/modal';
 import { Paper, Printable } from '@/ui/printable';
 import { Empty, Loaded } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
@@ -43,26 +44,25 @@ function usePeriod({ params, set }: UrlState): [Period, inputs: ReactNode] {
 }
 
 function SendButton({ id, period }: { id?: string; period: Period }): ReactNode {
-  async function send(): Promise<void> {
-    const sent = await request(donorCalls.sendStatements, { id, ...period }, { quiet: true, timeout: 0 });
+  async function send(repeatsUncertain: boolean): Promise<void> {
+    const sent = await request(donorCalls.sendStatements, { id, repeatsUncertain, ...period }, { quiet: true, timeout: 0 });
     const left = [
+      sent.uncertainCount > 0 && `${sent.uncertainCount} 份不确定是否发出，没有再发`,
       sent.sentBeforeCount > 0 && `${sent.sentBeforeCount} 份已经发过`,
       sent.withoutEmailCount > 0 && `${sent.withoutEmailCount} 位没有邮箱`,
     ];
     toastSuccess([`正在发送 ${sent.queuedCount} 份`, ...left.filter(Boolean)].join('，'));
   }
   const dialog = (close: () => void): ReactNode => (
-    <Confirm title="发送捐赠对账单" label="发送" action={send} onClose={close}>
-      <Text>
+    <SendLetters title="发送捐赠对账单" send={send} onClose={close}>
         {period.startDate} 至 {period.endDate} 的对账单会发到{id ? '这位' : '这段时间每一位'}
         捐赠人的邮箱。内容相同的不会再发一次。
-      </Text>
-    </Confirm>
+    </SendLetters>
   );
   return useMay(donor)('Send') && <DialogButton dialog={dialog}>{id ? '发邮件' : '全部发邮件'}</DialogButton>;
 }
 
-function Statement({ name, totalMoney, items, period }: DonorStatement & { period: Period }): ReactNode {
+function Statement({ name, totalMoney, delivery, items, period }: DonorStatement & { period: Period }): ReactNode {
   return (
     <Paper>
       <Text color="fg.muted">{useViewer().tenant.name}</Text>
@@ -94,6 +94,9 @@ function Statement({ name, totalMoney, items, period }: DonorStatement & { perio
       <Text color="fg.muted" fontSize="xs">
         按 {useToday()} 的账目编制。本对账单不是捐赠票据，不能用于税前扣除。
       </Text>
+      {delivery && (
+<Text fontSize="xs" _print={{ display: 'none' }}>邮件：{delivery}</Text>
+)}
     </Paper>
   );
 }

@@ -5,11 +5,12 @@ import { request, upload } from '@/api/client';
 import { MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
 import { issuedList, receiptCalls } from '@/domain/finance/receipt-calls';
 import { formatYuan } from '@/domain/values/money';
+import { SendLetters } from '@/features/finance/income/send-letters';
 import { DropZone } from '@/ui/controls/drop-zone';
 import { FigureStrip } from '@/ui/figure';
 import { RowsGrid } from '@/ui/import/preview';
 import { TableDialog } from '@/ui/import/table-dialog';
-import { Confirm, Modal } from '@/ui/modal';
+import { Modal } from '@/ui/modal';
 import { RefusalNotice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 
@@ -79,21 +80,22 @@ export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
 }
 
 export function SendReceipts({ id, onClose }: DialogProps): ReactNode {
-  async function send(): Promise<void> {
-    const { queuedCount, withoutEmailCount, withoutFileCount } = await request(
+  async function send(repeatsUncertain: boolean): Promise<void> {
+    const { queuedCount, uncertainCount, withoutEmailCount, withoutFileCount } = await request(
       receiptCalls.send,
-      { id },
+      { id, repeatsUncertain },
       { quiet: true },
     );
     const left = [
+      uncertainCount > 0 && `${uncertainCount} 张不确定是否发出，没有再发`,
       withoutEmailCount > 0 && `${withoutEmailCount} 张没有邮箱`,
       withoutFileCount > 0 && `${withoutFileCount} 张还没有文件`,
     ];
     toastSuccess([`正在发送 ${queuedCount} 张`, ...left.filter(Boolean)].join('，'));
   }
   return (
-    <Confirm title="把票据发给捐赠人" label="发送" action={send} onClose={onClose}>
-      <Text>每张票据的文件发到捐赠人档案里的邮箱。发过的不会再发；没有邮箱的，可以下载后另行交给捐赠人。</Text>
-    </Confirm>
+    <SendLetters title="把票据发给捐赠人" send={send} onClose={onClose}>
+      每张票据的文件发到捐赠人档案里的邮箱。发过的不会再发；没有邮箱的，可以下载后另行交给捐赠人。
+    </SendLetters>
   );
 }

@@ -6,7 +6,7 @@ import { groupBy } from '@/domain/values/group-by';
 import { formatYuan, sumOfYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { donorType } from '@/server/finance/income/donors';
-import { letterJob, queueLetters } from '@/server/finance/income/letters';
+import { deliveriesOf, letterJob, queueLetters } from '@/server/finance/income/letters';
 import { donations, donors, funds } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -28,14 +28,26 @@ function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
   );
 }
 
+/** A key says what its letter holds, so that the same statement is not sent twice, whichever dates are asked for. */
+function lettersFor({ tx }: TenantContext, period: GiftPeriod, donorIds?: string[]) {
+  const content = sql`md5(string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id}))`;
+  return tx
+    .select({ donorId: donors.id, email: donors.email, key: sql<string>`concat('statement ', ${donors.id}, ' ', ${content})` })
+    .from(donations)
+    .innerJoin(donors, eq(donors.id, donations.donatorId))
+    .where(and(givenIn(period), donorIds && isAnyOf(donors.id, donorIds)))
+    .groupBy(donors.id, donors.email);
+}
+
 async function statementsOf(
-  { tx }: TenantContext,
+  context: TenantContext,
   givers: { id: string; name: string }[],
   period: GiftPeriod,
 ): Promise<DonorStatement[]> {
   const { id, donatorId, code, incomeDate, incomeType, totalIncomeMoney, capitalProperty, receiptStatus, receiptNo } =
     donations;
-  const gifts = await tx
+  const donorIds = givers.map((giver) => giver.id);
+  const gifts = await context.tx
     .select({
       id,
       donatorId,
@@ -52,10 +64,7 @@ async function statementsOf(
     .leftJoin(funds, eq(funds.id, donations.fundId))
     .where(
       and(
-        isAnyOf(
-          donatorId,
-          givers.map((giver) => giver.id),
-        ),
+isAnyOf(donatorId, donorIds),
         givenIn(period),
       ),
     )
@@ -63,6 +72,8 @@ async function statementsOf(
     .limit(MOST_GIFTS + 1);
   if (gifts.length > MOST_GIFTS) throw invalidField('startDate', `这段时间的捐赠超过了 ${MOST_GIFTS} 笔，请缩短期间`);
   const byDonor = groupBy(gifts, (gift): string | null => gift.donatorId);
+  const keys = new Map((await lettersFor(context, period, donorIds)).map(({ donorId, key }) => [donorId, key]));
+  const deliveries = await deliveriesOf(context, [...keys.values()]);
   return givers.map((giver) => {
     const items = (byDonor.get(giver.id) ?? []).map((gift) => ({
       id: gift.id,
@@ -73,7 +84,8 @@ async function statementsOf(
       money: toYuan(gift.totalIncomeMoney ?? 0),
       receiptNo: gift.receiptStatus === 'Issued' ? gift.receiptNo : null,
     }));
-    return { id: giver.id, name: giver.name, totalMoney: sumOfYuan(items.map(({ money }) => money)), items };
+    const delivery = deliveries.get(keys.get(giver.id) ?? '') ?? null;
+    return { id: giver.id, name: giver.name, totalMoney: sumOfYuan(items.map(({ money }) => money)), delivery, items };
   });
 }
 
@@ -131,26 +143,14 @@ export const donorStatementRoutes: Route[] = [
       return { ...only(counted), items: await statementsOf(context, givers, period) };
     },
   ),
-  route(donorCalls.sendStatements, needs(permissionTo('Send', donor)), async (context, { id, ...period }) => {
+  route(donorCalls.sendStatements, needs(permissionTo('Send', donor)), async (context, { id, repeatsUncertain, ...period }) => {
     if (id) await findRow(context, donorType, id);
-    const givers = await context.tx
-      .select({
-        donorId: donors.id,
-        email: donors.email,
-        // What it says, so that the same statement is not sent twice, whichever dates are asked for.
-        content: sql<string>`md5(string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id}))`,
-      })
-      .from(donations)
-      .innerJoin(donors, eq(donors.id, donations.donatorId))
-      .where(and(givenIn(period), id ? eq(donors.id, id) : undefined))
-      .groupBy(donors.id, donors.email);
-    const letters = givers.flatMap(({ donorId, email, content }) =>
-      email ? [{ key: `statement ${donorId} ${content}`, donorId, ...period }] : [],
-    );
-    const queuedCount = await queueLetters(context, statementLetterJob, letters);
+    const givers = await lettersFor(context, period, id ? [id] : undefined);
+    const letters = givers.flatMap(({ donorId, email, key }) => (email ? [{ key, donorId, ...period }] : []));
+    const counts = await queueLetters(context, statementLetterJob, letters, repeatsUncertain);
     return {
-      queuedCount,
-      sentBeforeCount: letters.length - queuedCount,
+      ...counts,
+      sentBeforeCount: letters.length - counts.queuedCount - counts.uncertainCount,
       withoutEmailCount: givers.length - letters.length,
     };
   }),

@@ -1,8 +1,10 @@
-import { and, eq, isNull, lt, or, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, lt, not, or, sql, type SQL } from 'drizzle-orm';
 import { SERVICES_PATH } from '@/domain/services/settings';
 import { smtp } from '@/domain/services/smtp';
+import { chinaDate } from '@/domain/values/dates';
 import { donors } from '@/server/finance/tables';
 import type { Context, TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { chunks } from '@/server/platform/database/rows';
 import { announce } from '@/server/platform/http/live-events';
 import { defineJob, enqueueAll, type Job, type JobRun } from '@/server/platform/jobs/job';
@@ -18,6 +20,27 @@ type Written = Omit<Mail, 'to'> & { donorId: string | null };
 
 /** Longer than a job's retries, after which a letter that is still unsent may be queued again. */
 const GIVEN_UP_MS = 3 * 86_400_000;
+/** Longer than one try takes. */
+const UNDER_WAY_MS = 5 * 60_000;
+
+/** The server died, or the mail server fell silent, after the letter was handed over. Only a person sends it again. */
+const isUncertain = (now: Date): SQL =>
+  sql`(${donorLetters.hasFailed} and ${isNotNull(donorLetters.sentAt)} and ${lt(donorLetters.sentAt, new Date(now.getTime() - UNDER_WAY_MS))})`;
+
+/** What became of each letter that was ever queued, in words, by its key. */
+export async function deliveriesOf({ tx, now }: TenantContext, keys: string[]): Promise<Map<string, string>> {
+  const found = await tx
+    .select({ letter: donorLetters, isInDoubt: sql<boolean>`${isUncertain(now)}` })
+    .from(donorLetters)
+    .where(isAnyOf(donorLetters.key, keys));
+  return new Map(
+    found.map(({ letter: { key, sentAt, hasFailed }, isInDoubt }) => {
+      if (isInDoubt) return [key, '不确定是否发出'];
+      if (sentAt) return [key, hasFailed ? '正在发送' : `${chinaDate(sentAt)} 已发送`];
+      return [key, hasFailed ? '没有发出' : '正在发送'];
+    }),
+  );
+}
 
 async function addressOf({ tx, runtime }: TenantContext, donorId: string): Promise<string | undefined> {
   const [found] = await tx.select({ email: donors.email }).from(donors).where(eq(donors.id, donorId));
@@ -31,43 +54,49 @@ export function letterJob<Subject>(
   write: (job: JobRun, subject: Subject) => Promise<Written | undefined>,
 ): Job<Letter<Subject>> {
   async function run(job: JobRun, letter: Letter<Subject>): Promise<void> {
-    const isUnsent = and(eq(donorLetters.key, letter.key), isNull(donorLetters.sentAt));
-    if ((await job.transact(async ({ tx }) => tx.$count(donorLetters, isUnsent))) === 0) return;
+    const isThis = eq(donorLetters.key, letter.key);
+    const isWaiting = and(isThis, isNull(donorLetters.sentAt), not(donorLetters.hasFailed));
+    if ((await job.transact(async ({ tx }) => tx.$count(donorLetters, isWaiting))) === 0) return;
     const mail = await write(job, letter);
-    const donorId = mail?.donorId;
-    const to = donorId && (await job.transact((context) => addressOf(context, donorId)));
-    const failure = mail && to ? await sendMail(job, { ...mail, to }) : { isLasting: true };
-    if (failure?.isLasting === false) throw new Error('The mail server did not take the message');
+    const { to, isClaimed } = await job.transact(async (context) => {
+      const address = mail?.donorId ? await addressOf(context, mail.donorId) : undefined;
+      const claim = context.tx.update(donorLetters).set({ sentAt: context.now, hasFailed: true });
+      return { to: address, isClaimed: (await claim.where(isWaiting).returning()).length > 0 };
+    });
+    if (!isClaimed) return;
+    const failure = mail && to ? await sendMail(job, { ...mail, to }) : { isLasting: true, isUncertain: false };
+    if (failure?.isUncertain) return;
     await job.transact(async (context) => {
-      await context.tx
-        .update(donorLetters)
-        .set(failure ? { hasFailed: true } : { sentAt: context.now })
-        .where(isUnsent);
+      const outcome = failure ? { sentAt: null, hasFailed: failure.isLasting } : { hasFailed: false };
+      await context.tx.update(donorLetters).set(outcome).where(isThis);
       await announce(context, { change: { event: 'dataUpdated', service }, unitId: null });
     });
+    if (failure?.isLasting === false) throw new Error('The mail server did not take the message');
   }
   return defineJob(name, run, { retries: MAIL_RETRIES });
 }
 
-/** Queues those that were never queued, or have failed. Returns how many. */
+/** Queues those that were never queued or have failed, and on request those that may have gone out. */
 export async function queueLetters<Subject>(
   context: Context,
   job: Job<Letter<Subject>>,
   letters: Letter<Subject>[],
-): Promise<number> {
+  repeatsUncertain = false,
+): Promise<{ queuedCount: number; uncertainCount: number }> {
   const { tx, now } = context;
   if (!(await settingsOf(context, smtp)))
     throw conflict('还没有设置邮件服务。可以下载或打印后另行发送', { label: '外部服务', url: SERVICES_PATH });
   const isGivenUp = or(donorLetters.hasFailed, lt(donorLetters.queuedAt, new Date(now.getTime() - GIVEN_UP_MS)));
-  let queued = 0;
+  const isDue = sql`${or(and(isNull(donorLetters.sentAt), isGivenUp), repeatsUncertain ? isUncertain(now) : undefined)}`;
+  const counts = { queuedCount: 0, uncertainCount: 0 };
   for (const part of chunks(letters, 2000)) {
     const claimed = await tx
       .insert(donorLetters)
       .values(part.map(({ key }) => ({ key, queuedAt: now })))
       .onConflictDoUpdate({
         target: [donorLetters.tenantId, donorLetters.key],
-        set: { queuedAt: now, hasFailed: false },
-        setWhere: sql`${isNull(donorLetters.sentAt)} and ${isGivenUp}`,
+        set: { queuedAt: now, sentAt: null, hasFailed: false },
+        setWhere: isDue,
       })
       .returning({ key: donorLetters.key });
     const keys = new Set(claimed.map(({ key }) => key));
@@ -76,7 +105,9 @@ export async function queueLetters<Subject>(
       job,
       part.filter(({ key }) => keys.has(key)),
     );
-    queued += keys.size;
+    counts.queuedCount += keys.size;
+    const isInPart = isAnyOf(donorLetters.key, part.map(({ key }) => key));
+    counts.uncertainCount += await tx.$count(donorLetters, and(isInPart, isUncertain(now)));
   }
-  return queued;
+  return counts;
 }

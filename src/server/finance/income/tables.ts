@@ -8,8 +8,9 @@ export const donorLetters = pgTable(
     tenantId: tenantColumn(),
     key: text().notNull(),
     queuedAt: instant().notNull(),
+    /** Set before it is handed to the mail server, and taken back only if that surely did not take it. */
     sentAt: instant(),
-    /** The mail server refused it for good, or there was no longer anything to send. */
+    /** It was refused for good, or there was no longer anything to send. With `sentAt`: nothing has confirmed it. */
     hasFailed: boolean().notNull().default(false),
   },
   (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'donor_letters_pkey', columns: [t.tenantId, t.key] })],

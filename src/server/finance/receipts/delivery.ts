@@ -5,7 +5,7 @@ import type { receiptCalls } from '@/domain/finance/receipt-calls';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { formatFen } from '@/domain/values/money';
-import type { OutputOf } from '@/domain/wire/call';
+import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { letterJob, queueLetters } from '@/server/finance/income/letters';
 import { donorLetters } from '@/server/finance/income/tables';
 import { donors, receipts } from '@/server/finance/tables';
@@ -25,8 +25,8 @@ import { lockBatch } from './batches';
 
 // The receipts' own files, from the 财政票据 system to each donor.
 
-const keyOf = (receiptId: string): string => `receipt ${receiptId}`;
-export const IS_ITS_LETTER = eq(donorLetters.key, sql`'receipt ' || ${receipts.id}`);
+export const keyOf = (receiptId: string): string => `receipt ${receiptId}`;
+const IS_ITS_LETTER = eq(donorLetters.key, sql`'receipt ' || ${receipts.id}`);
 const STANDS = and(isNotNull(receipts.receiptNo), not(receipts.isVoid));
 const FILE_KINDS = /\.(pdf|ofd|png|jpe?g)$/i;
 
@@ -110,7 +110,7 @@ export const receiptLetterJob = letterJob<{ receiptId: string }>(
   },
 );
 
-export async function sendReceipts(context: Context, id: string): Promise<OutputOf<typeof receiptCalls.send>> {
+export async function sendReceipts(context: Context, { id, repeatsUncertain }: ParsedInputOf<typeof receiptCalls.send>): Promise<OutputOf<typeof receiptCalls.send>> {
   const batch = await lockBatch(context, id);
   const issued = await context.tx
     .select({ id: receipts.id, fileId: receipts.fileId, email: donors.email })
@@ -120,7 +120,7 @@ export async function sendReceipts(context: Context, id: string): Promise<Output
   const letters = issued.flatMap((one) => (one.fileId && one.email ? [{ key: keyOf(one.id), receiptId: one.id }] : []));
   await announceChange(context, receiptBatch, 'dataUpdated', batch);
   return {
-    queuedCount: await queueLetters(context, receiptLetterJob, letters),
+    ...(await queueLetters(context, receiptLetterJob, letters, repeatsUncertain)),
     withoutEmailCount: issued.filter(({ email }) => !email).length,
     withoutFileCount: issued.filter(({ fileId }) => !fileId).length,
   };

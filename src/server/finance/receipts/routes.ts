@@ -3,12 +3,11 @@ import { donatorTypes } from '@/domain/finance/enums';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { receiptCalls as calls, receiptList, type Receipt } from '@/domain/finance/receipt-calls';
 import { permissionTo } from '@/domain/identity/permissions';
-import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import { receiptBatchLife } from '@/machines/receipt/batch';
 import { lockBooks } from '@/server/finance/books/ledger';
-import { donorLetters } from '@/server/finance/income/tables';
+import { deliveriesOf } from '@/server/finance/income/letters';
 import { donors, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { contains } from '@/server/platform/database/columns';
@@ -20,17 +19,12 @@ import { readFile } from '@/server/platform/sheets/reader';
 import { filledTemplate, ownColumns, receiveTemplate, storedTemplate } from '@/server/platform/sheets/templates';
 import { records } from '@/server/platform/writing/records';
 import { lockBatch, receiptBatchType, receiptIn, recount, release } from './batches';
-import { attachFiles, IS_ITS_LETTER, sendReceipts, unsentFiles } from './delivery';
+import { attachFiles, keyOf, sendReceipts, unsentFiles } from './delivery';
 import { voidReceipts } from './gift-writes';
 import { importNumbers } from './numbers';
 import { prepareBatch } from './prepare';
 
 const TEMPLATE = 'receipt list';
-
-function deliveryOf(letter: typeof donorLetters.$inferSelect | null): string | null {
-  if (!letter) return null;
-  return letter.sentAt ? `${chinaDate(letter.sentAt)} 已发送` : letter.hasFailed ? '没有发出' : '正在发送';
-}
 
 async function receiptsOf(
   context: Context,
@@ -43,19 +37,19 @@ async function receiptsOf(
     : undefined;
   const where = and(eq(receipts.batchId, id), isFound);
   const found = await tx
-    .select({ receipt: receipts, letter: donorLetters })
+    .select()
     .from(receipts)
-    .leftJoin(donorLetters, IS_ITS_LETTER)
     .where(where)
     .orderBy(asc(receipts.code))
     .limit(maxResultCount)
     .offset(skipCount);
+  const deliveries = await deliveriesOf(context, found.map((receipt) => keyOf(receipt.id)));
   return {
     totalCount: await tx.$count(receipts, where),
-    items: found.map(({ receipt, letter }) => {
+    items: found.map((receipt) => {
       const { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId } = receipt;
       const facts = { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId };
-      return Object.assign(facts, { id: receipt.id, money: toYuan(receipt.money), delivery: deliveryOf(letter) });
+      return Object.assign(facts, { id: receipt.id, money: toYuan(receipt.money), delivery: deliveries.get(keyOf(receipt.id)) ?? null });
     }),
   };
 }
@@ -121,7 +115,7 @@ export const receiptRoutes: Route[] = [
   stagedRoute(calls.attachFiles, to('Process'), (request) =>
     receiveUploads(request, (context, uploads) => attachFiles(context, request.input.id, uploads)),
   ),
-  route(calls.send, to('Send'), (context, { id }) => sendReceipts(context, id)),
+  route(calls.send, to('Send'), sendReceipts),
   stagedRoute(calls.downloadFiles, needs(receiptBatch.permission), ({ transact, input }) =>
     transact((context) => unsentFiles(context, input.id)),
   ),

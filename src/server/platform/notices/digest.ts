@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, isNull, lt, or, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNull, lt, or, type SQL } from 'drizzle-orm';
 import { DIGEST_TIME, noticeCalls, NOTICES_PATH } from '@/domain/notices/notice';
 import { smtp } from '@/domain/services/smtp';
 import { chinaDate } from '@/domain/values/dates';
@@ -11,6 +11,7 @@ import { accounts, users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { settingsOf } from '../services/settings';
 import { MAIL_RETRIES, sendMail, type Mail } from './mail';
+import { UNCONFIRMED } from './mail-failures';
 
 const MOST_NAMED = 50;
 
@@ -22,8 +23,11 @@ interface Digest {
 const dueOn = (date: string): Date => new Date(`${date}T${DIGEST_TIME}+08:00`);
 const isWaitingOn = (date: string): SQL | undefined => and(notices.awaitsDigest, lt(notices.time, dueOn(date)));
 
-/** Written from the notices as they stand at each try, so it leaves out what has been read or erased since. */
-async function composeDigest(
+/**
+ * Written from the notices as they stand at each try, so it leaves out what has been read or erased since. They are
+ * claimed first, and marked as unconfirmed, so that a crash cannot send them twice.
+ */
+async function claimDigest(
   { tx, now }: TenantContext,
   { userId, date }: Digest,
 ): Promise<{ mail?: Mail; ids: string[] }> {
@@ -31,12 +35,14 @@ async function composeDigest(
   if (date !== chinaDate(now)) return { ids: [] };
   const [reader] = await tx.select().from(users).where(eq(users.id, userId));
   const waiting = await tx
-    .select()
-    .from(notices)
+    .update(notices)
+    .set({ awaitsDigest: false })
     .where(and(eq(notices.userId, userId), isWaitingOn(date)))
-    .orderBy(asc(notices.id));
-  const [ids, unread] = [waiting.map(({ id }) => id), waiting.filter(({ readAt }) => readAt === null)];
-  if (!reader?.isActive || !reader.emailAddress || unread.length === 0) return { ids };
+    .returning();
+  const unread = waiting.filter(({ readAt }) => readAt === null).toSorted((a, b) => a.id.localeCompare(b.id));
+  if (!reader?.isActive || !reader.emailAddress || unread.length === 0) return { ids: [] };
+  const ids = unread.map(({ id }) => id);
+  await tx.update(notices).set({ mailProblem: UNCONFIRMED }).where(isAnyOf(notices.id, ids));
   const more = unread.length > MOST_NAMED ? `这里列出最近的 ${MOST_NAMED} 条。` : '';
   const mail = {
     to: reader.emailAddress,
@@ -52,10 +58,18 @@ async function composeDigest(
 export const digestJob = defineJob<Digest>(
   'mail-digest',
   async (job, digest) => {
-    const { mail, ids } = await job.transact((context) => composeDigest(context, digest));
-    const failure = mail && (await sendMail(job, mail));
-    if (failure?.isLasting === false) throw new Error('The mail server did not take the digest');
-    await job.transact(({ tx }) => tx.update(notices).set({ awaitsDigest: false }).where(isAnyOf(notices.id, ids)));
+    const { mail, ids } = await job.transact((context) => claimDigest(context, digest));
+    if (!mail) return;
+    const failure = await sendMail(job, mail);
+    const mayRetry = failure?.isLasting === false && !failure.isUncertain;
+    await job.transact(async ({ tx }) => {
+      const [reader] = await tx.select().from(accounts).where(eq(accounts.userId, digest.userId));
+      await tx
+        .update(notices)
+        .set({ awaitsDigest: mayRetry && reader?.mailChoice !== 'Off', mailProblem: failure?.message ?? null })
+        .where(isAnyOf(notices.id, ids));
+    });
+    if (mayRetry) throw new Error('The mail server did not take the digest');
   },
   { retries: MAIL_RETRIES },
 );

@@ -17,7 +17,11 @@ interface SmtpError extends Error {
 export interface MailFailure extends Failure {
   /** The setting to correct. */
   field?: keyof Smtp;
+  /** The mail server has the whole message and gave no answer, so it may have gone out. */
+  isUncertain?: boolean;
 }
+
+export const UNCONFIRMED = '邮件服务器没有确认收到';
 
 type Cause = Omit<MailFailure, 'isLasting'>;
 
@@ -46,10 +50,12 @@ export function mailFailureOf(
   thrown: unknown,
   settings: Smtp,
   { to, link }: { to: string; link?: string },
+  isHandedOver = false,
 ): MailFailure {
   if (thrown instanceof FencedOff) return { field: 'host', message: thrown.message, isLasting: true };
   const error = thrown as SmtpError;
   const { responseCode = 0, command, response } = error;
+  if (isHandedOver && responseCode < 400) return { message: UNCONFIRMED, isLasting: false, isUncertain: true };
   const isLasting = responseCode >= 500;
   const putOff: Cause =
     command === 'RCPT TO' ? { recipient: to, message: `暂时不收发给 ${to} 的邮件` } : { message: '暂时不收邮件' };

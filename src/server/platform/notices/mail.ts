@@ -12,7 +12,7 @@ import { users } from '../schema/identity';
 import { notices } from '../schema/notices';
 import { SERVICE_TIMEOUT_MS } from '../services/ask';
 import { connectTo, fenceOf } from '../services/network';
-import { clearProblems, noteProblem, type Failure } from '../services/problems';
+import { clearProblems, noteProblem } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 import { administratorIds } from '../tenancy/administrators';
 import { foundationName } from '../tenancy/tenants';
@@ -70,9 +70,10 @@ function bodyOf({ publicUrl }: Letterhead, mail: Mail): { text: string; html: st
 async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promise<MailFailure | undefined> {
   const { host, port, security, userName, password, fence } = account;
   const { to, title } = mail;
+  let isHandedOver = false;
   try {
     const connection = await connectTo(fence, host, port, SERVICE_TIMEOUT_MS);
-    await createTransport({
+    const transport = createTransport({
       host,
       port,
       connection,
@@ -83,7 +84,12 @@ async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promi
       connectionTimeout: SERVICE_TIMEOUT_MS,
       greetingTimeout: SERVICE_TIMEOUT_MS,
       socketTimeout: 20_000,
-    }).sendMail({
+    });
+    transport.use('stream', ({ message }, done) => {
+      message.processFunc((stream) => stream.once('end', () => (isHandedOver = true)));
+      done();
+    });
+    await transport.sendMail({
       from: { name: letterhead.sender, address: account.from },
       to: { name: '', address: to },
       subject: title,
@@ -92,7 +98,7 @@ async function deliver(account: Smtp, letterhead: Letterhead, mail: Mail): Promi
     });
     return undefined;
   } catch (error) {
-    return mailFailureOf(error, account, mail);
+    return mailFailureOf(error, account, mail, isHandedOver);
   }
 }
 
@@ -114,7 +120,7 @@ async function noteOutcome(context: TenantContext, { to, noticeId }: Mail, failu
 }
 
 /** Tries once, outside any transaction, and notes how it went. Undefined once the mail server has taken the message. */
-export async function sendMail(job: JobRun, mail: Mail): Promise<Failure | undefined> {
+export async function sendMail(job: JobRun, mail: Mail): Promise<MailFailure | undefined> {
   const { settings, letterhead } = await job.transact(async (context) => ({
     settings: await settingsOf(context, smtp),
     letterhead: await letterheadOf(context),
