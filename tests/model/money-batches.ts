@@ -141,6 +141,11 @@ export async function newBatches() {
           balance += payment.money;
         },
       ),
+      rectify: withOne(owed, async ({ run, place, payment, debt }) => {
+        await run.sendFor('Rectify', place);
+        carry(debt, payment.code);
+        balance -= payment.money;
+      }),
       correct: withOne(owed, async ({ run, place }) => (await run.correct(place)).confirm()),
       resend: withOne(owed, ({ run }) => runs.resend(run)),
       drop: withOne(owed, async ({ run, place }) => {

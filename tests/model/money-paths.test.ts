@@ -52,6 +52,7 @@ const players: Record<string, () => Promise<Played>> = {
           undo = () => secretary.call(`${REFUND}/Void`, { id, opinion: '还是要付' });
         },
         Restore: () => undo(),
+        Rectify: () => run.sendFor('Rectify', 0),
       },
       state: async () => (await run.statuses())[0],
     };

@@ -107,6 +107,13 @@ export const stipendFields = {
 } as const;
 export const resultFields = { date: f.date('付款日期', { required: true, default: 'today' }) };
 export const bounceFields = { date: f.date('退回日期', { required: true, default: 'today' }), reason: f.text('原因') };
+export const rectifyFields = {
+  date: f.date('日期', {
+    required: true,
+    default: 'today',
+    hint: '误记为失败的，填银行扣款的那天；误记为退汇的，填所记的退回日期。那个月已经结账的，填今天',
+  }),
+};
 const { payeeName, payeeBankName, payeeBankAccount, reason } = payeeCorrection.fields;
 export const correctionFields = { payeeName, payeeBankName, payeeBankAccount, reason };
 
@@ -201,6 +208,13 @@ export const runCalls = {
     'POST',
     'Bounce',
     typed<OfPayment & Given<typeof bounceFields>>(ofPayment.extend(fieldsShape(bounceFields))),
+    dto,
+  ),
+  /** A payment that was wrongly recorded as failed or bounced. */
+  rectify: call(
+    'POST',
+    'Rectify',
+    typed<OfPayment & Given<typeof rectifyFields>>(ofPayment.extend(fieldsShape(rectifyFields))),
     dto,
   ),
   /** Submits the correction for its second person. */

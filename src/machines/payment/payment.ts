@@ -2,7 +2,7 @@ import { setup } from 'xstate';
 import { paymentStatuses } from '@/domain/finance/enums';
 import { defineLifecycle } from '../lifecycle';
 
-const owed = { Resend: 'Resent', Drop: 'Dropped' } as const;
+const owed = { Resend: 'Resent', Drop: 'Dropped', Rectify: 'Paid' } as const;
 const owedAgain = [
   { guard: 'wasPaid', target: 'Bounced', description: 'it had been paid' },
   { target: 'Failed', description: 'it never left' },
@@ -12,7 +12,7 @@ const owedAgain = [
 export const paymentMachine = setup({
   types: {
     context: {} as { date: string | null },
-    events: {} as { type: 'Send' | 'Succeed' | 'Fail' | 'Bounce' | 'Resend' | 'Drop' | 'Restore' },
+    events: {} as { type: 'Send' | 'Succeed' | 'Fail' | 'Bounce' | 'Resend' | 'Drop' | 'Restore' | 'Rectify' },
   },
   guards: { wasPaid: ({ context }) => context.date !== null },
 }).createMachine({
@@ -42,5 +42,6 @@ export const paymentLife = defineLifecycle({
     Resend: '重付',
     Drop: '不再支付',
     Restore: '恢复待付',
+    Rectify: '改为已付',
   },
 });

@@ -7,7 +7,7 @@ import { paymentStatuses } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { payeeCorrection, paymentRun } from '@/domain/finance/payment-run';
 import { refund } from '@/domain/finance/refund';
-import { bounceFields, correctionFields, runCalls, type Payment } from '@/domain/finance/run-calls';
+import { bounceFields, correctionFields, rectifyFields, runCalls, type Payment } from '@/domain/finance/run-calls';
 import { beneficiary } from '@/domain/people/beneficiary';
 import { serviceRecord } from '@/domain/people/service-record';
 import { paymentLife } from '@/machines/payment/payment';
@@ -41,6 +41,13 @@ const COMMANDS = {
     fields: correctionFields,
     note: '另一位同事确认新账户之后才能重付，金额不再审批。',
   },
+  Rectify: {
+    verb: '改为已付',
+    label: '改为已付',
+    call: runCalls.rectify,
+    fields: rectifyFields,
+    note: '用于记错了的：银行其实已经付出，也没有退回。请先核对银行的回单。',
+  },
   Drop: {
     verb: '不再支付',
     label: '提交',
@@ -63,7 +70,7 @@ function payeeOf({ payeeName, expenseId, beneficiaryId }: Payment): ReactNode {
 }
 
 function noteOn({ status, date, reason, pending, serviceRecordId }: Payment): ReactNode {
-  if (pending) {
+  if (pending && status !== 'Paid') {
     const what = pending.service === refund.service ? '退款' : '新账户';
     return <RecordLink {...pending}>{pending.isApproved ? `${what}已确认` : `${what}待确认`}</RecordLink>;
   }
@@ -94,6 +101,7 @@ export function Payments(): ReactNode {
     const offered = [
       mayPay && paymentLife.can(payment, 'Bounce') && ('Bounce' as const),
       mayCorrect && isFree && payment.account !== null && ('Correct' as const),
+      mayPay && isFree && ('Rectify' as const),
       mayPay && isFree && (payment.expenseId ?? payment.beneficiaryId) !== null && ('Drop' as const),
     ].filter((command) => command !== false);
     return offered.length > 0 ? (

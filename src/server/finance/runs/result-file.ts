@@ -83,7 +83,7 @@ function outcomesOf(context: Context, rows: Row[], own: StoredPayment[]) {
     else if (!PAID.test(said)) refuse(said ? `结果是“${said}”，看不出是否付成` : '结果不能为空');
     else if (isOpen) found.paid.push(payment);
     else if (payment.date) found.existCount++;
-    else refuse(`${payment.code} 已登记为失败，银行却说已付。请先向银行核实，不要重付`);
+    else refuse(`${payment.code} 已登记为失败，银行却说已付。不要重付，向银行核实后请点那一笔的“改为已付”`);
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, max, sql } from 'drizzle-orm';
 import { paymentRun } from '@/domain/finance/payment-run';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -11,7 +11,7 @@ import { tellOfChange } from '@/server/finance/spending/hand-offs';
 import { stillOwedOn } from '@/server/finance/spending/in-runs';
 import { pay, refuseFuture } from '@/server/finance/spending/payments';
 import { refundableIn } from '@/server/finance/spending/refunds';
-import { payments, refunds, type StoredPayment } from '@/server/finance/tables';
+import { entries, payments, refunds, type StoredPayment } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { loadRows } from '@/server/platform/records/read';
@@ -111,6 +111,37 @@ async function givingUp({ tx }: Context, expenseId: string): Promise<string[]> {
   return found.map(({ id }) => id);
 }
 
+function refuseDate(context: Context, run: Run, date: string): void {
+  refuseFuture(context, 'date', date);
+  const sentOn = chinaDate(run.downloadTime ?? run.creationTime);
+  if (run.kind !== 'Withheld' && date < sentOn) throw invalidField('date', `日期不能早于下载银行文件的 ${sentOn}`);
+}
+
+async function book(context: Context, run: Run, paid: StoredPayment[], date: string): Promise<void> {
+  await owe(context, run, run.id, date, (await bookExpenses(context, run, paid, date)) - sumOf(paid));
+  await linkServices(context, run, paid, date);
+}
+
+/** The bank did pay it. Its money joins the run's sum, or cancels the bounce that never was. The run is open. */
+export async function rectify(context: Context, run: Run, payment: StoredPayment, date: string): Promise<Run> {
+  const { id, money, date: paidOn } = payment;
+  refuseDate(context, run, date);
+  await move(context, [payment], 'Rectify', { date: paidOn ?? date, isBooked: true, reason: null });
+  if (paidOn) {
+    const { bouncedOn } = only(
+      await context.tx
+        .select({ bouncedOn: max(entries.date) })
+        .from(entries)
+        .where(and(eq(entries.sourceId, run.id), eq(entries.movementId, id))),
+    );
+    if (date < (bouncedOn ?? '')) throw invalidField('date', `日期不能早于所记的退回日期 ${bouncedOn}`);
+    await owe(context, run, id, date, -money);
+    await linkServices(context, run, [payment], paidOn);
+  } else await book(context, run, [payment], date);
+  await matchIfStated(context, run.accountId);
+  return recount(context, run);
+}
+
 /** A failure of a payment that stands as paid is its bounce. The run is open. */
 export async function recordOutcomes(
   context: Context,
@@ -119,16 +150,11 @@ export async function recordOutcomes(
   paid: StoredPayment[],
   failures: Outcome[],
 ): Promise<Run> {
-  refuseFuture(context, 'date', date);
-  const sentOn = chinaDate(run.downloadTime ?? run.creationTime);
-  if (run.kind !== 'Withheld' && date < sentOn) throw invalidField('date', `日期不能早于下载银行文件的 ${sentOn}`);
+  refuseDate(context, run, date);
   const failed = failures.filter(({ payment }) => payment.status !== 'Paid');
   await move(context, paid, 'Succeed', { date, isBooked: true });
   for (const { payment, reason = null } of failed) await move(context, [payment], 'Fail', { reason });
-  if (paid.length + failed.length > 0) {
-    await owe(context, run, run.id, date, (await bookExpenses(context, run, paid, date)) - sumOf(paid));
-    await linkServices(context, run, paid, date);
-  }
+  if (paid.length + failed.length > 0) await book(context, run, paid, date);
   for (const outcome of failures) if (outcome.payment.status === 'Paid') await bounce(context, run, outcome, date);
   await matchIfStated(context, run.accountId);
   return recount(context, run);

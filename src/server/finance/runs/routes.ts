@@ -26,8 +26,8 @@ import { bankFileOf, ownTemplateOf, preferOwnTemplate, send, usualLayout } from 
 import { correctAccount, correctionType } from './corrections';
 import { cancelRun, runOfExpenses } from './prepare';
 import { importResult } from './result-file';
-import { recordOutcomes } from './results';
-import { giveUp, pendingOn, resend } from './retries';
+import { recordOutcomes, rectify } from './results';
+import { giveUp, pendingOn, refuseWhilePending, resend } from './retries';
 import { expenseIdsOf, findRun, openRun, paymentIn, paymentRunType, paymentsOf } from './runs';
 
 export const shownRun = (context: Context, { id }: { id: string }): Promise<Dto<typeof paymentRun>> =>
@@ -140,6 +140,13 @@ export const runRoutes: Route[] = [
       context,
       await recordOutcomes(context, run, date ?? chinaDate(context.now), [], [{ payment, reason }]),
     );
+  }),
+  route(calls.rectify, to('Pay'), async (context, { id, paymentId, date }) => {
+    const run = await openRun(context, id);
+    const payment = await paymentIn(context, run, paymentId);
+    if (payment.status === 'Resent') throw conflict(`${payment.code} 已经重付，请先取消重付的批次`);
+    refuseWhilePending(payment, (await pendingOn(context, [payment])).get(paymentId));
+    return shownRun(context, await rectify(context, run, payment, date ?? chinaDate(context.now)));
   }),
   route(calls.correctAccount, needs(permissionTo('Create', payeeCorrection)), correctAccount),
   route(calls.resend, to('Create'), async (context, { id, paymentIds }) =>
