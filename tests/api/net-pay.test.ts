@@ -4,6 +4,7 @@ import { workbook } from '../support/children';
 import { EXPENSE } from '../support/finance-samples';
 import { PLATFORM } from '../support/foundation';
 import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
 import { newCard, RUN, runsOf, runWith } from '../support/runs';
 import { clock } from '../support/server';
 import { problemsIn } from '../support/tables';
@@ -14,7 +15,7 @@ const { foundation, finance, officer } = books;
 const runs = runsOf(books);
 afterAll(() => void (clock.time = null));
 
-const cards = [newCard(), newCard()];
+const cards = [newCard(), newCard(), newCard()];
 const HEADER = ['姓名', '应发合计', '养老', '医疗', '公积金', '个税', '其他扣款', '实发工资', '单位社保', '银行卡号'];
 const rows = [
   ['测officer', 10_000, 800, 200, 500, 105.5, '', 8394.5, 2600, cards[0]],
@@ -83,8 +84,11 @@ test('net pay goes through a run, tax and insurance stay owed, and only payroll 
   await run.record(1);
   expect([before - (await runs.balance()), await runs.owed()]).toEqual([8394.5, 20_100 - 8394.5]);
   await expect(run.sendFor('Drop', 1)).rejects.toThrow('不能不付');
-  const correction = await run.correct(1);
-  await correction.confirm();
+  await finance.call('PayrollOfSelf/CopyLastMonth', { month: '2026-08' });
+  const { id: paymentId } = (await run.payments())[1];
+  const corrected = { payeeName: '测本名', payeeBankAccount: cards[2], reason: '已核实' };
+  const { id } = await run.send('CorrectAccount', { paymentId, ...corrected });
+  await passAll({ reviewers: [books.secretary] }, 'PayeeCorrection', id);
   const again = await runs.resend(run);
 
   const grantedPermissions = ['PaymentRun', 'PayeeCorrection'].map((page) => `Pages.${page}`);
@@ -116,6 +120,20 @@ test('net pay goes through a run, tax and insurance stay owed, and only payroll 
   expect([before - (await runs.balance()), await runs.owed()]).toEqual([20_100, 0]);
   expect(await finance.call('PayrollRequisition/Get', { id: requisition.id })).toMatchObject({ paidMoney: 20_100 });
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});
+
+test('a corrected card is kept in later months, whether they are copied or their sheet still has the old one', async () => {
+  await finance.call('PayrollOfSelf/CopyLastMonth', { month: '2026-09' });
+  const { warnings } = await upload(text([HEADER, ...rows]), { month: '2026-10' });
+  expect(warnings).toContainEqual(expect.stringContaining(`第 3 行的卡号没有付成过，已经更正，仍用尾号 ${cards[2]!.slice(-4)}`));
+  for (const month of ['2026-07', '2026-08', '2026-09', '2026-10']) {
+    const { items } = await finance.call('PayrollOfSelf/GetAll', { month, sorting: 'id' });
+    expect(items.map((pay: any) => pay.payeeBankAccount.slice(-4)), month).toEqual([cards[0]!.slice(-4), cards[2]!.slice(-4)]);
+  }
+  const { id: requisitionId, expenses } = await finance.call('PayrollRequisition/Create', { month: '2026-08' });
+  for (const { id } of expenses) await runs.approveDraft(id);
+  const run = await runs.made('CreateForPayroll', { requisitionId });
+  expect((await run.rows())[2]!.slice(1, 3)).toEqual([cards[2], '测本名']);
 });
 
 test("a month takes the last card where its sheet has none, and a new card does not keep the old one's bank", async () => {

@@ -160,7 +160,7 @@ describe('a grant', () => {
     return { projectId, applied, usesOf, expense: await takeUp(EXPENSE) };
   }
 
-  test('that is unpaid goes to the account that was approved since, and one that is paid stays', async () => {
+  test('goes to an account that was approved since only once its own reviewers have signed that', async () => {
     const [paid, unpaid] = [await pay((await granted([10])).expense), (await granted([20])).expense];
     const [waiting, submitter] = [[] as any[], books.officer.with(PLATFORM)];
     for (const phase of ['Draft', 'Reviewing', 'Returned', 'Rejected']) {
@@ -173,16 +173,26 @@ describe('a grant', () => {
       if (action) await secretary.call(`${EXPENSE}/Audit`, { id, taskId, action, opinion: '再看看' });
       waiting.push({ id, phase });
     }
-    await approve(partner, 'PartnerBankChange', {
-      payeeName: '甲社工',
-      payeeBankName: '另一家银行',
-      payeeBankAccount: '6222777700003333',
-      reason: '销户',
-      attachmentIds: [await upload(partner, '证明.txt')],
-    });
-    const cause = expect.stringMatching(/随账户变更 ZH-\S+ 由尾号 2222 改为“甲社工”尾号 3333/);
-    expect((await finance.call(`${EXPENSE}/GetLogs`, { id: unpaid.id })).items.at(-1).detail).toEqual(cause);
-    expect((await secretary.call('Notice/GetAll')).items).toContainEqual(expect.objectContaining({ content: cause }));
+    const moveTo = async (payeeBankAccount: string) =>
+      approve(partner, 'PartnerBankChange', {
+        payeeName: '甲社工',
+        payeeBankName: '另一家银行',
+        payeeBankAccount,
+        reason: '销户',
+        attachmentIds: [await upload(partner, '证明.txt')],
+      });
+    const payer = await books.foundation.hire('payer', ['财务']);
+    await moveTo('6222777700004444');
+    expect((await expenseOf(unpaid)).payeeBankAccount).toMatch(/2222$/);
+    await expect(pay(unpaid)).rejects.toThrow('已通过的请申请变更');
+    const content = expect.stringMatching(/已随 ZH-\S+ 变更。要付到新账户，请申请变更/);
+    expect((await payer.call('Notice/GetAll')).items).toContainEqual(expect.objectContaining({ content }));
+    const change = () => finance.call(`${EXPENSE}/ChangeApply`, { recordId: unpaid.id, reason: '伙伴换了账户' });
+    const overtaken = await change();
+    await moveTo('6222777700003333');
+    await expect(passAll({ reviewers: [secretary] }, 'ExpenseChange', overtaken.id)).rejects.toThrow('又变了');
+    await finance.call(`${EXPENSE}/CancelChange`, { recordId: unpaid.id });
+    await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await change()).id);
     expect(await pay(unpaid)).toMatchObject({
       payeeBankName: '另一家银行',
       payeeBankAccount: expect.stringMatching(/3333$/),
@@ -190,8 +200,13 @@ describe('a grant', () => {
     expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: unpaid.id })).seal.problem).toBeNull();
     expect((await expenseOf(paid)).payeeBankAccount).toMatch(/2222$/);
     for (const { id, phase } of waiting) {
-      if (phase === 'Returned') await submitter.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
-      else if (phase !== 'Reviewing') await submitter.call(`${EXPENSE}/StartAudit`, { id });
+      if (phase === 'Reviewing') {
+        await expect(passAll({ reviewers: [secretary] }, EXPENSE, id)).rejects.toThrow('退回后重新提交');
+        const { taskId } = await secretary.call(`${EXPENSE}/GetStatus`, { audit: id });
+        await secretary.call(`${EXPENSE}/Audit`, { id, taskId, action: 'Back', opinion: '账户变了' });
+      }
+      if (['Returned', 'Reviewing'].includes(phase)) await submitter.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
+      else await submitter.call(`${EXPENSE}/StartAudit`, { id });
       await passAll({ reviewers: [secretary] }, EXPENSE, id);
       expect((await pay({ id })).payeeBankAccount, phase).toMatch(/3333$/);
       expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: id })).seal.problem).toBeNull();

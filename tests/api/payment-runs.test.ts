@@ -137,25 +137,41 @@ describe('a run of expenses', () => {
     expect((await expenseOf(run.expenses[1]!)).payDate).toBe('2026-08-17');
   });
 
-  test('pays a partner only at the account that is approved for it', async () => {
+  test('pays a partner only at an account that is approved both for it and for the payment', async () => {
     const { partner, unitId } = books;
     const projectId = await books.project([5000], 'External');
     await books.approve(partner, ...(await books.application(projectId, [900])));
-    const run = await runs.ofExpenses([await books.takeUp(EXPENSE)]);
-    expect((await run.rows('Plain'))[1]![1]).toBe('6222888800002222');
-    await run.record(0);
+    const paid = await books.takeUp(EXPENSE);
+    async function moveAccount() {
+      const payeeBankAccount = newCard();
+      await books.approve(partner, 'PartnerBankChange', {
+        organizationUnitId: unitId,
+        payeeName: '甲社工',
+        payeeBankName: '示例银行',
+        payeeBankAccount,
+        reason: '换了开户行',
+        attachmentIds: [(await partner.upload('Attachment/UploadToTemp', { '证明.txt': '虚构' })).items[0].id],
+      });
+      return payeeBankAccount;
+    }
+    const early = await runs.ofExpenses([paid]);
+    const first = await moveAccount();
+    await expect(early.bankFile()).rejects.toThrow('申请变更');
+    await early.send('Cancel');
+    await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await change(paid, {})).id);
+    const run = await runs.ofExpenses([paid]);
+    expect((await run.rows('Plain'))[1]![1]).toBe(first);
+    const second = await moveAccount();
+    await run.record();
+    expect((await expenseOf(paid)).payeeBankAccount.slice(-4)).toBe(first.slice(-4));
+    await run.sendFor('Bounce', 0);
     await expect(run.correct(0)).rejects.toThrow('账户变更');
+    const stale = await runs.resend(run);
+    await expect(stale.bankFile()).rejects.toThrow('在原批次里更正账户');
+    await stale.send('Cancel');
+    await (await run.correct(0, second)).confirm();
     const again = await runs.resend(run);
-    const payeeBankAccount = newCard();
-    await books.approve(partner, 'PartnerBankChange', {
-      organizationUnitId: unitId,
-      payeeName: '甲社工',
-      payeeBankName: '示例银行',
-      payeeBankAccount,
-      reason: '换了开户行',
-      attachmentIds: [(await partner.upload('Attachment/UploadToTemp', { '证明.txt': '虚构' })).items[0].id],
-    });
-    expect((await again.rows())[1]![1]).toBe(payeeBankAccount);
+    expect((await again.rows())[1]![1]).toBe(second);
     await again.record();
     expect((await books.workspace(projectId)).budget[0].paidMoney).toBe(900);
   });
@@ -230,6 +246,20 @@ describe('stipends', async () => {
     expect(await served()).toHaveLength(3);
     expect((await finance.call(`${EXPENSE}/GetAll`, { projectId })).totalCount).toBe(1);
     expect(await secretary.call('Beneficiary/Reveal', { id: children[0].id, field: 'payeeBankAccount' })).toBe(card);
+  });
+
+  test('go to a corrected account next time, also in a run that was made before the correction', async () => {
+    const other = await runs.school(2);
+    const [run, early, card] = [await other.approved(10), await other.approved(20), newCard()];
+    await run.bankFile();
+    await run.record(0);
+    await (await run.correct(0, card)).confirm();
+    for (const next of [early, await other.approved(30), await runs.resend(run)]) {
+      expect([card, other.children[1].payeeBankAccount]).toEqual(
+        expect.arrayContaining((await next.rows('Plain')).slice(1).map((row) => row[1])),
+      );
+      await next.record();
+    }
   });
 
   test('that were paid after all get their service records, once', async () => {

@@ -1,4 +1,4 @@
-import { asc, eq } from 'drizzle-orm';
+import { and, asc, eq, gte } from 'drizzle-orm';
 import { paymentRun } from '@/domain/finance/payment-run';
 import { runCalls } from '@/domain/finance/run-calls';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -6,7 +6,8 @@ import { payroll } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { draftedBy, isStanding } from '@/server/finance/books/source-forms';
-import { withheldFrom } from '@/server/finance/runs/hooks';
+import { confirmedCorrections } from '@/server/finance/runs/corrected';
+import { keepCorrectedCard, withheldFrom } from '@/server/finance/runs/hooks';
 import { claimExpenses } from '@/server/finance/runs/prepare';
 import { shownRun } from '@/server/finance/runs/routes';
 import { addRun, lockExpenses, payingBank, type Run } from '@/server/finance/runs/runs';
@@ -17,6 +18,7 @@ import { loadRows } from '@/server/platform/records/read';
 import { conflict, forbidden } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
 import { records } from '@/server/platform/writing/records';
+import { payrollType } from './payrolls';
 import { requisitionType } from './requisitions';
 import { payrolls, requisitions } from './tables';
 
@@ -43,6 +45,18 @@ withheldFrom.fill(async (context, { requisitionId }) => {
   ].filter(({ money }) => money > 0);
 });
 
+// A locked month takes it too: no reviewer signs a card, and the next month is copied from this one.
+keepCorrectedCard.fill(async (context, { requisitionId, place, from, card }) => {
+  const paid = (await payIn(context, requisitionId)).filter(({ pay }) => pay.netMoney)[place]?.pay;
+  if (!paid || !from) return;
+  const stale = await context.tx
+    .select({ id: payrolls.id })
+    .from(payrolls)
+    .where(and(eq(payrolls.userId, paid.userId), gte(payrolls.month, paid.month), eq(payrolls.payeeBankAccount, from)));
+  const writer = records(context, payrollType, 'effect');
+  for (const { id } of stale) await writer.set(await writer.find(id, true), card);
+});
+
 export async function runOfPayroll(context: Context, requisitionId: string, accountId?: string | null): Promise<Run> {
   if (!context.caller.permissions.has(payroll.permission)) throw forbidden('您没有查看员工工资的权限');
   const { month, totalMoney } = await records(context, requisitionType).find(requisitionId);
@@ -59,6 +73,8 @@ export async function runOfPayroll(context: Context, requisitionId: string, acco
   const approved = expenses.reduce((sum, row) => sum + (row.totalMoney ?? 0), 0);
   if (approved !== totalMoney)
     throw conflict(`它的支出合计 ${formatFen(approved)}，与工资的 ${formatFen(totalMoney ?? 0)} 不一致`);
+  const corrections = (await confirmedCorrections(context)).filter(({ beneficiaryId }) => !beneficiaryId);
+  const holders = new Map(corrections.map(({ payeeBankAccount, payeeName }) => [payeeBankAccount, payeeName]));
   const run = await addRun(
     context,
     {
@@ -68,7 +84,7 @@ export async function runOfPayroll(context: Context, requisitionId: string, acco
       payeePermission: payroll.permission,
     },
     paid.map(({ pay, name }) => ({
-      payeeName: name,
+      payeeName: holders.get(pay.payeeBankAccount) ?? name,
       bankName: pay.payeeBankName,
       account: pay.payeeBankAccount,
       money: pay.netMoney ?? 0,

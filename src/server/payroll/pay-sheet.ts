@@ -5,6 +5,7 @@ import { importPaySheet, paySheet, type PayReport } from '@/domain/payroll/pay-s
 import { payroll } from '@/domain/payroll/payroll';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
+import { confirmedCorrections } from '@/server/finance/runs/corrected';
 import { loadPeople, type Person } from '@/server/platform/approval/people';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
@@ -68,6 +69,8 @@ async function storePay(
     .from(payrolls)
     .orderBy(payrolls.userId, desc(payrolls.month));
   const [problems, rowOf]: [Problem[], Map<number, number>] = [[...table.problems], new Map()];
+  const replaced = new Set((await confirmedCorrections(context)).map(({ previousBankAccount }) => previousBankAccount));
+  const warnings = [...table.told.warnings];
   const rows = table.rows.flatMap(({ rowNo, values }) => {
     const [person, pay] = [personNamed(staff, values.name ?? ''), payOf(values)];
     if (typeof person === 'string' || typeof pay === 'string' || rowOf.has(person.id)) {
@@ -85,12 +88,17 @@ async function storePay(
     // What the sheet has no column for stays as it was, and a card as it last was.
     const card = before ?? latest.find(({ userId }) => userId === person.id);
     const known = card?.payeeBankAccount && runtime.vault.decrypt(card.payeeBankAccount);
-    const account = values.account ?? known ?? null;
+    // A sheet is copied from the last month's, so it may still hold a card that has since been corrected.
+    const isStale =
+      known && values.account && values.account !== known && replaced.has(runtime.vault.encryptField(tenantId, values.account));
+    if (isStale) warnings.push(`第 ${rowNo} 行的卡号没有付成过，已经更正，仍用尾号 ${known.slice(-4)} 的。确要改回，请导入后修改这条工资`);
+    const given = isStale ? undefined : values;
+    const account = given?.account ?? known ?? null;
     const input = {
       ...pay,
       socialSecurityMoney:
         sum(values.employersInsurance, values.employersHousing) || (before?.socialSecurityMoney ?? null),
-      payeeBankName: values.bankName ?? (known && known !== account ? null : card?.payeeBankName) ?? null,
+      payeeBankName: given?.bankName ?? (known && known !== account ? null : card?.payeeBankName) ?? null,
       payeeBankAccount: account,
     };
     const asStored = { ...input, payeeBankAccount: account && runtime.vault.encryptField(tenantId, account) };
@@ -98,7 +106,7 @@ async function storePay(
       before && Object.entries(asStored).every(([name, value]) => before[name as keyof typeof asStored] === value);
     return [{ input: { ...input, month, userId: person.id }, before, isSame }];
   });
-  const report = reportOf(table.told, problems, options);
+  const report = reportOf({ ...table.told, warnings }, problems, options);
   const writer = records(context, payrollType);
   for (const { input, before, isSame } of options.preview ? [] : rows)
     if (!isSame) await (before ? writer.update(before.id, input) : writer.create(input));

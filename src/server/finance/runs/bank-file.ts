@@ -1,4 +1,3 @@
-import { eq } from 'drizzle-orm';
 import { paymentRun } from '@/domain/finance/payment-run';
 import { bankFile, bankLayouts, type BankLayout } from '@/domain/finance/run-calls';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
@@ -8,7 +7,6 @@ import { draftedBy, isStanding } from '@/server/finance/books/source-forms';
 import { accountOf } from '@/server/finance/reconciliation/sides';
 import { expenseType } from '@/server/finance/spending/expenses';
 import { refuseUnpayable } from '@/server/finance/spending/payments';
-import { payments } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import type { Download } from '@/server/platform/http/route';
 import { logAccess } from '@/server/platform/records/access-log';
@@ -18,6 +16,7 @@ import type { TemplateColumn } from '@/server/platform/schema/sheets';
 import { filledTemplate, keepTemplate, storedTemplate } from '@/server/platform/sheets/templates';
 import { foundationName } from '@/server/platform/tenancy/tenants';
 import { records } from '@/server/platform/writing/records';
+import { followCorrections } from './corrected';
 import { claimExpenses, digestOfPayees } from './prepare';
 import { partnersAccountFor, refuseIfErased } from './retries';
 import { expenseIdsOf, move, openRun, paymentRunType, paymentsOf, type Run } from './runs';
@@ -68,17 +67,16 @@ export async function send(context: Context, run: Run): Promise<Run> {
   for (const payment of own) {
     const row = rows.find(({ id }) => id === payment.expenseId);
     if (!row) continue;
-    const moved = await partnersAccountFor(context, row);
-    if (moved) await context.tx.update(payments).set(moved).where(eq(payments.id, payment.id));
-    if (!row.payDate)
-      await refuseUnpayable(
-        context,
-        { ...row, ...(moved && { payeeBankAccount: moved.account }) },
-        chinaDate(context.now),
+    const partner = await partnersAccountFor(context, row);
+    if (partner && partner.account !== payment.account)
+      throw conflict(
+        `“${payment.payeeName}”的收款账户已经变更，与 ${payment.code} 审批时的不同。请取消批次，${payment.retryOfId ? '在原批次里更正账户' : `对 ${row.code} 申请变更`}`,
       );
+    if (!row.payDate) await refuseUnpayable(context, { ...row, payeeBankAccount: payment.account }, chinaDate(context.now));
     if (payment.money !== row.totalMoney)
       throw conflict(`${payment.code} 的金额与 ${row.code} 不一致，请取消批次后重建`);
   }
+  await followCorrections(context, run, own);
   await move(context, own, 'Send');
   return sent;
 }

@@ -14,9 +14,10 @@ import { announceChange } from '@/server/platform/records/history';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
-import { keepCorrectedAccount } from './hooks';
+import { keepCorrectedAccount, keepCorrectedCard } from './hooks';
+import { approvedFor } from './results';
 import { partnersAccountFor, pendingOn, refuseIfErased, refuseWhilePending } from './retries';
-import { isShownTo, openRun, paymentIn } from './runs';
+import { isShownTo, openRun, paymentIn, paymentRunType } from './runs';
 
 type Correction = Row<typeof payeeCorrection>;
 
@@ -36,6 +37,39 @@ const notOwed = (payment: StoredPayment): string | undefined =>
 const inClear = ({ runtime }: Context, account: string | null): string | null =>
   account && runtime.vault.decrypt(account);
 
+async function firstTryOf(context: Context, payment: StoredPayment): Promise<StoredPayment> {
+  if (!payment.retryOfId) return payment;
+  return firstTryOf(context, only(await context.tx.select().from(payments).where(eq(payments.id, payment.retryOfId))));
+}
+
+/** Writes the new account, or on a void the old one, where the person's next stipend or pay takes it from. */
+async function carryOver(context: Context, row: Correction, isVoided: boolean): Promise<void> {
+  const payment = await paymentOf(context, row);
+  const previous = {
+    payeeName: row.previousName,
+    payeeBankName: row.previousBankName,
+    payeeBankAccount: row.previousBankAccount,
+  };
+  const [from, { payeeName, payeeBankName, payeeBankAccount }] = isVoided ? [row, previous] : [previous, row];
+  const { beneficiaryId, expenseId } = payment;
+  if (beneficiaryId)
+    return keepCorrectedAccount(context, {
+      beneficiaryId,
+      payee: { payeeName, payeeBankName, payeeBankAccount: inClear(context, payeeBankAccount) },
+      cause: `随${payeeCorrection.label} ${row.code} ${isVoided ? '作废而恢复' : '修改'}`,
+    });
+  if (expenseId) return;
+  const { runId, code } = await firstTryOf(context, payment);
+  const [paid] = await approvedFor(context, only(await loadRows(context, paymentRunType, [runId])));
+  if (paid?.sourceFormId)
+    await keepCorrectedCard(context, {
+      requisitionId: paid.sourceFormId,
+      place: Number(code.slice(-4)) - 1,
+      from: from.payeeBankAccount,
+      card: { payeeBankName, payeeBankAccount },
+    });
+}
+
 export const correctionType = recordType(payeeCorrection, payeeCorrections, {
   warn: async (_context, { payeeName, previousName }) =>
     payeeName === previousName ? [] : [`户名由“${previousName}”改成了“${payeeName}”，请核实是不是本人或其监护人`],
@@ -48,37 +82,14 @@ export const correctionType = recordType(payeeCorrection, payeeCorrections, {
     return found;
   },
   async applyEffect(context, rows) {
-    for (const row of rows) {
-      const { beneficiaryId } = await paymentOf(context, row);
-      const payee = {
-        payeeName: row.payeeName,
-        payeeBankName: row.payeeBankName,
-        payeeBankAccount: inClear(context, row.payeeBankAccount),
-      };
-      if (beneficiaryId)
-        await keepCorrectedAccount(context, {
-          beneficiaryId,
-          payee,
-          cause: `随${payeeCorrection.label} ${row.code} 修改`,
-        });
-    }
+    for (const row of rows) await carryOver(context, row, false);
   },
   async undoEffect(context, rows) {
     await lockBooks(context);
     for (const row of rows) {
-      const { status, beneficiaryId } = await paymentOf(context, row);
-      if (status === 'Resent') throw conflict('已经按这个账户重付。还没有交给银行的，请先取消重付的批次');
-      const payee = {
-        payeeName: row.previousName,
-        payeeBankName: row.previousBankName,
-        payeeBankAccount: inClear(context, row.previousBankAccount),
-      };
-      if (beneficiaryId)
-        await keepCorrectedAccount(context, {
-          beneficiaryId,
-          payee,
-          cause: `随${payeeCorrection.label} ${row.code} 作废而恢复`,
-        });
+      if ((await paymentOf(context, row)).status === 'Resent')
+        throw conflict('已经按这个账户重付。还没有交给银行的，请先取消重付的批次');
+      await carryOver(context, row, true);
     }
   },
   afterEvent: (context) => announceChange(context, paymentRun, 'dataUpdated', { ownerUnitId: null }),
@@ -92,17 +103,22 @@ export async function correctAccount(
   refuseIfErased(payment);
   const objection = notOwed(payment) ?? (payment.account === null && '代扣的钱没有收款账户');
   if (objection) throw conflict(objection);
-  refuseWhilePending(payment, (await pendingOn(context, [payment])).get(paymentId));
-  for (const row of await loadRows(context, expenseType, payment.expenseId ? [payment.expenseId] : []))
-    if (await partnersAccountFor(context, row))
-      throw conflict('伙伴的收款账户须由“账户变更”修改。变更通过后重付，就会付到新账户');
+  const pending = (await pendingOn(context, [payment])).get(paymentId);
+  refuseWhilePending(payment, pending);
+  const previous = pending?.payee ?? payment;
+  const [paid] = await loadRows(context, expenseType, payment.expenseId ? [payment.expenseId] : []);
+  const partner = paid && (await partnersAccountFor(context, paid));
+  const approved = partner && inClear(context, partner.account);
+  if (partner && approved !== payee.payeeBankAccount)
+    throw conflict(`伙伴的收款账户须先由“账户变更”修改。这里只能填它已通过审批的账号，尾号 ${approved?.slice(-4)}`);
   const made = await records(context, correctionType, 'command').create({
     ...payee,
+    ...(partner && { payeeName: partner.payeeName, payeeBankName: partner.bankName }),
     paymentRunId: id,
     paymentCode: payment.code,
-    previousName: payment.payeeName,
-    previousBankName: payment.bankName,
-    previousBankAccount: inClear(context, payment.account),
+    previousName: previous.payeeName,
+    previousBankName: previous.bankName,
+    previousBankAccount: inClear(context, previous.account),
   });
   await startAudit(context, await openCase(context, correctionType, made.id));
   return { id: made.id };

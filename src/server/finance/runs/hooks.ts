@@ -16,5 +16,12 @@ export const keepCorrectedAccount = defineHook<{
   payee: Record<'payeeName' | 'payeeBankName' | 'payeeBankAccount', string | null>;
   cause: string;
 }>();
+/** The corrected card, encrypted, of whoever had this place in a payroll's run. It replaces `from` in that month and later ones. */
+export const keepCorrectedCard = defineHook<{
+  requisitionId: string;
+  place: number;
+  from: string | null;
+  card: Record<'payeeBankName' | 'payeeBankAccount', string | null>;
+}>();
 /** What a payroll's expenses hold besides net pay, by whom it is owed to. */
 export const withheldFrom = defineHook<{ requisitionId: string }, { payeeName: string; money: number }[]>();

@@ -40,7 +40,7 @@ import {
 type Payee = Pick<StoredPayment, 'payeeName' | 'bankName' | 'account'>;
 type Pending = NonNullable<Payment['pending']> & { payee?: Payee };
 
-/** A partner is paid at the account that is approved for it now, and nowhere else. */
+/** A partner is paid at no other account than the one that is approved for it now. */
 export async function partnersAccountFor(context: Context, row: ExpenseRow): Promise<Payee | undefined> {
   const application = await applicationWithId(context, row.partnerCapitalApplyId);
   const payee = application && (await payeeOf(context, application.organizationUnitId));

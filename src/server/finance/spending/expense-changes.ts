@@ -40,7 +40,7 @@ import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { announceProject, refuseUnlessLive } from '@/server/projects/projects';
 import { lockFor, refuseIncomplete, refuseOverspending } from './expense-limits';
-import { deriveExpense, expenseErrors } from './expense-values';
+import { deriveExpense, expenseErrors, payeeIn } from './expense-values';
 import {
   bankLineOf,
   expenseType,
@@ -170,6 +170,8 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
 async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   const acting = await asFoundation(context, context.caller);
   const [after] = await check(acting, row);
+  if (!after.payDate && after.payeeBankAccount !== row.payeeBankAccount)
+    throw conflict('伙伴的收款账户在这次变更提交之后又变了，请退回后重新提交');
   await tellOfCorrection(acting, await originalOf(acting, row.recordId), after);
   const { id, payDate, payType, contractNo } = after;
   const account = payDate ? await payingAccount(acting, after.bankAccount, payType) : undefined;
@@ -233,8 +235,8 @@ export const expenseChangeType = recordType(expenseChange, expenseChanges, {
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('支出变更须逐条提交');
     refuseIfOver(only(rows));
-    const [, { diff }] = await check(context, only(rows));
-    return [{ diff }];
+    const [after, { diff }] = await check(context, only(rows));
+    return [{ diff, ...payeeIn(after) }];
   },
   undoEffect() {
     throw conflict('变更已经生效，不能作废。如需改回，请再申请一次变更');

@@ -19,6 +19,12 @@ export type Expense = Values<typeof expense>;
 type Item = NonNullable<Expense['items']>[number];
 export type Payee = Pick<Expense, 'payeeName' | 'payeeBankName' | 'payeeBankAccount'>;
 
+export const payeeIn = ({ payeeName, payeeBankName, payeeBankAccount }: Payee): Payee => ({
+  payeeName,
+  payeeBankName,
+  payeeBankAccount,
+});
+
 export function totalErrors(field: string, fen: number | null): FieldError[] {
   return (fen ?? 0) >= FEN_LIMIT ? [{ field, message: '合计超出范围，须小于一万亿元' }] : [];
 }
@@ -70,7 +76,7 @@ export async function deriveExpense(context: Context, given: Expense, before?: E
     if (!application.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${application.code} 还没有通过`);
     // A partner's later change of account does not alter where an instalment went.
     const payee = before?.payDate
-      ? { payeeName: before.payeeName, payeeBankName: before.payeeBankName, payeeBankAccount: before.payeeBankAccount }
+      ? payeeIn(before)
       : await payeeOf(context, application.organizationUnitId);
     // Once an application is settled, all that can still be paid on it is its top-up.
     const { advances } = await chainOf(context, application);

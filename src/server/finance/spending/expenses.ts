@@ -30,7 +30,7 @@ import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
 import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
-import { completeExpense, deriveExpense, expenseErrors, payeeOf, type Expense, type Payee } from './expense-values';
+import { completeExpense, deriveExpense, expenseErrors, payeeIn, payeeOf, type Expense, type Payee } from './expense-values';
 import { handOnExpenses } from './hand-offs';
 import { refuseIfInRun, runsPaying } from './in-runs';
 import { applicationCarried } from './same-as-applied';
@@ -147,8 +147,12 @@ async function checkAll(context: Context, rows: ExpenseRow[]): Promise<Map<strin
 
 export const expenseType = recordType(expense, expenses, {
   complete: (_caller, { values }) => completeExpense(values),
-  derive: async (context, change) =>
-    isRevised(expense, change) ? deriveExpense(context, change.values, change.before) : {},
+  async derive(context, change) {
+    if (!isRevised(expense, change)) return {};
+    const derived = await deriveExpense(context, change.values, change.before);
+    // Only an approved change, which brings its own values, gives an approved expense another payee.
+    return change.before?.isApproved ? { ...derived, ...payeeIn(change.values) } : derived;
+  },
   validate: expenseErrors,
   async check(context, { before, values, changed, authority }) {
     // An approved change has checked all this, and is the way to do what these refuse.

@@ -4,14 +4,12 @@ import { capitalApplies, expenses, payments } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { derivedRows } from '@/server/platform/records/derived-rows';
-import { records } from '@/server/platform/writing/records';
 import { payeeOf } from './expense-values';
-import { expenseType } from './expenses';
 import { hasStatus } from './in-runs';
 
 /**
- * An unpaid expense goes to the account that is approved now, unless its file is at the bank. One that was returned or
- * rejected follows on submission.
+ * A draft goes to the account that is approved now, and one that was returned or rejected follows on submission. What
+ * reviewers have signed keeps its account, and cannot be paid until they sign the new one.
  */
 export async function readdressUnpaid(
   context: Context,
@@ -31,23 +29,17 @@ export async function readdressUnpaid(
     )
     .orderBy(expenses.id);
   const payee = await payeeOf(context, unitId);
-  const inClear = (account?: string | null): string | null => (account ? context.runtime.vault.decrypt(account) : null);
-  const values = { ...payee, payeeBankAccount: inClear(payee?.payeeBankAccount) };
   for (const { row } of unpaid) {
     // An edit of a draft would make whoever approved the account its author, and bar them from reviewing it.
-    if (row.auditPhase === 'Draft') {
-      await derivedRows(context, expenses).set(eq(expenses.id, row.id), { ...payee });
-      continue;
-    }
-    const [was, is] = [inClear(row.payeeBankAccount), values.payeeBankAccount].map((account) => account?.slice(-4));
-    const cause = `随账户变更 ${code} 由尾号 ${was ?? '无'} 改为“${payee?.payeeName}”尾号 ${is}`;
-    await records(context, expenseType, 'effect').amend(row.id, values, cause);
-    // Its reviewers signed the old account, and can still void it.
-    await handOff(context, 'Concerned', {
-      record: expense,
-      row,
-      to: { whoMay: 'Audit' },
-      values: { cause: `还没有付款，收款账户已${cause}` },
-    });
+    if (row.auditPhase === 'Draft') await derivedRows(context, expenses).set(eq(expenses.id, row.id), { ...payee });
+    else if (row.payeeBankAccount !== payee?.payeeBankAccount)
+      await handOff(context, 'Concerned', {
+        record: expense,
+        row,
+        to: { whoMay: 'Pay' },
+        values: {
+          cause: `伙伴的收款账户已随 ${code} 变更。要付到新账户，请${row.isApproved ? '申请变更' : '撤回后重新提交'}`,
+        },
+      });
   }
 }
