@@ -71,6 +71,7 @@ describe('a run of expenses', () => {
     const builtIn = (await finance.call('BankAccount/GetAll')).items.filter(({ name }: any) => name !== '基本户');
     for (const { id } of builtIn)
       await expect(runs.ofExpenses([draft], { accountId: id })).rejects.toThrow('在用的银行账户');
+    expect((await finance.call('BankAccount/Lookup', { among: 'Bank' })).items).toMatchObject([{ title: '基本户' }]);
     const { expenses, send } = await runs.ofCosts([100, 200]);
     const [first, second] = [expenses[0]!, expenses[1]!];
     await expect(runs.ofExpenses([first])).rejects.toThrow('不能再加入别的批次');
@@ -233,6 +234,7 @@ describe('stipends', async () => {
     const card = newCard();
     const correction = await run.correct(0, card);
     expect(await tasksOf(finance, correction.id)).toEqual([]);
+    expect(await tasksOf(secretary, correction.id)).toMatchObject([{ title: children[0].realName }]);
     await expect(run.correct(0)).rejects.toThrow('还在审批');
     await expect(run.correct(2)).rejects.toThrow('不能更正账户');
     await expect(run.send('Resend', { paymentIds: [(await run.payments())[0].id] })).rejects.toThrow('还在审批');

@@ -127,6 +127,20 @@ test('bills that overlap book each gift, refund, fee and payout once', async () 
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
 
+test('a bill may end on a day of net refunds, which the next payout makes good', async () => {
+  const { bring, settle, balances } = await openPlatform(books);
+  const daily = { payoutMode: 'Daily' };
+  const bill = list('2026-04-01,D1,,100,', '2026-04-02,D2,,10,', '2026-04-02,D1,,-40,');
+  await expect(bring(bill, { payoutDate: '2026-04-02', payoutMoney: 100.01 })).rejects.toThrow('不能提现');
+  await settle(bill, daily);
+  expect(await balances()).toEqual([-30, 5100]);
+  const next = list('2026-04-03,D3,,20,', '2026-04-04,D4,,50,');
+  for (const options of [daily, {}])
+    expect((await bring(next, { ...options, preview: true })).payouts).toEqual([{ date: '2026-04-05', money: 40 }]);
+  await settle(next, daily);
+  expect(await balances()).toEqual([0, 5140]);
+});
+
 test("a platform's list brings its donors: nicknames are nobody, and namesakes stay apart", async () => {
   const { bring, settle, giftsOf } = await openPlatform(books);
   const own = (...rows: string[]) => ['哪天,善心,昵称,手机号,电子邮箱,是否需要发票', ...rows].join('\n');

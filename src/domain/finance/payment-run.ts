@@ -60,7 +60,8 @@ export const payeeCorrection = defineRecord({
     previousBankAccount: f.text('原账号', PAYEE_ACCOUNT),
     reason: f.longText('依据', { required: true, hint: '如：已与监护人电话核实' }),
   },
-  title: 'paymentCode',
+  title: 'payeeName',
+  search: ['paymentCode'],
   filters: { paymentRunId: 'equals' },
   approval: {
     matterType: 'PayeeCorrection',

@@ -95,7 +95,7 @@ const payment = z.object({
 export type Payment = z.output<typeof payment>;
 
 export const runAccount = {
-  accountId: { ...fields.accountId, required: false, hint: '只有一个银行账户时可以不选' },
+  accountId: { ...fields.accountId, required: false, among: 'Bank', hint: '只有一个银行账户时可以不选' },
 } as const;
 export const stipendFields = {
   caption: f.text('名称', { required: true, hint: '如：春季助学金。会写在银行的用途里' }),

@@ -77,7 +77,7 @@ function declareCalls<D extends Declaration>(record: D) {
     lookup: call(
       'GET',
       'Lookup',
-      z.object({ keyword: z.string().optional(), ids: z.array(id).optional() }),
+      z.object({ keyword: z.string().optional(), among: z.string().optional(), ids: z.array(id).optional() }),
       listOf(option),
     ),
     create: call('POST', 'Create', typed<Input<D>>(z.object(inputShape(record, 'create'))), dto),

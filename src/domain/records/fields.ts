@@ -67,6 +67,8 @@ type NumberOptions = Options & { min?: number; max?: number; default?: number };
 type RefOptions = Options & {
   /** Shown by its code, since its title names a person whom this record's readers may not see. */
   byCode?: boolean;
+  /** The part of the type that its picker offers, by a name that the type's `pickableAmong` knows. */
+  among?: string;
   /** For a reference to a dictionary value: the key of the dictionary that it comes from. */
   dictionary?: string;
   /** Everyday words in people's spreadsheets, each with the name that it means. */

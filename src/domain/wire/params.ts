@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 export const uuid = z.guid();
+export const byUuid = z.object({ id: uuid });
 export const integerId = z.int32();
 
 export function enumOf<C extends Readonly<Record<string, string>>>(

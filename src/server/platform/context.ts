@@ -184,6 +184,8 @@ export interface Rules<D extends Declaration = Declaration> {
   pairSearch?: string;
   /** Narrows what a picker offers. */
   pickable?: SQL;
+  /** Narrows it further for a field that says `among`. */
+  pickableAmong?: (among: string) => SQL | undefined;
 
   /** What the applicant and the reviewers should check, though it does not stop the record. */
   warn?: (context: Context, row: Row<D>) => Promise<string[]>;

@@ -18,15 +18,16 @@ export const Picker = (props: PickerProps): ReactNode => (
 interface RecordPickerProps {
   /** The name of the record type. */
   to: string;
+  among?: string;
   /** For one that stands in no field. */
   label?: string;
   value: RecordId | null;
   onChange: (id: RecordId | null) => void;
 }
 
-export function RecordPicker({ to, label, value, onChange }: RecordPickerProps): ReactNode {
+export function RecordPicker({ to, among, label, value, onChange }: RecordPickerProps): ReactNode {
   const [keyword, setKeyword] = useState('');
-  const found = useQuery({ ...lookupQuery(to, { keyword }), placeholderData: keepPreviousData }).data?.items;
+  const found = useQuery({ ...lookupQuery(to, { keyword, among }), placeholderData: keepPreviousData }).data?.items;
   const named = useQuery({ ...lookupQuery(to, { ids: value === null ? [] : [value] }), enabled: value !== null }).data
     ?.items;
   const options = useMemo(() => (found ?? []).map(({ id, title }) => ({ value: String(id), label: title })), [found]);

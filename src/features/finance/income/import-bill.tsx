@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { bankAccount } from '@/domain/finance/account';
+import { bankAccount, UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { platformSettlement } from '@/domain/finance/platform';
 import {
   billFields,
@@ -32,7 +32,7 @@ type Account = Dto<typeof bankAccount>;
 
 const choicesOf = (accounts: Account[], kind: Account['kind']): Record<string, string> =>
   Object.fromEntries(
-    accounts.flatMap((account) => (account.kind === kind && account.isActive ? [[account.id, account.name]] : [])),
+    accounts.flatMap((account) => (account.kind === kind && account.isActive && account.accountNo !== UNNAMED_ACCOUNT ? [[account.id, account.name]] : [])),
   );
 
 function Figures({ report }: { report: BillReport }): ReactNode {

@@ -10,7 +10,7 @@ export const List = (): ReactNode => (
     record={payeeCorrection}
     paths={{ detail: pathsOf(payeeCorrection).detail }}
     description="付款失败或退汇之后，在付款批次里更正账户，由另一位同事在这里确认。"
-    columns={['paymentCode', 'auditPhase', 'payeeName', 'payeeBankAccount', 'paymentRunId', 'creatorUserId', 'code']}
+    columns={['payeeName', 'auditPhase', 'payeeBankAccount', 'paymentCode', 'paymentRunId', 'creatorUserId', 'code']}
     bulkActions={false}
   />
 );
@@ -24,7 +24,7 @@ export const RecordFacts = (): ReactNode => (
     <Facts
       of={payeeCorrection}
       title="没有付成的账户"
-      names={['previousName', 'previousBankName', 'previousBankAccount']}
+      names={['paymentCode', 'previousName', 'previousBankName', 'previousBankAccount']}
     >
       <LinkedFact of={payeeCorrection} name="paymentRunId" />
     </Facts>

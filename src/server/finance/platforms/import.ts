@@ -60,10 +60,10 @@ async function readTrades(
     told,
     remember,
     problems: [...table.problems, ...bill.problems, ...problems],
-    async find(context, { id, accountNo }) {
+    async find(context, { id, accountNo, balance }) {
       const left = await withoutKnown(context, id, rows);
       left.problems.push(...(await excessRefunds(context, accountNo, left.fresh)));
-      return { ...left, payouts: payoutsOf(context, left.fresh, options) };
+      return { ...left, payouts: payoutsOf(context, left.fresh, balance ?? 0, options) };
     },
   };
 }
@@ -154,7 +154,7 @@ export async function importBill(
     };
     const objection = startDate
       ? ((giftCount > 0 ? await twinObjection(context, platform.id, digest) : undefined) ??
-        (await objectionTo(context, draft)))
+        (await objectionTo(context, draft, async () => found.fresh)))
       : `账单里没有新的${isOfFunds ? '提现' : '捐赠或退款'}`;
     if (objection && !options.preview) throw conflict(objection);
     const id = options.preview ? null : (await records(context, platformSettlementType).create(draft)).id;

@@ -21,19 +21,25 @@ export const inFen = (payouts: Payouts | null): Payout[] =>
 
 const netOf = (rows: BillRow[]): number => rows.reduce((sum, { money, fee }) => sum + money - fee, 0);
 
+/** What refunds took beyond the gifts once the last payout had left. The platform keeps it back from the next. */
+export function shortfallAfter(payouts: Payout[], rows: BillRow[]): number {
+  const last = payouts.at(-1)?.date ?? '';
+  return Math.max(-netOf(rows.filter(({ date }) => date >= last)), 0);
+}
+
 /** With only a trade bill, a payout is whole days' gifts less their refunds and fees. What is not yet due stays on the platform. */
-export function payoutsOf({ now }: Context, rows: BillRow[], options: BillOptions): Payout[] {
+export function payoutsOf({ now }: Context, rows: BillRow[], balance: number, options: BillOptions): Payout[] {
   const [today, days] = [
     chinaDate(now),
     [...groupBy(rows, ({ date }) => date)].toSorted(([a], [b]) => a.localeCompare(b)),
   ];
   const [lastDay] = days.at(-1) ?? [];
   if (!lastDay || options.payoutMode === 'None') return [];
+  let held = Math.min(balance, 0);
   if (options.payoutMode !== 'Daily') {
     const date = options.payoutDate ?? (lastDay < today ? addDays(lastDay, 1) : today);
-    return [{ date, money: options.payoutMoney ?? netOf(rows) }].filter(({ money }) => money > 0);
+    return [{ date, money: options.payoutMoney ?? held + netOf(rows) }].filter(({ money }) => money > 0);
   }
-  let held = 0;
   return days.flatMap(([day, own]) => {
     held += netOf(own);
     if (held <= 0 || day >= today) return [];

@@ -29,7 +29,7 @@ import { records } from '@/server/platform/writing/records';
 import type { BillRow } from './bill';
 import { bookGifts, refuseUnfitRefunds, unbookGifts } from './gifts';
 import { overlapObjection } from './overlap';
-import { inFen } from './payouts';
+import { inFen, shortfallAfter } from './payouts';
 import { waitingGifts } from './tables';
 import { digestOf, waitingIn } from './waiting';
 
@@ -38,6 +38,7 @@ type Settlement = Row<typeof platformSettlement>;
 export async function objectionTo(
   context: Context,
   values: Values<typeof platformSettlement>,
+  rowsOf: () => Promise<BillRow[]>,
 ): Promise<string | undefined> {
   const { accountId, toAccountId, startDate, endDate, totalMoney, feeMoney, payoutMoney } = values;
   const [platform, closed] = [await accountOf(context, accountId ?? ''), await closedThrough(context)];
@@ -47,7 +48,8 @@ export async function objectionTo(
   if (platform.openingBalance && (startDate ?? '') < platform.openingDate)
     return `“${platform.name}”的期初日期是 ${platform.openingDate}，账单却从 ${startDate} 开始。请先把期初改到更早的一天`;
   const held = (platform.balance ?? 0) + (totalMoney ?? 0) - (feeMoney ?? 0);
-  if (payouts.length > 0 && (payoutMoney ?? 0) > held)
+  const excess = payouts.length > 0 ? (payoutMoney ?? 0) - held : 0;
+  if (excess > 0 && excess > shortfallAfter(payouts, await rowsOf()))
     return `“${platform.name}”连同这份账单只有 ${formatFen(held)}，不能提现 ${formatFen(payoutMoney ?? 0)}。请先登记此前的账单或期初余额`;
   const dates = [startDate, endDate, ...payouts.map(({ date }) => date)];
   return (
@@ -117,7 +119,7 @@ export const platformSettlementType = recordType(platformSettlement, platformSet
     const found: (string | undefined)[] = [];
     for (const row of rows)
       found.push(
-        (await objectionTo(context, row)) ?? (row.id && (await overlapObjection(context, row.id, row.accountId ?? ''))),
+        (await objectionTo(context, row, async () => (row.id ? waitingIn(context, row.id) : []))) ?? (row.id && (await overlapObjection(context, row.id, row.accountId ?? ''))),
       );
     return found;
   },

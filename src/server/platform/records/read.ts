@@ -56,7 +56,7 @@ export async function findRow<D extends Declaration>(
 export async function lookUp(
   { tx, caller }: Context,
   type: RecordType,
-  { keyword, ids, onlyPickable }: { keyword?: string; ids?: RecordId[]; onlyPickable?: boolean },
+  { keyword, among, ids, onlyPickable }: { keyword?: string; among?: string; ids?: RecordId[]; onlyPickable?: boolean },
   shown?: SQL,
 ): Promise<{ id: RecordId; title: string }[]> {
   const { table, record, rules } = type;
@@ -64,6 +64,7 @@ export async function lookUp(
     ? and(isAnyOf(table.id, ids), onlyPickable ? rules.pickable : undefined)
     : and(
         rules.pickable,
+        among ? rules.pickableAmong?.(among) : undefined,
         keyword
           ? shown
             ? sql`strpos(lower(${shown}), lower(${keyword})) > 0`
