@@ -191,7 +191,7 @@ describe('a grant', () => {
     const overtaken = await change();
     await moveTo('6222777700003333');
     await expect(passAll({ reviewers: [secretary] }, 'ExpenseChange', overtaken.id)).rejects.toThrow('又变了');
-    await finance.call(`${EXPENSE}/CancelChange`, { recordId: unpaid.id });
+    await finance.call(`${EXPENSE}/CancelChangeApply`, { recordId: unpaid.id });
     await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await change()).id);
     expect(await pay(unpaid)).toMatchObject({
       payeeBankName: '另一家银行',

@@ -5,7 +5,7 @@ import { pass } from '../people/volunteer-calls';
 import { typed } from '../records/calls';
 import { fieldsShape } from '../records/schemas';
 import { appCall, noInput } from '../wire/call';
-import { enumOf, integerId, listOf, uuid } from '../wire/params';
+import { byUuid, enumOf, integerId, listOf } from '../wire/params';
 import { activityStatuses } from './activity';
 import { signUpStatuses } from './sign-up';
 
@@ -25,13 +25,12 @@ const offer = z.object({
 export type Offer = z.output<typeof offer>;
 
 const call = appCall('ActivityBoard');
-const id = z.object({ id: uuid });
 
 /** What people do for themselves. */
 export const boardCalls = {
   getAll: call('GET', 'GetAll', noInput, listOf(offer)),
-  signUp: call('POST', 'SignUp', id, z.null()),
-  withdraw: call('POST', 'Withdraw', id, z.null()),
+  signUp: call('POST', 'SignUp', byUuid, z.null()),
+  withdraw: call('POST', 'Withdraw', byUuid, z.null()),
   checkIn: call('POST', 'CheckIn', z.object({ code: z.string().max(100) }), z.object({ title: z.string() })),
   getMyPoints: call(
     'GET',
@@ -55,8 +54,8 @@ export const visitorCalls = {
     z.object({ pass }),
     z.object({ name: z.string(), status: enumOf(volunteerStatuses), serviceHours: z.number(), offers: z.array(offer) }),
   ),
-  signUp: open('POST', 'SignUp', id.extend({ pass }), z.null()),
-  withdraw: open('POST', 'Withdraw', id.extend({ pass }), z.null()),
+  signUp: open('POST', 'SignUp', byUuid.extend({ pass }), z.null()),
+  withdraw: open('POST', 'Withdraw', byUuid.extend({ pass }), z.null()),
   /** The code shows that they are there; the name and the number, who they are. */
   checkIn: open(
     'POST',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { f } from '@/domain/records/fields';
 import { appCall, noInput } from '@/domain/wire/call';
-import { bulkOutcome, integerId, listOf, uuid } from '@/domain/wire/params';
+import { byUuid, bulkOutcome, integerId, listOf } from '@/domain/wire/params';
 import { opinionText } from './calls';
 
 // A reviewer's own arrangements: who stands in, who takes over, and what they often say.
@@ -54,7 +54,7 @@ export const reviewerCalls = {
     z.object({ agentUserId: integerId, startDate: z.string(), endDate: z.string() }),
     z.null(),
   ),
-  deleteAgent: call('DELETE', 'DeleteAgent', z.object({ id: uuid }), z.null()),
+  deleteAgent: call('DELETE', 'DeleteAgent', byUuid, z.null()),
   /** The caller's open tasks, and those of others on the types that the caller oversees. */
   getTaskHolders: call('GET', 'GetTaskHolders', noInput, listOf(taskHolder)),
   handOver: call(

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { opinionText } from '@/domain/approval/calls';
 import { auditPhases, taskStates } from '@/domain/terms/approval';
 import { appCall, noInput } from '@/domain/wire/call';
-import { bulkOutcome, enumOf, pageOf, paging, uuid } from '@/domain/wire/params';
+import { byUuid, bulkOutcome, enumOf, pageOf, paging, uuid } from '@/domain/wire/params';
 import { matterTypes } from './areas';
 
 export const inboxes = {
@@ -38,7 +38,7 @@ export const MAX_TASKS = 1000;
 const { skipCount, maxResultCount } = paging(MAX_TASKS);
 
 export const inboxCalls = {
-  getTask: inboxCall('GET', 'GetTask', z.object({ id: uuid }), inboxItem),
+  getTask: inboxCall('GET', 'GetTask', byUuid, inboxItem),
   getAll: inboxCall(
     'GET',
     'GetAll',

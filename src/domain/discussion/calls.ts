@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { attachmentInfo } from '../files/attachments';
 import { appCall } from '../wire/call';
-import { integerId, listOf, pageOf, paging, uuid } from '../wire/params';
+import { byUuid, integerId, listOf, pageOf, paging, uuid } from '../wire/params';
 
 export const MAX_MESSAGE_LENGTH = 2000;
 export const MAX_MESSAGE_FILES = 20;
@@ -72,13 +72,12 @@ export type Mentionable = z.output<typeof mentionable>;
 
 const call = appCall('Discussion');
 const { skipCount, maxResultCount } = paging(MAX_MESSAGES_SHOWN);
-const byId = z.object({ id: uuid });
 
 export const discussionCalls = {
   getAll: call('GET', 'GetAll', host.extend({ skipCount, maxResultCount }), thread),
   /** `toldNames` is null for a partner, which is not shown who works on its record. */
   send: call('POST', 'Send', draft, z.object({ id: z.string(), toldNames: z.array(z.string()).nullable() })),
-  withdraw: call('POST', 'Withdraw', byId, z.null()),
+  withdraw: call('POST', 'Withdraw', byUuid, z.null()),
   markRead: call('POST', 'MarkRead', host.extend({ ids: z.array(uuid).max(MAX_MESSAGES_SHOWN) }), z.null()),
   lookupPeople: call(
     'GET',
@@ -96,5 +95,5 @@ export const discussionCalls = {
   /** The unread messages that mention or answer the caller, newest first. */
   getAddressed: call('GET', 'GetAddressed', z.object({ skipCount, maxResultCount }), pageOf(addressed)),
   /** The record that a message is about. */
-  getHost: call('GET', 'GetHost', byId, host),
+  getHost: call('GET', 'GetHost', byUuid, host),
 };

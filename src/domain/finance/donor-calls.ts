@@ -3,11 +3,10 @@ import { typed } from '../records/calls';
 import { f } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, download } from '../wire/call';
-import { listOf, pageOf, paging, uuid } from '../wire/params';
+import { byUuid, listOf, pageOf, paging, uuid } from '../wire/params';
 import { donor } from './donor';
 import { lettersQueued, repeatsUncertain } from './letters';
 
-const byId = z.object({ id: uuid });
 
 export const periodFields = { startDate: f.date('开始日期'), endDate: f.date('结束日期') };
 export type GiftPeriod = Partial<Record<keyof typeof periodFields, string | null>>;
@@ -71,7 +70,7 @@ const useReport = z.object({
 export type UseReport = z.output<typeof useReport>;
 
 /** A donor's id, and to narrow the report to one of their agreements, its id. */
-const subject = byId.extend({ agreementId: uuid.optional() });
+const subject = byUuid.extend({ agreementId: uuid.optional() });
 export type ReportSubject = z.output<typeof subject>;
 const link = z.object({ id: z.string(), lastDate: z.string(), userName: z.string(), time: z.string() });
 export type ReportLink = z.output<typeof link>;

@@ -5,12 +5,11 @@ import type { Declaration } from '../records/declaration';
 import { f, type ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, download, fileCall } from '../wire/call';
-import { MAX_SELECTION, pageOf, paging, uuid } from '../wire/params';
+import { byUuid, MAX_SELECTION, pageOf, paging, uuid } from '../wire/params';
 import { donation } from './donation';
 import { lettersQueued, repeatsUncertain } from './letters';
 import { receiptBatch } from './receipt-batch';
 
-const byId = z.object({ id: uuid });
 
 const { service, permission } = receiptBatch;
 const { receiptCode, receiptNo, receiptDate } = donation.fields;
@@ -125,24 +124,24 @@ export const receiptCalls = {
   getReceipts: call(
     'GET',
     'GetReceipts',
-    byId.extend({ keyword: z.string().max(100).optional(), skipCount, maxResultCount }),
+    byUuid.extend({ keyword: z.string().max(100).optional(), skipCount, maxResultCount }),
     pageOf(receipt),
   ),
   /** Only the receipts that have no number yet. */
-  exportList: call('POST', 'ExportList', byId, download),
+  exportList: call('POST', 'ExportList', byUuid, download),
   importTemplate: fileCall(service)('POST', 'ImportTemplate', tableOptions, tableReport),
   importNumbers: fileCall(service)('POST', 'ImportNumbers', tableOptions.extend({ id: uuid }), numbersReport),
   /** Puts one receipt that has no number, or with no `receiptId` all of them, back in the queue. */
   release: call('POST', 'Release', ofReceipt.partial({ receiptId: true }), dto),
   void: call('POST', 'Void', ofReceipt.extend({ redNo: z.string().trim().max(32).nullish() }), z.null()),
   /** Each file goes to the receipt whose number is in its name. */
-  attachFiles: fileCall(service)('POST', 'AttachFiles', byId, z.object({ attachedCount: z.int() })),
+  attachFiles: fileCall(service)('POST', 'AttachFiles', byUuid, z.object({ attachedCount: z.int() })),
   send: call(
     'POST',
     'Send',
-    byId.extend({ repeatsUncertain }),
+    byUuid.extend({ repeatsUncertain }),
     lettersQueued.extend({ withoutFileCount: z.int() }),
   ),
   /** The files that have not gone by e-mail. */
-  downloadFiles: call('GET', 'DownloadFiles', byId, download),
+  downloadFiles: call('GET', 'DownloadFiles', byUuid, download),
 };

@@ -3,7 +3,7 @@ import { typed } from '@/domain/records/calls';
 import { f } from '@/domain/records/fields';
 import { fieldsShape } from '@/domain/records/schemas';
 import { appCall, fileCall } from '@/domain/wire/call';
-import { bulkOutcome, enumOf, listOf, MAX_SELECTION, pageOf, paging, uuid } from '@/domain/wire/params';
+import { byUuid, bulkOutcome, enumOf, listOf, MAX_SELECTION, pageOf, paging, uuid } from '@/domain/wire/params';
 import { expenseTypes } from './enums';
 import { entryPage } from './ledger';
 import { RECONCILIATION } from './reconciliation-page';
@@ -223,7 +223,7 @@ export const reconciliationCalls = {
   getMatches: call('GET', 'GetMatches', z.object({ accountId: uuid, ...FINDING }), pageOf(match)),
   importStatement: fileCall(RECONCILIATION.service)('POST', 'ImportStatement', statementOptions, statementReport),
   getStatements: call('GET', 'GetStatements', z.object({ accountId: uuid }), listOf(statementInfo)),
-  deleteStatement: call('DELETE', 'DeleteStatement', z.object({ id: uuid }), z.null()),
+  deleteStatement: call('DELETE', 'DeleteStatement', byUuid, z.null()),
   autoMatch: call('POST', 'AutoMatch', z.object({ accountId: uuid }), z.object({ matchedCount: z.int() })),
   /** Any lines with any records, so long as the two sides add up to the same. */
   match: call('POST', 'Match', z.object({ accountId: uuid, lineIds: ids, recordIds: ids }), z.null()),
@@ -240,7 +240,7 @@ export const reconciliationCalls = {
     }),
     bulkOutcome,
   ),
-  unmatch: call('POST', 'Unmatch', z.object({ id: uuid }), z.null()),
+  unmatch: call('POST', 'Unmatch', byUuid, z.null()),
   /** With no `lineIds`, every unmatched receipt up to `date` that no record resembles. */
   draftDonations: call(
     'POST',

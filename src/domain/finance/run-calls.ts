@@ -5,11 +5,10 @@ import type { Declaration } from '../records/declaration';
 import { f, words } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, download, fileCall } from '../wire/call';
-import { enumOf, listOf, pageOf, paging, uuid } from '../wire/params';
+import { byUuid, enumOf, listOf, pageOf, paging, uuid } from '../wire/params';
 import { paymentStatuses } from './enums';
 import { payeeCorrection, paymentRun } from './payment-run';
 
-const byId = z.object({ id: uuid });
 
 const { service, permission, fields } = paymentRun;
 export const MOST_PAYMENTS = 1000;
@@ -128,7 +127,7 @@ export type NewStipends = Given<Omit<typeof stipendFields, 'money' | 'skipsUnban
 const call = appCall(service);
 const dto = callsOf(paymentRun).get.output;
 const ids = z.array(uuid).min(1, '请至少选择一笔').max(MOST_PAYMENTS, `一批最多 ${MOST_PAYMENTS} 笔`);
-const ofPayment = byId.extend({ paymentId: uuid });
+const ofPayment = byUuid.extend({ paymentId: uuid });
 type OfPayment = z.output<typeof ofPayment>;
 const { skipCount, maxResultCount } = paging(MOST_PAYMENTS);
 
@@ -169,7 +168,7 @@ export const runCalls = {
   getPayments: call(
     'GET',
     'GetPayments',
-    byId.extend({
+    byUuid.extend({
       status: enumOf(paymentStatuses).optional(),
       keyword: z.string().max(100).optional(),
       skipCount,
@@ -180,19 +179,19 @@ export const runCalls = {
   getExpenses: call(
     'GET',
     'GetExpenses',
-    byId,
+    byUuid,
     listOf(z.object({ id: z.string(), code: text, auditPhase: z.string() })),
   ),
   /** The payments that have no result yet, with their full account numbers. Left out, the layout is the account's last. */
-  exportBankFile: call('POST', 'ExportBankFile', byId.extend({ layout: enumOf(bankLayouts).optional() }), download),
-  getLayout: call('GET', 'GetLayout', byId, enumOf(bankLayouts)),
+  exportBankFile: call('POST', 'ExportBankFile', byUuid.extend({ layout: enumOf(bankLayouts).optional() }), download),
+  getLayout: call('GET', 'GetLayout', byUuid, enumOf(bankLayouts)),
   importTemplate: fileCall(service)('POST', 'ImportTemplate', tableOptions.extend({ id: uuid }), tableReport),
   /** Every payment that has no result yet was paid, but for those that are named. */
   recordResult: call(
     'POST',
     'RecordResult',
     typed<Given<typeof resultFields> & { id: string; failedIds?: string[] }>(
-      byId.extend({ failedIds: z.array(uuid).max(MOST_PAYMENTS).optional(), ...fieldsShape(resultFields) }),
+      byUuid.extend({ failedIds: z.array(uuid).max(MOST_PAYMENTS).optional(), ...fieldsShape(resultFields) }),
     ),
     dto,
   ),
@@ -225,8 +224,8 @@ export const runCalls = {
     z.object({ id: z.string() }),
   ),
   /** A new run of those that are named, or of all that wait for no approval. */
-  resend: call('POST', 'Resend', byId.extend({ paymentIds: ids.optional() }), dto),
+  resend: call('POST', 'Resend', byUuid.extend({ paymentIds: ids.optional() }), dto),
   /** An unpaid expense leaves the run. One that was booked is given up through a refund, which this submits. */
   drop: call('POST', 'Drop', ofPayment, z.object({ refundId: text })),
-  cancel: call('POST', 'Cancel', byId, dto),
+  cancel: call('POST', 'Cancel', byUuid, dto),
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { holdsIdNumber } from '../values/resident-id';
 import { appCall } from '../wire/call';
-import { listOf, uuid } from '../wire/params';
+import { byUuid, listOf, uuid } from '../wire/params';
 import type { Declaration } from './declaration';
 import { filtersOf } from './filters';
 import { readField } from './read-field';
@@ -30,7 +30,7 @@ export const savedViewCalls = {
   getAll: call('GET', 'GetAll', z.object({ list }), listOf(savedView)),
   create: call('POST', 'Create', z.object({ list, name, params }), savedView),
   rename: call('POST', 'Rename', z.object({ id: uuid, name }), z.null()),
-  delete: call('DELETE', 'Delete', z.object({ id: uuid }), z.null()),
+  delete: call('DELETE', 'Delete', byUuid, z.null()),
 };
 
 const ALWAYS_SORTABLE = new Set(['id', 'code', 'creationTime', 'lastModificationTime', 'creatorUserId']);

@@ -1,3 +1,4 @@
+import type { album } from '@/domain/cms/album';
 import { fileUrl } from '@/domain/files/attachments';
 import { addPhotos, albumType, photoType } from '@/server/cms/albums';
 import { categoryType } from '@/server/cms/categories';
@@ -5,7 +6,7 @@ import { commentType } from '@/server/cms/comments';
 import { contentType, moveContent } from '@/server/cms/contents';
 import { anchorType, friendLinkType, swiperType } from '@/server/cms/site';
 import { saveTemporary, type Upload } from '@/server/platform/files/uploads';
-import { records } from '@/server/platform/writing/records';
+import { records, type Written } from '@/server/platform/writing/records';
 import type { Stage } from './stage';
 
 /** Drawn hills stand in for photographs. */
@@ -19,6 +20,17 @@ async function landscape(stage: Stage, name: string, hue: number): Promise<Uploa
     ${hill(330, 68, 150 + (hue % 70))}${hill(410, 52, -120 - (hue % 50))}${hill(510, 36, 90)}</svg>`;
   const bytes = await sharp(Buffer.from(drawing)).jpeg().toBuffer();
   return saveTemporary((work) => stage.as('editor', work), `${name}.jpg`, [bytes]);
+}
+
+/** Its first three photos have consent. */
+export async function addAlbum(stage: Stage, values: Written<typeof album>, names: string[]): Promise<void> {
+  const albumId = String((await stage.create('editor', albumType, values)).id);
+  const uploads: Upload[] = [];
+  for (const [index, name] of names.entries()) uploads.push(await landscape(stage, name, 20 + index * 55));
+  await stage.as('editor', async (context) => {
+    for (const { id } of (await addPhotos(context, albumId, uploads)).slice(0, 3))
+      await records(context, photoType).update(id, { allowPublicity: true });
+  });
 }
 
 const row = (tag: string, ...cells: string[]): string =>
@@ -78,14 +90,7 @@ export async function playCms(stage: Stage): Promise<void> {
   stage.daysAgo(100);
   await playArticles(stage);
   stage.daysAgo(10);
-  const albumId = String((await stage.create('editor', albumType, { name: '图书角探访', isPublic: true })).id);
-  const uploads: Upload[] = [];
-  for (const [index, name] of ['清晨出发', '进山', '学校后山', '傍晚', '返程'].entries())
-    uploads.push(await landscape(stage, name, 20 + index * 55));
-  await stage.as('editor', async (context) => {
-    for (const { id } of (await addPhotos(context, albumId, uploads)).slice(0, 3))
-      await records(context, photoType).update(id, { allowPublicity: true });
-  });
+  await addAlbum(stage, { name: '图书角探访', isPublic: true }, ['清晨出发', '进山', '学校后山', '傍晚', '返程']);
   await stage.create('editor', albumType, { name: '理事会会议' });
 
   const cmsAnchorId = String((await stage.create('editor', anchorType, { displayName: '首页顶部', name: 'home' })).id);

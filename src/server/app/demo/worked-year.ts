@@ -18,6 +18,7 @@ import { closeType, progressType } from '@/server/projects/reports';
 import { resultType } from '@/server/projects/results';
 import { budgetOf } from '@/server/projects/versions';
 import { Bookkeeper } from './bookkeeper';
+import { addAlbum } from './cms';
 import { BOTH, type Director } from './director';
 import type { Filed } from './stage';
 
@@ -195,6 +196,7 @@ async function runGrant(year: Year, projectId: string): Promise<void> {
     projectId,
     publicSummary: '<p>七所村小的 340 名孩子有了课后课堂（虚构）。</p>',
   });
+  await addAlbum(stage, { name: '课后课堂走访', projectId }, ['上学的路', '操场', '放学']);
   await stage.as('officer', async (context) =>
     records(context, projectType).set(await projectOf(context, projectId), { isPublicShow: true }),
   );
