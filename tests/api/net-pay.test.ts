@@ -134,6 +134,18 @@ test('a corrected card is kept in later months, whether they are copied or their
   for (const { id } of expenses) await runs.approveDraft(id);
   const run = await runs.made('CreateForPayroll', { requisitionId });
   expect((await run.rows())[2]!.slice(1, 3)).toEqual([cards[2], '测本名']);
+
+  // With the 秘书长 gone, the second person is the 理事长.
+  const chair = (await foundation.hire('chair', ['理事长'])).with(PLATFORM);
+  await foundation.changeUser(books.secretary, { isActive: false });
+  await run.record(0);
+  const [card, lastCard] = [newCard(), async () => (await finance.call('PayrollOfSelf/GetAll', { month: '2026-10', sorting: 'id' })).items[0].payeeBankAccount.slice(-4)];
+  const { id } = await run.correct(0, card);
+  await passAll({ reviewers: [finance, chair] }, 'PayeeCorrection', id);
+  expect((await chair.call('PayeeCorrection/GetLogs', { id })).items.at(-1).userName).toBe('测chair');
+  expect(await lastCard()).toBe(card.slice(-4));
+  await chair.call('PayeeCorrection/Void', { id, opinion: '核实有误' });
+  expect(await lastCard()).toBe(cards[0]!.slice(-4));
 });
 
 test("a month takes the last card where its sheet has none, and a new card does not keep the old one's bank", async () => {
