@@ -95,8 +95,8 @@ test('a digest that may have gone out is not sent again, and its notices say so'
     await remind([reader], '相机');
     const digest = { userId: reader.id, date: `2026-07-0${day}` };
     mailbox.hangsUp = day === 3;
-    if (day === 2) await expect(digestJob.run(dying(1), digest)).rejects.toThrow('died');
-    else await digestJob.run(job, digest);
+    const died = await digestJob.run(day === 2 ? dying(1) : job, digest).catch(({ message }) => message);
+    expect(died).toBe(day === 2 ? 'died' : undefined);
     await digestJob.run(job, digest);
     expect([mailOf('unsure').length, await problem()]).toEqual([day - 1, day < 4 ? '邮件服务器没有确认收到' : null]);
   }

@@ -84,7 +84,10 @@ test('a letter that may have gone out is sent again only on request', async () =
   const job = jobRun(runtime, foundation.tenantId);
   const letter = { key: 'crash', donorId: id };
   await job.transact(({ tx, now }) => tx.insert(donorLetters).values({ key: letter.key, queuedAt: now }));
-  const dying: typeof job = { ...job, transact: (work) => (count() ? Promise.reject(new Error('died')) : job.transact(work)) };
+  const dying: typeof job = {
+    ...job,
+    transact: (work) => (count() ? Promise.reject(new Error('died')) : job.transact(work)),
+  };
   mailbox.isDown = true;
   await expect(statementLetterJob.run(job, letter)).rejects.toThrow('did not take');
   mailbox.isDown = false;
@@ -187,7 +190,9 @@ test('a report shares out a pooled fund, names nobody else, and shows photos onl
     [50, null],
   ]);
   expect(report.projects[0].results).toBe('感谢丙公司、**、**、**、**、**和司马老师。**、**和父亲**来信了。');
-  expect((await reportOf(id, (await sign(id, 'XY-2', { name: '丙公司与丁大有' })).id)).agreementName).toBe('丙公司与**');
+  expect((await reportOf(id, (await sign(id, 'XY-2', { name: '丙公司与丁大有' })).id)).agreementName).toBe(
+    '丙公司与**',
+  );
   expect(JSON.stringify(report)).not.toMatch(/丁|杨|迟来者/);
   expect(await reportOf(otherId)).toMatchObject({ leftMoney: 500, projects: [{ money: 500 }] });
   expect(await reportOf(lateId)).toMatchObject({ leftMoney: 800, projects: [] });

@@ -125,10 +125,15 @@ test('net pay goes through a run, tax and insurance stay owed, and only payroll 
 test('a corrected card is kept in later months, whether they are copied or their sheet still has the old one', async () => {
   await finance.call('PayrollOfSelf/CopyLastMonth', { month: '2026-09' });
   const { warnings } = await upload(text([HEADER, ...rows]), { month: '2026-10' });
-  expect(warnings).toContainEqual(expect.stringContaining(`第 3 行的卡号没有付成过，已经更正，仍用尾号 ${cards[2]!.slice(-4)}`));
+  expect(warnings).toContainEqual(
+    expect.stringContaining(`第 3 行的卡号没有付成过，已经更正，仍用尾号 ${cards[2]!.slice(-4)}`),
+  );
   for (const month of ['2026-07', '2026-08', '2026-09', '2026-10']) {
     const { items } = await finance.call('PayrollOfSelf/GetAll', { month, sorting: 'id' });
-    expect(items.map((pay: any) => pay.payeeBankAccount.slice(-4)), month).toEqual([cards[0]!.slice(-4), cards[2]!.slice(-4)]);
+    expect(
+      items.map((pay: any) => pay.payeeBankAccount.slice(-4)),
+      month,
+    ).toEqual([cards[0]!.slice(-4), cards[2]!.slice(-4)]);
   }
   const { id: requisitionId, expenses } = await finance.call('PayrollRequisition/Create', { month: '2026-08' });
   for (const { id } of expenses) await runs.approveDraft(id);
@@ -139,7 +144,13 @@ test('a corrected card is kept in later months, whether they are copied or their
   const chair = (await foundation.hire('chair', ['理事长'])).with(PLATFORM);
   await foundation.changeUser(books.secretary, { isActive: false });
   await run.record(0);
-  const [card, lastCard] = [newCard(), async () => (await finance.call('PayrollOfSelf/GetAll', { month: '2026-10', sorting: 'id' })).items[0].payeeBankAccount.slice(-4)];
+  const [card, lastCard] = [
+    newCard(),
+    async () =>
+      (await finance.call('PayrollOfSelf/GetAll', { month: '2026-10', sorting: 'id' })).items[0].payeeBankAccount.slice(
+        -4,
+      ),
+  ];
   const { id } = await run.correct(0, card);
   await passAll({ reviewers: [finance, chair] }, 'PayeeCorrection', id);
   expect((await chair.call('PayeeCorrection/GetLogs', { id })).items.at(-1).userName).toBe('测chair');
@@ -157,4 +168,19 @@ test("a month takes the last card where its sheet has none, and a new card does 
   await cardIn('2026-01', ',开户行,卡号', `,示例银行,${cards[0]}`);
   expect(await cardIn('2026-02', '', '')).toEqual(['示例银行', cards[0]]);
   expect(await cardIn('2026-03', ',卡号', `,${cards[1]}`)).toEqual([null, cards[1]]);
+});
+
+test("a sheet gives the employer's insurance in parts too, and no card or sign is guessed", async () => {
+  const month = '2026-04';
+  const { warnings } = await upload('姓名,应发,单位养老,单位医疗,单位工伤,个人养老\n测staff,6000,960,500,12,480', {
+    month,
+  });
+  expect(warnings).toContainEqual(expect.stringContaining('没有实发'));
+  expect((await finance.call('PayrollOfSelf/GetAll', { month })).items).toMatchObject([
+    { socialSecurityMoney: 1472, netMoney: 5520 },
+  ]);
+  const unfit = '姓名,应发,个税,卡号\n测staff,60,3,6222****0117\n测officer,60,-2,\n测finance,60,,6222001100000000000';
+  expect((await upload(unfit, { month, preview: true })).problems).toMatchObject(
+    ['被遮住', '有正有负', '丢失了末尾'].map((cause) => ({ message: expect.stringContaining(cause) })),
+  );
 });

@@ -187,25 +187,26 @@ describe('a grant', () => {
     await expect(pay(unpaid)).rejects.toThrow('已通过的请申请变更');
     const content = expect.stringMatching(/已随 ZH-\S+ 变更。要付到新账户，请申请变更/);
     expect((await payer.call('Notice/GetAll')).items).toContainEqual(expect.objectContaining({ content }));
-    const change = () => finance.call(`${EXPENSE}/ChangeApply`, { recordId: unpaid.id, reason: '伙伴换了账户' });
-    const overtaken = await change();
+    await books.foundation.changeUser(payer, { isActive: false });
+    const askChange = () => finance.call(`${EXPENSE}/ChangeApply`, { recordId: unpaid.id, reason: '伙伴换了账户' });
+    const overtaken = await askChange();
     await moveTo('6222777700003333');
     await expect(passAll({ reviewers: [secretary] }, 'ExpenseChange', overtaken.id)).rejects.toThrow('又变了');
     await finance.call(`${EXPENSE}/CancelChangeApply`, { recordId: unpaid.id });
-    await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await change()).id);
+    await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await askChange()).id);
     expect(await pay(unpaid)).toMatchObject({
       payeeBankName: '另一家银行',
       payeeBankAccount: expect.stringMatching(/3333$/),
     });
     expect((await finance.call(`${EXPENSE}/GetStatus`, { audit: unpaid.id })).seal.problem).toBeNull();
     expect((await expenseOf(paid)).payeeBankAccount).toMatch(/2222$/);
+    const { id: reviewed } = waiting[1];
+    await expect(passAll({ reviewers: [secretary] }, EXPENSE, reviewed)).rejects.toThrow('退回后重新提交');
+    const { taskId } = await secretary.call(`${EXPENSE}/GetStatus`, { audit: reviewed });
+    await secretary.call(`${EXPENSE}/Audit`, { id: reviewed, taskId, action: 'Back', opinion: '账户变了' });
     for (const { id, phase } of waiting) {
-      if (phase === 'Reviewing') {
-        await expect(passAll({ reviewers: [secretary] }, EXPENSE, id)).rejects.toThrow('退回后重新提交');
-        const { taskId } = await secretary.call(`${EXPENSE}/GetStatus`, { audit: id });
-        await secretary.call(`${EXPENSE}/Audit`, { id, taskId, action: 'Back', opinion: '账户变了' });
-      }
-      if (['Returned', 'Reviewing'].includes(phase)) await submitter.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
+      if (['Returned', 'Reviewing'].includes(phase))
+        await submitter.call(`${EXPENSE}/Audit`, { id, action: 'Continue' });
       else await submitter.call(`${EXPENSE}/StartAudit`, { id });
       await passAll({ reviewers: [secretary] }, EXPENSE, id);
       expect((await pay({ id })).payeeBankAccount, phase).toMatch(/3333$/);

@@ -1,9 +1,17 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { booksCast } from '../support/books';
-import { workbook } from '../support/children';
+import { SERVICE, workbook } from '../support/children';
+import { REFUND } from '../support/finance-samples';
+import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
+import { csv, openAccount } from '../support/reconciling';
 import { newCard, runsOf } from '../support/runs';
+import { clock } from '../support/server';
 
+on('2026-08-17');
+afterAll(() => void (clock.time = null));
 const books = await booksCast();
+const { secretary, staff } = books;
 const runs = runsOf(books);
 const cards = [newCard(), newCard(), newCard()];
 const expenses = [];
@@ -32,6 +40,8 @@ test('reads the same however it was saved', async () => {
       ';',
     ),
     each((row) => row.with(5, '')),
+    each((row) => row.with(0, `${row[0].slice(0, 15)}0000`).with(3, row[4] ? '冲正成功' : '已支付，未退回')),
+    each((row) => row.with(3, row[4] ? '取消成功' : '已汇出')),
     each((row) => row.with(5, row[5].toLowerCase()).with(0, `'${row[0].replace(/.{4}/g, '$& ')}`)),
     each((row) => row.with(5, '').with(0, `6222****${row[0].slice(-4)}`)),
     each((row) => row.with(2, `"-${row[2].toLocaleString('en')}"`).with(3, row[4] ? 'FAILED' : 'Success')),
@@ -56,6 +66,7 @@ test('names the row and the cause, and stores nothing while one is wrong', async
     second.with(5, '').with(2, 7),
     second.with(2, '八十多'),
     third.with(3, '好像行'),
+    third.with(2, ''),
   ]);
   const causes = [
     '不止一次',
@@ -65,6 +76,7 @@ test('names the row and the cause, and stores nothing while one is wrong', async
     '没有账号和金额',
     '金额',
     '看不出',
+    '金额不能为空',
   ];
   expect((await preview(bad)).problems).toEqual(
     causes.map((cause, index) => ({ rowNo: index + 3, message: expect.stringContaining(cause) })),
@@ -85,5 +97,49 @@ test('is recorded once, and a later one brings a bounce', async () => {
     { status: 'Bounced' },
   ]);
   expect(before - (await runs.balance())).toBe(1200.5);
+  expect(await books.problems()).toEqual([]);
+});
+
+test('puts right a failure or a bounce that never was', async () => {
+  const bank = await openAccount(books);
+  const own = await runs.ofCosts([100, 200], { accountId: bank.account.id });
+  const owed = await runs.owed();
+  await own.bankFile();
+  await own.record(1);
+  await bank.upload(csv('2026-08-17,,300,4700,,批量代付'));
+  const again = await runs.resend(own);
+  await expect(own.sendFor('Rectify', 1)).rejects.toThrow('请先取消重付的批次');
+  await again.send('Cancel');
+  await expect(own.send('Rectify', { paymentId: (await own.payments())[1].id }, staff)).rejects.toThrow(/^403/);
+  await own.sendFor('Rectify', 1);
+  await expect(own.sendFor('Rectify', 1)).rejects.toThrow(/^409/);
+  on('2026-08-19');
+  await own.sendFor('Bounce', 0);
+  await expect(own.sendFor('Rectify', 0, { date: '2026-08-18' })).rejects.toThrow('所记的退回日期 2026-08-19');
+  expect(await own.sendFor('Rectify', 0)).toMatchObject({ status: 'Done', paidMoney: 300 });
+  await expect(runs.resend(own)).rejects.toThrow('没有可以重付的');
+  expect([await bank.open('Statement'), await bank.open('Books')]).toEqual([[], []]);
+  expect([await runs.balance(bank.account.id), await runs.owed()]).toEqual([4700, owed]);
+  expect((await own.expenses[1]!.get()).payDate).toBe('2026-08-17');
+});
+
+test('stipends that were paid after all get their service records, once', async () => {
+  const other = await runs.school(2);
+  const [own, owed] = [await other.approved(40), await runs.owed()];
+  await own.bankFile();
+  await own.record(0);
+  await own.sendFor('Bounce', 1);
+  const { refundId: id } = await own.sendFor('Drop', 0);
+  await expect(own.sendFor('Rectify', 0)).rejects.toThrow('还在审批');
+  await passAll({ reviewers: [secretary] }, REFUND, id);
+  await expect(own.sendFor('Rectify', 0)).rejects.toThrow(/^409/);
+  await secretary.call(`${REFUND}/Void`, { id, opinion: '记错了' });
+  for (const place of [0, 1]) await own.sendFor('Rectify', place);
+  const { totalCount } = await secretary.call(`${SERVICE}/GetAll`, { projectId: other.projectId, isApproved: true });
+  expect([totalCount, (await books.workspace(other.projectId)).budget[0].paidMoney, await runs.owed()]).toEqual([
+    2,
+    80,
+    owed,
+  ]);
   expect(await books.problems()).toEqual([]);
 });

@@ -116,28 +116,6 @@ describe('a run of expenses', () => {
     expect([await runs.balance(bank.account.id), await runs.owed()]).toEqual([4300, 0]);
   });
 
-  test('puts right a failure or a bounce that never was', async () => {
-    const bank = await openAccount(books);
-    const run = await runs.ofCosts([100, 200], { accountId: bank.account.id });
-    await run.bankFile();
-    await run.record(1);
-    await bank.upload(csv('2026-08-17,,300,4700,,批量代付'));
-    const again = await runs.resend(run);
-    await expect(run.sendFor('Rectify', 1)).rejects.toThrow('请先取消重付的批次');
-    await again.send('Cancel');
-    await expect(run.send('Rectify', { paymentId: (await run.payments())[1].id }, staff)).rejects.toThrow(/^403/);
-    await run.sendFor('Rectify', 1);
-    await expect(run.sendFor('Rectify', 1)).rejects.toThrow(/^409/);
-    on('2026-08-19');
-    await run.sendFor('Bounce', 0);
-    await expect(run.sendFor('Rectify', 0, { date: '2026-08-18' })).rejects.toThrow('所记的退回日期 2026-08-19');
-    expect(await run.sendFor('Rectify', 0)).toMatchObject({ status: 'Done', paidMoney: 300 });
-    await expect(runs.resend(run)).rejects.toThrow('没有可以重付的');
-    expect([await bank.open('Statement'), await bank.open('Books')]).toEqual([[], []]);
-    expect([await runs.balance(bank.account.id), await runs.owed()]).toEqual([4700, 0]);
-    expect((await expenseOf(run.expenses[1]!)).payDate).toBe('2026-08-17');
-  });
-
   test('pays a partner only at an account that is approved both for it and for the payment', async () => {
     const { partner, unitId } = books;
     const projectId = await books.project([5000], 'External');
@@ -234,7 +212,9 @@ describe('stipends', async () => {
     const card = newCard();
     const correction = await run.correct(0, card);
     expect(await tasksOf(finance, correction.id)).toEqual([]);
-    expect((await secretary.call('AuditInbox/GetAll', { box: 'Waiting' })).items).toMatchObject([{ title: children[0].realName }]);
+    expect((await secretary.call('AuditInbox/GetAll', { box: 'Waiting' })).items).toMatchObject([
+      { title: children[0].realName },
+    ]);
     await expect(run.correct(0)).rejects.toThrow('还在审批');
     await expect(run.correct(2)).rejects.toThrow('不能更正账户');
     await expect(run.send('Resend', { paymentIds: [(await run.payments())[0].id] })).rejects.toThrow('还在审批');
@@ -262,22 +242,6 @@ describe('stipends', async () => {
       );
       await next.record();
     }
-  });
-
-  test('that were paid after all get their service records, once', async () => {
-    const other = await runs.school(2);
-    const [run, owed] = [await other.approved(40), await runs.owed()];
-    await run.bankFile();
-    await run.record(0);
-    await run.sendFor('Bounce', 1);
-    const { refundId: id } = await run.sendFor('Drop', 0);
-    await expect(run.sendFor('Rectify', 0)).rejects.toThrow('还在审批');
-    await passAll({ reviewers: [secretary] }, REFUND, id);
-    await expect(run.sendFor('Rectify', 0)).rejects.toThrow(/^409/);
-    await voiding(REFUND, id);
-    for (const place of [0, 1]) await run.sendFor('Rectify', place);
-    const { totalCount } = await secretary.call(`${SERVICE}/GetAll`, { projectId: other.projectId, isApproved: true });
-    expect([totalCount, await paidOn(other.projectId), await runs.owed()]).toEqual([2, 80, owed]);
   });
 
   test('cannot leave for another amount, or after their expense is voided, and are cancelled with it', async () => {

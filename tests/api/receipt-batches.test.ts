@@ -64,6 +64,12 @@ test('those who asked go out once, their numbers come back, and each file reache
     { rowNo: 2, message: expect.stringMatching(/应开 ¥120.00/) },
     { rowNo: 4, message: expect.stringMatching(/已用于 KP-/) },
   ]);
+  const previewOf = (...rows: string[]) => numbersIn(issued(...rows), { preview: true });
+  expect((await previewOf('10126,1,2026/4/1,王伟,,,', '10126,2,2026/4/1,,30,,')).problems).toMatchObject([
+    { message: '金额不能为空或为零' },
+    { message: expect.stringContaining('没有交款人') },
+  ]);
+  expect(await previewOf(line(1, wang, '已冲销'), line(3, zhou, '已撤销'))).toMatchObject({ voidedCount: 2 });
   await expect(numbersIn(wrong)).rejects.toThrow(/^400 .*第 2 行/);
   // As a spreadsheet saves it: under a title, and without its leading zeros or the remark.
   const saved = gb18030(`开票记录\n\n${issued('10126,1,2026/4/1,王伟,120,,', '10126,9,2026/4/1,别人,5,,')}`);

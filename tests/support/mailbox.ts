@@ -29,7 +29,7 @@ export async function startMailbox() {
       void simpleParser(stream).then((mail) => {
         received.push({ ...mail, recipient: envelope.rcptTo[0]!.address });
         if (!mailbox.hangsUp) return done();
-        for (const connection of server.connections) connection._socket.destroy();
+        for (const connection of server.connections) connection.close();
       }),
   });
   const port = await freePort();

@@ -7,7 +7,6 @@ import { byUuid, listOf, pageOf, paging, uuid } from '../wire/params';
 import { donor } from './donor';
 import { lettersQueued, repeatsUncertain } from './letters';
 
-
 export const periodFields = { startDate: f.date('开始日期'), endDate: f.date('结束日期') };
 export type GiftPeriod = Partial<Record<keyof typeof periodFields, string | null>>;
 const period = z.object(fieldsShape(periodFields));
@@ -96,7 +95,9 @@ export const donorCalls = {
   sendStatements: call(
     'POST',
     'SendStatements',
-    typed<GiftPeriod & { id?: string; repeatsUncertain?: boolean }>(period.extend({ id: uuid.optional(), repeatsUncertain })),
+    typed<GiftPeriod & { id?: string; repeatsUncertain?: boolean }>(
+      period.extend({ id: uuid.optional(), repeatsUncertain }),
+    ),
     lettersQueued.extend({ sentBeforeCount: z.int() }),
   ),
   getUseReport: call('GET', 'GetUseReport', subject, useReport),

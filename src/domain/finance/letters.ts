@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-export const repeatsUncertain = z.boolean().optional().describe('Also sends the letters that may already have gone out');
+export const repeatsUncertain = z
+  .boolean()
+  .optional()
+  .describe('Also sends the letters that may already have gone out');
 
 export const lettersQueued = z.object({
   queuedCount: z.int(),

@@ -10,7 +10,6 @@ import { donation } from './donation';
 import { lettersQueued, repeatsUncertain } from './letters';
 import { receiptBatch } from './receipt-batch';
 
-
 const { service, permission } = receiptBatch;
 const { receiptCode, receiptNo, receiptDate } = donation.fields;
 const PAYER = ['交款人名称', '缴款人', '捐赠人', '交款单位', '抬头'];
@@ -136,12 +135,7 @@ export const receiptCalls = {
   void: call('POST', 'Void', ofReceipt.extend({ redNo: z.string().trim().max(32).nullish() }), z.null()),
   /** Each file goes to the receipt whose number is in its name. */
   attachFiles: fileCall(service)('POST', 'AttachFiles', byUuid, z.object({ attachedCount: z.int() })),
-  send: call(
-    'POST',
-    'Send',
-    byUuid.extend({ repeatsUncertain }),
-    lettersQueued.extend({ withoutFileCount: z.int() }),
-  ),
+  send: call('POST', 'Send', byUuid.extend({ repeatsUncertain }), lettersQueued.extend({ withoutFileCount: z.int() })),
   /** The files that have not gone by e-mail. */
   downloadFiles: call('GET', 'DownloadFiles', byUuid, download),
 };

@@ -9,7 +9,6 @@ import { byUuid, enumOf, listOf, pageOf, paging, uuid } from '../wire/params';
 import { paymentStatuses } from './enums';
 import { payeeCorrection, paymentRun } from './payment-run';
 
-
 const { service, permission, fields } = paymentRun;
 export const MOST_PAYMENTS = 1000;
 

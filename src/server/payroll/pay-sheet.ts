@@ -10,6 +10,7 @@ import { loadPeople, type Person } from '@/server/platform/approval/people';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route } from '@/server/platform/http/route';
+import { LOST_DIGITS } from '@/server/platform/sheets/read-cell';
 import { readFile } from '@/server/platform/sheets/reader';
 import {
   readTable,
@@ -39,7 +40,26 @@ function personNamed(staff: Person[], name: string): Person | string {
   return found ?? (name ? `没有叫“${name}”的同事，请先在“用户”里添加` : '姓名不能为空');
 }
 
-function payOf(given: Given) {
+const deductionsIn = ({ tax, insurance, pension, medical, unemployment, housing, other }: Given): number[] =>
+  [tax, insurance, pension, medical, unemployment, housing, other].map((fen) => fen ?? 0);
+
+function employersPartOf(given: Given): number {
+  const { employersPension, employersMedical, employersUnemployment, employersInjury, employersMaternity } = given;
+  const parts = sum(employersPension, employersMedical, employersUnemployment, employersInjury, employersMaternity);
+  return sum(given.employersInsurance ?? parts, given.employersHousing);
+}
+
+function cardProblem(account: string): string | undefined {
+  if (account.includes('*')) return '工资卡号被遮住了。请填写完整的卡号，或留空以沿用上次的';
+  return /^\d{15}0{3,}$/.test(account) ? `工资卡号${LOST_DIGITS}` : undefined;
+}
+
+/** Where the sheet takes some deductions off with no sign, one that has a sign may be money given back. */
+function payOf(given: Given, hasUnsigned: boolean) {
+  const unfit = cardProblem(given.account ?? '');
+  if (unfit) return unfit;
+  if (hasUnsigned && typeof given.net !== 'number' && deductionsIn(given).some((fen) => fen < 0))
+    return '扣款有正有负，又没有实发，看不出负数是扣还是退。退还的请并入应发';
   const { gross, tax, insurance, pension, medical, unemployment, housing, other, net } = given;
   const [taxMoney, ownInsuranceMoney] = [sum(tax), sum(insurance ?? sum(pension, medical, unemployment), housing)];
   const [grossMoney, deductionMoney] = [gross ?? 0, taxMoney + ownInsuranceMoney + sum(other)];
@@ -69,10 +89,18 @@ async function storePay(
     .from(payrolls)
     .orderBy(payrolls.userId, desc(payrolls.month));
   const [problems, rowOf]: [Problem[], Map<number, number>] = [[...table.problems], new Map()];
-  const replaced = new Set((await confirmedCorrections(context)).map(({ previousBankAccount }) => previousBankAccount));
+  const corrections = await confirmedCorrections(context);
+  const corrected = (account: string): string | null =>
+    corrections.reduce<string | null>(
+      (card, one) => (card === one.previousBankAccount ? one.payeeBankAccount : card),
+      runtime.vault.encryptField(tenantId, account),
+    );
   const warnings = [...table.told.warnings];
+  if (table.rows.some(({ values }) => typeof values.net !== 'number'))
+    warnings.push('没有实发的行无法核对。没有认出的扣款列不会扣除，请核对实发的合计');
+  const hasUnsigned = table.rows.some(({ values }) => deductionsIn(values).some((fen) => fen > 0));
   const rows = table.rows.flatMap(({ rowNo, values }) => {
-    const [person, pay] = [personNamed(staff, values.name ?? ''), payOf(values)];
+    const [person, pay] = [personNamed(staff, values.name ?? ''), payOf(values, hasUnsigned)];
     if (typeof person === 'string' || typeof pay === 'string' || rowOf.has(person.id)) {
       const message =
         typeof person === 'string'
@@ -90,14 +118,16 @@ async function storePay(
     const known = card?.payeeBankAccount && runtime.vault.decrypt(card.payeeBankAccount);
     // A sheet is copied from the last month's, so it may still hold a card that has since been corrected.
     const isStale =
-      known && values.account && values.account !== known && replaced.has(runtime.vault.encryptField(tenantId, values.account));
-    if (isStale) warnings.push(`第 ${rowNo} 行的卡号没有付成过，已经更正，仍用尾号 ${known.slice(-4)} 的。确要改回，请导入后修改这条工资`);
+      known && values.account && values.account !== known && corrected(values.account) === card.payeeBankAccount;
+    if (isStale)
+      warnings.push(
+        `第 ${rowNo} 行的卡号没有付成过，已经更正，仍用尾号 ${known.slice(-4)} 的。确要改回，请导入后修改这条工资`,
+      );
     const given = isStale ? undefined : values;
     const account = given?.account ?? known ?? null;
     const input = {
       ...pay,
-      socialSecurityMoney:
-        sum(values.employersInsurance, values.employersHousing) || (before?.socialSecurityMoney ?? null),
+      socialSecurityMoney: employersPartOf(values) || (before?.socialSecurityMoney ?? null),
       payeeBankName: given?.bankName ?? (known && known !== account ? null : card?.payeeBankName) ?? null,
       payeeBankAccount: account,
     };

@@ -112,7 +112,14 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
     case 'ref':
       if (field.dictionary)
         return <DictionarySelect ref={ref} dictionary={field.dictionary} value={text} onChange={onChange} />;
-      return <RecordPicker to={field.to} among={field.among} value={(value ?? null) as RecordId | null} onChange={onChange} />;
+      return (
+        <RecordPicker
+          to={field.to}
+          among={field.among}
+          value={(value ?? null) as RecordId | null}
+          onChange={onChange}
+        />
+      );
     case 'structured':
       if (field.refs) return <RefsPicker to={field.refs} value={value as RecordId[]} onChange={onChange} />;
       throw new Error(`${field.label} needs an editor of its own`);

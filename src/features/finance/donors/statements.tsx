@@ -9,7 +9,7 @@ import { donorCalls, STATEMENTS_PER_PAGE, type DonorStatement } from '@/domain/f
 import { pathsOf } from '@/domain/pages/page';
 import { dayLabel } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
-import { SendLetters } from '@/features/finance/income/send-letters';
+import { SendLetters } from '@/features/finance/books/send-letters';
 import { pathTo } from '@/ui/feature';
 import { DateSearch } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
@@ -45,7 +45,11 @@ function usePeriod({ params, set }: UrlState): [Period, inputs: ReactNode] {
 
 function SendButton({ id, period }: { id?: string; period: Period }): ReactNode {
   async function send(repeatsUncertain: boolean): Promise<void> {
-    const sent = await request(donorCalls.sendStatements, { id, repeatsUncertain, ...period }, { quiet: true, timeout: 0 });
+    const sent = await request(
+      donorCalls.sendStatements,
+      { id, repeatsUncertain, ...period },
+      { quiet: true, timeout: 0 },
+    );
     const left = [
       sent.uncertainCount > 0 && `${sent.uncertainCount} 份不确定是否发出，没有再发`,
       sent.sentBeforeCount > 0 && `${sent.sentBeforeCount} 份已经发过`,
@@ -55,8 +59,8 @@ function SendButton({ id, period }: { id?: string; period: Period }): ReactNode 
   }
   const dialog = (close: () => void): ReactNode => (
     <SendLetters title="发送捐赠对账单" send={send} onClose={close}>
-        {period.startDate} 至 {period.endDate} 的对账单会发到{id ? '这位' : '这段时间每一位'}
-        捐赠人的邮箱。内容相同的不会再发一次。
+      {period.startDate} 至 {period.endDate} 的对账单会发到{id ? '这位' : '这段时间每一位'}
+      捐赠人的邮箱。内容相同的不会再发一次。
     </SendLetters>
   );
   return useMay(donor)('Send') && <DialogButton dialog={dialog}>{id ? '发邮件' : '全部发邮件'}</DialogButton>;
@@ -95,8 +99,10 @@ function Statement({ name, totalMoney, delivery, items, period }: DonorStatement
         按 {useToday()} 的账目编制。本对账单不是捐赠票据，不能用于税前扣除。
       </Text>
       {delivery && (
-<Text fontSize="xs" _print={{ display: 'none' }}>邮件：{delivery}</Text>
-)}
+        <Text fontSize="xs" _print={{ display: 'none' }}>
+          邮件：{delivery}
+        </Text>
+      )}
     </Paper>
   );
 }

@@ -32,7 +32,11 @@ type Account = Dto<typeof bankAccount>;
 
 const choicesOf = (accounts: Account[], kind: Account['kind']): Record<string, string> =>
   Object.fromEntries(
-    accounts.flatMap((account) => (account.kind === kind && account.isActive && account.accountNo !== UNNAMED_ACCOUNT ? [[account.id, account.name]] : [])),
+    accounts.flatMap((account) =>
+      account.kind === kind && account.isActive && account.accountNo !== UNNAMED_ACCOUNT
+        ? [[account.id, account.name]]
+        : [],
+    ),
   );
 
 function Figures({ report }: { report: BillReport }): ReactNode {

@@ -5,7 +5,7 @@ import { request, upload } from '@/api/client';
 import { MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
 import { issuedList, receiptCalls } from '@/domain/finance/receipt-calls';
 import { formatYuan } from '@/domain/values/money';
-import { SendLetters } from '@/features/finance/income/send-letters';
+import { SendLetters } from '@/features/finance/books/send-letters';
 import { DropZone } from '@/ui/controls/drop-zone';
 import { FigureStrip } from '@/ui/figure';
 import { RowsGrid } from '@/ui/import/preview';
@@ -65,7 +65,9 @@ export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
   });
   return (
     <Modal title="上传票据文件" size="lg" onClose={onClose}>
-      <Text>可以一次全选。每个文件按文件名里的票据号码对应到一张票据，再次上传会替换原来的。已抹除的捐赠人的不保存。</Text>
+      <Text>
+        可以一次全选。每个文件按文件名里的票据号码对应到一张票据，再次上传会替换原来的。已抹除的捐赠人的不保存。
+      </Text>
       <DropZone
         multiple
         label="选择票据文件"

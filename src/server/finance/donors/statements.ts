@@ -32,7 +32,11 @@ function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
 function lettersFor({ tx }: TenantContext, period: GiftPeriod, donorIds?: string[]) {
   const content = sql`md5(string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id}))`;
   return tx
-    .select({ donorId: donors.id, email: donors.email, key: sql<string>`concat('statement ', ${donors.id}, ' ', ${content})` })
+    .select({
+      donorId: donors.id,
+      email: donors.email,
+      key: sql<string>`concat('statement ', ${donors.id}, ' ', ${content})`,
+    })
     .from(donations)
     .innerJoin(donors, eq(donors.id, donations.donatorId))
     .where(and(givenIn(period), donorIds && isAnyOf(donors.id, donorIds)))
@@ -62,12 +66,7 @@ async function statementsOf(
     })
     .from(donations)
     .leftJoin(funds, eq(funds.id, donations.fundId))
-    .where(
-      and(
-isAnyOf(donatorId, donorIds),
-        givenIn(period),
-      ),
-    )
+    .where(and(isAnyOf(donatorId, donorIds), givenIn(period)))
     .orderBy(asc(incomeDate), asc(id))
     .limit(MOST_GIFTS + 1);
   if (gifts.length > MOST_GIFTS) throw invalidField('startDate', `这段时间的捐赠超过了 ${MOST_GIFTS} 笔，请缩短期间`);
@@ -143,15 +142,19 @@ export const donorStatementRoutes: Route[] = [
       return { ...only(counted), items: await statementsOf(context, givers, period) };
     },
   ),
-  route(donorCalls.sendStatements, needs(permissionTo('Send', donor)), async (context, { id, repeatsUncertain, ...period }) => {
-    if (id) await findRow(context, donorType, id);
-    const givers = await lettersFor(context, period, id ? [id] : undefined);
-    const letters = givers.flatMap(({ donorId, email, key }) => (email ? [{ key, donorId, ...period }] : []));
-    const counts = await queueLetters(context, statementLetterJob, letters, repeatsUncertain);
-    return {
-      ...counts,
-      sentBeforeCount: letters.length - counts.queuedCount - counts.uncertainCount,
-      withoutEmailCount: givers.length - letters.length,
-    };
-  }),
+  route(
+    donorCalls.sendStatements,
+    needs(permissionTo('Send', donor)),
+    async (context, { id, repeatsUncertain, ...period }) => {
+      if (id) await findRow(context, donorType, id);
+      const givers = await lettersFor(context, period, id ? [id] : undefined);
+      const letters = givers.flatMap(({ donorId, email, key }) => (email ? [{ key, donorId, ...period }] : []));
+      const counts = await queueLetters(context, statementLetterJob, letters, repeatsUncertain);
+      return {
+        ...counts,
+        sentBeforeCount: letters.length - counts.queuedCount - counts.uncertainCount,
+        withoutEmailCount: givers.length - letters.length,
+      };
+    },
+  ),
 ];

@@ -117,7 +117,11 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
     .leftJoin(projectResults, eq(projectResults.projectId, projects.id))
     .where(isAnyOf(projects.id, projectIds));
   const told = found.map(({ id, name, summary }) => ({ id, name, results: summary && plainTextOf(summary) }));
-  const texts = [signed?.name, ...told.flatMap(({ name, results }) => [name, results]), ...funds.map(({ name }) => name)];
+  const texts = [
+    signed?.name,
+    ...told.flatMap(({ name, results }) => [name, results]),
+    ...funds.map(({ name }) => name),
+  ];
   const redaction = await othersNamedIn(context, texts.join('\n'), giver);
   const [reachIn, pictures] = [
     await reachOf(context, projectIds),

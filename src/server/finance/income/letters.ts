@@ -106,7 +106,10 @@ export async function queueLetters<Subject>(
       part.filter(({ key }) => keys.has(key)),
     );
     counts.queuedCount += keys.size;
-    const isInPart = isAnyOf(donorLetters.key, part.map(({ key }) => key));
+    const isInPart = isAnyOf(
+      donorLetters.key,
+      part.map(({ key }) => key),
+    );
     counts.uncertainCount += await tx.$count(donorLetters, and(isInPart, isUncertain(now)));
   }
   return counts;

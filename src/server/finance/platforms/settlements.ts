@@ -119,7 +119,8 @@ export const platformSettlementType = recordType(platformSettlement, platformSet
     const found: (string | undefined)[] = [];
     for (const row of rows)
       found.push(
-        (await objectionTo(context, row, async () => (row.id ? waitingIn(context, row.id) : []))) ?? (row.id && (await overlapObjection(context, row.id, row.accountId ?? ''))),
+        (await objectionTo(context, row, async () => (row.id ? waitingIn(context, row.id) : []))) ??
+          (row.id && (await overlapObjection(context, row.id, row.accountId ?? ''))),
       );
     return found;
   },

@@ -83,7 +83,13 @@ export async function eraseFromReceipts(context: Context, donorId: string): Prom
   const isTheirs = eq(receipts.donorId, donorId);
   const named = await tx.update(receipts).set({ payerName: ERASED_NAME }).where(isTheirs).returning();
   await tx.update(receipts).set({ fileId: null }).where(isTheirs);
-  await discardFiles(context, isAnyOf(attachments.id, named.flatMap(({ fileId }) => fileId ?? [])));
+  await discardFiles(
+    context,
+    isAnyOf(
+      attachments.id,
+      named.flatMap(({ fileId }) => fileId ?? []),
+    ),
+  );
   await announceChange(context, receiptBatch, 'dataUpdated', { ownerUnitId: null });
 }
 
@@ -110,7 +116,10 @@ export const receiptLetterJob = letterJob<{ receiptId: string }>(
   },
 );
 
-export async function sendReceipts(context: Context, { id, repeatsUncertain }: ParsedInputOf<typeof receiptCalls.send>): Promise<OutputOf<typeof receiptCalls.send>> {
+export async function sendReceipts(
+  context: Context,
+  { id, repeatsUncertain }: ParsedInputOf<typeof receiptCalls.send>,
+): Promise<OutputOf<typeof receiptCalls.send>> {
   const batch = await lockBatch(context, id);
   const issued = await context.tx
     .select({ id: receipts.id, fileId: receipts.fileId, email: donors.email })

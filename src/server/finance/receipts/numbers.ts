@@ -20,7 +20,7 @@ import { issue, voidReceipts } from './gift-writes';
 // Reads the numbers that the 财政票据 system gave. Its export may hold other receipts too, and may be sent again.
 
 const OUR_CODE = /KP-\d{4}-\d{6}-\d{4}/;
-const IS_VOID = /红冲|冲红|红字|红票|作废/;
+const IS_VOID = /红冲|冲红|红字|红票|作废|冲销|撤销|无效/;
 const NOT_ISSUED = /失败|未开|待开|草稿|审核中/;
 const SAMPLE_ROWS = 8;
 
@@ -51,6 +51,13 @@ function issuedOf({ rowNo, cells, values }: TableRow<typeof issuedList>): Issued
     originalNo: originalNo ? padded(originalNo, 10) : undefined,
     isVoid: IS_VOID.test(status ?? '') && !status?.startsWith('未'),
   };
+}
+
+function whyUnmatchable({ money, code, payerName, originalNo, isVoid }: Issued): string | undefined {
+  // A receipt that is recorded already is voided by its number alone.
+  if (isVoid) return undefined;
+  if (money === 0) return '金额不能为空或为零';
+  return code || payerName || originalNo ? undefined : '既没有业务单号，也没有交款人，看不出是哪一张';
 }
 
 /** Why each number cannot be given to a new receipt. */
@@ -184,7 +191,12 @@ export async function importNumbers(
   refuseIfEmpty(table);
   const unissued = table.rows.filter(({ values }) => !values.receiptNo || NOT_ISSUED.test(values.status ?? ''));
   const skipped = new Set(unissued);
-  const rows = table.rows.filter((row) => !skipped.has(row)).map(issuedOf);
+  const read = table.rows.filter((row) => !skipped.has(row)).map(issuedOf);
+  const blanks = read.flatMap((row) => {
+    const message = whyUnmatchable(row);
+    return message ? [{ rowNo: row.rowNo, message }] : [];
+  });
+  const rows = read.filter((row) => !whyUnmatchable(row));
   return once(async (context) => {
     const batch = await lockBatch(context, options.id);
     await lockBooks(context);
@@ -197,7 +209,7 @@ export async function importNumbers(
         ? [`${listRows(strangers.toSorted((a, b) => a - b))}对不上这一批的任何一张，没有读入`]
         : []),
     ];
-    const report = reportOf({ ...table.told, warnings }, [...table.problems, ...problems], options);
+    const report = reportOf({ ...table.told, warnings }, [...table.problems, ...blanks, ...problems], options);
     const imported = !options.preview;
     if (imported) {
       await issue(context, issued);

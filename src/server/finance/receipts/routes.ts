@@ -43,13 +43,20 @@ async function receiptsOf(
     .orderBy(asc(receipts.code))
     .limit(maxResultCount)
     .offset(skipCount);
-  const deliveries = await deliveriesOf(context, found.map((receipt) => keyOf(receipt.id)));
+  const deliveries = await deliveriesOf(
+    context,
+    found.map((receipt) => keyOf(receipt.id)),
+  );
   return {
     totalCount: await tx.$count(receipts, where),
     items: found.map((receipt) => {
       const { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId } = receipt;
       const facts = { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId };
-      return Object.assign(facts, { id: receipt.id, money: toYuan(receipt.money), delivery: deliveries.get(keyOf(receipt.id)) ?? null });
+      return Object.assign(facts, {
+        id: receipt.id,
+        money: toYuan(receipt.money),
+        delivery: deliveries.get(keyOf(receipt.id)) ?? null,
+      });
     }),
   };
 }

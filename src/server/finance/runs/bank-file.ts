@@ -72,7 +72,8 @@ export async function send(context: Context, run: Run): Promise<Run> {
       throw conflict(
         `“${payment.payeeName}”的收款账户已经变更，与 ${payment.code} 审批时的不同。请取消批次，${payment.retryOfId ? '在原批次里更正账户' : `对 ${row.code} 申请变更`}`,
       );
-    if (!row.payDate) await refuseUnpayable(context, { ...row, payeeBankAccount: payment.account }, chinaDate(context.now));
+    if (!row.payDate)
+      await refuseUnpayable(context, { ...row, payeeBankAccount: payment.account }, chinaDate(context.now));
     if (payment.money !== row.totalMoney)
       throw conflict(`${payment.code} 的金额与 ${row.code} 不一致，请取消批次后重建`);
   }

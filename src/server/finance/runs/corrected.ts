@@ -11,9 +11,19 @@ import type { Run } from './runs';
 type Corrected = typeof payeeCorrections.$inferSelect & Pick<StoredPayment, 'beneficiaryId'>;
 
 /** Those of pay and stipends, oldest first. */
-export async function confirmedCorrections({ tx }: Context, since?: string): Promise<Corrected[]> {
-  const isItsLog = and(eq(logs.hostType, hostTypeOf(payeeCorrection)), eq(logs.hostId, sql`${payeeCorrections.id}::text`));
-  const isNew = since ? exists(tx.select().from(logs).where(and(isItsLog, gte(logs.time, new Date(since))))) : undefined;
+export async function confirmedCorrections({ tx }: Context, since?: Date): Promise<Corrected[]> {
+  const isItsLog = and(
+    eq(logs.hostType, hostTypeOf(payeeCorrection)),
+    eq(logs.hostId, sql`${payeeCorrections.id}::text`),
+  );
+  const isNew = since
+    ? exists(
+        tx
+          .select()
+          .from(logs)
+          .where(and(isItsLog, gte(logs.time, since))),
+      )
+    : undefined;
   const found = await tx
     .select({ correction: payeeCorrections, beneficiaryId: payments.beneficiaryId })
     .from(payeeCorrections)
@@ -29,7 +39,10 @@ export async function followCorrections(context: Context, run: Run, own: StoredP
     const { beneficiaryId, previousName, previousBankAccount, payeeName, payeeBankName, payeeBankAccount } = correction;
     const payee = { payeeName: payeeName ?? '', bankName: payeeBankName, account: payeeBankAccount };
     const isTheirs = (one: StoredPayment): boolean =>
-      !one.expenseId && one.beneficiaryId === beneficiaryId && one.payeeName === previousName && one.account === previousBankAccount;
+      !one.expenseId &&
+      one.beneficiaryId === beneficiaryId &&
+      one.payeeName === previousName &&
+      one.account === previousBankAccount;
     for (const payment of own.filter(isTheirs)) {
       Object.assign(payment, payee);
       await context.tx.update(payments).set(payee).where(eq(payments.id, payment.id));

@@ -17,12 +17,15 @@ const OUR_CODE = /FK-\d{4}-\d{6}-\d{4}/;
 /** A step on the way can succeed too, and is not yet a payment. */
 const PENDING =
   /处理中|受理|等待|待(处理|授权|复核)|未(处理|完成)|(提交|录入|校验|审核|复核|授权)(成功|完成|通过)|已提交|部分|可疑|pending/i;
-const FAILED = /失败|[不未]成功|退[汇回票款]|拒绝|错误|不符|不存在|销户|冻结|作废|撤销|fail|reject/i;
-const PAID = /成功|已付|已入账|已到账|完成|^(success\w*|ok|paid)$/i;
+const FAILED =
+  /失败|[不未]成功|(?<![未无])退[汇回票款]|冲正|取消|拒绝|错误|不符|不存在|销户|冻结|作废|撤销|fail|reject/i;
+const PAID = /成功|已支?付|已汇出|已入账|已到账|完成|^(success\w*|ok|paid)$/i;
 
 type Row = TableRow<typeof bankResult>;
 
 const plain = (text: string): string => foldWidth(text).replace(/\s/g, '');
+/** What a spreadsheet leaves of an account that it takes for a number. */
+const asNumber = (account: string): string => account.replace(/^0+/, '').replace(/(?<=^\d{15,})\d/g, '0');
 
 /** By our code, and else by its account and amount. A bank may mask an account, and then the name must agree too. */
 function paymentFor(
@@ -32,10 +35,12 @@ function paymentFor(
   seen: Set<StoredPayment>,
 ): StoredPayment | string {
   const code = OUR_CODE.exec(foldWidth(cells.map(textOf).join(' ')).toUpperCase())?.[0];
-  const [given, money] = [plain(values.account ?? ''), Math.abs(values.money ?? 0)];
+  if (typeof values.money !== 'number') return '金额不能为空';
+  const [given, money] = [plain(values.account ?? ''), Math.abs(values.money)];
   function fits({ account, payeeName }: StoredPayment): boolean {
     const number = account ? runtime.vault.decrypt(account) : '';
-    if (given && !given.includes('*')) return given === number;
+    if (given && !given.includes('*'))
+      return given === number || (code !== undefined && asNumber(given) === asNumber(number));
     return (
       number.endsWith(given.replace(/.*\*/, '')) &&
       (code !== undefined || plain(values.name ?? '') === plain(payeeName))

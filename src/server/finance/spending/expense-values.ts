@@ -75,9 +75,7 @@ export async function deriveExpense(context: Context, given: Expense, before?: E
   if (application) {
     if (!application.isApproved) throw invalidField('partnerCapitalApplyId', `用款申请 ${application.code} 还没有通过`);
     // A partner's later change of account does not alter where an instalment went.
-    const payee = before?.payDate
-      ? payeeIn(before)
-      : await payeeOf(context, application.organizationUnitId);
+    const payee = before?.payDate ? payeeIn(before) : await payeeOf(context, application.organizationUnitId);
     // Once an application is settled, all that can still be paid on it is its top-up.
     const { advances } = await chainOf(context, application);
     const filed = advances.find(({ id }) => id === application.id)?.settlement;

@@ -30,7 +30,15 @@ import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
 import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
-import { completeExpense, deriveExpense, expenseErrors, payeeIn, payeeOf, type Expense, type Payee } from './expense-values';
+import {
+  completeExpense,
+  deriveExpense,
+  expenseErrors,
+  payeeIn,
+  payeeOf,
+  type Expense,
+  type Payee,
+} from './expense-values';
 import { handOnExpenses } from './hand-offs';
 import { refuseIfInRun, runsPaying } from './in-runs';
 import { applicationCarried } from './same-as-applied';

@@ -54,9 +54,13 @@ export async function erasedNamesIn(context: TenantContext, given: string): Prom
   const places = Array.from({ length: text.length }, (_, place) => place);
   const startAt = (place: number): string => START + text.slice(place, place + 2);
   const starts = await findMarks(context, () => [...new Set(places.map(startAt))]);
-  const tails = places.flatMap((place) => (starts.has(startAt(place)) ? [text.slice(place, place + LONGEST_NAME)] : []));
+  const tails = places.flatMap((place) =>
+    starts.has(startAt(place)) ? [text.slice(place, place + LONGEST_NAME)] : [],
+  );
   const marked = await findMarks(context, () =>
-    [...new Set(tails)].flatMap((tail) => Array.from({ length: tail.length }, (_, end) => NAME + tail.slice(0, end + 1))),
+    [...new Set(tails)].flatMap((tail) =>
+      Array.from({ length: tail.length }, (_, end) => NAME + tail.slice(0, end + 1)),
+    ),
   );
   return [...marked.keys()].map((key) => key.slice(NAME.length));
 }
