@@ -40,7 +40,7 @@ function paymentFor(
   function fits({ account, payeeName }: StoredPayment): boolean {
     const number = account ? runtime.vault.decrypt(account) : '';
     if (given && !given.includes('*'))
-      return given === number || (code !== undefined && asNumber(given) === asNumber(number));
+      return given === number || (code !== undefined && given === asNumber(number));
     return (
       number.endsWith(given.replace(/.*\*/, '')) &&
       (code !== undefined || plain(values.name ?? '') === plain(payeeName))
