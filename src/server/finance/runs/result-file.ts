@@ -29,7 +29,7 @@ const asNumber = (account: string): string => account.replace(/^0+/, '').replace
 
 /** By our code, and else by its account and amount. A bank may mask an account, and then the name must agree too. */
 function paymentFor(
-  { runtime }: Context,
+  numbers: Map<string | null, string>,
   { cells, values }: Row,
   own: StoredPayment[],
   seen: Set<StoredPayment>,
@@ -38,9 +38,8 @@ function paymentFor(
   if (typeof values.money !== 'number') return '金额不能为空';
   const [given, money] = [plain(values.account ?? ''), Math.abs(values.money)];
   function fits({ account, payeeName }: StoredPayment): boolean {
-    const number = account ? runtime.vault.decrypt(account) : '';
-    if (given && !given.includes('*'))
-      return given === number || (code !== undefined && given === asNumber(number));
+    const number = numbers.get(account) ?? '';
+    if (given && !given.includes('*')) return given === number || (code !== undefined && given === asNumber(number));
     return (
       number.endsWith(given.replace(/.*\*/, '')) &&
       (code !== undefined || plain(values.name ?? '') === plain(payeeName))
@@ -71,8 +70,9 @@ function outcomesOf(context: Context, rows: Row[], own: StoredPayment[]) {
     existCount: 0,
   };
   const seen = new Set<StoredPayment>();
+  const numbers = new Map(own.map(({ account }) => [account, account ? context.runtime.vault.decrypt(account) : '']));
   for (const row of rows) {
-    const [{ rowNo, values }, payment] = [row, paymentFor(context, row, own, seen)];
+    const [{ rowNo, values }, payment] = [row, paymentFor(numbers, row, own, seen)];
     const said = values.status ?? '';
     const refuse = (message: string): unknown => found.problems.push({ rowNo, message });
     if (typeof payment === 'string') {
