@@ -62,6 +62,15 @@ test("the month's sheet reads the same however it was saved, and a bad row store
     { taxMoney: 105.5, ownInsuranceMoney: 1500, netMoney: 8394.5, socialSecurityMoney: 2600 },
     { deductionMoney: 953, netMoney: 5047 },
   ]);
+  const titled = (title: string) =>
+    upload(text([[title], HEADER, second.with(1, 6100).with(7, 5147)]), { preview: true });
+  expect((await titled('２０２６年６月工资表')).problems).toMatchObject([
+    { message: expect.stringContaining('2026年6月') },
+  ]);
+  expect(await titled('工资表 发放日期2026年8月5日')).toMatchObject({
+    problems: [],
+    warnings: [expect.stringMatching(/^测staff.*会改成/), expect.stringMatching(/^测officer不在表里/)],
+  });
 });
 
 test('net pay goes through a run, tax and insurance stay owed, and only payroll readers see a person', async () => {

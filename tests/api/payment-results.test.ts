@@ -85,6 +85,43 @@ test('names the row and the cause, and stores nothing while one is wrong', async
   expect(await run.statuses()).toEqual(['Sent', 'Sent', 'Sent']);
 });
 
+test("takes no earlier run's file for this one, and books on the bank's own days", async () => {
+  const own = await runs.ofCosts([10, 20, 30]);
+  const accounts = (await own.rows()).slice(1).map((row) => row.slice(1, 4));
+  const dated = (...days: string[]) =>
+    text([
+      ['账号', '户名', '金额', '状态', '交易时间'],
+      ...days.map((day, at) => [...accounts[at]!, at < 2 ? '成功' : '失败', day]),
+    ]);
+  on('2026-08-19');
+  const tried = (content: string, more = {}) => own.upload(content, { preview: true, ...more });
+  expect((await tried(dated('2026-06-02', '2026-08-20', ''))).problems).toMatchObject([
+    { message: expect.stringContaining('像是以前批次的结果') },
+    { message: expect.stringContaining('还没有到') },
+  ]);
+  expect((await tried(dated(''))).warnings.join()).toContain('请确认这是这个批次的结果');
+  await expect(tried(dated(''), { date: '2026-08-16' })).rejects.toThrow('不能早于下载银行文件');
+  await own.upload(dated('2026/8/18 09:30:00', '20260817', '2026-08-17'));
+  expect((await own.payments()).map(({ date }) => date)).toEqual(['2026-08-18', '2026-08-17', null]);
+
+  const notes = () => Promise.all(own.expenses.map(async (one) => (await one.get()).runNote));
+  const owed = (await books.overview()).bank.owed;
+  await own.sendFor('Bounce', 0);
+  expect(await notes()).toEqual([
+    expect.stringContaining('¥10.00 没有付成或已退汇'),
+    null,
+    expect.stringContaining('没有付成'),
+  ]);
+  expect((await books.overview()).bank.owed).toBe(owed + 10);
+  await (await own.correct(2, '6222000000009999')).confirm();
+  const again = await runs.resend(own);
+  await again.bankFile();
+  await again.record();
+  expect(await notes()).toEqual([null, null, expect.stringContaining('尾号 9999')]);
+  expect(await books.problems()).toEqual([]);
+  on('2026-08-17');
+});
+
 test('is recorded once, and a later one brings a bounce', async () => {
   const before = await runs.balance();
   await run.upload(each((row) => row));

@@ -85,7 +85,7 @@ describe('a run of expenses', () => {
     expect(await run.record(1)).toMatchObject({ status: 'PartlyPaid', paidMoney: 100, failedCount: 1 });
     expect([(await expenseOf(first)).payDate, (await expenseOf(second)).payDate]).toEqual(['2026-08-15', null]);
     await expect(books.pay(second)).rejects.toThrow('请在那里登记结果');
-    await expect(voiding(EXPENSE, first.id)).rejects.toThrow('钱已经付出');
+    await expect(voiding(EXPENSE, first.id)).rejects.toThrow('已经入账，不能作废');
     await expect(change(first, { items: [{ money: 90 }] })).rejects.toThrow('不能再改');
     await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await change(first, { invoiceNo: '12345678' })).id);
     expect(await run.sendFor('Drop', 1)).toEqual({ refundId: null });

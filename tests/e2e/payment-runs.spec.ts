@@ -86,7 +86,7 @@ test('a hundred stipends are paid, and three that bounce are paid again under th
   for (const { id } of others) await pass(secretary, 'PayeeCorrection', id);
   await expect(page.getByRole('link', { name: '新账户已确认' })).toHaveCount(3);
 
-  await button(page, '重付').click();
+  await decide(page, '重付');
   expect((await bankFile(page)).map((row) => row.slice(1, 4))).toEqual(
     bounced.map((name, no) => [cardOf(900 + no), name, 200]),
   );

@@ -88,6 +88,7 @@ export const expense = defineRecord({
     sourceName: f.text('来源单据', { computed: true }),
     /** Where it pays many: the SHA-256 of their accounts and amounts. Signing it signs them. */
     payeesDigest: f.text('收款名单的摘要', { computed: true, internal: true }),
+    runNote: f.text('付款情况', { computed: true, virtual: true, unsigned: true, internal: true }),
     paymentRunId: f.text('付款批次', { computed: true, virtual: true, unsigned: true, internal: true }),
     openChangeCode: f.text('办理中的变更', { computed: true, virtual: true, unsigned: true, internal: true }),
     ...REMARK,

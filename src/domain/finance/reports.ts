@@ -25,7 +25,13 @@ const overview = z.object({
   byType: z.array(z.object({ expenseType: enumOf(expenseTypes), money })),
   /** Refunds and corrections of earlier years, which are in neither income nor spending. */
   priorYears: money,
-  bank: z.object({ opening: money, in: money, out: money, closing: money }),
+  bank: z.object({
+    opening: money,
+    in: money,
+    out: money,
+    closing: money,
+    owed: money.describe('Booked as spent and still in the bank. `closing` is after it'),
+  }),
   stock: money,
   awaiting: money,
   netAssets: z.object({ restricted: money, unrestricted: money, total: money }),
@@ -49,6 +55,8 @@ const overview = z.object({
   }),
 });
 export type Overview = z.output<typeof overview>;
+
+export const balanceLabel = ({ owed }: Overview['bank']): string => (owed === 0 ? '账户余额' : '减去应付未付的余额');
 
 const projectRow = z.object({
   id: z.string(),

@@ -32,7 +32,14 @@ export const bankFile = {
   fields: {
     no: f.text('序号', { aliases: ['顺序号'] }),
     ...payee,
-    bankName: f.text('开户行', { aliases: ['行名', '收款账号开户行', '收款银行', '收款开户行', '开户银行'] }),
+    bankName: f.text('开户行', {
+      aliases: [
+        '行名',
+        '开户行名称',
+        '开户银行',
+        words('收款账号 收款账户 收款人 收款方 收款 对方', '开户行名称 开户银行 开户行 银行名称 行名称 行名 银行 行'),
+      ],
+    }),
     isOtherBank: f.text('跨行标识'),
     purpose: f.text('用途', { aliases: ['摘要', '汇款用途', '附言'] }),
     code: f.text('备注', { aliases: ['备注信息', '汇款备注'] }),
@@ -66,6 +73,8 @@ export const bankResult = {
     ...payee,
     status: f.text('结果', { aliases: [words('处理 交易 付款 代发 转账 入账', '结果 状态'), '状态'] }),
     reason: f.text('失败原因', { aliases: [words('错误 失败 退回 退汇 返回 结果', '原因 信息 说明 描述'), '原因'] }),
+    // Not a bare 日期, which may be the one that we sent.
+    date: f.date('交易日期', { aliases: [words('交易 付款 代发 转账 入账 记账 处理 完成', '日期 时间')] }),
   },
   title: 'name',
   amount: 'money',

@@ -3,6 +3,7 @@ import type { TableOptions } from '@/domain/files/tables';
 import { permissionTo } from '@/domain/identity/permissions';
 import { importPaySheet, paySheet, type PayReport } from '@/domain/payroll/pay-sheet';
 import { payroll } from '@/domain/payroll/payroll';
+import { monthLabel } from '@/domain/values/dates';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { confirmedCorrections } from '@/server/finance/runs/corrected';
@@ -10,6 +11,8 @@ import { loadPeople, type Person } from '@/server/platform/approval/people';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route } from '@/server/platform/http/route';
+import { textOf } from '@/server/platform/sheets/cells';
+import type { Layout } from '@/server/platform/sheets/layout';
 import { LOST_DIGITS } from '@/server/platform/sheets/read-cell';
 import { readFile } from '@/server/platform/sheets/reader';
 import {
@@ -74,6 +77,18 @@ function payOf(given: Given, hasUnsigned: boolean) {
   };
 }
 
+/** A month with a day after it is the day of paying or of printing. */
+const TITLED_MONTH = /(20\d\d)[年.-](\d\d?)(?:月(?!\d)|(?![\d.月-]))/g;
+
+/** A sheet of another month would overwrite this month's pay. */
+function monthProblems({ sheet, headerIndex }: Layout, month: string): Problem[] {
+  const title = plain([sheet.name, ...sheet.rows.slice(0, headerIndex).flat().map(textOf)].join('|'));
+  const named = Array.from(title.matchAll(TITLED_MONTH), ([, year, no = '']) => `${year}-${no.padStart(2, '0')}`);
+  if (!named[0] || named.includes(month)) return [];
+  const message = `标题写的是${monthLabel(named[0])}，所选的月份却是${monthLabel(month)}。请改选月份，或改正标题`;
+  return [{ rowNo: 1, message }];
+}
+
 async function storePay(
   context: Context,
   table: Table<typeof paySheet>,
@@ -88,7 +103,10 @@ async function storePay(
     .selectDistinctOn([payrolls.userId])
     .from(payrolls)
     .orderBy(payrolls.userId, desc(payrolls.month));
-  const [problems, rowOf]: [Problem[], Map<number, number>] = [[...table.problems], new Map()];
+  const [problems, rowOf]: [Problem[], Map<number, number>] = [
+    [...monthProblems(table.layout, month), ...table.problems],
+    new Map(),
+  ];
   const corrections = await confirmedCorrections(context);
   const corrected = (account: string): string | null =>
     corrections.reduce<string | null>(
@@ -136,6 +154,13 @@ async function storePay(
       before && Object.entries(asStored).every(([name, value]) => before[name as keyof typeof asStored] === value);
     return [{ input: { ...input, month, userId: person.id }, before, isSame }];
   });
+  const nameOf = ({ userId }: { userId: number | null }): string =>
+    staff.find(({ id }) => id === userId)?.fullName ?? '';
+  const changed = rows.flatMap(({ before, isSame }) => (before && !isSame ? [nameOf(before)] : []));
+  const unlisted = problems.length > 0 ? [] : stored.filter(({ userId }) => !rowOf.has(userId)).map(nameOf);
+  if (changed.length > 0) warnings.push(`${changed.join('、')}这个月已有工资，会改成表里的数`);
+  if (unlisted.length > 0)
+    warnings.push(`${unlisted.join('、')}不在表里，这个月已登记的工资保持不变。不发的请另行删除`);
   const report = reportOf({ ...table.told, warnings }, problems, options);
   const writer = records(context, payrollType);
   for (const { input, before, isSame } of options.preview ? [] : rows)

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { expense } from '@/domain/finance/expense';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
-import { reportCalls, type Overview } from '@/domain/finance/reports';
+import { balanceLabel, reportCalls, type Overview } from '@/domain/finance/reports';
 import { getTrend } from '@/domain/finance/trend';
 import { pathsOf } from '@/domain/pages/page';
 import { project } from '@/domain/projects/project';
@@ -31,7 +31,7 @@ function YearFigures({ figures, isPaper }: { figures: Overview; isPaper: boolean
   const trend = useQuery(query(getTrend, { year }, ON_POSTING));
   const during = { startDate: `${year}-01-01`, endDate: `${year}-12-31` };
   const headline: [string, number, string][] = [
-    ['账户余额', bank.closing, ledgerLink({ endDate: during.endDate, place: 'Account' })],
+    [balanceLabel(bank), bank.closing, ledgerLink({ endDate: during.endDate, place: 'Account' })],
     ['总收入', figures.income, ledgerLink({ ...during, group: 'Income' })],
     ['总支出', figures.spending, ledgerLink({ ...during, group: 'Spending' })],
     [`现有待付款 ${unpaid.count} 笔`, unpaid.money, `${pathsOf(expense).list}?auditPhase=Approved&isPaid=false`],

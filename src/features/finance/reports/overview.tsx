@@ -5,10 +5,11 @@ import { query } from '@/api/queries';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
-import { projectReport, reportCalls, type Overview } from '@/domain/finance/reports';
+import { balanceLabel, projectReport, reportCalls, type Overview } from '@/domain/finance/reports';
 import { pathsOf } from '@/domain/pages/page';
 import { budgetCategories } from '@/domain/projects/enums';
 import { lastDayOf, monthLabel } from '@/domain/values/dates';
+import { sumOfYuan } from '@/domain/values/money';
 import { ClosingButton } from '@/features/finance/books/closing';
 import { ON_POSTING } from '@/features/finance/books/ledger';
 import { ledgerLink, STATEMENT_PATH } from '@/features/finance/paths';
@@ -75,7 +76,18 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
             <Line label="期初余额" yuan={bank.opening} />
             <Line label="收入" yuan={bank.in} to={ledgerLink({ ...during, group: 'In' })} />
             <Line label="支出" yuan={bank.out} to={ledgerLink({ ...during, group: 'Out' })} />
-            <Line isTotal label="账户余额" yuan={bank.closing} to={ledgerLink({ ...atEnd, place: 'Account' })} />
+            {bank.owed !== 0 && (
+              <>
+                <Line label="账户里实有" yuan={sumOfYuan([bank.closing, bank.owed])} />
+                <Line label="减：应付未付（没有付成和代扣的）" yuan={bank.owed} />
+              </>
+            )}
+            <Line
+              isTotal
+              label={balanceLabel(bank)}
+              yuan={bank.closing}
+              to={ledgerLink({ ...atEnd, place: 'Account' })}
+            />
             <Line label="库存" yuan={figures.stock} to={ledgerLink({ ...atEnd, place: 'Stock' })} />
             <Line label="待入库物资" yuan={figures.awaiting} to={ledgerLink({ ...atEnd, place: 'Awaiting' })} />
             <Line

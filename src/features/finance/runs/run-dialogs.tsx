@@ -90,7 +90,7 @@ export function ResultDialog({ run: { id, kind, openCount }, onClose }: DialogPr
         input={{ ...values, id }}
         of={bankResult}
         title="银行的付款结果"
-        intro={`上传网银导出的结果明细，付款日期记为 ${String(values.date)}。按备注里的付款编号对应，没有编号的按账号和金额。`}
+        intro={`上传网银导出的结果明细。付款日期取其中的交易日期，没有的记为 ${String(values.date)}。按备注里的付款编号对应，没有编号的按账号和金额。`}
         verb="登记"
         hasWork={({ paidCount, failedCount }) => paidCount + failedCount > 0}
         onClose={onClose}

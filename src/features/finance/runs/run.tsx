@@ -10,7 +10,7 @@ import { runCalls } from '@/domain/finance/run-calls';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
 import { runLife } from '@/machines/payment/run';
-import { Commands, RequestButton, type Offer } from '@/ui/commands';
+import { Commands, type Offer } from '@/ui/commands';
 import { pathTo } from '@/ui/feature';
 import { Confirm, DialogButton } from '@/ui/modal';
 import { Fact, Facts } from '@/ui/record/facts';
@@ -51,8 +51,15 @@ function Actions(): ReactNode {
     ),
   };
   async function resend(): Promise<void> {
-    await navigate(pathTo(pathsOf(paymentRun).detail, (await request(runCalls.resend, { id }, { timeout: 0 })).id));
+    await navigate(pathTo(pathsOf(paymentRun).detail, (await request(runCalls.resend, { id }, PATIENT)).id));
   }
+  const resending = (close: () => void): ReactNode => (
+    <Confirm title="重付没有付成的款项" label="重付" action={resend} onClose={close}>
+      <Text>
+        它们会进入一个新批次。账户更正已经确认的用新账户，没有更正的仍用原账户；更正还在确认的不在其中，确认之后再点一次重付。
+      </Text>
+    </Confirm>
+  );
   return (
     <>
       <Commands
@@ -67,9 +74,9 @@ function Actions(): ReactNode {
         <DialogButton dialog={downloading}>再次下载</DialogButton>
       )}
       {failedCount > 0 && may('Create') && (
-        <RequestButton main={openCount === 0} request={resend}>
+        <DialogButton main={openCount === 0} dialog={resending}>
           重付
-        </RequestButton>
+        </DialogButton>
       )}
       {openCount > 0 && (isSent || !hasFile) && may('Pay') && (
         <DialogButton main dialog={(close) => <ResultDialog run={run} onClose={close} />}>
@@ -126,7 +133,7 @@ function Summary(): ReactNode {
         <Links
           label="后续批次"
           service={paymentRun.service}
-          items={later.map(({ id, caption }) => ({ id, code: caption }))}
+          items={later.map(({ id, code, caption }) => ({ id, code: `${code} ${caption}` }))}
         />
       </Facts>
       <Payments />

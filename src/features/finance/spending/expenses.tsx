@@ -91,6 +91,7 @@ export function RecordFacts(): ReactNode {
   const mayDraftAgain = useMay(expense)('Create') && dto.auditPhase === 'Voided' && !dto.partnerCapitalApplyId;
   return (
     <>
+      {dto.runNote && <Notice status="warning">{dto.runNote}。</Notice>}
       {dto.openChangeCode && (
         <Notice status="info">
           这笔支出的变更 {dto.openChangeCode} 还在办理。通过之前仍按下面的内容计算，不能付款、退款或作废。

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNull, lte } from 'drizzle-orm';
+import { and, count, desc, eq, isNull, lte, sql } from 'drizzle-orm';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { BOOKS } from '@/domain/finance/ledger';
 import { pastYear, ratioRule, ratiosOf } from '@/domain/finance/ratios';
@@ -6,7 +6,7 @@ import { reportCalls, type Overview } from '@/domain/finance/reports';
 import { toYuan } from '@/domain/values/money';
 import { total } from '@/server/finance/books/ledger';
 import { GROUPS, inYear, standingOfYear, sumWhere, thisYear } from '@/server/finance/books/year-figures';
-import { entries, expenses, funds, pastYears, ratioRules } from '@/server/finance/tables';
+import { bankAccounts, entries, expenses, funds, pastYears, ratioRules } from '@/server/finance/tables';
 import { recordType, type Context } from '@/server/platform/context';
 import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
@@ -38,6 +38,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
         bankIn: sumWhere(during, GROUPS.In),
         bankOut: sumWhere(during, GROUPS.Out),
         closing: sumWhere(inAccount),
+        owed: sumWhere(sql`account_id in (select id from ${bankAccounts} where kind = 'Owed')`),
         stock: sumWhere(eq(entries.place, 'Stock')),
         awaiting: sumWhere(eq(entries.place, 'Awaiting')),
       })
@@ -75,6 +76,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       in: toYuan(sums.bankIn),
       out: toYuan(0 - sums.bankOut),
       closing: toYuan(sums.closing),
+      owed: toYuan(0 - sums.owed),
     },
     stock: toYuan(sums.stock),
     awaiting: toYuan(sums.awaiting),

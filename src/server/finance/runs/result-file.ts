@@ -1,6 +1,7 @@
 import type { TableOptions } from '@/domain/files/tables';
 import { bankResult, type ResultReport } from '@/domain/finance/run-calls';
 import { chinaDate } from '@/domain/values/dates';
+import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import type { StoredPayment } from '@/server/finance/tables';
@@ -10,8 +11,8 @@ import { conflict } from '@/server/platform/refusal';
 import { textOf, type Sheet } from '@/server/platform/sheets/cells';
 import { listRows } from '@/server/platform/sheets/entries';
 import { readTable, refuseIfEmpty, reportOf, type Problem, type TableRow } from '@/server/platform/sheets/table';
-import { recordOutcomes, type Outcome } from './results';
-import { findRun, openRun, paymentsOf } from './runs';
+import { recordOutcomes, refuseDate, sentOn, type Outcome } from './results';
+import { findRun, openRun, paymentsOf, type Run } from './runs';
 
 const OUR_CODE = /FK-\d{4}-\d{6}-\d{4}/;
 /** A step on the way can succeed too, and is not yet a payment. */
@@ -27,14 +28,17 @@ const plain = (text: string): string => foldWidth(text).replace(/\s/g, '');
 /** What a spreadsheet leaves of an account that it takes for a number. */
 const asNumber = (account: string): string => account.replace(/^0+/, '').replace(/(?<=^\d{15,})\d/g, '0');
 
+const codeIn = ({ cells }: Row): string | undefined =>
+  OUR_CODE.exec(foldWidth(cells.map(textOf).join(' ')).toUpperCase())?.[0];
+
 /** By our code, and else by its account and amount. A bank may mask an account, and then the name must agree too. */
 function paymentFor(
   numbers: Map<string | null, string>,
-  { cells, values }: Row,
+  row: Row,
   own: StoredPayment[],
   seen: Set<StoredPayment>,
 ): StoredPayment | string {
-  const code = OUR_CODE.exec(foldWidth(cells.map(textOf).join(' ')).toUpperCase())?.[0];
+  const [{ values }, code] = [row, codeIn(row)];
   if (typeof values.money !== 'number') return '金额不能为空';
   const [given, money] = [plain(values.account ?? ''), Math.abs(values.money)];
   function fits({ account, payeeName }: StoredPayment): boolean {
@@ -61,9 +65,16 @@ function paymentFor(
     : '账号被遮住了，有几笔都像它。请在登记结果时手工勾选';
 }
 
-function outcomesOf(context: Context, rows: Row[], own: StoredPayment[]) {
+/** Stipends repeat their accounts and amounts, so only its dates tell an earlier run's file from this one's. */
+function dateProblem({ now }: Context, run: Run, date?: string | null): string | undefined {
+  if (date && date < sentOn(run)) return `交易日期 ${date} 早于下载银行文件的 ${sentOn(run)}，这像是以前批次的结果`;
+  return date && date > chinaDate(now) ? `交易日期 ${date} 还没有到` : undefined;
+}
+
+function outcomesOf(context: Context, run: Run, rows: Row[], own: StoredPayment[]) {
   const found = {
     paid: [] as StoredPayment[],
+    paidOn: new Map<StoredPayment, string | null | undefined>(),
     failures: [] as Outcome[],
     problems: [] as Problem[],
     pending: [] as number[],
@@ -72,7 +83,10 @@ function outcomesOf(context: Context, rows: Row[], own: StoredPayment[]) {
   const seen = new Set<StoredPayment>();
   const numbers = new Map(own.map(({ account }) => [account, account ? context.runtime.vault.decrypt(account) : '']));
   for (const row of rows) {
-    const [{ rowNo, values }, payment] = [row, paymentFor(numbers, row, own, seen)];
+    const [{ rowNo, values }, payment] = [
+      row,
+      dateProblem(context, run, row.values.date) ?? paymentFor(numbers, row, own, seen),
+    ];
     const said = values.status ?? '';
     const refuse = (message: string): unknown => found.problems.push({ rowNo, message });
     if (typeof payment === 'string') {
@@ -80,6 +94,7 @@ function outcomesOf(context: Context, rows: Row[], own: StoredPayment[]) {
       continue;
     }
     seen.add(payment);
+    found.paidOn.set(payment, values.date);
     const isOpen = payment.status === 'Sent';
     if (FAILED.test(said)) {
       if (isOpen || payment.status === 'Paid') found.failures.push({ payment, reason: values.reason ?? said });
@@ -104,8 +119,11 @@ export async function importResult(
   return once(async (context) => {
     const run = await openRun(context, options.id);
     if (!run.downloadTime) throw conflict('这个批次还没有交给银行，请先下载银行文件');
-    const { paid, failures, problems, pending, existCount } = outcomesOf(
+    const date = options.date ?? chinaDate(context.now);
+    refuseDate(context, run, date);
+    const { paid, paidOn, failures, problems, pending, existCount } = outcomesOf(
       context,
+      run,
       table.rows,
       await paymentsOf(context, run),
     );
@@ -113,12 +131,20 @@ export async function importResult(
     const warnings = [
       ...table.told.warnings,
       ...(pending.length > 0 ? [`${listRows(pending)}银行还在处理，没有登记`] : []),
+      ...(table.rows.some((row) => !row.values.date && !codeIn(row))
+        ? ['有的行既没有付款编号也没有交易日期，请确认这是这个批次的结果，而不是以前的']
+        : []),
       ...(left > 0 && table.rows.length > 0 ? [`登记之后还有 ${left} 笔没有结果`] : []),
     ];
     const report = reportOf({ ...table.told, warnings }, [...table.problems, ...problems], options);
     const imported = !options.preview;
-    if (imported && paid.length + failures.length > 0)
-      await recordOutcomes(context, run, options.date ?? chinaDate(context.now), paid, failures);
+    const byDay = groupBy(paid, (payment) => paidOn.get(payment) ?? date);
+    const days = [...byDay.keys()].toSorted();
+    // A bounce has no day of its own in the file. What never left belongs with the first that did.
+    const dayOf = ({ payment }: Outcome): string => (payment.status === 'Paid' ? date : (days[0] ?? date));
+    const failedBy = groupBy(failures, dayOf);
+    for (const day of imported ? new Set([...days, ...failedBy.keys()].toSorted()) : [])
+      await recordOutcomes(context, await openRun(context, run.id), day, byDay.get(day) ?? [], failedBy.get(day) ?? []);
     if (imported) await table.remember(context);
     return {
       ...report,

@@ -111,10 +111,12 @@ async function givingUp({ tx }: Context, expenseId: string): Promise<string[]> {
   return found.map(({ id }) => id);
 }
 
-function refuseDate(context: Context, run: Run, date: string): void {
+export const sentOn = (run: Run): string => chinaDate(run.downloadTime ?? run.creationTime);
+
+export function refuseDate(context: Context, run: Run, date: string): void {
   refuseFuture(context, 'date', date);
-  const sentOn = chinaDate(run.downloadTime ?? run.creationTime);
-  if (run.kind !== 'Withheld' && date < sentOn) throw invalidField('date', `日期不能早于下载银行文件的 ${sentOn}`);
+  if (run.kind !== 'Withheld' && date < sentOn(run))
+    throw invalidField('date', `日期不能早于下载银行文件的 ${sentOn(run)}`);
 }
 
 async function book(context: Context, run: Run, paid: StoredPayment[], date: string): Promise<void> {

@@ -41,6 +41,7 @@ import {
 } from './expense-values';
 import { handOnExpenses } from './hand-offs';
 import { refuseIfInRun, runsPaying } from './in-runs';
+import { notesOnRuns } from './run-notes';
 import { applicationCarried } from './same-as-applied';
 
 export type ExpenseRow = Row<typeof expense>;
@@ -71,7 +72,9 @@ async function refuseIfBuiltOn(context: Context, row: ExpenseRow): Promise<void>
   await refuseIfInRun(
     context,
     row,
-    row.payDate ? '钱已经付出，不能作废。退回的请登记退汇或退款' : '请先取消批次，或登记付款失败后不再支付',
+    row.payDate
+      ? '已经入账，不能作废。银行退回的，在批次里登记退汇后点“不再支付”；对方退回的登记退款'
+      : '请先取消批次，或登记付款失败后不再支付',
   );
   const [refund] = await context.tx
     .select()
@@ -193,7 +196,15 @@ export const expenseType = recordType(expense, expenses, {
       changes.flatMap(({ recordId, status, code }) => (isOpenChange(status) ? [[recordId, code]] : [])),
     );
     const runs = await runsPaying(context, ids);
+    const notes = await notesOnRuns(
+      context,
+      rows.flatMap((row) => {
+        const runId = runs.get(row.id)?.id;
+        return runId ? [{ ...row, runId }] : [];
+      }),
+    );
     return rows.map(({ id, payeesDigest, sourceFormId }) => ({
+      runNote: notes.get(id) ?? null,
       openChangeCode: open.get(id) ?? null,
       paymentRunId: runs.get(id)?.id ?? (payeesDigest && sourceFormId),
     }));

@@ -28,8 +28,10 @@ export async function receiveTemplate(
   const { layout, told } = await readTable(transact, record, await readFile(bytes), { ...input, kind });
   const columns = layout.headers.map((header, index): TemplateColumn => [header, layout.fields[index] ?? null]);
   if (!input.preview) await once((context) => keepTemplate(context, kind, columns).then(() => null));
-  // A template's own examples and notes are no rows of ours.
-  return { ...reportOf({ ...told, warnings: [] }, [], input), imported: !input.preview };
+  const blank = columns.flatMap(([header, name]) => (header && !name ? [header] : []));
+  // In place of the reader's own, since a template's examples and notes are no rows of ours.
+  const warnings = blank.length > 0 ? [`“${blank.join('”、“')}”会留空。需要填写的，请指定它对应什么`] : [];
+  return { ...reportOf({ ...told, warnings }, [], input), imported: !input.preview };
 }
 
 export async function storedTemplate({ tx }: TenantContext, kind: string): Promise<TemplateColumn[] | undefined> {
