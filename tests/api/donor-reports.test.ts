@@ -5,9 +5,11 @@ import { jobRun } from '@/server/platform/jobs/job';
 import { booksCast } from '../support/books';
 import { child, enrolled } from '../support/children';
 import { EXPENSE, REFUND } from '../support/finance-samples';
+import { DONATION, gift } from '../support/foundation';
 import { startMailbox } from '../support/mailbox';
 import { png } from '../support/pictures';
 import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
 import { clock, logLines, runtime } from '../support/server';
 
 on('2026-07-01');
@@ -72,6 +74,22 @@ test('a statement has what stands, with its receipts, and is sent once', async (
   await other.update({ receiptNo: '0002', receiptDate: '2026-01-20' });
   expect(await send()).toMatchObject({ queuedCount: 1, sentBeforeCount: 1 });
   await vi.waitFor(() => expect(counts()).toEqual([1, 2]), { timeout: 30_000 });
+
+  async function sendAndWait(more = {}) {
+    const { queuedCount } = await send({ id, ...more });
+    const delivery = async () => (await finance.call('Donor/GetStatement', { id, ...period, ...more })).delivery;
+    await expect.poll(delivery, { timeout: 30_000 }).toMatch(/已发送/);
+    return queuedCount;
+  }
+  await change('Donor', id, { email: 'jia2@example.org' });
+  expect(await sendAndWait()).toBe(1);
+  const mistake = await inJanuary('甲先生', 9000, 25);
+  expect(await sendAndWait()).toBe(1);
+  await mistake.send(admin, 'Void', { opinion: '记错' });
+  const later = { startDate: '2026-02-01', endDate: '2026-07-01' };
+  expect([await sendAndWait(), await sendAndWait(later), await sendAndWait()]).toEqual([1, 1, 0]);
+  const totals = mailbox.to('jia2@example.org').map(({ text }) => /共 (\S+)：/.exec(text!)![1]);
+  expect(totals).toEqual(['¥700.00', '¥9,700.00', '¥700.00', '¥9.00']);
 });
 
 test('a letter that may have gone out is sent again only on request', async () => {
@@ -133,6 +151,55 @@ test('a promise is not income, and what is overdue is on the desk until it comes
   expect(await standing()).toEqual([1200, 0, 600, true, true]);
   await change(AGREEMENT, id, { isEnded: true });
   expect(await standing()).toEqual([1200, 0, 0, false, false]);
+});
+
+test("an agreement counts its own donor's gifts and returns, in its fund, in any letter case", async () => {
+  const { id: fundId } = await finance.call('Fund/Create', { name: '协议基金', openingDate: '2026-01-01' });
+  const inFund = { capitalProperty: 'Finite', fundId };
+  const first = await give('庚公司', 10_000, { ...inFund, agreementNo: 'ｇｓ-1' });
+  const [{ donorId }, foreign] = [first, await give('辛公司', 77, { ...inFund, agreementNo: 'GS-1' })];
+  await expect(sign(donorId, 'GS-1')).rejects.toThrow(/^400 .*辛公司.*不在所选的捐赠人名下/);
+  await foreign.update({ agreementNo: '旧合同7' });
+  const { id } = await sign(donorId, 'GS-1', { fundId });
+  await expect(sign(foreign.donorId, 'gs-1')).rejects.toThrow(/不分大小写/);
+  await expect(change(AGREEMENT, id, { donorId: foreign.donorId })).rejects.toThrow(/^400 .*不在所选的捐赠人名下/);
+  const { id: otherFundId } = await finance.call('Fund/Create', { name: '另一项' });
+  await expect(change(AGREEMENT, id, { fundId: otherFundId })).rejects.toThrow(/^400 .*却记入“协议基金”/);
+  await expect(foreign.update({ agreementNo: 'gs-1' })).rejects.toThrow(/^400 .*是“庚公司”的/);
+  await expect(first.update({ donatorId: foreign.donorId })).rejects.toThrow(/^400 .*是“庚公司”的/);
+  await expect(give('辛公司', 5, { ...inFund, agreementNo: 'GS-1' })).rejects.toThrow(/^409 .*是“庚公司”的/);
+  await expect(give('庚公司', 5, { agreementNo: 'GS-1' })).rejects.toThrow(/^409 .*约定的用途是“协议基金”/);
+  const file = { '捐赠.csv': '到账日期,捐赠人,金额,协议号\n2026-03-01,辛公司,6,GS-1' };
+  expect(JSON.stringify(await finance.upload(`${DONATION}/Import`, file, { preview: true }))).toContain('是“庚公司”的');
+  const waiting = await books.submit(finance, DONATION, gift({ donatorName: '辛公司', agreementNo: 'GS-2' }));
+  const second = await sign(donorId, 'GS-2');
+  await expect(passAll({ reviewers: [secretary] }, DONATION, waiting.id)).rejects.toThrow(/^409 .*是“庚公司”的/);
+
+  const received = async (agreementId = id) => [
+    (await finance.call(`${AGREEMENT}/Get`, { id: agreementId })).receivedMoney,
+    (await reportOf(donorId, agreementId)).givenMoney,
+  ];
+  await expect(give('庚公司', -4000, inFund)).rejects.toThrow(/^409 .*在协议之外.*请填写原捐赠的协议号/);
+  await expect(give('庚公司', -4000, { ...inFund, agreementNo: 'GS-2' })).rejects.toThrow(/^409 .*按协议 GS-2/);
+  const back = await give('庚公司', -4000, { ...inFund, agreementNo: 'Gs-1' });
+  expect(await received()).toEqual([6000, 6000]);
+  expect((await finance.call(`${DONATION}/GetAll`, { agreementNo: 'GS-1', auditPhase: 'Approved' })).totalCount).toBe(
+    2,
+  );
+  await expect(back.update({ agreementNo: null })).rejects.toThrow(/^409 .*请填写原捐赠的协议号/);
+  await first.update({ agreementNo: 'GS-2' });
+  expect([await received(), await received(second.id)]).toEqual([
+    [0, 0],
+    [6000, 6000],
+  ]);
+  const mistyped = await give('庚公司', 5000, { ...inFund, agreementNo: 'GS-01' });
+  await expect(first.send(admin, 'Void', { opinion: '记错' })).rejects.toThrow(/^409 .*已经退还/);
+  const warnings = async ({ id: giftId }: any) =>
+    (await finance.call(`${DONATION}/GetAuditStatus`, { id: giftId })).warnings;
+  expect([await warnings(mistyped), await warnings(foreign)]).toEqual([[expect.stringMatching(/GS-01.*GS-1/)], []]);
+  await give('庚公司', -1, inFund);
+  await expect(sign(donorId, 'GS-01')).rejects.toThrow(/^409 .*与原捐赠的不同/);
+  expect(await books.problems()).toEqual([]);
 });
 
 test('a report shares out a pooled fund, names nobody else, and shows photos only while they have consent', async () => {

@@ -226,3 +226,24 @@ test("erasing a donor reaches their gifts in a bill that waits, and spares their
   expect((await giftsOf(id)).map(({ donatorId }) => donatorId !== null)).toEqual([false, true, true]);
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
+
+test('a void leaves nothing of the donors that only its bill made, and the corrected bill makes them again', async () => {
+  const { settle, undo, giftsOf } = await openPlatform(books);
+  const known = await finance.call('Donor/Create', { name: '早已建档', phone: '13700000002' });
+  const bill = list(
+    ...['只此一回', '早已建档', '后来又捐', '有人改过'].map(
+      (name, no) => `2026-05-03,V${no},${name},10,1370000000${no + 1}`,
+    ),
+  );
+  const id = await settle(bill, { payoutMode: 'None' });
+  const ids = (await giftsOf(id)).map(({ donatorId }) => donatorId);
+  await settle(list('2026-05-04,V9,后来又捐,20,13700000003'), { payoutMode: 'None' });
+  await finance.call('Donor/Update', { ...(await finance.call('Donor/Get', { id: ids[3] })), remark: '通过电话' });
+  await undo(id);
+  expect((await giftsOf(id)).map(({ donatorId }) => donatorId)).toEqual([null, known.id, ids[2], ids[3]]);
+  await expect(finance.call('Donor/Get', { id: ids[0] })).rejects.toThrow(/^404/);
+  expect(await tablesOfTenantHolding(foundation.tenantId, '只此一回')).toEqual([]);
+  const [again] = await giftsOf(await settle(bill, { payoutMode: 'None' }));
+  expect(await finance.call('Donor/Get', { id: again.donatorId })).toMatchObject({ name: '只此一回', totalMoney: 10 });
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});

@@ -88,7 +88,10 @@ test('those who asked go out once, their numbers come back, and each file reache
     finance.call(`${DONATION}/Update`, { ...gifts[3], receiptCode: '00010126', receiptNo: '0000000001' }),
   ).rejects.toThrow(/已用于/);
 
-  await expect(attach({ '0000000001.pdf': pdf('一'), '77.pdf': pdf('?') })).rejects.toThrow(/^400 .*77.pdf/);
+  expect(await attach({ '0000000001.pdf': pdf('一'), '77.pdf': pdf('?') })).toEqual({
+    attachedCount: 1,
+    problems: ['“77.pdf”的文件名里没有这一批的票据号码'],
+  });
   await attach({ '王伟_0000000001.pdf': pdf('一'), '000101260000000002.PDF': pdf('二'), '0000000003.pdf': pdf('三') });
   await expect(ask('Send')).rejects.toThrow(/^409 .*邮件服务/);
   await foundation.admin.call('Smtp/UpdateSettings', mailbox.settings);
@@ -104,13 +107,24 @@ test('those who asked go out once, their numbers come back, and each file reache
   ]);
   expect(String(await finance.download('Attachment/Download', { id: (await read())[0].fileId }))).toBe(pdf('一'));
   await expect(staff.download('Attachment/Download', { id: (await read())[0].fileId })).rejects.toThrow(/^40[34]/);
+  await finance.call('Donor/Update', {
+    ...(await finance.call('Donor/Get', { id: wang.donorId })),
+    email: 'wang@example.org',
+  });
+  expect((await read())[0].delivery).toBeNull();
+  await ask('Send');
+  await expect.poll(async () => (await read())[0].delivery, { timeout: 30_000 }).toMatch(/已发送/);
+  expect(['wei', 'wang'].map((name) => mailbox.to(`${name}@example.org`).length)).toEqual([1, 1]);
 
   const kept = (text: string) =>
     tablesOfTenantHolding(foundation.tenantId, createHash('sha256').update(pdf(text)).digest('hex'));
   await attach({ '0000000001.pdf': pdf('换') });
-  expect(await kept('换')).toEqual(['attachments']);
+  expect([await kept('换'), await kept('?')]).toEqual([['attachments'], []]);
   await secretary.call('Donor/Erase', { id: wang.donorId, name: '王伟' });
-  expect(await attach({ '0000000001.pdf': pdf('又'), '0000000002.pdf': pdf('二') })).toEqual({ attachedCount: 1 });
+  expect(await attach({ '0000000001.pdf': pdf('又'), '0000000002.pdf': pdf('二') })).toEqual({
+    attachedCount: 1,
+    problems: [],
+  });
   expect([(await read())[0].fileId, await kept('一'), await kept('换'), await kept('又')]).toEqual([null, [], [], []]);
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });

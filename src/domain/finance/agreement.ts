@@ -43,7 +43,7 @@ export const agreement = defineRecord({
       required: true,
       identifier: true,
       maxLength: 64,
-      hint: '填了这个协议号的捐赠都算作已收',
+      hint: '这位捐赠人的捐赠填了这个号，就算作已收',
     }),
     donorId: f.ref('捐赠人', donor, { required: true }),
     fundId: f.ref('限定用途', fund),

@@ -45,7 +45,8 @@ const useReport = z.object({
   funds: z.array(
     z.object({
       id: z.string(),
-      name: z.string(),
+      /** Null for a pooled restricted fund, which may be named after another donor. */
+      name: text,
       givenMoney: z.number(),
       /** Of all that the fund has received. Null where it holds this money alone. */
       share: z.number().nullable(),
@@ -98,7 +99,7 @@ export const donorCalls = {
     typed<GiftPeriod & { id?: string; repeatsUncertain?: boolean }>(
       period.extend({ id: uuid.optional(), repeatsUncertain }),
     ),
-    lettersQueued.extend({ sentBeforeCount: z.int() }),
+    lettersQueued,
   ),
   getUseReport: call('GET', 'GetUseReport', subject, useReport),
   getReportPhoto: call('GET', 'GetReportPhoto', subject.extend({ photoId: uuid }), download),

@@ -9,5 +9,6 @@ export const lettersQueued = z.object({
   queuedCount: z.int(),
   /** Those that were held back, since they may already have gone out. */
   uncertainCount: z.int(),
+  sentBeforeCount: z.int(),
   withoutEmailCount: z.int(),
 });

@@ -133,8 +133,13 @@ export const receiptCalls = {
   /** Puts one receipt that has no number, or with no `receiptId` all of them, back in the queue. */
   release: call('POST', 'Release', ofReceipt.partial({ receiptId: true }), dto),
   void: call('POST', 'Void', ofReceipt.extend({ redNo: z.string().trim().max(32).nullish() }), z.null()),
-  /** Each file goes to the receipt whose number is in its name. */
-  attachFiles: fileCall(service)('POST', 'AttachFiles', byUuid, z.object({ attachedCount: z.int() })),
+  /** Each file goes to the receipt whose number is in its name. `problems` names each that fits none, and is not kept. */
+  attachFiles: fileCall(service)(
+    'POST',
+    'AttachFiles',
+    byUuid,
+    z.object({ attachedCount: z.int(), problems: z.array(z.string()) }),
+  ),
   send: call('POST', 'Send', byUuid.extend({ repeatsUncertain }), lettersQueued.extend({ withoutFileCount: z.int() })),
   /** The files that have not gone by e-mail. */
   downloadFiles: call('GET', 'DownloadFiles', byUuid, download),

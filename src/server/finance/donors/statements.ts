@@ -1,4 +1,4 @@
-import { and, asc, countDistinct, eq, gte, inArray, isNotNull, lte, sql, type SQL } from 'drizzle-orm';
+import { and, asc, between, countDistinct, eq, gte, inArray, isNotNull, lte, not, sql, type SQL } from 'drizzle-orm';
 import { donor } from '@/domain/finance/donor';
 import { donorCalls, type DonorStatement, type GiftPeriod } from '@/domain/finance/donor-calls';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -7,6 +7,7 @@ import { formatYuan, sumOfYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { donorType } from '@/server/finance/income/donors';
 import { deliveriesOf, letterJob, queueLetters } from '@/server/finance/income/letters';
+import { donorLetters } from '@/server/finance/income/tables';
 import { donations, donors, funds } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -28,19 +29,39 @@ function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
   );
 }
 
-/** A key says what its letter holds, so that the same statement is not sent twice, whichever dates are asked for. */
+/** A key says what its letter holds and where it goes, so that the same statement is not sent twice, whichever dates are asked for. */
 function lettersFor({ tx }: TenantContext, period: GiftPeriod, donorIds?: string[]) {
-  const content = sql`md5(string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id}))`;
+  const content = sql`md5(concat(${donors.email}, string_agg(concat(${donations.id}, ${donations.receiptStatus}, ${donations.receiptNo}), ' ' order by ${donations.id})))`;
   return tx
     .select({
       donorId: donors.id,
       email: donors.email,
-      key: sql<string>`concat('statement ', ${donors.id}, ' ', ${content})`,
+      key: sql<string>`concat_ws(' ', 'statement', ${donors.id}, min(${donations.incomeDate}), max(${donations.incomeDate}), ${content})`,
     })
     .from(donations)
     .innerJoin(donors, eq(donors.id, donations.donatorId))
     .where(and(givenIn(period), donorIds && isAnyOf(donors.id, donorIds)))
     .groupBy(donors.id, donors.email);
+}
+
+/** A statement replaces those that went out with gifts of its period, so any of them may be sent again to correct it. */
+async function forgetReplaced(
+  { tx }: TenantContext,
+  donorId: string,
+  { startDate, endDate }: GiftPeriod,
+): Promise<void> {
+  const { key, sentAt, hasFailed } = donorLetters;
+  await tx
+    .delete(donorLetters)
+    .where(
+      and(
+        between(key, `statement ${donorId} 0`, `statement ${donorId} 9`),
+        isNotNull(sentAt),
+        not(hasFailed),
+        endDate ? lte(sql`split_part(${key}, ' ', 3)`, endDate) : undefined,
+        startDate ? gte(sql`split_part(${key}, ' ', 4)`, startDate) : undefined,
+      ),
+    );
 }
 
 async function statementsOf(
@@ -91,11 +112,12 @@ async function statementsOf(
 export const statementLetterJob = letterJob<GiftPeriod & { donorId: string }>(
   'statement-letter',
   donor.service,
-  (job, { donorId, ...period }) =>
+  (job, { donorId, key: _key, ...period }) =>
     job.transact(async (context) => {
       const givers = await context.tx.select().from(donors).where(eq(donors.id, donorId));
       const [[statement], sender] = [await statementsOf(context, givers, period), await foundationName(context)];
       if (!statement?.items.length) return undefined;
+      await forgetReplaced(context, donorId, period);
       const lines = statement.items.map(({ date, money, purpose, isGoods, receiptNo }) =>
         [date, money < 0 ? '退还' : isGoods && '物资', formatYuan(money), purpose, receiptNo && `票据 ${receiptNo}`]
           .filter(Boolean)
@@ -152,7 +174,6 @@ export const donorStatementRoutes: Route[] = [
       const counts = await queueLetters(context, statementLetterJob, letters, repeatsUncertain);
       return {
         ...counts,
-        sentBeforeCount: letters.length - counts.queuedCount - counts.uncertainCount,
         withoutEmailCount: givers.length - letters.length,
       };
     },

@@ -8,6 +8,7 @@ import { albums, photos } from '@/server/cms/tables';
 import { loadFunds, type FundRow } from '@/server/finance/books/funds';
 import { total } from '@/server/finance/books/ledger';
 import { EVER_SPENT } from '@/server/finance/books/year-figures';
+import { fundIdOf, isUnder } from '@/server/finance/income/under-agreement';
 import { agreements, donations, donors, entries } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -40,15 +41,12 @@ export async function subjectOf(
 }
 
 /** A pooled fund may be named after another of its donors. */
-const nameOf = ({ kind, name }: FundRow, isPooled: boolean): string =>
-  kind === 'Restricted' && isPooled ? '与其他捐赠共用的限定性资金' : name;
+const nameOf = ({ kind, name }: FundRow, isPooled: boolean): string | null =>
+  kind === 'Restricted' && isPooled ? null : name;
 
 async function moneyOf(context: TenantContext, subject: ReportSubject) {
   const { tx } = context;
-  const [{ giver, signed }, { unrestricted, general, withId }] = [
-    await subjectOf(context, subject),
-    await loadFunds(context),
-  ];
+  const [{ giver, signed }, allFunds] = [await subjectOf(context, subject), await loadFunds(context)];
   const { fundId, capitalProperty, incomeDate } = donations;
   const gifts = await tx
     .select({
@@ -58,17 +56,10 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
       money: total(donations.totalIncomeMoney),
     })
     .from(donations)
-    .where(
-      and(
-        signed ? eq(donations.agreementNo, signed.agreementNo) : eq(donations.donatorId, giver.id),
-        eq(donations.isApproved, true),
-      ),
-    )
+    .where(signed ? isUnder(signed) : and(eq(donations.donatorId, giver.id), eq(donations.isApproved, true)))
     .groupBy(fundId, capitalProperty, incomeDate);
   const [funds, uses]: [UseReport['funds'], Map<string | null, number>] = [[], new Map()];
-  for (const [id, own] of groupBy(gifts, (gift) =>
-    gift.capitalProperty === 'Finite' ? (gift.fundId ?? general.id) : unrestricted.id,
-  )) {
+  for (const [id, own] of groupBy(gifts, (gift) => fundIdOf(allFunds, gift))) {
     const moves = await tx
       .select({
         date: entries.date,
@@ -86,7 +77,7 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
     if (given !== 0)
       funds.push({
         id: String(funds.length),
-        name: nameOf(withId(id), isPooled),
+        name: nameOf(allFunds.withId(id), isPooled),
         givenMoney: toYuan(given),
         share: isPooled ? given / received : null,
       });

@@ -4,16 +4,18 @@ import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
 import { formatFen } from '@/domain/values/money';
-import { futureObjection } from '@/server/finance/books/ledger';
+import { LIVE } from '@/server/finance/books/budget';
+import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
 import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
 import { draftDonatedGoods, dropDonatedGoods } from '@/server/finance/goods/goods';
 import { donations } from '@/server/finance/tables';
-import { recordType, type Context, type Row } from '@/server/platform/context';
+import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
 import { lookUp } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { records } from '@/server/platform/writing/records';
 import { briefOnDonor, registerDonors } from './donors';
 import {
   admitIncome,
@@ -35,7 +37,8 @@ import {
   refuseIfInBatch,
   voidedReceiptsOf,
 } from './receipts';
-import { checkMove, refuseIfReturned, returnObjections, warnOfReturn } from './returns';
+import { checkMove, refuseIfReturned, returnObjections, strandedReturns, warnOfReturn } from './returns';
+import { agreementObjections, hasNumber, warnOfNumber } from './under-agreement';
 
 type Donation = Row<typeof donation>;
 
@@ -84,6 +87,23 @@ function refuseIfReceiptIssued(rows: Donation[]): void {
   if (issued) throw conflict(`${issued.code} 已开具捐赠票据。请先收回并作废票据，再作废这笔捐赠`);
 }
 
+/** For a number or a donor that is written on a gift after its submission. */
+async function checkAgreement(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  const field = (['agreementNo', 'donatorId'] as const).find((name) => changed.has(name));
+  if (!field || !values.agreementNo || !LIVE.some((phase) => phase === before?.auditPhase)) return;
+  await lockBooks(context);
+  const [objection] = await agreementObjections(context, [values], before?.isApproved);
+  if (objection) throw invalidField(field, objection);
+}
+
+/** A gift that gets another number takes along the returns which nothing else would stand behind. */
+async function renumberReturns(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  const { donatorId, agreementNo, totalIncomeMoney } = values;
+  if (!before?.isApproved || !changed.has('agreementNo') || !donatorId || (totalIncomeMoney ?? 0) < 0) return;
+  for (const { id } of await strandedReturns(context, donatorId))
+    await records(context, donationType, 'effect').update(id, { agreementNo });
+}
+
 export const donationType = recordType(donation, donations, {
   complete: (caller, { before, values }) => ({
     handlerUserId: values.handlerUserId ?? before?.creatorUserId ?? caller.userId,
@@ -102,24 +122,34 @@ export const donationType = recordType(donation, donations, {
       throw invalidField('bankSerialNo', '来自平台结算的捐赠，流水号是账单上的订单号，不能修改');
     await checkSerial(context, change, change.values.donatorName);
     await checkReceipt(context, change);
+    await checkAgreement(context, change);
     await checkMove(context, change);
   },
-  afterWrite: noteVoidedReceipt,
+  async afterWrite(context, change) {
+    await noteVoidedReceipt(context, change);
+    await renumberReturns(context, change);
+  },
   expand: voidedReceiptsOf,
-  filters: { awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)) },
+  filters: {
+    awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)),
+    agreementNo: (text) => hasNumber(donations.agreementNo, text),
+  },
   pairSearch: 'donations_with_pairs',
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
     ...(await warnOfIncome(context, row)),
+    ...(await warnOfNumber(context, row)),
     ...warnOfReturn(row),
   ],
   brief: briefOnDonor,
   lock: lockIncome,
   async objections(context, rows) {
     const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);
+    const misplaced = await agreementObjections(context, rows);
     const own = rows.map(
-      (row, index) => shared[index] ?? goodsObjection(row) ?? futureObjection(context, row.receiptDate),
+      (row, index) =>
+        shared[index] ?? misplaced[index] ?? goodsObjection(row) ?? futureObjection(context, row.receiptDate),
     );
     const returns = await returnObjections(context, rows, (index) => own[index] === undefined);
     return own.map((objection, index) => returns[index] ?? objection);

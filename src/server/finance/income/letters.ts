@@ -13,7 +13,7 @@ import { conflict } from '@/server/platform/refusal';
 import { settingsOf } from '@/server/platform/services/settings';
 import { donorLetters } from './tables';
 
-// E-mail to donors. A letter is written when it is sent, so it follows an erasure, a void or a new address.
+// E-mail to donors. A letter is written when it is sent, so it follows an erasure or a void.
 
 type Letter<Subject> = Subject & { key: string };
 type Written = Omit<Mail, 'to'> & { donorId: string | null };
@@ -51,7 +51,7 @@ async function addressOf({ tx, runtime }: TenantContext, donorId: string): Promi
 export function letterJob<Subject>(
   name: string,
   service: string,
-  write: (job: JobRun, subject: Subject) => Promise<Written | undefined>,
+  write: (job: JobRun, letter: Letter<Subject>) => Promise<Written | undefined>,
 ): Job<Letter<Subject>> {
   async function run(job: JobRun, letter: Letter<Subject>): Promise<void> {
     const isThis = eq(donorLetters.key, letter.key);
@@ -82,7 +82,7 @@ export async function queueLetters<Subject>(
   job: Job<Letter<Subject>>,
   letters: Letter<Subject>[],
   repeatsUncertain = false,
-): Promise<{ queuedCount: number; uncertainCount: number }> {
+): Promise<Record<'queuedCount' | 'uncertainCount' | 'sentBeforeCount', number>> {
   const { tx, now } = context;
   if (!(await settingsOf(context, smtp)))
     throw conflict('还没有设置邮件服务。可以下载或打印后另行发送', { label: '外部服务', url: SERVICES_PATH });
@@ -112,5 +112,5 @@ export async function queueLetters<Subject>(
     );
     counts.uncertainCount += await tx.$count(donorLetters, and(isInPart, isUncertain(now)));
   }
-  return counts;
+  return { ...counts, sentBeforeCount: letters.length - counts.queuedCount - counts.uncertainCount };
 }

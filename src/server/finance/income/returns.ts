@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, lt, min, ne, not, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNull, lt, min, ne, not, sql } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
@@ -10,6 +10,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { donorsNamed } from './donors';
+import { loadAgreements, type AgreementOf } from './under-agreement';
 
 // A return is a gift below zero. A donor gets back no more than they gave, and holds receipts for no more than is left.
 
@@ -24,10 +25,24 @@ interface Standing {
   days: Map<string, number>;
   /** The part of `net` in each restricted fund. */
   restricted: Map<string | null, number>;
+  /** The part of `net` in each fund under each agreement, or under none. */
+  parts: Map<string, number>;
+  agreementOf: AgreementOf;
 }
-type Tally = Pick<Counted, 'capitalProperty' | 'fundId'> & { money: number; receipted: number; date: string | null };
+type Placed = Pick<Counted, 'capitalProperty' | 'fundId' | 'agreementNo'>;
+type Tally = Placed & { money: number; receipted: number; date: string | null };
 
-const newStanding = (): Standing => ({ net: 0, receipted: 0, days: new Map(), restricted: new Map() });
+const newStanding = (agreementOf: AgreementOf = () => undefined): Standing => ({
+  net: 0,
+  receipted: 0,
+  days: new Map(),
+  restricted: new Map(),
+  parts: new Map(),
+  agreementOf,
+});
+const partOf = ({ agreementOf }: Standing, gift: Placed): string =>
+  `${gift.capitalProperty === 'Finite' && gift.fundId} ${agreementOf(gift)?.agreementNo ?? ''}`;
+const inPartOf = (standing: Standing, gift: Placed): number => standing.parts.get(partOf(standing, gift)) ?? 0;
 /** What the donor has left in the gift's own fund. */
 const inFundOf = ({ net, restricted }: Standing, { capitalProperty, fundId }: Counted): number =>
   capitalProperty === 'Finite'
@@ -46,7 +61,9 @@ const counts = ({ incomeType, earlierGiftDate }: Counted): boolean => incomeType
 const COUNTS = and(ne(donations.incomeType, 'Material'), isNull(donations.earlierGiftDate));
 const isReturn = ({ totalIncomeMoney }: Counted): boolean => (totalIncomeMoney ?? 0) < 0;
 
-function count(standing: Standing, { money, receipted, date, capitalProperty, fundId }: Tally): void {
+function count(standing: Standing, tally: Tally): void {
+  const { money, receipted, date, capitalProperty, fundId } = tally;
+  standing.parts.set(partOf(standing, tally), inPartOf(standing, tally) + money);
   standing.net += money;
   standing.receipted += receipted;
   standing.days.set(date ?? '', (standing.days.get(date ?? '') ?? 0) + money);
@@ -62,7 +79,7 @@ function add(standing: Standing, gift: Counted): void {
 /** Finds where the donors of `asked` stand by their approved gifts and pending returns, apart from `apart`. */
 async function standingsOf(
   context: Context,
-  asked: Gift[],
+  asked: Counted[],
   apart: Gift[],
 ): Promise<(gift: Counted) => Standing | undefined> {
   const { tx } = context;
@@ -75,7 +92,7 @@ async function standingsOf(
       ),
     ),
   );
-  const { totalIncomeMoney: money, donatorId, capitalProperty, fundId } = donations;
+  const { totalIncomeMoney: money, donatorId, capitalProperty, fundId, agreementNo } = donations;
   const pending = await tx
     .select()
     .from(donations)
@@ -90,6 +107,7 @@ async function standingsOf(
       donatorId,
       capitalProperty,
       fundId,
+      agreementNo,
       money: total(money),
       date: donations.incomeDate,
       // A receipt that waits in a batch may have been issued already.
@@ -110,8 +128,9 @@ async function standingsOf(
         isOther,
       ),
     )
-    .groupBy(donatorId, capitalProperty, fundId, donations.incomeDate);
-  const standings = new Map(asked.map((gift) => [keyOf(gift), newStanding()]));
+    .groupBy(donatorId, capitalProperty, fundId, agreementNo, donations.incomeDate);
+  const agreementOf = await loadAgreements(context);
+  const standings = new Map(asked.map((gift) => [keyOf(gift), newStanding(agreementOf)]));
   for (const tally of approved) count(standings.get(tally.donatorId) ?? newStanding(), tally);
   const standingOf = (gift: Counted): Standing | undefined => standings.get(keyOf(gift));
   for (const gift of pending) add(standingOf(gift) ?? newStanding(), gift);
@@ -155,6 +174,9 @@ export async function returnObjections(
       return `“${gift.donatorName}”的捐款减去退还只有 ${formatFen(Math.max(net, 0))}，不能退还 ${formatFen(money)}。退还的是记账之前的捐赠，请填写“原捐赠日期”`;
     if (money > inFund)
       return `“${gift.donatorName}”捐给${gift.capitalProperty === 'Finite' ? '这项' : '非'}限定性资金的只剩 ${formatFen(Math.max(inFund, 0))}，不能从中退还 ${formatFen(money)}。请选择原捐赠的用途`;
+    const [inPart, signed] = [inPartOf(standing, gift), standing.agreementOf(gift)];
+    if (money > inPart)
+      return `“${gift.donatorName}”${signed ? `按协议 ${signed.agreementNo} ` : '在协议之外'}捐给这项资金的只剩 ${formatFen(Math.max(inPart, 0))}，不能从中退还 ${formatFen(money)}。请填写原捐赠的协议号${signed ? '，没有的请留空' : ''}`;
     const byThen = leastFrom(standing, gift.incomeDate ?? '9');
     if (money > byThen)
       return `退还不能早于捐款：“${gift.donatorName}”在 ${gift.incomeDate} 可退的只有 ${formatFen(Math.max(byThen, 0))}`;
@@ -184,19 +206,39 @@ export async function refuseIfReturned(context: Context, taken: Row<typeof donat
   const standingOf = await standingsOf(context, gifts, gifts);
   for (const gift of gifts) {
     const standing = standingOf(gift) ?? newStanding();
-    if (standing.net < standing.receipted || inFundOf(standing, gift) < 0)
+    if (standing.net < standing.receipted || inFundOf(standing, gift) < 0 || inPartOf(standing, gift) < 0)
       throw conflict(`${gift.code} 已经退还给“${gift.donatorName}”，请先撤回或作废退还的记录`);
   }
 }
 
-/** An approved gift may be filed under another donor, if both donors' returns still have gifts behind them. */
+/** An approved gift may be filed under another donor, and a return under another agreement, if all returns still have gifts behind them. */
 export async function checkMove(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
-  if (!before?.isApproved || !changed.has('donatorId')) return;
+  const isRefiled = changed.has('donatorId');
+  if (!before?.isApproved || !(isRefiled || (changed.has('agreementNo') && values.donatorId))) return;
   if (!values.donatorId) throw invalidField('donatorId', '已通过的捐赠须归入一个捐赠人档案');
   await lockBooks(context);
-  await refuseIfReturned(context, [before]);
+  if (isRefiled) await refuseIfReturned(context, [before]);
   const [objection] = await returnObjections(context, [{ ...values, id: before.id }].filter(counts), () => true);
-  if (objection) throw conflict(`这笔退还不能归入所选的捐赠人档案：${objection}`);
+  if (objection)
+    throw conflict(
+      `${isRefiled ? '这笔退还不能归入所选的捐赠人档案' : `退还 ${before.code} 的协议号不能这样改`}：${objection}`,
+    );
+}
+
+/** A donor's latest returns that their fund bears, but not the gifts with the same agreement, or with none. */
+export async function strandedReturns(context: Context, donorId: string): Promise<(typeof donations.$inferSelect)[]> {
+  const isTheirs = and(eq(donations.donatorId, donorId), eq(donations.isApproved, true), COUNTS);
+  const returns = await context.tx
+    .select()
+    .from(donations)
+    .where(and(isTheirs, lt(donations.totalIncomeMoney, 0)))
+    .orderBy(desc(donations.id));
+  const standing = returns[0] && (await standingsOf(context, [returns[0]], []))(returns[0]);
+  return returns.filter((one) => {
+    if (!standing || inPartOf(standing, one) >= 0 || inFundOf(standing, one) < 0) return false;
+    standing.parts.set(partOf(standing, one), inPartOf(standing, one) - (one.totalIncomeMoney ?? 0));
+    return true;
+  });
 }
 
 export const warnOfReturn = ({ earlierGiftDate }: Gift): string[] =>

@@ -17,14 +17,14 @@ import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import { chunksOf } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
-import { fileGivers, NAMELESS } from './givers';
+import { dropGivers, fileGivers, NAMELESS } from './givers';
 import { excessRefunds } from './overlap';
 import { PER_PART } from './waiting';
 
 // A settlement's gifts are donations like any other, each with its entry. Only their approval and seal are the settlement's.
 
 type Settlement = Row<typeof platformSettlement>;
-type Whose = Pick<Row<typeof donation>, 'donatorId' | 'donatorName' | 'capitalProperty' | 'fundId'>;
+type Whose = Pick<Row<typeof donation>, 'donatorId' | 'donatorName' | 'capitalProperty' | 'fundId' | 'agreementNo'>;
 
 const hasReceipt = sql<boolean>`(donations.receipt_status = 'Issued' or ${IS_IN_BATCH})`;
 
@@ -32,10 +32,10 @@ const hasReceipt = sql<boolean>`(donations.receipt_status = 'Issued' or ${IS_IN_
 async function refundedBy(context: Context, { accountNo }: AccountRow, rows: BillRow[]): Promise<Map<unknown, Whose>> {
   const [excess] = await excessRefunds(context, accountNo, rows);
   if (excess) throw conflict(excess.message);
-  const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId } = donations;
+  const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId, agreementNo } = donations;
   const serials = rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : []));
   const found = await context.tx
-    .select({ bankSerialNo, code, hasReceipt, whose: { donatorName, donatorId, capitalProperty, fundId } })
+    .select({ bankSerialNo, code, hasReceipt, whose: { donatorName, donatorId, capitalProperty, fundId, agreementNo } })
     .from(donations)
     .where(
       and(
@@ -55,7 +55,7 @@ export async function refuseUnfitRefunds(context: Context, account: AccountRow, 
   await refundedBy(context, account, rows);
 }
 
-/** A refund goes back to its gift's donor, out of its gift's fund. Returns the entries that lowered a fund. */
+/** A refund goes back to its gift's donor, out of its gift's fund and agreement. Returns the entries that lowered a fund. */
 export async function bookGifts(
   context: Context,
   settlement: Settlement,
@@ -72,6 +72,7 @@ export async function bookGifts(
   const donorIds = await fileGivers(context, own);
   const ownerOf = (index: number): Whose => ({
     ...purpose,
+    agreementNo: null,
     donatorId: donorIds[index] ?? null,
     donatorName: own[index]?.name ?? NAMELESS,
   });
@@ -146,5 +147,6 @@ export async function unbookGifts(context: Context, settlementId: string): Promi
       ofReturners.map(({ id }) => id),
     ),
   );
+  await dropGivers(context, settlementId);
   return [...lowering.values()];
 }

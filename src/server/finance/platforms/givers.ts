@@ -1,12 +1,18 @@
-import { or } from 'drizzle-orm';
+import { and, eq, isNull, ne, notExists, or, sql, type SQL } from 'drizzle-orm';
+import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
+import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { foldWidth } from '@/domain/values/reading';
 import { donorsNamed, lockDonors, otherNamesOf } from '@/server/finance/income/donors';
-import { donors } from '@/server/finance/tables';
+import { agreements, donations, donors, entries, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { allowErasing } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
+import { messages } from '@/server/platform/schema/discussion';
+import { history } from '@/server/platform/schema/records';
 import { chunksOf, eachPaced } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
 
@@ -81,4 +87,71 @@ export async function fileGivers(context: Context, gifts: BillRow[]): Promise<(s
     );
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
   return ids;
+}
+
+/** Somebody entered the record by hand, changed it or wrote about it. */
+const wasWorkedOn = (record: Declaration, { id }: typeof donors | typeof donations): SQL =>
+  sql`(${sql.join(
+    [history, messages].map(
+      (table) =>
+        sql`exists (select from ${table} where ${table.hostType} = ${hostTypeOf(record)} and ${table.hostId} = ${id}::text)`,
+    ),
+    sql` or `,
+  )})`;
+
+/**
+ * Deletes the donors that only voided settlements know. Their gifts lose the name and the message too, which no erasure
+ * could find without the donor.
+ */
+export async function dropGivers(context: Context, settlementId: string): Promise<void> {
+  const { tx } = context;
+  await lockDonors(context);
+  const givers = await tx
+    .selectDistinct({ id: donations.donatorId })
+    .from(donations)
+    .where(eq(donations.settlementId, settlementId));
+  const isOfUse = or(
+    isNull(donations.settlementId),
+    ne(donations.auditPhase, 'Voided'),
+    wasWorkedOn(donation, donations),
+  );
+  const isUnused = and(
+    sql`not ${wasWorkedOn(donor, donors)}`,
+    notExists(
+      tx
+        .select()
+        .from(donations)
+        .where(and(eq(donations.donatorId, donors.id), isOfUse)),
+    ),
+    notExists(tx.select().from(agreements).where(eq(agreements.donorId, donors.id))),
+    notExists(tx.select().from(receipts).where(eq(receipts.donorId, donors.id))),
+  );
+  await allowErasing(context);
+  for (const part of chunksOf(
+    context,
+    '清理捐赠人档案',
+    givers.flatMap(({ id }) => id ?? []),
+    2000,
+  )) {
+    const unused = await tx
+      .select({ id: donors.id })
+      .from(donors)
+      .where(and(isAnyOf(donors.id, part), isUnused))
+      .for('update');
+    const ids = unused.map(({ id }) => id);
+    const isTheirs = isAnyOf(donations.donatorId, ids);
+    const gifts = await tx.select({ id: donations.id }).from(donations).where(isTheirs);
+    await tx
+      .update(entries)
+      .set({ counterparty: ERASED_NAME })
+      .where(
+        isAnyOf(
+          entries.sourceId,
+          gifts.map(({ id }) => id),
+        ),
+      );
+    await derivedRows(context, donations).set(isTheirs, { donatorId: null, donatorName: ERASED_NAME, remark: null });
+    await derivedRows(context, donors).remove(isAnyOf(donors.id, ids));
+  }
+  await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
 }

@@ -18,20 +18,24 @@ import type { Upload } from '@/server/platform/files/uploads';
 import { zipOf } from '@/server/platform/files/zip';
 import type { Download } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
-import { conflict, invalid } from '@/server/platform/refusal';
+import { conflict } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
 import { foundationName } from '@/server/platform/tenancy/tenants';
 import { lockBatch } from './batches';
 
 // The receipts' own files, from the 财政票据 system to each donor.
 
-export const keyOf = (receiptId: string): string => `receipt ${receiptId}`;
-const IS_ITS_LETTER = eq(donorLetters.key, sql`'receipt ' || ${receipts.id}`);
+/** Of a receipt joined with its donor. At a corrected address it is another letter. */
+export const LETTER_KEY = sql<string>`concat_ws(' ', 'receipt', ${receipts.id}, md5(${donors.email}))`;
 const STANDS = and(isNotNull(receipts.receiptNo), not(receipts.isVoid));
 const FILE_KINDS = /\.(pdf|ofd|png|jpe?g)$/i;
 
 /** A file is named by its number alone, or with its code before it. None is kept that an erasure could not find. */
-export async function attachFiles(context: Context, id: string, uploads: Upload[]): Promise<{ attachedCount: number }> {
+export async function attachFiles(
+  context: Context,
+  id: string,
+  uploads: Upload[],
+): Promise<OutputOf<typeof receiptCalls.attachFiles>> {
   const { tx } = context;
   const batch = await lockBatch(context, id);
   const issued = await tx
@@ -55,12 +59,14 @@ export async function attachFiles(context: Context, id: string, uploads: Upload[
       : '不是 PDF 或图片。压缩包请先解压';
     return { upload, receipt, message: problem && `“${upload.fileName}”${problem}` };
   });
-  const errors = found.flatMap(({ message }) => (message ? [{ field: 'file', message }] : []));
-  if (errors.length > 0) throw invalid(errors.slice(0, 10));
-  const ofErased = found.flatMap(({ upload, receipt }) => (receipt?.payerName === ERASED_NAME ? [upload.id] : []));
+  const problems = found.flatMap(({ message }) => message || []);
+  const unkept: string[] = [];
   const replaced: string[] = [];
-  for (const { upload, receipt } of found) {
-    if (!receipt || ofErased.includes(upload.id)) continue;
+  for (const { upload, receipt, message } of found) {
+    if (!receipt || message || receipt.payerName === ERASED_NAME) {
+      unkept.push(upload.id);
+      continue;
+    }
     if (receipt.fileId) replaced.push(receipt.fileId);
     receipt.fileId = upload.id;
     // Not by its own name, which may hold the donor's.
@@ -72,9 +78,9 @@ export async function attachFiles(context: Context, id: string, uploads: Upload[
       .where(eq(attachments.id, upload.id));
     await tx.update(receipts).set({ fileId: upload.id }).where(eq(receipts.id, receipt.id));
   }
-  await discardFiles(context, isAnyOf(attachments.id, [...ofErased, ...replaced]));
+  await discardFiles(context, isAnyOf(attachments.id, [...unkept, ...replaced]));
   await announceChange(context, receiptBatch, 'dataUpdated', batch);
-  return { attachedCount: uploads.length - ofErased.length };
+  return { attachedCount: uploads.length - unkept.length, problems };
 }
 
 /** Numbers and amounts stay. The 财政票据 system keeps the receipts themselves. */
@@ -96,13 +102,14 @@ export async function eraseFromReceipts(context: Context, donorId: string): Prom
 export const receiptLetterJob = letterJob<{ receiptId: string }>(
   'receipt-letter',
   receiptBatch.service,
-  async (job, { receiptId }) => {
+  async (job, { receiptId, key }) => {
     const found = await job.transact(async (context) => {
       const [row] = await context.tx
         .select({ receipt: receipts, file: attachments })
         .from(receipts)
         .innerJoin(attachments, eq(attachments.id, receipts.fileId))
-        .where(and(eq(receipts.id, receiptId), STANDS));
+        .innerJoin(donors, eq(donors.id, receipts.donorId))
+        .where(and(eq(receipts.id, receiptId), STANDS, eq(LETTER_KEY, key)));
       return row && { ...row.receipt, stored: await locate(context, row.file), sender: await foundationName(context) };
     });
     if (!found) return undefined;
@@ -122,11 +129,11 @@ export async function sendReceipts(
 ): Promise<OutputOf<typeof receiptCalls.send>> {
   const batch = await lockBatch(context, id);
   const issued = await context.tx
-    .select({ id: receipts.id, fileId: receipts.fileId, email: donors.email })
+    .select({ id: receipts.id, fileId: receipts.fileId, email: donors.email, key: LETTER_KEY })
     .from(receipts)
     .leftJoin(donors, eq(donors.id, receipts.donorId))
     .where(and(eq(receipts.batchId, id), STANDS));
-  const letters = issued.flatMap((one) => (one.fileId && one.email ? [{ key: keyOf(one.id), receiptId: one.id }] : []));
+  const letters = issued.flatMap((one) => (one.fileId && one.email ? [{ key: one.key, receiptId: one.id }] : []));
   await announceChange(context, receiptBatch, 'dataUpdated', batch);
   return {
     ...(await queueLetters(context, receiptLetterJob, letters, repeatsUncertain)),
@@ -141,7 +148,8 @@ export async function unsentFiles(context: Context, id: string): Promise<Downloa
     .select({ folder: receipts.payerName, file: attachments })
     .from(receipts)
     .innerJoin(attachments, eq(attachments.id, receipts.fileId))
-    .leftJoin(donorLetters, IS_ITS_LETTER)
+    .leftJoin(donors, eq(donors.id, receipts.donorId))
+    .leftJoin(donorLetters, eq(donorLetters.key, LETTER_KEY))
     .where(and(eq(receipts.batchId, id), STANDS, sql`(${isNull(donorLetters.key)} or ${donorLetters.hasFailed})`))
     .orderBy(asc(receipts.code));
   if (found.length === 0) throw conflict('没有还未发出的票据文件');

@@ -19,7 +19,7 @@ import { readFile } from '@/server/platform/sheets/reader';
 import { filledTemplate, ownColumns, receiveTemplate, storedTemplate } from '@/server/platform/sheets/templates';
 import { records } from '@/server/platform/writing/records';
 import { lockBatch, receiptBatchType, receiptIn, recount, release } from './batches';
-import { attachFiles, keyOf, sendReceipts, unsentFiles } from './delivery';
+import { attachFiles, LETTER_KEY, sendReceipts, unsentFiles } from './delivery';
 import { voidReceipts } from './gift-writes';
 import { importNumbers } from './numbers';
 import { prepareBatch } from './prepare';
@@ -37,25 +37,26 @@ async function receiptsOf(
     : undefined;
   const where = and(eq(receipts.batchId, id), isFound);
   const found = await tx
-    .select()
+    .select({ receipt: receipts, key: LETTER_KEY })
     .from(receipts)
+    .leftJoin(donors, eq(donors.id, receipts.donorId))
     .where(where)
     .orderBy(asc(receipts.code))
     .limit(maxResultCount)
     .offset(skipCount);
   const deliveries = await deliveriesOf(
     context,
-    found.map((receipt) => keyOf(receipt.id)),
+    found.map(({ key }) => key),
   );
   return {
     totalCount: await tx.$count(receipts, where),
-    items: found.map((receipt) => {
+    items: found.map(({ receipt, key }) => {
       const { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId } = receipt;
       const facts = { code, payerName, donorId, giftCount, receiptNo, receiptDate, isVoid, redNo, fileId };
       return Object.assign(facts, {
         id: receipt.id,
         money: toYuan(receipt.money),
-        delivery: deliveries.get(keyOf(receipt.id)) ?? null,
+        delivery: deliveries.get(key) ?? null,
       });
     }),
   };
