@@ -1,5 +1,5 @@
 import { Box, Flex, Image } from '@chakra-ui/react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
 import { activities } from '@/features/activities/feature';
 import { finance } from '@/features/finance/feature';
@@ -13,7 +13,8 @@ import { Crashed } from './shell/dead-ends';
 
 function Frame(): ReactNode {
   const title = useScreen()?.title;
-  useEffect(() => void (document.title = `${title} - 善录`), [title]);
+  const [owner = '善录', setOwner] = useState<string>();
+  useEffect(() => void (document.title = `${title} - ${owner}`), [title, owner]);
   return (
     <>
       <Flex
@@ -27,10 +28,10 @@ function Frame(): ReactNode {
         color="white"
         fontWeight="semibold"
       >
-        <Image src="/logo.svg" alt="" boxSize="30px" /> 善录
+        <Image src="/logo.svg" alt="" boxSize="30px" /> {owner}
       </Flex>
       <Box as="main" maxW="900px" mx="auto" p={{ base: 3, md: 6 }} pb={10}>
-        <Outlet />
+        <Outlet context={setOwner} />
       </Box>
     </>
   );

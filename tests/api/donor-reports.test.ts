@@ -192,11 +192,14 @@ test("an agreement counts its own donor's gifts and returns, in its fund, in any
     [0, 0],
     [6000, 6000],
   ]);
-  const mistyped = await give('庚公司', 5000, { ...inFund, agreementNo: 'GS-01' });
+  await give('庚公司', 5000, { ...inFund, agreementNo: 'GS-01' });
   await expect(first.send(admin, 'Void', { opinion: '记错' })).rejects.toThrow(/^409 .*已经退还/);
-  const warnings = async ({ id: giftId }: any) =>
-    (await finance.call(`${DONATION}/GetAuditStatus`, { id: giftId })).warnings;
-  expect([await warnings(mistyped), await warnings(foreign)]).toEqual([[expect.stringMatching(/GS-01.*GS-1/)], []]);
+  async function warningsOn(donatorName: string) {
+    const draft = await finance.call(`${DONATION}/Create`, gift({ donatorName, agreementNo: 'GS-01' }));
+    return (await finance.call(`${DONATION}/GetStatus`, { audit: draft.id })).warnings.join();
+  }
+  expect(await warningsOn('庚公司')).toMatch(/GS-01 不是.*GS-1/);
+  expect(await warningsOn('辛公司')).not.toContain('协议');
   await give('庚公司', -1, inFund);
   await expect(sign(donorId, 'GS-01')).rejects.toThrow(/^409 .*与原捐赠的不同/);
   expect(await books.problems()).toEqual([]);

@@ -238,7 +238,7 @@ test('a void leaves nothing of the donors that only its bill made, and the corre
   const id = await settle(bill, { payoutMode: 'None' });
   const ids = (await giftsOf(id)).map(({ donatorId }) => donatorId);
   await settle(list('2026-05-04,V9,后来又捐,20,13700000003'), { payoutMode: 'None' });
-  await finance.call('Donor/Update', { ...(await finance.call('Donor/Get', { id: ids[3] })), remark: '通过电话' });
+  await finance.call('Donor/Update', { id: ids[3], version: 1, remark: '通过电话' });
   await undo(id);
   expect((await giftsOf(id)).map(({ donatorId }) => donatorId)).toEqual([null, known.id, ids[2], ids[3]]);
   await expect(finance.call('Donor/Get', { id: ids[0] })).rejects.toThrow(/^404/);

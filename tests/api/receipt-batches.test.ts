@@ -165,6 +165,7 @@ test('a gift in a batch is not voided or returned until its receipt is taken out
   await ask('Void', { receiptId: receipts[3].id, redNo: '0000000016' });
   expect((await ask('GetReceipts')).items.map(({ redNo }: any) => redNo)).toEqual(['0000000015', null, '0000000016']);
   expect(await giftOf(returned)).toMatchObject({ receiptStatus: 'Voided', voidedReceipts: '00010126-0000000014' });
+  expect(await ask('Get')).toMatchObject({ receiptCount: 1, totalMoney: 60 });
   await giveBack();
   await expect(batchOf({ donationIds: [returned.id] })).rejects.toThrow(/^409 .*有退还/);
 

@@ -63,3 +63,10 @@ export const agreement = defineRecord({
   customFilters: { isOverdue: f.boolean('捐款逾期'), hasReportDue: f.boolean('报告到期') },
   unique: [['agreementNo']],
 });
+
+/** What to tell of a gift whose number is none of its donor's agreements. With no agreements, a number is only text. */
+export function unknownNumberNote(agreementNo: string, ofDonor: { agreementNo: string }[]): string | undefined {
+  const numbers = ofDonor.map((one) => one.agreementNo);
+  if (numbers.length === 0 || numbers.some((one) => one.toUpperCase() === agreementNo.toUpperCase())) return undefined;
+  return `协议号 ${agreementNo} 不是这位捐赠人的协议（${numbers.slice(0, 5).join('、')}），这笔不计入协议`;
+}

@@ -12,3 +12,4 @@ export const lettersQueued = z.object({
   sentBeforeCount: z.int(),
   withoutEmailCount: z.int(),
 });
+export type LettersQueued = z.output<typeof lettersQueued>;

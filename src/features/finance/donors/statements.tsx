@@ -18,7 +18,6 @@ import { useUrlState, type UrlState } from '@/ui/list/use-list';
 import { DialogButton } from '@/ui/modal';
 import { Paper, Printable } from '@/ui/printable';
 import { Empty, Loaded } from '@/ui/states';
-import { toastSuccess } from '@/ui/toaster';
 import { useToday } from '@/ui/today';
 import { readId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
@@ -44,23 +43,12 @@ function usePeriod({ params, set }: UrlState): [Period, inputs: ReactNode] {
 }
 
 function SendButton({ id, period }: { id?: string; period: Period }): ReactNode {
-  async function send(repeatsUncertain: boolean): Promise<void> {
-    const sent = await request(
-      donorCalls.sendStatements,
-      { id, repeatsUncertain, ...period },
-      { quiet: true, timeout: 0 },
-    );
-    const left = [
-      sent.uncertainCount > 0 && `${sent.uncertainCount} 份不确定是否发出，没有再发`,
-      sent.sentBeforeCount > 0 && `${sent.sentBeforeCount} 份已经发过`,
-      sent.withoutEmailCount > 0 && `${sent.withoutEmailCount} 位没有邮箱`,
-    ];
-    toastSuccess([`正在发送 ${sent.queuedCount} 份`, ...left.filter(Boolean)].join('，'));
-  }
+  const send = (repeatsUncertain: boolean) =>
+    request(donorCalls.sendStatements, { id, repeatsUncertain, ...period }, { quiet: true, timeout: 0 });
   const dialog = (close: () => void): ReactNode => (
-    <SendLetters title="发送捐赠对账单" send={send} onClose={close}>
+    <SendLetters title="发送捐赠对账单" unit="份" send={send} onClose={close}>
       {period.startDate} 至 {period.endDate} 的对账单会发到{id ? '这位' : '这段时间每一位'}
-      捐赠人的邮箱。内容相同的不会再发一次。
+      捐赠人的邮箱。内容和邮箱都与上次相同的不会再发。
     </SendLetters>
   );
   return useMay(donor)('Send') && <DialogButton dialog={dialog}>{id ? '发邮件' : '全部发邮件'}</DialogButton>;

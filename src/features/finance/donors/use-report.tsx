@@ -9,9 +9,12 @@ import { dayLabel } from '@/domain/values/dates';
 import { formatRatio, formatYuan } from '@/domain/values/money';
 import { FigureStrip } from '@/ui/figure';
 import { Paper, Printable } from '@/ui/printable';
+import { usePublicOwner } from '@/ui/public-owner';
 import { Empty, Loading } from '@/ui/states';
 
 type PhotoUrl = (photoId: string) => string;
+
+const shareOf = (ratio: number): string => (ratio < 0.001 ? '不到 0.1%' : ` ${formatRatio(ratio, 1)}`);
 
 function ProjectPart({ project, photoUrl }: { project: UseReport['projects'][number]; photoUrl: PhotoUrl }): ReactNode {
   const { name, money, projectMoney, beneficiaryCount, schoolCount, serviceCount, results, photoIds } = project;
@@ -27,8 +30,8 @@ function ProjectPart({ project, photoUrl }: { project: UseReport['projects'][num
       </Heading>
       <Text>
         用了您的 <strong>{formatYuan(money)}</strong>
-        {projectMoney > money && `，占项目支出 ${formatYuan(projectMoney)} 的 ${formatRatio(money / projectMoney, 1)}`}
-        。{reach.length > 0 && `整个项目${reach.join('，')}。`}
+        {projectMoney > money && `，占项目支出 ${formatYuan(projectMoney)} 的${shareOf(money / projectMoney)}`}。
+        {reach.length > 0 && `整个项目${reach.join('，')}。`}
       </Text>
       {results && (
         <Text whiteSpace="pre-wrap" color="fg.muted">
@@ -47,6 +50,11 @@ function ProjectPart({ project, photoUrl }: { project: UseReport['projects'][num
 export function Report({ report, photoUrl }: { report: UseReport; photoUrl: PhotoUrl }): ReactNode {
   const { foundationName, donorName, agreementName, date, givenMoney, overheadMoney, leftMoney, funds, projects } =
     report;
+  const under = agreementName ? `按“${agreementName}”` : '';
+  const opening =
+    givenMoney <= 0
+      ? `没有您${under}捐赠的记录，或捐赠已经全部退还。如有疑问，请联系我们。`
+      : `您${under}捐赠的款物${projects.length > 0 ? '用在了这些地方' : '还没有用于项目'}。`;
   const pooled = funds.filter(({ share }) => share !== null);
   return (
     <Paper>
@@ -55,22 +63,23 @@ export function Report({ report, photoUrl }: { report: UseReport; photoUrl: Phot
         捐赠使用报告
       </Heading>
       <Text>
-        {donorName}：感谢您的支持。截至{dayLabel(date)}，您{agreementName ? `按“${agreementName}”` : ''}
-        捐赠的款物用在了这些地方。
+        {donorName}：{givenMoney > 0 && '感谢您的支持。'}截至{dayLabel(date)}，{opening}
       </Text>
-      <FigureStrip
-        label="捐赠的去向"
-        figures={[
-          ['您捐赠了', formatYuan(givenMoney)],
-          ['用于项目', formatYuan(Math.round((givenMoney - overheadMoney - leftMoney) * 100) / 100)],
-          overheadMoney !== 0 && ['管理和筹资', formatYuan(overheadMoney)],
-          ['还未使用', formatYuan(leftMoney)],
-        ]}
-      />
+      {givenMoney > 0 && (
+        <FigureStrip
+          label="捐赠的去向"
+          figures={[
+            ['您捐赠了', formatYuan(givenMoney)],
+            ['用于项目', formatYuan(Math.round((givenMoney - overheadMoney - leftMoney) * 100) / 100)],
+            overheadMoney !== 0 && ['管理和筹资', formatYuan(overheadMoney)],
+            ['还未使用', formatYuan(leftMoney)],
+          ]}
+        />
+      )}
       {pooled.map(({ id, name, share, ...fund }) => (
         <Text key={id} color="fg.muted">
-          其中 {formatYuan(fund.givenMoney)} 进入“{name}”，与别的收入合在一起使用，占它全部收入的{' '}
-          {(share ?? 0) < 0.001 ? '不到 0.1%' : formatRatio(share, 1)}。
+          其中 {formatYuan(fund.givenMoney)} 进入{name ? `“${name}”` : '一项限定性资金'}
+          ，与别的收入合在一起使用，占它全部收入的{shareOf(share ?? 0)}。
         </Text>
       ))}
       {pooled.length > 0 && (
@@ -80,7 +89,7 @@ export function Report({ report, photoUrl }: { report: UseReport; photoUrl: Phot
         <ProjectPart key={project.id} project={project} photoUrl={photoUrl} />
       ))}
       <Text color="fg.muted" fontSize="xs">
-        支出已扣除退款。本报告不是捐赠票据。
+        {projects.length > 0 && '支出已扣除退款。'}本报告不是捐赠票据。
       </Text>
     </Paper>
   );
@@ -90,6 +99,7 @@ export function Report({ report, photoUrl }: { report: UseReport; photoUrl: Phot
 export function SharedReportPage(): ReactNode {
   const token = useLocation().hash.slice(1, 101);
   const { data, error } = useQuery({ ...query(donorCalls.getSharedReport, { token }, { quiet: true }), ...ONCE });
+  usePublicOwner(data?.foundationName);
   if (data)
     return (
       <Printable>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { agreement, unknownNumberNote } from '@/domain/finance/agreement';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
@@ -21,6 +22,7 @@ import { LinkButton } from '@/ui/page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact, RecordLink } from '@/ui/record/linked';
+import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { PurposeInputs } from './purpose-inputs';
@@ -174,6 +176,18 @@ function ReceiptButtons(): ReactNode {
   return <Commands life={receiptLife} of={dto} size="xs" offers={offers} />;
 }
 
+/** Until it is approved, the record's warnings say this. */
+function UnknownAgreement(): ReactNode {
+  const { agreementNo, donatorId, isApproved } = useShown(donation).dto;
+  const enabled = useMay(agreement)('List') && Boolean(isApproved && agreementNo && donatorId);
+  const own = useQuery({
+    ...query(callsOf(agreement).getAll, { donorId: donatorId ?? undefined, maxResultCount: 1000 }),
+    enabled,
+  });
+  const text = enabled && unknownNumberNote(agreementNo ?? '', own.data?.items ?? []);
+  return text && <Notice status="warning">{text}</Notice>;
+}
+
 export function RecordFacts(): ReactNode {
   const { dto } = useShown(donation);
   const { incomeType, goods, donatorId } = dto;
@@ -185,6 +199,7 @@ export function RecordFacts(): ReactNode {
   );
   return (
     <>
+      <UnknownAgreement />
       <Facts
         of={donation}
         title="到账信息"

@@ -11,7 +11,7 @@ import { FigureStrip } from '@/ui/figure';
 import { RowsGrid } from '@/ui/import/preview';
 import { TableDialog } from '@/ui/import/table-dialog';
 import { Modal } from '@/ui/modal';
-import { RefusalNotice } from '@/ui/states';
+import { Notice, RefusalNotice } from '@/ui/states';
 import { toastSuccess } from '@/ui/toaster';
 
 type DialogProps = { id: string; onClose: () => void };
@@ -51,16 +51,19 @@ export const ImportNumbers = ({ id, onClose }: DialogProps): ReactNode => (
 
 export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
   const [doneCount, setDoneCount] = useState(0);
-  const { mutate, isPending, error, variables } = useMutation({
+  const { mutate, isPending, error, variables, data } = useMutation({
     async mutationFn(files: File[]) {
+      const outcome = { attachedCount: 0, problems: [] as string[] };
       for (let start = 0; start < files.length; start += MAX_FILES_PER_UPLOAD) {
         setDoneCount(start);
-        await upload(receiptCalls.attachFiles, { id }, files.slice(start, start + MAX_FILES_PER_UPLOAD), {
-          quiet: true,
-        });
+        const part = files.slice(start, start + MAX_FILES_PER_UPLOAD);
+        const { attachedCount, problems } = await upload(receiptCalls.attachFiles, { id }, part, { quiet: true });
+        outcome.attachedCount += attachedCount;
+        outcome.problems.push(...problems);
       }
-      toastSuccess(`已上传 ${files.length} 个票据文件`);
-      onClose();
+      if (outcome.problems.length > 0) return outcome;
+      toastSuccess(`已上传 ${outcome.attachedCount} 个票据文件`);
+      return void onClose();
     },
   });
   return (
@@ -76,28 +79,23 @@ export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
         onFiles={mutate}
       />
       {error && doneCount > 0 && <Text>前 {doneCount} 个已经上传。</Text>}
+      {data && (
+        <Notice status="warning">
+          <Text whiteSpace="pre-line" maxH={60} overflowY="auto">
+            {[`已上传 ${data.attachedCount} 个。这 ${data.problems.length} 个没有保存：`, ...data.problems].join('\n')}
+          </Text>
+        </Notice>
+      )}
       <RefusalNotice error={error} />
     </Modal>
   );
 }
 
 export function SendReceipts({ id, onClose }: DialogProps): ReactNode {
-  async function send(repeatsUncertain: boolean): Promise<void> {
-    const { queuedCount, uncertainCount, withoutEmailCount, withoutFileCount } = await request(
-      receiptCalls.send,
-      { id, repeatsUncertain },
-      { quiet: true },
-    );
-    const left = [
-      uncertainCount > 0 && `${uncertainCount} 张不确定是否发出，没有再发`,
-      withoutEmailCount > 0 && `${withoutEmailCount} 张没有邮箱`,
-      withoutFileCount > 0 && `${withoutFileCount} 张还没有文件`,
-    ];
-    toastSuccess([`正在发送 ${queuedCount} 张`, ...left.filter(Boolean)].join('，'));
-  }
+  const send = (repeatsUncertain: boolean) => request(receiptCalls.send, { id, repeatsUncertain }, { quiet: true });
   return (
-    <SendLetters title="把票据发给捐赠人" send={send} onClose={onClose}>
-      每张票据的文件发到捐赠人档案里的邮箱。发过的不会再发；没有邮箱的，可以下载后另行交给捐赠人。
+    <SendLetters title="把票据发给捐赠人" unit="张" send={send} onClose={onClose}>
+      每张票据的文件发到捐赠人档案里的邮箱。发过的不会再发，除非改了邮箱；没有邮箱的，可以下载后另行交给捐赠人。
     </SendLetters>
   );
 }

@@ -105,7 +105,9 @@ function numberOf({ receiptNo, isVoid, redNo, fileId }: Receipt): ReactNode {
       {receiptNo}
     </Link>
   ) : (
-    receiptNo
+    <>
+      {receiptNo} <Badge colorPalette="orange">没有文件</Badge>
+    </>
   );
 }
 

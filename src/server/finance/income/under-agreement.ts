@@ -1,5 +1,6 @@
 import { and, eq, isNotNull, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
+import { unknownNumberNote } from '@/domain/finance/agreement';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import { loadFunds, type Funds } from '@/server/finance/books/funds';
@@ -63,8 +64,6 @@ export async function warnOfNumber(context: Context, gift: Gift): Promise<string
   if (!gift.agreementNo) return [];
   const name = gift.donatorName ?? '';
   const donorId = gift.donatorId ?? (await donorsNamed(context, [name])).get(name);
-  if (!donorId || (await loadAgreements(context))(gift)) return [];
-  const own = await context.tx.select().from(agreements).where(eq(agreements.donorId, donorId)).limit(5);
-  const numbers = own.map(({ agreementNo }) => agreementNo).join('、');
-  return numbers ? [`没有协议号为 ${gift.agreementNo} 的协议，这笔不计入任何协议。这位捐赠人的协议有 ${numbers}`] : [];
+  const own = donorId ? await context.tx.select().from(agreements).where(eq(agreements.donorId, donorId)) : [];
+  return [unknownNumberNote(gift.agreementNo, own)].flatMap((note) => note ?? []);
 }

@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, isNull, not, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, not, sql } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { receiptBatchLife } from '@/machines/receipt/batch';
@@ -41,7 +41,7 @@ export async function recount(context: Context, batch: Batch, event?: 'Record' |
   const counts = only(
     await context.tx
       .select({
-        receiptCount: count(),
+        receiptCount: total(sql`1`, not(receipts.isVoid)),
         waitingCount: total(sql`1`, isNull(receipts.receiptNo)),
         totalMoney: total(receipts.money, not(receipts.isVoid)),
       })
