@@ -57,7 +57,8 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
     })
     .from(donations)
     .where(signed ? isUnder(signed) : and(eq(donations.donatorId, giver.id), eq(donations.isApproved, true)))
-    .groupBy(fundId, capitalProperty, incomeDate);
+    .groupBy(fundId, capitalProperty, incomeDate)
+    .orderBy(asc(fundId));
   const [funds, uses]: [UseReport['funds'], Map<string | null, number>] = [[], new Map()];
   for (const [id, own] of groupBy(gifts, (gift) => fundIdOf(allFunds, gift))) {
     const moves = await tx
