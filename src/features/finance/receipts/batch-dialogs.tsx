@@ -61,9 +61,11 @@ export function AttachFiles({ id, onClose }: DialogProps): ReactNode {
         outcome.attachedCount += attachedCount;
         outcome.problems.push(...problems);
       }
-      if (outcome.problems.length > 0) return outcome;
-      toastSuccess(`已上传 ${outcome.attachedCount} 个票据文件`);
-      return void onClose();
+      if (outcome.problems.length === 0) {
+        toastSuccess(`已上传 ${outcome.attachedCount} 个票据文件`);
+        onClose();
+      }
+      return outcome;
     },
   });
   return (
