@@ -14,6 +14,7 @@ const reading =
   () =>
     call(server[who], name, { ...PAGE, ...inputOf(n) });
 const inSomeYear = (n: number) => ({ year: FIRST_YEAR + (n % 10) });
+const statement = (name: string) => (n: number) => ({ name, ...inSomeYear(n) });
 const { gift } = inputsFor(100_000);
 
 /** Enters a donation and submits it. Returns the approval, which books the money. */
@@ -33,6 +34,10 @@ export const WORKS = {
   'Desk: secretary-general': reading('secretary', 'Desk/GetItems'),
   'A final approval, with its booking': (server) => (n) => submitGift(server, n),
   'Finance overview': reading('finance', 'Ledger/GetOverview', inSomeYear),
+  'Trial balance': reading('finance', 'Books/GetTrialBalance', inSomeYear),
+  'Balance sheet': reading('finance', 'Books/GetStatement', statement('Balance')),
+  'Activity statement': reading('finance', 'Books/GetStatement', statement('Activity')),
+  'Cash flow statement': reading('finance', 'Books/GetStatement', statement('CashFlow')),
   'Board picture: by month': reading('secretary', 'Ledger/GetTrend', inSomeYear),
   'Board picture: projects at risk': reading('secretary', 'Project/GetAtRisk'),
   'Project dashboard: figures': reading('secretary', 'ExternalProjectReport/GetMacroscopic', inSomeYear),

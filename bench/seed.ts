@@ -91,6 +91,8 @@ async function addDonations(tx: Tx, { donations, donors }: Sizes) {
       code: 'gift.code',
       counterparty: 'gift.donator_name',
       serial_no: 'gift.bank_serial_no',
+      // The server's first start gives them their vouchers, as it does after an upgrade.
+      voucher_id: 'null',
     },
   });
   for (const [table, key] of Object.entries({ funds: 'fund_id', bank_accounts: 'account_id' }))

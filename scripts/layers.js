@@ -89,6 +89,7 @@ const ORDER = {
   ],
   'src/server/finance': [
     'tables',
+    'vouchers',
     'books',
     'goods',
     'income',
@@ -100,6 +101,7 @@ const ORDER = {
     'receipts',
     'donors',
     'reports',
+    'accounting',
     'cutover',
   ],
   'src/features/finance': [
@@ -112,6 +114,7 @@ const ORDER = {
     'spending',
     'reconciliation',
     'reports',
+    'accounting',
     'cutover',
   ],
 };

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
+import { statementIn } from '../support/accounting';
 import { ACCOUNT, booksCast } from '../support/books';
 import { APPLY, EXPENSE, REFUND } from '../support/finance-samples';
 import { DONATION } from '../support/foundation';
@@ -127,6 +128,7 @@ test('a year played through the API gives every figure to the fen', { timeout: 2
     unpaid: { count: 1, money: 50_000 },
     ratios: { base: 10_000_000, spendingPercent: 6, stillToSpend: 0, managementPercent: 13, isManagementMet: false },
   });
+  expect((await statementIn(finance, 'Balance'))['净资产合计']).toEqual([10_000_000, 11_355_000]);
   expect([year.ratios.spendingRatio, year.ratios.managementRatio].map((ratio) => (ratio * 100).toFixed(2))).toEqual([
     '10.33',
     '16.73',

@@ -101,6 +101,8 @@ export async function addressOf(screen: Screen, who: Client, admin: Client, repo
     return path.replace(':hostType', task.hostType).replace(':hostId', task.hostId).replace(':auditFlowId', flowId);
   }
   if (!takesId(screen)) return path;
+  if (path.startsWith('/finance/books/voucher'))
+    return path.replace(':id', (await who.call('Books/GetVouchers', { year: 2026 })).items.at(-1).id);
   if (path.startsWith('/organization/profile'))
     return path.replace(':id', (await who.call('Session/GetCurrentLoginInformations')).organizationUnit.id);
   const [, service = recordOf(screen)?.service, filter] = SERVICES.find(([pattern]) => pattern.test(screen.path)) ?? [];

@@ -6,6 +6,7 @@ import { DONATION } from '../support/foundation';
 import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
 import { RUN, runsOf, runWith } from '../support/runs';
+import { expectBalanced } from '../support/accounting';
 import { problemsIn } from '../support/tables';
 import type { Step } from './money-history';
 
@@ -179,6 +180,7 @@ export async function newBatches() {
     const receipted = await list(DONATION, { isApproved: true, receiptStatus: 'Issued' });
     expect(receipted.map(({ donatorName }) => String(donatorName)).toSorted()).toEqual([...numbered].toSorted());
     expect(await problemsIn(books.foundation.tenantId)).toEqual([]);
+    await expectBalanced(books.finance);
   }
 
   return { play, checkAtEnd };

@@ -198,5 +198,5 @@ export async function newHistory() {
     for (const [no, views] of shown) expect(await viewsOf(no), `${monthOf(no)} is as it was closed`).toEqual(views);
   }
 
-  return { play, checkClosedMonths, problems: books.problems };
+  return { play, checkClosedMonths, problems: books.problems, finance: books.finance };
 }

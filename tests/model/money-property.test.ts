@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { expectBalanced } from '../support/accounting';
 import { booksCast } from '../support/books';
 import { Refused } from '../support/client';
 import { EXPENSE, REFUND } from '../support/finance-samples';
@@ -211,6 +212,7 @@ test('no budget, fund or stock goes negative, and list, report and export agree'
     for (const step of moves) await round.play(step);
     await round.compareReports();
     expect(await books.problems()).toEqual([]);
+    await expectBalanced(finance);
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
 });
@@ -243,6 +245,7 @@ test('a closed month never changes, and no source is paid more than its amount',
       if (index % 3 === 0 || index === steps.length - 1) await history.checkClosedMonths();
     }
     expect(await history.problems()).toEqual([]);
+    await expectBalanced(history.finance);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
   expect(STEP_KINDS.filter((kind) => !made.has(kind) && kind !== 'payRejected')).toEqual([]);

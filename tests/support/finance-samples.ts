@@ -20,6 +20,14 @@ export const financeParticulars: Record<string, (no: number) => object> = {
   }),
   otherIncome: received,
   transfer: (no) => ({ date: pastDay(no) }),
+  manualVoucher: (no) => ({
+    date: pastDay(no),
+    fromFlow: 'Other',
+    toFlow: 'Assets',
+    items: [{ debit: '1501', credit: '5301', money: no + 0.25 }],
+  }),
+  fixedAsset: () => ({ residual: 0, earlierDepreciation: 0 }),
+  release: (no) => ({ date: pastDay(no) }),
   bankAccount: (no) => ({ openingBalance: 0, kind: oneOf(no, 'Bank', 'Investment', 'Platform') }),
   fund: () => ({ openingBalance: 0 }),
   capitalApply: () => ({ overrideReason: null }),
@@ -79,6 +87,10 @@ const pay = ({ author }: any, id: string) => author.call(`${EXPENSE}/SavePayDate
 
 const SAMPLES: Record<string, (cast: any) => Promise<object>> = {
   transfer: async (cast) => ({ fromAccountId: (await newAccount(cast)).id, toAccountId: (await newAccount(cast)).id }),
+  async release({ author, mark }) {
+    const opening = { openingBalance: 1e6, openingDate: '2020-01-01' };
+    return { fundId: (await author.call('Fund/Create', { name: `${mark}专项${++serial}号`, ...opening })).id };
+  },
   capitalApply: application,
   expense: async () => ({}),
   agreement: async ({ author, mark }) => ({

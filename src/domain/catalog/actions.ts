@@ -24,7 +24,7 @@ const within = (page: PageDefinition, title: string, query: string, needs?: Perm
   needs,
 });
 
-const { overview, expense, donation, reconciliation } = financePages;
+const { overview, books, expense, donation, reconciliation } = financePages;
 
 const creating = everyPage(menu)
   .filter(isRecordPage)
@@ -35,6 +35,11 @@ export const menuActions: readonly MenuAction[] = [
   { page: overview, title: '明细账', url: LEDGER_PATH },
   within(overview, '结账', 'closing=1', 'CloseBooks'),
   within(overview, '反结账', 'closing=1', 'ReopenBooks'),
+  within(books, '资产负债表', 'view=Balance'),
+  within(books, '业务活动表', 'view=Activity'),
+  within(books, '现金流量表', 'view=CashFlow'),
+  within(books, '科目余额表', 'view=Trial'),
+  within(books, '记账凭证', 'view=Vouchers'),
   within(overview, '项目预算与收支', ''),
   within(grantPages.grantDashboard, '外部项目的预算', ''),
   within(ownProjectPages.ownDashboard, '内部项目的预算', ''),

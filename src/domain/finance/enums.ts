@@ -59,13 +59,14 @@ export const entryKinds = {
   Transfer: '内部转账',
   Stocking: '物资入库',
   Issue: '物资出库',
+  Release: '解除限定',
   PaidEarlier: '启用前已付',
   HeldEarlier: '启用前未结算',
   SettledEarlier: '启用前已结算',
 } as const;
 export type EntryKind = keyof typeof entryKinds;
 
-/** Where an entry's amount lies. `Book` moves no asset: a fund's opening share, a note of the past, or a move between budget lines. */
+/** Where an entry's amount lies. `Book` moves no asset: a fund's opening share or its release, a note of the past, or a move between budget lines. */
 export const places = { Account: '账户', Awaiting: '待入库物资', Stock: '库存', Book: '账面' } as const;
 export type Place = keyof typeof places;
 

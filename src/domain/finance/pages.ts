@@ -3,15 +3,18 @@ import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domai
 import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { bankAccount, transfer } from './account';
 import { agreement } from './agreement';
+import { ACCOUNTING } from './chart';
 import { financeImport } from './cutover';
 import { donation } from './donation';
 import { donor } from './donor';
 import * as enums from './enums';
 import { expense } from './expense';
 import { expenseChange } from './expense-change';
+import { fixedAsset } from './fixed-asset';
 import { fund } from './fund';
 import { capitalApply, settlement } from './grants';
 import { BOOKS } from './ledger';
+import { manualVoucher, release } from './manual-voucher';
 import { otherIncome } from './other-income';
 import { payeeCorrection, paymentRun } from './payment-run';
 import { platformSettlement } from './platform';
@@ -119,11 +122,31 @@ export const financePages = {
     actions: { Import: BOOKKEEPERS, Edit: BOOKKEEPERS },
     names: ['Reconciliation', 'Conciliación bancaria', '銀行照合'],
   },
+  books: {
+    name: ACCOUNTING.permission,
+    label: '账簿与报表',
+    url: '/finance/books',
+    roles: READERS,
+    actions: { Export: READERS, Edit: BOOKKEEPERS },
+    names: ['Books and statements', 'Libros y estados', '帳簿と財務諸表'],
+  },
+  manualVoucher: recordPage(manualVoucher, '/finance/manualVoucher/list', {
+    ...BOOKED,
+    names: ['Manual vouchers', 'Asientos manuales', '振替伝票'],
+  }),
+  fixedAsset: recordPage(fixedAsset, '/finance/fixedAsset/list', {
+    ...KEPT,
+    names: ['Fixed assets', 'Activos fijos', '固定資産'],
+  }),
   account: recordPage(bankAccount, '/finance/account/list', { ...KEPT, names: ['Accounts', 'Cuentas', '口座'] }),
   fund: recordPage(fund, '/finance/fund/list', { ...KEPT, names: ['Funds', 'Fondos', '資金'] }),
   transfer: recordPage(transfer, '/finance/transfer/list', {
     ...BOOKED,
     names: ['Transfers', 'Traspasos', '口座間振替'],
+  }),
+  release: recordPage(release, '/finance/release/list', {
+    ...BOOKED,
+    names: ['Released restrictions', 'Restricciones levantadas', '使途制限の解除'],
   }),
   ratioRule: recordPage(ratioRule, '/finance/ratioRule/list', {
     roles: READERS,
@@ -162,7 +185,8 @@ export const financeMenu: PageDefinition = {
       names: ['Grant payments', 'Pagos a socios', '資金申請と精算'],
     }),
     tabsOf(financePages, ['expense', 'run', 'correction', 'change', 'refund']),
-    tabsOf(financePages, ['account', 'fund', 'transfer'], {
+    tabsOf(financePages, ['books', 'manualVoucher', 'fixedAsset']),
+    tabsOf(financePages, ['account', 'fund', 'transfer', 'release'], {
       label: '账户与资金',
       names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],
     }),

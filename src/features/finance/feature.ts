@@ -11,11 +11,13 @@ import {
   PICTURE_PATH,
   PROJECT_REPORT_PATH,
   STATEMENT_PATH,
+  STATEMENTS_PATH,
   THANKS_PATH,
   USE_REPORT_PATH,
+  VOUCHER_PATH,
 } from './paths';
 
-const { application, change, donor, expense, fund, overview, settlement } = financePages;
+const { application, books, change, donor, expense, fund, overview, settlement } = financePages;
 const BARE = { bare: true };
 const statements = () => import('./donors/statements');
 const picture = () => import('./picture/picture');
@@ -47,6 +49,10 @@ export const finance = feature(
       isSubmittable: ({ status }) => changeLife.can({ status: status as ChangeStatus }, 'Apply'),
     },
     reconciliation: async () => (await import('./reconciliation/reconciliation')).ReconciliationPage,
+    books: async () => (await import('./accounting/books')).BooksPage,
+    manualVoucher: () => import('./accounting/manual-vouchers'),
+    fixedAsset: () => import('./accounting/fixed-assets'),
+    release: () => import('./accounting/releases'),
     account: () => import('./books/accounts'),
     fund: () => import('./books/funds'),
     ratioRule: async () => (await import('./reports/ratio-rules')).rules,
@@ -83,6 +89,8 @@ export const finance = feature(
       below(expense, CHANGES_PATH, '变更记录', async () => (await changes()).ChangesOfExpense, {
         permission: change.name,
       }),
+      below(books, VOUCHER_PATH, '记账凭证', async () => (await import('./accounting/vouchers')).VoucherPage),
+      below(books, STATEMENTS_PATH, '打印报表', async () => (await import('./accounting/statements')).PrintedStatements, BARE),
       below(overview, LEDGER_PATH, '明细账', async () => (await import('./books/ledger')).LedgerPage),
       below(
         overview,

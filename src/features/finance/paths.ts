@@ -17,3 +17,6 @@ export const DONOR_STATEMENT_PATH = '/finance/donor/statement/:id';
 export const DONOR_STATEMENTS_PATH = '/finance/donor/statements';
 export const THANKS_PATH = '/finance/donor/thanks/:id';
 export const USE_REPORT_PATH = '/finance/donor/report/:id';
+
+export const VOUCHER_PATH = '/finance/books/voucher/:id';
+export const STATEMENTS_PATH = '/finance/books/print';

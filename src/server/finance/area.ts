@@ -1,5 +1,9 @@
 import { nextInstalmentRoute } from '@/server/finance/spending/payment-plan';
 import type { Area } from '@/server/platform/http/route';
+import { depreciationRoute, fixedAssetType } from './accounting/fixed-assets';
+import { manualVoucherType } from './accounting/manual';
+import { releaseType } from './accounting/releases';
+import { accountingRoutes } from './accounting/routes';
 import { accountRoutes, accountType, transferType } from './books/accounts';
 import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
@@ -41,6 +45,9 @@ export const finance: Area = {
   recordTypes: [
     accountType,
     fundType,
+    manualVoucherType,
+    releaseType,
+    fixedAssetType,
     donationType,
     platformSettlementType,
     otherIncomeType,
@@ -76,6 +83,8 @@ export const finance: Area = {
     ...expenseChangeRoutes,
     ...entryRoutes,
     ...closingRoutes,
+    ...accountingRoutes,
+    depreciationRoute,
     overviewRoute,
     trendRoute,
     ...reportRoutes,

@@ -147,6 +147,8 @@ export const entries = pgTable(
     /** Of a day before the cut-over, so another entry takes it out of the opening balance. */
     isOffset: boolean().notNull().default(false),
     postedAt: instant().notNull(),
+    /** Null only until the first start after the upgrade that brought vouchers. */
+    voucherId: uuid(),
   },
   (t) => [
     tenantPolicy(t.tenantId),
@@ -168,6 +170,9 @@ export const entries = pgTable(
     index('ledger_entries_goods_idx')
       .on(t.tenantId, t.fundId)
       .where(sql`place in ('Awaiting', 'Stock')`),
+    index('ledger_entries_unvouched_idx')
+      .on(t.tenantId, t.id)
+      .where(sql`voucher_id is null`),
     uniqueIndex('ledger_entries_reverses_key')
       .on(t.tenantId, t.reversesId)
       .where(sql`reverses_id is not null`),
@@ -175,7 +180,7 @@ export const entries = pgTable(
 );
 
 export type Entry = typeof entries.$inferSelect;
-export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt'> & {
+export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt' | 'voucherId'> & {
   /** Of a correction that a closed month has moved to today: the day that it corrects. */
   happenedOn?: string;
 };

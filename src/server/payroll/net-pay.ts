@@ -4,7 +4,8 @@ import { runCalls } from '@/domain/finance/run-calls';
 import { permissionTo } from '@/domain/identity/permissions';
 import { payroll } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
-import { formatFen } from '@/domain/values/money';
+import { groupBy } from '@/domain/values/group-by';
+import { formatFen, sumOf } from '@/domain/values/money';
 import { draftedBy, isStanding } from '@/server/finance/books/source-forms';
 import { confirmedCorrections } from '@/server/finance/runs/corrected';
 import { keepCorrectedCard, withheldFrom } from '@/server/finance/runs/hooks';
@@ -12,7 +13,8 @@ import { claimExpenses } from '@/server/finance/runs/prepare';
 import { shownRun } from '@/server/finance/runs/routes';
 import { addRun, lockExpenses, payingBank, type Run } from '@/server/finance/runs/runs';
 import { expenseType } from '@/server/finance/spending/expenses';
-import type { Context } from '@/server/platform/context';
+import { withheldParts, type Withheld } from '@/server/finance/vouchers/run-rules';
+import type { Context, TenantContext } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict, forbidden } from '@/server/platform/refusal';
@@ -25,7 +27,7 @@ import { payrolls, requisitions } from './tables';
 // A requisition's expenses are gross pay and the employer's insurance. A run pays out the net, and the rest stays owed.
 
 /** The month is locked by its requisition, so these are what its expenses were made of. */
-const payIn = ({ tx }: Context, requisitionId: string) =>
+const payIn = ({ tx }: TenantContext, requisitionId: string) =>
   tx
     .select({ pay: payrolls, name: users.fullName })
     .from(requisitions)
@@ -34,15 +36,18 @@ const payIn = ({ tx }: Context, requisitionId: string) =>
     .where(eq(requisitions.id, requisitionId))
     .orderBy(asc(payrolls.id));
 
-withheldFrom.fill(async (context, { requisitionId }) => {
+withheldParts.fill(async (context, { requisitionId }) => {
   const rows = await payIn(context, requisitionId);
   const total = (name: 'taxMoney' | 'ownInsuranceMoney' | 'socialSecurityMoney' | 'deductionMoney'): number =>
     rows.reduce((sum, { pay }) => sum + (pay[name] ?? 0), 0);
-  return [
-    { payeeName: '个人所得税', money: total('taxMoney') },
-    { payeeName: '社保和公积金', money: total('ownInsuranceMoney') + total('socialSecurityMoney') },
-    { payeeName: '其他扣款', money: total('deductionMoney') - total('taxMoney') - total('ownInsuranceMoney') },
-  ].filter(({ money }) => money > 0);
+  const other = total('deductionMoney') - total('taxMoney') - total('ownInsuranceMoney');
+  const parts: Withheld[] = [
+    { payeeName: '个人所得税', subject: '2206', money: total('taxMoney') },
+    { payeeName: '社保和公积金', subject: '2209', money: total('ownInsuranceMoney') },
+    { payeeName: '社保和公积金', subject: '2204', money: total('socialSecurityMoney') },
+    { payeeName: '其他扣款', subject: '2209', money: other },
+  ];
+  return parts.filter(({ money }) => money > 0);
 });
 
 // A locked month takes it too: no reviewer signs a card, and the next month is copied from this one.
@@ -56,6 +61,13 @@ keepCorrectedCard.fill(async (context, { requisitionId, place, from, card }) => 
   const writer = records(context, payrollType, 'effect');
   for (const { id } of stale) await writer.set(await writer.find(id, true), card);
 });
+
+withheldFrom.fill(async (context, which) =>
+  [...groupBy(await withheldParts(context, which), ({ payeeName }) => payeeName)].map(([payeeName, parts]) => ({
+    payeeName,
+    money: sumOf(parts),
+  })),
+);
 
 export async function runOfPayroll(context: Context, requisitionId: string, accountId?: string | null): Promise<Run> {
   if (!context.caller.permissions.has(payroll.permission)) throw forbidden('您没有查看员工工资的权限');

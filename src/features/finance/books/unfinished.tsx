@@ -4,6 +4,7 @@ import { query } from '@/api/queries';
 import { transfer } from '@/domain/finance/account';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
+import { manualVoucher, release } from '@/domain/finance/manual-voucher';
 import { otherIncome } from '@/domain/finance/other-income';
 import { refund } from '@/domain/finance/refund';
 import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
@@ -24,6 +25,8 @@ const BOOKED: [Declaration, until: string][] = [
   [otherIncome, 'incomeDateEnd'],
   [refund, 'endDate'],
   [transfer, 'endDate'],
+  [manualVoucher, 'endDate'],
+  [release, 'endDate'],
   [inventoryIn, 'endDate'],
   [inventoryOut, 'endDate'],
 ];

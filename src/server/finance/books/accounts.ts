@@ -3,6 +3,7 @@ import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { bankAccounts, entries, transfers } from '@/server/finance/tables';
+import { vouchAccountAgain } from '@/server/finance/vouchers/from-ledger';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { route, type Route } from '@/server/platform/http/route';
@@ -71,6 +72,7 @@ export const accountType = recordType(bankAccount, bankAccounts, {
     if (before && changed.has('accountNo') && (isBuiltIn(before) || (await hasEntries(context, before.id))))
       throw conflict('单据按账号找到账户，所以系统自带的或记过账的账户不能改账号');
     if (!before || !changed.has('kind')) return;
+    await lockBooks(context);
     // The bank reports leave cash out.
     const closed = and(
       eq(entries.accountId, before.id),
@@ -80,6 +82,7 @@ export const accountType = recordType(bankAccount, bankAccounts, {
   },
   async afterWrite(context, change) {
     const { id, values, changed } = change;
+    if (change.before && changed.has('kind')) await vouchAccountAgain(context, id);
     if (!changed.has('openingBalance') && !changed.has('openingDate')) return;
     const earlier = and(eq(entries.accountId, id), ne(entries.kind, 'Opening'), lt(entries.date, values.openingDate));
     if (values.openingBalance && (await sumOfEntries(context, earlier)) !== 0)

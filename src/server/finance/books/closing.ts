@@ -4,6 +4,7 @@ import { BOOKS, ledgerCalls } from '@/domain/finance/ledger';
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate, monthLabel } from '@/domain/values/dates';
 import { closings } from '@/server/finance/tables';
+import { followClosing } from '@/server/finance/vouchers/period-end';
 import type { Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
@@ -25,6 +26,7 @@ export async function closeThrough(context: Context, month: string | null, reaso
   // Today stays open, so that a correction always has a day to go to.
   if (month && month >= chinaDate(now).slice(0, 7)) throw invalidField('month', '只能结已经过去的月份');
   await tx.insert(closings).values({ month, reason, userName: caller.fullName, time: now });
+  await followClosing(context, month);
   await announceChange(context, fund, 'dataUpdated', { ownerUnitId: null });
 }
 

@@ -5,6 +5,7 @@ import type { Declaration } from '@/domain/records/declaration';
 import { chinaDate, monthLabel } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { bankAccounts, closings, entries, funds, type Entry, type NewEntry } from '@/server/finance/tables';
+import { vouch } from '@/server/finance/vouchers/from-ledger';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
@@ -139,18 +140,20 @@ async function vetted(context: TenantContext, given: NewEntry[]): Promise<NewEnt
   return added;
 }
 
-/** The one way into the ledger, and so the one way in which a balance changes. */
+/** The one way into the ledger, and so the one way in which a balance changes. It writes the vouchers too. */
 export async function post(context: TenantContext, given: NewEntry[]): Promise<void> {
   const moving = given.filter(({ money }) => money !== 0);
   if (moving.length === 0) return;
   await lockBooks(context);
   const added = await vetted(context, moving);
+  const rows = added.map(({ happenedOn: _day, ...entry }) =>
+    Object.assign({ ...BLANK, id: newId(), postedAt: context.now }, entry),
+  );
+  const voucherIds = await vouch(context, rows);
   await insertMany(
     context.tx,
     entries,
-    added.map(({ happenedOn: _day, ...entry }) =>
-      Object.assign({ ...BLANK, id: newId(), postedAt: context.now }, entry),
-    ),
+    rows.map((row, index) => Object.assign(row, { voucherId: voucherIds[index] })),
   );
   await addToBalances(
     context,
@@ -183,7 +186,7 @@ export async function standingEntries({ tx }: TenantContext, sourceIds: string[]
 export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
   await lockBooks(context);
   const redate = await redating(context);
-  return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, id, ...entry }) =>
+  return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, voucherId: _voucher, id, ...entry }) =>
     redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
   );
 }

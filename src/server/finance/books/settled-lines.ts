@@ -15,6 +15,7 @@ import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { projects } from '@/server/projects/tables';
+import { followAdvances } from './advanced-grants';
 import { loadFunds } from './funds';
 import { closedThrough, post, sourceOf, total } from './ledger';
 
@@ -155,6 +156,7 @@ export async function followSettlements(context: TenantContext, projectId: strin
     .orderBy(desc(settlements.id))
     .limit(1);
   if (!projectId || !latest) return;
+  await followAdvances(context, projectId, (endDate) => dateFor(context, projectId, endDate));
   const { unrestricted } = await loadFunds(context);
   const due = (await reckon(context, [projectId])).moved.map(({ budgetItemId, fundId, money }) => ({
     budgetItemId,

@@ -8,7 +8,7 @@ import { platformSettlement } from '@/domain/finance/platform';
 import { refund } from '@/domain/finance/refund';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
-import { lockBooks, sumOfEntries, total } from '@/server/finance/books/ledger';
+import { closedThrough, lockBooks, sumOfEntries, total } from '@/server/finance/books/ledger';
 import { settlementProblems } from '@/server/finance/platforms/verify';
 import { IS_OWED } from '@/server/finance/spending/in-runs';
 import {
@@ -23,6 +23,7 @@ import {
   refunds,
   transfers,
 } from '@/server/finance/tables';
+import { voucherProblems } from '@/server/finance/vouchers/verify';
 import { inventoryInItems, inventoryIns, inventoryOuts } from '@/server/office/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
@@ -122,6 +123,7 @@ export async function verifyBooks(context: TenantContext): Promise<string[]> {
     ...(await recordProblems(context)),
     ...(await settlementProblems(context)),
     ...(await owedProblems(context)),
+    ...(await voucherProblems(context, await closedThrough(context))),
     ...(owned.sum === accounts.sum + stock + awaiting ? [] : [unbalanced]),
   ];
 }

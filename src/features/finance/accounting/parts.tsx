@@ -1,0 +1,90 @@
+import { Span } from '@chakra-ui/react';
+import type { ReactNode } from 'react';
+import { booksCalls, type LineQuery, type Period } from '@/domain/finance/books';
+import { financePages } from '@/domain/finance/pages';
+import { formatYuan } from '@/domain/values/money';
+import { VOUCHER_PATH } from '@/features/finance/paths';
+import { Select } from '@/ui/controls/controls';
+import { pathTo } from '@/ui/feature';
+import type { UrlState } from '@/ui/list/use-list';
+import { useYear, YearSelect } from '@/ui/list/year-select';
+import { TextLink } from '@/ui/page';
+
+const MONTHS = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [index + 1, `${index + 1} 月`]));
+
+export function usePeriod(state: UrlState): Period & { year: number } {
+  const { month = '' } = state.params;
+  return { year: useYear(state), month: month in MONTHS ? Number(month) : undefined };
+}
+
+export const PeriodSelect = ({ state }: { state: UrlState }): ReactNode => (
+  <>
+    <YearSelect state={state} />
+    <Select
+      aria-label="月份"
+      width="24"
+      bg="bg.panel"
+      blank="全年"
+      choices={MONTHS}
+      value={String(usePeriod(state).month ?? '')}
+      onChange={(month) => state.set({ month })}
+    />
+  </>
+);
+
+/** The lines behind a figure. `figure` names it on their page. */
+export function linesLink(lines: LineQuery, figure?: string): string {
+  const given = Object.entries({ view: 'Lines', ...lines, figure }).filter(([, value]) => value !== undefined);
+  return `${financePages.books.url}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}
+
+/** What `linesLink` wrote, or undefined for an address that has been spoilt. */
+export function linesIn(params: Record<string, string>, period: Period): LineQuery | undefined {
+  const flag = (name: string): boolean | undefined => (params[name] ? params[name] === 'true' : undefined);
+  return booksCalls.exportLines.input.safeParse({
+    ...params,
+    ...period,
+    part: params.part ?? (params.figure ? 'Moves' : 'Book'),
+    subjects: params.subjects?.split(',') ?? (params.figure ? undefined : ['1002']),
+    flows: params.flows?.split(','),
+    isYearToDate: flag('isYearToDate'),
+    isRestricted: flag('isRestricted'),
+    isDebit: flag('isDebit'),
+  }).data;
+}
+
+/** As books print it: no currency sign, nothing for zero, and red below zero. */
+export function Amount({ yuan, to }: { yuan: number | null; to?: string }): ReactNode {
+  if (!yuan) return null;
+  const figure = (
+    <Span fontVariantNumeric="tabular-nums" whiteSpace="nowrap" color={yuan < 0 ? 'fg.error' : undefined}>
+      {formatYuan(yuan).replace('¥', '')}
+    </Span>
+  );
+  return to ? (
+    <TextLink to={to} _print={{ color: 'inherit' }}>
+      {figure}
+    </TextLink>
+  ) : (
+    figure
+  );
+}
+
+export const amountOf = (yuan: number | null, to?: string): ReactNode => (yuan ? <Amount yuan={yuan} to={to} /> : '');
+
+export const balanceOf = (yuan: number, to?: string): ReactNode =>
+  yuan === 0 ? (
+    '平'
+  ) : (
+    <Span whiteSpace="nowrap">
+      {yuan > 0 ? '借' : '贷'} <Amount yuan={Math.abs(yuan)} to={to} />
+    </Span>
+  );
+
+export const numberOf = (no: number | null): string => (no === null ? '待编号' : `记-${no}`);
+
+export const VoucherLink = ({ id, date, no }: { id: string; date: string; no: number | null }): ReactNode => (
+  <TextLink to={pathTo(VOUCHER_PATH, id)} display="inline" whiteSpace="nowrap">
+    {date} {numberOf(no)}
+  </TextLink>
+);

@@ -1,0 +1,147 @@
+import { and, between, eq, inArray, lte, ne, not, or, lt, sql, type SQL } from 'drizzle-orm';
+import type { LinePage, LineQuery, VoucherLine } from '@/domain/finance/books';
+import { FIRST_CLOSED, type CashFlow, type Subject } from '@/domain/finance/chart';
+import { manualVoucher } from '@/domain/finance/manual-voucher';
+import { toYuan } from '@/domain/values/money';
+import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
+import { COUNTERPARTY } from '@/server/finance/books/entry-facts';
+import { total } from '@/server/finance/books/ledger';
+import { bankAccounts, entries, funds } from '@/server/finance/tables';
+import { IN_ORDER } from '@/server/finance/vouchers/period-end';
+import { manualVoucherItems, manualVouchers, voucherLines as lines } from '@/server/finance/vouchers/tables';
+import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
+import { projects } from '@/server/projects/tables';
+import { spanOf, type Span } from './balances';
+
+/** The same lines as `sumFor` adds up. */
+function matching({ yearStart, from, to }: Span, query: LineQuery): SQL | undefined {
+  const { part = 'Moves', subjects, flows } = query;
+  const isEarlier = sql`(${or(lt(lines.date, from), eq(lines.kind, 'Opening'))})`;
+  const isClosed = sql`(${lines.date} < ${yearStart} and ${lines.subject} >= ${FIRST_CLOSED})`;
+  const closedTo = sql`case when ${lines.isRestricted} then '3102' else '3101' end`;
+  const hasNetAssets = subjects?.some((code) => code === '3101' || code === '3102');
+  return and(
+    part === 'Moves' || part === 'Book' ? and(between(lines.date, from, to), not(isEarlier)) : lte(lines.date, to),
+    part === 'Opening' ? isEarlier : undefined,
+    part === 'Book' ? undefined : ne(lines.kind, 'Closing'),
+    subjects &&
+      or(
+        and(inArray(lines.subject, subjects), not(isClosed)),
+        hasNetAssets ? and(isClosed, inArray(closedTo, subjects)) : undefined,
+      ),
+    flows && inArray(lines.flow, flows),
+    ...(['isRestricted', 'isDebit', 'fundId', 'projectId'] as const).map((name) =>
+      query[name] === undefined ? undefined : sql`${lines[name]} = ${query[name]}`,
+    ),
+  );
+}
+
+/** Lines as they are shown. A posting that came in parts, and what a run did not pay, are added up with their like. */
+export const shownLines = (where: SQL | undefined): SQL => sql`
+  select voucher_id, subject, is_debit, is_restricted, fund_id, project_id, flow, detail_id, sum(money) as money,
+    min(id::text) as id, min(account_id::text)::uuid as account_id, bool_or(is_summed) as is_summed,
+    (array_agg(memo order by id))[1] as memo
+  from ${lines} where ${where ?? sql`true`}
+  group by voucher_id, subject, is_debit, is_restricted, fund_id, project_id, flow, detail_id,
+    case when subject < '2' then account_id end
+  having sum(money) <> 0`;
+
+type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance', string> &
+  Record<'code' | 'detail_id' | 'account_name' | 'fund_name' | 'project_name', string | null> &
+  Record<'is_debit' | 'is_restricted' | 'is_summed' | 'is_reversal', boolean> & {
+    no: number | null;
+    subject: Subject;
+    flow: CashFlow | null;
+  };
+
+type Words = Record<'summary' | 'counterparty', string | null>;
+
+/** A line borrows its record's words only for a caller who may read records of that type, since they can name people. */
+async function wordsFor({ tx, caller, runtime }: Context, ids: string[]): Promise<Map<unknown, Words>> {
+  if (ids.length === 0) return new Map();
+  const readable = runtime.recordTypes.flatMap(({ record }) => (caller.permissions.has(record.permission) ? record.service : []));
+  const booked = await tx
+    .select({ id: entries.id, summary: entries.summary, counterparty: COUNTERPARTY })
+    .from(entries)
+    .where(and(isAnyOf(entries.id, ids), isAnyOf(entries.service, readable)));
+  const written = await tx
+    .select({ id: manualVoucherItems.id, summary: manualVouchers.summary, counterparty: manualVoucherItems.counterparty })
+    .from(manualVoucherItems)
+    .innerJoin(manualVouchers, eq(manualVouchers.id, manualVoucherItems.parentId))
+    .where(isAnyOf(manualVoucherItems.id, readable.includes(manualVoucher.service) ? ids : []));
+  return new Map([...booked, ...written].map((row) => [row.id, row]));
+}
+
+/** In the order of their vouchers, debits first, each with the running balance from `opening`. */
+export async function readLines(
+  context: Context,
+  shown: SQL,
+  { skipCount = 0, maxResultCount }: Paging = {},
+  opening = 0,
+): Promise<(VoucherLine & { balance: number })[]> {
+  const order = sql`${IN_ORDER}, line.is_debit desc, line.id`;
+  const { rows } = await context.tx.execute<Found>(sql`
+    select page.*, account.name as account_name, fund.name as fund_name, project.display_name as project_name from (
+      select line.*, vouchers.date::text, vouchers.no, vouchers.code, vouchers.is_reversal,
+        sum(line.money) over (order by ${order}) as balance, row_number() over (order by ${order}) as place
+      from (${shown}) line join vouchers on vouchers.id = line.voucher_id
+      order by place limit ${maxResultCount ?? null} offset ${skipCount}
+    ) page
+    left join ${bankAccounts} account on account.id = page.account_id and page.subject < '2'
+    left join ${funds} fund on fund.id = page.fund_id
+    left join ${projects} project on project.id = page.project_id
+    order by place`);
+  const words = await wordsFor(
+    context,
+    rows.flatMap((row) => row.detail_id ?? []),
+  );
+  return rows.map((row) => {
+    const [own, money] = [words.get(row.detail_id), Number(row.money)];
+    return {
+      id: row.id,
+      voucherId: row.voucher_id,
+      date: row.date,
+      no: row.no,
+      code: row.code,
+      summary: `${row.is_reversal ? '冲销：' : ''}${(!row.is_summed && own?.summary) || row.memo}`,
+      subject: row.subject,
+      isRestricted: row.is_restricted,
+      debit: row.is_debit ? toYuan(money) : null,
+      credit: row.is_debit ? null : toYuan(-money),
+      flow: row.flow,
+      accountName: row.account_name,
+      fundName: row.fund_name,
+      projectName: row.project_name,
+      counterparty: own?.counterparty ?? null,
+      balance: toYuan(opening + Number(row.balance)),
+    };
+  });
+}
+
+/** With `most` it has all the lines, or none if there are more. */
+export async function listLines(context: Context, query: LineQuery & Paging, most?: number): Promise<LinePage> {
+  const { tx } = context;
+  const span = spanOf(context, query);
+  const shown = shownLines(matching(span, query));
+  const before = tx.select({ money: total(lines.money) }).from(lines);
+  const opening = query.part === 'Book' ? only(await before.where(matching(span, { ...query, part: 'Opening' }))).money : 0;
+  const { count, debit, credit } = only(
+    await tx
+      .select({
+        count: sql`count(*)`.mapWith(Number),
+        debit: total(sql`money`, sql`is_debit`),
+        credit: total(sql`-money`, sql`not is_debit`),
+      })
+      .from(sql`(${shown}) line`),
+  );
+  const paging = { skipCount: query.skipCount, maxResultCount: most ?? query.maxResultCount ?? DEFAULT_PAGE_SIZE };
+  return {
+    totalCount: count,
+    items: count > (most ?? Infinity) ? [] : await readLines(context, shown, paging, opening),
+    opening: toYuan(opening),
+    debit: toYuan(debit),
+    credit: toYuan(credit),
+  };
+}

@@ -1,0 +1,95 @@
+import { and, asc, between, eq, inArray, min, or, sql } from 'drizzle-orm';
+import type { Period, Voucher, WholeVoucher } from '@/domain/finance/books';
+import { lastDayOf } from '@/domain/values/dates';
+import { groupBy } from '@/domain/values/group-by';
+import { toYuan } from '@/domain/values/money';
+import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
+import { total } from '@/server/finance/books/ledger';
+import { entries } from '@/server/finance/tables';
+import { IN_ORDER } from '@/server/finance/vouchers/period-end';
+import { voucherLines, vouchers } from '@/server/finance/vouchers/tables';
+import type { Context } from '@/server/platform/context';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
+import { notFound } from '@/server/platform/refusal';
+import { spanOf } from './balances';
+import { readLines, shownLines } from './lines';
+
+const MOST_SOURCES = 100;
+
+/** A voucher is known by the words of its first line. */
+async function toWire(context: Context, rows: (typeof vouchers.$inferSelect)[]): Promise<Voucher[]> {
+  const isTheirs = isAnyOf(
+    voucherLines.voucherId,
+    rows.map(({ id }) => id),
+  );
+  const first = sql`select distinct on (voucher_id) * from (${shownLines(isTheirs)}) shown order by voucher_id, id`;
+  const firsts = groupBy(await readLines(context, first), ({ voucherId }) => voucherId);
+  const sums = await context.tx
+    .select({ id: voucherLines.voucherId, money: total(voucherLines.money) })
+    .from(voucherLines)
+    .where(and(isTheirs, eq(voucherLines.isDebit, true)))
+    .groupBy(voucherLines.voucherId);
+  return rows.map(({ id, date, no, kind, isReversal, service, sourceId, code }) => {
+    const [line] = firsts.get(id) ?? [];
+    return {
+      id,
+      date,
+      no,
+      kind,
+      isReversal,
+      summary: [line?.summary, kind === 'Closing' ? line?.fundName : line?.counterparty].filter(Boolean).join(' · '),
+      money: toYuan(sums.find((sum) => sum.id === id)?.money ?? 0),
+      source: { service, id: sourceId, code },
+    };
+  });
+}
+
+/** `keyword` is part of the code of any record that a voucher books. */
+export async function listVouchers(context: Context, query: Period & Paging & { keyword?: string }): Promise<Page<Voucher>> {
+  const { tx } = context;
+  const [{ from, to }, keyword] = [spanOf(context, query), query.keyword?.trim()];
+  const booking = (text: string) =>
+    tx
+      .select({ id: entries.voucherId })
+      .from(entries)
+      .where(and(between(entries.date, from, to), contains(entries.code, text)));
+  const where = and(
+    between(vouchers.date, from, to),
+    keyword ? or(contains(vouchers.code, keyword), inArray(vouchers.id, booking(keyword))) : undefined,
+  );
+  const rows = await tx
+    .select()
+    .from(vouchers)
+    .where(where)
+    .orderBy(IN_ORDER)
+    .limit(query.maxResultCount ?? DEFAULT_PAGE_SIZE)
+    .offset(query.skipCount ?? 0);
+  return { totalCount: await tx.$count(vouchers, where), items: await toWire(context, rows) };
+}
+
+export async function voucherWithId(context: Context, id: string): Promise<WholeVoucher> {
+  const { tx } = context;
+  const [row] = await tx.select().from(vouchers).where(eq(vouchers.id, id));
+  if (!row) throw notFound('凭证');
+  const voucher = only(await toWire(context, [row]));
+  const booked = await tx
+    .select({
+      service: entries.service,
+      id: entries.sourceId,
+      code: min(entries.code),
+      count: sql`count(*) over ()`.mapWith(Number),
+    })
+    .from(entries)
+    .where(and(between(entries.date, `${row.date.slice(0, 7)}-01`, lastDayOf(row.date)), eq(entries.voucherId, id)))
+    .groupBy(entries.service, entries.sourceId)
+    .orderBy(asc(entries.sourceId))
+    .limit(MOST_SOURCES);
+  const lines = await readLines(context, shownLines(eq(voucherLines.voucherId, id)));
+  return {
+    ...voucher,
+    lines: lines.map(({ balance: _balance, ...line }) => line),
+    sourceCount: booked[0]?.count ?? 1,
+    sources: booked.length > 0 ? booked.map(({ count: _count, ...source }) => source) : [voucher.source],
+  };
+}

@@ -1,0 +1,128 @@
+import { and, asc, eq, isNotNull, isNull, sql } from 'drizzle-orm';
+import { NIL, v5 as namedId } from 'uuid';
+import { paymentRun } from '@/domain/finance/payment-run';
+import { groupBy } from '@/domain/values/group-by';
+import { entries } from '@/server/finance/tables';
+import type { TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { chunks } from '@/server/platform/database/rows';
+import { factsOf, type Posted } from './facts';
+import { legsOf } from './rules';
+import { legsOfOwing, payrollRunsAmong } from './run-rules';
+import { voucherLines } from './tables';
+import { pair, writeVouchers, type Draft, type Leg, type Source } from './write';
+
+/** Stands on an entry that books nothing, since null means that no rule has seen it yet. */
+const NO_VOUCHER: string = NIL;
+const PAGE = 5000;
+
+type Seen = Posted & { voucherId?: string | null };
+type Open = Omit<Draft, 'legs'> & { legs: Map<string, Leg & { summary?: string | null }> };
+
+/** Alike legs of one record become one line, and so do those of no record in particular. */
+function add({ legs }: Open, leg: Leg | undefined, entry?: Posted): void {
+  if (!leg) return;
+  const { subject, isDebit, accountId, fundId, projectId, flow, memo, amount } = leg;
+  const key = `${subject} ${isDebit} ${accountId} ${fundId} ${projectId} ${flow} ${memo} ${entry?.sourceId}`;
+  const known = legs.get(key);
+  if (!known) return void legs.set(key, { ...leg, detailId: entry?.id, summary: entry?.summary });
+  known.amount += amount;
+  known.isSummed ||= known.summary !== entry?.summary;
+}
+
+const momentOf = ({ date, postedAt, reversesId }: Posted): string =>
+  `${date.slice(0, 7)} ${postedAt.getTime()} ${reversesId === null}`;
+
+/** A voucher is what one record, settlement or run posted at one moment into one month. Gifts approved together share one. */
+async function draftsOf(context: TenantContext, posted: Seen[]): Promise<{ drafts: Draft[]; ids: string[] }> {
+  const facts = await factsOf(context, posted);
+  const payrolls = await payrollRunsAmong(context, [...new Set(posted.flatMap(({ movementId }) => movementId ?? []))]);
+  const isLoose = (entry: Seen): boolean => entry.kind === 'Donation' && !facts.headOf(entry);
+  const together = groupBy(posted.filter(isLoose), (entry) => entry.voucherId ?? momentOf(entry));
+  const open = new Map<string, Open>();
+  const ids: string[] = [];
+  for (const entry of posted) {
+    const { date, postedAt } = entry;
+    const booked = legsOf(entry, facts);
+    if (!booked) {
+      ids.push(NO_VOUCHER);
+      continue;
+    }
+    const gifts = isLoose(entry) ? together.get(entry.voucherId ?? momentOf(entry)) : undefined;
+    const head = facts.headOf(entry);
+    const { service, sourceId, code }: Source = head ?? gifts?.[0] ?? entry;
+    const key = entry.voucherId ?? `${sourceId} ${momentOf(entry)} ${booked.kind}`;
+    const voucher: Open = open.get(key) ?? {
+      id: entry.voucherId ?? namedId(key, NIL),
+      service,
+      sourceId,
+      code,
+      date,
+      postedAt,
+      kind: booked.kind,
+      isReversal: entry.reversesId !== null,
+      legs: new Map(),
+    };
+    open.set(key, voucher);
+    if (date > voucher.date) voucher.date = date;
+    ids.push(voucher.id);
+    const { asset, other } = booked;
+    if (entry.service === paymentRun.service) {
+      for (const leg of entry.movementId ? await legsOfOwing(context, entry, facts) : []) add(voucher, leg);
+    } else if (head?.service === paymentRun.service && asset) {
+      add(voucher, other, entry);
+      const through = payrolls.has(entry.movementId) ? pair('2204', '2204', asset.amount, { memo: '工资和社保' }) : [];
+      for (const leg of through.toReversed()) add(voucher, leg);
+      // The bank sees a run as one sum.
+      add(voucher, { ...asset, fundId: null, projectId: null, memo: '批量付款' });
+    } else {
+      const own = (head && entry.kind === 'Donation') || (gifts?.length ?? 0) > 1 ? undefined : entry;
+      for (const leg of [asset, other]) add(voucher, leg, own);
+    }
+  }
+  return { ids, drafts: [...open.values()].map((one) => ({ ...one, legs: [...one.legs.values()] })) };
+}
+
+/** Writes the vouchers of entries that are about to be stored. Returns the voucher of each. */
+export async function vouch(context: TenantContext, posted: Posted[]): Promise<string[]> {
+  const { drafts, ids } = await draftsOf(context, posted);
+  await writeVouchers(context, drafts);
+  return ids;
+}
+
+/** After an upgrade, for the entries from before there were vouchers. Returns whether there were any. */
+export async function vouchEarlierEntries(context: TenantContext): Promise<boolean> {
+  const { tx } = context;
+  for (let after: string = NIL; ; ) {
+    const page = await tx
+      .select()
+      .from(entries)
+      .where(and(isNull(entries.voucherId), sql`${entries.id} > ${after}`))
+      .orderBy(asc(entries.id))
+      .limit(PAGE);
+    const last = page.at(-1);
+    if (!last) return after !== NIL;
+    const voucherIds = await vouch(context, page);
+    await tx.execute(sql`update ${entries} set voucher_id = given.voucher_id
+      from unnest(${sql.param(page.map(({ id }) => id))}::uuid[], ${sql.param(voucherIds)}::uuid[]) as given (id, voucher_id)
+      where ledger_entries.id = given.id`);
+    after = last.id;
+  }
+}
+
+/** An account's kind decides its subject. It changes only while all its entries are in open months. */
+export async function vouchAccountAgain(context: TenantContext, accountId: string): Promise<void> {
+  const { tx } = context;
+  const touched = await tx
+    .selectDistinct({ id: entries.voucherId })
+    .from(entries)
+    .where(and(eq(entries.accountId, accountId), isNotNull(entries.voucherId)));
+  for (const part of chunks(touched, PAGE)) {
+    const ids = part.map(({ id }) => id);
+    const own = await tx.select().from(entries).where(isAnyOf(entries.voucherId, ids)).orderBy(asc(entries.id));
+    // Before the old lines go, as they say which projects are on advances.
+    const { drafts } = await draftsOf(context, own);
+    await tx.delete(voucherLines).where(isAnyOf(voucherLines.voucherId, ids));
+    await writeVouchers(context, drafts);
+  }
+}

@@ -1,0 +1,26 @@
+import { button, decide, expect, expectFinished, heading, PHONE, test } from './fixtures';
+
+test("the demo's statements open down to a record, and a manual voucher starts from a template", async ({ open, api }) => {
+  const [{ date }] = (await (await api('finance')).call('Ledger/GetAll', { kind: 'Opening' })).items;
+  const year = date.slice(0, 4);
+  const page = await open('finance', `/finance/books?year=${year}`);
+  await expect(page.getByRole('row', { name: /^净资产合计/ })).toContainText('11,355,000.00');
+  await expectFinished(page);
+  await button(page, '业务活动表').click();
+  await page.getByRole('row', { name: /^其他收入/ }).getByRole('link').last().click();
+  await expect(page.getByRole('row', { name: /^合计/ })).toContainText('30,000.00');
+  await page.getByRole('table', { name: '明细账' }).getByRole('link').first().click();
+  await expect(page.getByRole('table', { name: '分录' })).toContainText('4901 其他收入');
+  await expectFinished(page);
+  await page.getByRole('link', { name: /^QS/ }).click();
+  await expect(page.getByRole('main')).toContainText('已通过');
+
+  const phone = await open('finance', `/finance/books?year=${year}&view=Activity`, PHONE);
+  await expect(heading(phone, '业务活动表')).toBeVisible();
+  await expectFinished(phone);
+  await phone.goto('/finance/manualVoucher/list');
+  await phone.getByRole('link', { name: '预提费用' }).click();
+  await phone.getByRole('group', { name: '第 1 行' }).getByLabel('金额').fill('700');
+  await decide(phone, '提交审批');
+  await expect(phone.getByRole('main')).toContainText('2301 预提费用');
+});

@@ -1,0 +1,35 @@
+import { expect } from 'vitest';
+import type { Client } from './client';
+
+const fen = (yuan: number) => Math.round(yuan * 100);
+
+/** A statement's figures by their row's label. Of rows with the same label, each later one has a `'` more. */
+export async function statementIn(who: Client, name: string, period: object = { year: 2026 }) {
+  const figures: Record<string, number[]> = {};
+  for (const row of (await who.call('Books/GetStatement', { name, ...period })).rows) {
+    let { label } = row;
+    while (label in figures) label += "'";
+    figures[label] = row.figures.map(({ money }: any) => money);
+  }
+  return figures;
+}
+
+/** Opening, debits, credits and closing, by subject. */
+export async function trialIn(who: Client, period: object = { year: 2026 }): Promise<Record<string, number[]>> {
+  const { items } = await who.call('Books/GetTrialBalance', period);
+  return Object.fromEntries(items.map((row: any) => [row.code, [row.opening, row.debit, row.credit, row.closing]]));
+}
+
+/** What holds of the books whatever has happened, in the year so far. */
+export async function expectBalanced(who: Client, period: object = { year: 2026 }) {
+  const trial = Object.values(await trialIn(who, period));
+  const [opening, debit, credit, closing] = [0, 1, 2, 3].map((at) => trial.reduce((sum, row) => sum + fen(row[at]!), 0));
+  expect([opening, debit, closing]).toEqual([0, credit, 0]);
+  const sheet = await statementIn(who, 'Balance', period);
+  expect(sheet['资产总计']).toEqual(sheet['负债和净资产总计']);
+  const changeOf = (label: string) => fen(sheet[label]![1]!) - fen(sheet[label]![0]!);
+  const changes = (await statementIn(who, 'Activity', period))['六、净资产变动额']!.slice(3);
+  expect(changes.map(fen)).toEqual(['非限定性净资产', '限定性净资产', '净资产合计'].map(changeOf));
+  const flows = (await statementIn(who, 'CashFlow', period))['五、现金及现金等价物净增加额']!;
+  expect(fen(flows['month' in period ? 1 : 0]!)).toBe(changeOf('货币资金'));
+}
