@@ -1,118 +1,21 @@
 import * as xlsx from '@e965/xlsx';
 import { afterAll, expect, test } from 'vitest';
+import { verifyBooks } from '@/server/finance/reports/verify';
+import { rolledBack } from '@/server/platform/database/rows';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { expectBalanced, statementIn, trialIn } from '../support/accounting';
-import { PLATFORM_SETTLEMENT, wechatBill } from '../support/bills';
-import { ACCOUNT, booksCast } from '../support/books';
-import { EXPENSE, REFUND } from '../support/finance-samples';
+import { PLATFORM_SETTLEMENT } from '../support/bills';
+import { playYear } from '../support/books-year';
+import { REFUND } from '../support/finance-samples';
 import { DONATION, PLATFORM } from '../support/foundation';
 import { on } from '../support/project-cast';
-import { passAll } from '../support/projects';
-import { newCard, RUN, runsOf, runWith } from '../support/runs';
 import { rowsOf } from '../support/samples';
 import { clock, runtime } from '../support/server';
 import { problemsIn } from '../support/tables';
 
 afterAll(() => void (clock.time = null));
 
-const [MANUAL, RELEASE, OTHER] = ['ManualVoucher', 'FundRelease', 'CapitalIncomeRecordFromOther'];
-const restricted = ({ id }: { id: string }) => ({ capitalProperty: 'Finite', fundId: id });
-
-/** A made-up year. The books open in 2025 with 6,000 more, which that year pays out and 2026 gets back. */
-async function playYear(grantsAsAdvances: boolean) {
-  on('2026-01-01');
-  const books = await booksCast(0);
-  const { finance, secretary, partner, staff, officer, approve, takeUp, pay } = books;
-  const opened = (openingBalance: number) => ({ openingBalance, openingDate: '2025-01-01' });
-  await finance.call('Books/SetPolicy', { grantsAsAdvances });
-  await finance.call('BankAccount/Update', { ...books.account, ...opened(3_006_000) });
-  const school = await finance.call('Fund/Create', { name: '助学', paysOverhead: true, ...opened(556_000) });
-  const relief = await finance.call('Fund/Create', { name: '救灾', ...opened(50_000) });
-  const newAccount = (name: string, kind: string) => finance.call('BankAccount/Create', { name, accountNo: name, kind });
-  const [wechat, investment] = [await newAccount('微信支付', 'Platform'), await newAccount('理财', 'Investment')];
-  const earlier = await approve(finance, EXPENSE, books.cost(6000, { expenseType: 'BusinessActivityCost', fundId: school.id }));
-  await pay(earlier, '2025-11-01');
-
-  const give = (date: string, donatorName: string, totalIncomeMoney: number, more = {}) => (
-    on(date), books.give({ incomeDate: date, donatorName, totalIncomeMoney, ...more })
-  );
-  const spend = async (date: string, input: object) => (on(date), pay(await approve(finance, EXPENSE, input), date));
-  const receive = (date: string, incomeCategory: string, totalIncomeMoney: number, more = {}) => (
-    on(date),
-    approve(finance, OTHER, { incomeDate: date, summary: '到账', incomeCategory, totalIncomeMoney, bankAccount: ACCOUNT, ...more })
-  );
-  async function settleBill(date: string, count: number, options: object) {
-    const trades = Array.from({ length: count }, (_, no) => ({ date, serialNo: `${count}0000${no}`, money: 50, fee: 0.3 }));
-    const where = { accountId: wechat.id, toAccountId: books.account.id, ...options };
-    const { id } = await finance.upload(`${PLATFORM_SETTLEMENT}/Import`, { 账单: wechatBill(trades) }, where);
-    await finance.call(`${PLATFORM_SETTLEMENT}/StartAudit`, { id });
-    await passAll({ reviewers: [secretary] }, PLATFORM_SETTLEMENT, id);
-  }
-  async function funded(projectId: string) {
-    await finance.call('Project/SetFund', { projectId, fundId: school.id });
-    return projectId;
-  }
-
-  await give('2026-01-15', '甲公司', 1_000_000, restricted(school));
-  await give('2026-02-10', '乙公司', 300_000);
-  on('2026-03-06');
-  await settleBill('2026-03-05', 1000, { payoutMode: 'Once' });
-  await give('2026-03-20', '乙公司', -10_000);
-  const e = await funded(await books.project([400_000], 'External'));
-  const i = await funded(await books.project([300_000, 100_000], 'Internal', { endDate: '2026-12-31' }));
-  on('2026-04-01');
-  const grant = await approve(partner, ...(await books.application(e, [400_000])));
-  await pay(await takeUp(EXPENSE), '2026-04-01');
-  const goods = [{ goods: '书包', quantity: 1000, unit: '个', unitPrice: 80, valuationBasis: '发票' }];
-  await give('2026-05-10', '丙公司', 80_000, { incomeType: 'Material', bankAccount: null, goods, ...restricted(school) });
-  const bags = (await takeUp('InventoryInForm')).items[0].id;
-  await spend('2026-05-20', await books.spending(i, [10_000], { isForStock: true }));
-  const bought = (await takeUp('InventoryInForm')).items[0].id;
-  on('2026-06-01');
-  const items = [
-    { inventoryInItemId: bags, quantity: 600 },
-    { inventoryInItemId: bought, quantity: 1 },
-  ];
-  await approve(staff, 'InventoryOutForm', { purpose: 'Distribute', projectId: i, recipient: '学校', items });
-  const [line] = await books.linesOf(i, [1500]);
-  const stipends = Array.from({ length: 100 }, (_, no) => ({ ...line, expenseCategory: 'Grant', summary: `学生${no}` }));
-  await spend('2026-06-15', await books.spending(i, [], { payeeName: '王小花', items: stipends }));
-  await spend('2026-08-10', books.cost(5000, { payeeKind: 'Self' }));
-  await spend('2026-09-09', books.cost(8000, { expenseType: 'FundraisingCost' }));
-  await receive('2026-09-20', 'Government', 100_000, restricted(school));
-  on('2026-10-10');
-  await approve(finance, REFUND, { expenseRecordId: earlier.id, items: [{ money: 6000 }] });
-  on('2026-11-01');
-  await approve(finance, 'BankTransfer', { summary: '理财', fromAccountId: books.account.id, toAccountId: investment.id, money: 500_000 });
-  on('2026-12-05');
-  const [service, input] = await books.settlement(e, grant, [370_000], 'Refund');
-  await approve(partner, service, { ...input, endDate: '2026-12-05' });
-  await takeUp(REFUND);
-  on('2026-12-10');
-  await approve(staff, 'InventoryOutForm', { purpose: 'WriteOff', items: [{ inventoryInItemId: bags, quantity: 50 }] });
-  on('2026-12-15');
-  const release = await approve(finance, RELEASE, { fundId: relief.id, money: 50_000, reason: '捐赠人来函' });
-  await give('2026-12-18', '丁公司', 60_000, { capitalProperty: 'Finite', usableFromDate: '2027-01-01' });
-  await receive('2026-12-21', 'Interest', 9000);
-  await receive('2026-12-21', 'Investment', 2000);
-
-  on('2026-12-28');
-  const [runs, month] = [runsOf(books), '2026-12'];
-  const sheet = `姓名,应发合计,养老,个税,单位社保,银行卡号\n测officer,100000,12000,3000,25000,${newCard()}`;
-  await finance.upload('PayrollOfSelf/Import', { 工资表: sheet }, { month });
-  for (const [part, money] of Object.entries({ PayrollAssign: 100_000, SocialSecurityAssign: 25_000 }))
-    await finance.call(`${part}/Create`, { month, userId: officer.id, items: [{ projectId: i, money: money * 0.6 }, { money: money * 0.4 }] });
-  const requisition = await finance.call('PayrollRequisition/Create', { month });
-  for (const { id } of requisition.expenses) await runs.approveDraft(id);
-  const payroll = await runs.made('CreateForPayroll', { requisitionId: requisition.id });
-  await payroll.bankFile();
-  await payroll.record();
-  const [tax, insurance] = (await finance.call(`${RUN}/GetAll`, { kind: 'Withheld', sorting: 'id' })).items;
-  await runWith(books, insurance).record();
-  on('2026-12-31');
-  await settleBill('2026-12-31', 40, { payoutMode: 'None' });
-  return { ...books, school, relief, release, investment, tax: runWith(books, tax), payroll };
-}
+const [MANUAL, RELEASE] = ['ManualVoucher', 'FundRelease'];
 
 const TRIAL = {
   1002: [3_000_000, 1_556_700, 1_205_000, 3_351_700],
@@ -199,7 +102,11 @@ let year: Awaited<ReturnType<typeof playYear>>;
 const vouchersIn = async (period: object, who = year.finance): Promise<any[]> =>
   (await who.call('Books/GetVouchers', { ...period, maxResultCount: 1000 })).items;
 const linesOf = async ({ id }: { id: string }) =>
-  (await year.finance.call('Books/GetVoucher', { id })).lines.map((line: any) => [line.subject, line.debit, line.credit]);
+  (await year.finance.call('Books/GetVoucher', { id })).lines.map((line: any) => [
+    line.subject,
+    line.debit,
+    line.credit,
+  ]);
 const asOwner = (statements: string) => runtime.database.asSystem((tx) => tx.execute(statements));
 
 test('with grants as advances, a year ends on the same balances', LONG, async () => {
@@ -216,7 +123,10 @@ test('with grants as advances, a year ends on the same balances', LONG, async ()
     const [{ id }] = (await finance.call(`${service}/GetAll`, { sorting: 'id desc' })).items;
     await secretary.call(`${service}/Void`, { id, opinion: '结算有误' });
   }
-  expect(await trialIn(finance, { year: 2027 })).toMatchObject({ 1141: [0, 0, -400_000, 400_000], 3201: [0, -370_000, 0, -370_000] });
+  expect(await trialIn(finance, { year: 2027 })).toMatchObject({
+    1141: [0, 0, -400_000, 400_000],
+    3201: [0, -370_000, 0, -370_000],
+  });
   await expectStatements(finance);
   await expectBalanced(finance, { year: 2027 });
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
@@ -263,17 +173,30 @@ test('with grants as cost, a year gives every figure, and each opens its lines',
 
   const book = xlsx.read(await finance.download('Books/Export', { year: 2026 }));
   expect(book.SheetNames).toEqual(['资产负债表', '业务活动表', '现金流量表', '科目余额表', '总账']);
-  expect(xlsx.utils.sheet_to_json(book.Sheets['资产负债表']!, { header: 1 })).toContainEqual(['资产总计', 3_000_000, 3_881_688]);
-  const exported = rowsOf(await finance.download('Books/ExportLines', { year: 2026, part: 'Book', subjects: ['1002'] }));
+  expect(xlsx.utils.sheet_to_json(book.Sheets['资产负债表']!, { header: 1 })).toContainEqual([
+    '资产总计',
+    3_000_000,
+    3_881_688,
+  ]);
+  const exported = rowsOf(
+    await finance.download('Books/ExportLines', { year: 2026, part: 'Book', subjects: ['1002'] }),
+  );
   expect(exported.at(-1)![8]).toBe(3_351_700);
 });
 
 test("the books show a record's words only to those who may read it, and never whose pay it is", async () => {
   const { foundation, finance, officer } = year;
-  await foundation.admin.call('Role/Create', { name: '看账', displayName: '看账', grantedPermissions: ['Pages.Books'] });
+  await foundation.admin.call('Role/Create', {
+    name: '看账',
+    displayName: '看账',
+    grantedPermissions: ['Pages.Books'],
+  });
   const reader = (await foundation.hire('reader', ['看账'])).with(PLATFORM);
   const seenBy = async (who: any) =>
-    JSON.stringify([await who.call('Books/GetLines', { year: 2026, maxResultCount: 1000 }), await vouchersIn({ year: 2026 }, who)]);
+    JSON.stringify([
+      await who.call('Books/GetLines', { year: 2026, maxResultCount: 1000 }),
+      await vouchersIn({ year: 2026 }, who),
+    ]);
   expect(await seenBy(finance)).toContain('王小花');
   expect(await seenBy(finance)).not.toMatch(/测officer|学生\d/);
   expect(await seenBy(reader)).not.toMatch(/王小花|甲公司|测officer|学生\d/);
@@ -291,23 +214,24 @@ test("an account's kind moves its lines, and entries from before vouchers get th
   await setKind('Investment');
 
   on('2027-01-05');
-  await finance.call('Ledger/CloseThrough', { month: '2026-11' });
   const before = await vouchersIn({ year: 2026 });
   const own = `tenant_id = ${foundation.tenantId}`;
   await asOwner(`
     alter table ledger_entries disable trigger ledger_entries_lose_only_names;
     update ledger_entries set voucher_id = null where ${own};
-    alter table ledger_entries enable trigger ledger_entries_lose_only_names;
-    alter table voucher_lines disable trigger voucher_lines_frozen_old;
+    alter table ledger_entries enable trigger ledger_entries_lose_only_names`);
+  await asOwner(`
     delete from voucher_lines where ${own};
-    alter table voucher_lines enable trigger voucher_lines_frozen_old;
-    alter table vouchers disable trigger vouchers_frozen; delete from vouchers where ${own};
-    alter table vouchers enable trigger vouchers_frozen`);
+    delete from vouchers where ${own};
+    insert into ledger_closings (tenant_id, id, month, user_name, time)
+    values (${foundation.tenantId}, gen_random_uuid(), '2026-11', '升级之前', now())`);
   expect((await year.problems()).join()).toContain('这些账目没有凭证');
   await inTenant(runtime, foundation.tenantId, async (context) => {
     for (const { rules } of runtime.recordTypes) await rules.addDefaults?.(context);
   });
-  expect(await vouchersIn({ year: 2026 })).toEqual(before);
+  expect(await vouchersIn({ year: 2026 })).toEqual(
+    before.map((one) => ({ ...one, no: one.date < '2026-12' ? expect.any(Number) : null })),
+  );
   expect(await trialIn(finance)).toEqual(TRIAL);
   await expectStatements(finance);
   expect(await year.problems()).toEqual([]);
@@ -315,8 +239,14 @@ test("an account's kind moves its lines, and entries from before vouchers get th
 
 test('manual vouchers, releases and depreciation, through a year end', LONG, async () => {
   const { finance, secretary, foundation, approve, submit, school, relief } = year;
-  const voiding = (service: string, { id }: { id: string }) => secretary.call(`${service}/Void`, { id, opinion: '更正' });
-  const manual = (debit: string, credit: string, money: number, more = {}) => ({ summary: '调整', date: '2026-12-31', items: [{ debit, credit, money }], ...more });
+  const voiding = (service: string, { id }: { id: string }) =>
+    secretary.call(`${service}/Void`, { id, opinion: '更正' });
+  const manual = (debit: string, credit: string, money: number, more = {}) => ({
+    summary: '调整',
+    date: '2026-12-31',
+    items: [{ debit, credit, money }],
+    ...more,
+  });
   for (const [input, cause] of [
     [manual('5301', '1002', 1), /只能是/],
     [manual('5301', '5301', 1), /同一个科目/],
@@ -331,7 +261,12 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
 
   const accrual = await approve(finance, MANUAL, manual('5301', '2301', 700, { reversesNextMonth: true }));
   await approve(finance, MANUAL, manual('1501', '5401', 3600, { fromFlow: 'Purchases', toFlow: 'Assets' }));
-  const asset = await finance.call('FixedAsset/Create', { name: '投影仪', acquiredDate: '2026-09-09', cost: 3600, lifeMonths: 36 });
+  const asset = await finance.call('FixedAsset/Create', {
+    name: '投影仪',
+    acquiredDate: '2026-09-09',
+    cost: 3600,
+    lifeMonths: 36,
+  });
   expect(await finance.call('FixedAsset/DraftDepreciation', { month: '2026-12' })).toBe(1);
   await expect(finance.call('FixedAsset/DraftDepreciation', { month: '2026-12' })).rejects.toThrow('已经有凭证');
   await year.takeUp(MANUAL);
@@ -351,9 +286,16 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   expect(closed.filter(({ kind }) => kind === 'Closing').map(({ summary }) => summary)).toEqual(
     ['非限定性资金', '一般限定性资金', '助学'].map((name) => `年末结转 · ${name}`),
   );
-  const ends = Object.fromEntries((await finance.call('Books/GetGeneralLedger', { year: 2026 })).items.map((row: any) => [row.code, row.closing]));
+  const ends = Object.fromEntries(
+    (await finance.call('Books/GetGeneralLedger', { year: 2026 })).items.map((row: any) => [row.code, row.closing]),
+  );
   expect(ends).toMatchObject({ 3101: -2_742_288, 3102: -1_139_000, 3201: 0, 4101: 0, 5101: 0 });
-  const ofSchool = await finance.call('Books/GetLines', { year: 2026, part: 'Book', subjects: ['3102'], fundId: school.id });
+  const ofSchool = await finance.call('Books/GetLines', {
+    year: 2026,
+    part: 'Book',
+    subjects: ['3102'],
+    fundId: school.id,
+  });
   expect(ofSchool.items.at(-1).balance).toBe(-1_079_000);
   const own = `tenant_id = ${foundation.tenantId} and date = '2026-12-31'`;
   for (const change of [
@@ -369,7 +311,11 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   await voiding(MANUAL, accrual);
   await voiding(RELEASE, year.release);
   await year.tax.record();
-  expect([await vouchersIn(december), await trialIn(finance), await statementIn(finance, 'Balance')]).toEqual([closed, trial, sheet]);
+  expect([await vouchersIn(december), await trialIn(finance), await statementIn(finance, 'Balance')]).toEqual([
+    closed,
+    trial,
+    sheet,
+  ]);
   expect(await trialIn(finance, { year: 2027 })).toMatchObject({
     2206: [-3000, 3000, 0, 0],
     2301: [-700, 0, -700, 0],
@@ -380,12 +326,18 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   for (const one of [2026, 2027]) await expectBalanced(finance, { year: one });
 
   await secretary.call('Ledger/CloseThrough', { month: '2026-11', reason: '补记' });
-  expect((await vouchersIn(december)).map(({ id, no }) => [id, no])).toEqual(closed.slice(0, -3).map(({ id }) => [id, null]));
+  expect((await vouchersIn(december)).map(({ id, no }) => [id, no])).toEqual(
+    closed.slice(0, -3).map(({ id }) => [id, null]),
+  );
   await finance.call('Ledger/CloseThrough', { month: '2026-12' });
   expect((await vouchersIn(december)).slice(0, -3)).toEqual(closed.slice(0, -3));
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 
-  await asOwner(`delete from voucher_lines where tenant_id = ${foundation.tenantId} and subject = '1002' and date > '2027-01-01'`);
-  expect((await year.problems()).join()).toMatch(/借贷不平.*明细账不符/);
-  await asOwner(`delete from voucher_lines where tenant_id = ${foundation.tenantId} and subject = '2206' and date > '2027-01-01'`);
+  const found = await inTenant(runtime, foundation.tenantId, (context) =>
+    rolledBack(context.tx, async () => {
+      await context.tx.execute(`delete from voucher_lines where subject = '1002' and date > '2027-01-01'`);
+      return verifyBooks(context);
+    }),
+  );
+  expect(found.join()).toMatch(/借贷不平.*明细账不符/);
 });

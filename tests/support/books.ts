@@ -15,7 +15,9 @@ export async function booksCast(opening = 10_000_000) {
   const { foundation, officer, secretary, partner, unitId } = people;
   const finance = (await foundation.hire('finance', ['财务'])).with(PLATFORM);
   const reviewersOf = (service: string) => ({
-    reviewers: /Refund|Transfer|Other/.test(service) ? [secretary] : [officer, finance, secretary, secretary],
+    reviewers: /Refund|Transfer|Other|Release|Voucher/.test(service)
+      ? [secretary]
+      : [officer, finance, secretary, secretary],
   });
   const account = await finance.call('BankAccount/Create', {
     name: '基本户',

@@ -1,0 +1,140 @@
+import { PLATFORM_SETTLEMENT, wechatBill } from './bills';
+import { ACCOUNT, booksCast } from './books';
+import { EXPENSE, REFUND } from './finance-samples';
+import { on } from './project-cast';
+import { passAll } from './projects';
+import { newCard, RUN, runsOf, runWith } from './runs';
+
+const restricted = ({ id }: { id: string }) => ({ capitalProperty: 'Finite', fundId: id });
+
+/** A made-up year. The books open in 2025 with 6,000 more, which that year pays out and 2026 gets back. */
+export async function playYear(grantsAsAdvances: boolean) {
+  on('2026-01-01');
+  const books = await booksCast(0);
+  const { finance, secretary, partner, staff, officer, approve, takeUp, pay } = books;
+  const opened = (openingBalance: number) => ({ openingBalance, openingDate: '2025-01-01' });
+  await finance.call('Books/SetPolicy', { grantsAsAdvances });
+  await finance.call('BankAccount/Update', { ...books.account, ...opened(3_006_000) });
+  const school = await finance.call('Fund/Create', { name: '助学', paysOverhead: true, ...opened(556_000) });
+  const relief = await finance.call('Fund/Create', { name: '救灾', ...opened(50_000) });
+  const newAccount = (name: string, kind: string) =>
+    finance.call('BankAccount/Create', { name, accountNo: name, kind });
+  const [wechat, investment] = [await newAccount('微信支付', 'Platform'), await newAccount('理财', 'Investment')];
+  const earlier = await approve(finance, EXPENSE, books.cost(6000, { fundId: school.id }));
+  await pay(earlier, '2025-11-01');
+
+  const give = (date: string, donatorName: string, totalIncomeMoney: number, more = {}) => (
+    on(date),
+    books.give({ incomeDate: date, donatorName, totalIncomeMoney, ...more })
+  );
+  const spend = async (date: string, input: object) => (on(date), pay(await approve(finance, EXPENSE, input), date));
+  const receive = (date: string, incomeCategory: string, totalIncomeMoney: number, more = {}) => (
+    on(date),
+    approve(finance, 'CapitalIncomeRecordFromOther', {
+      incomeDate: date,
+      summary: '到账',
+      incomeCategory,
+      totalIncomeMoney,
+      bankAccount: ACCOUNT,
+      ...more,
+    })
+  );
+  async function settleBill(date: string, count: number, options: object) {
+    const trades = Array.from({ length: count }, (_, no) => ({
+      date,
+      serialNo: `${count}0000${no}`,
+      money: 50,
+      fee: 0.3,
+    }));
+    const where = { accountId: wechat.id, toAccountId: books.account.id, ...options };
+    const { id } = await finance.upload(`${PLATFORM_SETTLEMENT}/Import`, { 账单: wechatBill(trades) }, where);
+    await finance.call(`${PLATFORM_SETTLEMENT}/StartAudit`, { id });
+    await passAll({ reviewers: [secretary] }, PLATFORM_SETTLEMENT, id);
+  }
+  async function funded(projectId: string) {
+    await finance.call('Project/SetFund', { projectId, fundId: school.id });
+    return projectId;
+  }
+
+  await give('2026-01-15', '甲公司', 1_000_000, restricted(school));
+  await give('2026-02-10', '乙公司', 300_000);
+  on('2026-03-06');
+  await settleBill('2026-03-05', 1000, { payoutMode: 'Once' });
+  await give('2026-03-20', '乙公司', -10_000);
+  const e = await funded(await books.project([400_000], 'External'));
+  const i = await funded(await books.project([300_000, 100_000], 'Internal', { endDate: '2026-12-31' }));
+  on('2026-04-01');
+  const grant = await approve(partner, ...(await books.application(e, [400_000])));
+  await pay(await takeUp(EXPENSE), '2026-04-01');
+  const goods = [{ goods: '书包', quantity: 1000, unit: '个', unitPrice: 80, valuationBasis: '发票' }];
+  await give('2026-05-10', '丙公司', 80_000, {
+    incomeType: 'Material',
+    bankAccount: null,
+    goods,
+    ...restricted(school),
+  });
+  const bags = (await takeUp('InventoryInForm')).items[0].id;
+  await spend('2026-05-20', await books.spending(i, [10_000], { isForStock: true }));
+  const bought = (await takeUp('InventoryInForm', { keeperUserId: staff.id })).items[0].id;
+  on('2026-06-01');
+  const items = [
+    { inventoryInItemId: bags, quantity: 600 },
+    { inventoryInItemId: bought, quantity: 1 },
+  ];
+  await approve(staff, 'InventoryOutForm', { purpose: 'Distribute', projectId: i, recipient: '学校', items });
+  const [line] = await books.linesOf(i, [1500]);
+  const stipends = Array.from({ length: 100 }, (_, no) => ({
+    ...line,
+    expenseCategory: 'Grant',
+    summary: `学生${no}`,
+  }));
+  await spend('2026-06-15', await books.spending(i, [], { payeeName: '王小花', items: stipends }));
+  await spend('2026-08-10', books.cost(5000, { payeeKind: 'Self' }));
+  await spend('2026-09-09', books.cost(8000, { expenseType: 'FundraisingCost' }));
+  await receive('2026-09-20', 'Government', 100_000, restricted(school));
+  on('2026-10-10');
+  await approve(finance, REFUND, { expenseRecordId: earlier.id, items: [{ money: 6000 }] });
+  on('2026-11-01');
+  await approve(finance, 'BankTransfer', {
+    summary: '理财',
+    fromAccountId: books.account.id,
+    toAccountId: investment.id,
+    money: 500_000,
+  });
+  on('2026-12-05');
+  const [service, input] = await books.settlement(e, grant, [370_000], 'Refund');
+  await approve(partner, service, { ...input, endDate: '2026-12-05' });
+  await takeUp(REFUND);
+  on('2026-12-10');
+  await approve(staff, 'InventoryOutForm', {
+    purpose: 'WriteOff',
+    recipient: '仓库',
+    items: [{ inventoryInItemId: bags, quantity: 50 }],
+  });
+  on('2026-12-15');
+  const release = await approve(finance, 'FundRelease', { fundId: relief.id, money: 50_000, reason: '捐赠人来函' });
+  await give('2026-12-18', '丁公司', 60_000, { capitalProperty: 'Finite', usableFromDate: '2027-01-01' });
+  await receive('2026-12-21', 'Interest', 9000);
+  await receive('2026-12-21', 'Investment', 2000);
+
+  on('2026-12-28');
+  const [runs, month] = [runsOf(books), '2026-12'];
+  const sheet = `姓名,应发合计,养老,个税,单位社保,银行卡号\n测officer,100000,12000,3000,25000,${newCard()}`;
+  await finance.upload('PayrollOfSelf/Import', { 工资表: sheet }, { month });
+  for (const [part, money] of Object.entries({ PayrollAssign: 100_000, SocialSecurityAssign: 25_000 }))
+    await finance.call(`${part}/Create`, {
+      month,
+      userId: officer.id,
+      items: [{ projectId: i, money: money * 0.6 }, { money: money * 0.4 }],
+    });
+  const requisition = await finance.call('PayrollRequisition/Create', { month });
+  for (const { id } of requisition.expenses) await runs.approveDraft(id);
+  const payroll = await runs.made('CreateForPayroll', { requisitionId: requisition.id });
+  await payroll.bankFile();
+  await payroll.record();
+  const [tax, insurance] = (await finance.call(`${RUN}/GetAll`, { kind: 'Withheld', sorting: 'id' })).items;
+  await runWith(books, insurance).record();
+  on('2026-12-31');
+  await settleBill('2026-12-31', 40, { payoutMode: 'None' });
+  return { ...books, school, relief, release, investment, tax: runWith(books, tax), payroll };
+}
