@@ -62,7 +62,11 @@ export async function playYear(grantsAsAdvances: boolean) {
   await settleBill('2026-03-05', 1000, { payoutMode: 'Once' });
   await give('2026-03-20', '乙公司', -10_000);
   const e = await funded(await books.project([400_000], 'External'));
-  const i = await funded(await books.project([300_000, 100_000], 'Internal', { endDate: '2026-12-31' }));
+  const budgetItems = [
+    { itemName: '助学金', expenseCategory: 'Grant', money: 300_000 },
+    { itemName: '人员', expenseCategory: 'PersonnelSalary', money: 100_000 },
+  ];
+  const i = await funded(await books.project([], 'Internal', { endDate: '2026-12-31', budgetItems }));
   on('2026-04-01');
   const grant = await approve(partner, ...(await books.application(e, [400_000])));
   await pay(await takeUp(EXPENSE), '2026-04-01');
@@ -85,7 +89,6 @@ export async function playYear(grantsAsAdvances: boolean) {
   const [line] = await books.linesOf(i, [1500]);
   const stipends = Array.from({ length: 100 }, (_, no) => ({
     ...line,
-    expenseCategory: 'Grant',
     summary: `学生${no}`,
   }));
   await spend('2026-06-15', await books.spending(i, [], { payeeName: '王小花', items: stipends }));
