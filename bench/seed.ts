@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { openInstallation, setUpIfNew } from '@/server/app/installation';
+import { updateTenants } from '@/server/platform/identity/new-tenant';
 import type { Tx } from '@/server/platform/database/database';
 import { createTenant } from '@/server/platform/identity/new-tenant';
 import { searchKeyOf } from '@/server/platform/schema/search-key';
@@ -91,7 +92,7 @@ async function addDonations(tx: Tx, { donations, donors }: Sizes) {
       code: 'gift.code',
       counterparty: 'gift.donator_name',
       serial_no: 'gift.bank_serial_no',
-      // The server's first start gives them their vouchers, as it does after an upgrade.
+      // They get their vouchers as entries do after an upgrade.
       voucher_id: 'null',
     },
   });
@@ -198,6 +199,7 @@ export async function seed(env: Record<string, string>, donations: number) {
       await addNames(tx, sizes.donors);
       for (const add of [addDonations, addProjects, addApprovals]) await add(tx, sizes);
     });
+    await updateTenants(runtime);
     await runtime.database.runBatch('vacuum analyze');
   } finally {
     await runtime.database.close();

@@ -277,6 +277,8 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
     '购买商品、接受服务支付的现金': [14_400, 6000],
     '购建固定资产、无形资产和其他非流动资产所支付的现金': [3600, 0],
   });
+  const purchases = await finance.call('Books/GetLines', { year: 2026, flows: ['Purchases'] });
+  expect(purchases).toMatchObject({ debit: 3600, credit: 18_000 });
   expect((await trialIn(finance, { year: 2027 }))[2301]).toEqual([-700, 0, -700, 0]);
 
   const [trial, december] = [await trialIn(finance), { year: 2026, month: 12 }];

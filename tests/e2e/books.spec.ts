@@ -1,13 +1,20 @@
-import { button, decide, expect, expectFinished, heading, PHONE, test } from './fixtures';
+import { button, decide, expect, expectFinished, PHONE, test } from './fixtures';
 
-test("the demo's statements open down to a record, and a manual voucher starts from a template", async ({ open, api }) => {
+test("the demo's statements open down to a record, and a manual voucher starts from a template", async ({
+  open,
+  api,
+}) => {
   const [{ date }] = (await (await api('finance')).call('Ledger/GetAll', { kind: 'Opening' })).items;
   const year = date.slice(0, 4);
   const page = await open('finance', `/finance/books?year=${year}`);
   await expect(page.getByRole('row', { name: /^净资产合计/ })).toContainText('11,355,000.00');
   await expectFinished(page);
   await button(page, '业务活动表').click();
-  await page.getByRole('row', { name: /^其他收入/ }).getByRole('link').last().click();
+  await page
+    .getByRole('row', { name: /^其他收入/ })
+    .getByRole('link')
+    .last()
+    .click();
   await expect(page.getByRole('row', { name: /^合计/ })).toContainText('30,000.00');
   await page.getByRole('table', { name: '明细账' }).getByRole('link').first().click();
   await expect(page.getByRole('table', { name: '分录' })).toContainText('4901 其他收入');
@@ -16,7 +23,7 @@ test("the demo's statements open down to a record, and a manual voucher starts f
   await expect(page.getByRole('main')).toContainText('已通过');
 
   const phone = await open('finance', `/finance/books?year=${year}&view=Activity`, PHONE);
-  await expect(heading(phone, '业务活动表')).toBeVisible();
+  await expect(phone.getByRole('heading', { name: '业务活动表' })).toBeVisible();
   await expectFinished(phone);
   await phone.goto('/finance/manualVoucher/list');
   await phone.getByRole('link', { name: '预提费用' }).click();

@@ -30,6 +30,7 @@ const lineQuery = z.object({
   isYearToDate: z.boolean().optional(),
   part: enumOf(lineParts).optional(),
   subjects: z.array(subject).max(100).optional(),
+  /** With these, a debit is cash in and a credit is cash out. */
   flows: z.array(enumOf(cashFlows)).max(100).optional(),
   isRestricted: z.boolean().optional(),
   isDebit: z.boolean().optional(),
@@ -37,6 +38,9 @@ const lineQuery = z.object({
   projectId: uuid.optional(),
 });
 export type LineQuery = z.output<typeof lineQuery>;
+
+export const sidesOf = ({ flows }: LineQuery): [debit: string, credit: string] =>
+  flows ? ['流入', '流出'] : ['借方', '贷方'];
 
 const line = z.object({
   id: z.string(),

@@ -2,7 +2,7 @@ import { Box, Flex, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { booksCalls, type LinePage, type LineQuery, type Period, type TrialRow } from '@/domain/finance/books';
+import { booksCalls, sidesOf, type LinePage, type LineQuery, type Period, type TrialRow } from '@/domain/finance/books';
 import { subjectLabel, SUBJECTS } from '@/domain/finance/chart';
 import { sumOfYuan } from '@/domain/values/money';
 import { ON_POSTING } from '@/features/finance/books/ledger';
@@ -53,7 +53,14 @@ export function TrialBalance({ period }: { period: Period }): ReactNode {
       <Loaded query={useQuery(query(booksCalls.getTrialBalance, period, ON_POSTING))}>
         {({ items }) => {
           const rows = items.map((row) => Object.assign({ id: row.code, period }, row));
-          return <PlainTable label="科目余额表" items={rows} empty={NOTHING} columns={[SUBJECT, ...figures('Moves', rows)]} />;
+          return (
+            <PlainTable
+              label="科目余额表"
+              items={rows}
+              empty={NOTHING}
+              columns={[SUBJECT, ...figures('Moves', rows)]}
+            />
+          );
         }}
       </Loaded>
     </Panel>
@@ -79,7 +86,8 @@ export function GeneralLedger({ period }: { period: Period }): ReactNode {
   );
 }
 
-function LineTable({ page, isBook }: { page: LinePage; isBook: boolean }): ReactNode {
+function LineTable({ page, lines, isBook }: { page: LinePage; lines: LineQuery; isBook: boolean }): ReactNode {
+  const [debitLabel, creditLabel] = sidesOf(lines);
   type Line = LinePage['items'][number];
   const balance: PlainColumn<Line> = {
     label: '余额',
@@ -100,9 +108,9 @@ function LineTable({ page, isBook }: { page: LinePage; isBook: boolean }): React
           label: '账户、资金与项目',
           cell: (line) => [line.accountName, line.fundName, line.projectName].filter(Boolean).join(' · '),
         },
-        { label: '借方', alignEnd: true, cell: ({ debit }) => amountOf(debit), total: amountOf(page.debit) },
-        { label: '贷方', alignEnd: true, cell: ({ credit }) => amountOf(credit), total: amountOf(page.credit) },
-        balance,
+        { label: debitLabel, alignEnd: true, cell: ({ debit }) => amountOf(debit), total: amountOf(page.debit) },
+        { label: creditLabel, alignEnd: true, cell: ({ credit }) => amountOf(credit), total: amountOf(page.credit) },
+        ...(lines.flows ? [] : [balance]),
       ]}
     />
   );
@@ -137,7 +145,7 @@ export function Lines({ state, lines }: { state: UrlState; lines: LineQuery }): 
         {(data) => (
           <>
             <Box px={4}>
-              <LineTable page={data} isBook={!params.figure} />
+              <LineTable page={data} lines={lines} isBook={!params.figure} />
             </Box>
             <Pager state={state} total={data.totalCount} />
           </>

@@ -62,7 +62,7 @@ export function Amount({ yuan, to }: { yuan: number | null; to?: string }): Reac
     </Span>
   );
   return to ? (
-    <TextLink to={to} _print={{ color: 'inherit' }}>
+    <TextLink to={to} minH={6} _print={{ color: 'inherit', minH: 0 }}>
       {figure}
     </TextLink>
   ) : (

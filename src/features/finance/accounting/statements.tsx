@@ -12,9 +12,17 @@ import { Loaded } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
 import { Amount, linesLink, PeriodSelect, usePeriod } from './parts';
 
-const INDENTS = { Heading: 2, Total: 2, Item: 6, Part: 10 };
+const INDENTS = { Heading: 1, Total: 1, Item: { base: 3, md: 6 }, Part: { base: 6, md: 10 } };
 const CELLS = {
-  '& td, & th': { borderWidth: 1, borderColor: 'border.muted', py: 1.5, _print: { py: 0.5, fontSize: '2xs' } },
+  '& td, & th': {
+    borderWidth: 1,
+    borderColor: 'border.muted',
+    height: 8,
+    py: 0.5,
+    pe: { base: 1, md: 2 },
+    fontSize: { base: 'xs', md: 'sm' },
+    _print: { height: 5, py: 0, fontSize: '2xs' },
+  },
 };
 
 function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'columns' | 'rows'>): ReactNode {
@@ -30,7 +38,7 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
       <Table.Root size="sm" css={CELLS}>
         <Table.Header>
           <Table.Row bg="bg.subtle">
-            <Table.ColumnHeader rowSpan={groups.length > 0 ? 2 : 1} minW={groups.length > 0 ? '11em' : '7em'}>
+            <Table.ColumnHeader rowSpan={groups.length > 0 ? 2 : 1} minW={groups.length > 0 ? '11em' : '6em'}>
               {head}
             </Table.ColumnHeader>
             {groups.length === 0 && labels}
@@ -45,7 +53,10 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
         <Table.Body>
           {rows.map(({ label, style, figures }, place) => (
             // Each part of the cash flow statement has subtotals of the same name.
-            <Table.Row key={label + rows[place - 1]?.label} fontWeight={style === 'Item' || style === 'Part' ? undefined : 'semibold'}>
+            <Table.Row
+              key={label + rows[place - 1]?.label}
+              fontWeight={style === 'Item' || style === 'Part' ? undefined : 'semibold'}
+            >
               <Table.Cell ps={INDENTS[style]} colSpan={style === 'Heading' ? columns.length + 1 : 1}>
                 {label}
               </Table.Cell>
@@ -75,7 +86,11 @@ function Sheet({ title, form, period, columns, rows }: Statement): ReactNode {
         <Text>{form}　单位：元</Text>
       </Flex>
       {liabilities > 0 ? (
-        <Grid gap={3} templateColumns="minmax(0, 1fr)" css={{ '@container (min-width: 680px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' } }}>
+        <Grid
+          gap={3}
+          templateColumns="minmax(0, 1fr)"
+          css={{ '@container (min-width: 680px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' } }}
+        >
           <Form head="资产" columns={columns} rows={rows.slice(0, liabilities)} />
           <Form head="负债和净资产" columns={columns} rows={rows.slice(liabilities)} />
         </Grid>
@@ -95,7 +110,10 @@ export function PrintedStatements(): ReactNode {
   const state = useUrlState();
   const period = usePeriod(state);
   return (
-    <Printable back={`${financePages.books.url}?${new URLSearchParams(state.params)}`} tools={<PeriodSelect state={state} />}>
+    <Printable
+      back={`${financePages.books.url}?${new URLSearchParams(state.params)}`}
+      tools={<PeriodSelect state={state} />}
+    >
       <Heading as="h1" srOnly>
         会计报表
       </Heading>

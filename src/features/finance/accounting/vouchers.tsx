@@ -35,7 +35,7 @@ const COLUMNS: PlainColumn<Voucher>[] = [
     ),
   },
   { label: '单据', cell: ({ source }) => <SourceLink {...source} /> },
-  { label: '金额', alignEnd: true, cell: ({ money }) => amountOf(money) },
+  { label: '借方合计', alignEnd: true, cell: ({ money }) => amountOf(money) },
 ];
 
 export function Vouchers({ state, period }: { state: UrlState; period: Period }): ReactNode {

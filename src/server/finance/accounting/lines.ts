@@ -1,6 +1,6 @@
 import { and, between, eq, inArray, lte, ne, not, or, lt, sql, type SQL } from 'drizzle-orm';
 import type { LinePage, LineQuery, VoucherLine } from '@/domain/finance/books';
-import { FIRST_CLOSED, type CashFlow, type Subject } from '@/domain/finance/chart';
+import { CASH_SUBJECTS, FIRST_CLOSED, type CashFlow, type Subject } from '@/domain/finance/chart';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
@@ -48,6 +48,13 @@ export const shownLines = (where: SQL | undefined): SQL => sql`
     case when subject < '2' then account_id end
   having sum(money) <> 0`;
 
+/** As cash in and out. A manual voucher's line that is no cash moves an amount between rows, against its own side. */
+const asFlows = (shown: SQL): SQL => sql`
+  select voucher_id, subject, is_restricted, fund_id, project_id, flow, detail_id, id, account_id, is_summed, memo,
+    is_debit = (subject in ${CASH_SUBJECTS}) as is_debit,
+    case when subject in ${CASH_SUBJECTS} then money else -money end as money
+  from (${shown}) shown`;
+
 type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance', string> &
   Record<'code' | 'detail_id' | 'account_name' | 'fund_name' | 'project_name', string | null> &
   Record<'is_debit' | 'is_restricted' | 'is_summed' | 'is_reversal', boolean> & {
@@ -61,13 +68,19 @@ type Words = Record<'summary' | 'counterparty', string | null>;
 /** A line borrows its record's words only for a caller who may read records of that type, since they can name people. */
 async function wordsFor({ tx, caller, runtime }: Context, ids: string[]): Promise<Map<unknown, Words>> {
   if (ids.length === 0) return new Map();
-  const readable = runtime.recordTypes.flatMap(({ record }) => (caller.permissions.has(record.permission) ? record.service : []));
+  const readable = runtime.recordTypes.flatMap(({ record }) =>
+    caller.permissions.has(record.permission) ? record.service : [],
+  );
   const booked = await tx
     .select({ id: entries.id, summary: entries.summary, counterparty: COUNTERPARTY })
     .from(entries)
     .where(and(isAnyOf(entries.id, ids), isAnyOf(entries.service, readable)));
   const written = await tx
-    .select({ id: manualVoucherItems.id, summary: manualVouchers.summary, counterparty: manualVoucherItems.counterparty })
+    .select({
+      id: manualVoucherItems.id,
+      summary: manualVouchers.summary,
+      counterparty: manualVoucherItems.counterparty,
+    })
     .from(manualVoucherItems)
     .innerJoin(manualVouchers, eq(manualVouchers.id, manualVoucherItems.parentId))
     .where(isAnyOf(manualVoucherItems.id, readable.includes(manualVoucher.service) ? ids : []));
@@ -124,9 +137,11 @@ export async function readLines(
 export async function listLines(context: Context, query: LineQuery & Paging, most?: number): Promise<LinePage> {
   const { tx } = context;
   const span = spanOf(context, query);
-  const shown = shownLines(matching(span, query));
+  const found = shownLines(matching(span, query));
+  const shown = query.flows ? asFlows(found) : found;
   const before = tx.select({ money: total(lines.money) }).from(lines);
-  const opening = query.part === 'Book' ? only(await before.where(matching(span, { ...query, part: 'Opening' }))).money : 0;
+  const opening =
+    query.part === 'Book' ? only(await before.where(matching(span, { ...query, part: 'Opening' }))).money : 0;
   const { count, debit, credit } = only(
     await tx
       .select({

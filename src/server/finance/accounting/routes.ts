@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { booksCalls } from '@/domain/finance/books';
+import { booksCalls, sidesOf } from '@/domain/finance/books';
 import { ACCOUNTING } from '@/domain/finance/chart';
 import { fund } from '@/domain/finance/fund';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -22,8 +22,12 @@ const [toRead, toExport] = [needs(ACCOUNTING.permission), needs(permissionTo('Ex
 const MOST_LINES = 50_000;
 
 export const accountingRoutes: Route[] = [
-  route(booksCalls.getTrialBalance, toRead, async (context, period) => ({ items: await trialBalance(context, period) })),
-  route(booksCalls.getGeneralLedger, toRead, async (context, period) => ({ items: await generalLedger(context, period) })),
+  route(booksCalls.getTrialBalance, toRead, async (context, period) => ({
+    items: await trialBalance(context, period),
+  })),
+  route(booksCalls.getGeneralLedger, toRead, async (context, period) => ({
+    items: await generalLedger(context, period),
+  })),
   route(booksCalls.getLines, toRead, (context, query) => listLines(context, query)),
   route(booksCalls.getVouchers, toRead, listVouchers),
   route(booksCalls.getVoucher, toRead, (context, { id }) => voucherWithId(context, id)),
@@ -43,12 +47,14 @@ export const accountingRoutes: Route[] = [
   stagedRoute(booksCalls.exportLines, toExport, async ({ transact, input }) => {
     const page = await transact((context) => listLines(context, input, MOST_LINES));
     if (page.totalCount > MOST_LINES) throw conflict(`一次最多导出 ${MOST_LINES} 行，请按月或按科目分开导出`);
-    return workbookOfSheets('科目明细账', [sheetOfLines(page)]);
+    return workbookOfSheets('科目明细账', [sheetOfLines(page, sidesOf(input))]);
   }),
   route(booksCalls.getPolicy, toRead, async (context) => ({ grantsAsAdvances: await grantsAreAdvances(context) })),
   route(booksCalls.setPolicy, needs(permissionTo('Edit', ACCOUNTING)), async (context, { grantsAsAdvances }) => {
     await lockBooks(context);
-    await context.tx.insert(bookPolicies).values({ grantsAsAdvances, userId: context.caller.userId, time: context.now });
+    await context.tx
+      .insert(bookPolicies)
+      .values({ grantsAsAdvances, userId: context.caller.userId, time: context.now });
     await announceChange(context, fund, 'dataUpdated', { ownerUnitId: null });
     return null;
   }),

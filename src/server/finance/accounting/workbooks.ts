@@ -1,4 +1,11 @@
-import { statementNames, type LinePage, type Period, type Statement, type StatementName, type TrialRow } from '@/domain/finance/books';
+import {
+  statementNames,
+  type LinePage,
+  type Period,
+  type Statement,
+  type StatementName,
+  type TrialRow,
+} from '@/domain/finance/books';
 import { cashFlows, subjects } from '@/domain/finance/chart';
 import type { Context } from '@/server/platform/context';
 import type { OutCell, OutColumn, OutSheet } from '@/server/platform/sheets/writer';
@@ -35,7 +42,11 @@ export async function sheetsOfBooks(context: Context, period: Period, unit: stri
   const named = [text('科目代码', 10), text('科目名称', 24)];
   return [
     ...sheets,
-    { title: '科目余额表', columns: [...named, ...BALANCES], batches: [trial.map((row) => [row.code, row.name, ...balancesOf(row)])] },
+    {
+      title: '科目余额表',
+      columns: [...named, ...BALANCES],
+      batches: [trial.map((row) => [row.code, row.name, ...balancesOf(row)])],
+    },
     {
       title: '总账',
       columns: [...named, { header: '月份', format: 'integer', width: 6 }, ...BALANCES],
@@ -44,7 +55,7 @@ export async function sheetsOfBooks(context: Context, period: Period, unit: stri
   ];
 }
 
-export function sheetOfLines({ items, opening }: LinePage): OutSheet {
+export function sheetOfLines({ items, opening }: LinePage, sides: string[]): OutSheet {
   const rows = items.map((line): OutCell[] => [
     line.date,
     line.no === null ? null : `记-${line.no}`,
@@ -71,7 +82,7 @@ export function sheetOfLines({ items, opening }: LinePage): OutSheet {
       text('摘要', 30),
       text('科目代码', 10),
       text('科目名称', 20),
-      ...['借方', '贷方', '余额'].map(money),
+      ...[...sides, '余额'].map(money),
       ...['账户', '资金', '项目', '往来单位', '现金流量项目'].map((header) => text(header, 24)),
     ],
     batches: [first, rows],

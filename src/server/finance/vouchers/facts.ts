@@ -39,6 +39,7 @@ export interface Paid {
   /** It is an instalment, or a top-up, to a partner. */
   isGrant: boolean;
   isStipends: boolean;
+  isForStock: boolean;
 }
 
 const SUBJECT_OF: Record<keyof typeof accountKinds, Subject> = {
@@ -69,10 +70,10 @@ export async function paidBy(
   const refunded = await byId(refundIds, (ids) =>
     tx.select({ id: refunds.id, expenseId: refunds.expenseRecordId }).from(refunds).where(isAnyOf(refunds.id, ids)),
   );
-  const { payeeKind, payeesDigest } = expenses;
+  const { payeeKind, payeesDigest, isForStock } = expenses;
   const found = await byId([...expenseIds, ...[...refunded.values()].flatMap((row) => row.expenseId ?? [])], (ids) =>
     tx
-      .select({ id: expenses.id, payeeKind, payeesDigest, isInternal: capitalApplies.isInternal })
+      .select({ id: expenses.id, payeeKind, payeesDigest, isForStock, isInternal: capitalApplies.isInternal })
       .from(expenses)
       .leftJoin(capitalApplies, eq(capitalApplies.id, expenses.partnerCapitalApplyId))
       .where(isAnyOf(expenses.id, ids)),
@@ -81,7 +82,7 @@ export async function paidBy(
     [...expenseIds, ...refundIds].flatMap((id) => {
       const row = found.get(refunded.get(id)?.expenseId ?? id);
       if (!row) return [];
-      return [[id, { payeeKind: row.payeeKind, isGrant: row.isInternal === false, isStipends: !!row.payeesDigest }]];
+      return [[id, { ...row, isGrant: row.isInternal === false, isStipends: !!row.payeesDigest }]];
     }),
   );
 }
@@ -136,7 +137,9 @@ export async function factsOf(context: TenantContext, posted: Posted[]): Promise
   const { tx } = context;
   const accounts = await tx.select({ id: bankAccounts.id, kind: bankAccounts.kind }).from(bankAccounts);
   const held = new Map<unknown, Subject>(accounts.map(({ id, kind }) => [id, SUBJECT_OF[kind]]));
-  const moves = await byId(idsOf(posted, transfer), (ids) => tx.select().from(transfers).where(isAnyOf(transfers.id, ids)));
+  const moves = await byId(idsOf(posted, transfer), (ids) =>
+    tx.select().from(transfers).where(isAnyOf(transfers.id, ids)),
+  );
   const gifts = await byId(idsOf(posted, donation), (ids) =>
     tx
       .select({ id: donations.id, settlementId: donations.settlementId })
@@ -150,8 +153,10 @@ export async function factsOf(context: TenantContext, posted: Posted[]): Promise
       .from(platformSettlements)
       .where(isAnyOf(platformSettlements.id, ids)),
   );
-  const runs = await byId([...posted.flatMap(({ movementId }) => movementId ?? []), ...idsOf(posted, paymentRun)], (ids) =>
-    tx.select({ id: paymentRuns.id, code: paymentRuns.code }).from(paymentRuns).where(isAnyOf(paymentRuns.id, ids)),
+  const runs = await byId(
+    [...posted.flatMap(({ movementId }) => movementId ?? []), ...idsOf(posted, paymentRun)],
+    (ids) =>
+      tx.select({ id: paymentRuns.id, code: paymentRuns.code }).from(paymentRuns).where(isAnyOf(paymentRuns.id, ids)),
   );
   const paid = await paidBy(context, idsOf(posted, expense), idsOf(posted, refund));
   const granted = posted.flatMap(({ sourceId, projectId }) => (paid.get(sourceId)?.isGrant && projectId) || []);
@@ -174,7 +179,9 @@ export async function factsOf(context: TenantContext, posted: Posted[]): Promise
     advancing: await onAdvances(context, granted),
     headOf({ sourceId, movementId }) {
       const bill = settled.get((gifts.get(sourceId) ?? moves.get(sourceId))?.settlementId ?? sourceId);
-      const [{ service }, head] = bill ? [platformSettlement, bill] : [paymentRun, runs.get(sourceId) ?? runs.get(movementId)];
+      const [{ service }, head] = bill
+        ? [platformSettlement, bill]
+        : [paymentRun, runs.get(sourceId) ?? runs.get(movementId)];
       return head && { service, sourceId: head.id, code: head.code };
     },
   };

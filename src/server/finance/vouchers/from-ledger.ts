@@ -76,8 +76,10 @@ async function draftsOf(context: TenantContext, posted: Seen[]): Promise<{ draft
       // The bank sees a run as one sum.
       add(voucher, { ...asset, fundId: null, projectId: null, memo: '批量付款' });
     } else {
-      const own = (head && entry.kind === 'Donation') || (gifts?.length ?? 0) > 1 ? undefined : entry;
-      for (const leg of [asset, other]) add(voucher, leg, own);
+      const isOfMany = head ? entry.kind === 'Donation' : (gifts?.length ?? 0) > 1;
+      for (const leg of [asset, other])
+        if (isOfMany) add(voucher, leg && { ...leg, memo: `${leg.memo}（汇总）` });
+        else add(voucher, leg, entry);
     }
   }
   return { ids, drafts: [...open.values()].map((one) => ({ ...one, legs: [...one.legs.values()] })) };
@@ -93,7 +95,7 @@ export async function vouch(context: TenantContext, posted: Posted[]): Promise<s
 /** After an upgrade, for the entries from before there were vouchers. Returns whether there were any. */
 export async function vouchEarlierEntries(context: TenantContext): Promise<boolean> {
   const { tx } = context;
-  for (let after: string = NIL; ; ) {
+  for (let after: string = NIL; ;) {
     const page = await tx
       .select()
       .from(entries)

@@ -31,11 +31,11 @@ interface Booking {
   kind?: VoucherKind;
 }
 
-export function flowOfCost({ expenseType, expenseCategory, kind, projectId }: Posted, paid?: Paid): CashFlow {
-  if (kind === 'Purchase' || !expenseType) return 'Purchases';
+export function flowOfCost({ expenseType, expenseCategory }: Posted, paid?: Paid): CashFlow {
+  if (paid?.isForStock) return 'Purchases';
   if (expenseType === 'Tax' || expenseType === 'IncomeTax') return 'Taxes';
-  // With no expense it is a platform's fee, or the refund of a grant from before the cut-over.
-  if (!paid) return projectId ? 'Grants' : 'Other';
+  // With no expense it is a platform's fee.
+  if (!paid) return 'Other';
   if (paid.isGrant || paid.isStipends || expenseCategory === 'Grant') return 'Grants';
   if (expenseCategory === 'PersonnelSalary') return 'Staff';
   return paid.payeeKind === 'Other' && expenseType !== 'OtherCost' ? 'Purchases' : 'Other';
@@ -45,10 +45,10 @@ function ofCost(entry: Posted, facts: Facts): Booking {
   const { kind, expenseType, sourceId, projectId } = entry;
   const [paid, isRefund] = [facts.paid.get(sourceId), kind === 'Refund' || kind === 'PriorRefund'];
   const flow = kind === 'PriorRefund' ? 'OtherIn' : flowOfCost(entry, paid);
-  if (kind === 'Purchase' || !expenseType) return { memo: isRefund ? '退货收回货款' : '采购物资', against: '1201', flow };
+  if (paid?.isForStock) return { memo: isRefund ? '退货收回货款' : '采购物资', against: '1201', flow };
   if (paid?.isGrant && facts.advancing.has(projectId))
     return { memo: isRefund ? '收回预付的资助款' : '预付资助款', against: '1141', flow };
-  if (kind === 'PriorRefund') return { memo: '收回以前年度的支出', against: '3201', flow };
+  if (kind === 'PriorRefund' || !expenseType) return { memo: '收回以前年度的支出', against: '3201', flow };
   return { memo: `${isRefund ? '收回' : '支付'}${expenseTypes[expenseType]}`, against: COSTS[expenseType], flow };
 }
 
@@ -111,7 +111,16 @@ export function legsOf(entry: Posted, facts: Facts): { kind: VoucherKind; asset?
     asset:
       place === 'Book'
         ? undefined
-        : { memo, amount, fundId, projectId, subject, isDebit, accountId, flow: CASH_SUBJECTS.includes(subject) ? flow : null },
+        : {
+            memo,
+            amount,
+            fundId,
+            projectId,
+            subject,
+            isDebit,
+            accountId,
+            flow: CASH_SUBJECTS.includes(subject) ? flow : null,
+          },
     other: against && { memo, amount, fundId, projectId, subject: against, isDebit: !isDebit },
   };
 }
