@@ -55,6 +55,8 @@ const SHARED = new Set([
   'expenseChange',
   'refund',
   'transfer',
+  'manualVoucher',
+  'release',
   'financeImport',
   'platformSettlement',
   'payeeCorrection',

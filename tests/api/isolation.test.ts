@@ -115,6 +115,7 @@ async function plantEverything() {
   targets.push({ id: (await owner.call('AccessLog/GetAll')).items[0].id, record: named('accessLog') });
   targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
   targets.push(...(await plantBooks(owner, reviewer, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
+  targets.push({ id: (await owner.call('Books/GetVouchers', { year: 2020 })).items[0].id });
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   // An outsider's invitation would replace this one, and their cancellation remove it.
   await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });
