@@ -48,7 +48,9 @@ async function withheldIn(context: TenantContext, payroll: Run): Promise<Withhel
 
 /** A payment that bounces, or is made good, flows under the row of its expense. */
 async function flowsOf(context: TenantContext, entry: Posted, own: Payment[]): Promise<[CashFlow, number][]> {
-  const moved = own.filter(({ id, date }) => (entry.money > 0 ? id === entry.movementId : date === entry.date));
+  const moved = own.filter(({ id, date }) =>
+    entry.movementId === entry.sourceId ? date === entry.date : id === entry.movementId,
+  );
   const ids = moved.flatMap(({ expenseId }) => expenseId ?? []);
   const booked = await context.tx
     .select()
@@ -58,7 +60,9 @@ async function flowsOf(context: TenantContext, entry: Posted, own: Payment[]): P
   const paid = await paidBy(context, ids);
   const owed = moved.flatMap(({ expenseId, money }) => {
     const first = booked.find(({ sourceId }) => sourceId === expenseId);
-    return first && first.movementId !== entry.movementId ? [{ money, flow: flowOfCost(first, paid.get(expenseId)) }] : [];
+    return first && first.movementId !== entry.movementId
+      ? [{ money, flow: flowOfCost(first, paid.get(expenseId)) }]
+      : [];
   });
   if (owed.length === 0) return [['Other', Math.abs(entry.money)]];
   const shares = apportion(
@@ -77,9 +81,12 @@ export async function legsOfOwing(context: TenantContext, entry: Posted, facts: 
   const own = await tx.select().from(payments).where(eq(payments.runId, run.id));
   const owing = only(await tx.select({ id: bankAccounts.id }).from(bankAccounts).where(eq(bankAccounts.kind, 'Owed')));
   const [isPayroll, isUnpaid] = [origin.kind === 'Payroll', money > 0 && movementId === run.id];
-  const memo = isUnpaid ? '还没有付成' : money > 0 ? '银行退汇' : run.kind === 'Withheld' ? '缴纳代扣款项' : '补付';
+  const repaid = movementId === run.id ? (run.kind === 'Withheld' ? '缴纳代扣款项' : '补付') : '更正：没有退汇';
+  const memo = isUnpaid ? '还没有付成' : money > 0 ? '银行退汇' : repaid;
   const flows: [CashFlow, number][] =
-    origin.kind === 'Expenses' ? await flowsOf(context, entry, own) : [[isPayroll ? 'Staff' : 'Grants', Math.abs(money)]];
+    origin.kind === 'Expenses'
+      ? await flowsOf(context, entry, own)
+      : [[isPayroll ? 'Staff' : 'Grants', Math.abs(money)]];
   // What never left the bank lowers the run's credit. Only a bounce is a debit.
   const bank = flows.map(([flow, amount]): Leg => {
     const side = { isDebit: money > 0 && !isUnpaid, amount: isUnpaid ? -amount : amount };
@@ -94,7 +101,9 @@ export async function legsOfOwing(context: TenantContext, entry: Posted, facts: 
       { ...debt, subject: '2204', isDebit: true, amount: -money },
       ...withheld
         .filter(({ subject }) => subject !== '2204')
-        .flatMap((part) => pair('2204', part.subject, part.money, { accountId: owing.id, memo: `代扣${part.payeeName}` })),
+        .flatMap((part) =>
+          pair('2204', part.subject, part.money, { accountId: owing.id, memo: `代扣${part.payeeName}` }),
+        ),
     ];
   const parts = withheld.filter(({ payeeName }) => run.kind === 'Withheld' && payeeName === own[0]?.payeeName);
   return [
