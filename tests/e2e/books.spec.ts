@@ -21,6 +21,10 @@ test("the demo's statements open down to a record, and a manual voucher starts f
   await expectFinished(page);
   await page.getByRole('link', { name: /^QS/ }).click();
   await expect(page.getByRole('main')).toContainText('已通过');
+  await page.goto(`/finance/books/print?year=${year}`);
+  await expect(page.getByRole('table')).toHaveCount(4);
+  const margin = { top: '10mm', right: '10mm', bottom: '10mm', left: '10mm' };
+  expect((await page.pdf({ format: 'A4', margin })).toString('latin1').match(/\/Type \/Page\b/g)).toHaveLength(3);
 
   const phone = await open('finance', `/finance/books?year=${year}&view=Activity`, PHONE);
   await expect(phone.getByRole('heading', { name: '业务活动表' })).toBeVisible();

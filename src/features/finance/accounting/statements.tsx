@@ -13,6 +13,7 @@ import { useViewer } from '@/ui/viewer';
 import { Amount, linesLink, PeriodSelect, usePeriod } from './parts';
 
 const INDENTS = { Heading: 1, Total: 1, Item: { base: 3, md: 6 }, Part: { base: 6, md: 10 } };
+const SIDE_BY_SIDE = { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' };
 const CELLS = {
   '& td, & th': {
     borderWidth: 1,
@@ -89,7 +90,7 @@ function Sheet({ title, form, period, columns, rows }: Statement): ReactNode {
         <Grid
           gap={3}
           templateColumns="minmax(0, 1fr)"
-          css={{ '@container (min-width: 680px)': { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' } }}
+          css={{ '@container (min-width: 680px)': SIDE_BY_SIDE, _print: SIDE_BY_SIDE }}
         >
           <Form head="资产" columns={columns} rows={rows.slice(0, liabilities)} />
           <Form head="负债和净资产" columns={columns} rows={rows.slice(liabilities)} />

@@ -133,14 +133,16 @@ export interface Facts {
   headOf: (entry: Posted) => Source | undefined;
 }
 
-export async function factsOf(context: TenantContext, posted: Posted[]): Promise<Facts> {
+/** The gifts of one posting are all of one settlement or of none, so there the first speaks for the rest. */
+export async function factsOf(context: TenantContext, posted: Posted[], isOnePosting: boolean): Promise<Facts> {
   const { tx } = context;
   const accounts = await tx.select({ id: bankAccounts.id, kind: bankAccounts.kind }).from(bankAccounts);
   const held = new Map<unknown, Subject>(accounts.map(({ id, kind }) => [id, SUBJECT_OF[kind]]));
   const moves = await byId(idsOf(posted, transfer), (ids) =>
     tx.select().from(transfers).where(isAnyOf(transfers.id, ids)),
   );
-  const gifts = await byId(idsOf(posted, donation), (ids) =>
+  const giftIds = idsOf(posted, donation);
+  const gifts = await byId(isOnePosting ? giftIds.slice(0, 1) : giftIds, (ids) =>
     tx
       .select({ id: donations.id, settlementId: donations.settlementId })
       .from(donations)
@@ -177,8 +179,9 @@ export async function factsOf(context: TenantContext, posted: Posted[]): Promise
     ),
     paid,
     advancing: await onAdvances(context, granted),
-    headOf({ sourceId, movementId }) {
-      const bill = settled.get((gifts.get(sourceId) ?? moves.get(sourceId))?.settlementId ?? sourceId);
+    headOf({ kind, sourceId, movementId }) {
+      const gift = gifts.get(isOnePosting && kind === 'Donation' ? giftIds[0] : sourceId);
+      const bill = settled.get((gift ?? moves.get(sourceId))?.settlementId ?? sourceId);
       const [{ service }, head] = bill
         ? [platformSettlement, bill]
         : [paymentRun, runs.get(sourceId) ?? runs.get(movementId)];

@@ -34,8 +34,12 @@ const momentOf = ({ date, postedAt, reversesId }: Posted): string =>
   `${date.slice(0, 7)} ${postedAt.getTime()} ${reversesId === null}`;
 
 /** A voucher is what one record, settlement or run posted at one moment into one month. Gifts approved together share one. */
-async function draftsOf(context: TenantContext, posted: Seen[]): Promise<{ drafts: Draft[]; ids: string[] }> {
-  const facts = await factsOf(context, posted);
+async function draftsOf(
+  context: TenantContext,
+  posted: Seen[],
+  isOnePosting = false,
+): Promise<{ drafts: Draft[]; ids: string[] }> {
+  const facts = await factsOf(context, posted, isOnePosting);
   const payrolls = await payrollRunsAmong(context, [...new Set(posted.flatMap(({ movementId }) => movementId ?? []))]);
   const isLoose = (entry: Seen): boolean => entry.kind === 'Donation' && !facts.headOf(entry);
   const together = groupBy(posted.filter(isLoose), (entry) => entry.voucherId ?? momentOf(entry));
@@ -85,9 +89,9 @@ async function draftsOf(context: TenantContext, posted: Seen[]): Promise<{ draft
   return { ids, drafts: [...open.values()].map((one) => ({ ...one, legs: [...one.legs.values()] })) };
 }
 
-/** Writes the vouchers of entries that are about to be stored. Returns the voucher of each. */
+/** Writes the vouchers of a posting that is about to be stored. Returns the voucher of each entry. */
 export async function vouch(context: TenantContext, posted: Posted[]): Promise<string[]> {
-  const { drafts, ids } = await draftsOf(context, posted);
+  const { drafts, ids } = await draftsOf(context, posted, true);
   await writeVouchers(context, drafts);
   return ids;
 }
@@ -104,7 +108,8 @@ export async function vouchEarlierEntries(context: TenantContext): Promise<boole
       .limit(PAGE);
     const last = page.at(-1);
     if (!last) return after !== NIL;
-    const voucherIds = await vouch(context, page);
+    const { drafts, ids: voucherIds } = await draftsOf(context, page);
+    await writeVouchers(context, drafts);
     await tx.execute(sql`update ${entries} set voucher_id = given.voucher_id
       from unnest(${sql.param(page.map(({ id }) => id))}::uuid[], ${sql.param(voucherIds)}::uuid[]) as given (id, voucher_id)
       where ledger_entries.id = given.id`);
