@@ -229,9 +229,9 @@ test("an account's kind moves its lines, and entries from before vouchers get th
   await inTenant(runtime, foundation.tenantId, async (context) => {
     for (const { rules } of runtime.recordTypes) await rules.addDefaults?.(context);
   });
-  expect(await vouchersIn({ year: 2026 })).toEqual(
-    before.map((one) => ({ ...one, no: one.date < '2026-12' ? expect.any(Number) : null })),
-  );
+  const after = await vouchersIn({ year: 2026 });
+  expect(after.map((one) => ({ ...one, no: null }))).toEqual(before);
+  expect(after.filter(({ date, no }) => date < '2026-12' !== no > 0)).toEqual([]);
   expect(await trialIn(finance)).toEqual(TRIAL);
   await expectStatements(finance);
   expect(await year.problems()).toEqual([]);
