@@ -23,7 +23,9 @@ export async function trialIn(who: Client, period: object = { year: 2026 }): Pro
 /** What holds of the books whatever has happened, in the year so far. */
 export async function expectBalanced(who: Client, period: object = { year: 2026 }) {
   const trial = Object.values(await trialIn(who, period));
-  const [opening, debit, credit, closing] = [0, 1, 2, 3].map((at) => trial.reduce((sum, row) => sum + fen(row[at]!), 0));
+  const [opening, debit, credit, closing] = [0, 1, 2, 3].map((at) =>
+    trial.reduce((sum, row) => sum + fen(row[at]!), 0),
+  );
   expect([opening, debit, closing]).toEqual([0, credit, 0]);
   const sheet = await statementIn(who, 'Balance', period);
   expect(sheet['资产总计']).toEqual(sheet['负债和净资产总计']);

@@ -44,7 +44,9 @@ export const fixedAsset = defineRecord({
   sorting: 'acquiredDate desc',
 });
 
-export const depreciationFields = { month: f.text('计提至', { required: true, format: readMonth, hint: '如 2026-03' }) };
+export const depreciationFields = {
+  month: f.text('计提至', { required: true, format: readMonth, hint: '如 2026-03' }),
+};
 
 /** Drafts what is due through a month and is on no voucher yet, a voucher for each fund. Returns how many. */
 export const draftDepreciation = appCall(fixedAsset.service)(

@@ -90,7 +90,13 @@ export const finance = feature(
         permission: change.name,
       }),
       below(books, VOUCHER_PATH, '记账凭证', async () => (await import('./accounting/vouchers')).VoucherPage),
-      below(books, STATEMENTS_PATH, '打印报表', async () => (await import('./accounting/statements')).PrintedStatements, BARE),
+      below(
+        books,
+        STATEMENTS_PATH,
+        '打印报表',
+        async () => (await import('./accounting/statements')).PrintedStatements,
+        BARE,
+      ),
       below(overview, LEDGER_PATH, '明细账', async () => (await import('./books/ledger')).LedgerPage),
       below(
         overview,

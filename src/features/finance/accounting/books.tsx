@@ -39,7 +39,9 @@ function PolicyButton(): ReactNode {
             note="不勾选时，付给伙伴的资助款在付款时记为业务活动成本。改动只影响还没有拨过款的项目。"
             fields={POLICY}
             start={policy}
-            send={(values) => request(booksCalls.setPolicy, { grantsAsAdvances: values.grantsAsAdvances === true }, { quiet: true })}
+            send={(values) =>
+              request(booksCalls.setPolicy, { grantsAsAdvances: values.grantsAsAdvances === true }, { quiet: true })
+            }
             onClose={close}
           />
         )}
@@ -87,7 +89,8 @@ export function BooksPage(): ReactNode {
       />
       {view === 'Trial' && <TrialBalance period={period} />}
       {view === 'General' && <GeneralLedger period={period} />}
-      {view === 'Lines' && (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
+      {view === 'Lines' &&
+        (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
       {view === 'Vouchers' && <Vouchers state={state} period={period} />}
       {(view === 'Balance' || view === 'Activity' || view === 'CashFlow') && (
         <Panel>

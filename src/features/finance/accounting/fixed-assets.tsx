@@ -17,7 +17,19 @@ import { useMay } from '@/ui/viewer';
 const ASSET: Section<typeof fixedAsset> = {
   of: fixedAsset,
   title: '资产',
-  names: ['name', 'acquiredDate', 'cost', 'residual', 'lifeMonths', 'earlierDepreciation', 'expenseSubject', 'fundId', 'projectId', 'location', 'disposedDate'],
+  names: [
+    'name',
+    'acquiredDate',
+    'cost',
+    'residual',
+    'lifeMonths',
+    'earlierDepreciation',
+    'expenseSubject',
+    'fundId',
+    'projectId',
+    'location',
+    'disposedDate',
+  ],
 };
 
 function DepreciateButton(): ReactNode {
@@ -33,7 +45,15 @@ function DepreciateButton(): ReactNode {
     mayDraft && (
       <DialogButton
         dialog={(close) => (
-          <CommandDialog title="计提折旧" label="生成草稿" note={note} fields={depreciationFields} start={{ month }} send={send} onClose={close} />
+          <CommandDialog
+            title="计提折旧"
+            label="生成草稿"
+            note={note}
+            fields={depreciationFields}
+            start={{ month }}
+            send={send}
+            onClose={close}
+          />
         )}
       >
         计提折旧

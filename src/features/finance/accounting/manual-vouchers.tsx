@@ -49,7 +49,11 @@ const HEAD: Section<typeof manualVoucher> = {
   title: '凭证',
   names: ['summary', 'date', 'fundId', 'reversesNextMonth', 'isOpening'],
 };
-const REST: Section<typeof manualVoucher> = { of: manualVoucher, title: '其他', names: ['fromFlow', 'toFlow', 'remark'] };
+const REST: Section<typeof manualVoucher> = {
+  of: manualVoucher,
+  title: '其他',
+  names: ['fromFlow', 'toFlow', 'remark'],
+};
 
 /** Only the register's own drafts name an asset. */
 const CELLS = { assetId: null };
@@ -63,7 +67,11 @@ function Templates(): ReactNode {
         </Text>
         <Flex gap={2} wrap="wrap">
           {TEMPLATES.map(({ summary }) => (
-            <LinkButton key={summary} quiet to={`${pathsOf(manualVoucher).create}?${new URLSearchParams({ template: summary })}`}>
+            <LinkButton
+              key={summary}
+              quiet
+              to={`${pathsOf(manualVoucher).create}?${new URLSearchParams({ template: summary })}`}
+            >
               {summary}
             </LinkButton>
           ))}
@@ -89,7 +97,11 @@ export function Form(): ReactNode {
   const [params] = useSearchParams();
   const template = TEMPLATES.find(({ summary }) => summary === params.get('template'));
   return (
-    <FormPage record={manualVoucher} preset={template && { ...template }} description="现金、银行存款、短期投资和存货只能由单据记账。">
+    <FormPage
+      record={manualVoucher}
+      preset={template && { ...template }}
+      description="现金、银行存款、短期投资和存货只能由单据记账。"
+    >
       <Inputs {...HEAD} />
       <LinesSection of={manualVoucher} name="items" cells={CELLS} />
       <Inputs {...REST} />

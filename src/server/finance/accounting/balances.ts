@@ -24,7 +24,10 @@ export function spanOf(context: TenantContext, { year = thisYear(context), month
   return { year, yearStart: first(1), from: first(isYearToDate ? 1 : (month ?? 1)), to: lastDayOf(first(month ?? 12)) };
 }
 
-type Sum = Pick<typeof voucherLines.$inferSelect, 'date' | 'kind' | 'subject' | 'isDebit' | 'isRestricted' | 'flow' | 'money'>;
+type Sum = Pick<
+  typeof voucherLines.$inferSelect,
+  'date' | 'kind' | 'subject' | 'isDebit' | 'isRestricted' | 'flow' | 'money'
+>;
 
 /** Each month's sums up to a day. Those from before last year are one, under its eve. */
 export function sumsThrough({ tx }: TenantContext, { year, to }: Span): Promise<Sum[]> {
@@ -65,7 +68,9 @@ export function sumFor(sums: Sum[], span: Span, query: LineQuery): number {
       (isRestricted ?? sum.isRestricted) === sum.isRestricted &&
       (isDebit ?? sum.isDebit) === sum.isDebit,
   );
-  return sumOf(own.map(({ money, subject }) => ({ money: flows && !CASH_SUBJECTS.includes(subject) ? -money : money })));
+  return sumOf(
+    own.map(({ money, subject }) => ({ money: flows && !CASH_SUBJECTS.includes(subject) ? -money : money })),
+  );
 }
 
 function rowOf(sums: Sum[], span: Span, code: Subject, part: 'Moves' | 'Book', opening: number): TrialRow {

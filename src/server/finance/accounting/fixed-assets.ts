@@ -67,16 +67,21 @@ export const fixedAssetType = recordType(fixedAsset, fixedAssets, {
 });
 
 async function draft(context: Context, month: string): Promise<number> {
-  if (!context.caller.permissions.has(permissionTo('Create', manualVoucher))) throw forbidden('您没有新建手工凭证的权限');
+  if (!context.caller.permissions.has(permissionTo('Create', manualVoucher)))
+    throw forbidden('您没有新建手工凭证的权限');
   if (month > chinaDate(context.now).slice(0, 7)) throw invalidField('month', `${monthLabel(month)}还没有到`);
   await lockBooks(context);
   await refuseIfClosed(context, [lastDayOf(month)]);
   const assets = await context.tx.select().from(fixedAssets).orderBy(asc(fixedAssets.id));
   const ids = assets.map(({ id }) => id);
   const soFar = await depreciationIn(context, ids, ['Draft', ...LIVE]);
-  const due = assets.map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset) })).filter(({ money }) => money > 0);
+  const due = assets
+    .map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset) }))
+    .filter(({ money }) => money > 0);
   if (due.length === 0) throw conflict(`到${monthLabel(month)}的折旧都已经有凭证或草稿了`);
-  const parts = [...groupBy(due, ({ asset }) => asset.fundId).values()].flatMap((own) => [...chunks(own, ITEMS_PER_VOUCHER)]);
+  const parts = [...groupBy(due, ({ asset }) => asset.fundId).values()].flatMap((own) => [
+    ...chunks(own, ITEMS_PER_VOUCHER),
+  ]);
   for (const part of parts)
     await records(context, manualVoucherType, 'command').create({
       summary: `计提${monthLabel(month)}折旧`,
@@ -93,7 +98,11 @@ async function draft(context: Context, month: string): Promise<number> {
   return parts.length;
 }
 
-export const depreciationRoute: Route = route(draftDepreciation, needs(permissionTo('Edit', fixedAsset)), (context, { month }) => {
-  if (!month) throw invalidField('month', '请填写计提到哪个月');
-  return draft(context, month);
-});
+export const depreciationRoute: Route = route(
+  draftDepreciation,
+  needs(permissionTo('Edit', fixedAsset)),
+  (context, { month }) => {
+    if (!month) throw invalidField('month', '请填写计提到哪个月');
+    return draft(context, month);
+  },
+);

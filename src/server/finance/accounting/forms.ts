@@ -1,5 +1,14 @@
 import type { LineQuery, Statement } from '@/domain/finance/books';
-import { CASH_SUBJECTS, cashFlows, FIRST_CLOSED, isInflow, subjects, SUBJECTS, type CashFlow, type Subject } from '@/domain/finance/chart';
+import {
+  CASH_SUBJECTS,
+  cashFlows,
+  FIRST_CLOSED,
+  isInflow,
+  subjects,
+  SUBJECTS,
+  type CashFlow,
+  type Subject,
+} from '@/domain/finance/chart';
 
 // The rows of the three official forms. Each names its lines, so a figure and the list that it opens cannot differ.
 
@@ -15,7 +24,12 @@ const between = (first: Subject, last: Subject): Subject[] => SUBJECTS.filter((c
 const heading = (label: string): FormRow => ({ label, style: 'Heading' });
 const rowsWith =
   (sign: 1 | -1, style: FormRow['style']) =>
-  (label: string, codes: Subject[], more: LineQuery = {}): FormRow => ({ label, style, sign, lines: { subjects: codes, ...more } });
+  (label: string, codes: Subject[], more: LineQuery = {}): FormRow => ({
+    label,
+    style,
+    sign,
+    lines: { subjects: codes, ...more },
+  });
 const [debit, debitTotal] = [rowsWith(1, 'Item'), rowsWith(1, 'Total')];
 const [credit, creditTotal] = [rowsWith(-1, 'Item'), rowsWith(-1, 'Total')];
 const named = (row: typeof debit, ...codes: Subject[]): FormRow[] => codes.map((code) => row(subjects[code], [code]));
@@ -87,7 +101,12 @@ export const ACTIVITIES: FormRow[] = [
 ];
 
 const FLOWS = Object.keys(cashFlows) as CashFlow[];
-const flowTotal = (label: string, flows: CashFlow[], sign: 1 | -1 = 1): FormRow => ({ label, style: 'Total', sign, lines: { flows } });
+const flowTotal = (label: string, flows: CashFlow[], sign: 1 | -1 = 1): FormRow => ({
+  label,
+  style: 'Total',
+  sign,
+  lines: { flows },
+});
 
 function activity(no: string, name: string, first: CashFlow, last: CashFlow): FormRow[] {
   const own = FLOWS.slice(FLOWS.indexOf(first), FLOWS.indexOf(last) + 1);
@@ -98,7 +117,11 @@ function activity(no: string, name: string, first: CashFlow, last: CashFlow): Fo
   return [
     heading(`${no}、${name}产生的现金流量：`),
     ...side('现金流入小计', own.filter(isInflow), 1),
-    ...side('现金流出小计', own.filter((flow) => !isInflow(flow)), -1),
+    ...side(
+      '现金流出小计',
+      own.filter((flow) => !isInflow(flow)),
+      -1,
+    ),
     flowTotal(`${name}产生的现金流量净额`, own),
   ];
 }

@@ -96,12 +96,19 @@ async function unbook(context: Context, { id, code }: Row<typeof manualVoucher>)
   await lockBooks(context);
   const [closed, today] = [await closedThrough(context), chinaDate(now)];
   const drafts: Draft[] = [];
-  for (const { tenantId: _tenant, no: _no, ...voucher } of await tx.select().from(vouchers).where(eq(vouchers.sourceId, id))) {
+  for (const { tenantId: _tenant, no: _no, ...voucher } of await tx
+    .select()
+    .from(vouchers)
+    .where(eq(vouchers.sourceId, id))) {
     const date = voucher.date.slice(0, 7) > closed ? voucher.date : today;
     if (voucher.kind === 'Opening' && date !== voucher.date)
       throw conflict(`${code} 是已结账月份的期初余额，不能作废。请先反结账，或另用 3201 更正`);
     const isPriorYear = voucher.date.slice(0, 4) < date.slice(0, 4);
-    const lines = await tx.select().from(voucherLines).where(eq(voucherLines.voucherId, voucher.id)).orderBy(asc(voucherLines.id));
+    const lines = await tx
+      .select()
+      .from(voucherLines)
+      .where(eq(voucherLines.voucherId, voucher.id))
+      .orderBy(asc(voucherLines.id));
     const legs = lines.map((line): Leg =>
       Object.assign(line, {
         amount: line.isDebit ? -line.money : line.money,

@@ -17,7 +17,10 @@ import { entries } from '@/server/finance/tables';
 import { releases } from '@/server/finance/vouchers/tables';
 import { recordType, type Context } from '@/server/platform/context';
 
-async function objectionTo(context: Context, { fundId, money, date }: Values<typeof release>): Promise<string | undefined> {
+async function objectionTo(
+  context: Context,
+  { fundId, money, date }: Values<typeof release>,
+): Promise<string | undefined> {
   if (!fundId) return undefined;
   const row = (await loadFunds(context)).withId(fundId);
   if (row.kind === 'Unrestricted') return `“${row.name}”本来就没有限定`;
@@ -44,7 +47,13 @@ export const releaseType = recordType(release, releases, {
     await post(
       context,
       rows.flatMap((row) => {
-        const half = { ...sourceOf(release, row), date: row.date, summary: row.reason, kind: 'Release', place: 'Book' } as const;
+        const half = {
+          ...sourceOf(release, row),
+          date: row.date,
+          summary: row.reason,
+          kind: 'Release',
+          place: 'Book',
+        } as const;
         return [
           { ...half, fundId: row.fundId, money: -(row.money ?? 0) },
           { ...half, fundId: unrestricted.id, money: row.money ?? 0 },

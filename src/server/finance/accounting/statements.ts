@@ -1,4 +1,10 @@
-import { statementNames, type LineQuery, type Period, type Statement, type StatementName } from '@/domain/finance/books';
+import {
+  statementNames,
+  type LineQuery,
+  type Period,
+  type Statement,
+  type StatementName,
+} from '@/domain/finance/books';
 import { dayLabel, monthLabel } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import type { TenantContext } from '@/server/platform/context';
@@ -33,7 +39,9 @@ function layoutOf(name: StatementName, year: number, month?: number): [form: str
   return [
     '会民非03表',
     CASH_FLOWS,
-    month ? [column('本月金额', recent), column('本年累计金额', before)] : [column('本年金额', before), column('上年金额', recent)],
+    month
+      ? [column('本月金额', recent), column('本年累计金额', before)]
+      : [column('本年金额', before), column('上年金额', recent)],
   ];
 }
 

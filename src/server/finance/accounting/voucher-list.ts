@@ -46,7 +46,10 @@ async function toWire(context: Context, rows: (typeof vouchers.$inferSelect)[]):
 }
 
 /** `keyword` is part of the code of any record that a voucher books. */
-export async function listVouchers(context: Context, query: Period & Paging & { keyword?: string }): Promise<Page<Voucher>> {
+export async function listVouchers(
+  context: Context,
+  query: Period & Paging & { keyword?: string },
+): Promise<Page<Voucher>> {
   const { tx } = context;
   const [{ from, to }, keyword] = [spanOf(context, query), query.keyword?.trim()];
   const booking = (text: string) =>

@@ -41,13 +41,18 @@ export async function followAdvances(
     .from(voucherLines)
     .innerJoin(vouchers, eq(vouchers.id, voucherLines.voucherId))
     .where(
-      and(eq(voucherLines.subject, '1141'), eq(voucherLines.projectId, projectId), ne(vouchers.service, manualVoucher.service)),
+      and(
+        eq(voucherLines.subject, '1141'),
+        eq(voucherLines.projectId, projectId),
+        ne(vouchers.service, manualVoucher.service),
+      ),
     )
     .orderBy(asc(vouchers.date), asc(voucherLines.id));
   if (lines.length === 0) return;
   await lockBooks(context);
   const advanced: Shares = new Map();
-  for (const { fundId, money, voucher } of lines) if (voucher.service !== settlement.service) addTo(advanced, fundId, money);
+  for (const { fundId, money, voucher } of lines)
+    if (voucher.service !== settlement.service) addTo(advanced, fundId, money);
   const [closed, today] = [await closedThrough(context), chinaDate(now)];
   const drafts: Draft[] = [];
   for (const row of await tx
@@ -69,7 +74,9 @@ export async function followAdvances(
       kind: 'Ordinary',
       isReversal: !row.isApproved,
       postedAt: now,
-      legs: [...lacking].flatMap(([fundId, money]) => pair(cost, '1141', money, { fundId, projectId, memo: '资助款结算' })),
+      legs: [...lacking].flatMap(([fundId, money]) =>
+        pair(cost, '1141', money, { fundId, projectId, memo: '资助款结算' }),
+      ),
     });
   }
   await writeVouchers(context, drafts);

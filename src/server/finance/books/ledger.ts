@@ -186,8 +186,9 @@ export async function standingEntries({ tx }: TenantContext, sourceIds: string[]
 export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
   await lockBooks(context);
   const redate = await redating(context);
-  return (await standingEntries(context, sourceIds)).map(({ tenantId: _tenant, postedAt: _time, voucherId: _voucher, id, ...entry }) =>
-    redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
+  return (await standingEntries(context, sourceIds)).map(
+    ({ tenantId: _tenant, postedAt: _time, voucherId: _voucher, id, ...entry }) =>
+      redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
   );
 }
 

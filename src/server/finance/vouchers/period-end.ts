@@ -24,21 +24,19 @@ async function closeYears(context: TenantContext, through: string): Promise<void
     .groupBy(year, fundId, subject, isRestricted)
     .having(sql`sum(${voucherLines.money}) <> 0`)
     .orderBy(year, fundId, subject);
-  const drafts = [...groupBy(open, (row) => `${row.year} ${row.fundId}`).values()].map(
-    (rows): Draft => ({
-      id: newId(),
-      service: fund.service,
-      sourceId: rows[0]?.fundId ?? '',
-      date: `${rows[0]?.year}-12-31`,
-      kind: 'Closing',
-      isReversal: false,
-      postedAt: context.now,
-      legs: rows.flatMap((row) => {
-        const [net, shared] = [netAssetsOf(row.isRestricted), { fundId: row.fundId, memo: '年末结转' }];
-        return row.money > 0 ? pair(net, row.subject, row.money, shared) : pair(row.subject, net, -row.money, shared);
-      }),
+  const drafts = [...groupBy(open, (row) => `${row.year} ${row.fundId}`).values()].map((rows): Draft => ({
+    id: newId(),
+    service: fund.service,
+    sourceId: rows[0]?.fundId ?? '',
+    date: `${rows[0]?.year}-12-31`,
+    kind: 'Closing',
+    isReversal: false,
+    postedAt: context.now,
+    legs: rows.flatMap((row) => {
+      const [net, shared] = [netAssetsOf(row.isRestricted), { fundId: row.fundId, memo: '年末结转' }];
+      return row.money > 0 ? pair(net, row.subject, row.money, shared) : pair(row.subject, net, -row.money, shared);
     }),
-  );
+  }));
   await writeVouchers(context, drafts);
 }
 

@@ -74,7 +74,9 @@ const checksThrough = (closed: string): [problem: string, found: SQL][] => [
 export async function voucherProblems({ tx }: TenantContext, closedThrough: string): Promise<string[]> {
   const problems: string[] = [];
   for (const [problem, found] of checksThrough(closedThrough)) {
-    const { rows } = await tx.execute<{ name: string }>(sql`select name from (${found}) found order by 1 limit ${MOST_NAMED}`);
+    const { rows } = await tx.execute<{ name: string }>(
+      sql`select name from (${found}) found order by 1 limit ${MOST_NAMED}`,
+    );
     if (rows.length > 0) problems.push(`${problem}：${rows.map(({ name }) => name.trim()).join('、')}`);
   }
   return problems;
