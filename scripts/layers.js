@@ -83,6 +83,7 @@ const ORDER = {
     'forms',
     'identity',
     'endpoints',
+    'checkpoints',
     'backup',
     'doctor',
     'desk',

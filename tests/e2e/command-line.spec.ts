@@ -25,8 +25,19 @@ test('an operator verifies the seals and resets a password, with the server runn
   const { id } = await (
     await new Client(server.url).signIn('admin', DEMO_PASSWORD)
   ).call('MatterAuditForm/Create', { matter: '断电前' });
+  const finance = await new Client(server.url).signIn('finance', DEMO_PASSWORD);
+  await finance.call('Ledger/CloseThrough', { month: '2026-01' });
+  const [closing] = (await finance.call('Ledger/GetClosings')).items;
+  const { fingerprint } = (await finance.call('Ledger/GetClosingSheet', closing)).checkpoint;
+  const typed = (text: string) => text.toUpperCase().match(/.{8}/g)!.slice(0, 4);
+  expect(shanlu(['verify', ...typed('0'.repeat(64))], env)).toEqual({
+    status: 1,
+    output: expect.stringContaining('数据里没有这份存证'),
+  });
   await server.stop('SIGKILL');
-  expect(shanlu(['verify'], env)).toEqual(verified);
+  const found = shanlu(['verify', ...typed(fingerprint)], env);
+  expect(found).toEqual(verified);
+  expect(found.output).toMatch(/第 \d+ 号存证.*都没有被改动/);
   expect(shanlu(['start'], env)).toEqual({ status: 1, output: expect.stringContaining('是演示数据') });
   const admin = await new Client((await serve(env, '--demo')).url).signIn('admin', DEMO_PASSWORD);
   expect(await admin.call('MatterAuditForm/Get', { id })).toMatchObject({ matter: '断电前' });

@@ -4,6 +4,7 @@ import { typed } from '../records/calls';
 import type { Declaration } from '../records/declaration';
 import { f, type ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
+import { checkpointLine } from '../upkeep/checkpoints';
 import { readMonth } from '../values/dates';
 import { appCall, download, noInput } from '../wire/call';
 import { enumOf, listOf, pageOf, paging, type Paging } from '../wire/params';
@@ -80,7 +81,22 @@ export const closingFields = {
   month: f.text('结账至', { required: true, format: readMonth, hint: '如 2026-03。这个月及以前的账都会锁定' }),
   reason: f.longText('原因', { maxLength: 2000 }),
 };
-const closing = z.object({ id: z.string(), month: text, reason: text, userName: z.string(), time: z.string() });
+const closing = z.object({
+  id: z.string(),
+  month: text,
+  reason: text,
+  userName: z.string(),
+  time: z.string(),
+  checkpointNo: z.int().nullable().describe('Null for a reopening, which has no sheet'),
+});
+
+const closingSheet = z.object({
+  month: z.string(),
+  userName: z.string(),
+  time: z.string(),
+  accounts: z.array(z.object({ id: z.string(), name: z.string(), balance: z.number() })),
+  checkpoint: checkpointLine,
+});
 
 const call = appCall('Ledger');
 const { skipCount, maxResultCount } = paging(1000);
@@ -96,6 +112,7 @@ export const ledgerCalls = {
   export: call('POST', 'Export', typed<EntryQuery>(z.object(fieldsShape(entryFilters))), download),
   /** Newest first, so the first says through which month the books are closed. */
   getClosings: call('GET', 'GetClosings', noInput, listOf(closing)),
+  getClosingSheet: call('GET', 'GetClosingSheet', z.object({ id: z.uuid() }), closingSheet),
   /** An earlier month than the present one, or none, reopens the books and needs a reason. */
   close: call(
     'POST',

@@ -6,6 +6,7 @@ import { below, feature } from '@/ui/define-feature';
 import { homePanel } from '@/ui/feature';
 import {
   CHANGES_PATH,
+  CLOSING_SHEET_PATH,
   DONOR_STATEMENT_PATH,
   DONOR_STATEMENTS_PATH,
   PICTURE_PATH,
@@ -90,11 +91,12 @@ export const finance = feature(
         permission: change.name,
       }),
       below(books, VOUCHER_PATH, '记账凭证', async () => (await import('./accounting/vouchers')).VoucherPage),
+      below(books, STATEMENTS_PATH, '打印报表', async () => (await import('./accounting/statements')).PrintedStatements, BARE),
       below(
-        books,
-        STATEMENTS_PATH,
-        '打印报表',
-        async () => (await import('./accounting/statements')).PrintedStatements,
+        overview,
+        CLOSING_SHEET_PATH,
+        '结账单',
+        async () => (await import('./books/closing-sheet')).ClosingSheet,
         BARE,
       ),
       below(overview, LEDGER_PATH, '明细账', async () => (await import('./books/ledger')).LedgerPage),

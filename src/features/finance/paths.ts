@@ -3,6 +3,7 @@ import { financePages, LEDGER_PATH } from '@/domain/finance/pages';
 
 export const CHANGES_PATH = '/finance/expenseRecord/changeRecord/:id';
 export const PROJECT_REPORT_PATH = `${financePages.overview.url}/projectDetailReport/:id`;
+export const CLOSING_SHEET_PATH = '/finance/closingSheet';
 export const PICTURE_PATH = '/finance/boardPicture';
 export const STATEMENT_PATH = '/finance/fund/statement/:id';
 

@@ -17,6 +17,7 @@ import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, Notice } from '@/ui/states';
 import { FromNow } from '@/ui/values';
+import { Checkpoints } from './checkpoints';
 import { Checkup } from './checkup';
 import { SheetNotice } from './sheet-notice';
 
@@ -151,6 +152,7 @@ export function UpkeepPage(): ReactNode {
                 <PlainTable label="最近的记录" columns={folder ? [...columns, summaryColumn] : columns} items={runs} />
               )}
             </Panel>
+            <Checkpoints />
           </>
         )}
       </Loaded>

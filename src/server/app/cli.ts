@@ -1,5 +1,8 @@
+import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { foldWidth } from '@/domain/values/reading';
+import { fingerprintIn } from '@/server/platform/checkpoints/copy';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
 import { readSettings, StartupError, type Settings } from '@/server/platform/settings';
@@ -18,7 +21,7 @@ const USAGE = `善录 ${version}
   backup 文件                            把数据和附件备份成一个加密的文件，服务运行时也可以
   restore 文件                           把备份恢复到一个空的数据目录或数据库，需要恢复单上的密钥
   recovery-sheet                         恢复单遗失时，让管理员再打印一份
-  verify                                 核验每条记录的审批链、内容和附件，以及账目是否平衡
+  verify [存证文件或指纹]                核验每条记录的审批链、内容和附件、账目是否平衡，以及与存证是否一致
   doctor                                 检查磁盘、备份、时钟、邮件等，并说明该怎么办
   move-files                             把磁盘上的附件移到各租户设置的对象存储
   rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
@@ -52,14 +55,22 @@ function pathAfter(command: string, file?: string): string {
   return resolve(file);
 }
 
-function taskOf(name: string, argument?: string, tenancyName?: string): Task {
-  if (
-    name === 'verify' ||
-    name === 'doctor' ||
-    name === 'recovery-sheet' ||
-    name === 'move-files' ||
-    name === 'rebuild-totals'
-  )
+/** From a checkpoint's file, or typed from paper in its groups. Half of it is still 128 bits. */
+function fingerprintFrom(words: string[]): string {
+  const given = words.join(' ');
+  const typed = foldWidth(given).replace(/[\s-]/g, '').toLowerCase();
+  if (/^[\da-f]{32,64}$/.test(typed)) return typed;
+  if (!statSync(given, { throwIfNoEntry: false })?.isFile())
+    throw new StartupError(`找不到存证文件 ${given}。如果输入的是指纹，请至少输入前四组，它只含数字和 a 到 f`);
+  const fingerprint = fingerprintIn(new TextDecoder().decode(readFileSync(given)));
+  if (!fingerprint) throw new StartupError(`${given} 不是善录的存证文件，或者被改动过`);
+  return fingerprint;
+}
+
+function taskOf(name: string, words: string[], tenancyName?: string): Task {
+  const [argument] = words;
+  if (name === 'verify') return { name, fingerprint: words.length > 0 ? fingerprintFrom(words) : undefined };
+  if (name === 'doctor' || name === 'recovery-sheet' || name === 'move-files' || name === 'rebuild-totals')
     return { name };
   if (name === 'backup') return { name, path: pathAfter(name, argument) };
   if (name === 'reset-password') return { name, userName: argument ?? 'admin', tenancyName };
@@ -81,7 +92,7 @@ function readArguments(): { words: string[]; demo?: boolean; tenant?: string; he
 
 async function main(): Promise<void> {
   const {
-    words: [command, argument],
+    words: [command, ...words],
     ...flags
   } = readArguments();
   if (flags.version) return say(version);
@@ -89,8 +100,8 @@ async function main(): Promise<void> {
   // PowerShell drops the `--` of `npm start -- --demo`, and npm then takes the flag for its own.
   const settings = readSettings(process.env, flags.demo ?? process.env.npm_config_demo === 'true');
   if (command === 'start') return start(settings);
-  if (command === 'restore') return say(...(await restoreFrom(settings, pathAfter(command, argument))));
-  const { ok, lines } = await perform(settings, taskOf(command, argument, flags.tenant));
+  if (command === 'restore') return say(...(await restoreFrom(settings, pathAfter(command, words[0]))));
+  const { ok, lines } = await perform(settings, taskOf(command, words, flags.tenant));
   process.exitCode = ok ? 0 : 1;
   return say(...lines);
 }

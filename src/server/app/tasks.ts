@@ -7,6 +7,7 @@ import { formatFor } from '@/server/platform/backup/manifest';
 import { dropNote } from '@/server/platform/backup/notes';
 import { isSheetDue } from '@/server/platform/backup/recovery-sheet';
 import { runNow, type Report } from '@/server/platform/backup/runs';
+import { findCheckpoint, nameOf } from '@/server/platform/checkpoints/verify';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { rebuildRollups } from '@/server/platform/database/rollup';
@@ -25,7 +26,7 @@ import { reportOn, verify } from './upkeep';
 
 /** What the command line can do to an installation, whether or not its server is running. */
 export const task = z.discriminatedUnion('name', [
-  z.object({ name: z.literal('verify') }),
+  z.object({ name: z.literal('verify'), fingerprint: z.string().optional() }),
   z.object({ name: z.literal('backup'), path: z.string() }),
   z.object({ name: z.literal('recovery-sheet') }),
   z.object({ name: z.literal('doctor') }),
@@ -44,6 +45,17 @@ async function resultOf(runtime: Runtime, { summary, findings }: Report): Promis
   const names = new Map(findings.length > 0 ? (await allTenants(runtime)).map(({ id, name }) => [id, name]) : []);
   const problems = findings.map(({ tenantId, text }) => `${names.get(tenantId)} ${text}`);
   return { ok: problems.length === 0, lines: [...problems, summary] };
+}
+
+async function verifyAgainst(runtime: Runtime, fingerprint?: string, signal?: AbortSignal): Promise<TaskResult> {
+  const { ok, lines } = await resultOf(runtime, await runNow(runtime, 'Verify', () => verify(runtime, signal)));
+  if (!fingerprint) return { ok, lines };
+  // Apart from the run that is noted, since a fingerprint that was mistyped is no fault of the data.
+  const found = await findCheckpoint(runtime, fingerprint);
+  const verdict = found
+    ? `这是${found.foundation}的${nameOf(found)}，${ok ? '它签过的记录都没有被改动' : '但数据有上面这些问题'}。`
+    : '但是，数据里没有这份存证：如果指纹没有抄错、这也不是更早的备份或别处的数据，那么记录被改写过。';
+  return { ok: ok && found !== undefined, lines: [...lines, verdict] };
 }
 
 async function adviceOnKey(runtime: Runtime, level: number): Promise<string> {
@@ -120,7 +132,7 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
 export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSignal): Promise<TaskResult> {
   switch (asked.name) {
     case 'verify':
-      return resultOf(runtime, await runNow(runtime, 'Verify', () => verify(runtime, signal)));
+      return verifyAgainst(runtime, asked.fingerprint, signal);
     case 'backup':
       return backUpTo(runtime, asked.path, signal);
     case 'recovery-sheet':

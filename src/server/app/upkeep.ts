@@ -4,6 +4,8 @@ import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
 import { verifyFiles } from '@/server/platform/backup/files';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
+import { signCheckpoint } from '@/server/platform/checkpoints/sign';
+import { verifyCheckpoints } from '@/server/platform/checkpoints/verify';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { verifyRollups } from '@/server/platform/database/rollup';
 import { writeJournal } from '@/server/platform/privacy/journal';
@@ -24,7 +26,7 @@ export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: F
       checked += verdict.checked;
       for (const text of verdict.problems) findings.push({ tenantId, text });
     }
-    for (const check of [verifyBooks, verifyRollups])
+    for (const check of [verifyBooks, verifyRollups, verifyCheckpoints])
       for (const text of await transact(check)) findings.push({ tenantId, text });
   }
   const faulty = ofFiles ?? (await verifyFiles(runtime, signal));
@@ -39,7 +41,7 @@ export function reportOn(backup: Backup): Report {
   return { summary: describeBackup(backup) + caveat, findings };
 }
 
-/** The day's backup and verification, unless a server has done them. One's failure does not hold up the other. */
+/** The day's backup, checkpoints and verification, unless a server has done them. One's failure does not hold up the other. */
 export async function doDailyUpkeep(runtime: Runtime, signal?: AbortSignal): Promise<void> {
   let backup: Backup | undefined;
   // The backup disk may have been away when someone was erased.
@@ -50,6 +52,10 @@ export async function doDailyUpkeep(runtime: Runtime, signal?: AbortSignal): Pro
         reportOn((backup = await backUpAutomatically(runtime, 'daily', signal))),
       );
   } finally {
-    if (!signal?.aborted) await runIfDue(runtime, 'Verify', () => verify(runtime, signal, backup?.findings));
+    if (!signal?.aborted)
+      await runIfDue(runtime, 'Verify', async () => {
+        for (const { id } of await allTenants(runtime)) await inTenant(runtime, id, signCheckpoint);
+        return verify(runtime, signal, backup?.findings);
+      });
   }
 }

@@ -200,6 +200,7 @@ export const closings = pgTable(
     no: bigint({ mode: 'number' }).generatedAlwaysAsIdentity(),
     month: text(),
     reason: text(),
+    checkpointNo: integer(),
     userName: text().notNull(),
     time: instant().notNull(),
   },

@@ -1,5 +1,7 @@
 import { recoverySheetRoutes } from './backup/recovery-sheet';
 import { upkeepRoute } from './backup/runs';
+import { checkpointRoutes } from './checkpoints/routes';
+import { checkpointMailJob } from './checkpoints/sign';
 import { checkupRoute } from './doctor/checkup';
 import { dictionaryRoutes, dictionaryType } from './endpoints/dictionaries';
 import { divisionRoutes } from './endpoints/divisions';
@@ -45,7 +47,7 @@ export const platform: Area = {
     accessLogType,
     securityLogType,
   ],
-  jobs: [clearUploadsJob, mailJob, digestJob, queueDigests, smsJob, linkJob, forgottenPasswordJob],
+  jobs: [clearUploadsJob, mailJob, digestJob, queueDigests, smsJob, linkJob, forgottenPasswordJob, checkpointMailJob],
   routes: [
     ...sessionRoutes,
     ...externalSignInRoutes,
@@ -68,6 +70,7 @@ export const platform: Area = {
     searchRoute,
     upkeepRoute,
     ...recoverySheetRoutes,
+    ...checkpointRoutes,
     checkupRoute,
     ...noticeRoutes,
     ...smsRoutes,

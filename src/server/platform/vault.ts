@@ -3,9 +3,13 @@ import {
   createDecipheriv,
   createHash,
   createHmac,
+  createPrivateKey,
+  createPublicKey,
   hkdfSync,
   randomBytes,
   randomInt,
+  sign,
+  type KeyObject,
 } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -59,14 +63,26 @@ const keyGroup = (): string => Array.from({ length: 6 }, () => KEY_ALPHABET[rand
 /** 208 bits. */
 const newKey = (): string => Array.from({ length: 7 }, keyGroup).join('-');
 
+/** What PKCS #8 puts before the 32 bytes of an Ed25519 key (RFC 8410). */
+const ED25519_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
+
 export class Vault {
   readonly #cipherKey: Buffer;
   readonly #hashKey: Buffer;
+  readonly #signingKey: KeyObject;
+  /** Of `sign`, in PEM. */
+  readonly publicKey: string;
 
   constructor(readonly secret: string) {
     const derive = (purpose: string): Buffer => Buffer.from(hkdfSync('sha256', secret, 'shanlu', purpose, 32));
     this.#cipherKey = derive('encrypt');
     this.#hashKey = derive('hash');
+    this.#signingKey = createPrivateKey({
+      key: Buffer.concat([ED25519_PREFIX, derive('sign')]),
+      format: 'der',
+      type: 'pkcs8',
+    });
+    this.publicKey = String(createPublicKey(this.#signingKey).export({ format: 'pem', type: 'spki' }));
   }
 
   /** The key from the settings or the key file. Only new data is given a new one. */
@@ -76,6 +92,10 @@ export class Vault {
     throw new StartupError(
       `找不到这份数据的密钥：没有设置 SECRET_KEY，${keyFileOf(settings)} 也不存在或是空的。${WAYS_BACK}`,
     );
+  }
+
+  sign(text: string): string {
+    return sign(null, Buffer.from(text), this.#signingKey).toString('base64');
   }
 
   keyedHash(text: string): string {

@@ -7,10 +7,12 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
 import { addDays, chinaTime, monthLabel, readMonth } from '@/domain/values/dates';
+import { CLOSING_SHEET_PATH } from '@/features/finance/paths';
+import { pathTo } from '@/ui/feature';
 import { useLooseFields } from '@/ui/form/loose-fields';
 import { PlainTable } from '@/ui/list/plain-table';
 import { Confirm } from '@/ui/modal';
-import { QuietButton } from '@/ui/page';
+import { LinkButton, QuietButton } from '@/ui/page';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
 import { ON_POSTING } from './ledger';
@@ -23,7 +25,7 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
   const lastMonth = addDays(`${useToday().slice(0, 7)}-01`, -1).slice(0, 7);
   const fields = { ...closingFields, month: { ...closingFields.month, required: false } };
   const { values, inputs, isReady, blame } = useLooseFields(fields, { month: lastMonth });
-  const action = (): Promise<unknown> => request(ledgerCalls.close, values, { quiet: true }).catch(blame);
+  const action = (): Promise<unknown> => request(ledgerCalls.close, values, { quiet: true, timeout: 0 }).catch(blame);
   return (
     <Confirm title="结账" label="确定" size="lg" isReady={isReady} action={action} onClose={onClose}>
       <Text color="fg.muted">
@@ -39,6 +41,15 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
             { label: '结账至', cell: ({ month }) => (month ? monthLabel(month) : '全部反结账') },
             { label: '经手', cell: ({ userName, time }) => `${userName} ${chinaTime(time).slice(0, 16)}` },
             { label: '原因', cell: ({ reason }) => reason },
+            {
+              label: '结账单',
+              cell: ({ id, checkpointNo }) =>
+                checkpointNo && (
+                  <LinkButton quiet size="xs" to={pathTo(CLOSING_SHEET_PATH, id)}>
+                    打印
+                  </LinkButton>
+                ),
+            },
           ]}
         />
       )}

@@ -5,10 +5,12 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate, monthLabel } from '@/domain/values/dates';
 import { closings } from '@/server/finance/tables';
 import { followClosing } from '@/server/finance/vouchers/period-end';
+import { signCheckpoint } from '@/server/platform/checkpoints/sign';
 import type { Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
+import { closingSheetRoute } from './closing-sheet';
 import { closedThrough, lockBooks } from './ledger';
 
 const [TO_CLOSE, TO_REOPEN] = [permissionTo('CloseBooks', BOOKS), permissionTo('ReopenBooks', BOOKS)];
@@ -25,7 +27,8 @@ export async function closeThrough(context: Context, month: string | null, reaso
   if (reopens && !reason) throw invalidField('reason', '请填写反结账的原因');
   // Today stays open, so that a correction always has a day to go to.
   if (month && month >= chinaDate(now).slice(0, 7)) throw invalidField('month', '只能结已经过去的月份');
-  await tx.insert(closings).values({ month, reason, userName: caller.fullName, time: now });
+  const checkpointNo = reopens ? null : await signCheckpoint(context, month);
+  await tx.insert(closings).values({ month, reason, checkpointNo, userName: caller.fullName, time: now });
   await followClosing(context, month);
   await announceChange(context, fund, 'dataUpdated', { ownerUnitId: null });
 }
@@ -33,15 +36,17 @@ export async function closeThrough(context: Context, month: string | null, reaso
 export const closingRoutes: Route[] = [
   route(ledgerCalls.getClosings, needs(BOOKS.permission), async ({ tx }) => ({
     items: (await tx.select().from(closings).orderBy(desc(closings.no))).map(
-      ({ id, month, reason, userName, time }) => ({
+      ({ id, month, reason, userName, time, checkpointNo }) => ({
         id,
         month,
         reason,
         userName,
+        checkpointNo,
         time: time.toISOString(),
       }),
     ),
   })),
+  closingSheetRoute,
   route(ledgerCalls.close, needs(TO_CLOSE, TO_REOPEN), async (context, { month = null, reason = null }) => {
     await closeThrough(context, month, reason);
     return null;
