@@ -103,6 +103,7 @@ const ORDER = {
     'donors',
     'reports',
     'accounting',
+    'exports',
     'cutover',
   ],
   'src/features/finance': [

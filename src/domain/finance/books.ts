@@ -57,6 +57,7 @@ const line = z.object({
   debit: z.number().nullable(),
   credit: z.number().nullable(),
   flow: enumOf(cashFlows).nullable(),
+  accountId: text,
   accountName: text,
   fundName: text,
   projectName: text,

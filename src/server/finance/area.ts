@@ -12,6 +12,7 @@ import { financeWork } from './desk';
 import { agreementType } from './donors/agreements';
 import { useReportRoutes } from './donors/report-routes';
 import { donorStatementRoutes, statementLetterJob } from './donors/statements';
+import { voucherExportRoutes } from './exports/routes';
 import { donorErasers, eraseDonorRoute } from './erasure';
 import { fillHooks } from './hooks';
 import { donationRoutes, donationType } from './income/donations';
@@ -84,6 +85,7 @@ export const finance: Area = {
     ...entryRoutes,
     ...closingRoutes,
     ...accountingRoutes,
+    ...voucherExportRoutes,
     depreciationRoute,
     overviewRoute,
     trendRoute,

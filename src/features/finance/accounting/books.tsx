@@ -18,12 +18,13 @@ import { LinkButton, Page, Panel } from '@/ui/page';
 import { Empty } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
 import { ledger } from '@/domain/finance/ledger';
+import { VoucherExports } from './exports';
 import { GeneralLedger, Lines, TrialBalance } from './ledgers';
 import { linesIn, PeriodSelect, usePeriod } from './parts';
 import { StatementSheet } from './statements';
 import { Vouchers } from './vouchers';
 
-const VIEWS = { ...statementNames, Trial: '科目余额表', General: '总账', Lines: '明细账', Vouchers: '凭证' } as const;
+const VIEWS = { ...statementNames, Trial: '科目余额表', General: '总账', Lines: '明细账', Vouchers: '凭证', Exports: '导出到财务软件' } as const;
 type View = keyof typeof VIEWS;
 
 const POLICY = { grantsAsAdvances: f.boolean('资助款先记预付账款，结算时再记成本') };
@@ -56,7 +57,8 @@ export function BooksPage(): ReactNode {
   const state = useUrlState();
   const { params } = state;
   const [period, may, maySeeClosings] = [usePeriod(state), useMay(ACCOUNTING), useMay(ledger)('List')];
-  const view = (Object.keys(VIEWS) as View[]).find((name) => name === params.view) ?? 'Balance';
+  const views = (Object.keys(VIEWS) as View[]).filter((name) => name !== 'Exports' || may('Edit'));
+  const view = views.find((name) => name === params.view) ?? 'Balance';
   const lines = linesIn(params, period);
   const when = { year: String(period.year), month: String(period.month ?? '') };
   const cleared = Object.fromEntries(Object.keys(params).map((name) => [name, '']));
@@ -83,14 +85,14 @@ export function BooksPage(): ReactNode {
     >
       <TabStrip
         label="账簿与报表"
-        tabs={Object.entries(VIEWS).map(([value, label]) => ({ value, label }))}
+        tabs={views.map((value) => ({ value, label: VIEWS[value] }))}
         value={view}
         onChange={(chosen) => state.set({ ...cleared, ...when, view: chosen }, { isNewStep: true })}
       />
       {view === 'Trial' && <TrialBalance period={period} />}
       {view === 'General' && <GeneralLedger period={period} />}
-      {view === 'Lines' &&
-        (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
+      {view === 'Lines' && (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
+      {view === 'Exports' && <VoucherExports />}
       {view === 'Vouchers' && <Vouchers state={state} period={period} />}
       {(view === 'Balance' || view === 'Activity' || view === 'CashFlow') && (
         <Panel>

@@ -56,7 +56,7 @@ const asFlows = (shown: SQL): SQL => sql`
   from (${shown}) shown`;
 
 type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance', string> &
-  Record<'code' | 'detail_id' | 'account_name' | 'fund_name' | 'project_name', string | null> &
+  Record<'code' | 'detail_id' | 'account_id' | 'account_name' | 'fund_name' | 'project_name', string | null> &
   Record<'is_debit' | 'is_restricted' | 'is_summed' | 'is_reversal', boolean> & {
     no: number | null;
     subject: Subject;
@@ -124,6 +124,7 @@ export async function readLines(
       debit: row.is_debit ? toYuan(money) : null,
       credit: row.is_debit ? null : toYuan(-money),
       flow: row.flow,
+      accountId: row.account_name === null ? null : row.account_id,
       accountName: row.account_name,
       fundName: row.fund_name,
       projectName: row.project_name,

@@ -6,10 +6,11 @@ import { entries } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { chunks } from '@/server/platform/database/rows';
+import { conflict } from '@/server/platform/refusal';
 import { factsOf, type Posted } from './facts';
 import { legsOf } from './rules';
 import { legsOfOwing, payrollRunsAmong } from './run-rules';
-import { voucherLines } from './tables';
+import { exportedVouchers, voucherLines } from './tables';
 import { pair, writeVouchers, type Draft, type Leg, type Source } from './write';
 
 /** Stands on an entry that books nothing, since null means that no rule has seen it yet. */
@@ -126,6 +127,8 @@ export async function vouchAccountAgain(context: TenantContext, accountId: strin
     .where(and(eq(entries.accountId, accountId), isNotNull(entries.voucherId)));
   for (const part of chunks(touched, PAGE)) {
     const ids = part.map(({ id }) => id);
+    if ((await tx.$count(exportedVouchers, isAnyOf(exportedVouchers.voucherId, ids))) > 0)
+      throw conflict('这个账户的凭证已经导出到财务软件，不能再改类型。请另建一个账户，把余额转过去');
     const own = await tx.select().from(entries).where(isAnyOf(entries.voucherId, ids)).orderBy(asc(entries.id));
     // Before the old lines go, as they say which projects are on advances.
     const { drafts } = await draftsOf(context, own);

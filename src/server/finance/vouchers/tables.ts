@@ -3,6 +3,7 @@ import { bigint, boolean, date, index, integer, pgTable, primaryKey, text, uuid 
 import type { CashFlow, Subject, VoucherKind } from '@/domain/finance/chart';
 import { fixedAsset } from '@/domain/finance/fixed-asset';
 import { manualVoucher, manualVoucherItem, release } from '@/domain/finance/manual-voucher';
+import type { Chart } from '@/domain/finance/voucher-export';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/schema/record-table';
@@ -92,4 +93,43 @@ export const bookPolicies = pgTable(
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId)],
+);
+
+/** Where a subject goes in the accountant's own books, if not to its usual code. */
+export const subjectMappings = pgTable(
+  'subject_mappings',
+  {
+    tenantId: tenantColumn(),
+    chart: text().$type<Chart>().notNull(),
+    key: text().notNull(),
+    code: text().notNull(),
+    name: text().notNull(),
+  },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ columns: [t.tenantId, t.chart, t.key] })],
+);
+
+export const voucherExports = pgTable(
+  'voucher_exports',
+  {
+    tenantId: tenantColumn(),
+    id: idColumn(),
+    month: text().notNull(),
+    firstNo: integer().notNull(),
+    lastNo: integer().notNull(),
+    userName: text().notNull(),
+    time: instant().notNull(),
+  },
+  (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'voucher_exports_pkey', columns: [t.tenantId, t.id] })],
+);
+
+/** A voucher is in one export. It keeps its number there when a reopened month is numbered anew. */
+export const exportedVouchers = pgTable(
+  'exported_vouchers',
+  { tenantId: tenantColumn(), voucherId: uuid().notNull(), exportId: uuid().notNull(), no: integer().notNull() },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ columns: [t.tenantId, t.voucherId] }),
+    tenantKey('exported_vouchers_voucher', [t.tenantId, t.voucherId], vouchers),
+    tenantKey('exported_vouchers_export', [t.tenantId, t.exportId], voucherExports),
+  ],
 );
