@@ -5,7 +5,7 @@ import { rolledBack } from '@/server/platform/database/rows';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { expectBalanced, statementIn, trialIn } from '../support/accounting';
 import { PLATFORM_SETTLEMENT } from '../support/bills';
-import { playYear } from '../support/books-year';
+import { expectRatios, playYear } from '../support/books-year';
 import { REFUND } from '../support/finance-samples';
 import { DONATION, PLATFORM } from '../support/foundation';
 import { on } from '../support/project-cast';
@@ -137,7 +137,7 @@ test('with grants as cost, a year gives every figure, and each opens its lines',
   const { finance } = year;
   expect(await trialIn(finance)).toEqual(TRIAL);
   await expectStatements(finance);
-  expect((await year.overview()).netAssets.total).toBe(3_878_688);
+  await expectRatios(year);
   for (const month of [3, 12]) await expectBalanced(finance, { year: 2026, month, isYearToDate: true });
   for (const name of ['Balance', 'Activity', 'CashFlow'])
     for (const { label, figures } of (await finance.call('Books/GetStatement', { name, year: 2026, month: 12 })).rows)
@@ -277,6 +277,7 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
     '购买商品、接受服务支付的现金': [14_400, 6000],
     '购建固定资产、无形资产和其他非流动资产所支付的现金': [3600, 0],
   });
+  expect((await year.overview()).ratios).toMatchObject({ management: 60_000, spending: 717_712 });
   const purchases = await finance.call('Books/GetLines', { year: 2026, flows: ['Purchases'] });
   expect(purchases).toMatchObject({ debit: 3600, credit: 18_000 });
   expect((await trialIn(finance, { year: 2027 }))[2301]).toEqual([-700, 0, -700, 0]);

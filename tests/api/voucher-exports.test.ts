@@ -6,7 +6,12 @@ import { rowsOf } from '../support/samples';
 const foundation = await newFoundation();
 const { admin } = foundation;
 const reviewers = [await foundation.hire('finance', ['财务']), await foundation.hire('secretary', ['秘书长'])];
-const account = await admin.call('BankAccount/Create', { name: '基本户', accountNo: '6001', openingBalance: 500, openingDate: '2026-03-01' });
+const account = await admin.call('BankAccount/Create', {
+  name: '基本户',
+  accountNo: '6001',
+  openingBalance: 500,
+  openingDate: '2026-03-01',
+});
 
 async function approve(service: string, input: object, reviewer = reviewers[0]!) {
   const record = await submitted(admin, service, input);
@@ -20,7 +25,10 @@ const march = { month: '2026年3月' };
 const exported: { id: string }[] = [];
 
 test("a closed month's vouchers go out once, under the codes of the accountant's own chart", async () => {
-  const { code } = await approve(DONATION, gift({ incomeDate: '2026-03-05', donatorName: '示例,公司', remark: '=1+1\n好' }));
+  const { code } = await approve(
+    DONATION,
+    gift({ incomeDate: '2026-03-05', donatorName: '示例,公司', remark: '=1+1\n好' }),
+  );
   const items = ['5301', '5501'].map((debit) => ({ debit, credit: '2301', money: 20.5 }));
   await approve('ManualVoucher', { summary: '预提', date: '2026-03-31', items }, reviewers[1]);
   await choose('Yonyou', 'Of2004');
@@ -31,26 +39,36 @@ test("a closed month's vouchers go out once, under the codes of the accountant's
   await ask('Map', { id: '5501', code: '５２０１.02', name: '管理费用_损失' });
   await ask('Map', { id: `1002 ${account.id}`, code: '100201', name: '银行存款_基本户' });
 
-  const both = await Promise.allSettled([ask('Create', { ...march, firstNo: 7 }), ask('Create', { ...march, firstNo: 7 })]);
+  const both = await Promise.allSettled([
+    ask('Create', { ...march, firstNo: 7 }),
+    ask('Create', { ...march, firstNo: 7 }),
+  ]);
   exported.push(...both.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : [])));
   expect(exported).toMatchObject([{ month: '2026-03', firstNo: 7, lastNo: 8 }]);
-  const [head, ...lines] = new TextDecoder('gbk').decode(await fileOf(exported[0]!)).trimEnd().split('\r\n');
+  const [head, ...lines] = new TextDecoder('gbk')
+    .decode(await fileOf(exported[0]!))
+    .trimEnd()
+    .split('\r\n');
   const cells = lines.map((line) => line.split(','));
   expect([head, new Set(cells.map(({ length }) => length))]).toEqual(['填制凭证,V800', new Set([21])]);
   expect(cells[0]![4]).toBe(`${code} =1+1 好 示例，公司`);
-  expect(cells.map(([date, , no, , , subject, debit, credit]) => [date, no, subject, debit, credit].join(' '))).toEqual([
-    '2026-03-05 7 100201 1000.00 0.00',
-    '2026-03-05 7 410101 0.00 1000.00',
-    '2026-03-31 8 5201 20.50 0.00',
-    '2026-03-31 8 5201.02 20.50 0.00',
-    '2026-03-31 8 2301 0.00 20.50',
-    '2026-03-31 8 2301 0.00 20.50',
-  ]);
+  expect(cells.map(([date, , no, , , subject, debit, credit]) => [date, no, subject, debit, credit].join(' '))).toEqual(
+    [
+      '2026-03-05 7 100201 1000.00 0.00',
+      '2026-03-05 7 410101 0.00 1000.00',
+      '2026-03-31 8 5201 20.50 0.00',
+      '2026-03-31 8 5201.02 20.50 0.00',
+      '2026-03-31 8 2301 0.00 20.50',
+      '2026-03-31 8 2301 0.00 20.50',
+    ],
+  );
 });
 
 test('after a reopening only what was added goes out, and each layout has its columns', async () => {
   await admin.call('Ledger/CloseThrough', { month: '2026-02', reason: '补记' });
-  await expect(admin.call('BankAccount/Update', { ...(await admin.call('BankAccount/Get', account)), kind: 'Cash' })).rejects.toThrow(/^409 .*已经导出/);
+  await expect(
+    admin.call('BankAccount/Update', { ...(await admin.call('BankAccount/Get', account)), kind: 'Cash' }),
+  ).rejects.toThrow(/^409 .*已经导出/);
   await approve(DONATION, gift({ incomeDate: '2026-03-02', totalIncomeMoney: 88, capitalProperty: 'Finite' }));
   await admin.call('Ledger/CloseThrough', march);
   await choose('Kingdee', 'Of2026');

@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { PLATFORM_SETTLEMENT, wechatBill } from './bills';
 import { ACCOUNT, booksCast } from './books';
 import { EXPENSE, REFUND } from './finance-samples';
@@ -140,4 +141,28 @@ export async function playYear(grantsAsAdvances: boolean) {
   on('2026-12-31');
   await settleBill('2026-12-31', 40, { payoutMode: 'None' });
   return { ...books, school, relief, release, investment, tax: runWith(books, tax), payroll };
+}
+
+const PUBLIC_RULE = {
+  name: '公募',
+  canRaisePublicly: true,
+  publicSpendingPercent: 70,
+  publicManagementPercent: 10,
+  exemptBelow: 200_000,
+  tiers: [{ fromMoney: 0, spendingPercent: 8, managementPercent: 20 }],
+};
+
+export async function expectRatios(year: Awaited<ReturnType<typeof playYear>>) {
+  const { finance } = year;
+  const { netAssets, ratios } = await year.overview();
+  expect([netAssets.total, ratios.losses, ratios.fundraising.cost]).toEqual([3_878_688, 4000, 8312]);
+  expect([ratios.spendingRatio, ratios.managementRatio].map((ratio) => (ratio * 100).toFixed(2))).toEqual([
+    '21.77',
+    '8.19',
+  ]);
+  await year.foundation.admin.call('RatioRule/Create', { ...PUBLIC_RULE, year: 2027 });
+  // The gift that may be used from 2027 is that year's income.
+  const basesIn = async (one: number) => (await finance.call('Ledger/GetOverview', { year: one })).ratios;
+  expect(await basesIn(2027)).toMatchObject({ base: 1_533_000, fundraising: { base: 1_482_000, percent: 3 } });
+  expect((await basesIn(2028)).base).toBe(60_000);
 }

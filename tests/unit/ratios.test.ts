@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_THRESHOLDS, ratiosOf } from '@/domain/finance/ratios';
+import { DEFAULT_THRESHOLDS, fundraisingOf, ratiosOf } from '@/domain/finance/ratios';
 
 const fen = (yuan: number) => Math.round(yuan * 100);
 const ratios = (netAssets: number[], { management = 0, spending = 0, income = 0 } = {}, rule = {}) =>
@@ -45,4 +45,15 @@ test("a foundation that may raise funds publicly spends 70% of last year's incom
 test('the average of three years may be the base, and no base gives no ratio', () => {
   expect(ratios([9e6, 6e6, 3e6], {}, { usesAverage: true })).toMatchObject({ base: fen(6e6), required: fen(360_000) });
   expect(ratios([0])).toMatchObject({ spendingRatio: null, managementRatio: null, stillToSpend: 0 });
+});
+
+test.each([
+  ['EarlierYears', 3000, { base: 100_000, isMet: true }],
+  ['EarlierYears', 3001, { base: 100_000, isMet: false }],
+  ['ThisYear', 3000, { base: 50_000, ratio: 0.06, isMet: false }],
+] as const)('fundraising cost against %s: %d fen', (fundraisingBase, cost, expected) => {
+  const earlier = [150_000, null, 50_000].map((giftIncome) => ({ income: 0, netAssets: 0, giftIncome }));
+  expect(
+    fundraisingOf({ ...DEFAULT_THRESHOLDS, fundraisingBase }, { cost, giftIncome: 50_000, earlier }),
+  ).toMatchObject(expected);
 });

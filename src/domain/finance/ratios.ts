@@ -5,6 +5,8 @@ import { defineLines, linesField } from '../records/lines';
 const YEAR = { required: true, min: 1900, max: 2199 } as const;
 const PERCENT = { required: true, min: 0 } as const;
 
+export const fundraisingBases = { EarlierYears: '前三年捐赠收入的平均数', ThisYear: '当年捐赠收入' } as const;
+
 export const ratioTier = defineLines({
   name: 'ratioTier',
   label: '档次',
@@ -32,6 +34,12 @@ export const ratioRule = defineRecord({
     publicSpendingPercent: f.decimal('公募：慈善支出至少占上年收入（%）', PERCENT),
     publicManagementPercent: f.decimal('公募：管理费用至多占总支出（%）', PERCENT),
     exemptBelow: f.money('非公募：管理费用低于此数不受限', { required: true }),
+    fundraisingPercent: f.decimal('募捐成本至多（%，未经核实）', {
+      min: 0,
+      default: 3,
+      hint: '新规定的原文还没有见到，请自行核对',
+    }),
+    fundraisingBase: f.choice('募捐成本的基数（未经核实）', fundraisingBases, { default: 'EarlierYears' }),
     tiers: linesField('非公募的档次', ratioTier, { required: true }),
   },
   title: 'name',
@@ -48,7 +56,8 @@ export const pastYear = defineRecord({
   tenantWide: true,
   fields: {
     year: f.integer('年度', YEAR),
-    income: f.money('全年收入', { required: true }),
+    income: f.money('全年收入', { required: true, hint: '有时间限定的收入，算在可以使用的那一年' }),
+    giftIncome: f.money('其中捐赠收入', { hint: '募捐成本的基数' }),
     netAssets: f.money('年末净资产', { required: true }),
     name: f.text('数据来源', { required: true, hint: '如：2025 年审计报告' }),
   },
@@ -68,6 +77,8 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
   publicSpendingPercent: 70,
   publicManagementPercent: 10,
   exemptBelow: 20_000_000,
+  fundraisingPercent: 3,
+  fundraisingBase: 'EarlierYears',
   tiers: [
     { fromMoney: 6_000_000_000, spendingPercent: 6, managementPercent: 12 },
     { fromMoney: 800_000_000, spendingPercent: 6, managementPercent: 13 },
@@ -78,10 +89,11 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
 
 export interface YearFigures {
   charitable: number;
+  /** With the losses on stock and other assets, which the rule counts though the accounts set them apart. */
   management: number;
   spending: number;
-  /** Last year first, as far back as is known, up to three. */
-  earlier: { income: number; netAssets: number }[];
+  /** Last year first, as far back as is known, up to three. Income counts in the year from which it may be used. */
+  earlier: { income: number; netAssets: number; giftIncome?: number | null }[];
 }
 
 export interface Ratios {
@@ -122,4 +134,22 @@ export function ratiosOf(rule: Thresholds, { charitable, management, spending, e
     isManagementExempt,
     isManagementMet: isManagementExempt || scaled(management, 100) <= scaled(spending, managementPercent),
   };
+}
+
+export interface Fundraising {
+  /** Null while the gifts of the years before are not known. */
+  base: number | null;
+  ratio: number | null;
+  isMet: boolean;
+}
+
+/** The cap is unconfirmed, so it is shown and raises no alarm. */
+export function fundraisingOf(
+  { fundraisingPercent, fundraisingBase }: Thresholds,
+  { cost, giftIncome, earlier }: { cost: number; giftIncome: number } & Pick<YearFigures, 'earlier'>,
+): Fundraising {
+  const known = fundraisingBase === 'ThisYear' ? [giftIncome] : earlier.flatMap((year) => year.giftIncome ?? []);
+  const base = known.length > 0 ? Math.round(known.reduce((sum, gifts) => sum + gifts, 0) / known.length) : null;
+  if (base === null || base <= 0) return { base, ratio: null, isMet: true };
+  return { base, ratio: cost / base, isMet: scaled(cost, 100) <= scaled(base, fundraisingPercent) };
 }

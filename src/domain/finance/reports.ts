@@ -11,6 +11,7 @@ import { expenseTypes, fundKinds } from './enums';
 import { expense } from './expense';
 import { fund } from './fund';
 import { entryPage, ledger } from './ledger';
+import { fundraisingBases } from './ratios';
 
 const year = z.int().min(1900, '年度应在 1900 到 2199 之间').max(2199, '年度应在 1900 到 2199 之间').optional();
 const money = z.number();
@@ -46,12 +47,25 @@ const overview = z.object({
     required: money,
     stillToSpend: money,
     spendingRatio: z.number().nullable(),
-    management: money,
+    charitable: money.describe('As in the statements, so with accruals and depreciation'),
+    spending: money,
+    management: money.describe('With `losses`'),
+    losses: money,
     managementPercent: z.number(),
     managementRatio: z.number().nullable(),
     exemptBelow: money,
     isManagementExempt: z.boolean(),
     isManagementMet: z.boolean(),
+    fundraising: z
+      .object({
+        cost: money,
+        baseName: enumOf(fundraisingBases),
+        base: money.nullable(),
+        percent: z.number(),
+        ratio: z.number().nullable(),
+        isMet: z.boolean(),
+      })
+      .describe('The cap and its base are unconfirmed'),
   }),
 });
 export type Overview = z.output<typeof overview>;

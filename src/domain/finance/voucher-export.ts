@@ -37,7 +37,13 @@ const readCode = (code: string): Reading<string> =>
   /^\d{4}[\d.]*$/.test(code) ? { value: code } : { error: '应是至少四位的数字，如 100201 或 1002.01' };
 
 export const mappingFields = {
-  code: f.text('科目代码', { required: true, identifier: true, maxLength: 30, format: readCode, hint: '账套里最末一级的科目' }),
+  code: f.text('科目代码', {
+    required: true,
+    identifier: true,
+    maxLength: 30,
+    format: readCode,
+    hint: '账套里最末一级的科目',
+  }),
   name: f.text('科目名称', { required: true, maxLength: 100 }),
 };
 
@@ -74,13 +80,20 @@ export const voucherExportCalls = {
   map: call(
     'POST',
     'Map',
-    typed<{ id: string; code: string; name: string }>(z.object({ id: z.string().max(60), ...fieldsShape(mappingFields) })),
+    typed<{ id: string; code: string; name: string }>(
+      z.object({ id: z.string().max(60), ...fieldsShape(mappingFields) }),
+    ),
     z.null(),
   ),
   /** The latest hundred, newest first. */
   getAll: call('GET', 'GetAll', noInput, listOf(sent)),
   /** Marks those of a closed month's vouchers that no earlier export has. */
-  create: call('POST', 'Create', typed<{ month: string; firstNo?: number | null }>(z.object(fieldsShape(exportFields))), sent),
+  create: call(
+    'POST',
+    'Create',
+    typed<{ month: string; firstNo?: number | null }>(z.object(fieldsShape(exportFields))),
+    sent,
+  ),
   /** In the layout and with the subjects that are chosen now. */
   download: call('GET', 'Download', z.object({ id: uuid }), download),
 };

@@ -45,6 +45,6 @@ const call = appCall(CHECKPOINT_SERVICE);
 
 export const checkpointCalls = {
   /** Newest first. */
-  getAll: call('GET', 'GetAll', z.object(paging), pageOf(checkpointLine)),
+  getAll: call('GET', 'GetAll', z.object(paging(1000)).omit({ sorting: true }), pageOf(checkpointLine)),
   download: call('GET', 'Download', z.object({ id: z.int32() }), download),
 };

@@ -91,7 +91,13 @@ export const finance = feature(
         permission: change.name,
       }),
       below(books, VOUCHER_PATH, '记账凭证', async () => (await import('./accounting/vouchers')).VoucherPage),
-      below(books, STATEMENTS_PATH, '打印报表', async () => (await import('./accounting/statements')).PrintedStatements, BARE),
+      below(
+        books,
+        STATEMENTS_PATH,
+        '打印报表',
+        async () => (await import('./accounting/statements')).PrintedStatements,
+        BARE,
+      ),
       below(
         overview,
         CLOSING_SHEET_PATH,

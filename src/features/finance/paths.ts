@@ -1,3 +1,4 @@
+import type { LineQuery } from '@/domain/finance/books';
 import type { EntryQuery } from '@/domain/finance/ledger';
 import { financePages, LEDGER_PATH } from '@/domain/finance/pages';
 
@@ -21,3 +22,9 @@ export const USE_REPORT_PATH = '/finance/donor/report/:id';
 
 export const VOUCHER_PATH = '/finance/books/voucher/:id';
 export const STATEMENTS_PATH = '/finance/books/print';
+
+/** The lines behind a figure. `figure` names it on their page. */
+export function linesLink(lines: LineQuery, figure?: string): string {
+  const given = Object.entries({ view: 'Lines', ...lines, figure }).filter(([, value]) => value !== undefined);
+  return `${financePages.books.url}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}

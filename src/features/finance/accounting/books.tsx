@@ -24,7 +24,14 @@ import { linesIn, PeriodSelect, usePeriod } from './parts';
 import { StatementSheet } from './statements';
 import { Vouchers } from './vouchers';
 
-const VIEWS = { ...statementNames, Trial: '科目余额表', General: '总账', Lines: '明细账', Vouchers: '凭证', Exports: '导出到财务软件' } as const;
+const VIEWS = {
+  ...statementNames,
+  Trial: '科目余额表',
+  General: '总账',
+  Lines: '明细账',
+  Vouchers: '凭证',
+  Exports: '导出到财务软件',
+} as const;
 type View = keyof typeof VIEWS;
 
 const POLICY = { grantsAsAdvances: f.boolean('资助款先记预付账款，结算时再记成本') };
@@ -91,7 +98,8 @@ export function BooksPage(): ReactNode {
       />
       {view === 'Trial' && <TrialBalance period={period} />}
       {view === 'General' && <GeneralLedger period={period} />}
-      {view === 'Lines' && (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
+      {view === 'Lines' &&
+        (lines ? <Lines state={state} lines={lines} /> : <Empty title="这个链接不完整，请从报表重新打开" />)}
       {view === 'Exports' && <VoucherExports />}
       {view === 'Vouchers' && <Vouchers state={state} period={period} />}
       {(view === 'Balance' || view === 'Activity' || view === 'CashFlow') && (

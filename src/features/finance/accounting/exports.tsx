@@ -27,7 +27,9 @@ function MapButton({ id, label, code, name }: SubjectMapping): ReactNode {
     <DialogButton
       size="xs"
       aria-label={`修改 ${label}`}
-      dialog={(close) => <CommandDialog title={label} fields={mappingFields} start={{ code, name }} send={send} onClose={close} />}
+      dialog={(close) => (
+        <CommandDialog title={label} fields={mappingFields} start={{ code, name }} send={send} onClose={close} />
+      )}
     >
       修改
     </DialogButton>
@@ -36,7 +38,10 @@ function MapButton({ id, label, code, name }: SubjectMapping): ReactNode {
 
 const MAPPED: PlainColumn<SubjectMapping>[] = [
   { label: '善录的科目', cell: ({ label }) => label },
-  { label: '账套里的科目', cell: ({ code, name }) => (code ? `${code} ${name}` : <Badge colorPalette="orange">请指定</Badge>) },
+  {
+    label: '账套里的科目',
+    cell: ({ code, name }) => (code ? `${code} ${name}` : <Badge colorPalette="orange">请指定</Badge>),
+  },
   { label: '操作', alignEnd: true, cell: (row) => <MapButton {...row} /> },
 ];
 
@@ -93,10 +98,20 @@ export function VoucherExports(): ReactNode {
     <>
       <SettingsPanel group={accountingSoftware} />
       <Panel title="导出记录" actions={exporting}>
-        <LoadedTable label="导出记录" query={sent} columns={SENT} empty="还没有导出过。这些格式没有在真实的软件上试过，请先导入测试账套。" />
+        <LoadedTable
+          label="导出记录"
+          query={sent}
+          columns={SENT}
+          empty="还没有导出过。这些格式没有在真实的软件上试过，请先导入测试账套。"
+        />
       </Panel>
       <Panel title="科目对照">
-        <LoadedTable label="科目对照" query={mappings} columns={MAPPED} empty="选好财务软件、有了凭证之后，这里列出用到的科目。" />
+        <LoadedTable
+          label="科目对照"
+          query={mappings}
+          columns={MAPPED}
+          empty="选好财务软件、有了凭证之后，这里列出用到的科目。"
+        />
       </Panel>
     </>
   );

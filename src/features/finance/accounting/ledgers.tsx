@@ -6,13 +6,14 @@ import { booksCalls, sidesOf, type LinePage, type LineQuery, type Period, type T
 import { subjectLabel, SUBJECTS } from '@/domain/finance/chart';
 import { sumOfYuan } from '@/domain/values/money';
 import { ON_POSTING } from '@/features/finance/books/ledger';
+import { linesLink } from '@/features/finance/paths';
 import { Select } from '@/ui/controls/controls';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import type { UrlState } from '@/ui/list/use-list';
 import { Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
-import { amountOf, balanceOf, linesLink, VoucherLink } from './parts';
+import { amountOf, balanceOf, VoucherLink } from './parts';
 
 const NOTHING = <Empty title="这段时间没有凭证" hint="单据通过审批、支出登记付款之后，凭证会自动生成。" />;
 const CHART = Object.fromEntries(SUBJECTS.map((subject) => [subject, subjectLabel(subject)]));

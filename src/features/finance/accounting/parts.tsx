@@ -1,7 +1,6 @@
 import { Span } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
 import { booksCalls, type LineQuery, type Period } from '@/domain/finance/books';
-import { financePages } from '@/domain/finance/pages';
 import { formatYuan } from '@/domain/values/money';
 import { VOUCHER_PATH } from '@/features/finance/paths';
 import { Select } from '@/ui/controls/controls';
@@ -31,12 +30,6 @@ export const PeriodSelect = ({ state }: { state: UrlState }): ReactNode => (
     />
   </>
 );
-
-/** The lines behind a figure. `figure` names it on their page. */
-export function linesLink(lines: LineQuery, figure?: string): string {
-  const given = Object.entries({ view: 'Lines', ...lines, figure }).filter(([, value]) => value !== undefined);
-  return `${financePages.books.url}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
-}
 
 /** What `linesLink` wrote, or undefined for an address that has been spoilt. */
 export function linesIn(params: Record<string, string>, period: Period): LineQuery | undefined {

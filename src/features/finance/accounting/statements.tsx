@@ -6,11 +6,12 @@ import { booksCalls, statementNames, type Period, type Statement, type Statement
 import { financePages } from '@/domain/finance/pages';
 import { groupBy } from '@/domain/values/group-by';
 import { ON_POSTING } from '@/features/finance/books/ledger';
+import { linesLink } from '@/features/finance/paths';
 import { useUrlState } from '@/ui/list/use-list';
 import { Paper, Printable } from '@/ui/printable';
 import { Loaded } from '@/ui/states';
 import { useViewer } from '@/ui/viewer';
-import { Amount, linesLink, PeriodSelect, usePeriod } from './parts';
+import { Amount, PeriodSelect, usePeriod } from './parts';
 
 const INDENTS = { Heading: 1, Total: 1, Item: { base: 3, md: 6 }, Part: { base: 6, md: 10 } };
 const SIDE_BY_SIDE = { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' };

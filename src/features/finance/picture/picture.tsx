@@ -54,7 +54,7 @@ function YearFigures({ figures, isPaper }: { figures: Overview; isPaper: boolean
           </SimpleGrid>
         )}
       </Loaded>
-      <Ratios figures={figures} toCosts={(expenseType) => ledgerLink({ ...during, group: 'Spending', expenseType })} />
+      <Ratios figures={figures} />
     </>
   );
 }

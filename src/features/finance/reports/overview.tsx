@@ -69,7 +69,7 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
           </Figure>
         ))}
       </Flex>
-      <Ratios figures={figures} toCosts={toCosts} />
+      <Ratios figures={figures} />
       <SimpleGrid columns={{ base: 1, md: 2, xl: 3 }} gap={4}>
         <Panel title="账户与物资">
           <Stack gap={1}>

@@ -23,6 +23,8 @@ const RULE: Section<typeof ratioRule> = {
     'publicManagementPercent',
     'exemptBelow',
     'usesAverage',
+    'fundraisingPercent',
+    'fundraisingBase',
   ],
 };
 const START = {
@@ -84,7 +86,7 @@ export const rules = {
 const YEAR: Section<typeof pastYear> = {
   of: pastYear,
   title: '年度数据',
-  names: ['year', 'income', 'netAssets', 'name'],
+  names: ['year', 'income', 'giftIncome', 'netAssets', 'name'],
 };
 
 export const pastYears = {

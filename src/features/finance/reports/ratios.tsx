@@ -1,10 +1,14 @@
 import { Badge, Box, Flex, SimpleGrid, Text } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import { ratioRule } from '@/domain/finance/ratios';
+import { ACCOUNTING, type Subject } from '@/domain/finance/chart';
+import type { ExpenseType } from '@/domain/finance/enums';
+import { fundraisingBases, ratioRule } from '@/domain/finance/ratios';
 import type { Overview } from '@/domain/finance/reports';
 import { pathsOf } from '@/domain/pages/page';
 import { formatRatio, formatYuan } from '@/domain/values/money';
+import { ledgerLink, linesLink } from '@/features/finance/paths';
 import { Panel, TextLink } from '@/ui/page';
+import { useMay } from '@/ui/viewer';
 
 interface GaugeProps {
   label: string;
@@ -60,13 +64,36 @@ function managementVerdict({ managementRatio, isManagementExempt, isManagementMe
   return isManagementMet ? ['未超标', 'green'] : ['已超标', 'red'];
 }
 
-export function Ratios({
-  figures: { ratios, charitable, spending },
-  toCosts,
-}: {
-  figures: Overview;
-  toCosts: (type: 'BusinessActivityCost' | 'ManagementCost') => string;
-}): ReactNode {
+function FundraisingCost({
+  cost,
+  baseName,
+  base,
+  percent,
+  ratio,
+  isMet,
+  to,
+}: Overview['ratios']['fundraising'] & { to: string }): ReactNode {
+  return (
+    <Text color={isMet ? 'fg.muted' : 'orange.fg'} mt={4}>
+      募捐成本{' '}
+      <TextLink to={to} variant="underline">
+        {formatYuan(cost)}
+      </TextLink>
+      ，
+      {base && ratio !== null
+        ? `占${fundraisingBases[baseName]} ${formatYuan(base)} 的 ${formatRatio(ratio)}，${isMet ? '未超过' : '超过了'} ${percent}%（这个上限未经核实）。`
+        : `还不知道${fundraisingBases[baseName]}，算不出比例。`}
+    </Text>
+  );
+}
+
+export function Ratios({ figures: { ratios, year } }: { figures: Overview }): ReactNode {
+  const { charitable, spending, management, losses, fundraising } = ratios;
+  const hasBooks = useMay(ACCOUNTING)('List');
+  const toCosts = (expenseType: ExpenseType, figure: string, ...subjects: Subject[]): string =>
+    hasBooks
+      ? linesLink({ year, subjects }, figure)
+      : ledgerLink({ startDate: `${year}-01-01`, endDate: `${year}-12-31`, group: 'Spending', expenseType });
   const base =
     `${ratios.usesAverage ? '前三年平均' : '上年'}${ratios.canRaisePublicly ? '收入' : '年末净资产'}`.replace(
       '年年',
@@ -80,7 +107,7 @@ export function Ratios({
           ratio={ratios.spendingRatio}
           percent={ratios.spendingPercent}
           verdict={spendingVerdict(ratios)}
-          to={toCosts('BusinessActivityCost')}
+          to={toCosts('BusinessActivityCost', '慈善活动支出', '5101')}
         >
           已支出 {formatYuan(charitable)}。应不低于{base} {formatYuan(ratios.base)} 的 {ratios.spendingPercent}%，即{' '}
           {formatYuan(ratios.required)}。
@@ -90,14 +117,22 @@ export function Ratios({
           ratio={ratios.managementRatio}
           percent={ratios.managementPercent}
           verdict={managementVerdict(ratios)}
-          to={toCosts('ManagementCost')}
+          to={toCosts('ManagementCost', '管理费用和资产减值损失', '5301', '5501')}
         >
-          已支出 {formatYuan(ratios.management)}。应不高于总支出 {formatYuan(spending)} 的 {ratios.managementPercent}%
+          已支出 {formatYuan(management)}
+          {losses !== 0 &&
+            spending > 0 &&
+            `，含报损和减值 ${formatYuan(losses)}，不含则为 ${formatRatio((management - losses) / spending)}`}
+          。应不高于总支出 {formatYuan(spending)} 的 {ratios.managementPercent}%
           {!ratios.canRaisePublicly && `；低于 ${formatYuan(ratios.exemptBelow)} 时不受限`}。
         </Gauge>
       </SimpleGrid>
+      {fundraising.cost !== 0 && (
+        <FundraisingCost {...fundraising} to={toCosts('FundraisingCost', '募捐成本', '5401')} />
+      )}
       <Text color="fg.muted" fontSize="xs" mt={4}>
-        仅供管理参考，不能代替审计。按{ratios.canRaisePublicly ? '有' : '没有'}公开募捐资格计算，依据{ratios.source}。
+        数字取自业务活动表，仅供管理参考，不能代替审计。按{ratios.canRaisePublicly ? '有' : '没有'}
+        公开募捐资格计算，依据{ratios.source}。
         <TextLink to={pathsOf(ratioRule).list} variant="underline">
           查看标准
         </TextLink>

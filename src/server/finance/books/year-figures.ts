@@ -1,12 +1,8 @@
-import { and, between, desc, eq, inArray, isNotNull, lt, lte, ne, not, or, sql, SQL } from 'drizzle-orm';
-import type { ExpenseType } from '@/domain/finance/enums';
-import { DEFAULT_THRESHOLDS, type Thresholds, type YearFigures } from '@/domain/finance/ratios';
+import { and, between, eq, inArray, isNotNull, lt, ne, not, or, sql, SQL } from 'drizzle-orm';
 import { chinaDate } from '@/domain/values/dates';
-import { entries, pastYears, ratioRules, ratioTiers } from '@/server/finance/tables';
+import { entries } from '@/server/finance/tables';
 import type { entryGroups } from '@/domain/finance/ledger';
 import type { TenantContext } from '@/server/platform/context';
-import { rolledUp } from '@/server/platform/database/rollup';
-import { only } from '@/server/platform/database/rows';
 import { PAYING, REFUNDING } from './budget';
 import { total } from './ledger';
 
@@ -34,58 +30,3 @@ export const beforeYear = (year: number): SQL =>
   sql`(${or(lt(entries.date, `${year}-01-01`), and(eq(entries.kind, 'Opening'), eq(entries.date, `${year}-01-01`)))})`;
 
 export const sumWhere = (...conditions: SQL[]): SQL<number> => total(entries.money, and(...conditions));
-
-async function thresholdsFor({ tx }: TenantContext, year: number): Promise<Thresholds> {
-  const [rule] = await tx
-    .select()
-    .from(ratioRules)
-    .where(lte(ratioRules.year, year))
-    .orderBy(desc(ratioRules.year))
-    .limit(1);
-  if (!rule) return DEFAULT_THRESHOLDS;
-  return { ...rule, tiers: await tx.select().from(ratioTiers).where(eq(ratioTiers.parentId, rule.id)) };
-}
-
-/** A year that was entered by hand stands in for the ledger's, which may cover only part of it. */
-async function yearsBefore({ tx }: TenantContext, year: number): Promise<YearFigures['earlier']> {
-  const entered = await tx.select().from(pastYears);
-  const known: YearFigures['earlier'] = [];
-  for (const past of [year - 1, year - 2, year - 3]) {
-    const figures =
-      entered.find((row) => row.year === past) ??
-      only(
-        await tx
-          .select({ income: sumWhere(GROUPS.Income, inYear(past)), netAssets: total() })
-          .from(rolledUp(entries, { to: `${past + 1}-01-01` }))
-          .where(and(beforeYear(past + 1), sql`${entries.fundId} is not null`)),
-      );
-    if (known.length > 0 && figures.income === 0 && figures.netAssets === 0) break;
-    known.push(figures);
-  }
-  return known;
-}
-
-export interface YearStanding {
-  rule: Thresholds;
-  figures: YearFigures;
-  /** With no type, all costs. */
-  costOf: (type?: ExpenseType) => number;
-}
-
-/** What the year has cost so far, and the limits that it must keep. */
-export async function standingOfYear(context: TenantContext, year: number): Promise<YearStanding> {
-  const costs = await context.tx
-    .select({ expenseType: entries.expenseType, money: total() })
-    .from(rolledUp(entries))
-    .where(and(inYear(year), GROUPS.Spending))
-    .groupBy(entries.expenseType);
-  const costOf = (wanted?: ExpenseType): number =>
-    costs.reduce((sum, { expenseType, money }) => ((wanted ?? expenseType) === expenseType ? sum - money : sum), 0);
-  const figures = {
-    charitable: costOf('BusinessActivityCost'),
-    management: costOf('ManagementCost'),
-    spending: costOf(),
-    earlier: await yearsBefore(context, year),
-  };
-  return { rule: await thresholdsFor(context, year), figures, costOf };
-}

@@ -86,11 +86,17 @@ const SHEETS: Record<Exclude<VoucherLayout, 'Yonyou'>, Sheet> = {
 
 function columnOf(header: string): OutColumn {
   if (/金额$|本币$/.test(header)) return { header, format: 'money' };
-  return /^(分录序号|行号|附件数|附单据数|汇率)$/.test(header) ? { header, format: 'integer' } : { header, format: 'text' };
+  return /^(分录序号|行号|附件数|附单据数|汇率)$/.test(header)
+    ? { header, format: 'integer' }
+    : { header, format: 'text' };
 }
 
 /** The format has no quoting, and a spreadsheet that opens it would run a cell that begins as a formula. */
-const bare = (text: string): string => text.replaceAll(',', '，').replace(/["\s]+/g, ' ').replace(/^[ =+@-]+/, '');
+const bare = (text: string): string =>
+  text
+    .replaceAll(',', '，')
+    .replace(/["\s]+/g, ' ')
+    .replace(/^[ =+@-]+/, '');
 
 /** Of its 21 columns, the nine after 制单人 are for settlement and dimensions. */
 function yonyouLine({ date, no, summary, code, debit, credit, userName }: OutLine): string {
@@ -101,7 +107,11 @@ function yonyouLine({ date, no, summary, code, debit, credit, userName }: OutLin
 export function voucherFile(layout: VoucherLayout, fileName: string, lines: OutLine[]): Download {
   if (layout === 'Yonyou') {
     const text = ['填制凭证,V800', ...lines.map(yonyouLine), ''].join('\r\n');
-    return { fileName: `${fileName}.txt`, contentType: 'text/plain; charset=gbk', body: Readable.from([iconv.encode(text, 'gbk')]) };
+    return {
+      fileName: `${fileName}.txt`,
+      contentType: 'text/plain; charset=gbk',
+      body: Readable.from([iconv.encode(text, 'gbk')]),
+    };
   }
   const { title, cells } = SHEETS[layout];
   const headers = SHEETS[layout].headers.split(' ');

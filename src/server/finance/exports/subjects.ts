@@ -84,7 +84,10 @@ export async function mappingsIn({ tx }: Context, chart: Chart): Promise<Map<str
   );
 }
 
-export async function mapSubject(context: Context, { id: key, code, name }: Record<'id' | 'code' | 'name', string>): Promise<null> {
+export async function mapSubject(
+  context: Context,
+  { id: key, code, name }: Record<'id' | 'code' | 'name', string>,
+): Promise<null> {
   const { chart } = await requireSettings(context, accountingSoftware);
   if (!(await mappingsIn(context, chart)).has(key)) throw notFound('科目');
   const [subject, meanings] = [key.slice(0, 4) as Subject, MEANINGS[code.slice(0, 4)]];
@@ -96,6 +99,9 @@ export async function mapSubject(context: Context, { id: key, code, name }: Reco
   await context.tx
     .insert(subjectMappings)
     .values({ chart, key, code, name })
-    .onConflictDoUpdate({ target: [subjectMappings.tenantId, subjectMappings.chart, subjectMappings.key], set: { code, name } });
+    .onConflictDoUpdate({
+      target: [subjectMappings.tenantId, subjectMappings.chart, subjectMappings.key],
+      set: { code, name },
+    });
   return null;
 }

@@ -1,11 +1,12 @@
 import { and, count, desc, eq, isNull, lte, sql } from 'drizzle-orm';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { BOOKS } from '@/domain/finance/ledger';
-import { pastYear, ratioRule, ratiosOf } from '@/domain/finance/ratios';
+import { fundraisingOf, pastYear, ratioRule, ratiosOf } from '@/domain/finance/ratios';
 import { reportCalls, type Overview } from '@/domain/finance/reports';
-import { toYuan } from '@/domain/values/money';
+import { sumOf, toYuan } from '@/domain/values/money';
 import { total } from '@/server/finance/books/ledger';
-import { GROUPS, inYear, standingOfYear, sumWhere, thisYear } from '@/server/finance/books/year-figures';
+import { standingOfYear } from '@/server/finance/books/standing';
+import { GROUPS, inYear, sumWhere, thisYear } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, expenses, funds, pastYears, ratioRules } from '@/server/finance/tables';
 import { recordType, type Context } from '@/server/platform/context';
 import { rolledUp } from '@/server/platform/database/rollup';
@@ -13,14 +14,42 @@ import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 
 export const ratioRuleType = recordType(ratioRule, ratioRules, {
-  validate: ({ tiers, publicSpendingPercent, publicManagementPercent }) => {
+  validate: ({ tiers, publicSpendingPercent, publicManagementPercent, fundraisingPercent }) => {
     const percents = tiers.flatMap((tier) => [tier.spendingPercent, tier.managementPercent]);
-    return Math.max(publicSpendingPercent, publicManagementPercent, ...percents) > 100
+    return Math.max(publicSpendingPercent, publicManagementPercent, fundraisingPercent, ...percents) > 100
       ? [{ field: 'tiers', message: '比例不能大于 100%' }]
       : [];
   },
 });
 export const pastYearType = recordType(pastYear, pastYears);
+
+async function ratiosIn(context: Context, year: number): Promise<Overview['ratios']> {
+  const { rule, figures, losses, fundraising } = await standingOfYear(context, year);
+  const ratios = ratiosOf(rule, figures);
+  const { base, ratio, isMet } = fundraisingOf(rule, { ...fundraising, earlier: figures.earlier });
+  return {
+    ...ratios,
+    source: rule.name,
+    canRaisePublicly: rule.canRaisePublicly,
+    usesAverage: rule.usesAverage,
+    base: toYuan(ratios.base),
+    required: toYuan(ratios.required),
+    stillToSpend: toYuan(ratios.stillToSpend),
+    charitable: toYuan(figures.charitable),
+    spending: toYuan(figures.spending),
+    management: toYuan(figures.management),
+    losses: toYuan(losses),
+    exemptBelow: toYuan(rule.exemptBelow),
+    fundraising: {
+      cost: toYuan(fundraising.cost),
+      baseName: rule.fundraisingBase,
+      base: base && toYuan(base),
+      percent: rule.fundraisingPercent,
+      ratio,
+      isMet,
+    },
+  };
+}
 
 async function overviewOf(context: Context, year: number): Promise<Overview> {
   const { tx } = context;
@@ -45,7 +74,12 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       .from(rolledUp(entries))
       .where(upToItsEnd),
   );
-  const { rule, figures, costOf } = await standingOfYear(context, year);
+  const costs = await tx
+    .select({ expenseType: entries.expenseType, money: total() })
+    .from(rolledUp(entries))
+    .where(and(during, GROUPS.Spending))
+    .groupBy(entries.expenseType);
+  const costOf = (type: ExpenseType): number => 0 - sumOf(costs.filter(({ expenseType }) => expenseType === type));
   const balances = await tx
     .select({ id: funds.id, name: funds.name, kind: funds.kind, money: total() })
     .from(funds)
@@ -59,13 +93,12 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
       .from(expenses)
       .where(and(eq(expenses.isApproved, true), isNull(expenses.payDate))),
   );
-  const ratios = ratiosOf(rule, figures);
   return {
     year,
     donations: toYuan(sums.donations),
     income: toYuan(sums.income),
-    charitable: toYuan(figures.charitable),
-    spending: toYuan(figures.spending),
+    charitable: toYuan(costOf('BusinessActivityCost')),
+    spending: toYuan(0 - sumOf(costs)),
     byType: (Object.keys(expenseTypes) as ExpenseType[]).map((expenseType) => ({
       expenseType,
       money: toYuan(costOf(expenseType)),
@@ -87,17 +120,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
     },
     funds: balances.map((row) => Object.assign(row, { money: toYuan(row.money) })),
     unpaid: { count: unpaid.count, money: toYuan(unpaid.money) },
-    ratios: {
-      ...ratios,
-      source: rule.name,
-      canRaisePublicly: rule.canRaisePublicly,
-      usesAverage: rule.usesAverage,
-      base: toYuan(ratios.base),
-      required: toYuan(ratios.required),
-      stillToSpend: toYuan(ratios.stillToSpend),
-      management: toYuan(figures.management),
-      exemptBelow: toYuan(rule.exemptBelow),
-    },
+    ratios: await ratiosIn(context, year),
   };
 }
 

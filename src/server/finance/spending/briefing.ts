@@ -7,7 +7,8 @@ import { chinaDate } from '@/domain/values/dates';
 import { formatFen, formatRatio } from '@/domain/values/money';
 import { sumByItem, usageOfLines, type Line } from '@/server/finance/books/budget';
 import { freeIn, loadFunds } from '@/server/finance/books/funds';
-import { standingOfYear, thisYear } from '@/server/finance/books/year-figures';
+import { standingOfYear } from '@/server/finance/books/standing';
+import { thisYear } from '@/server/finance/books/year-figures';
 import { expenses } from '@/server/finance/tables';
 import { bankChanges } from '@/server/organisations/tables';
 import type { Context, Row } from '@/server/platform/context';
@@ -107,10 +108,11 @@ async function onRatios(
   context: Context,
   { expenseType, totalMoney, dueDate, isForStock }: Expense,
 ): Promise<BriefPoint[]> {
-  if (isForStock || (expenseType !== 'ManagementCost' && expenseType !== 'BusinessActivityCost')) return [];
+  const grows = expenseType === 'BusinessActivityCost' ? 'charitable' : 'management';
+  if (isForStock || (grows === 'management' && expenseType !== 'ManagementCost' && expenseType !== 'Impairment'))
+    return [];
   const year = Math.max(Number(dueDate.slice(0, 4)), thisYear(context));
   const [{ rule, figures }, money] = [await standingOfYear(context, year), totalMoney ?? 0];
-  const grows = expenseType === 'ManagementCost' ? 'management' : 'charitable';
   const before = ratiosOf(rule, figures);
   const after = ratiosOf(rule, { ...figures, spending: figures.spending + money, [grows]: figures[grows] + money });
   if (grows === 'charitable') {
