@@ -40,7 +40,8 @@ async function withGift() {
 }
 
 test('a closing is signed, printed and mailed, and later work and an erasure leave it valid', async () => {
-  const { admin, account, give, sign, problems, record, hire } = await withGift();
+  const foundation = await withGift();
+  const { admin, account, give, sign, problems, record } = foundation;
   const mailbox = await startMailbox();
   onTestFinished(mailbox.close);
   await admin.call('Smtp/UpdateSettings', mailbox.settings);
@@ -68,7 +69,7 @@ test('a closing is signed, printed and mailed, and later work and an erasure lea
     30_000,
   );
   await expect((await newFoundation()).admin.download('Checkpoint/Download', { id: 1 })).rejects.toThrow(/^404/);
-  await expect((await hire('clerk', ['员工'])).call('Checkpoint/GetAll')).rejects.toThrow(/^403/);
+  await expect((await foundation.hire('clerk', ['员工'])).call('Checkpoint/GetAll')).rejects.toThrow(/^403/);
 
   await admin.call('Smtp/DeleteSettings');
   await admin.call('Donor/Erase', { id: (await record.get()).donatorId, name: '周善' });
