@@ -260,13 +260,14 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   await expect(submit(finance, RELEASE, { fundId: relief.id, money: 1, reason: '再来' })).rejects.toThrow('只有 ¥0.00');
 
   const accrual = await approve(finance, MANUAL, manual('5301', '2301', 700, { reversesNextMonth: true }));
-  await approve(finance, MANUAL, manual('1501', '5401', 3600, { fromFlow: 'Purchases', toFlow: 'Assets' }));
   const asset = await finance.call('FixedAsset/Create', {
     name: '投影仪',
     acquiredDate: '2026-09-09',
     cost: 3600,
     lifeMonths: 36,
   });
+  await expect(finance.call('FixedAsset/DraftDepreciation', { month: '2026-12' })).rejects.toThrow('把原价记入');
+  await approve(finance, MANUAL, manual('1501', '5401', 3600, { fromFlow: 'Purchases', toFlow: 'Assets' }));
   expect(await finance.call('FixedAsset/DraftDepreciation', { month: '2026-12' })).toBe(1);
   await expect(finance.call('FixedAsset/DraftDepreciation', { month: '2026-12' })).rejects.toThrow('已经有凭证');
   await year.takeUp(MANUAL);

@@ -62,6 +62,7 @@ test('a closing is signed, printed and mailed, and later work and an erasure lea
   const file = String(await admin.download('Checkpoint/Download', { id: 1 }));
   expect(fingerprintIn(file)).toBe(fingerprint);
   expect(fingerprintIn(file.replace('2026-03', '2026-04'))).toBeUndefined();
+  expect(fingerprintIn(file.replace(fingerprint, '0'.repeat(64)))).toBeUndefined();
   expect(file).not.toContain('周善');
   const attached = (to: string) => mailbox.to(to).map(({ attachments }) => String(attachments[0]?.content));
   await vi.waitFor(
@@ -72,6 +73,7 @@ test('a closing is signed, printed and mailed, and later work and an erasure lea
   await expect((await foundation.hire('clerk', ['员工'])).call('Checkpoint/GetAll')).rejects.toThrow(/^403/);
 
   await admin.call('Smtp/DeleteSettings');
+  expect((await admin.call('Checkpoint/GetAll')).isUnsent).toBe(true);
   await admin.call('Donor/Erase', { id: (await record.get()).donatorId, name: '周善' });
   expect((await record.get()).donatorName).not.toBe('周善');
   await admin.call('Ledger/CloseThrough', { month: '2026-02', reason: '漏记一笔' });

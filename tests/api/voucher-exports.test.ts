@@ -77,6 +77,9 @@ test('after a reopening only what was added goes out, and each layout has its co
   const added = await ask('Create', march);
   await expect(ask('Create', march)).rejects.toThrow(/^409 .*没有还未导出的/);
 
+  const { items } = await admin.call('Books/GetVouchers', { year: 2026, month: 3 });
+  expect(items.map(({ exportedNo }: any) => exportedNo)).toEqual([null, 9, 7, 8]);
+
   const widths: Record<string, number> = {};
   for (const layout of Object.keys(voucherLayouts).filter((name) => name !== 'Yonyou')) {
     await choose(layout, 'Of2026');

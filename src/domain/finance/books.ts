@@ -80,6 +80,8 @@ const voucher = z.object({
   id: z.string(),
   date: z.string(),
   no: z.number().nullable(),
+  /** Its number in the accountant's own books. */
+  exportedNo: z.number().nullable(),
   kind: enumOf(voucherKinds),
   isReversal: z.boolean(),
   summary: z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { appCall, download } from '../wire/call';
-import { pageOf, paging } from '../wire/params';
+import { paging } from '../wire/params';
 
 /** What a checkpoint covers. Each is only ever added to. */
 export const signedParts = {
@@ -45,6 +45,15 @@ const call = appCall(CHECKPOINT_SERVICE);
 
 export const checkpointCalls = {
   /** Newest first. */
-  getAll: call('GET', 'GetAll', z.object(paging(1000)).omit({ sorting: true }), pageOf(checkpointLine)),
+  getAll: call(
+    'GET',
+    'GetAll',
+    z.object(paging(1000)).omit({ sorting: true }),
+    z.object({
+      totalCount: z.int(),
+      items: z.array(checkpointLine),
+      isUnsent: z.boolean().describe('It has recipients, and no mail server'),
+    }),
+  ),
   download: call('GET', 'Download', z.object({ id: z.int32() }), download),
 };

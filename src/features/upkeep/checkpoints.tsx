@@ -9,7 +9,7 @@ import { chinaTime, monthLabel } from '@/domain/values/dates';
 import { SettingsPanel } from '@/ui/form/settings-panel';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Panel, QuietButton } from '@/ui/page';
-import { Loaded } from '@/ui/states';
+import { Loaded, Notice } from '@/ui/states';
 
 const columns: PlainColumn<CheckpointLine>[] = [
   {
@@ -17,7 +17,7 @@ const columns: PlainColumn<CheckpointLine>[] = [
     cell: ({ id, closedMonth }) => `第 ${id} 号${closedMonth ? `，${monthLabel(closedMonth)}结账` : ''}`,
   },
   { label: '时间', cell: ({ time }) => chinaTime(time).slice(0, 16) },
-  { label: '指纹', cell: ({ fingerprint }) => <Text fontFamily="mono">{spacedOut(fingerprint.slice(0, 16))}…</Text> },
+  { label: '指纹', cell: ({ fingerprint }) => <Text fontFamily="mono">{spacedOut(fingerprint.slice(0, 32))}…</Text> },
   {
     label: '文件',
     cell: ({ id }) => (
@@ -34,7 +34,7 @@ const columns: PlainColumn<CheckpointLine>[] = [
 
 /** The latest few are enough, since each vouches for all before it. */
 export function Checkpoints(): ReactNode {
-  const latest = useQuery(query(checkpointCalls.getAll, { maxResultCount: 5 }));
+  const latest = useQuery(query(checkpointCalls.getAll, { maxResultCount: 5 }, { alsoOn: [checkpointMail.service] }));
   return (
     <>
       <Panel title="存证">
@@ -53,6 +53,7 @@ export function Checkpoints(): ReactNode {
           </Loaded>
         </Stack>
       </Panel>
+      {latest.data?.isUnsent && <Notice status="warning">还没有设置邮件服务，下面的收件人收不到存证。</Notice>}
       <SettingsPanel group={checkpointMail} />
     </>
   );

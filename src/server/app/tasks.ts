@@ -1,5 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
+import { spacedOut } from '@/domain/upkeep/checkpoints';
 import { checkLabels, levelLabels, summaryOf } from '@/domain/upkeep/checkup';
 import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
 import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
@@ -7,6 +9,7 @@ import { formatFor } from '@/server/platform/backup/manifest';
 import { dropNote } from '@/server/platform/backup/notes';
 import { isSheetDue } from '@/server/platform/backup/recovery-sheet';
 import { runNow, type Report } from '@/server/platform/backup/runs';
+import { fingerprintOf } from '@/server/platform/checkpoints/copy';
 import { findCheckpoint, nameOf } from '@/server/platform/checkpoints/verify';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
@@ -47,15 +50,19 @@ async function resultOf(runtime: Runtime, { summary, findings }: Report): Promis
   return { ok: problems.length === 0, lines: [...problems, summary] };
 }
 
-async function verifyAgainst(runtime: Runtime, fingerprint?: string, signal?: AbortSignal): Promise<TaskResult> {
-  const { ok, lines } = await resultOf(runtime, await runNow(runtime, 'Verify', () => verify(runtime, signal)));
-  if (!fingerprint) return { ok, lines };
-  // Apart from the run that is noted, since a fingerprint that was mistyped is no fault of the data.
+async function verifyAgainst(runtime: Runtime, fingerprint?: string, signal?: AbortSignal): Promise<Report> {
+  const { summary, findings } = await verify(runtime, signal);
+  if (!fingerprint) return { summary, findings };
   const found = await findCheckpoint(runtime, fingerprint);
-  const verdict = found
-    ? `这是${found.foundation}的${nameOf(found)}，${ok ? '它签过的记录都没有被改动' : '但数据有上面这些问题'}。`
-    : '但是，数据里没有这份存证：如果指纹没有抄错、这也不是更早的备份或别处的数据，那么记录被改写过。';
-  return { ok: ok && found !== undefined, lines: [...lines, verdict] };
+  if (!found) {
+    const text = `数据里没有这份存证（${spacedOut(fingerprint)}）。如果指纹没有抄错、这也不是更早的备份或别处的数据，那么记录被改写过`;
+    return { summary: '与存证不符。', findings: [...findings, { tenantId: DEFAULT_TENANT_ID, text }] };
+  }
+  const verdict = findings.length === 0 ? '，它签过的记录都没有被改动' : '';
+  return {
+    summary: `${summary}这是${found.foundation}的${nameOf(found)}，指纹 ${spacedOut(fingerprintOf(found))}${verdict}。`,
+    findings,
+  };
 }
 
 async function adviceOnKey(runtime: Runtime, level: number): Promise<string> {
@@ -132,7 +139,10 @@ async function resetPassword(runtime: Runtime, userName: string, tenancyName?: s
 export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSignal): Promise<TaskResult> {
   switch (asked.name) {
     case 'verify':
-      return verifyAgainst(runtime, asked.fingerprint, signal);
+      return resultOf(
+        runtime,
+        await runNow(runtime, 'Verify', () => verifyAgainst(runtime, asked.fingerprint, signal)),
+      );
     case 'backup':
       return backUpTo(runtime, asked.path, signal);
     case 'recovery-sheet':

@@ -15,6 +15,7 @@ import { Amount, PeriodSelect, usePeriod } from './parts';
 
 const INDENTS = { Heading: 1, Total: 1, Item: { base: 3, md: 6 }, Part: { base: 6, md: 10 } };
 const SIDE_BY_SIDE = { gridTemplateColumns: 'repeat(2, minmax(0, 1fr))' };
+const NOT_ON_PHONES = { '@media screen and (max-width: 640px)': { display: 'none' } };
 const CELLS = {
   '& td, & th': {
     borderWidth: 1,
@@ -30,8 +31,14 @@ const CELLS = {
 function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'columns' | 'rows'>): ReactNode {
   const groups = [...groupBy(columns, ({ group }) => group)].filter(([group]) => group !== null);
   const keyOf = (index: number): string => [columns[index]?.group, columns[index]?.label].join('');
-  const labels = columns.map(({ label }, index) => (
-    <Table.ColumnHeader key={keyOf(index)} textAlign="end" whiteSpace="nowrap">
+  const hasFigures = (group: string | null): boolean =>
+    rows.some(({ figures }) => figures.some(({ money }, index) => money !== 0 && columns[index]?.group === group));
+  const isAnyFilled = groups.some(([group]) => hasFigures(group));
+  // A blank group, such as last year in the first, would fill a phone's screen.
+  const lookOf = (group: string | null = null): object | undefined =>
+    isAnyFilled && !hasFigures(group) ? NOT_ON_PHONES : undefined;
+  const labels = columns.map(({ group, label }, index) => (
+    <Table.ColumnHeader key={keyOf(index)} css={lookOf(group)} textAlign="end" whiteSpace="nowrap">
       {label}
     </Table.ColumnHeader>
   ));
@@ -45,7 +52,7 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
             </Table.ColumnHeader>
             {groups.length === 0 && labels}
             {groups.map(([group, own]) => (
-              <Table.ColumnHeader key={group} colSpan={own.length} textAlign="center">
+              <Table.ColumnHeader key={group} css={lookOf(group)} colSpan={own.length} textAlign="center">
                 {group}
               </Table.ColumnHeader>
             ))}
@@ -63,7 +70,7 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
                 {label}
               </Table.Cell>
               {figures.map(({ money, lines }, index) => (
-                <Table.Cell key={keyOf(index)} textAlign="end">
+                <Table.Cell key={keyOf(index)} css={lookOf(columns[index]?.group)} textAlign="end">
                   <Amount yuan={money} to={linesLink(lines, `${label}（${keyOf(index)}）`)} />
                 </Table.Cell>
               ))}

@@ -24,13 +24,16 @@ const SourceLink = ({ service, id, code }: Voucher['source']): ReactNode => (
   </RecordLink>
 );
 
+const exportedAs = (no: number | null): string => (no === null ? '' : `已导出为 ${numberOf(no)}`);
+
 const COLUMNS: PlainColumn<Voucher>[] = [
   { label: '凭证', cell: (voucher) => <VoucherLink {...voucher} /> },
   {
     label: '摘要',
-    cell: ({ summary, kind }) => (
+    cell: ({ summary, kind, exportedNo }) => (
       <span>
         {summary} {kind === 'Opening' && <Badge>{voucherKinds[kind]}</Badge>}
+        {exportedNo && <Badge>{exportedAs(exportedNo)}</Badge>}
       </span>
     ),
   },
@@ -123,7 +126,10 @@ export function VoucherPage(): ReactNode {
   return (
     <Page
       narrow
-      description={voucher.data && `${dayLabel(voucher.data.date)}　${numberOf(voucher.data.no)}`}
+      description={
+        voucher.data &&
+        `${dayLabel(voucher.data.date)}　${numberOf(voucher.data.no)}　${exportedAs(voucher.data.exportedNo)}`
+      }
       actions={
         <Button _print={{ display: 'none' }} onClick={() => window.print()}>
           <Printer /> 打印

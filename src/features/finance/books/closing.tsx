@@ -22,6 +22,10 @@ const useClosings = () => useQuery(query(ledgerCalls.getClosings, {}, ON_POSTING
 
 function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
   const closings = useClosings();
+  type Closing = (typeof closings)[number];
+  const isReopening = (row: Closing): boolean => (row.month ?? '') < (closings[closings.indexOf(row) + 1]?.month ?? '');
+  const stands = (row: Closing): boolean =>
+    closings.slice(0, closings.indexOf(row)).every(({ month }) => (month ?? '') >= (row.month ?? ''));
   const lastMonth = addDays(`${useToday().slice(0, 7)}-01`, -1).slice(0, 7);
   const fields = { ...closingFields, month: { ...closingFields.month, required: false } };
   const { values, inputs, isReady, blame } = useLooseFields(fields, { month: lastMonth });
@@ -38,14 +42,19 @@ function ClosingDialog({ onClose }: { onClose: () => void }): ReactNode {
           label="结账记录"
           items={closings.slice(0, 12)}
           columns={[
-            { label: '结账至', cell: ({ month }) => (month ? monthLabel(month) : '全部反结账') },
+            {
+              label: '结账至',
+              cell: (row) =>
+                row.month ? `${isReopening(row) ? '反结账至' : ''}${monthLabel(row.month)}` : '全部反结账',
+            },
             { label: '经手', cell: ({ userName, time }) => `${userName} ${chinaTime(time).slice(0, 16)}` },
             { label: '原因', cell: ({ reason }) => reason },
             {
               label: '结账单',
-              cell: ({ id, checkpointNo }) =>
-                checkpointNo && (
-                  <LinkButton quiet size="xs" to={pathTo(CLOSING_SHEET_PATH, id)}>
+              cell: (row) =>
+                row.checkpointNo &&
+                stands(row) && (
+                  <LinkButton quiet size="xs" to={pathTo(CLOSING_SHEET_PATH, row.id)}>
                     打印
                   </LinkButton>
                 ),

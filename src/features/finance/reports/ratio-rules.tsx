@@ -48,7 +48,7 @@ function BuiltIn(): ReactNode {
         columns={[
           {
             label: '上年末净资产',
-            cell: ({ fromMoney }) => (fromMoney > 0 ? `${fromMoney / 10_000} 万元及以上` : '更低'),
+            cell: ({ fromMoney }) => (fromMoney > 0 ? `${fromMoney / 10_000} 万元及以上（未经核实）` : '更低'),
           },
           { label: '慈善支出至少占净资产', alignEnd: true, cell: ({ spendingPercent }) => `${spendingPercent}%` },
           { label: '管理费用至多占总支出', alignEnd: true, cell: ({ managementPercent }) => `${managementPercent}%` },

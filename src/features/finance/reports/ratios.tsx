@@ -82,7 +82,7 @@ function FundraisingCost({
       ，
       {base && ratio !== null
         ? `占${fundraisingBases[baseName]} ${formatYuan(base)} 的 ${formatRatio(ratio)}，${isMet ? '未超过' : '超过了'} ${percent}%（这个上限未经核实）。`
-        : `还不知道${fundraisingBases[baseName]}，算不出比例。`}
+        : `还不知道${fundraisingBases[baseName]}，算不出比例。可以在“以前年度数据”里补上。`}
     </Text>
   );
 }
@@ -123,7 +123,7 @@ export function Ratios({ figures: { ratios, year } }: { figures: Overview }): Re
           {losses !== 0 &&
             spending > 0 &&
             `，含报损和减值 ${formatYuan(losses)}，不含则为 ${formatRatio((management - losses) / spending)}`}
-          。应不高于总支出 {formatYuan(spending)} 的 {ratios.managementPercent}%
+          。应不高于报表的费用合计 {formatYuan(spending)} 的 {ratios.managementPercent}%
           {!ratios.canRaisePublicly && `；低于 ${formatYuan(ratios.exemptBelow)} 时不受限`}。
         </Gauge>
       </SimpleGrid>
@@ -132,7 +132,7 @@ export function Ratios({ figures: { ratios, year } }: { figures: Overview }): Re
       )}
       <Text color="fg.muted" fontSize="xs" mt={4}>
         数字取自业务活动表，仅供管理参考，不能代替审计。按{ratios.canRaisePublicly ? '有' : '没有'}
-        公开募捐资格计算，依据{ratios.source}。
+        公开募捐资格计算，依据{ratios.source}。内置的标准里，净资产 400 万元及以上的三档未经核实。
         <TextLink to={pathsOf(ratioRule).list} variant="underline">
           查看标准
         </TextLink>

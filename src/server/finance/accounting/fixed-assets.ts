@@ -1,4 +1,4 @@
-import { and, asc, eq, inArray, not } from 'drizzle-orm';
+import { and, asc, eq, inArray, lte, not } from 'drizzle-orm';
 import { draftDepreciation, fixedAsset } from '@/domain/finance/fixed-asset';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -6,12 +6,18 @@ import { outOfOrder } from '@/domain/records/read-field';
 import type { AuditPhase } from '@/domain/terms/approval';
 import { chinaDate, lastDayOf, monthLabel } from '@/domain/values/dates';
 import { groupBy } from '@/domain/values/group-by';
+import { formatFen } from '@/domain/values/money';
 import { LIVE } from '@/server/finance/books/budget';
 import { lockBooks, refuseIfClosed, total } from '@/server/finance/books/ledger';
-import { fixedAssets, manualVoucherItems as items, manualVouchers } from '@/server/finance/vouchers/tables';
+import {
+  fixedAssets,
+  manualVoucherItems as items,
+  manualVouchers,
+  voucherLines,
+} from '@/server/finance/vouchers/tables';
 import { recordType, type Context, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { chunks } from '@/server/platform/database/rows';
+import { chunks, only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
@@ -66,6 +72,23 @@ export const fixedAssetType = recordType(fixedAsset, fixedAssets, {
   },
 });
 
+/** Or the balance sheet would show assets below zero, and a purchase that was an expense would be a cost twice. */
+async function refuseUnbookedCost({ tx }: Context, assets: Asset[], month: string): Promise<void> {
+  const end = lastDayOf(month);
+  const held = assets.filter(({ acquiredDate, disposedDate }) => acquiredDate <= end && (disposedDate ?? '9') > end);
+  const cost = held.reduce((sum, asset) => sum + asset.cost, 0);
+  const { money } = only(
+    await tx
+      .select({ money: total(voucherLines.money) })
+      .from(voucherLines)
+      .where(and(eq(voucherLines.subject, '1501'), lte(voucherLines.date, end))),
+  );
+  if (money < cost)
+    throw conflict(
+      `登记的固定资产原价共 ${formatFen(cost)}，账上到${monthLabel(month)}底只有 ${formatFen(money)}。请先用手工凭证把原价记入 1501 固定资产`,
+    );
+}
+
 async function draft(context: Context, month: string): Promise<number> {
   if (!context.caller.permissions.has(permissionTo('Create', manualVoucher)))
     throw forbidden('您没有新建手工凭证的权限');
@@ -79,12 +102,13 @@ async function draft(context: Context, month: string): Promise<number> {
     .map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset) }))
     .filter(({ money }) => money > 0);
   if (due.length === 0) throw conflict(`到${monthLabel(month)}的折旧都已经有凭证或草稿了`);
+  await refuseUnbookedCost(context, assets, month);
   const parts = [...groupBy(due, ({ asset }) => asset.fundId).values()].flatMap((own) => [
     ...chunks(own, ITEMS_PER_VOUCHER),
   ]);
   for (const part of parts)
     await records(context, manualVoucherType, 'command').create({
-      summary: `计提${monthLabel(month)}折旧`,
+      summary: `计提折旧，至${monthLabel(month)}`,
       date: lastDayOf(month),
       fundId: part[0]?.asset.fundId,
       items: part.map(({ asset, money }) => ({
@@ -93,6 +117,7 @@ async function draft(context: Context, month: string): Promise<number> {
         money,
         projectId: asset.projectId,
         assetId: asset.id,
+        counterparty: asset.name,
       })),
     });
   return parts.length;

@@ -7,7 +7,7 @@ import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params'
 import { total } from '@/server/finance/books/ledger';
 import { entries } from '@/server/finance/tables';
 import { IN_ORDER } from '@/server/finance/vouchers/period-end';
-import { voucherLines, vouchers } from '@/server/finance/vouchers/tables';
+import { exportedVouchers, voucherLines, vouchers } from '@/server/finance/vouchers/tables';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
@@ -30,12 +30,22 @@ async function toWire(context: Context, rows: (typeof vouchers.$inferSelect)[]):
     .from(voucherLines)
     .where(and(isTheirs, eq(voucherLines.isDebit, true)))
     .groupBy(voucherLines.voucherId);
+  const exported = await context.tx
+    .select()
+    .from(exportedVouchers)
+    .where(
+      isAnyOf(
+        exportedVouchers.voucherId,
+        rows.map(({ id }) => id),
+      ),
+    );
   return rows.map(({ id, date, no, kind, isReversal, service, sourceId, code }) => {
     const [line] = firsts.get(id) ?? [];
     return {
       id,
       date,
       no,
+      exportedNo: exported.find(({ voucherId }) => voucherId === id)?.no ?? null,
       kind,
       isReversal,
       summary: [line?.summary, kind === 'Closing' ? line?.fundName : line?.counterparty].filter(Boolean).join(' · '),

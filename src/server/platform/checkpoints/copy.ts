@@ -21,7 +21,12 @@ export function lineOf({ no, content }: Checkpoint): CheckpointLine {
   };
 }
 
-const signedCopy = z.object({ content: checkpointContent, signature: z.base64(), publicKey: z.string() });
+const signedCopy = z.object({
+  fingerprint: z.string(),
+  content: checkpointContent,
+  signature: z.base64(),
+  publicKey: z.string(),
+});
 
 export const isSignedBy = (
   publicKey: string,
@@ -44,7 +49,8 @@ export function fileOf(
 export function fingerprintIn(text: string): string | undefined {
   try {
     const copy = signedCopy.parse(JSON.parse(text));
-    return isSignedBy(copy.publicKey, copy) ? fingerprintOf(copy.content) : undefined;
+    const isWhole = copy.fingerprint === fingerprintOf(copy.content) && isSignedBy(copy.publicKey, copy);
+    return isWhole ? copy.fingerprint : undefined;
   } catch {
     return undefined;
   }
