@@ -276,6 +276,18 @@ test('a report shares out a pooled fund, names nobody else, and shows photos onl
   expect(await books.problems()).toEqual([]);
 });
 
+test('a lifted restriction leaves a pooled fund pooled, and is shared like spending', async () => {
+  const { id: fundId } = await finance.call('Fund/Create', { name: '戊氏基金', openingDate: '2026-01-01' });
+  const { donorId } = await give('己公司', 1000, { capitalProperty: 'Finite', fundId });
+  await give('戊先生', 1000, { capitalProperty: 'Finite', fundId });
+  await books.approve(finance, 'FundRelease', { fundId, money: 1000, date: '2026-07-01', reason: '来函同意' });
+  expect(await reportOf(donorId)).toMatchObject({
+    releasedMoney: 500,
+    leftMoney: 500,
+    funds: [{ name: null, share: 0.5 }],
+  });
+});
+
 test('a link ends when it expires or is revoked, its agreement moves, or its donor is merged or erased', async () => {
   const { donorId: id } = await give('欧阳戊', 10, { donatorType: 'Person' });
   const { donorId: twinId } = await give('欧阳戊戊', 20);

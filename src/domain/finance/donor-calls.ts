@@ -41,6 +41,8 @@ const useReport = z.object({
   givenMoney: z.number(),
   /** Spent on no project: management and fundraising. */
   overheadMoney: z.number(),
+  /** Its restriction was lifted. */
+  releasedMoney: z.number(),
   leftMoney: z.number(),
   funds: z.array(
     z.object({

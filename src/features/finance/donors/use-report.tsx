@@ -48,8 +48,18 @@ function ProjectPart({ project, photoUrl }: { project: UseReport['projects'][num
 }
 
 export function Report({ report, photoUrl }: { report: UseReport; photoUrl: PhotoUrl }): ReactNode {
-  const { foundationName, donorName, agreementName, date, givenMoney, overheadMoney, leftMoney, funds, projects } =
-    report;
+  const {
+    foundationName,
+    donorName,
+    agreementName,
+    date,
+    givenMoney,
+    overheadMoney,
+    releasedMoney,
+    leftMoney,
+    funds,
+    projects,
+  } = report;
   const under = agreementName ? `按“${agreementName}”` : '';
   const opening =
     givenMoney <= 0
@@ -70,8 +80,9 @@ export function Report({ report, photoUrl }: { report: UseReport; photoUrl: Phot
           label="捐赠的去向"
           figures={[
             ['您捐赠了', formatYuan(givenMoney)],
-            ['用于项目', formatYuan(Math.round((givenMoney - overheadMoney - leftMoney) * 100) / 100)],
+            ['用于项目', formatYuan(Math.round((givenMoney - overheadMoney - releasedMoney - leftMoney) * 100) / 100)],
             overheadMoney !== 0 && ['管理和筹资', formatYuan(overheadMoney)],
+            releasedMoney !== 0 && ['已解除限定', formatYuan(releasedMoney)],
             ['还未使用', formatYuan(leftMoney)],
           ]}
         />

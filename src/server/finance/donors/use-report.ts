@@ -24,6 +24,8 @@ import { usesOf } from './shares';
 // Where one donor's money went. It leaves the foundation, so it names no other donor and no beneficiary.
 
 const PHOTOS_PER_PROJECT = 6;
+/** Stands for a project on the money whose restriction was lifted. It has left its fund, as if spent. */
+const RELEASED = 'released';
 
 export async function subjectOf(
   { tx }: TenantContext,
@@ -61,17 +63,19 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
     .orderBy(asc(fundId));
   const [funds, uses]: [UseReport['funds'], Map<string | null, number>] = [[], new Map()];
   for (const [id, own] of groupBy(gifts, (gift) => fundIdOf(allFunds, gift))) {
+    const isReleased = allFunds.withId(id).kind === 'Unrestricted' ? sql`false` : eq(entries.kind, 'Release');
+    const isGone = sql`(${EVER_SPENT} or ${isReleased})`;
     const moves = await tx
       .select({
         date: entries.date,
-        projectId: entries.projectId,
-        received: total(entries.money, sql`not (${EVER_SPENT})`),
-        spent: total(sql`-${entries.money}`, EVER_SPENT),
+        projectId: sql<string | null>`case when ${isReleased} then ${RELEASED} else ${entries.projectId}::text end`,
+        received: total(entries.money, sql`not ${isGone}`),
+        spent: total(sql`-${entries.money}`, isGone),
       })
       .from(entries)
       .where(eq(entries.fundId, id))
-      .groupBy(entries.date, entries.projectId)
-      .orderBy(asc(entries.date), asc(entries.projectId));
+      .groupBy(sql`1, 2`)
+      .orderBy(sql`1, 2`);
     const [given, received] = [sumOf(own), moves.reduce((sum, move) => sum + move.received, 0)];
     for (const [projectId, money] of usesOf(own, moves)) uses.set(projectId, (uses.get(projectId) ?? 0) + money);
     const isPooled = received > given;
@@ -83,7 +87,7 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
         share: isPooled ? given / received : null,
       });
   }
-  const projectIds = [...uses].flatMap(([id, money]) => (id && money > 0 ? [id] : []));
+  const projectIds = [...uses].flatMap(([id, money]) => (id && id !== RELEASED && money > 0 ? [id] : []));
   return { giver, signed, funds, uses, projectIds, given: sumOf(gifts) };
 }
 
@@ -126,6 +130,7 @@ export async function useReportOf(context: TenantContext, subject: ReportSubject
     date: chinaDate(now),
     givenMoney: toYuan(given),
     overheadMoney: toYuan(uses.get(null) ?? 0),
+    releasedMoney: toYuan(uses.get(RELEASED) ?? 0),
     leftMoney: toYuan([...uses.values()].reduce((left, money) => left - money, given)),
     funds: funds.map((fund) => Object.assign(fund, redaction.apply({ name: fund.name }, '**'))),
     projects: told
