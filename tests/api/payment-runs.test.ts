@@ -212,9 +212,9 @@ describe('stipends', async () => {
     const card = newCard();
     const correction = await run.correct(0, card);
     expect(await tasksOf(finance, correction.id)).toEqual([]);
-    expect((await secretary.call('AuditInbox/GetAll', { box: 'Waiting' })).items).toMatchObject([
-      { title: children[0].realName },
-    ]);
+    expect((await secretary.call('AuditInbox/GetAll', { box: 'Waiting' })).items).toContainEqual(
+      expect.objectContaining({ hostId: correction.id, title: children[0].realName }),
+    );
     await expect(run.correct(0)).rejects.toThrow('还在审批');
     await expect(run.correct(2)).rejects.toThrow('不能更正账户');
     await expect(run.send('Resend', { paymentIds: [(await run.payments())[0].id] })).rejects.toThrow('还在审批');

@@ -39,6 +39,7 @@ export const financeParticulars: Record<string, (no: number) => object> = {
     year: 1900 + (no % 299),
     publicSpendingPercent: 70,
     publicManagementPercent: 10,
+    fundraisingPercent: 3,
     tiers: [{ fromMoney: 0, spendingPercent: 8, managementPercent: 20 }],
   }),
 };
