@@ -32,6 +32,8 @@ test("a closed month's vouchers go out once, under the codes of the accountant's
   const items = ['5301', '5501'].map((debit) => ({ debit, credit: '2301', money: 20.5 }));
   await approve('ManualVoucher', { summary: '预提', date: '2026-03-31', items }, reviewers[1]);
   await choose('Yonyou', 'Of2004');
+  await expect(ask('Create', {})).rejects.toThrow('400 月份不能为空');
+  await expect(ask('Map', { id: '5501', name: '损失' })).rejects.toThrow('400 科目代码不能为空');
   await expect(ask('Create', march)).rejects.toThrow(/^409 .*还没有结账/);
   await admin.call('Ledger/CloseThrough', march);
   await expect(ask('Create', march)).rejects.toThrow(/^409 .*旧科目表里没有 5501 资产减值损失/);

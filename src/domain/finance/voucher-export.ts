@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { typed } from '../records/calls';
 import { f } from '../records/fields';
-import { fieldsShape } from '../records/schemas';
+import { argumentsShape } from '../records/schemas';
 import { defineSettings } from '../services/settings';
 import { readMonth } from '../values/dates';
 import type { Reading } from '../values/reading';
@@ -81,7 +81,7 @@ export const voucherExportCalls = {
     'POST',
     'Map',
     typed<{ id: string; code: string; name: string }>(
-      z.object({ id: z.string().max(60), ...fieldsShape(mappingFields) }),
+      z.object({ id: z.string().max(60), ...argumentsShape(mappingFields) }),
     ),
     z.null(),
   ),
@@ -91,7 +91,7 @@ export const voucherExportCalls = {
   create: call(
     'POST',
     'Create',
-    typed<{ month: string; firstNo?: number | null }>(z.object(fieldsShape(exportFields))),
+    typed<{ month: string; firstNo?: number | null }>(z.object(argumentsShape(exportFields))),
     sent,
   ),
   /** In the layout and with the subjects that are chosen now. */

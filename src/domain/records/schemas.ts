@@ -5,7 +5,7 @@ import { enumOf, integerId, uuid } from '@/domain/wire/params';
 import { fieldsOf, takesAttachments, type Declaration } from './declaration';
 import { hasIntegerId, isSecret, type Field } from './fields';
 import { filtersOf } from './filters';
-import { maxLengthOf, readField } from './read-field';
+import { isBlank, maxLengthOf, readField } from './read-field';
 
 export const idSchema = (name: string): z.ZodType<string | number, string | number> =>
   hasIntegerId(name) ? integerId : uuid;
@@ -40,7 +40,7 @@ export function wireSchema(field: Field): z.ZodType {
 }
 
 /** Described by the wire form, and read by `readField`, which also takes what people type. */
-function inputSchema(field: Field): z.ZodType {
+function readSchema(field: Field): z.ZodType {
   const { $schema: _dialect, ...described } = z.toJSONSchema(wireSchema(field), { io: 'input' });
   const type = field.kind === 'money' ? ['number', 'string'] : described.type;
   return z
@@ -50,14 +50,26 @@ function inputSchema(field: Field): z.ZodType {
       const { value, error } = readField(field, raw);
       if (error !== undefined) context.addIssue({ code: 'custom', message: error });
       return value;
-    })
-    .optional();
+    });
 }
+
+const inputSchema = (field: Field): z.ZodType => readSchema(field).optional();
 
 type Shape = Record<string, z.ZodType>;
 
 export const fieldsShape = (fields: Record<string, Field>): Shape =>
   Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, inputSchema(field)]));
+
+/** For a command's arguments: one that is `required` must be there. */
+export const argumentsShape = (fields: Record<string, Field>): Shape =>
+  Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => [
+      name,
+      field.required
+        ? readSchema(field).refine((value) => !isBlank(value), `${field.label}不能为空`)
+        : inputSchema(field),
+    ]),
+  );
 
 export function inputShape(record: Declaration, call: 'create' | 'update'): Shape {
   const writable = fieldsOf(record).filter(([, field]) => !field.computed && (call === 'create' || !isSecret(field)));
