@@ -89,9 +89,11 @@ const ORDER = {
     'desk',
   ],
   'src/server/finance': [
+    'lookups',
     'tables',
     'vouchers',
     'books',
+    'parties',
     'goods',
     'income',
     'spending',
@@ -103,6 +105,7 @@ const ORDER = {
     'donors',
     'reports',
     'accounting',
+    'annual',
     'exports',
     'cutover',
   ],
@@ -117,6 +120,7 @@ const ORDER = {
     'reconciliation',
     'reports',
     'accounting',
+    'annual',
     'cutover',
   ],
 };

@@ -5,7 +5,7 @@ import { rolledBack } from '@/server/platform/database/rows';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { expectBalanced, statementIn, trialIn } from '../support/accounting';
 import { PLATFORM_SETTLEMENT } from '../support/bills';
-import { expectRatios, playYear } from '../support/books-year';
+import { expectAnnualReport, expectRatios, playYear } from '../support/books-year';
 import { REFUND } from '../support/finance-samples';
 import { DONATION, PLATFORM } from '../support/foundation';
 import { on } from '../support/project-cast';
@@ -114,6 +114,7 @@ test('with grants as advances, a year ends on the same balances', LONG, async ()
   expect(await trialIn(finance)).toEqual({ ...TRIAL, 1141: [0, 400_000, 400_000, 0], 5101: [0, 653_000, 0, 653_000] });
   expect((await statementIn(finance, 'Balance', { year: 2026, month: 11 }))['预付账款']).toEqual([0, 400_000]);
   await expectStatements(finance);
+  await expectAnnualReport(finance);
 
   // The project keeps its method, and its settlement is undone after the year has closed.
   await finance.call('Books/SetPolicy', { grantsAsAdvances: false });
@@ -128,6 +129,7 @@ test('with grants as advances, a year ends on the same balances', LONG, async ()
     3201: [0, -370_000, 0, -370_000],
   });
   await expectStatements(finance);
+  await expectAnnualReport(finance);
   await expectBalanced(finance, { year: 2027 });
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
@@ -137,6 +139,7 @@ test('with grants as cost, a year gives every figure, and each opens its lines',
   const { finance } = year;
   expect(await trialIn(finance)).toEqual(TRIAL);
   await expectStatements(finance);
+  await expectAnnualReport(finance);
   await expectRatios(year);
   for (const month of [3, 12]) await expectBalanced(finance, { year: 2026, month, isYearToDate: true });
   for (const name of ['Balance', 'Activity', 'CashFlow'])

@@ -35,3 +35,11 @@ export async function expectBalanced(who: Client, period: object = { year: 2026 
   const flows = (await statementIn(who, 'CashFlow', period))['五、现金及现金等价物净增加额']!;
   expect(fen(flows['month' in period ? 1 : 0]!)).toBe(changeOf('货币资金'));
 }
+
+/** The annual report's rows of values, by the key of their table. */
+export async function reportIn(who: Client, year = 2026): Promise<Record<string, any[][]>> {
+  const { tables } = await who.call('AnnualReport/Get', { year });
+  return Object.fromEntries(
+    tables.map(({ key, rows }: any) => [key, rows.map((row: any[]) => row.map(({ value }) => value))]),
+  );
+}

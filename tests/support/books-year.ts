@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { reportIn } from './accounting';
 import { PLATFORM_SETTLEMENT, wechatBill } from './bills';
 import { ACCOUNT, booksCast } from './books';
 import { EXPENSE, REFUND } from './finance-samples';
@@ -26,7 +27,7 @@ export async function playYear(grantsAsAdvances: boolean) {
 
   const give = (date: string, donatorName: string, totalIncomeMoney: number, more = {}) => (
     on(date),
-    books.give({ incomeDate: date, donatorName, totalIncomeMoney, ...more })
+    books.give({ incomeDate: date, donatorName, donatorType: 'Organization', totalIncomeMoney, ...more })
   );
   const spend = async (date: string, input: object) => (on(date), pay(await approve(finance, EXPENSE, input), date));
   const receive = (date: string, incomeCategory: string, totalIncomeMoney: number, more = {}) => (
@@ -62,12 +63,14 @@ export async function playYear(grantsAsAdvances: boolean) {
   on('2026-03-06');
   await settleBill('2026-03-05', 1000, { payoutMode: 'Once' });
   await give('2026-03-20', '乙公司', -10_000);
-  const e = await funded(await books.project([400_000], 'External'));
+  const e = await funded(await books.project([400_000], 'External', { displayName: '项目 E' }));
   const budgetItems = [
     { itemName: '助学金', expenseCategory: 'Grant', money: 300_000 },
     { itemName: '人员', expenseCategory: 'PersonnelSalary', money: 100_000 },
   ];
-  const i = await funded(await books.project([], 'Internal', { endDate: '2026-12-31', budgetItems }));
+  const i = await funded(
+    await books.project([], 'Internal', { displayName: '项目 I', endDate: '2026-12-31', budgetItems }),
+  );
   on('2026-04-01');
   const grant = await approve(partner, ...(await books.application(e, [400_000])));
   await pay(await takeUp(EXPENSE), '2026-04-01');
@@ -165,4 +168,52 @@ export async function expectRatios(year: Awaited<ReturnType<typeof playYear>>) {
   const basesIn = async (one: number) => (await finance.call('Ledger/GetOverview', { year: one })).ratios;
   expect(await basesIn(2027)).toMatchObject({ base: 1_533_000, fundraising: { base: 1_482_000, percent: 3 } });
   expect((await basesIn(2028)).base).toBe(60_000);
+}
+
+export async function expectAnnualReport(finance: any) {
+  const report = await reportIn(finance);
+  expect(report.gifts!.slice(0, 5)).toEqual([
+    ['本年捐赠收入', 1_402_000, 80_000, 1_482_000],
+    ['来自境内的捐赠', 1_402_000, 80_000, 1_482_000],
+    ['其中：境内自然人', 52_000, 0, 52_000],
+    ['其中：境内法人或者其他组织', 1_350_000, 80_000, 1_430_000],
+    ['来自境外的捐赠', 0, 0, 0],
+  ]);
+  expect(report.largeGifts).toEqual([
+    ['甲公司', 1_000_000, 0, 1_000_000, '助学'],
+    ['乙公司', 290_000, 0, 290_000, '不限定用途'],
+    ['丙公司', 0, 80_000, 80_000, '助学'],
+  ]);
+  expect(report.ratios).toEqual([
+    ['上年末净资产', 3_000_000, null, null],
+    ['本年度总支出', 720_312, null, null],
+    ['用于慈善活动的支出', 653_000, 21.77, '不低于基数的 8%，已达标'],
+    ['管理费用（含资产减值损失）', 59_000, 8.19, '低于 ¥200,000.00，不受比例限制'],
+    ['其中：报表的管理费用', 55_000, 7.64, null],
+    ['其他支出', 8312, null, null],
+    ['其中：募捐成本', 8312, null, expect.stringContaining('未经核实')],
+    ['支付给员工以及为员工支付的现金', 122_000, null, null],
+    ['本年度实际收入合计', 1_593_000, null, null],
+    ['按可用年度调整后的本年度总收入', 1_533_000, null, null],
+  ]);
+  expect(report.projects!.map(([name, , , shared, cost, why]) => [name, shared, cost, why])).toEqual([
+    ['项目 E', 1_080_000, 370_000, '支出'],
+    ['项目 I', 1_080_000, 283_000, '支出'],
+    ['合计', null, 653_000, null],
+  ]);
+  expect(report.majorProjects).toEqual([
+    ['项目 E', 0, 0, 0, 370_000, 0, 0, 370_000],
+    ['项目 I', 0, 208_000, 75_000, 0, 0, 0, 283_000],
+  ]);
+  expect(report.largePayees).toEqual([['项目 E', '甲社工', 370_000, 56.66, '项目资助']]);
+  expect(report.balances).toEqual([]);
+  expect(report.balance).toContainEqual(['资产总计', 3_000_000, 3_881_688]);
+
+  const { tables } = await finance.call('AnnualReport/Get', { year: 2026 });
+  expect(tables.find(({ key }: any) => key === 'largeGifts').note).toContain('74,100.00');
+  for (const { key, rows } of tables.filter(({ part }: any) => part !== 'Statements'))
+    for (const { value, lines } of rows.flat().filter((cell: any) => cell.lines)) {
+      const { debit, credit } = await finance.call('Books/GetLines', lines);
+      expect(Math.abs(debit - credit), key).toBe(value);
+    }
 }

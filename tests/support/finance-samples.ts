@@ -34,6 +34,16 @@ export const financeParticulars: Record<string, (no: number) => object> = {
   expense: () => ({ expenseType: 'ManagementCost', payeeKind: 'Other', payType: 'Cash' }),
   refund: () => ({ bankAccount: null }),
   expenseChange: () => ({ expenseType: 'ManagementCost', payType: 'Cash', payDate: null }),
+  relatedParty: (no) => ({ type: no % 2 ? 'Person' : 'Organization', post: no % 2 ? 'Director' : null }),
+  annualProfile: (no) => ({
+    year: 1900 + (no % 299),
+    largeGiftPercent: 5,
+    majorProjectPercent: 20,
+    largePayeePercent: 5,
+    majorDealing: 500_000,
+    majorInvestment: 500_000,
+    majorAssetChange: 100_000,
+  }),
   pastYear: (no) => ({ year: 1900 + (no % 299) }),
   ratioRule: (no) => ({
     year: 1900 + (no % 299),

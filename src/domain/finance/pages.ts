@@ -3,6 +3,7 @@ import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domai
 import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { bankAccount, transfer } from './account';
 import { agreement } from './agreement';
+import { ANNUAL_REPORT, annualProfile, DISCLOSURE, relatedParty } from './annual-records';
 import { ACCOUNTING } from './chart';
 import { financeImport } from './cutover';
 import { donation } from './donation';
@@ -26,6 +27,7 @@ import { refund } from './refund';
 const READERS = [...BOOKKEEPERS, ...LEADERS] as const;
 const KEPT = { roles: READERS, actions: { ...writtenBy(BOOKKEEPERS), Export: READERS } };
 const BOOKED = { roles: READERS, actions: { ...KEPT.actions, Audit: LEADERS } };
+const REPORTERS = [...BOOKKEEPERS, '秘书长'] as const;
 const SPENDERS = [...BOOKKEEPERS, '项目官员'] as const;
 const GRANTEES = [...TEAM, '伙伴'] as const;
 const BY_GRANTEES = {
@@ -148,6 +150,32 @@ export const financePages = {
     ...BOOKED,
     names: ['Released restrictions', 'Restricciones levantadas', '使途制限の解除'],
   }),
+  annualReport: {
+    name: ANNUAL_REPORT.permission,
+    label: '年度报告',
+    url: '/finance/annualReport',
+    roles: READERS,
+    actions: { Export: READERS, Publish: LEADERS },
+    names: ['Annual report', 'Memoria anual', '年次報告'],
+  },
+  disclosure: {
+    name: DISCLOSURE.permission,
+    label: '公开日历',
+    url: '/finance/disclosure',
+    roles: READERS,
+    actions: { Process: REPORTERS },
+    names: ['Disclosure calendar', 'Calendario de publicación', '情報公開カレンダー'],
+  },
+  relatedParty: recordPage(relatedParty, '/finance/relatedParty/list', {
+    roles: READERS,
+    actions: { ...writtenBy(REPORTERS), Export: READERS },
+    names: ['Board and related parties', 'Patronato y partes vinculadas', '役員と関連当事者'],
+  }),
+  annualProfile: recordPage(annualProfile, '/finance/annualProfile/list', {
+    roles: READERS,
+    actions: writtenBy(REPORTERS),
+    names: ['Report settings', 'Ajustes de la memoria', '年次報告の設定'],
+  }),
   ratioRule: recordPage(ratioRule, '/finance/ratioRule/list', {
     roles: READERS,
     actions: ADMIN_ONLY,
@@ -190,10 +218,14 @@ export const financeMenu: PageDefinition = {
       label: '账户与资金',
       names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],
     }),
-    tabsOf(financePages, ['ratioRule', 'pastYear', 'cutover'], {
-      label: '比例与期初',
-      names: ['Ratios and opening data', 'Porcentajes y apertura', '比率と期首'],
-    }),
+    tabsOf(
+      financePages,
+      ['annualReport', 'disclosure', 'relatedParty', 'annualProfile', 'ratioRule', 'pastYear', 'cutover'],
+      {
+        label: '年报与期初',
+        names: ['Annual report and opening data', 'Memoria y apertura', '年次報告と期首'],
+      },
+    ),
   ],
 };
 

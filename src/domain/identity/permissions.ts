@@ -32,6 +32,7 @@ export const permissionActions = {
   Erase: '抹除个人信息',
   GrantPermissions: '分配权限',
   ResetPassword: '重置密码',
+  Publish: '发布到网站和撤回',
   PublishControl: '发布与置顶',
   TitleImageUpdate: '设置题图',
   Restore: '恢复',

@@ -106,6 +106,9 @@ const DAY = 'YYYY-MM-DD';
 
 export const addDays = (date: string, days: number): string => dayjs.utc(date).add(days, 'day').format(DAY);
 
+/** The month's last day where it has no such day. */
+export const addMonths = (date: string, months: number): string => dayjs.utc(date).add(months, 'month').format(DAY);
+
 /** Without dayjs, since matching a bank statement asks it of pair after pair of lines. */
 export const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
 

@@ -41,7 +41,7 @@ function isUnchanged({ http: { request, reply } }: Request, version: string): bo
   return isSame;
 }
 
-function reading<C extends Call>(
+export function reading<C extends Call>(
   call: C,
   read: (context: TenantContext, input: ParsedInputOf<C>) => Promise<OutputOf<C> | Later<OutputOf<C>>>,
 ): Route {

@@ -4,6 +4,9 @@ import { depreciationRoute, fixedAssetType } from './accounting/fixed-assets';
 import { manualVoucherType } from './accounting/manual';
 import { releaseType } from './accounting/releases';
 import { accountingRoutes } from './accounting/routes';
+import { disclosureRoutes, disclosureType } from './annual/calendar';
+import { annualProfileType } from './annual/profiles';
+import { annualRoutes } from './annual/publishing';
 import { accountRoutes, accountType, transferType } from './books/accounts';
 import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
@@ -18,6 +21,7 @@ import { fillHooks } from './hooks';
 import { donationRoutes, donationType } from './income/donations';
 import { donorRoutes, donorType } from './income/donors';
 import { otherIncomeRoutes, otherIncomeType } from './income/income';
+import { relatedPartyType } from './parties/parties';
 import { platformRoutes } from './platforms/routes';
 import { platformSettlementType } from './platforms/settlements';
 import { receiptBatchType } from './receipts/batches';
@@ -62,6 +66,9 @@ export const finance: Area = {
     expenseChangeType,
     ratioRuleType,
     pastYearType,
+    relatedPartyType,
+    annualProfileType,
+    disclosureType,
     donorType,
     agreementType,
     receiptBatchType,
@@ -89,6 +96,8 @@ export const finance: Area = {
     depreciationRoute,
     overviewRoute,
     trendRoute,
+    ...annualRoutes,
+    ...disclosureRoutes,
     ...reportRoutes,
     ...donorRoutes,
     ...donorStatementRoutes,

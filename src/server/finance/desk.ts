@@ -20,6 +20,8 @@ import { listedWork, withQuery } from '@/server/platform/desk/listed-work';
 import type { Work } from '@/server/platform/http/route';
 import { tallyOf } from '@/server/platform/records/list';
 import { may } from '@/server/platform/records/scope';
+import { disclosureWork } from './annual/calendar';
+import { reopenedReports } from './annual/publishing';
 import { accountType } from './books/accounts';
 import { closedThrough } from './books/ledger';
 import { standingOfYear } from './books/standing';
@@ -201,4 +203,6 @@ export const financeWork: Work[] = [
   promisesOverdue,
   donorReportsDue,
   toClose,
+  reopenedReports,
+  disclosureWork,
 ];

@@ -21,7 +21,9 @@ import { history } from '@/server/platform/schema/records';
 import { agreementType } from './donors/agreements';
 import { reportLinks } from './donors/tables';
 import { donationType } from './income/donations';
-import { donorType } from './income/donors';
+import { donorType, otherNamesOf } from './income/donors';
+import { relatedPartyType } from './parties/parties';
+import { relatedParties } from './parties/tables';
 import { eraseFromBills } from './platforms/erasure';
 import { eraseFromReceipts } from './receipts/delivery';
 import { matches, statementLines } from './statements/tables';
@@ -94,11 +96,21 @@ async function eraseFromGifts(context: Context, gifts: Gift[], redaction: Redact
   await eraseMentionsAround(context, donation, giftIds, redaction);
 }
 
+/** An entry in the register that points to the donor is the same person, under whatever name. Returns its names. */
+async function eraseFromRegister(context: Context, donorId: string): Promise<string[]> {
+  const own = await context.tx.select().from(relatedParties).where(eq(relatedParties.donorId, donorId));
+  const names = own.flatMap((entry) => [entry.name, ...otherNamesOf(entry)]);
+  const ids = own.map(({ id }) => id);
+  await eraseMentions(context, relatedPartyType, ids, new Redaction(names), ['employer', 'otherNames']);
+  return names;
+}
+
 async function erase(context: Context, person: Row<typeof donor>): Promise<ErasureReply> {
   const { tx } = context;
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
   const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
-  const redaction = new Redaction([...names, ...gifts.map(({ donatorName }) => donatorName)]);
+  const registered = await eraseFromRegister(context, person.id);
+  const redaction = new Redaction([...names, ...registered, ...gifts.map(({ donatorName }) => donatorName)]);
   const blanks = { phone: null, email: null, contact: null, otherNames: null, remark: null };
   await derivedRows(context, donors).supersede(eq(donors.id, person.id), {
     ...blanks,

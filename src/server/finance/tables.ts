@@ -33,6 +33,7 @@ import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
 import { recordTable } from '@/server/platform/schema/record-table';
+import { expenseLookups, largeIncome, relatedDonors } from './lookups';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
@@ -44,6 +45,7 @@ export const donors = recordTable(donor, (t) => [
   index('donors_email_idx')
     .on(t.tenantId, t.email)
     .where(sql`email is not null`),
+  relatedDonors(t),
   index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
   index('donors_merged_idx')
     .on(t.tenantId)
@@ -52,6 +54,7 @@ export const donors = recordTable(donor, (t) => [
 export const donorsRollup = rollupOf(donors, { by: ['type'] });
 export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
+  largeIncome('donations', t),
   index('donations_donor_idx').on(t.tenantId, t.donatorId),
   // A donor's totals come from this alone, which matters for the one who stands for all the anonymous.
   index('donations_donor_totals_idx')
@@ -86,6 +89,8 @@ export const donationsRollup = rollupOf(donations, {
 });
 export const donatedGoodsLines = recordTable(donatedGoods);
 export const otherIncomes = recordTable(otherIncome, (t) => [
+  largeIncome('other_incomes', t),
+  index('other_incomes_payer_idx').on(t.tenantId, t.payerName),
   index('other_incomes_bank_serial_no_idx')
     .on(t.tenantId, t.bankSerialNo)
     .where(sql`bank_serial_no is not null`),
@@ -99,6 +104,7 @@ export const expenses = recordTable(expense, (t) => [
   index().on(t.tenantId, t.partnerCapitalApplyId),
   index().on(t.tenantId, t.sourceFormId),
   index().on(t.tenantId, t.bankSerialNo),
+  ...expenseLookups(t),
   index('expenses_unpaid_idx')
     .on(t.tenantId, t.auditPhase)
     .where(sql`pay_date is null`),
@@ -205,24 +211,6 @@ export const closings = pgTable(
     time: instant().notNull(),
   },
   (t) => [tenantPolicy(t.tenantId), index('ledger_closings_no_idx').on(t.tenantId, t.no)],
-);
-
-/** A voided receipt's number stays here after its donation has been given another. */
-export const voidedReceipts = pgTable(
-  'voided_receipts',
-  {
-    tenantId: tenantColumn(),
-    /** Empty for a receipt that has none. */
-    receiptCode: text().notNull(),
-    receiptNo: text().notNull(),
-    donationId: uuid().notNull(),
-    time: instant().notNull(),
-  },
-  (t) => [
-    tenantPolicy(t.tenantId),
-    primaryKey({ name: 'voided_receipts_pkey', columns: [t.tenantId, t.receiptNo, t.receiptCode] }),
-    index('voided_receipts_donation_idx').on(t.tenantId, t.donationId),
-  ],
 );
 
 export const paymentRuns = recordTable(paymentRun);

@@ -13,7 +13,7 @@ export const carSubsidies = recordTable(carSubsidy);
 export const borrowings = recordTable(borrowing);
 export const inventoryIns = recordTable(inventoryIn);
 export const inventoryInItems = recordTable(inventoryInItem);
-export const inventoryOuts = recordTable(inventoryOut);
+export const inventoryOuts = recordTable(inventoryOut, (t) => [index().on(t.tenantId, t.recipient)]);
 export const inventoryOutItems = recordTable(inventoryOutItem, (t) => [
   index('inventory_out_items_batch_idx').on(t.tenantId, t.inventoryInItemId),
 ]);

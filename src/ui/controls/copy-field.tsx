@@ -5,6 +5,19 @@ import { QuietButton } from '../page';
 import { toastSuccess } from '../toaster';
 import { Labelled } from './controls';
 
+/** By selection, as `CopyField` does. */
+export function copyText(text: string): void {
+  const [area, focused] = [document.createElement('textarea'), document.activeElement];
+  area.value = text;
+  area.readOnly = true;
+  Object.assign(area.style, { position: 'fixed', top: '0', opacity: '0' });
+  document.body.append(area);
+  area.select();
+  if (document.execCommand('copy')) toastSuccess('已复制');
+  area.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+}
+
 /** Text to pass on, with a button. It copies by selection, since the clipboard API is withheld on plain HTTP. */
 export function CopyField({ label, text, hint }: { label: string; text: string; hint?: string }): ReactNode {
   const input = useRef<HTMLInputElement>(null);

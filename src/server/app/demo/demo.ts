@@ -3,6 +3,7 @@ import { createTenant } from '@/server/platform/identity/new-tenant';
 import { userType } from '@/server/platform/identity/users';
 import { callerWithId } from '@/server/platform/tenancy/caller';
 import { playActivities } from './activities';
+import { playAnnualReport } from './annual';
 import { playApprovalSetUp } from './approval';
 import { playBeneficiaries } from './beneficiaries';
 import { playCms } from './cms';
@@ -59,5 +60,6 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playHelp(stage);
   await playActivities(stage);
   await playReconciliation(stage);
+  await playAnnualReport(stage);
   await playDiscussions(stage, partnerUnitId);
 }

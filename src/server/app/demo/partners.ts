@@ -8,7 +8,7 @@ import { customFormType, formAnswerType } from '@/server/platform/forms/custom-f
 import { Stage } from './stage';
 
 /** Well formed, and in a range that no registry issues. */
-const madeUpCode = (no: number): string => `52000000MJ000000${no}${creditCodeCheck(`52000000MJ000000${no}`)}`;
+export const madeUpCode = (no: number): string => `52000000MJ000000${no}${creditCodeCheck(`52000000MJ000000${no}`)}`;
 
 const profile = (displayName: string, no: number, contactName: string, regionName: string) => ({
   displayName,

@@ -6,12 +6,15 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
 import { total } from '@/server/finance/books/ledger';
+import { isRelatedIn, loadParties } from '@/server/finance/parties/parties';
+import { relatedParties } from '@/server/finance/parties/tables';
 import { agreements, donations, donors, receipts } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
+import { withholdFromPublished } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { moveMessages } from '@/server/platform/records/messages';
@@ -28,6 +31,18 @@ export const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[
 
 export const donorType = recordType(donor, donors, {
   check: (_context, { before }) => refuseIfErased(before),
+  async afterWrite(context, { id, before, values }) {
+    if (!before || !values.isAnonymous) return;
+    const onGifts = await context.tx
+      .selectDistinct({ name: donations.donatorName })
+      .from(donations)
+      .where(eq(donations.donatorId, id));
+    const own = [before, values].flatMap((one) => [one.name, ...otherNamesOf(one)]);
+    await withholdFromPublished(context, {
+      names: [...own, ...onGifts.flatMap(({ name }) => name ?? [])],
+      isErased: false,
+    });
+  },
   async expand({ tx }, rows) {
     const sums = await tx
       .select({
@@ -67,11 +82,17 @@ export async function donorsNamed({ tx }: Context, names: string[]): Promise<Map
 
 export async function briefOnDonor(
   context: Context,
-  { donatorId, donatorName }: Row<typeof donation>,
+  { donatorId, donatorName, incomeDate }: Row<typeof donation>,
 ): Promise<BriefPoint[]> {
   const id = donatorId ?? (await donorsNamed(context, [donatorName ?? ''])).get(donatorName ?? '');
-  const [known] = id ? await context.tx.select().from(donors).where(eq(donors.id, id)) : [];
-  return known?.isRelatedParty ? [{ label: '捐赠人', text: '是基金会的关联方，年报中须披露', isConcern: true }] : [];
+  const isRelated = (await loadParties(context)).some(
+    (party) =>
+      isRelatedIn(party, incomeDate ?? '') &&
+      (id
+        ? party.donors.some((giver) => giver.id === id)
+        : !party.entry?.donorId && party.names.includes(donatorName ?? '')),
+  );
+  return isRelated ? [{ label: '捐赠人', text: '是基金会的关联方，年报中须披露', isConcern: true }] : [];
 }
 
 /** On approval, so that drafts and their slips of the pen leave nothing in the register. */
@@ -116,6 +137,7 @@ async function merge(context: Context, id: string, sourceIds: string[]): Promise
     throw conflict('个人和单位不能合并。如果类型登记错了，请先修改');
   await derivedRows(context, donations).set(isAnyOf(donations.donatorId, sourceIds), { donatorId: id });
   await derivedRows(context, agreements).supersede(isAnyOf(agreements.donorId, sourceIds), { donorId: id });
+  await derivedRows(context, relatedParties).supersede(isAnyOf(relatedParties.donorId, sourceIds), { donorId: id });
   await context.tx.update(receipts).set({ donorId: id }).where(isAnyOf(receipts.donorId, sourceIds));
   await moveMessages(context, donor, sourceIds, id);
   for (const source of sources) await records(context, donorType).delete(source.id);

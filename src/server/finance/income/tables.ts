@@ -1,4 +1,4 @@
-import { boolean, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, index, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { instant, tenantColumn, tenantPolicy } from '@/server/platform/database/columns';
 
 /** Each e-mail to a donor, by a key that says what it holds, so that none is sent twice. */
@@ -14,4 +14,22 @@ export const donorLetters = pgTable(
     hasFailed: boolean().notNull().default(false),
   },
   (t) => [tenantPolicy(t.tenantId), primaryKey({ name: 'donor_letters_pkey', columns: [t.tenantId, t.key] })],
+);
+
+/** A voided receipt's number stays here after its donation has been given another. */
+export const voidedReceipts = pgTable(
+  'voided_receipts',
+  {
+    tenantId: tenantColumn(),
+    /** Empty for a receipt that has none. */
+    receiptCode: text().notNull(),
+    receiptNo: text().notNull(),
+    donationId: uuid().notNull(),
+    time: instant().notNull(),
+  },
+  (t) => [
+    tenantPolicy(t.tenantId),
+    primaryKey({ name: 'voided_receipts_pkey', columns: [t.tenantId, t.receiptNo, t.receiptCode] }),
+    index('voided_receipts_donation_idx').on(t.tenantId, t.donationId),
+  ],
 );

@@ -5,6 +5,7 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { foldWidth } from '@/domain/values/reading';
 import { donorsNamed, lockDonors, otherNamesOf } from '@/server/finance/income/donors';
+import { relatedParties } from '@/server/finance/parties/tables';
 import { agreements, donations, donors, entries, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
@@ -24,7 +25,8 @@ const STAND_IN =
 /** A person's name in Chinese, with the dot of a long one, or an organisation's. */
 const REAL_NAME = /^[\p{Script=Han}·()]{2,}$/u;
 
-const isRealName = (name: string): boolean => REAL_NAME.test(foldWidth(name)) && !STAND_IN.test(foldWidth(name));
+export const isStandIn = (name: string): boolean => STAND_IN.test(foldWidth(name));
+const isRealName = (name: string): boolean => REAL_NAME.test(foldWidth(name)) && !isStandIn(name);
 
 type Filed = Pick<typeof donors.$inferSelect, 'name' | 'phone' | 'email' | 'creditCode'>;
 
@@ -124,6 +126,7 @@ export async function dropGivers(context: Context, settlementId: string): Promis
         .where(and(eq(donations.donatorId, donors.id), isOfUse)),
     ),
     notExists(tx.select().from(agreements).where(eq(agreements.donorId, donors.id))),
+    notExists(tx.select().from(relatedParties).where(eq(relatedParties.donorId, donors.id))),
     notExists(tx.select().from(receipts).where(eq(receipts.donorId, donors.id))),
   );
   await allowErasing(context);

@@ -1,7 +1,8 @@
 import { and, eq, inArray, not, sql } from 'drizzle-orm';
 import { receiptLife } from '@/machines/receipt/machine';
 import { donationType } from '@/server/finance/income/donations';
-import { donations, receiptGifts, receipts, voidedReceipts } from '@/server/finance/tables';
+import { voidedReceipts } from '@/server/finance/income/tables';
+import { donations, receiptGifts, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { derivedRows } from '@/server/platform/records/derived-rows';

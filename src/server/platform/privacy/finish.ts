@@ -15,7 +15,7 @@ import { formCaches, savedViews } from '../schema/records';
 import { importReports } from '../schema/sheets';
 import { writeJournal } from './journal';
 import { leaveNameMarks } from './marks';
-import { remainingMentions } from './mentions';
+import { remainingMentions, withholdFromPublished } from './mentions';
 import { Redaction } from './redaction';
 
 /** Notices, import reports, autosaved forms and saved views are passing copies, so a namesake's lose the name too. A user's name stays. */
@@ -67,6 +67,7 @@ export async function finishErasure(
   await noteErased(context, [String(person.id), ...otherIds]);
   await leaveNameMarks(context, redaction.names);
   await erasePassingCopies(context, redaction);
+  await withholdFromPublished(context, { names: redaction.names, isErased: true });
   const remaining = await remainingMentions(context, redaction);
   const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';
   await recordHistory(context, record, 'Erase', [{ id: person.id }]);

@@ -22,6 +22,8 @@ import type { Redaction } from './redaction';
 /** Finance fills these: the ledger and the bank's lines repeat what the records said. */
 export const eraseFromBooks = defineHook<{ sourceIds: RecordId[]; redaction: Redaction }>();
 export const mentionsInBooks = defineHook<Redaction, string[]>();
+/** What the website shows as it was fixed at the time. A name that is not erased was only asked to be kept from a gift. */
+export const withholdFromPublished = defineHook<{ names: string[]; isErased: boolean }>();
 
 /** For the rest of the transaction, the triggers that keep approved money and the ledger fixed let a name be taken out. */
 export async function allowErasing({ tx }: Context): Promise<void> {

@@ -1,0 +1,29 @@
+import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { index, type ExtraConfigColumn, type IndexBuilder } from 'drizzle-orm/pg-core';
+import { LEAST_MAJOR } from '@/domain/finance/annual-records';
+
+// The indexes by which the desk finds what must be disclosed, without reading a table.
+
+/** Spelt out, since a plan can use the partial index only if it sees the value. */
+export const isLarge = (money: SQLWrapper): SQL =>
+  sql`(${money} >= ${sql.raw(String(LEAST_MAJOR))} or ${money} <= ${sql.raw(String(-LEAST_MAJOR))})`;
+
+type Columns<Name extends string> = Record<Name | 'tenantId', ExtraConfigColumn>;
+
+export const largeIncome = (table: string, t: Columns<'incomeDate'>): IndexBuilder =>
+  index(`${table}_large_idx`)
+    .on(t.tenantId, t.incomeDate)
+    .where(isLarge(sql`total_income_money`));
+
+export const expenseLookups = (t: Columns<'payDate' | 'payeeName' | 'organizationUnitId'>): IndexBuilder[] => [
+  index('expenses_large_idx')
+    .on(t.tenantId, t.payDate)
+    .where(isLarge(sql`total_money`)),
+  index('expenses_payee_idx').on(t.tenantId, t.payeeName),
+  index('expenses_partner_idx').on(t.tenantId, t.organizationUnitId),
+];
+
+export const relatedDonors = (t: Columns<'isRelatedParty'>): IndexBuilder =>
+  index('donors_related_idx')
+    .on(t.tenantId, t.isRelatedParty)
+    .where(sql`is_related_party`);
