@@ -6,11 +6,12 @@ import { idSchema } from '@/domain/records/schemas';
 import { appCall, type Call } from '@/domain/wire/call';
 import { paging, selectedVersions } from '@/domain/wire/params';
 import { routePreview } from './calls';
+import { STATED, type Stated } from './overrun';
 
 export const MAX_BATCH = 10_000;
 
 /** The records of a batch, named in one of three ways. */
-export interface BatchChoice {
+export interface BatchChoice extends Stated {
   ids?: RecordId[];
   /** With `ids`: the batch is refused if any has changed since. */
   versions?: number[];
@@ -31,6 +32,7 @@ function declareBatchCalls(record: Declaration) {
       versions: selectedVersions,
       reportName: z.string().optional(),
       filter: byFilters(record).optional(),
+      ...STATED,
     }),
   );
   return {

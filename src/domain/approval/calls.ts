@@ -14,6 +14,7 @@ import {
 } from '@/domain/terms/approval';
 import { appCall, type Call } from '@/domain/wire/call';
 import { bulkOutcome, enumOf, integerId, listOf, uuid } from '@/domain/wire/params';
+import { STATED, type Stated } from './overrun';
 import { actor, runState } from './run';
 
 export const opinionText = z.string().trim().max(2000, '意见最多 2000 个字').optional();
@@ -51,6 +52,8 @@ export const routePreview = z.object({
   nodes: z.array(routeStep),
   /** Where the submission would carry another record's approval and ask nobody: that, in words. */
   carries: z.string().nullable(),
+  /** The limits that it would pass, if any. It is then refused without an `overrunReason`. */
+  overrun: z.string().nullable(),
   /** Things to check that do not stop the submission, such as a likely duplicate. */
   warnings: z.array(z.string()),
 });
@@ -109,6 +112,8 @@ const decision = z.object({
   attachmentIds: z.array(uuid).max(20, '一条意见最多带 20 个附件').optional(),
   backToNode: z.int32().optional(),
   allowResume: z.boolean().optional(),
+  /** With `Continue`. */
+  ...STATED,
 });
 export type Decision = z.output<typeof decision>;
 const reassignment = z.object({ userId: integerId, taskId: uuid.optional(), opinion });
@@ -132,7 +137,7 @@ function declareAuditCalls<D extends Declaration>(record: D) {
   const copying = typed<ById<D> & { opinion?: string; userIds: number[] }>(z.object({ id, opinion, userIds }));
   return {
     createAuditQuery: call('POST', 'CreateAuditQuery', byId(record), routePreview),
-    startAudit: call('POST', 'StartAudit', byId(record), dto),
+    startAudit: call('POST', 'StartAudit', typed<ById<D> & Stated>(z.object({ id, ...STATED })), dto),
     bulkStartAudit: call('POST', 'BulkStartAudit', byIds(record), bulkOutcome),
     audit: call('POST', 'Audit', typed<ById<D> & Decision>(decision.extend({ id })), dto),
     withdraw: call('POST', 'Withdraw', withOpinion, dto),

@@ -36,6 +36,8 @@ interface Options {
   virtual?: boolean;
   /** A code that only programs read: it has no column in spreadsheets and no line in the history. */
   internal?: boolean;
+  /** A partner that reads the record gets it blank. For computed fields. */
+  staffOnly?: boolean;
   hint?: string;
   /** Other headings that people give this column in their spreadsheets, the best first. */
   aliases?: readonly (string | HeadingWords)[];

@@ -1,4 +1,5 @@
 import { auditCallsOf, type Decision } from '@/domain/approval/calls';
+import type { Stated } from '@/domain/approval/overrun';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { partnerApplication } from '@/domain/organisations/application';
 import { unitCalls, type Unit } from '@/domain/organisations/unit-calls';
@@ -69,7 +70,7 @@ const applicationRoutes: Route[] = [
   route(calls.createAuditQuery, 'staff', async (context, { id }) =>
     previewRoute(context, await caseFor(context, id, { mayFile: true })),
   ),
-  route(calls.startAudit, 'staff', command(startAudit, { mayFile: true })),
+  route(calls.startAudit, 'staff', command<{ id: number } & Stated>(startAudit, { mayFile: true })),
   route(calls.audit, 'staff', command<{ id: number } & Decision>(audit)),
   route(unitCalls.approveApply, 'staff', deciding('Pass')),
   route(unitCalls.refuseApply, 'staff', deciding('Reject')),

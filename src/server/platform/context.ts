@@ -204,6 +204,11 @@ export interface Rules<D extends Declaration = Declaration> {
   lock?: (context: Context, rows: Row<D>[], isFinal: boolean) => Promise<void>;
   /** On submission: check limits and hold what the records ask for. May return, for each, fresh values for the reviewers to sign. */
   admit?: (context: Context, rows: Row<D>[]) => Promise<Partial<Values<D>>[] | void>;
+  /**
+   * For a type with the `OVERRUN` fields: for each row, a line about each limit that it would pass when they are taken
+   * together. Staff must then state a reason. If `isSubmitted`, it takes the lock under which its answer stays true.
+   */
+  overruns?: (context: Context, rows: Row<D>[], isSubmitted: boolean) => Promise<(string | undefined)[]>;
   applyEffect?: Hook<Row<D>[]>;
   /** On Void. Throws if something has been built on the records. */
   undoEffect?: Hook<Row<D>[]>;

@@ -37,6 +37,8 @@ interface DecisionDialogProps extends DecisionProps {
   isForOne?: boolean;
   danger?: boolean;
   disabled?: boolean;
+  /** Checks the inputs among its children. */
+  isReady?: () => boolean;
   send: (said: Said) => Promise<unknown>;
   children?: ReactNode;
 }
@@ -74,7 +76,7 @@ export function DecisionDialog({
 
   function isReady(): boolean {
     setWasSent(true);
-    return !lacksReason;
+    return look.isReady?.() !== false && !lacksReason;
   }
 
   return (

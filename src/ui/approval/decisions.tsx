@@ -10,6 +10,7 @@ import { Check, Labelled, Select } from '../controls/controls';
 import { lazily } from '../feature';
 import { Loading, Notices, RefusalNotice } from '../states';
 import { DecisionDialog, QUIET, type DecisionProps, type Said } from './decision-dialog';
+import { useOverrunReason } from './overrun';
 import { Trail } from './trail';
 
 const people = () => import('./people-dialogs');
@@ -67,10 +68,13 @@ function Submit({ isAgain, ...props }: DecisionProps & { isAgain?: boolean }): R
   const [{ record }, { id }] = [props, props.dto];
   const calls = auditCallsOf(record);
   const { data: route, error } = useQuery({ ...query(calls.createAuditQuery, { id }, QUIET), ...ONCE });
+  const overrun = useOverrunReason(route?.overrun, props.dto.overrunReason);
   const send = ({ opinion }: Said): Promise<unknown> =>
-    isAgain
-      ? request(calls.audit, { id, action: 'Continue', opinion }, QUIET)
-      : request(calls.startAudit, { id }, QUIET);
+    overrun.send((stated) =>
+      isAgain
+        ? request(calls.audit, { id, action: 'Continue', opinion, ...stated }, QUIET)
+        : request(calls.startAudit, { id, ...stated }, QUIET),
+    );
   return (
     <DecisionDialog
       {...props}
@@ -78,8 +82,10 @@ function Submit({ isAgain, ...props }: DecisionProps & { isAgain?: boolean }): R
       opinion={isAgain ? 'optional' : undefined}
       disabled={!route}
       isForOne={!isAgain}
+      isReady={overrun.isReady}
       send={send}
     >
+      {overrun.input}
       <Notices texts={route?.warnings} />
       {route && (
         <Text color="fg.muted">

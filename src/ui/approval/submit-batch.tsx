@@ -10,6 +10,7 @@ import { Loading, RefusalNotice } from '../states';
 import { toastSuccess } from '../toaster';
 import { Money } from '../values';
 import { QUIET } from './decision-dialog';
+import { useOverrunReason } from './overrun';
 import { Trail } from './trail';
 
 interface SubmitBatchProps {
@@ -28,14 +29,22 @@ export function SubmitBatch({ record, onDone, onClose, ...props }: SubmitBatchPr
     queryFn: () => request(calls.createQuery, which, QUIET),
     ...ONCE,
   });
+  const overrun = useOverrunReason(batch?.overrun);
   async function submit(): Promise<void> {
-    const { totalCount } = await request(calls.start, which, QUIET);
+    const { totalCount } = await overrun.send((stated) => request(calls.start, { ...which, ...stated }, QUIET));
     toastSuccess(`已提交 ${totalCount} 条`);
     onDone?.();
     await refreshService(record.service);
   }
   return (
-    <Confirm title="合为一次审批" label="提交审批" disabled={!batch} action={submit} onClose={onClose}>
+    <Confirm
+      title="合为一次审批"
+      label="提交审批"
+      disabled={!batch}
+      isReady={overrun.isReady}
+      action={submit}
+      onClose={onClose}
+    >
       {batch ? (
         <>
           <Text>
@@ -47,6 +56,7 @@ export function SubmitBatch({ record, onDone, onClose, ...props }: SubmitBatchPr
             )}
             。审批人会看到全部明细，一次决定整批。
           </Text>
+          {overrun.input}
           <Text color="fg.muted">将按“{batch.flowDesc}”送审：</Text>
           <Trail label="审批人" steps={batch.nodes} />
         </>

@@ -8,6 +8,7 @@ import { linkTo, SHEET_PATH } from '@/domain/approval/links';
 import { hostTypeOf, titleOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { chinaTime } from '@/domain/values/dates';
+import { OverrunNotice } from '../approval/overrun';
 import { Seal } from '../approval/seal';
 import { statusQuery } from '../approval/status';
 import { Trail } from '../approval/trail';
@@ -133,6 +134,7 @@ function Content({ level, ...props }: ApprovalActionsProps & { level: 'h1' | 'h2
         </Flex>
       </Box>
       <Alerts status={status} log={log} />
+      {!(isBatch && status.auditStatus === 'Pending') && <OverrunNotice dto={dto} />}
       <Briefing points={status.briefing} />
       {isBatch && status.auditStatus === 'Pending' && (
         <Notice status="info">这 {status.batchSize} 条记录合为一次审批：同意、退回、拒绝和撤回都对整批生效。</Notice>

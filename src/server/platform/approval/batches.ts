@@ -157,7 +157,7 @@ export function batchRoutes(type: RecordType): Route[] {
     }),
     route(calls.start, needs(record.permission), async (context, choice) => {
       const batch = await openBatch(context, type, choice);
-      await startAudit(context, batch);
+      await startAudit(context, batch, choice);
       return { id: batch.row.id, ...totalsOf(batch) };
     }),
     route(calls.get, 'signedIn', (context, query) => readBatch(context, type, query)),

@@ -10,6 +10,7 @@ import { typeNamed } from '../records/scope';
 import { auditFlows, logs, runItems, runs, tasks } from '../schema/approval';
 import type { Case, Submission } from './case';
 import { linksOf, toLogEntry } from './log';
+import { overrunAhead } from './overruns';
 
 // A record that repeats an approved one need not be reviewed by the same people again.
 
@@ -52,7 +53,10 @@ export async function carriedApproval(
     .orderBy(asc(tasks.no));
   const signerIds = passes.flatMap(({ userId, onBehalfOfId }) => [userId, onBehalfOfId]);
   const unsigned = route.find((node) => !isSignedBy(signerIds, node));
-  const objection = precedent.objection ?? (unsigned && `“${unsigned.desc}”的审批人没有审批过它`);
+  const objection =
+    precedent.objection ??
+    (unsigned && `“${unsigned.desc}”的审批人没有审批过它`) ??
+    ((await overrunAhead(context, approval)) && '超出了预算或限额，理由须经审批');
   if (objection) return { whyNot: `不能沿用${name} 的审批：${objection}` };
   const signers = [...new Set(passes.map(({ userId }) => people.nameOf(userId ?? 0)))].join('、');
   return { carried: { runId: only(passes).runId, detail: `沿用${name} 的审批（${signers}已同意）` } };

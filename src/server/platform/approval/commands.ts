@@ -1,4 +1,5 @@
 import type { Decision, Reassignment } from '@/domain/approval/calls';
+import type { Stated } from '@/domain/approval/overrun';
 import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
@@ -14,7 +15,7 @@ export async function dispatch(
   context: Context,
   approval: Case,
   event: ApprovalEvent,
-  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds' | 'carriedRunId'>,
+  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds' | 'carriedRunId' | 'overrunReason'>,
 ): Promise<void> {
   const step = { ...(await judge(context, approval, event)), ...extra };
   // A submission and a void act on the records that they are given; every other event moves a whole batch.
@@ -24,11 +25,11 @@ export async function dispatch(
 
 const taskNoOf = ({ tasks }: Case, taskId: string): number | null => tasks.find(({ id }) => id === taskId)?.no ?? null;
 
-export async function startAudit(context: Context, approval: Case): Promise<void> {
+export async function startAudit(context: Context, approval: Case, { overrunReason }: Stated = {}): Promise<void> {
   const submission = await planSubmission(context, approval);
   const [{ flow, route }, by] = [submission, approval.actor];
   const { carried } = await carriedApproval(context, approval, submission);
-  if (!carried) return dispatch(context, approval, { type: 'StartAudit', by, route }, { flow });
+  if (!carried) return dispatch(context, approval, { type: 'StartAudit', by, route }, { flow, overrunReason });
   return dispatch(
     context,
     approval,
@@ -37,15 +38,21 @@ export async function startAudit(context: Context, approval: Case): Promise<void
   );
 }
 
-async function resubmit(context: Context, opened: Case, { opinion, attachmentIds }: Decision): Promise<void> {
+async function resubmit(
+  context: Context,
+  opened: Case,
+  { opinion, attachmentIds, overrunReason }: Decision,
+): Promise<void> {
   const approval = await wholeRun(context, opened);
   const { route } = await planSubmission(context, approval);
-  const keyFieldsChanged = await haveKeyFieldsChanged(context, approval.type.record, approval.rows);
+  // Those who have passed it did not sign a new reason.
+  const isNewReason = Boolean(overrunReason) && approval.rows.every((row) => row.overrunReason !== overrunReason);
+  const keyFieldsChanged = isNewReason || (await haveKeyFieldsChanged(context, approval.type.record, approval.rows));
   await dispatch(
     context,
     approval,
     { type: 'Continue', by: approval.actor, route, keyFieldsChanged, opinion },
-    { attachmentIds },
+    { attachmentIds, overrunReason },
   );
 }
 

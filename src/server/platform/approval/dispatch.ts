@@ -17,6 +17,7 @@ import { originOf, type Case } from './case';
 import { copiedAtApproval, storeCopies } from './copies';
 import { appendLog, linksOf } from './log';
 import { tellPeople } from './notices';
+import { overrunValues } from './overruns';
 import { takeRevisions } from './revisions';
 import { openRun, retireRun, storePosition } from './store';
 
@@ -31,6 +32,7 @@ export interface Step extends Position {
   carriedRunId?: string;
   /** Uploads that go with the opinion. */
   attachmentIds?: string[];
+  overrunReason?: string;
 }
 
 /** These move nothing, so they are never why an event came too late. */
@@ -129,16 +131,20 @@ function addresseesOf({ people }: Case, run: Run, flow: FlowVersion, event: Appr
 }
 
 /** Rows of a batch that get the same fresh values are written together. */
-export async function admit(
+async function storeFresh(
   context: Context,
-  { type: { table, rules }, rows }: Pick<Case, 'type' | 'rows'>,
+  { type: { table }, rows }: Pick<Case, 'type' | 'rows'>,
+  fresh: Record<string, unknown>[],
 ): Promise<void> {
-  const fresh = (await rules.admit?.(context, rows)) ?? [];
   const refreshed = fresh.map((values, index) => ({ values, id: Object.assign(rows[index] ?? {}, values).id }));
   for (const alike of groupBy(refreshed, ({ values }) => JSON.stringify(values)).values()) {
     const [ids, { values }] = [alike.map(({ id }) => id), only(alike)];
     if (Object.keys(values).length > 0) await derivedRows(context, table).set(isAnyOf(table.id, ids), values);
   }
+}
+
+export async function admit(context: Context, approval: Pick<Case, 'type' | 'rows'>): Promise<void> {
+  await storeFresh(context, approval, (await approval.type.rules.admit?.(context, approval.rows)) ?? []);
 }
 
 /** Stores a step and carries out its effects, in the caller's transaction. */
@@ -152,7 +158,11 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
     await type.rules.lock?.(context, rows, effects.includes('applyEffect'));
     await refuseIfImpossible(context, approval);
   }
-  if (effects.includes('admit')) await admit(context, approval);
+  if (effects.includes('admit')) {
+    await admit(context, approval);
+    const stated = { reason: step.overrunReason, isCarried: event.type === 'Carry' };
+    await storeFresh(context, approval, await overrunValues(context, approval, stated));
+  }
   const run =
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
   const flow = step.flow ?? approval.flow;

@@ -16,6 +16,7 @@ import { carriedApproval } from './carried';
 import { originOf, planSubmission, wholeRun, type Case } from './case';
 import { copyNamesOf } from './copies';
 import { refusalFor, refuseIfImpossible, refuseIfIncomplete } from './dispatch';
+import { overrunAhead, overrunOfBatch } from './overruns';
 import type { Origin, People } from './people';
 import { haveKeyFieldsChanged, valuesOf } from './revisions';
 import { seatsOf } from './seats';
@@ -135,7 +136,10 @@ async function replyOf(context: Context, approval: Case, evidence: Evidence): Pr
     nodes: stepsOfRun(approval),
     taskId: approval.tasks.find(({ userId, state }) => userId === actor.userId && state === 'Open')?.id ?? null,
     changes: await resubmissionChanges(context, approval, evidence.signed),
-    warnings: position.phase === 'Approved' || position.phase === 'Voided' ? [] : await warningsOf(context, approval),
+    warnings:
+      position.phase === 'Approved' || position.phase === 'Voided'
+        ? []
+        : [...(await overrunOfBatch(context, approval)), ...(await warningsOf(context, approval))],
     briefing: await briefingOf(context, approval),
     seal: hash || problem ? { hash: hash ?? '', problem } : null,
     batchSize: approval.runSize,
@@ -196,6 +200,7 @@ export async function previewRoute(context: Context, opened: Case): Promise<Rout
     flowDesc: flow.desc,
     nodes: carried ? [] : nodes,
     carries: carried?.detail ?? null,
+    overrun: (await overrunAhead(context, approval)) ?? null,
     warnings: [
       ...(carried ? [] : shortagesOn(route)),
       ...(whyNot ? [whyNot] : []),

@@ -6,7 +6,7 @@ import { formatField } from '@/domain/records/format-field';
 import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
-import type { Row, TenantContext } from '../context';
+import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
 import {
@@ -39,6 +39,9 @@ export function toWire(context: TenantContext, field: Field, value: unknown): un
     return mask(runtime.vault.decrypt(value), field.masksWhole);
   return field.kind === 'money' && typeof value === 'number' ? toYuan(value) : (value ?? null);
 }
+
+const isKeptFrom = ({ caller }: Partial<Context>, { staffOnly }: Field): boolean =>
+  staffOnly === true && caller?.isStaff === false;
 
 /** The record's own values that are set, for history and revisions. */
 export function snapshotOf(record: Declaration, values: Values): Values {
@@ -101,7 +104,8 @@ export async function toDtos(
   const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
   return rows.map((row, index) => {
     const dto = { id: row.id, code: row.code, version: row.version } as Dto;
-    for (const [name, field] of fields) dto[name] = toWire(context, field, row[name]);
+    for (const [name, field] of fields)
+      dto[name] = isKeptFrom(context, field) ? null : toWire(context, field, row[name]);
     dto.creatorUserId = row.creatorUserId;
     dto.creationTime = row.creationTime.toISOString();
     dto.lastModificationTime = row.lastModificationTime?.toISOString() ?? null;
@@ -138,7 +142,7 @@ export async function describeChanges(
   const titles = await titlesOf(context, record, pairs.flat());
   return pairs.map(([before, after], index) => {
     const changes = changedFields(record, before, after)
-      .filter(([, field]) => !field.internal)
+      .filter(([, field]) => !field.internal && !isKeptFrom(context, field))
       .map(([name, field]) => ({
         field: name,
         label: field.label,
