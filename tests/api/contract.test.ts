@@ -55,6 +55,7 @@ const SHARED = new Set([
   'expenseChange',
   'refund',
   'transfer',
+  'annualBudget',
   'manualVoucher',
   'release',
   'financeImport',

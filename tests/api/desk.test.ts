@@ -76,7 +76,10 @@ test("finance's desk follows the month's work, most urgent first, and each count
 
 test('a breached ratio stands first on the desks of those who read the books', async () => {
   const books = await booksCast();
-  await books.pay(await books.approve(books.finance, EXPENSE, books.cost(250_000)), '2026-08-01');
+  await books.pay(
+    await books.approve(books.finance, EXPENSE, books.cost(250_000, { overrunReason: '搬迁' })),
+    '2026-08-01',
+  );
   const [first] = (await books.secretary.call('Desk/GetItems')).items;
   expect(first).toMatchObject({ kind: 'Ratios', count: 1, url: '/finance/financeManage?year=2026' });
   expect(first.hint).toMatch(/^管理费用占 100/);

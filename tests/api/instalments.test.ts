@@ -194,7 +194,11 @@ describe("a reviewer's briefing", () => {
     const own = await booksCast();
     const projectId = await own.project([300_000]);
     await own.pay(await own.approve(own.finance, EXPENSE, await own.spending(projectId, [300_000])), '2026-04-20');
-    const cost = await own.submit(own.finance, EXPENSE, own.cost(200_000, { payeeBankAccount: '6222999900009999' }));
+    const cost = await own.submit(
+      own.finance,
+      EXPENSE,
+      own.cost(200_000, { payeeBankAccount: '6222999900009999', overrunReason: '搬迁' }),
+    );
     expect(await briefing(cost, own.secretary)).toMatchObject({
       '2026 年管理费用占比': expect.stringMatching(/^!由 0.0% 变为 40.0%（上限 \d+%）$/),
       收款账户: expect.stringMatching(/^!与上一次付给对方的不同/),

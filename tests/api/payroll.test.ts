@@ -131,7 +131,7 @@ test('a reimbursement drafts one expense, follows it, and is fixed once that is 
   const draft = await finance.call(`${EXPENSE}/Get`, { id: changed.expenses[0].id });
   expect(draft).toMatchObject({ payeeName: '测staff', expenseType: 'FundraisingCost' });
   await finance.call(`${EXPENSE}/Update`, { id: draft.id, version: draft.version, payType: 'Cash' });
-  await finance.call(`${EXPENSE}/StartAudit`, { id: draft.id });
+  await finance.call(`${EXPENSE}/StartAudit`, { id: draft.id, overrunReason: '往年的捐赠很少' });
 
   expect(await staff.call('Reimbursement/Get', { id: changed.id })).toMatchObject({ progress: 'Reviewing' });
   await expect(staff.call('Reimbursement/Update', { ...changed, money: 800 })).rejects.toThrow(/^409 .*已经提交/);

@@ -105,7 +105,8 @@ test('a year played through the API gives every figure to the fen', { timeout: 2
   });
   const batch = await finance.call(`${DONATION}/StartBatchAudit`, { reportName });
   await passAll({ reviewers: [secretary] }, DONATION, batch.id);
-  await pay(await approve(finance, EXPENSE, books.cost(210_000)), '2026-12-18');
+  // The year fails the limit on management cost, so that takes a reason.
+  await pay(await approve(finance, EXPENSE, books.cost(210_000, { overrunReason: '项目推迟' })), '2026-12-18');
   await pay(await approve(finance, EXPENSE, books.cost(12_000, { expenseType: 'FundraisingCost' })), '2026-12-18');
   await approve(finance, 'CapitalIncomeRecordFromOther', {
     incomeDate: '2026-12-18',

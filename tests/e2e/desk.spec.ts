@@ -8,6 +8,8 @@ const deskOf = (page: Page) => page.getByRole('list', { name: '待办' });
 const NOT_LISTS: Record<string, (page: Page) => Locator> = {
   Close: (page) => page.getByRole('dialog', { name: '结账' }),
   Ratios: (page) => page.getByRole('group', { name: '管理费用' }),
+  OverBudget: (page) => heading(page).filter({ hasText: '预算执行' }),
+  NextBudget: (page) => heading(page).filter({ hasText: '预算执行' }),
   Checkup: (page) => heading(page).filter({ hasText: '备份与核验' }),
   RequestInstalment: (page) => heading(page).filter({ hasText: '新建用款申请' }),
 };

@@ -66,6 +66,12 @@ export async function decide(page: Page, verb: string, opinion?: string) {
 export async function confirm(page: Page, verb: string, opinion?: string) {
   const dialog = page.getByRole('dialog');
   if (opinion) await dialog.getByRole('textbox', { name: /^(原因|意见)/ }).fill(opinion);
+  if (/提交/.test(verb)) {
+    // Whether the demo's budget and its breached ratio are this year's depends on today's date.
+    await expect(button(dialog, verb)).toBeEnabled();
+    const reason = dialog.getByRole('textbox', { name: '超出的理由' });
+    if ((await reason.isVisible()) && !(await reason.inputValue())) await reason.fill('确有需要');
+  }
   await button(dialog, verb).click();
   await expect(dialog).toBeHidden();
 }

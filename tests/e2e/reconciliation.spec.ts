@@ -126,6 +126,7 @@ test('a register as people save it is approved, matched and closed, and every vi
   await approved({ author: keeper, reviewers: [await api('secretary')] }, EXPENSE, {
     ...unpaid,
     dueDate: '2019-05-20',
+    overrunReason: '示例年度的管理费用已经超标',
   });
   await page.goto('/finance/financeManage');
   await button(page, '结账').click();

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { expectBalanced } from '../support/accounting';
+import { expectBalanced, expectBudgetAgrees } from '../support/accounting';
 import { booksCast } from '../support/books';
 import { Refused } from '../support/client';
 import { EXPENSE, REFUND } from '../support/finance-samples';
@@ -203,16 +203,22 @@ async function newRound() {
   }
 
   await play({ kind: 'give', pick: 0, line: 0, fen: 90_000 });
-  return { play, compareReports };
+  const committed = async () =>
+    (await books.budgetOf(projectId)).reduce((sum, line) => sum + Math.round(line.committedMoney * 100), 0);
+  return { play, compareReports, committed };
 }
 
 test('no budget, fund or stock goes negative, and list, report and export agree', { timeout: 1_800_000 }, async () => {
+  let held = 0;
   const property = fc.asyncProperty(fc.array(move, { minLength: 40, maxLength: 40 }), async (moves) => {
     const round = await newRound();
     for (const step of moves) await round.play(step);
     await round.compareReports();
     expect(await books.problems()).toEqual([]);
     await expectBalanced(finance);
+    // The annual budget holds what the projects' own budgets hold.
+    const { spending } = await expectBudgetAgrees(finance);
+    expect(Math.round(spending.committed * 100)).toBe((held += await round.committed()));
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
 });
@@ -246,6 +252,7 @@ test('a closed month never changes, and no source is paid more than its amount',
     }
     expect(await history.problems()).toEqual([]);
     await expectBalanced(history.finance);
+    await expectBudgetAgrees(history.finance);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
   expect(STEP_KINDS.filter((kind) => !made.has(kind) && kind !== 'payRejected')).toEqual([]);

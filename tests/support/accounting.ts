@@ -43,3 +43,21 @@ export async function reportIn(who: Client, year = 2026): Promise<Record<string,
     tables.map(({ key, rows }: any) => [key, rows.map((row: any[]) => row.map(({ value }) => value))]),
   );
 }
+
+/** Budget against actual has the 业务活动表's totals, and each of its figures is the sum of the rows that it opens. */
+export async function expectBudgetAgrees(who: Client, year = 2026) {
+  const report = await who.call('AnnualBudget/GetReport', { year });
+  const statement = await statementIn(who, 'Activity', { year });
+  expect([report.income.actual, report.spending.actual]).toEqual([
+    statement['收入合计']![5],
+    statement['费用合计']![5],
+  ]);
+  for (const { id: row, section, actual, committed } of report.items) {
+    const { debit, credit } = await who.call('AnnualBudget/GetLines', { year, row });
+    const { items } = await who.call('AnnualBudget/GetHolds', { year, row, maxResultCount: 1000 });
+    const booked = section === 'Income' ? fen(credit) - fen(debit) : fen(debit) - fen(credit);
+    const held = items.reduce((sum: number, { money }: any) => sum + fen(money), 0);
+    expect([row, booked, held]).toEqual([row, fen(actual), fen(committed)]);
+  }
+  return report;
+}

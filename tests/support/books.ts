@@ -31,9 +31,9 @@ export async function booksCast(opening = 10_000_000) {
     const record = await file(who, service, input);
     return { ...record, pass: () => passAll(reviewersOf(service), service, record.id) };
   }
-  async function submit(who: Client, service: string, input: object) {
+  async function submit(who: Client, service: string, { overrunReason, ...input }: any) {
     const record = await draft(who, service, input);
-    await record.submit();
+    await record.submit({ overrunReason });
     return record;
   }
   async function approve(who: Client, service: string, input: object) {

@@ -5,11 +5,14 @@ export const APPLY = 'PartnerCapitalApply';
 export const SETTLEMENT = 'PartnerCapitalApplySettlement';
 export const EXPENSE = 'CapitalExpenseRecordAppservice';
 export const REFUND = 'ExpenseRefund';
+export const BUDGET = 'AnnualBudget';
 
 const oneOf = (no: number, ...values: string[]) => values[no % values.length];
 
 const pastDay = (no: number) => new Date(Date.UTC(2020, 0, 1 + (no % 2000))).toISOString().slice(0, 10);
 const received = (no: number) => ({ incomeType: oneOf(no, 'Cash', 'Transfer'), incomeDate: pastDay(no) });
+
+let budgets = 0;
 
 export const financeParticulars: Record<string, (no: number) => object> = {
   donation: (no) => ({
@@ -25,6 +28,12 @@ export const financeParticulars: Record<string, (no: number) => object> = {
     fromFlow: 'Other',
     toFlow: 'Assets',
     items: [{ debit: '1501', credit: '5301', money: no + 0.25 }],
+  }),
+  // A year of its own, long before any sample's spending.
+  annualBudget: (no) => ({
+    year: 1900 + (budgets++ % 100),
+    incomes: [{ source: 'Gifts', money: no }],
+    overheads: [{ expenseType: 'ManagementCost', money: 100, note: `样例${no}` }],
   }),
   fixedAsset: () => ({ residual: 0, earlierDepreciation: 0 }),
   release: (no) => ({ date: pastDay(no) }),
@@ -50,6 +59,9 @@ export const financeParticulars: Record<string, (no: number) => object> = {
     publicSpendingPercent: 70,
     publicManagementPercent: 10,
     fundraisingPercent: 3,
+    // So that the samples' management cost needs no reason.
+    canRaisePublicly: false,
+    exemptBelow: 200_000,
     tiers: [{ fromMoney: 0, spendingPercent: 8, managementPercent: 20 }],
   }),
 };

@@ -96,8 +96,8 @@ export async function file(applicant: Client, service: string, input: object) {
     status: (who = applicant) => who.call(`${service}/GetStatus`, { audit: id }),
     logs: async (): Promise<any[]> => (await applicant.call(`${service}/GetLogs`, { id })).items,
     send: (who: Client, action: string, more = {}) => who.call(`${service}/${action}`, { id, ...more }),
-    submit: () => applicant.call(`${service}/StartAudit`, { id }),
-    resubmit: () => applicant.call(`${service}/Audit`, { id, action: 'Continue' }),
+    submit: (more = {}) => applicant.call(`${service}/StartAudit`, { id, ...more }),
+    resubmit: (more = {}) => applicant.call(`${service}/Audit`, { id, action: 'Continue', ...more }),
     update: async (changes: object, who = applicant) => who.call(`${service}/Update`, { ...(await get()), ...changes }),
     async decide(who: Client, action: string, more = {}) {
       const [taskId] = await tasksOf(who, id);

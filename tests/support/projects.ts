@@ -19,9 +19,13 @@ export async function passAll({ reviewers }: Pick<Cast, 'reviewers'>, service: s
   }
 }
 
-export async function approved(cast: Pick<Cast, 'author' | 'reviewers'>, service: string, input: object) {
+export async function approved(
+  cast: Pick<Cast, 'author' | 'reviewers'>,
+  service: string,
+  { overrunReason, ...input }: any,
+) {
   const dto = await cast.author.call(`${service}/Create`, input);
-  await cast.author.call(`${service}/StartAudit`, { id: dto.id });
+  await cast.author.call(`${service}/StartAudit`, { id: dto.id, overrunReason });
   await passAll(cast, service, dto.id);
   return dto;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OVERRUN, STATED, type Stated } from '../approval/overrun';
 import { REMARK } from '../projects/filing';
 import { projectChange } from '../projects/change';
 import { callsOf, typed } from '../records/calls';
@@ -22,7 +23,7 @@ export const expenseChangeItem = defineLines({
   amount: lineMoney,
 });
 
-const { projectId, payeeBankName, payeeBankAccount, fundId, invoiceNo } = expense.fields;
+const { projectId, departmentId, payeeBankName, payeeBankAccount, fundId, invoiceNo } = expense.fields;
 
 /** The expense as it is to be. What a new change leaves out stays as it is. */
 export const afterFields = {
@@ -31,6 +32,7 @@ export const afterFields = {
   payeeBankAccount,
   expenseType: f.choice('费用类别', expenseTypes),
   projectId,
+  departmentId,
   fundId,
   payType: f.choice('付款方式', paymentMethods),
   bankAccount: f.text('付款账户', ACCOUNT_NO),
@@ -52,6 +54,7 @@ export const expenseChange = defineRecord({
     totalMoney: f.money('变更后金额', { computed: true }),
     diff: projectChange.fields.diff,
     status: f.choice('变更状态', changeStatuses, { lifecycle: true, computed: true, unsigned: true, default: 'Draft' }),
+    ...OVERRUN,
     ...REMARK,
   },
   title: 'caption',
@@ -74,7 +77,7 @@ export const changeCalls = {
   apply: call(
     'POST',
     'ChangeApply',
-    typed<Input<typeof expenseChange>>(z.object(inputShape(expenseChange, 'create'))),
+    typed<Input<typeof expenseChange> & Stated>(z.object({ ...inputShape(expenseChange, 'create'), ...STATED })),
     dto,
   ),
   cancel: call('POST', 'CancelChangeApply', z.object({ recordId: uuid }), dto),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { organizationUnit } from '@/domain/identity/organization-unit';
+import { department } from '../approval/department';
+import { OVERRUN } from '../approval/overrun';
 import { travel } from '../office/travel';
 import { budgetCategories } from '../projects/enums';
 import { REMARK } from '../projects/filing';
@@ -59,6 +61,7 @@ export const expense = defineRecord({
     budgetItemName: f.text('预算项', { maxLength: 2000, aliases: ['预算科目'] }),
     expenseType: f.choice('费用类别', expenseTypes, { required: true, aliases: ['费用类型', '支出类别', '科目'] }),
     projectId: f.ref('项目', project, { aliases: ['项目名称'] }),
+    departmentId: f.ref('部门', department, { hint: '按部门计入年度预算', aliases: ['费用部门'] }),
     contractNo: f.text('合同编号', { identifier: true, maxLength: 64, aliases: ['合同号'] }),
     payeeKind: f.choice('收款方类型', payeeKinds, { required: true, default: 'Other' }),
     partnerCapitalApplyId: f.ref('用款申请', capitalApply),
@@ -91,6 +94,7 @@ export const expense = defineRecord({
     runNote: f.text('付款情况', { computed: true, virtual: true, unsigned: true, internal: true }),
     paymentRunId: f.text('付款批次', { computed: true, virtual: true, unsigned: true, internal: true }),
     openChangeCode: f.text('办理中的变更', { computed: true, virtual: true, unsigned: true, internal: true }),
+    ...OVERRUN,
     ...REMARK,
   },
   title: 'payeeName',
@@ -105,6 +109,7 @@ export const expense = defineRecord({
     payDate: { from: 'startDate', to: 'endDate' },
     expenseType: 'equals',
     projectId: 'equals',
+    departmentId: 'equals',
     fundId: 'equals',
     partnerCapitalApplyId: 'equals',
     settlementId: 'equals',

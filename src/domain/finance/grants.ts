@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { organizationUnit } from '@/domain/identity/organization-unit';
+import { OVERRUN } from '../approval/overrun';
 import { BY_NAMES, REMARK } from '../projects/filing';
 import { project } from '../projects/project';
 import { callsOf } from '../records/calls';
@@ -47,6 +48,7 @@ export const capitalApply = defineRecord({
     overrideReason: f.longText('特批理由', { incidental: true, hint: '上一期未结算或有报告逾期时，填写后才能提交' }),
     paidMoney: f.money('已拨', FOLLOWING),
     settlementStatus: f.choice('结算状态', settlementStatuses, FOLLOWING),
+    ...OVERRUN,
     ...REMARK,
   },
   title: 'displayName',

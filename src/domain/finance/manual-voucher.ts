@@ -1,4 +1,6 @@
 import { project } from '@/domain/projects/project';
+import { department } from '../approval/department';
+import { OVERRUN } from '../approval/overrun';
 import { REMARK } from '../projects/filing';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -22,6 +24,7 @@ export const manualVoucherItem = defineLines({
     credit: f.choice('贷方科目', byHand, { required: true }),
     ...MONEY,
     projectId: f.ref('项目', project),
+    departmentId: f.ref('部门', department),
     counterparty: f.text('往来单位'),
     assetId: f.ref('固定资产', fixedAsset),
   },
@@ -45,6 +48,7 @@ export const manualVoucher = defineRecord({
     toFlow: f.choice('现金流量改列到', cashFlows),
     items: linesField('分录', manualVoucherItem, { required: true }),
     totalMoney: f.money('金额', { computed: true }),
+    ...OVERRUN,
     ...REMARK,
   },
   title: 'summary',

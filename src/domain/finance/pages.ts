@@ -3,6 +3,7 @@ import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domai
 import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { bankAccount, transfer } from './account';
 import { agreement } from './agreement';
+import { annualBudget, BUDGET_USE } from './annual-budget';
 import { ANNUAL_REPORT, annualProfile, DISCLOSURE, relatedParty } from './annual-records';
 import { ACCOUNTING } from './chart';
 import { financeImport } from './cutover';
@@ -48,6 +49,18 @@ export const financePages = {
     actions: { Export: READERS, Brief: LEADERS, CloseBooks: BOOKKEEPERS, ReopenBooks: LEADERS },
     names: ['Overview', 'Resumen', '財務概況'],
   },
+  budgetUse: {
+    name: BUDGET_USE.permission,
+    label: '预算执行',
+    url: '/finance/budgetUse',
+    roles: READERS,
+    actions: { Export: READERS },
+    names: ['Budget against actual', 'Ejecución del presupuesto', '予算と実績'],
+  },
+  budget: recordPage(annualBudget, '/finance/annualBudget/list', {
+    ...BOOKED,
+    names: ['Annual budgets', 'Presupuestos anuales', '年度予算'],
+  }),
   donation: recordPage(donation, DONATIONS, {
     paths: { create: `${DONATIONS}-create`, edit: `${DONATIONS}-edit/:id`, detail: `${DONATIONS}-detail` },
     roles: [...READERS, '项目官员'],
@@ -204,6 +217,7 @@ export const financeMenu: PageDefinition = {
   names: ['Finance', 'Finanzas', '財務管理'],
   children: Object.values(financePages),
   tabs: [
+    tabsOf(financePages, ['overview', 'budgetUse', 'budget']),
     tabsOf(financePages, ['donation', 'platform', 'receipts', 'donor', 'agreement', 'otherIncome'], {
       label: '收入',
       names: ['Income', 'Ingresos', '収入'],

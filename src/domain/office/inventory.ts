@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { user } from '@/domain/identity/user';
 import { project } from '@/domain/projects/project';
+import { department } from '../approval/department';
+import { OVERRUN } from '../approval/overrun';
 import { typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -93,8 +95,10 @@ export const inventoryOut = defineRecord({
     date: f.date('出库日期', { required: true, default: 'today' }),
     purpose: f.choice('用途', inventoryPurposes, { required: true }),
     projectId: f.ref('项目', project, { hint: '发放给受益人时必须选择' }),
+    departmentId: f.ref('部门', department, { hint: '自用或报损时，按部门计入年度预算' }),
     recipient: f.text('领用人', { required: true }),
     items: linesField('物品', inventoryOutItem, { required: true }),
+    ...OVERRUN,
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'goods',

@@ -1,8 +1,12 @@
+import { z } from 'zod';
+import { rooms } from '@/domain/approval/overrun';
 import { user } from '@/domain/identity/user';
 import { project } from '@/domain/projects/project';
 import { expenseTypes } from '../finance/enums';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
+import { appCall } from '../wire/call';
+import { integerId, uuid } from '../wire/params';
 import { DRAFTED } from './drafted';
 
 export const paymentCategory = defineRecord({
@@ -48,3 +52,11 @@ export const reimbursement = defineRecord({
   search: ['invoiceNo'],
   filters: { date: { from: 'startDate', to: 'endDate' }, paymentCategoryId: 'equals', userId: 'equals' },
 });
+
+/** What is left of the annual budget's line that a claim would count against. */
+export const getClaimRoom = appCall(reimbursement.service)(
+  'GET',
+  'GetRoom',
+  z.object({ paymentCategoryId: uuid, projectId: uuid.optional(), userId: integerId.optional() }),
+  rooms,
+);

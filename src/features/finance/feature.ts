@@ -5,6 +5,7 @@ import { changeLife } from '@/machines/expense-change/machine';
 import { below, feature } from '@/ui/define-feature';
 import { homePanel } from '@/ui/feature';
 import {
+  BUDGET_PRINT_PATH,
   CHANGES_PATH,
   CLOSING_SHEET_PATH,
   DONOR_STATEMENT_PATH,
@@ -21,6 +22,7 @@ import {
 const { application, books, change, donor, expense, fund, overview, settlement } = financePages;
 const BARE = { bare: true };
 const statements = () => import('./donors/statements');
+const budgetUse = () => import('./budget/budget-use');
 const picture = () => import('./picture/picture');
 const changes = () => import('./spending/expense-changes');
 
@@ -28,6 +30,8 @@ export const finance = feature(
   financePages,
   {
     overview: async () => (await import('./reports/overview')).OverviewPage,
+    budgetUse: async () => (await budgetUse()).BudgetUsePage,
+    budget: () => import('./budget/versions'),
     donation: () => import('./income/donations'),
     platform: () => import('./income/platform-settlements'),
     donor: () => import('./income/donors'),
@@ -91,6 +95,13 @@ export const finance = feature(
         action: 'Brief',
         bare: true,
       }),
+      below(
+        financePages.budgetUse,
+        BUDGET_PRINT_PATH,
+        '打印预算执行',
+        async () => (await budgetUse()).PrintedBudgetUse,
+        BARE,
+      ),
       below(expense, CHANGES_PATH, '变更记录', async () => (await changes()).ChangesOfExpense, {
         permission: change.name,
       }),

@@ -6,10 +6,13 @@ export const CHANGES_PATH = '/finance/expenseRecord/changeRecord/:id';
 export const PROJECT_REPORT_PATH = `${financePages.overview.url}/projectDetailReport/:id`;
 export const CLOSING_SHEET_PATH = '/finance/closingSheet';
 export const PICTURE_PATH = '/finance/boardPicture';
+export const BUDGET_PRINT_PATH = `${financePages.budgetUse.url}/print`;
 export const STATEMENT_PATH = '/finance/fund/statement/:id';
 
 export const changePathOf = (recordId: string): string =>
   financePages.change.paths.create.replace(':recordId', recordId);
+
+export const budgetUseLink = (year: number): string => `${financePages.budgetUse.url}?year=${year}`;
 
 /** The entries behind a figure. */
 export const ledgerLink = (query: { [Name in keyof EntryQuery]: NonNullable<EntryQuery[Name]> }): string =>

@@ -24,7 +24,11 @@ export function Form(): ReactNode {
       preset={{ items: [{ inventoryInItemId: search.get('batch') }] }}
       description="提交后就占用库存。金额按入库单价计算；签收单请作为附件上传。"
     >
-      <Inputs of={inventoryOut} title="出库信息" names={['date', 'purpose', 'recipient', 'projectId', 'remark']} />
+      <Inputs
+        of={inventoryOut}
+        title="出库信息"
+        names={['date', 'purpose', 'recipient', 'projectId', 'departmentId', 'remark']}
+      />
       <LinesSection of={inventoryOut} name="items" />
     </FormPage>
   );
@@ -35,7 +39,7 @@ export const RecordFacts = (): ReactNode => (
     <Facts
       of={inventoryOut}
       title="出库信息"
-      names={['totalMoney', 'date', 'purpose', 'recipient', 'projectId', 'remark']}
+      names={['totalMoney', 'date', 'purpose', 'recipient', 'projectId', 'departmentId', 'remark']}
     />
     <LineFacts of={inventoryOut} name="items" />
   </>

@@ -1,5 +1,6 @@
 import { nextInstalmentRoute } from '@/server/finance/spending/payment-plan';
 import type { Area } from '@/server/platform/http/route';
+import { budgetRoutes } from './accounting/budget-routes';
 import { depreciationRoute, fixedAssetType } from './accounting/fixed-assets';
 import { manualVoucherType } from './accounting/manual';
 import { releaseType } from './accounting/releases';
@@ -10,6 +11,8 @@ import { annualRoutes } from './annual/publishing';
 import { accountRoutes, accountType, transferType } from './books/accounts';
 import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
+import { budgetWork } from './budget/desk';
+import { annualBudgetType } from './budget/versions';
 import { cutoverRoutes, financeImportType } from './cutover/imports';
 import { financeWork } from './desk';
 import { agreementType } from './donors/agreements';
@@ -50,6 +53,7 @@ export const finance: Area = {
   recordTypes: [
     accountType,
     fundType,
+    annualBudgetType,
     manualVoucherType,
     releaseType,
     fixedAssetType,
@@ -76,9 +80,10 @@ export const finance: Area = {
   ],
   jobs: [receiptLetterJob, statementLetterJob],
   erasers: donorErasers,
-  desk: financeWork,
+  desk: [...financeWork, ...budgetWork],
   routes: [
     ...accountRoutes,
+    ...budgetRoutes,
     ...donationRoutes,
     ...platformRoutes,
     ...otherIncomeRoutes,

@@ -4,9 +4,11 @@ import { carSubsidy } from '@/domain/office/cars';
 import {
   bookGoodsIn,
   bookGoodsOut,
+  briefOnGoods,
   checkGoodsSource,
   draftSubsidy,
   dropSubsidy,
+  overrunsOfGoods,
   unbookGoods,
 } from '@/server/office/money-hooks';
 import { carSubsidies } from '@/server/office/tables';
@@ -19,6 +21,7 @@ import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@
 import { usageOfLines } from './books/budget';
 import { reverse } from './books/ledger';
 import { sourceForm } from './books/source-forms';
+import { budgetedGoods } from './budget/asks';
 import { countBankLines, redactBooks } from './erasure';
 import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
 import { dropDraftedExpenses } from './spending/expenses';
@@ -36,6 +39,7 @@ sourceForm({
         projectId: carSubsidies.projectId,
         money: carSubsidies.subsidyMoney,
         payeeName: users.fullName,
+        departmentIds: users.departmentIds,
         route: carSubsidies.route,
         creatorUserId: carSubsidies.creatorUserId,
       })
@@ -49,6 +53,7 @@ sourceForm({
       payeeKind: 'Self',
       expenseType: projectId ? 'BusinessActivityCost' : 'ManagementCost',
       projectId,
+      departmentId: projectId ? null : row.departmentIds?.[0],
       summary: '私车公用补贴',
       totalMoney: money,
     };
@@ -66,6 +71,8 @@ export function fillHooks(): void {
   checkGoodsSource.fill(checkSources);
   bookGoodsIn.fill(postGoodsIn);
   bookGoodsOut.fill(postGoodsOut);
+  overrunsOfGoods.fill((context, { rows, isSubmitted }) => budgetedGoods.overruns(context, rows, isSubmitted));
+  briefOnGoods.fill(budgetedGoods.brief);
   unbookGoods.fill(async (context, rows) => {
     await reverse(context, rows);
   });

@@ -8,7 +8,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
-import { bookGoodsIn, bookGoodsOut, checkGoodsSource, unbookGoods } from './money-hooks';
+import { bookGoodsIn, bookGoodsOut, briefOnGoods, checkGoodsSource, overrunsOfGoods, unbookGoods } from './money-hooks';
 import { RESERVING, stockOf } from './stock';
 import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
@@ -145,6 +145,8 @@ export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
     }
     await refuseShortage(context, rows);
   },
+  overruns: (context, rows, isSubmitted) => overrunsOfGoods(context, { rows, isSubmitted }),
+  brief: briefOnGoods,
   async applyEffect(context, rows) {
     await refuseShortage(context, rows);
     await bookGoodsOut(context, rows);

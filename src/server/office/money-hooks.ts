@@ -1,3 +1,4 @@
+import type { BriefPoint } from '@/domain/approval/calls';
 import type { carSubsidy } from '@/domain/office/cars';
 import type { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import type { Row } from '@/server/platform/context';
@@ -8,6 +9,11 @@ import { defineHook } from '@/server/platform/hook';
 export const checkGoodsSource = defineHook<Row<typeof inventoryIn>[]>();
 export const bookGoodsIn = defineHook<Row<typeof inventoryIn>[]>();
 export const bookGoodsOut = defineHook<Row<typeof inventoryOut>[]>();
+export const overrunsOfGoods = defineHook<
+  { rows: Row<typeof inventoryOut>[]; isSubmitted: boolean },
+  (string | undefined)[]
+>();
+export const briefOnGoods = defineHook<Row<typeof inventoryOut>, BriefPoint[]>();
 export const unbookGoods = defineHook<{ id: string }[]>();
 export const draftSubsidy = defineHook<Row<typeof carSubsidy>>();
 export const dropSubsidy = defineHook<{ id: string }[]>();

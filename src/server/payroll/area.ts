@@ -5,7 +5,7 @@ import { compileRoute, incomeStatisticType } from './income-statistics';
 import { netPayRoute } from './net-pay';
 import { paySheetRoute } from './pay-sheet';
 import { copyRoute, partnerPayrollType, payrollType } from './payrolls';
-import { paymentCategoryType, reimbursementType } from './reimbursements';
+import { claimRoomRoute, paymentCategoryType, reimbursementType } from './reimbursements';
 import { requisitionType } from './requisitions';
 
 const recordTypes = [
@@ -21,5 +21,5 @@ const recordTypes = [
 
 export const payroll: Area = {
   recordTypes,
-  routes: [copyRoute, paySheetRoute, netPayRoute, compileRoute, ...recordTypes.map(getForEditRoute)],
+  routes: [copyRoute, paySheetRoute, netPayRoute, compileRoute, claimRoomRoute, ...recordTypes.map(getForEditRoute)],
 };

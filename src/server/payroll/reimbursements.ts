@@ -1,13 +1,15 @@
 import { eq } from 'drizzle-orm';
 import { expense } from '@/domain/finance/expense';
-import { paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
+import { getClaimRoom, paymentCategory, reimbursement } from '@/domain/payroll/reimbursement';
 import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { sourceForm, type Owed } from '@/server/finance/books/source-forms';
+import { roomShown } from '@/server/finance/budget/room-shown';
 import { dropDraftedExpenses } from '@/server/finance/spending/expenses';
 import { followFiles, followForm } from '@/server/finance/spending/form-expenses';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
+import { needs, route, type Route } from '@/server/platform/http/route';
 import { may } from '@/server/platform/records/scope';
 import { invalidField } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
@@ -21,7 +23,7 @@ export const paymentCategoryType = recordType(paymentCategory, paymentCategories
 async function owedFor({ tx }: Context, claim: Values<typeof reimbursement>): Promise<Owed & { input: WriteInput }> {
   const { summary, projectId, invoiceNo, date, money, userId, paymentCategoryId } = claim;
   const category = only(await tx.select().from(paymentCategories).where(eq(paymentCategories.id, paymentCategoryId)));
-  const { fullName } = only(
+  const { fullName, departmentIds } = only(
     await tx
       .select()
       .from(users)
@@ -32,6 +34,7 @@ async function owedFor({ tx }: Context, claim: Values<typeof reimbursement>): Pr
     payeeKind: 'Self',
     expenseType: projectId ? 'BusinessActivityCost' : category.expenseType,
     projectId,
+    departmentId: projectId ? null : (departmentIds?.[0] ?? null),
     summary,
     invoiceNo,
     totalMoney: money,
@@ -80,4 +83,14 @@ export const reimbursementType = recordType(reimbursement, reimbursements, {
       context,
       rows.map(({ id, money }) => ({ id, due: money })),
     ),
+});
+
+export const claimRoomRoute: Route = route(getClaimRoom, needs(reimbursement.permission), async (context, query) => {
+  const { tx, caller } = context;
+  const { paymentCategoryId, projectId, userId = caller.userId } = query;
+  const [category] = await tx.select().from(paymentCategories).where(eq(paymentCategories.id, paymentCategoryId));
+  const [claimant] = await tx.select().from(users).where(eq(users.id, userId));
+  if (!category || !caller.isStaff) return { items: [] };
+  const expenseType = projectId ? 'BusinessActivityCost' : category.expenseType;
+  return roomShown(context, { expenseType, projectId, departmentId: claimant?.departmentIds?.[0] });
 });

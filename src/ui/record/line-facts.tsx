@@ -12,14 +12,21 @@ type Line = Record<string, unknown> & { id: string };
 /** Money that does not add up: a price, and a threshold. */
 const RATES = new Set(['unitPrice', 'fromMoney']);
 
+interface LineFactsProps<D extends Declaration> {
+  of: D;
+  name: FieldName<D>;
+  /** Columns to leave out. */
+  without?: string[];
+}
+
 /** A record's line items, without the columns that no line fills. Several lines get a row of totals. */
-export function LineFacts<D extends Declaration>({ of: record, name }: { of: D; name: FieldName<D> }): ReactNode {
+export function LineFacts<D extends Declaration>({ of: record, name, without }: LineFactsProps<D>): ReactNode {
   const { dto, changes } = useShown<Declaration>(record);
   const field = fieldOf(record, name);
   const items = dto[name] as Line[];
   const change = changes.find((candidate) => candidate.field === name);
   const columns = (field.kind === 'structured' && field.lines ? lineFields(field.lines) : [])
-    .filter(([, cell]) => !cell.internal)
+    .filter(([key, cell]) => !cell.internal && !without?.includes(key))
     .map(([key, cell]) => ({
       label: cell.label,
       alignEnd: ['money', 'integer', 'decimal'].includes(cell.kind),

@@ -12,6 +12,7 @@ export function plainScreens<D extends Declaration>(
   section: Section<D>,
   list: Omit<ListPageProps<D>, 'record'>,
   afterFacts?: ReactNode,
+  afterInputs?: ReactNode,
 ): Record<'List' | 'Form' | 'Detail', ComponentType> {
   const { of: record } = section;
   const typed = section.names.filter((name) => !record.fields[name]?.computed);
@@ -20,6 +21,7 @@ export function plainScreens<D extends Declaration>(
     Form: () => (
       <FormPage record={record} paths={{ list: pathsOf(record).list }}>
         <Inputs {...section} names={typed} />
+        {afterInputs}
       </FormPage>
     ),
     Detail: () => (

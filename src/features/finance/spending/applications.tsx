@@ -17,6 +17,7 @@ import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
+import { AnnualRoom } from './annual-room';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useIsStaff, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
@@ -91,6 +92,7 @@ function Fields(): ReactNode {
       ) : (
         <Text color="fg.muted">选择项目后，按它的预算项填写金额。</Text>
       )}
+      <AnnualRoom expenseType="BusinessActivityCost" />
       <Inputs
         of={capitalApply}
         title="其他"

@@ -27,6 +27,7 @@ import { LinkedFact } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
 import { readId, useRecord, useShown } from '@/ui/use-record';
 import { useMay, useViewer } from '@/ui/viewer';
+import { AnnualRoom } from './annual-room';
 import { BudgetLines } from './budget-lines';
 
 type Change = Dto<typeof expenseChange>;
@@ -71,11 +72,12 @@ function Fields(): ReactNode {
         {!applicationId && (
           <DeclaredInputs of={expenseChange} names={['payeeName', 'payeeBankName', 'payeeBankAccount', 'projectId']} />
         )}
-        <DeclaredInputs of={expenseChange} names={['expenseType', 'fundId', 'invoiceNo', 'payType']} />
+        <DeclaredInputs of={expenseChange} names={['expenseType', 'departmentId', 'fundId', 'invoiceNo', 'payType']} />
         <AccountSelect />
         {original?.payDate && <DeclaredInputs of={expenseChange} names={['payDate']} />}
       </FieldGrid>
       <BudgetLines name="items" projectId={projectId} replacing={[recordId, applicationId]} />
+      {original && !applicationId && <AnnualRoom changedId={recordId} />}
     </>
   );
 }

@@ -16,6 +16,7 @@ import { asTyped } from '@/ui/inputs/form-values';
 import { RecordPicker } from '@/ui/inputs/picker';
 import { QuietButton } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
+import { AnnualRoom } from './annual-room';
 import { BudgetLines } from './budget-lines';
 import { useLinked } from './grant-parts';
 
@@ -100,16 +101,19 @@ function PartnerAccount({ application }: { application: Dto<typeof capitalApply>
 function Fields(): ReactNode {
   const { dto } = useFormState();
   const [projectId, id] = [useField(expense, 'projectId').value, useField(expense, 'partnerCapitalApplyId').value];
+  const isProgramme = useField(expense, 'expenseType').value === 'BusinessActivityCost';
   const application = useQuery({ ...query(callsOf(capitalApply).get, { id }, QUIET), enabled: Boolean(id) }).data;
   return (
     <>
       <FieldGrid title="用途">
         <DeclaredInputs of={expense} names={['summary', 'expenseType', 'projectId']} />
+        {!isProgramme && <DeclaredInputs of={expense} names={['departmentId']} />}
         <ContractInput />
         <ApplicationInput />
         <DeclaredInputs of={expense} names={['fundId']} />
       </FieldGrid>
       <BudgetLines name="items" projectId={projectId} replacing={[dto?.id as string, dto?.settlementId ? null : id]} />
+      {!id && <AnnualRoom />}
       <FieldGrid title="收款与付款">
         {application?.payeeName ? (
           <PartnerAccount application={application} />

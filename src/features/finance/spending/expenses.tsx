@@ -100,7 +100,7 @@ export function RecordFacts(): ReactNode {
       <Facts
         of={expense}
         title="用途"
-        names={['totalMoney', 'summary', 'expenseType', 'projectId', 'fundId', 'contractNo']}
+        names={['totalMoney', 'summary', 'expenseType', 'projectId', 'departmentId', 'fundId', 'contractNo']}
         actions={
           mayDraftAgain && dto.sourceFormId && <DraftAgainButton shownOn={expense} sourceFormId={dto.sourceFormId} />
         }

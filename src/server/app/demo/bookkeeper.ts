@@ -87,10 +87,10 @@ export class Bookkeeper {
     );
   }
 
-  async approveExpense(day: string, input: Input<typeof expense>): Promise<Filed> {
+  async approveExpense(day: string, { overrunReason, ...input }: Input<typeof expense>): Promise<Filed> {
     this.on(day);
     const filed = await this.stage.create('finance', expenseType, { ...PAYEE, ...input });
-    await this.stage.approve('finance', filed);
+    await this.stage.approve('finance', { ...filed, overrunReason: overrunReason ?? undefined });
     return filed;
   }
 
@@ -131,17 +131,20 @@ export class Bookkeeper {
     });
     await this.spend('01-15', {
       payeeName: '示例物业公司',
+      departmentId: await this.stage.departmentNamed('秘书处'),
       expenseType: 'ManagementCost',
       ...overhead('全年房租', 'AdministrativeCost', 72_000),
     });
     await this.spend('09-05', {
       payeeName: '示例印刷厂',
+      departmentId: await this.stage.departmentNamed('传播部'),
       expenseType: 'FundraisingCost',
       ...overhead('劝募材料', 'AdvertiseCost', 12_000 - fee),
     });
     await this.spend('12-10', {
       payeeName: '行政人员',
       payeeKind: 'Self',
+      overrunReason: '年中社保基数上调；两个项目的拨款推迟到明年，总支出低于预算。',
       expenseType: 'ManagementCost',
       ...overhead('行政人员其余月份的薪酬', 'PersonnelSalary', 138_000 - wages),
     });

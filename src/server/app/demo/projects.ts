@@ -6,6 +6,7 @@ import type { Stage } from './stage';
 
 import { applicationType } from '@/server/finance/spending/applications';
 import { budgetOf } from '@/server/projects/versions';
+import { playBudget } from './budget';
 import { Director } from './director';
 import { playWorkedYear } from './worked-year';
 
@@ -18,6 +19,7 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     String((await stage.create('officer', seriesType, { title, parentId, isPublicShow: true })).id);
   const education = await seriesNamed('乡村教育');
   const [reading, elderly] = [await seriesNamed('阅读推广', education), await seriesNamed('社区助老')];
+  await playBudget(stage, { education, reading, elderly });
   const stipends = await playWorkedYear(director, education, partnerUnitId);
 
   const library = await director.propose('External', {

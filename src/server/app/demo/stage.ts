@@ -1,4 +1,6 @@
+import { eq } from 'drizzle-orm';
 import type { Decision } from '@/domain/approval/calls';
+import type { Stated } from '@/domain/approval/overrun';
 import { applicantCalls, type ApplicantInput } from '@/domain/organisations/application';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto, Input } from '@/domain/records/declaration';
@@ -7,17 +9,19 @@ import { redeem, submitApplication } from '@/server/organisations/applicant';
 import { openCase } from '@/server/platform/approval/case';
 import { audit, startAudit } from '@/server/platform/approval/commands';
 import type { Caller, Context, RecordType, Runtime } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
 import { saveTemporary } from '@/server/platform/files/uploads';
 import { actAs } from '@/server/platform/http/api';
 import type { Transact } from '@/server/platform/http/route';
 import { hashPassword } from '@/server/platform/identity/passwords';
+import { departments } from '@/server/platform/schema/approval';
 import type { Sheet } from '@/server/platform/sheets/cells';
 import { callerWithToken } from '@/server/platform/tenancy/caller';
 import { records } from '@/server/platform/writing/records';
 import type { WriteInput } from '@/server/platform/writing/write';
 import { DEMO_PASSWORD, type DemoUser } from './people';
 
-export interface Filed {
+export interface Filed extends Stated {
   type: RecordType;
   id: RecordId;
 }
@@ -85,8 +89,14 @@ export class Stage {
     await transact((context) => submitApplication(context, parsed));
   }
 
-  submit(who: DemoUser, { type, id }: Filed): Promise<void> {
-    return this.as(who, async (context) => startAudit(context, await openCase(context, type, id)));
+  async departmentNamed(name: string): Promise<string> {
+    return only(
+      await this.as('admin', ({ tx }) => tx.select().from(departments).where(eq(departments.displayName, name))),
+    ).id;
+  }
+
+  submit(who: DemoUser, { type, id, overrunReason }: Filed): Promise<void> {
+    return this.as(who, async (context) => startAudit(context, await openCase(context, type, id), { overrunReason }));
   }
 
   async approve(who: DemoUser, filed: Filed, reviewers: DemoUser[] = ['secretary']): Promise<void> {

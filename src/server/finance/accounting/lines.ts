@@ -143,8 +143,18 @@ export async function listLines(context: Context, query: LineQuery & Paging, mos
   const before = tx.select({ money: total(lines.money) }).from(lines);
   const opening =
     query.part === 'Book' ? only(await before.where(matching(span, { ...query, part: 'Opening' }))).money : 0;
+  return pageOfLines(context, shown, query, opening, most);
+}
+
+export async function pageOfLines(
+  context: Context,
+  shown: SQL,
+  query: Paging,
+  opening = 0,
+  most?: number,
+): Promise<LinePage> {
   const { count, debit, credit } = only(
-    await tx
+    await context.tx
       .select({
         count: sql`count(*)`.mapWith(Number),
         debit: total(sql`money`, sql`is_debit`),

@@ -8,6 +8,7 @@ import { chinaDate, lastDayOf, monthAfter, monthLabel } from '@/domain/values/da
 import { FEN_LIMIT, sumOf } from '@/domain/values/money';
 import { loadFunds } from '@/server/finance/books/funds';
 import { closedObjection, closedThrough, lockBooks, sourceOf } from '@/server/finance/books/ledger';
+import { budgetedVouchers } from '@/server/finance/budget/asks';
 import { vouchEarlierEntries } from '@/server/finance/vouchers/from-ledger';
 import { followClosing } from '@/server/finance/vouchers/period-end';
 import { manualVouchers, voucherLines, vouchers } from '@/server/finance/vouchers/tables';
@@ -130,6 +131,7 @@ export const manualVoucherType = recordType(manualVoucher, manualVouchers, {
   validate: errorsOf,
   lock: lockBooks,
   objections: objectionsTo,
+  ...budgetedVouchers,
   async applyEffect(context, rows) {
     for (const row of rows) await book(context, row);
   },

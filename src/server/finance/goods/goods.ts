@@ -29,7 +29,7 @@ import { records, type Written } from '@/server/platform/writing/records';
 
 type GoodsIn = Row<typeof inventoryIn>;
 
-const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
+export const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
   Distribute: 'BusinessActivityCost',
   OwnUse: 'ManagementCost',
   WriteOff: 'Impairment',

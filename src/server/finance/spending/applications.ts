@@ -9,6 +9,7 @@ import { foldWidth } from '@/domain/values/reading';
 import { isRefundedInFull, LIVE, namedLines, refuseOverBudget, usageOfLines } from '@/server/finance/books/budget';
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { freeIn, loadFunds } from '@/server/finance/books/funds';
+import { budgetedApplications } from '@/server/finance/budget/asks';
 import { capitalApplies, expenses, settlements } from '@/server/finance/tables';
 import { recordType, type Change, type Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -118,7 +119,11 @@ export const applicationType = recordType(capitalApply, capitalApplies, {
     const noAccount = row.payeeName && !row.payeeBankAccount ? ['用款机构还没有登记银行账户，登记之后才能拨款'] : [];
     return [...(await reasonsToWait(context, row)), ...noAccount, ...(await warnOfShortFund(context, row))];
   },
-  brief: briefOnApplication,
+  brief: async (context, row) => [
+    ...(await briefOnApplication(context, row)),
+    ...(await budgetedApplications.brief(context, row)),
+  ],
+  overruns: budgetedApplications.overruns,
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款申请须逐条提交');
     const row = only(rows);

@@ -22,6 +22,7 @@ import {
 } from '@/server/finance/books/ledger';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
+import { budgetedChanges } from '@/server/finance/budget/asks';
 import { expenseChanges } from '@/server/finance/tables';
 import { callOff } from '@/server/platform/approval/by-effect';
 import { openCase } from '@/server/platform/approval/case';
@@ -238,6 +239,7 @@ export const expenseChangeType = recordType(expenseChange, expenseChanges, {
     const [after, { diff }] = await check(context, only(rows));
     return [{ diff, ...payeeIn(after) }];
   },
+  ...budgetedChanges,
   undoEffect() {
     throw conflict('变更已经生效，不能作废。如需改回，请再申请一次变更');
   },
@@ -247,11 +249,15 @@ export const expenseChangeType = recordType(expenseChange, expenseChanges, {
 });
 
 export const expenseChangeRoutes: Route[] = [
-  route(changeCalls.apply, needs(permissionTo('Create', expenseChange)), async (context, input) => {
-    const { id } = await records(context, expenseChangeType).create({ ...input, status: undefined });
-    await startAudit(context, await openCase(context, expenseChangeType, id));
-    return getRecord(context, expenseChangeType, id);
-  }),
+  route(
+    changeCalls.apply,
+    needs(permissionTo('Create', expenseChange)),
+    async (context, { overrunReason, ...input }) => {
+      const { id } = await records(context, expenseChangeType).create({ ...input, status: undefined });
+      await startAudit(context, await openCase(context, expenseChangeType, id), { overrunReason });
+      return getRecord(context, expenseChangeType, id);
+    },
+  ),
   route(changeCalls.cancel, needs(expenseChange.permission), async (context, { recordId }) => {
     const { caller } = context;
     const open = await openChangeOf(context, (await originalOf(context, recordId)).id);

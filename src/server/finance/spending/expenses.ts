@@ -19,6 +19,7 @@ import {
   refuseIfReplaced,
   refuseOverSource,
 } from '@/server/finance/books/source-forms';
+import { budgetedExpenses } from '@/server/finance/budget/asks';
 import { expenseChanges, expenses, refunds } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { recordType, type Context, type Row } from '@/server/platform/context';
@@ -225,8 +226,10 @@ export const expenseType = recordType(expense, expenses, {
   },
   brief: async (context, row) => [
     ...((row.payeesDigest && (await formWithId(context, row.sourceFormId ?? ''))?.brief) || []),
+    ...(await budgetedExpenses.brief(context, row)),
     ...(await briefOnExpense(context, row)),
   ],
+  overruns: budgetedExpenses.overruns,
   // A claim's expense names the claimant as its creator, and is finance's to submit.
   ownDrafts: { isFromForm: false },
   carriedFrom: applicationCarried,

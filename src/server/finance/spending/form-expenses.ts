@@ -81,12 +81,21 @@ async function draftAfter(
   changed: string[],
 ): Promise<void> {
   const row = await loaded(context, rejected);
-  const { payeeBankName, payeeBankAccount, payType, bankAccount, fundId, remark } = row;
+  const { payeeBankName, payeeBankAccount, payType, bankAccount, fundId, departmentId, remark } = row;
   const typed = {
     payeeBankName,
     payeeBankAccount: payeeBankAccount && context.runtime.vault.decrypt(payeeBankAccount),
   };
-  const input = { ...part.input, ...typed, payType, bankAccount, fundId, remark, ...revisionOf(row, part, changed) };
+  const input = {
+    ...part.input,
+    ...typed,
+    payType,
+    bankAccount,
+    fundId,
+    departmentId,
+    remark,
+    ...revisionOf(row, part, changed),
+  };
   await draftPart(context, form, part, input);
 }
 

@@ -12,6 +12,7 @@ import { loadFunds, refuseOverdrawn } from '@/server/finance/books/funds';
 import { futureObjection, post, sourceOf, type NewEntry } from '@/server/finance/books/ledger';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
+import { refuseEarlyOverrun } from '@/server/finance/budget/asks';
 import { draftPurchase } from '@/server/finance/goods/goods';
 import { expenses } from '@/server/finance/tables';
 import { eachAsSelected } from '@/server/platform/approval/selected';
@@ -85,6 +86,7 @@ export async function refuseUnpayable(context: Context, row: ExpenseRow, payDate
   await refuseOtherPayee(context, row);
   await refuseOverSource(context, row, { mayBeLess: true });
   refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
+  await refuseEarlyOverrun(context, row, payDate);
 }
 
 /** A run checked all it could before its file went to the bank. What the bank then did is a fact. */
