@@ -108,6 +108,7 @@ const ORDER = {
     'accounting',
     'annual',
     'exports',
+    'auditing',
     'cutover',
   ],
   'src/features/finance': [
@@ -123,6 +124,7 @@ const ORDER = {
     'accounting',
     'budget',
     'annual',
+    'auditing',
     'cutover',
   ],
 };

@@ -26,7 +26,7 @@ export function TopBar({
   screens: Screen[];
   onToggleMenu: () => void;
 }): ReactNode {
-  const { application } = useViewer();
+  const { application, auditor } = useViewer();
   return (
     <Flex
       as="header"
@@ -81,9 +81,13 @@ export function TopBar({
           演示数据，均为虚构
         </Badge>
       )}
-      <SearchButton screens={screens} />
-      <NoticeBell />
-      <InboxCount />
+      {!auditor && (
+        <>
+          <SearchButton screens={screens} />
+          <NoticeBell />
+          <InboxCount />
+        </>
+      )}
       <DisplayMenu />
       <UserMenu />
     </Flex>

@@ -14,6 +14,7 @@ import { recordPage, type Pages } from '@/domain/pages/page';
 import { dataDictionary, SYNC_PERMISSION } from '@/domain/reference/dictionary';
 import { DIVISIONS_PERMISSION } from '@/domain/reference/division';
 import { SERVICES_PATH, SERVICES_PERMISSION } from '@/domain/services/settings';
+import { AUDITOR_ROLE } from '@/domain/terms/default-roles';
 import { UPKEEP_PATH, UPKEEP_PERMISSION } from '@/domain/upkeep/upkeep';
 import { areaMenus } from './areas';
 import { auditFlow, STATECHARTS_PERMISSION } from './flows';
@@ -25,6 +26,7 @@ export const topPages = {
     icon: 'home',
     url: '/welcome',
     ...OPEN_TO_ALL,
+    roles: [...OPEN_TO_ALL.roles, AUDITOR_ROLE],
     names: ['Home', 'Inicio', 'ホーム'],
   },
   inbox: {

@@ -42,6 +42,8 @@ export type LineQuery = z.output<typeof lineQuery>;
 export const sidesOf = ({ flows }: LineQuery): [debit: string, credit: string] =>
   flows ? ['流入', '流出'] : ['借方', '贷方'];
 
+export const numberOf = (no: number | null): string => (no === null ? '待编号' : `记-${no}`);
+
 const line = z.object({
   id: z.string(),
   voucherId: z.string(),
@@ -68,7 +70,7 @@ export type VoucherLine = z.output<typeof line>;
 const linePage = z.object({
   totalCount: z.number(),
   items: z.array(line.extend({ balance: z.number() })),
-  /** Of a `Book`. Credit balances are negative. */
+  /** Of a `Book` or, for an auditor, the sum of the lines of other years. Credit balances are negative. */
   opening: z.number(),
   debit: z.number(),
   credit: z.number(),
@@ -76,7 +78,7 @@ const linePage = z.object({
 export type LinePage = z.output<typeof linePage>;
 
 const source = z.object({ service: z.string(), id: z.string(), code: text });
-const voucher = z.object({
+export const voucher = z.object({
   id: z.string(),
   date: z.string(),
   no: z.number().nullable(),

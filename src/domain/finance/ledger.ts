@@ -96,6 +96,7 @@ const closingSheet = z.object({
   time: z.string(),
   accounts: z.array(z.object({ id: z.string(), name: z.string(), balance: z.number() })),
   checkpoint: checkpointLine,
+  keyFingerprint: z.string().describe("Of the key that signs checkpoints and auditors' packs"),
 });
 
 const call = appCall('Ledger');

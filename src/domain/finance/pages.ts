@@ -1,10 +1,13 @@
+import { engagement } from '@/domain/identity/engagement';
 import type { PageDefinition } from '@/domain/identity/permissions';
 import { ADMIN_ONLY, BOOKKEEPERS, BOTH, LEADERS, TEAM, writtenBy } from '@/domain/pages/access';
 import { recordPage, tabsOf, type Pages } from '@/domain/pages/page';
+import { AUDITOR_ROLE } from '@/domain/terms/default-roles';
 import { bankAccount, transfer } from './account';
 import { agreement } from './agreement';
 import { annualBudget, BUDGET_USE } from './annual-budget';
 import { ANNUAL_REPORT, annualProfile, DISCLOSURE, relatedParty } from './annual-records';
+import { AUDIT_PACK } from './audit-pack';
 import { ACCOUNTING } from './chart';
 import { financeImport } from './cutover';
 import { donation } from './donation';
@@ -26,6 +29,7 @@ import { RECONCILIATION } from './reconciliation-page';
 import { refund } from './refund';
 
 const READERS = [...BOOKKEEPERS, ...LEADERS] as const;
+const AUDITED = [...READERS, AUDITOR_ROLE] as const;
 const KEPT = { roles: READERS, actions: { ...writtenBy(BOOKKEEPERS), Export: READERS } };
 const BOOKED = { roles: READERS, actions: { ...KEPT.actions, Audit: LEADERS } };
 const REPORTERS = [...BOOKKEEPERS, '秘书长'] as const;
@@ -53,8 +57,8 @@ export const financePages = {
     name: BUDGET_USE.permission,
     label: '预算执行',
     url: '/finance/budgetUse',
-    roles: READERS,
-    actions: { Export: READERS },
+    roles: AUDITED,
+    actions: { Export: AUDITED },
     names: ['Budget against actual', 'Ejecución del presupuesto', '予算と実績'],
   },
   budget: recordPage(annualBudget, '/finance/annualBudget/list', {
@@ -141,8 +145,8 @@ export const financePages = {
     name: ACCOUNTING.permission,
     label: '账簿与报表',
     url: '/finance/books',
-    roles: READERS,
-    actions: { Export: READERS, Edit: BOOKKEEPERS },
+    roles: AUDITED,
+    actions: { Export: AUDITED, Edit: BOOKKEEPERS },
     names: ['Books and statements', 'Libros y estados', '帳簿と財務諸表'],
   },
   manualVoucher: recordPage(manualVoucher, '/finance/manualVoucher/list', {
@@ -152,6 +156,19 @@ export const financePages = {
   fixedAsset: recordPage(fixedAsset, '/finance/fixedAsset/list', {
     ...KEPT,
     names: ['Fixed assets', 'Activos fijos', '固定資産'],
+  }),
+  auditPack: {
+    name: AUDIT_PACK.permission,
+    label: '审计抽样',
+    url: '/finance/auditPack',
+    roles: AUDITED,
+    actions: { Export: AUDITED },
+    names: ['Audit samples', 'Muestras de auditoría', '監査サンプル'],
+  },
+  engagement: recordPage(engagement, '/finance/engagement/list', {
+    roles: READERS,
+    actions: writtenBy([...BOOKKEEPERS, '秘书长']),
+    names: ['Audit engagements', 'Encargos de auditoría', '監査契約'],
   }),
   account: recordPage(bankAccount, '/finance/account/list', { ...KEPT, names: ['Accounts', 'Cuentas', '口座'] }),
   fund: recordPage(fund, '/finance/fund/list', { ...KEPT, names: ['Funds', 'Fondos', '資金'] }),
@@ -167,8 +184,8 @@ export const financePages = {
     name: ANNUAL_REPORT.permission,
     label: '年度报告',
     url: '/finance/annualReport',
-    roles: READERS,
-    actions: { Export: READERS, Publish: LEADERS },
+    roles: AUDITED,
+    actions: { Export: AUDITED, Publish: LEADERS },
     names: ['Annual report', 'Memoria anual', '年次報告'],
   },
   disclosure: {
@@ -227,7 +244,7 @@ export const financeMenu: PageDefinition = {
       names: ['Grant payments', 'Pagos a socios', '資金申請と精算'],
     }),
     tabsOf(financePages, ['expense', 'run', 'correction', 'change', 'refund']),
-    tabsOf(financePages, ['books', 'manualVoucher', 'fixedAsset']),
+    tabsOf(financePages, ['books', 'manualVoucher', 'fixedAsset', 'auditPack', 'engagement']),
     tabsOf(financePages, ['account', 'fund', 'transfer', 'release'], {
       label: '账户与资金',
       names: ['Accounts and funds', 'Cuentas y fondos', '口座と資金'],

@@ -20,6 +20,7 @@ export const role = defineRecord({
     grantedPermissions: f.structured('权限', z.array(z.string())),
     requiresTwoStep: f.boolean('必须使用两步验证', { hint: '担任这个角色的人，要先开启两步验证才能做别的事' }),
     isStatic: f.boolean('内置', { computed: true }),
+    isAuditor: f.boolean('审计师', { computed: true, internal: true }),
     userCount: f.integer('人数', { computed: true, virtual: true }),
   },
   title: 'displayName',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { appCall, callUnder, noInput } from '@/domain/wire/call';
+import { auditScope } from './engagement';
 import { unitInfo } from './organization-unit';
 
 export const tenantAvailability = { Available: '可用', InActive: '已停用', NotFound: '不存在' } as const;
@@ -41,6 +42,7 @@ const loginInformation = z.object({
   organizationUnits: z.array(unitInfo),
   roles: z.array(z.string()),
   permissions: z.array(z.string()),
+  auditor: auditScope.optional().describe('Only for an auditor'),
 });
 export type LoginInformation = z.output<typeof loginInformation>;
 

@@ -1,5 +1,7 @@
 export const ADMIN_ROLE = 'Admin';
 export const PARTNER_ROLE = '伙伴';
+/** A tenant's row of it is known by `isAuditor`, since a role of its own may have had the name first. */
+export const AUDITOR_ROLE = '审计师';
 
 /** The roles that a new tenant starts with, and what each is for. */
 export const defaultRoles = {
@@ -11,6 +13,7 @@ export const defaultRoles = {
   员工: '提交日常申请',
   网站编辑: '维护网站内容',
   伙伴: '伙伴机构的成员，只能看到本机构的内容',
+  审计师: '只读：在审计委托的期限内查阅所列年度的账簿和凭据，看不到受益人的信息和个人薪酬',
 } as const;
 export type DefaultRole = keyof typeof defaultRoles;
 

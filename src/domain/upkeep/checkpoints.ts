@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { foldWidth } from '../values/reading';
 import { appCall, download } from '../wire/call';
 import { paging } from '../wire/params';
 
@@ -39,6 +40,12 @@ export type CheckpointLine = z.output<typeof checkpointLine>;
 
 /** In groups, as it is printed to be typed. */
 export const spacedOut = (fingerprint: string): string => fingerprint.replace(/.{8}(?!$)/g, '$& ');
+
+/** As it is typed from paper, in its groups. Half of it is still 128 bits. */
+export function typedFingerprint(groups: string[]): string | undefined {
+  const typed = foldWidth(groups.join('')).replace(/[\s-]/g, '').toLowerCase();
+  return /^[\da-f]{32,64}$/.test(typed) ? typed : undefined;
+}
 
 export const CHECKPOINT_SERVICE = 'Checkpoint';
 const call = appCall(CHECKPOINT_SERVICE);

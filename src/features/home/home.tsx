@@ -14,6 +14,7 @@ import { Page, Panel, TextLink } from '@/ui/page';
 import { InboxLine } from '@/ui/record/inbox-line';
 import { Loaded } from '@/ui/states';
 import { useMay, useViewer } from '@/ui/viewer';
+import { AuditorHome } from './auditor-home';
 import { Checklist } from './checklist';
 import { Desk } from './desk';
 import { PartnerCard } from './partner-card';
@@ -62,8 +63,9 @@ function Latest({ box, title }: { box: Inbox; title: string }): ReactNode {
 }
 
 export function Home(): ReactNode {
-  const { user, roles, permissions } = useViewer();
+  const { user, roles, permissions, auditor } = useViewer();
   const seesDonations = useMay(donation)('List');
+  if (auditor) return <AuditorHome {...auditor} />;
 
   return (
     <Page narrow title={`${user.fullName}，您好`} description={TODAY.format()} actions={<Shortcuts />}>

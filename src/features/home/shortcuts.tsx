@@ -33,6 +33,7 @@ const USUAL: Record<DefaultRole, Declaration[]> = {
   员工: [reimbursement, travel, matter],
   网站编辑: [content, reimbursement, matter],
   伙伴: [capitalApply, settlement, intention],
+  审计师: [],
 };
 
 /** A role of the foundation's own making gets the first types that it may submit. */

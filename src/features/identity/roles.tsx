@@ -50,12 +50,16 @@ function RoleEditor({ dto }: { dto: Role }): ReactNode {
           )}
         </Panel>
         <Panel title="权限">
-          {isAdmin && (
+          {(isAdmin || dto.isAuditor) && (
             <Box mb={3}>
-              <Notice status="info">管理员始终拥有全部权限。</Notice>
+              <Notice status="info">
+                {isAdmin
+                  ? '管理员始终拥有全部权限。'
+                  : '审计师的权限是固定的。能看哪些年度、看到哪一天，在“审计委托”里设置。'}
+              </Notice>
             </Box>
           )}
-          <Grants disabled={isAdmin || !may('Edit') || !may('GrantPermissions')} />
+          <Grants disabled={isAdmin || dto.isAuditor || !may('Edit') || !may('GrantPermissions')} />
         </Panel>
         {(may('Edit') || may('Delete')) && (
           <ActionBar>

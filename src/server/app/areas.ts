@@ -20,6 +20,7 @@ import type { Job } from '@/server/platform/jobs/job';
 import { enumRoutes } from '@/server/platform/records/enums';
 import { storedType } from '@/server/platform/schema/record-table';
 import { projects } from '@/server/projects/area';
+import { OPEN_TO_AUDITORS } from './open-to-auditors';
 
 const areas = [
   platform,
@@ -63,5 +64,8 @@ const declared = [
 const answered = [...new Map(declared.map((route) => [route.call.path, route])).values()];
 
 export const routes: Route[] = answered.map((route) =>
-  OPEN_TO_APPLICANTS.includes(route.call) ? Object.assign(route, { openToApplicants: true }) : route,
+  Object.assign(route, {
+    openToApplicants: OPEN_TO_APPLICANTS.includes(route.call),
+    openToAuditors: OPEN_TO_AUDITORS.includes(route.call),
+  }),
 );

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { foldWidth } from '@/domain/values/reading';
+import { typedFingerprint } from '@/domain/upkeep/checkpoints';
 import { fingerprintIn } from '@/server/platform/checkpoints/copy';
 import { FolderInUse } from '@/server/platform/database/embedded';
 import { version } from '@/server/platform/package';
@@ -12,6 +12,7 @@ import { restoreFrom } from './restore';
 import { start } from './start';
 import { runTask, type Task, type TaskResult } from './tasks';
 import { reportFailure, say, stopRequest } from './terminal';
+import { isZip, verifyPack } from './verify-pack';
 
 const USAGE = `善录 ${version}
 
@@ -22,6 +23,7 @@ const USAGE = `善录 ${version}
   restore 文件                           把备份恢复到一个空的数据目录或数据库，需要恢复单上的密钥
   recovery-sheet                         恢复单遗失时，让管理员再打印一份
   verify [存证文件或指纹]                核验每条记录的审批链、内容和附件、账目是否平衡，以及与存证是否一致
+  verify 审计包.zip [密钥指纹]           核验审计包里的文件没有增减和改动，不需要数据库
   doctor                                 检查磁盘、备份、时钟、邮件等，并说明该怎么办
   move-files                             把磁盘上的附件移到各租户设置的对象存储
   rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
@@ -55,11 +57,10 @@ function pathAfter(command: string, file?: string): string {
   return resolve(file);
 }
 
-/** From a checkpoint's file, or typed from paper in its groups. Half of it is still 128 bits. */
+/** From a checkpoint's file, or typed from paper. */
 function fingerprintFrom(words: string[]): string {
-  const given = words.join(' ');
-  const typed = foldWidth(given).replace(/[\s-]/g, '').toLowerCase();
-  if (/^[\da-f]{32,64}$/.test(typed)) return typed;
+  const [given, typed] = [words.join(' '), typedFingerprint(words)];
+  if (typed) return typed;
   if (!statSync(given, { throwIfNoEntry: false })?.isFile())
     throw new StartupError(`找不到存证文件 ${given}。如果输入的是指纹，请至少输入前四组，它只含数字和 a 到 f`);
   const fingerprint = fingerprintIn(new TextDecoder().decode(readFileSync(given)));
@@ -90,6 +91,11 @@ function readArguments(): { words: string[]; demo?: boolean; tenant?: string; he
   }
 }
 
+function conclude({ ok, lines }: TaskResult): void {
+  process.exitCode = ok ? 0 : 1;
+  say(...lines);
+}
+
 async function main(): Promise<void> {
   const {
     words: [command, ...words],
@@ -97,13 +103,13 @@ async function main(): Promise<void> {
   } = readArguments();
   if (flags.version) return say(version);
   if (flags.help || !command) return say(USAGE);
+  // Before the settings are read: an auditor's machine has none, and must be left with no data folder.
+  if (command === 'verify' && words[0] && isZip(words[0])) return conclude(await verifyPack(words[0], words.slice(1)));
   // PowerShell drops the `--` of `npm start -- --demo`, and npm then takes the flag for its own.
   const settings = readSettings(process.env, flags.demo ?? process.env.npm_config_demo === 'true');
   if (command === 'start') return start(settings);
   if (command === 'restore') return say(...(await restoreFrom(settings, pathAfter(command, words[0]))));
-  const { ok, lines } = await perform(settings, taskOf(command, words, flags.tenant));
-  process.exitCode = ok ? 0 : 1;
-  return say(...lines);
+  return conclude(await perform(settings, taskOf(command, words, flags.tenant)));
 }
 
 main().catch(reportFailure);

@@ -8,6 +8,8 @@ import { accountingRoutes } from './accounting/routes';
 import { disclosureRoutes, disclosureType } from './annual/calendar';
 import { annualProfileType } from './annual/profiles';
 import { annualRoutes } from './annual/publishing';
+import { engagementType } from './auditing/engagements';
+import { auditPackRoutes } from './auditing/routes';
 import { accountRoutes, accountType, transferType } from './books/accounts';
 import { closingRoutes } from './books/closing';
 import { fundType } from './books/funds';
@@ -77,6 +79,7 @@ export const finance: Area = {
     agreementType,
     receiptBatchType,
     financeImportType,
+    engagementType,
   ],
   jobs: [receiptLetterJob, statementLetterJob],
   erasers: donorErasers,
@@ -98,6 +101,7 @@ export const finance: Area = {
     ...closingRoutes,
     ...accountingRoutes,
     ...voucherExportRoutes,
+    ...auditPackRoutes,
     depreciationRoute,
     overviewRoute,
     trendRoute,

@@ -1,6 +1,7 @@
 import type { Area } from '@/server/platform/http/route';
 import * as projectHooks from '@/server/projects/reach-hooks';
 import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
+import { fillCodeNameHooks } from './code-names';
 import { enrolmentImportRoutes } from './enrolment-import';
 import { enrolmentRoutes, enrolmentType } from './enrolments';
 import { beneficiaryEraser, eraseRoute } from './erasure';
@@ -18,6 +19,7 @@ projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
 projectHooks.beneficiariesNamedIn.fill(namesIn);
 fillStipendHooks();
+fillCodeNameHooks();
 
 export const people: Area = {
   recordTypes: [beneficiaryType, enrolmentType, serviceRecordType, volunteerType, trainType, trainRecordType],

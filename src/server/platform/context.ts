@@ -2,6 +2,7 @@ import type { SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import type PgBoss from 'pg-boss';
 import type { BriefPoint } from '@/domain/approval/calls';
+import type { AuditScope } from '@/domain/identity/engagement';
 import type { UnitInfo } from '@/domain/identity/organization-unit';
 import type { BuiltInPermission } from '@/domain/identity/permissions';
 import type { ApprovalColumns, Declaration, FieldName, Id, Values } from '@/domain/records/declaration';
@@ -43,6 +44,8 @@ export interface Caller {
   isStaff: boolean;
   /** Their organisation has yet to be admitted, so they hold no permission. */
   isApplicant: boolean;
+  /** Set for a holder of the auditors' role, whatever else they hold. */
+  auditor?: AuditScope;
   /** Platform mode: the view across organisations. */
   acrossUnits: boolean;
   mustChangePassword: boolean;
@@ -184,7 +187,7 @@ export interface Rules<D extends Declaration = Declaration> {
   pairSearch?: string;
   /** Narrows what a picker offers. */
   pickable?: SQL;
-  /** Narrows it further for a field that says `among`. */
+  /** What it offers instead to a field that says `among`. */
   pickableAmong?: (among: string) => SQL | undefined;
 
   /** What the applicant and the reviewers should check, though it does not stop the record. */

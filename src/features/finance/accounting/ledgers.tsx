@@ -128,7 +128,14 @@ export function Lines({ state, lines }: { state: UrlState; lines: LineQuery }): 
     <Panel p={0}>
       <Flex gap={3} p={4} align="center" justify="space-between" wrap="wrap">
         {params.figure ? (
-          <Text fontWeight="semibold">{params.figure}</Text>
+          <>
+            <Text fontWeight="semibold">{params.figure}</Text>
+            {found.data && found.data.opening !== 0 && (
+              <Text>
+                {lines.part === 'Book' ? '期初余额' : '委托范围以外的年度结转'}　{balanceOf(found.data.opening)}
+              </Text>
+            )}
+          </>
         ) : (
           <>
             <Select

@@ -1,6 +1,6 @@
 import { Span } from '@chakra-ui/react';
 import type { ReactNode } from 'react';
-import { booksCalls, type LineQuery, type Period } from '@/domain/finance/books';
+import { booksCalls, numberOf, type LineQuery, type Period } from '@/domain/finance/books';
 import { formatYuan } from '@/domain/values/money';
 import { VOUCHER_PATH } from '@/features/finance/paths';
 import { Select } from '@/ui/controls/controls';
@@ -73,8 +73,6 @@ export const balanceOf = (yuan: number, to?: string): ReactNode =>
       {yuan > 0 ? '借' : '贷'} <Amount yuan={Math.abs(yuan)} to={to} />
     </Span>
   );
-
-export const numberOf = (no: number | null): string => (no === null ? '待编号' : `记-${no}`);
 
 export const VoucherLink = ({ id, date, no }: { id: string; date: string; no: number | null }): ReactNode => (
   <TextLink to={pathTo(VOUCHER_PATH, id)} display="inline" whiteSpace="nowrap">

@@ -2,7 +2,14 @@ import { Box, Flex, Grid, Heading, Stack, Table, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
-import { booksCalls, statementNames, type Period, type Statement, type StatementName } from '@/domain/finance/books';
+import {
+  booksCalls,
+  statementNames,
+  type LineQuery,
+  type Period,
+  type Statement,
+  type StatementName,
+} from '@/domain/finance/books';
 import { financePages } from '@/domain/finance/pages';
 import { groupBy } from '@/domain/values/group-by';
 import { ON_POSTING } from '@/features/finance/books/ledger';
@@ -33,6 +40,9 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
   const keyOf = (index: number): string => [columns[index]?.group, columns[index]?.label].join('');
   const hasFigures = (group: string | null): boolean =>
     rows.some(({ figures }) => figures.some(({ money }, index) => money !== 0 && columns[index]?.group === group));
+  const { auditor } = useViewer();
+  // Last year's column is part of this year's statement, and its vouchers are not.
+  const opens = ({ year = 0 }: LineQuery): boolean => auditor?.years.includes(year) ?? true;
   const isAnyFilled = groups.some(([group]) => hasFigures(group));
   // A blank group, such as last year in the first, would fill a phone's screen.
   const lookOf = (group: string | null = null): object | undefined =>
@@ -71,7 +81,10 @@ function Form({ head, columns, rows }: { head: string } & Pick<Statement, 'colum
               </Table.Cell>
               {figures.map(({ money, lines }, index) => (
                 <Table.Cell key={keyOf(index)} css={lookOf(columns[index]?.group)} textAlign="end">
-                  <Amount yuan={money} to={linesLink(lines, `${label}（${keyOf(index)}）`)} />
+                  <Amount
+                    yuan={money}
+                    to={opens(lines) ? linesLink(lines, `${label}（${keyOf(index)}）`) : undefined}
+                  />
                 </Table.Cell>
               ))}
             </Table.Row>

@@ -2,9 +2,17 @@ import { Badge, Box, Button, Flex, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useParams } from 'react-router-dom';
+import { useParams, useSearchParams } from 'react-router-dom';
 import { query } from '@/api/queries';
-import { booksCalls, type Period, type Voucher, type VoucherLine, type WholeVoucher } from '@/domain/finance/books';
+import { AUDIT_PACK } from '@/domain/finance/audit-pack';
+import {
+  booksCalls,
+  numberOf,
+  type Period,
+  type Voucher,
+  type VoucherLine,
+  type WholeVoucher,
+} from '@/domain/finance/books';
 import { cashFlows, FIRST_CLOSED, subjectLabel, voucherKinds } from '@/domain/finance/chart';
 import { dayLabel } from '@/domain/values/dates';
 import { sumOfYuan } from '@/domain/values/money';
@@ -16,7 +24,9 @@ import type { UrlState } from '@/ui/list/use-list';
 import { Page, Panel } from '@/ui/page';
 import { RecordLink } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
-import { amountOf, numberOf, VoucherLink } from './parts';
+import { useMay, useViewer } from '@/ui/viewer';
+import { VoucherEvidence } from './evidence';
+import { amountOf, VoucherLink } from './parts';
 
 const SourceLink = ({ service, id, code }: Voucher['source']): ReactNode => (
   <RecordLink service={service} id={id}>
@@ -81,7 +91,27 @@ function subjectOf({ subject, isRestricted, accountName }: VoucherLine): string 
   return [subjectLabel(subject), below].filter(Boolean).join(' — ');
 }
 
-function Whole({ lines, source, sources, sourceCount }: WholeVoucher): ReactNode {
+function Sources({ source, sources, sourceCount }: WholeVoucher): ReactNode {
+  return (
+    <Panel title="单据">
+      <Flex as="ul" columnGap={5} rowGap={2} wrap="wrap">
+        {[source, ...sources.filter(({ id }) => id !== source.id)].map((one) => (
+          <li key={one.id}>
+            <SourceLink {...one} />
+          </li>
+        ))}
+      </Flex>
+      <Text color="fg.muted" mt={3}>
+        {sourceCount > sources.length && `共 ${sourceCount} 张，这里列出前 ${sources.length} 张。`}
+        审批记录和附件在单据上。
+      </Text>
+    </Panel>
+  );
+}
+
+function Whole(voucher: WholeVoucher): ReactNode {
+  const [{ id, lines }, { auditor }, maySeeEvidence] = [voucher, useViewer(), useMay(AUDIT_PACK)('List')];
+  const asked = useSearchParams()[0].get('evidence');
   const side = (name: 'debit' | 'credit', label: string): PlainColumn<VoucherLine> => ({
     label,
     alignEnd: true,
@@ -104,19 +134,10 @@ function Whole({ lines, source, sources, sourceCount }: WholeVoucher): ReactNode
           ]}
         />
       </Panel>
-      <Panel title="单据">
-        <Flex as="ul" columnGap={5} rowGap={2} wrap="wrap">
-          {[source, ...sources.filter(({ id }) => id !== source.id)].map((one) => (
-            <li key={one.id}>
-              <SourceLink {...one} />
-            </li>
-          ))}
-        </Flex>
-        <Text color="fg.muted" mt={3}>
-          {sourceCount > sources.length && `共 ${sourceCount} 张，这里列出前 ${sources.length} 张。`}
-          审批记录和附件在单据上。
-        </Text>
-      </Panel>
+      {!auditor && <Sources {...voucher} />}
+      {maySeeEvidence && (
+        <VoucherEvidence id={id} code={asked || undefined} isOpen={auditor !== undefined || asked !== null} />
+      )}
     </>
   );
 }

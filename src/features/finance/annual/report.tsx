@@ -17,7 +17,7 @@ import { useYear, YearSelect } from '@/ui/list/year-select';
 import { Page, TextLink } from '@/ui/page';
 import { Loaded, Notice } from '@/ui/states';
 import { useToday } from '@/ui/today';
-import { useMay } from '@/ui/viewer';
+import { useMay, useViewer } from '@/ui/viewer';
 import { TablePanel } from './table';
 import { WebsiteView } from './website';
 
@@ -69,7 +69,7 @@ export function AnnualReportPage(): ReactNode {
   const usual = String(Number(today.slice(0, 4)) - (today.slice(5, 7) === '12' ? 0 : 1));
   const state = { ...given, params: { year: usual, ...given.params } };
   const year = useYear(state);
-  const views = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
+  const views = Object.keys(useViewer().auditor ? reportParts : VIEWS) as (keyof typeof VIEWS)[];
   const view = views.find((name) => name === given.params.view) ?? 'Basics';
   return (
     <Page

@@ -18,7 +18,7 @@ function Sheet({ id }: { id: string }): ReactNode {
   const sheet = useQuery(query(ledgerCalls.getClosingSheet, { id }, { quiet: true }));
   return (
     <Loaded query={sheet}>
-      {({ month, userName, time, accounts, checkpoint }) => (
+      {({ month, userName, time, accounts, checkpoint, keyFingerprint }) => (
         <Paper>
           <Stack gap={1} textAlign="center">
             <Heading as="h2" size="xl">
@@ -51,6 +51,13 @@ function Sheet({ id }: { id: string }): ReactNode {
               它对应结账时的全部审批记录、账目和日志。请把这张纸随凭证装订；日后在服务器上运行 npx shanlu verify
               并跟上这串指纹，就能核对它们有没有被改写。
             </Text>
+          </Stack>
+          <Stack gap={1}>
+            <Heading as="h2" size="md">
+              签名密钥的指纹
+            </Heading>
+            <Text fontFamily="mono">{spacedOut(keyFingerprint)}</Text>
+            <Text color="fg.muted">每张结账单上的都相同。核验审计包时，显示的密钥指纹应与它一致。</Text>
           </Stack>
           <SimpleGrid columns={2} pt={8}>
             <Text>结账人签字：</Text>

@@ -57,7 +57,10 @@ function Report(report: BudgetReport): ReactNode {
   const [opened, setOpened] = useState<{ id: string; column: Opened }>();
   const row = items.find(({ id }) => id === opened?.id);
   const open = (column: Opened) => (chosen: { id: string }) => setOpened({ id: chosen.id, column });
-  const opens = { committed: open('committed'), ...(useMay(ACCOUNTING)('List') && { actual: open('actual') }) };
+  const opens = {
+    ...(!useViewer().auditor && { committed: open('committed') }),
+    ...(useMay(ACCOUNTING)('List') && { actual: open('actual') }),
+  };
   const mayRevise = useMay(annualBudget)('Create') && !upcoming;
   return (
     <>

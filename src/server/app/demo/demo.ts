@@ -1,3 +1,5 @@
+import { addDays } from '@/domain/values/dates';
+import { engagementType } from '@/server/finance/auditing/engagements';
 import type { Runtime } from '@/server/platform/context';
 import { createTenant } from '@/server/platform/identity/new-tenant';
 import { userType } from '@/server/platform/identity/users';
@@ -62,4 +64,11 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playReconciliation(stage);
   await playAnnualReport(stage);
   await playDiscussions(stage, partnerUnitId);
+  await stage.create('finance', engagementType, {
+    firm: '示例会计师事务所（虚构）',
+    userId: stage.cast.get('auditor')?.userId,
+    fromYear: stage.workedYear,
+    toYear: stage.workedYear,
+    endDate: addDays(stage.daysAgo(1), 366),
+  });
 }

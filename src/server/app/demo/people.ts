@@ -13,6 +13,7 @@ export const demoPeople = {
   staff: { surname: '赵', name: '一帆', role: '员工' },
   editor: { surname: '孙', name: '悦', role: '网站编辑' },
   partner: { surname: '何', name: '青', role: '伙伴' },
+  auditor: { surname: '郑', name: '思衡', role: '审计师' },
 } as const satisfies Record<string, { surname: string; name: string; role: DefaultRole }>;
 export type DemoUser = keyof typeof demoPeople | 'admin';
 

@@ -6,6 +6,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { groupBy } from '@/domain/values/group-by';
 import { formatRatio, sumOf, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
+import { codeNames } from '@/server/finance/books/code-names';
 import { thisYear } from '@/server/finance/books/year-figures';
 import { linesBehind } from '@/server/finance/budget/actuals';
 import { budgetInForce } from '@/server/finance/budget/plan';
@@ -18,6 +19,7 @@ import { needs, route, stagedRoute, type Route } from '@/server/platform/http/ro
 import { forbidden } from '@/server/platform/refusal';
 import { tenants } from '@/server/platform/schema/identity';
 import { workbookOfSheets, type OutCell, type OutSheet } from '@/server/platform/sheets/writer';
+import { refuseOtherYear } from '@/server/platform/tenancy/auditors';
 import { pageOfLines, shownLines } from './lines';
 
 const cellsOf = ({ budget, actual, committed, left }: BudgetFigures): OutCell[] => [
@@ -51,7 +53,21 @@ function sheetOf({ year, inForce, items, income, spending }: BudgetReport, unit:
 
 /** Undefined for a row that a revision has just taken away. */
 async function rowOf(context: Context, year: number, id: string): Promise<Use | undefined> {
+  refuseOtherYear(context.caller, year);
   return (await usesOf(context, year, await budgetInForce(context, year))).find((use) => use.id === id);
+}
+
+/** An auditor gets no draft, and a code where a fund or a project is named after a beneficiary. */
+async function reportFor(context: Context, year: number): Promise<BudgetReport> {
+  refuseOtherYear(context.caller, year);
+  const report = await budgetReport(context, year);
+  if (!context.caller.auditor) return report;
+  const { coded } = await codeNames(
+    context,
+    report.items.map(({ name }) => name),
+  );
+  for (const item of report.items) item.name = coded(item.name);
+  return { ...report, upcoming: null };
 }
 
 const toRead = needs(BUDGET_USE.permission);
@@ -61,11 +77,11 @@ export const budgetRoutes: Route[] = [
     copyBudget(context, id, year),
   ),
   route(budgetCalls.getRoom, 'staff', roomShown),
-  route(budgetCalls.getReport, toRead, (context, { year = thisYear(context) }) => budgetReport(context, year)),
+  route(budgetCalls.getReport, toRead, (context, { year = thisYear(context) }) => reportFor(context, year)),
   stagedRoute(budgetCalls.exportReport, needs(permissionTo('Export', BUDGET_USE)), async ({ transact, input }) => {
     const sheet = await transact(async (context) => {
       const tenant = only(await context.tx.select().from(tenants).where(eq(tenants.id, context.tenantId)));
-      return sheetOf(await budgetReport(context, input.year ?? thisYear(context)), tenant.name);
+      return sheetOf(await reportFor(context, input.year ?? thisYear(context)), tenant.name);
     });
     return workbookOfSheets(sheet.title, [sheet]);
   }),

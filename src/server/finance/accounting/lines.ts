@@ -4,7 +4,9 @@ import { CASH_SUBJECTS, FIRST_CLOSED, type CashFlow, type Subject } from '@/doma
 import { manualVoucher } from '@/domain/finance/manual-voucher';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
+import { codeNames } from '@/server/finance/books/code-names';
 import { COUNTERPARTY } from '@/server/finance/books/entry-facts';
+import { payAmong, speaksOfPay } from '@/server/finance/books/individual-pay';
 import { total } from '@/server/finance/books/ledger';
 import { bankAccounts, entries, funds } from '@/server/finance/tables';
 import { IN_ORDER } from '@/server/finance/vouchers/period-end';
@@ -65,26 +67,35 @@ type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance',
 
 type Words = Record<'summary' | 'counterparty', string | null>;
 
-/** A line borrows its record's words only for a caller who may read records of that type, since they can name people. */
-async function wordsFor({ tx, caller, runtime }: Context, ids: string[]): Promise<Map<unknown, Words>> {
+/**
+ * A line borrows its record's words only for a caller who may read records of that type, since they can name people.
+ * An auditor gets them all, but for those of someone's pay.
+ */
+async function wordsFor(context: Context, ids: string[]): Promise<Map<unknown, Words>> {
+  const { tx, caller, runtime } = context;
   if (ids.length === 0) return new Map();
   const readable = runtime.recordTypes.flatMap(({ record }) =>
-    caller.permissions.has(record.permission) ? record.service : [],
+    caller.auditor || caller.permissions.has(record.permission) ? record.service : [],
   );
   const booked = await tx
-    .select({ id: entries.id, summary: entries.summary, counterparty: COUNTERPARTY })
+    .select({ id: entries.id, sourceId: entries.sourceId, summary: entries.summary, counterparty: COUNTERPARTY })
     .from(entries)
     .where(and(isAnyOf(entries.id, ids), isAnyOf(entries.service, readable)));
   const written = await tx
     .select({
       id: manualVoucherItems.id,
+      sourceId: manualVouchers.id,
       summary: manualVouchers.summary,
       counterparty: manualVoucherItems.counterparty,
     })
     .from(manualVoucherItems)
     .innerJoin(manualVouchers, eq(manualVouchers.id, manualVoucherItems.parentId))
     .where(isAnyOf(manualVoucherItems.id, readable.includes(manualVoucher.service) ? ids : []));
-  return new Map([...booked, ...written].map((row) => [row.id, row]));
+  const found = [...booked, ...written];
+  const pay = await payAmong(context, caller.auditor ? found.map(({ sourceId }) => sourceId) : []);
+  const isShown = ({ sourceId, summary }: (typeof found)[number]): boolean =>
+    !caller.auditor || !(pay.has(sourceId) || speaksOfPay(summary));
+  return new Map(found.filter(isShown).map((row) => [row.id, row]));
 }
 
 /** In the order of their vouchers, debits first, each with the running balance from `opening`. */
@@ -110,6 +121,12 @@ export async function readLines(
     context,
     rows.flatMap((row) => row.detail_id ?? []),
   );
+  const texts = [
+    ...[...words.values()].flatMap(({ summary, counterparty }) => [summary, counterparty]),
+    ...rows.flatMap((row) => [row.account_name, row.fund_name, row.project_name]),
+  ];
+  const names = context.caller.auditor && (await codeNames(context, texts));
+  const told = (text: string | null = null): string | null => (names && text ? names.coded(text) : text);
   return rows.map((row) => {
     const [own, money] = [words.get(row.detail_id), Number(row.money)];
     return {
@@ -118,17 +135,17 @@ export async function readLines(
       date: row.date,
       no: row.no,
       code: row.code,
-      summary: `${row.is_reversal ? '冲销：' : ''}${(!row.is_summed && own?.summary) || row.memo}`,
+      summary: `${row.is_reversal ? '冲销：' : ''}${(!row.is_summed && told(own?.summary)) || row.memo}`,
       subject: row.subject,
       isRestricted: row.is_restricted,
       debit: row.is_debit ? toYuan(money) : null,
       credit: row.is_debit ? null : toYuan(-money),
       flow: row.flow,
       accountId: row.account_name === null ? null : row.account_id,
-      accountName: row.account_name,
-      fundName: row.fund_name,
-      projectName: row.project_name,
-      counterparty: own?.counterparty ?? null,
+      accountName: told(row.account_name),
+      fundName: told(row.fund_name),
+      projectName: told(row.project_name),
+      counterparty: told(own?.counterparty),
       balance: toYuan(opening + Number(row.balance)),
     };
   });
@@ -138,11 +155,17 @@ export async function readLines(
 export async function listLines(context: Context, query: LineQuery & Paging, most?: number): Promise<LinePage> {
   const { tx } = context;
   const span = spanOf(context, query);
-  const found = shownLines(matching(span, query));
+  // A balance reaches back into years that an auditor may not read. Their lines count as one opening sum.
+  const years = context.caller.auditor?.years;
+  const isListed = years && sql`(extract(year from ${lines.date})::int in ${years})`;
+  const found = shownLines(and(matching(span, query), isListed));
   const shown = query.flows ? asFlows(found) : found;
   const before = tx.select({ money: total(lines.money) }).from(lines);
-  const opening =
-    query.part === 'Book' ? only(await before.where(matching(span, { ...query, part: 'Opening' }))).money : 0;
+  const isBroughtForward =
+    query.part === 'Book'
+      ? matching(span, { ...query, part: 'Opening' })
+      : isListed && and(matching(span, query), not(isListed));
+  const opening = isBroughtForward ? only(await before.where(isBroughtForward)).money : 0;
   return pageOfLines(context, shown, query, opening, most);
 }
 

@@ -12,13 +12,14 @@ import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { notFound } from '@/server/platform/refusal';
+import { mayReadYear } from '@/server/platform/tenancy/auditors';
 import { spanOf } from './balances';
 import { readLines, shownLines } from './lines';
 
 const MOST_SOURCES = 100;
 
 /** A voucher is known by the words of its first line. */
-async function toWire(context: Context, rows: (typeof vouchers.$inferSelect)[]): Promise<Voucher[]> {
+export async function toVouchers(context: Context, rows: (typeof vouchers.$inferSelect)[]): Promise<Voucher[]> {
   const isTheirs = isAnyOf(
     voucherLines.voucherId,
     rows.map(({ id }) => id),
@@ -78,14 +79,14 @@ export async function listVouchers(
     .orderBy(IN_ORDER)
     .limit(query.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(query.skipCount ?? 0);
-  return { totalCount: await tx.$count(vouchers, where), items: await toWire(context, rows) };
+  return { totalCount: await tx.$count(vouchers, where), items: await toVouchers(context, rows) };
 }
 
 export async function voucherWithId(context: Context, id: string): Promise<WholeVoucher> {
   const { tx } = context;
   const [row] = await tx.select().from(vouchers).where(eq(vouchers.id, id));
-  if (!row) throw notFound('凭证');
-  const voucher = only(await toWire(context, [row]));
+  if (!row || !mayReadYear(context.caller, Number(row.date.slice(0, 4)))) throw notFound('凭证');
+  const voucher = only(await toVouchers(context, [row]));
   const booked = await tx
     .select({
       service: entries.service,

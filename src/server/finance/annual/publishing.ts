@@ -27,7 +27,7 @@ import { tenants } from '@/server/platform/schema/identity';
 import { workbookOfSheets } from '@/server/platform/sheets/writer';
 import { homeUnitId } from '@/server/platform/tenancy/tenants';
 import { sha256 } from '@/server/platform/vault';
-import { isYearClosed, reportOf, sheetOf, valuesOf, WITHHELD } from './report';
+import { isYearClosed, reportFor, reportOf, sheetOf, valuesOf, WITHHELD } from './report';
 import { publications } from './tables';
 
 const isLive = isNull(publications.endTime);
@@ -142,9 +142,9 @@ const toRead = needs(ANNUAL_REPORT.permission);
 const toPublish = needs(permissionTo('Publish', ANNUAL_REPORT));
 
 export const annualRoutes: Route[] = [
-  route(annualCalls.get, toRead, (context, { year }) => reportOf(context, year)),
+  route(annualCalls.get, toRead, (context, { year }) => reportFor(context, year)),
   stagedRoute(annualCalls.export, needs(permissionTo('Export', ANNUAL_REPORT)), async ({ transact, input }) => {
-    const { tables } = await transact((context) => reportOf(context, input.year));
+    const { tables } = await transact((context) => reportFor(context, input.year));
     return workbookOfSheets(`年度报告-${input.year}`, tables.map(valuesOf).map(sheetOf));
   }),
   route(annualCalls.getPreview, toRead, (context, { year }) => previewOf(context, year)),

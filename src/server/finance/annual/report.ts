@@ -2,9 +2,10 @@ import type { AnnualReport, PublicTable, ReportCell, ReportTable } from '@/domai
 import { closedThrough } from '@/server/finance/books/ledger';
 import { standingOfYear } from '@/server/finance/books/standing';
 import { loadParties } from '@/server/finance/parties/parties';
-import type { TenantContext } from '@/server/platform/context';
+import type { Context, TenantContext } from '@/server/platform/context';
 import type { Redaction } from '@/server/platform/privacy/redaction';
 import type { OutColumn, OutSheet } from '@/server/platform/sheets/writer';
+import { mayReadYear, refuseOtherYear } from '@/server/platform/tenancy/auditors';
 import { board, ratios, registration, statements } from './basic-tables';
 import type { Drafting, DraftTable } from './drafting';
 import { giftTables } from './gift-tables';
@@ -65,6 +66,20 @@ export async function reportOf(context: TenantContext, year: number, isForWebsit
   ];
   const redaction = await drafting.naming.redactionOf(tables.flatMap(wordsIn).join('\n'));
   return { tables: tables.map((table) => finished(table, redaction)), gaps: drafting.gaps };
+}
+
+/** An auditor gets their own years' reports, without the links that they could not follow. */
+export async function reportFor(context: Context, year: number): Promise<AnnualReport> {
+  const { caller } = context;
+  refuseOtherYear(caller, year);
+  const report = await reportOf(context, year);
+  if (!caller.auditor) return report;
+  for (const gap of report.gaps) gap.url = null;
+  for (const cell of report.tables.flatMap(({ rows }) => rows.flat())) {
+    delete cell.url;
+    if (!mayReadYear(caller, cell.lines?.year ?? year)) delete cell.lines;
+  }
+  return report;
 }
 
 export const valuesOf = (table: ReportTable): PublicTable => ({

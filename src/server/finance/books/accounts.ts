@@ -108,7 +108,12 @@ export const accountType = recordType(bankAccount, bankAccounts, {
     isOverdrawn: (wanted) => and((wanted ? lt : gte)(bankAccounts.balance, 0), ne(bankAccounts.kind, 'Owed')),
   },
   pickable: eq(bankAccounts.isActive, true),
-  pickableAmong: (kind) => and(eq(bankAccounts.kind, sql`${kind}`), ne(bankAccounts.accountNo, UNNAMED_ACCOUNT)),
+  pickableAmong: (kind) =>
+    and(
+      eq(bankAccounts.isActive, true),
+      eq(bankAccounts.kind, sql`${kind}`),
+      ne(bankAccounts.accountNo, UNNAMED_ACCOUNT),
+    ),
 });
 
 /** What a blank account on a transfer means, while the foundation has just one at a bank. */

@@ -3,7 +3,7 @@ import { BOOKS, ledgerCalls } from '@/domain/finance/ledger';
 import { lastDayOf } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { bankAccounts, closings, entries } from '@/server/finance/tables';
-import { lineOf } from '@/server/platform/checkpoints/copy';
+import { keyFingerprintOf, lineOf } from '@/server/platform/checkpoints/copy';
 import { inMilliseconds, ledgerRows } from '@/server/platform/checkpoints/parts';
 import { checkpointNumbered } from '@/server/platform/checkpoints/sign';
 import { tallies } from '@/server/platform/database/rollup';
@@ -53,6 +53,7 @@ export const closingSheetRoute: Route = route(
       const own = balances.find(({ key }) => key === account.id);
       return own ? [{ id: account.id, name: account.name, balance: toYuan(own.sum) }] : [];
     });
-    return { month, userName, time: time.toISOString(), accounts, checkpoint: lineOf(checkpoint) };
+    const keyFingerprint = keyFingerprintOf(context.runtime.vault.publicKey);
+    return { month, userName, time: time.toISOString(), accounts, checkpoint: lineOf(checkpoint), keyFingerprint };
   },
 );

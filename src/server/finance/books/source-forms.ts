@@ -46,6 +46,8 @@ const forms: SourceForm[] = [];
 
 export const sourceForm = (form: SourceForm): void => void forms.push(form);
 
+export const formTypes = (): Declaration[] => forms.map(({ record }) => record);
+
 export async function formWithId(context: Context, id: string): Promise<(SourceForm & Owed) | undefined> {
   for (const form of forms) {
     const owed = await form.owedBy(context, id);

@@ -5,10 +5,12 @@ import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
 import { departments } from '../schema/approval';
 import { roles } from '../schema/identity';
+import { isNoAuditor } from '../tenancy/auditors';
 
 export type Person = {
   id: number;
   fullName: string;
+  /** False for an auditor too, who takes no part in approvals. */
   isActive: boolean;
   isStaff: boolean;
   /** Of an organisation that has not been admitted, and so unable to sign in. */
@@ -58,7 +60,7 @@ export interface Origin {
 
 export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
   const { rows } = await tx.execute<Person>(sql`
-    select u.id, u.full_name as "fullName", u.is_active as "isActive",
+    select u.id, u.full_name as "fullName", u.is_active and ${isNoAuditor(sql`u.id`)} as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
       array(select unit_id from user_units where user_id = u.id) as "unitIds",
       coalesce(u.department_ids, '[]') as "departmentIds",

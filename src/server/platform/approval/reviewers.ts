@@ -12,6 +12,7 @@ import { hasLeft, idFromText, typeNamed } from '../records/scope';
 import { conflict, invalidField, notFound } from '../refusal';
 import { agencies, auditFlows, phrases, runs, tasks } from '../schema/approval';
 import { users, userUnits } from '../schema/identity';
+import { isNoAuditor } from '../tenancy/auditors';
 import { openCase, openCaseOfTask } from './case';
 import { reassign, transfer } from './commands';
 import { handOver, leaversRequests } from './hand-over';
@@ -80,6 +81,7 @@ export const reviewerRoutes: Route[] = [
       .where(
         and(
           eq(users.isActive, true),
+          isNoAuditor(users.id),
           keyword ? or(contains(users.fullName, keyword), contains(users.searchKey, keyword)) : undefined,
         ),
       )

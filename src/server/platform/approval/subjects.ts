@@ -11,17 +11,21 @@ import { recordType, type Context } from '../context';
 import { conflict, invalidField } from '../refusal';
 import { auditFlows, nodePresets } from '../schema/approval';
 import { roles, users } from '../schema/identity';
+import { isAuditor } from '../tenancy/auditors';
 
-/** Gives a test of whether every role and person in a list exists. */
+/** Gives a test of whether every role and person in a list exists. It refuses an auditor. */
 export async function knownSubjects({ tx }: Context): Promise<(subjects: Subject[]) => boolean> {
   const known = {
-    User: await tx.select({ id: users.id }).from(users),
-    Role: await tx.select({ id: roles.id }).from(roles),
+    User: await tx.select({ id: users.id, isAuditor: isAuditor(users.id).mapWith(Boolean) }).from(users),
+    Role: await tx.select({ id: roles.id, isAuditor: roles.isAuditor }).from(roles),
   };
   return (subjects) =>
-    subjects.every(
-      (subject) => subject.kind === 'DepartmentLeader' || known[subject.kind].some(({ id }) => id === subject.id),
-    );
+    subjects.every((subject) => {
+      if (subject.kind === 'DepartmentLeader') return true;
+      const found = known[subject.kind].find(({ id }) => id === subject.id);
+      if (found?.isAuditor) throw conflict('审计师不参与审批，不能担任审批人或抄送人');
+      return found !== undefined;
+    });
 }
 
 export const nodePresetType = recordType(nodePreset, nodePresets, {

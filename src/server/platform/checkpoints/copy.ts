@@ -10,6 +10,10 @@ import { sha256, type Vault } from '../vault';
 
 export const fingerprintOf = (content: CheckpointContent): string => sha256(canonicalJson(content));
 
+/** The SHA-256 of the key as DER. */
+export const keyFingerprintOf = (publicKey: string): string =>
+  sha256(createPublicKey(publicKey).export({ format: 'der', type: 'spki' }));
+
 export function lineOf({ no, content }: Checkpoint): CheckpointLine {
   const rowCount = Object.values(content.parts).reduce((sum, { count }) => sum + count, 0);
   return {

@@ -45,7 +45,8 @@ export function authorize(
     beforePasswordChange,
     beforeTwoStep,
     openToApplicants,
-  }: Pick<Route, 'access' | 'beforePasswordChange' | 'beforeTwoStep' | 'openToApplicants'>,
+    openToAuditors,
+  }: Pick<Route, 'access' | 'beforePasswordChange' | 'beforeTwoStep' | 'openToApplicants' | 'openToAuditors'>,
   caller: Caller | null,
 ): void {
   if (access === 'anyone') return;
@@ -54,6 +55,9 @@ export function authorize(
   if (caller.mustSetUpTwoStep && !beforePasswordChange && !beforeTwoStep)
     throw forbidden('您担任的角色必须使用两步验证，请先在网页上登录并开启');
   if (caller.isApplicant && !openToApplicants) throw forbidden('加入申请通过之前，只能填写和查看自己的申请');
+  if (caller.auditor && !openToAuditors) throw forbidden('审计师只能查阅委托年度的账簿和凭据');
+  if (caller.auditor?.years.length === 0 && access !== 'signedIn')
+    throw forbidden('您没有生效中的审计委托，它可能已经到期。请联系基金会');
   if (access === 'staff' && !caller.isStaff) throw forbidden();
   if (typeof access === 'object' && !access.anyOf.some((name) => caller.permissions.has(name))) throw forbidden();
 }

@@ -46,7 +46,8 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
 
   server.get(LIVE_EVENTS_PATH, async (request, reply) => {
     const { caller } = await identify(runtime, request);
-    authorize({ access: 'signedIn' }, caller);
+    // An auditor's stream carries no event. It is open so that their page hears when the sign-in ends.
+    authorize({ access: 'signedIn', openToAuditors: true }, caller);
     if (!caller || request.socket.destroyed) return;
     const stream = reply.hijack().raw;
     const write = (text: string): void => {
@@ -54,7 +55,7 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
     };
     const endIfSignedOut = (): void => {
       identify(runtime, request).then(
-        (identity) => (identity.caller ? write(': alive') : stream.end()),
+        ({ caller: now }) => (now && !now.auditor === !caller.auditor ? write(': alive') : stream.end()),
         () => stream.end(),
       );
     };
@@ -64,6 +65,7 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
       ) as Notice;
       if (tenantId !== caller.tenantId) return;
       if (signedOutUserId === caller.userId) endIfSignedOut();
+      if (caller.auditor) return;
       const isConcerned = onlyUserId
         ? onlyUserId === caller.userId
         : toAllUnits || caller.isStaff || caller.units.some(({ id }) => id === unitId);

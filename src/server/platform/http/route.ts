@@ -61,6 +61,8 @@ export interface Route {
   beforeTwoStep?: boolean;
   /** Open to someone whose organisation is still applying to join, who may call nothing else. */
   openToApplicants?: boolean;
+  /** Open to an auditor, who may call nothing else. */
+  openToAuditors?: boolean;
   /** It stores what it is sent without reading it, so rich text in it needs no cleaning. */
   keepsInputAsItIs?: boolean;
   handle(request: OpenRequest<unknown>): Promise<unknown>;

@@ -1,7 +1,7 @@
 import { eq, max } from 'drizzle-orm';
 import type { OrganizationType } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
-import { ADMIN_ROLE, defaultRoles } from '@/domain/terms/default-roles';
+import { ADMIN_ROLE, AUDITOR_ROLE, defaultRoles } from '@/domain/terms/default-roles';
 import { takeTasksFromAuthors } from '../approval/earlier-authors';
 import { addDefaultFlows } from '../approval/flows';
 import type { Runtime, TenantContext } from '../context';
@@ -14,6 +14,7 @@ import { addDefaultDictionaries } from '../records/dictionary-values';
 import { organizationUnits, permissionDefinitions, roles, tenants, userRoles } from '../schema/identity';
 import { searchKeyOf } from '../schema/search-key';
 import { allTenants, homeUnitId, inTenant } from '../tenancy/tenants';
+import { addAuditorRole } from './auditor-role';
 import { insertUser } from './new-user';
 import { hashPassword } from './passwords';
 
@@ -41,7 +42,7 @@ async function addMissingPermissions(context: TenantContext): Promise<void> {
   );
   for (const role of await tx.select().from(roles).where(eq(roles.isStatic, true))) {
     const added = missing
-      .filter((permission) => permission.roles.some((name) => name === role.name))
+      .filter((permission) => permission.roles.some((name) => name === (role.isAuditor ? AUDITOR_ROLE : role.name)))
       .map(({ name }) => name);
     await derivedRows(context, roles).set(eq(roles.id, role.id), {
       grantedPermissions: [...(role.grantedPermissions ?? []), ...added],
@@ -51,6 +52,7 @@ async function addMissingPermissions(context: TenantContext): Promise<void> {
 
 async function addDefaults(context: TenantContext): Promise<void> {
   await addMissingPermissions(context);
+  await addAuditorRole(context);
   await addDefaultFlows(context);
   await addDefaultDictionaries(context);
   for (const { rules } of context.runtime.recordTypes) await rules.addDefaults?.(context);
@@ -100,6 +102,8 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
     const admin = { userName: 'admin', surname: '系统', name: '管理员', emailAddress: adminEmailAddress };
     const userId = await insertUser(context, admin, { passwordHash, mustChangePassword, hasGivenPassword }, unitId);
     for (const [name, description] of Object.entries(defaultRoles)) {
+      // It comes with the defaults, as it does for an older tenant.
+      if (name === AUDITOR_ROLE) continue;
       const displayName = name === ADMIN_ROLE ? '管理员' : name;
       const role = await derivedRows(context, roles).add({ name, displayName, description, isStatic: true });
       if (name === ADMIN_ROLE) await tx.insert(userRoles).values({ userId, roleId: role.id });

@@ -2,6 +2,7 @@ import { asc, or, sql, type SQL } from 'drizzle-orm';
 import { permissionDefinition, permissionDefinitionCalls as calls } from '@/domain/identity/permission-definition';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
 import { recordType } from '../context';
+import { isAnyOf } from '../database/columns';
 import { needs, route, type Route } from '../http/route';
 import { derivedRows } from '../records/derived-rows';
 import { listRecords } from '../records/list';
@@ -30,9 +31,11 @@ const canSeeDefinitions = needs(permissionDefinition.permission);
 
 export const permissionDefinitionRoutes: Route[] = [
   route(calls.getAll, 'signedIn', async (context, query) => {
-    // A partner's menu needs only the entries that are meant for partners.
-    const scope = context.caller.isStaff ? undefined : isMeantFor('Partner');
-    return listRecords(context, permissionDefinitionType, query, scope);
+    // A partner's menu needs only the entries that are meant for partners, and an auditor's only their own.
+    const { isStaff, auditor, permissions } = context.caller;
+    const scope = isStaff ? undefined : isMeantFor('Partner');
+    const held = auditor && isAnyOf(permissionDefinitions.name, [...permissions]);
+    return listRecords(context, permissionDefinitionType, query, held ?? scope);
   }),
   route(calls.getAllCreatedNames, canSeeDefinitions, async ({ tx }) => {
     const rows = await tx

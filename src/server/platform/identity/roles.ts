@@ -23,6 +23,7 @@ async function checkGrants(context: Context, { before, values }: Change<typeof r
   const touched = [...has.filter((name) => !had.includes(name)), ...had.filter((name) => !has.includes(name))];
   if (touched.length === 0) return;
   if (before?.name === ADMIN_ROLE) throw conflict('管理员角色始终拥有全部权限，不能修改');
+  if (before?.isAuditor) throw conflict('审计师的权限是固定的，不能修改。能看哪些年度，请在“审计委托”里设置');
   const { caller } = context;
   if (!caller.permissions.has(permissionTo('GrantPermissions', role))) throw forbidden('您没有分配权限的权限');
   const known = await allPermissions(context);
@@ -73,6 +74,7 @@ export const roleType = recordType(role, roles, {
     await logSecurity(context, 'Role', { subject: displayName, detail: '删除角色' });
   },
   expand,
+  pickable: eq(roles.isAuditor, false),
   filters: { permission: (name) => sql`(${roles.name} = ${ADMIN_ROLE} or ${roles.grantedPermissions} ? ${name})` },
 });
 

@@ -56,6 +56,7 @@ function loginInformation({ runtime, tenantId, caller, token, http }: OpenReques
       organizationUnits: caller?.units ?? [],
       roles: caller?.roleNames ?? [],
       permissions: [...(caller?.permissions ?? [])],
+      auditor: caller?.auditor,
     };
   });
 }

@@ -16,12 +16,12 @@ import { hashPassword } from './passwords';
 import { forgetOtherPlaces, originOf } from './places';
 import { confirmPassword, setPassword, unlockAccount } from './sign-in';
 import { accounts, organizationUnits, roles, users } from '../schema/identity';
-import { hasRole, isAdmitted, refuseIfAboveCaller, userType } from './users';
+import { hasRole, isColleague, refuseIfAboveCaller, userType } from './users';
 
 /** Names only, for pickers: open to all staff, unlike the user records. */
 async function colleagues({ tx }: Context, where: SQL | undefined): Promise<OutputOf<typeof userCalls.getAllUsers>> {
   const { id, userName, name, surname, fullName } = users;
-  const active = and(eq(users.isActive, true), isAdmitted, where);
+  const active = and(isColleague, where);
   return {
     items: await tx
       .select({ id, userName, name, surname, fullName })

@@ -1,4 +1,5 @@
 import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
+import { AUDITORS } from '@/domain/identity/engagement';
 import { user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
 import { ADMIN_ROLE, PARTNER_ROLE } from '@/domain/terms/default-roles';
@@ -12,7 +13,9 @@ import { isInImport } from '../records/import-reports';
 import { conflict, forbidden, invalidField } from '../refusal';
 import { runs, tasks } from '../schema/approval';
 import { organizationUnits, roles, userRoles, users, userUnits } from '../schema/identity';
+import { isAuditor, isNoAuditor } from '../tenancy/auditors';
 import { addAccount, byPasswordState, followAddresses, refuseIfRedirecting, signInsOf } from './accounts';
+import { refuseMixedAuditor } from './auditor-role';
 import { refuseIfNameIsTaken } from './new-user';
 import { hashPassword } from './passwords';
 import { logUserChange } from './permission-log';
@@ -73,6 +76,8 @@ async function refuseIfLastAdmin(context: Context, except?: number): Promise<voi
 
 /** An applicant is a user, for the approval log's sake, but no colleague until their organisation is admitted. */
 export const isAdmitted = sql`not ${belongsTo(inArray(organizationUnits.status, ['Applying', 'Refused']))}`;
+
+export const isColleague = and(eq(users.isActive, true), isAdmitted, isNoAuditor(users.id));
 
 async function storeMemberships(context: Context, userId: number, values: Values<typeof user>): Promise<void> {
   const { tx } = context;
@@ -149,6 +154,7 @@ export const userType = recordType(user, users, {
     await lockStaffing(context);
     await refuseIfAboveCaller(context, [...(change.before?.roleNames ?? []), ...(change.values.roleNames ?? [])]);
     refuseIfRedirecting(context, change);
+    await refuseMixedAuditor(context, await rolesNamed(context, change.values.roleNames ?? []), change);
     await refuseMisplacedPartner(context, change);
     await refuseIfNameIsTaken(context, change.values, change.before?.id);
   },
@@ -162,7 +168,9 @@ export const userType = recordType(user, users, {
     if (!values.isActive) await endAllSessions(context, id);
     if (changed.has('isActive') || changed.has('roleNames') || changed.has('organizationUnitIds'))
       await reviewOpenTasks(context, id);
-    if (before.isActive && !values.isActive) await reportReturnedRequests(context, id);
+    const isNowAuditor =
+      changed.has('roleNames') && (await rolesNamed(context, values.roleNames ?? [])).some((role) => role.isAuditor);
+    if (before.isActive && (!values.isActive || isNowAuditor)) await reportReturnedRequests(context, id);
   },
   async beforeDelete(context, row) {
     await lockStaffing(context);
@@ -185,5 +193,6 @@ export const userType = recordType(user, users, {
     organizationUnitId: (id) => belongsTo(eq(organizationUnits.id, id)),
   },
   listed: () => isAdmitted,
-  pickable: and(eq(users.isActive, true), isAdmitted),
+  pickable: isColleague,
+  pickableAmong: (among) => (among === AUDITORS ? and(eq(users.isActive, true), isAuditor(users.id)) : undefined),
 });

@@ -7,6 +7,7 @@ import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
 import { accounts, users } from '../schema/identity';
 import { notices, noticeTemplates } from '../schema/notices';
+import { isNoAuditor } from '../tenancy/auditors';
 
 export interface Message<Kind extends NoticeKindName> {
   values: NoticeValues<Kind>;
@@ -57,7 +58,7 @@ export async function postToInbox<Kind extends NoticeKindName>(
     .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber, mailChoice: accounts.mailChoice })
     .from(users)
     .innerJoin(accounts, eq(accounts.userId, users.id))
-    .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true)));
+    .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true), isNoAuditor(users.id)));
   if (people.length === 0) return [];
 
   const words = await compose(context, kind, values);

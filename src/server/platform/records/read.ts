@@ -63,8 +63,7 @@ export async function lookUp(
   const wanted = ids
     ? and(isAnyOf(table.id, ids), onlyPickable ? rules.pickable : undefined)
     : and(
-        rules.pickable,
-        among ? rules.pickableAmong?.(among) : undefined,
+        (among ? rules.pickableAmong?.(among) : undefined) ?? rules.pickable,
         keyword
           ? shown
             ? sql`strpos(lower(${shown}), lower(${keyword})) > 0`

@@ -1,5 +1,6 @@
 import { and, eq, ne, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
+import { AUDITORS } from '@/domain/identity/engagement';
 import { fieldOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
@@ -9,6 +10,7 @@ import { advisoryLock } from '../database/database';
 import { preparedSelect } from '../database/prepared';
 import { conflict, invalidField, taken } from '../refusal';
 import { columnOf, referenceListsOf, referencesOf, storedType, storedTypes } from '../schema/record-table';
+import { isAuditor, isNoAuditor } from '../tenancy/auditors';
 import { isChoosable } from './dictionary-values';
 import { inScope } from './scope';
 
@@ -31,15 +33,18 @@ export async function refuseUnknownReferences(
 ): Promise<void> {
   for (const [name, to] of [...referencesOf(record), ...referenceListsOf(record)]) {
     if (!changed.has(name) || values[name] === null || rules?.ownReferences?.includes(name)) continue;
+    const field = fieldOf(record, name);
+    const isForAuditors = field.kind === 'ref' && field.among === AUDITORS;
     // The caller was found a moment ago.
-    if (to === 'user' && values[name] === caller.userId && caller.isStaff && !isChoosable(fieldOf(record, name)))
-      continue;
+    if (to === 'user' && values[name] === caller.userId && caller.isStaff && !isForAuditors) continue;
     const target = storedType(to);
     const ids = [...new Set([values[name]].flat())];
-    const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(fieldOf(record, name)));
-    if ((await tx.$count(target.table, isOffered)) < ids.length) {
-      throw invalidField(name, `所选的${fieldOf(record, name).label}不存在`);
-    }
+    const isOffered = and(isAnyOf(target.table.id, ids), inScope(caller, target), isChoosable(field));
+    const fits = to === 'user' ? (isForAuditors ? isAuditor : isNoAuditor)(target.table.id) : undefined;
+    if ((await tx.$count(target.table, and(isOffered, fits))) === ids.length) continue;
+    if (!fits || (await tx.$count(target.table, isOffered)) < ids.length)
+      throw invalidField(name, `所选的${field.label}不存在`);
+    throw invalidField(name, isForAuditors ? '所选的用户没有担任“审计师”角色' : `审计师不能担任${field.label}`);
   }
 }
 

@@ -8,6 +8,7 @@ import type { Authority, Caller, Context, RecordType, Row, Runtime } from '../co
 import { forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, tasks } from '../schema/approval';
 import { columnOf, referencesOf } from '../schema/record-table';
+import { isAuditor } from '../tenancy/auditors';
 
 export const may = (caller: Caller, action: PermissionAction, record: Pick<Declaration, 'permission'>): boolean =>
   caller.permissions.has(permissionTo(action, record));
@@ -18,7 +19,8 @@ export const holdsPage = (caller: Caller, record: Declaration, authority: Author
 type Scoped = Pick<RecordType, 'record' | 'table'> & Partial<RecordType>;
 
 // These two name their tables as text, so that a rollup can still answer a count that has them in its condition.
-export const hasLeft = (userId: PgColumn): SQL => sql`${userId} in (select id from users where not is_active)`;
+export const hasLeft = (userId: PgColumn): SQL =>
+  sql`${userId} in (select id from users where not is_active or ${isAuditor(sql`users.id`)})`;
 
 export const isOfFoundation = ({ record, table }: Scoped): SQL =>
   record.tenantWide

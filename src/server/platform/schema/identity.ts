@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, date, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { engagement } from '@/domain/identity/engagement';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionDefinition } from '@/domain/identity/permission-definition';
 import { role } from '@/domain/identity/role';
@@ -39,6 +40,8 @@ export const users = recordTable(user, (t) => [
   uniqueIndex('users_user_name_key').on(t.tenantId, sql`lower(user_name)`),
   uniqueIndex('users_email_address_key').on(t.tenantId, sql`lower(email_address)`),
 ]);
+
+export const engagements = recordTable(engagement, (t) => [index().on(t.tenantId, t.userId)]);
 
 /** What is a user's own business, kept out of the user record and so out of its replies and history. */
 export const accounts = pgTable(

@@ -1,11 +1,13 @@
 import { sql, type SQL } from 'drizzle-orm';
 import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
+import { chinaDate } from '@/domain/values/dates';
 import type { Caller, Runtime, TenantContext } from '../context';
 import { statementOf, type Statement } from '../database/prepared';
 import { forbidden } from '../refusal';
 import { sha256 } from '../vault';
-import { permissionsFrom } from './grants';
+import { scopeOn, type Engaged } from './auditors';
+import { permissionsFrom, permissionsOfAuditor } from './grants';
 
 interface Asked {
   unitId?: string;
@@ -15,6 +17,8 @@ interface Asked {
 type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePassword' | 'mustSetUpTwoStep'> & {
   roleNames: string[];
   grants: string;
+  /** Null for anyone but an auditor. */
+  engagements: Engaged[] | null;
   units: (UnitInfo & { status: UnitStatus })[] | null;
   /** Only for someone who belongs to no organisation. */
   foundation: UnitInfo | null;
@@ -28,13 +32,16 @@ const selectUsers = (isWanted: SQL): SQL => sql`
     a.must_change_password as "mustChangePassword",
     a.two_step_secret is null and held.requires_two_step as "mustSetUpTwoStep",
     held.names as "roleNames", member.units,
+    case when held.is_auditor then (select coalesce(json_agg(json_build_object(
+        'fromYear', e.from_year, 'toYear', e.to_year, 'endDate', e.end_date)), '[]')
+      from engagements e where e.tenant_id = u.tenant_id and e.user_id = u.id) end as engagements,
     json_build_array(held.granted, (select json_agg(json_build_object('name', p.name, 'scopes', p.permission_definition_scopes))
       from permission_definitions p where p.tenant_id = u.tenant_id and not p.is_static))::text as grants,
     case when member.units is null then (select ${UNIT} from organization_units o
       where o.tenant_id = u.tenant_id and o.organization_type = 'Foundation' order by o.id limit 1) end as foundation
   from accounts a join users u on (u.tenant_id, u.id) = (a.tenant_id, a.user_id) join tenants t on t.id = u.tenant_id,
     lateral (select coalesce(json_agg(r.name order by r.id), '[]') as names, json_agg(r.granted_permissions order by r.id) as granted,
-        coalesce(bool_or(r.requires_two_step), false) as requires_two_step
+        coalesce(bool_or(r.requires_two_step), false) as requires_two_step, bool_or(r.is_auditor) as is_auditor
       from user_roles ur join roles r on (r.tenant_id, r.id) = (ur.tenant_id, ur.role_id)
       where ur.user_id = u.id) held,
     lateral (select json_agg(${UNIT} order by m.position) as units
@@ -56,8 +63,9 @@ const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>
   (roleNames.includes(ADMIN_ROLE) && foundation ? [foundation] : []);
 
 function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
-  const { grants, roleNames, units: memberships, foundation: _foundation, ...person } = found;
-  const hasAdminRole = roleNames.includes(ADMIN_ROLE);
+  const { grants, engagements, roleNames, units: memberships, foundation: _foundation, ...person } = found;
+  const auditor = engagements ? scopeOn(chinaDate(runtime.now()), engagements) : undefined;
+  const hasAdminRole = !auditor && roleNames.includes(ADMIN_ROLE);
   const units = unitsOf(found);
   const unit = asked.unitId === undefined ? units[0] : units.find(({ id }) => String(id) === asked.unitId);
   if (!unit) throw forbidden(units.length > 0 ? '您不是这个机构的成员' : '您还不属于任何机构，请联系管理员');
@@ -65,17 +73,19 @@ function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
   const isApplicant = memberships?.some(({ id, status }) => id === unit.id && status !== 'Active') ?? false;
   const holder = { tenantId: person.tenantId, hasAdminRole, kind: unit.organizationType };
   const isStaff = unit.organizationType === 'Foundation';
+  const permissions = auditor ? permissionsOfAuditor(runtime, auditor) : permissionsFrom(runtime, holder, grants);
   return {
     ...person,
     // An external identity server has a second step of its own.
     mustSetUpTwoStep: person.mustSetUpTwoStep && !runtime.settings.identityServer,
     roleNames,
-    permissions: isApplicant ? new Set() : permissionsFrom(runtime, holder, grants),
+    permissions: isApplicant ? new Set() : permissions,
     unit,
     units,
     isAdmin: hasAdminRole && isStaff,
     isStaff,
     isApplicant,
+    auditor,
     acrossUnits: isStaff && asked.acrossUnits,
   };
 }
@@ -91,13 +101,15 @@ async function loadCaller(
   return callerOf(runtime, found, asked);
 }
 
-/** Other people as they would call, once for each organisation of theirs. Those who cannot sign in are left out. */
+/** Other people as they would call, once for each organisation of theirs. Auditors and those who cannot sign in are left out. */
 export async function callersOf({ runtime, tx }: TenantContext, userIds: number[]): Promise<Caller[]> {
   if (userIds.length === 0) return [];
   const { rows } = await tx.execute<Found>(selectUsers(sql`a.user_id = any(${sql.param(userIds)})`));
-  return rows.flatMap((found) =>
-    unitsOf(found).map(({ id }) => callerOf(runtime, found, { unitId: String(id), acrossUnits: true })),
-  );
+  return rows
+    .filter(({ engagements }) => !engagements)
+    .flatMap((found) =>
+      unitsOf(found).map(({ id }) => callerOf(runtime, found, { unitId: String(id), acrossUnits: true })),
+    );
 }
 
 /** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */

@@ -1,5 +1,7 @@
+import type { AuditScope } from '@/domain/identity/engagement';
 import type { UnitInfo } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
+import { AUDITOR_ROLE } from '@/domain/terms/default-roles';
 import { memoised } from '@/domain/values/memoised';
 import type { Runtime } from '../context';
 
@@ -25,6 +27,13 @@ function workOut(
   const held = [...permissionsOfTenant(builtIn, tenantId), ...own].filter(
     ({ name, scopes }) => scopes.includes(kind) && (hasAdminRole || granted.has(name)),
   );
+  return new Set(held.map(({ name }) => name));
+}
+
+/** The same in every tenant, whatever their roles grant. With no engagement in force, only the home page is left. */
+export function permissionsOfAuditor({ permissions }: Runtime, { years }: AuditScope): Set<string> {
+  const own = permissions.filter(({ roles }) => roles.includes(AUDITOR_ROLE));
+  const held = years.length > 0 ? own : own.filter(({ parentName, url }) => parentName === null && url !== null);
   return new Set(held.map(({ name }) => name));
 }
 

@@ -1,0 +1,96 @@
+import type { EvidenceStep } from '@/domain/finance/audit-pack';
+import { fieldsOf, type Declaration } from '@/domain/records/declaration';
+import { isSecret, isSensitive, type Field } from '@/domain/records/fields';
+import { formatField } from '@/domain/records/format-field';
+import { logKinds } from '@/domain/terms/approval';
+import { chinaTime } from '@/domain/values/dates';
+import { speaksOfPay } from '@/server/finance/books/individual-pay';
+import { valuesOf } from '@/server/platform/approval/revisions';
+import type { Context } from '@/server/platform/context';
+import { only } from '@/server/platform/database/rows';
+import { ATTACHMENTS, describeChanges, toDtos } from '@/server/platform/records/serialise';
+import type { Behind } from './trail';
+
+// A record and its approval in words, before anything is coded or withheld.
+
+export interface Fact {
+  label: string;
+  text: string;
+  /** `Plain` tells of nobody. A `Name` is a colleague's, a `Title` another record's, and `Free` is anything that was typed. */
+  kind: 'Plain' | 'Name' | 'Title' | 'Free';
+}
+
+export interface Words {
+  facts: Fact[];
+  steps: EvidenceStep[];
+}
+
+/** A balance or a progress would tell of today, which may be another year. */
+const isShown = (field: Field): boolean =>
+  !field.internal &&
+  !field.unsigned &&
+  !isSecret(field) &&
+  field.kind !== 'image' &&
+  (!field.virtual || 'lines' in field);
+
+function kindOf(name: string, field: Field): Fact['kind'] {
+  if (field.kind === 'ref') return field.to === 'user' ? 'Name' : 'Title';
+  if (field.kind === 'text' && (name === 'month' || (field.identifier && !isSensitive(field)))) return 'Title';
+  return ['text', 'richText', 'structured'].includes(field.kind) ? 'Free' : 'Plain';
+}
+
+/** A partner's settlement lists its own people's pay among its lines. */
+function textOf(field: Field, value: unknown, title?: string): string {
+  if (field.kind !== 'structured' || !field.lines || !Array.isArray(value)) return formatField(field, value, title);
+  const unnamed = (line: { summary?: string }): object =>
+    speaksOfPay(line.summary) ? { ...line, summary: '〔薪酬〕' } : line;
+  return value.map((line: object) => formatField(field, [unnamed(line)])).join('\n');
+}
+
+async function stepsOf(context: Context, { record, links, signed }: Behind): Promise<EvidenceStep[]> {
+  const digests = links.map(({ log }) => log.revisionDigest);
+  const snapshot = (index: number): Record<string, unknown> => {
+    const revision = signed.find(({ digest }) => digest === digests[index]);
+    return revision ? valuesOf(revision) : {};
+  };
+  const amended = [...digests.keys()].filter((index) => index > 0 && digests[index] !== digests[index - 1]);
+  const changes = await describeChanges(
+    context,
+    record,
+    amended.map((index) => [snapshot(index - 1), snapshot(index)]),
+  );
+  return links.map(({ log, opinion, isVoid }, index) => ({
+    id: log.no,
+    time: chinaTime(log.time).slice(0, 16),
+    action: logKinds[log.kind] + (log.kind === 'Pass' && isVoid ? '（后来失效）' : ''),
+    node: log.nodeDesc,
+    userName: log.userName,
+    detail: log.detail,
+    opinion: opinion?.text || null,
+    changes: (changes[amended.indexOf(index)] ?? []).map(({ field, label, from, to }) =>
+      field === ATTACHMENTS || speaksOfPay(from + to)
+        ? `${label}有改动`
+        : `${label}：${from || '（空）'} → ${to || '（空）'}`,
+    ),
+  }));
+}
+
+/** `codes` stand for the other records behind the voucher, whose titles are often their payees. */
+export async function wordsOf(context: Context, behind: Behind, codes: Map<unknown, string | null>): Promise<Words> {
+  const record: Declaration = behind.record;
+  const dto = only(await toDtos(context, record, [behind.row]));
+  const facts = fieldsOf(record)
+    .filter(([name, field]) => isShown(field) && dto[name] !== false)
+    .map(([name, field]): Fact => ({
+      label: field.label,
+      text: textOf(field, dto[name], codes.get(dto[name]) ?? dto.titles[name]),
+      kind: kindOf(name, field),
+    }));
+  facts.push({ label: '登记人', text: dto.titles.creatorUserId ?? '', kind: 'Name' });
+  return { facts: facts.filter(({ text }) => text !== ''), steps: await stepsOf(context, behind) };
+}
+
+export const textsIn = ({ facts, steps }: Words): string[] => [
+  ...facts.flatMap(({ kind, text }) => (kind === 'Free' || kind === 'Title' ? text : [])),
+  ...steps.flatMap(({ opinion, changes }) => [opinion ?? '', ...changes]),
+];

@@ -1,0 +1,53 @@
+import { and, eq, isNotNull, ne, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { expenseItems, expenses, paymentRuns, refunds } from '@/server/finance/tables';
+import { manualVoucherItems, manualVouchers } from '@/server/finance/vouchers/tables';
+import type { TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
+
+// Pay that is entered by hand names its person, as a payroll never does. It is known by its category or its words.
+
+const PAY_WORDS = /工资|薪|奖金|年终奖|绩效|劳务费|加班费/;
+
+export const speaksOfPay = (text: string | null | undefined): boolean => PAY_WORDS.test(text ?? '');
+
+const saysPay = (column: SQLWrapper): SQL => sql`${column} ~ ${PAY_WORDS.source}`;
+
+/** Those of these records that pay staff: expenses and their refunds, a payroll's runs, and manual vouchers. */
+export async function payAmong({ tx }: TenantContext, given: string[]): Promise<Set<unknown>> {
+  const ids = [...new Set(given)];
+  if (ids.length === 0) return new Set();
+  const isPayItem = or(eq(expenseItems.expenseCategory, 'PersonnelSalary'), saysPay(expenseItems.summary));
+  // A grant goes to the partner as a whole, whichever of its budget lines it is for.
+  const isPayExpense = and(ne(expenses.payeeKind, 'Apply'), or(saysPay(expenses.summary), isPayItem));
+  const { debit, credit } = manualVoucherItems;
+  const found = [
+    await tx
+      .select({ id: expenses.id })
+      .from(expenses)
+      .leftJoin(expenseItems, eq(expenseItems.parentId, expenses.id))
+      .where(and(isAnyOf(expenses.id, ids), isPayExpense)),
+    await tx
+      .select({ id: refunds.id })
+      .from(refunds)
+      .innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
+      .leftJoin(expenseItems, eq(expenseItems.parentId, expenses.id))
+      .where(and(isAnyOf(refunds.id, ids), isPayExpense)),
+    await tx
+      .select({ id: paymentRuns.id })
+      .from(paymentRuns)
+      .where(
+        and(isAnyOf(paymentRuns.id, ids), or(eq(paymentRuns.kind, 'Payroll'), isNotNull(paymentRuns.payeePermission))),
+      ),
+    await tx
+      .select({ id: manualVouchers.id })
+      .from(manualVouchers)
+      .innerJoin(manualVoucherItems, eq(manualVoucherItems.parentId, manualVouchers.id))
+      .where(
+        and(
+          isAnyOf(manualVouchers.id, ids),
+          or(eq(debit, '2204'), eq(credit, '2204'), saysPay(manualVouchers.summary)),
+        ),
+      ),
+  ];
+  return new Set(found.flat().map(({ id }) => id));
+}
