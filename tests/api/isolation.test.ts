@@ -16,6 +16,7 @@ import {
   takesInteger,
   type Operation,
 } from '../support/operations';
+import { faultsOfAuditor, MARK, markOf, standardTypes } from '../support/isolation';
 import { say, sayWithFile } from '../support/messages';
 import { plantBooks } from '../support/cutover';
 import { applied, invite, redeem, UNIT } from '../support/partners';
@@ -26,7 +27,6 @@ import { rowsOfTenant } from '../support/tenant-rows';
 // A foundation and one of its partners fill in a record of every type, all marked. Outsiders then make every call of the
 // OpenAPI document with those records' ids. A new type or call joins by being registered.
 
-const MARK = '机密';
 /** What a foundation's website shows to anyone as soon as it exists. */
 const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListByAnchor/;
 const PATIENCE = 600_000;
@@ -37,7 +37,6 @@ const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|HelpCentre|ProjectSeries|Train
 const SHOWN_TO_STAFF = /\/HelpCentre\/|GetStores/;
 
 const operations = (await readOperations()).filter(({ path }) => !path.endsWith('/Logout') && !PUBLISHED.test(path));
-const standardTypes = recordTypes.filter(({ record }) => !record.withoutStandardCalls);
 const [home, abroad] = [await newFoundation(), await newFoundation()];
 const owner = home.admin.with(PLATFORM);
 const reviewer = await home.hire('reviewer', ['秘书长', '项目官员', '财务'], { name: MARK });
@@ -62,10 +61,6 @@ interface Target {
   fileId?: string;
 }
 const targets: Target[] = [];
-
-/** Says which type a text belongs to, or that it is a draft which no colleague may read. */
-const markOf = (record: Declaration, isPrivate = false) =>
-  `${MARK}${standardTypes.findIndex((type) => type.record === record)}${isPrivate ? '稿' : '类'}`;
 
 async function plant(who: Client, record: Declaration, more = {}) {
   Object.assign(home, { author: who });
@@ -347,4 +342,8 @@ describe.each(['员工', '网站编辑'])('a colleague who is %s', (role) => {
     },
     PATIENCE,
   );
+});
+
+test('an auditor keeps to their calls and years', { timeout: PATIENCE }, async () => {
+  expect(await faultsOfAuditor(home, operations)).toEqual([]);
 });

@@ -31,6 +31,10 @@ async function releasedWithEdits(path: string) {
   rows.push({ ...row(FUNDS), ...added, parent_id: row('Pages.Payroll').id! });
   const finance = roles.find(({ name }) => name === '财务')!;
   finance.granted_permissions = JSON.stringify([...JSON.parse(finance.granted_permissions!), 'Bank']);
+  Object.assign(
+    roles.find(({ name }) => name === '网站编辑')!,
+    { name: '审计师', display_name: '审计师', is_static: 'false' },
+  );
   for (const [name, changed] of Object.entries({ permission_definitions: rows, roles })) {
     const table = manifest.tables.find((one: any) => one.name === name);
     table.rows = changed.length;
@@ -76,4 +80,14 @@ test('what a foundation renamed, hid, moved and added in the released menu stays
   expect(menu[3]!.children[0]).toMatchObject({ label: '账户与资金', url: FUNDS });
   expect(wayTo(LINK)).toEqual(['薪酬与报销', '网银']);
   expect(wayTo(CLAIMS)).toEqual(['薪酬与报销', '报销', '报销']);
+
+  // Its own role of that name is not made the auditors'.
+  const admin = await new Client(settings.publicUrl).signIn('admin', 'shanlu-demo');
+  const roles = (await admin.call('Role/GetAll', { maxResultCount: 100 })).items;
+  expect(roles.filter(({ isAuditor }: any) => isAuditor)).toMatchObject([
+    { name: '审计师（内置）', grantedPermissions: expect.arrayContaining(['Pages.AuditPack']) },
+  ]);
+  const editor = await new Client(settings.publicUrl).signIn('editor', 'shanlu-demo');
+  expect((await editor.call('CmsContent/GetAll')).totalCount).toBeGreaterThan(0);
+  expect(wayTo('/finance/engagement/list')).toEqual(['财务管理', '账簿与报表', '审计委托']);
 }, 300_000);

@@ -24,7 +24,7 @@ test('a new tenant has its admin, roles, menu, dictionaries and flows, and canno
     organizationUnit: { displayName: '阳光基金会' },
     roles: ['Admin'],
   });
-  expect((await admin.call('User/GetRoles')).items).toHaveLength(8);
+  expect((await admin.call('User/GetRoles')).items).toHaveLength(9);
   expect((await admin.call('DataDictionary/GetDataDictionaryListByKey', { key: 'Nation' })).items).toHaveLength(57);
   expect((await admin.call('AuditFlow/GetAll')).totalCount).toBeGreaterThan(1);
   const menu = await admin.call('PermissionDefinition/GetAllCreatedNames');

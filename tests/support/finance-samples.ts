@@ -53,6 +53,7 @@ export const financeParticulars: Record<string, (no: number) => object> = {
     majorInvestment: 500_000,
     majorAssetChange: 100_000,
   }),
+  engagement: () => ({ fromYear: 2020, toYear: 2020 }),
   pastYear: (no) => ({ year: 1900 + (no % 299) }),
   ratioRule: (no) => ({
     year: 1900 + (no % 299),

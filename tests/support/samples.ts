@@ -106,6 +106,9 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
     cmsAnchorId: await made(anchor, foundation),
     image: (await foundation.admin.upload('Attachment/UploadToTemp', { 'a.png': await png() })).items[0].id,
   }),
+  engagement: async (foundation) => ({
+    userId: (await (foundation.auditor ??= foundation.hire('auditor', ['审计师']))).id,
+  }),
   question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
   ...activitySamples,
   ...payrollSamples,

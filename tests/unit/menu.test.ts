@@ -56,7 +56,10 @@ describe.each(Object.keys(defaultRoles))('the menu of %s', (role) => {
 });
 
 test("a role's own area comes first", () => {
-  const firsts = Object.keys(defaultRoles).map((role) => [role, menuOf(role)[2]!.label]);
+  const firsts = Object.keys(defaultRoles).map((role) => [
+    role,
+    menuOf(role).find(({ children }) => children.length > 0)!.label,
+  ]);
   expect(Object.fromEntries(firsts)).toEqual({
     Admin: '项目管理',
     理事长: '项目管理',
@@ -66,6 +69,7 @@ test("a role's own area comes first", () => {
     员工: '日常办公',
     网站编辑: '网站内容',
     伙伴: '项目管理',
+    审计师: '财务管理',
   });
 });
 
