@@ -29,6 +29,8 @@ test("the demo's statements open down to a record, and a manual voucher starts f
   const phone = await open('finance', `/finance/books?year=${year}&view=Activity`, PHONE);
   await expect(phone.getByRole('heading', { name: '业务活动表' })).toBeVisible();
   await expectFinished(phone);
+  await phone.goto(`/finance/books?year=${year}&view=Vouchers`);
+  await expect(button(phone, '凭证')).toBeInViewport();
   await phone.goto('/finance/manualVoucher/list');
   await phone.getByRole('link', { name: '预提费用' }).click();
   await phone.getByRole('group', { name: '第 1 行' }).getByLabel('金额').fill('700');

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import type { MenuEntry } from '@/domain/catalog/arrange-menu';
 import { forgetList } from '@/ui/list/list-memory';
+import { revealTab } from '@/ui/list/tab-strip';
 import { useLanguage } from './language';
 
 const TAB = {
@@ -15,12 +16,6 @@ const TAB = {
   _hover: { color: 'fg' },
   _currentPage: { color: 'brand.fg', fontWeight: 'medium', borderColor: 'brand.fg' },
 };
-
-/** On a phone the row is wider than the screen. */
-function reveal(link: HTMLElement | null): void {
-  const row = link?.parentElement;
-  if (row) row.scrollLeft = link.offsetLeft - (row.clientWidth - link.offsetWidth) / 2;
-}
 
 /** The pages that share the current menu entry. Like the menu, a tab opens its list afresh. */
 export function EntryTabs({ tabs, current }: { tabs: MenuEntry[]; current?: MenuEntry }): ReactNode {
@@ -43,7 +38,7 @@ export function EntryTabs({ tabs, current }: { tabs: MenuEntry[]; current?: Menu
       {tabs.map(({ name, label, url }) => (
         <Link
           key={name}
-          ref={name === current?.name ? reveal : undefined}
+          ref={name === current?.name ? revealTab : undefined}
           aria-current={name === current?.name ? 'page' : undefined}
           to={url ?? ''}
           onClick={() => forgetList(url ?? '')}

@@ -7,6 +7,12 @@ export interface Tab {
   count?: number;
 }
 
+/** A ref for the current tab, since on a phone its row is wider than the screen. The row must be positioned. */
+export function revealTab(tab: HTMLElement | null): void {
+  const row = tab?.parentElement;
+  if (row) row.scrollLeft = tab.offsetLeft - (row.clientWidth - tab.offsetWidth) / 2;
+}
+
 /** Looks like tabs and filters one list, so to a screen reader it is a row of toggle buttons. */
 export function TabStrip({
   label,
@@ -20,10 +26,19 @@ export function TabStrip({
   onChange: (value: string) => void;
 }): ReactNode {
   return (
-    <Flex role="group" aria-label={label} gap={{ base: 4, md: 5 }} overflowX="auto" scrollbarWidth="none" minW={0}>
+    <Flex
+      role="group"
+      aria-label={label}
+      position="relative"
+      gap={{ base: 4, md: 5 }}
+      overflowX="auto"
+      scrollbarWidth="none"
+      minW={0}
+    >
       {tabs.map((tab) => (
         <chakra.button
           key={tab.value}
+          ref={tab.value === value ? revealTab : undefined}
           aria-pressed={tab.value === value}
           onClick={() => onChange(tab.value)}
           py={3}
