@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { expectBalanced, expectBudgetAgrees } from '../support/accounting';
+import { expectBalanced, expectBudgetAgrees, expectGiftsReported } from '../support/accounting';
 import { booksCast } from '../support/books';
 import { Refused } from '../support/client';
 import { EXPENSE, REFUND } from '../support/finance-samples';
@@ -219,6 +219,7 @@ test('no budget, fund or stock goes negative, and list, report and export agree'
     // The annual budget holds what the projects' own budgets hold.
     const { spending } = await expectBudgetAgrees(finance);
     expect(Math.round(spending.committed * 100)).toBe((held += await round.committed()));
+    await expectGiftsReported(finance);
   });
   await fc.assert(property, { seed, numRuns, endOnFailure: true, examples: [[EVERY_KIND]] });
 });
@@ -253,6 +254,7 @@ test('a closed month never changes, and no source is paid more than its amount',
     expect(await history.problems()).toEqual([]);
     await expectBalanced(history.finance);
     await expectBudgetAgrees(history.finance);
+    await expectGiftsReported(history.finance);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
   expect(STEP_KINDS.filter((kind) => !made.has(kind) && kind !== 'payRejected')).toEqual([]);

@@ -61,3 +61,10 @@ export async function expectBudgetAgrees(who: Client, year = 2026) {
   }
   return report;
 }
+
+/** The report reads gifts from the ledger, and the statement from the vouchers. No manual voucher may have booked one. */
+export async function expectGiftsReported(who: Client) {
+  const bySource = (await reportIn(who)).gifts!.filter(([label]) => label.startsWith('来自'));
+  const booked = (await statementIn(who, 'Activity'))['捐赠收入']!.at(-1)!;
+  expect(bySource.reduce((sum, row) => sum + fen(row[3]), 0)).toBe(fen(booked));
+}
