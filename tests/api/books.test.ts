@@ -5,7 +5,7 @@ import { rolledBack } from '@/server/platform/database/rows';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { expectBalanced, statementIn, trialIn } from '../support/accounting';
 import { PLATFORM_SETTLEMENT } from '../support/bills';
-import { expectAnnualReport, expectRatios, playYear } from '../support/books-year';
+import { expectAnnualReport, expectRatios, playYear, TRIAL } from '../support/books-year';
 import { REFUND } from '../support/finance-samples';
 import { DONATION, PLATFORM } from '../support/foundation';
 import { on } from '../support/project-cast';
@@ -16,27 +16,6 @@ import { problemsIn } from '../support/tables';
 afterAll(() => void (clock.time = null));
 
 const [MANUAL, RELEASE] = ['ManualVoucher', 'FundRelease'];
-
-const TRIAL = {
-  1002: [3_000_000, 1_556_700, 1_205_000, 3_351_700],
-  1009: [0, 52_000, 50_012, 1988],
-  1101: [0, 500_000, 0, 500_000],
-  1201: [0, 90_000, 62_000, 28_000],
-  2204: [0, 125_000, 125_000, 0],
-  2206: [0, 0, 3000, -3000],
-  2209: [0, 12_000, 12_000, 0],
-  3101: [-2_400_000, 0, 50_000, -2_450_000],
-  3102: [-600_000, 50_000, 0, -550_000],
-  3201: [0, 0, 6000, -6000],
-  4101: [0, 10_000, 1_492_000, -1_482_000],
-  4401: [0, 0, 100_000, -100_000],
-  4601: [0, 0, 2000, -2000],
-  4901: [0, 0, 9000, -9000],
-  5101: [0, 683_000, 30_000, 653_000],
-  5301: [0, 55_000, 0, 55_000],
-  5401: [0, 8312, 0, 8312],
-  5501: [0, 4000, 0, 4000],
-};
 
 /** The rows that are not blank, in these columns. */
 const filled = (figures: Record<string, number[]>, from: number, to?: number) =>
@@ -171,6 +150,7 @@ test('with grants as cost, a year gives every figure, and each opens its lines',
     ['5101', 75_000, null],
     ['5301', 50_000, null],
   ]);
+  expect(wages.summary).toBe('计提工资和社保 · 2026年12月工资');
   const bank = await finance.call('Books/GetLines', { year: 2026, month: 11, part: 'Book', subjects: ['1002'] });
   expect(bank).toMatchObject({ opening: 3_872_700, items: [{ credit: 500_000, balance: 3_372_700 }] });
 
@@ -261,6 +241,8 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   ] as const)
     await expect(submit(finance, MANUAL, input)).rejects.toThrow(cause);
   await expect(submit(finance, RELEASE, { fundId: relief.id, money: 1, reason: '再来' })).rejects.toThrow('只有 ¥0.00');
+  const offered = (await finance.call('Fund/Lookup', { among: 'Restricted' }, undefined, 'GET')).items;
+  expect(new Set(offered.map(({ title }: any) => title))).toEqual(new Set(['一般限定性资金', '助学', '救灾']));
 
   const accrual = await approve(finance, MANUAL, manual('5301', '2301', 700, { reversesNextMonth: true }));
   const asset = await finance.call('FixedAsset/Create', {
@@ -330,6 +312,14 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
     3201: [0, -700, 0, -700],
     5301: [0, 0, 0, 0],
   });
+  const summaries: string[] = (await vouchersIn({ year: 2027 })).map(({ summary }) => summary);
+  expect(summaries.toSorted()).toEqual([
+    '冲销：解除限定：捐赠人来函（原 2026-12-15 入账） · 救灾',
+    '冲销：调整（原 2026-12-31 入账）',
+    '撤销次月冲回：调整（原 2026-12-31 入账）',
+    '次月冲回：调整（原 2026-12-31 入账）',
+    expect.stringMatching(/^缴纳代扣款项 · .*个人所得税/),
+  ]);
   for (const one of [2026, 2027]) await expectBalanced(finance, { year: one });
 
   await secretary.call('Ledger/CloseThrough', { month: '2026-11', reason: '补记' });

@@ -56,6 +56,7 @@ test('a closing is signed, printed and mailed, and later work and an erasure lea
   expect(sheet).toMatchObject({
     month: '2026-03',
     accounts: [{ id: account.id, balance: 1000 }],
+    voucherCount: 1,
     checkpoint: { id: 1, closedMonth: '2026-03' },
   });
   const { fingerprint } = sheet.checkpoint;

@@ -95,6 +95,8 @@ const closingSheet = z.object({
   userName: z.string(),
   time: z.string(),
   accounts: z.array(z.object({ id: z.string(), name: z.string(), balance: z.number() })),
+  /** Of that month, which are numbered from 1. */
+  voucherCount: z.int(),
   checkpoint: checkpointLine,
   keyFingerprint: z.string().describe("Of the key that signs checkpoints and auditors' packs"),
 });

@@ -71,7 +71,7 @@ export const release = defineRecord({
   permission: 'Pages.FundRelease',
   fields: {
     reason: f.text('依据', { required: true, hint: '如：捐赠人 12 月 15 日来函同意' }),
-    fundId: f.ref('资金', fund, { required: true }),
+    fundId: f.ref('资金', fund, { required: true, among: 'Restricted' }),
     ...MONEY,
     date: f.date('日期', { required: true, default: 'today' }),
     ...REMARK,

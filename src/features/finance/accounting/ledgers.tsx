@@ -25,6 +25,21 @@ const SUBJECT: PlainColumn<Row> = {
   cell: ({ code, period }) => <TextLink to={linesLink({ ...period, subjects: [code] })}>{subjectLabel(code)}</TextLink>,
 };
 
+/** A trial balance shows that its sides agree by adding up each. */
+function bothSides(balances: number[]): ReactNode {
+  const [debit, credit] = [
+    sumOfYuan(balances.filter((yuan) => yuan > 0)),
+    sumOfYuan(balances.filter((yuan) => yuan < 0)),
+  ];
+  if (debit === 0 && credit === 0) return balanceOf(0);
+  return (
+    <div>
+      <div>{balanceOf(debit)}</div>
+      <div>{balanceOf(credit)}</div>
+    </div>
+  );
+}
+
 function figures(part: 'Moves' | 'Book', totalled?: Row[]): PlainColumn<Row>[] {
   const link = ({ code, period }: Row, label: string, lines: LineQuery): string =>
     linesLink({ ...period, subjects: [code], ...lines }, `${subjectLabel(code)}（${label}）`);
@@ -32,7 +47,7 @@ function figures(part: 'Moves' | 'Book', totalled?: Row[]): PlainColumn<Row>[] {
     label,
     alignEnd: true,
     cell: (row) => balanceOf(row[name], part === 'Moves' ? link(row, label, { part: own }) : undefined),
-    total: totalled && balanceOf(sumOfYuan(totalled.map((row) => row[name]))),
+    total: totalled && bothSides(totalled.map((row) => row[name])),
   });
   const moves = (name: 'debit' | 'credit', label: string): PlainColumn<Row> => ({
     label,

@@ -18,7 +18,7 @@ function Sheet({ id }: { id: string }): ReactNode {
   const sheet = useQuery(query(ledgerCalls.getClosingSheet, { id }, { quiet: true }));
   return (
     <Loaded query={sheet}>
-      {({ month, userName, time, accounts, checkpoint, keyFingerprint }) => (
+      {({ month, userName, time, accounts, voucherCount, checkpoint, keyFingerprint }) => (
         <Paper>
           <Stack gap={1} textAlign="center">
             <Heading as="h2" size="xl">
@@ -29,6 +29,9 @@ function Sheet({ id }: { id: string }): ReactNode {
               {userName}于 {chinaTime(time).slice(0, 16)} 结账
             </Text>
           </Stack>
+          <Text>
+            {voucherCount === 0 ? '本月没有记账凭证' : `本月记账凭证 ${voucherCount} 张：记-1 至 记-${voucherCount}`}
+          </Text>
           <PlainTable
             label="月末余额"
             items={accounts}

@@ -1,9 +1,11 @@
-import { Flex, SimpleGrid, Span, Stack } from '@chakra-ui/react';
+import { Flex, SimpleGrid, Span, Stack, Text } from '@chakra-ui/react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
+import { ACCOUNTING } from '@/domain/finance/chart';
 import { expenseTypes, type ExpenseType } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
+import { financePages } from '@/domain/finance/pages';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
 import { balanceLabel, projectReport, reportCalls, type Overview } from '@/domain/finance/reports';
 import { pathsOf } from '@/domain/pages/page';
@@ -22,6 +24,7 @@ import { useYear, YearSelect } from '@/ui/list/year-select';
 import { LinkButton, Page, Panel, TextLink } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
+import { useMay } from '@/ui/viewer';
 import { ProjectTotals } from './project-report';
 import { Ratios } from './ratios';
 
@@ -69,6 +72,14 @@ function Figures({ figures }: { figures: Overview }): ReactNode {
           </Figure>
         ))}
       </Flex>
+      <Text color="fg.muted" fontSize="xs">
+        以上按收付计算，不含预提、折旧等手工凭证和没有来源的入库，资助款在付款时就算支出，所以可能与报表不同。法定比例用的是报表的数字。
+        {useMay(ACCOUNTING)('List') && (
+          <TextLink to={`${financePages.books.url}?year=${year}&view=Activity`} display="inline" variant="underline">
+            查看业务活动表
+          </TextLink>
+        )}
+      </Text>
       <Ratios figures={figures} />
       <SimpleGrid columns={{ base: 1, md: 2, xl: 3 }} gap={4}>
         <Panel title="账户与物资">

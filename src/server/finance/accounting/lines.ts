@@ -10,6 +10,7 @@ import { payAmong, speaksOfPay } from '@/server/finance/books/individual-pay';
 import { total } from '@/server/finance/books/ledger';
 import { bankAccounts, entries, funds } from '@/server/finance/tables';
 import { IN_ORDER } from '@/server/finance/vouchers/period-end';
+import { RELEASED } from '@/server/finance/vouchers/rules';
 import { manualVoucherItems, manualVouchers, voucherLines as lines } from '@/server/finance/vouchers/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -58,8 +59,13 @@ const asFlows = (shown: SQL): SQL => sql`
   from (${shown}) shown`;
 
 type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance', string> &
-  Record<'code' | 'detail_id' | 'account_id' | 'account_name' | 'fund_name' | 'project_name', string | null> &
+  Record<
+    'code' | 'detail_id' | 'account_id' | 'account_name' | 'fund_name' | 'project_name' | 'undone_date',
+    string | null
+  > &
   Record<'is_debit' | 'is_restricted' | 'is_summed' | 'is_reversal', boolean> & {
+    /** On a manual voucher that reverses itself: how many of its vouchers came before this one. */
+    turn: number | null;
     no: number | null;
     subject: Subject;
     flow: CashFlow | null;
@@ -98,6 +104,16 @@ async function wordsFor(context: Context, ids: string[]): Promise<Map<unknown, W
   return new Map(found.filter(isShown).map((row) => [row.id, row]));
 }
 
+/** A reversal names the day of what it undoes, and is told from an accrual's own turning back. */
+function summaryOf(row: Found, words?: string | null): string {
+  const { memo, turn, is_summed: isSummed, is_reversal: isReversal, undone_date: undoneDate } = row;
+  const own = isSummed ? null : words;
+  const text = own && memo === RELEASED ? `${memo}：${own}` : own || memo;
+  const dated = undoneDate ? `${text}（原 ${undoneDate} 入账）` : text;
+  if (isReversal) return `${turn === 1 ? '次月冲回' : '冲销'}：${dated}`;
+  return turn ? `撤销次月冲回：${dated}` : text;
+}
+
 /** In the order of their vouchers, debits first, each with the running balance from `opening`. */
 export async function readLines(
   context: Context,
@@ -107,8 +123,13 @@ export async function readLines(
 ): Promise<(VoucherLine & { balance: number })[]> {
   const order = sql`${IN_ORDER}, line.is_debit desc, line.id`;
   const { rows } = await context.tx.execute<Found>(sql`
-    select page.*, account.name as account_name, fund.name as fund_name, project.display_name as project_name from (
-      select line.*, vouchers.date::text, vouchers.no, vouchers.code, vouchers.is_reversal,
+    select page.*, account.name as account_name, fund.name as fund_name, project.display_name as project_name,
+      coalesce(undone.date, manual.date)::text as undone_date,
+      case when manual.reverses_next_month then
+        (select count(*)::int from vouchers earlier where earlier.source_id = manual.id and earlier.id < page.voucher_id)
+      end as turn
+    from (
+      select line.*, vouchers.date::text, vouchers.no, vouchers.code, vouchers.is_reversal, vouchers.source_id,
         sum(line.money) over (order by ${order}) as balance, row_number() over (order by ${order}) as place
       from (${shown}) line join vouchers on vouchers.id = line.voucher_id
       order by place limit ${maxResultCount ?? null} offset ${skipCount}
@@ -116,6 +137,11 @@ export async function readLines(
     left join ${bankAccounts} account on account.id = page.account_id and page.subject < '2'
     left join ${funds} fund on fund.id = page.fund_id
     left join ${projects} project on project.id = page.project_id
+    left join ${manualVouchers} manual on manual.id = page.source_id
+    left join lateral (
+      select original.date from ${entries} own join ${entries} original on original.id = own.reverses_id
+      where page.is_reversal and own.id = page.detail_id limit 1
+    ) undone on true
     order by place`);
   const words = await wordsFor(
     context,
@@ -135,7 +161,7 @@ export async function readLines(
       date: row.date,
       no: row.no,
       code: row.code,
-      summary: `${row.is_reversal ? '冲销：' : ''}${(!row.is_summed && told(own?.summary)) || row.memo}`,
+      summary: summaryOf(row, told(own?.summary)),
       subject: row.subject,
       isRestricted: row.is_restricted,
       debit: row.is_debit ? toYuan(money) : null,

@@ -1,11 +1,13 @@
 import { and, asc, between, eq, inArray, min, or, sql } from 'drizzle-orm';
 import type { Period, Voucher, WholeVoucher } from '@/domain/finance/books';
+import { release } from '@/domain/finance/manual-voucher';
+import { paymentRun } from '@/domain/finance/payment-run';
 import { lastDayOf } from '@/domain/values/dates';
 import { groupBy } from '@/domain/values/group-by';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import { total } from '@/server/finance/books/ledger';
-import { entries } from '@/server/finance/tables';
+import { entries, paymentRuns } from '@/server/finance/tables';
 import { IN_ORDER } from '@/server/finance/vouchers/period-end';
 import { exportedVouchers, voucherLines, vouchers } from '@/server/finance/vouchers/tables';
 import type { Context } from '@/server/platform/context';
@@ -17,6 +19,17 @@ import { spanOf } from './balances';
 import { readLines, shownLines } from './lines';
 
 const MOST_SOURCES = 100;
+
+/** Which month's pay, tax or insurance each of these runs is, for staff who may read runs. */
+async function payrollCaptions({ tx, caller }: Context, ids: string[]): Promise<Map<string, string | null>> {
+  if (caller.auditor || !caller.permissions.has(paymentRun.permission)) return new Map();
+  const { id, caption, kind } = paymentRuns;
+  const runs = await tx
+    .select({ id, caption })
+    .from(paymentRuns)
+    .where(and(isAnyOf(id, ids), inArray(kind, ['Payroll', 'Withheld'])));
+  return new Map(runs.map((run) => [run.id, run.caption]));
+}
 
 /** A voucher is known by the words of its first line. */
 export async function toVouchers(context: Context, rows: (typeof vouchers.$inferSelect)[]): Promise<Voucher[]> {
@@ -40,8 +53,14 @@ export async function toVouchers(context: Context, rows: (typeof vouchers.$infer
         rows.map(({ id }) => id),
       ),
     );
+  const captions = await payrollCaptions(
+    context,
+    rows.map(({ sourceId }) => sourceId),
+  );
   return rows.map(({ id, date, no, kind, isReversal, service, sourceId, code }) => {
     const [line] = firsts.get(id) ?? [];
+    const isOfFund = kind === 'Closing' || service === release.service;
+    const whose = isOfFund ? line?.fundName : (captions.get(sourceId) ?? line?.counterparty);
     return {
       id,
       date,
@@ -49,7 +68,7 @@ export async function toVouchers(context: Context, rows: (typeof vouchers.$infer
       exportedNo: exported.find(({ voucherId }) => voucherId === id)?.no ?? null,
       kind,
       isReversal,
-      summary: [line?.summary, kind === 'Closing' ? line?.fundName : line?.counterparty].filter(Boolean).join(' · '),
+      summary: [line?.summary, whose].filter(Boolean).join(' · '),
       money: toYuan(sums.find((sum) => sum.id === id)?.money ?? 0),
       source: { service, id: sourceId, code },
     };

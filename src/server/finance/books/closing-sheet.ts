@@ -1,8 +1,9 @@
-import { and, asc, eq, gt, isNull, lt, or, sql } from 'drizzle-orm';
+import { and, asc, between, eq, gt, isNull, lt, or, sql } from 'drizzle-orm';
 import { BOOKS, ledgerCalls } from '@/domain/finance/ledger';
 import { lastDayOf } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { bankAccounts, closings, entries } from '@/server/finance/tables';
+import { vouchers } from '@/server/finance/vouchers/tables';
 import { keyFingerprintOf, lineOf } from '@/server/platform/checkpoints/copy';
 import { inMilliseconds, ledgerRows } from '@/server/platform/checkpoints/parts';
 import { checkpointNumbered } from '@/server/platform/checkpoints/sign';
@@ -53,7 +54,16 @@ export const closingSheetRoute: Route = route(
       const own = balances.find(({ key }) => key === account.id);
       return own ? [{ id: account.id, name: account.name, balance: toYuan(own.sum) }] : [];
     });
+    const voucherCount = await tx.$count(vouchers, between(vouchers.date, `${month}-01`, lastDayOf(month)));
     const keyFingerprint = keyFingerprintOf(context.runtime.vault.publicKey);
-    return { month, userName, time: time.toISOString(), accounts, checkpoint: lineOf(checkpoint), keyFingerprint };
+    return {
+      month,
+      userName,
+      time: time.toISOString(),
+      accounts,
+      voucherCount,
+      checkpoint: lineOf(checkpoint),
+      keyFingerprint,
+    };
   },
 );

@@ -90,6 +90,8 @@ export const fundType = recordType(fund, funds, {
     for (const row of builtIn)
       await derivedRows(context, funds).add({ ...row, balance: 0, openingDate: chinaDate(context.now) });
   },
+  // The general restricted fund is one of them.
+  pickableAmong: (part) => (part === 'Restricted' ? ne(funds.kind, 'Unrestricted') : undefined),
   complete: (_caller, { values }) => ({ balance: values.balance ?? 0 }),
   validate(values) {
     if ((values.openingBalance ?? 0) < 0) return [{ field: 'openingBalance', message: '期初余额不能是负数' }];

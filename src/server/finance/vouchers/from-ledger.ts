@@ -16,6 +16,7 @@ import { pair, writeVouchers, type Draft, type Leg, type Source } from './write'
 /** Stands on an entry that books nothing, since null means that no rule has seen it yet. */
 const NO_VOUCHER: string = NIL;
 const PAGE = 5000;
+const EARNED = '计提工资和社保';
 
 type Seen = Posted & { voucherId?: string | null };
 type Open = Omit<Draft, 'legs'> & { legs: Map<string, Leg & { summary?: string | null }> };
@@ -75,11 +76,15 @@ async function draftsOf(
     if (entry.service === paymentRun.service) {
       for (const leg of entry.movementId ? await legsOfOwing(context, entry, facts) : []) add(voucher, leg);
     } else if (head?.service === paymentRun.service && asset) {
-      add(voucher, other, entry);
-      const through = payrolls.has(entry.movementId) ? pair('2204', '2204', asset.amount, { memo: '工资和社保' }) : [];
-      for (const leg of through.toReversed()) add(voucher, leg);
+      const isPayroll = payrolls.has(entry.movementId);
+      add(voucher, other && isPayroll ? { ...other, memo: EARNED } : other, entry);
+      if (isPayroll) {
+        const [paid, earned] = pair('2204', '2204', asset.amount, { memo: EARNED });
+        add(voucher, earned);
+        add(voucher, { ...paid, memo: '发放工资（含代扣）' });
+      }
       // The bank sees a run as one sum.
-      add(voucher, { ...asset, fundId: null, projectId: null, memo: '批量付款' });
+      add(voucher, { ...asset, fundId: null, projectId: null, memo: isPayroll ? '发放工资' : '批量付款' });
     } else {
       const isOfMany = head ? entry.kind === 'Donation' : (gifts?.length ?? 0) > 1;
       for (const leg of [asset, other])

@@ -23,6 +23,8 @@ const INCOMES: Record<keyof typeof incomeCategories, [Subject, CashFlow]> = {
   Other: ['4901', 'OtherIn'],
 };
 
+export const RELEASED = '解除限定';
+
 interface Booking {
   memo: string;
   /** Left out on a transfer, whose other half is the other side. */
@@ -49,7 +51,8 @@ function ofCost(entry: Posted, facts: Facts): Booking {
   if (paid?.isGrant && facts.advancing.has(projectId))
     return { memo: isRefund ? '收回预付的资助款' : '预付资助款', against: '1141', flow };
   if (kind === 'PriorRefund' || !expenseType) return { memo: '收回以前年度的支出', against: '3201', flow };
-  return { memo: `${isRefund ? '收回' : '支付'}${expenseTypes[expenseType]}`, against: COSTS[expenseType], flow };
+  const what = flow === 'Staff' ? '人员报酬' : expenseTypes[expenseType];
+  return { memo: `${isRefund ? '收回' : '支付'}${what}`, against: COSTS[expenseType], flow };
 }
 
 /** Goods are 存货 from their gift or their payment, so only those with neither are booked here. */
@@ -78,7 +81,7 @@ function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
   }
   const against = netAssetsOf(facts.restricted.has(fundId));
   if (kind === 'Opening') return { memo: '期初余额', against, kind };
-  if (kind === 'Release') return { memo: '解除限定', against };
+  if (kind === 'Release') return { memo: RELEASED, against };
   if (kind === 'Expense' || kind === 'Purchase' || kind === 'Refund' || kind === 'PriorRefund')
     return ofCost(entry, facts);
   if (kind === 'Issue') return { memo: '物资出库', against: COSTS[expenseType ?? 'OtherCost'] };
