@@ -25,6 +25,8 @@ const serverBuild = {
 // Left to itself the bundler makes a file of whatever two screens share, and a hundred small files compress badly.
 const groups = [
   { name: 'entry', tags: ['$initial' as const] },
+  // Apart, so that a browser keeps it across upgrades.
+  { name: 'react', test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
   { name: 'shell', test: /app.app\.tsx/ },
   { name: 'record-kit', test: /ui.(record.(approvable|inbox-line)|list.(bulk-dialog|select-all|tab-strip))\.tsx/ },
   // Or one icon that a list shares with the inbox would bring the lists and forms along.
