@@ -1,5 +1,6 @@
 import { activities } from '@/features/activities/feature';
 import { approval } from '@/features/approval/feature';
+import { calls } from '@/features/calls/feature';
 import { cms } from '@/features/cms/feature';
 import { finance } from '@/features/finance/feature';
 import { forms } from '@/features/forms/feature';
@@ -25,6 +26,7 @@ export const features = [
   approval,
   office,
   projects,
+  calls,
   people,
   finance,
   cms,

@@ -1,19 +1,22 @@
 import { Box, Flex, Image } from '@chakra-ui/react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { createBrowserRouter, Outlet, RouterProvider } from 'react-router-dom';
+import { refreshOnEvents } from '@/api/queries';
 import { activities } from '@/features/activities/feature';
+import { calls } from '@/features/calls/feature';
 import { finance } from '@/features/finance/feature';
 import { identity } from '@/features/identity/feature';
 import { organisations } from '@/features/organisations/feature';
 import { people } from '@/features/people/feature';
 import { useScreen } from '@/ui/page';
+import type { PublicHeading } from '@/ui/public-owner';
 import { mount } from './providers';
 import { routeOf } from './route-of';
 import { Crashed } from './shell/dead-ends';
 
 function Frame(): ReactNode {
-  const title = useScreen()?.title;
-  const [owner = '善录', setOwner] = useState<string>();
+  const screen = useScreen();
+  const [{ owner = '善录', title = screen?.title }, setHeading] = useState<PublicHeading>({});
   useEffect(() => void (document.title = `${title} - ${owner}`), [title, owner]);
   return (
     <>
@@ -31,7 +34,7 @@ function Frame(): ReactNode {
         <Image src="/logo.svg" alt="" boxSize="30px" /> {owner}
       </Flex>
       <Box as="main" maxW="900px" mx="auto" p={{ base: 3, md: 6 }} pb={10}>
-        <Outlet context={setOwner} />
+        <Outlet context={setHeading} />
       </Box>
     </>
   );
@@ -39,7 +42,7 @@ function Frame(): ReactNode {
 
 /** The pages for people who have no account: no session, no menu. */
 export function mountPublicApp(): void {
-  const children = [organisations, identity, people, activities, finance]
+  const children = [organisations, identity, people, activities, finance, calls]
     .flatMap(({ publicScreens = [] }) => publicScreens)
     .map(routeOf);
   const router = createBrowserRouter([
@@ -50,5 +53,6 @@ export function mountPublicApp(): void {
       children,
     },
   ]);
+  refreshOnEvents();
   mount(<RouterProvider router={router} />);
 }

@@ -1,11 +1,16 @@
 import { useEffect } from 'react';
 import { useOutletContext } from 'react-router-dom';
 
-/** Heads a public page with the foundation's name, once the page knows it. */
-export function usePublicOwner(name: string | undefined): void {
-  const setOwner = useOutletContext<(name?: string) => void>();
+export interface PublicHeading {
+  owner?: string;
+  title?: string;
+}
+
+/** Heads a public page with the foundation's name, once the page knows it. WeChat shares a page under its `title`. */
+export function usePublicOwner(owner: string | undefined, title?: string): void {
+  const setHeading = useOutletContext<(heading: PublicHeading) => void>();
   useEffect(() => {
-    setOwner(name);
-    return () => setOwner(undefined);
-  }, [name, setOwner]);
+    setHeading({ owner, title });
+    return () => setHeading({});
+  }, [owner, title, setHeading]);
 }

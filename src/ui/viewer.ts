@@ -14,7 +14,8 @@ export function useViewer(): Viewer {
   return viewer;
 }
 
-export const useIsStaff = (): boolean => useViewer().organizationUnit.organizationType === 'Foundation';
+/** False on a public page. */
+export const useIsStaff = (): boolean => use(ViewerContext)?.organizationUnit.organizationType === 'Foundation';
 
 /** Which of a type's actions to offer. The server checks each again. */
 export function useMay(record: Pick<Declaration, 'permission'>): (action: PermissionAction | 'List') => boolean {

@@ -1,4 +1,5 @@
 import { activityMenu } from '@/domain/activities/pages';
+import { callMenu } from '@/domain/calls/pages';
 import { cmsMenu, newsPage } from '@/domain/cms/pages';
 import { financeMenu } from '@/domain/finance/pages';
 import { formMenu } from '@/domain/forms/pages';
@@ -13,6 +14,7 @@ import type { Choices } from '@/domain/records/fields';
 
 export const areaMenus = [
   ...projectMenus,
+  callMenu,
   ...peopleMenus,
   activityMenu,
   officeMenu,

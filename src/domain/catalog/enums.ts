@@ -1,4 +1,5 @@
 import { activityEnums } from '@/domain/activities/pages';
+import { callEnums } from '@/domain/calls/pages';
 import { cmsEnums } from '@/domain/cms/pages';
 import { importResults } from '@/domain/files/imports';
 import { financeEnums } from '@/domain/finance/pages';
@@ -29,6 +30,7 @@ export const enums: Readonly<Record<string, Choices>> = {
   SubjectKind: approval.subjectKinds,
   TenantAvailabilityState: tenantAvailability,
   ...activityEnums,
+  ...callEnums,
   ...cmsEnums,
   ...financeEnums,
   ...formEnums,

@@ -1,4 +1,5 @@
 import { activityMenu } from '@/domain/activities/pages';
+import { callMenu } from '@/domain/calls/pages';
 import { cmsMenu } from '@/domain/cms/pages';
 import { financeMenu } from '@/domain/finance/pages';
 import { formMenu } from '@/domain/forms/pages';
@@ -12,7 +13,7 @@ import { menu } from './menu';
 
 /** Groups that are shown as one, for someone who sees the first of them. */
 export const joinedGroups: readonly Gathering[] = [
-  { of: projectMenus, label: '项目管理', names: ['Projects', 'Proyectos', '事業管理'] },
+  { of: [...projectMenus, callMenu], label: '项目管理', names: ['Projects', 'Proyectos', '事業管理'] },
   {
     of: [...peopleMenus.slice(1), activityMenu],
     label: '志愿服务',

@@ -11,7 +11,12 @@ import { uuid } from '../wire/params';
 import { fieldFor, question, type LineColumn, type Question, type QuestionType } from './question';
 
 /** What a form is for. Each kind but General belongs to a host, whose record holds the answers. */
-export const formTypes = { General: '独立表单', PartnerApply: '伙伴加入申请', Project: '项目进展报告' } as const;
+export const formTypes = {
+  General: '独立表单',
+  PartnerApply: '伙伴加入申请',
+  Project: '项目进展报告',
+  OpenCall: '公开征集',
+} as const;
 export type FormType = keyof typeof formTypes;
 
 const MAX_LINES = 200;

@@ -13,6 +13,7 @@ export const customForm = defineRecord({
   service: 'CustomForm',
   permission: 'Pages.CustomForm',
   tenantWide: true,
+  pickable: true,
   fields: {
     name: f.text('名称', { required: true, maxLength: 50 }),
     formType: f.choice('用途', formTypes, { required: true, default: 'General' }),
@@ -50,6 +51,7 @@ export const formAnswer = defineRecord({
 /** Where the designer starts. */
 export const defaultQuestions: Record<FormType, Question[]> = {
   General: [],
+  OpenCall: [{ key: 'plan', label: '主要活动和时间安排', type: 'LongText', required: true }],
   Project: [{ key: 'story', label: '本期的一个受益人故事', type: 'Text' }],
   PartnerApply: [
     { key: 'staffCount', label: '全职员工人数', type: 'Number', required: true },

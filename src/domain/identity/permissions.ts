@@ -22,6 +22,7 @@ export const permissionActions = {
   OrganizationUnitMapping: '指定伙伴机构',
   UpdateBudgetItems: '调剂预算',
   ImproveTheDueDiligenceReport: '补充调查',
+  RunCall: '发布、初审和组织评审',
   Merge: '合并',
   Send: '发给捐赠人',
   DownloadBankFile: '下载含完整账号的银行文件',

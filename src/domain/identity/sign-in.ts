@@ -14,6 +14,9 @@ export const PASS_PATH = '/volunteer/me';
 export const OWN_CERTIFICATE_PATH = '/volunteer/me/certificate';
 export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
 export const SHARED_REPORT_PATH = '/donorReport';
+export const CALL_PATH = '/call';
+export const CALL_APPLY_PATH = '/call/apply';
+export const EXPERT_PATH = '/call/review';
 /** Pages for people who have no account yet. */
 export const PUBLIC_PATHS = [
   APPLY_PATH,
@@ -25,6 +28,9 @@ export const PUBLIC_PATHS = [
   OWN_CERTIFICATE_PATH,
   OPEN_CHECK_IN_PATH,
   SHARED_REPORT_PATH,
+  CALL_PATH,
+  CALL_APPLY_PATH,
+  EXPERT_PATH,
 ];
 export const SILENT_RENEW_PATH = '/silent-renew';
 export const DEFAULT_TENANT_ID = 1;

@@ -234,6 +234,18 @@ export const noticeKinds = {
     title: '欢迎成为{基金会}的合作伙伴',
     content: '{机构}：\n加入申请已通过，现在可以用申请时设置的账号和密码登录。',
   },
+  CallNews: {
+    label: '征集申请的进展',
+    offers: ['foundation', 'title', 'code', 'cause'],
+    title: '申请有新进展：{名称}',
+    content: '贵机构向{基金会}“{名称}”提交的申请（{编号}）{原因}',
+  },
+  ExpertInvited: {
+    label: '邀请专家评审',
+    offers: ['foundation', 'title'],
+    title: '{基金会}请您评审：{名称}',
+    content: '{基金会}请您担任“{名称}”的评审专家。下面的链接只供您本人使用，出结果后失效。',
+  },
   MailTrouble: {
     label: '邮件发送失败',
     offers: ['cause'],

@@ -4,11 +4,9 @@ import { organizationUnit, profileFields } from '../identity/organization-unit';
 import { user } from '../identity/user';
 import { callsOf, typed } from '../records/calls';
 import { defineRecord, type Dto, type Input } from '../records/declaration';
-import { f, type Field } from '../records/fields';
+import { f, required } from '../records/fields';
 import { inputShape } from '../records/schemas';
 import { appCall, noInput } from '../wire/call';
-
-const required = <F extends Field>(field: F): F & { required: true } => ({ ...field, required: true });
 
 /** What an organisation said when it asked to join. It stays as it was approved; the profile lives on in the organisation. */
 export const partnerApplication = defineRecord({
@@ -71,7 +69,7 @@ const invitation = z.object({
 const ownApplication = z.object({
   tenantId: z.int(),
   invitation,
-  /** Null until it is first submitted, as is the account. */
+  /** Null until it is first submitted, as is the account. A winner of a call has a draft before that. */
   application: callsOf(partnerApplication).get.output.nullable(),
   account: z.object({ surname: z.string(), name: z.string(), userName: z.string() }).nullable(),
   /** Why it was refused or returned. */

@@ -52,6 +52,8 @@ export const intention = defineRecord({
     targetGroup: f.longText('受益群体', { required: true }),
     contactName: f.text('联系人', { required: true }),
     contactMobilePhone: f.text('联系手机', { required: true, identifier: true, format: readMobile }),
+    /** The call whose decision made it. Its amount is then the award, which its proposal may not exceed. */
+    awardedIn: f.text('中选的征集', { computed: true }),
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'displayName',

@@ -82,6 +82,8 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
   authorOnly?: boolean;
   /** Only other records' approvals and named commands write it, so it has no Create, Update or Delete. */
   readOnly?: boolean;
+  /** Though it has no approval, it is saved incomplete: `required` binds when its own command submits it. */
+  hasDrafts?: true;
   /** Has an Export call, as every approvable type does. */
   exportable?: boolean;
   /** Staff may search its titles to pick one: those with its page or a page that names it; `own`, its page alone; `directory`, all. */
@@ -100,6 +102,9 @@ export interface Declaration<F extends Fields = Fields, Key extends string = key
 
 export type ApprovableDeclaration = Declaration & { approval: Approval };
 export const isApprovable = (record: Declaration): record is ApprovableDeclaration => record.approval !== undefined;
+
+export const hasDrafts = (record: Pick<Declaration, 'approval' | 'hasDrafts'>): boolean =>
+  record.approval !== undefined || record.hasDrafts === true;
 
 export const isExportable = (record: Declaration): boolean => isApprovable(record) || record.exportable === true;
 export const takesBatches = ({ approval, import: imports }: Declaration): boolean =>
@@ -134,10 +139,10 @@ type KnownFilters<D, F> = D extends { filters: infer Filters }
 
 export type FieldName<D extends Declaration> = keyof D['fields'] & string;
 
-/** Required fields of an approvable record stay nullable, for drafts. */
+/** Required fields stay nullable in a type that has drafts. */
 export type IsNeverNull<D, F> = F extends { default: unknown }
   ? true
-  : D extends { approval: object }
+  : D extends { approval: object } | { hasDrafts: true }
     ? false
     : F extends { required: true }
       ? true

@@ -190,6 +190,8 @@ export const f = {
     withOptions({ kind: 'structured' as const, label, schema }, options),
 };
 
+export const required = <F extends Field>(optional: F): F & { required: true } => ({ ...optional, required: true });
+
 export const isSensitive = (candidate: Field): boolean => candidate.kind === 'text' && candidate.sensitive === true;
 export const holdsFiles = ({ kind }: Field): boolean => kind === 'richText' || kind === 'image';
 /** It takes a whole row of a form or a record page. */

@@ -2,7 +2,7 @@ import { MAX_RICH_TEXT_LENGTH } from '@/domain/rich-text/stored';
 import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
 import { readMoney } from '@/domain/values/money';
 import { foldWidth, type Reading } from '@/domain/values/reading';
-import { fieldOf, fieldsOf, lineFields, type FieldName, type Declaration } from './declaration';
+import { fieldOf, fieldsOf, hasDrafts, lineFields, type FieldName, type Declaration } from './declaration';
 import { hasDefault, hasIntegerId, type Field, type FieldOf, type LineShape } from './fields';
 
 export interface FieldError {
@@ -123,14 +123,14 @@ export function defaultOf(field: Field, now: Date): unknown {
 
 /** What is still to fill in. A draft needs only the field that names it. */
 export function missingFields(
-  record: Pick<Declaration, 'fields' | 'approval'> & { title?: string },
+  record: Pick<Declaration, 'fields' | 'approval' | 'hasDrafts'> & { title?: string },
   values: Record<string, unknown>,
   stage: 'draft' | 'final',
 ): FieldError[] {
   const isEmpty = (value: unknown): boolean => isBlank(value) || (Array.isArray(value) && value.length === 0);
   return fieldsOf(record)
     .filter(([name, field]) => field.required && !field.computed && name in values && isEmpty(values[name]))
-    .filter(([name]) => stage === 'final' || !record.approval || name === record.title)
+    .filter(([name]) => stage === 'final' || !hasDrafts(record) || name === record.title)
     .map(([name, field]) => ({ field: name, message: `${field.label}不能为空` }));
 }
 

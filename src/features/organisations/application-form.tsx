@@ -77,7 +77,7 @@ function Editor({ own, restored }: { own: OwnApplication; restored?: FormOptions
         {lacksAccount && <Notice status="error">请填好上面的登录账号。</Notice>}
       </Stack>
       <Button size="lg" loading={state.isSaving} disabled={isUploading} onClick={submit}>
-        {application ? '重新提交' : '提交申请'}
+        {earlierAccount ? '重新提交' : '提交申请'}
       </Button>
     </RecordFormContext>
   );

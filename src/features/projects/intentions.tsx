@@ -82,7 +82,7 @@ export function RecordFacts(): ReactNode {
       <Facts
         of={intention}
         title="基本信息"
-        names={['organizationUnitId', 'projectInviteId', ...BASICS.slice(1)]}
+        names={['organizationUnitId', 'projectInviteId', 'awardedIn', ...BASICS.slice(1)]}
         actions={dto.isApproved && <NextStep id={dto.id} />}
       />
       <Facts {...IDEA} />

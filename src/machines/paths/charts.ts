@@ -1,5 +1,8 @@
 import { activityStatuses } from '@/domain/activities/activity';
 import { signUpStatuses as placeStatuses } from '@/domain/activities/sign-up';
+import { applicationStatuses } from '@/domain/calls/application';
+import { reviewStatuses } from '@/domain/calls/experts';
+import { callStatuses } from '@/domain/calls/open-call';
 import { contentCommands, contentPermissions, contentStatuses } from '@/domain/cms/content';
 import {
   changeStatuses,
@@ -15,6 +18,9 @@ import { auditPhases } from '@/domain/terms/approval';
 import { activityLife, activityMachine } from '../activity/machine';
 import { placeLife, placeMachine } from '../activity/place';
 import { approvalMachine } from '../approval/machine';
+import { applicationLife, applicationMachine } from '../call/application';
+import { callLife, callMachine } from '../call/call';
+import { reviewLife, reviewMachine } from '../call/review';
 import { contentMachine } from '../content/machine';
 import { changeLife, expenseChangeMachine } from '../expense-change/machine';
 import { organisationLife, organisationMachine } from '../organisation/machine';
@@ -146,6 +152,30 @@ const lifecycleCharts: Record<string, Chart> = {
     given: '每条路径从一份已经打开链接的邀请开始。',
     states: unitStatuses,
     life: organisationLife,
+  },
+  'open-call': {
+    title: '公开征集',
+    heading: 'Open call',
+    machine: callMachine,
+    given: '每条路径从一个填好的征集草稿开始，以项目官员的身份登录。发布后有两家机构申请。',
+    states: callStatuses,
+    life: callLife,
+  },
+  'call-application': {
+    title: '征集申请',
+    heading: 'Application to a call',
+    machine: applicationMachine,
+    given: '每条路径从一家机构在正在进行的征集里点了“开始申请”开始。',
+    states: applicationStatuses,
+    life: applicationLife,
+  },
+  'call-review': {
+    title: '专家评分',
+    heading: "An expert's review",
+    machine: reviewMachine,
+    given: '每条路径从一位已作利益冲突声明的专家打开分给他的申请开始。',
+    states: reviewStatuses,
+    life: reviewLife,
   },
   receipt: {
     title: '捐赠票据',

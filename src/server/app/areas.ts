@@ -1,6 +1,7 @@
 import { areaRecords } from '@/domain/catalog/areas';
 import { enums } from '@/domain/catalog/enums';
 import { activities } from '@/server/activities/area';
+import { calls, OPEN_TO_GUESTS } from '@/server/calls/area';
 import { cms } from '@/server/cms/area';
 import { finance } from '@/server/finance/area';
 import { help } from '@/server/help/area';
@@ -28,6 +29,7 @@ const areas = [
   approvals,
   discussions,
   projects,
+  calls,
   office,
   people,
   activities,
@@ -65,7 +67,7 @@ const answered = [...new Map(declared.map((route) => [route.call.path, route])).
 
 export const routes: Route[] = answered.map((route) =>
   Object.assign(route, {
-    openToApplicants: OPEN_TO_APPLICANTS.includes(route.call),
+    openToApplicants: OPEN_TO_APPLICANTS.includes(route.call) || OPEN_TO_GUESTS.includes(route.call),
     openToAuditors: OPEN_TO_AUDITORS.includes(route.call),
   }),
 );

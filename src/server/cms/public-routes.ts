@@ -1,12 +1,15 @@
 import { Readable } from 'node:stream';
+import { websiteCalls } from '@/domain/calls/notice';
 import { contentCalls } from '@/domain/cms/content';
 import { getSwiperListByAnchor, publicCalls } from '@/domain/cms/public';
 import { isViewableImage } from '@/domain/files/attachments';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
+import { publicCall, publicCallFile, publicCallList } from '@/server/calls/notice';
 import type { TenantContext } from '@/server/platform/context';
 import { openFile } from '@/server/platform/files/integrity';
 import { resized } from '@/server/platform/files/pictures';
-import { openRoute, type OpenRequest, type Route } from '@/server/platform/http/route';
+import type { StoredFile } from '@/server/platform/files/stores';
+import { openRoute, type Download, type OpenRequest, type Route } from '@/server/platform/http/route';
 import { countAttempt } from '@/server/platform/identity/throttle';
 import { Refusal } from '@/server/platform/refusal';
 import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
@@ -65,6 +68,18 @@ async function praise(request: OpenRequest<{ id: string }>): Promise<{ praiseCou
   return inSite(request, (context) => site.addPraise(context, input.id));
 }
 
+async function sendFile(
+  request: Request,
+  find: (context: TenantContext) => Promise<StoredFile>,
+  size: Parameters<typeof resized>[1] = 'large',
+): Promise<Download> {
+  const stored = await inSite(request, find);
+  const { id, fileName, contentType } = stored.file;
+  if (isUnchanged(request, id + size)) return { fileName, contentType, body: Readable.from([]) };
+  // Never the original of a picture, which may say where it was taken.
+  return isViewableImage(contentType) ? resized(stored, size) : { ...stored.file, body: await openFile(stored) };
+}
+
 export const publicRoutes: Route[] = [
   reading(publicCalls.categories, site.publicCategories),
   reading(publicCalls.articles, site.publicArticles),
@@ -75,6 +90,8 @@ export const publicRoutes: Route[] = [
   reading(publicCalls.photos, (context, { id, ...page }) => site.publicPhotos(context, id, page)),
   reading(publicCalls.projects, publicProjects),
   reading(publicCalls.project, (context, { id }) => publicProject(context, id)),
+  reading(websiteCalls.calls, publicCallList),
+  reading(websiteCalls.call, (context, { id }) => publicCall(context, id)),
   openRoute(publicCalls.praise, praise),
   openRoute(contentCalls.praise, praise),
 
@@ -83,12 +100,10 @@ export const publicRoutes: Route[] = [
     inSite(request, (context) => site.publicSwipers(context, request.input.anchorName)),
   ),
 
-  openRoute(publicCalls.file, async (request) => {
-    const { id, size = 'large' } = request.input;
-    const stored = await inSite(request, (context) => site.publicFile(context, id));
-    const { fileName, contentType } = stored.file;
-    if (isUnchanged(request, id + size)) return { fileName, contentType, body: Readable.from([]) };
-    // Never the original of a picture, which may say where it was taken.
-    return isViewableImage(contentType) ? resized(stored, size) : { ...stored.file, body: await openFile(stored) };
-  }),
+  openRoute(publicCalls.file, (request) =>
+    sendFile(request, (context) => site.publicFile(context, request.input.id), request.input.size),
+  ),
+  openRoute(websiteCalls.file, (request) =>
+    sendFile(request, (context) => publicCallFile(context, request.input.id, request.input.fileId)),
+  ),
 ];

@@ -15,7 +15,6 @@ import { editorCalls } from '@/domain/rich-text/calls';
 import { foldWidth } from '@/domain/values/reading';
 import type { Call } from '@/domain/wire/call';
 import { phaseAccepts, possibleCommands } from '@/machines/approval/decide';
-import { organisationLife } from '@/machines/organisation/machine';
 import { openCase, readCase, type Case } from '@/server/platform/approval/case';
 import { audit, startAudit } from '@/server/platform/approval/commands';
 import type { Context, TenantContext } from '@/server/platform/context';
@@ -23,8 +22,7 @@ import { only } from '@/server/platform/database/rows';
 import { setFileCookie } from '@/server/platform/http/authenticate';
 import { announce } from '@/server/platform/http/live-events';
 import { openRoute, stagedRoute, type OpenRequest, type Route } from '@/server/platform/http/route';
-import { createUnit } from '@/server/platform/identity/new-tenant';
-import { insertUser, refuseIfNameIsTaken } from '@/server/platform/identity/new-user';
+import { refuseIfNameIsTaken } from '@/server/platform/identity/new-user';
 import { hashPassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { countAttempt, forgive } from '@/server/platform/identity/throttle';
@@ -37,7 +35,7 @@ import { inTenant } from '@/server/platform/tenancy/tenants';
 import { randomToken } from '@/server/platform/vault';
 import { blankOf, formOfHost } from '@/server/platform/writing/answers';
 import { records } from '@/server/platform/writing/records';
-import { applicantOf, applicantToken, applicationType, foundationName } from './applications';
+import { applicantOf, applicantToken, applicationType, foundationName, openApplicantAccount } from './applications';
 import { partnerInvites } from './tables';
 import { applicationsOf, reasonFor } from './units';
 
@@ -100,18 +98,12 @@ export async function redeem(context: TenantContext, inviteId: string, passwordH
   refuseIfSpent(invite, now);
   let userId = invite.organizationUnitId === null ? undefined : await applicantOf(context, invite.organizationUnitId);
   if (userId === undefined) {
-    const unitId = await createUnit(context, invite.organizationName, 'Partner');
-    await derivedRows(context, organizationUnits).set(eq(organizationUnits.id, unitId), {
-      status: organisationLife.initial,
+    const opened = await openApplicantAccount(context, invite.organizationName, { passwordHash });
+    await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, inviteId), {
+      organizationUnitId: opened.unitId,
     });
-    await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, inviteId), { organizationUnitId: unitId });
     await announce(context, { change: { event: 'dataUpdated', service: partnerInvite.service } });
-    userId = await insertUser(
-      context,
-      { userName: `applicant-${randomToken(12)}`, surname: '', name: '申请人' },
-      { passwordHash },
-      unitId,
-    );
+    userId = opened.userId;
   }
   await endAllSessions(context, userId);
   return applicantToken(context, userId);
@@ -145,7 +137,7 @@ async function ownApplication(context: Context): Promise<OwnApplication> {
   return {
     ...known,
     application: await getRecord(context, applicationType, id),
-    account: { surname, name, userName },
+    account: invite.hasUsed ? { surname, name, userName } : null,
     reason: await reasonFor(context, { id, auditPhase: position.phase }),
     canSubmit: possibleCommands(position, actor).some((command) => command === 'StartAudit' || command === 'Continue'),
   };

@@ -1,22 +1,31 @@
-import { and, eq, ne, notInArray, sql } from 'drizzle-orm';
+import { and, eq, isNull, ne, notInArray, sql } from 'drizzle-orm';
 import { organizationUnit, profileFields } from '@/domain/identity/organization-unit';
+import { user } from '@/domain/identity/user';
 import { partnerApplication } from '@/domain/organisations/application';
 import { applicationLink, partnerInvite } from '@/domain/organisations/invite';
 import type { Values } from '@/domain/records/declaration';
 import { smtp } from '@/domain/services/smtp';
 import { chinaDate } from '@/domain/values/dates';
+import { organisationLife } from '@/machines/organisation/machine';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
 import { listedWork } from '@/server/platform/desk/listed-work';
+import { discardFiles } from '@/server/platform/files/discard';
 import { announce } from '@/server/platform/http/live-events';
+import { insertUser } from '@/server/platform/identity/new-user';
+import { NO_PASSWORD } from '@/server/platform/identity/passwords';
 import { endAllSessions, storeToken } from '@/server/platform/identity/sign-in';
 import { mailTo } from '@/server/platform/notices/notify';
+import { eraseDiscussion } from '@/server/platform/privacy/messages';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { may } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
+import { attachments } from '@/server/platform/schema/files';
 import { organizationUnits, tenants, users, userUnits } from '@/server/platform/schema/identity';
+import { formCaches } from '@/server/platform/schema/records';
 import { settingsOf } from '@/server/platform/services/settings';
+import { randomToken } from '@/server/platform/vault';
 import { records } from '@/server/platform/writing/records';
 import { givePartnerRole } from './members';
 import { partnerApplications, partnerInvites } from './tables';
@@ -30,6 +39,29 @@ const LINK_SECONDS = 90 * 86_400;
 /** A token for someone whose organisation is still applying. It ends when the application is approved. */
 export const applicantToken = (context: TenantContext, userId: number): Promise<string> =>
   storeToken(context, userId, LINK_SECONDS);
+
+/** An organisation that is not admitted, with the one user whose token acts for it. Neither is in any list. */
+export async function openApplicantAccount(
+  context: TenantContext,
+  displayName: string,
+  { name = '申请人', passwordHash = NO_PASSWORD } = {},
+): Promise<{ unitId: number; userId: number }> {
+  const unit = { displayName, organizationType: 'Partner', status: organisationLife.initial } as const;
+  const { id: unitId } = await derivedRows(context, organizationUnits).add(unit);
+  const person = { userName: `applicant-${randomToken(12)}`, surname: '', name };
+  return { unitId, userId: await insertUser(context, person, { passwordHash }, unitId) };
+}
+
+/** Removes such an organisation and its user, once nothing refers to them. */
+export async function closeApplicantAccount(context: TenantContext, unitId: number, userId: number): Promise<void> {
+  await endAllSessions(context, userId);
+  await context.tx.delete(formCaches).where(eq(formCaches.userId, userId));
+  await discardFiles(context, and(eq(attachments.uploaderId, userId), isNull(attachments.hostId)));
+  await derivedRows(context, users).remove(eq(users.id, userId));
+  await derivedRows(context, organizationUnits).remove(eq(organizationUnits.id, unitId));
+  await eraseDiscussion(context, user, [userId]);
+  await eraseDiscussion(context, organizationUnit, [unitId]);
+}
 
 /** Until it is admitted, an organisation has exactly one member. */
 export async function applicantOf({ tx }: TenantContext, unitId: number): Promise<number | undefined> {

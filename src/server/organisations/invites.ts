@@ -1,8 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
-import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionTo } from '@/domain/identity/permissions';
-import { user } from '@/domain/identity/user';
 import {
   applicationLink,
   hasExpired,
@@ -19,14 +17,13 @@ import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { endAllSessions } from '@/server/platform/identity/sign-in';
 import { defineJob, enqueue } from '@/server/platform/jobs/job';
 import { mailTo } from '@/server/platform/notices/notify';
-import { eraseDiscussion } from '@/server/platform/privacy/messages';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
-import { organizationUnits, users } from '@/server/platform/schema/identity';
-import { applicantOf, applicantToken, foundationName } from './applications';
+import { applicantOf, applicantToken, closeApplicantAccount, foundationName } from './applications';
 import { partnerInvites } from './tables';
+import { applicationsOf } from './units';
 
 const QUEUE_PATIENCE_MS = 10_000;
 
@@ -60,12 +57,10 @@ async function withdraw(
   if (hasUsed) throw conflict('这份邀请已经用于加入申请，需要留作凭据，不能删除');
   const userId = unitId === null ? undefined : await applicantOf(context, unitId);
   if (unitId === null || userId === undefined) return;
-  await endAllSessions(context, userId);
+  if ((await applicationsOf(context, [unitId])).length > 0)
+    throw conflict('这家机构在公开征集中获得了资助，要凭这份邀请加入，不能删除');
   await derivedRows(context, partnerInvites).set(eq(partnerInvites.id, id), { organizationUnitId: null });
-  await derivedRows(context, users).remove(eq(users.id, userId));
-  await derivedRows(context, organizationUnits).remove(eq(organizationUnits.id, unitId));
-  await eraseDiscussion(context, user, [userId]);
-  await eraseDiscussion(context, organizationUnit, [unitId]);
+  await closeApplicantAccount(context, unitId, userId);
 }
 
 export const inviteType = recordType(partnerInvite, partnerInvites, {

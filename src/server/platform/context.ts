@@ -175,6 +175,13 @@ export interface Rules<D extends Declaration = Declaration> {
   listed?: (caller: Caller, query: Record<string, unknown>) => SQL | undefined;
   /** Other organisations' rows that this one may read, though not change. */
   sharedWith?: (unitId: number) => SQL;
+  /** For a type that applicants from outside file: they read and discuss their own, though they hold no permission. */
+  guests?: {
+    /** Who at the foundation hears from them. */
+    officerOf: (context: Context, row: Row<D>) => Promise<number | null>;
+    /** They have no inbox. */
+    tellOfMessage: Hook<Row<D>>;
+  };
   /** Narrows what the type's permission shows, where some rows need another besides. */
   shownTo?: (caller: Caller) => SQL | undefined;
   /** Others' drafts that the caller has a part in, such as one that belongs to a record that they may read. */

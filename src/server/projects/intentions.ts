@@ -7,6 +7,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { openCase } from '@/server/platform/approval/case';
 import { startAudit } from '@/server/platform/approval/commands';
 import { recordType } from '@/server/platform/context';
+import { defineHook } from '@/server/platform/hook';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
 import { findRow, lookUp } from '@/server/platform/records/read';
@@ -16,6 +17,9 @@ import { briefOnCap, checkLetterAgainstInvite, projectInviteType } from './invit
 import { fillingIn, prefillRoute, type Prefill } from './prefill';
 import { unitNamed } from './projects';
 import { externalProposals, intentions, projectInvites } from './tables';
+
+/** Calls fills it: the award that this letter carried is free again. */
+export const dropAward = defineHook<string>();
 
 const fromInvite: Prefill = async (context, { projectInviteId }) => {
   if (!projectInviteId) return {};
@@ -39,13 +43,14 @@ export const intentionType = recordType(intention, intentions, {
   async admit(context, rows) {
     for (const row of rows) await checkLetterAgainstInvite(context, row);
   },
-  async undoEffect({ tx }, rows) {
-    for (const { id } of rows) {
-      const [proposal] = await tx
+  async undoEffect(context, rows) {
+    for (const { id, awardedIn } of rows) {
+      const [proposal] = await context.tx
         .select()
         .from(externalProposals)
         .where(and(eq(externalProposals.intentionId, id), ne(externalProposals.auditPhase, 'Voided')));
       if (proposal) throw conflict(`立项书 ${proposal.code} 是根据这份意向书写的，请先删除或作废它`);
+      if (awardedIn) await dropAward(context, id);
     }
   },
 });

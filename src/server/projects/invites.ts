@@ -117,6 +117,11 @@ export async function checkProposalAgainstInvite(context: Context, row: Version)
   const [letter] = row.intentionId
     ? await context.tx.select().from(intentions).where(eq(intentions.id, row.intentionId))
     : [];
+  if (letter?.awardedIn && (row.totalMoney ?? 0) > (letter.applyMoney ?? 0))
+    throw invalidField(
+      'budgetItems',
+      `总预算超过了“${letter.awardedIn}”给予的资助 ${formatFen(letter.applyMoney ?? 0)}`,
+    );
   const invite = await lockInvite(context, letter?.projectInviteId ?? row.projectInviteId);
   if (!invite) return;
   if (!letter && !invite.isInternal) throw conflict(`${named(invite)}不是内部项目的邀请`);
@@ -130,6 +135,8 @@ export async function warnOfCap(context: Context, copy: Version): Promise<string
   const [letter] = copy.intentionId
     ? await tx.select().from(intentions).where(eq(intentions.id, copy.intentionId))
     : [];
+  if (letter?.awardedIn && (copy.totalMoney ?? 0) > (letter.applyMoney ?? 0))
+    return [`变更之后，总预算超过了“${letter.awardedIn}”给予的资助 ${formatFen(letter.applyMoney ?? 0)}`];
   const inviteId = letter?.projectInviteId ?? copy.projectInviteId;
   const [invite] = inviteId ? await tx.select().from(projectInvites).where(eq(projectInvites.id, inviteId)) : [];
   if (!invite?.maxMoney) return [];

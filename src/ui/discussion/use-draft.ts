@@ -1,8 +1,8 @@
-import { useState } from 'react';
+import { use, useState } from 'react';
 import type { Host, Named } from '@/domain/discussion/calls';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import { useKept } from '../kept-typing';
-import { useViewer } from '../viewer';
+import { ViewerContext } from '../viewer';
 
 export interface Typed {
   text: string;
@@ -24,7 +24,7 @@ export interface DraftState {
 
 /** An unsent message, which outlasts a visit to another record, a reload and the end of a session. */
 export function useDraft({ hostType, hostId }: Host): DraftState {
-  const kept = useKept<Typed>(`message ${useViewer().organizationUnit.id} ${hostType} ${hostId}`);
+  const kept = useKept<Typed>(`message ${use(ViewerContext)?.organizationUnit.id} ${hostType} ${hostId}`);
   const [typed, setTyped] = useState(kept.read);
   return {
     typed,

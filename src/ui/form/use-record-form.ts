@@ -19,7 +19,7 @@ export interface FormOptions {
   /** Only follow-up fields and added files may change. */
   isAmending?: boolean;
   /** Sends the whole form by a call of its own, in place of Create and Update. */
-  send?: (input: FormValues) => Promise<Dto>;
+  send?: (input: FormValues, stage: Stage) => Promise<Dto>;
   onSaved: (dto: Dto, stage: Stage) => Promise<void> | void;
 }
 
@@ -85,7 +85,7 @@ export function useRecordForm({
 
   // Quietly, since the form itself shows a refusal.
   function write(): Promise<Dto> {
-    if (send) return send(inputOf(form.getValues()));
+    if (send) return send(inputOf(form.getValues()), stage.current);
     if (!base.dto) return request(calls.create, inputOf(form.getValues()), { quiet: true });
     return request(
       calls.update,

@@ -57,6 +57,8 @@ export interface ListPageProps<D extends Declaration> {
   bulkActions?: ((selection: Selection) => ReactNode) | false;
   /** Beside the stock bulk actions. */
   moreBulkActions?: (selection: Selection) => ReactNode;
+  /** Above the list. */
+  lead?: ReactNode;
   /** Below the list. */
   children?: ReactNode;
 }
@@ -148,6 +150,7 @@ export function ListPage<D extends Declaration>({
   tabs,
   bulkActions,
   moreBulkActions,
+  lead,
   children,
 }: ListPageProps<D>): ReactNode {
   const list = useList(record, fixedFilters);
@@ -247,6 +250,7 @@ export function ListPage<D extends Declaration>({
         </>
       }
     >
+      {lead}
       <Panel py={{ base: 3, md: 4 }} px={4}>
         <FilterBar list={list} names={['keyword', ...filters]} />
       </Panel>

@@ -13,23 +13,27 @@ import { useMay } from '../viewer';
 import { DeleteButton } from './delete-button';
 import { HistoryButton } from './history';
 
-interface RecordPageProps {
-  record: Declaration;
+interface RecordPageProps<D extends Declaration> {
+  record: D;
   /** For a type that has no `recordPage`. */
   paths?: RecordPaths;
   /** More buttons, before 编辑. */
   actions?: ReactNode;
+  /** Takes away a stock button that the record's state rules out. */
+  allows?: (dto: Dto<D>) => Record<'Edit' | 'Delete', boolean>;
   children: ReactNode;
 }
 
-function Content({
+function Content<D extends Declaration>({
   record,
   paths = pathsOf(record),
   actions,
+  allows,
   children,
   dto,
-}: RecordPageProps & { dto: Dto }): ReactNode {
-  const may = useMay(record);
+}: RecordPageProps<D> & { dto: Dto }): ReactNode {
+  const holds = useMay(record);
+  const may = (action: 'Edit' | 'Delete'): boolean => holds(action) && allows?.(dto as Dto<D>)[action] !== false;
   const navigate = useNavigate();
   const shown = useMemo(() => ({ dto, changes: [] }), [dto]);
   return (
@@ -55,8 +59,8 @@ function Content({
 }
 
 /** The page of a record that needs no approval. Its children are its facts. */
-export function RecordPage(props: RecordPageProps): ReactNode {
-  const { record } = props;
+export function RecordPage<D extends Declaration>(props: RecordPageProps<D>): ReactNode {
+  const record: Declaration = props.record;
   const id = useRecordId(record) ?? readId(record);
   const reading = useRecord(record, id);
   return (

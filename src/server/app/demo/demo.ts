@@ -8,6 +8,7 @@ import { playActivities } from './activities';
 import { playAnnualReport } from './annual';
 import { playApprovalSetUp } from './approval';
 import { playBeneficiaries } from './beneficiaries';
+import { playCalls } from './calls';
 import { playCms } from './cms';
 import { playDiscussions } from './discussions';
 import { playFinance } from './finance';
@@ -54,6 +55,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
   await playApprovalSetUp(stage);
   await playFinance(stage);
   const projectId = await playProjects(stage, partnerUnitId);
+  await playCalls(stage);
   await playOffice(stage);
   await playBeneficiaries(stage, projectId, partnerUnitId);
   await playVolunteers(stage);

@@ -77,13 +77,17 @@ export class Stage {
     return { type, id: dto.id, dto };
   }
 
+  /** For someone from outside, who has only a link. */
+  async asGuest(token: string): Promise<Transact> {
+    const caller = await callerWithToken(this.runtime, token, { acrossUnits: false });
+    if (!caller) throw new Error('The link opens nothing');
+    return (work) => actAs({ ...this.runtime, now: () => this.#time }, caller, work);
+  }
+
   /** Someone from outside takes up an invite, uploads a certificate and applies. */
   async apply(inviteId: string, input: ApplicantInput): Promise<void> {
     const passwordHash = await hashPassword(DEMO_PASSWORD);
-    const token = await this.as('admin', (context) => redeem(context, inviteId, passwordHash));
-    const caller = await callerWithToken(this.runtime, token, { acrossUnits: false });
-    if (!caller) throw new Error('The invite gave no token');
-    const transact: Transact = (work) => actAs({ ...this.runtime, now: () => this.#time }, caller, work);
+    const transact = await this.asGuest(await this.as('admin', (context) => redeem(context, inviteId, passwordHash)));
     const { id } = await saveTemporary(transact, '登记证书（虚构）.txt', [Buffer.from('虚构的示例文件')]);
     const parsed = applicantCalls.apply.input.parse({ ...input, password: DEMO_PASSWORD, attachmentIds: [id] });
     await transact((context) => submitApplication(context, parsed));

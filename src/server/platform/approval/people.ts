@@ -6,6 +6,7 @@ import type { TenantContext } from '../context';
 import { departments } from '../schema/approval';
 import { roles } from '../schema/identity';
 import { isNoAuditor } from '../tenancy/auditors';
+import { isGuest } from '../tenancy/members';
 
 export type Person = {
   id: number;
@@ -70,7 +71,7 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
               where m.user_id = u.id and o.organization_type = 'Foundation') as "isStaff",
       exists (select from user_units m join organization_units o on o.id = m.unit_id
               where m.user_id = u.id and o.status in ('Applying', 'Refused')) as "isApplying"
-    from users u order by u.id`);
+    from users u where not ${isGuest(sql`u.id`)} order by u.id`);
   const { id, parentId, leaderUserId } = departments;
   const tree = await tx.select({ id, parentId, leaderUserId }).from(departments);
   const named = await tx.select({ id: roles.id, name: roles.displayName }).from(roles);

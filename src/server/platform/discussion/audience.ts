@@ -1,4 +1,4 @@
-import { and, asc, eq, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, eq, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import type { Mentionable, Named } from '@/domain/discussion/calls';
 import { isDiscussed } from '@/domain/discussion/places';
 import type { Caller, Context } from '../context';
@@ -10,7 +10,7 @@ import { invalidField } from '../refusal';
 import { messages } from '../schema/discussion';
 import { organizationUnits, users } from '../schema/identity';
 import { callersOf } from '../tenancy/caller';
-import { membersOf } from '../tenancy/members';
+import { isGuest, membersOf } from '../tenancy/members';
 import type { Topic } from './topic';
 
 // Who would see a message. It is asked of the record's own row filter each time, and stored nowhere.
@@ -45,7 +45,7 @@ async function holding<Item>(
 export async function readersAmong(context: Context, audience: Audience, userIds: number[]): Promise<Caller[]> {
   const { type, partnerId } = audience;
   const inAudience = (await callersOf(context, userIds)).filter(
-    ({ isStaff, isApplicant, unit }) => isStaff || (unit.id === partnerId && !isApplicant),
+    ({ isStaff, isApplicant, unit }) => isStaff || (unit.id === partnerId && (!isApplicant || type.rules.guests)),
   );
   const readers = await holding(context, audience, inAudience, (person) => isReadable(person, type));
   const staffFirst = readers.toSorted((a, b) => Number(b.isStaff) - Number(a.isStaff));
@@ -64,7 +64,7 @@ export async function partnersOf(context: Context, topic: Topic): Promise<Named[
     .where(
       and(
         ne(organizationType, 'Foundation'),
-        eq(status, 'Active'),
+        rules.guests ? ne(status, 'Suspended') : eq(status, 'Active'),
         rules.sharedWith ? undefined : isAnyOf(id, holderIds),
       ),
     )
@@ -119,6 +119,7 @@ export async function mentionable(context: Context, audience: Audience, keyword:
     .where(
       and(
         eq(users.isActive, true),
+        not(isGuest(users.id)),
         ne(users.id, context.caller.userId),
         known && isAnyOf(users.id, known),
         keyword ? or(contains(users.fullName, keyword), contains(users.searchKey, keyword)) : undefined,

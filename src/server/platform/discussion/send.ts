@@ -25,6 +25,7 @@ import { findMessage, findTopic, noSuchMessage, whyClosed } from './topic';
 import { markRead } from './unread';
 
 const REPEAT_MS = 5 * 60_000;
+const MAX_FROM_A_GUEST = 100;
 
 /** A reply quotes its message, so nobody may see the reply who does not see that. */
 async function findAnswered(context: Context, { type, row, partnerId }: Audience, id: string): Promise<StoredMessage> {
@@ -70,6 +71,10 @@ export async function sendMessage(context: Context, draft: Draft): Promise<{ id:
   if (!text && attachmentIds.length === 0) throw invalidField('text', '请填写留言，或添加附件');
   if (record.holdsPersonalData && holdsIdNumber(text))
     throw invalidField('text', '留言里不能写身份证号：它不加密，能看到这条记录的人都看得到');
+
+  const isOwn = and(isAbout(record, [topic.row.id]), eq(messages.authorId, caller.userId));
+  if (caller.isApplicant && (await tx.$count(messages, isOwn)) >= MAX_FROM_A_GUEST)
+    throw conflict(`一份申请最多留言 ${MAX_FROM_A_GUEST} 条，请用其他方式联系基金会`);
 
   const audience = await audienceOf(context, topic, draft.organizationUnitId);
   const answered = draft.replyToId ? await findAnswered(context, audience, draft.replyToId) : undefined;

@@ -1,4 +1,4 @@
-import { and, asc, eq, isNotNull } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, not } from 'drizzle-orm';
 import { messageLink } from '@/domain/discussion/places';
 import { excerptOf } from '@/domain/discussion/text';
 import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
@@ -10,7 +10,7 @@ import { may } from '../records/scope';
 import { runItems, runs, tasks, type Task } from '../schema/approval';
 import { messageReaders, type StoredMessage } from '../schema/discussion';
 import { users } from '../schema/identity';
-import { membersOf } from '../tenancy/members';
+import { isGuest, membersOf } from '../tenancy/members';
 import { participantsOf, readersAmong, type Audience } from './audience';
 import type { Topic } from './topic';
 
@@ -56,7 +56,10 @@ async function staffAmong(context: Context, topic: Topic, ids: (number | null)[]
 async function lastResort(context: Context, topic: Topic, reviewerIds: (number | null)[]): Promise<Caller[]> {
   const reviewers = await staffAmong(context, topic, reviewerIds);
   if (reviewers.length > 0) return reviewers;
-  const everyone = await context.tx.select({ id: users.id }).from(users).where(eq(users.isActive, true));
+  const everyone = await context.tx
+    .select({ id: users.id })
+    .from(users)
+    .where(and(eq(users.isActive, true), not(isGuest(users.id))));
   const readers = await staffAmong(
     context,
     topic,
@@ -77,6 +80,7 @@ async function whomToTell(context: Context, audience: Audience, addressedIds: nu
 
   // A message between the two sides always reaches someone on the other.
   if (!caller.isStaff) {
+    told.push(...(await staffAmong(context, audience, [(await type.rules.guests?.officerOf(context, row)) ?? null])));
     const held = await tasksOf(context, type.record, row.id);
     const holdersOf = (some: typeof held) => some.map(({ userId }) => userId);
     const open = held.filter(({ state, eligible }) => state === 'Open' && eligible);
@@ -100,6 +104,8 @@ export async function tellOf(
   const mentionedIds = message.mentions.map(({ id }) => id);
   const told = await whomToTell(context, audience, [...mentionedIds, answeredId ?? 0]);
   if (told.length === 0) return [];
+  if (told.some(({ isApplicant }) => isApplicant))
+    await audience.type.rules.guests?.tellOfMessage(context, audience.row);
   const kindFor = (userId: number) =>
     mentionedIds.includes(userId) ? 'Mentioned' : userId === answeredId ? 'Answered' : 'Discussed';
   await context.tx

@@ -17,8 +17,9 @@ export interface Topic {
 /** Access to a discussion is access to its record. The lock keeps a deletion or an erasure from missing a new message. */
 export async function findTopic(context: Context, { hostType, hostId }: Host, lock = false): Promise<Topic> {
   const topic = await findHost(context, hostType, hostId, lock);
-  const { record } = topic.type;
-  if (!isDiscussed(record, context.caller.isStaff)) throw forbidden(`不能在${record.label}下留言`);
+  const { record, rules } = topic.type;
+  const { isStaff, isApplicant } = context.caller;
+  if (!isDiscussed(record, isStaff) || (isApplicant && !rules.guests)) throw forbidden(`不能在${record.label}下留言`);
   return topic;
 }
 

@@ -21,6 +21,7 @@ import { HEAD_BYTES, kindOf, looksLike } from '../file-types';
 import type { SignedInRequest, Transact } from '../http/route';
 import { invalidField, Refusal } from '../refusal';
 import { attachments } from '../schema/files';
+import { refuseBeyondQuota } from './quota';
 import { currentStore } from './stores';
 
 export type Upload = AttachmentInfo & { sha256: string; bucketId: string | null };
@@ -83,7 +84,9 @@ interface Destination {
 const destinationOf = (transact: Transact): Promise<Destination> =>
   transact(async (context) => ({ store: await currentStore(context), tenantId: context.tenantId }));
 
-async function keepAsTemporary({ tx, caller, now }: Context, uploads: Upload[]): Promise<void> {
+async function keepAsTemporary(context: Context, uploads: Upload[]): Promise<void> {
+  const { tx, caller, now } = context;
+  await refuseBeyondQuota(context, uploads);
   await tx
     .insert(attachments)
     .values(uploads.map((upload) => ({ ...upload, uploaderId: caller.userId, uploadedAt: now })));
@@ -107,7 +110,7 @@ async function* contentOf({ file, filename }: MultipartFile): AsyncGenerator<Buf
  * `alter` may refuse a file, or give other content in its place.
  */
 export async function receiveUploads<Result>(
-  { http: { request }, transact, once }: SignedInRequest<unknown>,
+  { http: { request }, caller, transact, once }: SignedInRequest<unknown>,
   keep: (context: Context, uploads: Upload[], fields: Map<string, string>) => Promise<Result>,
   alter = async (_fileName: string, content: AsyncIterable<Buffer>): Promise<Content> => content,
 ): Promise<Result> {
@@ -121,6 +124,7 @@ export async function receiveUploads<Result>(
       if (part.type === 'field') fields.set(part.fieldname.toLowerCase(), String(part.value));
       else if (uploads.length === MAX_FILES_PER_UPLOAD) throw new Refusal(413, TOO_MANY_FILES);
       else uploads.push(await save(destination, part.filename, await alter(plainName(part.filename), contentOf(part))));
+      if (caller.isApplicant && part.type === 'file') await transact((context) => refuseBeyondQuota(context, uploads));
     }
   }
 

@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, sql } from 'drizzle-orm';
 import { fixedOptions } from '@/domain/catalog/form-options';
 import { formTypes } from '@/domain/forms/answers';
 import { customForm, defaultQuestions, formAnswer, formCalls, type CustomForm } from '@/domain/forms/custom-form';
@@ -22,7 +22,7 @@ type Form = Values<typeof customForm>;
 
 const lookupsOf = ({ recordTypes }: Runtime): { name: string; label: string }[] =>
   recordTypes
-    .filter(({ record }) => record.pickable && record !== dataDictionary)
+    .filter(({ record }) => record.pickable && record !== dataDictionary && record !== customForm)
     .map(({ record: { name, label } }) => ({ name, label }));
 
 async function sourceProblem(
@@ -51,7 +51,8 @@ async function activeRival(
   { formType, hostId }: Pick<Form, 'formType' | 'hostId'>,
   ownId?: string,
 ): Promise<StoredForm | undefined> {
-  if (formType === 'General') return undefined;
+  // Each call chooses its own.
+  if (formType === 'General' || formType === 'OpenCall') return undefined;
   await advisoryLock(context.tx, context.tenantId, 'active form');
   const active = await formOfHost(context, formType, hostId ?? undefined);
   return active?.hostId === hostId && active.id !== ownId ? active : undefined;
@@ -72,6 +73,7 @@ export const customFormType = recordType(customForm, customForms, {
       ? before.formVersion + Number(canonicalJson(before.fields) !== canonicalJson(values.fields))
       : 1,
   }),
+  pickableAmong: (formType) => and(sql`${customForms.formType} = ${formType}`, customForms.isActive),
   validate: ({ fields }) => designProblems(fields).map((message) => ({ field: 'fields', message })),
   async check(context, { before, values, changed }) {
     for (const asked of values.fields) {

@@ -48,7 +48,7 @@ export function derivedRows<D extends Declaration>(
         await insertMany(
           tx,
           writable(table),
-          part.map((row) => ({ creationTime: now, ...keyed(row) })),
+          part.map((row) => ({ creationTime: now, searchKey: '', ...keyed(row) })),
         );
     },
     addIfNew: async (row) => (await insert(row).onConflictDoNothing().returning())[0] as Row<D> | undefined,

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { answerErrors, type Answers } from '@/domain/forms/answers';
-import { fieldsOf, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
+import { fieldsOf, hasDrafts, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
 import { chinaDate } from '@/domain/values/dates';
@@ -77,7 +77,7 @@ export function planValues(context: Context, { record, rules }: RecordType, inpu
 }
 
 export function errorsOf({ record, rules }: RecordType, values: Values, stage: 'draft' | 'final'): FieldError[] {
-  const unanswered = values.answers ? answerErrors(values.answers as Answers, record.approval ? stage : 'final') : [];
+  const unanswered = values.answers ? answerErrors(values.answers as Answers, hasDrafts(record) ? stage : 'final') : [];
   const missing = [
     ...missingFields(record, values, stage),
     ...unanswered.map(({ message }) => ({ field: 'answers', message })),

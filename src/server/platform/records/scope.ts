@@ -81,7 +81,8 @@ export const readsAll = (caller: Caller, type: RecordType): boolean =>
 export function isReadable(caller: Caller, type: RecordType, authority: Authority = 'caller'): SQL | undefined {
   const { record, table } = type;
   if (authority === 'effect') return undefined;
-  const byPermission = holdsPage(caller, record, authority) ? (inScope(caller, type) ?? sql`true`) : sql`false`;
+  const isOpen = holdsPage(caller, record, authority) || (caller.isApplicant && type.rules.guests !== undefined);
+  const byPermission = isOpen ? (inScope(caller, type) ?? sql`true`) : sql`false`;
   if (!record.approval) return byPermission;
   const asAuthor = record.approval.openToAuthor
     ? and(inScope(caller, type), eq(table.creatorUserId, caller.userId))

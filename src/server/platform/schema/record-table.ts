@@ -31,7 +31,7 @@ import {
   type PgTableWithColumns,
   type PgTextBuilderInitial,
 } from 'drizzle-orm/pg-core';
-import { fieldsOf, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
+import { fieldsOf, hasDrafts, type Declaration, type Id, type IsNeverNull } from '@/domain/records/declaration';
 import { hasDefault, hasIntegerId, type Field, type ValueOf } from '@/domain/records/fields';
 import { auditPhases, statusOfPhase, type AuditPhase, type AuditStatus } from '@/domain/terms/approval';
 import { chinaIso } from '@/domain/values/dates';
@@ -103,7 +103,7 @@ function columnFor(field: Field): PgColumnBuilderBase {
 function declaredColumn(record: Declaration, field: Field): PgColumnBuilderBase {
   // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- every builder is one, with its own value type
   const column = columnFor(field) as PgColumnBuilder;
-  if (!hasDefault(field)) return field.required && !record.approval ? column.notNull() : column;
+  if (!hasDefault(field)) return field.required && !hasDrafts(record) ? column.notNull() : column;
   return 'default' in field && field.kind !== 'date' ? column.notNull().default(field.default) : column.notNull();
 }
 
