@@ -7,6 +7,7 @@ import { measureGrowth } from './growth';
 import { measureLoad } from './load';
 import { measureMatching } from './matching';
 import { figure, printHead, printRow, time, verdict } from './measure';
+import { measureOpenCall } from './open-call';
 import { measurePadding } from './padding';
 import { measureSettlements } from './settlement';
 import { measureSheetGrowth, measureSheets } from './sheets';
@@ -34,6 +35,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   // A site of its own, since other parts hire people who would be its reviewers.
   settlement: async () => measureSettlements(await makeSite('postgres', 5000)),
+  call: async () => measureOpenCall(await makeSite('postgres', 1000)),
   load: async () => measureLoad(await large()),
   embedded: measureEmbedded,
   years: measureYears,

@@ -47,7 +47,7 @@ const standard = recordTypes.filter(
   ({ record }) => !record.withoutStandardCalls && !record.readOnly && (isFull || TYPICAL.includes(record.name)),
 );
 
-// Shared work: finance's queue, and the register of beneficiaries. Every other draft is its author's.
+// Shared work: finance's queue, the register of beneficiaries, and a call's decision. Every other draft is its author's.
 const SHARED = new Set([
   'donation',
   'otherIncome',
@@ -63,6 +63,7 @@ const SHARED = new Set([
   'payeeCorrection',
   'beneficiary',
   'enrolment',
+  'callDecision',
 ]);
 
 test('only shared work is declared with shared drafts', () => {

@@ -1,34 +1,29 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { callApplication } from '@/domain/calls/application';
 import { isDiscussed } from '@/domain/discussion/places';
 import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
 import { recordTypes } from '@/server/app/areas';
+import { OPEN_TO_GUESTS } from '@/server/calls/area';
 import { OPEN_TO_APPLICANTS } from '@/server/organisations/applicant';
 import { referencesOf } from '@/server/platform/schema/record-table';
+import { aimAt, type Target } from '../support/aiming';
+import { plantCall } from '../support/call-secrets';
 import { Refused, type Client } from '../support/client';
 import { DONATION, gift, newFoundation, PASSWORD, PLATFORM, submitted, tasksOf } from '../support/foundation';
-import {
-  attempt,
-  isList,
-  listen,
-  namesARecord,
-  placeholderFor,
-  readOperations,
-  takesInteger,
-  type Operation,
-} from '../support/operations';
+import { attempt, listen, namesARecord, readOperations, type Operation } from '../support/operations';
 import { faultsOfAuditor, MARK, markOf, standardTypes } from '../support/isolation';
 import { say, sayWithFile } from '../support/messages';
 import { plantBooks } from '../support/cutover';
 import { applied, invite, redeem, UNIT } from '../support/partners';
 import { png } from '../support/pictures';
-import { completeSampleOf, sampleOf } from '../support/samples';
+import { completeSampleOf } from '../support/samples';
 import { rowsOfTenant } from '../support/tenant-rows';
 
 // A foundation and one of its partners fill in a record of every type, all marked. Outsiders then make every call of the
 // OpenAPI document with those records' ids. A new type or call joins by being registered.
 
 /** What a foundation's website shows to anyone as soon as it exists. */
-const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers)|GetSwiperListByAnchor/;
+const PUBLISHED = /\/api\/public\/.*\/(categories|links|swipers|calls$)|GetSwiperListByAnchor/;
 const PATIENCE = 600_000;
 /** What the foundation shares with its partners and applicants on purpose. */
 const SHARED_IN_TENANT = /\/(DataDictionar(y|ies)|HelpCentre|ProjectSeries|Train)\/|GetStores/;
@@ -51,15 +46,10 @@ const outsiders = {
   'an applicant': (await redeem((await invite(home)).inviteCode)).with(claims),
 };
 type Outsider = keyof typeof outsiders;
+const call = await plantCall(owner, markOf(callApplication));
+const isOpenByLink = ({ path, isOpen }: Operation) =>
+  isOpen || [...OPEN_TO_APPLICANTS, ...OPEN_TO_GUESTS].some((open) => open.path === path);
 
-/** One of the insiders' things, with the ids that lead to it. */
-interface Target {
-  id: string | number;
-  record?: Declaration;
-  version?: number;
-  taskId?: string;
-  fileId?: string;
-}
 const targets: Target[] = [];
 
 async function plant(who: Client, record: Declaration, more = {}) {
@@ -111,6 +101,7 @@ async function plantEverything() {
   targets.push({ id: (await owner.call('SecurityLog/GetAll')).items[0].id, record: named('securityLog') });
   targets.push(...(await plantBooks(owner, reviewer, MARK)).map(({ id, of }) => ({ id, record: of && named(of) })));
   targets.push({ id: (await owner.call('Books/GetVouchers', { year: 2020 })).items[0].id });
+  targets.push(...call.targets.map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
   // An outsider's invitation would replace this one, and their cancellation remove it.
   await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });
@@ -136,53 +127,7 @@ async function plantEverything() {
   );
 }
 
-const valueFor = (name: string, schema: unknown) =>
-  ({ keyword: MARK, tenant: home.tenantId })[name] ?? placeholderFor(name, schema);
-
-/** The inputs that aim one call at the insiders: at the projects or at each record of its own service, or else at everything. */
-function inputsFor({ service, params, required, path }: Operation): Record<string, any>[] {
-  const idParams = Object.keys(params).filter(namesARecord);
-  if (idParams.length === 0) return [];
-  const own = targets.filter(({ record }) => record?.service === service);
-  const oneOfEach = targets.filter(
-    ({ record }, index) => !record || targets.findLastIndex((other) => other.record === record) === index,
-  );
-  const isAboutProjects = idParams.every((name) => /projectId$/i.test(name));
-  const others = isAboutProjects ? targets.filter(({ record }) => record?.name === 'project') : oneOfEach;
-  return (own.length > 0 && !isAboutProjects ? own : others).flatMap((target) => {
-    const { record, version, taskId, fileId } = target;
-    function idFor(name: string) {
-      const field = record?.fields[name];
-      const to = field?.kind === 'ref' ? field.to : undefined;
-      if (/^(organizationUnit|unit)Ids?$/.test(name)) return partnerId;
-      if (to) return targets.findLast((other) => other.record?.name === to)?.id;
-      if (/^taskIds?$/.test(name)) return taskId;
-      if (/^attachmentIds?$/.test(name)) return fileId;
-      return /userIds?$/i.test(name) ? partner.id : name === 'tenantId' ? home.tenantId : target.id;
-    }
-    const base = {
-      ...Object.fromEntries(required.map((name) => [name, valueFor(name, params[name])])),
-      ...(record && /\/(Create|Update)\w*$/.test(path) && sampleOf(record, home)),
-      ...(record && {
-        hostType: hostTypeOf(record),
-        field: Object.keys(record.fields).find((name) => 'sensitive' in record.fields[name]!),
-      }),
-      ...(service === 'User' && { adminPassword: PASSWORD }),
-      version,
-      opinion: '意见',
-    };
-    const fitting = idParams.flatMap((name) => {
-      const id = idFor(name);
-      return id === undefined || (takesInteger(params[name]) && typeof id !== 'number')
-        ? []
-        : [[name, isList(params[name]) ? [id] : id] as const];
-    });
-    // All at once, and then without the optional ones, any of which might get the call refused before it does harm.
-    const needed = fitting.filter(([name]) => required.includes(name));
-    const variants = needed.length > 0 && needed.length < fitting.length ? [fitting, needed] : [fitting];
-    return fitting.length > 0 ? variants.map((ids) => ({ ...base, ...Object.fromEntries(ids) })) : [];
-  });
-}
+const { valueFor, inputsFor } = aimAt(targets, { home, partner, partnerId, mark: MARK });
 
 const isReading = ({ method, path }: Operation) => method === 'GET' || /\/Export\w*$/.test(path);
 const readings = operations.filter((operation) => isReading(operation) && !operation.required.some(namesARecord));
@@ -264,8 +209,8 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
       const before = await rowsOfTenant(home.tenantId);
       const faults: string[] = [];
       for (const operation of operations) {
-        const { path, isOpen } = operation;
-        const isClosed = name === 'an applicant' && !isOpen && !OPEN_TO_APPLICANTS.some((call) => call.path === path);
+        const { path } = operation;
+        const isClosed = name === 'an applicant' && !isOpenByLink(operation);
         for (const input of isClosed ? [{}] : [{}, ...inputsFor(operation)]) {
           const { status, text } = await attempt(client, operation, input);
           if (
@@ -298,6 +243,18 @@ describe.each(Object.keys(outsiders) as Outsider[])('%s', (name) => {
     );
   });
 });
+
+// What a link does not open is refused as for the applicant above, before its input is read.
+test.each(Object.entries(call.outsiders))(
+  '%s reads and changes nothing of an application or its scores',
+  async (_name, guest) => {
+    const before = await rowsOfTenant(home.tenantId);
+    expect(await call.faultsOf(guest.with(claims), operations.filter(isOpenByLink))).toEqual([]);
+    const has = new Set(await rowsOfTenant(home.tenantId));
+    expect(before.filter((row) => !has.has(row) && !/^(code_counters|form_caches)/.test(row))).toEqual([]);
+  },
+  PATIENCE,
+);
 
 describe.each(['员工', '网站编辑'])('a colleague who is %s', (role) => {
   const [DONOR, ACCOUNT_NO] = ['不愿留名的人', '6222123412341234'];

@@ -10,6 +10,7 @@ import { course } from '../support/people-samples';
 import { CHANGE, input, on, projectCast } from '../support/project-cast';
 import { approved, newProject, passAll } from '../support/projects';
 import { clock } from '../support/server';
+import { callPlayers } from './call-players';
 
 const { foundation, officer, secretary, staff, partner, cast, dutyOf } = await projectCast();
 const { admin } = foundation;
@@ -24,6 +25,7 @@ interface Played {
 }
 
 const players: Record<string, () => Promise<Played>> = {
+  ...callPlayers(officer, secretary, cast.projectSeriesId),
   async volunteer() {
     const record = await file(admin, 'Volunteer', { name: '志愿者', phoneNumber: phone() });
     return {

@@ -10,6 +10,7 @@ import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { creditCodeCheck } from '@/domain/values/credit-code';
 import { activitySamples } from './activity-samples';
+import { callSamples } from './calls';
 import { payrollSamples } from './payroll-samples';
 import { peopleParticulars, peopleSamples } from './people-samples';
 import { financeParticulars, financeSamples } from './finance-samples';
@@ -111,6 +112,7 @@ const PREREQUISITES: Record<string, (foundation: any, reviewer: any) => Promise<
   }),
   question: async (foundation) => ({ topicId: await made(questionTopic, foundation) }),
   ...activitySamples,
+  ...callSamples,
   ...payrollSamples,
   ...projectSamples,
   ...financeSamples,
