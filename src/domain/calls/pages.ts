@@ -32,6 +32,7 @@ export const callMenu: PageDefinition = {
   names: ['Open calls', 'Convocatorias abiertas', '公募'],
   children: Object.values(callPages),
   tabs: 'all',
+  isInserted: true,
 };
 
 export const callEnums = { CallApplicationStatus: applicationStatuses, OpenCallStatus: callStatuses };

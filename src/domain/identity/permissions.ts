@@ -69,6 +69,8 @@ export interface PageDefinition {
   staffActions?: boolean;
   /** Exists only in tenant 1, which runs the installation. */
   hostOnly?: boolean;
+  /** Ranks between its neighbours, which keep the ranks that foundations have stored for them. */
+  isInserted?: true;
   roles?: readonly DefaultRole[];
   actions?: { readonly [Action in PermissionAction]?: readonly DefaultRole[] };
   children?: readonly PageDefinition[];
@@ -112,7 +114,7 @@ export function flattenPages(pages: readonly PageDefinition[], parentName: strin
       parentName,
       icon: page.icon ?? null,
       url: page.url ?? null,
-      displayOrder: (index + 1) * 10,
+      displayOrder: pages.slice(0, index + 1).filter((one) => !one.isInserted).length * 10 + (page.isInserted ? 5 : 0),
       scopes,
       isAction: false,
       hostOnly: page.hostOnly ?? false,
