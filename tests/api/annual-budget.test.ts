@@ -204,7 +204,11 @@ describe('a year under its budget', async () => {
       departmentId: office,
       items: [{ inventoryInItemId, quantity }],
     });
-    await expect(submit(staff, 'InventoryOutForm', issue(4))).rejects.toThrow(OVER);
+    await expect(submit(staff, 'InventoryOutForm', issue(4))).rejects.toThrow(/^409 这次要用 ¥320.00，会超出 [^¥]*$/);
+    const tooMany = await submit(staff, 'InventoryOutForm', { ...issue(7), departmentId: null, ...WHY });
+    expect((await tooMany.get()).overrunNote).toBe(`这次要用 ¥560.00，会超出 2026 年预算“${REST}”`);
+    expect((await tooMany.status(secretary)).briefing[0].text).toContain('超出 ¥60.00');
+    await reject(tooMany);
     const lamps = await submit(staff, 'InventoryOutForm', issue(1));
     expect((await rows())[OFFICE]).toEqual([1000, 750, 80, 170]);
     await lamps.pass();

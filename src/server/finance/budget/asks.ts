@@ -23,7 +23,7 @@ import {
   type Calendar,
   type Dated,
 } from './charges';
-import { describeOverrun, isOverrun, roomsFor, type Ask, type Room } from './rooms';
+import { describeOverrun, describeToAllStaff, isOverrun, roomsFor, type Ask, type Room } from './rooms';
 
 // The rules of every type whose approval leads to a cost.
 
@@ -38,7 +38,10 @@ function leftAfter({ kind, label, line, left, added }: Room): string {
   return `${label}${rest}${line ? `（预算 ${formatFen(line.money)}）` : ''}`;
 }
 
-function budgeted<D extends Declaration>(asksOf: (context: Context, rows: Row<D>[]) => Promise<Ask[]>): Budgeted<D> {
+function budgeted<D extends Declaration>(
+  asksOf: (context: Context, rows: Row<D>[]) => Promise<Ask[]>,
+  describe = describeOverrun,
+): Budgeted<D> {
   return {
     async overruns(context, rows, isSubmitted) {
       // A submitted record holds its amount, so whoever gets the lock next sees it.
@@ -47,7 +50,7 @@ function budgeted<D extends Declaration>(asksOf: (context: Context, rows: Row<D>
       const over = (await roomsFor(context, asks)).filter(isOverrun);
       return asks.map(({ charges }) => {
         const own = over.filter(({ covers }) => charges.some((charge) => charge.money > 0 && covers(charge)));
-        return own.map(describeOverrun).join('\n') || undefined;
+        return own.map(describe).join('\n') || undefined;
       });
     },
     async brief(context, row) {
@@ -110,8 +113,9 @@ export const budgetedVouchers = budgeted<typeof manualVoucher>((_context, rows) 
   Promise.resolve(rows.map((row) => alone(row.id, chargesOfVoucher(row)))),
 );
 
-export const budgetedGoods = budgeted<typeof inventoryOut>((_context, rows) =>
-  Promise.resolve(rows.map((row) => alone(row.id, [chargeOfGoods(row)]))),
+export const budgetedGoods = budgeted<typeof inventoryOut>(
+  (_context, rows) => Promise.resolve(rows.map((row) => alone(row.id, [chargeOfGoods(row)]))),
+  describeToAllStaff,
 );
 
 /** An expense was approved against the year in which it is due, so a later date must not get it round an earlier year's limits. */

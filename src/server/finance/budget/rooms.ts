@@ -3,7 +3,7 @@ import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
 import type { TenantContext } from '@/server/platform/context';
 import { actualsOf } from './actuals';
-import type { Charge, Dated } from './charges';
+import { PROGRAMME, type Charge, type Dated } from './charges';
 import { holdsOf, type Hold } from './holds';
 import { budgetInForce, linesIn, planOf, type Budget, type Line } from './plan';
 import { capsOf, FUNDRAISING, MANAGEMENT, sumIn } from './statutory';
@@ -18,6 +18,8 @@ export interface Ask {
 export interface Room {
   kind: 'Line' | 'Unplanned' | 'Statutory';
   label: string;
+  /** The label with no amount in it, where that has one. */
+  name?: string;
   line?: Line;
   /** Before the ask. */
   left: number;
@@ -71,6 +73,7 @@ async function inLaw(
     .map((cap) => ({
       kind: 'Statutory',
       label: cap.label,
+      name: cap.name,
       left: cap.money - cap.booked - sumIn(held, cap.subjects),
       added: sumIn(asked, cap.subjects),
       covers: (charge) => charge.year === year && cap.subjects.includes(charge.subject),
@@ -108,4 +111,10 @@ export function describeOverrun({ kind, label, left, added }: Room): string {
   return left < 0
     ? `${label}已经超出 ${formatFen(-left)}，${asked}`
     : `${label}还剩 ${formatFen(left)}，${asked}，超出 ${formatFen(added - left)}`;
+}
+
+/** For a record that all staff read. What is left of an overhead would tell them the month's pay. */
+export function describeToAllStaff(room: Room): string {
+  if (room.kind === 'Unplanned' || room.line?.subject === PROGRAMME) return describeOverrun(room);
+  return `这次要用 ${formatFen(room.added)}，会超出 ${room.name ?? room.label}`;
 }

@@ -13,6 +13,8 @@ export const MANAGEMENT: Subject[] = ['5301', '5501'];
 export const FUNDRAISING: Subject[] = ['5401'];
 
 export interface Cap {
+  name: string;
+  /** The name with its basis. */
   label: string;
   subjects: Subject[];
   money: number;
@@ -38,16 +40,18 @@ function managementCap(year: number, { rule, figures }: YearStanding, other: num
   const basis = isExempt
     ? `占总支出超过 ${percent}% 时，须低于 ${formatFen(rule.exemptBelow)}`
     : `总支出的 ${percent}%，预计为 ${formatFen(byShare)}`;
-  const label = `${year} 年管理费用的法定上限（${basis}）`;
-  return [{ label, subjects: MANAGEMENT, money: isExempt ? exempt : byShare, booked: figures.management }];
+  const name = `${year} 年管理费用的法定上限`;
+  const label = `${name}（${basis}）`;
+  return [{ name, label, subjects: MANAGEMENT, money: isExempt ? exempt : byShare, booked: figures.management }];
 }
 
 function fundraisingCap(year: number, { rule, figures, fundraising }: YearStanding, giftIncome: number): Cap[] {
   const { base } = fundraisingOf(rule, { cost: 0, giftIncome, earlier: figures.earlier });
   if (!base || base < 0) return [];
   const money = share(base, rule.fundraisingPercent, 100);
-  const label = `${year} 年募捐成本的上限（捐赠收入的 ${rule.fundraisingPercent}%，即 ${formatFen(money)}，未经核实）`;
-  return [{ label, subjects: FUNDRAISING, money, booked: fundraising.cost }];
+  const name = `${year} 年募捐成本的上限`;
+  const label = `${name}（捐赠收入的 ${rule.fundraisingPercent}%，即 ${formatFen(money)}，未经核实）`;
+  return [{ name, label, subjects: FUNDRAISING, money, booked: fundraising.cost }];
 }
 
 /** What the year will come to: by its budget or else by the year before, and no less than the law asks. */
