@@ -35,7 +35,8 @@ await bank.give({ incomeDate: '2026-04-02', totalIncomeMoney: 30_000 });
 await books.approve(books.partner, ...(await books.application(await books.project([5000], 'External'), [900])));
 const grant = await books.takeUp(EXPENSE, { bankAccount: bank.account.accountNo });
 await books.pay(grant);
-const school = await runs.school(2);
+const KIN = { payeeName: '韦姑妈', mobilePhone: '19900030777', address: '示例村三组 12 号' };
+const school = await runs.school(2, KIN);
 const [first, second] = school.children;
 const help = await bank.paid(300, '2026-05-06', {
   ...(await books.spending(school.projectId, [300])),
@@ -75,6 +76,12 @@ for (const { id, money } of await bank.open('Books')) {
   const lines = (await bank.open('Statement')).filter(({ summary }) => summary === (money === -1000 ? '助学' : '代发'));
   await bank.ask('Match', { recordIds: [id], lineIds: lines.map((line) => line.id) });
 }
+// It is tied to no beneficiary, so an erasure leaves its words as they are.
+const visit = await bank.paid(66, '2026-05-07', {
+  summary: `探访韦姑妈，199-0003-0777，${KIN.address}，卡号 ${first.payeeBankAccount}`,
+});
+await bank.paid(888, '2026-07-02', { payeeName: '吴出纳', summary: '离职补偿' });
+await bank.paid(999, '2026-07-03', { payeeName: '郑司机', remark: '六月工资' });
 on('2027-02-01');
 await finance.call('Ledger/CloseThrough', { month: '2026-12' });
 const later = await bank.paid(55, '2027-01-10');
@@ -160,7 +167,7 @@ test("no beneficiary's details and nobody's pay is in anything that an auditor g
       if (path !== 'manifest.json') texts.push(path, ...(path.endsWith('xlsx') ? cellsOf(bytes) : [String(bytes)]));
   const secrets = [
     ...school.children.flatMap((one) => [one.realName, one.idCardNo, one.payeeBankAccount, one.guardianName]),
-    ...'小禾 虚构的病情 周会计 虚构的考核 6,543 4,321 6,500.00 4,300.00'.split(' '),
+    ...'小禾 虚构的病情 周会计 吴出纳 郑司机 虚构的考核 6,543 4,321 6,500.00 4,300.00'.split(' '),
   ];
   expect(secrets.filter((secret) => texts.join('\n').includes(secret))).toEqual([]);
 
@@ -183,6 +190,9 @@ test("no beneficiary's details and nobody's pay is in anything that an auditor g
 test("a beneficiary's name and files stay out once they are erased", async () => {
   const code = await codeOf(help);
   await secretary.call('Beneficiary/Erase', first);
+  const { voucher, records } = await evidenceOf(await codeOf(visit));
+  expect(voucher.summary).toContain('探访已匿名，已匿名，已匿名，卡号 已匿名');
+  expect(JSON.stringify(records)).not.toMatch(/韦姑妈|0003-0777|示例村/);
   const evidence = await evidenceOf(code);
   expect(JSON.stringify(evidence)).not.toContain(first.realName);
   expect(evidence.records[0].files).toMatchObject([{ withheldFor: 'Beneficiary' }]);

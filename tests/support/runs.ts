@@ -74,12 +74,17 @@ export function runsOf(books: Books) {
       return { ...(await ofExpenses(expenses, more)), expenses };
     },
     /** A project with children who each have a card, in the order in which a run lists them. */
-    async school(howMany: number) {
+    async school(howMany: number, ofFirst = {}) {
       const projectId = await books.project([100_000]);
       const children: any[] = [];
       for (let no = 1; no <= howMany; no++) {
         const card = newCard();
-        const person = child({ realName: `学生${card.slice(-4)}`, payeeBankName: '示例银行', payeeBankAccount: card });
+        const person = child({
+          realName: `学生${card.slice(-4)}`,
+          payeeBankName: '示例银行',
+          payeeBankAccount: card,
+          ...(no === 1 && ofFirst),
+        });
         children.push({ ...person, ...(await enrolled(staff, officer, projectId, person, '2026-04-02')) });
       }
       const serviceType = await serviceTypeOf(finance);

@@ -18,6 +18,7 @@ import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { storedFields } from '@/server/platform/schema/record-table';
 import { importReports } from '@/server/platform/schema/sheets';
 import { beneficiaryType, copyName, type BeneficiaryRow } from './beneficiaries';
+import { keepCovered } from './code-names';
 import { eraseElsewhere } from './erase-elsewhere';
 import { markErased } from './erased';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
@@ -75,6 +76,7 @@ async function erase(
   person: BeneficiaryRow,
   { waitsForPayments = false } = {},
 ): Promise<ErasureReply> {
+  await keepCovered(context, person.id);
   const names = await eraseElsewhere(context, person, waitsForPayments);
   await markErased(context, person);
   await eraseOwnRecords(context, person);

@@ -6,7 +6,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 
 // Pay that is entered by hand names its person, as a payroll never does. It is known by its category or its words.
 
-const PAY_WORDS = /工资|薪|奖金|年终奖|绩效|劳务费|加班费/;
+const PAY_WORDS = /工资|薪|奖金|年终奖|绩效|劳务费|加班费|报酬|酬金|酬劳|津贴|离职补偿|经济补偿|遣散费/;
 
 export const speaksOfPay = (text: string | null | undefined): boolean => PAY_WORDS.test(text ?? '');
 
@@ -18,7 +18,10 @@ export async function payAmong({ tx }: TenantContext, given: string[]): Promise<
   if (ids.length === 0) return new Set();
   const isPayItem = or(eq(expenseItems.expenseCategory, 'PersonnelSalary'), saysPay(expenseItems.summary));
   // A grant goes to the partner as a whole, whichever of its budget lines it is for.
-  const isPayExpense = and(ne(expenses.payeeKind, 'Apply'), or(saysPay(expenses.summary), isPayItem));
+  const isPayExpense = and(
+    ne(expenses.payeeKind, 'Apply'),
+    or(saysPay(expenses.summary), saysPay(expenses.remark), isPayItem),
+  );
   const { debit, credit } = manualVoucherItems;
   const found = [
     await tx
