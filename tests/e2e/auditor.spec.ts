@@ -5,6 +5,7 @@ import { button, expect, expectFinished, newFolder, PHONE, test } from './fixtur
 
 test('an auditor follows a figure to its approvals, draws a sample, and checks the pack with no database', async ({
   open,
+  api,
 }) => {
   const page = await open('auditor');
   const refused: string[] = [];
@@ -44,4 +45,12 @@ test('an auditor follows a figure to its approvals, draws a sample, and checks t
     output: expect.stringMatching(/都与签名的清单一致.*与您输入的指纹一致/s),
   });
   expect([existsSync(DATA_DIR), refused]).toEqual([false, []]);
+
+  // A page that is open follows the engagement.
+  await page.getByRole('banner').getByRole('link', { name: '首页' }).click();
+  await expect(page.getByRole('link', { name: '抽样并下载审计包' })).toBeVisible();
+  const finance = await api('finance');
+  const [{ id }] = (await finance.call('AuditEngagement/GetAll')).items;
+  await finance.call('AuditEngagement/Delete', { id });
+  await expect(page.getByText('还没有审计委托')).toBeVisible();
 });

@@ -1,6 +1,8 @@
 import type { ServerResponse } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'drizzle-orm';
 import type { FastifyInstance } from 'fastify';
+import { engagement } from '@/domain/identity/engagement';
 import { LIVE_EVENTS_PATH, type LiveChange, type LiveProgress } from '@/domain/wire/envelope';
 import type { Runtime, TenantContext } from '../context';
 import { CHANGES_CHANNEL, driverOf } from '../database/database';
@@ -46,16 +48,16 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
 
   server.get(LIVE_EVENTS_PATH, async (request, reply) => {
     const { caller } = await identify(runtime, request);
-    // An auditor's stream carries no event. It is open so that their page hears when the sign-in ends.
+    // An auditor's stream carries no event. It ends when their sign-in or their engagement changes, so that their page reloads.
     authorize({ access: 'signedIn', openToAuditors: true }, caller);
     if (!caller || request.socket.destroyed) return;
     const stream = reply.hijack().raw;
     const write = (text: string): void => {
       if (!stream.writableEnded) stream.write(`${text}\n\n`);
     };
-    const endIfSignedOut = (): void => {
+    const endIfStale = (): void => {
       identify(runtime, request).then(
-        ({ caller: now }) => (now && !now.auditor === !caller.auditor ? write(': alive') : stream.end()),
+        ({ caller: now }) => (now && isDeepStrictEqual(now.auditor, caller.auditor) ? write(': alive') : stream.end()),
         () => stream.end(),
       );
     };
@@ -64,7 +66,7 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
         payload,
       ) as Notice;
       if (tenantId !== caller.tenantId) return;
-      if (signedOutUserId === caller.userId) endIfSignedOut();
+      if (signedOutUserId === caller.userId || (caller.auditor && change?.service === engagement.service)) endIfStale();
       if (caller.auditor) return;
       const isConcerned = onlyUserId
         ? onlyUserId === caller.userId
@@ -82,7 +84,7 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
     });
     write(': open');
     if (isClosing) return void stream.end();
-    const heartbeat = setInterval(endIfSignedOut, HEARTBEAT_MS);
+    const heartbeat = setInterval(endIfStale, HEARTBEAT_MS);
     runtime.database.notifications.on('change', relay);
     streams.add(stream);
     stream.on('close', () => {
