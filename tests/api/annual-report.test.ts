@@ -70,6 +70,7 @@ test('a date or an event puts its duty on the desk, until it is met or its cause
 
   await given.send(secretary, 'Void', { opinion: '记错' });
   expect((await dutiesOf(finance, YEAR))[0]).toMatchObject({ id, standing: 'Done', hasLostCause: true });
+  expect((await dutiesOf(finance)).at(-1).id).toBe(id);
   await finance.call('Disclosure/MarkUndone', { id });
   await finance.call('Disclosure/AddEvent', { kind: 'Trust', subject: '助学信托', date: '2026-06-15' });
   const [first, , trust] = await dutiesOf(finance, YEAR);
@@ -131,6 +132,7 @@ test('the website gets a closed year as it was read, and never a private name', 
   const report = await reportIn(finance);
   expect(report.registration).toContainEqual(['业务主管单位', '示例教育厅']);
   expect(report.board).toEqual([['周理事', '理事', '示例大学', null, null, '否']]);
+  expect(report.ratios).toContainEqual(['其中：募捐成本', 0, null, expect.stringContaining('没有基数')]);
   expect(report.gifts).toContainEqual(['其中：境外法人或者其他组织', 200_000, 0, 200_000]);
   const code = expect.stringMatching(/^捐赠人 \w{6}$/);
   expect(report.largeGifts!.map(([name]) => name)).toEqual(['赵大方', code, '=示例公司']);
@@ -176,6 +178,8 @@ test('the website gets a closed year as it was read, and never a private name', 
 
   // Later, a company asks not to be named and two people are erased.
   await finance.call('Donor/Update', { ...(await donorNamed('=示例公司')), isAnonymous: true });
+  await finance.call('Donor/Update', { ...(await donorNamed('周理事')), isAnonymous: true });
+  expect(await rowsAt('parties')).toContainEqual(['周理事', '理事']);
   for (const name of ['周理事', '赵大方']) await secretary.call('Donor/Erase', await donorNamed(name));
   const later = [await visit(), (await preview()).tables, await reportIn(finance)];
   expect(JSON.stringify(later)).not.toMatch(/示例公司|周理事|赵大方/);
@@ -183,13 +187,16 @@ test('the website gets a closed year as it was read, and never a private name', 
   expect((await rowsOfTenant(foundation.tenantId)).filter((row) => row.includes('周理事'))).toEqual([]);
 
   await secretary.call('Ledger/CloseThrough', { month: '2026-11', reason: '补记' });
-  await give('钱小额', 1, { incomeDate: '2026-12-31' });
+  await give('冯错记', 100_001, { incomeDate: '2026-12-31', donatorType: 'Organization' });
   expect((await rowsAt('gifts'))[0]).toEqual(['本年捐赠收入', 900_515, 0, 900_515]);
   expect(await deskOf(secretary)).toMatchObject({ ReopenedReport: 1 });
   expect((await preview()).live.outdated).toContain('接受捐赠情况');
   await finance.call('Ledger/CloseThrough', { month: '2026-12' });
   await publish();
-  expect((await rowsAt('gifts'))[0][3]).toBe(900_516);
+  expect((await rowsAt('gifts'))[0][3]).toBe(1_000_516);
+  expect(JSON.stringify(await visit())).toContain('冯错记');
+  await finance.call('Donor/Update', { ...(await donorNamed('冯错记')), type: 'Person' });
+  expect(JSON.stringify(await visit())).not.toContain('冯错记');
   expect(await deskOf(secretary)).not.toHaveProperty('ReopenedReport');
   await expect(secretary.call('AnnualReport/Withdraw', YEAR)).rejects.toThrow(/^400/);
   await secretary.call('AnnualReport/Withdraw', { ...YEAR, reason: '审计调整' });

@@ -109,6 +109,7 @@ export async function ratios({ context, year, standing }: Drafting): Promise<Dra
   const managed = found.isManagementExempt
     ? `低于 ${formatFen(rule.exemptBelow)}，不受比例限制`
     : `不高于总支出的 ${found.managementPercent}%，${found.isManagementMet ? '未超标' : '已超标'}`;
+  const raised = raising.ratio === null ? '没有基数' : raising.isMet ? '未超过' : '已超过';
   const spent = found.stillToSpend > 0 ? `还差 ${formatFen(found.stillToSpend)}` : '已达标';
   return {
     key: 'ratios',
@@ -133,7 +134,7 @@ export async function ratios({ context, year, standing }: Drafting): Promise<Dra
         '其中：募捐成本',
         amount(fundraising.cost, of('5401')),
         percent(fundraising.cost, raising.base ?? 0),
-        `不高于${fundraisingBases[rule.fundraisingBase]}的 ${rule.fundraisingPercent}%（未经核实）`,
+        `不高于${fundraisingBases[rule.fundraisingBase]}的 ${rule.fundraisingPercent}%（未经核实），${raised}`,
       ],
       credit('支付给员工以及为员工支付的现金', { year, flows: ['Staff'] }),
       credit('本年度实际收入合计', of(...ofClass('4'))),

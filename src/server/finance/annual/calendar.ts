@@ -117,6 +117,8 @@ async function listDuties(context: Context, query: DutyQuery): Promise<DutyPage>
   const { duties, since, profiles } = await dutiesIn(context, window);
   const having = (wanted?: string): DisclosureDuty[] =>
     duties.filter((duty) => (wanted ?? duty.standing) === duty.standing);
+  // Around today, what is done must not bury what is not.
+  if (!year) duties.sort((a, b) => Number(a.standing === 'Done') - Number(b.standing === 'Done'));
   const profile = inForce(profiles, Number(chinaDate(context.now).slice(0, 4)));
   return {
     totalCount: having(standing).length,

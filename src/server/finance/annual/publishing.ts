@@ -114,10 +114,14 @@ withholdFromPublished.fill(async (context, { names, isErased }) => {
   for (const { id, tables, reason } of await tx.select().from(publications)) {
     const redaction = new Redaction(spellingsIn(JSON.stringify([tables, reason]), names));
     if (redaction.names.length === 0) continue;
-    // A director who gives unnamed is still a director.
-    const kept = tables.map((table) =>
-      isErased || table.part !== 'Basics' ? { ...table, rows: redaction.apply(table.rows, WITHHELD) } : table,
-    );
+    // A director who gives unnamed is still a director, and a star in place of their name would tell that they gave.
+    const board = new Set(tables.find(({ key }) => key === 'board')?.rows.map(([name]) => name));
+    const isKept = ({ part, key }: PublicTable, [name = null]: PublicTable['rows'][number]): boolean =>
+      !isErased && (part === 'Basics' || (key === 'parties' && board.has(name)));
+    const kept = tables.map((table) => ({
+      ...table,
+      rows: table.rows.map((row) => (isKept(table, row) ? row : redaction.apply(row, WITHHELD))),
+    }));
     await tx
       .update(publications)
       .set({ tables: kept, reason: redaction.apply(reason, WITHHELD) })

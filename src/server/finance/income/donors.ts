@@ -32,7 +32,9 @@ export const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[
 export const donorType = recordType(donor, donors, {
   check: (_context, { before }) => refuseIfErased(before),
   async afterWrite(context, { id, before, values }) {
-    if (!before || !values.isAnonymous) return;
+    // A person who was taken for an organisation may have been named on the website.
+    const isNowPerson = values.type === 'Person' && before?.type !== 'Person';
+    if (!before || !(values.isAnonymous || isNowPerson)) return;
     const onGifts = await context.tx
       .selectDistinct({ name: donations.donatorName })
       .from(donations)
