@@ -6,6 +6,7 @@ test('an expense over its line says why, and its reviewer signs that', async ({ 
   const page = await open('finance', `/finance/budgetUse?year=${year}`);
   await expect(page.getByRole('status', { name: '全年支出' })).toContainText('实际支出¥1,255,000.00');
   await expect(page.getByRole('row', { name: /^管理费用·其余/ })).toContainText('超出 ¥8,000.00');
+  await expect(page.getByRole('row', { name: /^捐赠收入/ })).toContainText('还差 ¥220,000.00');
   await expectFinished(page);
   await button(page.getByRole('row', { name: /^管理费用·秘书处/ }), '¥72,000.00').click();
   await expect(page.getByRole('dialog').getByRole('table')).toContainText('全年房租');
@@ -37,4 +38,6 @@ test('an expense over its line says why, and its reviewer signs that', async ({ 
   await button(page, `从 ${year} 年复制`).click();
   await expect(page.getByRole('textbox', { name: '名称' })).toHaveValue(`${year + 1} 年度预算`);
   await expect(page.getByRole('status', { name: '合计' }).nth(1)).toContainText('¥2,000,000.00');
+  const clipped = (inputs: Element[]) => inputs.filter((input) => input.scrollWidth > input.clientWidth).length;
+  expect(await page.getByRole('textbox', { name: '金额' }).evaluateAll(clipped)).toBe(0);
 });

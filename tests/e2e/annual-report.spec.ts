@@ -11,6 +11,7 @@ test('finance copies the annual report and meets a duty, and the secretary publi
   await expect(page.getByRole('table', { name: '理事、监事和秘书长' })).toContainText('周明远');
   await expectFinished(page);
   await button(page, '捐赠').click();
+  await expect(page.getByRole('row', { name: /^来自境外的捐赠/ })).toContainText('0.00');
   await button(page, '复制接受捐赠情况').click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
     /^来源\t现金\t非现金\t合计\n本年捐赠收入(\t\d+\.\d\d){3}\n/,

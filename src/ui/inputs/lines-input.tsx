@@ -77,7 +77,9 @@ const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: L
 
 const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) {
   const { index, disabled } = cell;
-  const columns = `${fields.map(([, field]) => `minmax(0, ${WIDTHS[field.kind] ?? '2fr'})`).join(' ')} 32px`;
+  // An amount in the millions must be readable whole.
+  const widths = fields.map(([, { kind }]) => `minmax(${kind === 'money' ? '9.5em' : 0}, ${WIDTHS[kind] ?? '2fr'})`);
+  const columns = `${widths.join(' ')} 32px`;
   return (
     <Grid
       role="group"

@@ -6,6 +6,7 @@ import { annualProfile, relatedParty } from '@/domain/finance/annual-records';
 import { callsOf } from '@/domain/records/calls';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs } from '@/ui/form/inputs';
+import { columnNamed } from '@/ui/list/columns';
 import { ListPage } from '@/ui/list/list-page';
 import { Facts, type Section } from '@/ui/record/facts';
 import { plainScreens } from '@/ui/record/plain-screens';
@@ -33,7 +34,14 @@ export const parties = plainScreens(
   },
   {
     description: '理事、监事、发起人、主要捐赠人等。与他们的捐赠、资助和交易会列入年报，并在公开日历里提醒。',
-    columns: ['name', 'relation', 'post', 'employer', 'startDate', 'endDate'],
+    columns: [
+      'name',
+      { ...columnNamed(relatedParty, 'relation'), width: 190 },
+      'post',
+      'employer',
+      'startDate',
+      'endDate',
+    ],
     moreColumns: ['type', 'isSalaried'],
     filters: ['relation', 'post'],
   },

@@ -29,9 +29,13 @@ const textOf = ({ columns, rows }: ReportTable): string =>
     .map((cells) => cells.join('\t'))
     .join('\n');
 
-function shown(value: ReportCell['value'], format: Format, to?: string): ReactNode {
-  if (typeof value === 'number')
-    return format === 'percent' ? pasted(value, format) : value === 0 ? '' : <Amount yuan={value} to={to} />;
+/** A statement leaves its zeros blank. In the other tables a blank would look like a figure that is missing. */
+function shown(value: ReportCell['value'], format: Format, table: ReportTable, to?: string): ReactNode {
+  if (typeof value === 'number') {
+    if (format === 'percent') return pasted(value, format);
+    if (value !== 0) return <Amount yuan={value} to={to} />;
+    return table.part === 'Statements' ? '' : <Span color="fg.muted">0.00</Span>;
+  }
   if (!value) return '';
   return to ? (
     <TextLink to={to} display="inline">
@@ -71,7 +75,12 @@ export function TablePanel({ table }: { table: ReportTable }): ReactNode {
           alignEnd: format !== 'text',
           cell({ cells }) {
             const { value = null, lines, url } = cells[index] ?? {};
-            return shown(value, format, lines && hasBooks ? linesLink(lines, `${cells[0]?.value}（${label}）`) : url);
+            return shown(
+              value,
+              format,
+              table,
+              lines && hasBooks ? linesLink(lines, `${cells[0]?.value}（${label}）`) : url,
+            );
           },
         }))}
       />

@@ -40,6 +40,10 @@ const leftOf = (left: number, isIncome: boolean): ReactNode =>
     <Span whiteSpace="nowrap" color={isIncome ? undefined : 'fg.error'} fontWeight={isIncome ? undefined : 'medium'}>
       {isIncome ? '多收' : '超出'} <Money yuan={-left} />
     </Span>
+  ) : isIncome && left > 0 ? (
+    <Span whiteSpace="nowrap">
+      还差 <Money yuan={left} />
+    </Span>
   ) : (
     <Money yuan={left} />
   );
@@ -72,7 +76,7 @@ export function SectionTable({ report, section, opens }: SectionProps): ReactNod
   });
   const againstBudget: PlainColumn<BudgetRow>[] = [
     {
-      label: isIncome ? '还差' : '剩余',
+      label: isIncome ? '差额' : '剩余',
       alignEnd: true,
       cell: ({ left }) => leftOf(left, isIncome),
       total: leftOf(totals.left, isIncome),
