@@ -66,6 +66,8 @@ const BOOKED: [Declaration, amount: SQLWrapper, counted?: SQL][] = [
 
 async function recordProblems({ tx }: TenantContext): Promise<string[]> {
   const problems: string[] = [];
+  // Right after a large import the planner takes both tables for small, and would read one for each row of the other.
+  await tx.execute(sql`set local enable_nestloop = off`);
   for (const [record, amount, counted] of BOOKED) {
     const { table } = storedType(record.name);
     const due = sql`case when ${columnOf(table, 'isApproved')} then ${amount} else 0 end`.mapWith(Number);
@@ -81,6 +83,7 @@ async function recordProblems({ tx }: TenantContext): Promise<string[]> {
         `${record.label} ${String(row.code)}：应记 ${formatFen(row.due)}，明细账里却是 ${formatFen(row.booked)}`,
       );
   }
+  await tx.execute(sql`set local enable_nestloop to default`);
   return problems;
 }
 
