@@ -82,6 +82,7 @@ const ORDER = {
     'discussion',
     'writing',
     'sheets',
+    'word',
     'forms',
     'identity',
     'endpoints',
