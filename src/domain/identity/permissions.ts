@@ -23,6 +23,7 @@ export const permissionActions = {
   UpdateBudgetItems: '调剂预算',
   ImproveTheDueDiligenceReport: '补充调查',
   RunCall: '发布、初审和组织评审',
+  Configure: '设置模板和规则',
   Merge: '合并',
   Send: '发给捐赠人',
   DownloadBankFile: '下载含完整账号的银行文件',

@@ -3,6 +3,7 @@ import type { PageDefinition } from '@/domain/identity/permissions';
 import { BOTH, LEADERS, MANAGERS, OFFICERS, TEAM, writtenBy } from '@/domain/pages/access';
 import { idInQuery, recordPage, tabsOf, type Pages } from '@/domain/pages/page';
 import { STAFF, type DefaultRole } from '@/domain/terms/default-roles';
+import { projectAgreement } from './agreement';
 import { projectChange } from './change';
 import { dashboardPermission } from './dashboard';
 import { diligenceNotice, dueDiligence } from './diligence';
@@ -87,6 +88,11 @@ export const grantPages = {
     ...BY_PARTNERS,
     label: '立项书',
     names: ['Proposals', 'Propuestas', '事業計画書'],
+  }),
+  agreement: recordPage(projectAgreement, '/project/agreements/list', {
+    ...FOR_PARTNERS,
+    actions: { ...filedBy(OFFICERS).actions, Process: OFFICERS, Configure: LEADERS },
+    names: ['Agreements', 'Convenios', '助成契約'],
   }),
   grantPlan: recordPage(monthly.External.plan, '/project/externalMonthPlan/list', {
     ...BY_PARTNERS,
@@ -193,7 +199,7 @@ export const projectMenus: PageDefinition[] = [
         label: '外部项目',
         names: ['Grants', 'Subvenciones', '助成事業'],
       }),
-      tabsOf(grantPages, ['invite', 'intention', 'notice', 'diligence', 'grantProposal'], {
+      tabsOf(grantPages, ['invite', 'intention', 'notice', 'diligence', 'grantProposal', 'agreement'], {
         label: '申请与立项',
         names: ['Applying', 'Solicitudes', '申請と採択'],
       }),

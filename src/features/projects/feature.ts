@@ -1,13 +1,14 @@
+import { MISSING_AGREEMENTS_PATH } from '@/domain/projects/agreement';
 import { AT_RISK_PATH, OVERDUE_PATH } from '@/domain/projects/calls';
 import type { ProjectType } from '@/domain/projects/enums';
 import { grantPages, libraryPages, ownProjectPages } from '@/domain/projects/pages';
 import { project, workspacePath } from '@/domain/projects/project';
 import { below, feature, UNGUARDED } from '@/ui/define-feature';
 import { homePanel, type Screen } from '@/ui/feature';
-import { copyPaths, NEW_CHANGE_PATH, PRINT_PATH, resultPath } from './paths';
+import { copyPaths, NEW_CHANGE_PATH, PRINT_PATH, resultPath, TEMPLATES_PATH } from './paths';
 
 const pages = { ...grantPages, ...ownProjectPages, ...libraryPages };
-const { change, invite, monitoring, notice, result } = pages;
+const { agreement, change, invite, monitoring, notice, result } = pages;
 
 const lists = () => import('./project-list');
 const dashboards = () => import('./dashboard');
@@ -58,6 +59,7 @@ export const projects = feature(
     notice: () => import('./diligence-notices'),
     diligence: () => import('./diligence'),
     grantProposal: async () => (await proposals()).proposalScreens.External,
+    agreement: { load: () => import('./agreements'), step: { field: 'signedDate', verb: '上传签署件' } },
     grantPlan: async () => (await monthly()).planScreens.External,
     grantRecap: async () => (await monthly()).recapScreens.External,
     ownProposal: async () => (await proposals()).proposalScreens.Internal,
@@ -89,6 +91,20 @@ export const projects = feature(
       below(result, resultPath(':projectId'), '项目成果', async () => (await import('./results')).OfProject),
       below(pages.grants, OVERDUE_PATH, '逾期的报告', async () => (await import('./my-duties')).OverduePage),
       below(pages.grants, AT_RISK_PATH, '有风险的项目', async () => (await import('./at-risk')).AtRiskPage),
+      below(
+        agreement,
+        MISSING_AGREEMENTS_PATH,
+        '待生成的协议',
+        async () => (await import('./agreement-steps')).MissingPage,
+        { action: 'Create' },
+      ),
+      below(
+        agreement,
+        TEMPLATES_PATH,
+        '协议模板与规则',
+        async () => (await import('./agreement-templates')).TemplatesPage,
+        { action: 'Configure' },
+      ),
       { path: PRINT_PATH, title: '立项书', bare: true, load: async () => (await proposals()).PrintedProposal },
     ],
     homePanels: [homePanel('duties', async () => (await import('./my-duties')).MyDuties)],

@@ -9,3 +9,4 @@ export const copyPaths = {
 export const NEW_CHANGE_PATH = '/project/externalProjectChangeApply/createProject/:sourceProjectId';
 export const PRINT_PATH = '/project/externalProject/proposalDetailWithoutLayout/:id';
 export const resultPath = (projectId: string): string => `/project/result/edit/${projectId}`;
+export const TEMPLATES_PATH = '/project/agreements/templates';

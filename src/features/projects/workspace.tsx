@@ -21,6 +21,7 @@ import { Loaded, Loading, Notice } from '@/ui/states';
 import { useRecordId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
 import { useMay, useViewer } from '@/ui/viewer';
+import { AgreementsOfProject } from './agreement-steps';
 import { DutyBadge, FileButton } from './duty-parts';
 import { resultPath } from './paths';
 import { PublicSwitch } from './project-list';
@@ -179,6 +180,7 @@ function Content(workspace: Workspace): ReactNode {
         <Stack gap={5}>
           <Stepper project={workspace.project} />
           <NextDue {...workspace} />
+          <AgreementsOfProject projectId={workspace.project.id} />
         </Stack>
       </Panel>
       <Grid templateColumns={{ base: 'minmax(0, 1fr)', xl: 'minmax(0, 1fr) 260px' }} gap={4} alignItems="start">

@@ -17,7 +17,15 @@ import { followAccountChange } from '@/server/platform/identity/payee-hook';
 import { eraseFromBooks, mentionsInBooks } from '@/server/platform/privacy/mentions';
 import { users } from '@/server/platform/schema/identity';
 import type { Written } from '@/server/platform/writing/records';
-import { cancelUnpaid, moneyOfProjects, refuseOpenMoney, usageOfBudget } from '@/server/projects/money-hooks';
+import {
+  cancelUnpaid,
+  moneyOfProjects,
+  partnersPaid,
+  paymentUnderWay,
+  refuseOpenMoney,
+  releaseFirstPayments,
+  usageOfBudget,
+} from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
 import { reverse } from './books/ledger';
 import { sourceForm } from './books/source-forms';
@@ -25,6 +33,7 @@ import { budgetedGoods } from './budget/asks';
 import { countBankLines, redactBooks } from './erasure';
 import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
 import { dropDraftedExpenses } from './spending/expenses';
+import { codeUnderWay, paidOn, tellOfSigning } from './spending/first-payment';
 import { followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
 import { readdressUnpaid } from './spending/readdress';
@@ -68,6 +77,9 @@ export function fillHooks(): void {
   moneyOfProjects.fill(moneyOf);
   refuseOpenMoney.fill(refuseToClose);
   cancelUnpaid.fill(callOffUnpaid);
+  partnersPaid.fill(paidOn);
+  paymentUnderWay.fill(codeUnderWay);
+  releaseFirstPayments.fill(tellOfSigning);
   checkGoodsSource.fill(checkSources);
   bookGoodsIn.fill(postGoodsIn);
   bookGoodsOut.fill(postGoodsOut);

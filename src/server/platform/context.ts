@@ -144,7 +144,7 @@ type Hook<Subject> = (context: Context, subject: Subject) => unknown;
 /** A type's business rules, in the order in which the pipeline calls them, for a form and for each row of a file alike. */
 export interface Rules<D extends Declaration = Declaration> {
   /** Gives a tenant the built-in records that it lacks, when it is created and after an upgrade. */
-  addDefaults?: (context: TenantContext) => Promise<void>;
+  addDefaults?: (context: TenantContext, occasion: { isNewTenant: boolean }) => Promise<void>;
   /** Counts a Create or an Update against a limit, outside its transaction so that a refusal counts too. */
   throttle?: (runtime: Runtime, caller: Caller, input: Partial<Values<D>>) => Promise<void>;
   /** Slow work on the input, such as hashing a password, done before the transaction opens. */

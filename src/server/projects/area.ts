@@ -3,6 +3,9 @@ import type { RecordType } from '@/server/platform/context';
 import { projectOfficersOf } from '@/server/platform/discussion/tell';
 import { needs, route, type Area, type Route } from '@/server/platform/http/route';
 import { getRecord } from '@/server/platform/records/get';
+import { projectAgreementType } from './agreements/agreements';
+import { agreementRoutes } from './agreements/routes';
+import { agreementWork } from './agreements/steps';
 import { changeType } from './changes';
 import { dashboardRoutes } from './dashboard';
 import { diligenceNoticeType, diligenceRoutes, diligenceType } from './diligence';
@@ -52,6 +55,7 @@ export const projects: Area = {
     proposalTypes.External,
     proposalTypes.Internal,
     changeType,
+    projectAgreementType,
     external.plan,
     external.recap,
     internal.plan,
@@ -61,13 +65,14 @@ export const projects: Area = {
     yearEndType,
     resultType,
   ],
-  desk: [overdueReports],
+  desk: [...agreementWork, overdueReports],
   routes: [
     ...seriesRoutes,
     ...intentionRoutes,
     ...diligenceRoutes,
     ...projectRoutes,
     ...twinRoutes,
+    ...agreementRoutes,
     ...external.routes,
     ...internal.routes,
     ...reportRoutes,

@@ -27,3 +27,16 @@ export const moneyOfProject = async (context: Context, id: string): Promise<Proj
   (await moneyOfProjects(context, { ids: [id] })).get(id) ?? NO_MONEY;
 export const refuseOpenMoney = defineHook<ProjectRow>();
 export const cancelUnpaid = defineHook<ProjectRow>();
+
+/** A partner on a project. */
+export interface Payee {
+  projectId: string;
+  unitId: number;
+}
+
+/** Those that have been paid on these projects. What was refunded in full has paid nothing. */
+export const partnersPaid = defineHook<string[], Payee[]>();
+/** The code of an expense to them that is paid or with the bank. It locks the books. */
+export const paymentUnderWay = defineHook<Payee, string | null | undefined>();
+/** Their agreement has been signed. */
+export const releaseFirstPayments = defineHook<Payee>();

@@ -20,6 +20,7 @@ import { organizationUnits } from '@/server/platform/schema/identity';
 import { settingsRoutes } from '@/server/platform/services/settings';
 
 import { records } from '@/server/platform/writing/records';
+import { withdrawAgreements } from './agreements/agreements';
 import { moveDateInDraft, refuseWhileChanging } from './comparison';
 import { tellOfProject } from './hand-offs';
 import { refuseUnlessActivePartner } from './invites';
@@ -98,6 +99,7 @@ export const projectRoutes: Route[] = [
       refuseUnlessLive(row);
       await advance(context, row, 'Terminate', { terminationReason: reason, closeDate: chinaDate(context.now) });
       await cancelUnpaid(context, row);
+      await withdrawAgreements(context, row);
       await tellOfProject(context, row, '已经终止');
     }),
   ),

@@ -18,6 +18,7 @@ const STAGE_OF: Record<string, Stage> = {
   externalProposal: 'ProjectApproval',
   internalProposal: 'ProjectApproval',
   dueDiligence: 'ProjectApproval',
+  projectAgreement: 'ProjectApproval',
   summaryReport: 'SummaryReport',
   internalSummary: 'SummaryReport',
   closeReport: 'Closed',

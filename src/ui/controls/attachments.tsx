@@ -106,12 +106,22 @@ export function refuseUnfit(
 }
 
 export const UPLOADING = ['attachment upload'];
-const ACCEPT = acceptOf(Object.keys(ATTACHMENT_TYPES));
+
+interface InputProps extends ListProps {
+  onAdd: (files: AttachmentInfo[]) => void;
+  /** What the file dialog offers. */
+  extensions?: string[];
+  label?: string;
+  hint?: string;
+}
 
 export function AttachmentsInput({
   onAdd,
+  extensions = Object.keys(ATTACHMENT_TYPES),
+  label = '添加附件',
+  hint = '图片、PDF、Office 文档或压缩包，每个不超过 50 MB',
   ...list
-}: ListProps & { onAdd: (files: AttachmentInfo[]) => void }): ReactNode {
+}: InputProps): ReactNode {
   const [progress, setProgress] = useState(0);
   const { mutate, isPending, error } = useMutation({
     mutationKey: UPLOADING,
@@ -126,9 +136,9 @@ export function AttachmentsInput({
       <AttachmentList {...list} />
       <DropZone
         multiple
-        accept={ACCEPT}
-        label="添加附件"
-        hint="图片、PDF、Office 文档或压缩包，每个不超过 50 MB"
+        accept={acceptOf(extensions)}
+        label={label}
+        hint={hint}
         progress={isPending ? progress : undefined}
         onFiles={mutate}
       />

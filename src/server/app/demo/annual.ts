@@ -22,15 +22,7 @@ const BOARD = [
 export async function playAnnualReport(stage: Stage): Promise<void> {
   const [year, today] = [stage.workedYear, stage.daysAgo(0)];
   const start = stage.on(`${year}-01-01`);
-  await stage.as('admin', async (context) => {
-    await context.tx.update(calendarStarts).set({ date: start });
-    await records(context, unitType).update(await homeUnitId(context), {
-      creditCode: madeUpCode(9),
-      registrationAuthority: '示例省民政厅',
-      principalName: '周明远',
-      address: '示例市示例路 100 号',
-    });
-  });
+  await stage.as('admin', ({ tx }) => tx.update(calendarStarts).set({ date: start }));
   await stage.create('finance', annualProfileType, {
     name: '登记信息和公开标准（虚构）',
     year,
@@ -73,4 +65,16 @@ export async function playAnnualReport(stage: Stage): Promise<void> {
       markDone(context, { id, doneDate, link: `https://example.org/gongkai/${index + 1}` }),
     );
   }
+}
+
+/** What the annual report and the agreements say of the foundation. */
+export async function registerFoundation(stage: Stage): Promise<void> {
+  await stage.as('admin', async (context) =>
+    records(context, unitType).update(await homeUnitId(context), {
+      creditCode: madeUpCode(9),
+      registrationAuthority: '示例省民政厅',
+      principalName: '周明远',
+      address: '示例市示例路 100 号',
+    }),
+  );
 }

@@ -5,7 +5,7 @@ import { createTenant } from '@/server/platform/identity/new-tenant';
 import { userType } from '@/server/platform/identity/users';
 import { callerWithId } from '@/server/platform/tenancy/caller';
 import { playActivities } from './activities';
-import { playAnnualReport } from './annual';
+import { playAnnualReport, registerFoundation } from './annual';
 import { playApprovalSetUp } from './approval';
 import { playBeneficiaries } from './beneficiaries';
 import { playCalls } from './calls';
@@ -51,6 +51,7 @@ export async function createDemo(runtime: Runtime): Promise<void> {
     });
     await join(userName as DemoUser, Number(id));
   }
+  await registerFoundation(stage);
   await playPartners(stage, partnerUnitId);
   await playApprovalSetUp(stage);
   await playFinance(stage);

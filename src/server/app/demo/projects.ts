@@ -6,6 +6,7 @@ import type { Stage } from './stage';
 
 import { applicationType } from '@/server/finance/spending/applications';
 import { budgetOf } from '@/server/projects/versions';
+import { concludeAgreement, sealAgreement } from './agreements';
 import { playBudget } from './budget';
 import { Director } from './director';
 import { playWorkedYear } from './worked-year';
@@ -34,6 +35,7 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     ],
     goal: '为 20 个班级建起图书角。',
   });
+  await concludeAgreement(stage, { projectId: library });
   await director.recap('External', library, [100, 70]);
   await director.file(42, 'partner', progressType, {
     projectId: library,
@@ -76,6 +78,7 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     budget: [68_000, 12_000],
     goal: '办两期科学营。',
   });
+  await concludeAgreement(stage, { projectId: camp });
   await director.recap('External', camp, [130, 100]);
   await director.summarise(62, camp);
 
@@ -87,6 +90,8 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     budget: [210_000, 50_000],
     goal: '为 80 位老人送午餐。',
   });
+  stage.daysAgo(3);
+  await sealAgreement(stage, { projectId: meals, extraTerms: '乙方须为送餐员购买意外伤害保险。' });
   await director.file(
     2,
     'partner',
@@ -95,7 +100,7 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     [],
   );
 
-  await director.propose('External', {
+  const safety = await director.propose('External', {
     displayName: '社区儿童安全课',
     projectSeriesId: education,
     period: [0, -150],
@@ -106,6 +111,7 @@ export async function playProjects(stage: Stage, partnerUnitId: number): Promise
     ],
     goal: '在 10 个社区开设安全课。',
   });
+  await concludeAgreement(stage, { projectId: safety });
 
   const choir = await director.propose('External', {
     displayName: '社区老年合唱团',

@@ -17,6 +17,7 @@ import { proposalTypes } from '@/server/projects/proposals';
 import { closeType, progressType } from '@/server/projects/reports';
 import { resultType } from '@/server/projects/results';
 import { budgetOf } from '@/server/projects/versions';
+import { concludeAgreement } from './agreements';
 import { Bookkeeper } from './bookkeeper';
 import { addAlbum } from './cms';
 import { BOTH, type Director } from './director';
@@ -117,6 +118,8 @@ async function awardGrant(year: Year, organizationUnitId: number): Promise<strin
     budget: [400_000, 200_000],
   });
   await fund(year, projectId, `ZZ-${stage.workedYear}-01`);
+  books.on('03-30');
+  await concludeAgreement(stage, { projectId });
   return projectId;
 }
 
@@ -137,6 +140,8 @@ async function raiseBudget({ director: { stage }, books }: Year, projectId: stri
     await records(context, proposalTypes.External).update(copyId, { endDate, budgetItems: raised });
   });
   await stage.approve('partner', change, BOTH);
+  books.on('08-14');
+  await concludeAgreement(stage, { projectId, changeId: String(change.id) });
 }
 
 async function runGrant(year: Year, projectId: string): Promise<void> {

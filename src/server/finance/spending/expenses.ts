@@ -40,6 +40,7 @@ import {
   type Expense,
   type Payee,
 } from './expense-values';
+import { warnOfUnsigned } from './first-payment';
 import { handOnExpenses } from './hand-offs';
 import { refuseIfInRun, runsPaying } from './in-runs';
 import { notesOnRuns } from './run-notes';
@@ -217,6 +218,7 @@ export const expenseType = recordType(expense, expenses, {
   },
   pickable: and(eq(expenses.isApproved, true), isNotNull(expenses.payDate)),
   warn: async (context, row) => [
+    ...(await warnOfUnsigned(context, row)),
     ...(await warnOfInvoice(context, row)),
     ...(await warnOfAccount(context, row)),
     ...(await warnOfCutover(context, row.dueDate)),

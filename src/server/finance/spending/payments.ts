@@ -28,6 +28,7 @@ import { announceProject } from '@/server/projects/projects';
 import { applicationWithId } from './advances';
 import { lockFor, refuseOtherPayee, refuseOutOfTerm, type Spending } from './expense-limits';
 import { bankLineOf, expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { refuseUnsigned } from './first-payment';
 import { tellOfPayment } from './hand-offs';
 import { refuseIfInRun } from './in-runs';
 
@@ -84,6 +85,7 @@ export function refuseFuture(context: Context, field: string, date: string): voi
 export async function refuseUnpayable(context: Context, row: ExpenseRow, payDate: string): Promise<void> {
   await refuseWhileChanging(context, row.id);
   await refuseOtherPayee(context, row);
+  await refuseUnsigned(context, row);
   await refuseOverSource(context, row, { mayBeLess: true });
   refuseOutOfTerm((await loadFunds(context)).withId(row.fundId ?? ''), payDate);
   await refuseEarlyOverrun(context, row, payDate);

@@ -50,12 +50,12 @@ async function addMissingPermissions(context: TenantContext): Promise<void> {
   }
 }
 
-async function addDefaults(context: TenantContext): Promise<void> {
+async function addDefaults(context: TenantContext, occasion: { isNewTenant: boolean }): Promise<void> {
   await addMissingPermissions(context);
   await addAuditorRole(context);
   await addDefaultFlows(context);
   await addDefaultDictionaries(context);
-  for (const { rules } of context.runtime.recordTypes) await rules.addDefaults?.(context);
+  for (const { rules } of context.runtime.recordTypes) await rules.addDefaults?.(context, occasion);
 }
 
 export async function createUnit(
@@ -109,7 +109,7 @@ export async function createTenant(runtime: Runtime, input: NewTenant): Promise<
       if (name === ADMIN_ROLE) await tx.insert(userRoles).values({ userId, roleId: role.id });
     }
 
-    await addDefaults(context);
+    await addDefaults(context, { isNewTenant: true });
     return { tenantId, adminId: userId };
   });
 }
@@ -119,7 +119,7 @@ export async function updateTenants(runtime: Runtime): Promise<void> {
   for (const { id } of await allTenants(runtime)) {
     await inTenant(runtime, id, async (context) => {
       await advisoryLock(context.tx, id, 'defaults');
-      await addDefaults(context);
+      await addDefaults(context, { isNewTenant: false });
       await takeTasksFromAuthors(context);
     });
   }
