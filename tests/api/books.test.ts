@@ -210,7 +210,7 @@ test("an account's kind moves its lines, and entries from before vouchers get th
     values (${foundation.tenantId}, gen_random_uuid(), '2026-11', '升级之前', now())`);
   expect((await year.problems()).join()).toContain('这些账目没有凭证');
   await inTenant(runtime, foundation.tenantId, async (context) => {
-    for (const { rules } of runtime.recordTypes) await rules.addDefaults?.(context);
+    for (const { rules } of runtime.recordTypes) await rules.addDefaults?.(context, { isNewTenant: false });
   });
   const after = await vouchersIn({ year: 2026 });
   expect(after.map((one) => ({ ...one, no: null }))).toEqual(before);

@@ -23,7 +23,8 @@ for (const role of ROLES)
     for (const [index, { kind, count }] of items.entries())
       await test.step(kind, async () => {
         const totals: number[] = [];
-        const isTheList = /\/(GetAll|GetOverdueDuties|GetOpenItems|GetAddressed)\?(?!.*maxResultCount=5\b)/;
+        const isTheList =
+          /\/(GetAll|GetOverdueDuties|GetOpenItems|GetAddressed)\?(?!.*maxResultCount=5\b)|\/GetMissing/;
         await page.route(isTheList, async (route) => {
           const response = await route.fetch();
           totals.push((await response.json()).result.totalCount);

@@ -1,3 +1,4 @@
+import { signedAgreement } from '../support/agreements';
 import { APPLY, EXPENSE, REFUND } from '../support/finance-samples';
 import { approved, newProject, passAll } from '../support/projects';
 import { button, confirm, decide, expect, expectFinished, heading, PHONE, test } from './fixtures';
@@ -42,6 +43,7 @@ test('a partner asks for an instalment, is paid, and settles it on a phone', asy
     endDate: today,
     phases: [],
   });
+  await signedAgreement(officer!, secretary!, { projectId }, today);
 
   const partner = await open('partner', `/project/externalProjectPhases/index/${projectId}`, PHONE);
   await button(partner, '提交').click();

@@ -231,7 +231,28 @@ test('a call goes from one public link to the first payment, with three applican
   await finance.call(`${EXPENSE}/Update`, { ...expense, accountId: account.id });
   await finance.call(`${EXPENSE}/StartAudit`, expense);
   await passAll({ reviewers }, EXPENSE, expense.id);
-  await finance.call(`${EXPENSE}/SavePayDate`, { id: expense.id, payDate: day(0) });
+  const pay = () => finance.call(`${EXPENSE}/SavePayDate`, { id: expense.id, payDate: day(0) });
+  await expect(pay()).rejects.toThrow('须先签署协议');
+
+  await officer.goto('/');
+  await officer.getByRole('link', { name: '项目待生成协议' }).click();
+  await officer.getByRole('listitem').filter({ hasText: '山村图书角' }).getByRole('link', { name: '生成协议' }).click();
+  await expect(officer.getByRole('combobox', { name: '协议' })).toContainText('山花助学社');
+  await button(officer, '生成协议').click();
+  await expect(link(officer, '山村图书角 资助协议.docx')).toBeVisible();
+  await decide(officer, '提交审批');
+  await secretary.goto(officer.url());
+  await expect(secretary.getByText('陆万元整')).toBeVisible();
+  await decide(secretary, '同意');
+  await expect(pay()).rejects.toThrow('还没有上传签署件');
+  await button(officer, '上传签署件').click();
+  const scan = { name: '签署件.pdf', mimeType: 'application/pdf', buffer: Buffer.from('%PDF-1.4') };
+  await officer.getByLabel('添加签署件').setInputFiles(scan);
+  await expect(link(officer, scan.name)).toBeVisible();
+  await confirm(officer, '保存');
+  await expect(officer.getByText(/^已于 .* 签署/)).toBeVisible();
+  await expectFinished(officer);
+  await pay();
   expect((await tian.call(`${EXPENSE}/GetAll`)).items).toMatchObject([
     { payeeName: '山花助学社', totalMoney: 30_000, payDate: day(0) },
   ]);

@@ -10,8 +10,8 @@ import { runtime } from './server';
 export const ACCOUNT = '6222000000000001';
 
 /** A foundation with a finance officer, a bank account that opened 2026 with `opening`, and a partner that can be paid. */
-export async function booksCast(opening = 10_000_000) {
-  const people = await projectCast();
+export async function booksCast(opening = 10_000_000, options?: Parameters<typeof projectCast>[0]) {
+  const people = await projectCast(options);
   const { foundation, officer, secretary, partner, unitId } = people;
   const finance = (await foundation.hire('finance', ['财务'])).with(PLATFORM);
   const reviewersOf = (service: string) => ({

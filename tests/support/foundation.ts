@@ -18,8 +18,11 @@ export const gift = (more = {}) => ({
   ...more,
 });
 
-/** A new tenant. Its people get their tokens directly, which saves hashing each password twice. */
-export async function newFoundation() {
+/**
+ * A new tenant. Its people get their tokens directly, which saves hashing each password twice.
+ * It pays partners without agreements, as an upgraded one does, unless it `needsAgreements`.
+ */
+export async function newFoundation({ needsAgreements = false } = {}) {
   const tenancyName = randomUUID();
   const { tenantId, adminId } = await createTenant(runtime, {
     tenancyName,
@@ -28,6 +31,7 @@ export async function newFoundation() {
   });
   const clientOf = async (id: number) => new Client(url, await issueToken(runtime, tenantId, id), id);
   const admin = await clientOf(adminId);
+  if (!needsAgreements) await admin.call('AgreementRules/DeleteSettings');
   const roles: any[] = (await admin.call('User/GetRoles')).items;
 
   return {

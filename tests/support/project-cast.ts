@@ -12,8 +12,8 @@ export const input = (name: keyof typeof FILINGS, projectId: string, more = {}, 
 };
 
 /** A foundation with its staff, two partners and a series. */
-export async function projectCast() {
-  const foundation = await newFoundation();
+export async function projectCast(options?: Parameters<typeof newFoundation>[0]) {
+  const foundation = await newFoundation(options);
   const [unitId, otherUnitId] = [await foundation.addPartnerUnit('甲社工'), await foundation.addPartnerUnit('乙社工')];
   const hire = async (name: string, role: string, unit?: number) =>
     (await foundation.hire(name, [role], unit ? { organizationUnitIds: [unit] } : {})).with(PLATFORM);

@@ -60,6 +60,7 @@ const SAMPLES: Record<string, (cast: Cast, filer?: Cast['author']) => Promise<ob
   summaryReport: onProject('External'),
   monitoring: onProject('External'),
   internalSummary: onProject('Internal', () => ({ year: 2000 + (serial % 100) })),
+  projectAgreement: onProject('External', () => ({ totalMoney: 600_000 })),
   projectResult: onProject('Internal'),
   yearEndSummary: async () => ({ year: 1900 + (++serial % 300) }),
   async projectChange(cast, filer = cast.author) {
