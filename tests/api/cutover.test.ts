@@ -1,6 +1,7 @@
 import * as xlsx from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
 import { chinaDate } from '@/domain/values/dates';
+import { callOf, publishedCall } from '../support/calls';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
 import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
@@ -36,6 +37,9 @@ async function movingIn() {
 
 test('one workbook and one approval bring in the books, and sending it again adds nothing', async () => {
   const { home, finance, secretary, send, approve, overview, problems } = await movingIn();
+  const series = await home.admin.call('ProjectSeries/Create', { title: '征集' });
+  // A stranger's application under the partner's name is not the partner.
+  await (await publishedCall(home.admin, callOf(series.id))).start('示例社工中心');
   expect(await send(midYear(), { preview: true })).toMatchObject({
     imported: false,
     rows: [],
@@ -52,6 +56,9 @@ test('one workbook and one approval bring in the books, and sending it again add
   });
 
   await approve(id);
+  expect((await home.admin.with(PLATFORM).call('OrganizationUnit/GetAll')).items).toContainEqual(
+    expect.objectContaining({ displayName: '示例社工中心', status: 'Active' }),
+  );
   expect(await overview()).toMatchObject({
     donations: 120_200,
     income: 120_500,

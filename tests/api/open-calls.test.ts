@@ -1,6 +1,9 @@
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { callApplication } from '@/domain/calls/application';
+import { formCacheCalls } from '@/domain/records/drafts';
 import { tendCalls } from '@/server/calls/upkeep';
+import { clearUploadsJob } from '@/server/platform/files/clean-up';
+import { tidyUp } from '@/server/platform/housekeeping';
 import { jobRun } from '@/server/platform/jobs/job';
 import { answersOf, callOf, publishedCall, scoredCall, tokenIn, upload } from '../support/calls';
 import { Client } from '../support/client';
@@ -94,6 +97,18 @@ describe('an applicant', () => {
     await expect(guest.submit({ goal: '趁机改目标' })).rejects.toThrow('不能再改项目内容');
     await guest.submit(await withPaper(guest, '盖章的预算.txt'));
     expect(JSON.stringify(await officer.call('CallApplication/Get', { id: guest.id }))).toContain('盖章的预算.txt');
+  });
+
+  test('finds what was only autosaved, however long the call stays open', async () => {
+    clock.time = new Date('2020-03-01T09:00:00+08:00');
+    const guest = await (await open()).start('慢慢社');
+    const key = { formType: 'CallApplication', hostId: guest.id };
+    await guest.who.call(formCacheCalls.set.path, { ...key, data: { changes: { goal: '写了一半' } } });
+    clock.time = new Date('2020-05-01T09:00:00+08:00');
+    await tidyUp(runtime);
+    await clearUploadsJob.run(jobRun(runtime, tenantId), null);
+    expect((await guest.who.call(formCacheCalls.get.path, key)).data.changes.goal).toBe('写了一半');
+    expect((await guest.submit()).attachments).toHaveLength(1);
   });
 
   test("who types another's credit code neither blocks them nor learns of them, and only one passes", async () => {

@@ -1,4 +1,4 @@
-import { lt } from 'drizzle-orm';
+import { and, lt, not } from 'drizzle-orm';
 import { DRAFT_DAYS } from '@/domain/records/drafts';
 import type { Runtime } from './context';
 import { clearScratch } from './files/scratch';
@@ -6,6 +6,7 @@ import { idempotencyKeys } from './schema/http';
 import { signInState, throttles } from './schema/identity';
 import { formCaches } from './schema/records';
 import { importReports } from './schema/sheets';
+import { isGuest } from './tenancy/members';
 
 const DAY_MS = 86_400_000;
 
@@ -19,7 +20,8 @@ export async function tidyUp(runtime: Runtime): Promise<void> {
     await tx.delete(throttles).where(lt(throttles.resetsAt, now()));
     await tx.delete(idempotencyKeys).where(lt(idempotencyKeys.time, daysAgo(1)));
     await tx.delete(importReports).where(lt(importReports.time, daysAgo(1)));
-    await tx.delete(formCaches).where(lt(formCaches.time, daysAgo(DRAFT_DAYS)));
+    // A call may be open for longer. What its applicants typed goes with their accounts.
+    await tx.delete(formCaches).where(and(lt(formCaches.time, daysAgo(DRAFT_DAYS)), not(isGuest(formCaches.userId))));
   });
   await database.vacuum();
 }

@@ -1,4 +1,4 @@
-import { and, eq, lt, ne } from 'drizzle-orm';
+import { and, eq, lt, ne, not, or } from 'drizzle-orm';
 import { isFailure } from '@/domain/files/imports';
 import { financeImport } from '@/domain/finance/cutover';
 import { addDays } from '@/domain/values/dates';
@@ -12,6 +12,7 @@ import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict } from '@/server/platform/refusal';
 import { organizationUnits, users } from '@/server/platform/schema/identity';
 import { settle } from '@/server/platform/sheets/matching';
+import { isGuest } from '@/server/platform/tenancy/members';
 import { records } from '@/server/platform/writing/records';
 import { projectOf, projectType as projectRecordType } from '@/server/projects/projects';
 import { proposalTypes } from '@/server/projects/proposals';
@@ -32,13 +33,20 @@ async function seriesNamed({ context }: Job, title: string): Promise<string> {
 
 async function partnerNamed({ context }: Job, name: string | null, notes: Set<string>): Promise<number> {
   if (!name) throw conflict('外部项目须填写执行机构');
-  const [known] = await context.tx.select().from(organizationUnits).where(eq(organizationUnits.displayName, name));
+  const { displayName, status, isApply } = organizationUnits;
+  // Anyone can begin an application to a call under any name.
+  const isReal = or(ne(status, 'Applying'), eq(isApply, true));
+  const [known] = await context.tx
+    .select()
+    .from(organizationUnits)
+    .where(and(eq(displayName, name), isReal));
   if (!known) notes.add(`将新建伙伴机构“${name}”，之后请补全它的资料和账号`);
   return known?.id ?? createUnit(context, name, 'Partner');
 }
 
 async function managerNamed({ context, importerId }: Job, name: string | null, notes: Set<string>): Promise<number> {
-  const [known] = name ? await context.tx.select().from(users).where(eq(users.fullName, name)) : [];
+  const isNamed = and(eq(users.fullName, name ?? ''), not(isGuest(users.id)));
+  const [known] = name ? await context.tx.select().from(users).where(isNamed) : [];
   if (name && !known) notes.add(`没有叫“${name}”的用户，项目的负责人先记为导入人`);
   return known?.id ?? importerId;
 }

@@ -1,4 +1,4 @@
-import { and, eq, isNull, lt, or, type SQL } from 'drizzle-orm';
+import { and, eq, isNull, lt, not, or, type SQL } from 'drizzle-orm';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { DRAFT_DAYS } from '@/domain/records/drafts';
 import { objectStorage } from '@/domain/services/storage';
@@ -9,6 +9,7 @@ import { recurringJob, type JobRun } from '../jobs/job';
 import { attachments } from '../schema/files';
 import { fenceOf } from '../services/network';
 import { settingsOf } from '../services/settings';
+import { isGuest } from '../tenancy/members';
 import { removeAbandoned } from './abandoned';
 import { Bucket } from './bucket';
 import { incomingPrefix } from './direct-upload';
@@ -22,7 +23,9 @@ async function forgetOne(context: TenantContext, among?: SQL): Promise<{ orphan?
   const { tx, now, runtime } = context;
   const longAgo = new Date(now.getTime() - DRAFT_DAYS * DAY_MS);
   const plainHosts = runtime.recordTypes.flatMap(({ record }) => (record.approval ? [] : [hostTypeOf(record)]));
-  const isAbandoned = and(isNull(attachments.hostId), lt(attachments.uploadedAt, longAgo));
+  // A call may be open for longer. What its applicants uploaded goes with their accounts.
+  const isNoGuests = not(isGuest(attachments.uploaderId));
+  const isAbandoned = and(isNull(attachments.hostId), lt(attachments.uploadedAt, longAgo), isNoGuests);
   const isRemoved = and(isAnyOf(attachments.hostType, plainHosts), lt(attachments.removedAt, longAgo));
   const [file] = await tx
     .select()

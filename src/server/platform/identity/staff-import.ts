@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { not, sql } from 'drizzle-orm';
 import { permissionTo } from '@/domain/identity/permissions';
 import { MOST_STAFF, staffSheet } from '@/domain/identity/staff-sheet';
 import { user } from '@/domain/identity/user';
@@ -20,6 +20,7 @@ import { HEADER_SEARCH_ROWS, textOf, type Sheet } from '../sheets/cells';
 import { listRows, type Entry } from '../sheets/entries';
 import { headingOf } from '../sheets/headings';
 import { importSheets, type ImportSteps } from '../sheets/import';
+import { isGuest } from '../tenancy/members';
 import { pending, settle } from '../sheets/matching';
 import { PLACEHOLDER } from '../sheets/read-cell';
 import { readFile } from '../sheets/reader';
@@ -96,7 +97,10 @@ function completeRow(entry: Entry): void {
 
 /** Someone who has an account is left as they are. Returns warnings. */
 async function markKnown({ tx }: Context, entries: Entry[]): Promise<string[]> {
-  const stored = await tx.select().from(users);
+  const stored = await tx
+    .select()
+    .from(users)
+    .where(not(isGuest(users.id)));
   const namesakes: number[] = [];
   for (const entry of pending(entries)) {
     const row = entry.values as Staff;
