@@ -1,5 +1,5 @@
 import type { Browser, Page } from '@playwright/test';
-import { answersOf, tokenIn, upload } from '../support/calls';
+import { answersOf, callOf, publishedCall, tokenIn, upload } from '../support/calls';
 import { Client } from '../support/client';
 import { APPLY, EXPENSE } from '../support/finance-samples';
 import { HOSTILE } from '../support/hostile';
@@ -35,6 +35,28 @@ async function mark(page: Page, marks: Record<string, number>) {
   for (const [name, value] of Object.entries(marks))
     await button(page.getByRole('group', { name }), String(value)).click();
 }
+
+test('a correction that missed the deadline does not stop the papers that are asked for later', async ({
+  api,
+  browser,
+}) => {
+  const admin = await api('admin');
+  const call = await publishedCall(admin, callOf((await admin.call('ProjectSeries/GetAll')).items[0].id));
+  const guest = await call.apply('迟改社');
+  const phone = await visit(browser, (await admin.call('CallApplication/ReissueLink', { id: guest.id })).link, PHONE);
+  await button(phone, '修改申请').click();
+  const autosaved = phone.waitForResponse((reply) => Boolean(reply.request().postData()?.includes('来不及')));
+  await fillIn(phone, { 目标: '来不及' });
+  await autosaved;
+  await phone.goto(call.link);
+  await expect(phone.getByText('这台设备上已经有一份申请')).toBeVisible();
+  await call.send('Close');
+  await call.screen('AskForPapers', [guest.id], '证书看不清');
+  await link(phone, '打开我的申请').click();
+  await button(phone, '补充材料').click();
+  await button(phone, '重新提交').click();
+  await expect(phone.getByText('正在等待初审')).toBeVisible();
+});
 
 test('a call goes from one public link to the first payment, with three applicants and an expert in conflict', async ({
   open,

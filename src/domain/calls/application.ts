@@ -129,6 +129,7 @@ const ownApplication = z.object({
   isGuest: z.boolean(),
   /** A winner that has yet to become a partner by this application. */
   isToJoin: z.boolean(),
+  hasAskedToJoin: z.boolean(),
 });
 export type OwnApplication = z.output<typeof ownApplication>;
 

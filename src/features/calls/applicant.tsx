@@ -7,7 +7,7 @@ import { LinkButton, Page, Panel } from '@/ui/page';
 import { setPreference } from '@/ui/preferences';
 import { usePublicOwner } from '@/ui/public-owner';
 import { Empty, Loaded } from '@/ui/states';
-import { hasLapsed, useAsGuest, useGuestToken } from './guest';
+import { hasLapsed, tokenKey, useAsGuest, useGuestToken } from './guest';
 import { Own } from './own';
 
 const Lapsed = (): ReactNode => (
@@ -26,9 +26,12 @@ const Lapsed = (): ReactNode => (
 export function ApplicantPage(): ReactNode {
   const token = useGuestToken();
   const own = useAsGuest(applicantCalls.getOwn, {});
-  const { call, tenantId, isToJoin } = own.data ?? {};
+  const { call, tenantId, isToJoin, hasAskedToJoin } = own.data ?? {};
   usePublicOwner(call?.foundationName);
   useEffect(() => (tenantId ? setPreference('tenantId', String(tenantId)) : undefined), [tenantId]);
+  const callId = call?.id;
+  // The link may have been reissued, or begun on another device.
+  useEffect(() => (callId ? localStorage.setItem(tokenKey(callId), token) : undefined), [callId, token]);
   const link = (
     <CopyField
       label="申请链接"
@@ -36,7 +39,9 @@ export function ApplicantPage(): ReactNode {
       hint="请收藏或保存这个链接，凭它回来继续填写、查看进度和结果。不要发给别人。"
     />
   );
-  const next = isToJoin && <LinkButton to={applicationLink(token)}>完成加入申请</LinkButton>;
+  const next = isToJoin && (
+    <LinkButton to={applicationLink(token)}>{hasAskedToJoin ? '查看加入申请' : '完成加入申请'}</LinkButton>
+  );
   return (
     <Page title={call?.displayName}>
       {hasLapsed(own) ? (

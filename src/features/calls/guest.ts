@@ -9,6 +9,9 @@ import type { Call, InputOf, OutputOf } from '@/domain/wire/call';
 
 export const useGuestToken = (): string => new URLSearchParams(useLocation().hash.slice(1)).get('token') ?? '';
 
+/** Where this browser keeps the link to its application, for the call's public page to lead back to. */
+export const tokenKey = (callId: string): string => `shanlu.call:${callId}`;
+
 /** A guest page's first question, which makes every later request theirs too. */
 export function useAsGuest<C extends Call>(call: C, input: InputOf<C>, alsoOn?: string[]): UseQueryResult<OutputOf<C>> {
   const token = useGuestToken();

@@ -18,16 +18,16 @@ import { usePublicOwner } from '@/ui/public-owner';
 import { Loaded, Notice, RefusalNotice } from '@/ui/states';
 import { readId } from '@/ui/use-record';
 import { Money } from '@/ui/values';
+import { tokenKey } from './guest';
 import { timeOf } from './notice-facts';
 import { NOTICE_STAGE } from './statuses';
 
 // The public page of a call. People come back to the link that they were sent, so it leads on to their application.
 
-const tokenKey = (callId: string): string => `shanlu.call:${callId}`;
-
 function Start({ call, tenantId }: { call: CallNotice; tenantId: number }): ReactNode {
   const navigate = useNavigate();
   const [displayName, setName] = useState('');
+  const [earlier] = useState(() => localStorage.getItem(tokenKey(call.id)));
   const start = useMutation({
     mutationFn: () => request(applicantCalls.start, { tenantId, openCallId: call.id, displayName }, { quiet: true }),
     onSuccess({ accessToken }) {
@@ -45,6 +45,15 @@ function Start({ call, tenantId }: { call: CallNotice; tenantId: number }): Reac
           start.mutate();
         }}
       >
+        {earlier && (
+          <Notice status="warning">
+            这台设备上已经有一份申请，请
+            <Link href={ownLink(earlier)} display="inline" variant="underline" color="inherit">
+              接着填写或查看它
+            </Link>
+            。要替另一家机构申请，请先保存好它的链接。
+          </Notice>
+        )}
         <Labelled label="机构名称" hint="按登记证书填写。不用注册，可以分几次填完。" maxW="md" required>
           <Input autoComplete="organization" value={displayName} onChange={({ target }) => setName(target.value)} />
         </Labelled>

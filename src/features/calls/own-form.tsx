@@ -3,7 +3,8 @@ import { useIsMutating, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { request } from '@/api/client';
 import { ONCE, query, refreshService } from '@/api/queries';
-import { applicantCalls, callApplication, type OwnApplication } from '@/domain/calls/application';
+import { applicantCalls, callApplication, PROJECT_FIELDS, type OwnApplication } from '@/domain/calls/application';
+import type { Answers } from '@/domain/forms/answers';
 import { formCacheCalls } from '@/domain/records/drafts';
 import { formatYuan } from '@/domain/values/money';
 import { applicationLife } from '@/machines/call/application';
@@ -28,13 +29,26 @@ const keyOf = ({ application }: OwnApplication): CacheKey => ({
   hostId: application.id,
 });
 
+/** A correction that missed the deadline is still autosaved. It would have the papers refused, from inputs that are gone. */
+function withoutProject({ application }: OwnApplication, typed: FormOptions['restored']): FormOptions['restored'] {
+  if (!typed) return typed;
+  const changes = { ...typed.changes };
+  for (const name of PROJECT_FIELDS) delete changes[name];
+  const [sent, unsent] = [application.answers, changes.answers as Answers | undefined];
+  if (sent && unsent) {
+    const values = sent.fields?.map(({ key, type }) => [key, (type === 'Files' ? unsent : sent).values[key]] as const);
+    changes.answers = { ...sent, values: Object.fromEntries(values ?? []) };
+  }
+  return { ...typed, changes };
+}
+
 function Editor({ own, restored, onDone }: OwnFormProps & Pick<FormOptions, 'restored'>): ReactNode {
   const { application, call, canChange, isGuest } = own;
   const isDraft = applicationLife.can(application, 'Save');
   const state = useRecordForm({
     record: callApplication,
     dto: { ...application },
-    restored,
+    restored: canChange === 'Papers' ? withoutProject(own, restored) : restored,
     async send(input, stage) {
       const answer = stage === 'final' ? applicantCalls.submit : applicantCalls.save;
       return { ...(await request(answer, { ...input, id: application.id }, { quiet: true })) };
@@ -62,7 +76,7 @@ function Editor({ own, restored, onDone }: OwnFormProps & Pick<FormOptions, 'res
       <Inputs {...ORGANISATION} names={ORGANISATION.names.filter((name) => !fixed.includes(name))} />
       <Inputs {...CONTACTS} />
       {canChange === 'Papers' ? <Facts {...PROJECT} /> : <Inputs {...PROJECT} />}
-      <AnswersSection description={own.formDescription} />
+      <AnswersSection description={own.formDescription} filesOnly={canChange === 'Papers'} />
       <AttachmentsSection title={isGuest ? '登记证书（必传）' : '其他附件'} />
       <ActionBar>
         <Stack flexBasis="full" maxH="30dvh" overflowY="auto" _empty={{ display: 'none' }}>

@@ -23,14 +23,18 @@ import { APPLICATION_STATUS } from './statuses';
 
 // An applicant's own application, the same in the portal and behind a link.
 
-function newsOf({ application, call, canChange, isGuest, isToJoin }: OwnApplication): string {
+function nextStepOf({ isGuest, isToJoin, hasAskedToJoin }: OwnApplication): string {
+  if (hasAskedToJoin) return '加入申请已经提交，通过后就可以登录立项。';
+  if (isToJoin) return '下一步是完成加入申请：机构资料已经填好，只差银行账户和登录账号。';
+  return isGuest
+    ? '贵机构已经是伙伴，或另有一份加入申请在办，不用再申请加入。请用那个账号登录后立项。'
+    : '意向书已经替您填好并通过，下一步是立项。';
+}
+
+function newsOf(own: OwnApplication): string {
+  const { application, call, canChange } = own;
   const { status, code, submitTime, awardMoney } = application;
   if (call.stage === 'Cancelled') return `这次征集已经取消：${call.cancelReason}`;
-  const onward = isToJoin
-    ? '下一步是完成加入申请：机构资料已经填好，只差银行账户和登录账号。'
-    : isGuest
-      ? '资助记在贵机构已有的账号下，请登录后立项。'
-      : '意向书已经替您填好并通过，下一步是立项。';
   const news: Record<ApplicationStatus, string> = {
     Draft: canChange === 'All' ? '还没有提交。' : '申请已经截止，这份草稿没有提交。',
     Submitted: `已于 ${timeOf(submitTime)} 提交，编号 ${code}，正在等待初审。`,
@@ -38,7 +42,7 @@ function newsOf({ application, call, canChange, isGuest, isToJoin }: OwnApplicat
     Eligible: `已通过初审，由专家评审。${call.resultDate ? `结果预计在 ${call.resultDate} 公布。` : ''}`,
     Ineligible: '没有通过初审。',
     Withdrawn: '您已撤回这份申请。',
-    Awarded: `获得资助 ${formatYuan(awardMoney ?? 0)}。${onward}`,
+    Awarded: `获得资助 ${formatYuan(awardMoney ?? 0)}。${nextStepOf(own)}`,
     Declined: '这次没有获得资助。感谢贵机构的参与。',
     Dropped: '所获的资助已经取消。如有疑问，请联系基金会。',
   };

@@ -187,7 +187,9 @@ export async function readOwn(context: Context, given?: string): Promise<OwnAppl
   const found = (await ownApplications(context)).find(({ id }) => id === (given ?? id));
   if (!found) throw notFound(callApplication.label);
   const [call, row] = [await callWithId(context, found.openCallId), await own(context).find(found.id)];
-  const isInvited = eq(partnerInvites.organizationUnitId, caller.unit.id);
+  const [invite] = caller.isApplicant
+    ? await tx.select().from(partnerInvites).where(eq(partnerInvites.organizationUnitId, caller.unit.id))
+    : [];
   return {
     tenantId,
     call: await noticeOf(context, call),
@@ -195,7 +197,8 @@ export async function readOwn(context: Context, given?: string): Promise<OwnAppl
     formDescription: call.form?.description ?? null,
     canChange: whatCanChange(call, row, now),
     isGuest: caller.isApplicant,
-    isToJoin: caller.isApplicant && row.status === 'Awarded' && (await tx.$count(partnerInvites, isInvited)) > 0,
+    isToJoin: invite !== undefined,
+    hasAskedToJoin: invite?.hasUsed ?? false,
   };
 }
 

@@ -20,9 +20,11 @@ interface QuestionsProps {
   onAnswer: (key: string, value: unknown) => void;
   showsErrors: boolean;
   disabled?: boolean;
+  /** The other questions show their answers, which cannot change. */
+  filesOnly?: boolean;
 }
 
-export function Questions({ answers, onAnswer, showsErrors, disabled }: QuestionsProps): ReactNode {
+export function Questions({ answers, onAnswer, showsErrors, disabled, filesOnly }: QuestionsProps): ReactNode {
   const errors = showsErrors ? answerErrors(answers, 'final') : [];
   return (
     <SimpleGrid columns={{ base: 1, sm: 2 }} columnGap={6} rowGap={4}>
@@ -31,7 +33,7 @@ export function Questions({ answers, onAnswer, showsErrors, disabled }: Question
           key={asked.key}
           asked={asked}
           value={answers.values[asked.key]}
-          disabled={disabled}
+          disabled={disabled === true || (filesOnly && asked.type !== 'Files')}
           error={errors.find(({ field }) => field === asked.key)?.message}
           onChange={(value) => onAnswer(asked.key, value)}
         />
@@ -41,7 +43,13 @@ export function Questions({ answers, onAnswer, showsErrors, disabled }: Question
 }
 
 /** A form's section for the record's `answers`. They carry their questions: a new record gets them from `startAnswers`. */
-export function AnswersSection({ description }: { description?: string | null }): ReactNode {
+export function AnswersSection({
+  description,
+  filesOnly,
+}: {
+  description?: string | null;
+  filesOnly?: boolean;
+}): ReactNode {
   const { form, isAmending } = useFormState();
   const {
     field: { value, onChange, ref },
@@ -67,6 +75,7 @@ export function AnswersSection({ description }: { description?: string | null })
           onAnswer={answer}
           showsErrors={fieldState.error !== undefined}
           disabled={isAmending}
+          filesOnly={filesOnly}
         />
       </div>
     </Panel>
