@@ -12,7 +12,7 @@ import { rowsOf } from '../support/samples';
 import { clock, runtime } from '../support/server';
 import { rowsOfTenant } from '../support/tenant-rows';
 
-const { foundation, officer, secretary, partner, unitId, projectSeriesId, cast } = await projectCast();
+const { foundation, officer, secretary, unitId, projectSeriesId, cast } = await projectCast();
 const { admin, tenantId } = foundation;
 const DECISION = 'CallDecision';
 const open = (more = {}) => publishedCall(officer, callOf(projectSeriesId, more));
@@ -30,21 +30,26 @@ afterEach(() => void (clock.time = null));
 describe('an expert', () => {
   test('declares before reading, sees no name or other score, and an unscored criterion is no zero', async () => {
     const call = await open({ hidesNames: true });
-    const first = await call.apply('山花社', { projectName: '山花社的图书角', goal: '田小花带队，电话 13800000002' });
+    const first = await call.apply('山花社', {
+      projectName: '山花社的图书角',
+      goal: '田 小花带队，电话 138 0000 0002',
+    });
     const second = await call.apply('青草社');
     await call.screen('Accept', [first.id, second.id]);
     const [qian, sun] = [await call.addExpert('钱'), await call.addExpert('孙')];
     expect(await qian.desk()).toMatchObject({ closedBecause: expect.stringContaining('还没有开始'), undeclared: [] });
     await call.startScoring();
     expect(await qian.desk()).toMatchObject({ items: [], undeclared: [{ name: '青草社' }, { name: '山花社' }] });
-    await qian.declare(second.id);
+    const { undeclared } = await qian.desk();
+    expect(JSON.stringify(undeclared)).not.toMatch(new RegExp(`${first.id.slice(0, 8)}|${second.id.slice(0, 8)}`));
+    await qian.declare(undeclared[0].id);
     await sun.declare();
     await sun.score(() => [7, 7, 7]);
 
     const [{ id }, ...others] = (await qian.desk()).items;
     const sheet = await qian.who.call('CallReview/Get', { id });
     expect([others, sheet.marks, sheet.score]).toEqual([[], {}, null]);
-    expect(JSON.stringify(sheet)).not.toMatch(new RegExp(`山花社|田小花|13800000002|证书|孙|${first.id}`));
+    expect(JSON.stringify(sheet)).not.toMatch(new RegExp(`山花社|小花|0000 0002|证书|孙|${first.id}`));
     const [need, plan, budget] = sheet.criteria.map((one: any) => one.id);
     const send = (action: string, marks: object) =>
       qian.who.call(`CallReview/${action}`, { id, marks, comment: '草稿' });
@@ -69,12 +74,37 @@ describe('an expert', () => {
     expect((await li.desk()).items).toHaveLength(1);
     await officer.call('CallExpert/Remove', { id: sun.id, dropsScores: true });
     await expect(sun.desk()).rejects.toThrow(/^401/);
+    await expect(call.addExpert('孙')).rejects.toThrow('已经有一位专家叫“孙”');
     expect((await li.desk()).items).toHaveLength(2);
     expect(await ranking()).toEqual([
       ['山花社', 60, 1],
       ['青草社', null, 2],
     ]);
     await expect(submitted(officer, DECISION, call.decisionOf())).rejects.toThrow('青草社还没有任何分数');
+
+    await li.score();
+    await call.screen('Refuse', [second.id], '材料不实');
+    const { items } = await officer.call('CallExpert/GetAll', { openCallId: call.id });
+    expect(items.at(-1)).toMatchObject({ name: '李', scoredCount: 1, assignedCount: 1 });
+  });
+
+  test("reads a table's cells under their columns' names, as the form was at publication", async () => {
+    const columns = [
+      { key: 'use', label: '用途', type: 'Text' },
+      { key: 'count', label: '数量', type: 'Number' },
+    ];
+    const fields = [{ key: 'plan', label: '采购', type: 'Lines', columns }];
+    const form = await admin.call('CustomForm/Create', { name: '采购表', formType: 'OpenCall', fields });
+    const call = await open({ formId: form.id });
+    await admin.call('CustomForm/Update', { ...form, fields: [{ ...fields[0], label: '改过' }], isActive: false });
+    const plan = [{ use: '书', count: 20 }, { use: '书架' }];
+    const guest = await call.apply('表格社', { answers: { formId: form.id, values: { plan } } });
+    await call.screen('Accept', [guest.id]);
+    const expert = await call.addExpert('钱');
+    await call.startScoring();
+    await expert.declare();
+    const { parts } = await expert.who.call('CallReview/Get', { id: (await expert.desk()).items[0].id });
+    expect(parts.at(-1)).toMatchObject({ label: '采购', text: '用途：书，数量：20\n用途：书架' });
   });
 });
 
@@ -174,7 +204,8 @@ describe('a decision', () => {
     const { call, guests } = await scored(['甲一', '乙二', '丙三'], { potMoney: 200_000 });
     const [first, ...others] = guests.map(({ id }) => id) as [string, string, string];
     await decided(call.decisionOf([first, 1e5]));
-    const drafts = await Promise.all(others.map((id) => file(officer, DECISION, call.decisionOf([id, 1e5, '追加']))));
+    const inOwnView = officer.with({ 'Abp-PlatformMode': 'false' });
+    const drafts = await Promise.all(others.map((id) => file(inOwnView, DECISION, call.decisionOf([id, 1e5, '追加']))));
     const outcomes = await Promise.allSettled(drafts.map((draft) => draft.submit()));
     expect(outcomes.map(({ status }) => status).toSorted()).toEqual(['fulfilled', 'rejected']);
     const [winner, loser] = outcomes[0]!.status === 'fulfilled' ? drafts : drafts.toReversed();
@@ -184,6 +215,7 @@ describe('a decision', () => {
     const { intentionId } = await officer.call('CallApplication/Get', { id: first });
     await secretary.call('ExternalProjectIntention/Void', { id: intentionId, opinion: '对方放弃' });
     expect(await guests[0]!.own()).toMatchObject({ application: { status: 'Dropped' }, isToJoin: false });
+    await expect(guests[0]!.who.call(`${UNIT}/GetMyApplication`)).rejects.toThrow(/^403/);
     await loser!.submit();
     await loser!.decide(secretary, 'Pass');
     expect((await call.send('GetProgress')).counts).toEqual({ Awarded: 2, Dropped: 1 });
@@ -205,6 +237,7 @@ describe('after the decision', () => {
       attachments: [{ fileName: '证书.txt' }],
     });
     await winner.who.call(`${UNIT}/Reapply`, { surname: '田', name: '小花', userName: 'winner', password: PASSWORD });
+    expect((await winner.own()).hasAskedToJoin).toBe(true);
     await passAll('OrganizationApply', application.id, officer, secretary);
     await expect(winner.own()).rejects.toThrow(/^401/);
 
@@ -244,9 +277,39 @@ describe('after the decision', () => {
     await call.startScoring();
     await expert.declare();
     await expert.score();
-    await decided(call.decisionOf([guest.id, 1000]));
+    await admin.call(`${UNIT}/SetSuspended`, { id: unitId, isSuspended: true });
+    const decision = await submitted(officer, DECISION, call.decisionOf([guest.id, 1000]));
+    expect(JSON.stringify((await decision.status(secretary)).briefing)).toMatch(/已暂停合作.*甲社工/);
+    await decision.decide(secretary, 'Pass');
     expect((await guest.own()).isToJoin).toBe(false);
-    expect((await partner.call('ExternalProjectIntention/GetAll')).items).toMatchObject([{ applyMoney: 1000 }]);
+    const { intentionId } = await officer.call('CallApplication/Get', { id: guest.id });
+    expect(await officer.call('ExternalProjectIntention/Get', { id: intentionId })).toMatchObject({
+      organizationUnitId: unitId,
+      applyMoney: 1000,
+    });
+  });
+
+  test('one that wins twice joins once, and keeps its invitation until its last award is dropped', async () => {
+    const { creditCode } = answersOf();
+    async function win() {
+      const call = await open({ expertCount: 1 });
+      const guest = await call.apply('两中社', { creditCode });
+      await call.screen('Accept', [guest.id]);
+      const expert = await call.addExpert('钱');
+      await call.startScoring();
+      await expert.declare();
+      await expert.score();
+      await decided(call.decisionOf([guest.id, 1000]));
+      return guest;
+    }
+    const guests = [await win(), await win()];
+    const joining = () => Promise.all(guests.map(async ({ own }) => (await own()).isToJoin));
+    for (const { own } of guests) {
+      expect(await joining()).toEqual([true, false]);
+      const id = (await own()).application.intentionId;
+      await secretary.call('ExternalProjectIntention/Void', { id, opinion: '对方放弃' });
+    }
+    expect(await joining()).toEqual([false, false]);
   });
 
   test("the losers' contacts and files are erased after the set days, and the seal still holds", async () => {

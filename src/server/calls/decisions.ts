@@ -10,6 +10,7 @@ import { callLife } from '@/machines/call/call';
 import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { organizationUnits } from '@/server/platform/schema/identity';
 import { records } from '@/server/platform/writing/records';
 import { callApplicationType, tell, type Application } from './applications';
 import { openCallType } from './calls';
@@ -97,6 +98,14 @@ async function objectionsTo(
   ].filter((objection) => objection !== false);
 }
 
+/** Their awards would wait, since a suspended partner can neither sign in nor be given a project. */
+async function suspendedAmong({ tx }: Context, rows: Application[]): Promise<string[]> {
+  const units = await tx.select().from(organizationUnits).where(eq(organizationUnits.status, 'Suspended'));
+  return units
+    .filter(({ id, creditCode }) => rows.some((row) => row.ownerUnitId === id || row.creditCode === creditCode))
+    .map(({ displayName }) => displayName);
+}
+
 /** Only now does any applicant hear. */
 async function decide(context: Context, decision: Row<typeof callDecision>): Promise<void> {
   const calls = records(context, openCallType, 'effect');
@@ -114,6 +123,7 @@ async function decide(context: Context, decision: Row<typeof callDecision>): Pro
 }
 
 export const callDecisionType = recordType(callDecision, callDecisions, {
+  ownReferences: ['awards.applicationId'],
   derive,
   async lock(context, rows) {
     for (const { openCallId } of rows) await lockCall(context, openCallId);
@@ -129,15 +139,17 @@ export const callDecisionType = recordType(callDecision, callDecisions, {
       fresh.push({ ranking: await rankingOf(context, await callWithId(context, openCallId), true) });
     return fresh;
   },
-  async brief(_context, { ranking, awards }) {
+  async brief(context, { openCallId, ranking, awards }) {
     if (!ranking) return [];
     const left = sumOfYuan([ranking.potMoney, -givenIn(ranking.items), -toYuan(sumOf(awards))]);
     const short = ranking.items.filter(({ missingCount }) => missingCount > 0);
     const explained = (awards ?? []).filter(({ reason }) => reason).map(({ organizationName }) => organizationName);
+    const suspended = await suspendedAmong(context, await candidatesIn(context, openCallId, idsOf(awards)));
     return [
       { label: '资助总额', text: `${formatYuan(ranking.potMoney)}，通过后还剩 ${formatYuan(left)}`, isConcern: false },
       ...(short.length > 0 ? [{ label: '分数不全', text: namesOf(short), isConcern: true }] : []),
       ...(explained.length > 0 ? [{ label: '不按名次', text: explained.join('、'), isConcern: true }] : []),
+      ...(suspended.length > 0 ? [{ label: '已暂停合作', text: suspended.join('、'), isConcern: true }] : []),
     ];
   },
   async applyEffect(context, rows) {

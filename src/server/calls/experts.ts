@@ -1,4 +1,5 @@
-import { and, asc, eq, isNotNull, ne } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNotNull, ne } from 'drizzle-orm';
+import { RANKED } from '@/domain/calls/application';
 import {
   callExpert,
   callReview,
@@ -28,7 +29,7 @@ import { callApplicationType, guestToken } from './applications';
 import { assign } from './assignments';
 import { TO_RUN } from './screening';
 import { callWithId, criteriaOf, lockCall, refuseIfBeingDecided, type StoredCall } from './standing';
-import { callExperts, callReviews } from './tables';
+import { callApplications, callExperts, callReviews } from './tables';
 
 type Expert = Row<typeof callExpert>;
 
@@ -66,7 +67,9 @@ export async function addExpert(context: Context, input: Input<typeof callExpert
   const call = await lockForExperts(context, input.openCallId);
   const others = await withAccounts(context, call.id);
   if (others.length >= MAX_EXPERTS) throw conflict(`一次征集最多 ${MAX_EXPERTS} 位专家`);
-  if (others.some(({ name }) => name === input.name))
+  // One who was removed stays beside their scores, and must not score the same applications a second time.
+  const isNamesake = and(eq(callExperts.openCallId, call.id), eq(callExperts.name, input.name ?? ''));
+  if ((await context.tx.$count(callExperts, isNamesake)) > 0)
     throw taken('name', `已经有一位专家叫“${input.name}”。如果是同名，请加上单位或编号来区分`);
   const name = input.name ?? '';
   const { userId } = await openApplicantAccount(context, `评审专家 ${name}`, { name });
@@ -107,7 +110,11 @@ async function removeExpert(context: Context, id: string, dropsScores: boolean):
 async function listExperts({ tx }: Context, callId: string): Promise<ExpertRow[]> {
   const experts = await tx.select().from(callExperts).where(eq(callExperts.openCallId, callId)).orderBy(callExperts.id);
   const { expertId, status, openCallId } = callReviews;
-  const reviews = await tx.select({ expertId, status }).from(callReviews).where(eq(openCallId, callId));
+  const reviews = await tx
+    .select({ expertId, status })
+    .from(callReviews)
+    .innerJoin(callApplications, eq(callApplications.id, callReviews.applicationId))
+    .where(and(eq(openCallId, callId), inArray(callApplications.status, RANKED)));
   return experts.map(({ id, name, affiliation, emailAddress, declaredIds, userId }) => {
     const count = (state: string): number =>
       reviews.filter((one) => one.expertId === id && one.status === state).length;

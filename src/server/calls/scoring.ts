@@ -1,4 +1,5 @@
 import { and, asc, eq, ne } from 'drizzle-orm';
+import { v5 as hashedId } from 'uuid';
 import {
   reviewCalls,
   type Assignment,
@@ -76,7 +77,6 @@ async function assignedTo(
         id ? eq(callReviews.id, id) : undefined,
       ),
     )
-    // Not by the application, whose ids the declaration shows in the same order of age.
     .orderBy(asc(callApplications.projectName), asc(callReviews.id));
   const declared = new Set(expert.declaredIds);
   return rows.filter(({ row }) => declared.has(row.id));
@@ -115,16 +115,20 @@ async function undeclaredBy({ tx }: Context, { call, expert }: Seat): Promise<Ex
   return rows.flatMap((row) => (declared.has(row.id) ? [] : [{ id: row.id, name: row.displayName ?? '' }]));
 }
 
+/** An id tells when it was made, as do those of reviews and files. Their order would match a name to its application. */
+const declaredAs = ({ call, expert }: Seat, id: string): string => (call.hidesNames ? hashedId(id, expert.id) : id);
+
 export async function deskOf(context: Context): Promise<ExpertDesk> {
   const seat = await seatOf(context);
   const { call, expert } = seat;
   const closedBecause = await whyClosed(context, call);
+  const undeclared = closedBecause ? [] : await undeclaredBy(context, seat);
   return {
     foundationName: await foundationName(context),
     callName: call.displayName,
     expertName: expert.name,
     closedBecause,
-    undeclared: closedBecause ? [] : await undeclaredBy(context, seat),
+    undeclared: undeclared.map(({ id, name }) => ({ id: declaredAs(seat, id), name })),
     items: (await assignedTo(context, seat)).map(({ review, row }) => toAssignment(call, review, row)),
   };
 }
@@ -139,9 +143,9 @@ export async function declare(context: Context, given: { seenIds: string[]; conf
   const seat = await seatOf(context, 'no key update');
   const { call, expert } = seat;
   const seen = new Set([...given.seenIds, ...given.conflictIds]);
-  const ids = (await undeclaredBy(context, seat)).map(({ id }) => id).filter((id) => seen.has(id));
+  const ids = (await undeclaredBy(context, seat)).map(({ id }) => id).filter((id) => seen.has(declaredAs(seat, id)));
   if (ids.length === 0) return null;
-  for (const applicationId of ids.filter((id) => given.conflictIds.includes(id))) {
+  for (const applicationId of ids.filter((id) => given.conflictIds.includes(declaredAs(seat, id)))) {
     const pair = { expertId: expert.id, applicationId };
     await derivedRows(context, callReviews).addIfNew({ ...pair, openCallId: call.id });
     const isIt = and(eq(callReviews.expertId, expert.id), eq(callReviews.applicationId, applicationId));

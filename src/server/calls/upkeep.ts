@@ -2,7 +2,8 @@ import { and, eq, isNull, lt, ne, notInArray, sql } from 'drizzle-orm';
 import { applicantFields, callApplication, PROJECT_FIELDS } from '@/domain/calls/application';
 import { callReview } from '@/domain/calls/experts';
 import { chinaDate, chinaIso } from '@/domain/values/dates';
-import { closeApplicantAccount } from '@/server/organisations/applications';
+import { closeApplicantAccount, emptyApplicantAccount } from '@/server/organisations/applications';
+import { partnerInvites } from '@/server/organisations/tables';
 import { ADMITTED } from '@/server/organisations/units';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { recurringJob } from '@/server/platform/jobs/job';
@@ -68,9 +69,11 @@ async function forget(context: Context, id: string, callId: string | null): Prom
     await records(context, callApplicationType, 'effect').delete(id);
     await eraseDeleted(context, callApplication, row);
   } else await eraseContacts(context, row);
-  // One that had won has a join application and a letter of intent, which name its organisation.
-  if (guestId !== undefined && row.ownerUnitId !== null && row.intentionId === null)
-    await closeApplicantAccount(context, row.ownerUnitId, guestId);
+  if (guestId === undefined || row.ownerUnitId === null) return;
+  if (row.intentionId === null) return closeApplicantAccount(context, row.ownerUnitId, guestId);
+  // One that had won is named by its letter of intent, and may still be joining.
+  if ((await context.tx.$count(partnerInvites, eq(partnerInvites.organizationUnitId, row.ownerUnitId))) === 0)
+    await emptyApplicantAccount(context, guestId);
 }
 
 const dueForErasure = ({ tx, now }: TenantContext): Promise<{ id: string; callId: string | null }[]> =>

@@ -1,22 +1,28 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray, ne } from 'drizzle-orm';
 import { applicantFields, callApplication } from '@/domain/calls/application';
 import type { callDecision } from '@/domain/calls/decision';
+import { partnerApplication } from '@/domain/organisations/application';
+import { partnerInvite } from '@/domain/organisations/invite';
 import { addDays, chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
 import { applicationLife } from '@/machines/call/application';
-import { applicationType as joinType } from '@/server/organisations/applications';
+import { applicantOf, applicationType as joinType } from '@/server/organisations/applications';
 import { inviteType } from '@/server/organisations/invites';
-import { partnerApplications } from '@/server/organisations/tables';
-import { ADMITTED } from '@/server/organisations/units';
+import { partnerApplications, partnerInvites } from '@/server/organisations/tables';
+import { ADMITTED, applicationsOf } from '@/server/organisations/units';
 import { approveUnder, type Covering } from '@/server/platform/approval/by-effect';
 import type { Context, Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { copyOf } from '@/server/platform/files/embedded';
+import { eraseDeleted } from '@/server/platform/privacy/erase';
 import { listedAttachments } from '@/server/platform/records/attachments';
+import { derivedRows } from '@/server/platform/records/derived-rows';
+import { announceChange } from '@/server/platform/records/history';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { callersOf } from '@/server/platform/tenancy/caller';
 import { records } from '@/server/platform/writing/records';
 import { intentionType } from '@/server/projects/intentions';
+import { intentions } from '@/server/projects/tables';
 import { callApplicationType, guestOf, tell, type Application } from './applications';
 import { announceCall, lockCall, type StoredCall } from './standing';
 import { callApplications } from './tables';
@@ -94,12 +100,36 @@ export async function giveAward(
   await tell(context, call, awarded, `获得资助 ${formatFen(money)}。${next}`);
 }
 
+/** An organisation that has no award left and has not asked to join yet loses its invitation, as any loser has none. */
+async function withdrawInvitation(context: Context, intentionId: string): Promise<void> {
+  const { tx } = context;
+  const { id, organizationUnitId, isApproved } = intentions;
+  const unitId = only(await tx.select().from(intentions).where(eq(id, intentionId))).organizationUnitId ?? 0;
+  const [invite] = await tx
+    .select()
+    .from(partnerInvites)
+    .where(and(eq(partnerInvites.organizationUnitId, unitId), eq(partnerInvites.hasUsed, false)))
+    .for('update');
+  if (!invite || (await applicantOf(context, unitId)) === undefined) return;
+  if ((await tx.$count(intentions, and(eq(organizationUnitId, unitId), eq(isApproved, true), ne(id, intentionId)))) > 0)
+    return;
+  for (const draft of await applicationsOf(context, [unitId])) {
+    await records(context, joinType, 'effect').delete(draft.id);
+    await eraseDeleted(context, partnerApplication, draft);
+  }
+  // Deleting it as staff do would also close the account, by which the applicant reads that the award is gone.
+  await derivedRows(context, partnerInvites).remove(eq(partnerInvites.id, invite.id));
+  await eraseDeleted(context, partnerInvite, invite);
+  await announceChange(context, partnerInvite, 'dataDeleted', invite);
+}
+
 /** When an award's letter of intent is voided. Its money is free for a later decision. */
 export async function dropAwardOf(context: Context, intentionId: string): Promise<void> {
   const isIt = eq(callApplications.intentionId, intentionId);
   const row = only(await context.tx.select().from(callApplications).where(isIt));
   const call = await lockCall(context, row.openCallId);
   await records(context, callApplicationType, 'effect').send(applicationLife, row, 'Drop');
+  await withdrawInvitation(context, intentionId);
   await announceCall(context);
   await tell(context, call, row, '所获的资助已经取消。如有疑问，请联系基金会。');
 }

@@ -52,11 +52,16 @@ export async function openApplicantAccount(
   return { unitId, userId: await insertUser(context, person, { passwordHash }, unitId) };
 }
 
-/** Removes such an organisation and its user, once nothing refers to them. */
-export async function closeApplicantAccount(context: TenantContext, unitId: number, userId: number): Promise<void> {
+/** Ends such a user's links, and discards what they typed or uploaded and never sent. */
+export async function emptyApplicantAccount(context: TenantContext, userId: number): Promise<void> {
   await endAllSessions(context, userId);
   await context.tx.delete(formCaches).where(eq(formCaches.userId, userId));
   await discardFiles(context, and(eq(attachments.uploaderId, userId), isNull(attachments.hostId)));
+}
+
+/** Removes such an organisation and its user, once nothing refers to them. */
+export async function closeApplicantAccount(context: TenantContext, unitId: number, userId: number): Promise<void> {
+  await emptyApplicantAccount(context, userId);
   await derivedRows(context, users).remove(eq(users.id, userId));
   await derivedRows(context, organizationUnits).remove(eq(organizationUnits.id, unitId));
   await eraseDiscussion(context, user, [userId]);

@@ -188,7 +188,7 @@ export interface Rules<D extends Declaration = Declaration> {
   openDrafts?: (caller: Caller) => SQL | undefined;
   /** The authors of the other records whose content these put before the reviewers. */
   coAuthors?: (context: TenantContext, rows: Row<D>[]) => Promise<number[]>;
-  /** References whose reach is not the caller's scope, so the type's own rules check them. */
+  /** References whose reach is not the caller's scope, so the type's own rules check them. A line's is `lines.name`. */
   ownReferences?: readonly string[];
   /** The database function that finds the rows with a text's pairs of Chinese characters, for a type too large to scan. */
   pairSearch?: string;

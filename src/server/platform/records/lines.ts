@@ -2,7 +2,7 @@ import { asc, sql } from 'drizzle-orm';
 import { lineFields, linesOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
-import type { Change, Context, Row, TenantContext } from '../context';
+import type { Change, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
 import { columnOf, storedType } from '../schema/record-table';
@@ -50,7 +50,7 @@ async function removeLines(context: Context, lines: Declaration, removed: Line[]
 
 export async function storeLines(
   context: Context,
-  record: Declaration,
+  { record, rules }: RecordType,
   parentId: RecordId,
   { before, values, changed }: Omit<Change, 'authority'>,
 ): Promise<void> {
@@ -67,7 +67,11 @@ export async function storeLines(
       const was = old.find(({ id }) => id === line.id);
       await refuseUnknownReferences(context, type, {
         values: line,
-        changed: new Set(Object.keys(line).filter((key) => line[key] !== was?.[key])),
+        changed: new Set(
+          Object.keys(line).filter(
+            (key) => line[key] !== was?.[key] && !rules.ownReferences?.includes(`${name}.${key}`),
+          ),
+        ),
       });
       const set = columnValues(lines, { ...line, parentId, position });
       await context.tx

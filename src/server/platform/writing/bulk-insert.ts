@@ -52,7 +52,7 @@ export async function insertRecords(
   await storing();
   for (const [index, id] of rules.afterWrite || linesOf(record).length > 0 ? ids.entries() : []) {
     const change = creationOf(record, rows[index] ?? {}, authority);
-    await storeLines(context, record, id, change);
+    await storeLines(context, { record, table, rules }, id, change);
     await rules.afterWrite?.(context, { ...change, id, files: NO_ATTACHMENTS });
   }
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });

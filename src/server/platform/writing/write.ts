@@ -59,15 +59,16 @@ export async function check({ context, type }: Writer, change: Change): Promise<
 }
 
 async function finishWrite(
-  { context, type: { record, rules } }: Writer,
+  { context, type }: Writer,
   id: RecordId,
   change: Change,
   files: AttachmentPlan,
   embedded: EmbeddedPlan,
 ): Promise<void> {
+  const { record, rules } = type;
   await applyAttachments(context, record, id, files);
   await applyEmbedded(context, record, id, embedded);
-  await storeLines(context, record, id, change);
+  await storeLines(context, type, id, change);
   await rules.afterWrite?.(context, { ...change, id, files });
 
   const hasFileChanges = files.added.length + files.removed.length > 0;
