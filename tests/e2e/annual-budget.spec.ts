@@ -40,4 +40,6 @@ test('an expense over its line says why, and its reviewer signs that', async ({ 
   await expect(page.getByRole('status', { name: '合计' }).nth(1)).toContainText('¥2,000,000.00');
   const clipped = (inputs: Element[]) => inputs.filter((input) => input.scrollWidth > input.clientWidth).length;
   expect(await page.getByRole('textbox', { name: '金额' }).evaluateAll(clipped)).toBe(0);
+  await page.goto('/finance/manualVoucher/create');
+  expect((await page.getByLabel('借方科目').boundingBox())!.width).toBeGreaterThan(150);
 });

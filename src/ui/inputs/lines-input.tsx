@@ -18,6 +18,13 @@ const WIDTHS: Partial<Record<Field['kind'], string>> = {
   date: '2.4fr',
 };
 
+/** An amount in the millions, and a choice as long as an account's name, must be readable whole. */
+function columnFor(field: Field): string {
+  if (field.kind === 'money') return 'minmax(9.5em, 2fr)';
+  const isLong = field.kind === 'choice' && Object.values(field.choices).some((label) => label.length > 8);
+  return `minmax(0, ${isLong ? '5fr' : (WIDTHS[field.kind] ?? '2fr')})`;
+}
+
 // Painting hundreds of lines that are out of sight would slow each keystroke, so they are skipped a block at a time.
 // That clips what overflows, so the block in use is let off.
 const BLOCK = 10;
@@ -77,9 +84,7 @@ const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: L
 
 const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) {
   const { index, disabled } = cell;
-  // An amount in the millions must be readable whole.
-  const widths = fields.map(([, { kind }]) => `minmax(${kind === 'money' ? '9.5em' : 0}, ${WIDTHS[kind] ?? '2fr'})`);
-  const columns = `${widths.join(' ')} 32px`;
+  const columns = `${fields.map(([, field]) => columnFor(field)).join(' ')} 32px`;
   return (
     <Grid
       role="group"
