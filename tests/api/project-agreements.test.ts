@@ -290,9 +290,10 @@ describe('later', () => {
     expect(text).toContain('至2026年12月15日止。资助金额共计人民币 7,000.00 元（大写：柒仟元整）');
     await expect(draft(projectId, { changeId })).rejects.toThrow('已经有补充协议');
     await expect(sign(addendum)).rejects.toThrow('请先上传资助协议');
-    await sign(main);
-    await expect(sign(addendum, '2026-06-09')).rejects.toThrow('不能早于资助协议');
-    await sign(addendum, '2026-06-12');
+    await sign(main, '2026-06-08');
+    await expect(sign(addendum, '2026-06-07')).rejects.toThrow('不能早于资助协议');
+    await sign(addendum, '2026-06-09');
+    await expect(sign(main)).rejects.toThrow('不能晚于补充协议的 2026-06-09');
     await expect(unsign(main)).rejects.toThrow('补充协议');
     await expect(voiding(main)).rejects.toThrow('请先撤回或作废补充协议');
   });

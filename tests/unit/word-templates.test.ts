@@ -42,6 +42,16 @@ test.each([
   await expect(upload(wordFile(paragraphs))).rejects.toThrow(message);
 });
 
+test('a template is refused while it holds the comments or tracked changes of its review', async () => {
+  const withPart = (name: string, xml: string) => upload(wordFile(['{项目名称}'], { [`word/${name}.xml`]: xml }));
+  const comment = '<w:comment w:id="0"><w:p><w:r><w:t>这条可以让步</w:t></w:r></w:p></w:comment>';
+  await expect(withPart('comments', `<w:comments>${comment}</w:comments>`)).rejects.toThrow(/^400 .*删除所有批注/);
+  for (const mark of ['ins', 'del', 'moveFrom', 'moveTo'])
+    await expect(withPart('header1', `<w:hdr><w:p><w:${mark} w:id="1"/></w:p></w:hdr>`)).rejects.toThrow('所有修订');
+  await expect(withPart('comments', '<w:comments xmlns:w="w"/>')).resolves.toBeUndefined();
+  await expect(withPart('styles', '<w:styles><w:insideH w:val="single"/></w:styles>')).resolves.toBeUndefined();
+});
+
 test('a template is refused if it is no Word file, or unpacks to too much, whatever it declares', async () => {
   for (const file of [Buffer.from('{项目名称}'), workbook(), wordFile(['{项目名称}']).subarray(9)])
     await expect(upload(file)).rejects.toThrow(/^400 这不是 .docx 文件/);

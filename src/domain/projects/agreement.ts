@@ -71,7 +71,7 @@ export type ProjectAgreement = Dto<typeof projectAgreement>;
 export const agreementRules = defineSettings({
   service: 'AgreementRules',
   label: '先签协议再付款',
-  description: '启用日期之前开始的项目，以及已经给这家伙伴付过款的项目，不受限制。',
+  description: '从表格转入的在执行项目，以及已经给这家伙伴付过款的项目，不受限制。',
   permission: `${projectAgreement.permission}.Configure`,
   fields: { holdsFirstPayment: f.boolean('上传签署件之后，才能给伙伴付第一笔款') },
 });

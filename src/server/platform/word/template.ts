@@ -108,10 +108,19 @@ function problemWith({ texts, lists }: Placeholders, part: DXT.Part, within: str
   return home ? `{${name}} 须放在 {#${home}} 和 {/${home}} 之间` : `不认识占位符 {${shown(name)}}`;
 }
 
+/** What a lawyer's review leaves in a file. Word may hide it, and every filled copy would carry it to the other party. */
+const REVIEW_MARKS: [RegExp, string][] = [
+  [/<w:(ins|del|moveFrom|moveTo)\s/, '模板里还有修订，会随文本发给对方。请在“审阅”里接受或拒绝所有修订'],
+  [/<w:comment\s/, '模板里还有批注，会随文本发给对方。请在“审阅”里删除所有批注'],
+];
+
 /** Fills the template once on trial, and refuses it with every placeholder that is unknown, broken or out of place. */
 export async function checkTemplate(template: Buffer, known: Placeholders): Promise<void> {
   const parts = await partsOf(template);
-  const opened = [...parts].flatMap(([path, xml]) => (isText(path) ? (xml.toString().match(/[{｛]/g) ?? []) : []));
+  const xml = [...parts].flatMap(([path, content]) => (isText(path) ? [content.toString()] : [])).join('');
+  const marks = REVIEW_MARKS.filter(([mark]) => mark.test(xml));
+  if (marks.length > 0) throw invalid(marks.map(([, message]) => ({ field: 'file', message })));
+  const opened = xml.match(/[{｛]/g) ?? [];
   if (opened.length > MOST_PLACEHOLDERS) throw invalidField('file', `模板里最多放 ${MOST_PLACEHOLDERS} 个占位符`);
   const problems = new Set<string>();
   let count = 0;

@@ -38,6 +38,19 @@ async function refuseIfOvertaken(context: Context, row: AgreementRow, signedDate
     throw conflict(`项目已于 ${chinaDate(first.time)} 变更，此后不能再签变更前的文本。请作废这份协议，重新生成`);
 }
 
+/** An agreement is signed no later than its addenda, whichever date is entered or corrected. */
+async function refuseIfOutOfOrder(context: Context, row: AgreementRow, signedDate: string): Promise<void> {
+  const standing = await standingWith(context, row.projectId, row.organizationUnitId);
+  if (row.kind === 'Main') {
+    const earlier = standing.find((one) => one.kind === 'Addendum' && one.signedDate && one.signedDate < signedDate);
+    if (earlier) throw invalidField('signedDate', `签署日期不能晚于补充协议的 ${earlier.signedDate}`);
+    return;
+  }
+  const main = mainOf(standing);
+  if (!main?.signedDate) throw conflict(`请先上传资助协议 ${main?.code} 的签署件`);
+  if (signedDate < main.signedDate) throw invalidField('signedDate', `签署日期不能早于资助协议的 ${main.signedDate}`);
+}
+
 /** The scans that it has may stay. Any other must be the caller's own upload. */
 async function scansAmong(context: Context, row: AgreementRow, ids: string[]): Promise<AttachmentInfo[]> {
   if (ids.length === 0) throw invalidField('attachmentIds', '请上传双方签字盖章后的扫描件或照片');
@@ -57,11 +70,8 @@ export async function signAgreement(
   const row = await openApproved(context, id);
   if (!signedDate) throw invalidField('signedDate', '签署日期不能为空');
   if (signedDate > chinaDate(context.now)) throw invalidField('signedDate', '签署日期不能晚于今天');
-  const main = mainOf(await standingWith(context, row.projectId, row.organizationUnitId));
   if (row.kind === 'Main') await refuseIfOvertaken(context, row, signedDate);
-  else if (!main?.signedDate) throw conflict(`请先上传资助协议 ${main?.code} 的签署件`);
-  else if (signedDate < main.signedDate)
-    throw invalidField('signedDate', `签署日期不能早于资助协议的 ${main.signedDate}`);
+  await refuseIfOutOfOrder(context, row, signedDate);
   const scans = await scansAmong(context, row, attachmentIds);
   const cause = row.signedDate ? '更正签署件' : `${signedDate} 签署`;
   const dto = await records(context, projectAgreementType, 'command').amend(id, { signedDate, scans }, cause);
