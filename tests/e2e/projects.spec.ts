@@ -203,3 +203,16 @@ test("a project's form is named after the project", async ({ open, api }) => {
   const page = await open('admin', `/project/customForm?projectId=${id}`);
   await expect(textbox(page, '(表单)?名称')).toHaveValue(`${displayName}进展附表`);
 });
+
+test('the agreement of a project that has ended asks for no signature', async ({ open, api }) => {
+  const secretary = (await api('secretary')).with({ 'Abp-PlatformMode': 'true' });
+  const [{ projectId, caption }] = (await secretary.call('ProjectAgreement/GetAll', { awaitsScan: true })).items;
+  const officer = await open('officer');
+  await officer.getByRole('link', { name: '协议待签署' }).click();
+  await officer.getByRole('link', { name: caption }).click();
+  await expect(button(officer, '上传签署件')).toBeVisible();
+  await secretary.call('Project/Terminate', { projectId, reason: '不做了' });
+  await officer.reload();
+  await expect(officer.getByText('项目已经结束，没有上传过签署件。')).toBeVisible();
+  await expect(button(officer, '上传签署件')).toBeHidden();
+});

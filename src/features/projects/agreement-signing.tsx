@@ -1,8 +1,11 @@
 import { Flex, Stack, Text } from '@chakra-ui/react';
-import { useIsMutating } from '@tanstack/react-query';
+import { useIsMutating, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { request } from '@/api/client';
+import { query } from '@/api/queries';
 import { agreementCalls, projectAgreement, SCAN_EXTENSIONS, type ProjectAgreement } from '@/domain/projects/agreement';
+import { project } from '@/domain/projects/project';
+import { callsOf } from '@/domain/records/calls';
 import { f } from '@/domain/records/fields';
 import { AttachmentList, AttachmentsInput, UPLOADING } from '@/ui/controls/attachments';
 import { CommandDialog } from '@/ui/form/command-dialog';
@@ -48,7 +51,10 @@ function SignDialog({ dto, onClose }: { dto: ProjectAgreement; onClose: () => vo
 
 /** What follows the approval: the copy that both sides have signed. */
 export function SigningPanel({ dto }: { dto: ProjectAgreement }): ReactNode {
-  const maySign = useMay(projectAgreement)('Process') && dto.isApproved;
+  const enabled = useMay(project)('List');
+  const closeDate = useQuery({ ...query(callsOf(project).get, { id: dto.projectId ?? '' }, QUIET), enabled }).data
+    ?.closeDate;
+  const maySign = useMay(projectAgreement)('Process') && dto.isApproved && !closeDate;
   const isPartner = !useIsStaff();
   const outdated = useSteps(dto.projectId ?? '').data?.items.find(
     ({ agreementId }) => agreementId === dto.id,
@@ -81,10 +87,11 @@ export function SigningPanel({ dto }: { dto: ProjectAgreement }): ReactNode {
   const advice = isPartner
     ? '请下载协议文本，核对后签字盖章，交回基金会。扫描件可以发在下面的讨论里。'
     : '已批准用印。请打印协议文本，双方签字盖章后上传扫描件。';
+  const unsigned = closeDate ? '项目已经结束，没有上传过签署件。' : advice;
   return (
     <Panel title="签署件" actions={actions}>
       <Stack gap={3}>
-        <Text color="fg.muted">{dto.signedDate ? `已于 ${dto.signedDate} 签署。` : advice}</Text>
+        <Text color="fg.muted">{dto.signedDate ? `已于 ${dto.signedDate} 签署。` : unsigned}</Text>
         {outdated?.[0] && (
           <Notice status="warning">
             协议生成之后，{outdated.join('、')}有了变化。还没有盖章的，请作废后重新生成。
