@@ -22,7 +22,7 @@ const books = await booksCast(undefined, { needsAgreements: true });
 const { foundation, officer, secretary, finance, partner, rival, unitId, otherUnitId } = books;
 const runs = runsOf(books);
 const { grant, draft, sealed, sign, signed, voiding, unsign, refill, ...rest } = agreementsOf(books);
-const { fetched, fileOf, textOf, stepsOn, noticesOf, instalment, change } = rest;
+const { fetched, fileOf, textOf, stepsOn, pastOf, noticesOf, instalment, change } = rest;
 
 describe('the text', () => {
   test('is filled from the proposal, and what people typed stays text', async () => {
@@ -95,7 +95,6 @@ describe('the text', () => {
     const text = (await textOf(await signed(projectId, asked))).join('\n');
     expect(text).toContain('1|乙方承担的部分||1,500.00|');
     expect(text).not.toMatch(/[246],000/);
-
     const toFirst = await instalment(projectId, officer, { organizationUnitId: unitId });
     await expect(books.pay(toFirst)).rejects.toThrow('给甲社工的第一笔款');
   });
@@ -129,7 +128,6 @@ describe('a template', () => {
     await refill(earlier);
     expect(await textOf(earlier)).toEqual(['乙方 是甲社工。', '陆仟元整', '活动=4,000.00；人员=2,000.00；']);
     expect(new PizZip(await fileOf(earlier)).file('docProps/custom.xml')!.asText()).toContain('{0A1B-2C3D}');
-
     expect(await reset()).toMatchObject({ uploadedAt: null });
   });
 });
@@ -253,15 +251,17 @@ describe('later', () => {
 
   test('a text that the project has left behind is not approved until it is filled again', async () => {
     const projectId = await grant();
-    const one = await draft(projectId);
+    const one = await draft(projectId, { extraTerms: '底线' });
     await one.submit();
     const changeId = await change(projectId, { goal: '新目标' });
     await expect(one.pass()).rejects.toThrow('立项书有了变化');
     await one.decide(secretary, 'Back');
     await expect(one.resubmit()).rejects.toThrow('立项书有了变化');
-    await refill(one);
+    await one.update({ extraTerms: '保险' });
     await one.resubmit();
     await one.pass();
+    expect(await pastOf(one, officer)).toMatch(/底线.*auditPhase.*底线/);
+    expect(await pastOf(one, partner)).not.toContain('底线');
     expect(await textOf(one)).toContain('项目目标：新目标');
     await expect(draft(projectId, { changeId })).rejects.toThrow('已经包含这次变更');
   });

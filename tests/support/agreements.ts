@@ -38,6 +38,8 @@ export function agreementsOf(books: Awaited<ReturnType<typeof booksCast>>) {
   const textOf = async (one: Filed) => linesIn(await fileOf(one));
   const stepsOn = async (projectId: string, who = officer) =>
     (await who.call(`${AGREEMENT}/GetSteps`, { projectId })).items;
+  const pastOf = async (one: Filed, who: Client) =>
+    JSON.stringify([await one.send(who, 'GetHistory'), await one.status(who)]);
   const noticesOf = async (who: Client) => JSON.stringify((await who.call('Notice/GetAll')).items);
 
   /** An approved instalment that is yet to be paid. */
@@ -69,6 +71,7 @@ export function agreementsOf(books: Awaited<ReturnType<typeof booksCast>>) {
     fileOf,
     textOf,
     stepsOn,
+    pastOf,
     noticesOf,
     instalment,
     change,

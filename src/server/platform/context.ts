@@ -184,6 +184,8 @@ export interface Rules<D extends Declaration = Declaration> {
   };
   /** Narrows what the type's permission shows, where some rows need another besides. */
   shownTo?: (caller: Caller) => SQL | undefined;
+  /** For a reader who gets the record as it was approved, and not what it said before. */
+  hidesEditsFrom?: (caller: Caller) => boolean;
   /** Others' drafts that the caller has a part in, such as one that belongs to a record that they may read. */
   openDrafts?: (caller: Caller) => SQL | undefined;
   /** The authors of the other records whose content these put before the reviewers. */

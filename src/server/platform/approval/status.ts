@@ -102,7 +102,7 @@ function stepsOfRun(approval: Case): RouteStep[] {
 async function resubmissionChanges(context: Context, { type, run }: Case, signed: Revision[]): Promise<FieldChange[]> {
   const index = signed.findLastIndex(({ kind }) => kind !== 'Amend');
   const [before, after] = [signed[index - 1], signed[index]];
-  if (!run || !before || !after) return [];
+  if (!run || !before || !after || type.rules.hidesEditsFrom?.(context.caller)) return [];
   return (await describeChanges(context, type.record, [[valuesOf(before), valuesOf(after)]])).flat();
 }
 

@@ -35,7 +35,9 @@ export function recordRoutes(type: RecordType): Route[] {
     route(calls.getSelection, toList, async (context, query) => ({ items: await selectAll(context, type, query) })),
     route(calls.getHistory, toRead, async (context, { id }) => {
       await findRow(context, type, id);
-      return { items: await historyOf(context, record, id) };
+      const items = await historyOf(context, record, id);
+      if (rules.hidesEditsFrom?.(context.caller)) for (const entry of items) entry.changes = [];
+      return { items };
     }),
   ];
   const writing = [

@@ -86,6 +86,7 @@ export const projectAgreementType = recordType(projectAgreement, projectAgreemen
   afterWrite: keepFiles,
   // A text is the foundation's own business until it may be sealed.
   shownTo: ({ isStaff }) => (isStaff ? undefined : inArray(projectAgreements.auditPhase, ['Approved', 'Voided'])),
+  hidesEditsFrom: ({ isStaff }) => !isStaff,
   filters: {
     projectName: projectNamed(projectAgreements.projectId),
     orgName: unitNamed(projectAgreements.organizationUnitId),
