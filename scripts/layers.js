@@ -23,6 +23,7 @@ const ORDER = {
     'notices',
     'discussion',
     'services',
+    'chat',
     'forms',
     'help',
     'desk',
@@ -52,6 +53,7 @@ const ORDER = {
   ],
   'src/server': [
     'platform',
+    'chat',
     'organisations',
     'help',
     'projects',

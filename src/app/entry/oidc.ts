@@ -8,6 +8,7 @@ import {
   SCOPES,
   SESSION_CHECK_PATH,
   SILENT_RENEW_PATH,
+  VIA_CHAT,
 } from '@/domain/identity/sign-in';
 import { isAppPath } from '@/domain/values/text';
 import type { SessionEffects, Token } from '@/machines/session/session';
@@ -63,6 +64,16 @@ function currentPage(): string {
     : location.pathname + location.search + location.hash;
 }
 
+/** Taken out of the address, so that signing out does not sign straight in again. */
+function takeChatHint(): string | undefined {
+  const url = new URL(location.href);
+  const tenantId = url.searchParams.get(VIA_CHAT)?.split('.')[0];
+  url.searchParams.delete(VIA_CHAT);
+  if (tenantId) history.replaceState(null, '', url);
+  return identityServer ? undefined : tenantId;
+}
+let chatHint = takeChatHint();
+
 /** Why the latest sign-in was turned away, where the server said. */
 export const refusal: { message?: string } = {};
 
@@ -102,10 +113,12 @@ export const sessionEffects: SessionEffects = {
   async redirectToSignIn() {
     await provideDigest();
     if (endedIdToken && (await signOutOfIdentityServer(endedIdToken))) return;
-    await users.signinRedirect({ state: currentPage(), prompt: localStorage.getItem(MUST_ASK) ? 'login' : undefined });
+    const prompt = localStorage.getItem(MUST_ASK) ? 'login' : undefined;
+    await users.signinRedirect({ state: currentPage(), prompt, login_hint: chatHint });
   },
   isStillValid: async (token) => (await callWith(token, 'GET', SESSION_CHECK_PATH)).status !== 401,
   async revoke(token) {
+    chatHint = undefined;
     const response = await callWith(token, 'POST', LOGOUT_PATH).catch(() => null);
     if (identityServer) endedIdToken = (await users.getUser())?.id_token;
     if (!response?.ok || identityServer) localStorage.setItem(MUST_ASK, 'true');

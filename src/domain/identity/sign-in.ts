@@ -14,6 +14,8 @@ export const PASS_PATH = '/volunteer/me';
 export const OWN_CERTIFICATE_PATH = '/volunteer/me/certificate';
 export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
 export const SHARED_REPORT_PATH = '/donorReport';
+/** In a chat message's link. It begins with the tenant's id, and asks to sign in through that foundation's chat app. */
+export const VIA_CHAT = 'viaChat';
 export const CALL_PATH = '/call';
 export const CALL_APPLY_PATH = '/call/apply';
 export const EXPERT_PATH = '/call/review';

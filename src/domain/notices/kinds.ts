@@ -252,6 +252,13 @@ export const noticeKinds = {
     title: '有邮件没有发出',
     content: '{原因}\n站内通知不受影响。同一个问题不再重复提醒，请到“外部服务”查看。',
   },
+  ChatTrouble: {
+    label: '办公软件发送失败',
+    offers: ['cause'],
+    title: '办公软件那边出了问题',
+    content: '{原因}\n审批不受影响，没发出的消息会自动重发。同一个问题不再重复提醒。',
+  },
+  BookSynced: { label: '通讯录有变化', offers: ['cause'], title: '通讯录有变化', content: '{原因}' },
   UpkeepTrouble: {
     label: '备份或核验异常',
     offers: ['title', 'date'],

@@ -5,6 +5,7 @@ import { fieldsShape } from '../records/schemas';
 import { appCall, noInput, type Call } from '../wire/call';
 
 export const SERVICES_PATH = '/admin/services';
+export const CHAT_PATH = '/admin/chat';
 export const SERVICES_PERMISSION = 'Pages.OutsideServices';
 
 /** A group of values that each tenant sets for itself, such as its account with an outside service. */
@@ -18,8 +19,8 @@ export interface SettingsGroup<F extends Fields = Fields> {
   fields: F;
   /** Where the secrets are sent. Whoever changes one of these must know the secrets too. */
   addresses?: readonly string[];
-  /** Links that set a password travel through it, so only an administrator may choose it. */
-  carriesPasswordLinks?: boolean;
+  /** Whoever controls it can get into an account, as by a link that sets a password, so only an administrator may choose it. */
+  opensAccounts?: boolean;
   /** The button for a test that sends a real message, where the ordinary test does not. */
   sendLabel?: string;
 }

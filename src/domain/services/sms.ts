@@ -8,7 +8,7 @@ export const sms = defineSettings({
   label: '短信（阿里云）',
   description: '设置后，通知的标题会同时发到同事的手机。需要一个审核通过的通知模板，其中只有一个变量 ${title}。',
   permission: SERVICES_PERMISSION,
-  carriesPasswordLinks: true,
+  opensAccounts: true,
   fields: {
     accessKeyId: f.text('AccessKey ID', { required: true, identifier: true }),
     accessKeySecret: f.text('AccessKey Secret', { required: true, secret: true }),

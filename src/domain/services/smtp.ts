@@ -7,7 +7,7 @@ export const smtp = defineSettings({
   label: '邮件（SMTP）',
   description: '设置后，通知会同时发到同事的邮箱。不设置也不影响站内通知。测试时会给您发一封邮件。',
   permission: SERVICES_PERMISSION,
-  carriesPasswordLinks: true,
+  opensAccounts: true,
   fields: {
     host: f.text('服务器', { required: true, identifier: true, hint: '如 smtp.example.org' }),
     port: f.integer('端口', { required: true, min: 1, max: 65_535, default: 465 }),

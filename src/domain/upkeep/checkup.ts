@@ -11,6 +11,7 @@ export const checkLabels = {
   Https: '加密连接',
   Clock: '时钟',
   Mail: '邮件',
+  Chat: '办公软件',
   Jobs: '后台任务',
 } as const;
 export type CheckName = keyof typeof checkLabels;

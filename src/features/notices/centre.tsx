@@ -12,6 +12,7 @@ import { useUrlState } from '@/ui/list/use-list';
 import { Page, Panel, QuietButton } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
 import { FromNow } from '@/ui/values';
+import { ChatLink } from './chat-link';
 import { MailChooser } from './mail-choice';
 
 function Line({
@@ -78,6 +79,7 @@ export function NoticeCentre(): ReactNode {
       }
     >
       <MailChooser />
+      <ChatLink />
       <Panel p={0} overflow="hidden">
         <Box px={4} borderBottomWidth={1} borderColor="border.muted">
           <TabStrip label="通知分类" tabs={tabs} value={params.box ?? ''} onChange={(box) => set({ box })} />

@@ -2,6 +2,7 @@ import { areaRecords } from '@/domain/catalog/areas';
 import { enums } from '@/domain/catalog/enums';
 import { activities } from '@/server/activities/area';
 import { calls, OPEN_TO_GUESTS } from '@/server/calls/area';
+import { chat } from '@/server/chat/area';
 import { cms } from '@/server/cms/area';
 import { finance } from '@/server/finance/area';
 import { help } from '@/server/help/area';
@@ -37,6 +38,7 @@ const areas = [
   help,
   finance,
   payroll,
+  chat,
 ];
 
 const withRules = areas.flatMap((area) => area.recordTypes);

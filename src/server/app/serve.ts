@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Writable } from 'node:stream';
+import { chatSignIn, serveChatPages } from '@/server/chat/sign-in';
 import type { Runtime } from '@/server/platform/context';
 import { keepWatch } from '@/server/platform/doctor/watch';
 import { createHttpServer } from '@/server/platform/endpoints/server';
@@ -43,7 +44,8 @@ export async function serve(
     if (url !== '/healthz') lastAsked = Date.now();
   });
   if (!settings.identityServer)
-    await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : []);
+    await serveIdentityProvider(server, runtime, settings.demo ? demoAccounts(settings) : [], chatSignIn);
+  serveChatPages(server, runtime);
   try {
     await server.listen({ port: settings.port, host: settings.host });
   } catch (error) {

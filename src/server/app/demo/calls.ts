@@ -33,7 +33,7 @@ const APPLICANTS = [
 
 /** Each expert's marks by project. A project that is left out is still to score, and `null` is a conflict. */
 const EXPERTS: Record<string, Record<string, number[] | null>> = {
-  周明远: { 四点半课堂: [9, 8, 8], 村小流动书箱: [9, 9, 8], 暑期防溺水小队: [8, 6, 7], 家乡的一百种植物: [6, 7, 6] },
+  许知秋: { 四点半课堂: [9, 8, 8], 村小流动书箱: [9, 9, 8], 暑期防溺水小队: [8, 6, 7], 家乡的一百种植物: [6, 7, 6] },
   吴晓岚: { 四点半课堂: null, 村小流动书箱: [8, 9, 9], 暑期防溺水小队: [9, 8, 8], 家乡的一百种植物: [9, 9, 8] },
   郑一川: { 四点半课堂: [8, 8, 7], 村小流动书箱: [9, 8, 8] },
 };

@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { INBOX_PATH, linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { matterTypes } from '@/domain/catalog/areas';
+import type { GroupEvent } from '@/domain/chat/apps';
 import { permissionTo } from '@/domain/identity/permissions';
 import type { NoticeKindName, NoticeValues } from '@/domain/notices/kinds';
 import { hostTypeOf, titleOf, type Declaration } from '@/domain/records/declaration';
@@ -14,6 +15,7 @@ import { notify } from '../notices/notify';
 import { notifyInPile } from '../notices/piles';
 import { typeNamed } from '../records/scope';
 import { runs, type Run, type Task } from '../schema/approval';
+import { runMoved } from '../services/chat';
 import type { Case } from './case';
 import { holdersOf, type People } from './people';
 
@@ -60,6 +62,7 @@ async function tellHolders(
 
 export async function tellOverdue(context: TenantContext, run: Run, people: People, overdue: Task[]): Promise<void> {
   await tellHolders(context, 'TaskOverdue', overdue, { ...valuesOf(run, people), actor: '' });
+  if (overdue.length > 0) await runMoved(context, { run, event: 'onOverdue' });
 }
 
 /** The staff who can move the run on. An author cannot, and is told only if there is nobody else. */
@@ -105,6 +108,14 @@ export interface News extends Position {
   copiedIds: number[];
 }
 
+const GROUP_EVENTS: Partial<Record<Position['phase'], GroupEvent>> = {
+  Reviewing: 'onSubmitted',
+  Blocked: 'onBlocked',
+  Approved: 'onApproved',
+  Returned: 'onRefused',
+  Rejected: 'onRefused',
+};
+
 export async function tellPeople(context: Context, approval: Case, runId: string, news: News): Promise<void> {
   const { event, phase, opened, copiedIds } = news;
   const run = await readRun(context, runId);
@@ -112,6 +123,8 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   const values = { ...valuesOf(run, approval.people), actor: context.caller.fullName, opinion };
   const link = linkTo(RECORD_PATH, run.hostType, run.hostId);
   const hasMoved = phase !== approval.position.phase;
+  const isUnblocked = approval.position.phase === 'Blocked' && phase === 'Reviewing';
+  await runMoved(context, { run, event: hasMoved && !isUnblocked ? GROUP_EVENTS[phase] : undefined });
 
   const waiting = [...approval.tasks, ...opened].filter(
     (task) => task.runId === runId && news.run.openTasks.some(({ no, eligible }) => eligible && no === task.no),

@@ -5,6 +5,7 @@ import type { Runtime } from '../context';
 import { isDatabaseAway } from '../database/outage';
 import { needs, stagedRoute } from '../http/route';
 import { checkJobs, checkMail } from './background';
+import { checkChat } from './chat';
 import { checkClock } from './clock';
 import { checkBackupPlace, freeBytes, judgeDisk } from './disk';
 import { checkHttps } from './https';
@@ -12,7 +13,7 @@ import { readMachineRecord } from './machine-record';
 import { checkBackup, checkRecoverySheet, checkVerification } from './upkeep';
 
 /** The others name the server's paths and state, which concern the first tenant alone. */
-const FOR_EVERY_TENANT: CheckName[] = ['Backup', 'Verify', 'Mail', 'Jobs'];
+const FOR_EVERY_TENANT: CheckName[] = ['Backup', 'Verify', 'Mail', 'Chat', 'Jobs'];
 
 /** A folder that cannot be read is itself a finding, and must not hide the others. */
 function unexamined(error: NodeJS.ErrnoException): Verdict {
@@ -25,7 +26,7 @@ function unexamined(error: NodeJS.ErrnoException): Verdict {
 export async function checkUp(runtime: Runtime, tenantId = DEFAULT_TENANT_ID): Promise<Diagnosis[]> {
   const { settings } = runtime;
   const record = await readMachineRecord(settings);
-  const checks: Record<CheckName, () => Promise<Verdict>> = {
+  const checks: Record<CheckName, () => Promise<Verdict | undefined>> = {
     Disk: async () => judgeDisk(record.disk, runtime.now().getTime(), await freeBytes(settings.dataDir)),
     Backup: () => checkBackup(runtime, tenantId),
     BackupPlace: () => checkBackupPlace(settings),
@@ -34,11 +35,14 @@ export async function checkUp(runtime: Runtime, tenantId = DEFAULT_TENANT_ID): P
     Https: async () => checkHttps(settings, runtime.now()),
     Clock: () => checkClock(runtime, record),
     Mail: () => checkMail(runtime, tenantId),
+    Chat: () => checkChat(runtime, tenantId),
     Jobs: () => checkJobs(runtime, tenantId),
   };
   const diagnoses: Diagnosis[] = [];
-  for (const name of tenantId === DEFAULT_TENANT_ID ? (Object.keys(checks) as CheckName[]) : FOR_EVERY_TENANT)
-    diagnoses.push({ name, ...(await checks[name]().catch(unexamined)) });
+  for (const name of tenantId === DEFAULT_TENANT_ID ? (Object.keys(checks) as CheckName[]) : FOR_EVERY_TENANT) {
+    const verdict = await checks[name]().catch(unexamined);
+    if (verdict) diagnoses.push({ name, ...verdict });
+  }
   return worstFirst(diagnoses);
 }
 

@@ -3,6 +3,7 @@ import compress from '@fastify/compress';
 import helmet from '@fastify/helmet';
 import multipart from '@fastify/multipart';
 import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
+import { CHAT_CALLBACK_PATH } from '@/domain/chat/apps';
 import { MAX_FILE_BYTES, MAX_FILES_PER_UPLOAD } from '@/domain/files/attachments';
 import { OIDC_PATH } from '@/domain/identity/sign-in';
 import { LIVE_EVENTS_PATH } from '@/domain/wire/envelope';
@@ -20,7 +21,7 @@ import { randomToken } from '../vault';
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 /** The routes outside `serveApi` that cost more than a file does. */
-const COUNTED_BY_ADDRESS = [OIDC_PATH, LIVE_EVENTS_PATH, OPENAPI_PATH];
+const COUNTED_BY_ADDRESS = [OIDC_PATH, CHAT_CALLBACK_PATH, '/WW_verify_', LIVE_EVENTS_PATH, OPENAPI_PATH];
 
 // Queries and error messages quote what people typed, so the log gets route patterns and stack frames only.
 const serializers = {

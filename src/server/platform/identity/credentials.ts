@@ -15,7 +15,7 @@ import { codeLimit, spendCode } from './two-step';
 export interface Door extends Origin {
   runtime: Runtime;
   tenantId: number;
-  way: '登录页' | '接口' | '微信小程序' | '身份服务器';
+  way: '登录页' | '接口' | '微信小程序' | '身份服务器' | '办公软件';
 }
 
 /** Logs a failed attempt, and gives the refusal back to be thrown. Attempts that a throttle stops are not logged. */

@@ -4,14 +4,29 @@ import { errors } from 'oidc-provider';
 import { DEFAULT_TENANT_ID, FORGOT_PATH, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
-import { allTenants } from '../tenancy/tenants';
+import { allTenants, inTenant } from '../tenancy/tenants';
 import { letIn, proveCode, provePassword, type Door } from './credentials';
 import { accountIdOf, databaseAdapter, readAccountId } from './oidc-adapter';
 import { createProvider, SIGN_IN_PATH } from './oidc-provider';
-import { markBrowser, originOf } from './places';
+import { knownPlaceAt, markBrowser, originOf } from './places';
 import { codePage, signInPage, type DemoAccount } from './sign-in-page';
 
 const SECONDS_FOR_CODE = 600;
+
+/** Signing in by way of another site, in place of a password. */
+export interface OtherWay {
+  /** The site's name, if this foundation uses one. */
+  labelFor: (runtime: Runtime, tenantId: number) => Promise<string | undefined>;
+  /** The address to send the browser to. It comes back to `returnPathOf(uid)`, with a `state`. */
+  begin: (runtime: Runtime, request: FastifyRequest, tenantId: number, uid: string) => Promise<string>;
+  prove: (
+    runtime: Runtime,
+    request: FastifyRequest,
+    uid: string,
+  ) => Promise<{ door: Door; userId: number; hasTwoStep: boolean }>;
+}
+
+export const returnPathOf = (uid: string): string => `${SIGN_IN_PATH}/${uid}`;
 
 const sendPage = (reply: FastifyReply, html: string): FastifyReply =>
   reply.header('cache-control', 'no-store').type('text/html; charset=utf-8').send(html);
@@ -23,6 +38,7 @@ export async function serveIdentityProvider(
   server: FastifyInstance,
   runtime: Runtime,
   demoAccounts: DemoAccount[],
+  otherWay: OtherWay,
 ): Promise<void> {
   const provider = await createProvider(runtime);
   const handle = provider.callback();
@@ -34,7 +50,9 @@ export async function serveIdentityProvider(
     reply: FastifyReply,
     attempt?: { tenantId?: number; userName?: string; error: string },
   ): Promise<FastifyReply> {
-    const foundations = (await allTenants(runtime)).filter(({ isActive }) => isActive);
+    const foundations = [];
+    for (const tenant of (await allTenants(runtime)).filter(({ isActive }) => isActive))
+      foundations.push({ ...tenant, otherWay: await otherWay.labelFor(runtime, tenant.id) });
     const tenantId = tenantIdIn(parse(reply.request.headers.cookie ?? '')[TENANT_COOKIE]);
     const isExposed = publicUrl.protocol === 'http:' && !isLoopback(publicUrl.hostname);
     return sendPage(reply, signInPage({ foundations, tenantId, isExposed, demoAccounts, ...attempt }));
@@ -51,19 +69,45 @@ export async function serveIdentityProvider(
     way: '登录页',
   });
 
-  async function finish(reply: FastifyReply, tenantId: number, userId: number): Promise<FastifyReply> {
-    await letIn({ ...doorOf(reply, tenantId), browser: markBrowser(runtime, reply) }, userId);
-    const login = { accountId: accountIdOf(tenantId, userId) };
+  async function finish(reply: FastifyReply, door: Door, userId: number): Promise<FastifyReply> {
+    await letIn({ ...door, browser: markBrowser(runtime, reply, door.browser) }, userId);
+    const login = { accountId: accountIdOf(door.tenantId, userId) };
     return reply.redirect(await provider.interactionResult(reply.request.raw, reply.raw, { login }), 303);
+  }
+
+  async function askForCode(reply: FastifyReply, { tenantId }: Door, userId: number): Promise<FastifyReply> {
+    await halfway.upsert(await uidOf(reply), { accountId: accountIdOf(tenantId, userId) }, SECONDS_FOR_CODE);
+    return sendPage(reply, codePage());
+  }
+
+  /** The form, unless a message's link or the form's own button asks for the other way, or the browser is back from it. */
+  async function arrive(
+    reply: FastifyReply,
+    { state, via }: Partial<Record<'state' | 'via', unknown>>,
+  ): Promise<FastifyReply> {
+    const { request, raw } = reply;
+    const { uid, params } = await provider.interactionDetails(request.raw, raw);
+    try {
+      if (state !== undefined) {
+        const { door, userId, hasTwoStep } = await otherWay.prove(runtime, request, uid);
+        const place = await inTenant(runtime, door.tenantId, (context) => knownPlaceAt(context, userId, door));
+        return await (hasTwoStep && place?.kind !== 'Browser' ? askForCode : finish)(reply, door, userId);
+      }
+      const asked = via ?? params.login_hint;
+      if (typeof asked !== 'string' || !(await otherWay.labelFor(runtime, tenantIdIn(asked))))
+        return await showForm(reply);
+      return await reply.redirect(await otherWay.begin(runtime, request, tenantIdIn(asked), uid), 303);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return showForm(reply.status(error.status), { error: error.message });
+    }
   }
 
   async function takePassword(reply: FastifyReply, typed: URLSearchParams): Promise<FastifyReply> {
     const [tenantId, userName] = [tenantIdIn(typed.get('tenantId')), typed.get('userName') ?? ''];
     try {
       const { userId, needsCode } = await provePassword(doorOf(reply, tenantId), userName, typed.get('password') ?? '');
-      if (!needsCode) return await finish(reply, tenantId, userId);
-      await halfway.upsert(await uidOf(reply), { accountId: accountIdOf(tenantId, userId) }, SECONDS_FOR_CODE);
-      return await sendPage(reply, codePage());
+      return await (needsCode ? askForCode : finish)(reply, doorOf(reply, tenantId), userId);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return showForm(reply.status(error.status), { tenantId, userName, error: error.message });
@@ -77,7 +121,7 @@ export async function serveIdentityProvider(
     try {
       await proveCode(doorOf(reply, tenantId), userId, typed.get('code') ?? '');
       await halfway.destroy(uid);
-      return await finish(reply, tenantId, userId);
+      return await finish(reply, doorOf(reply, tenantId), userId);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return sendPage(reply.status(error.status), codePage(error.message));
@@ -110,7 +154,9 @@ export async function serveIdentityProvider(
         (_request, body, done) => done(null, new URLSearchParams(body)),
       );
       form.addHook('preHandler', requireInteraction);
-      form.get(`${SIGN_IN_PATH}/:uid`, (_request, reply) => showForm(reply));
+      form.get<{ Querystring: Record<string, unknown> }>(`${SIGN_IN_PATH}/:uid`, ({ query }, reply) =>
+        arrive(reply, query),
+      );
       form.post<{ Body?: URLSearchParams }>(`${SIGN_IN_PATH}/:uid`, (request, reply) => {
         const typed = request.body ?? new URLSearchParams();
         // A button and not a link, since the page has no script to tell a link which foundation was chosen.

@@ -27,8 +27,8 @@ export function originOf({ ip, headers }: FastifyRequest): Origin {
 }
 
 /** Gives the browser its mark, or renews the one that it has. */
-export function markBrowser({ settings }: Runtime, reply: FastifyReply): string {
-  const mark = originOf(reply.request).browser ?? randomToken();
+export function markBrowser({ settings }: Runtime, reply: FastifyReply, known?: string): string {
+  const mark = known ?? randomToken();
   const secure = settings.publicUrl.startsWith('https:');
   const options = { httpOnly: true, sameSite: 'strict', path: '/', secure, maxAge: KEPT_SECONDS } as const;
   reply.header('set-cookie', serialize(BROWSER_COOKIE, mark, options));

@@ -9,7 +9,7 @@ export interface DemoAccount {
 
 interface SignInPage {
   /** The active tenants. With several, the person picks one. */
-  foundations: { id: number; name: string; allowsRegistration: boolean }[];
+  foundations: { id: number; name: string; allowsRegistration: boolean; otherWay?: string }[];
   tenantId: number;
   /** The password would cross the network unencrypted. */
   isExposed: boolean;
@@ -67,6 +67,11 @@ export function signInPage({
       ({ id, name }) =>
         `<p class="gate-note"><a href="${REGISTER_PATH}?tenantId=${id}">注册${hasSeveral ? `${escapeHtml(name)}的` : ''}账号</a></p>`,
     );
+  const otherWays = foundations.flatMap(({ id, name, otherWay }) =>
+    otherWay
+      ? `<a class="gate-button gate-other" href="?via=${id}">用${hasSeveral ? `${escapeHtml(name)}的` : ''}${otherWay}登录</a>`
+      : [],
+  );
   const warning =
     '当前连接没有加密，密码和数据可能被同一网络中的其他人看到。请只在可信的办公网络中使用，并请管理员启用 HTTPS。';
   const demo = `<section class="gate-demo">
@@ -90,6 +95,7 @@ export function signInPage({
       <button type="submit">登录</button>
       <button class="gate-link" name="forgot" formnovalidate>忘记密码</button>
     </form>
+    ${otherWays.join('')}
     ${registering.join('')}
     ${demoAccounts.length > 0 ? demo : ''}`,
   );
@@ -109,5 +115,5 @@ export const codePage = (error?: string): string =>
     <p class="gate-note">两样都没有时，请联系管理员重置。<a href="">换一个账号</a></p>`,
   );
 
-export const errorPage = (message: string): string =>
-  page('无法登录', `<h1>无法登录</h1><p>${escapeHtml(message)}</p><a class="gate-button" href="/">重新登录</a>`);
+export const errorPage = (message: string, title = '无法登录', way = '重新登录'): string =>
+  page(title, `<h1>${title}</h1><p>${escapeHtml(message)}</p><a class="gate-button" href="/">${way}</a>`);

@@ -3,6 +3,7 @@ import { PRESSING_NOTICES, sms } from '@/domain/services/sms';
 import { smtp } from '@/domain/services/smtp';
 import type { TenantContext } from '../context';
 import { enqueue, enqueueAll } from '../jobs/job';
+import { noticesPosted } from '../services/chat';
 import { settingsOf } from '../services/settings';
 import { compose, postToInbox, type Addressed, type Message } from './inbox';
 import { mailJob } from './mail';
@@ -20,6 +21,13 @@ export async function notify<Kind extends NoticeKindName>(
     to && mailChoice === 'AtOnce' ? [{ ...text, link: message.pile?.link ?? text.link, to, noticeId }] : [],
   );
   if (mails.length > 0 && (await settingsOf(context, smtp))) await enqueueAll(context, mailJob, mails);
+
+  // A task has a message of its own there, which is closed with it.
+  if (kind !== 'TaskAssigned' && readers.length > 0)
+    await noticesPosted(
+      context,
+      readers.map(({ noticeId }) => noticeId),
+    );
 
   const texts = readers.flatMap(({ phone, noticeId }) => (phone ? [{ noticeId, to: phone }] : []));
   const reach = texts.length > 0 ? (await settingsOf(context, sms))?.reach : undefined;

@@ -8,10 +8,11 @@ export const SERVICE_TIMEOUT_MS = 8000;
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const MAX_REMARK_LENGTH = 160;
 
-interface Question {
+export interface Question {
   fence: Fence;
-  /** Sent as JSON, by POST. */
+  /** Sent as JSON, by POST unless `method` names another. */
   body?: object;
+  method?: 'PUT' | 'PATCH';
   headers?: Record<string, string>;
   /** It spends something, such as a one-time code, so a dropped connection is not tried again. */
   once?: boolean;
@@ -21,11 +22,19 @@ export const addressAt = (base: string, path: string, query: Record<string, stri
   `${base.replace(/\/$/, '')}${path}${Object.keys(query).length > 0 ? `?${new URLSearchParams(query)}` : ''}`;
 
 /** The body of an outside service's reply, whatever its status. `service` names it in the refusal when none comes. */
-export async function ask(service: string, url: string, { fence, body, headers, once }: Question): Promise<Buffer> {
+export async function ask(
+  service: string,
+  url: string,
+  { fence, body, method, headers, once }: Question,
+): Promise<Buffer> {
   const signal = AbortSignal.timeout(SERVICE_TIMEOUT_MS);
   const attempt = async (): Promise<Buffer> => {
     const sent = body
-      ? { method: 'POST', body: JSON.stringify(body), headers: { ...headers, 'content-type': 'application/json' } }
+      ? {
+          method: method ?? 'POST',
+          body: JSON.stringify(body),
+          headers: { ...headers, 'content-type': 'application/json' },
+        }
       : { headers };
     const reply = await send(fence, new URL(url), { ...sent, signal });
     const bytes = await buffer(atMost(reply, MAX_REPLY_BYTES, unreadable(service)));

@@ -89,6 +89,7 @@ export interface Trial {
 export function settingsRoutes<F extends Fields>(
   group: SettingsGroup<F>,
   test?: (account: Account<F>, trial: Trial) => Promise<{ note: string } | void>,
+  beforeSave?: (context: Context) => Promise<void>,
 ): Route[] {
   const calls = settingsCalls(group);
   const access = needs(group.permission);
@@ -109,8 +110,9 @@ export function settingsRoutes<F extends Fields>(
   const routes = [
     route(calls.get, access, read),
     route(calls.update, access, async (context, input) => {
-      if (group.carriesPasswordLinks && !context.caller.isAdmin)
-        throw forbidden(`找回密码的链接经${group.label}发送，所以只有管理员可以修改它的设置`);
+      if (group.opensAccounts && !context.caller.isAdmin)
+        throw forbidden(`经${group.label}可以进入别人的账号，所以只有管理员可以修改它的设置`);
+      await beforeSave?.(context);
       await saveSettings(context, group, input);
       return read(context);
     }),

@@ -1,0 +1,32 @@
+import { groupRobot } from '@/domain/chat/apps';
+import type { Area } from '@/server/platform/http/route';
+import { enqueue, recurringJob } from '@/server/platform/jobs/job';
+import { chatSetUp, noticesPosted, passwordReplaced, runMoved } from '@/server/platform/services/chat';
+import { addDigest, groupJob, groupRoutes, postLines, tellGroup } from './group';
+import { endOwnLinks } from './links';
+import { messagesJob, queueNotices, sendMessages } from './messages';
+import { chatRoutes } from './routes';
+import { syncBook } from './sync';
+
+runMoved.fill(async (context, { run, event }) => {
+  const { vendor, names } = await chatSetUp(context, groupRobot.service);
+  if (vendor) await enqueue(context, messagesJob, null);
+  if (event && names.includes(groupRobot.service)) await tellGroup(context, run, event);
+});
+noticesPosted.fill(queueNotices);
+passwordReplaced.fill(endOwnLinks);
+
+/** Sends what a failure or a rate limit has left waiting. */
+export const tendChat = recurringJob('tend-chat', 5, async (job) => {
+  await sendMessages(job);
+  await job.transact(addDigest);
+  await postLines(job);
+});
+
+export const bookJob = recurringJob('chat-address-book', 60, syncBook);
+
+export const chat: Area = {
+  recordTypes: [],
+  routes: [...chatRoutes, ...groupRoutes],
+  jobs: [messagesJob, groupJob, tendChat, bookJob],
+};

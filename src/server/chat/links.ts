@@ -1,0 +1,62 @@
+import { and, eq, or } from 'drizzle-orm';
+import type { TenantContext } from '@/server/platform/context';
+import { logAboutUser } from '@/server/platform/identity/security-log';
+import { enqueue } from '@/server/platform/jobs/job';
+import { conflict } from '@/server/platform/refusal';
+import { chatLinks } from '@/server/platform/schema/chat';
+import { announceChat, isLinkOf, type App } from './app';
+import { messagesJob } from './messages';
+import type { Person } from './vendors/adapter';
+
+export type Link = typeof chatLinks.$inferSelect;
+
+export const linksOf = ({ tx }: TenantContext, { key }: App): Promise<Link[]> =>
+  tx.select().from(chatLinks).where(eq(chatLinks.app, key));
+
+export async function linkOf({ tx }: TenantContext, { key }: App, { memberId }: Person): Promise<Link | undefined> {
+  return (
+    await tx
+      .select()
+      .from(chatLinks)
+      .where(and(eq(chatLinks.app, key), eq(chatLinks.memberId, memberId)))
+  )[0];
+}
+
+/** Their open tasks follow: sent to a new link, and closed at an old one. */
+async function follow(context: TenantContext, userId: number, detail: string): Promise<void> {
+  await logAboutUser(context, 'User', userId, detail);
+  await enqueue(context, messagesJob, null);
+  await announceChat(context);
+}
+
+export async function unlink(context: TenantContext, app: App, userId: number): Promise<void> {
+  const ended = await context.tx.delete(chatLinks).where(isLinkOf(app, userId)).returning();
+  if (ended.length > 0) await follow(context, userId, `解除与${app.label}的关联`);
+}
+
+export async function link(
+  context: TenantContext,
+  app: App,
+  userId: number,
+  person: Person,
+  isOwnDoing: boolean,
+): Promise<void> {
+  const { memberId, staffId } = person;
+  const isEither = and(eq(chatLinks.app, app.key), or(eq(chatLinks.userId, userId), eq(chatLinks.memberId, memberId)));
+  const earlier = await context.tx.select().from(chatLinks).where(isEither);
+  if (earlier.some((one) => one.userId !== userId))
+    throw conflict(`这个${app.label}账号已经关联了另一位同事。请对方先解除，或请管理员处理`);
+  if (earlier[0]?.memberId === memberId) return;
+  await unlink(context, app, userId);
+  await context.tx.insert(chatLinks).values({ app: app.key, memberId, staffId, userId, isOwnDoing });
+  await follow(context, userId, `关联${app.label}账号 ${memberId}`);
+}
+
+/** Whoever knew the old password may have linked their own account with it. */
+export async function endOwnLinks(context: TenantContext, userId: number): Promise<void> {
+  const ended = await context.tx
+    .delete(chatLinks)
+    .where(and(eq(chatLinks.userId, userId), chatLinks.isOwnDoing))
+    .returning();
+  if (ended.length > 0) await follow(context, userId, '密码已更换，解除本人建立的办公软件关联');
+}
