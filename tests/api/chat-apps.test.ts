@@ -1,11 +1,14 @@
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { vendors, type Vendor } from '@/domain/chat/apps';
+import { beneficiary } from '@/domain/people/beneficiary';
+import { hostTypeOf } from '@/domain/records/declaration';
 import { bookJob, tendChat } from '@/server/chat/area';
 import { cutToBytes } from '@/server/chat/vendors/adapter';
 import { dingtalkSignature } from '@/server/chat/vendors/dingtalk';
 import { feishuSignature } from '@/server/chat/vendors/feishu';
 import { checkChat } from '@/server/platform/doctor/chat';
 import { jobRun } from '@/server/platform/jobs/job';
+import { notify } from '@/server/platform/notices/notify';
 import { codeAt } from '../support/authenticator';
 import { startVendor } from '../support/chat-vendors';
 import type { Client } from '../support/client';
@@ -189,6 +192,7 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
 
     const asked = await signInAs('clerk', browser);
     expect(asked).toMatchObject({ userId: undefined, text: expect.stringContaining('两步验证') });
+    expect((await browser.go(asked.address.replace(/\?.*/, '?via='))).text).toContain('账号或邮箱');
     expect(await browser.userAt(await browser.go(asked.address, { form: { code: code() } }))).toBe(clerk.id);
     expect((await signInAs('clerk', browser)).userId).toBe(clerk.id);
     expect((await signInAs('clerk')).userId).toBeUndefined();
@@ -224,6 +228,7 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
     const finance = await foundation.hire('cashier', ['财务']);
     const record = await submitted(finance, DONATION, gift({ donatorName: '离职前' }));
     await eventually(() => expect(about('离职前')).toHaveLength(2));
+    const sent = about('离职前');
     company.people.find(({ id }) => id === 'zhou')!.hasLeft = true;
     company.people.find(({ id }) => id === 'ouyang')!.isHidden = true;
     company.people.push({ id: 'xin', name: '辛来', departmentId: 3 });
@@ -234,7 +239,8 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
       name: '欧阳明',
       why: expect.stringContaining('没有停用'),
     });
-    await eventually(() => expect(about('离职前').filter(({ isClosed }) => isClosed)).toMatchObject([{ to: 'zhou' }]));
+    await eventually(() => expect(sent.filter(({ isClosed }) => isClosed)).toMatchObject([{ to: 'zhou' }]));
+    expect(sent.find(({ isClosed }) => isClosed)!.title).toMatch(vendor === 'Feishu' ? /^不再需要您审批$/ : /^请审批/);
     expect(await record.phase()).toBe('Reviewing');
 
     for (const person of company.people) person.isHidden = true;
@@ -242,6 +248,71 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
     await sync();
     expect(await userNamed('lin')).toMatchObject({ isActive: true, departmentIds: [expect.any(String)] });
     expect((await admin.call('Department/GetAll')).totalCount).toBe(3);
+  });
+
+  describe.runIf(vendor === 'Feishu')('what does not depend on the vendor', async () => {
+    const mei = await foundation.hire('mei', ['秘书长']);
+
+    test('departments that move to the top or share a name, and odd names, stop no sync', async () => {
+      const sync = () => (later(24 * 60), bookJob.run(job, null));
+      await foundation.hire('anna', [], { surname: 'Anna', name: 'Lee' });
+      company.departments = [
+        { id: 2, name: '项目部', parentId: 3 },
+        { id: 3, name: '教育部', parentId: 1 },
+        { id: 5, name: '教育部', parentId: 1 },
+      ];
+      company.people = Object.entries({ mei: '测mei', anna: 'anna lee', wang: '王' }).map(([id, name]) => ({
+        id,
+        name,
+        departmentId: 5,
+      }));
+      company.isDown = true;
+      await sync();
+      expect(await problems()).toContain('同步通讯录时');
+      company.isDown = false;
+      await sync();
+      expect(await problems()).not.toContain('同步通讯录时');
+      const { items } = await admin.call('Department/GetAll');
+      const named = Object.fromEntries(items.map((one: any) => [one.displayName, one]));
+      expect(named).toMatchObject({ 教育部: { parentId: null }, '教育部（2）': { parentId: null } });
+      expect(named.项目部.parentId).toBe(named.教育部.id);
+      expect((await admin.call('User/GetAll', { keyword: 'anna' })).totalCount).toBe(1);
+      const wang = await userNamed('wang');
+      expect(wang.fullName).toBe('王（待补全）');
+      await expect((await foundation.clientOf(wang.id)).call('Chat/Unlink')).rejects.toThrow('还没有密码');
+    });
+
+    test("a notice carries no beneficiary's name, and none goes to someone who was unlinked meanwhile", async () => {
+      const tell = (link: string, title: string) =>
+        job.transact((context) => {
+          const values = { type: '', title, code: '', applicant: '' };
+          return notify(context, 'CopiedTo', { userIds: [mei.id], values, link });
+        });
+      const heard = () => company.to('mei').map(({ title }) => title);
+      await importing([{ id: 'mei', user: mei.id }]);
+      await mei.call('Chat/SetNotices', { getsNotices: true });
+      await tell(`/audit/record/${hostTypeOf(beneficiary)}/1`, '小花');
+      await tell('/audit/myAudit?box=Mine', '小花 等 2 条');
+      await eventually(() => (later(5), expect(heard()).toEqual(['抄送', '抄送'])));
+      await job.transact(async (context) => {
+        const values = { type: '', title: '迟到', code: '', applicant: '' };
+        await notify(context, 'CopiedTo', { userIds: [mei.id], values, link: '/' });
+        await context.tx.execute(`update chat_links set member_id = 'wrong' where member_id = 'mei'`);
+      });
+      await tend();
+      expect(heard()).toHaveLength(2);
+    });
+
+    test('turning two steps on ends a link that the password alone made, and a reset ends any', async () => {
+      const isLinked = async () => (await (await foundation.clientOf(mei.id)).call('Chat/GetOwnLink')).isLinked;
+      await job.transact(({ tx }) => tx.execute(`update chat_links set is_own_doing = true where user_id = ${mei.id}`));
+      const { secret } = await mei.call('TwoStep/Begin', { password: PASSWORD });
+      await mei.call('TwoStep/Enable', { code: codeAt(secret, later(1)) });
+      expect(await isLinked()).toBe(false);
+      await importing([{ id: 'mei', user: mei.id }]);
+      await admin.call('TwoStep/Reset', { userId: mei.id, adminPassword: PASSWORD });
+      expect(await isLinked()).toBe(false);
+    });
   });
 
   if (vendor !== 'Wecom') return;

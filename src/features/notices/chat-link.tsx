@@ -39,7 +39,7 @@ function Linking({ label, needsPassword, needsCode, onClose }: LinkingProps): Re
       action={action}
       onClose={onClose}
     >
-      <Text>关联后，审批任务会发到您的{label}，也可以用它登录。修改密码后需要重新关联。</Text>
+      <Text>关联后，审批任务会发到您的{label}，也可以用它登录。修改密码或开启两步验证后需要重新关联。</Text>
       {inputs}
     </Confirm>
   );
@@ -59,7 +59,7 @@ export function ChatLink(): ReactNode {
       action={() => request(chatCalls.unlink, {}, QUIET)}
       onClose={onClose}
     >
-      <Text>此后不会在{label}里收到任务，也不能用它登录。没有设过密码的，请先设置。</Text>
+      <Text>此后不会在{label}里收到任务，也不能用它登录。</Text>
     </Confirm>
   );
   return (

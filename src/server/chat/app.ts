@@ -9,7 +9,7 @@ import { postToInbox } from '@/server/platform/notices/inbox';
 import { conflict, Refusal } from '@/server/platform/refusal';
 import { chatLinks } from '@/server/platform/schema/chat';
 import { chatSetUp } from '@/server/platform/services/chat';
-import { noteProblem } from '@/server/platform/services/problems';
+import { noteProblem, type Failure } from '@/server/platform/services/problems';
 import { requireAccount } from '@/server/platform/services/settings';
 import { administratorIds } from '@/server/platform/tenancy/administrators';
 import { homeUnitId } from '@/server/platform/tenancy/tenants';
@@ -80,7 +80,11 @@ export async function noteFailure(
   const concerned = isFailure(error, 'Recipient') ? recipient : undefined;
   const message = concerned ? `发给${concerned.name}时，${error.message}` : error.message;
   const isLasting = isFailure(error, 'Setup', 'Recipient');
-  if (!(await noteProblem(context, group, { message, isLasting, recipient: concerned?.id }))) return;
+  await reportProblem(context, group, { message, isLasting, recipient: concerned?.id });
+}
+
+export async function reportProblem(context: TenantContext, group: SettingsGroup, failure: Failure): Promise<void> {
+  if (!(await noteProblem(context, group, failure))) return;
   const userIds = await administratorIds(context);
-  await postToInbox(context, 'ChatTrouble', { userIds, values: { cause: message }, link: CHAT_PATH });
+  await postToInbox(context, 'ChatTrouble', { userIds, values: { cause: failure.message }, link: CHAT_PATH });
 }

@@ -1,9 +1,9 @@
 import { groupRobot } from '@/domain/chat/apps';
 import type { Area } from '@/server/platform/http/route';
 import { enqueue, recurringJob } from '@/server/platform/jobs/job';
-import { chatSetUp, noticesPosted, passwordReplaced, runMoved } from '@/server/platform/services/chat';
+import { chatSetUp, linkDoubted, noticesPosted, runMoved } from '@/server/platform/services/chat';
 import { addDigest, groupJob, groupRoutes, postLines, tellGroup } from './group';
-import { endOwnLinks } from './links';
+import { endDoubtedLinks } from './links';
 import { messagesJob, queueNotices, sendMessages } from './messages';
 import { chatRoutes } from './routes';
 import { syncBook } from './sync';
@@ -14,7 +14,7 @@ runMoved.fill(async (context, { run, event }) => {
   if (event && names.includes(groupRobot.service)) await tellGroup(context, run, event);
 });
 noticesPosted.fill(queueNotices);
-passwordReplaced.fill(endOwnLinks);
+linkDoubted.fill(endDoubtedLinks);
 
 /** Sends what a failure or a rate limit has left waiting. */
 export const tendChat = recurringJob('tend-chat', 5, async (job) => {

@@ -46,13 +46,18 @@ export async function storedBook(
   return (await tx.select().from(chatBooks).where(eq(chatBooks.app, key)))[0];
 }
 
+/** A full name is stored without the space between its parts. */
+const bare = (name: string): string => name.replace(/\s/g, '').toLowerCase();
+
 export async function previewOf(context: TenantContext, app: App, book: Book): Promise<BookPreview> {
   const [links, staff, stored] = [await linksOf(context, app), await staffOf(context), await storedBook(context, app)];
   const matched = await matchDepartments(context, app, book);
   const unlinked = staff.filter(({ id }) => !links.some(({ userId }) => userId === id));
   const members = book.members.map(({ memberId: id, name, mobile, departmentIds, hasLeft }) => {
     const userId = links.find(({ memberId }) => memberId === id)?.userId ?? null;
-    const likely = unlinked.find(({ fullName, phoneNumber }) => fullName === name || phoneNumber === mobile);
+    const likely = unlinked.find(
+      ({ fullName, phoneNumber }) => bare(fullName) === bare(name) || phoneNumber === mobile,
+    );
     return {
       id,
       name,
@@ -85,7 +90,7 @@ export async function previewOf(context: TenantContext, app: App, book: Book): P
 }
 
 async function addUser(context: Context, { name: fullName }: Member): Promise<number> {
-  const { surname, name } = splitName(fullName.slice(0, 32));
+  const { surname, name } = splitName(fullName.slice(0, 32).toWellFormed());
   const stem = searchKeyOf(fullName.replace(/\s/g, '')).split(' ')[0]?.replace(/\W/g, '').slice(0, 40) || 'user';
   const taken = new Set(
     (await context.tx.select({ name: users.userName }).from(users)).map((one) => one.name.toLowerCase()),
@@ -93,7 +98,7 @@ async function addUser(context: Context, { name: fullName }: Member): Promise<nu
   let userName = stem;
   for (let no = 2; taken.has(userName); no++) userName = stem + no;
   return (
-    await records(context, userType, 'command').create({ userName, surname, name: name || surname, roleNames: [] })
+    await records(context, userType, 'command').create({ userName, surname, name: name || '（待补全）', roleNames: [] })
   ).id;
 }
 

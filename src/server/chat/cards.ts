@@ -1,6 +1,8 @@
 import { and, eq, inArray } from 'drizzle-orm';
-import { taskLink } from '@/domain/approval/links';
+import { z } from 'zod';
+import { RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { matterTypes } from '@/domain/catalog/areas';
+import { noticeKindLabels } from '@/domain/notices/kinds';
 import { formatFen } from '@/domain/values/money';
 import type { TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
@@ -18,6 +20,24 @@ export type Message = typeof chatMessages.$inferSelect;
 
 const DECIDED = { Pass: '同意', Reject: '拒绝', Back: '退回' } as const;
 
+/** A beneficiary's name does not go to a vendor, from whom no erasure could take it back. */
+const mayBeNamed = ({ runtime }: TenantContext, hostType: string): boolean =>
+  hostType in matterTypes && !typeNamed(runtime, hostType).record.holdsPersonalData;
+
+/** Empty for a link that is to neither a task nor the page which every approvable type shares. */
+async function hostTypeAt({ tx }: TenantContext, link: string): Promise<string> {
+  const [records = ''] = RECORD_PATH.split(':');
+  if (link.startsWith(records)) return link.slice(records.length).split('/')[0] ?? '';
+  const taskId = link.slice(taskLink('').length);
+  if (link !== taskLink(taskId) || !z.guid().safeParse(taskId).success) return '';
+  const [run] = await tx
+    .select({ hostType: runs.hostType })
+    .from(tasks)
+    .innerJoin(runs, eq(runs.id, tasks.runId))
+    .where(eq(tasks.id, taskId));
+  return run?.hostType ?? '';
+}
+
 async function outcomeOf({ tx }: TenantContext, { state, runId, visit }: Task): Promise<string> {
   if (state === 'Pass' || state === 'Reject' || state === 'Back') return `您已${DECIDED[state]}`;
   const isDecision = inArray(tasks.state, ['Pass', 'Reject', 'Back']);
@@ -32,7 +52,7 @@ async function outcomeOf({ tx }: TenantContext, { state, runId, visit }: Task): 
 }
 
 async function cardOfTask(context: TenantContext, app: App, { id, reference }: Message, taskId: string): Promise<Card> {
-  const { tx, runtime } = context;
+  const { tx } = context;
   const { task, run, applicant } = only(
     await tx
       .select({ task: tasks, run: runs, applicant: users.fullName })
@@ -41,9 +61,7 @@ async function cardOfTask(context: TenantContext, app: App, { id, reference }: M
       .innerJoin(users, eq(users.id, runs.applicantId))
       .where(eq(tasks.id, taskId)),
   );
-  // A beneficiary's name does not go to a vendor, from whom no erasure could take it back.
-  const { holdsPersonalData } = typeNamed(runtime, run.hostType).record;
-  const name = `${matterTypes[run.hostType] ?? ''} ${holdsPersonalData ? run.code : run.title}`;
+  const name = `${matterTypes[run.hostType] ?? ''} ${mayBeNamed(context, run.hostType) ? run.title : (run.code ?? '')}`;
   const text = [`${applicant}提交`, run.code, run.money !== null && formatFen(run.money), task.nodeDesc]
     .filter(Boolean)
     .join(' · ');
@@ -53,15 +71,31 @@ async function cardOfTask(context: TenantContext, app: App, { id, reference }: M
   return { ...card, title: `请审批：${name}`, task: { fromId: from?.memberId } };
 }
 
+/** Someone who has left, or was linked by mistake, is told nothing more of the task. */
+async function isStillLinked({ tx }: TenantContext, app: App, { taskId, memberId }: Message): Promise<boolean> {
+  const found = await tx
+    .select({ id: tasks.id })
+    .from(tasks)
+    .innerJoin(users, eq(users.id, tasks.userId))
+    .innerJoin(chatLinks, and(eq(chatLinks.userId, users.id), eq(chatLinks.app, app.key)))
+    .where(and(eq(tasks.id, taskId ?? ''), eq(chatLinks.memberId, memberId), eq(users.isActive, true)));
+  return found.length > 0;
+}
+
 /** For a task's message that has been sent, it is the card that replaces it. */
 export async function cardOf(context: TenantContext, app: App, message: Message): Promise<Card> {
   const { id, taskId, noticeId } = message;
+  if (taskId && !(await isStillLinked(context, app, message)))
+    return { id, title: '不再需要您审批', text: '可以忽略这条消息。', url: addressOf(context, '/', id), task: {} };
   if (taskId) return cardOfTask(context, app, message, taskId);
-  const { title, content, link } = only(
+  const { kind, title, content, link } = only(
     await context.tx
       .select()
       .from(notices)
       .where(eq(notices.id, noticeId ?? id)),
   );
-  return { id, title, text: content, url: addressOf(context, link, id) };
+  const words = mayBeNamed(context, await hostTypeAt(context, link))
+    ? { title, text: content }
+    : { title: noticeKindLabels[kind], text: '请点开查看。' };
+  return { id, ...words, url: addressOf(context, link, id) };
 }

@@ -29,21 +29,34 @@ export async function matchDepartments({ tx }: TenantContext, app: App, book: Bo
     const hasParent = book.departments.some(({ id }) => id === listed.parentId);
     const isIt = ({ displayName, parentId }: Stored): boolean =>
       displayName === nameOf(listed) && parentId === (hasParent ? ids.get(listed.parentId) : null);
-    const same = stored.find(isIt);
+    const takenIds = new Set(book.departments.map(({ id }) => ids.get(id)));
+    const same = stored.find((one) => isIt(one) && !takenIds.has(one.id));
     if (same) ids.set(listed.id, same.id);
   }
   return ids;
+}
+
+/** Two that stand under one parent here cannot share a name, so the later gets a number. */
+function freeName(listed: Listed, siblings: Stored[]): string {
+  let name = nameOf(listed);
+  for (let no = 2; siblings.map(({ displayName }) => displayName).includes(name); no++)
+    name = `${nameOf(listed).slice(0, 44).toWellFormed()}（${no}）`;
+  return name;
 }
 
 /** None is ever deleted, since flows and approvals under way may name it. */
 export async function storeDepartments(context: Context, app: App, book: Book): Promise<Map<string, string>> {
   const [ids, writer] = [await matchDepartments(context, app, book), records(context, departmentType, 'command')];
   for (const listed of parentsFirst(book)) {
-    const [knownId, parentId] = [ids.get(listed.id), ids.get(listed.parentId)];
-    const values = { displayName: nameOf(listed), ...(parentId && { parentId }) };
-    const before = knownId ? await writer.find(knownId) : undefined;
+    const stored = await context.tx.select().from(departments);
+    const before = stored.find(({ id }) => id === ids.get(listed.id));
+    // One at the book's top may have been put under a department that was made here.
+    const ownParentId = [...ids.values()].includes(before?.parentId ?? '') ? null : before?.parentId;
+    const parentId = ids.get(listed.parentId) ?? ownParentId ?? null;
+    const siblings = stored.filter((one) => one !== before && one.parentId === parentId);
+    const values = { displayName: freeName(listed, siblings), parentId };
     const { id } = before ?? (await writer.create(values));
-    if (before && (before.displayName !== values.displayName || (parentId && before.parentId !== parentId)))
+    if (before && (before.displayName !== values.displayName || before.parentId !== parentId))
       await writer.update(id, values);
     ids.set(listed.id, id);
     await context.tx

@@ -4,6 +4,7 @@ import { logAboutUser } from '@/server/platform/identity/security-log';
 import { enqueue } from '@/server/platform/jobs/job';
 import { conflict } from '@/server/platform/refusal';
 import { chatLinks } from '@/server/platform/schema/chat';
+import type { Doubt } from '@/server/platform/services/chat';
 import { announceChat, isLinkOf, type App } from './app';
 import { messagesJob } from './messages';
 import type { Person } from './vendors/adapter';
@@ -52,11 +53,20 @@ export async function link(
   await follow(context, userId, `关联${app.label}账号 ${memberId}`);
 }
 
-/** Whoever knew the old password may have linked their own account with it. */
-export async function endOwnLinks(context: TenantContext, userId: number): Promise<void> {
+const DOUBTS: Record<Doubt, string> = {
+  NewPassword: '密码已更换，解除本人建立的办公软件关联',
+  TwoStepEnabled: '开启了两步验证，解除本人建立的办公软件关联',
+  TwoStepReset: '两步验证已重置，解除办公软件关联',
+};
+
+/** Whoever knew the password may have linked their own account with it. A lost phone holds the app, whoever linked it. */
+export async function endDoubtedLinks(
+  context: TenantContext,
+  { userId, after }: { userId: number; after: Doubt },
+): Promise<void> {
   const ended = await context.tx
     .delete(chatLinks)
-    .where(and(eq(chatLinks.userId, userId), chatLinks.isOwnDoing))
+    .where(and(eq(chatLinks.userId, userId), after === 'TwoStepReset' ? undefined : eq(chatLinks.isOwnDoing, true)))
     .returning();
-  if (ended.length > 0) await follow(context, userId, '密码已更换，解除本人建立的办公软件关联');
+  if (ended.length > 0) await follow(context, userId, DOUBTS[after]);
 }

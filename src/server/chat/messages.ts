@@ -37,6 +37,16 @@ const isWanted = ({
   where ${tasks.id} = ${chatMessages.taskId} and ${isWaitingTask}
   and ${chatLinks.app} = ${key} and ${chatLinks.memberId} = ${chatMessages.memberId})`;
 
+const isNotice = isNotNull(chatMessages.noticeId);
+
+/** A notice whose reader has since been deactivated or unlinked, or no longer wants it there. */
+const isStrayNotice = ({
+  key,
+}: App): SQL => sql`(${isNotice} and not exists (select from ${notices} join ${users} on ${users.id} = ${notices.userId}
+    join ${chatLinks} on ${chatLinks.userId} = ${users.id}
+    where ${notices.id} = ${chatMessages.noticeId} and ${users.isActive} and ${chatLinks.getsNotices}
+    and ${chatLinks.app} = ${key} and ${chatLinks.memberId} = ${chatMessages.memberId}))`;
+
 const isOf = ({ key }: App): SQL => eq(chatMessages.app, key);
 
 async function catchUp(context: TenantContext, app: App): Promise<void> {
@@ -58,7 +68,7 @@ async function catchUp(context: TenantContext, app: App): Promise<void> {
     isNull(chatMessages.reference),
     not(isWanted(app)),
   );
-  await tx.delete(chatMessages).where(or(not(isOf(app)), isNeedless));
+  await tx.delete(chatMessages).where(or(not(isOf(app)), isNeedless, isStrayNotice(app)));
 }
 
 interface Claimed {
@@ -74,7 +84,7 @@ async function claimNext(context: TenantContext, app: App, exceptIds: string[]):
   const [message] = await tx
     .select()
     .from(chatMessages)
-    .where(and(isDue, not(isAnyOf(memberId, exceptIds))))
+    .where(and(isDue, not(isStrayNotice(app)), not(isAnyOf(memberId, exceptIds))))
     .orderBy(asc(id))
     .limit(1)
     .for('update', { skipLocked: true });
@@ -148,7 +158,14 @@ export async function isWithin(
 
 export async function sendMessages(job: JobRun): Promise<void> {
   const app = await job.transact(appOf);
-  if (!app) return;
+  // Tasks' rows stay, so that an app which is set again closes what it sent.
+  if (!app)
+    return job.transact(({ tx }) =>
+      tx
+        .delete(chatMessages)
+        .where(isNotice)
+        .then(() => undefined),
+    );
   await job.transact((context) => catchUp(context, app));
   const full: string[] = [];
   for (let next; (next = await job.transact((context) => claimNext(context, app, full)));) {

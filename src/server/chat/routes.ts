@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { chatApps, vendors, type Vendor } from '@/domain/chat/apps';
 import { chatCalls } from '@/domain/chat/calls';
 import { CHAT_PATH, SERVICES_PERMISSION, type SettingsGroup } from '@/domain/services/settings';
@@ -7,6 +7,7 @@ import { newId } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Route, type SignedInRequest } from '@/server/platform/http/route';
 import { proveCode } from '@/server/platform/identity/credentials';
+import { NO_PASSWORD } from '@/server/platform/identity/passwords';
 import { originOf } from '@/server/platform/identity/places';
 import { confirmPassword } from '@/server/platform/identity/sign-in';
 import { conflict, forbidden, invalidField, Refusal } from '@/server/platform/refusal';
@@ -118,7 +119,11 @@ export const chatRoutes: Route[] = [
     return { address: await beginLink(runtime, http.reply, tenantId, userId) };
   }),
   route(chatCalls.unlink, 'staff', async (context) => {
-    await unlink(context, await requireApp(context), context.caller.userId);
+    const { tx, caller, runtime } = context;
+    const hasNoPassword = and(eq(accounts.userId, caller.userId), eq(accounts.passwordHash, NO_PASSWORD));
+    if (!runtime.settings.identityServer && (await tx.$count(accounts, hasNoPassword)) > 0)
+      throw conflict('您的账号还没有密码，解除后就无法登录了。请先请管理员为您设置密码');
+    await unlink(context, await requireApp(context), caller.userId);
     return null;
   }),
   route(chatCalls.setNotices, 'staff', async (context, { getsNotices }) => {

@@ -8,13 +8,17 @@ import type { JobRun } from '@/server/platform/jobs/job';
 import { postToInbox } from '@/server/platform/notices/inbox';
 import { Refusal } from '@/server/platform/refusal';
 import { chatBooks } from '@/server/platform/schema/chat';
+import { clearProblems } from '@/server/platform/services/problems';
 import { asFoundation } from '@/server/platform/tenancy/acting';
 import { administratorIds } from '@/server/platform/tenancy/administrators';
 import { records } from '@/server/platform/writing/records';
-import { announceChat, appOf, noteFailure, type App } from './app';
+import { announceChat, appOf, reportProblem, type App } from './app';
 import { previewOf, readBook, staffOf, storeBook, storedBook, type Flag } from './book';
 import { linksOf } from './links';
-import type { Book } from './vendors/adapter';
+import { isFailure, type Book } from './vendors/adapter';
+
+/** The sync's problem is kept apart, as a recipient's is: a message that arrives does not show that it is solved. */
+const OWN_PROBLEM = 'the address book';
 
 /** An administrator turned the sync on, so it may deactivate anyone whom an administrator may. */
 export async function asSync(context: TenantContext, { label }: App): Promise<Context> {
@@ -49,7 +53,8 @@ export async function followLeavers({ transact }: Pick<JobRun, 'transact'>, app:
   }
   return transact(async (context) => {
     const { tx, runtime } = context;
-    for (const { name } of (await previewOf(context, app, book)).members.filter((one) => one.isNew && one.likelyUserId))
+    const { members } = await previewOf(context, app, book);
+    for (const { name } of members.filter((one) => one.isNew && one.standing === 'Unlinked' && one.likelyUserId))
       flagged.push({ name, why: '善录里有姓名或手机相同的账号，请确认是不是同一个人' });
     const stored = await storedBook(context, app);
     const earlier = JSON.stringify(stored ? runtime.vault.decryptJson(stored.flagged) : []);
@@ -103,7 +108,10 @@ export async function syncBook(job: JobRun): Promise<void> {
           });
         });
     }
+    await transact((context) => clearProblems(context, app.group, OWN_PROBLEM));
   } catch (error) {
-    await transact((context) => noteFailure(context, app.group, error));
+    if (!(error instanceof Refusal)) throw error;
+    const failure = { message: `同步通讯录时，${error.message}`, isLasting: isFailure(error, 'Setup') };
+    await transact((context) => reportProblem(context, app.group, { ...failure, recipient: OWN_PROBLEM }));
   }
 }

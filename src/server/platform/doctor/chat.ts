@@ -25,6 +25,6 @@ export const checkChat = (runtime: Runtime, tenantId: number): Promise<Verdict |
     if (outage) return { level: 'Bad', text: `从 ${chinaDate(outage.since)} 起发送失败：${outage.message}`, ...where };
     if (uses.some(({ count, quota }) => quota && count >= quota * NEARLY_SPENT))
       return { level: 'Warning', text: `本月的免费额度快用完了：${used}`, ...where };
-    if (problems.length > 0) return { level: 'Warning', text: '有的同事收不到消息', ...where };
+    if (problems.length > 0) return { level: 'Warning', text: '有的同事收不到消息，或通讯录没有同步', ...where };
     return { level: 'Good', text: used ? `本月已用${used}` : '本月还没有发过消息' };
   });

@@ -94,7 +94,7 @@ export async function serveIdentityProvider(
         return await (hasTwoStep && place?.kind !== 'Browser' ? askForCode : finish)(reply, door, userId);
       }
       const asked = via ?? params.login_hint;
-      if (typeof asked !== 'string' || !(await otherWay.labelFor(runtime, tenantIdIn(asked))))
+      if (!asked || typeof asked !== 'string' || !(await otherWay.labelFor(runtime, tenantIdIn(asked))))
         return await showForm(reply);
       return await reply.redirect(await otherWay.begin(runtime, request, tenantIdIn(asked), uid), 303);
     } catch (error) {

@@ -112,7 +112,7 @@ export const codePage = (error?: string): string =>
       <input id="code" name="code" autocomplete="one-time-code" autocapitalize="none" spellcheck="false" maxlength="64" required autofocus />
       <button type="submit">登录</button>
     </form>
-    <p class="gate-note">两样都没有时，请联系管理员重置。<a href="">换一个账号</a></p>`,
+    <p class="gate-note">两样都没有时，请联系管理员重置。<a href="?via=">换一个账号</a></p>`,
   );
 
 export const errorPage = (message: string, title = '无法登录', way = '重新登录'): string =>

@@ -12,7 +12,7 @@ import {
   users,
   userUnits,
 } from '../schema/identity';
-import { passwordReplaced } from '../services/chat';
+import { linkDoubted } from '../services/chat';
 import { randomToken, sha256 } from '../vault';
 import { isPassword } from './passwords';
 import { placesOf } from './places';
@@ -161,7 +161,7 @@ export async function replacePassword(
   await context.tx.update(accounts).set(account).where(eq(accounts.userId, userId));
   // Whoever knew the old password may have linked their own WeChat with it.
   await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
-  await passwordReplaced(context, userId);
+  await linkDoubted(context, { userId, after: 'NewPassword' });
   await endAllSessions(context, userId);
 }
 

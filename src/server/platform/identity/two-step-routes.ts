@@ -11,6 +11,7 @@ import { needs, stagedRoute, type Route, type SignedInRequest } from '../http/ro
 import { findRow } from '../records/read';
 import { conflict, invalidField } from '../refusal';
 import { accounts, externalLogins, roles, tenants, userRoles, users } from '../schema/identity';
+import { linkDoubted } from '../services/chat';
 import { logAboutUser } from './security-log';
 import { confirmPassword, endAllSessions, endOtherSessions } from './sign-in';
 import { countAttempt, forgive } from './throttle';
@@ -119,6 +120,7 @@ export const twoStepRoutes: Route[] = [
         await changeAccount(context, userId, { twoStepSecret, offeredSecret: null, lastCodeStep, recoveryCodeHashes });
         // The password alone opened these.
         await context.tx.delete(externalLogins).where(eq(externalLogins.userId, userId));
+        await linkDoubted(context, { userId, after: 'TwoStepEnabled' });
         await endOtherSessions(context, userId, token ?? '');
         await logAboutUser(context, 'TwoStep', userId, '开启');
         return { recoveryCodes };
@@ -156,6 +158,7 @@ export const twoStepRoutes: Route[] = [
       if (!(await switchOffTwoStep(context, id))) throw conflict(`${fullName}没有开启两步验证`);
       // The lost phone may be signed in, or hold the WeChat that is linked.
       await context.tx.delete(externalLogins).where(eq(externalLogins.userId, id));
+      await linkDoubted(context, { userId: id, after: 'TwoStepReset' });
       await endAllSessions(context, id);
       await logAboutUser(context, 'TwoStep', id, '由管理员重置');
       await announce(context, { change: { event: 'dataUpdated', service: user.service } });

@@ -13,7 +13,9 @@ import { tenantSettings } from '../schema/services';
 /** After anything that may open or close one of the run's tasks. */
 export const runMoved = defineHook<{ run: Run; event?: GroupEvent }, void, TenantContext>();
 export const noticesPosted = defineHook<string[], void, TenantContext>();
-export const passwordReplaced = defineHook<number, void, TenantContext>();
+/** After something which suggests that another person may hold the user's link. */
+export const linkDoubted = defineHook<{ userId: number; after: Doubt }, void, TenantContext>();
+export type Doubt = 'NewPassword' | 'TwoStepEnabled' | 'TwoStepReset';
 
 const VENDORS = Object.keys(vendors) as Vendor[];
 
