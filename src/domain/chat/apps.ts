@@ -98,6 +98,6 @@ export const groupRobot = defineSettings({
     onApproved: f.boolean('审批通过时'),
     onRefused: f.boolean('退回或拒绝时'),
     onBlocked: f.boolean('缺少审批人时'),
-    onOverdue: f.boolean('审批超时时'),
+    onOverdue: f.boolean('超过审批时限时'),
   },
 });
