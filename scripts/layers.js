@@ -53,10 +53,10 @@ const ORDER = {
   ],
   'src/server': [
     'platform',
-    'chat',
     'organisations',
     'help',
     'projects',
+    'chat',
     'calls',
     'cms',
     'office',

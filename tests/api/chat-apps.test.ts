@@ -14,6 +14,7 @@ import { startVendor } from '../support/chat-vendors';
 import type { Client } from '../support/client';
 import { DONATION, file, gift, newFoundation, oneOf, PASSWORD, submitted } from '../support/foundation';
 import { PlainBrowser } from '../support/plain-browser';
+import { sampleOf } from '../support/samples';
 import { clock, runtime, url } from '../support/server';
 
 const later = (minutes: number) => (clock.time = new Date(clock.time!.getTime() + minutes * 60_000));
@@ -293,14 +294,16 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
       await mei.call('Chat/SetNotices', { getsNotices: true });
       await tell(`/audit/record/${hostTypeOf(beneficiary)}/1`, '小花');
       await tell('/audit/myAudit?box=Mine', '小花 等 2 条');
-      await eventually(() => (later(5), expect(heard()).toEqual(['抄送', '抄送'])));
+      await admin.call('Beneficiary/Create', { ...sampleOf(beneficiary, foundation), [beneficiary.title]: '田小花' });
+      await tell('/audit/record/MatterAudit/1', '付给田小花');
+      await eventually(() => (later(5), expect(heard().toSorted()).toEqual(['抄送', '抄送', '抄送：付给某某'])));
       await job.transact(async (context) => {
         const values = { type: '', title: '迟到', code: '', applicant: '' };
         await notify(context, 'CopiedTo', { userIds: [mei.id], values, link: '/' });
         await context.tx.execute(`update chat_links set member_id = 'wrong' where member_id = 'mei'`);
       });
       await tend();
-      expect(heard()).toHaveLength(2);
+      expect(heard()).toHaveLength(3);
     });
 
     test('turning two steps on ends a link that the password alone made, and a reset ends any', async () => {

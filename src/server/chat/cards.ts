@@ -6,11 +6,13 @@ import { noticeKindLabels } from '@/domain/notices/kinds';
 import { formatFen } from '@/domain/values/money';
 import type { TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
+import { Redaction, spellingsIn } from '@/server/platform/privacy/redaction';
 import { typeNamed } from '@/server/platform/records/scope';
 import { runs, tasks, type Task } from '@/server/platform/schema/approval';
 import { chatLinks, type chatMessages } from '@/server/platform/schema/chat';
 import { users } from '@/server/platform/schema/identity';
 import { notices } from '@/server/platform/schema/notices';
+import { beneficiariesNamedIn } from '@/server/projects/reach-hooks';
 import { addressOf, isLinkOf, type App } from './app';
 import type { Card } from './vendors/adapter';
 
@@ -82,8 +84,7 @@ async function isStillLinked({ tx }: TenantContext, app: App, { taskId, memberId
   return found.length > 0;
 }
 
-/** For a task's message that has been sent, it is the card that replaces it. */
-export async function cardOf(context: TenantContext, app: App, message: Message): Promise<Card> {
+async function draftOf(context: TenantContext, app: App, message: Message): Promise<Card> {
   const { id, taskId, noticeId } = message;
   if (taskId && !(await isStillLinked(context, app, message)))
     return { id, title: '不再需要您审批', text: '可以忽略这条消息。', url: addressOf(context, '/', id), task: {} };
@@ -98,4 +99,13 @@ export async function cardOf(context: TenantContext, app: App, message: Message)
     ? { title, text: content }
     : { title: noticeKindLabels[kind], text: '请点开查看。' };
   return { id, ...words, url: addressOf(context, link, id) };
+}
+
+/** For a task's message that has been sent, it is the card that replaces it. */
+export async function cardOf(context: TenantContext, app: App, message: Message): Promise<Card> {
+  const { title, text, ...rest } = await draftOf(context, app, message);
+  // A beneficiary may also be an expense's payee, or stand in a reviewer's opinion.
+  const words = `${title}\n${text}`;
+  const redaction = new Redaction(spellingsIn(words, await beneficiariesNamedIn(context, words)));
+  return { ...rest, ...redaction.apply({ title, text }, '某某') };
 }
