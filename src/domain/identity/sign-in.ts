@@ -1,5 +1,6 @@
 // What the browser's OpenID Connect client and the built-in provider must agree on.
 export const OIDC_PATH = '/oidc';
+export const SIGN_IN_PATH = `${OIDC_PATH}/sign-in`;
 export const CLIENT_ID = 'shanlu-web';
 export const SCOPES = ['openid', 'profile', 'roles', 'phone', 'default-api'];
 export const LOGIN_PATH = '/account/login';

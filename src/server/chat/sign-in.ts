@@ -4,11 +4,12 @@ import { eq } from 'drizzle-orm';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { CHAT_CALLBACK_PATH, chatApps, vendors } from '@/domain/chat/apps';
+import { SIGN_IN_PATH } from '@/domain/identity/sign-in';
 import { NOTICES_PATH } from '@/domain/notices/notice';
 import type { Runtime } from '@/server/platform/context';
 import { failed } from '@/server/platform/identity/credentials';
 import { accountIdOf, databaseAdapter } from '@/server/platform/identity/oidc-adapter';
-import { returnPathOf, type OtherWay } from '@/server/platform/identity/oidc-routes';
+import type { OtherWay } from '@/server/platform/identity/oidc-routes';
 import { originOf } from '@/server/platform/identity/places';
 import { addressLimit } from '@/server/platform/identity/sign-in';
 import { errorPage } from '@/server/platform/identity/sign-in-page';
@@ -35,8 +36,8 @@ const answer = z.object({
   code: z.string().max(512).optional().catch(undefined),
   authCode: z.string().max(512).optional().catch(undefined),
 });
-const tripsOf = (runtime: Runtime) => databaseAdapter(runtime, 'ChatTrip');
 const lapsed = (): Refusal => new Refusal(401, '这次授权已经失效，或不是在这个浏览器里开始的。请重新来一次');
+const tripsOf = (runtime: Runtime) => databaseAdapter(runtime, 'ChatTrip', lapsed);
 
 async function setOut(
   runtime: Runtime,
@@ -62,9 +63,7 @@ async function comeBack(
   { tenantId }: Trip,
 ): Promise<{ app: App; person: Person }> {
   const { state, authCode, code = authCode } = answer.parse(request.query);
-  await tripsOf(runtime)
-    .consume(state)
-    .catch(() => Promise.reject(lapsed()));
+  await tripsOf(runtime).consume(state);
   const app = await inTenant(runtime, tenantId, requireApp);
   if (!code) throw new Refusal(401, `您没有在${app.label}里同意授权`);
   const limit = addressLimit(request.ip);
@@ -120,7 +119,7 @@ export async function beginLink(
 async function onReturn(runtime: Runtime, request: FastifyRequest): Promise<string> {
   const trip = await tripOf(runtime, request);
   if (!trip) throw lapsed();
-  if ('interaction' in trip) return returnPathOf(trip.interaction) + request.url.slice(request.url.indexOf('?'));
+  if ('interaction' in trip) return `${SIGN_IN_PATH}/${trip.interaction}` + request.url.slice(request.url.indexOf('?'));
   if (parse(request.headers.cookie ?? '')[LINK_COOKIE] !== answer.parse(request.query).state) throw lapsed();
   const { app, person } = await comeBack(runtime, request, trip);
   await inTenant(runtime, trip.tenantId, (context) => link(context, app, trip.linkingId, person, true));

@@ -1,5 +1,5 @@
 import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
-import { errors, type Adapter, type AdapterPayload } from 'oidc-provider';
+import type { Adapter, AdapterPayload } from 'oidc-provider';
 import type { Runtime } from '../context';
 import { signInState } from '../schema/identity';
 import { sha256 } from '../vault';
@@ -12,8 +12,15 @@ export function readAccountId(accountId: string | undefined): { tenantId?: numbe
   return { tenantId, userId };
 }
 
-/** Keeps oidc-provider's state in the database, so that it survives restarts and is shared between servers. */
-export function databaseAdapter({ database, vault }: Runtime, model: string): Adapter {
+/**
+ * Keeps oidc-provider's state in the database, so that it survives restarts and is shared between servers. The caller
+ * gives the error for what is consumed twice, since only a command that serves may load that library.
+ */
+export function databaseAdapter(
+  { database, vault }: Runtime,
+  model: string,
+  spent = () => new Error('Already used'),
+): Adapter {
   const ofModel = (condition: SQL): SQL | undefined => and(eq(signInState.model, model), condition);
   const withId = (id: string): SQL | undefined => ofModel(eq(signInState.idHash, sha256(id)));
 
@@ -56,7 +63,7 @@ export function databaseAdapter({ database, vault }: Runtime, model: string): Ad
           .set({ consumedAt: new Date() })
           .where(and(withId(id), isNull(signInState.consumedAt))),
       );
-      if (rowCount === 0) throw new errors.InvalidGrant('already used');
+      if (rowCount === 0) throw spent();
     },
     async destroy(id) {
       await database.asSystem((tx) => tx.delete(signInState).where(withId(id)));

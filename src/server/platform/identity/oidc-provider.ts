@@ -1,6 +1,13 @@
 import { eq } from 'drizzle-orm';
-import { Provider, type Account, type Grant, type KoaContextWithOIDC } from 'oidc-provider';
-import { CALLBACK_PATH, CLIENT_ID, OIDC_PATH, SCOPES, SILENT_RENEW_PATH } from '@/domain/identity/sign-in';
+import { errors, Provider, type Account, type Grant, type KoaContextWithOIDC } from 'oidc-provider';
+import {
+  CALLBACK_PATH,
+  CLIENT_ID,
+  OIDC_PATH,
+  SCOPES,
+  SIGN_IN_PATH,
+  SILENT_RENEW_PATH,
+} from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { DATABASE_AWAY, isDatabaseAway } from '../database/outage';
 import { users } from '../schema/identity';
@@ -11,7 +18,6 @@ import { errorPage } from './sign-in-page';
 import { signingKey } from './signing-key';
 
 const DAY_SECONDS = 86_400;
-export const SIGN_IN_PATH = `${OIDC_PATH}/sign-in`;
 
 async function findAccount(runtime: Runtime, accountId: string): Promise<Account | undefined> {
   const { userId = 0 } = readAccountId(accountId);
@@ -48,7 +54,7 @@ async function grantEverything({ oidc }: KoaContextWithOIDC): Promise<Grant> {
 export async function createProvider(runtime: Runtime): Promise<Provider> {
   const { publicUrl } = runtime.settings;
   const provider = new Provider(publicUrl + OIDC_PATH, {
-    adapter: (model) => databaseAdapter(runtime, model),
+    adapter: (model) => databaseAdapter(runtime, model, () => new errors.InvalidGrant('already used')),
     clients: [
       {
         client_id: CLIENT_ID,

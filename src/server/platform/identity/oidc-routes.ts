@@ -1,13 +1,20 @@
 import { parse } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { errors } from 'oidc-provider';
-import { DEFAULT_TENANT_ID, FORGOT_PATH, isLoopback, OIDC_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
+import {
+  DEFAULT_TENANT_ID,
+  FORGOT_PATH,
+  isLoopback,
+  OIDC_PATH,
+  SIGN_IN_PATH,
+  TENANT_COOKIE,
+} from '@/domain/identity/sign-in';
 import type { Runtime } from '../context';
 import { Refusal } from '../refusal';
 import { allTenants, inTenant } from '../tenancy/tenants';
 import { letIn, proveCode, provePassword, type Door } from './credentials';
 import { accountIdOf, databaseAdapter, readAccountId } from './oidc-adapter';
-import { createProvider, SIGN_IN_PATH } from './oidc-provider';
+import { createProvider } from './oidc-provider';
 import { knownPlaceAt, markBrowser, originOf } from './places';
 import { codePage, signInPage, type DemoAccount } from './sign-in-page';
 
@@ -17,7 +24,7 @@ const SECONDS_FOR_CODE = 600;
 export interface OtherWay {
   /** The site's name, if this foundation uses one. */
   labelFor: (runtime: Runtime, tenantId: number) => Promise<string | undefined>;
-  /** The address to send the browser to. It comes back to `returnPathOf(uid)`, with a `state`. */
+  /** The address to send the browser to. It comes back to the form's address, with a `state`. */
   begin: (runtime: Runtime, request: FastifyRequest, tenantId: number, uid: string) => Promise<string>;
   prove: (
     runtime: Runtime,
@@ -25,8 +32,6 @@ export interface OtherWay {
     uid: string,
   ) => Promise<{ door: Door; userId: number; hasTwoStep: boolean }>;
 }
-
-export const returnPathOf = (uid: string): string => `${SIGN_IN_PATH}/${uid}`;
 
 const sendPage = (reply: FastifyReply, html: string): FastifyReply =>
   reply.header('cache-control', 'no-store').type('text/html; charset=utf-8').send(html);
