@@ -70,5 +70,11 @@ export function aimAt(targets: Target[], { home, partner, partnerId, mark }: Ins
     });
   }
 
-  return { valueFor, inputsFor };
+  /** Inputs that differ only in what the call does not take are one request. */
+  function distinctInputsFor(operation: Operation) {
+    const keyOf = (input: Record<string, any>) =>
+      JSON.stringify(Object.keys(operation.params).map((name) => input[name]));
+    return [...new Map(inputsFor(operation).map((input) => [keyOf(input), input])).values()];
+  }
+  return { valueFor, inputsFor: distinctInputsFor };
 }
