@@ -1,4 +1,4 @@
-import type { Page, Route } from '@playwright/test';
+import type { Page, Request, Route } from '@playwright/test';
 import { CALLBACK_PATH, LOGOUT_PATH, SESSION_CHECK_PATH } from '@/domain/identity/sign-in';
 import { IDLE_LIMIT_MS } from '@/machines/session/idle';
 import { SESSION_CHECK_MS } from '@/machines/session/session';
@@ -43,10 +43,18 @@ export const sessionPlayer: Player =
     const announced = (message: string) => expect.poll(() => notices).toContain(message);
 
     // A jump of the clock would time out a script that is still loading, and the app would then reload itself.
+    const loading = new Set<Request>();
+    // The page never hears that a shared worker's script has arrived.
+    const isOwnScript = (request: Request) =>
+      request.resourceType() === 'script' && !request.url().includes('live-worker');
+    page.on('request', (request) => isOwnScript(request) && loading.add(request));
+    page.on('requestfinished', (request) => loading.delete(request));
+    page.on('requestfailed', (request) => loading.delete(request));
     async function reload() {
+      loading.clear();
       await page.reload();
       await expect(page.getByRole('region', { name: '理事会概览' })).toBeVisible();
-      await page.waitForLoadState('networkidle');
+      await expect.poll(() => [...loading].map((request) => request.url())).toEqual([]);
     }
 
     async function enter() {
