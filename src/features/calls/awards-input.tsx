@@ -59,6 +59,7 @@ function AwardCell({ row: { organizationName: name }, line, isOutOfTurn, onTick,
 /** A decision's awards, ticked on the ranking itself. */
 export function AwardsInput({ ranking }: { ranking: Ranking }): ReactNode {
   const { value, onChange } = useField(callDecision, 'awards');
+  // The field's type is its stored one, while a form holds the lines as they are typed.
   const lines = (value as unknown as Typed[]).filter(({ applicationId }) => applicationId);
   const write = onChange as unknown as (lines: Typed[]) => void;
   const { items, maxMoney } = ranking;
