@@ -1,6 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Writable } from 'node:stream';
 import compress from '@fastify/compress';
-import helmet from '@fastify/helmet';
 import multipart from '@fastify/multipart';
 import Fastify, { LogController, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { CHAT_CALLBACK_PATH } from '@/domain/chat/apps';
@@ -14,10 +14,9 @@ import { refusalOfShape, refuseUnreadable, requestCounter } from '../http/limits
 import { serveLiveEvents } from '../http/live-events';
 import { sendError } from '../http/replies';
 import type { Route } from '../http/route';
+import { setSecurityHeaders } from '../http/security-headers';
 import { serveWebApp } from '../http/web-app';
 import { serveBackChannelLogout } from '../identity/back-channel-logout';
-import type { Settings } from '../settings';
-import { randomToken } from '../vault';
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 /** The routes outside `serveApi` that cost more than a file does. */
@@ -37,32 +36,6 @@ const serializers = {
   }),
 };
 
-async function setSecurityHeaders(server: FastifyInstance, { publicUrl, identityServer }: Settings): Promise<void> {
-  const isSecure = publicUrl.startsWith('https:');
-  const self = ["'self'"];
-  await server.register(helmet, {
-    enableCSPNonces: true,
-    // No upgrade-insecure-requests: it would block the assets of an office that runs on plain HTTP.
-    contentSecurityPolicy: {
-      useDefaults: false,
-      directives: {
-        defaultSrc: self,
-        connectSrc: [...self, ...(identityServer ? [new URL(identityServer.issuer).origin] : [])],
-        scriptSrc: self,
-        styleSrc: self,
-        imgSrc: [...self, 'data:', 'blob:'],
-        objectSrc: ["'none'"],
-        baseUri: ["'none'"],
-        formAction: self,
-        frameAncestors: self,
-      },
-    },
-    strictTransportSecurity: isSecure && { includeSubDomains: false },
-    crossOriginOpenerPolicy: isSecure,
-    originAgentCluster: isSecure,
-  });
-}
-
 export async function createHttpServer(
   runtime: Runtime,
   routes: Route[],
@@ -73,7 +46,7 @@ export async function createHttpServer(
     ...(settings.tls && { https: settings.tls }),
     logger: { level: settings.logLevel, serializers, stream: logStream, base: null },
     logController: new LogController({ disableRequestLogging: true }),
-    genReqId: () => randomToken(6),
+    genReqId: () => randomUUID().slice(0, 8),
     routerOptions: { caseSensitive: false },
     trustProxy: settings.trustProxy,
     bodyLimit: BODY_LIMIT,
@@ -102,7 +75,7 @@ export async function createHttpServer(
     },
   );
 
-  await setSecurityHeaders(server, settings);
+  setSecurityHeaders(server, settings);
   await server.register(compress, { encodings: ['gzip'], globalDecompression: false });
   await server.register(multipart, {
     throwFileSizeLimit: false,

@@ -8,6 +8,7 @@ import type { Runtime } from '../context';
 import { packagePath } from '../package';
 import { Refusal } from '../refusal';
 import type { Settings } from '../settings';
+import { admitStyles } from './security-headers';
 
 const WEB_ROOT = packagePath('dist/web');
 
@@ -45,7 +46,7 @@ export async function serveWebApp(server: FastifyInstance, { settings }: Runtime
       .type('text/html; charset=utf-8')
       .send(
         page
-          .replaceAll('__CSP_NONCE__', reply.cspNonce.style)
+          .replaceAll('__CSP_NONCE__', admitStyles(settings, reply))
           .replace('</head>', (end) => identityMeta(settings) + end),
       );
   });

@@ -1,0 +1,41 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import helmet, { contentSecurityPolicy } from 'helmet';
+import type { Settings } from '../settings';
+import { randomToken } from '../vault';
+
+/** No upgrade-insecure-requests: it would block the assets of an office that runs on plain HTTP. */
+function policyOf({ identityServer }: Settings, styles: string[] = []): Parameters<typeof contentSecurityPolicy>[0] {
+  const self = ["'self'"];
+  return {
+    useDefaults: false,
+    directives: {
+      defaultSrc: self,
+      connectSrc: [...self, ...(identityServer ? [new URL(identityServer.issuer).origin] : [])],
+      scriptSrc: self,
+      styleSrc: [...self, ...styles],
+      imgSrc: [...self, 'data:', 'blob:'],
+      objectSrc: ["'none'"],
+      baseUri: ["'none'"],
+      formAction: self,
+      frameAncestors: self,
+    },
+  };
+}
+
+export function setSecurityHeaders(server: FastifyInstance, settings: Settings): void {
+  const isSecure = settings.publicUrl.startsWith('https:');
+  const set = helmet({
+    contentSecurityPolicy: policyOf(settings),
+    strictTransportSecurity: isSecure && { includeSubDomains: false },
+    crossOriginOpenerPolicy: isSecure,
+    originAgentCluster: isSecure,
+  });
+  server.addHook('onRequest', (request, reply, done) => set(request.raw, reply.raw, () => done()));
+}
+
+/** Admits the styles that carry the nonce which this returns. */
+export function admitStyles(settings: Settings, reply: FastifyReply): string {
+  const nonce = randomToken(18);
+  contentSecurityPolicy(policyOf(settings, [`'nonce-${nonce}'`]))(reply.request.raw, reply.raw, () => {});
+  return nonce;
+}
