@@ -21,6 +21,7 @@ export const QUICK_API = [
   'projects',
   'reconciliation',
   'restore',
+  'round-trips',
   'stalls',
   'upgrade',
   'wire',

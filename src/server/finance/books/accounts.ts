@@ -1,4 +1,4 @@
-import { and, asc, eq, gte, lt, ne, sql } from 'drizzle-orm';
+import { and, eq, gte, lt, ne, sql } from 'drizzle-orm';
 import { bankAccount, CASH_ACCOUNT, getAccountOptions, transfer, UNNAMED_ACCOUNT } from '@/domain/finance/account';
 import { chinaDate } from '@/domain/values/dates';
 import { formatFen } from '@/domain/values/money';
@@ -11,6 +11,7 @@ import { derivedRows } from '@/server/platform/records/derived-rows';
 import { mayPick } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
+import { allAccounts } from '@/server/finance/vouchers/all-rows';
 import { cashObjectionsAhead } from './cash';
 import { warnOfCutover } from './cutover-stated';
 import { loadFunds, rebookOpening } from './funds';
@@ -50,12 +51,8 @@ export async function owedAccount(context: TenantContext): Promise<AccountRow> {
   return found ?? derivedRows(context, bankAccounts).add({ ...opened, openingDate: chinaDate(context.now) });
 }
 
-export const accountsInUse = ({ tx }: TenantContext): Promise<AccountRow[]> =>
-  tx
-    .select()
-    .from(bankAccounts)
-    .where(and(eq(bankAccounts.isActive, true), ne(bankAccounts.accountNo, UNNAMED_ACCOUNT)))
-    .orderBy(asc(bankAccounts.kind), asc(bankAccounts.id));
+export const accountsInUse = async (context: TenantContext): Promise<AccountRow[]> =>
+  (await allAccounts(context)).filter(({ isActive, accountNo }) => isActive && accountNo !== UNNAMED_ACCOUNT);
 
 const hasEntries = async ({ tx }: Context, id: string): Promise<boolean> =>
   (await tx.select().from(entries).where(eq(entries.accountId, id)).limit(1)).length > 0;
@@ -134,8 +131,8 @@ export async function accountNumbers(context: TenantContext): Promise<typeof num
 export const disusedObjection = (account?: Pick<AccountRow, 'name' | 'isActive'>): string | undefined =>
   account && !account.isActive ? `“${account.name}”已经不再使用，请选择别的账户` : undefined;
 
-export async function accountWithNumber({ tx }: TenantContext, accountNo: string): Promise<AccountRow | undefined> {
-  return (await tx.select().from(bankAccounts).where(eq(bankAccounts.accountNo, accountNo)))[0];
+export async function accountWithNumber(context: TenantContext, accountNo: string): Promise<AccountRow | undefined> {
+  return (await allAccounts(context)).find((row) => row.accountNo === accountNo);
 }
 
 /** Ids by number. Money that has arrived is a fact, so an account that nobody has entered yet is opened for it. */
@@ -177,7 +174,7 @@ export const transferType = recordType(transfer, transfers, {
   },
   lock: lockBooks,
   async objections(context, rows) {
-    const accounts = await context.tx.select().from(bankAccounts);
+    const accounts = await allAccounts(context);
     const halves = rows.map(({ fromAccountId, toAccountId, date, money }) => [
       { account: fromAccountId, date, money: -(money ?? 0) },
       { account: toAccountId, date, money: money ?? 0 },

@@ -62,7 +62,7 @@ function incomesWith(
 async function standingWith(context: Context, serials: string[]): Promise<BankLine[]> {
   const { tx } = context;
   const ofExpense = { method: expenses.payType, counterparty: expenses.payeeName, fundId: expenses.fundId };
-  const paid = await tx
+  const paid = tx
     .select({
       ...ofExpense,
       id: expenses.id,
@@ -74,7 +74,7 @@ async function standingWith(context: Context, serials: string[]): Promise<BankLi
     })
     .from(expenses)
     .where(and(isAnyOf(expenses.bankSerialNo, serials), inArray(expenses.auditPhase, LIVE)));
-  const refunded = await tx
+  const refunded = tx
     .select({
       ...ofExpense,
       id: refunds.id,
@@ -87,15 +87,19 @@ async function standingWith(context: Context, serials: string[]): Promise<BankLi
     .from(refunds)
     .leftJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
     .where(and(isAnyOf(refunds.bankSerialNo, serials), inArray(refunds.auditPhase, LIVE)));
-  const received = [await incomesWith(context, donations, serials), await incomesWith(context, otherIncomes, serials)];
-  return [...received.flat(), ...paid, ...refunded];
+  const received = [incomesWith(context, donations, serials), incomesWith(context, otherIncomes, serials)];
+  return (await Promise.all([...received, paid, refunded])).flat();
 }
 
 /** For each line, the record that has booked it already: one that is approved or under review, or an earlier one of these. */
 export async function repeatObjections(context: Context, lines: BankLine[]): Promise<(string | undefined)[]> {
   const serials = [...new Set(lines.flatMap(({ serialNo }) => (serialNo ? spellingsOf(serialNo) : [])))];
   if (serials.length === 0) return lines.map(() => undefined);
-  const [{ general, unrestricted }, numberOf] = [await loadFunds(context), await accountNumbers(context)];
+  const [{ general, unrestricted }, numberOf, standing] = await Promise.all([
+    loadFunds(context),
+    accountNumbers(context),
+    standingWith(context, serials),
+  ]);
   const keyOf = ({ serialNo, accountNo, method, money, counterparty, fundId, isRestricted }: BankLine): string =>
     JSON.stringify([
       plain(serialNo ?? ''),
@@ -106,7 +110,7 @@ export async function repeatObjections(context: Context, lines: BankLine[]): Pro
     ]);
   const ownIds = new Set(lines.map(({ id }) => id));
   const booked = new Map<string, BankLine>();
-  for (const line of await standingWith(context, serials)) if (!ownIds.has(line.id)) booked.set(keyOf(line), line);
+  for (const line of standing) if (!ownIds.has(line.id)) booked.set(keyOf(line), line);
   return lines.map((line) => {
     if (!line.serialNo) return undefined;
     const first = booked.get(keyOf(line));

@@ -4,6 +4,7 @@ import { financeImport } from '@/domain/finance/cutover';
 import { bankAccounts, financeImportRows, financeImports, funds } from '@/server/finance/tables';
 import { linksOf } from '@/server/platform/approval/log';
 import type { TenantContext } from '@/server/platform/context';
+import { recalled } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
 import { budgetItems, projects } from '@/server/projects/tables';
 import { unpacked } from './cutover-workbook';
@@ -18,11 +19,11 @@ export const cuttingOver = <Given extends TenantContext>(context: Given): Given 
 export const isCuttingOver = (context: TenantContext): boolean => 'isCuttingOver' in context;
 
 /** An empty text where there was no cut-over. All workbooks have the same day. */
-export async function cutoverDateOf({ tx }: TenantContext): Promise<string> {
+export const cutoverDateOf: (context: TenantContext) => Promise<string> = recalled(financeImports, async (tx) => {
   const { cutoverDate, isApproved } = financeImports;
   const [first] = await tx.select({ cutoverDate }).from(financeImports).where(eq(isApproved, true)).limit(1);
   return first?.cutoverDate ?? '';
-}
+});
 
 export interface Stated {
   source: { id: string; code: string | null };

@@ -10,6 +10,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { conflict, invalidField } from '@/server/platform/refusal';
+import { allFunds } from '@/server/finance/vouchers/all-rows';
 import { lockBooks, post, refuseIfClosed, reversalsOf, sourceOf, sumOfEntries, total, type NewEntry } from './ledger';
 
 export type FundRow = Row<typeof fund>;
@@ -21,8 +22,8 @@ export interface Funds {
   withId: (id: string) => FundRow;
 }
 
-export async function loadFunds({ tx }: TenantContext): Promise<Funds> {
-  const all = await tx.select().from(funds);
+export async function loadFunds(context: TenantContext): Promise<Funds> {
+  const all = await allFunds(context);
   return {
     unrestricted: only(all.filter(({ kind }) => kind === 'Unrestricted')),
     general: only(all.filter(({ kind }) => kind === 'General')),

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, ne, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, desc, eq, isNull, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { fund } from '@/domain/finance/fund';
 import type { Declaration } from '@/domain/records/declaration';
@@ -8,11 +8,12 @@ import { bankAccounts, closings, entries, funds, type Entry, type NewEntry } fro
 import { vouch } from '@/server/finance/vouchers/from-ledger';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
-import { advisoryLock } from '@/server/platform/database/database';
+import { advisoryLock, recalled } from '@/server/platform/database/database';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
+import { allAccounts } from '@/server/finance/vouchers/all-rows';
 import { cashObjections } from './cash';
 import { withOffsets } from './cutover-offsets';
 import { isCuttingOver } from './cutover-stated';
@@ -52,10 +53,10 @@ export const sourceOf = (
 ): Pick<NewEntry, 'service' | 'sourceId' | 'code'> => ({ service, sourceId: id, code });
 
 /** The last month that is closed, or an empty text. */
-export async function closedThrough({ tx }: TenantContext): Promise<string> {
-  const [last] = await tx.select().from(closings).orderBy(desc(closings.no)).limit(1);
+export const closedThrough: (context: TenantContext) => Promise<string> = recalled(closings, async (tx) => {
+  const [last] = await tx.select({ month: closings.month }).from(closings).orderBy(desc(closings.no)).limit(1);
   return last?.month ?? '';
-}
+});
 
 export const closedObjection = (last: string, date: string | null): string | undefined =>
   date && date.slice(0, 7) <= last
@@ -86,13 +87,11 @@ export async function redating(context: TenantContext): Promise<(entry: NewEntry
 
 /** What happened before an account's opening date is already in its opening balance. */
 export async function refuseBeforeOpening(
-  { tx }: TenantContext,
+  context: TenantContext,
   moves: { date: string; account?: string | null }[],
 ): Promise<void> {
-  for (const { id, accountNo, name, openingDate } of await tx
-    .select()
-    .from(bankAccounts)
-    .where(ne(bankAccounts.openingBalance, 0))) {
+  for (const { id, accountNo, name, openingDate, openingBalance } of await allAccounts(context)) {
+    if (!openingBalance) continue;
     const early = moves.find(({ date, account }) => (account === id || account === accountNo) && date < openingDate);
     if (early)
       throw conflict(

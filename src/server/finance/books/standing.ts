@@ -32,11 +32,12 @@ async function sumsThrough({ tx }: TenantContext, last: number): Promise<Sum[]> 
       .from(from)
       .where(and(where, lte(date, `${last}-12-31`)))
       .groupBy(sql`1, 2`);
-  return [
-    ...(await sums(rolledUp(voucherLines), sql`${date}`, and(eq(kind, 'Ordinary'), gte(subject, '3101')))),
+  const parts = await Promise.all([
+    sums(rolledUp(voucherLines), sql`${date}`, and(eq(kind, 'Ordinary'), gte(subject, '3101'))),
     // An opening balance is what there was as its day began, so one of New Year's Day belongs to the year before.
-    ...(await sums(voucherLines, sql`${date} - 1`, and(eq(kind, 'Opening'), inArray(subject, ['3101', '3102'])))),
-  ];
+    sums(voucherLines, sql`${date} - 1`, and(eq(kind, 'Opening'), inArray(subject, ['3101', '3102']))),
+  ]);
+  return parts.flat();
 }
 
 /** The debit balance of a year's subjects whose codes begin so. */
@@ -65,7 +66,7 @@ function deferredGifts({ tx }: TenantContext): Promise<{ given: number; usable: 
 
 /** A year that was entered by hand stands in for that of the books, which may cover only part of it. */
 async function yearsBefore(context: TenantContext, sums: Sum[], year: number): Promise<YearFigures['earlier']> {
-  const [entered, deferred] = [await context.tx.select().from(pastYears), await deferredGifts(context)];
+  const [entered, deferred] = await Promise.all([context.tx.select().from(pastYears), deferredGifts(context)]);
   const known: YearFigures['earlier'] = [];
   for (const past of [year - 1, year - 2, year - 3]) {
     // Art. 10 of 民发〔2016〕189号.
@@ -93,10 +94,10 @@ export interface YearStanding {
 
 /** What the year has cost so far, and the limits that it must keep. */
 export async function standingOfYear(context: TenantContext, year: number): Promise<YearStanding> {
-  const sums = await sumsThrough(context, year);
+  const [sums, rule] = await Promise.all([sumsThrough(context, year), thresholdsFor(context, year)]);
   const of = (start: string): number => movedIn(sums, year, start);
   return {
-    rule: await thresholdsFor(context, year),
+    rule,
     figures: {
       charitable: of('5101'),
       management: of('5301') + of('5501'),

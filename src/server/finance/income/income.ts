@@ -10,6 +10,7 @@ import {
   soleBankAccount,
   warnOfNewAccount,
 } from '@/server/finance/books/accounts';
+import { allAccounts } from '@/server/finance/vouchers/all-rows';
 import { lockSerial, refuseRepeat, repeatObjections, type BankLine } from '@/server/finance/books/bank-lines';
 import { LIVE } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
@@ -27,7 +28,7 @@ import {
   type NewEntry,
 } from '@/server/finance/books/ledger';
 import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
-import { bankAccounts, donations, otherIncomes } from '@/server/finance/tables';
+import { donations, otherIncomes } from '@/server/finance/tables';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
@@ -101,17 +102,19 @@ export async function incomeObjections<Item extends Received>(
   rows: Item[],
   payerOf: (row: Item) => string | null,
 ): Promise<(string | undefined)[]> {
-  const accounts = new Map((await context.tx.select().from(bankAccounts)).map((row) => [row.accountNo, row]));
   const accountOf = ({ bankAccount, incomeType }: Item): string =>
     incomeType === 'Material' ? '' : numberFor(bankAccount, incomeType);
   const moves = rows.map((row) => [
     { account: accountOf(row), date: row.incomeDate ?? '', money: row.totalIncomeMoney ?? 0 },
   ]);
-  const [short, closed] = [await cashObjectionsAhead(context, moves), await closedThrough(context)];
-  const repeated = await repeatObjections(
-    context,
-    rows.map((row) => lineOf(row, payerOf(row))),
-  );
+  const lines = rows.map((row) => lineOf(row, payerOf(row)));
+  const [known, short, closed, repeated] = await Promise.all([
+    allAccounts(context),
+    cashObjectionsAhead(context, moves),
+    closedThrough(context),
+    repeatObjections(context, lines),
+  ]);
+  const accounts = new Map(known.map((row) => [row.accountNo, row]));
   return rows.map(
     (row, index) =>
       futureObjection(context, row.incomeDate) ??

@@ -58,41 +58,44 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
     lte(entries.date, `${year}-12-31`),
     eq(entries.place, 'Account'),
   ];
-  const sums = only(
-    await tx
-      .select({
-        donations: sumWhere(during, GROUPS.Income, eq(entries.kind, 'Donation')),
-        income: sumWhere(during, GROUPS.Income),
-        priorYears: sumWhere(during, GROUPS.Prior),
-        bankIn: sumWhere(during, GROUPS.In),
-        bankOut: sumWhere(during, GROUPS.Out),
-        closing: sumWhere(inAccount),
-        owed: sumWhere(sql`account_id in (select id from ${bankAccounts} where kind = 'Owed')`),
-        stock: sumWhere(eq(entries.place, 'Stock')),
-        awaiting: sumWhere(eq(entries.place, 'Awaiting')),
-      })
-      .from(rolledUp(entries))
-      .where(upToItsEnd),
-  );
-  const costs = await tx
+  const totals = tx
+    .select({
+      donations: sumWhere(during, GROUPS.Income, eq(entries.kind, 'Donation')),
+      income: sumWhere(during, GROUPS.Income),
+      priorYears: sumWhere(during, GROUPS.Prior),
+      bankIn: sumWhere(during, GROUPS.In),
+      bankOut: sumWhere(during, GROUPS.Out),
+      closing: sumWhere(inAccount),
+      owed: sumWhere(sql`account_id in (select id from ${bankAccounts} where kind = 'Owed')`),
+      stock: sumWhere(eq(entries.place, 'Stock')),
+      awaiting: sumWhere(eq(entries.place, 'Awaiting')),
+    })
+    .from(rolledUp(entries))
+    .where(upToItsEnd);
+  const byType = tx
     .select({ expenseType: entries.expenseType, money: total() })
     .from(rolledUp(entries))
     .where(and(during, GROUPS.Spending))
     .groupBy(entries.expenseType);
-  const costOf = (type: ExpenseType): number => 0 - sumOf(costs.filter(({ expenseType }) => expenseType === type));
-  const balances = await tx
+  const byFund = tx
     .select({ id: funds.id, name: funds.name, kind: funds.kind, money: total() })
     .from(funds)
     .leftJoin(rolledUp(entries), and(eq(entries.fundId, funds.id), upToItsEnd))
     .groupBy(funds.id, funds.name, funds.kind)
     .orderBy(desc(total()), funds.id);
+  const toPay = tx
+    .select({ count: count(), money: total(expenses.totalMoney) })
+    .from(expenses)
+    .where(and(eq(expenses.isApproved, true), isNull(expenses.payDate)));
+  const [sums, costs, balances, unpaid, ratios] = await Promise.all([
+    totals.then(only),
+    byType,
+    byFund,
+    toPay.then(only),
+    ratiosIn(context, year),
+  ]);
+  const costOf = (type: ExpenseType): number => 0 - sumOf(costs.filter(({ expenseType }) => expenseType === type));
   const assetsOf = (some: typeof balances): number => toYuan(some.reduce((sum, { money }) => sum + money, 0));
-  const unpaid = only(
-    await tx
-      .select({ count: count(), money: total(expenses.totalMoney) })
-      .from(expenses)
-      .where(and(eq(expenses.isApproved, true), isNull(expenses.payDate))),
-  );
   return {
     year,
     donations: toYuan(sums.donations),
@@ -120,7 +123,7 @@ async function overviewOf(context: Context, year: number): Promise<Overview> {
     },
     funds: balances.map((row) => Object.assign(row, { money: toYuan(row.money) })),
     unpaid: { count: unpaid.count, money: toYuan(unpaid.money) },
-    ratios: await ratiosIn(context, year),
+    ratios,
   };
 }
 

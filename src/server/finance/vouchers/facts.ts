@@ -10,8 +10,8 @@ import { platformSettlement } from '@/domain/finance/platform';
 import { refund } from '@/domain/finance/refund';
 import { inventoryIn } from '@/domain/office/inventory';
 import type { Declaration } from '@/domain/records/declaration';
+import { allAccounts } from './all-rows';
 import {
-  bankAccounts,
   capitalApplies,
   donations,
   entries,
@@ -136,7 +136,7 @@ export interface Facts {
 /** The gifts of one posting are all of one settlement or of none, so there the first speaks for the rest. */
 export async function factsOf(context: TenantContext, posted: Posted[], isOnePosting: boolean): Promise<Facts> {
   const { tx } = context;
-  const accounts = await tx.select({ id: bankAccounts.id, kind: bankAccounts.kind }).from(bankAccounts);
+  const accounts = await allAccounts(context);
   const held = new Map<unknown, Subject>(accounts.map(({ id, kind }) => [id, SUBJECT_OF[kind]]));
   const moves = await byId(idsOf(posted, transfer), (ids) =>
     tx.select().from(transfers).where(isAnyOf(transfers.id, ids)),

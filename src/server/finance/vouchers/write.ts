@@ -1,8 +1,9 @@
-import { ne, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import type { CashFlow, Subject, VoucherKind } from '@/domain/finance/chart';
-import { funds } from '@/server/finance/tables';
+import { allFunds } from './all-rows';
 import type { TenantContext } from '@/server/platform/context';
 import { newId } from '@/server/platform/database/columns';
+import { sendAlong } from '@/server/platform/database/database';
 import { chunks, insertMany } from '@/server/platform/database/rows';
 import { voucherLines, vouchers } from './tables';
 
@@ -43,9 +44,8 @@ export const pair = (debit: Subject, credit: Subject, amount: number, shared: Sh
   { ...shared, subject: credit, isDebit: false, amount },
 ];
 
-export async function restrictedFunds({ tx }: TenantContext): Promise<Set<unknown>> {
-  const found = await tx.select({ id: funds.id }).from(funds).where(ne(funds.kind, 'Unrestricted'));
-  return new Set(found.map(({ id }) => id));
+export async function restrictedFunds(context: TenantContext): Promise<Set<unknown>> {
+  return new Set((await allFunds(context)).flatMap(({ id, kind }) => (kind === 'Unrestricted' ? [] : [id])));
 }
 
 /** The one way in which a voucher is made. The caller holds the lock on the books. */
@@ -54,13 +54,16 @@ export async function writeVouchers(context: TenantContext, given: Draft[]): Pro
   const drafts = given.filter(({ legs }) => legs.some(({ amount }) => amount !== 0));
   if (drafts.length === 0) return;
   for (const part of chunks(drafts, 1000))
-    await tx
-      .insert(vouchers)
-      .values(part.map(({ legs: _legs, ...voucher }) => voucher))
-      .onConflictDoUpdate({
-        target: [vouchers.tenantId, vouchers.id],
-        set: { date: sql`greatest(vouchers.date, excluded.date)` },
-      });
+    await sendAlong(
+      tx,
+      tx
+        .insert(vouchers)
+        .values(part.map(({ legs: _legs, ...voucher }) => voucher))
+        .onConflictDoUpdate({
+          target: [vouchers.tenantId, vouchers.id],
+          set: { date: sql`greatest(vouchers.date, excluded.date)` },
+        }),
+    );
   const restricted = await restrictedFunds(context);
   await insertMany(
     tx,

@@ -150,25 +150,33 @@ export async function wholeRun(context: TenantContext, approval: Case): Promise<
   return { ...approval, rows: await expandRows(context, type, found) };
 }
 
+/** The record's latest run, unless it was withdrawn. */
+async function latestRun(
+  { tx }: TenantContext,
+  type: RecordType,
+  row: Row,
+): Promise<{ run: Run; flow: FlowVersion } | undefined> {
+  if ((row.auditPhase ?? 'Draft') === 'Draft') return undefined;
+  const host = coveringOf(type.record, row) ?? { hostType: hostTypeOf(type.record), hostId: String(row.id) };
+  const [found] = await tx
+    .select({ run: runs, flow: flowVersions })
+    .from(runItems)
+    .innerJoin(runs, eq(runs.id, runItems.runId))
+    .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
+    .where(and(eq(runItems.hostType, host.hostType), eq(runItems.hostId, host.hostId), eq(runItems.isLatest, true)));
+  return found;
+}
+
 export async function standingOf(context: TenantContext, type: RecordType, row: Row): Promise<Standing> {
   const { tx, now } = context;
-  const people = await loadPeople(context);
-  const known = { type, row, rows: [row], people };
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
-  const host = coveringOf(type.record, row) ?? { hostType: hostTypeOf(type.record), hostId: String(row.id) };
-  const [found] =
-    phase === 'Draft'
-      ? []
-      : await tx
-          .select({ run: runs, flow: flowVersions })
-          .from(runItems)
-          .innerJoin(runs, eq(runs.id, runItems.runId))
-          .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
-          .where(
-            and(eq(runItems.hostType, host.hostType), eq(runItems.hostId, host.hostId), eq(runItems.isLatest, true)),
-          );
-  const authorIds = phase === 'Approved' || phase === 'Voided' ? [] : await authorsOf(context, type, [row]);
+  const [people, found, authorIds] = await Promise.all([
+    loadPeople(context),
+    latestRun(context, type, row),
+    phase === 'Approved' || phase === 'Voided' ? [] : authorsOf(context, type, [row]),
+  ]);
+  const known = { type, row, rows: [row], people };
   if (!found) {
     const applicant = {
       applicantId: row.creatorUserId,
@@ -183,10 +191,12 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   }
   // The run pinned the authors of its whole batch; the record's history may know of more.
   found.run.authorIds = [...new Set([...found.run.authorIds, ...authorIds])];
-  const runTasks = await tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no));
-  const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
   const isOwnRun = found.run.hostType === hostTypeOf(type.record);
-  const runSize = isOwnRun ? await tx.$count(type.table, movesWith(type, found.run, row)) : 1;
+  const [runTasks, runSize] = await Promise.all([
+    tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no)),
+    isOwnRun ? tx.$count(type.table, movesWith(type, found.run, row)) : 1,
+  ]);
+  const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
   return { ...known, ...found, runSize, tasks: runTasks, position };
 }
 

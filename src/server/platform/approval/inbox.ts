@@ -127,16 +127,19 @@ async function itemOfTask(context: Context, id: string): Promise<InboxItem> {
 
 export const inboxRoutes: Route[] = [
   route(inboxCalls.getTask, 'signedIn', (context, { id }) => itemOfTask(context, id)),
-  route(inboxCalls.getAll, 'signedIn', async (context, query) => ({
-    totalCount: await countInBox(context, query),
-    items: await list(context, query),
-  })),
-  route(inboxCalls.getCounts, 'signedIn', async (context) => ({
-    waiting: await countInBox(context, { box: 'Waiting' }),
-    returned: await countInBox(context, { box: 'Mine', auditPhase: 'Returned' }),
-    reviewing: await countInBox(context, { box: 'Mine', auditPhase: 'Reviewing' }),
-    blocked: await countInBox(context, { box: 'Blocked' }),
-  })),
+  route(inboxCalls.getAll, 'signedIn', async (context, query) => {
+    const [totalCount, items] = await Promise.all([countInBox(context, query), list(context, query)]);
+    return { totalCount, items };
+  }),
+  route(inboxCalls.getCounts, 'signedIn', async (context) => {
+    const [waiting, returned, reviewing, blocked] = await Promise.all([
+      countInBox(context, { box: 'Waiting' }),
+      countInBox(context, { box: 'Mine', auditPhase: 'Returned' }),
+      countInBox(context, { box: 'Mine', auditPhase: 'Reviewing' }),
+      countInBox(context, { box: 'Blocked' }),
+    ]);
+    return { waiting, returned, reviewing, blocked };
+  }),
   steppedRoute(inboxCalls.bulkPass, 'signedIn', ({ input, step }) =>
     eachOnItsOwn(step, input.taskIds, async (context, taskId) =>
       audit(context, await openCaseOfTask(context, taskId, context.caller.userId), {

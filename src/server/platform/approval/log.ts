@@ -4,7 +4,13 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { insertMany, only } from '../database/rows';
-import { applyAttachments, planAttachments, toAttachmentInfo, type Attachment } from '../records/attachments';
+import {
+  applyAttachments,
+  NO_ATTACHMENTS,
+  planAttachments,
+  toAttachmentInfo,
+  type Attachment,
+} from '../records/attachments';
 import { canonicalJson } from '../records/serialise';
 import { logs, opinions, revisions, tasks, type Log, type Revision } from '../schema/approval';
 import { attachments } from '../schema/files';
@@ -40,14 +46,14 @@ async function storeOpinion(
 ): Promise<string | null> {
   if (!text && fileIds.length === 0) return null;
   const { tx } = context;
-  const plan = await planAttachments(context, record, null, fileIds);
+  const plan = fileIds.length > 0 ? await planAttachments(context, record, null, fileIds) : NO_ATTACHMENTS;
   await applyAttachments(context, record, row.id, plan);
   const own = isAnyOf(attachments.id, plan.added);
   const files =
     plan.added.length > 0 ? await tx.select().from(attachments).where(own).orderBy(asc(attachments.id)) : [];
   const salt = randomToken(12);
   const hash = opinionHash(salt, text, files);
-  await tx.insert(opinions).values({ hash, salt, text });
+  await insertMany(tx, opinions, [{ hash, salt, text }]);
   if (files.length > 0) await tx.update(attachments).set({ opinionHash: hash }).where(own);
   return hash;
 }
@@ -67,17 +73,18 @@ export async function appendLog(
   const { tx, tenantId, caller, now } = context;
   const hostType = hostTypeOf(record);
   const hostIds = rows.map(({ id }) => String(id));
-  const digests = await tx
+  const latestRevisions = tx
     .selectDistinctOn([revisions.hostId], { hostId: revisions.hostId, revisionDigest: revisions.digest })
     .from(revisions)
     .where(and(eq(revisions.hostType, hostType), isAnyOf(revisions.hostId, hostIds)))
     .orderBy(asc(revisions.hostId), desc(revisions.no));
-  const signed = new Map(digests.map(({ hostId, revisionDigest }) => [hostId, revisionDigest]));
-  const lastRows = await tx
+  const latestLogs = tx
     .selectDistinctOn([logs.hostId], { hostId: logs.hostId, no: logs.no, hash: logs.hash })
     .from(logs)
     .where(and(eq(logs.hostType, hostType), isAnyOf(logs.hostId, hostIds)))
     .orderBy(asc(logs.hostId), desc(logs.no));
+  const [digests, lastRows] = await Promise.all([latestRevisions, latestLogs]);
+  const signed = new Map(digests.map(({ hostId, revisionDigest }) => [hostId, revisionDigest]));
   const last = new Map(lastRows.map((log) => [log.hostId, log]));
   const action: Log['action'] = event.kind === 'Pass' || event.kind === 'Reject' ? event.kind : 'Audit';
   const common = {

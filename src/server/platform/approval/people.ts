@@ -60,7 +60,7 @@ export interface Origin {
 }
 
 export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
-  const { rows } = await tx.execute<Person>(sql`
+  const persons = tx.execute<Person>(sql`
     select u.id, u.full_name as "fullName", u.is_active and ${isNoAuditor(sql`u.id`)} as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
       array(select unit_id from user_units where user_id = u.id) as "unitIds",
@@ -73,8 +73,11 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
               where m.user_id = u.id and o.status in ('Applying', 'Refused')) as "isApplying"
     from users u where not ${isGuest(sql`u.id`)} order by u.id`);
   const { id, parentId, leaderUserId } = departments;
-  const tree = await tx.select({ id, parentId, leaderUserId }).from(departments);
-  const named = await tx.select({ id: roles.id, name: roles.displayName }).from(roles);
+  const [{ rows }, tree, named] = await Promise.all([
+    persons,
+    tx.select({ id, parentId, leaderUserId }).from(departments),
+    tx.select({ id: roles.id, name: roles.displayName }).from(roles),
+  ]);
   return new People(rows, tree, new Map(named.map((role) => [role.id, role.name])));
 }
 

@@ -70,12 +70,11 @@ export async function takeRevisions(
   rows: Row[],
   kind: LogKind,
 ): Promise<void> {
-  const files = await attachmentsOf(
-    context,
-    record,
-    rows.map(({ id }) => id),
-  );
-  const latest = await latestRevisions(context, record, rows);
+  const ids = rows.map(({ id }) => id);
+  const [files, latest] = await Promise.all([
+    attachmentsOf(context, record, ids),
+    latestRevisions(context, record, rows),
+  ]);
   const taken = rows.map((row) => {
     const hostId = String(row.id);
     const entries = sealed({ ...contentOf(record, row, files), [FIELD_LIST]: Object.keys(record.fields) });

@@ -5,7 +5,8 @@ import type { TaskState } from '@/domain/terms/approval';
 import { currentNode, type ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { Context } from '../context';
-import { isAnyOf } from '../database/columns';
+import { isAnyOf, newId } from '../database/columns';
+import { sendAlong } from '../database/database';
 import { insertMany, only } from '../database/rows';
 import { writable } from '../records/derived-rows';
 import { titlesOf, toWire } from '../records/serialise';
@@ -99,8 +100,8 @@ export async function openRun(
     ...runColumns(next),
     ...(await inboxColumns(context, approval)),
   };
-  const run = only(await tx.insert(runs).values(values).returning());
-  await retireRun(context, approval);
+  const [added] = await Promise.all([tx.insert(runs).values(values).returning(), retireRun(context, approval)]);
+  const run = only(added);
   await insertMany(
     tx,
     runItems,
@@ -111,16 +112,8 @@ export async function openRun(
 
 async function closeTasks({ tx, now }: Context, before: Task[], { event, run: next }: Stored): Promise<void> {
   const change = async (which: Task[], values: Partial<Task>): Promise<void> => {
-    if (which.length > 0)
-      await tx
-        .update(tasks)
-        .set(values)
-        .where(
-          isAnyOf(
-            tasks.id,
-            which.map(({ id }) => id),
-          ),
-        );
+    const ids = which.map(({ id }) => id);
+    if (ids.length > 0) await sendAlong(tx, tx.update(tasks).set(values).where(isAnyOf(tasks.id, ids)));
   };
   const closing = before.filter(({ no, state }) => state === 'Open' && !next.openTasks.some((open) => open.no === no));
   if (event.type === 'Pass' || event.type === 'Reject' || event.type === 'Back') {
@@ -146,7 +139,7 @@ async function closeTasks({ tx, now }: Context, before: Task[], { event, run: ne
 
 /** Returns the tasks that the step opens. */
 async function openTasks(
-  { tx, now }: Context,
+  { tx, tenantId, now }: Context,
   { people }: Case,
   run: Run,
   flow: FlowVersion,
@@ -160,6 +153,7 @@ async function openTasks(
   const reviewers = isByHand ? [] : seatsOf(node, people, originOf(run)).reviewers;
   const dueAt = node.deadlineHours ? new Date(now.getTime() + node.deadlineHours * 3_600_000) : null;
   const visit = {
+    tenantId,
     runId: run.id,
     visit: next.visit,
     nodeIndex: next.nodeIndex ?? 0,
@@ -167,22 +161,26 @@ async function openTasks(
     openedAt: now,
     dueAt,
     remindAt: dueAt,
+    closedAt: null,
+    isVoid: false,
   };
-  const values = opened.map(({ no, userId, seatName, eligible, isExtra }) => {
+  const values = opened.map(({ no, userId, seatName, eligible, isExtra }): Task => {
     const onBehalfOfId = reviewers.find((reviewer) => reviewer.userId === userId)?.onBehalfOfId ?? null;
     return {
       ...visit,
+      id: newId(),
       no,
       userId,
-      seatName,
+      seatName: seatName ?? null,
       eligible,
       isExtra,
       onBehalfOfId,
-      state: 'Open' as const,
+      state: 'Open',
       isAssigned: isByHand || isExtra || onBehalfOfId !== null,
     };
   });
-  return tx.insert(tasks).values(values).returning();
+  await insertMany(tx, tasks, values);
+  return values;
 }
 
 /** The one place that writes `auditPhase`. */
@@ -192,7 +190,7 @@ export async function storePhase(
   { phase }: Position,
 ): Promise<void> {
   const ids = rows.map(({ id }) => id);
-  await tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, ids));
+  await sendAlong(tx, tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, ids)));
 }
 
 /** Returns the tasks that the step opens. */
@@ -212,15 +210,18 @@ export async function storePosition(
     const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
     const earlier = next.run.visit === run.visit ? run.urgedAt : null;
     const urgedAt = event.type === 'Urge' ? now : earlier;
-    await tx
-      .update(runs)
-      .set({
-        ...runColumns(next),
-        ...resubmitted,
-        urgedAt,
-        ...(event.type === 'HandOver' && { applicantId: event.to.userId }),
-      })
-      .where(eq(runs.id, run.id));
+    await sendAlong(
+      tx,
+      tx
+        .update(runs)
+        .set({
+          ...runColumns(next),
+          ...resubmitted,
+          urgedAt,
+          ...(event.type === 'HandOver' && { applicantId: event.to.userId }),
+        })
+        .where(eq(runs.id, run.id)),
+    );
     await closeTasks(context, approval.tasks, next);
   }
   if (next.phase !== approval.position.phase) await storePhase(context, approval, next);

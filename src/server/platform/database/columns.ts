@@ -41,8 +41,11 @@ export function tenantKey(
 }
 
 /** `column = any(values)` with one parameter, however many values there are. */
-export const isAnyOf = (column: PgColumn, values: readonly unknown[] | Placeholder): SQL =>
-  sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;
+export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placeholder): SQL {
+  // PostgreSQL keeps no plan for a list of one, since it expects ten.
+  if (Array.isArray(values) && values.length === 1) return sql`${column} = ${sql.param(values[0])}`;
+  return sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;
+}
 
 /** A case-insensitive "contains" in which the user's `%` and `_` are only text. */
 export const contains = (column: PgColumn, text: string): SQL =>

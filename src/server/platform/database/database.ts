@@ -1,13 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { sql } from 'drizzle-orm';
-import { NodePgDatabase, NodePgSession, type NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
-import {
-  PgDialect,
-  type PgDeleteBase,
-  type PgInsertBuilder,
-  type PgTable,
-  type PgUpdateBuilder,
-} from 'drizzle-orm/pg-core';
+import { getTableName, sql, type SQLWrapper } from 'drizzle-orm';
+import type { NodePgDatabase, NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
+import type { PgDeleteBase, PgInsertBuilder, PgTable, PgUpdateBuilder } from 'drizzle-orm/pg-core';
 import {
   Client,
   DatabaseError,
@@ -18,22 +12,26 @@ import {
   type QueryResult,
 } from 'pg';
 import type { Settings } from '../settings';
+import { dialect, transactionOver } from './drizzle';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
+import { Pipeline, type Opening } from './pipeline';
 
 /** Any table but a record type's. Those are written through `records` and `derivedRows`. */
 export type PlainTable = PgTable & { searchKey?: never };
 
 export type Tx = Omit<NodePgDatabase, 'insert' | 'update' | 'delete'> & {
-  $client: PoolClient;
+  $client: Pipeline;
   insert: <Table extends PlainTable>(table: Table) => PgInsertBuilder<Table, NodePgQueryResultHKT>;
   update: <Table extends PlainTable>(table: Table) => PgUpdateBuilder<Table, NodePgQueryResultHKT>;
   delete: <Table extends PlainTable>(table: Table) => PgDeleteBase<Table, NodePgQueryResultHKT>;
 };
 
-/** One for all transactions, since it remembers the SQL name of each column. */
-export const dialect = new PgDialect({ casing: 'snake_case' });
+export interface Manner extends Pick<Opening, 'premise'> {
+  /** It is expected only to read, and if so its result need not wait for its commit. */
+  isLook?: boolean;
+}
 
 export const TENANT_ROLE = 'shanlu_tenant';
 export const CHANGES_CHANNEL = 'shanlu_changes';
@@ -53,22 +51,44 @@ const asTenant = (tenantId: number): string =>
   `set local role ${TENANT_ROLE}; set local app.tenant_id = ${BigInt(tenantId)}`;
 
 /** The connection under a transaction, for a library that writes its own SQL. */
-export const driverOf = (tx: Tx): PoolClient => tx.$client;
+export const driverOf = (tx: Tx): Pipeline => tx.$client;
+
+/** Sends a write whose result is of no use, without waiting for it. If it fails, so does the next statement, or the commit. */
+export function sendAlong(tx: Tx, statement: SQLWrapper): Promise<void> {
+  const { sql: text, params } = dialect.sqlToQuery(statement.getSQL());
+  return driverOf(tx).sendAlong(text, params);
+}
 
 /** From here to its end, the transaction has a role that sees one tenant's rows only. */
 export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
   await driverOf(tx).query(asTenant(tenantId));
 }
 
-/** Waits for a lock that lasts until the transaction ends. */
+const lockCall = (mode: string): string =>
+  `select pg_advisory_xact_lock${mode === 'shared' ? '_shared' : ''}($1::int, hashtext($2))`;
+
+/** The statements that follow wait for this lock, which lasts until the transaction ends. */
 export async function advisoryLock(
   tx: Tx,
   tenantId: number,
   name: string,
   mode: 'shared' | 'exclusive' = 'exclusive',
 ): Promise<void> {
-  const take = sql.raw(mode === 'shared' ? 'pg_advisory_xact_lock_shared' : 'pg_advisory_xact_lock');
-  await tx.execute(sql`select ${take}(${tenantId}::int, hashtext(${name}))`);
+  const pipeline = driverOf(tx);
+  if (pipeline.recall.isNewLock(`${mode} ${tenantId} ${name}`))
+    await pipeline.sendAlong(lockCall(mode), [tenantId, name]);
+}
+
+/**
+ * For a small table that many rules of one transaction ask about: it is read once, and again after the transaction has
+ * written it or taken a lock. Callers must not change the result.
+ */
+export function recalled<Value>(
+  table: PgTable,
+  read: (tx: Tx) => Promise<Value>,
+): (context: { tx: Tx }) => Promise<Value> {
+  const name = getTableName(table);
+  return ({ tx }) => driverOf(tx).recall.of(read, name, () => read(tx));
 }
 
 /** PostgreSQL, embedded or not, behind one driver. */
@@ -93,6 +113,7 @@ export class Database {
           ssl: false,
           stream: embedded.connect,
           max: 1,
+          pipeline: true,
           idleTimeoutMillis: 0,
           connectionTimeoutMillis: 120_000,
           // The one session outlives its connections, and with it their open transaction and prepared statements.
@@ -100,7 +121,7 @@ export class Database {
           onConnect: (client) =>
             client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
         })
-      : new Pool({ connectionString: url, max: POOL_SIZE, ...OVER_THE_NETWORK });
+      : new Pool({ connectionString: url, max: POOL_SIZE, pipeline: true, ...OVER_THE_NETWORK });
     if (!embedded) this.#probe = new Pool({ connectionString: url, max: 1, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.
     for (const pool of [this.#pool, this.#probe])
@@ -138,38 +159,39 @@ export class Database {
     return this.#pool.connect().catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
   }
 
-  async #attempt<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #attempt<Result>(opening: Opening & Manner, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const { isLook } = opening;
     const client = await this.#connect();
-    let isOpen = true;
-    let isBroken = false;
-    const guarded = new Proxy(client, {
-      get(target, key) {
-        // The connection is back in the pool by then, outside the tenant's role.
-        if (!isOpen) throw new Error('A transaction was used after its end');
-        return target[key as keyof PoolClient];
-      },
-    });
+    const pipeline = new Pipeline(client, opening);
+    const release = (isBroken: boolean): void => client.release(isBroken || pipeline.isWornOut);
+    let result: Result;
     try {
-      await client.query(begin);
-      const session = new NodePgSession<Record<string, never>, Record<string, never>>(guarded, dialect, undefined);
-      const result = await work(Object.assign(new NodePgDatabase(dialect, session, undefined), { $client: guarded }));
-      isOpen = false;
-      const { command } = await client.query('commit');
-      if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
-      return result;
+      result = await work(transactionOver(pipeline)).finally(() => pipeline.close());
+      if (!isLook || !pipeline.hasOnlyRead) await pipeline.commit();
     } catch (error) {
-      isOpen = false;
-      await client.query('rollback').catch(() => (isBroken = true));
-      throw isBroken ? new DatabaseAway(error) : error;
-    } finally {
-      client.release(isBroken);
+      const earlier = await pipeline.rollBack().catch(() => {
+        release(true);
+        throw new DatabaseAway(error);
+      });
+      release(false);
+      throw earlier ?? error;
     }
+    if (isLook && pipeline.hasOnlyRead)
+      setImmediate(
+        () =>
+          void pipeline.commit().then(
+            () => release(false),
+            () => release(true),
+          ),
+      );
+    else release(false);
+    return result;
   }
 
-  async #transaction<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #transaction<Result>(opening: Opening & Manner, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#attempt(begin, work);
+        return await this.#attempt(opening, work);
       } catch (error) {
         if (sqlState(error) !== DEADLOCK || attempt === 3) throw error;
       }
@@ -178,7 +200,7 @@ export class Database {
 
   /** One transaction as the owner, which row-level security does not bind. The linter limits who may call it. */
   asSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#transaction('begin', work);
+    return this.#transaction({ begin: 'begin' }, work);
   }
 
   /** The same for one prepared statement, which needs no transaction around it. */
@@ -187,18 +209,21 @@ export class Database {
   }
 
   /** One transaction inside one tenant. It may run again after a deadlock or a long wait, so `work` must touch nothing else. */
-  withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>, manner?: Manner): Promise<Result> {
     const begin = `begin; ${asTenant(tenantId)}`;
-    if (this.embedded) return this.#transaction(begin, work);
+    if (this.embedded) return this.#transaction({ begin, tenantId, ...manner }, work);
     return this.#lockWaits.run((limitMs) =>
-      this.#transaction(limitMs ? `${begin}; set local lock_timeout = ${limitMs}` : begin, work),
+      this.#transaction(
+        { begin: limitMs ? `${begin}; set local lock_timeout = ${limitMs}` : begin, tenantId, ...manner },
+        work,
+      ),
     );
   }
 
   /** Keeps other servers out of work of the same name, which opens its own transactions. */
   alone<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     if (this.embedded) return work();
-    return this.#attempt('begin', (tx) => advisoryLock(tx, 0, name).then(work));
+    return this.#attempt({ begin: 'begin' }, (tx) => driverOf(tx).query(lockCall('exclusive'), [0, name]).then(work));
   }
 
   /** For the job queue, whose statements bring their own transactions. */

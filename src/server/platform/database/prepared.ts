@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { SQLWrapper } from 'drizzle-orm';
 import { QueryBuilder, type PgSelectBuilder, type SelectedFieldsFlat } from 'drizzle-orm/pg-core';
-import { dialect, type Tx } from './database';
+import type { Tx } from './database';
+import { dialect } from './drizzle';
 
 // A prepared statement is built once, and planned once on each connection.
 // Prepare only look-ups by key and reads of a rollup: any other plan should depend on its values.

@@ -40,7 +40,7 @@ export async function insertMany<Table extends PlainTable>(
   for (const chunk of chunks(rows, 2000)) {
     const insert = inserts.get(shape) ?? insertOf(table, keys);
     inserts.set(shape, insert);
-    await driverOf(tx).query(insert, [JSON.stringify(chunk)]);
+    await driverOf(tx).sendAlong(insert, [JSON.stringify(chunk)]);
   }
 }
 

@@ -40,17 +40,28 @@ export function recordRoutes(type: RecordType): Route[] {
       return { items };
     }),
   ];
+  const unstaged = { onlyTransacts: !rules.throttle && !rules.prepare };
   const writing = [
-    stagedRoute(calls.create, to('Create'), async ({ runtime, caller, input, once }) => {
-      await rules.throttle?.(runtime, caller, input);
-      const values = await prepared(input);
-      return once((context) => records(context, type).create(values));
-    }),
-    stagedRoute(calls.update, to('Edit'), async ({ runtime, caller, input, once }) => {
-      await rules.throttle?.(runtime, caller, input);
-      const values = await prepared(input);
-      return once((context) => records(context, type).update(input.id, values, input.version));
-    }),
+    stagedRoute(
+      calls.create,
+      to('Create'),
+      async ({ runtime, caller, input, once }) => {
+        await rules.throttle?.(runtime, caller, input);
+        const values = await prepared(input);
+        return once((context) => records(context, type).create(values));
+      },
+      unstaged,
+    ),
+    stagedRoute(
+      calls.update,
+      to('Edit'),
+      async ({ runtime, caller, input, once }) => {
+        await rules.throttle?.(runtime, caller, input);
+        const values = await prepared(input);
+        return once((context) => records(context, type).update(input.id, values, input.version));
+      },
+      unstaged,
+    ),
     route(calls.delete, to('Delete'), (context, { id }) => records(context, type).delete(id)),
     steppedRoute(calls.bulkDelete, to('Delete'), ({ input, step }) =>
       eachAsSelected(step, type, input, (context, id) => records(context, type).delete(id)),

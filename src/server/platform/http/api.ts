@@ -1,8 +1,10 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { download } from '@/domain/wire/call';
 import type { Caller, Context, Runtime } from '../context';
+import type { Manner } from '../database/database';
+import { isDatabaseAway } from '../database/outage';
 import { cleanAhead, markupIn } from '../rich-text/cleaner';
-import { authorize, identify, type Identity } from './authenticate';
+import { authorize, identify, presume, type Identity } from './authenticate';
 import { readInput } from './bind';
 import { retriesOf } from './idempotency';
 import type { CountRequest } from './limits';
@@ -18,9 +20,14 @@ export function actAs<Result>(
   runtime: Runtime,
   caller: Caller,
   work: (context: Context) => Promise<Result>,
+  manner?: Manner,
 ): Promise<Result> {
   const { tenantId } = caller;
-  return runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, caller, now: runtime.now() }));
+  return runtime.database.withTenant(
+    tenantId,
+    (tx) => work({ runtime, tx, tenantId, caller, now: runtime.now() }),
+    manner,
+  );
 }
 
 function transactionsOf(
@@ -28,9 +35,10 @@ function transactionsOf(
   caller: Caller,
   key: unknown,
   request: unknown[],
+  manner: Manner,
 ): Retries & Pick<SignedInRequest<unknown>, 'transact' | 'onProgress'> {
   const onProgress = progressOf(runtime, caller, key);
-  const transact: Transact = (work) => actAs(runtime, caller, (context) => work({ ...context, onProgress }));
+  const transact: Transact = (work) => actAs(runtime, caller, (context) => work({ ...context, onProgress }), manner);
   return { transact, onProgress, ...retriesOf(transact, key, request) };
 }
 
@@ -39,29 +47,39 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
 
   for (const route of routes) {
     const { call } = route;
+    async function answer(
+      request: FastifyRequest,
+      reply: FastifyReply,
+      { premise, ...identity }: Identity,
+    ): Promise<unknown> {
+      const isLook = call.method === 'GET';
+      const input = readInput(call, request.url, request.body, request.params as object);
+      // Before any transaction opens, since others would wait for that.
+      if (identity.caller && !isLook && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
+      const key = isLook ? undefined : request.headers['idempotency-key'];
+      const transactions =
+        identity.caller && transactionsOf(runtime, identity.caller, key, [call.path, input], { isLook, premise });
+      return route.handle({ ...identity, ...transactions, input, runtime, http: { request, reply } });
+    }
+
     server.route({
       method: call.method,
       url: call.path,
       // Before the body is read, so that a stranger's upload costs nothing.
       onRequest: async (request, reply) => {
-        const identity = await identify(runtime, request, route);
+        const identity = presume(runtime, request, route) ?? (await identify(runtime, request, route));
         await count(reply, identity.caller);
         authorize(route, identity.caller);
         identities.set(request, identity);
       },
       handler: async (request, reply) => {
         const identity = identities.get(request) as Identity;
-        const input = readInput(call, request.url, request.body, request.params as object);
-        // Before any transaction opens, since others would wait for that.
-        if (identity.caller && call.method !== 'GET' && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
-        const key = call.method === 'GET' ? undefined : request.headers['idempotency-key'];
-        const transactions = identity.caller && transactionsOf(runtime, identity.caller, key, [call.path, input]);
-        const result = await route.handle({
-          ...identity,
-          ...transactions,
-          input,
-          runtime,
-          http: { request, reply },
+        const result = await answer(request, reply, identity).catch(async (error: unknown) => {
+          if (!identity.premise || isDatabaseAway(error)) throw error;
+          // The caller has changed, or the call failed before that was known. Nothing was kept.
+          const actual = await identify(runtime, request, route);
+          authorize(route, actual.caller);
+          return answer(request, reply, actual);
         });
         if (!reply.hasHeader('cache-control')) reply.header('cache-control', 'no-store');
         return call.output === download ? sendDownload(reply, result as Download) : envelope(result);

@@ -2,8 +2,9 @@ import { parse, serialize } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
 import type { Caller, Runtime } from '../context';
+import type { Premise } from '../database/pipeline';
 import { forbidden, Refusal } from '../refusal';
-import { callerWithToken } from '../tenancy/caller';
+import { callerWithToken, presumedCaller, type Asked } from '../tenancy/caller';
 import type { Route } from './route';
 
 const FILE_COOKIE = 'shanlu_session';
@@ -12,6 +13,8 @@ export interface Identity {
   tenantId: number;
   caller: Caller | null;
   token: string | null;
+  /** Set until the database has said that the caller is still as presumed. */
+  premise?: Premise;
 }
 
 function header(request: FastifyRequest, name: string): string | undefined {
@@ -19,12 +22,12 @@ function header(request: FastifyRequest, name: string): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-/** Headers are requests, never proof: the token decides the tenant, and the organisation must be the user's. */
-export async function identify(
-  runtime: Runtime,
+type Reading = Pick<Route, 'acceptsCookie' | 'acrossUnits'>;
+
+function claimsOf(
   request: FastifyRequest,
-  { acceptsCookie, acrossUnits }: Pick<Route, 'acceptsCookie' | 'acrossUnits'> = {},
-): Promise<Identity> {
+  { acceptsCookie, acrossUnits }: Reading,
+): { token: string | null; asked: Asked } {
   const bearer = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
   const cookie = acceptsCookie && !bearer ? parse(request.headers.cookie ?? '')[FILE_COOKIE] : undefined;
   const [cookieToken, cookieUnit] = cookie?.split(':') ?? [];
@@ -34,6 +37,12 @@ export async function identify(
     acrossUnits:
       acrossUnits === true || cookie !== undefined || /^(true|1)$/i.test(header(request, 'platformmode') ?? ''),
   };
+  return { token, asked };
+}
+
+/** Headers are requests, never proof: the token decides the tenant, and the organisation must be the user's. */
+export async function identify(runtime: Runtime, request: FastifyRequest, route: Reading = {}): Promise<Identity> {
+  const { token, asked } = claimsOf(request, route);
   const caller = token ? await callerWithToken(runtime, token, asked) : null;
   const askedTenant = header(request, 'tenantid') ?? String(DEFAULT_TENANT_ID);
   return { caller, token, tenantId: caller?.tenantId ?? (/^\d{1,9}$/.test(askedTenant) ? Number(askedTenant) : 0) };
@@ -60,6 +69,26 @@ export function authorize(
     throw forbidden('您没有生效中的审计委托，它可能已经到期。请联系基金会');
   if (access === 'staff' && !caller.isStaff) throw forbidden();
   if (typeof access === 'object' && !access.anyOf.some((name) => caller.permissions.has(name))) throw forbidden();
+}
+
+/** The caller of the token's last request, if the route would let them in. Only the database's word turns anyone away. */
+export function presume(runtime: Runtime, request: FastifyRequest, route: Route): Identity | undefined {
+  const { token, asked } = claimsOf(request, route);
+  try {
+    const presumed = token && route.onlyTransacts ? presumedCaller(runtime, token, asked) : undefined;
+    if (!presumed) return undefined;
+    authorize(route, presumed.caller);
+    const { caller, premise } = presumed;
+    const identity: Identity = { caller, token, tenantId: caller.tenantId };
+    function holds(rows: unknown[]): boolean {
+      identity.premise = premise.holds(rows) ? undefined : premise;
+      return !identity.premise;
+    }
+    return Object.assign(identity, { premise: { ...premise, holds } });
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
 }
 
 /** Lets the browser fetch images and downloads for this sign-in. Null takes the cookie away. */

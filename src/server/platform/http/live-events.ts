@@ -32,7 +32,7 @@ export async function announce(
   ...notices: Omit<Notice, 'tenantId'>[]
 ): Promise<void> {
   const payloads = notices.map((notice) => JSON.stringify({ tenantId, ...notice }));
-  await driverOf(tx).query(NOTIFY, [CHANGES_CHANNEL, payloads]);
+  await driverOf(tx).sendAlong(NOTIFY, [CHANGES_CHANNEL, payloads]);
 }
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {

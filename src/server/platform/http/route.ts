@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { DeskItem } from '@/domain/desk/calls';
-import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
+import { download, type Call, type OutputOf, type ParsedInputOf } from '@/domain/wire/call';
 import type { BulkOutcome } from '@/domain/wire/params';
 import type { Caller, Context, OnProgress, RecordTable, RecordType, Runtime } from '../context';
 import type { Job } from '../jobs/job';
@@ -65,9 +65,11 @@ export interface Route {
   openToAuditors?: boolean;
   /** It stores what it is sent without reading it, so rich text in it needs no cleaning. */
   keepsInputAsItIs?: boolean;
+  /** All its work is one transaction that touches only the database, so its caller can be checked in that. */
+  onlyTransacts?: boolean;
   handle(request: OpenRequest<unknown>): Promise<unknown>;
 }
-type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep'>;
+type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep' | 'onlyTransacts'>;
 
 /** How a restore erases a person again. It cannot wait for a review or a payment, as the call does. */
 export interface Eraser {
@@ -106,7 +108,8 @@ export function route<C extends Call>(
   access: Access,
   handle: (context: Context, input: ParsedInputOf<C>) => Reply<C>,
 ): Route {
-  return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)));
+  const onlyTransacts = call.method === 'GET' && call.output !== download;
+  return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)), { onlyTransacts });
 }
 
 /** A write of several transactions, whose reply is stored after the last. */

@@ -54,14 +54,14 @@ export async function postToInbox<Kind extends NoticeKindName>(
   { isMailed = false } = {},
 ): Promise<Posted[]> {
   const { tx, now } = context;
-  const people = await tx
+  const addressed = tx
     .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber, mailChoice: accounts.mailChoice })
     .from(users)
     .innerJoin(accounts, eq(accounts.userId, users.id))
     .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true), isNoAuditor(users.id)));
+  const [people, words] = await Promise.all([addressed, compose(context, kind, values)]);
   if (people.length === 0) return [];
 
-  const words = await compose(context, kind, values);
   const readers = people.map((person) => ({
     ...person,
     noticeId: newId(),

@@ -2,6 +2,7 @@ import { sql, type SQL } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { titleOf, type Declaration, type Id } from '@/domain/records/declaration';
 import type { ByMachine, RecordTable, Row, TenantContext } from '../context';
+import { sendAlong } from '../database/database';
 import { chunks, insertMany, only } from '../database/rows';
 import { storedTypes, type Declaring } from '../schema/record-table';
 import { searchKeyOf } from '../schema/search-key';
@@ -52,15 +53,11 @@ export function derivedRows<D extends Declaration>(
         );
     },
     addIfNew: async (row) => (await insert(row).onConflictDoNothing().returning())[0] as Row<D> | undefined,
-    async set(where, values) {
-      await update(where, values);
-    },
+    set: (where, values) => sendAlong(tx, update(where, values)),
     async supersede(where, values) {
       const rows = await update(where, { ...values, version: sql`${table.version} + 1` }).returning({ id: table.id });
       return rows.map(({ id }) => id as Id<D>);
     },
-    async remove(where) {
-      await tx.delete(writable(table)).where(where);
-    },
+    remove: (where) => sendAlong(tx, tx.delete(writable(table)).where(where)),
   };
 }

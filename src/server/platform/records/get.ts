@@ -1,4 +1,4 @@
-import { eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
+import { and, eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
 import { hostTypeOf, linesOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
@@ -11,7 +11,7 @@ import { columnOf, referenceListsOf, referencesOf, storedType, titleColumnFor } 
 import { listedAttachments, toAttachmentInfo } from './attachments';
 import { withLines } from './lines';
 import { findRow, withVirtual } from './read';
-import { guardOf, readsAll } from './scope';
+import { guardOf, isReadable, readsAll } from './scope';
 import { toDtos } from './serialise';
 
 // One record as the API gives it. Nearly every call ends here, so one statement fetches the row with its titles,
@@ -44,7 +44,7 @@ function wholeSelect({ record, table }: RecordType): PreparedSelect<Row & Extras
 
 const selectOf = memoised(wholeSelect);
 
-/** For a caller who may read the record. Undefined if there is none. */
+/** Whoever may read the record. Undefined if there is none. */
 async function loadDto(context: Context, type: RecordType, id: RecordId): Promise<Dto | undefined> {
   const { record } = type;
   const [row] = await selectOf(type)(context.tx, { id });
@@ -75,7 +75,13 @@ export async function getRecord<D extends Declaration>(
   type: RecordType<D>,
   id: RecordId,
 ): Promise<Dto<D>> {
-  const dto = readsAll(context.caller, type) ? await loadDto(context, type, id) : undefined;
-  if (dto && (dto.auditPhase !== 'Draft' || dto.creatorUserId === context.caller.userId)) return dto as Dto<D>;
+  const { tx, caller } = context;
+  const isOpen = readsAll(caller, type);
+  const [dto, readable] = await Promise.all([
+    loadDto(context, type, id),
+    isOpen ? 0 : tx.$count(type.table, and(eq(type.table.id, id), isReadable(caller, type))),
+  ]);
+  const isPlain = isOpen && (dto?.auditPhase !== 'Draft' || dto.creatorUserId === caller.userId);
+  if (dto && (isPlain || readable > 0)) return dto as Dto<D>;
   return present(context, type, (await findRow<Declaration>(context, type, id)).id);
 }

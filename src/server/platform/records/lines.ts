@@ -28,12 +28,27 @@ const selectLines = memoised((lines: Declaration) => {
 /** Puts each row's lines on it, with one query for each kind of line. */
 export async function withLines({ tx }: TenantContext, record: Declaration, rows: Row[]): Promise<Row[]> {
   const ids = rows.map(({ id }) => id);
-  for (const [name, lines] of rows.length > 0 ? linesOf(record) : []) {
-    const byParent = new Map<unknown, unknown[]>(ids.map((id) => [id, []]));
-    for (const { parentId, ...line } of await selectLines(lines)(tx, { ids })) byParent.get(parentId)?.push(line);
-    for (const row of rows) row[name] = byParent.get(row.id);
-  }
+  await Promise.all(
+    (rows.length > 0 ? linesOf(record) : []).map(async ([name, lines]) => {
+      const byParent = new Map<unknown, unknown[]>(ids.map((id) => [id, []]));
+      for (const { parentId, ...line } of await selectLines(lines)(tx, { ids })) byParent.get(parentId)?.push(line);
+      for (const row of rows) row[name] = byParent.get(row.id);
+    }),
+  );
   return rows;
+}
+
+/** One record's lines by their field's name, which can be asked for together with its row. */
+export async function linesUnder(
+  { tx }: TenantContext,
+  record: Declaration,
+  id: RecordId,
+): Promise<Record<string, unknown>> {
+  const kinds = linesOf(record).map(async ([name, lines]) => {
+    const found = await selectLines(lines)(tx, { ids: [id] });
+    return [name, found.map(({ parentId: _parent, ...line }) => line)] as const;
+  });
+  return Object.fromEntries(await Promise.all(kinds));
 }
 
 async function removeLines(context: Context, lines: Declaration, removed: Line[]): Promise<void> {

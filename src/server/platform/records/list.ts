@@ -4,13 +4,12 @@ import type { Declaration, Dto } from '@/domain/records/declaration';
 import { filtersOf } from '@/domain/records/filters';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
-import type { Context, RecordType } from '../context';
+import type { Context, RecordType, Row } from '../context';
 import { isAnyOf } from '../database/columns';
 import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
-import { expandRows } from './read';
-import { toDtos } from './serialise';
+import { presentRows } from './read';
 
 /** Beyond this many, fetching candidates one by one is slower than reading the table. */
 const MOST_CANDIDATES = 20_000;
@@ -55,7 +54,7 @@ export async function listRecords<D extends Declaration>(
   narrower?: SQL,
 ): Promise<Page<Dto<D>>> {
   const { tx } = context;
-  const { table, record } = type;
+  const { table } = type;
   const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
   const narrowed = and(narrower, await candidatesFor(context, type, query));
   const rows = await tx
@@ -66,10 +65,11 @@ export async function listRecords<D extends Declaration>(
     .limit(maxResultCount)
     .offset(skipCount);
   const isWhole = skipCount === 0 && rows.length < maxResultCount;
-  return {
-    totalCount: isWhole ? rows.length : (await tally(tx, table, counted(context, type, query, narrowed))).count,
-    items: (await toDtos(context, record, await expandRows(context, type, rows))) as Dto<D>[],
-  };
+  const [{ count }, items] = await Promise.all([
+    isWhole ? { count: rows.length } : tally(tx, table, counted(context, type, query, narrowed)),
+    presentRows(context, type, rows as Row[]),
+  ]);
+  return { totalCount: count, items: items as Dto<D>[] };
 }
 
 /** How many rows the list has, and if asked, their amount in fen. */

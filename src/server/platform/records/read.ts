@@ -1,15 +1,17 @@
 import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
-import type { Declaration } from '@/domain/records/declaration';
+import type { Declaration, Dto } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { only } from '../database/rows';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { columnOf } from '../schema/record-table';
 import { logAccess } from './access-log';
 import { matchesKeyword } from './filters';
 import { recordHistory } from './history';
-import { withLines } from './lines';
+import { linesUnder, withLines } from './lines';
 import { holdsPage, inScope, isReadable } from './scope';
+import { titlesOf, toDtos } from './serialise';
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
@@ -19,6 +21,12 @@ export async function withVirtual(context: TenantContext, { rules }: RecordType,
 /** Adds the lines and the virtual fields to rows fresh from the table. */
 export async function expandRows(context: TenantContext, type: RecordType, selected: unknown[]): Promise<Row[]> {
   return withVirtual(context, type, await withLines(context, type.record, selected as Row[]));
+}
+
+/** Rows fresh from the table as the API gives them. Their lines and titles are asked for together. */
+export async function presentRows(context: TenantContext, type: RecordType, rows: Row[]): Promise<Dto[]> {
+  const [whole, titles] = await Promise.all([expandRows(context, type, rows), titlesOf(context, type.record, rows)]);
+  return toDtos(context, type.record, whole, titles);
 }
 
 /** Rows by id, whoever may read them: for work that has already been authorised. */
@@ -45,8 +53,12 @@ export async function findRow<D extends Declaration>(
     .select()
     .from(type.table)
     .where(and(eq(type.table.id, id), isReadable(caller, type, authority)));
-  const [row] = await expandRows(context, type, await (lock ? query.for('no key update') : query));
-  if (row) return row as Row<D>;
+  // The row is sent for first, so its lines are read under its lock.
+  const [[row], lines] = await Promise.all([
+    (lock ? query.for('no key update') : query).execute(),
+    linesUnder(context, type.record, id),
+  ]);
+  if (row) return only(await withVirtual(context, type, [Object.assign(row, lines) as Row])) as Row<D>;
   throw holdsPage(caller, type.record, authority)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);

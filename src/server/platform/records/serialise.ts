@@ -73,13 +73,14 @@ export async function titlesOf(
 ): Promise<Record<string, string>[]> {
   const references = [...referencesOf(record), ...referenceListsOf(record)];
   const titles = new Map<string, Map<unknown, Named>>();
-  for (const typeName of new Set(references.map(([, to]) => to))) {
+  const asked = [...new Set(references.map(([, to]) => to))].map(async (typeName) => {
     const columns = references.filter(([, to]) => to === typeName);
     const ids = [...new Set(rows.flatMap((row) => columns.flatMap(([column]) => row[column] ?? [])))];
-    if (ids.length === 0) continue;
+    if (ids.length === 0) return;
     const found = await selectTitles(storedType(typeName))(tx, { ids });
     titles.set(typeName, new Map(found.map((named) => [named.id, named])));
-  }
+  });
+  await Promise.all(asked);
   return rows.map((row) => {
     const own: Record<string, string> = {};
     for (const [column, to] of references) {
@@ -94,6 +95,23 @@ export async function titlesOf(
   });
 }
 
+/** A reply's fields, and a blank one to copy: an object that gains its keys one by one is slow to fill and to print. */
+const shapeOf = memoised((record: Declaration) => {
+  const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
+  const own = [
+    'id',
+    'code',
+    'version',
+    ...fields.map(([name]) => name),
+    'creatorUserId',
+    'creationTime',
+    'lastModificationTime',
+    'titles',
+  ];
+  const keys = record.approval ? [...own, 'auditPhase', 'auditStatus', 'isApproved'] : own;
+  return { fields, blank: Object.fromEntries(keys.map((key) => [key, null])) };
+});
+
 export async function toDtos(
   context: TenantContext,
   record: Declaration,
@@ -101,9 +119,9 @@ export async function toDtos(
   knownTitles?: Dto['titles'][],
 ): Promise<Dto[]> {
   const titles = knownTitles ?? (await titlesOf(context, record, rows));
-  const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
+  const { fields, blank } = shapeOf(record);
   return rows.map((row, index) => {
-    const dto = { id: row.id, code: row.code, version: row.version } as Dto;
+    const dto = Object.assign({ ...blank }, { id: row.id, code: row.code, version: row.version }) as Dto;
     for (const [name, field] of fields)
       dto[name] = isKeptFrom(context, field) ? null : toWire(context, field, row[name]);
     dto.creatorUserId = row.creatorUserId;

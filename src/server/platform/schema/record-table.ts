@@ -173,10 +173,11 @@ export function titleColumnFor(record: Declaration, column: string, to: string):
 }
 
 /** The columns that hold a list of ids. */
-export const referenceListsOf = (record: Declaration): [column: string, to: string][] =>
+export const referenceListsOf = memoised((record: Declaration): [column: string, to: string][] =>
   storedFields(record).flatMap(([name, field]): [string, string][] =>
     field.kind === 'structured' && field.refs ? [[name, field.refs]] : [],
-  );
+  ),
+);
 
 const oneOf = (name: string, values: string[]): SQL => sql.raw(`"${snakeCase(name)}" in ('${values.join("', '")}')`);
 

@@ -1,15 +1,18 @@
 import { sql, type SQL } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import type { UnitInfo, UnitStatus } from '@/domain/identity/organization-unit';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { chinaDate } from '@/domain/values/dates';
+import { memoised } from '@/domain/values/memoised';
 import type { Caller, Runtime, TenantContext } from '../context';
+import type { Premise } from '../database/pipeline';
 import { statementOf, type Statement } from '../database/prepared';
 import { forbidden } from '../refusal';
 import { sha256 } from '../vault';
 import { scopeOn, type Engaged } from './auditors';
 import { permissionsFrom, permissionsOfAuditor } from './grants';
 
-interface Asked {
+export interface Asked {
   unitId?: string;
   acrossUnits: boolean;
 }
@@ -50,7 +53,8 @@ const selectUsers = (isWanted: SQL): SQL => sql`
   where ${isWanted} and u.is_active and t.is_active`;
 
 // One prepared statement, since every request runs it.
-const findUser = (userId: SQL): Statement => statementOf(selectUsers(sql`a.user_id = (${userId})`));
+const findUser = (userId: SQL): Statement =>
+  statementOf(sql`select to_json(found)::text as text from (${selectUsers(sql`a.user_id = (${userId})`)}) found`);
 
 const BY_TOKEN = findUser(
   sql`select user_id from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`,
@@ -90,16 +94,19 @@ function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
   };
 }
 
-async function loadCaller(
-  runtime: Runtime,
-  statement: Statement,
-  key: string | number,
-  asked: Asked,
-): Promise<Caller | null> {
-  const [found] = await runtime.database.readAsSystem<Found>(statement, [key]);
-  if (!found || found.units?.every(({ status }) => status === 'Suspended')) return null;
-  return callerOf(runtime, found, asked);
+interface Read {
+  text: string;
+  found: Found;
 }
+
+async function readUser(runtime: Runtime, statement: Statement, key: string | number): Promise<Read | undefined> {
+  const [row] = await runtime.database.readAsSystem<{ text: string }>(statement, [key]);
+  const read = row && { text: row.text, found: JSON.parse(row.text) as Found };
+  return read?.found.units?.every(({ status }) => status === 'Suspended') ? undefined : read;
+}
+
+/** By the hash of the token. */
+const lastReadIn = memoised((_runtime: Runtime) => new LRUCache<string, Read>({ max: 500 }));
 
 /** Other people as they would call, once for each organisation of theirs. Auditors and those who cannot sign in are left out. */
 export async function callersOf({ runtime, tx }: TenantContext, userIds: number[]): Promise<Caller[]> {
@@ -113,9 +120,28 @@ export async function callersOf({ runtime, tx }: TenantContext, userIds: number[
 }
 
 /** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */
-export function callerWithToken(runtime: Runtime, token: string, asked: Asked): Promise<Caller | null> {
-  return loadCaller(runtime, BY_TOKEN, sha256(token), asked);
+export async function callerWithToken(runtime: Runtime, token: string, asked: Asked): Promise<Caller | null> {
+  const hash = sha256(token);
+  const read = await readUser(runtime, BY_TOKEN, hash);
+  lastReadIn(runtime).set(hash, read);
+  return read ? callerOf(runtime, read.found, asked) : null;
 }
 
-export const callerWithId = (runtime: Runtime, userId: number): Promise<Caller | null> =>
-  loadCaller(runtime, BY_ID, userId, { acrossUnits: true });
+/** The caller as they last were, which saves a round trip. Nothing may be done or told for them but under the premise. */
+export function presumedCaller(
+  runtime: Runtime,
+  token: string,
+  asked: Asked,
+): { caller: Caller; premise: Premise } | undefined {
+  const hash = sha256(token);
+  const last = lastReadIn(runtime).get(hash);
+  if (!last) return undefined;
+  const statement = { name: BY_TOKEN.name, text: BY_TOKEN.text, values: [hash] };
+  const holds = ([row]: unknown[]): boolean => (row as Partial<Read> | undefined)?.text === last.text;
+  return { caller: callerOf(runtime, last.found, asked), premise: { statement, holds } };
+}
+
+export async function callerWithId(runtime: Runtime, userId: number): Promise<Caller | null> {
+  const read = await readUser(runtime, BY_ID, userId);
+  return read ? callerOf(runtime, read.found, { acrossUnits: true }) : null;
+}

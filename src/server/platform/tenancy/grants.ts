@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { AuditScope } from '@/domain/identity/engagement';
 import type { UnitInfo } from '@/domain/identity/organization-unit';
 import { permissionsOfTenant } from '@/domain/identity/permissions';
@@ -37,15 +38,15 @@ export function permissionsOfAuditor({ permissions }: Runtime, { years }: AuditS
   return new Set(held.map(({ name }) => name));
 }
 
-const MOST_KEPT = 500;
-const keptFor = memoised((_builtIn: Runtime['permissions']) => new Map<string, ReadonlySet<string>>());
+const keptFor = memoised(
+  (_builtIn: Runtime['permissions']) => new LRUCache<string, Map<string, ReadonlySet<string>>>({ max: 500 }),
+);
 
-/** `grants` is JSON fresh from the database. The result is kept under all that it follows from, so it cannot go stale. */
+/** `grants` is JSON as the database has it. The result is kept under all that it follows from, so it cannot go stale. */
 export function permissionsFrom(runtime: Runtime, holder: Holder, grants: string): ReadonlySet<string> {
   const kept = keptFor(runtime.permissions);
-  const key = JSON.stringify(holder) + grants;
-  const permissions = kept.get(key) ?? workOut(runtime, holder, grants);
-  if (kept.size >= MOST_KEPT) kept.clear();
-  kept.set(key, permissions);
+  const [byHolder = new Map<string, ReadonlySet<string>>(), key] = [kept.get(grants), JSON.stringify(holder)];
+  const permissions = byHolder.get(key) ?? workOut(runtime, holder, grants);
+  kept.set(grants, byHolder.set(key, permissions));
   return permissions;
 }

@@ -21,7 +21,7 @@ import { present } from '../records/get';
 import { announceChange, recordHistory } from '../records/history';
 import { deleteLines, storeLines } from '../records/lines';
 import { changeOf, columnValues, errorsOf, newRow, nextCodes, planValues } from '../records/new-rows';
-import { findRow, loadRows } from '../records/read';
+import { findRow } from '../records/read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from '../records/references';
 import { refuseUnlessOwn } from '../records/scope';
 import { ATTACHMENTS, snapshotOf } from '../records/serialise';
@@ -143,7 +143,7 @@ export async function updateRecord(
   const embedded = await planEmbedded(context, record, change);
   await storeVersion(writer, id, columnValues(record, change.values));
   await finishWrite(writer, id, change, files, embedded);
-  const row = only(await loadRows(context, type, [id]));
+  const row = await findRow(context, type, id, false, 'effect');
   await announceChange(context, record, 'dataUpdated', row);
   if (approval && step) {
     const labels = [...change.changed].map(

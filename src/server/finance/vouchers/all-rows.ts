@@ -1,0 +1,17 @@
+import { asc } from 'drizzle-orm';
+import type { bankAccount } from '@/domain/finance/account';
+import type { fund } from '@/domain/finance/fund';
+import { bankAccounts, funds } from '@/server/finance/tables';
+import type { Row, TenantContext } from '@/server/platform/context';
+import { recalled } from '@/server/platform/database/database';
+
+// Nearly every rule about money asks for these, and most do so with the books locked.
+
+export const allAccounts: (context: TenantContext) => Promise<readonly Row<typeof bankAccount>[]> = recalled(
+  bankAccounts,
+  (tx) => tx.select().from(bankAccounts).orderBy(asc(bankAccounts.kind), asc(bankAccounts.id)).execute(),
+);
+
+export const allFunds: (context: TenantContext) => Promise<readonly Row<typeof fund>[]> = recalled(funds, (tx) =>
+  tx.select().from(funds).execute(),
+);

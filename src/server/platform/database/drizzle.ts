@@ -1,0 +1,130 @@
+import {
+  Column,
+  getTableName,
+  Name,
+  Param,
+  SQL,
+  sql,
+  StringChunk,
+  type DriverValueDecoder,
+  type QueryWithTypings,
+  type SQLChunk,
+} from 'drizzle-orm';
+import { CasingCache } from 'drizzle-orm/casing';
+import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
+import { PgDialect, type PgSelectConfig, type SelectedFields, type SelectedFieldsOrdered } from 'drizzle-orm/pg-core';
+import type { PoolClient } from 'pg';
+import { memoised } from '@/domain/values/memoised';
+import type { Pipeline } from './pipeline';
+
+// Drizzle inspects every part of a statement and every cell of a reply anew, which took a quarter of a call's time.
+// These give the same text and rows for the common parts, and leave the others to it.
+
+const casing = new CasingCache('snake_case');
+const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+const namesOf = memoised((column: Column) => {
+  const bare = quoted(casing.getColumnCasing(column));
+  return { bare, full: `${quoted(getTableName(column.table))}.${bare}` };
+});
+
+/** False if the fields hold anything but columns. */
+function collectColumns(fields: SelectedFields, into: Column[]): boolean {
+  return Object.values(fields).every((field) =>
+    field instanceof Column
+      ? into.push(field)
+      : Object.getPrototypeOf(field) === Object.prototype && collectColumns(field as SelectedFields, into),
+  );
+}
+
+class Dialect extends PgDialect {
+  override buildSelectQuery(config: PgSelectConfig): SQL {
+    const columns: Column[] = [];
+    const isPlain =
+      !config.fieldsFlat && collectColumns(config.fields as SelectedFields, columns) && columns.length > 0;
+    const form = config.joins?.length ? 'full' : 'bare';
+    const list = isPlain && sql.raw(columns.map((column) => namesOf(column)[form]).join(', '));
+    return super.buildSelectQuery({
+      ...config,
+      fieldsFlat: list ? [{ path: [], field: list }] : config.fieldsFlat,
+      // Spelt out, so that a kept plan knows that one row is enough.
+      limit: config.limit === 1 ? (sql.raw('1') as never) : config.limit,
+    });
+  }
+
+  override sqlToQuery(statement: SQL, invokeSource?: 'indexes'): QueryWithTypings {
+    if (invokeSource) return super.sqlToQuery(statement, invokeSource);
+    const params: unknown[] = [];
+    return { sql: this.#textOf(statement, params), params };
+  }
+
+  #textOf(chunk: SQLChunk, params: unknown[]): string {
+    if (chunk === undefined) return '';
+    if (chunk instanceof StringChunk) return chunk.value.join('');
+    if (chunk instanceof SQL && !Reflect.get(chunk, 'shouldInlineParams')) {
+      let text = '';
+      for (const part of chunk.queryChunks) text += this.#textOf(part, params);
+      return text;
+    }
+    if (chunk instanceof Column) return namesOf(chunk).full;
+    if (chunk instanceof Name) return quoted(chunk.value);
+    if (typeof chunk !== 'object') return `$${params.push(chunk)}`;
+    if (chunk instanceof Param && typeof chunk.value !== 'object') {
+      const value: unknown = chunk.encoder.mapToDriverValue(chunk.value);
+      if (!(value instanceof SQL)) return `$${params.push(value)}`;
+    }
+    const rest = new SQL([chunk]).toQuery({
+      casing,
+      escapeName: quoted,
+      escapeParam: (no) => `$${no + 1}`,
+      escapeString: (text) => this.escapeString(text),
+      paramStartIndex: { value: params.length },
+    });
+    for (const param of rest.params) params.push(param);
+    return rest.sql;
+  }
+}
+
+export const dialect: PgDialect = new Dialect({ casing: 'snake_case' });
+
+type Decoder = DriverValueDecoder<unknown, unknown>;
+type RowsMapper = (rows: unknown[][]) => unknown;
+
+/** Undefined unless each field is a column or an expression under a name of its own. */
+const mapperOf = memoised((fields: SelectedFieldsOrdered): RowsMapper | undefined => {
+  const cells: { key: string; decoder: Decoder }[] = [];
+  for (const { path, field } of fields) {
+    const decoder =
+      field instanceof Column ? field : field instanceof SQL && (Reflect.get(field, 'decoder') as Decoder);
+    if (!decoder || path.length !== 1) return undefined;
+    cells.push({ key: String(path[0]), decoder });
+  }
+  const blank: Record<string, unknown> = Object.fromEntries(cells.map(({ key }) => [key, null]));
+  return (rows) =>
+    rows.map((values) => {
+      const row = { ...blank };
+      cells.forEach(({ key, decoder }, index) => {
+        if (values[index] !== null) row[key] = decoder.mapFromDriverValue(values[index]);
+      });
+      return row;
+    });
+});
+
+type Session = NodePgSession<Record<string, never>, Record<string, never>>;
+
+class MappingSession extends NodePgSession<Record<string, never>, Record<string, never>> {
+  override prepareQuery = ((query, fields, name, isArrayMode, mapper) =>
+    super.prepareQuery(
+      query,
+      fields,
+      name,
+      isArrayMode,
+      mapper ?? (fields && mapperOf(fields)),
+    )) as Session['prepareQuery'];
+}
+
+export function transactionOver(pipeline: Pipeline): NodePgDatabase & { $client: Pipeline } {
+  // Drizzle asks no more of a client than its `query`.
+  const session = new MappingSession(pipeline as unknown as PoolClient, dialect, undefined);
+  return Object.assign(new NodePgDatabase(dialect, session, undefined), { $client: pipeline });
+}

@@ -1,0 +1,229 @@
+import { and, asc, count, desc, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
+import { drizzle } from 'drizzle-orm/node-postgres';
+import { alias, PgDialect } from 'drizzle-orm/pg-core';
+import { Client } from 'pg';
+import { afterEach, expect, test, vi } from 'vitest';
+import { recordTypes } from '@/server/app/areas';
+import { allFunds } from '@/server/finance/vouchers/all-rows';
+import { isAnyOf } from '@/server/platform/database/columns';
+import { advisoryLock, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
+import { dialect } from '@/server/platform/database/drizzle';
+import { Plans } from '@/server/platform/database/plans';
+import { runs, tasks } from '@/server/platform/schema/approval';
+import { roles, users } from '@/server/platform/schema/identity';
+import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
+import { runtime } from '../support/server';
+
+const foundation = await newFoundation();
+const { admin, tenantId } = foundation;
+const inTenant = <Result>(work: (tx: Tx) => Promise<Result>) => runtime.database.withTenant(tenantId, work);
+const countUp = (prefix: string) => sql`insert into code_counters (prefix, last) values (${prefix}, 1)`;
+const counters = async (prefix: string) =>
+  (await inTenant((tx) => tx.execute(sql`select last from code_counters where prefix = ${prefix}`))).rows;
+
+afterEach(() => vi.restoreAllMocks());
+
+/** How often the call's transaction waited for the database. A statement begins a round trip if none is under way. */
+async function roundTripsOf(call: () => Promise<unknown>) {
+  const { query } = Client.prototype as any;
+  const states = new Map<Client, { waiting: number; trips: number; isOurs: boolean }>();
+  let trips = 0;
+  const spy = vi.spyOn(Client.prototype, 'query').mockImplementation(function (
+    this: Client,
+    config: any,
+    done: any,
+    ...rest: any[]
+  ) {
+    if (typeof done !== 'function') return query.call(this, config, done, ...rest);
+    const state = states.get(this) ?? { waiting: 0, trips: 0, isOurs: false };
+    states.set(this, state);
+    if (state.waiting++ === 0) state.trips++;
+    if (/ donations|"donations/.test(config.text)) state.isOurs = true;
+    if (config.text === 'commit') {
+      if (state.isOurs) trips = state.trips;
+      states.delete(this);
+    }
+    return query.call(this, config, (...reply: unknown[]) => (state.waiting--, done(...reply)));
+  } as any);
+  await call();
+  await vi.waitFor(() => expect(trips).toBeGreaterThan(0));
+  spy.mockRestore();
+  return trips;
+}
+
+test('a call makes few round trips, its caller and its commit counted', async () => {
+  const { id } = await admin.call(`${DONATION}/Create`, gift());
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/Get`, { id }))).toBe(2);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetDonationTotalMoney`))).toBe(2);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(3);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(3);
+});
+
+test('a caller who has changed since their last call is served as they are now', async () => {
+  const role = await admin.call('Role/Create', { name: 'Entering', displayName: '录入', grantedPermissions: [] });
+  const clerk = await foundation.hire('presumed', ['财务']);
+  const { id } = await submitted(admin, DONATION, gift());
+  const asOwner = (statement: any) => runtime.database.asSystem((tx) => tx.execute(statement));
+  const names = () => asOwner(sql`select user_name from history where user_id = ${clerk.id} order by id`);
+
+  await clerk.call(`${DONATION}/Get`, { id });
+  await asOwner(sql`update users set surname = '改', name = '名', full_name = '改名' where id = ${clerk.id}`);
+  await clerk.call(`${DONATION}/Create`, gift());
+  expect((await names()).rows).toEqual([{ user_name: '改名' }]);
+
+  const [{ role_id: held }] = (await asOwner(sql`select role_id from user_roles where user_id = ${clerk.id}`))
+    .rows as any;
+  const holds = (roleId: number) => asOwner(sql`update user_roles set role_id = ${roleId} where user_id = ${clerk.id}`);
+  for (const refused of [
+    () => clerk.call(`${DONATION}/GetAll`),
+    () => clerk.call(`${DONATION}/Create`, gift()),
+    () => clerk.call(`${DONATION}/GetAll`, { maxResultCount: 'many' }),
+  ]) {
+    await holds(role.id);
+    await expect(refused()).rejects.toThrow(/^403/);
+    await holds(held);
+    await clerk.call(`${DONATION}/GetAll`);
+  }
+  expect((await names()).rows).toHaveLength(1);
+
+  await asOwner(sql`delete from sign_in_state where user_id = ${clerk.id}`);
+  await expect(clerk.call(`${DONATION}/Get`, { id })).rejects.toThrow(/^401/);
+});
+
+test('nothing is kept under a false premise, even of work that never waits', async () => {
+  const premise = { statement: { text: 'select 1' }, holds: () => false };
+  for (const work of [async () => 'told', (tx: Tx) => sendAlong(tx, countUp('premise'))])
+    await expect(runtime.database.withTenant<unknown>(tenantId, work, { premise, isLook: true })).rejects.toThrow(
+      'premise',
+    );
+  expect(await counters('premise')).toEqual([]);
+});
+
+test('a write that nobody waited for fails its transaction with its own error', async () => {
+  const endings = [
+    async () => {},
+    (tx: Tx) => tx.execute('select 1'),
+    (tx: Tx) => Promise.all([tx.execute('select 1'), tx.execute('select 2')]),
+    (tx: Tx) => tx.execute('rollback to savepoint before'),
+    () => Promise.reject(new Error('a later refusal')),
+  ];
+  for (const end of endings) {
+    const failing = inTenant(async (tx) => {
+      await tx.execute('savepoint before');
+      for (const _ of [1, 2]) await sendAlong(tx, countUp('twice'));
+      await end(tx);
+    });
+    expect(await failing.catch(sqlState)).toBe('23505');
+  }
+  expect(await counters('twice')).toEqual([]);
+});
+
+test('a look that writes after all is committed before it answers', async () => {
+  const commits = vi.spyOn(Client.prototype, 'query');
+  await runtime.database.withTenant(tenantId, (tx) => tx.execute(countUp('look')), { isLook: true });
+  expect(commits.mock.calls.map(([config]: any) => config.text)).toContain('commit');
+  expect(await counters('look')).toEqual([{ last: 1 }]);
+});
+
+test('a recalled table is read again after a write to it, a new lock or a rollback, and only then', async () => {
+  await inTenant(async (tx) => {
+    let last = await allFunds({ tx } as any);
+    const isReadAgainAfter = async (step: Promise<unknown>) => (
+      await step,
+      last !== (last = await allFunds({ tx } as any))
+    );
+    expect(await isReadAgainAfter(tx.execute('select from funds'))).toBe(false);
+    expect(await isReadAgainAfter(sendAlong(tx, countUp('recall')))).toBe(false);
+    expect(await isReadAgainAfter(tx.execute('select from roles for update'))).toBe(true);
+    await tx.execute('savepoint before');
+    expect(await isReadAgainAfter(advisoryLock(tx, tenantId, 'books'))).toBe(true);
+    expect(await isReadAgainAfter(advisoryLock(tx, tenantId, 'books'))).toBe(false);
+    expect(await isReadAgainAfter(sendAlong(tx, sql`update funds set balance = 7`))).toBe(true);
+    expect(last.map(({ balance }) => balance)).toEqual([7, 7]);
+    expect(await isReadAgainAfter(tx.execute('rollback to savepoint before'))).toBe(true);
+    // The rollback gave the lock up.
+    expect(await isReadAgainAfter(advisoryLock(tx, tenantId, 'books'))).toBe(true);
+  });
+});
+
+test('look-ups are prepared for each tenant, and statements whose plan depends on their values are not', () => {
+  const plans = new Plans();
+  const nameOf = (text: string, values: unknown[] = [], tenant = 1) =>
+    [1, 2, 3].map(() => plans.nameFor(tenant, text, values)).at(-1);
+  const lookUp = 'select a ->> $3 from t where id = any($1) and phase <> $2 order by no limit 1';
+  expect(nameOf(lookUp)).toBeDefined();
+  expect(nameOf(lookUp, [], 2)).not.toBe(nameOf(lookUp));
+  expect(nameOf(lookUp, [Array.from({ length: 1000 })])).toBeUndefined();
+  for (const rest of [
+    'day >= $1',
+    'day < $1',
+    'day between $1 and $2',
+    'a ilike $1',
+    'true order by a limit $1',
+    'true; select 1',
+  ])
+    expect(nameOf(`select from t where ${rest}`)).toBeUndefined();
+  expect([499, 1, 499, 1].map((rows) => (plans.countAdded(rows), plans.areOutgrown()))).toEqual([
+    false,
+    true,
+    false,
+    true,
+  ]);
+});
+
+test("our dialect gives drizzle's own statements and rows", async () => {
+  const other = alias(users, 'other');
+  const queriesOver = (db: any) => [
+    ...recordTypes.map(({ table }) => db.select().from(table).orderBy(desc(table.id)).limit(5)),
+    db
+      .select({ run: runs, task: tasks })
+      .from(runs)
+      .leftJoin(tasks, sql`false`)
+      .orderBy(runs.id),
+    db
+      .select({ id: users.id, name: other.fullName })
+      .from(users)
+      .innerJoin(other, eq(other.id, users.id))
+      .orderBy(asc(users.id)),
+    db
+      .select({ name: roles.name, size: count(), none: sql`null`, text: sql`${'甲'}::text`.as('text') })
+      .from(roles)
+      .groupBy(roles.name)
+      .orderBy(roles.name),
+    db
+      .select(getTableColumns(roles))
+      .from(roles)
+      .where(
+        and(
+          inArray(roles.name, ['Admin', "o'x"]),
+          isAnyOf(roles.id, [0, 1]),
+          eq(roles.name, "'").inlineParams(),
+          undefined,
+        ),
+      ),
+    db
+      .select()
+      .from(
+        db
+          .select({ id: users.id })
+          .from(users)
+          .where(eq(users.creationTime, new Date(0)))
+          .as('some'),
+      )
+      .offset(2),
+  ];
+  await inTenant(async (tx) => {
+    const plain = queriesOver(drizzle({ client: driverOf(tx) as any, casing: 'snake_case' }));
+    for (const [index, ours] of queriesOver(tx).entries()) {
+      expect(ours.toSQL()).toEqual(plain[index].toSQL());
+      expect(await ours).toEqual(await plain[index]);
+    }
+    const write = tx
+      .update(tasks)
+      .set({ closedAt: new Date(0), state: 'Pass', seatName: null })
+      .where(sql`${tasks.no} in ${[1, 2]}`);
+    expect(new PgDialect({ casing: 'snake_case' }).sqlToQuery(write.getSQL())).toMatchObject(
+      dialect.sqlToQuery(write.getSQL()),
+    );
+  });
+});
