@@ -1,5 +1,5 @@
 import { DONATIONS, inputsFor, PAGE } from './calls';
-import { SCANS, WORKS } from './growth';
+import { SEARCHES, WORKS } from './growth';
 import { call, figure, printHead, printRow, race, time } from './measure';
 import { importCost } from './sheets';
 import { makeSite, withServer } from './site';
@@ -28,7 +28,7 @@ export async function measureEmbedded() {
         [
           listing(() => PAGE),
           listing(inputs.name),
-          SCANS['Search by serial number'](server),
+          SEARCHES['Search: a serial number'](server),
           WORKS['A final approval, with its booking'](server),
           WORKS['Finance overview'](server),
           WORKS['Project dashboard: figures'](server),

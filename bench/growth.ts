@@ -1,21 +1,31 @@
 import { recordTypes } from '@/server/app/areas';
+import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { DONATIONS, inputsFor, PAGE } from './calls';
+import { seededId } from './clone';
 import { call, figure, printHead, printRow, race, time, verdict, type Side } from './measure';
-import { FIRST_YEAR } from './seed';
+import { makeNames } from './names';
+import { FIRST_YEAR, KINDS } from './seed';
 import { withServer, type Served, type Site } from './site';
+
+const EXPENSES = 'CapitalExpenseRecordAppservice';
 
 type Who = 'finance' | 'secretary' | 'chair';
 type Work = (server: Served) => Side;
 
 const reading =
-  (who: Who, name: string, inputOf: (n: number) => object = () => ({})): Work =>
+  (who: Who, action: string, inputOf: (n: number) => object = () => ({})): Work =>
   (server) =>
   (n) =>
   () =>
-    call(server[who], name, { ...PAGE, ...inputOf(n) });
+    call(server[who], action, { ...PAGE, ...inputOf(n) });
 const inSomeYear = (n: number) => ({ year: FIRST_YEAR + (n % 10) });
-const statement = (name: string) => (n: number) => ({ name, ...inSomeYear(n) });
-const { gift } = inputsFor(100_000);
+const daysOfSomeYear = (n: number) => ({
+  startDate: `${FIRST_YEAR + (n % 10)}-01-01`,
+  endDate: `${FIRST_YEAR + (n % 10)}-12-31`,
+});
+const someDonor = (n: number) => ({ id: seededId(KINDS.donor, 1 + ((n * 7919) % 9999)) });
+const statement = (which: string) => (n: number) => ({ name: which, ...inSomeYear(n) });
+const { gift, name: twoCharacters } = inputsFor(100_000);
 
 /** Enters a donation and submits it. Returns the approval, which books the money. */
 export async function submitGift({ finance, secretary }: Served, n: number) {
@@ -42,17 +52,71 @@ export const WORKS = {
   'Board picture: projects at risk': reading('secretary', 'Project/GetAtRisk'),
   'Project dashboard: figures': reading('secretary', 'ExternalProjectReport/GetMacroscopic', inSomeYear),
   'Project dashboard: table': reading('secretary', 'ExternalProjectReport/GetMicrocosmics', inSomeYear),
+  'Projects: counts by stage': reading('secretary', 'Project/GetStageCounts', inSomeYear),
+  'Projects: budgets and spending': reading('finance', `${EXPENSES}/GetProjectReportList`, inSomeYear),
+  'Spending by month': reading('finance', `${EXPENSES}/GetExpenseRecordDetailByYear`, inSomeYear),
+  'Income by month, for the bank': reading(
+    'finance',
+    'BankReconciliation/GetBankReconciliationIncomeReport',
+    inSomeYear,
+  ),
+  'General ledger': reading('finance', 'Books/GetGeneralLedger', inSomeYear),
+  'Vouchers: first page': reading('finance', 'Books/GetVouchers', inSomeYear),
+  "The budget's execution": reading('finance', 'AnnualBudget/GetReport', inSomeYear),
+  'Annual report': reading('finance', 'AnnualReport/Get', inSomeYear),
+  "A donor's statement": reading('finance', 'Donor/GetStatement', (n) => ({ ...someDonor(n), ...daysOfSomeYear(n) })),
+  "Donors' statements: first page": reading('finance', 'Donor/GetStatements', daysOfSomeYear),
+  "The use of a donor's gifts": reading('finance', 'Donor/GetUseReport', someDonor),
+  "A fund's statement": (server) => async (n) => {
+    const { items } = await call(server.finance, 'Fund/GetAll');
+    const { id } = items.find(({ kind }: any) => kind === 'Unrestricted');
+    return reading('finance', 'Fund/GetStatement', () => ({ id, ...inSomeYear(n) }))(server)(n);
+  },
   'Ledger: first page and total': reading('finance', 'Ledger/GetAll'),
   'Donations: counts and total above the list': reading('finance', `${DONATIONS}/GetSummary`),
 } satisfies Record<string, Work>;
 
-/** These read every row that might match. They have no target, and are here to show what that costs. */
-export const SCANS = {
-  'Search by serial number': reading('finance', `${DONATIONS}/GetAll`, (n) => ({
-    keyword: `S${String(n * 2).padStart(12, '0')}`,
-  })),
-  'Search for the name on one gift in twenty': reading('finance', `${DONATIONS}/GetAll`, () => ({ keyword: '爱心' })),
+// The smaller database has the first tenth of the larger one's names, codes and serials, so both have what is sought.
+const NAMES = makeNames(10_000).filter((each) => each.length === 3);
+const nameOf = (n: number) => NAMES[(n * 7919) % NAMES.length]!;
+const pinyinOf = (n: number) => searchKeyOf(nameOf(n)).split(' ');
+const numberOf = (n: number, digits: number) => String(10_000 + 2 * ((n * 7919) % 45_000)).padStart(digits, '0');
+const searching = (who: Who, service: string, keywordOf: (n: number) => string, more = {}): Work =>
+  reading(who, `${service}/GetAll`, (n) => ({ keyword: keywordOf(n), ...more }));
+
+export const SEARCHES = {
+  'Search: a name': searching('finance', DONATIONS, nameOf),
+  'Search: two characters of a name': reading('finance', `${DONATIONS}/GetAll`, twoCharacters),
+  'Search: one rare character': searching('finance', DONATIONS, (n) => '禾溪岚'[n % 3]!),
+  'Search: pinyin': searching('finance', DONATIONS, (n) => pinyinOf(n)[0]!),
+  'Search: initials': searching('finance', DONATIONS, (n) => pinyinOf(n)[1]!),
+  'Search: a serial number': searching('finance', DONATIONS, (n) => `S${numberOf(n, 12)}`),
+  'Search: part of a serial number': searching('finance', DONATIONS, (n) => numberOf(n, 6)),
+  'Search: a code': searching('finance', DONATIONS, (n) => `JZ-0000-${numberOf(n, 7)}`),
+  'Search: a receipt number': (server) => async (n) => {
+    const { items } = await call(server.finance, `${DONATIONS}/GetAll`, { receiptStatus: 'Issued' });
+    return searching('finance', DONATIONS, () => items[n % items.length].receiptNo)(server)(n);
+  },
+  'Search: donors, by name': searching('finance', 'Donor', nameOf),
+  'Search: beneficiaries, by pinyin': searching('secretary', 'Beneficiary', (n) => pinyinOf(n)[0]!),
+  'Search: enrolments, by name': searching('secretary', 'ProjectBeneficiaryMapping', nameOf),
+  'Search: the ledger, by name': searching('finance', 'Ledger', nameOf),
+  'Search: the ledger, by serial number': searching('finance', 'Ledger', (n) => `S${numberOf(n, 12)}`),
+  'Search: decided approvals, by name': searching('chair', 'AuditInbox', nameOf, { box: 'Decided' }),
+  'Search: the top bar, by name': searching('secretary', 'Search', nameOf),
+  'Search: the top bar, by code': searching('secretary', 'Search', (n) => `JZ-0000-${numberOf(n, 7)}`),
+  'Search: the top bar, for a common name': searching('secretary', 'Search', () => '爱心'),
 } satisfies Record<string, Work>;
+
+/** These count a share of all rows. They have no target, and are here to show what that costs. */
+const SHARES = {
+  'Search: the name on one gift in twenty': searching('finance', DONATIONS, () => '爱心'),
+  'Search: the commonest surname': searching('finance', DONATIONS, () => '王'),
+  'Search: what every code has': searching('finance', DONATIONS, () => 'JZ'),
+} satisfies Record<string, Work>;
+
+/** With BENCH_ONLY set, only the works whose names match it are measured, which suits profiling. */
+const isAsked = (work: string) => new RegExp(process.env.BENCH_ONLY ?? '', 'i').test(work);
 
 const LISTS_THAT_GROW = ['donation', 'donor', 'beneficiary', 'enrolment', 'project'];
 
@@ -93,11 +157,19 @@ export async function measureGrowth(sites: [small: Site, large: Site]) {
   printHead('Work', ...sites.map(({ donations }) => `${figure(donations)} donations`), 'Growth', 'Target');
   await withServer(sites[0], (small) =>
     withServer(sites[1], async (large) => {
-      for (const [name, work] of Object.entries<Work>(WORKS))
-        printGrowth(name, await race([small, large].map(work), 100));
-      await measureLists([small, large]);
-      for (const [name, work] of Object.entries(SCANS))
-        printGrowth(name, await race([small, large].map(work), 6), false);
+      async function measure(works: Record<string, Work>, rounds: number, hasTarget = true) {
+        for (const [title, work] of Object.entries(works))
+          if (isAsked(title))
+            printGrowth(
+              title,
+              await race([small, large].map(work), Number(process.env.BENCH_ROUNDS ?? rounds)),
+              hasTarget,
+            );
+      }
+      await measure(WORKS, 100);
+      if (isAsked('lists')) await measureLists([small, large]);
+      await measure(SEARCHES, 60);
+      await measure(SHARES, 10, false);
     }),
   );
 }

@@ -1,7 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { openInstallation, setUpIfNew } from '@/server/app/installation';
 import { updateTenants } from '@/server/platform/identity/new-tenant';
-import type { Tx } from '@/server/platform/database/database';
+import type { Database, Tx } from '@/server/platform/database/database';
+import { rebuildSearchIndexes } from '@/server/platform/database/search-filing';
 import { createTenant } from '@/server/platform/identity/new-tenant';
 import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { readSettings } from '@/server/platform/settings';
@@ -182,6 +183,14 @@ async function addApprovals(tx: Tx, { runs }: Sizes) {
   });
 }
 
+/** As an upgrade does, which is several times quicker than filing the backlog. */
+async function indexAtOnce(database: Database) {
+  const { rows } = await database.runBatch(`select pg_get_indexdef('search_terms_grams_idx'::regclass) as definition`);
+  await database.runBatch('drop index search_terms_grams_idx; truncate search_backlog, search_terms');
+  await rebuildSearchIndexes(database);
+  await database.runBatch(rows[0].definition);
+}
+
 /** Fills the empty installation that `env` names. */
 export async function seed(env: Record<string, string>, donations: number) {
   const runtime = await openInstallation(readSettings(env, true));
@@ -200,6 +209,7 @@ export async function seed(env: Record<string, string>, donations: number) {
       for (const add of [addDonations, addProjects, addApprovals]) await add(tx, sizes);
     });
     await updateTenants(runtime);
+    await indexAtOnce(runtime.database);
     await runtime.database.runBatch('vacuum analyze');
   } finally {
     await runtime.database.close();

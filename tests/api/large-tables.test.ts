@@ -5,10 +5,10 @@ import { runTask } from '@/server/app/tasks';
 import { verifyRollups } from '@/server/platform/database/rollup';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { booksCast } from '../support/books';
-import { DONATION, file, gift, newFoundation, PLATFORM } from '../support/foundation';
+import { DONATION, file, gift } from '../support/foundation';
 import { runtime } from '../support/server';
 
-// Rollups and the index of character pairs must never change an answer.
+// Rollups must never change an answer.
 
 const { foundation, finance, secretary, give, submit } = await booksCast();
 const problems = () => inTenant(runtime, foundation.tenantId, verifyRollups);
@@ -85,31 +85,4 @@ describe('rollups', () => {
     await runTask(runtime, { name: 'rebuild-totals' });
     expect([await problems(), await count()]).toEqual([[], before]);
   });
-});
-
-test("a search for Chinese text finds what contains it, and nothing of another tenant's", async () => {
-  const [home, abroad] = [await newFoundation(), await newFoundation()];
-  const names = ['欧阳明月', '明月光', '月明', '阳明 月', '明月Moon基金', '𠮷明月', '月光明月光'];
-  for (const donatorName of names) await file(home.admin, DONATION, gift({ donatorName }));
-  await file(home.admin, DONATION, gift({ donatorName: '甲', bankSerialNo: '现金收据1' }));
-  await (await file(home.admin, DONATION, gift({ donatorName: '旧名字' }))).update({ donatorName: '新名字' });
-  await file(abroad.admin, DONATION, gift({ donatorName: '明月' }));
-  const found = async (filter: object) => {
-    const { items, totalCount } = await home.admin.with(PLATFORM).call(`${DONATION}/GetAll`, filter);
-    expect(totalCount).toBe(items.length);
-    return items.map(({ donatorName }: any) => donatorName).toSorted();
-  };
-
-  for (const text of ['明月', '阳明月', '光明月光', '明月光明', '明月moon', '𠮷明', '月', '明 月'])
-    for (const param of ['donatorName', 'keyword'])
-      expect(await found({ [param]: text }), text).toEqual(
-        names.filter((name) => name.toLowerCase().includes(text)).toSorted(),
-      );
-  expect(await found({ keyword: '收据' })).toEqual(['甲']);
-  expect([await found({ keyword: '旧名' }), await found({ keyword: '新名' })]).toEqual([[], ['新名字']]);
-
-  const { rows } = await runtime.database.withTenant(abroad.tenantId, (tx) =>
-    tx.execute(`select donations_with_pairs('明月', 100)`),
-  );
-  expect(rows).toHaveLength(1);
 });

@@ -4,7 +4,7 @@ import { pointLog } from '@/domain/activities/points';
 import { signUp } from '@/domain/activities/sign-up';
 import { store } from '@/domain/activities/store';
 import '@/server/people/tables';
-import { recordTable } from '@/server/platform/schema/record-table';
+import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
 
 export const activities = recordTable(activity);
 
@@ -12,6 +12,8 @@ export const signUps = recordTable(signUp, (t) => [
   uniqueIndex('activity_sign_ups_user_key').on(t.tenantId, t.activityId, t.userId),
   uniqueIndex('activity_sign_ups_volunteer_key').on(t.tenantId, t.activityId, t.volunteerId),
 ]);
+indexKeywords(signUp);
 
 export const pointLogs = recordTable(pointLog);
+indexKeywords(pointLog);
 export const stores = recordTable(store);

@@ -26,7 +26,7 @@ const USAGE = `善录 ${version}
   verify 审计包.zip [密钥指纹]           核验审计包里的文件没有增减和改动，不需要数据库
   doctor                                 检查磁盘、备份、时钟、邮件等，并说明该怎么办
   move-files                             把磁盘上的附件移到各租户设置的对象存储
-  rebuild-totals                         核验发现汇总表与明细不符时，重新计算它们
+  rebuild-totals                         核验发现汇总表或搜索索引有误时，重新计算它们
   reset-password [账号] [--tenant 租户]  给账号（默认 admin）一个一次性密码
 
   --demo  使用虚构的演示数据，它与正式数据分开存放

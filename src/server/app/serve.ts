@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Writable } from 'node:stream';
 import { chatSignIn, serveChatPages } from '@/server/chat/sign-in';
 import type { Runtime } from '@/server/platform/context';
+import { fileSearchBacklog } from '@/server/platform/database/search-filing';
 import { keepWatch } from '@/server/platform/doctor/watch';
 import { createHttpServer } from '@/server/platform/endpoints/server';
 import { tidyUp } from '@/server/platform/housekeeping';
@@ -15,6 +16,7 @@ import { jobs, routes } from './areas';
 import { demoAccounts } from './demo/people';
 import { doDailyUpkeep } from './upkeep';
 
+const FILING_INTERVAL_MS = 1000;
 const TICK_MS = 300_000;
 const TIDY_INTERVAL_MS = 3_600_000;
 
@@ -81,6 +83,7 @@ export async function serve(
           inALull(() => tidyUp(runtime)),
         ),
         repeat('the checkup', TICK_MS, inALull(upkeep)),
+        repeat('filing for search', FILING_INTERVAL_MS, () => fileSearchBacklog(runtime.database, signal)),
         repeat('the job schedule', TICK_MS, () => tendQueues(runtime, jobs)),
       ]
     : [];

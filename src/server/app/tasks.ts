@@ -14,6 +14,7 @@ import { findCheckpoint, nameOf } from '@/server/platform/checkpoints/verify';
 import type { Runtime } from '@/server/platform/context';
 import { knownMigrations, levelOf } from '@/server/platform/database/migrate';
 import { rebuildRollups } from '@/server/platform/database/rollup';
+import { rebuildSearchIndexes } from '@/server/platform/database/search-filing';
 import { checkUp } from '@/server/platform/doctor/checkup';
 import { moveToBucket } from '@/server/platform/files/move';
 import { hashPassword, oneTimePassword } from '@/server/platform/identity/passwords';
@@ -157,7 +158,8 @@ export async function runTask(runtime: Runtime, asked: Task, signal?: AbortSigna
       return moveFiles(runtime, signal);
     case 'rebuild-totals':
       await rebuildRollups(runtime.database);
-      return { ok: true, lines: ['已按明细重新算出各汇总表。'] };
+      await rebuildSearchIndexes(runtime.database);
+      return { ok: true, lines: ['已按明细重新算出各汇总表和搜索索引。'] };
     case 'reset-password':
       return resetPassword(runtime, asked.userName, asked.tenancyName);
   }

@@ -8,6 +8,7 @@ import { signCheckpoint } from '@/server/platform/checkpoints/sign';
 import { verifyCheckpoints } from '@/server/platform/checkpoints/verify';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { verifyRollups } from '@/server/platform/database/rollup';
+import { verifySearchIndexes } from '@/server/platform/database/search-filing';
 import { writeJournal } from '@/server/platform/privacy/journal';
 import type { Finding } from '@/server/platform/schema/backup';
 import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
@@ -26,7 +27,7 @@ export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: F
       checked += verdict.checked;
       for (const text of verdict.problems) findings.push({ tenantId, text });
     }
-    for (const check of [verifyBooks, verifyRollups, verifyCheckpoints])
+    for (const check of [verifyBooks, verifyRollups, verifySearchIndexes, verifyCheckpoints])
       for (const text of await transact(check)) findings.push({ tenantId, text });
   }
   const faulty = ofFiles ?? (await verifyFiles(runtime, signal));

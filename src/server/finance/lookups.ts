@@ -2,7 +2,7 @@ import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { index, type ExtraConfigColumn, type IndexBuilder } from 'drizzle-orm/pg-core';
 import { LEAST_MAJOR } from '@/domain/finance/annual-records';
 
-// The indexes by which the desk finds what must be disclosed, without reading a table.
+// The indexes by which the desk finds what must be disclosed, and a search its gifts, without reading a table.
 
 /** Spelt out, since a plan can use the partial index only if it sees the value. */
 export const isLarge = (money: SQLWrapper): SQL =>
@@ -27,3 +27,16 @@ export const relatedDonors = (t: Columns<'isRelatedParty'>): IndexBuilder =>
   index('donors_related_idx')
     .on(t.tenantId, t.isRelatedParty)
     .where(sql`is_related_party`);
+
+/** A search counts and adds up the gifts under a name from this alone. */
+export const giftsByName = (
+  t: Columns<'searchKey' | 'donatorName' | 'auditPhase' | 'ownerUnitId' | 'totalIncomeMoney'>,
+): IndexBuilder =>
+  index('donations_name_idx').on(
+    t.tenantId,
+    t.searchKey,
+    t.donatorName,
+    t.auditPhase,
+    t.ownerUnitId,
+    t.totalIncomeMoney,
+  );

@@ -32,8 +32,9 @@ import type { budgetCategories } from '@/domain/projects/enums';
 import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
-import { recordTable } from '@/server/platform/schema/record-table';
-import { expenseLookups, largeIncome, relatedDonors } from './lookups';
+import { searchIndexOf } from '@/server/platform/database/search-index';
+import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
+import { expenseLookups, giftsByName, largeIncome, relatedDonors } from './lookups';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
@@ -51,10 +52,12 @@ export const donors = recordTable(donor, (t) => [
     .on(t.tenantId)
     .where(sql`other_names is not null`),
 ]);
+indexKeywords(donor);
 export const donorsRollup = rollupOf(donors, { by: ['type'] });
 export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
   largeIncome('donations', t),
+  giftsByName(t),
   index('donations_donor_idx').on(t.tenantId, t.donatorId),
   // A donor's totals come from this alone, which matters for the one who stands for all the anonymous.
   index('donations_donor_totals_idx')
@@ -82,6 +85,7 @@ export const donations = recordTable(donation, (t) => [
     .on(t.tenantId, t.usableFromDate)
     .where(sql`usable_from_date is not null`),
 ]);
+searchIndexOf(donations, { id: ['code', 'receiptNo', 'bankSerialNo'], searchKey: ['donatorName', 'searchKey'] });
 export const donationsRollup = rollupOf(donations, {
   by: ['ownerUnitId', 'auditPhase', 'incomeType', 'receiptStatus'],
   month: 'incomeDate',
@@ -95,6 +99,7 @@ export const otherIncomes = recordTable(otherIncome, (t) => [
     .on(t.tenantId, t.bankSerialNo)
     .where(sql`bank_serial_no is not null`),
 ]);
+indexKeywords(otherIncome, 'bankSerialNo');
 export const capitalApplies = recordTable(capitalApply, (t) => [index().on(t.tenantId, t.projectId)]);
 export const capitalApplyItems = recordTable(capitalApplyItem);
 export const settlements = recordTable(settlement, (t) => [index().on(t.tenantId, t.projectId)]);
@@ -109,6 +114,7 @@ export const expenses = recordTable(expense, (t) => [
     .on(t.tenantId, t.auditPhase)
     .where(sql`pay_date is null`),
 ]);
+indexKeywords(expense, 'bankSerialNo');
 export const expenseItems = recordTable(expenseItem);
 export const expenseChanges = recordTable(expenseChange, (t) => [index().on(t.tenantId, t.recordId)]);
 export const expenseChangeItems = recordTable(expenseChangeItem);
@@ -196,6 +202,7 @@ export const entriesRollup = rollupOf(entries, {
   month: 'date',
   sum: 'money',
 });
+searchIndexOf(entries, { id: ['code', 'counterparty', 'summary'] });
 
 /** Each closing and reopening. The newest says through which month the books are closed. */
 export const closings = pgTable(

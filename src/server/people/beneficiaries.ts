@@ -14,6 +14,7 @@ import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { matching } from '@/server/platform/records/filters';
+import { indexed } from '@/server/platform/records/indexed';
 import { lookUp } from '@/server/platform/records/read';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
@@ -141,7 +142,7 @@ export const beneficiaryRoutes: Route[] = [
     const rows = await context.tx
       .select({ id, code, realName: sql<string>`${realName}`, beneficiaryType: kind, birthDate, regionName })
       .from(beneficiaries)
-      .where(and(matching(context, beneficiaryType, query), isNew))
+      .where(and(matching(context, beneficiaryType, await indexed(context, beneficiaryType, query)), isNew))
       .orderBy(asc(beneficiaries.searchKey), asc(id))
       .limit(MOST_AT_ONCE);
     return { items: rows };

@@ -8,13 +8,14 @@ import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { recordTable } from '@/server/platform/schema/record-table';
+import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
 
 export const beneficiaries = recordTable(beneficiary, (t) => [
   index('beneficiaries_unapproved_idx')
     .on(t.tenantId, t.id)
     .where(sql`not is_approved`),
 ]);
+indexKeywords(beneficiary);
 export const enrolments = recordTable(enrolment, (t) => [
   index('enrolments_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
   index('enrolments_reach_idx')
@@ -22,6 +23,7 @@ export const enrolments = recordTable(enrolment, (t) => [
     .where(sql`is_approved`),
   index('enrolments_unit_idx').on(t.tenantId, t.organizationUnitId),
 ]);
+indexKeywords(enrolment);
 export const beneficiariesRollup = rollupOf(beneficiaries, { by: ['auditPhase', 'beneficiaryType', 'ownerUnitId'] });
 export const enrolmentsRollup = rollupOf(enrolments, { by: ['auditPhase', 'beneficiaryType', 'ownerUnitId'] });
 export const serviceRecords = recordTable(serviceRecord, (t) => [
@@ -29,7 +31,9 @@ export const serviceRecords = recordTable(serviceRecord, (t) => [
   index('service_records_beneficiary_idx').on(t.tenantId, t.beneficiaryId),
   index('service_records_enrolment_idx').on(t.tenantId, t.enrolmentId),
 ]);
+indexKeywords(serviceRecord);
 export const volunteers = recordTable(volunteer);
+indexKeywords(volunteer);
 export const volunteerShifts = recordTable(volunteerShift);
 /** How often an organisation has replaced its sign-up code. One that never has is not here. */
 export const shareCodes = pgTable(
@@ -47,3 +51,4 @@ export const trainRecords = recordTable(trainRecord, (t) => [
     .on(t.tenantId, t.trainId, t.phone)
     .where(sql`status <> 'Cancel'`),
 ]);
+indexKeywords(trainRecord);

@@ -192,8 +192,6 @@ export interface Rules<D extends Declaration = Declaration> {
   coAuthors?: (context: TenantContext, rows: Row<D>[]) => Promise<number[]>;
   /** References whose reach is not the caller's scope, so the type's own rules check them. A line's is `lines.name`. */
   ownReferences?: readonly string[];
-  /** The database function that finds the rows with a text's pairs of Chinese characters, for a type too large to scan. */
-  pairSearch?: string;
   /** Narrows what a picker offers. */
   pickable?: SQL;
   /** What it offers instead to a field that says `among`. */

@@ -16,7 +16,7 @@ import {
   yearEndSummary,
 } from '@/domain/projects/reports';
 import { projectSeries } from '@/domain/projects/series';
-import { recordTable } from '@/server/platform/schema/record-table';
+import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
 
 const byProject = (t: Record<'tenantId' | 'projectId', ExtraConfigColumn>): IndexBuilder[] => [
   index().on(t.tenantId, t.projectId),
@@ -27,6 +27,7 @@ export const projectInvites = recordTable(projectInvite);
 export const intentions = recordTable(intention);
 
 export const projects = recordTable(project);
+indexKeywords(project);
 export const budgetItems = recordTable(budgetItem, byProject);
 export const duties = recordTable(duty, (t) => [
   ...byProject(t),

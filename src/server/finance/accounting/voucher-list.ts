@@ -1,4 +1,4 @@
-import { and, asc, between, eq, inArray, min, or, sql } from 'drizzle-orm';
+import { and, asc, between, eq, inArray, min, or, sql, type SQL } from 'drizzle-orm';
 import type { Period, Voucher, WholeVoucher } from '@/domain/finance/books';
 import { release } from '@/domain/finance/manual-voucher';
 import { paymentRun } from '@/domain/finance/payment-run';
@@ -12,6 +12,7 @@ import { IN_ORDER } from '@/server/finance/vouchers/period-end';
 import { exportedVouchers, voucherLines, vouchers } from '@/server/finance/vouchers/tables';
 import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
+import { anyContains } from '@/server/platform/database/search-index';
 import { only } from '@/server/platform/database/rows';
 import { notFound } from '@/server/platform/refusal';
 import { mayReadYear } from '@/server/platform/tenancy/auditors';
@@ -82,14 +83,19 @@ export async function listVouchers(
 ): Promise<Page<Voucher>> {
   const { tx } = context;
   const [{ from, to }, keyword] = [spanOf(context, query), query.keyword?.trim()];
-  const booking = (text: string) =>
+  const booking = (isFound: SQL) =>
     tx
       .select({ id: entries.voucherId })
       .from(entries)
-      .where(and(between(entries.date, from, to), contains(entries.code, text)));
+      .where(and(between(entries.date, from, to), isFound));
   const where = and(
     between(vouchers.date, from, to),
-    keyword ? or(contains(vouchers.code, keyword), inArray(vouchers.id, booking(keyword))) : undefined,
+    keyword
+      ? or(
+          contains(vouchers.code, keyword),
+          inArray(vouchers.id, booking(await anyContains(tx, [entries.code], keyword))),
+        )
+      : undefined,
   );
   const rows = await tx
     .select()

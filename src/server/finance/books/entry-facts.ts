@@ -1,10 +1,12 @@
-import { sql, type SQL } from 'drizzle-orm';
+import { or, sql, type SQL } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
 import { expense } from '@/domain/finance/expense';
 import { otherIncome } from '@/domain/finance/other-income';
 import { refund } from '@/domain/finance/refund';
 import { donations, entries, expenses, otherIncomes, refunds } from '@/server/finance/tables';
-import { contains } from '@/server/platform/database/columns';
+import { isAnyOf } from '@/server/platform/database/columns';
+import type { Tx } from '@/server/platform/database/database';
+import { finderOf, MOST_KEYS } from '@/server/platform/database/search-index';
 
 // Entries only grow, while a record may be given its serial, or lose a name, later. So views read both from the record.
 
@@ -33,9 +35,17 @@ export const COUNTERPARTY: SQL<string | null> = sql`(case
   ${whens(SOURCES.flatMap((source) => (source.name ? [when(source, source.name)] : [])))}
   else ledger_entries.counterparty end)`;
 
-export function serialContains(text: string): SQL {
-  const found = SOURCES.map(
-    ({ table }) => sql`select ${table.id} from ${table} where ${contains(table.bankSerialNo, text)}`,
+/** The entries with the text in their own words, or in the serial of the record that they book. */
+export async function entriesContaining(tx: Tx, text: string): Promise<SQL | undefined> {
+  const own = [entries.code, entries.counterparty, entries.summary];
+  const finder = await finderOf(tx, text, [...own, ...SOURCES.map(({ table }) => table.bankSerialNo)]);
+  const sources = sql.join(
+    SOURCES.map(({ table }) => sql`select ${table.id} from ${table} where ${finder.where([table.bankSerialNo])}`),
+    sql` union all `,
   );
-  return sql`${entries.sourceId} in (${sql.join(found, sql` union all `)})`;
+  // Beside an OR, a subquery would keep the entries from their indexes, and a list of ids does not.
+  const { rows } = await tx.execute<{ id: string }>(sql`${sources} limit ${MOST_KEYS}`);
+  const ids = rows.map(({ id }) => id);
+  const bySerial = ids.length < MOST_KEYS ? isAnyOf(entries.sourceId, ids) : sql`${entries.sourceId} in (${sources})`;
+  return or(finder.where(own), ids.length > 0 ? bySerial : undefined);
 }

@@ -134,7 +134,6 @@ export const donationType = recordType(donation, donations, {
     awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)),
     agreementNo: (text) => hasNumber(donations.agreementNo, text),
   },
-  pairSearch: 'donations_with_pairs',
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),

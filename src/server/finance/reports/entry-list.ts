@@ -1,28 +1,30 @@
-import { and, asc, desc, eq, inArray, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, inArray, not, sql, type SQL } from 'drizzle-orm';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
 import { BOOKS, ledgerCalls, type EntryPage, type EntryQuery, type LedgerEntry } from '@/domain/finance/ledger';
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
-import { COUNTERPARTY, SERIAL_NO, serialContains } from '@/server/finance/books/entry-facts';
+import { COUNTERPARTY, entriesContaining, SERIAL_NO } from '@/server/finance/books/entry-facts';
 import { GROUPS } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, funds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
-import { contains, isAnyOf } from '@/server/platform/database/columns';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { tally, within, type Period } from '@/server/platform/database/rollup';
 import { idBatches } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
 
-export function entriesMatching({ startDate, endDate, group, keyword, ...equal }: EntryQuery): SQL | undefined {
+async function entriesMatching(
+  { tx }: Context,
+  { startDate, endDate, group, keyword, ...equal }: EntryQuery,
+): Promise<SQL | undefined> {
   const columns = ['kind', 'expenseType', 'place', 'accountId', 'fundId', 'projectId'] as const;
-  const texts = [entries.code, entries.counterparty, entries.summary];
   return and(
     within(entries.date, { from: startDate, to: endDate }),
     group ? GROUPS[group] : undefined,
-    keyword ? or(...texts.map((column) => contains(column, keyword)), serialContains(keyword)) : undefined,
+    keyword ? await entriesContaining(tx, keyword) : undefined,
     ...columns.map((name) => (equal[name] ? sql`${entries[name]} = ${equal[name]}` : undefined)),
     // Notes of the past are no money of the foundation's, and show only where they are asked for.
     (group ?? equal.kind) ? undefined : not(inArray(entries.kind, ['PaidEarlier', 'HeldEarlier', 'SettledEarlier'])),
@@ -83,9 +85,9 @@ const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
 
 async function exportEntries(transact: Transact, query: EntryQuery): Promise<Download> {
   const order = [asc(entries.date), asc(entries.id)];
-  const { found, today } = await transact(async ({ tx, now }) => ({
-    found: await idBatches(tx, entries, entriesMatching(query), order),
-    today: chinaDate(now),
+  const { found, today } = await transact(async (context) => ({
+    found: await idBatches(context.tx, entries, await entriesMatching(context, query), order),
+    today: chinaDate(context.now),
   }));
   async function* batches(): AsyncGenerator<OutCell[][]> {
     for (const ids of found.batches) {
@@ -107,8 +109,8 @@ async function exportEntries(transact: Transact, query: EntryQuery): Promise<Dow
 }
 
 export const entryRoutes: Route[] = [
-  route(ledgerCalls.getAll, needs(BOOKS.permission), (context, { startDate, endDate, ...query }) =>
-    listEntries(context, entriesMatching(query), query, { from: startDate, to: endDate }),
+  route(ledgerCalls.getAll, needs(BOOKS.permission), async (context, { startDate, endDate, ...query }) =>
+    listEntries(context, await entriesMatching(context, query), query, { from: startDate, to: endDate }),
   ),
   stagedRoute(ledgerCalls.export, needs(permissionTo('Export', BOOKS)), ({ transact, input }) =>
     exportEntries(transact, input),

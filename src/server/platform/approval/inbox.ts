@@ -4,9 +4,10 @@ import { toYuan } from '@/domain/values/money';
 import type { ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '../context';
-import { contains } from '../database/columns';
+import { contains, isAnyOf } from '../database/columns';
 import { tally } from '../database/rollup';
 import { only } from '../database/rows';
+import { anyContains } from '../database/search-index';
 import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
 import { hasLeft, may } from '../records/scope';
 import { Refusal } from '../refusal';
@@ -52,32 +53,46 @@ export function isOverseen({ caller, runtime }: Context): SQL | undefined {
   );
 }
 
-function matches(context: Context, { box, hostType, auditPhase, keyword }: Query): SQL | undefined {
-  const searched = [runs.title, runs.code, runs.summary, users.fullName, users.searchKey];
+/** The applicants are looked up first, so that both sides of the OR are on the runs' own indexes. */
+async function hasWords({ tx }: Context, keyword: string): Promise<SQL | undefined> {
+  const applicants = await tx
+    .select({ id: users.id })
+    .from(users)
+    .where(or(contains(users.fullName, keyword), contains(users.searchKey, keyword)));
+  const ids = applicants.map(({ id }) => id);
+  return or(
+    await anyContains(tx, [runs.title, runs.code, runs.summary], keyword),
+    ids.length > 0 ? isAnyOf(runs.applicantId, ids) : undefined,
+  );
+}
+
+async function matches(context: Context, { box, hostType, auditPhase, keyword }: Query): Promise<SQL | undefined> {
   return and(
     isIn(context, box),
     hostType ? eq(runs.hostType, hostType) : undefined,
     auditPhase && eq(runs.phase, auditPhase),
-    keyword ? or(...searched.map((column) => contains(column, keyword))) : undefined,
+    keyword ? await hasWords(context, keyword) : undefined,
   );
 }
 
 /** A box of runs joins no task. */
 const taskOfRun = (box: Inbox): SQL => (listsTasks(box) ? eq(tasks.runId, runs.id) : sql`false`);
 
-export async function countInBox(context: Context, query: Query): Promise<number> {
+export const countInBox = async (context: Context, query: Query): Promise<number> =>
+  countOf(context, query, await matches(context, query));
+
+async function countOf(context: Context, query: Query, matched: SQL | undefined): Promise<number> {
   const { box, keyword, hostType, auditPhase } = query;
   const countIn = async (table: typeof runs | typeof tasks, where: SQL | undefined): Promise<number> =>
     (await tally(context.tx, table, { where })).count;
   // One table, and so perhaps its rollup, is enough unless a filter is on the other.
-  if (!keyword && !listsTasks(box)) return countIn(runs, matches(context, query));
+  if (!listsTasks(box)) return countIn(runs, matched);
   if (!keyword && !hostType && !auditPhase) return countIn(tasks, isIn(context, box));
   const rows = await context.tx
     .select({ total: count() })
     .from(runs)
-    .innerJoin(users, eq(users.id, runs.applicantId))
     .leftJoin(tasks, taskOfRun(query.box))
-    .where(matches(context, query));
+    .where(matched);
   return only(rows).total;
 }
 
@@ -90,7 +105,7 @@ const ORDER = {
   Blocked: [asc(runs.id)],
 };
 
-async function list(context: Context, query: Query, where = matches(context, query)): Promise<InboxItem[]> {
+async function list(context: Context, query: Query, where: SQL | undefined): Promise<InboxItem[]> {
   const rows = await context.tx
     .select({ run: runs, task: tasks, applicantName: users.fullName })
     .from(runs)
@@ -128,7 +143,8 @@ async function itemOfTask(context: Context, id: string): Promise<InboxItem> {
 export const inboxRoutes: Route[] = [
   route(inboxCalls.getTask, 'signedIn', (context, { id }) => itemOfTask(context, id)),
   route(inboxCalls.getAll, 'signedIn', async (context, query) => {
-    const [totalCount, items] = await Promise.all([countInBox(context, query), list(context, query)]);
+    const where = await matches(context, query);
+    const [totalCount, items] = await Promise.all([countOf(context, query, where), list(context, query, where)]);
     return { totalCount, items };
   }),
   route(inboxCalls.getCounts, 'signedIn', async (context) => {

@@ -48,5 +48,8 @@ export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placehold
 }
 
 /** A case-insensitive "contains" in which the user's `%` and `_` are only text. */
-export const contains = (column: PgColumn, text: string): SQL =>
-  sql`${column} ilike ${`%${text.replace(/[\\%_]/g, '\\$&')}%`}`;
+export function contains(column: PgColumn, text: string): SQL {
+  const pattern = `%${text.replace(/[\\%_]/g, '\\$&')}%`;
+  // ILIKE lowers every value first, which Chinese and digits can do without.
+  return text.toLowerCase() === text.toUpperCase() ? sql`${column} like ${pattern}` : sql`${column} ilike ${pattern}`;
+}

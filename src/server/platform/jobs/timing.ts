@@ -8,7 +8,7 @@ export const rest = (ms: number, signal: AbortSignal): Promise<void> =>
 
 /** One run at a time. It resolves after the signal, once the run under way has ended. */
 export async function repeatUntil(signal: AbortSignal, everyMs: number, work: () => Promise<void>): Promise<void> {
-  for (await rest(FIRST_RUN_MS, signal); !signal.aborted; await rest(everyMs, signal)) await work();
+  for (await rest(Math.min(FIRST_RUN_MS, everyMs), signal); !signal.aborted; await rest(everyMs, signal)) await work();
 }
 
 const LULL_MS = 30_000;

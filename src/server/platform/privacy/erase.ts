@@ -6,6 +6,7 @@ import type { RecordId } from '@/domain/records/fields';
 import { withoutValues } from '../approval/revisions';
 import type { Context, Row } from '../context';
 import { contains, isAnyOf } from '../database/columns';
+import { forgetRemovedWords } from '../database/search-filing';
 import { discardFiles } from '../files/discard';
 import { isAbout } from '../records/messages';
 import { ATTACHMENTS } from '../records/serialise';
@@ -131,6 +132,7 @@ export async function eraseCopies(context: Context, erasure: Erasure): Promise<v
   await eraseFromDiscussions(context, erasure);
   await eraseFromInboxes(context, erasure);
   await context.tx.delete(formCaches).where(isAnyOf(formCaches.hostId, erasure.ids.map(String)));
+  await forgetRemovedWords(context.tx);
 }
 
 /** Nothing could erase a deleted record's copies later, so they go with it. */

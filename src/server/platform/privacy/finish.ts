@@ -5,6 +5,7 @@ import { UNREACHED, type ErasureReply } from '@/domain/records/erasure';
 import type { Call } from '@/domain/wire/call';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { forgetRemovedWords } from '../database/search-filing';
 import { stagedRoute, type Access, type Route } from '../http/route';
 import { logAccess } from '../records/access-log';
 import { announceChange, recordHistory } from '../records/history';
@@ -72,6 +73,7 @@ export async function finishErasure(
   const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';
   await recordHistory(context, record, 'Erase', [{ id: person.id }]);
   await logAccess(context, 'Erase', record, person, `档案、修改历史、审批快照和附件${left}`);
+  await forgetRemovedWords(context.tx);
   await announceChange(context, record, 'dataUpdated', person);
   return { remaining, unreached: UNREACHED };
 }

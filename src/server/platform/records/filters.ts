@@ -1,23 +1,18 @@
-import { and, asc, desc, eq, gte, lte, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, asc, desc, eq, gte, lte, or, sql, SQL, type SQLWrapper } from 'drizzle-orm';
 import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
 import { invalidField } from '../refusal';
-import { columnOf, storedFields } from '../schema/record-table';
+import { columnOf, keywordColumnsOf, storedFields } from '../schema/record-table';
 import { inScope } from './scope';
 import { toStored } from './serialise';
 
 export type Query = Record<string, unknown>;
 
-export function matchesKeyword(
-  { record, table }: Pick<RecordType, 'record' | 'table'>,
-  keyword: string,
-): SQL | undefined {
-  const columns = [record.title, 'searchKey', 'code', ...(record.search ?? [])];
-  return or(...columns.map((name) => contains(columnOf(table, name), keyword)));
-}
+export const matchesKeyword = (type: Pick<RecordType, 'record' | 'table'>, keyword: string): SQL | undefined =>
+  or(...keywordColumnsOf(type).map((column) => contains(column, keyword)));
 
 function conditionOf(
   context: Context,
@@ -25,6 +20,8 @@ function conditionOf(
   { param, field, column, test }: Filter,
   value: unknown,
 ): SQL | undefined {
+  // `indexed` has made the condition already.
+  if (value instanceof SQL) return value;
   if (param === 'keyword') return matchesKeyword(type, String(value));
   if (param === 'createdByMe') return value ? eq(type.table.creatorUserId, context.caller.userId) : undefined;
   if (!column)

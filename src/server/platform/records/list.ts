@@ -1,34 +1,15 @@
-import { and, notInArray, sql, type SQL } from 'drizzle-orm';
+import { and, notInArray, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import { filtersOf } from '@/domain/records/filters';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import type { Context, RecordType, Row } from '../context';
-import { isAnyOf } from '../database/columns';
 import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
+import { indexed } from './indexed';
 import { presentRows } from './read';
-
-/** Beyond this many, fetching candidates one by one is slower than reading the table. */
-const MOST_CANDIDATES = 20_000;
-const HAN_PAIR = /[\u4e00-\u9fff]{2}/;
-
-/** Narrows a search for Chinese text to the rows that the type's index offers. The filter still decides. */
-export async function candidatesFor(
-  { tx }: Context,
-  { record, table, rules }: RecordType,
-  query: Query,
-): Promise<SQL | undefined> {
-  const words = [query.keyword, query[record.title]].filter((text) => typeof text === 'string').join(' ');
-  if (!rules.pairSearch || !HAN_PAIR.test(words)) return undefined;
-  const { rows } = await tx.execute<{ id: string }>(
-    sql`select id from ${sql.identifier(rules.pairSearch)}(${words}, ${MOST_CANDIDATES}) id`,
-  );
-  const ids = rows.map(({ id }) => id);
-  return ids.length < MOST_CANDIDATES ? isAnyOf(table.id, ids) : undefined;
-}
 
 /** A list's condition, with the range of the date that its type is rolled up by set apart. */
 function counted(
@@ -50,32 +31,32 @@ function counted(
 export async function listRecords<D extends Declaration>(
   context: Context,
   type: RecordType<D>,
-  query: Query & Paging,
+  asked: Query & Paging,
   narrower?: SQL,
 ): Promise<Page<Dto<D>>> {
   const { tx } = context;
   const { table } = type;
+  const query = await indexed(context, type, asked);
   const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
-  const narrowed = and(narrower, await candidatesFor(context, type, query));
   const rows = await tx
     .select()
     .from(table)
-    .where(and(matching(context, type, query), narrowed))
+    .where(and(matching(context, type, query), narrower))
     .orderBy(...orderOf(type, query.sorting))
     .limit(maxResultCount)
     .offset(skipCount);
   const isWhole = skipCount === 0 && rows.length < maxResultCount;
   const [{ count }, items] = await Promise.all([
-    isWhole ? { count: rows.length } : tally(tx, table, counted(context, type, query, narrowed)),
+    isWhole ? { count: rows.length } : tally(tx, table, counted(context, type, query, narrower)),
     presentRows(context, type, rows as Row[]),
   ]);
   return { totalCount: count, items: items as Dto<D>[] };
 }
 
 /** How many rows the list has, and if asked, their amount in fen. */
-export function tallyOf(context: Context, type: RecordType, query: Query, withSum = false): Promise<Tally> {
+export async function tallyOf(context: Context, type: RecordType, query: Query, withSum = false): Promise<Tally> {
   const sum = withSum ? columnOf(type.table, type.record.amount ?? '') : undefined;
-  return tally(context.tx, type.table, { ...counted(context, type, query), sum });
+  return tally(context.tx, type.table, { ...counted(context, type, await indexed(context, type, query)), sum });
 }
 
 /** In yuan, over every row that the filter matches. Rejected and voided ones count only where it asks for them. */
@@ -84,19 +65,20 @@ export async function totalOf(context: Context, type: RecordType, query: Query):
     type.record.approval && !query.auditPhase && !query.auditStatus
       ? notInArray(columnOf(type.table, 'auditPhase'), ['Rejected', 'Voided'])
       : undefined;
-  const rows = counted(context, type, query, and(standing, await candidatesFor(context, type, query)));
+  const rows = counted(context, type, await indexed(context, type, query), standing);
   return toYuan(
     (await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum,
   );
 }
 
 async function countByPhase(context: Context, type: RecordType, query: Query): Promise<Record<string, number>> {
-  const rows = counted(context, type, { ...query, auditPhase: undefined }, await candidatesFor(context, type, query));
+  const rows = counted(context, type, { ...query, auditPhase: undefined });
   const phases = await tallies(context.tx, type.table, { ...rows, groupBy: columnOf(type.table, 'auditPhase') });
   return Object.fromEntries(phases.flatMap(({ key, count }) => (count > 0 ? [[String(key), count]] : [])));
 }
 
-export async function summarise(context: Context, type: RecordType, query: Query): Promise<ListSummary> {
+export async function summarise(context: Context, type: RecordType, asked: Query): Promise<ListSummary> {
+  const query = await indexed(context, type, asked);
   return {
     totalMoney: type.record.amount ? await totalOf(context, type, query) : null,
     counts: type.record.approval ? await countByPhase(context, type, query) : {},

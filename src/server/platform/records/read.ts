@@ -4,10 +4,10 @@ import { isSensitive, type RecordId } from '@/domain/records/fields';
 import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { only } from '../database/rows';
+import { anyContains } from '../database/search-index';
 import { forbidden, invalidField, notFound } from '../refusal';
-import { columnOf } from '../schema/record-table';
+import { columnOf, keywordColumnsOf } from '../schema/record-table';
 import { logAccess } from './access-log';
-import { matchesKeyword } from './filters';
 import { recordHistory } from './history';
 import { linesUnder, withLines } from './lines';
 import { holdsPage, inScope, isReadable } from './scope';
@@ -79,7 +79,7 @@ export async function lookUp(
         keyword
           ? shown
             ? sql`strpos(lower(${shown}), lower(${keyword})) > 0`
-            : matchesKeyword(type, keyword)
+            : await anyContains(tx, keywordColumnsOf(type), keyword)
           : undefined,
       );
   const rows = await tx

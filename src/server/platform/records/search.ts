@@ -1,15 +1,15 @@
-import { and, desc, or } from 'drizzle-orm';
+import { or, sql } from 'drizzle-orm';
 import { menuActions, type MenuAction } from '@/domain/catalog/actions';
 import { tabSets } from '@/domain/catalog/menu-layout';
 import { search, type Hit } from '@/domain/records/search';
-import type { Caller, Context, RecordType } from '../context';
+import type { Caller, Context } from '../context';
 import { contains } from '../database/columns';
+import { finderOf } from '../database/search-index';
 import { route, type Route } from '../http/route';
 import { permissionDefinitions } from '../schema/identity';
-import { columnOf } from '../schema/record-table';
+import { columnOf, keywordColumnsOf } from '../schema/record-table';
 import { searchKeyOf } from '../schema/search-key';
 import { matching } from './filters';
-import { candidatesFor } from './list';
 
 const PER_TYPE = 4;
 
@@ -21,19 +21,27 @@ const mayTake = ({ permissions, isStaff }: Caller, { page, needs, isForStaff }: 
   permissions.has(page.name) && (isStaff || !isForStaff) && (!needs || permissions.has(`${page.name}.${needs}`));
 
 /** Through the list's own filter, so it finds nothing that the list would not show. */
-async function hitsIn(context: Context, type: RecordType, keyword: string): Promise<Hit[]> {
-  const { record, table } = type;
-  const rows = await context.tx
-    .select({ id: table.id, title: columnOf(table, record.title), code: table.code })
-    .from(table)
-    .where(and(matching(context, type, { keyword }), await candidatesFor(context, type, { keyword })))
-    .orderBy(desc(table.id))
-    .limit(PER_TYPE);
-  return rows.map((row) => Object.assign(row, { service: record.service }) as Hit);
+async function hitsOf(context: Context, keyword: string): Promise<Hit[]> {
+  const { tx, caller, runtime } = context;
+  const types = runtime.recordTypes.filter(({ record }) => caller.permissions.has(record.permission));
+  const finder = await finderOf(tx, keyword, types.flatMap(keywordColumnsOf));
+  const selects = types.flatMap((type, place) => {
+    const { record, table } = type;
+    if (!finder.mayFind(keywordColumnsOf(type))) return [];
+    const found = finder.where(keywordColumnsOf(type));
+    return sql`(select ${sql.raw(String(place))} as place, ${record.service}::text as service, to_jsonb(${table.id}) as id,
+      ${columnOf(table, record.title)}::text as title, ${table.code} from ${table}
+      where ${matching(context, type, { keyword: found })} order by ${table.id} desc limit ${sql.raw(String(PER_TYPE))})`;
+  });
+  if (selects.length === 0) return [];
+  const { rows } = await tx.execute<Hit>(
+    sql`select service, id, title, code from (${sql.join(selects, sql` union all `)}) hits order by place, id desc`,
+  );
+  return rows;
 }
 
 export const searchRoute: Route = route(search, 'signedIn', async (context, { keyword }) => {
-  const { tx, caller, runtime } = context;
+  const { tx, caller } = context;
   if (!keyword) return { pages: [], actions: [], records: [] };
   const { name, displayName, searchKey } = permissionDefinitions;
   const pages = await tx
@@ -41,10 +49,7 @@ export const searchRoute: Route = route(search, 'signedIn', async (context, { ke
     .from(permissionDefinitions)
     .where(or(contains(displayName, keyword), contains(searchKey, keyword)));
 
-  const records: Hit[] = [];
-  for (const type of runtime.recordTypes) {
-    if (caller.permissions.has(type.record.permission)) records.push(...(await hitsIn(context, type, keyword)));
-  }
+  const records = await hitsOf(context, keyword);
   const isNamed = ({ words }: { words: string }): boolean => words.includes(keyword.toLowerCase());
   const names = new Set([...pages, ...TAB_SETS.filter(isNamed).flatMap(({ of }) => of)].map((page) => page.name));
   const actions = ACTIONS.filter((each) => isNamed(each) && mayTake(caller, each.action)).map(

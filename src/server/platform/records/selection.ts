@@ -1,4 +1,3 @@
-import { and } from 'drizzle-orm';
 import { nameOf } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { MAX_SELECTION } from '@/domain/wire/params';
@@ -6,7 +5,7 @@ import type { Context, RecordType } from '../context';
 import { conflict, invalidField } from '../refusal';
 import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
-import { candidatesFor } from './list';
+import { indexed } from './indexed';
 
 export interface Selected<Key extends RecordId = RecordId> {
   ids: Key[];
@@ -23,7 +22,7 @@ export async function selectAll(
   const rows = await context.tx
     .select({ id: table.id, version: table.version, code: table.code, title: columnOf(table, record.title) })
     .from(table)
-    .where(and(matching(context, type, query), await candidatesFor(context, type, query)))
+    .where(matching(context, type, await indexed(context, type, query)))
     .orderBy(...orderOf(type, query.sorting))
     .limit(MAX_SELECTION + 1);
   if (rows.length > MAX_SELECTION) throw conflict(`一次最多选择 ${MAX_SELECTION} 条，请先缩小筛选范围`);

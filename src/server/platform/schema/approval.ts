@@ -18,6 +18,7 @@ import { auditFlow } from '@/domain/catalog/flows';
 import type { AuditPhase, LogKind, TaskState } from '@/domain/terms/approval';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { rollupOf } from '../database/rollup';
+import { searchIndexOf } from '../database/search-index';
 import { users } from './identity';
 import { recordTable } from './record-table';
 
@@ -122,6 +123,7 @@ export const runs = pgTable(
 );
 
 export const runsRollup = rollupOf(runs, { by: ['applicantId', 'phase', 'isRetired'] });
+searchIndexOf(runs, { id: ['title', 'code', 'summary'] });
 
 /** A run covers one or more records of one type. */
 export const runItems = pgTable(

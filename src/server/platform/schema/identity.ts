@@ -8,7 +8,7 @@ import { securityLog } from '@/domain/identity/security-log';
 import { user } from '@/domain/identity/user';
 import type { MailChoice } from '@/domain/notices/notice';
 import { instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
-import { recordTable } from './record-table';
+import { indexKeywords, recordTable } from './record-table';
 import './reference';
 
 /** Global, though a tenant may see and rename its own row. */
@@ -30,6 +30,7 @@ export const tenants = pgTable(
 
 export const organizationUnits = recordTable(organizationUnit);
 export const securityLogs = recordTable(securityLog);
+indexKeywords(securityLog);
 export const roles = recordTable(role);
 export const permissionDefinitions = recordTable(permissionDefinition, (t) => [
   index('permission_definitions_own_idx')

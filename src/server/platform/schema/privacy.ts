@@ -1,9 +1,10 @@
 import { date, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { accessLog } from '@/domain/records/access-log';
 import { tenantColumn, tenantPolicy } from '../database/columns';
-import { recordTable } from './record-table';
+import { indexKeywords, recordTable } from './record-table';
 
 export const accessLogs = recordTable(accessLog);
+indexKeywords(accessLog);
 
 /** The records of everyone who has been erased, a donor's gifts among them. The journal beside the backups is a copy of it. */
 export const erasures = pgTable('erasures', { tenantId: tenantColumn(), recordId: uuid().notNull() }, (t) => [

@@ -38,6 +38,7 @@ import { chinaIso } from '@/domain/values/dates';
 import { memoised } from '@/domain/values/memoised';
 import type { RecordTable } from '../context';
 import { idColumn, instant, snakeCase, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
+import { searchIndexOf } from '../database/search-index';
 
 const baseColumns = () => ({
   tenantId: tenantColumn(),
@@ -156,6 +157,21 @@ export function columnOf(table: RecordTable, name: string): PgColumn {
   const column = (getTableColumns(table) as Record<string, PgColumn>)[name];
   if (!column) throw new Error(`The table has no column ${name}`);
   return column;
+}
+
+const keywordFieldsOf = (record: Declaration): string[] => [
+  record.title,
+  'searchKey',
+  'code',
+  ...(record.search ?? []),
+];
+
+export const keywordColumnsOf = ({ record, table }: StoredType): PgColumn[] =>
+  keywordFieldsOf(record).map((name) => columnOf(table, name));
+
+/** Gives a type that grows large an index of what its keyword searches, and of `others`. */
+export function indexKeywords(record: Declaration, ...others: string[]): void {
+  searchIndexOf(storedType(record.name).table, { id: [...keywordFieldsOf(record), ...others] });
 }
 
 /** The columns that hold another record's id, with the name of its type. */

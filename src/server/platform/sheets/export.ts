@@ -1,4 +1,3 @@
-import { and } from 'drizzle-orm';
 import { exportFields, sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
@@ -9,7 +8,7 @@ import { idBatches } from '../database/rows';
 import type { Download, Transact } from '../http/route';
 import { logAccess } from '../records/access-log';
 import { matching, orderOf, type Query } from '../records/filters';
-import { candidatesFor } from '../records/list';
+import { indexed } from '../records/indexed';
 import { loadRows } from '../records/read';
 import { toDtos } from '../records/serialise';
 import { workbookOf, type OutCell, type OutColumn } from './writer';
@@ -61,7 +60,7 @@ export async function exportRecords(
 ): Promise<Download> {
   const { record, table } = type;
   const { ids, today } = await transact(async (context) => {
-    const where = and(matching(context, type, query), await candidatesFor(context, type, query));
+    const where = matching(context, type, await indexed(context, type, query));
     const { total, batches } = await idBatches(context.tx, table, where, orderOf(type, query.sorting));
     if (record.holdsPersonalData && total > 0) await logAccess(context, 'Export', record, null, `${total} 条`);
     return { ids: batches, today: chinaDate(context.now) };
