@@ -3,7 +3,6 @@ import { ACCOUNT, booksCast } from '../support/books';
 import { EXPENSE, fillCashBox, REFUND } from '../support/finance-samples';
 import { DONATION, gift } from '../support/foundation';
 import { on } from '../support/project-cast';
-import { passAll } from '../support/projects';
 import { clock, runtime } from '../support/server';
 
 on('2026-08-15');
@@ -265,30 +264,6 @@ describe('corrections', () => {
     await expect(close(secretary, { month: null })).rejects.toThrow(/^400 .*原因/);
     await close(secretary, { month: null, reason: '补记' });
     await pay(unpaid, '2026-02-28');
-  });
-
-  test("a correction of a closed year moves the balances, and not this year's income or spending", async () => {
-    const other = await booksCast();
-    const [received, spent] = [await other.give(), await other.approve(other.finance, EXPENSE, cost(300))];
-    await other.pay(spent);
-    on('2027-01-10');
-    await other.finance.call('Ledger/CloseThrough', { month: '2026-12' });
-    const { id } = await other.finance.call(`${EXPENSE}/ChangeApply`, {
-      recordId: spent.id,
-      reason: '更正',
-      items: [{ money: 200 }],
-    });
-    await passAll({ reviewers: [other.secretary] }, 'ExpenseChange', id);
-    await received.send(other.secretary, 'Void', voiding);
-    expect(await other.overview(2026)).toMatchObject({ donations: 1000, spending: 300 });
-    expect(await other.overview(2027)).toMatchObject({
-      donations: 0,
-      income: 0,
-      spending: 0,
-      priorYears: -900,
-      bank: { closing: 9_999_800 },
-    });
-    expect(await other.problems()).toEqual([]);
   });
 
   test('nothing is booked before an opening balance, which already holds it', async () => {

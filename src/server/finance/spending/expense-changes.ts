@@ -107,6 +107,14 @@ async function refuseBelowRefunds(context: Context, original: ExpenseRow, after:
     if ((amounts.get(id) ?? 0) < money) throw conflict(`变更后的金额不能低于已退回的 ${formatFen(money)}`);
 }
 
+/** Vouchers have no department, so a new one would move the actuals of a year whose budget has been reported on. */
+async function refuseMovingClosedYear(context: Context, original: ExpenseRow, after: ExpenseRow): Promise<void> {
+  if (!original.payDate || original.departmentId === after.departmentId) return;
+  const year = original.payDate.slice(0, 4);
+  if ((await closedThrough(context)) >= `${year}-12`)
+    throw conflict(`${year} 年已经结账，这笔支出的部门不能再改，否则那一年的预算执行会变。确需更正，请先反结账`);
+}
+
 async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Partial<Change>]> {
   const original = await originalOf(context, row.recordId, true);
   const [after, computed] = await project(context, original, row);
@@ -158,6 +166,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
     ]);
     if (short) throw conflict(short);
   }
+  await refuseMovingClosedYear(context, original, after);
   await refuseBelowRefunds(context, original, after);
   const settled = await settlementOver(context, original);
   const [had, has] = [sumByItem(original.items ?? []), sumByItem(after.items ?? [])];

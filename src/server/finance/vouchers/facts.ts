@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray, isNotNull, isNull } from 'drizzle-orm';
 import { transfer } from '@/domain/finance/account';
-import type { Subject } from '@/domain/finance/chart';
+import { CASH_SUBJECTS, type Subject } from '@/domain/finance/chart';
 import { donation } from '@/domain/finance/donation';
 import type { accountKinds } from '@/domain/finance/enums';
 import { expense } from '@/domain/finance/expense';
@@ -11,6 +11,8 @@ import { refund } from '@/domain/finance/refund';
 import { inventoryIn } from '@/domain/office/inventory';
 import type { Declaration } from '@/domain/records/declaration';
 import { allAccounts } from './all-rows';
+import { groupBy } from '@/domain/values/group-by';
+import { sumOf } from '@/domain/values/money';
 import {
   capitalApplies,
   donations,
@@ -129,9 +131,13 @@ export interface Facts {
   paid: Map<unknown, Paid>;
   /** The projects whose grants are advances. */
   advancing: Set<unknown>;
+  /** What a correction of a closed year adds to cash, with its reversals and its new entries taken together. */
+  cashCorrectedBy: (entry: Posted) => number;
   /** The settlement or the run that an entry is part of. */
   headOf: (entry: Posted) => Source | undefined;
 }
+
+const correctionOf = ({ sourceId, postedAt }: Posted): string => `${sourceId} ${postedAt.getTime()}`;
 
 /** The gifts of one posting are all of one settlement or of none, so there the first speaks for the rest. */
 export async function factsOf(context: TenantContext, posted: Posted[], isOnePosting: boolean): Promise<Facts> {
@@ -162,8 +168,14 @@ export async function factsOf(context: TenantContext, posted: Posted[], isOnePos
   );
   const paid = await paidBy(context, idsOf(posted, expense), idsOf(posted, refund));
   const granted = posted.flatMap(({ sourceId, projectId }) => (paid.get(sourceId)?.isGrant && projectId) || []);
+  const subjectOf: Facts['subjectOf'] = (accountId) => held.get(accountId) ?? '1201';
+  const corrections = groupBy(
+    posted.filter(({ isPriorYear, accountId }) => isPriorYear && CASH_SUBJECTS.includes(subjectOf(accountId))),
+    correctionOf,
+  );
   return {
-    subjectOf: (accountId) => held.get(accountId) ?? '1201',
+    subjectOf,
+    cashCorrectedBy: (entry) => sumOf(corrections.get(correctionOf(entry)) ?? []),
     restricted: posted.some(({ kind }) => kind === 'Opening' || kind === 'Stocking' || kind === 'Release')
       ? await restrictedFunds(context)
       : new Set(),

@@ -90,14 +90,15 @@ function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
   return kind === 'Transfer' ? ofTransfer(entry, facts) : undefined;
 }
 
-/** A correction of a closed year goes to 3201, and its cash is none of this year's gifts or grants. */
-function ofEarlierYear({ kind }: Posted, booking: Booking): Booking {
-  if (kind === 'Transfer') return booking;
+/** A correction of a closed year goes to 3201. Its cash is none of this year's gifts or grants, and flows as it moved. */
+function ofEarlierYear(entry: Posted, booking: Booking, facts: Facts): Booking {
+  const [{ kind }, isIn] = [entry, facts.cashCorrectedBy(entry) > 0];
+  if (kind === 'Transfer') return { ...booking, flow: booking.flow && (isIn ? 'OtherInvestingIn' : 'OtherInvesting') };
   const isOfNetAssets = booking.against !== undefined && booking.against >= '3101' && kind !== 'Release';
   return {
     memo: booking.memo,
     against: isOfNetAssets ? '3201' : booking.against,
-    flow: kind === 'Donation' || kind === 'OtherIncome' ? 'Other' : 'OtherIn',
+    flow: isIn ? 'OtherIn' : 'Other',
   };
 }
 
@@ -105,7 +106,7 @@ function ofEarlierYear({ kind }: Posted, booking: Booking): Booking {
 export function legsOf(entry: Posted, facts: Facts): { kind: VoucherKind; asset?: Leg; other?: Leg } | undefined {
   const usual = bookingOf(entry, facts);
   if (!usual) return undefined;
-  const { memo, against, flow, kind = 'Ordinary' } = entry.isPriorYear ? ofEarlierYear(entry, usual) : usual;
+  const { memo, against, flow, kind = 'Ordinary' } = entry.isPriorYear ? ofEarlierYear(entry, usual, facts) : usual;
   const { money, reversesId, accountId, fundId, projectId, place } = entry;
   const [isDebit, subject] = [money > 0 === !reversesId, facts.subjectOf(accountId)];
   const amount = isDebit ? money : -money;
