@@ -317,16 +317,18 @@ describe('after the decision', () => {
     const call = await open({ keepDays: 30, expertCount: 1 });
     const secrets = { contactName: '欧阳落选', contactMobilePhone: '13977770001', goal: '请联系欧阳落选' };
     const [winner, loser] = [await call.apply('留下社'), await call.apply('忘掉社', secrets)];
+    const dropped = await call.apply('放弃社', secrets);
     const draft = await call.start('半途社', { contactMobilePhone: '13977770002' });
     await draft.who.call('CallApplicant/Save', draft.typed);
     await say(loser.who, callApplication, loser.id, '我的微信是 luoxuan77');
-    await call.screen('Accept', [winner.id, loser.id]);
+    await call.screen('Accept', [winner.id, dropped.id, loser.id]);
     const expert = await call.addExpert('钱', { emailAddress: 'qian77@example.org' });
     await call.startScoring();
     await expert.declare();
     await expert.score();
-    const decision = await decided(call.decisionOf([winner.id, 1000]));
-
+    const decision = await decided(call.decisionOf([winner.id, 1000], [dropped.id, 1000]));
+    const audit = (await dropped.own()).application.intentionId;
+    await secretary.call('ExternalProjectIntention/Void', { id: audit, opinion: '欧阳落选来电放弃' });
     clock.time = new Date('2026-03-31T23:00:00+08:00');
     await tend();
     expect(await loser.status()).toBe('Declined');
@@ -334,15 +336,13 @@ describe('after the decision', () => {
     await tend();
     for (const gone of [loser, draft]) await expect(gone.own()).rejects.toThrow(/^401/);
     expect((await winner.own()).application.contactName).toBe('田小花');
-    expect(await officer.call('CallApplication/Get', { id: loser.id })).toMatchObject({
-      displayName: '忘掉社',
-      erasedDate: '2026-04-01',
-      attachments: [],
-    });
+    const kept = { displayName: '忘掉社', erasedDate: '2026-04-01', attachments: [] };
+    expect(await officer.call('CallApplication/Get', { id: loser.id })).toMatchObject(kept);
     const traces = /欧阳落选|1397777000|luoxuan77|半途社|qian77/;
     expect((await rowsOfTenant(tenantId)).filter((row) => traces.test(row))).toEqual([]);
     await expect(officer.download('Attachment/Download', { id: loser.typed.attachmentIds[0] })).rejects.toThrow(/^404/);
     expect((await decision.status()).seal.problem).toBeNull();
+    expect((await officer.call('ExternalProjectIntention/GetStatus', { audit })).seal.problem).toBeNull();
     await expect(submitted(officer, DECISION, call.decisionOf([loser.id, 1000]))).rejects.toThrow('抹除');
   });
 });

@@ -190,6 +190,28 @@ test('an individual donor is erased from their gifts and the ledger, and the reg
   expect(await books.problems()).toEqual([]);
 });
 
+test("an erased person leaves every project's public summary, unless a namesake may be meant", async () => {
+  const projectId = await books.project([1000]);
+  const publicSummary = '<ul><li>感谢公孙乐捐、公孙乐捐儿、东方同名、li和志愿者南宫义工</li></ul>';
+  const { id } = await officer.call('ProjectResult/Create', { projectId, publicSummary, resultContent: publicSummary });
+  await books.give({ donatorName: '公孙乐捐儿' });
+  await admin.call('Volunteer/Create', { name: '东方同名', phoneNumber: '19900077011' });
+  await admin.call(
+    'Volunteer/Erase',
+    await admin.call('Volunteer/Create', { name: '南宫义工', phoneNumber: '19900077012' }),
+  );
+  const erase = async (name: string) => {
+    const { donatorId } = await (await books.give({ donatorName: name })).get();
+    return (await secretary.call('Donor/Erase', { id: donatorId, name })).remaining.join();
+  };
+  await erase('公孙乐捐');
+  expect(await erase('东方同名')).toContain('项目成果');
+  await erase('li');
+  const left = '<ul><li>感谢已匿名、公孙乐捐儿、东方同名、li和志愿者已匿名</li></ul>';
+  expect(await officer.call('ProjectResult/Get', { id })).toMatchObject({ publicSummary: left, resultContent: left });
+  expect(await tablesHolding('南宫义工')).toEqual([]);
+});
+
 test('the ledger lets an erasure change names, and nothing else', async () => {
   await books.give({ donatorName: '账上的人' });
   const change = (set: string, isErasing: boolean) =>

@@ -8,12 +8,15 @@ import { ADMITTED } from '@/server/organisations/units';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { eraseCopies, eraseDeleted } from '@/server/platform/privacy/erase';
+import { erasePassingCopies } from '@/server/platform/privacy/finish';
+import { eraseMentions } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange, recordHistory } from '@/server/platform/records/history';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { asFoundation } from '@/server/platform/tenancy/acting';
 import { records } from '@/server/platform/writing/records';
+import { intentionType } from '@/server/projects/intentions';
 import { callApplicationType, guestOf, type Application } from './applications';
 import { GRACE_MS } from './applying';
 import { close } from './commands';
@@ -55,6 +58,11 @@ async function eraseContacts(context: Context, row: Application): Promise<void> 
     newName: name,
   });
   await redactComments(context, id, redaction);
+  // One whose award was dropped has a voided letter, which copied its contact and its words.
+  if (row.intentionId) {
+    await eraseMentions(context, intentionType, [row.intentionId], redaction, ['contactName', 'contactMobilePhone']);
+    await erasePassingCopies(context, redaction);
+  }
   await recordHistory(context, callApplication, 'Erase', [{ id }]);
   await announceChange(context, callApplication, 'dataUpdated', row);
 }

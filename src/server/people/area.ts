@@ -1,9 +1,11 @@
 import type { Area } from '@/server/platform/http/route';
+import { eraseFromResults } from '@/server/platform/privacy/mentions';
 import * as projectHooks from '@/server/projects/reach-hooks';
 import { beneficiaryRoutes, beneficiaryType } from './beneficiaries';
 import { fillCodeNameHooks } from './code-names';
 import { enrolmentImportRoutes } from './enrolment-import';
 import { enrolmentRoutes, enrolmentType } from './enrolments';
+import { redactResults } from './erase-from-results';
 import { beneficiaryEraser, eraseRoute } from './erasure';
 import { fillStipendHooks, stipendRoutes } from './stipends';
 import { namesIn, reachOf, totalReachOf } from './reach';
@@ -18,6 +20,7 @@ import { volunteerRoutes, volunteersToReview, volunteerType } from './volunteers
 projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
 projectHooks.beneficiariesNamedIn.fill(namesIn);
+eraseFromResults.fill(redactResults);
 fillStipendHooks();
 fillCodeNameHooks();
 

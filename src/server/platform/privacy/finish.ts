@@ -16,11 +16,11 @@ import { formCaches, savedViews } from '../schema/records';
 import { importReports } from '../schema/sheets';
 import { writeJournal } from './journal';
 import { leaveNameMarks } from './marks';
-import { remainingMentions, withholdFromPublished } from './mentions';
+import { eraseFromResults, remainingMentions, withholdFromPublished } from './mentions';
 import { Redaction } from './redaction';
 
 /** Notices, import reports, autosaved forms and saved views are passing copies, so a namesake's lose the name too. A user's name stays. */
-async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
+export async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
   const namesakes = await tx.select({ name: users.fullName }).from(users).where(given.mayBeIn(users.fullName));
   const spared = namesakes.map(({ name }) => name);
   const redaction = new Redaction(
@@ -68,6 +68,7 @@ export async function finishErasure(
   await noteErased(context, [String(person.id), ...otherIds]);
   await leaveNameMarks(context, redaction.names);
   await erasePassingCopies(context, redaction);
+  await eraseFromResults(context, redaction);
   await withholdFromPublished(context, { names: redaction.names, isErased: true });
   const remaining = await remainingMentions(context, redaction);
   const left = remaining.length > 0 ? `。仍有同样的姓名：${remaining.join('；')}` : '';

@@ -24,6 +24,8 @@ export const eraseFromBooks = defineHook<{ sourceIds: RecordId[]; redaction: Red
 export const mentionsInBooks = defineHook<Redaction, string[]>();
 /** What the website shows as it was fixed at the time. A name that is not erased was only asked to be kept from a gift. */
 export const withholdFromPublished = defineHook<{ names: string[]; isErased: boolean }>();
+/** People fills it: what projects say of their results, which the website and donors' reports show. */
+export const eraseFromResults = defineHook<Redaction>();
 
 /** For the rest of the transaction, the triggers that keep approved money and the ledger fixed let a name be taken out. */
 export async function allowErasing({ tx }: Context): Promise<void> {
