@@ -39,7 +39,7 @@ export function agreementsOf(books: Awaited<ReturnType<typeof booksCast>>) {
   const stepsOn = async (projectId: string, who = officer) =>
     (await who.call(`${AGREEMENT}/GetSteps`, { projectId })).items;
   const pastOf = async (one: Filed, who: Client) =>
-    JSON.stringify([await one.send(who, 'GetHistory'), await one.status(who)]);
+    JSON.stringify([await one.send(who, 'GetHistory'), await one.status(who), await one.send(who, 'GetLogs')]);
   const noticesOf = async (who: Client) => JSON.stringify((await who.call('Notice/GetAll')).items);
 
   /** An approved instalment that is yet to be paid. */

@@ -4,7 +4,7 @@ import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, RecordType } from '../context';
 import { needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
-import { aboutOthers } from '../records/batch-secrets';
+import { closedOpinions } from '../records/closed-opinions';
 import { matching } from '../records/filters';
 import { present } from '../records/get';
 import { findRow } from '../records/read';
@@ -50,14 +50,14 @@ export function auditRoutes(type: RecordType): Route[] {
     route(calls.urge, 'signedIn', command(urge)),
     route(calls.copyTo, 'signedIn', command(copyTo)),
     route(calls.getLogs, 'signedIn', async (context, { id }) => {
-      await findRow(context, type, id);
-      const hidden = await aboutOthers(
+      const hidden = await closedOpinions(
         context,
+        await findRow(context, type, id),
         and(eq(logs.hostType, hostTypeOf(record)), eq(logs.hostId, String(id))),
       );
       const items = (await linksOf(context, record, [String(id)])).map(toLogEntry);
       for (const item of items.filter(({ hash }) => hidden.has(hash)))
-        Object.assign(item, { opinion: null, attachments: [], detail: null });
+        Object.assign(item, { opinion: null, attachments: [] }, hidden.get(item.hash)?.isOfBatch && { detail: null });
       return { items: [...(await carriedEntries(context, record, id)), ...items] };
     }),
     // Locked, so that the record and its log are read from the same side of a decision.

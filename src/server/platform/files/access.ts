@@ -4,7 +4,7 @@ import { chinaDate } from '@/domain/values/dates';
 import type { Context, RecordType, Row } from '../context';
 import { logAccess } from '../records/access-log';
 import type { Attachment } from '../records/attachments';
-import { aboutOthers } from '../records/batch-secrets';
+import { closedOpinions } from '../records/closed-opinions';
 import { isShownTo, MESSAGE_HOST, messageWithId } from '../records/messages';
 import { findRow } from '../records/read';
 import { guardOf, idFromText, typeNamed } from '../records/scope';
@@ -41,7 +41,7 @@ export async function findAttachment(context: Context, id: string): Promise<Atta
     eq(logs.hostId, file.hostId),
     eq(logs.opinionHash, file.opinionHash ?? ''),
   );
-  if (file.opinionHash && (await aboutOthers(context, isItsOpinion)).size > 0) throw notFound('附件');
+  if (file.opinionHash && (await closedOpinions(context, row, isItsOpinion)).size > 0) throw notFound('附件');
   const { guard } = guardOf(context.caller, type.record, file);
   if (guard === 'Closed') throw forbidden(`您没有打开${type.record.label}附件的权限`);
   // Not by its name, which is often the person's.
