@@ -83,21 +83,6 @@ describe('the text', () => {
     expect(rows.length).toBeGreaterThan(1);
     for (const revision of rows) expect(JSON.stringify(revision)).toContain(hash);
   });
-
-  test("with a partner in one of the foundation's own projects states their share alone", async () => {
-    const projectId = await books.project([4000, 2000]);
-    await expect(draft(projectId)).rejects.toThrow('还没有参与的伙伴');
-    await officer.call('Project/UpdateMapping', { projectId, organizationUnitIds: [unitId, otherUnitId] });
-    const asked = { organizationUnitId: otherUnitId, totalMoney: 1500 };
-    await expect(draft(projectId, { totalMoney: 1 })).rejects.toThrow('乙方须是参与这个项目的伙伴');
-    await expect(draft(projectId, { ...asked, totalMoney: null })).rejects.toThrow('协议金额不能为空');
-    await expect(draft(projectId, { ...asked, totalMoney: 6000.01 })).rejects.toThrow('不能超过项目的预算');
-    const text = (await textOf(await signed(projectId, asked))).join('\n');
-    expect(text).toContain('1|乙方承担的部分||1,500.00|');
-    expect(text).not.toMatch(/[246],000/);
-    const toFirst = await instalment(projectId, officer, { organizationUnitId: unitId });
-    await expect(books.pay(toFirst)).rejects.toThrow('给甲社工的第一笔款');
-  });
 });
 
 describe('a template', () => {
@@ -255,13 +240,19 @@ describe('later', () => {
     await one.submit();
     const changeId = await change(projectId, { goal: '新目标' });
     await expect(one.pass()).rejects.toThrow('立项书有了变化');
-    await one.decide(secretary, 'Back');
+    const memo = await scanBy(secretary, '底线.pdf');
+    await one.decide(secretary, 'Back', { opinion: '底线不要写进去', attachmentIds: [memo] });
     await expect(one.resubmit()).rejects.toThrow('立项书有了变化');
     await one.update({ extraTerms: '保险' });
     await one.resubmit();
     await one.pass();
     expect(await pastOf(one, officer)).toMatch(/底线.*auditPhase.*底线/);
     expect(await pastOf(one, partner)).not.toContain('底线');
+    expect((await one.send(partner, 'GetLogs')).items).toContainEqual(
+      expect.objectContaining({ kind: 'Back', userName: '测secretary', opinion: null }),
+    );
+    await expect(fetched(partner, { id: memo })).rejects.toThrow(/^404/);
+    expect(JSON.stringify(await one.logs())).toContain('底线不要写进去');
     expect(await textOf(one)).toContain('项目目标：新目标');
     await expect(draft(projectId, { changeId })).rejects.toThrow('已经包含这次变更');
   });

@@ -14,6 +14,7 @@ import { briefOnProject } from '../briefing';
 import { paymentUnderWay } from '../money-hooks';
 import { announceProject, projectNamed, projectOf, refuseUnlessLive, unitNamed, type ProjectRow } from '../projects';
 import { mainOf, partnersOn, standingWith, type AgreementRow } from './parties';
+import { refuseIfShareIsTaken, shareObjection } from './shares';
 import { projectAgreements } from './tables';
 import { termsOf } from './wording';
 
@@ -52,7 +53,7 @@ async function objectionTo(context: Context, row: Agreement): Promise<string | u
     clashOf(row, await standingWith(context, project.id, row.organizationUnitId)) ??
     (outdated.length > 0
       ? `协议生成之后，${outdated.join('、')}有了变化。请申请人重新生成文本；已经提交的，先撤回或退回`
-      : undefined)
+      : await shareObjection(context, project, row))
   );
 }
 
@@ -109,7 +110,9 @@ export const projectAgreementType = recordType(projectAgreement, projectAgreemen
   },
   async undoEffect(context, rows) {
     for (const row of rows) {
-      refuseUnlessLive(await projectOf(context, row.projectId, true));
+      const project = await projectOf(context, row.projectId, true);
+      refuseUnlessLive(project);
+      await refuseIfShareIsTaken(context, project, row);
       await refuseIfReliedOn(context, row, '协议不能作废。要改内容请变更项目后签补充协议，不再合作请终止项目');
       const standing = row.kind === 'Main' ? await standingWith(context, row.projectId, row.organizationUnitId) : [];
       const addendum = standing.find(({ kind }) => kind === 'Addendum');

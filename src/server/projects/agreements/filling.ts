@@ -18,6 +18,7 @@ import { projectOf, refuseUnlessLive, type ProjectRow } from '../projects';
 import { currentVersion, loadVersion } from '../versions';
 import { clashOf, projectAgreementType } from './agreements';
 import { mainOf, partnersOn, standingWith, type Party } from './parties';
+import { shareObjection } from './shares';
 import { templateOf } from './templates';
 import { addendumValues, agreementValues, termsOf } from './wording';
 
@@ -76,6 +77,8 @@ async function plan(context: Context, input: Input, id?: string): Promise<Plan> 
     : await currentVersion(context, project);
   const [main, budget] = [mainOf(standing), version.totalMoney ?? 0];
   const totalMoney = project.projectType === 'External' ? budget : shareOf(asked.totalMoney, budget);
+  const excess = await shareObjection(context, project, { id, organizationUnitId: party.id, totalMoney });
+  if (excess) throw invalidField('totalMoney', excess);
   const extraTerms = asked.extraTerms ?? null;
   const values = {
     ...(await agreementValues(context, { project, version, party, totalMoney, extraTerms })),
