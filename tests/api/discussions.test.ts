@@ -134,6 +134,9 @@ describe('among staff', () => {
     await foundation.changeUser(clerk, { roleNames: ['员工'] });
     await foundation.changeUser(leaver, { isActive: false });
     expect([await waitingFor(clerk), await unread(clerk)]).toEqual([[], 0]);
+    expect(await noticesOf(clerk, asked)).toMatchObject([
+      { title: '留言中 @ 我', content: '您已经不能查看这条记录。' },
+    ]);
     for (const attempt of [
       () => read(clerk),
       () => download(clerk, fileId),
@@ -143,6 +146,9 @@ describe('among staff', () => {
     expect((await say(finance, '还在吗')).toldNames).toEqual([]);
     await expect(say(finance, '在吗', { mentionedUserIds: [clerk.id, leaver.id] })).rejects.toThrow(/测clerk|测leaver/);
     expect((await read(finance)).items[0]).toMatchObject({ authorName: '测leaver', text: '我来跟进' });
+    await foundation.changeUser(clerk, { roleNames: ['财务'] });
+    expect(await noticesOf(clerk, asked)).toMatchObject([{ content: expect.stringContaining('请看') }]);
+    await foundation.changeUser(clerk, { isActive: false });
   });
 
   test('a message sent twice is said once, and bad ones are refused by their cause', async () => {

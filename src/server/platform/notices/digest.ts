@@ -12,6 +12,7 @@ import { notices } from '../schema/notices';
 import { settingsOf } from '../services/settings';
 import { MAIL_RETRIES, sendMail, type Mail } from './mail';
 import { UNCONFIRMED } from './mail-failures';
+import { asShownTo } from './withheld';
 
 const MOST_NAMED = 50;
 
@@ -27,10 +28,8 @@ const isWaitingOn = (date: string): SQL | undefined => and(notices.awaitsDigest,
  * Written from the notices as they stand at each try, so it leaves out what has been read or erased since. They are
  * claimed first, and marked as unconfirmed, so that a crash cannot send them twice.
  */
-async function claimDigest(
-  { tx, now }: TenantContext,
-  { userId, date }: Digest,
-): Promise<{ mail?: Mail; ids: string[] }> {
+async function claimDigest(context: TenantContext, { userId, date }: Digest): Promise<{ mail?: Mail; ids: string[] }> {
+  const { tx, now } = context;
   // One that an outage has kept past its day leaves its notices to the next.
   if (date !== chinaDate(now)) return { ids: [] };
   const [reader] = await tx.select().from(users).where(eq(users.id, userId));
@@ -48,7 +47,7 @@ async function claimDigest(
     to: reader.emailAddress,
     title: `${date} 通知摘要：${unread.length} 条未读`,
     content: `您有 ${unread.length} 条通知还没有看。${more}`,
-    items: unread.slice(-MOST_NAMED),
+    items: await asShownTo(context, userId, unread.slice(-MOST_NAMED)),
     link: `${NOTICES_PATH}?box=unread`,
     linkLabel: '查看未读通知，或更改邮件设置',
   };

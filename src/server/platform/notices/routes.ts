@@ -7,6 +7,7 @@ import { route, type Route } from '../http/route';
 import { notices, noticeTemplates } from '../schema/notices';
 import { mailChoiceRoutes } from './digest';
 import { mailRoutes } from './mail';
+import { asShownTo } from './withheld';
 
 export const noticeTemplateType = recordType(noticeTemplate, noticeTemplates, {
   validate: (values) =>
@@ -37,16 +38,18 @@ export const noticeRoutes: Route[] = [
         .offset(skipCount);
       return {
         totalCount: await context.tx.$count(notices, where),
-        items: rows.map(({ id, title, content, link, time, readAt, mailProblem, smsProblem }) => ({
-          id,
-          title,
-          content,
-          link,
-          time: time.toISOString(),
-          isRead: readAt !== null,
-          mailProblem,
-          smsProblem,
-        })),
+        items: (await asShownTo(context, context.caller.userId, rows)).map(
+          ({ id, title, content, link, time, readAt, mailProblem, smsProblem }) => ({
+            id,
+            title,
+            content,
+            link,
+            time: time.toISOString(),
+            isRead: readAt !== null,
+            mailProblem,
+            smsProblem,
+          }),
+        ),
       };
     },
   ),
