@@ -1,4 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
+import { ACCOUNTING } from '@/domain/finance/chart';
+import { BOOKS } from '@/domain/finance/ledger';
 import { booksCast } from '../support/books';
 import { workbook } from '../support/children';
 import { EXPENSE } from '../support/finance-samples';
@@ -116,6 +118,16 @@ test('net pay goes through a run, tax and insurance stay owed, and only payroll 
   expect(JSON.stringify([await books.entries(), await finance.call(`${EXPENSE}/GetAll`)])).not.toMatch(
     /测(officer|staff)/,
   );
+
+  // The books must show what is owed, and so its amount. They never say to whom.
+  const pages = [BOOKS, ACCOUNTING].map(({ permission }) => permission);
+  await foundation.admin.call('Role/Create', { name: '看账', displayName: '看账', grantedPermissions: pages });
+  const reader = (await foundation.hire('reader', ['看账'])).with(PLATFORM);
+  for (const call of ['Ledger/GetAll', 'Books/GetLines']) {
+    const shown = JSON.stringify(await reader.call(call, { year: 2026, maxResultCount: 1000 }));
+    expect(shown).toContain((await run.send('Get')).code);
+    expect(shown).not.toMatch(/测(officer|staff|本名)/);
+  }
 
   await again.bankFile();
   await again.record();
