@@ -38,7 +38,12 @@ export const MAX_TASKS = 1000;
 const { skipCount, maxResultCount } = paging(MAX_TASKS);
 
 export const inboxCalls = {
-  getTask: inboxCall('GET', 'GetTask', byUuid, inboxItem),
+  getTask: inboxCall(
+    'GET',
+    'GetTask',
+    byUuid,
+    inboxItem.extend({ outcome: z.string().nullable().describe('Why it no longer waits') }),
+  ),
   getAll: inboxCall(
     'GET',
     'GetAll',

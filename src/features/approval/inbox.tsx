@@ -20,7 +20,7 @@ import { Page, Panel } from '@/ui/page';
 import { useIsMobile } from '@/ui/preferences';
 import { Approvable } from '@/ui/record/approvable';
 import { useShortcuts } from '@/ui/shortcuts';
-import { Empty, Failed, Loading, RefusalNotice } from '@/ui/states';
+import { Empty, Failed, Loading, Notice, RefusalNotice } from '@/ui/states';
 import { readId } from '@/ui/use-record';
 import { AwayNotice } from './away-notice';
 import { Queue } from './queue';
@@ -184,6 +184,7 @@ export function InboxPage(): ReactNode {
     >
       {!(isMobile && current) && <AwayNotice />}
       {isLinked && <RefusalNotice error={linked.error} />}
+      {linked.data?.outcome && <Notice status="info">这项任务已经结束：{linked.data.outcome}。</Notice>}
       <Grid
         templateColumns={{ base: 'minmax(0, 1fr)', lg: 'minmax(300px, 390px) minmax(420px, 1fr)' }}
         gap={5}

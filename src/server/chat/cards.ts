@@ -1,14 +1,16 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { z } from 'zod';
 import { RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { matterTypes } from '@/domain/catalog/areas';
 import { noticeKindLabels } from '@/domain/notices/kinds';
 import { formatFen } from '@/domain/values/money';
+import { outcomeOf } from '@/server/platform/approval/task-outcome';
 import type { TenantContext } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
+import { asShownTo } from '@/server/platform/notices/withheld';
 import { Redaction, spellingsIn } from '@/server/platform/privacy/redaction';
 import { typeNamed } from '@/server/platform/records/scope';
-import { runs, tasks, type Task } from '@/server/platform/schema/approval';
+import { runs, tasks } from '@/server/platform/schema/approval';
 import { chatLinks, type chatMessages } from '@/server/platform/schema/chat';
 import { users } from '@/server/platform/schema/identity';
 import { notices } from '@/server/platform/schema/notices';
@@ -19,8 +21,6 @@ import type { Card } from './vendors/adapter';
 // A message's words are written when it is sent, so none waits in the queue with a name that has since been erased.
 
 export type Message = typeof chatMessages.$inferSelect;
-
-const DECIDED = { Pass: '同意', Reject: '拒绝', Back: '退回' } as const;
 
 /** A beneficiary's name does not go to a vendor, from whom no erasure could take it back. */
 const mayBeNamed = ({ runtime }: TenantContext, hostType: string): boolean =>
@@ -38,19 +38,6 @@ async function hostTypeAt({ tx }: TenantContext, link: string): Promise<string> 
     .innerJoin(runs, eq(runs.id, tasks.runId))
     .where(eq(tasks.id, taskId));
   return run?.hostType ?? '';
-}
-
-async function outcomeOf({ tx }: TenantContext, { state, runId, visit }: Task): Promise<string> {
-  if (state === 'Pass' || state === 'Reject' || state === 'Back') return `您已${DECIDED[state]}`;
-  const isDecision = inArray(tasks.state, ['Pass', 'Reject', 'Back']);
-  const [other] = await tx
-    .select({ name: users.fullName, state: tasks.state })
-    .from(tasks)
-    .innerJoin(users, eq(users.id, tasks.userId))
-    .where(and(eq(tasks.runId, runId), eq(tasks.visit, visit), isDecision))
-    .orderBy(tasks.closedAt)
-    .then((rows) => rows.slice(-1));
-  return other ? `${other.name}已${DECIDED[other.state as keyof typeof DECIDED]}` : '不再需要您审批';
 }
 
 async function cardOfTask(context: TenantContext, app: App, { id, reference }: Message, taskId: string): Promise<Card> {
@@ -89,12 +76,13 @@ async function draftOf(context: TenantContext, app: App, message: Message): Prom
   if (taskId && !(await isStillLinked(context, app, message)))
     return { id, title: '不再需要您审批', text: '可以忽略这条消息。', url: addressOf(context, '/', id), task: {} };
   if (taskId) return cardOfTask(context, app, message, taskId);
-  const { kind, title, content, link } = only(
+  const notice = only(
     await context.tx
       .select()
       .from(notices)
       .where(eq(notices.id, noticeId ?? id)),
   );
+  const { kind, title, content, link } = only(await asShownTo(context, notice.userId, [notice]));
   const words = mayBeNamed(context, await hostTypeAt(context, link))
     ? { title, text: content }
     : { title: noticeKindLabels[kind], text: '请点开查看。' };

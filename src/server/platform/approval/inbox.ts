@@ -1,7 +1,7 @@
 import { and, asc, count, desc, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
 import { inboxCalls, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { toYuan } from '@/domain/values/money';
-import type { ParsedInputOf } from '@/domain/wire/call';
+import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '../context';
 import { contains, isAnyOf } from '../database/columns';
@@ -15,6 +15,7 @@ import { copies, runs, tasks } from '../schema/approval';
 import { users } from '../schema/identity';
 import { openCaseOfTask } from './case';
 import { audit } from './commands';
+import { outcomeOf } from './task-outcome';
 
 type Query = ParsedInputOf<typeof inboxCalls.getAll>;
 
@@ -134,10 +135,11 @@ async function list(context: Context, query: Query, where: SQL | undefined): Pro
 }
 
 /** One of the caller's tasks, whatever has become of it: a link in an e-mail may be days old. */
-async function itemOfTask(context: Context, id: string): Promise<InboxItem> {
+async function itemOfTask(context: Context, id: string): Promise<OutputOf<typeof inboxCalls.getTask>> {
   const items = await list(context, { box: 'Waiting' }, and(eq(tasks.id, id), eq(tasks.userId, context.caller.userId)));
   if (!items[0]) throw new Refusal(404, '找不到这项审批任务。它可能是发给另一个账号的');
-  return items[0];
+  const task = only(await context.tx.select().from(tasks).where(eq(tasks.id, id)));
+  return { ...items[0], outcome: task.state === 'Open' ? null : await outcomeOf(context, task) };
 }
 
 export const inboxRoutes: Route[] = [
