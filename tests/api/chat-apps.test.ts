@@ -178,12 +178,7 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
     await clerk.call('TwoStep/Enable', { code: code() });
     await expect(clerk.call('Chat/BeginLink', { password: PASSWORD })).rejects.toThrow(/^400 .*验证码/);
     const browser = new PlainBrowser(url);
-    async function begin(who: Client, more = {}) {
-      const headers = { authorization: `Bearer ${who.token}`, 'content-type': 'application/json' };
-      const body = JSON.stringify({ password: PASSWORD, ...more });
-      const reply = await browser.fetch(`${url}/api/services/app/Chat/BeginLink`, { method: 'POST', headers, body });
-      return (await reply.json()).result.address;
-    }
+    const begin = (who: Client, more = {}) => browser.beginLink(who, { password: PASSWORD, ...more });
     company.visitor = 'lin';
     expect((await browser.go(await begin(admin))).text).toContain('已经关联了另一位同事');
     company.visitor = 'clerk';

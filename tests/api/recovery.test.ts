@@ -70,6 +70,8 @@ await (await submitted(admin, DONATION, gift({ donatorName: NAMES[3] }))).decide
 const waiting = await submitted(admin, DONATION, gift({ donatorName: NAMES[2], totalIncomeMoney: 5 }));
 await sayWithFile(admin, beneficiary, person.id, '家里的情况');
 const [, keptFile] = await sayWithFile(admin, beneficiary, sibling.id, '下周家访');
+await original.database.runBatch(`insert into chat_group_lines (tenant_id, id, text, not_before)
+  values (${tenantId}, gen_random_uuid(), '还没发到群里', now())`);
 const archive = join(scratch(), '备份.zip.age');
 await runTask(original, { name: 'backup', path: archive });
 
@@ -191,7 +193,7 @@ test(
     const { entries } = await readArchive(next, secret);
     const holding = (name: string) =>
       [...entries].filter(([, content]) => content.includes(name)).map(([entry]) => entry);
-    expect([...NAMES, '孩子的照片', '家里的情况'].flatMap(holding)).toEqual([]);
+    expect([...NAMES, '孩子的照片', '家里的情况', '还没发到群里'].flatMap(holding)).toEqual([]);
     expect(journalIn(target.backupDir)).toEqual(lines);
   },
 );

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 
-export const APP = { appId: 'app-1', secret: 'app-secret-1', agentId: '1000002' };
+export const APP = { appId: 'app-1', secret: 'app-secret-1', agentId: '1000002', corpId: 'dingExample' };
 export const ROBOT_SECRET = 'SECtest';
 
 export interface Employee {
@@ -27,6 +27,8 @@ export class Company {
   isBusy = false;
   losesReply = false;
   tokenCount = 0;
+  authorizeCount = 0;
+  repeatCount = 0;
   #tokens = new Set<string>();
   #codes = new Map<string, string>();
 
@@ -48,10 +50,20 @@ export class Company {
     return isBusy ? 'busy' : undefined;
   }
 
+  newCode(prefix = '') {
+    const code = prefix + randomUUID();
+    this.#codes.set(code, this.visitor);
+    return code;
+  }
+  /** What DingTalk's app hands to a page inside it. The consent page's codes are of another kind. */
+  appCode() {
+    return this.newCode('app-');
+  }
+
   /** The sign-in page, for someone who is signed in to the vendor and has consented. */
   authorize({ searchParams }: URL, parameter = 'code') {
-    const [code, back] = [randomUUID(), new URL(searchParams.get('redirect_uri')!)];
-    this.#codes.set(code, this.visitor);
+    const [code, back] = [this.newCode(), new URL(searchParams.get('redirect_uri')!)];
+    this.authorizeCount++;
     back.search = new URLSearchParams({ [parameter]: code, state: searchParams.get('state')! }).toString();
     return new Response(null, { status: 302, headers: { location: back.href } });
   }
@@ -72,7 +84,8 @@ export class Company {
   deliver(key: string, to: string, title: string, url: string) {
     const earlier = this.messages.find((one) => one.key === key);
     const message = earlier ?? { id: `m${this.messages.length}`, key, to, title, url, isClosed: false };
-    if (!earlier) this.messages.push(message);
+    if (earlier) this.repeatCount++;
+    else this.messages.push(message);
     const { losesReply } = this;
     this.losesReply = false;
     return { message, isRepeat: Boolean(earlier), lost: losesReply && new Response('Bad Gateway', { status: 502 }) };

@@ -85,7 +85,7 @@ function dingtalk(company: Company, { path, query, body, url, headers, method }:
       ? json({ accessToken: company.newToken(), expireIn: 7200 })
       : newNo('invalidClientIdOrSecret');
   if (path === '/v1.0/oauth2/userAccessToken') {
-    const id = company.spend(body.code);
+    const id = !body.code.startsWith('app-') && company.spend(body.code);
     return id ? json({ accessToken: `user:${id}` }) : newNo('invalidParameter.authCode.notFound');
   }
   if (path === '/v1.0/contact/users/me') return json({ unionId: String(token).slice('user:'.length) });
@@ -109,6 +109,10 @@ function dingtalk(company: Company, { path, query, body, url, headers, method }:
   switch (last) {
     case 'scopes':
       return json({ errcode: 0, auth_org_scopes: { authed_dept: [1], authed_user: [] } });
+    case 'getuserinfo': {
+      const person = body.code.startsWith('app-') && working(company.spend(body.code));
+      return person ? old({ userid: `staff-${person.id}`, unionid: person.id }) : oldNo(40_078);
+    }
     case 'getbyunionid':
       return working(body.unionid)
         ? old({ userid: `staff-${body.unionid}`, contact_type: 0 })

@@ -7,12 +7,16 @@ const VERIFIER = 'v'.repeat(50);
 /** Follows redirects with cookies, and as a browser does, holds back the strict ones after a trip to another site. */
 export class PlainBrowser {
   #cookies = new Map<string, { pair: string; isStrict: boolean }>();
-  constructor(readonly origin: string) {}
+  constructor(
+    readonly origin: string,
+    readonly userAgent = 'Plain',
+  ) {}
 
   async fetch(address: string | URL, init: RequestInit = {}, isCrossSite = false) {
     const isOurs = new URL(address).origin === this.origin;
     const sent = [...this.#cookies.values()].filter(({ isStrict }) => isOurs && !(isStrict && isCrossSite));
-    const headers = { ...(init.headers as object), cookie: sent.map(({ pair }) => pair).join('; ') };
+    const cookie = sent.map(({ pair }) => pair).join('; ');
+    const headers = { ...(init.headers as object), cookie, 'user-agent': this.userAgent };
     const reply = await fetch(address, { ...init, headers, redirect: 'manual' });
     for (const line of reply.headers.getSetCookie())
       this.#cookies.set(line.split('=')[0]!, { pair: line.split(';')[0]!, isStrict: /samesite=strict/i.test(line) });
@@ -46,6 +50,13 @@ export class PlainBrowser {
       login_hint: String(tenantId),
     });
     return this.go(`${OIDC_PATH}/auth?${query}`, { stopsAt });
+  }
+
+  /** Returns the address at which the chat app is asked who this is. */
+  async beginLink(who: Client, proof: object): Promise<string> {
+    const headers = { authorization: `Bearer ${who.token}`, 'content-type': 'application/json' };
+    const init = { method: 'POST', headers, body: JSON.stringify(proof) };
+    return (await (await this.fetch(`${this.origin}/api/services/app/Chat/BeginLink`, init)).json()).result.address;
   }
 
   /** Undefined unless the trip ended signed in. */

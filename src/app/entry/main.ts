@@ -1,6 +1,6 @@
 import { createActor } from 'xstate';
 import { loadChunk } from '@/api/chunks';
-import { PUBLIC_PATHS, SILENT_RENEW_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
+import { DINGTALK_PATH, PUBLIC_PATHS, SILENT_RENEW_PATH, TENANT_COOKIE } from '@/domain/identity/sign-in';
 import { IDLE_LIMIT_MS } from '@/machines/session/idle';
 import { sessionMachine, type SessionActor } from '@/machines/session/session';
 import { watchActivity } from './activity';
@@ -55,6 +55,7 @@ function startSession(): void {
 
 async function start(): Promise<void> {
   if (location.pathname === SILENT_RENEW_PATH && window !== parent) return users.signinSilentCallback();
+  if (location.pathname === DINGTALK_PATH) return load(async () => (await import('./dingtalk')).askDingtalk());
   if (PUBLIC_PATHS.includes(location.pathname))
     return load(async () => (await import('../public-app')).mountPublicApp());
   // A link in an e-mail says which foundation the sign-in page should offer.

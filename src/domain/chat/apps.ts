@@ -6,9 +6,6 @@ import { readWebAddress } from '../values/text';
 export const vendors = { Wecom: '企业微信', Dingtalk: '钉钉', Feishu: '飞书' } as const;
 export type Vendor = keyof typeof vendors;
 
-/** Where every vendor sends a browser back to. */
-export const CHAT_CALLBACK_PATH = '/chat/callback';
-
 /** What the vendor's free plan allows in a month, to all of a foundation's apps together. */
 export const FREE_QUOTAS: Record<Vendor, Partial<Record<'Calls' | 'Posts', number>>> = {
   Wecom: {},
@@ -61,6 +58,7 @@ export const chatApps = {
       appId: f.text('Client ID', NAMED),
       secret: f.text('Client Secret', SECRET),
       agentId: AGENT,
+      corpId: f.text('CorpId', { ...NAMED, format: matching(/^ding\w{1,64}$/, '应是以 ding 开头的一串字母和数字') }),
       ...ADDRESSES,
     },
   }),

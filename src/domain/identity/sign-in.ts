@@ -17,6 +17,10 @@ export const OPEN_CHECK_IN_PATH = '/volunteer/checkIn';
 export const SHARED_REPORT_PATH = '/donorReport';
 /** In a chat message's link. It begins with the tenant's id, and asks to sign in through that foundation's chat app. */
 export const VIA_CHAT = 'viaChat';
+/** Where every chat app's vendor sends a browser back to. */
+export const CHAT_CALLBACK_PATH = '/chat/callback';
+/** The page that asks the DingTalk app, from inside it, who is there. */
+export const DINGTALK_PATH = '/chat/dingtalk';
 export const CALL_PATH = '/call';
 export const CALL_APPLY_PATH = '/call/apply';
 export const EXPERT_PATH = '/call/review';

@@ -1,4 +1,5 @@
-import { CHAT_CALLBACK_PATH, type Vendor } from '@/domain/chat/apps';
+import type { Vendor } from '@/domain/chat/apps';
+import { CHAT_CALLBACK_PATH } from '@/domain/identity/sign-in';
 
 export interface Step {
   text: string;
@@ -22,7 +23,7 @@ export function stepsFor(vendor: Vendor, publicUrl: string): Step[] {
     ],
     Dingtalk: [
       { text: '在钉钉开放平台创建一个企业内部应用，添加“网页应用”能力。', values: { 首页地址: publicUrl } },
-      { text: '把“凭证与基础信息”里的 Client ID、Client Secret 和 AgentId 填到下面。' },
+      { text: '把“凭证与基础信息”里的 Client ID、Client Secret、AgentId，和开放平台首页上的 CorpId 填到下面。' },
       {
         text: '在“权限管理”里开通下列权限和待办的读权限，把通讯录范围设为全体同事。',
         values: {

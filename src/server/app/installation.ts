@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { menu } from '@/domain/catalog/menu';
 import { flattenPages } from '@/domain/identity/permissions';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
+import { forgetChatBacklog } from '@/server/chat/area';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { dropNote, readNote } from '@/server/platform/backup/notes';
 import type { Runtime } from '@/server/platform/context';
@@ -86,6 +87,7 @@ async function finishRestore(runtime: Runtime): Promise<void> {
   const restore = await readNote(runtime, 'unfinished-restore');
   if (!restore) return;
   await dropAllLinks(runtime);
+  await forgetChatBacklog(runtime);
   const count = await eraseAgain(runtime, erasers, restore.erased);
   await dropNote(runtime, 'unfinished-restore');
   if (count > 0) console.log(`已按抹除名册再次抹除 ${count} 条记录里的个人信息。`);

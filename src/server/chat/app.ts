@@ -1,7 +1,7 @@
 import { and, eq, type SQL } from 'drizzle-orm';
-import { CHAT_CALLBACK_PATH, chatApps, vendors, type Vendor } from '@/domain/chat/apps';
+import { chatApps, vendors, type Vendor } from '@/domain/chat/apps';
 import { CHAT_SERVICE } from '@/domain/chat/calls';
-import { VIA_CHAT } from '@/domain/identity/sign-in';
+import { CHAT_CALLBACK_PATH, VIA_CHAT } from '@/domain/identity/sign-in';
 import { CHAT_PATH, type SettingsGroup } from '@/domain/services/settings';
 import type { Runtime, TenantContext } from '@/server/platform/context';
 import { announce } from '@/server/platform/http/live-events';

@@ -1,10 +1,12 @@
 import { groupRobot } from '@/domain/chat/apps';
+import type { Runtime } from '@/server/platform/context';
 import type { Area } from '@/server/platform/http/route';
 import { enqueue, recurringJob } from '@/server/platform/jobs/job';
 import { chatSetUp, linkDoubted, noticesPosted, runMoved } from '@/server/platform/services/chat';
-import { addDigest, groupJob, groupRoutes, postLines, tellGroup } from './group';
+import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
+import { addDigest, forgetLines, groupJob, groupRoutes, postLines, tellGroup } from './group';
 import { endDoubtedLinks } from './links';
-import { messagesJob, queueNotices, sendMessages } from './messages';
+import { forgetUnsent, messagesJob, queueNotices, sendMessages } from './messages';
 import { chatRoutes } from './routes';
 import { syncBook } from './sync';
 
@@ -24,6 +26,14 @@ export const tendChat = recurringJob('tend-chat', 5, async (job) => {
 });
 
 export const bookJob = recurringJob('chat-address-book', 60, syncBook);
+
+export async function forgetChatBacklog(runtime: Runtime): Promise<void> {
+  for (const { id } of await allTenants(runtime))
+    await inTenant(runtime, id, async (context) => {
+      await forgetUnsent(context);
+      await forgetLines(context);
+    });
+}
 
 export const chat: Area = {
   recordTypes: [],

@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { MAX_MEMBERS, type BookPreview, type ChatStanding, type MemberChoice } from '@/domain/chat/calls';
 import { splitName } from '@/domain/values/names';
 import type { Context, TenantContext } from '@/server/platform/context';
@@ -8,11 +8,10 @@ import { conflict, invalidField } from '@/server/platform/refusal';
 import { chatBooks } from '@/server/platform/schema/chat';
 import { users } from '@/server/platform/schema/identity';
 import { searchKeyOf } from '@/server/platform/schema/search-key';
-import { isNoAuditor } from '@/server/platform/tenancy/auditors';
 import { records } from '@/server/platform/writing/records';
 import { announceChat, type App } from './app';
 import { matchDepartments, storeDepartments, storeLeaders } from './departments';
-import { link, linksOf, unlink } from './links';
+import { isStaff, link, linksOf, unlink } from './links';
 import type { Book, Member } from './vendors/adapter';
 
 // The vendor's address book against our users. Nothing here grants a role, or links on a name or a number.
@@ -29,15 +28,8 @@ export async function readBook({ api }: App): Promise<Book> {
   return { departments, members };
 }
 
-const IS_STAFF = sql`exists (select from user_units m join organization_units o on o.id = m.unit_id
-  where m.user_id = ${users.id} and o.organization_type = 'Foundation')`;
-
 export const staffOf = ({ tx }: TenantContext): Promise<User[]> =>
-  tx
-    .select()
-    .from(users)
-    .where(and(IS_STAFF, isNoAuditor(users.id)))
-    .orderBy(users.searchKey, users.id);
+  tx.select().from(users).where(isStaff(users.id)).orderBy(users.searchKey, users.id);
 
 export async function storedBook(
   { tx }: TenantContext,

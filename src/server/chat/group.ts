@@ -24,12 +24,28 @@ const TITLE = '善录 · 审批';
 /** The strictest of the three: 20 posts a minute, and 2,048 bytes in WeCom's text. */
 const [POSTS, MOST_BYTES] = [{ attempts: 10, minutes: 1 }, 1700];
 const MOST_NAMED = 10;
+const MOST_WAITING = 50;
 
 async function addLine(context: TenantContext, text: string, digestDate?: string): Promise<void> {
   await context.tx
     .insert(groupLines)
     .values({ id: newId(), text, digestDate, notBefore: context.now })
     .onConflictDoNothing();
+}
+
+/** So that a robot which is mended after a month does not flood its group. One line stays, to say so. */
+async function dropOldest({ tx }: TenantContext): Promise<void> {
+  const [kept, ...dropped] = await tx
+    .select({ id: groupLines.id })
+    .from(groupLines)
+    .where(isNull(groupLines.digestDate))
+    .orderBy(desc(groupLines.id))
+    .offset(MOST_WAITING)
+    .for('update');
+  if (!kept) return;
+  await tx.update(groupLines).set({ text: '（更早的动态没能发出，已略去）' }).where(eq(groupLines.id, kept.id));
+  if (dropped.length > 0)
+    await tx.delete(groupLines).where(and(isNull(groupLines.digestDate), lt(groupLines.id, kept.id)));
 }
 
 /** Whatever has gathered goes as one post. */
@@ -60,6 +76,7 @@ export async function postLines(job: JobRun): Promise<void> {
   const { transact, runtime } = job;
   const robot = await transact((context) => settingsOf(context, groupRobot));
   if (!robot) return transact(({ tx }) => tx.delete(groupLines).then(() => undefined));
+  await transact(dropOldest);
   for (let lines; (lines = await transact(claimLines)).length > 0;) {
     const ids = lines.map(({ id }) => id);
     const areThese = isAnyOf(groupLines.id, ids);
@@ -96,12 +113,14 @@ export async function tellGroup(context: TenantContext, { hostType, code }: Run,
   await enqueue(context, groupJob, null);
 }
 
+const isDigestDue = ({ now }: TenantContext): boolean =>
+  now >= new Date(`${chinaDate(now)}T${GROUP_DIGEST_TIME}+08:00`);
+
 /** Once a day. A day on which nothing waits is marked and gets no post, and one that an outage outlasts is dropped. */
 export async function addDigest(context: TenantContext): Promise<void> {
   const [{ tx, now }, date] = [context, chinaDate(context.now)];
   await tx.delete(groupLines).where(lt(groupLines.digestDate, date));
-  if (now < new Date(`${date}T${GROUP_DIGEST_TIME}+08:00`) || !(await settingsOf(context, groupRobot))?.hasDigest)
-    return;
+  if (!isDigestDue(context) || !(await settingsOf(context, groupRobot))?.hasDigest) return;
   const overdue = sql`count(*) filter (where ${lte(tasks.dueAt, now)})`.mapWith(Number);
   const holders = await tx
     .select({ name: users.fullName, waiting: count(), overdue })
@@ -117,6 +136,12 @@ export async function addDigest(context: TenantContext): Promise<void> {
     );
   const more = holders.length > MOST_NAMED ? [`另有 ${holders.length - MOST_NAMED} 人`] : [];
   await addLine(context, lines.length > 0 ? [`${date} 等待审批的：`, ...lines, ...more].join('\n') : '', date);
+}
+
+/** After a restore: the original may have posted these, and today's digest. */
+export async function forgetLines(context: TenantContext): Promise<void> {
+  await context.tx.delete(groupLines);
+  if (isDigestDue(context)) await addLine(context, '', chinaDate(context.now));
 }
 
 export const groupRoutes: Route[] = settingsRoutes(groupRobot, async (robot, { transact }) => {

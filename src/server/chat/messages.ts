@@ -196,6 +196,12 @@ export async function queueNotices(context: TenantContext, noticeIds: string[]):
   await enqueue(context, messagesJob, null);
 }
 
+/** After a restore: the original may have sent these. An open task's keeps its id, by which a vendor knows a repeat. */
+export async function forgetUnsent({ tx }: TenantContext): Promise<void> {
+  await tx.delete(chatMessages).where(isNotice);
+  await tx.update(chatMessages).set({ tries: 0 }).where(isNull(chatMessages.reference));
+}
+
 /** Once the settings have been shown to work, nothing need wait out a failure. */
 export async function sendWaitingNow(context: TenantContext): Promise<void> {
   const isPutOff = gt(chatMessages.notBefore, inMinutes(context, LEASE_MINUTES));

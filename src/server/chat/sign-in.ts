@@ -3,8 +3,8 @@ import { parse, serialize } from 'cookie';
 import { eq } from 'drizzle-orm';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { CHAT_CALLBACK_PATH, chatApps, vendors } from '@/domain/chat/apps';
-import { SIGN_IN_PATH } from '@/domain/identity/sign-in';
+import { chatApps, vendors } from '@/domain/chat/apps';
+import { CHAT_CALLBACK_PATH, SIGN_IN_PATH } from '@/domain/identity/sign-in';
 import { NOTICES_PATH } from '@/domain/notices/notice';
 import type { Runtime } from '@/server/platform/context';
 import { failed } from '@/server/platform/identity/credentials';
@@ -35,9 +35,16 @@ const answer = z.object({
   state: z.string().max(128).catch(''),
   code: z.string().max(512).optional().catch(undefined),
   authCode: z.string().max(512).optional().catch(undefined),
+  /** From our own page inside the vendor's app: the app's code, or that it gave none. */
+  appCode: z.string().max(512).optional().catch(undefined),
+  noBridge: z.unknown().optional(),
 });
 const lapsed = (): Refusal => new Refusal(401, '这次授权已经失效，或不是在这个浏览器里开始的。请重新来一次');
 const tripsOf = (runtime: Runtime) => databaseAdapter(runtime, 'ChatTrip', lapsed);
+
+const userAgentOf = ({ headers }: FastifyRequest): string => headers['user-agent'] ?? '';
+const vendorsPage = (runtime: Runtime, request: FastifyRequest, { api }: App, state: string): string =>
+  api.signInAddress(callbackOf(runtime), state, userAgentOf(request));
 
 async function setOut(
   runtime: Runtime,
@@ -49,7 +56,8 @@ async function setOut(
   // With its account named, whatever ends that account's sessions ends a link that is half made.
   const accountId = 'linkingId' in trip ? accountIdOf(trip.tenantId, trip.linkingId) : undefined;
   await tripsOf(runtime).upsert(state, { trip, accountId }, TRIP_SECONDS);
-  return { state, address: app.api.signInAddress(callbackOf(runtime), state, request.headers['user-agent'] ?? '') };
+  const ownPage = app.api.inApp?.pathFor(state, userAgentOf(request));
+  return { state, address: ownPage ?? vendorsPage(runtime, request, app, state) };
 }
 
 async function tripOf(runtime: Runtime, { query }: FastifyRequest): Promise<Trip | undefined> {
@@ -62,13 +70,13 @@ async function comeBack(
   request: FastifyRequest,
   { tenantId }: Trip,
 ): Promise<{ app: App; person: Person }> {
-  const { state, authCode, code = authCode } = answer.parse(request.query);
+  const { state, appCode, authCode, code = appCode ?? authCode } = answer.parse(request.query);
   await tripsOf(runtime).consume(state);
   const app = await inTenant(runtime, tenantId, requireApp);
   if (!code) throw new Refusal(401, `您没有在${app.label}里同意授权`);
   const limit = addressLimit(request.ip);
   await countAttempt(runtime, limit);
-  const person = await app.api.personOf(code, callbackOf(runtime));
+  const person = await (appCode ? app.api.inApp?.personOf(appCode) : app.api.personOf(code, callbackOf(runtime)));
   if (!person) throw new Refusal(401, `这个${app.label}账号不是本基金会的同事，或不在应用的可见范围内`);
   await forgive(runtime, limit.key, 'one');
   return { app, person };
@@ -119,8 +127,10 @@ export async function beginLink(
 async function onReturn(runtime: Runtime, request: FastifyRequest): Promise<string> {
   const trip = await tripOf(runtime, request);
   if (!trip) throw lapsed();
+  const { state, noBridge } = answer.parse(request.query);
+  if (noBridge) return vendorsPage(runtime, request, await inTenant(runtime, trip.tenantId, requireApp), state);
   if ('interaction' in trip) return `${SIGN_IN_PATH}/${trip.interaction}` + request.url.slice(request.url.indexOf('?'));
-  if (parse(request.headers.cookie ?? '')[LINK_COOKIE] !== answer.parse(request.query).state) throw lapsed();
+  if (parse(request.headers.cookie ?? '')[LINK_COOKIE] !== state) throw lapsed();
   const { app, person } = await comeBack(runtime, request, trip);
   await inTenant(runtime, trip.tenantId, (context) => link(context, app, trip.linkingId, person, true));
   return NOTICES_PATH;

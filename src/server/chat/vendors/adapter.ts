@@ -10,6 +10,7 @@ export interface AppAccount {
   appId: string;
   secret: string;
   agentId?: string;
+  corpId?: string;
   apiBase: string | null;
   signInBase: string | null;
 }
@@ -46,6 +47,12 @@ export interface ChatApp {
   signInAddress: (redirectUri: string, state: string, userAgent: string) => string;
   /** Spends the code. Undefined for someone who is not of the foundation's staff. */
   personOf: (code: string, redirectUri: string) => Promise<Person | undefined>;
+  /** Where the vendor's page would ask for consent, a page of ours gets a code from the app around it. */
+  inApp?: {
+    /** Undefined outside the app. */
+    pathFor: (state: string, userAgent: string) => string | undefined;
+    personOf: (code: string) => Promise<Person>;
+  };
   /** Safe to repeat. Returns what `close` needs. */
   send: (to: Person, card: Card) => Promise<string>;
   close: (reference: string, outcome: Card) => Promise<unknown>;

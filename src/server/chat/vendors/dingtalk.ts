@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
+import { DINGTALK_PATH } from '@/domain/identity/sign-in';
 import { addressAt, ask, readReply, remark, type Question } from '@/server/platform/services/ask';
 import {
   ChatFailure,
@@ -93,7 +94,7 @@ const insideTheApp = (url: string): string =>
   `dingtalk://dingtalkclient/page/link?url=${encodeURIComponent(url)}&pc_slide=true`;
 
 function appOf(account: AppAccount): ChatApp {
-  const { fence, appId, secret, agentId, apiBase, signInBase } = account;
+  const { fence, appId, secret, agentId, corpId, apiBase, signInBase } = account;
   async function askNew<Shape>(
     path: string,
     shape: z.ZodType<Shape>,
@@ -111,10 +112,10 @@ function appOf(account: AppAccount): ChatApp {
   });
   const callNew = <Shape>(path: string, shape: z.ZodType<Shape>, question = {}): Promise<Shape> =>
     withToken((token) => askNew(path, shape, question, token));
-  const callOld = <Shape>(path: string, shape: z.ZodType<Shape>, body?: object): Promise<Shape> =>
+  const callOld = <Shape>(path: string, shape: z.ZodType<Shape>, body?: object, once = false): Promise<Shape> =>
     withToken(async (token) => {
       const address = addressAt(apiBase ?? 'https://oapi.dingtalk.com', path, { access_token: token });
-      return accepted(await ask(DINGTALK, address, { body, fence }), shape, [secret, token]);
+      return accepted(await ask(DINGTALK, address, { body, once, fence }), shape, [secret, token]);
     });
   const readStaff = (userid: string | null) => callOld('/topapi/v2/user/get', resultOf(staff), { userid });
 
@@ -171,6 +172,17 @@ function appOf(account: AppAccount): ChatApp {
       const shape = resultOf(z.object({ userid: z.string(), contact_type: z.int() }));
       const found = await callOld('/topapi/user/getbyunionid', shape, { unionid: unionId }).catch(unless('Recipient'));
       return found?.contact_type === 0 ? { memberId: unionId, staffId: found.userid } : undefined;
+    },
+    inApp: {
+      pathFor: (state, userAgent) =>
+        corpId && /DingTalk/i.test(userAgent)
+          ? `${DINGTALK_PATH}?${new URLSearchParams({ corpId, state }).toString()}`
+          : undefined,
+      async personOf(appCode) {
+        const shape = resultOf(staff.pick({ userid: true, unionid: true }));
+        const { userid, unionid } = await callOld('/topapi/v2/user/getuserinfo', shape, { code: appCode }, true);
+        return { memberId: unionid, staffId: userid };
+      },
     },
     async send(to, card) {
       if (card.task) return addToDo(to, card);

@@ -13,6 +13,7 @@ import { isInImport } from '../records/import-reports';
 import { conflict, forbidden, invalidField } from '../refusal';
 import { runs, tasks } from '../schema/approval';
 import { organizationUnits, roles, userRoles, users, userUnits } from '../schema/identity';
+import { linkDoubted } from '../services/chat';
 import { isAuditor, isNoAuditor } from '../tenancy/auditors';
 import { addAccount, byPasswordState, followAddresses, refuseIfRedirecting, signInsOf } from './accounts';
 import { refuseMixedAuditor } from './auditor-role';
@@ -168,6 +169,8 @@ export const userType = recordType(user, users, {
     if (!values.isActive) await endAllSessions(context, id);
     if (changed.has('isActive') || changed.has('roleNames') || changed.has('organizationUnitIds'))
       await reviewOpenTasks(context, id);
+    if (changed.has('roleNames') || changed.has('organizationUnitIds'))
+      await linkDoubted(context, { userId: id, after: 'NewPost' });
     const isNowAuditor =
       changed.has('roleNames') && (await rolesNamed(context, values.roleNames ?? [])).some((role) => role.isAuditor);
     if (before.isActive && (!values.isActive || isNowAuditor)) await reportReturnedRequests(context, id);

@@ -13,9 +13,9 @@ import { tenantSettings } from '../schema/services';
 /** After anything that may open or close one of the run's tasks. */
 export const runMoved = defineHook<{ run: Run; event?: GroupEvent }, void, TenantContext>();
 export const noticesPosted = defineHook<string[], void, TenantContext>();
-/** After something which suggests that another person may hold the user's link. */
+/** After something which suggests that another person may hold the user's link, or that they are no colleague now. */
 export const linkDoubted = defineHook<{ userId: number; after: Doubt }, void, TenantContext>();
-export type Doubt = 'NewPassword' | 'TwoStepEnabled' | 'TwoStepReset';
+export type Doubt = 'NewPassword' | 'TwoStepEnabled' | 'TwoStepReset' | 'NewPost';
 
 const VENDORS = Object.keys(vendors) as Vendor[];
 
