@@ -13,6 +13,7 @@ function whereOf(query: any) {
     'income_date <=': query.incomeDateEnd,
     'income_type =': query.incomeType,
     'donator_name like': query.donatorName && `%${query.donatorName}%`,
+    'bank_serial_no like': query.keyword && `%${query.keyword}%`,
   }).filter(([, value]) => value);
   return {
     where: ['tenant_id = 1', ...tests.map(([test], index) => `${test} $${index + 1}`)].join(' and '),

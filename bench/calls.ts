@@ -37,6 +37,9 @@ export function inputsFor(donations: number) {
       const start = n % (name.length - 1);
       return { ...PAGE, donatorName: name.slice(start, start + 2) };
     },
+    commonName: () => ({ ...PAGE, donatorName: '爱心' }),
+    /** Eight digits, which no code has. */
+    serial: (n: number) => ({ ...PAGE, keyword: String(2 * Math.floor((chance(n) * donations) / 2)).padStart(8, '0') }),
     year: (n: number) => ({
       incomeDateStart: `${FIRST_YEAR + (n % 10)}-01-01`,
       incomeDateEnd: `${FIRST_YEAR + (n % 10)}-12-31`,
@@ -68,12 +71,14 @@ export async function measureCalls(site: Site) {
   const inputs = inputsFor(site.donations);
   const firstPage = (n: number) => ({ maxResultCount: [10, 20, 30][n % 3] });
   const works: [string, string, (n: number) => object, (answer: any) => unknown, rounds: number, Target][] = [
-    ['First page with its exact count', 'GetAll', firstPage, ofPage, 200, { faster: 10 }],
-    ['Donor name contains two characters, with count', 'GetAll', inputs.name, ofPage, 100, { faster: 10 }],
-    ["A year's total", 'GetDonationTotalMoney', inputs.year, Number, 400, { faster: 4 }],
-    ['One month and one type, with count', 'GetAll', inputs.month, ofPage, 600, { within: 3 }],
-    ['Get by id', 'Get', inputs.id, ofGift, 3000, { within: 2.5 }],
-    ['Create, with history and event', 'Create', inputs.gift, ofGift, 1000, { within: 4 }],
+    ['First page with its exact count', 'GetAll', firstPage, ofPage, 200, { faster: 13 }],
+    ['Donor name contains two characters, with count', 'GetAll', inputs.name, ofPage, 60, { faster: 30 }],
+    ['The name on one gift in twenty, with count', 'GetAll', inputs.commonName, ofPage, 30, { faster: 4 }],
+    ['Part of a serial number, with count', 'GetAll', inputs.serial, ofPage, 30, { faster: 10 }],
+    ["A year's total", 'GetDonationTotalMoney', inputs.year, Number, 400, { faster: 20 }],
+    ['One month and one type, with count', 'GetAll', inputs.month, ofPage, 600, { faster: 1.5 }],
+    ['Get by id', 'Get', inputs.id, ofGift, 3000, { within: 1.5 }],
+    ['Create, with history and event', 'Create', inputs.gift, ofGift, 1000, { within: 1.6 }],
   ];
   await withServer(site, async ({ finance }) => {
     for (const [work, action, inputOf, essence, rounds, target] of works) {

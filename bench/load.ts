@@ -1,6 +1,7 @@
 import { Client } from '../tests/support/client';
 import { DONATIONS, inputsFor, PAGE } from './calls';
 import { call, figure, printHead, printRow, time, timed, verdict } from './measure';
+import { REFERENCE } from './reference';
 import { query, withServer, type Site } from './site';
 
 const USERS = 50;
@@ -24,14 +25,16 @@ async function deadlocksIn({ env }: Site) {
 }
 
 /** Each user reads, enters, corrects and submits a donation without a pause, and the next one approves it. */
-export async function measureLoad(site: Site) {
+async function loadOn(site: Site) {
   const inputs = inputsFor(site.donations);
   const [waits, errors]: [number[], string[]] = [[], []];
   const before = await deadlocksIn(site);
+  let [end, inTime] = [0, 0];
 
   async function ask(who: Client, name: string, input: object) {
     const { result, ms } = await timed(() => call(who, name, input));
     waits.push(ms);
+    if (performance.now() <= end) inTime++;
     return result;
   }
 
@@ -49,7 +52,7 @@ export async function measureLoad(site: Site) {
 
   await withServer(site, async ({ url }) => {
     const users = await addUsers(url);
-    const end = performance.now() + DURATION_MS;
+    end = performance.now() + DURATION_MS;
     let round = 0;
     await Promise.all(
       users.map(async (user, no) => {
@@ -60,16 +63,31 @@ export async function measureLoad(site: Site) {
   });
 
   const deadlocks = (await deadlocksIn(site)) - before;
-  const percentile = (share: number) => time(waits.toSorted((a, b) => a - b)[Math.floor(waits.length * share)]!);
   for (const message of [...new Set(errors)].slice(0, 5)) console.error(message);
-  printHead('Work', 'Calls', 'Median', '99th percentile', 'Errors', 'Deadlocks', 'Target');
-  printRow(
-    `${USERS} users for a minute, with no pauses`,
-    figure(waits.length),
-    percentile(0.5),
-    percentile(0.99),
-    String(errors.length),
-    String(deadlocks),
-    verdict('no error, no deadlock', errors.length + deadlocks === 0),
+  return { waits: waits.toSorted((a, b) => a - b), errors: errors.length, deadlocks, inTime };
+}
+
+export async function measureLoad(site: Site, reference: Site) {
+  const [earlier, ours] = [await loadOn(reference), await loadOn(site)];
+  function print(name: string, { waits, errors, deadlocks, inTime }: typeof ours, ...targets: string[]) {
+    const percentiles = [0.5, 0.99].map((share) => time(waits[Math.floor(waits.length * share)]!));
+    printRow(name, figure(inTime), ...percentiles, String(errors), String(deadlocks), targets.join('; '));
+  }
+  const ratio = ours.inTime / earlier.inTime;
+  printHead(
+    `${USERS} users with no pauses`,
+    'Calls in a minute',
+    'Median',
+    '99th percentile',
+    'Errors',
+    'Deadlocks',
+    'Target',
+  );
+  print(REFERENCE, earlier);
+  print(
+    'Now',
+    ours,
+    verdict(`3 times the calls (${figure(ratio)})`, ratio >= 3),
+    verdict('no error, no deadlock', ours.errors + ours.deadlocks === 0),
   );
 }

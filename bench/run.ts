@@ -11,7 +11,7 @@ import { measureOpenCall } from './open-call';
 import { measurePadding } from './padding';
 import { measureSettlements } from './settlement';
 import { measureSheetGrowth, measureSheets } from './sheets';
-import { makeSite, query, workFolder } from './site';
+import { makeSite, query, referenceSite, workFolder } from './site';
 import { measurePool, measureStalls } from './stalls';
 import { measureYears } from './years';
 
@@ -36,7 +36,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   // A site of its own, since other parts hire people who would be its reviewers.
   settlement: async () => measureSettlements(await makeSite('postgres', 5000)),
   call: async () => measureOpenCall(await makeSite('postgres', 1000)),
-  load: async () => measureLoad(await large()),
+  load: async () => measureLoad(await large(), await referenceSite('postgres', 1_000_000)),
   embedded: measureEmbedded,
   years: measureYears,
   async browser() {

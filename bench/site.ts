@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client as Connection } from 'pg';
 import { Client } from '../tests/support/client';
-import { startServer } from '../tests/support/process';
+import { startServerIn } from '../tests/support/process';
+import { buildReference, REFERENCE, seedReference } from './reference';
 import { seed } from './seed';
 
 /** With BENCH_DIR set, seeded databases are used again, which suits profiling. The figures in the docs come from new ones. */
@@ -19,10 +20,12 @@ export async function query(url: string, text: string) {
 export interface Site {
   donations: number;
   env: { DATA_DIR: string; DATABASE_URL?: string };
+  /** The folder of the build that serves it, if that is not this one. */
+  program?: string;
 }
 
-export async function makeSite(kind: 'postgres' | 'embedded', donations: number): Promise<Site> {
-  const name = `bench_${kind}_${donations}`;
+export async function makeSite(kind: 'postgres' | 'embedded', donations: number, program?: string): Promise<Site> {
+  const name = `bench_${kind}_${donations}${program ? `_${REFERENCE}` : ''}`;
   const env: Site['env'] = { DATA_DIR: join(workFolder, name) };
   const isNew = mkdirSync(env.DATA_DIR, { recursive: true }) !== undefined;
   if (kind === 'postgres') {
@@ -32,14 +35,18 @@ export async function makeSite(kind: 'postgres' | 'embedded', donations: number)
   }
   if (isNew) {
     console.error(`Seeding ${kind} with ${donations.toLocaleString('en')} donations…`);
-    await seed(env, donations);
+    if (program) seedReference(program, env, donations);
+    else await seed(env, donations);
   }
-  return { donations, env };
+  return { donations, env, program };
 }
 
+export const referenceSite: typeof makeSite = (kind, donations) =>
+  makeSite(kind, donations, buildReference(workFolder));
+
 /** The built server in a process of its own, with the demo's people signed in. None of them is an administrator. */
-export async function serve({ env }: Site) {
-  const server = await startServer({ ...env, BACKUP_KEEP: '0' }, '--demo');
+export async function serve({ env, program }: Site) {
+  const server = await startServerIn(program, { ...env, BACKUP_KEEP: '0' }, '--demo');
   const signIn = (userName: string) => new Client(server.url).signIn(userName, 'shanlu-demo');
   return {
     ...server,

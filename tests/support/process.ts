@@ -22,14 +22,17 @@ export async function shanluAside(args: string[], env: Env) {
 }
 
 /** Starts the built server as an operator would, and waits until it says that it is up. `PORT` in a setting stands for its port. */
-export async function startServer(settings: Env, ...flags: string[]) {
+export const startServer = (settings: Env, ...flags: string[]) => startServerIn(undefined, settings, ...flags);
+
+/** The same for the build in another folder. */
+export async function startServerIn(cwd: string | undefined, settings: Env, ...flags: string[]) {
   const port = String(await freePort());
   const env = {
     PORT: port,
     ...settings,
     ...(settings.PUBLIC_URL && { PUBLIC_URL: settings.PUBLIC_URL.replace('PORT', port) }),
   };
-  return untilStarted(spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { env: envWith(env) }));
+  return untilStarted(spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { cwd, env: envWith(env) }));
 }
 
 export async function untilStarted(child: ChildProcessWithoutNullStreams) {
