@@ -114,7 +114,7 @@ describe('the sealed log', () => {
 });
 
 describe('the schema', () => {
-  const GLOBAL = ['migrations', 'secrets', 'throttles', 'upkeep_runs'];
+  const GLOBAL = ['migrations', 'people_marks', 'secrets', 'throttles', 'upkeep_runs'];
   async function unguarded(tx: Tx) {
     const { rows } =
       await tx.execute(`select relname from pg_class c where relkind in ('r', 'p') and relnamespace = 'public'::regnamespace

@@ -5,12 +5,15 @@ import { Client } from 'pg';
 import { afterEach, expect, test, vi } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { allFunds } from '@/server/finance/vouchers/all-rows';
+import { loadPeople } from '@/server/platform/approval/people';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
 import { dialect } from '@/server/platform/database/drizzle';
 import { Plans } from '@/server/platform/database/plans';
+import { actAs } from '@/server/platform/http/api';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
 import { runtime } from '../support/server';
 
@@ -88,6 +91,24 @@ test('a caller who has changed since their last call is served as they are now',
 
   await asOwner(sql`delete from sign_in_state where user_id = ${clerk.id}`);
   await expect(clerk.call(`${DONATION}/Get`, { id })).rejects.toThrow(/^401/);
+});
+
+test('every table that the caller and the reviewers are read from renews the mark under which they are kept', async () => {
+  await runtime.database.asSystem((tx) => tx.execute('update roles set name = name where false'));
+  const sent = vi.spyOn(Client.prototype, 'query');
+  await actAs(runtime, (await callerWithId(runtime, admin.id))!, async (context) => {
+    const people = await loadPeople(context);
+    await context.tx.execute(sql`update users set full_name = '暂改' where id = ${admin.id}`);
+    expect((await loadPeople(context)).nameOf(admin.id)).toBe('暂改');
+    await context.tx.execute(sql`update users set full_name = ${people.nameOf(admin.id)} where id = ${admin.id}`);
+    expect(await loadPeople(context)).toEqual(people);
+  });
+  const texts = sent.mock.calls.map(([config]: any) => config.text ?? '').filter((text) => text.includes('"fullName"'));
+  const read = texts.flatMap((text) => [...text.matchAll(/(?:from|join) "?(\w+)/g)].map(([, name]) => name));
+  const { rows } = await runtime.database.runBatch(`select tgrelid::regclass::text as name from pg_trigger where tgname = 'people_mark'`);
+  expect(new Set([...read, 'departments'])).toEqual(new Set(rows.map(({ name }) => name)));
+  const ofAccounts = texts.flatMap((text) => [...text.matchAll(/\ba\.(\w+)/g)].map(([, column]) => column));
+  expect(new Set(ofAccounts)).toEqual(new Set(['tenant_id', 'user_id', 'password_hash', 'must_change_password', 'two_step_secret']));
 });
 
 test('nothing is kept under a false premise, even of work that never waits', async () => {

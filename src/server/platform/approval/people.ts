@@ -1,8 +1,12 @@
 import { sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import type { FlowNode, Subject } from '@/domain/approval/flow';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import { chinaDate } from '@/domain/values/dates';
-import type { TenantContext } from '../context';
+import { memoised } from '@/domain/values/memoised';
+import type { Runtime, TenantContext } from '../context';
+import { driverOf } from '../database/database';
+import { only } from '../database/rows';
 import { departments } from '../schema/approval';
 import { roles } from '../schema/identity';
 import { isNoAuditor } from '../tenancy/auditors';
@@ -59,7 +63,8 @@ export interface Origin {
   departmentIds: string[];
 }
 
-export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
+// Each table that it reads renews `people_mark()`.
+async function readPeople({ tx, now }: TenantContext): Promise<People> {
   const persons = tx.execute<Person>(sql`
     select u.id, u.full_name as "fullName", u.is_active and ${isNoAuditor(sql`u.id`)} as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
@@ -79,6 +84,22 @@ export async function loadPeople({ tx, now }: TenantContext): Promise<People> {
     tx.select({ id: roles.id, name: roles.displayName }).from(roles),
   ]);
   return new People(rows, tree, new Map(named.map((role) => [role.id, role.name])));
+}
+
+const lastReadIn = memoised((_runtime: Runtime) => new LRUCache<number, { key: string; people: People }>({ max: 100 }));
+
+/** Kept between transactions until someone or the date changes, so callers must not change them. */
+export async function loadPeople(context: TenantContext): Promise<People> {
+  const { runtime, tx, tenantId, now } = context;
+  async function keyNow(): Promise<string> {
+    const { rows } = await driverOf(tx).query<{ mark: string }>('select people_mark() as mark');
+    return chinaDate(now) + only(rows).mark;
+  }
+  const [key, last] = [await keyNow(), lastReadIn(runtime).get(tenantId)];
+  if (last?.key === key) return last.people;
+  const people = await readPeople(context);
+  if (key === (await keyNow())) lastReadIn(runtime).set(tenantId, { key, people });
+  return people;
 }
 
 /** The active people whose roles grant any of these permissions. */

@@ -7,7 +7,7 @@ import { partName, type Manifest, type TableDump } from './manifest';
 // and rows pass between any two versions of PostgreSQL.
 
 /** These describe the installation that they are in, not its data. */
-const LEFT_OUT = ['migrations', 'upkeep_runs'];
+const LEFT_OUT = ['migrations', 'people_marks', 'upkeep_runs'];
 const ROWS_PER_FETCH = 1000;
 const PART_LENGTH = 2_000_000;
 

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { boolean, date, index, integer, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { boolean, date, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { engagement } from '@/domain/identity/engagement';
 import { organizationUnit } from '@/domain/identity/organization-unit';
 import { permissionDefinition } from '@/domain/identity/permission-definition';
@@ -151,6 +151,12 @@ export const throttles = pgTable('throttles', {
   attempts: integer().notNull(),
   resetsAt: instant().notNull(),
 });
+
+/**
+ * Triggers put a new random mark here with each change to who is who: users, roles, organisations, departments, agents.
+ * While `people_mark()` gives the same text, what was read of those is still true.
+ */
+export const peopleMarks = pgTable('people_marks', { mark: uuid().notNull() });
 
 /** Encrypted keys that every server of an installation must share. */
 export const secrets = pgTable('secrets', { name: text().primaryKey(), value: text().notNull() });

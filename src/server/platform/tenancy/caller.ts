@@ -30,6 +30,7 @@ type Found = Pick<Caller, 'tenantId' | 'userId' | 'fullName' | 'mustChangePasswo
 const UNIT = sql`json_build_object('id', o.id, 'displayName', o.display_name,
   'logoImageUrl', o.logo_image_url, 'organizationType', o.organization_type, 'status', o.status)`;
 
+// Each table that it reads renews `people_mark()`.
 const selectUsers = (isWanted: SQL): SQL => sql`
   select u.tenant_id as "tenantId", u.id as "userId", u.full_name as "fullName",
     a.must_change_password as "mustChangePassword",
@@ -52,14 +53,13 @@ const selectUsers = (isWanted: SQL): SQL => sql`
       where m.user_id = u.id) member
   where ${isWanted} and u.is_active and t.is_active`;
 
-// One prepared statement, since every request runs it.
 const findUser = (userId: SQL): Statement =>
-  statementOf(sql`select to_json(found)::text as text from (${selectUsers(sql`a.user_id = (${userId})`)}) found`);
+  statementOf(sql`select people_mark() as mark, * from (${selectUsers(sql`a.user_id = (${userId})`)}) found`);
 
-const BY_TOKEN = findUser(
-  sql`select user_id from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`,
-);
+const WITH_TOKEN = sql`from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`;
+const BY_TOKEN = findUser(sql`select user_id ${WITH_TOKEN}`);
 const BY_ID = findUser(sql`$1`);
+const MARK_IF_SIGNED_IN = statementOf(sql`select people_mark() as mark ${WITH_TOKEN}`);
 
 /** The organisations that they may act for. */
 const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>
@@ -67,7 +67,7 @@ const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>
   (roleNames.includes(ADMIN_ROLE) && foundation ? [foundation] : []);
 
 function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
-  const { grants, engagements, roleNames, units: memberships, foundation: _foundation, ...person } = found;
+  const { tenantId, userId, fullName, mustChangePassword, grants, engagements, roleNames, units: memberships } = found;
   const auditor = engagements ? scopeOn(chinaDate(runtime.now()), engagements) : undefined;
   const hasAdminRole = !auditor && roleNames.includes(ADMIN_ROLE);
   const units = unitsOf(found);
@@ -75,13 +75,16 @@ function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
   if (!unit) throw forbidden(units.length > 0 ? '您不是这个机构的成员' : '您还不属于任何机构，请联系管理员');
 
   const isApplicant = memberships?.some(({ id, status }) => id === unit.id && status !== 'Active') ?? false;
-  const holder = { tenantId: person.tenantId, hasAdminRole, kind: unit.organizationType };
+  const holder = { tenantId, hasAdminRole, kind: unit.organizationType };
   const isStaff = unit.organizationType === 'Foundation';
   const permissions = auditor ? permissionsOfAuditor(runtime, auditor) : permissionsFrom(runtime, holder, grants);
   return {
-    ...person,
+    tenantId,
+    userId,
+    fullName,
+    mustChangePassword,
     // An external identity server has a second step of its own.
-    mustSetUpTwoStep: person.mustSetUpTwoStep && !runtime.settings.identityServer,
+    mustSetUpTwoStep: found.mustSetUpTwoStep && !runtime.settings.identityServer,
     roleNames,
     permissions: isApplicant ? new Set() : permissions,
     unit,
@@ -94,19 +97,17 @@ function callerOf(runtime: Runtime, found: Found, asked: Asked): Caller {
   };
 }
 
-interface Read {
-  text: string;
-  found: Found;
-}
+type Marked = Found & { mark: string };
 
-async function readUser(runtime: Runtime, statement: Statement, key: string | number): Promise<Read | undefined> {
-  const [row] = await runtime.database.readAsSystem<{ text: string }>(statement, [key]);
-  const read = row && { text: row.text, found: JSON.parse(row.text) as Found };
-  return read?.found.units?.every(({ status }) => status === 'Suspended') ? undefined : read;
+async function readUser(runtime: Runtime, statement: Statement, key: string | number): Promise<Marked | undefined> {
+  const [found] = await runtime.database.readAsSystem<Marked>(statement, [key]);
+  return found?.units?.every(({ status }) => status === 'Suspended') ? undefined : found;
 }
 
 /** By the hash of the token. */
-const lastReadIn = memoised((_runtime: Runtime) => new LRUCache<string, Read>({ max: 500 }));
+const lastFoundIn = memoised((_runtime: Runtime) => new LRUCache<string, Marked>({ max: 500 }));
+
+const isStillSo = (last: Marked, [now]: unknown[]): boolean => (now as Partial<Marked> | undefined)?.mark === last.mark;
 
 /** Other people as they would call, once for each organisation of theirs. Auditors and those who cannot sign in are left out. */
 export async function callersOf({ runtime, tx }: TenantContext, userIds: number[]): Promise<Caller[]> {
@@ -121,27 +122,24 @@ export async function callersOf({ runtime, tx }: TenantContext, userIds: number[
 
 /** Null when the token is unknown, expired or ended, or its user, organisation or tenant is no longer active. */
 export async function callerWithToken(runtime: Runtime, token: string, asked: Asked): Promise<Caller | null> {
-  const hash = sha256(token);
-  const read = await readUser(runtime, BY_TOKEN, hash);
-  lastReadIn(runtime).set(hash, read);
-  return read ? callerOf(runtime, read.found, asked) : null;
+  const [hash, lastFound] = [sha256(token), lastFoundIn(runtime)];
+  const last = lastFound.get(hash);
+  const isKnown = last && isStillSo(last, await runtime.database.readAsSystem(MARK_IF_SIGNED_IN, [hash]));
+  const found = isKnown ? last : await readUser(runtime, BY_TOKEN, hash);
+  lastFound.set(hash, found);
+  return found ? callerOf(runtime, found, asked) : null;
 }
 
 /** The caller as they last were, which saves a round trip. Nothing may be done or told for them but under the premise. */
-export function presumedCaller(
-  runtime: Runtime,
-  token: string,
-  asked: Asked,
-): { caller: Caller; premise: Premise } | undefined {
+export function presumedCaller(runtime: Runtime, token: string, asked: Asked): { caller: Caller; premise: Premise } | undefined {
   const hash = sha256(token);
-  const last = lastReadIn(runtime).get(hash);
+  const last = lastFoundIn(runtime).get(hash);
   if (!last) return undefined;
-  const statement = { name: BY_TOKEN.name, text: BY_TOKEN.text, values: [hash] };
-  const holds = ([row]: unknown[]): boolean => (row as Partial<Read> | undefined)?.text === last.text;
-  return { caller: callerOf(runtime, last.found, asked), premise: { statement, holds } };
+  const statement = { name: MARK_IF_SIGNED_IN.name, text: MARK_IF_SIGNED_IN.text, values: [hash] };
+  return { caller: callerOf(runtime, last, asked), premise: { statement, holds: (rows) => isStillSo(last, rows) } };
 }
 
 export async function callerWithId(runtime: Runtime, userId: number): Promise<Caller | null> {
-  const read = await readUser(runtime, BY_ID, userId);
-  return read ? callerOf(runtime, read.found, { acrossUnits: true }) : null;
+  const found = await readUser(runtime, BY_ID, userId);
+  return found ? callerOf(runtime, found, { acrossUnits: true }) : null;
 }
