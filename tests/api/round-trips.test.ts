@@ -105,10 +105,14 @@ test('every table that the caller and the reviewers are read from renews the mar
   });
   const texts = sent.mock.calls.map(([config]: any) => config.text ?? '').filter((text) => text.includes('"fullName"'));
   const read = texts.flatMap((text) => [...text.matchAll(/(?:from|join) "?(\w+)/g)].map(([, name]) => name));
-  const { rows } = await runtime.database.runBatch(`select tgrelid::regclass::text as name from pg_trigger where tgname = 'people_mark'`);
+  const { rows } = await runtime.database.runBatch(
+    `select tgrelid::regclass::text as name from pg_trigger where tgname = 'people_mark'`,
+  );
   expect(new Set([...read, 'departments'])).toEqual(new Set(rows.map(({ name }) => name)));
   const ofAccounts = texts.flatMap((text) => [...text.matchAll(/\ba\.(\w+)/g)].map(([, column]) => column));
-  expect(new Set(ofAccounts)).toEqual(new Set(['tenant_id', 'user_id', 'password_hash', 'must_change_password', 'two_step_secret']));
+  expect(new Set(ofAccounts)).toEqual(
+    new Set(['tenant_id', 'user_id', 'password_hash', 'must_change_password', 'two_step_secret']),
+  );
 });
 
 test('nothing is kept under a false premise, even of work that never waits', async () => {

@@ -11,11 +11,13 @@ import { chatRoutes } from './routes';
 import { syncBook } from './sync';
 
 runMoved.fill(async (context, { run, event }) => {
-  const { vendor, names } = await chatSetUp(context, groupRobot.service);
+  const { vendor, names } = await chatSetUp(context);
   if (vendor) await enqueue(context, messagesJob, null);
   if (event && names.includes(groupRobot.service)) await tellGroup(context, run, event);
 });
-noticesPosted.fill(queueNotices);
+noticesPosted.fill(async (context, noticeIds) => {
+  if ((await chatSetUp(context)).vendor) await queueNotices(context, noticeIds);
+});
 linkDoubted.fill(endDoubtedLinks);
 
 /** Sends what a failure or a rate limit has left waiting. */

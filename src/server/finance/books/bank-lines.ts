@@ -1,4 +1,5 @@
 import { and, eq, inArray, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { foldWidth } from '@/domain/values/reading';
 import { donations, expenses, otherIncomes, refunds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
@@ -38,6 +39,10 @@ const spellingsOf = (serialNo: string): string[] => [
 export const lockSerial = ({ tx, tenantId }: Context, serialNo: string): Promise<void> =>
   advisoryLock(tx, tenantId, `serial ${plain(serialNo)}`);
 
+/** One line's few spellings are listed, since PostgreSQL keeps no plan for so short an array. */
+const hasSerial = (column: PgColumn, serials: string[]): SQL =>
+  serials.length <= 4 ? inArray(column, serials) : isAnyOf(column, serials);
+
 function incomesWith(
   { tx }: Context,
   table: typeof donations | typeof otherIncomes,
@@ -56,7 +61,7 @@ function incomesWith(
       isRestricted: eq(table.capitalProperty, 'Finite') as SQL<boolean>,
     })
     .from(table)
-    .where(and(isAnyOf(table.bankSerialNo, serials), inArray(table.auditPhase, LIVE)));
+    .where(and(hasSerial(table.bankSerialNo, serials), inArray(table.auditPhase, LIVE)));
 }
 
 async function standingWith(context: Context, serials: string[]): Promise<BankLine[]> {

@@ -19,7 +19,7 @@ import { appendLog, linksOf } from './log';
 import { tellPeople } from './notices';
 import { overrunValues } from './overruns';
 import { takeRevisions } from './revisions';
-import { openRun, retireRun, storePosition } from './store';
+import { moveRun, openRun, retireRun, storePosition } from './store';
 
 /** An event that the machine accepted, and where it leads. */
 export interface Step extends Position {
@@ -154,6 +154,8 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   if (event.type === 'Delete') await retireRun(context, approval);
   if (event.type === 'Update' || event.type === 'Deadline' || effects.length === 0) return;
   if (effects.includes('admit')) refuseIfIncomplete(approval);
+  // Before the type's locks, which every other approval of money waits for. An admission may yet change the run's summary.
+  else if (!effects.includes('openRun')) await moveRun(context, approval, step);
   if (effects.includes('admit') || effects.includes('applyEffect')) {
     await type.rules.lock?.(context, rows, effects.includes('applyEffect'));
     await refuseIfImpossible(context, approval);
@@ -167,6 +169,7 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
     effects.includes('openRun') && step.flow ? await openRun(context, approval, step.flow, step) : approval.run;
   const flow = step.flow ?? approval.flow;
   if (!run || !flow) throw new Error(`${event.type} has effects but no run`);
+  if (effects.includes('admit') && run === approval.run) await moveRun(context, approval, step);
   const opened = await storePosition(context, approval, run, flow, step);
   for (const effect of effects) {
     if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, logKindOf(step));

@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, inArray, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, desc, eq, inArray, lte, or, sql, type SQL } from 'drizzle-orm';
 import { inboxCalls, type Inbox, type InboxItem } from '@/domain/catalog/inbox';
 import { toYuan } from '@/domain/values/money';
 import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
@@ -106,9 +106,27 @@ const ORDER = {
   Blocked: [asc(runs.id)],
 };
 
-async function list(context: Context, query: Query, where: SQL | undefined): Promise<InboxItem[]> {
-  const rows = await context.tx
-    .select({ run: runs, task: tasks, applicantName: users.fullName })
+function list(context: Context, query: Query, where: SQL | undefined): Promise<InboxItem[]> {
+  const isOpen = eq(tasks.state, 'Open');
+  return context.tx
+    .select({
+      id: sql<string>`coalesce(${tasks.id}, ${runs.id})`,
+      hostType: runs.hostType,
+      hostId: runs.hostId,
+      code: runs.code,
+      title: runs.title,
+      summary: runs.summary,
+      money: sql`${runs.money}`.mapWith((fen) => toYuan(Number(fen))) as SQL<number | null>,
+      applicantName: users.fullName,
+      nodeDesc: sql<string | null>`coalesce(${tasks.nodeDesc}, ${runs.nodeDesc})`,
+      auditPhase: runs.phase,
+      taskState: tasks.state,
+      isOverdue: sql<boolean>`(${isOpen} and ${lte(tasks.dueAt, context.now)}) is true`,
+      wasUrged: sql<boolean>`(${isOpen} and ${runs.urgedAt} is not null) is true`,
+      time: sql`coalesce(${tasks.closedAt}, ${tasks.openedAt}, ${runs.startedAt})`.mapWith((time: string) =>
+        new Date(time).toISOString(),
+      ),
+    })
     .from(runs)
     .innerJoin(users, eq(users.id, runs.applicantId))
     .leftJoin(tasks, taskOfRun(query.box))
@@ -116,22 +134,6 @@ async function list(context: Context, query: Query, where: SQL | undefined): Pro
     .orderBy(...ORDER[query.box])
     .limit(query.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(query.skipCount ?? 0);
-  return rows.map(({ run, task, applicantName }) => ({
-    id: task?.id ?? run.id,
-    hostType: run.hostType,
-    hostId: run.hostId,
-    code: run.code,
-    title: run.title,
-    summary: run.summary,
-    money: run.money === null ? null : toYuan(run.money),
-    applicantName,
-    nodeDesc: task?.nodeDesc ?? run.nodeDesc,
-    auditPhase: run.phase,
-    taskState: task?.state ?? null,
-    isOverdue: task?.state === 'Open' && task.dueAt !== null && task.dueAt <= context.now,
-    wasUrged: task?.state === 'Open' && run.urgedAt !== null,
-    time: (task?.closedAt ?? task?.openedAt ?? run.startedAt).toISOString(),
-  }));
 }
 
 /** One of the caller's tasks, whatever has become of it: a link in an e-mail may be days old. */

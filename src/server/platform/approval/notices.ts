@@ -16,6 +16,7 @@ import { notifyInPile } from '../notices/piles';
 import { typeNamed } from '../records/scope';
 import { runs, type Run, type Task } from '../schema/approval';
 import { runMoved } from '../services/chat';
+import { storedSettings } from '../services/settings';
 import type { Case } from './case';
 import { holdersOf, type People } from './people';
 
@@ -118,7 +119,7 @@ const GROUP_EVENTS: Partial<Record<Position['phase'], GroupEvent>> = {
 
 export async function tellPeople(context: Context, approval: Case, runId: string, news: News): Promise<void> {
   const { event, phase, opened, copiedIds } = news;
-  const run = await readRun(context, runId);
+  const [run] = await Promise.all([readRun(context, runId), storedSettings(context)]);
   const opinion = ('opinion' in event && event.opinion) || '';
   const values = { ...valuesOf(run, approval.people), actor: context.caller.fullName, opinion };
   const link = linkTo(RECORD_PATH, run.hostType, run.hostId);

@@ -167,7 +167,6 @@ async function openTasks(
   const values = opened.map(({ no, userId, seatName, eligible, isExtra }): Task => {
     const onBehalfOfId = reviewers.find((reviewer) => reviewer.userId === userId)?.onBehalfOfId ?? null;
     return {
-      ...visit,
       id: newId(),
       no,
       userId,
@@ -177,6 +176,7 @@ async function openTasks(
       onBehalfOfId,
       state: 'Open',
       isAssigned: isByHand || isExtra || onBehalfOfId !== null,
+      ...visit,
     };
   });
   await insertMany(tx, tasks, values);
@@ -193,6 +193,24 @@ export async function storePhase(
   await sendAlong(tx, tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, ids)));
 }
 
+/** Brings the record's present run and its tasks to where the step leads. */
+export async function moveRun(context: Context, approval: Case, next: Stored): Promise<void> {
+  const { tx, now } = context;
+  const [{ run }, { event }] = [approval, next];
+  // What happens to one record of a batch, or to one that another's run covered, leaves the run as it is.
+  const isWholeRun = approval.rows.length >= approval.runSize && run?.hostType === hostTypeOf(approval.type.record);
+  if (!run || event.type === 'Amend' || !isWholeRun) return;
+  const earlier = next.run.visit === run.visit ? run.urgedAt : null;
+  const values = {
+    ...runColumns(next),
+    ...(event.type === 'Continue' && (await inboxColumns(context, approval))),
+    urgedAt: event.type === 'Urge' ? now : earlier,
+    ...(event.type === 'HandOver' && { applicantId: event.to.userId }),
+  };
+  await sendAlong(tx, tx.update(runs).set(values).where(eq(runs.id, run.id)));
+  await closeTasks(context, approval.tasks, next);
+}
+
 /** Returns the tasks that the step opens. */
 export async function storePosition(
   context: Context,
@@ -201,29 +219,6 @@ export async function storePosition(
   flow: FlowVersion,
   next: Stored,
 ): Promise<Task[]> {
-  const { tx, now } = context;
-
-  const { event } = next;
-  // What happens to one record of a batch, or to one that another's run covered, leaves the run as it is.
-  const isWholeRun = approval.rows.length >= approval.runSize && run.hostType === hostTypeOf(approval.type.record);
-  if (run === approval.run && event.type !== 'Amend' && isWholeRun) {
-    const resubmitted = event.type === 'Continue' ? await inboxColumns(context, approval) : {};
-    const earlier = next.run.visit === run.visit ? run.urgedAt : null;
-    const urgedAt = event.type === 'Urge' ? now : earlier;
-    await sendAlong(
-      tx,
-      tx
-        .update(runs)
-        .set({
-          ...runColumns(next),
-          ...resubmitted,
-          urgedAt,
-          ...(event.type === 'HandOver' && { applicantId: event.to.userId }),
-        })
-        .where(eq(runs.id, run.id)),
-    );
-    await closeTasks(context, approval.tasks, next);
-  }
   if (next.phase !== approval.position.phase) await storePhase(context, approval, next);
   return openTasks(context, approval, run, flow, run === approval.run ? approval.tasks.length : 0, next);
 }

@@ -1,14 +1,19 @@
 import {
   Column,
+  getTableColumns,
   getTableName,
+  isSQLWrapper,
   Name,
   Param,
+  Placeholder,
   SQL,
   sql,
   StringChunk,
+  Table,
   type DriverValueDecoder,
   type QueryWithTypings,
   type SQLChunk,
+  type SQLWrapper,
 } from 'drizzle-orm';
 import { CasingCache } from 'drizzle-orm/casing';
 import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
@@ -28,25 +33,34 @@ const namesOf = memoised((column: Column) => {
   return { bare, full: `${quoted(getTableName(column.table))}.${bare}` };
 });
 
-/** False if the fields hold anything but columns. */
-function collectColumns(fields: SelectedFields, into: Column[]): boolean {
-  return Object.values(fields).every((field) =>
-    field instanceof Column
-      ? into.push(field)
-      : Object.getPrototypeOf(field) === Object.prototype && collectColumns(field as SelectedFields, into),
-  );
+/** The fields in order, with each run of plain columns as one text. */
+function collect(
+  fields: SelectedFields,
+  form: 'bare' | 'full',
+  into: (string | SQLWrapper)[] = [],
+): (string | SQLWrapper)[] {
+  for (const field of Object.values(fields)) {
+    const last = into.at(-1);
+    if (field instanceof Column) {
+      if (typeof last === 'string') into[into.length - 1] = `${last}, ${namesOf(field)[form]}`;
+      else into.push(namesOf(field)[form]);
+    } else if (field instanceof Table) collect(getTableColumns(field) as SelectedFields, form, into);
+    else if (isSQLWrapper(field)) into.push(field);
+    else collect(field as SelectedFields, form, into);
+  }
+  return into;
 }
 
 class Dialect extends PgDialect {
   override buildSelectQuery(config: PgSelectConfig): SQL {
-    const columns: Column[] = [];
-    const isPlain =
-      !config.fieldsFlat && collectColumns(config.fields as SelectedFields, columns) && columns.length > 0;
-    const form = config.joins?.length ? 'full' : 'bare';
-    const list = isPlain && sql.raw(columns.map((column) => namesOf(column)[form]).join(', '));
+    const parts = (): SelectedFieldsOrdered =>
+      collect(config.fields as SelectedFields, config.joins?.length ? 'full' : 'bare').map((part) => ({
+        path: [],
+        field: typeof part === 'string' ? sql.raw(part) : (part as SQL),
+      }));
     return super.buildSelectQuery({
       ...config,
-      fieldsFlat: list ? [{ path: [], field: list }] : config.fieldsFlat,
+      fieldsFlat: config.fieldsFlat ?? parts(),
       // Spelt out, so that a kept plan knows that one row is enough.
       limit: config.limit === 1 ? (sql.raw('1') as never) : config.limit,
     });
@@ -67,10 +81,12 @@ class Dialect extends PgDialect {
       return text;
     }
     if (chunk instanceof Column) return namesOf(chunk).full;
+    if (chunk instanceof Table) return quoted(getTableName(chunk));
+    if (Array.isArray(chunk)) return `(${chunk.map((item) => this.#textOf(item, params)).join(', ')})`;
     if (chunk instanceof Name) return quoted(chunk.value);
     if (typeof chunk !== 'object') return `$${params.push(chunk)}`;
-    if (chunk instanceof Param && typeof chunk.value !== 'object') {
-      const value: unknown = chunk.encoder.mapToDriverValue(chunk.value);
+    if (chunk instanceof Param && !(chunk.value instanceof Placeholder)) {
+      const value: unknown = chunk.value === null ? null : chunk.encoder.mapToDriverValue(chunk.value);
       if (!(value instanceof SQL)) return `$${params.push(value)}`;
     }
     const rest = new SQL([chunk]).toQuery({

@@ -62,16 +62,18 @@ export async function postToInbox<Kind extends NoticeKindName>(
   const [people, words] = await Promise.all([addressed, compose(context, kind, values)]);
   if (people.length === 0) return [];
 
-  const readers = people.map((person) => ({
-    ...person,
+  const readers = people.map(({ id, to, phone, mailChoice }) => ({
+    id,
+    to,
+    phone,
+    mailChoice,
     noticeId: newId(),
-    text: { ...words, link: typeof link === 'string' ? link : link(person.id) },
+    text: { link: typeof link === 'string' ? link : link(id), ...words },
   }));
   await insertMany(
     tx,
     notices,
     readers.map(({ id, noticeId, text, mailChoice }) => ({
-      ...text,
       id: noticeId,
       userId: id,
       kind,
@@ -79,6 +81,7 @@ export async function postToInbox<Kind extends NoticeKindName>(
       awaitsDigest: isMailed && mailChoice === 'Daily',
       pileLink: pile?.link ?? null,
       pileSize: pile?.size ?? 1,
+      ...text,
     })),
   );
   const change = { event: 'dataCreated', service: 'Notice' } as const;

@@ -79,8 +79,9 @@ async function countByPhase(context: Context, type: RecordType, query: Query): P
 
 export async function summarise(context: Context, type: RecordType, asked: Query): Promise<ListSummary> {
   const query = await indexed(context, type, asked);
-  return {
-    totalMoney: type.record.amount ? await totalOf(context, type, query) : null,
-    counts: type.record.approval ? await countByPhase(context, type, query) : {},
-  };
+  const [totalMoney, counts] = await Promise.all([
+    type.record.amount ? totalOf(context, type, query) : null,
+    type.record.approval ? countByPhase(context, type, query) : {},
+  ]);
+  return { totalMoney, counts };
 }

@@ -1,4 +1,4 @@
-import { eq, inArray, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { chatApps, FREE_QUOTAS, vendors, type GroupEvent, type Vendor } from '@/domain/chat/apps';
 import type { ChatStanding } from '@/domain/chat/calls';
 import { chinaDate } from '@/domain/values/dates';
@@ -6,7 +6,7 @@ import type { TenantContext } from '../context';
 import { defineHook } from '../hook';
 import type { Run } from '../schema/approval';
 import { chatUses } from '../schema/chat';
-import { tenantSettings } from '../schema/services';
+import { storedSettings } from './settings';
 
 // What the platform knows of WeCom, DingTalk and Feishu. The chat area fills these hooks, and none of them waits for a vendor.
 
@@ -19,17 +19,9 @@ export type Doubt = 'NewPassword' | 'TwoStepEnabled' | 'TwoStepReset' | 'NewPost
 
 const VENDORS = Object.keys(vendors) as Vendor[];
 
-/** A foundation has one app at most. `others` are further settings to look for in the same statement. */
-export async function chatSetUp(
-  { tx }: TenantContext,
-  ...others: string[]
-): Promise<{ vendor?: Vendor; names: string[] }> {
-  const wanted = [...VENDORS.map((vendor) => chatApps[vendor].service), ...others];
-  const rows = await tx
-    .select({ name: tenantSettings.name })
-    .from(tenantSettings)
-    .where(inArray(tenantSettings.name, wanted));
-  const names = rows.map(({ name }) => name);
+/** A foundation has one app at most. `names` are those of all its settings. */
+export async function chatSetUp(context: TenantContext): Promise<{ vendor?: Vendor; names: string[] }> {
+  const names = (await storedSettings(context)).map(({ name }) => name);
   return { vendor: VENDORS.find((vendor) => names.includes(chatApps[vendor].service)), names };
 }
 

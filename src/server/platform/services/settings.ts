@@ -10,6 +10,7 @@ import {
   type StoredSettings,
 } from '@/domain/services/settings';
 import type { Context, TenantContext } from '../context';
+import { recalled } from '../database/database';
 import { needs, route, stagedRoute, type Route, type Transact } from '../http/route';
 import { toWire } from '../records/serialise';
 import { conflict, forbidden, invalid } from '../refusal';
@@ -19,12 +20,19 @@ import { clearProblems, problemsOf } from './problems';
 
 type Values = Record<string, unknown>;
 
+/** Still encrypted. A notice asks after several groups, often with the books locked. */
+export const storedSettings: (context: TenantContext) => Promise<readonly { name: string; content: string }[]> =
+  recalled(tenantSettings, (tx) =>
+    tx.select({ name: tenantSettings.name, content: tenantSettings.content }).from(tenantSettings).execute(),
+  );
+
 /** Null until the tenant has set the group up. */
 export async function settingsOf<F extends Fields>(
-  { tx, runtime, now }: TenantContext,
+  context: TenantContext,
   group: SettingsGroup<F>,
 ): Promise<SettingsValues<F> | null> {
-  const [row] = await tx.select().from(tenantSettings).where(eq(tenantSettings.name, group.service));
+  const { runtime, now } = context;
+  const row = (await storedSettings(context)).find(({ name }) => name === group.service);
   if (!row) return null;
   const stored = runtime.vault.decryptJson(row.content) as Values;
   const values = Object.entries(group.fields).map(([name, field]) => [name, stored[name] ?? defaultOf(field, now)]);

@@ -131,7 +131,11 @@ export async function callerWithToken(runtime: Runtime, token: string, asked: As
 }
 
 /** The caller as they last were, which saves a round trip. Nothing may be done or told for them but under the premise. */
-export function presumedCaller(runtime: Runtime, token: string, asked: Asked): { caller: Caller; premise: Premise } | undefined {
+export function presumedCaller(
+  runtime: Runtime,
+  token: string,
+  asked: Asked,
+): { caller: Caller; premise: Premise } | undefined {
   const hash = sha256(token);
   const last = lastFoundIn(runtime).get(hash);
   if (!last) return undefined;

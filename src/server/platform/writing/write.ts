@@ -143,9 +143,9 @@ export async function updateRecord(
   const embedded = await planEmbedded(context, record, change);
   await storeVersion(writer, id, columnValues(record, change.values));
   await finishWrite(writer, id, change, files, embedded);
-  const row = await findRow(context, type, id, false, 'effect');
-  await announceChange(context, record, 'dataUpdated', row);
-  if (approval && step) {
+  await announceChange(context, record, 'dataUpdated', { ...before, ...change.values });
+  if (approval && step?.effects.length) {
+    const row = await findRow(context, type, id, false, 'effect');
     const labels = [...change.changed].map(
       (name) => (change.values[name] === null ? CLEARED : '') + fieldOf(record, name).label,
     );
