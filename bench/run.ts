@@ -13,6 +13,7 @@ import { measureSettlements } from './settlement';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, referenceSite, workFolder } from './site';
 import { measurePool, measureStalls } from './stalls';
+import { printWaits, waitsOf } from './waits';
 import { measureYears } from './years';
 
 // Prints the tables of docs/performance.md. The parts that add many rows come last.
@@ -38,6 +39,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   call: async () => measureOpenCall(await makeSite('postgres', 1000)),
   load: async () => measureLoad(await large(), await referenceSite('postgres', 1_000_000)),
   embedded: measureEmbedded,
+  async waits() {
+    const sites = [await makeSite('embedded', 10_000), await referenceSite('embedded', 10_000)] as const;
+    printWaits(await waitsOf(sites[0]), await waitsOf(sites[1]));
+  },
   years: measureYears,
   async browser() {
     const { signInBytes, inboxBytes, slowestInputMs, medianInputMs, inputCount } = await measureBrowser();

@@ -7,6 +7,7 @@ import { forms } from '@/features/forms/feature';
 import { help } from '@/features/help/feature';
 import { home } from '@/features/home/feature';
 import { identity } from '@/features/identity/feature';
+import { longJobs } from '@/features/long-jobs/feature';
 import { notices } from '@/features/notices/feature';
 import { office } from '@/features/office/feature';
 import { organisations } from '@/features/organisations/feature';
@@ -21,6 +22,7 @@ import { upkeep } from '@/features/upkeep/feature';
 export const features = [
   home,
   notices,
+  longJobs,
   services,
   upkeep,
   approval,

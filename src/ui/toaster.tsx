@@ -7,6 +7,9 @@ import { VALIDATION_HEADING, type LiveProgress } from '@/domain/wire/envelope';
 const ERROR_MS = 5000;
 const toaster = createToaster({ placement: 'top', max: 4, offsets: '12px' });
 
+/** Apart from the others, since it stays for long, and at the top would cover a dialog's title. */
+const progressToaster = createToaster({ placement: 'bottom', offsets: '12px' });
+
 export const toastSuccess = (title: string): void => void toaster.create({ title, type: 'success', duration: 2500 });
 
 /** The text is its id, so several calls that fail for one reason show one toast. */
@@ -30,7 +33,7 @@ const countOf = (items: number): string => items.toLocaleString('en');
 
 /** A toast with the same id is replaced. */
 const toastProgress = ({ key, step, done, total }: LiveProgress): void =>
-  void toaster.create({
+  void progressToaster.create({
     id: key,
     type: 'loading',
     title: `正在${step} ${Math.floor((done * 100) / total)}%`,
@@ -43,31 +46,38 @@ export function Toasts(): ReactNode {
   useEffect(() => {
     bus.on('requestFailed', toastFailure);
     bus.on('progress', toastProgress);
-    bus.on('answered', toaster.remove);
+    bus.on('answered', progressToaster.remove);
     return () => {
       bus.off('requestFailed', toastFailure);
       bus.off('progress', toastProgress);
-      bus.off('answered', toaster.remove);
+      bus.off('answered', progressToaster.remove);
     };
   }, []);
   return (
     <Portal>
-      <Toaster toaster={toaster} aria-label="提示" insetInline={{ mdDown: 4 }}>
-        {(toast) => (
-          <Toast.Root width={{ md: 'sm' }} bg={COLOURS[toast.type ?? '']}>
-            {toast.type === 'loading' ? <Spinner size="sm" mt={0.5} /> : <Toast.Indicator />}
-            <Stack gap={1} flex={1} minW={0}>
-              <Toast.Title>{toast.title}</Toast.Title>
-              {toast.description && (
-                <Toast.Description whiteSpace="pre-line" opacity={1}>
-                  {toast.description}
-                </Toast.Description>
-              )}
-            </Stack>
-            <Toast.CloseTrigger aria-label="关闭提示" />
-          </Toast.Root>
-        )}
-      </Toaster>
+      <ToastsOf from={toaster} label="提示" />
+      <ToastsOf from={progressToaster} label="进度" />
     </Portal>
+  );
+}
+
+function ToastsOf({ from, label }: { from: typeof toaster; label: string }): ReactNode {
+  return (
+    <Toaster toaster={from} aria-label={label} insetInline={{ mdDown: 4 }}>
+      {(toast) => (
+        <Toast.Root width={{ md: 'sm' }} bg={COLOURS[toast.type ?? '']}>
+          {toast.type === 'loading' ? <Spinner size="sm" mt={0.5} /> : <Toast.Indicator />}
+          <Stack gap={1} flex={1} minW={0}>
+            <Toast.Title>{toast.title}</Toast.Title>
+            {toast.description && (
+              <Toast.Description whiteSpace="pre-line" opacity={1}>
+                {toast.description}
+              </Toast.Description>
+            )}
+          </Stack>
+          <Toast.CloseTrigger aria-label="关闭提示" />
+        </Toast.Root>
+      )}
+    </Toaster>
   );
 }

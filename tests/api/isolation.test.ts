@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { callApplication } from '@/domain/calls/application';
 import { isDiscussed } from '@/domain/discussion/places';
+import { FEWEST_ITEMS } from '@/domain/long-jobs/long-job';
 import { hostTypeOf, takesAttachments, type Declaration } from '@/domain/records/declaration';
 import { recordTypes } from '@/server/app/areas';
 import { OPEN_TO_GUESTS } from '@/server/calls/area';
@@ -103,6 +104,8 @@ async function plantEverything() {
   targets.push({ id: (await owner.call('Books/GetVouchers', { year: 2020 })).items[0].id });
   targets.push(...call.targets.map(({ id, of }) => ({ id, record: of && named(of) })));
   const { reportName } = await owner.upload('PartnerInvite/Import', { 'a.csv': `机构,手机\n${MARK},错` });
+  await owner.upload('PartnerInvite/Import', { 'b.csv': `机构,手机${`\n${MARK},错`.repeat(FEWEST_ITEMS)}` });
+  targets.push({ id: (await owner.call('LongJob/GetAll')).items[0].id });
   // An outsider's invitation would replace this one, and their cancellation remove it.
   await owner.call('User/CopyInvitations', { ids: [partner.id], adminPassword: PASSWORD });
   await partner.call('FormCache/SetCache', { formType: '占位', hostId: partnerId, data: MARK });

@@ -8,6 +8,7 @@ import type { Screen } from '@/ui/feature';
 import { NoticeBell } from './bell';
 import { SearchButton } from './search-button';
 import { InboxCount } from './inbox-count';
+import { JobsButton } from './jobs-button';
 import { DisplayMenu, UserMenu } from './user-menu';
 
 export interface Crumb {
@@ -84,6 +85,7 @@ export function TopBar({
       {!auditor && (
         <>
           <SearchButton screens={screens} />
+          <JobsButton />
           <NoticeBell />
           <InboxCount />
         </>

@@ -25,7 +25,7 @@ import { payeeCorrection, paymentRun } from './payment-run';
 import { platformSettlement } from './platform';
 import { pastYear, ratioRule } from './ratios';
 import { receiptBatch } from './receipt-batch';
-import { RECONCILIATION } from './reconciliation-page';
+import { RECONCILIATION, RECONCILIATION_PATH } from './reconciliation-page';
 import { refund } from './refund';
 
 const READERS = [...BOOKKEEPERS, ...LEADERS] as const;
@@ -136,7 +136,7 @@ export const financePages = {
   reconciliation: {
     name: RECONCILIATION.permission,
     label: '银行对账',
-    url: '/finance/bankReconciliation',
+    url: RECONCILIATION_PATH,
     roles: READERS,
     actions: { Import: BOOKKEEPERS, Edit: BOOKKEEPERS },
     names: ['Reconciliation', 'Conciliación bancaria', '銀行照合'],

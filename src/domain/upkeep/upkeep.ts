@@ -17,7 +17,7 @@ export const upkeepKinds = { Backup: '备份', Verify: '核验' } as const;
 const upkeepRun = z.object({
   id: z.string(),
   kind: z.enum(['Backup', 'Verify']),
-  isDaily: z.boolean().describe('False for one that a command asked for'),
+  isDaily: z.boolean().describe('False for one that a person asked for'),
   time: z.string(),
   outcome: z.enum(['Running', 'Succeeded', 'Problems', 'Failed']),
   summary: z.string().nullable().describe('For the first tenant only'),
@@ -46,6 +46,9 @@ export const getUpkeep = appCall(UPKEEP_SERVICE)(
       .describe('Archives in the folder from before backups were encrypted. For the first tenant only'),
   }),
 );
+
+/** Into the folder of the daily ones. For the first tenant only. */
+export const backUpNow = appCall(UPKEEP_SERVICE)('POST', 'BackUp', noInput, z.object({ summary: z.string() }));
 
 /** How many of the key's last characters confirm the sheet. */
 export const TYPED_BACK = 6;

@@ -7,3 +7,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** The values that occur more than once. */
+export function repeatedIn<Value>(values: Iterable<Value>): Set<Value> {
+  const [seen, repeated] = [new Set<Value>(), new Set<Value>()];
+  for (const value of values) (seen.has(value) ? repeated : seen).add(value);
+  return repeated;
+}

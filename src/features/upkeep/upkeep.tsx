@@ -2,8 +2,10 @@ import { Badge, Code, List, SimpleGrid, Stack, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import {
+  backUpNow,
   DAILY_HOUR,
   getUpkeep,
   STALE_DAYS,
@@ -13,9 +15,11 @@ import {
   type UpkeepRun,
 } from '@/domain/upkeep/upkeep';
 import { chinaTime } from '@/domain/values/dates';
+import { RequestButton } from '@/ui/commands';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Page, Panel } from '@/ui/page';
 import { Empty, Loaded, Notice } from '@/ui/states';
+import { toastSuccess } from '@/ui/toaster';
 import { FromNow } from '@/ui/values';
 import { Checkpoints } from './checkpoints';
 import { Checkup } from './checkup';
@@ -124,11 +128,17 @@ function InClear({ names }: { names: string[] }): ReactNode {
   );
 }
 
+const backUp = (): Promise<void> => request(backUpNow, {}, { timeout: 0 }).then(() => toastSuccess('已备份'));
+
 export function UpkeepPage(): ReactNode {
   const status = useQuery(query(getUpkeep, {}));
   const now = status.dataUpdatedAt;
   return (
-    <Page narrow description={`每天凌晨 ${DAILY_HOUR} 点自动进行；那时没有开机的，启动五分钟后补做。`}>
+    <Page
+      narrow
+      actions={status.data?.folder && <RequestButton request={backUp}>立即备份</RequestButton>}
+      description={`每天凌晨 ${DAILY_HOUR} 点自动进行；那时没有开机的，启动五分钟后补做。`}
+    >
       <Loaded query={status}>
         {({ lastBackup, lastVerify, keep, folder, runs, sheet, inClear }) => (
           <>

@@ -5,6 +5,7 @@ import { flattenPages } from '@/domain/identity/permissions';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
 import { forgetChatBacklog } from '@/server/chat/area';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
+import { reportOn } from '@/server/platform/backup/back-up';
 import { dropNote, readNote } from '@/server/platform/backup/notes';
 import type { Runtime } from '@/server/platform/context';
 import { Database } from '@/server/platform/database/database';
@@ -22,7 +23,6 @@ import { allTenants } from '@/server/platform/tenancy/tenants';
 import { Vault } from '@/server/platform/vault';
 import { erasers, jobs, recordTypes } from './areas';
 import { createDemo } from './demo/demo';
-import { reportOn } from './upkeep';
 
 export async function openDatabase(settings: Settings): Promise<Database> {
   try {

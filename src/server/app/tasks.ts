@@ -4,7 +4,7 @@ import { DEFAULT_TENANT_ID } from '@/domain/identity/sign-in';
 import { spacedOut } from '@/domain/upkeep/checkpoints';
 import { checkLabels, levelLabels, summaryOf } from '@/domain/upkeep/checkup';
 import { RECOVERY_SHEET_PATH } from '@/domain/upkeep/upkeep';
-import { backUp, refuseToOverwrite } from '@/server/platform/backup/back-up';
+import { backUp, refuseToOverwrite, reportOn } from '@/server/platform/backup/back-up';
 import { formatFor } from '@/server/platform/backup/manifest';
 import { dropNote } from '@/server/platform/backup/notes';
 import { isSheetDue } from '@/server/platform/backup/recovery-sheet';
@@ -26,7 +26,7 @@ import { keepJournalBeside, writeJournal } from '@/server/platform/privacy/journ
 import { Refusal } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
 import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
-import { reportOn, verify } from './upkeep';
+import { verify } from './upkeep';
 
 /** What the command line can do to an installation, whether or not its server is running. */
 export const task = z.discriminatedUnion('name', [

@@ -1,7 +1,7 @@
 import { verifyBooks } from '@/server/finance/reports/verify';
 import { verifySeals } from '@/server/platform/approval/verify';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
-import { describeBackup, type Backup } from '@/server/platform/backup/back-up';
+import { reportOn, type Backup } from '@/server/platform/backup/back-up';
 import { verifyFiles } from '@/server/platform/backup/files';
 import { runIfDue, type Report } from '@/server/platform/backup/runs';
 import { signCheckpoint } from '@/server/platform/checkpoints/sign';
@@ -34,12 +34,6 @@ export async function verify(runtime: Runtime, signal?: AbortSignal, ofFiles?: F
   for (const finding of faulty) findings.push(finding);
   const outcome = findings.length === 0 ? '全部与审批时一致，账目平衡' : `发现 ${findings.length} 处问题`;
   return { summary: `核验了 ${checked} 条记录，${outcome}。`, findings };
-}
-
-export function reportOn(backup: Backup): Report {
-  const { findings } = backup;
-  const caveat = findings.length > 0 ? `其中 ${findings.length} 个附件有问题，其余内容完整。` : '';
-  return { summary: describeBackup(backup) + caveat, findings };
 }
 
 /** The day's backup, checkpoints and verification, unless a server has done them. One's failure does not hold up the other. */

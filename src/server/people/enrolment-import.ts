@@ -10,6 +10,7 @@ import type { Context, RecordType } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
+import { asJob } from '@/server/platform/long-jobs/as-job';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { may } from '@/server/platform/records/scope';
 import { forbidden, Refusal } from '@/server/platform/refusal';
@@ -19,7 +20,7 @@ import { importSheets } from '@/server/platform/sheets/import';
 import { pending, settle } from '@/server/platform/sheets/matching';
 import { LOST_DIGITS } from '@/server/platform/sheets/read-cell';
 import { readFile } from '@/server/platform/sheets/reader';
-import { importRoutes } from '@/server/platform/sheets/routes';
+import { importJob, importRoutes } from '@/server/platform/sheets/routes';
 import { records } from '@/server/platform/writing/records';
 import { refuseUnlessLive } from '@/server/projects/projects';
 import { beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
@@ -182,19 +183,22 @@ export function importEnrolments(
 
 export const enrolmentImportRoutes: Route[] = [
   ...importRoutes(sheetType),
-  stagedRoute(enrolmentCalls.import, needs(permissionTo('Import', enrolment)), async (request) => {
-    const { runtime, caller, input } = request;
-    const { bytes, once } = await receiveFile(request);
-    const sheets = await readFile(bytes);
-    if (mayReadNumbers(caller)) return importEnrolments(once, sheets, input);
-    // The limit is counted outside the transaction: one guess before it, and the rest once the list has been read.
-    const left = await countProbes(runtime, caller);
-    let further = 0;
-    const report = await importEnrolments(once, sheets, input, (numbers) => {
-      further = guessesIn(numbers) - 1;
-      if (further > left) throw new Refusal(429, TOO_MANY_PROBES);
-    });
-    if (further > 0) await countProbes(runtime, caller, further);
-    return report;
-  }),
+  asJob(
+    stagedRoute(enrolmentCalls.import, needs(permissionTo('Import', enrolment)), async (request) => {
+      const { runtime, caller, input } = request;
+      const { bytes, once } = await receiveFile(request);
+      const sheets = await readFile(bytes);
+      if (mayReadNumbers(caller)) return importEnrolments(once, sheets, input);
+      // The limit is counted outside the transaction: one guess before it, and the rest once the list has been read.
+      const left = await countProbes(runtime, caller);
+      let further = 0;
+      const report = await importEnrolments(once, sheets, input, (numbers) => {
+        further = guessesIn(numbers) - 1;
+        if (further > left) throw new Refusal(429, TOO_MANY_PROBES);
+      });
+      if (further > 0) await countProbes(runtime, caller, further);
+      return report;
+    }),
+    importJob(enrolment),
+  ),
 ];

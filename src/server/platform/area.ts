@@ -1,3 +1,4 @@
+import { backUpNowRoute } from './backup/on-demand';
 import { recoverySheetRoutes } from './backup/recovery-sheet';
 import { upkeepRoute } from './backup/runs';
 import { checkpointRoutes } from './checkpoints/routes';
@@ -24,6 +25,7 @@ import { tenantRoutes } from './identity/tenant-routes';
 import { twoStepRoutes } from './identity/two-step-routes';
 import { userRoutes } from './identity/user-routes';
 import { userType } from './identity/users';
+import { longJobRoutes } from './long-jobs/routes';
 import { digestJob, queueDigests } from './notices/digest';
 import { mailJob } from './notices/mail';
 import { noticeRoutes, noticeTemplateType } from './notices/routes';
@@ -68,7 +70,9 @@ export const platform: Area = {
     ...formCacheRoutes,
     ...savedViewRoutes,
     searchRoute,
+    ...longJobRoutes,
     upkeepRoute,
+    backUpNowRoute,
     ...recoverySheetRoutes,
     ...checkpointRoutes,
     checkupRoute,

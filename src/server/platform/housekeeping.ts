@@ -4,6 +4,7 @@ import type { Runtime } from './context';
 import { clearScratch } from './files/scratch';
 import { idempotencyKeys } from './schema/http';
 import { signInState, throttles } from './schema/identity';
+import { longJobs } from './schema/long-jobs';
 import { formCaches } from './schema/records';
 import { importReports } from './schema/sheets';
 import { isGuest } from './tenancy/members';
@@ -20,6 +21,7 @@ export async function tidyUp(runtime: Runtime): Promise<void> {
     await tx.delete(throttles).where(lt(throttles.resetsAt, now()));
     await tx.delete(idempotencyKeys).where(lt(idempotencyKeys.time, daysAgo(1)));
     await tx.delete(importReports).where(lt(importReports.time, daysAgo(1)));
+    await tx.delete(longJobs).where(lt(longJobs.startedAt, daysAgo(1)));
     // A call may be open for longer. What its applicants typed goes with their accounts.
     await tx.delete(formCaches).where(and(lt(formCaches.time, daysAgo(DRAFT_DAYS)), not(isGuest(formCaches.userId))));
   });

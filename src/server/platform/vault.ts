@@ -1,10 +1,10 @@
 import {
   createCipheriv,
   createDecipheriv,
-  createHash,
   createHmac,
   createPrivateKey,
   createPublicKey,
+  hash,
   hkdfSync,
   randomBytes,
   randomInt,
@@ -15,7 +15,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { StartupError, type Settings } from './settings';
 
-export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+export const sha256 = (data: string | Buffer): string => hash('sha256', data);
 export const randomToken = (bytes = 32): string => randomBytes(bytes).toString('base64url');
 
 const FORMAT = 'v1.';
@@ -102,9 +102,9 @@ export class Vault {
     return createHmac('sha256', this.#hashKey).update(text).digest('hex');
   }
 
-  encrypt(text: string, nonce: Buffer = randomBytes(NONCE_BYTES)): string {
+  encrypt(data: string | Buffer, nonce: Buffer = randomBytes(NONCE_BYTES)): string {
     const cipher = createCipheriv('aes-256-gcm', this.#cipherKey, nonce);
-    const body = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
+    const body = Buffer.concat([cipher.update(data), cipher.final()]);
     return FORMAT + Buffer.concat([nonce, cipher.getAuthTag(), body]).toString('base64url');
   }
 
@@ -114,10 +114,14 @@ export class Vault {
   }
 
   decrypt(encrypted: string): string {
+    return this.decryptBytes(encrypted).toString();
+  }
+
+  decryptBytes(encrypted: string): Buffer {
     const bytes = Buffer.from(encrypted.slice(FORMAT.length), 'base64url');
     const decipher = createDecipheriv('aes-256-gcm', this.#cipherKey, bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-    return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString();
+    return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]);
   }
 
   encryptJson(value: unknown): string {

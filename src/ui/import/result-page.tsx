@@ -14,8 +14,15 @@ import { Counts, FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedI
 const MOST_ROWS = 1000;
 
 /** What an import did with each row. */
-function ImportResultPage({ record, listPath }: { record: Declaration; listPath: string }): ReactNode {
-  const { reportName = '' } = useParams();
+export function ImportResult({
+  record,
+  listPath,
+  reportName,
+}: {
+  record: Declaration;
+  listPath: string;
+  reportName: string;
+}): ReactNode {
   const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
   const navigate = useNavigate();
   const maySubmit = takesBatches(record) && result.data !== undefined && hasSubmittable(result.data);
@@ -63,6 +70,8 @@ function ImportResultPage({ record, listPath }: { record: Declaration; listPath:
   );
 }
 
-export const importResultPage =
-  (record: Declaration, listPath: string): ComponentType =>
-  () => <ImportResultPage record={record} listPath={listPath} />;
+export function importResultPage(record: Declaration, listPath: string): ComponentType {
+  return function ImportResultPage() {
+    return <ImportResult record={record} listPath={listPath} reportName={useParams().reportName ?? ''} />;
+  };
+}

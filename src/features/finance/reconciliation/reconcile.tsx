@@ -106,7 +106,7 @@ export function Reconcile({
   const mayMatch = useMay(RECONCILIATION)('Edit');
   const mayDraft = useMay(donation)('Create') && mayMatch;
   async function autoMatch(): Promise<void> {
-    const { matchedCount } = await request(reconciliationCalls.autoMatch, { accountId });
+    const { matchedCount } = await request(reconciliationCalls.autoMatch, { accountId }, { timeout: 0 });
     toastSuccess(matchedCount > 0 ? `匹配了 ${matchedCount} 笔` : '没有能确定的，请手工匹配');
   }
   function clear(): void {

@@ -1,16 +1,19 @@
 import { and, eq, inArray, sql, type SQL } from 'drizzle-orm';
-import type { PgColumn } from 'drizzle-orm/pg-core';
+import { repeatedIn } from '@/domain/values/group-by';
 import { foldWidth } from '@/domain/values/reading';
 import { donations, expenses, otherIncomes, refunds } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { chunks } from '@/server/platform/database/rows';
 import { conflict } from '@/server/platform/refusal';
 import { accountNumbers } from './accounts';
 import { LIVE } from './budget';
 import { loadFunds } from './funds';
 
 // One line of a bank statement may be split among records, but no part of it is booked twice, whatever the type.
+
+const SERIALS_AT_ONCE = 2000;
 
 export interface BankLine {
   id?: string;
@@ -39,10 +42,6 @@ const spellingsOf = (serialNo: string): string[] => [
 export const lockSerial = ({ tx, tenantId }: Context, serialNo: string): Promise<void> =>
   advisoryLock(tx, tenantId, `serial ${plain(serialNo)}`);
 
-/** One line's few spellings are listed, since PostgreSQL keeps no plan for so short an array. */
-const hasSerial = (column: PgColumn, serials: string[]): SQL =>
-  serials.length <= 4 ? inArray(column, serials) : isAnyOf(column, serials);
-
 function incomesWith(
   { tx }: Context,
   table: typeof donations | typeof otherIncomes,
@@ -61,7 +60,7 @@ function incomesWith(
       isRestricted: eq(table.capitalProperty, 'Finite') as SQL<boolean>,
     })
     .from(table)
-    .where(and(hasSerial(table.bankSerialNo, serials), inArray(table.auditPhase, LIVE)));
+    .where(and(isAnyOf(table.bankSerialNo, serials), inArray(table.auditPhase, LIVE)));
 }
 
 async function standingWith(context: Context, serials: string[]): Promise<BankLine[]> {
@@ -96,14 +95,36 @@ async function standingWith(context: Context, serials: string[]): Promise<BankLi
   return (await Promise.all([...received, paid, refunded])).flat();
 }
 
+/** Those of the spellings that another record has. Nearly always there is none, which one statement can tell. */
+async function serialsInUse({ tx }: Context, serials: string[], ownIds: Set<unknown>): Promise<string[]> {
+  const all = [donations, otherIncomes, expenses, refunds].map(
+    (table) => sql`select id, bank_serial_no from ${table} where ${inArray(table.auditPhase, LIVE)}`,
+  );
+  const used: string[] = [];
+  for (const part of chunks(serials, SERIALS_AT_ONCE)) {
+    const spellings = [...new Set(part.flatMap(spellingsOf))];
+    // One line's few spellings are listed, since PostgreSQL keeps no plan for so short an array.
+    const isWanted = part.length === 1 ? sql`serial in ${spellings}` : sql`serial = any(${sql.param(spellings)})`;
+    const { rows } = await tx.execute<{ id: string; serial: string }>(
+      sql`select * from (${sql.join(all, sql` union all `)}) booked (id, serial) where ${isWanted}`,
+    );
+    for (const { id, serial } of rows) if (!ownIds.has(id)) used.push(serial);
+  }
+  return used;
+}
+
 /** For each line, the record that has booked it already: one that is approved or under review, or an earlier one of these. */
 export async function repeatObjections(context: Context, lines: BankLine[]): Promise<(string | undefined)[]> {
-  const serials = [...new Set(lines.flatMap(({ serialNo }) => (serialNo ? spellingsOf(serialNo) : [])))];
-  if (serials.length === 0) return lines.map(() => undefined);
+  const serials = lines.flatMap(({ serialNo }) => serialNo || []);
+  const ownIds = new Set(lines.map(({ id }) => id));
+  const used = await serialsInUse(context, serials, ownIds);
+  // Only a serial that occurs twice can be a repeat.
+  const doubtful = repeatedIn([...used, ...serials].map(plain));
+  if (doubtful.size === 0) return lines.map(() => undefined);
   const [{ general, unrestricted }, numberOf, standing] = await Promise.all([
     loadFunds(context),
     accountNumbers(context),
-    standingWith(context, serials),
+    standingWith(context, used),
   ]);
   const keyOf = ({ serialNo, accountNo, method, money, counterparty, fundId, isRestricted }: BankLine): string =>
     JSON.stringify([
@@ -113,11 +134,10 @@ export async function repeatObjections(context: Context, lines: BankLine[]): Pro
       foldWidth(counterparty ?? '').replace(/\s/g, ''),
       fundId ?? (isRestricted ? general : unrestricted).id,
     ]);
-  const ownIds = new Set(lines.map(({ id }) => id));
   const booked = new Map<string, BankLine>();
   for (const line of standing) if (!ownIds.has(line.id)) booked.set(keyOf(line), line);
   return lines.map((line) => {
-    if (!line.serialNo) return undefined;
+    if (!line.serialNo || !doubtful.has(plain(line.serialNo))) return undefined;
     const first = booked.get(keyOf(line));
     if (!first) booked.set(keyOf(line), line);
     // Two projects' equal shares of one payroll leave in one transfer.

@@ -12,7 +12,9 @@ import { agreements, donations, donors, receipts } from '@/server/finance/tables
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { ROWS_AT_ONCE } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { chunksOf } from '@/server/platform/paced';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { withholdFromPublished } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
@@ -110,16 +112,12 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
     'Create',
   );
   for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));
-  const links = JSON.stringify(Object.fromEntries([...giftByName.keys()].map((name) => [name, ids.get(name)])));
-  await derivedRows(context, donations).set(
-    isAnyOf(
-      donations.id,
-      unlinked.map(({ id }) => id),
-    ),
-    {
-      donatorId: sql`(${links}::jsonb ->> ${donations.donatorName})::uuid`,
-    },
-  );
+  for (const part of chunksOf(context, '关联捐赠人', unlinked, ROWS_AT_ONCE)) {
+    const links = Object.fromEntries(part.map(({ id, donatorName }) => [id, ids.get(donatorName ?? '')]));
+    await derivedRows(context, donations).set(isAnyOf(donations.id, Object.keys(links)), {
+      donatorId: sql`(${JSON.stringify(links)}::jsonb ->> ${donations.id}::text)::uuid`,
+    });
+  }
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
 }
 

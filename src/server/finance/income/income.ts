@@ -104,7 +104,8 @@ export async function incomeObjections<Item extends Received>(
 ): Promise<(string | undefined)[]> {
   const accountOf = ({ bankAccount, incomeType }: Item): string =>
     incomeType === 'Material' ? '' : numberFor(bankAccount, incomeType);
-  const moves = rows.map((row) => [
+  // Money that only comes in leaves no cash box short.
+  const moves = (rows.some(({ totalIncomeMoney }) => (totalIncomeMoney ?? 0) < 0) ? rows : []).map((row) => [
     { account: accountOf(row), date: row.incomeDate ?? '', money: row.totalIncomeMoney ?? 0 },
   ]);
   const lines = rows.map((row) => lineOf(row, payerOf(row)));

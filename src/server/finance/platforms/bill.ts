@@ -3,11 +3,11 @@ import { readCreditCode } from '@/domain/values/credit-code';
 import { formatFen } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { readEmail, readMobile } from '@/domain/values/text';
+import { eachPaced } from '@/server/platform/paced';
 import { HEADER_SEARCH_ROWS, textOf, type Sheet } from '@/server/platform/sheets/cells';
 import { denialsIn } from '@/server/platform/sheets/denials';
 import { listRows } from '@/server/platform/sheets/entries';
 import type { Layout } from '@/server/platform/sheets/layout';
-import { eachPaced } from '@/server/platform/sheets/paced';
 import { PLACEHOLDER } from '@/server/platform/sheets/read-cell';
 import type { Problem, Table, TableRow } from '@/server/platform/sheets/table';
 

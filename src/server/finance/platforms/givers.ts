@@ -9,12 +9,12 @@ import { relatedParties } from '@/server/finance/parties/tables';
 import { agreements, donations, donors, entries, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { chunksOf, eachPaced } from '@/server/platform/paced';
 import { allowErasing } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
 import { messages } from '@/server/platform/schema/discussion';
 import { history } from '@/server/platform/schema/records';
-import { chunksOf, eachPaced } from '@/server/platform/sheets/paced';
 import type { BillRow } from './bill';
 
 // A platform's names are whatever people typed, so a name alone says little about who gave.

@@ -6,7 +6,7 @@ import { LIVE } from '@/server/finance/books/budget';
 import { donations, platformSettlements } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { chunksOf, eachPaced } from '@/server/platform/sheets/paced';
+import { chunksOf, eachPaced } from '@/server/platform/paced';
 import type { Problem } from '@/server/platform/sheets/table';
 import type { BillRow } from './bill';
 import { billRows } from './tables';

@@ -1,14 +1,17 @@
 import { and, asc, eq, ne } from 'drizzle-orm';
+import { linkTo, RECORD_PATH } from '@/domain/approval/links';
 import { platformSettlement } from '@/domain/finance/platform';
 import { platformCalls, type BillGift } from '@/domain/finance/platform-bills';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
+import { hostTypeOf } from '@/domain/records/declaration';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
 import { donations } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { asJob } from '@/server/platform/long-jobs/as-job';
 import { findRow } from '@/server/platform/records/read';
 import { readFile } from '@/server/platform/sheets/reader';
 import { unzipped } from '@/server/platform/sheets/unzip';
@@ -56,13 +59,25 @@ async function giftsOf(
 }
 
 export const platformRoutes: Route[] = [
-  stagedRoute(platformCalls.import, needs(permissionTo('Create', platformSettlement)), async (request) => {
-    const { fileName, bytes, once } = await receiveFile(request);
-    const sheets = await readFile(await unzipped(bytes, SUMMARY));
-    const report = await importBill({ ...request, once }, { fileName, sheets }, request.input);
-    if (report.imported && report.giftCount >= 1000) await request.runtime.database.analyse(billRows);
-    return report;
-  }),
+  asJob(
+    stagedRoute(platformCalls.import, needs(permissionTo('Create', platformSettlement)), async (request) => {
+      const { fileName, bytes, once } = await receiveFile(request);
+      const sheets = await readFile(await unzipped(bytes, SUMMARY));
+      const report = await importBill({ ...request, once }, { fileName, sheets }, request.input);
+      if (report.imported && report.giftCount >= 1000) await request.runtime.database.analyse(billRows);
+      return report;
+    }),
+    {
+      title: '导入平台账单',
+      outcome: ({ id, giftCount }) =>
+        id
+          ? {
+              message: `${giftCount} 笔捐赠，已存为结算草稿`,
+              link: linkTo(RECORD_PATH, hostTypeOf(platformSettlement), id),
+            }
+          : { message: '没有导入任何记录' },
+    },
+  ),
   route(platformCalls.getGifts, 'signedIn', giftsOf),
   route(callsOf(platformSettlement).delete, needs(permissionTo('Delete', platformSettlement)), (context, { id }) =>
     records(context, platformSettlementType).delete(id),

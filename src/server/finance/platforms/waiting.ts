@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { and, asc, between, eq } from 'drizzle-orm';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { insertMany } from '@/server/platform/database/rows';
-import { chunksOf } from '@/server/platform/sheets/paced';
+import { chunksOf } from '@/server/platform/paced';
 import type { BillRow } from './bill';
 import type { KeyedRow } from './overlap';
 import { billRows, waitingGifts } from './tables';

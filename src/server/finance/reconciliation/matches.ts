@@ -101,6 +101,7 @@ export function freezing(sides: Sides): (match: Holding) => boolean {
 /** Returns how many lines it matched. */
 export async function autoMatch(context: Context, sides: Sides): Promise<number> {
   const free = sides.lines.filter(({ id }) => !sides.matchOf.has(id) && !sides.draftOf.has(id));
+  context.onProgress?.('匹配', 0, free.length);
   const records = new Map(unmatchedRecords(sides).map((record) => [record.id, record]));
   const pairs = pairUp(free, [...records.values()], refusals(sides));
   await addMatches(

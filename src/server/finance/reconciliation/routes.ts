@@ -9,7 +9,7 @@ import {
   type OpenQuery,
   type ReconciledItem,
 } from '@/domain/finance/reconciliation';
-import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
+import { RECONCILIATION, RECONCILIATION_PATH } from '@/domain/finance/reconciliation-page';
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate } from '@/domain/values/dates';
 import { readMoney, toYuan } from '@/domain/values/money';
@@ -21,6 +21,8 @@ import { bankAccounts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { eachOnItsOwn, needs, route, stagedRoute, steppedRoute, type Route } from '@/server/platform/http/route';
+import { asJob } from '@/server/platform/long-jobs/as-job';
+import type { Outcome } from '@/server/platform/long-jobs/under-way';
 import { may } from '@/server/platform/records/scope';
 import { forbidden } from '@/server/platform/refusal';
 import { readFile } from '@/server/platform/sheets/reader';
@@ -104,6 +106,11 @@ function matchesIn(sides: Sides, query: Finding): Page<MatchInfo> {
   }));
 }
 
+const told = (message: string, { accountId }: { accountId: string }): Outcome => ({
+  message,
+  link: `${RECONCILIATION_PATH}?account=${accountId}`,
+});
+
 const toRead = needs(RECONCILIATION.permission);
 const toImport = needs(permissionTo('Import', RECONCILIATION));
 const toMatch = needs(permissionTo('Edit', RECONCILIATION));
@@ -132,14 +139,23 @@ export const statementRoutes: Route[] = [
   route(calls.getStatements, toRead, async (context, { accountId }) => ({
     items: await listStatements(context, accountId),
   })),
-  stagedRoute(calls.importStatement, toImport, async (request) => {
-    const { fileName, bytes, once } = await receiveFile(request);
-    return importStatement(request.transact, { fileName, sheets: await readFile(bytes) }, request.input, once);
-  }),
+  asJob(
+    stagedRoute(calls.importStatement, toImport, async (request) => {
+      const { fileName, bytes, once } = await receiveFile(request);
+      return importStatement(request.transact, { fileName, sheets: await readFile(bytes) }, request.input, once);
+    }),
+    {
+      title: '导入银行流水',
+      outcome: ({ newCount, matchedCount }, input) => told(`新增 ${newCount} 笔，匹配了 ${matchedCount} 笔`, input),
+    },
+  ),
   route(calls.deleteStatement, toImport, (context, { id }) => deleteStatement(context, id).then(() => null)),
-  route(calls.autoMatch, toMatch, async (context, { accountId }) => ({
-    matchedCount: await autoMatch(context, await lockedSides(context, accountId)),
-  })),
+  asJob(
+    route(calls.autoMatch, toMatch, async (context, { accountId }) => ({
+      matchedCount: await autoMatch(context, await lockedSides(context, accountId)),
+    })),
+    { title: '自动对账', outcome: ({ matchedCount }, input) => told(`匹配了 ${matchedCount} 笔`, input) },
+  ),
   route(calls.match, toMatch, async (context, { accountId, lineIds, recordIds }) => {
     await matchByHand(context, await lockedSides(context, accountId), lineIds, recordIds);
     return null;
@@ -155,13 +171,19 @@ export const statementRoutes: Route[] = [
     ),
   ),
   route(calls.unmatch, toMatch, (context, { id }) => unmatch(context, id).then(() => null)),
-  route(calls.draftDonations, toMatch, async (context, { accountId, date, lineIds, skipDoubtful }) => {
-    if (!may(context.caller, 'Create', donation)) throw forbidden('您没有新建捐赠收入的权限');
-    const sides = await lockedSides(context, accountId);
-    const isFree = ({ id, money }: Line): boolean => money > 0 && !sides.matchOf.has(id) && !sides.draftOf.has(id);
-    const lines = lineIds
-      ? chosen(sides.lines, lineIds, '流水')
-      : positionOn(context, sides, date).openLines.filter(isFree);
-    return draftDonations(context, sides, lines, lineIds !== undefined && !skipDoubtful);
-  }),
+  asJob(
+    route(calls.draftDonations, toMatch, async (context, { accountId, date, lineIds, skipDoubtful }) => {
+      if (!may(context.caller, 'Create', donation)) throw forbidden('您没有新建捐赠收入的权限');
+      const sides = await lockedSides(context, accountId);
+      const isFree = ({ id, money }: Line): boolean => money > 0 && !sides.matchOf.has(id) && !sides.draftOf.has(id);
+      const lines = lineIds
+        ? chosen(sides.lines, lineIds, '流水')
+        : positionOn(context, sides, date).openLines.filter(isFree);
+      return draftDonations(context, sides, lines, lineIds !== undefined && !skipDoubtful);
+    }),
+    {
+      title: '由流水生成捐赠',
+      outcome: ({ ids, skipped }, input) => told(`生成了 ${ids.length} 条草稿，跳过 ${skipped.length} 笔`, input),
+    },
+  ),
 ];

@@ -90,6 +90,7 @@ export async function draftDonations(
   const { accountNo } = sides.account;
   const unfit = lines.find(({ id, money }) => money < 0 || sides.matchOf.has(id) || sides.draftOf.has(id));
   if (unfit) throw conflict(`${describe(unfit)} ${unfit.money < 0 ? '是支出，不能生成捐赠' : '已经匹配或生成过草稿'}`);
+  context.onProgress?.('核对', 0, lines.length);
   await advisoryLock(context.tx, context.tenantId, `import ${donation.name}`);
   const stored = await donationsLike(context, lines);
   const [claim, doubt] = [claiming(sides, stored), doubtAbout(sides)];

@@ -97,6 +97,7 @@ export async function importStatement(
   if (!preview) refuseUnreadable(statement);
 
   return once(async (context) => {
+    context.onProgress?.('核对', 0, lines.length);
     const account = await accountOf(context, accountId);
     if (!preview) await lockAccount(context, accountId);
     const plan = await planStatement(context, accountId, fileName, statement);

@@ -12,7 +12,16 @@ import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { tally, within, type Period } from '@/server/platform/database/rollup';
 import { idBatches } from '@/server/platform/database/rows';
-import { needs, route, stagedRoute, type Download, type Route, type Transact } from '@/server/platform/http/route';
+import {
+  needs,
+  route,
+  stagedRoute,
+  type Download,
+  type Route,
+  type SignedInRequest,
+} from '@/server/platform/http/route';
+import { asJob } from '@/server/platform/long-jobs/as-job';
+import { exporting } from '@/server/platform/paced';
 import { workbookOf, type OutCell, type OutColumn } from '@/server/platform/sheets/writer';
 import { projects } from '@/server/projects/tables';
 
@@ -83,14 +92,15 @@ const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
   [{ header: '流水号', format: 'text', width: 22 }, ({ serialNo }) => serialNo],
 ];
 
-async function exportEntries(transact: Transact, query: EntryQuery): Promise<Download> {
+async function exportEntries({ transact, onProgress, input: query }: SignedInRequest<EntryQuery>): Promise<Download> {
   const order = [asc(entries.date), asc(entries.id)];
   const { found, today } = await transact(async (context) => ({
     found: await idBatches(context.tx, entries, await entriesMatching(context, query), order),
     today: chinaDate(context.now),
   }));
+  const parts = exporting(found, onProgress);
   async function* batches(): AsyncGenerator<OutCell[][]> {
-    for (const ids of found.batches) {
+    for (const ids of parts) {
       const where = isAnyOf(entries.id, ids);
       const rows = await transact(async (context) =>
         selectEntries(context)
@@ -112,7 +122,5 @@ export const entryRoutes: Route[] = [
   route(ledgerCalls.getAll, needs(BOOKS.permission), async (context, { startDate, endDate, ...query }) =>
     listEntries(context, await entriesMatching(context, query), query, { from: startDate, to: endDate }),
   ),
-  stagedRoute(ledgerCalls.export, needs(permissionTo('Export', BOOKS)), ({ transact, input }) =>
-    exportEntries(transact, input),
-  ),
+  asJob(stagedRoute(ledgerCalls.export, needs(permissionTo('Export', BOOKS)), exportEntries), { title: '导出明细账' }),
 ];

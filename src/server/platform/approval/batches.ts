@@ -1,5 +1,6 @@
 import { and, asc, count, eq, ne, or, sql, type SQL } from 'drizzle-orm';
 import { batchCallsOf, MAX_BATCH, type BatchCalls, type BatchChoice } from '@/domain/approval/batches';
+import { linkTo, RECORD_PATH } from '@/domain/approval/links';
 import { hostTypeOf, takesBatches } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { toYuan } from '@/domain/values/money';
@@ -11,6 +12,7 @@ import { isAnyOf } from '../database/columns';
 import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
 import { needs, route, type Route } from '../http/route';
+import { asJob } from '../long-jobs/as-job';
 import { matchesKeyword, matching, orderOf } from '../records/filters';
 import { findReport } from '../records/import-reports';
 import { expandRows } from '../records/read';
@@ -49,6 +51,7 @@ async function chosenRows(context: Context, type: RecordType, choice: BatchChoic
   if (found.length < new Set(choice.ids).size) throw notFound(record.label);
   if (found.length === 0) throw conflict('其中没有可以提交的草稿');
   if (found.length > MAX_BATCH) throw conflict(`一批最多 ${MAX_BATCH} 条。请在列表中按日期筛选，分几批提交`);
+  context.onProgress?.('核对', 0, found.length);
   const rows = await expandRows(context, type, found);
   const changed = rows.find(changedSince({ ids: choice.ids ?? [], versions: choice.versions }));
   if (changed) throw conflict(`${changed.code} ${CHANGED_SINCE}`);
@@ -155,11 +158,20 @@ export function batchRoutes(type: RecordType): Route[] {
       const batch = await openBatch(context, type, choice);
       return { ...(await previewRoute(context, batch)), ...totalsOf(batch) };
     }),
-    route(calls.start, needs(record.permission), async (context, choice) => {
-      const batch = await openBatch(context, type, choice);
-      await startAudit(context, batch, choice);
-      return { id: batch.row.id, ...totalsOf(batch) };
-    }),
+    asJob(
+      route(calls.start, needs(record.permission), async (context, choice) => {
+        const batch = await openBatch(context, type, choice);
+        await startAudit(context, batch, choice);
+        return { id: batch.row.id, ...totalsOf(batch) };
+      }),
+      {
+        title: `整批提交${record.label}`,
+        outcome: ({ id, totalCount }) => ({
+          message: `${totalCount} 条已提交审批`,
+          link: linkTo(RECORD_PATH, hostTypeOf(record), id),
+        }),
+      },
+    ),
     route(calls.get, 'signedIn', (context, query) => readBatch(context, type, query)),
   ];
 }

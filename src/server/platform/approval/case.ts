@@ -141,6 +141,7 @@ const movesWith = (type: RecordType, run: Run, row: Row): SQL | undefined =>
 export async function wholeRun(context: TenantContext, approval: Case): Promise<Case> {
   const { type, run, row, rows, runSize } = approval;
   if (!run || rows.length >= runSize) return approval;
+  context.onProgress?.('核对', 0, runSize);
   const found = await context.tx
     .select()
     .from(type.table)

@@ -7,7 +7,7 @@ import { decide, type Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
 import type { Context, Row } from '../context';
 import { isAnyOf } from '../database/columns';
-import { only } from '../database/rows';
+import { chunks, only, ROWS_AT_ONCE } from '../database/rows';
 import { derivedRows } from '../records/derived-rows';
 import { announceChange } from '../records/history';
 import { errorsOf } from '../records/new-rows';
@@ -139,7 +139,8 @@ async function storeFresh(
   const refreshed = fresh.map((values, index) => ({ values, id: Object.assign(rows[index] ?? {}, values).id }));
   for (const alike of groupBy(refreshed, ({ values }) => JSON.stringify(values)).values()) {
     const [ids, { values }] = [alike.map(({ id }) => id), only(alike)];
-    if (Object.keys(values).length > 0) await derivedRows(context, table).set(isAnyOf(table.id, ids), values);
+    for (const part of Object.keys(values).length > 0 ? chunks(ids, ROWS_AT_ONCE) : [])
+      await derivedRows(context, table).set(isAnyOf(table.id, part), values);
   }
 }
 

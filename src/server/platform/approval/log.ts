@@ -3,7 +3,8 @@ import type { LogEntry } from '@/domain/approval/calls';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { insertMany, only } from '../database/rows';
+import { insertMany, only, ROWS_AT_ONCE } from '../database/rows';
+import { chunksOf } from '../paced';
 import {
   applyAttachments,
   NO_ATTACHMENTS,
@@ -98,7 +99,7 @@ export async function appendLog(
     batchDigest: rows.length > 1 ? batchDigestOf(digests) : null,
     opinionHash: await storeOpinion(context, record, only(rows), opinion, attachmentIds),
   };
-  const added = hostIds.map((hostId) => {
+  const linkOf = (hostId: string): Log => {
     const previous = last.get(hostId);
     const log = {
       ...common,
@@ -108,8 +109,8 @@ export async function appendLog(
       previousHash: previous?.hash ?? null,
     };
     return { ...log, hash: hashOf(log) };
-  });
-  await insertMany(tx, logs, added);
+  };
+  for (const part of chunksOf(context, '记录审批', hostIds, ROWS_AT_ONCE)) await insertMany(tx, logs, part.map(linkOf));
 }
 
 export interface Link {

@@ -1,20 +1,23 @@
+import { randomBytes } from 'node:crypto';
 import { and, asc, desc, eq } from 'drizzle-orm';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { isKeyField } from '@/domain/records/fields';
 import type { LogKind } from '@/domain/terms/approval';
 import type { Row, TenantContext } from '../context';
 import { isAnyOf, newId } from '../database/columns';
-import { insertMany } from '../database/rows';
+import { insertMany, ROWS_AT_ONCE } from '../database/rows';
+import { chunksOf } from '../paced';
 import { attachmentsOf, type Attachment } from '../records/attachments';
 import { ATTACHMENTS, canonicalJson, snapshotOf } from '../records/serialise';
 import { revisions, type Revision, type RevisionEntry } from '../schema/approval';
-import { randomToken, sha256 } from '../vault';
+import { sha256 } from '../vault';
 
 // A revision is what a reviewer signs. docs/architecture.md gives the format; a change to it needs a new number.
 const FORMAT = 1;
 /** The fields that the type had when it was signed, so that one added later changes nothing. */
 const FIELD_LIST = '$fields';
 const FILE = 'file:';
+const SALT_BYTES = 12;
 
 type Content = Record<string, unknown>;
 
@@ -35,9 +38,11 @@ function contentOf(record: Declaration, row: Row, files: Attachment[]): Content 
 }
 
 function sealed(content: Content): Record<string, RevisionEntry> {
+  const entries = Object.entries(content);
+  const salts = randomBytes(SALT_BYTES * entries.length);
   return Object.fromEntries(
-    Object.entries(content).map(([name, value]) => {
-      const salt = randomToken(12);
+    entries.map(([name, value], index) => {
+      const salt = salts.toString('base64url', SALT_BYTES * index, SALT_BYTES * (index + 1));
       return [name, { hash: entryHash(name, salt, value), salt, value }];
     }),
   );
@@ -70,6 +75,10 @@ export async function takeRevisions(
   rows: Row[],
   kind: LogKind,
 ): Promise<void> {
+  for (const part of chunksOf(context, '封存', rows, ROWS_AT_ONCE)) await sealPart(context, record, part, kind);
+}
+
+async function sealPart(context: TenantContext, record: Declaration, rows: Row[], kind: LogKind): Promise<void> {
   const ids = rows.map(({ id }) => id);
   const [files, latest] = await Promise.all([
     attachmentsOf(context, record, ids),

@@ -1,9 +1,13 @@
 import { and, eq } from 'drizzle-orm';
 import { auditCallsOf } from '@/domain/approval/calls';
+import { linkTo, RECORD_PATH } from '@/domain/approval/links';
 import { hostTypeOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
+import { auditPhases } from '@/domain/terms/approval';
 import type { Context, RecordType } from '../context';
 import { needs, route, stagedRoute, steppedRoute, type Route } from '../http/route';
+import { asJob } from '../long-jobs/as-job';
+import type { Outcome } from '../long-jobs/under-way';
 import { closedOpinions } from '../records/closed-opinions';
 import { matching } from '../records/filters';
 import { present } from '../records/get';
@@ -31,18 +35,27 @@ export function auditRoutes(type: RecordType): Route[] {
       return present(context, type, input.id);
     };
 
+  /** For a large batch, or a record that books many, as a platform's settlement does. */
+  const job = (verb: string) => ({
+    title: verb + record.label,
+    outcome: ({ id, auditPhase }: Dto): Outcome => ({
+      message: auditPhase && `现在的状态是“${auditPhases[auditPhase]}”`,
+      link: linkTo(RECORD_PATH, hostTypeOf(record), id),
+    }),
+  });
+
   return [
     route(calls.createAuditQuery, 'signedIn', async (context, { id }) =>
       previewRoute(context, await readCase(context, type, id)),
     ),
-    route(calls.startAudit, 'signedIn', command(startAudit)),
+    asJob(route(calls.startAudit, 'signedIn', command(startAudit)), job('提交')),
     steppedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, step }) =>
       eachAsSelected(step, type, input, async (context, id) => startAudit(context, await openCase(context, type, id))),
     ),
     ...batchRoutes(type),
-    route(calls.audit, 'signedIn', command(audit)),
-    route(calls.withdraw, 'signedIn', command(withdraw)),
-    route(calls.void, 'signedIn', command(voidRecord)),
+    asJob(route(calls.audit, 'signedIn', command(audit)), job('审批')),
+    asJob(route(calls.withdraw, 'signedIn', command(withdraw)), job('撤回')),
+    asJob(route(calls.void, 'signedIn', command(voidRecord)), job('作废')),
     route(calls.reassign, 'signedIn', command(reassign)),
     route(calls.transfer, 'signedIn', command(transfer)),
     route(calls.addSigner, 'signedIn', command(addSigner)),

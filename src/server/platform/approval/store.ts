@@ -7,7 +7,8 @@ import type { Position } from '@/machines/approval/decide';
 import type { Context } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { sendAlong } from '../database/database';
-import { insertMany, only } from '../database/rows';
+import { insertMany, only, ROWS_AT_ONCE } from '../database/rows';
+import { chunksOf } from '../paced';
 import { writable } from '../records/derived-rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
@@ -185,12 +186,17 @@ async function openTasks(
 
 /** The one place that writes `auditPhase`. */
 export async function storePhase(
-  { tx }: Context,
+  context: Context,
   { type: { table }, rows }: { type: Case['type']; rows: Pick<Case['row'], 'id'>[] },
   { phase }: Position,
 ): Promise<void> {
   const ids = rows.map(({ id }) => id);
-  await sendAlong(tx, tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, ids)));
+  const { tx } = context;
+  for (const part of chunksOf(context, '更新状态', ids, ROWS_AT_ONCE)) {
+    const update = tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, part));
+    // Sent along, the parts of a batch would run as one.
+    await (ids.length > ROWS_AT_ONCE ? update : sendAlong(tx, update));
+  }
 }
 
 /** Brings the record's present run and its tasks to where the step leads. */

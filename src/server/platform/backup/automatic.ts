@@ -1,7 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { chinaTime } from '@/domain/values/dates';
-import type { Runtime } from '../context';
+import type { OnProgress, Runtime } from '../context';
 import { levelOf } from '../database/migrate';
 import { renameWhenFree } from '../disk';
 import { signingKey } from '../identity/signing-key';
@@ -10,7 +10,8 @@ import { backUp, type Backup } from './back-up';
 import { formatFor } from './manifest';
 import { isSheetDue } from './recovery-sheet';
 
-const UPGRADES_KEPT = 3;
+/** Of the backups before an upgrade, and of those that an administrator asks for. Neither pushes out a daily one. */
+const OTHERS_KEPT = 3;
 
 /**
  * Part of each archive's name; a restored installation keeps it. A server that lost its data and started afresh has
@@ -47,17 +48,18 @@ export async function archivesInClear(runtime: Runtime): Promise<string[]> {
 /** A backup into BACKUP_DIR. Older ones go only after it has succeeded. */
 export async function backUpAutomatically(
   runtime: Runtime,
-  kind: 'daily' | 'upgrade',
+  kind: 'daily' | 'upgrade' | 'manual',
   signal?: AbortSignal,
+  onProgress?: OnProgress,
 ): Promise<Backup> {
   const { backupDir, backupKeep } = runtime.settings;
   const mark = await installationMark(runtime);
   const time = chinaTime(runtime.now()).replace(/[-:]/g, '').replace(' ', '-');
   const stem = join(backupDir, `${kind}-${time}-${mark}`);
   const extension = formatFor(await levelOf(runtime.database)) === 1 ? '.zip' : '.zip.age';
-  const backup = await backUp(runtime, stem + extension, signal);
+  const backup = await backUp(runtime, stem + extension, signal, onProgress);
   const path = backup.findings.length > 0 ? `${stem}-incomplete${extension}` : backup.path;
   await renameWhenFree(backup.path, path);
-  await prune(runtime, `${kind}-\\d{8}-\\d{6}-${mark}`, kind === 'daily' ? backupKeep : UPGRADES_KEPT, basename(path));
+  await prune(runtime, `${kind}-\\d{8}-\\d{6}-${mark}`, kind === 'daily' ? backupKeep : OTHERS_KEPT, basename(path));
   return { ...backup, path };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Runtime } from '../context';
+import type { OnProgress, Runtime } from '../context';
 import { appliedMigrations, levelOf } from '../database/migrate';
 import { renameWhenFree } from '../disk';
 import { removeAbandoned } from '../files/abandoned';
@@ -24,6 +24,7 @@ import {
 } from './manifest';
 import { readNote } from './notes';
 import { dumpRows } from './rows';
+import type { Report } from './runs';
 
 /** A backup that filled the data's own disk would stop the server. */
 const ROOM_FOR_DATA = 256 * 2 ** 20;
@@ -56,25 +57,28 @@ async function fill(
   archive: ArchiveWriter,
   format: number,
   signal?: AbortSignal,
+  onProgress?: OnProgress,
 ): Promise<Pick<Backup, 'rows' | 'files' | 'findings'>> {
   const time = runtime.now().toISOString();
-  const { files, jobs, ...described } = await runtime.database.asSystem(async (tx) => {
-    // One snapshot for all tables. It is taken after the lock, so never halfway through an upgrade.
-    await tx.execute('set transaction isolation level repeatable read; lock table migrations in share mode');
+  const { files, jobs, ...described } = await runtime.database.inSnapshot(async (tx) => {
     return {
       migrations: await appliedMigrations(tx),
       isDemo: (await tx.execute('select from tenants where is_demo')).rows.length > 0,
-      ...(await dumpRows(tx, archive, signal)),
+      ...(await dumpRows(tx, archive, signal, onProgress)),
       files: await listFiles(tx),
       jobs: await unfinishedJobs(tx),
     };
   });
   if (formatFor(described.migrations) !== format) throw new StartupError('数据刚刚升级了，请重新备份');
   // Stored bytes never change, so they can be read after the snapshot, with the database free again.
+  let kept = 0;
   const findings = await surveyFiles(runtime, files, {
     signal,
     // Lightly: attachments are mostly compressed already.
-    keep: ({ tenantId, id }, bytes) => archive.add(fileEntry(tenantId, id), bytes, 1),
+    keep({ tenantId, id }, bytes) {
+      onProgress?.('备份附件', kept++, files.length);
+      return archive.add(fileEntry(tenantId, id), bytes, 1);
+    },
   });
   const manifest: Manifest = { format, version, time, faultyFiles: findings.length, ...described };
   await archive.add(JOBS_ENTRY, JSON.stringify(jobs));
@@ -97,7 +101,12 @@ export function refuseToOverwrite(path: string): void {
 }
 
 /** Writes one archive of all tenants. It gets its name only once it has been read back whole. */
-export async function backUp(runtime: Runtime, path: string, signal?: AbortSignal): Promise<Backup> {
+export async function backUp(
+  runtime: Runtime,
+  path: string,
+  signal?: AbortSignal,
+  onProgress?: OnProgress,
+): Promise<Backup> {
   refuseToOverwrite(path);
   if (await readNote(runtime, 'unfinished-restore'))
     throw new StartupError('上一次恢复还没有做完。请再运行一次同样的 shanlu restore，或启动善录，然后再备份');
@@ -112,7 +121,7 @@ export async function backUp(runtime: Runtime, path: string, signal?: AbortSigna
     if (!existsSync(dirname(path))) await mkdir(dirname(path), { mode: 0o700 });
     const isBesideData = (await stat(dirname(path))).dev === (await stat(runtime.settings.dataDir)).dev;
     archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0, format > 1 ? secret : undefined);
-    const contents = await fill(runtime, archive, format, signal);
+    const contents = await fill(runtime, archive, format, signal, onProgress);
     await ArchiveReader.checked(partial, (fits) => fits(secret).then(() => secret), readManifest);
     await renameWhenFree(partial, path);
     await syncFolder(dirname(path));
@@ -125,6 +134,12 @@ export async function backUp(runtime: Runtime, path: string, signal?: AbortSigna
   }
 }
 
-export function describeBackup({ path, size, rows, files }: Backup): string {
+function describeBackup({ path, size, rows, files }: Backup): string {
   return `已备份到 ${path}：${rows} 行数据、${files} 个附件，共 ${(size / 2 ** 20).toFixed(1)} MB。`;
+}
+
+export function reportOn(backup: Backup): Report {
+  const { findings } = backup;
+  const caveat = findings.length > 0 ? `其中 ${findings.length} 个附件有问题，其余内容完整。` : '';
+  return { summary: describeBackup(backup) + caveat, findings };
 }

@@ -1,4 +1,5 @@
 import { escapeIdentifier } from 'pg';
+import type { OnProgress } from '../context';
 import { driverOf, type Tx } from '../database/database';
 import { damaged, type ArchiveReader, type ArchiveWriter } from './archive';
 import { partName, type Manifest, type TableDump } from './manifest';
@@ -7,7 +8,7 @@ import { partName, type Manifest, type TableDump } from './manifest';
 // and rows pass between any two versions of PostgreSQL.
 
 /** These describe the installation that they are in, not its data. */
-const LEFT_OUT = ['migrations', 'people_marks', 'upkeep_runs'];
+const LEFT_OUT = ['migrations', 'people_marks', 'upkeep_runs', 'long_jobs', 'long_job_parts'];
 const ROWS_PER_FETCH = 1000;
 const PART_LENGTH = 2_000_000;
 
@@ -74,10 +75,15 @@ export async function dumpRows(
   tx: Tx,
   archive: ArchiveWriter,
   signal?: AbortSignal,
+  onProgress?: OnProgress,
 ): Promise<Pick<Manifest, 'tables' | 'sequences'>> {
   await standardiseSession(tx);
   const tables: TableDump[] = [];
-  for (const table of await tablesOf(tx)) tables.push(await dumpTable(tx, table, archive, signal));
+  const all = await tablesOf(tx);
+  for (const table of all) {
+    onProgress?.('备份数据', tables.length, all.length);
+    tables.push(await dumpTable(tx, table, archive, signal));
+  }
   const used = await ask<{ name: string; last: string }>(
     tx,
     `select sequencename as name, last_value::text as last from pg_sequences

@@ -17,6 +17,7 @@ import { startEmbedded, type EmbeddedServer } from './embedded';
 import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
 import { Pipeline, type Opening } from './pipeline';
+import { Host, hosting, PREPARE_FOR_VISITS, visitUnlessTurn } from './visits';
 
 /** Any table but a record type's. Those are written through `records` and `derivedRows`. */
 export type PlainTable = PgTable & { searchKey?: never };
@@ -32,6 +33,8 @@ export interface Manner extends Pick<Opening, 'premise'> {
   /** It is expected only to read, and if so its result need not wait for its commit. */
   isLook?: boolean;
 }
+
+type Planned = Opening & Manner & { takesVisits?: boolean };
 
 export const TENANT_ROLE = 'shanlu_tenant';
 export const CHANGES_CHANNEL = 'shanlu_changes';
@@ -101,6 +104,8 @@ export class Database {
   readonly #lockWaits = new LockWaits((error) => sqlState(error) === LOCK_NOT_AVAILABLE);
   #listener?: Client;
   #closed = false;
+  /** On the embedded database, the transaction that readers may visit. */
+  #host?: Host;
 
   private constructor(
     private readonly url: string | undefined,
@@ -119,7 +124,9 @@ export class Database {
           // The one session outlives its connections, and with it their open transaction and prepared statements.
           // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
           onConnect: (client) =>
-            client.on('notification', this.#relay).query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}`),
+            client
+              .on('notification', this.#relay)
+              .query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}; ${PREPARE_FOR_VISITS}`),
         })
       : new Pool({ connectionString: url, max: POOL_SIZE, pipeline: true, ...OVER_THE_NETWORK });
     if (!embedded) this.#probe = new Pool({ connectionString: url, max: 1, ...OVER_THE_NETWORK });
@@ -159,9 +166,31 @@ export class Database {
     return this.#pool.connect().catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
   }
 
-  async #attempt<Result>(opening: Opening & Manner, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #attempt<Result>(opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const turn = this.#connect();
+    if (!this.embedded) return this.#run(await turn, opening, work);
+    if (opening.isLook) {
+      const visited = await visitUnlessTurn(
+        turn,
+        () => this.#host,
+        (visitor) => this.#run(visitor, opening, work),
+      );
+      return visited ? visited.result : this.#run(await turn, opening, work);
+    }
+    const client = await turn;
+    if (!opening.takesVisits) return this.#run(client, opening, work);
+    const host = (this.#host = new Host(client));
+    return this.#run(client, { ...opening, begin: hosting(opening.begin), relay: host.relay }, async (tx) => {
+      try {
+        return await work(tx);
+      } finally {
+        host.isOver = true;
+      }
+    });
+  }
+
+  async #run<Result>(client: PoolClient, opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const { isLook } = opening;
-    const client = await this.#connect();
     const pipeline = new Pipeline(client, opening);
     const release = (isBroken: boolean): void => client.release(isBroken || pipeline.isWornOut);
     let result: Result;
@@ -188,7 +217,7 @@ export class Database {
     return result;
   }
 
-  async #transaction<Result>(opening: Opening & Manner, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #transaction<Result>(opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.#attempt(opening, work);
@@ -203,15 +232,25 @@ export class Database {
     return this.#transaction({ begin: 'begin' }, work);
   }
 
-  /** The same for one prepared statement, which needs no transaction around it. */
+  /** The same with one snapshot for all tables. It is taken after the lock, so never halfway through an upgrade. */
+  inSnapshot<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const begin = 'begin isolation level repeatable read; lock table migrations in share mode';
+    return this.#transaction({ begin, takesVisits: true }, work);
+  }
+
+  /** As the owner too, one prepared statement, which needs no transaction around it. */
   async readAsSystem<Item>({ name, text }: { name: string; text: string }, values: unknown[]): Promise<Item[]> {
-    return (await this.runBatch({ name, text }, values)).rows as Item[];
+    if (!this.embedded || this.#pool.idleCount > 0) return (await this.runBatch({ name, text }, values)).rows as Item[];
+    const read = await this.#attempt({ begin: 'begin', isLook: true }, (tx) =>
+      driverOf(tx).query({ name, text }, values),
+    );
+    return read.rows as Item[];
   }
 
   /** One transaction inside one tenant. It may run again after a deadlock or a long wait, so `work` must touch nothing else. */
   withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>, manner?: Manner): Promise<Result> {
     const begin = `begin; ${asTenant(tenantId)}`;
-    if (this.embedded) return this.#transaction({ begin, tenantId, ...manner }, work);
+    if (this.embedded) return this.#transaction({ begin, tenantId, takesVisits: true, ...manner }, work);
     return this.#lockWaits.run((limitMs) =>
       this.#transaction(
         { begin: limitMs ? `${begin}; set local lock_timeout = ${limitMs}` : begin, tenantId, ...manner },
@@ -263,7 +302,9 @@ export class Database {
 
   /** After a bulk load, for the same reason: plans made for the table as it was would be slow. */
   async analyse(table: PgTable): Promise<void> {
-    if (this.embedded) await this.asSystem((tx) => tx.execute(sql`analyze ${table}`));
+    // A tenth of the usual sample, since everyone waits. The hourly one takes the whole.
+    const statements = sql`set local default_statistics_target = 10; analyze ${table}`;
+    if (this.embedded) await this.asSystem((tx) => tx.execute(statements));
   }
 
   async close(): Promise<void> {

@@ -29,6 +29,9 @@ const SETTINGS = [
   // These decide how many old segments a checkpoint keeps for use again.
   'min_wal_size=32MB',
   'max_wal_size=64MB',
+  // The default takes 100 MB more, for pages that the system caches anyway.
+  'shared_buffers=32MB',
+  'wal_buffers=4MB',
   'log_min_messages=fatal',
   'log_line_prefix=%e ',
 ];

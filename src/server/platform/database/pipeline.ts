@@ -25,6 +25,8 @@ export interface Opening {
   /** Only a tenant's statements are prepared. */
   tenantId?: number;
   premise?: Premise;
+  /** May hold back the replies that the work waits for, in their order. */
+  relay?: (deliver: () => void) => void;
 }
 
 /**
@@ -37,6 +39,7 @@ export class Pipeline {
   hasOnlyRead = true;
   readonly #plans: Plans;
   readonly #tenantId?: number;
+  readonly #relay: NonNullable<Opening['relay']>;
   #premiseRead?: Promise<void>;
   #isOpen = true;
   #isCorked = false;
@@ -47,10 +50,11 @@ export class Pipeline {
 
   constructor(
     private readonly client: PoolClient,
-    { begin, tenantId, premise }: Opening,
+    { begin, tenantId, premise, relay = (deliver) => deliver() }: Opening,
   ) {
     this.#plans = plansOf(client);
     this.#tenantId = tenantId;
+    this.#relay = relay;
     if (premise)
       this.#premiseRead = new Promise((resolve) =>
         this.#write(premise.statement, undefined, (error, result) => {
@@ -102,8 +106,7 @@ export class Pipeline {
     return new Promise((resolve, reject) => {
       send((own, result) => {
         const error = this.#unheard ?? own;
-        if (error) reject(error);
-        else resolve(result as QueryResult<Item>);
+        this.#relay(() => (error ? reject(error) : resolve(result as QueryResult<Item>)));
       });
       // By then, whatever else was asked for in the same breath has been written too.
       process.nextTick(this.#flush);

@@ -15,6 +15,9 @@ export function* chunks<Item>(items: readonly Item[], size: number): Generator<I
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
+/** A statement writes no more than this, since on the embedded database others can read only between two. */
+export const ROWS_AT_ONCE = 500;
+
 const inserts = new Map<string, Statement>();
 
 function insertOf(table: PgTable, keys: string[]): Statement {
@@ -37,7 +40,7 @@ export async function insertMany<Table extends PlainTable>(
 ): Promise<void> {
   const keys = Object.keys(rows[0] ?? {});
   const shape = `${getTableName(table)} ${keys.join()}`;
-  for (const chunk of chunks(rows, 2000)) {
+  for (const chunk of chunks(rows, ROWS_AT_ONCE)) {
     const insert = inserts.get(shape) ?? insertOf(table, keys);
     inserts.set(shape, insert);
     await driverOf(tx).sendAlong(insert, [JSON.stringify(chunk)]);

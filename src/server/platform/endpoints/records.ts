@@ -27,7 +27,7 @@ export function recordRoutes(type: RecordType): Route[] {
   const toRead = record.approval ? 'signedIn' : toList;
   const prepared = async (input: WriteInput): Promise<WriteInput> => ({ ...input, ...(await rules.prepare?.(input)) });
 
-  const routes = [
+  const routes: Route[] = [
     route(calls.get, toRead, (context, { id }) => getRecord(context, type, id)),
     route(calls.getAll, toList, (context, query) => listRecords(context, type, query)),
     route(calls.getMyAll, toList, (context, query) => listRecords(context, type, { ...query, createdByMe: true })),

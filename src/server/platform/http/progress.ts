@@ -1,8 +1,7 @@
+import { FEWEST_ITEMS } from '@/domain/long-jobs/long-job';
 import type { LiveProgress } from '@/domain/wire/envelope';
 import type { Caller, OnProgress, Runtime } from '../context';
 
-/** Less work than this is over before anyone could read about it. */
-const FEWEST_ITEMS = 2000;
 const PAUSE_MS = 400;
 
 /**

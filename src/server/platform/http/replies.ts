@@ -37,7 +37,7 @@ const DATABASE_REFUSALS: Record<string, string> = {
   '40P01': '有同事正在修改相同的记录，请再试一次',
 };
 
-function asRefusal(error: FastifyError): Refusal | undefined {
+export function asRefusal(error: FastifyError): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (isDiskFull(error)) return new Refusal(507, DISK_FULL);
   if (isDatabaseAway(error)) return new Refusal(503, DATABASE_AWAY);

@@ -48,8 +48,8 @@ export interface SignedInRequest<Input> extends OpenRequest<Input>, Retries {
   onProgress?: OnProgress;
 }
 
-export interface Route {
-  call: Call;
+export interface Route<C extends Call = Call> {
+  call: C;
   access: Access | 'anyone';
   /** A browser fetches images and downloads without our headers, so these routes take the session cookie too. */
   acceptsCookie?: boolean;
@@ -98,7 +98,7 @@ export function stagedRoute<C extends Call>(
   access: Access,
   handle: (request: SignedInRequest<ParsedInputOf<C>>) => Reply<C>,
   options?: RouteOptions,
-): Route {
+): Route<C> {
   return { call, access, handle, ...options };
 }
 
@@ -107,7 +107,7 @@ export function route<C extends Call>(
   call: C,
   access: Access,
   handle: (context: Context, input: ParsedInputOf<C>) => Reply<C>,
-): Route {
+): Route<C> {
   const onlyTransacts = call.method === 'GET' && call.output !== download;
   return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)), { onlyTransacts });
 }

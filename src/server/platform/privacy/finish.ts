@@ -7,6 +7,7 @@ import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { forgetRemovedWords } from '../database/search-filing';
 import { stagedRoute, type Access, type Route } from '../http/route';
+import { eraseFromJobs } from '../long-jobs/store';
 import { logAccess } from '../records/access-log';
 import { announceChange, recordHistory } from '../records/history';
 import { users } from '../schema/identity';
@@ -19,8 +20,9 @@ import { leaveNameMarks } from './marks';
 import { eraseFromResults, remainingMentions, withholdFromPublished } from './mentions';
 import { Redaction } from './redaction';
 
-/** Notices, import reports, autosaved forms and saved views are passing copies, so a namesake's lose the name too. A user's name stays. */
-export async function erasePassingCopies({ tx, runtime }: Context, given: Redaction): Promise<void> {
+/** Notices, jobs, import reports, autosaved forms and saved views are passing copies, so a namesake's lose the name too. A user's name stays. */
+export async function erasePassingCopies(context: Context, given: Redaction): Promise<void> {
+  const { tx, runtime } = context;
   const namesakes = await tx.select({ name: users.fullName }).from(users).where(given.mayBeIn(users.fullName));
   const spared = namesakes.map(({ name }) => name);
   const redaction = new Redaction(
@@ -33,6 +35,7 @@ export async function erasePassingCopies({ tx, runtime }: Context, given: Redact
 
   const holdsName = (encrypted: string | null): boolean =>
     encrypted !== null && redaction.changes(runtime.vault.decrypt(encrypted));
+  await eraseFromJobs(context, holdsName);
   const reports = (await tx.select().from(importReports)).filter((row) => [row.failedRows, row.result].some(holdsName));
   await tx.delete(importReports).where(
     isAnyOf(

@@ -133,9 +133,11 @@ export async function toDtos(
   });
 }
 
+const isPlain = (value: unknown): boolean => typeof value !== 'object' || value === null;
+
 /** JSON with its keys in order, since `jsonb` does not keep them in the order written. */
 export function canonicalJson(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  if (isPlain(value) || (Array.isArray(value) && value.every(isPlain))) return JSON.stringify(value ?? null);
   return JSON.stringify(value, (_key, item: unknown) =>
     typeof item === 'object' && item !== null && !Array.isArray(item)
       ? Object.fromEntries(Object.entries(item).toSorted(([a], [b]) => (a < b ? -1 : 1)))

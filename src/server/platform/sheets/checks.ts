@@ -1,10 +1,10 @@
 import { sheetFields } from '@/domain/records/declaration';
 import type { Change, Context, RecordType } from '../context';
+import { eachPaced } from '../paced';
 import { creationOf, errorsOf, planValues } from '../records/new-rows';
 import { forbidden, Refusal } from '../refusal';
 import type { Entry } from './entries';
 import { pending, settle } from './matching';
-import { eachPaced } from './paced';
 
 // What Create asks of a record, asked of each row.
 

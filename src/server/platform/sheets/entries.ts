@@ -5,11 +5,11 @@ import { formatYuan, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { withoutIdNumbers } from '@/domain/values/resident-id';
 import type { OnProgress } from '../context';
+import { eachPaced } from '../paced';
 import { invalidField } from '../refusal';
 import { textOf, TOO_MANY_ROWS, type Cell } from './cells';
 import { denialsIn } from './denials';
 import { widthOfHeader, type Layout } from './layout';
-import { eachPaced } from './paced';
 import { cellReader, type CellReader } from './read-cell';
 
 /** One row of the table on its way to becoming a record. */

@@ -5,7 +5,8 @@ import { auditPhases } from '@/domain/terms/approval';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
 import { idBatches } from '../database/rows';
-import type { Download, Transact } from '../http/route';
+import type { Download, SignedInRequest } from '../http/route';
+import { exporting } from '../paced';
 import { logAccess } from '../records/access-log';
 import { matching, orderOf, type Query } from '../records/filters';
 import { indexed } from '../records/indexed';
@@ -54,20 +55,21 @@ function cellsOf(record: Declaration, dto: Dto): OutCell[] {
 
 /** The rows that the filter matches when the export starts, read a batch at a time so that others can work meanwhile. */
 export async function exportRecords(
-  transact: Transact,
+  { transact, onProgress }: Pick<SignedInRequest<unknown>, 'transact' | 'onProgress'>,
   type: RecordType,
   query: Query & { sorting?: string },
 ): Promise<Download> {
   const { record, table } = type;
-  const { ids, today } = await transact(async (context) => {
+  const { found, today } = await transact(async (context) => {
     const where = matching(context, type, await indexed(context, type, query));
-    const { total, batches } = await idBatches(context.tx, table, where, orderOf(type, query.sorting));
-    if (record.holdsPersonalData && total > 0) await logAccess(context, 'Export', record, null, `${total} 条`);
-    return { ids: batches, today: chinaDate(context.now) };
+    const ids = await idBatches(context.tx, table, where, orderOf(type, query.sorting));
+    if (record.holdsPersonalData && ids.total > 0) await logAccess(context, 'Export', record, null, `${ids.total} 条`);
+    return { found: ids, today: chinaDate(context.now) };
   });
 
+  const batches = exporting(found, onProgress);
   async function* cellBatches(): AsyncGenerator<OutCell[][]> {
-    for (const batch of ids) {
+    for (const batch of batches) {
       const dtos = await transact(async (context) => toDtos(context, record, await loadRows(context, type, batch)));
       const cells = new Map(dtos.map((dto) => [String(dto.id), cellsOf(record, dto)]));
       yield batch.map((id) => cells.get(id)).filter((row) => row !== undefined);

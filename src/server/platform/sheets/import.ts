@@ -119,16 +119,20 @@ export async function importSheets(
   const fill = readFill(record, options.fill ?? []);
   const missingFields = missingFrom(record, layout).filter((name) => !fill.some(([filled]) => filled === name));
   if (missingFields.length > 0 && !options.preview) refuseMissingColumns(record, layout, missingFields);
-  const read = missingFields.length > 0 ? { entries: [], warnings: [] } : await readEntries(record, layout, onProgress);
-  if (missingFields.length === 0 && read.entries.length === 0) throw invalidField('file', '表头下面没有可以导入的行');
+  const readAll = async (): ReturnType<typeof readEntries> =>
+    missingFields.length > 0 ? { entries: [], warnings: [] } : readEntries(record, layout, onProgress);
+  const unused = [await readAll()];
+  if (missingFields.length === 0 && unused[0]?.entries.length === 0)
+    throw invalidField('file', '表头下面没有可以导入的行');
 
   const unstated = sheetFields(record)
     .map(([name]) => name)
     .filter((name) => !layout.fields.includes(name) && !fill.some(([filled]) => filled === name));
 
   return transact(async (context) => {
-    // Copied, since a transaction may run again.
-    const entries = read.entries.map((entry) => ({ ...entry, values: { ...entry.values } }));
+    // The checks change the rows, so a transaction that runs again reads them again.
+    const read = unused.pop() ?? (await readAll());
+    const { entries } = read;
     // Two people sending the same file at once must not both find it new.
     await advisoryLock(context.tx, context.tenantId, `import ${record.name}`);
     const offers = (await type.rules.importFills?.(context)) ?? {};

@@ -1,6 +1,9 @@
 import { and, isNull, or, type SQL } from 'drizzle-orm';
 import { fieldOf, type SheetImport } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
+import { repeatedIn } from '@/domain/values/group-by';
 import type { Context, RecordType, Row } from '../context';
+import { chunks } from '../database/rows';
 import { findMarks, importKeyOf } from '../privacy/marks';
 import { describeKey, nameFor } from '../records/references';
 import { may } from '../records/scope';
@@ -14,6 +17,8 @@ import { keyOf, pending, settle, sharing, storedLike } from './matching';
 // a file are both kept, and the same file again adds nothing.
 
 type Values = Record<string, unknown>;
+
+const SERIALS_AT_ONCE = 10_000;
 
 /** Rows are tried against the stored records with the same key. A null key takes no part. */
 interface Round {
@@ -45,15 +50,38 @@ function roundsOf(type: RecordType, { needs, serial = '', apart = [] }: SheetImp
 }
 
 /** The stored records that some round could pair. Two that both have a serial number are never paired by date. */
-function couldBeAmong(type: RecordType, { needs: [first], serial }: SheetImport, rows: Entry[]): SQL | undefined {
+function* couldBeAmong(
+  type: RecordType,
+  { needs: [first], serial }: SheetImport,
+  rows: Entry[],
+): Generator<SQL | undefined> {
   const withFirst = sharing(type, first, rows);
-  if (!serial || !withFirst) return serial ? sharing(type, serial, rows) : withFirst;
+  if (!serial) return yield withFirst;
+  for (const part of chunks(rows, SERIALS_AT_ONCE)) yield sharing(type, serial, part);
   const unnumbered = rows.filter(({ values }) => !values[serial]);
-  return or(
-    sharing(type, serial, rows),
-    sharing(type, first, unnumbered),
-    and(withFirst, isNull(columnOf(type.table, serial))),
-  );
+  if (withFirst) yield or(sharing(type, first, unnumbered), and(withFirst, isNull(columnOf(type.table, serial))));
+}
+
+/** Oldest first. */
+async function storedAmong(
+  context: Context,
+  type: RecordType,
+  conditions: Iterable<SQL | undefined>,
+  columns: string[],
+): Promise<Values[]> {
+  const found = new Map<RecordId, Values>();
+  for (const where of conditions)
+    for (const stored of await storedLike(context, type, where, columns)) found.set(stored.id as RecordId, stored);
+  return [...found].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, stored]) => stored);
+}
+
+/** The rows whose serial number another row or a stored record has too. In most files there is none. */
+function sharingSerials(serial: string, entries: Entry[], stored: Values[] = []): Entry[] {
+  const shared = repeatedIn([
+    ...stored.map((values) => values[serial]),
+    ...entries.map(({ values }) => values[serial]),
+  ]);
+  return entries.filter(({ values }) => values[serial] && shared.has(values[serial]));
 }
 
 function pairUp(rounds: Round[], entries: Entry[], alike: Values[]): Map<Entry, Values> {
@@ -84,7 +112,7 @@ function pairUp(rounds: Round[], entries: Entry[], alike: Values[]): Map<Entry, 
 function failRepeats({ record }: RecordType, entries: Entry[]): void {
   const { needs = [], serial = '', apart = [] } = record.import ?? {};
   const firstRows = new Map<string, number>();
-  for (const entry of entries.filter(({ values }) => values[serial])) {
+  for (const entry of sharingSerials(serial, entries)) {
     const key = keyOf([serial, ...needs, ...apart], entry.values);
     const first = firstRows.get(key);
     if (first === undefined) firstRows.set(key, entry.rowNo);
@@ -95,7 +123,7 @@ function failRepeats({ record }: RecordType, entries: Entry[]): void {
 function warnOfSplits({ record }: RecordType, fresh: Entry[], alike: Values[]): string[] {
   const { serial = '', apart = [] } = record.import ?? {};
   const lineOf = (values: Values): string => keyOf([serial, ...apart.slice(0, 1)], values);
-  const numbered = record.amount ? fresh.filter(({ values }) => values[serial]) : [];
+  const numbered = record.amount ? sharingSerials(serial, fresh, alike) : [];
   const counts = new Map<string, number>();
   for (const line of [...alike, ...numbered.map(({ values }) => values)].map(lineOf))
     counts.set(line, (counts.get(line) ?? 0) + 1);
@@ -124,7 +152,7 @@ export async function markExisting(
   const rows = pending(entries);
   const identifiers = [serial, ...apart].filter((name) => name && fieldOf(record, name).kind === 'text');
   const columns = ['id', ...(record.approval ? ['auditPhase'] : []), ...needs, ...apart, ...identifiers];
-  const alike = await storedLike(context, type, couldBeAmong(type, record.import, rows), columns);
+  const alike = await storedAmong(context, type, couldBeAmong(type, record.import, rows), columns);
   const mayEdit = completes && may(context.caller, 'Edit', record);
   for (const [entry, stored] of pairUp(roundsOf(type, record.import, unstated), rows, alike)) {
     const known = `已登记为${nameFor(context.caller, record, stored as Row)}`;

@@ -1,10 +1,13 @@
-import type { ImportReport } from '@/domain/files/imports';
+import { isFailure, type ImportReport } from '@/domain/files/imports';
 import { permissionTo } from '@/domain/identity/permissions';
+import { IMPORT_RESULT_PATH } from '@/domain/long-jobs/long-job';
 import { callsOf } from '@/domain/records/calls';
-import { isExportable } from '@/domain/records/declaration';
+import { isExportable, type Declaration } from '@/domain/records/declaration';
 import type { RecordType } from '../context';
 import { receiveFile } from '../files/uploads';
 import { needs, route, stagedRoute, type Route } from '../http/route';
+import { asJob } from '../long-jobs/as-job';
+import type { Outcome } from '../long-jobs/under-way';
 import { findReport } from '../records/import-reports';
 import { Refusal } from '../refusal';
 import { exportRecords, templateOf } from './export';
@@ -15,10 +18,23 @@ import { workbookOf } from './writer';
 export function sheetRoutes(type: RecordType): Route[] {
   const { record } = type;
   const calls = callsOf(record);
-  const exporting = stagedRoute(calls.export, needs(permissionTo('Export', record)), ({ transact, input }) =>
-    exportRecords(transact, type, input),
+  const exporting = stagedRoute(calls.export, needs(permissionTo('Export', record)), (request) =>
+    exportRecords(request, type, request.input),
   );
-  return [...(isExportable(record) ? [exporting] : []), ...(record.import ? importRoutes(type) : [])];
+  return [
+    ...(isExportable(record) ? [asJob(exporting, { title: `导出${record.label}` })] : []),
+    ...(record.import ? importRoutes(type) : []),
+  ];
+}
+
+export function importJob(record: Declaration): { title: string; outcome: (report: ImportReport) => Outcome } {
+  function outcome({ imported, counts, totalCount, rows, reportName }: ImportReport): Outcome {
+    const failed = rows.filter(({ result }) => isFailure(result)).length;
+    const parts = [`共 ${totalCount} 行`, imported ? `新增 ${counts.Inserted} 条` : '没有导入任何记录'];
+    if (failed > 0) parts.push(`${failed} 行有问题`);
+    return { message: parts.join('，'), link: `${IMPORT_RESULT_PATH}?type=${record.name}&reportName=${reportName}` };
+  }
+  return { title: `导入${record.label}`, outcome };
 }
 
 export function importRoutes(type: RecordType): Route[] {
@@ -31,15 +47,18 @@ export function importRoutes(type: RecordType): Route[] {
       if (result === null) throw new Refusal(404, '这只是一次预览，没有导入结果');
       return context.runtime.vault.decryptJson(result) as ImportReport;
     }),
-    stagedRoute(calls.import, toImport, async (request) => {
-      const { bytes, once } = await receiveFile(request);
-      const report = await importSheets(once, type, await readFile(bytes), {
-        ...request.input,
-        onProgress: request.onProgress,
-      });
-      if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(type.table);
-      return report;
-    }),
+    asJob(
+      stagedRoute(calls.import, toImport, async (request) => {
+        const { bytes, once } = await receiveFile(request);
+        const report = await importSheets(once, type, await readFile(bytes), {
+          ...request.input,
+          onProgress: request.onProgress,
+        });
+        if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(type.table);
+        return report;
+      }),
+      importJob(record),
+    ),
     stagedRoute(calls.downloadTemplate, toImport, async () => templateOf(record), { acceptsCookie: true }),
     stagedRoute(
       calls.downloadFailedRows,

@@ -3,7 +3,8 @@ import { linesOf } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import type { Authority, Context, RecordType } from '../context';
 import { newId } from '../database/columns';
-import { chunks, insertMany } from '../database/rows';
+import { insertMany, ROWS_AT_ONCE } from '../database/rows';
+import { chunksOf } from '../paced';
 import { NO_ATTACHMENTS } from '../records/attachments';
 import { writable } from '../records/derived-rows';
 import { announceChange, recordHistory } from '../records/history';
@@ -39,8 +40,8 @@ export async function insertRecords(
   // A part at a time, so that a large import neither holds all its rows twice nor keeps the server from others.
   // Each is made ready while the database stores the one before.
   let storing = async (): Promise<void> => {};
-  for (const part of chunks([...ids.entries()], 1000)) {
-    context.onProgress?.('保存', part[0]?.[0] ?? 0, ids.length);
+  for (const places of chunksOf(context, '保存', [...ids.keys()], ROWS_AT_ONCE)) {
+    const part = places.map((index) => [index, ids[index] as RecordId] as const);
     const prepare = async (): Promise<typeof storing> => {
       const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index], authorId));
       const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));

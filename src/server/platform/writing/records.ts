@@ -2,6 +2,7 @@ import { titleOf, type Declaration, type Dto, type Id, type Input, type Values }
 import type { RecordId } from '@/domain/records/fields';
 import type { Lifecycle } from '@/machines/lifecycle';
 import type { Authority, ByMachine, Context, RecordType, Row } from '../context';
+import { eachPaced } from '../paced';
 import { present } from '../records/get';
 import { stateAfter } from '../records/lifecycle';
 import { findRow } from '../records/read';
@@ -57,11 +58,11 @@ export function records<D extends Declaration>(
     async createMany(inputs, kind) {
       if (inputs.length === 0) return [];
       const [own, rows]: [Writer, Values<Declaration>[]] = [await writer(), []];
-      for (const input of inputs) {
+      await eachPaced(inputs, async (input) => {
         const change = await plan(own, input);
         await check(own, change);
         rows.push(change.values);
-      }
+      });
       return erased.insertChecked(rows, kind);
     },
     insertChecked: async (rows, kind) => insertRecords((await writer()).context, type, rows, kind, authority, author),

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { OnProgress, TenantContext } from '../context';
-import { chunks } from '../database/rows';
+import type { OnProgress, TenantContext } from './context';
+import { chunks } from './database/rows';
 
 /** A loop over a file's rows that lets the server answer other requests as it goes. */
 export async function eachPaced<Item>(
@@ -30,4 +30,20 @@ export function* chunksOf<Item>(
     yield part;
     done += part.length;
   }
+}
+
+/** An export's batches, with the same. The total is told at once, so that a large one is a job before its first byte. */
+export function exporting<Item>(
+  { total, batches }: { total: number; batches: Iterable<Item[]> },
+  onProgress?: OnProgress,
+): Iterable<Item[]> {
+  function* counted(): Generator<Item[]> {
+    let done = 0;
+    for (const batch of batches) {
+      yield batch;
+      onProgress?.('导出', (done += batch.length), total);
+    }
+  }
+  onProgress?.('导出', 0, total);
+  return counted();
 }

@@ -1,0 +1,41 @@
+import { button, expect, expectFinished, heading, PHONE, test } from './fixtures';
+
+test('a finance officer closes the tab on a large import, and comes back to its result and to an export', async ({
+  open,
+  api,
+}) => {
+  const finance = await api('finance');
+  const rows = Array.from({ length: 2000 }, (_, n) => `2019-03-01,虚构的人${n},${n + 1}`);
+  const tab = await open('finance', '/project/donationIncome');
+  await button(tab, '导入').click();
+  const buffer = Buffer.from(['到账日期,捐赠人,金额', ...rows].join('\n'));
+  await tab.locator('input[type=file]').setInputFiles({ name: '捐赠.csv', mimeType: 'text/csv', buffer });
+  await button(tab.getByRole('dialog'), /^导入 ?2,?000/).click();
+  await expect.poll(async () => (await finance.call('LongJob/GetAll')).items, { intervals: [20] }).toHaveLength(1);
+  await tab.close();
+  const year = { incomeDateStart: '2019-01-01', incomeDateEnd: '2019-12-31' };
+
+  const page = await open('finance', '/welcome', PHONE);
+  await page.getByRole('link', { name: /^后台任务/ }).click();
+  const jobs = page.getByRole('list', { name: '后台任务' }).getByRole('listitem');
+  await expect(jobs).toContainText([/导入捐赠收入已完成.*共 2000 行，新增 2000 条/]);
+  await finance.download('CapitalIncomeRecordFromDonation/Export', year);
+  await expect(jobs).toContainText(['导出捐赠收入', '导入捐赠收入']);
+  await expectFinished(page);
+  const [saved] = await Promise.all([page.waitForEvent('download'), button(page, '下载').click()]);
+  expect(saved.suggestedFilename()).toMatch(/^捐赠收入-.*\.xlsx$/);
+  await button(jobs.first(), '移除').click();
+  await expect(jobs).toHaveCount(1);
+
+  await page.getByRole('link', { name: '查看结果' }).click();
+  await expect(heading(page)).toHaveText('导入结果');
+  await expect(page.getByRole('link', { name: '查看捐赠收入列表' })).toBeVisible();
+});
+
+test('an administrator backs up now', async ({ open }) => {
+  const page = await open('admin', '/admin/backups');
+  await button(page, '立即备份').click();
+  await expect(page.getByRole('row', { name: /手动备份 成功 已备份到 .*manual-/ })).toBeVisible();
+  await page.getByRole('link', { name: /^后台任务/ }).click();
+  await expect(page.getByRole('list', { name: '后台任务' })).toContainText('已存入服务器的备份目录');
+});
