@@ -71,9 +71,18 @@ export interface Staged {
 
 export const stageLife = defineLifecycle({ machine: stageMachine, field: 'stage', states: stages, verbs: {} });
 
-export const mayFile = (project: Staged, filing: Filing): boolean => stageLife.can(project, `File${filing}`);
+const answers = new Map<string, boolean>();
 
-export const isLive = (project: Staged): boolean => stageLife.can(project, 'Terminate');
+/** A dashboard asks of hundreds of projects, and the answer depends on two fields. */
+function can({ stage, projectType }: Staged, event: Parameters<typeof stageLife.can>[1]): boolean {
+  const key = `${stage} ${projectType} ${event}`;
+  if (!answers.has(key)) answers.set(key, stageLife.can({ stage, projectType }, event));
+  return answers.get(key) === true;
+}
+
+export const mayFile = (project: Staged, filing: Filing): boolean => can(project, `File${filing}`);
+
+export const isLive = (project: Staged): boolean => can(project, 'Terminate');
 
 export function whyNot(project: Staged, filing: Filing): string {
   const comesLater = isLive(project) && mayFile({ ...project, stage: 'SummaryReport' }, filing);

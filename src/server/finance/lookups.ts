@@ -2,7 +2,7 @@ import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { index, type ExtraConfigColumn, type IndexBuilder } from 'drizzle-orm/pg-core';
 import { LEAST_MAJOR } from '@/domain/finance/annual-records';
 
-// The indexes by which the desk finds what must be disclosed, and a search its gifts, without reading a table.
+// The indexes by which the desk finds what must be disclosed, and searches and reports their rows, without reading a table.
 
 /** Spelt out, since a plan can use the partial index only if it sees the value. */
 export const isLarge = (money: SQLWrapper): SQL =>
@@ -40,3 +40,9 @@ export const giftsByName = (
     t.ownerUnitId,
     t.totalIncomeMoney,
   );
+
+/** Nearly all entries are gifts, which a report of spending need not pass over. */
+export const entriesBesideGifts = (t: Columns<'date'>): IndexBuilder =>
+  index('ledger_entries_beside_gifts_idx')
+    .on(t.tenantId, t.date)
+    .where(sql`kind <> 'Donation'`);

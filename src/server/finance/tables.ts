@@ -34,7 +34,7 @@ import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/serv
 import { rollupOf } from '@/server/platform/database/rollup';
 import { searchIndexOf } from '@/server/platform/database/search-index';
 import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
-import { expenseLookups, giftsByName, largeIncome, relatedDonors } from './lookups';
+import { entriesBesideGifts, expenseLookups, giftsByName, largeIncome, relatedDonors } from './lookups';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
@@ -169,6 +169,7 @@ export const entries = pgTable(
     tenantKey('ledger_entries_fund', [t.tenantId, t.fundId], funds),
     check('ledger_entries_place', sql`(place = 'Account') = (account_id is not null)`),
     index('ledger_entries_date_idx').on(t.tenantId, t.date, t.id),
+    entriesBesideGifts(t),
     index('ledger_entries_source_idx').on(t.tenantId, t.sourceId),
     index('ledger_entries_movement_idx')
       .on(t.tenantId, t.movementId)

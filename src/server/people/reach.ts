@@ -1,4 +1,4 @@
-import { and, eq, not, notExists, or, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, eq, not, notExists, or, sql, type SQL } from 'drizzle-orm';
 import type { BeneficiaryKind } from '@/domain/people/enums';
 import type { Reach } from '@/domain/projects/reach';
 import type { TenantContext } from '@/server/platform/context';
@@ -9,9 +9,9 @@ import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 const NOBODY: Reach = { beneficiaryCount: 0, schoolCount: 0, serviceCount: 0 };
 
-function countsBy(type: SQLWrapper): Record<'beneficiaryCount' | 'schoolCount', SQL<number>> {
+function countsOf(counted: SQL): Record<'beneficiaryCount' | 'schoolCount', SQL<number>> {
   const countOf = (kind: BeneficiaryKind): SQL<number> =>
-    sql`count(*) filter (where ${eq(type, kind)})`.mapWith(Number);
+    sql`count(${counted}) filter (where ${eq(enrolments.beneficiaryType, kind)})`.mapWith(Number);
   return { beneficiaryCount: countOf('Beneficiary'), schoolCount: countOf('School') };
 }
 
@@ -31,7 +31,7 @@ const servedIn = (projectIds: string[]): SQL | undefined =>
 /** Of each project. A key keeps anyone from being enrolled in one twice. */
 export async function reachOf(context: TenantContext, projectIds: string[]): Promise<(projectId: string) => Reach> {
   const enrolled = await context.tx
-    .select({ projectId: enrolments.projectId, ...countsBy(enrolments.beneficiaryType) })
+    .select({ projectId: enrolments.projectId, ...countsOf(sql`*`) })
     .from(enrolments)
     .where(enrolledIn(context, projectIds))
     .groupBy(enrolments.projectId);
@@ -50,15 +50,14 @@ export async function reachOf(context: TenantContext, projectIds: string[]): Pro
 /** Of the projects together, where someone who is in two of them counts once. */
 export async function totalReachOf(context: TenantContext, projectIds: string[]): Promise<Reach> {
   const { tx } = context;
-  const people = tx
-    .selectDistinct({ id: enrolments.beneficiaryId, type: enrolments.beneficiaryType })
-    .from(enrolments)
-    .where(enrolledIn(context, projectIds))
-    .as('people');
-  return {
-    ...only(await tx.select(countsBy(people.type)).from(people)),
-    ...only(await tx.select({ serviceCount }).from(serviceRecords).where(servedIn(projectIds))),
-  };
+  const [people, served] = await Promise.all([
+    tx
+      .select(countsOf(sql`distinct ${enrolments.beneficiaryId}`))
+      .from(enrolments)
+      .where(enrolledIn(context, projectIds)),
+    tx.select({ serviceCount }).from(serviceRecords).where(servedIn(projectIds)),
+  ]);
+  return { ...only(people), ...only(served) };
 }
 
 export async function namesIn({ tx }: TenantContext, text: string): Promise<string[]> {

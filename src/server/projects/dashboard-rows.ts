@@ -1,82 +1,13 @@
-import { asc, desc } from 'drizzle-orm';
-import type { ReportRow, ReportScope, TableName } from '@/domain/projects/dashboard';
-import { completions, type DutyKind, type DutyState, type ProjectType } from '@/domain/projects/enums';
-import { project as projectRecord } from '@/domain/projects/project';
+import type { SQL } from 'drizzle-orm';
+import type { ReportRow, TableName } from '@/domain/projects/dashboard';
+import { completions, type DutyKind, type DutyState } from '@/domain/projects/enums';
 import type { Reach } from '@/domain/projects/reach';
-import { chinaDate, daysBetween, monthLabel } from '@/domain/values/dates';
+import { daysBetween, monthLabel } from '@/domain/values/dates';
 import { toYuan } from '@/domain/values/money';
 import { isLive, isStillDue } from '@/machines/project/stage';
 import type { Context } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
-import { matching } from '@/server/platform/records/filters';
-import { titlesOf } from '@/server/platform/records/serialise';
-import { deadlinesOf, type DutyRow } from './duties';
-import { moneyOfProjects, NO_MONEY, type ProjectMoney } from './money-hooks';
-import { projectType, type ProjectRow } from './projects';
+import { isJudged, isPastDue, type Due, type Followed, type Portfolio } from './portfolio';
 import { reachOf } from './reach-hooks';
-import { duties, projects } from './tables';
-
-// A year has thousands of duties, and reading a whole row costs several times as much.
-const DUTY_FIELDS = [
-  'id',
-  'projectId',
-  'kind',
-  'title',
-  'month',
-  'dueDate',
-  'taskState',
-  'submitDate',
-  'remindedDate',
-] as const;
-type Due = Pick<DutyRow, (typeof DUTY_FIELDS)[number]>;
-
-export type Followed = ProjectRow & { money: ProjectMoney; duties: Due[]; titles: Record<string, string> };
-
-export interface Portfolio {
-  projects: Followed[];
-  today: string;
-  closingDays: number;
-}
-
-/** Through the project list's own filter, so a figure and the list that it opens agree. */
-export async function portfolioOf(
-  context: Context,
-  type: ProjectType,
-  { year, status, projectType: asked = type }: ReportScope,
-): Promise<Portfolio> {
-  const { tx, now } = context;
-  const rows =
-    asked === type
-      ? await tx
-          .select()
-          .from(projects)
-          .where(matching(context, projectType, { projectType: type, year, stage: status }))
-          .orderBy(desc(projects.id))
-      : [];
-  const titles = await titlesOf(context, projectRecord, rows);
-  const money = await moneyOfProjects(context, { ids: rows.map(({ id }) => id), year });
-  const followed = new Map(
-    rows.map((row, index) => [
-      row.id,
-      Object.assign(row, {
-        money: money.get(row.id) ?? NO_MONEY,
-        duties: [] as Due[],
-        titles: titles[index] ?? {},
-      }),
-    ]),
-  );
-  const all = await tx
-    .select(Object.fromEntries(DUTY_FIELDS.map((name) => [name, duties[name]])))
-    .from(duties)
-    .where(isAnyOf(duties.projectId, [...followed.keys()]))
-    .orderBy(asc(duties.dueDate));
-  for (const duty of all as Due[]) followed.get(duty.projectId)?.duties.push(duty);
-  return {
-    projects: [...followed.values()],
-    today: chinaDate(now),
-    closingDays: (await deadlinesOf(context)).closingDays,
-  };
-}
 
 const about = ({ id, displayName, titles }: Followed, rowId = id) => ({
   id: rowId,
@@ -180,15 +111,14 @@ export const rowsOf: { [Name in Exclude<TableName, 'projects'>]: (portfolio: Por
       const reason = whyNotNormal(project, portfolio);
       return reason ? [{ ...about(project), stage: project.stage, endDate: project.endDate, reason }] : [];
     }),
-  punctuality: ({ projects: all, today }) =>
+  punctuality: ({ projects: all }) =>
     all.flatMap((project) =>
-      project.duties
-        .filter(
-          ({ taskState, dueDate }) =>
-            taskState === 'Complete' || taskState === 'DelayComplete' || (taskState === 'None' && dueDate < today),
-        )
-        .map(({ id, title, dueDate, submitDate, taskState }) =>
-          Object.assign(about(project, id), { title, dueDate, submitDate, taskState }),
-        ),
+      project.duties.map(({ id, title, dueDate, submitDate, taskState }) =>
+        Object.assign(about(project, id), { title, dueDate, submitDate, taskState }),
+      ),
     ),
 };
+
+/** The duties that a table is made from. */
+export const dutiesFor = (context: Context, name: TableName): SQL | undefined =>
+  name === 'projects' ? undefined : name === 'punctuality' ? isJudged(context) : isPastDue(context);

@@ -4,6 +4,7 @@ import {
   reportTables,
   tableCalls,
   type Macroscopic,
+  type ReportScope,
   type TableName,
   type TableQuery,
 } from '@/domain/projects/dashboard';
@@ -17,7 +18,8 @@ import { needs, route, stagedRoute, type Route } from '@/server/platform/http/ro
 import { invalidField } from '@/server/platform/refusal';
 import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
-import { portfolioOf, projectRows, rowsOf, type Followed, type Portfolio } from './dashboard-rows';
+import { dutiesFor, projectRows, rowsOf } from './dashboard-rows';
+import { isPastDue, judgedCounts, portfolioOf, projectsIn, type Followed, type Listed } from './portfolio';
 import { totalReachOf } from './reach-hooks';
 
 const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
@@ -25,21 +27,25 @@ const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
   totalMoney: toYuan(some.reduce((sum, { totalMoney }) => sum + totalMoney, 0)),
 });
 
-async function overview(context: Context, type: ProjectType, portfolio: Portfolio): Promise<Macroscopic> {
+async function overview(context: Context, type: ProjectType, scope: ReportScope): Promise<Macroscopic> {
+  const listed = await projectsIn(context, type, scope);
+  const ids = listed.map(({ id }) => id);
+  const [portfolio, judged, reach] = await Promise.all([
+    portfolioOf(context, listed, { year: scope.year, wanted: isPastDue(context) }),
+    judgedCounts(context, ids),
+    totalReachOf(context, ids),
+  ]);
   const { projects } = portfolio;
   const yuanOf = (name: keyof Followed['money']): number =>
     toYuan(projects.reduce((sum, { money }) => sum + money[name], 0));
-  const known = rowsOf.punctuality(portfolio);
-  const countOf = (state: DutyState): number => known.filter(({ taskState }) => taskState === state).length;
+  const countOf = (state: DutyState): number => judged.get(state) ?? 0;
+  const known = countOf('Complete') + countOf('DelayComplete') + countOf('None');
   const series = [
     ...new Map(projects.map(({ projectSeriesId, titles }) => [projectSeriesId, titles.projectSeriesId ?? ''])),
   ];
   return {
     projectCount: projects.length,
-    ...(await totalReachOf(
-      context,
-      projects.map(({ id }) => id),
-    )),
+    ...reach,
     partnerCount: new Set(
       projects.flatMap((project) =>
         type === 'External' ? [project.organizationUnitId] : (project.assignedUnitIds ?? []),
@@ -63,7 +69,7 @@ async function overview(context: Context, type: ProjectType, portfolio: Portfoli
       )
       .toSorted((a, b) => b.totalMoney - a.totalMoney),
     reports: { Complete: countOf('Complete'), DelayComplete: countOf('DelayComplete'), None: countOf('None') },
-    onTimeRate: known.length > 0 ? countOf('Complete') / known.length : null,
+    onTimeRate: known > 0 ? countOf('Complete') / known : null,
     overdue: {
       monthly: rowsOf.monthly(portfolio).length,
       progress: rowsOf.progress(portfolio).length,
@@ -99,8 +105,8 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
   const [calls, access] = [tableCalls(type, name), needs(dashboardPermission(type))];
   const { label, columns }: { label: string; columns: Fields } = reportTables[name];
 
-  async function read(context: Context, query: TableQuery): Promise<Row[]> {
-    const portfolio = await portfolioOf(context, type, query);
+  async function read(context: Context, query: TableQuery, listed: Listed[]): Promise<Row[]> {
+    const portfolio = await portfolioOf(context, listed, { year: query.year, wanted: dutiesFor(context, name) });
     const rows: Row[] = name === 'projects' ? await projectRows(context, portfolio) : rowsOf[name](portfolio);
     return sorted(
       rows.filter((row) => !query.taskState || !('taskState' in row) || row.taskState === query.taskState),
@@ -111,12 +117,20 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
 
   return [
     route(calls.get, access, async (context, query) => {
-      const [rows, skip] = [await read(context, query), query.skipCount ?? 0];
-      return { totalCount: rows.length, items: rows.slice(skip, skip + (query.maxResultCount ?? DEFAULT_PAGE_SIZE)) };
+      const { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, sorting } = query;
+      const pageOf = <Item>(all: Item[]): Item[] => all.slice(skipCount, skipCount + maxResultCount);
+      const listed = await projectsIn(context, type, query);
+      // With a row for each project in their own order, only the page's need working out.
+      if (name === 'projects' && !sorting)
+        return { totalCount: listed.length, items: await read(context, query, pageOf(listed)) };
+      const rows = await read(context, query, listed);
+      return { totalCount: rows.length, items: pageOf(rows) };
     }),
     stagedRoute(calls.export, access, async ({ transact, input }) => {
       const fields = Object.entries(columns);
-      const cells = (await transact((context) => read(context, input))).map((row) =>
+      const cells = (
+        await transact(async (context) => read(context, input, await projectsIn(context, type, input)))
+      ).map((row) =>
         fields.map(([key, field]) => (typeof row[key] === 'number' ? row[key] : formatField(field, row[key]))),
       );
       return workbookOf(
@@ -130,8 +144,6 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
 }
 
 export const dashboardRoutes: Route[] = (Object.keys(projectTypes) as ProjectType[]).flatMap((type) => [
-  route(getMacroscopic(type), needs(dashboardPermission(type)), async (context, query) =>
-    overview(context, type, await portfolioOf(context, type, query)),
-  ),
+  route(getMacroscopic(type), needs(dashboardPermission(type)), (context, query) => overview(context, type, query)),
   ...(Object.keys(reportTables) as TableName[]).flatMap((name) => tableRoutes(type, name)),
 ]);

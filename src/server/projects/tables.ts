@@ -30,7 +30,8 @@ export const projects = recordTable(project);
 indexKeywords(project);
 export const budgetItems = recordTable(budgetItem, byProject);
 export const duties = recordTable(duty, (t) => [
-  ...byProject(t),
+  // A dashboard counts a year's duties, and finds the late ones, from this alone.
+  index('duties_project_idx').on(t.tenantId, t.projectId, t.taskState, t.dueDate),
   index('duties_open_idx')
     .on(t.tenantId, t.dueDate)
     .where(sql`task_state = 'None'`),

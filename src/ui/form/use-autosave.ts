@@ -28,7 +28,16 @@ export function useRestoring(key: CacheKey): (saved?: Typing) => Typing | undefi
 export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<void> {
   const unsent = useUnsent(key);
   const [opened] = useState(() => structuredClone(state.form.getValues()));
-  const latest = useRef({ state, key, unsent, timer: 0, sent: Promise.resolve(), taken: opened, isForgotten: false });
+  const latest = useRef({
+    state,
+    key,
+    unsent,
+    timer: 0,
+    isKeeping: false,
+    sent: Promise.resolve(),
+    taken: opened,
+    isForgotten: false,
+  });
   useEffect(() => void Object.assign(latest.current, { state, key, unsent }));
 
   const without = (values: FormValues, isLeftOut: typeof isSecret): FormValues => {
@@ -52,6 +61,7 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   }
 
   function keepUnsent(): void {
+    latest.current.isKeeping = false;
     const {
       state: { version },
       taken,
@@ -75,9 +85,12 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
     });
   }
 
+  const keepNow = useRef(keepUnsent);
   const onTyping = useRef(() => {
     latest.current.isForgotten = false;
-    keepUnsent();
+    // After the key is painted, since a long form takes a while to write down.
+    if (!latest.current.isKeeping) requestAnimationFrame(() => setTimeout(keepUnsent));
+    latest.current.isKeeping = true;
     // Not put off by more typing, which may never pause.
     latest.current.timer ||= window.setTimeout(() => void store(), EVERY_MS);
   });
@@ -85,7 +98,10 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   useEffect(() => {
     const timers = latest.current;
     const unsubscribe = subscribe({ formState: { values: true }, callback: () => onTyping.current() });
+    const beforeLeaving = (): void => void (timers.isKeeping && keepNow.current());
+    addEventListener('pagehide', beforeLeaving);
     return () => {
+      removeEventListener('pagehide', beforeLeaving);
       unsubscribe();
       clearTimeout(timers.timer);
       timers.timer = 0;

@@ -75,8 +75,10 @@ interface LineProps extends Omit<CellProps, 'name' | 'field' | 'typed'> {
   onRemove: (index: number) => void;
 }
 
-const isShallowEqual = (one: FormValues, other: FormValues): boolean =>
-  Object.keys({ ...one, ...other }).every((key) => one[key] === other[key]);
+function isShallowEqual(one: FormValues, other: FormValues = {}): boolean {
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length && keys.every((key) => one[key] === other[key]);
+}
 
 // The form hands out a copy of every line on each keystroke, so lines are compared by what they hold.
 const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: LineProps): boolean =>
@@ -113,6 +115,24 @@ const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) 
     </Grid>
   );
 }, isSameLine);
+
+interface BlockProps extends Omit<LineProps, 'line' | 'index'> {
+  first: number;
+  own: FormValues[];
+}
+
+const isSameBlock = ({ own, ...rest }: BlockProps, { own: next, ...nextRest }: BlockProps): boolean =>
+  own.length === next.length && own.every((line, n) => isShallowEqual(line, next[n])) && isShallowEqual(rest, nextRest);
+
+const Block = memo(function Block({ first, own, ...shared }: BlockProps) {
+  return (
+    <Box css={first > 0 ? PAINTED_IN_VIEW : undefined}>
+      {own.map((line, offset) => (
+        <Line key={offset} {...shared} index={first + offset} line={line} />
+      ))}
+    </Box>
+  );
+}, isSameBlock);
 
 /** What a line adds to the total. It remembers, since a keystroke changes one line and reading them all is slow. */
 function amountReader(lines: LineShape): (line: FormValues) => number {
@@ -155,11 +175,7 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
   return (
     <Box>
       {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
-        <Box key={first} css={first > 0 ? PAINTED_IN_VIEW : undefined}>
-          {value.slice(first, first + BLOCK).map((line, offset) => (
-            <Line key={offset} {...shared} index={first + offset} line={line} />
-          ))}
-        </Box>
+        <Block key={first} {...shared} first={first} own={value.slice(first, first + BLOCK)} />
       ))}
       <Flex align="center" justify="space-between" gap={3} wrap="wrap" mt={3}>
         <QuietButton size="xs" disabled={disabled} onClick={() => onChange([...value, blankLine(lines)])}>

@@ -48,26 +48,30 @@ export const donorType = recordType(donor, donors, {
     });
   },
   async expand({ tx }, rows) {
-    const sums = await tx
+    // Donor by donor, since grouping costs as much again for the one who stands for all the anonymous.
+    const own = and(eq(donations.donatorId, donors.id), sql`${donations.isApproved}`);
+    const isGift = sql`${donations.totalIncomeMoney} > 0`;
+    const given = tx
       .select({
-        id: donations.donatorId,
-        giftCount: total(sql`1`, sql`${donations.totalIncomeMoney} > 0`),
-        totalMoney: total(donations.totalIncomeMoney),
-        lastDate: sql<
-          string | null
-        >`(max(${donations.incomeDate}) filter (where ${donations.totalIncomeMoney} > 0))::text`,
+        giftCount: sql`count(*) filter (where ${isGift})`.mapWith(Number).as('gift_count'),
+        totalMoney: total(donations.totalIncomeMoney).as('total_money'),
       })
       .from(donations)
+      .where(own)
+      .as('given');
+    const lastDate = sql<
+      string | null
+    >`(select max(${donations.incomeDate})::text from ${donations} where ${and(own, isGift)})`;
+    const sums = await tx
+      .select({ id: donors.id, giftCount: given.giftCount, totalMoney: given.totalMoney, lastDate })
+      .from(donors)
+      .innerJoinLateral(given, sql`true`)
       .where(
-        and(
-          isAnyOf(
-            donations.donatorId,
-            rows.map(({ id }) => id),
-          ),
-          eq(donations.isApproved, true),
+        isAnyOf(
+          donors.id,
+          rows.map(({ id }) => id),
         ),
-      )
-      .groupBy(donations.donatorId);
+      );
     const byId = new Map(sums.map(({ id, ...figures }) => [id, figures]));
     return rows.map(({ id }) => byId.get(id) ?? { giftCount: 0, totalMoney: 0, lastDate: null });
   },

@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, isNull, lte, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, inArray, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
 import {
   expenseColumns,
   incomeColumns,
@@ -9,10 +9,11 @@ import {
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
 import { sumOf, toYuan } from '@/domain/values/money';
 import { accountWithNumber } from '@/server/finance/books/accounts';
-import { sumOfEntries, total } from '@/server/finance/books/ledger';
+import { total } from '@/server/finance/books/ledger';
 import { inYear, thisYear } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, expenses } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
+import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { invalidField } from '@/server/platform/refusal';
@@ -58,7 +59,8 @@ async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQ
   const { year = thisYear(context), month, column } = query;
   const accounts = await onAccounts(context, query.bankAccount);
   const cells = await cellsOf(context, and(accounts, inYear(year)));
-  const closing = await sumOfEntries(context, and(accounts, lte(entries.date, `${year}-12-31`)));
+  const untilThen = rolledUp(entries, { to: `${year}-12-31` });
+  const { closing } = only(await context.tx.select({ closing: total() }).from(untilThen).where(accounts));
   const within = (names: object, some = cells): Cell[] => some.filter((cell) => cell.column in names);
   const [moneyIn, moneyOut] = [sumOf(within(incomeColumns)), sumOf(within(expenseColumns))];
   const opening = closing - moneyIn - moneyOut;

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import { expenseTypes } from '@/domain/finance/enums';
 import { fund } from '@/domain/finance/fund';
 import { BOOKS } from '@/domain/finance/ledger';
@@ -154,24 +154,43 @@ function leaveOutEarlierMoney(uses: Use[]): void {
     }
 }
 
+/** Gifts come from the rollup. The other entries are few, and an opening balance needs its very day. */
+async function sumsOfFund({ tx }: Context, own: SQL | undefined, year?: number) {
+  const isEarlier = year ? beforeYear(year) : eq(entries.kind, 'Opening');
+  const isGift = and(eq(entries.kind, 'Donation'), GROUPS.Income, during(year));
+  const figures = {
+    opening: total(entries.money, isEarlier),
+    received: total(entries.money, and(GROUPS.Income, not(isEarlier))),
+    closing: total(),
+    goods: total(entries.money, inArray(entries.place, ['Stock', 'Awaiting'])),
+  };
+  const [ofGifts, ofOthers, reversals] = await Promise.all([
+    tx
+      .select({ ...figures, count: total(sql`row_count`, isGift) })
+      .from(rolledUp(entries))
+      .where(and(own, eq(entries.kind, 'Donation'))),
+    tx
+      .select(figures)
+      .from(entries)
+      .where(and(own, sql`${entries.kind} <> 'Donation'`)),
+    tx.$count(entries, and(own, isGift, isNotNull(entries.reversesId))),
+  ]);
+  const sumOfBoth = (name: keyof typeof figures): number => only(ofGifts)[name] + only(ofOthers)[name];
+  return {
+    opening: sumOfBoth('opening'),
+    received: sumOfBoth('received'),
+    closing: sumOfBoth('closing'),
+    goods: sumOfBoth('goods'),
+    // A reversal is no gift, and neither is what it reverses.
+    giftCount: only(ofGifts).count - 2 * reversals,
+  };
+}
+
 async function statementOf(context: Context, id: string, year?: number): Promise<FundStatement> {
   const { tx } = context;
   const { name, purpose } = await findRow(context, fundType, id);
   const own = and(eq(entries.fundId, id), year ? lte(entries.date, `${year}-12-31`) : undefined);
-  const isEarlier = year ? beforeYear(year) : eq(entries.kind, 'Opening');
-  const isGift = and(eq(entries.kind, 'Donation'), GROUPS.Income, during(year));
-  const sums = only(
-    await tx
-      .select({
-        opening: total(entries.money, isEarlier),
-        received: total(entries.money, and(GROUPS.Income, not(isEarlier))),
-        giftCount: total(sql`case when ${entries.reversesId} is null then 1 else -1 end`, isGift),
-        closing: total(),
-        goods: total(entries.money, inArray(entries.place, ['Stock', 'Awaiting'])),
-      })
-      .from(entries)
-      .where(own),
-  );
+  const sums = await sumsOfFund(context, own, year);
   const uses = await tx
     .select({
       projectName: projects.displayName,
