@@ -1,4 +1,3 @@
-import { groupRobot } from '@/domain/chat/apps';
 import type { Runtime } from '@/server/platform/context';
 import type { Area } from '@/server/platform/http/route';
 import { enqueue, recurringJob } from '@/server/platform/jobs/job';
@@ -11,9 +10,9 @@ import { chatRoutes } from './routes';
 import { syncBook } from './sync';
 
 runMoved.fill(async (context, { run, event }) => {
-  const { vendor, names } = await chatSetUp(context);
+  const { vendor, hasRobot } = await chatSetUp(context);
   if (vendor) await enqueue(context, messagesJob, null);
-  if (event && names.includes(groupRobot.service)) await tellGroup(context, run, event);
+  if (event && hasRobot) await tellGroup(context, run, event);
 });
 noticesPosted.fill(async (context, noticeIds) => {
   if ((await chatSetUp(context)).vendor) await queueNotices(context, noticeIds);

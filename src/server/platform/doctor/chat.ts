@@ -12,8 +12,8 @@ const NEARLY_SPENT = 0.8;
 /** Undefined for a foundation that uses no chat app. */
 export const checkChat = (runtime: Runtime, tenantId: number): Promise<Verdict | undefined> =>
   inTenant(runtime, tenantId, async (context) => {
-    const { vendor, names } = await chatSetUp(context);
-    if (names.length === 0) return undefined;
+    const { vendor, hasRobot } = await chatSetUp(context);
+    if (!vendor && !hasRobot) return undefined;
     const problems = [
       ...(vendor ? await problemsOf(context, chatApps[vendor]) : []),
       ...(await problemsOf(context, groupRobot)),

@@ -1,5 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
-import { chatApps, FREE_QUOTAS, vendors, type GroupEvent, type Vendor } from '@/domain/chat/apps';
+import { chatApps, FREE_QUOTAS, groupRobot, vendors, type GroupEvent, type Vendor } from '@/domain/chat/apps';
 import type { ChatStanding } from '@/domain/chat/calls';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
@@ -19,10 +19,11 @@ export type Doubt = 'NewPassword' | 'TwoStepEnabled' | 'TwoStepReset' | 'NewPost
 
 const VENDORS = Object.keys(vendors) as Vendor[];
 
-/** A foundation has one app at most. `names` are those of all its settings. */
-export async function chatSetUp(context: TenantContext): Promise<{ vendor?: Vendor; names: string[] }> {
+/** A foundation has one app at most. */
+export async function chatSetUp(context: TenantContext): Promise<{ vendor?: Vendor; hasRobot: boolean }> {
   const names = (await storedSettings(context)).map(({ name }) => name);
-  return { vendor: VENDORS.find((vendor) => names.includes(chatApps[vendor].service)), names };
+  const vendor = VENDORS.find((each) => names.includes(chatApps[each].service));
+  return { vendor, hasRobot: names.includes(groupRobot.service) };
 }
 
 const monthOf = ({ now }: TenantContext): string => chinaDate(now).slice(0, 7);
