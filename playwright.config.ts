@@ -4,6 +4,7 @@ import { QUICK_JOURNEYS } from './tests/quick';
 
 export default defineConfig({
   testDir: 'tests/e2e',
+  outputDir: 'test-results/browser',
   globalSetup: './tests/e2e/global-setup.ts',
   projects: [
     { name: 'quick', testMatch: QUICK_JOURNEYS },

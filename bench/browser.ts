@@ -1,14 +1,14 @@
 // What a browser pays: the JavaScript of the first screens, and typing in a long form. It needs the build.
-// Alone: npx tsx bench/browser.ts
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { chromium, type Page } from 'playwright';
 import { chromiumPath } from '../scripts/chromium.js';
 import { Client } from '../tests/support/client';
-import { startServer } from '../tests/support/process';
+import { startServerIn } from '../tests/support/process';
+import { figure, printHead, printRow, time, verdict } from './measure';
+import { REFERENCE } from './reference';
 
 const [USER, PASSWORD] = ['secretary', 'shanlu-demo'];
 const LINES = 200;
@@ -16,7 +16,7 @@ const SLOWDOWN = 4;
 /** Event Timing reports nothing quicker, so a quicker input counts as this. */
 const FLOOR_MS = 16;
 
-export interface BrowserFigures {
+interface BrowserFigures {
   /** Gzipped JavaScript, in bytes. */
   signInBytes: number;
   inboxBytes: number;
@@ -113,9 +113,9 @@ async function measureTyping(page: Page, id: string): Promise<number[]> {
   return runs.flatMap(([, keys]) => keys).map((_, index) => reported[index] ?? FLOOR_MS);
 }
 
-export async function measureBrowser(): Promise<BrowserFigures> {
+async function figuresOf(program?: string): Promise<BrowserFigures> {
   const folder = mkdtempSync(join(tmpdir(), 'shanlu-bench-'));
-  const server = await startServer({ DATA_DIR: folder }, '--demo');
+  const server = await startServerIn(program, { DATA_DIR: folder }, '--demo');
   try {
     await using browser = await chromium.launch({ executablePath: chromiumPath() });
     const page = await browser.newPage({
@@ -138,4 +138,19 @@ export async function measureBrowser(): Promise<BrowserFigures> {
   }
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measureBrowser());
+export async function measureBrowser(reference: string) {
+  const [earlier, ours] = [await figuresOf(reference), await figuresOf()];
+  printHead('In the browser', 'Now', REFERENCE, 'Target');
+  const both = (show: (figures: BrowserFigures) => string) => [show(ours), show(earlier)];
+  const printSize = (name: string, key: 'signInBytes' | 'inboxBytes', most: number) =>
+    printRow(name, ...both((of) => `${figure(of[key] / 1000)} kB`), verdict(`${most} kB`, ours[key] <= most * 1000));
+  printSize('Gzipped JavaScript before the sign-in form', 'signInBytes', 100);
+  printSize('Gzipped JavaScript up to the inbox', 'inboxBytes', 480);
+  const share = ours.slowestInputMs / earlier.slowestInputMs;
+  printRow(
+    `Slowest of ${ours.inputCount} keys in ${LINES} budget lines, CPU slowed ${SLOWDOWN} times`,
+    ...both((of) => time(of.slowestInputMs)),
+    verdict(`half (${figure(share)})`, share <= 0.5),
+  );
+  printRow('The median key', ...both((of) => time(of.medianInputMs)), '');
+}

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 // Some targets are shares of what an earlier commit does, so that commit is built and measured in the same run.
@@ -22,6 +22,7 @@ export function buildReference(workFolder: string) {
 
 /** With its own seeding, which knows its tables. */
 export function seedReference(folder: string, env: object, donations: number) {
-  const script = `import('./bench/seed.ts').then(({ seed }) => seed(${JSON.stringify(env)}, ${donations}))`;
-  runIn(folder, 'npx', ['tsx', '--tsconfig', 'bench/tsconfig.json', '--input-type=module', '-e', script]);
+  const script = `import { seed } from './seed'; await seed(${JSON.stringify(env)}, ${donations});`;
+  writeFileSync(join(folder, 'bench/seed-once.ts'), script);
+  runIn(folder, 'npx', ['tsx', '--tsconfig', 'bench/tsconfig.json', 'bench/seed-once.ts']);
 }

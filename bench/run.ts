@@ -6,9 +6,10 @@ import { measureEmbedded } from './embedded';
 import { measureGrowth } from './growth';
 import { measureLoad } from './load';
 import { measureMatching } from './matching';
-import { figure, printHead, printRow, time, verdict } from './measure';
+import { printHead } from './measure';
 import { measureOpenCall } from './open-call';
 import { measurePadding } from './padding';
+import { buildReference } from './reference';
 import { measureSettlements } from './settlement';
 import { measureSheetGrowth, measureSheets } from './sheets';
 import { makeSite, query, referenceSite, workFolder } from './site';
@@ -44,19 +45,7 @@ const PARTS: Record<string, () => Promise<void>> = {
     printWaits(await waitsOf(sites[0]), await waitsOf(sites[1]));
   },
   years: measureYears,
-  async browser() {
-    const { signInBytes, inboxBytes, slowestInputMs, medianInputMs, inputCount } = await measureBrowser();
-    printHead('In the browser', 'Measured', 'Target');
-    const printSize = (name: string, bytes: number, most: number) =>
-      printRow(name, `${figure(bytes / 1000)} kB`, verdict(`${most} kB`, bytes <= most * 1000));
-    printSize('Gzipped JavaScript before the sign-in form', signInBytes, 100);
-    printSize('Gzipped JavaScript up to the inbox', inboxBytes, 480);
-    printRow(
-      'Typing in 200 budget lines, CPU slowed 4 times',
-      `slowest of ${inputCount} keys ${time(slowestInputMs)}, median ${time(medianInputMs)}`,
-      verdict('none over 100 ms', slowestInputMs <= 100),
-    );
-  },
+  browser: () => measureBrowser(buildReference(workFolder)),
 };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 
-// Where memory is plentiful V8 lets the heap reach four times what is in use, which a large import takes past a gigabyte.
-setFlagsFromString('--heap-growing-percent=25');
+// By default V8 spends seconds on optimising parts of the embedded database that only its start runs.
+setFlagsFromString('--wasm-tiering-budget=30000000');
 await import('../dist/server/app/cli.js');
+// Where memory is plentiful V8 lets the heap reach four times what is in use, which a large import takes past a gigabyte.
+// Set before the modules are loaded, this would double the time that they take.
+setFlagsFromString('--heap-growing-percent=25');

@@ -71,7 +71,7 @@ test('a batch is approved whole after its tab has closed, and readers never see 
   const body = JSON.stringify({ id, taskId, action: 'Pass' });
   await leave(reviewer, `${DONATION}/Audit`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
   for (let now = await counts(); now.Approved !== SIZE; now = await counts()) {
-    expect(now).toEqual({ InReview: SIZE });
+    expect(now).toEqual({ Reviewing: SIZE });
     await sleep(20);
   }
   expect(await jobsOf(reviewer)).toMatchObject([{ state: 'Done', message: '现在的状态是“已通过”' }]);

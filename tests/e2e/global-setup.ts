@@ -18,16 +18,18 @@ function cacheKey() {
   return hash.digest('hex').slice(0, 16);
 }
 
+/** Two runs may do this at once. */
 async function makeTemplates(folder: string) {
-  const unfinished = join(CACHE, 'unfinished');
-  rmSync(CACHE, { recursive: true, force: true });
-  mkdirSync(unfinished, { recursive: true });
+  mkdirSync(CACHE, { recursive: true });
+  const stale = readdirSync(CACHE).filter((name) => !join(CACHE, name).startsWith(folder));
+  for (const name of stale) rmSync(join(CACHE, name), { recursive: true, force: true });
+  const unfinished = mkdtempSync(`${folder}-`);
   const servers = await Promise.all([
     startServer({ DATA_DIR: join(unfinished, 'demo') }, '--demo'),
     startServer({ DATA_DIR: join(unfinished, 'empty'), ADMIN_PASSWORD: 'shanlu-demo' }),
   ]);
   for (const server of servers) await server.stop();
-  renameSync(unfinished, folder);
+  if (!existsSync(folder)) renameSync(unfinished, folder);
 }
 
 /** Makes the demo and a new installation for the tests to copy, unless an earlier run has. */

@@ -7,6 +7,6 @@ export default defineConfig({
   testDir: '.',
   projects: [{ name: 'operations' }],
   globalSetup: '../e2e/global-setup.ts',
-  outputDir: '../../test-results',
+  outputDir: '../../test-results/operations',
   timeout: 600_000,
 });

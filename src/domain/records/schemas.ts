@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { attachmentInfo } from '@/domain/files/attachments';
 import { auditPhases, auditStatuses } from '@/domain/terms/approval';
+import { memoised } from '@/domain/values/memoised';
 import { enumOf, integerId, uuid } from '@/domain/wire/params';
 import { fieldsOf, takesAttachments, type Declaration } from './declaration';
 import { hasIntegerId, isSecret, type Field } from './fields';
@@ -53,7 +54,7 @@ function readSchema(field: Field): z.ZodType {
     });
 }
 
-const inputSchema = (field: Field): z.ZodType => readSchema(field).optional();
+const inputSchema = memoised((field: Field): z.ZodType => readSchema(field).optional());
 
 type Shape = Record<string, z.ZodType>;
 
