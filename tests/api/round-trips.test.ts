@@ -58,7 +58,8 @@ test('a call makes few round trips, its caller and its commit counted', async ()
   const { id } = await admin.call(`${DONATION}/Create`, gift());
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Get`, { id }))).toBe(2);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/GetDonationTotalMoney`))).toBe(2);
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(3);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(2);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(3);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(3);
 });
 

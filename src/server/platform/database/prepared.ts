@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { SQLWrapper } from 'drizzle-orm';
-import { QueryBuilder, type PgSelectBuilder, type SelectedFieldsFlat } from 'drizzle-orm/pg-core';
+import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { QueryBuilder, type PgSelectBuilder, type PgTable, type SelectedFieldsFlat } from 'drizzle-orm/pg-core';
 import type { Tx } from './database';
 import { dialect } from './drizzle';
 
@@ -18,6 +18,8 @@ export function statementOf(query: SQLWrapper): Statement {
   return { name: createHash('sha1').update(text).digest('base64url'), text, params };
 }
 
+const inOrder = (fields: SelectedFieldsFlat) => Object.entries(fields).map(([key, field]) => ({ path: [key], field }));
+
 /** Takes the values of the statement's `sql.placeholder`s. */
 export type PreparedSelect<Item> = (tx: Tx, values: Record<string, unknown>) => Promise<Item[]>;
 
@@ -26,7 +28,20 @@ export function preparedSelect<Item>(
   complete: (query: PgSelectBuilder<SelectedFieldsFlat, 'qb'>) => SQLWrapper,
 ): PreparedSelect<Item> {
   const { name, text, params } = statementOf(complete(new QueryBuilder(dialect).select(fields)));
-  const ordered = Object.entries(fields).map(([key, field]) => ({ path: [key], field }));
+  const ordered = inOrder(fields);
   return (tx, values) =>
     tx._.session.prepareQuery({ sql: text, params }, ordered, name, true).execute(values) as Promise<Item[]>;
+}
+
+/** Takes what follows FROM: the condition, the order and the limit. */
+export type KeptSelect<Item> = (tx: Tx, rest: SQL) => Promise<Item[]>;
+
+/** Builds a long list of fields once, for statements that differ in the rest. The fields may hold no parameter. */
+export function keptSelect<Item>(fields: SelectedFieldsFlat, table: PgTable): KeptSelect<Item> {
+  const head = sql.raw(statementOf(new QueryBuilder(dialect).select(fields).from(table)).text);
+  const ordered = inOrder(fields);
+  return (tx, rest) =>
+    tx._.session.prepareQuery(dialect.sqlToQuery(sql`${head} ${rest}`), ordered, undefined, true).execute() as Promise<
+      Item[]
+    >;
 }

@@ -2,6 +2,7 @@ import { and, asc, desc, eq, gte, lte, or, sql, SQL, type SQLWrapper } from 'dri
 import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive } from '@/domain/records/fields';
 import { filtersOf, type Filter } from '@/domain/records/filters';
+import { memoised } from '@/domain/values/memoised';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
 import { invalidField } from '../refusal';
@@ -46,24 +47,18 @@ export function matching(context: Context, type: RecordType, query: Query): SQL 
   );
 }
 
-function sortableColumns(record: Declaration): string[] {
+/** By their names in lower case. */
+const sortableColumns = memoised((record: Declaration) => {
   const fields = storedFields(record).filter(([, field]) => field.kind !== 'structured' && !isSensitive(field));
   const approval = record.approval ? ['auditPhase', 'auditStatus', 'isApproved'] : [];
-  return [
-    ...fields.map(([name]) => name),
-    'id',
-    'code',
-    'creationTime',
-    'lastModificationTime',
-    'creatorUserId',
-    ...approval,
-  ];
-}
+  const own = ['id', 'code', 'creationTime', 'lastModificationTime', 'creatorUserId'];
+  return new Map([...fields.map(([name]) => name), ...own, ...approval].map((name) => [name.toLowerCase(), name]));
+});
 
 export function orderOf({ record, table }: RecordType, sorting: string | undefined): SQL[] {
   const terms = (sorting?.trim() || record.sorting || 'id desc').split(',').map((term) => {
     const [, asked = term, direction = 'asc'] = /^\s*(\w+)(?:\s+(asc|desc))?\s*$/i.exec(term) ?? [];
-    const name = sortableColumns(record).find((column) => column.toLowerCase() === asked.toLowerCase());
+    const name = sortableColumns(record).get(asked.toLowerCase());
     if (!name) throw invalidField('sorting', `${record.label}不能按“${asked.trim()}”排序`);
     // No collation that both databases have sorts Chinese by pinyin.
     return {
