@@ -8,6 +8,11 @@ import { jobRun, sendOptions, type Job, type Payload } from './job';
 import { rest } from './timing';
 
 const POLL_MS = 1000;
+/** Asking each queue in turn would cost an idle server a twentieth of a core. */
+const DUE_QUEUES = {
+  name: 'due_queues',
+  text: `select distinct name from pgboss.job where state < 'active' and start_after < now()`,
+};
 
 export function createQueue(database: Database): PgBoss {
   // Our own loops fetch and maintain: pg-boss's workers leave rejections unhandled when the database goes away.
@@ -76,10 +81,18 @@ export async function workOnJobs(
   signal: AbortSignal,
 ): Promise<void> {
   const report = (error: unknown): void => log.error({ err: error }, 'the job queue failed');
-  async function work(job: Job): Promise<void> {
-    while (!signal.aborted) if (!(await runNext(runtime, job, log, signal).catch(report))) await rest(POLL_MS, signal);
+  const busy = new Map<Job, Promise<void>>();
+  async function drain(job: Job): Promise<void> {
+    while (await runNext(runtime, job, log, signal).catch(report)) if (signal.aborted) break;
+    busy.delete(job);
   }
-  await Promise.all(jobs.map(work));
+  while (!signal.aborted) {
+    const due = await runtime.database.readAsSystem<{ name: string }>(DUE_QUEUES, []).catch(report);
+    for (const job of jobs)
+      if (!signal.aborted && !busy.has(job) && due?.some(({ name }) => name === job.name)) busy.set(job, drain(job));
+    await rest(POLL_MS, signal);
+  }
+  await Promise.all(busy.values());
 }
 
 export type SavedJob = { name: string; data: Payload; retryLimit: number };

@@ -1,17 +1,17 @@
-import { and, getTableColumns, notInArray, sql, type SQL } from 'drizzle-orm';
+import { and, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import { filtersOf } from '@/domain/records/filters';
 import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
-import type { Context, RecordType, Row } from '../context';
+import type { Context, RecordType } from '../context';
 import { keptSelect } from '../database/prepared';
 import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
 import { matching, orderOf, type Query } from './filters';
 import { indexed } from './indexed';
-import { presentRows } from './read';
+import { presentRows, selectRows } from './read';
 import { readsAll } from './scope';
 import { presentWhole, wholeFields, type WholeRow } from './whole-rows';
 
@@ -32,10 +32,7 @@ function counted(
   return { where: and(matching(context, type, rest), narrower), period };
 }
 
-const selectsOf = memoised((type: RecordType) => ({
-  plain: keptSelect<Row>(getTableColumns(type.table), type.table),
-  whole: keptSelect<WholeRow>(wholeFields(type), type.table),
-}));
+const selectWhole = memoised((type: RecordType) => keptSelect<WholeRow>(wholeFields(type), type.table));
 
 /** The page that a list opens with. One plan suits it whoever asks, so its statement can be prepared. */
 const isOpeningPage = ({ caller }: Context, type: RecordType, query: Query & Paging): boolean =>
@@ -56,15 +53,14 @@ export async function listRecords<D extends Declaration>(
   const where = and(matching(context, type, query), narrower) ?? sql`true`;
   const inOrder = sql`where ${where} order by ${sql.join(orderOf(type, query.sorting), sql`, `)}`;
   const countAll = (): Promise<Tally> => tally(tx, type.table, counted(context, type, query, narrower));
-  const { plain, whole } = selectsOf(type);
 
   if (!narrower && isOpeningPage(context, type, query)) {
     const first = sql`${inOrder} limit ${sql.raw(String(Number(maxResultCount)))}`;
-    const [rows, { count }] = await Promise.all([whole(tx, first), countAll()]);
+    const [rows, { count }] = await Promise.all([selectWhole(type)(tx, first), countAll()]);
     return { totalCount: count, items: (await presentWhole(context, type, rows)) as Dto<D>[] };
   }
 
-  const rows = await plain(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
+  const rows = await selectRows(type)(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
   const isAll = skipCount === 0 && rows.length < maxResultCount;
   const [{ count }, items] = await Promise.all([
     isAll ? { count: rows.length } : countAll(),

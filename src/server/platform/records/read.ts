@@ -1,8 +1,10 @@
-import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
+import { memoised } from '@/domain/values/memoised';
 import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { keptSelect, type KeptSelect } from '../database/prepared';
 import { only } from '../database/rows';
 import { anyContains } from '../database/search-index';
 import { forbidden, invalidField, notFound } from '../refusal';
@@ -12,6 +14,10 @@ import { recordHistory } from './history';
 import { linesUnder, withLines } from './lines';
 import { holdsPage, inScope, isReadable } from './scope';
 import { titlesOf, toDtos } from './serialise';
+
+export const selectRows: (type: RecordType) => KeptSelect<Row> = memoised(({ table }: RecordType) =>
+  keptSelect<Row>(getTableColumns(table), table),
+);
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
@@ -49,16 +55,17 @@ export async function findRow<D extends Declaration>(
   authority: Authority = 'caller',
 ): Promise<Row<D>> {
   const { caller, tx } = context;
-  const query = tx
-    .select()
-    .from(type.table)
-    .where(and(eq(type.table.id, id), isReadable(caller, type, authority)));
-  // The row is sent for first, so its lines are read under its lock.
-  const [[row], lines] = await Promise.all([
-    (lock ? query.for('no key update') : query).execute(),
-    linesUnder(context, type.record, id),
-  ]);
-  if (row) return only(await withVirtual(context, type, [Object.assign(row, lines) as Row])) as Row<D>;
+  async function rowIf(isAllowed?: SQL): Promise<Row | undefined> {
+    const rest = sql`where ${and(eq(type.table.id, id), isAllowed)}${sql.raw(lock ? ' for no key update' : '')}`;
+    // The row is sent for first, so its lines are read under its lock.
+    const [[row], lines] = await Promise.all([selectRows(type)(tx, rest), linesUnder(context, type.record, id)]);
+    return row && Object.assign(row, lines);
+  }
+  // Looking for the caller's tasks takes ten times as long to plan as to run, and most callers need none.
+  const mayNeedNoTask = authority !== 'effect' && type.record.approval && holdsPage(caller, type.record, authority);
+  const row =
+    (mayNeedNoTask && (await rowIf(inScope(caller, type)))) || (await rowIf(isReadable(caller, type, authority)));
+  if (row) return only(await withVirtual(context, type, [row])) as Row<D>;
   throw holdsPage(caller, type.record, authority)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);
