@@ -88,7 +88,8 @@ async function countOf(context: Context, query: Query, matched: SQL | undefined)
     (await tally(context.tx, table, { where })).count;
   // One table, and so perhaps its rollup, is enough unless a filter is on the other.
   if (!listsTasks(box)) return countIn(runs, matched);
-  if (!keyword && !hostType && !auditPhase) return countIn(tasks, isIn(context, box));
+  if (!keyword && !hostType && !auditPhase)
+    return countIn(tasks, box === 'Decided' ? eq(tasks.deciderId, context.caller.userId) : isIn(context, box));
   const rows = await context.tx
     .select({ total: count() })
     .from(runs)

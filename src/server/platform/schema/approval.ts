@@ -171,6 +171,8 @@ export const tasks = pgTable(
     isVoid: boolean().notNull().default(false),
     openedAt: instant().notNull(),
     closedAt: instant(),
+    /** For the rollup. By holder and state, a node with fifty reviewers would rewrite fifty of its rows, twice. */
+    deciderId: integer().generatedAlwaysAs(sql`case when state in ('Pass', 'Reject', 'Back') then user_id end`),
   },
   (t) => [
     tenantPolicy(t.tenantId),
@@ -188,7 +190,7 @@ export const tasks = pgTable(
   ],
 );
 
-export const tasksRollup = rollupOf(tasks, { by: ['userId', 'state', 'eligible'] });
+export const tasksRollup = rollupOf(tasks, { by: ['deciderId'] });
 
 /** 抄送: these people may read the run's records. */
 export const copies = pgTable(
@@ -270,7 +272,7 @@ export const logs = pgTable(
 );
 
 export type Run = typeof runs.$inferSelect;
-export type Task = typeof tasks.$inferSelect;
+export type Task = Omit<typeof tasks.$inferSelect, 'deciderId'>;
 export type FlowVersion = typeof flowVersions.$inferSelect;
 export type Revision = typeof revisions.$inferSelect;
 export type Log = typeof logs.$inferSelect;
