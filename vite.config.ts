@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
-import { bundleBudget } from './scripts/bundle-budget.js';
+import { bundleBudget, FIRST_SCREENS } from './scripts/bundle-budget.js';
 import { QUICK_API } from './tests/quick.ts';
 
 const serverBuild = {
@@ -28,9 +28,11 @@ const groups = [
   // Apart, so that a browser keeps it across upgrades.
   { name: 'react', test: /node_modules[\\/](react|react-dom|scheduler)[\\/]/ },
   { name: 'shell', test: /app.app\.tsx/ },
-  { name: 'record-kit', test: /ui.(record.(approvable|inbox-line)|list.(bulk-dialog|select-all|tab-strip))\.tsx/ },
-  // Or one icon that a list shares with the inbox would bring the lists and forms along.
-  { name: 'icons', test: /lucide-react/ },
+  // With every icon, or one that a list shares with the inbox would bring the lists and forms along.
+  {
+    name: 'first-screens',
+    test: (id: string) => id.includes('lucide-react') || FIRST_SCREENS.some((name) => id.endsWith(name)),
+  },
   { name: 'page-kit', test: /ui.(list.list-page|form.form-page|record.record-page)\.tsx/ },
 ];
 
@@ -42,13 +44,22 @@ const webBuild = {
   rolldownOptions: { treeshake: { manualPureFunctions: ['defineConfig'] }, output: { codeSplitting: { groups } } },
 };
 
+// In a browser axios always takes its XMLHttpRequest adapter, but would bring the other one along.
+const withoutFetchAdapter = {
+  name: 'without-fetch-adapter',
+  load: {
+    filter: { id: /axios.lib.adapters.fetch\.js$/ },
+    handler: () => 'export const getFetch = () => false, isFetchAdapter = () => false;',
+  },
+};
+
 const pathOf = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 // The `browser` field of @xstate/test names a file that the package does not ship.
 const alias = { '@': pathOf('src'), '@xstate/test': pathOf('node_modules/@xstate/test/dist/xstate-test.esm.js') };
 const devServer = 'http://127.0.0.1:3001';
 
 export default defineConfig(({ isSsrBuild, mode }) => ({
-  plugins: [react(), !isSsrBuild && bundleBudget()],
+  plugins: [react(), !isSsrBuild && [withoutFetchAdapter, bundleBudget()]],
   resolve: { alias },
   html: { cspNonce: '__CSP_NONCE__' },
   build: isSsrBuild ? serverBuild : webBuild,

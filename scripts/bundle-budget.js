@@ -3,21 +3,27 @@ import { gzipSync } from 'node:zlib';
 
 const ENTRY = 'src/app/entry/main.ts';
 
+/** The secretary-general's home page, and the inbox with a gift or an expense open beside the queue. */
+export const FIRST_SCREENS = [
+  'src/features/home/home.tsx',
+  'src/features/projects/my-duties.tsx',
+  'src/features/finance/picture/home-panel.tsx',
+  'src/features/finance/picture/picture.tsx',
+  'src/features/upkeep/sheet-notice.tsx',
+  'src/features/approval/inbox.tsx',
+  'src/ui/discussion/panel.tsx',
+  'src/ui/discussion/unread-mark.tsx',
+  'src/features/finance/income/donations.tsx',
+  'src/features/finance/spending/expenses.tsx',
+];
+
 /** Each counts the files that hold its modules, with all that those import. */
 export const BUDGETS = {
   signIn: { label: 'before the sign-in form', bytes: 100_000, modules: [ENTRY] },
   inbox: {
     label: 'up to the inbox',
     bytes: 480_000,
-    // By way of the home page, and with an expense open beside the queue.
-    modules: [
-      ENTRY,
-      'src/app/app.tsx',
-      'src/features/home/home.tsx',
-      'src/features/projects/my-duties.tsx',
-      'src/features/approval/inbox.tsx',
-      'src/features/finance/spending/expenses.tsx',
-    ],
+    modules: [ENTRY, 'src/app/app.tsx', ...FIRST_SCREENS],
     workers: ['live-worker'],
   },
 };

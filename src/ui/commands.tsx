@@ -1,6 +1,6 @@
 import { Button, type ButtonProps } from '@chakra-ui/react';
 import { useMachine } from '@xstate/react';
-import type { ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
 import type { Offering } from '@/machines/lifecycle';
 import { commandMachine } from '@/machines/screens/command';
 import { RunningCommand } from './modal';
@@ -74,7 +74,7 @@ export function Commands<Subject, Type extends string>(props: CommandsProps<Subj
           </Look>
         );
       })}
-      {open && around(open.dialog?.(close), refusal)}
+      {open && around(<Suspense>{open.dialog?.(close)}</Suspense>, refusal)}
     </>
   );
 }

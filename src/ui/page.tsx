@@ -105,7 +105,7 @@ export function ActionBar({ children }: { children: ReactNode }): ReactNode {
       borderWidth={1}
       rounded="l3"
       shadow="md"
-      css={{ 'main:has([data-composer]) &': { position: 'static' } }}
+      data-action-bar
       _empty={{ display: 'none' }}
     >
       {children}

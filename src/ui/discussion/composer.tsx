@@ -1,4 +1,5 @@
 import { Button, Flex, IconButton, Span, Stack, Text } from '@chakra-ui/react';
+import { Global } from '@emotion/react';
 import { useIsMutating, useMutation } from '@tanstack/react-query';
 import { AtSign, Eye, Lock, Paperclip, X } from 'lucide-react';
 import { useId, type ReactNode, type RefObject } from 'react';
@@ -15,6 +16,9 @@ import { useIsStaff } from '../viewer';
 import { MentionInput, type MentionInputHandle } from './mention-input';
 import { Quote } from './message';
 import type { DraftState, Typed } from './use-draft';
+
+/** Not a `:has()` on the bar, which would restyle a long form for each key. */
+const ACTIONS_BELOW = { 'main [data-action-bar]': { position: 'static' } } as const;
 
 const QUIET = { variant: 'ghost', colorPalette: 'gray', size: 'xs' } as const;
 
@@ -94,6 +98,7 @@ export function Composer({ host, thread, typed, change, discard, input }: Compos
       bg={partner ? 'orange.subtle' : 'bg.subtle'}
       borderColor={partner ? 'orange.solid' : 'border'}
     >
+      <Global styles={ACTIONS_BELOW} />
       <WhoSees thread={thread} id={whoSeesId} partner={partner} isStaff={isStaff} />
       {answered && (
         <Flex align="center" justify="space-between" gap={2}>

@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import { download } from '@/api/client';
 import { query } from '@/api/queries';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
-import { fund } from '@/domain/finance/fund';
 import { ledger, ledgerCalls, type EntryPage, type LedgerEntry } from '@/domain/finance/ledger';
+import { ON_POSTING } from '@/features/finance/on-posting';
 import { RequestButton } from '@/ui/commands';
 import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
@@ -18,9 +18,6 @@ import { RecordLink } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
-
-/** Every posting announces the funds, whose balances it moves. */
-export const ON_POSTING = { alsoOn: [fund.service] };
 
 const COLUMNS: PlainColumn<LedgerEntry>[] = [
   {

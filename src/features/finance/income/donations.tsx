@@ -8,37 +8,24 @@ import { donor } from '@/domain/finance/donor';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import { pathsOf } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
-import { readMoney } from '@/domain/values/money';
-import { AccountSelect } from '@/features/finance/books/account-choice';
-import { BatchButton } from '@/features/finance/receipts/batch-list';
 import { receiptLife } from '@/machines/receipt/machine';
 import { Commands, type Offer } from '@/ui/commands';
-import { pathTo } from '@/ui/feature';
-import { CommandDialog } from '@/ui/form/command-dialog';
-import { FormPage } from '@/ui/form/form-page';
-import { DeclaredInput, FieldGrid, Inputs, LinesSection, useField } from '@/ui/form/inputs';
-import { ListPage } from '@/ui/list/list-page';
+import { lazily, pathTo } from '@/ui/feature';
+import { lazyScreen } from '@/ui/lazy-screen';
 import { LinkButton } from '@/ui/page';
-import { Facts, type Section } from '@/ui/record/facts';
+import { Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact, RecordLink } from '@/ui/record/linked';
 import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
-import { PurposeInputs } from './purpose-inputs';
+import { DONOR, RECEIPT, RECEIVED, TERMS } from './donation-sections';
 
-const RECEIVED = ['donatorName', 'totalIncomeMoney', 'incomeDate', 'incomeType'] as const;
-const TERMS = ['usableFromDate', 'agreementNo', 'currencyType', 'handlerUserId', 'remark'] as const;
-const DONOR: Section<typeof donation> = {
-  of: donation,
-  title: '捐赠人信息',
-  names: ['donatorId', 'donatorType', 'donatorBankAccount', 'isOverseas', 'isAnonymous'],
-};
-const RECEIPT: Section<typeof donation> = {
-  of: donation,
-  title: '捐赠票据',
-  names: ['wantsReceipt', 'receiptStatus', 'receiptCode', 'receiptNo', 'receiptDate'],
-};
+// The inbox shows a gift's facts, and should not wait for its form, its list or a dialog.
+export const List = lazyScreen(async () => (await import('./donation-list')).List);
+export const Form = lazyScreen(async () => (await import('./donation-form')).Form);
+const CommandDialog = lazily(async () => (await import('@/ui/form/command-dialog')).CommandDialog);
+
 const { receiptCode, receiptNo, receiptDate, receiptMoney } = donation.fields;
 const ISSUING = {
   receiptCode,
@@ -46,90 +33,6 @@ const ISSUING = {
   receiptDate: { ...receiptDate, default: 'today' },
   receiptMoney,
 } as const;
-
-export function List(): ReactNode {
-  return (
-    <ListPage
-      record={donation}
-      columns={[
-        'donatorName',
-        'totalIncomeMoney',
-        'incomeDate',
-        'auditPhase',
-        'incomeType',
-        'capitalProperty',
-        'receiptStatus',
-        'code',
-      ]}
-      moreColumns={[
-        'fundId',
-        'bankAccount',
-        'bankSerialNo',
-        'receiptNo',
-        'handlerUserId',
-        'remark',
-        'creatorUserId',
-        'creationTime',
-      ]}
-      filters={[
-        'incomeDate',
-        'incomeType',
-        'capitalProperty',
-        'totalIncomeMoney',
-        'fundId',
-        'receiptStatus',
-        'donatorName',
-        'donatorId',
-        'bankAccount',
-        'currencyType',
-        'wantsReceipt',
-        'awaitsReceipt',
-        'agreementNo',
-        'settlementId',
-      ]}
-      moreBulkActions={({ ids }) => <BatchButton donationIds={ids} />}
-    />
-  );
-}
-
-/** Goods never touch an account. Lines that are filled in stay in view, so that they can be taken out. */
-function Received(): ReactNode {
-  const isGoods = useField(donation, 'incomeType').value === 'Material';
-  const [money, earlier] = [useField(donation, 'totalIncomeMoney').value, useField(donation, 'earlierGiftDate').value];
-  const isReturn = (readMoney(money).value ?? 0) < 0 || Boolean(earlier);
-  const hasGoods = useField(donation, 'goods').value.some(
-    ({ goods, quantity, unitPrice }) => goods || quantity || unitPrice,
-  );
-  return (
-    <>
-      <FieldGrid title="到账信息">
-        {RECEIVED.map((name) => (
-          <DeclaredInput key={name} name={name} />
-        ))}
-        {isReturn && <DeclaredInput name="earlierGiftDate" />}
-        {!isGoods && <AccountSelect />}
-        {!isGoods && <DeclaredInput name="bankSerialNo" />}
-      </FieldGrid>
-      {(isGoods || hasGoods) && <LinesSection of={donation} name="goods" />}
-    </>
-  );
-}
-
-export function Form(): ReactNode {
-  return (
-    <FormPage record={donation}>
-      <Received />
-      <FieldGrid title="用途与约定">
-        <PurposeInputs />
-        {TERMS.map((name) => (
-          <DeclaredInput key={name} name={name} />
-        ))}
-      </FieldGrid>
-      <Inputs {...DONOR} />
-      <Inputs {...RECEIPT} />
-    </FormPage>
-  );
-}
 
 function ReceiptButtons(): ReactNode {
   const { dto } = useShown(donation);

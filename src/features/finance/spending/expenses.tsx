@@ -1,5 +1,5 @@
 import { Flex, Text } from '@chakra-ui/react';
-import { Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { expense } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
 import { paymentRun } from '@/domain/finance/payment-run';
@@ -8,32 +8,22 @@ import { pathsOf } from '@/domain/pages/page';
 import type { Dto } from '@/domain/records/declaration';
 import { changePathOf, CHANGES_PATH } from '@/features/finance/paths';
 import { lazily, pathTo } from '@/ui/feature';
+import { lazyScreen } from '@/ui/lazy-screen';
 import { DialogButton } from '@/ui/modal';
 import { LinkButton, Panel } from '@/ui/page';
 import { DraftAgainButton } from '@/ui/record/draft-again';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact, RecordLink } from '@/ui/record/linked';
-import { Loading, Notice } from '@/ui/states';
+import { Notice } from '@/ui/states';
 import { useShown } from '@/ui/use-record';
 import { useMay } from '@/ui/viewer';
 import { Related } from './related';
 
 // The inbox shows an expense's facts, and should not wait for its form, its list or a dialog.
 const PaymentDialog = lazily(async () => (await import('./payment-dialog')).PaymentDialog);
-const LazyList = lazily(async () => (await import('./expense-list')).List);
-const LazyForm = lazily(async () => (await import('./expense-form')).Form);
-export const Form = (): ReactNode => (
-  <Suspense fallback={<Loading />}>
-    <LazyForm />
-  </Suspense>
-);
-
-export const List = (): ReactNode => (
-  <Suspense fallback={<Loading />}>
-    <LazyList />
-  </Suspense>
-);
+export const List = lazyScreen(async () => (await import('./expense-list')).List);
+export const Form = lazyScreen(async () => (await import('./expense-form')).Form);
 
 type Expense = Dto<typeof expense>;
 
