@@ -114,7 +114,7 @@ export async function measureSheetGrowth(site: Site) {
     await alongside(site, (server) => importing(server, 200_000)),
   ];
   printCost('Import 20,000 rows', few);
-  printCost('Import 200,000 rows', many, inProportion(few, many), verdict('under 1.5 GB', many.memory < 1500));
+  printCost('Import 200,000 rows', many, inProportion(few, many), verdict('under 600 MB', many.memory < 600));
 }
 
 /** For the embedded database, where a transaction has the one connection to itself. */

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chinaDate } from '@/domain/values/dates';
 import { DONATIONS, inputsFor } from './calls';
 import { call, figure, printHead, printRow, time, timed, verdict } from './measure';
+import { REFERENCE } from './reference';
 import { withServer, type Served, type Site } from './site';
 
 // Only calls that the released commit has too, so that its build can be measured beside this one.
@@ -62,20 +63,19 @@ export const waitsOf = (site: Site): Promise<Waits> =>
     };
   });
 
-export function printWaits({ memory, ...ours }: Waits, released?: Waits) {
-  const both = (show: (value: number) => string, now: number, before?: number) =>
-    before ? `${show(now)} (${show(before)})` : show(now);
-  printHead('10,000 gifts on the embedded database (and at 0a7df36)', 'Time', 'Longest save', 'Longest read', 'Target');
+export function printWaits({ memory, ...ours }: Waits, released: Waits) {
+  const both = (now: number, before: number) => `${time(now)} (${time(before)})`;
+  const aFifth = (of: string, share: number) => verdict(`a fifth for ${of} (${figure(share)})`, share <= 0.2);
+  printHead(`10,000 gifts (in brackets: ${REFERENCE})`, 'Time', 'Longest read', 'Longest save', 'Target');
   for (const [work, { ms, longestWait, longestSave }] of Object.entries(ours)) {
-    const before = released?.[work as keyof typeof ours];
-    const share = before && longestWait / before.longestWait;
+    const before = released[work as keyof typeof ours];
     printRow(
       work,
-      both(time, ms, before?.ms),
-      both(time, longestSave, before?.longestSave),
-      both(time, longestWait, before?.longestWait),
-      share ? verdict(`a fifth of the read's wait (${figure(share)})`, share <= 0.2) : '',
+      both(ms, before.ms),
+      both(longestWait, before.longestWait),
+      both(longestSave, before.longestSave),
+      `${aFifth('reads', longestWait / before.longestWait)}; ${aFifth('saves', longestSave / before.longestSave)}`,
     );
   }
-  printRow(`Peak memory: ${both((size) => `${figure(size)} MB`, memory, released?.memory)}`, '', '', '', '');
+  console.log(`\nPeak memory: ${figure(memory)} MB (${figure(released.memory)} MB).`);
 }

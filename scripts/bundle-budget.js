@@ -12,7 +12,6 @@ export const FIRST_SCREENS = [
   'src/features/upkeep/sheet-notice.tsx',
   'src/features/approval/inbox.tsx',
   'src/ui/discussion/panel.tsx',
-  'src/ui/discussion/unread-mark.tsx',
   'src/features/finance/income/donations.tsx',
   'src/features/finance/spending/expenses.tsx',
 ];

@@ -5,16 +5,16 @@ import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { lazily } from '../feature';
 import { useIsStaff } from '../viewer';
+import { HostsUnreadMark } from './unread-mark';
 
-// What other screens draw. The code behind each loads after the screen itself.
+// What other screens draw.
 
 interface SlotProps {
   record: Declaration;
   id: RecordId;
 }
 
-function slotFor(load: () => Promise<ComponentType<Host>>): (props: SlotProps) => ReactNode {
-  const Part = lazily(load);
+function slotFor(Part: ComponentType<Host>): (props: SlotProps) => ReactNode {
   return function Slot({ record, id }) {
     return (
       isDiscussed(record, useIsStaff()) && (
@@ -26,15 +26,10 @@ function slotFor(load: () => Promise<ComponentType<Host>>): (props: SlotProps) =
   };
 }
 
-export const Discussion = slotFor(async () => (await import('./panel')).DiscussionPanel);
+export const Discussion = slotFor(lazily(async () => (await import('./panel')).DiscussionPanel));
 
 /** For the top of a page that has a `Discussion` further down. */
-export const DiscussionButton = slotFor(async () => (await import('./panel')).JumpButton);
-
-const loadMark = async () => (await import('./unread-mark')).HostsUnreadMark;
+export const DiscussionButton = slotFor(lazily(async () => (await import('./panel')).JumpButton));
 
 /** For a row of a list. */
-export const UnreadMark = slotFor(loadMark);
-
-/** The same, where only the type's name is known. Draw it inside `Suspense`. */
-export const HostsUnreadMark = lazily(loadMark);
+export const UnreadMark = slotFor(HostsUnreadMark);

@@ -98,7 +98,7 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   useEffect(() => {
     const timers = latest.current;
     const unsubscribe = subscribe({ formState: { values: true }, callback: () => onTyping.current() });
-    const beforeLeaving = (): void => void (timers.isKeeping && keepNow.current());
+    const beforeLeaving = (): void => (timers.isKeeping ? keepNow.current() : undefined);
     addEventListener('pagehide', beforeLeaving);
     return () => {
       removeEventListener('pagehide', beforeLeaving);

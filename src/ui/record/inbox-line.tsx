@@ -1,9 +1,9 @@
 import { Badge, Flex, Span, Stack } from '@chakra-ui/react';
-import { Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { matterTypes } from '@/domain/catalog/areas';
 import type { Inbox, InboxItem } from '@/domain/catalog/inbox';
 import { taskStates } from '@/domain/terms/approval';
-import { HostsUnreadMark } from '../discussion/slots';
+import { HostsUnreadMark } from '../discussion/unread-mark';
 import { FromNow, Money, PhaseBadge } from '../values';
 
 /** One approval in a queue. */
@@ -22,9 +22,7 @@ export function InboxLine({ item, box }: { item: InboxItem; box: Inbox }): React
         {box !== 'Waiting' && <PhaseBadge phase={item.auditPhase} />}
         {item.isOverdue && <Badge colorPalette="red">已超时</Badge>}
         {item.wasUrged && <Badge colorPalette="orange">被催办</Badge>}
-        <Suspense>
-          <HostsUnreadMark hostType={item.hostType} hostId={item.hostId} />
-        </Suspense>
+        <HostsUnreadMark hostType={item.hostType} hostId={item.hostId} />
         {item.money !== null && <Money yuan={item.money} ms="auto" fontWeight="medium" />}
       </Flex>
       <Flex as="span" justify="space-between" gap={3} color="fg.muted" fontSize="xs">

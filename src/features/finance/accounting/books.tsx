@@ -17,7 +17,7 @@ import { LinkButton, Page, Panel } from '@/ui/page';
 import { Empty } from '@/ui/states';
 import { useMay } from '@/ui/viewer';
 import { ledger } from '@/domain/finance/ledger';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { VoucherExports } from './exports';
 import { GeneralLedger, Lines, TrialBalance } from './ledgers';
 import { linesIn, PeriodSelect, usePeriod } from './parts';

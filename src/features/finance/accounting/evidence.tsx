@@ -14,7 +14,7 @@ import {
   type EvidenceRecord,
   type EvidenceStep,
 } from '@/domain/finance/audit-pack';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { RequestButton } from '@/ui/commands';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';
 import { Panel, QuietButton } from '@/ui/page';

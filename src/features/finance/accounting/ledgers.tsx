@@ -5,7 +5,7 @@ import { query } from '@/api/queries';
 import { booksCalls, sidesOf, type LinePage, type LineQuery, type Period, type TrialRow } from '@/domain/finance/books';
 import { subjectLabel, SUBJECTS } from '@/domain/finance/chart';
 import { sumOfYuan } from '@/domain/values/money';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { linesLink } from '@/features/finance/paths';
 import { Select } from '@/ui/controls/controls';
 import { Pager } from '@/ui/list/pager';

@@ -12,7 +12,7 @@ import {
 } from '@/domain/finance/books';
 import { financePages } from '@/domain/finance/pages';
 import { groupBy } from '@/domain/values/group-by';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { linesLink } from '@/features/finance/paths';
 import { useUrlState } from '@/ui/list/use-list';
 import { Paper, Printable } from '@/ui/printable';

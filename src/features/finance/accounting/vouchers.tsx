@@ -16,7 +16,7 @@ import {
 import { cashFlows, FIRST_CLOSED, subjectLabel, voucherKinds } from '@/domain/finance/chart';
 import { dayLabel } from '@/domain/values/dates';
 import { sumOfYuan } from '@/domain/values/money';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { SearchInput } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable, type PlainColumn } from '@/ui/list/plain-table';

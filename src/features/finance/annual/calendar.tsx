@@ -19,7 +19,7 @@ import { pathsOf } from '@/domain/pages/page';
 import { project } from '@/domain/projects/project';
 import { dayLabel, daysBetween } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { Select } from '@/ui/controls/controls';
 import { CommandDialog } from '@/ui/form/command-dialog';
 import { Pager } from '@/ui/list/pager';

@@ -9,7 +9,7 @@ import { annualCalls, reportParts, type ReportPart } from '@/domain/finance/annu
 import { donor } from '@/domain/finance/donor';
 import { pastYear, ratioRule } from '@/domain/finance/ratios';
 import { project } from '@/domain/projects/project';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { RequestButton } from '@/ui/commands';
 import { TabStrip } from '@/ui/list/tab-strip';
 import { useUrlState } from '@/ui/list/use-list';

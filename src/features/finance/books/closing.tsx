@@ -7,7 +7,6 @@ import { request } from '@/api/client';
 import { query } from '@/api/queries';
 import { closingFields, ledger, ledgerCalls } from '@/domain/finance/ledger';
 import { addDays, chinaTime, monthLabel, readMonth } from '@/domain/values/dates';
-import { ON_POSTING } from '@/features/finance/on-posting';
 import { CLOSING_SHEET_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { useLooseFields } from '@/ui/form/loose-fields';
@@ -16,6 +15,7 @@ import { Confirm } from '@/ui/modal';
 import { LinkButton, QuietButton } from '@/ui/page';
 import { useToday } from '@/ui/today';
 import { useMay } from '@/ui/viewer';
+import { ON_POSTING } from './on-posting';
 import { Unfinished } from './unfinished';
 
 const useClosings = () => useQuery(query(ledgerCalls.getClosings, {}, ON_POSTING)).data?.items ?? [];

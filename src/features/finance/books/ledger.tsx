@@ -6,7 +6,6 @@ import { download } from '@/api/client';
 import { query } from '@/api/queries';
 import { entryKinds, expenseTypes, places } from '@/domain/finance/enums';
 import { ledger, ledgerCalls, type EntryPage, type LedgerEntry } from '@/domain/finance/ledger';
-import { ON_POSTING } from '@/features/finance/on-posting';
 import { RequestButton } from '@/ui/commands';
 import { FilterBar } from '@/ui/list/filter-bar';
 import { Pager } from '@/ui/list/pager';
@@ -18,6 +17,7 @@ import { RecordLink } from '@/ui/record/linked';
 import { Empty, Loaded } from '@/ui/states';
 import { Money } from '@/ui/values';
 import { useMay } from '@/ui/viewer';
+import { ON_POSTING } from './on-posting';
 
 const COLUMNS: PlainColumn<LedgerEntry>[] = [
   {

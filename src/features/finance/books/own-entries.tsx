@@ -3,10 +3,10 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { query } from '@/api/queries';
 import { ledger, ledgerCalls, type EntryQuery } from '@/domain/finance/ledger';
-import { ON_POSTING } from '@/features/finance/on-posting';
 import { useLocalState } from '@/ui/list/use-local-state';
 import { useMay } from '@/ui/viewer';
 import { EntryTable } from './ledger';
+import { ON_POSTING } from './on-posting';
 
 /** The entries that make up the balance of an account or a fund. */
 export function OwnEntries({ of: which }: { of: EntryQuery }): ReactNode {

@@ -10,7 +10,7 @@ import { balanceLabel, reportCalls, type Overview } from '@/domain/finance/repor
 import { getTrend } from '@/domain/finance/trend';
 import { pathsOf } from '@/domain/pages/page';
 import { project } from '@/domain/projects/project';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { ledgerLink, PICTURE_PATH } from '@/features/finance/paths';
 import { Ratios } from '@/features/finance/reports/ratios';
 import { Figure } from '@/ui/figure';

@@ -7,7 +7,7 @@ import { projectTypes, stages, type ProjectType, type Stage } from '@/domain/pro
 import { grantPages, ownProjectPages } from '@/domain/projects/pages';
 import { workspacePath } from '@/domain/projects/project';
 import { standingCalls } from '@/domain/projects/standing';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { Panel, TextLink } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 import { FIGURES_TABLE } from './months';

@@ -13,7 +13,7 @@ import { budgetCategories } from '@/domain/projects/enums';
 import { lastDayOf, monthLabel } from '@/domain/values/dates';
 import { sumOfYuan } from '@/domain/values/money';
 import { ClosingButton } from '@/features/finance/books/closing';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { ledgerLink, STATEMENT_PATH } from '@/features/finance/paths';
 import { BarChart } from '@/ui/charts';
 import { pathTo } from '@/ui/feature';

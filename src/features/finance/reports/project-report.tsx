@@ -7,7 +7,7 @@ import { query } from '@/api/queries';
 import { projectReport, reportCalls, type ProjectReportRow } from '@/domain/finance/reports';
 import { project, workspacePath } from '@/domain/projects/project';
 import { EntryTable, ExportButton } from '@/features/finance/books/ledger';
-import { ON_POSTING } from '@/features/finance/on-posting';
+import { ON_POSTING } from '@/features/finance/books/on-posting';
 import { PROJECT_REPORT_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { FilterBar } from '@/ui/list/filter-bar';

@@ -2,18 +2,17 @@ import {
   Column,
   getTableColumns,
   getTableName,
-  isSQLWrapper,
   Name,
   Param,
   Placeholder,
   SQL,
   sql,
   StringChunk,
+  Subquery,
   Table,
   type DriverValueDecoder,
   type QueryWithTypings,
   type SQLChunk,
-  type SQLWrapper,
 } from 'drizzle-orm';
 import { CasingCache } from 'drizzle-orm/casing';
 import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
@@ -33,19 +32,17 @@ const namesOf = memoised((column: Column) => {
   return { bare, full: `${quoted(getTableName(column.table))}.${bare}` };
 });
 
+type Part = string | SelectedFieldsOrdered[number]['field'];
+
 /** The fields in order, with each run of plain columns as one text. */
-function collect(
-  fields: SelectedFields,
-  form: 'bare' | 'full',
-  into: (string | SQLWrapper)[] = [],
-): (string | SQLWrapper)[] {
+function collect(fields: SelectedFields, form: 'bare' | 'full', into: Part[] = []): Part[] {
   for (const field of Object.values(fields)) {
     const last = into.at(-1);
     if (field instanceof Column) {
       if (typeof last === 'string') into[into.length - 1] = `${last}, ${namesOf(field)[form]}`;
       else into.push(namesOf(field)[form]);
     } else if (field instanceof Table) collect(getTableColumns(field) as SelectedFields, form, into);
-    else if (isSQLWrapper(field)) into.push(field);
+    else if (field instanceof SQL || field instanceof SQL.Aliased || field instanceof Subquery) into.push(field);
     else collect(field as SelectedFields, form, into);
   }
   return into;
@@ -56,7 +53,7 @@ class Dialect extends PgDialect {
     const parts = (): SelectedFieldsOrdered =>
       collect(config.fields as SelectedFields, config.joins?.length ? 'full' : 'bare').map((part) => ({
         path: [],
-        field: typeof part === 'string' ? sql.raw(part) : (part as SQL),
+        field: typeof part === 'string' ? sql.raw(part) : part,
       }));
     return super.buildSelectQuery({
       ...config,

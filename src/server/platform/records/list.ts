@@ -55,7 +55,7 @@ export async function listRecords<D extends Declaration>(
   const countAll = (): Promise<Tally> => tally(tx, type.table, counted(context, type, query, narrower));
 
   if (!narrower && isOpeningPage(context, type, query)) {
-    const first = sql`${inOrder} limit ${sql.raw(String(Number(maxResultCount)))}`;
+    const first = sql`${inOrder} limit ${sql.raw(maxResultCount.toFixed(0))}`;
     const [rows, { count }] = await Promise.all([selectWhole(type)(tx, first), countAll()]);
     return { totalCount: count, items: (await presentWhole(context, type, rows)) as Dto<D>[] };
   }
