@@ -43,7 +43,7 @@ function collect(fields: SelectedFields, form: 'bare' | 'full', into: Part[] = [
       else into.push(namesOf(field)[form]);
     } else if (field instanceof Table) collect(getTableColumns(field) as SelectedFields, form, into);
     else if (field instanceof SQL || field instanceof SQL.Aliased || field instanceof Subquery) into.push(field);
-    else collect(field as SelectedFields, form, into);
+    else collect(field, form, into);
   }
   return into;
 }
