@@ -6,6 +6,7 @@ import { closeApplicantAccount, emptyApplicantAccount } from '@/server/organisat
 import { partnerInvites } from '@/server/organisations/tables';
 import { ADMITTED } from '@/server/organisations/units';
 import type { Context, TenantContext } from '@/server/platform/context';
+import { forgetRemovedWords } from '@/server/platform/database/search-filing';
 import { recurringJob } from '@/server/platform/jobs/job';
 import { eraseCopies, eraseDeleted } from '@/server/platform/privacy/erase';
 import { erasePassingCopies } from '@/server/platform/privacy/finish';
@@ -62,6 +63,7 @@ async function eraseContacts(context: Context, row: Application): Promise<void> 
   if (row.intentionId) {
     await eraseMentions(context, intentionType, [row.intentionId], redaction, ['contactName', 'contactMobilePhone']);
     await erasePassingCopies(context, redaction);
+    await forgetRemovedWords(context.tx);
   }
   await recordHistory(context, callApplication, 'Erase', [{ id }]);
   await announceChange(context, callApplication, 'dataUpdated', row);

@@ -9,6 +9,7 @@ import { relatedParties } from '@/server/finance/parties/tables';
 import { agreements, donations, donors, entries, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
+import { forgetRemovedWords } from '@/server/platform/database/search-filing';
 import { chunksOf, eachPaced } from '@/server/platform/paced';
 import { allowErasing } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
@@ -156,5 +157,6 @@ export async function dropGivers(context: Context, settlementId: string): Promis
     await derivedRows(context, donations).set(isTheirs, { donatorId: null, donatorName: ERASED_NAME, remark: null });
     await derivedRows(context, donors).remove(isAnyOf(donors.id, ids));
   }
+  await forgetRemovedWords(tx);
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
 }
