@@ -47,16 +47,20 @@ export async function insertMany<Table extends PlainTable>(
   }
 }
 
-/** The ids of the rows that match, in order, for an export. A batch stays one text until its turn, which keeps a million small. */
+/**
+ * The ids of the rows that match, in order, for an export; with `mark`, each as `id:mark`.
+ * A batch stays one text until its turn, which keeps a million small.
+ */
 export async function idBatches(
   tx: Tx,
   table: PgTable & { id: PgColumn },
   where: SQL | undefined,
   order: SQL[],
+  mark?: PgColumn,
 ): Promise<{ total: number; batches: Iterable<string[]> }> {
   const { rows } = await tx.execute<{ ids: string; size: number }>(sql`
-    select string_agg(id::text, ' ' order by place) as ids, count(*)::int as size
-    from (select ${table.id}, row_number() over (order by ${sql.join(order, sql`, `)}) as place from ${table} where ${where ?? sql`true`}) found
+    select string_agg(id, ' ' order by place) as ids, count(*)::int as size
+    from (select concat_ws(':', ${table.id}, ${mark ?? sql`null`}) as id, row_number() over (order by ${sql.join(order, sql`, `)}) as place from ${table} where ${where ?? sql`true`}) found
     group by place / 1000 order by place / 1000`);
   function* batches(): Generator<string[]> {
     for (const { ids } of rows) yield ids.split(' ');

@@ -1,7 +1,7 @@
 import { exportFields, sheetFields, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { Field } from '@/domain/records/fields';
 import { formatField } from '@/domain/records/format-field';
-import { auditPhases } from '@/domain/terms/approval';
+import { auditPhases, type AuditPhase } from '@/domain/terms/approval';
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import type { RecordType } from '../context';
 import { idBatches } from '../database/rows';
@@ -12,6 +12,7 @@ import { matching, orderOf, type Query } from '../records/filters';
 import { indexed } from '../records/indexed';
 import { loadRows } from '../records/read';
 import { toDtos } from '../records/serialise';
+import { columnOf } from '../schema/record-table';
 import { workbookOf, type OutCell, type OutColumn } from './writer';
 
 export function columnFor(field: Field, header = field.label): OutColumn {
@@ -53,7 +54,10 @@ function cellsOf(record: Declaration, dto: Dto): OutCell[] {
   ];
 }
 
-/** The rows that the filter matches when the export starts, read a batch at a time so that others can work meanwhile. */
+/**
+ * The rows that the filter matches when the export starts, read a batch at a time so that others can work meanwhile.
+ * Each keeps its phase of that moment, or an approval of thousands could show in some of them and not in the rest.
+ */
 export async function exportRecords(
   { transact, onProgress }: Pick<SignedInRequest<unknown>, 'transact' | 'onProgress'>,
   type: RecordType,
@@ -62,7 +66,8 @@ export async function exportRecords(
   const { record, table } = type;
   const { found, today } = await transact(async (context) => {
     const where = matching(context, type, await indexed(context, type, query));
-    const ids = await idBatches(context.tx, table, where, orderOf(type, query.sorting));
+    const phase = record.approval && columnOf(table, 'auditPhase');
+    const ids = await idBatches(context.tx, table, where, orderOf(type, query.sorting), phase);
     if (record.holdsPersonalData && ids.total > 0) await logAccess(context, 'Export', record, null, `${ids.total} 条`);
     return { found: ids, today: chinaDate(context.now) };
   });
@@ -70,9 +75,12 @@ export async function exportRecords(
   const batches = exporting(found, onProgress);
   async function* cellBatches(): AsyncGenerator<OutCell[][]> {
     for (const batch of batches) {
-      const dtos = await transact(async (context) => toDtos(context, record, await loadRows(context, type, batch)));
+      const phases = new Map(batch.map((marked) => marked.split(':') as [string, AuditPhase | undefined]));
+      const ids = [...phases.keys()];
+      const dtos = await transact(async (context) => toDtos(context, record, await loadRows(context, type, ids)));
+      for (const dto of dtos) dto.auditPhase = phases.get(String(dto.id));
       const cells = new Map(dtos.map((dto) => [String(dto.id), cellsOf(record, dto)]));
-      yield batch.map((id) => cells.get(id)).filter((row) => row !== undefined);
+      yield ids.map((id) => cells.get(id)).filter((row) => row !== undefined);
     }
   }
 
