@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { searchedSpellings } from '@/domain/values/reading';
 import { runTask } from '@/server/app/tasks';
 import { fileSearchBacklog, verifySearchIndexes } from '@/server/platform/database/search-filing';
 import { inTenant } from '@/server/platform/tenancy/tenants';
@@ -79,8 +80,9 @@ test('a search finds what the plain filter finds, for each caller, after any wri
     for (const who of people) {
       const tenantId = who === abroad.admin ? abroad.tenantId : foundation.tenantId;
       const having = async (searched: string) => {
-        const quoted = `lower($text$${keyword}$text$)`;
-        const isFound = `exists (select from unnest(array[${searched}]) text where strpos(lower(text), ${quoted}) > 0)`;
+        const quoted = searchedSpellings(keyword).map((spelling) => `lower($text$${spelling}$text$)`);
+        const isFound = `exists (select from unnest(array[${searched}]) text, unnest(array[${quoted.join()}]) sought
+          where strpos(lower(text), sought) > 0)`;
         const ids = (await ask(`select id from ${table} where ${isFound}`, tenantId)).map(({ id }) => id);
         return shown.filter((id) => ids.includes(id));
       };
@@ -120,6 +122,27 @@ test('a search finds what the plain filter finds, for each caller, after any wri
   expect(Math.min(found, missed)).toBeGreaterThan(100);
   expect(await problems()).toEqual([]);
 }, 120_000);
+
+test('a search minds neither width nor spaces, and pinyin skips the marks in a name', async () => {
+  const { admin } = await newFoundation();
+  const typed = {
+    '星光（北京）有限公司': ['(北京)', '（北京）', 'xgbj', 'xingguangbeijing'],
+    ＡＢＣ商行: ['ABC商', 'ＡＢＣ'],
+    '买买提·艾力': ['mmtal', 'maimaitiaili', '提·艾'],
+    '张 三丰': ['zsf', 'zhangsanfeng'],
+    有流水号的: ['ＱＷ１２３４ ５６７８', 'qw1234 5678', '有流 水号'],
+  };
+  for (const donatorName of Object.keys(typed)) {
+    const bankSerialNo = donatorName === '有流水号的' ? 'ＱＷ１２３４ ５６７８' : null;
+    await file(admin, DONATION, gift({ donatorName, bankSerialNo }));
+  }
+  for (const prepare of [async () => {}, fileAll]) {
+    await prepare();
+    for (const [donatorName, keywords] of Object.entries(typed))
+      for (const keyword of keywords)
+        expect((await admin.call(`${DONATION}/GetAll`, { keyword })).items, keyword).toMatchObject([{ donatorName }]);
+  }
+});
 
 test('every part of every text is found once it is filed, in its own tenant alone', async () => {
   const { admin, tenantId } = await newFoundation();

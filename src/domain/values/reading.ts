@@ -10,3 +10,12 @@ export function foldWidth(text: string): string {
     .replace(/[\u200b-\u200f\u202a-\u202e\u2060\ufeff]/g, '')
     .trim();
 }
+
+const FULL_WIDTH_OFFSET = 0xfee0;
+
+/** A searched text as typed; as a serial number is stored; and, among Chinese characters, in full width. */
+export function searchedSpellings(text: string): string[] {
+  const widen = (mark: string): string => String.fromCharCode(mark.charCodeAt(0) + FULL_WIDTH_OFFSET);
+  const wide = /\p{Script=Han}/u.test(text) ? [text.replace(/[()]/g, widen), text.replace(/[!-~]/g, widen)] : [];
+  return [...new Set([text, foldWidth(text).replace(/\s/g, '') || text, ...wide])];
+}

@@ -13,6 +13,7 @@ import {
   type PgUUIDBuilderInitial,
 } from 'drizzle-orm/pg-core';
 import { v7 as timeOrderedId } from 'uuid';
+import { searchedSpellings } from '@/domain/values/reading';
 
 const CURRENT_TENANT = sql`nullif(current_setting('app.tenant_id', true), '')::integer`;
 
@@ -47,9 +48,13 @@ export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placehold
   return sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;
 }
 
-/** A case-insensitive "contains" in which the user's `%` and `_` are only text. */
+/** A case-insensitive "contains", for each spelling of the text. The user's `%` and `_` are only text. */
 export function contains(column: PgColumn, text: string): SQL {
-  const pattern = `%${text.replace(/[\\%_]/g, '\\$&')}%`;
-  // ILIKE lowers every value first, which Chinese and digits can do without.
-  return text.toLowerCase() === text.toUpperCase() ? sql`${column} like ${pattern}` : sql`${column} ilike ${pattern}`;
+  const tests = searchedSpellings(text).map((spelling) => {
+    const pattern = `%${spelling.replace(/[\\%_]/g, '\\$&')}%`;
+    // ILIKE lowers every value first, which Chinese and digits can do without.
+    const isCaseless = spelling.toLowerCase() === spelling.toUpperCase();
+    return isCaseless ? sql`${column} like ${pattern}` : sql`${column} ilike ${pattern}`;
+  });
+  return sql`(${sql.join(tests, sql` or `)})`;
 }

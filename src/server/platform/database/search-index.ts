@@ -1,5 +1,7 @@
 import { getTableColumns, getTableName, or, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+import { groupBy } from '@/domain/values/group-by';
+import { searchedSpellings } from '@/domain/values/reading';
 import { contains, isAnyOf, snakeCase } from './columns';
 import type { Tx } from './database';
 
@@ -55,10 +57,19 @@ const partOf = (column: PgColumn): Part | undefined =>
 async function keysWith(tx: Tx, text: string, searched: PgColumn[]): Promise<Map<string | undefined, string[]>> {
   const names = [...new Set(searched.flatMap((column) => partOf(column)?.name ?? []))];
   if (names.length === 0) return new Map();
-  const { rows } = await tx.execute<{ name: string; keys: string[] }>(
-    sql`select name, keys from search_keys(${sql.param(names)}, ${text}, ${MOST_KEYS})`,
+  const replies = await Promise.all(
+    searchedSpellings(text).map((spelling) =>
+      tx.execute<{ name: string; keys: string[] }>(
+        sql`select name, keys from search_keys(${sql.param(names)}, ${spelling}, ${MOST_KEYS})`,
+      ),
+    ),
   );
-  return new Map(rows.map(({ name, keys }) => [name, keys]));
+  const byPart = groupBy(
+    replies.flatMap(({ rows }) => rows),
+    ({ name }) => name,
+  );
+  const narrowed = [...byPart].filter(([, found]) => found.length === replies.length);
+  return new Map(narrowed.map(([name, found]) => [name, found.flatMap(({ keys }) => keys)]));
 }
 
 /** Asks the indexes of all these columns at once. */

@@ -14,7 +14,10 @@ export function searchKeyOf(title: string): string {
       v: true,
       surname,
     });
-    return [syllables.join(''), syllables.map((syllable) => syllable[0]).join('')];
+    // Nobody types the dot of 买买提·艾力, or a name's brackets.
+    return [syllables, syllables.filter((syllable) => !/^[\s\p{P}]+$/u.test(syllable))].flatMap((parts) =>
+      parts.length > 0 ? [parts.join(''), parts.map((part) => part[0]).join('')] : [],
+    );
   });
   return [...new Set(readings)].join(' ').toLowerCase().toWellFormed();
 }
