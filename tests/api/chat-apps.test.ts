@@ -63,7 +63,7 @@ describe.each(Object.keys(vendors) as Vendor[])('%s', async (vendor) => {
     clock.time = new Date('2026-06-01T07:00:00+08:00');
     await admin.call(`${APP}/UpdateSettings`, { ...settings, secret: 'wrong-secret' });
     await expect(admin.call(`${APP}/TestConnection`)).rejects.toThrow(/^409 .*不接受这个.*Secret/);
-    await admin.call(`${APP}/UpdateSettings`, settings);
+    await admin.call(`${APP}/UpdateSettings`, { ...settings, secret: ` ${settings.secret}\n` });
     company.isAddressRefused = true;
     await expect(admin.call(`${APP}/TestConnection`)).rejects.toThrow(
       vendor === 'Wecom' ? '203.0.113.7' : '不信任本服务器的 IP',

@@ -1,5 +1,5 @@
 import { f } from '../records/fields';
-import { defineSettings, SERVICES_PERMISSION, type SettingsGroup } from '../services/settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION, type SettingsGroup } from '../services/settings';
 import type { Reading } from '../values/reading';
 import { readWebAddress } from '../values/text';
 
@@ -19,7 +19,7 @@ const matching =
     pattern.test(text) ? { value: text } : { error };
 
 const NAMED = { required: true, identifier: true } as const;
-const SECRET = { required: true, secret: true } as const;
+const SECRET = { required: true, ...PASTED_SECRET } as const;
 const AGENT = f.text('AgentId', { ...NAMED, format: matching(/^\d{1,15}$/, '应是一串数字') });
 const ADDRESSES = {
   apiBase: f.text('接口地址', { format: readWebAddress, hint: '一般不用填；经代理访问时才需要' }),
@@ -90,7 +90,7 @@ export const groupRobot = defineSettings({
   fields: {
     vendor: f.choice('群在哪里', vendors, { required: true }),
     webhook: f.text('Webhook 地址', { ...SECRET, maxLength: 500, format: readWebAddress }),
-    signSecret: f.text('加签密钥', { secret: true, hint: '钉钉选了“加签”、飞书选了“签名校验”时填写' }),
+    signSecret: f.text('加签密钥', { ...PASTED_SECRET, hint: '钉钉选了“加签”、飞书选了“签名校验”时填写' }),
     hasDigest: f.boolean(`每天 ${GROUP_DIGEST_TIME} 发待办摘要`, { default: true }),
     onSubmitted: f.boolean('有人提交审批时'),
     onApproved: f.boolean('审批通过时'),

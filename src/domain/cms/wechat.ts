@@ -1,5 +1,5 @@
 import { f } from '@/domain/records/fields';
-import { defineSettings, SERVICES_PERMISSION } from '@/domain/services/settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from '@/domain/services/settings';
 import { readWebAddress } from '@/domain/values/text';
 
 export const officialAccount = defineSettings({
@@ -9,7 +9,7 @@ export const officialAccount = defineSettings({
   permission: SERVICES_PERMISSION,
   fields: {
     appId: f.text('AppID', { required: true, identifier: true }),
-    appSecret: f.text('AppSecret', { required: true, secret: true }),
+    appSecret: f.text('AppSecret', { required: true, ...PASTED_SECRET }),
     apiBase: f.text('接口地址', { format: readWebAddress, hint: '一般不用填；经代理访问微信时才需要' }),
   },
   addresses: ['apiBase'],

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { f } from '../records/fields';
 import { readWebAddress } from '../values/text';
 import { appCall, download } from '../wire/call';
-import { defineSettings, SERVICES_PERMISSION } from './settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from './settings';
 
 export const miniProgram = defineSettings({
   service: 'WechatMiniProgram',
@@ -11,7 +11,7 @@ export const miniProgram = defineSettings({
   permission: SERVICES_PERMISSION,
   fields: {
     appId: f.text('小程序 AppID', { required: true, identifier: true }),
-    appSecret: f.text('小程序密钥', { required: true, secret: true }),
+    appSecret: f.text('小程序密钥', { required: true, ...PASTED_SECRET }),
     page: f.text('扫码打开的页面', { identifier: true, hint: '如 pages/check-in/index。不填则打开首页' }),
     apiBase: f.text('小程序接口地址', { format: readWebAddress, hint: '一般不用填；经代理访问微信时才需要' }),
   },

@@ -3,7 +3,7 @@ import { f } from '../records/fields';
 import { readWebAddress } from '../values/text';
 import { appCall } from '../wire/call';
 import { listOf } from '../wire/params';
-import { defineSettings, SERVICES_PERMISSION } from './settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from './settings';
 
 export const baiduMap = defineSettings({
   service: 'BaiduMap',
@@ -11,7 +11,7 @@ export const baiduMap = defineSettings({
   description: '设置后，填写活动地点和服务点地址时会给出地点提示。请在百度地图开放平台创建“服务端”类型的应用。',
   permission: SERVICES_PERMISSION,
   fields: {
-    key: f.text('应用 AK', { required: true, secret: true }),
+    key: f.text('应用 AK', { required: true, ...PASTED_SECRET }),
     region: { ...f.text('城市', { required: true, hint: '只提示这个城市里的地点' }), default: '苏州' },
     apiBase: f.text('地图接口地址', { format: readWebAddress, hint: '一般不用填' }),
   },

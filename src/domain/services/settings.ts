@@ -4,6 +4,12 @@ import type { Fields, ValueOf } from '../records/fields';
 import { fieldsShape } from '../records/schemas';
 import { appCall, noInput, type Call } from '../wire/call';
 
+/** A key that a service issues. People paste it, often with a space that they cannot see. */
+export const PASTED_SECRET = {
+  secret: true,
+  format: (text: string): { value: string } => ({ value: text.trim().toWellFormed() }),
+} as const;
+
 export const SERVICES_PATH = '/admin/services';
 export const CHAT_PATH = '/admin/chat';
 export const SERVICES_PERMISSION = 'Pages.OutsideServices';

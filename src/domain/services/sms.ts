@@ -1,7 +1,7 @@
 import type { NoticeKindName } from '../notices/kinds';
 import { f } from '../records/fields';
 import { readWebAddress } from '../values/text';
-import { defineSettings, SERVICES_PERMISSION } from './settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from './settings';
 
 export const sms = defineSettings({
   service: 'Sms',
@@ -11,7 +11,7 @@ export const sms = defineSettings({
   opensAccounts: true,
   fields: {
     accessKeyId: f.text('AccessKey ID', { required: true, identifier: true }),
-    accessKeySecret: f.text('AccessKey Secret', { required: true, secret: true }),
+    accessKeySecret: f.text('AccessKey Secret', { required: true, ...PASTED_SECRET }),
     signName: f.text('短信签名', { required: true }),
     templateCode: f.text('模板 CODE', { required: true, identifier: true, hint: '如 SMS_123456789' }),
     linkTemplateCode: f.text('密码链接模板 CODE', {

@@ -1,6 +1,6 @@
 import { f } from '../records/fields';
 import { readEmail } from '../values/text';
-import { defineSettings, SERVICES_PERMISSION } from './settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from './settings';
 
 export const smtp = defineSettings({
   service: 'Smtp',
@@ -14,7 +14,7 @@ export const smtp = defineSettings({
     security: f.choice('加密方式', { Tls: 'SSL/TLS', StartTls: 'STARTTLS', None: '不加密' }, { default: 'Tls' }),
     from: f.text('发件地址', { required: true, format: readEmail, hint: '多数邮箱要求它与账号相同' }),
     userName: f.text('账号'),
-    password: f.text('密码或授权码', { secret: true }),
+    password: f.text('密码或授权码', PASTED_SECRET),
   },
   addresses: ['host', 'port', 'security'],
 });

@@ -1,6 +1,6 @@
 import { f } from '@/domain/records/fields';
 import { readWebAddress } from '@/domain/values/text';
-import { defineSettings, SERVICES_PERMISSION } from './settings';
+import { defineSettings, PASTED_SECRET, SERVICES_PERMISSION } from './settings';
 
 const shaped =
   (pattern: RegExp, error: string) =>
@@ -30,7 +30,7 @@ export const objectStorage = defineSettings({
       hint: '请保持私有读写',
     }),
     accessKeyId: f.text('访问密钥 ID', { required: true, format: shaped(/^[!-~]+$/, '只能有英文字母、数字和符号') }),
-    accessKeySecret: f.text('访问密钥', { required: true, secret: true }),
+    accessKeySecret: f.text('访问密钥', { required: true, ...PASTED_SECRET }),
     customDomain: f.text('自定义域名', {
       format: readWebAddress,
       hint: '绑定到存储桶的网址。2025 年 3 月后开通的 OSS，中国内地的存储桶必须填',

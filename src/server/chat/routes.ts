@@ -36,7 +36,7 @@ async function tryApp(_account: unknown, { transact, send }: Trial): Promise<{ n
   const [own, url] = await transact(
     async (context) => [await ownLink(context, app), addressOf(context, CHAT_PATH, id)] as const,
   );
-  if (!own) throw conflict(`连接正常，但您的账号还没有关联${app.label}。请先在下面导入通讯录`);
+  if (!own) throw conflict(`连接正常，但您的账号还没有关联${app.label}。请打开顶栏的“通知”，点“关联”`);
   await app.api.send(own, { id, title: '善录的测试消息', text: '点开它，应当直接登录善录。', url });
   await transact((context) => countUse(context, app.vendor, 'Calls'));
   return { note: `已发到您的${app.label}。请在手机上点开，看能否直接登录。` };
