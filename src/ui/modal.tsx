@@ -117,7 +117,10 @@ export function Confirm({
     actor.send({ type: 'Send', isReady: !isBarred && isReady?.() !== false, request: action, onDone });
   const footer = (
     <>
-      <QuietButton onClick={modal.onClose}>{cancelLabel}</QuietButton>
+      {/* What has been sent cannot be called off. */}
+      <QuietButton disabled={step === 'sending'} onClick={modal.onClose}>
+        {cancelLabel}
+      </QuietButton>
       <Button type="submit" loading={step === 'sending'} disabled={isBarred} colorPalette={danger ? 'red' : undefined}>
         {label}
       </Button>

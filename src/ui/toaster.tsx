@@ -1,7 +1,10 @@
 import { createToaster, Portal, Spinner, Stack, Toast, Toaster } from '@chakra-ui/react';
+import { useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
 import { bus } from '@/api/bus';
 import type { ApiError } from '@/api/errors';
+import { query } from '@/api/queries';
+import { longJobCalls } from '@/domain/long-jobs/long-job';
 import { VALIDATION_HEADING, type LiveProgress } from '@/domain/wire/envelope';
 
 const ERROR_MS = 5000;
@@ -31,13 +34,24 @@ function toastFailure({ message, wire }: ApiError): void {
 
 const countOf = (items: number): string => items.toLocaleString('en');
 
+/** A preview reports its progress too, but is no job. */
+function GoesOn(): ReactNode {
+  const jobs = useQuery({ ...query(longJobCalls.getAll, {}), enabled: false }).data?.items;
+  return jobs?.some(({ state }) => state === 'Running') && '\n关闭页面也会做完，结果在顶栏的“后台任务”里';
+}
+
 /** A toast with the same id is replaced. */
 const toastProgress = ({ key, step, done, total }: LiveProgress): void =>
   void progressToaster.create({
     id: key,
     type: 'loading',
     title: `正在${step} ${Math.floor((done * 100) / total)}%`,
-    description: `共 ${countOf(total)} 条，已完成 ${countOf(done)} 条`,
+    description: (
+      <>
+        共 {countOf(total)} 条，已完成 {countOf(done)} 条
+        <GoesOn />
+      </>
+    ),
   });
 
 const COLOURS: Record<string, string> = { error: 'red.700', success: 'green.700' };

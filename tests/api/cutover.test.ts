@@ -1,5 +1,5 @@
 import * as xlsx from '@e965/xlsx';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { chinaDate } from '@/domain/values/dates';
 import { callOf, publishedCall } from '../support/calls';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
@@ -7,6 +7,7 @@ import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { input } from '../support/project-cast';
 import { approved, passAll } from '../support/projects';
+import { clock } from '../support/server';
 import { problemsIn } from '../support/tables';
 
 async function movingIn() {
@@ -159,6 +160,8 @@ describe('after the cut-over', async () => {
   };
 
   test('a record of an earlier day counts in its year, and moves no balance or payment that was stated', async () => {
+    clock.time = new Date('2026-07-15T10:00:00+08:00');
+    onTestFinished(() => void (clock.time = null));
     const [before, { income }] = [await balances(), await overview()];
     const forgotten = await approved(byFinance, DONATION, gift({ incomeDate: '2026-05-05', totalIncomeMoney: 700 }));
     const paid = await approved(byFinance, EXPENSE, {

@@ -1,9 +1,14 @@
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import { expect, test, vi } from 'vitest';
+import { donationType } from '@/server/finance/income/donations';
 import { tidyUp } from '@/server/platform/housekeeping';
+import { actAs } from '@/server/platform/http/api';
 import { longJobParts, longJobs } from '@/server/platform/schema/long-jobs';
+import { exportRecords } from '@/server/platform/sheets/export';
 import { readSheets } from '@/server/platform/sheets/workbook';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import type { Client } from '../support/client';
 import { DONATION, hostAdmin, newFoundation, oneOf } from '../support/foundation';
@@ -78,6 +83,21 @@ test('a batch is approved whole after its tab has closed, and readers never see 
   expect(await problemsIn(home.tenantId)).toEqual([]);
 });
 
+test('an export shows a batch as it stood at the start, though it is voided before its rows are read', async () => {
+  const caller = (await callerWithId(runtime, clerk.id))!;
+  let voided: Promise<unknown> | undefined;
+  let turns = 0;
+  async function transact(work: any): Promise<any> {
+    if (++turns === 3) voided = reviewer.call(`${DONATION}/Void`, { id, opinion: '整批记错了', wholeBatch: true });
+    await voided;
+    return actAs(runtime, caller, work);
+  }
+  const { body } = await exportRecords({ transact }, donationType as any, {});
+  const [headers, ...rows] = readSheets(await buffer(body))[0]!.rows;
+  expect(await counts()).toEqual({ Voided: SIZE });
+  expect(rows.map((row) => row[headers!.indexOf('审批状态')])).toEqual(Array(SIZE).fill('已通过'));
+});
+
 test('an export is kept for its owner alone, while they keep their rights, and until someone is erased', async () => {
   const reader = await home.hire('reader', ['财务']);
   await leave(reader, `${DONATION}/Export`, { method: 'POST' });
@@ -108,12 +128,12 @@ test('a job that no server is doing is interrupted, and the same request starts 
   const send = () => sender.upload(`${DONATION}/Import`, { 'a.csv': csv(SIZE).replace('2026-03-01', '不是日期') });
   await send();
   const [job] = await jobsOf(sender);
-  expect(job).toMatchObject({ state: 'Done', message: '共 2000 行，没有导入任何记录，1 行有问题' });
+  expect(job).toMatchObject({ state: 'Refused', message: '共 2000 行，没有导入任何记录，1 行有问题' });
   const left = { state: 'Running', seenAt: new Date(Date.now() - 600_000) };
   await asServer((tx) => tx.update(longJobs).set(left).where(eq(longJobs.id, job.id)));
   expect(await jobsOf(sender)).toMatchObject([{ id: job.id, state: 'Interrupted', message: null }]);
   await send();
-  expect(await jobsOf(sender)).toMatchObject([{ id: job.id, state: 'Done' }]);
+  expect(await jobsOf(sender)).toMatchObject([{ id: job.id, state: 'Refused' }]);
 });
 
 test('a backup on demand is for the first tenant, and jobs are gone after a day', async () => {

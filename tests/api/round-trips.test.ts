@@ -14,7 +14,7 @@ import { actAs } from '@/server/platform/http/api';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
 import { callerWithId } from '@/server/platform/tenancy/caller';
-import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
+import { DONATION, gift, newFoundation, PLATFORM, submitted } from '../support/foundation';
 import { runtime } from '../support/server';
 
 const foundation = await newFoundation();
@@ -58,7 +58,7 @@ test('a call makes few round trips, its caller and its commit counted', async ()
   const { id } = await admin.call(`${DONATION}/Create`, gift());
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Get`, { id }))).toBe(2);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/GetDonationTotalMoney`))).toBe(2);
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(2);
+  expect(await roundTripsOf(() => admin.with(PLATFORM).call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(2);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(3);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(3);
 });

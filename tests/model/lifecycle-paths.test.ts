@@ -3,13 +3,16 @@ import { addDays } from '@/domain/values/dates';
 import { chartGroups, charts } from '@/machines/paths/charts';
 import { pathsOf } from '@/machines/paths/plan';
 import { RECEIPT_EVENTS } from '@/machines/receipt/machine';
+import { actAs } from '@/server/platform/http/api';
+import { beginJob, lockJob, move as moveJob } from '@/server/platform/long-jobs/store';
+import { callerWithId } from '@/server/platform/tenancy/caller';
 import { OUTING } from '../support/activity-samples';
 import { DONATION, file, gift, PLATFORM, submitted } from '../support/foundation';
 import { applied, UNIT } from '../support/partners';
 import { course } from '../support/people-samples';
 import { CHANGE, input, on, projectCast } from '../support/project-cast';
 import { approved, newProject, passAll } from '../support/projects';
-import { clock } from '../support/server';
+import { clock, runtime } from '../support/server';
 import { callPlayers } from './call-players';
 
 const { foundation, officer, secretary, staff, partner, cast, dutyOf } = await projectCast();
@@ -31,6 +34,17 @@ const players: Record<string, () => Promise<Played>> = {
     return {
       send: (action) => record.send(admin, 'Audit', { action }),
       state: async () => (await record.get()).status,
+    };
+  },
+  // Its events come from the server's own work, so they are sent to the store.
+  async 'long-job'() {
+    const caller = (await callerWithId(runtime, admin.id))!;
+    const job = { requestKey: null, title: '导出', isExport: true, progress: null };
+    const { id } = await actAs(runtime, caller, (context) => beginJob(context, job));
+    return {
+      send: (event) =>
+        actAs(runtime, caller, async (context) => expect(await moveJob(context, id, event as any)).toBe(true)),
+      state: () => actAs(runtime, caller, async (context) => (await lockJob(context, id))!.state),
     };
   },
   async training() {

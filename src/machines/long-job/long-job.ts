@@ -14,7 +14,7 @@ export const longJobMachine = setup({
   states: {
     Running: { on: { Finish: 'Done', Refuse: 'Refused', Lose: 'Interrupted', Discard: 'Discarded' } },
     Done: { on: { Finish: {}, Discard: 'Discarded', Delete: {} } },
-    Refused: { on: { Finish: 'Done', Retry: 'Running', Delete: {} } },
+    Refused: { on: { Finish: 'Done', Refuse: {}, Retry: 'Running', Delete: {} } },
     Interrupted: { on: { Retry: 'Running', Delete: {} } },
     Discarded: { on: { Delete: {} } },
   },
@@ -24,5 +24,5 @@ export const longJobLife = defineLifecycle({
   machine: longJobMachine,
   field: 'state',
   states: longJobStates,
-  verbs: { Delete: '移除' },
+  verbs: { Finish: '做完', Refuse: '被拒绝', Lose: '中断', Retry: '重做', Discard: '删除文件', Delete: '移除' },
 });

@@ -12,6 +12,7 @@ import {
   runStatuses,
 } from '@/domain/finance/enums';
 import { unitStatuses } from '@/domain/identity/organization-unit';
+import { longJobStates } from '@/domain/long-jobs/long-job';
 import { signUpStatuses, volunteerStatuses } from '@/domain/people/enums';
 import { dutyStates, filings, stages } from '@/domain/projects/enums';
 import { auditPhases } from '@/domain/terms/approval';
@@ -23,6 +24,7 @@ import { callLife, callMachine } from '../call/call';
 import { reviewLife, reviewMachine } from '../call/review';
 import { contentMachine } from '../content/machine';
 import { changeLife, expenseChangeMachine } from '../expense-change/machine';
+import { longJobLife, longJobMachine } from '../long-job/long-job';
 import { organisationLife, organisationMachine } from '../organisation/machine';
 import { trainingLife, trainingMachine } from '../people/training';
 import { volunteerLife, volunteerMachine } from '../people/volunteer';
@@ -239,6 +241,14 @@ const lifecycleCharts: Record<string, Chart> = {
     given: '每条路径从一位刚报名的志愿者开始。',
     states: volunteerStatuses,
     life: volunteerLife,
+  },
+  'long-job': {
+    title: '后台任务',
+    heading: 'Long job',
+    machine: longJobMachine,
+    given: '每条路径从一次 2,000 行以上的导入或导出开始。',
+    states: longJobStates,
+    life: longJobLife,
   },
 };
 

@@ -69,18 +69,18 @@ export function RowsGrid({
   );
 }
 
-export function Counts({ report, label: name = '预览结果' }: { report: ImportReport; label?: string }): ReactNode {
-  const failed = failuresIn(report);
+export function Counts({ report, isResult }: { report: ImportReport; isResult?: boolean }): ReactNode {
+  const [failed, adds] = [failuresIn(report), !isResult || report.imported];
   return (
     <FigureStrip
-      label={name}
+      label={isResult ? '导入结果' : '预览结果'}
       figures={[
         ['读到', `${report.totalCount} 行`],
-        ['新增', `${report.counts.Inserted} 行`],
-        Boolean(report.counts.Updated) && ['补全', `${report.counts.Updated} 行`],
+        ['新增', `${adds ? report.counts.Inserted : 0} 行`],
+        adds && Boolean(report.counts.Updated) && ['补全', `${report.counts.Updated} 行`],
         ['已存在', `${report.counts.Exist} 行`],
         ['有问题', `${failed} 行`, failed > 0 ? 'fg.error' : undefined],
-        report.totalMoney !== null && ['新增金额', <Money key="money" yuan={report.totalMoney} />],
+        adds && report.totalMoney !== null && ['新增金额', <Money key="money" yuan={report.totalMoney} />],
       ]}
     />
   );

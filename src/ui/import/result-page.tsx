@@ -44,7 +44,7 @@ export function ImportResult({
                 <Notice status={report.imported ? 'success' : 'warning'}>
                   {report.imported ? `已${importedIn(report)}。` : '这次没有导入任何记录。'}
                 </Notice>
-                <Counts report={report} label="导入结果" />
+                <Counts report={report} isResult />
                 <Notices texts={report.warnings} />
                 <HeldBack report={report} />
               </Stack>

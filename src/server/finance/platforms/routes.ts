@@ -75,7 +75,7 @@ export const platformRoutes: Route[] = [
               message: `${giftCount} 笔捐赠，已存为结算草稿`,
               link: linkTo(RECORD_PATH, hostTypeOf(platformSettlement), id),
             }
-          : { message: '没有导入任何记录' },
+          : { message: '没有导入任何记录，请重新上传以查看原因', isRefused: true },
     },
   ),
   route(platformCalls.getGifts, 'signedIn', giftsOf),

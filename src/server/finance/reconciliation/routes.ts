@@ -146,7 +146,8 @@ export const statementRoutes: Route[] = [
     }),
     {
       title: '导入银行流水',
-      outcome: ({ newCount, matchedCount }, input) => told(`新增 ${newCount} 笔，匹配了 ${matchedCount} 笔`, input),
+      outcome: ({ imported, newCount, matchedCount }, input) =>
+        told(imported ? `新增 ${newCount} 笔，匹配了 ${matchedCount} 笔` : '这份流水已经导入过', input),
     },
   ),
   route(calls.deleteStatement, toImport, (context, { id }) => deleteStatement(context, id).then(() => null)),

@@ -17,6 +17,8 @@ export interface Outcome {
   message?: string;
   link?: string;
   file?: KeptFile;
+  /** The call answers, but has saved nothing because of what it found. */
+  isRefused?: boolean;
 }
 
 const runningOn = memoised((_runtime: Runtime) => new Set<JobUnderWay>());
@@ -69,9 +71,10 @@ export class JobUnderWay {
   }
 
   /** Returns false if the job has been given up meanwhile. */
-  finish(context: Context, { message, link, file }: Outcome): Promise<boolean> {
+  finish(context: Context, { message, link, file, isRefused }: Outcome): Promise<boolean> {
     const encrypted = message ? context.runtime.vault.encrypt(message) : null;
-    return move(context, this.id ?? '', 'Finish', { message: encrypted, link: link ?? null, file: file ?? null });
+    const values = { message: encrypted, link: link ?? null, file: file ?? null };
+    return move(context, this.id ?? '', isRefused ? 'Refuse' : 'Finish', values);
   }
 
   /** Notes how the request ended. If even that fails, the job is found lost later. */

@@ -32,7 +32,8 @@ export function importJob(record: Declaration): { title: string; outcome: (repor
     const failed = rows.filter(({ result }) => isFailure(result)).length;
     const parts = [`共 ${totalCount} 行`, imported ? `新增 ${counts.Inserted} 条` : '没有导入任何记录'];
     if (failed > 0) parts.push(`${failed} 行有问题`);
-    return { message: parts.join('，'), link: `${IMPORT_RESULT_PATH}?type=${record.name}&reportName=${reportName}` };
+    const link = `${IMPORT_RESULT_PATH}?type=${record.name}&reportName=${reportName}`;
+    return { message: parts.join('，'), link, isRefused: !imported && failed > 0 };
   }
   return { title: `导入${record.label}`, outcome };
 }
