@@ -16,7 +16,7 @@ export async function measureEmbedded() {
     'Final approval',
     'Finance overview',
     'Project dashboard',
-    'Everyone waits for an import of 10,000',
+    'Longest read during an import of 10,000',
     'Peak memory',
   );
   for (const donations of SIZES) {

@@ -117,5 +117,5 @@ export async function measureSheetGrowth(site: Site) {
   printCost('Import 200,000 rows', many, inProportion(few, many), verdict('under 600 MB', many.memory < 600));
 }
 
-/** For the embedded database, where a transaction has the one connection to itself. */
+/** For the embedded database, where readers share the one connection with the import. */
 export const importCost = (site: Site, rows: number) => alongside(site, (server) => importing(server, rows));

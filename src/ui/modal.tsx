@@ -91,6 +91,8 @@ interface ConfirmProps extends Pick<ModalProps, 'title' | 'size' | 'children'> {
   disabled?: boolean;
   /** Checks the dialog's own inputs first. */
   isReady?: () => boolean;
+  /** Otherwise what has been sent cannot be called off, and no button pretends so. */
+  isStoppable?: boolean;
   /** The action closes the dialog itself. */
   staysOpen?: boolean;
   /** If it throws, the dialog stays open with its input and shows why. */
@@ -103,6 +105,7 @@ export function Confirm({
   danger,
   disabled,
   isReady,
+  isStoppable,
   staysOpen,
   action,
   children,
@@ -117,8 +120,7 @@ export function Confirm({
     actor.send({ type: 'Send', isReady: !isBarred && isReady?.() !== false, request: action, onDone });
   const footer = (
     <>
-      {/* What has been sent cannot be called off. */}
-      <QuietButton disabled={step === 'sending'} onClick={modal.onClose}>
+      <QuietButton disabled={step === 'sending' && !isStoppable} onClick={modal.onClose}>
         {cancelLabel}
       </QuietButton>
       <Button type="submit" loading={step === 'sending'} disabled={isBarred} colorPalette={danger ? 'red' : undefined}>

@@ -32,6 +32,19 @@ test('a finance officer closes the tab on a large import, and comes back to its 
   await expect(page.getByRole('link', { name: '查看捐赠收入列表' })).toBeVisible();
 });
 
+test('a large import that saved nothing is marked in the top bar, and claims no new rows', async ({ open, api }) => {
+  const rows = Array.from({ length: 2000 }, (_, n) => `2019-04-01,虚构的人${n},${n ? n : 'abc'}`);
+  const csv = ['到账日期,捐赠人,金额', ...rows].join('\n');
+  await (await api('finance')).upload('CapitalIncomeRecordFromDonation/Import', { '捐赠.csv': csv });
+  const page = await open('finance', '/welcome');
+  await page.getByRole('link', { name: '后台任务，1 项没有完成' }).click();
+  const job = page.getByRole('listitem').filter({ hasText: '没有导入任何记录，1 行有问题' });
+  await expect(job).toContainText('没有完成');
+  await job.getByRole('link', { name: '查看结果' }).click();
+  await expect(page.getByRole('main')).toContainText(/新增0 行/);
+  await expect(page.getByRole('main')).not.toContainText('新增金额');
+});
+
 test('an administrator backs up now', async ({ open }) => {
   const page = await open('admin', '/admin/backups');
   await button(page, '立即备份').click();

@@ -73,6 +73,7 @@ export function BulkDialog({ verb, danger, send, onDone, onClose, children, ...p
       cancelLabel={{ asking: '取消', running: '停止', stopping: '正在停止…' }[step]}
       danger={danger}
       action={run}
+      isStoppable
       staysOpen
       onClose={leave}
     >
