@@ -63,7 +63,6 @@ export const WORKS = {
   'General ledger': reading('finance', 'Books/GetGeneralLedger', inSomeYear),
   'Vouchers: first page': reading('finance', 'Books/GetVouchers', inSomeYear),
   "The budget's execution": reading('finance', 'AnnualBudget/GetReport', inSomeYear),
-  'Annual report': reading('finance', 'AnnualReport/Get', inSomeYear),
   "A donor's statement": reading('finance', 'Donor/GetStatement', (n) => ({ ...someDonor(n), ...daysOfSomeYear(n) })),
   "Donors' statements: first page": reading('finance', 'Donor/GetStatements', daysOfSomeYear),
   "The use of a donor's gifts": reading('finance', 'Donor/GetUseReport', someDonor),
@@ -74,6 +73,10 @@ export const WORKS = {
   },
   'Ledger: first page and total': reading('finance', 'Ledger/GetAll'),
   'Donations: counts and total above the list': reading('finance', `${DONATIONS}/GetSummary`),
+} satisfies Record<string, Work>;
+
+const SLOW_WORKS = {
+  'Annual report': reading('finance', 'AnnualReport/Get', inSomeYear),
 } satisfies Record<string, Work>;
 
 // The smaller database has the first tenth of the larger one's names, codes and serials, so both have what is sought.
@@ -155,21 +158,21 @@ async function measureLists(servers: Served[]) {
 
 export async function measureGrowth(sites: [small: Site, large: Site]) {
   printHead('Work', ...sites.map(({ donations }) => `${figure(donations)} donations`), 'Growth', 'Target');
-  await withServer(sites[0], (small) =>
-    withServer(sites[1], async (large) => {
-      async function measure(works: Record<string, Work>, rounds: number, hasTarget = true) {
-        for (const [title, work] of Object.entries(works))
-          if (isAsked(title))
-            printGrowth(
-              title,
-              await race([small, large].map(work), Number(process.env.BENCH_ROUNDS ?? rounds)),
-              hasTarget,
-            );
-      }
-      await measure(WORKS, 100);
-      if (isAsked('lists')) await measureLists([small, large]);
-      await measure(SEARCHES, 60);
-      await measure(SHARES, 10, false);
-    }),
-  );
+  // New servers for each part, since after five minutes a server begins its daily verification.
+  const withBoth = (work: (servers: Served[]) => Promise<void>) =>
+    withServer(sites[0], (small) => withServer(sites[1], (large) => work([small, large])));
+  async function measure(servers: Served[], works: Record<string, Work>, usual: number, hasTarget = true) {
+    const rounds = Number(process.env.BENCH_ROUNDS ?? usual);
+    for (const [title, work] of Object.entries(works))
+      if (isAsked(title)) printGrowth(title, await race(servers.map(work), rounds), hasTarget);
+  }
+  await withBoth(async (servers) => {
+    await measure(servers, WORKS, 100);
+    await measure(servers, SLOW_WORKS, 4);
+  });
+  await withBoth(async (servers) => {
+    if (isAsked('lists')) await measureLists(servers);
+    await measure(servers, SEARCHES, 60);
+    await measure(servers, SHARES, 10, false);
+  });
 }

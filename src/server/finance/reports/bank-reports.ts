@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, count, eq, inArray, isNotNull, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
 import {
   expenseColumns,
   incomeColumns,
@@ -45,20 +45,30 @@ interface Cell {
   money: number;
 }
 
-/** Counts records, and not those that were reversed within their month. */
-async function cellsOf({ tx }: Context, where: SQL | undefined): Promise<Cell[]> {
+/**
+ * Counts records, and not those that were reversed within their month.
+ * A gift is one entry unless it has a reversal, so gifts come from the rollup, corrected for those few.
+ */
+async function cellsOf({ tx }: Context, accounts: SQL, year: number): Promise<Cell[]> {
+  const isGift = sql`${entries.kind} = 'Donation'`;
+  const reversed = tx.select({ id: entries.sourceId }).from(entries).where(isNotNull(entries.reversesId));
+  const [isOwn, money] = [and(accounts, inYear(year)), sql`sum(${entries.money})`];
   const { rows } = await tx.execute<{ month: number; name: string; records: number; money: string }>(sql`
-    select month, name, count(*)::int as records, sum(money) as money
-    from (select ${MONTH} as month, ${COLUMN} as name, sum(${entries.money}) as money
-      from ${entries} where ${where} group by 1, 2, ${entries.sourceId}) booked
-    where money <> 0 group by 1, 2`);
+    select month, name, sum(records)::int as records, sum(money) as money from (
+      select ${MONTH}, 'Donation', row_count, ${entries.money}
+        from ${rolledUp(entries, { from: `${year}-01-01`, to: `${year}-12-31` })} where ${and(accounts, isGift)}
+      union all select ${MONTH}, 'Donation', (${money} <> 0)::int - count(*), 0
+        from ${entries} where ${and(isOwn, isGift)} and ${entries.sourceId} = any(array(${reversed})) group by 1, ${entries.sourceId}
+      union all select ${MONTH}, ${COLUMN}, (${money} <> 0)::int, ${money}
+        from ${entries} where ${isOwn} and ${entries.kind} <> 'Donation' group by 1, 2, ${entries.sourceId}
+    ) booked (month, name, records, money) group by 1, 2 having sum(records) > 0`);
   return rows.map(({ month, name, records, money }) => ({ month, column: name, count: records, money: Number(money) }));
 }
 
 async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQuery): Promise<BankReport> {
   const { year = thisYear(context), month, column } = query;
   const accounts = await onAccounts(context, query.bankAccount);
-  const cells = await cellsOf(context, and(accounts, inYear(year)));
+  const cells = await cellsOf(context, accounts, year);
   const untilThen = rolledUp(entries, { to: `${year}-12-31` });
   const { closing } = only(await context.tx.select({ closing: total() }).from(untilThen).where(accounts));
   const within = (names: object, some = cells): Cell[] => some.filter((cell) => cell.column in names);
