@@ -92,7 +92,7 @@ test('an export shows a batch as it stood at the start, though it is voided befo
     await voided;
     return actAs(runtime, caller, work);
   }
-  const { body } = await exportRecords({ transact }, donationType as any, {});
+  const { body } = await exportRecords({ transact }, donationType, {});
   const [headers, ...rows] = readSheets(await buffer(body))[0]!.rows;
   expect(await counts()).toEqual({ Voided: SIZE });
   expect(rows.map((row) => row[headers!.indexOf('审批状态')])).toEqual(Array(SIZE).fill('已通过'));

@@ -205,6 +205,22 @@ test('the two reports leave out goods, cash and what is unpaid or voided, and ru
     total: { count: 2, money: 1020 },
     rows: { totalMoney: 1020 },
   });
+  // The list's figures come from a rollup, and its rows, a voided gift and its reversal among them, from the ledger.
+  for (const [side, more] of [
+    ['Income', {}],
+    ['Income', { month: 3 }],
+    ['Income', { month: 2 }],
+    ['Income', { column: 'Donation' }],
+    ['Income', { column: 'Refund', month: 5 }],
+    ['Expense', {}],
+  ] as const) {
+    const { totalCount, totalMoney, items: listed } = (await report(side, more)).rows;
+    expect([totalCount, totalMoney]).toEqual([
+      listed.length,
+      listed.reduce((sum: number, { money }: any) => sum + money, 0),
+    ]);
+  }
+  expect(income.rows.totalCount).toBe(4);
   expect(income.months[2]).toMatchObject({ month: 3, closing: 6000, columns: { Donation: { count: 1, money: 1000 } } });
   expect(await report('Expense', { month: 4, column: 'ManagementCost' })).toMatchObject({
     total: { columns: { ManagementCost: { count: 1, money: 300 }, TransferOut: { count: 1, money: 400 } } },

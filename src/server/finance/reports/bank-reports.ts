@@ -1,4 +1,4 @@
-import { and, asc, count, eq, inArray, isNotNull, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, asc, between, count, eq, inArray, isNotNull, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
 import {
   expenseColumns,
   incomeColumns,
@@ -7,6 +7,7 @@ import {
   type BankReportQuery,
 } from '@/domain/finance/reconciliation';
 import { RECONCILIATION } from '@/domain/finance/reconciliation-page';
+import { lastDayOf } from '@/domain/values/dates';
 import { sumOf, toYuan } from '@/domain/values/money';
 import { accountWithNumber } from '@/server/finance/books/accounts';
 import { total } from '@/server/finance/books/ledger';
@@ -17,7 +18,7 @@ import { rolledUp } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { invalidField } from '@/server/platform/refusal';
-import { listEntries } from './entry-list';
+import { pageOfEntries } from './entry-list';
 
 const MOST_UNPAID = 100;
 
@@ -41,32 +42,55 @@ async function onAccounts(context: Context, accountNo?: string): Promise<SQL> {
 interface Cell {
   month: number;
   column: string;
+  /** Of records, without those that were reversed within their month. */
   count: number;
+  entryCount: number;
   money: number;
 }
 
-/**
- * Counts records, and not those that were reversed within their month.
- * A gift is one entry unless it has a reversal, so gifts come from the rollup, corrected for those few.
- */
+const BESIDE_GIFTS = sql`${entries.kind} <> 'Donation'`;
+
+/** A gift is one entry unless it has a reversal, so gifts come from the rollup, corrected for those few. */
 async function cellsOf({ tx }: Context, accounts: SQL, year: number): Promise<Cell[]> {
   const isGift = sql`${entries.kind} = 'Donation'`;
   const reversed = tx.select({ id: entries.sourceId }).from(entries).where(isNotNull(entries.reversesId));
-  const [isOwn, money] = [and(accounts, inYear(year)), sql`sum(${entries.money})`];
-  const { rows } = await tx.execute<{ month: number; name: string; records: number; money: string }>(sql`
-    select month, name, sum(records)::int as records, sum(money) as money from (
-      select ${MONTH}, 'Donation', row_count, ${entries.money}
+  const [isOwn, net] = [and(accounts, inYear(year)), sql`sum(${entries.money})`];
+  const { rows } = await tx.execute<Omit<Cell, 'money'> & { money: string }>(sql`
+    select month, name as column, sum(records)::int as count, sum(entries)::int as "entryCount", sum(money) as money from (
+      select ${MONTH}, 'Donation', row_count, row_count, ${entries.money}
         from ${rolledUp(entries, { from: `${year}-01-01`, to: `${year}-12-31` })} where ${and(accounts, isGift)}
-      union all select ${MONTH}, 'Donation', (${money} <> 0)::int - count(*), 0
+      union all select ${MONTH}, 'Donation', (${net} <> 0)::int - count(*), 0, 0
         from ${entries} where ${and(isOwn, isGift)} and ${entries.sourceId} = any(array(${reversed})) group by 1, ${entries.sourceId}
-      union all select ${MONTH}, ${COLUMN}, (${money} <> 0)::int, ${money}
-        from ${entries} where ${isOwn} and ${entries.kind} <> 'Donation' group by 1, 2, ${entries.sourceId}
-    ) booked (month, name, records, money) group by 1, 2 having sum(records) > 0`);
-  return rows.map(({ month, name, records, money }) => ({ month, column: name, count: records, money: Number(money) }));
+      union all select ${MONTH}, ${COLUMN}, (${net} <> 0)::int, count(*), ${net}
+        from ${entries} where ${and(isOwn, BESIDE_GIFTS)} group by 1, 2, ${entries.sourceId}
+    ) booked (month, name, records, entries, money) group by 1, 2`);
+  return rows.map(({ money, ...cell }) => Object.assign(cell, { money: Number(money) }));
+}
+
+/** The entries behind some columns, of the year or of one month. Their cells have counted them already. */
+async function entriesBehind(
+  context: Context,
+  { accounts, cells, columns }: { accounts: SQL; cells: Cell[]; columns: string[] },
+  query: BankReportQuery & { year: number },
+): Promise<BankReport['rows']> {
+  const { year, month } = query;
+  const listed = cells.filter((cell) => columns.includes(cell.column) && cell.month === (month ?? cell.month));
+  const start = `${year}-${String(month).padStart(2, '0')}-01`;
+  const where = and(
+    accounts,
+    month ? between(entries.date, start, lastDayOf(start)) : inYear(year),
+    inArray(COLUMN, columns),
+    columns.includes('Donation') ? undefined : BESIDE_GIFTS,
+  );
+  return {
+    totalCount: listed.reduce((sum, cell) => sum + cell.entryCount, 0),
+    totalMoney: toYuan(sumOf(listed)),
+    items: await pageOfEntries(context, where, query),
+  };
 }
 
 async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQuery): Promise<BankReport> {
-  const { year = thisYear(context), month, column } = query;
+  const { year = thisYear(context), column } = query;
   const accounts = await onAccounts(context, query.bankAccount);
   const cells = await cellsOf(context, accounts, year);
   const untilThen = rolledUp(entries, { to: `${year}-12-31` });
@@ -85,13 +109,7 @@ async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQ
     columns: Object.fromEntries(Object.keys(names).map((name) => [name, figureOf(within({ [name]: true }, some))])),
   });
   const moved = [...within(incomeColumns), ...within(expenseColumns)];
-  const shown = and(
-    inArray(
-      COLUMN,
-      Object.keys(names).filter((name) => name === (column ?? name)),
-    ),
-    month ? eq(MONTH, month) : undefined,
-  );
+  const columns = Object.keys(names).filter((name) => name === (column ?? name));
   return {
     year,
     opening: toYuan(opening),
@@ -105,7 +123,7 @@ async function reportOf(context: Context, side: 'in' | 'out', query: BankReportQ
       ...figuresOf(cells.filter((cell) => cell.month === index + 1)),
       closing: toYuan(opening + sumOf(moved.filter((cell) => cell.month <= index + 1))),
     })),
-    rows: await listEntries(context, and(accounts, inYear(year), shown), query),
+    rows: await entriesBehind(context, { accounts, cells, columns }, { ...query, year }),
   };
 }
 

@@ -61,19 +61,26 @@ function toWire({ entry, ...names }: Awaited<ReturnType<typeof selectEntries>>[n
   return { id, date, kind, place, money: toYuan(entry.money), ...told, ...names };
 }
 
+export async function pageOfEntries(context: Context, where: SQL | undefined, paging: Paging): Promise<LedgerEntry[]> {
+  const rows = await selectEntries(context)
+    .where(where)
+    .orderBy(desc(entries.date), desc(entries.id))
+    .limit(paging.maxResultCount ?? DEFAULT_PAGE_SIZE)
+    .offset(paging.skipCount ?? 0);
+  return rows.map(toWire);
+}
+
 export async function listEntries(
   context: Context,
   where: SQL | undefined,
   paging: Paging,
   period: Period = {},
 ): Promise<EntryPage> {
-  const rows = await selectEntries(context)
-    .where(and(where, within(entries.date, period)))
-    .orderBy(desc(entries.date), desc(entries.id))
-    .limit(paging.maxResultCount ?? DEFAULT_PAGE_SIZE)
-    .offset(paging.skipCount ?? 0);
-  const { count, sum } = await tally(context.tx, entries, { where, period, sum: entries.money });
-  return { totalCount: count, totalMoney: toYuan(sum), items: rows.map(toWire) };
+  const [items, { count, sum }] = await Promise.all([
+    pageOfEntries(context, and(where, within(entries.date, period)), paging),
+    tally(context.tx, entries, { where, period, sum: entries.money }),
+  ]);
+  return { totalCount: count, totalMoney: toYuan(sum), items };
 }
 
 const COLUMNS: [OutColumn, (entry: LedgerEntry) => OutCell][] = [
