@@ -1,3 +1,4 @@
+import { IMPORT_RESULT_PATH } from '@/domain/long-jobs/long-job';
 import { button, expect, expectFinished, heading, PHONE, test } from './fixtures';
 
 test('a finance officer closes the tab on a large import, and comes back to its result and to an export', async ({
@@ -43,6 +44,22 @@ test('a large import that saved nothing is marked in the top bar, and claims no 
   await job.getByRole('link', { name: '查看结果' }).click();
   await expect(page.getByRole('main')).toContainText(/新增0 行/);
   await expect(page.getByRole('main')).not.toContainText('新增金额');
+});
+
+test("an import's result offers to submit its rows only while some are drafts", async ({ open, api }) => {
+  const csv = ['到账日期,捐赠人,金额', '2026-03-01,虚构的甲,5', '2026-03-01,虚构的乙,6'].join('\n');
+  const { reportName } = await (
+    await api('finance')
+  ).upload('CapitalIncomeRecordFromDonation/Import', { '捐赠.csv': csv });
+  const result = `${IMPORT_RESULT_PATH}?type=donation&reportName=${reportName}`;
+  const page = await open('finance', result);
+  await button(page, '整批提交审批').click();
+  await button(page.getByRole('dialog'), '提交审批').click();
+  await expect(page).toHaveURL(/donationIncome/);
+  await page.goBack();
+  await expect(page.getByRole('link', { name: '查看捐赠收入列表' })).toBeVisible();
+  await expect(page.getByRole('main')).toContainText(/新增2 行/);
+  await expect(button(page, '整批提交审批')).toBeHidden();
 });
 
 test('an administrator backs up now', async ({ open }) => {

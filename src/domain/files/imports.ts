@@ -46,6 +46,8 @@ export const importReport = z.object({
   unknown: z.array(z.object({ label: z.string(), name: z.string() })),
   /** The rows that are kept as drafts but cannot be submitted as they are. Absent from older results. */
   heldBack: z.array(z.object({ rowNo: z.int(), message: z.string() })).optional(),
+  /** In a stored result of a type that takes batches: how many of the other rows are still drafts. */
+  draftCount: z.int().optional(),
   /** By field, what `fill` may set for the whole file, such as its account: each value with its label. */
   fillChoices: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   warnings: z.array(z.string()),

@@ -5,11 +5,11 @@ import { useNavigate, useParams } from 'react-router-dom';
 import { query } from '@/api/queries';
 import { importResults } from '@/domain/files/imports';
 import { callsOf } from '@/domain/records/calls';
-import { takesBatches, type Declaration } from '@/domain/records/declaration';
+import type { Declaration } from '@/domain/records/declaration';
 import { SubmitImport } from '../approval/submit-batch';
 import { LinkButton, Page, Panel } from '../page';
 import { Loaded, Notice, Notices } from '../states';
-import { Counts, FailedRowsLink, failuresIn, hasSubmittable, HeldBack, importedIn, RowsGrid } from './preview';
+import { Counts, FailedRowsLink, failuresIn, HeldBack, importedIn, RowsGrid } from './preview';
 
 const MOST_ROWS = 1000;
 
@@ -25,7 +25,7 @@ export function ImportResult({
 }): ReactNode {
   const result = useQuery(query(callsOf(record).getImportResult, { reportName }, { quiet: true }));
   const navigate = useNavigate();
-  const maySubmit = takesBatches(record) && result.data !== undefined && hasSubmittable(result.data);
+  const maySubmit = Boolean(result.data?.draftCount);
   const actions = (
     <>
       <LinkButton quiet={maySubmit} to={listPath}>

@@ -1,15 +1,18 @@
+import { and, eq } from 'drizzle-orm';
 import { isFailure, type ImportReport } from '@/domain/files/imports';
 import { permissionTo } from '@/domain/identity/permissions';
 import { IMPORT_RESULT_PATH } from '@/domain/long-jobs/long-job';
 import { callsOf } from '@/domain/records/calls';
-import { isExportable, type Declaration } from '@/domain/records/declaration';
+import { isExportable, takesBatches, type Declaration } from '@/domain/records/declaration';
 import type { RecordType } from '../context';
+import { isAnyOf } from '../database/columns';
 import { receiveFile } from '../files/uploads';
 import { needs, route, stagedRoute, type Route } from '../http/route';
 import { asJob } from '../long-jobs/as-job';
 import type { Outcome } from '../long-jobs/under-way';
 import { findReport } from '../records/import-reports';
 import { Refusal } from '../refusal';
+import { columnOf } from '../schema/record-table';
 import { exportRecords, templateOf } from './export';
 import { importSheets } from './import';
 import { readFile } from './reader';
@@ -39,14 +42,17 @@ export function importJob(record: Declaration): { title: string; outcome: (repor
 }
 
 export function importRoutes(type: RecordType): Route[] {
-  const { record } = type;
+  const { record, table } = type;
   const calls = callsOf(record);
   const toImport = needs(permissionTo('Import', record));
   return [
     route(calls.getImportResult, toImport, async (context, { reportName }) => {
-      const { result } = await findReport(context, record, reportName);
+      const { result, recordIds } = await findReport(context, record, reportName);
       if (result === null) throw new Refusal(404, '这只是一次预览，没有导入结果');
-      return context.runtime.vault.decryptJson(result) as ImportReport;
+      const report = context.runtime.vault.decryptJson(result) as ImportReport;
+      if (!takesBatches(record)) return report;
+      const isDraft = and(isAnyOf(table.id, recordIds ?? []), eq(columnOf(table, 'auditPhase'), 'Draft'));
+      return { ...report, draftCount: await context.tx.$count(table, isDraft) };
     }),
     asJob(
       stagedRoute(calls.import, toImport, async (request) => {
@@ -55,7 +61,7 @@ export function importRoutes(type: RecordType): Route[] {
           ...request.input,
           onProgress: request.onProgress,
         });
-        if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(type.table);
+        if (report.imported && report.totalCount >= 1000) await request.runtime.database.analyse(table);
         return report;
       }),
       importJob(record),
