@@ -4,7 +4,7 @@ import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import type { Authority, Context, RecordType } from '../context';
 import { newId } from '../database/columns';
 import { insertMany, ROWS_AT_ONCE } from '../database/rows';
-import { chunksOf } from '../paced';
+import { chunksOf, eachPaced } from '../paced';
 import { NO_ATTACHMENTS } from '../records/attachments';
 import { writable } from '../records/derived-rows';
 import { announceChange, recordHistory } from '../records/history';
@@ -51,11 +51,11 @@ export async function insertRecords(
     [, storing] = await Promise.all([storing(), prepare()]);
   }
   await storing();
-  for (const [index, id] of rules.afterWrite || linesOf(record).length > 0 ? ids.entries() : []) {
+  await eachPaced(rules.afterWrite || linesOf(record).length > 0 ? ids : [], async (id, index) => {
     const change = creationOf(record, rows[index] ?? {}, authority);
     await storeLines(context, { record, table, rules }, id, change);
     await rules.afterWrite?.(context, { ...change, id, files: NO_ATTACHMENTS });
-  }
+  });
   await announceChange(context, record, 'dataCreated', { ownerUnitId: context.caller.unit.id });
   return ids;
 }
