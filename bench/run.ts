@@ -23,6 +23,8 @@ const large = () => makeSite('postgres', 1_000_000);
 
 const PARTS: Record<string, () => Promise<void>> = {
   growth: async () => measureGrowth([await makeSite('postgres', 100_000), await large()]),
+  // Before the imports, whose rows the reference's site would lack.
+  load: async () => measureLoad(await large(), await referenceSite('postgres', 1_000_000)),
   async baseline() {
     const site = await large();
     await copyForBaseline(site);
@@ -38,7 +40,6 @@ const PARTS: Record<string, () => Promise<void>> = {
   // A site of its own, since other parts hire people who would be its reviewers.
   settlement: async () => measureSettlements(await makeSite('postgres', 5000)),
   call: async () => measureOpenCall(await makeSite('postgres', 1000)),
-  load: async () => measureLoad(await large(), await referenceSite('postgres', 1_000_000)),
   embedded: measureEmbedded,
   async waits() {
     const sites = [await makeSite('embedded', 10_000), await referenceSite('embedded', 10_000)] as const;

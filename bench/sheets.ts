@@ -7,6 +7,7 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import excel from 'exceljs';
+import { chinaDate } from '@/domain/values/dates';
 import { readSheets } from '@/server/platform/sheets/workbook';
 import { DONATIONS, inputsFor } from './calls';
 import { call, figure, printAgainst, printHead, printRow, race, time, timed, verdict } from './measure';
@@ -16,11 +17,12 @@ import { withServer, workFolder, type Served, type Site } from './site';
 const { gift } = inputsFor(100_000);
 const nowhere = () => new Writable({ write: (_chunk, _encoding, done) => done() });
 
-/** Rows that no earlier file had, over the twelve months of the year after the seeded ones. */
+/** Rows that no earlier file had, from the end of the seeded years to now. A later date would hold a row back. */
 function giftsToImport(howMany: number) {
   const batch = randomUUID().slice(0, 8);
+  const [start, now] = [Date.parse(`${FIRST_YEAR + 10}-01-01T00:00+08:00`), Date.now()];
   return Array.from({ length: howMany }, (_, n) => {
-    const incomeDate = `${FIRST_YEAR + 10}-${String(1 + Math.floor((n * 12) / howMany)).padStart(2, '0')}-${10 + (n % 18)}`;
+    const incomeDate = chinaDate(new Date(start + ((now - start) * n) / howMany));
     return { ...gift(n), incomeDate, bankSerialNo: `${batch}-${n}` };
   });
 }
