@@ -85,6 +85,8 @@ test('an invited organisation applies on a phone, is refused, applies again, and
   await expectFinished(phone);
 
   for (const name of ['邀请与加入', '加入申请']) await officer.getByRole('link', { name, exact: true }).click();
+  // The invitations' list has a link of the same name, and stays until the next page has loaded.
+  await expect(heading(officer)).toHaveText('加入申请');
   await officer.getByRole('link', { name: NAME }).click();
   for (const text of ['江苏省苏州市姑苏区平江街道', '儿童', '山村图书角'])
     await expect(officer.getByRole('main')).toContainText(text);
