@@ -113,14 +113,16 @@ export async function tellGroup(context: TenantContext, { hostType, code }: Run,
   await enqueue(context, groupJob, null);
 }
 
-const isDigestDue = ({ now }: TenantContext): boolean =>
-  now >= new Date(`${chinaDate(now)}T${GROUP_DIGEST_TIME}+08:00`);
+async function isDigestDue(context: TenantContext): Promise<boolean> {
+  if (context.now < new Date(`${chinaDate(context.now)}T${GROUP_DIGEST_TIME}+08:00`)) return false;
+  return Boolean((await settingsOf(context, groupRobot))?.hasDigest);
+}
 
 /** Once a day. A day on which nothing waits is marked and gets no post, and one that an outage outlasts is dropped. */
 export async function addDigest(context: TenantContext): Promise<void> {
   const [{ tx, now }, date] = [context, chinaDate(context.now)];
   await tx.delete(groupLines).where(lt(groupLines.digestDate, date));
-  if (!isDigestDue(context) || !(await settingsOf(context, groupRobot))?.hasDigest) return;
+  if (!(await isDigestDue(context))) return;
   const overdue = sql`count(*) filter (where ${lte(tasks.dueAt, now)})`.mapWith(Number);
   const holders = await tx
     .select({ name: users.fullName, waiting: count(), overdue })
@@ -141,7 +143,7 @@ export async function addDigest(context: TenantContext): Promise<void> {
 /** After a restore: the original may have posted these, and today's digest. */
 export async function forgetLines(context: TenantContext): Promise<void> {
   await context.tx.delete(groupLines);
-  if (isDigestDue(context)) await addLine(context, '', chinaDate(context.now));
+  if (await isDigestDue(context)) await addLine(context, '', chinaDate(context.now));
 }
 
 export const groupRoutes: Route[] = settingsRoutes(groupRobot, async (robot, { transact }) => {
