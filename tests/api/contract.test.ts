@@ -9,6 +9,7 @@ import { callerWithId } from '@/server/platform/tenancy/caller';
 import { listRecords } from '@/server/platform/records/list';
 import type { Client } from '../support/client';
 import { file, newFoundation, PLATFORM, submitted, type Foundation } from '../support/foundation';
+import { attempt } from '../support/operations';
 import { registerOf, spoiltSamplesOf } from '../support/spoilt';
 import { runtime } from '../support/server';
 import { BEFORE_DELETE, completeSampleOf, rowsOf, sampleOf } from '../support/samples';
@@ -173,7 +174,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       own.taskId = (await reviewer.call('AuditFlow/CanAudit', own)).taskId;
     }
     const before = await home.admin.call(`${service}/Get`, { id });
-    const attempt = {
+    const aimed = {
       ...own,
       version: before.version,
       taskIds: [own.taskId],
@@ -205,18 +206,14 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
           if (outsider !== abroad.admin && isOpenToAll.test(path)) continue;
           if (outsider === partner && isOpenToPartners.test(path)) continue;
           const body = {
-            ...attempt,
+            ...aimed,
             ...(path.endsWith('/Download') && { id: own.fileId }),
             ...(path.endsWith('/Update') && { [textField]: '篡改' }),
           };
-          const response = await outsider.with(headers).send(path, body, undefined, method);
-          const isSheet = response.headers.get('content-type')?.includes('sheet');
-          const text = isSheet
-            ? JSON.stringify(rowsOf(Buffer.from(await response.arrayBuffer())))
-            : await response.text();
+          const { status, text } = await attempt(outsider.with(headers), { path, method }, body);
           const namesTheRecord =
             /\/(Get|GetLogs|GetStatus|GetHistory|Update|Delete|Audit|Withdraw|Void|Reassign|Reveal|Active)$/.test(path);
-          expect(response.status, path).toBeOneOf(namesTheRecord ? [403, 404] : [200, 400, 403, 404, 409]);
+          expect(status, path).toBeOneOf(namesTheRecord ? [403, 404] : [200, 400, 403, 404, 409]);
           for (const secret of [before[record.title], '附件内容', '回单.txt']) expect(text, path).not.toContain(secret);
         }
       }
@@ -263,7 +260,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       (await other.call(`${service}/GetSummary`, { keyword: code })).counts.Draft ?? 0,
       rowsOf(await other.download(`${service}/Export`, { keyword: code })).length - 1,
     ];
-    const attempt = { ...draft, audit: id, [textField]: '同事改的' };
+    const aimed = { ...draft, audit: id, [textField]: '同事改的' };
     const isShared = SHARED.has(record.name);
     const statuses = [];
     for (const call of [

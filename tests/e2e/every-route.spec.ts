@@ -1,8 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { screens } from '@/app/features';
 import { addressOf, fillGaps, publicPaths, screensOpenTo } from './addresses';
-import { expect, expectFinished, heading, PHONE, test, WCAG } from './fixtures';
+import { expect, expectFinished, heading, PHONE, test, violationsIn } from './fixtures';
 
 // It takes minutes, so `npm run test:routes` runs it and `npm test` does not.
 test.describe.configure({ mode: 'parallel', timeout: 1_800_000 });
@@ -23,9 +22,8 @@ async function inspectorOf(page: Page, wanted: readonly (typeof LOOKS)[number][]
   page.on('requestfailed', (request) => pending.delete(request));
   page.on('response', (reply) => reply.status() >= 400 && refusals.push(`${reply.status()} from ${reply.url()}`));
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  // This checks the shell, and leaves axe in the page.
+  // This checks the shell.
   await expectFinished(page);
-  await new AxeBuilder({ page }).setLegacyMode().withRules('document-title').analyze();
 
   // The action bar floats over whatever is scrolled under it, which axe would count as a target that is too small.
   await page.evaluate(() => {
@@ -71,19 +69,13 @@ async function inspectorOf(page: Page, wanted: readonly (typeof LOOKS)[number][]
       await Promise.all([page.setViewportSize(size), page.emulateMedia({ colorScheme })]);
       await expect(page.locator('html')).toHaveClass(colorScheme);
       await settle();
-      const found = await page.evaluate(async (values) => {
-        const { violations } = await (window as any).axe.run('main', {
-          runOnly: { type: 'tag', values },
-          resultTypes: ['violations'],
-        });
-        return [
-          ...violations.map(
-            ({ id, nodes }: any) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].any[0]?.message ?? ''}`,
-          ),
+      const found = [
+        ...(await violationsIn(page, 'main')),
+        ...(await page.evaluate(() => [
           ...(document.documentElement.scrollWidth > innerWidth ? ['scrolls sideways'] : []),
           ...(/页面出错了|您没有打开这个页面的权限/.exec(document.querySelector('main')!.innerText) ?? []),
-        ];
-      }, WCAG);
+        ])),
+      ];
       faults.push(...found.map((fault) => `${name}: ${fault}`));
     }
     // The next page starts as this one ended, which saves a change of size.

@@ -2,19 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { Client } from '../support/client';
 import { fixturePath, rowsOf } from '../support/samples';
-import {
-  button,
-  confirm,
-  crumb,
-  copyOf,
-  decide,
-  DEMO_PASSWORD,
-  expect,
-  heading,
-  newFolder,
-  signIn,
-  test,
-} from './fixtures';
+import { button, confirm, crumb, decide, DEMO_PASSWORD, expect, heading, newFolder, signIn, test } from './fixtures';
 
 const DONATIONS = '/project/donationIncome';
 const SERVICE = 'CapitalIncomeRecordFromDonation';
@@ -145,8 +133,8 @@ test('a new foundation adds colleagues, imports its donations, has them approved
 });
 
 for (const name of ['donations-clean.csv', 'donations-1904.xlsx']) {
-  test(`${name} imports, and the same gifts are not added twice`, async ({ serve, open }) => {
-    const page = await open('admin', (await serve({ DATA_DIR: copyOf('empty') })).url + DONATIONS);
+  test(`${name} imports, and the same gifts are not added twice`, async ({ emptyUrl, open }) => {
+    const page = await open('admin', emptyUrl + DONATIONS);
     await importAll(page, name);
     await expect(await preview(page, fixturePath('donations-as-saved.csv'))).toContainText('已存在8 行');
     await expect(button(page, '导入 0 条')).toBeDisabled();

@@ -1,17 +1,17 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AxeBuilder } from '@axe-core/playwright';
+import axe from 'axe-core';
 import { test as base, expect, type BrowserContext, type BrowserContextOptions, type Page } from '@playwright/test';
 import { CLIENT_ID, OIDC_PATH } from '@/domain/identity/sign-in';
 import { Client } from '../support/client';
-import { startServer } from '../support/process';
+import { startHost, startServer } from '../support/process';
 
 export { expect };
 export const DEMO_PASSWORD = 'shanlu-demo';
 export const PHONE = { viewport: { width: 390, height: 844 } };
 
-export const WCAG = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
+const WCAG = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
 
 export const newFolder = () => mkdtempSync(join(process.env.E2E_SCRATCH!, 'data-'));
 
@@ -76,16 +76,28 @@ export async function confirm(page: Page, verb: string, opinion?: string) {
   await expect(dialog).toBeHidden();
 }
 
+/** What axe finds against WCAG 2.2 AA. It stays in the page, since it is slow to load and to warm up. */
+export async function violationsIn(page: Page, selector = 'html'): Promise<string[]> {
+  if (await page.evaluate(() => !('axe' in window))) await page.evaluate(axe.source);
+  return page.evaluate(
+    async ([part, values]) => {
+      const found = await (window as any).axe.run(part, {
+        runOnly: { type: 'tag', values },
+        resultTypes: ['violations'],
+      });
+      return found.violations.flatMap(({ id, nodes }: any) =>
+        nodes.map(({ html, any }: any) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ''}`),
+      );
+    },
+    [selector, WCAG] as const,
+  );
+}
+
 /** The page has loaded, meets WCAG 2.2 AA, and does not scroll sideways. */
 export async function expectFinished(page: Page) {
   await expect(heading(page)).toBeVisible();
   await expect(page.getByRole('status', { name: '正在加载' })).toHaveCount(0);
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-  const { violations } = await axe.withTags(WCAG).analyze();
-  expect(
-    violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
-    page.url(),
-  ).toEqual([]);
+  expect(await violationsIn(page), page.url()).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), page.url()).toBeLessThanOrEqual(
     0,
   );
@@ -106,27 +118,40 @@ interface Fixtures {
   demoUrl: string;
   /** The API of the file's demo. */
   api: (userName: string) => Promise<Client>;
-  /** A server of the test's own, stopped when it ends. */
+  /** A new installation of the test's own. */
+  emptyUrl: string;
+  /** A server process of the test's own, stopped when it ends. */
   serve: typeof startServer;
 }
 
 type Server = Awaited<ReturnType<typeof startServer>>;
 
-export const test = base.extend<Fixtures, { demoFor: (file: string) => Promise<string> }>({
-  // Each file starts from a fresh demo, so no test depends on which files its worker happened to run before.
-  demoFor: [
+interface WorkerFixtures {
+  host: ReturnType<typeof startHost>;
+  demoFor: (file: string) => Promise<string>;
+}
+
+export const test = base.extend<Fixtures, WorkerFixtures>({
+  host: [
     async ({ browserName: _browserName }, provide) => {
-      let current: { file: string; server: Server } | undefined;
-      await provide(async (file) => {
-        if (current?.file === file) return current.server.url;
-        await current?.server.stop('SIGKILL');
-        current = { file, server: await startServer({ DATA_DIR: copyOf('demo'), BACKUP_KEEP: '0' }, '--demo') };
-        return current.server.url;
-      });
-      await current?.server.stop('SIGKILL');
+      const host = startHost();
+      await provide(host);
+      await host.stop();
     },
     { scope: 'worker' },
   ],
+  // Each file starts from a fresh demo, so no test depends on which files its worker happened to run before.
+  demoFor: [
+    async ({ host }, provide) => {
+      let current: { file: string; url: string } | undefined;
+      await provide(async (file) => {
+        if (current?.file !== file) current = { file, url: await host.open('demo', { DATA_DIR: copyOf('demo') }) };
+        return current.url;
+      });
+    },
+    { scope: 'worker' },
+  ],
+  emptyUrl: async ({ host }, provide) => provide(await host.open('empty', { DATA_DIR: copyOf('empty') })),
   demoUrl: async ({ demoFor }, provide, { file }) => provide(await demoFor(file)),
   baseURL: ({ demoUrl }, provide) => provide(demoUrl),
   api: ({ demoUrl }, provide) => provide((userName) => new Client(demoUrl).signIn(userName, DEMO_PASSWORD)),

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { Client } from '../support/client';
 import { startMailbox } from '../support/mailbox';
-import { button, copyOf, DEMO_PASSWORD, expect, expectFinished, PHONE, signIn, test, withoutDemo } from './fixtures';
+import { button, DEMO_PASSWORD, expect, expectFinished, PHONE, signIn, test, withoutDemo } from './fixtures';
 
 withoutDemo();
 
@@ -21,11 +21,11 @@ async function setPassword(page: Page, link: string, password: string) {
 }
 
 test('imported colleagues are invited, and one of them later replaces a forgotten password', async ({
-  serve,
+  emptyUrl: url,
   open,
   browser,
 }) => {
-  const [{ url }, mailbox] = [await serve({ DATA_DIR: copyOf('empty') }), await startMailbox()];
+  const mailbox = await startMailbox();
   async function mailedLink(nth: number) {
     await expect.poll(() => mailbox.to('lin@example.org').length, { timeout: 30_000 }).toBe(nth + 1);
     return /http\S+/.exec(mailbox.to('lin@example.org')[nth]!.text!)![0];

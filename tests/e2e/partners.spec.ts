@@ -1,16 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import {
-  button,
-  copyOf,
-  decide,
-  DEMO_PASSWORD,
-  expect,
-  expectFinished,
-  heading,
-  PHONE,
-  signIn,
-  test,
-} from './fixtures';
+import { button, decide, DEMO_PASSWORD, expect, expectFinished, heading, PHONE, signIn, test } from './fixtures';
 
 const NAME = '山花助学社';
 const textFile = (name: string) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(name) });
@@ -160,8 +149,7 @@ test('someone in two organisations switches, and the menu, logo and data follow'
   await expect(menu.locator('img')).toHaveJSProperty('naturalWidth', 40);
 });
 
-test('with a second foundation, the sign-in page asks which one', async ({ serve, open, page }) => {
-  const { url } = await serve({ DATA_DIR: copyOf('empty') });
+test('with a second foundation, the sign-in page asks which one', async ({ emptyUrl: url, open, page }) => {
   const host = await open('admin', `${url}/admin/tenants/create`);
   await fillIn(host, { 名称: '阳光基金会', 标识: 'sunshine', 管理员密码: 'sunshine-admin' });
   await button(host, '保存').click();

@@ -4,7 +4,7 @@ import { charts } from '@/machines/paths/charts';
 import { pathsOf } from '@/machines/paths/plan';
 import type { Scenario } from '@/machines/paths/scenario';
 import type { Path } from '@/machines/paths/tour';
-import { copyOf, expect, test, withoutDemo } from './fixtures';
+import { expect, test, withoutDemo } from './fixtures';
 import { activityPlayer } from './players/activity';
 import { approvalPlayer } from './players/approval';
 import { contentPlayer } from './players/content';
@@ -33,10 +33,9 @@ const plans: { machine: string; title: string; scenario?: Scenario; paths: Path[
 test.describe.configure({ mode: 'parallel' });
 
 for (const { machine, title, scenario, paths } of plans) {
-  test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, serve }) => {
+  test(`${title}: its ${paths.length} generated paths hold in the browser`, async ({ browser, emptyUrl: url }) => {
     expect(Object.keys(players), 'the machines that can be played in the browser').toContain(machine);
     test.setTimeout(120_000 + paths.flat().length * 15_000);
-    const { url } = await serve({ DATA_DIR: copyOf('empty') });
     const [contexts, errors]: [BrowserContext[], Error[]] = [[], []];
     async function newPage() {
       const context = await browser.newContext({ baseURL: url });

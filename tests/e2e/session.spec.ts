@@ -64,9 +64,8 @@ test('typing that the server never got, and a reason in a dialog, outlast the se
 test('a password that an administrator set is asked about, and so is a user with no role', async ({
   page,
   open,
-  serve,
+  emptyUrl: url,
 }) => {
-  const { url } = await serve({ DATA_DIR: copyOf('empty') });
   const admin = await new Client(url).signIn('admin', DEMO_PASSWORD);
   const { id } = await admin.call('User/Create', {
     userName: 'new',

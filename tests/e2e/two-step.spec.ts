@@ -1,14 +1,13 @@
 import { codeAt } from '../support/authenticator';
 import { Client } from '../support/client';
-import { button, copyOf, DEMO_PASSWORD, expect, expectFinished, heading, signIn, test, withoutDemo } from './fixtures';
+import { button, DEMO_PASSWORD, expect, expectFinished, heading, signIn, test, withoutDemo } from './fixtures';
 
 withoutDemo();
 
 test('an administrator requires two-step sign-in, is led through it, and signs in with a code', async ({
-  serve,
+  emptyUrl: url,
   page,
 }) => {
-  const { url } = await serve({ DATA_DIR: copyOf('empty') });
   const dialog = page.getByRole('dialog');
   async function signInAgain() {
     await button(page, '系统管理员').click();

@@ -1,3 +1,5 @@
+import { request, type IncomingHttpHeaders } from 'node:http';
+
 export class Refused extends Error {
   constructor(
     readonly status: number,
@@ -26,8 +28,7 @@ export class Client {
     return new Client(this.url, this.token, this.id, { ...this.headers, ...headers });
   }
 
-  /** `name` is `Service/Action`, or a whole path. */
-  send(name: string, input: any = {}, form?: FormData, method = methodOf(name.split('/').at(-1)!)) {
+  #requestOf(name: string, input: any, method: string, form?: FormData) {
     const address = new URL(name.startsWith('/') ? name : `/api/services/app/${name}`, this.url);
     const inQuery = form !== undefined || method === 'GET' || method === 'DELETE';
     for (const [key, value] of inQuery ? Object.entries<any>(input) : []) {
@@ -38,7 +39,29 @@ export class Client {
       ...(!inQuery && { 'content-type': 'application/json' }),
       ...this.headers,
     };
-    return fetch(address, { method, headers, body: inQuery ? form : JSON.stringify(input) });
+    return { address, headers, json: inQuery ? undefined : JSON.stringify(input) };
+  }
+
+  /** `name` is `Service/Action`, or a whole path. */
+  send(name: string, input: any = {}, form?: FormData, method = methodOf(name.split('/').at(-1)!)) {
+    const { address, headers, json } = this.#requestOf(name, input, method, form);
+    return fetch(address, { method, headers, body: json ?? form });
+  }
+
+  /** For the suites that make tens of thousands of calls, where `fetch` would cost a third as much as the server. */
+  sendLightly(name: string, input: any, method: string) {
+    const { address, headers, json } = this.#requestOf(name, input, method);
+    return new Promise<{ status: number; headers: IncomingHttpHeaders; bytes: Buffer }>((resolve, reject) => {
+      request(address, { method, headers }, (reply) => {
+        const parts: Buffer[] = [];
+        reply.on('data', (part) => parts.push(part)).on('error', reject);
+        reply.on('end', () =>
+          resolve({ status: reply.statusCode!, headers: reply.headers, bytes: Buffer.concat(parts) }),
+        );
+      })
+        .on('error', reject)
+        .end(json);
+    });
   }
 
   async call(name: string, input?: any, form?: FormData, method?: string): Promise<any> {

@@ -51,20 +51,32 @@ export function placeholderFor(name: string, schema: any): unknown {
   return { integer: 1, number: 1, boolean: false, object: {} }[type!] ?? '占位';
 }
 
+async function upload(client: Client, path: string, input: Record<string, any>, method: string) {
+  const form = new FormData();
+  form.append('file', new Blob(['外人的文件']), '外人.txt');
+  const reply = await client.send(path, input, form, method);
+  return {
+    status: reply.status,
+    headers: Object.fromEntries(reply.headers),
+    bytes: Buffer.from(await reply.arrayBuffer()),
+  };
+}
+
 /** The status and the reply as text, with a workbook's cells and a file's name read out. */
-export async function attempt(client: Client, { path, method, isUpload }: Operation, input: Record<string, any>) {
-  const form = isUpload ? new FormData() : undefined;
-  form?.append('file', new Blob(['外人的文件']), '外人.txt');
-  const response = await client.send(
-    path.replace(/\{(\w+)\}/g, (_mark, name) => encodeURIComponent(input[name] ?? '0')),
-    input,
-    form,
-    method,
-  );
-  const bytes = Buffer.from(await response.arrayBuffer());
-  const isSheet = response.headers.get('content-type')?.includes('sheet');
-  const fileName = decodeURIComponent(response.headers.get('content-disposition') ?? '');
-  return { status: response.status, text: isSheet ? JSON.stringify(rowsOf(bytes)) : fileName + String(bytes) };
+export async function attempt(
+  client: Client,
+  { path, method, isUpload }: { path: string; method: string; isUpload?: boolean },
+  input: Record<string, any>,
+) {
+  const filled = path.replace(/\{(\w+)\}/g, (_mark, name) => encodeURIComponent(input[name] ?? '0'));
+  const { status, headers, bytes } = await (isUpload
+    ? upload(client, filled, input, method)
+    : client.sendLightly(filled, input, method));
+  const fileName = decodeURIComponent(headers['content-disposition'] ?? '');
+  return {
+    status,
+    text: headers['content-type']?.includes('sheet') ? JSON.stringify(rowsOf(bytes)) : fileName + String(bytes),
+  };
 }
 
 /** Collects the live events that reach one person. */

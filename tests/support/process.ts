@@ -1,4 +1,4 @@
-import { execFile, spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { execFile, fork, spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { freePort } from './ports';
@@ -33,6 +33,27 @@ export async function startServerIn(cwd: string | undefined, settings: Env, ...f
     ...(settings.PUBLIC_URL && { PUBLIC_URL: settings.PUBLIC_URL.replace('PORT', port) }),
   };
   return untilStarted(spawn(process.execPath, ['bin/shanlu.js', 'start', ...flags], { cwd, env: envWith(env) }));
+}
+
+/** A process for tests that need fresh data, but no process of their own. It saves most of a start. */
+export function startHost() {
+  const child = fork('tests/support/installations-host.js', { env: envWith({}), execArgv: [] });
+  const exited = once(child, 'exit');
+  return {
+    /** Ends the installation that was last opened of the same kind. */
+    async open(kind: 'demo' | 'empty', settings: Env): Promise<string> {
+      child.send({ kind, env: envWith({ PORT: String(await freePort()), BACKUP_KEEP: '0', ...settings }) });
+      const [url] = await Promise.race([
+        once(child, 'message'),
+        exited.then(() => Promise.reject(new Error('The server ended'))),
+      ]);
+      return url;
+    },
+    async stop() {
+      if (child.connected) child.disconnect();
+      await exited;
+    },
+  };
 }
 
 export async function untilStarted(child: ChildProcessWithoutNullStreams) {

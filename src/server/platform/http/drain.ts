@@ -7,7 +7,9 @@ const SWEEP_MS = 100;
 /** Returns the way to stop: take no new connection, and answer the requests that have begun. */
 export function drainable(server: FastifyInstance): () => Promise<void> {
   const sockets = new Set<Socket>();
-  server.server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  // Under TLS the outer socket has read the handshake, and only the inner one tells that no request came.
+  for (const event of ['connection', 'secureConnection'])
+    server.server.on(event, (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   // Node waits for a kept-alive connection whose last reply came after the close, and for a browser's spare one.
   function sweep(): void {
     server.server.closeIdleConnections();
