@@ -131,7 +131,14 @@ async function addProjects(tx: Tx, { projects, beneficiaries }: Sizes) {
   await clone(tx, 'beneficiaries', {
     like: `is_approved and beneficiary_type = 'Beneficiary' limit 1`,
     from: named,
-    set: { id: idOf(KINDS.person), code: codeOf('SY'), real_name: 'name', search_key: 'key', id_card_no: 'null' },
+    set: {
+      id: idOf(KINDS.person),
+      code: codeOf('SY'),
+      real_name: 'name',
+      search_key: 'key',
+      id_card_no: 'null',
+      guardian_name: `(select name from names where no = ${roll(6, beneficiaries)})`,
+    },
   });
   await clone(tx, 'enrolments', {
     like: `is_approved and beneficiary_type = 'Beneficiary' limit 1`,

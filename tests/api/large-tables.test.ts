@@ -2,13 +2,15 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addDays } from '@/domain/values/dates';
 import { runTask } from '@/server/app/tasks';
+import { donations } from '@/server/finance/tables';
 import { verifyRollups } from '@/server/platform/database/rollup';
+import { namesStandingIn } from '@/server/platform/privacy/name-index';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { booksCast } from '../support/books';
-import { DONATION, file, gift } from '../support/foundation';
+import { DONATION, file, gift, newFoundation } from '../support/foundation';
 import { runtime } from '../support/server';
 
-// Rollups must never change an answer.
+// Rollups and indexes must never change an answer.
 
 const { foundation, finance, secretary, give, submit } = await booksCast();
 const problems = () => inTenant(runtime, foundation.tenantId, verifyRollups);
@@ -85,4 +87,27 @@ describe('rollups', () => {
     await runTask(runtime, { name: 'rebuild-totals' });
     expect([await problems(), await count()]).toEqual([[], before]);
   });
+});
+
+test('the names that stand in a text are found in every shape, and only among its own tenant', async () => {
+  const names = ['王伟', '王伟华', '欧阳王伟', '欧阳王伟华', '王 华', '伟', 'Acme', '华A', '阿依·古丽', '𠮷华'];
+  const [home, abroad] = [await newFoundation(), await newFoundation()];
+  for (const donatorName of names) await file(home.admin, DONATION, gift({ donatorName }));
+  await file(abroad.admin, DONATION, gift({ donatorName: '欧阳' }));
+  const pieces = fc.constantFrom(...names, '王', '华', '欧阳', 'ACME', 'a', ' ', '\u3000', '，', "'", '\\', '{}');
+  const plainly = (text: string) => text.replace(/\s/g, '').toLowerCase();
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: pieces, maxLength: 8 }), async (text) => {
+      const found = await inTenant(runtime, home.tenantId, ({ tx }) =>
+        namesStandingIn(tx, text, donations.donatorName),
+      );
+      expect(found.toSorted()).toEqual(names.filter((name) => plainly(text).includes(plainly(name))).toSorted());
+    }),
+    { seed: 24, numRuns: 150 },
+  );
+});
+
+test("the projects' list takes any number for a year", async () => {
+  for (const year of [0, -5, 26, 20_260_101])
+    expect(await secretary.call('Project/GetAll', { projectType: 'External', year })).toMatchObject({ totalCount: 0 });
 });

@@ -31,8 +31,9 @@ import { refund, refundItem } from '@/domain/finance/refund';
 import type { budgetCategories } from '@/domain/projects/enums';
 import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
-import { rollupOf } from '@/server/platform/database/rollup';
+import { dailyRollupOf, rollupOf } from '@/server/platform/database/rollup';
 import { searchIndexOf } from '@/server/platform/database/search-index';
+import { nameIndexes, otherShapesIndex } from '@/server/platform/privacy/name-index';
 import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
 import { entriesBesideGifts, expenseLookups, giftsByName, largeIncome, relatedDonors } from './lookups';
 
@@ -47,6 +48,7 @@ export const donors = recordTable(donor, (t) => [
     .on(t.tenantId, t.email)
     .where(sql`email is not null`),
   relatedDonors(t),
+  otherShapesIndex('donors_name', t.tenantId, t.name),
   index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
   index('donors_merged_idx')
     .on(t.tenantId)
@@ -58,6 +60,7 @@ export const transfers = recordTable(transfer);
 export const donations = recordTable(donation, (t) => [
   largeIncome('donations', t),
   giftsByName(t),
+  ...nameIndexes('donations_donator_name', t.tenantId, t.donatorName),
   index('donations_donor_idx').on(t.tenantId, t.donatorId),
   // A donor's totals come from this alone, which matters for the one who stands for all the anonymous.
   index('donations_donor_totals_idx')
@@ -201,6 +204,11 @@ export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'po
 export const entriesRollup = rollupOf(entries, {
   by: ['kind', 'place', 'accountId', 'fundId', 'expenseType', 'isPriorYear'],
   month: 'date',
+  sum: 'money',
+});
+/** A donor's share of a fund is worked out day by day. */
+export const entriesDaily = dailyRollupOf(entries, {
+  by: ['fundId', 'date', 'kind', 'projectId', 'expenseType'],
   sum: 'money',
 });
 searchIndexOf(entries, { id: ['code', 'counterparty', 'summary'] });

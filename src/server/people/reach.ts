@@ -1,10 +1,10 @@
-import { and, eq, not, notExists, or, sql, type SQL } from 'drizzle-orm';
+import { and, eq, not, notExists, sql, type SQL } from 'drizzle-orm';
 import type { BeneficiaryKind } from '@/domain/people/enums';
 import type { Reach } from '@/domain/projects/reach';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { isNamedIn } from '@/server/platform/privacy/redaction';
+import { namesStandingIn } from '@/server/platform/privacy/name-index';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 const NOBODY: Reach = { beneficiaryCount: 0, schoolCount: 0, serviceCount: 0 };
@@ -62,10 +62,9 @@ export async function totalReachOf(context: TenantContext, projectIds: string[])
 
 export async function namesIn({ tx }: TenantContext, text: string): Promise<string[]> {
   const { realName, guardianName, payeeName } = beneficiaries;
-  const isNamed = or(...[realName, guardianName, payeeName].map((name) => isNamedIn(text, name)));
-  const people = await tx
-    .select({ realName, guardianName, payeeName })
-    .from(beneficiaries)
-    .where(and(eq(beneficiaries.beneficiaryType, 'Beneficiary'), isNamed));
-  return people.flatMap((names) => Object.values(names).flatMap((name) => name ?? []));
+  const isPerson = eq(beneficiaries.beneficiaryType, 'Beneficiary');
+  const found = await Promise.all(
+    [realName, guardianName, payeeName].map((name) => namesStandingIn(tx, text, name, isPerson)),
+  );
+  return found.flat();
 }

@@ -7,6 +7,7 @@ import { train, trainRecord } from '@/domain/people/train';
 import { volunteer, volunteerShift } from '@/domain/people/volunteer';
 import { tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { rollupOf } from '@/server/platform/database/rollup';
+import { nameIndexes } from '@/server/platform/privacy/name-index';
 import { organizationUnits } from '@/server/platform/schema/identity';
 import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
 
@@ -14,6 +15,9 @@ export const beneficiaries = recordTable(beneficiary, (t) => [
   index('beneficiaries_unapproved_idx')
     .on(t.tenantId, t.id)
     .where(sql`not is_approved`),
+  ...nameIndexes('beneficiaries_real_name', t.tenantId, t.realName),
+  ...nameIndexes('beneficiaries_guardian_name', t.tenantId, t.guardianName),
+  ...nameIndexes('beneficiaries_payee_name', t.tenantId, t.payeeName),
 ]);
 indexKeywords(beneficiary);
 export const enrolments = recordTable(enrolment, (t) => [

@@ -29,8 +29,11 @@ export const unitNamed =
     sql`${column} in (select ${organizationUnits.id} from ${organizationUnits} where ${contains(organizationUnits.displayName, name)} or ${contains(organizationUnits.searchKey, name)})`;
 
 /** A project that runs over several years shows in each of them. */
-export const runsIn = (year: number): SQL =>
-  sql`${year} between extract(year from ${projects.startDate}) and extract(year from ${projects.endDate})`;
+export function runsIn(year: number): SQL {
+  // The list's filter takes any number, and a date does not.
+  const known = Math.min(Math.max(year, 1000), 9999);
+  return sql`(${projects.startDate} <= ${`${known}-12-31`} and ${projects.endDate} >= ${`${known}-01-01`})`;
+}
 
 export const runsInMonth = (month: string): SQL | undefined =>
   and(

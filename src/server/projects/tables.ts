@@ -26,7 +26,10 @@ export const series = recordTable(projectSeries);
 export const projectInvites = recordTable(projectInvite);
 export const intentions = recordTable(intention);
 
-export const projects = recordTable(project);
+export const projects = recordTable(project, (t) => [
+  // Finds a year's projects, and counts them by stage, without reading the others.
+  index('projects_dates_idx').on(t.tenantId, t.endDate, t.startDate, t.projectType, t.stage),
+]);
 indexKeywords(project);
 export const budgetItems = recordTable(budgetItem, byProject);
 export const duties = recordTable(duty, (t) => [

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, sql, type SQL } from 'drizzle-orm';
+import { and, eq, gte, sql, type SQL } from 'drizzle-orm';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { pathsOf } from '@/domain/pages/page';
@@ -9,22 +9,34 @@ import { GROUPS, inYear } from '@/server/finance/books/year-figures';
 import { isStandIn } from '@/server/finance/platforms/givers';
 import { donations, donors, entries, funds } from '@/server/finance/tables';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { only } from '@/server/platform/database/rows';
 import { withQuery } from '@/server/platform/desk/listed-work';
 import { amount, overShare, pathToRecord, type Drafting, type DraftTable } from './drafting';
 
 // Gifts are read from the ledger, not from their records, so that a closed year keeps one that is voided later.
 
 const giftsOf = (year: number): SQL | undefined => and(eq(entries.kind, 'Donation'), GROUPS.Income, inYear(year));
-const ofGift = eq(donations.id, entries.sourceId);
 const SUMS = { money: total(entries.money), cash: total(entries.money, eq(entries.place, 'Account')) };
 type Sums = Record<keyof typeof SUMS, number>;
+
+/** Ids follow the time of entry, so with the first and the last of them the join reads little more than the year's gifts. */
+async function joinOfYear({ context, year }: Drafting): Promise<SQL | undefined> {
+  const id = sql`${entries.sourceId}::text collate "C"`;
+  const { first, last } = only(
+    await context.tx
+      .select({ first: sql<string | null>`min(${id})`, last: sql<string | null>`max(${id})` })
+      .from(entries)
+      .where(giftsOf(year)),
+  );
+  return and(eq(donations.id, entries.sourceId), sql`${donations.id} between ${first} and ${last}`);
+}
 
 const listOf = ({ from, to }: Drafting, filters: object = {}): string =>
   withQuery(pathsOf(donation).list, { auditPhase: 'Approved', incomeDateStart: from, incomeDateEnd: to, ...filters });
 
 const GIVERS = { Person: '自然人', Organization: '法人或者其他组织', Unknown: '未注明个人或单位' };
 
-async function bySource(drafting: Drafting): Promise<DraftTable> {
+async function bySource(drafting: Drafting, ofGift?: SQL): Promise<DraftTable> {
   const { context, year, standing, gaps } = drafting;
   const sums = await context.tx
     .select({
@@ -80,11 +92,8 @@ async function bySource(drafting: Drafting): Promise<DraftTable> {
   };
 }
 
-/** The donors, or with no donor the gifts, whose sum may be large. A stand-in such as 爱心人士 is many people. */
-async function largest(drafting: Drafting, least: number, pooledIds: string[]) {
-  const { context, year } = drafting;
-  const key = sql<string>`case when ${donations.donatorId} is null or ${isAnyOf(donations.donatorId, pooledIds)}
-    then ${donations.id} else ${donations.donatorId} end`;
+/** The donors or single gifts, as `key` says, whose sum may be large. */
+async function largest({ context, year }: Drafting, least: number, key: SQL<string>, ofGift?: SQL) {
   const sums = await context.tx
     .select({
       key,
@@ -96,21 +105,25 @@ async function largest(drafting: Drafting, least: number, pooledIds: string[]) {
     .innerJoin(donations, ofGift)
     .where(giftsOf(year))
     .groupBy(sql`1`)
-    .having(gte(SUMS.money, least))
-    .orderBy(desc(SUMS.money), sql`1`);
+    .having(gte(SUMS.money, least));
   const keys = sums.map((sum) => sum.key);
   const givers = groupBy(await context.tx.select().from(donors).where(isAnyOf(donors.id, keys)), ({ id }) => id);
   return sums.map((sum) => Object.assign(sum, { giver: givers.get(sum.key)?.[0] }));
 }
 
-async function largeGifts(drafting: Drafting): Promise<DraftTable> {
+async function largeGifts(drafting: Drafting, ofGift?: SQL): Promise<DraftTable> {
   const { context, standing, limits, naming } = drafting;
   const [all, { largeGiftPercent, largeGiftMoney }] = [standing.fundraising.giftIncome, limits];
   const share = Math.floor((all * largeGiftPercent) / 100);
   const least = Math.max(Math.min(share, largeGiftMoney), 1);
-  const first = await largest(drafting, least, []);
-  const pooledIds = first.flatMap(({ giver }) => (giver && isStandIn(giver.name) ? giver.id : []));
-  const found = pooledIds.length > 0 ? await largest(drafting, least, pooledIds) : first;
+  const byDonor = await largest(drafting, least, sql`coalesce(${donations.donatorId}, ${donations.id})`, ofGift);
+  // A stand-in such as 爱心人士 is many people.
+  const pooledIds = byDonor.flatMap(({ giver }) => (giver && isStandIn(giver.name) ? giver.id : []));
+  const ofPooled = and(ofGift, isAnyOf(donations.donatorId, pooledIds));
+  const found = [
+    ...byDonor.filter(({ key }) => !pooledIds.includes(key)),
+    ...(pooledIds.length > 0 ? await largest(drafting, least, sql`${donations.id}`, ofPooled) : []),
+  ].toSorted((a, b) => b.money - a.money || (a.key < b.key ? -1 : 1));
   const purposes = await context.tx.select().from(funds).orderBy(funds.id);
   return {
     key: 'largeGifts',
@@ -133,7 +146,7 @@ async function largeGifts(drafting: Drafting): Promise<DraftTable> {
   };
 }
 
-export const giftTables = async (drafting: Drafting): Promise<DraftTable[]> => [
-  await bySource(drafting),
-  await largeGifts(drafting),
-];
+export async function giftTables(drafting: Drafting): Promise<DraftTable[]> {
+  const ofGift = await joinOfYear(drafting);
+  return [await bySource(drafting, ofGift), await largeGifts(drafting, ofGift)];
+}

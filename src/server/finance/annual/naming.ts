@@ -5,8 +5,10 @@ import type { Donor } from '@/server/finance/parties/parties';
 import { isStandIn } from '@/server/finance/platforms/givers';
 import { donations, donors } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { erasedNamesIn } from '@/server/platform/privacy/marks';
-import { isNamedIn, Redaction, spellingsIn } from '@/server/platform/privacy/redaction';
+import { namesStandingIn } from '@/server/platform/privacy/name-index';
+import { Redaction, spellingsIn } from '@/server/platform/privacy/redaction';
 import { beneficiariesNamedIn } from '@/server/projects/reach-hooks';
 
 const ENDINGS = `基金会 协会 学会 联合会 促进会 慈善会 红十字会 委员会 中心 学校 小学 中学 大学 学院 幼儿园 医院 卫生院 福利院
@@ -52,21 +54,27 @@ export class Naming {
   async redactionOf(text: string): Promise<Redaction> {
     const { context } = this;
     const { tx } = context;
-    const anonymous = await tx
-      .select({ name: donors.name, otherNames: donors.otherNames })
+    const [inRegister, onGifts] = await Promise.all([
+      namesStandingIn(tx, text, donors.name),
+      namesStandingIn(tx, text, donations.donatorName),
+    ]);
+    const named = await tx.select().from(donors).where(isAnyOf(donors.name, inRegister));
+    const merged = await tx
+      .select()
       .from(donors)
-      .where(and(eq(donors.isAnonymous, true), or(isNamedIn(text, donors.name), isNotNull(donors.otherNames))));
-    const onGifts = await tx
+      .where(and(donors.isAnonymous, isNotNull(donors.otherNames)));
+    const ofAnonymous = await tx
       .selectDistinct({ name: donations.donatorName })
       .from(donations)
       .innerJoin(donors, eq(donors.id, donations.donatorId))
-      .where(and(or(donations.isAnonymous, donors.isAnonymous), isNamedIn(text, donations.donatorName)));
-    const named = this.isForWebsite ? await tx.select().from(donors).where(isNamedIn(text, donors.name)) : [];
+      .where(and(or(donations.isAnonymous, donors.isAnonymous), isAnyOf(donations.donatorName, onGifts)));
+    const isWithheld = (donor: Donor): boolean =>
+      donor.isAnonymous || (this.isForWebsite && !isOrganisation(donor) && !isStandIn(donor.name));
     const names = [
       ...this.#withheld,
-      ...named.flatMap((donor) => (isOrganisation(donor) || isStandIn(donor.name) ? [] : donor.name)),
-      ...anonymous.flatMap((donor) => [donor.name, ...otherNamesOf(donor)]),
-      ...onGifts.flatMap(({ name }) => name ?? []),
+      ...named.filter(isWithheld).map(({ name }) => name),
+      ...merged.flatMap(otherNamesOf),
+      ...ofAnonymous.flatMap(({ name }) => name ?? []),
       ...(await erasedNamesIn(context, text)),
       ...(await beneficiariesNamedIn(context, text)),
     ];

@@ -87,6 +87,17 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
   const earmarkedIn = (fundIds: (string | null)[]): number =>
     sumOf(earmarked.filter((row) => fundIds.includes(row.fundId)));
   const sumIn = (group: SQL): SQL<number> => total(entries.money, and(group, during(year)));
+  const isOfYear = (asked: number): SQL | undefined =>
+    or(
+      runsIn(asked),
+      inArray(
+        projects.id,
+        tx
+          .select({ id: entries.projectId })
+          .from(entries)
+          .where(and(isNotNull(entries.projectId), inYear(asked))),
+      ),
+    );
   const rows = await tx
     .select({
       id: projects.id,
@@ -104,9 +115,8 @@ async function projectRows({ tx }: Context, query: ProjectReportQuery): Promise<
     .from(projects)
     .leftJoin(funds, eq(funds.id, projects.fundId))
     .leftJoin(entries, eq(entries.projectId, projects.id))
-    .where(projectsMatching(query))
+    .where(and(projectsMatching(query), year && !projectId ? isOfYear(year) : undefined))
     .groupBy(projects.tenantId, projects.id, funds.name)
-    .having(year && !projectId ? or(runsIn(year), sql`bool_or(${inYear(year)})`) : undefined)
     .orderBy(desc(projects.totalMoney), projects.id);
   return rows.map(({ fundId, otherFundIds, budget, paid, refunded, goods, lifetime, ...named }) =>
     Object.assign(named, {

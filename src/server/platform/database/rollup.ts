@@ -34,20 +34,20 @@ interface Kept<Name extends string = string> {
 interface Rollup extends Kept {
   table: PgTable;
   source: PgTable;
+  suffix: string;
 }
 
-const rollups = new Map<PgTable, Rollup>();
+/** By source. */
+const [rollups, dailyRollups] = [new Map<PgTable, Rollup>(), new Map<PgTable, Rollup>()];
+const allRollups = (): Rollup[] => [...rollups.values(), ...dailyRollups.values()];
 
 const columnsOf = (table: PgTable): Record<string, PgColumn> => getTableColumns(table);
 const listOf = (parts: (string | undefined)[]): SQL => sql.raw(parts.filter(Boolean).join(', '));
 const quoted = (name?: string): string | undefined => name && `"${snakeCase(name)}"`;
 
 /** Its columns have the names of the source's, so one condition fits both. */
-export function rollupOf<Source extends PgTable>(
-  source: Source,
-  kept: Kept<keyof Source['_']['columns'] & string>,
-): PgTable {
-  const name = `${getTableName(source)}_rollup`;
+function declare(among: Map<PgTable, Rollup>, suffix: string, source: PgTable, kept: Kept): PgTable {
+  const name = `${getTableName(source)}_${suffix}`;
   const like = (key: string) => customType({ dataType: () => columnsOf(source)[key]?.getSQLType() ?? '' })();
   const copied = [...kept.by, kept.month, kept.sum].flatMap((key) => (key ? [[key, like(key)] as const] : []));
   const table = pgTable(
@@ -61,9 +61,18 @@ export function rollupOf<Source extends PgTable>(
     },
     (t) => [tenantPolicy(t.tenantId), index(`${name}_slot_idx`).on(t.tenantId, t.slot)],
   );
-  rollups.set(source, { ...kept, table, source });
+  among.set(source, { ...kept, table, source, suffix });
   return table;
 }
+
+type KeptOf<Source extends PgTable> = Kept<keyof Source['_']['columns'] & string>;
+
+export const rollupOf = <Source extends PgTable>(source: Source, kept: KeptOf<Source>): PgTable =>
+  declare(rollups, 'rollup', source, kept);
+
+/** A second one, with a date among `by`. It is thirty times as long, so only `rolledUpDaily` reads it. */
+export const dailyRollupOf = <Source extends PgTable>(source: Source, kept: Omit<KeptOf<Source>, 'month'>): PgTable =>
+  declare(dailyRollups, 'daily', source, kept);
 
 /** The date by which a table is rolled up, if it is. */
 export const monthColumnOf = (source: PgTable): string | undefined => rollups.get(source)?.month;
@@ -111,6 +120,10 @@ export function rolledUp<Source extends PgTable>(source: Source, period: Period 
   // A query reads it under the source's name, with the source's columns.
   return new Subquery(query, {}, getTableName(source)) as unknown as Source;
 }
+
+/** The same for all of the source's rows, from its daily rollup. */
+export const rolledUpDaily = <Source extends PgTable>(source: Source): Source =>
+  new Subquery(sql`table ${dailyRollups.get(source)?.table}`, {}, getTableName(source)) as unknown as Source;
 
 export interface Tally {
   count: number;
@@ -168,7 +181,7 @@ export async function tally(tx: Tx, source: PgTable, counted: Omit<Counted, 'gro
 /** Where a rollup differs from its table. One statement reads both, so writers cannot come between. */
 export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
   const problems: string[] = [];
-  for (const { table, source, by, month, sum } of rollups.values()) {
+  for (const { table, source, by, month, sum } of allRollups()) {
     const [keys, amount] = [by.map(quoted), quoted(sum) ?? '0'];
     const monthOf = month && `date_trunc('month', ${quoted(month)})::date`;
     const { rows } = await tx.execute(sql`
@@ -187,8 +200,10 @@ export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
 
 /** Works every rollup out anew, for all tenants. Writers wait meanwhile. */
 export async function rebuildRollups(database: Database): Promise<void> {
-  for (const { source, month, sum } of rollups.values()) {
+  for (const { source, month, sum, suffix } of allRollups()) {
     const [date, amount] = [month, sum].map((name) => (name ? snakeCase(name) : null));
-    await database.asSystem((tx) => tx.execute(sql`call keep_rollup(${getTableName(source)}, ${date}, ${amount})`));
+    await database.asSystem((tx) =>
+      tx.execute(sql`call keep_rollup(${getTableName(source)}, ${date}, ${amount}, ${suffix})`),
+    );
   }
 }

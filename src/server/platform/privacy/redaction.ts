@@ -3,20 +3,9 @@ import { ERASED_NAME } from '@/domain/records/erasure';
 
 const literalOf = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
-const SPACES = ' \u00a0\u3000';
+export const SPACES = ' \u00a0\u3000';
 /** A name or a text without what people type either way: 王 伟 is 王伟, and ACME is Acme. */
 export const squeezed = (text: string): string => text.replace(new RegExp(`[${SPACES}]`, 'g'), '').toLowerCase();
-
-const isHan = (letter: SQL): SQL => sql`ascii(${letter}) between 19968 and 40959`;
-
-export function isNamedIn(text: string, name: SQLWrapper): SQL {
-  const whole = squeezed(text);
-  // Most names start with two Chinese characters that the text lacks, and that is far quicker to see.
-  const pairs = new Set(Array.from(whole.matchAll(/(?=([\u4e00-\u9fff]{2}))/g), ([, pair]) => pair));
-  const isRuledOut = sql`left(${name}, 2) <> all(${sql.param([...pairs])}::text[])
-    and ${isHan(sql`${name}`)} and ${isHan(sql`substr(${name}, 2, 1)`)}`;
-  return sql`case when ${isRuledOut} then false else strpos(${whole}, lower(translate(${name}, ${SPACES}, ''))) > 0 end`;
-}
 
 /** Each of the names as the text spells it. */
 export const spellingsIn = (text: string, names: string[]): string[] =>
