@@ -10,6 +10,7 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
 import { dialect } from '@/server/platform/database/drizzle';
 import { Plans } from '@/server/platform/database/plans';
+import { rolledBack } from '@/server/platform/database/rows';
 import { actAs } from '@/server/platform/http/api';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
@@ -252,4 +253,21 @@ test("our dialect gives drizzle's own statements and rows", async () => {
       dialect.sqlToQuery(write.getSQL()),
     );
   });
+});
+
+test('live events leave in one statement, but for those that a rollback took back', async () => {
+  const heard: string[] = [];
+  const hear = (payload: string) => payload.startsWith('"') && heard.push(JSON.parse(payload));
+  runtime.database.notifications.on('change', hear);
+  const tell = (tx: Tx, ...words: string[]) => driverOf(tx).notify(words.map((word) => JSON.stringify(word)));
+  await inTenant(async (tx) => (tell(tx, 'refused'), Promise.reject(new Error()))).catch(() => {});
+  await inTenant(async (tx) => {
+    tell(tx, 'before');
+    await rolledBack(tx, async () => tell(tx, 'before', 'tried'));
+  });
+  const sent = vi.spyOn(Client.prototype, 'query');
+  await inTenant(async (tx) => ['twice', 'twice', 'last'].forEach((word) => tell(tx, word)));
+  await vi.waitFor(() => expect(heard).toEqual(['before', 'twice', 'last']));
+  expect(sent.mock.calls.filter(([config]: any) => config.name === 'notify')).toHaveLength(1);
+  runtime.database.notifications.off('change', hear);
 });

@@ -114,6 +114,8 @@ export async function incomeObjections<Item extends Received>(
     cashObjectionsAhead(context, moves),
     closedThrough(context),
     repeatObjections(context, lines),
+    // For the admission or the booking that follows, which then needs no round trip of its own.
+    loadFunds(context),
   ]);
   const accounts = new Map(known.map((row) => [row.accountNo, row]));
   return rows.map(

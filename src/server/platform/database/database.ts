@@ -16,7 +16,7 @@ import { dialect, transactionOver } from './drizzle';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
-import { Pipeline, type Opening } from './pipeline';
+import { CHANGES_CHANNEL, Pipeline, type Opening } from './pipeline';
 import { Host, hosting, PREPARE_FOR_VISITS, visitUnlessTurn } from './visits';
 
 /** Any table but a record type's. Those are written through `records` and `derivedRows`. */
@@ -37,7 +37,6 @@ export interface Manner extends Pick<Opening, 'premise'> {
 type Planned = Opening & Manner & { takesVisits?: boolean };
 
 export const TENANT_ROLE = 'shanlu_tenant';
-export const CHANGES_CHANNEL = 'shanlu_changes';
 const DEADLOCK = '40P01';
 const LOCK_NOT_AVAILABLE = '55P03';
 /** Without the probes, a connection to a machine that lost its power would be waited on for ever. */

@@ -3,7 +3,10 @@ import { memoised } from '@/domain/values/memoised';
 import { Plans } from './plans';
 import { Recall } from './recall';
 
+export const CHANGES_CHANNEL = 'shanlu_changes';
+const NOTIFY = { name: 'notify', text: `select pg_notify('${CHANGES_CHANNEL}', unnest($1::text[]))` };
 const ALREADY_FAILED = '25P02';
+const USED_AFTER_END = 'A transaction was used after its end';
 /** Beyond these a writer waits, so that a long run of writes does not pile up in memory. */
 const MOST_HELD = 50;
 const MOST_HELD_BYTES = 256 * 1024;
@@ -40,6 +43,8 @@ export class Pipeline {
   readonly #plans: Plans;
   readonly #tenantId?: number;
   readonly #relay: NonNullable<Opening['relay']>;
+  /** The payloads since the last savepoint. */
+  readonly #news = new Set<string>();
   #premiseRead?: Promise<void>;
   #isOpen = true;
   #isCorked = false;
@@ -86,12 +91,14 @@ export class Pipeline {
 
   #send(query: Query, values: unknown[] | undefined, done: Done): void {
     // The connection is back in the pool by then, outside the tenant's role.
-    if (!this.#isOpen) throw new Error('A transaction was used after its end');
+    if (!this.#isOpen) throw new Error(USED_AFTER_END);
     const config = typeof query === 'string' ? { text: query } : query;
     const name =
       config.name ??
       (this.#tenantId === undefined ? undefined : this.#plans.nameFor(this.#tenantId, config.text, values ?? []));
     this.recall.notice(config.text);
+    if (config.text.startsWith('savepoint')) this.#sendNews();
+    else if (config.text.startsWith('rollback')) this.#news.clear();
     if (name && this.#plans.areOutgrown()) this.#write('discard plans', undefined, () => {});
     this.#write({ ...config, name }, values, (error, result) => {
       if (error || result.command !== 'SELECT') this.hasOnlyRead = false;
@@ -126,6 +133,18 @@ export class Pipeline {
     else this.#send(query, values, (error) => (this.#unheard ??= error));
   }
 
+  /** Listeners get each payload once, after the commit. They are gathered for one statement. */
+  notify(payloads: string[]): void {
+    if (!this.#isOpen) throw new Error(USED_AFTER_END);
+    this.hasOnlyRead = false;
+    for (const payload of payloads) this.#news.add(payload);
+  }
+
+  #sendNews(): void {
+    if (this.#news.size > 0) this.#write(NOTIFY, [[...this.#news]], (error) => (this.#unheard ??= error));
+    this.#news.clear();
+  }
+
   /** No statement may follow. Rejects if the premise was false. */
   async close(): Promise<void> {
     this.#isOpen = false;
@@ -137,6 +156,7 @@ export class Pipeline {
   }
 
   async commit(): Promise<void> {
+    this.#sendNews();
     const { command } = await this.#reply((done) => this.#write('commit', undefined, done));
     if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
   }

@@ -1,16 +1,13 @@
 import type { ServerResponse } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
-import { sql } from 'drizzle-orm';
 import type { FastifyInstance } from 'fastify';
 import { engagement } from '@/domain/identity/engagement';
 import { LIVE_EVENTS_PATH, type LiveChange, type LiveProgress } from '@/domain/wire/envelope';
 import type { Runtime, TenantContext } from '../context';
-import { CHANGES_CHANNEL, driverOf } from '../database/database';
-import { statementOf } from '../database/prepared';
+import { driverOf } from '../database/database';
 import { authorize, identify } from './authenticate';
 
 const HEARTBEAT_MS = 25_000;
-const NOTIFY = statementOf(sql`select pg_notify($1, unnest($2::text[]))`);
 
 interface Notice {
   tenantId: number;
@@ -31,8 +28,7 @@ export async function announce(
   { tx, tenantId }: Pick<TenantContext, 'tx' | 'tenantId'>,
   ...notices: Omit<Notice, 'tenantId'>[]
 ): Promise<void> {
-  const payloads = notices.map((notice) => JSON.stringify({ tenantId, ...notice }));
-  await driverOf(tx).sendAlong(NOTIFY, [CHANGES_CHANNEL, payloads]);
+  driverOf(tx).notify(notices.map((notice) => JSON.stringify({ tenantId, ...notice })));
 }
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {
