@@ -260,7 +260,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       (await other.call(`${service}/GetSummary`, { keyword: code })).counts.Draft ?? 0,
       rowsOf(await other.download(`${service}/Export`, { keyword: code })).length - 1,
     ];
-    const aimed = { ...draft, audit: id, [textField]: '同事改的' };
+    const tried = { ...draft, audit: id, [textField]: '同事改的' };
     const isShared = SHARED.has(record.name);
     const statuses = [];
     for (const call of [
@@ -272,7 +272,7 @@ describe.each(standard.map(({ record }) => [record.name, record] as const))('%s'
       isShared ? 'Get' : 'StartAudit',
       'Delete',
     ])
-      statuses.push((await other.send(`${service}/${call}`, call === 'Update' ? attempt : { id, audit: id })).status);
+      statuses.push((await other.send(`${service}/${call}`, call === 'Update' ? tried : { id, audit: id })).status);
     expect(shown).toEqual(shown.map(() => Number(isShared)));
     expect(statuses).toEqual(statuses.map(() => (isShared ? 200 : 404)));
   });
@@ -321,15 +321,15 @@ describe.each(standard.flatMap(({ record }) => (record.import ? [[record.name, r
       const attempts = await spoiltSamplesOf(record, sample, (input) => clerk.call(`${service}/Create`, input));
       const preview = (some: typeof attempts) =>
         clerk.upload(`${service}/Import`, { 'a.csv': registerOf(record, some) }, { preview: true });
-      for (const attempt of attempts.filter(({ status }) => status === 403))
-        await expect(preview([attempt])).rejects.toThrow(/^403/);
+      for (const tried of attempts.filter(({ status }) => status === 403))
+        await expect(preview([tried])).rejects.toThrow(/^403/);
 
       const others = attempts.filter(({ status }) => status !== 403);
       const { rows, totalCount } = await preview(others);
       const leftOut = new Set(rows.map(({ rowNo }: any) => others[rowNo - 2]));
       expect(totalCount).toBe(others.length);
       expect(others.filter(({ status }) => status !== 200).length).toBeGreaterThan(5);
-      expect(others.filter((attempt) => attempt.status !== 200 && !leftOut.has(attempt))).toEqual([]);
+      expect(others.filter((tried) => tried.status !== 200 && !leftOut.has(tried))).toEqual([]);
       expect(leftOut.has(others[0])).toBe(false);
     });
   },

@@ -1,6 +1,7 @@
 import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { index, type ExtraConfigColumn, type IndexBuilder } from 'drizzle-orm/pg-core';
 import { LEAST_MAJOR } from '@/domain/finance/annual-records';
+import { otherShapesIndex } from '@/server/platform/privacy/name-index';
 
 // The indexes by which the desk finds what must be disclosed, and searches and reports their rows, without reading a table.
 
@@ -23,10 +24,24 @@ export const expenseLookups = (t: Columns<'payDate' | 'payeeName' | 'organizatio
   index('expenses_partner_idx').on(t.tenantId, t.organizationUnitId),
 ];
 
-export const relatedDonors = (t: Columns<'isRelatedParty'>): IndexBuilder =>
+export const donorLookups = (
+  t: Columns<'id' | 'name' | 'phone' | 'email' | 'searchKey' | 'isRelatedParty'>,
+): IndexBuilder[] => [
+  index('donors_phone_idx')
+    .on(t.tenantId, t.phone)
+    .where(sql`phone is not null`),
+  index('donors_email_idx')
+    .on(t.tenantId, t.email)
+    .where(sql`email is not null`),
   index('donors_related_idx')
     .on(t.tenantId, t.isRelatedParty)
-    .where(sql`is_related_party`);
+    .where(sql`is_related_party`),
+  otherShapesIndex('donors_name', t.tenantId, t.name),
+  index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
+  index('donors_merged_idx')
+    .on(t.tenantId)
+    .where(sql`other_names is not null`),
+];
 
 /** A search counts and adds up the gifts under a name from this alone. */
 export const giftsByName = (

@@ -33,27 +33,14 @@ import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
 import { dailyRollupOf, rollupOf } from '@/server/platform/database/rollup';
 import { searchIndexOf } from '@/server/platform/database/search-index';
-import { nameIndexes, otherShapesIndex } from '@/server/platform/privacy/name-index';
+import { nameIndexes } from '@/server/platform/privacy/name-index';
 import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
-import { entriesBesideGifts, expenseLookups, giftsByName, largeIncome, relatedDonors } from './lookups';
+import { entriesBesideGifts, expenseLookups, giftsByName, largeIncome, donorLookups } from './lookups';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
 export const platformSettlements = recordTable(platformSettlement);
-export const donors = recordTable(donor, (t) => [
-  index('donors_phone_idx')
-    .on(t.tenantId, t.phone)
-    .where(sql`phone is not null`),
-  index('donors_email_idx')
-    .on(t.tenantId, t.email)
-    .where(sql`email is not null`),
-  relatedDonors(t),
-  otherShapesIndex('donors_name', t.tenantId, t.name),
-  index('donors_search_key_idx').on(t.tenantId, t.searchKey, t.id),
-  index('donors_merged_idx')
-    .on(t.tenantId)
-    .where(sql`other_names is not null`),
-]);
+export const donors = recordTable(donor, donorLookups);
 indexKeywords(donor);
 export const donorsRollup = rollupOf(donors, { by: ['type'] });
 export const transfers = recordTable(transfer);
