@@ -271,3 +271,13 @@ test('live events leave in one statement, but for those that a rollback took bac
   expect(sent.mock.calls.filter(([config]: any) => config.name === 'notify')).toHaveLength(1);
   runtime.database.notifications.off('change', hear);
 });
+
+test('a write to many rows is not held back to run with the next', async () => {
+  async function isWaitedFor(rows: number) {
+    let hasFailedAtOnce = false;
+    const failing = sql`select 1 / n from unnest(${sql.param(Array.from({ length: rows }, () => 0))}::int[]) n`;
+    await expect(inTenant((tx) => sendAlong(tx, failing).catch(() => void (hasFailedAtOnce = true)))).rejects.toThrow();
+    return hasFailedAtOnce;
+  }
+  expect([await isWaitedFor(2), await isWaitedFor(500)]).toEqual([false, true]);
+});

@@ -192,11 +192,8 @@ export async function storePhase(
 ): Promise<void> {
   const ids = rows.map(({ id }) => id);
   const { tx } = context;
-  for (const part of chunksOf(context, '更新状态', ids, ROWS_AT_ONCE)) {
-    const update = tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, part));
-    // Sent along, the parts of a batch would run as one.
-    await (ids.length > ROWS_AT_ONCE ? update : sendAlong(tx, update));
-  }
+  for (const part of chunksOf(context, '更新状态', ids, ROWS_AT_ONCE))
+    await sendAlong(tx, tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, part)));
 }
 
 /** Brings the record's present run and its tasks to where the step leads. */

@@ -10,6 +10,8 @@ const USED_AFTER_END = 'A transaction was used after its end';
 /** Beyond these a writer waits, so that a long run of writes does not pile up in memory. */
 const MOST_HELD = 50;
 const MOST_HELD_BYTES = 256 * 1024;
+/** A write to more rows is waited for. Sent along, the parts of a batch would run as one, and no visitor could come between. */
+const LONGEST_HELD_LIST = 100;
 
 const plansOf = memoised((_client: PoolClient) => new Plans());
 
@@ -128,7 +130,8 @@ export class Pipeline {
   async sendAlong(query: Query, values?: unknown[]): Promise<void> {
     this.hasOnlyRead = false;
     const size = values?.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0) ?? 0;
-    if (++this.#held > MOST_HELD || size + this.client.connection.stream.writableLength > MOST_HELD_BYTES)
+    const isBulk = values?.some((value) => Array.isArray(value) && value.length > LONGEST_HELD_LIST);
+    if (isBulk || ++this.#held > MOST_HELD || size + this.client.connection.stream.writableLength > MOST_HELD_BYTES)
       await this.query(query, values);
     else this.#send(query, values, (error) => (this.#unheard ??= error));
   }
