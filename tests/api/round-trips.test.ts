@@ -276,7 +276,9 @@ test('a write to many rows is not held back to run with the next', async () => {
   async function isWaitedFor(rows: number) {
     let hasFailedAtOnce = false;
     const failing = sql`select 1 / n from unnest(${sql.param(Array.from({ length: rows }, () => 0))}::int[]) n`;
-    await expect(inTenant((tx) => sendAlong(tx, failing).catch(() => void (hasFailedAtOnce = true)))).rejects.toThrow();
+    await expect(inTenant((tx) => sendAlong(tx, failing).catch(() => void (hasFailedAtOnce = true)))).rejects.toThrow(
+      /division by zero|rolled back/,
+    );
     return hasFailedAtOnce;
   }
   expect([await isWaitedFor(2), await isWaitedFor(500)]).toEqual([false, true]);
