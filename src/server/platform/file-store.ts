@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, open, rm, stat } from 'node:fs/promises';
+import { mkdir, open, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -42,7 +42,7 @@ export function diskStore(dataDir: string): FileStore {
       const partial = `${pathOf(key)}.${randomUUID()}.part`;
       await mkdir(dirname(partial), { recursive: true });
       try {
-        await pipeline(content, createWriteStream(partial, { mode: 0o600, flush: true }));
+        await writeNewFile(partial, content, { flush: true });
         await renameWhenFree(partial, pathOf(key));
       } finally {
         await rm(partial, { force: true });
@@ -61,4 +61,10 @@ export function diskStore(dataDir: string): FileStore {
         () => undefined,
       ),
   };
+}
+
+/** The file is made first. A stream that fails while it still opens would make it after its caller has removed it. */
+export async function writeNewFile(path: string, content: Content, { flush = false } = {}): Promise<void> {
+  await writeFile(path, '', { mode: 0o600 });
+  await pipeline(content, createWriteStream(path, { flags: 'r+', flush }));
 }

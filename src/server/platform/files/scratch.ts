@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Runtime } from '../context';
-import type { Content } from '../file-store';
+import { writeNewFile, type Content } from '../file-store';
 import { removeAbandoned } from './abandoned';
 
 // A file that must be whole before it is used waits on the disk, so that many at once cost no memory.
@@ -27,7 +25,7 @@ export async function spooled<Result>(
 ): Promise<Result> {
   const path = await newScratchPath(folder);
   try {
-    await pipeline(content, createWriteStream(path, { mode: 0o600 }));
+    await writeNewFile(path, content);
     return await work(path);
   } finally {
     await removeScratch(path);
