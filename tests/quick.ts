@@ -24,6 +24,7 @@ export const QUICK_API = [
   'round-trips',
   'stalls',
   'upgrade',
+  'visits',
   'wire',
   'worked-year',
 ].map((name) => `tests/api/${name}.test.ts`);

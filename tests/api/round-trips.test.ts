@@ -1,7 +1,6 @@
 import { and, asc, count, desc, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/node-postgres';
 import { alias, PgDialect } from 'drizzle-orm/pg-core';
-import { Client } from 'pg';
 import { afterEach, expect, test, vi } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { allFunds } from '@/server/finance/vouchers/all-rows';
@@ -11,6 +10,7 @@ import { advisoryLock, driverOf, sendAlong, sqlState, type Tx } from '@/server/p
 import { dialect } from '@/server/platform/database/drizzle';
 import { Plans } from '@/server/platform/database/plans';
 import { rolledBack } from '@/server/platform/database/rows';
+import { Wire } from '@/server/platform/database/wire';
 import { actAs } from '@/server/platform/http/api';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
@@ -27,41 +27,66 @@ const counters = async (prefix: string) =>
 
 afterEach(() => vi.restoreAllMocks());
 
-/** How often the call's transaction waited for the database. A statement begins a round trip if none is under way. */
+/** How often the call's transaction went to the database. */
 async function roundTripsOf(call: () => Promise<unknown>) {
-  const { query } = Client.prototype as any;
-  const states = new Map<Client, { waiting: number; trips: number; isOurs: boolean }>();
-  let trips = 0;
-  const spy = vi.spyOn(Client.prototype, 'query').mockImplementation(function (
-    this: Client,
-    config: any,
-    done: any,
-    ...rest: any[]
-  ) {
-    if (typeof done !== 'function') return query.call(this, config, done, ...rest);
-    const state = states.get(this) ?? { waiting: 0, trips: 0, isOurs: false };
-    states.set(this, state);
-    if (state.waiting++ === 0) state.trips++;
-    if (/ donations|"donations/.test(config.text)) state.isOurs = true;
-    if (config.text === 'commit') {
-      if (state.isOurs) trips = state.trips;
-      states.delete(this);
-    }
-    return query.call(this, config, (...reply: unknown[]) => (state.waiting--, done(...reply)));
-  } as any);
+  const [writes, flushes] = [vi.spyOn(Wire.prototype, 'write'), vi.spyOn(Wire.prototype, 'flush')];
   await call();
-  await vi.waitFor(() => expect(trips).toBeGreaterThan(0));
-  spy.mockRestore();
-  return trips;
+  const ours = writes.mock.contexts[writes.mock.calls.findIndex(([{ text }]) => /[ "]donations/.test(text))];
+  const orderOf = ({ mock }: any) =>
+    mock.invocationCallOrder.filter((_: any, no: number) => mock.contexts[no] === ours);
+  const trips = new Set(orderOf(writes).map((at: number) => orderOf(flushes).find((flushed: number) => flushed > at)));
+  vi.restoreAllMocks();
+  return trips.size;
 }
 
 test('a call makes few round trips, its caller and its commit counted', async () => {
   const { id } = await admin.call(`${DONATION}/Create`, gift());
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/Get`, { id }))).toBe(2);
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetDonationTotalMoney`))).toBe(2);
-  expect(await roundTripsOf(() => admin.with(PLATFORM).call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(2);
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(3);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/Get`, { id }))).toBe(1);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetDonationTotalMoney`))).toBe(1);
+  expect(await roundTripsOf(() => admin.with(PLATFORM).call(`${DONATION}/GetAll`, { maxResultCount: 1 }))).toBe(1);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(2);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(3);
+});
+
+test("every statement of a look has the tenant's role, before and after it takes to writing", async () => {
+  const who = sql`select current_user as role, current_setting('app.tenant_id') as tenant,
+    current_setting('transaction_read_only') as "readOnly"`;
+  const seen = await runtime.database.withTenant(
+    tenantId,
+    async (tx) => [
+      await tx.execute(who),
+      ...(await Promise.all([tx.execute(who), tx.execute(who)])),
+      ...(await Promise.all([tx.execute(who), tx.execute(countUp('role')), tx.execute(who)])),
+      await tx.execute(who),
+    ],
+    { isLook: true },
+  );
+  expect(seen.flatMap(({ rows }) => rows)).toEqual(
+    ['on', 'on', 'on', 'on', 'off', 'off'].map((readOnly) => ({
+      role: 'shanlu_tenant',
+      tenant: `${tenantId}`,
+      readOnly,
+    })),
+  );
+  expect((await runtime.database.runBatch('select current_user as role')).rows[0].role).not.toBe('shanlu_tenant');
+});
+
+test('a prepared statement runs after it failed, was skipped, or was first sent twice at once', async () => {
+  const divide = (tx: Tx, name: string, by: number) =>
+    driverOf(tx).query({ name, text: 'select 6 / $1::int as share, null as none' }, [by]);
+  const outcomes = await inTenant(async (tx) => {
+    const settled = await Promise.allSettled([
+      divide(tx, 'fine', 2),
+      divide(tx, 'failed', 0),
+      divide(tx, 'skipped', 1),
+    ]);
+    throw settled;
+  }).catch((settled) => settled.map((one: any) => one.value?.rows ?? sqlState(one.reason)));
+  expect(outcomes).toEqual([[{ share: 3, none: null }], '22012', '22012']);
+  for (const name of ['fine', 'failed', 'skipped', 'twice']) {
+    const replies = await inTenant((tx) => Promise.all([divide(tx, name, 1), divide(tx, name, 6)]));
+    expect(replies.map(({ rows }) => rows)).toEqual([6, 1].map((share) => [{ share, none: null }]));
+  }
 });
 
 test('a caller who has changed since their last call is served as they are now', async () => {
@@ -97,7 +122,7 @@ test('a caller who has changed since their last call is served as they are now',
 
 test('every table that the caller and the reviewers are read from renews the mark under which they are kept', async () => {
   await runtime.database.asSystem((tx) => tx.execute('update roles set name = name where false'));
-  const sent = vi.spyOn(Client.prototype, 'query');
+  const sent = vi.spyOn(Wire.prototype, 'write');
   await actAs(runtime, (await callerWithId(runtime, admin.id))!, async (context) => {
     const people = await loadPeople(context);
     await context.tx.execute(sql`update users set full_name = '暂改' where id = ${admin.id}`);
@@ -146,7 +171,7 @@ test('a write that nobody waited for fails its transaction with its own error', 
 });
 
 test('a look that writes after all is committed before it answers', async () => {
-  const commits = vi.spyOn(Client.prototype, 'query');
+  const commits = vi.spyOn(Wire.prototype, 'write');
   await runtime.database.withTenant(tenantId, (tx) => tx.execute(countUp('look')), { isLook: true });
   expect(commits.mock.calls.map(([config]: any) => config.text)).toContain('commit');
   expect(await counters('look')).toEqual([{ last: 1 }]);
@@ -265,7 +290,7 @@ test('live events leave in one statement, but for those that a rollback took bac
     tell(tx, 'before');
     await rolledBack(tx, async () => tell(tx, 'before', 'tried'));
   });
-  const sent = vi.spyOn(Client.prototype, 'query');
+  const sent = vi.spyOn(Wire.prototype, 'write');
   await inTenant(async (tx) => ['twice', 'twice', 'last'].forEach((word) => tell(tx, word)));
   await vi.waitFor(() => expect(heard).toEqual(['before', 'twice', 'last']));
   expect(sent.mock.calls.filter(([config]: any) => config.name === 'notify')).toHaveLength(1);

@@ -1,5 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
+import { routes } from '@/server/app/areas';
+import { download } from '@/domain/wire/call';
 import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
 import { runtime } from '../support/server';
 
@@ -39,6 +41,18 @@ test('readers pass a long transaction, and see what is committed in their own te
   expect(before.slice(0, 4)).toEqual([[NAME], [NAME], [], []]);
   await whileRenaming('李四', async () => expect(await asked()).toEqual(before));
   expect(await names()).toEqual(['李四']);
+});
+
+test('no page that only reads waits for a long transaction', async () => {
+  // Those that open transactions of their own. A download is logged, which is a write.
+  const paths = routes
+    .filter(({ call, onlyTransacts }) => call.method === 'GET' && call.output !== download && !onlyTransacts)
+    .map(({ call }) => call.path.replace(/:\w+/g, String(home.tenantId)));
+  expect(paths.length).toBeGreaterThan(50);
+  await whileRenaming('李四', async () => {
+    for (const path of paths)
+      expect((await home.admin.send(path, {}, undefined, 'GET')).status, path).toBeLessThan(500);
+  });
 });
 
 test('a reader that fails or writes does no harm to the long transaction, and its write is kept once', async () => {

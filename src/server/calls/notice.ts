@@ -8,7 +8,7 @@ import { openRoute } from '@/server/platform/http/route';
 import { listedAttachments } from '@/server/platform/records/attachments';
 import { notFound, Refusal } from '@/server/platform/refusal';
 import { tenants } from '@/server/platform/schema/identity';
-import { foundationName, inTenant } from '@/server/platform/tenancy/tenants';
+import { foundationName, lookInTenant } from '@/server/platform/tenancy/tenants';
 import { criteriaOf, stageOf, type StoredCall } from './standing';
 import { callApplications, openCalls, papers } from './tables';
 
@@ -101,5 +101,5 @@ export async function publicCallFile(context: TenantContext, id: string, fileId:
 }
 
 export const noticeRoute = openRoute(getCallNotice, ({ runtime, input }) =>
-  inTenant(runtime, input.tenantId, (context) => publicCall(context, input.id)),
+  lookInTenant(runtime, input.tenantId, (context) => publicCall(context, input.id)),
 );

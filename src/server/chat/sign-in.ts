@@ -18,7 +18,7 @@ import { Refusal } from '@/server/platform/refusal';
 import { accounts } from '@/server/platform/schema/identity';
 import { chatSetUp } from '@/server/platform/services/chat';
 import { settingsOf } from '@/server/platform/services/settings';
-import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
+import { allTenants, inTenant, lookInTenant } from '@/server/platform/tenancy/tenants';
 import { callbackOf, requireApp, type App } from './app';
 import { link, linkOf } from './links';
 import type { Person } from './vendors/adapter';
@@ -84,7 +84,7 @@ async function comeBack(
 
 export const chatSignIn: OtherWay = {
   async labelFor(runtime, tenantId) {
-    const { vendor } = await inTenant(runtime, tenantId, chatSetUp);
+    const { vendor } = await lookInTenant(runtime, tenantId, chatSetUp);
     return vendor && vendors[vendor];
   },
   async begin(runtime, request, tenantId, interaction) {
@@ -151,7 +151,7 @@ export function serveChatPages(server: FastifyInstance, runtime: Runtime): void 
   });
   server.get<{ Params: { mark: string } }>('/WW_verify_:mark', async ({ params: { mark } }, reply) => {
     for (const { id } of (await allTenants(runtime)).filter(({ isActive }) => isActive)) {
-      const settings = await inTenant(runtime, id, (context) => settingsOf(context, chatApps.Wecom));
+      const settings = await lookInTenant(runtime, id, (context) => settingsOf(context, chatApps.Wecom));
       if (settings?.verificationName === `WW_verify_${mark}`)
         return reply.type('text/plain').send(settings.verificationText ?? '');
     }

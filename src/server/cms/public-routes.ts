@@ -12,7 +12,7 @@ import type { StoredFile } from '@/server/platform/files/stores';
 import { openRoute, type Download, type OpenRequest, type Route } from '@/server/platform/http/route';
 import { countAttempt } from '@/server/platform/identity/throttle';
 import { Refusal } from '@/server/platform/refusal';
-import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
+import { allTenants, lookInTenant } from '@/server/platform/tenancy/tenants';
 import { sha256 } from '@/server/platform/vault';
 import type { Later } from './public-addresses';
 import * as site from './public-content';
@@ -33,7 +33,7 @@ async function inSite<Result>(request: Request, work: (context: TenantContext) =
     active.find(({ id }) => String(id) === name) ??
     active.find(({ tenancyName }) => tenancyName.toLowerCase() === name);
   if (!tenant) throw new Refusal(404, '没有这个租户');
-  return inTenant(runtime, tenant.id, work);
+  return lookInTenant(runtime, tenant.id, work);
 }
 
 /** Marks the reply as fit to cache. True if the client has it already. */

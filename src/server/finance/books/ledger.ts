@@ -9,6 +9,7 @@ import { vouch } from '@/server/finance/vouchers/from-ledger';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { advisoryLock, recalled } from '@/server/platform/database/database';
+import { builtOnce } from '@/server/platform/database/prepared';
 import { insertMany, only } from '@/server/platform/database/rows';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { announceChange } from '@/server/platform/records/history';
@@ -52,9 +53,13 @@ export const sourceOf = (
   { id, code }: { id: string; code: string | null },
 ): Pick<NewEntry, 'service' | 'sourceId' | 'code'> => ({ service, sourceId: id, code });
 
+const selectLastClosing = builtOnce((tx) =>
+  tx.select({ month: closings.month }).from(closings).orderBy(desc(closings.no)).limit(1),
+);
+
 /** The last month that is closed, or an empty text. */
 export const closedThrough: (context: TenantContext) => Promise<string> = recalled(closings, async (tx) => {
-  const [last] = await tx.select({ month: closings.month }).from(closings).orderBy(desc(closings.no)).limit(1);
+  const [last] = await selectLastClosing(tx);
   return last?.month ?? '';
 });
 

@@ -12,7 +12,7 @@ import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { logAccess } from '@/server/platform/records/access-log';
 import { notFound, Refusal } from '@/server/platform/refusal';
 import { tenants } from '@/server/platform/schema/identity';
-import { inTenant } from '@/server/platform/tenancy/tenants';
+import { lookInTenant } from '@/server/platform/tenancy/tenants';
 import { randomToken, sha256 } from '@/server/platform/vault';
 import { reportLinks } from './tables';
 import { reportPhoto, subjectOf, useReportOf } from './use-report';
@@ -25,7 +25,7 @@ function byLink<Result>(
   token: string,
   work: (context: TenantContext, subject: ReportSubject) => Promise<Result>,
 ): Promise<Result> {
-  return inTenant(runtime, Number(/^\d{1,9}(?=\.)/.exec(token)?.[0] ?? 0), async (context) => {
+  return lookInTenant(runtime, Number(/^\d{1,9}(?=\.)/.exec(token)?.[0] ?? 0), async (context) => {
     const [link] = await context.tx
       .select({ id: reportLinks.donorId, agreementId: reportLinks.agreementId })
       .from(reportLinks)

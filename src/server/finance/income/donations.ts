@@ -36,6 +36,7 @@ import {
   refuseUsedReceipts,
   refuseIfInBatch,
   voidedReceiptsOf,
+  voidedReceiptsOfOne,
 } from './receipts';
 import { checkMove, refuseIfReturned, returnObjections, strandedReturns, warnOfReturn } from './returns';
 import { agreementObjections, hasNumber, warnOfNumber } from './under-agreement';
@@ -130,6 +131,7 @@ export const donationType = recordType(donation, donations, {
     await renumberReturns(context, change);
   },
   expand: voidedReceiptsOf,
+  expandOne: voidedReceiptsOfOne,
   filters: {
     awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)),
     agreementNo: (text) => hasNumber(donations.agreementNo, text),

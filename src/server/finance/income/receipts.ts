@@ -2,6 +2,7 @@ import { asc, eq } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
+import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
 import { RECEIPT_EVENTS, receiptLife } from '@/machines/receipt/machine';
 import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
@@ -10,6 +11,7 @@ import { donations } from '@/server/finance/tables';
 import type { Change, Context, Row, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { builtOnceForIds } from '@/server/platform/database/prepared';
 import { only } from '@/server/platform/database/rows';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { batchesHolding, UNREFUNDED } from './receipt-queue';
@@ -126,22 +128,20 @@ export async function noteVoidedReceipt(
       .onConflictDoNothing();
 }
 
+const selectVoided = builtOnceForIds((tx, isListed) =>
+  tx.select().from(voidedReceipts).where(isListed(voidedReceipts.donationId)).orderBy(asc(voidedReceipts.time)),
+);
+
+const listing = (voided: Numbered[] = []): Partial<Gift> => ({
+  voidedReceipts: voided.map(numberOf).join('、') || null,
+});
+
+export const voidedReceiptsOfOne = async ({ tx }: TenantContext, id: string): Promise<Partial<Gift>> =>
+  listing(await selectVoided(tx, [id]));
+
 export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
   // A gift that was never edited has had no other receipt than the one that it shows.
   const ids = rows.flatMap(({ id, version, receiptStatus }) => (version > 1 || receiptStatus === 'Voided' ? [id] : []));
-  const voided =
-    ids.length === 0
-      ? []
-      : await tx
-          .select()
-          .from(voidedReceipts)
-          .where(isAnyOf(voidedReceipts.donationId, ids))
-          .orderBy(asc(voidedReceipts.time));
-  return rows.map(({ id }) => ({
-    voidedReceipts:
-      voided
-        .filter(({ donationId }) => donationId === id)
-        .map(numberOf)
-        .join('、') || null,
-  }));
+  const byGift = groupBy(ids.length === 0 ? [] : await selectVoided(tx, ids), ({ donationId }) => donationId);
+  return rows.map(({ id }) => listing(byGift.get(id)));
 }

@@ -23,8 +23,9 @@ import { conflict, forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, runs } from '../schema/approval';
 import { columnOf } from '../schema/record-table';
 import { authorsOf } from './authors';
-import { caseOf, isInRun, readCase, STAFFING, type Case } from './case';
+import { caseOf, readCase, STAFFING, type Case } from './case';
 import { startAudit } from './commands';
+import { isInRun } from './latest-run';
 import { previewRoute } from './status';
 
 async function isChosen(context: Context, type: RecordType, choice: BatchChoice): Promise<SQL | undefined> {

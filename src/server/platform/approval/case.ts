@@ -1,28 +1,19 @@
-import { and, asc, desc, eq, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, sql } from 'drizzle-orm';
 import { conditionHolds, type FlowNode } from '@/domain/approval/flow';
 import type { Actor, RouteNode, RunState } from '@/domain/approval/run';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
-import { hasIntegerId, type RecordId } from '@/domain/records/fields';
+import type { RecordId } from '@/domain/records/fields';
 import type { Position } from '@/machines/approval/decide';
 import { NO_RUN } from '@/machines/approval/steps';
 import type { Authority, Caller, Context, RecordType, Row, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
+import { builtOnce } from '../database/prepared';
 import { expandRows, findRow } from '../records/read';
 import { idFromText, isOwnDraft, may, typeNamed } from '../records/scope';
 import { conflict, notFound } from '../refusal';
-import {
-  auditFlows,
-  flowVersions,
-  runItems,
-  runs,
-  tasks,
-  type FlowVersion,
-  type Run,
-  type Task,
-} from '../schema/approval';
-import { columnOf } from '../schema/record-table';
+import { auditFlows, flowVersions, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { authorsOf } from './authors';
-import { coveringOf } from './covering';
+import { latestRun, movesWith } from './latest-run';
 import { couldReview, isStillEligible, loadPeople, type Origin, type People } from './people';
 import { seatsOf } from './seats';
 
@@ -126,17 +117,6 @@ function actorOf(caller: Caller, { record }: RecordType, row: Row): Actor {
   };
 }
 
-/** The records that a run covers. */
-export function isInRun({ record, table }: RecordType, runId: string): SQL {
-  const idType = sql.raw(hasIntegerId(record.name) ? 'integer' : 'uuid');
-  // An array, since just after an import the planner has no statistics and would run a join's inner side for each row.
-  return sql`${table.id} = any(array(select host_id::${idType} from ${runItems} where run_id = ${runId} and is_latest))`;
-}
-
-/** A record that was voided alone has left its batch behind. */
-const movesWith = (type: RecordType, run: Run, row: Row): SQL | undefined =>
-  and(isInRun(type, run.id), eq(columnOf(type.table, 'auditPhase'), row.auditPhase));
-
 /** The same case with every record of its batch, locked, for an event that moves them all. */
 export async function wholeRun(context: TenantContext, approval: Case): Promise<Case> {
   const { type, run, row, rows, runSize } = approval;
@@ -145,31 +125,13 @@ export async function wholeRun(context: TenantContext, approval: Case): Promise<
   const found = await context.tx
     .select()
     .from(type.table)
-    .where(movesWith(type, run, row))
+    .where(movesWith(type, run.id, row.auditPhase))
     .orderBy(asc(type.table.id))
     .for('no key update');
   return { ...approval, rows: await expandRows(context, type, found) };
 }
 
-/** The record's latest run, unless it was withdrawn. */
-async function latestRun(
-  { tx }: TenantContext,
-  type: RecordType,
-  row: Row,
-): Promise<{ run: Run; flow: FlowVersion } | undefined> {
-  if ((row.auditPhase ?? 'Draft') === 'Draft') return undefined;
-  const host = coveringOf(type.record, row) ?? { hostType: hostTypeOf(type.record), hostId: String(row.id) };
-  const [found] = await tx
-    .select({ run: runs, flow: flowVersions })
-    .from(runItems)
-    .innerJoin(runs, eq(runs.id, runItems.runId))
-    .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
-    .where(and(eq(runItems.hostType, host.hostType), eq(runItems.hostId, host.hostId), eq(runItems.isLatest, true)));
-  return found;
-}
-
 export async function standingOf(context: TenantContext, type: RecordType, row: Row): Promise<Standing> {
-  const { tx, now } = context;
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
   const [people, found, authorIds] = await Promise.all([
@@ -192,13 +154,8 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   }
   // The run pinned the authors of its whole batch; the record's history may know of more.
   found.run.authorIds = [...new Set([...found.run.authorIds, ...authorIds])];
-  const isOwnRun = found.run.hostType === hostTypeOf(type.record);
-  const [runTasks, runSize] = await Promise.all([
-    tx.select().from(tasks).where(eq(tasks.runId, found.run.id)).orderBy(asc(tasks.no)),
-    isOwnRun ? tx.$count(type.table, movesWith(type, found.run, row)) : 1,
-  ]);
-  const position = { phase, run: { ...stateOf(found.run, found.flow, runTasks, people, now), personal } };
-  return { ...known, ...found, runSize, tasks: runTasks, position };
+  const position = { phase, run: { ...stateOf(found.run, found.flow, found.tasks, people, context.now), personal } };
+  return { ...known, ...found, position };
 }
 
 export async function caseOf(context: Context, type: RecordType, row: Row): Promise<Case> {
@@ -242,14 +199,18 @@ export async function openCaseOfTask(context: Context, taskId: string, holderId:
   return openCase(context, type, idFromText(type.record, found.hostId));
 }
 
-async function activeFlow({ tx }: TenantContext, { record }: RecordType): Promise<FlowVersion> {
-  const [found] = await tx
+const selectActiveFlow = builtOnce((tx) =>
+  tx
     .select({ version: flowVersions })
     .from(auditFlows)
     .innerJoin(flowVersions, eq(flowVersions.flowId, auditFlows.id))
-    .where(and(eq(auditFlows.hostType, hostTypeOf(record)), eq(auditFlows.isActive, true)))
+    .where(and(eq(auditFlows.hostType, sql.placeholder('hostType')), auditFlows.isActive))
     .orderBy(desc(flowVersions.no))
-    .limit(1);
+    .limit(1),
+);
+
+async function activeFlow({ tx }: TenantContext, { record }: RecordType): Promise<FlowVersion> {
+  const [found] = await selectActiveFlow(tx, { hostType: hostTypeOf(record) });
   if (found) return found.version;
   throw conflict(`${record.label}还没有启用的审批流程，请管理员先启用一个`, {
     label: '审批流程',

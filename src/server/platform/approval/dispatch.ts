@@ -16,7 +16,7 @@ import type { FlowVersion, Run } from '../schema/approval';
 import { originOf, type Case } from './case';
 import { copiedAtApproval, storeCopies } from './copies';
 import { appendLog, linksOf } from './log';
-import { tellPeople } from './notices';
+import { runToTellOf, tellPeople } from './notices';
 import { overrunValues } from './overruns';
 import { takeRevisions } from './revisions';
 import { moveRun, openRun, retireRun, storePosition } from './store';
@@ -102,7 +102,7 @@ function logKindOf({ event: { type }, phase }: Step): LogKind {
   return type;
 }
 
-function writeLog(context: Context, approval: Case, run: Run, step: Step): Promise<void> {
+async function writeLog(context: Context, approval: Case, run: Run, step: Step): Promise<void> {
   const { type, rows, tasks, people, position } = approval;
   const { event } = step;
 
@@ -174,14 +174,18 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   const opened = await storePosition(context, approval, run, flow, step);
   for (const effect of effects) {
     if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, logKindOf(step));
-    else if (effect === 'log') await writeLog(context, approval, run, step);
     else if (effect === 'applyEffect' || effect === 'undoEffect' || effect === 'release')
       await type.rules[effect]?.(context, rows);
   }
+  // The log signs what the other effects have left.
+  const [stored] = await Promise.all([
+    runToTellOf(context, run.id),
+    effects.includes('log') && writeLog(context, approval, run, step),
+  ]);
   const copiedIds = effects.includes('copy')
     ? await storeCopies(context, run, addresseesOf(approval, run, flow, event))
     : [];
-  await tellPeople(context, approval, run.id, { ...step, opened, copiedIds });
+  await tellPeople(context, approval, stored, { ...step, opened, copiedIds });
   await type.rules.afterEvent?.(context, {
     rows,
     kind: logKindOf(step),

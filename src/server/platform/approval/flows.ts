@@ -157,19 +157,24 @@ export const flowRoutes: Route[] = [
     await activate(context, id);
     return getRecord(context, flowType, id);
   }),
-  route(flowCalls.canAudit, 'signedIn', async (context, { hostType, hostId }) => {
-    const type = typeNamed(context.runtime, hostType);
-    try {
-      const { position, actor, tasks } = await readCase(context, type, idFromText(type.record, hostId));
-      const actions = possibleCommands(position, actor).filter((command) => command in auditActions);
-      const task = actions.includes('Pass')
-        ? tasks.find(({ userId, state }) => userId === actor.userId && state === 'Open')
-        : undefined;
-      return { canAudit: task !== undefined, taskId: task?.id ?? null, actions };
-    } catch (error) {
-      // A record that the caller may not see is one that they may not audit.
-      if (error instanceof Refusal) return { canAudit: false, taskId: null, actions: [] };
-      throw error;
-    }
-  }),
+  route(
+    flowCalls.canAudit,
+    'signedIn',
+    async (context, { hostType, hostId }) => {
+      const type = typeNamed(context.runtime, hostType);
+      try {
+        const { position, actor, tasks } = await readCase(context, type, idFromText(type.record, hostId));
+        const actions = possibleCommands(position, actor).filter((command) => command in auditActions);
+        const task = actions.includes('Pass')
+          ? tasks.find(({ userId, state }) => userId === actor.userId && state === 'Open')
+          : undefined;
+        return { canAudit: task !== undefined, taskId: task?.id ?? null, actions };
+      } catch (error) {
+        // A record that the caller may not see is one that they may not audit.
+        if (error instanceof Refusal) return { canAudit: false, taskId: null, actions: [] };
+        throw error;
+      }
+    },
+    { onlyTransacts: true, onlyReads: true },
+  ),
 ];

@@ -1,8 +1,9 @@
-import { and, asc, desc, eq } from 'drizzle-orm';
+import { and, asc, desc, eq, sql } from 'drizzle-orm';
 import type { LogEntry } from '@/domain/approval/calls';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { Context, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { builtOnceForIds } from '../database/prepared';
 import { insertMany, only, ROWS_AT_ONCE } from '../database/rows';
 import { chunksOf } from '../paced';
 import {
@@ -64,6 +65,22 @@ type NewLog = Pick<Log, 'runId' | 'taskId' | 'kind' | 'nodeDesc' | 'detail' | 'p
   attachmentIds?: string[];
 };
 
+const selectDigests = builtOnceForIds((tx, isListed) =>
+  tx
+    .selectDistinctOn([revisions.hostId], { hostId: revisions.hostId, revisionDigest: revisions.digest })
+    .from(revisions)
+    .where(and(eq(revisions.hostType, sql.placeholder('hostType')), isListed(revisions.hostId)))
+    .orderBy(asc(revisions.hostId), desc(revisions.no)),
+);
+
+const selectLastRows = builtOnceForIds((tx, isListed) =>
+  tx
+    .selectDistinctOn([logs.hostId], { hostId: logs.hostId, no: logs.no, hash: logs.hash })
+    .from(logs)
+    .where(and(eq(logs.hostType, sql.placeholder('hostType')), isListed(logs.hostId)))
+    .orderBy(asc(logs.hostId), desc(logs.no)),
+);
+
 /** Adds one row to each record's chain, signing its latest revision. */
 export async function appendLog(
   context: Context,
@@ -74,17 +91,10 @@ export async function appendLog(
   const { tx, tenantId, caller, now } = context;
   const hostType = hostTypeOf(record);
   const hostIds = rows.map(({ id }) => String(id));
-  const latestRevisions = tx
-    .selectDistinctOn([revisions.hostId], { hostId: revisions.hostId, revisionDigest: revisions.digest })
-    .from(revisions)
-    .where(and(eq(revisions.hostType, hostType), isAnyOf(revisions.hostId, hostIds)))
-    .orderBy(asc(revisions.hostId), desc(revisions.no));
-  const latestLogs = tx
-    .selectDistinctOn([logs.hostId], { hostId: logs.hostId, no: logs.no, hash: logs.hash })
-    .from(logs)
-    .where(and(eq(logs.hostType, hostType), isAnyOf(logs.hostId, hostIds)))
-    .orderBy(asc(logs.hostId), desc(logs.no));
-  const [digests, lastRows] = await Promise.all([latestRevisions, latestLogs]);
+  const [digests, lastRows] = await Promise.all([
+    selectDigests(tx, hostIds, { hostType }),
+    selectLastRows(tx, hostIds, { hostType }),
+  ]);
   const signed = new Map(digests.map(({ hostId, revisionDigest }) => [hostId, revisionDigest]));
   const last = new Map(lastRows.map((log) => [log.hostId, log]));
   const action: Log['action'] = event.kind === 'Pass' || event.kind === 'Reject' ? event.kind : 'Audit';

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { INBOX_PATH, linkTo, RECORD_PATH, taskLink } from '@/domain/approval/links';
 import { matterTypes } from '@/domain/catalog/areas';
 import type { GroupEvent } from '@/domain/chat/apps';
@@ -9,6 +9,7 @@ import type { ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
 import type { ApprovalEffect } from '@/machines/approval/machine';
 import type { Context, TenantContext } from '../context';
+import { builtOnce } from '../database/prepared';
 import { only } from '../database/rows';
 import type { Addressed } from '../notices/inbox';
 import { notify } from '../notices/notify';
@@ -22,9 +23,17 @@ import { holdersOf, type People } from './people';
 
 // Every notice of the engine. Each is written in its event's transaction, and links to a task or to the record.
 
-/** The run as it is stored after the event. */
-async function readRun({ tx }: TenantContext, runId: string): Promise<Run> {
-  return only(await tx.select().from(runs).where(eq(runs.id, runId)));
+const selectRun = builtOnce((tx) =>
+  tx
+    .select()
+    .from(runs)
+    .where(eq(runs.id, sql.placeholder('runId'))),
+);
+
+/** The run as it is stored after the event, with the settings that its notices will ask for. */
+export async function runToTellOf(context: TenantContext, runId: string): Promise<Run> {
+  const [found] = await Promise.all([selectRun(context.tx, { runId }), storedSettings(context)]);
+  return only(found);
 }
 
 function valuesOf(run: Run, people: People): NoticeValues<'TaskAssigned'> {
@@ -117,9 +126,8 @@ const GROUP_EVENTS: Partial<Record<Position['phase'], GroupEvent>> = {
   Rejected: 'onRefused',
 };
 
-export async function tellPeople(context: Context, approval: Case, runId: string, news: News): Promise<void> {
+export async function tellPeople(context: Context, approval: Case, run: Run, news: News): Promise<void> {
   const { event, phase, opened, copiedIds } = news;
-  const [run] = await Promise.all([readRun(context, runId), storedSettings(context)]);
   const opinion = ('opinion' in event && event.opinion) || '';
   const values = { ...valuesOf(run, approval.people), actor: context.caller.fullName, opinion };
   const link = linkTo(RECORD_PATH, run.hostType, run.hostId);
@@ -128,7 +136,7 @@ export async function tellPeople(context: Context, approval: Case, runId: string
   await runMoved(context, { run, event: hasMoved && !isUnblocked ? GROUP_EVENTS[phase] : undefined });
 
   const waiting = [...approval.tasks, ...opened].filter(
-    (task) => task.runId === runId && news.run.openTasks.some(({ no, eligible }) => eligible && no === task.no),
+    (task) => task.runId === run.id && news.run.openTasks.some(({ no, eligible }) => eligible && no === task.no),
   );
   const asked = event.type === 'ApproverRestored' ? waiting : waiting.filter((task) => opened.includes(task));
   await tellHolders(context, 'TaskAssigned', asked, values);

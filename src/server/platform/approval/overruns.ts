@@ -2,7 +2,8 @@ import { and, isNotNull } from 'drizzle-orm';
 import type { Context } from '../context';
 import { conflict, conflictOver } from '../refusal';
 import { columnOf } from '../schema/record-table';
-import { isInRun, type Case } from './case';
+import type { Case } from './case';
+import { isInRun } from './latest-run';
 
 // A submission may go over a limit that is not absolute, such as a budget, if it says why and its reviewers sign that.
 

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { and, asc, desc, eq } from 'drizzle-orm';
+import { and, asc, desc, eq, sql } from 'drizzle-orm';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { isKeyField } from '@/domain/records/fields';
 import type { LogKind } from '@/domain/terms/approval';
 import type { Row, TenantContext } from '../context';
-import { isAnyOf, newId } from '../database/columns';
+import { newId } from '../database/columns';
+import { builtOnceForIds } from '../database/prepared';
 import { insertMany, ROWS_AT_ONCE } from '../database/rows';
 import { chunksOf } from '../paced';
 import { attachmentsOf, type Attachment } from '../records/attachments';
@@ -48,24 +49,21 @@ function sealed(content: Content): Record<string, RevisionEntry> {
   );
 }
 
+const selectLatest = builtOnceForIds((tx, isListed) =>
+  tx
+    .selectDistinctOn([revisions.hostId])
+    .from(revisions)
+    .where(and(eq(revisions.hostType, sql.placeholder('hostType')), isListed(revisions.hostId)))
+    .orderBy(asc(revisions.hostId), desc(revisions.no)),
+);
+
 export async function latestRevisions(
   { tx }: TenantContext,
   record: Declaration,
   rows: Row[],
 ): Promise<Map<string, Revision>> {
-  const found = await tx
-    .selectDistinctOn([revisions.hostId])
-    .from(revisions)
-    .where(
-      and(
-        eq(revisions.hostType, hostTypeOf(record)),
-        isAnyOf(
-          revisions.hostId,
-          rows.map(({ id }) => String(id)),
-        ),
-      ),
-    )
-    .orderBy(asc(revisions.hostId), desc(revisions.no));
+  const hostIds = rows.map(({ id }) => String(id));
+  const found = await selectLatest(tx, hostIds, { hostType: hostTypeOf(record) });
   return new Map(found.map((revision) => [revision.hostId, revision]));
 }
 

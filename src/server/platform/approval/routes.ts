@@ -48,12 +48,12 @@ export function auditRoutes(type: RecordType): Route[] {
     route(calls.createAuditQuery, 'signedIn', async (context, { id }) =>
       previewRoute(context, await readCase(context, type, id)),
     ),
-    asJob(route(calls.startAudit, 'signedIn', command(startAudit)), job('提交')),
+    asJob(route(calls.startAudit, 'signedIn', command(startAudit), { onlyTransacts: true }), job('提交')),
     steppedRoute(calls.bulkStartAudit, needs(record.permission), ({ input, step }) =>
       eachAsSelected(step, type, input, async (context, id) => startAudit(context, await openCase(context, type, id))),
     ),
     ...batchRoutes(type),
-    asJob(route(calls.audit, 'signedIn', command(audit)), job('审批')),
+    asJob(route(calls.audit, 'signedIn', command(audit), { onlyTransacts: true }), job('审批')),
     asJob(route(calls.withdraw, 'signedIn', command(withdraw)), job('撤回')),
     asJob(route(calls.void, 'signedIn', command(voidRecord)), job('作废')),
     route(calls.reassign, 'signedIn', command(reassign)),

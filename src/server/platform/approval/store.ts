@@ -22,9 +22,11 @@ type Stored = Position & { event: ApprovalEvent };
 type InboxColumns = Pick<Run, 'hostId' | 'code' | 'title' | 'summary' | 'money'>;
 
 export async function inboxColumns(context: Context, { type: { record }, row, rows }: Case): Promise<InboxColumns> {
-  const titles = only(await titlesOf(context, record, [row]));
+  const summary = record.approval?.summary ?? [];
+  const shown = Object.fromEntries(summary.map((name) => [name, row[name]]));
+  const titles = only(await titlesOf(context, record, [shown]));
   const isShared = (name: string): boolean => rows.every((other) => other === row || other[name] === row[name]);
-  const facts = (record.approval?.summary ?? []).filter(isShared).map((name) => {
+  const facts = summary.filter(isShared).map((name) => {
     const field = fieldOf(record, name);
     return formatField(field, toWire(context, field, row[name]), titles[name]);
   });

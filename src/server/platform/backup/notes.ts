@@ -21,7 +21,7 @@ export async function readNote<Name extends keyof Notes>(
   { database, vault }: Place,
   name: Name,
 ): Promise<Notes[Name] | undefined> {
-  const [note] = await database.asSystem((tx) => tx.select().from(secrets).where(eq(secrets.name, name)));
+  const [note] = await database.lookAsSystem((tx) => tx.select().from(secrets).where(eq(secrets.name, name)));
   return note && (vault.decryptJson(note.value) as Notes[Name]);
 }
 

@@ -16,8 +16,10 @@ import { dialect, transactionOver } from './drizzle';
 import { startEmbedded, type EmbeddedServer } from './embedded';
 import { LockWaits, POOL_SIZE } from './lock-waits';
 import { DatabaseAway } from './outage';
-import { CHANGES_CHANNEL, Pipeline, type Opening } from './pipeline';
+import { BEGIN, CHANGES_CHANNEL, Pipeline, type Opening } from './pipeline';
+import { entering, LOOK_AS_OWNER, TENANT_ROLE } from './roles';
 import { Host, hosting, PREPARE_FOR_VISITS, visitUnlessTurn } from './visits';
+import { Wire, type Line } from './wire';
 
 /** Any table but a record type's. Those are written through `records` and `derivedRows`. */
 export type PlainTable = PgTable & { searchKey?: never };
@@ -30,13 +32,12 @@ export type Tx = Omit<NodePgDatabase, 'insert' | 'update' | 'delete'> & {
 };
 
 export interface Manner extends Pick<Opening, 'premise'> {
-  /** It is expected only to read, and if so its result need not wait for its commit. */
+  /** It is expected only to read, and if so it needs no commit. */
   isLook?: boolean;
 }
 
-type Planned = Opening & Manner & { takesVisits?: boolean };
+type Planned = Opening & { takesVisits?: boolean };
 
-export const TENANT_ROLE = 'shanlu_tenant';
 const DEADLOCK = '40P01';
 const LOCK_NOT_AVAILABLE = '55P03';
 /** Without the probes, a connection to a machine that lost its power would be waited on for ever. */
@@ -47,10 +48,6 @@ export function sqlState(error: unknown): string | undefined {
   if (error instanceof DatabaseError) return error.code;
   return error instanceof Error ? sqlState(error.cause) : undefined;
 }
-
-// SET takes no parameters, and this way it travels with BEGIN.
-const asTenant = (tenantId: number): string =>
-  `set local role ${TENANT_ROLE}; set local app.tenant_id = ${BigInt(tenantId)}`;
 
 /** The connection under a transaction, for a library that writes its own SQL. */
 export const driverOf = (tx: Tx): Pipeline => tx.$client;
@@ -63,7 +60,7 @@ export function sendAlong(tx: Tx, statement: SQLWrapper): Promise<void> {
 
 /** From here to its end, the transaction has a role that sees one tenant's rows only. */
 export async function enterTenant(tx: Tx, tenantId: number): Promise<void> {
-  await driverOf(tx).query(asTenant(tenantId));
+  await driverOf(tx).query(entering(tenantId));
 }
 
 const lockCall = (mode: string): string =>
@@ -91,6 +88,28 @@ export function recalled<Value>(
 ): (context: { tx: Tx }) => Promise<Value> {
   const name = getTableName(table);
   return ({ tx }) => driverOf(tx).recall.of(read, name, () => read(tx));
+}
+
+async function run<Result>(
+  line: Line,
+  opening: Opening,
+  work: (tx: Tx) => Promise<Result>,
+  release: (isBroken: boolean) => void,
+): Promise<Result> {
+  const pipeline = new Pipeline(line, opening);
+  try {
+    const result = await work(transactionOver(pipeline)).finally(() => pipeline.close());
+    await pipeline.commit();
+    release(false);
+    return result;
+  } catch (error) {
+    const earlier = await pipeline.rollBack().catch(() => {
+      release(true);
+      throw new DatabaseAway(error);
+    });
+    release(false);
+    throw earlier ?? error;
+  }
 }
 
 /** PostgreSQL, embedded or not, behind one driver. */
@@ -167,53 +186,21 @@ export class Database {
 
   async #attempt<Result>(opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const turn = this.#connect();
-    if (!this.embedded) return this.#run(await turn, opening, work);
-    if (opening.isLook) {
+    if (this.embedded && opening.look) {
       const visited = await visitUnlessTurn(
         turn,
         () => this.#host,
-        (visitor) => this.#run(visitor, opening, work),
+        (visitor) => run(visitor, opening, work, () => {}),
       );
-      return visited ? visited.result : this.#run(await turn, opening, work);
+      if (visited) return visited.result;
     }
     const client = await turn;
-    if (!opening.takesVisits) return this.#run(client, opening, work);
-    const host = (this.#host = new Host(client));
-    return this.#run(client, { ...opening, begin: hosting(opening.begin), relay: host.relay }, async (tx) => {
-      try {
-        return await work(tx);
-      } finally {
-        host.isOver = true;
-      }
-    });
-  }
-
-  async #run<Result>(client: PoolClient, opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const { isLook } = opening;
-    const pipeline = new Pipeline(client, opening);
-    const release = (isBroken: boolean): void => client.release(isBroken || pipeline.isWornOut);
-    let result: Result;
-    try {
-      result = await work(transactionOver(pipeline)).finally(() => pipeline.close());
-      if (!isLook || !pipeline.hasOnlyRead) await pipeline.commit();
-    } catch (error) {
-      const earlier = await pipeline.rollBack().catch(() => {
-        release(true);
-        throw new DatabaseAway(error);
-      });
-      release(false);
-      throw earlier ?? error;
-    }
-    if (isLook && pipeline.hasOnlyRead)
-      setImmediate(
-        () =>
-          void pipeline.commit().then(
-            () => release(false),
-            () => release(true),
-          ),
-      );
-    else release(false);
-    return result;
+    const wire = new Wire(client);
+    const release = (isBroken: boolean): void => client.release(isBroken || wire.plans.isFull);
+    if (!this.embedded || opening.look || !opening.takesVisits) return run(wire, opening, work, release);
+    const host = (this.#host = new Host(wire));
+    const hosted = (tx: Tx): Promise<Result> => work(tx).finally(() => (host.isOver = true));
+    return run(wire, { ...opening, begin: hosting(opening.begin), relay: host.relay }, hosted, release);
   }
 
   async #transaction<Result>(opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -228,44 +215,43 @@ export class Database {
 
   /** One transaction as the owner, which row-level security does not bind. The linter limits who may call it. */
   asSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#transaction({ begin: 'begin' }, work);
+    return this.#transaction({ begin: [BEGIN] }, work);
   }
 
   /** The same with one snapshot for all tables. It is taken after the lock, so never halfway through an upgrade. */
   inSnapshot<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const begin = 'begin isolation level repeatable read; lock table migrations in share mode';
+    const begin = [{ text: 'begin isolation level repeatable read; lock table migrations in share mode' }];
     return this.#transaction({ begin, takesVisits: true }, work);
   }
 
-  /** As the owner too, one prepared statement, which needs no transaction around it. */
-  async readAsSystem<Item>({ name, text }: { name: string; text: string }, values: unknown[]): Promise<Item[]> {
-    if (!this.embedded || this.#pool.idleCount > 0) return (await this.runBatch({ name, text }, values)).rows as Item[];
-    const read = await this.#attempt({ begin: 'begin', isLook: true }, (tx) =>
-      driverOf(tx).query({ name, text }, values),
-    );
-    return read.rows as Item[];
+  /** As the owner too, for work that only reads. It waits for no long transaction. */
+  lookAsSystem<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#attempt({ begin: [BEGIN], look: LOOK_AS_OWNER }, work);
+  }
+
+  /** The same for one statement. */
+  async readAsSystem<Item>({ name, text }: { name?: string; text: string }, values: unknown[] = []): Promise<Item[]> {
+    return (await this.lookAsSystem((tx) => driverOf(tx).query({ name, text }, values))).rows as Item[];
   }
 
   /** One transaction inside one tenant. It may run again after a deadlock or a long wait, so `work` must touch nothing else. */
   withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>, manner?: Manner): Promise<Result> {
-    const begin = `begin; ${asTenant(tenantId)}`;
-    if (this.embedded) return this.#transaction({ begin, tenantId, takesVisits: true, ...manner }, work);
-    return this.#lockWaits.run((limitMs) =>
-      this.#transaction(
-        { begin: limitMs ? `${begin}; set local lock_timeout = ${limitMs}` : begin, tenantId, ...manner },
-        work,
-      ),
-    );
+    const look = manner?.isLook ? entering(tenantId, { isReadOnly: true }) : undefined;
+    const attempt = (lockTimeoutMs?: number): Promise<Result> => {
+      const begin = [BEGIN, entering(tenantId, { lockTimeoutMs })];
+      return this.#transaction({ begin, look, tenantId, takesVisits: true, premise: manner?.premise }, work);
+    };
+    return this.embedded ? attempt() : this.#lockWaits.run(attempt);
   }
 
   /** Keeps other servers out of work of the same name, which opens its own transactions. */
   alone<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     if (this.embedded) return work();
-    return this.#attempt({ begin: 'begin' }, (tx) => driverOf(tx).query(lockCall('exclusive'), [0, name]).then(work));
+    return this.#attempt({ begin: [BEGIN] }, (tx) => driverOf(tx).query(lockCall('exclusive'), [0, name]).then(work));
   }
 
   /** For the job queue, whose statements bring their own transactions. */
-  async runBatch(text: string | QueryConfig, values?: unknown[]): Promise<QueryResult> {
+  async runBatch(text: string, values?: unknown[]): Promise<QueryResult> {
     const client = await this.#connect();
     let isBroken = false;
     try {

@@ -2,7 +2,8 @@ import { sql } from 'drizzle-orm';
 import { readMigrationFiles, type MigrationMeta } from 'drizzle-orm/migrator';
 import { packagePath } from '../package';
 import { StartupError } from '../settings';
-import { advisoryLock, sqlState, TENANT_ROLE, type Database, type Tx } from './database';
+import { advisoryLock, sqlState, type Database, type Tx } from './database';
+import { TENANT_ROLE } from './roles';
 
 const INSUFFICIENT_PRIVILEGE = '42501';
 

@@ -1,22 +1,23 @@
-import { DatabaseError, type PoolClient, type QueryConfig, type QueryResult, type QueryResultRow } from 'pg';
-import { memoised } from '@/domain/values/memoised';
-import { Plans } from './plans';
+import { DatabaseError, type QueryConfig, type QueryResult, type QueryResultRow } from 'pg';
 import { Recall } from './recall';
+import type { Done, Line } from './wire';
 
 export const CHANGES_CHANNEL = 'shanlu_changes';
 const NOTIFY = { name: 'notify', text: `select pg_notify('${CHANGES_CHANNEL}', unnest($1::text[]))` };
+export const BEGIN = { name: 'begin', text: 'begin' };
+const COMMIT = { name: 'commit', text: 'commit' };
 const ALREADY_FAILED = '25P02';
 const USED_AFTER_END = 'A transaction was used after its end';
 /** Beyond these a writer waits, so that a long run of writes does not pile up in memory. */
 const MOST_HELD = 50;
-const MOST_HELD_BYTES = 256 * 1024;
+const MOST_HELD_CHARACTERS = 256 * 1024;
 /** A write to more rows is waited for. Sent along, the parts of a batch would run as one, and no visitor could come between. */
 const LONGEST_HELD_LIST = 100;
 
-const plansOf = memoised((_client: PoolClient) => new Plans());
+const READS = /^[\s(]*(select|with)\b/i;
+const LEAVES_A_TRACE = /;\s*\S|\b(insert|update|delete|for (key )?share|nextval|set_config|pg_notify)\b|advisory/i;
 
 type Query = string | QueryConfig;
-type Done = (error: Error | undefined, result: QueryResult) => void;
 
 /** What the work takes for granted. It is read as the owner, in the work's first round trip. */
 export interface Premise {
@@ -26,7 +27,12 @@ export interface Premise {
 }
 
 export interface Opening {
-  begin: string;
+  begin: QueryConfig[];
+  /**
+   * For work that is expected only to read. Until it does more, each round trip is a read-only transaction of its own
+   * that starts with this, which saves the commit. A statement sees what is committed at its start either way.
+   */
+  look?: QueryConfig;
   /** Only a tenant's statements are prepared. */
   tenantId?: number;
   premise?: Premise;
@@ -40,71 +46,73 @@ export interface Opening {
  */
 export class Pipeline {
   readonly recall = new Recall();
-  /** False once a statement has done anything but select. */
-  hasOnlyRead = true;
-  readonly #plans: Plans;
-  readonly #tenantId?: number;
-  readonly #relay: NonNullable<Opening['relay']>;
   /** The payloads since the last savepoint. */
   readonly #news = new Set<string>();
   #premiseRead?: Promise<void>;
   #isOpen = true;
-  #isCorked = false;
+  #state: 'outside' | 'looking' | 'begun' = 'outside';
   #held = 0;
+  #heldCharacters = 0;
   /** Of a statement that nobody waited for. Whoever waits next gets it. */
   #unheard?: Error;
   #lastError?: Error;
 
   constructor(
-    private readonly client: PoolClient,
-    { begin, tenantId, premise, relay = (deliver) => deliver() }: Opening,
+    private readonly line: Line,
+    private readonly opening: Opening,
   ) {
-    this.#plans = plansOf(client);
-    this.#tenantId = tenantId;
-    this.#relay = relay;
+    const { premise, look } = opening;
     if (premise)
       this.#premiseRead = new Promise((resolve) =>
-        this.#write(premise.statement, undefined, (error, result) => {
+        line.write(premise.statement, (error, result) => {
           this.#unheard = error ?? (premise.holds(result.rows) ? undefined : new Error('The premise no longer holds'));
           this.#premiseRead = undefined;
           resolve();
         }),
       );
-    this.#write(begin, undefined, (error) => (this.#unheard ??= error));
+    if (!look) this.#begin();
   }
 
-  /** Whether the connection should be replaced after this transaction. */
-  get isWornOut(): boolean {
-    return this.#plans.isFull;
-  }
+  readonly #noteFailure: Done = (error) => (this.#unheard ??= error);
 
   readonly #flush = (): void => {
-    if (this.#isCorked) this.client.connection.stream.uncork();
-    this.#isCorked = false;
-    this.#held = 0;
+    this.line.flush();
+    this.#held = this.#heldCharacters = 0;
+    if (this.#state === 'looking') this.#state = 'outside';
   };
 
-  #write(query: Query, values: unknown[] | undefined, done: Done): void {
-    if (!this.#isCorked) this.client.connection.stream.cork();
-    this.#isCorked = true;
-    const config = typeof query === 'string' ? { text: query, values } : { ...query, values: values ?? query.values };
-    this.client.query(config, (error: Error | null, result) => done(error ?? undefined, result));
+  #begin(): void {
+    if (this.#state === 'begun') return;
+    if (this.#state === 'looking') this.#flush();
+    this.#state = 'begun';
+    for (const statement of this.opening.begin) this.line.write(statement, this.#noteFailure);
+  }
+
+  /** No statement may leave without the role that the opening gives it. */
+  #enterFor(text: string): void {
+    const { look } = this.opening;
+    if (this.#state === 'begun' || !look || !READS.test(text) || LEAVES_A_TRACE.test(text)) return this.#begin();
+    if (this.#state === 'outside') this.line.write(look, this.#noteFailure);
+    this.#state = 'looking';
   }
 
   #send(query: Query, values: unknown[] | undefined, done: Done): void {
     // The connection is back in the pool by then, outside the tenant's role.
     if (!this.#isOpen) throw new Error(USED_AFTER_END);
-    const config = typeof query === 'string' ? { text: query } : query;
-    const name =
-      config.name ??
-      (this.#tenantId === undefined ? undefined : this.#plans.nameFor(this.#tenantId, config.text, values ?? []));
-    this.recall.notice(config.text);
-    if (config.text.startsWith('savepoint')) this.#sendNews();
-    else if (config.text.startsWith('rollback')) this.#news.clear();
-    if (name && this.#plans.areOutgrown()) this.#write('discard plans', undefined, () => {});
-    this.#write({ ...config, name }, values, (error, result) => {
-      if (error || result.command !== 'SELECT') this.hasOnlyRead = false;
-      if (!error && result.command === 'INSERT') this.#plans.countAdded(result.rowCount ?? 0);
+    const [config, { plans }, { tenantId }] = [
+      typeof query === 'string' ? { text: query } : query,
+      this.line,
+      this.opening,
+    ];
+    const { text } = config;
+    const name = config.name ?? (tenantId === undefined ? undefined : plans.nameFor(tenantId, text, values ?? []));
+    this.#enterFor(text);
+    this.recall.notice(text);
+    if (text.startsWith('savepoint')) this.#sendNews();
+    else if (text.startsWith('rollback')) this.#news.clear();
+    if (name && plans.areOutgrown()) this.line.write({ text: 'discard plans' }, () => {});
+    this.line.write({ ...config, name, values: values ?? config.values }, (error, result) => {
+      if (!error && result.command === 'INSERT') plans.countAdded(result.rowCount ?? 0);
       const isEcho = error instanceof DatabaseError && error.code === ALREADY_FAILED;
       if (error && !isEcho) this.#lastError = error;
       done(isEcho ? (this.#lastError ?? error) : error, result);
@@ -113,12 +121,13 @@ export class Pipeline {
 
   #reply<Item extends QueryResultRow>(send: (done: Done) => void): Promise<QueryResult<Item>> {
     return new Promise((resolve, reject) => {
-      send((own, result) => {
-        const error = this.#unheard ?? own;
-        this.#relay(() => (error ? reject(error) : resolve(result as QueryResult<Item>)));
-      });
+      const { relay = (deliver) => deliver() } = this.opening;
       // By then, whatever else was asked for in the same breath has been written too.
       process.nextTick(this.#flush);
+      send((own, result) => {
+        const error = this.#unheard ?? own;
+        relay(() => (error ? reject(error) : resolve(result as QueryResult<Item>)));
+      });
     });
   }
 
@@ -128,46 +137,46 @@ export class Pipeline {
 
   /** For a write or a lock whose reply says nothing. It leaves with the next statement or the commit, which fails if it does. */
   async sendAlong(query: Query, values?: unknown[]): Promise<void> {
-    this.hasOnlyRead = false;
-    const size = values?.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0) ?? 0;
+    for (const value of values ?? []) if (typeof value === 'string') this.#heldCharacters += value.length;
     const isBulk = values?.some((value) => Array.isArray(value) && value.length > LONGEST_HELD_LIST);
-    if (isBulk || ++this.#held > MOST_HELD || size + this.client.connection.stream.writableLength > MOST_HELD_BYTES)
+    if (isBulk || ++this.#held > MOST_HELD || this.#heldCharacters > MOST_HELD_CHARACTERS)
       await this.query(query, values);
-    else this.#send(query, values, (error) => (this.#unheard ??= error));
+    else this.#send(query, values, this.#noteFailure);
   }
 
   /** Listeners get each payload once, after the commit. They are gathered for one statement. */
   notify(payloads: string[]): void {
     if (!this.#isOpen) throw new Error(USED_AFTER_END);
-    this.hasOnlyRead = false;
     for (const payload of payloads) this.#news.add(payload);
   }
 
   #sendNews(): void {
-    if (this.#news.size > 0) this.#write(NOTIFY, [[...this.#news]], (error) => (this.#unheard ??= error));
+    if (this.#news.size === 0) return;
+    this.#begin();
+    this.line.write({ ...NOTIFY, values: [[...this.#news]] }, this.#noteFailure);
     this.#news.clear();
   }
 
   /** No statement may follow. Rejects if the premise was false. */
   async close(): Promise<void> {
     this.#isOpen = false;
-    if (this.#premiseRead) {
-      this.#flush();
-      await this.#premiseRead;
-    }
+    if (this.#premiseRead || this.#state === 'looking') this.#flush();
+    if (this.#premiseRead) await this.#premiseRead;
     if (this.#unheard) throw this.#unheard;
   }
 
   async commit(): Promise<void> {
     this.#sendNews();
-    const { command } = await this.#reply((done) => this.#write('commit', undefined, done));
+    if (this.#state !== 'begun') return;
+    const { command } = await this.#reply((done) => this.line.write(COMMIT, done));
     if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
   }
 
   /** Rejects only if the connection is broken. Resolves to the failure of a statement that was sent along, if any. */
   rollBack(): Promise<Error | undefined> {
     return new Promise((resolve, reject) => {
-      this.#write('rollback', undefined, (error) => (error ? reject(error) : resolve(this.#unheard)));
+      const text = this.#state === 'begun' ? 'rollback' : 'select';
+      this.line.write({ text }, (error) => (error ? reject(error) : resolve(this.#unheard)));
       this.#flush();
     });
   }

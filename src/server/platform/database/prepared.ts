@@ -1,6 +1,15 @@
 import { createHash } from 'node:crypto';
-import { sql, type SQL, type SQLWrapper } from 'drizzle-orm';
-import { QueryBuilder, type PgSelectBuilder, type PgTable, type SelectedFieldsFlat } from 'drizzle-orm/pg-core';
+import { Column, getTableColumns, SQL, sql, Table, type SQLWrapper } from 'drizzle-orm';
+import {
+  QueryBuilder,
+  type PgColumn,
+  type PgSelectBuilder,
+  type PgTable,
+  type SelectedFields,
+  type SelectedFieldsFlat,
+  type SelectedFieldsOrdered,
+} from 'drizzle-orm/pg-core';
+import { isAnyOf } from './columns';
 import type { Tx } from './database';
 import { dialect } from './drizzle';
 
@@ -18,7 +27,12 @@ export function statementOf(query: SQLWrapper): Statement {
   return { name: createHash('sha1').update(text).digest('base64url'), text, params };
 }
 
-const inOrder = (fields: SelectedFieldsFlat) => Object.entries(fields).map(([key, field]) => ({ path: [key], field }));
+const inOrder = (fields: SelectedFields, path: string[] = []): SelectedFieldsOrdered =>
+  Object.entries(fields).flatMap(([key, field]) =>
+    field instanceof Column || field instanceof SQL || field instanceof SQL.Aliased
+      ? { path: [...path, key], field }
+      : inOrder((field instanceof Table ? getTableColumns(field) : field) as SelectedFields, [...path, key]),
+  );
 
 /** Takes the values of the statement's `sql.placeholder`s. */
 export type PreparedSelect<Item> = (tx: Tx, values: Record<string, unknown>) => Promise<Item[]>;
@@ -31,6 +45,31 @@ export function preparedSelect<Item>(
   const ordered = inOrder(fields);
   return (tx, values) =>
     tx._.session.prepareQuery({ sql: text, params }, ordered, name, true).execute(values) as Promise<Item[]>;
+}
+
+type Selecting<Item> = PromiseLike<Item[]> & SQLWrapper & { _: { selectedFields: object } };
+type Values = Record<string, unknown>;
+
+/** A select that is built at its first use, and then takes the values of its `sql.placeholder`s. It may have no outer join. */
+export function builtOnce<Item>(build: (tx: Tx) => Selecting<Item>): (tx: Tx, values?: Values) => Promise<Item[]> {
+  let built: [query: { sql: string; params: unknown[] }, fields: SelectedFieldsOrdered] | undefined;
+  return (tx, values) => {
+    if (!built) {
+      const query = build(tx);
+      built = [dialect.sqlToQuery(query.getSQL()), inOrder(query._.selectedFields as SelectedFields)];
+    }
+    return tx._.session.prepareQuery(...built, undefined, true).execute(values) as Promise<Item[]>;
+  };
+}
+
+/** The same for a select by a list of ids. `isListed` is its `isAnyOf`. */
+export function builtOnceForIds<Item>(
+  build: (tx: Tx, isListed: (column: PgColumn) => SQL) => Selecting<Item>,
+): (tx: Tx, ids: readonly unknown[], values?: Values) => Promise<Item[]> {
+  const forOne = builtOnce((tx) => build(tx, (column) => sql`${column} = ${sql.placeholder('id')}`));
+  const forMany = builtOnce((tx) => build(tx, (column) => isAnyOf(column, sql.placeholder('ids'))));
+  return (tx, ids, values) =>
+    ids.length === 1 ? forOne(tx, { ...values, id: ids[0] }) : forMany(tx, { ...values, ids });
 }
 
 /** Takes what follows FROM: the condition, the order and the limit. */

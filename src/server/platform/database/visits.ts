@@ -1,5 +1,8 @@
 import { escapeLiteral, type PoolClient, type QueryConfig, type QueryResult } from 'pg';
 import utils from 'pg/lib/utils.js';
+import { Plans } from './plans';
+import { isEntering, LOOK_AS_OWNER } from './roles';
+import type { Done, Line } from './wire';
 
 // The embedded database has one session, so a long transaction would keep everyone out. Readers visit it instead.
 // A cursor keeps the snapshot of its declaration, and so does whatever a stable function opens under it. A transaction
@@ -20,21 +23,20 @@ export const PREPARE_FOR_VISITS = `
   exception when others then return false;
   end $$`;
 
-const KEEP_SNAPSHOT =
-  'declare committed no scroll cursor for select pg_temp.open_visit(generate_series(1, 2147483647))';
+const KEEP_SNAPSHOT = {
+  text: 'declare committed no scroll cursor for select pg_temp.open_visit(generate_series(1, 2147483647))',
+};
 
-/** A visitor has no transaction of its own. What its BEGIN sets is set for each of its statements. */
-const CONTROL = /^(begin|commit|rollback)(?:; (.*))?$/;
+/** A visitor has no transaction of its own. Its role is set for each of its statements. */
+const CONTROL = /^(begin|commit|rollback|select)$/;
+const NOTHING: QueryResult = { command: '', rows: [], fields: [], rowCount: null, oid: 0 };
 const READS = /^[\s(]*(select|with)\b(?![^]*\b(pg_notify|set_config)\b)/i;
 /** Nothing changes under a visitor, and one that goes on to write starts again in its turn, so it needs no lock. */
 const ROW_LOCK = / for (no key update|update|share)$/;
 const QUOTED_OR_PARAMETER = /'[^']*'|"[^"]*"|\$(\d+)/g;
 
 /** The cursor comes before the tenant's role, which may not name the function. */
-export const hosting = (begin: string): string =>
-  begin.includes('; set local role')
-    ? begin.replace('; set local role', `; ${KEEP_SNAPSHOT}$&`)
-    : `${begin}; ${KEEP_SNAPSHOT}`;
+export const hosting = (begin: QueryConfig[]): QueryConfig[] => begin.toSpliced(1, 0, KEEP_SNAPSHOT);
 
 function literalOf(value: unknown): string {
   const sent = utils.prepareValue(value);
@@ -55,7 +57,7 @@ export class Host {
   #held: (() => void)[] = [];
   #pause?: NodeJS.Timeout;
 
-  constructor(private readonly client: PoolClient) {}
+  constructor(private readonly line: Line) {}
 
   /** Hands the host a reply, once its visitors have had their share of time. */
   readonly relay = (deliver: () => void): void => {
@@ -72,46 +74,46 @@ export class Host {
     for (const deliver of this.#held.splice(0)) deliver();
   };
 
-  /** All five statements are written at once, so that none of the host's comes between them. */
+  /** All five statements are written at once, after any that the host holds, so that none of the host's comes between them. */
   async #ask(enter: string, config: QueryConfig): Promise<QueryResult> {
-    const { client } = this;
     if (this.isOver || !READS.test(config.text)) throw new Error('This statement must wait for its turn');
     const statement = withValues(config.text.replace(ROW_LOCK, ''), config.values ?? []);
-    const { stream } = client.connection;
-    stream.cork();
-    const replies = Promise.all([
-      client.query(
-        `savepoint visit; reset all; set local transaction_read_only = on; set local cursor_tuple_fraction = 1; ${enter}`,
-      ),
-      client.query(`select from set_config('app.visit', $1, true)`, [statement]),
-      client.query('fetch next from committed'),
-      client.query({ ...config, name: undefined, text: 'fetch all from visit', values: [] }),
-      client.query('rollback to savepoint visit; release savepoint visit'),
-    ]);
-    // The host may be holding back statements of its own.
-    while (stream.writableCorked > 0) stream.uncork();
-    return Object.assign((await replies)[3], { command: 'SELECT' });
+    const replies = [
+      {
+        text: `savepoint visit; reset all; set local transaction_read_only = on; set local cursor_tuple_fraction = 1; ${enter}`,
+      },
+      { text: `select from set_config('app.visit', $1, true)`, values: [statement] },
+      { text: 'fetch next from committed' },
+      { ...config, name: undefined, text: 'fetch all from visit', values: [] },
+      { text: 'rollback to savepoint visit; release savepoint visit' },
+    ].map(
+      (sent) =>
+        new Promise<QueryResult>((resolve, reject) =>
+          this.line.write(sent, (error, result) => (error ? reject(error) : resolve(result))),
+        ),
+    );
+    return { ...((await Promise.all(replies))[3] as QueryResult), command: 'SELECT' };
   }
 
   /** Gives the work a stand-in for the connection. Undefined if it did anything but read, or the host ended meanwhile. */
-  async receive<Result>(work: (visitor: PoolClient) => Promise<Result>): Promise<{ result: Result } | undefined> {
+  async receive<Result>(work: (visitor: Line) => Promise<Result>): Promise<{ result: Result } | undefined> {
     const asked: Promise<QueryResult>[] = [];
-    let enter = 'set local role none';
+    let enter = LOOK_AS_OWNER.text;
     const answer = async (config: QueryConfig): Promise<QueryResult> => {
-      const [, command, settings] = CONTROL.exec(config.text) ?? [];
-      if (!command) return this.#ask(enter, config);
-      enter = settings ?? enter;
-      return { command: command.toUpperCase(), rows: [], fields: [], rowCount: null, oid: 0 };
+      if (isEntering(config)) enter = config.text;
+      else if (!CONTROL.test(config.text)) return this.#ask(enter, config);
+      return { ...NOTHING, command: config.text.toUpperCase() };
     };
-    function query(config: QueryConfig, done: (error: Error | null, result?: QueryResult) => void): void {
+    function write(config: QueryConfig, done: Done): void {
       const reply = answer(config);
       asked.push(reply);
-      reply.then((result) => done(null, result), done);
+      reply.then(
+        (result) => done(undefined, result),
+        (error: Error) => done(error, NOTHING),
+      );
     }
-    const stream = { cork() {}, uncork() {}, writableLength: 0 };
     this.#visitors++;
-    // A pipeline asks no more of a client than this.
-    const working = work({ query, release() {}, connection: { stream } } as unknown as PoolClient);
+    const working = work({ plans: new Plans(), write, flush() {} });
     await working.catch(() => {});
     const hasOnlyRead = (await Promise.allSettled(asked)).every(({ status }) => status === 'fulfilled');
     if (--this.#visitors === 0) this.#resume();
@@ -123,7 +125,7 @@ export class Host {
 export async function visitUnlessTurn<Result>(
   turn: Promise<PoolClient>,
   hostNow: () => Host | undefined,
-  work: (visitor: PoolClient) => Promise<Result>,
+  work: (visitor: Line) => Promise<Result>,
 ): Promise<{ result: Result } | undefined> {
   const came = turn.catch(() => true);
   const giveUpTurn = (): void =>

@@ -7,13 +7,13 @@ import type { Runtime } from '../context';
 import { mailJob } from '../notices/mail';
 import { problemsOf } from '../services/problems';
 import { settingsOf } from '../services/settings';
-import { allTenants, inTenant } from '../tenancy/tenants';
+import { allTenants, lookInTenant } from '../tenancy/tenants';
 
 async function othersWithoutMail(runtime: Runtime): Promise<string[]> {
   const names: string[] = [];
   for (const { id, name, isActive } of await allTenants(runtime)) {
     if (id === DEFAULT_TENANT_ID || !isActive) continue;
-    const problems = await inTenant(runtime, id, (context) => problemsOf(context, smtp));
+    const problems = await lookInTenant(runtime, id, (context) => problemsOf(context, smtp));
     if (problems.some(({ isOfService }) => isOfService)) names.push(name);
   }
   return names;
@@ -21,7 +21,7 @@ async function othersWithoutMail(runtime: Runtime): Promise<string[]> {
 
 /** It names no recipient, since its reader need not be allowed to see them. */
 export async function checkMail(runtime: Runtime, tenantId: number): Promise<Verdict> {
-  const { isSetUp, problems } = await inTenant(runtime, tenantId, async (context) => ({
+  const { isSetUp, problems } = await lookInTenant(runtime, tenantId, async (context) => ({
     isSetUp: (await settingsOf(context, smtp)) !== null,
     problems: await problemsOf(context, smtp),
   }));
@@ -59,10 +59,10 @@ const FAILING_JOBS = `
 
 /** One failure may be a computer that was switched off in the middle. Two in a row are a fault. */
 export async function checkJobs({ database }: Runtime, tenantId: number): Promise<Verdict> {
-  const failing = (await database.runBatch(FAILING_JOBS, [mailJob.name, tenantId])).rows as {
-    name: string;
-    isRepeated: boolean;
-  }[];
+  const failing = await database.readAsSystem<{ name: string; isRepeated: boolean }>({ text: FAILING_JOBS }, [
+    mailJob.name,
+    tenantId,
+  ]);
   if (failing.length === 0) return { level: 'Good', text: '提醒、清理等任务没有失败的' };
   const isBad = failing.some(({ isRepeated }) => isRepeated);
   return {

@@ -5,13 +5,13 @@ import { chinaDate } from '@/domain/values/dates';
 import type { Runtime } from '../context';
 import { chatSetUp, usesOf } from '../services/chat';
 import { problemsOf } from '../services/problems';
-import { inTenant } from '../tenancy/tenants';
+import { lookInTenant } from '../tenancy/tenants';
 
 const NEARLY_SPENT = 0.8;
 
 /** Undefined for a foundation that uses no chat app. */
 export const checkChat = (runtime: Runtime, tenantId: number): Promise<Verdict | undefined> =>
-  inTenant(runtime, tenantId, async (context) => {
+  lookInTenant(runtime, tenantId, async (context) => {
     const { vendor, hasRobot } = await chatSetUp(context);
     if (!vendor && !hasRobot) return undefined;
     const problems = [

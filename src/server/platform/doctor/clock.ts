@@ -14,8 +14,8 @@ export function setBackBy({ seenAt = 0, setBack }: MachineRecord, now: number): 
 /** How far the database's clock lies outside the time that it took to ask. */
 async function databaseGap({ database }: Runtime): Promise<number> {
   const asked = Date.now();
-  const { rows } = await database.runBatch('select extract(epoch from clock_timestamp()) * 1000 as time');
-  const time = Number((rows as { time: string }[])[0]?.time);
+  const text = 'select extract(epoch from clock_timestamp()) * 1000 as time';
+  const time = Number((await database.readAsSystem<{ time: string }>({ text }))[0]?.time);
   return Math.max(0, asked - time, time - Date.now());
 }
 

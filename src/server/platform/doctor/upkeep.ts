@@ -5,6 +5,7 @@ import { RECOVERY_SHEET_PATH, STALE_DAYS, type UpkeepKind, type UpkeepOutcome } 
 import { chinaDate, chinaTime } from '@/domain/values/dates';
 import { sheetConfirmedAt } from '../backup/recovery-sheet';
 import type { Runtime } from '../context';
+import { only } from '../database/rows';
 import { upkeepRuns } from '../schema/backup';
 
 const STALE_MS = STALE_DAYS * 86_400_000;
@@ -21,7 +22,7 @@ async function latest(
   kind: UpkeepKind,
   outcomes: UpkeepOutcome[],
 ): Promise<Run | undefined> {
-  const [run] = await database.asSystem((tx) =>
+  const [run] = await database.lookAsSystem((tx) =>
     tx
       .select()
       .from(upkeepRuns)
@@ -37,8 +38,8 @@ const hasFindingsFor = ({ findings }: Run, tenantId: number): boolean =>
 
 /** When it was first started, or restored. */
 async function setUpAt({ database }: Runtime): Promise<Date> {
-  const { rows } = await database.runBatch('select min(applied_at) as time from migrations');
-  return (rows as [{ time: Date }])[0].time;
+  return only(await database.readAsSystem<{ time: Date }>({ text: 'select min(applied_at) as time from migrations' }))
+    .time;
 }
 
 export async function checkBackup(runtime: Runtime, tenantId: number): Promise<Verdict> {

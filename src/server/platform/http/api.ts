@@ -35,10 +35,10 @@ function transactionsOf(
   caller: Caller,
   key: unknown,
   request: unknown[],
-  manner: Manner,
+  manner: () => Manner,
 ): Retries & Pick<SignedInRequest<unknown>, 'transact' | 'onProgress'> {
   const onProgress = progressOf(runtime, caller, key);
-  const transact: Transact = (work) => actAs(runtime, caller, (context) => work({ ...context, onProgress }), manner);
+  const transact: Transact = (work) => actAs(runtime, caller, (context) => work({ ...context, onProgress }), manner());
   return { transact, onProgress, ...retriesOf(transact, key, request) };
 }
 
@@ -47,19 +47,17 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
 
   for (const route of routes) {
     const { call } = route;
-    async function answer(
-      request: FastifyRequest,
-      reply: FastifyReply,
-      { premise, ...identity }: Identity,
-    ): Promise<unknown> {
-      const isLook = call.method === 'GET';
+    async function answer(request: FastifyRequest, reply: FastifyReply, identity: Identity): Promise<unknown> {
+      const { tenantId, caller, token } = identity;
+      const isLook = call.method === 'GET' || route.onlyReads;
       const input = readInput(call, request.url, request.body, request.params as object);
       // Before any transaction opens, since others would wait for that.
-      if (identity.caller && !isLook && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
+      if (caller && !isLook && !route.keepsInputAsItIs) await cleanAhead(markupIn(input));
       const key = isLook ? undefined : request.headers['idempotency-key'];
-      const transactions =
-        identity.caller && transactionsOf(runtime, identity.caller, key, [call.path, input], { isLook, premise });
-      return route.handle({ ...identity, ...transactions, input, runtime, http: { request, reply } });
+      // Once the premise has held, the call's later transactions go without it.
+      const manner = (): Manner => ({ isLook, premise: identity.premise });
+      const transactions = caller && transactionsOf(runtime, caller, key, [call.path, input], manner);
+      return route.handle({ tenantId, caller, token, ...transactions, input, runtime, http: { request, reply } });
     }
 
     server.route({

@@ -67,9 +67,14 @@ export interface Route<C extends Call = Call> {
   keepsInputAsItIs?: boolean;
   /** All its work is one transaction that touches only the database, so its caller can be checked in that. */
   onlyTransacts?: boolean;
+  /** It only reads, though it is no GET. */
+  onlyReads?: boolean;
   handle(request: OpenRequest<unknown>): Promise<unknown>;
 }
-type RouteOptions = Pick<Route, 'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep' | 'onlyTransacts'>;
+type RouteOptions = Pick<
+  Route,
+  'acceptsCookie' | 'beforePasswordChange' | 'beforeTwoStep' | 'onlyTransacts' | 'onlyReads'
+>;
 
 /** How a restore erases a person again. It cannot wait for a review or a payment, as the call does. */
 export interface Eraser {
@@ -107,9 +112,13 @@ export function route<C extends Call>(
   call: C,
   access: Access,
   handle: (context: Context, input: ParsedInputOf<C>) => Reply<C>,
+  options?: Pick<Route, 'onlyTransacts' | 'onlyReads'>,
 ): Route<C> {
   const onlyTransacts = call.method === 'GET' && call.output !== download;
-  return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)), { onlyTransacts });
+  return stagedRoute(call, access, ({ once, input }) => once((context) => handle(context, input)), {
+    onlyTransacts,
+    ...options,
+  });
 }
 
 /** A write of several transactions, whose reply is stored after the last. */

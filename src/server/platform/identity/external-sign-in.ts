@@ -12,7 +12,7 @@ import { accounts, externalLogins, signInState, users } from '../schema/identity
 import { requireAccount, settingsOf } from '../services/settings';
 import { WechatClient } from '../services/wechat';
 import type { IdentityServer } from '../settings';
-import { allTenants, inTenant } from '../tenancy/tenants';
+import { allTenants, inTenant, lookInTenant } from '../tenancy/tenants';
 import { sha256 } from '../vault';
 import { refuseIfLoggedOut, sessionUidOf } from './back-channel-logout';
 import { failed, letIn, proveCredentials, type Door } from './credentials';
@@ -148,7 +148,7 @@ function admitByIdentityServer(
 export const externalSignInRoutes: Route[] = [
   openRoute(calls.getProviders, async ({ runtime, tenantId }) => {
     const server = runtime.settings.identityServer;
-    const applet = await inTenant(runtime, tenantId, (context) => settingsOf(context, miniProgram));
+    const applet = await lookInTenant(runtime, tenantId, (context) => settingsOf(context, miniProgram));
     return [
       ...(server ? [{ name: IDENTITY_SERVER, clientId: server.clientId, authority: server.issuer }] : []),
       ...(applet ? [{ name: MINI_PROGRAM, clientId: applet.appId, authority: null }] : []),

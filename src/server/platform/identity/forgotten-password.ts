@@ -7,7 +7,7 @@ import { openRoute, type Route } from '../http/route';
 import { defineJob, enqueue } from '../jobs/job';
 import { conflict, Refusal } from '../refusal';
 import { users } from '../schema/identity';
-import { inTenant } from '../tenancy/tenants';
+import { inTenant, lookInTenant } from '../tenancy/tenants';
 import { linkJob, waysOf } from './link-delivery';
 import { addressFor, openLink, peopleInUse } from './links';
 import { logAboutUser } from './security-log';
@@ -55,7 +55,7 @@ export const forgottenPasswordJob = defineJob<{ name: string; address: string; a
 );
 
 export const forgottenPasswordRoutes: Route[] = [
-  openRoute(linkCalls.getWays, ({ runtime, tenantId }) => inTenant(runtime, tenantId, waysOf)),
+  openRoute(linkCalls.getWays, ({ runtime, tenantId }) => lookInTenant(runtime, tenantId, waysOf)),
 
   // It reads no user, so neither its answer nor its time depends on whether there is one.
   openRoute(linkCalls.forgot, async ({ runtime, tenantId, input, http: { request } }) => {

@@ -5,6 +5,7 @@ import { setFileCookie } from '../http/authenticate';
 import { needs, openRoute, route, stagedRoute, type OpenRequest, type Route } from '../http/route';
 import { version } from '../package';
 import { accounts, tenants, users } from '../schema/identity';
+import { lookInTenant } from '../tenancy/tenants';
 import { letIn, proveCredentials, type Door } from './credentials';
 import { renameFoundation } from './new-tenant';
 import { originOf } from './places';
@@ -27,7 +28,7 @@ async function authenticate({
 
 function loginInformation({ runtime, tenantId, caller, token, http }: OpenRequest<unknown>): Promise<LoginInformation> {
   if (caller && token) setFileCookie(runtime, http.reply, { token, unitId: caller.unit.id });
-  return runtime.database.withTenant(tenantId, async (tx) => {
+  return lookInTenant(runtime, tenantId, async ({ tx }) => {
     const [tenant] = await tx
       .select({
         id: tenants.id,
@@ -67,7 +68,7 @@ export const sessionRoutes: Route[] = [
   openRoute(sessionCalls.getCurrentLoginInformations, loginInformation),
 
   openRoute(sessionCalls.isTenantAvailable, async ({ runtime, input }) => {
-    const [tenant] = await runtime.database.asSystem((tx) =>
+    const [tenant] = await runtime.database.lookAsSystem((tx) =>
       tx
         .select()
         .from(tenants)

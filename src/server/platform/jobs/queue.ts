@@ -87,7 +87,7 @@ export async function workOnJobs(
     busy.delete(job);
   }
   while (!signal.aborted) {
-    const due = await runtime.database.readAsSystem<{ name: string }>(DUE_QUEUES, []).catch(report);
+    const due = await runtime.database.readAsSystem<{ name: string }>(DUE_QUEUES).catch(report);
     for (const job of jobs)
       if (!signal.aborted && !busy.has(job) && due?.some(({ name }) => name === job.name)) busy.set(job, drain(job));
     await rest(POLL_MS, signal);

@@ -2,7 +2,9 @@ import { and, desc, eq } from 'drizzle-orm';
 import { fillIn, noticeKinds, type NoticeKindName, type NoticeValues } from '@/domain/notices/kinds';
 import type { MailChoice } from '@/domain/notices/notice';
 import type { TenantContext } from '../context';
-import { isAnyOf, newId } from '../database/columns';
+import { newId } from '../database/columns';
+import { recalled } from '../database/database';
+import { builtOnce, builtOnceForIds } from '../database/prepared';
 import { insertMany } from '../database/rows';
 import { announce } from '../http/live-events';
 import { accounts, users } from '../schema/identity';
@@ -23,17 +25,23 @@ export interface Addressed<Kind extends NoticeKindName> extends Omit<Message<Kin
   pile?: { link: string; size: number };
 }
 
+type Template = Pick<typeof noticeTemplates.$inferSelect, 'notifyTemplateType' | 'title' | 'content'>;
+
+/** The newest first. */
+const ownTemplates: (context: TenantContext) => Promise<readonly Template[]> = recalled(
+  noticeTemplates,
+  builtOnce((tx) => {
+    const { notifyTemplateType, title, content } = noticeTemplates;
+    return tx.select({ notifyTemplateType, title, content }).from(noticeTemplates).orderBy(desc(noticeTemplates.id));
+  }),
+);
+
 export async function compose<Kind extends NoticeKindName>(
-  { tx }: TenantContext,
+  context: TenantContext,
   kind: Kind,
   values: NoticeValues<Kind>,
 ): Promise<{ title: string; content: string }> {
-  const [own] = await tx
-    .select()
-    .from(noticeTemplates)
-    .where(eq(noticeTemplates.notifyTemplateType, kind))
-    .orderBy(desc(noticeTemplates.id))
-    .limit(1);
+  const own = (await ownTemplates(context)).find(({ notifyTemplateType }) => notifyTemplateType === kind);
   const { title, content } = own ?? noticeKinds[kind];
   return { title: fillIn(kind, title, values).replace(/\s+/g, ' '), content: fillIn(kind, content, values) };
 }
@@ -46,6 +54,14 @@ interface Posted {
   text: { title: string; content: string; link: string };
 }
 
+const selectReaders = builtOnceForIds((tx, isListed) =>
+  tx
+    .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber, mailChoice: accounts.mailChoice })
+    .from(users)
+    .innerJoin(accounts, eq(accounts.userId, users.id))
+    .where(and(isListed(users.id), eq(users.isActive, true), isNoAuditor(users.id))),
+);
+
 /** Tells the active ones among these people in the app. One that `isMailed` is kept for their digests too. */
 export async function postToInbox<Kind extends NoticeKindName>(
   context: TenantContext,
@@ -54,12 +70,7 @@ export async function postToInbox<Kind extends NoticeKindName>(
   { isMailed = false } = {},
 ): Promise<Posted[]> {
   const { tx, now } = context;
-  const addressed = tx
-    .select({ id: users.id, to: users.emailAddress, phone: users.phoneNumber, mailChoice: accounts.mailChoice })
-    .from(users)
-    .innerJoin(accounts, eq(accounts.userId, users.id))
-    .where(and(isAnyOf(users.id, userIds), eq(users.isActive, true), isNoAuditor(users.id)));
-  const [people, words] = await Promise.all([addressed, compose(context, kind, values)]);
+  const [people, words] = await Promise.all([selectReaders(tx, userIds), compose(context, kind, values)]);
   if (people.length === 0) return [];
 
   const readers = people.map(({ id, to, phone, mailChoice }) => ({

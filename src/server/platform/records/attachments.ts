@@ -1,9 +1,10 @@
-import { and, asc, eq, isNull } from 'drizzle-orm';
+import { and, asc, eq, isNull, sql } from 'drizzle-orm';
 import type { AttachmentInfo } from '@/domain/files/attachments';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import type { Context, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
+import { builtOnceForIds } from '../database/prepared';
 import { invalidField } from '../refusal';
 import { attachments } from '../schema/files';
 
@@ -16,21 +17,24 @@ export const toAttachmentInfo = ({ id, fileName, size, contentType }: Attachment
   contentType,
 });
 
-/** Every file of the records, those inside their fields too. */
-export function attachmentsOf({ tx }: TenantContext, record: Declaration, ids: RecordId[]): Promise<Attachment[]> {
-  return tx
+const selectAttachments = builtOnceForIds((tx, isListed) =>
+  tx
     .select()
     .from(attachments)
     .where(
       and(
-        eq(attachments.hostType, hostTypeOf(record)),
-        isAnyOf(attachments.hostId, ids.map(String)),
+        eq(attachments.hostType, sql.placeholder('hostType')),
+        isListed(attachments.hostId),
         isNull(attachments.removedAt),
         isNull(attachments.opinionHash),
       ),
     )
-    .orderBy(asc(attachments.id));
-}
+    .orderBy(asc(attachments.id)),
+);
+
+/** Every file of the records, those inside their fields too. */
+export const attachmentsOf = ({ tx }: TenantContext, record: Declaration, ids: RecordId[]): Promise<Attachment[]> =>
+  selectAttachments(tx, ids.map(String), { hostType: hostTypeOf(record) });
 
 export async function listedAttachments(
   context: TenantContext,

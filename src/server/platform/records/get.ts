@@ -23,10 +23,10 @@ const selectOf = memoised((type: RecordType) => {
 /** Whoever may read the record. Undefined if there is none. */
 async function loadDto(context: Context, type: RecordType, id: RecordId): Promise<Dto | undefined> {
   const { record } = type;
-  const [row] = await selectOf(type)(context.tx, { id });
+  const [[row], virtual] = await Promise.all([selectOf(type)(context.tx, { id }), type.rules.expandOne?.(context, id)]);
   if (!row) return undefined;
 
-  const dto = only(await presentWhole(context, type, [row]));
+  const dto = only(await presentWhole(context, type, [Object.assign(row, virtual)], virtual !== undefined));
   if (takesAttachments(record)) {
     const files = row.hasFiles ? await listedAttachments(context, record, id) : [];
     dto.attachments = files.map((file) => Object.assign(toAttachmentInfo(file), guardOf(context.caller, record, file)));

@@ -57,15 +57,19 @@ export async function findRow<D extends Declaration>(
   const { caller, tx } = context;
   async function rowIf(isAllowed?: SQL): Promise<Row | undefined> {
     const rest = sql`where ${and(eq(type.table.id, id), isAllowed)}${sql.raw(lock ? ' for no key update' : '')}`;
-    // The row is sent for first, so its lines are read under its lock.
-    const [[row], lines] = await Promise.all([selectRows(type)(tx, rest), linesUnder(context, type.record, id)]);
-    return row && Object.assign(row, lines);
+    // The row is sent for first, so the rest is read under its lock.
+    const [[row], lines, virtual] = await Promise.all([
+      selectRows(type)(tx, rest),
+      linesUnder(context, type.record, id),
+      type.rules.expandOne?.(context, id),
+    ]);
+    return row && Object.assign(row, lines, virtual);
   }
   // Looking for the caller's tasks takes ten times as long to plan as to run, and most callers need none.
   const mayNeedNoTask = authority !== 'effect' && type.record.approval && holdsPage(caller, type.record, authority);
   const row =
     (mayNeedNoTask && (await rowIf(inScope(caller, type)))) || (await rowIf(isReadable(caller, type, authority)));
-  if (row) return only(await withVirtual(context, type, [row])) as Row<D>;
+  if (row) return (type.rules.expandOne ? row : only(await withVirtual(context, type, [row]))) as Row<D>;
   throw holdsPage(caller, type.record, authority)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);

@@ -33,7 +33,12 @@ export function wholeFields(type: RecordType): SelectedFieldsFlat {
   };
 }
 
-export async function presentWhole(context: TenantContext, type: RecordType, rows: WholeRow[]): Promise<Dto[]> {
+export async function presentWhole(
+  context: TenantContext,
+  type: RecordType,
+  rows: WholeRow[],
+  haveVirtual = false,
+): Promise<Dto[]> {
   const { record } = type;
   for (const [name] of linesOf(record)) for (const row of rows) row[name] = [];
   await withLines(
@@ -42,5 +47,5 @@ export async function presentWhole(context: TenantContext, type: RecordType, row
     rows.filter(({ hasLines }) => hasLines),
   );
   const titles = referenceListsOf(record).length > 0 ? undefined : rows.map(({ knownTitles }) => knownTitles);
-  return toDtos(context, record, await withVirtual(context, type, rows), titles);
+  return toDtos(context, record, haveVirtual ? rows : await withVirtual(context, type, rows), titles);
 }

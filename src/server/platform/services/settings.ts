@@ -11,6 +11,7 @@ import {
 } from '@/domain/services/settings';
 import type { Context, TenantContext } from '../context';
 import { recalled } from '../database/database';
+import { builtOnce } from '../database/prepared';
 import { needs, route, stagedRoute, type Route, type Transact } from '../http/route';
 import { toWire } from '../records/serialise';
 import { conflict, forbidden, invalid } from '../refusal';
@@ -22,8 +23,9 @@ type Values = Record<string, unknown>;
 
 /** Still encrypted. A notice asks after several groups, often with the books locked. */
 export const storedSettings: (context: TenantContext) => Promise<readonly { name: string; content: string }[]> =
-  recalled(tenantSettings, (tx) =>
-    tx.select({ name: tenantSettings.name, content: tenantSettings.content }).from(tenantSettings).execute(),
+  recalled(
+    tenantSettings,
+    builtOnce((tx) => tx.select({ name: tenantSettings.name, content: tenantSettings.content }).from(tenantSettings)),
   );
 
 /** Null until the tenant has set the group up. */

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { fieldOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { CLEARED } from '@/domain/terms/approval';
@@ -101,8 +101,12 @@ export async function createRecord(writer: Writer, input: WriteInput, authorId: 
   return dto;
 }
 
-const storeVersion = ({ context, type: { table } }: Writer, id: RecordId, values: WriteInput): Promise<unknown> =>
-  derivedRows(context, table).supersede(eq(table.id, id), { ...values, lastModificationTime: context.now });
+const storeVersion = ({ context, type: { table } }: Writer, id: RecordId, values: WriteInput): Promise<void> =>
+  derivedRows(context, table).set(eq(table.id, id), {
+    ...values,
+    version: sql`${table.version} + 1`,
+    lastModificationTime: context.now,
+  });
 
 async function lockForChange(
   { context, type, authority }: Writer,
