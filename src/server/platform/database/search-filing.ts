@@ -9,8 +9,8 @@ import { searchIndexes } from './search-index';
 /** Small, since on the embedded database everyone waits for one slice. */
 const SLICE = 200;
 
-/** Returns whether there was anything to file. */
-async function file(tx: Tx, which: SQL): Promise<boolean> {
+/** Returns how many entries it filed. */
+async function file(tx: Tx, which: SQL): Promise<number> {
   const { rows } = await tx.execute<{ taken: number; spent: object[] | null }>(sql`
     with taken as (delete from search_backlog where ${which} returning *),
     filed as (
@@ -25,7 +25,7 @@ async function file(tx: Tx, which: SQL): Promise<boolean> {
   if (spent)
     await tx.execute(sql`delete from search_terms where (tenant_id, digest) in (
       select * from json_to_recordset(${JSON.stringify(spent)}) spent (tenant_id integer, digest uuid))`);
-  return taken > 0;
+  return taken;
 }
 
 /** Files every tenant's backlog, a slice at a time. */
@@ -34,10 +34,11 @@ export async function fileSearchBacklog(database: Database, signal?: AbortSignal
   async function fileSlice(tx: Tx): Promise<boolean> {
     // A commit that is lost in a crash leaves its slice in the backlog.
     await tx.execute('set local synchronous_commit = off');
-    const hasFiled = await file(tx, slice);
+    const filed = await file(tx, slice);
     // Or every search would read through the index's own list of new entries.
-    if (hasFiled) await tx.execute(`select gin_clean_pending_list('search_terms_grams_idx')`);
-    return hasFiled;
+    if (filed > 0) await tx.execute(`select gin_clean_pending_list('search_terms_grams_idx')`);
+    // What trickles in meanwhile waits for the next round, or a busy office would keep this one going.
+    return filed === SLICE;
   }
   while (await database.asSystem(fileSlice)) if (signal?.aborted) return;
 }

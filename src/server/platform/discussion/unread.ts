@@ -100,6 +100,6 @@ export async function markRead(context: Context, { type, row }: Topic, ids: stri
     .set({ readAt: now })
     .where(and(eq(notices.userId, userId), isNull(notices.readAt), isAnyOf(notices.link, links)));
   const changes = [DISCUSSION_CHANGED, { ...DISCUSSION_CHANGED, service: 'Notice' }];
-  await announce(context, ...changes.map((change) => ({ change, onlyUserId: userId })));
+  await announce(context, ...changes.map((change) => ({ change, onlyUserIds: [userId] })));
   return null;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memoised } from '@/domain/values/memoised';
 import type { Call } from '@/domain/wire/call';
 import { invalid, invalidField } from '../refusal';
 
@@ -7,44 +8,50 @@ import { invalid, invalidField } from '../refusal';
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 const MAX_PROBLEMS = 100;
 
-const schemas = new WeakMap<Call, JsonSchema>();
-
-export function inputSchemaOf(call: Call): JsonSchema {
-  const schema = schemas.get(call) ?? z.toJSONSchema(call.input, { io: 'input', unrepresentable: 'any' });
-  schemas.set(call, schema);
-  return schema;
-}
+export const inputSchemaOf: (call: Call) => JsonSchema = memoised((call: Call) =>
+  z.toJSONSchema(call.input, { io: 'input', unrepresentable: 'any' }),
+);
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-const typesOf = (schema: JsonSchema): unknown[] => [schema.type].flat();
+const allows = ({ type }: JsonSchema, name: string): boolean =>
+  Array.isArray(type) ? type.includes(name) : type === name;
 const asSchema = (schema: unknown): JsonSchema => (isObject(schema) ? schema : {});
 
 function bindText(text: string, schema: JsonSchema, path: string): unknown {
   if (text.includes('\0')) throw invalidField(path, `参数 ${path} 含有无法保存的字符`);
-  const types = typesOf(schema);
   const lower = text.toLowerCase();
   if (schema.enum) return schema.enum.find((name) => String(name).toLowerCase() === lower) ?? text;
-  if (types.includes('boolean') && (lower === 'true' || lower === 'false')) return lower === 'true';
-  if (types.includes('integer') && /^-?\d+$/.test(text)) return Number(text);
+  if (allows(schema, 'boolean') && (lower === 'true' || lower === 'false')) return lower === 'true';
+  if (allows(schema, 'integer') && /^-?\d+$/.test(text)) return Number(text);
   return schema.format === 'uuid' ? lower : text.toWellFormed();
 }
 
+/** By their names in lower case. */
+const propertiesOf = memoised(
+  ({ properties = {} }: JsonSchema) =>
+    new Map(
+      Object.entries(properties).map(([name, property]) => [name.toLowerCase(), { name, own: asSchema(property) }]),
+    ),
+);
+
 function bindObject(value: Record<string, unknown>, schema: JsonSchema, path: string): unknown {
-  const given = new Map(Object.entries(value).map(([key, item]) => [key.toLowerCase(), item]));
-  const properties = schema.properties ?? Object.fromEntries(Object.keys(value).map((key) => [key, {}]));
-  return Object.fromEntries(
-    Object.entries(properties).flatMap(([name, property]) => {
-      const item = schema.properties ? given.get(name.toLowerCase()) : value[name];
-      const { type } = asSchema(property);
-      const isAbsent = item === undefined || (item === null && type !== undefined && ![type].flat().includes('null'));
-      return isAbsent ? [] : [[name, bind(item, asSchema(property), path ? `${path}.${name}` : name)]];
-    }),
-  );
+  const bound = new Map<string, unknown>();
+  for (const [key, item] of Object.entries(value)) {
+    const property = schema.properties
+      ? propertiesOf(schema).get(key.toLowerCase())
+      : { name: key, own: {} as JsonSchema };
+    if (!property) continue;
+    const { name, own } = property;
+    const isAbsent = item === undefined || (item === null && own.type !== undefined && !allows(own, 'null'));
+    if (isAbsent) bound.delete(name);
+    else bound.set(name, bind(item, own, path ? `${path}.${name}` : name));
+  }
+  return Object.fromEntries(bound);
 }
 
 function bind(value: unknown, schema: JsonSchema, path: string): unknown {
-  if (Array.isArray(value) || (value !== null && typesOf(schema).includes('array'))) {
+  if (Array.isArray(value) || (value !== null && allows(schema, 'array'))) {
     return (Array.isArray(value) ? value : [value]).map((item) => bind(item, asSchema(schema.items), path));
   }
   if (isObject(value)) return bindObject(value, schema, path);

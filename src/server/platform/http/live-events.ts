@@ -5,9 +5,12 @@ import { engagement } from '@/domain/identity/engagement';
 import { LIVE_EVENTS_PATH, type LiveChange, type LiveProgress } from '@/domain/wire/envelope';
 import type { Runtime, TenantContext } from '../context';
 import { driverOf } from '../database/database';
+import { chunks } from '../database/rows';
 import { authorize, identify } from './authenticate';
 
 const HEARTBEAT_MS = 25_000;
+/** A payload holds 8,000 bytes. */
+const PEOPLE_IN_ONE = 500;
 
 interface Notice {
   tenantId: number;
@@ -17,8 +20,8 @@ interface Notice {
   unitId?: number | null;
   /** Every organisation reads it. */
   toAllUnits?: boolean;
-  /** The one person concerned, where it is nobody else's business. */
-  onlyUserId?: number;
+  /** The people concerned, where it is nobody else's business. */
+  onlyUserIds?: number[];
   /** Someone's sign-in was ended, so their stream should be too. */
   signedOutUserId?: number;
 }
@@ -30,6 +33,14 @@ export async function announce(
 ): Promise<void> {
   driverOf(tx).notify(notices.map((notice) => JSON.stringify({ tenantId, ...notice })));
 }
+
+/** A change that only these people hear of. */
+export const announceTo = (
+  context: Pick<TenantContext, 'tx' | 'tenantId'>,
+  userIds: number[],
+  change: LiveChange,
+): Promise<void> =>
+  announce(context, ...[...chunks(userIds, PEOPLE_IN_ONE)].map((onlyUserIds) => ({ change, onlyUserIds })));
 
 export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void {
   const streams = new Set<ServerResponse>();
@@ -58,14 +69,14 @@ export function serveLiveEvents(server: FastifyInstance, runtime: Runtime): void
       );
     };
     const relay = (payload: string): void => {
-      const { tenantId, unitId, toAllUnits, change, progress, signedOutUserId, onlyUserId } = JSON.parse(
+      const { tenantId, unitId, toAllUnits, change, progress, signedOutUserId, onlyUserIds } = JSON.parse(
         payload,
       ) as Notice;
       if (tenantId !== caller.tenantId) return;
       if (signedOutUserId === caller.userId || (caller.auditor && change?.service === engagement.service)) endIfStale();
       if (caller.auditor) return;
-      const isConcerned = onlyUserId
-        ? onlyUserId === caller.userId
+      const isConcerned = onlyUserIds
+        ? onlyUserIds.includes(caller.userId)
         : toAllUnits || caller.isStaff || caller.units.some(({ id }) => id === unitId);
       if (change && isConcerned) write(`data: ${JSON.stringify(change)}`);
       // Named, so that a listener for changes does not get it.

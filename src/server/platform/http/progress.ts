@@ -15,6 +15,6 @@ export function progressOf({ database }: Runtime, { tenantId, userId }: Caller, 
     if (total < FEWEST_ITEMS || (step === last.step && performance.now() - last.at < PAUSE_MS)) return;
     last = { step, at: performance.now() };
     const progress: LiveProgress = { event: 'progress', key, step, done, total };
-    database.notifications.emit('change', JSON.stringify({ tenantId, onlyUserId: userId, progress }));
+    database.notifications.emit('change', JSON.stringify({ tenantId, onlyUserIds: [userId], progress }));
   };
 }

@@ -4,7 +4,7 @@ import { longJobLife } from '@/machines/long-job/long-job';
 import type { Caller, Context, TenantContext } from '../context';
 import { advisoryLock } from '../database/database';
 import { only } from '../database/rows';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import { longJobParts, longJobs, type StoredJob } from '../schema/long-jobs';
 
 /** Jobs begin under this lock and an erasure takes it alone, so no export can slip past one. */
@@ -17,7 +17,7 @@ export function rightsOf({ permissions, unit, acrossUnits }: Caller): string[] {
 }
 
 export const tellOwner = (context: TenantContext, { userId }: Pick<StoredJob, 'userId'>): Promise<void> =>
-  announce(context, { change: { event: 'dataUpdated', service: LONG_JOB_SERVICE }, onlyUserId: userId });
+  announceTo(context, [userId], { event: 'dataUpdated', service: LONG_JOB_SERVICE });
 
 export async function lockJob({ tx }: TenantContext, id: string): Promise<StoredJob | undefined> {
   return (await tx.select().from(longJobs).where(eq(longJobs.id, id)).for('no key update'))[0];

@@ -6,7 +6,7 @@ import { newId } from '../database/columns';
 import { recalled } from '../database/database';
 import { builtOnce, builtOnceForIds } from '../database/prepared';
 import { insertMany } from '../database/rows';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import { accounts, users } from '../schema/identity';
 import { notices, noticeTemplates } from '../schema/notices';
 import { isNoAuditor } from '../tenancy/auditors';
@@ -96,6 +96,10 @@ export async function postToInbox<Kind extends NoticeKindName>(
     })),
   );
   const change = { event: 'dataCreated', service: 'Notice' } as const;
-  await announce(context, ...readers.map(({ id }) => ({ change, onlyUserId: id })));
+  await announceTo(
+    context,
+    readers.map(({ id }) => id),
+    change,
+  );
   return readers;
 }

@@ -4,7 +4,7 @@ import { SERVICES_PATH } from '@/domain/services/settings';
 import { smtp } from '@/domain/services/smtp';
 import { escapeHtml } from '@/domain/values/text';
 import type { TenantContext } from '../context';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import type { Route } from '../http/route';
 import { defineJob, type JobRun } from '../jobs/job';
 import { conflict, conflictOver } from '../refusal';
@@ -107,7 +107,7 @@ async function showOnNotice(context: TenantContext, noticeId: string, mailProble
   const [notice] = await context.tx.select().from(notices).where(isThis);
   if (!notice || notice.mailProblem === mailProblem) return;
   await context.tx.update(notices).set({ mailProblem }).where(isThis);
-  await announce(context, { change: { event: 'dataUpdated', service: 'Notice' }, onlyUserId: notice.userId });
+  await announceTo(context, [notice.userId], { event: 'dataUpdated', service: 'Notice' });
 }
 
 async function noteOutcome(context: TenantContext, { to, noticeId }: Mail, failure?: MailFailure): Promise<void> {

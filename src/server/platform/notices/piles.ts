@@ -3,7 +3,7 @@ import type { NoticeKindName, NoticeValues } from '@/domain/notices/kinds';
 import { groupBy } from '@/domain/values/group-by';
 import type { TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import { notices } from '../schema/notices';
 import { compose, type Addressed } from './inbox';
 import { notify } from './notify';
@@ -36,7 +36,11 @@ async function joinPiles<Kind extends NoticeKindName>(
       .where(isAnyOf(notices.id, ids));
   }
   const change = { event: 'dataUpdated', service: 'Notice' } as const;
-  if (open.length > 0) await announce(context, ...open.map(({ userId }) => ({ change, onlyUserId: userId })));
+  await announceTo(
+    context,
+    open.map(({ userId }) => userId),
+    change,
+  );
   return userIds.filter((id) => !open.some(({ userId }) => userId === id));
 }
 

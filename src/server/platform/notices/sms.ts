@@ -3,7 +3,7 @@ import { and, eq, isNull } from 'drizzle-orm';
 import { z } from 'zod';
 import { SET_PASSWORD_PATH } from '@/domain/identity/sign-in';
 import { sms } from '@/domain/services/sms';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import type { Route } from '../http/route';
 import { defineJob, type JobRun } from '../jobs/job';
 import { conflict, conflictOver, Refusal } from '../refusal';
@@ -106,7 +106,7 @@ export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async (
     await transact(async (context) => {
       const outcome = { smsProblem: error.message, ...(mayRetry && { textedAt: null }) };
       await context.tx.update(notices).set(outcome).where(isThis);
-      await announce(context, { change: { event: 'dataUpdated', service: 'Notice' }, onlyUserId: notice.userId });
+      await announceTo(context, [notice.userId], { event: 'dataUpdated', service: 'Notice' });
     });
     if (mayRetry) throw error;
   }

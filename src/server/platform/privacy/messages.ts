@@ -5,7 +5,7 @@ import type { RecordId } from '@/domain/records/fields';
 import type { TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
 import { discardFiles } from '../files/discard';
-import { announce } from '../http/live-events';
+import { announceTo } from '../http/live-events';
 import { announceMessages, isAbout, isFileOfMessages } from '../records/messages';
 import { messageReaders, messages, type StoredMessage } from '../schema/discussion';
 import { attachments } from '../schema/files';
@@ -23,7 +23,11 @@ async function deleteNotices(context: TenantContext, ids: string[]): Promise<voi
     .where(and(inArray(notices.userId, told), isAnyOf(notices.link, ids.map(messageLink))))
     .returning({ userId: notices.userId });
   const change = { event: 'dataDeleted', service: 'Notice' } as const;
-  await announce(context, ...gone.map(({ userId }) => ({ change, onlyUserId: userId })));
+  await announceTo(
+    context,
+    gone.map(({ userId }) => userId),
+    change,
+  );
 }
 
 /** Removes the messages' files and the notices that quote them. The rows themselves are the caller's to change. */

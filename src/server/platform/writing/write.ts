@@ -145,7 +145,12 @@ export async function updateRecord(
 
   await check(writer, change);
   const embedded = await planEmbedded(context, record, change);
-  await storeVersion(writer, id, columnValues(record, change.values));
+  const columns = Object.entries(columnValues(record, change.values));
+  await storeVersion(
+    writer,
+    id,
+    Object.fromEntries(columns.filter(([name]) => change.changed.has(name) || name === 'searchKey')),
+  );
   await finishWrite(writer, id, change, files, embedded);
   await announceChange(context, record, 'dataUpdated', { ...before, ...change.values });
   if (approval && step?.effects.length) {
