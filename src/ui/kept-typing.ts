@@ -11,13 +11,21 @@ export interface Kept<Value> {
   write: (value?: Value) => void;
 }
 
+let isForgetting = false;
+
+/** For a page that is left on purpose. What its forms write down as they close is forgotten too. */
+export function forgetThisTab(): void {
+  isForgetting = true;
+  sessionStorage.clear();
+}
+
 export function useKept<Value>(name: string): Kept<Value> {
   const key = `shanlu.typing:${use(ViewerContext)?.user.id}:${name}`;
   return {
     read: () => (JSON.parse(sessionStorage.getItem(key) ?? 'null') as Value | null) ?? undefined,
     write(value) {
       sessionStorage.removeItem(key);
-      if (value === undefined) return;
+      if (value === undefined || isForgetting) return;
       const json = JSON.stringify(value, (_name, part: unknown) =>
         typeof part === 'string' ? withoutIdNumbers(part) : part,
       );

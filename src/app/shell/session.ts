@@ -2,6 +2,7 @@ import { createContext, use } from 'react';
 import { credentials } from '@/api/client';
 import { LOGIN_PATH } from '@/domain/identity/sign-in';
 import type { SessionActor } from '@/machines/session/session';
+import { forgetThisTab } from '@/ui/kept-typing';
 import { setPreference } from '@/ui/preferences';
 
 export const SessionContext = createContext<SessionActor | null>(null);
@@ -10,7 +11,7 @@ export const SessionContext = createContext<SessionActor | null>(null);
 export function useSignOut(): () => void {
   const session = use(SessionContext);
   return () => {
-    sessionStorage.clear();
+    forgetThisTab();
     session?.send({ type: 'SignOut' });
     history.replaceState(null, '', LOGIN_PATH);
   };

@@ -5,6 +5,7 @@ import { useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { languages, userCalls } from '@/domain/identity/user';
 import type { Choices } from '@/domain/records/fields';
+import { forgetThisTab } from '@/ui/kept-typing';
 import { setPreference, usePreference } from '@/ui/preferences';
 import { useViewer } from '@/ui/viewer';
 import { ChangePassword } from './change-password';
@@ -60,7 +61,7 @@ function saveLanguage(languageName: string): void {
 /** Everything on screen belongs to the organisation, so the app starts afresh. */
 function switchUnit(unitId: string): void {
   rememberUnit(Number(unitId));
-  sessionStorage.clear();
+  forgetThisTab();
   location.assign('/');
 }
 

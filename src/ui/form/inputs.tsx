@@ -114,6 +114,26 @@ interface LinesSectionProps<D extends Declaration> extends Pick<LinesInputProps,
   children?: ReactNode;
 }
 
+/** Apart from its section, which a key need not redraw. */
+function BoundLines({ name, ...shape }: { name: string } & Pick<LinesInputProps, 'lines' | 'cells'>): ReactNode {
+  const { form, isAmending } = useFormState();
+  const {
+    field: { value, onChange, ref },
+    fieldState: { error },
+  } = useController({ control: form.control, name });
+  return (
+    <div ref={ref} tabIndex={-1}>
+      <LinesInput
+        {...shape}
+        value={value as FormValues[]}
+        onChange={onChange}
+        disabled={isAmending}
+        showsMissing={error !== undefined}
+      />
+    </div>
+  );
+}
+
 /** A section for a record's line items. */
 export function LinesSection<D extends Declaration>({
   of: record,
@@ -121,25 +141,11 @@ export function LinesSection<D extends Declaration>({
   cells,
   children,
 }: LinesSectionProps<D>): ReactNode {
-  const { form, isAmending } = useFormState();
-  const {
-    field: { value, onChange, ref },
-    fieldState: { error },
-  } = useController({ control: form.control, name });
   const field = fieldOf(record, name);
   if (field.kind !== 'structured' || !field.lines) throw new Error(`${name} holds no lines`);
   return (
     <Panel title={field.label}>
-      <div ref={ref} tabIndex={-1}>
-        <LinesInput
-          lines={field.lines}
-          value={value as FormValues[]}
-          onChange={onChange}
-          disabled={isAmending}
-          showsMissing={error !== undefined}
-          cells={cells}
-        />
-      </div>
+      <BoundLines name={name} lines={field.lines} cells={cells} />
       {children}
     </Panel>
   );

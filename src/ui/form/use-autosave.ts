@@ -7,6 +7,8 @@ import { useKept, type Kept } from '../kept-typing';
 import type { FormOptions, RecordForm } from './use-record-form';
 
 const EVERY_MS = 700;
+/** A phone may drop a hidden tab with no further event. */
+const LEAVINGS = ['pagehide', 'visibilitychange'];
 
 export interface CacheKey {
   formType: string;
@@ -33,7 +35,7 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
     key,
     unsent,
     timer: 0,
-    isKeeping: false,
+    hasTyped: false,
     sent: Promise.resolve(),
     taken: opened,
     isForgotten: false,
@@ -61,7 +63,7 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   }
 
   function keepUnsent(): void {
-    latest.current.isKeeping = false;
+    latest.current.hasTyped = false;
     const {
       state: { version },
       taken,
@@ -77,20 +79,18 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   function store(): Promise<void> {
     const { form, version } = latest.current.state;
     const [values, changes] = [structuredClone(form.getValues()), without(latest.current.state.changes(), isSecret)];
-    return send(async () => {
+    async function put(): Promise<void> {
       if (Object.keys(changes).length === 0) await remove();
       else await request(formCacheCalls.set, { ...latest.current.key, data: { changes, version } }, { quiet: true });
       latest.current.taken = values;
-      keepUnsent();
-    });
+    }
+    return send(() => put().finally(keepUnsent));
   }
 
   const keepNow = useRef(keepUnsent);
   const onTyping = useRef(() => {
     latest.current.isForgotten = false;
-    // After the key is painted, since a long form takes a while to write down.
-    if (!latest.current.isKeeping) requestAnimationFrame(() => setTimeout(keepUnsent));
-    latest.current.isKeeping = true;
+    latest.current.hasTyped = true;
     // Not put off by more typing, which may never pause.
     latest.current.timer ||= window.setTimeout(() => void store(), EVERY_MS);
   });
@@ -98,10 +98,12 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   useEffect(() => {
     const timers = latest.current;
     const unsubscribe = subscribe({ formState: { values: true }, callback: () => onTyping.current() });
-    const beforeLeaving = (): void => (timers.isKeeping ? keepNow.current() : undefined);
-    addEventListener('pagehide', beforeLeaving);
+    // Not at each key, since a long form takes a while to write down.
+    const beforeLeaving = (): void => (timers.hasTyped ? keepNow.current() : undefined);
+    for (const event of LEAVINGS) addEventListener(event, beforeLeaving);
     return () => {
-      removeEventListener('pagehide', beforeLeaving);
+      for (const event of LEAVINGS) removeEventListener(event, beforeLeaving);
+      beforeLeaving();
       unsubscribe();
       clearTimeout(timers.timer);
       timers.timer = 0;

@@ -1,6 +1,6 @@
 import { Box, Flex, Grid, IconButton, Span, Text } from '@chakra-ui/react';
 import { Plus, Trash2 } from 'lucide-react';
-import { memo, useCallback, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
+import { memo, useCallback, useLayoutEffect, useMemo, useRef, type ComponentProps, type ReactNode } from 'react';
 import { lineFields } from '@/domain/records/declaration';
 import type { Field, LineShape } from '@/domain/records/fields';
 import { readField } from '@/domain/records/read-field';
@@ -27,12 +27,23 @@ function columnFor(field: Field): string {
 
 // Painting hundreds of lines that are out of sight would slow each keystroke, so they are skipped a block at a time.
 // That clips what overflows, so the block in use is let off.
-const BLOCK = 10;
+const BLOCK = 5;
 const PAINTED_IN_VIEW = {
   contentVisibility: 'auto',
-  containIntrinsicBlockSize: { base: 'auto 3000px', md: 'auto 440px' },
+  containIntrinsicBlockSize: { base: 'auto 1500px', md: 'auto 220px' },
   _focusWithin: { contentVisibility: 'visible' },
+  '@media screen': { '&[data-away]:not(:focus-within) > *': { clipPath: 'inset(50%)' } },
 };
+
+/** The browser skips only what is two screens away. What is clipped is not painted either, and still takes the focus. */
+function markWhileAway(block: HTMLDivElement): () => void {
+  const observer = new IntersectionObserver(
+    (seen) => block.toggleAttribute('data-away', seen.at(-1)?.isIntersecting === false),
+    { rootMargin: '150px' },
+  );
+  observer.observe(block);
+  return () => observer.disconnect();
+}
 
 export interface LinesInputProps {
   /** By field: another field to draw it as, or null to leave it out. A new object redraws every line. */
@@ -84,6 +95,26 @@ function isShallowEqual(one: FormValues, other: FormValues = {}): boolean {
 const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: LineProps): boolean =>
   isShallowEqual(line, next) && isShallowEqual(rest, nextRest);
 
+const RemoveButton = memo(function RemoveButton({
+  index,
+  disabled,
+  onRemove,
+}: Pick<LineProps, 'index' | 'disabled' | 'onRemove'>) {
+  return (
+    <IconButton
+      variant="ghost"
+      colorPalette="gray"
+      justifySelf="end"
+      gridColumn={{ base: 2, md: 'auto' }}
+      aria-label={`删除第 ${index + 1} 行`}
+      disabled={disabled}
+      onClick={() => onRemove(index)}
+    >
+      <Trash2 />
+    </IconButton>
+  );
+});
+
 const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) {
   const { index, disabled } = cell;
   const columns = `${fields.map(([, field]) => columnFor(field)).join(' ')} 32px`;
@@ -101,17 +132,7 @@ const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) 
       {fields.map(([name, field]) => (
         <Cell key={name} {...cell} name={name} field={field} typed={line[name]} />
       ))}
-      <IconButton
-        variant="ghost"
-        colorPalette="gray"
-        justifySelf="end"
-        gridColumn={{ base: 2, md: 'auto' }}
-        aria-label={`删除第 ${index + 1} 行`}
-        disabled={disabled}
-        onClick={() => onRemove(index)}
-      >
-        <Trash2 />
-      </IconButton>
+      <RemoveButton index={index} disabled={disabled} onRemove={onRemove} />
     </Grid>
   );
 }, isSameLine);
@@ -126,7 +147,7 @@ const isSameBlock = ({ own, ...rest }: BlockProps, { own: next, ...nextRest }: B
 
 const Block = memo(function Block({ first, own, ...shared }: BlockProps) {
   return (
-    <Box css={first > 0 ? PAINTED_IN_VIEW : undefined}>
+    <Box {...(first > 0 && { css: PAINTED_IN_VIEW, ref: markWhileAway })}>
       {own.map((line, offset) => (
         <Line key={offset} {...shared} index={first + offset} line={line} />
       ))}
@@ -148,6 +169,31 @@ function amountReader(lines: LineShape): (line: FormValues) => number {
   };
 }
 
+const AddButton = memo(function AddButton({ disabled, onAdd }: { disabled?: boolean; onAdd: () => void }) {
+  return (
+    <QuietButton size="xs" disabled={disabled} onClick={onAdd}>
+      <Plus />
+      添加一行
+    </QuietButton>
+  );
+});
+
+const Footer = memo(function Footer({ total, ...adding }: { total?: number } & ComponentProps<typeof AddButton>) {
+  return (
+    <Flex align="center" justify="space-between" gap={3} wrap="wrap" mt={3}>
+      <AddButton {...adding} />
+      {total !== undefined && (
+        <Text role="status" aria-label="合计">
+          合计 <Money yuan={toYuan(total)} fontWeight="semibold" />{' '}
+          <Span color="fg.muted" fontSize="xs">
+            {capitalAmount(total)}
+          </Span>
+        </Text>
+      )}
+    </Flex>
+  );
+});
+
 /** An editable table with a running total. On a phone each line is a card. A keystroke redraws only its own cell. */
 export function LinesInput({ lines, value, onChange, disabled, showsMissing, cells }: LinesInputProps): ReactNode {
   const fields = useMemo(
@@ -167,30 +213,18 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
     (index: number) => latest.current.onChange(latest.current.value.toSpliced(index, 1)),
     [],
   );
+  const onAdd = useCallback(() => latest.current.onChange([...latest.current.value, blankLine(lines)]), [lines]);
   const shared = { fields, disabled, showsMissing, onType, onRemove };
 
   const amountOf = useMemo(() => amountReader(lines), [lines]);
   const total = lines.lineAmount && value.reduce((sum, line) => sum + amountOf(line), 0);
 
   return (
-    <Box>
+    <div>
       {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
         <Block key={first} {...shared} first={first} own={value.slice(first, first + BLOCK)} />
       ))}
-      <Flex align="center" justify="space-between" gap={3} wrap="wrap" mt={3}>
-        <QuietButton size="xs" disabled={disabled} onClick={() => onChange([...value, blankLine(lines)])}>
-          <Plus />
-          添加一行
-        </QuietButton>
-        {total !== undefined && (
-          <Text role="status" aria-label="合计">
-            合计 <Money yuan={toYuan(total)} fontWeight="semibold" />{' '}
-            <Span color="fg.muted" fontSize="xs">
-              {capitalAmount(total)}
-            </Span>
-          </Text>
-        )}
-      </Flex>
-    </Box>
+      <Footer total={total} disabled={disabled} onAdd={onAdd} />
+    </div>
   );
 }
