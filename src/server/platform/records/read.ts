@@ -21,7 +21,7 @@ export const selectRows: (type: RecordType) => KeptSelect<Row> = memoised(({ tab
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
-  return virtual ? rows.map((row, index) => ({ ...row, ...virtual[index] })) : rows;
+  return virtual ? rows.map((row, index) => Object.assign(row, virtual[index])) : rows;
 }
 
 /** Adds the lines and the virtual fields to rows fresh from the table. */

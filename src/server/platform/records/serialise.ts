@@ -109,7 +109,9 @@ const shapeOf = memoised((record: Declaration) => {
     'titles',
   ];
   const keys = record.approval ? [...own, 'auditPhase', 'auditStatus', 'isApproved'] : own;
-  return { fields, blank: Object.fromEntries(keys.map((key) => [key, null])) };
+  const converted = fields.filter(([, field]) => field.staffOnly || isSensitive(field) || ['money', 'structured'].includes(field.kind));
+  const plain = fields.filter((entry) => !converted.includes(entry)).map(([name]) => name);
+  return { plain, converted, blank: Object.fromEntries(keys.map((key) => [key, null])) };
 });
 
 export async function toDtos(
@@ -119,10 +121,11 @@ export async function toDtos(
   knownTitles?: Dto['titles'][],
 ): Promise<Dto[]> {
   const titles = knownTitles ?? (await titlesOf(context, record, rows));
-  const { fields, blank } = shapeOf(record);
+  const { plain, converted, blank } = shapeOf(record);
   return rows.map((row, index) => {
     const dto = Object.assign({ ...blank }, { id: row.id, code: row.code, version: row.version }) as Dto;
-    for (const [name, field] of fields)
+    for (const name of plain) dto[name] = row[name] ?? null;
+    for (const [name, field] of converted)
       dto[name] = isKeptFrom(context, field) ? null : toWire(context, field, row[name]);
     dto.creatorUserId = row.creatorUserId;
     dto.creationTime = row.creationTime.toISOString();
