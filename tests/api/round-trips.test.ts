@@ -1,12 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { and, asc, count, desc, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/node-postgres';
 import { alias, PgDialect } from 'drizzle-orm/pg-core';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { allFunds } from '@/server/finance/vouchers/all-rows';
 import { loadPeople } from '@/server/platform/approval/people';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { advisoryLock, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
+import { advisoryLock, Database, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
 import { dialect } from '@/server/platform/database/drizzle';
 import { Plans } from '@/server/platform/database/plans';
 import { rolledBack } from '@/server/platform/database/rows';
@@ -16,6 +17,7 @@ import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
 import { callerWithId } from '@/server/platform/tenancy/caller';
 import { DONATION, gift, newFoundation, PLATFORM, submitted } from '../support/foundation';
+import { newDatabase } from '../support/postgres';
 import { runtime } from '../support/server';
 
 const foundation = await newFoundation();
@@ -297,14 +299,27 @@ test('live events leave in one statement, but for those that a rollback took bac
   runtime.database.notifications.off('change', hear);
 });
 
-test('a write to many rows is not held back to run with the next', async () => {
-  async function isWaitedFor(rows: number) {
-    let hasFailedAtOnce = false;
+test('a write to many rows leaves at once, and the writer runs one part ahead of the database', async () => {
+  async function partsBeforeTheFailure(rows: number) {
     const failing = sql`select 1 / n from unnest(${sql.param(Array.from({ length: rows }, () => 0))}::int[]) n`;
-    await expect(inTenant((tx) => sendAlong(tx, failing).catch(() => void (hasFailedAtOnce = true)))).rejects.toThrow(
-      /division by zero|rolled back/,
-    );
-    return hasFailedAtOnce;
+    let sent = 0;
+    const writing = inTenant(async (tx) => {
+      for (; sent < 5; sent++) await sendAlong(tx, failing);
+    });
+    expect(await writing.catch(sqlState)).toBe('22012');
+    return sent;
   }
-  expect([await isWaitedFor(2), await isWaitedFor(500)]).toEqual([false, true]);
+  expect([await partsBeforeTheFailure(2), await partsBeforeTheFailure(500)]).toEqual([5, 1]);
 });
+
+test.runIf(process.env.TEST_DATABASE_URL)(
+  'a time-out in the address spares a connection whose statements have ended',
+  async () => {
+    const database = await Database.open({ databaseUrl: `${await newDatabase()}?query_timeout=300`, dataDir: '' });
+    onTestFinished(() => database.close());
+    const connection = () => database.readAsSystem({ text: 'select pg_backend_pid()' });
+    const first = await connection();
+    await sleep(400);
+    expect(await connection()).toEqual(first);
+  },
+);

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { searchedSpellings } from '@/domain/values/reading';
 import { runTask } from '@/server/app/tasks';
 import { fileSearchBacklog, verifySearchIndexes } from '@/server/platform/database/search-filing';
@@ -205,4 +205,17 @@ test('verify notices terms that are lost, and a rebuild brings them back with th
   expect([await problems(), await count()]).toEqual([[expect.stringContaining('donations 的搜索索引')], 0]);
   await runTask(runtime, { name: 'rebuild-totals' });
   expect([await problems(), await count(), await triggers()]).toEqual([[], 1, migrated]);
+});
+
+test('a round of filing ends although a write comes after each slice', async () => {
+  await fileAll();
+  const { database } = runtime;
+  const asSystem = database.asSystem.bind(database);
+  let slices = 0;
+  const spy = vi.spyOn(database, 'asSystem').mockImplementation(async (work) => {
+    if (++slices < 5) await finance.call(`${DONATION}/Create`, gift());
+    return asSystem(work);
+  });
+  await fileAll().finally(() => spy.mockRestore());
+  expect(slices).toBe(1);
 });

@@ -221,6 +221,11 @@ export interface Rules<D extends Declaration = Declaration> {
    * together. Staff must then state a reason. If `isSubmitted`, it takes the lock under which its answer stays true.
    */
   overruns?: (context: Context, rows: Row<D>[], isSubmitted: boolean) => Promise<(string | undefined)[]>;
+  /**
+   * Before the effect of a last approval: for each row, the references that it gains. They are stored with its phase,
+   * which spares a large batch a second write of every row.
+   */
+  link?: (context: Context, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;
   applyEffect?: Hook<Row<D>[]>;
   /** On Void. Throws if something has been built on the records. */
   undoEffect?: Hook<Row<D>[]>;

@@ -12,6 +12,7 @@ import { expenseType } from '@/server/finance/spending/expenses';
 import { entriesOfPayment } from '@/server/finance/spending/payments';
 import { funds } from '@/server/finance/tables';
 import { admit } from '@/server/platform/approval/dispatch';
+import { storeLinks } from '@/server/platform/approval/links';
 import type { RecordType, Row } from '@/server/platform/context';
 import { errorsOf, planValues } from '@/server/platform/records/new-rows';
 import { conflict, invalid } from '@/server/platform/refusal';
@@ -95,6 +96,7 @@ async function bringInIncome(
   if (ids.length === 0) return;
   const approved = await job.approve(type, ids);
   await admit(job.context, { type, rows: approved });
+  await storeLinks(job.context, { type, rows: approved });
   await type.rules.applyEffect?.(job.context, approved);
 }
 

@@ -160,6 +160,7 @@ export const donationType = recordType(donation, donations, {
     await refuseUsedReceipts(context, rows);
     return named;
   },
+  link: registerDonors,
   async applyEffect(context, rows) {
     await bookIncome(context, donation, rows, ({ donatorName, remark }) => ({
       kind: 'Donation',
@@ -167,7 +168,6 @@ export const donationType = recordType(donation, donations, {
       summary: remark,
     }));
     await draftDonatedGoods(context, rows);
-    await registerDonors(context, rows);
   },
   async undoEffect(context, rows) {
     const settled = rows.find(({ settlementId }) => settlementId);

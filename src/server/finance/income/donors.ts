@@ -12,9 +12,7 @@ import { agreements, donations, donors, receipts } from '@/server/finance/tables
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
-import { ROWS_AT_ONCE } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
-import { chunksOf } from '@/server/platform/paced';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { withholdFromPublished } from '@/server/platform/privacy/mentions';
 import { derivedRows } from '@/server/platform/records/derived-rows';
@@ -104,9 +102,12 @@ export async function briefOnDonor(
 }
 
 /** On approval, so that drafts and their slips of the pen leave nothing in the register. */
-export async function registerDonors(context: Context, gifts: Row<typeof donation>[]): Promise<void> {
+export async function registerDonors(
+  context: Context,
+  gifts: Row<typeof donation>[],
+): Promise<{ donatorId?: string }[]> {
   const unlinked = gifts.filter(({ donatorId }) => !donatorId);
-  if (unlinked.length === 0) return;
+  if (unlinked.length === 0) return [];
   await lockDonors(context);
   const giftByName = new Map(unlinked.map((gift) => [gift.donatorName ?? '', gift]));
   const ids = await donorsNamed(context, [...giftByName.keys()]);
@@ -116,13 +117,8 @@ export async function registerDonors(context: Context, gifts: Row<typeof donatio
     'Create',
   );
   for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));
-  for (const part of chunksOf(context, '关联捐赠人', unlinked, ROWS_AT_ONCE)) {
-    const links = Object.fromEntries(part.map(({ id, donatorName }) => [id, ids.get(donatorName ?? '')]));
-    await derivedRows(context, donations).set(isAnyOf(donations.id, Object.keys(links)), {
-      donatorId: sql`(${JSON.stringify(links)}::jsonb ->> ${donations.id}::text)::uuid`,
-    });
-  }
   await announceChange(context, donor, 'dataUpdated', { ownerUnitId: null });
+  return gifts.map(({ donatorId, donatorName }) => (donatorId ? {} : { donatorId: ids.get(donatorName ?? '') }));
 }
 
 /** A donation keeps the name that was approved; only its place in the register moves. */

@@ -15,6 +15,7 @@ import { conflict, forbidden, invalid, invalidField, type Refusal } from '../ref
 import type { FlowVersion, Run } from '../schema/approval';
 import { originOf, type Case } from './case';
 import { copiedAtApproval, storeCopies } from './copies';
+import { link } from './links';
 import { appendLog, linksOf } from './log';
 import { runToTellOf, tellPeople } from './notices';
 import { overrunValues } from './overruns';
@@ -171,7 +172,8 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   const flow = step.flow ?? approval.flow;
   if (!run || !flow) throw new Error(`${event.type} has effects but no run`);
   if (effects.includes('admit') && run === approval.run) await moveRun(context, approval, step);
-  const opened = await storePosition(context, approval, run, flow, step);
+  const linked = effects.includes('applyEffect') ? await link(context, approval) : [];
+  const opened = await storePosition(context, approval, run, flow, step, linked);
   for (const effect of effects) {
     if (effect === 'takeRevision') await takeRevisions(context, type.record, rows, logKindOf(step));
     else if (effect === 'applyEffect' || effect === 'undoEffect' || effect === 'release')

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { and, asc, desc, eq, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, max, sql } from 'drizzle-orm';
 import { fieldsOf, hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { isKeyField } from '@/domain/records/fields';
 import type { LogKind } from '@/domain/terms/approval';
+import { groupBy } from '@/domain/values/group-by';
 import type { Row, TenantContext } from '../context';
 import { newId } from '../database/columns';
 import { builtOnceForIds } from '../database/prepared';
@@ -67,35 +68,36 @@ export async function latestRevisions(
   return new Map(found.map((revision) => [revision.hostId, revision]));
 }
 
+const selectLastNumbers = builtOnceForIds((tx, isListed) =>
+  tx
+    .select({ hostId: revisions.hostId, no: max(revisions.no) })
+    .from(revisions)
+    .where(and(eq(revisions.hostType, sql.placeholder('hostType')), isListed(revisions.hostId)))
+    .groupBy(revisions.hostId),
+);
+
 export async function takeRevisions(
   context: TenantContext,
   record: Declaration,
   rows: Row[],
   kind: LogKind,
 ): Promise<void> {
-  for (const part of chunksOf(context, '封存', rows, ROWS_AT_ONCE)) await sealPart(context, record, part, kind);
-}
-
-async function sealPart(context: TenantContext, record: Declaration, rows: Row[], kind: LogKind): Promise<void> {
-  const ids = rows.map(({ id }) => id);
-  const [files, latest] = await Promise.all([
-    attachmentsOf(context, record, ids),
-    latestRevisions(context, record, rows),
+  const [hostType, hostIds] = [hostTypeOf(record), rows.map(({ id }) => String(id))];
+  const [files, numbers] = await Promise.all([
+    attachmentsOf(context, record, hostIds),
+    selectLastNumbers(context.tx, hostIds, { hostType }),
   ]);
-  const taken = rows.map((row) => {
+  const filesOf = groupBy(files, ({ hostId }) => hostId);
+  const lastNo = new Map(numbers.map(({ hostId, no }) => [hostId, no]));
+  const fieldList = { [FIELD_LIST]: Object.keys(record.fields) };
+  function revisionOf(row: Row): typeof revisions.$inferInsert {
     const hostId = String(row.id);
-    const entries = sealed({ ...contentOf(record, row, files), [FIELD_LIST]: Object.keys(record.fields) });
-    return {
-      id: newId(),
-      hostType: hostTypeOf(record),
-      hostId,
-      no: (latest.get(hostId)?.no ?? 0) + 1,
-      kind,
-      entries,
-      digest: digestOf(entries),
-    };
-  });
-  await insertMany(context.tx, revisions, taken);
+    const entries = sealed({ ...contentOf(record, row, filesOf.get(hostId) ?? []), ...fieldList });
+    const no = (lastNo.get(hostId) ?? 0) + 1;
+    return { id: newId(), hostType, hostId, no, kind, entries, digest: digestOf(entries) };
+  }
+  for (const part of chunksOf(context, '封存', rows, ROWS_AT_ONCE))
+    await insertMany(context.tx, revisions, part.map(revisionOf));
 }
 
 /** The fields and files in which a record differs from a revision. An erased value differs from nothing, but an amount is never erased. */

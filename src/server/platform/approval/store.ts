@@ -4,7 +4,7 @@ import { formatField } from '@/domain/records/format-field';
 import type { TaskState } from '@/domain/terms/approval';
 import { currentNode, type ApprovalEvent } from '@/machines/approval/checks';
 import type { Position } from '@/machines/approval/decide';
-import type { Context } from '../context';
+import type { Context, Row } from '../context';
 import { isAnyOf, newId } from '../database/columns';
 import { sendAlong } from '../database/database';
 import { insertMany, only, ROWS_AT_ONCE } from '../database/rows';
@@ -13,6 +13,7 @@ import { writable } from '../records/derived-rows';
 import { titlesOf, toWire } from '../records/serialise';
 import { runItems, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { newOrigin, originOf, type Case } from './case';
+import { linksOfEach } from './links';
 import { seatsOf } from './seats';
 
 // Stores the difference between where the machine was and where it is, in plain columns.
@@ -186,16 +187,19 @@ async function openTasks(
   return values;
 }
 
-/** The one place that writes `auditPhase`. */
+/** The one place that writes `auditPhase`. The rows' own values of the `linked` fields go with it. */
 export async function storePhase(
   context: Context,
-  { type: { table }, rows }: { type: Case['type']; rows: Pick<Case['row'], 'id'>[] },
+  { type: { table }, rows }: { type: Case['type']; rows: (Pick<Row, 'id'> & Partial<Row>)[] },
   { phase }: Position,
+  linked: string[] = [],
 ): Promise<void> {
-  const ids = rows.map(({ id }) => id);
   const { tx } = context;
-  for (const part of chunksOf(context, '更新状态', ids, ROWS_AT_ONCE))
-    await sendAlong(tx, tx.update(writable(table)).set({ auditPhase: phase }).where(isAnyOf(table.id, part)));
+  for (const part of chunksOf(context, '更新状态', rows, ROWS_AT_ONCE)) {
+    const values = { ...linksOfEach(table, part, linked), auditPhase: phase };
+    const ids = part.map(({ id }) => id);
+    await sendAlong(tx, tx.update(writable(table)).set(values).where(isAnyOf(table.id, ids)));
+  }
 }
 
 /** Brings the record's present run and its tasks to where the step leads. */
@@ -223,7 +227,8 @@ export async function storePosition(
   run: Run,
   flow: FlowVersion,
   next: Stored,
+  linked: string[],
 ): Promise<Task[]> {
-  if (next.phase !== approval.position.phase) await storePhase(context, approval, next);
+  if (next.phase !== approval.position.phase) await storePhase(context, approval, next, linked);
   return openTasks(context, approval, run, flow, run === approval.run ? approval.tasks.length : 0, next);
 }

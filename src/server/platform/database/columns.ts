@@ -48,6 +48,11 @@ export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placehold
   return sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;
 }
 
+/** For an update that gives each of some rows its own value of a column. */
+export function valueById(column: PgColumn, id: PgColumn, values: [id: unknown, value: unknown][]): SQL {
+  return sql`(${JSON.stringify(Object.fromEntries(values))}::jsonb ->> ${id}::text)::${sql.raw(column.getSQLType())}`;
+}
+
 /** A case-insensitive "contains", for each spelling of the text. The user's `%` and `_` are only text. */
 export function contains(column: PgColumn, text: string): SQL {
   const tests = searchedSpellings(text).map((spelling) => {

@@ -2,15 +2,7 @@ import { EventEmitter } from 'node:events';
 import { getTableName, sql, type SQLWrapper } from 'drizzle-orm';
 import type { NodePgDatabase, NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
 import type { PgDeleteBase, PgInsertBuilder, PgTable, PgUpdateBuilder } from 'drizzle-orm/pg-core';
-import {
-  Client,
-  DatabaseError,
-  Pool,
-  type Notification,
-  type PoolClient,
-  type QueryConfig,
-  type QueryResult,
-} from 'pg';
+import { Client, DatabaseError, Pool, type Notification, type PoolClient, type QueryResult } from 'pg';
 import type { Settings } from '../settings';
 import { dialect, transactionOver } from './drizzle';
 import { startEmbedded, type EmbeddedServer } from './embedded';

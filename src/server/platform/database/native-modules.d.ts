@@ -5,6 +5,6 @@ declare module 'fs-native-extensions' {
 
 declare module 'pg/lib/utils.js' {
   /** A parameter as the driver would send it. */
-  const utils: { prepareValue(value: unknown): string | Buffer | null };
+  const utils: { prepareValue: (value: unknown) => string | Buffer | null };
   export default utils;
 }

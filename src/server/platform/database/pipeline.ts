@@ -8,10 +8,10 @@ export const BEGIN = { name: 'begin', text: 'begin' };
 const COMMIT = { name: 'commit', text: 'commit' };
 const ALREADY_FAILED = '25P02';
 const USED_AFTER_END = 'A transaction was used after its end';
-/** Beyond these a writer waits, so that a long run of writes does not pile up in memory. */
+/** Beyond these the writes leave at once, so that a long run of them does not pile up in memory. */
 const MOST_HELD = 50;
 const MOST_HELD_CHARACTERS = 256 * 1024;
-/** A write to more rows is waited for. Sent along, the parts of a batch would run as one, and no visitor could come between. */
+/** So does a write to more rows. Held together, the parts of a batch would run as one, and no visitor could come between. */
 const LONGEST_HELD_LIST = 100;
 
 const READS = /^[\s(]*(select|with)\b/i;
@@ -49,6 +49,7 @@ export class Pipeline {
   /** The payloads since the last savepoint. */
   readonly #news = new Set<string>();
   #premiseRead?: Promise<void>;
+  #storing?: Promise<unknown>;
   #isOpen = true;
   #state: 'outside' | 'looking' | 'begun' = 'outside';
   #held = 0;
@@ -139,9 +140,14 @@ export class Pipeline {
   async sendAlong(query: Query, values?: unknown[]): Promise<void> {
     for (const value of values ?? []) if (typeof value === 'string') this.#heldCharacters += value.length;
     const isBulk = values?.some((value) => Array.isArray(value) && value.length > LONGEST_HELD_LIST);
-    if (isBulk || ++this.#held > MOST_HELD || this.#heldCharacters > MOST_HELD_CHARACTERS)
-      await this.query(query, values);
-    else this.#send(query, values, this.#noteFailure);
+    if (!isBulk && ++this.#held <= MOST_HELD && this.#heldCharacters <= MOST_HELD_CHARACTERS)
+      return this.#send(query, values, this.#noteFailure);
+    // The writer waits only for the part before, so it makes the next one ready while the database stores this.
+    const earlier = this.#storing;
+    this.#storing = this.query(query, values).catch((error: Error) => (this.#unheard ??= error));
+    this.#flush();
+    await earlier;
+    if (this.#unheard) throw this.#unheard;
   }
 
   /** Listeners get each payload once, after the commit. They are gathered for one statement. */
@@ -162,6 +168,7 @@ export class Pipeline {
     this.#isOpen = false;
     if (this.#premiseRead || this.#state === 'looking') this.#flush();
     if (this.#premiseRead) await this.#premiseRead;
+    if (this.#storing) await this.#storing;
     if (this.#unheard) throw this.#unheard;
   }
 

@@ -17,9 +17,11 @@ export interface Line {
   flush: () => void;
 }
 
+type Parser = (text: string) => unknown;
+
 interface Columns {
   fields: FieldDef[];
-  parsers: ((text: string) => unknown)[];
+  parsers: Parser[];
 }
 
 interface Asked {
@@ -41,6 +43,8 @@ class Batch extends Query {
   readonly #asked: Asked[] = [];
   readonly #messages: Buffer[] = [];
   #completed = 0;
+  /** The driver's own, where the database's address sets a `query_timeout`. */
+  declare callback?: () => void;
 
   constructor(private readonly prepared: Map<string, Columns>) {
     super('');
@@ -71,8 +75,8 @@ class Batch extends Query {
 
   handleRowDescription({ fields }: { fields: FieldDef[] }): void {
     const asked = this.#current;
-    const { getTypeParser } = asked.statement.types ?? types;
-    asked.columns = { fields, parsers: fields.map(({ dataTypeID }) => getTypeParser(dataTypeID, 'text')) };
+    const getTypeParser = (asked.statement.types ?? types).getTypeParser as (oid: number) => Parser;
+    asked.columns = { fields, parsers: fields.map(({ dataTypeID }) => getTypeParser(dataTypeID)) };
     asked.result.fields = fields;
   }
 
@@ -102,10 +106,12 @@ class Batch extends Query {
     const failedAt = Math.min(this.#completed, this.#asked.length - 1);
     const failed = this.#asked[failedAt];
     if (failed && !failed.isKnown) this.prepared.delete(failed.name);
+    this.callback?.();
     this.#asked.splice(0).forEach(({ done, result }, index) => done(index < failedAt ? undefined : error, result));
   }
 
   handleReadyForQuery(): void {
+    this.callback?.();
     for (const { done, result } of this.#asked.splice(0)) done(undefined, result);
   }
 }

@@ -14,7 +14,7 @@ export const inputSchemaOf: (call: Call) => JsonSchema = memoised((call: Call) =
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-const allows = ({ type }: JsonSchema, name: string): boolean =>
+const allows = ({ type }: JsonSchema, name: 'array' | 'boolean' | 'integer' | 'null'): boolean =>
   Array.isArray(type) ? type.includes(name) : type === name;
 const asSchema = (schema: unknown): JsonSchema => (isObject(schema) ? schema : {});
 

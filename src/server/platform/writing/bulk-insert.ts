@@ -38,19 +38,13 @@ export async function insertRecords(
   const codes = await nextCodes(context, record, rows.length);
   const ids = await newIds(context, { record, table }, rows.length);
   // A part at a time, so that a large import neither holds all its rows twice nor keeps the server from others.
-  // Each is made ready while the database stores the one before.
-  let storing = async (): Promise<void> => {};
   for (const places of chunksOf(context, '保存', [...ids.keys()], ROWS_AT_ONCE)) {
     const part = places.map((index) => [index, ids[index] as RecordId] as const);
-    const prepare = async (): Promise<typeof storing> => {
-      const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index], authorId));
-      const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));
-      return () =>
-        insertMany(context.tx, writable(table), added).then(() => recordHistory(context, record, kind, entries));
-    };
-    [, storing] = await Promise.all([storing(), prepare()]);
+    const added = part.map(([index, id]) => newRow(context, record, id, rows[index] ?? {}, codes[index], authorId));
+    await insertMany(context.tx, writable(table), added);
+    const entries = part.map(([index, id]) => ({ id, after: snapshotOf(record, rows[index] ?? {}) }));
+    await recordHistory(context, record, kind, entries);
   }
-  await storing();
   await eachPaced(rules.afterWrite || linesOf(record).length > 0 ? ids : [], async (id, index) => {
     const change = creationOf(record, rows[index] ?? {}, authority);
     await storeLines(context, { record, table, rules }, id, change);
