@@ -102,3 +102,30 @@ test("an import's preview offers the accounts and funds that it names, and makes
     { capitalProperty: 'NonFinite', bankAccount: ACCOUNT },
   ]);
 });
+
+test('a batch links each gift to its own donor, and a new donor is anonymous whichever of their gifts says so', async () => {
+  const chosen = await finance.call('Donor/Create', { name: '另选' });
+  const given = [
+    { donatorName: '先匿', isAnonymous: true, donatorType: 'Person' },
+    { donatorName: '先匿' },
+    { donatorName: '后匿' },
+    { donatorName: '后匿', isAnonymous: true },
+    { donatorName: '先匿', donatorId: chosen.id },
+  ];
+  const ids = [];
+  for (const values of given) ids.push((await finance.call(`${DONATION}/Create`, gift(values))).id);
+  const { id } = await finance.call(`${DONATION}/StartBatchAudit`, { ids });
+  const { taskId } = await secretary.call('AuditFlow/CanAudit', { hostType: DONATION, hostId: id });
+  await secretary.call(`${DONATION}/Audit`, { id, taskId, action: 'Pass' });
+  expect(await donorsNamed('先匿')).toMatchObject([{ isAnonymous: true, type: 'Person', giftCount: 2 }]);
+  expect(await donorsNamed('后匿')).toMatchObject([{ isAnonymous: true, giftCount: 2 }]);
+  expect(await donorsNamed('另选')).toMatchObject([{ giftCount: 1 }]);
+});
+
+test('a follow-up value that is saved twice on an approved gift is taken once, and a fixed one is still refused', async () => {
+  const { id } = await give({ donatorName: '再存' });
+  const save = (values: object) => finance.call(`${DONATION}/Update`, { id, ...values });
+  const { version } = await save({ wantsReceipt: true, version: 1 });
+  expect(await save({ wantsReceipt: true, version })).toMatchObject({ wantsReceipt: true, version });
+  await expect(save({ donatorName: '再存', version })).rejects.toThrow(/^409/);
+});

@@ -121,8 +121,17 @@ function BoundLines({ name, ...shape }: { name: string } & Pick<LinesInputProps,
     field: { value, onChange, ref },
     fieldState: { error },
   } = useController({ control: form.control, name });
+  function register(lines: HTMLDivElement | null): void {
+    function focus(): void {
+      const [line] = /第 \d+ 行/.exec(form.getFieldState(name).error?.message ?? '') ?? [];
+      const faulty = lines?.querySelector(`[aria-label="${line}"]`);
+      const cell = faulty?.querySelector<HTMLElement>('[aria-invalid=true]') ?? faulty?.querySelector('input');
+      (cell ?? lines)?.focus();
+    }
+    if (lines) ref({ focus });
+  }
   return (
-    <div ref={ref} tabIndex={-1}>
+    <div ref={register} tabIndex={-1}>
       <LinesInput
         {...shape}
         value={value as FormValues[]}

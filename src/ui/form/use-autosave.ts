@@ -29,7 +29,7 @@ export function useRestoring(key: CacheKey): (saved?: Typing) => Typing | undefi
 /** Keeps unsaved typing on the server. Returns the way to forget it, for a save or a deliberate leave. */
 export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<void> {
   const unsent = useUnsent(key);
-  const [opened] = useState(() => structuredClone(state.form.getValues()));
+  const [opened] = useState(() => ({ values: structuredClone(state.form.getValues()), changes: state.changes() }));
   const latest = useRef({
     state,
     key,
@@ -64,15 +64,12 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
 
   function keepUnsent(): void {
     latest.current.hasTyped = false;
-    const {
-      state: { version },
-      taken,
-      isForgotten,
-    } = latest.current;
-    const changes = without(
-      changesFrom(taken, latest.current.state.changes()),
-      (field) => isSecret(field) || isSensitive(field),
-    );
+    const { state: now, taken, isForgotten } = latest.current;
+    const { form, version } = now;
+    // A field that was put back as it was saved is no change, but the server still has the typing.
+    const names = Object.keys({ ...taken.changes, ...now.changes() });
+    const typed = Object.fromEntries(names.map((name) => [name, form.getValues(name)]));
+    const changes = without(changesFrom(taken.values, typed), (field) => isSecret(field) || isSensitive(field));
     latest.current.unsent.write(isForgotten || Object.keys(changes).length === 0 ? undefined : { changes, version });
   }
 
@@ -82,7 +79,7 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
     async function put(): Promise<void> {
       if (Object.keys(changes).length === 0) await remove();
       else await request(formCacheCalls.set, { ...latest.current.key, data: { changes, version } }, { quiet: true });
-      latest.current.taken = values;
+      latest.current.taken = { values, changes };
     }
     return send(() => put().finally(keepUnsent));
   }

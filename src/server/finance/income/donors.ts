@@ -5,6 +5,7 @@ import { donor, mergeDonors } from '@/domain/finance/donor';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
+import { groupBy } from '@/domain/values/group-by';
 import { total } from '@/server/finance/books/ledger';
 import { isRelatedIn, loadParties } from '@/server/finance/parties/parties';
 import { relatedParties } from '@/server/finance/parties/tables';
@@ -109,11 +110,15 @@ export async function registerDonors(
   const unlinked = gifts.filter(({ donatorId }) => !donatorId);
   if (unlinked.length === 0) return [];
   await lockDonors(context);
-  const giftByName = new Map(unlinked.map((gift) => [gift.donatorName ?? '', gift]));
-  const ids = await donorsNamed(context, [...giftByName.keys()]);
-  const unknown = [...giftByName].filter(([name]) => !ids.has(name));
+  const giftsByName = groupBy(unlinked, ({ donatorName }) => donatorName ?? '');
+  const ids = await donorsNamed(context, [...giftsByName.keys()]);
+  const unknown = [...giftsByName].filter(([name]) => !ids.has(name));
   const made = await records(context, donorType, 'effect').createMany(
-    unknown.map(([name, { donatorType: type, isAnonymous }]) => ({ name, type, isAnonymous })),
+    unknown.map(([name, own]) => ({
+      name,
+      type: own.findLast(({ donatorType }) => donatorType)?.donatorType,
+      isAnonymous: own.some(({ isAnonymous }) => isAnonymous),
+    })),
     'Create',
   );
   for (const [index, [name]] of unknown.entries()) ids.set(name, String(made[index]));

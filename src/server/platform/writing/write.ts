@@ -1,5 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
-import { fieldOf, type Dto } from '@/domain/records/declaration';
+import { fieldOf, fieldsOf, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { CLEARED } from '@/domain/terms/approval';
 import { openCase, type Case } from '../approval/case';
@@ -136,7 +136,11 @@ export async function updateRecord(
   const hasChanges = fields.length + files.added.length + files.removed.length > 0;
 
   // Follow-up fields and added files are allowed in states where nothing else may change.
-  const isAmendment = hasChanges && fields.every((field) => field.followUp) && files.removed.length === 0;
+  // A save that changes nothing, such as one sent twice, is judged by the fields that it names.
+  const judged = hasChanges
+    ? fields
+    : fieldsOf(record).flatMap(([name, field]) => (input[name] === undefined ? [] : field));
+  const isAmendment = judged.every((field) => field.followUp) && files.removed.length === 0;
   const event = isAmendment || authority !== 'caller' ? 'Amend' : 'Update';
   const step = approval && (await judge(context, approval, { type: event, by: approval.actor }));
   if ((version ?? before.version) !== before.version)
