@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chinaDate, lastDayOf } from '@/domain/values/dates';
 import { seededId } from './clone';
-import { call, printAgainst, race, type Target } from './measure';
+import { call, isAsked, printAgainst, race, type Target } from './measure';
 import { makeNames, pick, randomFrom } from './names';
 import { FIRST_YEAR, KINDS, sizesFor } from './seed';
 import { query, withServer, type Site } from './site';
@@ -81,7 +81,7 @@ export async function measureCalls(site: Site) {
     ['Create, with history and event', 'Create', inputs.gift, ofGift, 1000, { within: 1.6 }],
   ];
   await withServer(site, async ({ finance }) => {
-    for (const [work, action, inputOf, essence, rounds, target] of works) {
+    for (const [work, action, inputOf, essence, rounds, target] of works.filter(([name]) => isAsked(name))) {
       const sides = [finance, { url }].map(
         (who) => (n: number) => () => call(who, `${DONATIONS}/${action}`, inputOf(n)),
       );

@@ -2,7 +2,7 @@ import { recordTypes } from '@/server/app/areas';
 import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { DONATIONS, inputsFor, PAGE } from './calls';
 import { seededId } from './clone';
-import { call, figure, printHead, printRow, race, time, verdict, type Side } from './measure';
+import { call, figure, isAsked, printHead, printRow, race, time, verdict, type Side } from './measure';
 import { makeNames } from './names';
 import { FIRST_YEAR, KINDS } from './seed';
 import { withServer, type Served, type Site } from './site';
@@ -117,9 +117,6 @@ const SHARES = {
   'Search: the commonest surname': searching('finance', DONATIONS, () => '王'),
   'Search: what every code has': searching('finance', DONATIONS, () => 'JZ'),
 } satisfies Record<string, Work>;
-
-/** With BENCH_ONLY set, only the works whose names match it are measured, which suits profiling. */
-const isAsked = (work: string) => new RegExp(process.env.BENCH_ONLY ?? '', 'i').test(work);
 
 const LISTS_THAT_GROW = ['donation', 'donor', 'beneficiary', 'enrolment', 'project'];
 

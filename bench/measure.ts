@@ -35,6 +35,9 @@ export function call(
   });
 }
 
+/** With BENCH_ONLY set, only the works whose names match it are measured, which suits profiling. */
+export const isAsked = (work: string) => new RegExp(process.env.BENCH_ONLY ?? '', 'i').test(work);
+
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 
 export async function timed<Result>(work: () => Promise<Result>) {

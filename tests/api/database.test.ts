@@ -1,7 +1,9 @@
 import { sql } from 'drizzle-orm';
 import { describe, expect, test } from 'vitest';
 import type { Tx } from '@/server/platform/database/database';
+import { creatingRole } from '@/server/platform/database/migrate';
 import { DONATION, file, gift, newFoundation, PASSWORD, submitted } from '../support/foundation';
+import { newDatabase, queryAt } from '../support/postgres';
 import { logLines, runtime } from '../support/server';
 
 const foundation = await newFoundation();
@@ -15,6 +17,30 @@ async function approved(more = {}) {
   await record.decide(reviewer, 'Pass', { opinion: `已核对 ${record.id}` });
   return record;
 }
+
+test('codes run on without a gap past six digits, whether records are entered or imported', async () => {
+  const { admin: clerk, tenantId: own } = await newFoundation();
+  const enter = async () => (await clerk.call(`${DONATION}/Create`, gift())).code;
+  const prefix = (await enter()).replace(/-000001$/, '');
+  await asOwner(`update code_counters set last = 999998 where tenant_id = ${own} and prefix = '${prefix}'`);
+  expect([await enter(), await enter()]).toEqual([`${prefix}-999999`, `${prefix}-1000000`]);
+  await clerk.upload(`${DONATION}/Import`, { 'a.csv': '日期,捐赠人,金额\n2026-01-05,导入,1' });
+  expect(await enter()).toBe(`${prefix}-1000002`);
+  expect((await clerk.call(`${DONATION}/GetAll`, { donatorName: '导入' })).items[0].code).toBe(`${prefix}-1000001`);
+});
+
+test.runIf(process.env.TEST_DATABASE_URL)('two installations on one server may make their role at once', async () => {
+  const [role, other] = [`role_${tenantId}_${process.pid}`, (await newDatabase())!];
+  let second: Promise<unknown> | undefined;
+  await runtime.database.asSystem(async (tx) => {
+    await tx.execute(creatingRole(role));
+    second = queryAt(other, creatingRole(role));
+    const waiting = `select from pg_locks where not granted and transactionid = pg_current_xact_id()::xid`;
+    await expect.poll(async () => (await tx.execute(waiting)).rows, { timeout: 20_000 }).toHaveLength(1);
+  });
+  await second;
+  expect(await queryAt(other, `select pg_has_role('${role}', 'member') as holds`)).toEqual([{ holds: true }]);
+});
 
 describe('row-level security', () => {
   test('covers every table that has a tenant', async () => {

@@ -7,7 +7,7 @@ import { verifyRollups } from '@/server/platform/database/rollup';
 import { namesStandingIn } from '@/server/platform/privacy/name-index';
 import { inTenant } from '@/server/platform/tenancy/tenants';
 import { booksCast } from '../support/books';
-import { DONATION, file, gift, newFoundation } from '../support/foundation';
+import { DONATION, file, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { runtime } from '../support/server';
 
 // Rollups and indexes must never change an answer.
@@ -44,6 +44,14 @@ describe('rollups', () => {
         const counts: Record<string, number> = {};
         for (const { auditPhase } of wanted) counts[auditPhase] = (counts[auditPhase] ?? 0) + 1;
         expect((await finance.call(`${DONATION}/GetAll`, filter)).totalCount).toBe(wanted.length);
+        // A first page has a statement of its own, unless it names its order.
+        for (const sorting of [undefined, 'incomeDate desc'])
+          expect(
+            await finance.with(PLATFORM).call(`${DONATION}/GetAll`, { ...filter, sorting, maxResultCount: 4 }),
+          ).toEqual({
+            totalCount: wanted.length,
+            items: wanted.slice(0, 4),
+          });
         expect(await finance.call(`${DONATION}/GetSummary`, filter)).toEqual({
           totalMoney:
             fenOf(

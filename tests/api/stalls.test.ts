@@ -5,7 +5,7 @@ import { donation } from '@/domain/finance/donation';
 import { scratchFolderOf } from '@/server/platform/files/scratch';
 import { actAs } from '@/server/platform/http/api';
 import { callerWithId } from '@/server/platform/tenancy/caller';
-import { nextCodes } from '@/server/platform/records/new-rows';
+import { nextCodes } from '@/server/platform/records/codes';
 import { cleanedHtml } from '@/server/platform/rich-text/cleaner';
 import { DONATION, gift } from '../support/foundation';
 import { phonePhoto } from '../support/pictures';

@@ -2,7 +2,7 @@ import { assert, date, integer, property } from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldFor } from '@/domain/forms/question';
 import { readField } from '@/domain/records/read-field';
-import { chinaDate, readDate, readInstant } from '@/domain/values/dates';
+import { chinaDate, lastDayOf, readDate, readInstant } from '@/domain/values/dates';
 import { capitalAmount, formatYuan, readMoney, toYuan } from '@/domain/values/money';
 
 const SEEDED = { seed: 2026, numRuns: 500 };
@@ -103,3 +103,11 @@ test.each([
     isCount ? { error: `${label}不能小于 0` } : { value: -3 },
   );
 });
+
+test.each([
+  ['2026-01', '2026-01-31'],
+  ['2026-04-30', '2026-04-30'],
+  ['2026-12-01', '2026-12-31'],
+  ['2028-02', '2028-02-29'],
+  ['2100-02-10', '2100-02-28'],
+])('the month of %s ends on %s', (month, last) => expect(lastDayOf(month)).toBe(last));

@@ -112,7 +112,9 @@ export const addMonths = (date: string, months: number): string => dayjs.utc(dat
 /** Without dayjs, since matching a bank statement asks it of pair after pair of lines. */
 export const daysBetween = (from: string, to: string): number => (Date.parse(to) - Date.parse(from)) / 86_400_000;
 
-export const lastDayOf = (month: string): string => dayjs.utc(month).endOf('month').format(DAY);
+/** Without dayjs too, since every total of a period asks it. It takes a month, or any date in one. */
+export const lastDayOf = (month: string): string =>
+  `${month.slice(0, 7)}-${new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5, 7)), 0)).getUTCDate()}`;
 
 export const monthAfter = (month: string): string => dayjs.utc(month).add(1, 'month').format('YYYY-MM');
 

@@ -43,9 +43,9 @@ export const donorLookups = (
     .where(sql`other_names is not null`),
 ];
 
-/** A search counts and adds up the gifts under a name from this alone. */
+/** A search counts, adds up and sorts the gifts under a name from this alone. */
 export const giftsByName = (
-  t: Columns<'searchKey' | 'donatorName' | 'auditPhase' | 'ownerUnitId' | 'totalIncomeMoney'>,
+  t: Columns<'searchKey' | 'donatorName' | 'auditPhase' | 'ownerUnitId' | 'totalIncomeMoney' | 'incomeDate' | 'id'>,
 ): IndexBuilder =>
   index('donations_name_idx').on(
     t.tenantId,
@@ -54,6 +54,8 @@ export const giftsByName = (
     t.auditPhase,
     t.ownerUnitId,
     t.totalIncomeMoney,
+    t.incomeDate,
+    t.id,
   );
 
 /** Nearly all entries are gifts, which a report of spending need not pass over. */

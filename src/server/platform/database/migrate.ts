@@ -7,14 +7,18 @@ import { TENANT_ROLE } from './roles';
 
 const INSUFFICIENT_PRIVILEGE = '42501';
 
-const CREATE_TENANT_ROLE = `do $$ begin
-  if not exists (select from pg_roles where rolname = '${TENANT_ROLE}') then create role ${TENANT_ROLE} nologin; end if;
+/** A role belongs to the whole server, so an installation in another of its databases may be making it just now. */
+export const creatingRole = (role: string): string => `do $$ begin
+  begin
+    if not exists (select from pg_roles where rolname = '${role}') then create role ${role} nologin; end if;
+  exception when unique_violation or duplicate_object then null; end;
   if not exists (
     select from pg_auth_members m join pg_roles r on r.oid = m.roleid join pg_roles me on me.oid = m.member
-    where r.rolname = '${TENANT_ROLE}' and me.rolname = current_user
+    where r.rolname = '${role}' and me.rolname = current_user
       -- From PostgreSQL 16, creating a role gives a membership that cannot be switched to.
       and coalesce((to_jsonb(m) ->> 'set_option')::boolean, true)
-  ) then grant ${TENANT_ROLE} to current_user; end if;
+  ) then grant ${role} to current_user; end if;
+exception when unique_violation then null;
 end $$`;
 
 // A table without row-level security gets no grant, so forgetting the policy fails closed.
@@ -27,7 +31,7 @@ end $$`;
 
 async function ensureTenantRole(tx: Tx): Promise<void> {
   try {
-    await tx.execute(CREATE_TENANT_ROLE);
+    await tx.execute(creatingRole(TENANT_ROLE));
   } catch (error) {
     if (sqlState(error) !== INSUFFICIENT_PRIVILEGE) throw error;
     throw new StartupError(

@@ -1,3 +1,4 @@
+import { sql, type Column, type SQL } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 
 // PostgreSQL takes longer to plan a look-up than to run it, so a statement that comes again is prepared.
@@ -11,6 +12,9 @@ const USES_BEFORE_PREPARING = 2;
 /** A connection that holds more is replaced, which frees them. */
 const MOST_PREPARED = 600;
 const FIRST_REVIEW_AT_ROWS = 500;
+
+/** A value that the planner does not look at, for a range that one plan suits. Its statement can be prepared. */
+export const unseen = (value: unknown, like: Column): SQL => sql`(select ${value}::${sql.raw(like.getSQLType())})`;
 
 const seen = new LRUCache<string, { no: number; uses: number; suits: boolean }>({ max: 2000 });
 let statementCount = 0;

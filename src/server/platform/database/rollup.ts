@@ -14,11 +14,21 @@ import {
   Subquery,
   Table,
 } from 'drizzle-orm';
-import { bigint, customType, index, integer, pgTable, type PgColumn, type PgTable } from 'drizzle-orm/pg-core';
+import {
+  bigint,
+  customType,
+  index,
+  integer,
+  pgTable,
+  type ExtraConfigColumn,
+  type PgColumn,
+  type PgTable,
+} from 'drizzle-orm/pg-core';
 import { addDays, lastDayOf } from '@/domain/values/dates';
 import { snakeCase, tenantColumn, tenantPolicy } from './columns';
-import type { Database, Tx } from './database';
-import { preparedSelect } from './prepared';
+import { driverOf, type Database, type Tx } from './database';
+import { dialect } from './drizzle';
+import { unseen } from './plans';
 import { only } from './rows';
 
 // A rollup holds a large table's row count, and a sum, for each combination of a few columns.
@@ -59,7 +69,11 @@ function declare(among: Map<PgTable, Rollup>, suffix: string, source: PgTable, k
       rowCount: bigint({ mode: 'number' }).notNull(),
       ...Object.fromEntries(copied),
     },
-    (t) => [tenantPolicy(t.tenantId), index(`${name}_slot_idx`).on(t.tenantId, t.slot)],
+    (t) => {
+      const month = (t as Record<string, ExtraConfigColumn>)[kept.month ?? ''];
+      const byMonth = month ? [index(`${name}_month_idx`).on(t.tenantId, month)] : [];
+      return [tenantPolicy(t.tenantId), index(`${name}_slot_idx`).on(t.tenantId, t.slot), ...byMonth];
+    },
   );
   among.set(source, { ...kept, table, source, suffix });
   return table;
@@ -76,6 +90,12 @@ export const dailyRollupOf = <Source extends PgTable>(source: Source, kept: Omit
 
 /** The date by which a table is rolled up, if it is. */
 export const monthColumnOf = (source: PgTable): string | undefined => rollups.get(source)?.month;
+
+/** Whether counting by this column is cheap: the table's rollup has it, or the table is one that needs none. */
+export function isCheaplyCounted(source: PgTable, column: string): boolean {
+  const rollup = rollups.get(source);
+  return !rollup || rollup.month === column || rollup.by.includes(column);
+}
 
 function namesOnly(part: unknown, allowed: unknown[]): boolean {
   if (part instanceof SQL) return namesOnly(part.queryChunks, allowed);
@@ -138,8 +158,16 @@ interface Counted {
   groupBy?: PgColumn;
 }
 
+/** The rollup is small, so one plan suits every period. */
+function wholeMonthsOf({ table, source, month }: Rollup, { from, to }: Period, where?: SQL): SQL {
+  const date = columnsOf(source)[month ?? ''];
+  const period =
+    date && and(from ? gte(date, unseen(from, date)) : undefined, to ? lte(date, unseen(to, date)) : undefined);
+  return sql`${table} ${source} where ${and(where, period) ?? sql`true`}`;
+}
+
 /** Exact figures for each value of `groupBy`: from the rollup if it has every column named, and otherwise from the rows. */
-export function tallies(
+export async function tallies(
   tx: Tx,
   source: PgTable,
   { where, period = {}, sum, groupBy }: Counted,
@@ -152,25 +180,16 @@ export function tallies(
       [where, groupBy],
       rollup.by.map((name) => columns[name]),
     );
-  const fields = {
-    key: groupBy ?? sql`null`,
-    count: (isKept ? sql`coalesce(sum(row_count), 0)` : sql`count(*)`).mapWith(Number),
-    sum: (sum ? sql`coalesce(sum(${sum}), 0)` : sql`0`).mapWith(Number),
-  };
-  const [rows, groups] = [isKept ? rolledUp(source, period) : source, groupBy ? [groupBy] : []];
-  // The rollup alone is small, so one plan suits all values, and planning takes longer than reading.
-  if (isKept && isWholeMonths(period))
-    return preparedSelect<Tally & { key: unknown }>(fields, (query) =>
-      query
-        .from(rows)
-        .where(where)
-        .groupBy(...groups),
-    )(tx, {});
-  return tx
-    .select(fields)
-    .from(rows)
-    .where(isKept ? where : and(where, within(columns[rollup?.month ?? ''], period)))
-    .groupBy(...groups);
+  const counted = !isKept
+    ? sql`${source} where ${and(where, within(columns[rollup?.month ?? ''], period)) ?? sql`true`}`
+    : isWholeMonths(period)
+      ? wholeMonthsOf(rollup, period, where)
+      : sql`${rolledUp(source, period)} where ${where ?? sql`true`}`;
+  const query = sql`select ${groupBy ?? sql`null`} as key, ${isKept ? sql`sum(row_count)` : sql`count(*)`} as count,
+    ${sum ? sql`sum(${sum})` : sql`0`} as sum from ${counted}${groupBy ? sql` group by 1` : undefined}`;
+  const { sql: text, params } = dialect.sqlToQuery(query);
+  const { rows } = await driverOf(tx).query<Record<keyof Tally | 'key', unknown>>(text, params);
+  return rows.map((row) => ({ key: row.key, count: Number(row.count), sum: Number(row.sum) }));
 }
 
 export async function tally(tx: Tx, source: PgTable, counted: Omit<Counted, 'groupBy'>): Promise<Tally> {

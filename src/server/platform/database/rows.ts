@@ -20,16 +20,21 @@ export const ROWS_AT_ONCE = 500;
 
 const inserts = new Map<string, Statement>();
 
+/** The two halves of an insert whose rows are the JSON in `$1`: the names of the columns, and the rows to select from. */
+export function givenAsJson(table: PgTable, keys: string[]): { columns: SQL; rows: SQL } {
+  const columns = keys.map((key) => sql.identifier(snakeCase(key)));
+  const typed = keys.map(
+    (key) => sql`${sql.identifier(key)} ${sql.raw(getTableColumns(table)[key]?.getSQLType() ?? '')}`,
+  );
+  return {
+    columns: sql.join(columns, sql`, `),
+    rows: sql`json_to_recordset($1) as given (${sql.join(typed, sql`, `)})`,
+  };
+}
+
 function insertOf(table: PgTable, keys: string[]): Statement {
-  const columns = sql.join(
-    keys.map((key) => sql.identifier(snakeCase(key))),
-    sql`, `,
-  );
-  const given = sql.join(
-    keys.map((key) => sql`${sql.identifier(key)} ${sql.raw(getTableColumns(table)[key]?.getSQLType() ?? '')}`),
-    sql`, `,
-  );
-  return statementOf(sql`insert into ${table} (${columns}) select * from json_to_recordset($1) as given (${given})`);
+  const { columns, rows } = givenAsJson(table, keys);
+  return statementOf(sql`insert into ${table} (${columns}) select * from ${rows}`);
 }
 
 /** Inserts rows with the same keys as one JSON parameter a chunk, which is far cheaper than a parameter a value. */

@@ -1,9 +1,18 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import type { Context } from '../context';
 import { advisoryLock } from '../database/database';
+import { builtOnce } from '../database/prepared';
+import { insertMany } from '../database/rows';
 import { conflict } from '../refusal';
 import { idempotencyKeys } from '../schema/http';
 import type { Retries, Step, Transact } from './route';
+
+const selectUsed = builtOnce((tx) =>
+  tx
+    .select()
+    .from(idempotencyKeys)
+    .where(and(eq(idempotencyKeys.userId, sql.placeholder('userId')), eq(idempotencyKeys.key, sql.placeholder('key')))),
+);
 
 /** What the key was first answered with. It waits for a request that is using the key now. */
 async function recall(
@@ -13,10 +22,7 @@ async function recall(
 ): Promise<{ reply: unknown } | undefined> {
   const key = vault.keyedHash(rawKey);
   await advisoryLock(tx, caller.tenantId, key);
-  const [earlier] = await tx
-    .select()
-    .from(idempotencyKeys)
-    .where(and(eq(idempotencyKeys.userId, caller.userId), eq(idempotencyKeys.key, key)));
+  const [earlier] = await selectUsed(tx, { userId: caller.userId, key });
   if (earlier && earlier.requestHash !== vault.keyedHash(JSON.stringify(request)))
     throw conflict('这个请求已经以不同的内容提交过，请刷新页面查看结果');
   return earlier && { reply: vault.decryptJson(earlier.reply) };
@@ -34,13 +40,15 @@ async function onceFor<Result>(
 
   const result = await work(context);
   const { vault } = context.runtime;
-  await context.tx.insert(idempotencyKeys).values({
-    userId: context.caller.userId,
-    key: vault.keyedHash(rawKey),
-    requestHash: vault.keyedHash(JSON.stringify(request)),
-    reply: vault.encryptJson(result),
-    time: context.now,
-  });
+  await insertMany(context.tx, idempotencyKeys, [
+    {
+      userId: context.caller.userId,
+      key: vault.keyedHash(rawKey),
+      requestHash: vault.keyedHash(JSON.stringify(request)),
+      reply: vault.encryptJson(result),
+      time: context.now,
+    },
+  ]);
   return result;
 }
 

@@ -37,12 +37,15 @@ function conditionOf(
   return { equals: eq, from: gte, to: lte }[test](compared, value);
 }
 
+/** What a list has before its filters. */
+export const listedRows = ({ caller }: Context, type: RecordType, query: Query): SQL | undefined =>
+  and(inScope(caller, type), type.rules.listed?.(caller, query));
+
 /** The rows that a list shows. Its total and its export use this same condition. */
 export function matching(context: Context, type: RecordType, query: Query): SQL | undefined {
   const given = filtersOf(type.record).filter(({ param }) => query[param] !== undefined && query[param] !== null);
   return and(
-    inScope(context.caller, type),
-    type.rules.listed?.(context.caller, query),
+    listedRows(context, type, query),
     ...given.map((filter) => conditionOf(context, type, filter, query[filter.param])),
   );
 }

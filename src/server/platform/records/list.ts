@@ -1,18 +1,19 @@
 import { and, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
+import type { RecordId } from '@/domain/records/fields';
 import { filtersOf } from '@/domain/records/filters';
 import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
-import type { Context, RecordType } from '../context';
+import type { Context, RecordType, Row } from '../context';
+import { isAnyOf } from '../database/columns';
 import { keptSelect } from '../database/prepared';
 import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
-import { matching, orderOf, type Query } from './filters';
+import { listedRows, matching, orderOf, type Query } from './filters';
 import { indexed } from './indexed';
-import { presentRows, selectRows } from './read';
-import { readsAll } from './scope';
+import { usualPage } from './usual-page';
 import { presentWhole, wholeFields, type WholeRow } from './whole-rows';
 
 /** A list's condition, with the range of the date that its type is rolled up by set apart. */
@@ -34,12 +35,15 @@ function counted(
 
 const selectWhole = memoised((type: RecordType) => keptSelect<WholeRow>(wholeFields(type), type.table));
 
-/** The page that a list opens with. One plan suits it whoever asks, so its statement can be prepared. */
-const isOpeningPage = ({ caller }: Context, type: RecordType, query: Query & Paging): boolean =>
-  !query.skipCount &&
-  !query.sorting &&
-  readsAll(caller, type) &&
-  filtersOf(type.record).every(({ param }) => (query[param] ?? null) === null);
+const selectIds = memoised(({ table }: RecordType) => keptSelect<Pick<Row, 'id'>>({ id: table.id }, table));
+
+/** In the order of `ids`. One that has left the caller's list since it was found is left out. */
+async function wholeRowsOf(context: Context, type: RecordType, ids: RecordId[], listed?: SQL): Promise<WholeRow[]> {
+  if (ids.length === 0) return [];
+  const rows = await selectWhole(type)(context.tx, sql`where ${and(isAnyOf(type.table.id, ids), listed)}`);
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
 
 export async function listRecords<D extends Declaration>(
   context: Context,
@@ -50,23 +54,28 @@ export async function listRecords<D extends Declaration>(
   const { tx } = context;
   const query = await indexed(context, type, asked);
   const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
-  const where = and(matching(context, type, query), narrower) ?? sql`true`;
+  const usual = narrower ? undefined : usualPage(context, type, query);
+  const where = usual ?? and(matching(context, type, query), narrower) ?? sql`true`;
   const inOrder = sql`where ${where} order by ${sql.join(orderOf(type, query.sorting), sql`, `)}`;
   const countAll = (): Promise<Tally> => tally(tx, type.table, counted(context, type, query, narrower));
 
-  if (!narrower && isOpeningPage(context, type, query)) {
-    const first = sql`${inOrder} limit ${sql.raw(maxResultCount.toFixed(0))}`;
-    const [rows, { count }] = await Promise.all([selectWhole(type)(tx, first), countAll()]);
-    return { totalCount: count, items: (await presentWhole(context, type, rows)) as Dto<D>[] };
+  async function find(): Promise<[WholeRow[], Pick<Tally, 'count'>]> {
+    if (usual)
+      return Promise.all([
+        selectWhole(type)(tx, sql`${inOrder} limit ${sql.raw(maxResultCount.toFixed(0))}`),
+        countAll(),
+      ]);
+    // The ids come first: they are quicker to plan, an index may hold them, and the statement for their rows is prepared.
+    const found = await selectIds(type)(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
+    const ids = found.map(({ id }) => id);
+    const isAll = skipCount === 0 && ids.length < maxResultCount;
+    return Promise.all([
+      wholeRowsOf(context, type, ids, listedRows(context, type, query)),
+      isAll ? { count: ids.length } : countAll(),
+    ]);
   }
-
-  const rows = await selectRows(type)(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
-  const isAll = skipCount === 0 && rows.length < maxResultCount;
-  const [{ count }, items] = await Promise.all([
-    isAll ? { count: rows.length } : countAll(),
-    presentRows(context, type, rows),
-  ]);
-  return { totalCount: count, items: items as Dto<D>[] };
+  const [rows, { count }] = await find();
+  return { totalCount: count, items: (await presentWhole(context, type, rows)) as Dto<D>[] };
 }
 
 /** How many rows the list has, and if asked, their amount in fen. */

@@ -1,20 +1,14 @@
-import { sql } from 'drizzle-orm';
 import { answerErrors, type Answers } from '@/domain/forms/answers';
 import { fieldsOf, hasDrafts, lineFields, linesOf, titleOf, type Declaration } from '@/domain/records/declaration';
 import { isSensitive, type Field, type RecordId } from '@/domain/records/fields';
 import { defaultOf, missingFields, type FieldError } from '@/domain/records/read-field';
-import { chinaDate } from '@/domain/values/dates';
 import { memoised } from '@/domain/values/memoised';
 import { isMasked } from '@/domain/values/text';
 import type { Authority, Change, Context, RecordType, Row } from '../context';
 import { newId } from '../database/columns';
-import { driverOf } from '../database/database';
-import { statementOf } from '../database/prepared';
-import { only } from '../database/rows';
 import { invalidField } from '../refusal';
 import { cleanedHtml } from '../rich-text/cleaner';
 import { storedFields } from '../schema/record-table';
-import { codeCounters } from '../schema/records';
 import { searchKeyOf } from '../schema/search-key';
 import { changedFields, toStored } from './serialise';
 
@@ -89,22 +83,6 @@ export function columnValues(record: Declaration, values: Values): Values {
   const stored: Values = { searchKey: searchKeyOf(titleOf(record, values)) };
   for (const [name] of storedFields(record)) stored[name] = values[name];
   return stored;
-}
-
-const COUNT_ON = statementOf(sql`
-  insert into ${codeCounters} (prefix, last) values ($1, $2)
-  on conflict (tenant_id, prefix) do update set last = ${codeCounters.last} + $2 returning last`);
-
-/** Codes run without gaps within a year, since the counter rolls back with the transaction. */
-export async function nextCodes({ tx, now }: Context, record: Declaration, howMany: number): Promise<string[]> {
-  const { codePrefix } = record.approval ?? record;
-  if (!codePrefix) return [];
-  const prefix = `${codePrefix}-${chinaDate(now).slice(0, 4)}`;
-  const { last } = only((await driverOf(tx).query<{ last: number }>(COUNT_ON, [prefix, howMany])).rows);
-  return Array.from(
-    { length: howMany },
-    (_, index) => `${prefix}-${String(last - howMany + index + 1).padStart(6, '0')}`,
-  );
 }
 
 export function newRow(

@@ -1,10 +1,10 @@
 import { and, asc, desc, eq, getTableColumns, sql, type SQL } from 'drizzle-orm';
-import type { Declaration, Dto } from '@/domain/records/declaration';
+import type { Declaration } from '@/domain/records/declaration';
 import { isSensitive, type RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
 import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { keptSelect, type KeptSelect } from '../database/prepared';
+import { keptSelect } from '../database/prepared';
 import { only } from '../database/rows';
 import { anyContains } from '../database/search-index';
 import { forbidden, invalidField, notFound } from '../refusal';
@@ -13,11 +13,8 @@ import { logAccess } from './access-log';
 import { recordHistory } from './history';
 import { linesUnder, withLines } from './lines';
 import { holdsPage, inScope, isReadable } from './scope';
-import { titlesOf, toDtos } from './serialise';
 
-export const selectRows: (type: RecordType) => KeptSelect<Row> = memoised(({ table }: RecordType) =>
-  keptSelect<Row>(getTableColumns(table), table),
-);
+const selectRows = memoised(({ table }: RecordType) => keptSelect<Row>(getTableColumns(table), table));
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
@@ -27,12 +24,6 @@ export async function withVirtual(context: TenantContext, { rules }: RecordType,
 /** Adds the lines and the virtual fields to rows fresh from the table. */
 export async function expandRows(context: TenantContext, type: RecordType, selected: unknown[]): Promise<Row[]> {
   return withVirtual(context, type, await withLines(context, type.record, selected as Row[]));
-}
-
-/** Rows fresh from the table as the API gives them. Their lines and titles are asked for together. */
-export async function presentRows(context: TenantContext, type: RecordType, rows: Row[]): Promise<Dto[]> {
-  const [whole, titles] = await Promise.all([expandRows(context, type, rows), titlesOf(context, type.record, rows)]);
-  return toDtos(context, type.record, whole, titles);
 }
 
 /** Rows by id, whoever may read them: for work that has already been authorised. */

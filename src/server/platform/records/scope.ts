@@ -1,4 +1,4 @@
-import { and, eq, isNull, ne, or, sql, type SQL } from 'drizzle-orm';
+import { and, eq, isNull, or, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { permissionTo, type PermissionAction } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
@@ -42,7 +42,8 @@ function withoutOthersDrafts(caller: Caller, type: Scoped): SQL | undefined {
   if (!record.approval) return undefined;
   const mayHandOver = record.approval.drafts === 'author' && !record.authorOnly && may(caller, 'Audit', record);
   const isLeft = mayHandOver && caller.isStaff ? and(hasLeft(table.creatorUserId), isOfFoundation(type)) : undefined;
-  return or(ne(columnOf(table, 'auditPhase'), 'Draft'), isOwnDraft(caller, type), isLeft);
+  // Spelt out, so that a kept plan knows that most rows pass.
+  return or(sql`${columnOf(table, 'auditPhase')} <> 'Draft'`, isOwnDraft(caller, type), isLeft);
 }
 
 /** The one row filter, behind Get, lists, totals, exports, pickers and attachments alike. */

@@ -7,6 +7,7 @@ import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
 import type { Context, Row, TenantContext } from '../context';
+import { copierOf } from '../copier';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
 import {
@@ -95,23 +96,17 @@ export async function titlesOf(
   });
 }
 
-/** A reply's fields, and a blank one to copy: an object that gains its keys one by one is slow to fill and to print. */
+const needsConverting = (field: Field): boolean =>
+  field.staffOnly === true || isSensitive(field) || field.kind === 'money' || field.kind === 'structured';
+
+/** The fields of a reply that `toDtos` converts, and the way to copy the others from a row. */
 const shapeOf = memoised((record: Declaration) => {
   const fields = fieldsOf(record).filter(([, field]) => !isSecret(field));
-  const own = [
-    'id',
-    'code',
-    'version',
-    ...fields.map(([name]) => name),
-    'creatorUserId',
-    'creationTime',
-    'lastModificationTime',
-    'titles',
-  ];
-  const keys = record.approval ? [...own, 'auditPhase', 'auditStatus', 'isApproved'] : own;
-  const converted = fields.filter(([, field]) => field.staffOnly || isSensitive(field) || ['money', 'structured'].includes(field.kind));
-  const plain = fields.filter((entry) => !converted.includes(entry)).map(([name]) => name);
-  return { plain, converted, blank: Object.fromEntries(keys.map((key) => [key, null])) };
+  const converted = fields.filter(([, field]) => needsConverting(field));
+  const own = ['creatorUserId', 'creationTime', 'lastModificationTime', 'titles'];
+  const approval = record.approval ? ['auditPhase', 'auditStatus', 'isApproved'] : [];
+  const keys = ['id', 'code', 'version', ...fields.map(([name]) => name), ...own, ...approval];
+  return { converted, copy: copierOf(keys) };
 });
 
 export async function toDtos(
@@ -121,18 +116,15 @@ export async function toDtos(
   knownTitles?: Dto['titles'][],
 ): Promise<Dto[]> {
   const titles = knownTitles ?? (await titlesOf(context, record, rows));
-  const { plain, converted, blank } = shapeOf(record);
+  const { converted, copy } = shapeOf(record);
   return rows.map((row, index) => {
-    const dto = Object.assign({ ...blank }, { id: row.id, code: row.code, version: row.version }) as Dto;
-    for (const name of plain) dto[name] = row[name] ?? null;
+    const dto = copy(row) as Dto;
     for (const [name, field] of converted)
       dto[name] = isKeptFrom(context, field) ? null : toWire(context, field, row[name]);
-    dto.creatorUserId = row.creatorUserId;
     dto.creationTime = row.creationTime.toISOString();
     dto.lastModificationTime = row.lastModificationTime?.toISOString() ?? null;
     dto.titles = titles[index] ?? {};
-    const { auditPhase, auditStatus, isApproved } = row;
-    return record.approval ? Object.assign(dto, { auditPhase, auditStatus, isApproved }) : dto;
+    return dto;
   });
 }
 

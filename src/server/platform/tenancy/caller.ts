@@ -59,7 +59,10 @@ const findUser = (userId: SQL): Statement =>
 const WITH_TOKEN = sql`from sign_in_state where model = 'AccessToken' and id_hash = $1 and expires_at > now()`;
 const BY_TOKEN = findUser(sql`select user_id ${WITH_TOKEN}`);
 const BY_ID = findUser(sql`$1`);
-const MARK_IF_SIGNED_IN = statementOf(sql`select people_mark() as mark ${WITH_TOKEN}`);
+/** `people_mark()` spelt out: every call begins with this, and the owner needs no function to read the marks. */
+const MARK_IF_SIGNED_IN = statementOf(
+  sql`select array(select mark from people_marks order by mark)::text as mark ${WITH_TOKEN}`,
+);
 
 /** The organisations that they may act for. */
 const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>

@@ -6,10 +6,11 @@ import { newId } from '../database/columns';
 import { insertMany, ROWS_AT_ONCE } from '../database/rows';
 import { chunksOf, eachPaced } from '../paced';
 import { NO_ATTACHMENTS } from '../records/attachments';
+import { nextCodes } from '../records/codes';
 import { writable } from '../records/derived-rows';
 import { announceChange, recordHistory } from '../records/history';
 import { storeLines } from '../records/lines';
-import { creationOf, newRow, nextCodes } from '../records/new-rows';
+import { creationOf, newRow } from '../records/new-rows';
 import { snapshotOf } from '../records/serialise';
 
 /** `insertMany` returns nothing, so rows need their ids first. */

@@ -5,7 +5,7 @@ import { CLEARED } from '@/domain/terms/approval';
 import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Authority, Change, Context, RecordType, Row } from '../context';
-import { insertMany, only } from '../database/rows';
+import { only } from '../database/rows';
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { eraseDeleted } from '../privacy/erase';
 import { eraseDiscussion } from '../privacy/messages';
@@ -16,11 +16,12 @@ import {
   removeAttachments,
   type AttachmentPlan,
 } from '../records/attachments';
-import { derivedRows, writable } from '../records/derived-rows';
+import { insertWithNextCode } from '../records/codes';
+import { derivedRows } from '../records/derived-rows';
 import { present } from '../records/get';
 import { announceChange, recordHistory } from '../records/history';
 import { deleteLines, storeLines } from '../records/lines';
-import { changeOf, columnValues, errorsOf, newRow, nextCodes, planValues } from '../records/new-rows';
+import { changeOf, columnValues, errorsOf, newRow, planValues } from '../records/new-rows';
 import { findRow } from '../records/read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from '../records/references';
 import { refuseUnlessOwn } from '../records/scope';
@@ -92,9 +93,8 @@ export async function createRecord(writer: Writer, input: WriteInput, authorId: 
     ? await planAttachments(context, type.record, null, input.attachmentIds)
     : NO_ATTACHMENTS;
   const embedded = await planEmbedded(context, type.record, change);
-  const [code] = await nextCodes(context, type.record, 1);
-  const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, code, authorId);
-  await insertMany(context.tx, writable(type.table), [added]);
+  const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, undefined, authorId);
+  await insertWithNextCode(context, type, added);
   await finishWrite(writer, added.id, change, files, embedded);
   const dto = await present(context, type, added.id);
   await announceChange(context, type.record, 'dataCreated', { ...dto, ownerUnitId: added.ownerUnitId });
