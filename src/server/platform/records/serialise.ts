@@ -7,7 +7,6 @@ import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { mask } from '@/domain/values/text';
 import type { Context, Row, TenantContext } from '../context';
-import { copierOf } from '../copier';
 import { isAnyOf } from '../database/columns';
 import { preparedSelect } from '../database/prepared';
 import {
@@ -18,6 +17,7 @@ import {
   titleColumnFor,
   type StoredType,
 } from '../schema/record-table';
+import { copierOf } from './copier';
 
 // Every copy of a record is made here: stored copies keep sensitive fields encrypted, and replies mask them.
 
