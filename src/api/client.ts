@@ -62,13 +62,21 @@ http.interceptors.response.use(
 const unanswered = new Map<string, string>();
 /** The keys of the writes that are on their way. */
 export const awaitedKeys = new Set<string>();
-const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** A failure that does not say whether the server did the write. */
+export function mayHaveBeenDone(error: unknown): boolean {
+  const { status = 0 } = error as Partial<ApiError>;
+  return status === 0 || status >= 500;
+}
 
 export interface RequestOptions {
   quiet?: boolean;
   signal?: AbortSignal;
   /** In milliseconds, for a call that waits for an outside service. 0 is none. */
   timeout?: number;
+  /** A write's `Idempotency-Key`, where its caller keeps that itself. */
+  key?: string;
 }
 
 function configOf(call: Call, input: unknown): AxiosRequestConfig {
@@ -84,10 +92,10 @@ const identityOf = (call: Call, input: unknown): string => JSON.stringify([call.
 async function send<C extends Call>(
   call: C,
   input: InputOf<C>,
-  options?: AxiosRequestConfig,
+  { key: ownKey, ...options }: AxiosRequestConfig & Pick<RequestOptions, 'key'> = {},
   write = identityOf(call, input),
 ): Promise<OutputOf<C>> {
-  const key = call.method === 'GET' ? undefined : (unanswered.get(write) ?? newKey());
+  const key = call.method === 'GET' ? undefined : (ownKey ?? unanswered.get(write) ?? newKey());
   unanswered.delete(write);
   if (key) awaitedKeys.add(key);
   try {
@@ -98,8 +106,7 @@ async function send<C extends Call>(
     });
     return data.result;
   } catch (error) {
-    const { status = 0 } = error as Partial<ApiError>;
-    if (key && (status === 0 || status >= 500)) unanswered.set(write, key);
+    if (key && !ownKey && mayHaveBeenDone(error)) unanswered.set(write, key);
     throw error;
   } finally {
     if (key && awaitedKeys.delete(key)) bus.emit('answered', key);

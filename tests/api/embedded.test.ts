@@ -14,6 +14,16 @@ describe.runIf(runtime.database.embedded)('the embedded database', () => {
     expect([POSTGRES_MAJOR, /^\d+/.exec(rows[0].server_version)![0]]).toEqual(['19', '19']);
   });
 
+  test('refuses those who still wait for it when it closes, so that the process can end', async () => {
+    const database = await Database.open({ dataDir: copyOfTemplate() });
+    await database.ping();
+    const holding = database.runBatch('select pg_sleep(0.2)');
+    await new Promise(setImmediate);
+    const waiting = database.readAsSystem({ text: 'select' }).catch(isDatabaseAway);
+    await Promise.all([holding, database.close()]);
+    expect(await waiting).toBe(true);
+  });
+
   test('trims its log, fails every call at once when it dies, and syncs what it then recovers', async () => {
     const dataDir = copyOfTemplate();
     const database = await Database.open({ dataDir });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { placeOfMade } from '@/domain/records/drafts';
 import { folderOfTenant } from '@/server/platform/file-store';
 import { actAs } from '@/server/platform/http/api';
 import { retriesOf } from '@/server/platform/http/idempotency';
@@ -137,4 +138,16 @@ test('a refused request leaves its key free, and a tenant is made once', async (
     /^409(?!.*不同的内容)/,
   );
   expect(await who.call('Tenant/Create', tenant)).toEqual(await who.call('Tenant/Create', tenant));
+});
+
+test("a form's Create leaves its author a note of what it made, and a refused one or a script's leaves none", async () => {
+  const create = (key: string, values = {}) =>
+    finance.with({ 'Idempotency-Key': key }).call(`${DONATION}/Create`, gift(values));
+  const noteOf = (key: string, who = finance) => who.call('FormCache/GetCache', placeOfMade(DONATION, key));
+  await expect(create('form-1', { fundId: randomUUID(), capitalProperty: 'Finite' })).rejects.toThrow(/^400/);
+  expect(await noteOf('form-1')).toBeNull();
+  const { id, version } = await create('form-1');
+  await create('script-1');
+  expect((await noteOf('form-1')).data).toEqual({ id, version });
+  expect([await noteOf('form-1', admin), await noteOf('script-1')]).toEqual([null, null]);
 });

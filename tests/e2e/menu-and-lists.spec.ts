@@ -85,3 +85,23 @@ test('a saved view is selected whole, submitted, stopped and finished', async ({
   await button(page, '重置').click();
   await expect(page.getByText(/^已选/)).toBeHidden();
 });
+
+test('on a phone a filtered list shows the filters in use, whole, and its rows on the first screen', async ({
+  open,
+}) => {
+  const page = await open(
+    'finance',
+    '/project/donationIncome?incomeDateStart=2020-12-01&incomeDateEnd=2099-12-31',
+    PHONE,
+  );
+  const [from, other] = [page.getByLabel('到账日期从'), page.getByLabel('收入方式')];
+  await expect(from).toHaveValue('2020-12-01');
+  expect(await from.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
+  await expect(other).toBeHidden();
+  await expect(page.getByText(/^JZ-/).first()).toBeInViewport();
+  await button(page, '更多条件').click();
+  await other.selectOption('Transfer');
+  await button(page, '收起').click();
+  await expect(other).toBeVisible();
+  await expect(page.getByLabel('限定性')).toBeHidden();
+});

@@ -3,7 +3,7 @@ import { keepPreviousData, useIsMutating, useQuery } from '@tanstack/react-query
 import { useRef, useState, type ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router-dom';
-import { request } from '@/api/client';
+import { newKey, request } from '@/api/client';
 import { query } from '@/api/queries';
 import { pathsOf } from '@/domain/pages/page';
 import { enrolment, MOST_AT_ONCE } from '@/domain/people/enrolment';
@@ -62,6 +62,8 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
   const [wasTried, setTried] = useState(false);
   const [toSubmit, setToSubmit] = useState<{ ids: string[] }>();
   const made = useRef<{ ids: string[] }>(undefined);
+  // One for the page, so that a correction after a lost reply is refused, and makes no second set.
+  const [key] = useState(newKey);
   const isUploading = useIsMutating({ mutationKey: UPLOADING }) > 0;
   const found = useQuery({
     ...query(callsOf(enrolment).getAll, {
@@ -83,7 +85,7 @@ function ServiceForMany({ kind }: { kind: BeneficiaryKind }): ReactNode {
       made.current = await request(
         serviceCalls.createMany,
         { ...values, projectId, beneficiaryIds: chosen },
-        { quiet: true },
+        { quiet: true, key },
       );
       return request(callsOf(serviceRecord).get, { id: made.current.ids[0] ?? '' });
     },

@@ -5,20 +5,20 @@ import { useNavigate, useParams, useSearchParams } from 'react-router-dom';
 import { ONCE, query } from '@/api/queries';
 import { pathsOf, type RecordPaths } from '@/domain/pages/page';
 import { callsOf } from '@/domain/records/calls';
-import { takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
-import { formCacheCalls } from '@/domain/records/drafts';
+import { takesAttachments, titleOf, type Declaration, type Dto } from '@/domain/records/declaration';
 import { auditPhases } from '@/domain/terms/approval';
 import { commandsIn, statusQuery } from '../approval/status';
 import { UPLOADING } from '../controls/attachments';
 import { pathTo } from '../feature';
-import { ActionBar, LinkButton, Page, QuietButton } from '../page';
+import { ActionBar, LinkButton, Page, QuietButton, TextLink } from '../page';
 import { Empty, Loaded, Notice } from '../states';
 import { toastSuccess } from '../toaster';
 import { useRecordId } from '../use-record';
 import { AttachmentsSection, FormProblems } from './inputs';
 import { LeaveGuard } from './leave-guard';
-import { useAutosave, useRestoring, type CacheKey } from './use-autosave';
+import { useAutosave, type CacheKey } from './use-autosave';
 import { RecordFormContext, useRecordForm, type FormOptions } from './use-record-form';
+import { useRestored, type Restored } from './use-restored';
 
 interface FormPageProps extends Pick<FormOptions, 'record' | 'preset'> {
   /** In place of the type's own. With no `detail`, a save leads back to the list. */
@@ -40,8 +40,9 @@ function Editor({
   hidesAttachments,
   cacheKey,
   next,
+  savedBefore,
   ...options
-}: EditorProps & Pick<FormOptions, 'restored'> & { cacheKey: CacheKey }): ReactNode {
+}: EditorProps & Restored & { cacheKey: CacheKey }): ReactNode {
   const { record, dto, isAmending } = options;
   const paths = given ?? pathsOf(record);
   const navigate = useNavigate();
@@ -77,6 +78,24 @@ function Editor({
           <Notice status="info">
             这条记录的状态是“{auditPhases[dto?.auditPhase ?? 'Draft']}
             ”，现在只能补充后续信息和添加附件。每次补充都会留下记录。
+          </Notice>
+        )}
+        {savedBefore && (
+          <Notice status="info">
+            您上次填写的内容已经保存成功（{savedBefore.dto.code ?? titleOf(record, savedBefore.dto)}
+            ），不必再填。
+            {savedBefore.hasCorrections && '在那之后做的修改还没有保存。'}
+            <TextLink
+              variant="underline"
+              color="inherit"
+              to={
+                savedBefore.hasCorrections && paths.edit
+                  ? pathTo(paths.edit, savedBefore.dto.id)
+                  : pageOf(savedBefore.dto.id)
+              }
+            >
+              {savedBefore.hasCorrections ? '继续修改' : '查看'}
+            </TextLink>
           </Notice>
         )}
         {showsRestored && (
@@ -118,13 +137,8 @@ function WithAutosaved(props: EditorProps): ReactNode {
     formType: props.record.service,
     hostId: String(props.dto?.id ?? props.draftKey ?? linked.slice(0, 100)),
   };
-  const restore = useRestoring(cacheKey);
-  const cache = useQuery({ ...query(formCacheCalls.get, cacheKey), ...ONCE });
-  return (
-    <Loaded query={cache}>
-      {(saved) => <Editor {...props} cacheKey={cacheKey} restored={restore(saved?.data as FormOptions['restored'])} />}
-    </Loaded>
-  );
+  const opening = useRestored(props.record, cacheKey);
+  return <Loaded query={opening}>{(restored) => <Editor {...props} {...restored} cacheKey={cacheKey} />}</Loaded>;
 }
 
 /** The machine says whether the whole record may change, or only its follow-up fields. */

@@ -15,16 +15,10 @@ export interface CacheKey {
   hostId: string;
 }
 
-type Typing = NonNullable<FormOptions['restored']>;
+export type Typing = NonNullable<FormOptions['restored']>;
 
 /** What was typed after the last autosave that the server took. */
-const useUnsent = ({ formType, hostId }: CacheKey): Kept<Typing> => useKept(`${formType} ${hostId}`);
-
-/** Returns the function that lays this tab's unsent typing over what the server has. */
-export function useRestoring(key: CacheKey): (saved?: Typing) => Typing | undefined {
-  const unsent = useUnsent(key).read();
-  return (saved) => (unsent ? { ...unsent, changes: { ...saved?.changes, ...unsent.changes } } : saved);
-}
+export const useUnsent = ({ formType, hostId }: CacheKey): Kept<Typing> => useKept(`${formType} ${hostId}`);
 
 /** Keeps unsaved typing on the server. Returns the way to forget it, for a save or a deliberate leave. */
 export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<void> {
@@ -65,26 +59,40 @@ export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<voi
   function keepUnsent(): void {
     latest.current.hasTyped = false;
     const { state: now, taken, isForgotten } = latest.current;
-    const { form, version } = now;
+    const { form, version, creation } = now;
     // A field that was put back as it was saved is no change, but the server still has the typing.
     const names = Object.keys({ ...taken.changes, ...now.changes() });
     const typed = Object.fromEntries(names.map((name) => [name, form.getValues(name)]));
     const changes = without(changesFrom(taken.values, typed), (field) => isSecret(field) || isSensitive(field));
-    latest.current.unsent.write(isForgotten || Object.keys(changes).length === 0 ? undefined : { changes, version });
+    const unanswered = creation.unanswered(form.getValues());
+    const isEmpty = Object.keys(changes).length === 0 && !unanswered;
+    latest.current.unsent.write(isForgotten || isEmpty ? undefined : { changes, version, unanswered });
   }
 
   function store(): Promise<void> {
-    const { form, version } = latest.current.state;
+    const { form, version, creation } = latest.current.state;
     const [values, changes] = [structuredClone(form.getValues()), without(latest.current.state.changes(), isSecret)];
+    const data: Typing = { changes, version, unanswered: creation.unanswered(values) };
     async function put(): Promise<void> {
       if (Object.keys(changes).length === 0) await remove();
-      else await request(formCacheCalls.set, { ...latest.current.key, data: { changes, version } }, { quiet: true });
+      else await request(formCacheCalls.set, { ...latest.current.key, data }, { quiet: true });
       latest.current.taken = { values, changes };
     }
     return send(() => put().finally(keepUnsent));
   }
 
   const keepNow = useRef(keepUnsent);
+  const storeNow = useRef(store);
+  // A Create's key is written down as it leaves, since a reload may come before its answer.
+  const { key: creationKey } = state.creation;
+  const storedKey = useRef(creationKey);
+  useEffect(() => {
+    if (storedKey.current === creationKey) return;
+    storedKey.current = creationKey;
+    latest.current.isForgotten = false;
+    keepNow.current();
+    void storeNow.current();
+  }, [creationKey]);
   const onTyping = useRef(() => {
     latest.current.isForgotten = false;
     latest.current.hasTyped = true;

@@ -7,6 +7,7 @@ import { refreshService } from '@/api/queries';
 import { callsOf } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import { changesFrom, errorsIn, formValuesOf, inputOf, type FormValues, type Stage } from '../inputs/form-values';
+import { useCreation, type Creation, type Unanswered, type Unheard } from './use-creation';
 
 export interface FormOptions {
   record: Declaration;
@@ -15,7 +16,7 @@ export interface FormOptions {
   /** Starting values of a new record. */
   preset?: FormValues;
   /** Autosaved typing, with the version that it was typed against. */
-  restored?: { changes: FormValues; version?: number };
+  restored?: { changes: FormValues; version?: number; unanswered?: Unanswered };
   /** Only follow-up fields and added files may change. */
   isAmending?: boolean;
   /** Sends the whole form by a call of its own, in place of Create and Update. */
@@ -26,6 +27,7 @@ export interface FormOptions {
 export interface RecordForm extends Pick<FormOptions, 'record' | 'dto' | 'isAmending'> {
   form: UseFormReturn<FormValues>;
   version?: number;
+  creation: Pick<Creation, 'key' | 'unanswered'>;
   /** What differs from the saved record. */
   changes: () => FormValues;
   discard: () => void;
@@ -72,6 +74,7 @@ export function useRecordForm({
       },
   });
   const changes = (): FormValues => changesFrom(base.values, form.getValues());
+  const creation = useCreation(record, form.getValues(), restored?.unanswered);
 
   /** Lays this person's changes over the other's, for them to look at and save again. */
   async function rebase(id: Dto['id']): Promise<void> {
@@ -84,14 +87,19 @@ export function useRecordForm({
   }
 
   // Quietly, since the form itself shows a refusal.
+  const update = (id: Dto['id'], version: number, changed: FormValues): Promise<Dto> =>
+    request(calls.update, { ...inputOf(changed), id, version }, { quiet: true });
+
+  /** From here on the form is that record's. */
+  async function adopt({ dto, version }: Unheard, sent: FormValues): Promise<Dto> {
+    setBase({ dto, values: sent, version });
+    const corrections = changesFrom(sent, form.getValues());
+    return Object.keys(corrections).length > 0 ? update(dto.id, version, corrections) : dto;
+  }
+
   function write(): Promise<Dto> {
     if (send) return send(inputOf(form.getValues()), stage.current);
-    if (!base.dto) return request(calls.create, inputOf(form.getValues()), { quiet: true });
-    return request(
-      calls.update,
-      { ...inputOf(changes()), id: base.dto.id, version: base.version ?? 0 },
-      { quiet: true },
-    );
+    return base.dto ? update(base.dto.id, base.version ?? 0, changes()) : creation.create(form.getValues(), adopt);
   }
 
   // `isPending` arrives a render later, which is too late for the second half of a double click.
@@ -136,6 +144,7 @@ export function useRecordForm({
   }
   function discard(): void {
     form.reset(base.values);
+    creation.forget();
     setBase({ ...base, version: base.dto?.version });
   }
   return {
@@ -144,6 +153,7 @@ export function useRecordForm({
     isAmending,
     form,
     version: base.version,
+    creation,
     changes,
     discard,
     save,

@@ -92,17 +92,26 @@ function FilterControl({ name, list }: { name: string; list: Filtering }): React
   const [filter] = own;
   if (!filter) return null;
   const label = name === 'provinceId' ? '地区' : filter.field.label;
+  // On a phone two dates need the whole width.
+  const isTwoDates = from !== undefined && filter.field.kind === 'date';
   return (
-    <Flex role="group" aria-describedby={id} align="center" gap={2} minW={0}>
-      <Span id={id} color="fg.muted" flexShrink={0} minW="4em" textAlign={{ md: 'end' }}>
+    <Flex
+      role="group"
+      aria-describedby={id}
+      align="center"
+      gap={2}
+      minW={0}
+      wrap={isTwoDates ? { smDown: 'wrap' } : undefined}
+    >
+      <Span id={id} color="fg.muted" flexShrink={0} minW="4em" w={{ smDown: '5em' }} textAlign={{ md: 'end' }}>
         {label}
       </Span>
       {from && to ? (
-        <>
+        <Flex align="center" gap={2} flex={{ base: isTwoDates ? '1 1 100%' : 1, sm: 1 }} minW={0}>
           <FilterInput filter={from} list={list} label={`${label}从`} />
           <Span color="fg.muted">至</Span>
           <FilterInput filter={to} list={list} label={`${label}至`} />
-        </>
+        </Flex>
       ) : (
         <FilterInput filter={filter} list={list} label={label} />
       )}
@@ -110,13 +119,24 @@ function FilterControl({ name, list }: { name: string; list: Filtering }): React
   );
 }
 
-/** One row of filters, which unfolds. It starts unfolded when a filter beyond that row is set. */
+/**
+ * One row of filters, which unfolds. It starts unfolded when a filter beyond that row is set.
+ * On a phone that would push the list out of sight, so it adds only the ones in use.
+ */
 export function FilterBar({ list, names }: { list: Filtering; names: string[] }): ReactNode {
-  const folded = useIsMobile() ? 1 : FOLDED;
-  const hiddenInUse = filtersOf(list.record).filter(
-    ({ param, column }) => list.params[param] && names.slice(folded).includes(column ?? param),
-  ).length;
-  const [isUnfolded, setUnfolded] = useState(hiddenInUse > 0);
+  const isMobile = useIsMobile();
+  const folded = isMobile ? 1 : FOLDED;
+  const inUse = filtersOf(list.record).flatMap(({ param, column }) => (list.params[param] ? (column ?? param) : []));
+  const beyond = names.slice(folded).filter((name) => inUse.includes(name));
+  // As they were at the last folding, so that a filter does not vanish while it is being cleared.
+  const [added, setAdded] = useState(isMobile ? beyond : []);
+  const [isUnfolded, setUnfolded] = useState(!isMobile && beyond.length > 0);
+  const shown = names.filter((name, index) => isUnfolded || index < folded || added.includes(name));
+  const hiddenInUse = beyond.filter((name) => !added.includes(name)).length;
+  function toggle(): void {
+    setAdded(isMobile ? beyond : []);
+    setUnfolded(!isUnfolded);
+  }
   const [resets, setResets] = useState(0);
   const reset = (): void => {
     list.reset();
@@ -133,7 +153,7 @@ export function FilterBar({ list, names }: { list: Filtering; names: string[] })
         columnGap={5}
         rowGap={3}
       >
-        {names.slice(0, isUnfolded ? undefined : folded).map((name) => (
+        {shown.map((name) => (
           <FilterControl key={name} name={name} list={list} />
         ))}
         {list.filterErrors.length > 0 && (
@@ -147,7 +167,7 @@ export function FilterBar({ list, names }: { list: Filtering; names: string[] })
           重置
         </Button>
         {names.length > folded && (
-          <Button variant="ghost" px={2} aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+          <Button variant="ghost" px={2} aria-expanded={isUnfolded} onClick={toggle}>
             {isUnfolded ? '收起' : `更多条件${hiddenInUse > 0 ? `（${hiddenInUse}）` : ''}`}
             {isUnfolded ? <ChevronUp /> : <ChevronDown />}
           </Button>

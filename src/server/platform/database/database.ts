@@ -114,6 +114,8 @@ export class Database {
   readonly #lockWaits = new LockWaits((error) => sqlState(error) === LOCK_NOT_AVAILABLE);
   #listener?: Client;
   #closed = false;
+  /** Each refuses one that waits for a connection. A pool that has ended would leave them waiting. */
+  readonly #waiting = new Set<(cause: unknown) => void>();
   /** On the embedded database, the transaction that readers may visit. */
   #host?: Host;
 
@@ -173,7 +175,14 @@ export class Database {
   }
 
   #connect(): Promise<PoolClient> {
-    return this.#pool.connect().catch((error: unknown) => Promise.reject(new DatabaseAway(error)));
+    return new Promise((resolve, reject) => {
+      const refuse = (cause: unknown): void => reject(new DatabaseAway(cause));
+      this.#waiting.add(refuse);
+      void this.#pool
+        .connect()
+        .then(resolve, refuse)
+        .then(() => this.#waiting.delete(refuse));
+    });
   }
 
   async #attempt<Result>(opening: Planned, work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -289,6 +298,7 @@ export class Database {
     await this.#listener?.end();
     await this.#probe?.end();
     await this.#pool.end();
+    for (const refuse of this.#waiting) refuse(new Error('The database is closed'));
     await this.embedded?.stop();
   }
 }

@@ -6,6 +6,7 @@ import { auditRoutes } from '../approval/routes';
 import { eachAsSelected } from '../approval/selected';
 import type { RecordType } from '../context';
 import { needs, route, stagedRoute, steppedRoute, type Access, type Route } from '../http/route';
+import { noteMade } from '../records/form-cache';
 import { getRecord } from '../records/get';
 import { historyOf } from '../records/history';
 import { listRecords, summarise } from '../records/list';
@@ -45,10 +46,14 @@ export function recordRoutes(type: RecordType): Route[] {
     stagedRoute(
       calls.create,
       to('Create'),
-      async ({ runtime, caller, input, once }) => {
+      async ({ runtime, caller, input, once, http }) => {
         await rules.throttle?.(runtime, caller, input);
         const values = await prepared(input);
-        return once((context) => records(context, type).create(values));
+        return once(async (context) => {
+          const made = await records(context, type).create(values);
+          await noteMade(context, record, http.request.headers['idempotency-key'], made);
+          return made;
+        });
       },
       unstaged,
     ),

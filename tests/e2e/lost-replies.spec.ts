@@ -1,0 +1,99 @@
+import type { Page } from '@playwright/test';
+import { button, expect, test } from './fixtures';
+
+const [MATTER, FORM] = ['MatterAuditForm', '/workbench/matter-audit/create'];
+const matter = (page: Page) => page.getByRole('textbox', { name: '事项' });
+const amount = (page: Page) => page.getByLabel('金额');
+
+/** Fills the form in and saves it. The server makes the record unless `arrives` is false, and the page hears nothing. */
+async function saveUnheard(page: Page, title: string, arrives = true) {
+  page.on('dialog', (dialog) => void dialog.accept());
+  await matter(page).fill(title);
+  await amount(page).fill('10');
+  await page.route(`**/${MATTER}/Create`, async (route) => {
+    if (arrives) await route.fetch();
+    await route.abort();
+  });
+  await button(page, '保存草稿').click();
+  await expect(page.getByText('网络连接失败')).toBeVisible();
+  await page.unroute(`**/${MATTER}/Create`);
+}
+
+async function save(page: Page) {
+  await button(page, '保存草稿').click();
+  await page.waitForURL(/detail/);
+}
+
+const amountsOf = async (client: any, keyword: string) =>
+  (await client.call(`${MATTER}/GetAll`, { keyword })).items.map(({ money }: any) => money);
+
+for (const arrives of [true, false])
+  test(`a form that is corrected after its save ${arrives ? 'lost its reply' : 'never arrived'} makes one record`, async ({
+    open,
+    api,
+  }) => {
+    const [page, title] = [await open('chair', FORM), `改后再存 ${arrives}`];
+    await saveUnheard(page, title, arrives);
+    await amount(page).fill('20');
+    await save(page);
+    expect(await amountsOf(await api('chair'), title)).toEqual([20]);
+  });
+
+test('typing whose save never arrived comes back after a reload, and makes one record', async ({ open, api }) => {
+  const page = await open('chair', FORM);
+  await saveUnheard(page, '没有送到', false);
+  await page.reload();
+  await expect(matter(page)).toHaveValue('没有送到');
+  await save(page);
+  expect(await amountsOf(await api('chair'), '没有送到')).toEqual([10]);
+});
+
+test('typing that became a record is not offered again on another device, and the next form is a new record', async ({
+  open,
+  api,
+}) => {
+  const first = await open('chair', FORM);
+  const stored = first.waitForResponse((reply) => reply.request().postData()?.includes('unanswered') === true);
+  await saveUnheard(first, '别处再开');
+  await stored;
+  const page = await open('chair', FORM);
+  await expect(page.getByText(/已经保存成功（SX-/)).toBeVisible();
+  await expect(matter(page)).toHaveValue('');
+  await matter(page).fill('别处再开的下一条');
+  await amount(page).fill('30');
+  await save(page);
+  expect(await amountsOf(await api('chair'), '别处再开')).toEqual([30, 10]);
+});
+
+test("a correction outlasts a reload, in the record's own form", async ({ open, api }) => {
+  const page = await open('chair', FORM);
+  await saveUnheard(page, '刷新后改');
+  await amount(page).fill('20');
+  await page.reload();
+  await page.getByRole('link', { name: '继续修改' }).click();
+  await expect(matter(page)).toHaveValue('刷新后改');
+  await save(page);
+  expect(await amountsOf(await api('chair'), '刷新后改')).toEqual([20]);
+});
+
+test('a form whose unheard record was deleted makes a new one', async ({ open, api }) => {
+  const [page, chair] = [await open('chair', FORM), await api('chair')];
+  await saveUnheard(page, '删了再存');
+  const { items } = await chair.call(`${MATTER}/GetAll`, { keyword: '删了再存' });
+  await chair.call(`${MATTER}/Delete`, { id: items[0].id });
+  await save(page);
+  expect(await amountsOf(chair, '删了再存')).toEqual([10]);
+});
+
+test('a second tab that goes on from the same typing makes a record of its own', async ({ open, api }) => {
+  const first = await open('chair', FORM);
+  await amount(first).fill('10');
+  await matter(first).fill('两个页签');
+  await first.waitForResponse((reply) => reply.request().postData()?.includes('两个页签') === true);
+  const second = await open('chair', FORM);
+  await expect(matter(second)).toHaveValue('两个页签');
+  await save(first);
+  await amount(second).fill('20');
+  await save(second);
+  expect(await amountsOf(await api('chair'), '两个页签')).toEqual([20, 10]);
+});
