@@ -34,9 +34,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
   sheets: async () => measureSheetGrowth(await large()),
   padding: measurePadding,
+  // Before `pool`, which adds 100,000 gifts to the same site.
+  matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   pool: measurePool,
   stalls: measureStalls,
-  matching: async () => measureMatching(await makeSite('postgres', 10_000)),
   // A site of its own, since other parts hire people who would be its reviewers.
   settlement: async () => measureSettlements(await makeSite('postgres', 5000)),
   call: async () => measureOpenCall(await makeSite('postgres', 1000)),
