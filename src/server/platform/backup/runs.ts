@@ -121,7 +121,7 @@ export const upkeepRoute = stagedRoute(getUpkeep, needs(UPKEEP_PERMISSION), asyn
   const isHost = tenantId === DEFAULT_TENANT_ID;
   const sheet = (await sheetConfirmedAt(runtime)) ? ('Confirmed' as const) : ('Unconfirmed' as const);
   const inClear = isHost ? await archivesInClear(runtime) : [];
-  return runtime.database.asSystem(async (tx) => {
+  return runtime.database.lookAsSystem(async (tx) => {
     const ofOthers = sql`${upkeepRuns.outcome} = 'Problems' and not ${upkeepRuns.findings} @> ${JSON.stringify([{ tenantId }])}`;
     const successes = await tx
       .selectDistinctOn([upkeepRuns.kind])
