@@ -107,7 +107,7 @@ test('a register as people save it is approved, matched and closed, and every vi
   await expect(page.getByRole('dialog')).toHaveCount(0);
 
   const reviewer = await open('secretary', '/audit/myAudit?keyword=苏小满');
-  await reviewer.getByText('苏小满 等 2 条', { exact: true }).click();
+  await button(reviewer, /^苏小满 等 2 条/).click();
   await decide(reviewer, '同意');
   await expect(button(page, '已通过 2')).toBeVisible();
 
