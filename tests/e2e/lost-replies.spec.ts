@@ -97,3 +97,19 @@ test('a second tab that goes on from the same typing makes a record of its own',
   await save(second);
   expect(await amountsOf(await api('chair'), '两个页签')).toEqual([20, 10]);
 });
+
+test('a correction to an unheard record that has been submitted since is refused, and stays in the form', async ({
+  open,
+  api,
+}) => {
+  const [page, chair] = [await open('chair', FORM), await api('chair')];
+  await page.getByRole('textbox', { name: '说明' }).fill('已另行提交');
+  await saveUnheard(page, '提交后再存');
+  const { items } = await chair.call(`${MATTER}/GetAll`, { keyword: '提交后再存' });
+  await chair.call(`${MATTER}/StartAudit`, { id: items[0].id });
+  await amount(page).fill('20');
+  await button(page, '保存草稿').click();
+  await expect(page.getByRole('alert').filter({ hasText: '审批中' })).toBeVisible();
+  await expect(amount(page)).toHaveValue('20.00');
+  expect(await amountsOf(chair, '提交后再存')).toEqual([10]);
+});

@@ -263,4 +263,14 @@ test('全选 takes whoever is in the project on the day, and an erased child is 
   await expect(profile.getByText(/个人信息已于 .* 抹除/)).toBeVisible();
   await expect(profile.getByRole('link', { name: '课后陪伴' })).toBeVisible();
   await expect(profile.getByRole('link', { name: '记录服务' })).toBeHidden();
+
+  // A save whose reply is lost, and is then corrected, makes no second set.
+  await page.getByText('全选 2 位').click();
+  await page.route('**/CreateMany', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, '保存草稿').click();
+  await expect(page.getByText('网络连接失败')).toBeVisible();
+  await page.getByRole('textbox', { name: '服务日期' }).fill('2020-04-21');
+  await button(page, '保存草稿').click();
+  await expect(page.getByText('已经以不同的内容提交过')).toBeVisible();
+  expect((await author.call(`${SERVICE}/GetAll`, { projectId })).totalCount).toBe(2);
 });
