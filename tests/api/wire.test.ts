@@ -87,6 +87,16 @@ test('pages come with a strict content security policy', async () => {
   expect(policy).not.toContain('unsafe');
 });
 
+test('a call forbids that its reply be drawn, framed or read as anything but JSON, also when it refuses', async () => {
+  const path = `/api/services/app/${DONATION}/GetAll`;
+  for (const { headers } of [await raw(path), await fetch(url + path)])
+    expect(Object.fromEntries(headers)).toMatchObject({
+      'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+      'cross-origin-resource-policy': 'same-origin',
+      'x-content-type-options': 'nosniff',
+    });
+});
+
 test("a change reaches the live stream of its own tenant, naming only the record's type", async () => {
   const other = await newFoundation();
   const stream = (await raw('/api/events')).body!.pipeThrough(new TextDecoderStream()).getReader();

@@ -19,6 +19,8 @@ const statement = z.object({
   totalMoney: z.number(),
   /** What became of the e-mail with this very content, in words. */
   delivery: text,
+  /** Among everyone's statements, that of a stand-in for the nameless has its total and no items. */
+  isPooled: z.boolean().optional(),
   items: z.array(
     z.object({
       id: z.string(),

@@ -9,6 +9,12 @@ import { otherShapesIndex } from '@/server/platform/privacy/name-index';
 export const isLarge = (money: SQLWrapper): SQL =>
   sql`(${money} >= ${sql.raw(String(LEAST_MAJOR))} or ${money} <= ${sql.raw(String(-LEAST_MAJOR))})`;
 
+/** Of a donor. */
+export const MAY_BE_ORGANISATION = sql`(type = 'Organization' or credit_code is not null)`;
+/** Of a gift that has been booked, by what it says itself. */
+export const NOT_PLAINLY_DOMESTIC_PERSON = sql`(audit_phase in ('Approved', 'Voided')
+  and (is_overseas or donator_type = 'Organization' or (donator_type is null and settlement_id is null)))`;
+
 type Columns<Name extends string> = Record<Name | 'tenantId', ExtraConfigColumn>;
 
 export const largeIncome = (table: string, t: Columns<'incomeDate'>): IndexBuilder =>
@@ -41,6 +47,17 @@ export const donorLookups = (
   index('donors_merged_idx')
     .on(t.tenantId)
     .where(sql`other_names is not null`),
+  index('donors_organisations_idx').on(t.tenantId, t.id).where(MAY_BE_ORGANISATION),
+];
+
+export const giftsByDonor = (t: Columns<'donatorId' | 'incomeDate'>): IndexBuilder[] => [
+  index('donations_donor_idx')
+    .on(t.tenantId, t.donatorId, t.incomeDate)
+    .where(sql`donator_id is not null`),
+  index('donations_returns_idx')
+    .on(t.tenantId, t.donatorId)
+    .where(sql`total_income_money <= 0`),
+  index('donations_other_sources_idx').on(t.tenantId, t.incomeDate).where(NOT_PLAINLY_DOMESTIC_PERSON),
 ];
 
 /** A search counts, adds up and sorts the gifts under a name from this alone. */

@@ -31,11 +31,11 @@ import { refund, refundItem } from '@/domain/finance/refund';
 import type { budgetCategories } from '@/domain/projects/enums';
 import type { Reached } from '@/machines/lifecycle';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '@/server/platform/database/columns';
-import { dailyRollupOf, rollupOf } from '@/server/platform/database/rollup';
+import { finerRollupOf, rollupOf } from '@/server/platform/database/rollup';
 import { searchIndexOf } from '@/server/platform/database/search-index';
 import { nameIndexes } from '@/server/platform/privacy/name-index';
 import { indexKeywords, recordTable } from '@/server/platform/schema/record-table';
-import { entriesBesideGifts, expenseLookups, giftsByName, largeIncome, donorLookups } from './lookups';
+import { entriesBesideGifts, expenseLookups, giftsByDonor, giftsByName, largeIncome, donorLookups } from './lookups';
 
 export const bankAccounts = recordTable(bankAccount);
 export const funds = recordTable(fund);
@@ -48,17 +48,10 @@ export const donations = recordTable(donation, (t) => [
   largeIncome('donations', t),
   giftsByName(t),
   ...nameIndexes('donations_donator_name', t.tenantId, t.donatorName),
-  index('donations_donor_idx').on(t.tenantId, t.donatorId),
-  // A donor's totals come from this alone, which matters for the one who stands for all the anonymous.
-  index('donations_donor_totals_idx')
-    .on(t.tenantId, t.donatorId, t.incomeDate, t.totalIncomeMoney)
-    .where(sql`is_approved`),
+  ...giftsByDonor(t),
   index('donations_bank_serial_no_idx')
     .on(t.tenantId, t.bankSerialNo)
     .where(sql`bank_serial_no is not null`),
-  index('donations_returns_idx')
-    .on(t.tenantId, t.donatorId)
-    .where(sql`total_income_money < 0`),
   index('donations_receipt_no_idx')
     .on(t.tenantId, t.receiptNo)
     .where(sql`receipt_no is not null`),
@@ -81,6 +74,16 @@ export const donationsRollup = rollupOf(donations, {
   month: 'incomeDate',
   sum: 'totalIncomeMoney',
 });
+export const donationsByDonor = finerRollupOf(
+  donations,
+  'by_donor',
+  { by: ['donatorId'], year: 'incomeDate', sum: 'totalIncomeMoney', where: 'is_approved and donator_id is not null' },
+  (on) => [
+    on('donor', 'donatorId'),
+    on('year', 'incomeDate', 'donatorId', 'totalIncomeMoney'),
+    on('taken_back', 'incomeDate').where(sql`row_count < 0`),
+  ],
+);
 export const donatedGoodsLines = recordTable(donatedGoods);
 export const otherIncomes = recordTable(otherIncome, (t) => [
   largeIncome('other_incomes', t),
@@ -194,7 +197,7 @@ export const entriesRollup = rollupOf(entries, {
   sum: 'money',
 });
 /** A donor's share of a fund is worked out day by day. */
-export const entriesDaily = dailyRollupOf(entries, {
+export const entriesDaily = finerRollupOf(entries, 'daily', {
   by: ['fundId', 'date', 'kind', 'projectId', 'expenseType'],
   sum: 'money',
 });

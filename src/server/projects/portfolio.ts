@@ -5,6 +5,7 @@ import { project as projectRecord } from '@/domain/projects/project';
 import { chinaDate } from '@/domain/values/dates';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { unseen } from '@/server/platform/database/plans';
 import { matching } from '@/server/platform/records/filters';
 import { titlesOf } from '@/server/platform/records/serialise';
 import { deadlinesOf, type DutyRow } from './duties';
@@ -69,16 +70,15 @@ export async function projectsIn(
   return rows as Listed[];
 }
 
+const wasDue = ({ now }: Context): SQL => lt(duties.dueDate, unseen(chinaDate(now), duties.dueDate));
+
 /** The only duties that can be overdue. */
-export const isPastDue = ({ now }: Context): SQL | undefined =>
-  and(inArray(duties.taskState, ['None', 'Ongoing']), lt(duties.dueDate, chinaDate(now)));
+export const isPastDue = (context: Context): SQL | undefined =>
+  and(inArray(duties.taskState, ['None', 'Ongoing']), wasDue(context));
 
 /** The duties that count towards punctuality. */
-export const isJudged = ({ now }: Context): SQL | undefined =>
-  or(
-    inArray(duties.taskState, ['Complete', 'DelayComplete']),
-    and(eq(duties.taskState, 'None'), lt(duties.dueDate, chinaDate(now))),
-  );
+export const isJudged = (context: Context): SQL | undefined =>
+  or(inArray(duties.taskState, ['Complete', 'DelayComplete']), and(eq(duties.taskState, 'None'), wasDue(context)));
 
 export async function judgedCounts(context: Context, ids: string[]): Promise<Map<DutyState, number>> {
   const rows = await context.tx

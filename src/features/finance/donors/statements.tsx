@@ -10,12 +10,14 @@ import { pathsOf } from '@/domain/pages/page';
 import { dayLabel } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
 import { SendLetters } from '@/features/finance/books/send-letters';
+import { DONOR_STATEMENT_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { DateSearch } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
 import { DialogButton } from '@/ui/modal';
+import { TextLink } from '@/ui/page';
 import { Paper, Printable } from '@/ui/printable';
 import { Empty, Loaded } from '@/ui/states';
 import { useToday } from '@/ui/today';
@@ -52,6 +54,21 @@ function SendButton({ id, period }: { id?: string; period: Period }): ReactNode 
     </SendLetters>
   );
   return useMay(donor)('Send') && <DialogButton dialog={dialog}>{id ? '发邮件' : '全部发邮件'}</DialogButton>;
+}
+
+/** It is for nobody, so it is not printed. */
+function Pooled({ id, name, totalMoney, period }: DonorStatement & { period: Period }): ReactNode {
+  return (
+    <Box _print={{ display: 'none' }}>
+      <Paper>
+        <Text>
+          “{name}”是没有留名的捐赠人，这段时间合计 <Money yuan={totalMoney} />
+          ，不打印，也不发送。
+          <TextLink to={`${pathTo(DONOR_STATEMENT_PATH, id)}?${new URLSearchParams(period)}`}>查看每一笔</TextLink>
+        </Text>
+      </Paper>
+    </Box>
+  );
 }
 
 function Statement({ name, totalMoney, delivery, items, period }: DonorStatement & { period: Period }): ReactNode {
@@ -144,9 +161,10 @@ export function StatementsPage(): ReactNode {
             <Box _print={{ display: 'none' }}>
               {totalCount > 0 ? <Pager state={state} total={totalCount} /> : <Empty title="这段时间没有捐赠" />}
             </Box>
-            {items.map((statement) => (
-              <Statement key={statement.id} {...statement} period={period} />
-            ))}
+            {items.map((statement) => {
+              const Shown = statement.isPooled ? Pooled : Statement;
+              return <Shown key={statement.id} {...statement} period={period} />;
+            })}
           </>
         )}
       </Loaded>

@@ -1,14 +1,17 @@
-import { and, eq, gte, sql, type SQL } from 'drizzle-orm';
+import { and, between, eq, gte, isNotNull, isNull, or, sql, type SQL } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
+import { LEAST_MAJOR } from '@/domain/finance/annual-records';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { pathsOf } from '@/domain/pages/page';
-import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { total } from '@/server/finance/books/ledger';
 import { GROUPS, inYear } from '@/server/finance/books/year-figures';
+import { isLarge, MAY_BE_ORGANISATION, NOT_PLAINLY_DOMESTIC_PERSON } from '@/server/finance/lookups';
 import { isStandIn } from '@/server/finance/platforms/givers';
 import { donations, donors, entries, funds } from '@/server/finance/tables';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { rolledUp, rolledUpFinely } from '@/server/platform/database/rollup';
 import { only } from '@/server/platform/database/rows';
 import { withQuery } from '@/server/platform/desk/listed-work';
 import { amount, overShare, pathToRecord, type Drafting, type DraftTable } from './drafting';
@@ -19,39 +22,49 @@ const giftsOf = (year: number): SQL | undefined => and(eq(entries.kind, 'Donatio
 const SUMS = { money: total(entries.money), cash: total(entries.money, eq(entries.place, 'Account')) };
 type Sums = Record<keyof typeof SUMS, number>;
 
-/** Ids follow the time of entry, so with the first and the last of them the join reads little more than the year's gifts. */
-async function joinOfYear({ context, year }: Drafting): Promise<SQL | undefined> {
-  const id = sql`${entries.sourceId}::text collate "C"`;
-  const { first, last } = only(
-    await context.tx
-      .select({ first: sql<string | null>`min(${id})`, last: sql<string | null>`max(${id})` })
-      .from(entries)
-      .where(giftsOf(year)),
-  );
-  return and(eq(donations.id, entries.sourceId), sql`${donations.id} between ${first} and ${last}`);
-}
+const OF_GIFT = eq(donations.id, entries.sourceId);
+
+/** A gift is booked in the year of its date. What corrects it in another is no income. */
+const bookedIn = ({ year, from, to }: Drafting, which?: SQL): SQL | undefined =>
+  and(giftsOf(year), between(donations.incomeDate, from, to), which);
 
 const listOf = ({ from, to }: Drafting, filters: object = {}): string =>
   withQuery(pathsOf(donation).list, { auditPhase: 'Approved', incomeDateStart: from, incomeDateEnd: to, ...filters });
 
 const GIVERS = { Person: '自然人', Organization: '法人或者其他组织', Unknown: '未注明个人或单位' };
 
-async function bySource(drafting: Drafting, ofGift?: SQL): Promise<DraftTable> {
-  const { context, year, standing, gaps } = drafting;
-  const sums = await context.tx
-    .select({
-      isOverseas: donations.isOverseas,
-      // A platform's bill names no kind, and an organisation there gives its credit code.
-      type: sql<string>`coalesce(${donors.type}, ${donations.donatorType}, case
-        when ${donors.creditCode} is not null then 'Organization'
-        when ${donations.settlementId} is not null then 'Person' else 'Unknown' end)`,
-      ...SUMS,
-    })
-    .from(entries)
-    .innerJoin(donations, ofGift)
-    .leftJoin(donors, eq(donors.id, donations.donatorId))
-    .where(giftsOf(year))
-    .groupBy(sql`1, 2`);
+type Source = Sums & { isOverseas: boolean | null; type: string };
+
+/** Where gifts are many, nearly all are from people at home. So only the others are read, and those are the rest. */
+async function sourcesOf(drafting: Drafting): Promise<Source[]> {
+  const { context, year, from, to } = drafting;
+  const among = (which?: SQL): Promise<Source[]> =>
+    context.tx
+      .select({
+        isOverseas: donations.isOverseas,
+        // A platform's bill names no kind, and an organisation there gives its credit code.
+        type: sql<string>`coalesce(${donors.type}, ${donations.donatorType}, case
+          when ${donors.creditCode} is not null then 'Organization'
+          when ${donations.settlementId} is not null then 'Person' else 'Unknown' end)`,
+        ...SUMS,
+      })
+      .from(entries)
+      .innerJoin(donations, OF_GIFT)
+      .leftJoin(donors, eq(donors.id, donations.donatorId))
+      .where(bookedIn(drafting, which))
+      .groupBy(sql`1, 2`);
+  const [all, ...others] = await Promise.all([
+    context.tx.select(SUMS).from(rolledUp(entries, { from, to })).where(giftsOf(year)),
+    among(NOT_PLAINLY_DOMESTIC_PERSON),
+    among(and(MAY_BE_ORGANISATION, sql`${NOT_PLAINLY_DOMESTIC_PERSON} is not true`)),
+  ]);
+  const restOf = (name: keyof Sums): number => others.flat().reduce((rest, some) => rest - some[name], only(all)[name]);
+  return [...others.flat(), { isOverseas: false, type: 'Person', money: restOf('money'), cash: restOf('cash') }];
+}
+
+async function bySource(drafting: Drafting): Promise<DraftTable> {
+  const { year, standing, gaps } = drafting;
+  const sums = await sourcesOf(drafting);
   const cashOf = (some: Sums[]): number => some.reduce((sum, { cash }) => sum + cash, 0);
   const row = (label: string, some: Sums[]): DraftTable['rows'][number] => [
     label,
@@ -92,38 +105,64 @@ async function bySource(drafting: Drafting, ofGift?: SQL): Promise<DraftTable> {
   };
 }
 
-/** The donors or single gifts, as `key` says, whose sum may be large. */
-async function largest({ context, year }: Drafting, least: number, key: SQL<string>, ofGift?: SQL) {
-  const sums = await context.tx
-    .select({
-      key,
-      ...SUMS,
-      isAnonymous: sql<boolean>`bool_or(${donations.isAnonymous})`,
-      fundIds: sql<string[]>`array_agg(distinct ${entries.fundId}::text)`,
-    })
-    .from(entries)
-    .innerJoin(donations, ofGift)
-    .where(giftsOf(year))
-    .groupBy(sql`1`)
-    .having(gte(SUMS.money, least));
-  const keys = sums.map((sum) => sum.key);
-  const givers = groupBy(await context.tx.select().from(donors).where(isAnyOf(donors.id, keys)), ({ id }) => id);
-  return sums.map((sum) => Object.assign(sum, { giver: givers.get(sum.key)?.[0] }));
+/** Those whose gifts that stand add up to so much, and those who have lost one since the year closed. */
+async function likelyLargest(
+  { context: { tx }, from, to }: Drafting,
+  least: number,
+): Promise<(typeof donors.$inferSelect)[]> {
+  const { donatorId: id, incomeDate, totalIncomeMoney } = donations;
+  const found = await Promise.all([
+    tx
+      .select({ id })
+      .from(rolledUpFinely(donations))
+      .where(eq(incomeDate, from))
+      .groupBy(id)
+      .having(gte(total(totalIncomeMoney), least)),
+    tx
+      .selectDistinct({ id })
+      .from(entries)
+      .innerJoin(donations, OF_GIFT)
+      .where(and(isNotNull(entries.reversesId), entries.isPriorYear, between(incomeDate, from, to))),
+  ]);
+  const ids = found.flat().flatMap((giver) => giver.id ?? []);
+  return tx.select().from(donors).where(isAnyOf(donors.id, ids));
 }
 
-async function largeGifts(drafting: Drafting, ofGift?: SQL): Promise<DraftTable> {
+/** The donors, and the single gifts of nobody in particular, whose sum is at least so much. */
+async function largest(drafting: Drafting, least: number) {
+  const { id, donatorId, totalIncomeMoney } = donations;
+  const likely = await likelyLargest(drafting, least);
+  // A stand-in such as 爱心人士 is many people.
+  const givers = new Map(likely.flatMap((giver) => (isStandIn(giver.name) ? [] : [[giver.id, giver]])));
+  const isOfGiver = isAnyOf(donatorId, [...givers.keys()]);
+  const isMuch = and(gte(totalIncomeMoney, least), least >= LEAST_MAJOR ? isLarge(totalIncomeMoney) : undefined);
+  const standIns = likely.flatMap((giver) => (givers.has(giver.id) ? [] : giver.id));
+  const sumsBy = (key: PgColumn, which?: SQL) =>
+    drafting.context.tx
+      .select({
+        key: sql<string>`${key}`,
+        ...SUMS,
+        isAnonymous: sql<boolean>`bool_or(${donations.isAnonymous})`,
+        fundIds: sql<string[]>`array_agg(distinct ${entries.fundId}::text)`,
+      })
+      .from(entries)
+      .innerJoin(donations, OF_GIFT)
+      .where(bookedIn(drafting, which))
+      .groupBy(key)
+      .having(gte(SUMS.money, least));
+  const sums = await Promise.all([
+    sumsBy(donatorId, isOfGiver),
+    sumsBy(id, and(isMuch, or(isNull(donatorId), isAnyOf(donatorId, standIns)))),
+  ]);
+  return sums.flat().map((sum) => Object.assign(sum, { giver: givers.get(sum.key) }));
+}
+
+async function largeGifts(drafting: Drafting): Promise<DraftTable> {
   const { context, standing, limits, naming } = drafting;
   const [all, { largeGiftPercent, largeGiftMoney }] = [standing.fundraising.giftIncome, limits];
   const share = Math.floor((all * largeGiftPercent) / 100);
   const least = Math.max(Math.min(share, largeGiftMoney), 1);
-  const byDonor = await largest(drafting, least, sql`coalesce(${donations.donatorId}, ${donations.id})`, ofGift);
-  // A stand-in such as 爱心人士 is many people.
-  const pooledIds = byDonor.flatMap(({ giver }) => (giver && isStandIn(giver.name) ? giver.id : []));
-  const ofPooled = and(ofGift, isAnyOf(donations.donatorId, pooledIds));
-  const found = [
-    ...byDonor.filter(({ key }) => !pooledIds.includes(key)),
-    ...(pooledIds.length > 0 ? await largest(drafting, least, sql`${donations.id}`, ofPooled) : []),
-  ].toSorted((a, b) => b.money - a.money || (a.key < b.key ? -1 : 1));
+  const found = (await largest(drafting, least)).toSorted((a, b) => b.money - a.money || (a.key < b.key ? -1 : 1));
   const purposes = await context.tx.select().from(funds).orderBy(funds.id);
   return {
     key: 'largeGifts',
@@ -146,7 +185,7 @@ async function largeGifts(drafting: Drafting, ofGift?: SQL): Promise<DraftTable>
   };
 }
 
-export async function giftTables(drafting: Drafting): Promise<DraftTable[]> {
-  const ofGift = await joinOfYear(drafting);
-  return [await bySource(drafting, ofGift), await largeGifts(drafting, ofGift)];
-}
+export const giftTables = async (drafting: Drafting): Promise<DraftTable[]> => [
+  await bySource(drafting),
+  await largeGifts(drafting),
+];

@@ -1,4 +1,4 @@
-import { and, asc, between, countDistinct, eq, gte, inArray, isNotNull, lte, not, sql, type SQL } from 'drizzle-orm';
+import { and, asc, between, eq, gte, inArray, isNotNull, lte, not, sql } from 'drizzle-orm';
 import { donor } from '@/domain/finance/donor';
 import { donorCalls, type DonorStatement, type GiftPeriod } from '@/domain/finance/donor-calls';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -8,6 +8,7 @@ import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import { donorType } from '@/server/finance/income/donors';
 import { deliveriesOf, letterJob, queueLetters } from '@/server/finance/income/letters';
 import { donorLetters } from '@/server/finance/income/tables';
+import { isStandIn } from '@/server/finance/platforms/givers';
 import { donations, donors, funds } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -16,18 +17,9 @@ import { needs, route, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { invalidField } from '@/server/platform/refusal';
 import { foundationName } from '@/server/platform/tenancy/tenants';
+import { countGivers, givenIn, sumsGiven } from './given';
 
 const MOST_GIFTS = 20_000;
-
-function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
-  if (startDate && endDate && startDate > endDate) throw invalidField('endDate', '结束日期不能早于开始日期');
-  return and(
-    eq(donations.isApproved, true),
-    isNotNull(donations.donatorId),
-    startDate ? gte(donations.incomeDate, startDate) : undefined,
-    endDate ? lte(donations.incomeDate, endDate) : undefined,
-  );
-}
 
 /** A key says what its letter holds and where it goes, so that the same statement is not sent twice, whichever dates are asked for. */
 function lettersFor({ tx }: TenantContext, period: GiftPeriod, donorIds?: string[]) {
@@ -64,11 +56,9 @@ async function forgetReplaced(
     );
 }
 
-async function statementsOf(
-  context: TenantContext,
-  givers: { id: string; name: string }[],
-  period: GiftPeriod,
-): Promise<DonorStatement[]> {
+type Giver = Pick<typeof donors.$inferSelect, 'id' | 'name' | 'email' | 'isKnownByContact'>;
+
+async function statementsOf(context: TenantContext, givers: Giver[], period: GiftPeriod): Promise<DonorStatement[]> {
   const { id, donatorId, code, incomeDate, incomeType, totalIncomeMoney, capitalProperty, receiptStatus, receiptNo } =
     donations;
   const donorIds = givers.map((giver) => giver.id);
@@ -92,7 +82,8 @@ async function statementsOf(
     .limit(MOST_GIFTS + 1);
   if (gifts.length > MOST_GIFTS) throw invalidField('startDate', `这段时间的捐赠超过了 ${MOST_GIFTS} 笔，请缩短期间`);
   const byDonor = groupBy(gifts, (gift): string | null => gift.donatorId);
-  const keys = new Map((await lettersFor(context, period, donorIds)).map(({ donorId, key }) => [donorId, key]));
+  const reachable = givers.flatMap((giver) => (giver.email ? giver.id : []));
+  const keys = new Map((await lettersFor(context, period, reachable)).map(({ donorId, key }) => [donorId, key]));
   const deliveries = await deliveriesOf(context, [...keys.values()]);
   return givers.map((giver) => {
     const items = (byDonor.get(giver.id) ?? []).map((gift) => ({
@@ -107,6 +98,32 @@ async function statementsOf(
     const delivery = deliveries.get(keys.get(giver.id) ?? '') ?? null;
     return { id: giver.id, name: giver.name, totalMoney: sumOfYuan(items.map(({ money }) => money)), delivery, items };
   });
+}
+
+/** A stand-in such as 爱心人士 is many people, whom no statement can reach, and may have more gifts than one can hold. */
+const isPooled = ({ name, email, isKnownByContact }: Giver): boolean => isStandIn(name) && !email && !isKnownByContact;
+
+async function statementsOfAll(context: TenantContext, givers: Giver[], period: GiftPeriod): Promise<DonorStatement[]> {
+  const pooledIds = givers.filter(isPooled).map(({ id }) => id);
+  const [listed, sums] = await Promise.all([
+    statementsOf(
+      context,
+      givers.filter((giver) => !isPooled(giver)),
+      period,
+    ),
+    sumsGiven(context, period, pooledIds),
+  ]);
+  return givers.map(
+    ({ id, name }) =>
+      listed.find((statement) => statement.id === id) ?? {
+        id,
+        name,
+        totalMoney: toYuan(sums.get(id) ?? 0),
+        delivery: null,
+        isPooled: true,
+        items: [],
+      },
+  );
 }
 
 export const statementLetterJob = letterJob<GiftPeriod & { donorId: string }>(
@@ -157,11 +174,7 @@ export const donorStatementRoutes: Route[] = [
         .orderBy(asc(donors.searchKey), asc(donors.id))
         .limit(maxResultCount)
         .offset(skipCount);
-      const counted = await tx
-        .select({ totalCount: countDistinct(donations.donatorId) })
-        .from(donations)
-        .where(givenIn(period));
-      return { ...only(counted), items: await statementsOf(context, givers, period) };
+      return { totalCount: await countGivers(context, period), items: await statementsOfAll(context, givers, period) };
     },
   ),
   route(

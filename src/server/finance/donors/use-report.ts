@@ -12,7 +12,7 @@ import { fundIdOf, isUnder } from '@/server/finance/income/under-agreement';
 import { agreements, donations, donors, entries } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { rolledUpDaily } from '@/server/platform/database/rollup';
+import { rolledUpFinely } from '@/server/platform/database/rollup';
 import { locate, type StoredFile } from '@/server/platform/files/stores';
 import { notFound } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
@@ -73,7 +73,7 @@ async function moneyOf(context: TenantContext, subject: ReportSubject) {
         received: total(entries.money, sql`not ${isGone}`),
         spent: total(sql`-${entries.money}`, isGone),
       })
-      .from(rolledUpDaily(entries))
+      .from(rolledUpFinely(entries))
       .where(eq(entries.fundId, id))
       .groupBy(sql`1, 2`)
       .orderBy(sql`1, 2`);

@@ -13,6 +13,8 @@ import { agreements, donations, donors, receipts } from '@/server/finance/tables
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
+import { builtOnceForIds } from '@/server/platform/database/prepared';
+import { rolledUpFinely } from '@/server/platform/database/rollup';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { withholdFromPublished } from '@/server/platform/privacy/mentions';
@@ -29,6 +31,28 @@ export const lockDonors = ({ tx, tenantId }: Context): Promise<void> => advisory
 
 export const otherNamesOf = ({ otherNames }: Pick<Donor, 'otherNames'>): string[] =>
   (otherNames ?? '').split('\n').flatMap((name) => name.trim() || []);
+
+const selectGiven = builtOnceForIds((tx, isListed) => {
+  const { donatorId, incomeDate, totalIncomeMoney: money } = donations;
+  const own = and(eq(donatorId, donors.id), donations.isApproved);
+  const given = tx
+    .select({ count: sql`coalesce(sum(row_count), 0)`.as('count'), totalMoney: total(money).as('total_money') })
+    .from(rolledUpFinely(donations))
+    .where(eq(donatorId, donors.id))
+    .as('given');
+  return tx
+    .select({
+      id: donors.id,
+      giftCount: sql`${given.count} - (select count(*) from ${donations} where ${own} and ${money} <= 0)`.mapWith(
+        Number,
+      ),
+      totalMoney: given.totalMoney,
+      lastDate: sql<string | null>`(select max(${incomeDate})::text from ${donations} where ${own} and ${money} > 0)`,
+    })
+    .from(donors)
+    .innerJoinLateral(given, sql`true`)
+    .where(isListed(donors.id));
+});
 
 export const donorType = recordType(donor, donors, {
   check: (_context, { before }) => refuseIfErased(before),
@@ -47,30 +71,10 @@ export const donorType = recordType(donor, donors, {
     });
   },
   async expand({ tx }, rows) {
-    // Donor by donor, since grouping costs as much again for the one who stands for all the anonymous.
-    const own = and(eq(donations.donatorId, donors.id), sql`${donations.isApproved}`);
-    const isGift = sql`${donations.totalIncomeMoney} > 0`;
-    const given = tx
-      .select({
-        giftCount: sql`count(*) filter (where ${isGift})`.mapWith(Number).as('gift_count'),
-        totalMoney: total(donations.totalIncomeMoney).as('total_money'),
-      })
-      .from(donations)
-      .where(own)
-      .as('given');
-    const lastDate = sql<
-      string | null
-    >`(select max(${donations.incomeDate})::text from ${donations} where ${and(own, isGift)})`;
-    const sums = await tx
-      .select({ id: donors.id, giftCount: given.giftCount, totalMoney: given.totalMoney, lastDate })
-      .from(donors)
-      .innerJoinLateral(given, sql`true`)
-      .where(
-        isAnyOf(
-          donors.id,
-          rows.map(({ id }) => id),
-        ),
-      );
+    const sums = await selectGiven(
+      tx,
+      rows.map(({ id }) => id),
+    );
     const byId = new Map(sums.map(({ id, ...figures }) => [id, figures]));
     return rows.map(({ id }) => byId.get(id) ?? { giftCount: 0, totalMoney: 0, lastDate: null });
   },

@@ -1,4 +1,4 @@
-import { and, between, eq, inArray, isNull } from 'drizzle-orm';
+import { and, eq, inArray, isNull, sql } from 'drizzle-orm';
 import { formatFen } from '@/domain/values/money';
 import { LIVE, PAYING, REFUNDING, usageOfLines } from '@/server/finance/books/budget';
 import { total } from '@/server/finance/books/ledger';
@@ -22,7 +22,7 @@ export async function moneyOf(
     .select({
       projectId: entries.projectId,
       net: total(),
-      inYear: total(entries.money, year ? between(entries.date, `${year}-01-01`, `${year}-12-31`) : undefined),
+      inYear: total(entries.money, year ? eq(sql`extract(year from ${entries.date})`, year) : undefined),
       refunded: total(entries.money, inArray(entries.kind, REFUNDING)),
     })
     .from(entries)

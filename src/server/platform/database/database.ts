@@ -140,7 +140,15 @@ export class Database {
               .on('notification', this.#relay)
               .query(`rollback; deallocate all; listen ${CHANGES_CHANNEL}; ${PREPARE_FOR_VISITS}`),
         })
-      : new Pool({ connectionString: url, max: POOL_SIZE, pipeline: true, ...OVER_THE_NETWORK });
+      : new Pool({
+          connectionString: url,
+          max: POOL_SIZE,
+          pipeline: true,
+          ...OVER_THE_NETWORK,
+          // A statement that only looks costly would be compiled at each run, for longer than it takes.
+          // oxlint-disable-next-line typescript/no-misused-promises -- as above
+          onConnect: (client) => client.query('set jit = off'),
+        });
     if (!embedded) this.#probe = new Pool({ connectionString: url, max: 1, ...OVER_THE_NETWORK });
     // The pool drops a broken connection and makes another; the query that met it reports the error.
     for (const pool of [this.#pool, this.#probe])

@@ -5,8 +5,8 @@ import { LRUCache } from 'lru-cache';
 
 /** A range, a pattern or a page of a sorted list: the best plan for one value can be the worst for another. */
 const DEPENDS_ON_VALUES = /(?:[^<>-]>=?|<=?|like|between|offset|@>|&&) \(?\$\d|order by[^]* limit \$\d/;
-/** A kept plan takes a list for a short one. */
-const LONGEST_LIST = 64;
+/** A kept plan looks a list's items up one by one. That suits a year's projects, and not a part of long work. */
+const LONGEST_LIST = 400;
 const LONGEST_TEXT = 8000;
 const USES_BEFORE_PREPARING = 2;
 /** A connection that holds more is replaced, which frees them. */

@@ -9,6 +9,7 @@ import {
   type SelectedFieldsFlat,
   type SelectedFieldsOrdered,
 } from 'drizzle-orm/pg-core';
+import { memoised } from '@/domain/values/memoised';
 import { isAnyOf } from './columns';
 import type { Tx } from './database';
 import { dialect } from './drizzle';
@@ -72,15 +73,14 @@ export function builtOnceForIds<Item>(
     ids.length === 1 ? forOne(tx, { ...values, id: ids[0] }) : forMany(tx, { ...values, ids });
 }
 
-/** Takes what follows FROM: the condition, the order and the limit. */
-export type KeptSelect<Item> = (tx: Tx, rest: SQL) => Promise<Item[]>;
+/** Takes what follows FROM: the condition, the order and the limit. Its text is kept for as long as that object is. */
+export type KeptSelect<Item> = (tx: Tx, rest: SQL, values?: Values) => Promise<Item[]>;
 
 /** Builds a long list of fields once, for statements that differ in the rest. The fields may hold no parameter. */
 export function keptSelect<Item>(fields: SelectedFieldsFlat, table: PgTable): KeptSelect<Item> {
   const head = sql.raw(statementOf(new QueryBuilder(dialect).select(fields).from(table)).text);
   const ordered = inOrder(fields);
-  return (tx, rest) =>
-    tx._.session.prepareQuery(dialect.sqlToQuery(sql`${head} ${rest}`), ordered, undefined, true).execute() as Promise<
-      Item[]
-    >;
+  const queryOf = memoised((rest: SQL) => dialect.sqlToQuery(sql`${head} ${rest}`));
+  return (tx, rest, values) =>
+    tx._.session.prepareQuery(queryOf(rest), ordered, undefined, true).execute(values) as Promise<Item[]>;
 }

@@ -1,6 +1,7 @@
 import {
   and,
   Column,
+  fillPlaceholders,
   getTableColumns,
   getTableName,
   gte,
@@ -13,6 +14,7 @@ import {
   StringChunk,
   Subquery,
   Table,
+  type Query,
 } from 'drizzle-orm';
 import {
   bigint,
@@ -21,10 +23,12 @@ import {
   integer,
   pgTable,
   type ExtraConfigColumn,
+  type IndexBuilder,
   type PgColumn,
   type PgTable,
 } from 'drizzle-orm/pg-core';
 import { addDays, lastDayOf } from '@/domain/values/dates';
+import { memoised } from '@/domain/values/memoised';
 import { snakeCase, tenantColumn, tenantPolicy } from './columns';
 import { driverOf, type Database, type Tx } from './database';
 import { dialect } from './drizzle';
@@ -38,7 +42,11 @@ interface Kept<Name extends string = string> {
   by: Name[];
   /** A date, kept as the first day of its month. */
   month?: Name;
+  /** A date, kept as the first day of its year. */
+  year?: Name;
   sum?: Name;
+  /** Which rows count, in SQL that names no table. */
+  where?: string;
 }
 
 interface Rollup extends Kept {
@@ -48,18 +56,23 @@ interface Rollup extends Kept {
 }
 
 /** By source. */
-const [rollups, dailyRollups] = [new Map<PgTable, Rollup>(), new Map<PgTable, Rollup>()];
-const allRollups = (): Rollup[] => [...rollups.values(), ...dailyRollups.values()];
+const [rollups, finerRollups] = [new Map<PgTable, Rollup>(), new Map<PgTable, Rollup>()];
+const allRollups = (): Rollup[] => [...rollups.values(), ...finerRollups.values()];
 
 const columnsOf = (table: PgTable): Record<string, PgColumn> => getTableColumns(table);
 const listOf = (parts: (string | undefined)[]): SQL => sql.raw(parts.filter(Boolean).join(', '));
 const quoted = (name?: string): string | undefined => name && `"${snakeCase(name)}"`;
 
+/** `on` begins an index on the tenant and these columns, under a name that ends as given. */
+type Indexes<Name extends string = string> = (on: (end: string, ...keys: Name[]) => IndexBuilder) => IndexBuilder[];
+
 /** Its columns have the names of the source's, so one condition fits both. */
-function declare(among: Map<PgTable, Rollup>, suffix: string, source: PgTable, kept: Kept): PgTable {
+function declare(source: PgTable, suffix: string, kept: Kept, indexes: Indexes): Rollup {
   const name = `${getTableName(source)}_${suffix}`;
   const like = (key: string) => customType({ dataType: () => columnsOf(source)[key]?.getSQLType() ?? '' })();
-  const copied = [...kept.by, kept.month, kept.sum].flatMap((key) => (key ? [[key, like(key)] as const] : []));
+  const copied = [...kept.by, kept.month ?? kept.year, kept.sum].flatMap((key) =>
+    key ? [[key, like(key)] as const] : [],
+  );
   const table = pgTable(
     name,
     {
@@ -70,23 +83,36 @@ function declare(among: Map<PgTable, Rollup>, suffix: string, source: PgTable, k
       ...Object.fromEntries(copied),
     },
     (t) => {
-      const month = (t as Record<string, ExtraConfigColumn>)[kept.month ?? ''];
-      const byMonth = month ? [index(`${name}_month_idx`).on(t.tenantId, month)] : [];
-      return [tenantPolicy(t.tenantId), index(`${name}_slot_idx`).on(t.tenantId, t.slot), ...byMonth];
+      const own = (key: string) => (t as Record<string, ExtraConfigColumn>)[key] ?? [];
+      const on = (end: string, ...keys: string[]) => index(`${name}_${end}_idx`).on(t.tenantId, ...keys.flatMap(own));
+      return [tenantPolicy(t.tenantId), on('slot', 'slot'), ...indexes(on)];
     },
   );
-  among.set(source, { ...kept, table, source, suffix });
-  return table;
+  return { ...kept, table, source, suffix };
 }
 
-type KeptOf<Source extends PgTable> = Kept<keyof Source['_']['columns'] & string>;
+type NameIn<Source extends PgTable> = keyof Source['_']['columns'] & string;
 
-export const rollupOf = <Source extends PgTable>(source: Source, kept: KeptOf<Source>): PgTable =>
-  declare(rollups, 'rollup', source, kept);
+export function rollupOf<Source extends PgTable>(
+  source: Source,
+  kept: Omit<Kept<NameIn<Source>>, 'year' | 'where'>,
+): PgTable {
+  const rollup = declare(source, 'rollup', kept, (on) => (kept.month ? [on('month', kept.month)] : []));
+  rollups.set(source, rollup);
+  return rollup.table;
+}
 
-/** A second one, with a date among `by`. It is thirty times as long, so only `rolledUpDaily` reads it. */
-export const dailyRollupOf = <Source extends PgTable>(source: Source, kept: Omit<KeptOf<Source>, 'month'>): PgTable =>
-  declare(dailyRollups, 'daily', source, kept);
+/** A second one, such as by day or by donor. It is many times as long, so only `rolledUpFinely` reads it. */
+export function finerRollupOf<Source extends PgTable>(
+  source: Source,
+  suffix: string,
+  kept: Kept<NameIn<Source>>,
+  indexes: Indexes<NameIn<Source>> = () => [],
+): PgTable {
+  const rollup = declare(source, suffix, kept, indexes);
+  finerRollups.set(source, rollup);
+  return rollup.table;
+}
 
 /** The date by which a table is rolled up, if it is. */
 export const monthColumnOf = (source: PgTable): string | undefined => rollups.get(source)?.month;
@@ -141,9 +167,9 @@ export function rolledUp<Source extends PgTable>(source: Source, period: Period 
   return new Subquery(query, {}, getTableName(source)) as unknown as Source;
 }
 
-/** The same for all of the source's rows, from its daily rollup. */
-export const rolledUpDaily = <Source extends PgTable>(source: Source): Source =>
-  new Subquery(sql`table ${dailyRollups.get(source)?.table}`, {}, getTableName(source)) as unknown as Source;
+/** The same for all the rows that the source's finer rollup counts. */
+export const rolledUpFinely = <Source extends PgTable>(source: Source): Source =>
+  new Subquery(sql`table ${finerRollups.get(source)?.table}`, {}, getTableName(source)) as unknown as Source;
 
 export interface Tally {
   count: number;
@@ -158,37 +184,57 @@ interface Counted {
   groupBy?: PgColumn;
 }
 
-/** The rollup is small, so one plan suits every period. */
-function wholeMonthsOf({ table, source, month }: Rollup, { from, to }: Period, where?: SQL): SQL {
-  const date = columnsOf(source)[month ?? ''];
-  const period =
-    date && and(from ? gte(date, unseen(from, date)) : undefined, to ? lte(date, unseen(to, date)) : undefined);
-  return sql`${table} ${source} where ${and(where, period) ?? sql`true`}`;
-}
+/** The same for a statement that is kept, and takes the period as its values. One plan must suit every period. */
+export const withinGiven = (date: PgColumn | undefined, { from, to }: Period): SQL | undefined =>
+  date &&
+  and(
+    from ? gte(date, unseen(sql.placeholder('from'), date)) : undefined,
+    to ? lte(date, unseen(sql.placeholder('to'), date)) : undefined,
+  );
 
-/** Exact figures for each value of `groupBy`: from the rollup if it has every column named, and otherwise from the rows. */
-export async function tallies(
-  tx: Tx,
+function tallyingOf(
   source: PgTable,
   { where, period = {}, sum, groupBy }: Counted,
-): Promise<(Tally & { key: unknown })[]> {
+): Query & { suitsAnyMonths: boolean } {
   const [rollup, columns] = [rollups.get(source), columnsOf(source)];
+  const date = columns[rollup?.month ?? ''];
   const isKept =
-    rollup &&
+    rollup !== undefined &&
     (!sum || sum === columns[rollup.sum ?? '']) &&
     namesOnly(
       [where, groupBy],
       rollup.by.map((name) => columns[name]),
     );
+  const suitsAnyMonths = isKept && isWholeMonths(period);
   const counted = !isKept
-    ? sql`${source} where ${and(where, within(columns[rollup?.month ?? ''], period)) ?? sql`true`}`
-    : isWholeMonths(period)
-      ? wholeMonthsOf(rollup, period, where)
+    ? sql`${source} where ${and(where, within(date, period)) ?? sql`true`}`
+    : suitsAnyMonths
+      ? sql`${rollup.table} ${source} where ${and(where, withinGiven(date, period)) ?? sql`true`}`
       : sql`${rolledUp(source, period)} where ${where ?? sql`true`}`;
   const query = sql`select ${groupBy ?? sql`null`} as key, ${isKept ? sql`sum(row_count)` : sql`count(*)`} as count,
     ${sum ? sql`sum(${sum})` : sql`0`} as sum from ${counted}${groupBy ? sql` group by 1` : undefined}`;
-  const { sql: text, params } = dialect.sqlToQuery(query);
-  const { rows } = await driverOf(tx).query<Record<keyof Tally | 'key', unknown>>(text, params);
+  return { ...dialect.sqlToQuery(query), suitsAnyMonths };
+}
+
+/** A list keeps its condition between calls, and with it these. */
+const tallyingsUnder = memoised((_where: SQL) => new Map<string, Query>());
+
+function keptTallyingOf(source: PgTable, counted: Counted): Query {
+  const { where, period = {}, sum, groupBy } = counted;
+  if (!where || !isWholeMonths(period)) return tallyingOf(source, counted);
+  const key = [getTableName(source), sum?.name, groupBy?.name, !period.from, !period.to].join();
+  const known = tallyingsUnder(where).get(key);
+  if (known) return known;
+  const made = tallyingOf(source, counted);
+  if (made.suitsAnyMonths) tallyingsUnder(where).set(key, made);
+  return made;
+}
+
+/** Exact figures for each value of `groupBy`: from the rollup if it has every column named, and otherwise from the rows. */
+export async function tallies(tx: Tx, source: PgTable, counted: Counted): Promise<(Tally & { key: unknown })[]> {
+  const { sql: text, params } = keptTallyingOf(source, counted);
+  const values = fillPlaceholders(params, { ...counted.period });
+  const { rows } = await driverOf(tx).query<Record<keyof Tally | 'key', unknown>>(text, values);
   return rows.map((row) => ({ key: row.key, count: Number(row.count), sum: Number(row.sum) }));
 }
 
@@ -197,17 +243,22 @@ export async function tally(tx: Tx, source: PgTable, counted: Omit<Counted, 'gro
   return { count, sum };
 }
 
+const dateOf = ({ month, year }: Kept): [name: string | undefined, unit: string] =>
+  year ? [year, 'year'] : [month, 'month'];
+
 /** Where a rollup differs from its table. One statement reads both, so writers cannot come between. */
 export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
   const problems: string[] = [];
-  for (const { table, source, by, month, sum } of allRollups()) {
-    const [keys, amount] = [by.map(quoted), quoted(sum) ?? '0'];
-    const monthOf = month && `date_trunc('month', ${quoted(month)})::date`;
+  for (const rollup of allRollups()) {
+    const { table, source, by, sum, where = 'true' } = rollup;
+    const [keys, amount, [date, unit]] = [by.map(quoted), quoted(sum) ?? '0', dateOf(rollup)];
+    const firstDay = date && `date_trunc('${unit}', ${quoted(date)})::date`;
     const { rows } = await tx.execute(sql`
       select from (
-        select ${listOf(['tenant_id', ...keys, quoted(month), 'row_count', `${amount} as amount`])} from ${table}
-        union all select ${listOf(['tenant_id', ...keys, monthOf, '-1', `-${amount}`])} from ${source}
-      ) sides group by ${listOf(['tenant_id', ...keys, quoted(month)])}
+        select ${listOf(['tenant_id', ...keys, quoted(date), 'row_count', `${amount} as amount`])} from ${table}
+        union all select ${listOf(['tenant_id', ...keys, firstDay, '-1', `-${amount}`])} from ${source}
+        where ${sql.raw(where)}
+      ) sides group by ${listOf(['tenant_id', ...keys, quoted(date)])}
       having sum(row_count) <> 0 or sum(amount) <> 0`);
     if (rows.length > 0)
       problems.push(
@@ -219,10 +270,11 @@ export async function verifyRollups({ tx }: { tx: Tx }): Promise<string[]> {
 
 /** Works every rollup out anew, for all tenants. Writers wait meanwhile. */
 export async function rebuildRollups(database: Database): Promise<void> {
-  for (const { source, month, sum, suffix } of allRollups()) {
-    const [date, amount] = [month, sum].map((name) => (name ? snakeCase(name) : null));
+  for (const rollup of allRollups()) {
+    const [{ source, sum, suffix, where = 'true' }, [dated, unit]] = [rollup, dateOf(rollup)];
+    const [date, amount] = [dated, sum].map((name) => (name ? snakeCase(name) : null));
     await database.asSystem((tx) =>
-      tx.execute(sql`call keep_rollup(${getTableName(source)}, ${date}, ${amount}, ${suffix})`),
+      tx.execute(sql`call keep_rollup(${getTableName(source)}, ${date}, ${amount}, ${suffix}, ${unit}, ${where})`),
     );
   }
 }

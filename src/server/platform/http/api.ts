@@ -63,6 +63,7 @@ export function serveApi(server: FastifyInstance, runtime: Runtime, routes: Rout
     server.route({
       method: call.method,
       url: call.path,
+      config: { repliesWithJson: call.output !== download },
       // Before the body is read, so that a stranger's upload costs nothing.
       onRequest: async (request, reply) => {
         const identity = presume(runtime, request, route) ?? (await identify(runtime, request, route));

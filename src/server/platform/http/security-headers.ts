@@ -3,6 +3,14 @@ import helmet, { contentSecurityPolicy } from 'helmet';
 import type { Settings } from '../settings';
 import { randomToken } from '../vault';
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    repliesWithJson?: boolean;
+  }
+}
+
+const HTTPS_ONLY_SECONDS = 365 * 24 * 3600;
+
 /** No upgrade-insecure-requests: it would block the assets of an office that runs on plain HTTP. */
 function policyOf({ identityServer }: Settings, styles: string[] = []): Parameters<typeof contentSecurityPolicy>[0] {
   const self = ["'self'"];
@@ -26,11 +34,22 @@ export function setSecurityHeaders(server: FastifyInstance, settings: Settings):
   const isSecure = settings.publicUrl.startsWith('https:');
   const set = helmet({
     contentSecurityPolicy: policyOf(settings),
-    strictTransportSecurity: isSecure && { includeSubDomains: false },
+    strictTransportSecurity: isSecure && { maxAge: HTTPS_ONLY_SECONDS, includeSubDomains: false },
     crossOriginOpenerPolicy: isSecure,
     originAgentCluster: isSecure,
   });
-  server.addHook('onRequest', (request, reply, done) => set(request.raw, reply.raw, () => done()));
+  // A browser never draws or runs a call's JSON, and each header costs both ends some time.
+  const ofJson = {
+    'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+    'cross-origin-resource-policy': 'same-origin',
+    'x-content-type-options': 'nosniff',
+    ...(isSecure && { 'strict-transport-security': `max-age=${HTTPS_ONLY_SECONDS}` }),
+  };
+  server.addHook('onRequest', (request, reply, done) => {
+    if (!request.routeOptions.config.repliesWithJson) return set(request.raw, reply.raw, () => done());
+    reply.headers(ofJson);
+    done();
+  });
 }
 
 /** Admits the styles that carry the nonce which this returns. */

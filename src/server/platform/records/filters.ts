@@ -5,6 +5,7 @@ import { filtersOf, type Filter } from '@/domain/records/filters';
 import { memoised } from '@/domain/values/memoised';
 import type { Context, RecordType } from '../context';
 import { contains } from '../database/columns';
+import type { Period } from '../database/rollup';
 import { invalidField } from '../refusal';
 import { columnOf, keywordColumnsOf, storedFields } from '../schema/record-table';
 import { inScope } from './scope';
@@ -48,6 +49,17 @@ export function matching(context: Context, type: RecordType, query: Query): SQL 
     listedRows(context, type, query),
     ...given.map((filter) => conditionOf(context, type, filter, query[filter.param])),
   );
+}
+
+/** The query without the two ends of its range of a column, and those ends. */
+export function splitPeriod({ record }: RecordType, query: Query, date: string | undefined): [rest: Query, Period] {
+  const [rest, period]: [Query, Period] = [{ ...query }, {}];
+  for (const { param, column, test } of date ? filtersOf(record) : []) {
+    if (column !== date || (test !== 'from' && test !== 'to')) continue;
+    period[test] = rest[param] as string | undefined;
+    rest[param] = undefined;
+  }
+  return [rest, period];
 }
 
 /** By their names in lower case. */

@@ -2,7 +2,6 @@ import { and, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { ListSummary } from '@/domain/records/calls';
 import type { Declaration, Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
-import { filtersOf } from '@/domain/records/filters';
 import { memoised } from '@/domain/values/memoised';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE, type Page, type Paging } from '@/domain/wire/params';
@@ -11,26 +10,21 @@ import { isAnyOf } from '../database/columns';
 import { keptSelect } from '../database/prepared';
 import { monthColumnOf, tallies, tally, type Period, type Tally } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
-import { listedRows, matching, orderOf, type Query } from './filters';
+import { listedRows, matching, orderOf, splitPeriod, type Query } from './filters';
 import { indexed } from './indexed';
-import { usualPage } from './usual-page';
+import { keptSql, usualPage } from './usual-page';
 import { presentWhole, wholeFields, type WholeRow } from './whole-rows';
 
+type Counted = { where: SQL; period: Period };
+
 /** A list's condition, with the range of the date that its type is rolled up by set apart. */
-function counted(
-  context: Context,
-  type: RecordType,
-  query: Query,
-  narrower?: SQL,
-): { where: SQL | undefined; period: Period } {
-  const [month, rest] = [monthColumnOf(type.table), { ...query }];
-  const period: Period = {};
-  for (const { param, column, test } of month ? filtersOf(type.record) : []) {
-    if (column !== month || (test !== 'from' && test !== 'to')) continue;
-    period[test] = rest[param] as string | undefined;
-    rest[param] = undefined;
-  }
-  return { where: and(matching(context, type, rest), narrower), period };
+function counted(context: Context, type: RecordType, query: Query, onlyStanding = false): Counted {
+  const [rest, period] = splitPeriod(type, query, monthColumnOf(type.table));
+  const where = keptSql(context, type, rest, `counted ${onlyStanding}`, () => {
+    const standing = onlyStanding ? notInArray(columnOf(type.table, 'auditPhase'), ['Rejected', 'Voided']) : undefined;
+    return and(matching(context, type, rest), standing) ?? sql`true`;
+  });
+  return { where, period };
 }
 
 const selectWhole = memoised((type: RecordType) => keptSelect<WholeRow>(wholeFields(type), type.table));
@@ -55,16 +49,15 @@ export async function listRecords<D extends Declaration>(
   const query = await indexed(context, type, asked);
   const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
   const usual = narrower ? undefined : usualPage(context, type, query);
-  const where = usual ?? and(matching(context, type, query), narrower) ?? sql`true`;
-  const inOrder = sql`where ${where} order by ${sql.join(orderOf(type, query.sorting), sql`, `)}`;
-  const countAll = (): Promise<Tally> => tally(tx, type.table, counted(context, type, query, narrower));
+  function countAll(): Promise<Tally> {
+    const { where, period } = counted(context, type, query);
+    return tally(tx, type.table, { where: narrower ? and(where, narrower) : where, period });
+  }
 
   async function find(): Promise<[WholeRow[], Pick<Tally, 'count'>]> {
-    if (usual)
-      return Promise.all([
-        selectWhole(type)(tx, sql`${inOrder} limit ${sql.raw(maxResultCount.toFixed(0))}`),
-        countAll(),
-      ]);
+    if (usual) return Promise.all([selectWhole(type)(tx, usual[0], { ...usual[1] }), countAll()]);
+    const where = and(matching(context, type, query), narrower) ?? sql`true`;
+    const inOrder = sql`where ${where} order by ${sql.join(orderOf(type, query.sorting), sql`, `)}`;
     // The ids come first: they are quicker to plan, an index may hold them, and the statement for their rows is prepared.
     const found = await selectIds(type)(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
     const ids = found.map(({ id }) => id);
@@ -86,11 +79,8 @@ export async function tallyOf(context: Context, type: RecordType, query: Query, 
 
 /** In yuan, over every row that the filter matches. Rejected and voided ones count only where it asks for them. */
 export async function totalOf(context: Context, type: RecordType, query: Query): Promise<number> {
-  const standing =
-    type.record.approval && !query.auditPhase && !query.auditStatus
-      ? notInArray(columnOf(type.table, 'auditPhase'), ['Rejected', 'Voided'])
-      : undefined;
-  const rows = counted(context, type, await indexed(context, type, query), standing);
+  const onlyStanding = type.record.approval !== undefined && !query.auditPhase && !query.auditStatus;
+  const rows = counted(context, type, await indexed(context, type, query), onlyStanding);
   return toYuan(
     (await tally(context.tx, type.table, { ...rows, sum: columnOf(type.table, type.record.amount ?? '') })).sum,
   );

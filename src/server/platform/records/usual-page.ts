@@ -1,46 +1,67 @@
-import { and, eq, gte, lte, sql, type SQL } from 'drizzle-orm';
-import { filtersOf, type Filter } from '@/domain/records/filters';
+import { and, eq, sql, type SQL } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
+import { filtersOf } from '@/domain/records/filters';
 import { daysBetween } from '@/domain/values/dates';
-import type { Paging } from '@/domain/wire/params';
-import type { Context, RecordType } from '../context';
+import { memoised } from '@/domain/values/memoised';
+import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
+import type { Caller, Context, RecordType } from '../context';
 import { dialect } from '../database/drizzle';
-import { unseen } from '../database/plans';
-import { isCheaplyCounted, type Period } from '../database/rollup';
+import { isCheaplyCounted, withinGiven, type Period } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
-import { listedRows, type Query } from './filters';
+import { listedRows, orderOf, splitPeriod, type Query } from './filters';
 import { readsAll } from './scope';
 
 // Most pages that people open are a list's first: as it opens, under a tab or another choice, or for one month.
-// One plan suits each of these whoever asks, so its statement is prepared, and fetches the rows whole.
+// One plan suits each of these whoever asks, so its statement is kept and prepared, and fetches the rows whole.
 
 /** At worst, the plan of a period reads all of it. */
 const LONGEST_PERIOD_DAYS = 31;
 
-function isEndOfPeriod({ record }: RecordType, { column = '', test }: Filter): boolean {
-  const isInOrder = record.fields[column]?.kind === 'date' && record.sorting?.split(' ')[0] === column;
-  return isInOrder && (test === 'from' || test === 'to');
-}
-
-/** The condition of such a page. Undefined for any other. */
-export function usualPage(context: Context, type: RecordType, query: Query & Paging): SQL | undefined {
-  if (query.skipCount || query.sorting || !readsAll(context.caller, type)) return undefined;
-  const conditions: SQL[] = [];
-  const period: Period = {};
-  for (const filter of filtersOf(type.record)) {
-    const { param, field, column, test } = filter;
+/** By column. Undefined if the query has any other filter. */
+function choicesIn({ record }: RecordType, query: Query): [column: string, value: string][] | undefined {
+  const choices: [string, string][] = [];
+  for (const { param, field, column } of filtersOf(record)) {
     const value = query[param] ?? null;
     if (value === null) continue;
-    if (!column || typeof value !== 'string' || !isCheaplyCounted(type.table, column)) return undefined;
-    const target = columnOf(type.table, column);
-    if (field.kind === 'choice') {
-      // Spelt out, so that a rare choice and a common one each have their own plan.
-      conditions.push(eq(target, sql.raw(dialect.escapeString(value))));
-    } else if (isEndOfPeriod(type, filter)) {
-      period[test as keyof Period] = value;
-      conditions.push((test === 'from' ? gte : lte)(target, unseen(value, target)));
-    } else return undefined;
+    if (!column || field.kind !== 'choice' || typeof value !== 'string') return undefined;
+    choices.push([column, value]);
   }
-  const { from, to } = period;
+  return choices;
+}
+
+const keptFor = memoised((_caller: Caller) => new LRUCache<string, SQL>({ max: 30 }));
+
+/** What `build` made for this caller before, if the query is nothing but choices. `purpose` names all else that it reads. */
+export function keptSql({ caller }: Context, type: RecordType, query: Query, purpose: string, build: () => SQL): SQL {
+  const choices = readsAll(caller, type) && choicesIn(type, query);
+  if (!choices) return build();
+  const [kept, key] = [keptFor(caller), JSON.stringify([type.record.name, purpose, choices])];
+  const made = kept.get(key) ?? build();
+  kept.set(key, made);
+  return made;
+}
+
+/** What follows FROM for such a page, and the values that it takes. Undefined for any other. */
+export function usualPage(context: Context, type: RecordType, query: Query & Paging): [SQL, Period] | undefined {
+  const { record, table } = type;
+  if (query.skipCount || query.sorting || !readsAll(context.caller, type)) return undefined;
+  const [first = ''] = record.sorting?.split(' ') ?? [];
+  const date = record.fields[first]?.kind === 'date' && isCheaplyCounted(table, first) ? first : undefined;
+  const [rest, period] = splitPeriod(type, query, date);
+  const [choices, { from, to }] = [choicesIn(type, rest), period];
   const suits = from && to ? daysBetween(from, to) < LONGEST_PERIOD_DAYS : !from && !to;
-  return suits ? (and(listedRows(context, type, query), ...conditions) ?? sql`true`) : undefined;
+  if (!suits || !choices?.every(([column]) => isCheaplyCounted(table, column))) return undefined;
+
+  const size = (query.maxResultCount ?? DEFAULT_PAGE_SIZE).toFixed(0);
+  const page = keptSql(context, type, rest, `${size} ${!from}`, () => {
+    // Spelt out, so that a rare choice and a common one each have their own plan.
+    const chosen = choices.map(([column, value]) => eq(columnOf(table, column), sql.raw(dialect.escapeString(value))));
+    const where = and(
+      listedRows(context, type, rest),
+      withinGiven(date ? columnOf(table, date) : undefined, period),
+      ...chosen,
+    );
+    return sql`where ${where ?? sql`true`} order by ${sql.join(orderOf(type, undefined), sql`, `)} limit ${sql.raw(size)}`;
+  });
+  return [page, period];
 }

@@ -110,6 +110,19 @@ async function readUser(runtime: Runtime, statement: Statement, key: string | nu
 /** By the hash of the token. */
 const lastFoundIn = memoised((_runtime: Runtime) => new LRUCache<string, Marked>({ max: 500 }));
 
+const callersMadeOf = memoised((_found: Marked) => new Map<string, Caller>());
+
+/** The same object until the mark changes, so that what is built for it can be kept. An auditor's rights end with a day. */
+function keptCallerOf(runtime: Runtime, found: Marked, asked: Asked): Caller {
+  const [made, key] = [
+    callersMadeOf(found),
+    `${asked.acrossUnits}${asked.unitId === undefined ? '' : ` ${asked.unitId}`}`,
+  ];
+  const caller = made.get(key) ?? callerOf(runtime, found, asked);
+  if (!caller.auditor) made.set(key, caller);
+  return caller;
+}
+
 const isStillSo = (last: Marked, [now]: unknown[]): boolean => (now as Partial<Marked> | undefined)?.mark === last.mark;
 
 /** Other people as they would call, once for each organisation of theirs. Auditors and those who cannot sign in are left out. */
@@ -130,7 +143,7 @@ export async function callerWithToken(runtime: Runtime, token: string, asked: As
   const isKnown = last && isStillSo(last, await runtime.database.readAsSystem(MARK_IF_SIGNED_IN, [hash]));
   const found = isKnown ? last : await readUser(runtime, BY_TOKEN, hash);
   lastFound.set(hash, found);
-  return found ? callerOf(runtime, found, asked) : null;
+  return found ? keptCallerOf(runtime, found, asked) : null;
 }
 
 /** The caller as they last were, which saves a round trip. Nothing may be done or told for them but under the premise. */
@@ -143,7 +156,7 @@ export function presumedCaller(
   const last = lastFoundIn(runtime).get(hash);
   if (!last) return undefined;
   const statement = { name: MARK_IF_SIGNED_IN.name, text: MARK_IF_SIGNED_IN.text, values: [hash] };
-  return { caller: callerOf(runtime, last, asked), premise: { statement, holds: (rows) => isStillSo(last, rows) } };
+  return { caller: keptCallerOf(runtime, last, asked), premise: { statement, holds: (rows) => isStillSo(last, rows) } };
 }
 
 export async function callerWithId(runtime: Runtime, userId: number): Promise<Caller | null> {

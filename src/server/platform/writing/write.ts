@@ -21,7 +21,7 @@ import { derivedRows } from '../records/derived-rows';
 import { present } from '../records/get';
 import { announceChange, recordHistory } from '../records/history';
 import { deleteLines, storeLines } from '../records/lines';
-import { changeOf, columnValues, errorsOf, newRow, planValues } from '../records/new-rows';
+import { changeOf, columnValues, creationOf, errorsOf, newRow, planValues } from '../records/new-rows';
 import { findRow } from '../records/read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from '../records/references';
 import { refuseUnlessOwn } from '../records/scope';
@@ -46,7 +46,8 @@ export async function plan({ context, type, authority }: Writer, given: WriteInp
   const { record, rules } = type;
   const placed = await withAnswers(context, record, await withRegion(context, record, given, before), before);
   const input = (await rules.resolve?.(context, placed, before)) ?? placed;
-  const change = changeOf(record, before, planValues(context, type, input, before), authority);
+  const values = planValues(context, type, input, before);
+  const change = before ? changeOf(record, before, values, authority) : creationOf(record, values, authority);
   const derived = await rules.derive?.(context, change);
   return derived ? changeOf(record, before, { ...change.values, ...derived }, authority) : change;
 }
