@@ -72,6 +72,10 @@ test('verify fails and names each record that was changed in the database, and n
   const { ok, lines } = await runTask(runtime, { name: 'verify' });
   expect([ok, lines.filter((line) => line.startsWith(foundation.tenancyName))]).toEqual([
     false,
-    [...expected, ...inTheBooks, expect.stringContaining('汇总表 donations_rollup 有 1 处与明细不符')],
+    [
+      ...expected,
+      ...inTheBooks,
+      ...['rollup', 'by_donor'].map((end) => expect.stringContaining(`汇总表 donations_${end} 有 1 处与明细不符`)),
+    ],
   ]);
 }, 300_000);

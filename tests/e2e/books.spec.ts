@@ -37,3 +37,22 @@ test("the demo's statements open down to a record, and a manual voucher starts f
   await decide(phone, '提交审批');
   await expect(phone.getByRole('main')).toContainText('2301 预提费用');
 });
+
+test("everyone's statements give the nameless a total, which opens their gifts and is not printed", async ({
+  open,
+  api,
+}) => {
+  const [{ date }] = (await (await api('finance')).call('Ledger/GetAll', { kind: 'Opening' })).items;
+  const year = date.slice(0, 4);
+  const page = await open('finance', '/', PHONE);
+  await page.goto(`/finance/donor/statements?startDate=${year}-01-01&endDate=${year}-12-31`);
+  const pooled = page.getByRole('listitem').filter({ hasText: '爱心人士' });
+  await expect(pooled).toContainText('1,200.50');
+  await expectFinished(page);
+  await page.emulateMedia({ media: 'print' });
+  await expect(pooled).toBeHidden();
+  await page.emulateMedia({ media: 'screen' });
+  await pooled.getByRole('link').click();
+  await expect(page.getByRole('main')).toContainText(`${year}-06-01`);
+  await expect(page.getByRole('main')).toContainText('共 1 条');
+});

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { button, expect, test } from './fixtures';
+import { button, decide, expect, test } from './fixtures';
 
 const [MATTER, FORM] = ['MatterAuditForm', '/workbench/matter-audit/create'];
 const matter = (page: Page) => page.getByRole('textbox', { name: '事项' });
@@ -112,4 +112,18 @@ test('a correction to an unheard record that has been submitted since is refused
   await expect(page.getByRole('alert').filter({ hasText: '审批中' })).toBeVisible();
   await expect(amount(page)).toHaveValue('20.00');
   expect(await amountsOf(chair, '提交后再存')).toEqual([10]);
+});
+
+test('a form that is corrected and submitted after its save lost its reply sends one record for approval', async ({
+  open,
+  api,
+}) => {
+  const [page, chair] = [await open('chair', FORM), await api('chair')];
+  await page.getByRole('textbox', { name: '说明' }).fill('改后提交');
+  await saveUnheard(page, '改后提交');
+  await amount(page).fill('20');
+  await decide(page, '提交审批');
+  await expect(page.getByText('审批中').first()).toBeVisible();
+  const { items } = await chair.call(`${MATTER}/GetAll`, { keyword: '改后提交' });
+  expect(items).toMatchObject([{ money: 20, auditPhase: 'Reviewing' }]);
 });

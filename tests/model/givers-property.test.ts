@@ -116,6 +116,26 @@ test('the register, the statements and the annual report agree with the gifts', 
   );
 });
 
+test("a stand-in's large gift is reported whatever was returned under that name, and the erased get no letter", async () => {
+  on('2027-01-20');
+  const { finance, secretary, give } = await booksCast();
+  for (const [donatorName, totalIncomeMoney, incomeDate] of [
+    ['匿名', 10_000, '2026-10-01'],
+    ['甲先生', 100_000, '2027-01-01'],
+    ['匿名', 8000, '2027-01-01'],
+    ['匿名', -7000, '2027-01-02'],
+  ] as const)
+    await give({ donatorName, totalIncomeMoney, incomeDate });
+  expect((await reportIn(finance, 2027)).largeGifts!.map((row) => row[3])).toEqual([100_000, 8000]);
+
+  await secretary.call('Donor/Erase', (await finance.call('Donor/GetAll', { keyword: '甲先生' })).items[0]);
+  const { items } = await finance.call('Donor/GetStatements', { startDate: '2027-01-01', endDate: '2027-01-20' });
+  expect(items).toMatchObject([
+    { name: '匿名', totalMoney: 1000, isPooled: true, items: [] },
+    { name: '已匿名', totalMoney: 100_000, isPooled: true, items: [] },
+  ]);
+});
+
 test('a donor is counted once, or not at all, when writers at once have left them several rows', async () => {
   on('2026-07-01');
   const { finance, foundation, give } = await booksCast();

@@ -19,7 +19,7 @@ const statement = z.object({
   totalMoney: z.number(),
   /** What became of the e-mail with this very content, in words. */
   delivery: text,
-  /** Among everyone's statements, that of a stand-in for the nameless has its total and no items. */
+  /** Among everyone's statements, that of the nameless or the erased has its total and no items. */
   isPooled: z.boolean().optional(),
   items: z.array(
     z.object({

@@ -4,20 +4,20 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router-dom';
 import { request } from '@/api/client';
 import { query } from '@/api/queries';
+import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { donorCalls, STATEMENTS_PER_PAGE, type DonorStatement } from '@/domain/finance/donor-calls';
 import { pathsOf } from '@/domain/pages/page';
 import { dayLabel } from '@/domain/values/dates';
 import { formatYuan } from '@/domain/values/money';
 import { SendLetters } from '@/features/finance/books/send-letters';
-import { DONOR_STATEMENT_PATH } from '@/features/finance/paths';
 import { pathTo } from '@/ui/feature';
 import { DateSearch } from '@/ui/inputs/search-input';
 import { Pager } from '@/ui/list/pager';
 import { PlainTable } from '@/ui/list/plain-table';
 import { useUrlState, type UrlState } from '@/ui/list/use-list';
 import { DialogButton } from '@/ui/modal';
-import { TextLink } from '@/ui/page';
+import { Panel, TextLink } from '@/ui/page';
 import { Paper, Printable } from '@/ui/printable';
 import { Empty, Loaded } from '@/ui/states';
 import { useToday } from '@/ui/today';
@@ -56,18 +56,30 @@ function SendButton({ id, period }: { id?: string; period: Period }): ReactNode 
   return useMay(donor)('Send') && <DialogButton dialog={dialog}>{id ? '发邮件' : '全部发邮件'}</DialogButton>;
 }
 
-/** It is for nobody, so it is not printed. */
-function Pooled({ id, name, totalMoney, period }: DonorStatement & { period: Period }): ReactNode {
+/** They can reach nobody, so they are left off the paper unless it would be blank. */
+function Pooled({ all, period }: { all: DonorStatement[]; period: Period }): ReactNode {
+  const [pooled, mayOpen] = [all.filter(({ isPooled }) => isPooled), useMay(donation)('List')];
+  const giftsOf = (donatorId: string): string => {
+    const filters = {
+      donatorId,
+      auditPhase: 'Approved',
+      incomeDateStart: period.startDate,
+      incomeDateEnd: period.endDate,
+    };
+    return `${pathsOf(donation).list}?${new URLSearchParams(filters)}`;
+  };
+  if (pooled.length === 0) return null;
   return (
-    <Box _print={{ display: 'none' }}>
-      <Paper>
-        <Text>
-          “{name}”是没有留名的捐赠人，这段时间合计 <Money yuan={totalMoney} />
-          ，不打印，也不发送。
-          <TextLink to={`${pathTo(DONOR_STATEMENT_PATH, id)}?${new URLSearchParams(period)}`}>查看每一笔</TextLink>
-        </Text>
-      </Paper>
-    </Box>
+    <Panel title="没有姓名和联系方式，不出对账单" _print={pooled.length < all.length ? { display: 'none' } : undefined}>
+      <Stack as="ul">
+        {pooled.map(({ id, name, totalMoney }) => (
+          <Flex as="li" key={id} gap={3} justify="space-between">
+            {mayOpen ? <TextLink to={giftsOf(id)}>{name}</TextLink> : name}
+            <Money yuan={totalMoney} />
+          </Flex>
+        ))}
+      </Stack>
+    </Panel>
   );
 }
 
@@ -161,10 +173,10 @@ export function StatementsPage(): ReactNode {
             <Box _print={{ display: 'none' }}>
               {totalCount > 0 ? <Pager state={state} total={totalCount} /> : <Empty title="这段时间没有捐赠" />}
             </Box>
-            {items.map((statement) => {
-              const Shown = statement.isPooled ? Pooled : Statement;
-              return <Shown key={statement.id} {...statement} period={period} />;
-            })}
+            <Pooled all={items} period={period} />
+            {items.map(
+              (statement) => !statement.isPooled && <Statement key={statement.id} {...statement} period={period} />,
+            )}
           </>
         )}
       </Loaded>

@@ -1,4 +1,4 @@
-import { and, between, eq, gte, isNotNull, isNull, or, sql, type SQL } from 'drizzle-orm';
+import { and, between, eq, gte, isNotNull, max, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { LEAST_MAJOR } from '@/domain/finance/annual-records';
 import { donation } from '@/domain/finance/donation';
@@ -136,25 +136,25 @@ async function largest(drafting: Drafting, least: number) {
   const givers = new Map(likely.flatMap((giver) => (isStandIn(giver.name) ? [] : [[giver.id, giver]])));
   const isOfGiver = isAnyOf(donatorId, [...givers.keys()]);
   const isMuch = and(gte(totalIncomeMoney, least), least >= LEAST_MAJOR ? isLarge(totalIncomeMoney) : undefined);
-  const standIns = likely.flatMap((giver) => (givers.has(giver.id) ? [] : giver.id));
   const sumsBy = (key: PgColumn, which?: SQL) =>
     drafting.context.tx
       .select({
         key: sql<string>`${key}`,
         ...SUMS,
+        name: max(donors.name),
         isAnonymous: sql<boolean>`bool_or(${donations.isAnonymous})`,
         fundIds: sql<string[]>`array_agg(distinct ${entries.fundId}::text)`,
       })
       .from(entries)
       .innerJoin(donations, OF_GIFT)
+      .leftJoin(donors, eq(donors.id, donatorId))
       .where(bookedIn(drafting, which))
       .groupBy(key)
       .having(gte(SUMS.money, least));
-  const sums = await Promise.all([
-    sumsBy(donatorId, isOfGiver),
-    sumsBy(id, and(isMuch, or(isNull(donatorId), isAnyOf(donatorId, standIns)))),
-  ]);
-  return sums.flat().map((sum) => Object.assign(sum, { giver: givers.get(sum.key) }));
+  const [ofGivers, single] = await Promise.all([sumsBy(donatorId, isOfGiver), sumsBy(id, isMuch)]);
+  return [...ofGivers, ...single.filter(({ name }) => name === null || isStandIn(name))].map((sum) =>
+    Object.assign(sum, { giver: givers.get(sum.key) }),
+  );
 }
 
 async function largeGifts(drafting: Drafting): Promise<DraftTable> {

@@ -2,6 +2,7 @@ import { and, asc, between, eq, gte, inArray, isNotNull, lte, not, sql } from 'd
 import { donor } from '@/domain/finance/donor';
 import { donorCalls, type DonorStatement, type GiftPeriod } from '@/domain/finance/donor-calls';
 import { permissionTo } from '@/domain/identity/permissions';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { groupBy } from '@/domain/values/group-by';
 import { formatYuan, sumOfYuan, toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
@@ -100,8 +101,9 @@ async function statementsOf(context: TenantContext, givers: Giver[], period: Gif
   });
 }
 
-/** A stand-in such as 爱心人士 is many people, whom no statement can reach, and may have more gifts than one can hold. */
-const isPooled = ({ name, email, isKnownByContact }: Giver): boolean => isStandIn(name) && !email && !isKnownByContact;
+/** No statement can reach someone erased, or a stand-in such as 爱心人士, who may have more gifts than one can hold. */
+const isPooled = ({ name, email, isKnownByContact }: Giver): boolean =>
+  name === ERASED_NAME || (isStandIn(name) && !email && !isKnownByContact);
 
 async function statementsOfAll(context: TenantContext, givers: Giver[], period: GiftPeriod): Promise<DonorStatement[]> {
   const pooledIds = givers.filter(isPooled).map(({ id }) => id);
