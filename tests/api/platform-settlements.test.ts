@@ -127,6 +127,25 @@ test('bills that overlap book each gift, refund, fee and payout once', async () 
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
 
+test('a settlement is refused once another, or a gift entered by hand, has taken one of its rows', async () => {
+  const { bring, submit, settle, undo, name } = await openPlatform(books);
+  const bill = (...nos: number[]) => list(...nos.map((no) => `2026-03-01,wx${no},,10,`));
+  const { id } = await bring(bill(71, 72), { payoutMode: 'None' });
+  await submit(id);
+  const { taskId } = await secretary.call('AuditFlow/CanAudit', { hostType: SETTLEMENT, hostId: id });
+  await secretary.call(`${SETTLEMENT}/Audit`, { id, taskId, action: 'Reject', opinion: '再核对' });
+  const other = await settle(bill(72, 73), { payoutMode: 'None' });
+  const { code } = await finance.call(`${SETTLEMENT}/Get`, { id: other });
+  await expect(submit(id)).rejects.toThrow(`409 其中有的捐赠已由 ${code} 登记`);
+  await undo(other);
+
+  const byHand = await books.give({ bankAccount: name, bankSerialNo: 'Wx71', totalIncomeMoney: 10 });
+  await expect(submit(id)).rejects.toThrow(`409 其中有的捐赠已由 ${(await byHand.get()).code} 登记`);
+  await byHand.send(secretary, 'Void', { opinion: '重复' });
+  await submit(id);
+  expect(await finance.call(`${SETTLEMENT}/Get`, { id })).toMatchObject({ auditPhase: 'Reviewing' });
+});
+
 test('a bill may end on a day of net refunds, which the next payout makes good', async () => {
   const { bring, settle, balances } = await openPlatform(books);
   const daily = { payoutMode: 'Daily' };

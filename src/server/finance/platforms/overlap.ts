@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, ne, notInArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, ne, notInArray, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -127,30 +127,48 @@ export async function excessRefunds({ tx }: Context, accountNo: string, rows: Bi
   });
 }
 
-/** A settlement that was rejected holds nothing, so another may have taken its rows before it is submitted again. */
-export async function overlapObjection({ tx }: Context, id: string, accountId: string): Promise<string | undefined> {
+// The statistics have not seen a new settlement, and take it for one row. These two leave the planner no join to choose.
+
+async function settledElsewhere({ tx }: Context, id: string, accountId: string): Promise<{ code: string | null }[]> {
   const other = alias(billRows, 'other');
   const isTwice = sql`(${billRows.money} <> 0 and ${other.money} <> 0 or ${billRows.fee} <> 0 and ${other.fee} <> 0)`;
-  const [found] = await tx
+  const others = sql`select distinct unnest(array(
+    select ${other.settlementId} from ${billRows} other where ${and(eq(other.key, billRows.key), ne(other.settlementId, id), isTwice)}
+  )) from ${billRows} where ${eq(billRows.settlementId, id)}`;
+  return tx
     .select({ code: platformSettlements.code })
-    .from(billRows)
-    .innerJoin(other, and(eq(other.key, billRows.key), ne(other.settlementId, id), isTwice))
-    .innerJoin(platformSettlements, eq(platformSettlements.id, other.settlementId))
-    .where(and(eq(billRows.settlementId, id), eq(platformSettlements.accountId, accountId), STANDS))
+    .from(platformSettlements)
+    .where(
+      and(sql`${platformSettlements.id} = any(array(${others}))`, eq(platformSettlements.accountId, accountId), STANDS),
+    )
     .limit(1);
-  const [entered] = found
-    ? [found]
-    : await tx
-        .select({ code: donations.code })
-        .from(donations)
-        .innerJoin(
-          billRows,
-          and(
-            eq(billRows.key, sql`'G ' || upper(${donations.bankSerialNo})`),
-            eq(billRows.money, donations.totalIncomeMoney),
-          ),
-        )
-        .where(and(eq(billRows.settlementId, id), isNull(donations.settlementId), inArray(donations.auditPhase, LIVE)))
-        .limit(1);
-  return entered && `其中有的捐赠已由 ${entered.code} 登记。请删除这张结算后重新导入，重复的会自动略去`;
+}
+
+async function enteredByHand({ tx }: Context, id: string): Promise<{ code: string | null }[]> {
+  const asRow = {
+    key: sql<string>`'G ' || upper(${donations.bankSerialNo})`,
+    money: sql<number>`${donations.totalIncomeMoney}`,
+  };
+  const isByHand = and(
+    isNotNull(donations.bankSerialNo),
+    isNull(donations.settlementId),
+    inArray(donations.auditPhase, LIVE),
+  );
+  const [both] = await tx
+    .select({ key: billRows.key, money: billRows.money })
+    .from(billRows)
+    .where(eq(billRows.settlementId, id))
+    .intersect(tx.select(asRow).from(donations).where(isByHand))
+    .limit(1);
+  if (!both) return [];
+  return tx
+    .select({ code: donations.code })
+    .from(donations)
+    .where(and(isByHand, eq(asRow.key, both.key), eq(asRow.money, both.money)));
+}
+
+/** A settlement that was rejected holds nothing, so another may have taken its rows before it is submitted again. */
+export async function overlapObjection(context: Context, id: string, accountId: string): Promise<string | undefined> {
+  const [taken] = (await Promise.all([settledElsewhere(context, id, accountId), enteredByHand(context, id)])).flat();
+  return taken && `其中有的捐赠已由 ${taken.code} 登记。请删除这张结算后重新导入，重复的会自动略去`;
 }
