@@ -69,6 +69,8 @@ test('a receipt number is used once, with or without a code, even after it is vo
   await first.update({ receiptStatus: 'Voided' });
   await expect(first.update({ receiptStatus: 'Issued' })).rejects.toThrow(/^409 .*已经作废/);
   expect(await first.update({ receiptStatus: 'Issued', receiptNo: '0002' })).toMatchObject({ voidedReceipts: '0001' });
+  const { items: listed } = await finance.call(`${DONATION}/GetAll`, { maxResultCount: 1000 });
+  expect(listed.find(({ id }: any) => id === first.id)).toMatchObject({ voidedReceipts: '0001' });
   await expect(second.update({ receiptNo: '0001' })).rejects.toThrow(/^409 .*已经作废/);
   await second.update({ receiptCode: '3201', receiptNo: '0001' });
   expect((await first.status()).seal.problem).toBeNull();

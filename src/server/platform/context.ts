@@ -168,8 +168,8 @@ export interface Rules<D extends Declaration = Declaration> {
 
   /** Reads the virtual fields: one entry for each row. */
   expand?: (context: TenantContext, rows: Row<D>[]) => Promise<Partial<Values<D>>[]>;
-  /** The same for one record, where its id is enough. They then take no round trip of their own. */
-  expandOne?: (context: TenantContext, id: Id<D>) => Promise<Partial<Values<D>>>;
+  /** All that `expand` gives, as subqueries with no parameter. A page or a reply then needs no round trip for it. */
+  expandInSql?: Record<string, SQL>;
   filters?: {
     [K in keyof D['customFilters']]: (value: ValueOf<D['customFilters'][K]>, context: Context) => SQL | undefined;
   };

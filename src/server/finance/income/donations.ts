@@ -36,7 +36,7 @@ import {
   refuseUsedReceipts,
   refuseIfInBatch,
   voidedReceiptsOf,
-  voidedReceiptsOfOne,
+  VOIDED_RECEIPTS,
 } from './receipts';
 import { checkMove, refuseIfReturned, returnObjections, strandedReturns, warnOfReturn } from './returns';
 import { agreementObjections, hasNumber, warnOfNumber } from './under-agreement';
@@ -131,7 +131,7 @@ export const donationType = recordType(donation, donations, {
     await renumberReturns(context, change);
   },
   expand: voidedReceiptsOf,
-  expandOne: voidedReceiptsOfOne,
+  expandInSql: { voidedReceipts: VOIDED_RECEIPTS },
   filters: {
     awaitsReceipt: (wanted) => (wanted ? AWAITS_RECEIPT : not(AWAITS_RECEIPT)),
     agreementNo: (text) => hasNumber(donations.agreementNo, text),

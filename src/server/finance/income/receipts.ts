@@ -1,4 +1,4 @@
-import { asc, eq } from 'drizzle-orm';
+import { asc, eq, sql, type SQL } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
@@ -136,8 +136,8 @@ const listing = (voided: Numbered[] = []): Partial<Gift> => ({
   voidedReceipts: voided.map(numberOf).join('、') || null,
 });
 
-export const voidedReceiptsOfOne = async ({ tx }: TenantContext, id: string): Promise<Partial<Gift>> =>
-  listing(await selectVoided(tx, [id]));
+export const VOIDED_RECEIPTS: SQL = sql`(select string_agg(concat_ws('-', nullif(receipt_code, ''), receipt_no), '、' order by time)
+  from ${voidedReceipts} where donation_id = donations.id)`;
 
 export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
   // A gift that was never edited has had no other receipt than the one that it shows.

@@ -2,7 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import { hostTypeOf, takesAttachments, type Declaration, type Dto } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
-import type { Context, RecordType, Rules } from '../context';
+import type { Context, RecordType } from '../context';
 import { preparedSelect } from '../database/prepared';
 import { only } from '../database/rows';
 import { attachments } from '../schema/files';
@@ -21,17 +21,12 @@ const selectOf = memoised((type: RecordType) => {
 });
 
 /** Whoever may read the record. Undefined if there is none. */
-async function loadDto(
-  context: Context,
-  type: RecordType,
-  id: RecordId,
-  expandOne?: Rules['expandOne'],
-): Promise<Dto | undefined> {
+async function loadDto(context: Context, type: RecordType, id: RecordId): Promise<Dto | undefined> {
   const { record } = type;
-  const [[row], virtual] = await Promise.all([selectOf(type)(context.tx, { id }), expandOne?.(context, id)]);
+  const [row] = await selectOf(type)(context.tx, { id });
   if (!row) return undefined;
 
-  const dto = only(await presentWhole(context, type, [Object.assign(row, virtual)], virtual !== undefined));
+  const dto = only(await presentWhole(context, type, [row]));
   if (takesAttachments(record)) {
     const files = row.hasFiles ? await listedAttachments(context, record, id) : [];
     dto.attachments = files.map((file) => Object.assign(toAttachmentInfo(file), guardOf(context.caller, record, file)));
@@ -45,7 +40,7 @@ export async function present<D extends Declaration>(
   type: RecordType<D>,
   id: RecordId,
 ): Promise<Dto<D>> {
-  return only([await loadDto(context, type, id, type.rules.expandOne)]) as Dto<D>;
+  return only([await loadDto(context, type, id)]) as Dto<D>;
 }
 
 export async function getRecord<D extends Declaration>(

@@ -4,7 +4,7 @@ import { isSensitive, type RecordId } from '@/domain/records/fields';
 import { memoised } from '@/domain/values/memoised';
 import type { Authority, Context, RecordType, Row, TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
-import { keptSelect } from '../database/prepared';
+import { keptSelect, preparedSelect } from '../database/prepared';
 import { only } from '../database/rows';
 import { anyContains } from '../database/search-index';
 import { forbidden, invalidField, notFound } from '../refusal';
@@ -15,6 +15,14 @@ import { linesUnder, withLines } from './lines';
 import { holdsPage, inScope, isReadable } from './scope';
 
 const selectRows = memoised(({ table }: RecordType) => keptSelect<Row>(getTableColumns(table), table));
+
+const selectVirtual = memoised(
+  ({ table, rules }: RecordType) =>
+    rules.expandInSql &&
+    preparedSelect<Partial<Row>>(rules.expandInSql, (query) =>
+      query.from(table).where(eq(table.id, sql.placeholder('id'))),
+    ),
+);
 
 export async function withVirtual(context: TenantContext, { rules }: RecordType, rows: Row[]): Promise<Row[]> {
   const virtual = rows.length > 0 ? await rules.expand?.(context, rows) : undefined;
@@ -52,15 +60,15 @@ export async function findRow<D extends Declaration>(
     const [[row], lines, virtual] = await Promise.all([
       selectRows(type)(tx, rest),
       linesUnder(context, type.record, id),
-      type.rules.expandOne?.(context, id),
+      selectVirtual(type)?.(tx, { id }),
     ]);
-    return row && Object.assign(row, lines, virtual);
+    return row && Object.assign(row, lines, virtual?.[0]);
   }
   // Looking for the caller's tasks takes ten times as long to plan as to run, and most callers need none.
   const mayNeedNoTask = authority !== 'effect' && type.record.approval && holdsPage(caller, type.record, authority);
   const row =
     (mayNeedNoTask && (await rowIf(inScope(caller, type)))) || (await rowIf(isReadable(caller, type, authority)));
-  if (row) return (type.rules.expandOne ? row : only(await withVirtual(context, type, [row]))) as Row<D>;
+  if (row) return (type.rules.expandInSql ? row : only(await withVirtual(context, type, [row]))) as Row<D>;
   throw holdsPage(caller, type.record, authority)
     ? notFound(type.record.label)
     : forbidden(`您没有查看${type.record.label}的权限`);

@@ -28,17 +28,13 @@ export function wholeFields(type: RecordType): SelectedFieldsFlat {
   );
   return {
     ...getTableColumns(table),
+    ...type.rules.expandInSql,
     knownTitles: sql`json_strip_nulls(json_build_object(${sql.join(titles, sql`, `)}))`,
     hasLines: sql.join([sql`false`, ...lines], sql` or `),
   };
 }
 
-export async function presentWhole(
-  context: TenantContext,
-  type: RecordType,
-  rows: WholeRow[],
-  haveVirtual = false,
-): Promise<Dto[]> {
+export async function presentWhole(context: TenantContext, type: RecordType, rows: WholeRow[]): Promise<Dto[]> {
   const { record } = type;
   for (const [name] of linesOf(record)) for (const row of rows) row[name] = [];
   await withLines(
@@ -47,5 +43,5 @@ export async function presentWhole(
     rows.filter(({ hasLines }) => hasLines),
   );
   const titles = referenceListsOf(record).length > 0 ? undefined : rows.map(({ knownTitles }) => knownTitles);
-  return toDtos(context, record, haveVirtual ? rows : await withVirtual(context, type, rows), titles);
+  return toDtos(context, record, type.rules.expandInSql ? rows : await withVirtual(context, type, rows), titles);
 }
