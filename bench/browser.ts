@@ -7,12 +7,14 @@ import { chromium, type Page } from 'playwright';
 import { chromiumPath } from '../scripts/chromium.js';
 import { Client } from '../tests/support/client';
 import { startServerIn } from '../tests/support/process';
-import { figure, printHead, printRow, time, verdict } from './measure';
+import { figure, median, printHead, printRow, time, timed, verdict } from './measure';
 import { REFERENCE } from './reference';
 
 const [USER, PASSWORD] = ['secretary', 'shanlu-demo'];
 const LINES = 200;
 const SLOWDOWN = 4;
+/** One pause of the garbage collector decides a visit's slowest key, so the visits' median counts. */
+const VISITS = 5;
 /** Event Timing reports nothing quicker, so a quicker input counts as this. */
 const FLOOR_MS = 16;
 
@@ -20,10 +22,13 @@ interface BrowserFigures {
   /** Gzipped JavaScript, in bytes. */
   signInBytes: number;
   inboxBytes: number;
-  /** From a key going down to the next paint. */
-  slowestInputMs: number;
-  medianInputMs: number;
-  inputCount: number;
+  visits: Visit[];
+}
+
+interface Visit {
+  openMs: number;
+  /** From each key going down to the next paint. */
+  inputs: number[];
 }
 
 const settled = (page: Page): Promise<unknown> =>
@@ -70,10 +75,12 @@ const OBSERVE = `
   }).observe({ type: 'event', durationThreshold: ${FLOOR_MS} });`;
 
 /** Types above the lines, and along the first, a middle and the last line, moving on with Tab. */
-async function measureTyping(page: Page, id: string): Promise<number[]> {
-  await page.goto(`/project/internalProjectProposal/edit?id=${id}`);
-  const line = (number: number) => page.locator(`[aria-label="第 ${number} 行"] input`).first();
-  await line(LINES).waitFor();
+async function measureTyping(page: Page, id: string): Promise<Visit> {
+  const line = (number: number) => page.locator(`[aria-label="第 ${number} 行"]`).first();
+  const { ms: openMs } = await timed(async () => {
+    await page.goto(`/project/internalProjectProposal/edit?id=${id}`);
+    await line(LINES).waitFor();
+  });
   const alongLine = [
     'a',
     'b',
@@ -95,13 +102,15 @@ async function measureTyping(page: Page, id: string): Promise<number[]> {
     'e',
   ];
   const runs = [
-    [page.locator('main textarea').first(), 'background'.split('')] as const,
+    [page.locator('main div:has(> textarea)').first(), 'background'.split('')] as const,
     ...[1, LINES / 2, LINES].map((number) => [line(number), alongLine] as const),
   ];
-  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
   await page.evaluate(OBSERVE);
-  for (const [input, keys] of runs) {
-    await input.focus();
+  for (const [place, keys] of runs) {
+    await place.scrollIntoViewIfNeeded();
+    await place.locator('input, textarea').first().focus();
     await page.waitForTimeout(1500);
     // Five keys a second: a quick typist.
     for (const key of keys) await page.keyboard.press(key, { delay: 60 }).then(() => page.waitForTimeout(140));
@@ -110,7 +119,8 @@ async function measureTyping(page: Page, id: string): Promise<number[]> {
   const total = await page.locator('[aria-label=合计]').first().innerText();
   if (!total.includes((LINES * 500 + 3 * 220).toLocaleString('en'))) throw new Error(`The typing was lost: ${total}`);
   const reported = await page.evaluate<number[]>('[...inputs.values()]');
-  return runs.flatMap(([, keys]) => keys).map((_, index) => reported[index] ?? FLOOR_MS);
+  await devTools.send('Emulation.setCPUThrottlingRate', { rate: 1 });
+  return { openMs, inputs: runs.flatMap(([, keys]) => keys).map((_, index) => reported[index] ?? FLOOR_MS) };
 }
 
 async function figuresOf(program?: string): Promise<BrowserFigures> {
@@ -125,13 +135,10 @@ async function figuresOf(program?: string): Promise<BrowserFigures> {
     });
     page.setDefaultTimeout(120_000);
     const sizes = await measureScripts(page);
-    const inputs = (await measureTyping(page, await longProposal(server.url))).toSorted((a, b) => a - b);
-    return {
-      ...sizes,
-      slowestInputMs: Math.max(...inputs),
-      medianInputMs: inputs[Math.floor(inputs.length / 2)] ?? NaN,
-      inputCount: inputs.length,
-    };
+    page.on('dialog', (leaving) => void leaving.accept());
+    const visits = [];
+    while (visits.length < VISITS) visits.push(await measureTyping(page, await longProposal(server.url)));
+    return { ...sizes, visits };
   } finally {
     await server.stop();
     rmSync(folder, { recursive: true, force: true });
@@ -146,11 +153,14 @@ export async function measureBrowser(reference: string) {
     printRow(name, ...both((of) => `${figure(of[key] / 1000)} kB`), verdict(`${most} kB`, ours[key] <= most * 1000));
   printSize('Gzipped JavaScript before the sign-in form', 'signInBytes', 100);
   printSize('Gzipped JavaScript up to the inbox', 'inboxBytes', 480);
-  const share = ours.slowestInputMs / earlier.slowestInputMs;
+  const slowest = ({ visits }: BrowserFigures) => visits.map(({ inputs }) => Math.max(...inputs));
+  const share = median(slowest(ours)) / median(slowest(earlier));
+  const withRange = (all: number[]) => `${time(median(all))} (${Math.min(...all)} to ${Math.max(...all)})`;
   printRow(
-    `Slowest of ${ours.inputCount} keys in ${LINES} budget lines, CPU slowed ${SLOWDOWN} times`,
-    ...both((of) => time(of.slowestInputMs)),
+    `Slowest of ${ours.visits[0]!.inputs.length} keys in ${LINES} budget lines, CPU slowed ${SLOWDOWN} times`,
+    ...both((of) => withRange(slowest(of))),
     verdict(`half (${figure(share)})`, share <= 0.5),
   );
-  printRow('The median key', ...both((of) => time(of.medianInputMs)), '');
+  printRow('The median key', ...both(({ visits }) => time(median(visits.flatMap(({ inputs }) => inputs)))), '');
+  printRow('Opening that form', ...both(({ visits }) => time(median(visits.map(({ openMs }) => openMs)))), '');
 }

@@ -1,36 +1,106 @@
-import { button, expect, signIn, test } from './fixtures';
+import type { Page } from '@playwright/test';
+import { button, expect, PHONE, signIn, test } from './fixtures';
 
-test('the far lines of a long budget take the focus, show when scrolled to, and print', async ({ open, api }) => {
-  const budgetItems = Array.from({ length: 60 }, (_, index) => ({
+const budgetOf = (length: number) => ({
+  displayName: '长预算',
+  budgetItems: Array.from({ length }, (_, index) => ({
     itemName: `预算项 ${index + 1}`,
     expenseCategory: 'ActivityCost',
     money: 500,
-  }));
-  const { id } = await (await api('secretary')).call('InternalProject/Create', { displayName: '长预算', budgetItems });
-  const page = await open('secretary', `/project/internalProjectProposal/edit?id=${id}`);
-  const line = (no: number) => page.locator(`[aria-label="第 ${no} 行"]`).first();
+  })),
+});
+const editing = (id: string) => `/project/internalProjectProposal/edit?id=${id}`;
+const lineOn = (page: Page) => (no: number) => page.locator(`[aria-label="第 ${no} 行"]`).first();
 
-  await expect(line(31)).not.toHaveCSS('clip-path', 'none');
+test('the far lines of a long budget are text, and get controls for the eye, Tab or an error', async ({
+  open,
+  api,
+}) => {
+  const secretary = await api('secretary');
+  const { id } = await secretary.call('InternalProject/Create', budgetOf(60));
+  const page = await open('secretary', editing(id));
+  const line = lineOn(page);
+  const name = (no: number) => line(no).locator('input').first();
+
+  await expect(line(31)).toHaveText('预算项 31活动费用500.00');
+  await line(30).scrollIntoViewIfNeeded();
   await line(30).getByRole('button').focus();
+  await line(1).scrollIntoViewIfNeeded();
+  await expect(name(21)).toHaveCount(0);
   await page.keyboard.press('Tab');
   await page.keyboard.type('改过');
-  await expect(line(31).locator('input').first()).toHaveValue('改过');
-  await expect(line(31)).toHaveCSS('clip-path', 'none');
+  await expect(name(31)).toHaveValue('改过');
 
-  await line(50).locator('input').first().fill('');
-  await line(1).locator('input').first().focus();
+  await line(50).scrollIntoViewIfNeeded();
+  await name(50).fill('');
+  await name(1).focus();
+  await expect(name(50)).toHaveCount(0);
   await button(page, '保存草稿').click();
-  await expect(line(50).locator('input').first()).toBeFocused();
-  await line(1).locator('input').first().focus();
+  await expect(name(50)).toBeFocused();
+  await name(1).focus();
   await button(page, '预算第 50 行：预算项不能为空').click();
-  await expect(line(50).locator('input').first()).toBeFocused();
+  await expect(name(50)).toBeFocused();
   await expect(line(50)).toBeInViewport();
+  await expect(page.getByRole('status', { name: '合计' })).toContainText('30,000.00');
 
-  await line(58).scrollIntoViewIfNeeded();
-  await expect(line(58)).toHaveCSS('clip-path', 'none');
-  await expect(line(8)).not.toHaveCSS('clip-path', 'none');
-  await page.emulateMedia({ media: 'print' });
-  await expect(line(8)).toHaveCSS('clip-path', 'none');
+  await page.keyboard.type('补上');
+  await button(page, '添加一行').first().click();
+  await expect(line(61)).toBeInViewport();
+  await button(line(61), '删除第 61 行').click();
+  await button(page, '保存草稿').click();
+  const names = async () => (await secretary.call('InternalProject/Get', { id })).budgetItems.map((of) => of.itemName);
+  const expected = budgetOf(60).budgetItems.map(({ itemName }) => itemName);
+  await expect.poll(names).toEqual(expected.with(30, '改过').with(49, '补上'));
+});
+
+for (const [screen, size] of Object.entries({ desk: { width: 1360, height: 860 }, phone: PHONE.viewport }))
+  test(`a line keeps its height when it gets controls, at a ${screen}`, async ({ open, api }) => {
+    const { id } = await (await api('secretary')).call('InternalProject/Create', budgetOf(40));
+    const page = await open('secretary', editing(id));
+    await page.setViewportSize(size);
+    const line = lineOn(page)(28);
+    await expect(line).toContainText('预算项 28');
+    const asText = (await line.boundingBox())!.height;
+    await line.scrollIntoViewIfNeeded();
+    await expect(line.locator('input').first()).toHaveValue('预算项 28');
+    expect((await line.boundingBox())!.height).toBeCloseTo(asText, 0);
+  });
+
+test('what is typed reaches the form before the next key or click, however soon that comes', async ({ open, api }) => {
+  const secretary = await api('secretary');
+  const { id } = await secretary.call('InternalProject/Create', budgetOf(3));
+  const page = await open('secretary', editing(id));
+  await lineOn(page)(3).waitFor();
+  // All in one task, as a form filler types, and as a tap both leaves a box and presses a button.
+  await page.evaluate(() => {
+    const cell = (no, place) => document.querySelector(`[aria-label="第 ${no} 行"]`)!.querySelectorAll('input')[place]!;
+    function type(box: HTMLInputElement, text: string) {
+      box.focus();
+      box.select();
+      document.execCommand('insertText', false, text);
+    }
+    function tap(pressed: HTMLElement) {
+      pressed.focus();
+      pressed.dispatchEvent(new MouseEvent('mouseup', { bubbles: true }));
+      pressed.click();
+    }
+    type(cell(1, 0), '甲');
+    type(cell(3, 0), '丙');
+    type(cell(2, 4), '7');
+    tap(document.querySelector('[aria-label="删除第 2 行"]')!);
+  });
+  await expect(lineOn(page)(2).locator('input').first()).toHaveValue('丙');
+  await expect(lineOn(page)(2).getByLabel('金额')).toHaveValue('500.00');
+  await lineOn(page)(1).getByLabel('金额').fill('1,200');
+  await page.keyboard.press('Tab');
+  await expect(lineOn(page)(1).getByLabel('金额')).toHaveValue('1200.00');
+  await button(page, '保存草稿').click();
+  await expect
+    .poll(async () => (await secretary.call('InternalProject/Get', { id })).budgetItems)
+    .toMatchObject([
+      { itemName: '甲', money: 1200 },
+      { itemName: '丙', money: 500 },
+    ]);
 });
 
 test('text that was autosaved and then deleted stays deleted after a reload', async ({ open }) => {

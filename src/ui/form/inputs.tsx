@@ -8,6 +8,7 @@ import { AttachmentsInput } from '../controls/attachments';
 import { Check, Labelled } from '../controls/controls';
 import { FieldInput } from '../inputs/field-input';
 import { ATTACHMENTS, attachmentsIn, type FormValues } from '../inputs/form-values';
+import { focusLine } from '../inputs/line';
 import { LinesInput, type LinesInputProps } from '../inputs/lines-input';
 import { Panel } from '../page';
 import { Notice, RefusalNotice } from '../states';
@@ -124,9 +125,9 @@ function BoundLines({ name, ...shape }: { name: string } & Pick<LinesInputProps,
   function register(lines: HTMLDivElement | null): void {
     function focus(): void {
       const [line] = /第 \d+ 行/.exec(form.getFieldState(name).error?.message ?? '') ?? [];
-      const faulty = lines?.querySelector(`[aria-label="${line}"]`);
-      const cell = faulty?.querySelector<HTMLElement>('[aria-invalid=true]') ?? faulty?.querySelector('input');
-      (cell ?? lines)?.focus();
+      const faulty = lines?.querySelector<HTMLElement>(`[aria-label="${line}"]`);
+      if (faulty) focusLine(faulty);
+      else lines?.focus();
     }
     if (lines) ref({ focus });
   }

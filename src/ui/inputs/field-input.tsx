@@ -12,6 +12,7 @@ import { DictionarySelect } from './dictionary-select';
 import { ImageInput } from './image-input';
 import { RecordPicker } from './picker';
 import { RefsPicker } from './refs-picker';
+import { useTyping } from './use-typing';
 
 export interface FieldInputProps {
   field: Field;
@@ -22,17 +23,19 @@ export interface FieldInputProps {
   ref?: RefCallback<HTMLElement>;
 }
 
+const TIDY: Partial<Record<Field['kind'], (text: string) => string>> = {
+  money(text) {
+    const { value: fen } = readMoney(text);
+    return fen === undefined ? text : toYuan(fen).toFixed(2);
+  },
+  date: (text) => readDate(text).value ?? text,
+};
+
 /** The control for one declared field, with no label. Amounts are text, since a number input drops `。` in silence. */
 export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputProps): ReactNode {
   const text =
     typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
-  const typing = {
-    ref,
-    onBlur,
-    value: text,
-    autoComplete: 'off',
-    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
-  };
+  const typing = { ...useTyping({ text, onChange, onBlur, ref, tidy: TIDY[field.kind] }), autoComplete: 'off' };
   switch (field.kind) {
     case 'text':
       if (field.multiline) return <Textarea {...typing} rows={3} fieldSizing="content" minH={20} />;
@@ -50,24 +53,13 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
       return <RichTextInput label={field.label} value={text} onChange={onChange} onBlur={onBlur} inputRef={ref} />;
     case 'image':
       return <ImageInput label={field.label} value={text} onChange={onChange} />;
-    case 'money': {
-      const tidy = (): void => {
-        const { value: fen } = readMoney(text);
-        if (fen !== undefined) onChange(toYuan(fen).toFixed(2));
-        onBlur?.();
-      };
+    case 'money':
       // A phone's decimal keypad has no minus sign.
       return (
         <InputGroup startElement="¥">
-          <Input
-            {...typing}
-            onBlur={tidy}
-            inputMode={field.positive ? 'decimal' : undefined}
-            fontVariantNumeric="tabular-nums"
-          />
+          <Input {...typing} inputMode={field.positive ? 'decimal' : undefined} fontVariantNumeric="tabular-nums" />
         </InputGroup>
       );
-    }
     case 'integer':
       return <Input {...typing} inputMode="numeric" />;
     case 'decimal':
@@ -78,17 +70,12 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
           <Input {...typing} placeholder={`${DATE_PLACEHOLDER} 时:分`} />
         </WithCalendar>
       );
-    case 'date': {
-      const tidy = (): void => {
-        onChange(readDate(text).value ?? text);
-        onBlur?.();
-      };
+    case 'date':
       return (
         <WithCalendar text={text} onPick={onChange}>
-          <Input {...typing} onBlur={tidy} placeholder={DATE_PLACEHOLDER} />
+          <Input {...typing} placeholder={DATE_PLACEHOLDER} />
         </WithCalendar>
       );
-    }
     case 'choice':
       return (
         <Select

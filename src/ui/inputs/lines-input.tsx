@@ -1,155 +1,65 @@
-import { Box, Flex, Grid, IconButton, Span, Text } from '@chakra-ui/react';
-import { Plus, Trash2 } from 'lucide-react';
-import { memo, useCallback, useLayoutEffect, useMemo, useRef, type ComponentProps, type ReactNode } from 'react';
+import { Box, Flex, Span, Text } from '@chakra-ui/react';
+import { Plus } from 'lucide-react';
+import { memo, startTransition, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { lineFields } from '@/domain/records/declaration';
 import type { Field, LineShape } from '@/domain/records/fields';
 import { readField } from '@/domain/records/read-field';
 import { capitalAmount, toYuan } from '@/domain/values/money';
-import { Labelled } from '../controls/controls';
 import { QuietButton } from '../page';
 import { Money } from '../values';
-import { FieldInput } from './field-input';
 import { blankLine, type FormValues } from './form-values';
+import { Headings, isShallowEqual, Line, type LineProps } from './line';
 
-const WIDTHS: Partial<Record<Field['kind'], string>> = {
-  ref: '5fr',
-  integer: '1.3fr',
-  decimal: '1.3fr',
-  date: '2.4fr',
-};
-
-/** An amount in the millions, and a choice as long as an account's name, must be readable whole. */
-function columnFor(field: Field): string {
-  if (field.kind === 'money') return 'minmax(9.5em, 2fr)';
-  const isLong = field.kind === 'choice' && Object.values(field.choices).some((label) => label.length > 8);
-  return `minmax(0, ${isLong ? '5fr' : (WIDTHS[field.kind] ?? '2fr')})`;
-}
-
-// Painting hundreds of lines that are out of sight would slow each keystroke, so they are skipped a block at a time.
-// That clips what overflows, so the block in use is let off.
+// Hundreds of lines of controls take seconds to open and slow each key, so only blocks in view or in use have them.
 const BLOCK = 5;
-const PAINTED_IN_VIEW = {
+const FEW_LINES = 20;
+
+// Skipping a block clips what overflows it, such as a picker's list, so the block in use is let off.
+const PAINTED_WHEN_NEAR = {
   contentVisibility: 'auto',
   containIntrinsicBlockSize: { base: 'auto 1500px', md: 'auto 220px' },
   _focusWithin: { contentVisibility: 'visible' },
-  '@media screen': { '&[data-away]:not(:focus-within) > *': { clipPath: 'inset(50%)' } },
 };
 
-/** The browser skips only what is two screens away. What is clipped is not painted either, and still takes the focus. */
-function markWhileAway(block: HTMLDivElement): () => void {
-  const observer = new IntersectionObserver(
-    (seen) => block.toggleAttribute('data-away', seen.at(-1)?.isIntersecting === false),
-    { rootMargin: '150px' },
-  );
-  observer.observe(block);
-  return () => observer.disconnect();
-}
+// Many lines scroll between their headings and their total. The padding is room for a cell's focus ring.
+const SCROLLING = {
+  md: { '@media screen': { maxH: '55vh', overflowY: 'auto', scrollPaddingTop: 8, px: 1, mx: -1 } },
+};
 
-export interface LinesInputProps {
+export interface LinesInputProps extends Pick<LineProps, 'disabled' | 'showsMissing'> {
   /** By field: another field to draw it as, or null to leave it out. A new object redraws every line. */
   cells?: Record<string, Field | null>;
   lines: LineShape;
   value: FormValues[];
   onChange: (value: FormValues[]) => void;
-  disabled?: boolean;
-  /** Marks the required cells that are empty, once a save has been refused. */
-  showsMissing: boolean;
 }
 
-interface CellProps extends Pick<LinesInputProps, 'disabled' | 'showsMissing'> {
-  index: number;
-  name: string;
-  field: Field;
-  typed: unknown;
-  onType: (index: number, name: string, typed: unknown) => void;
-}
-
-const Cell = memo(function Cell({ index, name, field, typed, onType, disabled, showsMissing }: CellProps) {
-  const { value, error } = readField(field, typed);
-  return (
-    <Labelled
-      label={field.label}
-      required={field.required}
-      disabled={disabled}
-      invalid={showsMissing && (error !== undefined || (field.required === true && value === null))}
-      gridColumn={field.kind === 'ref' ? { base: '1 / -1', md: 'auto' } : undefined}
-      css={index > 0 ? { '& > label': { md: { srOnly: true } } } : undefined}
-    >
-      <FieldInput field={field} value={typed} onChange={(next) => onType(index, name, next)} />
-    </Labelled>
-  );
-});
-
-interface LineProps extends Omit<CellProps, 'name' | 'field' | 'typed'> {
-  fields: (readonly [string, Field])[];
-  line: FormValues;
-  onRemove: (index: number) => void;
-}
-
-function isShallowEqual(one: FormValues, other: FormValues = {}): boolean {
-  const keys = Object.keys(one);
-  return keys.length === Object.keys(other).length && keys.every((key) => one[key] === other[key]);
-}
-
-// The form hands out a copy of every line on each keystroke, so lines are compared by what they hold.
-const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: LineProps): boolean =>
-  isShallowEqual(line, next) && isShallowEqual(rest, nextRest);
-
-const RemoveButton = memo(function RemoveButton({
-  index,
-  disabled,
-  onRemove,
-}: Pick<LineProps, 'index' | 'disabled' | 'onRemove'>) {
-  return (
-    <IconButton
-      variant="ghost"
-      colorPalette="gray"
-      justifySelf="end"
-      gridColumn={{ base: 2, md: 'auto' }}
-      aria-label={`删除第 ${index + 1} 行`}
-      disabled={disabled}
-      onClick={() => onRemove(index)}
-    >
-      <Trash2 />
-    </IconButton>
-  );
-});
-
-const Line = memo(function Line({ fields, line, onRemove, ...cell }: LineProps) {
-  const { index, disabled } = cell;
-  const columns = `${fields.map(([, field]) => columnFor(field)).join(' ')} 32px`;
-  return (
-    <Grid
-      role="group"
-      aria-label={`第 ${index + 1} 行`}
-      templateColumns={{ base: 'repeat(2, minmax(0, 1fr))', md: columns }}
-      gap={2}
-      alignItems="end"
-      pb={{ base: 3, md: 0 }}
-      mb={{ base: 3, md: 2 }}
-      borderBottomWidth={{ base: 1, md: 0 }}
-    >
-      {fields.map(([name, field]) => (
-        <Cell key={name} {...cell} name={name} field={field} typed={line[name]} />
-      ))}
-      <RemoveButton index={index} disabled={disabled} onRemove={onRemove} />
-    </Grid>
-  );
-}, isSameLine);
-
-interface BlockProps extends Omit<LineProps, 'line' | 'index'> {
+interface BlockProps extends Omit<LineProps, 'line' | 'index' | 'hasControls'> {
   first: number;
   own: FormValues[];
+  /** It has controls even when out of view. */
+  isKept: boolean;
 }
 
 const isSameBlock = ({ own, ...rest }: BlockProps, { own: next, ...nextRest }: BlockProps): boolean =>
   own.length === next.length && own.every((line, n) => isShallowEqual(line, next[n])) && isShallowEqual(rest, nextRest);
 
-const Block = memo(function Block({ first, own, ...shared }: BlockProps) {
+const Block = memo(function Block({ first, own, isKept, ...shared }: BlockProps) {
+  const [isInView, setIsInView] = useState(false);
+  const watch = useCallback((block: HTMLDivElement) => {
+    const observer = new IntersectionObserver(
+      (seen) => startTransition(() => setIsInView(seen.at(-1)?.isIntersecting === true)),
+      { rootMargin: '150px' },
+    );
+    observer.observe(block);
+    return () => observer.disconnect();
+  }, []);
   return (
-    <Box {...(first > 0 && { css: PAINTED_IN_VIEW, ref: markWhileAway })}>
+    <Box ref={watch} css={first > 0 ? PAINTED_WHEN_NEAR : undefined}>
       {own.map((line, offset) => (
-        <Line key={offset} {...shared} index={first + offset} line={line} />
+        <Line key={offset} {...shared} index={first + offset} line={line} hasControls={isKept || isInView} />
       ))}
     </Box>
   );
@@ -213,17 +123,29 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
     (index: number) => latest.current.onChange(latest.current.value.toSpliced(index, 1)),
     [],
   );
-  const onAdd = useCallback(() => latest.current.onChange([...latest.current.value, blankLine(lines)]), [lines]);
-  const shared = { fields, disabled, showsMissing, onType, onRemove };
+  const scroller = useRef<HTMLDivElement>(null);
+  const onAdd = useCallback(() => {
+    flushSync(() => latest.current.onChange([...latest.current.value, blankLine(lines)]));
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [lines]);
+  const [inUse, onEnter] = useState(0);
+  const shared = { fields, disabled, showsMissing, onType, onRemove, onEnter };
+  // Tab must find controls at both ends, and on either side of the line in use.
+  const reachable = [0, value.length - 1, inUse - 1, inUse, inUse + 1];
+  const isKept = (first: number): boolean =>
+    value.length <= FEW_LINES || reachable.some((index) => index >= first && index < first + BLOCK);
 
   const amountOf = useMemo(() => amountReader(lines), [lines]);
   const total = lines.lineAmount && value.reduce((sum, line) => sum + amountOf(line), 0);
 
   return (
     <div>
-      {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
-        <Block key={first} {...shared} first={first} own={value.slice(first, first + BLOCK)} />
-      ))}
+      <Box ref={scroller} css={SCROLLING}>
+        {value.length > 0 && <Headings fields={fields} />}
+        {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
+          <Block key={first} {...shared} first={first} isKept={isKept(first)} own={value.slice(first, first + BLOCK)} />
+        ))}
+      </Box>
       <Footer total={total} disabled={disabled} onAdd={onAdd} />
     </div>
   );
