@@ -113,6 +113,19 @@ test('one approved row is amended or voided alone, and the rest can be voided to
   for (const id of ids) expect((await status(id)).seal.problem).toBeNull();
 });
 
+test("a batch's refusal says each cause once, with the rows that it concerns", async () => {
+  const { clerk, submit } = await setUp();
+  const drafts = [];
+  for (const incomeDate of [...Array(7).fill('2099-01-01'), '2099-01-02', '2026-03-01'])
+    drafts.push(await clerk.call(`${DONATION}/Create`, gift({ incomeDate })));
+  const codes = drafts.map(({ code }) => code);
+  const { error } = await submit({ ids: drafts.map(({ id }) => id) }).catch((refusal) => refusal);
+  expect(error.details.split('；')).toEqual([
+    expect.stringMatching(`^${codes.slice(0, 5).join('、')} 等 7 条：.*2099-01-01 还没有到`),
+    expect.stringMatching(`^${codes[7]}：.*2099-01-02 还没有到`),
+  ]);
+});
+
 test('a batch waits as one when its reviewer leaves', async () => {
   const { home, reviewer, submit, counts } = await setUp();
   await submit();

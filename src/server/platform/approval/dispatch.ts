@@ -76,11 +76,16 @@ export function refuseIfIncomplete({ type, rows }: Case): void {
 
 export async function refuseIfImpossible(context: Context, { type, rows }: Case): Promise<void> {
   const objections = (await type.rules.objections?.(context, rows)) ?? [];
-  const messages = objections.flatMap((objection, index) =>
-    objection ? [rows.length > 1 ? `${rows[index]?.code}：${objection}` : objection] : [],
-  );
-  const more = messages.length > MOST_OBJECTIONS ? `。另有 ${messages.length - MOST_OBJECTIONS} 条` : '';
-  if (messages.length > 0) throw conflict(messages.slice(0, MOST_OBJECTIONS).join('；') + more);
+  const byCause = groupBy(rows.keys(), (index) => objections[index]);
+  const causes = [...byCause].flatMap(([cause, places]) => (cause ? { cause, places } : []));
+  if (causes.length === 0) return;
+  const named = causes.slice(0, MOST_OBJECTIONS).map(({ cause, places }) => {
+    const codes = places.slice(0, MOST_OBJECTIONS).map((index) => rows[index]?.code);
+    const others = places.length > codes.length ? ` 等 ${places.length} 条` : '';
+    return rows.length > 1 ? `${codes.join('、')}${others}：${cause}` : cause;
+  });
+  const unnamed = causes.slice(MOST_OBJECTIONS).flatMap(({ places }) => places).length;
+  throw conflict(named.join('；') + (unnamed > 0 ? `。另有 ${unnamed} 条` : ''));
 }
 
 function describeBatch({ amount }: Declaration, rows: Row[]): string | undefined {
