@@ -119,7 +119,7 @@ test('the website gets a closed year as it was read, and never a private name', 
   await give('赵大方', 400_000, { capitalProperty: 'Finite', fundId: fund.id });
   await give('孙不说', 300_000, { isAnonymous: true });
   await give('=示例公司', 200_000, { donatorType: 'Organization', isOverseas: true });
-  await give('钱小额', 10);
+  const mistaken = await give('钱小额', 10);
   await give('周理事', 500);
   const projectId = await books.project([50_000], 'Internal', { displayName: '孙不说的图书角' });
   await pay(await approve(finance, EXPENSE, await books.spending(projectId, [9000], { payeeName: '李木匠' })));
@@ -198,6 +198,16 @@ test('the website gets a closed year as it was read, and never a private name', 
   await finance.call('Donor/Update', { ...(await donorNamed('冯错记')), type: 'Person' });
   expect(JSON.stringify(await visit())).not.toContain('冯错记');
   expect(await deskOf(secretary)).not.toHaveProperty('ReopenedReport');
+
+  // A gift that is voided now stays in its year, and the draft says so.
+  const ofVoided = async () =>
+    (await finance.call('AnnualReport/Get', YEAR)).gaps.filter(({ text }: any) => /作废/.test(text));
+  const [asClosed, saidBefore] = [(await preview()).tables, await ofVoided()];
+  await mistaken.send(secretary, 'Void', { opinion: '重复' });
+  expect([saidBefore, (await preview()).tables]).toEqual([[], asClosed]);
+  expect(await ofVoided()).toMatchObject([
+    { text: expect.stringMatching(/^有 1 笔捐赠（¥10.00）在这一年结账之后才作废/) },
+  ]);
   await expect(secretary.call('AnnualReport/Withdraw', YEAR)).rejects.toThrow(/^400/);
   await secretary.call('AnnualReport/Withdraw', { ...YEAR, reason: '审计调整' });
   await expect(visit()).rejects.toThrow(/^404/);

@@ -105,24 +105,35 @@ async function bySource(drafting: Drafting): Promise<DraftTable> {
   };
 }
 
+/** The reversals of the year's gifts that were booked in a later year. */
+const reversedLater = ({ from, to }: Drafting): SQL | undefined =>
+  and(isNotNull(entries.reversesId), entries.isPriorYear, between(donations.incomeDate, from, to));
+
+/** Says why the tables differ from the donors' records. It is no part of them, so a published report stays as it is. */
+async function noteVoidedSince(drafting: Drafting): Promise<void> {
+  const voided = await drafting.context.tx
+    .selectDistinct({ id: donations.id, money: donations.totalIncomeMoney })
+    .from(entries)
+    .innerJoin(donations, OF_GIFT)
+    .where(and(reversedLater(drafting), eq(donations.auditPhase, 'Voided')));
+  if (voided.length === 0) return;
+  const sum = formatFen(voided.reduce((all, { money }) => all + (money ?? 0), 0));
+  const text = `有 ${voided.length} 笔捐赠（${sum}）在这一年结账之后才作废。冲销记在以后的年度，所以这份报告仍包含它们`;
+  drafting.gaps.push({ text, url: null });
+}
+
 /** Those whose gifts that stand add up to so much, and those who have lost one since the year closed. */
-async function likelyLargest(
-  { context: { tx }, from, to }: Drafting,
-  least: number,
-): Promise<(typeof donors.$inferSelect)[]> {
+async function likelyLargest(drafting: Drafting, least: number): Promise<(typeof donors.$inferSelect)[]> {
+  const { tx } = drafting.context;
   const { donatorId: id, incomeDate, totalIncomeMoney } = donations;
   const found = await Promise.all([
     tx
       .select({ id })
       .from(rolledUpFinely(donations))
-      .where(eq(incomeDate, from))
+      .where(eq(incomeDate, drafting.from))
       .groupBy(id)
       .having(gte(total(totalIncomeMoney), least)),
-    tx
-      .selectDistinct({ id })
-      .from(entries)
-      .innerJoin(donations, OF_GIFT)
-      .where(and(isNotNull(entries.reversesId), entries.isPriorYear, between(incomeDate, from, to))),
+    tx.selectDistinct({ id }).from(entries).innerJoin(donations, OF_GIFT).where(reversedLater(drafting)),
   ]);
   const ids = found.flat().flatMap((giver) => giver.id ?? []);
   return tx.select().from(donors).where(isAnyOf(donors.id, ids));
@@ -185,7 +196,7 @@ async function largeGifts(drafting: Drafting): Promise<DraftTable> {
   };
 }
 
-export const giftTables = async (drafting: Drafting): Promise<DraftTable[]> => [
-  await bySource(drafting),
-  await largeGifts(drafting),
-];
+export async function giftTables(drafting: Drafting): Promise<DraftTable[]> {
+  await noteVoidedSince(drafting);
+  return [await bySource(drafting), await largeGifts(drafting)];
+}
