@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
+import { donationType } from '@/server/finance/income/donations';
+import { loadRows } from '@/server/platform/records/read';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { ACCOUNT, booksCast } from '../support/books';
 import { DONATION, gift } from '../support/foundation';
 import { creditCode } from '../support/samples';
+import { runtime } from '../support/server';
 
-const { finance, secretary, officer, give, submit } = await booksCast();
+const { foundation, finance, secretary, officer, give, submit } = await booksCast();
 const donorsNamed = async (name: string): Promise<any[]> => (await finance.call('Donor/GetAll', { name })).items;
 
 test('an approved gift finds its donor by name or makes one, and only approved gifts count', async () => {
@@ -71,6 +75,10 @@ test('a receipt number is used once, with or without a code, even after it is vo
   expect(await first.update({ receiptStatus: 'Issued', receiptNo: '0002' })).toMatchObject({ voidedReceipts: '0001' });
   const { items: listed } = await finance.call(`${DONATION}/GetAll`, { maxResultCount: 1000 });
   expect(listed.find(({ id }: any) => id === first.id)).toMatchObject({ voidedReceipts: '0001' });
+  const loaded = await inTenant(runtime, foundation.tenantId, (context) =>
+    loadRows(context, donationType, [first.id, second.id]),
+  );
+  expect(loaded).toMatchObject([{ voidedReceipts: '0001' }, { voidedReceipts: null }]);
   await expect(second.update({ receiptNo: '0001' })).rejects.toThrow(/^409 .*已经作废/);
   await second.update({ receiptCode: '3201', receiptNo: '0001' });
   expect((await first.status()).seal.problem).toBeNull();

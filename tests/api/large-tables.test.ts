@@ -15,6 +15,7 @@ import { runtime } from '../support/server';
 const { foundation, finance, secretary, give, submit } = await booksCast();
 const problems = () => inTenant(runtime, foundation.tenantId, verifyRollups);
 const everything = async (name: string): Promise<any[]> => (await finance.call(name, { maxResultCount: 1000 })).items;
+const person = (name: string) => ({ name: `虚构的${name}`, type: 'Person' });
 const fenOf = (rows: any[], field: string) => rows.reduce((sum, row) => sum + Math.round(row[field] * 100), 0);
 
 describe('rollups', () => {
@@ -82,6 +83,20 @@ describe('rollups', () => {
       tx.execute(`select row_count::int from donations_rollup where income_date = '2026-08-01'`),
     );
     expect(rows).toEqual([{ row_count: 13 }]);
+  });
+
+  test('by donor stay exact while gifts move between donors at once', async () => {
+    const [one, other] = [
+      await finance.call('Donor/Create', person('甲')),
+      await finance.call('Donor/Create', person('乙')),
+    ];
+    const gifts = [];
+    for (let n = 0; n < 8; n++) gifts.push(await give({ totalIncomeMoney: 2 ** n }));
+    const crossing = (turn: number) => (each: any, n: number) =>
+      each.update({ donatorId: (n + turn) % 2 ? one.id : other.id });
+    for (const turn of [0, 1, 2]) await Promise.all(gifts.map(crossing(turn)));
+    const givenBy = async ({ id }: any) => (await finance.call('Donor/Get', { id })).totalMoney;
+    expect([await givenBy(one), await givenBy(other), await problems()]).toEqual([170, 85, []]);
   });
 
   test('are checked by verify, and can be rebuilt', async () => {

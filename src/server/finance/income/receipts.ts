@@ -1,8 +1,7 @@
-import { asc, eq, sql, type SQL } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
-import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
 import { RECEIPT_EVENTS, receiptLife } from '@/machines/receipt/machine';
 import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
@@ -128,20 +127,18 @@ export async function noteVoidedReceipt(
       .onConflictDoNothing();
 }
 
-const selectVoided = builtOnceForIds((tx, isListed) =>
-  tx.select().from(voidedReceipts).where(isListed(voidedReceipts.donationId)).orderBy(asc(voidedReceipts.time)),
-);
-
-const listing = (voided: Numbered[] = []): Partial<Gift> => ({
-  voidedReceipts: voided.map(numberOf).join('、') || null,
-});
-
-export const VOIDED_RECEIPTS: SQL = sql`(select string_agg(concat_ws('-', nullif(receipt_code, ''), receipt_no), '、' order by time)
+export const VOIDED_RECEIPTS = sql<string | null>`(
+  select string_agg(concat_ws('-', nullif(receipt_code, ''), receipt_no), '、' order by time)
   from ${voidedReceipts} where donation_id = donations.id)`;
+
+const selectVoided = builtOnceForIds((tx, isListed) =>
+  tx.select({ id: donations.id, listing: VOIDED_RECEIPTS }).from(donations).where(isListed(donations.id)),
+);
 
 export async function voidedReceiptsOf({ tx }: TenantContext, rows: Row<typeof donation>[]): Promise<Partial<Gift>[]> {
   // A gift that was never edited has had no other receipt than the one that it shows.
   const ids = rows.flatMap(({ id, version, receiptStatus }) => (version > 1 || receiptStatus === 'Voided' ? [id] : []));
-  const byGift = groupBy(ids.length === 0 ? [] : await selectVoided(tx, ids), ({ donationId }) => donationId);
-  return rows.map(({ id }) => listing(byGift.get(id)));
+  const found = ids.length === 0 ? [] : await selectVoided(tx, ids);
+  const byGift = new Map(found.map(({ id, listing }) => [id, listing]));
+  return rows.map(({ id }) => ({ voidedReceipts: byGift.get(id) ?? null }));
 }
