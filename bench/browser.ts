@@ -128,16 +128,20 @@ async function figuresOf(program?: string): Promise<BrowserFigures> {
   const server = await startServerIn(program, { DATA_DIR: folder }, '--demo');
   try {
     await using browser = await chromium.launch({ executablePath: chromiumPath() });
-    const page = await browser.newPage({
+    const context = await browser.newContext({
       baseURL: server.url,
       locale: 'zh-CN',
       viewport: { width: 1360, height: 860 },
     });
-    page.setDefaultTimeout(120_000);
-    const sizes = await measureScripts(page);
-    page.on('dialog', (leaving) => void leaving.accept());
+    context.setDefaultTimeout(120_000);
+    const first = await context.newPage();
+    const sizes = await measureScripts(first).finally(() => first.close());
     const visits = [];
-    while (visits.length < VISITS) visits.push(await measureTyping(page, await longProposal(server.url)));
+    while (visits.length < VISITS) {
+      // A tab of its own, so that it has no earlier visit's garbage.
+      await using page = await context.newPage();
+      visits.push(await measureTyping(page, await longProposal(server.url)));
+    }
     return { ...sizes, visits };
   } finally {
     await server.stop();
