@@ -24,6 +24,8 @@ const [clerk, reviewer] = [await home.hire('clerk', ['财务']), await home.hire
 await home.useFlow(DONATION, [oneOf(reviewer)]);
 
 const jobsOf = async (who: Client): Promise<any[]> => (await who.call('LongJob/GetAll')).items;
+const failuresToldTo = async (who: Client): Promise<any[]> =>
+  (await who.call('Notice/GetAll')).items.filter(({ link }: any) => link === '/jobs');
 const counts = async () => (await clerk.call(`${DONATION}/GetSummary`)).counts;
 const asServer = (work: (tx: any) => Promise<any>) => inTenant(runtime, home.tenantId, ({ tx }) => work(tx));
 const ended = (who: Client, title: string) =>
@@ -66,7 +68,18 @@ test('a batch that is refused says why, and leaves everything as it was', async 
   expect(refusal.status).toBe(409);
   expect((await jobsOf(clerk))[0]).toMatchObject({ state: 'Refused', message: refusal.error.details });
   expect(await counts()).toEqual({ Draft: SIZE });
+  expect(await failuresToldTo(clerk)).toEqual([]);
   await home.useFlow(DONATION, [oneOf(reviewer)]);
+});
+
+test('a job that is refused after its tab has closed sends one notice, which names no cause', async () => {
+  const leaver = await home.hire('leaver', ['财务']);
+  const body = new FormData();
+  body.append('file', new Blob([`${csv(10 * SIZE)}\n不是日期,虚构的人,1`]), 'a.csv');
+  await leave(leaver, `${DONATION}/Import`, { method: 'POST', body });
+  expect(await ended(leaver, '导入捐赠收入')).toMatchObject({ state: 'Refused' });
+  expect(await failuresToldTo(leaver)).toMatchObject([{ title: '没有完成：导入捐赠收入' }]);
+  expect(JSON.stringify(await failuresToldTo(leaver))).not.toMatch(/不是日期|虚构/);
 });
 
 test('a batch is approved whole after its tab has closed, and readers never see a part of it', async () => {
@@ -136,11 +149,15 @@ test('a job that no server is doing is interrupted, and the same request starts 
   expect(await jobsOf(sender)).toMatchObject([{ id: job.id, state: 'Refused' }]);
 });
 
-test('a backup on demand is for the first tenant, and jobs are gone after a day', async () => {
+test('a backup on demand is for the first tenant, and jobs are gone after a day, with a notice of one that died', async () => {
   await expect(home.admin.call('Upkeep/BackUp')).rejects.toThrow(/^403/);
   expect(await jobsOf(home.admin)).toHaveLength(1);
+  const [job] = await jobsOf(home.admin);
+  await asServer((tx) => tx.update(longJobs).set({ state: 'Running' }).where(eq(longJobs.id, job.id)));
   clock.time = new Date(Date.now() + 25 * 3_600_000);
   await tidyUp(runtime);
   expect(await asServer((tx) => tx.$count(longJobs))).toBe(0);
   clock.time = null;
+  expect(await failuresToldTo(home.admin)).toMatchObject([{ title: '没有完成：导入捐赠收入' }]);
+  expect(await failuresToldTo(clerk)).toEqual([]);
 });

@@ -246,6 +246,12 @@ export const noticeKinds = {
     title: '{基金会}请您评审：{名称}',
     content: '{基金会}请您担任“{名称}”的评审专家。下面的链接只供您本人使用，出结果后失效。',
   },
+  JobFailed: {
+    label: '后台任务没有完成',
+    offers: ['title', 'date'],
+    title: '没有完成：{名称}',
+    content: '您 {日期} 开始的“{名称}”没有完成，也没有留下任何改动。请再做一次；原因在“后台任务”保留一天。',
+  },
   MailTrouble: {
     label: '邮件发送失败',
     offers: ['cause'],

@@ -6,7 +6,8 @@ import type { Context, Runtime } from '../context';
 import { asRefusal } from '../http/replies';
 import type { SignedInRequest } from '../http/route';
 import { longJobs, type KeptFile, type StoredJob } from '../schema/long-jobs';
-import { beginJob, move } from './store';
+import { beginJob, lockJob, move } from './store';
+import { tellOfFailure } from './unfinished';
 
 const BEAT_MS = 1000;
 /** A job whose server has been silent for so long is taken to have died with it. */
@@ -71,9 +72,12 @@ export class JobUnderWay {
   }
 
   /** Returns false if the job has been given up meanwhile. */
-  finish(context: Context, { message, link, file, isRefused }: Outcome): Promise<boolean> {
+  async finish(context: Context, { message, link, file, isRefused }: Outcome): Promise<boolean> {
     const encrypted = message ? context.runtime.vault.encrypt(message) : null;
     const values = { message: encrypted, link: link ?? null, file: file ?? null };
+    const job = isRefused && this.request.http.reply.raw.destroyed ? await lockJob(context, this.id ?? '') : undefined;
+    // Nobody is there for the answer.
+    if (job?.state === 'Running') await tellOfFailure(context, job);
     return move(context, this.id ?? '', isRefused ? 'Refuse' : 'Finish', values);
   }
 
@@ -86,7 +90,7 @@ export class JobUnderWay {
       await transact(async (context) => {
         if (!(how instanceof Error)) return this.finish(context, how);
         const why = asRefusal(how as FastifyError)?.details ?? `服务器出错了。请把编号 ${http.request.id} 告诉管理员`;
-        return !this.#isRepeat && move(context, this.id ?? '', 'Refuse', { message: runtime.vault.encrypt(why) });
+        return !this.#isRepeat && this.finish(context, { message: why, isRefused: true });
       });
     } catch (error) {
       http.request.log.warn({ err: error }, "a job's end could not be stored");
