@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { child, idNumber } from '../support/children';
 import { button, expect, PHONE, signIn, test } from './fixtures';
 
 const budgetOf = (length: number) => ({
@@ -45,12 +46,46 @@ test('the far lines of a long budget are text, and get controls for the eye, Tab
 
   await page.keyboard.type('补上');
   await button(page, '添加一行').first().click();
+  await expect(name(61)).toBeFocused();
   await expect(line(61)).toBeInViewport();
   await button(line(61), '删除第 61 行').click();
   await button(page, '保存草稿').click();
   const names = async () => (await secretary.call('InternalProject/Get', { id })).budgetItems.map((of) => of.itemName);
   const expected = budgetOf(60).budgetItems.map(({ itemName }) => itemName);
   await expect.poll(names).toEqual(expected.with(30, '改过').with(49, '补上'));
+});
+
+test('a click on a line of plain text goes to that cell, and paper gets every label', async ({ open, api }) => {
+  const secretary = await api('secretary');
+  const { id } = await secretary.call('InternalProject/Create', budgetOf(40));
+  const page = await open('secretary', editing(id));
+  // As on a slow computer, where a line in view waits for its controls.
+  await page.addInitScript(() => (IntersectionObserver.prototype.observe = () => {}));
+  await page.reload();
+  const line = lineOn(page);
+  await line(23).getByText('500.00').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type('900');
+  await expect(line(23).getByLabel('金额')).toHaveValue('900');
+  await expect(line(23).getByLabel('预算项')).toHaveValue('预算项 23');
+
+  await expect(line(12).getByLabel('金额')).toHaveCount(0);
+  const onPaper = await page.evaluate(() => {
+    dispatchEvent(new Event('beforeprint'));
+    return document.querySelector('[aria-label="第 12 行"]')!.querySelectorAll('label').length;
+  });
+  expect(onPaper).toBe(7);
+});
+
+test('columns that do not fit scroll sideways, and the page does not', async ({ open, api }) => {
+  const { id } = await (await api('secretary')).call('InternalProject/Create', budgetOf(3));
+  const page = await open('secretary', editing(id));
+  await page.setViewportSize({ width: 820, height: 860 });
+  const line = lineOn(page)(1);
+  expect((await line.getByLabel('预算项').boundingBox())!.width).toBeGreaterThan(100);
+  await line.getByLabel('说明').focus();
+  await expect(line.getByLabel('说明')).toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(820);
 });
 
 for (const [screen, size] of Object.entries({ desk: { width: 1360, height: 860 }, phone: PHONE.viewport }))
@@ -101,6 +136,25 @@ test('what is typed reaches the form before the next key or click, however soon 
       { itemName: '甲', money: 1200 },
       { itemName: '丙', money: 500 },
     ]);
+});
+
+test('a masked value is typed anew, unless its field is locked', async ({ open, api }) => {
+  const secretary = await api('secretary');
+  const { items } = await secretary.call('Beneficiary/GetAll', { auditPhase: 'Approved', maxResultCount: 50 });
+  const draft = await secretary.call('Beneficiary/Create', child({ idCardNo: idNumber(8765) }));
+  const page = await open('secretary', `/project/internalProjectBeneficiary/edit/${draft.id}`);
+  await button(page, '重填').click();
+  await page.keyboard.type('11');
+  await expect(page.getByRole('textbox', { name: '证件号' })).toHaveValue('11');
+
+  page.on('dialog', (dialog) => void dialog.accept());
+  await page.goto(`/project/internalProjectBeneficiary/edit/${items.find(({ idCardNo }: any) => idCardNo).id}`);
+  await expect(
+    page
+      .getByRole('group')
+      .filter({ hasText: /^证件号/ })
+      .getByRole('button', { name: '重填' }),
+  ).toBeDisabled();
 });
 
 test('text that was autosaved and then deleted stays deleted after a reload', async ({ open }) => {

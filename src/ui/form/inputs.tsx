@@ -125,7 +125,7 @@ function BoundLines({ name, ...shape }: { name: string } & Pick<LinesInputProps,
   function register(lines: HTMLDivElement | null): void {
     function focus(): void {
       const [line] = /第 \d+ 行/.exec(form.getFieldState(name).error?.message ?? '') ?? [];
-      const faulty = lines?.querySelector<HTMLElement>(`[aria-label="${line}"]`);
+      const faulty = lines?.querySelector(`[aria-label="${line}"]`);
       if (faulty) focusLine(faulty);
       else lines?.focus();
     }

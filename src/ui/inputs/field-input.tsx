@@ -1,5 +1,5 @@
-import { Button, Flex, Input, InputGroup, Textarea } from '@chakra-ui/react';
-import type { ReactNode, RefCallback } from 'react';
+import { Button, Flex, Input, InputGroup, Textarea, useFieldContext } from '@chakra-ui/react';
+import type { MouseEvent, ReactNode, RefCallback } from 'react';
 import type { Field, RecordId } from '@/domain/records/fields';
 import { hasDefault } from '@/domain/records/fields';
 import { readDate } from '@/domain/values/dates';
@@ -31,6 +31,19 @@ const TIDY: Partial<Record<Field['kind'], (text: string) => string>> = {
   date: (text) => readDate(text).value ?? text,
 };
 
+/** Follows the box of a masked value, and empties it to be typed anew. */
+function RetypeButton({ onClear }: { onClear: () => void }): ReactNode {
+  function clear({ currentTarget }: MouseEvent): void {
+    currentTarget.parentElement?.querySelector('input')?.focus();
+    onClear();
+  }
+  return (
+    <Button variant="ghost" disabled={useFieldContext()?.disabled} onClick={clear}>
+      重填
+    </Button>
+  );
+}
+
 /** The control for one declared field, with no label. Amounts are text, since a number input drops `。` in silence. */
 export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputProps): ReactNode {
   const text =
@@ -40,13 +53,11 @@ export function FieldInput({ field, value, onChange, onBlur, ref }: FieldInputPr
     case 'text':
       if (field.multiline) return <Textarea {...typing} rows={3} fieldSizing="content" minH={20} />;
       if (field.secret) return <Input {...typing} type="password" autoComplete="new-password" />;
-      if (!field.sensitive || !isMasked(text)) return <Input {...typing} />;
+      if (!field.sensitive) return <Input {...typing} />;
       return (
         <Flex gap={2} width="full">
-          <Input {...typing} readOnly />
-          <Button variant="ghost" onClick={() => onChange('')}>
-            重填
-          </Button>
+          <Input {...typing} readOnly={isMasked(text)} />
+          {isMasked(text) && <RetypeButton onClear={() => onChange('')} />}
         </Flex>
       );
     case 'richText':

@@ -10,21 +10,22 @@ import type { FormValues } from './form-values';
 
 export type Columns = (readonly [string, Field])[];
 
+/** The least that shows a usual value whole, such as an amount in the millions, and the share of the rest. */
 const WIDTHS: Partial<Record<Field['kind'], string>> = {
-  ref: '5fr',
-  integer: '1.3fr',
-  decimal: '1.3fr',
-  date: '2.4fr',
+  ref: '10em, 5fr',
+  integer: '4.5em, 1.3fr',
+  decimal: '4.5em, 1.3fr',
+  date: '9.5em, 2.4fr',
+  money: '9.5em, 2fr',
 };
 
-/** An amount in the millions, and a choice as long as an account's name, must be readable whole. */
 function columnFor(field: Field): string {
-  if (field.kind === 'money') return 'minmax(9.5em, 2fr)';
   const isLong = field.kind === 'choice' && Object.values(field.choices).some((label) => label.length > 8);
-  return `minmax(0, ${isLong ? '5fr' : (WIDTHS[field.kind] ?? '2fr')})`;
+  return `minmax(${isLong ? WIDTHS.ref : (WIDTHS[field.kind] ?? '7.5em, 2fr')})`;
 }
 
-const templateOf = (fields: Columns): string => `${fields.map(([, field]) => columnFor(field)).join(' ')} 32px`;
+/** With the line's number before its cells, and its button after them. */
+const templateOf = (fields: Columns): string => `24px ${fields.map(([, field]) => columnFor(field)).join(' ')} 32px`;
 
 /** For the eye alone, since each cell has a label of its own. */
 export const Headings = memo(function Headings({ fields }: { fields: Columns }) {
@@ -43,6 +44,7 @@ export const Headings = memo(function Headings({ fields }: { fields: Columns }) 
       textStyle="sm"
       fontWeight="medium"
     >
+      <div />
       {fields.map(([name, { label, required }]) => (
         <div key={name}>
           {label} {required && <Span color="fg.error">*</Span>}
@@ -56,8 +58,8 @@ export interface LineProps {
   index: number;
   fields: Columns;
   line: FormValues;
-  /** False draws its values as plain text, which is far cheaper than controls. */
-  hasControls: boolean;
+  /** False lets it draw its values as plain text, which is far cheaper. */
+  needsControls: boolean;
   disabled?: boolean;
   /** Marks the required cells that are empty, once a save has been refused. */
   showsMissing: boolean;
@@ -127,15 +129,34 @@ const PLAIN_CELLS = {
   _after: { content: '""', h: 9, gridColumn: { base: 2, md: 'auto' } },
 };
 
-function plainText(field: Field, typed: unknown): string {
-  if (typeof typed !== 'string' || field.kind === 'ref') return '';
-  return field.kind === 'choice' ? (field.choices[typed] ?? '') : typed;
+// Refusals name a line by its number.
+const NUMBER = {
+  content: 'attr(data-no)',
+  gridColumn: { base: '1 / -1', md: 'auto' },
+  lineHeight: { md: '36px' },
+  whiteSpace: 'nowrap',
+  fontSize: 'xs',
+  color: 'fg.muted',
+};
+
+const TYPED_KINDS = new Set<Field['kind']>(['text', 'money', 'integer', 'decimal', 'date']);
+
+/** Undefined for a value that only its control can show, such as a picked record. */
+function plainText(field: Field, typed: unknown): string | undefined {
+  if ((typed ?? '') === '') return '';
+  if (typeof typed !== 'string' && typeof typed !== 'number') return undefined;
+  if (field.kind === 'choice') return field.choices[typed];
+  return TYPED_KINDS.has(field.kind) ? String(typed) : undefined;
 }
 
+const CONTROL = 'input, select, textarea';
+
 /** Goes to the line's first faulty cell, or else to its first. */
-export function focusLine(line: HTMLElement): void {
+export function focusLine(line: Element): void {
   const cellOf = (selector: string): HTMLElement | null => line.querySelector(selector);
-  (cellOf('[aria-invalid=true]') ?? cellOf('input, select, textarea') ?? line).focus();
+  // A line of plain text gets its controls with the focus.
+  cellOf(':scope > span')?.focus();
+  (cellOf('[aria-invalid=true]') ?? cellOf(CONTROL))?.focus();
 }
 
 export function isShallowEqual(one: FormValues, other: FormValues = {}): boolean {
@@ -148,18 +169,20 @@ const isSameLine = ({ line, ...rest }: LineProps, { line: next, ...nextRest }: L
   isShallowEqual(line, next) && isShallowEqual(rest, nextRest);
 
 /** A row of cells, or on a phone a card. */
-export const Line = memo(function Line({ fields, line, hasControls, onRemove, onEnter, ...cell }: LineProps) {
+export const Line = memo(function Line({ fields, line, needsControls, onRemove, onEnter, ...cell }: LineProps) {
   const { index, disabled } = cell;
-  function enter({ currentTarget }: FocusEvent<HTMLElement>): void {
+  const hasControls = needsControls || fields.some(([name, field]) => plainText(field, line[name]) === undefined);
+  function enter({ currentTarget: { children }, target }: FocusEvent<HTMLElement>): void {
     if (hasControls) return startTransition(() => onEnter(index));
+    const column = [...children].indexOf(target);
     flushSync(() => onEnter(index));
-    focusLine(currentTarget);
+    children[column]?.querySelector<HTMLElement>(CONTROL)?.focus();
   }
   return (
     <Grid
       role="group"
       aria-label={`第 ${index + 1} 行`}
-      tabIndex={hasControls ? undefined : -1}
+      data-no={index + 1}
       onFocus={enter}
       templateColumns={{ base: 'repeat(2, minmax(0, 1fr))', md: templateOf(fields) }}
       gap={2}
@@ -167,13 +190,14 @@ export const Line = memo(function Line({ fields, line, hasControls, onRemove, on
       pb={{ base: 3, md: 0 }}
       mb={{ base: 3, md: 2 }}
       borderBottomWidth={{ base: 1, md: 0 }}
+      _before={NUMBER}
       css={hasControls ? undefined : PLAIN_CELLS}
     >
       {fields.map(([name, field]) =>
         hasControls ? (
           <Cell key={name} {...cell} name={name} field={field} typed={line[name]} />
         ) : (
-          <span key={name} data-kind={field.kind}>
+          <span key={name} tabIndex={-1} data-kind={field.kind}>
             {plainText(field, line[name])}
           </span>
         ),

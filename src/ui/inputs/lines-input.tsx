@@ -1,6 +1,6 @@
 import { Box, Flex, Span, Text } from '@chakra-ui/react';
 import { Plus } from 'lucide-react';
-import { memo, startTransition, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { memo, startTransition, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { ComponentProps, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { lineFields } from '@/domain/records/declaration';
@@ -10,7 +10,7 @@ import { capitalAmount, toYuan } from '@/domain/values/money';
 import { QuietButton } from '../page';
 import { Money } from '../values';
 import { blankLine, type FormValues } from './form-values';
-import { Headings, isShallowEqual, Line, type LineProps } from './line';
+import { focusLine, Headings, isShallowEqual, Line, type LineProps } from './line';
 
 // Hundreds of lines of controls take seconds to open and slow each key, so only blocks in view or in use have them.
 const BLOCK = 5;
@@ -23,9 +23,20 @@ const PAINTED_WHEN_NEAR = {
   _focusWithin: { contentVisibility: 'visible' },
 };
 
-// Many lines scroll between their headings and their total. The padding is room for a cell's focus ring.
+// Many lines scroll between their headings and their total, and many columns sideways.
+// The padding is room for a cell's focus ring.
 const SCROLLING = {
-  md: { '@media screen': { maxH: '55vh', overflowY: 'auto', scrollPaddingTop: 8, px: 1, mx: -1 } },
+  md: {
+    '@media screen': {
+      maxH: '55vh',
+      overflow: 'auto',
+      contain: 'inline-size',
+      scrollPaddingTop: 8,
+      px: 1,
+      mx: -1,
+      '& > *': { minW: 'min-content' },
+    },
+  },
 };
 
 export interface LinesInputProps extends Pick<LineProps, 'disabled' | 'showsMissing'> {
@@ -36,17 +47,18 @@ export interface LinesInputProps extends Pick<LineProps, 'disabled' | 'showsMiss
   onChange: (value: FormValues[]) => void;
 }
 
-interface BlockProps extends Omit<LineProps, 'line' | 'index' | 'hasControls'> {
+interface BlockProps extends Omit<LineProps, 'line' | 'index' | 'needsControls'> {
   first: number;
   own: FormValues[];
   /** It has controls even when out of view. */
   isKept: boolean;
+  isOfFew: boolean;
 }
 
 const isSameBlock = ({ own, ...rest }: BlockProps, { own: next, ...nextRest }: BlockProps): boolean =>
   own.length === next.length && own.every((line, n) => isShallowEqual(line, next[n])) && isShallowEqual(rest, nextRest);
 
-const Block = memo(function Block({ first, own, isKept, ...shared }: BlockProps) {
+const Block = memo(function Block({ first, own, isKept, isOfFew, ...shared }: BlockProps) {
   const [isInView, setIsInView] = useState(false);
   const watch = useCallback((block: HTMLDivElement) => {
     const observer = new IntersectionObserver(
@@ -57,9 +69,15 @@ const Block = memo(function Block({ first, own, isKept, ...shared }: BlockProps)
     return () => observer.disconnect();
   }, []);
   return (
-    <Box ref={watch} css={first > 0 ? PAINTED_WHEN_NEAR : undefined}>
+    <Box ref={watch} css={isOfFew ? undefined : PAINTED_WHEN_NEAR}>
       {own.map((line, offset) => (
-        <Line key={offset} {...shared} index={first + offset} line={line} hasControls={isKept || isInView} />
+        <Line
+          key={offset}
+          {...shared}
+          index={first + offset}
+          line={line}
+          needsControls={isOfFew || isKept || isInView}
+        />
       ))}
     </Box>
   );
@@ -104,6 +122,18 @@ const Footer = memo(function Footer({ total, ...adding }: { total?: number } & C
   );
 });
 
+/** On paper the lines are cards, whose labels come with their controls. */
+function useIsPrinting(): boolean {
+  const [isPrinting, setIsPrinting] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener('beforeprint', () => flushSync(() => setIsPrinting(true)), { signal: listening.signal });
+    addEventListener('afterprint', () => setIsPrinting(false), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  return isPrinting;
+}
+
 /** An editable table with a running total. On a phone each line is a card. A keystroke redraws only its own cell. */
 export function LinesInput({ lines, value, onChange, disabled, showsMissing, cells }: LinesInputProps): ReactNode {
   const fields = useMemo(
@@ -126,14 +156,16 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
   const scroller = useRef<HTMLDivElement>(null);
   const onAdd = useCallback(() => {
     flushSync(() => latest.current.onChange([...latest.current.value, blankLine(lines)]));
-    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    const added = [...(scroller.current?.querySelectorAll('[data-no]') ?? [])].at(-1);
+    if (added) focusLine(added);
   }, [lines]);
   const [inUse, onEnter] = useState(0);
-  const shared = { fields, disabled, showsMissing, onType, onRemove, onEnter };
+  const shared = { fields, disabled, showsMissing, onType, onRemove, onEnter, isOfFew: value.length <= FEW_LINES };
+  const isPrinting = useIsPrinting();
   // Tab must find controls at both ends, and on either side of the line in use.
   const reachable = [0, value.length - 1, inUse - 1, inUse, inUse + 1];
   const isKept = (first: number): boolean =>
-    value.length <= FEW_LINES || reachable.some((index) => index >= first && index < first + BLOCK);
+    isPrinting || reachable.some((index) => index >= first && index < first + BLOCK);
 
   const amountOf = useMemo(() => amountReader(lines), [lines]);
   const total = lines.lineAmount && value.reduce((sum, line) => sum + amountOf(line), 0);
@@ -141,10 +173,18 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
   return (
     <div>
       <Box ref={scroller} css={SCROLLING}>
-        {value.length > 0 && <Headings fields={fields} />}
-        {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
-          <Block key={first} {...shared} first={first} isKept={isKept(first)} own={value.slice(first, first + BLOCK)} />
-        ))}
+        <div>
+          {value.length > 0 && <Headings fields={fields} />}
+          {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (
+            <Block
+              key={first}
+              {...shared}
+              first={first}
+              isKept={isKept(first)}
+              own={value.slice(first, first + BLOCK)}
+            />
+          ))}
+        </div>
       </Box>
       <Footer total={total} disabled={disabled} onAdd={onAdd} />
     </div>
