@@ -22,10 +22,6 @@ interface BrowserFigures {
   /** Gzipped JavaScript, in bytes. */
   signInBytes: number;
   inboxBytes: number;
-  visits: Visit[];
-}
-
-interface Visit {
   openMs: number;
   /** From each key going down to the next paint. */
   inputs: number[];
@@ -75,7 +71,7 @@ const OBSERVE = `
   }).observe({ type: 'event', durationThreshold: ${FLOOR_MS} });`;
 
 /** Types above the lines, and along the first, a middle and the last line, moving on with Tab. */
-async function measureTyping(page: Page, id: string): Promise<Visit> {
+async function measureTyping(page: Page, id: string): Promise<Pick<BrowserFigures, 'openMs' | 'inputs'>> {
   const line = (number: number) => page.locator(`[aria-label="第 ${number} 行"]`).first();
   const { ms: openMs } = await timed(async () => {
     await page.goto(`/project/internalProjectProposal/edit?id=${id}`);
@@ -105,8 +101,7 @@ async function measureTyping(page: Page, id: string): Promise<Visit> {
     [page.locator('main div:has(> textarea)').first(), 'background'.split('')] as const,
     ...[1, LINES / 2, LINES].map((number) => [line(number), alongLine] as const),
   ];
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
   await page.evaluate(OBSERVE);
   for (const [place, keys] of runs) {
     await place.scrollIntoViewIfNeeded();
@@ -119,7 +114,6 @@ async function measureTyping(page: Page, id: string): Promise<Visit> {
   const total = await page.locator('[aria-label=合计]').first().innerText();
   if (!total.includes((LINES * 500 + 3 * 220).toLocaleString('en'))) throw new Error(`The typing was lost: ${total}`);
   const reported = await page.evaluate<number[]>('[...inputs.values()]');
-  await devTools.send('Emulation.setCPUThrottlingRate', { rate: 1 });
   return { openMs, inputs: runs.flatMap(([, keys]) => keys).map((_, index) => reported[index] ?? FLOOR_MS) };
 }
 
@@ -128,21 +122,14 @@ async function figuresOf(program?: string): Promise<BrowserFigures> {
   const server = await startServerIn(program, { DATA_DIR: folder }, '--demo');
   try {
     await using browser = await chromium.launch({ executablePath: chromiumPath() });
-    const context = await browser.newContext({
+    const page = await browser.newPage({
       baseURL: server.url,
       locale: 'zh-CN',
       viewport: { width: 1360, height: 860 },
     });
-    context.setDefaultTimeout(120_000);
-    const first = await context.newPage();
-    const sizes = await measureScripts(first).finally(() => first.close());
-    const visits = [];
-    while (visits.length < VISITS) {
-      // A tab of its own, so that it has no earlier visit's garbage.
-      await using page = await context.newPage();
-      visits.push(await measureTyping(page, await longProposal(server.url)));
-    }
-    return { ...sizes, visits };
+    page.setDefaultTimeout(120_000);
+    const sizes = await measureScripts(page);
+    return { ...sizes, ...(await measureTyping(page, await longProposal(server.url))) };
   } finally {
     await server.stop();
     rmSync(folder, { recursive: true, force: true });
@@ -150,21 +137,29 @@ async function figuresOf(program?: string): Promise<BrowserFigures> {
 }
 
 export async function measureBrowser(reference: string) {
-  const [earlier, ours] = [await figuresOf(reference), await figuresOf()];
+  const [earlier, ours]: [BrowserFigures[], BrowserFigures[]] = [[], []];
+  while (ours.length < VISITS) {
+    earlier.push(await figuresOf(reference));
+    ours.push(await figuresOf());
+  }
   printHead('In the browser', 'Now', REFERENCE, 'Target');
-  const both = (show: (figures: BrowserFigures) => string) => [show(ours), show(earlier)];
+  const both = (show: (visits: BrowserFigures[]) => string) => [show(ours), show(earlier)];
   const printSize = (name: string, key: 'signInBytes' | 'inboxBytes', most: number) =>
-    printRow(name, ...both((of) => `${figure(of[key] / 1000)} kB`), verdict(`${most} kB`, ours[key] <= most * 1000));
+    printRow(
+      name,
+      ...both(([of]) => `${figure(of![key] / 1000)} kB`),
+      verdict(`${most} kB`, ours[0]![key] <= most * 1000),
+    );
   printSize('Gzipped JavaScript before the sign-in form', 'signInBytes', 100);
   printSize('Gzipped JavaScript up to the inbox', 'inboxBytes', 480);
-  const slowest = ({ visits }: BrowserFigures) => visits.map(({ inputs }) => Math.max(...inputs));
+  const slowest = (visits: BrowserFigures[]) => visits.map(({ inputs }) => Math.max(...inputs));
   const share = median(slowest(ours)) / median(slowest(earlier));
   const withRange = (all: number[]) => `${time(median(all))} (${Math.min(...all)} to ${Math.max(...all)})`;
   printRow(
-    `Slowest of ${ours.visits[0]!.inputs.length} keys in ${LINES} budget lines, CPU slowed ${SLOWDOWN} times`,
-    ...both((of) => withRange(slowest(of))),
+    `Slowest of ${ours[0]!.inputs.length} keys in ${LINES} budget lines, CPU slowed ${SLOWDOWN} times`,
+    ...both((visits) => withRange(slowest(visits))),
     verdict(`half (${figure(share)})`, share <= 0.5),
   );
-  printRow('The median key', ...both(({ visits }) => time(median(visits.flatMap(({ inputs }) => inputs)))), '');
-  printRow('Opening that form', ...both(({ visits }) => time(median(visits.map(({ openMs }) => openMs)))), '');
+  printRow('The median key', ...both((visits) => time(median(visits.flatMap(({ inputs }) => inputs)))), '');
+  printRow('Opening that form', ...both((visits) => time(median(visits.map(({ openMs }) => openMs)))), '');
 }
