@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { DatabaseError, type QueryConfig, type QueryResult, type QueryResultRow } from 'pg';
 import { Recall } from './recall';
 import type { Done, Line } from './wire';
@@ -17,11 +18,21 @@ const LONGEST_HELD_LIST = 100;
 const READS = /^[\s(]*(select|with)\b/i;
 const LEAVES_A_TRACE = /;\s*\S|\b(insert|update|delete|for (key )?share|nextval|set_config|pg_notify)\b|advisory/i;
 
+/** Looking through a page's statement took a fiftieth of its call. */
+const readingOnly = new LRUCache<string, boolean>({
+  max: 2000,
+  maxSize: 4_000_000,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: (text) => READS.test(text) && !LEAVES_A_TRACE.test(text),
+});
+
 type Query = string | QueryConfig;
 
 /** What the work takes for granted. It is read as the owner, in the work's first round trip. */
 export interface Premise {
   statement: QueryConfig;
+  /** The same, but it fails where `holds` would say no, so a commit may leave before its answer. */
+  guard: QueryConfig;
   /** The work fails, and nothing of it is kept, unless this holds. */
   holds: (rows: unknown[]) => boolean;
 }
@@ -52,6 +63,7 @@ export class Pipeline {
   #storing?: Promise<unknown>;
   #isOpen = true;
   #state: 'outside' | 'looking' | 'begun' = 'outside';
+  #sentCount = 0;
   #held = 0;
   #heldCharacters = 0;
   /** Of a statement that nobody waited for. Whoever waits next gets it. */
@@ -65,7 +77,7 @@ export class Pipeline {
     const { premise, look } = opening;
     if (premise)
       this.#premiseRead = new Promise((resolve) =>
-        line.write(premise.statement, (error, result) => {
+        line.write(look ? premise.statement : premise.guard, (error, result) => {
           this.#unheard = error ?? (premise.holds(result.rows) ? undefined : new Error('The premise no longer holds'));
           this.#premiseRead = undefined;
           resolve();
@@ -92,7 +104,7 @@ export class Pipeline {
   /** No statement may leave without the role that the opening gives it. */
   #enterFor(text: string): void {
     const { look } = this.opening;
-    if (this.#state === 'begun' || !look || !READS.test(text) || LEAVES_A_TRACE.test(text)) return this.#begin();
+    if (this.#state === 'begun' || !look || !readingOnly.memo(text)) return this.#begin();
     if (this.#state === 'outside') this.line.write(look, this.#noteFailure);
     this.#state = 'looking';
   }
@@ -107,6 +119,7 @@ export class Pipeline {
     ];
     const { text } = config;
     const name = config.name ?? (tenantId === undefined ? undefined : plans.nameFor(tenantId, text, values ?? []));
+    this.#sentCount++;
     this.#enterFor(text);
     this.recall.notice(text);
     if (text.startsWith('savepoint')) this.#sendNews();
@@ -150,6 +163,11 @@ export class Pipeline {
     if (this.#unheard) throw this.#unheard;
   }
 
+  /** How many statements the work has sent. */
+  get sentCount(): number {
+    return this.#sentCount;
+  }
+
   /** Listeners get each payload once, after the commit. They are gathered for one statement. */
   notify(payloads: string[]): void {
     if (!this.#isOpen) throw new Error(USED_AFTER_END);
@@ -177,6 +195,15 @@ export class Pipeline {
     if (this.#state !== 'begun') return;
     const { command } = await this.#reply((done) => this.line.write(COMMIT, done));
     if (command !== 'COMMIT') throw new Error('A failed statement was ignored, so the transaction rolled back');
+    this.#state = 'outside';
+  }
+
+  /** The commit leaves with what `ask` sends before it first waits. The work may do nothing after that which can fail. */
+  async commitWith<Result>(ask: () => Promise<Result>): Promise<Result> {
+    if (this.opening.look) throw new Error("A look's premise has no guard");
+    const asked = ask();
+    this.#isOpen = false;
+    return (await Promise.all([asked, this.commit()]))[0];
   }
 
   /** Rejects only if the connection is broken. Resolves to the failure of a statement that was sent along, if any. */

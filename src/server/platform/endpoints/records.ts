@@ -46,12 +46,14 @@ export function recordRoutes(type: RecordType): Route[] {
     stagedRoute(
       calls.create,
       to('Create'),
-      async ({ runtime, caller, input, once, http }) => {
+      async ({ runtime, caller, input, once, transact, http }) => {
         await rules.throttle?.(runtime, caller, input);
         const values = await prepared(input);
+        const key = http.request.headers['idempotency-key'];
+        if (!key) return transact((context) => records(context, type).createLast(values));
         return once(async (context) => {
           const made = await records(context, type).create(values);
-          await noteMade(context, record, http.request.headers['idempotency-key'], made);
+          await noteMade(context, record, key, made);
           return made;
         });
       },

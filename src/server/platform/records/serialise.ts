@@ -44,11 +44,11 @@ export function toWire(context: TenantContext, field: Field, value: unknown): un
 const isKeptFrom = ({ caller }: Partial<Context>, { staffOnly }: Field): boolean =>
   staffOnly === true && caller?.isStaff === false;
 
-/** The record's own values that are set, for history and revisions. */
-export function snapshotOf(record: Declaration, values: Values): Values {
+/** The record's own values that are set, for history and revisions: all of them, or those named. */
+export function snapshotOf(record: Declaration, values: Values, named?: ReadonlySet<string>): Values {
   const snapshot: Values = {};
   for (const [name, field] of fieldsOf(record))
-    if ((values[name] ?? null) !== null && !isSecret(field) && !field.unsigned) snapshot[name] = values[name];
+    if ((!named || named.has(name)) && (values[name] ?? null) !== null && !isSecret(field) && !field.unsigned) snapshot[name] = values[name];
   // The same within lines, so that a column added to them later changes no signed record.
   for (const [name, lines] of linesOf(record).filter(([key]) => key in snapshot)) {
     snapshot[name] = (snapshot[name] as Values[]).map((line) =>

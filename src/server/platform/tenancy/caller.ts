@@ -60,9 +60,10 @@ const WITH_TOKEN = sql`from sign_in_state where model = 'AccessToken' and id_has
 const BY_TOKEN = findUser(sql`select user_id ${WITH_TOKEN}`);
 const BY_ID = findUser(sql`$1`);
 /** `people_mark()` spelt out: every call begins with this, and the owner needs no function to read the marks. */
-const MARK_IF_SIGNED_IN = statementOf(
-  sql`select array(select mark from people_marks order by mark)::text as mark ${WITH_TOKEN}`,
-);
+const MARK = sql`array(select mark from people_marks order by mark)::text`;
+const MARK_IF_SIGNED_IN = statementOf(sql`select ${MARK} as mark ${WITH_TOKEN}`);
+const REQUIRE_MARK = statementOf(sql`select coalesce((select $2::text ${WITH_TOKEN} and ${MARK} = $2),
+  fail('The caller has changed, and the call starts again')) as mark`);
 
 /** The organisations that they may act for. */
 const unitsOf = ({ units, roleNames, foundation }: Found): UnitInfo[] =>
@@ -155,8 +156,12 @@ export function presumedCaller(
   const hash = sha256(token);
   const last = lastFoundIn(runtime).get(hash);
   if (!last) return undefined;
-  const statement = { name: MARK_IF_SIGNED_IN.name, text: MARK_IF_SIGNED_IN.text, values: [hash] };
-  return { caller: keptCallerOf(runtime, last, asked), premise: { statement, holds: (rows) => isStillSo(last, rows) } };
+  const premise: Premise = {
+    statement: { name: MARK_IF_SIGNED_IN.name, text: MARK_IF_SIGNED_IN.text, values: [hash] },
+    guard: { name: REQUIRE_MARK.name, text: REQUIRE_MARK.text, values: [hash, last.mark] },
+    holds: (rows) => isStillSo(last, rows),
+  };
+  return { caller: keptCallerOf(runtime, last, asked), premise };
 }
 
 export async function callerWithId(runtime: Runtime, userId: number): Promise<Caller | null> {

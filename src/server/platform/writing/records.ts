@@ -20,6 +20,8 @@ export interface Records<D extends Declaration> {
   get: (id: RecordId) => Promise<Dto<D>>;
   /** Its author is the caller, and for an effect nobody, so that whoever approved its source may review it too. */
   create: (input: Written<D>, authorId?: number | null) => Promise<Dto<D>>;
+  /** The same as the last step of a transaction, whose commit may leave with it. */
+  createLast: (input: Written<D>) => Promise<Dto<D>>;
   /** The same rules for each, and then one write. They take no files. */
   createMany: (inputs: Written<D>[], kind: Kind) => Promise<Id<D>[]>;
   /** For stored values that have passed the rules as a list, as an import's rows have. */
@@ -55,6 +57,7 @@ export function records<D extends Declaration>(
     find: (id, lock) => findRow(given, type, id, lock, authority),
     get: async (id) => present(given, type, (await erased.find(id)).id),
     create: async (input, authorId = author) => createRecord(await writer(), input, authorId),
+    createLast: async (input) => createRecord(await writer(), input, author, true),
     async createMany(inputs, kind) {
       if (inputs.length === 0) return [];
       const [own, rows]: [Writer, Values<Declaration>[]] = [await writer(), []];

@@ -5,6 +5,7 @@ import { CLEARED } from '@/domain/terms/approval';
 import { openCase, type Case } from '../approval/case';
 import { carryOut, judge } from '../approval/dispatch';
 import type { Authority, Change, Context, RecordType, Row } from '../context';
+import { driverOf } from '../database/database';
 import { only } from '../database/rows';
 import { applyEmbedded, planEmbedded, type EmbeddedPlan } from '../files/embedded';
 import { eraseDeleted } from '../privacy/erase';
@@ -26,6 +27,7 @@ import { findRow } from '../records/read';
 import { refuseDuplicates, refuseIfReferredTo, refuseUnknownReferences } from '../records/references';
 import { refuseUnlessOwn } from '../records/scope';
 import { ATTACHMENTS, snapshotOf } from '../records/serialise';
+import { isWholeInOneRow } from '../records/whole-rows';
 import { withRegion } from '../reference/regions';
 import { conflict, invalid } from '../refusal';
 import { withAnswers } from './answers';
@@ -75,7 +77,7 @@ async function finishWrite(
 
   const hasFileChanges = files.added.length + files.removed.length > 0;
   const changedPart = (values: Record<string, unknown>, fileNames: string[]): Record<string, unknown> => ({
-    ...snapshotOf(record, Object.fromEntries([...change.changed].map((name) => [name, values[name]]))),
+    ...snapshotOf(record, values, change.changed),
     ...(hasFileChanges && { [ATTACHMENTS]: fileNames }),
   });
   const entry = {
@@ -86,7 +88,8 @@ async function finishWrite(
   await recordHistory(context, record, change.before ? 'Update' : 'Create', [entry]);
 }
 
-export async function createRecord(writer: Writer, input: WriteInput, authorId: number | null): Promise<Dto> {
+/** `isLast` if nothing follows in its transaction. */
+export async function createRecord(writer: Writer, input: WriteInput, authorId: number | null, isLast = false): Promise<Dto> {
   const { context, type } = writer;
   const change = await plan(writer, input);
   await check(writer, change);
@@ -96,10 +99,14 @@ export async function createRecord(writer: Writer, input: WriteInput, authorId: 
   const embedded = await planEmbedded(context, type.record, change);
   const added = newRow(context, type.record, only(await newIds(context, type, 1)), change.values, undefined, authorId);
   await insertWithNextCode(context, type, added);
+  const pipeline = driverOf(context.tx);
+  const sentBefore = pipeline.sentCount;
   await finishWrite(writer, added.id, change, files, embedded);
-  const dto = await present(context, type, added.id);
-  await announceChange(context, type.record, 'dataCreated', { ...dto, ownerUnitId: added.ownerUnitId });
-  return dto;
+  await announceChange(context, type.record, 'dataCreated', added);
+  // If only its history followed the row, it has no lines or files for the reply to fetch.
+  const isBare = pipeline.sentCount === sentBefore + 1;
+  const reply = (): Promise<Dto> => present(context, type, added.id);
+  return isLast && isBare && isWholeInOneRow(type) ? pipeline.commitWith(reply) : reply();
 }
 
 const storeVersion = ({ context, type: { table } }: Writer, id: RecordId, values: WriteInput): Promise<void> =>
