@@ -77,12 +77,27 @@ describe('rollups', () => {
     const add = () => file(finance, DONATION, gift({ incomeDate: '2026-08-08', totalIncomeMoney: 1 }));
     const records = await Promise.all(Array.from({ length: 12 }, add));
     await Promise.all(records.map((record) => record.update({ totalIncomeMoney: 2 })));
-    await add();
-    expect(await finance.call(`${DONATION}/GetSummary`, sameMonth)).toEqual({ totalMoney: 25, counts: { Draft: 13 } });
+    await (await add()).update({ totalIncomeMoney: 2 });
+    expect(await finance.call(`${DONATION}/GetSummary`, sameMonth)).toEqual({ totalMoney: 26, counts: { Draft: 13 } });
     const { rows } = await runtime.database.withTenant(foundation.tenantId, (tx) =>
       tx.execute(`select row_count::int from donations_rollup where income_date = '2026-08-01'`),
     );
     expect(rows).toEqual([{ row_count: 13 }]);
+  });
+
+  test('stay exact, and short, under drafts that nobody touches again', async () => {
+    const lengths = await runtime.database.withTenant(foundation.tenantId, async (tx) => {
+      await tx.execute('select setseed(0.24)');
+      const seen = [];
+      for (let n = 0; n < 200; n++) {
+        await tx.execute(`insert into donations (id, search_key, owner_unit_id, income_date, total_income_money)
+          values (gen_random_uuid(), '', null, '2026-09-09', 100)`);
+        seen.push((await tx.execute(`select from donations_rollup where income_date = '2026-09-01'`)).rows.length);
+      }
+      return seen;
+    });
+    expect(Math.max(...lengths)).toBeLessThan(100);
+    expect(await problems()).toEqual([]);
   });
 
   test('by donor stay exact while gifts move between donors at once', async () => {

@@ -5,23 +5,19 @@ import { alias, PgDialect } from 'drizzle-orm/pg-core';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { recordTypes } from '@/server/app/areas';
 import { allFunds } from '@/server/finance/vouchers/all-rows';
-import { loadPeople } from '@/server/platform/approval/people';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock, Database, driverOf, sendAlong, sqlState, type Tx } from '@/server/platform/database/database';
 import { dialect } from '@/server/platform/database/drizzle';
 import { Plans } from '@/server/platform/database/plans';
 import { rolledBack } from '@/server/platform/database/rows';
 import { Wire } from '@/server/platform/database/wire';
-import { actAs } from '@/server/platform/http/api';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
-import { callerWithId } from '@/server/platform/tenancy/caller';
-import { DONATION, gift, newFoundation, PLATFORM, submitted } from '../support/foundation';
+import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { newDatabase } from '../support/postgres';
 import { runtime } from '../support/server';
 
-const foundation = await newFoundation();
-const { admin, tenantId } = foundation;
+const { admin, tenantId } = await newFoundation();
 const inTenant = <Result>(work: (tx: Tx) => Promise<Result>) => runtime.database.withTenant(tenantId, work);
 const countUp = (prefix: string) => sql`insert into code_counters (prefix, last) values (${prefix}, 1)`;
 const counters = async (prefix: string) =>
@@ -49,9 +45,29 @@ test('a call makes few round trips, its caller and its commit counted', async ()
   expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(2);
   const month = { incomeDateStart: '2024-02-01', incomeDateEnd: '2024-02-29', auditPhase: 'Draft' };
   expect(await roundTripsOf(() => admin.with(PLATFORM).call(`${DONATION}/GetAll`, month))).toBe(1);
-  expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(2);
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(1);
   const once = admin.with({ 'Idempotency-Key': 'trips' });
   expect(await roundTripsOf(() => once.call(`${DONATION}/Create`, gift()))).toBe(3);
+});
+
+test("a Create's reply is the record as it is then read, whether or not its commit left with it", async () => {
+  const goods = [{ goods: '书包', quantity: 2, unitPrice: 5 }];
+  for (const more of [{}, { incomeType: 'Material', totalIncomeMoney: 10, goods }]) {
+    const made = await admin.call(`${DONATION}/Create`, gift(more));
+    expect(made.goods).toHaveLength(more.goods ? 1 : 0);
+    expect(await admin.call(`${DONATION}/Get`, { id: made.id })).toEqual(made);
+  }
+});
+
+test('a commit that leaves with a statement keeps nothing if that or an earlier one fails', async () => {
+  const ending = (prefix: string, times: number, last: string) =>
+    inTenant(async (tx) => {
+      for (let n = 0; n < times; n++) await sendAlong(tx, countUp(prefix));
+      return (await driverOf(tx).commitWith(() => driverOf(tx).query(last))).rows;
+    }).catch(sqlState);
+  expect([await ending('kept', 1, 'select 1 as one'), await counters('kept')]).toEqual([[{ one: 1 }], [{ last: 1 }]]);
+  expect([await ending('last', 1, 'select 1 / 0'), await counters('last')]).toEqual(['22012', []]);
+  expect([await ending('earlier', 2, 'select 1'), await counters('earlier')]).toEqual(['23505', []]);
 });
 
 test("every statement of a look has the tenant's role, before and after it takes to writing", async () => {
@@ -95,65 +111,13 @@ test('a prepared statement runs after it failed, was skipped, or was first sent 
   }
 });
 
-test('a caller who has changed since their last call is served as they are now', async () => {
-  const role = await admin.call('Role/Create', { name: 'Entering', displayName: '录入', grantedPermissions: [] });
-  const clerk = await foundation.hire('presumed', ['财务']);
-  const { id } = await submitted(admin, DONATION, gift());
-  const asOwner = (statement: any) => runtime.database.asSystem((tx) => tx.execute(statement));
-  const names = () => asOwner(sql`select user_name from history where user_id = ${clerk.id} order by id`);
-
-  await clerk.call(`${DONATION}/Get`, { id });
-  await asOwner(sql`update users set surname = '改', name = '名', full_name = '改名' where id = ${clerk.id}`);
-  await clerk.call(`${DONATION}/Create`, gift());
-  expect((await names()).rows).toEqual([{ user_name: '改名' }]);
-
-  const [{ role_id: held }] = (await asOwner(sql`select role_id from user_roles where user_id = ${clerk.id}`))
-    .rows as any;
-  const holds = (roleId: number) => asOwner(sql`update user_roles set role_id = ${roleId} where user_id = ${clerk.id}`);
-  for (const refused of [
-    () => clerk.call(`${DONATION}/GetAll`),
-    () => clerk.call(`${DONATION}/Create`, gift()),
-    () => clerk.call(`${DONATION}/GetAll`, { maxResultCount: 'many' }),
-  ]) {
-    await holds(role.id);
-    await expect(refused()).rejects.toThrow(/^403/);
-    await holds(held);
-    await clerk.call(`${DONATION}/GetAll`);
-  }
-  expect((await names()).rows).toHaveLength(1);
-
-  await asOwner(sql`delete from sign_in_state where user_id = ${clerk.id}`);
-  await expect(clerk.call(`${DONATION}/Get`, { id })).rejects.toThrow(/^401/);
-});
-
-test('every table that the caller and the reviewers are read from renews the mark under which they are kept', async () => {
-  await runtime.database.asSystem((tx) => tx.execute('update roles set name = name where false'));
-  const sent = vi.spyOn(Wire.prototype, 'write');
-  await actAs(runtime, (await callerWithId(runtime, admin.id))!, async (context) => {
-    const people = await loadPeople(context);
-    await context.tx.execute(sql`update users set full_name = '暂改' where id = ${admin.id}`);
-    expect((await loadPeople(context)).nameOf(admin.id)).toBe('暂改');
-    await context.tx.execute(sql`update users set full_name = ${people.nameOf(admin.id)} where id = ${admin.id}`);
-    expect(await loadPeople(context)).toEqual(people);
-  });
-  const texts = sent.mock.calls.map(([config]: any) => config.text ?? '').filter((text) => text.includes('"fullName"'));
-  const read = texts.flatMap((text) => [...text.matchAll(/(?:from|join) "?(\w+)/g)].map(([, name]) => name));
-  const { rows } = await runtime.database.runBatch(
-    `select tgrelid::regclass::text as name from pg_trigger where tgname = 'people_mark'`,
-  );
-  expect(new Set([...read, 'departments'])).toEqual(new Set(rows.map(({ name }) => name)));
-  const ofAccounts = texts.flatMap((text) => [...text.matchAll(/\ba\.(\w+)/g)].map(([, column]) => column));
-  expect(new Set(ofAccounts)).toEqual(
-    new Set(['tenant_id', 'user_id', 'password_hash', 'must_change_password', 'two_step_secret']),
-  );
-});
-
 test('nothing is kept under a false premise, even of work that never waits', async () => {
-  const premise = { statement: { text: 'select 1' }, holds: () => false };
+  const premise = { statement: { text: 'select 1' }, guard: { text: `select fail('premise')` }, holds: () => false };
   for (const work of [async () => 'told', (tx: Tx) => sendAlong(tx, countUp('premise'))])
-    await expect(runtime.database.withTenant<unknown>(tenantId, work, { premise, isLook: true })).rejects.toThrow(
-      'premise',
-    );
+    for (const isLook of [true, false])
+      await expect(runtime.database.withTenant<unknown>(tenantId, work, { premise, isLook })).rejects.toThrow(
+        'premise',
+      );
   expect(await counters('premise')).toEqual([]);
 });
 

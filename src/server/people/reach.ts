@@ -16,7 +16,7 @@ function countsOf(counted: SQL): Record<'beneficiaryCount' | 'schoolCount', SQL<
 }
 
 /** Few people's records are not approved, so leaving those out is far cheaper than a join to the rest. */
-function enrolledIn({ tx }: TenantContext, projectIds: string[]): SQL | undefined {
+function enrolledIn({ tx }: TenantContext, projectIds: string[] | SQL): SQL | undefined {
   const unapproved = tx
     .select({ id: beneficiaries.id })
     .from(beneficiaries)
@@ -25,7 +25,7 @@ function enrolledIn({ tx }: TenantContext, projectIds: string[]): SQL | undefine
 }
 
 const serviceCount = sql`coalesce(sum(${serviceRecords.personCount}), 0)`.mapWith(Number);
-const servedIn = (projectIds: string[]): SQL | undefined =>
+const servedIn = (projectIds: string[] | SQL): SQL | undefined =>
   and(isAnyOf(serviceRecords.projectId, projectIds), serviceRecords.isApproved);
 
 /** Of each project. A key keeps anyone from being enrolled in one twice. */
@@ -48,7 +48,7 @@ export async function reachOf(context: TenantContext, projectIds: string[]): Pro
 }
 
 /** Of the projects together, where someone who is in two of them counts once. */
-export async function totalReachOf(context: TenantContext, projectIds: string[]): Promise<Reach> {
+export async function totalReachOf(context: TenantContext, projectIds: string[] | SQL): Promise<Reach> {
   const { tx } = context;
   const [people, served] = await Promise.all([
     tx

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   dashboardPermission,
   getMacroscopic,
@@ -19,7 +20,15 @@ import { invalidField } from '@/server/platform/refusal';
 import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
 import { dutiesFor, projectRows, rowsOf } from './dashboard-rows';
-import { isPastDue, judgedCounts, portfolioOf, projectsIn, type Followed, type Listed } from './portfolio';
+import {
+  isPastDue,
+  judgedCounts,
+  portfolioOf,
+  projectIdsIn,
+  projectsIn,
+  type Followed,
+  type Listed,
+} from './portfolio';
 import { totalReachOf } from './reach-hooks';
 
 const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
@@ -28,12 +37,13 @@ const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
 });
 
 async function overview(context: Context, type: ProjectType, scope: ReportScope): Promise<Macroscopic> {
-  const listed = await projectsIn(context, type, scope);
-  const ids = listed.map(({ id }) => id);
-  const [portfolio, judged, reach] = await Promise.all([
-    portfolioOf(context, listed, { year: scope.year, wanted: isPastDue(context) }),
-    judgedCounts(context, ids),
-    totalReachOf(context, ids),
+  const ids = projectIdsIn(context, type, scope);
+  const [portfolio, [judged, reach]] = await Promise.all([
+    projectsIn(context, type, scope).then((listed) =>
+      portfolioOf(context, listed, { year: scope.year, wanted: isPastDue(context) }),
+    ),
+    // The slow counts follow in a message of their own, and the database works on them while the projects are read.
+    setImmediate().then(() => Promise.all([judgedCounts(context, ids), totalReachOf(context, ids)])),
   ]);
   const { projects } = portfolio;
   const yuanOf = (name: keyof Followed['money']): number =>

@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, inArray, lt, or, type SQL } from 'drizzle-orm';
+import { and, asc, count, desc, eq, inArray, lt, or, sql, type SQL } from 'drizzle-orm';
 import type { ReportScope } from '@/domain/projects/dashboard';
 import type { DutyState, ProjectType } from '@/domain/projects/enums';
 import { project as projectRecord } from '@/domain/projects/project';
@@ -56,19 +56,26 @@ export interface Portfolio {
 }
 
 /** Through the project list's own filter, so a figure and the list that it opens agree. */
-export async function projectsIn(
+function isListed(
   context: Context,
   type: ProjectType,
   { year, status, projectType: asked = type }: ReportScope,
-): Promise<Listed[]> {
-  if (asked !== type) return [];
+): SQL | undefined {
+  return asked === type ? matching(context, projectType, { projectType: type, year, stage: status }) : sql`false`;
+}
+
+export async function projectsIn(context: Context, type: ProjectType, scope: ReportScope): Promise<Listed[]> {
   const rows = await context.tx
     .select(Object.fromEntries(PROJECT_FIELDS.map((name) => [name, projects[name]])))
     .from(projects)
-    .where(matching(context, projectType, { projectType: type, year, stage: status }))
+    .where(isListed(context, type, scope))
     .orderBy(desc(projects.id));
   return rows as Listed[];
 }
+
+/** Their ids in SQL, for a statement that need not wait for the projects themselves. */
+export const projectIdsIn = (context: Context, type: ProjectType, scope: ReportScope): SQL =>
+  sql`array(select ${projects.id} from ${projects} where ${isListed(context, type, scope) ?? sql`true`})`;
 
 const wasDue = ({ now }: Context): SQL => lt(duties.dueDate, unseen(chinaDate(now), duties.dueDate));
 
@@ -80,7 +87,7 @@ export const isPastDue = (context: Context): SQL | undefined =>
 export const isJudged = (context: Context): SQL | undefined =>
   or(inArray(duties.taskState, ['Complete', 'DelayComplete']), and(eq(duties.taskState, 'None'), wasDue(context)));
 
-export async function judgedCounts(context: Context, ids: string[]): Promise<Map<DutyState, number>> {
+export async function judgedCounts(context: Context, ids: SQL): Promise<Map<DutyState, number>> {
   const rows = await context.tx
     .select({ state: duties.taskState, total: count() })
     .from(duties)

@@ -6,6 +6,7 @@ import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { isLive, mayFile, stageLife, whyNot, type StageEvent } from '@/machines/project/stage';
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { unseen } from '@/server/platform/database/plans';
 import { contains } from '@/server/platform/database/columns';
 import { announceChange } from '@/server/platform/records/history';
 import { inScope } from '@/server/platform/records/scope';
@@ -32,7 +33,8 @@ export const unitNamed =
 export function runsIn(year: number): SQL {
   // The list's filter takes any number, and a date does not.
   const known = Math.min(Math.max(year, 1000), 9999);
-  return sql`(${projects.startDate} <= ${`${known}-12-31`} and ${projects.endDate} >= ${`${known}-01-01`})`;
+  const { startDate, endDate } = projects;
+  return sql`(${startDate} <= ${unseen(`${known}-12-31`, startDate)} and ${endDate} >= ${unseen(`${known}-01-01`, endDate)})`;
 }
 
 export const runsInMonth = (month: string): SQL | undefined =>

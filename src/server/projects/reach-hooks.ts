@@ -1,3 +1,4 @@
+import type { SQL } from 'drizzle-orm';
 import type { Reach } from '@/domain/projects/reach';
 import type { TenantContext } from '@/server/platform/context';
 import { defineHook } from '@/server/platform/hook';
@@ -6,7 +7,7 @@ import { defineHook } from '@/server/platform/hook';
 
 export const reachOf = defineHook<string[], (projectId: string) => Reach, TenantContext>();
 /** Someone who is in two of the projects counts once. */
-export const totalReachOf = defineHook<string[], Reach>();
+export const totalReachOf = defineHook<string[] | SQL, Reach>();
 
 /** The names of beneficiaries, of any project or none, and of their guardians and payees, that may stand in a text. */
 export const beneficiariesNamedIn = defineHook<string, string[], TenantContext>();

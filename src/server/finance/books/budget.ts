@@ -84,7 +84,7 @@ export async function usageOfLines(
   exceptIds: string[] = [],
 ): Promise<Map<string, LineUsage & { projectId: string | null }>> {
   const { tx } = context;
-  const paid = await tx
+  const payments = tx
     .select({ projectId: entries.projectId, budgetItemId: entries.budgetItemId, money: total() })
     .from(entries)
     .where(
@@ -95,7 +95,7 @@ export async function usageOfLines(
       ),
     )
     .groupBy(entries.projectId, entries.budgetItemId);
-  const unpaid = await tx
+  const pending = tx
     .select({
       projectId: expenses.projectId,
       budgetItemId: expenseItems.budgetItemId,
@@ -115,6 +115,12 @@ export async function usageOfLines(
       ),
     )
     .groupBy(expenses.projectId, expenseItems.budgetItemId);
+  const [paid, ...held] = await Promise.all([
+    payments,
+    pending,
+    applicationHolds(context, projectIds, exceptIds),
+    owedOnLines(context, projectIds),
+  ]);
   const uses = new Map<string, LineUsage & { projectId: string | null }>();
   function add(lines: Held[], name: keyof LineUsage, sign: number): void {
     for (const { projectId, budgetItemId, money } of lines) {
@@ -124,8 +130,7 @@ export async function usageOfLines(
     }
   }
   add(paid, 'paid', -1);
-  add([...unpaid, ...(await applicationHolds(context, projectIds, exceptIds))], 'committed', 1);
-  add(await owedOnLines(context, projectIds), 'committed', 1);
+  add(held.flat(), 'committed', 1);
   return uses;
 }
 

@@ -46,7 +46,7 @@ export async function advancesOf({ tx }: TenantContext, projectIds: string[]): P
   };
   const refunded = sql`(select coalesce(sum(${refunds.totalMoney}), 0) from ${refunds}
     join ${expenses} on ${expenses.id} = ${refunds.expenseRecordId} where ${and(ofIt, eq(refunds.isApproved, true))})`;
-  const rows = await tx
+  const applications = tx
     .select({
       id,
       code,
@@ -62,7 +62,7 @@ export async function advancesOf({ tx }: TenantContext, projectIds: string[]): P
     .leftJoin(settlements, and(eq(settlements.partnerCapitalApplyId, id), inArray(settlements.auditPhase, LIVE)))
     .where(and(isAnyOf(projectId, projectIds), eq(capitalApplies.isApproved, true)))
     .orderBy(id);
-  const alone = await tx
+  const withoutApplication = tx
     .select({
       id: settlements.id,
       projectId: settlements.projectId,
@@ -77,6 +77,7 @@ export async function advancesOf({ tx }: TenantContext, projectIds: string[]): P
         inArray(settlements.auditPhase, LIVE),
       ),
     );
+  const [rows, alone] = await Promise.all([applications, withoutApplication]);
   const placeOf = (advance: Advance): number => advance.settlement?.sequence ?? Number.MAX_SAFE_INTEGER;
   return [
     ...rows.map((row): Advance => Object.assign(row, { settlement: row.settlement ?? undefined })),

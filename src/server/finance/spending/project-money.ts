@@ -18,7 +18,7 @@ export async function moneyOf(
   context: TenantContext,
   { ids, year }: { ids: string[]; year?: number },
 ): Promise<Map<string, ProjectMoney>> {
-  const sums = await context.tx
+  const payments = context.tx
     .select({
       projectId: entries.projectId,
       net: total(),
@@ -28,16 +28,21 @@ export async function moneyOf(
     .from(entries)
     .where(and(isAnyOf(entries.projectId, ids), inArray(entries.kind, [...PAYING, ...REFUNDING])))
     .groupBy(entries.projectId);
+  const [sums, lines, heldBefore, settledBefore, advances] = await Promise.all([
+    payments,
+    usageOfLines(context, ids),
+    heldEarlier(context, ids),
+    heldEarlier(context, ids, 'SettledEarlier'),
+    advancesOf(context, ids),
+  ]);
   const money = new Map(ids.map((id) => [id, { ...NO_MONEY }]));
   const of = (id: unknown): ProjectMoney => money.get(String(id)) ?? { ...NO_MONEY };
   for (const { projectId, net, inYear, refunded } of sums)
     Object.assign(of(projectId), { paid: 0 - net, paidInYear: 0 - inYear, refunded });
-  for (const { projectId, committed } of (await usageOfLines(context, ids)).values())
-    of(projectId).committed += committed;
-  for (const [projectId, held] of await heldEarlier(context, ids)) of(projectId).unsettled += held;
-  for (const [projectId, settled] of await heldEarlier(context, ids, 'SettledEarlier'))
-    of(projectId).settled += settled;
-  for (const advance of await advancesOf(context, ids)) {
+  for (const { projectId, committed } of lines.values()) of(projectId).committed += committed;
+  for (const [projectId, held] of heldBefore) of(projectId).unsettled += held;
+  for (const [projectId, settled] of settledBefore) of(projectId).settled += settled;
+  for (const advance of advances) {
     of(advance.projectId).settled += settledIn([advance]);
     of(advance.projectId).unsettled += heldIn([advance]);
   }

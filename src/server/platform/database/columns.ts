@@ -41,8 +41,8 @@ export function tenantKey(
   return foreignKey({ name: `${name}_fk`, columns: [tenantId, column], foreignColumns: [target.tenantId, target.id] });
 }
 
-/** `column = any(values)` with one parameter, however many values there are. */
-export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placeholder): SQL {
+/** `column = any(values)` with one parameter, however many values there are, or with SQL that gives an array. */
+export function isAnyOf(column: PgColumn, values: readonly unknown[] | Placeholder | SQL): SQL {
   // PostgreSQL keeps no plan for a list of one, since it expects ten.
   if (Array.isArray(values) && values.length === 1) return sql`${column} = ${sql.param(values[0])}`;
   return sql`${column} = any(${Array.isArray(values) ? sql.param(values) : values})`;

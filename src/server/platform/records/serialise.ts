@@ -48,7 +48,8 @@ const isKeptFrom = ({ caller }: Partial<Context>, { staffOnly }: Field): boolean
 export function snapshotOf(record: Declaration, values: Values, named?: ReadonlySet<string>): Values {
   const snapshot: Values = {};
   for (const [name, field] of fieldsOf(record))
-    if ((!named || named.has(name)) && (values[name] ?? null) !== null && !isSecret(field) && !field.unsigned) snapshot[name] = values[name];
+    if ((!named || named.has(name)) && (values[name] ?? null) !== null && !isSecret(field) && !field.unsigned)
+      snapshot[name] = values[name];
   // The same within lines, so that a column added to them later changes no signed record.
   for (const [name, lines] of linesOf(record).filter(([key]) => key in snapshot)) {
     snapshot[name] = (snapshot[name] as Values[]).map((line) =>

@@ -27,11 +27,15 @@ export function wholeFields(type: RecordType): SelectedFieldsFlat {
   const titles = titleKeysOf(record).map(({ name, to, key }): [string, SQL] => {
     const [target, id] = [storedType(to), ownColumn(type, name)];
     const title = sql.identifier(snakeCase(columnOf(target.table, titleColumnFor(record, name, to)).name));
-    return [key, sql`case when ${id} is not null then (select ${title}::text from ${target.table} other where other.id = ${id}) end`];
+    return [
+      key,
+      sql`case when ${id} is not null then (select ${title}::text from ${target.table} other where other.id = ${id}) end`,
+    ];
   });
   // Without the offset, a page would be planned as if it had all the rows, and read every line of the tenant's.
   const lines = linesOf(record).map(
-    ([, { name }]) => sql`exists (select from ${storedType(name).table} where parent_id = ${ownColumn(type, 'id')} offset 0)`,
+    ([, { name }]) =>
+      sql`exists (select from ${storedType(name).table} where parent_id = ${ownColumn(type, 'id')} offset 0)`,
   );
   return {
     ...getTableColumns(table),

@@ -89,7 +89,12 @@ async function finishWrite(
 }
 
 /** `isLast` if nothing follows in its transaction. */
-export async function createRecord(writer: Writer, input: WriteInput, authorId: number | null, isLast = false): Promise<Dto> {
+export async function createRecord(
+  writer: Writer,
+  input: WriteInput,
+  authorId: number | null,
+  isLast = false,
+): Promise<Dto> {
   const { context, type } = writer;
   const change = await plan(writer, input);
   await check(writer, change);
