@@ -15,6 +15,7 @@ export const QUICK_API = [
   'embedded',
   'identity',
   'imports',
+  'kept-callers',
   'money',
   'office',
   'organisations',
