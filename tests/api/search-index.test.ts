@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { searchedSpellings } from '@/domain/values/reading';
@@ -142,6 +143,29 @@ test('a search minds neither width nor spaces, and pinyin skips the marks in a n
       for (const keyword of keywords)
         expect((await admin.call(`${DONATION}/GetAll`, { keyword })).items, keyword).toMatchObject([{ donatorName }]);
   }
+});
+
+test('pinyin finds the names with a space that the released version stored', async () => {
+  const { admin, tenantId } = await newFoundation();
+  const released = { '王 华': 'wang hua w h', '李\u3000明亮': 'li\u3000mingliang l\u3000ml' };
+  for (const [donatorName, key] of Object.entries(released)) {
+    const { id } = await file(admin, DONATION, gift());
+    await ask(
+      `update donations set donator_name = '${donatorName}', search_key = '${key}' where id = '${id}'`,
+      tenantId,
+    );
+  }
+  await file(admin, DONATION, gift({ donatorName: '张 三丰' }));
+  const keyOfNewer = () => ask(`select search_key from donations where donator_name like '张%'`, tenantId);
+  const found = async (keyword: string) =>
+    (await admin.call(`${DONATION}/GetAll`, { keyword })).items.map(({ donatorName }: any) => donatorName);
+  const before = await keyOfNewer();
+  expect(await found('wanghua')).toEqual([]);
+
+  await runtime.database.runBatch(readFileSync('migrations/0064_pinyin-without-spaces.sql', 'utf8'));
+  for (const keyword of ['wanghua', 'wh']) expect(await found(keyword)).toEqual(['王 华']);
+  for (const keyword of ['limingliang', 'lml']) expect(await found(keyword)).toEqual(['李\u3000明亮']);
+  expect(await keyOfNewer()).toEqual(before);
 });
 
 test('every part of every text is found once it is filed, in its own tenant alone', async () => {

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { routes } from '@/server/app/areas';
 import { DONATION, file, gift, newFoundation } from '../support/foundation';
-import { url } from '../support/server';
+import { logLines, runtime, url } from '../support/server';
 
 const { admin, visitor } = await newFoundation();
 const raw = (path: string, init: RequestInit = {}) =>
@@ -69,6 +70,22 @@ test('a repeated key gets the first answer, and is refused with another body', a
   expect(second).toEqual(first);
   await expect(once.call(`${DONATION}/Create`, gift())).rejects.toThrow(/^409/);
   expect((await admin.call(`${DONATION}/GetAll`, { donatorName: '重试' })).totalCount).toBe(1);
+});
+
+test('a client that leaves before the large reply to a save is no error in the log', async () => {
+  const line = { goods: '书'.repeat(50), quantity: 1, unitPrice: 1, valuationBasis: '据'.repeat(100) };
+  const large = gift({ incomeType: 'Material', totalIncomeMoney: 200, goods: Array.from({ length: 200 }, () => line) });
+  const [leaving, from] = [new AbortController(), logLines.length];
+  const delayed = vi.spyOn(runtime.database, 'withTenant').mockImplementationOnce(async (...args) => {
+    delayed.mockRestore();
+    leaving.abort();
+    await sleep(200);
+    return runtime.database.withTenant(...args);
+  });
+  const sent = { method: 'POST', body: JSON.stringify(large), signal: leaving.signal };
+  await expect(raw(`/api/services/app/${DONATION}/Create`, sent)).rejects.toThrow('abort');
+  await vi.waitFor(() => expect(logLines.slice(from).join()).toContain('the client left'), 5000);
+  expect(logLines.slice(from).join()).not.toContain('"level":50');
 });
 
 test('the OpenAPI document describes every call', async () => {

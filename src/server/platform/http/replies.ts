@@ -51,7 +51,9 @@ export function asRefusal(error: FastifyError): Refusal | undefined {
 
 export function sendError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = asRefusal(error);
-  if (!refusal) request.log.error({ err: error }, 'request failed');
+  const hasLeft = error.code === 'ERR_STREAM_PREMATURE_CLOSE' && request.socket.destroyed;
+  if (hasLeft) request.log.info('the client left before its reply');
+  else if (!refusal) request.log.error({ err: error }, 'request failed');
   else if (refusal.status === 503) request.log.warn({ err: error }, 'the database cannot be reached');
   else if (refusal.status === 507) request.log.error({ err: error }, 'the disk is full');
   const code = refusal?.status ?? 500;
