@@ -161,3 +161,14 @@ test('a backup on demand is for the first tenant, and jobs are gone after a day,
   expect(await failuresToldTo(home.admin)).toMatchObject([{ title: '没有完成：导入捐赠收入' }]);
   expect(await failuresToldTo(clerk)).toEqual([]);
 });
+
+test('the administrators hear of a failed job whose owner has left', async () => {
+  const gone = await home.hire('gone', ['财务']);
+  await gone.upload(`${DONATION}/Import`, { 'a.csv': csv(SIZE).replace('2026-03-01', '不是日期') });
+  await asServer((tx) => tx.update(longJobs).set({ state: 'Running' }).where(eq(longJobs.userId, gone.id)));
+  const { fullName } = await home.admin.call('User/Update', { id: gone.id, isActive: false });
+  clock.time = new Date(Date.now() + 26 * 3_600_000);
+  await tidyUp(runtime);
+  clock.time = null;
+  expect(await failuresToldTo(home.admin)).toMatchObject([{ content: expect.stringMatching(`^${fullName}在 `) }, {}]);
+});

@@ -13,6 +13,7 @@ import { rolledBack } from '@/server/platform/database/rows';
 import { Wire } from '@/server/platform/database/wire';
 import { runs, tasks } from '@/server/platform/schema/approval';
 import { roles, users } from '@/server/platform/schema/identity';
+import { child, idNumber } from '../support/children';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
 import { newDatabase } from '../support/postgres';
 import { runtime } from '../support/server';
@@ -57,6 +58,18 @@ test("a Create's reply is the record as it is then read, whether or not its comm
     expect(made.goods).toHaveLength(more.goods ? 1 : 0);
     expect(await admin.call(`${DONATION}/Get`, { id: made.id })).toEqual(made);
   }
+});
+
+test('of Creates that race for one unique value, each loser is told the field and the winner', async () => {
+  const idCardNo = idNumber();
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: 8 }, () => admin.call('Beneficiary/Create', child({ idCardNo }))),
+  );
+  const [winner, ...others] = outcomes.flatMap((one: any) => one.value ?? []);
+  expect(others).toEqual([]);
+  expect(outcomes.flatMap((one: any) => one.reason?.error.details ?? [])).toEqual(
+    Array.from({ length: 7 }, () => expect.stringContaining(`证件号已用于受益人 ${winner.code}`)),
+  );
 });
 
 test('a commit that leaves with a statement keeps nothing if that or an earlier one fails', async () => {

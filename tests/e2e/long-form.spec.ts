@@ -1,5 +1,7 @@
 import type { Page } from '@playwright/test';
+import { chinaDate } from '@/domain/values/dates';
 import { child, idNumber } from '../support/children';
+import { approved } from '../support/projects';
 import { button, expect, PHONE, signIn, test } from './fixtures';
 
 const budgetOf = (length: number) => ({
@@ -75,6 +77,32 @@ test('a click on a line of plain text goes to that cell, and paper gets every la
     return document.querySelector('[aria-label="第 12 行"]')!.querySelectorAll('label').length;
   });
   expect(onPaper).toBe(7);
+});
+
+test('on a phone, a new line comes into view whole', async ({ open, api }) => {
+  const { id } = await (await api('secretary')).call('InternalProject/Create', budgetOf(27));
+  const page = await open('secretary', editing(id));
+  await page.setViewportSize(PHONE.viewport);
+  const add = button(page, '添加一行').first();
+  await add.evaluate((own) => own.scrollIntoView({ block: 'end' }));
+  await add.click();
+  await expect(lineOn(page)(28).getByLabel('预算项')).toBeFocused();
+  await expect(lineOn(page)(28)).toBeInViewport({ ratio: 1 });
+});
+
+test('a keyboard scrolls a locked table', async ({ open, api }) => {
+  const goods = Array.from({ length: 30 }, () => ({ goods: '书包', quantity: 1, unitPrice: 1 }));
+  const cast = { author: await api('finance'), reviewers: [await api('secretary'), await api('chair')] };
+  const { id } = await approved(cast, 'CapitalIncomeRecordFromDonation', {
+    incomeDate: chinaDate(new Date()),
+    donatorName: '虚构的文具店',
+    incomeType: 'Material',
+    totalIncomeMoney: 30,
+    goods,
+  });
+  const page = await open('finance', `/project/donationIncome-edit/${id}`);
+  await page.getByRole('group', { name: '捐赠物资（不能修改）' }).press('End');
+  await expect(lineOn(page)(30)).toBeInViewport();
 });
 
 test('columns that do not fit scroll sideways, and the page does not', async ({ open, api }) => {

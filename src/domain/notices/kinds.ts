@@ -248,9 +248,10 @@ export const noticeKinds = {
   },
   JobFailed: {
     label: '后台任务没有完成',
-    offers: ['title', 'date'],
+    offers: ['title', 'date', 'actor'],
     title: '没有完成：{名称}',
-    content: '您 {日期} 开始的“{名称}”没有完成，也没有留下任何改动。请再做一次；原因在“后台任务”保留一天。',
+    content:
+      '{操作人}在 {日期} 开始的“{名称}”没有完成，也没有留下任何改动，需要再做一次。原因在本人的“后台任务”保留一天。',
   },
   MailTrouble: {
     label: '邮件发送失败',

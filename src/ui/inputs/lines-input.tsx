@@ -157,7 +157,9 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
   const onAdd = useCallback(() => {
     flushSync(() => latest.current.onChange([...latest.current.value, blankLine(lines)]));
     const added = [...(scroller.current?.querySelectorAll('[data-no]') ?? [])].at(-1);
-    if (added) focusLine(added);
+    if (!added) return;
+    focusLine(added);
+    added.scrollIntoView({ block: 'nearest' });
   }, [lines]);
   const [inUse, onEnter] = useState(0);
   const shared = { fields, disabled, showsMissing, onType, onRemove, onEnter, isOfFew: value.length <= FEW_LINES };
@@ -172,7 +174,12 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
 
   return (
     <div>
-      <Box ref={scroller} css={SCROLLING}>
+      {/* A locked table has no control by which a keyboard could scroll it. */}
+      <Box
+        ref={scroller}
+        css={SCROLLING}
+        {...(disabled && { tabIndex: 0, role: 'group', 'aria-label': `${lines.label}（不能修改）` })}
+      >
         <div>
           {value.length > 0 && <Headings fields={fields} />}
           {Array.from({ length: Math.ceil(value.length / BLOCK) }, (_, block) => block * BLOCK).map((first) => (

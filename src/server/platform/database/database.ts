@@ -31,6 +31,7 @@ export interface Manner extends Pick<Opening, 'premise'> {
 type Planned = Opening & { takesVisits?: boolean };
 
 const DEADLOCK = '40P01';
+const KEY_TAKEN = '23505';
 const LOCK_NOT_AVAILABLE = '55P03';
 /** Without the probes, a connection to a machine that lost its power would be waited on for ever. */
 const OVER_THE_NETWORK = { connectionTimeoutMillis: 20_000, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
@@ -217,7 +218,10 @@ export class Database {
       try {
         return await this.#attempt(opening, work);
       } catch (error) {
-        if (sqlState(error) !== DEADLOCK || attempt === 3) throw error;
+        // Whoever loses a race for a key finds the winner when they start again, and their refusal can name it.
+        const hasLostRace =
+          sqlState(error) === KEY_TAKEN && attempt === 1 && opening.tenantId !== undefined && !this.embedded;
+        if (!hasLostRace && (sqlState(error) !== DEADLOCK || attempt === 3)) throw error;
       }
     }
   }
@@ -243,7 +247,7 @@ export class Database {
     return (await this.lookAsSystem((tx) => driverOf(tx).query({ name, text }, values))).rows as Item[];
   }
 
-  /** One transaction inside one tenant. It may run again after a deadlock or a long wait, so `work` must touch nothing else. */
+  /** One transaction inside one tenant. It may run again after a deadlock, a lost race or a long wait, so `work` must touch nothing else. */
   withTenant<Result>(tenantId: number, work: (tx: Tx) => Promise<Result>, manner?: Manner): Promise<Result> {
     const look = manner?.isLook ? entering(tenantId, { isReadOnly: true }) : undefined;
     const attempt = (lockTimeoutMs?: number): Promise<Result> => {

@@ -1,16 +1,21 @@
+import { eq } from 'drizzle-orm';
 import { LONG_JOBS_PATH } from '@/domain/long-jobs/long-job';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
 import { notify } from '../notices/notify';
+import { users } from '../schema/identity';
 import type { StoredJob } from '../schema/long-jobs';
+import { administratorIds } from '../tenancy/administrators';
 import { lockJob, move } from './store';
 
 // A job is kept for a day, and someone who closed its tab on Friday would take it for done. A notice stays.
 
-/** It gives no cause, which may name people or outlast its reader's rights. */
-export function tellOfFailure(context: TenantContext, { userId, title, startedAt }: StoredJob): Promise<void> {
-  const values = { title, date: chinaDate(startedAt) };
-  return notify(context, 'JobFailed', { userIds: [userId], values, link: LONG_JOBS_PATH });
+/** It gives no cause, which may name people or outlast its reader's rights. If the owner has left, the administrators hear. */
+export async function tellOfFailure(context: TenantContext, { userId, title, startedAt }: StoredJob): Promise<void> {
+  const [owner] = await context.tx.select().from(users).where(eq(users.id, userId));
+  const userIds = owner?.isActive ? [userId] : await administratorIds(context);
+  const values = { title, date: chinaDate(startedAt), actor: owner?.fullName ?? '' };
+  await notify(context, 'JobFailed', { userIds, values, link: LONG_JOBS_PATH });
 }
 
 /** For a job that still runs when it expires: it died with its server, and its owner has not looked since. */
