@@ -200,6 +200,10 @@ test('erasure leaves nothing of the person, and leaves totals and seals as they 
     isApproved: true,
   });
   expect(await totals()).toEqual(before);
+  const listed = async (filter: object) =>
+    (await officer.call(`${MAPPING}/GetAll`, { projectId, ...filter })).totalCount;
+  const reached = before[0].beneficiaryCount;
+  expect([await listed({ isReached: true }), await listed({ isServable: true })]).toEqual([reached, reached - 1]);
   expect((await filed.status()).seal).toEqual(seal);
   for (const type of [beneficiaryType, enrolmentType, serviceRecordType])
     expect((await verifySeals(type, (work) => inTenant(runtime, foundation.tenantId, work))).problems).toEqual([]);

@@ -56,6 +56,7 @@ export const enrolment = defineRecord({
     projectName: f.text('项目名称'),
     isCreateServiceRecord: f.boolean('已服务'),
     isServable: f.boolean('可以记录服务'),
+    isReached: f.boolean('计入受益人数'),
     isAssigned: f.boolean('已分配机构'),
     ...ageFilters,
     sex: person.sex,

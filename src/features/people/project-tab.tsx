@@ -31,10 +31,10 @@ export function ProjectPeople({ projectId, isLive }: ProjectTabProps): ReactNode
       <Loaded query={reached}>
         {({ beneficiaryCount, schoolCount, serviceCount }) => (
           <Flex gap={3} wrap="wrap">
-            <Figure label="受益人数" to={`${enrolled}&isServable=true&beneficiaryType=Beneficiary`}>
+            <Figure label="受益人数" to={`${enrolled}&isReached=true&beneficiaryType=Beneficiary`}>
               {beneficiaryCount}
             </Figure>
-            <Figure label="受益学校" to={`${enrolled}&isServable=true&beneficiaryType=School`}>
+            <Figure label="受益学校" to={`${enrolled}&isReached=true&beneficiaryType=School`}>
               {schoolCount}
             </Figure>
             <Figure label="服务人次" to={`${served}&auditPhase=Approved`}>

@@ -137,6 +137,8 @@ const whether =
     wanted ? condition : not(condition);
 
 const wasServed = sql`exists (select from ${serviceRecords} where ${and(eq(serviceRecords.enrolmentId, enrolments.id), stands(serviceRecords))})`;
+/** Whom a project's figures count. Someone who has been erased was reached all the same. */
+const isReached = sql`(${enrolments.isApproved} and ${ofPerson(eq(beneficiaries.isApproved, true))})`;
 export const isServable = sql`(${enrolments.isApproved} and ${ofPerson(and(beneficiaries.isApproved, isNull(beneficiaries.erasedDate)))})`;
 
 async function refuseServicesBefore({ tx }: Context, id: string, joinDate: string): Promise<void> {
@@ -202,6 +204,7 @@ export const enrolmentType = recordType(enrolment, enrolments, {
     projectName: projectNamed(enrolments.projectId),
     isCreateServiceRecord: whether(wasServed),
     isServable: whether(isServable),
+    isReached: whether(isReached),
     isAssigned: whether(isNotNull(enrolments.organizationUnitId)),
     minAge: (age, context) => ofPerson(ageConditions.minAge(age, context)),
     maxAge: (age, context) => ofPerson(ageConditions.maxAge(age, context)),

@@ -178,6 +178,7 @@ export function LinesInput({ lines, value, onChange, disabled, showsMissing, cel
       <Box
         ref={scroller}
         css={SCROLLING}
+        focusVisibleRing="outside"
         {...(disabled && { tabIndex: 0, role: 'group', 'aria-label': `${lines.label}（不能修改）` })}
       >
         <div>
