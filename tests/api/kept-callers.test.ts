@@ -3,6 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { loadPeople } from '@/server/platform/approval/people';
 import { Wire } from '@/server/platform/database/wire';
 import { actAs } from '@/server/platform/http/api';
+import { presume } from '@/server/platform/http/authenticate';
 import { callerWithId } from '@/server/platform/tenancy/caller';
 import { DONATION, gift, newFoundation, submitted } from '../support/foundation';
 import { runtime } from '../support/server';
@@ -50,6 +51,21 @@ test('a Create that is the first call after a sign-in has ended stores nothing',
   await expect(clerk.call(`${DONATION}/Create`, gift())).rejects.toThrow(/^401/);
   const made = await runtime.database.runBatch('select from donations where creator_user_id = $1', [clerk.id]);
   expect(made.rowCount).toBe(1);
+});
+
+test('a call of two looks refuses a caller who has left, and one look that saw a change outweighs the other', async () => {
+  const reader = await foundation.hire('two-looks', ['秘书长']);
+  const figures = () => reader.call('ExternalProjectReport/GetMacroscopic');
+  await figures();
+  const request = { headers: { authorization: `Bearer ${reader.token}` } };
+  const identity = presume(runtime, request as any, { access: 'signedIn', onlyTransacts: true } as any)!;
+  const { statement, holds } = identity.premise!;
+  const unchanged = await runtime.database.readAsSystem(statement, statement.values);
+  expect([holds(unchanged), identity.premise]).toEqual([true, undefined]);
+  expect([holds([]), holds(unchanged), identity.premise !== undefined]).toEqual([false, false, true]);
+
+  await runtime.database.runBatch('delete from sign_in_state where user_id = $1', [reader.id]);
+  await expect(figures()).rejects.toThrow(/^401/);
 });
 
 test('every table that the caller and the reviewers are read from renews the mark under which they are kept', async () => {

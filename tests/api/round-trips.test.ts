@@ -46,6 +46,8 @@ test('a call makes few round trips, its caller and its commit counted', async ()
   expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, { maxResultCount: 1, sorting: 'id' }))).toBe(2);
   const month = { incomeDateStart: '2024-02-01', incomeDateEnd: '2024-02-29', auditPhase: 'Draft' };
   expect(await roundTripsOf(() => admin.with(PLATFORM).call(`${DONATION}/GetAll`, month))).toBe(1);
+  const named = { keyword: gift().donatorName, maxResultCount: 1 };
+  expect(await roundTripsOf(() => admin.call(`${DONATION}/GetAll`, named))).toBe(2);
   expect(await roundTripsOf(() => admin.call(`${DONATION}/Create`, gift()))).toBe(1);
   const once = admin.with({ 'Idempotency-Key': 'trips' });
   expect(await roundTripsOf(() => once.call(`${DONATION}/Create`, gift()))).toBe(3);

@@ -124,6 +124,42 @@ test('a search finds what the plain filter finds, for each caller, after any wri
   expect(await problems()).toEqual([]);
 }, 120_000);
 
+test('a first page and its totals are the same on both sides of a thousand matches, in any order', async () => {
+  const { admin, tenantId } = await newFoundation();
+  const add = (name: string, from: number, howMany: number) => {
+    const lines = Array.from(
+      { length: howMany },
+      (_, n) => `2026-01-${10 + ((n * 7) % 19)},${name},${from + n},M${from + n}`,
+    );
+    return admin.upload(`${DONATION}/Import`, { 'gifts.csv': ['到账日期,捐赠人,金额,流水号', ...lines].join('\n') });
+  };
+  await add('路人乙', 5000, 3);
+  for (const [from, howMany] of [
+    [1, 999],
+    [1000, 1],
+    [1001, 30],
+  ] as const) {
+    await add('热心市民', from, howMany);
+    const count = from + howMany - 1;
+    for (const search of [{ donatorName: '热心' }, { keyword: 'rxsm', auditPhase: 'Draft' }]) {
+      for (const [sorting, order] of [
+        [undefined, 'income_date desc, id desc'],
+        ['totalIncomeMoney desc', 'total_income_money desc'],
+        ['totalIncomeMoney', 'total_income_money'],
+      ]) {
+        const page = await admin.call(`${DONATION}/GetAll`, { ...search, sorting, maxResultCount: 5 });
+        const plain = await ask(
+          `select id from donations where donator_name = '热心市民' order by ${order} limit 5`,
+          tenantId,
+        );
+        expect([page.totalCount, page.items.map(({ id }: any) => id)]).toEqual([count, plain.map(({ id }) => id)]);
+      }
+      expect(await admin.call(`${DONATION}/GetDonationTotalMoney`, search)).toBe((count * (count + 1)) / 2);
+    }
+  }
+  await fileAll();
+});
+
 test('a search minds neither width nor spaces, and pinyin skips the marks in a name', async () => {
   const { admin } = await newFoundation();
   const typed = {

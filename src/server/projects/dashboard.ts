@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import {
   dashboardPermission,
   getMacroscopic,
@@ -15,7 +14,7 @@ import { formatField } from '@/domain/records/format-field';
 import { toYuan } from '@/domain/values/money';
 import { DEFAULT_PAGE_SIZE } from '@/domain/wire/params';
 import type { Context } from '@/server/platform/context';
-import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import { needs, route, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
 import { invalidField } from '@/server/platform/refusal';
 import { columnFor } from '@/server/platform/sheets/export';
 import { workbookOf } from '@/server/platform/sheets/writer';
@@ -36,14 +35,16 @@ const tally = (some: Followed[]): { count: number; totalMoney: number } => ({
   totalMoney: toYuan(some.reduce((sum, { totalMoney }) => sum + totalMoney, 0)),
 });
 
-async function overview(context: Context, type: ProjectType, scope: ReportScope): Promise<Macroscopic> {
-  const ids = projectIdsIn(context, type, scope);
+async function overview(transact: Transact, type: ProjectType, scope: ReportScope): Promise<Macroscopic> {
+  // The counts take as long as all the rest, so on PostgreSQL they have a connection of their own.
   const [portfolio, [judged, reach]] = await Promise.all([
-    projectsIn(context, type, scope).then((listed) =>
-      portfolioOf(context, listed, { year: scope.year, wanted: isPastDue(context) }),
+    transact(async (context) =>
+      portfolioOf(context, await projectsIn(context, type, scope), { year: scope.year, wanted: isPastDue(context) }),
     ),
-    // The slow counts follow in a message of their own, and the database works on them while the projects are read.
-    setImmediate().then(() => Promise.all([judgedCounts(context, ids), totalReachOf(context, ids)])),
+    transact((context) => {
+      const ids = projectIdsIn(context, type, scope);
+      return Promise.all([judgedCounts(context, ids), totalReachOf(context, ids)]);
+    }),
   ]);
   const { projects } = portfolio;
   const yuanOf = (name: keyof Followed['money']): number =>
@@ -154,6 +155,11 @@ function tableRoutes(type: ProjectType, name: TableName): Route[] {
 }
 
 export const dashboardRoutes: Route[] = (Object.keys(projectTypes) as ProjectType[]).flatMap((type) => [
-  route(getMacroscopic(type), needs(dashboardPermission(type)), (context, query) => overview(context, type, query)),
+  stagedRoute(
+    getMacroscopic(type),
+    needs(dashboardPermission(type)),
+    ({ transact, input }) => overview(transact, type, input),
+    { onlyTransacts: true },
+  ),
   ...(Object.keys(reportTables) as TableName[]).flatMap((name) => tableRoutes(type, name)),
 ]);

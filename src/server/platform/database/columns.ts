@@ -54,9 +54,9 @@ export function valueById(column: PgColumn, id: PgColumn, values: [id: unknown, 
 }
 
 /** A case-insensitive "contains", for each spelling of the text. The user's `%` and `_` are only text. */
-export function contains(column: PgColumn, text: string): SQL {
+export function contains(column: PgColumn, text: string, send = (pattern: string): SQL => sql`${pattern}`): SQL {
   const tests = searchedSpellings(text).map((spelling) => {
-    const pattern = `%${spelling.replace(/[\\%_]/g, '\\$&')}%`;
+    const pattern = send(`%${spelling.replace(/[\\%_]/g, '\\$&')}%`);
     // ILIKE lowers every value first, which Chinese and digits can do without.
     const isCaseless = spelling.toLowerCase() === spelling.toUpperCase();
     return isCaseless ? sql`${column} like ${pattern}` : sql`${column} ilike ${pattern}`;

@@ -1,3 +1,4 @@
+import { compileFunction } from 'node:vm';
 import {
   Column,
   getTableColumns,
@@ -17,6 +18,7 @@ import {
 import { CasingCache } from 'drizzle-orm/casing';
 import { NodePgDatabase, NodePgSession } from 'drizzle-orm/node-postgres';
 import { PgDialect, type PgSelectConfig, type SelectedFields, type SelectedFieldsOrdered } from 'drizzle-orm/pg-core';
+import { LRUCache } from 'lru-cache';
 import type { PoolClient } from 'pg';
 import { memoised } from '@/domain/values/memoised';
 import type { Pipeline } from './pipeline';
@@ -103,24 +105,34 @@ export const dialect: PgDialect = new Dialect({ casing: 'snake_case' });
 type Decoder = DriverValueDecoder<unknown, unknown>;
 type RowsMapper = (rows: unknown[][]) => unknown;
 
+type RowMaker = (cells: unknown[], decoders: Decoder[]) => unknown;
+
+/** An object literal is many times faster to make than an object filled key by key. The keys are the code's, never a user's. */
+const rowMakers = new LRUCache<string, RowMaker>({
+  max: 1000,
+  memoMethod(keys) {
+    const entries = keys
+      .split('\n')
+      .map(
+        (key, no) =>
+          `${JSON.stringify(key)}: cells[${no}] === null ? null : of[${no}].mapFromDriverValue(cells[${no}])`,
+      );
+    return compileFunction(`return { ${entries.join(', ')} };`, ['cells', 'of']) as RowMaker;
+  },
+});
+
 /** Undefined unless each field is a column or an expression under a name of its own. */
 const mapperOf = memoised((fields: SelectedFieldsOrdered): RowsMapper | undefined => {
-  const cells: { key: string; decoder: Decoder }[] = [];
+  const decoders: Decoder[] = [];
   for (const { path, field } of fields) {
     const decoder =
       field instanceof Column ? field : field instanceof SQL && (Reflect.get(field, 'decoder') as Decoder);
     if (!decoder || path.length !== 1) return undefined;
-    cells.push({ key: String(path[0]), decoder });
+    decoders.push(decoder);
   }
-  const blank: Record<string, unknown> = Object.fromEntries(cells.map(({ key }) => [key, null]));
-  return (rows) =>
-    rows.map((values) => {
-      const row = { ...blank };
-      cells.forEach(({ key, decoder }, index) => {
-        if (values[index] !== null) row[key] = decoder.mapFromDriverValue(values[index]);
-      });
-      return row;
-    });
+  if (decoders.length === 0) return undefined;
+  const make = rowMakers.memo(fields.map(({ path }) => path[0]).join('\n'));
+  return (rows) => rows.map((cells) => make(cells, decoders));
 });
 
 type Session = NodePgSession<Record<string, never>, Record<string, never>>;

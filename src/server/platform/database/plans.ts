@@ -6,7 +6,7 @@ import { LRUCache } from 'lru-cache';
 /** A range, a pattern or a page of a sorted list: the best plan for one value can be the worst for another. */
 const DEPENDS_ON_VALUES = /(?:[^<>-]>=?|<=?|like|between|offset|@>|&&) \(?\$\d|order by[^]* limit \$\d/;
 /** A kept plan looks a list's items up one by one. That suits a year's projects, and not a part of long work. */
-const LONGEST_LIST = 400;
+export const LONGEST_LIST = 400;
 const LONGEST_TEXT = 8000;
 const USES_BEFORE_PREPARING = 2;
 /** A connection that holds more is replaced, which frees them. */
@@ -15,6 +15,12 @@ const FIRST_REVIEW_AT_ROWS = 500;
 
 /** A value that the planner does not look at, for a range that one plan suits. Its statement can be prepared. */
 export const unseen = (value: unknown, like: Column): SQL => sql`(select ${value}::${sql.raw(like.getSQLType())})`;
+
+/** The same for a list of values, which it takes for ten. */
+export function isAnyOfUnseen(column: Column, values: unknown[]): SQL {
+  const type = sql.raw(`${column.getSQLType()}[]`);
+  return sql`${column} = any((select ${sql.param(values)}::${type})::${type})`;
+}
 
 const seen = new LRUCache<string, { no: number; uses: number; suits: boolean }>({ max: 2000 });
 let statementCount = 0;

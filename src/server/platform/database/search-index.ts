@@ -1,9 +1,10 @@
-import { getTableColumns, getTableName, or, sql, type SQL } from 'drizzle-orm';
+import { getTableColumns, getTableName, or, SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { groupBy } from '@/domain/values/group-by';
 import { searchedSpellings } from '@/domain/values/reading';
 import { contains, isAnyOf, snakeCase } from './columns';
 import type { Tx } from './database';
+import { isAnyOfUnseen, LONGEST_LIST, unseen } from './plans';
 
 // Row-level security lets only leakproof operators reach an index, and LIKE is not one. So a search first asks
 // `search_keys` which keys have the text, and then reads their rows by equality. The ordinary filter still decides.
@@ -42,6 +43,17 @@ export function searchIndexOf(source: PgTable, columnsByKey: Record<string, stri
   );
 }
 
+/** The condition of a search that the indexes have narrowed to a few keys. */
+export class FewKeys extends SQL {
+  constructor(
+    condition: SQL,
+    /** The same with its values hidden from the planner. A statement that reads every match can then be prepared. */
+    readonly hidden: () => SQL,
+  ) {
+    super([condition]);
+  }
+}
+
 /** Each takes searched columns of one table. */
 export interface Finder {
   /** False where the indexes show that no row has the text in them. */
@@ -77,20 +89,25 @@ export async function finderOf(tx: Tx, text: string, searched: PgColumn[]): Prom
   const found = await keysWith(tx, text, searched);
   const mayHave = (column: PgColumn): boolean => found.get(partOf(column)?.name)?.length !== 0;
 
-  function inPart(part: Part | undefined, columns: PgColumn[]): SQL | undefined {
-    const filter = or(...columns.filter((column) => partOf(column) === part).map((column) => contains(column, text)));
+  function inPart(part: Part | undefined, columns: PgColumn[], isHidden: boolean): SQL | undefined {
+    const has = (column: PgColumn): SQL =>
+      contains(column, text, isHidden ? (pattern) => unseen(pattern, column) : undefined);
+    const filter = or(...columns.filter((column) => partOf(column) === part).map(has));
     if (!part) return filter;
     const keys = found.get(part.name);
     // The planner takes a bare LIKE for rare, and would fetch and sort every match to show twenty.
     const likely = sql`coalesce(${filter}, false)`;
-    return keys ? sql`(${isAnyOf(part.key, keys)} and ${likely})` : likely;
+    return keys ? sql`(${(isHidden ? isAnyOfUnseen : isAnyOf)(part.key, keys)} and ${likely})` : likely;
   }
 
   function where(columns: PgColumn[]): SQL {
     // A part with no match is left out, so that another's index can answer alone.
     const parts = [...new Set(columns.filter(mayHave).map(partOf))];
     // No key is null. Under row-level security a plain `false` is planned as a scan, with parallel workers to start.
-    return or(...parts.map((part) => inPart(part, columns))) ?? sql`${columns.map(partOf)[0]?.key} is null`;
+    const inAny = (isHidden: boolean): SQL =>
+      or(...parts.map((part) => inPart(part, columns, isHidden))) ?? sql`${columns.map(partOf)[0]?.key} is null`;
+    const hasFew = parts.every((part) => (found.get(part?.name)?.length ?? Infinity) <= LONGEST_LIST);
+    return hasFew ? new FewKeys(inAny(false), () => inAny(true)) : inAny(false);
   }
   return { mayFind: (columns) => columns.some(mayHave), where };
 }

@@ -80,9 +80,12 @@ export function presume(runtime: Runtime, request: FastifyRequest, route: Route)
     authorize(route, presumed.caller);
     const { caller, premise } = presumed;
     const identity: Identity = { caller, token, tenantId: caller.tenantId };
+    // Of two looks at once, one may see a change that the other was too early for.
+    let hasFailed = false;
     function holds(rows: unknown[]): boolean {
-      identity.premise = premise.holds(rows) ? undefined : premise;
-      return !identity.premise;
+      hasFailed ||= !premise.holds(rows);
+      identity.premise = hasFailed ? premise : undefined;
+      return !hasFailed;
     }
     return Object.assign(identity, { premise: { ...premise, holds } });
   } catch (error) {

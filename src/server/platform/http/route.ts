@@ -65,7 +65,7 @@ export interface Route<C extends Call = Call> {
   openToAuditors?: boolean;
   /** It stores what it is sent without reading it, so rich text in it needs no cleaning. */
   keepsInputAsItIs?: boolean;
-  /** All its work is one transaction that touches only the database, so its caller can be checked in that. */
+  /** All its work is one transaction, or several looks, touching only the database, so its caller can be checked there. */
   onlyTransacts?: boolean;
   /** It only reads, though it is no GET. */
   onlyReads?: boolean;

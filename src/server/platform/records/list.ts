@@ -12,17 +12,18 @@ import { monthColumnOf, tallies, tally, type Period, type Tally } from '../datab
 import { columnOf } from '../schema/record-table';
 import { listedRows, matching, orderOf, splitPeriod, type Query } from './filters';
 import { indexed } from './indexed';
-import { keptSql, usualPage } from './usual-page';
+import { firstOfFew, keptSql, usualPage, usualSearch } from './usual-page';
 import { presentWhole, wholeFields, type WholeRow } from './whole-rows';
 
 type Counted = { where: SQL; period: Period };
+type Found = [rows: WholeRow[], all: Pick<Tally, 'count'>];
 
 /** A list's condition, with the range of the date that its type is rolled up by set apart. */
 function counted(context: Context, type: RecordType, query: Query, onlyStanding = false): Counted {
   const [rest, period] = splitPeriod(type, query, monthColumnOf(type.table));
   const where = keptSql(context, type, rest, `counted ${onlyStanding}`, () => {
     const standing = onlyStanding ? notInArray(columnOf(type.table, 'auditPhase'), ['Rejected', 'Voided']) : undefined;
-    return and(matching(context, type, rest), standing) ?? sql`true`;
+    return and(usualSearch(context, type, query) ?? matching(context, type, rest), standing) ?? sql`true`;
   });
   return { where, period };
 }
@@ -48,24 +49,35 @@ export async function listRecords<D extends Declaration>(
   const { tx } = context;
   const query = await indexed(context, type, asked);
   const { maxResultCount = DEFAULT_PAGE_SIZE, skipCount = 0 } = query;
-  const usual = narrower ? undefined : usualPage(context, type, query);
   function countAll(): Promise<Tally> {
     const { where, period } = counted(context, type, query);
     return tally(tx, type.table, { where: narrower ? and(where, narrower) : where, period });
   }
 
-  async function find(): Promise<[WholeRow[], Pick<Tally, 'count'>]> {
-    if (usual) return Promise.all([selectWhole(type)(tx, usual[0], { ...usual[1] }), countAll()]);
+  // The ids come first: they are quicker to plan, an index may hold them, and the statement for their rows is prepared.
+  async function findByIds(known?: Tally): Promise<Found> {
     const where = and(matching(context, type, query), narrower) ?? sql`true`;
     const inOrder = sql`where ${where} order by ${sql.join(orderOf(type, query.sorting), sql`, `)}`;
-    // The ids come first: they are quicker to plan, an index may hold them, and the statement for their rows is prepared.
     const found = await selectIds(type)(tx, sql`${inOrder} limit ${maxResultCount} offset ${skipCount}`);
     const ids = found.map(({ id }) => id);
     const isAll = skipCount === 0 && ids.length < maxResultCount;
     return Promise.all([
       wholeRowsOf(context, type, ids, listedRows(context, type, query)),
-      isAll ? { count: ids.length } : countAll(),
+      isAll ? { count: ids.length } : (known ?? countAll()),
     ]);
+  }
+
+  async function find(): Promise<Found> {
+    if (narrower || skipCount) return findByIds();
+    const usual = usualPage(context, type, query);
+    if (usual) return Promise.all([selectWhole(type)(tx, usual[0], { ...usual[1] }), countAll()]);
+    const where = usualSearch(context, type, query);
+    if (!where) return findByIds();
+    const [rows, all] = await Promise.all([
+      selectWhole(type)(tx, firstOfFew(type, where, query)),
+      tally(tx, type.table, { where }),
+    ]);
+    return rows.length === 0 && all.count > 0 ? findByIds(all) : [rows, all];
   }
   const [rows, { count }] = await find();
   return { totalCount: count, items: (await presentWhole(context, type, rows)) as Dto<D>[] };

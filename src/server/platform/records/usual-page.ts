@@ -6,9 +6,10 @@ import { memoised } from '@/domain/values/memoised';
 import { DEFAULT_PAGE_SIZE, type Paging } from '@/domain/wire/params';
 import type { Caller, Context, RecordType } from '../context';
 import { dialect } from '../database/drizzle';
+import { FewKeys } from '../database/search-index';
 import { isCheaplyCounted, withinGiven, type Period } from '../database/rollup';
 import { columnOf } from '../schema/record-table';
-import { listedRows, orderOf, splitPeriod, type Query } from './filters';
+import { listedRows, matching, orderOf, splitPeriod, type Query } from './filters';
 import { readsAll } from './scope';
 
 // Most pages that people open are a list's first: as it opens, under a tab or another choice, or for one month.
@@ -41,10 +42,10 @@ export function keptSql({ caller }: Context, type: RecordType, query: Query, pur
   return made;
 }
 
-/** What follows FROM for such a page, and the values that it takes. Undefined for any other. */
+/** What follows FROM for such a first page, and the values that it takes. Undefined for any other. */
 export function usualPage(context: Context, type: RecordType, query: Query & Paging): [SQL, Period] | undefined {
   const { record, table } = type;
-  if (query.skipCount || query.sorting || !readsAll(context.caller, type)) return undefined;
+  if (query.sorting || !readsAll(context.caller, type)) return undefined;
   const [first = ''] = record.sorting?.split(' ') ?? [];
   const date = record.fields[first]?.kind === 'date' && isCheaplyCounted(table, first) ? first : undefined;
   const [rest, period] = splitPeriod(type, query, date);
@@ -64,4 +65,25 @@ export function usualPage(context: Context, type: RecordType, query: Query & Pag
     return sql`where ${where ?? sql`true`} order by ${sql.join(orderOf(type, undefined), sql`, `)} limit ${sql.raw(size)}`;
   });
   return [page, period];
+}
+
+/** Sorting this many matches costs less than planning how not to. */
+const MOST_SORTED = 1000;
+
+/** The condition of an `indexed` query with one search that has few keys, and otherwise only choices. One plan suits all such. */
+export function usualSearch(context: Context, type: RecordType, query: Query): SQL | undefined {
+  for (const [param, search] of Object.entries(query))
+    if (search instanceof FewKeys && choicesIn(type, { ...query, [param]: undefined }))
+      return matching(context, type, { ...query, [param]: search.hidden() });
+  return undefined;
+}
+
+/** What follows FROM for the first page of a `usualSearch`. It finds no rows if too many match, as a common name does. */
+export function firstOfFew(type: RecordType, where: SQL, { sorting, maxResultCount = DEFAULT_PAGE_SIZE }: Paging): SQL {
+  const { table } = type;
+  const [size, most] = [maxResultCount, MOST_SORTED].map((rows) => sql.raw(rows.toFixed(0)));
+  const order = sql.join(orderOf(type, sorting), sql`, `);
+  const matches = sql`select *, count(*) over () as match_count from (select * from ${table} where ${where} limit ${most}) found`;
+  const ids = sql`select id from (${matches}) ${table} where match_count < ${most} order by ${order} limit ${size}`;
+  return sql`where ${table.id} = any(array(${ids})) order by ${order}`;
 }
