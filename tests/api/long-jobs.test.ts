@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import { expect, test, vi } from 'vitest';
+import { LONG_JOBS_PATH } from '@/domain/long-jobs/long-job';
 import { donationType } from '@/server/finance/income/donations';
 import { tidyUp } from '@/server/platform/housekeeping';
 import { actAs } from '@/server/platform/http/api';
@@ -25,7 +26,7 @@ await home.useFlow(DONATION, [oneOf(reviewer)]);
 
 const jobsOf = async (who: Client): Promise<any[]> => (await who.call('LongJob/GetAll')).items;
 const failuresToldTo = async (who: Client): Promise<any[]> =>
-  (await who.call('Notice/GetAll')).items.filter(({ link }: any) => link === '/jobs');
+  (await who.call('Notice/GetAll')).items.filter(({ title }: any) => title.startsWith('没有完成'));
 const counts = async () => (await clerk.call(`${DONATION}/GetSummary`)).counts;
 const asServer = (work: (tx: any) => Promise<any>) => inTenant(runtime, home.tenantId, ({ tx }) => work(tx));
 const ended = (who: Client, title: string) =>
@@ -78,7 +79,7 @@ test('a job that is refused after its tab has closed sends one notice, which nam
   body.append('file', new Blob([`${csv(10 * SIZE)}\n不是日期,虚构的人,1`]), 'a.csv');
   await leave(leaver, `${DONATION}/Import`, { method: 'POST', body });
   expect(await ended(leaver, '导入捐赠收入')).toMatchObject({ state: 'Refused' });
-  expect(await failuresToldTo(leaver)).toMatchObject([{ title: '没有完成：导入捐赠收入' }]);
+  expect(await failuresToldTo(leaver)).toMatchObject([{ title: '没有完成：导入捐赠收入', link: LONG_JOBS_PATH }]);
   expect(JSON.stringify(await failuresToldTo(leaver))).not.toMatch(/不是日期|虚构/);
 });
 
@@ -170,5 +171,8 @@ test('the administrators hear of a failed job whose owner has left', async () =>
   clock.time = new Date(Date.now() + 26 * 3_600_000);
   await tidyUp(runtime);
   clock.time = null;
-  expect(await failuresToldTo(home.admin)).toMatchObject([{ content: expect.stringMatching(`^${fullName}在 `) }, {}]);
+  expect(await failuresToldTo(home.admin)).toMatchObject([
+    { content: expect.stringMatching(`^${fullName}在 `), link: '/ou/users' },
+    {},
+  ]);
 });

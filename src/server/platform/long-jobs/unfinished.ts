@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import { systemPages } from '@/domain/catalog/menu';
 import { LONG_JOBS_PATH } from '@/domain/long-jobs/long-job';
 import { chinaDate } from '@/domain/values/dates';
 import type { TenantContext } from '../context';
@@ -15,7 +16,9 @@ export async function tellOfFailure(context: TenantContext, { userId, title, sta
   const [owner] = await context.tx.select().from(users).where(eq(users.id, userId));
   const userIds = owner?.isActive ? [userId] : await administratorIds(context);
   const values = { title, date: chinaDate(startedAt), actor: owner?.fullName ?? '' };
-  await notify(context, 'JobFailed', { userIds, values, link: LONG_JOBS_PATH });
+  // A job is its owner's alone, so the administrators would find nothing on that page.
+  const link = owner?.isActive ? LONG_JOBS_PATH : systemPages.user.url;
+  await notify(context, 'JobFailed', { userIds, values, link });
 }
 
 /** For a job that still runs when it expires: it died with its server, and its owner has not looked since. */
