@@ -246,6 +246,7 @@ test('a volunteer is erased, and their hours stay', async () => {
   await expect(officer.call('Volunteer/Audit', { id, action: 'Pass' })).rejects.toThrow(/^409 .*已经抹除/);
   const points = officer.call('UserPointLog/Create', { volunteerId: id, points: 5, reason: '补记' });
   await expect(points).rejects.toThrow(/^409 .*已经抹除/);
+  expect(await officer.call('UserPointLog/GetBalance', { volunteerId: id })).toBe(5);
 });
 
 test("a partner does not read what was said of the foundation's whole batch", async () => {

@@ -24,7 +24,11 @@ export async function userWith({ tx }: TenantContext, phoneNumber: string): Prom
 }
 
 /** A user is the volunteer who has the same mobile number, whichever organisation they signed up with. */
-export async function identify(context: Context, given: Person): Promise<Person & { name: string | null }> {
+export async function identify(
+  context: Context,
+  given: Person,
+  { onlyReads = false } = {},
+): Promise<Person & { name: string | null }> {
   const { tx, caller } = context;
   const [user] = given.userId === null ? [] : await tx.select().from(users).where(eq(users.id, given.userId));
   const isThem = given.volunteerId
@@ -32,7 +36,7 @@ export async function identify(context: Context, given: Person): Promise<Person 
     : eq(volunteers.phoneNumber, user?.phoneNumber ?? '');
   const [volunteer] = await tx.select().from(volunteers).where(isThem);
   if (given.volunteerId && !volunteer) throw invalidField('volunteerId', '所选的志愿者不存在');
-  refuseIfErased(volunteer);
+  if (!onlyReads) refuseIfErased(volunteer);
   if (user && volunteer && user.phoneNumber !== volunteer.phoneNumber)
     throw invalidField('userId', '所选的志愿者和用户手机号不同，不是同一个人，请只选一个');
   return {

@@ -51,5 +51,5 @@ export const balanceRoute: Route = route(
   getPointBalance,
   needs(pointLog.permission),
   async (context, { userId = null, volunteerId = null }) =>
-    balanceOf(context, await identify(context, { userId, volunteerId })),
+    balanceOf(context, await identify(context, { userId, volunteerId }, { onlyReads: true })),
 );
