@@ -6,7 +6,7 @@ import type { Client } from '../support/client';
 import { EXPENSE } from '../support/finance-samples';
 import { newFoundation } from '../support/foundation';
 import { on } from '../support/project-cast';
-import { clock } from '../support/server';
+import { clock, runtime } from '../support/server';
 import { rowsOfTenant } from '../support/tenant-rows';
 
 afterAll(() => void (clock.time = null));
@@ -212,4 +212,20 @@ test('the website gets a closed year as it was read, and never a private name', 
   await secretary.call('AnnualReport/Withdraw', { ...YEAR, reason: '审计调整' });
   await expect(visit()).rejects.toThrow(/^404/);
   expect((await preview()).history.map(({ reason }: any) => reason)).toEqual(['审计调整', '由新发布的一版取代']);
+});
+
+test("a related party's gifts are found whatever pinyin an earlier release kept for the donor", LONG, async () => {
+  on('2026-06-01');
+  const { give, finance, secretary, foundation } = await booksCast();
+  const released = { '王 华': 'wang hua w h wanghuawh', '“示例”公司': '“shili”gongsi “sl”gs' };
+  for (const [name, key] of Object.entries(released)) {
+    await give({ incomeDate: '2026-05-20', donatorName: name, totalIncomeMoney: 3000 });
+    const { rows } = await runtime.database.withTenant(foundation.tenantId, (tx) =>
+      tx.execute(`update donors set search_key = '${key}' where name = '${name}' returning id`),
+    );
+    expect(rows).toHaveLength(1);
+    await secretary.call('RelatedParty/Create', { name, relation: 'Founder' });
+  }
+  expect((await reportIn(finance)).dealings).toEqual(Object.keys(released).map((name) => [name, '接受捐赠', 3000]));
+  expect(await listed(finance, YEAR)).toEqual(['2026-06-19 RelatedGift Open', '2026-06-19 RelatedGift Open']);
 });

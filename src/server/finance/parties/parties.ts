@@ -7,7 +7,6 @@ import { recordType, type Row, type TenantContext } from '@/server/platform/cont
 import { isAnyOf } from '@/server/platform/database/columns';
 import { refuseIfErased } from '@/server/platform/privacy/erased';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { searchKeyOf } from '@/server/platform/schema/search-key';
 import { relatedParties } from './tables';
 
 export type Donor = typeof donors.$inferSelect;
@@ -53,10 +52,7 @@ export async function loadParties({ tx }: TenantContext): Promise<Party[]> {
   const names = [...entries, ...ticked].flatMap(namesOf);
   const linkedIds = entries.flatMap(({ donorId }) => donorId ?? []);
   // A platform's donor is known by a phone or an address, so the same name alone is a namesake's.
-  const mayBeNamed = and(
-    or(isAnyOf(donors.searchKey, names.map(searchKeyOf)), isNotNull(donors.otherNames)),
-    not(donors.isKnownByContact),
-  );
+  const mayBeNamed = and(or(isAnyOf(donors.name, names), isNotNull(donors.otherNames)), not(donors.isKnownByContact));
   const givers = await tx
     .select()
     .from(donors)

@@ -3,7 +3,10 @@ import { customPinyin, pinyin } from 'pinyin-pro';
 // The library reads the 长 of these titles as cháng.
 customPinyin({ 理事长: 'lǐ shì zhǎng', 秘书长: 'mì shū zhǎng', 监事长: 'jiān shì zhǎng' });
 
-/** `张三` becomes `zhangsan zs`. It starts with the full reading, so it also sorts names as a Chinese list would. */
+/**
+ * `张三` becomes `zhangsan zs`. It starts with the full reading, so it also sorts names as a Chinese list would.
+ * A row keeps the key of the release that wrote it, so keys are searched and sorted, and never tested for equality.
+ */
 export function searchKeyOf(title: string): string {
   // A first character may read differently as a surname (曾, 单), so both readings are kept.
   const readings = (['head', 'off'] as const).flatMap((surname) => {
