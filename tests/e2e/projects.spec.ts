@@ -216,3 +216,21 @@ test('the agreement of a project that has ended asks for no signature', async ({
   await expect(officer.getByText('项目已经结束，没有上传过签署件。')).toBeVisible();
   await expect(button(officer, '上传签署件')).toBeHidden();
 });
+
+test("a dashboard's figure opens its column, and sorting keeps the table where it is", async ({ open }) => {
+  const page = await open('secretary');
+  await page.goto('/externalDashboard');
+  const header = (name: string) => page.getByRole('columnheader', { name });
+  for (const name of ['已结算', '受益人数']) {
+    await page.getByRole('link', { name: new RegExp(`^${name}`) }).click();
+    await expect(header(name)).toHaveAttribute('aria-sort', 'descending');
+    await expect(header(name)).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole('row').nth(1)).toBeInViewport();
+  }
+  const sorted = page.waitForResponse(/sorting=unsettledMoney/);
+  await button(header('未结算'), '未结算').click();
+  await sorted;
+  await expect(header('未结算')).toHaveAttribute('aria-sort', 'ascending');
+  await expect(header('未结算')).toBeInViewport();
+  await expect(button(header('未结算'), '未结算')).toBeFocused();
+});

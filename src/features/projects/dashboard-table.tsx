@@ -33,9 +33,14 @@ const WIDTHS: Record<string, number> = {
   spentPercent: 130,
 };
 /** On screen the money comes first, so that it is seen without scrolling. The export keeps the declared order. */
-const LEADING = ['projectName', 'stage', 'totalMoney', 'paidMoney', 'availableMoney', 'spentPercent', 'elapsedPercent'];
-const placeOf = (id: string): number => (LEADING.includes(id) ? LEADING.indexOf(id) : LEADING.length);
+const LEADING = ['stage', 'totalMoney', 'paidMoney', 'availableMoney', 'spentPercent', 'elapsedPercent'];
 const OUTCOMES = { Complete: dutyStates.Complete, DelayComplete: dutyStates.DelayComplete, None: dutyStates.None };
+
+/** `lead` is the column of the figure that was clicked, which stands beside the name. */
+function placeOf(id: string, lead?: string): number {
+  const first = ['projectName', lead, ...LEADING];
+  return first.includes(id) ? first.indexOf(id) : first.length;
+}
 
 function columnOf(type: ProjectType, [id, field]: [string, Field]): Column {
   function cell(row: Dto): ReactNode {
@@ -69,27 +74,30 @@ export function ReportTable({ type, year, state }: { type: ProjectType; year: nu
   const name = names.find((candidate) => candidate === params.table) ?? 'projects';
   const calls = tableCalls(type, name);
   const filters = { year, sorting: params.sorting, taskState: params.taskState as DutyState | undefined };
-  const rows = useQuery(
-    query(
+  const rows = useQuery({
+    ...query(
       calls.get,
       { ...filters, skipCount: (page - 1) * pageSize, maxResultCount: pageSize },
       { alsoOn: [project.service] },
     ),
-  );
+    // A table keeps its rows, and so its place, while it is sorted or paged. Another table has other columns.
+    placeholderData: (shown, asked) => (asked?.queryKey.includes(calls.get.path) ? shown : undefined),
+  });
   const save = (): Promise<void> => download(calls.export, filters);
   const columns = Object.entries<Field>(reportTables[name].columns)
     .filter(([id]) => type === 'External' || !['orgName', 'progressState'].includes(id))
-    .toSorted(([one], [other]) => (name === 'projects' ? placeOf(one) - placeOf(other) : 0))
+    .toSorted(([one], [other]) => (name === 'projects' ? placeOf(one, params.lead) - placeOf(other, params.lead) : 0))
     .map((entry) => columnOf(type, entry));
 
   return (
-    <Panel id="rows" p={0} overflow="hidden">
+    // A figure's link scrolls here before the rows have come, which needs room below.
+    <Panel id="rows" p={0} overflow="hidden" minH={rows.isPending ? '100dvh' : undefined}>
       <Flex align="center" columnGap={3} px={4} wrap="wrap" borderBottomWidth={1} borderColor="border.muted">
         <TabStrip
           label="明细"
           tabs={names.map((value) => ({ value, label: reportTables[value].label }))}
           value={name}
-          onChange={(table) => set({ table, sorting: '', taskState: '' })}
+          onChange={(table) => set({ table, sorting: '', lead: '', taskState: '' })}
         />
         <Flex gap={2} ms="auto" py={1.5}>
           {name === 'punctuality' && (

@@ -39,6 +39,7 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
     `${projectLists[type]}?${search({ year, ...filter })}`;
   const toTable = (table: TableName, filter: Record<string, string> = {}): string =>
     `?${search({ year, table, ...filter })}#rows`;
+  const toColumn = (lead: string, order = 'desc'): string => toTable('projects', { lead, sorting: `${lead} ${order}` });
   return (
     <>
       <Flex gap={{ base: 3, md: 4 }} wrap="wrap">
@@ -46,12 +47,12 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
           {figures.projectCount}
         </Figure>
         {type === 'External' && (
-          <Figure label="伙伴机构" to={toTable('projects', { sorting: 'orgName asc' })}>
+          <Figure label="伙伴机构" to={toColumn('orgName', 'asc')}>
             {figures.partnerCount}
           </Figure>
         )}
         {(Object.keys(reachFields) as (keyof typeof reachFields)[]).map((name) => (
-          <Figure key={name} label={reachFields[name].label} to={toTable('projects', { sorting: `${name} desc` })}>
+          <Figure key={name} label={reachFields[name].label} to={toColumn(name)}>
             {figures[name]}
           </Figure>
         ))}
@@ -60,16 +61,16 @@ function Overview({ type, year, figures }: { type: ProjectType; year: string; fi
         <Figure label="现行预算" to={toList()}>
           <Money yuan={figures.totalMoney} />
         </Figure>
-        <Figure label="累计净付" to={toTable('projects', { sorting: 'paidMoney desc' })}>
+        <Figure label="累计净付" to={toColumn('paidMoney')}>
           <Money yuan={figures.paidMoney} />
         </Figure>
-        <Figure label="执行率" to={toTable('projects', { sorting: 'spentPercent asc' })}>
+        <Figure label="执行率" to={toColumn('spentPercent', 'asc')}>
           {formatRatio(figures.executionRate, 1)}
         </Figure>
-        <Figure label="已结算" to={toTable('projects', { sorting: 'settledMoney desc' })}>
+        <Figure label="已结算" to={toColumn('settledMoney')}>
           <Money yuan={figures.settledMoney} />
         </Figure>
-        <Figure label="未结算" to={toTable('projects', { sorting: 'unsettledMoney desc' })}>
+        <Figure label="未结算" to={toColumn('unsettledMoney')}>
           <Money yuan={figures.unsettledMoney} />
         </Figure>
       </Flex>
