@@ -68,6 +68,21 @@ test('a call of two looks refuses a caller who has left, and one look that saw a
   await expect(figures()).rejects.toThrow(/^401/);
 });
 
+test('a write that starts again after anyone has changed is answered as their caller is now', async () => {
+  for (const name of ['Raced', 'RacedAgain']) {
+    await admin.call('Role/GetAll');
+    const outcomes = await Promise.allSettled(
+      Array.from({ length: 4 }, () => admin.call('Role/Create', { name, displayName: name, grantedPermissions: [] })),
+    );
+    expect(outcomes.map((one: any) => one.reason?.message.slice(0, 3) ?? '200').toSorted()).toEqual([
+      '200',
+      '409',
+      '409',
+      '409',
+    ]);
+  }
+});
+
 test('every table that the caller and the reviewers are read from renews the mark under which they are kept', async () => {
   await runtime.database.asSystem((tx) => tx.execute('update roles set name = name where false'));
   const sent = vi.spyOn(Wire.prototype, 'write');

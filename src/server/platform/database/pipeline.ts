@@ -78,7 +78,9 @@ export class Pipeline {
     if (premise)
       this.#premiseRead = new Promise((resolve) =>
         line.write(look ? premise.statement : premise.guard, (error, result) => {
-          this.#unheard = error ?? (premise.holds(result.rows) ? undefined : new Error('The premise no longer holds'));
+          // It is told of a failed guard too, since it may have held in an attempt that was rolled back.
+          const holds = premise.holds(error ? [] : result.rows);
+          this.#unheard = error ?? (holds ? undefined : new Error('The premise no longer holds'));
           this.#premiseRead = undefined;
           resolve();
         }),
