@@ -204,6 +204,30 @@ test('pinyin finds the names with a space that the released version stored', asy
   expect(await keyOfNewer()).toEqual(before);
 });
 
+test('pinyin without marks finds the older titles of other tables, and newer keys stay as they are', async () => {
+  const { admin, tenantId } = await newFoundation();
+  const released = [
+    ['王 华', 'wang hua w h', 'wanghua', 'wh'],
+    ['买买提·艾力', 'maimaiti·aili mmt·al', 'maimaitiaili', 'mmtal'],
+    ['“春苗” 夏令营（二期）', '“chunmiao” xialingying（erqi） “cm” xly（eq）', 'chunmiaoxialingyingerqi', 'cmxlyeq'],
+    ['村小-图书角', 'cunxiao-tushujiao cx-tsj', 'cunxiaotushujiao', 'cxtsj'],
+  ];
+  const add = (displayName: string) => admin.call('Department/Create', { displayName });
+  for (const [name, key] of released)
+    await ask(`update departments set search_key = '${key}' where id = '${(await add(name!)).id}'`, tenantId);
+  for (const name of ['张 三丰', '曾·阿里', '《读书》会', '普通名称']) await add(name);
+  const keys = () => ask('select search_key from departments order by id', tenantId);
+  const found = async (keyword?: string) =>
+    (await admin.call('Department/GetAll', { keyword })).items.map(({ displayName }: any) => displayName);
+  const newer = (await keys()).slice(-4);
+  expect(await found('wanghua')).toEqual([]);
+
+  await runtime.database.runBatch(readFileSync('migrations/0065_pinyin-of-all-titles.sql', 'utf8'));
+  for (const [name, , ...keywords] of released)
+    for (const keyword of keywords) expect(await found(keyword), keyword).toEqual([name]);
+  expect((await keys()).slice(-4)).toEqual(newer);
+});
+
 test('every part of every text is found once it is filed, in its own tenant alone', async () => {
   const { admin, tenantId } = await newFoundation();
   const ids: string[] = [];
