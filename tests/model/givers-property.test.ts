@@ -67,12 +67,15 @@ test('the register, the statements and the annual report agree with the gifts', 
         expect([name, giftCount, totalMoney, lastDate]).toEqual([name, dates.length, sum(own), dates.at(-1) ?? null]);
       }
 
-      for (const [startDate, endDate] of [
+      for (const [startDate, endDate, today = '2027-01-20'] of [
+        // The released version approved gifts that were dated ahead.
+        ['2026-01-01', '2026-07-08', '2026-07-08'],
         ['2026-01-01', '2026-12-31'],
         ['2027-01-01', '2027-01-20'],
         ['2026-01-01', '2026-12-30'],
         ['2026-01-01', '2027-12-31'],
       ] as const) {
+        on(today);
         const within = standing.filter(({ date }) => date >= startDate && date <= endDate);
         const expected = NAMES.flatMap((name) => {
           const own = within.filter((gift) => gift.name === name);

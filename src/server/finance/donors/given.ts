@@ -1,6 +1,6 @@
-import { and, countDistinct, eq, gte, isNotNull, lte, sql, type SQL } from 'drizzle-orm';
+import { and, countDistinct, desc, eq, gte, isNotNull, lte, sql, type SQL } from 'drizzle-orm';
 import type { GiftPeriod } from '@/domain/finance/donor-calls';
-import { chinaDate } from '@/domain/values/dates';
+import { addDays } from '@/domain/values/dates';
 import { total } from '@/server/finance/books/ledger';
 import { donations } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
@@ -23,15 +23,20 @@ export function givenIn({ startDate, endDate }: GiftPeriod): SQL | undefined {
   );
 }
 
-/** The condition on the rollup, if the period is one year. No approved gift is dated ahead, so this one may end today. */
-function ofWholeYear({ now }: TenantContext, { startDate, endDate }: GiftPeriod): SQL | undefined {
+/** The condition on the rollup, if the period has all the gifts of one year, as one that ends today usually does. */
+async function ofWholeYear({ tx }: TenantContext, { startDate, endDate }: GiftPeriod): Promise<SQL | undefined> {
   const year = endDate?.slice(0, 4);
-  const isWhole = startDate === `${year}-01-01` && (endDate === `${year}-12-31` || endDate === chinaDate(now));
-  return isWhole ? eq(incomeDate, startDate) : undefined;
+  if (!endDate || startDate !== `${year}-01-01`) return undefined;
+  const rest = { startDate: addDays(endDate, 1), endDate: `${year}-12-31` };
+  const later =
+    endDate === rest.endDate
+      ? []
+      : await tx.select({ incomeDate }).from(donations).where(givenIn(rest)).orderBy(desc(incomeDate)).limit(1);
+  return later.length === 0 ? eq(incomeDate, startDate) : undefined;
 }
 
 export async function countGivers(context: TenantContext, period: GiftPeriod): Promise<number> {
-  const [{ tx }, ofYear] = [context, ofWholeYear(context, period)];
+  const [{ tx }, ofYear] = [context, await ofWholeYear(context, period)];
   if (!ofYear)
     return only(
       await tx
@@ -56,7 +61,8 @@ export async function sumsGiven(
   period: GiftPeriod,
   donorIds: string[],
 ): Promise<Map<string | null, number>> {
-  const ofYear = ofWholeYear(context, period);
+  if (donorIds.length === 0) return new Map();
+  const ofYear = await ofWholeYear(context, period);
   const sums = await context.tx
     .select({ id: donatorId, money: total(totalIncomeMoney) })
     .from(ofYear ? rolledUpFinely(donations) : donations)

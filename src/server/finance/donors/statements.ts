@@ -14,7 +14,7 @@ import { donations, donors, funds } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { needs, route, type Route } from '@/server/platform/http/route';
+import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { findRow } from '@/server/platform/records/read';
 import { invalidField } from '@/server/platform/refusal';
 import { foundationName } from '@/server/platform/tenancy/tenants';
@@ -163,21 +163,29 @@ export const donorStatementRoutes: Route[] = [
   route(donorCalls.getStatement, toRead, async (context, { id, ...period }) =>
     only(await statementsOf(context, [await findRow(context, donorType, id)], period)),
   ),
-  route(
+  stagedRoute(
     donorCalls.getStatements,
     toRead,
-    async (context, { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, ...period }) => {
-      const { tx } = context;
-      const gave = inArray(donors.id, tx.select({ id: donations.donatorId }).from(donations).where(givenIn(period)));
-      const givers = await tx
-        .select()
-        .from(donors)
-        .where(gave)
-        .orderBy(asc(donors.searchKey), asc(donors.id))
-        .limit(maxResultCount)
-        .offset(skipCount);
-      return { totalCount: await countGivers(context, period), items: await statementsOfAll(context, givers, period) };
+    async ({ transact, input: { skipCount = 0, maxResultCount = DEFAULT_PAGE_SIZE, ...period } }) => {
+      // The count takes as long as the page, so on PostgreSQL it has a connection of its own.
+      const [totalCount, items] = await Promise.all([
+        transact((context) => countGivers(context, period)),
+        transact(async (context) => {
+          const { tx } = context;
+          const gave = tx.select({ id: donations.donatorId }).from(donations).where(givenIn(period));
+          const givers = await tx
+            .select()
+            .from(donors)
+            .where(inArray(donors.id, gave))
+            .orderBy(asc(donors.searchKey), asc(donors.id))
+            .limit(maxResultCount)
+            .offset(skipCount);
+          return statementsOfAll(context, givers, period);
+        }),
+      ]);
+      return { totalCount, items };
     },
+    { onlyTransacts: true },
   ),
   route(
     donorCalls.sendStatements,
