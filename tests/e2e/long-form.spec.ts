@@ -216,3 +216,19 @@ test('the last keys outlast a reload, and not a sign-out', async ({ page }) => {
   await expect(page.getByLabel('账号或邮箱')).toBeVisible();
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toMatch(/不该留下|最后几个字/);
 });
+
+test('a box that the form filled is saved empty once it is cleared', async ({ open, api }) => {
+  const secretary = await api('secretary');
+  const budget = budgetOf(2);
+  Object.assign(budget.budgetItems[1]!, { unit: '人次' });
+  const { id } = await secretary.call('InternalProject/Create', budget);
+  const page = await open('secretary', editing(id));
+  await button(page, '删除第 1 行').click();
+  const unit = lineOn(page)(1).getByRole('textbox', { name: /单位/ });
+  await expect(unit).toHaveValue('人次');
+  await unit.fill('');
+  await button(page, '保存草稿').click();
+  await expect
+    .poll(async () => (await secretary.call('InternalProject/Get', { id })).budgetItems)
+    .toMatchObject([{ itemName: '预算项 2', unit: null }]);
+});

@@ -1,4 +1,4 @@
-import { useCallback, useLayoutEffect, useRef, type RefCallback } from 'react';
+import { useCallback, useLayoutEffect, useRef, useState, type RefCallback } from 'react';
 import { flushSync } from 'react-dom';
 
 type TextBox = HTMLInputElement | HTMLTextAreaElement;
@@ -37,6 +37,8 @@ export interface TextBoxProps {
 /** Binds a text box like a controlled one, except that a key is painted before its form hears of it and redraws. */
 export function useTyping(options: TypingOptions): TextBoxProps {
   const state = useRef({ options, box: null as TextBox | null, unreported: 0 });
+  // A later text must go through `value`, or React would not know it, and would miss the edit that empties the box.
+  const [defaultValue] = useState(options.text);
   function showText(): void {
     const { box, unreported, options: now } = state.current;
     if (box && unreported === 0 && box.value !== now.text) box.value = now.text;
@@ -65,7 +67,7 @@ export function useTyping(options: TypingOptions): TextBoxProps {
       },
       [ref],
     ),
-    defaultValue: options.text,
+    defaultValue,
     onChange: () => report(state.current.box?.value ?? ''),
     onBlur() {
       const typed = state.current.box?.value ?? '';
