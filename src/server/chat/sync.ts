@@ -54,18 +54,20 @@ export async function followLeavers({ transact }: Pick<JobRun, 'transact'>, app:
   return transact(async (context) => {
     const { tx, runtime } = context;
     const { members } = await previewOf(context, app, book);
-    for (const { name } of members.filter((one) => one.isNew && one.standing === 'Unlinked' && one.likelyUserId))
-      flagged.push({ name, why: '善录里有姓名或手机相同的账号，请确认是不是同一个人' });
+    const lookalikes = members
+      .filter((one) => one.isNew && one.standing === 'Unlinked' && one.likelyUserId)
+      .map(({ name }) => ({ name, why: '善录里有姓名或手机相同的账号，请确认是不是同一个人' }));
+    const all = [...flagged, ...lookalikes];
     const stored = await storedBook(context, app);
     const earlier = JSON.stringify(stored ? runtime.vault.decryptJson(stored.flagged) : []);
     await tx
       .update(chatBooks)
-      .set({ flagged: runtime.vault.encryptJson(flagged) })
+      .set({ flagged: runtime.vault.encryptJson(all) })
       .where(eq(chatBooks.app, app.key));
     await announceChat(context);
     return [
       ...gone,
-      ...flagged.filter((flag) => !earlier.includes(JSON.stringify(flag))).map(({ name, why }) => `${name}：${why}`),
+      ...all.filter((flag) => !earlier.includes(JSON.stringify(flag))).map(({ name, why }) => `${name}：${why}`),
     ];
   });
 }
