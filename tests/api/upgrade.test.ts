@@ -1,60 +1,12 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, expect, inject, test } from 'vitest';
-import { openDatabase, openInstallation } from '@/server/app/installation';
-import { serve } from '@/server/app/serve';
-import { runTask } from '@/server/app/tasks';
-import { restore } from '@/server/platform/backup/restore';
-import { issueToken } from '@/server/platform/identity/sign-in';
-import { readSettings } from '@/server/platform/settings';
-import { readArchive } from '../support/archives';
-import { Client } from '../support/client';
+import { expect, test } from 'vitest';
 import { EXPENSE, REFUND } from '../support/finance-samples';
-import { freePort } from '../support/ports';
-import { newDatabase } from '../support/postgres';
 import { approved, passAll } from '../support/projects';
+import { upgradedFrom } from '../support/upgraded';
 
 // Records that the released version accepted and this one refuses: they open, verify, and can be put right.
 
-const BACKUP = 'tests/fixtures/wrong-records-0.1.0-26.zip';
 const DONATION = 'CapitalIncomeRecordFromDonation';
-
-const port = String(await freePort());
-const settings = readSettings({
-  PORT: port,
-  PUBLIC_URL: `http://127.0.0.1:${port}`,
-  DATA_DIR: join(mkdtempSync(join(inject('scratch'), 'upgrade-')), 'data'),
-  DATABASE_URL: await newDatabase(),
-  LOG_LEVEL: 'error',
-});
-await restore(BACKUP, settings, openDatabase);
-const runtime = await openInstallation(settings, () => new Date('2026-09-01T10:00:00+08:00'));
-const stop = await serve(runtime, { periodic: false });
-const users = (await readArchive(BACKUP)).rowsOf('users');
-afterAll(() => stop().then(() => runtime.database.close()));
-
-async function foundation(no: number) {
-  const signIn = async (name: string) => {
-    const { tenant_id: tenantId, id } = users
-      .filter((row) => row.user_name === name)
-      .toSorted((a, b) => Number(a.id) - Number(b.id))[no]!;
-    return new Client(settings.publicUrl, await issueToken(runtime, Number(tenantId), Number(id)), Number(id)).with({
-      'Abp-PlatformMode': 'true',
-    });
-  };
-  const [finance, secretary] = [await signIn('finance'), await signIn('secretary')];
-  const find = async (service: string, filter: object) => (await finance.call(`${service}/GetAll`, filter)).items[0];
-  return {
-    finance,
-    secretary,
-    find,
-    voiding: async (service: string, filter: object) =>
-      secretary.call(`${service}/Void`, { id: (await find(service, filter)).id, opinion: '升级后更正' }),
-    workspace: async (displayName: string) =>
-      finance.call('Project/GetWorkspace', { projectId: (await find('Project', { displayName })).id }),
-  };
-}
-const verifies = async () => expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
+const { foundation, verifies } = await upgradedFrom('tests/fixtures/wrong-records-0.1.0-26.zip');
 
 test('wrong income and cash verify as they are, and are voided', async () => {
   await verifies();

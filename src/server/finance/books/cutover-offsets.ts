@@ -1,3 +1,4 @@
+import { and, eq } from 'drizzle-orm';
 import { financeImport } from '@/domain/finance/cutover';
 import { entries, type NewEntry } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
@@ -26,6 +27,23 @@ function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEn
   return offsets;
 }
 
+/** Those of the reversed entries that came on top of the stated figures, and so go again without an offset. */
+async function cameOnTop({ tx }: TenantContext, { approvedAt }: Stated, added: NewEntry[]): Promise<Set<unknown>> {
+  const reversals = added.filter(({ reversesId }) => reversesId);
+  const sourceIds = reversals.map(({ sourceId }) => sourceId);
+  const own = await tx
+    .select()
+    .from(entries)
+    .where(and(isAnyOf(entries.sourceId, sourceIds), eq(entries.place, 'Account')));
+  // A record that was in those figures stays in them, though a change has booked it anew.
+  const earlier = own.filter(({ postedAt }) => postedAt <= approvedAt);
+  const undone = new Set(earlier.map(({ reversesId }) => reversesId));
+  const within = new Set(
+    earlier.flatMap(({ id, reversesId, sourceId }) => (reversesId || undone.has(id) ? [] : sourceId)),
+  );
+  return new Set(own.flatMap(({ id, isOffset, sourceId }) => (isOffset || within.has(sourceId) ? [] : id)));
+}
+
 export async function withOffsets(
   context: TenantContext,
   added: NewEntry[],
@@ -36,19 +54,7 @@ export async function withOffsets(
     place === 'Account' && kind !== 'Opening' && (isOffset === true || happenedOn <= cutoverDate);
   if (!added.some(mayBeStated)) return added;
   const stated = await statedAtCutover(context);
-  const reversed = await context.tx
-    .select()
-    .from(entries)
-    .where(
-      isAnyOf(
-        entries.id,
-        added.flatMap(({ reversesId }) => reversesId ?? []),
-      ),
-    );
-  // What came on top of the stated figures goes again without an offset.
-  const onTop = new Set<unknown>(
-    reversed.flatMap(({ id, isOffset, postedAt }) => (!isOffset && postedAt > stated.approvedAt ? [id] : [])),
-  );
+  const onTop = await cameOnTop(context, stated, added);
   const yearStart = `${cutoverDate.slice(0, 4)}-01-01`;
   return added.flatMap((entry) => {
     if (!mayBeStated(entry) || onTop.has(entry.reversesId)) return [entry];

@@ -187,17 +187,28 @@ export async function returnObjections(
   });
 }
 
+/** The released version approved a return with no gift behind it, which is not to be blamed on the `gifts` that came later. */
+function refuseIfOutrun(standing: Standing, gifts: Counted[]): void {
+  const whole = { ...standing, days: new Map(standing.days), restricted: new Map(), parts: new Map() };
+  for (const gift of gifts) add(whole, gift);
+  if (leastFrom(whole, '') < 0)
+    throw conflict(
+      `“${gifts[0]?.donatorName}”有一笔退还早于或多于账上的捐款。退还的是记账之前的捐赠，请作废那笔退还，填上“原捐赠日期”重新登记；原捐赠记在别的名字下，请合并捐赠人档案`,
+    );
+}
+
 export async function refuseReceiptOverNet(context: Context, gift: Gift): Promise<void> {
   if (!counts(gift)) return;
   await lockBooks(context);
   const standing = (await standingsOf(context, [gift], [gift]))(gift) ?? newStanding();
   const room = standing.net + (gift.totalIncomeMoney ?? 0) - standing.receipted;
+  if (room > 0 && (gift.receiptMoney ?? gift.totalIncomeMoney ?? 0) <= room) return;
+  refuseIfOutrun(standing, [gift]);
   if (room <= 0) throw conflict(`“${gift.donatorName}”的这笔捐款已经退还，不能开票`);
-  if ((gift.receiptMoney ?? gift.totalIncomeMoney ?? 0) > room)
-    throw invalidField(
-      'receiptMoney',
-      `“${gift.donatorName}”有退还，最多还能开票 ${formatFen(room)}。请填写票据上的金额`,
-    );
+  throw invalidField(
+    'receiptMoney',
+    `“${gift.donatorName}”有退还，最多还能开票 ${formatFen(room)}。请填写票据上的金额`,
+  );
 }
 
 /** When gifts are voided or leave their donor: what the donor got back, and their receipts, must still have gifts behind them. */
@@ -206,8 +217,12 @@ export async function refuseIfReturned(context: Context, taken: Row<typeof donat
   const standingOf = await standingsOf(context, gifts, gifts);
   for (const gift of gifts) {
     const standing = standingOf(gift) ?? newStanding();
-    if (standing.net < standing.receipted || inFundOf(standing, gift) < 0 || inPartOf(standing, gift) < 0)
-      throw conflict(`${gift.code} 已经退还给“${gift.donatorName}”，请先撤回或作废退还的记录`);
+    if (standing.net >= standing.receipted && inFundOf(standing, gift) >= 0 && inPartOf(standing, gift) >= 0) continue;
+    refuseIfOutrun(
+      standing,
+      gifts.filter((one) => standingOf(one) === standing),
+    );
+    throw conflict(`${gift.code} 已经退还给“${gift.donatorName}”，请先撤回或作废退还的记录`);
   }
 }
 
