@@ -74,12 +74,7 @@ test('a write that starts again after anyone has changed is answered as their ca
     const outcomes = await Promise.allSettled(
       Array.from({ length: 4 }, () => admin.call('Role/Create', { name, displayName: name, grantedPermissions: [] })),
     );
-    expect(outcomes.map((one: any) => one.reason?.message.slice(0, 3) ?? '200').toSorted()).toEqual([
-      '200',
-      '409',
-      '409',
-      '409',
-    ]);
+    expect(outcomes.flatMap((one: any) => one.reason?.message.slice(0, 3) ?? [])).toEqual(['409', '409', '409']);
   }
 });
 

@@ -9,17 +9,22 @@ const DONATION = 'CapitalIncomeRecordFromDonation';
 const { foundation, verifies } = await upgradedFrom('tests/fixtures/changed-records-0.1.0-26.zip');
 const { signIn, finance, secretary, find, voiding } = await foundation(0);
 
-test("a cut-over's expense that was changed once leaves the balance alone when changed again or voided", async () => {
+test("a cut-over's record that was corrected once leaves the balance alone when changed again or voided", async () => {
   const balance = async () => (await find('BankAccount', { name: '基本户' })).balance;
   expect(await balance()).toBe(944_300);
-  const { id: recordId } = await find(EXPENSE, { payeeName: '示例物业' });
-  const back = { recordId, reason: '改回', expenseType: 'ManagementCost' };
-  await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await finance.call(`${EXPENSE}/ChangeApply`, back)).id);
-  expect(await balance()).toBe(944_300);
-  for (const payeeName of ['示例水厂', '示例物业']) {
+  // The second was changed after its month had closed.
+  for (const payeeName of ['示例物业', '示例气站']) {
+    const back = { recordId: (await find(EXPENSE, { payeeName })).id, reason: '改回', expenseType: 'ManagementCost' };
+    await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await finance.call(`${EXPENSE}/ChangeApply`, back)).id);
+    expect(await balance(), payeeName).toBe(944_300);
+  }
+  for (const payeeName of ['示例水厂', '示例物业', '示例气站']) {
     await voiding(EXPENSE, { payeeName });
     expect(await balance(), payeeName).toBe(944_300);
   }
+  // This gift took the place of one that was voided.
+  await voiding(DONATION, { donatorName: '重记' });
+  expect(await balance()).toBe(944_300);
   await verifies();
 });
 

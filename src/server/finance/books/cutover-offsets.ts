@@ -3,6 +3,7 @@ import { financeImport } from '@/domain/finance/cutover';
 import { entries, type NewEntry } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
+import { entriesWithin } from './cutover-held';
 import { cutoverDateOf, statedAtCutover, type Stated } from './cutover-stated';
 
 // A record of a day before the cut-over, or its correction, changes that year's income or spending and not the figures
@@ -27,37 +28,27 @@ function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEn
   return offsets;
 }
 
-/** Those of the reversed entries that came on top of the stated figures, and so go again without an offset. */
-async function cameOnTop({ tx }: TenantContext, { approvedAt }: Stated, added: NewEntry[]): Promise<Set<unknown>> {
-  const reversals = added.filter(({ reversesId }) => reversesId);
-  const sourceIds = reversals.map(({ sourceId }) => sourceId);
-  const own = await tx
-    .select()
-    .from(entries)
-    .where(and(isAnyOf(entries.sourceId, sourceIds), eq(entries.place, 'Account')));
-  // A record that was in those figures stays in them, though a change has booked it anew.
-  const earlier = own.filter(({ postedAt }) => postedAt <= approvedAt);
-  const undone = new Set(earlier.map(({ reversesId }) => reversesId));
-  const within = new Set(
-    earlier.flatMap(({ id, reversesId, sourceId }) => (reversesId || undone.has(id) ? [] : sourceId)),
-  );
-  return new Set(own.flatMap(({ id, isOffset, sourceId }) => (isOffset || within.has(sourceId) ? [] : id)));
-}
-
 export async function withOffsets(
   context: TenantContext,
   added: NewEntry[],
   closedThrough: string,
 ): Promise<NewEntry[]> {
   const cutoverDate = await cutoverDateOf(context);
-  const mayBeStated = ({ place, kind, date, happenedOn = date, isOffset }: NewEntry): boolean =>
-    place === 'Account' && kind !== 'Opening' && (isOffset === true || happenedOn <= cutoverDate);
-  if (!added.some(mayBeStated)) return added;
+  if (!cutoverDate) return added;
+  const moves = added.filter(({ place, kind }) => place === 'Account' && kind !== 'Opening');
+  const isSurelyStated = ({ date, happenedOn = date, isOffset, reversesId }: NewEntry): boolean =>
+    isOffset === true || (!reversesId && happenedOn <= cutoverDate);
+  const sourceIds = moves.flatMap(({ reversesId, isOffset, sourceId }) => (reversesId && !isOffset ? sourceId : []));
+  const isOwn = and(isAnyOf(entries.sourceId, [...new Set(sourceIds)]), eq(entries.place, 'Account'));
+  const own = sourceIds.length > 0 ? await context.tx.select().from(entries).where(isOwn) : [];
+  if (!own.some(({ date }) => date <= cutoverDate) && !moves.some(isSurelyStated)) return added;
+
   const stated = await statedAtCutover(context);
-  const onTop = await cameOnTop(context, stated, added);
+  const within = await entriesWithin(context, { cutoverDate, approvedAt: stated.approvedAt }, own);
+  const offset = new Set(moves.filter((one) => isSurelyStated(one) || within.has(one.reversesId)));
   const yearStart = `${cutoverDate.slice(0, 4)}-01-01`;
   return added.flatMap((entry) => {
-    if (!mayBeStated(entry) || onTop.has(entry.reversesId)) return [entry];
+    if (!offset.has(entry)) return [entry];
     const date = yearStart < entry.date && yearStart.slice(0, 7) > closedThrough ? yearStart : entry.date;
     return [{ ...entry, isOffset: true }, ...offsetsOf(stated, entry, date)];
   });
