@@ -209,6 +209,10 @@ test('the last keys outlast a reload, and not a sign-out', async ({ page }) => {
   await matter.fill('最后几个字');
   await page.reload();
   await expect(matter).toHaveValue('最后几个字');
+  await page.getByLabel('金额').fill('12');
+  await page.reload();
+  await expect(page.getByLabel('金额')).toHaveValue(/^12/);
+  await expect(matter).toHaveValue('最后几个字');
 
   await matter.fill('不该留下');
   await button(page, '赵一帆').click();

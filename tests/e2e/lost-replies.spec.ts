@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Page, Request } from '@playwright/test';
 import { button, decide, expect, test } from './fixtures';
 
 const [MATTER, FORM] = ['MatterAuditForm', '/workbench/matter-audit/create'];
@@ -38,6 +38,26 @@ for (const arrives of [true, false])
     await save(page);
     expect(await amountsOf(await api('chair'), title)).toEqual([20]);
   });
+
+test('a correction is saved though two saves went unheard, and the first of them made the record', async ({
+  open,
+  api,
+}) => {
+  const page = await open('chair', FORM);
+  await matter(page).fill('两次没有回音');
+  const held: Request[] = [];
+  await page.route(`**/${MATTER}/Create`, (route) => (held.push(route.request()), route.abort()));
+  for (const [index, money] of ['10', '20'].entries()) {
+    await amount(page).fill(money);
+    await button(page, '保存草稿').click();
+    await expect.poll(() => held).toHaveLength(index + 1);
+    await expect(page.getByText('网络连接失败')).toBeVisible();
+  }
+  await page.unroute(`**/${MATTER}/Create`);
+  expect((await page.request.fetch(held[0]!)).ok()).toBe(true);
+  await save(page);
+  expect(await amountsOf(await api('chair'), '两次没有回音')).toEqual([20]);
+});
 
 test('typing whose save never arrived comes back after a reload, and makes one record', async ({ open, api }) => {
   const page = await open('chair', FORM);

@@ -132,8 +132,20 @@ test('someone in two organisations switches, and the menu, logo and data follow'
   const page = await open('both', '/organization/list');
   const menu = page.getByRole('navigation', { name: '主菜单' });
   await expect(menu).toContainText('邀请与加入');
-  await button(page, '两边').click();
-  await page.getByRole('menuitemradio', { name: '兼职的伙伴' }).click();
+  async function switchOver() {
+    await button(page, '两边').click();
+    await page.getByRole('menuitemradio', { name: '兼职的伙伴' }).click();
+  }
+  // Whoever stays with their typing stays in their organisation.
+  await page.goto('/workbench/matter-audit/create');
+  await page.getByRole('textbox', { name: '事项' }).fill('还没写完');
+  await switchOver();
+  await button(page, '继续编辑').click();
+  await button(page, '保存草稿').click();
+  await page.waitForURL(/detail/);
+  await page.goto('/organization/list');
+  await expect(menu).toContainText('邀请与加入');
+  await switchOver();
   await page.getByRole('main').getByRole('link', { name: '机构资料' }).click();
   await expect(heading(page)).toContainText('兼职的伙伴');
   await expect(menu).not.toContainText('邀请与加入');

@@ -1,7 +1,7 @@
 import { Avatar, Button, Menu, Portal, Span } from '@chakra-ui/react';
 import { ChevronDown, House, KeyRound, Languages, LogOut, ShieldCheck } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router-dom';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
 import { request } from '@/api/client';
 import { languages, userCalls } from '@/domain/identity/user';
 import type { Choices } from '@/domain/records/fields';
@@ -58,11 +58,18 @@ function saveLanguage(languageName: string): void {
   request(userCalls.changeLanguage, { languageName }).catch(() => {});
 }
 
-/** Everything on screen belongs to the organisation, so the app starts afresh. */
-function switchUnit(unitId: string): void {
-  rememberUnit(Number(unitId));
-  forgetThisTab();
-  location.assign('/');
+/** Everything on screen belongs to the organisation, so the app starts afresh, once an open form has let the user go. */
+function useSwitchUnit(): (unitId: string) => void {
+  const navigate = useNavigate();
+  const chosen = (useLocation().state as { nextUnitId?: number } | null)?.nextUnitId;
+  useEffect(() => {
+    if (chosen === undefined) return;
+    history.replaceState(null, '');
+    rememberUnit(chosen);
+    forgetThisTab();
+    location.reload();
+  }, [chosen]);
+  return (unitId) => void navigate('/dashboard', { state: { nextUnitId: Number(unitId) } });
 }
 
 export function DisplayMenu(): ReactNode {
@@ -97,7 +104,7 @@ export function UserMenu(): ReactNode {
   const { user, organizationUnit, organizationUnits } = useViewer();
   const [dialog, setDialog] = useState<'password' | 'twoStep'>();
   const navigate = useNavigate();
-  const signOut = useSignOut();
+  const [signOut, switchUnit] = [useSignOut(), useSwitchUnit()];
   const units = Object.fromEntries(organizationUnits.map(({ id, displayName }) => [id, displayName]));
   const trigger = (
     <Button variant="ghost" colorPalette="gray" px={2}>

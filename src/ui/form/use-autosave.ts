@@ -23,7 +23,12 @@ export const useUnsent = ({ formType, hostId }: CacheKey): Kept<Typing> => useKe
 /** Keeps unsaved typing on the server. Returns the way to forget it, for a save or a deliberate leave. */
 export function useAutosave(state: RecordForm, key: CacheKey): () => Promise<void> {
   const unsent = useUnsent(key);
-  const [opened] = useState(() => ({ values: structuredClone(state.form.getValues()), changes: state.changes() }));
+  const [opened] = useState(() => {
+    // What came back from this tab alone is still unsent.
+    const carried = unsent.read()?.changes ?? {};
+    const known = Object.entries(structuredClone(state.form.getValues())).filter(([name]) => !(name in carried));
+    return { values: Object.fromEntries(known), changes: state.changes() };
+  });
   const latest = useRef({
     state,
     key,

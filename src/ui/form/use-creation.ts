@@ -59,7 +59,10 @@ export function useCreation(record: Declaration, opening: FormValues, restored?:
       // The earlier request may yet arrive, so it keeps its key.
       const pending = earlier === null ? undefined : attempt;
       const key = pending?.key ?? FORM_KEY_PREFIX + newKey();
-      setAttempt({ key, sent: structuredClone(values) });
+      // Either request may be the one that makes the record, so only what they agree on is known to be in it.
+      const differing = pending ? changesFrom(pending.sent, values) : {};
+      const agreed = Object.entries(structuredClone(values)).filter(([name]) => !(name in differing));
+      setAttempt({ key, sent: Object.fromEntries(agreed) });
       try {
         return await request(callsOf(record).create, inputOf(values), { ...QUIET, key });
       } catch (error) {
