@@ -97,6 +97,8 @@ test.each([
   ['受益人次（含家长）', true],
   ['志愿者（人）', true],
   ['较去年增减人数', false],
+  ['比上月增加人数', false],
+  ['新增人数', true],
   ['最低气温', false],
 ])("a form's question %s refuses a negative number: %s", (label, isCount) => {
   expect(readField(fieldFor({ type: 'Number', label }), -3)).toEqual(

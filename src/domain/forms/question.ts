@@ -61,7 +61,7 @@ export const sourceOf = (asked: Question): OptionSource | undefined =>
 
 /** A question that asks how many. Other numbers, such as a change or a temperature, may be negative. */
 const COUNT =
-  /(?<!增减.*|变[化动].*|净.*)(人次|名额|数量|[人户个次天家所场份件生工者员总]数|多少.|[（(][人户个次名位][)）])([（(].*[)）])?[:：?？]?$/;
+  /(?<!增[减加长].*|减少.*|[比较][上去].*|变[化动].*|净.*)(人次|名额|数量|[人户个次天家所场份件生工者员总]数|多少.|[（(][人户个次名位][)）])([（(].*[)）])?[:：?？]?$/;
 
 /** The kit's field behind a plain question, which reads and draws it like any other. */
 export function fieldFor({ type, label: name, required }: Pick<Question, 'type' | 'label' | 'required'>): Field {
