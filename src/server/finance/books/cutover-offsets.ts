@@ -1,9 +1,11 @@
 import { and, eq } from 'drizzle-orm';
 import { financeImport } from '@/domain/finance/cutover';
+import { groupBy } from '@/domain/values/group-by';
+import { sumOf } from '@/domain/values/money';
 import { entries, type NewEntry } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { entriesWithin } from './cutover-held';
+import { heldAmong } from './cutover-held';
 import { cutoverDateOf, statedAtCutover, type Stated } from './cutover-stated';
 
 // A record of a day before the cut-over, or its correction, changes that year's income or spending and not the figures
@@ -28,6 +30,12 @@ function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEn
   return offsets;
 }
 
+/** What some entries come to in each place that has an offset of its own. */
+const netOf = (moves: NewEntry[]): NewEntry[] =>
+  [...groupBy(moves, (one) => [one.accountId, one.fundId, one.budgetItemId, one.expenseCategory].join()).values()]
+    .flatMap((own) => own.slice(0, 1).map((first) => Object.assign({}, first, { money: sumOf(own) })))
+    .filter(({ money }) => money !== 0);
+
 export async function withOffsets(
   context: TenantContext,
   added: NewEntry[],
@@ -44,12 +52,14 @@ export async function withOffsets(
   if (!own.some(({ date }) => date <= cutoverDate) && !moves.some(isSurelyStated)) return added;
 
   const stated = await statedAtCutover(context);
-  const within = await entriesWithin(context, { cutoverDate, approvedAt: stated.approvedAt }, own);
-  const offset = new Set(moves.filter((one) => isSurelyStated(one) || within.has(one.reversesId)));
+  const { entryIds, strays } = await heldAmong(context, { cutoverDate, approvedAt: stated.approvedAt }, own);
+  const offset = new Set(moves.filter((one) => isSurelyStated(one) || entryIds.has(one.reversesId)));
   const yearStart = `${cutoverDate.slice(0, 4)}-01-01`;
   return added.flatMap((entry) => {
     if (!offset.has(entry)) return [entry];
     const date = yearStart < entry.date && yearStart.slice(0, 7) > closedThrough ? yearStart : entry.date;
-    return [{ ...entry, isOffset: true }, ...offsetsOf(stated, entry, date)];
+    const due = [entry, ...netOf(strays.get(entry.sourceId) ?? [])];
+    strays.delete(entry.sourceId);
+    return [{ ...entry, isOffset: true }, ...due.flatMap((one) => offsetsOf(stated, one, date))];
   });
 }
