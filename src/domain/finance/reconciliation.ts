@@ -121,6 +121,8 @@ const statementReport = z.object({
   rowCount: z.int(),
   newCount: z.int(),
   existCount: z.int(),
+  /** Those among `existCount` whose direction the file corrects. */
+  correctedCount: z.int(),
   matchedCount: z.int(),
   totals: z.object({ in: money, out: money, neutral: money }),
   closingBalance: money.nullable(),

@@ -60,6 +60,7 @@ function Preview(props: PreviewProps): ReactNode {
           figures={[
             ['读到', `${report.rowCount} 行`],
             ['已导入过', `${report.existCount} 笔`],
+            report.correctedCount > 0 && ['其中更正方向', `${report.correctedCount} 笔`],
             ['收入', formatYuan(totals.in)],
             ['支出', formatYuan(totals.out)],
             totals.neutral !== 0 && ['不计收支', formatYuan(totals.neutral)],
@@ -97,15 +98,22 @@ function Preview(props: PreviewProps): ReactNode {
   );
 }
 
-const verbOf = ({ newCount, existCount, isRepeat }: StatementReport): string =>
-  newCount === 0 && existCount > 0 && !isRepeat ? '没有新流水，仍然保存' : `导入 ${newCount} 笔`;
+const changesOf = ({ newCount, correctedCount }: StatementReport): string =>
+  [(newCount > 0 || correctedCount === 0) && `导入 ${newCount} 笔`, correctedCount > 0 && `更正 ${correctedCount} 笔`]
+    .filter(Boolean)
+    .join('，');
+
+function verbOf(report: StatementReport): string {
+  const { newCount, correctedCount, existCount, isRepeat } = report;
+  return newCount + correctedCount === 0 && existCount > 0 && !isRepeat ? '没有新流水，仍然保存' : changesOf(report);
+}
 
 type ImportProps = { account: Account; onImported: () => void; onClose: () => void };
 
 export function ImportStatement({ account, onImported, onClose }: ImportProps): ReactNode {
   const trial = useFileTrial(reconciliationCalls.importStatement, (report) => {
     if (!report.imported) return;
-    toastSuccess(`已导入 ${report.newCount} 笔，自动匹配 ${report.matchedCount} 笔`);
+    toastSuccess(`已${changesOf(report)}，自动匹配 ${report.matchedCount} 笔`);
     onImported();
     onClose();
   });

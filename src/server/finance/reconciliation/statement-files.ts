@@ -3,6 +3,7 @@ import type { StatementInfo } from '@/domain/finance/reconciliation';
 import { feeLines } from '@/server/finance/statements/fees';
 import type { Statement, StatementLine } from '@/server/finance/statements/read';
 import { moving } from '@/server/finance/statements/refunds';
+import { reread, turnedRound, withCorrections, type Rereading } from '@/server/finance/statements/rereading';
 import { recognise } from '@/server/finance/statements/sameness';
 import { statementLines, statements, type Line } from '@/server/finance/statements/tables';
 import type { Context } from '@/server/platform/context';
@@ -17,7 +18,7 @@ type StatementRow = typeof statements.$inferSelect;
 type Completion = Pick<Line, 'id' | 'time' | 'balance' | 'serialNo' | 'counterparty'>;
 
 /** What importing a file would do. */
-export interface StatementPlan {
+export interface StatementPlan extends Rereading {
   accountId: string;
   fileName: string;
   closings: Closings;
@@ -28,7 +29,8 @@ export interface StatementPlan {
   completed: Completion[];
   newCount: number;
   existCount: number;
-  isRepeat: boolean;
+  /** A statement of this name lists these lines already. */
+  isListed: boolean;
 }
 
 const statementsOf = ({ tx }: Context, accountId: string): Promise<StatementRow[]> =>
@@ -66,6 +68,8 @@ export async function planStatement(
     stored.filter(({ id }) => !counting.has(id)),
   ))
     known.set(line, same);
+  const earlier = await statementsOf(context, accountId);
+  for (const [line, same] of turnedRound(trades, stored, known, earlier)) known.set(line, same);
 
   // Files may cut a day differently, so its fees go with the rows that brought them.
   const knownDays = new Set([...known.keys()].filter(({ fee }) => fee !== 0).map(({ date }) => date));
@@ -82,41 +86,46 @@ export async function planStatement(
     other.fileName === fileName &&
     other.lineIds.length === heldIds.size &&
     other.lineIds.every((id) => heldIds.has(id));
+  const isOpen = (line: Line): boolean => monthOf(line.date, closings.knownFrom(line)) > closings.through;
+  const all = [...stored, ...fresh];
+  const rereading = reread(known, all, isOpen);
   return {
+    ...rereading,
     accountId,
     fileName,
     closings,
     fresh,
     held,
-    completed: [...known]
-      .filter(([, same]) => monthOf(same.date, closings.knownFrom(same)) > closings.through)
-      .flatMap(([line, same]) => completion(same, line)),
-    newCount: moving([...stored, ...fresh]).filter(({ id }) => !counting.has(id)).length,
+    completed: [...known].flatMap(([line, same]) => (isOpen(same) ? completion(same, line) : [])),
+    newCount: moving(withCorrections(all, rereading.corrected)).filter(({ id }) => !counting.has(id)).length,
     existCount: held.filter(({ id }) => counting.has(id)).length,
-    isRepeat: fresh.length === 0 && (await statementsOf(context, accountId)).some(isSameFile),
+    isListed: fresh.length === 0 && earlier.some(isSameFile),
   };
 }
 
 export async function storeStatement({ tx, caller, now }: Context, plan: StatementPlan): Promise<void> {
-  const { accountId, fileName, fresh, held, completed } = plan;
+  const { accountId, fileName, fresh, held, completed, corrected } = plan;
   const made = { accountId, closingNo: plan.closings.no };
   const dates = [...held, ...fresh].map(({ date }) => date).toSorted();
-  await insertMany(tx, statements, [
-    {
-      id: newId(),
-      ...made,
-      fileName,
-      startDate: dates[0] ?? '',
-      endDate: dates.at(-1) ?? '',
-      lineIds: [...held, ...fresh].map(({ id }) => id),
-      userName: caller.fullName,
-      time: now,
-    },
-  ]);
+  if (!plan.isListed)
+    await insertMany(tx, statements, [
+      {
+        id: newId(),
+        ...made,
+        fileName,
+        startDate: dates[0] ?? '',
+        endDate: dates.at(-1) ?? '',
+        lineIds: [...held, ...fresh].map(({ id }) => id),
+        userName: caller.fullName,
+        time: now,
+      },
+    ]);
   await insertMany(
     tx,
     statementLines,
-    fresh.map(({ rowNo: _rowNo, fee: _fee, ...line }) => Object.assign(line, made)),
+    fresh.map(({ id, date, time, money, balance, serialNo, counterparty, summary, role }) =>
+      Object.assign({ id, date, time, money, balance, serialNo, counterparty, summary, role }, made),
+    ),
   );
   for (const part of chunks(completed, 2000))
     await tx.execute(sql`
@@ -124,6 +133,12 @@ export async function storeStatement({ tx, caller, now }: Context, plan: Stateme
       set time = given.time, balance = given.balance, serial_no = given."serialNo", counterparty = given.counterparty
       from json_to_recordset(${JSON.stringify(part)}::text::json)
         as given (id uuid, time text, balance bigint, "serialNo" text, counterparty text)
+      where line.id = given.id`);
+  // A corrected refund can make a closed trade count, which the months that are closed by now must not see.
+  for (const part of chunks(corrected, 2000))
+    await tx.execute(sql`
+      update ${statementLines} line set money = given.money, role = given.role, closing_no = ${made.closingNo}
+      from json_to_recordset(${JSON.stringify(part)}::text::json) as given (id uuid, money bigint, role text)
       where line.id = given.id`);
 }
 

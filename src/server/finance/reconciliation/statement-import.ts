@@ -13,6 +13,7 @@ import type { Context } from '@/server/platform/context';
 import type { Transact } from '@/server/platform/http/route';
 import { invalid, invalidField } from '@/server/platform/refusal';
 import { textOf, type Sheet } from '@/server/platform/sheets/cells';
+import { listRows } from '@/server/platform/sheets/entries';
 import { autoMatch } from './matches';
 import { accountOf, loadSides, lockAccount } from './sides';
 import { planStatement, storeStatement, type StatementPlan } from './statement-files';
@@ -50,6 +51,15 @@ function lateWarnings({ fresh, closings: { through } }: StatementPlan): string[]
         `账已结至${monthLabel(through)}。有 ${late} 笔新流水在已结账的月份，它们从下一个月起参与对账，已结账月份的余额调节表不变`,
       ]
     : [];
+}
+
+function rereadingWarnings({ closedRows, unprovenRows, closings }: StatementPlan): string[] {
+  const naming = (rowNos: number[], remedy: string): string[] =>
+    rowNos.length > 0 ? [`${listRows(rowNos)}以前导入过，当时的收支方向与这次相反。${remedy}`] : [];
+  return [
+    ...naming(closedRows, `账已结至${monthLabel(closings.through)}，所以没有更正。如需更正，请反结账后再导入一次`),
+    ...naming(unprovenRows, '这份文件全是收入，所以没有据此更正。如果以前的有误，请删除那份对账单后再导入'),
+  ];
 }
 
 /** What the account's earlier files and its books tell the reader. */
@@ -101,7 +111,8 @@ export async function importStatement(
     const account = await accountOf(context, accountId);
     if (!preview) await lockAccount(context, accountId);
     const plan = await planStatement(context, accountId, fileName, statement);
-    const imported = !preview && !plan.isRepeat;
+    const isRepeat = plan.isListed && plan.corrected.length === 0;
+    const imported = !preview && !isRepeat;
     if (imported) await storeStatement(context, plan);
     if (!preview && options.mapping?.length)
       await context.tx
@@ -112,9 +123,10 @@ export async function importStatement(
     return {
       imported,
       rowCount: statement.rowCount,
-      isRepeat: plan.isRepeat,
+      isRepeat,
       newCount: plan.newCount,
       existCount: plan.existCount,
+      correctedCount: plan.corrected.length,
       matchedCount: imported ? await autoMatch(context, await loadSides(context, accountId)) : 0,
       totals: { in: toYuan(totals.In), out: toYuan(totals.Out), neutral: toYuan(totals.Neutral) },
       closingBalance: closing === null ? null : toYuan(closing),
@@ -129,7 +141,7 @@ export async function importStatement(
         code: null,
       })),
       problems: statement.problems.slice(0, MOST_PROBLEMS),
-      warnings: [...lateWarnings(plan), ...warningsFor(context, account, statement)],
+      warnings: [...lateWarnings(plan), ...rereadingWarnings(plan), ...warningsFor(context, account, statement)],
       sheet: statement.layout.sheet.name,
       sheets: sheets.map(({ name }) => name),
       columns: describeColumns(statement),
