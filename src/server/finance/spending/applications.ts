@@ -12,7 +12,7 @@ import { freeIn, loadFunds } from '@/server/finance/books/funds';
 import { budgetedApplications } from '@/server/finance/budget/asks';
 import { capitalApplies, expenses, settlements } from '@/server/finance/tables';
 import { recordType, type Change, type Context } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
+import { isAnyOf, TODAY } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { handOff } from '@/server/platform/notices/hand-off';
@@ -72,7 +72,7 @@ async function refuseOverLimit(context: Context, id: string, { projectId, items 
 /** Its project has another application, or a report that is due, so it may have to wait. */
 const MAY_NEED_LEAVE = sql`coalesce(${capitalApplies.projectId} in (
   select project_id from capital_applies where audit_status in ('Pending', 'Approved')
-  union select project_id from duties where kind <> 'MonthlySummary' and task_state = 'None' and due_date <= current_date
+  union select project_id from duties where kind <> 'MonthlySummary' and task_state = 'None' and due_date <= ${TODAY}
 ), false)`;
 
 /** It was approved, and its expense has since been deleted, rejected, voided or refunded in full. */

@@ -17,6 +17,9 @@ import { searchedSpellings } from '@/domain/values/reading';
 
 const CURRENT_TENANT = sql`nullif(current_setting('app.tenant_id', true), '')::integer`;
 
+/** In China, by the database's clock. Its `current_date` follows the session's time zone, and so may be a day behind. */
+export const TODAY = sql`(now() at time zone interval '8 hours')::date`;
+
 export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** Ids sort in the order of creation, which makes them a natural tie-break. */
