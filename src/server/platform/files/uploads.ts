@@ -84,6 +84,9 @@ interface Destination {
 const destinationOf = (transact: Transact): Promise<Destination> =>
   transact(async (context) => ({ store: await currentStore(context), tenantId: context.tenantId }));
 
+const takeBack = ({ store, tenantId }: Destination, uploads: Upload[]): Promise<unknown> =>
+  Promise.allSettled(uploads.map(({ id }) => store.remove({ tenantId, id })));
+
 async function keepAsTemporary(context: Context, uploads: Upload[]): Promise<void> {
   const { tx, caller, now } = context;
   await refuseBeyondQuota(context, uploads);
@@ -94,8 +97,12 @@ async function keepAsTemporary(context: Context, uploads: Upload[]): Promise<voi
 
 /** Keeps bytes that did not come in the request as the caller's temporary upload. */
 export async function saveTemporary(transact: Transact, fileName: string, content: Content): Promise<Upload> {
-  const upload = await save(await destinationOf(transact), fileName, content);
-  await transact((context) => keepAsTemporary(context, [upload]));
+  const destination = await destinationOf(transact);
+  const upload = await save(destination, fileName, content);
+  await transact((context) => keepAsTemporary(context, [upload])).catch(async (error: unknown) => {
+    if (!isDatabaseAway(error)) await takeBack(destination, [upload]);
+    throw error;
+  });
   return upload;
 }
 
@@ -128,26 +135,28 @@ export async function receiveUploads<Result>(
     }
   }
 
-  let isKept = false;
+  let kept: { result: Result } | undefined;
   async function keepAll(context: Context): Promise<Result> {
     await keepAsTemporary(context, uploads);
-    isKept = true;
-    return keep(context, uploads, fields);
+    kept = { result: await keep(context, uploads, fields) };
+    return kept.result;
   }
 
   try {
     await receive().catch((error: unknown) => Promise.reject(asUploadError(error)));
     if (uploads.length === 0) throw noFile();
     const sent = [...uploads.flatMap(({ fileName, sha256 }) => [fileName, sha256]), ...[...fields].flat()];
-    return await once(keepAll, sent);
+    const result = await once(keepAll, sent);
+    // A transaction that started again may have found the reply of a twin request.
+    if (result !== kept?.result) kept = undefined;
+    return result;
   } catch (error) {
     // A commit whose answer was lost may have happened, and its files must then be there.
-    if (!isDatabaseAway(error)) isKept = false;
+    if (!isDatabaseAway(error)) kept = undefined;
     discardRest(request);
     throw error;
   } finally {
-    const { store, tenantId } = destination;
-    if (!isKept) await Promise.allSettled(uploads.map(({ id }) => store.remove({ tenantId, id })));
+    if (!kept) await takeBack(destination, uploads);
   }
 }
 
