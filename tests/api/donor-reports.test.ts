@@ -100,20 +100,26 @@ test('a letter that may have gone out is sent again only on request', async () =
   ];
   await change('Donor', id, { email: 'ji@example.org' });
   const job = jobRun(runtime, foundation.tenantId);
-  const letter = { key: 'crash', donorId: id };
-  await job.transact(({ tx, now }) => tx.insert(donorLetters).values({ key: letter.key, queuedAt: now }));
+  const send = (repeatsUncertain?: boolean) => finance.call('Donor/SendStatements', { id, repeatsUncertain });
+  const refusedBefore = mailbox.refused;
+  mailbox.isDown = true;
+  await send();
+  await expect.poll(() => mailbox.refused, { timeout: 30_000 }).toBeGreaterThan(refusedBefore);
+  const stored = async () =>
+    (await job.transact(({ tx }) => tx.select().from(donorLetters))).find(({ key }) => key.includes(id))!;
+  await expect.poll(stored).toMatchObject({ sentAt: null });
+  const letter = { key: (await stored()).key, donorId: id };
   const dying: typeof job = {
     ...job,
     transact: (work) => (count() ? Promise.reject(new Error('died')) : job.transact(work)),
   };
-  mailbox.isDown = true;
   await expect(statementLetterJob.run(job, letter)).rejects.toThrow('did not take');
   mailbox.isDown = false;
   await expect(statementLetterJob.run(dying, letter)).rejects.toThrow('died');
   await statementLetterJob.run(job, letter);
   expect(count()).toBe(1);
 
-  const send = (repeatsUncertain?: boolean) => finance.call('Donor/SendStatements', { id, repeatsUncertain });
+  await give('己先生', 6);
   mailbox.hangsUp = true;
   await send();
   await expect.poll(count, { timeout: 30_000 }).toBe(2);

@@ -20,7 +20,7 @@ export function SendLetters({ title, unit, send, onClose, children }: SendLetter
     const { queuedCount, uncertainCount, sentBeforeCount, withoutEmailCount, withoutFileCount } = await send(repeats);
     const left = Object.entries({
       '不确定是否发出，没有再发': uncertainCount,
-      已经发过: sentBeforeCount,
+      已经发过或正在发送: sentBeforeCount,
       没有邮箱: withoutEmailCount,
       还没有文件: withoutFileCount,
     }).flatMap(([why, count]) => (count ? [`${count} ${unit}${why}`] : []));

@@ -15,6 +15,7 @@ import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
+import type { Job } from '@/server/platform/jobs/job';
 import { findRow } from '@/server/platform/records/read';
 import { invalidField } from '@/server/platform/refusal';
 import { foundationName } from '@/server/platform/tenancy/tenants';
@@ -128,11 +129,19 @@ async function statementsOfAll(context: TenantContext, givers: Giver[], period: 
   );
 }
 
-export const statementLetterJob = letterJob<GiftPeriod & { donorId: string }>(
+type Subject = GiftPeriod & { donorId: string };
+
+export const statementLetterJob: Job<Subject & { key: string }> = letterJob<Subject>(
   'statement-letter',
   donor.service,
-  (job, { donorId, key: _key, ...period }) =>
+  (job, { donorId, key, ...period }) =>
     job.transact(async (context) => {
+      const [due] = await lettersFor(context, period, [donorId]);
+      if (due?.key !== key) {
+        // Its gifts or its address have changed while it waited, which makes it another letter.
+        if (due?.email) await queueLetters(context, statementLetterJob, [{ key: due.key, donorId, ...period }]);
+        return undefined;
+      }
       const givers = await context.tx.select().from(donors).where(eq(donors.id, donorId));
       const [[statement], sender] = [await statementsOf(context, givers, period), await foundationName(context)];
       if (!statement?.items.length) return undefined;

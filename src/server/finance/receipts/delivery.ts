@@ -1,12 +1,12 @@
 import { buffer } from 'node:stream/consumers';
-import { and, asc, eq, isNotNull, isNull, not, sql } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, isNull, like, not, or, sql } from 'drizzle-orm';
 import { receiptBatch } from '@/domain/finance/receipt-batch';
 import type { receiptCalls } from '@/domain/finance/receipt-calls';
 import { hostTypeOf } from '@/domain/records/declaration';
 import { ERASED_NAME } from '@/domain/records/erasure';
 import { formatFen } from '@/domain/values/money';
 import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
-import { letterJob, queueLetters } from '@/server/finance/income/letters';
+import { isGivenUp, letterJob, queueLetters } from '@/server/finance/income/letters';
 import { donorLetters } from '@/server/finance/income/tables';
 import { donors, receipts } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
@@ -29,6 +29,14 @@ import { lockBatch } from './batches';
 export const LETTER_KEY = sql<string>`concat_ws(' ', 'receipt', ${receipts.id}, md5(${donors.email}))`;
 const STANDS = and(isNotNull(receipts.receiptNo), not(receipts.isVoid));
 const FILE_KINDS = /\.(pdf|ofd|png|jpe?g)$/i;
+
+/** The donor has the earlier file, so a corrected one is yet to be sent. */
+async function forgetSent({ tx }: Context, receiptId: string, earlierId: string, { sha256 }: Upload): Promise<void> {
+  if ((await tx.$count(attachments, and(eq(attachments.id, earlierId), eq(attachments.sha256, sha256)))) > 0) return;
+  await tx
+    .delete(donorLetters)
+    .where(and(like(donorLetters.key, `receipt ${receiptId} %`), isNotNull(donorLetters.sentAt)));
+}
 
 /** A file is named by its number alone, or with its code before it. None is kept that an erasure could not find. */
 export async function attachFiles(
@@ -67,7 +75,10 @@ export async function attachFiles(
       unkept.push(upload.id);
       continue;
     }
-    if (receipt.fileId) replaced.push(receipt.fileId);
+    if (receipt.fileId) {
+      replaced.push(receipt.fileId);
+      await forgetSent(context, receipt.id, receipt.fileId, upload);
+    }
     receipt.fileId = upload.id;
     // Not by its own name, which may hold the donor's.
     const fileName = `捐赠票据${receipt.receiptNo}${FILE_KINDS.exec(upload.fileName)?.[0].toLowerCase()}`;
@@ -150,7 +161,7 @@ export async function unsentFiles(context: Context, id: string): Promise<Downloa
     .innerJoin(attachments, eq(attachments.id, receipts.fileId))
     .leftJoin(donors, eq(donors.id, receipts.donorId))
     .leftJoin(donorLetters, eq(donorLetters.key, LETTER_KEY))
-    .where(and(eq(receipts.batchId, id), STANDS, sql`(${isNull(donorLetters.key)} or ${donorLetters.hasFailed})`))
+    .where(and(eq(receipts.batchId, id), STANDS, or(isNull(donorLetters.key), isGivenUp(context.now))))
     .orderBy(asc(receipts.code));
   if (found.length === 0) throw conflict('没有还未发出的票据文件');
   const entries = [];

@@ -5,6 +5,8 @@ import { driverOf, type Tx } from '../database/database';
 export interface JobRun {
   runtime: Runtime;
   tenantId: number;
+  /** If it throws now, it is not tried again. */
+  isLastTry: boolean;
   /** A job opens its own transactions, so that it can wait for the outside world between them. */
   transact: <Result>(work: (context: TenantContext) => Promise<Result>) => Promise<Result>;
 }
@@ -33,10 +35,11 @@ export interface Payload {
   data: string;
 }
 
-export function jobRun(runtime: Runtime, tenantId: number): JobRun {
+export function jobRun(runtime: Runtime, tenantId: number, isLastTry = false): JobRun {
   return {
     runtime,
     tenantId,
+    isLastTry,
     transact: (work) =>
       runtime.database.withTenant(tenantId, (tx) => work({ runtime, tx, tenantId, now: runtime.now() })),
   };

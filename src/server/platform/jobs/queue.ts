@@ -32,11 +32,12 @@ export async function prepareQueues({ queue, database }: Runtime, jobs: readonly
 
 async function runNext(runtime: Runtime, job: Job, log: FastifyBaseLogger, signal: AbortSignal): Promise<boolean> {
   const { queue, vault } = runtime;
-  const [taken] = await queue.fetch<Payload>(job.name);
+  const [taken] = await queue.fetch<Payload>(job.name, { includeMetadata: true });
   if (!taken) return false;
   let outcome: 'complete' | 'fail' = 'complete';
   try {
-    await job.run(jobRun(runtime, taken.data.tenantId), vault.decryptJson(taken.data.data));
+    const isLastTry = taken.retryCount >= taken.retryLimit;
+    await job.run(jobRun(runtime, taken.data.tenantId, isLastTry), vault.decryptJson(taken.data.data));
   } catch (error) {
     log.warn({ err: error, job: job.name }, 'job failed');
     outcome = 'fail';

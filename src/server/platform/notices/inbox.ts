@@ -51,7 +51,6 @@ interface Posted {
   to: string | null;
   phone: string | null;
   mailChoice: MailChoice;
-  text: { title: string; content: string; link: string };
 }
 
 const selectReaders = builtOnceForIds((tx, isListed) =>

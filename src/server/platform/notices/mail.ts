@@ -16,13 +16,17 @@ import { clearProblems, noteProblem } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
 import { administratorIds } from '../tenancy/administrators';
 import { foundationName } from '../tenancy/tenants';
+import { copyOfNotice } from './copies';
 import { postToInbox } from './inbox';
 import { mailFailureOf, type MailFailure } from './mail-failures';
+import { unlessSilent } from './mail-silence';
 
 type Smtp = Account<typeof smtp.fields>;
 
 export interface Mail {
   to: string;
+  /** The address must not stand in what administrators are told, where an erasure would miss it. */
+  isPrivate?: boolean;
   title: string;
   content: string;
   /** A path in the app. Someone with no account may get none. */
@@ -110,8 +114,13 @@ async function showOnNotice(context: TenantContext, noticeId: string, mailProble
   await announceTo(context, [notice.userId], { event: 'dataUpdated', service: 'Notice' });
 }
 
-async function noteOutcome(context: TenantContext, { to, noticeId }: Mail, failure?: MailFailure): Promise<void> {
-  const problem = failure && (failure.isLasting ? failure.message : `${failure.message}（一天之内会自动重试）`);
+async function noteOutcome(
+  context: TenantContext,
+  { to, noticeId }: Mail,
+  failure?: MailFailure,
+  isLastTry = true,
+): Promise<void> {
+  const problem = failure && failure.message + (failure.isLasting || isLastTry ? '' : '（一天之内会自动重试）');
   if (noticeId) await showOnNotice(context, noticeId, problem ?? null);
   if (!failure) return clearProblems(context, smtp, to);
   if (!(await noteProblem(context, smtp, failure))) return;
@@ -126,18 +135,36 @@ export async function sendMail(job: JobRun, mail: Mail): Promise<MailFailure | u
     letterhead: await letterheadOf(context),
   }));
   if (!settings) return { message: '邮件的设置已被删除', isLasting: true };
-  const failure = await deliver({ ...settings, fence: fenceOf(job) }, letterhead, mail);
-  await job.transact((context) => noteOutcome(context, mail, failure));
+  const failure = await unlessSilent(job.tenantId, settings, () =>
+    deliver({ ...settings, fence: fenceOf(job) }, letterhead, mail),
+  );
+  await job.transact((context) => noteOutcome(context, mail, failure, job.isLastTry));
   return failure;
 }
 
 /** They span about a day, which outlasts most outages of a mail server. A lasting refusal gets none. */
 export const MAIL_RETRIES = 12;
 
-export const mailJob = defineJob<Mail>(
+async function mailOfNotice(context: TenantContext, noticeId: string): Promise<Mail | undefined> {
+  const copy = await copyOfNotice(context, noticeId);
+  if (!copy?.emailAddress) return undefined;
+  // The mail stays as it was sent, so it opens the list, where what joins the notice later stands too.
+  return {
+    to: copy.emailAddress,
+    title: copy.title,
+    content: copy.content,
+    link: copy.pileLink ?? copy.link,
+    noticeId,
+  };
+}
+
+export const mailJob = defineJob<(Mail & { noticeId?: undefined }) | { noticeId: string }>(
   'mail',
-  async (job, mail) => {
-    if ((await sendMail(job, mail))?.isLasting === false) throw new Error('The mail server did not take the message');
+  async (job, given) => {
+    const mail =
+      given.noticeId === undefined ? given : await job.transact((context) => mailOfNotice(context, given.noticeId));
+    if (mail && (await sendMail(job, mail))?.isLasting === false)
+      throw new Error('The mail server did not take the message');
   },
   { retries: MAIL_RETRIES },
 );

@@ -16,9 +16,8 @@ export async function notify<Kind extends NoticeKindName>(
   message: Addressed<Kind>,
 ): Promise<void> {
   const readers = await postToInbox(context, kind, message, { isMailed: true });
-  const mails = readers.flatMap(({ to, mailChoice, noticeId, text }) =>
-    // The mail stays as it was sent, so it opens the list, where what joins the notice later stands too.
-    to && mailChoice === 'AtOnce' ? [{ ...text, link: message.pile?.link ?? text.link, to, noticeId }] : [],
+  const mails = readers.flatMap(({ to, mailChoice, noticeId }) =>
+    to && mailChoice === 'AtOnce' ? [{ noticeId }] : [],
   );
   if (mails.length > 0 && (await settingsOf(context, smtp))) await enqueueAll(context, mailJob, mails);
 
@@ -29,7 +28,7 @@ export async function notify<Kind extends NoticeKindName>(
       readers.map(({ noticeId }) => noticeId),
     );
 
-  const texts = readers.flatMap(({ phone, noticeId }) => (phone ? [{ noticeId, to: phone }] : []));
+  const texts = readers.flatMap(({ phone, noticeId }) => (phone ? [{ noticeId }] : []));
   const reach = texts.length > 0 ? (await settingsOf(context, sms))?.reach : undefined;
   if (reach === 'All' || (reach === 'Pressing' && PRESSING_NOTICES.includes(kind)))
     await enqueueAll(context, smsJob, texts);

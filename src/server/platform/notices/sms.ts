@@ -14,6 +14,7 @@ import { remark, shaped, unreadable } from '../services/ask';
 import { fenceOf } from '../services/network';
 import type { Failure } from '../services/problems';
 import { settingsOf, settingsRoutes, type Account } from '../services/settings';
+import { copyOfNotice } from './copies';
 
 type SmsAccount = Account<typeof sms.fields>;
 
@@ -88,18 +89,19 @@ export async function textSecret(job: JobRun, to: string, code: string): Promise
 }
 
 /** Aliyun would deliver a repeat, so the notice is claimed first, and only a request that never left is tried again. */
-export const smsJob = defineJob<{ noticeId: string; to: string }>('sms', async (job, { noticeId, to }) => {
+export const smsJob = defineJob<{ noticeId: string }>('sms', async (job, { noticeId }) => {
   const { transact } = job;
   const isThis = eq(notices.id, noticeId);
   const { account, notice } = await transact(async (context) => {
-    const settings = await settingsOf(context, sms);
+    const [settings, copy] = [await settingsOf(context, sms), await copyOfNotice(context, noticeId)];
+    if (!settings || !copy?.phoneNumber) return {};
     const claim = context.tx.update(notices).set({ textedAt: context.now, smsProblem: null });
-    const [claimed] = settings ? await claim.where(and(isThis, isNull(notices.textedAt))).returning() : [];
-    return { account: settings, notice: claimed };
+    const [claimed] = await claim.where(and(isThis, isNull(notices.textedAt))).returning();
+    return { account: settings, notice: claimed && { ...copy, to: copy.phoneNumber } };
   });
   if (!account || !notice) return;
   try {
-    await send({ ...account, fence: fenceOf(job) }, to, notice.title);
+    await send({ ...account, fence: fenceOf(job) }, notice.to, notice.title);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const mayRetry = error instanceof NotSent;
