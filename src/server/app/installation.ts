@@ -4,6 +4,7 @@ import { menu } from '@/domain/catalog/menu';
 import { flattenPages } from '@/domain/identity/permissions';
 import { DEFAULT_FOUNDATION_NAME } from '@/domain/identity/session';
 import { forgetChatBacklog } from '@/server/chat/area';
+import { doubtWaitingLetters } from '@/server/finance/income/letters';
 import { backUpAutomatically } from '@/server/platform/backup/automatic';
 import { reportOn } from '@/server/platform/backup/back-up';
 import { dropNote, readNote } from '@/server/platform/backup/notes';
@@ -16,10 +17,11 @@ import { createTenant, updateTenants } from '@/server/platform/identity/new-tena
 import { oneTimePassword } from '@/server/platform/identity/passwords';
 import { signingKey } from '@/server/platform/identity/signing-key';
 import { createQueue, prepareQueues } from '@/server/platform/jobs/queue';
+import { smsJob } from '@/server/platform/notices/sms';
 import { writeJournal } from '@/server/platform/privacy/journal';
 import { eraseAgain } from '@/server/platform/privacy/replay';
 import { StartupError, type Settings } from '@/server/platform/settings';
-import { allTenants } from '@/server/platform/tenancy/tenants';
+import { allTenants, inTenant } from '@/server/platform/tenancy/tenants';
 import { Vault } from '@/server/platform/vault';
 import { erasers, jobs, recordTypes } from './areas';
 import { createDemo } from './demo/demo';
@@ -87,7 +89,10 @@ async function finishRestore(runtime: Runtime): Promise<void> {
   const restore = await readNote(runtime, 'unfinished-restore');
   if (!restore) return;
   await dropAllLinks(runtime);
+  // What was waiting to go out at the backup may have gone out since.
   await forgetChatBacklog(runtime);
+  await runtime.queue.purgeQueue(smsJob.name);
+  for (const { id } of await allTenants(runtime)) await inTenant(runtime, id, doubtWaitingLetters);
   const count = await eraseAgain(runtime, erasers, restore.erased);
   await dropNote(runtime, 'unfinished-restore');
   if (count > 0) console.log(`已按抹除名册再次抹除 ${count} 条记录里的个人信息。`);

@@ -43,6 +43,9 @@ const DISK_PROBLEMS: Record<string, string> = {
   EEXIST: '路径中有一段不是目录',
 };
 
+/** A file may be deleted between the snapshot that names it and its copying. The backup then starts again. */
+const MOST_TRIES = 3;
+
 export interface Backup {
   path: string;
   size: number;
@@ -58,7 +61,7 @@ async function fill(
   format: number,
   signal?: AbortSignal,
   onProgress?: OnProgress,
-): Promise<Pick<Backup, 'rows' | 'files' | 'findings'>> {
+): Promise<Pick<Backup, 'rows' | 'files' | 'findings'> & { isOutdated: boolean }> {
   const time = runtime.now().toISOString();
   const { files, jobs, ...described } = await runtime.database.inSnapshot(async (tx) => {
     return {
@@ -72,7 +75,7 @@ async function fill(
   if (formatFor(described.migrations) !== format) throw new StartupError('数据刚刚升级了，请重新备份');
   // Stored bytes never change, so they can be read after the snapshot, with the database free again.
   let kept = 0;
-  const findings = await surveyFiles(runtime, files, {
+  const { findings, gone } = await surveyFiles(runtime, files, {
     signal,
     // Lightly: attachments are mostly compressed already.
     keep({ tenantId, id }, bytes) {
@@ -80,13 +83,21 @@ async function fill(
       return archive.add(fileEntry(tenantId, id), bytes, 1);
     },
   });
+  findings.push(
+    ...gone.map(({ tenantId, id }) => ({ tenantId, text: `附件（${id}）在备份期间被删除，不在这份备份里` })),
+  );
   const manifest: Manifest = { format, version, time, faultyFiles: findings.length, ...described };
   await archive.add(JOBS_ENTRY, JSON.stringify(jobs));
   if (format === 1) await archive.add(KEY_ENTRY, runtime.vault.secret);
   else Object.assign(manifest, { backupDir: runtime.settings.backupDir, keyCheck: keyCheckOf(runtime.vault.secret) });
   await archive.add(MANIFEST, JSON.stringify(manifest));
   await archive.finish();
-  return { rows: manifest.tables.reduce((sum, { rows }) => sum + rows, 0), files: files.length, findings };
+  return {
+    rows: manifest.tables.reduce((sum, { rows }) => sum + rows, 0),
+    files: files.length,
+    findings,
+    isOutdated: gone.length > 0,
+  };
 }
 
 /** Until its folder is synced, a power cut can undo a rename. Windows cannot sync one, and has no need to. */
@@ -120,12 +131,18 @@ export async function backUp(
     // Its own folder only: a missing one above it may be a disk that is unplugged.
     if (!existsSync(dirname(path))) await mkdir(dirname(path), { mode: 0o700 });
     const isBesideData = (await stat(dirname(path))).dev === (await stat(runtime.settings.dataDir)).dev;
-    archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0, format > 1 ? secret : undefined);
-    const contents = await fill(runtime, archive, format, signal, onProgress);
-    await ArchiveReader.checked(partial, (fits) => fits(secret).then(() => secret), readManifest);
-    await renameWhenFree(partial, path);
-    await syncFolder(dirname(path));
-    return { path, size: (await stat(path)).size, ...contents };
+    for (let tryNo = 1; ; tryNo++) {
+      archive = new ArchiveWriter(partial, isBesideData ? ROOM_FOR_DATA : 0, format > 1 ? secret : undefined);
+      const { isOutdated, ...contents } = await fill(runtime, archive, format, signal, onProgress);
+      if (isOutdated && tryNo < MOST_TRIES) {
+        await rm(partial);
+        continue;
+      }
+      await ArchiveReader.checked(partial, (fits) => fits(secret).then(() => secret), readManifest);
+      await renameWhenFree(partial, path);
+      await syncFolder(dirname(path));
+      return { path, size: (await stat(path)).size, ...contents };
+    }
   } catch (error) {
     await archive?.abandon();
     await rm(partial, { force: true }).catch(() => {});

@@ -60,12 +60,18 @@ async function holdersOf(context: TenantContext, id: string): Promise<string[]> 
   return [...names];
 }
 
+interface Survey {
+  findings: Finding[];
+  /** Those that the clean-up has taken since they were listed. */
+  gone: ListedFile[];
+}
+
 /** The files that are not as they were uploaded, or cannot be read. `keep` is given the bytes of each that can. */
 export async function surveyFiles(
   runtime: Runtime,
   files: ListedFile[],
   { signal, keep }: { signal?: AbortSignal; keep?: (file: ListedFile, bytes: Buffer) => Promise<void> },
-): Promise<Finding[]> {
+): Promise<Survey> {
   const stores = new Map<string, FileStore>();
   // A bucket that is down would otherwise be waited for once for each of its files.
   const outages = new Map<string, unknown>();
@@ -99,8 +105,7 @@ export async function surveyFiles(
     if (isCurrent && fault !== file.fault) await noteFault(runtime, file, fault);
     if (bytes) await keep?.(file, bytes);
   }
-  if (faults.length === 0) return [];
-  // The clean-up may have taken a file since it was listed.
+  if (faults.length === 0) return { findings: [], gone: [] };
   const stillWanted = new Set((await runtime.database.asSystem(listFiles)).map(({ id }) => id));
   const findings: Finding[] = [];
   for (const [{ tenantId, id, fileName }, fault] of faults.filter(([file]) => stillWanted.has(file.id))) {
@@ -108,11 +113,11 @@ export async function surveyFiles(
     const whose = holders.length > 0 ? `。它属于${holders.join('、')}` : '';
     findings.push({ tenantId, text: `附件“${fileName}”（${id}）${fault}${whose}` });
   }
-  return findings;
+  return { findings, gone: faults.flatMap(([file]) => (stillWanted.has(file.id) ? [] : file)) };
 }
 
 export const verifyFiles = async (runtime: Runtime, signal?: AbortSignal): Promise<Finding[]> =>
-  surveyFiles(runtime, await runtime.database.asSystem(listFiles), { signal });
+  (await surveyFiles(runtime, await runtime.database.asSystem(listFiles), { signal })).findings;
 
 /** Everything goes to the disk: a restored copy must never write to, or clean up, the bucket of the original. */
 export async function loadFiles(tx: Tx, archive: ArchiveReader, disk: FileStore): Promise<void> {
