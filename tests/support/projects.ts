@@ -14,7 +14,10 @@ export interface Cast {
 
 export async function passAll({ reviewers }: Pick<Cast, 'reviewers'>, service: string, id: string) {
   for (const reviewer of reviewers) {
-    const { taskId } = await reviewer.call(`${service}/GetStatus`, { audit: id });
+    // One who has no task may not be able to read the record.
+    const { taskId } = await reviewer
+      .call(`${service}/GetStatus`, { audit: id })
+      .catch((error) => (error.status === 404 ? {} : Promise.reject(error)));
     if (taskId) await reviewer.call(`${service}/Audit`, { id, taskId, action: 'Pass' });
   }
 }

@@ -13,27 +13,9 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { erasedNamesIn, findMarks, leaveMarks, leaveNameMarks } from '@/server/platform/privacy/marks';
 import { users } from '@/server/platform/schema/identity';
 import { history } from '@/server/platform/schema/records';
+import { FIELDS, NAMING, phrasesIn, type Naming } from './naming-phrases';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
-// Everything by which a text could name a person who is a beneficiary. A school is an institution, and keeps its name.
-
-/** What each field is of its person. Where one word fills several, the first says how it is shown. */
-const NAMING = {
-  realName: '',
-  guardianName: '的监护人',
-  consentBy: '的监护人',
-  payeeName: '的收款人',
-  mobilePhone: '的电话',
-  guardianPhone: '的电话',
-  address: '的住址',
-} as const;
-type Naming = keyof typeof NAMING;
-const FIELDS = Object.keys(NAMING) as Naming[];
-
-/** What people type where there is no name to give. */
-const NO_NAME = new Set(['本人', '父亲', '母亲', '父母', '家长', '监护人', '不详', '暂无', '同上', ERASED_NAME]);
-/** Short of a door, an address is a place that a project may be named after. */
-const HAS_DOOR = /^(?=.{5}).*[\d号组室栋]/;
 const MOST_NAMESAKES = 3;
 
 /** Null for a colleague's name, which stays whole though it may begin with a beneficiary's: 李明华 and 李明. */
@@ -83,14 +65,6 @@ async function loadKnown(
     known: [...people, ...formerly.map((row) => Object.assign(row.before, { id: row.id })), ...corrected],
   };
 }
-
-const phrasesIn = (values: Known): { phrase: string; field: Naming }[] =>
-  FIELDS.flatMap((field) => {
-    const phrase = values[field];
-    const isNaming =
-      typeof phrase === 'string' && !NO_NAME.has(phrase) && (field !== 'address' || HAS_DOOR.test(phrase));
-    return isNaming ? { phrase, field } : [];
-  });
 
 /** An account or a phone, as people group its digits. */
 const NUMBER = /\d{4}(?:[ -]\d{4}){2,3}(?:[ -]\d{1,3})?|\d{3}(?:[ -]\d{4}){2}|0\d{2,3}-\d{7,8}|\d{7,}/g;

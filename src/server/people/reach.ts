@@ -4,7 +4,6 @@ import type { Reach } from '@/domain/projects/reach';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
-import { namesStandingIn } from '@/server/platform/privacy/name-index';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 const NOBODY: Reach = { beneficiaryCount: 0, schoolCount: 0, serviceCount: 0 };
@@ -58,13 +57,4 @@ export async function totalReachOf(context: TenantContext, projectIds: string[] 
     tx.select({ serviceCount }).from(serviceRecords).where(servedIn(projectIds)),
   ]);
   return { ...only(people), ...only(served) };
-}
-
-export async function namesIn({ tx }: TenantContext, text: string): Promise<string[]> {
-  const { realName, guardianName, payeeName } = beneficiaries;
-  const isPerson = eq(beneficiaries.beneficiaryType, 'Beneficiary');
-  const found = await Promise.all(
-    [realName, guardianName, payeeName].map((name) => namesStandingIn(tx, text, name, isPerson)),
-  );
-  return found.flat();
 }

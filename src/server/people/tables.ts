@@ -17,6 +17,7 @@ export const beneficiaries = recordTable(beneficiary, (t) => [
     .where(sql`not is_approved`),
   ...nameIndexes('beneficiaries_real_name', t.tenantId, t.realName),
   ...nameIndexes('beneficiaries_guardian_name', t.tenantId, t.guardianName),
+  ...nameIndexes('beneficiaries_consent_by', t.tenantId, t.consentBy),
   ...nameIndexes('beneficiaries_payee_name', t.tenantId, t.payeeName),
 ]);
 indexKeywords(beneficiary);

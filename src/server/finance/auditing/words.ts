@@ -1,3 +1,4 @@
+import { and, eq } from 'drizzle-orm';
 import type { EvidenceStep } from '@/domain/finance/audit-pack';
 import { fieldsOf, type Declaration } from '@/domain/records/declaration';
 import { isSecret, isSensitive, type Field } from '@/domain/records/fields';
@@ -7,8 +8,10 @@ import { chinaTime } from '@/domain/values/dates';
 import { speaksOfPay } from '@/server/finance/books/individual-pay';
 import { valuesOf } from '@/server/platform/approval/revisions';
 import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
 import { ATTACHMENTS, describeChanges, toDtos } from '@/server/platform/records/serialise';
+import { budgetItems } from '@/server/projects/tables';
 import type { Behind } from './trail';
 
 // A record and its approval in words, before anything is coded or withheld.
@@ -39,15 +42,30 @@ function kindOf(name: string, field: Field): Fact['kind'] {
   return ['text', 'richText', 'structured'].includes(field.kind) ? 'Free' : 'Plain';
 }
 
+type Line = { summary?: string; itemName?: string; budgetItemId?: string };
+
 /** A partner's settlement lists its own people's pay among its lines. */
-function textOf(field: Field, value: unknown, title?: string): string {
-  if (field.kind !== 'structured' || !field.lines || !Array.isArray(value)) return formatField(field, value, title);
-  const unnamed = (line: { summary?: string }): object =>
-    speaksOfPay(line.summary) ? { ...line, summary: '〔薪酬〕' } : line;
-  return value.map((line: object) => formatField(field, [unnamed(line)])).join('\n');
+async function payLinesIn({ tx }: Context, lines: Line[]): Promise<Set<Line>> {
+  const ids = lines.flatMap(({ budgetItemId }) => budgetItemId ?? []);
+  const isForStaff = and(isAnyOf(budgetItems.id, ids), eq(budgetItems.expenseCategory, 'PersonnelSalary'));
+  const forStaff = ids.length > 0 ? await tx.select({ id: budgetItems.id }).from(budgetItems).where(isForStaff) : [];
+  const isPay = ({ summary, itemName, budgetItemId }: Line): boolean =>
+    speaksOfPay(summary) || speaksOfPay(itemName) || forStaff.some(({ id }) => id === budgetItemId);
+  return new Set(lines.filter((line) => line.summary && isPay(line)));
 }
 
-async function stepsOf(context: Context, { record, links, signed }: Behind): Promise<EvidenceStep[]> {
+const linesIn = (field: Field, value: unknown): Line[] | undefined =>
+  field.kind === 'structured' && field.lines && Array.isArray(value) ? (value as Line[]) : undefined;
+
+function textOf(field: Field, value: unknown, pay: Set<Line>, title?: string): string {
+  const lines = linesIn(field, value)?.map((line) =>
+    pay.has(line) ? Object.assign({}, line, { summary: '〔薪酬〕' }) : line,
+  );
+  return lines?.map((line) => formatField(field, [line])).join('\n') ?? formatField(field, value, title);
+}
+
+/** With `hasPay`, a change of its lines is not spelt out. */
+async function stepsOf(context: Context, { record, links, signed }: Behind, hasPay: boolean): Promise<EvidenceStep[]> {
   const digests = links.map(({ log }) => log.revisionDigest);
   const snapshot = (index: number): Record<string, unknown> => {
     const revision = signed.find(({ digest }) => digest === digests[index]);
@@ -68,7 +86,7 @@ async function stepsOf(context: Context, { record, links, signed }: Behind): Pro
     detail: log.detail,
     opinion: opinion?.text || null,
     changes: (changes[amended.indexOf(index)] ?? []).map(({ field, label, from, to }) =>
-      field === ATTACHMENTS || speaksOfPay(from + to)
+      field === ATTACHMENTS || speaksOfPay(from + to) || (hasPay && record.fields[field]?.kind === 'structured')
         ? `${label}有改动`
         : `${label}：${from || '（空）'} → ${to || '（空）'}`,
     ),
@@ -79,15 +97,19 @@ async function stepsOf(context: Context, { record, links, signed }: Behind): Pro
 export async function wordsOf(context: Context, behind: Behind, codes: Map<unknown, string | null>): Promise<Words> {
   const record: Declaration = behind.record;
   const dto = only(await toDtos(context, record, [behind.row]));
+  const pay = await payLinesIn(
+    context,
+    fieldsOf(record).flatMap(([name, field]) => linesIn(field, dto[name]) ?? []),
+  );
   const facts = fieldsOf(record)
     .filter(([name, field]) => isShown(field) && dto[name] !== false)
     .map(([name, field]): Fact => ({
       label: field.label,
-      text: textOf(field, dto[name], codes.get(dto[name]) ?? dto.titles[name]),
+      text: textOf(field, dto[name], pay, codes.get(dto[name]) ?? dto.titles[name]),
       kind: kindOf(name, field),
     }));
   facts.push({ label: '登记人', text: dto.titles.creatorUserId ?? '', kind: 'Name' });
-  return { facts: facts.filter(({ text }) => text !== ''), steps: await stepsOf(context, behind) };
+  return { facts: facts.filter(({ text }) => text !== ''), steps: await stepsOf(context, behind, pay.size > 0) };
 }
 
 export const textsIn = ({ facts, steps }: Words): string[] => [

@@ -10,31 +10,38 @@ const PAY_WORDS = /工资|薪|奖金|年终奖|绩效|劳务费|加班费|报酬
 
 export const speaksOfPay = (text: string | null | undefined): boolean => PAY_WORDS.test(text ?? '');
 
-const saysPay = (column: SQLWrapper): SQL => sql`${column} ~ ${PAY_WORDS.source}`;
+const saysPay = (...columns: SQLWrapper[]): SQL | undefined =>
+  or(...columns.map((column) => sql`${column} ~ ${PAY_WORDS.source}`));
+
+const IS_PAY_ITEM = or(
+  eq(expenseItems.expenseCategory, 'PersonnelSalary'),
+  saysPay(expenseItems.summary, expenseItems.itemName),
+);
+
+/** A grant goes to the partner as a whole, whichever of its budget lines it is for. A claim's category is in `sourceName`. */
+export const IS_PAY_EXPENSE = and(
+  ne(expenses.payeeKind, 'Apply'),
+  or(
+    saysPay(expenses.summary, expenses.remark, expenses.budgetItemName, expenses.sourceName),
+    sql`exists (select from ${expenseItems} where ${and(eq(expenseItems.parentId, expenses.id), IS_PAY_ITEM)})`,
+  ),
+);
 
 /** Those of these records that pay staff: expenses and their refunds, a payroll's runs, and manual vouchers. */
 export async function payAmong({ tx }: TenantContext, given: string[]): Promise<Set<unknown>> {
   const ids = [...new Set(given)];
   if (ids.length === 0) return new Set();
-  const isPayItem = or(eq(expenseItems.expenseCategory, 'PersonnelSalary'), saysPay(expenseItems.summary));
-  // A grant goes to the partner as a whole, whichever of its budget lines it is for.
-  const isPayExpense = and(
-    ne(expenses.payeeKind, 'Apply'),
-    or(saysPay(expenses.summary), saysPay(expenses.remark), isPayItem),
-  );
   const { debit, credit } = manualVoucherItems;
   const found = [
     await tx
       .select({ id: expenses.id })
       .from(expenses)
-      .leftJoin(expenseItems, eq(expenseItems.parentId, expenses.id))
-      .where(and(isAnyOf(expenses.id, ids), isPayExpense)),
+      .where(and(isAnyOf(expenses.id, ids), IS_PAY_EXPENSE)),
     await tx
       .select({ id: refunds.id })
       .from(refunds)
       .innerJoin(expenses, eq(expenses.id, refunds.expenseRecordId))
-      .leftJoin(expenseItems, eq(expenseItems.parentId, expenses.id))
-      .where(and(isAnyOf(refunds.id, ids), isPayExpense)),
+      .where(and(isAnyOf(refunds.id, ids), IS_PAY_EXPENSE)),
     await tx
       .select({ id: paymentRuns.id })
       .from(paymentRuns)

@@ -31,6 +31,7 @@ import { projectNamed } from '@/server/projects/projects';
 import { applicationWithId, chainOf } from './advances';
 import { briefOnExpense } from './briefing';
 import { lockFor, refuseIncomplete, refuseOtherPayee, refuseOverspending } from './expense-limits';
+import { expensesShownTo } from './expense-readers';
 import {
   completeExpense,
   deriveExpense,
@@ -167,6 +168,7 @@ export const expenseType = recordType(expense, expenses, {
     return change.before?.isApproved ? { ...derived, ...payeeIn(change.values) } : derived;
   },
   validate: expenseErrors,
+  shownTo: expensesShownTo,
   async check(context, { before, values, changed, authority }) {
     // An approved change has checked all this, and is the way to do what these refuse.
     if (authority === 'effect') return;

@@ -33,12 +33,16 @@ function piecesOf(text: string): string[] {
   return [...pieces];
 }
 
+/** For a scan. Spaces and letter case are ignored. */
+export const standsIn = (text: string, name: SQLWrapper): SQL =>
+  sql`strpos(${squeezed(text)}, lower(translate(${name}, ${SPACES}, ''))) > 0`;
+
 /** Spaces and letter case are ignored. `where` is a condition on the name's row. */
 export async function namesStandingIn(tx: Tx, given: string, name: PgColumn, where?: SQL): Promise<string[]> {
   const text = squeezed(given);
   const tests = [
     sql`${name} in (select unnest(${sql.param(piecesOf(text))}::text[]))`,
-    and(isOfOtherShape(name), sql`strpos(${text}, lower(translate(${name}, ${SPACES}, ''))) > 0`),
+    and(isOfOtherShape(name), standsIn(text, name)),
   ];
   const found = await Promise.all(
     tests.map((test) =>

@@ -76,7 +76,9 @@ export function refuseUnlessOwn({ caller }: Context, record: Declaration, row: R
 
 /** Whether no row of the tenant, drafts apart, is out of the caller's reach. */
 export const readsAll = (caller: Caller, type: RecordType): boolean =>
-  caller.permissions.has(type.record.permission) && inUnitScope(caller, type) === undefined && !type.rules.shownTo;
+  caller.permissions.has(type.record.permission) &&
+  inUnitScope(caller, type) === undefined &&
+  type.rules.shownTo?.(caller) === undefined;
 
 /** Whoever has had a task or a copy of a record may read it, with or without the type's permission. */
 export function isReadable(caller: Caller, type: RecordType, authority: Authority = 'caller'): SQL | undefined {

@@ -1,7 +1,11 @@
+import { sql } from 'drizzle-orm';
 import { index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { HistoryKind } from '@/domain/records/calls';
 import { idColumn, instant, tenantColumn, tenantKey, tenantPolicy } from '../database/columns';
 import { users } from './identity';
+
+/** Of history: it has former values, as a creation has none. */
+export const IS_A_CHANGE = sql`before <> '{}'`;
 
 /** Every change to every record. It has no foreign keys, so that it outlives the record and the person. */
 export const history = pgTable(
@@ -19,7 +23,11 @@ export const history = pgTable(
     before: jsonb().$type<Record<string, unknown>>().notNull(),
     after: jsonb().$type<Record<string, unknown>>().notNull(),
   },
-  (t) => [tenantPolicy(t.tenantId), index('history_host_idx').on(t.tenantId, t.hostType, t.hostId)],
+  (t) => [
+    tenantPolicy(t.tenantId),
+    index('history_host_idx').on(t.tenantId, t.hostType, t.hostId),
+    index('history_changes_idx').on(t.tenantId, t.hostType).where(IS_A_CHANGE),
+  ],
 );
 
 export const codeCounters = pgTable(

@@ -1,0 +1,3 @@
+CREATE INDEX "beneficiaries_consent_by_idx" ON "beneficiaries" USING btree ("tenant_id","consent_by") WHERE "consent_by" is not null;--> statement-breakpoint
+CREATE INDEX "beneficiaries_consent_by_shapes_idx" ON "beneficiaries" USING btree ("tenant_id","consent_by") WHERE "consent_by" !~ '^[一-鿿]{2,4}$';--> statement-breakpoint
+CREATE INDEX "history_changes_idx" ON "history" USING btree ("tenant_id","host_type") WHERE before <> '{}';
