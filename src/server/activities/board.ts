@@ -12,7 +12,7 @@ import { conflict } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 import { activityIdIn } from './check-in-code';
 import { identify, isAbout, type Person } from './person';
-import { balanceOf } from './points';
+import { balanceOf, pointsOf } from './points';
 import { holdsAPlace, lockActivity, refuseIfFull, refuseUnlessPossible, type ActivityRow } from './roster';
 import { signUpType } from './sign-ups';
 import { activities, pointLogs, signUps } from './tables';
@@ -136,7 +136,7 @@ export const boardRoutes: Route[] = [
     const latest = await context.tx
       .select()
       .from(pointLogs)
-      .where(isAbout(pointLogs, person))
+      .where(pointsOf(person))
       .orderBy(desc(pointLogs.id))
       .limit(10);
     return {

@@ -1,16 +1,28 @@
-import { sql } from 'drizzle-orm';
+import { sql, type SQL } from 'drizzle-orm';
 import { getPointBalance, pointLog } from '@/domain/activities/points';
 import { recordType, type Context, type Row } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict, forbidden } from '@/server/platform/refusal';
-import { identify, isAbout, isCaller, needsAPerson, personOf, type Person } from './person';
+import { identify, isCaller, needsAPerson, personOf, type Person } from './person';
 import { pointLogs } from './tables';
+
+/** A user and a volunteer who were once one person share their points for good, or a new number would double them. */
+export function pointsOf({ userId, volunteerId }: Person): SQL {
+  const linked = (column: SQL): SQL => sql`array(
+    with recursive linked (user_id, volunteer_id) as (
+      select ${userId}::integer, ${volunteerId}::uuid
+      union select log.user_id, log.volunteer_id from ${pointLogs} log
+        join linked on log.user_id = linked.user_id or log.volunteer_id = linked.volunteer_id)
+    select ${column} from linked)`;
+  return sql`(${isAnyOf(pointLogs.userId, linked(sql`user_id`))} or ${isAnyOf(pointLogs.volunteerId, linked(sql`volunteer_id`))})`;
+}
 
 export async function balanceOf({ tx }: Context, person: Person): Promise<number> {
   const balance = sql`coalesce(sum(${pointLogs.points}), 0)`.mapWith(Number);
-  return only(await tx.select({ balance }).from(pointLogs).where(isAbout(pointLogs, person))).balance;
+  return only(await tx.select({ balance }).from(pointLogs).where(pointsOf(person))).balance;
 }
 
 async function refuseIfOverdrawn(context: Context, person: Person, change: number): Promise<void> {

@@ -72,6 +72,20 @@ async function linkVolunteer(
   return { volunteerId: isDouble ? null : own.id, isDouble };
 }
 
+/** The entries of a volunteer's own user, from before their numbers were the same. */
+function twinsOf({ tx }: Context, activityId: string, volunteerId: string): Promise<Entry[]> {
+  const asUser = tx
+    .select({ id: users.id })
+    .from(users)
+    .innerJoin(volunteers, eq(volunteers.phoneNumber, users.phoneNumber))
+    .where(eq(volunteers.id, volunteerId));
+  const isUnlinked = and(eq(signUps.activityId, activityId), isNull(signUps.volunteerId));
+  return tx
+    .select()
+    .from(signUps)
+    .where(and(isUnlinked, inArray(signUps.userId, asUser), eq(signUps.status, 'CheckedIn')));
+}
+
 /** Makes one person's hours and points agree with the roster of a finished activity. It is safe to repeat. */
 export async function credit(context: Context, row: ActivityRow, entry: Entry): Promise<void> {
   const { id: signUpId, userId, name } = entry;
@@ -89,6 +103,8 @@ export async function credit(context: Context, row: ActivityRow, entry: Entry): 
       await points.set(isForThis, { volunteerId });
   } else await points.remove(isForThis);
   for (const { service } of [signUp, pointLog]) await announce(context, { change: { event: 'dataUpdated', service } });
+  if (entry.volunteerId)
+    for (const twin of await twinsOf(context, row.id, entry.volunteerId)) await credit(context, row, twin);
 }
 
 /** For someone who is registered after activities that they came to have ended. */

@@ -4,6 +4,7 @@ import { signUp } from '@/domain/activities/sign-up';
 import { chinaIso } from '@/domain/values/dates';
 import { moveBetween, placeLife } from '@/machines/activity/place';
 import { recordType, type Change, type Context } from '@/server/platform/context';
+import { derivedRows } from '@/server/platform/records/derived-rows';
 import { stateAfter } from '@/server/platform/records/lifecycle';
 import { forbidden, invalidField, taken } from '@/server/platform/refusal';
 import { isAbout, isCaller, needsAPerson, personOf } from './person';
@@ -45,6 +46,11 @@ export const signUpType = recordType(signUp, signUps, {
   },
   afterWrite: async (context, { id, values }) =>
     credit(context, await lockActivity(context, values.activityId), { ...values, id }),
-  beforeDelete: async (context, row) =>
-    credit(context, await lockActivity(context, row.activityId), { ...row, status: 'Cancelled' }),
+  async beforeDelete(context, row) {
+    const activity = await lockActivity(context, row.activityId);
+    const status = stateAfter(placeLife, row, moveBetween(row.status, 'Cancelled'), row.name ?? '');
+    // Another entry of the same person is credited by what this one then says.
+    await derivedRows(context, signUps).set(eq(signUps.id, row.id), { status });
+    await credit(context, activity, { ...row, status });
+  },
 });

@@ -18,6 +18,7 @@ import { organizationUnits } from '@/server/platform/schema/identity';
 import { asFoundation } from '@/server/platform/tenancy/acting';
 import { records } from '@/server/platform/writing/records';
 import { intentionType } from '@/server/projects/intentions';
+import { intentions } from '@/server/projects/tables';
 import { callApplicationType, guestOf, type Application } from './applications';
 import { GRACE_MS } from './applying';
 import { close } from './commands';
@@ -74,6 +75,9 @@ async function forget(context: Context, id: string, callId: string | null): Prom
   const [row] = await context.tx.select().from(callApplications).where(eq(callApplications.id, id)).for('update');
   // A later decision may have come first.
   if (!row || row.erasedDate || row.status === 'Awarded') return;
+  // An organisation that has won another call joins through this application's guest.
+  const isStillWinner = and(eq(intentions.organizationUnitId, row.ownerUnitId ?? 0), intentions.isApproved);
+  if (row.intentionId && (await context.tx.$count(intentions, isStillWinner)) > 0) return;
   const guestId = await guestOf(context, row);
   if (row.status === 'Draft') {
     await records(context, callApplicationType, 'effect').delete(id);

@@ -1,4 +1,4 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, eq, sql } from 'drizzle-orm';
 import type { HistoryEntry, HistoryKind } from '@/domain/records/calls';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import type { RecordId } from '@/domain/records/fields';
@@ -28,6 +28,20 @@ export async function recordHistory(
     history,
     entries.map(({ id, before = {}, after = {} }) => ({ ...who, id: newId(), hostId: String(id), before, after })),
   );
+}
+
+/** What a text field of one record has held before. */
+export async function formerValuesOf(
+  { tx }: TenantContext,
+  record: Declaration,
+  id: RecordId,
+  field: string,
+): Promise<string[]> {
+  const former = await tx
+    .select({ value: sql<string | null>`${history.before} ->> ${field}::text` })
+    .from(history)
+    .where(and(eq(history.hostType, hostTypeOf(record)), eq(history.hostId, String(id))));
+  return former.flatMap(({ value }) => value ?? []);
 }
 
 export async function historyOf(context: Context, record: Declaration, id: RecordId): Promise<HistoryEntry[]> {
