@@ -32,9 +32,8 @@ import { sourceForm } from './books/source-forms';
 import { budgetedGoods } from './budget/asks';
 import { countBankLines, redactBooks } from './erasure';
 import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
-import { dropDraftedExpenses } from './spending/expenses';
 import { codeUnderWay, paidOn, tellOfSigning } from './spending/first-payment';
-import { followForm } from './spending/form-expenses';
+import { dropFormExpenses, followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
 import { readdressUnpaid } from './spending/readdress';
 
@@ -47,6 +46,7 @@ sourceForm({
         code: carSubsidies.code,
         projectId: carSubsidies.projectId,
         money: carSubsidies.subsidyMoney,
+        authorId: users.id,
         payeeName: users.fullName,
         departmentIds: users.departmentIds,
         route: carSubsidies.route,
@@ -56,7 +56,7 @@ sourceForm({
       .leftJoin(users, eq(users.id, driverId))
       .where(and(eq(carSubsidies.id, id), eq(carSubsidies.isApproved, true)));
     if (!row?.money) return undefined;
-    const { code, projectId, money } = row;
+    const { code, projectId, money, authorId } = row;
     const input: Written<typeof expense> = {
       payeeName: row.payeeName,
       payeeKind: 'Self',
@@ -67,7 +67,7 @@ sourceForm({
       totalMoney: money,
     };
     const claim = { id, title: row.route ?? '', creatorUserId: row.creatorUserId };
-    return { code, claim, parts: [{ key: '', money, input }] };
+    return { code, authorId, claim, parts: [{ key: '', money, input }] };
   },
 });
 
@@ -89,10 +89,10 @@ export function fillHooks(): void {
     await reverse(context, rows);
   });
   draftSubsidy.fill((context, row) =>
-    row.subsidyMoney ? followForm(context, row.id, []) : dropDraftedExpenses(context, [row]),
+    row.subsidyMoney ? followForm(context, row.id, []) : dropFormExpenses(context, [row]),
   );
   followAccountChange.fill(readdressUnpaid);
   eraseFromBooks.fill(redactBooks);
   mentionsInBooks.fill(countBankLines);
-  dropSubsidy.fill(dropDraftedExpenses);
+  dropSubsidy.fill(dropFormExpenses);
 }

@@ -5,8 +5,7 @@ import type { Values } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { sourceForm, type Owed } from '@/server/finance/books/source-forms';
 import { roomShown } from '@/server/finance/budget/room-shown';
-import { dropDraftedExpenses } from '@/server/finance/spending/expenses';
-import { followFiles, followForm } from '@/server/finance/spending/form-expenses';
+import { dropFormExpenses, followFiles, followForm } from '@/server/finance/spending/form-expenses';
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
@@ -77,7 +76,7 @@ export const reimbursementType = recordType(reimbursement, reimbursements, {
     }
     await followFiles(context, id, files);
   },
-  beforeDelete: (context, row) => dropDraftedExpenses(context, [row]),
+  beforeDelete: (context, row) => dropFormExpenses(context, [row]),
   expand: (context, rows) =>
     withExpenses(
       context,

@@ -1,14 +1,16 @@
 import { asc, eq } from 'drizzle-orm';
 import { expense } from '@/domain/finance/expense';
 import { requisition } from '@/domain/payroll/payroll';
+import { stages } from '@/domain/projects/enums';
 import { monthLabel } from '@/domain/values/dates';
 import { FEN_LIMIT, formatFen, sumOf } from '@/domain/values/money';
+import { isLive } from '@/machines/project/stage';
 import { sourceForm, type Part } from '@/server/finance/books/source-forms';
-import { dropDraftedExpenses } from '@/server/finance/spending/expenses';
-import { followForm } from '@/server/finance/spending/form-expenses';
+import { dropFormExpenses, followForm } from '@/server/finance/spending/form-expenses';
 import { recordType, type Context } from '@/server/platform/context';
-import { invalidField } from '@/server/platform/refusal';
+import { conflict, invalidField } from '@/server/platform/refusal';
 import type { Written } from '@/server/platform/writing/records';
+import { projectOf } from '@/server/projects/projects';
 import { budgetOf } from '@/server/projects/versions';
 import { ASSIGNABLE, assignmentOf } from './assignments';
 import { withExpenses } from './drafted';
@@ -65,6 +67,17 @@ async function partOf(context: Context, month: string, projectId: string | null,
   return { key: projectId ?? '', money: sumOf(items), input };
 }
 
+/** Such a part's expense could never be submitted, and the requisition would lock the shares that need correcting. */
+async function refuseEndedProjects(context: Context, costs: Cost[]): Promise<void> {
+  for (const id of new Set(costs.flatMap(({ projectId }) => projectId ?? []))) {
+    const project = await projectOf(context, id);
+    if (!isLive(project))
+      throw conflict(
+        `项目“${project.displayName}”${stages[project.stage]}，不能再分摊工资。请先修改当月的工资分摊和社保分摊`,
+      );
+  }
+}
+
 sourceForm({
   record: requisition,
   paysMany: true,
@@ -85,7 +98,9 @@ export const requisitionType = recordType(requisition, requisitions, {
     if (!month) return {};
     if (before && before.month !== month) throw invalidField('month', '不能改到另一个月，请删除后重新申请');
     await lockPayroll(context);
-    const due = sumOf(await costsOf(context, month));
+    const costs = await costsOf(context, month);
+    if (!before) await refuseEndedProjects(context, costs);
+    const due = sumOf(costs);
     if (due >= FEN_LIMIT) throw invalidField('totalMoney', '当月工资的合计超出范围，须小于一万亿元');
     if (!due && !totalMoney)
       throw invalidField('totalMoney', `${monthLabel(month)}还没有登记工资。请先登记，或直接填写金额`);
@@ -94,7 +109,7 @@ export const requisitionType = recordType(requisition, requisitions, {
     return { caption: `${monthLabel(month)}工资`, totalMoney: due || totalMoney };
   },
   afterWrite: (context, { id, changed }) => (changed.has('totalMoney') ? followForm(context, id, []) : undefined),
-  beforeDelete: (context, row) => dropDraftedExpenses(context, [row]),
+  beforeDelete: (context, row) => dropFormExpenses(context, [row]),
   expand: (context, rows) =>
     withExpenses(
       context,

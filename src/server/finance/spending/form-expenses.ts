@@ -1,8 +1,9 @@
-import { eq } from 'drizzle-orm';
+import { eq, not } from 'drizzle-orm';
 import { expense, expenseCalls } from '@/domain/finance/expense';
 import { permissionTo } from '@/domain/identity/permissions';
 import { sumOf } from '@/domain/values/money';
-import { madeFrom, tellOfDraft } from '@/server/finance/books/drafts';
+import { isRefundedInFull } from '@/server/finance/books/budget';
+import { dropDrafts, madeFrom, tellOfDraft } from '@/server/finance/books/drafts';
 import {
   draftedBy,
   formWithId,
@@ -125,6 +126,11 @@ export async function followForm(context: Context, id: string, changed: string[]
         await derivedRows(context, expenses).set(eq(expenses.id, last.id), { creatorUserId: form.authorId });
     } else throw conflict(`由它而来的支出 ${last.code} 已经提交，请先撤回或作废那一条`);
   }
+}
+
+/** Before a form is deleted or voided. An expense that came back in full stays in the books, and holds nothing up. */
+export async function dropFormExpenses(context: Context, forms: { id: string }[]): Promise<void> {
+  for (const { id } of forms) await dropDrafts(context, expenseType, id, 'sourceFormId', not(isRefundedInFull));
 }
 
 /** A form's files are its expenses' evidence: they reach the reviewers, and stay once those have seen them. */
