@@ -7,7 +7,7 @@ import { monthLabel } from '@/domain/values/dates';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { draftedBy, isStanding } from '@/server/finance/books/source-forms';
-import { confirmedCorrections } from '@/server/finance/runs/corrected';
+import { decidedCorrections } from '@/server/finance/runs/corrected';
 import { keepCorrectedCard, withheldFrom } from '@/server/finance/runs/hooks';
 import { claimExpenses } from '@/server/finance/runs/prepare';
 import { shownRun } from '@/server/finance/runs/routes';
@@ -85,8 +85,8 @@ export async function runOfPayroll(context: Context, requisitionId: string, acco
   const approved = expenses.reduce((sum, row) => sum + (row.totalMoney ?? 0), 0);
   if (approved !== totalMoney)
     throw conflict(`它的支出合计 ${formatFen(approved)}，与工资的 ${formatFen(totalMoney ?? 0)} 不一致`);
-  const corrections = (await confirmedCorrections(context)).filter(({ beneficiaryId }) => !beneficiaryId);
-  const holders = new Map(corrections.map(({ payeeBankAccount, payeeName }) => [payeeBankAccount, payeeName]));
+  const corrections = (await decidedCorrections(context)).filter((one) => one.isApproved && !one.beneficiaryId);
+  const holders = new Map(corrections.map(({ payee }) => [payee.account, payee.payeeName]));
   const run = await addRun(
     context,
     {

@@ -6,7 +6,7 @@ import { payroll } from '@/domain/payroll/payroll';
 import { monthLabel } from '@/domain/values/dates';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
-import { confirmedCorrections } from '@/server/finance/runs/corrected';
+import { decidedCorrections, replacementsIn } from '@/server/finance/runs/corrected';
 import { loadPeople, type Person } from '@/server/platform/approval/people';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
@@ -107,10 +107,10 @@ async function storePay(
     [...monthProblems(table.layout, month), ...table.problems],
     new Map(),
   ];
-  const corrections = await confirmedCorrections(context);
+  const corrections = replacementsIn(await decidedCorrections(context));
   const corrected = (account: string): string | null =>
     corrections.reduce<string | null>(
-      (card, one) => (card === one.previousBankAccount ? one.payeeBankAccount : card),
+      (card, { previous, payee }) => (card === previous.account ? payee.account : card),
       runtime.vault.encryptField(tenantId, account),
     );
   const warnings = [...table.told.warnings];

@@ -5,7 +5,7 @@ import { runCalls, stipendFields, type NewStipends } from '@/domain/finance/run-
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate } from '@/domain/values/dates';
 import { FEN_LIMIT } from '@/domain/values/money';
-import { keepCorrectedAccount, recordServices, voidService } from '@/server/finance/runs/hooks';
+import { keepCorrectedAccount, recordServices, stillEnrolled, voidService } from '@/server/finance/runs/hooks';
 import { shownRun } from '@/server/finance/runs/routes';
 import { addRun, payingBank, type Run } from '@/server/finance/runs/runs';
 import { followForm } from '@/server/finance/spending/form-expenses';
@@ -28,9 +28,8 @@ import { beneficiaries, enrolments } from './tables';
 
 // Money for a project's enrolled people, paid in one run. Each payment becomes its person's service record.
 
-function enrolledToday({ tx, now }: Context, projectId: string, ids?: string[]) {
+function enrolledIn({ tx, now }: Context, projectId: string, ids?: string[], since = chinaDate(now)) {
   const { id, realName, payeeName, payeeBankName, payeeBankAccount } = beneficiaries;
-  const today = chinaDate(now);
   return tx
     .select({ id, realName, payeeName, payeeBankName, payeeBankAccount })
     .from(enrolments)
@@ -41,8 +40,8 @@ function enrolledToday({ tx, now }: Context, projectId: string, ids?: string[]) 
         enrolments.isApproved,
         beneficiaries.isApproved,
         isNull(beneficiaries.erasedDate),
-        or(isNull(enrolments.joinDate), lte(enrolments.joinDate, today)),
-        or(isNull(enrolments.exitDate), gte(enrolments.exitDate, today)),
+        or(isNull(enrolments.joinDate), lte(enrolments.joinDate, chinaDate(now))),
+        or(isNull(enrolments.exitDate), gte(enrolments.exitDate, since)),
         ids && isAnyOf(beneficiaries.id, ids),
       ),
     )
@@ -58,7 +57,7 @@ export async function runOfStipends(context: Context, input: NewStipends): Promi
   refuseUnlessLive(project);
   const budget = (await budgetOf(context, project.id)).filter(({ id }) => id === (input.budgetItemId ?? id));
   if (budget.length !== 1) throw invalidField('budgetItemId', '请选择这个项目的一个预算项');
-  const people = await enrolledToday(context, project.id, beneficiaryIds);
+  const people = await enrolledIn(context, project.id, beneficiaryIds);
   if (people.length < new Set(beneficiaryIds).size)
     throw invalidField('beneficiaryIds', '所选的受益人有的不在这个项目中、还没有通过审批，或已经退出');
   const [banked, unbanked] = [
@@ -94,6 +93,9 @@ export async function runOfStipends(context: Context, input: NewStipends): Promi
 }
 
 export function fillStipendHooks(): void {
+  stillEnrolled.fill(async (context, { projectId, beneficiaryIds, since }) =>
+    (await enrolledIn(context, projectId, beneficiaryIds, since)).map(({ id }) => id),
+  );
   // The money has arrived, so nothing that has happened to the person or the project since can refuse the record of it.
   recordServices.fill(async (context, { origin, expense: paidBy, paid, date }) => {
     const { tx } = context;
@@ -135,9 +137,10 @@ export function fillStipendHooks(): void {
     return ids;
   });
   voidService.fill((context, { id, cause }) => callOff(context, serviceRecordType, id, cause));
-  keepCorrectedAccount.fill(async (context, { beneficiaryId, payee, cause }) => {
+  keepCorrectedAccount.fill(async (context, { beneficiaryId, payee, onlyFrom, cause }) => {
     const person = only(await loadRows(context, beneficiaryType, [beneficiaryId]));
-    if (!person.erasedDate) await records(context, beneficiaryType, 'effect').amend(beneficiaryId, payee, cause);
+    if (person.erasedDate || (onlyFrom !== undefined && onlyFrom !== person.payeeBankAccount)) return;
+    await records(context, beneficiaryType, 'effect').amend(beneficiaryId, payee, cause);
   });
 }
 

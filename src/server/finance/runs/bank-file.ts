@@ -17,8 +17,8 @@ import { filledTemplate, keepTemplate, storedTemplate } from '@/server/platform/
 import { foundationName } from '@/server/platform/tenancy/tenants';
 import { records } from '@/server/platform/writing/records';
 import { followCorrections } from './corrected';
+import { refuseFormerAccounts, refuseOutdatedPeople } from './payees';
 import { claimExpenses, digestOfPayees } from './prepare';
-import { partnersAccountFor, refuseIfErased } from './retries';
 import { expenseIdsOf, move, openRun, paymentRunType, paymentsOf, type Run } from './runs';
 
 const columnsOf = (layout: string): TemplateColumn[] =>
@@ -63,15 +63,11 @@ export async function send(context: Context, run: Run): Promise<Run> {
       throw conflict(`名单或金额与 ${standing.code} 审批时的不一致，请取消批次后重建`);
     await claimExpenses(context, run, await loadRows(context, expenseType, [standing.id]));
   }
+  await refuseFormerAccounts(context, run, own);
   const rows = await loadRows(context, expenseType, await expenseIdsOf(context, run));
   for (const payment of own) {
     const row = rows.find(({ id }) => id === payment.expenseId);
     if (!row) continue;
-    const partner = await partnersAccountFor(context, row);
-    if (partner && partner.account !== payment.account)
-      throw conflict(
-        `“${payment.payeeName}”的收款账户已经变更，与 ${payment.code} 审批时的不同。请取消批次，${payment.retryOfId ? '在原批次里更正账户' : `对 ${row.code} 申请变更`}`,
-      );
     if (!row.payDate)
       await refuseUnpayable(context, { ...row, payeeBankAccount: payment.account }, chinaDate(context.now));
     if (payment.money !== row.totalMoney)
@@ -100,7 +96,8 @@ export async function bankFileOf(context: Context, id: string, asked?: BankLayou
   const run = runLife.can(opened, 'Send') ? await send(context, opened) : opened;
   const open = (await paymentsOf(context, run)).filter(({ status }) => status === 'Sent');
   if (open.length === 0) throw conflict(`${run.code} 里没有待付的款项`);
-  open.forEach(refuseIfErased);
+  if (run.downloadTime) await refuseFormerAccounts(context, run, open);
+  await refuseOutdatedPeople(context, run, open);
   await keepTemplate(context, lastUsedBy(run), layout === 'Own' ? [] : columns);
   await records(context, paymentRunType).set(run, { downloadTime: run.downloadTime ?? chinaIso(context.now) });
   await logAccess(

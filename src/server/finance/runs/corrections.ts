@@ -14,6 +14,7 @@ import { announceChange } from '@/server/platform/records/history';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
+import { decidedCorrections, replacedBy, standingInstead } from './corrected';
 import { keepCorrectedAccount, keepCorrectedCard } from './hooks';
 import { approvedFor } from './results';
 import { partnersAccountFor, pendingOn, refuseIfErased, refuseWhilePending } from './retries';
@@ -42,31 +43,30 @@ async function firstTryOf(context: Context, payment: StoredPayment): Promise<Sto
   return firstTryOf(context, only(await context.tx.select().from(payments).where(eq(payments.id, payment.retryOfId))));
 }
 
-/** Writes the new account, or on a void the old one, where the person's next stipend or pay takes it from. */
-async function carryOver(context: Context, row: Correction, isVoided: boolean): Promise<void> {
-  const payment = await paymentOf(context, row);
-  const previous = {
-    payeeName: row.previousName,
-    payeeBankName: row.previousBankName,
-    payeeBankAccount: row.previousBankAccount,
-  };
-  const [from, { payeeName, payeeBankName, payeeBankAccount }] = isVoided ? [row, previous] : [previous, row];
-  const { beneficiaryId, expenseId } = payment;
+/** Writes the new account where the person's next stipend or pay takes it from. A void takes it back, where it still stands. */
+async function carryOver(context: Context, row: Correction): Promise<void> {
+  const all = await decidedCorrections(context);
+  const decided = all.find(({ id }) => id === row.id);
+  // An expense's payee has no record to keep it.
+  if (!decided) return;
+  const { beneficiaryId, isApproved } = decided;
+  const { payeeName, bankName: payeeBankName, account } = isApproved ? decided.payee : standingInstead(decided, all);
   if (beneficiaryId)
     return keepCorrectedAccount(context, {
       beneficiaryId,
-      payee: { payeeName, payeeBankName, payeeBankAccount: inClear(context, payeeBankAccount) },
-      cause: `随${payeeCorrection.label} ${row.code} ${isVoided ? '作废而恢复' : '修改'}`,
+      payee: { payeeName, payeeBankName, payeeBankAccount: inClear(context, account) },
+      ...(!isApproved && { onlyFrom: decided.payee.account }),
+      cause: `随${payeeCorrection.label} ${row.code} ${isApproved ? '修改' : '作废而恢复'}`,
     });
-  if (expenseId) return;
-  const { runId, code } = await firstTryOf(context, payment);
+  const { runId, code } = await firstTryOf(context, await paymentOf(context, row));
   const [paid] = await approvedFor(context, only(await loadRows(context, paymentRunType, [runId])));
-  if (paid?.sourceFormId)
+  if (!paid?.sourceFormId) return;
+  for (const from of isApproved ? replacedBy(decided, all) : [decided.payee])
     await keepCorrectedCard(context, {
       requisitionId: paid.sourceFormId,
       place: Number(code.slice(-4)) - 1,
-      from: from.payeeBankAccount,
-      card: { payeeBankName, payeeBankAccount },
+      from: from.account,
+      card: { payeeBankName, payeeBankAccount: account },
     });
 }
 
@@ -82,14 +82,14 @@ export const correctionType = recordType(payeeCorrection, payeeCorrections, {
     return found;
   },
   async applyEffect(context, rows) {
-    for (const row of rows) await carryOver(context, row, false);
+    for (const row of rows) await carryOver(context, row);
   },
   async undoEffect(context, rows) {
     await lockBooks(context);
     for (const row of rows) {
       if ((await paymentOf(context, row)).status === 'Resent')
         throw conflict('已经按这个账户重付。还没有交给银行的，请先取消重付的批次');
-      await carryOver(context, row, true);
+      await carryOver(context, row);
     }
   },
   afterEvent: (context) => announceChange(context, paymentRun, 'dataUpdated', { ownerUnitId: null }),

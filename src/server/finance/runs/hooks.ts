@@ -4,6 +4,8 @@ import type { Run } from './runs';
 
 // What a run asks of the areas whose people it pays.
 
+/** Those of these people whose record and enrolment stand, and who had not left the project before `since`. */
+export const stillEnrolled = defineHook<{ projectId: string; beneficiaryIds: string[]; since: string }, string[]>();
 /** Stipends have been paid. Returns the service record of each, in their order. */
 export const recordServices = defineHook<
   { origin: Run; expense: { id: string; code: string | null }; paid: StoredPayment[]; date: string },
@@ -14,6 +16,8 @@ export const voidService = defineHook<{ id: string; cause: string }>();
 export const keepCorrectedAccount = defineHook<{
   beneficiaryId: string;
   payee: Record<'payeeName' | 'payeeBankName' | 'payeeBankAccount', string | null>;
+  /** Encrypted. A record that holds another account by now is left as it is. */
+  onlyFrom?: string | null;
   cause: string;
 }>();
 /** The corrected card, encrypted, of whoever had this place in a payroll's run. It replaces `from` in that month and later ones. */

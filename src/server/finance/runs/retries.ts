@@ -23,6 +23,7 @@ import { stateAfter } from '@/server/platform/records/lifecycle';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
+import type { Payee } from './corrected';
 import {
   addRun,
   expenseIdsOf,
@@ -37,7 +38,6 @@ import {
 
 // A payment that failed or bounced is still owed. It is sent again, or given up.
 
-type Payee = Pick<StoredPayment, 'payeeName' | 'bankName' | 'account'>;
 type Pending = NonNullable<Payment['pending']> & { payee?: Payee };
 
 /** A partner is paid at no other account than the one that is approved for it now. */
