@@ -180,3 +180,61 @@ test('stipends that were paid after all get their service records, once', async 
   ]);
   expect(await books.problems()).toEqual([]);
 });
+
+test('a later file does not undo what was put right, and a bounce can still be recorded by hand', async () => {
+  const own = await runs.ofCosts([77, 78]);
+  await own.bankFile();
+  const file = (first: string, second: string) =>
+    `金额,状态,备注\n77,${first},${own.code}-0001\n78,${second},${own.code}-0002`;
+  await own.upload(file('失败', '处理中'));
+  await own.sendFor('Rectify', 0);
+  expect(await own.upload(file('失败', '成功'))).toMatchObject({
+    failedCount: 0,
+    warnings: [expect.stringMatching(/^第 2 行.*改为已付/)],
+  });
+  await own.upload(file('失败', '退汇'));
+  expect(await own.statuses()).toEqual(['Paid', 'Bounced']);
+  await own.sendFor('Rectify', 1);
+  await own.upload(file('失败', '退汇'));
+  expect(await own.statuses()).toEqual(['Paid', 'Paid']);
+  await own.sendFor('Bounce', 0);
+  expect(await own.statuses()).toEqual(['Bounced', 'Paid']);
+});
+
+async function twins() {
+  const payeeBankAccount = newCard();
+  const own = await runs.ofExpenses([
+    await runs.cost(30, { payeeBankAccount }),
+    await runs.cost(30, { payeeBankAccount }),
+  ]);
+  await own.bankFile();
+  const say = (...said: string[]) =>
+    own.upload(text([['账号', '金额', '状态', '备注'], ...said.map((one) => [payeeBankAccount, 30, one])]));
+  return { ...own, say };
+}
+
+test('of two equal payments to one account, a row is of the one that it changes least', async () => {
+  const own = await twins();
+  await own.say('成功', '失败');
+  expect((await own.say('失败')).warnings).toContainEqual(expect.stringMatching(/^第 2 行.*另一笔/));
+  await own.say('失败', '成功');
+  await own.say('处理中', '失败');
+  expect(await own.statuses()).toEqual(['Paid', 'Failed']);
+  await runs.resend(own);
+  await own.say('失败');
+  expect(await own.statuses()).toEqual(['Paid', 'Resent']);
+  await own.say('退汇', '失败');
+  expect(await own.statuses()).toEqual(['Bounced', 'Resent']);
+
+  const split = await twins();
+  await split.say('成功');
+  await split.say('失败');
+  expect(await split.statuses()).toEqual(['Paid', 'Failed']);
+
+  const putRight = await twins();
+  await putRight.say('处理中', `失败,${putRight.code}-0001`);
+  await putRight.sendFor('Rectify', 0);
+  await putRight.say('成功', '失败');
+  expect(await putRight.statuses()).toEqual(['Paid', 'Paid']);
+  expect(await books.problems()).toEqual([]);
+});

@@ -124,11 +124,16 @@ async function book(context: Context, run: Run, paid: StoredPayment[], date: str
   await linkServices(context, run, paid, date);
 }
 
+const RECTIFIED = '曾误记为没有付成，已改为已付';
+
+/** No other paid payment has a reason. */
+export const isRectified = ({ status, reason }: StoredPayment): boolean => status === 'Paid' && reason !== null;
+
 /** The bank did pay it. Its money joins the run's sum, or cancels the bounce that never was. The run is open. */
 export async function rectify(context: Context, run: Run, payment: StoredPayment, date: string): Promise<Run> {
   const { id, money, date: paidOn } = payment;
   refuseDate(context, run, date);
-  await move(context, [payment], 'Rectify', { date: paidOn ?? date, isBooked: true, reason: null });
+  await move(context, [payment], 'Rectify', { date: paidOn ?? date, isBooked: true, reason: RECTIFIED });
   if (paidOn) {
     const { bouncedOn } = only(
       await context.tx
