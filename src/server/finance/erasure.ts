@@ -26,11 +26,9 @@ import { relatedPartyType } from './parties/parties';
 import { relatedParties } from './parties/tables';
 import { eraseFromBills } from './platforms/erasure';
 import { eraseFromReceipts } from './receipts/delivery';
-import { matches, statementLines } from './statements/tables';
+import { isMatchedTo, redactBankLines } from './statements/erasure';
+import { statementLines } from './statements/tables';
 import { agreements, donations, donors, entries, receipts } from './tables';
-
-/** A statement's reader takes a starred name for one that was not printed, so the line is still known when it comes again. */
-const MASK = '**';
 
 export async function redactBooks(
   context: Context,
@@ -48,24 +46,12 @@ export async function redactBooks(
   for (const { id, counterparty, summary } of booked)
     await tx.update(entries).set(redaction.apply({ counterparty, summary })).where(eq(entries.id, id));
 
-  const { id, money, counterparty, summary } = statementLines;
   const amounts = tx
     .select({ money: sql`abs(sum(${entries.money}))` })
     .from(entries)
     .where(and(isTheirs, eq(entries.place, 'Account')))
     .groupBy(entries.sourceId, entries.date);
-  const matched = sql`select unnest(line_ids) from ${matches} where source_ids && ${sql.param(ids)}::uuid[]`;
-  const lines = await tx
-    .select({ id, counterparty, summary })
-    .from(statementLines)
-    .where(
-      and(
-        redaction.mayBeIn(counterparty, summary),
-        or(inArray(sql`abs(${money})`, amounts), sql`${id} in (${matched})`),
-      ),
-    );
-  for (const { id: lineId, ...texts } of lines)
-    await tx.update(statementLines).set(redaction.apply(texts, MASK)).where(eq(id, lineId));
+  await redactBankLines(context, or(inArray(sql`abs(${statementLines.money})`, amounts), isMatchedTo(ids)), redaction);
 }
 
 export async function countBankLines({ tx }: Context, redaction: Redaction): Promise<string[]> {

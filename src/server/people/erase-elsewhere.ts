@@ -113,7 +113,7 @@ async function eraseAsPayee(context: Context, where: SQL | undefined, names: str
     bank,
   );
   await eraseMentionsAround(context, expense, ids, redaction);
-  await erasePayments(context, isAnyOf(payments.expenseId, ids), waits);
+  await erasePayments(context, isAnyOf(payments.expenseId, ids), { names, namesakes: [] }, waits);
 }
 
 /** Returns the names, for what is left to do. It runs while the person's own records still say who they were. */
@@ -136,7 +136,12 @@ export async function eraseElsewhere(
     ? isAnyOf(expenses.projectId, projectIds)
     : undefined;
   await eraseAsPayee(context, await isPaidTo(context, person, inProjects), names, waitsForPayments);
-  await erasePayments(context, eq(payments.beneficiaryId, person.id), waitsForPayments);
+  await erasePayments(
+    context,
+    eq(payments.beneficiaryId, person.id),
+    { names: certain.names, namesakes },
+    waitsForPayments,
+  );
   // A guardian's name would tell whose child is meant.
   await eraseFromGroups(context, person, new Redaction([...names, person.guardianName], namesakes));
   await eraseMentionsAround(context, project, projectIds, unshared);
