@@ -5,7 +5,6 @@ import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
 import { project } from '@/domain/projects/project';
-import { hostTypeOf } from '@/domain/records/declaration';
 import { chinaDate } from '@/domain/values/dates';
 import { erasePayments } from '@/server/finance/runs/erasure';
 import { expenseChanges, expenses, payments } from '@/server/finance/tables';
@@ -14,21 +13,18 @@ import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
+import { formerValuesOf } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
-import { history } from '@/server/platform/schema/records';
 import type { BeneficiaryRow } from './beneficiaries';
 import { beneficiaries, enrolments, serviceRecords, volunteers } from './tables';
 
 // A beneficiary's name in other people's records. A name alone proves nothing, so only what is tied to them is changed.
 
-async function namesOf({ tx }: Context, { id, realName }: BeneficiaryRow): Promise<(string | null)[]> {
-  const former = await tx
-    .select({ name: sql<string | null>`${history.before} ->> 'realName'` })
-    .from(history)
-    .where(and(eq(history.hostType, hostTypeOf(beneficiary)), eq(history.hostId, id)));
-  return [realName, ...former.map(({ name }) => name)];
-}
+const namesOf = async (context: Context, { id, realName }: BeneficiaryRow): Promise<(string | null)[]> => [
+  realName,
+  ...(await formerValuesOf(context, beneficiary, id, 'realName')),
+];
 
 /** The names of others who may be meant in the person's projects, where they hold one of the person's. */
 async function namesakesIn({ tx }: Context, id: string, projectIds: string[], own: Redaction): Promise<string[]> {
