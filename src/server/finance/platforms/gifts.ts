@@ -17,8 +17,9 @@ import { chunksOf } from '@/server/platform/paced';
 import { loadRows } from '@/server/platform/records/read';
 import { conflict } from '@/server/platform/refusal';
 import type { BillRow } from './bill';
-import { dropGivers, fileGivers, NAMELESS } from './givers';
-import { excessRefunds } from './overlap';
+import { joinDonors, lateGiftObjection, refuseIfGiftWaits } from './early-refunds';
+import { dropUnusedDonors, fileGivers, NAMELESS } from './givers';
+import { earlyRefundsOf, excessRefunds, refundedSerials } from './overlap';
 import { PER_PART } from './waiting';
 
 // A settlement's gifts are donations like any other, each with its entry. Only their approval and seal are the settlement's.
@@ -33,13 +34,12 @@ async function refundedBy(context: Context, { accountNo }: AccountRow, rows: Bil
   const [excess] = await excessRefunds(context, accountNo, rows);
   if (excess) throw conflict(excess.message);
   const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId, agreementNo } = donations;
-  const serials = rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : []));
   const found = await context.tx
     .select({ bankSerialNo, code, hasReceipt, whose: { donatorName, donatorId, capitalProperty, fundId, agreementNo } })
     .from(donations)
     .where(
       and(
-        isAnyOf(bankSerialNo, serials),
+        isAnyOf(bankSerialNo, refundedSerials(rows)),
         eq(donations.bankAccount, accountNo),
         eq(donations.isApproved, true),
         gt(donations.totalIncomeMoney, 0),
@@ -64,6 +64,11 @@ export async function bookGifts(
 ): Promise<NewEntry[]> {
   const { id: settlementId, fundId, creatorUserId: handlerUserId } = settlement;
   const purpose = { fundId, capitalProperty: fundId ? 'Finite' : 'NonFinite' } as const;
+  await refuseIfGiftWaits(context, settlementId, account, rows);
+  const early = await earlyRefundsOf(context, account.accountNo, rows);
+  const objection = early.length > 0 && (await lateGiftObjection(context, account, fundId, rows));
+  if (objection) throw conflict(objection);
+  const earlyDonors = new Map<unknown, string | null>(early.map((refund) => [refund.bankSerialNo, refund.donatorId]));
   const owners = await refundedBy(context, account, rows);
   const given = new Set(rows.flatMap(({ money, serialNo }) => (money > 0 && serialNo ? [serialNo] : [])));
   const followsGift = ({ money, serialNo = '' }: BillRow): boolean =>
@@ -73,11 +78,11 @@ export async function bookGifts(
   const ownerOf = (index: number): Whose => ({
     ...purpose,
     agreementNo: null,
-    donatorId: donorIds[index] ?? null,
+    donatorId: donorIds[index] ?? earlyDonors.get(own[index]?.serialNo) ?? null,
     donatorName: own[index]?.name ?? NAMELESS,
   });
   const refunds = rows.filter(followsGift);
-  const refunded = new Set(refunds.map(({ serialNo }) => serialNo));
+  const refunded = new Set([...refunds.map(({ serialNo }) => serialNo), ...earlyDonors.keys()]);
   for (const [index, { serialNo }] of own.entries()) if (refunded.has(serialNo)) owners.set(serialNo, ownerOf(index));
 
   const lowering: NewEntry[] = [];
@@ -102,6 +107,7 @@ export async function bookGifts(
     }));
     lowering.push(...posted.filter(({ money }) => money < 0));
   }
+  await joinDonors(context, early, ({ bankSerialNo }) => owners.get(bankSerialNo)?.donatorId);
   return lowering;
 }
 
@@ -147,6 +153,10 @@ export async function unbookGifts(context: Context, settlementId: string): Promi
       ofReturners.map(({ id }) => id),
     ),
   );
-  await dropGivers(context, settlementId);
+  const givers = await tx.selectDistinct({ id: donations.donatorId }).from(donations).where(isOwn);
+  await dropUnusedDonors(
+    context,
+    givers.flatMap(({ id }) => id ?? []),
+  );
   return [...lowering.values()];
 }

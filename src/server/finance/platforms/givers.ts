@@ -103,16 +103,12 @@ const wasWorkedOn = (record: Declaration, { id }: typeof donors | typeof donatio
   )})`;
 
 /**
- * Deletes the donors that only voided settlements know. Their gifts lose the name and the message too, which no erasure
+ * Deletes those of the donors that only voided settlements know. Their gifts lose the name and the message too, which no erasure
  * could find without the donor.
  */
-export async function dropGivers(context: Context, settlementId: string): Promise<void> {
+export async function dropUnusedDonors(context: Context, donorIds: string[]): Promise<void> {
   const { tx } = context;
   await lockDonors(context);
-  const givers = await tx
-    .selectDistinct({ id: donations.donatorId })
-    .from(donations)
-    .where(eq(donations.settlementId, settlementId));
   const isOfUse = or(
     isNull(donations.settlementId),
     ne(donations.auditPhase, 'Voided'),
@@ -131,12 +127,7 @@ export async function dropGivers(context: Context, settlementId: string): Promis
     notExists(tx.select().from(receipts).where(eq(receipts.donorId, donors.id))),
   );
   await allowErasing(context);
-  for (const part of chunksOf(
-    context,
-    '清理捐赠人档案',
-    givers.flatMap(({ id }) => id ?? []),
-    2000,
-  )) {
+  for (const part of chunksOf(context, '清理捐赠人档案', donorIds, 2000)) {
     const unused = await tx
       .select({ id: donors.id })
       .from(donors)

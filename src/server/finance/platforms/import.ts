@@ -12,6 +12,7 @@ import type { Sheet } from '@/server/platform/sheets/cells';
 import { readTable, refuseIfEmpty, reportOf, type Problem, type Table } from '@/server/platform/sheets/table';
 import { records } from '@/server/platform/writing/records';
 import { isFundBill, mendBill, readBill } from './bill';
+import { lateGiftObjection } from './early-refunds';
 import { NAMELESS } from './givers';
 import { excessRefunds, keyRows, withoutKnown, type KeyedRow } from './overlap';
 import { payoutsIn, payoutsOf, type Payout } from './payouts';
@@ -154,6 +155,7 @@ export async function importBill(
     };
     const objection = startDate
       ? ((giftCount > 0 ? await twinObjection(context, platform.id, digest) : undefined) ??
+        (await lateGiftObjection(context, platform, draft.fundId, found.fresh)) ??
         (await objectionTo(context, draft, async () => found.fresh)))
       : `账单里没有新的${isOfFunds ? '提现' : '捐赠或退款'}`;
     if (objection && !options.preview) throw conflict(objection);

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, isNull, ne, notInArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, lt, ne, notInArray, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -17,6 +17,8 @@ export type KeyedRow = BillRow & { key: string };
 
 const STANDS = notInArray(platformSettlements.auditPhase, ['Rejected', 'Voided']);
 
+export const giftKeyOf = (serialNo: string): string => `G ${serialNo}`.toUpperCase();
+
 /** A row with no serial is known by what it says and by how many said the same before it, within `scope`. */
 export async function keyRows(
   keyedHash: (text: string) => string,
@@ -28,7 +30,9 @@ export async function keyRows(
   await eachPaced(rows, (row) => {
     const { rowNo, date, money, name, serialNo, refundNo } = row;
     let key = serialNo
-      ? `${money < 0 ? `R ${refundNo ?? ''}` : 'G'} ${serialNo}`.toUpperCase()
+      ? money < 0
+        ? `R ${refundNo ?? ''} ${serialNo}`.toUpperCase()
+        : giftKeyOf(serialNo)
       : keyedHash(JSON.stringify([scope, date, money, name])).slice(0, 32);
     // One gift may be refunded in parts, and a list need not number them.
     if (!serialNo || (money < 0 && !refundNo)) key += ` ${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)}`;
@@ -109,9 +113,38 @@ export async function withoutKnown(
   return left;
 }
 
+export const refundedSerials = (rows: BillRow[]): string[] =>
+  rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : []));
+
+/** The refunds of these gifts that other settlements have booked already. */
+export function earlyRefundsOf(
+  { tx }: Context,
+  accountNo: string,
+  rows: BillRow[],
+): Promise<(typeof donations.$inferSelect)[]> {
+  const serials = rows.flatMap(({ money, serialNo }) => (money > 0 && serialNo ? [serialNo] : []));
+  return tx
+    .select()
+    .from(donations)
+    .where(
+      and(
+        isAnyOf(donations.bankSerialNo, serials),
+        eq(donations.bankAccount, accountNo),
+        eq(donations.isApproved, true),
+        lt(donations.totalIncomeMoney, 0),
+        isNotNull(donations.settlementId),
+      ),
+    );
+}
+
 /** A bill and a list number their refunds differently, so the same one may come under two keys. */
-export async function excessRefunds({ tx }: Context, accountNo: string, rows: BillRow[]): Promise<Problem[]> {
-  const serials = new Set(rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : [])));
+export async function excessRefunds(context: Context, accountNo: string, rows: BillRow[]): Promise<Problem[]> {
+  const { tx } = context;
+  const early = new Map(
+    (await earlyRefundsOf(context, accountNo, rows)).map((one) => [one.bankSerialNo ?? '', one.code]),
+  );
+  const refunded = new Set(refundedSerials(rows));
+  const serials = new Set([...refunded, ...early.keys()]);
   const own = rows.filter(({ serialNo = '' }) => serials.has(serialNo));
   const { bankSerialNo, totalIncomeMoney, bankAccount, isApproved } = donations;
   const booked = await tx
@@ -119,11 +152,14 @@ export async function excessRefunds({ tx }: Context, accountNo: string, rows: Bi
     .from(donations)
     .where(and(isAnyOf(bankSerialNo, [...serials]), eq(bankAccount, accountNo), eq(isApproved, true)));
   const bySerial = groupBy([...booked, ...own], ({ serialNo }) => serialNo);
-  return own.flatMap(({ rowNo, serialNo, money }) => {
+  return own.flatMap(({ rowNo, serialNo = '', money }) => {
     const moves = bySerial.get(serialNo) ?? [];
     const given = sumOf(moves.filter((move) => move.money > 0));
-    const message = `订单 ${serialNo} 的退款共 ${formatFen(given - sumOf(moves))}，多于捐赠的 ${formatFen(given)}。这笔退款可能已经登记过`;
-    return money < 0 && given > 0 && sumOf(moves) < 0 ? [{ rowNo, message }] : [];
+    const message = `订单 ${serialNo} 的退款共 ${formatFen(given - sumOf(moves))}，多于捐赠的 ${formatFen(given)}`;
+    if (given === 0 || sumOf(moves) >= 0) return [];
+    if (money < 0) return [{ rowNo, message: `${message}。这笔退款可能已经登记过` }];
+    const advice = `请核对金额；退款 ${early.get(serialNo)} 记错了的，先作废它所在的结算`;
+    return refunded.has(serialNo) ? [] : [{ rowNo, message: `${message}。${advice}` }];
   });
 }
 
