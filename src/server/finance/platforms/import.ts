@@ -9,10 +9,12 @@ import { advisoryLock } from '@/server/platform/database/database';
 import type { Transact } from '@/server/platform/http/route';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import type { Sheet } from '@/server/platform/sheets/cells';
+import { listRows } from '@/server/platform/sheets/entries';
 import { readTable, refuseIfEmpty, reportOf, type Problem, type Table } from '@/server/platform/sheets/table';
 import { records } from '@/server/platform/writing/records';
 import { isFundBill, mendBill, readBill } from './bill';
 import { lateGiftObjection } from './early-refunds';
+import { withoutErased } from './erasure';
 import { NAMELESS } from './givers';
 import { excessRefunds, keyRows, withoutKnown, type KeyedRow } from './overlap';
 import { payoutsIn, payoutsOf, type Payout } from './payouts';
@@ -26,6 +28,7 @@ interface Found {
   payouts: Payout[];
   existCount: number;
   problems: Problem[];
+  warnings: string[];
 }
 
 /** A file that has been read, and can be held against the books. */
@@ -62,9 +65,12 @@ async function readTrades(
     remember,
     problems: [...table.problems, ...bill.problems, ...problems],
     async find(context, { id, accountNo, balance }) {
-      const left = await withoutKnown(context, id, rows);
+      const read = await withoutErased(context, rows);
+      const left = await withoutKnown(context, id, read.rows);
+      const erased = new Set(left.fresh.flatMap(({ rowNo }) => (read.rowNos.has(rowNo) ? [rowNo] : [])));
+      const warnings = erased.size > 0 ? [`${listRows([...erased])}的捐赠人已经抹除，按没有留名读入`] : [];
       left.problems.push(...(await excessRefunds(context, accountNo, left.fresh)));
-      return { ...left, payouts: payoutsOf(context, left.fresh, balance ?? 0, options) };
+      return { ...left, warnings, payouts: payoutsOf(context, left.fresh, balance ?? 0, options) };
     },
   };
 }
@@ -80,6 +86,7 @@ async function readPayouts(transact: Transact, sheets: Sheet[], options: BillOpt
       ...(await payoutsIn(context, id, table.rows)),
       fresh: [],
       problems: [],
+      warnings: [],
     }),
   };
 }
@@ -138,7 +145,8 @@ export async function importBill(
     const [platform, bank] = await accountsOf(context, options);
     await advisoryLock(context.tx, context.tenantId, `bills ${platform.id}`);
     const found = await read.find(context, platform);
-    const report = reportOf(read.told, [...read.problems, ...found.problems], options);
+    const told = { ...read.told, warnings: [...read.told.warnings, ...found.warnings] };
+    const report = reportOf(told, [...read.problems, ...found.problems], options);
     const figures = figuresOf(found);
     const { startDate, endDate, giftCount, giftMoney, refundMoney, feeMoney, payouts, digest } = figures;
     const { campaign = null, fundId = null } = options;
