@@ -26,6 +26,8 @@ export interface BillRow extends Giver {
   date: string;
   money: number;
   fee: number;
+  /** What was entered by hand, and so is not booked again, but leaves with this bill's payout. */
+  enteredMoney?: number;
   serialNo?: string;
   refundNo?: string;
   wantsReceipt?: true;

@@ -64,13 +64,16 @@ async function readTrades(
     told,
     remember,
     problems: [...table.problems, ...bill.problems, ...problems],
-    async find(context, { id, accountNo, balance }) {
+    async find(context, platform) {
       const read = await withoutErased(context, rows);
-      const left = await withoutKnown(context, id, read.rows);
+      const computesPayout = options.payoutMode === 'Daily' || (options.payoutMode !== 'None' && !options.payoutMoney);
+      const left = await withoutKnown(context, platform, read.rows, { computesPayout });
       const erased = new Set(left.fresh.flatMap(({ rowNo }) => (read.rowNos.has(rowNo) ? [rowNo] : [])));
       const warnings = erased.size > 0 ? [`${listRows([...erased])}的捐赠人已经抹除，按没有留名读入`] : [];
-      left.problems.push(...(await excessRefunds(context, accountNo, left.fresh)));
-      return { ...left, warnings, payouts: payoutsOf(context, left.fresh, balance ?? 0, options) };
+      left.problems.push(...(await excessRefunds(context, platform.accountNo, left.fresh)));
+      const payouts = payoutsOf(context, left.fresh, platform.balance ?? 0, options);
+      const booksAny = payouts.length > 0 || left.fresh.some(({ money, fee }) => money !== 0 || fee !== 0);
+      return { ...left, fresh: booksAny ? left.fresh : [], warnings, payouts };
     },
   };
 }

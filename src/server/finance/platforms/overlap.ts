@@ -2,7 +2,9 @@ import { and, eq, inArray, isNotNull, isNull, lt, ne, notInArray, sql } from 'dr
 import { alias } from 'drizzle-orm/pg-core';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen, sumOf } from '@/domain/values/money';
+import type { AccountRow } from '@/server/finance/books/accounts';
 import { LIVE } from '@/server/finance/books/budget';
+import { closedObjection, closedThrough } from '@/server/finance/books/ledger';
 import { donations, platformSettlements } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -45,9 +47,10 @@ export async function keyRows(
   return { rows: keyed, problems };
 }
 
-type Known = Map<string, { money: number; fee: number; code: string | null }>;
+/** `entered` is a gift on the platform's account that was entered by hand, and that no bill has had yet. */
+type Known = Map<string, { money: number; fee: number; code: string | null; entered?: { isApproved: boolean | null } }>;
 
-async function knownAmong({ tx }: Context, accountId: string, rows: KeyedRow[]): Promise<Known> {
+async function knownAmong({ tx }: Context, account: AccountRow, rows: KeyedRow[]): Promise<Known> {
   const { key, money, fee } = billRows;
   const settled = await tx
     .select({ key, money, fee, code: platformSettlements.code })
@@ -59,7 +62,7 @@ async function knownAmong({ tx }: Context, accountId: string, rows: KeyedRow[]):
           key,
           rows.map((row) => row.key),
         ),
-        eq(platformSettlements.accountId, accountId),
+        eq(platformSettlements.accountId, account.id),
         STANDS,
       ),
     );
@@ -68,8 +71,14 @@ async function knownAmong({ tx }: Context, accountId: string, rows: KeyedRow[]):
     const other = known.get(row.key);
     known.set(row.key, { code: row.code, money: row.money || (other?.money ?? 0), fee: row.fee || (other?.fee ?? 0) });
   }
-  const entered = await tx
-    .select({ serialNo: donations.bankSerialNo, money: donations.totalIncomeMoney, code: donations.code })
+  const typed = await tx
+    .select({
+      serialNo: donations.bankSerialNo,
+      money: donations.totalIncomeMoney,
+      code: donations.code,
+      accountNo: donations.bankAccount,
+      isApproved: donations.isApproved,
+    })
     .from(donations)
     .where(
       and(
@@ -81,32 +90,46 @@ async function knownAmong({ tx }: Context, accountId: string, rows: KeyedRow[]):
         inArray(donations.auditPhase, LIVE),
       ),
     );
-  const byHand = new Map(entered.map((gift) => [`${gift.serialNo} ${gift.money}`, gift.code]));
-  for (const row of entered.length > 0 ? rows : []) {
-    const code = byHand.get(`${row.serialNo} ${row.money}`);
-    if (code) known.set(row.key, { code, money: row.money, fee: known.get(row.key)?.fee ?? 0 });
+  const byHand = new Map(typed.map((gift) => [`${gift.serialNo} ${gift.money}`, gift]));
+  for (const row of typed.length > 0 ? rows : []) {
+    const [gift, billed] = [byHand.get(`${row.serialNo} ${row.money}`), known.get(row.key)];
+    if (!gift) continue;
+    const entered = !billed && gift.accountNo === account.accountNo ? gift : undefined;
+    known.set(row.key, { code: gift.code, money: row.money, fee: billed?.fee ?? 0, entered });
   }
   return known;
 }
 
-/** What is left to book. A gift that was entered without its fee leaves a row of the fee alone. */
+/**
+ * What is left to book. A gift that was entered without its fee leaves a row of the fee alone. One that was entered by
+ * hand leaves a row in its first bill even with no fee, so that one payout counts it.
+ */
 export async function withoutKnown(
   context: Context,
-  accountId: string,
+  account: AccountRow,
   rows: KeyedRow[],
+  { computesPayout }: { computesPayout: boolean },
 ): Promise<{ fresh: KeyedRow[]; existCount: number; problems: Problem[] }> {
   const left = { fresh: [] as KeyedRow[], existCount: 0, problems: [] as Problem[] };
+  const closed = await closedThrough(context);
   for (const part of chunksOf(context, '核对', rows, 5000)) {
-    const known = await knownAmong(context, accountId, part);
+    const known = await knownAmong(context, account, part);
     for (const row of part) {
-      const { money = 0, fee = 0, code } = known.get(row.key) ?? {};
+      const { money = 0, fee = 0, code, entered } = known.get(row.key) ?? {};
       if (money !== 0 && money !== row.money)
         left.problems.push({
           rowNo: row.rowNo,
           message: `这一笔已由 ${code} 记为 ${formatFen(money)}，与这里的 ${formatFen(row.money)} 不同`,
         });
+      if (entered && !entered.isApproved && computesPayout)
+        left.problems.push({
+          rowNo: row.rowNo,
+          message: `这一笔已由 ${code} 登记，还在审批中。请先办结它，提现才能算上这笔钱`,
+        });
       if (money !== 0) left.existCount++;
       if (money === 0) left.fresh.push(fee === 0 ? row : { ...row, fee: 0 });
+      else if (entered && !closedObjection(closed, row.date))
+        left.fresh.push({ ...row, money: 0, enteredMoney: money });
       else if (fee === 0 && row.fee !== 0) left.fresh.push({ ...row, money: 0 });
     }
   }
@@ -167,7 +190,8 @@ export async function excessRefunds(context: Context, accountNo: string, rows: B
 
 async function settledElsewhere({ tx }: Context, id: string, accountId: string): Promise<{ code: string | null }[]> {
   const other = alias(billRows, 'other');
-  const isTwice = sql`(${billRows.money} <> 0 and ${other.money} <> 0 or ${billRows.fee} <> 0 and ${other.fee} <> 0)`;
+  const isTwice = sql`(${billRows.money} <> 0 and ${other.money} <> 0 or ${billRows.fee} <> 0 and ${other.fee} <> 0
+    or (${billRows.money}, ${billRows.fee}, ${other.money}, ${other.fee}) = (0, 0, 0, 0))`;
   const others = sql`select distinct unnest(array(
     select ${other.settlementId} from ${billRows} other where ${and(eq(other.key, billRows.key), ne(other.settlementId, id), isTwice)}
   )) from ${billRows} where ${eq(billRows.settlementId, id)}`;

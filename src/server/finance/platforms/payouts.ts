@@ -19,7 +19,8 @@ const CLEARING_DAYS = 3;
 export const inFen = (payouts: Payouts | null): Payout[] =>
   (payouts ?? []).map(({ date, money }) => ({ date, money: Math.round(money * 100) }));
 
-const netOf = (rows: BillRow[]): number => rows.reduce((sum, { money, fee }) => sum + money - fee, 0);
+const netOf = (rows: BillRow[]): number =>
+  rows.reduce((sum, { money, enteredMoney = 0, fee }) => sum + money + enteredMoney - fee, 0);
 
 /** What refunds took beyond the gifts once the last payout had left. The platform keeps it back from the next. */
 export function shortfallAfter(payouts: Payout[], rows: BillRow[]): number {
@@ -35,7 +36,11 @@ export function payoutsOf({ now }: Context, rows: BillRow[], balance: number, op
   ];
   const [lastDay] = days.at(-1) ?? [];
   if (!lastDay || options.payoutMode === 'None') return [];
-  let held = Math.min(balance, 0);
+  // The balance holds what was entered by hand, unless that has left already.
+  let held = Math.min(
+    rows.reduce((rest, { enteredMoney = 0 }) => rest - enteredMoney, balance),
+    0,
+  );
   if (options.payoutMode !== 'Daily') {
     const date = options.payoutDate ?? (lastDay < today ? addDays(lastDay, 1) : today);
     return [{ date, money: options.payoutMoney ?? held + netOf(rows) }].filter(({ money }) => money > 0);
