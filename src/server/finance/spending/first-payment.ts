@@ -5,12 +5,14 @@ import { workspacePath } from '@/domain/projects/project';
 import { isRefundedInFull } from '@/server/finance/books/budget';
 import { lockBooks } from '@/server/finance/books/ledger';
 import { capitalApplies, expenses, payments } from '@/server/finance/tables';
+import { bankChanges } from '@/server/organisations/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { holdsFirstPayments, mainOf, standingWith } from '@/server/projects/agreements/parties';
+import { holdsFirstPayments, IS_STANDING, mainOf, standingWith } from '@/server/projects/agreements/parties';
+import { projectAgreements } from '@/server/projects/agreements/tables';
 import type { Payee } from '@/server/projects/money-hooks';
 import { projects } from '@/server/projects/tables';
 import { hasStatus } from './in-runs';
@@ -19,18 +21,34 @@ import { hasStatus } from './in-runs';
 
 const units = organizationUnits;
 
+const agreementsWhere = (more: SQL): SQL =>
+  sql`exists (select from ${projectAgreements} where ${and(
+    eq(projectAgreements.projectId, projects.id),
+    eq(projectAgreements.organizationUnitId, units.id),
+    more,
+  )})`;
+
+/** A partner that is taken off the project stays a party to its agreement. */
+const IS_ON_PROJECT = sql`(${units.id} = ${projects.organizationUnitId}
+  or ${projects.assignedUnitIds} @> to_jsonb(${units.id}) or ${agreementsWhere(IS_STANDING)})`;
+
+/** Also by an account that it had before, or by its name in the agreement, so that what was paid stays theirs. */
+const NAMES_UNIT = sql`(${expenses.payeeBankAccount} = ${units.payeeBankAccount}
+  or ${expenses.payeeName} in (${units.displayName}, ${units.payeeName})
+  or exists (select from ${bankChanges} where ${bankChanges.organizationUnitId} = ${units.id} and ${bankChanges.isApproved}
+    and (${bankChanges.previousBankAccount} = ${expenses.payeeBankAccount} or ${bankChanges.previousName} = ${expenses.payeeName}))
+  or ${agreementsWhere(sql`${projectAgreements.basis} -> 'terms' ->> '乙方名称' = ${expenses.payeeName}`)})`;
+
 /** An instalment pays its application's partner. Any other expense pays the project's partner whose name or account it gives. */
-const PAYS_UNIT = sql`${units.organizationType} = 'Partner' and case
+const paysUnit = (isOnProject: SQL): SQL => sql`${units.organizationType} = 'Partner' and case
   when ${expenses.partnerCapitalApplyId} is not null then ${units.id} = (select ${capitalApplies.organizationUnitId}
     from ${capitalApplies} where ${capitalApplies.id} = ${expenses.partnerCapitalApplyId})
-  else (${units.id} = ${projects.organizationUnitId} or ${projects.assignedUnitIds} @> to_jsonb(${units.id}))
-    and (${expenses.payeeBankAccount} = ${units.payeeBankAccount}
-      or ${expenses.payeeName} in (${units.displayName}, ${units.payeeName})) end`;
+  else ${isOnProject} and ${NAMES_UNIT} end`;
 
 const IS_PAID = and(eq(expenses.isApproved, true), isNotNull(expenses.payDate), not(isRefundedInFull));
 
 /** The expenses that go to a partner on a project. */
-const toPartners = ({ tx }: Context, where: SQL | undefined) =>
+const toPartners = ({ tx }: Context, where: SQL | undefined, isOnProject = IS_ON_PROJECT) =>
   tx
     .select({
       id: expenses.id,
@@ -44,7 +62,7 @@ const toPartners = ({ tx }: Context, where: SQL | undefined) =>
     })
     .from(expenses)
     .innerJoin(projects, eq(projects.id, expenses.projectId))
-    .innerJoin(units, PAYS_UNIT)
+    .innerJoin(units, paysUnit(isOnProject))
     .where(where);
 
 const isTo = ({ projectId, unitId }: Payee): SQL | undefined => and(eq(projects.id, projectId), eq(units.id, unitId));
@@ -55,7 +73,8 @@ export const paidOn = async (context: Context, projectIds: string[]): Promise<Pa
 export async function codeUnderWay(context: Context, payee: Payee): Promise<string | null | undefined> {
   await lockBooks(context);
   const isSent = sql`exists (select from ${payments} where ${payments.expenseId} = ${expenses.id} and ${hasStatus('Sent')})`;
-  return (await toPartners(context, and(isTo(payee), or(IS_PAID, isSent))).limit(1))[0]?.code;
+  // The agreement that is being voided no longer stands, so the partner is taken as given.
+  return (await toPartners(context, and(isTo(payee), or(IS_PAID, isSent)), sql`true`).limit(1))[0]?.code;
 }
 
 async function waitOf(context: Context, id: string): Promise<{ reason: string; url: string } | undefined> {
