@@ -155,7 +155,7 @@ describe('an expense', () => {
     await finance.call('SubsidyRate/UpdateSettings', { rate: 1.2 });
     for (const mileage of [10, 20]) await subsidy.send(finance, 'Process', { mileage });
     const drafts = () => finance.call(`${EXPENSE}/GetAll`, { payeeName: '测staff' });
-    expect((await drafts()).items).toMatchObject([{ totalMoney: 24, payeeKind: 'Self', creatorUserId: null }]);
+    expect((await drafts()).items).toMatchObject([{ totalMoney: 24, payeeKind: 'Self', creatorUserId: staff.id }]);
     const [claim] = (await drafts()).items;
     await expect(finance.call(`${EXPENSE}/Update`, { ...claim, items: [{ money: 240 }] })).rejects.toThrow(
       /^400 .*¥24.00/,

@@ -15,6 +15,7 @@ import { importKeyOf, leaveMarks } from '@/server/platform/privacy/marks';
 import { allowErasing, eraseMentions, eraseMentionsAround, idsWhere } from '@/server/platform/privacy/mentions';
 import { Redaction } from '@/server/platform/privacy/redaction';
 import { derivedRows } from '@/server/platform/records/derived-rows';
+import { formerValuesOf } from '@/server/platform/records/history';
 import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { history } from '@/server/platform/schema/records';
@@ -95,15 +96,20 @@ async function erase(context: Context, person: Row<typeof donor>): Promise<Erasu
   const { tx } = context;
   const gifts = await tx.select().from(donations).where(eq(donations.donatorId, person.id)).for('no key update');
   const names = [person.name, ...(person.otherNames ?? '').split('\n').map((name) => name.trim())];
+  // A merge notes the names that it took in as one text.
+  const former = (await formerValuesOf(context, donor, person.id, 'name')).flatMap((name) => [
+    name,
+    ...name.split('、'),
+  ]);
   const registered = await eraseFromRegister(context, person.id);
-  const redaction = new Redaction([...names, ...registered, ...gifts.map(({ donatorName }) => donatorName)]);
+  const redaction = new Redaction([...names, ...former, ...registered, ...gifts.map(({ donatorName }) => donatorName)]);
   const blanks = { phone: null, email: null, contact: null, otherNames: null, remark: null };
   await derivedRows(context, donors).supersede(eq(donors.id, person.id), {
     ...blanks,
     name: ERASED_NAME,
     isAnonymous: true,
   });
-  const formerIds = await mergedInto(context, names);
+  const formerIds = await mergedInto(context, [...names, ...former]);
   const ids = [person.id, ...formerIds];
   const renamed = { name: person.name, newName: ERASED_NAME };
   await eraseCopies(context, { record: donor, ids, fields: ['name', ...Object.keys(blanks)], ...renamed });

@@ -1,13 +1,13 @@
-import { and, eq, isNull, ne, notInArray, sql } from 'drizzle-orm';
-import { organizationUnit, profileFields } from '@/domain/identity/organization-unit';
+import { and, eq, gt, isNull, ne, notInArray, sql } from 'drizzle-orm';
+import { bankFields, organizationUnit, profileFields } from '@/domain/identity/organization-unit';
 import { user } from '@/domain/identity/user';
 import { partnerApplication } from '@/domain/organisations/application';
 import { applicationLink, partnerInvite } from '@/domain/organisations/invite';
-import type { Values } from '@/domain/records/declaration';
+import { hostTypeOf, type Values } from '@/domain/records/declaration';
 import { smtp } from '@/domain/services/smtp';
 import { chinaDate } from '@/domain/values/dates';
 import { organisationLife } from '@/machines/organisation/machine';
-import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
+import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { advisoryLock } from '@/server/platform/database/database';
 import { only } from '@/server/platform/database/rows';
 import { listedWork } from '@/server/platform/desk/listed-work';
@@ -23,7 +23,7 @@ import { may } from '@/server/platform/records/scope';
 import { conflict, invalidField, taken } from '@/server/platform/refusal';
 import { attachments } from '@/server/platform/schema/files';
 import { organizationUnits, tenants, users, userUnits } from '@/server/platform/schema/identity';
-import { formCaches } from '@/server/platform/schema/records';
+import { formCaches, history } from '@/server/platform/schema/records';
 import { settingsOf } from '@/server/platform/services/settings';
 import { randomToken } from '@/server/platform/vault';
 import { records } from '@/server/platform/writing/records';
@@ -134,16 +134,42 @@ export async function foundationName({ tx }: TenantContext): Promise<string> {
   return only(await tx.select().from(tenants)).name;
 }
 
+/** A partner that is already admitted keeps its account, and whatever was changed after the application was made. */
+async function newsIn(context: Context, row: Filed, unitId: number): Promise<Partial<Profile>> {
+  const isSince = and(
+    eq(history.hostType, hostTypeOf(organizationUnit)),
+    eq(history.hostId, String(unitId)),
+    gt(history.id, row.id),
+  );
+  const changes = await context.tx.select({ after: history.after }).from(history).where(isSince);
+  const kept = new Set([bankFields, ...changes.map(({ after }) => after)].flatMap((values) => Object.keys(values)));
+  return Object.fromEntries(Object.entries(profileOf(context, row)).filter(([name]) => !kept.has(name)));
+}
+
+async function refuseOtherAccount(
+  context: Context,
+  { values, changed }: Change<typeof partnerApplication>,
+): Promise<void> {
+  const typed = (Object.keys(bankFields) as (keyof typeof bankFields)[]).filter(
+    (name) => changed.has(name) && values[name],
+  );
+  if (typed.length === 0 || !context.caller.isStaff || values.organizationUnitId === null) return;
+  const unit = await findUnit(context, values.organizationUnitId);
+  const other = typed.find((name) => values[name] !== unit[name]);
+  if (other && ADMITTED.includes(unit.status))
+    throw invalidField(other, '与机构资料里的账户不同。已经加入的伙伴要改账户，请申请账户变更');
+}
+
 /** The organisation takes the approved profile, and its applicant becomes its first user. */
 async function admitPartner(context: Context, row: Filed): Promise<void> {
   const { tx, tenantId } = context;
   const unitId = row.organizationUnitId ?? 0;
   const userId = await applicantOf(context, unitId);
-  const profile = profileOf(context, row);
-  await (userId === undefined
-    ? records(context, unitType, 'effect').update(unitId, profile)
-    : moveUnit(context, unitId, 'Admit', profile));
-  if (userId === undefined) return;
+  if (userId === undefined) {
+    await records(context, unitType, 'effect').update(unitId, await newsIn(context, row, unitId));
+    return;
+  }
+  await moveUnit(context, unitId, 'Admit', profileOf(context, row));
   await endAllSessions(context, userId);
   await givePartnerRole(context, userId);
   const address = await addressOf(context, row);
@@ -180,7 +206,9 @@ async function followRun(context: Context, row: Filed, kind: string, opinion = '
 }
 
 export const applicationType = recordType(partnerApplication, partnerApplications, {
-  async check(context, { before, values, changed }) {
+  async check(context, change) {
+    const { before, values, changed } = change;
+    await refuseOtherAccount(context, change);
     if (!changed.has('organizationUnitId')) return;
     if (before?.organizationUnitId) throw conflict('申请所属的机构不能修改');
     if (values.organizationUnitId === null) return;

@@ -12,7 +12,7 @@ import { ADMITTED, findUnit, inClear, unitType } from './units';
 
 type Request = Row<typeof bankChange>;
 
-async function admit(context: Context, { id, organizationUnitId }: Request): Promise<void> {
+async function admit(context: Context, { id, organizationUnitId }: Request): Promise<Partial<Request>> {
   const unit = await findUnit(context, organizationUnitId ?? 0, true);
   if (unit.organizationType !== 'Partner' || !ADMITTED.includes(unit.status))
     throw invalidField('organizationUnitId', '只有已经加入的伙伴机构需要申请变更账户');
@@ -23,6 +23,12 @@ async function admit(context: Context, { id, organizationUnitId }: Request): Pro
       and(eq(bankChanges.organizationUnitId, unit.id), eq(bankChanges.auditStatus, 'Pending'), ne(bankChanges.id, id)),
     );
   if (open) throw conflict(`这家机构的账户变更 ${open.code} 还在审批中，请等它结束`);
+  // Another change may have been approved while this one was a draft.
+  return {
+    previousName: unit.payeeName,
+    previousBankName: unit.payeeBankName,
+    previousBankAccount: unit.payeeBankAccount,
+  };
 }
 
 export const bankChangeType = recordType(bankChange, bankChanges, {
@@ -50,7 +56,9 @@ export const bankChangeType = recordType(bankChange, bankChanges, {
     return unit && payeeName !== unit.displayName ? [`新的户名与机构名称“${unit.displayName}”不同，请核实`] : [];
   },
   async admit(context, rows) {
-    for (const row of rows) await admit(context, row);
+    const fresh: Partial<Request>[] = [];
+    for (const row of rows) fresh.push(await admit(context, row));
+    return fresh;
   },
   async applyEffect(context, rows) {
     for (const { code, organizationUnitId, payeeName, payeeBankName, payeeBankAccount } of rows) {

@@ -41,7 +41,7 @@ import {
   summaryReports,
   yearEndSummaries,
 } from './tables';
-import { loadVersion } from './versions';
+import { loadVersion, progressReportsOf } from './versions';
 
 const within = (start: PgColumn, end: PgColumn): Record<'startDate' | 'endDate', (date: string) => SQL> => ({
   startDate: (date) => gte(end, date),
@@ -141,7 +141,10 @@ export const summaryType = filedType(summaryReport, summaryReports, {
     const toCome = and(eq(duties.kind, 'ProgressReport'), gte(duties.dueDate, chinaDate(context.now)));
     await moveDuties(context, 'Waive', and(eq(duties.projectId, project.id), toCome));
   },
-  voided: (context, project) => advance(context, project, 'SummaryVoided'),
+  async voided(context, project) {
+    await advance(context, project, 'SummaryVoided');
+    await moveDuties(context, 'Require', await progressReportsOf(context, project));
+  },
   filters: within(summaryReports.startDate, summaryReports.endDate),
 });
 

@@ -1,4 +1,4 @@
-import { asc, eq, ne } from 'drizzle-orm';
+import { and, asc, eq, gt, ne, or, type SQL } from 'drizzle-orm';
 import { budgetFields, budgetItem, project as projectRecord } from '@/domain/projects/project';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Values } from '@/domain/records/declaration';
@@ -56,6 +56,17 @@ export async function currentVersion(context: TenantContext, project: ProjectRow
     budgetItems: budget,
     phases: reports,
   };
+}
+
+/** Of duties: those that the current version kept or added. Ids are in the order of creation, so what it added comes after it. */
+export async function progressReportsOf(context: TenantContext, project: ProjectRow): Promise<SQL | undefined> {
+  const { id, phases } = await loadVersion(context, project, project.proposalId);
+  const kept = (phases ?? []).flatMap(({ revisesId }) => revisesId ?? []);
+  return and(
+    eq(duties.projectId, project.id),
+    eq(duties.kind, 'ProgressReport'),
+    or(gt(duties.id, id), isAnyOf(duties.id, kept)),
+  );
 }
 
 /** Each version's project, and whether a later version has taken its place. */

@@ -16,7 +16,7 @@ import { lookUp } from '@/server/platform/records/read';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
-import { briefOnDonor, registerDonors } from './donors';
+import { briefOnDonor, refuseNameOnErased, registerDonors } from './donors';
 import {
   admitIncome,
   bookIncome,
@@ -121,6 +121,7 @@ export const donationType = recordType(donation, donations, {
   async check(context, change) {
     if (change.before?.settlementId && change.changed.has('bankSerialNo'))
       throw invalidField('bankSerialNo', '来自平台结算的捐赠，流水号是账单上的订单号，不能修改');
+    await refuseNameOnErased(context, change);
     await checkSerial(context, change, change.values.donatorName);
     await checkReceipt(context, change);
     await checkAgreement(context, change);

@@ -5,12 +5,13 @@ import { donor, mergeDonors } from '@/domain/finance/donor';
 import { permissionTo } from '@/domain/identity/permissions';
 import { callsOf } from '@/domain/records/calls';
 import type { Dto } from '@/domain/records/declaration';
+import { ERASED_NAME } from '@/domain/records/erasure';
 import { groupBy } from '@/domain/values/group-by';
 import { total } from '@/server/finance/books/ledger';
 import { isRelatedIn, loadParties } from '@/server/finance/parties/parties';
 import { relatedParties } from '@/server/finance/parties/tables';
 import { agreements, donations, donors, receipts } from '@/server/finance/tables';
-import { recordType, type Context, type Row } from '@/server/platform/context';
+import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { builtOnceForIds } from '@/server/platform/database/prepared';
@@ -104,6 +105,21 @@ export async function briefOnDonor(
         : !party.entry?.donorId && party.names.includes(donatorName ?? '')),
   );
   return isRelated ? [{ label: '捐赠人', text: '是基金会的关联方，年报中须披露', isConcern: true }] : [];
+}
+
+/** An erased donor cannot be erased again, so a name that came with a later gift would stay for good. */
+export async function refuseNameOnErased(
+  { tx }: Context,
+  { values, changed, authority }: Change<typeof donation>,
+): Promise<void> {
+  const { donatorId, donatorName } = values;
+  const isNamed = donatorName !== ERASED_NAME && (changed.has('donatorId') || changed.has('donatorName'));
+  if (!donatorId || !isNamed || authority === 'effect') return;
+  if ((await tx.$count(donors, and(eq(donors.id, donatorId), eq(donors.name, ERASED_NAME)))) > 0)
+    throw invalidField(
+      'donatorId',
+      `这份档案的个人信息已经抹除。新的捐赠请不选档案；退还请把捐赠人填为“${ERASED_NAME}”`,
+    );
 }
 
 /** On approval, so that drafts and their slips of the pen leave nothing in the register. */
