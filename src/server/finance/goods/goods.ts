@@ -16,7 +16,7 @@ import {
   type Entry,
   type NewEntry,
 } from '@/server/finance/books/ledger';
-import { expenses } from '@/server/finance/tables';
+import { donations, expenses } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { inventoryInItems } from '@/server/office/tables';
 import type { Context, Row } from '@/server/platform/context';
@@ -99,6 +99,17 @@ async function findAwaitingEntry(
     : invalidField('expenseRecordId', '来源须是已付款、且勾选了“采购入库的物资”的支出');
 }
 
+async function refuseBeforeSource({ tx }: Context, { date }: GoodsIn, { sourceId, code }: Entry): Promise<void> {
+  // The entry of a purchase that was changed after its month closed has the day of that change.
+  const [source] = await tx
+    .select({ date: expenses.payDate })
+    .from(expenses)
+    .where(eq(expenses.id, sourceId))
+    .unionAll(tx.select({ date: donations.incomeDate }).from(donations).where(eq(donations.id, sourceId)));
+  if (source?.date && date < source.date)
+    throw invalidField('date', `${code} 是 ${source.date} 入账的，入库日期不能更早`);
+}
+
 export async function checkSources(context: Context, rows: GoodsIn[]): Promise<void> {
   await lockBooks(context);
   await refuseIfClosed(
@@ -107,6 +118,7 @@ export async function checkSources(context: Context, rows: GoodsIn[]): Promise<v
   );
   for (const row of rows) {
     const arrival = await findAwaitingEntry(context, row);
+    if (arrival) await refuseBeforeSource(context, row, arrival);
     const left = arrival ? await awaitingFrom(context, arrival.sourceId) : Infinity;
     if ((row.totalMoney ?? 0) > left)
       throw conflict(
