@@ -126,6 +126,8 @@ const batch = z.object({
   spec: z.string().nullable(),
   unit: z.string().nullable(),
   expiryDate: z.string().nullable(),
+  /** Of restricted goods, which go only where that fund's money may. */
+  fundName: z.string().nullable(),
   received: z.int(),
   issued: z.int(),
   /** Held for requests that are still being approved. */

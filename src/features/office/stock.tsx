@@ -20,7 +20,15 @@ import { useMay } from '@/ui/viewer';
 
 function columnsOn(today: string, mayIssue: boolean): PlainColumn<Batch>[] {
   const columns: PlainColumn<Batch>[] = [
-    { label: '物品', cell: ({ goods, brand, spec }) => [goods, brand, spec].filter(Boolean).join(' ') },
+    {
+      label: '物品',
+      cell: ({ goods, brand, spec, fundName }) => (
+        <>
+          {[goods, brand, spec].filter(Boolean).join(' ')}
+          {fundName && <Span color="fg.muted">（限定：{fundName}）</Span>}
+        </>
+      ),
+    },
     {
       label: '入库日期',
       cell: ({ inventoryInId, date, code }) => (

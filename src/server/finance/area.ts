@@ -22,6 +22,7 @@ import { useReportRoutes } from './donors/report-routes';
 import { donorStatementRoutes, statementLetterJob } from './donors/statements';
 import { voucherExportRoutes } from './exports/routes';
 import { donorErasers, eraseDonorRoute } from './erasure';
+import { fillGoodsHooks } from './goods-hooks';
 import { fillHooks } from './hooks';
 import { donationRoutes, donationType } from './income/donations';
 import { donorRoutes, donorType } from './income/donors';
@@ -50,6 +51,7 @@ import { refundType } from './spending/refunds';
 import { settlementRoutes, settlementType } from './spending/settlements';
 
 fillHooks();
+fillGoodsHooks();
 
 export const finance: Area = {
   recordTypes: [

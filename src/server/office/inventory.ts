@@ -8,7 +8,16 @@ import { isAnyOf } from '@/server/platform/database/columns';
 import { advisoryLock } from '@/server/platform/database/database';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
-import { bookGoodsIn, bookGoodsOut, briefOnGoods, checkGoodsSource, overrunsOfGoods, unbookGoods } from './money-hooks';
+import {
+  bookGoodsIn,
+  bookGoodsOut,
+  briefOnGoods,
+  checkGoodsSource,
+  checkGoodsUse,
+  checkGoodsVoid,
+  overrunsOfGoods,
+  unbookGoods,
+} from './money-hooks';
 import { RESERVING, stockOf } from './stock';
 import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
@@ -132,26 +141,31 @@ async function refuseShortage(context: Context, outs: (Out & { id: string })[]):
   }
 }
 
+async function checkIssues(context: Context, rows: Row<typeof inventoryOut>[]): Promise<void> {
+  for (const { purpose, projectId } of rows) {
+    if (purpose === 'Distribute' && !projectId) throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
+    if (projectId) refuseUnlessLive(await projectOf(context, projectId, true));
+  }
+  await refuseShortage(context, rows);
+  await checkGoodsUse(context, rows);
+}
+
 export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
   derive: priceLines,
   // A returned record still holds its stock, so an edit may not take more than there is.
   check: (context, { before, values }) =>
     before?.auditPhase === 'Returned' ? refuseShortage(context, [{ ...values, id: before.id }]) : undefined,
-  async admit(context, rows) {
-    for (const { purpose, projectId } of rows) {
-      if (purpose === 'Distribute' && !projectId)
-        throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
-      if (projectId) refuseUnlessLive(await projectOf(context, projectId, true));
-    }
-    await refuseShortage(context, rows);
-  },
+  admit: checkIssues,
   overruns: (context, rows, isSubmitted) => overrunsOfGoods(context, { rows, isSubmitted }),
   brief: briefOnGoods,
   async applyEffect(context, rows) {
-    await refuseShortage(context, rows);
+    await checkIssues(context, rows);
     await bookGoodsOut(context, rows);
   },
-  undoEffect: unbookGoods,
+  async undoEffect(context, rows) {
+    await checkGoodsVoid(context, rows);
+    await unbookGoods(context, rows);
+  },
   async warn(context, row) {
     const stock = row.purpose === 'WriteOff' ? [] : await stockOf(context, { ids: batchIdsOf([row]) });
     return stock

@@ -8,6 +8,10 @@ import { defineHook } from '@/server/platform/hook';
 
 export const checkGoodsSource = defineHook<Row<typeof inventoryIn>[]>();
 export const bookGoodsIn = defineHook<Row<typeof inventoryIn>[]>();
+/** By batch: the name of its fund, where that is restricted. */
+export const restrictionsOfGoods = defineHook<string[], Map<string, string>>();
+export const checkGoodsUse = defineHook<Row<typeof inventoryOut>[]>();
+export const checkGoodsVoid = defineHook<{ id: string; projectId: string | null }[]>();
 export const bookGoodsOut = defineHook<Row<typeof inventoryOut>[]>();
 export const overrunsOfGoods = defineHook<
   { rows: Row<typeof inventoryOut>[]; isSubmitted: boolean },

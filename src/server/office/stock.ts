@@ -15,6 +15,7 @@ import type { Context } from '@/server/platform/context';
 import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { inScope } from '@/server/platform/records/scope';
+import { restrictionsOfGoods } from './money-hooks';
 import { inventoryInItems as batches, inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
 // Stock is never stored: it is what came in less what the outgoing records hold, so the two cannot drift apart.
@@ -32,7 +33,7 @@ interface StockQuery {
   except?: string[];
 }
 
-export type StockedBatch = Batch & { unitPrice: number };
+export type StockedBatch = Omit<Batch, 'fundName'> & { unitPrice: number };
 
 export async function stockOf(
   { tx, caller }: Context,
@@ -102,18 +103,26 @@ export async function stockOf(
   );
 }
 
-const titleOf = ({ goods, brand, spec, date, balance, reserved, unit }: Batch): string =>
-  `${[goods, brand, spec].filter(Boolean).join(' ')}（${date} 入库，可用 ${balance - reserved}${unit ?? ''}）`;
+async function withFunds(context: Context, stock: StockedBatch[]): Promise<Batch[]> {
+  const names = await restrictionsOfGoods(
+    context,
+    stock.map(({ id }) => id),
+  );
+  return stock.map(({ unitPrice: _fen, ...batch }) => Object.assign(batch, { fundName: names.get(batch.id) ?? null }));
+}
+
+const titleOf = ({ goods, brand, spec, date, balance, reserved, unit, fundName }: Batch): string =>
+  `${[goods, brand, spec].filter(Boolean).join(' ')}（${date} 入库，可用 ${balance - reserved}${unit ?? ''}${fundName ? `，限定：${fundName}` : ''}）`;
 
 export const stockRoutes: Route[] = [
-  route(getStock, needs(STOCK_PERMISSION), async (context, { includeEmpty, date, ...query }) => ({
-    items: (await stockOf(context, { ...query, date: date ?? chinaDate(context.now), holdsLater: !date }))
-      .filter(({ balance }) => includeEmpty || balance > 0)
-      .map(({ unitPrice: _fen, ...batch }) => batch),
-  })),
+  route(getStock, needs(STOCK_PERMISSION), async (context, { includeEmpty, date, ...query }) => {
+    const found = await stockOf(context, { ...query, date: date ?? chinaDate(context.now), holdsLater: !date });
+    const listed = found.filter(({ balance }) => includeEmpty || balance > 0);
+    return { items: await withFunds(context, listed) };
+  }),
   route(callsOf(inventoryInItem).lookup, needs(inventoryOut.permission), async (context, { ids, keyword }) => {
     const found = await stockOf(context, { ids: ids?.map(String), keyword });
     const offered = ids ? found : found.filter(({ balance, reserved }) => balance > reserved).slice(0, 30);
-    return { items: offered.map((batch) => ({ id: batch.id, title: titleOf(batch) })) };
+    return { items: (await withFunds(context, offered)).map((batch) => ({ id: batch.id, title: titleOf(batch) })) };
   }),
 ];

@@ -18,12 +18,11 @@ import {
 } from '@/server/finance/books/ledger';
 import { donations, expenses } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
-import { inventoryInItems } from '@/server/office/tables';
 import type { Context, Row } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records, type Written } from '@/server/platform/writing/records';
+import { holdingsOf } from './restrictions';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 
@@ -157,13 +156,7 @@ export async function postGoodsIn(context: Context, rows: GoodsIn[]): Promise<vo
 /** Each batch leaves the fund that it came into. */
 export async function postGoodsOut(context: Context, rows: Row<typeof inventoryOut>[]): Promise<void> {
   const batchIds = rows.flatMap(({ items }) => items ?? []).map(({ inventoryInItemId }) => inventoryInItemId);
-  const batches = await context.tx.select().from(inventoryInItems).where(isAnyOf(inventoryInItems.id, batchIds));
-  const stocked = await standingEntries(
-    context,
-    batches.map(({ parentId }) => parentId),
-  );
-  const fundOf = (batchId: string): string | null =>
-    stocked.find(({ sourceId }) => sourceId === batches.find(({ id }) => id === batchId)?.parentId)?.fundId ?? null;
+  const holdings = await holdingsOf(context, batchIds);
   await post(
     context,
     rows.flatMap((row) =>
@@ -173,7 +166,7 @@ export async function postGoodsOut(context: Context, rows: Row<typeof inventoryO
         kind: 'Issue',
         place: 'Stock',
         money: -(money ?? 0),
-        fundId: fundOf(inventoryInItemId),
+        fundId: holdings.get(inventoryInItemId)?.fund.id,
         projectId: row.projectId,
         expenseType: COST_OF[row.purpose ?? 'OwnUse'],
         expenseCategory: row.purpose === 'Distribute' ? 'Grant' : null,

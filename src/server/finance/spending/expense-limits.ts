@@ -1,6 +1,7 @@
 import { and, eq, inArray, isNull, ne, not, sql } from 'drizzle-orm';
 import { formatFen, sumOf } from '@/domain/values/money';
 import { applicationHolds, isRefundedInFull, LIVE, refuseOverBudget, sumByItem } from '@/server/finance/books/budget';
+import { refuseOtherPurpose, refuseOutOfTerm } from '@/server/finance/books/fund-limits';
 import { freeIn, loadFunds, type FundRow } from '@/server/finance/books/funds';
 import { lockBooks, sumOfEntries, total } from '@/server/finance/books/ledger';
 import { formWithId, refuseOverSource } from '@/server/finance/books/source-forms';
@@ -97,26 +98,6 @@ async function refuseOverTopUp({ tx }: Context, { id, settlementId, items }: Spe
   );
   const owed = isApproved ? -(balanceMoney ?? 0) - money : 0;
   if (sumOf(items) > owed) throw conflict(`按结算 ${code} 只需补付 ${formatFen(owed)}`);
-}
-
-export function refuseOutOfTerm({ name, startDate, endDate }: FundRow, date: string): void {
-  if (date < (startDate ?? date)) throw conflict(`“${name}”从 ${startDate} 起才能使用`);
-  if (date > (endDate ?? date)) throw conflict(`“${name}”只能用到 ${endDate}`);
-}
-
-function refuseOtherPurpose(fund: FundRow, project: ProjectRow | undefined): void {
-  if (
-    fund.kind === 'Unrestricted' ||
-    (project
-      ? fund.kind === 'General' || [project.fundId, ...(project.otherFundIds ?? [])].includes(fund.id)
-      : fund.paysOverhead)
-  )
-    return;
-  throw conflict(
-    project
-      ? `“${fund.name}”是限定性资金，不是项目“${project.displayName}”的资金来源`
-      : `“${fund.name}”是限定性资金，只能用于以它为资金来源的项目`,
-  );
 }
 
 /** An instalment takes over its application's hold, and a top-up its settlement's. Anything else draws on what is left of the budget. */
