@@ -13,6 +13,7 @@ import { listOf } from '../wire/params';
 
 export const inventorySources = { Donation: '捐赠', Purchase: '采购', Return: '退回', Opening: '期初' } as const;
 export const inventoryPurposes = { Distribute: '发放', OwnUse: '自用', WriteOff: '报损' } as const;
+const { Distribute, OwnUse } = inventoryPurposes;
 
 /** From the lines, for lists and their filters. */
 const SUMMED_UP = {
@@ -51,9 +52,19 @@ export const inventoryIn = defineRecord({
     source: f.choice('来源', inventorySources, { required: true }),
     donationId: f.ref('来自捐赠', 'donation', { byCode: true }),
     expenseRecordId: f.ref('来自采购支出', 'expense', { byCode: true }),
+    inventoryOutId: f.ref('原出库单', 'inventoryOut', {
+      byCode: true,
+      among: 'Approved',
+      hint: '品名和单价须与它一致。不填则在提交时按品名和单价查找',
+    }),
+    fundId: f.ref('退回到的资金', 'fund', { hint: '同样的物品是从几项资金发出的，才需要选择' }),
     keeperUserId: f.ref('保管人', user, { required: true }),
-    isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，之后不需要出库' }),
+    isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，通过时就计入支出' }),
+    purpose: f.choice('用途', { Distribute, OwnUse }, { hint: '捐赠的物品必须选择；采购的不选，就按那笔支出计入' }),
+    projectId: f.ref('项目', project, { hint: '发放给受益人时必须选择' }),
+    departmentId: f.ref('部门', department, { hint: '自用时，按部门计入年度预算' }),
     items: linesField('物品', inventoryInItem, { required: true }),
+    ...OVERRUN,
     remark: f.longText('备注', { incidental: true }),
   },
   title: 'goods',

@@ -6,6 +6,7 @@ import { ListPage } from '@/ui/list/list-page';
 import { Facts } from '@/ui/record/facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { LineFacts } from '@/ui/record/line-facts';
+import { useShown } from '@/ui/use-record';
 import { useViewer } from '@/ui/viewer';
 
 export const List = (): ReactNode => (
@@ -17,18 +18,32 @@ export const List = (): ReactNode => (
   />
 );
 
-const SOURCE_FIELDS = { Donation: 'donationId', Purchase: 'expenseRecordId' } as const;
+type Optional =
+  'donationId' | 'expenseRecordId' | 'inventoryOutId' | 'fundId' | 'purpose' | 'projectId' | 'departmentId';
 
-/** The document that the chosen source has, and one that was named for another, so that it can be cleared. */
+/** One that no longer applies stays while it has a value, so that it can be cleared. */
+function InputIf({ name, applies }: { name: Optional; applies: boolean }): ReactNode {
+  const { value } = useField(inventoryIn, name);
+  return (applies || Boolean(value)) && <DeclaredInput name={name} />;
+}
+
 function SourceInputs(): ReactNode {
   const source = useField(inventoryIn, 'source').value;
-  const named = {
-    donationId: useField(inventoryIn, 'donationId').value,
-    expenseRecordId: useField(inventoryIn, 'expenseRecordId').value,
-  };
-  return Object.entries(SOURCE_FIELDS).map(
-    ([kind, name]) => (kind === source || named[name]) && <DeclaredInput key={name} name={name} />,
+  return (
+    <>
+      <InputIf name="donationId" applies={source === 'Donation'} />
+      <InputIf name="expenseRecordId" applies={source === 'Purchase'} />
+      <InputIf name="inventoryOutId" applies={source === 'Return'} />
+      <InputIf name="fundId" applies={source === 'Return'} />
+    </>
   );
+}
+
+const USE = ['purpose', 'projectId', 'departmentId'] as const;
+
+function UseInputs(): ReactNode {
+  const isKept = useField(inventoryIn, 'isJoinInventoryManage').value;
+  return USE.map((name) => <InputIf key={name} name={name} applies={!isKept} />);
 }
 
 export function Form(): ReactNode {
@@ -37,23 +52,38 @@ export function Form(): ReactNode {
       <FieldGrid title="入库信息">
         <DeclaredInputs of={inventoryIn} names={['date', 'source']} />
         <SourceInputs />
-        <DeclaredInputs of={inventoryIn} names={['keeperUserId', 'isJoinInventoryManage', 'remark']} />
+        <DeclaredInputs of={inventoryIn} names={['keeperUserId', 'isJoinInventoryManage']} />
+        <UseInputs />
+        <DeclaredInput name="remark" />
       </FieldGrid>
       <LinesSection of={inventoryIn} name="items" />
     </FormPage>
   );
 }
 
-export const RecordFacts = (): ReactNode => (
-  <>
-    <Facts
-      of={inventoryIn}
-      title="入库信息"
-      names={['totalMoney', 'date', 'source', 'keeperUserId', 'isJoinInventoryManage', 'remark']}
-    >
-      <LinkedFact of={inventoryIn} name="donationId" />
-      <LinkedFact of={inventoryIn} name="expenseRecordId" />
-    </Facts>
-    <LineFacts of={inventoryIn} name="items" />
-  </>
-);
+export function RecordFacts(): ReactNode {
+  const { dto } = useShown(inventoryIn);
+  return (
+    <>
+      <Facts
+        of={inventoryIn}
+        title="入库信息"
+        names={[
+          'totalMoney',
+          'date',
+          'source',
+          'keeperUserId',
+          'isJoinInventoryManage',
+          ...USE.filter((name) => dto[name]),
+          'remark',
+        ]}
+      >
+        <LinkedFact of={inventoryIn} name="donationId" />
+        <LinkedFact of={inventoryIn} name="expenseRecordId" />
+        <LinkedFact of={inventoryIn} name="inventoryOutId" />
+        <LinkedFact of={inventoryIn} name="fundId" />
+      </Facts>
+      <LineFacts of={inventoryIn} name="items" />
+    </>
+  );
+}

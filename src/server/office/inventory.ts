@@ -1,4 +1,4 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray, sql } from 'drizzle-orm';
 import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import type { Values } from '@/domain/records/declaration';
 import type { FieldError } from '@/domain/records/read-field';
@@ -12,16 +12,20 @@ import {
   bookGoodsIn,
   bookGoodsOut,
   briefOnGoods,
+  briefOnGoodsIn,
   checkGoodsSource,
   checkGoodsUse,
   checkGoodsVoid,
   overrunsOfGoods,
+  overrunsOfGoodsIn,
   unbookGoods,
 } from './money-hooks';
 import { RESERVING, stockOf } from './stock';
 import { inventoryIns, inventoryOutItems, inventoryOuts } from './tables';
 
 type Out = Values<typeof inventoryOut>;
+
+const NO_PROJECT = '发放的物品须记入一个项目，请选择项目';
 
 const lockStock = ({ tx, tenantId }: Context): Promise<void> => advisoryLock(tx, tenantId, 'stock');
 const listed = (names: (string | null)[]): string | null => [...new Set(names.filter(Boolean))].join('、') || null;
@@ -50,6 +54,23 @@ function checkSource({ source, donationId, expenseRecordId }: Values<typeof inve
     : [];
 }
 
+function checkReturn(values: Values<typeof inventoryIn>): FieldError[] {
+  const field = (['inventoryOutId', 'fundId'] as const).find((name) => values[name]);
+  return field && (values.source !== 'Return' || !values.isJoinInventoryManage)
+    ? [{ field, message: `退回并且纳入库存的物品，才能选择${inventoryIn.fields[field].label}` }]
+    : [];
+}
+
+function checkUse(values: Values<typeof inventoryIn>, stage: 'draft' | 'final'): FieldError[] {
+  const field = (['purpose', 'projectId', 'departmentId'] as const).find((name) => values[name]);
+  if (values.isJoinInventoryManage)
+    return field ? [{ field, message: `纳入库存的物品，${inventoryIn.fields[field].label}在出库时才填写` }] : [];
+  if (stage === 'draft') return [];
+  if (!values.purpose && (field ?? values.donationId))
+    return [{ field: 'purpose', message: '不纳入库存的物品通过时就计入支出，请选择用途' }];
+  return values.purpose === 'Distribute' && !values.projectId ? [{ field: 'projectId', message: NO_PROJECT }] : [];
+}
+
 async function refuseIfDrawnOn(context: Context, rows: Row<typeof inventoryIn>[]): Promise<void> {
   await lockStock(context);
   const batchIds = rows.flatMap(({ items }) => items ?? []).map(({ id }) => id);
@@ -74,14 +95,22 @@ export const inventoryInType = recordType(inventoryIn, inventoryIns, {
       items ?? [],
       (items ?? []).map(({ quantity, unitPrice }) => quantity * (unitPrice ?? 0)),
     ),
-  validate: (values) => [...checkPrices(values), ...checkSource(values)],
+  validate: (values, stage) => [
+    ...checkPrices(values),
+    ...checkSource(values),
+    ...checkReturn(values),
+    ...checkUse(values, stage),
+  ],
   warn: async (_context, { source, donationId, expenseRecordId, totalMoney }) =>
     source !== 'Return' && source !== 'Opening' && !donationId && !expenseRecordId && totalMoney
       ? ['没有关联捐赠或采购支出，这些物品将记为原有的资产，不计入收入']
       : [],
   admit: checkGoodsSource,
+  overruns: (context, rows, isSubmitted) => overrunsOfGoodsIn(context, { rows, isSubmitted }),
+  brief: briefOnGoodsIn,
   applyEffect: bookGoodsIn,
   async undoEffect(context, rows) {
+    await checkGoodsVoid(context, rows);
     await refuseIfDrawnOn(context, rows);
     await unbookGoods(context, rows);
   },
@@ -143,14 +172,27 @@ async function refuseShortage(context: Context, outs: (Out & { id: string })[]):
 
 async function checkIssues(context: Context, rows: Row<typeof inventoryOut>[]): Promise<void> {
   for (const { purpose, projectId } of rows) {
-    if (purpose === 'Distribute' && !projectId) throw invalidField('projectId', '发放的物品须记入一个项目，请选择项目');
+    if (purpose === 'Distribute' && !projectId) throw invalidField('projectId', NO_PROJECT);
     if (projectId) refuseUnlessLive(await projectOf(context, projectId, true));
   }
   await refuseShortage(context, rows);
   await checkGoodsUse(context, rows);
 }
 
+async function refuseIfCameBack({ tx }: Context, rows: Row<typeof inventoryOut>[]): Promise<void> {
+  const ids = rows.map(({ id }) => id);
+  const returns = await tx
+    .select({ code: inventoryIns.code })
+    .from(inventoryIns)
+    .where(and(isAnyOf(inventoryIns.inventoryOutId, ids), inArray(inventoryIns.auditPhase, [...RESERVING, 'Approved'])))
+    .limit(5);
+  if (returns.length > 0)
+    throw conflict(`入库单 ${listed(returns.map(({ code }) => code))} 退回了其中的物品，请先撤回或作废它们`);
+}
+
 export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
+  pickableAmong: (among) => (among === 'Approved' ? eq(inventoryOuts.isApproved, true) : undefined),
+  titleAmong: sql`concat_ws(' ', ${inventoryOuts.code}, ${inventoryOuts.date}, ${inventoryOuts.goods})`,
   derive: priceLines,
   // A returned record still holds its stock, so an edit may not take more than there is.
   check: (context, { before, values }) =>
@@ -165,6 +207,8 @@ export const inventoryOutType = recordType(inventoryOut, inventoryOuts, {
   async undoEffect(context, rows) {
     await checkGoodsVoid(context, rows);
     await unbookGoods(context, rows);
+    // That took the books' lock, under which a return is admitted.
+    await refuseIfCameBack(context, rows);
   },
   async warn(context, row) {
     const stock = row.purpose === 'WriteOff' ? [] : await stockOf(context, { ids: batchIdsOf([row]) });

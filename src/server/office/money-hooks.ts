@@ -1,12 +1,19 @@
 import type { BriefPoint } from '@/domain/approval/calls';
 import type { carSubsidy } from '@/domain/office/cars';
 import type { inventoryIn, inventoryOut } from '@/domain/office/inventory';
+import type { Values } from '@/domain/records/declaration';
 import type { Row } from '@/server/platform/context';
 import { defineHook } from '@/server/platform/hook';
 
 // What the office forms ask of the books.
 
-export const checkGoodsSource = defineHook<Row<typeof inventoryIn>[]>();
+/** Returns, for each return of goods, the issue and the fund that it undoes. */
+export const checkGoodsSource = defineHook<Row<typeof inventoryIn>[], Partial<Values<typeof inventoryIn>>[]>();
+export const overrunsOfGoodsIn = defineHook<
+  { rows: Row<typeof inventoryIn>[]; isSubmitted: boolean },
+  (string | undefined)[]
+>();
+export const briefOnGoodsIn = defineHook<Row<typeof inventoryIn>, BriefPoint[]>();
 export const bookGoodsIn = defineHook<Row<typeof inventoryIn>[]>();
 /** By batch: the name of its fund, where that is restricted. */
 export const restrictionsOfGoods = defineHook<string[], Map<string, string>>();

@@ -11,7 +11,7 @@ export const travels = recordTable(travel);
 export const vehicleUsages = recordTable(vehicleUsage);
 export const carSubsidies = recordTable(carSubsidy);
 export const borrowings = recordTable(borrowing);
-export const inventoryIns = recordTable(inventoryIn);
+export const inventoryIns = recordTable(inventoryIn, (t) => [index().on(t.tenantId, t.inventoryOutId)]);
 export const inventoryInItems = recordTable(inventoryInItem);
 export const inventoryOuts = recordTable(inventoryOut, (t) => [index().on(t.tenantId, t.recipient)]);
 export const inventoryOutItems = recordTable(inventoryOutItem, (t) => [

@@ -198,6 +198,8 @@ export interface Rules<D extends Declaration = Declaration> {
   pickable?: SQL;
   /** What it offers instead to a field that says `among`. */
   pickableAmong?: (among: string) => SQL | undefined;
+  /** What such a picker shows, where the title does not tell the records apart. */
+  titleAmong?: SQL;
 
   /** What the applicant and the reviewers should check, though it does not stop the record. */
   warn?: (context: Context, row: Row<D>) => Promise<string[]>;

@@ -12,6 +12,7 @@ import { inYear } from '@/server/finance/books/year-figures';
 import { dealingKinds, dealingsWith, type Dealing, type DealingKind } from '@/server/finance/parties/dealings';
 import { isRelatedIn, type Party } from '@/server/finance/parties/parties';
 import { entries, refunds } from '@/server/finance/tables';
+import { inventoryIns } from '@/server/office/tables';
 import { voucherLines } from '@/server/finance/vouchers/tables';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { amount, pathToRecord, type Drafting, type DraftTable } from './drafting';
@@ -37,18 +38,26 @@ function listedName(naming: Naming, party: Party, isUnnamedGiver: boolean): stri
   return naming.isForWebsite && !isBody(party) ? naming.code('关联方', entry?.id ?? name, names) : name;
 }
 
-/** What each record booked in the year, with its refunds. A closed year keeps what is voided later. */
+/** What each record booked in the year, with its refunds and its returned goods. A closed year keeps what is voided later. */
 async function bookedFor({ context, year }: Drafting, dealings: Dealing[]): Promise<Map<string, number>> {
   const { tx } = context;
   const ids = dealings.map(({ id }) => id);
   const refundIds = await tx.select({ id: refunds.id }).from(refunds).where(isAnyOf(refunds.expenseRecordId, ids));
+  const returnIds = await tx
+    .select({ id: inventoryIns.id })
+    .from(inventoryIns)
+    .where(isAnyOf(inventoryIns.inventoryOutId, ids));
   const sums = await tx
-    .select({ id: sql<string>`coalesce(${refunds.expenseRecordId}, ${entries.sourceId})`, money: total(entries.money) })
+    .select({
+      id: sql<string>`coalesce(${refunds.expenseRecordId}, ${inventoryIns.inventoryOutId}, ${entries.sourceId})`,
+      money: total(entries.money),
+    })
     .from(entries)
     .leftJoin(refunds, eq(refunds.id, entries.sourceId))
+    .leftJoin(inventoryIns, eq(inventoryIns.id, entries.sourceId))
     .where(
       and(
-        isAnyOf(entries.sourceId, [...ids, ...refundIds.map(({ id }) => id)]),
+        isAnyOf(entries.sourceId, [...ids, ...[...refundIds, ...returnIds].map(({ id }) => id)]),
         inArray(entries.kind, ['Donation', 'OtherIncome', 'Expense', 'Purchase', 'Refund', 'Issue']),
         inYear(year),
         not(entries.isPriorYear),

@@ -6,11 +6,18 @@ import type { TenantContext } from '@/server/platform/context';
 import { isCost, PROGRAMME, type Charge } from './charges';
 import { keyOf } from './plan';
 
-/** The books have no departments. A line's is that of its record, and a refund's that of its expense. */
+/**
+ * The books have no departments. A line's is that of its record, a refund's that of its expense, and a return's that
+ * of its issue. Bought goods that are not kept have their expense's, unless they state a purpose.
+ */
 const DEPARTMENT = sql`coalesce(
   (select coalesce(
       (select department_id from expenses where id = coalesce(refund.expense_record_id, entry.source_id)),
-      (select department_id from inventory_outs where id = entry.source_id))
+      (select department_id from inventory_outs where id = entry.source_id),
+      (select coalesce(goods.department_id, issue.department_id, bought.department_id) from inventory_ins goods
+        left join inventory_outs issue on issue.id = goods.inventory_out_id
+        left join expenses bought on bought.id = goods.expense_record_id and goods.purpose is null
+        where goods.id = entry.source_id))
     from ledger_entries entry left join refunds refund on refund.id = entry.source_id
     where entry.id = voucher_lines.detail_id),
   (select department_id from manual_voucher_items where id = voucher_lines.detail_id))`;

@@ -3,10 +3,11 @@ import type { expense } from '@/domain/finance/expense';
 import type { expenseChange } from '@/domain/finance/expense-change';
 import type { capitalApply } from '@/domain/finance/grants';
 import type { manualVoucher } from '@/domain/finance/manual-voucher';
-import type { inventoryOut } from '@/domain/office/inventory';
+import type { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { lockBooks } from '@/server/finance/books/ledger';
+import { useOnArrival } from '@/server/finance/goods/uses';
 import { capitalApplies, expenses } from '@/server/finance/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -16,6 +17,7 @@ import {
   calendarOf,
   chargeOfApplication,
   chargeOfGoods,
+  chargeOfUse,
   chargesOfChange,
   chargesOfExpense,
   chargesOfVoucher,
@@ -117,6 +119,15 @@ export const budgetedGoods = budgeted<typeof inventoryOut>(
   (_context, rows) => Promise.resolve(rows.map((row) => alone(row.id, [chargeOfGoods(row)]))),
   describeToAllStaff,
 );
+
+export const budgetedGoodsIn = budgeted<typeof inventoryIn>(async (context, rows) => {
+  const asks: Ask[] = [];
+  for (const row of rows) {
+    const use = await useOnArrival(context, row);
+    asks.push(alone(row.id, use ? [chargeOfUse(use, row)] : []));
+  }
+  return asks;
+}, describeToAllStaff);
 
 /** An expense was approved against the year in which it is due, so a later date must not get it round an earlier year's limits. */
 export async function refuseEarlyOverrun(context: Context, row: Row<typeof expense>, payDate: string): Promise<void> {

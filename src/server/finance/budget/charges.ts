@@ -9,7 +9,7 @@ import { groupBy } from '@/domain/values/group-by';
 import { sumOf } from '@/domain/values/money';
 import { closedThrough } from '@/server/finance/books/ledger';
 import { thisYear } from '@/server/finance/books/year-figures';
-import { COST_OF } from '@/server/finance/goods/goods';
+import { COST_OF, type Use } from '@/server/finance/goods/uses';
 import { COSTS } from '@/server/finance/vouchers/rules';
 import type { TenantContext } from '@/server/platform/context';
 
@@ -98,3 +98,6 @@ type Issued = Pick<Values<typeof inventoryOut>, keyof Placed | 'purpose' | 'tota
 
 export const chargeOfGoods = (row: Issued): Dated =>
   chargeOf(COSTS[COST_OF[row.purpose ?? 'OwnUse']], row, row.totalMoney ?? 0, yearOf(row.date));
+
+export const chargeOfUse = (use: Use, { totalMoney, date }: Pick<Issued, 'totalMoney' | 'date'>): Dated =>
+  chargeOf(COSTS[use.expenseType], use, totalMoney ?? 0, yearOf(date));

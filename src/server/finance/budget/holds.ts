@@ -4,13 +4,14 @@ import { expense } from '@/domain/finance/expense';
 import { expenseChange } from '@/domain/finance/expense-change';
 import { capitalApply } from '@/domain/finance/grants';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
-import { inventoryOut } from '@/domain/office/inventory';
+import { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import { project } from '@/domain/projects/project';
 import type { Declaration } from '@/domain/records/declaration';
 import { groupBy } from '@/domain/values/group-by';
 import { sumOf } from '@/domain/values/money';
 import { applicationHolds, LIVE } from '@/server/finance/books/budget';
 import { total } from '@/server/finance/books/ledger';
+import { pendingUses } from '@/server/finance/goods/uses';
 import { capitalApplies, expenseChanges, expenses, settlements } from '@/server/finance/tables';
 import { manualVouchers, voucherLines, vouchers } from '@/server/finance/vouchers/tables';
 import { RESERVING } from '@/server/office/stock';
@@ -22,6 +23,7 @@ import {
   calendarOf,
   chargeOfApplication,
   chargeOfGoods,
+  chargeOfUse,
   chargesOfChange,
   chargesOfExpense,
   chargesOfVoucher,
@@ -115,6 +117,7 @@ async function ofVouchersAndGoods(context: TenantContext): Promise<Hold[]> {
   return [
     ...written.flatMap((row) => heldBy(manualVoucher, row, chargesOfVoucher(row))),
     ...issues.flatMap((row) => heldBy(inventoryOut, row, [chargeOfGoods(row)])),
+    ...(await pendingUses(context)).flatMap(({ row, use }) => heldBy(inventoryIn, row, [chargeOfUse(use, row)])),
   ];
 }
 

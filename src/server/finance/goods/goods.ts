@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
-import type { ExpenseType } from '@/domain/finance/enums';
 import type { expense } from '@/domain/finance/expense';
 import { inventoryIn, inventoryOut, inventoryPurposes } from '@/domain/office/inventory';
+import type { Values } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { loadFunds } from '@/server/finance/books/funds';
@@ -22,17 +22,14 @@ import type { Context, Row } from '@/server/platform/context';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records, type Written } from '@/server/platform/writing/records';
-import { holdingsOf } from './restrictions';
+import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
+import { holdingsOf, refuseOtherUse } from './restrictions';
+import { originOf, type Origin } from './returns';
+import { statedUse, useOnArrival, type Use } from './uses';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 
 type GoodsIn = Row<typeof inventoryIn>;
-
-export const COST_OF: Record<keyof typeof inventoryPurposes, ExpenseType> = {
-  Distribute: 'BusinessActivityCost',
-  OwnUse: 'ManagementCost',
-  WriteOff: 'Impairment',
-};
 
 async function draftGoodsIn(
   context: Context,
@@ -109,48 +106,73 @@ async function refuseBeforeSource({ tx }: Context, { date }: GoodsIn, { sourceId
     throw invalidField('date', `${code} 是 ${source.date} 入账的，入库日期不能更早`);
 }
 
-export async function checkSources(context: Context, rows: GoodsIn[]): Promise<void> {
+/** Locks its project and then the books. Goods that were bought for a project may still be used up after its termination. */
+async function lockedUse(context: Context, row: GoodsIn): Promise<Use | undefined> {
+  const projectId = (await useOnArrival(context, row))?.projectId;
+  const project = projectId ? await projectOf(context, projectId, true) : undefined;
+  if (project && (row.purpose || project.stage === 'Closed')) refuseUnlessLive(project);
   await lockBooks(context);
-  await refuseIfClosed(
-    context,
-    rows.map(({ date }) => date),
-  );
-  for (const row of rows) {
-    const arrival = await findAwaitingEntry(context, row);
-    if (arrival) await refuseBeforeSource(context, row, arrival);
-    const left = arrival ? await awaitingFrom(context, arrival.sourceId) : Infinity;
-    if ((row.totalMoney ?? 0) > left)
-      throw conflict(
-        `${arrival?.code} 还有 ${formatFen(left)} 的物资没有入库，这张入库单却有 ${formatFen(row.totalMoney ?? 0)}`,
-      );
-  }
+  return useOnArrival(context, row);
 }
 
+interface Checked {
+  arrival?: Entry;
+  use?: Use;
+  origin?: Origin;
+}
+
+const isReturn = (row: GoodsIn): boolean => row.source === 'Return' && row.isJoinInventoryManage;
+
+async function checked(context: Context, row: GoodsIn): Promise<Checked> {
+  const use = await lockedUse(context, row);
+  await refuseIfClosed(context, [row.date]);
+  if (isReturn(row)) return { origin: await originOf(context, row) };
+  const arrival = await findAwaitingEntry(context, row);
+  if (!arrival) return {};
+  await refuseBeforeSource(context, row, arrival);
+  const [left, money] = [await awaitingFrom(context, arrival.sourceId), row.totalMoney ?? 0];
+  if (money > left)
+    throw conflict(`${arrival.code} 还有 ${formatFen(left)} 的物资没有入库，这张入库单却有 ${formatFen(money)}`);
+  // A purchase's own use was held to its fund when it was approved.
+  if (arrival.fundId && (row.purpose || (use && row.donationId))) {
+    const fund = (await loadFunds(context)).withId(arrival.fundId);
+    await refuseOtherUse(context, { fund, donationId: row.donationId }, row);
+  }
+  return { arrival, use };
+}
+
+export async function checkSources(context: Context, rows: GoodsIn[]): Promise<Partial<Values<typeof inventoryIn>>[]> {
+  const found = [];
+  for (const row of rows) {
+    const { origin } = await checked(context, row);
+    found.push(origin ? { inventoryOutId: origin.issue.id, fundId: origin.fundId } : {});
+  }
+  return found;
+}
+
+/** The ledger has no departments. */
+const costOf = ({ departmentId: _department, ...cost }: Use): Omit<Use, 'departmentId'> => cost;
+
 async function entriesOfGoodsIn(context: Context, row: GoodsIn): Promise<NewEntry[]> {
-  const [arrival, money] = [await findAwaitingEntry(context, row), row.totalMoney ?? 0];
-  const fundId = arrival?.fundId ?? (await loadFunds(context)).unrestricted.id;
+  const [{ arrival, use, origin }, money] = [await checked(context, row), row.totalMoney ?? 0];
+  const fundId = (arrival ?? origin)?.fundId ?? (await loadFunds(context)).unrestricted.id;
   const common = { ...sourceOf(inventoryIn, row), date: row.date, summary: row.goods, fundId };
   const stocked = { ...common, kind: 'Stocking', place: 'Stock', money } as const;
-  // With no source the goods were there all along, or came back: an asset, but no income.
-  if (!arrival) return row.isJoinInventoryManage ? [stocked] : [];
+  if (origin) {
+    const { issue } = origin;
+    if (issue.id !== row.inventoryOutId) throw conflict('这张入库单没有写明原出库单，请退回后重新提交');
+    const isPriorYear = issue.date.slice(0, 4) < row.date.slice(0, 4);
+    const summary = `${issue.code} 退回${row.goods}`;
+    return [{ ...stocked, ...costOf(statedUse(issue)), kind: 'Issue', isPriorYear, summary }];
+  }
+  // With no source the goods were there all along, or left before these books began: an asset, but no income.
+  if (!arrival) return row.isJoinInventoryManage ? [{ ...stocked, isPriorYear: isReturn(row) }] : [];
   const leaving = { ...common, place: 'Awaiting', goodsSourceId: arrival.sourceId, money: -money } as const;
-  if (row.isJoinInventoryManage) return [{ ...leaving, kind: 'Stocking' }, stocked];
-  const [bought] = await context.tx.select().from(expenses).where(eq(expenses.id, arrival.sourceId));
-  return [
-    {
-      ...leaving,
-      kind: 'Issue',
-      expenseType: bought?.expenseType ?? COST_OF.OwnUse,
-      projectId: bought?.projectId ?? null,
-    },
-  ];
+  return use ? [{ ...leaving, ...costOf(use), kind: 'Issue' }] : [{ ...leaving, kind: 'Stocking' }, stocked];
 }
 
 export async function postGoodsIn(context: Context, rows: GoodsIn[]): Promise<void> {
-  for (const row of rows) {
-    await checkSources(context, [row]);
-    await post(context, await entriesOfGoodsIn(context, row));
-  }
+  for (const row of rows) await post(context, await entriesOfGoodsIn(context, row));
 }
 
 /** Each batch leaves the fund that it came into. */
@@ -167,9 +189,7 @@ export async function postGoodsOut(context: Context, rows: Row<typeof inventoryO
         place: 'Stock',
         money: -(money ?? 0),
         fundId: holdings.get(inventoryInItemId)?.fund.id,
-        projectId: row.projectId,
-        expenseType: COST_OF[row.purpose ?? 'OwnUse'],
-        expenseCategory: row.purpose === 'Distribute' ? 'Grant' : null,
+        ...costOf(statedUse(row)),
         counterparty: row.recipient,
         summary: `${inventoryPurposes[row.purpose ?? 'OwnUse']}${goods} ${quantity}${unit ?? ''}`,
       })),

@@ -19,9 +19,9 @@ export interface Holding {
 
 /** By the id of each batch. */
 export async function holdingsOf(context: TenantContext, batchIds: string[]): Promise<Map<string, Holding>> {
-  const { id, donationId, expenseRecordId } = inventoryIns;
+  const { id, donationId, expenseRecordId, fundId: returnedTo } = inventoryIns;
   const batches = await context.tx
-    .select({ batchId: inventoryInItems.id, id, donationId, expenseRecordId })
+    .select({ batchId: inventoryInItems.id, id, donationId, expenseRecordId, returnedTo })
     .from(inventoryInItems)
     .innerJoin(inventoryIns, eq(id, inventoryInItems.parentId))
     .where(isAnyOf(inventoryInItems.id, batchIds));
@@ -33,7 +33,7 @@ export async function holdingsOf(context: TenantContext, batchIds: string[]): Pr
   return new Map(
     batches.map((row) => {
       // Goods that came in at no value have no entry of their own.
-      const fundId = booked.get(row.id) ?? booked.get(row.donationId ?? row.expenseRecordId);
+      const fundId = booked.get(row.id) ?? row.returnedTo ?? booked.get(row.donationId ?? row.expenseRecordId);
       return [row.batchId, { fund: fundId ? withId(fundId) : unrestricted, donationId: row.donationId }];
     }),
   );

@@ -3,9 +3,9 @@ import { formatFen } from '@/domain/values/money';
 import { LIVE, PAYING, REFUNDING, usageOfLines } from '@/server/finance/books/budget';
 import { total } from '@/server/finance/books/ledger';
 import { capitalApplies, entries, expenses } from '@/server/finance/tables';
-import { inventoryOutType } from '@/server/office/inventory';
+import { inventoryInType, inventoryOutType } from '@/server/office/inventory';
 import { RESERVING } from '@/server/office/stock';
-import { inventoryOuts } from '@/server/office/tables';
+import { inventoryIns, inventoryOuts } from '@/server/office/tables';
 import { callOff } from '@/server/platform/approval/by-effect';
 import type { Context, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -98,9 +98,12 @@ export async function callOffUnpaid(context: Context, { id }: ProjectRow): Promi
     .where(and(eq(capitalApplies.projectId, id), inArray(capitalApplies.auditPhase, LIVE)));
   for (const application of live)
     if (!paid.has(application.id)) await callOff(context, applicationType, application.id, REASON);
-  const issues = await context.tx
-    .select({ id: inventoryOuts.id })
-    .from(inventoryOuts)
-    .where(and(eq(inventoryOuts.projectId, id), inArray(inventoryOuts.auditPhase, RESERVING)));
-  for (const issue of issues) await callOff(context, inventoryOutType, issue.id, REASON);
+  for (const [type, table] of [
+    [inventoryOutType, inventoryOuts],
+    [inventoryInType, inventoryIns],
+  ] as const) {
+    const isPending = and(eq(table.projectId, id), inArray(table.auditPhase, RESERVING));
+    for (const goods of await context.tx.select({ id: table.id }).from(table).where(isPending))
+      await callOff(context, type, goods.id, REASON);
+  }
 }

@@ -84,7 +84,8 @@ function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
   if (kind === 'Release') return { memo: RELEASED, against };
   if (kind === 'Expense' || kind === 'Purchase' || kind === 'Refund' || kind === 'PriorRefund')
     return ofCost(entry, facts);
-  if (kind === 'Issue') return { memo: '物资出库', against: COSTS[expenseType ?? 'OtherCost'] };
+  if (kind === 'Issue')
+    return { memo: money > 0 === !reversesId ? '物资退回' : '物资出库', against: COSTS[expenseType ?? 'OtherCost'] };
   if (kind === 'Stocking') return ofStocking(entry, facts);
   // What is left are moves between a project's budget lines, and notes of the past.
   return kind === 'Transfer' ? ofTransfer(entry, facts) : undefined;

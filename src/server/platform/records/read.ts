@@ -93,7 +93,7 @@ export async function lookUp(
           : undefined,
       );
   const rows = await tx
-    .select({ id: table.id, title: shown ?? columnOf(table, record.title) })
+    .select({ id: table.id, title: shown ?? (among ? rules.titleAmong : undefined) ?? columnOf(table, record.title) })
     .from(table)
     .where(and(inScope(caller, type), wanted))
     .orderBy(...(shown ? [desc(table.id)] : [asc(table.searchKey), asc(table.id)]))
