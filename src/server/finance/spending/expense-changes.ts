@@ -23,6 +23,7 @@ import {
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { budgetedChanges } from '@/server/finance/budget/asks';
+import { refuseChangeOfStocked } from '@/server/finance/goods/purchases';
 import { expenseChanges } from '@/server/finance/tables';
 import { callOff } from '@/server/platform/approval/by-effect';
 import { openCase } from '@/server/platform/approval/case';
@@ -168,6 +169,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
   }
   await refuseMovingClosedYear(context, original, after);
   await refuseBelowRefunds(context, original, after);
+  await refuseChangeOfStocked(context, original, after);
   const settled = await settlementOver(context, original);
   const [had, has] = [sumByItem(original.items ?? []), sumByItem(after.items ?? [])];
   const isSameMoney = had.size === has.size && [...had].every(([id, money]) => has.get(id) === money);

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { EXPENSE } from '../support/finance-samples';
+import { goodsCast, IN } from '../support/goods';
+import { passAll } from '../support/projects';
+
+const CHANGE = 'ExpenseChange';
+
+test('a purchase keeps what its goods-in has booked, until that is voided', async () => {
+  const books = await goodsCast();
+  const { finance, secretary, staff, buy, cost, receive, cancel, balanceOf } = books;
+  const special = await books.restricted('专项', { paysOverhead: true });
+  await books.give({ ...special, totalIncomeMoney: 1000 });
+  const change = ({ id }: { id: string }, more: object) =>
+    finance.call(`${EXPENSE}/ChangeApply`, { recordId: id, reason: '更正', ...more });
+  const pass = ({ id }: { id: string }) => passAll({ reviewers: [secretary] }, CHANGE, id);
+
+  const kept = await buy(cost(1000));
+  const early = await change(kept, { fundId: special.fundId });
+  const received = await receive();
+  await expect(pass(early)).rejects.toThrow(/^409 .*已有入库单 RK.*不能再改资金来源/);
+  await finance.call(`${EXPENSE}/CancelChangeApply`, { recordId: kept.id });
+  await expect(change(kept, { fundId: special.fundId })).rejects.toThrow(/^409 .*不能再改资金来源/);
+  await expect(change(kept, { payDate: '2026-06-02' })).rejects.toThrow(/^409 .*不能晚于入库日期 2026-06-01/);
+  await expect(change(kept, { items: [{ money: 900 }] })).rejects.toThrow(/^409 .*已经入库或退货 ¥1,000.00/);
+  await pass(await change(kept, { expenseType: 'OtherCost' }));
+
+  await cancel(IN, received);
+  await pass(await change(kept, { fundId: special.fundId }));
+  const again = { source: 'Purchase', expenseRecordId: kept.id, keeperUserId: staff.id, items: received.items };
+  await books.approve(finance, IN, { ...again, isJoinInventoryManage: false });
+  expect([await balanceOf(special), await books.problems()]).toEqual([0, []]);
+  await expect(change(kept, { expenseType: 'ManagementCost' })).rejects.toThrow(/^409 .*不能再改项目或费用类别/);
+});
