@@ -12,7 +12,7 @@ async function planned() {
   return {
     ...books,
     /** Asserts that the books are sound on the way. */
-    async costs(year = 2026) {
+    costs: async (year = 2026) => {
       expect(await books.problems()).toEqual([]);
       const { spending, charitable } = await books.overview(year);
       return { spending, charitable };

@@ -25,11 +25,11 @@ export async function goodsCast() {
     receive,
     donate,
     /** Returns the id of the batch. */
-    async stocked(quantity: number, more = {}): Promise<string> {
+    stocked: async (quantity: number, more = {}): Promise<string> => {
       await donate(quantity, more);
       return (await receive()).items[0].id;
     },
-    async buy(expense: object) {
+    buy: async (expense: object) => {
       const record = await books.approve(finance, EXPENSE, { ...expense, isForStock: true });
       await books.pay(record);
       return record;

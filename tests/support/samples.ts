@@ -68,6 +68,8 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
   carSubsidy: (no) => ({ plateNo: `苏E0${no}` }),
   inventoryIn: (no, { admin }) => ({
     keeperUserId: admin.id,
+    source: no % 2 ? 'Opening' : 'Purchase',
+    purpose: null,
     items: [{ goods: `书包${no}`, quantity: 10, unitPrice: 80.5 }],
   }),
   ...peopleParticulars,

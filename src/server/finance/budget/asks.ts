@@ -7,7 +7,7 @@ import type { inventoryIn, inventoryOut } from '@/domain/office/inventory';
 import type { Declaration } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
 import { lockBooks } from '@/server/finance/books/ledger';
-import { useOnArrival } from '@/server/finance/goods/uses';
+import { findUseOnArrival } from '@/server/finance/goods/uses';
 import { capitalApplies, expenses } from '@/server/finance/tables';
 import type { Context, Row } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -123,7 +123,7 @@ export const budgetedGoods = budgeted<typeof inventoryOut>(
 export const budgetedGoodsIn = budgeted<typeof inventoryIn>(async (context, rows) => {
   const asks: Ask[] = [];
   for (const row of rows) {
-    const use = await useOnArrival(context, row);
+    const use = await findUseOnArrival(context, row);
     asks.push(alone(row.id, use ? [chargeOfUse(use, row)] : []));
   }
   return asks;

@@ -25,7 +25,7 @@ import { records, type Written } from '@/server/platform/writing/records';
 import { projectOf, refuseUnlessLive } from '@/server/projects/projects';
 import { holdingsOf, refuseOtherUse } from './restrictions';
 import { originOf, type Origin } from './returns';
-import { statedUse, useOnArrival, type Use } from './uses';
+import { statedUse, findUseOnArrival, type Use } from './uses';
 
 // Goods wait, at their value, from their donation or purchase until they enter stock, and become a cost when they leave it.
 
@@ -108,11 +108,11 @@ async function refuseBeforeSource({ tx }: Context, { date }: GoodsIn, { sourceId
 
 /** Locks its project and then the books. Goods that were bought for a project may still be used up after its termination. */
 async function lockedUse(context: Context, row: GoodsIn): Promise<Use | undefined> {
-  const projectId = (await useOnArrival(context, row))?.projectId;
+  const projectId = (await findUseOnArrival(context, row))?.projectId;
   const project = projectId ? await projectOf(context, projectId, true) : undefined;
   if (project && (row.purpose || project.stage === 'Closed')) refuseUnlessLive(project);
   await lockBooks(context);
-  return useOnArrival(context, row);
+  return findUseOnArrival(context, row);
 }
 
 interface Checked {

@@ -37,7 +37,7 @@ export const statedUse = ({ purpose, projectId, departmentId }: Stated): Use => 
 type Arriving = Stated & Pick<Values<typeof inventoryIn>, 'isJoinInventoryManage' | 'donationId' | 'expenseRecordId'>;
 
 /** Of goods that are not kept. With no source they were never in the books, and cost nothing. */
-export async function useOnArrival({ tx }: TenantContext, row: Arriving): Promise<Use | undefined> {
+export async function findUseOnArrival({ tx }: TenantContext, row: Arriving): Promise<Use | undefined> {
   if (row.isJoinInventoryManage || !(row.donationId ?? row.expenseRecordId)) return undefined;
   if (row.purpose || !row.expenseRecordId) return statedUse(row);
   const { expenseType, projectId, departmentId } = expenses;
@@ -58,7 +58,7 @@ export async function pendingUses(
     .where(and(inArray(inventoryIns.auditPhase, RESERVING), eq(inventoryIns.isJoinInventoryManage, false)));
   const pending = [];
   for (const row of rows) {
-    const use = await useOnArrival(context, row);
+    const use = await findUseOnArrival(context, row);
     if (use) pending.push({ row, use });
   }
   return pending;
