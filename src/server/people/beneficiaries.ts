@@ -18,10 +18,10 @@ import { indexed } from '@/server/platform/records/indexed';
 import { lookUp } from '@/server/platform/records/read';
 import { holdsItsKeys } from '@/server/platform/records/references';
 import { inScope } from '@/server/platform/records/scope';
-import { conflict, invalidField } from '@/server/platform/refusal';
+import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { erasedAmong, needsNewConsent } from './erased';
 import { countProbes, mayReadNumbers } from './id-probes';
-import { assignedTo, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
+import { assignedTo, inCareOf, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 export type BeneficiaryRow = Row<typeof beneficiary>;
@@ -58,6 +58,16 @@ async function refuseUnlessSchool({ tx }: Context, id: string): Promise<void> {
   if ((await tx.$count(beneficiaries, isSchool)) === 0) throw invalidField('schoolId', '所选的不是一所学校');
 }
 
+/** A follow-up passes no review and may redirect a stipend, so having entered the person is not enough once they are enrolled. */
+async function refuseUnlessInCare({ tx, caller }: Context, id: string): Promise<void> {
+  const places = await tx
+    .select({ isApproved: enrolments.isApproved, isOwn: sql<boolean | null>`${inCareOf(caller.unit.id)}` })
+    .from(enrolments)
+    .where(and(eq(enrolments.beneficiaryId, id), stands(enrolments)));
+  if (places.some(({ isOwn }) => !isOwn) && !places.some(({ isOwn, isApproved }) => isOwn && isApproved))
+    throw forbidden('这位受益人现在不由贵机构服务，档案只能查看。信息有变化的，请告知基金会');
+}
+
 /** Enrolments and service records keep a copy of the name, to search and sort by. */
 export async function copyName(context: Context, beneficiaryId: string, name: string): Promise<void> {
   for (const table of [enrolments, serviceRecords])
@@ -90,6 +100,7 @@ export const beneficiaryType = recordType(beneficiary, beneficiaries, {
     refuseAny(futureDates(beneficiary, values, ['birthDate', 'consentDate'], context.now));
     // A follow-up must not take away the consent or the guardian that the approval rested on.
     if (before && !isOpenToChange(before)) refuseAny(incomplete(values));
+    if (before && !isOpenToChange(before) && !context.caller.isStaff) await refuseUnlessInCare(context, before.id);
     if ((['idCardNo', 'realName', 'birthDate', 'consentDate'] as const).some((name) => changed.has(name))) {
       const since = (await erasedAmong(context, [values]))(values);
       if (since && (values.consentDate ?? '') < since) throw invalidField('consentDate', needsNewConsent(since));

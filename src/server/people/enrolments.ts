@@ -27,7 +27,16 @@ import { projectNamed, projectOf, projectType, refuseUnlessLive, type ProjectRow
 import { projects } from '@/server/projects/tables';
 import { ageConditions, ageOf, beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
 import { totalReachOf } from './reach';
-import { assignedTo, listNames, reachableProject, refuseAny, stands, takesPart, withinReach } from './scope';
+import {
+  assignedTo,
+  isOpenToChange,
+  listNames,
+  reachableProject,
+  refuseAny,
+  stands,
+  takesPart,
+  withinReach,
+} from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 export type EnrolmentRow = Row<typeof enrolment>;
 type Joining = Partial<Pick<EnrolmentRow, 'joinDate' | 'reason' | 'organizationUnitId'>>;
@@ -167,8 +176,10 @@ export const enrolmentType = recordType(enrolment, enrolments, {
     if (before && joinDate && changed.has('joinDate')) await refuseServicesBefore(context, before.id, joinDate);
     const project = await reachableProject(context, projectId);
     refuseUnlessLive(project);
-    if (!changed.has('organizationUnitId')) return;
     const { caller } = context;
+    if (before && !isOpenToChange(before) && !caller.isStaff && before.organizationUnitId !== caller.unit.id)
+      throw forbidden('这位受益人现在不由贵机构服务，入选记录只能查看');
+    if (!changed.has('organizationUnitId')) return;
     const isAutomatic =
       !before && (organizationUnitId === caller.unit.id || organizationUnitId === project.organizationUnitId);
     if (!isAutomatic && !(caller.isStaff && may(caller, 'OrganizationUnitMapping', enrolment)))

@@ -1,8 +1,9 @@
-import { and, eq, notInArray, sql, type SQL } from 'drizzle-orm';
+import { and, eq, isNull, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { FieldError } from '@/domain/records/read-field';
 import type { AuditPhase } from '@/domain/terms/approval';
 import type { Caller, Context } from '@/server/platform/context';
+import { TODAY } from '@/server/platform/database/columns';
 import { invalid, invalidField } from '@/server/platform/refusal';
 import type { ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
@@ -33,6 +34,10 @@ export async function reachableProject({ tx, caller }: Context, id: string | nul
 /** The approved enrolments that were assigned to a partner, for as long as it takes part in their project. */
 export const assignedTo = (unitId: number): SQL =>
   sql`(${enrolments.organizationUnitId} = ${unitId} and ${enrolments.isApproved} and ${enrolments.projectId} in (select ${projects.id} from ${projects} where ${worksOn(unitId)}))`;
+
+/** The enrolments, approved or not, whose person is a partner's to serve today: they have not left, and the project runs. */
+export const inCareOf = (unitId: number): SQL =>
+  sql`(${enrolments.organizationUnitId} = ${unitId} and coalesce(${enrolments.exitDate} >= ${TODAY}, true) and ${enrolments.projectId} in (select ${projects.id} from ${projects} where ${and(worksOn(unitId), isNull(projects.closeDate))}))`;
 
 /** Neither refused nor voided. */
 export const stands = (table: { auditPhase: PgColumn }): SQL => notInArray(table.auditPhase, ['Rejected', 'Voided']);

@@ -1,0 +1,50 @@
+import { afterAll, expect, test } from 'vitest';
+import { child, enrolled, MAPPING } from '../support/children';
+import { submitted } from '../support/foundation';
+import { on, projectCast } from '../support/project-cast';
+import { newProject } from '../support/projects';
+import { clock } from '../support/server';
+import { problemsIn } from '../support/tables';
+
+// What happens to a child's records after they change hands, leave or withdraw consent, and after their project ends.
+
+on('2026-06-01');
+afterAll(() => void (clock.time = null));
+const { foundation, unitId, otherUnitId, officer, secretary, staff, partner, cast, byStaff } = await projectCast();
+const change = async (who: Client, service: string, id: string, more: object) =>
+  who.call(`${service}/Update`, { ...(await who.call(`${service}/Get`, { id })), ...more });
+const join = (projectId: string, more = {}, author = staff) =>
+  enrolled(author, officer, projectId, child(more), '2026-04-02');
+const assign = async (id: string, organizationUnitId: number | null) =>
+  (await officer.call(`${MAPPING}/BatchDistributionOrg`, { ids: [id], organizationUnitId })).items[0].error;
+const terminate = (projectId: string) => secretary.call('Project/Terminate', { projectId, reason: '停办' });
+
+test('a partner changes a person whom it entered only until they are in other hands', async () => {
+  const [projectId, ownId] = [await newProject(byStaff, 'Internal'), await newProject(cast, 'External')];
+  await officer.call('Project/UpdateMapping', { projectId, organizationUnitIds: [unitId] });
+  const person = await submitted(partner, 'Beneficiary', child({ payeeName: '杨大山', payeeBankName: '农行' }));
+  await person.decide(officer, 'Pass');
+  const payTo = (tail: string, who = partner) =>
+    change(who, 'Beneficiary', person.id, { payeeBankAccount: `622200000000${tail}` });
+  const enrol = (id: string) => submitted(partner, MAPPING, { projectId: id, beneficiaryId: person.id });
+  const refusal = /^403 这位受益人现在不由贵机构服务/;
+  await payTo('1111');
+  const place = await enrol(projectId);
+  await payTo('2222');
+  await place.decide(officer, 'Pass');
+  await payTo('3333');
+
+  expect(await assign(place.id, otherUnitId)).toBeNull();
+  await expect(payTo('4444')).rejects.toThrow(refusal);
+  await expect(change(partner, MAPPING, place.id, { exitDate: '2026-06-01' })).rejects.toThrow(refusal);
+  const again = await enrol(ownId);
+  await expect(payTo('4444')).rejects.toThrow(refusal);
+  expect((await person.get()).payeeBankAccount).toBe('****3333');
+
+  await again.decide(officer, 'Pass');
+  await payTo('5555');
+  await terminate(ownId);
+  await expect(payTo('4444')).rejects.toThrow(refusal);
+  expect((await payTo('6666', officer)).payeeBankAccount).toBe('****6666');
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});
