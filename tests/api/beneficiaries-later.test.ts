@@ -48,3 +48,20 @@ test('a partner changes a person whom it entered only until they are in other ha
   expect((await payTo('6666', officer)).payeeBankAccount).toBe('****6666');
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
+
+test("a project's end closes its people's records to the partner, and staff may still take them back", async () => {
+  const projectId = await newProject(cast, 'External');
+  const { id, mappingId } = await join(projectId);
+  const reads = async () => [
+    (await partner.send('Beneficiary/Get', { id })).status,
+    (await partner.send(`${MAPPING}/Get`, { id: mappingId })).status,
+  ];
+  expect(await reads()).toEqual([200, 200]);
+  await terminate(projectId);
+  expect(await reads()).toEqual([404, 200]);
+  expect((await change(officer, MAPPING, mappingId, { exitDate: '2026-05-01' })).exitDate).toBe('2026-05-01');
+  expect(await assign(mappingId, null)).toBeNull();
+  expect(await reads()).toEqual([404, 404]);
+  expect(await assign(mappingId, unitId)).toContain('只能查看');
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});

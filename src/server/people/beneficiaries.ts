@@ -10,7 +10,7 @@ import { chinaDate } from '@/domain/values/dates';
 import { ageOn } from '@/domain/values/resident-id';
 import { isMasked } from '@/domain/values/text';
 import { recordType, type Caller, type Context, type Row } from '@/server/platform/context';
-import { contains, isAnyOf, TODAY } from '@/server/platform/database/columns';
+import { contains, isAnyOf } from '@/server/platform/database/columns';
 import { needs, route, stagedRoute, type Route } from '@/server/platform/http/route';
 import { derivedRows } from '@/server/platform/records/derived-rows';
 import { matching } from '@/server/platform/records/filters';
@@ -21,7 +21,7 @@ import { inScope } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { erasedAmong, needsNewConsent } from './erased';
 import { countProbes, mayReadNumbers } from './id-probes';
-import { assignedTo, inCareOf, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
+import { inCareOf, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 export type BeneficiaryRow = Row<typeof beneficiary>;
@@ -78,7 +78,7 @@ export async function copyName(context: Context, beneficiaryId: string, name: st
 
 export const beneficiaryType = recordType(beneficiary, beneficiaries, {
   sharedWith: (unitId) =>
-    sql`${beneficiaries.id} in (select ${enrolments.beneficiaryId} from ${enrolments} where ${assignedTo(unitId)} and coalesce(${enrolments.exitDate} >= ${TODAY}, true))`,
+    sql`${beneficiaries.id} in (select ${enrolments.beneficiaryId} from ${enrolments} where ${enrolments.isApproved} and ${inCareOf(unitId)})`,
   async throttle(runtime, caller, { idCardNo }) {
     if (idCardNo && !isMasked(idCardNo) && !mayReadNumbers(caller)) await countProbes(runtime, caller);
   },

@@ -175,8 +175,13 @@ export const enrolmentType = recordType(enrolment, enrolments, {
   async check(context, { before, values: { projectId, organizationUnitId, joinDate }, changed }) {
     if (before && joinDate && changed.has('joinDate')) await refuseServicesBefore(context, before.id, joinDate);
     const project = await reachableProject(context, projectId);
-    refuseUnlessLive(project);
     const { caller } = context;
+    // After the project's end, staff still correct the dates and take the person back from a partner.
+    const isWindingUp = [...changed].every(
+      (name) =>
+        name === 'joinDate' || name === 'exitDate' || (name === 'organizationUnitId' && organizationUnitId === null),
+    );
+    if (!(before && caller.isStaff && isWindingUp)) refuseUnlessLive(project);
     if (before && !isOpenToChange(before) && !caller.isStaff && before.organizationUnitId !== caller.unit.id)
       throw forbidden('这位受益人现在不由贵机构服务，入选记录只能查看');
     if (!changed.has('organizationUnitId')) return;
