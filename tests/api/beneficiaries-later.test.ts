@@ -1,10 +1,10 @@
 import { afterAll, expect, test } from 'vitest';
 import { child, enrolled, MAPPING } from '../support/children';
 import { submitted } from '../support/foundation';
-import { on, projectCast } from '../support/project-cast';
-import { newProject } from '../support/projects';
-import { clock } from '../support/server';
-import { problemsIn } from '../support/tables';
+import { input, on, projectCast } from '../support/project-cast';
+import { approved, newProject } from '../support/projects';
+import { clock, url } from '../support/server';
+import { problemsIn, tablesOfTenantHolding } from '../support/tables';
 
 // What happens to a child's records after they change hands, leave or withdraw consent, and after their project ends.
 
@@ -18,6 +18,10 @@ const join = (projectId: string, more = {}, author = staff) =>
 const assign = async (id: string, organizationUnitId: number | null) =>
   (await officer.call(`${MAPPING}/BatchDistributionOrg`, { ids: [id], organizationUnitId })).items[0].error;
 const terminate = (projectId: string) => secretary.call('Project/Terminate', { projectId, reason: '停办' });
+const show = (projectId: string) =>
+  foundation.admin.call('Project/ChangePublicShow', { projectId, isPublicShow: true });
+const site = async (path: string) =>
+  (await (await fetch(`${url}/api/public/${foundation.tenantId}/${path}`)).json()).result;
 
 test('a partner changes a person whom it entered only until they are in other hands', async () => {
   const [projectId, ownId] = [await newProject(byStaff, 'Internal'), await newProject(cast, 'External')];
@@ -63,5 +67,24 @@ test("a project's end closes its people's records to the partner, and staff may 
   expect(await assign(mappingId, null)).toBeNull();
   expect(await reads()).toEqual([404, 404]);
   expect(await assign(mappingId, unitId)).toContain('只能查看');
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});
+
+test.each([
+  ['Internal', '龙阿朵', byStaff],
+  ['External', '龙阿花', cast],
+] as const)('an erased child leaves the %s project that was named after them', async (kind, realName, by) => {
+  const projectId = await newProject(by, kind, {
+    displayName: `${realName}手术救助`,
+    background: `${realName}患先天性心脏病`,
+    budgetItems: [{ itemName: `${realName}手术费`, expenseCategory: 'ActivityCost', money: 1000 }],
+  });
+  const { id, code } = await join(projectId, { realName });
+  await join(projectId);
+  await approved(by, ...input('plan', projectId, {}, kind));
+  await show(projectId);
+  expect((await secretary.call('Beneficiary/Erase', { id, code })).remaining).toEqual([]);
+  expect(await tablesOfTenantHolding(foundation.tenantId, realName)).toEqual([]);
+  expect((await site(`projects/${projectId}`)).displayName).toBe('已匿名手术救助');
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });

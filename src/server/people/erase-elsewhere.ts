@@ -4,7 +4,6 @@ import { expenseChange } from '@/domain/finance/expense-change';
 import { beneficiary } from '@/domain/people/beneficiary';
 import { enrolment } from '@/domain/people/enrolment';
 import { serviceRecord } from '@/domain/people/service-record';
-import { project } from '@/domain/projects/project';
 import { chinaDate } from '@/domain/values/dates';
 import { erasePayments } from '@/server/finance/runs/erasure';
 import { expenseChanges, expenses, payments } from '@/server/finance/tables';
@@ -17,6 +16,7 @@ import { formerValuesOf } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
 import { users } from '@/server/platform/schema/identity';
 import type { BeneficiaryRow } from './beneficiaries';
+import { eraseFromProjects } from './erase-from-projects';
 import { beneficiaries, enrolments, serviceRecords, volunteers } from './tables';
 
 // A beneficiary's name in other people's records. A name alone proves nothing, so only what is tied to them is changed.
@@ -140,6 +140,6 @@ export async function eraseElsewhere(
   );
   // A guardian's name would tell whose child is meant.
   await eraseFromGroups(context, person, new Redaction([...names, person.guardianName], namesakes));
-  await eraseMentionsAround(context, project, projectIds, unshared);
+  await eraseFromProjects(context, projectIds, unshared);
   return certain;
 }
