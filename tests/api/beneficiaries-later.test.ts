@@ -88,3 +88,30 @@ test.each([
   expect((await site(`projects/${projectId}`)).displayName).toBe('已匿名手术救助');
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });
+
+test("the website names a project's people only while they consent", async () => {
+  const projectId = await newProject(byStaff, 'Internal', { displayName: '潘小溪高原助学' });
+  const { id } = await join(projectId, { realName: '潘小溪', allowPublicity: true });
+  await join(projectId, { realName: '潘小' });
+  await join(projectId, { realName: 'Li' });
+  await join(await newProject(byStaff, 'Internal'), { realName: '高原' });
+  await foundation.admin.call('Project/UpdateProjectBasicDetail', {
+    projectId,
+    publicSummary: '<p>潘小溪和潘 小考上了初中</p>',
+    resultContent: '<ul><li>Hi</li><li>Li &amp; <strong>潘</strong>小溪</li></ul>',
+  });
+  await show(projectId);
+  const consenting = { displayName: '潘小溪高原助学', summary: '<p>潘小溪和***考上了初中</p>' };
+  expect(await site(`projects/${projectId}`)).toMatchObject(consenting);
+
+  await change(staff, 'Beneficiary', id, { allowPublicity: false });
+  const withheld = {
+    displayName: '***高原助学',
+    summary: '<p>***和***考上了初中</p>',
+    results: '<ul><li>Hi</li><li>** &amp; <strong>*</strong>**</li></ul>',
+  };
+  expect(await site(`projects/${projectId}`)).toMatchObject(withheld);
+  expect((await site('projects')).items).toContainEqual(expect.objectContaining(withheld));
+  await change(staff, 'Beneficiary', id, { allowPublicity: true });
+  expect(await site(`projects/${projectId}`)).toMatchObject(consenting);
+});

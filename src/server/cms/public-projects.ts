@@ -6,6 +6,7 @@ import type { TenantContext } from '@/server/platform/context';
 import { notFound } from '@/server/platform/refusal';
 import { projectResults, projects, series } from '@/server/projects/tables';
 import { pictureOf, publicHtml, type Later } from './public-addresses';
+import { enrolledNamedIn, maskHtml, withheldIn, wordsOf } from './publicity';
 
 type Shown = OutputOf<typeof publicCalls.project>;
 
@@ -18,7 +19,11 @@ export const IS_PUBLIC_RESULT: SQL = inArray(
 async function projectsWhere(context: TenantContext, where: SQL | undefined, page: Paging): Promise<Later<Shown[]>> {
   const rows = await context.tx
     .select({
-      project: projects,
+      id: projects.id,
+      displayName: projects.displayName,
+      stage: projects.stage,
+      startDate: projects.startDate,
+      endDate: projects.endDate,
       seriesTitle: series.title,
       cover: projectResults.coverImage,
       summary: projectResults.publicSummary,
@@ -31,20 +36,31 @@ async function projectsWhere(context: TenantContext, where: SQL | undefined, pag
     .orderBy(desc(projects.startDate), desc(projects.id))
     .limit(page.maxResultCount ?? DEFAULT_PAGE_SIZE)
     .offset(page.skipCount ?? 0);
+  const texts = rows.map(({ displayName, seriesTitle, summary, results }) =>
+    [displayName, seriesTitle, wordsOf(summary), wordsOf(results)].join('\n'),
+  );
+  const named = await enrolledNamedIn(context, {
+    projectIds: rows.map(({ id }) => id),
+    text: texts.join('\n'),
+  });
   return async () => {
     const shown: Shown[] = [];
-    for (const { project, seriesTitle, cover, summary, results } of rows) {
-      const { id, displayName, stage, startDate, endDate } = project;
+    for (const [index, row] of rows.entries()) {
+      const { id, displayName, seriesTitle, stage, startDate, endDate, cover, summary, results } = row;
+      const withheld = withheldIn(
+        texts[index] ?? '',
+        named.filter(({ projectId }) => projectId === id),
+      );
       shown.push({
         id,
-        displayName,
-        seriesTitle,
+        displayName: withheld.mask(displayName),
+        seriesTitle: seriesTitle && withheld.mask(seriesTitle),
         stage,
         startDate,
         endDate,
         cover: cover ? pictureOf(context, cover) : null,
-        summary: await publicHtml(context, summary),
-        results: await publicHtml(context, results),
+        summary: maskHtml(await publicHtml(context, summary), withheld),
+        results: maskHtml(await publicHtml(context, results), withheld),
       });
     }
     return shown;

@@ -1,3 +1,4 @@
+import { enrolledNamedIn } from '@/server/cms/publicity';
 import type { Area } from '@/server/platform/http/route';
 import { eraseFromResults } from '@/server/platform/privacy/mentions';
 import * as projectHooks from '@/server/projects/reach-hooks';
@@ -9,6 +10,7 @@ import { redactResults } from './erase-from-results';
 import { beneficiaryEraser, eraseRoute } from './erasure';
 import { fillStipendHooks, stipendRoutes } from './stipends';
 import { namesIn } from './naming-phrases';
+import { findEnrolledNamedIn } from './publicity';
 import { reachOf, totalReachOf } from './reach';
 import { serviceRecordRoutes, serviceRecordType } from './service-records';
 import { trainRecordType, trainRoutes, trainType } from './trains';
@@ -21,6 +23,7 @@ import { volunteerRoutes, volunteersToReview, volunteerType } from './volunteers
 projectHooks.reachOf.fill(reachOf);
 projectHooks.totalReachOf.fill(totalReachOf);
 projectHooks.beneficiariesNamedIn.fill(namesIn);
+enrolledNamedIn.fill(findEnrolledNamedIn);
 eraseFromResults.fill(redactResults);
 fillStipendHooks();
 fillCodeNameHooks();

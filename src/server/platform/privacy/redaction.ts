@@ -42,6 +42,11 @@ export class Redaction {
     ) as Value;
   }
 
+  /** Stars in place of the names, so that the text keeps its length. */
+  mask(text: string): string {
+    return text.replace(this.#pattern, (found) => (this.names.includes(found) ? '*'.repeat(found.length) : found));
+  }
+
   changes(value: unknown): boolean {
     return JSON.stringify(this.apply(value)) !== JSON.stringify(value);
   }
