@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { child, enrolled, MAPPING } from '../support/children';
+import { child, enrolled, MAPPING, SERVICE, serviceTypeOf } from '../support/children';
 import { submitted } from '../support/foundation';
 import { input, on, projectCast } from '../support/project-cast';
 import { approved, newProject } from '../support/projects';
@@ -18,6 +18,15 @@ const join = (projectId: string, more = {}, author = staff) =>
 const assign = async (id: string, organizationUnitId: number | null) =>
   (await officer.call(`${MAPPING}/BatchDistributionOrg`, { ids: [id], organizationUnitId })).items[0].error;
 const terminate = (projectId: string) => secretary.call('Project/Terminate', { projectId, reason: '停办' });
+const serviceType = await serviceTypeOf(staff);
+const visit = (projectId: string, beneficiaryId: string, serviceDate = '2026-05-20') => ({
+  projectId,
+  beneficiaryId,
+  serviceType,
+  serviceDate,
+  content: '探访',
+});
+const voidOf = (service: string, id: string) => secretary.call(`${service}/Void`, { id, opinion: '录错了' });
 const show = (projectId: string) =>
   foundation.admin.call('Project/ChangePublicShow', { projectId, isPublicShow: true });
 const site = async (path: string) =>
@@ -114,4 +123,19 @@ test("the website names a project's people only while they consent", async () =>
   expect((await site('projects')).items).toContainEqual(expect.objectContaining(withheld));
   await change(staff, 'Beneficiary', id, { allowPublicity: true });
   expect(await site(`projects/${projectId}`)).toMatchObject(consenting);
+});
+
+test('a rejected service is submitted again under the enrolment that stands', async () => {
+  const projectId = await newProject(byStaff, 'Internal');
+  const { id, mappingId } = await join(projectId);
+  const service = await submitted(staff, SERVICE, visit(projectId, id));
+  await service.decide(officer, 'Reject');
+  await voidOf(MAPPING, mappingId);
+  const place = await submitted(staff, MAPPING, { projectId, beneficiaryId: id, joinDate: '2026-04-02' });
+  await place.decide(officer, 'Pass');
+  await service.submit();
+  await service.decide(officer, 'Pass');
+  expect((await place.get()).isCreateServiceRecord).toBe(true);
+  await expect(voidOf(MAPPING, place.id)).rejects.toThrow(/^409 .*已有服务记录/);
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });

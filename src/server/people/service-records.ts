@@ -165,15 +165,22 @@ export const serviceRecordType = recordType(serviceRecord, serviceRecords, {
         ...(days.get(`${row.projectId} ${row.serviceDate}`) ?? []),
         row,
       ]);
+    const placeIds = new Map<string, string>();
     for (const alike of days.values()) {
       const { projectId, serviceDate } = only(alike);
-      await enrolmentsFor(
+      const places = await enrolmentsFor(
         context,
         await reachableProject(context, projectId),
         alike.flatMap((row) => row.beneficiaryId ?? []),
         serviceDate,
       );
+      for (const place of places) placeIds.set(`${projectId} ${place.beneficiaryId}`, place.id);
     }
+    // Since a rejection, the enrolment may have been voided and another made.
+    return rows.map(({ projectId, beneficiaryId, enrolmentId }) => {
+      const current = placeIds.get(`${projectId} ${beneficiaryId}`);
+      return current === enrolmentId ? {} : { enrolmentId: current };
+    });
   },
 });
 
