@@ -10,7 +10,8 @@ import { problemsIn, tablesOfTenantHolding } from '../support/tables';
 
 on('2026-06-01');
 afterAll(() => void (clock.time = null));
-const { foundation, unitId, otherUnitId, officer, secretary, staff, partner, cast, byStaff } = await projectCast();
+const { foundation, unitId, otherUnitId, officer, secretary, staff, partner, cast, byStaff, byOfficer } =
+  await projectCast();
 const change = async (who: Client, service: string, id: string, more: object) =>
   who.call(`${service}/Update`, { ...(await who.call(`${service}/Get`, { id })), ...more });
 const join = (projectId: string, more = {}, author = staff) =>
@@ -27,6 +28,7 @@ const visit = (projectId: string, beneficiaryId: string, serviceDate = '2026-05-
   content: '探访',
 });
 const voidOf = (service: string, id: string) => secretary.call(`${service}/Void`, { id, opinion: '录错了' });
+const reachOf = (projectId: string) => officer.call(`${MAPPING}/GetReach`, { projectId });
 const show = (projectId: string) =>
   foundation.admin.call('Project/ChangePublicShow', { projectId, isPublicShow: true });
 const site = async (path: string) =>
@@ -137,5 +139,51 @@ test('a rejected service is submitted again under the enrolment that stands', as
   await service.decide(officer, 'Pass');
   expect((await place.get()).isCreateServiceRecord).toBe(true);
   await expect(voidOf(MAPPING, place.id)).rejects.toThrow(/^409 .*已有服务记录/);
+  expect(await problemsIn(foundation.tenantId)).toEqual([]);
+});
+
+test('an exit date is not before a submitted service, and a draft does not hold it', async () => {
+  const projectId = await newProject(byStaff, 'Internal');
+  const { id, mappingId } = await join(projectId);
+  const leave = (exitDate: string) => change(officer, MAPPING, mappingId, { exitDate });
+  const service = await submitted(staff, SERVICE, visit(projectId, id));
+  const draft = await staff.call(`${SERVICE}/Create`, visit(projectId, id, '2026-05-25'));
+  await expect(leave('2026-05-19')).rejects.toThrow(/^400 2026-05-20 已有服务记录/);
+  await service.decide(officer, 'Pass');
+  await expect(leave('2026-05-19')).rejects.toThrow(/^400 2026-05-20 已有服务记录/);
+  await leave('2026-05-20');
+  await expect(staff.call(`${SERVICE}/StartAudit`, { id: draft.id })).rejects.toThrow(/已退出项目/);
+});
+
+test('a terminated project counts what happened before its end, and its mistakes can be voided', async () => {
+  const projectId = await newProject(byStaff, 'Internal');
+  const { id, mappingId } = await join(projectId);
+  const service = await submitted(staff, SERVICE, visit(projectId, id));
+  const beneficiaryId = (await join(await newProject(byStaff, 'Internal'))).id;
+  const ahead = await submitted(staff, MAPPING, { projectId, beneficiaryId, joinDate: '2026-07-01' });
+  await terminate(projectId);
+  await service.decide(officer, 'Pass');
+  await expect(ahead.decide(officer, 'Pass')).rejects.toThrow(/^409 .*已于 2026-06-01 结束.*加入日期在这之后/);
+  await ahead.decide(officer, 'Reject');
+  expect(await reachOf(projectId)).toMatchObject({ beneficiaryCount: 1, serviceCount: 1 });
+  await voidOf(SERVICE, service.id);
+  await voidOf(MAPPING, mappingId);
+  expect(await reachOf(projectId)).toMatchObject({ beneficiaryCount: 0, serviceCount: 0 });
+});
+
+test("a closed project's figures stand until it is reopened", async () => {
+  const projectId = await newProject(cast, 'External');
+  const [served, unserved] = [await join(projectId), await join(projectId)];
+  const service = await submitted(staff, SERVICE, visit(projectId, served.id));
+  await service.decide(officer, 'Pass');
+  await approved(cast, ...input('summary', projectId));
+  await approved(byOfficer, ...input('close', projectId));
+  await expect(voidOf(SERVICE, service.id)).rejects.toThrow(/^409 .*请先重开项目/);
+  await expect(voidOf(MAPPING, unserved.mappingId)).rejects.toThrow(/^409 .*请先重开项目/);
+  expect(await reachOf(projectId)).toMatchObject({ beneficiaryCount: 2, serviceCount: 1 });
+
+  await secretary.call('Project/Reopen', { projectId, reason: '更正人数' });
+  await voidOf(MAPPING, unserved.mappingId);
+  expect(await reachOf(projectId)).toMatchObject({ beneficiaryCount: 1, serviceCount: 1 });
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 });

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from 'vitest';
 import { booksCast } from '../support/books';
-import { SERVICE, workbook } from '../support/children';
+import { MAPPING, SERVICE, workbook } from '../support/children';
 import { REFUND } from '../support/finance-samples';
-import { on } from '../support/project-cast';
-import { passAll } from '../support/projects';
+import { input, on } from '../support/project-cast';
+import { approved, passAll } from '../support/projects';
 import { csv, openAccount } from '../support/reconciling';
 import { newCard, runsOf } from '../support/runs';
 import { clock } from '../support/server';
@@ -179,6 +179,20 @@ test('stipends that were paid after all get their service records, once', async 
     owed,
   ]);
   expect(await books.problems()).toEqual([]);
+});
+
+test("a stipend's service holds no exit date, and is voided by a bounce after the project has closed", async () => {
+  const { projectId, ...school } = await runs.school(2);
+  const own = await school.approved(40);
+  await own.bankFile();
+  await own.record();
+  const [place] = (await staff.call(`${MAPPING}/GetAll`, { projectId })).items;
+  const exit = { id: place.id, version: place.version, exitDate: '2026-08-01' };
+  expect(await staff.call(`${MAPPING}/Update`, exit)).toMatchObject({ exitDate: '2026-08-01' });
+  await approved(books.byStaff, ...input('summary', projectId, {}, 'Internal'));
+  expect((await books.workspace(projectId)).project.stage).toBe('Closed');
+  await own.sendFor('Bounce', 0);
+  expect((await secretary.call(`${MAPPING}/GetReach`, { projectId })).serviceCount).toBe(1);
 });
 
 test('a later file does not undo what was put right, and a bounce can still be recorded by hand', async () => {

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, isNotNull, isNull, lt, ne, not, sql, type SQL } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, not, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary } from '@/domain/people/beneficiary';
@@ -26,6 +26,7 @@ import { refuseUnlessActivePartner } from '@/server/projects/invites';
 import { projectNamed, projectOf, projectType, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { projects } from '@/server/projects/tables';
 import { ageConditions, ageOf, beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
+import { refuseJoiningAfterEnd, refuseVoidIfClosed } from './ended-projects';
 import { totalReachOf } from './reach';
 import {
   assignedTo,
@@ -157,6 +158,19 @@ async function refuseServicesBefore({ tx }: Context, id: string, joinDate: strin
   if (first) throw invalidField('joinDate', `${first.serviceDate} 已有服务记录，加入日期不能晚于这一天`);
 }
 
+/** A draft is checked when it is submitted. A payment run's record has no author, and its money may arrive after the person left. */
+async function refuseServicesAfter({ tx }: Context, id: string, exitDate: string): Promise<void> {
+  const { enrolmentId, serviceDate, auditPhase, creatorUserId, code } = serviceRecords;
+  const isSubmitted = and(inArray(auditPhase, ['Reviewing', 'Blocked', 'Approved']), isNotNull(creatorUserId));
+  const [last] = await tx
+    .select({ serviceDate, code })
+    .from(serviceRecords)
+    .where(and(eq(enrolmentId, id), gt(serviceDate, exitDate), isSubmitted))
+    .orderBy(desc(serviceDate))
+    .limit(1);
+  if (last) throw invalidField('exitDate', `${last.serviceDate} 已有服务记录 ${last.code}，退出日期不能早于这一天`);
+}
+
 export const enrolmentType = recordType(enrolment, enrolments, {
   sharedWith: assignedTo,
   ownReferences: ['projectId', 'beneficiaryId'],
@@ -172,8 +186,9 @@ export const enrolmentType = recordType(enrolment, enrolments, {
     ...strayIdNumbers(enrolment, values),
     ...outOfOrder(enrolment, values, 'joinDate', 'exitDate'),
   ],
-  async check(context, { before, values: { projectId, organizationUnitId, joinDate }, changed }) {
+  async check(context, { before, values: { projectId, organizationUnitId, joinDate, exitDate }, changed }) {
     if (before && joinDate && changed.has('joinDate')) await refuseServicesBefore(context, before.id, joinDate);
+    if (before && exitDate && changed.has('exitDate')) await refuseServicesAfter(context, before.id, exitDate);
     const project = await reachableProject(context, projectId);
     const { caller } = context;
     // After the project's end, staff still correct the dates and take the person back from a partner.
@@ -243,8 +258,12 @@ export const enrolmentType = recordType(enrolment, enrolments, {
       refuseUnlessLive(await reachableProject(context, projectId));
     await submitPeople(context, rows);
   },
-  applyEffect: tellPartners,
+  async applyEffect(context, rows) {
+    await refuseJoiningAfterEnd(context, rows);
+    await tellPartners(context, rows);
+  },
   async undoEffect(context, rows) {
+    await refuseVoidIfClosed(context, rows);
     const isServed = and(
       isAnyOf(
         serviceRecords.enrolmentId,

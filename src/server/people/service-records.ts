@@ -22,6 +22,7 @@ import { attachments } from '@/server/platform/schema/files';
 import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
+import { refuseVoidIfClosed } from './ended-projects';
 import { enrolmentType, isServable, type EnrolmentRow } from './enrolments';
 import { listNames, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
@@ -182,6 +183,12 @@ export const serviceRecordType = recordType(serviceRecord, serviceRecords, {
       return current === enrolmentId ? {} : { enrolmentId: current };
     });
   },
+  // A payment run's record has no author. It follows the money, which may bounce after the closing.
+  undoEffect: (context, rows) =>
+    refuseVoidIfClosed(
+      context,
+      rows.filter(({ creatorUserId }) => creatorUserId !== null),
+    ),
 });
 
 /** The first record takes the whole pipeline, which checks what they all share. The rest are copies of it. */
