@@ -179,7 +179,7 @@ export const serviceRecordType = recordType(serviceRecord, serviceRecords, {
     }
     // Since a rejection, the enrolment may have been voided and another made.
     return rows.map(({ projectId, beneficiaryId, enrolmentId }) => {
-      const current = placeIds.get(`${projectId} ${beneficiaryId}`);
+      const current = placeIds.get(`${projectId} ${beneficiaryId}`) ?? enrolmentId;
       return current === enrolmentId ? {} : { enrolmentId: current };
     });
   },
