@@ -57,6 +57,10 @@ const PARTICULARS: Record<string, (no: number, foundation: any) => object> = {
     creditCode: creditCode(no),
     mobilePhone: '13800000000',
     contactMobilePhone: '13800000000',
+    // An admitted partner's account is changed by another record.
+    payeeName: null,
+    payeeBankName: null,
+    payeeBankAccount: null,
   }),
   customForm: () => ({ formType: 'General', fields: [{ key: 'why', label: '理由', type: 'Text' }] }),
   dataDictionary: () => ({ isParent: true }),

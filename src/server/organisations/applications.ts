@@ -134,7 +134,7 @@ export async function foundationName({ tx }: TenantContext): Promise<string> {
   return only(await tx.select().from(tenants)).name;
 }
 
-/** A partner that is already admitted keeps its account, and whatever was changed after the application was made. */
+/** A partner that is already admitted keeps the account that it has, and whatever was changed after the application was made. */
 async function newsIn(context: Context, row: Filed, unitId: number): Promise<Partial<Profile>> {
   const isSince = and(
     eq(history.hostType, hostTypeOf(organizationUnit)),
@@ -142,7 +142,12 @@ async function newsIn(context: Context, row: Filed, unitId: number): Promise<Par
     gt(history.id, row.id),
   );
   const changes = await context.tx.select({ after: history.after }).from(history).where(isSince);
-  const kept = new Set([bankFields, ...changes.map(({ after }) => after)].flatMap((values) => Object.keys(values)));
+  const { payeeBankAccount } = only(
+    await context.tx.select().from(organizationUnits).where(eq(organizationUnits.id, unitId)),
+  );
+  const kept = new Set(
+    [payeeBankAccount ? bankFields : {}, ...changes.map(({ after }) => after)].flatMap((values) => Object.keys(values)),
+  );
   return Object.fromEntries(Object.entries(profileOf(context, row)).filter(([name]) => !kept.has(name)));
 }
 
@@ -156,7 +161,7 @@ async function refuseOtherAccount(
   if (typed.length === 0 || !context.caller.isStaff || values.organizationUnitId === null) return;
   const unit = await findUnit(context, values.organizationUnitId);
   const other = typed.find((name) => values[name] !== unit[name]);
-  if (other && ADMITTED.includes(unit.status))
+  if (other && unit.payeeBankAccount && ADMITTED.includes(unit.status))
     throw invalidField(other, '与机构资料里的账户不同。已经加入的伙伴要改账户，请申请账户变更');
 }
 
