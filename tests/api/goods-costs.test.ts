@@ -103,7 +103,7 @@ describe('returned goods', () => {
       title: `${(await given.get()).code} 2026-06-10 书包`,
     });
     await expect(giveBack(2)).rejects.toThrow(/^400 .*请选择原出库单/);
-    await expect(giveBack(2, { inventoryOutId: given.id })).rejects.toThrow(/^400 .*请选择退回到的资金/);
+    await expect(giveBack(2, { inventoryOutId: given.id })).rejects.toThrow(/^400 .*山区助学.*选择退回到的资金/);
     await expect(giveBack(6, { inventoryOutId: given.id })).rejects.toThrow(/^409 .*请分开退回/);
     const back = await giveBack(2, { fundId: school.fundId });
     await back.pass();

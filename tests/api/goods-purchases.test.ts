@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { EXPENSE } from '../support/finance-samples';
-import { goodsCast, IN } from '../support/goods';
+import { bags, goodsCast, IN } from '../support/goods';
 import { passAll } from '../support/projects';
 
 const CHANGE = 'ExpenseChange';
@@ -30,4 +30,14 @@ test('a purchase keeps what its goods-in has booked, until that is voided', asyn
   await books.approve(finance, IN, { ...again, isJoinInventoryManage: false });
   expect([await balanceOf(special), await books.problems()]).toEqual([0, []]);
   await expect(change(kept, { expenseType: 'ManagementCost' })).rejects.toThrow(/^409 .*不能再改项目或费用类别/);
+});
+
+test('goods that are not kept and have no source name no use, and their reviewer is told that nothing is booked', async () => {
+  const { staff, finance, submit } = await goodsCast();
+  const passing = { source: 'Donation', keeperUserId: staff.id, isJoinInventoryManage: false, items: bags(3) };
+  await expect(submit(staff, IN, { ...passing, purpose: 'OwnUse' })).rejects.toThrow(/^400 .*请选择来源单据/);
+  const { id } = await submit(staff, IN, passing);
+  expect((await finance.call(`${IN}/GetStatus`, { audit: id })).warnings).toEqual([
+    expect.stringContaining('只作记录'),
+  ]);
 });

@@ -59,7 +59,10 @@ export const inventoryIn = defineRecord({
     }),
     fundId: f.ref('退回到的资金', 'fund', { hint: '同样的物品是从几项资金发出的，才需要选择' }),
     keeperUserId: f.ref('保管人', user, { required: true }),
-    isJoinInventoryManage: f.boolean('纳入库存', { default: true, hint: '随到随用的物品可以不纳入，通过时就计入支出' }),
+    isJoinInventoryManage: f.boolean('纳入库存', {
+      default: true,
+      hint: '随到随用的捐赠或采购可以不纳入，通过时就计入支出',
+    }),
     purpose: f.choice('用途', { Distribute, OwnUse }, { hint: '捐赠的物品必须选择；采购的不选，就按那笔支出计入' }),
     projectId: f.ref('项目', project, { hint: '发放给受益人时必须选择' }),
     departmentId: f.ref('部门', department, { hint: '自用时，按部门计入年度预算' }),

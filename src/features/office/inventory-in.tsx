@@ -43,7 +43,16 @@ const USE = ['purpose', 'projectId', 'departmentId'] as const;
 
 function UseInputs(): ReactNode {
   const isKept = useField(inventoryIn, 'isJoinInventoryManage').value;
-  return USE.map((name) => <InputIf key={name} name={name} applies={!isKept} />);
+  const source = useField(inventoryIn, 'source').value;
+  const mayPassThrough = source !== 'Return' && source !== 'Opening';
+  return (
+    <>
+      {(mayPassThrough || !isKept) && <DeclaredInput name="isJoinInventoryManage" />}
+      {USE.map((name) => (
+        <InputIf key={name} name={name} applies={mayPassThrough && !isKept} />
+      ))}
+    </>
+  );
 }
 
 export function Form(): ReactNode {
@@ -52,7 +61,7 @@ export function Form(): ReactNode {
       <FieldGrid title="入库信息">
         <DeclaredInputs of={inventoryIn} names={['date', 'source']} />
         <SourceInputs />
-        <DeclaredInputs of={inventoryIn} names={['keeperUserId', 'isJoinInventoryManage']} />
+        <DeclaredInput name="keeperUserId" />
         <UseInputs />
         <DeclaredInput name="remark" />
       </FieldGrid>

@@ -55,18 +55,26 @@ function checkSource({ source, donationId, expenseRecordId }: Values<typeof inve
 }
 
 function checkReturn(values: Values<typeof inventoryIn>): FieldError[] {
-  const field = (['inventoryOutId', 'fundId'] as const).find((name) => values[name]);
-  return field && (values.source !== 'Return' || !values.isJoinInventoryManage)
-    ? [{ field, message: `退回并且纳入库存的物品，才能选择${inventoryIn.fields[field].label}` }]
-    : [];
+  if (values.source === 'Return' && values.isJoinInventoryManage) return [];
+  return (['inventoryOutId', 'fundId'] as const)
+    .filter((name) => values[name])
+    .map((field) => ({ field, message: `退回并且纳入库存的物品，才能选择${inventoryIn.fields[field].label}，请清空` }));
 }
 
 function checkUse(values: Values<typeof inventoryIn>, stage: 'draft' | 'final'): FieldError[] {
-  const field = (['purpose', 'projectId', 'departmentId'] as const).find((name) => values[name]);
+  const filled = (['purpose', 'projectId', 'departmentId'] as const).filter((name) => values[name]);
   if (values.isJoinInventoryManage)
-    return field ? [{ field, message: `纳入库存的物品，${inventoryIn.fields[field].label}在出库时才填写` }] : [];
+    return filled.map((field) => ({
+      field,
+      message: `纳入库存的物品，${inventoryIn.fields[field].label}在出库时才填写，请清空`,
+    }));
   if (stage === 'draft') return [];
-  if (!values.purpose && (field ?? values.donationId))
+  if (!values.donationId && !values.expenseRecordId)
+    return filled.map((field) => ({
+      field,
+      message: '没有关联捐赠或采购支出的物品不计入支出。请选择来源单据，或清空这一项',
+    }));
+  if (!values.purpose && (filled.length > 0 || values.donationId))
     return [{ field: 'purpose', message: '不纳入库存的物品通过时就计入支出，请选择用途' }];
   return values.purpose === 'Distribute' && !values.projectId ? [{ field: 'projectId', message: NO_PROJECT }] : [];
 }
@@ -101,10 +109,13 @@ export const inventoryInType = recordType(inventoryIn, inventoryIns, {
     ...checkReturn(values),
     ...checkUse(values, stage),
   ],
-  warn: async (_context, { source, donationId, expenseRecordId, totalMoney }) =>
-    source !== 'Return' && source !== 'Opening' && !donationId && !expenseRecordId && totalMoney
-      ? ['没有关联捐赠或采购支出，这些物品将记为原有的资产，不计入收入']
-      : [],
+  async warn(_context, { source, donationId, expenseRecordId, totalMoney, isJoinInventoryManage }) {
+    if (donationId || expenseRecordId || !totalMoney) return [];
+    if (!isJoinInventoryManage) return ['不纳入库存，又没有关联捐赠或采购支出，这张单据只作记录，不改变库存和账目'];
+    return source === 'Return' || source === 'Opening'
+      ? []
+      : ['没有关联捐赠或采购支出，这些物品将记为原有的资产，不计入收入'];
+  },
   admit: checkGoodsSource,
   overruns: (context, rows, isSubmitted) => overrunsOfGoodsIn(context, { rows, isSubmitted }),
   brief: briefOnGoodsIn,

@@ -56,9 +56,9 @@ export function List(): ReactNode {
         moreColumns={['fundId', 'payType', 'contractNo', 'invoiceNo', 'voucherNo', 'dueDate', 'creatorUserId']}
         filters={[
           'payDate',
-          'dueDate',
           'isPaid',
           'projectName',
+          'dueDate',
           'expenseType',
           'payType',
           'payeeName',

@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, lte, ne, or } from 'drizzle-orm';
 import type { inventoryIn } from '@/domain/office/inventory';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
+import { loadFunds } from '@/server/finance/books/funds';
 import { RESERVING } from '@/server/office/stock';
 import { inventoryInItems, inventoryIns, inventoryOutItems, inventoryOuts } from '@/server/office/tables';
 import type { Context, Row } from '@/server/platform/context';
@@ -143,7 +144,9 @@ export async function originOf(context: Context, row: Return): Promise<Origin | 
   }
   if (new Set(fitting.map(bookingOf)).size === 1) return fitting[0];
   const codes = [...new Set(fitting.map(({ issue }) => issue.code))];
+  const { withId } = await loadFunds(context);
+  const funds = fitting.map(({ fundId }) => `“${withId(fundId).name}”`).join('、');
   throw codes.length > 1
     ? invalidField('inventoryOutId', `${codes.slice(0, 5).join('、')} 都发出过这些物品，请选择原出库单`)
-    : invalidField('fundId', `${codes[0]} 从几项资金发出过这些物品，请选择退回到的资金`);
+    : invalidField('fundId', `${codes[0]} 从${funds}都发出过这些物品，请在表单里选择退回到的资金`);
 }
