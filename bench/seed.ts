@@ -128,6 +128,7 @@ async function addProjects(tx: Tx, { projects, beneficiaries }: Sizes) {
     });
 
   const named = `${series(beneficiaries)} join names on no = n`;
+  const guardian = `(select name from names where no = ${roll(6, beneficiaries)})`;
   await clone(tx, 'beneficiaries', {
     like: `is_approved and beneficiary_type = 'Beneficiary' limit 1`,
     from: named,
@@ -137,7 +138,9 @@ async function addProjects(tx: Tx, { projects, beneficiaries }: Sizes) {
       real_name: 'name',
       search_key: 'key',
       id_card_no: 'null',
-      guardian_name: `(select name from names where no = ${roll(6, beneficiaries)})`,
+      guardian_name: guardian,
+      // A child's consent is its guardian's.
+      consent_by: guardian,
     },
   });
   await clone(tx, 'enrolments', {
