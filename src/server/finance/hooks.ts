@@ -1,16 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { expense } from '@/domain/finance/expense';
 import { carSubsidy } from '@/domain/office/cars';
-import {
-  bookGoodsIn,
-  bookGoodsOut,
-  briefOnGoods,
-  checkGoodsSource,
-  draftSubsidy,
-  dropSubsidy,
-  overrunsOfGoods,
-  unbookGoods,
-} from '@/server/office/money-hooks';
+import { draftSubsidy, dropSubsidy } from '@/server/office/money-hooks';
 import { carSubsidies } from '@/server/office/tables';
 import { leaverOf } from '@/server/platform/approval/hand-over';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
@@ -27,11 +18,8 @@ import {
   usageOfBudget,
 } from '@/server/projects/money-hooks';
 import { usageOfLines } from './books/budget';
-import { reverse } from './books/ledger';
 import { sourceForm } from './books/source-forms';
-import { budgetedGoods } from './budget/asks';
 import { countBankLines, redactBooks } from './erasure';
-import { checkSources, postGoodsIn, postGoodsOut } from './goods/goods';
 import { codeUnderWay, paidOn, tellOfSigning } from './spending/first-payment';
 import { dropFormExpenses, followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
@@ -80,14 +68,6 @@ export function fillHooks(): void {
   partnersPaid.fill(paidOn);
   paymentUnderWay.fill(codeUnderWay);
   releaseFirstPayments.fill(tellOfSigning);
-  checkGoodsSource.fill(checkSources);
-  bookGoodsIn.fill(postGoodsIn);
-  bookGoodsOut.fill(postGoodsOut);
-  overrunsOfGoods.fill((context, { rows, isSubmitted }) => budgetedGoods.overruns(context, rows, isSubmitted));
-  briefOnGoods.fill(budgetedGoods.brief);
-  unbookGoods.fill(async (context, rows) => {
-    await reverse(context, rows);
-  });
   draftSubsidy.fill((context, row) =>
     row.subsidyMoney ? followForm(context, row.id, []) : dropFormExpenses(context, [row]),
   );
