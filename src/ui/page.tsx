@@ -94,7 +94,7 @@ export function ActionBar({ children }: { children: ReactNode }): ReactNode {
       aria-label="操作"
       position="sticky"
       bottom={{ base: 2, md: 3 }}
-      zIndex={2}
+      zIndex={4}
       gap={2}
       wrap="wrap"
       align="center"
