@@ -113,3 +113,29 @@ test('a refund waits for a gift that was entered by hand and is under review', a
   await pass(id);
   expect(await balanceOf(fundId)).toBe(600);
 });
+
+test('a gift that is entered by hand after its refund has to fit it, and takes it to its donor', async () => {
+  const { settle, giftsOf, name } = await openPlatform(books);
+  const april = await settle(list('2026-04-02,F1,,-400,', '2026-04-02,F2,,-50,'), KEPT);
+  const late = { bankAccount: name, bankSerialNo: 'F1', donatorName: '郑好', incomeDate: '2026-03-30' };
+  const give = (more = {}) => books.give({ ...late, totalIncomeMoney: 1000, ...more });
+  const restricted = { capitalProperty: 'Finite', fundId: await newFund('图书') };
+  await expect(give(restricted)).rejects.toThrow(/订单 F1 已退款 ¥400.00.*用途与这笔捐赠的不同/);
+  await expect(give({ totalIncomeMoney: 300 })).rejects.toThrow('多于这笔捐赠的 ¥300.00');
+  await expect(give({ incomeDate: '2026-04-03' })).rejects.toThrow('不能晚于退款');
+  const receipted = { receiptStatus: 'Issued', receiptNo: 'F0001', receiptDate: '2026-04-05' };
+  await expect(give(receipted)).rejects.toThrow('票据金额不能多于剩下的 ¥600.00');
+  const { donatorId } = await (await give()).get();
+  expect(await totalOf(donatorId)).toBe(600);
+
+  const numbered = async (more: object) =>
+    finance.call(`${DONATION}/Update`, {
+      ...(await (await give({ bankSerialNo: null, ...more })).get()),
+      bankSerialNo: 'F2',
+    });
+  await expect(numbered({ ...restricted, donatorName: '冯远' })).rejects.toThrow('用途与这笔捐赠的不同');
+  await numbered({ totalIncomeMoney: 80 });
+  expect((await giftsOf(april)).map((refund) => refund.donatorId)).toEqual([donatorId, donatorId]);
+  expect(await totalOf(donatorId)).toBe(630);
+  await expectSound();
+});

@@ -20,6 +20,8 @@ import {
 import { usageOfLines } from './books/budget';
 import { sourceForm } from './books/source-forms';
 import { countBankLines, redactBooks } from './erasure';
+import { adoptEarlyRefunds, earlyRefundObjections } from './income/platform-hooks';
+import { fileUnderGifts, misfitsOf } from './platforms/entered-late';
 import { codeUnderWay, paidOn, tellOfSigning } from './spending/first-payment';
 import { dropFormExpenses, followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
@@ -59,7 +61,7 @@ sourceForm({
   },
 });
 
-/** Answers what projects, organisations and the office ask of the books. */
+/** Answers what projects, organisations and the office ask of the books, and gifts of the platforms' bills. */
 export function fillHooks(): void {
   usageOfBudget.fill((context, id) => usageOfLines(context, [id]));
   moneyOfProjects.fill(moneyOf);
@@ -75,4 +77,6 @@ export function fillHooks(): void {
   eraseFromBooks.fill(redactBooks);
   mentionsInBooks.fill(countBankLines);
   dropSubsidy.fill(dropFormExpenses);
+  earlyRefundObjections.fill(misfitsOf);
+  adoptEarlyRefunds.fill(fileUnderGifts);
 }

@@ -27,6 +27,7 @@ import {
   unbookIncome,
   warnOfIncome,
 } from './income';
+import { adoptEarlyRefunds, earlyRefundObjections } from './platform-hooks';
 import { AWAITS_RECEIPT } from './receipt-queue';
 import {
   checkReceipt,
@@ -97,6 +98,13 @@ async function checkAgreement(context: Context, { before, values, changed }: Cha
   if (objection) throw invalidField(field, objection);
 }
 
+/** For a serial that is written on a gift after its approval. */
+async function checkRefunds(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  if (!before?.isApproved || !changed.has('bankSerialNo')) return;
+  const [objection] = await earlyRefundObjections(context, [values]);
+  if (objection) throw invalidField('bankSerialNo', objection);
+}
+
 /** A gift that gets another number takes along the returns which nothing else would stand behind. */
 async function renumberReturns(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
   const { donatorId, agreementNo, totalIncomeMoney } = values;
@@ -123,6 +131,7 @@ export const donationType = recordType(donation, donations, {
       throw invalidField('bankSerialNo', '来自平台结算的捐赠，流水号是账单上的订单号，不能修改');
     await refuseNameOnErased(context, change);
     await checkSerial(context, change, change.values.donatorName);
+    await checkRefunds(context, change);
     await checkReceipt(context, change);
     await checkAgreement(context, change);
     await checkMove(context, change);
@@ -130,6 +139,8 @@ export const donationType = recordType(donation, donations, {
   async afterWrite(context, change) {
     await noteVoidedReceipt(context, change);
     await renumberReturns(context, change);
+    if (change.before?.isApproved && change.changed.has('bankSerialNo'))
+      await adoptEarlyRefunds(context, [change.values]);
   },
   expand: voidedReceiptsOf,
   expandInSql: { voidedReceipts: VOIDED_RECEIPTS },
@@ -147,11 +158,18 @@ export const donationType = recordType(donation, donations, {
   brief: briefOnDonor,
   lock: lockIncome,
   async objections(context, rows) {
-    const shared = await incomeObjections(context, rows, ({ donatorName }) => donatorName);
+    const [shared, refunded] = await Promise.all([
+      incomeObjections(context, rows, ({ donatorName }) => donatorName),
+      earlyRefundObjections(context, rows),
+    ]);
     const misplaced = await agreementObjections(context, rows);
     const own = rows.map(
       (row, index) =>
-        shared[index] ?? misplaced[index] ?? goodsObjection(row) ?? futureObjection(context, row.receiptDate),
+        shared[index] ??
+        refunded[index] ??
+        misplaced[index] ??
+        goodsObjection(row) ??
+        futureObjection(context, row.receiptDate),
     );
     const returns = await returnObjections(context, rows, (index) => own[index] === undefined);
     return own.map((objection, index) => returns[index] ?? objection);
@@ -169,6 +187,7 @@ export const donationType = recordType(donation, donations, {
       summary: remark,
     }));
     await draftDonatedGoods(context, rows);
+    await adoptEarlyRefunds(context, rows);
   },
   async undoEffect(context, rows) {
     const settled = rows.find(({ settlementId }) => settlementId);

@@ -16,7 +16,7 @@ import { billRows } from './tables';
 
 // Bills come in any order, but a booked refund keeps its fund. So it waits for its gift, and a late gift has to fit it.
 
-type Refund = typeof donations.$inferSelect;
+export type Refund = typeof donations.$inferSelect;
 
 export async function refuseIfGiftWaits(
   { tx }: Context,
@@ -102,21 +102,21 @@ export async function lateGiftObjection(
   return `订单 ${bankSerialNo} 的退款已由 ${holder?.code} 先入账，${cause}。请先作废那张结算，再按日期先后导入`;
 }
 
-/** Files each refund under its gift's donor. */
+/** Files each refund under its gift's donor and agreement. */
 export async function joinDonors(
   context: Context,
   early: Refund[],
-  donorOf: (refund: Refund) => string | null | undefined,
+  giftOf: (refund: Refund) => Pick<Refund, 'donatorId' | 'agreementNo'> | undefined,
 ): Promise<void> {
   const formerIds: string[] = [];
   for (const refund of early) {
-    const donatorId = donorOf(refund);
-    if (!donatorId || donatorId === refund.donatorId) continue;
+    const { donatorId, agreementNo = null } = giftOf(refund) ?? {};
+    if (!donatorId || (donatorId === refund.donatorId && agreementNo === refund.agreementNo)) continue;
+    const whose = { donatorId, agreementNo };
     if (refund.donatorId) formerIds.push(refund.donatorId);
     // One that somebody has edited has a seal of its own.
-    if (refund.version > 1)
-      await records(context, donationType, 'effect').amend(refund.id, { donatorId }, '随原捐赠归档');
-    else await derivedRows(context, donations).set(eq(donations.id, refund.id), { donatorId });
+    if (refund.version > 1) await records(context, donationType, 'effect').amend(refund.id, whose, '随原捐赠归档');
+    else await derivedRows(context, donations).set(eq(donations.id, refund.id), whose);
   }
   if (formerIds.length > 0) await dropUnusedDonors(context, formerIds);
 }

@@ -107,7 +107,7 @@ export async function bookGifts(
     }));
     lowering.push(...posted.filter(({ money }) => money < 0));
   }
-  await joinDonors(context, early, ({ bankSerialNo }) => owners.get(bankSerialNo)?.donatorId);
+  await joinDonors(context, early, ({ bankSerialNo }) => owners.get(bankSerialNo));
   return lowering;
 }
 
