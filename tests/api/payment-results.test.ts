@@ -122,6 +122,27 @@ test("takes no earlier run's file for this one, and books on the bank's own days
   on('2026-08-17');
 });
 
+test("does not take a first try's file for that of its retry", async () => {
+  const own = await runs.ofCosts([70]);
+  const [, row] = await own.rows();
+  const said = (status: string, more = '') =>
+    `账号,户名,金额,状态,交易时间,备注\n${row!.slice(1, 4).join()},${status},${more}`;
+  await own.upload(said('失败', '2026-08-17'));
+  const again = await runs.resend(own);
+  await again.bankFile();
+  for (const day of ['', '2026-08-17']) await expect(again.upload(said('失败', day))).rejects.toThrow('还是上一次');
+  on('2026-08-18');
+  for (const [content, paidCount, failedCount] of [
+    [said('成功'), 1, 0],
+    [said('失败', '2026-08-18'), 0, 1],
+    [said('失败', `,${again.code}-0001`), 0, 1],
+  ] as const)
+    expect(await again.upload(content, { preview: true })).toMatchObject({ problems: [], paidCount, failedCount });
+  on('2026-08-17');
+  await again.record();
+  expect(await again.statuses()).toEqual(['Paid']);
+});
+
 test('is recorded once, and a later one brings a bounce', async () => {
   const before = await runs.balance();
   await run.upload(each((row) => row));

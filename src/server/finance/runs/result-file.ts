@@ -3,8 +3,9 @@ import { bankResult, type ResultReport } from '@/domain/finance/run-calls';
 import { chinaDate } from '@/domain/values/dates';
 import { groupBy } from '@/domain/values/group-by';
 import { sumOf, toYuan } from '@/domain/values/money';
-import type { StoredPayment } from '@/server/finance/tables';
+import { payments, type StoredPayment } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
+import { isAnyOf } from '@/server/platform/database/columns';
 import type { Transact } from '@/server/platform/http/route';
 import { conflict } from '@/server/platform/refusal';
 import type { Sheet } from '@/server/platform/sheets/cells';
@@ -20,7 +21,18 @@ function dateProblem({ now }: Context, run: Run, date?: string | null): string |
   return date && date > chinaDate(now) ? `交易日期 ${date} 还没有到` : undefined;
 }
 
-function outcomesOf(context: Context, run: Run, rows: ResultRow[], own: StoredPayment[]) {
+/** A retry to the same account looks like the try before it. With no code, only a later day shows that a row is the retry's. */
+function mayBeOfEarlierTry(run: Run, row: ResultRow, retry: StoredPayment, tries: StoredPayment[]): boolean {
+  const earlier = tries.find(({ id }) => id === retry.retryOfId);
+  if (!earlier || earlier.account !== retry.account || codeIn(row)) return false;
+  const wasSaidOfIt = verdictOf(row) === 'Failed' || earlier.date !== null || earlier.retryOfId !== null;
+  return wasSaidOfIt && (row.values.date ?? '') <= chinaDate(run.creationTime);
+}
+
+async function outcomesOf(context: Context, run: Run, rows: ResultRow[]) {
+  const own = await paymentsOf(context, run);
+  const retriedIds = own.flatMap(({ retryOfId }) => retryOfId ?? []);
+  const tries = await context.tx.select().from(payments).where(isAnyOf(payments.id, retriedIds));
   const found = {
     paid: [] as StoredPayment[],
     paidOn: new Map<StoredPayment, string | null | undefined>(),
@@ -49,13 +61,16 @@ function outcomesOf(context: Context, run: Run, rows: ResultRow[], own: StoredPa
     };
     found.paidOn.set(payment, values.date);
     const isOpen = payment.status === 'Sent';
-    if (verdict === 'Failed') {
-      if (isRectified(payment)) found.rectified.push(rowNo);
-      else if (isOpen || payment.status === 'Paid') found.failures.push({ payment, reason: values.reason ?? said });
-      else countAsKnown();
-    } else if (verdict === 'Pending') found.pending.push(rowNo);
+    const changesIt = isOpen || (verdict === 'Failed' && payment.status === 'Paid');
+    if (verdict === 'Pending') found.pending.push(rowNo);
     else if (!verdict) refuse(said ? `结果是“${said}”，看不出是否付成` : '结果不能为空');
-    else if (isOpen) found.paid.push(payment);
+    else if (changesIt && mayBeOfEarlierTry(run, row, payment, tries))
+      refuse(`没有付款编号，看不出说的是这次重付（${payment.code}）还是上一次。请向银行核实后手工登记`);
+    else if (verdict === 'Failed') {
+      if (isRectified(payment)) found.rectified.push(rowNo);
+      else if (changesIt) found.failures.push({ payment, reason: values.reason ?? said });
+      else countAsKnown();
+    } else if (isOpen) found.paid.push(payment);
     else if (payment.date) countAsKnown();
     else refuse(`${payment.code} 已登记为失败，银行却说已付。不要重付，向银行核实后请点那一笔的“改为已付”`);
   }
@@ -75,11 +90,10 @@ export async function importResult(
     if (!run.downloadTime) throw conflict('这个批次还没有交给银行，请先下载银行文件');
     const date = options.date ?? chinaDate(context.now);
     refuseDate(context, run, date);
-    const { paid, paidOn, failures, problems, pending, rectified, perhapsNew, existCount } = outcomesOf(
+    const { paid, paidOn, failures, problems, pending, rectified, perhapsNew, existCount } = await outcomesOf(
       context,
       run,
       table.rows,
-      await paymentsOf(context, run),
     );
     const left = run.openCount - paid.length - failures.filter(({ payment }) => payment.status === 'Sent').length;
     const warnings = [
