@@ -57,6 +57,9 @@ test('a partner changes a person whom it entered only until they are in other ha
   expect((await person.get()).payeeBankAccount).toBe('****3333');
 
   await again.decide(officer, 'Pass');
+  await expect(payTo('5555')).rejects.toThrow('还有别的资助用到这个账户');
+  await change(partner, 'Beneficiary', person.id, { address: '新寨村三组' });
+  await change(officer, MAPPING, place.id, { joinDate: '2026-04-02', exitDate: '2026-05-31' });
   await payTo('5555');
   await terminate(ownId);
   await expect(payTo('4444')).rejects.toThrow(refusal);
@@ -72,8 +75,14 @@ test("a project's end closes its people's records to the partner, and staff may 
     (await partner.send(`${MAPPING}/Get`, { id: mappingId })).status,
   ];
   expect(await reads()).toEqual([200, 200]);
+  const mayBeServed = async () => [
+    (await officer.call(`${MAPPING}/Get`, { id: mappingId })).isServable,
+    (await officer.call(`${MAPPING}/GetAll`, { projectId, isServable: true })).totalCount,
+  ];
+  expect(await mayBeServed()).toEqual([true, 1]);
   await terminate(projectId);
   expect(await reads()).toEqual([404, 200]);
+  expect(await mayBeServed()).toEqual([false, 0]);
   expect((await change(officer, MAPPING, mappingId, { exitDate: '2026-05-01' })).exitDate).toBe('2026-05-01');
   expect(await assign(mappingId, null)).toBeNull();
   expect(await reads()).toEqual([404, 404]);

@@ -43,6 +43,7 @@ export const enrolment = defineRecord({
     age: f.integer('年龄', LOOKED_UP),
     regionName: f.text('所在地区', LOOKED_UP),
     isCreateServiceRecord: f.boolean('已服务', LOOKED_UP),
+    isServable: f.boolean('可以记录服务', { ...LOOKED_UP, internal: true }),
   },
   title: 'beneficiaryName',
   filters: {

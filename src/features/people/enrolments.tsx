@@ -115,7 +115,7 @@ export function ToServe(): ReactNode {
       keepsState
       record={enrolment}
       paths={{ detail: pathsOf(enrolment).detail }}
-      description="档案和入选都已通过的受益人。"
+      description="进行中的项目里，档案和入选都已通过的受益人。"
       fixedFilters={{ isServable: 'true' }}
       emptyTitle="还没有可以服务的受益人"
       actions={mayServe && <LinkButton to={pathsOf(serviceRecord).create}>为多人记录服务</LinkButton>}
@@ -155,7 +155,7 @@ export function Form(): ReactNode {
 
 export function RecordFacts(): ReactNode {
   const { dto } = useShown(enrolment);
-  const mayServe = useMay(serviceRecord)('Create') && dto.isApproved;
+  const mayServe = useMay(serviceRecord)('Create') && dto.isServable;
   return (
     <Facts
       of={enrolment}

@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, isNull, lte, ne, sql, type SQL } from 'drizzle-orm';
+import { bankFields } from '@/domain/identity/organization-unit';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary, beneficiaryCalls } from '@/domain/people/beneficiary';
 import { MOST_AT_ONCE } from '@/domain/people/enrolment';
@@ -21,7 +22,7 @@ import { inScope } from '@/server/platform/records/scope';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { erasedAmong, needsNewConsent } from './erased';
 import { countProbes, mayReadNumbers } from './id-probes';
-import { inCareOf, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
+import { inCareOf, IS_CURRENT, isOpenToChange, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
 export type BeneficiaryRow = Row<typeof beneficiary>;
@@ -59,13 +60,20 @@ async function refuseUnlessSchool({ tx }: Context, id: string): Promise<void> {
 }
 
 /** A follow-up passes no review and may redirect a stipend, so having entered the person is not enough once they are enrolled. */
-async function refuseUnlessInCare({ tx, caller }: Context, id: string): Promise<void> {
+async function refuseUnlessInCare({ tx, caller }: Context, id: string, changed: ReadonlySet<string>): Promise<void> {
   const places = await tx
-    .select({ isApproved: enrolments.isApproved, isOwn: sql<boolean | null>`${inCareOf(caller.unit.id)}` })
+    .select({
+      isApproved: enrolments.isApproved,
+      isOwn: sql<boolean | null>`${inCareOf(caller.unit.id)}`,
+      isCurrent: sql<boolean>`${IS_CURRENT}`,
+    })
     .from(enrolments)
     .where(and(eq(enrolments.beneficiaryId, id), stands(enrolments)));
   if (places.some(({ isOwn }) => !isOwn) && !places.some(({ isOwn, isApproved }) => isOwn && isApproved))
     throw forbidden('这位受益人现在不由贵机构服务，档案只能查看。信息有变化的，请告知基金会');
+  const field = Object.keys(bankFields).find((name) => changed.has(name));
+  if (field && places.some(({ isOwn, isCurrent }) => isCurrent && !isOwn))
+    throw invalidField(field, '这位受益人还有别的资助用到这个账户，须由基金会修改。请把新的账户告知基金会');
 }
 
 /** Enrolments and service records keep a copy of the name, to search and sort by. */
@@ -100,7 +108,8 @@ export const beneficiaryType = recordType(beneficiary, beneficiaries, {
     refuseAny(futureDates(beneficiary, values, ['birthDate', 'consentDate'], context.now));
     // A follow-up must not take away the consent or the guardian that the approval rested on.
     if (before && !isOpenToChange(before)) refuseAny(incomplete(values));
-    if (before && !isOpenToChange(before) && !context.caller.isStaff) await refuseUnlessInCare(context, before.id);
+    if (before && !isOpenToChange(before) && !context.caller.isStaff)
+      await refuseUnlessInCare(context, before.id, changed);
     if ((['idCardNo', 'realName', 'birthDate', 'consentDate'] as const).some((name) => changed.has(name))) {
       const since = (await erasedAmong(context, [values]))(values);
       if (since && (values.consentDate ?? '') < since) throw invalidField('consentDate', needsNewConsent(since));

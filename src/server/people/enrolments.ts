@@ -29,6 +29,7 @@ import { ageConditions, ageOf, beneficiaryType, isEnrollable, type BeneficiaryRo
 import { refuseJoiningAfterEnd, refuseVoidIfClosed } from './ended-projects';
 import { totalReachOf } from './reach';
 import {
+  IN_RUNNING_PROJECT,
   assignedTo,
   isOpenToChange,
   listNames,
@@ -149,7 +150,9 @@ const whether =
 const wasServed = sql`exists (select from ${serviceRecords} where ${and(eq(serviceRecords.enrolmentId, enrolments.id), stands(serviceRecords))})`;
 /** Whom a project's figures count. Someone who has been erased was reached all the same. */
 const isReached = sql`(${enrolments.isApproved} and ${ofPerson(eq(beneficiaries.isApproved, true))})`;
-export const isServable = sql`(${enrolments.isApproved} and ${ofPerson(and(beneficiaries.isApproved, isNull(beneficiaries.erasedDate)))})`;
+const ON_FILE = and(beneficiaries.isApproved, isNull(beneficiaries.erasedDate));
+export const isReady = sql`(${enrolments.isApproved} and ${ofPerson(ON_FILE)})`;
+const isServable = sql`(${isReady} and ${IN_RUNNING_PROJECT})`;
 
 async function refuseServicesBefore({ tx }: Context, id: string, joinDate: string): Promise<void> {
   const { enrolmentId, serviceDate } = serviceRecords;
@@ -219,6 +222,7 @@ export const enrolmentType = recordType(enrolment, enrolments, {
         birthDate: beneficiaries.birthDate,
         regionName: beneficiaries.regionName,
         isCreateServiceRecord: sql<boolean>`${wasServed}`,
+        isServable: sql<boolean>`${and(enrolments.isApproved, ON_FILE, IN_RUNNING_PROJECT)}`,
       })
       .from(enrolments)
       .innerJoin(beneficiaries, eq(beneficiaries.id, enrolments.beneficiaryId))

@@ -35,9 +35,16 @@ export async function reachableProject({ tx, caller }: Context, id: string | nul
 export const assignedTo = (unitId: number): SQL =>
   sql`(${enrolments.organizationUnitId} = ${unitId} and ${enrolments.isApproved} and ${enrolments.projectId} in (select ${projects.id} from ${projects} where ${worksOn(unitId)}))`;
 
+const HAS_NOT_LEFT = sql`coalesce(${enrolments.exitDate} >= ${TODAY}, true)`;
+
+/** The enrolment's project has neither closed nor been terminated. */
+export const IN_RUNNING_PROJECT = sql`${enrolments.projectId} in (select ${projects.id} from ${projects} where ${isNull(projects.closeDate)})`;
+
+export const IS_CURRENT = sql`(${HAS_NOT_LEFT} and ${IN_RUNNING_PROJECT})`;
+
 /** The enrolments, approved or not, whose person is a partner's to serve today: they have not left, and the project runs. */
 export const inCareOf = (unitId: number): SQL =>
-  sql`(${enrolments.organizationUnitId} = ${unitId} and coalesce(${enrolments.exitDate} >= ${TODAY}, true) and ${enrolments.projectId} in (select ${projects.id} from ${projects} where ${and(worksOn(unitId), isNull(projects.closeDate))}))`;
+  sql`(${enrolments.organizationUnitId} = ${unitId} and ${HAS_NOT_LEFT} and ${enrolments.projectId} in (select ${projects.id} from ${projects} where ${and(worksOn(unitId), isNull(projects.closeDate))}))`;
 
 /** Neither refused nor voided. */
 export const stands = (table: { auditPhase: PgColumn }): SQL => notInArray(table.auditPhase, ['Rejected', 'Voided']);

@@ -23,7 +23,7 @@ import { records } from '@/server/platform/writing/records';
 import { isRevised } from '@/server/projects/filing';
 import { projectNamed, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { refuseVoidIfClosed } from './ended-projects';
-import { enrolmentType, isServable, type EnrolmentRow } from './enrolments';
+import { enrolmentType, isReady, type EnrolmentRow } from './enrolments';
 import { listNames, reachableProject, refuseAny, stands } from './scope';
 import { beneficiaries, enrolments, serviceRecords } from './tables';
 
@@ -41,7 +41,7 @@ async function enrolmentsFor(
   if (date < project.startDate || date > project.endDate)
     throw invalidField('serviceDate', `服务日期应在项目的起止日期内（${project.startDate} 至 ${project.endDate}）`);
   const found = await tx
-    .select({ row: enrolments, isReady: sql<boolean>`${isServable}` })
+    .select({ row: enrolments, isReady: sql<boolean>`${isReady}` })
     .from(enrolments)
     .where(
       and(
