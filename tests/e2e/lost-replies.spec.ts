@@ -118,6 +118,28 @@ test('a second tab that goes on from the same typing makes a record of its own',
   expect(await amountsOf(await api('chair'), '两个页签')).toEqual([20, 10]);
 });
 
+for (const isFirstSavedFirst of [true, false])
+  test(`two tabs that go on from one unanswered save keep their own records, the ${isFirstSavedFirst ? 'first' : 'second'} saving first`, async ({
+    open,
+    api,
+  }) => {
+    const [first, title] = [await open('chair', FORM), `各存各的 ${isFirstSavedFirst}`];
+    const stored = first.waitForResponse((reply) => reply.request().postData()?.includes('unanswered') === true);
+    await saveUnheard(first, title, false);
+    await stored;
+    const second = await open('chair', FORM);
+    await expect(matter(second)).toHaveValue(title);
+    await amount(second).fill('20');
+    if (isFirstSavedFirst) {
+      await save(first);
+      await button(second, '保存草稿').click();
+      await expect(second.getByText('再次保存会另建一条')).toBeVisible();
+    }
+    await save(second);
+    if (!isFirstSavedFirst) await save(first);
+    expect(await amountsOf(await api('chair'), title)).toEqual(isFirstSavedFirst ? [20, 10] : [10, 20]);
+  });
+
 test('a correction to an unheard record that has been submitted since is refused, and stays in the form', async ({
   open,
   api,

@@ -13,6 +13,8 @@ export interface Unanswered {
   key: string;
   /** The fields that have changed since it was sent. */
   corrected: string[];
+  /** It came from the server's autosave, so the tab that sent it may still be open, and try again. */
+  isBorrowed?: boolean;
 }
 
 /** A record that a form made without hearing so. `version` is the one that it was made with. */
@@ -48,21 +50,36 @@ export interface Creation {
 export function useCreation(record: Declaration, opening: FormValues, restored?: Unanswered): Creation {
   const [attempt, setAttempt] = useState(() => {
     const sent = Object.entries(opening).filter(([name]) => !restored?.corrected.includes(name));
-    return restored && { key: restored.key, sent: Object.fromEntries(sent) };
+    return restored && { key: restored.key, sent: Object.fromEntries(sent), isBorrowed: restored.isBorrowed };
   });
+  const unanswered = (values: FormValues): Unanswered | undefined =>
+    attempt && {
+      key: attempt.key,
+      isBorrowed: attempt.isBorrowed,
+      corrected: Object.keys(changesFrom(attempt.sent, values)),
+    };
   return {
     key: attempt?.key,
-    unanswered: (values) => attempt && { key: attempt.key, corrected: Object.keys(changesFrom(attempt.sent, values)) },
+    unanswered,
     async create(values, adopt) {
       const earlier = attempt && (await madeUnder(record, attempt.key));
+      // Another tab's typing that has been changed here may be a correction, or the next record.
+      const mayBeAnother = attempt?.isBorrowed && unanswered(values)?.corrected.length !== 0;
+      if (earlier && mayBeAnother) {
+        setAttempt(undefined);
+        throw new ApiError(
+          409,
+          '恢复到这里的内容已经在别的页面保存了。要更正那一条，请到列表里修改它；再次保存会另建一条',
+        );
+      }
       if (earlier) return adopt(earlier, attempt.sent);
       // The earlier request may yet arrive, so it keeps its key.
-      const pending = earlier === null ? undefined : attempt;
+      const pending = earlier === null || mayBeAnother ? undefined : attempt;
       const key = pending?.key ?? FORM_KEY_PREFIX + newKey();
       // Either request may be the one that makes the record, so only what they agree on is known to be in it.
       const differing = pending ? changesFrom(pending.sent, values) : {};
       const agreed = Object.entries(structuredClone(values)).filter(([name]) => !(name in differing));
-      setAttempt({ key, sent: Object.fromEntries(agreed) });
+      setAttempt({ key, sent: Object.fromEntries(agreed), isBorrowed: pending?.isBorrowed });
       try {
         return await request(callsOf(record).create, inputOf(values), { ...QUIET, key });
       } catch (error) {

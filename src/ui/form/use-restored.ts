@@ -32,7 +32,9 @@ export function useRestored(record: Declaration, key: CacheKey): UseQueryResult<
   async function restore(): Promise<Restored> {
     const saved = (await request(formCacheCalls.get, key))?.data as Typing | undefined;
     const unsent = kept.read();
-    const typing = unsent ? { ...unsent, changes: { ...saved?.changes, ...unsent.changes } } : saved;
+    const typing = unsent
+      ? { ...unsent, changes: { ...saved?.changes, ...unsent.changes } }
+      : saved && { ...saved, unanswered: saved.unanswered && { ...saved.unanswered, isBorrowed: true } };
     const made = typing?.unanswered && (await madeUnder(record, typing.unanswered.key));
     if (!typing || made === undefined) return { restored: typing };
     const savedBefore = made ? { dto: made.dto, hasCorrections: await handOver(record, typing, made) } : undefined;
