@@ -15,7 +15,7 @@ import { DateSearch, SearchInput } from '../inputs/search-input';
 import { useIsMobile } from '../preferences';
 import type { Filtering } from './use-list';
 
-const FOLDED = 3;
+const COLUMNS = 3;
 
 function DictionaryFilter({
   dictionary,
@@ -74,15 +74,20 @@ function FilterInput({
     return <RecordPicker label={label} to={field.to} value={id} onChange={(picked) => change(String(picked ?? ''))} />;
   }
   const placeholder = param === 'keyword' ? '名称、拼音或编号' : exampleOf(field);
-  return (
-    <SearchInput
-      {...props}
-      minW={0}
+  return <SearchInput {...props} minW={0} placeholder={placeholder} onSearch={change} />;
+}
 
-      placeholder={placeholder}
-      onSearch={change}
-    />
-  );
+const isDateRange = (list: Filtering, name: string): boolean =>
+  filtersOf(list.record).some(({ column, test, field }) => column === name && test === 'from' && field.kind === 'date');
+
+/** Two dates fit only the middle column, which is wider. */
+function datesInMiddle(list: Filtering, names: string[]): string[] {
+  const placed = [...names];
+  for (let middle = 1; middle < names.length; middle += COLUMNS) {
+    const at = [middle, middle - 1, middle + 1].find((index) => isDateRange(list, names[index] ?? ''));
+    if (at !== undefined) placed.splice(middle, 0, ...placed.splice(at, 1));
+  }
+  return placed;
 }
 
 function FilterControl({ name, list }: { name: string; list: Filtering }): ReactNode {
@@ -93,7 +98,7 @@ function FilterControl({ name, list }: { name: string; list: Filtering }): React
   if (!filter) return null;
   const label = name === 'provinceId' ? '地区' : filter.field.label;
   // On a phone two dates need the whole width.
-  const isTwoDates = from !== undefined && filter.field.kind === 'date';
+  const isTwoDates = isDateRange(list, name);
   return (
     <Flex
       role="group"
@@ -125,7 +130,7 @@ function FilterControl({ name, list }: { name: string; list: Filtering }): React
  */
 export function FilterBar({ list, names }: { list: Filtering; names: string[] }): ReactNode {
   const isMobile = useIsMobile();
-  const folded = isMobile ? 1 : FOLDED;
+  const folded = isMobile ? 1 : COLUMNS;
   const inUse = filtersOf(list.record).flatMap(({ param, column }) => (list.params[param] ? (column ?? param) : []));
   const beyond = names.slice(folded).filter((name) => inUse.includes(name));
   // As they were at the last folding, so that a filter does not vanish while it is being cleared.
@@ -153,7 +158,7 @@ export function FilterBar({ list, names }: { list: Filtering; names: string[] })
         columnGap={5}
         rowGap={3}
       >
-        {shown.map((name) => (
+        {(isMobile ? shown : datesInMiddle(list, shown)).map((name) => (
           <FilterControl key={name} name={name} list={list} />
         ))}
         {list.filterErrors.length > 0 && (
