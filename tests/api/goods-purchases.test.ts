@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { EXPENSE } from '../support/finance-samples';
+import { DONATION } from '../support/foundation';
 import { bags, goodsCast, IN } from '../support/goods';
 import { passAll } from '../support/projects';
 
@@ -40,4 +41,24 @@ test('goods that are not kept and have no source name no use, and their reviewer
   expect((await finance.call(`${IN}/GetStatus`, { audit: id })).warnings).toEqual([
     expect.stringContaining('只作记录'),
   ]);
+});
+
+test("a goods-in is offered the foundation's own keepers, and the sources that have goods left", async () => {
+  const { finance, staff, partner, donate, buy, cost, receive } = await goodsCast();
+  const offered = async (service: string, among = 'Awaited', who = staff): Promise<any[]> =>
+    (await who.call(`${service}/Lookup`, { among })).items;
+  const keepers = (await offered('User', 'Staff')).map(({ id }) => id);
+  expect([keepers.includes(staff.id), keepers.includes(partner.id)]).toEqual([true, false]);
+
+  const { id, code } = await (await donate(2, { donatorName: '示例文具厂', incomeDate: '2026-06-09' })).get();
+  expect(await offered(DONATION)).toEqual([{ id, title: `${code} 2026-06-09 书包` }]);
+  expect(await offered(DONATION, 'Awaited', finance)).toEqual([{ id, title: `${code} 2026-06-09 示例文具厂 书包` }]);
+  await receive();
+  expect(await offered(DONATION)).toEqual([]);
+
+  const purchases = async () => [await offered(EXPENSE), await offered(EXPENSE, 'Awaited', finance)];
+  const bought = await buy(cost(300));
+  expect(await purchases()).toMatchObject([[{ id: bought.id }], [{ id: bought.id }]]);
+  await receive();
+  expect(await purchases()).toEqual([[], []]);
 });

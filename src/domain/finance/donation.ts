@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import { byFilters } from '@/domain/records/calls';
 import { defineRecord } from '@/domain/records/declaration';
 import { f, words } from '@/domain/records/fields';
@@ -126,7 +126,7 @@ export const donation = defineRecord({
     receiptPart: f.integer('合开的序号', { computed: true, internal: true, unsigned: true, default: 0 }),
     voidedReceipts: f.text('作废的票据', { computed: true, virtual: true, unsigned: true }),
     settlementId: f.ref('平台结算', 'platformSettlement', { computed: true }),
-    handlerUserId: f.ref('经办人', user, { hint: '不选则为登记人' }),
+    handlerUserId: f.ref('经办人', user, { among: STAFF, hint: '不选则为登记人' }),
     remark: f.longText('备注', { incidental: true, aliases: ['说明', '附言', '留言'] }),
   },
   title: 'donatorName',

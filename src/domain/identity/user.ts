@@ -8,6 +8,9 @@ import { appCall, noInput } from '@/domain/wire/call';
 import { enumOf, integerId, listOf } from '@/domain/wire/params';
 import { organizationTypes, unitInfo } from './organization-unit';
 
+/** Among users, the foundation's own. */
+export const STAFF = 'Staff';
+
 export const linkWays = { Email: '邮件', Sms: '短信', Copy: '复制的链接' } as const;
 export type LinkWay = keyof typeof linkWays;
 

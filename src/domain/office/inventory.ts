@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import { project } from '@/domain/projects/project';
 import { department } from '../approval/department';
 import { OVERRUN } from '../approval/overrun';
@@ -14,6 +14,9 @@ import { listOf } from '../wire/params';
 export const inventorySources = { Donation: '捐赠', Purchase: '采购', Return: '退回', Opening: '期初' } as const;
 export const inventoryPurposes = { Distribute: '发放', OwnUse: '自用', WriteOff: '报损' } as const;
 const { Distribute, OwnUse } = inventoryPurposes;
+
+/** Among gifts and purchases, those with goods that have yet to be booked in. */
+export const AWAITED = 'Awaited';
 
 /** From the lines, for lists and their filters. */
 const SUMMED_UP = {
@@ -50,15 +53,15 @@ export const inventoryIn = defineRecord({
     ...SUMMED_UP,
     date: f.date('入库日期', { required: true, default: 'today' }),
     source: f.choice('来源', inventorySources, { required: true }),
-    donationId: f.ref('来自捐赠', 'donation', { byCode: true }),
-    expenseRecordId: f.ref('来自采购支出', 'expense', { byCode: true }),
+    donationId: f.ref('来自捐赠', 'donation', { byCode: true, among: AWAITED }),
+    expenseRecordId: f.ref('来自采购支出', 'expense', { byCode: true, among: AWAITED }),
     inventoryOutId: f.ref('原出库单', 'inventoryOut', {
       byCode: true,
       among: 'Approved',
       hint: '品名和单价须与它一致。不填则在提交时按品名和单价查找',
     }),
     fundId: f.ref('退回到的资金', 'fund', { hint: '同样的物品是从几项资金发出的，才需要选择' }),
-    keeperUserId: f.ref('保管人', user, { required: true }),
+    keeperUserId: f.ref('保管人', user, { required: true, among: STAFF }),
     isJoinInventoryManage: f.boolean('纳入库存', {
       default: true,
       hint: '随到随用的捐赠或采购可以不纳入，通过时就计入支出',

@@ -1,4 +1,4 @@
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import { project } from '@/domain/projects/project';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -29,7 +29,7 @@ function defineAssignment(name: 'payrollAssignment' | 'socialSecurityAssignment'
     permission: `Pages.${service}`,
     fields: {
       month,
-      userId: f.ref('员工', user, { required: true }),
+      userId: f.ref('员工', user, { required: true, among: STAFF }),
       payrollId: f.ref('工资', payroll, { computed: true, internal: true }),
       totalMoney: f.money('分摊总额', { computed: true }),
       items: linesField('分摊', lines, { required: true }),

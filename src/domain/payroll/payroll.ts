@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PAYEE_ACCOUNT } from '@/domain/finance/budget-lines';
 import { organizationUnit } from '@/domain/identity/organization-unit';
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import { typed } from '../records/calls';
 import { defineRecord } from '../records/declaration';
 import { f } from '../records/fields';
@@ -36,7 +36,7 @@ export const payroll = defineRecord({
   permission: 'Pages.PayrollOfSelf',
   fields: {
     month,
-    userId: f.ref('员工', user, { required: true }),
+    userId: f.ref('员工', user, { required: true, among: STAFF }),
     ...PAY,
     deductionMoney: f.money('扣款', { hint: '含个税和个人社保。不填则为这两项之和' }),
     taxMoney: f.money('个税', { positive: true }),

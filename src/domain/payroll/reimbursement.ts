@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { rooms } from '@/domain/approval/overrun';
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import { project } from '@/domain/projects/project';
 import { expenseTypes } from '../finance/enums';
 import { defineRecord } from '../records/declaration';
@@ -41,7 +41,7 @@ export const reimbursement = defineRecord({
     paymentCategoryId: f.ref('类别', paymentCategory, { required: true, hint: '没有合适的类别时，请财务添加' }),
     money: f.money('金额', { required: true, positive: true }),
     date: f.date('发生日期', { required: true, default: 'today' }),
-    userId: f.ref('报销人', user, { hint: '不选则为本人' }),
+    userId: f.ref('报销人', user, { among: STAFF, hint: '不选则为本人' }),
     projectId: f.ref('项目', project),
     invoiceNo: f.text('发票号', { identifier: true }),
     remark: f.longText('备注'),

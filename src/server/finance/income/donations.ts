@@ -7,8 +7,9 @@ import { formatFen } from '@/domain/values/money';
 import { LIVE } from '@/server/finance/books/budget';
 import { futureObjection, lockBooks } from '@/server/finance/books/ledger';
 import { accountAndFundFills, namedInIncome } from '@/server/finance/books/named-in-import';
+import { amongAwaited } from '@/server/finance/goods/awaited';
 import { draftDonatedGoods, dropDonatedGoods } from '@/server/finance/goods/goods';
-import { donations } from '@/server/finance/tables';
+import { donatedGoodsLines, donations } from '@/server/finance/tables';
 import { recordType, type Change, type Context, type Row } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { totalOf } from '@/server/platform/records/list';
@@ -149,6 +150,7 @@ export const donationType = recordType(donation, donations, {
     agreementNo: (text) => hasNumber(donations.agreementNo, text),
   },
   pickable: and(eq(donations.isApproved, true), eq(donations.incomeType, 'Material')),
+  pickableAmong: amongAwaited(donations.id),
   warn: async (context, row) => [
     ...(await warnOfTwins(context, row)),
     ...(await warnOfIncome(context, row)),
@@ -203,10 +205,11 @@ export const donationType = recordType(donation, donations, {
 
 export const donationRoutes: Route[] = [
   // Gifts of goods, for whoever books them into stock.
-  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, { ids, keyword }) => {
+  route(callsOf(donation).lookup, needs('Pages.InventoryIn'), async (context, query) => {
     const mayRead = context.caller.permissions.has(donation.permission);
-    const shown = mayRead ? undefined : sql`concat(${donations.code}, ' ', ${donations.incomeDate})`;
-    return { items: await lookUp(context, donationType, { keyword, ids, onlyPickable: true }, shown) };
+    const goods = sql`(select string_agg(line.goods, '、') from ${donatedGoodsLines} line where line.parent_id = donations.id)`;
+    const shown = sql`concat_ws(' ', ${donations.code}, ${donations.incomeDate}, ${mayRead ? donations.donatorName : sql`null`}, ${goods})`;
+    return { items: await lookUp(context, donationType, { ...query, onlyPickable: true }, shown) };
   }),
   route(getDonationTotalMoney, needs(donation.permission), (context, query) => totalOf(context, donationType, query)),
 ];

@@ -20,6 +20,7 @@ import {
   refuseOverSource,
 } from '@/server/finance/books/source-forms';
 import { budgetedExpenses } from '@/server/finance/budget/asks';
+import { amongAwaited } from '@/server/finance/goods/awaited';
 import { expenseChanges, expenses, refunds } from '@/server/finance/tables';
 import { inventoryInType } from '@/server/office/inventory';
 import { recordType, type Context, type Row } from '@/server/platform/context';
@@ -219,6 +220,7 @@ export const expenseType = recordType(expense, expenses, {
     isFromForm: (wanted) => (wanted ? isNotNull : isNull)(expenses.sourceFormId),
   },
   pickable: and(eq(expenses.isApproved, true), isNotNull(expenses.payDate)),
+  pickableAmong: amongAwaited(expenses.id),
   warn: async (context, row) => [
     ...(await warnOfUnsigned(context, row)),
     ...(await warnOfInvoice(context, row)),

@@ -150,7 +150,7 @@ export const paymentRoutes: Route[] = [
     if (!context.caller.permissions.has(expense.permission)) {
       const purchases = {
         ...expenseType,
-        rules: { pickable: sql`${expenseType.rules.pickable} and ${expenses.isForStock}` },
+        rules: { ...expenseType.rules, pickable: sql`${expenseType.rules.pickable} and ${expenses.isForStock}` },
       };
       const shown = sql`concat(${expenses.code}, ' ', ${expenses.payDate})`;
       return { items: await lookUp(context, purchases, { ...query, onlyPickable: true }, shown) };

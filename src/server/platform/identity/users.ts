@@ -1,6 +1,6 @@
 import { and, asc, eq, inArray, ne, or, sql, type SQL } from 'drizzle-orm';
 import { AUDITORS } from '@/domain/identity/engagement';
-import { user } from '@/domain/identity/user';
+import { STAFF, user } from '@/domain/identity/user';
 import type { Values } from '@/domain/records/declaration';
 import { ADMIN_ROLE, PARTNER_ROLE } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
@@ -60,11 +60,12 @@ export async function refuseIfAboveCaller(context: Context, roleNames: string[] 
   if (above) throw forbidden(`角色“${above.displayName}”拥有您没有的权限，您不能分配它，也不能管理担任它的人`);
 }
 
+const isStaff = belongsTo(eq(organizationUnits.organizationType, 'Foundation'));
+
 async function refuseIfLastAdmin(context: Context, except?: number): Promise<void> {
   const { tx, runtime } = context;
   // One who has yet to take up an invitation may never do so.
   const canSignIn = runtime.settings.identityServer ? undefined : byPasswordState('Set', context);
-  const isStaff = belongsTo(eq(organizationUnits.organizationType, 'Foundation'));
   const admins = await tx.$count(
     users,
     and(eq(users.isActive, true), hasRole(ADMIN_ROLE), isStaff, canSignIn, ne(users.id, except ?? 0)),
@@ -197,5 +198,10 @@ export const userType = recordType(user, users, {
   },
   listed: () => isAdmitted,
   pickable: isColleague,
-  pickableAmong: (among) => (among === AUDITORS ? and(eq(users.isActive, true), isAuditor(users.id)) : undefined),
+  pickableAmong: (among) =>
+    among === AUDITORS
+      ? and(eq(users.isActive, true), isAuditor(users.id))
+      : among === STAFF
+        ? and(isColleague, isStaff)
+        : undefined,
 });
