@@ -21,15 +21,21 @@ const sum = <Item extends Amount>(items: Item[], of = (item: Item) => item.fen) 
 export class MoneyModel {
   gifts: Amount[] = [];
   issues: Amount[] = [];
+  /** Goods that came back from an issue, each as a batch of its own. */
+  returns: (Amount & { issue: Amount })[] = [];
   applications: Application[] = [];
   outlays: Outlay[] = [];
 
   net = (outlay: Outlay) => outlay.fen - sum(outlay.refunds);
   stock = () => 10 - sum(this.issues) / 800;
+  returnedOf = (issue: Amount) => sum(this.returns.filter((one) => one.issue === issue));
   paid = () => sum(this.outlays, ({ fen, isPaid }) => (isPaid ? fen : 0));
   free = () => sum(this.gifts) - sum(this.outlays, this.net);
   balance = () =>
-    sum(this.gifts) + this.stock() * 800 - sum(this.outlays, (outlay) => (outlay.isPaid ? this.net(outlay) : 0));
+    sum(this.gifts) +
+    this.stock() * 800 +
+    sum(this.returns) -
+    sum(this.outlays, (outlay) => (outlay.isPaid ? this.net(outlay) : 0));
   leftOn = (application: Application) =>
     application.fen - sum(this.outlays.filter((outlay) => outlay.application === application));
 
@@ -46,7 +52,7 @@ export class MoneyModel {
     fen !== outlay.fen && fen >= sum(outlay.refunds) && this.fits(outlay, fen - outlay.fen);
 
   drop(item: Amount) {
-    for (const name of ['gifts', 'issues', 'outlays'] as const)
+    for (const name of ['gifts', 'issues', 'returns', 'outlays'] as const)
       this[name] = this[name].filter((other) => other !== item) as never;
   }
 }

@@ -34,9 +34,12 @@ const KINDS = [
   'void',
   'issue',
   'unissue',
+  'misuse',
+  'giveBack',
+  'ungiveBack',
 ] as const;
 const move = fc.record({
-  kind: fc.constantFrom(...KINDS, 'spend', 'pay', 'pay', 'refund', 'change', 'unrefund'),
+  kind: fc.constantFrom(...KINDS, 'spend', 'pay', 'pay', 'refund', 'change', 'unrefund', 'issue', 'giveBack'),
   pick: fc.nat(20),
   line: fc.nat(1),
   fen: fc.oneof(fc.integer({ min: 1, max: 9000 }), fc.integer({ min: 9000, max: 70_000 })),
@@ -60,6 +63,11 @@ const EVERY_KIND = (
     'instalment',
     'issue',
     'issue',
+    'misuse',
+    'giveBack',
+    'giveBack',
+    'unissue',
+    'ungiveBack',
     'unissue',
   ] as const
 ).map((kind, index): Move => ({ kind, pick: 5, line: 0, fen: 5000 - index }));
@@ -154,22 +162,32 @@ async function newRound() {
     if (kind === 'void' && outlay)
       return [outlay.refunds.length === 0, () => voiding(EXPENSE, outlay.id).then(() => model.drop(outlay))];
     const quantity = (pick % 7) + 1;
-    if (kind === 'issue')
+    if (kind === 'issue' || kind === 'misuse')
       return [
-        quantity <= model.stock(),
+        kind === 'issue' && quantity <= model.stock(),
         async () => {
           const input = {
-            purpose: 'Distribute',
-            projectId,
+            ...(kind === 'issue' ? { purpose: 'Distribute', projectId } : { purpose: 'OwnUse' }),
             recipient: '学校',
             items: [{ inventoryInItemId: batchId, quantity }],
           };
           model.issues.push({ fen: quantity * 800, id: (await approve(staff, 'InventoryOutForm', input)).id });
         },
       ];
-    const issue = one(model.issues);
+    const [issue, back] = [one(model.issues), one(model.returns)];
+    if (kind === 'giveBack' && issue)
+      return [
+        model.returnedOf(issue) + quantity * 800 <= issue.fen,
+        async () => {
+          const input = { source: 'Return', inventoryOutId: issue.id, keeperUserId: staff.id };
+          const { id } = await approve(staff, 'InventoryInForm', { ...input, items: [{ ...goods[0], quantity }] });
+          model.returns.push({ id, fen: quantity * 800, issue });
+        },
+      ];
+    if (kind === 'ungiveBack' && back)
+      return [true, () => voiding('InventoryInForm', back.id).then(() => model.drop(back))];
     return kind === 'unissue' && issue
-      ? [true, () => voiding('InventoryOutForm', issue.id).then(() => model.drop(issue))]
+      ? [model.returnedOf(issue) === 0, () => voiding('InventoryOutForm', issue.id).then(() => model.drop(issue))]
       : undefined;
   }
 
@@ -197,9 +215,10 @@ async function newRound() {
       report.paidMoney,
     ];
     expect(totals.map((yuan) => Math.round(yuan * 100))).toEqual(totals.map(() => model.paid()));
-    const [batch] = (await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true }))
-      .items;
-    expect(batch.balance).toBe(model.stock());
+    const stock = await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true });
+    expect(stock.items.map(({ balance }: any) => balance).toSorted()).toEqual(
+      [model.stock(), ...model.returns.map(({ fen }) => fen / 800)].toSorted(),
+    );
   }
 
   await play({ kind: 'give', pick: 0, line: 0, fen: 90_000 });
