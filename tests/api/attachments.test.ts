@@ -1,8 +1,12 @@
+import { readdir } from 'node:fs/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { folderOfTenant } from '@/server/platform/file-store';
+import { saveTemporary } from '@/server/platform/files/uploads';
+import { inTenant } from '@/server/platform/tenancy/tenants';
 import { BUCKETS } from '../support/buckets';
 import { Client } from '../support/client';
 import { DONATION, file, gift, newFoundation } from '../support/foundation';
-import { url } from '../support/server';
+import { runtime, url } from '../support/server';
 
 describe.each([['the disk', undefined] as const, ...Object.entries(BUCKETS)])('on %s', (_name, newBucket) => {
   let admin: Client;
@@ -52,4 +56,20 @@ describe.each([['the disk', undefined] as const, ...Object.entries(BUCKETS)])('o
     expect((await toTemp({ 'big.txt': Buffer.alloc(50 * 2 ** 20, 'a') })).items[0].size).toBe(50 * 2 ** 20);
     await expect(toTemp({ 'big.txt': Buffer.alloc(50 * 2 ** 20 + 1, 'a') })).rejects.toThrow(/^413 文件过大/);
   });
+});
+
+test('a stored file is removed when its row is refused', async () => {
+  const { tenantId } = await newFoundation();
+  const stored = async () =>
+    (
+      await readdir(folderOfTenant(runtime.settings.dataDir, tenantId), { recursive: true, withFileTypes: true })
+    ).filter((entry) => entry.isFile());
+  let steps = 0;
+  const transact = async (work: any): Promise<any> => {
+    if (++steps === 1) return inTenant(runtime, tenantId, work);
+    expect(await stored()).toHaveLength(1);
+    throw new Error('no room');
+  };
+  await expect(saveTemporary(transact, '回单.txt', [Buffer.from('虚构')])).rejects.toThrow('no room');
+  expect(await stored()).toEqual([]);
 });

@@ -174,7 +174,7 @@ describe('text messages', async () => {
       await notify(context, 'ProjectClosed', { userIds, link, values: { project: '不急', date: '' } });
       await notify(context, 'ItemOverdue', { userIds, link, values: { title, code: '', date: '' } });
     });
-    return async () => (await reader.call('Notice/GetAll')).items[0];
+    return Object.assign(async () => (await reader.call('Notice/GetAll')).items[0], { reader });
   }
 
   test("on request, the test sends one message to the caller's own phone", async () => {
@@ -207,6 +207,19 @@ describe('text messages', async () => {
     );
   });
 
+  test("a message that had to wait goes to its reader's new number", async () => {
+    const gone = await standIn(() => new Response());
+    await admin.call('Sms/UpdateSettings', { ...settings, endpoint: gone.url });
+    await gone.stop();
+    const notice = await remind('13900000004');
+    await expect.poll(notice, SOON).toMatchObject({ smsProblem: expect.stringContaining('连接不上') });
+    await foundation.changeUser(notice.reader, { phoneNumber: '13900000005' });
+    await admin.call('Sms/UpdateSettings', settings);
+    await smsJob.run(jobRun(runtime, tenantId), { noticeId: (await notice()).id });
+    await expect.poll(() => sentTo('13900000005'), SOON).toHaveLength(1);
+    expect(sentTo('13900000004')).toEqual([]);
+  });
+
   test('a pressing notice is sent once, however often its job runs, and a failure shows on the notice', async () => {
     await admin.call('Sms/UpdateSettings', settings);
     const [sent, refused, lost] = [
@@ -218,7 +231,7 @@ describe('text messages', async () => {
     await expect.poll(lost, SOON).toMatchObject({ smsProblem: expect.stringContaining('无法识别') });
     await expect.poll(() => sentTo('13900000001'), SOON).toHaveLength(1);
 
-    await smsJob.run(jobRun(runtime, tenantId), { noticeId: (await lost()).id, to: '13900000003' });
+    await smsJob.run(jobRun(runtime, tenantId), { noticeId: (await lost()).id });
     expect(sentTo('13900000003')).toHaveLength(1);
     expect((await sent()).smsProblem).toBeNull();
     expect(sentTo('13900000001')).toEqual([

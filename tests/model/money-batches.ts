@@ -29,6 +29,7 @@ export async function newBatches() {
     kind: 'Platform',
     openingDate: '2026-01-01',
   });
+  const { id: fundId } = await finance.call('Fund/Create', { name: '专项' });
   const list = async (service: string, filter = {}): Promise<any[]> =>
     (await finance.call(`${service}/GetAll`, { maxResultCount: 1000, sorting: 'id desc', ...filter })).items;
   const pass = (service: string, id: string) => passAll({ reviewers: [secretary] }, service, id);
@@ -82,6 +83,25 @@ export async function newBatches() {
         await voiding(SETTLEMENT, id);
         balance -= payoutMoney;
       }),
+      /** Of the platform's orders `L0` to `L2`, in any order: a bill's refund, and the gift entered by hand. */
+      async refundOrder() {
+        const bill = { '账单.csv': `日期,订单号,捐赠人,捐赠金额\n${today()},L${pick % 3},,-10` };
+        const { id } = await finance.upload(`${SETTLEMENT}/Import`, bill, {
+          accountId: platform.id,
+          payoutMode: 'None',
+        });
+        await finance.call(`${SETTLEMENT}/StartAudit`, { id });
+        return pass(SETTLEMENT, id).then(() => true);
+      },
+      enterOrder: () =>
+        books.give({
+          ...(yuan === 100 && { capitalProperty: 'Finite', fundId }),
+          donatorName: `补记${++serial}`,
+          bankAccount: 'WX1',
+          bankSerialNo: `L${pick % 3}`,
+          incomeDate: today(),
+          totalIncomeMoney: 100,
+        }),
       batch: () => finance.call(`${BATCH}/Create`, {}),
       number: among(BATCH, {}, async ({ id }) => {
         const waiting = (await receiptsOf(id)).filter(({ receiptNo }) => !receiptNo).slice(pick % 2);
@@ -179,6 +199,13 @@ export async function newBatches() {
     for (const [lastDay, entries] of closed) expect(await entriesTo(lastDay), 'a closed month holds').toEqual(entries);
     const receipted = await list(DONATION, { isApproved: true, receiptStatus: 'Issued' });
     expect(receipted.map(({ donatorName }) => String(donatorName)).toSorted()).toEqual([...numbered].toSorted());
+    const booked = await list(DONATION, { isApproved: true });
+    for (const gift of booked.filter(({ bankSerialNo, totalIncomeMoney }) => bankSerialNo && totalIncomeMoney > 0))
+      for (const refund of booked.filter(({ bankSerialNo }) => bankSerialNo === gift.bankSerialNo))
+        expect(refund, 'a refund stands with its gift').toMatchObject({
+          fundId: gift.fundId,
+          donatorId: gift.donatorId,
+        });
     expect(await problemsIn(books.foundation.tenantId)).toEqual([]);
     await expectBalanced(books.finance);
   }

@@ -282,7 +282,7 @@ test('a closed month never changes, and no source is paid more than its amount',
 const EVERY_BATCH = stepsOf(
   `settle unsettle settle batch number:1 unsettle release red batch number spend spend run:1 byHand void cancel byHand void
   run send result:1 resend stipends send result:1 close bounce correct drop undrop resend send send result settle
-  bounce rectify`,
+  bounce rectify refundOrder enterOrder:100 enterOrder`,
 );
 const BATCH_KINDS = [...new Set(EVERY_BATCH.map(({ kind }) => kind))];
 

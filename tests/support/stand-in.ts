@@ -23,5 +23,5 @@ export async function standIn(answer: (request: Heard) => Response | Promise<Res
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { host, url: `http://${host}`, heard };
+  return { host, url: `http://${host}`, heard, stop: () => once(server.close(), 'close') };
 }
