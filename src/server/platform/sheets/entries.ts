@@ -32,9 +32,13 @@ interface Column {
   read: CellReader;
 }
 
-const TOTAL = /^(本[页月年期])?(合计|总计|小计|共计|累计|总额|汇总|(grand|sub)?total|sum)/;
-/** With no date to vouch for a row, a name or an address that only starts like a total is no total. */
-const BARE_TOTAL = new RegExp(`${TOTAL.source}:?\\d*[家个人条]?$|^共\\d+[家个人条]$`);
+const TOTAL = /^(本[页月年期])?(合计|总计|小计|共计|累计|总额|汇总|(grand|sub)?total|sum(mary)?(?![a-z]))/;
+/** With no date to vouch for a row, a name or a remark that only starts like a total is no total. */
+const BARE_TOTAL = new RegExp(
+  `${TOTAL.source}(金额|[人笔]数)?(\\([^)]*\\))?:?(\\d+[家个人条笔]?)?$|^共\\d+[家个人条笔]$`,
+);
+/** Letters, but not those of a count such as `12人`. */
+const NAME = /^(?!共?\d+[家个人条笔名]$).*\p{L}/u;
 /** `#N/A` and `#1` in a column of serial numbers start no note. */
 const NOTE = /^(#(?!n\/a$|[a-z/0]+[!?]$|\d+$)|(注|备注|说明|制表人?|审核人?|填表人?|导出时间)\d?:)/;
 
@@ -133,8 +137,14 @@ export async function readEntries(
     .map(({ name }) => name);
   const has = ({ values }: Entry, name: string): boolean => (values[name] ?? null) !== null;
   const isDated = (entry: Entry): boolean => facts.some((name) => name !== amount && has(entry, name));
-  const isTotal = (entry: Entry): boolean =>
-    !isDated(entry) && entry.cells.some((cell) => (facts.length > 0 ? TOTAL : BARE_TOTAL).test(squeezed(cell)));
+  const naming = columns.filter(({ name, field }) => record.import?.needs.includes(name) && field.kind === 'text');
+  const isNamed = ({ cells }: Entry): boolean =>
+    naming.map(({ index }) => squeezed(cells[index])).some((text) => NAME.test(text) && !TOTAL.test(text));
+  const isTotal = (entry: Entry): boolean => {
+    if (isDated(entry)) return false;
+    const total = facts.length === 0 || isNamed(entry) ? BARE_TOTAL : TOTAL;
+    return entry.cells.some((cell) => total.test(squeezed(cell)));
+  };
 
   const all: Entry[] = [];
   await eachPaced(
