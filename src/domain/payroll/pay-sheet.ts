@@ -31,6 +31,7 @@ export const paySheet = {
   permission: payroll.permission,
   fields: {
     name: f.text('姓名', { aliases: ['员工', '员工姓名', '职工姓名'] }),
+    month: f.text('月份', { aliases: ['工资月份', '所属月份'] }),
     gross: f.money('应发', { aliases: [words('应发 税前', '合计 工资 金额 数 总额')] }),
     tax: f.money('个税', { aliases: ['个人所得税', '代扣个税', '代扣个人所得税', '应扣个税', '所得税'] }),
     insurance: own('社保', '社保合计', '社会保险'),
@@ -39,6 +40,7 @@ export const paySheet = {
     unemployment: own('失业', '失业保险'),
     housing: own('公积金', '住房公积金'),
     other: f.money('其他扣款', { aliases: ['其他扣除', '其他代扣'] }),
+    deductions: f.money('扣款合计', { aliases: ['扣款', '应扣合计', '代扣合计', '扣除合计'] }),
     net: f.money('实发', { aliases: [words('实发 税后', '合计 工资 金额 数')] }),
     employersInsurance: employers('社保', '社保合计'),
     employersPension: employers('养老', '养老保险'),

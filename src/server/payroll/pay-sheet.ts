@@ -3,7 +3,6 @@ import type { TableOptions } from '@/domain/files/tables';
 import { permissionTo } from '@/domain/identity/permissions';
 import { importPaySheet, paySheet, type PayReport } from '@/domain/payroll/pay-sheet';
 import { payroll } from '@/domain/payroll/payroll';
-import { monthLabel } from '@/domain/values/dates';
 import { formatFen, toYuan } from '@/domain/values/money';
 import { foldWidth } from '@/domain/values/reading';
 import { decidedCorrections, replacementsIn } from '@/server/finance/runs/corrected';
@@ -11,8 +10,6 @@ import { loadPeople, type Person } from '@/server/platform/approval/people';
 import type { Context } from '@/server/platform/context';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route } from '@/server/platform/http/route';
-import { textOf } from '@/server/platform/sheets/cells';
-import type { Layout } from '@/server/platform/sheets/layout';
 import { LOST_DIGITS } from '@/server/platform/sheets/read-cell';
 import { readFile } from '@/server/platform/sheets/reader';
 import {
@@ -25,6 +22,7 @@ import {
 } from '@/server/platform/sheets/table';
 import { records } from '@/server/platform/writing/records';
 import { refuseIfRequisitioned, requireMonth } from './months';
+import { monthProblems } from './pay-sheet-month';
 import { payrollType } from './payrolls';
 import { payrolls } from './tables';
 
@@ -46,10 +44,20 @@ function personNamed(staff: Person[], name: string): Person | string {
 const deductionsIn = ({ tax, insurance, pension, medical, unemployment, housing, other }: Given): number[] =>
   [tax, insurance, pension, medical, unemployment, housing, other].map((fen) => fen ?? 0);
 
-function employersPartOf(given: Given): number {
-  const { employersPension, employersMedical, employersUnemployment, employersInjury, employersMaternity } = given;
-  const parts = sum(employersPension, employersMedical, employersUnemployment, employersInjury, employersMaternity);
-  return sum(given.employersInsurance ?? parts, given.employersHousing);
+const EMPLOYERS_PARTS = [
+  'employersPension',
+  'employersMedical',
+  'employersUnemployment',
+  'employersInjury',
+  'employersMaternity',
+] as const;
+
+/** Undefined where the sheet has no column for it. */
+function employersPartOf(given: Given): number | null | undefined {
+  const { employersInsurance, employersHousing } = given;
+  const parts = EMPLOYERS_PARTS.map((name) => given[name]);
+  if ([employersInsurance, employersHousing, ...parts].every((fen) => fen === undefined)) return undefined;
+  return sum(employersInsurance ?? sum(...parts), employersHousing) || null;
 }
 
 function cardProblem(account: string): string | undefined {
@@ -63,9 +71,13 @@ function payOf(given: Given, hasUnsigned: boolean) {
   if (unfit) return unfit;
   if (hasUnsigned && typeof given.net !== 'number' && deductionsIn(given).some((fen) => fen < 0))
     return '扣款有正有负，又没有实发，看不出负数是扣还是退。退还的请并入应发';
-  const { gross, tax, insurance, pension, medical, unemployment, housing, other, net } = given;
+  const { gross, tax, insurance, pension, medical, unemployment, housing, other, deductions, net } = given;
   const [taxMoney, ownInsuranceMoney] = [sum(tax), sum(insurance ?? sum(pension, medical, unemployment), housing)];
-  const [grossMoney, deductionMoney] = [gross ?? 0, taxMoney + ownInsuranceMoney + sum(other)];
+  const [grossMoney, itemised, total] = [gross ?? 0, taxMoney + ownInsuranceMoney + sum(other), sum(deductions)];
+  // 扣款 may be the total, one more part, or taken off before the gross pay. Only the net pay tells.
+  if (typeof net !== 'number' && total > 0 && total !== itemised)
+    return `扣款是 ${formatFen(total)}，读到的各项相加却是 ${formatFen(itemised)}。请加上实发一列，以便核对`;
+  const deductionMoney = total > itemised && net === grossMoney - total ? total : itemised;
   if (grossMoney <= 0 || deductionMoney > grossMoney) return '应发须大于零，且不能少于扣款';
   if (typeof net === 'number' && net !== grossMoney - deductionMoney)
     return `应发减去读到的扣款 ${formatFen(deductionMoney)} 是 ${formatFen(grossMoney - deductionMoney)}，实发却是 ${formatFen(net)}。请看看有没有漏掉一列扣款`;
@@ -75,18 +87,6 @@ function payOf(given: Given, hasUnsigned: boolean) {
     taxMoney: taxMoney || null,
     ownInsuranceMoney: ownInsuranceMoney || null,
   };
-}
-
-/** A month with a day after it is the day of paying or of printing. */
-const TITLED_MONTH = /(20\d\d)[年.-](\d\d?)(?:月(?!\d)|(?![\d.月-]))/g;
-
-/** A sheet of another month would overwrite this month's pay. */
-function monthProblems({ sheet, headerIndex }: Layout, month: string): Problem[] {
-  const title = plain([sheet.name, ...sheet.rows.slice(0, headerIndex).flat().map(textOf)].join('|'));
-  const named = Array.from(title.matchAll(TITLED_MONTH), ([, year, no = '']) => `${year}-${no.padStart(2, '0')}`);
-  if (!named[0] || named.includes(month)) return [];
-  const message = `标题写的是${monthLabel(named[0])}，所选的月份却是${monthLabel(month)}。请改选月份，或改正标题`;
-  return [{ rowNo: 1, message }];
 }
 
 async function storePay(
@@ -104,7 +104,7 @@ async function storePay(
     .from(payrolls)
     .orderBy(payrolls.userId, desc(payrolls.month));
   const [problems, rowOf]: [Problem[], Map<number, number>] = [
-    [...monthProblems(table.layout, month), ...table.problems],
+    [...monthProblems(table, month), ...table.problems],
     new Map(),
   ];
   const corrections = replacementsIn(await decidedCorrections(context));
@@ -143,9 +143,10 @@ async function storePay(
       );
     const given = isStale ? undefined : values;
     const account = given?.account ?? known ?? null;
+    const employersPart = employersPartOf(values);
     const input = {
       ...pay,
-      socialSecurityMoney: employersPartOf(values) || (before?.socialSecurityMoney ?? null),
+      socialSecurityMoney: employersPart === undefined ? (before?.socialSecurityMoney ?? null) : employersPart,
       payeeBankName: given?.bankName ?? (known && known !== account ? null : card?.payeeBankName) ?? null,
       payeeBankAccount: account,
     };
