@@ -1,4 +1,4 @@
-import { and, type SQL } from 'drizzle-orm';
+import { and, notInArray, type SQL } from 'drizzle-orm';
 import type { ImportResult } from '@/domain/files/imports';
 import { fieldOf, sheetFields, type Declaration } from '@/domain/records/declaration';
 import { hasRegion, type Region } from '@/domain/reference/division';
@@ -28,7 +28,10 @@ export function settle(entry: Entry, result: ImportResult, message: string): voi
 export const keyOf = (names: readonly string[], values: Values): string =>
   JSON.stringify(names.map((name) => values[name]));
 
-/** Turns the names in reference columns into ids. Returns warnings about optional ones that match nothing. */
+/**
+ * Turns the names in reference columns into ids, of records that are neither rejected nor voided. Returns warnings
+ * about optional ones that match nothing.
+ */
 export async function resolveReferences(
   { tx, caller }: Context,
   { record }: RecordType,
@@ -42,10 +45,11 @@ export async function resolveReferences(
     const title = columnOf(target.table, target.record.title);
     const synonyms = new Map<unknown, string>(Object.entries(field.synonyms ?? {}));
     const names = [...new Set([...naming.map(({ values }) => values[name]), ...synonyms.values()])];
+    const stands = target.record.approval && notInArray(columnOf(target.table, 'auditPhase'), ['Rejected', 'Voided']);
     const found = await tx
       .select({ id: target.table.id, title })
       .from(target.table)
-      .where(and(isAnyOf(title, names), inScope(caller, target), isChoosable(field)));
+      .where(and(isAnyOf(title, names), inScope(caller, target), isChoosable(field), stands));
     const ids = new Map<unknown, unknown>();
     for (const row of found) ids.set(row.title, ids.has(row.title) ? null : row.id);
     for (const [word, meaning] of synonyms) if (!ids.has(word)) ids.set(word, ids.get(meaning));
