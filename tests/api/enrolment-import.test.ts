@@ -5,6 +5,7 @@ import {
   child,
   idNumber,
   MAPPING,
+  pass,
   ROSTER_FILL,
   ROSTER_HEADER,
   rosterRows,
@@ -16,7 +17,7 @@ import { newProject } from '../support/projects';
 import { rowsOf } from '../support/samples';
 import { registerOf, spoiltSamplesOf } from '../support/spoilt';
 
-const { officer, staff, partner, rival, cast, byStaff } = await projectCast();
+const { officer, secretary, staff, partner, rival, cast, byStaff } = await projectCast();
 const projectId = await newProject(byStaff, 'Internal');
 const send = (file: string | Buffer, more = {}, who = staff) =>
   who.upload(`${MAPPING}/Import`, { 名单: file }, { projectId, fill: ROSTER_FILL, ...more });
@@ -193,4 +194,82 @@ test('everyday words for a guardian are understood, and each unknown one is name
     '',
   ]);
   expect(warnings.join()).toMatch(/第 6 行：监护人关系“邻居”.*第 7 行：监护人关系“老师”/);
+});
+
+describe('a child is one person', () => {
+  const HEADER = ['姓名', '证件类型', '身份证号', '性别', '出生日期', '监护人', '监护人电话'];
+  const paperless = (name: string, guardian = '奶奶') => [
+    name,
+    '无证件',
+    '',
+    '男',
+    '2015-03-12',
+    guardian,
+    '19900030003',
+  ];
+  const numbered = (name: string, no: number) => paperless(name).with(1, '').with(2, idNumber(no));
+  const list = (...rows: string[][]) => csv([HEADER, ...rows]);
+  const countOf = async (realName: string) => (await staff.call('Beneficiary/GetAll', { realName })).totalCount;
+
+  test('when a later list brings their number', async () => {
+    await send(list(paperless('补号')));
+    expect((await send(list(numbered('补号', 9001)))).counts).toMatchObject({ Inserted: 0, Exist: 1 });
+    const next = await send(list(numbered('补号', 9001)), { projectId: await newProject(byStaff, 'Internal') });
+    expect([next.imported, await countOf('补号')]).toEqual([true, 1]);
+  });
+
+  test('when their record has gained a number, and the old list is sent again', async () => {
+    await send(list(paperless('旧表')));
+    const [{ id }] = (await staff.call('Beneficiary/GetAll', { realName: '旧表' })).items;
+    const record = await staff.call('Beneficiary/Get', { id });
+    await staff.call('Beneficiary/Update', { ...record, idType: 'IdCard', idCardNo: idNumber(9003) });
+    expect((await send(list(paperless('旧表')))).counts).toMatchObject({ Inserted: 0, Exist: 1 });
+  });
+
+  test('when one list has them with a number and without, though two numbers are two people', async () => {
+    for (const rows of [
+      [paperless('两行'), numbered('两行', 9005)],
+      [numbered('两行', 9005), paperless('两行')],
+    ])
+      expect(outcomes(await preview(list(...rows)))).toEqual([expect.stringMatching(/^3 Error 与第 2 行重复/)]);
+    await send(list(paperless('同名')));
+    expect(outcomes(await send(list(numbered('同名', 9007), numbered('同名', 9009))))).toEqual([
+      expect.stringMatching(/^2 Exist/),
+    ]);
+    expect(await countOf('同名')).toBe(2);
+  });
+
+  test('when their guardian has changed, though a list may hold two of one name and birthday', async () => {
+    await send(list(paperless('换人')));
+    expect(outcomes(await send(list(paperless('换人', '叔叔'))))).toEqual([
+      expect.stringMatching(/^2 Error 已有同名、同一天出生的人（.+），只是监护人不同/),
+    ]);
+    expect((await send(list(paperless('换人', '叔叔'), paperless('换人')))).counts).toMatchObject({
+      Inserted: 1,
+      Exist: 1,
+    });
+  });
+});
+
+test('a school that was voided takes no pupils, and is no namesake of the one that replaced it', async () => {
+  const school = {
+    beneficiaryType: 'School',
+    schoolName: '重建小学',
+    schoolType: 'Primary',
+    regionName: '贵州省雷山县',
+    contactName: '龙老师',
+    contactPhone: '0855-0000000',
+  };
+  const file = csv([
+    [...ROSTER_HEADER, '学校'],
+    [...rosterRows(1, '转学')[0]!, '重建小学'],
+  ]);
+  const { id } = await staff.call('Beneficiary/Create', school);
+  await staff.call('Beneficiary/StartAudit', { id });
+  await pass(officer, 'Beneficiary', id);
+  await secretary.call('Beneficiary/Void', { id, opinion: '登记有误' });
+  expect((await preview(file)).warnings).toEqual([expect.stringContaining('“重建小学”在系统中找不到')]);
+  const { id: schoolId } = await staff.call('Beneficiary/Create', school);
+  expect((await send(file)).warnings).toEqual([]);
+  expect((await staff.call('Beneficiary/GetAll', { realName: '转学' })).items).toMatchObject([{ schoolId }]);
 });

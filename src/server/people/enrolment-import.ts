@@ -1,4 +1,3 @@
-import { and, isNull, or, sql } from 'drizzle-orm';
 import type { ImportOptions, ImportReport } from '@/domain/files/imports';
 import { permissionTo } from '@/domain/identity/permissions';
 import { beneficiary } from '@/domain/people/beneficiary';
@@ -7,11 +6,9 @@ import { futureDates, neededGuardian, readIdentity } from '@/domain/people/perso
 import type { Values } from '@/domain/records/declaration';
 import { readResidentId } from '@/domain/values/resident-id';
 import type { Context, RecordType } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
 import { receiveFile } from '@/server/platform/files/uploads';
 import { needs, stagedRoute, type Route, type Transact } from '@/server/platform/http/route';
 import { asJob } from '@/server/platform/long-jobs/as-job';
-import { holdsItsKeys } from '@/server/platform/records/references';
 import { may } from '@/server/platform/records/scope';
 import { forbidden, Refusal } from '@/server/platform/refusal';
 import type { Sheet } from '@/server/platform/sheets/cells';
@@ -23,12 +20,12 @@ import { readFile } from '@/server/platform/sheets/reader';
 import { importJob, importRoutes } from '@/server/platform/sheets/routes';
 import { records } from '@/server/platform/writing/records';
 import { refuseUnlessLive } from '@/server/projects/projects';
-import { beneficiaryType, isEnrollable, type BeneficiaryRow } from './beneficiaries';
-import { alreadyIn, enrolAll } from './enrolments';
+import { beneficiaryType, type BeneficiaryRow } from './beneficiaries';
+import { matchPeople } from './enrolment-matching';
+import { enrolAll } from './enrolments';
 import { erasedAmong, needsNewConsent } from './erased';
 import { countProbes, guessesIn, mayReadNumbers, TOO_MANY_PROBES } from './id-probes';
 import { reachableProject } from './scope';
-import { beneficiaries } from './tables';
 
 // A school's list of children becomes their records and their enrolments in one project.
 
@@ -65,75 +62,6 @@ function readPerson(entry: Entry, now: Date): void {
   if (/^\d{15}0{3,}$/.test(person.payeeBankAccount ?? ''))
     faults.push({ field: 'payeeBankAccount', message: `银行账号${LOST_DIGITS}` });
   if (faults.length > 0) settle(entry, 'ValidationError', faults.map(({ message }) => message).join('；'));
-}
-
-/** Someone with no papers is known by name, birth date and guardian. */
-const keyOf = ({ idCardNo, realName, birthDate, guardianName }: Person): string =>
-  idCardNo ?? JSON.stringify([realName, birthDate, guardianName]);
-
-async function knownPeople(
-  { tx, caller }: Context,
-  people: Person[],
-): Promise<Map<string, BeneficiaryRow & { isEnrollable: boolean }>> {
-  const byNumber = isAnyOf(
-    beneficiaries.idCardNo,
-    people.flatMap(({ idCardNo }) => idCardNo ?? []),
-  );
-  const byName = and(
-    isNull(beneficiaries.idCardNo),
-    isAnyOf(
-      beneficiaries.realName,
-      people.flatMap(({ idCardNo, realName }) => (idCardNo ? [] : [realName])),
-    ),
-  );
-  const rows = await tx
-    .select({ person: beneficiaries, isEnrollable: sql<boolean>`${isEnrollable(caller)}` })
-    .from(beneficiaries)
-    .where(and(or(byNumber, byName), holdsItsKeys(beneficiaryType)));
-  return new Map(
-    rows.map((row) => [keyOf(row.person), { ...(row.person as BeneficiaryRow), isEnrollable: row.isEnrollable }]),
-  );
-}
-
-/** Leaves `knownId` on each row whose person has a record already. That record is enrolled as it stands. */
-async function matchPeople(context: Context, projectId: string, entries: Entry[]): Promise<string[]> {
-  const rows = pending(entries);
-  const known = await knownPeople(
-    context,
-    rows.map(({ values }) => values),
-  );
-  const enrolled = await alreadyIn(
-    context,
-    projectId,
-    [...known.values()].map(({ id }) => id),
-  );
-  const firstRows = new Map<string, number>();
-  for (const entry of rows) {
-    const key = keyOf(entry.values);
-    const [earlier, person] = [firstRows.get(key), known.get(key)];
-    if (earlier === undefined) firstRows.set(key, entry.rowNo);
-    if (earlier !== undefined)
-      settle(
-        entry,
-        'Error',
-        `与第 ${earlier} 行重复：${entry.values.idCardNo ? '证件号' : '姓名、出生日期和监护人都'}相同`,
-      );
-    else if (!person) continue;
-    else if (!person.isEnrollable)
-      settle(
-        entry,
-        'Error',
-        context.caller.isStaff
-          ? `已有档案 ${person.code}，但它没有通过审批，或不在您的范围内`
-          : '这个人已有档案，贵机构不能使用。请联系基金会把他加入项目',
-      );
-    else if (person.realName !== entry.values.realName)
-      settle(entry, 'Error', `证件号已用于 ${person.code}（${person.realName}），姓名不一致`);
-    else if (enrolled.has(person.id)) settle(entry, 'Exist', `已在这个项目中（${person.code}）`);
-    else entry.values.knownId = person.id;
-  }
-  const reused = rows.filter(({ values }) => values.knownId).map(({ rowNo }) => rowNo);
-  return reused.length > 0 ? [`${listRows(reused)}已有档案，只把他们加入项目，不会用表格的内容改动档案`] : [];
 }
 
 /** A date that was filled in for the whole list is no new consent of theirs. */
