@@ -146,3 +146,12 @@ test('a photo is public only with consent, in a public album', async () => {
   ]);
   expect((await read(ways[0]!)).items).toMatchObject([{ name: '已授权' }]);
 });
+
+test('a picture does not tell the name that its file was given, which may be that of who is in it', async () => {
+  const picture = await upload('杨小禾.png');
+  await publish({ titleImage: picture });
+  const sent = await get(`files/${picture}`);
+  const cached = await get(`files/${picture}`, { 'if-none-match': sent.headers.get('etag') });
+  expect([sent.status, cached.status]).toEqual([200, 304]);
+  for (const { headers } of [sent, cached]) expect(headers.get('content-disposition')).toContain(`${picture}.png`);
+});

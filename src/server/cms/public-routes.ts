@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { websiteCalls } from '@/domain/calls/notice';
 import { contentCalls } from '@/domain/cms/content';
 import { getSwiperListByAnchor, publicCalls } from '@/domain/cms/public';
-import { isViewableImage } from '@/domain/files/attachments';
+import { allowedExtension, isViewableImage } from '@/domain/files/attachments';
 import type { Call, OutputOf, ParsedInputOf } from '@/domain/wire/call';
 import { publicCall, publicCallFile, publicCallList } from '@/server/calls/notice';
 import type { TenantContext } from '@/server/platform/context';
@@ -74,10 +74,12 @@ async function sendFile(
   size: Parameters<typeof resized>[1] = 'large',
 ): Promise<Download> {
   const stored = await inSite(request, find);
-  const { id, fileName, contentType } = stored.file;
+  const { id, contentType } = stored.file;
+  // Never the original of a picture, which may say where it was taken, nor its name, which may say who is in it.
+  const isPicture = isViewableImage(contentType);
+  const fileName = isPicture ? `${id}.${allowedExtension(stored.file.fileName)}` : stored.file.fileName;
   if (isUnchanged(request, id + size)) return { fileName, contentType, body: Readable.from([]) };
-  // Never the original of a picture, which may say where it was taken.
-  return isViewableImage(contentType) ? resized(stored, size) : { ...stored.file, body: await openFile(stored) };
+  return isPicture ? { ...(await resized(stored, size)), fileName } : { ...stored.file, body: await openFile(stored) };
 }
 
 export const publicRoutes: Route[] = [
