@@ -64,7 +64,7 @@ function pairUp(entries: Entry[], known: Known[]): Record<'pairs' | 'doubts', Ma
     byLikeness.get(likenessOf(person))?.filter((one) => !taken.has(one) && mayBeOne(one, person)) ?? [];
   const rounds: [Map<Entry, Known>, (person: Person) => Known | undefined][] = [
     [pairs, ({ idCardNo }) => (idCardNo ? byNumber.get(idCardNo)?.[0] : undefined)],
-    [pairs, (person) => spareFor(person).find(({ guardianName }) => guardianName === person.guardianName)],
+    [pairs, (person) => spareFor(person).find(({ guardianName }) => guardianName === (person.guardianName ?? null))],
     [doubts, (person) => spareFor(person).find((one) => one.isEnrollable)],
   ];
   for (const [found, find] of rounds)
