@@ -1,10 +1,11 @@
 import type { Decision, Reassignment } from '@/domain/approval/calls';
 import type { Stated } from '@/domain/approval/overrun';
+import type { RouteNode } from '@/domain/approval/run';
 import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
 import { carriedApproval } from './carried';
-import { originOf, planSubmission, wholeRun, type Case } from './case';
+import { originOf, planSubmission, routeFor, wholeRun, type Case, type Submission } from './case';
 import { carryOut, judge, type Step } from './dispatch';
 import { couldRead, couldReview } from './people';
 import { haveKeyFieldsChanged } from './revisions';
@@ -15,7 +16,7 @@ export async function dispatch(
   context: Context,
   approval: Case,
   event: ApprovalEvent,
-  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds' | 'carriedRunId' | 'overrunReason'>,
+  extra?: Pick<Step, 'detail' | 'flow' | 'attachmentIds' | 'carriedRunId' | 'overrunReason' | 'onceAdmitted'>,
 ): Promise<void> {
   const step = { ...(await judge(context, approval, event)), ...extra };
   // A submission and a void act on the records that they are given; every other event moves a whole batch.
@@ -25,11 +26,15 @@ export async function dispatch(
 
 const taskNoOf = ({ tasks }: Case, taskId: string): number | null => tasks.find(({ id }) => id === taskId)?.no ?? null;
 
+const routeNow = ({ type, rows, people }: Case, { flow, origin }: Submission): RouteNode[] =>
+  routeFor(type.record, flow.nodes, rows, people, origin);
+
 export async function startAudit(context: Context, approval: Case, { overrunReason }: Stated = {}): Promise<void> {
   const submission = await planSubmission(context, approval);
-  const [{ flow, route }, by] = [submission, approval.actor];
+  const [{ flow }, by] = [submission, approval.actor];
   const { carried } = await carriedApproval(context, approval, submission);
-  if (!carried) return dispatch(context, approval, { type: 'StartAudit', by, route }, { flow, overrunReason });
+  const event = async (): Promise<ApprovalEvent> => ({ type: 'StartAudit', by, route: routeNow(approval, submission) });
+  if (!carried) return dispatch(context, approval, await event(), { flow, overrunReason, onceAdmitted: event });
   return dispatch(
     context,
     approval,
@@ -44,16 +49,17 @@ async function resubmit(
   { opinion, attachmentIds, overrunReason }: Decision,
 ): Promise<void> {
   const approval = await wholeRun(context, opened);
-  const { route } = await planSubmission(context, approval);
+  const submission = await planSubmission(context, approval);
   // Those who have passed it did not sign a new reason.
   const isNewReason = Boolean(overrunReason) && approval.rows.every((row) => row.overrunReason !== overrunReason);
-  const keyFieldsChanged = isNewReason || (await haveKeyFieldsChanged(context, approval.type.record, approval.rows));
-  await dispatch(
-    context,
-    approval,
-    { type: 'Continue', by: approval.actor, route, keyFieldsChanged, opinion },
-    { attachmentIds, overrunReason },
-  );
+  const event = async (): Promise<ApprovalEvent> => ({
+    type: 'Continue',
+    by: approval.actor,
+    route: routeNow(approval, submission),
+    keyFieldsChanged: isNewReason || (await haveKeyFieldsChanged(context, approval.type.record, approval.rows)),
+    opinion,
+  });
+  await dispatch(context, approval, await event(), { attachmentIds, overrunReason, onceAdmitted: event });
 }
 
 export async function audit(context: Context, approval: Case, input: Decision): Promise<void> {

@@ -34,6 +34,8 @@ export interface Step extends Position {
   /** Uploads that go with the opinion. */
   attachmentIds?: string[];
   overrunReason?: string;
+  /** The same event for the values that the admission leaves, such as a payee's account or a report's totals. */
+  onceAdmitted?: () => Promise<ApprovalEvent>;
 }
 
 /** These move nothing, so they are never why an event came too late. */
@@ -155,9 +157,10 @@ export async function admit(context: Context, approval: Pick<Case, 'type' | 'row
 }
 
 /** Stores a step and carries out its effects, in the caller's transaction. */
-export async function carryOut(context: Context, approval: Case, step: Step): Promise<void> {
+export async function carryOut(context: Context, approval: Case, judged: Step): Promise<void> {
   const { type, row, rows } = approval;
-  const { event, effects } = step;
+  const { event, effects } = judged;
+  let step = judged;
   if (event.type === 'Delete') await retireRun(context, approval);
   if (event.type === 'Update' || event.type === 'Deadline' || effects.length === 0) return;
   if (effects.includes('admit')) refuseIfIncomplete(approval);
@@ -169,6 +172,8 @@ export async function carryOut(context: Context, approval: Case, step: Step): Pr
   }
   if (effects.includes('admit')) {
     await admit(context, approval);
+    if (step.onceAdmitted && type.rules.admit)
+      step = { ...step, ...(await judge(context, approval, await step.onceAdmitted())) };
     const stated = { reason: step.overrunReason, isCarried: event.type === 'Carry' };
     await storeFresh(context, approval, await overrunValues(context, approval, stated));
   }
