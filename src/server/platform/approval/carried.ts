@@ -7,7 +7,7 @@ import type { RecordId } from '@/domain/records/fields';
 import type { Context } from '../context';
 import { only } from '../database/rows';
 import { typeNamed } from '../records/scope';
-import { auditFlows, logs, runItems, runs, tasks } from '../schema/approval';
+import { auditFlows, logs, runItems, runs, tasks, type Task } from '../schema/approval';
 import type { Case, Submission } from './case';
 import { linksOf, toLogEntry } from './log';
 import { overrunAhead } from './overruns';
@@ -20,16 +20,24 @@ interface Carrying {
   whyNot?: string;
 }
 
-const isSignedBy = (signerIds: (number | null)[], { mode, reviewerIds, emptySeats }: RouteNode): boolean =>
-  mode === 'AuditAll'
-    ? emptySeats.length === 0 && reviewerIds.length > 0 && reviewerIds.every((id) => signerIds.includes(id))
-    : reviewerIds.some((id) => signerIds.includes(id));
+type Signature = Pick<Task, 'userId' | 'onBehalfOfId'>;
+
+/** One person fills one seat of a countersign, whomever they signed for. */
+function isSignedBy(passes: Signature[], { mode, reviewerIds, emptySeats }: RouteNode): boolean {
+  const signers = reviewerIds.flatMap(
+    (id) =>
+      (passes.find(({ userId }) => userId === id) ?? passes.find(({ onBehalfOfId }) => onBehalfOfId === id))?.userId ??
+      [],
+  );
+  if (signers.length === 0) return false;
+  return mode === 'AuditOne' || (emptySeats.length === 0 && new Set(signers).size === reviewerIds.length);
+}
 
 /** A first submission alone, and only if nobody whom its own flow would ask is left out. */
 export async function carriedApproval(
   context: Context,
   approval: Case,
-  { flow, route }: Submission,
+  { flow, origin, route }: Submission,
 ): Promise<Carrying> {
   const [{ tx }, { type, row, rows, people }] = [context, approval];
   if (!type.rules.carriedFrom || rows.length > 1 || route.length === 0) return {};
@@ -51,8 +59,8 @@ export async function carriedApproval(
     .innerJoin(tasks, and(eq(tasks.runId, runItems.runId), eq(tasks.state, 'Pass'), not(tasks.isVoid)))
     .where(isItsRun)
     .orderBy(asc(tasks.no));
-  const signerIds = passes.flatMap(({ userId, onBehalfOfId }) => [userId, onBehalfOfId]);
-  const unsigned = route.find((node) => !isSignedBy(signerIds, node));
+  const impartial = passes.filter(({ userId }) => !origin.authorIds.includes(userId ?? 0));
+  const unsigned = route.find((node) => !isSignedBy(impartial, node));
   const objection =
     precedent.objection ??
     (unsigned && `“${unsigned.desc}”的审批人没有审批过它`) ??
