@@ -1,13 +1,13 @@
 import type { Decision, Reassignment } from '@/domain/approval/calls';
 import type { Stated } from '@/domain/approval/overrun';
 import type { RouteNode } from '@/domain/approval/run';
-import type { ApprovalEvent, Candidate } from '@/machines/approval/checks';
+import { replacedTask, type ApprovalEvent, type Candidate } from '@/machines/approval/checks';
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
 import { carriedApproval } from './carried';
 import { originOf, planSubmission, routeFor, wholeRun, type Case, type Submission } from './case';
 import { carryOut, judge, type Step } from './dispatch';
-import { couldRead, couldReview } from './people';
+import { couldRead, isStillEligible } from './people';
 import { haveKeyFieldsChanged } from './revisions';
 
 // Each command looks up the facts that its event needs. Whether it may happen is the machine's to say.
@@ -91,8 +91,9 @@ export async function voidRecord(
   return dispatch(context, target, { type: 'Void', by: approval.actor, opinion });
 }
 
-function reviewerFor({ people, run }: Case, userId: number): Candidate {
-  return { userId, eligible: run !== undefined && couldReview(people.get(userId), originOf(run)) };
+function reviewerFor({ people, run, flow }: Case, userId: number, isExtra = false): Candidate {
+  const [task, node] = [{ userId, isAssigned: true, isExtra }, flow?.nodes[run?.nodeIndex ?? -1]];
+  return { userId, eligible: run !== undefined && isStillEligible(task, node, people, originOf(run)) };
 }
 
 export function reassign(context: Context, approval: Case, { userId, taskId, opinion }: Reassignment): Promise<void> {
@@ -100,12 +101,8 @@ export function reassign(context: Context, approval: Case, { userId, taskId, opi
   const from = tasks.find(({ id }) => id === taskId);
   const detail = `${from ? `由${from.seatName ?? people.nameOf(from.userId ?? 0)}` : ''}改派给${people.nameOf(userId)}`;
   const taskNo = taskId === undefined ? undefined : taskNoOf(approval, taskId);
-  return dispatch(
-    context,
-    approval,
-    { type: 'Reassign', by: actor, taskNo, to: reviewerFor(approval, userId), opinion },
-    { detail },
-  );
+  const to = reviewerFor(approval, userId, replacedTask(approval.position.run, taskNo)?.isExtra);
+  return dispatch(context, approval, { type: 'Reassign', by: actor, taskNo, to, opinion }, { detail });
 }
 
 const passOn =
@@ -114,13 +111,17 @@ const passOn =
     context: Context,
     approval: Case,
     { userId, taskId, opinion }: Required<Pick<Reassignment, 'taskId'>> & Reassignment,
-  ): Promise<void> =>
-    dispatch(
+  ): Promise<void> => {
+    const { actor: by, people, position } = approval;
+    const taskNo = taskNoOf(approval, taskId);
+    const to = reviewerFor(approval, userId, type === 'AddSigner' || replacedTask(position.run, taskNo)?.isExtra);
+    return dispatch(
       context,
       approval,
-      { type, by: approval.actor, taskNo: taskNoOf(approval, taskId), to: reviewerFor(approval, userId), opinion },
-      { detail: `${verb}${approval.people.nameOf(userId)}` },
+      { type, by, taskNo, to, opinion },
+      { detail: `${verb}${people.nameOf(userId)}` },
     );
+  };
 
 export const transfer = passOn('Transfer', '转交给');
 export const addSigner = passOn('AddSigner', '加签给');

@@ -120,6 +120,13 @@ export const couldRead = (person: Person | undefined, { unitId }: Origin): boole
 export const couldReview = (person: Person | undefined, origin: Origin): boolean =>
   person !== undefined && couldRead(person, origin) && !origin.authorIds.includes(person.id);
 
+/** Whether someone may answer for a node in place of its own people. A partner never does for the foundation. */
+export function couldStandIn(person: Person | undefined, node: FlowNode, people: People, origin: Origin): boolean {
+  const namesPartner = (): boolean =>
+    node.subjects.some((subject) => subject.kind === 'User' && people.get(subject.id)?.isStaff === false);
+  return couldReview(person, origin) && (person?.isStaff || node.scope === 'Applicant' || namesPartner());
+}
+
 type Scope = FlowNode['scope'];
 
 /** The people whom subjects name. A department whose leader cannot review turns to the one above it. */
@@ -141,13 +148,14 @@ function isAmong(person: Person, subjects: Subject[], scope: Scope, origin: Orig
 }
 
 export function isStillEligible(
-  task: { userId: number | null; isAssigned: boolean },
+  task: { userId: number | null; isAssigned: boolean; isExtra: boolean },
   node: FlowNode | undefined,
   people: People,
   origin: Origin,
 ): boolean {
   const person = people.get(task.userId ?? 0);
   if (!person || !node || !couldReview(person, origin)) return false;
+  if (task.isAssigned && (task.isExtra || couldStandIn(person, node, people, origin))) return true;
   const leaders = origin.departmentIds.flatMap((id) => people.leadersOver(id));
-  return task.isAssigned || isAmong(person, [...node.subjects, ...node.fallback], node.scope, origin, leaders);
+  return isAmong(person, [...node.subjects, ...node.fallback], node.scope, origin, leaders);
 }

@@ -1,7 +1,7 @@
 import type { FlowNode, Subject } from '@/domain/approval/flow';
 import type { EmptySeat } from '@/domain/approval/run';
 import { subjectKinds } from '@/domain/terms/approval';
-import { couldReview, membersOf, type Origin, type People, type Person } from './people';
+import { couldReview, couldStandIn, membersOf, type Origin, type People, type Person } from './people';
 
 export interface Reviewer {
   userId: number;
@@ -18,10 +18,10 @@ export interface Seats {
 }
 
 /** Follows agents who are away themselves, and stops short of one who could not review or who leads back. */
-function standInFor(person: Person, people: People, origin: Origin, passed: Person[] = []): Person {
+function standInFor(person: Person, node: FlowNode, people: People, origin: Origin, passed: Person[] = []): Person {
   const agent = people.get(person.agentId ?? 0);
-  if (!agent || passed.includes(agent) || !couldReview(agent, origin)) return person;
-  return standInFor(agent, people, origin, [...passed, person]);
+  if (!agent || passed.includes(agent) || !couldStandIn(agent, node, people, origin)) return person;
+  return standInFor(agent, node, people, origin, [...passed, person]);
 }
 
 function emptySeatOf(subject: Subject, people: People, origin: Origin): EmptySeat {
@@ -51,7 +51,7 @@ export function seatsOf(node: FlowNode, people: People, origin: Origin): Seats {
   const own = membersOf(node.subjects, node.scope, people, origin);
   const fallbacks = own.length > 0 ? [] : node.fallback.map((one) => membersOf([one], node.scope, people, origin));
   const substitutes = fallbacks.find(({ length }) => length > 0) ?? [];
-  const asked = [...own, ...substitutes].map((person) => ({ person, by: standInFor(person, people, origin) }));
+  const asked = [...own, ...substitutes].map((person) => ({ person, by: standInFor(person, node, people, origin) }));
   const reviewers: Reviewer[] = [];
   const doubled: EmptySeat[] = [];
   for (const { person, by } of asked) {

@@ -138,7 +138,8 @@ async function readMemberships(context: TenantContext, rows: User[]): Promise<Pa
 }
 
 async function refuseIfInApprovals({ tx }: Context, { id, fullName }: User): Promise<void> {
-  if ((await tx.$count(tasks, eq(tasks.userId, id))) + (await tx.$count(runs, eq(runs.applicantId, id))) > 0) {
+  const isTheirs = or(eq(tasks.userId, id), eq(tasks.onBehalfOfId, id));
+  if ((await tx.$count(tasks, isTheirs)) + (await tx.$count(runs, eq(runs.applicantId, id))) > 0) {
     throw conflict(`${fullName}参与过审批，审批记录需要保留，不能删除。可以改为停用`);
   }
 }
