@@ -33,6 +33,7 @@ export type OpenTask = z.output<typeof openTask>;
 export const runState = z.object({
   /** Who submitted it; before that, who created it. */
   applicantId: z.int().nullable(),
+  /** Once it is submitted, also when they can no longer open the record. */
   applicantHasLeft: z.boolean(),
   /** Its creators, editors and submitters, who may never review it. */
   authorIds: z.array(z.int()),

@@ -81,7 +81,7 @@ export const noticeKinds = {
     label: '申请人已停用',
     offers: RECORD,
     title: '待交接：{名称}',
-    content: `${NAMED}已退回，但申请人{申请人}已停用。请把它交接给同事，或者撤回。`,
+    content: `${NAMED}已退回，但申请人{申请人}已停用或无权再办。请把它交接给同事，或者撤回。`,
   },
   HandedOver: {
     label: '申请被交接',

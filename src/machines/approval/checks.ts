@@ -162,7 +162,7 @@ export const checks = {
   // The heir becomes an author, so a hand-over changes who may review.
   HandOver: (run, { by, to }) =>
     unless(by.canOversee, 'right', '您没有交接这类记录的权限') ??
-    unless(run.applicantHasLeft, 'rule', '只有申请人已停用的记录才能交接') ??
+    unless(run.applicantHasLeft, 'rule', '只有申请人已停用或无权再办的记录才能交接') ??
     isImpartial(run, by, '交接') ??
     unless(to.eligible, 'rule', '这个人已停用、不在申请人的机构，或没有办理这类记录的权限') ??
     unless(

@@ -49,7 +49,7 @@ function Alerts({
         <Notice status="warning">当前节点缺少审批人，需要管理员或有监督权限的同事改派。其余审批人可以照常审批。</Notice>
       )}
       {auditPhase === 'Returned' && run.applicantHasLeft && (
-        <Notice status="warning">申请人已停用，需要有监督权限的同事把它交接给别人，或者撤回。</Notice>
+        <Notice status="warning">申请人已停用或无权再办，需要有监督权限的同事把它交接给别人，或者撤回。</Notice>
       )}
       {auditPhase === 'Reviewing' && changes.length > 0 && (
         <Notice status="info">重新提交时修改了：{changes.map(({ label }) => label).join('、')}</Notice>

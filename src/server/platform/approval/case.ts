@@ -71,11 +71,16 @@ export function routeFor(
   return routeNodes(nodes, people, origin).filter(({ index }) => applies[index]);
 }
 
-function stateOf(run: Run, flow: FlowVersion, runTasks: Task[], people: People, now: Date): Omit<RunState, 'personal'> {
+function stateOf(
+  run: Run,
+  flow: FlowVersion,
+  runTasks: Task[],
+  people: People,
+  now: Date,
+): Omit<RunState, 'personal' | 'applicantHasLeft'> {
   const origin = originOf(run);
   return {
     applicantId: run.applicantId,
-    applicantHasLeft: !people.get(run.applicantId)?.isActive,
     authorIds: run.authorIds,
     route: routeNodes(flow.nodes, people, origin).filter(({ index }) => run.route.includes(index)),
     nodeIndex: run.nodeIndex,
@@ -154,8 +159,9 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   }
   // The run pinned the authors of its whole batch; the record's history may know of more.
   found.run.authorIds = [...new Set([...found.run.authorIds, ...authorIds])];
-  const position = { phase, run: { ...stateOf(found.run, found.flow, found.tasks, people, context.now), personal } };
-  return { ...known, ...found, position };
+  const { applicantHasLeft, ...stored } = found;
+  const run = { ...stateOf(found.run, found.flow, found.tasks, people, context.now), personal, applicantHasLeft };
+  return { ...known, ...stored, position: { phase, run } };
 }
 
 export async function caseOf(context: Context, type: RecordType, row: Row): Promise<Case> {

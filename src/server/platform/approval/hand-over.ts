@@ -13,6 +13,7 @@ import { conflict } from '../refusal';
 import { runs } from '../schema/approval';
 import { columnOf } from '../schema/record-table';
 import { history } from '../schema/records';
+import { isAbandoned } from './abandoned';
 import { wholeRun, type Case } from './case';
 import { dispatch } from './commands';
 import { isOverseen } from './inbox';
@@ -83,7 +84,7 @@ export async function leaversRequests(context: Context): Promise<Request[]> {
       title: sql<string>`concat(${runs.code}, ' ', ${runs.title})`,
     })
     .from(runs)
-    .where(and(isUnfinished, isOfTheTypes, hasLeft(runs.applicantId), isOverseen(context)))
+    .where(and(isUnfinished, isOfTheTypes, isAbandoned(types), isOverseen(context)))
     .orderBy(asc(runs.id));
   for (const type of types.filter(({ record }) => record.approval?.drafts === 'author')) {
     const { record, table, rules } = type;

@@ -9,10 +9,11 @@ import { tally } from '../database/rollup';
 import { only } from '../database/rows';
 import { anyContains } from '../database/search-index';
 import { eachOnItsOwn, route, steppedRoute, type Route } from '../http/route';
-import { hasLeft, may } from '../records/scope';
+import { may } from '../records/scope';
 import { Refusal } from '../refusal';
 import { copies, runs, tasks } from '../schema/approval';
 import { users } from '../schema/identity';
+import { isAbandoned } from './abandoned';
 import { openCaseOfTask } from './case';
 import { audit } from './commands';
 import { outcomeOf } from './task-outcome';
@@ -25,7 +26,8 @@ const isOpenTaskOf = ({ caller }: Context): SQL | undefined =>
   and(eq(tasks.userId, caller.userId), eq(tasks.state, 'Open'), eq(tasks.eligible, true));
 
 /** It lacks a reviewer, or the applicant who was to correct it. */
-const NEEDS_SOMEONE = or(eq(runs.phase, 'Blocked'), and(eq(runs.phase, 'Returned'), hasLeft(runs.applicantId)));
+const needsSomeone = ({ runtime }: Context): SQL | undefined =>
+  or(eq(runs.phase, 'Blocked'), and(eq(runs.phase, 'Returned'), isAbandoned(runtime.recordTypes)));
 
 function isIn(context: Context, box: Inbox): SQL | undefined {
   const { caller } = context;
@@ -39,7 +41,7 @@ function isIn(context: Context, box: Inbox): SQL | undefined {
     case 'Copied':
       return sql`exists (select from ${copies} where ${copies.runId} = ${runs.id} and ${copies.userId} = ${caller.userId})`;
     case 'Blocked':
-      return and(NEEDS_SOMEONE, isOverseen(context));
+      return and(needsSomeone(context), isOverseen(context));
   }
 }
 

@@ -7,6 +7,7 @@ import { builtOnce } from '../database/prepared';
 import { only } from '../database/rows';
 import { flowVersions, runItems, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { columnOf } from '../schema/record-table';
+import { isAbandoned } from './abandoned';
 import { coveringOf } from './covering';
 
 /** The records that a run covers. */
@@ -24,12 +25,14 @@ export const movesWith = (type: RecordType, runId: string | SQLWrapper, phase: u
 const ITS_RUN = sql`(select run_id from ${runItems} own
   where own.host_type = ${sql.placeholder('hostType')} and own.host_id = ${sql.placeholder('hostId')} and own.is_latest)`;
 
-const selectRun = builtOnce((tx) =>
-  tx
-    .select({ run: runs, flow: flowVersions })
-    .from(runs)
-    .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
-    .where(eq(runs.id, ITS_RUN)),
+const selectRun = memoised((type: RecordType) =>
+  builtOnce((tx) =>
+    tx
+      .select({ run: runs, flow: flowVersions, applicantHasLeft: isAbandoned([type]).mapWith(Boolean) })
+      .from(runs)
+      .innerJoin(flowVersions, eq(flowVersions.id, runs.flowVersionId))
+      .where(eq(runs.id, ITS_RUN)),
+  ),
 );
 
 const selectTasks = builtOnce((tx) => tx.select().from(tasks).where(eq(tasks.runId, ITS_RUN)).orderBy(asc(tasks.no)));
@@ -48,13 +51,13 @@ export async function latestRun(
   { tx }: TenantContext,
   type: RecordType,
   row: Row,
-): Promise<{ run: Run; flow: FlowVersion; tasks: Task[]; runSize: number } | undefined> {
+): Promise<{ run: Run; flow: FlowVersion; tasks: Task[]; runSize: number; applicantHasLeft: boolean } | undefined> {
   const phase = row.auditPhase ?? 'Draft';
   if (phase === 'Draft') return undefined;
   const own = { hostType: hostTypeOf(type.record), hostId: String(row.id) };
   const host = coveringOf(type.record, row) ?? own;
   const [[found], runTasks, sizes] = await Promise.all([
-    selectRun(tx, host),
+    selectRun(type)(tx, host),
     selectTasks(tx, host),
     host.hostType === own.hostType ? selectSize(type)(tx, { ...host, phase }) : [{ size: 1 }],
   ]);

@@ -6,7 +6,8 @@ import { only } from '../database/rows';
 import { announceChange } from '../records/history';
 import { loadRows } from '../records/read';
 import { idFromText, typeNamed } from '../records/scope';
-import { runs, tasks } from '../schema/approval';
+import { runs, tasks, type Run } from '../schema/approval';
+import { isAbandoned } from './abandoned';
 import { caseOf, STAFFING, wholeRun } from './case';
 import { carryOut } from './dispatch';
 import { tellOverseers } from './notices';
@@ -40,11 +41,18 @@ export async function reviewOpenTasks(context: Context, userId: number): Promise
   }
 }
 
-/** After a person is deactivated, tells the overseers of each request that was waiting for their correction. */
-export async function reportReturnedRequests(context: Context, userId: number): Promise<void> {
-  const returned = await context.tx
+/** The requests that wait for a correction which this person can no longer make. */
+export function abandonedBy({ tx, runtime }: Context, userId: number): Promise<Run[]> {
+  const isTheirs = and(eq(runs.applicantId, userId), eq(runs.phase, 'Returned'));
+  return tx
     .select()
     .from(runs)
-    .where(and(eq(runs.applicantId, userId), eq(runs.phase, 'Returned')));
-  for (const run of returned) await tellOverseers(context, 'ApplicantLeft', run, await loadPeople(context));
+    .where(and(isTheirs, isAbandoned(runtime.recordTypes)));
+}
+
+/** After a person leaves or changes posts, tells the overseers of each such request that they do not know of. */
+export async function reportReturnedRequests(context: Context, userId: number, known: Run[] = []): Promise<void> {
+  for (const run of await abandonedBy(context, userId))
+    if (!known.some(({ id }) => id === run.id))
+      await tellOverseers(context, 'ApplicantLeft', run, await loadPeople(context));
 }

@@ -5,7 +5,7 @@ import type { Values } from '@/domain/records/declaration';
 import { ADMIN_ROLE, PARTNER_ROLE } from '@/domain/terms/default-roles';
 import { foldWidth } from '@/domain/values/reading';
 import { isInDepartment } from '../approval/departments';
-import { lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approval/staffing';
+import { abandonedBy, lockStaffing, reportReturnedRequests, reviewOpenTasks } from '../approval/staffing';
 import { refuseIfNamedInFlows } from '../approval/subjects';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
 import { isAnyOf } from '../database/columns';
@@ -164,18 +164,16 @@ export const userType = recordType(user, users, {
   async afterWrite(context, change) {
     const { id, before, values, changed } = change;
     await (before ? followAddresses(context, id, changed) : addAccount(context, id, values.password));
+    const isNewPost = changed.has('roleNames') || changed.has('organizationUnitIds');
+    const reported = before && values.isActive && isNewPost ? await abandonedBy(context, id) : [];
     await storeMemberships(context, id, values);
     await logUserChange(context, change);
     if (!before) return;
     await refuseIfLastAdmin(context);
     if (!values.isActive) await endAllSessions(context, id);
-    if (changed.has('isActive') || changed.has('roleNames') || changed.has('organizationUnitIds'))
-      await reviewOpenTasks(context, id);
-    if (changed.has('roleNames') || changed.has('organizationUnitIds'))
-      await linkDoubted(context, { userId: id, after: 'NewPost' });
-    const isNowAuditor =
-      changed.has('roleNames') && (await rolesNamed(context, values.roleNames ?? [])).some((role) => role.isAuditor);
-    if (before.isActive && (!values.isActive || isNowAuditor)) await reportReturnedRequests(context, id);
+    if (changed.has('isActive') || isNewPost) await reviewOpenTasks(context, id);
+    if (isNewPost) await linkDoubted(context, { userId: id, after: 'NewPost' });
+    if (before.isActive && (!values.isActive || isNewPost)) await reportReturnedRequests(context, id, reported);
   },
   async beforeDelete(context, row) {
     await lockStaffing(context);
