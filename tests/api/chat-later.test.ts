@@ -221,3 +221,27 @@ test("DingTalk's own code signs in without the consent page, and only its person
   ding.company.visitor = 'outsider';
   expect(await (await setOut()).userBy({ appCode: ding.company.appCode() })).toBeUndefined();
 });
+
+test('someone whose department was dissolved leaves it, and its leader no longer reviews them', async () => {
+  const sync = () => (later(24 * 60), bookJob.run(job, null));
+  const [mover, former, present] = [
+    await foundation.hire('mover', ['财务']),
+    await foundation.hire('former', []),
+    await foundation.hire('present', []),
+  ];
+  await linking({ mover, former, present });
+  const own = await admin.call('Department/Create', { displayName: '自建小组' });
+  await foundation.changeUser(mover, { departmentIds: [own.id] });
+  const moveTo = (id: number, name: string, leaderId: string) => {
+    company.departments = [{ id, name, parentId: 1, leaderId }];
+    for (const person of company.people.filter((one) => ['mover', leaderId].includes(one.id))) person.departmentId = id;
+    return sync();
+  };
+  await moveTo(7, '旧部门', 'former');
+  company.people.find(({ id }) => id === 'former')!.departmentId = 1;
+  await moveTo(8, '新部门', 'present');
+  expect((await admin.call('User/Get', { id: mover.id })).titles.departmentIds).toBe('自建小组、新部门');
+  await foundation.useFlow(DONATION, [{ subjects: [{ kind: 'DepartmentLeader' }] }]);
+  const { run } = await (await submitted(mover, DONATION, gift())).status();
+  expect(run.openTasks).toMatchObject([{ userId: present.id }]);
+});

@@ -114,19 +114,19 @@ async function applyChoices(context: Context, app: App, book: Book, choices: Mem
   }
 }
 
-/** Departments that the book does not know stay as they were given here. */
+/** Departments that were made here stay as they were given. One that has gone from the book is left like any other. */
 async function storeMemberships(
   context: Context,
   book: Book,
   ids: Map<string, string>,
   userIds: Map<string, number>,
 ): Promise<void> {
-  const listedIds = new Set(book.departments.map(({ id }) => ids.get(id)));
+  const syncedIds = new Set(ids.values());
   const staff = await staffOf(context);
   for (const { memberId, departmentIds: theirs } of book.members.filter(({ hasLeft }) => !hasLeft)) {
     const user = staff.find(({ id }) => id === userIds.get(memberId));
     const before = user?.departmentIds ?? [];
-    const after = new Set([...before.filter((id) => !listedIds.has(id)), ...theirs.flatMap((id) => ids.get(id) ?? [])]);
+    const after = new Set([...before.filter((id) => !syncedIds.has(id)), ...theirs.flatMap((id) => ids.get(id) ?? [])]);
     if (user && (after.size !== before.length || before.some((id) => !after.has(id))))
       await records(context, userType, 'command').update(user.id, { departmentIds: [...after] });
   }
