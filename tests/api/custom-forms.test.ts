@@ -192,3 +192,19 @@ test("the application's form is required of applicants, shown to reviewers with 
   );
   expect(await problem()).toContain('申请表的答案与审批时的内容不一致');
 });
+
+test.each([
+  ['volunteer', 'Volunteer', { name: '闻人示例', phoneNumber: '19900077021' }],
+  ['donor', 'Donor', { name: '闻人示例' }],
+])('an erased %s leaves the answers that picked them', async (sourceName, service, person) => {
+  const { id } = await admin.call(`${service}/Create`, person);
+  const form = await design([
+    { key: 'who', label: '回访对象', type: 'Choice', source: 'Api', sourceName },
+    { key: 'note', label: '情况', type: 'Text' },
+  ]);
+  const answer = await fill(form, { who: id, note: '闻人示例搬家了' });
+  expect((await admin.call(`${service}/Erase`, { id, name: person.name })).remaining).toEqual([]);
+  const { answers } = await admin.call('CustomFormAnswer/Get', { id: answer.id });
+  expect(answers.texts).toEqual({ who: '已匿名', note: '已匿名搬家了' });
+  expect(JSON.stringify(await admin.call('CustomFormAnswer/GetHistory', { id: answer.id }))).not.toContain('闻人');
+});

@@ -15,6 +15,7 @@ import { notices } from '../schema/notices';
 import { erasures } from '../schema/privacy';
 import { formCaches, savedViews } from '../schema/records';
 import { importReports } from '../schema/sheets';
+import { eraseFromAnswers } from './answers';
 import { writeJournal } from './journal';
 import { leaveNameMarks } from './marks';
 import { eraseFromResults, remainingMentions, withholdFromPublished } from './mentions';
@@ -68,7 +69,9 @@ export async function finishErasure(
   redaction: Redaction,
   otherIds: string[] = [],
 ): Promise<ErasureReply> {
-  await noteErased(context, [String(person.id), ...otherIds]);
+  const ids = [String(person.id), ...otherIds];
+  await noteErased(context, ids);
+  await eraseFromAnswers(context, ids, redaction);
   await leaveNameMarks(context, redaction.names);
   await erasePassingCopies(context, redaction);
   await eraseFromResults(context, redaction);
