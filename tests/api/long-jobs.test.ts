@@ -6,6 +6,8 @@ import { LONG_JOBS_PATH } from '@/domain/long-jobs/long-job';
 import { donationType } from '@/server/finance/income/donations';
 import { tidyUp } from '@/server/platform/housekeeping';
 import { actAs } from '@/server/platform/http/api';
+import { lockJob } from '@/server/platform/long-jobs/store';
+import { tellOfFailure } from '@/server/platform/long-jobs/unfinished';
 import { longJobParts, longJobs } from '@/server/platform/schema/long-jobs';
 import { exportRecords } from '@/server/platform/sheets/export';
 import { readSheets } from '@/server/platform/sheets/workbook';
@@ -79,8 +81,31 @@ test('a job that is refused after its tab has closed sends one notice, which nam
   body.append('file', new Blob([`${csv(10 * SIZE)}\n不是日期,虚构的人,1`]), 'a.csv');
   await leave(leaver, `${DONATION}/Import`, { method: 'POST', body });
   expect(await ended(leaver, '导入捐赠收入')).toMatchObject({ state: 'Refused' });
-  expect(await failuresToldTo(leaver)).toMatchObject([{ title: '没有完成：导入捐赠收入', link: LONG_JOBS_PATH }]);
+  expect(await failuresToldTo(leaver)).toMatchObject([
+    { title: '没有完成：导入捐赠收入', link: expect.stringContaining(LONG_JOBS_PATH) },
+  ]);
   expect(JSON.stringify(await failuresToldTo(leaver))).not.toMatch(/不是日期|虚构/);
+});
+
+test('the notice of a failed job goes when the same request starts it again', async () => {
+  const own = await newFoundation();
+  const sender = await own.hire('sender', ['财务']);
+  const { reportName: name } = await sender.upload(`${DONATION}/Import`, { 'a.csv': csv(SIZE) });
+  const send = () =>
+    sender.with({ 'idempotency-key': 'twice' }).call(`${DONATION}/StartBatchAudit`, { reportName: name });
+  await own.useFlow(DONATION, [oneOf(sender)]);
+  await expect(send()).rejects.toThrow(/^409/);
+  const [refused] = await jobsOf(sender);
+  await inTenant(runtime, own.tenantId, async (context) =>
+    tellOfFailure(context, (await lockJob(context, refused.id))!),
+  );
+  expect(await failuresToldTo(sender)).toHaveLength(1);
+  await own.useFlow(DONATION, [oneOf(own.admin)]);
+  await send();
+  expect([(await jobsOf(sender))[0], await failuresToldTo(sender)]).toMatchObject([
+    { id: refused.id, state: 'Done' },
+    [],
+  ]);
 });
 
 test('a batch is approved whole after its tab has closed, and readers never see a part of it', async () => {

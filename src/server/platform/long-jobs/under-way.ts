@@ -7,7 +7,7 @@ import { asRefusal } from '../http/replies';
 import type { SignedInRequest } from '../http/route';
 import { longJobs, type KeptFile, type StoredJob } from '../schema/long-jobs';
 import { beginJob, lockJob, move } from './store';
-import { tellOfFailure } from './unfinished';
+import { tellOfFailure, withdrawFailure } from './unfinished';
 
 const BEAT_MS = 1000;
 /** A job whose server has been silent for so long is taken to have died with it. */
@@ -54,6 +54,7 @@ export class JobUnderWay {
     this.begun ??= transact(async (context) => {
       const begun = await beginJob(context, { ...this.describe(), progress: this.progress });
       [this.id, this.#isRepeat] = [begun.id, begun.isRepeat];
+      if (!begun.isRepeat) await withdrawFailure(context, begun.id);
     }).then(() => this.#beatLater());
     return this.begun;
   }
