@@ -48,11 +48,11 @@ test('source forms say what they were paid, and their expenses are put right', a
   expect((await workspace('已结算的项目')).budget).toMatchObject([{ paidMoney: 6300.25 }, { paidMoney: 4500 }]);
 });
 
-test('a gift that came on top of the cut-over is entered again, and what a partner held is refunded', async () => {
+test('a gift that came on top of the cut-over is taken out of the balance once, and what a partner held is refunded', async () => {
   const { finance, secretary, find, voiding, workspace } = await foundation(1);
   const cast = { author: finance, reviewers: [secretary] };
   const balance = async () => (await find('BankAccount', { name: '基本户' })).balance;
-  expect(await balance()).toBe(950_000);
+  expect(await balance()).toBe(949_300);
   await voiding(DONATION, { donatorName: '补记' });
   await approved(cast, DONATION, { donatorName: '补记', incomeDate: '2026-05-05', totalIncomeMoney: 700 });
   expect(await balance()).toBe(949_300);

@@ -5,6 +5,7 @@ import { openDatabase, openInstallation } from '@/server/app/installation';
 import { serve } from '@/server/app/serve';
 import { runTask } from '@/server/app/tasks';
 import { restore } from '@/server/platform/backup/restore';
+import { updateTenants } from '@/server/platform/identity/new-tenant';
 import { issueToken } from '@/server/platform/identity/sign-in';
 import { readSettings } from '@/server/platform/settings';
 import { readArchive } from './archives';
@@ -52,5 +53,5 @@ export async function upgradedFrom(backup: string) {
   }
   const verifies = async () => expect(await runTask(runtime, { name: 'verify' })).toMatchObject({ ok: true });
 
-  return { foundation, verifies };
+  return { foundation, verifies, startAgain: () => updateTenants(runtime) };
 }

@@ -149,7 +149,7 @@ export const entries = pgTable(
     movementId: uuid(),
     /** Corrects a year that is closed, so it moves balances but is no income or spending of its own year. */
     isPriorYear: boolean().notNull().default(false),
-    /** Of a day before the cut-over, so another entry takes it out of the opening balance. */
+    /** Of a day before the cut-over, so another entry takes it out of the opening balance. On an opening: see `offTheBank`. */
     isOffset: boolean().notNull().default(false),
     postedAt: instant().notNull(),
     /** Null only until the first start after the upgrade that brought vouchers. */

@@ -17,6 +17,7 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { newId } from '@/server/platform/database/columns';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
+import { offsetEarlierEntries } from './earlier-offsets';
 
 type Manual = Values<typeof manualVoucher>;
 
@@ -125,6 +126,7 @@ async function unbook(context: Context, { id, code }: Row<typeof manualVoucher>)
 export const manualVoucherType = recordType(manualVoucher, manualVouchers, {
   async addDefaults(context) {
     await lockBooks(context);
+    await offsetEarlierEntries(context);
     if (await vouchEarlierEntries(context)) await followClosing(context, (await closedThrough(context)) || null);
   },
   complete: (_caller, { values }) => ({ totalMoney: sumOf(values.items) }),

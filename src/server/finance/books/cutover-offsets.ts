@@ -1,17 +1,14 @@
 import { and, eq } from 'drizzle-orm';
 import { financeImport } from '@/domain/finance/cutover';
-import { groupBy } from '@/domain/values/group-by';
-import { sumOf } from '@/domain/values/money';
-import { entries, type NewEntry } from '@/server/finance/tables';
+import { entries, type Entry, type NewEntry } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
-import { heldAmong } from './cutover-held';
 import { cutoverDateOf, statedAtCutover, type Stated } from './cutover-stated';
 
 // A record of a day before the cut-over, or its correction, changes that year's income or spending and not the figures
 // that were stated. So its entry is offset: in the opening balance, and in what its project had paid earlier.
 
-function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEntry, date: string): NewEntry[] {
+export function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEntry, date: string): NewEntry[] {
   const { money, accountId, fundId, projectId, budgetItemId, expenseCategory, code } = entry;
   const common = {
     service: financeImport.service,
@@ -30,11 +27,24 @@ function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEn
   return offsets;
 }
 
-/** What some entries come to in each place that has an offset of its own. */
-const netOf = (moves: NewEntry[]): NewEntry[] =>
-  [...groupBy(moves, (one) => [one.accountId, one.fundId, one.budgetItemId, one.expenseCategory].join()).values()]
-    .flatMap((own) => own.slice(0, 1).map((first) => Object.assign({}, first, { money: sumOf(own) })))
-    .filter(({ money }) => money !== 0);
+/** The opening of the cut-over's year while that is open, so that the year's reports are whole. */
+export function dayOfOffset(date: string, cutoverDate: string, closedThrough: string): string {
+  const yearStart = `${cutoverDate.slice(0, 4)}-01-01`;
+  return yearStart < date && yearStart.slice(0, 7) > closedThrough ? yearStart : date;
+}
+
+/** Which of some records' entries, oldest first, belong to the cut-over's days. The released version marked none. */
+export function heldAmong(own: Entry[], cutoverDate: string): Entry[] {
+  const [held, redated] = [new Set<unknown>(), new Set<string>()];
+  return own.filter(({ id, sourceId, date, postedAt, reversesId, isOffset }) => {
+    const posting = `${sourceId} ${postedAt.getTime()}`;
+    if (!(reversesId ? held.has(reversesId) : date <= cutoverDate || redated.has(posting))) return false;
+    // A change in a closed month reversed its record on a later day, and booked it anew there.
+    if (reversesId && !isOffset && date > cutoverDate) redated.add(posting);
+    held.add(id);
+    return true;
+  });
+}
 
 export async function withOffsets(
   context: TenantContext,
@@ -48,18 +58,15 @@ export async function withOffsets(
     isOffset === true || (!reversesId && happenedOn <= cutoverDate);
   const sourceIds = moves.flatMap(({ reversesId, isOffset, sourceId }) => (reversesId && !isOffset ? sourceId : []));
   const isOwn = and(isAnyOf(entries.sourceId, [...new Set(sourceIds)]), eq(entries.place, 'Account'));
-  const own = sourceIds.length > 0 ? await context.tx.select().from(entries).where(isOwn) : [];
-  if (!own.some(({ date }) => date <= cutoverDate) && !moves.some(isSurelyStated)) return added;
+  const own = sourceIds.length > 0 ? await context.tx.select().from(entries).where(isOwn).orderBy(entries.id) : [];
+  const held = new Set<unknown>(heldAmong(own, cutoverDate).map(({ id }) => id));
+  const offset = new Set(moves.filter((one) => isSurelyStated(one) || held.has(one.reversesId)));
+  if (offset.size === 0) return added;
 
   const stated = await statedAtCutover(context);
-  const { entryIds, strays } = await heldAmong(context, { cutoverDate, approvedAt: stated.approvedAt }, own);
-  const offset = new Set(moves.filter((one) => isSurelyStated(one) || entryIds.has(one.reversesId)));
-  const yearStart = `${cutoverDate.slice(0, 4)}-01-01`;
-  return added.flatMap((entry) => {
-    if (!offset.has(entry)) return [entry];
-    const date = yearStart < entry.date && yearStart.slice(0, 7) > closedThrough ? yearStart : entry.date;
-    const due = [entry, ...netOf(strays.get(entry.sourceId) ?? [])];
-    strays.delete(entry.sourceId);
-    return [{ ...entry, isOffset: true }, ...due.flatMap((one) => offsetsOf(stated, one, date))];
-  });
+  return added.flatMap((entry) =>
+    offset.has(entry)
+      ? [{ ...entry, isOffset: true }, ...offsetsOf(stated, entry, dayOfOffset(entry.date, cutoverDate, closedThrough))]
+      : [entry],
+  );
 }

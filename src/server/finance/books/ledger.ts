@@ -130,12 +130,15 @@ async function vetted(context: TenantContext, given: NewEntry[]): Promise<NewEnt
     context,
     given.map(({ date }) => date),
   );
-  const fresh = given.flatMap(({ date, accountId, reversesId }) =>
-    accountId && !reversesId ? [{ date, account: accountId }] : [],
+  const fresh = given.flatMap(({ date, kind, accountId, reversesId }) =>
+    accountId && !reversesId ? [{ date, kind, account: accountId }] : [],
   );
   const ahead = fresh.map(({ date }) => futureObjection(context, date)).find(Boolean);
   if (ahead) throw conflict(ahead);
-  await refuseBeforeOpening(context, fresh);
+  await refuseBeforeOpening(
+    context,
+    fresh.filter(({ kind }) => kind !== 'Opening'),
+  );
   if (isCuttingOver(context)) return given;
   const added = await withOffsets(context, given, await closedThrough(context));
   const moves = added.map(({ accountId, date, money }) => ({ account: accountId, date, money }));

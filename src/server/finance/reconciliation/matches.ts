@@ -17,7 +17,10 @@ export interface NewMatch {
   partKeys: string[];
 }
 
-const sidesOf = (lineIds: string[], partKeys: string[]): Pick<Match, 'lineIds' | 'sourceIds' | 'corrections'> => ({
+export const sidesOf = (
+  lineIds: string[],
+  partKeys: string[],
+): Pick<Match, 'lineIds' | 'sourceIds' | 'corrections'> => ({
   lineIds,
   sourceIds: partKeys.filter((key) => !key.includes('/')),
   corrections: partKeys.filter((key) => key.includes('/')),

@@ -100,11 +100,16 @@ export async function lockAccount(context: Context, id: string): Promise<void> {
 
 const latest = (column: SQLWrapper) => sql<string | null>`(array_agg(${column} order by ${entries.id} desc))[1]`;
 
-/** What the bank never sees: an opening balance, and a later correction of a day that the cut-over's balance holds. */
+/**
+ * What the bank never sees: an opening balance, and a later correction of a day that the cut-over's balance holds.
+ * The released version did list such a correction, so the offset that is marked as answering it is listed too.
+ */
 async function offTheBank(context: Context): Promise<SQL> {
   const cutoverDate = await cutoverDateOf(context);
   const isOpening = eq(entries.kind, 'Opening');
-  return cutoverDate ? sql`(${isOpening} or ${and(entries.isOffset, gt(entries.date, cutoverDate))})` : isOpening;
+  if (!cutoverDate) return isOpening;
+  const isCorrection = and(not(isOpening), entries.isOffset, gt(entries.date, cutoverDate));
+  return sql`(${and(isOpening, not(entries.isOffset))} or ${isCorrection})`;
 }
 
 // A payment run is one movement at the bank, whichever expenses it pays.
