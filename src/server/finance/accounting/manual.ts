@@ -7,7 +7,7 @@ import type { FieldError } from '@/domain/records/read-field';
 import { chinaDate, lastDayOf, monthAfter, monthLabel } from '@/domain/values/dates';
 import { FEN_LIMIT, sumOf } from '@/domain/values/money';
 import { loadFunds } from '@/server/finance/books/funds';
-import { closedObjection, closedThrough, lockBooks, sourceOf } from '@/server/finance/books/ledger';
+import { closedObjection, closedThrough, correctionDays, lockBooks, sourceOf } from '@/server/finance/books/ledger';
 import { budgetedVouchers } from '@/server/finance/budget/asks';
 import { vouchEarlierEntries } from '@/server/finance/vouchers/from-ledger';
 import { followClosing } from '@/server/finance/vouchers/period-end';
@@ -92,17 +92,17 @@ async function book(context: Context, row: Row<typeof manualVoucher>): Promise<v
   await write(context, row.reversesNextMonth ? [own, back] : [own]);
 }
 
-/** As the ledger does: on the original day while its month is open, and otherwise today, with 3201 for a closed year. */
+/** On the day that the ledger would take, with 3201 for a closed year. */
 async function unbook(context: Context, { id, code }: Row<typeof manualVoucher>): Promise<void> {
   const { tx, now } = context;
   await lockBooks(context);
-  const [closed, today] = [await closedThrough(context), chinaDate(now)];
+  const dayFor = await correctionDays(context);
   const drafts: Draft[] = [];
   for (const { tenantId: _tenant, no: _no, ...voucher } of await tx
     .select()
     .from(vouchers)
     .where(eq(vouchers.sourceId, id))) {
-    const date = voucher.date.slice(0, 7) > closed ? voucher.date : today;
+    const date = dayFor(voucher.date);
     if (voucher.kind === 'Opening' && date !== voucher.date)
       throw conflict(`${code} 是已结账月份的期初余额，不能作废。请先反结账，或另用 3201 更正`);
     const isPriorYear = voucher.date.slice(0, 4) < date.slice(0, 4);

@@ -1,13 +1,12 @@
 import { and, asc, eq, inArray, ne } from 'drizzle-orm';
 import { settlement } from '@/domain/finance/grants';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
-import { chinaDate } from '@/domain/values/dates';
 import { settlements } from '@/server/finance/tables';
 import { voucherLines, vouchers } from '@/server/finance/vouchers/tables';
 import { pair, writeVouchers, type Draft } from '@/server/finance/vouchers/write';
 import type { TenantContext } from '@/server/platform/context';
 import { newId } from '@/server/platform/database/columns';
-import { closedThrough, lockBooks, sourceOf } from './ledger';
+import { correctionDays, lockBooks, sourceOf } from './ledger';
 
 // Where grants are advances, a payment stands in 1141 until its settlement makes it a cost.
 
@@ -53,7 +52,7 @@ export async function followAdvances(
   const advanced: Shares = new Map();
   for (const { fundId, money, voucher } of lines)
     if (voucher.service !== settlement.service) addTo(advanced, fundId, money);
-  const [closed, today] = [await closedThrough(context), chinaDate(now)];
+  const dayFor = await correctionDays(context);
   const drafts: Draft[] = [];
   for (const row of await tx
     .select()
@@ -65,7 +64,7 @@ export async function followAdvances(
     for (const { fundId, money } of booked) addTo(lacking, fundId, money);
     if ([...lacking.values()].every((money) => money === 0)) continue;
     const day = booked[0]?.voucher.date ?? (await dateFor(row.endDate));
-    const date = day.slice(0, 7) > closed ? day : today;
+    const date = dayFor(day);
     const cost = day.slice(0, 4) < date.slice(0, 4) ? '3201' : '5101';
     drafts.push({
       ...sourceOf(settlement, row),

@@ -76,18 +76,22 @@ export async function refuseIfClosed(context: TenantContext, dates: (string | nu
   }
 }
 
-/** Dates a correction: on the original day while its month is open, and otherwise today. */
-export async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
+/** Dates a correction: on the original day while its month is open, else within its year while that is, else today. */
+export async function correctionDays(context: TenantContext): Promise<(original: string) => string> {
   const [last, today] = [await closedThrough(context), chinaDate(context.now)];
-  return (entry) =>
-    entry.date.slice(0, 7) > last
-      ? entry
-      : {
-          ...entry,
-          date: today,
-          happenedOn: entry.date,
-          isPriorYear: entry.isPriorYear === true || entry.date.slice(0, 4) < today.slice(0, 4),
-        };
+  return (original) => {
+    const yearEnd = `${original.slice(0, 4)}-12-31`;
+    return [original, yearEnd < today ? yearEnd : today].find((day) => day.slice(0, 7) > last) ?? today;
+  };
+}
+
+export async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
+  const dayFor = await correctionDays(context);
+  return (entry) => {
+    const date = dayFor(entry.date);
+    const isPriorYear = entry.isPriorYear === true || entry.date.slice(0, 4) < date.slice(0, 4);
+    return date === entry.date ? entry : { ...entry, date, happenedOn: entry.date, isPriorYear };
+  };
 }
 
 /** What happened before an account's opening date is already in its opening balance. */

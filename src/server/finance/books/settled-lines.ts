@@ -17,7 +17,7 @@ import { only } from '@/server/platform/database/rows';
 import { projects } from '@/server/projects/tables';
 import { followAdvances } from './advanced-grants';
 import { loadFunds } from './funds';
-import { closedThrough, post, sourceOf, total } from './ledger';
+import { correctionDays, post, sourceOf, total } from './ledger';
 
 // An instalment is paid on the lines that were asked for, and spent on those that its settlement shows.
 // The ledger follows the settlement: `Resettled` entries move money between a project's lines, and add up to nothing.
@@ -141,7 +141,7 @@ async function dateFor(context: TenantContext, projectId: string, endDate: strin
       .where(eq(entries.projectId, projectId)),
   );
   const date = [endDate ?? '', last ?? ''].toSorted()[1] ?? '';
-  return date < today && date.slice(0, 7) > (await closedThrough(context)) ? date : today;
+  return date && date < today ? (await correctionDays(context))(date) : today;
 }
 
 /** Posts what the project's lines lack to agree with its settlements. The caller holds the project's lock. */

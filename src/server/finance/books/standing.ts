@@ -2,7 +2,7 @@ import { and, desc, eq, gte, inArray, isNotNull, lte, sql, type SQL } from 'driz
 import type { Subject } from '@/domain/finance/chart';
 import { DEFAULT_THRESHOLDS, type Thresholds, type YearFigures } from '@/domain/finance/ratios';
 import { sumOf } from '@/domain/values/money';
-import { donations, pastYears, ratioRules, ratioTiers } from '@/server/finance/tables';
+import { donations, entries, pastYears, ratioRules, ratioTiers } from '@/server/finance/tables';
 import { voucherLines } from '@/server/finance/vouchers/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { rolledUp } from '@/server/platform/database/rollup';
@@ -44,24 +44,20 @@ async function sumsThrough({ tx }: TenantContext, last: number): Promise<Sum[]> 
 const movedIn = (sums: Sum[], year: number, start: string): number =>
   sumOf(sums.filter((sum) => sum.year === year && sum.subject.startsWith(start)));
 
-/** Gifts that may be used only from a later year than their own. */
-function deferredGifts({ tx }: TenantContext): Promise<{ given: number; usable: number; money: number }[]> {
-  const { incomeDate, usableFromDate, totalIncomeMoney } = donations;
+/** Gifts that may be used only from a later year than their own. From the ledger, so that a void changes no closed year. */
+function deferredGifts({ tx }: TenantContext): Promise<Record<'given' | 'usable' | 'booked' | 'money', number>[]> {
+  const { incomeDate, usableFromDate } = donations;
   return tx
     .select({
       given: sql`extract(year from ${incomeDate})`.mapWith(Number),
       usable: sql`extract(year from ${usableFromDate})`.mapWith(Number),
-      money: total(totalIncomeMoney),
+      booked: sql`extract(year from ${entries.date})`.mapWith(Number),
+      money: total(entries.money),
     })
     .from(donations)
-    .where(
-      and(
-        isNotNull(usableFromDate),
-        eq(donations.isApproved, true),
-        sql`date_trunc('year', ${usableFromDate}) > ${incomeDate}`,
-      ),
-    )
-    .groupBy(sql`1, 2`);
+    .innerJoin(entries, and(eq(entries.sourceId, donations.id), eq(entries.kind, 'Donation')))
+    .where(and(isNotNull(usableFromDate), sql`date_trunc('year', ${usableFromDate}) > ${incomeDate}`))
+    .groupBy(sql`1, 2, 3`);
 }
 
 /** A year that was entered by hand stands in for that of the books, which may cover only part of it. */
@@ -70,8 +66,9 @@ async function yearsBefore(context: TenantContext, sums: Sum[], year: number): P
   const known: YearFigures['earlier'] = [];
   for (const past of [year - 1, year - 2, year - 3]) {
     // Art. 10 of 民发〔2016〕189号.
+    const soFar = deferred.filter(({ booked }) => booked <= past);
     const moved =
-      sumOf(deferred.filter(({ usable }) => usable === past)) - sumOf(deferred.filter(({ given }) => given === past));
+      sumOf(soFar.filter(({ usable }) => usable === past)) - sumOf(soFar.filter(({ given }) => given === past));
     const income = 0 - movedIn(sums, past, '4');
     const figures = entered.find((row) => row.year === past) ?? {
       income: income + moved,

@@ -1,0 +1,50 @@
+import { afterAll, expect, test } from 'vitest';
+import { expectBalanced, reportIn, statementIn, trialIn } from '../support/accounting';
+import { booksCast } from '../support/books';
+import { EXPENSE } from '../support/finance-samples';
+import { DONATION } from '../support/foundation';
+import { on } from '../support/project-cast';
+import { passAll } from '../support/projects';
+import { clock } from '../support/server';
+
+// January, when last year's books are closed through November and December is still being worked on.
+
+afterAll(() => void (clock.time = null));
+
+const books = await booksCast();
+const { finance, secretary, approve, cost } = books;
+const voiding = (service: string, { id }: { id: string }) => secretary.call(`${service}/Void`, { id, opinion: '更正' });
+const mistaken = await books.give({ totalIncomeMoney: 5000 });
+await books.give({ totalIncomeMoney: 1000 });
+const deferred = await books.give({ totalIncomeMoney: 600, capitalProperty: 'Finite', usableFromDate: '2027-01-01' });
+const rent = await approve(finance, EXPENSE, cost(300));
+await books.pay(rent, '2026-04-01');
+const accrual = await approve(finance, 'ManualVoucher', {
+  summary: '预提',
+  date: '2026-05-31',
+  items: [{ debit: '5301', credit: '2301', money: 70 }],
+});
+on('2027-01-10');
+await finance.call('Ledger/CloseThrough', { month: '2026-11' });
+
+test('a correction of a closed month stays in its year while that is open', async () => {
+  await voiding(DONATION, mistaken);
+  await voiding('ManualVoucher', accrual);
+  const change = { recordId: rent.id, reason: '更正', items: [{ money: 320 }] };
+  await passAll({ reviewers: [secretary] }, 'ExpenseChange', (await finance.call(`${EXPENSE}/ChangeApply`, change)).id);
+
+  const activity = await statementIn(finance, 'Activity');
+  expect([activity['捐赠收入']!.at(-1), activity['管理费用']!.at(-1)]).toEqual([1600, 320]);
+  expect(await books.overview()).toMatchObject({ income: 1600, spending: 320 });
+  expect(await trialIn(finance, { year: 2027 })).not.toHaveProperty('3201');
+  await expectBalanced(finance);
+  expect(await books.problems()).toEqual([]);
+});
+
+test("a closed year's adjusted income stays as it was when a gift for the next year is voided", async () => {
+  await finance.call('Ledger/CloseThrough', { month: '2026-12' });
+  const adjusted = async (year: number) => (await reportIn(finance, year)).ratios!.at(-1)![1];
+  expect([await adjusted(2026), await adjusted(2027)]).toEqual([1000, 600]);
+  await voiding(DONATION, deferred);
+  expect([await adjusted(2026), await adjusted(2027)]).toEqual([1000, 0]);
+});
