@@ -1,62 +1,23 @@
-import { and, asc, eq, inArray, lte, not } from 'drizzle-orm';
+import { and, asc, eq, lte } from 'drizzle-orm';
 import { draftDepreciation, fixedAsset } from '@/domain/finance/fixed-asset';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
 import { permissionTo } from '@/domain/identity/permissions';
 import { outOfOrder } from '@/domain/records/read-field';
-import type { AuditPhase } from '@/domain/terms/approval';
 import { chinaDate, lastDayOf, monthLabel } from '@/domain/values/dates';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
 import { LIVE } from '@/server/finance/books/budget';
 import { lockBooks, refuseIfClosed, total } from '@/server/finance/books/ledger';
-import {
-  fixedAssets,
-  manualVoucherItems as items,
-  manualVouchers,
-  voucherLines,
-} from '@/server/finance/vouchers/tables';
-import { recordType, type Context, type TenantContext } from '@/server/platform/context';
-import { isAnyOf } from '@/server/platform/database/columns';
+import { fixedAssets, voucherLines } from '@/server/finance/vouchers/tables';
+import { recordType, type Context } from '@/server/platform/context';
 import { chunks, only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
+import { depreciationIn, dueThrough, type Asset } from './depreciation';
 import { manualVoucherType } from './manual';
 
-type Asset = typeof fixedAssets.$inferSelect;
-
 const ITEMS_PER_VOUCHER = 200;
-
-/** Gives an asset's depreciation so far: what came before the register, and what its vouchers in these phases hold. */
-async function depreciationIn(
-  { tx }: TenantContext,
-  ids: string[],
-  phases: readonly AuditPhase[],
-): Promise<(asset: Pick<Asset, 'id' | 'earlierDepreciation'>) => number> {
-  const booked = await tx
-    .select({ id: items.assetId, money: total(items.money) })
-    .from(items)
-    .innerJoin(manualVouchers, eq(manualVouchers.id, items.parentId))
-    .where(
-      and(
-        isAnyOf(items.assetId, ids),
-        eq(items.credit, '1502'),
-        inArray(manualVouchers.auditPhase, [...phases]),
-        not(manualVouchers.reversesNextMonth),
-      ),
-    )
-    .groupBy(items.assetId);
-  const sums = new Map(booked.map(({ id, money }) => [id, money]));
-  return ({ id, earlierDepreciation }) => (earlierDepreciation ?? 0) + (sums.get(id) ?? 0);
-}
-
-const monthNo = (date: string): number => Number(date.slice(0, 4)) * 12 + Number(date.slice(5, 7));
-
-/** On a straight line. It is worked out from the start each time, so the last month leaves exactly the residual value. */
-function dueThrough({ acquiredDate, disposedDate, cost, residual, lifeMonths }: Asset, month: string): number {
-  const months = Math.min(monthNo(month), monthNo(disposedDate ?? month)) - monthNo(acquiredDate);
-  return Math.round((cost - (residual ?? 0)) * (Math.min(Math.max(months, 0), lifeMonths) / lifeMonths));
-}
 
 export const fixedAssetType = recordType(fixedAsset, fixedAssets, {
   validate(values) {
@@ -68,7 +29,7 @@ export const fixedAssetType = recordType(fixedAsset, fixedAssets, {
   async expand(context, rows) {
     const ids = rows.map(({ id }) => id);
     const soFar = await depreciationIn(context, ids, ['Approved']);
-    return rows.map((row) => ({ depreciation: soFar(row), netValue: row.cost - soFar(row) }));
+    return rows.map((row) => ({ depreciation: soFar(row).money, netValue: row.cost - soFar(row).money }));
   },
 });
 
@@ -99,7 +60,7 @@ async function draft(context: Context, month: string): Promise<number> {
   const ids = assets.map(({ id }) => id);
   const soFar = await depreciationIn(context, ids, ['Draft', ...LIVE]);
   const due = assets
-    .map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset) }))
+    .map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset).money }))
     .filter(({ money }) => money > 0);
   if (due.length === 0) throw conflict(`到${monthLabel(month)}的折旧都已经有凭证或草稿了`);
   await refuseUnbookedCost(context, assets, month);

@@ -17,6 +17,7 @@ import { recordType, type Context, type Row } from '@/server/platform/context';
 import { newId } from '@/server/platform/database/columns';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict } from '@/server/platform/refusal';
+import { excessDepreciation } from './depreciation';
 import { offsetEarlierEntries } from './earlier-offsets';
 
 type Manual = Values<typeof manualVoucher>;
@@ -46,12 +47,13 @@ function errorsOf(values: Manual): FieldError[] {
 async function objectionsTo(context: Context, rows: Manual[]): Promise<(string | undefined)[]> {
   const [closed, thisMonth] = [await closedThrough(context), chinaDate(context.now).slice(0, 7)];
   const { unrestricted } = await loadFunds(context);
-  return rows.map(({ date, fundId, items }) => {
+  const excesses = await Promise.all(rows.map((row) => excessDepreciation(context, row)));
+  return rows.map(({ date, fundId, items }, index) => {
     if (date > lastDayOf(thisMonth)) return `${date} 还没有到，最晚可以记到${monthLabel(thisMonth)}底`;
     const wrong = netAssetsOf((fundId ?? unrestricted.id) === unrestricted.id);
     return items?.some(({ debit, credit }) => debit === wrong || credit === wrong)
       ? `${subjectLabel(wrong)} 与所选资金的性质不符`
-      : closedObjection(closed, date);
+      : (closedObjection(closed, date) ?? excesses[index]);
   });
 }
 
