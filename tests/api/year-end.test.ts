@@ -48,3 +48,17 @@ test("a closed year's adjusted income stays as it was when a gift for the next y
   await voiding(DONATION, deferred);
   expect([await adjusted(2026), await adjusted(2027)]).toEqual([1000, 0]);
 });
+
+test('a release cannot be dated back to take what a later day has already taken', async () => {
+  const { id: fundId } = await finance.call('Fund/Create', { name: '助学' });
+  const giving = (incomeDate: string) => books.give({ capitalProperty: 'Finite', fundId, incomeDate });
+  const releasing = (money: number, date: string) =>
+    approve(finance, 'FundRelease', { reason: '捐赠人来函', fundId, money, date });
+  await giving('2027-01-02');
+  await releasing(900, '2027-01-05');
+  await giving('2027-01-08');
+  await expect(releasing(1000, '2027-01-03')).rejects.toThrow('只有 ¥100.00');
+  await releasing(100, '2027-01-03');
+  await releasing(1000, '2027-01-08');
+  expect((await finance.call('Fund/Get', { id: fundId })).balance).toBe(0);
+});

@@ -1,4 +1,4 @@
-import { and, eq, lte } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { release } from '@/domain/finance/manual-voucher';
 import type { Values } from '@/domain/records/declaration';
 import { formatFen } from '@/domain/values/money';
@@ -11,11 +11,27 @@ import {
   post,
   reverse,
   sourceOf,
-  sumOfEntries,
+  total,
 } from '@/server/finance/books/ledger';
 import { entries } from '@/server/finance/tables';
 import { releases } from '@/server/finance/vouchers/tables';
 import { recordType, type Context } from '@/server/platform/context';
+
+/** What was spent or released after a day is not there to release on it, whatever has come in since. */
+async function lowestSince({ tx }: Context, fundId: string, since: string): Promise<number> {
+  const days = await tx
+    .select({ date: entries.date, money: total() })
+    .from(entries)
+    .where(eq(entries.fundId, fundId))
+    .groupBy(entries.date)
+    .orderBy(entries.date);
+  let [balance, lowest] = [0, 0];
+  for (const { date, money } of days) {
+    balance += money;
+    lowest = date <= since ? balance : Math.min(lowest, balance);
+  }
+  return lowest;
+}
 
 async function objectionTo(
   context: Context,
@@ -24,8 +40,7 @@ async function objectionTo(
   if (!fundId) return undefined;
   const row = (await loadFunds(context)).withId(fundId);
   if (row.kind === 'Unrestricted') return `“${row.name}”本来就没有限定`;
-  const then = await sumOfEntries(context, and(eq(entries.fundId, fundId), lte(entries.date, date)));
-  const free = Math.max(Math.min(await freeIn(context, row), then), 0);
+  const free = Math.max(Math.min(await freeIn(context, row), await lowestSince(context, fundId, date)), 0);
   return (
     futureObjection(context, date) ??
     closedObjection(await closedThrough(context), date) ??
