@@ -75,3 +75,22 @@ test('months may be approved out of order', async () => {
   expect([(await takeUp(MANUAL)).date, (await takeUp(MANUAL)).date]).toEqual(['2026-06-30', '2026-03-31']);
   expect(await soFar()).toBe(1700);
 });
+
+test('an asset that has been disposed of is not depreciated while its cost was never booked', async () => {
+  const { finance, book, depreciate } = await owning();
+  const printer = {
+    name: '打印机',
+    acquiredDate: '2026-01-09',
+    disposedDate: '2026-03-20',
+    cost: 1200,
+    lifeMonths: 12,
+  };
+  const { id: assetId } = await finance.call('FixedAsset/Create', printer);
+  await expect(depreciate('2026-04')).rejects.toThrow('原价共 ¥4,800.00');
+  for (const [debit, credit, date] of [
+    ['1501', '2202', printer.acquiredDate],
+    ['5901', '1501', printer.disposedDate],
+  ] as const)
+    await book(debit, credit, 1200, { date, items: [{ debit, credit, money: 1200, assetId }] });
+  expect(await depreciate('2026-04')).toBe(400 + 200);
+});

@@ -1,4 +1,4 @@
-import { and, asc, eq, lte } from 'drizzle-orm';
+import { and, asc, eq, gt, lte } from 'drizzle-orm';
 import { draftDepreciation, fixedAsset } from '@/domain/finance/fixed-asset';
 import { manualVoucher } from '@/domain/finance/manual-voucher';
 import { permissionTo } from '@/domain/identity/permissions';
@@ -34,20 +34,26 @@ export const fixedAssetType = recordType(fixedAsset, fixedAssets, {
 });
 
 /** Or the balance sheet would show assets below zero, and a purchase that was an expense would be a cost twice. */
-async function refuseUnbookedCost({ tx }: Context, assets: Asset[], month: string): Promise<void> {
+async function refuseUnbookedCost({ tx }: Context, assets: Asset[], due: Asset[], month: string): Promise<void> {
   const end = lastDayOf(month);
   const held = assets.filter(({ acquiredDate, disposedDate }) => acquiredDate <= end && (disposedDate ?? '9') > end);
-  const cost = held.reduce((sum, asset) => sum + asset.cost, 0);
-  const { money } = only(
+  const { balance, debits } = only(
     await tx
-      .select({ money: total(voucherLines.money) })
+      .select({ balance: total(voucherLines.money), debits: total(voucherLines.money, gt(voucherLines.money, 0)) })
       .from(voucherLines)
       .where(and(eq(voucherLines.subject, '1501'), lte(voucherLines.date, end))),
   );
-  if (money < cost)
-    throw conflict(
-      `登记的固定资产原价共 ${formatFen(cost)}，账上到${monthLabel(month)}底只有 ${formatFen(money)}。请先用手工凭证把原价记入 1501 固定资产`,
-    );
+  // The cost of one that has been disposed of may have left the account again.
+  for (const [some, money] of [
+    [held, balance],
+    [[...new Set([...held, ...due])], debits],
+  ] as const) {
+    const cost = some.reduce((sum, asset) => sum + asset.cost, 0);
+    if (money < cost)
+      throw conflict(
+        `登记的固定资产原价共 ${formatFen(cost)}，账上到${monthLabel(month)}底只有 ${formatFen(money)}。请先用手工凭证把原价记入 1501 固定资产`,
+      );
+  }
 }
 
 async function draft(context: Context, month: string): Promise<number> {
@@ -63,7 +69,12 @@ async function draft(context: Context, month: string): Promise<number> {
     .map((asset) => ({ asset, money: dueThrough(asset, month) - soFar(asset).money }))
     .filter(({ money }) => money > 0);
   if (due.length === 0) throw conflict(`到${monthLabel(month)}的折旧都已经有凭证或草稿了`);
-  await refuseUnbookedCost(context, assets, month);
+  await refuseUnbookedCost(
+    context,
+    assets,
+    due.map(({ asset }) => asset),
+    month,
+  );
   const parts = [...groupBy(due, ({ asset }) => asset.fundId).values()].flatMap((own) => [
     ...chunks(own, ITEMS_PER_VOUCHER),
   ]);
