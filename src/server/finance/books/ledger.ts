@@ -85,7 +85,7 @@ export async function correctionDays(context: TenantContext): Promise<(original:
   };
 }
 
-export async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
+async function redating(context: TenantContext): Promise<(entry: NewEntry) => NewEntry> {
   const dayFor = await correctionDays(context);
   return (entry) => {
     const date = dayFor(entry.date);

@@ -12,14 +12,7 @@ import { changeLife, type ChangeEvent } from '@/machines/expense-change/machine'
 import { refuseRepeat } from '@/server/finance/books/bank-lines';
 import { sumByItem } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
-import {
-  closedObjection,
-  closedThrough,
-  post,
-  redating,
-  refuseIfClosed,
-  reversalsOf,
-} from '@/server/finance/books/ledger';
+import { closedObjection, closedThrough, post, refuseIfClosed } from '@/server/finance/books/ledger';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { budgetedChanges } from '@/server/finance/budget/asks';
@@ -54,6 +47,7 @@ import {
 import { tellOfCorrection } from './hand-offs';
 import { refuseIfInRun } from './in-runs';
 import { entriesOfPayment, payingAccount, refuseFuture } from './payments';
+import { rebookingOf } from './rebooking';
 import { refundedFrom } from './refunds';
 
 type ChangeRow = Row<typeof expenseChange>;
@@ -195,10 +189,7 @@ async function rewriteExpense(context: Context, row: ChangeRow): Promise<void> {
   };
   await records(acting, expenseType, 'effect').update(id, values);
   if (!payDate || !account) return;
-  const reversals = await reversalsOf(acting, [id]);
-  const movementId = reversals.find((entry) => entry.movementId)?.movementId;
-  const rebooked = entriesOfPayment(after, account.id, payDate, movementId).map(await redating(acting));
-  await post(acting, [...reversals, ...rebooked]);
+  await post(acting, await rebookingOf(acting, after, entriesOfPayment(after, account.id, payDate)));
   if (after.partnerCapitalApplyId) await followSettlements(acting, after.projectId);
 }
 

@@ -9,7 +9,7 @@ import { isRefundedInFull, LIVE } from '@/server/finance/books/budget';
 import { cashObjections } from '@/server/finance/books/cash';
 import { cutoverDateOf, warnOfCutover } from '@/server/finance/books/cutover-stated';
 import { dropDrafts, madeFrom, tellOfDraft, type Source } from '@/server/finance/books/drafts';
-import { lockBooks, reverse } from '@/server/finance/books/ledger';
+import { lockBooks, post } from '@/server/finance/books/ledger';
 import { accountAndFundFills, accountsAndFundsIn } from '@/server/finance/books/named-in-import';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import {
@@ -45,6 +45,7 @@ import {
 import { warnOfUnsigned } from './first-payment';
 import { handOnExpenses } from './hand-offs';
 import { refuseIfInRun, runsPaying } from './in-runs';
+import { rebookingOf } from './rebooking';
 import { notesOnRuns } from './run-notes';
 import { applicationCarried } from './same-as-applied';
 
@@ -263,8 +264,8 @@ export const expenseType = recordType(expense, expenses, {
     for (const row of rows) {
       await refuseIfBuiltOn(context, row);
       await dropDrafts(context, inventoryInType, row.id, 'expenseRecordId');
+      await post(context, await rebookingOf(context, row));
     }
-    await reverse(context, rows);
     for (const { projectId, settlementId } of rows) if (settlementId) await followSettlements(context, projectId);
   },
 });
