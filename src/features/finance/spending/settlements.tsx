@@ -10,12 +10,13 @@ import { toYuan } from '@/domain/values/money';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { Panel } from '@/ui/page';
+import { LinkButton, Panel } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
+import { useMay } from '@/ui/viewer';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
@@ -105,6 +106,21 @@ function Outcome(): ReactNode {
   );
 }
 
+/** For when the drafted top-up was deleted or voided, or came back. No picker offers a settled application. */
+function NewTopUp(): ReactNode {
+  const { isApproved, balanceMoney, projectId, partnerCapitalApplyId } = useShown(settlement).dto;
+  if (!useMay(expense)('Create') || !isApproved || (balanceMoney ?? 0) >= 0) return null;
+  return (
+    <LinkButton
+      quiet
+      size="xs"
+      to={`${pathsOf(expense).create}?payeeKind=Apply&projectId=${projectId}&partnerCapitalApplyId=${partnerCapitalApplyId}`}
+    >
+      另建补付
+    </LinkButton>
+  );
+}
+
 export const RecordFacts = (): ReactNode => (
   <>
     <Facts
@@ -122,6 +138,7 @@ export const RecordFacts = (): ReactNode => (
       of={settlement}
       title="结余"
       names={['paidMoney', 'carriedInMoney', 'spentMoney', 'balanceMoney', 'balanceHandling']}
+      actions={<NewTopUp />}
     >
       <Outcome />
     </Facts>

@@ -23,7 +23,7 @@ import { applicationWithId, chainOf, heldIn } from './advances';
 import { IS_HELD_MONEY, isHeldMoney, paidEarlierOnLines, recipientName } from './earlier-money';
 import { lockFor, refusePaidTwice } from './expense-limits';
 import { totalErrors } from './expense-values';
-import { expenseType, refuseWhileChanging, type ExpenseRow } from './expenses';
+import { expenseType, refuseWhileChanging, settlementOver, type ExpenseRow } from './expenses';
 import { tellOfChange } from './hand-offs';
 import { followGivingUp, paymentGivenUpBy, refuseRefundOfOwed } from './in-runs';
 import { payingAccount, refuseFuture } from './payments';
@@ -97,11 +97,18 @@ async function originOf(context: Context, row: RefundRow, project: ProjectRow | 
   };
 }
 
+/** A top-up that comes back whole has paid nothing, and is owed again. */
+async function isBouncedTopUp(context: Context, row: RefundRow): Promise<boolean> {
+  const paid = await expenseOf(context, row);
+  if (!paid?.settlementId || sumOf(row.items) !== paid.totalMoney) return false;
+  return !(await settlementOver(context, paid));
+}
+
 /** What a settlement has shown to be spent cannot come back. */
 async function refuseOverUnspent(context: Context, row: RefundRow, origin: Origin, holder?: ProjectRow): Promise<void> {
   const application = await applicationWithId(context, origin.partnerCapitalApplyId);
   const recipient = application ?? (holder && { ...holder, projectId: holder.id, isInternal: false });
-  if (!recipient) return;
+  if (!recipient || (await isBouncedTopUp(context, row))) return;
   const { advances, earlier } = await chainOf(context, recipient);
   const open = advances.find(({ settlement }) => settlement && !settlement.isApproved);
   if (open) throw conflict(`结算 ${open.settlement?.code} 还在审批，请等它结束再登记退款`);

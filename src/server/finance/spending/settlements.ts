@@ -1,9 +1,17 @@
-import { and, eq, gte, inArray, isNull, lte, ne } from 'drizzle-orm';
+import { and, eq, gte, inArray, isNull, lte, ne, not } from 'drizzle-orm';
 import { getSettlementBasis, settlement } from '@/domain/finance/grants';
 import type { Values } from '@/domain/records/declaration';
 import { outOfOrder } from '@/domain/records/read-field';
 import { formatFen, sumOf, toYuan } from '@/domain/values/money';
-import { LIVE, namedLines, negated, refuseOverdrawnBudget, sumByItem, type Line } from '@/server/finance/books/budget';
+import {
+  isRefundedInFull,
+  LIVE,
+  namedLines,
+  negated,
+  refuseOverdrawnBudget,
+  sumByItem,
+  type Line,
+} from '@/server/finance/books/budget';
 import { dropDrafts } from '@/server/finance/books/drafts';
 import { followAllSettlements, followSettlements } from '@/server/finance/books/settled-lines';
 import { expenseItems, expenses, refundItems, refunds, settlementDetails, settlements } from '@/server/finance/tables';
@@ -20,7 +28,7 @@ import { chainOf, heldIn, type Advance, type ApplicationRow } from './advances';
 import { applicationType } from './applications';
 import { heldOnLines, paidEarlierOnLines } from './earlier-money';
 import { totalErrors } from './expense-values';
-import { dropDraftedExpenses } from './expenses';
+import { expenseType } from './expenses';
 import { refundType } from './refunds';
 import { draftBalance } from './settlement-balance';
 
@@ -208,7 +216,7 @@ export const settlementType = recordType(settlement, settlements, {
       const { advances } = await chainOf(context, row);
       const later = advances.filter((advance) => advance.settlement)[(row.sequence ?? 1) - 1]?.settlement;
       if (later) throw conflict(`后一期的结算 ${later.code} 用到了它的结余，请先撤回或作废那一条`);
-      await dropDraftedExpenses(context, [row]);
+      await dropDrafts(context, expenseType, row.id, 'settlementId', not(isRefundedInFull));
       await dropDrafts(context, refundType, row.id);
       await followSettlements(context, project.id);
       await refuseOverdrawnBudget(context, project.id);
