@@ -272,3 +272,21 @@ describe('a grant', () => {
 test('the books add up after all of it', async () => {
   expect(await books.problems()).toEqual([]);
 });
+
+test('a trip is voided only once nothing is paid for it, and its expense can still be corrected', async () => {
+  const days = { travelTime: '2026-05-01', returnTime: '2026-05-02' };
+  const trip = await approve(staff, 'TravelApprovalForm', {
+    ...days,
+    travelers: [staff.id],
+    destination: '甲县',
+    reason: '走访',
+  });
+  const paid = await approve(finance, EXPENSE, books.cost(10, { travelId: trip.id }));
+  await expect(trip.send(secretary, 'Void', voiding)).rejects.toThrow(/^409 这次出差已经由 ZC/);
+  await pay(paid);
+  await expect(trip.send(secretary, 'Void', voiding)).rejects.toThrow(/^409 这次出差已经由 ZC/);
+  await approve(finance, REFUND, { expenseRecordId: paid.id, items: [{ money: 10 }] });
+  await trip.send(secretary, 'Void', voiding);
+  await pass('ExpenseChange', await change(paid.id, [{ money: 10, summary: '退票' }]));
+  expect((await expenseOf(paid)).items).toMatchObject([{ summary: '退票' }]);
+});

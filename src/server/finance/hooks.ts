@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { expense } from '@/domain/finance/expense';
 import { carSubsidy } from '@/domain/office/cars';
-import { draftSubsidy, dropSubsidy } from '@/server/office/money-hooks';
+import { draftSubsidy, dropSubsidy, refuseIfClaimed } from '@/server/office/money-hooks';
 import { carSubsidies } from '@/server/office/tables';
 import { leaverOf } from '@/server/platform/approval/hand-over';
 import { followAccountChange } from '@/server/platform/identity/payee-hook';
@@ -22,6 +22,7 @@ import { sourceForm } from './books/source-forms';
 import { countBankLines, redactBooks } from './erasure';
 import { adoptEarlyRefunds, earlyRefundObjections } from './income/platform-hooks';
 import { fileUnderGifts, misfitsOf } from './platforms/entered-late';
+import { refuseVoidOfClaimed } from './spending/expense-limits';
 import { codeUnderWay, paidOn, tellOfSigning } from './spending/first-payment';
 import { dropFormExpenses, followForm } from './spending/form-expenses';
 import { callOffUnpaid, moneyOf, refuseToClose } from './spending/project-money';
@@ -77,6 +78,7 @@ export function fillHooks(): void {
   eraseFromBooks.fill(redactBooks);
   mentionsInBooks.fill(countBankLines);
   dropSubsidy.fill(dropFormExpenses);
+  refuseIfClaimed.fill(refuseVoidOfClaimed);
   earlyRefundObjections.fill(misfitsOf);
   adoptEarlyRefunds.fill(fileUnderGifts);
 }

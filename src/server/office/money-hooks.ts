@@ -26,5 +26,6 @@ export const overrunsOfGoods = defineHook<
 >();
 export const briefOnGoods = defineHook<Row<typeof inventoryOut>, BriefPoint[]>();
 export const unbookGoods = defineHook<{ id: string }[]>();
+export const refuseIfClaimed = defineHook<{ id: string }[]>();
 export const draftSubsidy = defineHook<Row<typeof carSubsidy>>();
 export const dropSubsidy = defineHook<{ id: string }[]>();

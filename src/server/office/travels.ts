@@ -6,11 +6,13 @@ import { contains } from '@/server/platform/database/columns';
 import { handOff } from '@/server/platform/notices/hand-off';
 import { users } from '@/server/platform/schema/identity';
 import { projectNamed } from '@/server/projects/projects';
+import { refuseIfClaimed } from './money-hooks';
 import { travels } from './tables';
 
 export const travelType = recordType(travel, travels, {
   validate: (values) => outOfOrder(travel, values, 'travelTime', 'returnTime'),
   pickable: sql`${travels.isApproved}`,
+  undoEffect: refuseIfClaimed,
   async handOn(context, { rows, phase, applicantId }) {
     const cause = phase === 'Approved' ? '已通过审批，您是出差人之一' : '已作废，您是出差人之一';
     for (const row of phase === 'Rejected' ? [] : rows)

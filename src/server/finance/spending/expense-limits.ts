@@ -46,22 +46,27 @@ export async function refuseOtherPayee(context: Context, row: Spending): Promise
     throw conflict('伙伴的收款账户已经变更，与这笔支出上的不同。审批中的请退回后重新提交，已通过的请申请变更');
 }
 
-async function refuseSecondClaim({ tx }: Context, { id, travelId }: Spending): Promise<void> {
-  if (!travelId) return;
-  const trip = only(await tx.select().from(travels).where(eq(travels.id, travelId)));
-  if (!trip.isApproved) throw invalidField('travelId', `出差申请 ${trip.code} 还没有通过`);
-  const [other] = await tx
-    .select()
+const claimsOf = ({ tx }: Context, travelId: string): Promise<{ id: string; code: string | null }[]> =>
+  tx
+    .select({ id: expenses.id, code: expenses.code })
     .from(expenses)
-    .where(
-      and(
-        eq(expenses.travelId, travelId),
-        ne(expenses.id, id),
-        inArray(expenses.auditPhase, LIVE),
-        not(isRefundedInFull),
-      ),
-    );
+    .where(and(eq(expenses.travelId, travelId), inArray(expenses.auditPhase, LIVE), not(isRefundedInFull)));
+
+async function refuseSecondClaim(context: Context, { id, travelId, payDate }: Spending): Promise<void> {
+  if (!travelId) return;
+  const trip = only(await context.tx.select().from(travels).where(eq(travels.id, travelId)));
+  // What has been paid can be corrected, whatever became of its trip.
+  if (!trip.isApproved && !payDate) throw invalidField('travelId', `出差申请 ${trip.code} 还没有通过或已作废`);
+  const other = (await claimsOf(context, travelId)).find((claim) => claim.id !== id);
   if (other) throw conflict(`出差申请 ${trip.code} 已经由 ${other.code} 报销`);
+}
+
+export async function refuseVoidOfClaimed(context: Context, trips: { id: string }[]): Promise<void> {
+  await lockBooks(context);
+  for (const { id } of trips) {
+    const [claim] = await claimsOf(context, id);
+    if (claim) throw conflict(`这次出差已经由 ${claim.code} 报销，请先撤回或作废那笔支出，或登记它的退款`);
+  }
 }
 
 async function refuseOverApplication(context: Context, id: string, rows: Spending[], ids: string[]): Promise<void> {
