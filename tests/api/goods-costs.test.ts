@@ -113,6 +113,21 @@ describe('returned goods', () => {
     await expect(books.submit(staff, OUT, issue({ [batch]: 1 }))).rejects.toThrow(/^409 .*是限定性资金/);
   });
 
+  test('are not taken for old assets where they were used as they arrived', async () => {
+    const books = await planned();
+    const { finance, staff, approve, giveBack } = books;
+    const [school, projectId] = [await books.restricted('山区助学'), await books.project([5000])];
+    await finance.call('Project/SetFund', { projectId, fundId: school.fundId });
+    const gift = { source: 'Donation', donationId: (await books.donate(30, school)).id, keeperUserId: staff.id };
+    const use = { ...NOT_KEPT, purpose: 'Distribute', projectId };
+    const handedOut = await books.receive(use);
+    await expect(giveBack(5)).rejects.toThrow(/^409 RK.*的书包没有纳入库存.*请先作废它/);
+    await books.cancel(IN, handedOut);
+    await approve(staff, IN, { ...gift, ...use, items: bags(25) });
+    await approve(staff, IN, { ...gift, items: bags(5) });
+    expect([await books.costs(), await books.balanceOf(school)]).toEqual([{ spending: 2500, charitable: 2500 }, 500]);
+  });
+
   test('lower no cost of this year if they left in an earlier one, or before the books began', async () => {
     const { staff, approve, stocked, project, giveBack, costs, overview } = await planned();
     await (await giveBack(3)).pass();

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lte, ne, or } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, lte, ne, or } from 'drizzle-orm';
 import type { inventoryIn } from '@/domain/office/inventory';
 import { groupBy } from '@/domain/values/group-by';
 import { formatFen } from '@/domain/values/money';
@@ -29,6 +29,8 @@ export interface Origin {
   articles: Article[];
 }
 
+const namesIn = ({ items }: Return): string[] => (items ?? []).map(({ goods }) => goods);
+
 const quantityOf = (articles: Article[], { goods, unitPrice }: Article): number =>
   articles
     .filter((one) => one.goods === goods && (one.unitPrice ?? 0) === (unitPrice ?? 0))
@@ -37,7 +39,7 @@ const quantityOf = (articles: Article[], { goods, unitPrice }: Article): number 
 /** Those that the return allows and that have some of its goods, the latest first. */
 async function originsFor(context: Context, row: Return): Promise<Origin[]> {
   const { tx } = context;
-  const [{ goods, unitPrice }, names] = [inventoryInItems, (row.items ?? []).map((line) => line.goods)];
+  const [{ goods, unitPrice }, names] = [inventoryInItems, namesIn(row)];
   const taken = await tx
     .select({
       issue: inventoryOuts,
@@ -98,6 +100,29 @@ function shortageIn({ issue, articles }: Origin, items: Article[]): string | und
     : `${issue.code} 的${line.goods}单价是 ${prices.map((price) => formatFen(price)).join('、')}，请按它退回`;
 }
 
+/** Goods that were used as they arrived have no issue to undo. */
+async function refuseIfNeverKept({ tx }: Context, row: Return): Promise<void> {
+  const [used] = await tx
+    .select({ code: inventoryIns.code, goods: inventoryInItems.goods })
+    .from(inventoryInItems)
+    .innerJoin(inventoryIns, eq(inventoryIns.id, inventoryInItems.parentId))
+    .where(
+      and(
+        inArray(inventoryInItems.goods, namesIn(row)),
+        eq(inventoryIns.isApproved, true),
+        eq(inventoryIns.isJoinInventoryManage, false),
+        or(isNotNull(inventoryIns.donationId), isNotNull(inventoryIns.expenseRecordId)),
+        lte(inventoryIns.date, row.date),
+      ),
+    )
+    .orderBy(desc(inventoryIns.date))
+    .limit(1);
+  if (used)
+    throw conflict(
+      `${used.code} 的${used.goods}没有纳入库存，通过时已计入支出，不能退回。请先作废它，再把用掉的和剩下的分两张入库单登记，剩下的纳入库存`,
+    );
+}
+
 async function refuseUnmatched({ tx }: Context, row: Return): Promise<void> {
   if (row.inventoryOutId) {
     const { code, date, isApproved } = only(
@@ -112,12 +137,7 @@ async function refuseUnmatched({ tx }: Context, row: Return): Promise<void> {
     tx
       .select({ id: inventoryOutItems.parentId })
       .from(inventoryOutItems)
-      .where(
-        inArray(
-          inventoryOutItems.goods,
-          (row.items ?? []).map(({ goods }) => goods),
-        ),
-      ),
+      .where(inArray(inventoryOutItems.goods, namesIn(row))),
   );
   const issued = and(eq(inventoryOuts.isApproved, true), or(lte(inventoryOuts.date, row.date), isItsOwn));
   if (row.fundId || (await tx.$count(inventoryOuts, issued)) > 0)
@@ -134,6 +154,7 @@ const bookingOf = ({ issue, fundId }: Origin): string =>
 export async function originOf(context: Context, row: Return): Promise<Origin | undefined> {
   const [origins, items] = [await originsFor(context, row), row.items ?? []];
   if (origins.length === 0) {
+    if (!row.inventoryOutId) await refuseIfNeverKept(context, row);
     await refuseUnmatched(context, row);
     return undefined;
   }
