@@ -139,3 +139,26 @@ test('a gift that is entered by hand after its refund has to fit it, and takes i
   expect(await totalOf(donatorId)).toBe(630);
   await expectSound();
 });
+
+test('a refund follows its gift to another donor or agreement, and does not go alone', async () => {
+  const { settle, giftsOf } = await openPlatform(books);
+  const rows = ['2026-03-30,M1,,100,', '2026-03-30,M2,错名,1000,', '2026-03-31,M1,,-30,', '2026-03-31,M2,,-300,'];
+  const [nameless, misnamed, , refund] = await giftsOf(await settle(list(...rows), KEPT));
+  const { id: donatorId } = await finance.call('Donor/Create', { name: '真名' });
+  const edit = async ({ id }: { id: string }, more: object) =>
+    finance.call(`${DONATION}/Update`, { ...(await finance.call(`${DONATION}/Get`, { id })), ...more });
+  await books.give({ donatorName: '真名', donatorId, totalIncomeMoney: 5000 });
+  await edit(nameless, { donatorId });
+  expect(await totalOf(donatorId)).toBe(5070);
+  await expect(edit(refund, { donatorId })).rejects.toThrow(`这是 ${misnamed.code} 的退款`);
+  await edit(refund, { wantsReceipt: true });
+  await edit(misnamed, { donatorId });
+  expect(await totalOf(donatorId)).toBe(5770);
+
+  const instalments = [{ dueDate: '2026-03-01', money: 1000 }];
+  const signed = { name: '助学', agreementNo: 'M-1', donorId: donatorId, signDate: '2026-03-01', instalments };
+  const { id } = await finance.call('DonationAgreement/Create', signed);
+  await edit(misnamed, { agreementNo: 'M-1' });
+  expect((await finance.call('DonationAgreement/Get', { id })).receivedMoney).toBe(700);
+  await expectSound();
+});

@@ -1,4 +1,4 @@
-import { and, eq, ne, not, notInArray, sql } from 'drizzle-orm';
+import { and, eq, gt, ne, not, notInArray, sql } from 'drizzle-orm';
 import { donation, getDonationTotalMoney } from '@/domain/finance/donation';
 import { callsOf } from '@/domain/records/calls';
 import type { Values } from '@/domain/records/declaration';
@@ -106,6 +106,37 @@ async function checkRefunds(context: Context, { before, values, changed }: Chang
   if (objection) throw invalidField('bankSerialNo', objection);
 }
 
+/** A platform's refund stands under its gift's donor and agreement, and moves when that does. */
+async function refuseLeavingGift(
+  { tx }: Context,
+  { before, values, changed, authority }: Change<typeof donation>,
+): Promise<void> {
+  const fields = (['donatorId', 'agreementNo'] as const).filter((name) => changed.has(name));
+  const isRefund = before?.settlementId && (values.totalIncomeMoney ?? 0) < 0;
+  if (!isRefund || fields.length === 0 || authority === 'effect') return;
+  const gifts = await tx
+    .select()
+    .from(donations)
+    .where(
+      and(
+        eq(donations.bankSerialNo, values.bankSerialNo ?? ''),
+        eq(donations.bankAccount, values.bankAccount ?? ''),
+        eq(donations.isApproved, true),
+        gt(donations.totalIncomeMoney, 0),
+      ),
+    );
+  const field = fields.find((name) => gifts.length > 0 && gifts.every((gift) => gift[name] !== values[name]));
+  if (field) throw invalidField(field, `这是 ${gifts[0]?.code} 的退款，请改那笔捐赠，退款会随它一起改`);
+}
+
+/** What a gift leaves behind at its former donor is checked once its own refunds have come along. */
+async function takeRefundsAlong(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
+  if (!before?.isApproved) return;
+  if ((['bankSerialNo', 'donatorId', 'agreementNo'] as const).some((name) => changed.has(name)))
+    await adoptEarlyRefunds(context, [values]);
+  if (changed.has('donatorId') && before.donatorId) await refuseIfReturned(context, [before]);
+}
+
 /** A gift that gets another number takes along the returns which nothing else would stand behind. */
 async function renumberReturns(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
   const { donatorId, agreementNo, totalIncomeMoney } = values;
@@ -133,15 +164,15 @@ export const donationType = recordType(donation, donations, {
     await refuseNameOnErased(context, change);
     await checkSerial(context, change, change.values.donatorName);
     await checkRefunds(context, change);
+    await refuseLeavingGift(context, change);
     await checkReceipt(context, change);
     await checkAgreement(context, change);
     await checkMove(context, change);
   },
   async afterWrite(context, change) {
     await noteVoidedReceipt(context, change);
+    await takeRefundsAlong(context, change);
     await renumberReturns(context, change);
-    if (change.before?.isApproved && change.changed.has('bankSerialNo'))
-      await adoptEarlyRefunds(context, [change.values]);
   },
   expand: voidedReceiptsOf,
   expandInSql: { voidedReceipts: VOIDED_RECEIPTS },

@@ -226,13 +226,12 @@ export async function refuseIfReturned(context: Context, taken: Row<typeof donat
   }
 }
 
-/** An approved gift may be filed under another donor, and a return under another agreement, if all returns still have gifts behind them. */
+/** An approved return may be filed under another donor or agreement that has gifts behind it. */
 export async function checkMove(context: Context, { before, values, changed }: Change<typeof donation>): Promise<void> {
   const isRefiled = changed.has('donatorId');
   if (!before?.isApproved || !(isRefiled || (changed.has('agreementNo') && values.donatorId))) return;
   if (!values.donatorId) throw invalidField('donatorId', '已通过的捐赠须归入一个捐赠人档案');
   await lockBooks(context);
-  if (isRefiled) await refuseIfReturned(context, [before]);
   const [objection] = await returnObjections(context, [{ ...values, id: before.id }].filter(counts), () => true);
   if (objection)
     throw conflict(
