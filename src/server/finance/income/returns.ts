@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, isNull, lt, min, ne, not, sql } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
-import { formatFen } from '@/domain/values/money';
+import { formatFen, sumOf } from '@/domain/values/money';
 import { lockBooks, total } from '@/server/finance/books/ledger';
 import { donations, entries, receiptGifts } from '@/server/finance/tables';
 import { RESERVING } from '@/server/office/stock';
@@ -27,10 +27,12 @@ interface Standing {
   restricted: Map<string | null, number>;
   /** The part of `net` in each fund under each agreement, or under none. */
   parts: Map<string, number>;
+  /** All of it, for the days from which it may be used. */
+  tallies: Tally[];
   agreementOf: AgreementOf;
 }
 type Placed = Pick<Counted, 'capitalProperty' | 'fundId' | 'agreementNo'>;
-type Tally = Placed & { money: number; receipted: number; date: string | null };
+type Tally = Placed & Pick<Counted, 'usableFromDate'> & { money: number; receipted: number; date: string | null };
 
 const newStanding = (agreementOf: AgreementOf = () => undefined): Standing => ({
   net: 0,
@@ -38,16 +40,25 @@ const newStanding = (agreementOf: AgreementOf = () => undefined): Standing => ({
   days: new Map(),
   restricted: new Map(),
   parts: new Map(),
+  tallies: [],
   agreementOf,
 });
+const fundOf = ({ capitalProperty, fundId }: Placed): string => `${capitalProperty === 'Finite' && fundId}`;
 const partOf = ({ agreementOf }: Standing, gift: Placed): string =>
-  `${gift.capitalProperty === 'Finite' && gift.fundId} ${agreementOf(gift)?.agreementNo ?? ''}`;
+  `${fundOf(gift)} ${agreementOf(gift)?.agreementNo ?? ''}`;
 const inPartOf = (standing: Standing, gift: Placed): number => standing.parts.get(partOf(standing, gift)) ?? 0;
 /** What the donor has left in the gift's own fund. */
 const inFundOf = ({ net, restricted }: Standing, { capitalProperty, fundId }: Counted): number =>
   capitalProperty === 'Finite'
     ? (restricted.get(fundId) ?? 0)
     : [...restricted.values()].reduce((rest, money) => rest - money, net);
+
+/** The day from which money may be used, if that is still ahead on the day of `gift`. */
+const termOf = ({ usableFromDate }: Pick<Counted, 'usableFromDate'>, gift: Counted): string | null =>
+  usableFromDate && usableFromDate > (gift.incomeDate ?? '') ? usableFromDate : null;
+/** What the donor has left in the gift's fund that becomes usable when it does. */
+const inTermOf = ({ tallies }: Standing, gift: Counted): number =>
+  sumOf(tallies.filter((one) => fundOf(one) === fundOf(gift) && termOf(one, gift) === termOf(gift, gift)));
 
 /** The least that the donor had given on that day or any later one. */
 function leastFrom({ net, days }: Standing, date: string): number {
@@ -64,6 +75,7 @@ const isReturn = ({ totalIncomeMoney }: Counted): boolean => (totalIncomeMoney ?
 function count(standing: Standing, tally: Tally): void {
   const { money, receipted, date, capitalProperty, fundId } = tally;
   standing.parts.set(partOf(standing, tally), inPartOf(standing, tally) + money);
+  standing.tallies.push(tally);
   standing.net += money;
   standing.receipted += receipted;
   standing.days.set(date ?? '', (standing.days.get(date ?? '') ?? 0) + money);
@@ -92,7 +104,7 @@ async function standingsOf(
       ),
     ),
   );
-  const { totalIncomeMoney: money, donatorId, capitalProperty, fundId, agreementNo } = donations;
+  const { totalIncomeMoney: money, donatorId, capitalProperty, fundId, agreementNo, usableFromDate } = donations;
   const pending = await tx
     .select()
     .from(donations)
@@ -108,6 +120,7 @@ async function standingsOf(
       capitalProperty,
       fundId,
       agreementNo,
+      usableFromDate,
       money: total(money),
       date: donations.incomeDate,
       // A receipt that waits in a batch may have been issued already.
@@ -128,7 +141,7 @@ async function standingsOf(
         isOther,
       ),
     )
-    .groupBy(donatorId, capitalProperty, fundId, agreementNo, donations.incomeDate);
+    .groupBy(donatorId, capitalProperty, fundId, agreementNo, usableFromDate, donations.incomeDate);
   const agreementOf = await loadAgreements(context);
   const standings = new Map(asked.map((gift) => [keyOf(gift), newStanding(agreementOf)]));
   for (const tally of approved) count(standings.get(tally.donatorId) ?? newStanding(), tally);
@@ -177,6 +190,9 @@ export async function returnObjections(
     const [inPart, signed] = [inPartOf(standing, gift), standing.agreementOf(gift)];
     if (money > inPart)
       return `“${gift.donatorName}”${signed ? `按协议 ${signed.agreementNo} ` : '在协议之外'}捐给这项资金的只剩 ${formatFen(Math.max(inPart, 0))}，不能从中退还 ${formatFen(money)}。请填写原捐赠的协议号${signed ? '，没有的请留空' : ''}`;
+    const [inTerm, term] = [inTermOf(standing, gift), termOf(gift, gift)];
+    if (money > inTerm)
+      return `“${gift.donatorName}”捐给这项资金的钱，${term ? `从 ${term} 起可用` : '已经可用'}的只剩 ${formatFen(Math.max(inTerm, 0))}，不能从中退还 ${formatFen(money)}。请填写与原捐赠相同的“可用起始日”`;
     const byThen = leastFrom(standing, gift.incomeDate ?? '9');
     if (money > byThen)
       return `退还不能早于捐款：“${gift.donatorName}”在 ${gift.incomeDate} 可退的只有 ${formatFen(Math.max(byThen, 0))}`;
@@ -189,7 +205,7 @@ export async function returnObjections(
 
 /** The released version approved a return with no gift behind it, which is not to be blamed on the `gifts` that came later. */
 function refuseIfOutrun(standing: Standing, gifts: Counted[]): void {
-  const whole = { ...standing, days: new Map(standing.days), restricted: new Map(), parts: new Map() };
+  const whole = { ...standing, days: new Map(standing.days), restricted: new Map(), parts: new Map(), tallies: [] };
   for (const gift of gifts) add(whole, gift);
   if (leastFrom(whole, '') < 0)
     throw conflict(
@@ -217,7 +233,12 @@ export async function refuseIfReturned(context: Context, taken: Row<typeof donat
   const standingOf = await standingsOf(context, gifts, gifts);
   for (const gift of gifts) {
     const standing = standingOf(gift) ?? newStanding();
-    if (standing.net >= standing.receipted && inFundOf(standing, gift) >= 0 && inPartOf(standing, gift) >= 0) continue;
+    const left = [
+      inFundOf(standing, gift),
+      inPartOf(standing, gift),
+      termOf(gift, gift) ? inTermOf(standing, gift) : 0,
+    ];
+    if (standing.net >= standing.receipted && Math.min(...left) >= 0) continue;
     refuseIfOutrun(
       standing,
       gifts.filter((one) => standingOf(one) === standing),
