@@ -162,3 +162,19 @@ test('a refund follows its gift to another donor or agreement, and does not go a
   expect((await finance.call('DonationAgreement/Get', { id })).receivedMoney).toBe(700);
   await expectSound();
 });
+
+test('a refund is usable when its gift is', async () => {
+  const { settle, undo, giftsOf, name } = await openPlatform(books);
+  const fundId = await newFund('明年');
+  const restricted = { capitalProperty: 'Finite', fundId };
+  await books.give({ ...restricted, totalIncomeMoney: 500 });
+  const own = { bankAccount: name, bankSerialNo: 'U1', donatorName: '卫明', incomeDate: '2026-03-30' };
+  const give = () => books.give({ ...restricted, ...own, totalIncomeMoney: 1000, usableFromDate: '2099-01-01' });
+  const refund = () => settle(list('2026-04-02,U1,,-400,'), { fundId, ...KEPT });
+  const early = await refund();
+  await expect(give()).rejects.toThrow('这笔捐赠那时还不可用');
+  await undo(early);
+  await give();
+  expect(await giftsOf(await refund())).toMatchObject([{ usableFromDate: '2099-01-01' }]);
+  await expectSound();
+});

@@ -73,6 +73,7 @@ const EVERY_KIND = (
 ).map((kind, index): Move => ({ kind, pick: 5, line: 0, fen: 5000 - index }));
 
 let serial = 0;
+const ascending = (a: number, b: number) => a - b;
 const voiding = (service: string, id: string) => secretary.call(`${service}/Void`, { id, opinion: '冲销' });
 
 async function newRound() {
@@ -216,8 +217,8 @@ async function newRound() {
     ];
     expect(totals.map((yuan) => Math.round(yuan * 100))).toEqual(totals.map(() => model.paid()));
     const stock = await finance.call('InventoryInForm/GetStock', { keyword: goods[0]!.goods, includeEmpty: true });
-    expect(stock.items.map(({ balance }: any) => balance).toSorted()).toEqual(
-      [model.stock(), ...model.returns.map(({ fen }) => fen / 800)].toSorted(),
+    expect(stock.items.map(({ balance }: any) => balance).toSorted(ascending)).toEqual(
+      [model.stock(), ...model.returns.map(({ fen }) => fen / 800)].toSorted(ascending),
     );
   }
 

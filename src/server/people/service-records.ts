@@ -64,7 +64,7 @@ async function enrolmentsFor(
   };
   if (found.some(({ row }) => row.beneficiaryName === ERASED_NAME))
     throw conflict('所选受益人的个人信息已经抹除，不能再记录服务');
-  refuse('的档案或入选还没有通过审批，不能记录服务', ({ isReady }) => !isReady);
+  refuse('的档案或入选还没有通过审批，不能记录服务', (place) => !place.isReady);
   refuse(
     '在服务日期还没有加入项目。加入日期不对的话，请先在项目受益人里更正',
     ({ row }) => (row.joinDate ?? '') > date,

@@ -44,6 +44,12 @@ function misfitOf(gift: Gift, refunds: Refund[]): string | undefined {
   const known = `订单 ${gift.bankSerialNo} 已退款 ${formatFen(refunded)}（${first.code}）`;
   if (refunds.some(({ fundId, capitalProperty }) => fundId !== gift.fundId || capitalProperty !== gift.capitalProperty))
     return `${known}，记入的用途与这笔捐赠的不同。请核对用途；退款记错了的，先作废它所在的结算`;
+  if (
+    refunds.some(
+      ({ incomeDate, usableFromDate }) => !usableFromDate && (incomeDate ?? '') < (gift.usableFromDate ?? ''),
+    )
+  )
+    return `${known}，是从已经可用的钱里扣的，而这笔捐赠那时还不可用。请先作废退款所在的结算，补记捐赠后再导入`;
   if (refunded > money) return `${known}，多于这笔捐赠的 ${formatFen(money)}。请填写退款之前的金额`;
   if (refunds.some(({ incomeDate }) => (incomeDate ?? '') < (gift.incomeDate ?? '')))
     return `${known}，捐赠的到账日期不能晚于退款`;

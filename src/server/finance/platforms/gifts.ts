@@ -25,7 +25,10 @@ import { PER_PART } from './waiting';
 // A settlement's gifts are donations like any other, each with its entry. Only their approval and seal are the settlement's.
 
 type Settlement = Row<typeof platformSettlement>;
-type Whose = Pick<Row<typeof donation>, 'donatorId' | 'donatorName' | 'capitalProperty' | 'fundId' | 'agreementNo'>;
+type Whose = Pick<
+  Row<typeof donation>,
+  'donatorId' | 'donatorName' | 'capitalProperty' | 'fundId' | 'agreementNo' | 'usableFromDate'
+>;
 
 const hasReceipt = sql<boolean>`(donations.receipt_status = 'Issued' or ${IS_IN_BATCH})`;
 
@@ -33,9 +36,11 @@ const hasReceipt = sql<boolean>`(donations.receipt_status = 'Issued' or ${IS_IN_
 async function refundedBy(context: Context, { accountNo }: AccountRow, rows: BillRow[]): Promise<Map<unknown, Whose>> {
   const [excess] = await excessRefunds(context, accountNo, rows);
   if (excess) throw conflict(excess.message);
-  const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId, agreementNo } = donations;
+  const { bankSerialNo, code, donatorId, donatorName, capitalProperty, fundId, agreementNo, usableFromDate } =
+    donations;
+  const whose = { donatorName, donatorId, capitalProperty, fundId, agreementNo, usableFromDate };
   const found = await context.tx
-    .select({ bankSerialNo, code, hasReceipt, whose: { donatorName, donatorId, capitalProperty, fundId, agreementNo } })
+    .select({ bankSerialNo, code, hasReceipt, whose })
     .from(donations)
     .where(
       and(
@@ -78,6 +83,7 @@ export async function bookGifts(
   const ownerOf = (index: number): Whose => ({
     ...purpose,
     agreementNo: null,
+    usableFromDate: null,
     donatorId: donorIds[index] ?? earlyDonors.get(own[index]?.serialNo) ?? null,
     donatorName: own[index]?.name ?? NAMELESS,
   });
