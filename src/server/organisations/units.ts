@@ -10,6 +10,12 @@ import { callsOf } from '@/domain/records/calls';
 import type { AuditPhase } from '@/domain/terms/approval';
 import { isAdmitted, organisationLife, type OrganisationEvent } from '@/machines/organisation/machine';
 import { linksOf } from '@/server/platform/approval/log';
+import {
+  abandonedBy,
+  lockStaffing,
+  reportReturnedRequests,
+  reviewOpenTasks,
+} from '@/server/platform/approval/staffing';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { only } from '@/server/platform/database/rows';
@@ -132,11 +138,19 @@ export const inClear = ({ runtime }: TenantContext, stored: string | null): stri
   stored && runtime.vault.decrypt(stored);
 
 async function setSuspended(context: Context, id: number, isSuspended: boolean): Promise<Unit> {
+  await lockStaffing(context);
   const unit = await findUnit(context, id, true);
   if (unit.organizationType !== 'Partner') throw conflict('只有伙伴机构可以暂停和恢复');
-  const memberships = isSuspended ? await context.tx.select().from(userUnits).where(eq(userUnits.unitId, id)) : [];
-  for (const { userId } of memberships) await endAllSessions(context, userId);
-  return moveUnit(context, id, isSuspended ? 'Suspend' : 'Resume');
+  const memberships = await context.tx.select().from(userUnits).where(eq(userUnits.unitId, id));
+  const reported = [];
+  for (const { userId } of memberships) reported.push(...(await abandonedBy(context, userId)));
+  const moved = await moveUnit(context, id, isSuspended ? 'Suspend' : 'Resume');
+  for (const { userId } of memberships) {
+    if (isSuspended) await endAllSessions(context, userId);
+    await reviewOpenTasks(context, userId);
+    await reportReturnedRequests(context, userId, reported);
+  }
+  return moved;
 }
 
 /** The foundation's files about a partner are not the partner's to see. */

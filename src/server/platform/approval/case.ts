@@ -9,7 +9,7 @@ import type { Authority, Caller, Context, RecordType, Row, TenantContext } from 
 import { advisoryLock } from '../database/database';
 import { builtOnce } from '../database/prepared';
 import { expandRows, findRow } from '../records/read';
-import { idFromText, isOwnDraft, may, typeNamed } from '../records/scope';
+import { idFromText, isOwnDraft, may, rightsToSubmit, typeNamed } from '../records/scope';
 import { conflict, notFound } from '../refusal';
 import { auditFlows, flowVersions, runs, tasks, type FlowVersion, type Run, type Task } from '../schema/approval';
 import { authorsOf } from './authors';
@@ -136,6 +136,15 @@ export async function wholeRun(context: TenantContext, approval: Case): Promise<
   return { ...approval, rows: await expandRows(context, type, found) };
 }
 
+/** `isStranded`, asked of one draft. Colleagues carry on a shared one, whatever its author may do now. */
+function lacksItsAuthor(record: Declaration, { creatorUserId, ownerUnitId }: Row, people: People): boolean {
+  const author = people.get(creatorUserId ?? 0);
+  if (!author?.isActive) return author !== undefined;
+  if (record.approval?.drafts !== 'author' || author.isApplying) return false;
+  const isInScope = author.isStaff || author.unitIds.includes(ownerUnitId ?? 0);
+  return !isInScope || !people.holds(author, ...rightsToSubmit(record));
+}
+
 export async function standingOf(context: TenantContext, type: RecordType, row: Row): Promise<Standing> {
   const phase = row.auditPhase ?? 'Draft';
   const personal = type.record.approval?.personal ?? false;
@@ -146,10 +155,7 @@ export async function standingOf(context: TenantContext, type: RecordType, row: 
   ]);
   const known = { type, row, rows: [row], people };
   if (!found) {
-    const applicant = {
-      applicantId: row.creatorUserId,
-      applicantHasLeft: people.get(row.creatorUserId ?? 0)?.isActive === false,
-    };
+    const applicant = { applicantId: row.creatorUserId, applicantHasLeft: lacksItsAuthor(type.record, row, people) };
     return {
       ...known,
       runSize: 1,

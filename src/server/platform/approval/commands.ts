@@ -92,7 +92,7 @@ export async function voidRecord(
 }
 
 function reviewerFor({ people, run, flow }: Case, userId: number, isExtra = false): Candidate {
-  const [task, node] = [{ userId, isAssigned: true, isExtra }, flow?.nodes[run?.nodeIndex ?? -1]];
+  const [task, node] = [{ userId, onBehalfOfId: null, isAssigned: true, isExtra }, flow?.nodes[run?.nodeIndex ?? -1]];
   return { userId, eligible: run !== undefined && isStillEligible(task, node, people, originOf(run)) };
 }
 

@@ -8,7 +8,7 @@ import { isAnyOf } from '../database/columns';
 import { notify } from '../notices/notify';
 import { derivedRows } from '../records/derived-rows';
 import { announceChange, recordHistory } from '../records/history';
-import { hasLeft, inScope, isOfFoundation, may } from '../records/scope';
+import { inScope, isStranded, may } from '../records/scope';
 import { conflict } from '../refusal';
 import { runs } from '../schema/approval';
 import { columnOf } from '../schema/record-table';
@@ -26,7 +26,7 @@ export async function handOver(context: Context, opened: Case, { userId, opinion
   const { type, row, rows, people, actor, position } = approval;
   const { record, table } = type;
   const leaverId = position.run.applicantId;
-  const heir = (await applicantsOf(context, record, people)).find(({ id }) => id === userId);
+  const heir = applicantsOf(context, record, people).find(({ id }) => id === userId);
   const isColleague = row.ownerUnitId === null ? heir?.isStaff : heir?.unitIds.includes(row.ownerUnitId);
   const [leaver, to] = [people.nameOf(leaverId ?? 0), { userId, eligible: isColleague === true }];
   const detail = `由${leaver}交给${people.nameOf(userId)}`;
@@ -89,7 +89,7 @@ export async function leaversRequests(context: Context): Promise<Request[]> {
   for (const type of types.filter(({ record }) => record.approval?.drafts === 'author')) {
     const { record, table, rules } = type;
     const isPart = rules.openDrafts?.(caller);
-    const isLeftDraft = and(eq(columnOf(table, 'auditPhase'), 'Draft'), hasLeft(table.creatorUserId));
+    const isLeftDraft = and(eq(columnOf(table, 'auditPhase'), 'Draft'), isStranded(type));
     const drafts = await tx
       .select({
         id: sql<string>`${table.id}::text`,
@@ -98,7 +98,7 @@ export async function leaversRequests(context: Context): Promise<Request[]> {
         title: sql<string>`concat(${table.code}, ' ', ${columnOf(table, record.title)})`,
       })
       .from(table)
-      .where(and(isLeftDraft, isOfFoundation(type), inScope(caller, type), isPart && not(isPart)))
+      .where(and(isLeftDraft, inScope(caller, type), isPart && not(isPart)))
       .orderBy(asc(table.id));
     requests.push(...drafts);
   }

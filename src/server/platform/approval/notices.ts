@@ -19,7 +19,7 @@ import { runs, type Run, type Task } from '../schema/approval';
 import { runMoved } from '../services/chat';
 import { storedSettings } from '../services/settings';
 import type { Case } from './case';
-import { holdersOf, type People } from './people';
+import type { People } from './people';
 
 // Every notice of the engine. Each is written in its event's transaction, and links to a task or to the record.
 
@@ -76,8 +76,8 @@ export async function tellOverdue(context: TenantContext, run: Run, people: Peop
 }
 
 /** The staff who can move the run on. An author cannot, and is told only if there is nobody else. */
-async function overseersOf(context: TenantContext, record: Declaration, run: Run, people: People): Promise<number[]> {
-  const holders = await holdersOf(context, people, permissionTo('Audit', record));
+function overseersOf(record: Declaration, run: Run, people: People): number[] {
+  const holders = people.holdersOf(permissionTo('Audit', record));
   const all = holders.filter(({ isStaff }) => isStaff).map(({ id }) => id);
   const impartial = all.filter((id) => !run.authorIds.includes(id));
   return impartial.length > 0 ? impartial : all;
@@ -89,7 +89,7 @@ export async function tellOverseers(
   run: Run,
   people: People,
 ): Promise<void> {
-  const userIds = await overseersOf(context, typeNamed(context.runtime, run.hostType).record, run, people);
+  const userIds = overseersOf(typeNamed(context.runtime, run.hostType).record, run, people);
   const link = linkTo(RECORD_PATH, run.hostType, run.hostId);
   await notify<typeof kind>(context, kind, { userIds, values: valuesOf(run, people), link });
 }

@@ -7,7 +7,7 @@ import { memoised } from '@/domain/values/memoised';
 import type { Runtime, TenantContext } from '../context';
 import { driverOf } from '../database/database';
 import { only } from '../database/rows';
-import { departments } from '../schema/approval';
+import { departments, type Task } from '../schema/approval';
 import { roles } from '../schema/identity';
 import { isNoAuditor } from '../tenancy/auditors';
 import { isGuest } from '../tenancy/members';
@@ -21,6 +21,7 @@ export type Person = {
   /** Of an organisation that has not been admitted, and so unable to sign in. */
   isApplying: boolean;
   roleIds: number[];
+  /** Without those that are suspended. */
   unitIds: number[];
   departmentIds: string[];
   /** Who stands in for them today. */
@@ -28,13 +29,14 @@ export type Person = {
 };
 
 type Department = { id: string; parentId: string | null; leaderUserId: number | null };
+type Role = typeof roles.$inferSelect;
 
 /** Everyone in the tenant, as they stand now. */
 export class People extends Map<number, Person> {
   constructor(
     persons: Person[],
     private readonly tree: Department[],
-    private readonly roleNames: Map<number, string>,
+    private readonly rolesById: Map<number, Role>,
   ) {
     super(persons.map((person) => [person.id, person]));
   }
@@ -44,7 +46,18 @@ export class People extends Map<number, Person> {
   }
 
   nameOfRole(id: number): string {
-    return this.roleNames.get(id) ?? '';
+    return this.rolesById.get(id)?.displayName ?? '';
+  }
+
+  /** Whether they are active, and their roles grant any of these permissions. */
+  holds({ isActive, roleIds }: Person, ...rights: string[]): boolean {
+    const grants = (role?: Role): boolean =>
+      role?.name === ADMIN_ROLE || rights.some((right) => role?.grantedPermissions?.includes(right));
+    return isActive && roleIds.some((id) => grants(this.rolesById.get(id)));
+  }
+
+  holdersOf(...rights: string[]): Person[] {
+    return [...this.values()].filter((person) => this.holds(person, ...rights));
   }
 
   /** The leaders of a department and of those above it, nearest first. */
@@ -68,7 +81,8 @@ async function readPeople({ tx, now }: TenantContext): Promise<People> {
   const persons = tx.execute<Person>(sql`
     select u.id, u.full_name as "fullName", u.is_active and ${isNoAuditor(sql`u.id`)} as "isActive",
       array(select role_id from user_roles where user_id = u.id) as "roleIds",
-      array(select unit_id from user_units where user_id = u.id) as "unitIds",
+      array(select m.unit_id from user_units m join organization_units o on o.id = m.unit_id
+            where m.user_id = u.id and o.status <> 'Suspended') as "unitIds",
       coalesce(u.department_ids, '[]') as "departmentIds",
       (select agent_user_id from audit_agencies
        where user_id = u.id and ${chinaDate(now)} between start_date and end_date limit 1) as "agentId",
@@ -81,9 +95,9 @@ async function readPeople({ tx, now }: TenantContext): Promise<People> {
   const [{ rows }, tree, named] = await Promise.all([
     persons,
     tx.select({ id, parentId, leaderUserId }).from(departments),
-    tx.select({ id: roles.id, name: roles.displayName }).from(roles),
+    tx.select().from(roles),
   ]);
-  return new People(rows, tree, new Map(named.map((role) => [role.id, role.name])));
+  return new People(rows, tree, new Map(named.map((role) => [role.id, role])));
 }
 
 const lastReadIn = memoised((_runtime: Runtime) => new LRUCache<number, { key: string; people: People }>({ max: 100 }));
@@ -100,17 +114,6 @@ export async function loadPeople(context: TenantContext): Promise<People> {
   const people = await readPeople(context);
   if (key === (await keyNow())) lastReadIn(runtime).set(tenantId, { key, people });
   return people;
-}
-
-/** The active people whose roles grant any of these permissions. */
-export async function holdersOf({ tx }: TenantContext, people: People, ...rights: string[]): Promise<Person[]> {
-  const granting = (await tx.select().from(roles)).filter(
-    ({ name, grantedPermissions }) =>
-      name === ADMIN_ROLE || grantedPermissions?.some((right) => rights.includes(right)),
-  );
-  return [...people.values()].filter(
-    ({ isActive, roleIds }) => isActive && granting.some(({ id }) => roleIds.includes(id)),
-  );
 }
 
 /** A task or a copy opens the record to its holder, so a partner's people get their own organisation's records only. */
@@ -148,14 +151,18 @@ function isAmong(person: Person, subjects: Subject[], scope: Scope, origin: Orig
 }
 
 export function isStillEligible(
-  task: { userId: number | null; isAssigned: boolean; isExtra: boolean },
+  task: Pick<Task, 'userId' | 'onBehalfOfId' | 'isAssigned' | 'isExtra'>,
   node: FlowNode | undefined,
   people: People,
   origin: Origin,
 ): boolean {
   const person = people.get(task.userId ?? 0);
   if (!person || !node || !couldReview(person, origin)) return false;
-  if (task.isAssigned && (task.isExtra || couldStandIn(person, node, people, origin))) return true;
   const leaders = origin.departmentIds.flatMap((id) => people.leadersOver(id));
-  return isAmong(person, [...node.subjects, ...node.fallback], node.scope, origin, leaders);
+  const isOfNode = (one: Person): boolean =>
+    couldReview(one, origin) && isAmong(one, [...node.subjects, ...node.fallback], node.scope, origin, leaders);
+  if (task.isExtra || isOfNode(person)) return true;
+  // An agent has no more say than the person whom they stand for.
+  const absentee = people.get(task.onBehalfOfId ?? 0);
+  return task.isAssigned && couldStandIn(person, node, people, origin) && (!absentee || isOfNode(absentee));
 }

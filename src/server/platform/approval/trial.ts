@@ -2,7 +2,6 @@ import { desc as descending } from 'drizzle-orm';
 import { conditionFields, subjectsIn, type FlowNode } from '@/domain/approval/flow';
 import { samplesFor } from '@/domain/approval/samples';
 import { auditFlow, flowCalls, STATECHARTS_PERMISSION } from '@/domain/catalog/flows';
-import { permissionTo } from '@/domain/identity/permissions';
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { defaultOf, readField } from '@/domain/records/read-field';
 import type { OutputOf, ParsedInputOf } from '@/domain/wire/call';
@@ -10,13 +9,13 @@ import { routeObjection } from '@/machines/approval/checks';
 import type { Context, Row } from '../context';
 import { needs, route, type Route } from '../http/route';
 import { findRow } from '../records/read';
-import { typeNamed } from '../records/scope';
+import { rightsToSubmit, typeNamed } from '../records/scope';
 import { invalidField } from '../refusal';
 import { auditFlows } from '../schema/approval';
 import { routeFor } from './case';
 import { copiedAtApproval } from './copies';
 import { checkFlow, flowType } from './flows';
-import { holdersOf, loadPeople, People, type Origin, type Person } from './people';
+import { loadPeople, People, type Origin, type Person } from './people';
 import { seatsOf } from './seats';
 import { plannedSteps } from './status';
 
@@ -50,8 +49,8 @@ export async function tryFlow(
 }
 
 /** The active people who may submit a record of the type. */
-export async function applicantsOf(context: Context, record: Declaration, people: People): Promise<Person[]> {
-  const holders = await holdersOf(context, people, permissionTo('Create', record), permissionTo('Edit', record));
+export function applicantsOf(context: Context, record: Declaration, people: People): Person[] {
+  const holders = people.holdersOf(...rightsToSubmit(record));
   const scopes = context.runtime.permissions.find(({ name }) => name === record.permission)?.scopes ?? [];
   return holders.filter(({ isStaff }) => scopes.includes(isStaff ? 'Foundation' : 'Partner'));
 }
@@ -85,7 +84,7 @@ function nodeWarnings(node: FlowNode, applicants: Person[], people: People): str
 export async function flowWarnings(context: Context, { hostType, nodes }: Row<typeof auditFlow>): Promise<string[]> {
   const record = context.runtime.recordTypes.find((type) => hostTypeOf(type.record) === hostType)?.record;
   const people = await loadPeople(context);
-  const applicants = record ? await applicantsOf(context, record, people) : [];
+  const applicants = record ? applicantsOf(context, record, people) : [];
   const warnings = nodes.flatMap((node) => nodeWarnings(node, applicants, people));
   const canSkipAll = record && samplesFor(record, nodes).some((sample) => sample.route.length === 0);
   return canSkipAll ? [...warnings, '有些记录不满足任何节点的条件，将无法提交。请加一个没有条件的节点'] : warnings;

@@ -3,6 +3,7 @@ import { permissionTo } from '@/domain/identity/permissions';
 import { role, roleCalls } from '@/domain/identity/role';
 import type { Values } from '@/domain/records/declaration';
 import { ADMIN_ROLE } from '@/domain/terms/default-roles';
+import { reportRequestsOfRole } from '../approval/staffing';
 import { refuseIfNamedInFlows } from '../approval/subjects';
 import { recordType, type Change, type Context, type Row, type TenantContext } from '../context';
 import { needs, route, type Route } from '../http/route';
@@ -59,7 +60,12 @@ export const roleType = recordType(role, roles, {
       throw forbidden('只有管理员可以决定哪些角色必须使用两步验证');
   },
 
-  afterWrite: logRoleChange,
+  async afterWrite(context, change) {
+    const { id, before, values } = change;
+    await logRoleChange(context, change);
+    const lost = before?.grantedPermissions?.filter((name) => !values.grantedPermissions?.includes(name));
+    if (lost?.length) await reportRequestsOfRole(context, id, lost);
+  },
   async beforeDelete(context, { id, displayName, isStatic }) {
     if (isStatic) throw conflict(`“${displayName}”是内置角色，不能删除`);
     const members = await context.tx

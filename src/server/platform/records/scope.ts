@@ -4,6 +4,7 @@ import { permissionTo, type PermissionAction } from '@/domain/identity/permissio
 import { hostTypeOf, type Declaration } from '@/domain/records/declaration';
 import { hasIntegerId, type RecordId } from '@/domain/records/fields';
 import { UUID } from '@/domain/records/read-field';
+import { ADMIN_ROLE } from '@/domain/terms/default-roles';
 import type { Authority, Caller, Context, RecordType, Row, Runtime } from '../context';
 import { forbidden, invalidField, notFound } from '../refusal';
 import { copies, runItems, tasks } from '../schema/approval';
@@ -18,7 +19,12 @@ export const holdsPage = (caller: Caller, record: Declaration, authority: Author
 
 type Scoped = Pick<RecordType, 'record' | 'table'> & Partial<RecordType>;
 
-// These two name their tables as text, so that a rollup can still answer a count that has them in its condition.
+export const rightsToSubmit = (record: Declaration): [string, string] => [
+  permissionTo('Create', record),
+  permissionTo('Edit', record),
+];
+
+// These three name their tables as text, so that a rollup can still answer a count that has them in its condition.
 export const hasLeft = (userId: PgColumn): SQL =>
   sql`${userId} in (select id from users where not is_active or ${isAuditor(sql`users.id`)})`;
 
@@ -26,6 +32,16 @@ export const isOfFoundation = ({ record, table }: Scoped): SQL =>
   record.tenantWide
     ? sql`true`
     : sql`${table.ownerUnitId} in (select id from organization_units where organization_type = 'Foundation')`;
+
+/** Of the foundation's drafts: the author has left, gone to a partner or lost the right to submit them. */
+export function isStranded(type: Scoped): SQL | undefined {
+  const [{ creatorUserId }, [create, edit]] = [type.table, rightsToSubmit(type.record)];
+  const submitters = sql`select m.user_id from user_units m join organization_units o on o.id = m.unit_id
+    join user_roles held on held.user_id = m.user_id join roles own on own.id = held.role_id
+    where o.organization_type = 'Foundation'
+      and (own.name = ${ADMIN_ROLE} or own.granted_permissions ? ${create} or own.granted_permissions ? ${edit})`;
+  return and(or(hasLeft(creatorUserId), sql`${creatorUserId} not in (${submitters})`), isOfFoundation(type));
+}
 
 /** The drafts that the caller may work on, as far as their permissions go. */
 export function isOwnDraft(caller: Caller, type: Scoped): SQL | undefined {
@@ -36,12 +52,12 @@ export function isOwnDraft(caller: Caller, type: Scoped): SQL | undefined {
   return or(eq(table.creatorUserId, caller.userId), and(isNull(table.creatorUserId), isOfFoundation(type)), isPart);
 }
 
-/** Leaves out other people's drafts. An overseer sees those that a leaver left, to hand them over. */
+/** Leaves out other people's drafts. An overseer sees those that are stranded, to hand them over. */
 function withoutOthersDrafts(caller: Caller, type: Scoped): SQL | undefined {
   const { record, table } = type;
   if (!record.approval) return undefined;
   const mayHandOver = record.approval.drafts === 'author' && !record.authorOnly && may(caller, 'Audit', record);
-  const isLeft = mayHandOver && caller.isStaff ? and(hasLeft(table.creatorUserId), isOfFoundation(type)) : undefined;
+  const isLeft = mayHandOver && caller.isStaff ? isStranded(type) : undefined;
   // Spelt out, so that a kept plan knows that most rows pass.
   return or(sql`${columnOf(table, 'auditPhase')} <> 'Draft'`, isOwnDraft(caller, type), isLeft);
 }
