@@ -88,6 +88,20 @@ test('a condition sees the figures that are worked out at submission', async () 
   expect([(await report.get()).releasedMoney, await holders(report)]).toEqual([30_000, [secretary.id]]);
 });
 
+test('a submission is refused for the route of those figures alone', async () => {
+  const { foundation, cast: byPartner, officer, secretary, projectId, holders } = await cast();
+  await approved(byPartner, ...input('summary', projectId));
+  const report = await file(officer, ...input('close', projectId));
+  const from = (value: number) => ({ ...oneOf(secretary), condition: { field: 'releasedMoney', op: 'gte', value } });
+  await foundation.useFlow(hostTypeOf(closeReport), [from(50_000)]);
+  await expect(report.submit()).rejects.toThrow(/^409 .*都会被跳过/);
+  await foundation.useFlow(hostTypeOf(closeReport), [from(10_000)]);
+  await report.send(officer, 'CreateAuditQuery');
+  expect((await report.get()).releasedMoney).toBeNull();
+  await report.submit();
+  expect([(await report.get()).releasedMoney, await holders(report)]).toEqual([30_000, [secretary.id]]);
+});
+
 describe('an approval is not carried to the expense', () => {
   async function expenseOf(finance: Client, { id }: { id: string }) {
     return (await finance.call(`${EXPENSE}/GetAll`, { partnerCapitalApplyId: id })).items[0];

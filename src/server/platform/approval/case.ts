@@ -246,7 +246,7 @@ export function newOrigin({ caller }: Context, { row, people, position }: Case):
 }
 
 /** The route that the records would take now: a returned run stays on its own version, and a new one takes the active flow. */
-export async function planSubmission(context: Context, approval: Case): Promise<Submission> {
+export async function planAsSaved(context: Context, approval: Case): Promise<Submission> {
   const { type, rows, run, flow: pinned, people, position } = approval;
   const isReturned = run && pinned && position.phase === 'Returned';
   const flow = isReturned ? pinned : await activeFlow(context, type);

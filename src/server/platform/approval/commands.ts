@@ -5,9 +5,10 @@ import { replacedTask, type ApprovalEvent, type Candidate } from '@/machines/app
 import type { Context } from '../context';
 import { invalidField } from '../refusal';
 import { carriedApproval } from './carried';
-import { originOf, planSubmission, routeFor, wholeRun, type Case, type Submission } from './case';
+import { originOf, routeFor, wholeRun, type Case, type Submission } from './case';
 import { carryOut, judge, type Step } from './dispatch';
 import { couldRead, isStillEligible } from './people';
+import { planSubmission } from './planning';
 import { haveKeyFieldsChanged } from './revisions';
 
 // Each command looks up the facts that its event needs. Whether it may happen is the machine's to say.
@@ -33,8 +34,10 @@ export async function startAudit(context: Context, approval: Case, { overrunReas
   const submission = await planSubmission(context, approval);
   const [{ flow }, by] = [submission, approval.actor];
   const { carried } = await carriedApproval(context, approval, submission);
-  const event = async (): Promise<ApprovalEvent> => ({ type: 'StartAudit', by, route: routeNow(approval, submission) });
-  if (!carried) return dispatch(context, approval, await event(), { flow, overrunReason, onceAdmitted: event });
+  const eventFor = async (route: RouteNode[]): Promise<ApprovalEvent> => ({ type: 'StartAudit', by, route });
+  const onceAdmitted = (): Promise<ApprovalEvent> => eventFor(routeNow(approval, submission));
+  if (!carried)
+    return dispatch(context, approval, await eventFor(submission.route), { flow, overrunReason, onceAdmitted });
   return dispatch(
     context,
     approval,
@@ -52,14 +55,15 @@ async function resubmit(
   const submission = await planSubmission(context, approval);
   // Those who have passed it did not sign a new reason.
   const isNewReason = Boolean(overrunReason) && approval.rows.every((row) => row.overrunReason !== overrunReason);
-  const event = async (): Promise<ApprovalEvent> => ({
+  const eventFor = async (route: RouteNode[]): Promise<ApprovalEvent> => ({
     type: 'Continue',
     by: approval.actor,
-    route: routeNow(approval, submission),
+    route,
     keyFieldsChanged: isNewReason || (await haveKeyFieldsChanged(context, approval.type.record, approval.rows)),
     opinion,
   });
-  await dispatch(context, approval, await event(), { attachmentIds, overrunReason, onceAdmitted: event });
+  const onceAdmitted = (): Promise<ApprovalEvent> => eventFor(routeNow(approval, submission));
+  await dispatch(context, approval, await eventFor(submission.route), { attachmentIds, overrunReason, onceAdmitted });
 }
 
 export async function audit(context: Context, approval: Case, input: Decision): Promise<void> {
