@@ -8,11 +8,11 @@ import { isLive, mayFile, stageLife, whyNot, type StageEvent } from '@/machines/
 import { recordType, type Context, type Row, type TenantContext } from '@/server/platform/context';
 import { unseen } from '@/server/platform/database/plans';
 import { contains } from '@/server/platform/database/columns';
+import { readersIn } from '@/server/platform/notices/audience';
 import { announceChange } from '@/server/platform/records/history';
 import { inScope } from '@/server/platform/records/scope';
 import { conflict, notFound } from '@/server/platform/refusal';
 import { organizationUnits } from '@/server/platform/schema/identity';
-import { membersOf } from '@/server/platform/tenancy/members';
 import { records } from '@/server/platform/writing/records';
 import { moveDuties } from './duties';
 import { duties, projects } from './tables';
@@ -84,6 +84,11 @@ export async function advance(
   return after;
 }
 
-/** Who files a project's reports. */
+/** Who files a project's reports, as far as they can still open it. */
 export const teamOf = async (context: TenantContext, row: ProjectRow): Promise<number[]> =>
-  row.projectType === 'External' ? membersOf(context, row.organizationUnitId) : [row.managerUserId];
+  readersIn(
+    context,
+    project,
+    row,
+    row.projectType === 'External' ? { partnerId: row.organizationUnitId } : { userIds: [row.managerUserId] },
+  );

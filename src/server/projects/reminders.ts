@@ -106,11 +106,13 @@ const SENDERS: [Declaration, Send][] = [
   [closeReport, ofClosing],
 ];
 
+const NOBODY = { External: '执行机构已暂停，或还没有在用的成员', Internal: '项目负责人已停用，或已经看不到这个项目' };
+
 export const reminderRoutes: Route[] = SENDERS.map(([record, send]) =>
   route(sendNotifyOf(record), needs(permissionTo('Remind', projectRecord)), async (context, { projectId }) => {
     const project = await projectOf(context, projectId);
     const { length: recipientCount } = await send(context, project);
-    if (recipientCount === 0) throw conflict('执行机构还没有在用的成员，没有人会收到');
+    if (recipientCount === 0) throw conflict(`${NOBODY[project.projectType]}，没有人会收到`);
     await announceProject(context, project);
     return { recipientCount };
   }),

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, ne, or, type SQL } from 'drizzle-orm';
+import { asc, eq, ne, type SQL } from 'drizzle-orm';
 import { budgetFields, budgetItem, project as projectRecord } from '@/domain/projects/project';
 import { proposals, type ProposalRecord } from '@/domain/projects/proposal';
 import type { Values } from '@/domain/records/declaration';
@@ -58,15 +58,18 @@ export async function currentVersion(context: TenantContext, project: ProjectRow
   };
 }
 
-/** Of duties: those that the current version kept or added. Ids are in the order of creation, so what it added comes after it. */
-export async function progressReportsOf(context: TenantContext, project: ProjectRow): Promise<SQL | undefined> {
-  const { id, phases } = await loadVersion(context, project, project.proposalId);
-  const kept = (phases ?? []).flatMap(({ revisesId }) => revisesId ?? []);
-  return and(
-    eq(duties.projectId, project.id),
-    eq(duties.kind, 'ProgressReport'),
-    or(gt(duties.id, id), isAnyOf(duties.id, kept)),
-  );
+/** Of duties: those that the current version kept or added. Ids are in the order of creation, so what it added comes last. */
+export async function progressReportsOf(context: TenantContext, project: ProjectRow): Promise<SQL> {
+  const { id: versionId, phases } = await loadVersion(context, project, project.proposalId);
+  const lines = (phases ?? []).filter(({ stage }) => stage === 'ProgressReport');
+  const ids = (await dutiesOf(context, project.id, eq(duties.kind, 'ProgressReport'))).map(({ id }) => id);
+  const kept = ids.filter((id) => lines.some(({ revisesId }) => revisesId === id));
+  // A version that was rejected at first is older than what another added before it passed.
+  const latest = ids
+    .filter((id) => id > versionId)
+    .toSorted()
+    .toReversed();
+  return isAnyOf(duties.id, [...kept, ...latest.slice(0, lines.length - kept.length)]);
 }
 
 /** Each version's project, and whether a later version has taken its place. */
