@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { expectBalanced, reportIn, statementIn, trialIn } from '../support/accounting';
 import { booksCast } from '../support/books';
-import { EXPENSE } from '../support/finance-samples';
+import { EXPENSE, SETTLEMENT } from '../support/finance-samples';
 import { DONATION } from '../support/foundation';
 import { on } from '../support/project-cast';
 import { passAll } from '../support/projects';
@@ -61,4 +61,23 @@ test('a release cannot be dated back to take what a later day has already taken'
   await releasing(100, '2027-01-03');
   await releasing(1000, '2027-01-08');
   expect((await finance.call('Fund/Get', { id: fundId })).balance).toBe(0);
+});
+
+test('a settlement of advances that is voided and filed again in January is a cost of the open year', async () => {
+  on('2026-04-01');
+  const own = await booksCast();
+  await own.finance.call('Books/SetPolicy', { grantsAsAdvances: true });
+  const projectId = await own.project([3000, 3000], 'External');
+  const applied = await own.approve(own.partner, ...(await own.application(projectId, [700, 300])));
+  await own.pay(await own.takeUp(EXPENSE), '2026-04-01');
+  const settle = async (amounts: number[]) =>
+    own.approve(own.partner, ...(await own.settlement(projectId, applied, amounts, 'CarryOver')));
+  on('2026-07-05');
+  const { id } = await settle([500, 400]);
+  on('2027-01-10');
+  await own.finance.call('Ledger/CloseThrough', { month: '2026-11' });
+  await own.secretary.call(`${SETTLEMENT}/Void`, { id, opinion: '更正' });
+  await settle([400, 400]);
+  expect(await trialIn(own.finance)).toMatchObject({ 1141: [0, 1000, 800, 200], 5101: [0, 800, 0, 800] });
+  expect(await own.problems()).toEqual([]);
 });
