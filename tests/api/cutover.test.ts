@@ -1,11 +1,12 @@
 import * as xlsx from '@e965/xlsx';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { chinaDate } from '@/domain/values/dates';
+import { expectBalanced, reportIn, statementIn } from '../support/accounting';
 import { callOf, publishedCall } from '../support/calls';
 import { CUTOVER, midYear, workbookOf, type Sheets } from '../support/cutover';
 import { EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { DONATION, gift, newFoundation, PLATFORM } from '../support/foundation';
-import { input } from '../support/project-cast';
+import { input, on } from '../support/project-cast';
 import { approved, passAll } from '../support/projects';
 import { clock } from '../support/server';
 import { problemsIn } from '../support/tables';
@@ -259,4 +260,40 @@ test("a fund's report moves no more between lines than its own year paid", async
       spent: 10_000,
       uses: [{ use: '人员', money: 10_000 }],
     });
+});
+
+test('what a partner was paid before the cut-over is a grant, in the cash flows and as a related dealing', async () => {
+  const { finance, send, approve } = await movingIn();
+  await approve((await send(midYear())).id);
+  await finance.call('RelatedParty/Create', { name: '示例社工中心', type: 'Organization', relation: 'Founder' });
+  expect(await statementIn(finance, 'CashFlow')).toMatchObject({
+    提供捐赠或者资助支付的现金: [60_000, 0],
+    '购买商品、接受服务支付的现金': [10_000, 0],
+  });
+  expect((await reportIn(finance)).dealings).toEqual([['示例社工中心', '提供资助', 60_000]]);
+});
+
+test("a correction after the cut-over's year has closed leaves the next year's opening, and moves no cash", async () => {
+  onTestFinished(() => void (clock.time = null));
+  on('2026-07-05');
+  const { finance, secretary, send, approve, problems } = await movingIn();
+  await approve((await send(midYear())).id);
+  on('2027-01-10');
+  await finance.call('Ledger/CloseThrough', { month: '2026-12' });
+  for (const [service, filter] of [
+    [DONATION, { donatorName: '张三' }],
+    [EXPENSE, { payeeName: '示例物业' }],
+  ] as const) {
+    const [{ id }] = (await finance.call(`${service}/GetAll`, filter)).items;
+    await secretary.call(`${service}/Void`, { id, opinion: '更正' });
+  }
+  const year = { year: 2027 };
+  expect(await statementIn(finance, 'Balance', year)).toMatchObject({
+    货币资金: [950_500, 950_500],
+    净资产合计: [954_500, 954_500],
+  });
+  expect(Object.values(await statementIn(finance, 'CashFlow', year)).filter(([money]) => money)).toEqual([]);
+  expect(await finance.call('Ledger/GetOverview', year)).toMatchObject({ priorYears: 0 });
+  await expectBalanced(finance, year);
+  expect(await problems()).toEqual([]);
 });

@@ -8,7 +8,8 @@ import { cutoverDateOf, statedAtCutover, type Stated } from './cutover-stated';
 // A record of a day before the cut-over, or its correction, changes that year's income or spending and not the figures
 // that were stated. So its entry is offset: in the opening balance, and in what its project had paid earlier.
 
-export function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry: NewEntry, date: string): NewEntry[] {
+export function offsetsOf(stated: Stated, entry: NewEntry, date: string): NewEntry[] {
+  const { source, cutoverDate, accountIds, holderOf, lines } = stated;
   const { money, accountId, fundId, projectId, budgetItemId, expenseCategory, code } = entry;
   const common = {
     service: financeImport.service,
@@ -18,8 +19,10 @@ export function offsetsOf({ source, accountIds, holderOf, lines }: Stated, entry
     money: -money,
     summary: `${code} 发生在启用之前，已含在启用时的数字里`,
   };
+  // A later year opens with what the year before closed with, so there the offset corrects that year too.
+  const isPriorYear = cutoverDate.slice(0, 4) < date.slice(0, 4);
   const offsets: NewEntry[] = accountIds.has(accountId ?? '')
-    ? [{ ...common, kind: 'Opening', place: 'Account', accountId, fundId: holderOf(fundId) }]
+    ? [{ ...common, kind: 'Opening', place: 'Account', accountId, fundId: holderOf(fundId), isPriorYear }]
     : [];
   const [line, note] = [lines.get(budgetItemId ?? ''), { ...common, place: 'Book', projectId, budgetItemId } as const];
   if (line?.isPaidStated) offsets.push({ ...note, kind: 'PaidEarlier', expenseCategory });

@@ -27,6 +27,7 @@ export const cutoverDateOf: (context: TenantContext) => Promise<string> = recall
 
 export interface Stated {
   source: { id: string; code: string | null };
+  cutoverDate: string;
   /** When the last workbook was approved. */
   approvedAt: Date;
   accountIds: Set<string>;
@@ -63,6 +64,7 @@ export async function statedAtCutover(context: TenantContext): Promise<Stated> {
   );
   return {
     source: only(imports),
+    cutoverDate: await cutoverDateOf(context),
     approvedAt: new Date(Math.max(...links.flatMap(({ log }) => (log.kind === 'Pass' ? [log.time.getTime()] : [])))),
     // Money that names no account lies in one of those that were listed.
     accountIds: new Set(

@@ -27,6 +27,6 @@ export const inYear = (year: number): SQL => between(entries.date, `${year}-01-0
 
 /** An opening balance is what there was as its day began, so one of New Year's Day belongs to the year before. */
 export const beforeYear = (year: number): SQL =>
-  sql`(${or(lt(entries.date, `${year}-01-01`), and(eq(entries.kind, 'Opening'), eq(entries.date, `${year}-01-01`)))})`;
+  sql`(${or(lt(entries.date, `${year}-01-01`), and(eq(entries.kind, 'Opening'), not(entries.isPriorYear), eq(entries.date, `${year}-01-01`)))})`;
 
 export const sumWhere = (...conditions: SQL[]): SQL<number> => total(entries.money, and(...conditions));

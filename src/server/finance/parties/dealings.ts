@@ -6,6 +6,7 @@ import { otherIncome } from '@/domain/finance/other-income';
 import { inventoryOut } from '@/domain/office/inventory';
 import type { Declaration } from '@/domain/records/declaration';
 import { donations, expenses, otherIncomes } from '@/server/finance/tables';
+import { IS_EARLIER_GRANT } from '@/server/finance/vouchers/facts';
 import { inventoryOuts } from '@/server/office/tables';
 import type { RecordTable, TenantContext } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
@@ -50,8 +51,8 @@ interface Source {
   isAnonymous?: PgColumn;
 }
 
-const isGrant = sql`${expenses.partnerCapitalApplyId} is not null or exists (select from expense_items item
-  where item.parent_id = expenses.id and item.expense_category = 'Grant')`;
+const isGrant = sql`${expenses.partnerCapitalApplyId} is not null or ${IS_EARLIER_GRANT} or exists (
+  select from expense_items item where item.parent_id = expenses.id and item.expense_category = 'Grant')`;
 
 const SOURCES: Source[] = [
   {

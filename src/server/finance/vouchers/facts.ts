@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, isNull } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNotNull, isNull, sql, type SQL } from 'drizzle-orm';
 import { transfer } from '@/domain/finance/account';
 import { CASH_SUBJECTS, type Subject } from '@/domain/finance/chart';
 import { donation } from '@/domain/finance/donation';
@@ -40,9 +40,14 @@ export interface Paid {
   payeeKind: string | null;
   /** It is an instalment, or a top-up, to a partner. */
   isGrant: boolean;
+  isEarlierGrant: boolean;
   isStipends: boolean;
   isForStock: boolean;
 }
+
+/** Of an expense: it paid a partner's project before the cut-over, so no application stands behind it. */
+export const IS_EARLIER_GRANT: SQL<boolean> = sql`exists (select from ${projects} running
+  where running.id = expenses.project_id and running.project_type = 'External' and expenses.pay_date <= running.cutover_date)`;
 
 const SUBJECT_OF: Record<keyof typeof accountKinds, Subject> = {
   Cash: '1001',
@@ -75,7 +80,14 @@ export async function paidBy(
   const { payeeKind, payeesDigest, isForStock } = expenses;
   const found = await byId([...expenseIds, ...[...refunded.values()].flatMap((row) => row.expenseId ?? [])], (ids) =>
     tx
-      .select({ id: expenses.id, payeeKind, payeesDigest, isForStock, isInternal: capitalApplies.isInternal })
+      .select({
+        id: expenses.id,
+        payeeKind,
+        payeesDigest,
+        isForStock,
+        isInternal: capitalApplies.isInternal,
+        isEarlierGrant: IS_EARLIER_GRANT,
+      })
       .from(expenses)
       .leftJoin(capitalApplies, eq(capitalApplies.id, expenses.partnerCapitalApplyId))
       .where(isAnyOf(expenses.id, ids)),

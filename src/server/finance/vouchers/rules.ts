@@ -38,7 +38,7 @@ export function flowOfCost({ expenseType, expenseCategory }: Posted, paid?: Paid
   if (expenseType === 'Tax' || expenseType === 'IncomeTax') return 'Taxes';
   // With no expense it is a platform's fee.
   if (!paid) return 'Other';
-  if (paid.isGrant || paid.isStipends || expenseCategory === 'Grant') return 'Grants';
+  if (paid.isGrant || paid.isEarlierGrant || paid.isStipends || expenseCategory === 'Grant') return 'Grants';
   if (expenseCategory === 'PersonnelSalary') return 'Staff';
   return paid.payeeKind === 'Other' && expenseType !== 'OtherCost' ? 'Purchases' : 'Other';
 }
@@ -93,7 +93,9 @@ function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
 
 /** A correction of a closed year goes to 3201. Its cash is none of this year's gifts or grants, and flows as it moved. */
 function ofEarlierYear(entry: Posted, booking: Booking, facts: Facts): Booking {
-  const [{ kind }, isIn] = [entry, facts.cashCorrectedBy(entry) > 0];
+  const [{ kind }, cash] = [entry, facts.cashCorrectedBy(entry)];
+  // A cut-over's offset takes back, in the same row, a flow that never was.
+  const isIn = kind === 'Opening' ? cash < 0 : cash > 0;
   if (kind === 'Transfer') return { ...booking, flow: booking.flow && (isIn ? 'OtherInvestingIn' : 'OtherInvesting') };
   const isOfNetAssets = booking.against !== undefined && booking.against >= '3101' && kind !== 'Release';
   return {
