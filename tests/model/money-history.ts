@@ -18,10 +18,12 @@ const BANK = 'BankReconciliation';
 const ALL = { maxResultCount: 1000, sorting: 'id desc' };
 const fen = (yuan: number) => Math.round(yuan * 100);
 const sum = (items: any[], name: string) => items.reduce((total, item) => total + fen(item[name]), 0);
-const monthOf = (no: number) => `2026-${String(no).padStart(2, '0')}`;
+/** Months count from January 2026, so 13 is the January after. */
+const monthOf = (no: number) => new Date(Date.UTC(2026, no - 1)).toISOString().slice(0, 7);
+const [DECEMBER, LAST_MONTH] = [12, 15];
 
 export async function newHistory() {
-  let month = 3;
+  let [month, closed] = [3, 0];
   const today = () => `${monthOf(month)}-15`;
   on(today());
   const books = await booksCast();
@@ -38,16 +40,25 @@ export async function newHistory() {
   async function viewsOf(no: number) {
     const [startDate, lastDay] = [`${monthOf(no)}-01`, new Date(Date.UTC(2026, no, 0)).toISOString().slice(0, 10)];
     await finance.call('InComeStatistics/Compile', { month: monthOf(no) });
-    const report = (side: string) => finance.call(`${BANK}/GetBankReconciliation${side}Report`, { year: 2026 });
+    const year = Number(startDate.slice(0, 4));
+    const report = async (side: string) =>
+      (await finance.call(`${BANK}/GetBankReconciliation${side}Report`, { year })).months[(no - 1) % 12];
     return {
       entries: (await books.entries({ startDate, endDate: lastDay })).items.map(({ id, money }: any) => [id, money]),
       statistics: (await list('InComeStatistics', { month: monthOf(no) })).map(({ category, money }) => [
         category,
         money,
       ]),
-      reports: [(await report('Income')).months[no - 1], (await report('Expense')).months[no - 1]],
+      reports: [await report('Income'), await report('Expense')],
       reconciliation: await bank('GetReconciliation', { date: lastDay }),
     };
+  }
+
+  async function closeThrough(no: number, now: number) {
+    [closed, month] = [no, now];
+    on(today());
+    await finance.call('Ledger/CloseThrough', { month: monthOf(no) });
+    return shown.set(no, await viewsOf(no));
   }
 
   /** Each gives a falsy value where there is nothing to act on. */
@@ -140,13 +151,11 @@ export async function newHistory() {
         async () => (await bank('GetMatches')).items,
         ({ id }) => bank('Unmatch', { id }),
       ),
-      async close() {
-        if (month === 7) return false;
-        month += 1;
-        on(today());
-        await finance.call('Ledger/CloseThrough', { month: monthOf(month - 1) });
-        return shown.set(month - 1, await viewsOf(month - 1));
-      },
+      close: async () =>
+        month < LAST_MONTH &&
+        (closed === DECEMBER - 1 ? closeThrough(DECEMBER, Math.max(month, 13)) : closeThrough(month, month + 1)),
+      /** January, with December still open. */
+      newYear: async () => month < DECEMBER - 1 && closeThrough(DECEMBER - 1, DECEMBER + 1),
     };
   }
 
@@ -184,6 +193,18 @@ export async function newHistory() {
     }
   }
 
+  /** While its year is open, a record counts there with what it now says, however often it was corrected. */
+  async function checkOpenYear() {
+    if (month <= DECEMBER || closed >= DECEMBER) return;
+    const inYear = async (service: string, date: string) =>
+      (await list(service, { isApproved: true })).filter((one) => one[date]?.startsWith('2026'));
+    const { income, spending } = await books.overview(2026);
+    expect([fen(income), fen(spending)]).toEqual([
+      sum(await inYear(DONATION, 'incomeDate'), 'totalIncomeMoney'),
+      sum(await inYear(EXPENSE, 'payDate'), 'totalMoney') - sum(await inYear(REFUND, 'date'), 'totalMoney'),
+    ]);
+  }
+
   /** Says whether the move was made. */
   async function play(step: Step) {
     const outcome = await movesOf(step)[step.kind]!().catch((error) =>
@@ -191,6 +212,7 @@ export async function newHistory() {
     );
     await checkSources();
     await checkLines();
+    await checkOpenYear();
     return Boolean(outcome);
   }
 

@@ -254,7 +254,8 @@ const stepsOf = (words: string) =>
 const EVERY_STEP = stepsOf(
   `give claim:300 reject editClaim:280 pay payRejected change:290 change:270 payroll pay pay apply:900 pay
   statement match unmatch statement close ungive void:1 unmatch dropStatement statement dropStatement bounce unrefund
-  bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle`,
+  bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle give claim:300 pay newYear ungive
+  change:280 change:260 match close change:250 close change:240 void`,
 );
 const STEP_KINDS = [...new Set(EVERY_STEP.map(({ kind }) => kind))];
 
@@ -272,8 +273,10 @@ test('a closed month never changes, and no source is paid more than its amount',
       if (index % 3 === 0 || index === steps.length - 1) await history.checkClosedMonths();
     }
     expect(await history.problems()).toEqual([]);
-    await expectBalanced(history.finance);
-    await expectBudgetAgrees(history.finance);
+    for (const year of [2026, 2027]) {
+      await expectBalanced(history.finance, { year });
+      await expectBudgetAgrees(history.finance, year);
+    }
     await expectGiftsReported(history.finance);
   });
   await fc.assert(property, { seed, numRuns: Math.ceil(numRuns / 2), endOnFailure: true, examples: [[EVERY_STEP]] });
