@@ -44,10 +44,11 @@ async function refuseUnbookedCost({ tx }: Context, assets: Asset[], due: Asset[]
       .where(and(eq(voucherLines.subject, '1501'), lte(voucherLines.date, end))),
   );
   // The cost of one that has been disposed of may have left the account again.
-  for (const [some, money] of [
+  const limits: [some: Asset[], money: number][] = [
     [held, balance],
     [[...new Set([...held, ...due])], debits],
-  ] as const) {
+  ];
+  for (const [some, money] of limits) {
     const cost = some.reduce((sum, asset) => sum + asset.cost, 0);
     if (money < cost)
       throw conflict(
