@@ -189,7 +189,7 @@ export type Entry = typeof entries.$inferSelect;
 export type NewEntry = Omit<typeof entries.$inferInsert, 'tenantId' | 'id' | 'postedAt' | 'voucherId'> & {
   /** Of one that another entry of the same posting reverses. */
   id?: string;
-  /** Of a correction that a closed month has moved to today: the day that it corrects. */
+  /** Of a correction that a closed month has moved to a later day: the day that it corrects. */
   happenedOn?: string;
 };
 
