@@ -16,9 +16,11 @@ import { asTyped } from '@/ui/inputs/form-values';
 import { RecordPicker } from '@/ui/inputs/picker';
 import { QuietButton } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
+import { Loading } from '@/ui/states';
 import { AnnualRoom } from './annual-room';
 import { BudgetLines } from './budget-lines';
 import { useLinked } from './grant-parts';
+import { useTopUpPreset } from './top-up';
 
 const QUIET = { quiet: true };
 
@@ -69,11 +71,11 @@ function ApplicationInput(): ReactNode {
         form.setValue(name, typed);
     },
   });
-  // A link from the application's page names it as a pick would.
-  const linked = useLinked().partnerCapitalApplyId;
+  // A link from the application's page names it as a pick would. A top-up has amounts of its own.
+  const { partnerCapitalApplyId: linked, settlementId } = useLinked();
   useEffect(() => {
-    if (linked && !form.getValues('payeeName')) mutate(linked);
-  }, [linked, form, mutate]);
+    if (linked && !settlementId && !form.getValues('payeeName')) mutate(linked);
+  }, [linked, settlementId, form, mutate]);
   function pick(id: string | number | null): void {
     onChange(id as string);
     form.setValue('payeeKind', id ? 'Apply' : 'Other');
@@ -103,6 +105,8 @@ function Fields(): ReactNode {
   const [projectId, id] = [useField(expense, 'projectId').value, useField(expense, 'partnerCapitalApplyId').value];
   const isProgramme = useField(expense, 'expenseType').value === 'BusinessActivityCost';
   const application = useQuery({ ...query(callsOf(capitalApply).get, { id }, QUIET), enabled: Boolean(id) }).data;
+  // A top-up takes no more of the budget, since its settlement holds the amount.
+  const isTopUp = Boolean(useLinked().settlementId ?? dto?.settlementId) && Boolean(id);
   return (
     <>
       <FieldGrid title="用途">
@@ -112,7 +116,7 @@ function Fields(): ReactNode {
         <ApplicationInput />
         <DeclaredInputs of={expense} names={['fundId']} />
       </FieldGrid>
-      <BudgetLines name="items" projectId={projectId} replacing={[dto?.id as string, dto?.settlementId ? null : id]} />
+      <BudgetLines name="items" projectId={projectId} replacing={isTopUp ? undefined : [dto?.id as string, id]} />
       {!id && <AnnualRoom />}
       <FieldGrid title="收款与付款">
         {application?.payeeName ? (
@@ -134,8 +138,13 @@ function Fields(): ReactNode {
 
 export const Form = (): ReactNode => {
   const linked = useLinked();
+  const topUp = useTopUpPreset(linked.settlementId);
+  if (!topUp) return <Loading />;
   return (
-    <FormPage record={expense} preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked }}>
+    <FormPage
+      record={expense}
+      preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked, ...topUp }}
+    >
       <Fields />
     </FormPage>
   );

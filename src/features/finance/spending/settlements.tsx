@@ -16,10 +16,10 @@ import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
 import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
-import { useMay } from '@/ui/viewer';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
+import { useUncovered } from './top-up';
 
 export const List = (): ReactNode => (
   <ListPage
@@ -108,13 +108,14 @@ function Outcome(): ReactNode {
 
 /** For when the drafted top-up was deleted or voided, or came back. No picker offers a settled application. */
 function NewTopUp(): ReactNode {
-  const { isApproved, balanceMoney, projectId, partnerCapitalApplyId } = useShown(settlement).dto;
-  if (!useMay(expense)('Create') || !isApproved || (balanceMoney ?? 0) >= 0) return null;
+  const { dto } = useShown(settlement);
+  const { id, projectId, partnerCapitalApplyId } = dto;
+  if (!useUncovered(dto) || !partnerCapitalApplyId) return null;
   return (
     <LinkButton
       quiet
       size="xs"
-      to={`${pathsOf(expense).create}?payeeKind=Apply&projectId=${projectId}&partnerCapitalApplyId=${partnerCapitalApplyId}`}
+      to={`${pathsOf(expense).create}?payeeKind=Apply&projectId=${projectId}&partnerCapitalApplyId=${partnerCapitalApplyId}&settlementId=${id}`}
     >
       另建补付
     </LinkButton>
