@@ -41,6 +41,12 @@ test('a large import that saved nothing is marked in the top bar, and claims no 
   await page.getByRole('link', { name: '后台任务，1 项没有完成' }).click();
   const job = page.getByRole('listitem').filter({ hasText: '没有导入任何记录，1 行有问题' });
   await expect(job).toContainText('没有完成');
+  // The notice of a failure links to its job.
+  await page.goto('/jobs?job=expired');
+  await expect(page.getByText('已经过期或被移除')).toBeVisible();
+  await page.goto(`/jobs?job=${(await (await api('finance')).call('LongJob/GetAll')).items[0].id}`);
+  await expect(job).toHaveAttribute('aria-current', 'true');
+  await expectFinished(page);
   await job.getByRole('link', { name: '查看结果' }).click();
   await expect(page.getByRole('main')).toContainText(/新增0 行/);
   await expect(page.getByRole('main')).not.toContainText('新增金额');
