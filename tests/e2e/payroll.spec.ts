@@ -36,3 +36,22 @@ test('a colleague claims a fare on a phone, and cannot open the pay', async ({ o
   await page.goto('/payroll/staff/list');
   await expect(page.getByText('您没有打开这个页面的权限')).toBeVisible();
 });
+
+test('a pay sheet of another month is refused, and its month can be chosen in the same dialog', async ({ open }) => {
+  const page = await open('finance', '/payroll/staff/list', PHONE);
+  const dialog = page.getByRole('dialog');
+  const buffer = Buffer.from('2021年5月工资表\n姓名,应发,个税,实发\n孙悦,8000,100,7900');
+  async function preview() {
+    await button(dialog, '下一步').click();
+    await dialog.getByLabel('选择文件').setInputFiles({ name: '工资.csv', mimeType: 'text/csv', buffer });
+  }
+  await button(page, '导入工资表').click();
+  await preview();
+  await expect(dialog).toContainText('写的是2021年5月');
+  await expect(button(dialog, '导入')).toBeDisabled();
+  await button(dialog, '改选月份').click();
+  await dialog.getByRole('textbox', { name: '月份' }).fill('2021-05');
+  await preview();
+  await button(dialog, '导入').click();
+  await expect(page.getByText('已导入')).toBeVisible();
+});

@@ -33,6 +33,7 @@ function ImportPay({ onClose }: { onClose: () => void }): ReactNode {
       title={`导入 ${String(values.month)} 的工资表`}
       intro="按姓名对应到同事，读取应发、个税、社保、公积金、实发和卡号。应发减去扣款须等于实发。"
       verb="导入"
+      back={{ label: '改选月份', onClick: () => setChosen(false) }}
       hasWork={({ newCount, changedCount }) => newCount + changedCount > 0}
       onClose={onClose}
     >

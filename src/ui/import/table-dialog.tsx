@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { TableOptions, TableReport } from '@/domain/files/tables';
 import type { Declaration } from '@/domain/records/declaration';
 import type { Call, InputOf, OutputOf } from '@/domain/wire/call';
+import { QuietButton } from '../page';
 import { toastSuccess } from '../toaster';
 import { TrialButtons, TrialDialog, useFileTrial } from './file-trial';
 import { isSound, TablePreview } from './table-preview';
@@ -21,13 +22,15 @@ interface TableDialogProps<C extends TableCall> {
   verb: string;
   /** Whether the file would change anything. */
   hasWork?: (report: OutputOf<C>) => boolean;
+  /** Leads back to the step that chose `input`. */
+  back?: { label: string; onClick: () => void };
   children: (report: OutputOf<C>) => ReactNode;
   onClose: () => void;
 }
 
 /** Asks for a table, shows what it comes to, and stores it. */
 export function TableDialog<C extends TableCall>(props: TableDialogProps<C>): ReactNode {
-  const { call, input, of, title, intro, verb, hasWork, children, onClose } = props;
+  const { call, input, of, title, intro, verb, hasWork, back, children, onClose } = props;
   const trial = useFileTrial(call, ({ imported }) => {
     if (!imported) return;
     toastSuccess(`已${verb}`);
@@ -35,12 +38,19 @@ export function TableDialog<C extends TableCall>(props: TableDialogProps<C>): Re
   });
   const { shown, send, progress } = trial;
   const footer = shown && (
-    <TrialButtons
-      trial={trial}
-      verb={verb}
-      isSound={isSound(shown.report) && (hasWork?.(shown.report) ?? true)}
-      onImport={() => send('Import', shown.options)}
-    />
+    <>
+      {back && (
+        <QuietButton me="auto" disabled={progress !== undefined} onClick={back.onClick}>
+          {back.label}
+        </QuietButton>
+      )}
+      <TrialButtons
+        trial={trial}
+        verb={verb}
+        isSound={isSound(shown.report) && (hasWork?.(shown.report) ?? true)}
+        onImport={() => send('Import', shown.options)}
+      />
+    </>
   );
   return (
     <TrialDialog
