@@ -18,7 +18,9 @@ const itemsOf = (holder?: TaskHolder): { id: string; title: string }[] =>
 function HandOver({ holders, onClose }: { holders: TaskHolder[]; onClose: () => void }): ReactNode {
   const { user } = useViewer();
   const first =
-    holders.find(({ isActive }) => !isActive) ?? holders.find(({ userId }) => userId === user.id) ?? holders[0];
+    holders.find(({ isActive, requests }) => !isActive || requests.length > 0) ??
+    holders.find(({ userId }) => userId === user.id) ??
+    holders[0];
   const [fromUserId, setFromUserId] = useState(first?.userId ?? 0);
   const [to, setTo] = useState<Option | null>(null);
   const [opinion, setOpinion] = useState('');
@@ -55,7 +57,7 @@ function HandOver({ holders, onClose }: { holders: TaskHolder[]; onClose: () => 
   return (
     <Modal title="交接待办" footer={footer} onClose={onClose} onSubmit={() => to && !isPending && mutate()}>
       <Text color="fg.muted">
-        把一个人的全部待办交给另一位同事，用于离职、调岗或长假。已停用的人留下的草稿和被退回、被拒绝的申请也一并交接。每一项都会留下记录。
+        把一个人的全部待办交给另一位同事，用于离职、调岗或长假。已停用或无权再办的人留下的草稿和被退回、被拒绝的申请也一并交接。每一项都会留下记录。
       </Text>
       <Labelled label="谁的待办">
         <Select

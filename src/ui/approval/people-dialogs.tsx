@@ -43,7 +43,11 @@ export function HandOver(props: DecisionProps): ReactNode {
     request(auditCallsOf(props.record).handOver, { id: props.dto.id, userId: Number(userId), opinion }, QUIET);
   return (
     <DecisionDialog {...props} verb={logKinds.HandOver} opinion="optional" disabled={userId === null} send={send}>
-      <Labelled label="交给" required hint="对方成为申请人，可以修改和提交，但不能再审批这条记录">
+      <Labelled
+        label="交给"
+        required
+        hint="对方成为申请人，可以修改和提交，但不能再审批这条记录。伙伴的申请只能交给该机构的成员，机构暂停期间不能交接"
+      >
         <RecordPicker to="user" value={userId} onChange={setUserId} />
       </Labelled>
     </DecisionDialog>

@@ -51,6 +51,9 @@ function Alerts({
       {auditPhase === 'Returned' && run.applicantHasLeft && (
         <Notice status="warning">申请人已停用或无权再办，需要有监督权限的同事把它交接给别人，或者撤回。</Notice>
       )}
+      {auditPhase === 'Draft' && run.applicantHasLeft && (
+        <Notice status="info">起草人已停用或无权再办。有监督权限的同事可以把这份草稿交接给别人。</Notice>
+      )}
       {auditPhase === 'Reviewing' && changes.length > 0 && (
         <Notice status="info">重新提交时修改了：{changes.map(({ label }) => label).join('、')}</Notice>
       )}
