@@ -90,6 +90,7 @@ export const Detail = (): ReactNode => (
   <RecordPage
     record={openCall}
     actions={<CallCommands />}
+    quietEdit
     allows={(call) => ({ Delete: callLife.can(call, 'Publish'), Edit: call.status !== 'Cancelled' })}
   >
     <CallFacts />

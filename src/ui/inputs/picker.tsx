@@ -10,7 +10,7 @@ const ComboboxPicker = lazily(async () => (await import('./combobox')).ComboboxP
 
 /** The combobox is large and a reviewer seldom needs one, so it loads when it is first drawn. */
 export const Picker = (props: PickerProps): ReactNode => (
-  <Suspense fallback={<Box aria-busy height={9} borderWidth={1} rounded="l2" />}>
+  <Suspense fallback={<Box aria-busy width="full" height={9} borderWidth={1} rounded="l2" />}>
     <ComboboxPicker {...props} />
   </Suspense>
 );

@@ -19,6 +19,8 @@ interface RecordPageProps<D extends Declaration> {
   paths?: RecordPaths;
   /** More buttons, before 编辑. */
   actions?: ReactNode;
+  /** For a page whose own commands are what one comes for. */
+  quietEdit?: boolean;
   /** Takes away a stock button that the record's state rules out. */
   allows?: (dto: Dto<D>) => Record<'Edit' | 'Delete', boolean>;
   children: ReactNode;
@@ -28,6 +30,7 @@ function Content<D extends Declaration>({
   record,
   paths = pathsOf(record),
   actions,
+  quietEdit,
   allows,
   children,
   dto,
@@ -51,7 +54,9 @@ function Content<D extends Declaration>({
         )}
         {actions}
         {may('Edit') && titleOf(record, dto) !== ERASED_NAME && (
-          <LinkButton to={pathTo(paths.edit, dto.id)}>编辑</LinkButton>
+          <LinkButton quiet={quietEdit} to={pathTo(paths.edit, dto.id)}>
+            编辑
+          </LinkButton>
         )}
       </ActionBar>
     </ShownRecord>
