@@ -64,3 +64,19 @@ test('a top-up that bounced in a run can be given up, and its settlement then vo
   await cancel(SETTLEMENT, settlement);
   expect([await line(), await runs.owed(), await books.problems()]).toEqual([[1000, 0], 0, []]);
 });
+
+test('what no top-up covers is drafted again, once', async () => {
+  const { projectId, settlement, line } = await overspent('丁');
+  const again = (who = finance) => who.call(`${SETTLEMENT}/DraftTopUp`, { id: settlement.id });
+  const drafts = async () =>
+    (await finance.call(`${EXPENSE}/GetAll`, { settlementId: settlement.id, auditPhase: 'Draft' })).items;
+  await expect(again()).rejects.toThrow(/^409 .*已经有补付/);
+  await pay(await takeUp(EXPENSE, { items: await books.linesOf(projectId, [150]) }));
+  expect((await settlement.get()).uncoveredMoney).toBe(50);
+  await expect(again(partner)).rejects.toThrow(/^403/);
+  const twice = await Promise.allSettled([again(), again()]);
+  expect(twice.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+  expect(await drafts()).toMatchObject([{ totalMoney: 50 }]);
+  await pay(await takeUp(EXPENSE));
+  expect([await line(), await books.problems()]).toEqual([[1200, 0], []]);
+});

@@ -1,7 +1,7 @@
 import { signedAgreement } from '../support/agreements';
 import { APPLY, EXPENSE, REFUND, SETTLEMENT } from '../support/finance-samples';
 import { approved, newProject, passAll } from '../support/projects';
-import { decide, expect, expectFinished, heading, PHONE, test } from './fixtures';
+import { expect, expectFinished, PHONE, test } from './fixtures';
 
 test('a settlement offers a new top-up only while one is owed, and for that amount', async ({ open, api }) => {
   const across = async (name: string) => (await api(name)).with({ 'Abp-PlatformMode': 'true' });
@@ -42,7 +42,7 @@ test('a settlement offers a new top-up only while one is owed, and for that amou
 
   const address = `/project/partnerCapitalApplySettlement/detail/${id}`;
   const page = await open('finance', address, PHONE);
-  const offer = page.getByRole('link', { name: '另建补付' });
+  const offer = page.getByRole('button', { name: '另建补付' });
   async function expectNoOffer() {
     await page.goto(address);
     await expect(page.getByRole('link', { name: (await newest()).code })).toBeVisible();
@@ -52,13 +52,12 @@ test('a settlement offers a new top-up only while one is owed, and for that amou
   async function topUp() {
     await page.goto(address);
     await offer.click();
-    await expect(heading(page)).toHaveText('新建支出');
-    const line = page.getByRole('group', { name: /^第 \d 行/ });
-    await expect(line.getByLabel('金额')).toHaveValue(/^200\.50?$/);
-    await expect(line.getByLabel('预算项')).toHaveValue(budget[1].id);
-    await page.getByLabel('付款账户').selectOption('基本户（8888）');
-    await decide(page, '提交审批');
-    await pay((await newest()).id);
+    await expect(offer).toBeHidden();
+    const draft = await keeper.call(`${EXPENSE}/Get`, { id: (await newest()).id });
+    expect(draft.items).toMatchObject([{ budgetItemId: budget[1].id, money: 200.5 }]);
+    await expect(page.getByRole('link', { name: draft.code })).toBeVisible();
+    await keeper.call(`${EXPENSE}/StartAudit`, { id: draft.id, overrunReason: '确有需要' });
+    await pay(draft.id);
     await expectNoOffer();
   }
 

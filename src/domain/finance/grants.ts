@@ -105,6 +105,7 @@ export const settlement = defineRecord({
     carriedInMoney: f.money('上期结转', { computed: true }),
     spentMoney: f.money('实支', { computed: true }),
     balanceMoney: f.money('结余', { computed: true }),
+    uncoveredMoney: f.money('还没有补付', { ...FOLLOWING, internal: true }),
     balanceHandling: f.choice('结余处理', balanceHandlings, { required: true }),
     /** Its place among the recipient's settlements on the project, each of which carries into the next. */
     sequence: f.integer('顺序', { computed: true, internal: true }),
@@ -137,6 +138,9 @@ export const getSettlementBasis = appCall(settlement.service)(
   z.object({ partnerCapitalApplyId: uuid.optional(), projectId: uuid.optional() }),
   z.object({ projectId: z.string(), paidMoney: z.number(), carriedInMoney: z.number() }),
 );
+
+/** Drafts an expense for a settlement's `uncoveredMoney`. */
+export const draftTopUp = appCall(settlement.service)('POST', 'DraftTopUp', z.object({ id: uuid }), z.null());
 
 /** An application for the next instalment of the project's payment plan. Null if the plan has no more. */
 export const getNextInstalment = appCall(capitalApply.service)(

@@ -78,7 +78,7 @@ export const noticeKinds = {
     content: `{操作人}作废了您的${NAMED}：{意见}`,
   },
   ApplicantLeft: {
-    label: '申请人已停用',
+    label: '申请人无法再办',
     offers: RECORD,
     title: '待交接：{名称}',
     content: `${NAMED}已退回，但申请人{申请人}已停用或无权再办。请把它交接给同事，或者撤回。`,

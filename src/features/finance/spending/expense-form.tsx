@@ -16,11 +16,9 @@ import { asTyped } from '@/ui/inputs/form-values';
 import { RecordPicker } from '@/ui/inputs/picker';
 import { QuietButton } from '@/ui/page';
 import { Fact } from '@/ui/record/facts';
-import { Loading } from '@/ui/states';
 import { AnnualRoom } from './annual-room';
 import { BudgetLines } from './budget-lines';
 import { useLinked } from './grant-parts';
-import { useTopUpPreset } from './top-up';
 
 const QUIET = { quiet: true };
 
@@ -71,11 +69,11 @@ function ApplicationInput(): ReactNode {
         form.setValue(name, typed);
     },
   });
-  // A link from the application's page names it as a pick would. A top-up has amounts of its own.
-  const { partnerCapitalApplyId: linked, settlementId } = useLinked();
+  // A link from the application's page names it as a pick would.
+  const linked = useLinked().partnerCapitalApplyId;
   useEffect(() => {
-    if (linked && !settlementId && !form.getValues('payeeName')) mutate(linked);
-  }, [linked, settlementId, form, mutate]);
+    if (linked && !form.getValues('payeeName')) mutate(linked);
+  }, [linked, form, mutate]);
   function pick(id: string | number | null): void {
     onChange(id as string);
     form.setValue('payeeKind', id ? 'Apply' : 'Other');
@@ -106,7 +104,7 @@ function Fields(): ReactNode {
   const isProgramme = useField(expense, 'expenseType').value === 'BusinessActivityCost';
   const application = useQuery({ ...query(callsOf(capitalApply).get, { id }, QUIET), enabled: Boolean(id) }).data;
   // A top-up takes no more of the budget, since its settlement holds the amount.
-  const isTopUp = Boolean(useLinked().settlementId ?? dto?.settlementId) && Boolean(id);
+  const isTopUp = Boolean(dto?.settlementId);
   return (
     <>
       <FieldGrid title="用途">
@@ -138,13 +136,8 @@ function Fields(): ReactNode {
 
 export const Form = (): ReactNode => {
   const linked = useLinked();
-  const topUp = useTopUpPreset(linked.settlementId);
-  if (!topUp) return <Loading />;
   return (
-    <FormPage
-      record={expense}
-      preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked, ...topUp }}
-    >
+    <FormPage record={expense} preset={{ ...(linked.projectId && { expenseType: 'BusinessActivityCost' }), ...linked }}>
       <Fields />
     </FormPage>
   );

@@ -4,7 +4,7 @@ import { refund } from '@/domain/finance/refund';
 import { callsOf } from '@/domain/records/calls';
 import { useMay } from '@/ui/viewer';
 
-export const fenIn = (amounts: (number | null)[]): number =>
+const fenIn = (amounts: (number | null)[]): number =>
   amounts.reduce<number>((sum, yuan) => sum + Math.round((yuan ?? 0) * 100), 0);
 
 /** What has come back of each of a project's expenses, in fen. Undefined while that is being read. */

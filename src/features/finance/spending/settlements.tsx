@@ -1,25 +1,28 @@
 import { Grid, Text } from '@chakra-ui/react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { query } from '@/api/queries';
+import { request } from '@/api/client';
+import { query, refreshService } from '@/api/queries';
 import { expense } from '@/domain/finance/expense';
-import { getSettlementBasis, settlement } from '@/domain/finance/grants';
+import { draftTopUp, getSettlementBasis, settlement } from '@/domain/finance/grants';
 import { refund } from '@/domain/finance/refund';
 import { pathsOf } from '@/domain/pages/page';
 import { toYuan } from '@/domain/values/money';
+import { RequestButton } from '@/ui/commands';
 import { FormPage } from '@/ui/form/form-page';
 import { Inputs, useField } from '@/ui/form/inputs';
 import { ListPage } from '@/ui/list/list-page';
-import { LinkButton, Panel } from '@/ui/page';
+import { Panel } from '@/ui/page';
 import { Fact, Facts } from '@/ui/record/facts';
 import { LineFacts } from '@/ui/record/line-facts';
 import { LinkedFact } from '@/ui/record/linked';
+import { toastSuccess } from '@/ui/toaster';
 import { useShown } from '@/ui/use-record';
 import { Money } from '@/ui/values';
+import { useMay } from '@/ui/viewer';
 import { BudgetLines, typedTotal } from './budget-lines';
 import { ProjectFact, useKind, useLinked } from './grant-parts';
 import { Related } from './related';
-import { useUncovered } from './top-up';
 
 export const List = (): ReactNode => (
   <ListPage
@@ -106,19 +109,19 @@ function Outcome(): ReactNode {
   );
 }
 
-/** For when the drafted top-up was deleted or voided, or came back. No picker offers a settled application. */
+/** For when the drafted top-up was deleted or voided, or came back. */
 function NewTopUp(): ReactNode {
-  const { dto } = useShown(settlement);
-  const { id, projectId, partnerCapitalApplyId } = dto;
-  if (!useUncovered(dto) || !partnerCapitalApplyId) return null;
+  const { id, uncoveredMoney } = useShown(settlement).dto;
+  if (!useMay(expense)('Create') || !uncoveredMoney) return null;
+  async function draft(): Promise<void> {
+    await request(draftTopUp, { id });
+    await Promise.all([settlement, expense].map(({ service }) => refreshService(service)));
+    toastSuccess('已生成补付的支出草稿');
+  }
   return (
-    <LinkButton
-      quiet
-      size="xs"
-      to={`${pathsOf(expense).create}?payeeKind=Apply&projectId=${projectId}&partnerCapitalApplyId=${partnerCapitalApplyId}&settlementId=${id}`}
-    >
+    <RequestButton size="xs" request={draft}>
       另建补付
-    </LinkButton>
+    </RequestButton>
   );
 }
 

@@ -1,4 +1,5 @@
 import { and, eq, or } from 'drizzle-orm';
+import { expense } from '@/domain/finance/expense';
 import { settlement } from '@/domain/finance/grants';
 import { refund } from '@/domain/finance/refund';
 import { formatFen, sumOf } from '@/domain/values/money';
@@ -14,7 +15,7 @@ import { records } from '@/server/platform/writing/records';
 import { projects } from '@/server/projects/tables';
 import { chainOf } from './advances';
 import { heldOnLines, IS_HELD_MONEY, paidEarlierOnLines } from './earlier-money';
-import { draftExpense, expenseType, type ExpenseRow } from './expenses';
+import { expenseType, type ExpenseRow } from './expenses';
 import { refundableIn, refundType } from './refunds';
 
 type SettlementRow = Row<typeof settlement>;
@@ -52,8 +53,12 @@ async function paymentsOf(context: Context, row: SettlementRow): Promise<Expense
 }
 
 /** Drafts the refunds or the top-up, on the lines where the money was left over or fell short. */
-export async function draftBalance(context: Context, row: SettlementRow): Promise<void> {
-  const [source, balance, projectId] = [{ ...row, record: settlement }, row.balanceMoney ?? 0, row.projectId ?? ''];
+export async function draftBalance(
+  context: Context,
+  row: SettlementRow,
+  balance = row.balanceMoney ?? 0,
+): Promise<void> {
+  const [source, projectId] = [{ ...row, record: settlement }, row.projectId ?? ''];
   const payments = await paymentsOf(context, row);
   const refundable: { paid?: ExpenseRow; lines: Line[] }[] = [
     { lines: await paidEarlierOnLines(context, projectId, { phases: LIVE }) },
@@ -64,8 +69,9 @@ export async function draftBalance(context: Context, row: SettlementRow): Promis
     ...refundable.flatMap(({ paid, lines }) => (paid?.partnerCapitalApplyId ? lines : [])),
     ...negated((await spentIn(context, [projectId])).filter(({ unitId }) => unitId === row.organizationUnitId)),
   ];
-  if (balance < 0)
-    return draftExpense(context, source, {
+  if (balance < 0) {
+    const topUp = await records(context, expenseType, 'effect').create({
+      ...madeFrom(source),
       partnerCapitalApplyId: row.partnerCapitalApplyId,
       settlementId: row.id,
       payeeName: payments.at(-1)?.payeeName,
@@ -73,6 +79,8 @@ export async function draftBalance(context: Context, row: SettlementRow): Promis
       summary: '按结算补付',
       items: share(sumByItem(negated(surplus)), -balance),
     });
+    return tellOfDraft(context, expense, topUp, source);
+  }
   const left = sumByItem(surplus);
   let owed = balance;
   // What was carried over goes back to the earlier payment that it came from.

@@ -1,5 +1,7 @@
 import { and, eq, gte, inArray, isNull, lte, ne, not } from 'drizzle-orm';
-import { getSettlementBasis, settlement } from '@/domain/finance/grants';
+import { expense } from '@/domain/finance/expense';
+import { draftTopUp, getSettlementBasis, settlement } from '@/domain/finance/grants';
+import { permissionTo } from '@/domain/identity/permissions';
 import type { Values } from '@/domain/records/declaration';
 import { outOfOrder } from '@/domain/records/read-field';
 import { formatFen, sumOf, toYuan } from '@/domain/values/money';
@@ -18,6 +20,7 @@ import { expenseItems, expenses, refundItems, refunds, settlementDetails, settle
 import { recordType, type Context, type Row } from '@/server/platform/context';
 import { only } from '@/server/platform/database/rows';
 import { needs, route, type Route } from '@/server/platform/http/route';
+import { findRow } from '@/server/platform/records/read';
 import { conflict, invalidField } from '@/server/platform/refusal';
 import { records } from '@/server/platform/writing/records';
 import { briefOnProject } from '@/server/projects/briefing';
@@ -31,6 +34,7 @@ import { totalErrors } from './expense-values';
 import { expenseType } from './expenses';
 import { refundType } from './refunds';
 import { draftBalance } from './settlement-balance';
+import { uncoveredOf } from './top-ups';
 
 type Settlement = Values<typeof settlement>;
 type SettlementRow = Row<typeof settlement>;
@@ -196,6 +200,7 @@ export const settlementType = recordType(settlement, settlements, {
     startDate: (date) => gte(settlements.endDate, date),
     endDate: (date) => lte(settlements.startDate, date),
   },
+  expand: async (context, rows) => (await uncoveredOf(context, rows)).map((uncoveredMoney) => ({ uncoveredMoney })),
   brief: (context, { projectId }) => briefOnProject(context, projectId),
   async admit(context, rows) {
     if (rows.length > 1) throw conflict('用款结算须逐条提交');
@@ -225,6 +230,13 @@ export const settlementType = recordType(settlement, settlements, {
 });
 
 export const settlementRoutes: Route[] = [
+  route(draftTopUp, needs(permissionTo('Create', expense)), async (context, { id }) => {
+    const row = await findRow(context, settlementType, id, true);
+    const uncovered = only(await uncoveredOf(context, [row]));
+    if (uncovered === 0) throw conflict(`${row.code} 没有需要补付的钱，或者已经有补付的支出`);
+    await draftBalance(context, row, -uncovered);
+    return null;
+  }),
   route(getSettlementBasis, needs(settlement.permission), async (context, input) => {
     const recipient = await recipientOf(context, input);
     const { paidMoney, carriedInMoney } = await basisOf(context, recipient, input.partnerCapitalApplyId);
