@@ -70,3 +70,19 @@ test('once its month is open again, a void leaves nothing there', async () => {
   await cancel();
   expect(await figures()).toEqual({ months: {}, spending: 0, priorYears: 0 });
 });
+
+test('a change onto an account that was opened after the payment is refused when it is submitted', async () => {
+  on('2026-12-10');
+  const { finance, approve, cost, pay } = await booksCast();
+  const paid = await approve(finance, EXPENSE, cost(100));
+  await pay(paid, '2026-04-01');
+  await finance.call('BankAccount/Create', {
+    name: '新户',
+    accountNo: '2',
+    openingBalance: 500,
+    openingDate: '2026-05-01',
+  });
+  await expect(
+    finance.call(`${EXPENSE}/ChangeApply`, { recordId: paid.id, reason: '更正', bankAccount: '2' }),
+  ).rejects.toThrow('409 “新户”的期初日期是 2026-05-01');
+});

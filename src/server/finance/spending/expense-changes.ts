@@ -12,7 +12,13 @@ import { changeLife, type ChangeEvent } from '@/machines/expense-change/machine'
 import { refuseRepeat } from '@/server/finance/books/bank-lines';
 import { sumByItem } from '@/server/finance/books/budget';
 import { cashObjectionsAhead } from '@/server/finance/books/cash';
-import { closedObjection, closedThrough, post, refuseIfClosed } from '@/server/finance/books/ledger';
+import {
+  closedObjection,
+  closedThrough,
+  post,
+  refuseBeforeOpening,
+  refuseIfClosed,
+} from '@/server/finance/books/ledger';
 import { followSettlements } from '@/server/finance/books/settled-lines';
 import { refuseOverSource } from '@/server/finance/books/source-forms';
 import { budgetedChanges } from '@/server/finance/budget/asks';
@@ -153,6 +159,7 @@ async function check(context: Context, row: ChangeRow): Promise<[ExpenseRow, Par
       await refuseIfClosed(context, [after.payDate]);
     }
     const { accountNo } = await payingAccount(context, after.bankAccount, after.payType);
+    await refuseBeforeOpening(context, [{ date: after.payDate, account: accountNo }]);
     const [short] = await cashObjectionsAhead(context, [
       [
         { account: original.bankAccount, date: after.payDate, money: original.totalMoney ?? 0 },
