@@ -323,11 +323,19 @@ test('manual vouchers, releases and depreciation, through a year end', LONG, asy
   for (const one of [2026, 2027]) await expectBalanced(finance, { year: one });
 
   await secretary.call('Ledger/CloseThrough', { month: '2026-11', reason: '补记' });
-  expect((await vouchersIn(december)).map(({ id, no }) => [id, no])).toEqual(
+  // The year's closing is gone, and the two voids have come back.
+  const reopened = await vouchersIn(december);
+  const isKept = ({ id }: { id: string }) => closed.some((one) => one.id === id);
+  expect(reopened.filter(isKept).map(({ id, no }) => [id, no])).toEqual(
     closed.slice(0, -3).map(({ id }) => [id, null]),
   );
+  expect(reopened.filter((one) => !isKept(one)).map(({ summary }) => summary)).toEqual([
+    '冲销改记月份：解除限定：捐赠人来函 · 救灾',
+    '冲销：调整（原 2026-12-31 入账）',
+  ]);
   await finance.call('Ledger/CloseThrough', { month: '2026-12' });
-  expect((await vouchersIn(december)).slice(0, -3)).toEqual(closed.slice(0, -3));
+  const numbered = reopened.map((one, index) => ({ ...one, no: index + 1 }));
+  expect((await vouchersIn(december)).slice(0, -3)).toEqual(numbered);
   expect(await problemsIn(foundation.tenantId)).toEqual([]);
 
   const found = await inTenant(runtime, foundation.tenantId, (context) =>

@@ -276,7 +276,7 @@ test('what a partner was paid before the cut-over is a grant, in the cash flows 
 test("a correction after the cut-over's year has closed leaves the next year's opening, and moves no cash", async () => {
   onTestFinished(() => void (clock.time = null));
   on('2026-07-05');
-  const { finance, secretary, send, approve, problems } = await movingIn();
+  const { finance, secretary, send, approve, problems, overview } = await movingIn();
   await approve((await send(midYear())).id);
   on('2027-01-10');
   await finance.call('Ledger/CloseThrough', { month: '2026-12' });
@@ -293,7 +293,21 @@ test("a correction after the cut-over's year has closed leaves the next year's o
     净资产合计: [954_500, 954_500],
   });
   expect(Object.values(await statementIn(finance, 'CashFlow', year)).filter(([money]) => money)).toEqual([]);
-  expect(await finance.call('Ledger/GetOverview', year)).toMatchObject({ priorYears: 0 });
+  const bank = { opening: 950_500, in: 0, out: 0, closing: 950_500 };
+  expect(await finance.call('Ledger/GetOverview', year)).toMatchObject({ priorYears: 0, bank });
+  const report = await finance.call('BankReconciliation/GetBankReconciliationIncomeReport', year);
+  expect(report).toMatchObject({ ...bank, opening: 949_300, closing: 949_300, broughtIn: 0 });
   await expectBalanced(finance, year);
   expect(await problems()).toEqual([]);
+
+  for (const month of ['2026-11', null]) {
+    await secretary.call('Ledger/CloseThrough', { month, reason: '更正' });
+    const closing = { closing: 950_500 };
+    expect(await overview()).toMatchObject({ income: 100_500, spending: 60_000, bank: closing });
+    expect(await finance.call('Ledger/GetOverview', year)).toMatchObject({ priorYears: 0, bank });
+    expect(Object.values(await statementIn(finance, 'CashFlow', year)).filter(([money]) => money)).toEqual([]);
+    expect((await statementIn(finance, 'Balance', { year: 2026, month: 6 }))['货币资金']![1]).toBe(950_500);
+    await expectBalanced(finance);
+    expect(await problems()).toEqual([]);
+  }
 });

@@ -23,7 +23,7 @@ const monthOf = (no: number) => new Date(Date.UTC(2026, no - 1)).toISOString().s
 const [DECEMBER, LAST_MONTH] = [12, 15];
 
 export async function newHistory() {
-  let [month, closed] = [3, 0];
+  let [month, closed, isReopened] = [3, 0, false];
   const today = () => `${monthOf(month)}-15`;
   on(today());
   const books = await booksCast();
@@ -36,6 +36,8 @@ export async function newHistory() {
   const bank = (action: string, input = {}) => finance.call(`${BANK}/${action}`, { accountId, ...input });
   const shown = new Map<number, unknown>();
   const lines: string[] = [];
+  /** The records whose correction the bank has shown as a movement of a later month, where a match keeps it. */
+  const repaid = new Set<string>();
 
   async function viewsOf(no: number) {
     const [startDate, lastDay] = [`${monthOf(no)}-01`, new Date(Date.UTC(2026, no, 0)).toISOString().slice(0, 10)];
@@ -135,6 +137,9 @@ export async function newHistory() {
       /** The bank shows what the books hold so far, and a fee that they lack. */
       async statement() {
         const booked = (await books.entries({ accountId })).items.filter(({ kind }: any) => kind !== 'Opening');
+        for (const { sourceId, date } of booked)
+          if (booked.some((one: any) => one.sourceId === sourceId && one.date.slice(0, 7) < date.slice(0, 7)))
+            repaid.add(sourceId);
         lines.push(`${today()},-${yuan},银行,F${lines.length}`);
         const rows: string[] = booked.map(
           ({ date, money, counterparty, id }: any) => `${date},${money},${counterparty},${id}`,
@@ -154,6 +159,13 @@ export async function newHistory() {
       close: async () =>
         month < LAST_MONTH &&
         (closed === DECEMBER - 1 ? closeThrough(DECEMBER, Math.max(month, 13)) : closeThrough(month, month + 1)),
+      reopen: async () => {
+        if (closed === 0) return false;
+        closed = pick % 2 === 0 ? Math.max(closed - 1, 2) : 2;
+        await secretary.call('Ledger/CloseThrough', { month: monthOf(closed), reason: '更正' });
+        for (const no of shown.keys()) if (no > closed) shown.delete(no);
+        return (isReopened = true);
+      },
       /** January, with December still open. */
       newYear: async () => month < DECEMBER - 1 && closeThrough(DECEMBER - 1, DECEMBER + 1),
     };
@@ -195,7 +207,7 @@ export async function newHistory() {
 
   /** While its year is open, a record counts there with what it now says, however often it was corrected. */
   async function checkOpenYear() {
-    if (month <= DECEMBER || closed >= DECEMBER) return;
+    if (month <= DECEMBER || closed >= DECEMBER || (isReopened && repaid.size > 0)) return;
     const inYear = async (service: string, date: string) =>
       (await list(service, { isApproved: true })).filter((one) => one[date]?.startsWith('2026'));
     const { income, spending } = await books.overview(2026);
@@ -203,6 +215,25 @@ export async function newHistory() {
       sum(await inYear(DONATION, 'incomeDate'), 'totalIncomeMoney'),
       sum(await inYear(EXPENSE, 'payDate'), 'totalMoney') - sum(await inYear(REFUND, 'date'), 'totalMoney'),
     ]);
+  }
+
+  /** An open month holds what its records now say, whenever they were corrected. */
+  async function checkOpenMonths() {
+    const { items } = await books.entries({ accountId });
+    const [booked, said] = [new Map<string, number>(), new Map<string, number>()];
+    const add = (sums: Map<string, number>, id: string, date: string, money: number) =>
+      sums.set(`${id} ${date.slice(0, 7)}`, (sums.get(`${id} ${date.slice(0, 7)}`) ?? 0) + fen(money));
+    for (const [service, date, amount, sign] of [
+      [DONATION, 'incomeDate', 'totalIncomeMoney', 1],
+      [EXPENSE, 'payDate', 'totalMoney', -1],
+      [REFUND, 'date', 'totalMoney', 1],
+    ] as const)
+      for (const one of await list(service)) {
+        if (!(one[date]?.slice(0, 7) > monthOf(closed)) || repaid.has(one.id)) continue;
+        if (one.isApproved) add(said, one.id, one[date], sign * one[amount]);
+        for (const entry of items) if (entry.sourceId === one.id) add(booked, one.id, entry.date, entry.money);
+      }
+    expect(new Map([...booked].filter(([, money]) => money))).toEqual(said);
   }
 
   /** Says whether the move was made. */
@@ -213,6 +244,7 @@ export async function newHistory() {
     await checkSources();
     await checkLines();
     await checkOpenYear();
+    await checkOpenMonths();
     return Boolean(outcome);
   }
 

@@ -255,7 +255,7 @@ const EVERY_STEP = stepsOf(
   `give claim:300 reject editClaim:280 pay payRejected change:290 change:270 payroll pay pay apply:900 pay
   statement match unmatch statement close ungive void:1 unmatch dropStatement statement dropStatement bounce unrefund
   bounce instalment unrefund settle:500 refund draftAgain:1 unrefund unsettle give claim:300 pay newYear ungive
-  change:280 change:260 match close change:250 close change:240 void`,
+  change:280 change:260 match close change:250 close change:240 void reopen reopen reopen reopen:1 close`,
 );
 const STEP_KINDS = [...new Set(EVERY_STEP.map(({ kind }) => kind))];
 

@@ -11,7 +11,7 @@ import { annualRoutes } from './annual/publishing';
 import { engagementType } from './auditing/engagements';
 import { auditPackRoutes } from './auditing/routes';
 import { accountRoutes, accountType, transferType } from './books/accounts';
-import { closingRoutes } from './books/closing';
+import { closingRoutes } from './accounting/closing';
 import { fundType } from './books/funds';
 import { budgetWork } from './budget/desk';
 import { annualBudgetType } from './budget/versions';

@@ -66,6 +66,8 @@ type Found = Record<'id' | 'voucher_id' | 'date' | 'memo' | 'money' | 'balance',
   Record<'is_debit' | 'is_restricted' | 'is_summed' | 'is_reversal', boolean> & {
     /** On a manual voucher that reverses itself: how many of its vouchers came before this one. */
     turn: number | null;
+    /** One of the two that take a reversal to an earlier day. */
+    is_moved: boolean | null;
     no: number | null;
     subject: Subject;
     flow: CashFlow | null;
@@ -109,6 +111,7 @@ function summaryOf(row: Found, words?: string | null): string {
   const { memo, turn, is_summed: isSummed, is_reversal: isReversal, undone_date: undoneDate } = row;
   const own = isSummed ? null : words;
   const text = own && memo === RELEASED ? `${memo}：${own}` : own || memo;
+  if (row.is_moved) return `冲销改记月份：${text}`;
   const dated = undoneDate ? `${text}（原 ${undoneDate} 入账）` : text;
   if (isReversal) return `${turn === 1 ? '次月冲回' : '冲销'}：${dated}`;
   return turn ? `撤销次月冲回：${dated}` : text;
@@ -124,7 +127,7 @@ export async function readLines(
   const order = sql`${IN_ORDER}, line.is_debit desc, line.id`;
   const { rows } = await context.tx.execute<Found>(sql`
     select page.*, account.name as account_name, fund.name as fund_name, project.display_name as project_name,
-      coalesce(undone.date, manual.date)::text as undone_date,
+      coalesce(undone.date, manual.date)::text as undone_date, undone.is_moved,
       case when manual.reverses_next_month then
         (select count(*)::int from vouchers earlier where earlier.source_id = manual.id and earlier.id < page.voucher_id)
       end as turn
@@ -139,7 +142,8 @@ export async function readLines(
     left join ${projects} project on project.id = page.project_id
     left join ${manualVouchers} manual on manual.id = page.source_id
     left join lateral (
-      select original.date from ${entries} own join ${entries} original on original.id = own.reverses_id
+      select original.date, original.reverses_id is not null as is_moved
+      from ${entries} own join ${entries} original on original.id = own.reverses_id
       where page.is_reversal and own.id = page.detail_id limit 1
     ) undone on true
     order by place`);

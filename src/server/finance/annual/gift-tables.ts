@@ -1,11 +1,11 @@
-import { and, between, eq, gte, isNotNull, max, sql, type SQL } from 'drizzle-orm';
+import { and, between, eq, gte, isNotNull, max, not, sql, type SQL } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { LEAST_MAJOR } from '@/domain/finance/annual-records';
 import { donation } from '@/domain/finance/donation';
 import { donor } from '@/domain/finance/donor';
 import { pathsOf } from '@/domain/pages/page';
 import { formatFen, sumOf } from '@/domain/values/money';
-import { total } from '@/server/finance/books/ledger';
+import { IS_REVERSED, total } from '@/server/finance/books/ledger';
 import { GROUPS, inYear } from '@/server/finance/books/year-figures';
 import { isLarge, MAY_BE_ORGANISATION, NOT_PLAINLY_DOMESTIC_PERSON } from '@/server/finance/lookups';
 import { isStandIn } from '@/server/finance/platforms/givers';
@@ -105,9 +105,9 @@ async function bySource(drafting: Drafting): Promise<DraftTable> {
   };
 }
 
-/** The reversals of the year's gifts that were booked in a later year. */
+/** The reversals of the year's gifts that stand in a later year. */
 const reversedLater = ({ from, to }: Drafting): SQL | undefined =>
-  and(isNotNull(entries.reversesId), entries.isPriorYear, between(donations.incomeDate, from, to));
+  and(isNotNull(entries.reversesId), entries.isPriorYear, not(IS_REVERSED), between(donations.incomeDate, from, to));
 
 /** Says why the tables differ from the donors' records. It is no part of them, so a published report stays as it is. */
 async function noteVoidedSince(drafting: Drafting): Promise<void> {

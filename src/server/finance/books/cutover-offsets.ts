@@ -21,8 +21,10 @@ export function offsetsOf(stated: Stated, entry: NewEntry, date: string): NewEnt
   };
   // A later year opens with what the year before closed with, so there the offset corrects that year too.
   const isPriorYear = cutoverDate.slice(0, 4) < date.slice(0, 4);
+  // There it is taken off the year's receipts or, with a type of expense, its payments.
+  const expenseType = isPriorYear && ['Expense', 'Purchase'].includes(entry.kind) ? entry.expenseType : null;
   const offsets: NewEntry[] = accountIds.has(accountId ?? '')
-    ? [{ ...common, kind: 'Opening', place: 'Account', accountId, fundId: holderOf(fundId), isPriorYear }]
+    ? [{ ...common, kind: 'Opening', place: 'Account', accountId, fundId: holderOf(fundId), isPriorYear, expenseType }]
     : [];
   const [line, note] = [lines.get(budgetItemId ?? ''), { ...common, place: 'Book', projectId, budgetItemId } as const];
   if (line?.isPaidStated) offsets.push({ ...note, kind: 'PaidEarlier', expenseCategory });
@@ -63,13 +65,15 @@ export async function withOffsets(
   const isOwn = and(isAnyOf(entries.sourceId, [...new Set(sourceIds)]), eq(entries.place, 'Account'));
   const own = sourceIds.length > 0 ? await context.tx.select().from(entries).where(isOwn).orderBy(entries.id) : [];
   const held = new Set<unknown>(heldAmong(own, cutoverDate).map(({ id }) => id));
+  for (const { id, reversesId } of moves) if (id && held.has(reversesId)) held.add(id);
   const offset = new Set(moves.filter((one) => isSurelyStated(one) || held.has(one.reversesId)));
   if (offset.size === 0) return added;
 
   const stated = await statedAtCutover(context);
+  // A correction of a later day has its offset on that day, and so has what takes it back.
+  const dayOf = ({ date }: NewEntry): string =>
+    date > cutoverDate ? date : dayOfOffset(date, cutoverDate, closedThrough);
   return added.flatMap((entry) =>
-    offset.has(entry)
-      ? [{ ...entry, isOffset: true }, ...offsetsOf(stated, entry, dayOfOffset(entry.date, cutoverDate, closedThrough))]
-      : [entry],
+    offset.has(entry) ? [{ ...entry, isOffset: true }, ...offsetsOf(stated, entry, dayOf(entry))] : [entry],
   );
 }

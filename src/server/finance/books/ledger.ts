@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
+import { and, desc, eq, isNull, not, sql, type SQL, type SQLWrapper } from 'drizzle-orm';
 import { bankAccount } from '@/domain/finance/account';
 import { fund } from '@/domain/finance/fund';
 import type { Declaration } from '@/domain/records/declaration';
@@ -183,23 +183,31 @@ export async function post(context: TenantContext, given: NewEntry[]): Promise<v
   for (const record of [bankAccount, fund]) await announceChange(context, record, 'dataUpdated', { ownerUnitId: null });
 }
 
+export const IS_REVERSED: SQL = sql`exists (select from ${entries} r where r.reverses_id = ledger_entries.id)`;
+
 /** The entries of these records that count: neither reversals nor reversed. */
 export async function standingEntries({ tx }: TenantContext, sourceIds: string[]): Promise<Entry[]> {
-  const isReversed = sql`exists (select from ${entries} r where r.reverses_id = ledger_entries.id)`;
   return tx
     .select()
     .from(entries)
-    .where(and(isAnyOf(entries.sourceId, sourceIds), isNull(entries.reversesId), sql`not ${isReversed}`))
+    .where(and(isAnyOf(entries.sourceId, sourceIds), isNull(entries.reversesId), not(IS_REVERSED)))
     .orderBy(entries.id);
 }
+
+export const copyOf = ({
+  tenantId: _tenant,
+  postedAt: _time,
+  voucherId: _voucher,
+  id: _id,
+  ...entry
+}: Entry): NewEntry => entry;
 
 /** The entries that undo what these records have booked, each linked to the one that it undoes. */
 export async function reversalsOf(context: TenantContext, sourceIds: string[]): Promise<NewEntry[]> {
   await lockBooks(context);
   const redate = await redating(context);
-  return (await standingEntries(context, sourceIds)).map(
-    ({ tenantId: _tenant, postedAt: _time, voucherId: _voucher, id, ...entry }) =>
-      redate(Object.assign(entry, { money: -entry.money, reversesId: id })),
+  return (await standingEntries(context, sourceIds)).map((entry) =>
+    redate(Object.assign(copyOf(entry), { money: -entry.money, reversesId: entry.id })),
   );
 }
 

@@ -11,7 +11,7 @@ import { lastDayOf } from '@/domain/values/dates';
 import { sumOf, toYuan } from '@/domain/values/money';
 import { accountWithNumber } from '@/server/finance/books/accounts';
 import { total } from '@/server/finance/books/ledger';
-import { inYear, thisYear } from '@/server/finance/books/year-figures';
+import { inYear, IS_LATE_OFFSET, thisYear } from '@/server/finance/books/year-figures';
 import { bankAccounts, entries, expenses } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { rolledUp } from '@/server/platform/database/rollup';
@@ -22,12 +22,17 @@ import { pageOfEntries } from './entry-list';
 
 const MOST_UNPAID = 100;
 
+/** It undoes a reversal on that one's own day. */
+const TAKES_BACK = sql`exists (select from ${entries} undone
+  where undone.id = ledger_entries.reverses_id and undone.reverses_id is not null and undone.date = ledger_entries.date)`;
+
 /** An entry's column in one of the two reports. A reversal stays in the column of what it reverses. */
 const COLUMN = sql<string>`case
+  when ${IS_LATE_OFFSET} then coalesce(${entries.expenseType}, 'OtherIncome')
   when ${entries.kind} in ('Refund', 'PriorRefund') then 'Refund'
   when ${entries.kind} in ('Expense', 'Purchase') then coalesce(${entries.expenseType}, 'OtherCost')
   when ${entries.kind} <> 'Transfer' then ${entries.kind}
-  when (${entries.money} > 0) = (${entries.reversesId} is null) then 'TransferIn'
+  when (${entries.money} > 0) = (${entries.reversesId} is null or ${TAKES_BACK}) then 'TransferIn'
   else 'TransferOut' end`;
 const MONTH = sql<number>`extract(month from ${entries.date})::int`;
 

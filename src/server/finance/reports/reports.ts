@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
+import { and, count, countDistinct, desc, eq, inArray, isNotNull, lte, ne, not, or, sql, type SQL } from 'drizzle-orm';
 import { expenseTypes } from '@/domain/finance/enums';
 import { fund } from '@/domain/finance/fund';
 import { BOOKS } from '@/domain/finance/ledger';
@@ -138,7 +138,7 @@ async function expensesByYear({ tx }: Context, year: number, isInternal?: boolea
     .select({ month, category, money: total(sql`-${entries.money}`) })
     .from(entries)
     .leftJoin(projects, eq(projects.id, entries.projectId))
-    .where(and(GROUPS.Out, inYear(year), ofKind(isInternal)))
+    .where(and(GROUPS.Out, GROUPS.Paid, inYear(year), ofKind(isInternal)))
     .groupBy(month, category);
   return {
     totalMoney: toYuan(sumOf(rows)),
@@ -183,7 +183,11 @@ async function sumsOfFund({ tx }: Context, own: SQL | undefined, year?: number) 
       .select(figures)
       .from(entries)
       .where(and(own, sql`${entries.kind} <> 'Donation'`)),
-    tx.$count(entries, and(own, isGift, isNotNull(entries.reversesId))),
+    tx
+      .select({ count: count(), gifts: countDistinct(entries.sourceId) })
+      .from(entries)
+      .where(and(own, isGift, isNotNull(entries.reversesId)))
+      .then(only),
   ]);
   const sumOfBoth = (name: keyof typeof figures): number => only(ofGifts)[name] + only(ofOthers)[name];
   return {
@@ -192,7 +196,7 @@ async function sumsOfFund({ tx }: Context, own: SQL | undefined, year?: number) 
     closing: sumOfBoth('closing'),
     goods: sumOfBoth('goods'),
     // A reversal is no gift, and neither is what it reverses.
-    giftCount: only(ofGifts).count - 2 * reversals,
+    giftCount: only(ofGifts).count - reversals.count - reversals.gifts,
   };
 }
 

@@ -143,13 +143,28 @@ export interface Facts {
   paid: Map<unknown, Paid>;
   /** The projects whose grants are advances. */
   advancing: Set<unknown>;
-  /** What a correction of a closed year adds to cash, with its reversals and its new entries taken together. */
+  /** Whether an entry is negative on its side. One that takes a reversal back is not. */
+  isRed: (entry: Posted) => boolean;
+  /** What a correction of a closed year adds to cash, its entries taken together. Taken back, it keeps its sign. */
   cashCorrectedBy: (entry: Posted) => number;
   /** The settlement or the run that an entry is part of. */
   headOf: (entry: Posted) => Source | undefined;
 }
 
-const correctionOf = ({ sourceId, postedAt }: Posted): string => `${sourceId} ${postedAt.getTime()}`;
+const correctionOf = ({ sourceId, date, postedAt }: Posted): string => `${sourceId} ${date} ${postedAt.getTime()}`;
+
+/** The entries that undo a reversal on its own day, to post it on an earlier one. */
+async function takingBackAmong({ tx }: TenantContext, posted: Posted[]): Promise<Set<Posted>> {
+  const undone = await byId(
+    posted.flatMap(({ reversesId }) => reversesId ?? []),
+    (ids) =>
+      tx
+        .select({ id: entries.id, date: entries.date })
+        .from(entries)
+        .where(and(isAnyOf(entries.id, ids), isNotNull(entries.reversesId))),
+  );
+  return new Set(posted.filter(({ reversesId, date }) => undone.get(reversesId)?.date === date));
+}
 
 /** The gifts of one posting are all of one settlement or of none, so there the first speaks for the rest. */
 export async function factsOf(context: TenantContext, posted: Posted[], isOnePosting: boolean): Promise<Facts> {
@@ -185,9 +200,12 @@ export async function factsOf(context: TenantContext, posted: Posted[], isOnePos
     posted.filter(({ isPriorYear, accountId }) => isPriorYear && CASH_SUBJECTS.includes(subjectOf(accountId))),
     correctionOf,
   );
+  const takingBack = await takingBackAmong(context, posted);
+  const daysLeft = new Set([...takingBack].map(({ date }) => date));
   return {
     subjectOf,
-    cashCorrectedBy: (entry) => sumOf(corrections.get(correctionOf(entry)) ?? []),
+    isRed: (entry) => entry.reversesId !== null && !takingBack.has(entry),
+    cashCorrectedBy: (entry) => sumOf(corrections.get(correctionOf(entry)) ?? []) * (daysLeft.has(entry.date) ? -1 : 1),
     restricted: posted.some(({ kind }) => kind === 'Opening' || kind === 'Stocking' || kind === 'Release')
       ? await restrictedFunds(context)
       : new Set(),

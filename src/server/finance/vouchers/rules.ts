@@ -71,9 +71,9 @@ function ofTransfer({ sourceId }: Posted, facts: Facts): Booking {
 }
 
 function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
-  const { kind, fundId, sourceId, expenseType, money, reversesId } = entry;
-  if (kind === 'Donation')
-    return { memo: money > 0 === !reversesId ? '收到捐赠' : '退回捐赠', against: '4101', flow: 'GiftsIn' };
+  const { kind, fundId, sourceId, expenseType, money } = entry;
+  const isIn = money > 0 !== facts.isRed(entry);
+  if (kind === 'Donation') return { memo: isIn ? '收到捐赠' : '退回捐赠', against: '4101', flow: 'GiftsIn' };
   if (kind === 'OtherIncome') {
     const category = facts.incomes.get(sourceId)?.incomeCategory ?? 'Other';
     const [against, flow] = INCOMES[category];
@@ -84,8 +84,7 @@ function bookingOf(entry: Posted, facts: Facts): Booking | undefined {
   if (kind === 'Release') return { memo: RELEASED, against };
   if (kind === 'Expense' || kind === 'Purchase' || kind === 'Refund' || kind === 'PriorRefund')
     return ofCost(entry, facts);
-  if (kind === 'Issue')
-    return { memo: money > 0 === !reversesId ? '物资退回' : '物资出库', against: COSTS[expenseType ?? 'OtherCost'] };
+  if (kind === 'Issue') return { memo: isIn ? '物资退回' : '物资出库', against: COSTS[expenseType ?? 'OtherCost'] };
   if (kind === 'Stocking') return ofStocking(entry, facts);
   // What is left are moves between a project's budget lines, and notes of the past.
   return kind === 'Transfer' ? ofTransfer(entry, facts) : undefined;
@@ -110,8 +109,8 @@ export function legsOf(entry: Posted, facts: Facts): { kind: VoucherKind; asset?
   const usual = bookingOf(entry, facts);
   if (!usual) return undefined;
   const { memo, against, flow, kind = 'Ordinary' } = entry.isPriorYear ? ofEarlierYear(entry, usual, facts) : usual;
-  const { money, reversesId, accountId, fundId, projectId, place } = entry;
-  const [isDebit, subject] = [money > 0 === !reversesId, facts.subjectOf(accountId)];
+  const { money, accountId, fundId, projectId, place } = entry;
+  const [isDebit, subject] = [money > 0 !== facts.isRed(entry), facts.subjectOf(accountId)];
   const amount = isDebit ? money : -money;
   return {
     kind,

@@ -3,6 +3,8 @@ import { fund } from '@/domain/finance/fund';
 import { BOOKS, ledgerCalls } from '@/domain/finance/ledger';
 import { permissionTo } from '@/domain/identity/permissions';
 import { chinaDate, monthLabel } from '@/domain/values/dates';
+import { closingSheetRoute } from '@/server/finance/books/closing-sheet';
+import { closedThrough, lockBooks } from '@/server/finance/books/ledger';
 import { closings } from '@/server/finance/tables';
 import { followClosing } from '@/server/finance/vouchers/period-end';
 import { signCheckpoint } from '@/server/platform/checkpoints/sign';
@@ -10,8 +12,7 @@ import type { Context } from '@/server/platform/context';
 import { needs, route, type Route } from '@/server/platform/http/route';
 import { announceChange } from '@/server/platform/records/history';
 import { conflict, forbidden, invalidField } from '@/server/platform/refusal';
-import { closingSheetRoute } from './closing-sheet';
-import { closedThrough, lockBooks } from './ledger';
+import { takeCorrectionsBack } from './reopening';
 
 const [TO_CLOSE, TO_REOPEN] = [permissionTo('CloseBooks', BOOKS), permissionTo('ReopenBooks', BOOKS)];
 
@@ -27,9 +28,12 @@ export async function closeThrough(context: Context, month: string | null, reaso
   if (reopens && !reason) throw invalidField('reason', '请填写反结账的原因');
   // Today stays open, so that a correction always has a day to go to.
   if (month && month >= chinaDate(now).slice(0, 7)) throw invalidField('month', '只能结已经过去的月份');
+  // What a reopening had to leave may be free to go back by now.
+  if (!reopens) await takeCorrectionsBack(context);
   const checkpointNo = reopens ? null : await signCheckpoint(context, month);
   await tx.insert(closings).values({ month, reason, checkpointNo, userName: caller.fullName, time: now });
   await followClosing(context, month);
+  if (reopens) await takeCorrectionsBack(context);
   await announceChange(context, fund, 'dataUpdated', { ownerUnitId: null });
 }
 
