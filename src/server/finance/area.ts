@@ -1,6 +1,7 @@
 import { nextInstalmentRoute } from '@/server/finance/spending/payment-plan';
 import type { Area } from '@/server/platform/http/route';
 import { budgetRoutes } from './accounting/budget-routes';
+import { closingRoutes } from './accounting/closing';
 import { depreciationRoute, fixedAssetType } from './accounting/fixed-assets';
 import { manualVoucherType } from './accounting/manual';
 import { releaseType } from './accounting/releases';
@@ -11,7 +12,6 @@ import { annualRoutes } from './annual/publishing';
 import { engagementType } from './auditing/engagements';
 import { auditPackRoutes } from './auditing/routes';
 import { accountRoutes, accountType, transferType } from './books/accounts';
-import { closingRoutes } from './accounting/closing';
 import { fundType } from './books/funds';
 import { budgetWork } from './budget/desk';
 import { annualBudgetType } from './budget/versions';
