@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, lt } from 'drizzle-orm';
+import { and } from 'drizzle-orm';
 import type { donation } from '@/domain/finance/donation';
 import type { Values } from '@/domain/records/declaration';
 import { groupBy } from '@/domain/values/group-by';
@@ -7,6 +7,7 @@ import { donations } from '@/server/finance/tables';
 import type { Context } from '@/server/platform/context';
 import { isAnyOf } from '@/server/platform/database/columns';
 import { joinDonors, type Refund } from './early-refunds';
+import { IS_BILLED_REFUND } from './overlap';
 
 // A gift that is entered by hand has to fit the refunds that a bill brought before it, as a bill's own late gift does.
 
@@ -22,14 +23,7 @@ async function refundsOf({ tx }: Context, gifts: Gift[]): Promise<(gift: Gift) =
   const refunds = await tx
     .select()
     .from(donations)
-    .where(
-      and(
-        isAnyOf(donations.bankSerialNo, serials),
-        eq(donations.isApproved, true),
-        lt(donations.totalIncomeMoney, 0),
-        isNotNull(donations.settlementId),
-      ),
-    );
+    .where(and(isAnyOf(donations.bankSerialNo, serials), IS_BILLED_REFUND));
   const byKey = groupBy(refunds, keyOf);
   return (gift) => (isGift(gift) && byKey.get(keyOf(gift))) || [];
 }

@@ -139,6 +139,12 @@ export async function withoutKnown(
 export const refundedSerials = (rows: BillRow[]): string[] =>
   rows.flatMap(({ money, serialNo }) => (money < 0 && serialNo ? [serialNo] : []));
 
+export const IS_BILLED_REFUND = and(
+  eq(donations.isApproved, true),
+  lt(donations.totalIncomeMoney, 0),
+  isNotNull(donations.settlementId),
+);
+
 /** The refunds of these gifts that other settlements have booked already. */
 export function earlyRefundsOf(
   { tx }: Context,
@@ -149,15 +155,7 @@ export function earlyRefundsOf(
   return tx
     .select()
     .from(donations)
-    .where(
-      and(
-        isAnyOf(donations.bankSerialNo, serials),
-        eq(donations.bankAccount, accountNo),
-        eq(donations.isApproved, true),
-        lt(donations.totalIncomeMoney, 0),
-        isNotNull(donations.settlementId),
-      ),
-    );
+    .where(and(isAnyOf(donations.bankSerialNo, serials), eq(donations.bankAccount, accountNo), IS_BILLED_REFUND));
 }
 
 /** A bill and a list number their refunds differently, so the same one may come under two keys. */
