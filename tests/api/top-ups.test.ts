@@ -80,3 +80,19 @@ test('what no top-up covers is drafted again, once', async () => {
   await pay(await takeUp(EXPENSE));
   expect([await line(), await books.problems()]).toEqual([[1200, 0], []]);
 });
+
+test('a top-up that came back as the balance of a later settlement is not owed again', async () => {
+  const { projectId, settlement, typeTopUp, line } = await overspent('戊');
+  const topUp = await takeUp(EXPENSE);
+  await pay(topUp);
+  const next = await approve(partner, ...(await books.application(projectId, [1000])));
+  await pay(await takeUp(EXPENSE));
+  await approve(partner, ...(await books.settlement(projectId, next, [800], 'Refund')));
+  const [draft] = (await finance.call(`${REFUND}/GetAll`, { auditPhase: 'Draft', sorting: 'id desc' })).items;
+  await finance.call(`${REFUND}/Delete`, { id: draft.id });
+  await approve(finance, REFUND, { expenseRecordId: topUp.id, items: await books.linesOf(projectId, [200]) });
+  expect((await settlement.get()).uncoveredMoney).toBe(0);
+  await expect(finance.call(`${SETTLEMENT}/DraftTopUp`, { id: settlement.id })).rejects.toThrow(/^409/);
+  await expect(typeTopUp()).rejects.toThrow(/^409 .*只需补付 ¥0.00/);
+  expect([await line(), await books.problems()]).toEqual([[2000, 0], []]);
+});

@@ -14,6 +14,7 @@ import { conflict, invalidField } from '@/server/platform/refusal';
 import { projectOf, refuseUnlessLive, type ProjectRow } from '@/server/projects/projects';
 import { applicationWithId } from './advances';
 import { payeeOf, type Expense } from './expense-values';
+import { followedAmong } from './top-ups';
 
 // The limits that an expense must keep, whether it is being submitted, approved, or changed.
 
@@ -84,8 +85,9 @@ async function refuseOverApplication(context: Context, id: string, rows: Spendin
   }
 }
 
-async function refuseOverTopUp({ tx }: Context, { id, settlementId, items }: Spending): Promise<void> {
+async function refuseOverTopUp(context: Context, { id, settlementId, items, payDate }: Spending): Promise<void> {
   if (!settlementId) return;
+  const { tx } = context;
   const { code, balanceMoney, isApproved } = only(
     await tx.select().from(settlements).where(eq(settlements.id, settlementId)),
   );
@@ -101,7 +103,8 @@ async function refuseOverTopUp({ tx }: Context, { id, settlementId, items }: Spe
       .from(expenses)
       .where(others),
   );
-  const owed = isApproved ? -(balanceMoney ?? 0) - money : 0;
+  const isPast = !payDate && (await followedAmong(context, [settlementId])).size > 0;
+  const owed = isApproved && !isPast ? -(balanceMoney ?? 0) - money : 0;
   if (sumOf(items) > owed) throw conflict(`按结算 ${code} 只需补付 ${formatFen(owed)}`);
 }
 
