@@ -131,6 +131,33 @@ test('a voided settlement of advances is no cost of the reopened year', async ()
   expect(await books.problems()).toEqual([]);
 });
 
+test('a grant that is settled again after a reopening is a cost of that year, on the lines that it now shows', async () => {
+  const books = await inApril();
+  const { finance, partner, approve } = books;
+  await finance.call('Books/SetPolicy', { grantsAsAdvances: true });
+  const projectId = await books.project([3000, 3000], 'External');
+  const applied = await approve(partner, ...(await books.application(projectId, [700, 300])));
+  const grant = await books.takeUp(EXPENSE, { bankAccount: books.account.accountNo });
+  await books.pay(grant, '2026-04-01');
+  const items = await books.linesOf(projectId, [50]);
+  const refund = await approve(finance, REFUND, { date: '2026-04-02', expenseRecordId: grant.id, items });
+  const settle = async (spent: number[]) =>
+    approve(partner, ...(await books.settlement(projectId, applied, spent, 'CarryOver')));
+  on('2026-07-05');
+  const wrong = await settle([500, 400]);
+  await books.close('2026-12', '2027-01-10');
+  await books.voiding(SETTLEMENT, wrong);
+  await books.voiding(REFUND, refund);
+  await books.reopen('2026-03');
+  await settle([500, 450]);
+  await books.close('2026-12', '2027-01-10');
+  expect((await statementIn(finance, 'Activity'))['费用合计']!.at(-1)).toBe(950);
+  const { fundId: id } = await finance.call(`${EXPENSE}/Get`, { id: grant.id });
+  const uses = async (year: number) =>
+    (await finance.call('Fund/GetStatement', { id, year })).uses.flatMap(({ money }: any) => money || []);
+  expect([await uses(2026), await uses(2027), await books.problems()]).toEqual([[550, 450], [], []]);
+});
+
 test("voided goods and a platform's voided bill leave their reopened year", async () => {
   const books = await goodsCast();
   const { finance, secretary, cancel } = books;

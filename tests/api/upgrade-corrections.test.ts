@@ -22,7 +22,7 @@ async function upgraded(no: number) {
 }
 
 test('what was voided or changed, before or after its month closed, leaves the figures as they were stated', async () => {
-  const { finance, find, voiding, workspace, balances, position } = await upgraded(0);
+  const { finance, secretary, find, voiding, workspace, balances, position } = await upgraded(0);
   // A payment of 100 was moved to July, and so came after the stated 949,300.
   expect(await balances()).toEqual([949_200, 50_000]);
   expect((await find('Fund', { name: '助学基金' })).balance).toBe(240_000);
@@ -30,12 +30,13 @@ test('what was voided or changed, before or after its month closed, leaves the f
 
   // July still lists its corrections. After it only the gift of 90 is open, which was voided and entered again.
   expect(await position('2026-07-31')).toMatchObject({ bookBalance: 1_015_535, paymentsInTransit: { count: 4 } });
-  expect(await position('2026-08-31')).toMatchObject({
+  const august = {
     bookBalance: 949_200,
     receiptsInTransit: { count: 1, money: 90 },
     paymentsInTransit: { count: 1, money: 90 },
     difference: 0,
-  });
+  };
+  expect(await position('2026-08-31')).toMatchObject(august);
 
   await startAgain();
   for (const payeeName of ['示例水厂', '示例物业']) await voiding(EXPENSE, { payeeName });
@@ -44,6 +45,11 @@ test('what was voided or changed, before or after its month closed, leaves the f
   await voiding(DONATION, { donatorName: '张三' });
   expect(await balances()).toEqual([949_300, 50_000]);
   await expectBalanced(finance);
+  await verifies();
+
+  // The corrections go back to May, and stay matched with their offsets.
+  await secretary.call('Ledger/CloseThrough', { month: '2025-12', reason: '更正' });
+  expect(await position('2026-08-31')).toMatchObject({ ...august, bookBalance: 949_300 });
   await verifies();
 });
 

@@ -4,6 +4,7 @@ import { groupBy } from '@/domain/values/group-by';
 import { sumOf } from '@/domain/values/money';
 import {
   displacedBookings,
+  displacedResettlings,
   displacedReversals,
   isDue,
   takingBack,
@@ -18,7 +19,8 @@ import { Refusal } from '@/server/platform/refusal';
 import { takeVouchersBack } from './displaced-vouchers';
 
 const movementOf = ({ entry }: Displaced): string => entry.movementId ?? entry.sourceId;
-const partOf = (one: Displaced, date: string): string => `${movementOf(one)}/${date.slice(0, 7)}`;
+const nameOf = ({ id, date }: { id: string; date: string }): string => `${id}/${date.slice(0, 7)}`;
+const partOf = (one: Displaced, date: string): string => nameOf({ id: movementOf(one), date });
 
 /** Whether a correction by itself is matched with money that moved after the month that it would go to. */
 function movedLater({ matchOf, lines }: Sides): (one: Displaced) => boolean {
@@ -33,11 +35,13 @@ function movedLater({ matchOf, lines }: Sides): (one: Displaced) => boolean {
 /** A match knows a correction by its month, so it is given the new one. It holds if it still adds up. */
 async function followInMatches(context: Context, before: Sides, moved: Displaced[]): Promise<void> {
   const { parts } = await loadSides(context, before.account.id);
-  const keys = new Map(parts.map(({ id, date, key }) => [`${id}/${date.slice(0, 7)}`, key]));
-  const gone = moved.filter((one) => !keys.has(partOf(one, one.entry.date)));
-  const renamed = new Map(gone.map((one) => [partOf(one, one.entry.date), keys.get(partOf(one, one.date))]));
-  for (const match of before.matches.filter(({ corrections }) => corrections.some((key) => renamed.has(key)))) {
-    const partKeys = new Set(partKeysOf(match).map((key) => renamed.get(key) ?? key));
+  const keys = new Map(parts.map((part) => [nameOf(part), part.key]));
+  const gone = new Map(moved.map((one) => [partOf(one, one.entry.date), keys.get(partOf(one, one.date))]));
+  // A part that stays has another key too, if it has become its record's first or is so no longer.
+  const renamed = new Map(before.parts.map((part) => [part.key, keys.get(nameOf(part)) ?? gone.get(nameOf(part))]));
+  const keyFor = (key: string): string => renamed.get(key) ?? key;
+  for (const match of before.matches.filter((one) => partKeysOf(one).some((key) => keyFor(key) !== key))) {
+    const partKeys = new Set(partKeysOf(match).map(keyFor));
     await context.tx
       .update(matches)
       .set(sidesOf(match.lineIds, [...partKeys]))
@@ -57,7 +61,11 @@ const gainOf = (moves: Displaced[]): number => sumOf(moves.map(({ entry }) => en
 /** Takes corrections to the day that they would get now, so that an open month holds what its records say. */
 export async function takeCorrectionsBack(context: Context): Promise<void> {
   const reversals = await displacedReversals(context);
-  const due = [...reversals, ...(await displacedBookings(context, reversals))].filter(isDue);
+  const due = [
+    ...reversals,
+    ...(await displacedBookings(context, reversals)),
+    ...(await displacedResettlings(context)),
+  ].filter(isDue);
   const accounts: { sides: Sides; own: Displaced[] }[] = [];
   for (const [id, own] of groupBy(due, ({ entry }) => entry.accountId))
     if (id) accounts.push({ sides: await lockedSides(context, id), own });

@@ -1,6 +1,6 @@
-import { sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { groupBy } from '@/domain/values/group-by';
-import { entries, expenses } from '@/server/finance/tables';
+import { entries, expenses, settlements } from '@/server/finance/tables';
 import type { TenantContext } from '@/server/platform/context';
 import { isAnyOf, newId } from '@/server/platform/database/columns';
 import { copyOf, correctionDays, standingEntries, type Entry, type NewEntry } from './ledger';
@@ -61,6 +61,18 @@ export async function displacedBookings(
     const date = days.filter((day) => day >= happenedOn).toSorted()[0] ?? entry.date;
     return { entry, date, happenedOn, isPriorYear: happenedOn.slice(0, 4) < date.slice(0, 4) };
   });
+}
+
+/** A voided settlement's moves between budget lines are undone by opposite ones, which belong with its first. */
+export async function displacedResettlings(context: TenantContext): Promise<Displaced[]> {
+  const voided = await context.tx
+    .select({ id: settlements.id })
+    .from(settlements)
+    .where(eq(settlements.auditPhase, 'Voided'));
+  const [ids, dayFor] = [voided.map(({ id }) => id), await correctionDays(context)];
+  return [...groupBy(await standingEntries(context, ids), ({ sourceId }) => sourceId).values()].flatMap((own) =>
+    own.map((entry) => ({ entry, date: dayFor((own[0] ?? entry).date), isPriorYear: false })),
+  );
 }
 
 /** The two entries that undo one where it stands, and post it where it belongs. */

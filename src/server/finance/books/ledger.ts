@@ -185,12 +185,14 @@ export async function post(context: TenantContext, given: NewEntry[]): Promise<v
 
 export const IS_REVERSED: SQL = sql`exists (select from ${entries} r where r.reverses_id = ledger_entries.id)`;
 
-/** The entries of these records that count: neither reversals nor reversed. */
+/** The entries that count: neither reversals nor reversed. */
+export const IS_STANDING: SQL = sql`(${and(isNull(entries.reversesId), not(IS_REVERSED))})`;
+
 export async function standingEntries({ tx }: TenantContext, sourceIds: string[]): Promise<Entry[]> {
   return tx
     .select()
     .from(entries)
-    .where(and(isAnyOf(entries.sourceId, sourceIds), isNull(entries.reversesId), not(IS_REVERSED)))
+    .where(and(isAnyOf(entries.sourceId, sourceIds), IS_STANDING))
     .orderBy(entries.id);
 }
 

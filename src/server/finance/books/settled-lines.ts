@@ -17,7 +17,7 @@ import { only } from '@/server/platform/database/rows';
 import { projects } from '@/server/projects/tables';
 import { followAdvances } from './advanced-grants';
 import { loadFunds } from './funds';
-import { correctionDays, post, sourceOf, total } from './ledger';
+import { correctionDays, IS_STANDING, post, sourceOf, total } from './ledger';
 
 // An instalment is paid on the lines that were asked for, and spent on those that its settlement shows.
 // The ledger follows the settlement: `Resettled` entries move money between a project's lines, and add up to nothing.
@@ -138,22 +138,29 @@ async function dateFor(context: TenantContext, projectId: string, endDate: strin
     await context.tx
       .select({ last: max(entries.date) })
       .from(entries)
-      .where(eq(entries.projectId, projectId)),
+      .where(and(eq(entries.projectId, projectId), IS_STANDING)),
   );
   const date = [endDate ?? '', last ?? ''].toSorted()[1] ?? '';
   return date && date < today ? (await correctionDays(context))(date) : today;
 }
 
 /** Posts what the project's lines lack to agree with its settlements. The caller holds the project's lock. */
-export async function followSettlements(context: TenantContext, projectId: string | null): Promise<void> {
+export async function followSettlements(
+  context: TenantContext,
+  projectId: string | null,
+  voidedId?: string,
+): Promise<void> {
   const { tx } = context;
   const [latest] = await tx
     .select()
     .from(settlements)
     .where(
-      and(eq(settlements.projectId, projectId ?? sql`null`), inArray(settlements.auditPhase, ['Approved', 'Voided'])),
+      and(
+        eq(settlements.projectId, projectId ?? sql`null`),
+        voidedId ? eq(settlements.id, voidedId) : inArray(settlements.auditPhase, ['Approved', 'Voided']),
+      ),
     )
-    .orderBy(desc(settlements.id))
+    .orderBy(desc(settlements.isApproved), desc(settlements.id))
     .limit(1);
   if (!projectId || !latest) return;
   await followAdvances(context, projectId, (endDate) => dateFor(context, projectId, endDate));

@@ -223,7 +223,7 @@ export const settlementType = recordType(settlement, settlements, {
       if (later) throw conflict(`后一期的结算 ${later.code} 用到了它的结余，请先撤回或作废那一条`);
       await dropDrafts(context, expenseType, row.id, 'settlementId', not(isRefundedInFull));
       await dropDrafts(context, refundType, row.id);
-      await followSettlements(context, project.id);
+      await followSettlements(context, project.id, row.id);
       await refuseOverdrawnBudget(context, project.id);
     }
   },
